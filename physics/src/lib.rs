@@ -1,0 +1,1 @@
+//! The rigid-body solver of the b3d game engine.

@@ -1,0 +1,1 @@
+//! The instanced Vulkan renderer of the b3d game engine.

@@ -1,0 +1,1 @@
+//! The shaders of the b3d game engine, compiled to SPIR-V.

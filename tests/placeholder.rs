@@ -1,0 +1,1 @@
+//! Cargo needs one target in the root package.
