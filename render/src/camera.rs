@@ -1,0 +1,115 @@
+//! Points of view, and the part of the frame that each fills.
+
+use std::f32::consts::{FRAC_PI_3, PI};
+
+use glam::{Mat4, Quat, Vec3, Vec4};
+
+use crate::Color;
+use crate::error::{Result, require};
+
+/// A rectangle of the frame, in pixels from its top left corner. It may reach past the frame's edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Viewport {
+    /// The left edge.
+    pub x: i32,
+    /// The top edge.
+    pub y: i32,
+    /// The width. An empty viewport draws nothing.
+    pub width: u32,
+    /// The height.
+    pub height: u32,
+}
+
+impl Viewport {
+    pub(crate) fn whole(width: u32, height: u32) -> Self {
+        Self { x: 0, y: 0, width, height }
+    }
+
+    /// The part that lies inside a frame, if any does.
+    pub(crate) fn clipped(self, frame_width: u32, frame_height: u32) -> Option<Self> {
+        let clip = |start: i32, length: u32, limit: u32| {
+            let end = (i64::from(start) + i64::from(length)).min(i64::from(limit));
+            let start = start.max(0);
+            (i64::from(start) < end).then(|| (start, (end - i64::from(start)) as u32))
+        };
+        let (x, width) = clip(self.x, self.width, frame_width)?;
+        let (y, height) = clip(self.y, self.height, frame_height)?;
+        Some(Self { x, y, width, height })
+    }
+}
+
+/// A perspective camera. Unturned, it looks along +Z with +X to the right and +Y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Where it is, in world space.
+    pub position: Vec3,
+    /// How it is turned, in world space.
+    pub orientation: Quat,
+    /// The vertical field of view in radians, between 0 and π. The default is 60°.
+    pub vertical_fov: f32,
+    /// The nearest distance drawn, in metres. The default is 0.1.
+    pub near: f32,
+    /// The farthest distance drawn, in metres. The default is 1000.
+    pub far: f32,
+    /// The part of the frame to fill. The default, `None`, is all of it.
+    pub viewport: Option<Viewport>,
+    /// The background. The default is black.
+    pub clear_color: Color,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self {
+            position: Vec3::ZERO,
+            orientation: Quat::IDENTITY,
+            vertical_fov: FRAC_PI_3,
+            near: 0.1,
+            far: 1000.0,
+            viewport: None,
+            clear_color: Color::BLACK,
+        }
+    }
+}
+
+impl Camera {
+    pub(crate) fn check(&self) -> Result<()> {
+        let Self { position, orientation, vertical_fov, near, far, .. } = *self;
+        require!(position.is_finite(), "the camera's position {position} is not finite");
+        require!(
+            orientation.length_squared().is_normal(),
+            "the camera's orientation {orientation} is not a rotation"
+        );
+        require!(
+            vertical_fov > 0.0 && vertical_fov < PI,
+            "the camera's field of view {vertical_fov} is not between 0 and π"
+        );
+        require!(
+            near > 0.0 && near < far && far.is_finite(),
+            "the camera's range {near}..{far} is not positive, rising and finite"
+        );
+        require!(self.clear_color.is_finite(), "the camera's clear colour is not finite");
+        Ok(())
+    }
+
+    /// Takes world-space offsets from the camera to the clip space of `visible`, the part of `viewport`
+    /// that is inside the frame.
+    ///
+    /// Clip space has +Y down. Depth runs from 1 at `near` to 0 at `far`, which puts a float's finest
+    /// steps where perspective has its coarsest.
+    pub(crate) fn clip_from_offset(&self, viewport: Viewport, visible: Viewport) -> Mat4 {
+        let focal_pixels = viewport.height as f32 / (0.5 * self.vertical_fov).tan();
+        let (width, height) = (visible.width as f32, visible.height as f32);
+        let twice_centre = |start: i32, length: u32| 2 * i64::from(start) + i64::from(length);
+        let shift_x = twice_centre(viewport.x, viewport.width) - twice_centre(visible.x, visible.width);
+        let shift_y = twice_centre(viewport.y, viewport.height) - twice_centre(visible.y, visible.height);
+        let depth_scale = self.near / (self.far - self.near);
+        let projection = Mat4::from_cols(
+            Vec4::X * focal_pixels / width,
+            Vec4::NEG_Y * focal_pixels / height,
+            Vec4::new(shift_x as f32 / width, shift_y as f32 / height, -depth_scale, 1.0),
+            Vec4::Z * depth_scale * self.far,
+        );
+        projection * Mat4::from_quat(self.orientation.normalize().conjugate())
+    }
+}

@@ -1,0 +1,71 @@
+//! What can go wrong, in words that say what to do about it.
+
+use ash::vk;
+
+#[cfg(target_os = "macos")]
+const INSTALL_DRIVER: &str =
+    "install MoltenVK and the Vulkan loader (`brew install molten-vk vulkan-loader`)";
+#[cfg(windows)]
+const INSTALL_DRIVER: &str = "install the current driver from the maker of the graphics card";
+#[cfg(not(any(target_os = "macos", windows)))]
+const INSTALL_DRIVER: &str = "install the Vulkan loader and a driver (on Debian or Ubuntu, \
+    `apt install libvulkan1 mesa-vulkan-drivers`, which includes a software driver that needs no GPU)";
+
+/// Why a call on a [`Renderer`](crate::Renderer) failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The Vulkan loader library is missing.
+    #[error("the Vulkan loader could not be opened ({0}): {INSTALL_DRIVER}")]
+    NoLoader(String),
+    /// There is no driver, or none that can run the renderer.
+    #[error("no usable Vulkan 1.3 driver was found ({0}): {INSTALL_DRIVER}")]
+    NoDriver(String),
+    /// Validation was asked for, and its layer is missing.
+    #[error(
+        "the Vulkan validation layer is missing: install the Vulkan SDK \
+         (on Debian or Ubuntu, `apt install vulkan-validationlayers`)"
+    )]
+    NoValidationLayer,
+    /// The window cannot be drawn to.
+    #[error("cannot draw to the window: {0}")]
+    Window(String),
+    /// An argument was refused, and nothing changed.
+    #[error("{0}")]
+    Invalid(String),
+    /// The GPU or the host has no memory left.
+    #[error("out of graphics memory")]
+    OutOfMemory,
+    /// The driver has reset or the GPU has gone. Only a new renderer can draw again.
+    #[error("the graphics device was lost")]
+    DeviceLost,
+    /// Any other failure that the driver reported.
+    #[error("Vulkan failed: {0}")]
+    Vulkan(String),
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Refuses an argument unless `condition` holds.
+macro_rules! require {
+    ($condition:expr, $($reason:tt)+) => {
+        match $condition {
+            true => {}
+            false => return Err($crate::Error::Invalid(format!($($reason)+))),
+        }
+    };
+}
+pub(crate) use require;
+
+impl From<vk::Result> for Error {
+    fn from(result: vk::Result) -> Self {
+        match result {
+            vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => {
+                Self::OutOfMemory
+            }
+            vk::Result::ERROR_DEVICE_LOST => Self::DeviceLost,
+            vk::Result::ERROR_SURFACE_LOST_KHR => Self::Window("it has gone".into()),
+            other => Self::Vulkan(format!("{other:?}")),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Meshes as the caller hands them over.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+
+use crate::error::{Result, require};
+use crate::{Color, Material};
+
+/// A corner of a triangle.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[non_exhaustive]
+pub struct Vertex {
+    /// Its position in the mesh's space.
+    pub position: Vec3,
+    /// The outward normal, of any length. Where it is zero, the triangle is shaded flat.
+    pub normal: Vec3,
+    /// Texture coordinates, with (0, 0) at the top left.
+    pub uv: Vec2,
+    /// Multiplies the material's colour, so that parts which differ only in colour can be merged into one.
+    pub color: Color,
+}
+
+impl Vertex {
+    /// A white vertex.
+    pub const fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        Self { position, normal, uv, color: Color::WHITE }
+    }
+
+    fn is_finite(&self) -> bool {
+        self.position.is_finite() && self.normal.is_finite() && self.uv.is_finite() && self.color.is_finite()
+    }
+}
+
+/// A run of a mesh's triangles that share a material. Each part is one draw call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// The run, as positions in [`Mesh::indices`]. Its length is a multiple of three.
+    pub indices: Range<u32>,
+    /// Its look.
+    pub material: Material,
+}
+
+/// A triangle mesh, borrowed while the renderer copies it. It may be empty.
+#[derive(Clone, Copy, Debug)]
+pub struct Mesh<'a> {
+    /// The vertices of all parts.
+    pub vertices: &'a [Vertex],
+    /// Three for each triangle `a`, `b`, `c`, whose front is the side that (b-a)×(c-a) points to.
+    pub indices: &'a [u32],
+    /// What to draw. Triangles that are in no part are left out.
+    pub parts: &'a [Part],
+}
+
+impl Mesh<'_> {
+    pub(crate) fn check(&self) -> Result<()> {
+        let (vertex_count, index_count) = (self.vertices.len(), self.indices.len());
+        for (number, vertex) in self.vertices.iter().enumerate() {
+            require!(vertex.is_finite(), "vertex {number} is not finite");
+        }
+        for &index in self.indices {
+            require!(
+                (index as usize) < vertex_count,
+                "index {index} is past the mesh's {vertex_count} vertices"
+            );
+        }
+        for (number, Part { indices, material }) in self.parts.iter().enumerate() {
+            require!(
+                indices.start <= indices.end && indices.end as usize <= index_count,
+                "part {number} covers {indices:?}, which is not within the mesh's {index_count} indices"
+            );
+            require!(
+                indices.len() % 3 == 0,
+                "part {number} covers {indices:?}, which is not whole triangles"
+            );
+            require!(material.base_color.is_finite(), "the colour of part {number} is not finite");
+        }
+        Ok(())
+    }
+}
