@@ -1,6 +1,35 @@
 //! The instanced Vulkan renderer of the b3d game engine.
-#![allow(dead_code, unused_variables)]
+//!
+//! A [`Renderer`] keeps meshes, textures and instances on the GPU from frame to frame, and is told only
+//! what changes. All the instances of a mesh are drawn together. Space is left-handed: +X is right, +Y is
+//! up and +Z is forward.
+//!
+//! ```
+//! use b3d_render::*;
+//! use glam::{Affine3A, Vec2, Vec3};
+//!
+//! let mut renderer = Renderer::offscreen(64, 64, &Options::default())?;
+//!
+//! let corners = [Vec3::new(-1.0, -1.0, 0.0), Vec3::Y, Vec3::new(1.0, -1.0, 0.0)];
+//! let mesh = renderer.add_mesh(Mesh {
+//!     vertices: &corners.map(|corner| Vertex::new(corner, Vec3::NEG_Z, Vec2::ZERO)),
+//!     indices: &[0, 1, 2],
+//!     parts: &[Part { indices: 0..3, material: Material::default() }],
+//! })?;
+//! let mut triangle = Instance::new(mesh, Affine3A::from_translation(3.0 * Vec3::Z));
+//! triangle.color = Color::from_srgb(255.0, 0.0, 0.0);
+//! triangle.full_bright = true;
+//! renderer.add_instance(&triangle)?;
+//!
+//! renderer.draw(&[Camera::default()], &Lighting::default())?;
+//! renderer.present()?;
+//! assert_eq!(renderer.screenshot()?.pixel(32, 32), Some([255, 0, 0, 255]));
+//! # Ok::<(), Error>(())
+//! ```
 
+// A module uses only its own group and those above it.
+
+// Data, with no Vulkan calls.
 mod camera;
 mod color;
 mod error;
@@ -10,8 +39,28 @@ mod instance;
 mod light;
 mod material;
 mod options;
-mod renderer;
 mod report;
+
+// Vulkan.
+#[allow(unsafe_code)]
+mod gpu;
+#[allow(unsafe_code)]
+mod target;
+
+// Stores.
+mod instances;
+mod meshes;
+#[allow(unsafe_code)]
+mod textures;
+mod views;
+
+// Passes.
+#[allow(unsafe_code)]
+mod passes;
+
+// The top.
+mod frame;
+mod renderer;
 
 pub use camera::{Camera, Viewport};
 pub use color::Color;

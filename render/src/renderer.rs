@@ -2,26 +2,43 @@
 
 use std::sync::Arc;
 
+use ash::vk::Extent2D;
 use glam::Affine3A;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use crate::error::Result;
+use crate::error::{Result, require};
+use crate::frame::Frame;
+use crate::gpu::{self, Device, Queue, Surface};
+use crate::instance::check_transform;
+use crate::instances::Instances;
+use crate::meshes::Meshes;
+use crate::passes::Stores;
+use crate::target::Target;
+use crate::textures::Textures;
 use crate::{
-    Camera, Error, Instance, InstanceId, Lighting, Mesh, MeshId, Options, Sampler, Screenshot, Stats,
-    TextureId, ValidationLog,
+    Camera, Instance, InstanceId, Lighting, Mesh, MeshId, Options, Sampler, Screenshot, Stats, TextureId,
+    ValidationLog,
 };
 
 /// Holds meshes, textures and instances on the GPU, and draws them to a window or off screen.
 ///
 /// A frame is any number of [`draw`](Self::draw) calls, then one [`present`](Self::present). A call that
-/// fails with [`Error::Invalid`] has changed nothing. Renderers share no objects, so each thread may have
+/// fails with [`Error::Invalid`](crate::Error::Invalid) has changed nothing. Renderers share no objects, so each thread may have
 /// its own.
-pub struct Renderer(std::convert::Infallible);
+pub struct Renderer {
+    // First, because dropping it waits for the GPU to finish with the rest.
+    queue: Queue,
+    frame: Frame,
+    stores: Stores,
+    target: Target,
+}
 
 impl Renderer {
     /// Starts a renderer whose frames are only read back. It needs no display.
     pub fn offscreen(width: u32, height: u32, options: &Options) -> Result<Self> {
-        Err(Error::NoDriver("this build has no Vulkan back end".into()))
+        require!(width > 0 && height > 0, "the size {width}×{height} is empty");
+        let device = Device::new(gpu::Instance::new(&[], options.validation)?, None)?;
+        Self::new(&device, None, Extent2D { width, height }, options)
     }
 
     /// Starts a renderer that presents to `window`, whose inside measures `width` by `height` pixels.
@@ -29,22 +46,42 @@ impl Renderer {
     where
         W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
     {
-        Err(Error::NoDriver("this build has no Vulkan back end".into()))
+        let surface = Surface::new(window, options.validation)?;
+        let device = Device::new(surface.instance.clone(), Some(&surface))?;
+        Self::new(&device, Some(surface), Extent2D { width, height }, options)
+    }
+
+    fn new(
+        device: &Arc<Device>,
+        surface: Option<Surface>,
+        size: Extent2D,
+        options: &Options,
+    ) -> Result<Self> {
+        let queue = Queue::new(device)?;
+        let target = Target::new(&queue, size, surface, options.vsync)?;
+        let stores = Stores {
+            meshes: Meshes::default(),
+            textures: Textures::new(device)?,
+            instances: Instances::new(device),
+        };
+        let frame = Frame::new(&queue, &stores)?;
+        Ok(Self { queue, frame, stores, target })
     }
 
     /// The name of the GPU or software driver in use.
     pub fn adapter_name(&self) -> &str {
-        match self.0 {}
+        &self.queue.device().adapter.name
     }
 
     /// The validation layer's messages. There are none unless [`Options::validation`] is on.
     pub fn validation_log(&self) -> ValidationLog {
-        match self.0 {}
+        ValidationLog::clone(&self.queue.device().instance.log)
     }
 
     /// The width and height of frames, in pixels, as last set.
     pub fn size(&self) -> (u32, u32) {
-        match self.0 {}
+        let Extent2D { width, height } = self.target.size();
+        (width, height)
     }
 
     /// Sets the size of frames, from the next one that has not been drawn to. Call it whenever the window's
@@ -52,7 +89,7 @@ impl Renderer {
     ///
     /// A zero stands for a minimised window: drawing and presenting then show nothing and do not wait.
     pub fn resize(&mut self, width: u32, height: u32) -> Result<()> {
-        match self.0 {}
+        self.target.resize(&self.queue, Extent2D { width, height })
     }
 
     /// Copies a texture to the GPU and builds its mipmaps. `rgba` has four bytes a pixel, in sRGB, row by
@@ -64,49 +101,54 @@ impl Renderer {
         rgba: &[u8],
         sampler: Sampler,
     ) -> Result<TextureId> {
-        match self.0 {}
+        self.stores.textures.add(&mut self.queue, Extent2D { width, height }, rgba, sampler)
     }
 
     /// Frees a texture. Whatever still names it is drawn as if the texture were white.
     pub fn remove_texture(&mut self, texture: TextureId) -> Result<()> {
-        match self.0 {}
+        self.stores.textures.remove(&mut self.queue, texture)
     }
 
     /// Copies a mesh to the GPU. It is not drawn until it has an instance.
     pub fn add_mesh(&mut self, mesh: Mesh<'_>) -> Result<MeshId> {
-        match self.0 {}
+        self.check_mesh(&mesh)?;
+        self.stores.meshes.add(&mut self.queue, mesh)
     }
 
     /// Gives a mesh new vertices, triangles and materials, which all its instances then show.
     pub fn replace_mesh(&mut self, id: MeshId, mesh: Mesh<'_>) -> Result<()> {
-        match self.0 {}
+        self.check_mesh(&mesh)?;
+        self.stores.meshes.replace(&mut self.queue, id, mesh)
     }
 
     /// Frees a mesh. Its instances draw nothing, and remain until they are removed or given another mesh.
     pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<()> {
-        match self.0 {}
+        self.stores.meshes.remove(&mut self.queue, mesh)
     }
 
     /// Adds an instance, which is in every draw until it is removed.
     ///
     /// Adding, changing and removing an instance all take constant time, so hide one by removing it.
     pub fn add_instance(&mut self, instance: &Instance) -> Result<InstanceId> {
-        match self.0 {}
+        self.check_instance(instance)?;
+        self.stores.instances.add(instance)
     }
 
     /// Changes everything about an instance.
     pub fn set_instance(&mut self, id: InstanceId, instance: &Instance) -> Result<()> {
-        match self.0 {}
+        self.check_instance(instance)?;
+        self.stores.instances.set(id, instance)
     }
 
     /// Moves an instance, for less than [`set_instance`](Self::set_instance) costs.
     pub fn set_instance_transform(&mut self, id: InstanceId, transform: Affine3A) -> Result<()> {
-        match self.0 {}
+        check_transform(&transform)?;
+        self.stores.instances.set_transform(id, &transform)
     }
 
     /// Removes an instance.
     pub fn remove_instance(&mut self, instance: InstanceId) -> Result<()> {
-        match self.0 {}
+        self.stores.instances.remove(instance)
     }
 
     /// Draws the instances, as they are now, through each camera in turn.
@@ -114,24 +156,42 @@ impl Renderer {
     /// A frame starts black. Each camera clears and fills its own viewport, over whatever earlier cameras
     /// and earlier draws of the frame put there.
     pub fn draw(&mut self, cameras: &[Camera], lighting: &Lighting) -> Result<()> {
-        match self.0 {}
+        cameras.iter().try_for_each(Camera::check)?;
+        lighting.check()?;
+        self.frame.draw(&mut self.queue, &mut self.target, &mut self.stores, cameras, lighting)
     }
 
     /// Ends the frame, and shows it if there is a window. It waits only when the GPU is two frames behind,
     /// or for the display.
     pub fn present(&mut self) -> Result<()> {
-        match self.0 {}
+        self.frame.present(&mut self.queue, &mut self.target)
     }
 
     /// The last presented frame, whatever has been drawn since. It fails if there has been none.
     ///
     /// The first call after a [`present`](Self::present) waits for the GPU, and further ones cost nothing.
     pub fn screenshot(&mut self) -> Result<&Screenshot> {
-        match self.0 {}
+        self.target.screenshot(&mut self.queue)
     }
 
     /// What the latest frame cost: the one being drawn if it has had a draw, else the last presented.
     pub fn stats(&self) -> Stats {
-        match self.0 {}
+        Stats {
+            mesh_bytes: self.stores.meshes.bytes(),
+            gpu_bytes: self.queue.device().heap.used_bytes(),
+            gpu_ms: self.queue.frame_ms,
+            ..self.frame.stats
+        }
+    }
+
+    fn check_mesh(&self, mesh: &Mesh<'_>) -> Result<()> {
+        mesh.check()?;
+        mesh.parts.iter().try_for_each(|part| self.stores.textures.check(part.material.texture))
+    }
+
+    fn check_instance(&self, instance: &Instance) -> Result<()> {
+        instance.check()?;
+        self.stores.meshes.check(instance.mesh)?;
+        self.stores.textures.check(instance.texture)
     }
 }

@@ -1,0 +1,134 @@
+//! The choice of GPU.
+
+use std::cmp::Reverse;
+
+use ash::{khr, vk};
+
+use super::instance::{lists, loader_lock};
+use super::{Instance, Surface};
+use crate::Error;
+use crate::error::Result;
+
+/// A GPU or software driver that can run the renderer.
+pub struct Adapter {
+    pub raw: vk::PhysicalDevice,
+    pub name: String,
+    pub kind: vk::PhysicalDeviceType,
+    pub limits: vk::PhysicalDeviceLimits,
+    /// The largest single allocation, in bytes.
+    pub max_allocation: u64,
+    pub queue_family: u32,
+    /// How many bits of a timestamp count; 0 if the queue has no timer.
+    pub timestamp_bits: u32,
+    pub has_anisotropy: bool,
+    /// Whether it is built on another API, as MoltenVK is.
+    pub is_portability_subset: bool,
+    local_bytes: u64,
+}
+
+impl Adapter {
+    /// The most powerful adapter, of those that can present to `surface` if there is one.
+    pub fn best(instance: &Instance, surface: Option<&Surface>) -> Result<Self> {
+        let _lock = loader_lock();
+        // SAFETY: the instance is alive. A failure means that no driver has a device.
+        let found = unsafe { instance.raw.enumerate_physical_devices() }.unwrap_or_default();
+        let (mut usable, mut refusals) = (Vec::new(), Vec::new());
+        for raw in found {
+            match Self::examine(&instance.raw, raw, surface) {
+                Ok(adapter) => usable.push(adapter),
+                Err(reason) => refusals.push(reason),
+            }
+        }
+        usable.into_iter().min_by_key(|adapter| rank(adapter.kind, adapter.local_bytes)).ok_or_else(|| {
+            Error::NoDriver(if refusals.is_empty() {
+                "none has a device".into()
+            } else {
+                refusals.join("; ")
+            })
+        })
+    }
+
+    /// Describes an adapter, or says why it will not do.
+    fn examine(
+        instance: &ash::Instance,
+        raw: vk::PhysicalDevice,
+        surface: Option<&Surface>,
+    ) -> Result<Self, String> {
+        // SAFETY: `raw` came from this instance.
+        let (properties, features, memory, families, extensions) = unsafe {
+            (
+                instance.get_physical_device_properties(raw),
+                instance.get_physical_device_features(raw),
+                instance.get_physical_device_memory_properties(raw),
+                instance.get_physical_device_queue_family_properties(raw),
+                instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
+            )
+        };
+        let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned();
+        let version = properties.api_version;
+        if version < vk::API_VERSION_1_3 {
+            let (major, minor) = (vk::api_version_major(version), vk::api_version_minor(version));
+            return Err(format!("{name} has only Vulkan {major}.{minor}"));
+        }
+
+        let presents = |family| {
+            surface.is_none_or(|surface| {
+                // SAFETY: the adapter and the surface share an instance, and the family is the adapter's.
+                let support = unsafe {
+                    surface.functions.get_physical_device_surface_support(raw, family, surface.raw)
+                };
+                support == Ok(true) && lists(&extensions, khr::swapchain::NAME)
+            })
+        };
+        let work = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+        let (queue_family, family) = (0..)
+            .zip(&families)
+            .find(|(index, family)| family.queue_flags.contains(work) && presents(*index))
+            .ok_or_else(|| format!("{name} has no queue that can draw to this target"))?;
+
+        let mut allocation = vk::PhysicalDeviceMaintenance3Properties::default();
+        let mut query = vk::PhysicalDeviceProperties2::default().push_next(&mut allocation);
+        // SAFETY: the adapter has Vulkan 1.3, which includes this query.
+        unsafe { instance.get_physical_device_properties2(raw, &mut query) };
+        let heaps = memory.memory_heaps_as_slice().iter();
+        let local_heaps = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
+
+        Ok(Self {
+            raw,
+            name,
+            kind: properties.device_type,
+            limits: properties.limits,
+            max_allocation: allocation.max_memory_allocation_size,
+            queue_family,
+            timestamp_bits: family.timestamp_valid_bits,
+            has_anisotropy: features.sampler_anisotropy == vk::TRUE,
+            is_portability_subset: lists(&extensions, khr::portability_subset::NAME),
+            local_bytes: local_heaps.map(|heap| heap.size).sum(),
+        })
+    }
+}
+
+/// Lower is better: first by kind, then by memory.
+fn rank(kind: vk::PhysicalDeviceType, local_bytes: u64) -> (u8, Reverse<u64>) {
+    let order = match kind {
+        vk::PhysicalDeviceType::DISCRETE_GPU => 0,
+        vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
+        vk::PhysicalDeviceType::VIRTUAL_GPU => 2,
+        vk::PhysicalDeviceType::CPU => 4,
+        _ => 3,
+    };
+    (order, Reverse(local_bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_graphics_card_beats_shared_memory_and_software() {
+        use vk::PhysicalDeviceType as Kind;
+        let best_first =
+            [(Kind::DISCRETE_GPU, 16), (Kind::DISCRETE_GPU, 4), (Kind::INTEGRATED_GPU, 32), (Kind::CPU, 64)];
+        assert!(best_first.map(|(kind, gib)| rank(kind, gib << 30)).is_sorted());
+    }
+}

@@ -1,0 +1,98 @@
+//! Barriers, stated as one use of a resource followed by another.
+
+use ash::vk::{self, AccessFlags2 as Mask, ImageLayout as Layout, PipelineStageFlags2 as Stage};
+
+use super::{Commands, Level};
+
+/// A way of using a buffer or an image.
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub stages: Stage,
+    mask: Mask,
+    /// Ignored for buffers.
+    pub layout: Layout,
+}
+
+/// Flags joined in a constant, where `|` cannot be used.
+macro_rules! flags {
+    ($kind:ident: $($flag:ident)|+) => { $kind::from_raw($($kind::$flag.as_raw())|+) };
+}
+
+impl Access {
+    /// No use: the state of a new image.
+    pub const NONE: Self = Self::new(Stage::NONE, Mask::NONE, Layout::UNDEFINED);
+    pub const COPY_FROM: Self = Self::new(Stage::TRANSFER, Mask::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL);
+    pub const COPY_TO: Self = Self::new(Stage::TRANSFER, Mask::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL);
+    /// Vertices, indices and instances, as a draw reads them.
+    pub const GEOMETRY: Self = Self::new(
+        flags!(Stage: VERTEX_INPUT | VERTEX_SHADER),
+        flags!(Mask: VERTEX_ATTRIBUTE_READ | INDEX_READ | SHADER_READ),
+        Layout::UNDEFINED,
+    );
+    pub const TEXTURE: Self =
+        Self::new(Stage::FRAGMENT_SHADER, Mask::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL);
+    pub const COLOR_TARGET: Self = Self::new(
+        Stage::COLOR_ATTACHMENT_OUTPUT,
+        flags!(Mask: COLOR_ATTACHMENT_READ | COLOR_ATTACHMENT_WRITE),
+        Layout::COLOR_ATTACHMENT_OPTIMAL,
+    );
+    pub const DEPTH_TARGET: Self = Self::new(
+        flags!(Stage: EARLY_FRAGMENT_TESTS | LATE_FRAGMENT_TESTS),
+        flags!(Mask: DEPTH_STENCIL_ATTACHMENT_READ | DEPTH_STENCIL_ATTACHMENT_WRITE),
+        Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+    );
+    pub const HOST_READ: Self = Self::new(Stage::HOST, Mask::HOST_READ, Layout::UNDEFINED);
+    pub const PRESENT: Self = Self::new(Stage::ALL_COMMANDS, Mask::NONE, Layout::PRESENT_SRC_KHR);
+
+    const fn new(stages: Stage, mask: Mask, layout: Layout) -> Self {
+        Self { stages, mask, layout }
+    }
+
+    /// Either of two earlier uses, in the layout of the first.
+    pub fn or(self, other: Self) -> Self {
+        Self { stages: self.stages | other.stages, mask: self.mask | other.mask, layout: self.layout }
+    }
+
+    /// An earlier use that must finish, but whose pixels are no longer wanted.
+    pub fn discarded(self) -> Self {
+        Self { layout: Layout::UNDEFINED, ..self }
+    }
+}
+
+impl Commands {
+    /// Orders the uses of all buffers, in this submission and across earlier ones.
+    pub fn barrier(&self, before: Access, after: Access) {
+        let barriers = [vk::MemoryBarrier2::default()
+            .src_stage_mask(before.stages)
+            .src_access_mask(before.mask)
+            .dst_stage_mask(after.stages)
+            .dst_access_mask(after.mask)];
+        self.depend(&vk::DependencyInfo::default().memory_barriers(&barriers));
+    }
+
+    /// Orders two uses of an image, and changes its layout to suit the second.
+    pub fn transition(&self, level: Level, before: Access, after: Access) {
+        let range = vk::ImageSubresourceRange::default()
+            .aspect_mask(level.aspect)
+            .base_mip_level(level.index)
+            .level_count(1)
+            .layer_count(1);
+        let barriers = [vk::ImageMemoryBarrier2::default()
+            .src_stage_mask(before.stages)
+            .src_access_mask(before.mask)
+            .old_layout(before.layout)
+            .dst_stage_mask(after.stages)
+            .dst_access_mask(after.mask)
+            .new_layout(after.layout)
+            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .image(level.image)
+            .subresource_range(range)];
+        self.depend(&vk::DependencyInfo::default().image_memory_barriers(&barriers));
+    }
+
+    fn depend(&self, dependency: &vk::DependencyInfo<'_>) {
+        // SAFETY: the commands are recording, and barriers are only made between passes.
+        unsafe { self.device.cmd_pipeline_barrier2(self.raw, dependency) };
+    }
+}

@@ -1,0 +1,90 @@
+//! The logical device, with its one queue and its allocator.
+
+use std::sync::Arc;
+
+use ash::{khr, vk};
+
+use super::adapter::Adapter;
+use super::instance::loader_lock;
+use super::memory::Heap;
+use super::{Instance, Surface};
+use crate::error::Result;
+
+/// Dereferences to ash's device, for Vulkan calls.
+pub struct Device {
+    // Fields drop in this order: memory, then the device, then the instance.
+    pub heap: Heap,
+    raw: RawDevice,
+    pub instance: Arc<Instance>,
+    pub adapter: Adapter,
+    /// The only queue, because lavapipe and MoltenVK have no second.
+    pub queue: vk::Queue,
+}
+
+struct RawDevice(ash::Device);
+
+impl Device {
+    pub fn new(instance: Arc<Instance>, surface: Option<&Surface>) -> Result<Arc<Self>> {
+        let adapter = Adapter::best(&instance, surface)?;
+        let raw = create(&instance.raw, &adapter, surface.is_some())?;
+        let heap = Heap::new(&instance.raw, &raw.0, adapter.raw)?;
+        // SAFETY: the device was made with this queue.
+        let queue = unsafe { raw.0.get_device_queue(adapter.queue_family, 0) };
+        Ok(Arc::new(Self { heap, raw, instance, adapter, queue }))
+    }
+
+    /// Waits for all submitted work.
+    pub fn wait_idle(&self) -> Result<()> {
+        // SAFETY: the queue is only used through the renderer's `&mut self`, so by no other thread.
+        Ok(unsafe { self.device_wait_idle() }?)
+    }
+}
+
+impl std::ops::Deref for Device {
+    type Target = ash::Device;
+
+    fn deref(&self) -> &ash::Device {
+        &self.raw.0
+    }
+}
+
+impl Drop for RawDevice {
+    fn drop(&mut self) {
+        let _lock = loader_lock();
+        // SAFETY: every object of the device holds it, so all are gone.
+        unsafe { self.0.destroy_device(None) };
+    }
+}
+
+fn create(instance: &ash::Instance, adapter: &Adapter, presents: bool) -> Result<RawDevice> {
+    let queues = [vk::DeviceQueueCreateInfo::default()
+        .queue_family_index(adapter.queue_family)
+        .queue_priorities(&[1.0])];
+    let features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(adapter.has_anisotropy);
+    let mut features_1_3 =
+        vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+    let mut info = vk::DeviceCreateInfo::default()
+        .queue_create_infos(&queues)
+        .enabled_features(&features)
+        .push_next(&mut features_1_3);
+
+    let mut extensions = Vec::new();
+    if presents {
+        extensions.push(khr::swapchain::NAME.as_ptr());
+    }
+    // Such an adapter turns off parts of Vulkan unless they are asked for, so ask for all that it has.
+    let mut portability = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+    if adapter.is_portability_subset {
+        let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut portability);
+        // SAFETY: the adapter lists the extension that defines this structure.
+        unsafe { instance.get_physical_device_features2(adapter.raw, &mut query) };
+        extensions.push(khr::portability_subset::NAME.as_ptr());
+        info = info.push_next(&mut portability);
+    }
+
+    let _lock = loader_lock();
+    // SAFETY: the adapter has these features and extensions, and all that `info` points to is alive.
+    Ok(RawDevice(unsafe {
+        instance.create_device(adapter.raw, &info.enabled_extension_names(&extensions), None)
+    }?))
+}

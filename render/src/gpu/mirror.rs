@@ -1,0 +1,127 @@
+//! An array that lives on both the CPU and the GPU, and sends only what has changed.
+
+use std::ops::Range;
+
+use ash::vk;
+use bytemuck::Pod;
+
+use super::{Buffer, Queue};
+use crate::error::Result;
+
+/// Changes are tracked in blocks of this many items: finer would make more copy regions than it saves bytes.
+const BLOCK_ITEMS: usize = 16;
+
+pub struct Mirror<T> {
+    items: Vec<T>,
+    dirty: DirtyBlocks,
+    usage: vk::BufferUsageFlags,
+    max_len: usize,
+    buffer: Option<Buffer>,
+}
+
+impl<T: Pod> Mirror<T> {
+    /// An empty array, which the caller keeps within `max_len` items.
+    pub fn new(usage: vk::BufferUsageFlags, max_len: usize) -> Self {
+        Self { items: Vec::new(), dirty: DirtyBlocks::default(), usage, max_len, buffer: None }
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    /// The GPU's copy, from the first [`flush`](Self::flush) until the next.
+    pub fn buffer(&self) -> vk::Buffer {
+        self.buffer.as_ref().map_or(vk::Buffer::null(), Buffer::raw)
+    }
+
+    pub fn push(&mut self, item: T) {
+        self.dirty.mark(self.items.len());
+        self.items.push(item);
+    }
+
+    pub fn edit(&mut self, index: usize) -> &mut T {
+        self.dirty.mark(index);
+        &mut self.items[index]
+    }
+
+    pub fn swap_remove(&mut self, index: usize) {
+        self.dirty.mark(index);
+        self.items.swap_remove(index);
+    }
+
+    /// Records copies of all that has changed, and returns their size in bytes. The caller adds the barriers.
+    pub fn flush(&mut self, queue: &mut Queue) -> Result<usize> {
+        let bytes: &[u8] = bytemuck::cast_slice(&self.items);
+        let sent = match &self.buffer {
+            Some(buffer) if buffer.size() >= bytes.len() => {
+                let piece = |items: Range<usize>| {
+                    (items.start * size_of::<T>(), bytemuck::cast_slice(&self.items[items]))
+                };
+                let pieces: Vec<_> = self.dirty.ranges(self.items.len()).map(piece).collect();
+                if !pieces.is_empty() {
+                    queue.record()?.upload(buffer, &pieces)?;
+                }
+                pieces.iter().map(|(_, bytes)| bytes.len()).sum()
+            }
+            _ => {
+                let capacity = self.items.len().next_power_of_two().max(BLOCK_ITEMS).min(self.max_len);
+                let buffer = Buffer::on_device(queue.device(), capacity * size_of::<T>(), self.usage)?;
+                queue.record()?.upload(&buffer, &[(0, bytes)])?;
+                queue.retire(self.buffer.replace(buffer));
+                bytes.len()
+            }
+        };
+        self.dirty.clear();
+        Ok(sent)
+    }
+}
+
+/// A set of blocks whose every operation costs in proportion to its members, not to the array.
+#[derive(Default)]
+struct DirtyBlocks {
+    is_member: Vec<bool>,
+    members: Vec<usize>,
+}
+
+impl DirtyBlocks {
+    fn mark(&mut self, item: usize) {
+        let block = item / BLOCK_ITEMS;
+        if block >= self.is_member.len() {
+            self.is_member.resize(block + 1, false);
+        }
+        if !std::mem::replace(&mut self.is_member[block], true) {
+            self.members.push(block);
+        }
+    }
+
+    /// The marked items among the first `len`, with neighbouring blocks joined.
+    fn ranges(&mut self, len: usize) -> impl Iterator<Item = Range<usize>> {
+        self.members.sort_unstable();
+        self.members
+            .chunk_by(|block, next| block + 1 == *next)
+            .map(move |run| run[0] * BLOCK_ITEMS..((run[0] + run.len()) * BLOCK_ITEMS).min(len))
+            .filter(|items| !items.is_empty())
+    }
+
+    fn clear(&mut self) {
+        for block in self.members.drain(..) {
+            self.is_member[block] = false;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dirty_ranges_are_sorted_joined_and_cut_to_the_length() {
+        let mut dirty = DirtyBlocks::default();
+        for item in [70, 17, 3, 3, 500] {
+            dirty.mark(item);
+        }
+        assert_eq!(dirty.ranges(75).collect::<Vec<_>>(), [0..32, 64..75]);
+        dirty.clear();
+        assert_eq!(dirty.ranges(75).count(), 0);
+    }
+}

@@ -1,0 +1,189 @@
+//! The ring of submissions in flight, and the retirement of what they used.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ash::vk;
+
+use super::timer::Timer;
+use super::{Access, Commands, Device, Owned};
+use crate::Error;
+use crate::error::Result;
+
+/// Two frames, of one draw and one present each.
+pub const SUBMISSIONS_IN_FLIGHT: usize = 4;
+/// Uploads are sent once this much is staged, so that loading a level does not hold it all twice.
+const STAGING_LIMIT_BYTES: usize = 32 << 20;
+
+/// What a submission is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Transfer,
+    /// Its time counts towards the frame's.
+    Draw,
+    /// It ends the frame. With a window, it waits for the first semaphore and signals the second.
+    Present(Option<(vk::Semaphore, vk::Semaphore)>),
+}
+
+type Retired = Vec<Box<dyn Send>>;
+
+struct Slot {
+    commands: Commands,
+    fence: Owned<vk::Fence>,
+    timer: Option<Timer>,
+    in_flight: Option<Purpose>,
+    retired: Retired,
+}
+
+pub struct Queue {
+    device: Arc<Device>,
+    slots: Vec<Slot>,
+    /// The slot that is recording, or else the next to record, which is also the oldest.
+    current: usize,
+    recording: bool,
+    /// These go with the next submission, which comes after every one that may have used them.
+    retired: Retired,
+    /// A failed submission has lost uploads and layout changes, so none may follow it.
+    failure: Option<Error>,
+    partial_frame_ms: f32,
+    /// The GPU's time on the draws of the last frame that it finished.
+    pub frame_ms: f32,
+    /// All the time spent blocked on the GPU or the driver's queue.
+    pub waited: Duration,
+}
+
+impl Queue {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let slot = |_| {
+            // SAFETY: the fence is new.
+            let fence = unsafe { Owned::new(device, device.create_fence(&Default::default(), None)?) };
+            let (commands, timer) = (Commands::new(device)?, Timer::new(device)?);
+            Ok(Slot { commands, fence, timer, in_flight: None, retired: Vec::new() })
+        };
+        Ok(Self {
+            device: device.clone(),
+            slots: (0..SUBMISSIONS_IN_FLIGHT).map(slot).collect::<Result<_>>()?,
+            current: 0,
+            recording: false,
+            retired: Vec::new(),
+            failure: None,
+            partial_frame_ms: 0.0,
+            frame_ms: 0.0,
+            waited: Duration::ZERO,
+        })
+    }
+
+    pub fn device(&self) -> &Arc<Device> {
+        &self.device
+    }
+
+    /// The place in the ring of the next submission. Once it is recording, the last in that place is done.
+    pub fn slot(&self) -> usize {
+        self.current
+    }
+
+    /// The commands of the next submission. If the ring is full, this waits for the oldest.
+    pub fn record(&mut self) -> Result<&mut Commands> {
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone());
+        }
+        if !self.recording {
+            self.finish(self.current)?;
+            let slot = &mut self.slots[self.current];
+            // SAFETY: the slot's last submission has finished.
+            unsafe { slot.commands.begin() }?;
+            if let Some(timer) = &slot.timer {
+                timer.start(&slot.commands);
+            }
+            self.recording = true;
+        }
+        Ok(&mut self.slots[self.current].commands)
+    }
+
+    /// As [`record`](Self::record), for an upload that may be one of very many between two frames.
+    pub fn record_upload(&mut self) -> Result<&mut Commands> {
+        if self.record()?.staging.used_bytes() > STAGING_LIMIT_BYTES {
+            self.submit(Purpose::Transfer)?;
+        }
+        self.record()
+    }
+
+    /// Keeps `resource` until the GPU has finished all that is recorded up to the next submission.
+    pub fn retire(&mut self, resource: impl Send + 'static) {
+        self.retired.push(Box::new(resource));
+    }
+
+    pub fn submit(&mut self, purpose: Purpose) -> Result<()> {
+        self.record()?;
+        self.recording = false;
+        let (slot, start) = (&mut self.slots[self.current], Instant::now());
+        slot.submit(purpose).inspect_err(|error| self.failure = Some(error.clone()))?;
+        slot.retired.append(&mut self.retired);
+        self.waited += start.elapsed();
+        self.current = (self.current + 1) % SUBMISSIONS_IN_FLIGHT;
+        Ok(())
+    }
+
+    /// Submits what is recorded, and waits for everything.
+    pub fn drain(&mut self) -> Result<()> {
+        self.submit(Purpose::Transfer)?;
+        (0..SUBMISSIONS_IN_FLIGHT)
+            .try_for_each(|age| self.finish((self.current + age) % SUBMISSIONS_IN_FLIGHT))
+    }
+
+    /// Waits for a slot's submission, if it has one, and frees what was retired with it.
+    fn finish(&mut self, index: usize) -> Result<()> {
+        let slot = &mut self.slots[index];
+        let Some(purpose) = slot.in_flight else { return Ok(()) };
+        let start = Instant::now();
+        // SAFETY: the fence was submitted.
+        unsafe { self.device.wait_for_fences(&[*slot.fence], true, u64::MAX) }?;
+        self.waited += start.elapsed();
+        slot.in_flight = None;
+        slot.retired.clear();
+        match (purpose, &slot.timer) {
+            (Purpose::Draw, Some(timer)) => self.partial_frame_ms += timer.milliseconds()?,
+            (Purpose::Present(_), _) => self.frame_ms = std::mem::take(&mut self.partial_frame_ms),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        // The only failure is a lost device, which runs nothing.
+        let _ = self.device.wait_idle();
+    }
+}
+
+impl Slot {
+    fn submit(&mut self, purpose: Purpose) -> Result<()> {
+        if let Some(timer) = &self.timer {
+            timer.stop(&self.commands);
+        }
+        let at = |semaphore, access: Access| {
+            vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(access.stages)
+        };
+        let (wait, signal) = match purpose {
+            Purpose::Present(Some((acquired, copied))) => {
+                (Some(at(acquired, Access::COPY_TO)), Some(at(copied, Access::PRESENT)))
+            }
+            _ => (None, None),
+        };
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.commands.raw)];
+        let info = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(wait.as_slice())
+            .command_buffer_infos(&buffers)
+            .signal_semaphore_infos(signal.as_slice());
+        let device = &self.commands.device;
+        // SAFETY: the commands are recording and outside any pass, and no submission holds the fence.
+        unsafe {
+            device.end_command_buffer(self.commands.raw)?;
+            device.reset_fences(&[*self.fence])?;
+            device.queue_submit2(device.queue, &[info], *self.fence)?;
+        }
+        self.in_flight = Some(purpose);
+        Ok(())
+    }
+}

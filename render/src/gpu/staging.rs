@@ -1,0 +1,77 @@
+//! Mapped memory that carries bytes to the GPU, and lasts for one submission.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{Buffer, Device};
+use crate::error::Result;
+
+/// Small writes share buffers of at least this size.
+const CHUNK_BYTES: usize = 256 << 10;
+/// The most that any adapter asks of a uniform buffer's offset. It suits image copies too.
+const ALIGNMENT: usize = 256;
+
+pub struct Staging {
+    device: Arc<Device>,
+    chunks: Vec<Chunk>,
+}
+
+struct Chunk {
+    buffer: Buffer,
+    used: usize,
+}
+
+/// Where some bytes were put.
+#[derive(Clone, Copy)]
+pub struct Staged {
+    pub buffer: vk::Buffer,
+    pub offset: u64,
+    pub size: u64,
+}
+
+impl Staging {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), chunks: Vec::new() }
+    }
+
+    /// Stores `pieces` end to end.
+    pub fn write<'a, P>(&mut self, pieces: P) -> Result<Staged>
+    where
+        P: IntoIterator<Item = &'a [u8]> + Clone,
+    {
+        let size: usize = pieces.clone().into_iter().map(<[u8]>::len).sum();
+        let chunk = self.chunk_with_room(size)?;
+        let staged = Staged { buffer: chunk.buffer.raw(), offset: chunk.used as u64, size: size as u64 };
+        let mapped = chunk.buffer.mapped()?;
+        for piece in pieces {
+            mapped[chunk.used..][..piece.len()].copy_from_slice(piece);
+            chunk.used += piece.len();
+        }
+        chunk.used = chunk.used.next_multiple_of(ALIGNMENT);
+        Ok(staged)
+    }
+
+    pub fn used_bytes(&self) -> usize {
+        self.chunks.iter().map(|chunk| chunk.used).sum()
+    }
+
+    /// Starts again, once the GPU has read everything. Chunks that were mostly idle are freed, so that a
+    /// steady load allocates nothing and a burst is not held for ever.
+    pub fn reset(&mut self) {
+        self.chunks.retain_mut(|chunk| {
+            let (used, size) = (std::mem::take(&mut chunk.used), chunk.buffer.size());
+            used > size / 4 || (used > 0 && size == CHUNK_BYTES)
+        });
+    }
+
+    fn chunk_with_room(&mut self, size: usize) -> Result<&mut Chunk> {
+        let found = self.chunks.iter().position(|chunk| chunk.used + size <= chunk.buffer.size());
+        let index = found.unwrap_or(self.chunks.len());
+        if found.is_none() {
+            let buffer = Buffer::for_upload(&self.device, size.max(1).next_multiple_of(CHUNK_BYTES))?;
+            self.chunks.push(Chunk { buffer, used: 0 });
+        }
+        Ok(&mut self.chunks[index])
+    }
+}

@@ -1,0 +1,125 @@
+//! The store of textures and their samplers.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ash::vk;
+use slotmap::SlotMap;
+
+use crate::error::{Result, require};
+use crate::gpu::{
+    Access, Binding, Commands, DescriptorSet, Descriptors, Device, Image, ImageDesc, Owned, Queue,
+};
+use crate::{Filter, Sampler, TextureId, Wrap};
+
+/// Beyond this, sharpness at grazing angles costs more than it shows.
+const MAX_ANISOTROPY: f32 = 8.0;
+
+struct Texture {
+    set: DescriptorSet,
+    image: Image,
+}
+
+pub struct Textures {
+    textures: SlotMap<TextureId, Texture>,
+    samplers: HashMap<Sampler, Owned<vk::Sampler>>,
+    descriptors: Descriptors,
+}
+
+impl Textures {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let kinds = &[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::SAMPLER];
+        let descriptors = Descriptors::new(device, kinds, vk::ShaderStageFlags::FRAGMENT)?;
+        Ok(Self { textures: SlotMap::default(), samplers: HashMap::new(), descriptors })
+    }
+
+    pub fn layout(&self) -> vk::DescriptorSetLayout {
+        self.descriptors.layout()
+    }
+
+    /// The set that binds a texture, unless it has been removed.
+    pub fn set(&self, id: TextureId) -> Option<vk::DescriptorSet> {
+        self.textures.get(id).map(|texture| texture.set.raw)
+    }
+
+    /// Refuses a texture that has been removed.
+    pub fn check(&self, id: Option<TextureId>) -> Result<()> {
+        require!(id.is_none_or(|id| self.textures.contains_key(id)), "the texture does not exist");
+        Ok(())
+    }
+
+    pub fn add(
+        &mut self,
+        queue: &mut Queue,
+        extent: vk::Extent2D,
+        rgba: &[u8],
+        sampler: Sampler,
+    ) -> Result<TextureId> {
+        let vk::Extent2D { width, height } = extent;
+        let (needed, given) = (4 * u128::from(width) * u128::from(height), rgba.len());
+        require!(needed == given as u128, "a {width}×{height} texture needs {needed} bytes, not {given}");
+
+        use vk::ImageUsageFlags as Usage;
+        let usage = Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC;
+        let levels = u32::BITS - width.max(height).leading_zeros();
+        let desc = ImageDesc { levels, ..ImageDesc::new(extent, vk::Format::R8G8B8A8_SRGB, usage) };
+        let image = Image::new(queue.device(), desc)?;
+        let sampler = self.sampler(queue.device(), sampler)?;
+        let set = self.descriptors.create(&[Binding::texture(image.view()), Binding::sampler(sampler)])?;
+        let texture = Texture { set, image };
+        if let Err(error) = fill(queue.record_upload()?, &texture.image, levels, rgba) {
+            queue.retire(texture);
+            return Err(error);
+        }
+        Ok(self.textures.insert(texture))
+    }
+
+    pub fn remove(&mut self, queue: &mut Queue, id: TextureId) -> Result<()> {
+        self.check(Some(id))?;
+        queue.retire(self.textures.remove(id));
+        Ok(())
+    }
+
+    fn sampler(&mut self, device: &Arc<Device>, sampler: Sampler) -> Result<vk::Sampler> {
+        if let Some(made) = self.samplers.get(&sampler) {
+            return Ok(**made);
+        }
+        let address_mode = |wrap| match wrap {
+            Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
+            Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
+            Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+        };
+        let filter = match sampler.filter {
+            Filter::Linear => vk::Filter::LINEAR,
+            Filter::Nearest => vk::Filter::NEAREST,
+        };
+        let adapter = &device.adapter;
+        let info = vk::SamplerCreateInfo::default()
+            .mag_filter(filter)
+            .min_filter(filter)
+            .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
+            .address_mode_u(address_mode(sampler.wrap_u))
+            .address_mode_v(address_mode(sampler.wrap_v))
+            .anisotropy_enable(adapter.has_anisotropy && sampler.filter == Filter::Linear)
+            .max_anisotropy(MAX_ANISOTROPY.min(adapter.limits.max_sampler_anisotropy))
+            .max_lod(vk::LOD_CLAMP_NONE);
+        // SAFETY: the sampler is new, and anisotropy is asked for only where it is enabled.
+        let made = unsafe { Owned::new(device, device.create_sampler(&info, None)?) };
+        Ok(**self.samplers.entry(sampler).or_insert(made))
+    }
+}
+
+/// Uploads the largest level, and halves each level to make the next.
+fn fill(commands: &mut Commands, image: &Image, levels: u32, rgba: &[u8]) -> Result<()> {
+    commands.transition(image.level(0), Access::NONE, Access::COPY_TO);
+    commands.upload_image(rgba, image.level(0))?;
+    for index in 1..levels {
+        let (larger, smaller) = (image.level(index - 1), image.level(index));
+        commands.transition(larger, Access::COPY_TO, Access::COPY_FROM);
+        commands.transition(smaller, Access::NONE, Access::COPY_TO);
+        commands.blit(larger, smaller);
+        commands.transition(larger, Access::COPY_FROM, Access::TEXTURE);
+    }
+    commands.transition(image.level(levels - 1), Access::COPY_TO, Access::TEXTURE);
+    Ok(())
+}
