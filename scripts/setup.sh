@@ -1,0 +1,126 @@
+# shellcheck shell=bash
+# Finds and installs what the other scripts need. They source it, call the need_* functions, then
+# install_missing.
+
+root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." >/dev/null && pwd)
+build_dir=${CARGO_TARGET_DIR:-$root/target}
+[[ $build_dir == /* ]] || build_dir=$PWD/$build_dir
+
+missing_things=()
+missing_packages=()
+
+say() { printf '%s\n' "$*" >&2; }
+die() { say "$@"; exit 1; }
+has_command() { command -v "$1" >/dev/null; }
+is_linux() { [[ $(uname -s) == Linux ]]; }
+
+# Only Linux can be without one.
+has_display() { ! is_linux || [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; }
+
+has_gpu() { compgen -G '/dev/dri/renderD*' >/dev/null || [[ -e /dev/nvidia0 ]]; }
+
+has_library() {
+    if is_linux; then
+        [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1.so"* ]]
+    else
+        [[ -e /opt/homebrew/lib/$1.dylib || -e /usr/local/lib/$1.dylib ]]
+    fi
+}
+
+# Whether a driver or layer is registered with the Vulkan loader. Takes a pattern below vulkan/.
+has_manifest() {
+    local dir
+    for dir in /usr/share /usr/local/share /etc /usr/local/etc /opt/homebrew/{share,etc}; do
+        if compgen -G "$dir/vulkan/$1" >/dev/null; then return 0; fi
+    done
+    return 1
+}
+
+# lacks DESCRIPTION DEBIAN_PACKAGE...
+lacks() {
+    missing_things+=("$1")
+    missing_packages+=("${@:2}")
+}
+
+need_build_tools() {
+    has_command cargo || PATH=${CARGO_HOME:-${HOME:-}/.cargo}/bin:$PATH
+    has_command cargo || die "Rust is not installed: cargo is not on the PATH. Install it with rustup."
+    has_command cc || lacks "a C compiler, to link with" gcc libc6-dev
+}
+
+need_vulkan() {
+    has_library libvulkan || lacks "the Vulkan loader" libvulkan1
+    if ! is_linux; then
+        has_manifest 'icd.d/*.json' || lacks "a Vulkan driver (MoltenVK on macOS)"
+    elif has_gpu; then
+        has_manifest 'icd.d/*.json' || lacks "a Vulkan driver" mesa-vulkan-drivers
+    else
+        has_manifest 'icd.d/lvp_*.json' || lacks "lavapipe, Mesa's software Vulkan driver" mesa-vulkan-drivers
+    fi
+}
+
+need_window_libraries() {
+    is_linux || return 0
+    local pair
+    for pair in libX11:libx11-6 libX11-xcb:libx11-xcb1 libxcb:libxcb1 libXcursor:libxcursor1 libXi:libxi6 \
+        libxkbcommon:libxkbcommon0 libxkbcommon-x11:libxkbcommon-x11-0; do
+        has_library "${pair%:*}" || lacks "${pair%:*}" "${pair#*:}"
+    done
+}
+
+need_test_tools() {
+    has_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ||
+        lacks "the Vulkan validation layer" vulkan-validationlayers
+    is_linux || return 0
+    has_command Xvfb || lacks Xvfb xvfb
+    has_command xauth || lacks xauth xauth
+    has_command xdotool || lacks xdotool xdotool
+}
+
+install_missing() {
+    ((${#missing_things[@]})) || return 0
+    say "This machine lacks:"
+    printf '  - %s\n' "${missing_things[@]}" >&2
+    if ! is_linux || ! has_command apt-get; then
+        # They may be somewhere that the checks do not look, so this is no reason to stop.
+        say "Install these with your system's package manager. Trying without them."
+        return 0
+    fi
+
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    if (($(id -u) != 0)); then
+        has_command sudo || die "There is no sudo. As root, run: apt-get install ${missing_packages[*]}"
+        apt=(sudo "${apt[@]}")
+    fi
+    say "Installing with apt-get: ${missing_packages[*]}"
+    # One broken source fails the update, but need not hold the packages.
+    "${apt[@]}" update >&2 || say "The package lists could not all be updated."
+    "${apt[@]}" install -y --no-install-recommends "${missing_packages[@]}" >&2 ||
+        die "That failed. As root, run: apt-get install ${missing_packages[*]}"
+}
+
+# Debian 12's validation layer misses synchronisation hazards that conda-forge's newer build finds.
+prefer_newer_validation_layer() {
+    export VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1
+    if ! is_linux || ! has_command micromamba || [[ -n ${VK_LAYER_PATH:-} ]]; then return 0; fi
+
+    local prefix=$build_dir/validation-layer
+    if [[ ! -d $prefix/runtime ]] && ! install_validation_layer "$prefix"; then
+        rm -rf -- "$prefix"
+        say "That failed, so the tests use the system's validation layer."
+        return 0
+    fi
+    export VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
+    export LD_LIBRARY_PATH=$prefix/runtime${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+}
+
+install_validation_layer() {
+    local prefix=$1 layer=libVkLayer_khronos_validation.so links
+    say "Installing conda-forge's Vulkan validation layer in $prefix"
+    rm -rf -- "$prefix"
+    timeout 300 micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        vulkan-validation-layers >&2 || return 1
+    links=$(ldd "$prefix/lib/$layer" 2>&1) && [[ $links != *"not found"* ]] || return 1
+    # Only the layer and its C++ runtime go on the library path, so that X11 stays the system's.
+    mkdir "$prefix/runtime" && ln -s ../lib/{"$layer",libstdc++.so.6,libgcc_s.so.1} "$prefix/runtime"
+}
