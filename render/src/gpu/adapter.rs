@@ -20,6 +20,7 @@ pub struct Adapter {
     pub queue_family: u32,
     /// How many bits of a timestamp count; 0 if the queue has no timer.
     pub timestamp_bits: u32,
+    /// False for a software driver, where it is slow and blurs even magnified textures.
     pub has_anisotropy: bool,
     /// Whether it is built on another API, as MoltenVK is.
     pub is_portability_subset: bool,
@@ -101,7 +102,8 @@ impl Adapter {
             max_allocation: allocation.max_memory_allocation_size,
             queue_family,
             timestamp_bits: family.timestamp_valid_bits,
-            has_anisotropy: features.sampler_anisotropy == vk::TRUE,
+            has_anisotropy: features.sampler_anisotropy == vk::TRUE
+                && properties.device_type != vk::PhysicalDeviceType::CPU,
             is_portability_subset: lists(&extensions, khr::portability_subset::NAME),
             local_bytes: local_heaps.map(|heap| heap.size).sum(),
         })

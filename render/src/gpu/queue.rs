@@ -141,7 +141,7 @@ impl Queue {
         self.waited += start.elapsed();
         slot.in_flight = None;
         slot.retired.clear();
-        match (purpose, &slot.timer) {
+        match (purpose, &mut slot.timer) {
             (Purpose::Draw, Some(timer)) => self.partial_frame_ms += timer.milliseconds()?,
             (Purpose::Present(_), _) => self.frame_ms = std::mem::take(&mut self.partial_frame_ms),
             _ => {}
@@ -159,7 +159,7 @@ impl Drop for Queue {
 
 impl Slot {
     fn submit(&mut self, purpose: Purpose) -> Result<()> {
-        if let Some(timer) = &self.timer {
+        if let (Purpose::Draw, Some(timer)) = (purpose, &self.timer) {
             timer.stop(&self.commands);
         }
         let at = |semaphore, access: Access| {

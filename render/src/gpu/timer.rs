@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Commands, Device, Owned};
+use super::{Access, Buffer, Commands, Device, Owned};
 use crate::error::Result;
 
 pub struct Timer {
     pool: Owned<vk::QueryPool>,
+    /// The GPU copies its readings here, because asking lavapipe for them waits for every frame in flight.
+    stamps: Buffer,
 }
 
 impl Timer {
@@ -19,7 +21,8 @@ impl Timer {
         }
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
         // SAFETY: the pool is new.
-        Ok(Some(Self { pool: unsafe { Owned::new(device, device.create_query_pool(&info, None)?) } }))
+        let pool = unsafe { Owned::new(device, device.create_query_pool(&info, None)?) };
+        Ok(Some(Self { pool, stamps: Buffer::for_download(device, size_of::<[u64; 2]>())? }))
     }
 
     pub fn start(&self, commands: &Commands) {
@@ -30,16 +33,20 @@ impl Timer {
 
     pub fn stop(&self, commands: &Commands) {
         self.stamp(commands, 1);
+        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+        let (to, stride) = (self.stamps.raw(), size_of::<u64>() as u64);
+        // SAFETY: these commands have written both queries, and the buffer holds two results.
+        unsafe {
+            commands.device.cmd_copy_query_pool_results(commands.raw, *self.pool, 0, 2, to, 0, stride, flags)
+        };
+        commands.barrier(Access::COPY_TO, Access::HOST_READ);
     }
 
     /// The time from start to stop, once the submission has finished.
-    pub fn milliseconds(&self) -> Result<f32> {
+    pub fn milliseconds(&mut self) -> Result<f32> {
+        let [start, stop]: [u64; 2] = bytemuck::pod_read_unaligned(self.stamps.mapped()?);
         let device = self.pool.device();
-        let mut stamps = [0u64; 2];
-        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
-        // SAFETY: both queries were written by a submission that has finished.
-        unsafe { device.get_query_pool_results(*self.pool, 0, &mut stamps, flags) }?;
-        let ticks = stamps[1].wrapping_sub(stamps[0]) & (u64::MAX >> (64 - device.adapter.timestamp_bits));
+        let ticks = stop.wrapping_sub(start) & (u64::MAX >> (64 - device.adapter.timestamp_bits));
         Ok(ticks as f32 * device.adapter.limits.timestamp_period * 1e-6)
     }
 

@@ -1,0 +1,124 @@
+use b3d_render::*;
+
+use crate::stage::*;
+
+#[test]
+fn a_frame_with_no_draw_or_no_camera_is_black() {
+    let mut stage = Stage::new();
+    assert_middle(&stage.flip(), BLACK);
+    assert_middle(&stage.shoot_with(&[backdrop(RED, None)], &Lighting::default()), RED);
+    assert_middle(&stage.flip(), BLACK);
+    assert_middle(&stage.shoot_with(&[], &Lighting::default()), BLACK);
+}
+
+#[test]
+fn each_draw_of_a_frame_shows_the_scene_as_it_was_then() {
+    let mut stage = Stage::new();
+    let quad = stage.quad(Material::default());
+    let id = stage.add(bright(quad, full_frame(), WHITE));
+    let shade = |strip: u32| [30 * strip as u8, 0, 255];
+    for strip in 0..8 {
+        stage.set_instance(id, &bright(quad, full_frame(), shade(strip))).unwrap();
+        let viewport = Viewport { x: 8 * strip as i32, y: 0, width: 8, height: SIZE };
+        stage.draw(&[backdrop(BLACK, Some(viewport))], &Lighting::default()).unwrap();
+    }
+    let frame = stage.flip();
+    (0..8).for_each(|strip| assert_pixel(&frame, 8 * strip + 4, MIDDLE, shade(strip)));
+    assert_eq!(stage.stats().draw_calls, 8);
+}
+
+#[test]
+fn the_screenshot_is_of_the_last_presented_frame_not_the_one_being_drawn() {
+    let mut stage = Stage::new();
+    stage.draw(&[backdrop(RED, None)], &Lighting::default()).unwrap();
+    assert!(stage.screenshot().is_err());
+    stage.present().unwrap();
+    stage.draw(&[backdrop(BLUE, None)], &Lighting::default()).unwrap();
+    assert_middle(stage.screenshot().unwrap(), RED);
+    assert_eq!(stage.screenshot().unwrap().pixel(SIZE, 0), None);
+    assert_middle(&stage.flip(), BLUE);
+}
+
+#[test]
+fn a_resize_takes_effect_from_the_next_frame() {
+    let mut stage = Stage::new();
+    stage.draw(&[backdrop(RED, None)], &Lighting::default()).unwrap();
+    stage.resize(101, 7).unwrap();
+    let frame = stage.flip();
+    assert_eq!((frame.width(), frame.height()), (SIZE, SIZE));
+    assert_middle(&frame, RED);
+    let frame = stage.shoot_with(&[backdrop(GREEN, None)], &Lighting::default());
+    assert_eq!((frame.width(), frame.height(), frame.rgba().len()), (101, 7, 4 * 707));
+    assert_pixel(&frame, 100, 6, GREEN);
+}
+
+#[test]
+fn edits_made_while_minimised_show_on_return() {
+    let mut stage = Stage::new();
+    stage.shoot_with(&[backdrop(BLUE, None)], &Lighting::default());
+    stage.resize(0, 0).unwrap();
+    let quad = stage.quad(Material::default());
+    stage.add(bright(quad, full_frame(), RED));
+    assert_middle(&stage.shoot(), BLUE);
+    assert_eq!(stage.stats().draw_calls, 0);
+    stage.resize(SIZE, SIZE).unwrap();
+    assert_middle(&stage.shoot(), RED);
+}
+
+#[test]
+fn making_and_freeing_in_every_frame_leaves_memory_flat() {
+    let mut stage = Stage::new();
+    let churn = |stage: &mut Stage| {
+        for _ in 0..40 {
+            let texture = stage.add_texture(32, 32, &[255; 4096], Sampler::default()).unwrap();
+            let quad = stage.quad(with(Material::default(), |it| it.texture = Some(texture)));
+            let id = stage.add(bright(quad, full_frame(), GREEN));
+            stage.draw(&[camera()], &Lighting::default()).unwrap();
+            stage.remove_mesh(quad).unwrap();
+            stage.remove_texture(texture).unwrap();
+            stage.remove_instance(id).unwrap();
+            stage.present().unwrap();
+        }
+        stage.stats().gpu_bytes
+    };
+    assert_eq!(churn(&mut stage), churn(&mut stage));
+    assert_middle(stage.screenshot().unwrap(), GREEN);
+}
+
+#[test]
+fn both_clocks_run() {
+    let mut stage = Stage::new();
+    let quad = stage.quad(Material::default());
+    stage.add(Instance::new(quad, full_frame()));
+    stage.shoot();
+    let Stats { cpu_ms, gpu_ms, .. } = stage.stats();
+    assert!(cpu_ms > 0.0 && gpu_ms > 0.0, "{cpu_ms} ms on the CPU and {gpu_ms} ms on the GPU");
+}
+
+#[test]
+fn renderers_on_several_threads_keep_to_themselves() {
+    std::thread::scope(|scope| {
+        for rgb in [RED, GREEN, BLUE, YELLOW] {
+            scope.spawn(move || {
+                for _ in 0..2 {
+                    let mut stage = Stage::new();
+                    let quad = stage.quad(Material::default());
+                    stage.add(bright(quad, full_frame(), rgb));
+                    (0..5).for_each(|_| assert_middle(&stage.shoot(), rgb));
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn a_renderer_may_move_to_another_thread_and_be_dropped_in_mid_frame() {
+    let mut stage = Stage::new();
+    stage.draw(&[backdrop(RED, None)], &Lighting::default()).unwrap();
+    let finish = move || {
+        assert_middle(&stage.flip(), RED);
+        stage.draw(&[camera()], &Lighting::default()).unwrap();
+        stage.add_texture(1, 1, &[0; 4], Sampler::default()).unwrap();
+    };
+    std::thread::spawn(finish).join().unwrap();
+}

@@ -1,0 +1,10 @@
+//! Tests on the pixels of off-screen frames. Each fails on any validation message, and if the driver or the
+//! validation layer is missing.
+
+mod cameras;
+mod frames;
+mod instancing;
+mod refusals;
+mod shading;
+mod stage;
+mod texturing;

@@ -1,0 +1,147 @@
+//! A validated renderer, and the few props that the tests share.
+
+use std::ops::{Deref, DerefMut};
+
+use b3d_render::*;
+use glam::{Affine3A, Vec2, Vec3, vec3};
+
+/// The width and height of a frame, in pixels.
+pub const SIZE: u32 = 64;
+pub const MIDDLE: u32 = SIZE / 2;
+/// At this distance, [`camera`] shows one metre as one pixel.
+pub const DISTANCE: f32 = MIDDLE as f32;
+
+pub type Rgb = [u8; 3];
+pub const BLACK: Rgb = [0, 0, 0];
+pub const WHITE: Rgb = [255, 255, 255];
+pub const RED: Rgb = [255, 0, 0];
+pub const GREEN: Rgb = [0, 255, 0];
+pub const BLUE: Rgb = [0, 0, 255];
+pub const YELLOW: Rgb = [255, 255, 0];
+
+pub const QUAD_INDICES: [u32; 6] = [0, 1, 2, 0, 2, 3];
+
+pub struct Stage {
+    // Dropped before the verdict, so that shutting down is validated too.
+    renderer: Renderer,
+    _verdict: Verdict,
+}
+
+struct Verdict(ValidationLog);
+
+impl Drop for Verdict {
+    fn drop(&mut self) {
+        let messages = self.0.take().join("\n\n");
+        if std::thread::panicking() {
+            eprintln!("{messages}");
+        } else {
+            assert!(messages.is_empty(), "validation reported:\n{messages}");
+        }
+    }
+}
+
+impl Deref for Stage {
+    type Target = Renderer;
+
+    fn deref(&self) -> &Renderer {
+        &self.renderer
+    }
+}
+
+impl DerefMut for Stage {
+    fn deref_mut(&mut self) -> &mut Renderer {
+        &mut self.renderer
+    }
+}
+
+impl Stage {
+    pub fn new() -> Self {
+        let options = with(Options::default(), |options| options.validation = true);
+        let renderer = Renderer::offscreen(SIZE, SIZE, &options).unwrap_or_else(|error| panic!("{error}"));
+        Self { _verdict: Verdict(renderer.validation_log()), renderer }
+    }
+
+    pub fn quad(&mut self, material: Material) -> MeshId {
+        self.quad_of(&quad_vertices(), material)
+    }
+
+    pub fn quad_of(&mut self, vertices: &[Vertex], material: Material) -> MeshId {
+        let parts = &[Part { indices: 0..6, material }];
+        self.add_mesh(Mesh { vertices, indices: &QUAD_INDICES, parts }).unwrap()
+    }
+
+    pub fn add(&mut self, instance: Instance) -> InstanceId {
+        self.add_instance(&instance).unwrap()
+    }
+
+    pub fn shoot(&mut self) -> Screenshot {
+        self.shoot_with(&[camera()], &Lighting::default())
+    }
+
+    pub fn shoot_with(&mut self, cameras: &[Camera], lighting: &Lighting) -> Screenshot {
+        self.draw(cameras, lighting).unwrap();
+        self.flip()
+    }
+
+    pub fn flip(&mut self) -> Screenshot {
+        self.present().unwrap();
+        self.screenshot().unwrap().clone()
+    }
+}
+
+pub fn with<T>(mut value: T, edit: impl FnOnce(&mut T)) -> T {
+    edit(&mut value);
+    value
+}
+
+pub fn camera() -> Camera {
+    with(Camera::default(), |camera| camera.vertical_fov = 90f32.to_radians())
+}
+
+pub fn backdrop(rgb: Rgb, viewport: Option<Viewport>) -> Camera {
+    with(camera(), |camera| (camera.clear_color, camera.viewport) = (color(rgb), viewport))
+}
+
+pub fn color([r, g, b]: Rgb) -> Color {
+    Color::from_srgb(r.into(), g.into(), b.into())
+}
+
+/// A square from -1 to 1 that faces -Z, clockwise from the top left.
+pub fn quad_vertices() -> [Vertex; 4] {
+    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
+        .map(|uv| Vertex::new(vec3(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0), Vec3::NEG_Z, uv))
+}
+
+/// Makes a quad cover `side` pixels each way, with its top left corner at pixel (`x`, `y`).
+pub fn covering(x: u32, y: u32, side: u32) -> Affine3A {
+    let half = side as f32 / 2.0;
+    let centre = vec3(x as f32 + half - DISTANCE, DISTANCE - y as f32 - half, DISTANCE);
+    Affine3A::from_translation(centre) * Affine3A::from_scale(Vec3::splat(half))
+}
+
+pub fn full_frame() -> Affine3A {
+    covering(0, 0, SIZE)
+}
+
+pub fn bright(mesh: MeshId, transform: Affine3A, rgb: Rgb) -> Instance {
+    with(Instance::new(mesh, transform), |it| (it.color, it.full_bright) = (color(rgb), true))
+}
+
+/// Allows 2 of 255 for rounding.
+#[track_caller]
+pub fn assert_pixel(frame: &Screenshot, x: u32, y: u32, expected: Rgb) {
+    let [found @ .., alpha] = frame.pixel(x, y).unwrap();
+    let is_near = found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 2);
+    assert!(is_near && alpha == 255, "pixel ({x}, {y}) is {found:?} with alpha {alpha}, not {expected:?}");
+}
+
+#[track_caller]
+pub fn assert_middle(frame: &Screenshot, expected: Rgb) {
+    assert_pixel(frame, MIDDLE, MIDDLE, expected);
+}
+
+/// The screen's value for a linear brightness.
+pub fn grey(linear: f32) -> Rgb {
+    let encoded = if linear <= 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+    [(255.0 * encoded).round() as u8; 3]
+}
