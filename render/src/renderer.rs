@@ -23,8 +23,8 @@ use crate::{
 /// Holds meshes, textures and instances on the GPU, and draws them to a window or off screen.
 ///
 /// A frame is any number of [`draw`](Self::draw) calls, then one [`present`](Self::present). A call that
-/// fails with [`Error::Invalid`](crate::Error::Invalid) has changed nothing. Renderers share no objects, so each thread may have
-/// its own.
+/// fails with [`Error::Invalid`](crate::Error::Invalid) has changed nothing. Renderers share no objects,
+/// so each thread may have its own.
 pub struct Renderer {
     // First, because dropping it waits for the GPU to finish with the rest.
     queue: Queue,

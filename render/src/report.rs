@@ -57,7 +57,7 @@ pub struct Stats {
     pub gpu_bytes: u64,
     /// Milliseconds spent preparing the frame's commands, without waits for the GPU or the display.
     pub cpu_ms: f32,
-    /// Milliseconds that the GPU spent on the latest frame that it has finished; 0 if it has no timer.
+    /// Milliseconds that the GPU spent drawing a recent frame, usually two back; 0 if it has no timer.
     pub gpu_ms: f32,
 }
 

@@ -1,5 +1,5 @@
 // What every pass knows of the scene. The layouts match `views.rs` and `instances.rs` in b3d-render.
-// An "offset" is a world-space position minus the eye's: small numbers keep their precision far from the origin.
+// An "offset" is a world-space position minus the eye's, which keeps its precision far from the origin.
 
 const MAX_DIRECTIONAL_LIGHTS = 8u;
 
@@ -42,7 +42,7 @@ fn instance_offset(instance: Instance, position: vec3f) -> vec3f {
 }
 
 // A unit normal in world space, or zero if `normal` is zero.
-// The cofactor matrix is the inverse transpose times the determinant, and exists even for a flattened instance.
+// The cofactor matrix is the inverse transpose times the determinant, but exists at zero scale too.
 fn instance_normal(instance: Instance, normal: vec3f) -> vec3f {
     let cofactor = mat3x3f(
         cross(instance.y_axis, instance.z_axis),

@@ -54,7 +54,7 @@ impl Commands {
             src_offset += bytes.len() as u64;
         }
         if !regions.is_empty() {
-            // SAFETY: the regions lie within both buffers, and the staged bytes last as long as these commands.
+            // SAFETY: the regions lie within both buffers, and the staged bytes outlast these commands.
             unsafe { self.device.cmd_copy_buffer(self.raw, staged.buffer, to.raw(), &regions) };
         }
         Ok(())

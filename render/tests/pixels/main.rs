@@ -4,6 +4,8 @@
 mod cameras;
 mod frames;
 mod instancing;
+#[cfg(target_os = "linux")]
+mod missing;
 mod refusals;
 mod shading;
 mod stage;

@@ -118,32 +118,3 @@ fn a_draw_with_a_bad_camera_or_light_draws_nothing() {
         assert_middle(&stage.flip(), BLACK);
     });
 }
-
-/// The loader reads its settings from the environment, so the test runs itself again with `variables`
-/// pointing nowhere, and there expects an error that names `package`.
-fn assert_advice_without(test: &str, variables: &[&str], package: &str) {
-    const NOWHERE: &str = "/nonexistent";
-    if variables.iter().all(|name| std::env::var_os(name).is_some_and(|value| value == NOWHERE)) {
-        let options = with(Options::default(), |options| options.validation = true);
-        println!("{}", Renderer::offscreen(SIZE, SIZE, &options).map(drop).unwrap_err());
-        return;
-    }
-    let output = std::process::Command::new(std::env::current_exe().unwrap())
-        .args([test, "--nocapture"])
-        .envs(variables.iter().map(|name| (name, NOWHERE)))
-        .output()
-        .unwrap();
-    let printed = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && printed.contains(package), "{output:?}");
-}
-
-#[test]
-fn a_missing_driver_is_an_error_that_says_what_to_install() {
-    let package = if cfg!(target_os = "linux") { "mesa-vulkan-drivers" } else { "install " };
-    assert_advice_without("a_missing_driver", &["VK_DRIVER_FILES", "VK_ICD_FILENAMES"], package);
-}
-
-#[test]
-fn a_missing_validation_layer_is_an_error_that_says_what_to_install() {
-    assert_advice_without("a_missing_validation_layer", &["VK_LAYER_PATH"], "vulkan-validationlayers");
-}
