@@ -1,1 +1,53 @@
 //! The rigid-body solver of the b3d game engine.
+//!
+//! A [`World`] owns its bodies and is stepped by hand. Units are metres, kilograms, seconds and
+//! radians. The same calls give the same bits, whatever the thread count or SIMD width.
+//!
+//! ```
+//! use b3d_physics::{BodyDef, Shape, World};
+//!
+//! let mut world = World::new();
+//! world.add_body(BodyDef::fixed(Shape::cuboid([100.0, 1.0, 100.0])?))?;
+//! let ball = world.add_body(BodyDef::dynamic(Shape::sphere(0.5)?, 2.0).position([0.0, 5.0, 0.0]))?;
+//!
+//! for _ in 0..180 {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//!
+//! let ball = world.body(ball)?;
+//! assert!((ball.position().y - 1.0).abs() < 0.01);
+//! assert!(ball.is_sleeping());
+//! # Ok::<(), b3d_physics::Error>(())
+//! ```
+
+// The modules in layers: each imports only from its own group and those above it.
+
+mod arena;
+mod error;
+mod limits;
+mod math;
+mod parallel;
+mod simd;
+mod tuning;
+
+mod body;
+mod shape;
+
+mod collide;
+
+mod broad_phase;
+mod colouring;
+mod contacts;
+mod islands;
+mod sleep;
+mod solver;
+
+mod world;
+
+pub use body::{BodyDef, BodyId};
+pub use error::{Error, Result};
+pub use glam::{self, DVec3, Quat, Vec3};
+pub use limits::*;
+pub use shape::Shape;
+pub use simd::SimdLevel;
+pub use world::{BodyMut, BodyRef, Stats, World};

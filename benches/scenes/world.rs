@@ -1,0 +1,31 @@
+//! A scene as a b3d world, on the engine's default settings.
+
+use b3d_physics::{BodyDef, Result, Shape, World};
+
+use super::{Form, Kind, Scene};
+
+impl Scene {
+    /// The world lists its bodies in the scene's order.
+    pub fn to_world(&self, threads: usize) -> Result<World> {
+        let mut world = World::new();
+        world.set_threads(threads)?;
+        let shapes = self.forms.iter().map(to_shape).collect::<Result<Vec<_>>>()?;
+        for body in &self.bodies {
+            let shape = shapes[body.form].clone();
+            let def = match body.kind {
+                Kind::Static => BodyDef::fixed(shape),
+                Kind::Dynamic => BodyDef::dynamic(shape, body.mass),
+            };
+            let def = def.position(body.position).velocity(body.velocity).angular_velocity(body.spin);
+            let def = def.friction(body.friction).restitution(body.restitution);
+            world.add_body(def.damping(0.0, 0.0).can_sleep(self.sleep))?;
+        }
+        Ok(world)
+    }
+}
+
+fn to_shape(form: &Form) -> Result<Shape> {
+    match form {
+        Form::Cuboid(half) => Shape::cuboid(2.0 * *half),
+    }
+}

@@ -1,0 +1,133 @@
+//! Storage by small integer index. Order of use decides every index, so runs repeat exactly.
+
+use std::ops::{Index, IndexMut};
+
+/// Values that keep their index for life. Freed indices are used again.
+#[derive(Clone, Debug)]
+pub(crate) struct Arena<T> {
+    slots: Vec<Option<T>>,
+    free: Vec<u32>,
+}
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), free: Vec::new() }
+    }
+}
+
+impl<T> Arena<T> {
+    pub fn insert(&mut self, value: T) -> u32 {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        self.slots[index as usize] = Some(value);
+        index
+    }
+
+    pub fn remove(&mut self, index: u32) -> T {
+        self.free.push(index);
+        self.slots[index as usize].take().expect("a live index")
+    }
+
+    pub fn get(&self, index: u32) -> Option<&T> {
+        self.slots.get(index as usize)?.as_ref()
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// One more than the highest index ever given out.
+    pub fn index_bound(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        (0..).zip(&self.slots).filter_map(|(index, slot)| Some((index, slot.as_ref()?)))
+    }
+
+    pub fn slots_mut(&mut self) -> &mut [Option<T>] {
+        &mut self.slots
+    }
+}
+
+impl<T> Index<u32> for Arena<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: u32) -> &T {
+        self.slots[index as usize].as_ref().expect("a live index")
+    }
+}
+
+impl<T> IndexMut<u32> for Arena<T> {
+    #[inline]
+    fn index_mut(&mut self, index: u32) -> &mut T {
+        self.slots[index as usize].as_mut().expect("a live index")
+    }
+}
+
+/// A set of indices that iterates in ascending order, which is also the order in memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct IndexSet {
+    words: Vec<u64>,
+    len: usize,
+}
+
+impl IndexSet {
+    /// Says whether `index` was absent.
+    pub fn insert(&mut self, index: u32) -> bool {
+        let absent = !self.contains(index);
+        let word = index as usize / 64;
+        if word >= self.words.len() {
+            self.words.resize(word + 1, 0);
+        }
+        self.words[word] |= 1 << (index % 64);
+        self.len += usize::from(absent);
+        absent
+    }
+
+    /// Says whether `index` was present.
+    pub fn remove(&mut self, index: u32) -> bool {
+        let present = self.contains(index);
+        if present {
+            self.words[index as usize / 64] &= !(1 << (index % 64));
+            self.len -= 1;
+        }
+        present
+    }
+
+    #[inline]
+    pub fn contains(&self, index: u32) -> bool {
+        self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The members as bits. An empty set has none, so that it costs nothing to visit.
+    pub fn words(&self) -> &[u64] {
+        if self.len == 0 { &[] } else { &self.words }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        set_bits(self.words())
+    }
+}
+
+/// The positions of the bits that are set.
+#[inline]
+pub(crate) fn set_bits(words: &[u64]) -> impl Iterator<Item = u32> {
+    let (mut next_word, mut bits) = (0, 0u64);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            bits = *words.get(next_word)?;
+            next_word += 1;
+        }
+        let position = (next_word as u32 - 1) * 64 + bits.trailing_zeros();
+        bits &= bits - 1;
+        Some(position)
+    })
+}

@@ -1,0 +1,158 @@
+//! Finds the pairs of bodies that are near enough to need a closer look.
+//!
+//! Each body has fat bounds with room to move in. Only one that leaves them changes its tree and
+//! looks for new neighbours, so a settled scene costs one comparison a body.
+
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use rustc_hash::FxHashSet;
+
+use crate::arena::IndexSet;
+use crate::body::{Bodies, Body};
+use crate::parallel::{PerThread, Workers};
+use crate::tuning::{BOUNDS_MARGIN, BOUNDS_MARGIN_SHARE, SPECULATIVE_GAP};
+
+/// When more than one leaf in this many moves, refitting the tree is cheaper than inserting each again.
+const REFIT_RATIO: usize = 24;
+/// Searching the trees for a body costs about as much as this many items of other work.
+const SEARCH_COST: usize = 8;
+
+/// Two body indices, the lower first.
+pub(crate) type Pair = (u32, u32);
+
+#[derive(Clone, Default)]
+pub(crate) struct BroadPhase {
+    /// Static bodies are kept apart: their tree seldom changes, and they never pair with each other.
+    statics: Tree,
+    movers: Tree,
+    /// The fat bounds, by body index.
+    bounds: Vec<Aabb>,
+    /// The bodies whose fat bounds changed since pairs were last looked for.
+    moved: IndexSet,
+    /// The pairs reported and not yet forgotten.
+    known: FxHashSet<Pair>,
+    workspace: BvhWorkspace,
+    escaped: PerThread<Vec<(u32, Aabb)>>,
+    found: PerThread<Vec<Pair>>,
+    indices: Vec<u32>,
+    pairs: Vec<Pair>,
+}
+
+#[derive(Clone, Default)]
+struct Tree {
+    bvh: Bvh,
+    /// Leaves added since the tree was last built whole.
+    added: u32,
+}
+
+impl BroadPhase {
+    /// Adds a body, or takes note that it was moved or reshaped by hand.
+    pub fn place(&mut self, index: u32, body: &Body) {
+        let bounds = fat_bounds(body);
+        if self.bounds.len() <= index as usize {
+            self.bounds.resize(index as usize + 1, bounds);
+        }
+        self.remove(index);
+        let tree = if body.is_dynamic() { &mut self.movers } else { &mut self.statics };
+        tree.bvh.insert(bounds, index);
+        tree.added += 1;
+        self.bounds[index as usize] = bounds;
+        self.moved.insert(index);
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        self.statics.bvh.remove(index);
+        self.movers.bvh.remove(index);
+        self.moved.remove(index);
+    }
+
+    #[inline]
+    pub fn are_near(&self, a: u32, b: u32) -> bool {
+        self.bounds[a as usize].intersects(&self.bounds[b as usize])
+    }
+
+    /// Lets the pair be reported again.
+    pub fn forget(&mut self, a: u32, b: u32) {
+        self.known.remove(&(a.min(b), a.max(b)));
+    }
+
+    /// Gives new bounds to the awake bodies that have left theirs.
+    pub fn follow(&mut self, bodies: &mut Bodies, workers: &Workers) {
+        let bounds = &self.bounds;
+        workers.visit(&mut bodies.all, &bodies.awake, &mut self.escaped, |escaped, index, body| {
+            if !bounds[index as usize].contains(&body.bounds(0.5 * SPECULATIVE_GAP)) {
+                escaped.push((index, fat_bounds(body)));
+            }
+        });
+        self.indices.clear();
+        for (index, bounds) in self.escaped.iter_mut().flat_map(|escaped| escaped.drain(..)) {
+            self.bounds[index as usize] = bounds;
+            self.moved.insert(index);
+            self.indices.push(index);
+        }
+        self.indices.sort_unstable();
+
+        let tree = &mut self.movers.bvh;
+        if self.indices.len() * REFIT_RATIO > tree.leaf_count() as usize {
+            for &index in &self.indices {
+                tree.insert_or_update_partially(self.bounds[index as usize], index, 0.0);
+            }
+            tree.optimize_incremental(&mut self.workspace);
+            tree.refit(&mut self.workspace);
+        } else {
+            for &index in &self.indices {
+                tree.remove(index);
+                tree.insert(self.bounds[index as usize], index);
+            }
+        }
+    }
+
+    /// The pairs whose bounds have come to overlap, in ascending order.
+    pub fn new_pairs(&mut self, bodies: &Bodies, workers: &Workers) -> &[Pair] {
+        self.statics.tidy(&mut self.workspace);
+        self.movers.tidy(&mut self.workspace);
+        self.indices.clear();
+        self.indices.extend(self.moved.iter());
+
+        let Self { statics, movers, bounds, moved, known, .. } = self;
+        let lists = self.found.first(workers.worth_using(self.indices.len() * SEARCH_COST));
+        workers.share(lists, self.indices.chunks(32), |found, chunk| {
+            for &index in chunk {
+                let (own, dynamic) = (&bounds[index as usize], bodies.all[index].is_dynamic());
+                let mut offer = |other: u32| {
+                    // Where both have moved, the lower index reports.
+                    let pair = (index.min(other), index.max(other));
+                    if (other > index || !moved.contains(other)) && !known.contains(&pair) {
+                        found.0.push(pair);
+                    }
+                };
+                movers.bvh.intersect_aabb(own).for_each(&mut offer);
+                if dynamic {
+                    statics.bvh.intersect_aabb(own).for_each(offer);
+                }
+            }
+        });
+
+        self.indices.iter().for_each(|&index| _ = self.moved.remove(index));
+        self.pairs.clear();
+        self.found.iter_mut().for_each(|found| self.pairs.append(found));
+        self.pairs.sort_unstable();
+        self.known.extend(&self.pairs);
+        &self.pairs
+    }
+}
+
+impl Tree {
+    /// Insertion one by one makes a poor tree, so it is built afresh once half of it is new.
+    fn tidy(&mut self, workspace: &mut BvhWorkspace) {
+        if self.added > 64 + self.bvh.leaf_count() / 2 {
+            self.bvh.rebuild(workspace, BvhBuildStrategy::Binned);
+            self.added = 0;
+        }
+    }
+}
+
+fn fat_bounds(body: &Body) -> Aabb {
+    let room = if body.is_dynamic() { BOUNDS_MARGIN.min(BOUNDS_MARGIN_SHARE * body.reach) } else { 0.0 };
+    body.bounds(0.5 * SPECULATIVE_GAP + room)
+}

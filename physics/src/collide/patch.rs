@@ -1,0 +1,70 @@
+//! A few points that share a normal, chosen from many.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+/// Four points hold up any flat face.
+pub(crate) const MAX_POINTS: usize = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Point {
+    /// On the surface of B, from its origin.
+    pub position: Vec3,
+    /// The gap to A along the normal, negative for an overlap (m).
+    pub separation: f32,
+}
+
+/// Where two shapes touch, in the axes of A.
+#[derive(Clone, Debug)]
+pub(crate) struct Patch {
+    /// A unit vector from A to B.
+    pub normal: Vec3,
+    /// At least one.
+    pub points: ArrayVec<Point, MAX_POINTS>,
+}
+
+impl Patch {
+    /// Keeps a deepest point and those that span the most area with it. Points closer than `slop` count as one.
+    pub(super) fn reduce(normal: Vec3, candidates: &[Point], slop: f32) -> Option<Self> {
+        // Of points that are about as deep, one at the rim: rounding must not decide it.
+        let (deepest, _) = best(candidates, |point| -point.separation)?;
+        let deep = |point: &Point| point.separation <= deepest.separation + 0.1 * slop;
+        let skew = Vec3::new(0.8, 0.5, 0.33);
+        let (first, _) =
+            best(candidates, |point| if deep(point) { point.position.dot(skew) } else { f32::MIN })?;
+        let mut points = ArrayVec::from_iter([first]);
+
+        let from_first = |point: &Point| (point.position - first.position).reject_from_normalized(normal);
+        let (second, length_squared) = best(candidates, |point| from_first(point).length_squared())?;
+        if length_squared <= slop * slop {
+            return Some(Self { normal, points });
+        }
+        points.push(second);
+
+        let across = normal.cross(from_first(&second)) / length_squared.sqrt();
+        let side = |point: &Point| across.dot(point.position - first.position);
+        let (third, width) = best(candidates, |point| side(point).abs())?;
+        if width <= slop {
+            return Some(Self { normal, points });
+        }
+        points.push(third);
+
+        // The fourth adds the most area outside the triangle so far.
+        let turn = normal * 1f32.copysign(side(&third));
+        let sides = [(first, second), (second, third), (third, first)]
+            .map(|(from, to)| (from.position, (to.position - from.position).cross(turn)));
+        let added =
+            |point: &Point| sides.iter().fold(0.0, |most, (on, out)| out.dot(point.position - on).max(most));
+        let (fourth, area) = best(candidates, added)?;
+        if area > slop * width {
+            points.push(fourth);
+        }
+        Some(Self { normal, points })
+    }
+}
+
+/// The first point with the highest score, and that score.
+fn best(points: &[Point], score: impl Fn(&Point) -> f32) -> Option<(Point, f32)> {
+    let scored = points.iter().map(|point| (point, score(point)));
+    scored.reduce(|a, b| if b.1 > a.1 { b } else { a }).map(|(point, score)| (*point, score))
+}

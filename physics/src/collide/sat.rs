@@ -1,0 +1,96 @@
+//! Separating-axis tests: two polyhedra overlap least along a face normal, or square to an edge of each.
+//!
+//! Faces win ties, and A's win over B's, so that a resting pair keeps its normal from step to step.
+
+use glam::Vec3;
+
+use super::Tolerance;
+use super::axis::Axis;
+use super::convex::{Cuboid, Triangle};
+
+/// Edges are parallel, and give no axis, when the squared sine of their angle is below this.
+const PARALLEL: f32 = 1e-5;
+/// The share of the slop by which a face of B must beat one of A.
+const FACE_BIAS: f32 = 0.1;
+
+/// The best axis so far, as candidates are offered from the most to the least preferred.
+struct Search {
+    best: Axis,
+    /// What a candidate must beat, apart from its own handicap (m).
+    to_beat: f32,
+    gap: f32,
+}
+
+impl Search {
+    fn new(gap: f32) -> Self {
+        Self { best: Axis { normal: Vec3::Y, separation: f32::MIN }, to_beat: f32::MIN, gap }
+    }
+
+    /// `None` once the shapes are known to be apart.
+    #[inline]
+    fn offer(&mut self, separation: f32, handicap: f32, normal: impl FnOnce() -> Vec3) -> Option<()> {
+        if separation - handicap > self.to_beat {
+            self.best = Axis { normal: normal(), separation };
+            self.to_beat = separation - handicap;
+        }
+        (separation <= self.gap).then_some(())
+    }
+}
+
+pub(super) fn cuboids(a: &Cuboid, b: &Cuboid, Tolerance { gap, slop }: Tolerance) -> Option<Axis> {
+    let turn = a.axes.transpose() * b.axes;
+    let (in_a, in_b) = (a.local(b.center - a.center), b.local(b.center - a.center));
+    let mut search = Search::new(gap);
+
+    let faces_a = in_a.abs() - a.half - turn.abs() * b.half;
+    let i = faces_a.max_position();
+    search.offer(faces_a[i], 0.0, || a.axes.col(i) * 1f32.copysign(in_a[i]))?;
+
+    let faces_b = in_b.abs() - b.half - turn.abs().transpose() * a.half;
+    let j = faces_b.max_position();
+    search.offer(faces_b[j], FACE_BIAS * slop, || b.axes.col(j) * 1f32.copysign(in_b[j]))?;
+
+    // One edge of A against all three of B at once.
+    let rows = [turn.row(0), turn.row(1), turn.row(2)];
+    for (i, next, last) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+        let (row, sine_squared) = (rows[i].abs(), rows[next] * rows[next] + rows[last] * rows[last]);
+        let distance = rows[next] * in_a[last] - rows[last] * in_a[next];
+        let radius_a = rows[last].abs() * a.half[next] + rows[next].abs() * a.half[last];
+        let radius_b = roll(b.half) * roll(roll(row)) + roll(roll(b.half)) * roll(row);
+        let separations = (distance.abs() - radius_a - radius_b) / sine_squared.map(f32::sqrt);
+        let separations = Vec3::select(sine_squared.cmpgt(Vec3::splat(PARALLEL)), separations, Vec3::MIN);
+        let j = separations.max_position();
+        let normal = || a.axes.col(i).cross(b.axes.col(j)).normalize() * 1f32.copysign(distance[j]);
+        search.offer(separations[j], slop, normal)?;
+    }
+    Some(search.best)
+}
+
+fn roll(Vec3 { x, y, z }: Vec3) -> Vec3 {
+    Vec3::new(y, z, x)
+}
+
+pub(super) fn triangle_cuboid(a: &Triangle, b: &Cuboid, Tolerance { gap, slop }: Tolerance) -> Option<Axis> {
+    let corners = a.corners.map(|corner| b.local(corner - b.center));
+    let mut search = Search::new(gap);
+    let mut offer = |direction: Vec3, handicap: f32| {
+        let heights = Vec3::from(corners.map(|corner| corner.dot(direction)));
+        let (ahead, behind) = (-heights.max_element(), heights.min_element());
+        let normal = || b.axes * if ahead >= behind { direction } else { -direction };
+        search.offer(ahead.max(behind) - direction.abs().dot(b.half), handicap, normal)
+    };
+
+    offer(b.local(a.normal), 0.0)?;
+    for axis in Vec3::AXES {
+        offer(axis, slop)?;
+    }
+    for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+        let edge = (corners[to] - corners[from]).normalize_or_zero();
+        for direction in Vec3::AXES.map(|axis| axis.cross(edge)) {
+            if direction.length_squared() > PARALLEL {
+                offer(direction.normalize(), (1.0 + FACE_BIAS) * slop)?;
+            }
+        }
+    }
+    Some(search.best)
+}

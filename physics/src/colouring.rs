@@ -1,0 +1,96 @@
+//! The constraint graph, coloured so that no two links of one colour share a dynamic body.
+//!
+//! The links of a colour can then be solved in any order, in any lanes and on any threads, with one
+//! result. A link keeps its colour for life, so the order of solving does not shake a resting heap.
+
+use crate::arena::{Arena, IndexSet};
+
+/// The colours of one kind of link. A body with more links than this puts the rest in an overflow
+/// colour, whose links are solved one at a time.
+const PER_KIND: u8 = u32::BITS as u8;
+
+/// Colours are solved in ascending order. Those of anchored links come last, so that the floor has the last word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Colour(pub u8);
+
+impl Colour {
+    pub const COUNT: usize = 2 * (PER_KIND as usize + 1);
+
+    /// Whether body A of its links is one that cannot be pushed.
+    pub fn is_anchored(self) -> bool {
+        self.0 > PER_KIND
+    }
+
+    pub fn is_overflow(self) -> bool {
+        self.rank() == PER_KIND
+    }
+
+    fn rank(self) -> u8 {
+        self.0 % (PER_KIND + 1)
+    }
+}
+
+/// A manifold, as an edge between two bodies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub a: u32,
+    /// Always dynamic.
+    pub b: u32,
+    pub contact: u32,
+    pub manifold: u32,
+    pub colour: Colour,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Graph {
+    links: Arena<Link>,
+    /// The links between awake bodies.
+    awake: IndexSet,
+    /// For each body, the colours taken by its links: the free kind, then the anchored.
+    taken: Vec<[u32; 2]>,
+    /// Whether the awake part has changed since the islands were found.
+    pub changed: bool,
+}
+
+impl Graph {
+    /// Adds a link, asleep, in the first colour that both of its bodies have free.
+    pub fn link(&mut self, (a, b): (u32, u32), anchored: bool, contact: u32, manifold: u32) -> u32 {
+        let highest = if anchored { b } else { a.max(b) } as usize;
+        if self.taken.len() <= highest {
+            self.taken.resize(highest + 1, [0; 2]);
+        }
+        let taken = match anchored {
+            true => self.taken[b as usize][1],
+            false => self.taken[a as usize][0] | self.taken[b as usize][0],
+        };
+        let colour = Colour(u8::from(anchored) * (PER_KIND + 1) + taken.trailing_ones() as u8);
+        let link = Link { a, b, contact, manifold, colour };
+        self.toggle(&link);
+        self.links.insert(link)
+    }
+
+    pub fn unlink(&mut self, index: u32) {
+        self.set_awake(index, false);
+        let link = self.links.remove(index);
+        self.toggle(&link);
+    }
+
+    pub fn set_awake(&mut self, index: u32, awake: bool) {
+        self.changed |= if awake { self.awake.insert(index) } else { self.awake.remove(index) };
+    }
+
+    pub fn awake_links(&self) -> impl Iterator<Item = &Link> {
+        self.awake.iter().map(|index| &self.links[index])
+    }
+
+    /// Takes the link's colour from its bodies, or gives it back.
+    fn toggle(&mut self, &Link { a, b, colour, .. }: &Link) {
+        let bit = 1u32.checked_shl(colour.rank().into()).unwrap_or(0);
+        if colour.is_anchored() {
+            self.taken[b as usize][1] ^= bit;
+        } else {
+            self.taken[a as usize][0] ^= bit;
+            self.taken[b as usize][0] ^= bit;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A patch of contact, in a form that stays true while its bodies move a little.
+
+use glam::{Quat, Vec3, Vec4};
+
+use crate::collide::{MAX_POINTS, Patch};
+
+/// Points fixed in body B, over a plane fixed in body A.
+///
+/// The fields that the solver gathers are laid out as sixteen-byte records.
+#[derive(Clone, Debug, Default)]
+#[repr(C)]
+pub(crate) struct Manifold {
+    /// From A to B, in world axes.
+    pub normal: Vec3,
+    pub count: u32,
+    /// In B's axes, from its centre of mass; the fourth number is the present gap (m).
+    pub points: [[f32; 4]; MAX_POINTS],
+    /// What each point pushed with in the last sub-step, which is where the next step starts from (N).
+    pub forces: [f32; MAX_POINTS],
+    /// Likewise the friction on B in world axes (N), and its twist about the normal (N·m).
+    pub friction: [f32; 4],
+    /// Each point's gap, less its height above B's centre, when the patch was found (m).
+    base: [f32; MAX_POINTS],
+    /// The normal in A's axes.
+    local_normal: Vec3,
+    /// What it pushed with over the whole of the last step (N·s).
+    pub impulse: f32,
+}
+
+impl Manifold {
+    /// `rotation` is B's, relative to A.
+    pub fn new(patch: &Patch, rotation: Quat) -> Self {
+        let mut manifold =
+            Self { count: patch.points.len() as u32, local_normal: patch.normal, ..Self::default() };
+        for (i, point) in patch.points.iter().enumerate() {
+            manifold.points[i] = (rotation.conjugate() * point.position).extend(point.separation).to_array();
+            manifold.base[i] = point.separation - patch.normal.dot(point.position);
+        }
+        manifold
+    }
+
+    /// Updates the gaps and the normal. `drift` is how far B has moved in A's space since the patch was found.
+    #[inline]
+    pub fn follow(&mut self, rotation_a: Quat, relative: Quat, drift: Vec3) {
+        self.normal = rotation_a * self.local_normal;
+        let (in_b, lift) = (relative.conjugate() * self.local_normal, self.local_normal.dot(drift));
+        for (point, base) in self.points.iter_mut().zip(self.base) {
+            point[3] = base + lift + in_b.dot(position(point));
+        }
+    }
+
+    /// The cosine of the angle between the two normals.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        self.local_normal.dot(other.local_normal)
+    }
+
+    /// Takes over the forces of the manifold that it replaces. Each goes to the nearest new point,
+    /// so the load is kept when points come and go, and no feature needs a name.
+    pub fn inherit(&mut self, old: &Self) {
+        for (point, force) in old.points[..old.count as usize].iter().zip(old.forces) {
+            let distance = |i: &usize| position(&self.points[*i]).distance_squared(position(point));
+            let nearest = (0..self.count as usize).min_by(|i, j| distance(i).total_cmp(&distance(j)));
+            self.forces[nearest.unwrap_or(0)] += force;
+        }
+        self.friction = (Vec4::from(self.friction) + Vec4::from(old.friction)).to_array();
+    }
+}
+
+#[inline]
+fn position(&[x, y, z, _]: &[f32; 4]) -> Vec3 {
+    Vec3::new(x, y, z)
+}

@@ -1,0 +1,100 @@
+//! The error type, and the checks that all input passes through.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::limits::MAX_COORDINATE;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The id names no body of this world.
+    #[error("the body has been removed, or belongs to another world")]
+    UnknownBody,
+    /// A number is not finite, or lies outside its limits.
+    #[error("{name} is {value:?}, but must be from {min:?} to {max:?}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number stands for.
+        name: &'static str,
+        /// The number that was given.
+        value: f64,
+        /// The lowest value allowed.
+        min: f64,
+        /// The highest value allowed.
+        max: f64,
+    },
+    /// A quaternion is zero or not finite.
+    #[error("the rotation must be a finite quaternion that is not zero")]
+    InvalidRotation,
+    /// The call only makes sense for a dynamic body.
+    #[error("the body is not dynamic, so it cannot be given {0}")]
+    NotDynamic(&'static str),
+    /// A triangle names a vertex that the mesh does not have.
+    #[error("triangle {triangle} uses vertex {index}, but the mesh has {vertices} vertices")]
+    #[non_exhaustive]
+    VertexOutOfRange {
+        /// The triangle's place in the list.
+        triangle: usize,
+        /// The index that is too large.
+        index: u32,
+        /// How many vertices there are.
+        vertices: usize,
+    },
+    /// A mesh has nothing to collide with.
+    #[error("the mesh has no triangle with an area")]
+    EmptyMesh,
+    /// A triangle mesh was given to a dynamic body.
+    #[error("a triangle mesh can only be the shape of a static body")]
+    DynamicMesh,
+}
+
+/// The result of a call that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Passes `value` on if it lies in `range`.
+pub(crate) fn within(name: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
+    // By way of the decimal form, so that 0.1 is not reported as 0.10000000149.
+    let widen = |x: f32| x.to_string().parse().unwrap_or(f64::NAN);
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(Error::OutOfRange { name, value: widen(value), min: widen(*range.start()), max: widen(*range.end()) })
+}
+
+/// Passes `vector` on if no component's magnitude exceeds `limit`.
+pub(crate) fn components_within(name: &'static str, vector: Vec3, limit: f32) -> Result<Vec3> {
+    for component in vector.to_array() {
+        within(name, component, -limit..=limit)?;
+    }
+    Ok(vector)
+}
+
+/// Passes `vector` on if it is no longer than `limit`.
+pub(crate) fn length_within(name: &'static str, vector: Vec3, limit: f32) -> Result<Vec3> {
+    let length = vector.as_dvec3().length() as f32;
+    // A vector that was clamped to the limit may read back a rounding error above it.
+    if length > limit && length <= limit * (1.0 + 4.0 * f32::EPSILON) {
+        return Ok(vector);
+    }
+    within(name, length, 0.0..=limit).map(|_| vector)
+}
+
+/// Passes `position` on if it lies in the supported range.
+pub(crate) fn world_point(name: &'static str, position: DVec3) -> Result<DVec3> {
+    match position.to_array().into_iter().find(|c| !(-MAX_COORDINATE..=MAX_COORDINATE).contains(c)) {
+        Some(value) => Err(Error::OutOfRange { name, value, min: -MAX_COORDINATE, max: MAX_COORDINATE }),
+        None => Ok(position),
+    }
+}
+
+/// Gives `rotation` unit length. One that has it already keeps its bits.
+pub(crate) fn unit_rotation(rotation: Quat) -> Result<Quat> {
+    let squared = rotation.length_squared();
+    if !squared.is_normal() {
+        return Err(Error::InvalidRotation);
+    }
+    Ok(if (squared - 1.0).abs() <= 4.0 * f32::EPSILON { rotation } else { rotation.normalize() })
+}

@@ -1,0 +1,85 @@
+//! Islands: the sets of awake bodies that touch, directly or through each other.
+//!
+//! Islands do not affect one another within a step, so each is solved and put to sleep on its own.
+//! They are found by union-find, and only in steps where the awake graph has changed.
+
+use std::ops::Range;
+
+use crate::body::Bodies;
+use crate::colouring::Graph;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Island {
+    bodies: Range<usize>,
+    pub links: usize,
+}
+
+impl Island {
+    /// A measure of the work that it makes.
+    pub fn size(&self) -> usize {
+        self.bodies.len() + self.links
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Islands {
+    /// In the order of their lowest bodies.
+    pub all: Vec<Island>,
+    /// Body indices, island by island.
+    members: Vec<u32>,
+    /// By body index: an awake body's parent in the forest while islands are found, then its island.
+    label: Vec<u32>,
+}
+
+impl Islands {
+    pub fn find(&mut self, bodies: &Bodies, graph: &Graph) {
+        self.label.resize(bodies.all.index_bound(), 0);
+        bodies.awake.iter().for_each(|body| self.label[body as usize] = body);
+        for link in graph.awake_links().filter(|link| !link.colour.is_anchored()) {
+            let (a, b) = (self.root(link.a), self.root(link.b));
+            self.label[a.max(b) as usize] = a.min(b);
+        }
+
+        // A parent has the lower index, so it has its island by the time that its children ask.
+        self.all.clear();
+        for body in bodies.awake.iter() {
+            let parent = self.label[body as usize];
+            let island = if parent == body { self.all.len() as u32 } else { self.label[parent as usize] };
+            if parent == body {
+                self.all.push(Island::default());
+            }
+            self.label[body as usize] = island;
+            self.all[island as usize].bodies.end += 1;
+        }
+        graph.awake_links().for_each(|link| self.all[self.label[link.b as usize] as usize].links += 1);
+
+        let mut start = 0;
+        for island in &mut self.all {
+            start += std::mem::replace(&mut island.bodies, start..start).len();
+        }
+        self.members.resize(start, 0);
+        for body in bodies.awake.iter() {
+            let range = &mut self.all[self.label[body as usize] as usize].bodies;
+            self.members[range.end] = body;
+            range.end += 1;
+        }
+    }
+
+    pub fn bodies(&self, island: &Island) -> &[u32] {
+        &self.members[island.bodies.clone()]
+    }
+
+    /// The bodies of every island.
+    pub fn members(&self) -> &[u32] {
+        &self.members
+    }
+
+    fn root(&mut self, mut body: u32) -> u32 {
+        while self.label[body as usize] != body {
+            let grandparent = self.label[self.label[body as usize] as usize];
+            self.label[body as usize] = grandparent;
+            body = grandparent;
+        }
+        body
+    }
+}

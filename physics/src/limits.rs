@@ -1,0 +1,27 @@
+//! The range of input that the solver accepts. Anything beyond it is refused with an error.
+
+/// The smallest size or diameter of a shape, in metres.
+pub const MIN_SIZE: f32 = 1e-4;
+/// The largest size or diameter of a shape, and the furthest it may lie from its body's origin, in metres.
+pub const MAX_SIZE: f32 = 1e5;
+/// The largest magnitude of a world coordinate, in metres. A body that travels this far stops there.
+pub const MAX_COORDINATE: f64 = 1e7;
+/// The highest speed of a body, in metres a second.
+pub const MAX_SPEED: f32 = 500.0;
+/// The highest angular speed of a body, in radians a second.
+pub const MAX_ANGULAR_SPEED: f32 = 1000.0;
+/// The smallest mass of a dynamic body, in kilograms.
+pub const MIN_MASS: f32 = 1e-6;
+/// The largest mass of a dynamic body, in kilograms.
+pub const MAX_MASS: f32 = 1e12;
+/// The shortest step other than 0, in seconds.
+pub const MIN_STEP: f32 = 1e-6;
+/// The longest step, in seconds.
+pub const MAX_STEP: f32 = 1.0;
+/// The most threads that a world can use.
+pub const MAX_THREADS: usize = 256;
+
+/// The bound on gravity (m/s²), damping (1/s) and the ratios that have no natural one.
+pub(crate) const MAX_SETTING: f32 = 1e4;
+/// The bound on impulses (N·s), forces (N) and torques (N·m): ample to take the heaviest body to full speed.
+pub(crate) const MAX_LOAD: f32 = 1e18;

@@ -1,0 +1,45 @@
+//! A slice whose elements are written by several threads, no element by two at once.
+
+use std::marker::PhantomData;
+
+/// A mutable slice that threads share. Its users promise to keep to different elements.
+pub(crate) struct Disjoint<'a, T> {
+    start: *mut T,
+    len: usize,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: it gives out `&T` and `&mut T` to any thread, which these bounds allow.
+unsafe impl<T: Send + Sync> Sync for Disjoint<'_, T> {}
+
+impl<T> Clone for Disjoint<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Disjoint<'_, T> {}
+
+impl<'a, T> Disjoint<'a, T> {
+    pub fn new(slice: &'a mut [T]) -> Self {
+        Self { start: slice.as_mut_ptr(), len: slice.len(), borrow: PhantomData }
+    }
+
+    /// # Safety
+    /// `index` is in bounds, and nothing writes that element while the reference is in use.
+    #[inline(always)]
+    pub unsafe fn get(self, index: usize) -> &'a T {
+        debug_assert!(index < self.len);
+        // SAFETY: the caller's promise.
+        unsafe { &*self.start.add(index) }
+    }
+
+    /// # Safety
+    /// `index` is in bounds, and nothing else uses that element while the reference is in use.
+    #[inline(always)]
+    pub unsafe fn get_mut(self, index: usize) -> &'a mut T {
+        debug_assert!(index < self.len);
+        // SAFETY: the caller's promise.
+        unsafe { &mut *self.start.add(index) }
+    }
+}

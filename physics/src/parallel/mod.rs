@@ -1,0 +1,139 @@
+//! Running work on several threads. Which thread does what never changes a result.
+
+#![allow(unsafe_code)]
+
+mod disjoint;
+mod stages;
+
+use std::num::NonZero;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub(crate) use disjoint::Disjoint;
+pub(crate) use stages::Stages;
+
+use crate::arena::{Arena, IndexSet, set_bits};
+use crate::limits::MAX_THREADS;
+use crate::tuning::ITEMS_PER_THREAD;
+
+/// The calling thread and its helpers, which are started when there is first enough work for them.
+#[derive(Clone, Debug)]
+pub(crate) struct Workers {
+    count: usize,
+    helpers: Arc<OnceLock<Option<ThreadPool>>>,
+}
+
+impl Workers {
+    /// 0 means one for each core.
+    pub fn new(count: usize) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
+        Self { count: if count == 0 { cores() } else { count }, helpers: Arc::default() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// How many threads `items` bodies or pairs can keep busy.
+    pub fn worth_using(&self, items: usize) -> usize {
+        (items / ITEMS_PER_THREAD).clamp(1, self.count)
+    }
+
+    /// Calls `job` once for each state, at the same time if the system grants the threads.
+    pub fn run<S: Send>(&self, states: &mut [S], job: impl Fn(usize, &mut S) + Sync) {
+        let pool = if states.len() > 1 { self.helpers() } else { None };
+        let mut states = states.iter_mut().enumerate();
+        let Some(pool) = pool else {
+            return states.for_each(|(worker, state)| job(worker, state));
+        };
+        let (job, own) = (&job, states.next());
+        pool.in_place_scope(|scope| {
+            states.for_each(|(worker, state)| scope.spawn(move |_| job(worker, state)));
+            own.into_iter().for_each(|(worker, state)| job(worker, state));
+        });
+    }
+
+    /// Hands out `jobs` to one thread for each state.
+    pub fn share<S: Send, J>(
+        &self,
+        states: &mut [S],
+        jobs: impl Iterator<Item = J> + Send,
+        work: impl Fn(&mut S, J) + Sync,
+    ) {
+        let queue = Queue::new(jobs);
+        self.run(states, |_, state| {
+            while let Some(job) = queue.next() {
+                work(state, job);
+            }
+        });
+    }
+
+    /// Visits the `members` of `arena`, each thread with a state of its own from `locals`.
+    pub fn visit<T: Send, S: Send + Default>(
+        &self,
+        arena: &mut Arena<T>,
+        members: &IndexSet,
+        locals: &mut PerThread<S>,
+        work: impl Fn(&mut S, u32, &mut T) + Sync,
+    ) {
+        let threads = self.worth_using(members.len());
+        let words = (members.len() / (64 * 16 * threads)).max(1);
+        let chunks = arena.slots_mut().chunks_mut(64 * words).zip(members.words().chunks(words)).enumerate();
+        let chunks = chunks.filter(|(_, (_, bits))| bits.iter().any(|&word| word != 0));
+        self.share(locals.first(threads), chunks, |local, (chunk, (slots, bits))| {
+            for offset in set_bits(bits) {
+                let item = slots[offset as usize].as_mut().expect("a live index");
+                work(&mut local.0, (chunk * 64 * words) as u32 + offset, item);
+            }
+        });
+    }
+
+    fn helpers(&self) -> Option<&ThreadPool> {
+        let builder = || {
+            ThreadPoolBuilder::new().num_threads(self.count - 1).thread_name(|i| format!("b3d-physics-{i}"))
+        };
+        self.helpers.get_or_init(|| builder().build().ok()).as_ref()
+    }
+}
+
+/// An iterator that several threads take from.
+pub(crate) struct Queue<I>(Mutex<I>);
+
+impl<I: Iterator> Queue<I> {
+    pub fn new(items: I) -> Self {
+        Self(Mutex::new(items))
+    }
+
+    pub fn next(&self) -> Option<I::Item> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).next()
+    }
+}
+
+/// A value on cache lines of its own, so that writing it does not slow its neighbours' threads.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+pub(crate) struct Padded<T>(pub T);
+
+/// Working memory for each thread, kept between steps. It holds no state, so a clone starts empty.
+#[derive(Debug, Default)]
+pub(crate) struct PerThread<S>(Vec<Padded<S>>);
+
+impl<S> Clone for PerThread<S> {
+    fn clone(&self) -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<S: Default> PerThread<S> {
+    pub fn first(&mut self, threads: usize) -> &mut [Padded<S>] {
+        if self.0.len() < threads {
+            self.0.resize_with(threads, Padded::default);
+        }
+        &mut self.0[..threads]
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut S> {
+        self.0.iter_mut().map(|padded| &mut padded.0)
+    }
+}

@@ -1,0 +1,120 @@
+//! One `f32` for each lane.
+
+use std::ops::{Add, AddAssign, BitAnd, Div, Mul, Neg, Sub, SubAssign};
+
+use fearless_simd::prelude::*;
+
+use super::Lanes;
+
+/// One number for each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<L: Lanes>(pub(super) L::Vector);
+
+/// One truth value for each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Mask<L: Lanes>(<L::Vector as SimdBase<L::Simd>>::Mask);
+
+impl<L: Lanes> Wide<L> {
+    #[inline(always)]
+    pub fn lanes(self) -> L {
+        L::new(self.0.token())
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> f32 {
+        self.0[lane]
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    pub fn above(self, other: Self) -> Mask<L> {
+        Mask(self.0.simd_gt(other.0))
+    }
+
+    /// By select, because the processors' own instructions disagree on zeros and NaN.
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        self.above(other).select(self, other)
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        other.above(self).select(self, other)
+    }
+}
+
+impl<L: Lanes> Mask<L> {
+    #[inline(always)]
+    pub fn select(self, yes: Wide<L>, no: Wide<L>) -> Wide<L> {
+        Wide(self.0.select(yes.0, no.0))
+    }
+
+    /// Only for skipping work that would change no lane.
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.any_true()
+    }
+}
+
+impl<L: Lanes> BitAnd for Mask<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident, $method:ident) => {
+        impl<L: Lanes> $trait for Wide<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+
+        impl<L: Lanes> $trait<f32> for Wide<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: f32) -> Self {
+                self.$method(self.lanes().splat(other))
+            }
+        }
+    };
+}
+
+operator!(Add, add);
+operator!(Sub, sub);
+operator!(Mul, mul);
+operator!(Div, div);
+
+impl<L: Lanes> Neg for Wide<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl<L: Lanes> AddAssign for Wide<L> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<L: Lanes> SubAssign for Wide<L> {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}

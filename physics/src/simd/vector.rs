@@ -1,0 +1,128 @@
+//! One vector or matrix for each lane.
+
+use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
+
+use super::{Lanes, Wide};
+
+#[derive(Clone, Copy)]
+pub(crate) struct WideVec3<L: Lanes> {
+    pub x: Wide<L>,
+    pub y: Wide<L>,
+    pub z: Wide<L>,
+}
+
+impl<L: Lanes> WideVec3<L> {
+    #[inline(always)]
+    pub fn zero(lanes: L) -> Self {
+        let zero = lanes.splat(0.0);
+        Self { x: zero, y: zero, z: zero }
+    }
+
+    /// Gathers a record for each lane: a vector, and the number that fills its sixteen bytes.
+    #[inline(always)]
+    pub fn gather(lanes: L, record: impl Fn(usize) -> [f32; 4]) -> (Self, Wide<L>) {
+        let [x, y, z, w] = lanes.gather(record);
+        (Self { x, y, z }, w)
+    }
+
+    #[inline(always)]
+    pub fn extend(self, w: Wide<L>) -> [Wide<L>; 4] {
+        [self.x, self.y, self.z, w]
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Wide<L> {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.y * other.z - self.z * other.y,
+            y: self.z * other.x - self.x * other.z,
+            z: self.x * other.y - self.y * other.x,
+        }
+    }
+
+    /// Two unit vectors square to this unit vector and to each other (Duff and others, 2017).
+    #[inline(always)]
+    pub fn tangents(self) -> [Self; 2] {
+        let Self { x, y, z } = self;
+        let lanes = x.lanes();
+        let sign = lanes.splat(0.0).above(z).select(lanes.splat(-1.0), lanes.splat(1.0));
+        let scale = lanes.splat(-1.0) / (sign + z);
+        let mixed = x * y * scale;
+        [
+            Self { x: sign * x * x * scale + 1.0, y: sign * mixed, z: -(sign * x) },
+            Self { x: mixed, y: y * y * scale + sign, z: -y },
+        ]
+    }
+}
+
+impl<L: Lanes> Add for WideVec3<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl<L: Lanes> Sub for WideVec3<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}
+
+impl<L: Lanes> Mul<Wide<L>> for WideVec3<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, scale: Wide<L>) -> Self {
+        Self { x: self.x * scale, y: self.y * scale, z: self.z * scale }
+    }
+}
+
+impl<L: Lanes> AddAssign for WideVec3<L> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<L: Lanes> SubAssign for WideVec3<L> {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct WideMat3<L: Lanes> {
+    pub rows: [WideVec3<L>; 3],
+}
+
+impl<L: Lanes> WideMat3<L> {
+    #[inline(always)]
+    pub fn from_quat([x, y, z, w]: [Wide<L>; 4]) -> Self {
+        let one = x.lanes().splat(1.0);
+        let (x2, y2, z2) = (x + x, y + y, z + z);
+        let (xx, xy, xz, yy, yz, zz) = (x * x2, x * y2, x * z2, y * y2, y * z2, z * z2);
+        let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+        Self {
+            rows: [
+                WideVec3 { x: one - (yy + zz), y: xy - wz, z: xz + wy },
+                WideVec3 { x: xy + wz, y: one - (xx + zz), z: yz - wx },
+                WideVec3 { x: xz - wy, y: yz + wx, z: one - (xx + yy) },
+            ],
+        }
+    }
+
+    #[inline(always)]
+    pub fn times(&self, vector: WideVec3<L>) -> WideVec3<L> {
+        WideVec3 { x: self.rows[0].dot(vector), y: self.rows[1].dot(vector), z: self.rows[2].dot(vector) }
+    }
+}

@@ -1,0 +1,248 @@
+//! Moving data between the stores, one record a body or manifold, and the kernels, one vector a field.
+//!
+//! A batch that is short of lanes repeats its last entry. The copies compute the same bits and write
+//! them to the same place, so no lane needs a mask or a dummy body.
+
+#![allow(unsafe_code)]
+
+use glam::Vec4;
+
+use super::contact::{Bundle, Forces, Manifolds};
+use super::motion::{Frame, Motion};
+use super::rows::{Anchor, AnchorVelocity, Dynamic, Pair, Partner};
+use super::schedule::Entry;
+use crate::body::Body;
+use crate::collide::MAX_POINTS;
+use crate::contacts::{Contact, Manifold};
+use crate::parallel::Disjoint;
+use crate::simd::{Lanes, Wide, WideMat3, WideVec3};
+
+/// The most lanes of any width.
+const MAX_LANES: usize = 16;
+
+/// How a kind of [`Partner`] is read and written.
+pub(super) trait Gather<L: Lanes>: Partner<L> {
+    /// `scale` is for an anchor: see [`Anchor::scale`].
+    fn gather<'a>(lanes: L, indices: &L::Indices, scale: f32, motion: impl Fn(usize) -> &'a Motion) -> Self;
+
+    /// # Safety
+    /// The indices are in bounds, and those records are this thread's alone.
+    unsafe fn scatter(&self, indices: &L::Indices, motions: Disjoint<Motion>);
+
+    /// # Safety
+    /// The indices are in bounds, and nothing writes those records.
+    unsafe fn frame(
+        lanes: L,
+        indices: &L::Indices,
+        frames: Disjoint<Frame>,
+        bodies: Disjoint<Option<Body>>,
+    ) -> Self::Frame;
+}
+
+impl<L: Lanes> Gather<L> for Dynamic<L> {
+    #[inline(always)]
+    fn gather<'a>(lanes: L, indices: &L::Indices, _: f32, motion: impl Fn(usize) -> &'a Motion) -> Self {
+        let motion = |lane: usize| motion(indices.as_ref()[lane] as usize);
+        let (linear, inverse_mass) = WideVec3::gather(lanes, |lane| motion(lane).linear.to_array());
+        Self {
+            linear,
+            inverse_mass,
+            angular: WideVec3::gather(lanes, |lane| motion(lane).angular.to_array()).0,
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn scatter(&self, indices: &L::Indices, motions: Disjoint<Motion>) {
+        let (lanes, indices) = (self.inverse_mass.lanes(), *indices);
+        // SAFETY: the caller's promise.
+        let motion = |lane: usize| unsafe { motions.get_mut(indices.as_ref()[lane] as usize) };
+        lanes.scatter(self.linear.extend(self.inverse_mass), |lane, record| {
+            motion(lane).linear = Vec4::from(record)
+        });
+        lanes.scatter(self.angular.extend(lanes.splat(0.0)), |lane, record| {
+            motion(lane).angular = Vec4::from(record)
+        });
+    }
+
+    #[inline(always)]
+    unsafe fn frame(
+        lanes: L,
+        indices: &L::Indices,
+        frames: Disjoint<Frame>,
+        _: Disjoint<Option<Body>>,
+    ) -> WideMat3<L> {
+        // SAFETY: the caller's promise.
+        let frame = |lane: usize| unsafe { frames.get(indices.as_ref()[lane] as usize) };
+        let mut rows = [WideVec3::zero(lanes); 3];
+        for (i, row) in rows.iter_mut().enumerate() {
+            *row = WideVec3::gather(lanes, |lane| frame(lane).to_solver[i].to_array()).0;
+        }
+        WideMat3 { rows }
+    }
+}
+
+impl<L: Lanes> Gather<L> for Anchor<L> {
+    #[inline(always)]
+    fn gather<'a>(lanes: L, _: &L::Indices, scale: f32, _: impl Fn(usize) -> &'a Motion) -> Self {
+        Self { scale: lanes.splat(scale) }
+    }
+
+    #[inline(always)]
+    unsafe fn scatter(&self, _: &L::Indices, _: Disjoint<Motion>) {}
+
+    #[inline(always)]
+    unsafe fn frame(
+        lanes: L,
+        indices: &L::Indices,
+        _: Disjoint<Frame>,
+        bodies: Disjoint<Option<Body>>,
+    ) -> AnchorVelocity<L> {
+        // SAFETY: the caller's promise.
+        let body = |lane: usize| {
+            unsafe { bodies.get(indices.as_ref()[lane] as usize) }.as_ref().expect("a live index")
+        };
+        AnchorVelocity {
+            linear: WideVec3::gather(lanes, |lane| body(lane).velocity.extend(0.0).to_array()).0,
+            angular: WideVec3::gather(lanes, |lane| body(lane).angular_velocity.extend(0.0).to_array()).0,
+        }
+    }
+}
+
+/// One kind of motion of both bodies of a bundle.
+#[inline(always)]
+pub(super) fn pair<'a, L: Lanes, A: Gather<L>>(
+    bundle: &Bundle<L, A>,
+    anchor_scale: f32,
+    motion: impl Fn(usize) -> &'a Motion,
+) -> Pair<L, A> {
+    let lanes = bundle.total.lanes();
+    Pair {
+        a: A::gather(lanes, &bundle.a, anchor_scale, &motion),
+        b: Dynamic::gather(lanes, &bundle.b, 0.0, &motion),
+    }
+}
+
+/// The velocities or travels of a group.
+pub(super) trait Records {
+    /// # Safety
+    /// The bundle is a prepared one of this group, and its bodies are this thread's alone.
+    unsafe fn gather<L: Lanes, A: Gather<L>>(self, bundle: &Bundle<L, A>, anchor_scale: f32) -> Pair<L, A>;
+
+    /// # Safety
+    /// As for [`Self::gather`].
+    unsafe fn scatter<L: Lanes, A: Gather<L>>(self, bundle: &Bundle<L, A>, pair: &Pair<L, A>);
+}
+
+impl Records for Disjoint<'_, Motion> {
+    #[inline(always)]
+    unsafe fn gather<L: Lanes, A: Gather<L>>(self, bundle: &Bundle<L, A>, anchor_scale: f32) -> Pair<L, A> {
+        // SAFETY: the caller's promise.
+        pair(bundle, anchor_scale, |place| unsafe { self.get(place) })
+    }
+
+    #[inline(always)]
+    unsafe fn scatter<L: Lanes, A: Gather<L>>(self, bundle: &Bundle<L, A>, pair: &Pair<L, A>) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            pair.a.scatter(&bundle.a, self);
+            pair.b.scatter(&bundle.b, self);
+        }
+    }
+}
+
+/// The contact and manifold behind each lane of a batch.
+pub(super) struct Sources<'a, L> {
+    lanes: L,
+    batch: &'a [Entry],
+    sources: [(&'a Contact, &'a Manifold); MAX_LANES],
+}
+
+impl<'a, L: Lanes> Sources<'a, L> {
+    /// # Safety
+    /// The batch is from the schedule, and nothing writes its contacts.
+    #[inline(always)]
+    pub unsafe fn new(lanes: L, batch: &'a [Entry], contacts: Disjoint<'a, Option<Contact>>) -> Self {
+        let source = |entry: &Entry| {
+            // SAFETY: the caller's promise.
+            let contact = unsafe { contacts.get(entry.contact as usize) }.as_ref().expect("a live index");
+            (contact, &contact.manifolds[entry.manifold as usize])
+        };
+        let mut sources = [source(&batch[batch.len() - 1]); MAX_LANES];
+        for (lane, entry) in sources.iter_mut().zip(batch) {
+            *lane = source(entry);
+        }
+        Self { lanes, batch, sources }
+    }
+
+    #[inline(always)]
+    pub fn indices(&self, a: &mut L::Indices, b: &mut L::Indices) {
+        for lane in 0..L::COUNT {
+            let entry = &self.batch[lane.min(self.batch.len() - 1)];
+            (a.as_mut()[lane], b.as_mut()[lane]) = (entry.a, entry.b);
+        }
+    }
+
+    /// The offset between the centres of mass, and the restitution.
+    #[inline(always)]
+    pub fn surfaces(&self) -> (WideVec3<L>, Wide<L>) {
+        let contact = |lane: usize| self.sources[lane].0;
+        WideVec3::gather(self.lanes, |lane| contact(lane).offset.extend(contact(lane).restitution).to_array())
+    }
+
+    /// The manifolds, followed by [`Self::surfaces`].
+    ///
+    /// # Safety
+    /// The indices `b` are in bounds, and nothing writes those frames.
+    #[inline(always)]
+    pub unsafe fn manifolds(
+        &self,
+        frames: Disjoint<Frame>,
+        b: &L::Indices,
+    ) -> (Manifolds<L>, WideVec3<L>, Wide<L>) {
+        let (lanes, manifold) = (self.lanes, |lane: usize| self.sources[lane].1);
+        let most = (0..L::COUNT).fold(0, |most, lane| manifold(lane).count.max(most)) as usize;
+        let mut points = [(WideVec3::zero(lanes), lanes.splat(0.0)); MAX_POINTS];
+        for (i, point) in points[..most].iter_mut().enumerate() {
+            *point = WideVec3::gather(lanes, |lane| manifold(lane).points[i]);
+        }
+        let (friction, twist) = WideVec3::gather(lanes, |lane| manifold(lane).friction);
+        // SAFETY: the caller's promise.
+        let rotation =
+            lanes.gather(|lane| unsafe { frames.get(b.as_ref()[lane] as usize) }.rotation.to_array());
+        let manifolds = Manifolds {
+            normal: WideVec3::gather(lanes, |lane| manifold(lane).normal.extend(0.0).to_array()).0,
+            count: lanes.each(|lane| manifold(lane).count as f32),
+            most,
+            points,
+            rotation_b: WideMat3::from_quat(rotation),
+            friction: lanes.each(|lane| self.sources[lane].0.friction),
+            forces: Forces { normal: lanes.gather(|lane| manifold(lane).forces), friction, twist },
+        };
+        let (offset, restitution) = self.surfaces();
+        (manifolds, offset, restitution)
+    }
+}
+
+/// Writes what a bundle pushed with to its manifolds.
+///
+/// # Safety
+/// The batch is the bundle's, and its contacts are this thread's alone.
+#[inline(always)]
+pub(super) unsafe fn store_forces<L: Lanes, A: Partner<L>>(
+    bundle: &Bundle<L, A>,
+    batch: &[Entry],
+    contacts: Disjoint<Option<Contact>>,
+    inverse_substep: f32,
+) {
+    let (lanes, forces) = (bundle.total.lanes(), bundle.forces(inverse_substep));
+    let (mut normal, mut friction) = ([[0.0; 4]; MAX_LANES], [[0.0; 4]; MAX_LANES]);
+    lanes.scatter(forces.normal, |lane, record| normal[lane] = record);
+    lanes.scatter(forces.friction.extend(forces.twist), |lane, record| friction[lane] = record);
+    for (lane, entry) in batch.iter().enumerate() {
+        // SAFETY: the caller's promise.
+        let contact = unsafe { contacts.get_mut(entry.contact as usize) }.as_mut().expect("a live index");
+        let manifold = &mut contact.manifolds[entry.manifold as usize];
+        (manifold.forces, manifold.friction) = (normal[lane], friction[lane]);
+        manifold.impulse = bundle.total.lane(lane);
+    }
+}

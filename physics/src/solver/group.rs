@@ -1,0 +1,244 @@
+//! One group of islands being solved: its working memory, and the passes over blocks of it.
+//!
+//! This is where threads meet. All that is `unsafe` here rests on two facts: groups share no dynamic
+//! body or contact, and nor do the bundles of one colour. The schedule asserts that in debug builds.
+
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Timing;
+use super::bounce::{Bounce, History};
+use super::contact::Bundle;
+use super::gather::{self, Gather, Records};
+use super::motion::{self, Drive, Frame, Motion};
+use super::passes::{BodyPass, ContactPass, Findings};
+use super::rows::{Anchor, Dynamic, Frames};
+use super::schedule::{Group, Schedule, Span};
+use crate::body::Body;
+use crate::contacts::Contact;
+use crate::parallel::Disjoint;
+use crate::simd::Lanes;
+
+/// What all groups of a step work on.
+#[derive(Clone, Copy)]
+pub(super) struct Stores<'a> {
+    pub bodies: Disjoint<'a, Option<Body>>,
+    pub contacts: Disjoint<'a, Option<Contact>>,
+    pub schedule: &'a Schedule,
+    pub timing: &'a Timing,
+}
+
+/// Memory for a group. A thread uses the same for one group after another, so it stays in its cache.
+pub(super) struct Workspace<L: Lanes> {
+    velocities: Vec<Motion>,
+    travels: Vec<Motion>,
+    drives: Vec<Drive>,
+    frames: Vec<Frame>,
+    free: Vec<Bundle<L, Dynamic<L>>>,
+    anchored: Vec<Bundle<L, Anchor<L>>>,
+    /// For the free bundles, then the anchored.
+    bounces: Vec<Bounce<L>>,
+}
+
+impl<L: Lanes> Default for Workspace<L> {
+    fn default() -> Self {
+        let (velocities, travels, drives, frames, free, anchored, bounces) = Default::default();
+        Self { velocities, travels, drives, frames, free, anchored, bounces }
+    }
+}
+
+pub(super) struct GroupSolve<'a, L: Lanes> {
+    lanes: L,
+    stores: Stores<'a>,
+    pub group: &'a Group,
+    velocities: Disjoint<'a, Motion>,
+    travels: Disjoint<'a, Motion>,
+    drives: Disjoint<'a, Drive>,
+    frames: Disjoint<'a, Frame>,
+    free: Disjoint<'a, Bundle<L, Dynamic<L>>>,
+    anchored: Disjoint<'a, Bundle<L, Anchor<L>>>,
+    bounces: Disjoint<'a, Bounce<L>>,
+    elastic: AtomicBool,
+    bounced: AtomicBool,
+}
+
+/// The first `len` items, which are added if they are missing and otherwise hold what they last did.
+fn at_least<T: Clone>(items: &mut Vec<T>, len: usize, new: impl FnOnce() -> T) -> Disjoint<'_, T> {
+    if items.len() < len {
+        items.resize(len, new());
+    }
+    Disjoint::new(&mut items[..len])
+}
+
+impl<'a, L: Lanes> GroupSolve<'a, L> {
+    pub fn new(lanes: L, stores: Stores<'a>, group: &'a Group, memory: &'a mut Workspace<L>) -> Self {
+        let (bodies, [free, anchored]) = (group.bodies.len(), group.bundles);
+        Self {
+            lanes,
+            stores,
+            group,
+            velocities: at_least(&mut memory.velocities, bodies, Motion::default),
+            travels: at_least(&mut memory.travels, bodies, Motion::default),
+            drives: at_least(&mut memory.drives, bodies, Drive::default),
+            frames: at_least(&mut memory.frames, bodies, Frame::default),
+            free: at_least(&mut memory.free, free, || Bundle::empty(lanes)),
+            anchored: at_least(&mut memory.anchored, anchored, || Bundle::empty(lanes)),
+            bounces: at_least(&mut memory.bounces, free + anchored, || Bounce::empty(lanes)),
+            elastic: AtomicBool::new(false),
+            bounced: AtomicBool::new(false),
+        }
+    }
+
+    pub fn substeps(&self) -> u32 {
+        self.stores.timing.substeps
+    }
+
+    pub fn spans(&self) -> &'a [Span] {
+        &self.stores.schedule.spans[self.group.spans.clone()]
+    }
+
+    /// Runs a pass over the bodies at `places` in the group.
+    ///
+    /// # Safety
+    /// While it runs, other threads are in this group only to run body passes over other places.
+    pub unsafe fn run_bodies(&self, pass: BodyPass, places: Range<usize>) {
+        let Stores { bodies, schedule, timing, .. } = self.stores;
+        let indices = &schedule.bodies[self.group.bodies.clone()][places.clone()];
+        for (place, &index) in places.zip(indices) {
+            // SAFETY: the place is in the group, as the slicing above has shown, and is this thread's alone.
+            let (velocity, travel, drive, frame, body) = unsafe {
+                let Self { velocities, travels, drives, frames, .. } = self;
+                let body = || bodies.get_mut(index as usize).as_mut().expect("a live index");
+                (
+                    velocities.get_mut(place),
+                    travels.get_mut(place),
+                    drives.get_mut(place),
+                    frames.get_mut(place),
+                    body,
+                )
+            };
+            match pass {
+                BodyPass::Load => (*velocity, *travel, *drive, *frame) = motion::load(body(), timing),
+                BodyPass::Accelerate => motion::accelerate(velocity, drive),
+                BodyPass::Advance => motion::advance(travel, velocity, timing.substep),
+                BodyPass::Store => motion::store(body(), velocity, travel, frame, timing.dt),
+            }
+        }
+    }
+
+    /// Runs a pass over some of the bundles of a span.
+    ///
+    /// # Safety
+    /// The span is this group's, and the passes before this one are complete. While it runs, other
+    /// threads are in this group only to run other bundles of the span, and not at all if it is an overflow.
+    pub unsafe fn run_contacts(&self, pass: ContactPass, span: &Span, bundles: Range<usize>) {
+        assert!(span.bundles.start <= bundles.start && bundles.end <= span.bundles.end);
+        // SAFETY: the caller's promise.
+        unsafe {
+            match span.colour.is_anchored() {
+                true => self.run_bundles(pass, span, bundles, self.anchored),
+                false => self.run_bundles(pass, span, bundles, self.free),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::run_contacts`]; `all` is the bundles of the span's kind.
+    unsafe fn run_bundles<A: Gather<L>>(
+        &self,
+        pass: ContactPass,
+        span: &Span,
+        range: Range<usize>,
+        all: Disjoint<'a, Bundle<L, A>>,
+    ) {
+        let (lanes, Stores { bodies, contacts, schedule, timing }) = (self.lanes, self.stores);
+        let spring = if A::ANCHORED { timing.anchored_spring } else { timing.spring };
+        let batch = |index: usize| span.batch(&schedule.entries, index, L::COUNT);
+        let bounce_at = |index: usize| index + if A::ANCHORED { self.group.bundles[0] } else { 0 };
+        let (velocities, travels) = (self.velocities, self.travels);
+
+        // Each pass gets a function of its own, which keeps its loop tight and an unoptimised stack frame small.
+        macro_rules! for_each_bundle {
+            (|$index:ident, $bundle:ident| $body:block) => {
+                lanes.run(
+                    #[inline(always)]
+                    || {
+                        for $index in range {
+                            let $bundle = all.get_mut($index);
+                            $body
+                        }
+                    },
+                )
+            };
+        }
+
+        // SAFETY: each bundle, with its bodies and contacts, is this thread's alone for the pass.
+        // Its indices come from the schedule, so they are in bounds. Nothing writes an anchor.
+        unsafe {
+            match pass {
+                ContactPass::Prepare => for_each_bundle!(|index, bundle| {
+                    let sources = gather::Sources::new(lanes, batch(index), contacts);
+                    sources.indices(&mut bundle.a, &mut bundle.b);
+                    let (manifolds, offset, restitution) = sources.manifolds(self.frames, &bundle.b);
+                    let a = A::frame(lanes, &bundle.a, self.frames, bodies);
+                    let frames =
+                        Frames { a, b: Dynamic::frame(lanes, &bundle.b, self.frames, bodies), offset };
+                    let mut pair = velocities.gather(bundle, 1.0);
+                    bundle.prepare(&manifolds, &frames, &mut pair, timing.substep);
+                    velocities.scatter(bundle, &pair);
+                    if restitution.above(lanes.splat(0.0)).any() && !self.is_elastic() {
+                        self.elastic.store(true, Relaxed);
+                    }
+                }),
+                ContactPass::Solve => for_each_bundle!(|index, bundle| {
+                    let mut pair = velocities.gather(bundle, 1.0);
+                    bundle.solve(&mut pair, &spring);
+                    velocities.scatter(bundle, &pair);
+                }),
+                ContactPass::Relax(done) => for_each_bundle!(|index, bundle| {
+                    let mut pair = velocities.gather(bundle, 1.0);
+                    bundle.relax(&mut pair, &travels.gather(bundle, done as f32 * timing.substep), &spring);
+                    velocities.scatter(bundle, &pair);
+                }),
+                ContactPass::AimBounce => for_each_bundle!(|index, bundle| {
+                    let history = History {
+                        initial: gather::pair(bundle, 1.0, |place| &self.drives.get(place).initial),
+                        gain: gather::pair(bundle, 0.0, |place| &self.drives.get(place).gain),
+                        velocity: velocities.gather(bundle, 1.0),
+                        travel: travels.gather(bundle, timing.dt),
+                    };
+                    let (_, restitution) = gather::Sources::new(lanes, batch(index), contacts).surfaces();
+                    if self.bounces.get_mut(bounce_at(index)).aim(bundle, &history, restitution, timing) {
+                        self.bounced.store(true, Relaxed);
+                    }
+                }),
+                ContactPass::Bounce => for_each_bundle!(|index, bundle| {
+                    let bounce = self.bounces.get_mut(bounce_at(index));
+                    let mut pair = velocities.gather(bundle, 1.0);
+                    let pushed = bounce.speed.pursue(bundle, &mut pair);
+                    bundle.total += pushed;
+                    velocities.scatter(bundle, &pair);
+                    let mut pair = travels.gather(bundle, timing.dt);
+                    bounce.travel.pursue(bundle, &mut pair);
+                    travels.scatter(bundle, &pair);
+                }),
+                ContactPass::Store => for_each_bundle!(|index, bundle| {
+                    gather::store_forces(bundle, batch(index), contacts, spring.inverse_substep);
+                }),
+            }
+        }
+    }
+}
+
+impl<L: Lanes> Findings for GroupSolve<'_, L> {
+    fn is_elastic(&self) -> bool {
+        self.elastic.load(Relaxed)
+    }
+
+    fn has_bounced(&self) -> bool {
+        self.bounced.load(Relaxed)
+    }
+}

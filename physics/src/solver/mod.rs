@@ -1,0 +1,135 @@
+//! The constraint solver: soft contacts in sub-steps, on every lane and thread.
+//!
+//! Collision runs once a step. In each sub-step bodies are accelerated, contacts push as damped
+//! springs, bodies move, and a rigid pass takes back the speed that the springs added. This is Erin
+//! Catto's "soft step". [`passes::sequence`] has the order.
+
+mod bounce;
+mod contact;
+mod gather;
+mod group;
+mod motion;
+mod passes;
+mod rows;
+mod schedule;
+mod wide;
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+
+use crate::body::Bodies;
+use crate::colouring::Graph;
+use crate::contacts::Contacts;
+use crate::islands::Islands;
+use crate::parallel::{Disjoint, Workers};
+use crate::simd::SimdLevel;
+use crate::tuning::{
+    ANCHORED_CONTACT_DAMPING, ANCHORED_CONTACT_FREQUENCY, CONTACT_DAMPING, CONTACT_FREQUENCY,
+    MIN_SUBSTEP_RATE, MIN_SUBSTEPS,
+};
+use group::Stores;
+use schedule::Schedule;
+use wide::{AnyWidth, NewSolver};
+
+/// A damped spring, as the coefficients of one implicit sub-step. They hold for any mass.
+#[derive(Clone, Copy, Debug)]
+struct Spring {
+    /// The share of an error that is closed in a second (1/s).
+    rate: f32,
+    /// The share of the rigid impulse that is applied.
+    firmness: f32,
+    inverse_substep: f32,
+}
+
+impl Spring {
+    /// `frequency` is in cycles a sub-step, so a spring stiffens as the sub-step shortens.
+    fn new(frequency: f32, damping_ratio: f32, substep: f32) -> Self {
+        let angle = TAU * frequency;
+        let response = angle * (2.0 * damping_ratio + angle);
+        Self {
+            rate: angle / (substep * (2.0 * damping_ratio + angle)),
+            firmness: response / (1.0 + response),
+            inverse_substep: substep.recip(),
+        }
+    }
+}
+
+/// What is the same for every body in a step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timing {
+    dt: f32,
+    substeps: u32,
+    substep: f32,
+    gravity: Vec3,
+    bounce_threshold: f32,
+    spring: Spring,
+    anchored_spring: Spring,
+}
+
+impl Timing {
+    pub fn new(dt: f32, gravity: Vec3, bounce_threshold: f32) -> Self {
+        // Less a little, so that a rounded 1/60 s is still four sub-steps.
+        let substeps = MIN_SUBSTEPS.max((dt * MIN_SUBSTEP_RATE - 0.25).ceil() as u32);
+        let substep = dt / substeps as f32;
+        let spring = Spring::new(CONTACT_FREQUENCY, CONTACT_DAMPING, substep);
+        let anchored_spring = Spring::new(ANCHORED_CONTACT_FREQUENCY, ANCHORED_CONTACT_DAMPING, substep);
+        Self { dt, substeps, substep, gravity, bounce_threshold, spring, anchored_spring }
+    }
+}
+
+/// A schedule and working memory. It holds nothing that a later step depends on, so a clone starts afresh.
+pub(crate) struct Solver {
+    level: SimdLevel,
+    wide: Box<dyn AnyWidth>,
+    schedule: Schedule,
+    /// The thread count that the schedule was made for, if it still holds.
+    planned_for: Option<usize>,
+}
+
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        Self::new(self.level)
+    }
+}
+
+impl Solver {
+    pub fn new(level: SimdLevel) -> Self {
+        Self { level, wide: level.dispatch(NewSolver), schedule: Schedule::default(), planned_for: None }
+    }
+
+    /// Sixteen lanes made of narrower instructions, to test that width on any processor.
+    #[cfg(test)]
+    pub fn with_emulated_x16() -> Self {
+        use crate::simd::{WithLanes, X16};
+        let wide =
+            fearless_simd::dispatch!(fearless_simd::Level::baseline(), simd => NewSolver.with(X16(simd)));
+        Self { wide, ..Self::new(SimdLevel::Sse2) }
+    }
+
+    pub fn level(&self) -> SimdLevel {
+        self.level
+    }
+
+    /// Brings the islands and the schedule up to date with the graph.
+    pub fn plan(&mut self, islands: &mut Islands, bodies: &Bodies, graph: &mut Graph, workers: &Workers) {
+        if std::mem::take(&mut graph.changed) || self.planned_for != Some(workers.count()) {
+            islands.find(bodies, graph);
+            self.schedule.plan(islands, graph, self.wide.lanes(), workers.count());
+            self.planned_for = Some(workers.count());
+        }
+    }
+
+    /// Takes every awake body through the step. [`Self::plan`] comes first.
+    pub fn solve(
+        &mut self,
+        bodies: &mut Bodies,
+        contacts: &mut Contacts,
+        timing: &Timing,
+        workers: &Workers,
+    ) {
+        let (bodies, contacts) =
+            (Disjoint::new(bodies.all.slots_mut()), Disjoint::new(contacts.all.slots_mut()));
+        self.wide.solve(Stores { bodies, contacts, schedule: &self.schedule, timing }, workers);
+    }
+}

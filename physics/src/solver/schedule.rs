@@ -1,0 +1,177 @@
+//! The order of work: islands packed into groups, and each group's links sorted by colour and cut into batches.
+//!
+//! Only the colours decide a result. Groups and batches are free to follow the cache, the lanes and the threads.
+
+use std::ops::Range;
+
+use crate::colouring::{Colour, Graph};
+use crate::islands::Islands;
+use crate::tuning::{GROUP_SIZE, SHARED_ISLAND_SIZE};
+
+/// One manifold to solve.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entry {
+    pub contact: u32,
+    pub manifold: u32,
+    /// A's place among its group's bodies or, in an anchored colour, its index in the world.
+    pub a: u32,
+    /// B's place among its group's bodies.
+    pub b: u32,
+}
+
+/// The batches of one colour in one group.
+#[derive(Clone, Debug)]
+pub(super) struct Span {
+    pub colour: Colour,
+    /// Into [`Schedule::entries`].
+    pub entries: Range<usize>,
+    /// Into the group's bundles of this colour's kind.
+    pub bundles: Range<usize>,
+}
+
+/// Whole islands that are taken through all their sub-steps together.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Group {
+    /// Into [`Schedule::bodies`].
+    pub bodies: Range<usize>,
+    /// Into [`Schedule::spans`].
+    pub spans: Range<usize>,
+    /// How many bundles it has between dynamic bodies, and how many anchored.
+    pub bundles: [usize; 2],
+    /// Whether all threads work on it, a colour at a time. Otherwise one thread has it to itself.
+    pub shared: bool,
+    size: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Schedule {
+    pub groups: Vec<Group>,
+    pub bodies: Vec<u32>,
+    pub spans: Vec<Span>,
+    pub entries: Vec<Entry>,
+    /// The bodies and links of all groups.
+    pub size: usize,
+    group_of_island: Vec<u32>,
+    /// By body index: its group, and its place in that.
+    places: Vec<(u32, u32)>,
+    /// For each colour of each group, where its next entry goes.
+    cursors: Vec<u32>,
+}
+
+impl Schedule {
+    pub fn plan(&mut self, islands: &Islands, graph: &Graph, lanes: usize, threads: usize) {
+        self.pack_islands(islands, threads);
+        self.place_bodies(islands);
+        self.sort_links(graph, lanes);
+        debug_assert!(self.colours_are_disjoint());
+    }
+
+    fn pack_islands(&mut self, islands: &Islands, threads: usize) {
+        self.size = islands.all.iter().map(|island| island.size()).sum();
+        // An island is shared if leaving it to one thread could keep the others waiting.
+        let shared_from =
+            if threads > 1 { SHARED_ISLAND_SIZE.max(self.size / (4 * threads)) } else { usize::MAX };
+        self.groups.clear();
+        self.group_of_island.clear();
+        let (mut open_shared, mut open_small) = (None, None);
+        for island in &islands.all {
+            let shared = island.size() >= shared_from;
+            let open: &mut Option<usize> = if shared { &mut open_shared } else { &mut open_small };
+            let fits = |&group: &usize| shared || self.groups[group].size + island.size() <= GROUP_SIZE;
+            let index = *open.insert(open.filter(fits).unwrap_or(self.groups.len()));
+            if index == self.groups.len() {
+                self.groups.push(Group { shared, ..Group::default() });
+            }
+            self.groups[index].size += island.size();
+            self.groups[index].bodies.end += islands.bodies(island).len();
+            self.group_of_island.push(index as u32);
+        }
+    }
+
+    fn place_bodies(&mut self, islands: &Islands) {
+        let mut start = 0;
+        for group in &mut self.groups {
+            start += std::mem::replace(&mut group.bodies, start..start).len();
+        }
+        self.bodies.resize(start, 0);
+        for (island, &group) in islands.all.iter().zip(&self.group_of_island) {
+            let range = &mut self.groups[group as usize].bodies;
+            for &body in islands.bodies(island) {
+                if self.places.len() <= body as usize {
+                    self.places.resize(body as usize + 1, (0, 0));
+                }
+                self.places[body as usize] = (group, range.len() as u32);
+                self.bodies[range.end] = body;
+                range.end += 1;
+            }
+        }
+    }
+
+    /// A counting sort by group and colour.
+    fn sort_links(&mut self, graph: &Graph, lanes: usize) {
+        let Self { groups, spans, entries, places, cursors, .. } = self;
+        let key = |body: u32, colour: Colour| {
+            places[body as usize].0 as usize * Colour::COUNT + usize::from(colour.0)
+        };
+        cursors.clear();
+        cursors.resize(groups.len() * Colour::COUNT, 0);
+        graph.awake_links().for_each(|link| cursors[key(link.b, link.colour)] += 1);
+
+        spans.clear();
+        let mut start = 0;
+        for (group, cursors) in groups.iter_mut().zip(cursors.chunks_mut(Colour::COUNT)) {
+            let first_span = spans.len();
+            for (colour, cursor) in (0..).map(Colour).zip(cursors).filter(|(_, count)| **count > 0) {
+                let count = std::mem::replace(cursor, start as u32) as usize;
+                let used = &mut group.bundles[usize::from(colour.is_anchored())];
+                let bundles = *used..*used + count.div_ceil(batch_size(colour, lanes));
+                *used = bundles.end;
+                spans.push(Span { colour, entries: start..start + count, bundles });
+                start += count;
+            }
+            group.spans = first_span..spans.len();
+        }
+
+        entries.resize(start, Entry::default());
+        for link in graph.awake_links() {
+            let cursor = &mut cursors[key(link.b, link.colour)];
+            let a = if link.colour.is_anchored() { link.a } else { places[link.a as usize].1 };
+            let b = places[link.b as usize].1;
+            entries[*cursor as usize] = Entry { contact: link.contact, manifold: link.manifold, a, b };
+            *cursor += 1;
+        }
+    }
+
+    /// What the solver's unchecked, shared writes rely on: an entry's bodies lie in its group, and
+    /// are in no other entry of a colour that is solved at once.
+    fn colours_are_disjoint(&self) -> bool {
+        self.groups.iter().all(|group| {
+            let mut last_seen_in = vec![usize::MAX; group.bodies.len()];
+            group.spans.clone().all(|index| {
+                let Span { colour, entries, .. } = &self.spans[index];
+                let entries = self.entries[entries.clone()].iter();
+                let bodies =
+                    entries.flat_map(|entry| [(!colour.is_anchored()).then_some(entry.a), Some(entry.b)]);
+                let mut bodies = bodies.flatten().map(|body| body as usize);
+                bodies.all(|body| {
+                    std::mem::replace(&mut last_seen_in[body], index) != index || colour.is_overflow()
+                })
+            })
+        })
+    }
+}
+
+impl Span {
+    /// The entries of one of its bundles: at least one, and at most one a lane.
+    #[inline]
+    pub fn batch<'a>(&self, entries: &'a [Entry], bundle: usize, lanes: usize) -> &'a [Entry] {
+        let size = batch_size(self.colour, lanes);
+        let start = self.entries.start + (bundle - self.bundles.start) * size;
+        &entries[start..self.entries.end.min(start + size)]
+    }
+}
+
+#[inline]
+fn batch_size(colour: Colour, lanes: usize) -> usize {
+    if colour.is_overflow() { 1 } else { lanes }
+}

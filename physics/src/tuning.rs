@@ -1,0 +1,71 @@
+//! Every tolerance of the solver, with its unit and its reason.
+
+// Collision
+
+/// Shapes closer than this get a contact before they touch, so that they land without sinking in (m).
+pub(crate) const SPECULATIVE_GAP: f32 = 0.02;
+/// A difference in depth too small to choose a contact normal by (m).
+pub(crate) const SLOP: f32 = 0.005;
+/// The most that [`SLOP`] may be of the smaller shape's least half-size, so that small things stay exact.
+pub(crate) const SLOP_SHARE: f32 = 0.05;
+/// A manifold is kept while no point of the pair has moved further than this (m). It is no more than
+/// [`SPECULATIVE_GAP`], so a corner that the manifold lacks cannot arrive unseen.
+pub(crate) const RECYCLE_DISTANCE: f32 = SPECULATIVE_GAP;
+/// The most that [`RECYCLE_DISTANCE`] may be of the smaller shape's least half-size.
+pub(crate) const RECYCLE_SHARE: f32 = 0.1;
+/// Contacts of one pair share a manifold when the cosine between their normals is above this (2°).
+pub(crate) const SAME_NORMAL: f32 = 0.9994;
+/// A new manifold takes over an old one's forces when the cosine between their normals is above this (25°).
+pub(crate) const SIMILAR_NORMAL: f32 = 0.9;
+/// Mesh vertices closer than this are one vertex (m).
+pub(crate) const WELD_DISTANCE: f32 = 1e-5;
+
+// Broad phase
+
+/// How far a body may move before its place in the tree has to change (m).
+pub(crate) const BOUNDS_MARGIN: f32 = 0.05;
+/// The most that [`BOUNDS_MARGIN`] may be of a shape's reach, so that a heap of small things has few false pairs.
+pub(crate) const BOUNDS_MARGIN_SHARE: f32 = 0.2;
+
+// Solver
+
+/// The fewest sub-steps in a step.
+pub(crate) const MIN_SUBSTEPS: u32 = 4;
+/// The fewest sub-steps in a second: long steps take more, so that stacks are as firm at any rate (Hz).
+pub(crate) const MIN_SUBSTEP_RATE: f32 = 240.0;
+/// A contact between dynamic bodies is a spring of this many cycles a sub-step. Stiffer ones ring in tall stacks.
+pub(crate) const CONTACT_FREQUENCY: f32 = 1.0 / 8.0;
+/// Its damping ratio. Far above 1, so that overlaps ease apart and never spring.
+pub(crate) const CONTACT_DAMPING: f32 = 10.0;
+/// Contacts with what cannot be pushed are stiffer, so that a load does not press a body through the floor.
+pub(crate) const ANCHORED_CONTACT_FREQUENCY: f32 = 1.0 / 4.0;
+/// Their damping ratio.
+pub(crate) const ANCHORED_CONTACT_DAMPING: f32 = 5.0;
+/// Overlapping bodies are pushed apart no faster than this (m/s).
+pub(crate) const MAX_PUSH_SPEED: f32 = 3.0;
+/// Sweeps over an island in which a bounce spreads to the neighbours of the bodies that collided.
+pub(crate) const BOUNCE_ROUNDS: u32 = 3;
+/// Sweeps over the points of a manifold in each round, so that a box that lands flat leaves flat.
+pub(crate) const BOUNCE_SWEEPS: u32 = 3;
+
+// Sleep
+
+/// A body rests while none of its points moves faster than this (m/s).
+pub(crate) const SLEEP_SPEED: f32 = 0.05;
+/// The most that [`SLEEP_SPEED`] may be of a shape's reach: what is a creep for a crate is a roll for a bead (1/s).
+pub(crate) const SLEEP_SPEED_SHARE: f32 = 1.0;
+/// An island falls asleep when all its bodies have rested this long (s).
+pub(crate) const SLEEP_TIME: f32 = 0.5;
+
+// Sharing out work. None of these changes a result.
+
+/// Small islands are packed into groups of about this many manifolds and bodies, which fit in the L2 cache.
+pub(crate) const GROUP_SIZE: usize = 512;
+/// An island needs this many manifolds and bodies before its colours are worth sharing between threads.
+pub(crate) const SHARED_ISLAND_SIZE: usize = 1024;
+/// Manifolds in a block of a shared colour: enough to outweigh claiming it.
+pub(crate) const BLOCK_MANIFOLDS: usize = 128;
+/// Bodies in a block of a shared pass.
+pub(crate) const BLOCK_BODIES: usize = 512;
+/// Bodies or pairs that it takes to repay waking one more thread.
+pub(crate) const ITEMS_PER_THREAD: usize = 384;

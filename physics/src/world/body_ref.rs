@@ -1,0 +1,122 @@
+//! Reading a body.
+
+use glam::{DVec3, Mat3, Quat, Vec3};
+
+use super::World;
+use crate::body::{Body, BodyId};
+use crate::shape::Shape;
+
+/// A body of a [`World`], to read. [`BodyDef`](crate::BodyDef) says what its settings mean.
+#[derive(Clone, Copy)]
+pub struct BodyRef<'a> {
+    world: &'a World,
+    body: &'a Body,
+    index: u32,
+}
+
+impl<'a> BodyRef<'a> {
+    #[inline]
+    pub(super) fn new(world: &'a World, index: u32) -> Self {
+        Self { world, body: &world.bodies.all[index], index }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> BodyId {
+        self.world.bodies.id(self.index)
+    }
+
+    /// The number that it was made with.
+    #[inline]
+    pub fn user_data(&self) -> u64 {
+        self.body.user_data
+    }
+
+    /// Whether it falls and is pushed.
+    pub fn is_dynamic(&self) -> bool {
+        self.body.is_dynamic()
+    }
+
+    /// Its shape.
+    pub fn shape(&self) -> &'a Shape {
+        &self.body.shape
+    }
+
+    /// Where its origin is.
+    #[inline]
+    pub fn position(&self) -> DVec3 {
+        self.body.origin()
+    }
+
+    /// How it is turned.
+    #[inline]
+    pub fn rotation(&self) -> Quat {
+        self.body.pose.rotation
+    }
+
+    /// Where its centre of mass is.
+    pub fn center_of_mass(&self) -> DVec3 {
+        self.body.pose.position
+    }
+
+    /// The velocity of its centre of mass (m/s).
+    pub fn velocity(&self) -> Vec3 {
+        self.body.velocity
+    }
+
+    /// Its angular velocity about the world axes (rad/s).
+    pub fn angular_velocity(&self) -> Vec3 {
+        self.body.angular_velocity
+    }
+
+    /// Its mass (kg); 0 for a static body.
+    pub fn mass(&self) -> f32 {
+        self.body.mass
+    }
+
+    /// Its inertia tensor about its centre of mass, in its own axes (kg·m²).
+    pub fn inertia(&self) -> Mat3 {
+        let (axes, radii) = (Mat3::from_quat(self.body.inertia.axes), self.body.inertia.radii);
+        axes * Mat3::from_diagonal(radii * radii * self.body.mass) * axes.transpose()
+    }
+
+    /// Its friction coefficient.
+    pub fn friction(&self) -> f32 {
+        self.body.friction
+    }
+
+    /// Its restitution.
+    pub fn restitution(&self) -> f32 {
+        self.body.restitution
+    }
+
+    /// The damping of its velocity (1/s).
+    pub fn linear_damping(&self) -> f32 {
+        self.body.linear_damping
+    }
+
+    /// The damping of its angular velocity (1/s).
+    pub fn angular_damping(&self) -> f32 {
+        self.body.angular_damping
+    }
+
+    /// What gravity is multiplied by for it.
+    pub fn gravity_scale(&self) -> f32 {
+        self.body.gravity_scale
+    }
+
+    /// Whether it may fall asleep.
+    pub fn can_sleep(&self) -> bool {
+        self.body.can_sleep
+    }
+
+    /// Whether steps pass it by. A static body is never awake.
+    pub fn is_sleeping(&self) -> bool {
+        !self.world.bodies.awake.contains(self.index)
+    }
+}
+
+impl std::fmt::Debug for BodyRef<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.body.fmt(formatter)
+    }
+}

@@ -1,0 +1,29 @@
+//! A hash of the world's state, for telling whether two runs agree.
+
+use super::World;
+
+impl World {
+    /// A hash of every body's pose, velocity and sleep. Two worlds given the same calls have the
+    /// same checksum, whatever their thread counts and SIMD widths.
+    pub fn checksum(&self) -> u64 {
+        let mut hash = 0u64;
+        // One round of SplitMix64 a word. A library's hasher could change between its versions.
+        let mut add = |word: u64| {
+            hash = (hash ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+            hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            hash = (hash ^ hash >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+            hash ^= hash >> 31;
+        };
+        for (index, body) in self.bodies.all.iter() {
+            body.pose.position.to_array().into_iter().for_each(|number| add(number.to_bits()));
+            let vectors = [
+                body.pose.rotation.into(),
+                body.velocity.extend(0.0),
+                body.angular_velocity.extend(body.rest_time),
+            ];
+            vectors.iter().flat_map(glam::Vec4::to_array).for_each(|number| add(number.to_bits().into()));
+            add(self.bodies.awake.contains(index).into());
+        }
+        hash
+    }
+}

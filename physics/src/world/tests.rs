@@ -1,0 +1,104 @@
+//! Tests that need to reach inside a world.
+
+use glam::{DVec3, Quat, Vec3};
+use parry3d::bounding_volume::BoundingVolume;
+
+use super::World;
+use crate::solver::Solver;
+use crate::{BodyDef, BodyId, Shape, SimdLevel};
+
+const DT: f32 = 1.0 / 60.0;
+
+/// A heap big enough to be shared between threads, many small islands, an overflow colour and bounces, on a mesh.
+fn busy_world() -> (World, Vec<BodyId>) {
+    let mut world = World::new();
+    let corner =
+        |i: u32| Vec3::new((i / 21) as f32 * 6.0 - 60.0, 0.02 * (i % 4) as f32, (i % 21) as f32 * 6.0 - 60.0);
+    let cells = (0..400).map(|i| i / 20 * 21 + i % 20);
+    let triangles: Vec<_> = cells.flat_map(|a| [[a, a + 1, a + 21], [a + 21, a + 1, a + 22]]).collect();
+    let ground = Shape::mesh(&(0..441).map(corner).collect::<Vec<_>>(), &triangles).unwrap();
+    world.add_body(BodyDef::fixed(ground)).unwrap();
+    let raft = BodyDef::dynamic(Shape::cuboid([12.0, 0.4, 12.0]).unwrap(), 300.0);
+    world.add_body(raft.position([4.5, 0.3, 4.5])).unwrap();
+
+    let shapes = [Shape::cuboid([0.99, 0.9, 0.99]), Shape::sphere(0.45), Shape::cuboid([0.9, 0.7, 1.0])];
+    let ids = (0..1400u32).map(|i| {
+        let cell = DVec3::new((i % 10).into(), (i / 100).into(), (i / 10 % 10).into());
+        let position = if i < 800 {
+            cell + DVec3::Y
+        } else {
+            cell * DVec3::new(4.0, 1.0, 4.0) - DVec3::new(50.0, 7.0, 50.0)
+        };
+        let def = BodyDef::dynamic(shapes[i as usize % 3].clone().unwrap(), 1.0 + (i % 5) as f32)
+            .position(position);
+        let def = def.angular_velocity([0.0, (i % 7) as f32 * 0.2, 0.1]).restitution(if i % 31 == 0 {
+            0.7
+        } else {
+            0.0
+        });
+        world.add_body(def.rotation(Quat::from_xyzw(0.0, (i % 3) as f32 * 0.01, 0.0, 1.0))).unwrap()
+    });
+    let ids = ids.collect();
+    (world, ids)
+}
+
+/// Steps through `steps` of a script that also removes and teleports bodies.
+fn play(world: &mut World, ids: &[BodyId], steps: std::ops::Range<usize>) -> u64 {
+    for step in steps {
+        match step % 10 {
+            3 => world.remove_body(ids[step * 13]).unwrap(),
+            7 => world.body_mut(ids[step * 13]).unwrap().set_position([4.0, 12.0, 4.0]).unwrap(),
+            _ => (),
+        }
+        world.step(DT).unwrap();
+    }
+    world.checksum()
+}
+
+#[test]
+fn every_width_and_thread_count_gives_the_same_bits() {
+    let levels = [SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Avx512].into_iter();
+    let solvers = || levels.clone().filter(|&level| level <= SimdLevel::detect()).map(Solver::new);
+    let mut checksums = Vec::new();
+    for threads in [1, 2, 5] {
+        for solver in solvers().chain([Solver::with_emulated_x16()]) {
+            let (mut world, ids) = busy_world();
+            world.solver = solver;
+            world.set_threads(threads).unwrap();
+            checksums.push(play(&mut world, &ids, 0..80));
+            let sizes = || world.islands.all.iter().map(|island| island.size());
+            assert!(sizes().max() > Some(2 * crate::tuning::SHARED_ISLAND_SIZE) && sizes().count() > 20);
+        }
+    }
+    assert!(checksums.iter().all(|&checksum| checksum == checksums[0]), "{checksums:x?}");
+}
+
+#[test]
+fn a_clone_goes_on_as_the_original_does() {
+    let (mut world, ids) = busy_world();
+    let halfway = play(&mut world, &ids, 0..30);
+    let mut clone = world.clone();
+    let end = play(&mut world, &ids, 30..60);
+    assert_ne!(end, halfway);
+    assert_eq!(play(&mut clone, &ids, 30..60), end);
+}
+
+#[test]
+fn the_broad_phase_misses_no_pair_that_brute_force_finds() {
+    let (mut world, ids) = busy_world();
+    for start in (0..100).step_by(10) {
+        play(&mut world, &ids, start..start + 10);
+        let bounds: Vec<_> = world.bodies.all.iter().map(|(index, body)| (index, body.bounds(0.0))).collect();
+        world.step(DT).unwrap();
+        let pairs = world
+            .contacts
+            .all
+            .iter()
+            .map(|(_, contact)| (contact.a.min(contact.b), contact.a.max(contact.b)));
+        let pairs: rustc_hash::FxHashSet<_> = pairs.collect();
+        assert_eq!(pairs.len(), world.contacts.all.len(), "a pair has two contacts");
+        for (i, (b, of_b)) in bounds.iter().enumerate() {
+            assert!(bounds[..i].iter().all(|(a, of_a)| !of_a.intersects(of_b) || pairs.contains(&(*a, *b))));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Sliding, sticking and rolling.
+
+use crate::kit::*;
+
+#[test]
+fn sliding_friction_is_the_same_in_every_direction() {
+    for heading in 0..12 {
+        let direction = Quat::from_rotation_y((31.0 * heading as f32).to_radians()) * Vec3::X;
+        let mut world = with_floor();
+        let block = world
+            .add(dynamic(cuboid([1.0, 0.2, 1.0]), 1.0).position([0.0, 0.1, 0.0]).velocity(10.0 * direction));
+        world.run(1.0);
+        assert_near(world.get(block).velocity().distance(5.095 * direction), 0.0, 0.02);
+        assert_near(world.at(block).as_vec3().with_y(0.0).distance(7.548 * direction), 0.0, 0.05);
+    }
+}
+
+/// Releases a body whose centre is `height` above a slope. Returns it, and how far it goes.
+pub fn release_on_slope(degrees: f32, def: BodyDef, height: f32, seconds: f32) -> (World, BodyId, f64) {
+    let tilt = Quat::from_rotation_z(degrees.to_radians());
+    let mut world = World::new();
+    world.add(floor().position(tilt * Vec3::NEG_Y).rotation(tilt));
+    let start = (tilt * Vec3::Y * height).as_dvec3();
+    let body = world.add(def.position(start).rotation(tilt).can_sleep(false));
+    world.run(seconds);
+    let distance = world.at(body).distance(start);
+    (world, body, distance)
+}
+
+#[test]
+fn a_box_holds_below_the_critical_slope_and_slides_above_it() {
+    let block = || dynamic(cuboid([1.0, 0.2, 1.0]), 1.0);
+    assert_near(release_on_slope(25.0, block(), 0.1, 10.0).2, 0.0, 1e-3);
+    let (world, body, distance) = release_on_slope(35.0, block(), 0.1, 2.0);
+    assert_near(distance, 3.218, 0.02 * 3.218);
+    assert_near(world.get(body).velocity().length() / 2.0, 1.609, 0.02 * 1.609);
+}
+
+#[test]
+fn a_sphere_rolls_down_a_slope_without_slipping() {
+    let (world, ball, distance) = release_on_slope(20.0, dynamic(sphere(0.5), 1.0), 0.5, 2.0);
+    assert_near(distance, 4.793, 0.02 * 4.793);
+    assert_near(
+        0.5 * world.get(ball).angular_velocity().length() / world.get(ball).velocity().length(),
+        1.0,
+        0.01,
+    );
+}
+
+#[test]
+fn twist_friction_slows_a_spinning_cube_as_four_corners_would() {
+    let mut world = World::new();
+    world.add(floor().friction(0.25));
+    let def =
+        dynamic(cube(2.0), 1.0).friction(0.25).position([0.0, 1.0, 0.0]).angular_velocity([0.0, 10.0, 0.0]);
+    let block = world.add(def);
+    world.run(1.0);
+    assert_near(world.get(block).angular_velocity().y, 4.80, 0.02 * 4.80);
+}
+
+#[test]
+fn a_pair_uses_the_root_of_the_product_of_its_frictions() {
+    let mut world = World::new();
+    world.add(floor().friction(0.9));
+    let def = dynamic(cuboid([1.0, 0.2, 1.0]), 1.0)
+        .friction(0.1)
+        .position([0.0, 0.1, 0.0])
+        .velocity([5.0, 0.0, 0.0]);
+    let block = world.add(def);
+    world.run(1.0);
+    assert_near(world.get(block).velocity().x, 5.0 - 0.3 * G, 0.02);
+}
