@@ -1,0 +1,135 @@
+//! Vertices and triangles, in parts that each have one look.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use b3d_render::{MeshId, Vertex};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::{Image, Residence};
+
+/// A run of triangles that one draw call can take. Its colour is in its vertices.
+#[derive(Clone, Default)]
+pub(crate) struct Part {
+    /// It runs from here to where the next part starts.
+    pub first_triangle: u32,
+    pub image: Option<Rc<Image>>,
+    pub two_sided: bool,
+    pub unlit: bool,
+}
+
+/// What is worked out from the vertices and triangles, and so thrown away by any edit.
+#[derive(Clone, Default)]
+struct Derived {
+    stamp: OnceCell<u64>,
+    bounds: OnceCell<(Vec3, Vec3)>,
+    residence: Residence<MeshId>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Geometry {
+    vertices: Vec<Vertex>,
+    triangles: Vec<[u32; 3]>,
+    /// Never empty.
+    parts: Vec<Part>,
+    derived: Derived,
+}
+
+impl Default for Geometry {
+    fn default() -> Self {
+        Self::new(Vec::new(), Vec::new(), Vec::new())
+    }
+}
+
+impl Geometry {
+    pub const MAX_VERTICES: usize = 1 << 24;
+    pub const MAX_TRIANGLES: usize = 1 << 25;
+
+    /// With no `parts`, all the triangles are one plain part.
+    pub(super) fn new(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>, mut parts: Vec<Part>) -> Self {
+        if parts.is_empty() {
+            parts.push(Part::default());
+        }
+        Self { vertices, triangles, parts, derived: Derived::default() }
+    }
+
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
+    }
+
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// Each part, with the number of the triangle after its last.
+    pub fn parts(&self) -> impl Iterator<Item = (&Part, u32)> {
+        let ends =
+            self.parts[1..].iter().map(|next| next.first_triangle).chain([self.triangles.len() as u32]);
+        self.parts.iter().zip(ends)
+    }
+
+    pub fn residence(&self) -> &Residence<MeshId> {
+        &self.derived.residence
+    }
+
+    /// A number that is the same only for the same vertices and triangles.
+    pub fn stamp(&self) -> u64 {
+        static STAMPS: AtomicU64 = AtomicU64::new(0);
+        *self.derived.stamp.get_or_init(|| STAMPS.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// The least and greatest corner of the vertices; zeros if there are none.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        *self.derived.bounds.get_or_init(|| {
+            let corners = self.vertices.iter().map(|vertex| (vertex.position, vertex.position));
+            corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+        })
+    }
+
+    pub fn push_vertex(&mut self, vertex: Vertex) {
+        self.derived = Derived::default();
+        self.vertices.push(vertex);
+    }
+
+    /// Adds to the last part. The corners must be vertices of this geometry.
+    pub fn push_triangle(&mut self, corners: [u32; 3]) {
+        self.derived = Derived::default();
+        self.triangles.push(corners);
+    }
+
+    pub fn vertex_mut(&mut self, index: u32) -> &mut Vertex {
+        self.derived = Derived::default();
+        &mut self.vertices[index as usize]
+    }
+
+    /// Gives each vertex the mean normal of its triangles, weighted by their angles there.
+    ///
+    /// Vertices that had the same position and normal count as one, so the seam of a sphere stays
+    /// smooth and the edges of a cube stay sharp.
+    pub fn update_normals(&mut self) {
+        self.derived = Derived::default();
+        let mut first_alike = FxHashMap::default();
+        let leader_of = |(index, vertex): (usize, &Vertex)| {
+            let key =
+                [vertex.position, vertex.normal].map(|vector| (vector + 0.0).to_array().map(f32::to_bits));
+            if vertex.normal == Vec3::ZERO { index } else { *first_alike.entry(key).or_insert(index) }
+        };
+        let leaders: Vec<usize> = self.vertices.iter().enumerate().map(leader_of).collect();
+
+        let mut sums = vec![Vec3::ZERO; self.vertices.len()];
+        for triangle in &self.triangles {
+            let corners = triangle.map(|index| self.vertices[index as usize].position);
+            let edges = [0, 1, 2].map(|from| (corners[(from + 1) % 3] - corners[from]).normalize_or_zero());
+            let normal = edges[0].cross(edges[1]).normalize_or_zero();
+            for (corner, &index) in triangle.iter().enumerate() {
+                let angle = (-edges[corner].dot(edges[(corner + 2) % 3])).clamp(-1.0, 1.0).acos();
+                sums[leaders[index as usize]] += normal * angle;
+            }
+        }
+        for (vertex, leader) in self.vertices.iter_mut().zip(leaders) {
+            vertex.normal = sums[leader].normalize_or_zero();
+        }
+    }
+}

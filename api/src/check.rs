@@ -1,0 +1,85 @@
+//! Checks of the numbers that a program passes, each of which names the argument at fault.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use glam::{Quat, Vec3};
+
+use crate::error::{Fault, Outcome};
+use crate::units;
+
+/// The largest coordinate, in metres, and the largest scale.
+pub(crate) const MAX_COORDINATE: f32 = 1e7;
+
+pub(crate) fn finite(name: &'static str, value: f32) -> Outcome<f32> {
+    if value.is_finite() {
+        Ok(value)
+    } else {
+        Err(Fault::argument(name, format!("must be finite, not {value}")))
+    }
+}
+
+pub(crate) fn not_negative(name: &'static str, value: f32) -> Outcome<f32> {
+    match finite(name, value)? {
+        0.0.. => Ok(value),
+        _ => Err(Fault::argument(name, format!("must be 0 or more, not {value}"))),
+    }
+}
+
+pub(crate) fn within<T: PartialOrd + Debug>(
+    name: &'static str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Outcome<T> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(Fault::argument(
+        name,
+        format!("must be from {:?} to {:?}, not {value:?}", range.start(), range.end()),
+    ))
+}
+
+pub(crate) fn coordinate(name: &'static str, value: f32) -> Outcome<f32> {
+    within(name, finite(name, value)?, -MAX_COORDINATE..=MAX_COORDINATE)
+}
+
+/// A position, offset or scale, given as the arguments `x`, `y` and `z`.
+pub(crate) fn coordinates(x: f32, y: f32, z: f32) -> Outcome<Vec3> {
+    Ok(Vec3::new(coordinate("x", x)?, coordinate("y", y)?, coordinate("z", z)?))
+}
+
+/// Any finite vector, given as the arguments `x`, `y` and `z`.
+pub(crate) fn vector(x: f32, y: f32, z: f32) -> Outcome<Vec3> {
+    Ok(Vec3::new(finite("x", x)?, finite("y", y)?, finite("z", z)?))
+}
+
+/// A position that was worked out from the arguments.
+pub(crate) fn in_range(position: Vec3) -> Outcome<Vec3> {
+    if position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
+        return Ok(position);
+    }
+    Err(Fault::new(format!("the position would be {position}, beyond the limit of {MAX_COORDINATE} m")))
+}
+
+pub(crate) fn angles(pitch: f32, yaw: f32, roll: f32) -> Outcome<Quat> {
+    Ok(units::rotation(Vec3::new(finite("pitch", pitch)?, finite("yaw", yaw)?, finite("roll", roll)?)))
+}
+
+pub(crate) fn orientation(name: &'static str, value: Quat) -> Outcome<Quat> {
+    let unit = glam::Vec4::from(value).try_normalize();
+    unit.map(Quat::from_vec4).ok_or_else(|| Fault::argument(name, format!("{value} is not a rotation")))
+}
+
+/// An sRGB colour, 0 to 255. One that overshoots, as a fade easily does, is clamped.
+pub(crate) fn color(r: f32, g: f32, b: f32) -> Outcome<Vec3> {
+    Ok(Vec3::new(finite("r", r)?, finite("g", g)?, finite("b", b)?).clamp(Vec3::ZERO, Vec3::splat(255.0)))
+}
+
+/// Refuses any bit outside `known`, whose names are `names`.
+pub(crate) fn flags(value: i32, known: i32, names: &str) -> Outcome<i32> {
+    if value & !known == 0 {
+        return Ok(value);
+    }
+    Err(Fault::argument("flags", format!("{value} has an unknown flag; use {names}")))
+}

@@ -1,0 +1,185 @@
+//! The thread's engine, and the one door through which every public function reaches it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Instant;
+
+use b3d_render::Ambient;
+use rustc_hash::FxHashMap;
+
+use crate::assets::{Image, Primitives};
+use crate::environment::Environment;
+use crate::error::{Error, Fault, Outcome, Site};
+use crate::graphics::Graphics;
+use crate::handle::Texture;
+use crate::scene::Scene;
+use crate::simulate::{FrameClock, Simulation};
+use crate::window::Input;
+
+pub(crate) struct Engine {
+    /// The call in progress, for whatever it has to log.
+    pub site: Site,
+    pub environment: Environment,
+    pub scene: Scene,
+    pub primitives: Primitives,
+    pub textures: FxHashMap<Texture, Rc<Image>>,
+    pub ambient: Ambient,
+    pub simulation: Simulation,
+    pub clock: FrameClock,
+    /// Whether the world has been advanced in this frame.
+    pub advanced: bool,
+    pub graphics: Option<Graphics>,
+    pub title: String,
+    pub input: Input,
+}
+
+thread_local! {
+    static ENGINE: RefCell<Option<Engine>> = const { RefCell::new(None) };
+}
+
+/// Runs the body of the public function `function`. A failure is logged and kept, and gives the default.
+#[track_caller]
+pub(crate) fn call<T: Default>(function: &'static str, body: impl FnOnce(&mut Engine) -> Outcome<T>) -> T {
+    try_call(function, body).unwrap_or_default()
+}
+
+/// Like [`call`], for a function that returns its error too, or something other than the default.
+#[track_caller]
+pub(crate) fn try_call<T>(
+    function: &'static str,
+    body: impl FnOnce(&mut Engine) -> Outcome<T>,
+) -> Result<T, Error> {
+    let site = Site::here(function);
+    with_slot(site, |slot| {
+        let engine = match slot {
+            Some(engine) => engine,
+            empty => start(empty, site),
+        };
+        engine.site = site;
+        body(engine)
+    })
+}
+
+/// Drops the engine, if there is one. The next call starts another.
+pub(crate) fn end(site: Site) {
+    let _ = with_slot(site, |slot| {
+        if let Some(mut engine) = slot.take() {
+            engine.site = site;
+        }
+        Ok(())
+    });
+}
+
+fn with_slot<T>(site: Site, body: impl FnOnce(&mut Option<Engine>) -> Outcome<T>) -> Result<T, Error> {
+    let outcome = ENGINE.try_with(|slot| match slot.try_borrow_mut() {
+        Ok(mut slot) => body(&mut slot),
+        Err(_) => Err(Fault::new("the engine is busy with another call: a logger may not call into it")),
+    });
+    outcome.unwrap_or_else(|_| Err(Fault::new("the thread is exiting"))).map_err(|fault| site.report(fault))
+}
+
+#[cold]
+fn start(slot: &mut Option<Engine>, site: Site) -> &mut Engine {
+    let program = std::env::current_exe().ok().and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()));
+    slot.insert(Engine {
+        site,
+        environment: Environment::read(site),
+        scene: Scene::default(),
+        primitives: Primitives::default(),
+        textures: FxHashMap::default(),
+        ambient: Ambient::default(),
+        simulation: Simulation::default(),
+        clock: FrameClock::default(),
+        advanced: false,
+        graphics: None,
+        title: program.unwrap_or_else(|| "b3d".into()),
+        input: Input::default(),
+    })
+}
+
+impl Engine {
+    pub fn is_running(&self) -> bool {
+        !self.graphics.as_ref().is_some_and(Graphics::has_ended)
+            && self.environment.frames.is_none_or(|limit| self.clock.frames < limit)
+    }
+
+    /// The simulation, once it has heard of every edit to the entities.
+    pub fn physics(&mut self) -> &mut Simulation {
+        self.simulation.take_edits(&mut self.scene, self.site);
+        &mut self.simulation
+    }
+
+    pub fn require_graphics(&mut self) -> Outcome<&mut Graphics> {
+        self.graphics.as_mut().ok_or_else(|| Fault::new("there are no graphics: call b3d_graphics_3d first"))
+    }
+
+    /// Starts to draw with `graphics`, in place of any that there were.
+    pub fn set_graphics(&mut self, graphics: Graphics) {
+        let captured = self.input.captured;
+        self.input = Input::default();
+        if let Some(old) = self.graphics.replace(graphics) {
+            old.close(self.site);
+        }
+        self.capture_mouse(captured);
+        self.scene.restyle_all();
+    }
+
+    pub fn capture_mouse(&mut self, captured: bool) {
+        if std::mem::replace(&mut self.input.captured, captured) != captured
+            && let Some(Graphics { window: Some(window), .. }) = &mut self.graphics
+        {
+            window.hold_pointer(captured);
+        }
+    }
+
+    pub fn clear_world(&mut self) -> Outcome {
+        self.simulation = self.simulation.emptied()?;
+        self.scene = Scene::default();
+        self.graphics.as_mut().map_or(Ok(()), Graphics::clear)
+    }
+
+    /// How far bodies are drawn from the step before the last (0) to the last (1).
+    pub fn blend(&self) -> f32 {
+        self.simulation.clock.blend(self.clock.delta())
+    }
+
+    pub fn advance(&mut self) -> Outcome {
+        self.advanced = true;
+        if self.simulation.started {
+            for _ in 0..self.simulation.clock.advance(self.clock.delta()) {
+                self.simulation.step(&mut self.scene, self.site)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn draw(&mut self) {
+        let blend = self.blend();
+        if let Some(graphics) = &mut self.graphics {
+            graphics.draw(&mut self.scene, self.ambient, blend, self.site);
+        }
+    }
+
+    pub fn flip(&mut self) {
+        let mut now = None;
+        if let Some(graphics) = &mut self.graphics {
+            graphics.flip(&mut self.input, self.site);
+            now = graphics.window.is_some().then(Instant::now);
+            // Saved at once, because a program need not end in a way that drops the engine.
+            if self.environment.frames == Some(self.clock.frames + 1) {
+                graphics.save_last_frame(self.site);
+            }
+        }
+        self.simulation.clock.end_frame(self.clock.delta());
+        self.clock.flip(now);
+        self.advanced = false;
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        if let Some(graphics) = self.graphics.take() {
+            graphics.close(self.site);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Cameras.
+
+use b3d_render::Viewport;
+
+use super::entities::create;
+use crate::engine::call;
+use crate::error::Fault;
+use crate::handle::Entity;
+use crate::scene::Kind;
+use crate::{check, extract, units};
+
+/// Makes a camera that looks along its +Z, sees 60° from top to bottom and from 0.1 to 1000 m, and
+/// fills the picture over a black background. Its scale has no effect.
+#[doc(alias("b3dCreateCamera", "CreateCamera"))]
+#[track_caller]
+pub fn b3d_create_camera() -> Entity {
+    call("b3d_create_camera", |engine| create(engine, Kind::Camera(Box::default())))
+}
+
+/// Sets the angle that a camera sees from top to bottom, from 0.01 to 179.99 degrees.
+#[doc(alias("b3dSetCameraFOV", "CameraZoom"))]
+#[track_caller]
+pub fn b3d_set_camera_fov(camera: Entity, vertical_degrees: f32) {
+    call("b3d_set_camera_fov", |engine| {
+        let camera = engine.scene.find_camera(camera)?;
+        let degrees = check::within("vertical_degrees", vertical_degrees, 0.01..=179.99)?;
+        camera.vertical_fov = f64::from(degrees).to_radians() as f32;
+        Ok(())
+    })
+}
+
+/// The angle that a camera sees from top to bottom, in degrees.
+#[doc(alias = "b3dGetCameraFOV")]
+#[track_caller]
+pub fn b3d_get_camera_fov(camera: Entity) -> f32 {
+    call("b3d_get_camera_fov", |engine| {
+        // Rounded, so that what was set in whole degrees reads back the same.
+        let degrees = f64::from(engine.scene.find_camera(camera)?.vertical_fov).to_degrees();
+        Ok(((degrees * 1e4).round() / 1e4) as f32)
+    })
+}
+
+/// Sets the nearest and the farthest distance that a camera draws, in metres.
+#[doc(alias("b3dSetCameraRange", "CameraRange"))]
+#[track_caller]
+pub fn b3d_set_camera_range(camera: Entity, near: f32, far: f32) {
+    call("b3d_set_camera_range", |engine| {
+        let camera = engine.scene.find_camera(camera)?;
+        let near = check::within("near", near, 1e-6..=check::MAX_COORDINATE)?;
+        if check::finite("far", far)? <= near {
+            return Err(Fault::argument("far", format!("must be beyond `near`, which is {near}, not {far}")));
+        }
+        (camera.near, camera.far) = (near, far);
+        Ok(())
+    })
+}
+
+/// Confines a camera to a rectangle of the picture, in pixels from the top left.
+///
+/// The rectangle does not follow the window's size. Newer cameras draw over older ones.
+#[doc(alias("b3dSetCameraViewport", "CameraViewport"))]
+#[track_caller]
+pub fn b3d_set_camera_viewport(camera: Entity, x: i32, y: i32, width: i32, height: i32) {
+    call("b3d_set_camera_viewport", |engine| {
+        let camera = engine.scene.find_camera(camera)?;
+        let side = |name, pixels| check::within(name, pixels, 0..=i32::MAX).map(i32::unsigned_abs);
+        camera.viewport =
+            Some(Viewport { x, y, width: side("width", width)?, height: side("height", height)? });
+        Ok(())
+    })
+}
+
+/// Sets the colour of a camera's background.
+#[doc(alias("b3dSetCameraClearColor", "CameraClsColor"))]
+#[track_caller]
+pub fn b3d_set_camera_clear_color(camera: Entity, r: f32, g: f32, b: f32) {
+    call("b3d_set_camera_clear_color", |engine| {
+        engine.scene.find_camera(camera)?.clear_color = units::linear(check::color(r, g, b)?);
+        Ok(())
+    })
+}
+
+/// Where a camera draws a point of the world, in pixels from the top left of the picture.
+///
+/// The result may lie outside the picture. It is `None` for a point behind the camera, or nearer than
+/// its range. Without graphics, the camera needs a viewport.
+#[doc(alias("b3dCameraProject", "CameraProject", "ProjectedX", "ProjectedY"))]
+#[track_caller]
+pub fn b3d_camera_project(camera: Entity, x: f32, y: f32, z: f32) -> Option<(f32, f32)> {
+    call("b3d_camera_project", |engine| {
+        let lens = *engine.scene.find_camera(camera)?;
+        let (node, point, blend) =
+            (engine.scene.find("camera", camera)?, check::coordinates(x, y, z)?, engine.blend());
+        let area = match lens.viewport {
+            Some(viewport) => viewport,
+            None => {
+                let (width, height) = engine.require_graphics()?.renderer.size();
+                Viewport { x: 0, y: 0, width, height }
+            }
+        };
+        Ok(extract::project(&mut engine.scene, node, lens, area, point, blend).map(Into::into))
+    })
+}

@@ -1,0 +1,97 @@
+//! The main loop, its clock, and the engine's life.
+
+use crate::engine::{self, Engine, call};
+use crate::error::{self, Error, Site};
+use crate::{check, logging};
+
+/// The longest fixed frame, in seconds.
+const MAX_FRAME_TIME: f32 = 3600.0;
+
+/// Whether the main loop should go on: false once the window is closed, or after `B3D_FRAMES` frames.
+#[doc(alias = "b3dRunning")]
+#[track_caller]
+pub fn b3d_running() -> bool {
+    call("b3d_running", |engine| Ok(engine.is_running()))
+}
+
+/// Advances the world, unless that has been done in this frame, and draws it.
+#[doc(alias("b3dRenderWorld", "RenderWorld"))]
+#[track_caller]
+pub fn b3d_render_world() {
+    call("b3d_render_world", |engine| {
+        let advanced = if engine.advanced { Ok(()) } else { engine.advance() };
+        engine.draw();
+        advanced
+    })
+}
+
+/// Runs the physics steps that fall within the frame's length.
+///
+/// Code that must see the frame's poses before they are drawn, such as a chase camera, goes
+/// between this and [`b3d_draw_world`].
+#[doc(alias = "b3dAdvanceWorld")]
+#[track_caller]
+pub fn b3d_advance_world() {
+    call("b3d_advance_world", Engine::advance)
+}
+
+/// Draws the world through every camera that is shown, oldest first.
+#[doc(alias = "b3dDrawWorld")]
+#[track_caller]
+pub fn b3d_draw_world() {
+    call("b3d_draw_world", |engine| {
+        engine.draw();
+        Ok(())
+    })
+}
+
+/// Shows what has been drawn, reads the keyboard and the mouse, and starts the next frame.
+#[doc(alias("b3dFlip", "Flip"))]
+#[track_caller]
+pub fn b3d_flip() {
+    call("b3d_flip", |engine| {
+        engine.flip();
+        Ok(())
+    })
+}
+
+/// The length of this frame in seconds: the time between the last two flips, up to a quarter of a
+/// second. Without a window it is 1/60. See also [`b3d_set_frame_time`].
+#[doc(alias = "b3dDeltaTime")]
+#[track_caller]
+pub fn b3d_delta_time() -> f32 {
+    call("b3d_delta_time", |engine| Ok(engine.clock.delta()))
+}
+
+/// Fixes the length of every frame from this one on, for replays and recordings. 0 undoes that.
+#[doc(alias = "b3dSetFrameTime")]
+#[track_caller]
+pub fn b3d_set_frame_time(seconds: f32) {
+    call("b3d_set_frame_time", |engine| {
+        engine.clock.fixed =
+            (check::within("seconds", seconds, 0.0..=MAX_FRAME_TIME)? > 0.0).then_some(seconds);
+        Ok(())
+    })
+}
+
+/// Frees every entity and body, for the next level. The window, the settings and the textures stay.
+#[doc(alias("b3dClearWorld", "ClearWorld"))]
+#[track_caller]
+pub fn b3d_clear_world() {
+    call("b3d_clear_world", Engine::clear_world)
+}
+
+/// Closes the window and frees everything. The next call starts a new engine.
+#[doc(alias("b3dEnd", "End", "EndGraphics"))]
+#[track_caller]
+pub fn b3d_end() {
+    engine::end(Site::here("b3d_end"));
+    logging::flush();
+}
+
+/// Takes the latest error of this thread, so that the next call gives `None` unless more has failed.
+#[doc(alias = "b3dLastError")]
+#[track_caller]
+pub fn b3d_last_error() -> Option<Error> {
+    error::take_latest()
+}

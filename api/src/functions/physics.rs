@@ -1,0 +1,189 @@
+//! The physics world: its settings, its steps and its statistics.
+
+use std::time::Duration;
+
+use b3d_physics::MAX_THREADS;
+use glam::Vec3;
+
+use crate::check;
+use crate::engine::{Engine, call};
+use crate::error::Blame;
+
+/// The size of the physics world, and what its last step cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PhysicsStats {
+    /// All bodies, static ones too.
+    pub bodies: u64,
+    /// Bodies that are being simulated. Static and sleeping ones are not.
+    pub awake_bodies: u64,
+    /// Contacts between bodies.
+    pub contacts: u64,
+    /// Milliseconds for the whole step, of which the other times are parts.
+    pub step_ms: f32,
+    /// Milliseconds finding pairs of bodies that are near each other.
+    pub broad_phase_ms: f32,
+    /// Milliseconds finding where they touch.
+    pub narrow_phase_ms: f32,
+    /// Milliseconds grouping bodies that touch.
+    pub islands_ms: f32,
+    /// Milliseconds solving contacts and moving bodies.
+    pub solver_ms: f32,
+    /// Milliseconds storing the new poses and putting bodies to sleep.
+    pub finish_ms: f32,
+}
+
+/// Starts physics, which needs no graphics. A second call does nothing.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// b3d_init_physics();
+/// let stone = b3d_create_pivot();
+/// b3d_create_physics_body(stone, BODY_SPHERE, 1.0, 0.2, 0.0, 0.0);
+/// for _ in 0..60 {
+///     b3d_render_world();
+///     b3d_flip();
+/// }
+/// assert!(b3d_entity_y(stone) < -4.0);
+/// ```
+#[doc(alias = "b3dInitPhysics")]
+#[track_caller]
+pub fn b3d_init_physics() {
+    call("b3d_init_physics", |engine| {
+        engine.simulation.started = true;
+        Ok(())
+    })
+}
+
+/// Sets the acceleration of gravity, in m/s². It starts at (0, -9.81, 0).
+#[doc(alias = "b3dSetGravity")]
+#[track_caller]
+pub fn b3d_set_gravity(x: f32, y: f32, z: f32) {
+    call("b3d_set_gravity", |engine| {
+        engine.simulation.world.set_gravity(check::vector(x, y, z)?).blame("x, y, z")
+    })
+}
+
+/// The acceleration of gravity, in m/s².
+#[doc(alias = "b3dGetGravity")]
+#[track_caller]
+pub fn b3d_get_gravity() -> Vec3 {
+    call("b3d_get_gravity", |engine| Ok(engine.simulation.world.gravity()))
+}
+
+/// Sets the number of steps in a second, from 1 to 10,000. It starts at 60.
+#[doc(alias = "b3dSetPhysicsRate")]
+#[track_caller]
+pub fn b3d_set_physics_rate(hertz: f32) {
+    call("b3d_set_physics_rate", |engine| {
+        engine.simulation.clock.hertz = check::within("hertz", hertz, 1.0..=10_000.0)?;
+        Ok(())
+    })
+}
+
+/// The number of steps in a second.
+#[doc(alias = "b3dGetPhysicsRate")]
+#[track_caller]
+pub fn b3d_get_physics_rate() -> f32 {
+    call("b3d_get_physics_rate", |engine| Ok(engine.simulation.clock.hertz))
+}
+
+/// Sets the speed, in m/s, below which an impact does not bounce. It starts at 1.
+#[doc(alias = "b3dSetPhysicsBounceThreshold")]
+#[track_caller]
+pub fn b3d_set_physics_bounce_threshold(speed: f32) {
+    call("b3d_set_physics_bounce_threshold", |engine| {
+        engine.simulation.world.set_bounce_threshold(speed).blame("speed")
+    })
+}
+
+/// The speed, in m/s, below which an impact does not bounce.
+#[doc(alias = "b3dGetPhysicsBounceThreshold")]
+#[track_caller]
+pub fn b3d_get_physics_bounce_threshold() -> f32 {
+    call("b3d_get_physics_bounce_threshold", |engine| Ok(engine.simulation.world.bounce_threshold()))
+}
+
+/// Sets how many threads a step may use. 0, the default, is one for each core. Results are the same.
+#[doc(alias = "b3dSetPhysicsThreads")]
+#[track_caller]
+pub fn b3d_set_physics_threads(threads: i32) {
+    call("b3d_set_physics_threads", |engine| {
+        engine
+            .simulation
+            .set_threads(check::within("threads", threads, 0..=MAX_THREADS as i32)? as usize)
+            .blame("threads")
+    })
+}
+
+/// Sets whether advancing the world runs the steps that are due, as it does by default.
+///
+/// Turn it off to run code before each step:
+///
+/// ```
+/// use b3d_api::*;
+/// # fn steer() {}
+///
+/// b3d_init_physics();
+/// b3d_set_physics_auto_step(false);
+/// // In each frame:
+/// for _ in 0..b3d_physics_steps_due() {
+///     steer();
+///     b3d_step_physics();
+/// }
+/// b3d_render_world();
+/// b3d_flip();
+/// ```
+#[doc(alias = "b3dSetPhysicsAutoStep")]
+#[track_caller]
+pub fn b3d_set_physics_auto_step(on: bool) {
+    call("b3d_set_physics_auto_step", |engine| {
+        engine.simulation.clock.automatic = on;
+        Ok(())
+    })
+}
+
+/// How many steps fall in this frame, for a program that runs them itself. Under auto-step it is 0.
+///
+/// A frame holds at most an eighth of a second's steps. Bodies are drawn between their last two steps
+/// while the program runs as many as are due, and at the last one otherwise.
+#[doc(alias = "b3dPhysicsStepsDue")]
+#[track_caller]
+pub fn b3d_physics_steps_due() -> i32 {
+    call("b3d_physics_steps_due", |Engine { simulation, clock, .. }| {
+        Ok(if simulation.started { simulation.clock.steps_due(clock.delta()) as i32 } else { 0 })
+    })
+}
+
+/// Runs exactly one step. It does not change how many are due, so a replay is free to call it.
+#[doc(alias = "b3dStepPhysics")]
+#[track_caller]
+pub fn b3d_step_physics() {
+    call("b3d_step_physics", |Engine { simulation, scene, site, .. }| {
+        simulation.require_started()?;
+        simulation.clock.count_manual_step();
+        simulation.step(scene, *site)
+    })
+}
+
+/// The size of the physics world now, and what its last step cost.
+#[doc(alias = "b3dPhysicsStats")]
+#[track_caller]
+pub fn b3d_physics_stats() -> PhysicsStats {
+    call("b3d_physics_stats", |engine| {
+        let stats = engine.physics().world.stats();
+        let ms = |time: Duration| time.as_secs_f32() * 1000.0;
+        Ok(PhysicsStats {
+            bodies: stats.bodies as u64,
+            awake_bodies: stats.awake_bodies as u64,
+            contacts: stats.contacts as u64,
+            step_ms: ms(stats.step),
+            broad_phase_ms: ms(stats.broad_phase),
+            narrow_phase_ms: ms(stats.narrow_phase),
+            islands_ms: ms(stats.islands),
+            solver_ms: ms(stats.solver),
+            finish_ms: ms(stats.finish),
+        })
+    })
+}

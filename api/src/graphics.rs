@@ -1,0 +1,165 @@
+//! A renderer, with the window that it draws to if it has one.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use b3d_render::{Ambient, Error, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
+use image::{ExtendedColorType, ImageFormat};
+
+use crate::error::{Fault, Outcome, Site};
+use crate::extract::{self, Mirror};
+use crate::scene::Scene;
+use crate::window::{Input, Window};
+
+/// How long a frame lasts while there is nothing to show, and so no display to set the pace.
+const MINIMISED_FRAME: Duration = Duration::from_millis(16);
+
+pub(crate) enum Output {
+    Window {
+        fullscreen: bool,
+    },
+    /// With the file that the last frame is to be saved in, if any.
+    Offscreen(Option<PathBuf>),
+}
+
+pub(crate) struct Graphics {
+    pub renderer: Renderer,
+    pub window: Option<Window>,
+    mirror: Mirror,
+    validation: ValidationLog,
+    last_frame_file: Option<PathBuf>,
+    /// Whether a frame has been presented since that file was written.
+    last_frame_unsaved: bool,
+    device_lost: bool,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::new(error)
+    }
+}
+
+impl Graphics {
+    pub fn open(title: &str, size: [u32; 2], output: Output, validate: bool) -> Outcome<Self> {
+        let mut options = Options::default();
+        options.validation = validate;
+        let (renderer, window, last_frame_file) = match output {
+            Output::Offscreen(file) => (Renderer::offscreen(size[0], size[1], &options)?, None, file),
+            Output::Window { fullscreen } => {
+                let window = Window::open(title, size, fullscreen)?;
+                let [width, height] = window.size();
+                match Renderer::for_window(window.native(), width, height, &options) {
+                    Ok(renderer) => (renderer, Some(window), None),
+                    Err(error) => {
+                        window.close();
+                        return Err(error.into());
+                    }
+                }
+            }
+        };
+        let (mirror, validation) = (Mirror::default(), renderer.validation_log());
+        Ok(Self {
+            renderer,
+            window,
+            mirror,
+            validation,
+            last_frame_file,
+            last_frame_unsaved: false,
+            device_lost: false,
+        })
+    }
+
+    /// Whether nothing more can be shown.
+    pub fn has_ended(&self) -> bool {
+        self.device_lost || self.window.as_ref().is_some_and(Window::is_closed)
+    }
+
+    pub fn draw(&mut self, scene: &mut Scene, ambient: Ambient, blend: f32, site: Site) {
+        let updated = self.mirror.update(scene, &mut self.renderer, blend);
+        self.report(updated, site);
+        let (cameras, mut lighting) = extract::views(scene, ambient, blend);
+        if lighting.directional.len() > MAX_DIRECTIONAL_LIGHTS {
+            site.warn(format_args!("only the {MAX_DIRECTIONAL_LIGHTS} oldest directional lights shine"));
+            lighting.directional.truncate(MAX_DIRECTIONAL_LIGHTS);
+        }
+        let drawn = self.renderer.draw(&cameras, &lighting);
+        self.report(drawn, site);
+    }
+
+    /// Presents the frame, and gathers the input for the next.
+    pub fn flip(&mut self, input: &mut Input, site: Site) {
+        let presented = self.renderer.present();
+        self.last_frame_unsaved |= presented.is_ok();
+        self.report(presented, site);
+
+        let Some(window) = &mut self.window else { return };
+        window.poll(input);
+        let [width, height] = window.size();
+        if width == 0 || height == 0 {
+            std::thread::sleep(MINIMISED_FRAME);
+        }
+        if self.renderer.size() != (width, height) {
+            let resized = self.renderer.resize(width, height);
+            self.report(resized, site);
+        }
+    }
+
+    /// Forgets a scene that has been replaced.
+    pub fn clear(&mut self) -> Outcome {
+        Ok(self.mirror.clear(&mut self.renderer)?)
+    }
+
+    fn report(&mut self, outcome: Result<(), Error>, site: Site) {
+        report_validation(&self.validation, site);
+        if let Err(error) = outcome {
+            self.device_lost |= error == Error::DeviceLost;
+            site.report(error.into());
+        }
+    }
+
+    /// Saves the last presented frame, in the format that the path's extension names, or as PNG.
+    pub fn save_screenshot(&mut self, path: &Path) -> Outcome {
+        let refuse =
+            |cause: image::ImageError| Fault::argument("path", format!("cannot write {path:?}: {cause}"));
+        let frame = self.renderer.screenshot()?;
+        let rgb: Vec<u8> = frame.rgba().chunks_exact(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+        let format = ImageFormat::from_path(path)
+            .ok()
+            .filter(ImageFormat::writing_enabled)
+            .unwrap_or(ImageFormat::Png);
+        image::save_buffer_with_format(
+            path,
+            &rgb,
+            frame.width(),
+            frame.height(),
+            ExtendedColorType::Rgb8,
+            format,
+        )
+        .map_err(refuse)
+    }
+
+    /// Writes the file that `B3D_SCREENSHOT` names, if it is behind.
+    pub fn save_last_frame(&mut self, site: Site) {
+        if std::mem::take(&mut self.last_frame_unsaved)
+            && let Some(file) = self.last_frame_file.clone()
+            && let Err(fault) = self.save_screenshot(&file)
+        {
+            site.report(Fault::new(format!("B3D_SCREENSHOT was not saved: {fault}")));
+        }
+    }
+
+    pub fn close(mut self, site: Site) {
+        self.save_last_frame(site);
+        drop(self.renderer);
+        report_validation(&self.validation, site);
+        if let Some(window) = self.window {
+            window.close();
+        }
+    }
+}
+
+fn report_validation(log: &ValidationLog, site: Site) {
+    for message in log.take() {
+        site.report(Fault::new(format!("Vulkan validation: {message}")));
+    }
+}

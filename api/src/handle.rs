@@ -1,0 +1,102 @@
+//! The numbers by which a program names the engine's objects.
+
+use std::sync::atomic::{AtomicI32, Ordering};
+
+use crate::error::{self, Error, Fault, Outcome, Site};
+
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident, $noun:literal) => {
+        $(#[$doc])*
+        ///
+        /// Values count up from 1 across the process and are never reused, so a stale handle, or
+        /// another thread's, cannot reach the wrong object.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub i32);
+
+        impl $name {
+            /// What a function returns when it fails. Passing it is an error.
+            pub const NULL: Self = Self(0);
+
+            /// Whether this is [`NULL`](Self::NULL).
+            pub const fn is_null(self) -> bool {
+                self.0 == 0
+            }
+
+            /// The handle or, if it is null, the latest error, which stays there for
+            /// [`b3d_last_error`](crate::b3d_last_error).
+            #[track_caller]
+            pub fn checked(self) -> Result<Self, Error> {
+                if !self.is_null() {
+                    return Ok(self);
+                }
+                let site = Site::here(concat!(stringify!($name), "::checked"));
+                Err(error::latest().unwrap_or_else(|| site.error(Fault::new("the handle is null"))))
+            }
+
+            pub(crate) fn next() -> Outcome<Self> {
+                static ISSUED: AtomicI32 = AtomicI32::new(0);
+                issue(&ISSUED, $noun).map(Self)
+            }
+
+            /// The fault of passing this handle when it names nothing.
+            #[cold]
+            pub(crate) fn unknown(self, argument: &'static str) -> Fault {
+                unknown(argument, $noun, self.0)
+            }
+        }
+    };
+}
+
+handle! {
+    /// Something with a place in the world: a pivot, a mesh, a camera or a light.
+    Entity, "entity"
+}
+handle! {
+    /// A rigid body, which belongs to one entity.
+    Body, "body"
+}
+handle! {
+    /// An image for meshes to wear.
+    Texture, "texture"
+}
+
+const WORLD: i32 = -1;
+
+impl Entity {
+    /// The world itself, as a parent or as a space.
+    pub const WORLD: Self = Self(WORLD);
+}
+
+impl Body {
+    /// The world itself, which never moves. It is the body of [`Entity::WORLD`].
+    pub const WORLD: Self = Self(WORLD);
+}
+
+fn issue(issued: &AtomicI32, noun: &str) -> Outcome<i32> {
+    match issued.try_update(Ordering::Relaxed, Ordering::Relaxed, |count| count.checked_add(1)) {
+        Ok(count) => Ok(count + 1),
+        Err(count) => Err(Fault::new(format!("this process has used all of its {count} {noun} handles"))),
+    }
+}
+
+fn unknown(argument: &'static str, noun: &str, value: i32) -> Fault {
+    let reason = match value {
+        0 => format!("the {noun} is null: the call that should have made it failed"),
+        WORLD if noun != "texture" => format!("WORLD cannot stand for the {noun} here"),
+        _ => format!("{noun} {value} does not exist: it was freed, never made, or made on another thread"),
+    };
+    Fault::argument(argument, reason)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn handles_run_out_and_do_not_wrap() {
+        let issued = AtomicI32::new(i32::MAX - 1);
+        assert_eq!(issue(&issued, "entity"), Ok(i32::MAX));
+        assert!(issue(&issued, "entity").is_err());
+        assert!(issue(&issued, "entity").is_err());
+    }
+}

@@ -1,0 +1,101 @@
+//! Where an entity is, in its parent's space and in the world's.
+
+use glam::{Affine3, Mat3, Quat, Vec3};
+
+use crate::error::{Fault, Outcome};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Transform {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Transform {
+    pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+}
+
+/// A transform in world space.
+///
+/// A turned child of a stretched parent is sheared. The matrix has that, while `rotation` and
+/// `scale` are the nearest that a rigid body, a camera or a light can use.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    pub matrix: Affine3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl From<Transform> for Placement {
+    fn from(Transform { position, rotation, scale }: Transform) -> Self {
+        Self { matrix: Affine3::from_scale_rotation_translation(scale, rotation, position), rotation, scale }
+    }
+}
+
+impl Placement {
+    pub const WORLD: Self = Self { matrix: Affine3::IDENTITY, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    pub fn position(&self) -> Vec3 {
+        self.matrix.translation
+    }
+
+    /// Where a child is that has `local` as its transform.
+    pub fn child(&self, local: Transform) -> Self {
+        let matrix = self.matrix * Self::from(local).matrix;
+        let (rotation, scale) =
+            (self.rotation_to_world(local.rotation), self.stretch(local.rotation) * local.scale);
+        if matrix.is_finite() && scale.is_finite() {
+            return Self { matrix, rotation, scale };
+        }
+        // Nested scales have overflowed. Shrinking to a point keeps infinities out of all that follows.
+        Transform { position: self.position(), rotation, scale: Vec3::ZERO }.into()
+    }
+
+    /// The transform that a child needs in order to be at `world`.
+    pub fn localize(&self, world: &Self) -> Outcome<Transform> {
+        let rotation = self.rotation_to_local(world.rotation);
+        let scale = finite(world.scale / self.stretch(rotation))?;
+        Ok(Transform { position: self.point_to_local(world.position())?, rotation, scale })
+    }
+
+    pub fn point_to_local(&self, point: Vec3) -> Outcome<Vec3> {
+        self.vector_to_local(point - self.position())
+    }
+
+    pub fn vector_to_local(&self, vector: Vec3) -> Outcome<Vec3> {
+        // The determinant is a cube, which leaves the range of an f32 long before the scale does.
+        finite((self.matrix.matrix3.as_dmat3().inverse() * vector.as_dvec3()).as_vec3())
+    }
+
+    pub fn rotation_to_world(&self, local: Quat) -> Quat {
+        (self.rotation * self.mirrored(local)).normalize()
+    }
+
+    pub fn rotation_to_local(&self, world: Quat) -> Quat {
+        self.mirrored(self.rotation.conjugate() * world).normalize()
+    }
+
+    /// A rotation as it looks in the mirrors that negative scales make.
+    fn mirrored(&self, rotation: Quat) -> Quat {
+        let signs = self.scale.signum();
+        Quat::from_vec4((rotation.xyz() * signs * signs.element_product()).extend(rotation.w))
+    }
+
+    /// How much this placement scales the axes of a child that is turned by `rotation`.
+    fn stretch(&self, rotation: Quat) -> Vec3 {
+        let size = self.scale.abs();
+        // Exact in the common cases, so that equal scales compare equal.
+        if size.min_element() == size.max_element() || rotation == Quat::IDENTITY {
+            return self.scale;
+        }
+        let axes = self.matrix.matrix3 * Mat3::from_quat(rotation);
+        Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length()).copysign(self.scale)
+    }
+}
+
+fn finite(value: Vec3) -> Outcome<Vec3> {
+    match value.is_finite() {
+        true => Ok(value),
+        false => Err(Fault::new("nothing can be placed in the space of an entity that has a scale of zero")),
+    }
+}

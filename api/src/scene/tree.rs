@@ -1,0 +1,110 @@
+//! Parents and children, as links that can be walked without recursion or a stack.
+
+use std::num::NonZeroU32;
+
+/// An entity's place in the scene's arrays. It is used again once the entity is freed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NodeId(NonZeroU32);
+
+impl NodeId {
+    pub fn new(index: u32) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index))
+    }
+
+    pub fn index(self) -> u32 {
+        self.0.get() - 1
+    }
+
+    pub fn slot(self) -> usize {
+        self.index() as usize
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Links {
+    parent: Option<NodeId>,
+    first_child: Option<NodeId>,
+    last_child: Option<NodeId>,
+    previous: Option<NodeId>,
+    next: Option<NodeId>,
+}
+
+#[derive(Default)]
+pub(super) struct Tree {
+    links: Vec<Links>,
+}
+
+impl Tree {
+    /// Starts `node` afresh, with no parent and no children.
+    pub fn insert(&mut self, node: NodeId) {
+        self.links.resize(self.links.len().max(node.slot() + 1), Links::default());
+        self.links[node.slot()] = Links::default();
+    }
+
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        self.links[node.slot()].parent
+    }
+
+    pub fn first_child(&self, node: NodeId) -> Option<NodeId> {
+        self.links[node.slot()].first_child
+    }
+
+    pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.first_child(node), |child| self.links[child.slot()].next)
+    }
+
+    /// `root` and all below it, each parent before its children.
+    pub fn subtree(&self, root: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(root), move |&node| {
+            self.first_child(node).or_else(|| self.skip(node, root))
+        })
+    }
+
+    /// What follows the subtree of `node` in a walk of the subtree of `root`.
+    pub fn skip(&self, mut node: NodeId, root: NodeId) -> Option<NodeId> {
+        while node != root {
+            let links = &self.links[node.slot()];
+            if links.next.is_some() {
+                return links.next;
+            }
+            node = links.parent?;
+        }
+        None
+    }
+
+    /// Whether `node` is `root` or lies below it.
+    pub fn is_within(&self, node: NodeId, root: NodeId) -> bool {
+        // The climb cannot be longer than the subtree is large, so a leaf joins a long chain at once.
+        let climb = std::iter::successors(Some(node), |&node| self.parent(node));
+        climb.zip(self.subtree(root)).any(|(ancestor, _)| ancestor == root)
+    }
+
+    /// Makes `node` the last child of `parent`.
+    pub fn set_parent(&mut self, node: NodeId, parent: Option<NodeId>) {
+        self.unlink(node);
+        let Some(parent) = parent else { return };
+        let previous = self.links[parent.slot()].last_child.replace(node);
+        match previous {
+            Some(previous) => self.links[previous.slot()].next = Some(node),
+            None => self.links[parent.slot()].first_child = Some(node),
+        }
+        let links = &mut self.links[node.slot()];
+        (links.parent, links.previous) = (Some(parent), previous);
+    }
+
+    fn unlink(&mut self, node: NodeId) {
+        let links = &mut self.links[node.slot()];
+        let (Some(parent), previous, next) = (links.parent.take(), links.previous.take(), links.next.take())
+        else {
+            return;
+        };
+        match previous {
+            Some(previous) => self.links[previous.slot()].next = next,
+            None => self.links[parent.slot()].first_child = next,
+        }
+        match next {
+            Some(next) => self.links[next.slot()].previous = previous,
+            None => self.links[parent.slot()].last_child = previous,
+        }
+    }
+}

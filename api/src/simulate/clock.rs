@@ -1,0 +1,175 @@
+//! The length of a frame, and how many fixed steps fall within it.
+
+use std::time::Instant;
+
+/// The length of a frame that nothing has measured, in seconds.
+const NOMINAL_FRAME: f32 = 1.0 / 60.0;
+/// A longer pause, in seconds, is a debugger or a loading screen, and nothing should leap across it.
+const LONGEST_FRAME: f32 = 0.25;
+/// The most seconds that one frame simulates. Past this the game slows down: catching up would make
+/// the next frame longer still.
+const LONGEST_CATCH_UP: f64 = 0.125;
+/// A step that is this near to due, in steps, is due. A sixtieth of a second is not exact in binary.
+const ROUNDING: f64 = 1e-4;
+
+#[derive(Default)]
+pub(crate) struct FrameClock {
+    pub fixed: Option<f32>,
+    measured: Option<f32>,
+    last_flip: Option<Instant>,
+    /// Frames flipped so far.
+    pub frames: u64,
+}
+
+impl FrameClock {
+    /// The length of this frame, in seconds.
+    pub fn delta(&self) -> f32 {
+        self.fixed.or(self.measured).unwrap_or(NOMINAL_FRAME)
+    }
+
+    /// Starts the next frame. `now` is `None` without a window, where real time means nothing.
+    pub fn flip(&mut self, now: Option<Instant>) {
+        let elapsed = now.zip(self.last_flip).map(|(now, last)| now.duration_since(last));
+        self.measured = elapsed.map(|elapsed| elapsed.as_secs_f32().min(LONGEST_FRAME));
+        self.last_flip = now;
+        self.frames += 1;
+    }
+}
+
+/// What has happened to the step clock in this frame.
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    /// The frame's time has gone into automatic steps.
+    spent: bool,
+    /// The program has asked how many steps are due.
+    asked: bool,
+    manual_steps: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct StepClock {
+    pub hertz: f32,
+    pub automatic: bool,
+    /// The part of a step that earlier frames have left over.
+    carry: f64,
+    /// Whether the latest steps were the ones due. If not, `carry` says nothing about what to draw.
+    in_time: bool,
+    frame: Frame,
+}
+
+impl Default for StepClock {
+    fn default() -> Self {
+        Self { hertz: 60.0, automatic: true, carry: 0.0, in_time: false, frame: Frame::default() }
+    }
+}
+
+impl StepClock {
+    /// A clock with the same settings, on which no time has passed.
+    pub fn restarted(self) -> Self {
+        Self { hertz: self.hertz, automatic: self.automatic, ..Self::default() }
+    }
+
+    /// The steps that fall in a frame of `delta` seconds, and the part of a step that is left.
+    fn divide(&self, delta: f32) -> (u32, f64) {
+        let hertz = f64::from(self.hertz);
+        let steps = self.carry + f64::from(delta) * hertz;
+        let whole = (steps + ROUNDING).floor();
+        (whole.min((LONGEST_CATCH_UP * hertz).ceil()) as u32, steps - whole)
+    }
+
+    fn awaits_manual_steps(&self) -> bool {
+        !self.automatic && !self.frame.spent
+    }
+
+    /// Lets a frame's time pass, and returns how many automatic steps to run.
+    pub fn advance(&mut self, delta: f32) -> u32 {
+        if !self.automatic {
+            return 0;
+        }
+        let (steps, carry) = self.divide(delta);
+        (self.carry, self.frame.spent) = (carry, true);
+        self.in_time |= steps > 0;
+        steps
+    }
+
+    /// How many steps the program should run in this frame.
+    pub fn steps_due(&mut self, delta: f32) -> u32 {
+        self.frame.asked = true;
+        if self.awaits_manual_steps() { self.divide(delta).0 } else { 0 }
+    }
+
+    pub fn count_manual_step(&mut self) {
+        self.frame.manual_steps = self.frame.manual_steps.saturating_add(1);
+        self.in_time = false;
+    }
+
+    /// `carry` and `in_time` as they will be when this frame ends.
+    fn settled(&self, delta: f32) -> (f64, bool) {
+        if !self.awaits_manual_steps() {
+            return (self.carry, self.in_time);
+        }
+        let ((due, carry), Frame { asked, manual_steps, .. }) = (self.divide(delta), self.frame);
+        (carry, if due == 0 { self.in_time } else { asked && manual_steps == due })
+    }
+
+    /// How far to draw bodies from the step before the last (0) to the last (1).
+    pub fn blend(&self, delta: f32) -> f32 {
+        let (carry, in_time) = self.settled(delta);
+        if in_time { carry.clamp(0.0, 1.0) as f32 } else { 1.0 }
+    }
+
+    pub fn end_frame(&mut self, delta: f32) {
+        (self.carry, self.in_time) = self.settled(delta);
+        self.frame = Frame::default();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_second_holds_the_same_steps_at_any_frame_rate() {
+        for frame_rate in [10, 24, 30, 50, 60, 75, 144, 240, 1000] {
+            let mut clock = StepClock::default();
+            let steps: u32 = (0..frame_rate).map(|_| clock.advance(1.0 / frame_rate as f32)).sum();
+            assert_eq!(steps, 60, "at {frame_rate} frames a second");
+        }
+    }
+
+    #[test]
+    fn a_long_frame_is_capped_and_leaves_no_debt() {
+        let mut clock = StepClock::default();
+        assert_eq!([clock.advance(10.0), clock.advance(1.0 / 60.0)], [8, 1]);
+    }
+
+    #[test]
+    fn a_paused_manual_clock_draws_the_last_step_without_trembling() {
+        let (mut clock, delta) = (StepClock { automatic: false, ..StepClock::default() }, 1.0 / 144.0);
+        for _ in 0..10 {
+            (0..clock.steps_due(delta)).for_each(|_| clock.count_manual_step());
+            clock.end_frame(delta);
+        }
+        assert!(clock.blend(delta) < 1.0);
+        for frame in 0..20 {
+            clock.steps_due(delta);
+            assert!(frame < 3 || clock.blend(delta) == 1.0);
+            clock.end_frame(delta);
+        }
+    }
+
+    #[test]
+    fn real_time_is_measured_between_flips_up_to_a_limit() {
+        let (mut clock, start) = (FrameClock::default(), Instant::now());
+        let mut delta_after = |millis| {
+            clock.flip(Some(start + Duration::from_millis(millis)));
+            clock.delta()
+        };
+        assert_eq!(
+            [delta_after(0), delta_after(125), delta_after(60_000)],
+            [NOMINAL_FRAME, 0.125, LONGEST_FRAME]
+        );
+    }
+}

@@ -1,0 +1,109 @@
+//! The process's one connection to the desktop.
+//!
+//! winit allows a single attempt to make an event loop, so the loop outlives any window and any
+//! engine, and whatever can be checked beforehand is.
+
+use std::cell::RefCell;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
+use winit::event_loop::{EventLoop, EventLoopBuilder};
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+
+use crate::error::{Fault, Outcome};
+
+const NO_WINDOW_NEEDED: &str =
+    "to draw without a window, use GRAPHICS_OFFSCREEN or set B3D_SCREENSHOT=file.png";
+
+thread_local! {
+    static EVENT_LOOP: RefCell<Option<EventLoop<()>>> = const { RefCell::new(None) };
+}
+
+/// Hands the waiting events to `handler`. Returns false once the desktop is gone.
+pub(super) fn pump(handler: &mut impl ApplicationHandler) -> Outcome<bool> {
+    let pump = |slot: &RefCell<Option<EventLoop<()>>>| {
+        let mut slot = slot.borrow_mut();
+        let event_loop = match &mut *slot {
+            Some(event_loop) => event_loop,
+            empty => empty.insert(connect()?),
+        };
+        Ok(matches!(event_loop.pump_app_events(Some(Duration::ZERO), handler), PumpStatus::Continue))
+    };
+    EVENT_LOOP.try_with(pump).unwrap_or(Ok(false))
+}
+
+fn connect() -> Outcome<EventLoop<()>> {
+    static FIRST_FAILURE: OnceLock<String> = OnceLock::new();
+
+    let refuse = |reason: &str| Fault::new(format!("cannot open a window: {reason}; {NO_WINDOW_NEEDED}"));
+    let mut builder = EventLoop::builder();
+    platform::prepare(&mut builder).map_err(refuse)?;
+    builder.build().map_err(|error| match error {
+        EventLoopError::RecreationAttempt => refuse(
+            FIRST_FAILURE.get().map_or("only the first thread that opened one can have windows", |s| s),
+        ),
+        error => refuse(FIRST_FAILURE.get_or_init(|| platform::explain(&error))),
+    })
+}
+
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod platform {
+    use winit::platform::x11::EventLoopBuilderExtX11;
+
+    use super::*;
+    use crate::environment::variable;
+
+    fn uses_wayland() -> bool {
+        variable("WAYLAND_DISPLAY").or_else(|| variable("WAYLAND_SOCKET")).is_some()
+    }
+
+    pub fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<(), &'static str> {
+        if !uses_wayland() && variable("DISPLAY").is_none() {
+            return Err("there is no display. Set DISPLAY or WAYLAND_DISPLAY, or run under xvfb-run");
+        }
+        // winit panics when either library is missing.
+        if xkbcommon_dl::xkbcommon_option().is_none()
+            || !uses_wayland() && xkbcommon_dl::x11::xkbcommon_x11_option().is_none()
+        {
+            return Err("a keyboard library is missing. Install libxkbcommon0 and libxkbcommon-x11-0");
+        }
+        // The setting holds for Wayland too.
+        builder.with_any_thread(true);
+        Ok(())
+    }
+
+    pub fn explain(error: &EventLoopError) -> String {
+        let (name, packages) = match uses_wayland() {
+            true => ("WAYLAND_DISPLAY", "libwayland-client0"),
+            false => ("DISPLAY", "libx11-6 libx11-xcb1 libxcb1 libxcursor1 libxi6"),
+        };
+        // winit puts a line of its own source before the cause.
+        let error = error.to_string();
+        let cause = error.split_once(": ").map_or(error.as_str(), |(_, cause)| cause);
+        let value = variable(name).unwrap_or_default();
+        format!("{cause}. Set {name} (now {value:?}) to a running display, and install {packages}")
+    }
+}
+
+#[cfg(not(all(unix, not(target_vendor = "apple"))))]
+mod platform {
+    use super::*;
+
+    #[cfg(windows)]
+    pub fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<(), &'static str> {
+        winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(builder, true);
+        Ok(())
+    }
+
+    #[cfg(not(windows))]
+    pub fn prepare(_: &mut EventLoopBuilder<()>) -> Result<(), &'static str> {
+        let on_main_thread = std::thread::current().name() == Some("main");
+        on_main_thread.then_some(()).ok_or("this system gives windows to the main thread only")
+    }
+
+    pub fn explain(error: &EventLoopError) -> String {
+        error.to_string()
+    }
+}
