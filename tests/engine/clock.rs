@@ -1,0 +1,113 @@
+//! Frames, fixed steps, and what is drawn between them.
+
+use b3d_api::*;
+
+use crate::body_state::adrift;
+use crate::support::*;
+
+/// An entity whose X counts the steps taken at 60 Hz.
+fn odometer() -> Entity {
+    let (entity, body) = adrift();
+    b3d_set_physics_body_velocity(body, 60.0, 0.0, 0.0);
+    entity
+}
+
+#[test]
+fn without_graphics_time_passes_from_the_first_frame() {
+    let entity = odometer();
+    assert_eq!(b3d_delta_time(), 1.0 / 60.0);
+    b3d_render_world();
+    assert_within(b3d_entity_x(entity), 1.0, 1e-4);
+}
+
+#[test]
+fn rendering_advances_once_a_frame() {
+    let entity = odometer();
+    b3d_advance_world();
+    b3d_render_world();
+    b3d_render_world();
+    b3d_flip();
+    b3d_draw_world();
+    b3d_flip();
+    assert_within(b3d_entity_x(entity), 1.0, 1e-4);
+}
+
+#[test]
+fn a_second_is_the_same_at_any_frame_rate_and_with_manual_steps() {
+    let after_a_second = |frame_rate: usize, automatic| {
+        b3d_clear_world();
+        b3d_set_physics_auto_step(automatic);
+        b3d_set_frame_time(1.0 / frame_rate as f32);
+        let entity = odometer();
+        for _ in 0..frame_rate {
+            let due = b3d_physics_steps_due();
+            assert!(!automatic || due == 0);
+            (0..due).for_each(|_| b3d_step_physics());
+            assert_eq!(b3d_physics_steps_due(), due);
+            frame();
+        }
+        b3d_entity_x(entity)
+    };
+    let expected = after_a_second(60, true);
+    assert_within(expected, 60.0, 1e-3);
+    assert_eq!(
+        [(30, true), (144, true), (30, false), (144, false)].map(|run| after_a_second(run.0, run.1)),
+        [expected; 4]
+    );
+}
+
+#[test]
+fn the_rate_sets_the_length_of_a_step() {
+    let entity = odometer();
+    b3d_set_physics_rate(240.0);
+    b3d_step_physics();
+    assert_within(b3d_entity_x(entity), 0.25, 1e-4);
+    b3d_set_physics_auto_step(false);
+    assert_eq!(b3d_physics_steps_due(), 4);
+}
+
+#[test]
+fn a_long_frame_runs_a_capped_number_of_steps() {
+    let entity = odometer();
+    b3d_set_frame_time(100.0);
+    frame();
+    b3d_set_frame_time(0.0);
+    frame();
+    assert_within(b3d_entity_x(entity), 9.0, 1e-3);
+}
+
+#[test]
+fn a_body_and_its_children_are_drawn_moving_evenly_between_steps() {
+    for automatic in [true, false] {
+        b3d_clear_world();
+        b3d_set_physics_auto_step(automatic);
+        b3d_set_frame_time(1.0 / 150.0);
+        let entity = odometer();
+        b3d_set_physics_body_angular_velocity(b3d_get_entity_body(entity), 60.0, 0.0, 0.0);
+        let rider = at(child_of(entity), 0.0, 2.0, 0.0);
+        for number in 1..=20 {
+            (0..b3d_physics_steps_due()).for_each(|_| b3d_step_physics());
+            b3d_render_world();
+            // The picture is one step behind the clock, so that it has a step on either side.
+            let steps = (0.4 * number as f32 - 1.0).max(0.0);
+            let up = Quat::from_rotation_x(steps.to_radians()) * Vec3::Y;
+            assert_near(b3d_get_drawn_position(entity), [steps, 0.0, 0.0]);
+            assert_near(b3d_get_drawn_orientation(rider) * Vec3::Y, up);
+            assert_near(b3d_get_drawn_position(rider), steps * Vec3::X + 2.0 * up);
+            assert_within(b3d_entity_x(entity), (number * 2 / 5) as f32, 1e-3);
+            b3d_flip();
+        }
+    }
+}
+
+#[test]
+fn a_step_taken_off_the_clock_is_drawn_as_it_is() {
+    let entity = odometer();
+    b3d_set_physics_auto_step(false);
+    for _ in 0..3 {
+        b3d_step_physics();
+        b3d_render_world();
+        assert_eq!(b3d_get_drawn_position(entity), position(entity));
+        b3d_flip();
+    }
+}

@@ -1,0 +1,135 @@
+//! Parents, children, names and lifetimes.
+
+use b3d_api::*;
+
+use crate::support::*;
+
+fn corner(entity: Entity) -> Vec3 {
+    b3d_transform_point(1.0, 2.0, 3.0, entity, Entity::WORLD)
+}
+
+#[test]
+fn a_child_follows_its_parent() {
+    let parent = b3d_create_pivot();
+    let child = at(child_of(parent), 0.0, 0.0, 1.0);
+    assert_near(b3d_get_world_position(child), Vec3::Z);
+    b3d_set_position(parent, 10.0, 0.0, 0.0);
+    b3d_set_rotation(parent, 0.0, 90.0, 0.0);
+    b3d_set_scale(parent, 3.0, 3.0, 3.0);
+    assert_near(b3d_get_world_position(child), [7.0, 0.0, 0.0]);
+    assert_near(b3d_get_world_orientation(child) * Vec3::Z, Vec3::NEG_X);
+
+    b3d_set_world_position(child, 10.0, 6.0, 0.0);
+    b3d_set_world_orientation(child, Quat::IDENTITY);
+    assert_near(position(child), [0.0, 2.0, 0.0]);
+    assert_near(angles(child), [0.0, -90.0, 0.0]);
+}
+
+#[test]
+fn changing_parent_keeps_the_world_transform() {
+    // Even, mirrored, and stretched with a quarter turn: all that can be kept without a shear.
+    for (scale, turn) in [
+        ([2.0; 3], [20.0, 30.0, 40.0]),
+        ([-2.0, 2.0, 2.0], [20.0, 30.0, 40.0]),
+        ([2.0, 3.0, 4.0], [0.0, 90.0, 0.0]),
+    ] {
+        let (parent, entity) =
+            (at(b3d_create_pivot(), 1.0, 2.0, 3.0), at(b3d_create_pivot(), -4.0, 5.0, 6.0));
+        b3d_set_scale(parent, scale[0], scale[1], scale[2]);
+        b3d_set_rotation(parent, turn[0], turn[1], turn[2]);
+        b3d_set_scale(entity, 1.0, 0.5, 2.0);
+        let before = corner(entity);
+        for parent in [parent, Entity::WORLD] {
+            b3d_set_parent(entity, parent);
+            assert_eq!(b3d_get_parent(entity), parent);
+            assert_near(corner(entity), before);
+        }
+        assert_near(b3d_get_scale(entity), [1.0, 0.5, 2.0]);
+    }
+}
+
+#[test]
+fn a_cycle_is_refused() {
+    let top = b3d_create_pivot();
+    for parent in [top, child_of(child_of(top))] {
+        b3d_set_parent(top, parent);
+        assert_error("cycle");
+        assert_eq!(b3d_get_parent(top), Entity::WORLD);
+    }
+}
+
+#[test]
+fn nothing_can_be_placed_under_a_scale_of_zero() {
+    let (flat, entity) = (b3d_create_pivot(), b3d_create_pivot());
+    b3d_set_scale(flat, 1.0, 0.0, 1.0);
+    assert_no_error();
+    b3d_set_parent(entity, flat);
+    assert_error("scale of zero");
+    assert_eq!(b3d_transform_point(1.0, 1.0, 1.0, Entity::WORLD, flat), Vec3::ZERO);
+    assert_error("`to`");
+}
+
+#[test]
+fn children_keep_their_order_and_are_found_at_any_depth() {
+    let top = b3d_create_pivot();
+    let [a, b, c] = [(); 3].map(|()| child_of(top));
+    b3d_set_parent(b, c);
+    b3d_set_entity_name(b, "wheel");
+    assert_eq!((b3d_get_children(top), b3d_get_children(Entity::WORLD)), (vec![a, c], vec![top]));
+    assert_eq!([b3d_find_child(top, "wheel"), b3d_find_child(Entity::WORLD, "wheel")], [b, b]);
+    assert_eq!(b3d_find_child(b, "wheel"), Entity::NULL);
+    assert_error("\"wheel\"");
+}
+
+#[test]
+fn freeing_takes_the_subtree_and_nothing_else() {
+    let top = b3d_create_pivot();
+    let [doomed, sibling] = [(); 2].map(|()| child_of(top));
+    let below = child_of(doomed);
+    b3d_free_entity(doomed);
+    assert_eq!([top, doomed, below, sibling].map(b3d_entity_exists), [true, false, false, true]);
+    assert_eq!(b3d_get_children(top), [sibling]);
+    assert_no_error();
+}
+
+#[test]
+fn a_chain_of_fifty_thousand_needs_no_stack() {
+    let top = b3d_create_pivot();
+    let bottom = (0..50_000).fold(top, |parent, _| at(child_of(parent), 1.0, 0.0, 0.0));
+    b3d_set_entity_name(bottom, "bottom");
+    b3d_set_position(top, 0.0, 7.0, 0.0);
+    let cloned = b3d_find_child(b3d_clone_entity(top), "bottom");
+    assert_eq!([bottom, cloned].map(b3d_get_world_position), [Vec3::new(50_000.0, 7.0, 0.0); 2]);
+    b3d_free_entity(top);
+    assert_eq!([bottom, cloned].map(b3d_entity_exists), [false, true]);
+}
+
+#[test]
+fn clearing_the_world_keeps_settings_and_textures() {
+    b3d_init_physics();
+    b3d_set_gravity(0.0, -1.0, 0.0);
+    b3d_set_physics_rate(120.0);
+    let (texture, old) = (b3d_create_texture(1, 1, &[0; 4]), b3d_create_cube());
+    b3d_create_physics_body(old, BODY_BOX, 1.0, 0.0, 0.0, 0.0);
+    b3d_clear_world();
+    assert_eq!((b3d_entity_exists(old), b3d_physics_stats().bodies), (false, 0));
+    assert_eq!((b3d_get_gravity(), b3d_get_physics_rate()), (Vec3::NEG_Y, 120.0));
+
+    let new = b3d_create_cube();
+    b3d_set_entity_texture(new, texture);
+    b3d_create_physics_body(new, BODY_BOX, 1.0, 0.0, 0.0, 0.0);
+    assert_no_error();
+}
+
+#[test]
+fn ending_frees_everything_and_the_engine_starts_again() {
+    b3d_init_physics();
+    let (texture, old) = (b3d_create_texture(1, 1, &[0; 4]), b3d_create_cube());
+    b3d_end();
+    let new = b3d_create_cube();
+    assert!(new > old && !b3d_entity_exists(old) && b3d_running());
+    b3d_set_entity_texture(new, texture);
+    assert_error("does not exist");
+    b3d_step_physics();
+    assert_error("b3d_init_physics");
+}

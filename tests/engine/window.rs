@@ -1,0 +1,129 @@
+//! A real window, on an X server of the test's own, driven by `xdotool`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use b3d_api::*;
+
+use crate::support::*;
+
+const TITLE: &str = "b3d window test";
+
+struct XServer {
+    process: Child,
+    display: String,
+}
+
+impl XServer {
+    fn start() -> Self {
+        let mut command = Command::new("Xvfb");
+        command.args(["-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"]);
+        let mut process = command.stdout(Stdio::piped()).spawn().expect("Xvfb is installed");
+        let mut number = String::new();
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        let server = Self { process, display: format!(":{}", number.trim()) };
+        assert!(!number.trim().is_empty(), "Xvfb did not start");
+        server
+    }
+}
+
+impl Drop for XServer {
+    fn drop(&mut self) {
+        // Asked politely, so that it removes its socket.
+        let _ = Command::new("sh").args(["-c", &format!("kill {}", self.process.id())]).status();
+        let _ = self.process.wait();
+    }
+}
+
+fn xdotool(arguments: &str) -> String {
+    let output = Command::new("xdotool").args(arguments.split(',')).output().expect("xdotool is installed");
+    assert!(output.status.success(), "xdotool {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).trim().into()
+}
+
+/// Runs frames until `has_happened`. The limit only keeps a failure from hanging.
+#[track_caller]
+fn run_until(mut has_happened: impl FnMut() -> bool) {
+    let happened = (0..3000).any(|_| {
+        frame();
+        std::thread::sleep(Duration::from_millis(5));
+        has_happened()
+    });
+    assert!(happened, "the event never came");
+}
+
+/// Opens a window, gives it the focus, and returns its X id.
+fn open() -> String {
+    b3d_set_window_title(TITLE);
+    b3d_graphics_3d(200, 100, GRAPHICS_WINDOWED).unwrap();
+    b3d_set_camera_clear_color(b3d_create_camera(), 200.0, 100.0, 50.0);
+    frame();
+    let window = xdotool(&format!("search,--sync,--onlyvisible,--name,{TITLE}"));
+    xdotool(&format!("windowfocus,--sync,{window}"));
+    frames(3);
+    window
+}
+
+fn take_keys() {
+    xdotool("key,space");
+    run_until(|| b3d_key_hit(KEY_SPACE));
+    frame();
+    assert!(!b3d_key_hit(KEY_SPACE));
+    xdotool("keydown,Escape");
+    run_until(|| b3d_key_down(1) && !b3d_key_down(57));
+    xdotool("keyup,Escape");
+    run_until(|| !b3d_key_down(KEY_ESCAPE));
+}
+
+fn take_mouse(window: &str) {
+    xdotool(&format!("mousemove,--window,{window},30,40,click,1"));
+    run_until(|| b3d_mouse_hit(MOUSE_LEFT));
+    assert_eq!((b3d_mouse_x(), b3d_mouse_y()), (30.0, 40.0));
+    xdotool("mousemove_relative,7,5");
+    run_until(|| (b3d_mouse_x_speed(), b3d_mouse_y_speed()) == (7.0, 5.0));
+    xdotool("mousedown,3");
+    run_until(|| b3d_mouse_down(MOUSE_RIGHT));
+    xdotool("mouseup,3,click,4");
+    run_until(|| b3d_mouse_z_speed() > 0.0);
+
+    // Far past the edge of the window, and of the screen.
+    b3d_capture_mouse(true);
+    xdotool("mousemove_relative,900,0");
+    run_until(|| b3d_mouse_x_speed() == 900.0);
+    assert!(b3d_mouse_x() < 200.0);
+    b3d_capture_mouse(false);
+}
+
+fn survive_resize(window: &str) {
+    xdotool(&format!("windowsize,{window},320,240"));
+    run_until(|| (b3d_graphics_width(), b3d_graphics_height()) == (320, 240));
+    frames(3);
+    let corner = b3d_read_pixel(319, 239);
+    assert!(
+        corner.iter().zip([200, 100, 50]).all(|(found, expected)| found.abs_diff(expected) <= 2),
+        "{corner:?}"
+    );
+}
+
+#[test]
+fn a_window_takes_keys_and_clicks_survives_a_resize_and_opens_again() {
+    let server = (!is_child()).then(XServer::start);
+    let display = server.as_ref().map_or("", |server| &server.display);
+    isolated(&[("DISPLAY", display), ("B3D_VALIDATE", "1")], || {
+        let window = open();
+        take_keys();
+        take_mouse(&window);
+        survive_resize(&window);
+        assert!(b3d_running());
+
+        let elsewhere = std::thread::spawn(|| b3d_graphics_3d(64, 64, GRAPHICS_WINDOWED)).join().unwrap();
+        assert!(elsewhere.unwrap_err().reason().contains("only the first thread"));
+
+        b3d_end();
+        assert_ne!(open(), window);
+        take_keys();
+        b3d_end();
+        assert_no_error();
+    });
+}

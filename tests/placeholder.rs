@@ -1,1 +1,0 @@
-//! Cargo needs one target in the root package.
