@@ -19,7 +19,7 @@ pub(crate) struct Point {
 pub(crate) struct Patch {
     /// A unit vector from A to B.
     pub normal: Vec3,
-    /// At least one.
+    /// At least one, in order around the outline: solved in that order, they share a load soonest.
     pub points: ArrayVec<Point, MAX_POINTS>,
 }
 
@@ -53,11 +53,10 @@ impl Patch {
         let turn = normal * 1f32.copysign(side(&third));
         let sides = [(first, second), (second, third), (third, first)]
             .map(|(from, to)| (from.position, (to.position - from.position).cross(turn)));
-        let added =
-            |point: &Point| sides.iter().fold(0.0, |most, (on, out)| out.dot(point.position - on).max(most));
-        let (fourth, area) = best(candidates, added)?;
+        let added = |point: &Point| Vec3::from(sides.map(|(on, out)| out.dot(point.position - on)));
+        let (fourth, area) = best(candidates, |point| added(point).max_element())?;
         if area > slop * width {
-            points.push(fourth);
+            points.insert(added(&fourth).max_position() + 1, fourth);
         }
         Some(Self { normal, points })
     }

@@ -14,11 +14,11 @@ pub(crate) struct Manifold {
     pub normal: Vec3,
     pub count: u32,
     /// In B's axes, from its centre of mass; the fourth number is the present gap (m).
-    pub points: [[f32; 4]; MAX_POINTS],
+    pub points: [Vec4; MAX_POINTS],
     /// What each point pushed with in the last sub-step, which is where the next step starts from (N).
-    pub forces: [f32; MAX_POINTS],
+    pub forces: Vec4,
     /// Likewise the friction on B in world axes (N), and its twist about the normal (N·m).
-    pub friction: [f32; 4],
+    pub friction: Vec4,
     /// Each point's gap, less its height above B's centre, when the patch was found (m).
     base: [f32; MAX_POINTS],
     /// The normal in A's axes.
@@ -33,7 +33,7 @@ impl Manifold {
         let mut manifold =
             Self { count: patch.points.len() as u32, local_normal: patch.normal, ..Self::default() };
         for (i, point) in patch.points.iter().enumerate() {
-            manifold.points[i] = (rotation.conjugate() * point.position).extend(point.separation).to_array();
+            manifold.points[i] = (rotation.conjugate() * point.position).extend(point.separation);
             manifold.base[i] = point.separation - patch.normal.dot(point.position);
         }
         manifold
@@ -45,7 +45,7 @@ impl Manifold {
         self.normal = rotation_a * self.local_normal;
         let (in_b, lift) = (relative.conjugate() * self.local_normal, self.local_normal.dot(drift));
         for (point, base) in self.points.iter_mut().zip(self.base) {
-            point[3] = base + lift + in_b.dot(position(point));
+            point.w = base + lift + in_b.dot(point.truncate());
         }
     }
 
@@ -57,16 +57,11 @@ impl Manifold {
     /// Takes over the forces of the manifold that it replaces. Each goes to the nearest new point,
     /// so the load is kept when points come and go, and no feature needs a name.
     pub fn inherit(&mut self, old: &Self) {
-        for (point, force) in old.points[..old.count as usize].iter().zip(old.forces) {
-            let distance = |i: &usize| position(&self.points[*i]).distance_squared(position(point));
+        for (point, force) in old.points[..old.count as usize].iter().zip(old.forces.to_array()) {
+            let distance = |i: &usize| (self.points[*i] - *point).truncate().length_squared();
             let nearest = (0..self.count as usize).min_by(|i, j| distance(i).total_cmp(&distance(j)));
             self.forces[nearest.unwrap_or(0)] += force;
         }
-        self.friction = (Vec4::from(self.friction) + Vec4::from(old.friction)).to_array();
+        self.friction += old.friction;
     }
-}
-
-#[inline]
-fn position(&[x, y, z, _]: &[f32; 4]) -> Vec3 {
-    Vec3::new(x, y, z)
 }

@@ -18,6 +18,18 @@ pub(crate) use lanes::{Lanes, X4};
 pub(crate) use lanes::{X8, X16};
 pub(crate) use vector::{WideMat3, WideVec3};
 
+/// Makes a short piece of arithmetic a function of its own, which the compiler boils down once and
+/// then inlines. Left to `#[inline(always)]`, every use is boiled down afresh, and a build takes minutes.
+macro_rules! compiled_once {
+    ($lanes:expr, $body:expr) => {
+        $lanes.run(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+use compiled_once;
+
 /// How many constraints the solver works on at once. Every level gives the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]

@@ -2,7 +2,9 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
-use super::{Lanes, Wide};
+use glam::Vec4;
+
+use super::{Lanes, Wide, compiled_once};
 
 #[derive(Clone, Copy)]
 pub(crate) struct WideVec3<L: Lanes> {
@@ -20,7 +22,7 @@ impl<L: Lanes> WideVec3<L> {
 
     /// Gathers a record for each lane: a vector, and the number that fills its sixteen bytes.
     #[inline(always)]
-    pub fn gather(lanes: L, record: impl Fn(usize) -> [f32; 4]) -> (Self, Wide<L>) {
+    pub fn gather(lanes: L, record: impl Fn(usize) -> Vec4) -> (Self, Wide<L>) {
         let [x, y, z, w] = lanes.gather(record);
         (Self { x, y, z }, w)
     }
@@ -32,16 +34,19 @@ impl<L: Lanes> WideVec3<L> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> Wide<L> {
-        self.x * other.x + self.y * other.y + self.z * other.z
+        compiled_once!(self.x.lanes(), self.x * other.x + self.y * other.y + self.z * other.z)
     }
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
-        Self {
-            x: self.y * other.z - self.z * other.y,
-            y: self.z * other.x - self.x * other.z,
-            z: self.x * other.y - self.y * other.x,
-        }
+        compiled_once!(
+            self.x.lanes(),
+            Self {
+                x: self.y * other.z - self.z * other.y,
+                y: self.z * other.x - self.x * other.z,
+                z: self.x * other.y - self.y * other.x,
+            }
+        )
     }
 
     /// Two unit vectors square to this unit vector and to each other (Duff and others, 2017).
@@ -64,7 +69,7 @@ impl<L: Lanes> Add for WideVec3<L> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+        compiled_once!(self.x.lanes(), Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z })
     }
 }
 
@@ -73,7 +78,7 @@ impl<L: Lanes> Sub for WideVec3<L> {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+        compiled_once!(self.x.lanes(), Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z })
     }
 }
 
@@ -82,7 +87,7 @@ impl<L: Lanes> Mul<Wide<L>> for WideVec3<L> {
 
     #[inline(always)]
     fn mul(self, scale: Wide<L>) -> Self {
-        Self { x: self.x * scale, y: self.y * scale, z: self.z * scale }
+        compiled_once!(self.x.lanes(), Self { x: self.x * scale, y: self.y * scale, z: self.z * scale })
     }
 }
 

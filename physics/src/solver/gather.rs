@@ -43,12 +43,8 @@ impl<L: Lanes> Gather<L> for Dynamic<L> {
     #[inline(always)]
     fn gather<'a>(lanes: L, indices: &L::Indices, _: f32, motion: impl Fn(usize) -> &'a Motion) -> Self {
         let motion = |lane: usize| motion(indices.as_ref()[lane] as usize);
-        let (linear, inverse_mass) = WideVec3::gather(lanes, |lane| motion(lane).linear.to_array());
-        Self {
-            linear,
-            inverse_mass,
-            angular: WideVec3::gather(lanes, |lane| motion(lane).angular.to_array()).0,
-        }
+        let (linear, inverse_mass) = WideVec3::gather(lanes, |lane| motion(lane).linear);
+        Self { linear, inverse_mass, angular: WideVec3::gather(lanes, |lane| motion(lane).angular).0 }
     }
 
     #[inline(always)]
@@ -56,12 +52,8 @@ impl<L: Lanes> Gather<L> for Dynamic<L> {
         let (lanes, indices) = (self.inverse_mass.lanes(), *indices);
         // SAFETY: the caller's promise.
         let motion = |lane: usize| unsafe { motions.get_mut(indices.as_ref()[lane] as usize) };
-        lanes.scatter(self.linear.extend(self.inverse_mass), |lane, record| {
-            motion(lane).linear = Vec4::from(record)
-        });
-        lanes.scatter(self.angular.extend(lanes.splat(0.0)), |lane, record| {
-            motion(lane).angular = Vec4::from(record)
-        });
+        lanes.scatter(self.linear.extend(self.inverse_mass), |lane, record| motion(lane).linear = record);
+        lanes.scatter(self.angular.extend(lanes.splat(0.0)), |lane, record| motion(lane).angular = record);
     }
 
     #[inline(always)]
@@ -75,7 +67,7 @@ impl<L: Lanes> Gather<L> for Dynamic<L> {
         let frame = |lane: usize| unsafe { frames.get(indices.as_ref()[lane] as usize) };
         let mut rows = [WideVec3::zero(lanes); 3];
         for (i, row) in rows.iter_mut().enumerate() {
-            *row = WideVec3::gather(lanes, |lane| frame(lane).to_solver[i].to_array()).0;
+            *row = WideVec3::gather(lanes, |lane| frame(lane).to_solver[i]).0;
         }
         WideMat3 { rows }
     }
@@ -102,8 +94,8 @@ impl<L: Lanes> Gather<L> for Anchor<L> {
             unsafe { bodies.get(indices.as_ref()[lane] as usize) }.as_ref().expect("a live index")
         };
         AnchorVelocity {
-            linear: WideVec3::gather(lanes, |lane| body(lane).velocity.extend(0.0).to_array()).0,
-            angular: WideVec3::gather(lanes, |lane| body(lane).angular_velocity.extend(0.0).to_array()).0,
+            linear: WideVec3::gather(lanes, |lane| body(lane).velocity.extend(0.0)).0,
+            angular: WideVec3::gather(lanes, |lane| body(lane).angular_velocity.extend(0.0)).0,
         }
     }
 }
@@ -186,7 +178,7 @@ impl<'a, L: Lanes> Sources<'a, L> {
     #[inline(always)]
     pub fn surfaces(&self) -> (WideVec3<L>, Wide<L>) {
         let contact = |lane: usize| self.sources[lane].0;
-        WideVec3::gather(self.lanes, |lane| contact(lane).offset.extend(contact(lane).restitution).to_array())
+        WideVec3::gather(self.lanes, |lane| contact(lane).offset.extend(contact(lane).restitution))
     }
 
     /// The manifolds, followed by [`Self::surfaces`].
@@ -207,15 +199,17 @@ impl<'a, L: Lanes> Sources<'a, L> {
         }
         let (friction, twist) = WideVec3::gather(lanes, |lane| manifold(lane).friction);
         // SAFETY: the caller's promise.
-        let rotation =
-            lanes.gather(|lane| unsafe { frames.get(b.as_ref()[lane] as usize) }.rotation.to_array());
+        let rotation = lanes.gather(|lane| unsafe { frames.get(b.as_ref()[lane] as usize) }.rotation);
+        let (normal, count) =
+            WideVec3::gather(lanes, |lane| manifold(lane).normal.extend(manifold(lane).count as f32));
+        let [coefficient, ..] = lanes.gather(|lane| Vec4::splat(self.sources[lane].0.friction));
         let manifolds = Manifolds {
-            normal: WideVec3::gather(lanes, |lane| manifold(lane).normal.extend(0.0).to_array()).0,
-            count: lanes.each(|lane| manifold(lane).count as f32),
+            normal,
+            count,
             most,
             points,
             rotation_b: WideMat3::from_quat(rotation),
-            friction: lanes.each(|lane| self.sources[lane].0.friction),
+            friction: coefficient,
             forces: Forces { normal: lanes.gather(|lane| manifold(lane).forces), friction, twist },
         };
         let (offset, restitution) = self.surfaces();
@@ -235,7 +229,7 @@ pub(super) unsafe fn store_forces<L: Lanes, A: Partner<L>>(
     inverse_substep: f32,
 ) {
     let (lanes, forces) = (bundle.total.lanes(), bundle.forces(inverse_substep));
-    let (mut normal, mut friction) = ([[0.0; 4]; MAX_LANES], [[0.0; 4]; MAX_LANES]);
+    let (mut normal, mut friction) = ([Vec4::ZERO; MAX_LANES], [Vec4::ZERO; MAX_LANES]);
     lanes.scatter(forces.normal, |lane, record| normal[lane] = record);
     lanes.scatter(forces.friction.extend(forces.twist), |lane, record| friction[lane] = record);
     for (lane, entry) in batch.iter().enumerate() {

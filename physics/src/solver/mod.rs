@@ -99,11 +99,10 @@ impl Solver {
     }
 
     /// Sixteen lanes made of narrower instructions, to test that width on any processor.
-    #[cfg(test)]
+    #[cfg(all(test, target_arch = "x86_64"))]
     pub fn with_emulated_x16() -> Self {
         use crate::simd::{WithLanes, X16};
-        let wide =
-            fearless_simd::dispatch!(fearless_simd::Level::baseline(), simd => NewSolver.with(X16(simd)));
+        let wide = NewSolver.with(X16(fearless_simd::Level::new().as_sse2().expect("SSE2")));
         Self { wide, ..Self::new(SimdLevel::Sse2) }
     }
 
