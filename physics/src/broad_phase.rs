@@ -71,6 +71,11 @@ impl BroadPhase {
         self.bounds[a as usize].intersects(&self.bounds[b as usize])
     }
 
+    /// Every body that can be touched is a leaf of one of these, under its index.
+    pub fn trees(&self) -> [&Bvh; 2] {
+        [&self.statics.bvh, &self.movers.bvh]
+    }
+
     /// Lets the pair be reported again.
     pub fn forget(&mut self, a: u32, b: u32) {
         self.known.remove(&(a.min(b), a.max(b)));

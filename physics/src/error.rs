@@ -43,6 +43,12 @@ pub enum Error {
         /// How many vertices there are.
         vertices: usize,
     },
+    /// The points of a hull hold no volume.
+    #[error("a hull needs points that span at least 0.1 mm in every direction, and are not all in one plane")]
+    FlatHull,
+    /// A part of a compound is not solid.
+    #[error("a triangle mesh cannot be a part of a compound")]
+    MeshInCompound,
     /// A mesh has nothing to collide with.
     #[error("the mesh has no triangle with an area")]
     EmptyMesh,

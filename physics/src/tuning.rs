@@ -19,6 +19,10 @@ pub(crate) const SAME_NORMAL: f32 = 0.9994;
 pub(crate) const SIMILAR_NORMAL: f32 = 0.9;
 /// Mesh vertices closer than this are one vertex (m).
 pub(crate) const WELD_DISTANCE: f32 = 1e-5;
+/// Two meshes rest this far apart. Bare triangles could not overlap without having passed through each other (m).
+pub(crate) const MESH_SKIN: f32 = 0.01;
+/// The most that [`MESH_SKIN`] may be of the smaller mesh's length.
+pub(crate) const MESH_SKIN_SHARE: f32 = 0.02;
 
 // Broad phase
 

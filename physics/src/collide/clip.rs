@@ -1,66 +1,182 @@
-//! From an axis to the points of contact, by clipping one shape's face to the outline of the other's.
+//! From an axis to the points of contact, by clipping one shape's feature to the outline of the other's.
 
-use arrayvec::ArrayVec;
 use glam::Vec3;
 
+use super::Tolerance;
 use super::axis::Axis;
-use super::convex::{Convex, Face, MAX_CORNERS};
+use super::convex::Convex;
+use super::feature::Feature;
 use super::patch::Point;
+use super::round::{nearest_between_lines, nearest_on_line};
 
-/// Each side of the outline adds at most one corner.
-type Polygon = ArrayVec<Vec3, { 2 * MAX_CORNERS }>;
+/// A face is edge on, and gives no heights, when the cosine between its normal and the axis is below this.
+const EDGE_ON: f32 = 0.1;
 
-/// Adds to `points` where `b` lies within `gap` of `a`, measured along the axis.
-pub(super) fn contact_points(a: &Convex, b: &Convex, axis: Axis, gap: f32, points: &mut Vec<Point>) {
-    let Axis { normal, separation } = axis;
-    let (face_a, face_b) = match (a.face(normal), b.face(-normal)) {
-        (Some(face_a), Some(face_b)) => (face_a, face_b),
-        (_, None) => return points.push(Point { position: b.support(-normal), separation }),
-        (None, _) => {
-            return points.push(Point { position: a.support(normal) + normal * separation, separation });
+/// Gathers points of contact.
+#[derive(Debug, Default)]
+pub(super) struct Clipper {
+    pub points: Vec<Point>,
+    a: Feature,
+    b: Feature,
+    polygons: [Vec<Vec3>; 2],
+}
+
+impl Clipper {
+    /// Adds the points at which two shapes touch, given the axis along which they overlap least.
+    pub fn add_contact(&mut self, a: &Convex, b: &Convex, axis: Axis, tolerance: Tolerance) {
+        let Axis { normal, separation } = axis;
+        match (a, b) {
+            (_, Convex::Sphere(_)) => self.points.push(Point { position: b.support(-normal), separation }),
+            (Convex::Sphere(_), _) => {
+                self.points.push(Point { position: a.support(normal) + normal * separation, separation });
+            }
+            // The axis of these may show less of a gap than there is, so it does not prove that they touch.
+            (Convex::Cuboid(_) | Convex::Triangle(_), Convex::Cuboid(_))
+            | (Convex::Cuboid(_), Convex::Triangle(_))
+                if separation > -tolerance.slop =>
+            {
+                self.add_overlap(a, b, normal, tolerance);
+            }
+            _ => {
+                let start = self.points.len();
+                self.add_overlap(a, b, normal, tolerance);
+                if !self.points[start..]
+                    .iter()
+                    .any(|point| point.separation <= separation + 0.5 * tolerance.slop)
+                {
+                    self.add_nearest(axis, a.skin(b));
+                }
+            }
         }
-    };
-    // Heights are measured from the face that is more nearly square to the axis.
-    let from_a = face_a.normal.dot(normal) >= -face_b.normal.dot(normal);
-    let (reference, incident, up) =
-        if from_a { (&face_a, &face_b, normal) } else { (&face_b, &face_a, -normal) };
-    let slant = reference.normal.dot(up).recip();
-    clip(incident, reference, up, |corner| {
-        let separation = reference.normal.dot(corner - reference.corners[0]) * slant;
-        if separation <= gap {
-            points.push(Point {
-                position: if from_a { corner } else { corner + normal * separation },
-                separation,
-            });
+    }
+
+    /// Adds the corners of the region in which `b` lies over `a`, looking along `normal`.
+    pub fn add_overlap(&mut self, a: &Convex, b: &Convex, normal: Vec3, tolerance: Tolerance) {
+        let skin = a.skin(b);
+        self.a.find(a, normal);
+        self.b.find(b, -normal);
+        let Self { points, a, b, polygons } = self;
+        let mut keep = |position: Vec3, height: f32| {
+            if height - skin <= tolerance.gap {
+                points.push(Point { position, separation: height - skin });
+            }
+        };
+        let (square_a, square_b) = (a.normal.dot(normal), -b.normal.dot(normal));
+        if square_a.max(square_b) < EDGE_ON {
+            if let (&[a0, a1], &[b0, b1]) = (&a.corners[..], &b.corners[..]) {
+                side_by_side([a0, a1], [b0, b1], normal, tolerance.slop, keep);
+            }
+            return;
         }
-    });
+        // Heights are measured from the larger disc, or else the face that is more nearly square to the axis.
+        let rank = |face: &Feature, square: f32| (face.disc.map_or(0.0, |(_, radius)| radius), square);
+        let from_a = rank(a, square_a) >= rank(b, square_b);
+        let (reference, incident, up) = if from_a { (&*a, &*b, normal) } else { (&*b, &*a, -normal) };
+        let slant = reference.normal / reference.normal.dot(up);
+        let keep = |corner: Vec3| {
+            let height = slant.dot(corner - reference.corners[0]);
+            keep(if from_a { corner } else { corner + normal * height }, height);
+        };
+        match (reference.disc, &incident.corners[..]) {
+            (Some(disc), _) => clip_to_disc(incident, reference, disc, up, keep),
+            (None, &[from, to]) => clip_line([from, to], reference, up, keep),
+            (None, _) => clip_face(incident, reference, up, polygons, keep),
+        }
+    }
+
+    /// Adds the point at which the outlines of the last two features meet, when they share no area.
+    fn add_nearest(&mut self, Axis { normal, separation }: Axis, skin: f32) {
+        let closed = normal * (separation + skin);
+        let sides = self.a.sides().flat_map(|a| self.b.sides().map(move |b| (a, b.map(|end| end - closed))));
+        let pairs = sides.map(|(a, b)| nearest_between_lines(a, b));
+        let nearest = pairs.min_by(|p, q| p.0.distance_squared(p.1).total_cmp(&q.0.distance_squared(q.1)));
+        self.points.extend(nearest.map(|(_, on_b)| Point { position: on_b + closed, separation }));
+    }
+}
+
+/// Gives `keep` both ends of the stretch of `b` that runs along `a`, with their heights, if the lines are parallel.
+fn side_by_side(a: [Vec3; 2], b: [Vec3; 2], normal: Vec3, slop: f32, mut keep: impl FnMut(Vec3, f32)) {
+    let ends = a.map(|end| nearest_on_line(b, end)).map(|on_b| (on_b, on_b - nearest_on_line(a, on_b)));
+    if ends.iter().all(|(_, offset)| offset.reject_from_normalized(normal).length() <= 2.0 * slop) {
+        ends.into_iter().for_each(|(on_b, offset)| keep(on_b, offset.dot(normal)));
+    }
+}
+
+/// Gives `keep` both ends of the part of a line that lies over `outline`, looking along `up`.
+fn clip_line([from, to]: [Vec3; 2], outline: &Feature, up: Vec3, keep: impl FnMut(Vec3)) {
+    let (mut first, mut last) = (0f32, 1f32);
+    for [start, end] in outline.sides() {
+        let outward = (end - start).cross(up);
+        let (before, after) = (outward.dot(from - start), outward.dot(to - start));
+        match (before > 0.0, after > 0.0) {
+            (true, true) => return,
+            (true, false) => first = first.max(before / (before - after)),
+            (false, true) => last = last.min(before / (before - after)),
+            (false, false) => (),
+        }
+    }
+    if first <= last {
+        [first, last].map(|share| from + (to - from) * share).into_iter().for_each(keep);
+    }
 }
 
 /// Gives `keep` each corner of the part of `face` that lies over `outline`, looking along `up`.
-fn clip(face: &Face, outline: &Face, up: Vec3, keep: impl FnMut(Vec3)) {
-    let (mut first, mut second) = (face.corners.iter().copied().collect::<Polygon>(), Polygon::new());
-    let (mut polygon, mut clipped) = (&mut first, &mut second);
-    let mut start = outline.corners[outline.corners.len() - 1];
-    for &end in &outline.corners {
+#[inline]
+fn clip_face(
+    face: &Feature,
+    outline: &Feature,
+    up: Vec3,
+    polygons: &mut [Vec<Vec3>; 2],
+    keep: impl FnMut(Vec3),
+) {
+    let [mut polygon, mut clipped] = polygons.each_mut();
+    polygon.clone_from(&face.corners);
+    for [start, end] in outline.sides() {
         let outward = (end - start).cross(up);
         let Some(&(mut previous)) = polygon.last() else { return };
         let mut previous_excess = outward.dot(previous - start);
         clipped.clear();
         for &corner in polygon.iter() {
             let excess = outward.dot(corner - start);
-            // Rounding can bend a sliver so that it crosses a side more than twice. Such extra corners repeat others.
             if (excess > 0.0) != (previous_excess > 0.0) {
-                _ = clipped.try_push(
-                    previous + (corner - previous) * (previous_excess / (previous_excess - excess)),
-                );
+                clipped.push(previous + (corner - previous) * (previous_excess / (previous_excess - excess)));
             }
             if excess <= 0.0 {
-                _ = clipped.try_push(corner);
+                clipped.push(corner);
             }
             (previous, previous_excess) = (corner, excess);
         }
         std::mem::swap(&mut polygon, &mut clipped);
-        start = end;
     }
     polygon.iter().copied().for_each(keep);
+}
+
+/// Gives `keep` points around the part of `feature` that lies over the true circle of `cap`, looking along `up`.
+fn clip_to_disc(
+    feature: &Feature,
+    cap: &Feature,
+    (center, radius): (Vec3, f32),
+    up: Vec3,
+    mut keep: impl FnMut(Vec3),
+) {
+    let slant = cap.normal / cap.normal.dot(up);
+    let flatten = |offset: Vec3| offset - up * slant.dot(offset);
+    for [from, to] in feature.sides() {
+        let (start, along) = (flatten(from - center), flatten(to - from));
+        let squared = along.length_squared().max(f32::MIN_POSITIVE);
+        let middle = -start.dot(along) / squared;
+        let spare = radius * radius - (start + along * middle).length_squared();
+        let half = (spare.max(0.0) / squared).sqrt();
+        let (first, last) = ((middle - half).max(0.0), (middle + half).min(1.0));
+        if spare >= 0.0 && first <= last {
+            [first, last].into_iter().for_each(|share| keep(from + (to - from) * share));
+        }
+    }
+    if -feature.normal.dot(up) >= EDGE_ON {
+        let under =
+            |rim: &&Vec3| feature.sides().all(|[from, to]| (to - from).cross(up).dot(*rim - from) >= 0.0);
+        for rim in cap.corners.iter().filter(under) {
+            keep(rim + up * (feature.normal.dot(feature.corners[0] - rim) / feature.normal.dot(up)));
+        }
+    }
 }

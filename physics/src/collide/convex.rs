@@ -1,17 +1,20 @@
-//! A convex shape in place, and the features by which it touches others.
+//! A convex shape in place.
+//!
+//! Each is a core, grown by a radius: a point for a sphere, a line for a capsule, and the whole of any other.
 
-use arrayvec::ArrayVec;
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use parry3d::bounding_volume::Aabb;
 
-use crate::shape::Geometry;
+use crate::math::turned_extents;
+use crate::shape::{self, Geometry, Rod};
 
-/// The most corners of a face.
-pub(super) const MAX_CORNERS: usize = 4;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Convex {
+#[derive(Clone, Copy)]
+pub(super) enum Convex<'a> {
     Sphere(Sphere),
+    Capsule(Capsule),
+    Cylinder(Cylinder),
     Cuboid(Cuboid),
+    Hull(Hull<'a>),
     Triangle(Triangle),
 }
 
@@ -22,10 +25,31 @@ pub(super) struct Sphere {
 }
 
 #[derive(Clone, Copy, Debug)]
+pub(super) struct Capsule {
+    pub ends: [Vec3; 2],
+    pub radius: f32,
+}
+
+/// It lies along the second of its axes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cylinder {
+    pub center: Vec3,
+    pub axes: Mat3,
+    pub rod: Rod,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Cuboid {
     pub center: Vec3,
     pub axes: Mat3,
     pub half: Vec3,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Hull<'a> {
+    pub origin: Vec3,
+    pub axes: Mat3,
+    pub shape: &'a shape::Hull,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,52 +57,136 @@ pub(super) struct Triangle {
     pub corners: [Vec3; 3],
     /// Of unit length; the corners run anticlockwise about it.
     pub normal: Vec3,
+    /// How far it keeps from another triangle (m).
+    pub skin: f32,
 }
 
-/// A flat side of a shape. Its corners run anticlockwise about its outward normal.
-pub(super) struct Face {
-    pub corners: ArrayVec<Vec3, MAX_CORNERS>,
-    pub normal: Vec3,
-}
-
-impl Convex {
-    pub fn of(geometry: &Geometry, axes: Mat3, center: Vec3) -> Self {
+impl<'a> Convex<'a> {
+    #[inline]
+    pub fn of(geometry: &'a Geometry, axes: Mat3, center: Vec3) -> Self {
         match geometry {
             Geometry::Sphere(ball) => Self::Sphere(Sphere { center, radius: ball.radius }),
             Geometry::Cuboid(cuboid) => Self::Cuboid(Cuboid { center, axes, half: cuboid.half_extents }),
-            Geometry::Mesh(_) => unreachable!("a mesh is taken one triangle at a time"),
+            &Geometry::Capsule(Rod { radius, half }) => Self::Capsule(Capsule {
+                ends: [center - axes.y_axis * half, center + axes.y_axis * half],
+                radius,
+            }),
+            &Geometry::Cylinder(rod) => Self::Cylinder(Cylinder { center, axes, rod }),
+            Geometry::Hull(shape) => Self::Hull(Hull { origin: center, axes, shape }),
+            Geometry::Compound(_) | Geometry::Mesh(_) => unreachable!("these are taken one part at a time"),
         }
+    }
+
+    /// The same shape, turned about the origin and then shifted.
+    #[inline]
+    pub fn moved(&self, rotation: &Mat3, shift: Vec3) -> Self {
+        let point = |point: Vec3| *rotation * point + shift;
+        let mut moved = *self;
+        match &mut moved {
+            Self::Sphere(sphere) => sphere.center = point(sphere.center),
+            Self::Capsule(capsule) => capsule.ends = capsule.ends.map(point),
+            Self::Cylinder(Cylinder { center, axes, .. })
+            | Self::Cuboid(Cuboid { center, axes, .. })
+            | Self::Hull(Hull { origin: center, axes, .. }) => {
+                (*center, *axes) = (point(*center), *rotation * *axes)
+            }
+            Self::Triangle(Triangle { corners, normal, .. }) => {
+                (*corners, *normal) = (corners.map(point), *rotation * *normal);
+            }
+        }
+        moved
     }
 
     /// The point that lies furthest along the unit vector `direction`.
+    #[inline]
     pub fn support(&self, direction: Vec3) -> Vec3 {
+        self.core_support(direction) + direction * self.radius()
+    }
+
+    /// The point of its core that lies furthest along `direction`.
+    #[inline]
+    pub fn core_support(&self, direction: Vec3) -> Vec3 {
+        let further = |a: Vec3, b: Vec3| if b.dot(direction) > a.dot(direction) { b } else { a };
         match self {
-            Self::Sphere(sphere) => sphere.center + direction * sphere.radius,
+            Self::Sphere(sphere) => sphere.center,
+            Self::Capsule(Capsule { ends: [a, b], .. }) => further(*a, *b),
+            Self::Cylinder(Cylinder { center, axes, rod }) => {
+                let local = axes.transpose() * direction;
+                let Vec2 { x, y: z } = local.xz().normalize_or_zero() * rod.radius;
+                center + axes * Vec3::new(x, rod.half.copysign(local.y), z)
+            }
             Self::Cuboid(cuboid) => {
                 cuboid.center + cuboid.axes * cuboid.half.copysign(cuboid.local(direction))
             }
-            Self::Triangle(triangle) => {
-                let further = |a: Vec3, b: Vec3| if b.dot(direction) > a.dot(direction) { b } else { a };
-                let [a, b, c] = triangle.corners;
-                further(further(a, b), c)
+            Self::Hull(Hull { origin, axes, shape }) => {
+                origin + axes * shape.vertices[shape.furthest(axes.transpose() * direction)]
             }
+            Self::Triangle(Triangle { corners: [a, b, c], .. }) => further(further(*a, *b), *c),
         }
     }
 
-    /// The face that looks most nearly along `direction`. A sphere has none.
+    /// How far its surface lies from its core (m).
     #[inline]
-    pub fn face(&self, direction: Vec3) -> Option<Face> {
+    pub fn radius(&self) -> f32 {
         match self {
-            Self::Sphere(_) => None,
-            Self::Cuboid(cuboid) => Some(cuboid.face(direction)),
-            Self::Triangle(Triangle { corners: [a, b, c], normal }) => {
-                Some(if normal.dot(direction) >= 0.0 {
-                    Face { corners: [*a, *b, *c].into_iter().collect(), normal: *normal }
-                } else {
-                    Face { corners: [*a, *c, *b].into_iter().collect(), normal: -*normal }
-                })
-            }
+            Self::Sphere(Sphere { radius, .. }) | Self::Capsule(Capsule { radius, .. }) => *radius,
+            _ => 0.0,
         }
+    }
+
+    /// How far apart it and `other` count as touching. Two triangles have no depth to overlap by but this (m).
+    #[inline]
+    pub fn skin(&self, other: &Convex) -> f32 {
+        match (self, other) {
+            (Self::Triangle(a), Convex::Triangle(b)) => a.skin.min(b.skin),
+            _ => 0.0,
+        }
+    }
+
+    /// Whether it has a curved side.
+    pub fn is_round(&self) -> bool {
+        matches!(self, Self::Sphere(_) | Self::Capsule(_) | Self::Cylinder(_))
+    }
+
+    /// A point well inside.
+    #[inline]
+    pub fn middle(&self) -> Vec3 {
+        match self {
+            Self::Sphere(Sphere { center, .. })
+            | Self::Cylinder(Cylinder { center, .. })
+            | Self::Cuboid(Cuboid { center, .. }) => *center,
+            Self::Capsule(Capsule { ends: [a, b], .. }) => 0.5 * (a + b),
+            Self::Hull(hull) => hull.origin + hull.axes * hull.shape.middle,
+            Self::Triangle(Triangle { corners: [a, b, c], .. }) => (a + b + c) / 3.0,
+        }
+    }
+
+    /// Roughly its radius, as a scale for rounding errors (m).
+    #[inline]
+    pub fn size(&self) -> f32 {
+        match self {
+            Self::Sphere(_) | Self::Capsule(_) => self.radius(),
+            Self::Cylinder(Cylinder { rod, .. }) => rod.radius.max(rod.half),
+            Self::Cuboid(cuboid) => cuboid.half.max_element(),
+            Self::Hull(hull) => hull.shape.radius,
+            Self::Triangle(triangle) => triangle.bounds().half_extents().max_element(),
+        }
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        let (middle, half) = match self {
+            Self::Sphere(sphere) => (sphere.center, Vec3::splat(sphere.radius)),
+            Self::Capsule(Capsule { ends: [a, b], radius }) => (0.5 * (a + b), 0.5 * (a - b).abs() + radius),
+            Self::Cylinder(Cylinder { center, axes, rod }) => (*center, rod.extents(axes.y_axis)),
+            Self::Cuboid(cuboid) => (cuboid.center, turned_extents(&cuboid.axes, cuboid.half)),
+            Self::Hull(hull) => {
+                let (middle, half) = hull.shape.turned_bounds(&hull.axes);
+                (hull.origin + middle, half)
+            }
+            Self::Triangle(triangle) => return triangle.bounds(),
+        };
+        Aabb::from_half_extents(middle, half)
     }
 }
 
@@ -88,34 +196,31 @@ impl Cuboid {
     pub fn local(&self, direction: Vec3) -> Vec3 {
         self.axes.transpose() * direction
     }
-
-    #[inline]
-    fn face(&self, direction: Vec3) -> Face {
-        let local = self.local(direction);
-        let axis = local.abs().max_position();
-        let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
-        let sign = 1f32.copysign(local[axis]);
-        let normal = self.axes.col(axis) * sign;
-        let middle = self.center + normal * self.half[axis];
-        let (u, v) = (self.axes.col(next) * (sign * self.half[next]), self.axes.col(last) * self.half[last]);
-        Face {
-            corners: [middle + u + v, middle - u + v, middle - u - v, middle + u - v].into_iter().collect(),
-            normal,
-        }
-    }
 }
 
 impl Triangle {
-    /// The triangle as seen from `origin`. Its normal is found first, while its edges are exact.
-    pub fn new([a, b, c]: [Vec3; 3], origin: Vec3) -> Self {
-        Self {
-            corners: [a - origin, b - origin, c - origin],
-            normal: (b - a).cross(c - a).normalize_or(Vec3::Y),
-        }
+    /// As it lies in its mesh, where its edges are exact enough to give a normal.
+    #[inline]
+    pub fn of(mesh: &shape::Mesh, index: u32) -> Self {
+        let corners @ [a, b, c] = mesh.triangle(index);
+        Self { corners, normal: (b - a).cross(c - a).normalize_or(Vec3::Y), skin: mesh.skin }
     }
 
+    #[inline]
     pub fn edges(&self) -> [(Vec3, Vec3); 3] {
         let [a, b, c] = self.corners;
         [(a, b), (b, c), (c, a)]
+    }
+
+    /// Whether `point`, seen along the normal, lies outside one of the edges.
+    #[inline]
+    pub fn is_beyond(&self, (from, to): (Vec3, Vec3), point: Vec3) -> bool {
+        (to - from).cross(self.normal).dot(point - from) > 0.0
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        let [a, b, c] = self.corners;
+        Aabb::new(a.min(b).min(c), a.max(b).max(c))
     }
 }

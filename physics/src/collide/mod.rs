@@ -5,20 +5,28 @@
 //! origin of shape B, the smaller, so that the numbers stay small on a floor of any size.
 
 mod axis;
+mod cache;
 mod clip;
+mod composite;
 mod convex;
-mod mesh;
+mod epa;
+mod feature;
+mod gjk;
+mod parts;
 mod patch;
+mod round;
 mod sat;
 
 use glam::{Mat3, Vec3};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
-pub(crate) use mesh::NearbyTriangles;
+pub(crate) use cache::PairCache;
 pub(crate) use patch::{MAX_POINTS, Patch};
 
 use crate::math::Pose;
-use crate::shape::{Geometry, Shape};
-use convex::Convex;
+use crate::shape::{Geometry, Mesh, Shape};
+use convex::{Convex, Triangle};
+use parts::Placed;
 
 /// How close counts as touching.
 #[derive(Clone, Copy, Debug)]
@@ -33,37 +41,82 @@ pub(crate) struct Tolerance {
 #[derive(Debug, Default)]
 pub(crate) struct Collider {
     patches: Vec<Patch>,
-    points: Vec<patch::Point>,
-    mesh: mesh::Scratch,
+    clearance: Option<(Vec3, f32)>,
+    clipper: clip::Clipper,
+    composite: composite::Scratch,
 }
 
 impl Collider {
-    /// The patches where `b`, at `pose` in the space of `a`, touches it. `b` is not a mesh.
+    /// The patches where `b`, at `pose` in the space of `a`, touches it.
     pub fn collide(
         &mut self,
         (a, b): (&Shape, &Shape),
         pose: &Pose,
         tolerance: Tolerance,
-        nearby: &mut Option<Box<NearbyTriangles>>,
+        cache: &mut PairCache,
     ) -> &[Patch] {
         self.patches.clear();
+        self.clearance = None;
         let offset = pose.position.as_vec3();
-        let convex_b = Convex::of(b.geometry(), Mat3::from_quat(pose.rotation), Vec3::ZERO);
-        if let Geometry::Mesh(mesh) = a.geometry() {
-            let half = b.turned_bounds(pose.rotation).1 + tolerance.gap;
-            let triangles = nearby.get_or_insert_default().around(mesh, offset, half);
-            self.collide_triangles(triangles, &convex_b, tolerance);
-        } else {
-            self.collide_convex(&Convex::of(a.geometry(), Mat3::IDENTITY, -offset), &convex_b, tolerance);
+        let a = Placed { geometry: a.geometry(), axes: Mat3::IDENTITY, origin: -offset };
+        let b = Placed { geometry: b.geometry(), axes: Mat3::from_quat(pose.rotation), origin: Vec3::ZERO };
+        match (a.geometry, a.geometry.tree(), b.geometry.tree()) {
+            (_, None, None) => self.collide_convex(&a.part(0), &b.part(0), tolerance, cache),
+            (Geometry::Mesh(mesh), _, None) => self.collide_mesh(mesh, offset, &b.part(0), tolerance, cache),
+            _ => self.collide_parts(&a, &b, tolerance),
         }
         &self.patches
     }
 
-    fn collide_convex(&mut self, a: &Convex, b: &Convex, tolerance: Tolerance) {
-        if let Some(axis) = axis::least_overlap(a, b, tolerance) {
-            self.points.clear();
-            clip::contact_points(a, b, axis, tolerance.gap, &mut self.points);
-            self.patches.extend(Patch::reduce(axis.normal, &self.points, tolerance.slop));
+    /// If the last pair was convex and made no patch: a normal from A to B, in the axes of A, and a
+    /// gap along it that is no more than the true one (m).
+    pub fn clearance(&self) -> Option<(Vec3, f32)> {
+        self.clearance
+    }
+
+    fn collide_convex(&mut self, a: &Convex, b: &Convex, tolerance: Tolerance, cache: &mut PairCache) {
+        let axis = axis::search(a, b, tolerance, cache.normal);
+        cache.normal = axis.normal;
+        if axis.separation <= tolerance.gap {
+            self.clipper.points.clear();
+            self.clipper.add_contact(a, b, axis, tolerance);
+            self.patches.extend(Patch::reduce(axis.normal, &self.clipper.points, tolerance.slop));
         }
+        if self.patches.is_empty() && axis.separation > 0.0 {
+            self.clearance = Some((axis.normal, axis.separation));
+        }
+    }
+
+    /// The commonest pair with parts, and the one that keeps its triangles. `offset` is B's origin in the mesh.
+    fn collide_mesh(
+        &mut self,
+        mesh: &Mesh,
+        offset: Vec3,
+        b: &Convex,
+        tolerance: Tolerance,
+        cache: &mut PairCache,
+    ) {
+        let Aabb { mins, maxs } = b.bounds().loosened(tolerance.gap);
+        let needed = Aabb::new(mins + offset, maxs + offset);
+        let triangles = cache.triangles(mesh, &needed);
+        let placed = |triangle: &Triangle| {
+            Convex::Triangle(Triangle {
+                corners: triangle.corners.map(|corner| corner - offset),
+                ..*triangle
+            })
+        };
+        self.composite.clear();
+        for (index, triangle) in
+            (0..).zip(triangles).filter(|(_, triangle)| triangle.bounds().intersects(&needed))
+        {
+            self.composite.offer([index, 0], &placed(triangle), b, tolerance);
+        }
+        self.collide_offered(|[index, _]| [placed(&triangles[index as usize]), *b], tolerance);
+    }
+
+    fn collide_parts(&mut self, a: &Placed, b: &Placed, tolerance: Tolerance) {
+        self.composite.clear();
+        a.pairs(b, tolerance.gap, |parts, a, b| self.composite.offer(parts, a, b, tolerance));
+        self.collide_offered(|[of_a, of_b]| [a.part(of_a), b.part(of_b)], tolerance);
     }
 }

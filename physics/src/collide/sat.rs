@@ -2,6 +2,8 @@
 //!
 //! Faces win ties, and A's win over B's, so that a resting pair keeps its normal from step to step.
 
+use std::ops::ControlFlow;
+
 use glam::Vec3;
 
 use super::Tolerance;
@@ -26,18 +28,31 @@ impl Search {
         Self { best: Axis { normal: Vec3::Y, separation: f32::MIN }, to_beat: f32::MIN, gap }
     }
 
-    /// `None` once the shapes are known to be apart.
+    /// Breaks with an axis once the shapes are known to be apart.
     #[inline]
-    fn offer(&mut self, separation: f32, handicap: f32, normal: impl FnOnce() -> Vec3) -> Option<()> {
+    fn offer(&mut self, separation: f32, handicap: f32, normal: impl FnOnce() -> Vec3) -> ControlFlow<Axis> {
+        if separation > self.gap {
+            return ControlFlow::Break(Axis { normal: normal(), separation });
+        }
         if separation - handicap > self.to_beat {
             self.best = Axis { normal: normal(), separation };
             self.to_beat = separation - handicap;
         }
-        (separation <= self.gap).then_some(())
+        ControlFlow::Continue(())
     }
 }
 
-pub(super) fn cuboids(a: &Cuboid, b: &Cuboid, Tolerance { gap, slop }: Tolerance) -> Option<Axis> {
+pub(super) fn cuboids(a: &Cuboid, b: &Cuboid, tolerance: Tolerance) -> Axis {
+    let (ControlFlow::Break(axis) | ControlFlow::Continue(axis)) = search_cuboids(a, b, tolerance);
+    axis
+}
+
+pub(super) fn triangle_cuboid(a: &Triangle, b: &Cuboid, tolerance: Tolerance) -> Axis {
+    let (ControlFlow::Break(axis) | ControlFlow::Continue(axis)) = search_triangle(a, b, tolerance);
+    axis
+}
+
+fn search_cuboids(a: &Cuboid, b: &Cuboid, Tolerance { gap, slop }: Tolerance) -> ControlFlow<Axis, Axis> {
     let turn = a.axes.transpose() * b.axes;
     let (in_a, in_b) = (a.local(b.center - a.center), b.local(b.center - a.center));
     let mut search = Search::new(gap);
@@ -63,14 +78,14 @@ pub(super) fn cuboids(a: &Cuboid, b: &Cuboid, Tolerance { gap, slop }: Tolerance
         let normal = || a.axes.col(i).cross(b.axes.col(j)).normalize() * 1f32.copysign(distance[j]);
         search.offer(separations[j], slop, normal)?;
     }
-    Some(search.best)
+    ControlFlow::Continue(search.best)
 }
 
 fn roll(Vec3 { x, y, z }: Vec3) -> Vec3 {
     Vec3::new(y, z, x)
 }
 
-pub(super) fn triangle_cuboid(a: &Triangle, b: &Cuboid, Tolerance { gap, slop }: Tolerance) -> Option<Axis> {
+fn search_triangle(a: &Triangle, b: &Cuboid, Tolerance { gap, slop }: Tolerance) -> ControlFlow<Axis, Axis> {
     let corners = a.corners.map(|corner| b.local(corner - b.center));
     let mut search = Search::new(gap);
     let mut offer = |direction: Vec3, handicap: f32| {
@@ -92,5 +107,5 @@ pub(super) fn triangle_cuboid(a: &Triangle, b: &Cuboid, Tolerance { gap, slop }:
             }
         }
     }
-    Some(search.best)
+    ControlFlow::Continue(search.best)
 }

@@ -5,9 +5,8 @@ use smallvec::SmallVec;
 
 use super::Manifold;
 use crate::body::Body;
-use crate::collide::{Collider, NearbyTriangles, Tolerance};
+use crate::collide::{Collider, PairCache, Tolerance};
 use crate::math::Pose;
-use crate::shape::Geometry;
 use crate::tuning::{RECYCLE_DISTANCE, RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP};
 
 #[derive(Clone, Debug)]
@@ -29,7 +28,7 @@ pub(crate) struct Contact {
     found_at: Pose,
     /// How far B may move from there before they must be found again (m).
     leeway: f32,
-    nearby: Option<Box<NearbyTriangles>>,
+    cache: PairCache,
 }
 
 impl Contact {
@@ -45,7 +44,7 @@ impl Contact {
             places,
             found_at: Pose { position: Default::default(), rotation: Default::default() },
             leeway: -1.0,
-            nearby: None,
+            cache: PairCache::default(),
         }
     }
 
@@ -77,7 +76,7 @@ impl Contact {
     fn find_manifolds(&mut self, a: &Body, b: &Body, pose: &Pose, collider: &mut Collider) {
         let thickness = b.shape.thickness().min(if a.is_dynamic() { a.shape.thickness() } else { f32::MAX });
         let tolerance = Tolerance { gap: SPECULATIVE_GAP, slop: SLOP.min(SLOP_SHARE * thickness) };
-        let patches = collider.collide((&a.shape, &b.shape), pose, tolerance, &mut self.nearby);
+        let patches = collider.collide((&a.shape, &b.shape), pose, tolerance, &mut self.cache);
 
         let mut found: SmallVec<[Manifold; 4]> =
             patches.iter().map(|patch| Manifold::new(patch, pose.rotation)).collect();
@@ -91,7 +90,7 @@ impl Contact {
         self.manifolds.extend(found);
 
         // The point on which a ball rolls is fixed in neither body.
-        let rolls = [a, b].iter().any(|body| matches!(body.shape.geometry(), Geometry::Sphere(_)));
+        let rolls = a.shape.rolls() || b.shape.rolls();
         self.leeway =
             if rolls && !patches.is_empty() { 0.0 } else { RECYCLE_DISTANCE.min(RECYCLE_SHARE * thickness) };
         self.found_at = *pose;

@@ -2,9 +2,14 @@
 
 use std::f32::consts::PI;
 
-use glam::{Quat, Vec3};
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+use nalgebra::Matrix3;
 
-use super::{Geometry, Shape};
+use super::compound::Part;
+use super::{Geometry, Rod, Shape};
+
+/// The least that a radius of gyration may be of the largest, so that no axis turns without effort.
+const LEAST_RADIUS_SHARE: f64 = 1e-3;
 
 /// The inertia of one kilogram spread evenly through a shape, about its centre of mass.
 #[derive(Clone, Copy, Debug)]
@@ -13,26 +18,149 @@ pub(crate) struct Inertia {
     pub axes: Quat,
     /// The radius of gyration about each: its moment is the mass times the square of this (m).
     pub radii: Vec3,
+    /// The centre of mass, from the geometry's origin.
+    pub center: Vec3,
 }
 
 impl Inertia {
     pub fn of(shape: &Shape) -> Self {
-        let squared = match shape.geometry() {
-            Geometry::Sphere(ball) => Vec3::splat(0.4 * ball.radius * ball.radius),
-            Geometry::Cuboid(cuboid) => {
-                let Vec3 { x, y, z } = cuboid.half_extents * cuboid.half_extents;
-                Vec3::new(y + z, z + x, x + y) / 3.0
-            }
-            Geometry::Mesh(_) => Vec3::ZERO,
-        };
-        Self { axes: Quat::IDENTITY, radii: squared.map(f32::sqrt) }
+        Mass::of(shape.geometry()).inertia
     }
 }
 
-pub(super) fn volume(geometry: &Geometry) -> f32 {
-    match geometry {
-        Geometry::Sphere(ball) => 4.0 / 3.0 * PI * ball.radius * ball.radius * ball.radius,
-        Geometry::Cuboid(cuboid) => 8.0 * cuboid.half_extents.element_product(),
-        Geometry::Mesh(_) => 0.0,
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mass {
+    pub volume: f32,
+    pub inertia: Inertia,
+}
+
+impl Mass {
+    pub fn of(geometry: &Geometry) -> Self {
+        match geometry {
+            Geometry::Sphere(ball) => Self::of_ball(ball.radius),
+            Geometry::Cuboid(cuboid) => {
+                let Vec3 { x, y, z } = cuboid.half_extents * cuboid.half_extents;
+                Self::centred(
+                    8.0 * cuboid.half_extents.element_product(),
+                    Vec3::new(y + z, z + x, x + y) / 3.0,
+                )
+            }
+            &Geometry::Cylinder(Rod { radius: r, half: h }) => {
+                let across = 0.25 * r * r + h * h / 3.0;
+                Self::centred(2.0 * PI * r * r * h, Vec3::new(across, 0.5 * r * r, across))
+            }
+            &Geometry::Capsule(Rod { radius: r, half: h }) => {
+                // The two ends together are as heavy as a cylinder of this half-length.
+                let ends = 2.0 / 3.0 * r;
+                let mix = |of_rod: f32, of_ends: f32| (h * of_rod + ends * of_ends) / (h + ends);
+                let across = mix(0.25 * r * r + h * h / 3.0, 0.4 * r * r + h * h + 0.75 * h * r);
+                let along = mix(0.5 * r * r, 0.4 * r * r);
+                Self::centred(2.0 * PI * r * r * (h + ends), Vec3::new(across, along, across))
+            }
+            Geometry::Hull(hull) => hull.mass,
+            Geometry::Compound(compound) => compound.mass,
+            Geometry::Mesh(mesh) => mesh.mass(),
+        }
     }
+
+    pub fn of_ball(radius: f32) -> Self {
+        Self::centred(4.0 / 3.0 * PI * radius * radius * radius, Vec3::splat(0.4 * radius * radius))
+    }
+
+    /// `None` if there are no parts.
+    pub fn of_parts(parts: &[Part]) -> Option<Self> {
+        let mut moments = Moments::about(parts.first()?.position);
+        for part in parts {
+            let Self { volume, inertia } = Self::of(&part.geometry);
+            let squared = inertia.radii.as_dvec3() * inertia.radii.as_dvec3();
+            let axes = DMat3::from_quat((part.rotation * inertia.axes).as_dquat().normalize());
+            let spread =
+                axes * DMat3::from_diagonal(0.5 * squared.element_sum() - squared) * axes.transpose();
+            let center = part.position.as_dvec3() - moments.origin + (part.axes * inertia.center).as_dvec3();
+            moments.add(volume.into(), center, spread + outer(center));
+        }
+        Some(moments.finish())
+    }
+
+    /// Of what a closed surface holds, whichever way it is wound. `None` if that is no sound solid.
+    pub fn of_solid(triangles: impl Iterator<Item = [Vec3; 3]>, middle: Vec3) -> Option<Self> {
+        let (mut moments, mut unsigned) = (Moments::about(middle), 0.0);
+        for corners in triangles {
+            let [a, b, c] = corners.map(|corner| corner.as_dvec3() - moments.origin);
+            let volume = a.dot(b.cross(c)) / 6.0;
+            moments.add(
+                volume,
+                (a + b + c) / 4.0,
+                (outer(a) + outer(b) + outer(c) + outer(a + b + c)) / 20.0,
+            );
+            unsigned += volume.abs();
+        }
+        // Pieces that are wound against each other cancel, and leave a spread that no body can have.
+        let sound = moments.weight.abs() > 1e-6 * unsigned && moments.principal().1.min_element() > 0.0;
+        sound.then(|| moments.finish())
+    }
+
+    /// Of a sheet of even thickness.
+    pub fn of_shell(triangles: impl Iterator<Item = [Vec3; 3]>, middle: Vec3) -> Self {
+        let mut moments = Moments::about(middle);
+        for corners in triangles {
+            let [a, b, c] = corners.map(|corner| corner.as_dvec3() - moments.origin);
+            let area = 0.5 * (b - a).cross(c - a).length();
+            moments.add(area, (a + b + c) / 3.0, (outer(a) + outer(b) + outer(c) + outer(a + b + c)) / 12.0);
+        }
+        Self { volume: 0.0, ..moments.finish() }
+    }
+
+    fn centred(volume: f32, squared_radii: Vec3) -> Self {
+        let radii = squared_radii.map(f32::sqrt);
+        Self { volume, inertia: Inertia { axes: Quat::IDENTITY, radii, center: Vec3::ZERO } }
+    }
+}
+
+/// The integrals of 1, x and x xᵀ over a shape, with x taken from a point near it.
+struct Moments {
+    origin: DVec3,
+    weight: f64,
+    first: DVec3,
+    second: DMat3,
+}
+
+impl Moments {
+    fn about(origin: Vec3) -> Self {
+        Self { origin: origin.as_dvec3(), weight: 0.0, first: DVec3::ZERO, second: DMat3::ZERO }
+    }
+
+    /// Adds a piece, given the means of x and x xᵀ over it.
+    fn add(&mut self, weight: f64, first: DVec3, second: DMat3) {
+        self.weight += weight;
+        self.first += first * weight;
+        self.second += second * weight;
+    }
+
+    /// The principal axes, and the variance of the mass along each.
+    fn principal(&self) -> (DMat3, DVec3) {
+        let spread = self.second / self.weight - outer(self.first / self.weight);
+        // What rounding leaves off the diagonal would give a symmetric shape arbitrary axes.
+        let noise = 1e-9 * (spread.x_axis.x + spread.y_axis.y + spread.z_axis.z).abs();
+        let cleaned = spread.to_cols_array().map(|entry| if entry.abs() < noise { 0.0 } else { entry });
+        let eigen = Matrix3::from_column_slice(&cleaned).symmetric_eigen();
+        let axes = DMat3::from_cols_slice(eigen.eigenvectors.as_slice());
+        let right_handed = DMat3 { z_axis: axes.x_axis.cross(axes.y_axis), ..axes };
+        (right_handed, DVec3::from_slice(eigen.eigenvalues.as_slice()))
+    }
+
+    fn finish(&self) -> Mass {
+        let (axes, variances) = self.principal();
+        let radii = (variances.element_sum() - variances).max(DVec3::ZERO).map(f64::sqrt);
+        let inertia = Inertia {
+            axes: DQuat::from_mat3(&axes).normalize().as_quat(),
+            radii: radii.max(DVec3::splat(LEAST_RADIUS_SHARE * radii.max_element())).as_vec3(),
+            center: (self.origin + self.first / self.weight).as_vec3(),
+        };
+        Mass { volume: self.weight.abs() as f32, inertia }
+    }
+}
+
+fn outer(v: DVec3) -> DMat3 {
+    DMat3::from_cols(v * v.x, v * v.y, v * v.z)
 }

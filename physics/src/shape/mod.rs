@@ -1,18 +1,26 @@
 //! What a body is shaped like.
 
+mod compound;
+mod faces;
+mod geometry;
+mod hull;
 mod mass;
 mod mesh;
 
 use std::sync::Arc;
 
-use glam::{Mat3, Quat, Vec3};
-use parry3d::shape::{Ball, Cuboid, TriMesh};
+use glam::{Quat, Vec3};
+use parry3d::shape::{Ball, Cuboid};
 
+pub(crate) use geometry::{Geometry, Rod};
+pub(crate) use hull::Hull;
 pub(crate) use mass::Inertia;
+pub(crate) use mesh::Mesh;
 
 use crate::error::{Result, components_within, within};
 use crate::limits::{MAX_SIZE, MIN_SIZE};
-use crate::math::turned_extents;
+use compound::Compound;
+use mass::Mass;
 
 /// The solid form of a body. A clone is cheap, and shares its data with the original.
 #[derive(Clone)]
@@ -23,15 +31,8 @@ struct ShapeData {
     geometry: Geometry,
     /// Where the geometry's origin lies in the body's space.
     center: Vec3,
-    /// The middle and half-sizes of the geometry's bounds, in its own space.
-    bounds: (Vec3, Vec3),
-}
-
-#[derive(Clone)]
-pub(crate) enum Geometry {
-    Sphere(Ball),
-    Cuboid(Cuboid),
-    Mesh(Arc<TriMesh>),
+    reach: f32,
+    thickness: f32,
 }
 
 impl Shape {
@@ -44,7 +45,7 @@ impl Shape {
         for (name, size) in ["the width", "the height", "the depth"].into_iter().zip(size.to_array()) {
             within(name, size, MIN_SIZE..=MAX_SIZE)?;
         }
-        Ok(Self::new(Geometry::Cuboid(Cuboid::new(0.5 * size)), (Vec3::ZERO, 0.5 * size)))
+        Ok(Self::new(Geometry::Cuboid(Cuboid::new(0.5 * size))))
     }
 
     /// A ball.
@@ -52,19 +53,53 @@ impl Shape {
     /// # Errors
     /// If its diameter is not from [`MIN_SIZE`] to [`MAX_SIZE`].
     pub fn sphere(radius: f32) -> Result<Self> {
-        within("the radius", radius, 0.5 * MIN_SIZE..=0.5 * MAX_SIZE)?;
-        Ok(Self::new(Geometry::Sphere(Ball::new(radius)), (Vec3::ZERO, Vec3::splat(radius))))
+        Ok(Self::new(Geometry::Sphere(Ball::new(checked_radius(radius)?))))
     }
 
-    /// A surface of triangles, solid from both sides, for a static body. Vertices that coincide are
+    /// A rod along Y with round ends, which `height` includes. One no taller than it is wide is a ball.
+    ///
+    /// # Errors
+    /// If its diameter or height is not from [`MIN_SIZE`] to [`MAX_SIZE`].
+    pub fn capsule(radius: f32, height: f32) -> Result<Self> {
+        let radius = checked_radius(radius)?;
+        let half = 0.5 * within("the height", height, MIN_SIZE..=MAX_SIZE)? - radius;
+        if half > 0.0 { Ok(Self::new(Geometry::Capsule(Rod { radius, half }))) } else { Self::sphere(radius) }
+    }
+
+    /// A rod along Y with flat ends. It is truly round, and has no facets.
+    ///
+    /// # Errors
+    /// If its diameter or height is not from [`MIN_SIZE`] to [`MAX_SIZE`].
+    pub fn cylinder(radius: f32, height: f32) -> Result<Self> {
+        let radius = checked_radius(radius)?;
+        let half = 0.5 * within("the height", height, MIN_SIZE..=MAX_SIZE)?;
+        Ok(Self::new(Geometry::Cylinder(Rod { radius, half })))
+    }
+
+    /// The least convex solid that holds all the points.
+    ///
+    /// # Errors
+    /// If a coordinate exceeds [`MAX_SIZE`], or the points span less than [`MIN_SIZE`] in some direction.
+    pub fn hull(points: &[Vec3]) -> Result<Self> {
+        Ok(Self::new(Geometry::Hull(Arc::new(Hull::new(points)?))))
+    }
+
+    /// Solids fixed together, each with its position and rotation. A part may be a compound itself.
+    /// With no parts it touches nothing.
+    ///
+    /// # Errors
+    /// If a part is a mesh, a coordinate exceeds [`MAX_SIZE`], or a rotation is zero or not finite.
+    pub fn compound(parts: impl IntoIterator<Item = (Shape, Vec3, Quat)>) -> Result<Self> {
+        Ok(Self::new(Geometry::Compound(Arc::new(Compound::new(parts)?))))
+    }
+
+    /// A surface of triangles, solid from both sides and hollow within. Vertices that coincide are
     /// welded, and triangles that are repeated or have no area are left out.
     ///
     /// # Errors
     /// If a coordinate exceeds [`MAX_SIZE`], an index is out of range, or no triangle is left.
     pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
-        let mesh = mesh::build(vertices, triangles)?;
-        let bounds = mesh.local_aabb();
-        Ok(Self::new(Geometry::Mesh(Arc::new(mesh)), (bounds.center(), bounds.half_extents())))
+        Ok(Self::new(Geometry::Mesh(Arc::new(Mesh::new(vertices, triangles)?))))
     }
 
     /// The same shape, with its origin at `center` in the body's space.
@@ -84,21 +119,23 @@ impl Shape {
         self.0.center
     }
 
-    /// The volume in cubic metres, which gives a mass from a density. A mesh has none.
+    /// The volume in cubic metres, which gives a mass from a density. An open mesh has none, and
+    /// a compound has the sum of its parts'.
     pub fn volume(&self) -> f32 {
-        mass::volume(self.geometry())
+        Mass::of(self.geometry()).volume
     }
 
     /// How many triangles a mesh collides with; 0 for any other shape.
     pub fn triangle_count(&self) -> usize {
         match self.geometry() {
-            Geometry::Mesh(mesh) => mesh.num_triangles(),
+            Geometry::Mesh(mesh) => mesh.triangle_count(),
             _ => 0,
         }
     }
 
-    fn new(geometry: Geometry, bounds: (Vec3, Vec3)) -> Self {
-        Self(Arc::new(ShapeData { geometry, center: Vec3::ZERO, bounds }))
+    fn new(geometry: Geometry) -> Self {
+        let (reach, thickness) = (geometry.reach(), geometry.thickness());
+        Self(Arc::new(ShapeData { geometry, center: Vec3::ZERO, reach, thickness }))
     }
 
     #[inline]
@@ -109,26 +146,30 @@ impl Shape {
     /// The middle, from the shape's origin, and the half-sizes of its bounds when turned.
     #[inline]
     pub(crate) fn turned_bounds(&self, rotation: Quat) -> (Vec3, Vec3) {
-        let (middle, half) = self.0.bounds;
-        if let Geometry::Sphere(_) = self.geometry() {
-            return (middle, half);
-        }
-        let rotation = Mat3::from_quat(rotation);
-        (rotation * middle, turned_extents(&rotation, half))
+        self.geometry().turned_bounds(rotation)
     }
 
     /// The distance from the shape's origin to its furthest point, or a little more (m).
+    #[inline]
     pub(crate) fn reach(&self) -> f32 {
-        match self.geometry() {
-            Geometry::Sphere(ball) => ball.radius,
-            _ => (self.0.bounds.0.abs() + self.0.bounds.1).length(),
-        }
+        self.0.reach
     }
 
-    /// The least half-size, which tolerances are scaled to (m).
+    /// The least half-size of its thinnest part, which tolerances are scaled to. Never 0 (m).
+    #[inline]
     pub(crate) fn thickness(&self) -> f32 {
-        self.0.bounds.1.min_element()
+        self.0.thickness
     }
+
+    /// Whether it has a curved side. The point on which that rolls is fixed in neither body.
+    #[inline]
+    pub(crate) fn rolls(&self) -> bool {
+        self.geometry().rolls()
+    }
+}
+
+fn checked_radius(radius: f32) -> Result<f32> {
+    within("the radius", radius, 0.5 * MIN_SIZE..=0.5 * MAX_SIZE)
 }
 
 impl std::fmt::Debug for Shape {
@@ -136,7 +177,15 @@ impl std::fmt::Debug for Shape {
         match self.geometry() {
             Geometry::Sphere(ball) => write!(formatter, "sphere of radius {}", ball.radius),
             Geometry::Cuboid(cuboid) => write!(formatter, "box of {}", 2.0 * cuboid.half_extents),
-            Geometry::Mesh(mesh) => write!(formatter, "mesh of {} triangles", mesh.num_triangles()),
+            Geometry::Capsule(Rod { radius, half }) => {
+                write!(formatter, "capsule of radius {radius} and height {}", 2.0 * (half + radius))
+            }
+            Geometry::Cylinder(Rod { radius, half }) => {
+                write!(formatter, "cylinder of radius {radius} and height {}", 2.0 * half)
+            }
+            Geometry::Hull(hull) => write!(formatter, "hull of {} vertices", hull.vertices.len()),
+            Geometry::Compound(compound) => write!(formatter, "compound of {} parts", compound.parts.len()),
+            Geometry::Mesh(mesh) => write!(formatter, "mesh of {} triangles", mesh.triangle_count()),
         }?;
         write!(formatter, " at {}", self.0.center)
     }

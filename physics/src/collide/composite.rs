@@ -1,0 +1,180 @@
+//! Meshes and compounds, without bumps at the edges between their parts.
+//!
+//! Taken alone, a part of a flat floor pushes sideways on whatever nears its edge. So the deepest
+//! contacts are accepted first, faces before edges, and a part that does not rise above an accepted
+//! contact's plane has no say in the normal. This needs no adjacency, so it also holds at T-junctions,
+//! cracks and chamfers.
+
+use glam::Vec3;
+
+use super::axis::{self, Axis, Guess};
+use super::convex::Convex;
+use super::patch::Patch;
+use super::{Collider, Tolerance};
+use crate::tuning::SAME_NORMAL;
+
+/// A contact with a face is no bump unless the face is buried, so it may rise only this share of the slop.
+const BURIED: f32 = 0.1;
+
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    touches: Vec<Touch>,
+    planes: Vec<Plane>,
+    normals: Vec<Vec3>,
+}
+
+/// A part of A and a part of B that may be within reach of each other.
+#[derive(Debug)]
+struct Touch {
+    parts: [u32; 2],
+    axis: Axis,
+    kind: Kind,
+    /// Which patch takes its points.
+    patch: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    /// The lowest point of one is over the other, a triangle.
+    Face,
+    /// Its axis is known, but is not sure to be a face's.
+    Edge,
+    /// Its axis is only a guess.
+    Unknown,
+    /// It lies under an accepted plane, and takes that plane's normal.
+    Covered,
+}
+
+/// The plane of an accepted contact, which is keeping two parts apart.
+#[derive(Debug)]
+struct Plane {
+    parts: [u32; 2],
+    normal: Vec3,
+    /// How far A's part reaches along the normal, and B's against it (m).
+    heights: [f32; 2],
+    patch: usize,
+}
+
+impl Plane {
+    #[inline]
+    fn new(touch: &Touch, [a, b]: &[Convex; 2], patch: usize) -> Self {
+        let Axis { normal, separation } = touch.axis;
+        let height = a.support(normal).dot(normal);
+        Self { parts: touch.parts, normal, heights: [height, -(height + separation + a.skin(b))], patch }
+    }
+
+    /// Whether both parts keep to their sides of it.
+    #[inline]
+    fn covers(&self, touch: &Touch, parts: &[Convex; 2], slop: f32) -> bool {
+        let slop = if touch.kind == Kind::Face { BURIED * slop } else { slop };
+        let keeps_back = |side: usize, normal: Vec3| {
+            // A round part rests on a point or a line of its own, which another part's plane cannot stand for.
+            touch.parts[side] == self.parts[side]
+                || !parts[side].is_round()
+                    && parts[side].support(normal).dot(normal) <= self.heights[side] + slop
+        };
+        keeps_back(0, self.normal) && keeps_back(1, -self.normal)
+    }
+}
+
+impl Scratch {
+    pub fn clear(&mut self) {
+        self.touches.clear();
+        self.planes.clear();
+        self.normals.clear();
+    }
+
+    /// Takes note of two parts whose bounds meet. `parts` are the indices by which they are asked for again.
+    #[inline]
+    pub fn offer(&mut self, parts: [u32; 2], a: &Convex, b: &Convex, tolerance: Tolerance) {
+        let kind = |guess: Guess| if guess.sure { Kind::Face } else { Kind::Unknown };
+        let (axis, kind) = match (a, b) {
+            (Convex::Triangle(triangle), _) => {
+                let guess = axis::over_triangle(triangle, b, tolerance);
+                (guess.axis, kind(guess))
+            }
+            (_, Convex::Triangle(triangle)) => {
+                let guess = axis::over_triangle(triangle, a, tolerance);
+                (guess.axis.flipped(), kind(guess))
+            }
+            _ => (axis::search(a, b, tolerance, Vec3::ZERO), Kind::Edge),
+        };
+        if axis.separation <= tolerance.gap {
+            self.touches.push(Touch { parts, axis, kind, patch: None });
+        }
+    }
+
+    /// Finds the axes that are still unknown, but for those that a face looks set to cover.
+    fn find_axes<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], tolerance: Tolerance) {
+        let faces = self.touches.iter().filter(|touch| touch.kind == Kind::Face);
+        let deepest = faces.min_by(|a, b| a.axis.separation.total_cmp(&b.axis.separation));
+        let plane = deepest.map(|touch| Plane::new(touch, &parts_of(touch.parts), 0));
+        self.touches.retain_mut(|touch| {
+            touch.kind != Kind::Unknown || {
+                let parts = parts_of(touch.parts);
+                let covered = plane.as_ref().is_some_and(|plane| plane.covers(touch, &parts, tolerance.slop));
+                covered || touch.find_axis(&parts, tolerance)
+            }
+        });
+    }
+
+    /// Sorts the touches into patches, each with one normal.
+    fn choose_normals<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], tolerance: Tolerance) {
+        let Self { touches, planes, normals } = self;
+        let rank = |touch: &Touch| match touch.kind {
+            Kind::Face => touch.axis.separation - tolerance.slop,
+            Kind::Edge => touch.axis.separation,
+            Kind::Unknown | Kind::Covered => f32::MAX,
+        };
+        touches.sort_unstable_by(|a, b| rank(a).total_cmp(&rank(b)).then(a.parts.cmp(&b.parts)));
+        for touch in touches {
+            let parts = parts_of(touch.parts);
+            if let Some(plane) = planes.iter().find(|plane| plane.covers(touch, &parts, tolerance.slop)) {
+                // A flat side may still rest on the covered part. A ball rests on one point of a plane.
+                let ball = parts.iter().any(|part| matches!(part, Convex::Sphere(_)));
+                (touch.kind, touch.patch) = (Kind::Covered, (!ball).then_some(plane.patch));
+            } else if touch.kind != Kind::Unknown || touch.find_axis(&parts, tolerance) {
+                let normal = touch.axis.normal;
+                let patch =
+                    normals.iter().position(|other| other.dot(normal) > SAME_NORMAL).unwrap_or_else(|| {
+                        normals.push(normal);
+                        normals.len() - 1
+                    });
+                planes.push(Plane::new(touch, &parts, patch));
+                touch.patch = Some(patch);
+            }
+        }
+    }
+}
+
+impl Touch {
+    /// Says whether the parts are within reach.
+    fn find_axis(&mut self, [a, b]: &[Convex; 2], tolerance: Tolerance) -> bool {
+        (self.axis, self.kind) = (axis::search(a, b, tolerance, Vec3::ZERO), Kind::Edge);
+        self.axis.separation <= tolerance.gap
+    }
+}
+
+impl Collider {
+    /// Makes patches of the pairs of parts that were offered.
+    pub(super) fn collide_offered<'a>(
+        &mut self,
+        parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2],
+        tolerance: Tolerance,
+    ) {
+        let Self { composite, clipper, patches, .. } = self;
+        composite.find_axes(&parts_of, tolerance);
+        composite.choose_normals(&parts_of, tolerance);
+        for (patch, &normal) in composite.normals.iter().enumerate() {
+            clipper.points.clear();
+            for touch in composite.touches.iter().filter(|touch| touch.patch == Some(patch)) {
+                let [a, b] = &parts_of(touch.parts);
+                match touch.kind {
+                    Kind::Covered => clipper.add_overlap(a, b, normal, tolerance),
+                    _ => clipper.add_contact(a, b, Axis { normal, ..touch.axis }, tolerance),
+                }
+            }
+            patches.extend(Patch::reduce(normal, &clipper.points, tolerance.slop));
+        }
+    }
+}
