@@ -39,6 +39,7 @@ mod broad_phase;
 mod colouring;
 mod contacts;
 mod islands;
+mod query;
 mod sleep;
 mod solver;
 
@@ -48,6 +49,7 @@ pub use body::{BodyDef, BodyId};
 pub use error::{Error, Result};
 pub use glam::{self, DVec3, Quat, Vec3};
 pub use limits::*;
+pub use query::Hit;
 pub use shape::Shape;
 pub use simd::SimdLevel;
 pub use world::{BodyMut, BodyRef, Stats, World};

@@ -23,27 +23,30 @@ pub(super) struct Clipper {
 
 impl Clipper {
     /// Adds the points at which two shapes touch, given the axis along which they overlap least.
+    #[inline]
     pub fn add_contact(&mut self, a: &Convex, b: &Convex, axis: Axis, tolerance: Tolerance) {
+        use Convex::{Cuboid, Triangle};
+        // The axis of these may show less of a gap than there is, so it does not prove that they touch.
+        let boxy = matches!((a, b), (Cuboid(_) | Triangle(_), Cuboid(_)) | (Cuboid(_), Triangle(_)));
+        if boxy && axis.separation > -tolerance.slop {
+            self.add_overlap(a, b, axis.normal, tolerance);
+        } else {
+            self.add_any_contact(a, b, axis, tolerance);
+        }
+    }
+
+    /// Likewise, but always at least one point, and one as deep as the axis.
+    pub fn add_any_contact(&mut self, a: &Convex, b: &Convex, axis: Axis, tolerance: Tolerance) {
         let Axis { normal, separation } = axis;
         match (a, b) {
             (_, Convex::Sphere(_)) => self.points.push(Point { position: b.support(-normal), separation }),
             (Convex::Sphere(_), _) => {
                 self.points.push(Point { position: a.support(normal) + normal * separation, separation });
             }
-            // The axis of these may show less of a gap than there is, so it does not prove that they touch.
-            (Convex::Cuboid(_) | Convex::Triangle(_), Convex::Cuboid(_))
-            | (Convex::Cuboid(_), Convex::Triangle(_))
-                if separation > -tolerance.slop =>
-            {
-                self.add_overlap(a, b, normal, tolerance);
-            }
             _ => {
-                let start = self.points.len();
+                let (start, deep) = (self.points.len(), separation + 0.5 * tolerance.slop);
                 self.add_overlap(a, b, normal, tolerance);
-                if !self.points[start..]
-                    .iter()
-                    .any(|point| point.separation <= separation + 0.5 * tolerance.slop)
-                {
+                if !self.points[start..].iter().any(|point| point.separation <= deep) {
                     self.add_nearest(axis, a.skin(b));
                 }
             }

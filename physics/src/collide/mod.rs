@@ -6,6 +6,7 @@
 
 mod axis;
 mod cache;
+mod cast;
 mod clip;
 mod composite;
 mod convex;
@@ -14,6 +15,8 @@ mod feature;
 mod gjk;
 mod parts;
 mod patch;
+mod path;
+mod ray;
 mod round;
 mod sat;
 
@@ -21,7 +24,10 @@ use glam::{Mat3, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 pub(crate) use cache::PairCache;
+pub(crate) use cast::{cast_shape, overlaps};
 pub(crate) use patch::{MAX_POINTS, Patch};
+pub(crate) use path::Path;
+pub(crate) use ray::{Ray, Strike};
 
 use crate::math::Pose;
 use crate::shape::{Geometry, Mesh, Shape};

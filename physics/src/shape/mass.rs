@@ -5,8 +5,7 @@ use std::f32::consts::PI;
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 use nalgebra::Matrix3;
 
-use super::compound::Part;
-use super::{Geometry, Rod, Shape};
+use super::{Geometry, Part, Rod, Shape};
 
 /// The least that a radius of gyration may be of the largest, so that no axis turns without effort.
 const LEAST_RADIUS_SHARE: f64 = 1e-3;

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use parry3d::shape::{Ball, Cuboid};
 
+pub(crate) use compound::Part;
 pub(crate) use geometry::{Geometry, Rod};
 pub(crate) use hull::Hull;
 pub(crate) use mass::Inertia;

@@ -3,6 +3,7 @@
 mod body_mut;
 mod body_ref;
 mod checksum;
+mod queries;
 mod step;
 #[cfg(test)]
 mod tests;

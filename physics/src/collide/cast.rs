@@ -1,0 +1,104 @@
+//! Sliding a shape in a straight line until it touches another, and whether two shapes overlap.
+
+use glam::{DVec3, Mat3, Vec3};
+use parry3d::bounding_volume::Aabb;
+
+use super::Tolerance;
+use super::axis::{self, Axis};
+use super::clip::Clipper;
+use super::convex::Convex;
+use super::parts::Placed;
+use super::path::Path;
+use super::ray::{self, Ray, Strike};
+use crate::math::Pose;
+use crate::shape::{Geometry, Shape};
+
+/// A cast has arrived when the gap is under this share of the moving part's size.
+const ARRIVED: f32 = 2e-5;
+/// A shape glides along a surface, and does not hit it, while the sine of its angle is below this.
+const GLIDING: f64 = 2e-6;
+/// Only a path that grazes a curve comes near this many advances.
+const MOST_ADVANCES: usize = 64;
+const EXACT: Tolerance = Tolerance { gap: f32::INFINITY, slop: 0.0 };
+
+/// Whether `b`, at `pose` in the space of `a`, touches or overlaps it.
+pub(crate) fn overlaps(a: &Shape, b: &Shape, pose: &Pose) -> bool {
+    let b = Placed { geometry: b.geometry(), axes: Mat3::from_quat(pose.rotation), origin: Vec3::ZERO };
+    let mut found = false;
+    seen_from(a.geometry(), pose.position).pairs(&b, 0.0, |_, a, b| {
+        found = found || axis::least_overlap(a, b, Tolerance { gap: 0.0, ..EXACT }).is_some();
+    });
+    found
+}
+
+/// Where `b`, moved by `delta` from `pose` in the space of `a`, first pushes into it. `None` also if
+/// its origin starts inside a solid. Hits beyond the share `limit` may be left out.
+pub(crate) fn cast_shape(a: &Shape, b: &Shape, pose: &Pose, delta: DVec3, limit: f32) -> Option<Strike> {
+    let (a, ray) = (a.geometry(), Ray { origin: pose.position, delta });
+    if ray::contains(a, ray.origin) {
+        return None;
+    }
+    let b = Placed { geometry: b.geometry(), axes: Mat3::from_quat(pose.rotation), origin: Vec3::ZERO };
+    let (mut rank, mut first) = (limit, None);
+    b.visit(&Aabb::new(Vec3::MIN, Vec3::MAX), |_, b| {
+        let test = |index: u32, limit: f32| advance(a, index, b, &ray, limit);
+        let found = match a.tree() {
+            Some(tree) => {
+                let bounds = b.bounds();
+                let skin = if let Convex::Triangle(triangle) = b { triangle.skin } else { 0.0 };
+                let start = ray.origin + bounds.center().as_dvec3();
+                Path::new(start, bounds.half_extents() + skin, delta).first(tree, rank, test)
+            }
+            None => test(0, rank),
+        };
+        if let Some((better, arrival)) = found.filter(|found| found.0 < rank) {
+            (rank, first) = (better, Some((arrival, *b)));
+        }
+    });
+    let (Arrival { part, share, axis }, b) = first?;
+    let point = meeting_point(&seen_from(a, ray.at(share)).part(part), &b, axis);
+    Some(Strike { share, point: ray.at(share) + point.as_dvec3(), normal: axis.normal })
+}
+
+struct Arrival {
+    part: u32,
+    share: f64,
+    axis: Axis,
+}
+
+/// Moves `b` up to the plane that parts it from a part of `a`, again and again, until there is no gap.
+/// The arrival comes with its rank: of those that touch from the start, the deepest is first.
+fn advance(a: &Geometry, part: u32, b: &Convex, ray: &Ray, limit: f32) -> Option<(f32, Arrival)> {
+    let (size, gliding) = (b.size(), GLIDING * ray.delta.length());
+    let (mut share, mut axis) = (0.0, Axis { normal: Vec3::ZERO, separation: 0.0 });
+    for _ in 0..MOST_ADVANCES {
+        axis = axis::search(&seen_from(a, ray.at(share)).part(part), b, EXACT, axis.normal);
+        let closing = -axis.normal.as_dvec3().dot(ray.delta);
+        if closing <= gliding {
+            return None;
+        } else if axis.separation <= ARRIVED * size {
+            break;
+        }
+        // A long advance stops short, so that its rounding cannot carry it in.
+        let caution = if axis.separation > size { 0.9999 } else { 1.0 };
+        share += caution * f64::from(axis.separation) / closing;
+        if share > f64::from(limit.min(1.0)) {
+            return None;
+        }
+    }
+    let rank = if share > 0.0 { share as f32 } else { axis.separation.min(0.0) };
+    Some((rank, Arrival { part, share, axis }))
+}
+
+/// The middle of where two parts touch, on the surface of A.
+fn meeting_point(a: &Convex, b: &Convex, axis: Axis) -> Vec3 {
+    let slop = 1e-3 * a.size().min(b.size());
+    let mut clipper = Clipper::default();
+    clipper.add_any_contact(a, b, axis, Tolerance { gap: axis.separation + slop, slop });
+    let on_a = clipper.points.iter().map(|point| point.position - axis.normal * point.separation);
+    on_a.sum::<Vec3>() / clipper.points.len().max(1) as f32
+}
+
+fn seen_from(geometry: &Geometry, point: DVec3) -> Placed<'_> {
+    Placed { geometry, axes: Mat3::IDENTITY, origin: -point.as_vec3() }
+}
