@@ -6,12 +6,15 @@
 //! again, and Esc quits.
 
 use std::collections::VecDeque;
+use std::env;
 use std::path::PathBuf;
 
 use b3d_api::*;
 use fastrand::Rng;
 
-const CRATES: usize = 3000;
+const CRATES: i32 = 3000;
+/// A model with more than its share of these gets fewer copies.
+const MOST_TRIANGLES: i32 = 12_000_000;
 /// Between crates in the air, in metres: room for a one-metre crate to be turned any way.
 const SPACING: f32 = 1.8;
 const MOST_BALLS: usize = 40;
@@ -31,7 +34,7 @@ const TINTS: [[f32; 3]; 10] = [
 ];
 
 fn main() -> Result<(), Error> {
-    let file = std::env::args_os().nth(1).map(PathBuf::from);
+    let file = env::args_os().nth(1).map(PathBuf::from);
     let model = match &file {
         Some(path) => b3d_load_mesh(path, 0).checked()?,
         None => create_crate(),
@@ -50,6 +53,7 @@ fn main() -> Result<(), Error> {
     let tints: &[[f32; 3]] = if file.is_some() { &[[255.0; 3]] } else { &TINTS };
     let mut pile = drop_copies(model, tints, &mut random);
     let mut balls = VecDeque::new();
+    let mut unseen = frames_before_screenshot();
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         orbit.update();
@@ -63,7 +67,12 @@ fn main() -> Result<(), Error> {
             b3d_free_entity(pile);
             pile = drop_copies(model, tints, &mut random);
         }
-        b3d_render_world();
+        if unseen > 0 {
+            unseen -= 1;
+            b3d_advance_world();
+        } else {
+            b3d_render_world();
+        }
         b3d_flip();
     }
 
@@ -74,6 +83,13 @@ fn main() -> Result<(), Error> {
     );
     b3d_end();
     Ok(())
+}
+
+/// A run that only saves its last frame need not draw the others, which takes minutes without a GPU.
+fn frames_before_screenshot() -> u64 {
+    let is_screenshot = env::var_os("B3D_SCREENSHOT").is_some_and(|path| !path.is_empty());
+    let frames = env::var("B3D_FRAMES").ok().and_then(|frames| frames.parse::<u64>().ok());
+    frames.filter(|_| is_screenshot).map_or(0, |frames| frames.saturating_sub(1))
 }
 
 fn fit_to_one_metre(model: Entity) {
@@ -88,9 +104,10 @@ fn drop_copies(model: Entity, tints: &[[f32; 3]], random: &mut Rng) -> Entity {
     let cells = (1..).flat_map(|y| disc().map(move |(x, z)| Vec3::new(x as f32, y as f32, z as f32)));
     let (min, max) = b3d_get_mesh_bounds(model);
     let center = min.midpoint(max);
+    let count = (MOST_TRIANGLES / b3d_count_triangles(model)).clamp(1, CRATES);
 
     let pile = b3d_create_pivot();
-    for cell in cells.take(CRATES) {
+    for cell in cells.take(count as usize) {
         let copy = b3d_copy_entity(model);
         b3d_show_entity(copy);
         b3d_set_parent(copy, pile);
@@ -139,11 +156,11 @@ impl Orbit {
     fn new() -> Self {
         let (arm, camera) = (b3d_create_pivot(), b3d_create_camera());
         b3d_set_parent(camera, arm);
-        b3d_set_position(arm, 0.0, 3.0, 0.0);
+        b3d_set_position(arm, 0.0, 1.0, 0.0);
         b3d_set_camera_fov(camera, 45.0);
         b3d_set_camera_range(camera, 0.5, 3000.0);
         b3d_set_camera_clear_color(camera, 176.0, 208.0, 232.0);
-        Self { arm, camera, pitch: 17.0, yaw: 0.0, distance: 42.0 }
+        Self { arm, camera, pitch: 17.0, yaw: 0.0, distance: 47.0 }
     }
 
     fn update(&mut self) {
