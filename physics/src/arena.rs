@@ -98,6 +98,16 @@ impl IndexSet {
         present
     }
 
+    pub fn set(&mut self, index: u32, member: bool) {
+        _ = if member { self.insert(index) } else { self.remove(index) };
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.len) > 0 {
+            self.words.fill(0);
+        }
+    }
+
     #[inline]
     pub fn contains(&self, index: u32) -> bool {
         self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)

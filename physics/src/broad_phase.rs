@@ -7,8 +7,10 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use rustc_hash::FxHashSet;
 
-use crate::arena::IndexSet;
+use crate::arena::{Arena, IndexSet};
 use crate::body::{Bodies, Body};
+use crate::math::stretched;
+use crate::mode::BodyMode;
 use crate::parallel::{PerThread, Workers};
 use crate::tuning::{BOUNDS_MARGIN, BOUNDS_MARGIN_SHARE, SPECULATIVE_GAP};
 
@@ -29,6 +31,10 @@ pub(crate) struct BroadPhase {
     bounds: Vec<Aabb>,
     /// The bodies whose fat bounds changed since pairs were last looked for.
     moved: IndexSet,
+    /// The bodies whose velocities were set by hand since the last step.
+    stale: IndexSet,
+    /// The length of step that the bounds allow for (s).
+    dt: f32,
     /// The pairs reported and not yet forgotten.
     known: FxHashSet<Pair>,
     workspace: BvhWorkspace,
@@ -48,12 +54,12 @@ struct Tree {
 impl BroadPhase {
     /// Adds a body, or takes note that it was moved or reshaped by hand.
     pub fn place(&mut self, index: u32, body: &Body) {
-        let bounds = fat_bounds(body);
+        let bounds = fat_bounds(body, self.dt);
         if self.bounds.len() <= index as usize {
             self.bounds.resize(index as usize + 1, bounds);
         }
         self.remove(index);
-        let tree = if body.is_dynamic() { &mut self.movers } else { &mut self.statics };
+        let tree = if body.mode == BodyMode::Static { &mut self.statics } else { &mut self.movers };
         tree.bvh.insert(bounds, index);
         tree.added += 1;
         self.bounds[index as usize] = bounds;
@@ -64,6 +70,7 @@ impl BroadPhase {
         self.statics.bvh.remove(index);
         self.movers.bvh.remove(index);
         self.moved.remove(index);
+        self.stale.remove(index);
     }
 
     #[inline]
@@ -81,12 +88,46 @@ impl BroadPhase {
         self.known.remove(&(a.min(b), a.max(b)));
     }
 
-    /// Gives new bounds to the awake bodies that have left theirs.
+    /// Has the body's bounds checked against its velocity before the next step.
+    pub fn review(&mut self, index: u32) {
+        self.stale.insert(index);
+    }
+
+    /// Makes sure that the bounds hold the coming step, after edits or a change in its length.
+    pub fn prepare(&mut self, bodies: &mut Bodies, dt: f32, workers: &Workers) {
+        if std::mem::replace(&mut self.dt, dt) != dt {
+            self.follow(bodies, workers);
+        } else if self.stale.len() > 0 {
+            let stale = std::mem::take(&mut self.stale);
+            self.refresh(&mut bodies.all, &stale, workers);
+            self.stale = stale;
+        }
+        self.stale.clear();
+    }
+
+    /// Gives new bounds to the awake bodies that would leave theirs in the next step.
     pub fn follow(&mut self, bodies: &mut Bodies, workers: &Workers) {
-        let bounds = &self.bounds;
-        workers.visit(&mut bodies.all, &bodies.awake, &mut self.escaped, |escaped, index, body| {
-            if !bounds[index as usize].contains(&body.bounds(0.5 * SPECULATIVE_GAP)) {
-                escaped.push((index, fat_bounds(body)));
+        self.refresh(&mut bodies.all, &bodies.awake, workers);
+    }
+
+    /// The bodies whose fat bounds meet `region`.
+    pub fn near<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = u32> + 'a {
+        self.statics.bvh.intersect_aabb(region).chain(self.movers.bvh.intersect_aabb(region))
+    }
+
+    /// Takes note of a pair found by other means, and says whether it is new.
+    pub fn learn(&mut self, a: u32, b: u32) -> bool {
+        self.known.insert((a.min(b), a.max(b)))
+    }
+
+    fn refresh(&mut self, bodies: &mut Arena<Body>, members: &IndexSet, workers: &Workers) {
+        let (bounds, dt) = (&self.bounds, self.dt);
+        workers.visit(bodies, members, &mut self.escaped, |escaped, index, body| {
+            let (old, needed) = (&bounds[index as usize], swept_bounds(body, dt));
+            // Bounds that were stretched for a speed which the body has lost would go on making false pairs.
+            let slack = (old.extents() - needed.extents()).max_element();
+            if !old.contains(&needed) || slack > 4.0 * (BOUNDS_MARGIN + body.top_speed * dt) {
+                escaped.push((index, fat_bounds(body, dt)));
             }
         });
         self.indices.clear();
@@ -123,22 +164,25 @@ impl BroadPhase {
         let lists = self.found.first(workers.worth_using(self.indices.len() * SEARCH_COST));
         workers.share(lists, self.indices.chunks(32), |found, chunk| {
             for &index in chunk {
-                let (own, dynamic) = (&bounds[index as usize], bodies.all[index].is_dynamic());
+                let own = &bounds[index as usize];
                 let mut offer = |other: u32| {
                     // Where both have moved, the lower index reports.
                     let pair = (index.min(other), index.max(other));
-                    if (other > index || !moved.contains(other)) && !known.contains(&pair) {
+                    if (other > index || !moved.contains(other))
+                        && !known.contains(&pair)
+                        && bodies.may_meet(index, other)
+                    {
                         found.0.push(pair);
                     }
                 };
                 movers.bvh.intersect_aabb(own).for_each(&mut offer);
-                if dynamic {
+                if bodies.all[index].mode != BodyMode::Static {
                     statics.bvh.intersect_aabb(own).for_each(offer);
                 }
             }
         });
 
-        self.indices.iter().for_each(|&index| _ = self.moved.remove(index));
+        self.moved.clear();
         self.pairs.clear();
         self.found.iter_mut().for_each(|found| self.pairs.append(found));
         self.pairs.sort_unstable();
@@ -157,7 +201,19 @@ impl Tree {
     }
 }
 
-fn fat_bounds(body: &Body) -> Aabb {
-    let room = if body.is_dynamic() { BOUNDS_MARGIN.min(BOUNDS_MARGIN_SHARE * body.reach) } else { 0.0 };
-    body.bounds(0.5 * SPECULATIVE_GAP + room)
+/// Bounds that hold the body through a step at its present velocities.
+#[inline]
+fn swept_bounds(body: &Body, dt: f32) -> Aabb {
+    // No turn takes a point further out than the reach, from a side that is at least the thickness out.
+    let swing = (body.angular_velocity.length() * dt * body.swing()).min((body.reach - body.thickness).abs());
+    stretched(body.bounds(0.5 * SPECULATIVE_GAP + swing), body.velocity * dt)
+}
+
+/// Swept bounds with room to spare, most of it ahead.
+fn fat_bounds(body: &Body, dt: f32) -> Aabb {
+    if body.mode == BodyMode::Static {
+        return body.bounds(0.5 * SPECULATIVE_GAP);
+    }
+    let room = BOUNDS_MARGIN.min(BOUNDS_MARGIN_SHARE * body.reach);
+    stretched(swept_bounds(body, dt).loosened(room), (body.velocity * dt).clamp_length_max(body.reach))
 }

@@ -79,6 +79,11 @@ impl Graph {
         self.changed |= if awake { self.awake.insert(index) } else { self.awake.remove(index) };
     }
 
+    /// Whether the body has more than one manifold with what cannot be pushed.
+    pub fn has_several_anchors(&self, body: u32) -> bool {
+        self.taken.get(body as usize).is_some_and(|taken| taken[1].count_ones() > 1)
+    }
+
     pub fn awake_links(&self) -> impl Iterator<Item = &Link> {
         self.awake.iter().map(|index| &self.links[index])
     }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec3, Quat, Vec3};
 
 use crate::limits::MAX_COORDINATE;
+use crate::mode::BodyMode;
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -29,9 +30,18 @@ pub enum Error {
     /// A quaternion is zero or not finite.
     #[error("the rotation must be a finite quaternion that is not zero")]
     InvalidRotation,
-    /// The call only makes sense for a dynamic body.
-    #[error("the body is not dynamic, so it cannot be given {0}")]
-    NotDynamic(&'static str),
+    /// The call makes no sense for a body of this mode.
+    #[error("a {} body cannot {action}", format!("{mode:?}").to_lowercase())]
+    #[non_exhaustive]
+    WrongMode {
+        /// The body's mode.
+        mode: BodyMode,
+        /// What was asked of it.
+        action: &'static str,
+    },
+    /// One body was given where two are needed.
+    #[error("the two bodies are the same")]
+    SameBody,
     /// A triangle names a vertex that the mesh does not have.
     #[error("triangle {triangle} uses vertex {index}, but the mesh has {vertices} vertices")]
     #[non_exhaustive]
@@ -52,9 +62,6 @@ pub enum Error {
     /// A mesh has nothing to collide with.
     #[error("the mesh has no triangle with an area")]
     EmptyMesh,
-    /// A triangle mesh was given to a dynamic body.
-    #[error("a triangle mesh can only be the shape of a static body")]
-    DynamicMesh,
 }
 
 /// The result of a call that can be refused.

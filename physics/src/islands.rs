@@ -12,10 +12,12 @@ use crate::colouring::Graph;
 pub(crate) struct Island {
     bodies: Range<usize>,
     pub links: usize,
+    /// How many times its sub-steps are doubled.
+    pub effort: u8,
 }
 
 impl Island {
-    /// A measure of the work that it makes.
+    /// A measure of the memory that it takes to solve, and of the work in each sub-step.
     pub fn size(&self) -> usize {
         self.bodies.len() + self.links
     }
@@ -34,7 +36,7 @@ pub(crate) struct Islands {
 impl Islands {
     pub fn find(&mut self, bodies: &Bodies, graph: &Graph) {
         self.label.resize(bodies.all.index_bound(), 0);
-        bodies.awake.iter().for_each(|body| self.label[body as usize] = body);
+        bodies.awake_dynamic().for_each(|body| self.label[body as usize] = body);
         for link in graph.awake_links().filter(|link| !link.colour.is_anchored()) {
             let (a, b) = (self.root(link.a), self.root(link.b));
             self.label[a.max(b) as usize] = a.min(b);
@@ -42,7 +44,7 @@ impl Islands {
 
         // A parent has the lower index, so it has its island by the time that its children ask.
         self.all.clear();
-        for body in bodies.awake.iter() {
+        for body in bodies.awake_dynamic() {
             let parent = self.label[body as usize];
             let island = if parent == body { self.all.len() as u32 } else { self.label[parent as usize] };
             if parent == body {
@@ -58,11 +60,16 @@ impl Islands {
             start += std::mem::replace(&mut island.bodies, start..start).len();
         }
         self.members.resize(start, 0);
-        for body in bodies.awake.iter() {
+        for body in bodies.awake_dynamic() {
             let range = &mut self.all[self.label[body as usize] as usize].bodies;
             self.members[range.end] = body;
             range.end += 1;
         }
+    }
+
+    /// The island of an awake dynamic body, as an index into [`Self::all`].
+    pub fn of(&self, body: u32) -> usize {
+        self.label[body as usize] as usize
     }
 
     pub fn bodies(&self, island: &Island) -> &[u32] {

@@ -26,6 +26,7 @@ mod arena;
 mod error;
 mod limits;
 mod math;
+mod mode;
 mod parallel;
 mod simd;
 mod tuning;
@@ -36,19 +37,25 @@ mod shape;
 mod collide;
 
 mod broad_phase;
+mod ccd;
 mod colouring;
 mod contacts;
+mod effort;
 mod islands;
+mod kinematics;
 mod query;
+mod seams;
 mod sleep;
 mod solver;
 
 mod world;
 
-pub use body::{BodyDef, BodyId};
+pub use body::{BodyDef, BodyId, Locks};
+pub use contacts::ContactEvent;
 pub use error::{Error, Result};
-pub use glam::{self, DVec3, Quat, Vec3};
+pub use glam::{self, BVec3, DVec3, Quat, Vec3};
 pub use limits::*;
+pub use mode::BodyMode;
 pub use query::Hit;
 pub use shape::Shape;
 pub use simd::SimdLevel;

@@ -18,6 +18,8 @@ pub const MAX_MASS: f32 = 1e12;
 pub const MIN_STEP: f32 = 1e-6;
 /// The longest step, in seconds.
 pub const MAX_STEP: f32 = 1.0;
+/// The most contact events that are kept unread. Past it, the oldest are dropped.
+pub const MAX_EVENTS: usize = 100_000;
 /// The most threads that a world can use.
 pub const MAX_THREADS: usize = 256;
 

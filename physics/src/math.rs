@@ -51,6 +51,12 @@ pub(crate) fn rotation_by(turn: Vec3) -> Quat {
     Quat::from_vec4((turn * scale).extend(cosine))
 }
 
+/// The inverse of [`rotation_by`], the short way round.
+pub(crate) fn rotation_vector(rotation: Quat) -> Vec3 {
+    let (axis, sine) = (rotation.xyz() * 1f32.copysign(rotation.w), rotation.xyz().length());
+    axis * if sine < 1e-4 { 2.0 } else { 2.0 * libm::atan2f(sine, rotation.w.abs()) / sine }
+}
+
 /// The half-sizes of the axis-aligned box around a turned box.
 #[inline]
 pub(crate) fn turned_extents(rotation: &Mat3, half: Vec3) -> Vec3 {
@@ -63,6 +69,12 @@ pub(crate) fn world_bounds(center: DVec3, half: Vec3) -> Aabb {
     let center = center.as_vec3();
     let half = half + center.abs() * (2.0 * f32::EPSILON);
     Aabb::new(center - half, center + half)
+}
+
+/// The bounds of all that `bounds` passes through when moved by `shift`.
+#[inline]
+pub(crate) fn stretched(bounds: Aabb, shift: Vec3) -> Aabb {
+    Aabb::new(bounds.mins + shift.min(Vec3::ZERO), bounds.maxs + shift.max(Vec3::ZERO))
 }
 
 /// Rounds what is under 1e-19 to +0. Subnormal numbers are slow, and the sign of a zero is the one

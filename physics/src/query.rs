@@ -49,7 +49,7 @@ impl<F: Fn(u32) -> bool> Query<'_, F> {
     pub fn shape(&self, shape: &Shape, pose: &Pose, delta: DVec3) -> Option<Hit> {
         let (middle, half) = shape.turned_bounds(pose.rotation);
         self.first(&Path::new(pose.position + middle.as_dvec3(), half, delta), delta, |body, limit| {
-            let frame = body.pose;
+            let frame = body.shape_pose();
             let delta = frame.rotation.conjugate().as_dquat() * delta;
             collide::cast_shape(&body.shape, shape, &pose.relative_to(&frame), delta, limit)
         })
@@ -59,7 +59,8 @@ impl<F: Fn(u32) -> bool> Query<'_, F> {
     pub fn overlap(&self, shape: &Shape, pose: &Pose) -> Vec<BodyId> {
         let (middle, half) = shape.turned_bounds(pose.rotation);
         let bounds = world_bounds(pose.position + middle.as_dvec3(), half);
-        let overlaps = |body: &Body| collide::overlaps(&body.shape, shape, &pose.relative_to(&body.pose));
+        let overlaps =
+            |body: &Body| collide::overlaps(&body.shape, shape, &pose.relative_to(&body.shape_pose()));
         let near = self.broad_phase.trees().into_iter().flat_map(|tree| tree.intersect_aabb(&bounds));
         let found = near.filter(|&index| (self.accepts)(index) && overlaps(&self.bodies.all[index]));
         let mut found: Vec<_> = found.map(|index| self.bodies.id(index)).collect();
@@ -84,7 +85,7 @@ impl<F: Fn(u32) -> bool> Query<'_, F> {
     }
 
     fn hit(&self, index: u32, strike: Strike, delta: DVec3) -> Hit {
-        let Pose { position, rotation } = self.bodies.all[index].pose;
+        let Pose { position, rotation } = self.bodies.all[index].shape_pose();
         let turn = rotation.as_dquat();
         Hit {
             body: self.bodies.id(index),
@@ -98,7 +99,7 @@ impl<F: Fn(u32) -> bool> Query<'_, F> {
 
 #[inline]
 fn cast_ray(body: &Body, origin: DVec3, delta: DVec3, limit: f32) -> Option<Strike> {
-    let frame = body.pose;
+    let frame = body.shape_pose();
     let inverse = frame.rotation.conjugate().as_dquat();
     Ray { origin: inverse * (origin - frame.position), delta: inverse * delta }
         .cast(body.shape.geometry(), limit)

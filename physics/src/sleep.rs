@@ -1,11 +1,13 @@
 //! Putting islands to sleep and waking them. A sleeper is in none of the sets that a step visits.
 
+use glam::Vec3;
 use smallvec::SmallVec;
 
 use crate::body::Bodies;
 use crate::colouring::Graph;
 use crate::contacts::Contacts;
 use crate::islands::Islands;
+use crate::mode::BodyMode;
 use crate::tuning::SLEEP_TIME;
 
 /// The stores that sleep concerns.
@@ -16,30 +18,51 @@ pub(crate) struct Sleep<'a> {
 }
 
 impl Sleep<'_> {
-    /// Wakes a body and all that it touches, directly or through other dynamic bodies.
+    /// Wakes a dynamic body and all that it touches, directly or through other dynamic bodies.
     pub fn wake(&mut self, index: u32) {
         let mut pending = SmallVec::<[u32; 32]>::from_elem(index, 1);
         while let Some(body) = pending.pop() {
-            if self.bodies.all[body].is_dynamic() && self.bodies.awake.insert(body) {
-                self.bodies.all[body].rest_time = 0.0;
+            if self.bodies.all[body].is_dynamic() && self.rouse(body) {
                 self.graph.changed = true;
-                self.contacts.wake(body, self.graph);
                 pending
-                    .extend(self.contacts.touching(body).filter(|&other| !self.bodies.awake.contains(other)));
+                    .extend(self.contacts.linked(body).filter(|&other| !self.bodies.awake.contains(other)));
             }
         }
     }
 
-    /// Wakes a body that was changed by hand and, if it is static, what rests on it.
+    /// Wakes a body that was changed by hand, and what rests on it.
     pub fn disturb(&mut self, index: u32) {
         self.bodies.all[index].rest_time = 0.0;
-        if self.bodies.all[index].is_dynamic() {
-            return self.wake(index);
+        match self.bodies.all[index].mode {
+            BodyMode::Dynamic => return self.wake(index),
+            BodyMode::Kinematic => _ = self.rouse(index),
+            BodyMode::Static => (),
         }
-        for neighbour in self.contacts.touching(index).collect::<Vec<_>>() {
-            self.bodies.all[neighbour].rest_time = 0.0;
-            self.wake(neighbour);
+        for place in 0..self.contacts.of(index).len() {
+            let contact = &self.contacts.all[self.contacts.of(index)[place]];
+            if !contact.manifolds.is_empty() {
+                let rider = contact.b;
+                self.bodies.all[rider].rest_time = 0.0;
+                self.wake(rider);
+            }
         }
+    }
+
+    /// Takes one body out of the steps. What it touches must be asleep, or on its way there.
+    pub fn rest(&mut self, index: u32) {
+        self.graph.changed |= self.bodies.awake.remove(index);
+        self.bodies.all[index].last_shift = Vec3::ZERO;
+        self.contacts.sleep(index, self.bodies, self.graph);
+    }
+
+    /// Marks one body awake, and says whether it was asleep.
+    pub fn rouse(&mut self, index: u32) -> bool {
+        let slept = self.bodies.all[index].enabled && self.bodies.awake.insert(index);
+        if slept {
+            self.bodies.all[index].rest_time = 0.0;
+            self.contacts.wake(index, self.graph);
+        }
+        slept
     }
 
     /// Puts to sleep the islands whose bodies have all rested long enough.
@@ -51,12 +74,9 @@ impl Sleep<'_> {
                 continue;
             }
             for &index in members {
-                let body = &mut self.bodies.all[index];
-                (body.velocity, body.angular_velocity) = Default::default();
-                self.bodies.awake.remove(index);
-                self.contacts.sleep(index, self.bodies, self.graph);
+                self.bodies.all[index].set_velocities(Vec3::ZERO, Vec3::ZERO);
+                self.rest(index);
             }
-            self.graph.changed = true;
         }
     }
 }

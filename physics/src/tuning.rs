@@ -15,6 +15,8 @@ pub(crate) const RECYCLE_DISTANCE: f32 = SPECULATIVE_GAP;
 pub(crate) const RECYCLE_SHARE: f32 = 0.1;
 /// Contacts of one pair share a manifold when the cosine between their normals is above this (2°).
 pub(crate) const SAME_NORMAL: f32 = 0.9994;
+/// Two planes are one when the cosine between their normals is above this (0.1°).
+pub(crate) const SAME_PLANE: f32 = 0.999_998;
 /// A new manifold takes over an old one's forces when the cosine between their normals is above this (25°).
 pub(crate) const SIMILAR_NORMAL: f32 = 0.9;
 /// Mesh vertices closer than this are one vertex (m).
@@ -23,6 +25,20 @@ pub(crate) const WELD_DISTANCE: f32 = 1e-5;
 pub(crate) const MESH_SKIN: f32 = 0.01;
 /// The most that [`MESH_SKIN`] may be of the smaller mesh's length.
 pub(crate) const MESH_SKIN_SHARE: f32 = 0.02;
+
+// Continuous collision
+
+/// A pair is swept when it moves more in a step than [`SPECULATIVE_GAP`], or than this share of its thickness.
+pub(crate) const SWEEP_SHARE: f32 = 0.25;
+/// A body's path is cast again after the solve only if it is longer than this share of its thickness.
+pub(crate) const RECAST_SHARE: f32 = 0.5;
+/// How many more surfaces a body may rebound from in one step, after the one that the solver dealt with.
+pub(crate) const MAX_RECASTS: u32 = 6;
+/// A path against a turning body is a curve. It is swept as straight legs of at most this angle each (rad).
+pub(crate) const LEG_ANGLE: f32 = 0.25;
+/// The most legs of a path, and the most advances along one. Both bound the cost of a wild spin.
+pub(crate) const MAX_LEGS: f32 = 16.0;
+pub(crate) const MAX_ADVANCES: u32 = 48;
 
 // Broad phase
 
@@ -51,6 +67,16 @@ pub(crate) const MAX_PUSH_SPEED: f32 = 3.0;
 pub(crate) const BOUNCE_ROUNDS: u32 = 3;
 /// Sweeps over the points of a manifold in each round, so that a box that lands flat leaves flat.
 pub(crate) const BOUNCE_SWEEPS: u32 = 3;
+
+/// An island doubles its sub-steps when a body bears this many times its weight from bodies that
+/// much heavier, and again at each fourfold of it. Springs stiffen fourfold with each doubling.
+pub(crate) const EASY_LOAD: f32 = 16.0;
+/// It does the same when its contacts give, on average, by this share of the thickness of their bodies.
+pub(crate) const EASY_STRAIN: f32 = 0.05;
+/// The most doublings: enough for a mass ratio of 4,000.
+pub(crate) const MAX_EFFORT: u8 = 4;
+/// How fast the memory of a load fades, so that an island does not flicker between counts (1/s).
+pub(crate) const EFFORT_FADE: f32 = 2.0;
 
 // Sleep
 

@@ -1,78 +1,161 @@
 //! Bodies as they are stored.
 
+pub(crate) mod check;
 mod def;
+mod store;
 
-use glam::{DVec3, Mat3, Quat, Vec3};
+use glam::{BVec3, DMat3, DVec3, Mat3, Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
 
 pub use def::BodyDef;
-pub(crate) use def::check;
+pub(crate) use store::Bodies;
+pub use store::BodyId;
 
-use crate::arena::{Arena, IndexSet};
-use crate::error::{Error, Result};
 use crate::math::{Pose, world_bounds};
-use crate::shape::{Inertia, Shape};
+use crate::mode::BodyMode;
+use crate::shape::{Geometry, Inertia, Shape};
 
-/// Names a body of one [`World`](crate::World), or of a clone of it. Once the body is removed, its id
-/// is refused: it never comes to name another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BodyId {
-    pub(crate) index: u32,
-    serial: u64,
+/// The world axes along and about which a dynamic body may not move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Locks {
+    /// The coordinates of its centre of mass that stay as they are.
+    pub translation: BVec3,
+    /// The components of its angular velocity that stay zero.
+    pub rotation: BVec3,
 }
 
 #[derive(Clone, Debug)]
 #[repr(C)] // What every pair reads comes first, and shares a cache line.
 pub(crate) struct Body {
-    /// Of the centre of mass, which is the shape's origin.
+    /// Of the centre of mass.
     pub pose: Pose,
-    pub shape: Shape,
     /// From the centre of mass to the furthest point (m).
     pub reach: f32,
-    /// 0 for a static body.
+    /// The speed of its fastest point, as far as that can make it hit something (m/s).
+    pub top_speed: f32,
     pub mass: f32,
+    pub mode: BodyMode,
+    pub sensor: bool,
+    pub ccd: bool,
+    /// A ball about its centre of mass, which no turn changes.
+    pub round: bool,
+
+    pub shape: Shape,
+    /// From the centre of mass to the shape's origin, in the body's axes.
+    pub shape_offset: Vec3,
+    /// The shape's least half-size, which tolerances are scaled to (m).
+    pub thickness: f32,
     pub velocity: Vec3,
     pub angular_velocity: Vec3,
+    /// How far it moved in the last step, if it is awake.
+    pub last_shift: Vec3,
     /// How long it has been too slow to matter (s).
     pub rest_time: f32,
-    pub gravity_scale: f32,
     pub inertia: Inertia,
+    pub gravity_scale: f32,
     pub linear_damping: f32,
     pub angular_damping: f32,
+    pub locks: Locks,
+    pub can_sleep: bool,
+    pub enabled: bool,
+    /// Absent until one is applied, since most bodies never have any.
+    pub loads: Option<Box<Loads>>,
+
     pub friction: f32,
     pub restitution: f32,
-    pub can_sleep: bool,
+    pub layers: u32,
+    pub mask: u32,
+    /// In the body's space, in place of the shape's own.
+    pub center_of_mass: Option<Vec3>,
     pub user_data: u64,
     serial: u64,
+}
+
+/// Forces through the centre of mass (N) and torques (N·m), in world axes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Loads {
+    /// For the next step only.
+    pub force: Vec3,
+    pub torque: Vec3,
+    pub constant_force: Vec3,
+    pub constant_torque: Vec3,
 }
 
 impl Body {
     #[inline]
     pub fn is_dynamic(&self) -> bool {
-        self.mass > 0.0
+        self.mode == BodyMode::Dynamic
     }
 
+    /// The centre of mass in the body's space.
+    #[inline]
+    pub fn local_center(&self) -> Vec3 {
+        self.center_of_mass.unwrap_or(self.shape.center() + self.inertia.center)
+    }
+
+    #[inline]
     pub fn origin(&self) -> DVec3 {
-        self.pose.point(-self.shape.center())
+        self.pose.point(-self.local_center())
     }
 
-    pub fn place(&mut self, origin: DVec3, rotation: Quat) {
-        self.pose =
-            Pose { position: Pose { position: origin, rotation }.point(self.shape.center()), rotation };
+    /// The pose of the geometry's origin.
+    #[inline]
+    pub fn shape_pose(&self) -> Pose {
+        Pose { position: self.pose.point(self.shape_offset), ..self.pose }
     }
 
-    /// Keeps the origin where it is.
-    pub fn set_shape(&mut self, shape: Shape) {
+    /// The pose that its centre of mass has when its origin is placed so.
+    pub fn pose_from_origin(&self, origin: DVec3, rotation: Quat) -> Pose {
+        Pose { position: Pose { position: origin, rotation }.point(self.local_center()), rotation }
+    }
+
+    /// Changes the shape or the centre of mass, and keeps the origin where it is.
+    pub fn reshape(&mut self, change: impl FnOnce(&mut Self)) {
         let origin = self.origin();
-        (self.reach, self.inertia, self.shape) = (shape.reach(), Inertia::of(&shape), shape);
-        self.place(origin, self.pose.rotation);
+        change(self);
+        self.measure();
+        self.pose = self.pose_from_origin(origin, self.pose.rotation);
+    }
+
+    /// Works out what follows from the shape and the centre of mass.
+    fn measure(&mut self) {
+        self.inertia = Inertia::of(&self.shape);
+        self.shape_offset =
+            self.center_of_mass.map_or(-self.inertia.center, |center| self.shape.center() - center);
+        self.reach = self.shape.reach() + self.shape_offset.length();
+        self.thickness = self.shape.thickness();
+        self.round = matches!(self.shape.geometry(), Geometry::Sphere(_)) && self.shape_offset == Vec3::ZERO;
+        self.set_velocities(self.velocity, self.angular_velocity);
+    }
+
+    /// Sets both velocities, less what the locks forbid.
+    #[inline]
+    pub fn set_velocities(&mut self, linear: Vec3, angular: Vec3) {
+        let locks = if self.is_dynamic() { self.locks } else { Locks::default() };
+        self.velocity = Vec3::select(locks.translation, Vec3::ZERO, linear);
+        self.angular_velocity = Vec3::select(locks.rotation, Vec3::ZERO, angular);
+        self.top_speed = self.velocity.length() + self.angular_velocity.length() * self.swing();
+    }
+
+    /// How far a turn of one radian can move its outline (m).
+    #[inline]
+    pub fn swing(&self) -> f32 {
+        if self.round { 0.0 } else { self.reach }
+    }
+
+    /// The velocity of its point at `arm` from the centre of mass.
+    pub fn velocity_at(&self, arm: Vec3) -> Vec3 {
+        self.velocity + self.angular_velocity.cross(arm)
     }
 
     /// The world bounds, grown by `margin`.
     #[inline]
     pub fn bounds(&self, margin: f32) -> Aabb {
         let (middle, half) = self.shape.turned_bounds(self.pose.rotation);
-        world_bounds(self.pose.position + middle.as_dvec3(), half + margin)
+        world_bounds(
+            self.pose.position + (middle + self.pose.rotation * self.shape_offset).as_dvec3(),
+            half + margin,
+        )
     }
 
     /// The principal axes of inertia in world space, as columns.
@@ -81,50 +164,18 @@ impl Body {
         Mat3::from_quat(self.pose.rotation * self.inertia.axes)
     }
 
-    /// The change of angular velocity that an angular impulse makes.
-    pub fn spin_from(&self, impulse: DVec3) -> DVec3 {
-        let (axes, radii) = (self.principal_axes().as_dmat3(), self.inertia.radii.as_dvec3());
-        axes * (axes.transpose() * impulse / (radii * radii * f64::from(self.mass)))
-    }
-}
-
-/// Every body of a world.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Bodies {
-    pub all: Arena<Body>,
-    /// The dynamic bodies that are not asleep.
-    pub awake: IndexSet,
-    created: u64,
-    created_before_last_step: u64,
-}
-
-impl Bodies {
-    pub fn insert(&mut self, mut body: Body) -> BodyId {
-        self.created += 1;
-        body.serial = self.created;
-        BodyId { index: self.all.insert(body), serial: self.created }
-    }
-
-    pub fn id(&self, index: u32) -> BodyId {
-        BodyId { index, serial: self.all[index].serial }
-    }
-
-    pub fn begin_step(&mut self) {
-        self.created_before_last_step = self.created;
-    }
-
-    /// Whether the body at `index` is the one that was there in the last step.
-    #[inline]
-    pub fn predates_last_step(&self, index: u32) -> bool {
-        self.all.get(index).is_some_and(|body| body.serial <= self.created_before_last_step)
-    }
-
-    /// The index of a body that still exists.
-    pub fn find(&self, id: BodyId) -> Result<u32> {
-        self.all
-            .get(id.index)
-            .filter(|body| body.serial == id.serial)
-            .map(|_| id.index)
-            .ok_or(Error::UnknownBody)
+    /// A square root of the inertia about the axes that are not locked: `root * rootᵀ` is that tensor,
+    /// in world axes, and `inverseᵀ * inverse` is its inverse. Both are zero along a locked axis.
+    pub fn inertia_roots(&self) -> (DMat3, DMat3) {
+        let scaled = self.principal_axes().as_dmat3() * DMat3::from_diagonal(self.inertia.radii.as_dvec3());
+        let free = DMat3::from_diagonal(DVec3::select(self.locks.rotation, DVec3::ZERO, DVec3::ONE));
+        // A locked axis is cut loose from the others and given a moment of 1, so that the rest can be factored.
+        let tensor =
+            free * scaled * scaled.transpose() * free * f64::from(self.mass) + (DMat3::IDENTITY - free);
+        let Some(factors) = nalgebra::Matrix3::from(tensor).cholesky() else {
+            return (DMat3::ZERO, DMat3::ZERO);
+        };
+        let root = DMat3::from(factors.unpack());
+        (root * free, root.inverse() * free)
     }
 }

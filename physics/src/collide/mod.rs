@@ -19,6 +19,7 @@ mod path;
 mod ray;
 mod round;
 mod sat;
+mod sweep;
 
 use glam::{Mat3, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
@@ -28,6 +29,7 @@ pub(crate) use cast::{cast_shape, overlaps};
 pub(crate) use patch::{MAX_POINTS, Patch};
 pub(crate) use path::Path;
 pub(crate) use ray::{Ray, Strike};
+pub(crate) use sweep::{Impact, Leg, Pivoted, Start, first_impact, highest_part};
 
 use crate::math::Pose;
 use crate::shape::{Geometry, Mesh, Shape};

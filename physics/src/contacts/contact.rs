@@ -1,86 +1,140 @@
 //! One pair of nearby bodies, and its manifolds.
 
-use glam::Vec3;
+use glam::{DVec3, Quat, Vec3};
 use smallvec::SmallVec;
 
 use super::Manifold;
+use super::forecast::Forecast;
 use crate::body::Body;
-use crate::collide::{Collider, PairCache, Tolerance};
+use crate::collide::{Collider, PairCache, Patch, Tolerance};
 use crate::math::Pose;
-use crate::tuning::{RECYCLE_DISTANCE, RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP};
+use crate::tuning::{
+    RECYCLE_DISTANCE, RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_SHARE,
+};
 
 #[derive(Clone, Debug)]
+#[repr(C)] // What a pair that is apart needs comes first.
 pub(crate) struct Contact {
-    /// The static body, or else the larger.
+    /// The body that cannot be pushed, or else the larger.
     pub a: u32,
-    /// Always dynamic.
+    /// Dynamic, unless one of the two is a sensor.
     pub b: u32,
-    /// From A's centre of mass to B's, in world axes.
-    pub offset: Vec3,
+    /// The scale of its tolerances: the least half-size of a body that moves (m).
+    pub thickness: f32,
+    /// How far B may move in A's space before the manifolds must be found again (m).
+    leeway: f32,
+    /// B's pose in A's space when they were last looked for.
+    found_at: Pose,
+    /// If the shapes were apart then, a normal in A's axes and the gap along it.
+    clearance: Option<(Vec3, f32)>,
+    pub sensor: bool,
+    /// Whether it has been reported as begun, and not yet as ended.
+    pub begun: bool,
+    /// The graph's link for each manifold.
+    pub(super) links: SmallVec<[u32; 2]>,
     pub friction: f32,
     pub restitution: f32,
     pub manifolds: SmallVec<[Manifold; 1]>,
-    /// The graph's link for each manifold.
-    pub(super) links: SmallVec<[u32; 2]>,
     /// Where it stands in A's and in B's list of contacts.
     pub(super) places: [u32; 2],
-    /// B's pose in A's space when the manifolds were found.
-    found_at: Pose,
-    /// How far B may move from there before they must be found again (m).
-    leeway: f32,
     cache: PairCache,
 }
 
 impl Contact {
-    pub(super) fn new(a: u32, b: u32, places: [u32; 2]) -> Self {
+    pub(super) fn new([a, b]: [u32; 2], bodies: [&Body; 2], places: [u32; 2]) -> Self {
         Self {
             a,
             b,
-            offset: Vec3::ZERO,
+            thickness: bodies[1].thickness.min(if bodies[0].is_dynamic() {
+                bodies[0].thickness
+            } else {
+                f32::MAX
+            }),
+            leeway: -1.0,
+            found_at: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
+            clearance: None,
+            sensor: bodies[0].sensor || bodies[1].sensor,
+            begun: false,
+            links: SmallVec::new(),
             friction: 0.0,
             restitution: 0.0,
             manifolds: SmallVec::new(),
-            links: SmallVec::new(),
             places,
-            found_at: Pose { position: Default::default(), rotation: Default::default() },
-            leeway: -1.0,
             cache: PairCache::default(),
         }
     }
 
-    /// Has the next update start from the bodies, and not from what it knew of them.
-    pub(super) fn expire(&mut self) {
-        self.leeway = -1.0;
+    /// A difference in depth too small to matter to this pair (m).
+    pub fn slop(&self) -> f32 {
+        SLOP.min(SLOP_SHARE * self.thickness)
     }
 
-    /// Brings the manifolds up to date with the bodies' poses.
+    /// Has the next update start from the bodies, and not from what it knew of them.
+    pub(super) fn expire(&mut self) {
+        (self.leeway, self.clearance) = (-1.0, None);
+    }
+
+    /// Brings the manifolds up to date for a step of `dt`.
     ///
     /// While the pair has hardly moved, the manifolds are recycled: only their gaps are worked out
     /// again. That is cheaper, and steadier, than finding new points. The idea is Box3D's.
     #[inline]
-    pub(super) fn update(&mut self, a: &Body, b: &Body, collider: &mut Collider) {
+    pub(super) fn update(&mut self, a: &Body, b: &Body, dt: f32, collider: &mut Collider) {
         let pose = b.pose.relative_to(&a.pose);
-        let mut drift = (pose.position - self.found_at.position).as_vec3();
+        let drift = (pose.position - self.found_at.position).as_vec3();
         // The vector part of a quaternion is the sine of half its angle: twice that is the chord.
-        let turn = 2.0 * (pose.rotation * self.found_at.rotation.conjugate()).xyz().length();
-        if drift.length() + turn * b.reach > self.leeway {
-            self.find_manifolds(a, b, &pose, collider);
-            drift = Vec3::ZERO;
+        let swing = 2.0 * (pose.rotation * self.found_at.rotation.conjugate()).xyz().length() * b.swing();
+
+        let slow = SPECULATIVE_GAP.min(SWEEP_SHARE * self.thickness);
+        let may_be_fast = (a.top_speed + b.top_speed) * dt > slow && (b.ccd || a.ccd && a.is_dynamic());
+        let forecast =
+            may_be_fast.then(|| Forecast::new(a, b, &pose, dt)).filter(|forecast| forecast.length() > slow);
+
+        if let Some((normal, gap)) = self.clearance {
+            let closing = forecast.as_ref().map_or(0.0, |forecast| forecast.closing(normal));
+            if gap + normal.dot(drift) - swing > SPECULATIVE_GAP.max(closing) {
+                return;
+            }
         }
-        self.offset = (b.pose.position - a.pose.position).as_vec3();
-        for manifold in &mut self.manifolds {
-            manifold.follow(a.pose.rotation, pose.rotation, drift);
+        if forecast.is_some() || drift.length() + swing > self.leeway {
+            self.find_manifolds([a, b], &pose, forecast, dt, collider);
+        } else {
+            self.manifolds
+                .iter_mut()
+                .for_each(|manifold| manifold.follow([&a.pose, &b.pose], pose.rotation, drift));
         }
     }
 
-    fn find_manifolds(&mut self, a: &Body, b: &Body, pose: &Pose, collider: &mut Collider) {
-        let thickness = b.shape.thickness().min(if a.is_dynamic() { a.shape.thickness() } else { f32::MAX });
-        let tolerance = Tolerance { gap: SPECULATIVE_GAP, slop: SLOP.min(SLOP_SHARE * thickness) };
-        let patches = collider.collide((&a.shape, &b.shape), pose, tolerance, &mut self.cache);
+    /// The patches of the shapes when B has `pose` in A's space.
+    pub(super) fn patches<'c>(
+        &mut self,
+        [a, b]: [&Body; 2],
+        pose: &Pose,
+        gap: f32,
+        collider: &'c mut Collider,
+    ) -> &'c [Patch] {
+        let pose = Pose { position: pose.point(b.shape_offset) - a.shape_offset.as_dvec3(), ..*pose };
+        collider.collide((&a.shape, &b.shape), &pose, Tolerance { gap, slop: self.slop() }, &mut self.cache)
+    }
 
-        let mut found: SmallVec<[Manifold; 4]> =
-            patches.iter().map(|patch| Manifold::new(patch, pose.rotation)).collect();
-        for old in &self.manifolds {
+    fn find_manifolds(
+        &mut self,
+        [a, b]: [&Body; 2],
+        pose: &Pose,
+        forecast: Option<Forecast>,
+        dt: f32,
+        collider: &mut Collider,
+    ) {
+        // A body that turns while it touches may bring down corners that are still far off.
+        let swing = forecast.as_ref().filter(|_| !self.manifolds.is_empty()).map_or(0.0, Forecast::swing);
+        let mut found = SmallVec::<[Manifold; 4]>::new();
+        for patch in self.patches([a, b], pose, SPECULATIVE_GAP + swing.min(b.reach), collider) {
+            let mut manifold = Manifold::new(patch, pose.rotation, pose.rotation * b.shape_offset);
+            manifold.follow([&a.pose, &b.pose], pose.rotation, Vec3::ZERO);
+            found.extend((manifold.least_gap() <= SPECULATIVE_GAP).then_some(manifold));
+        }
+        // The last force of an impact is no guide to the next step's.
+        for old in self.manifolds.iter().filter(|old| old.time == 0.0) {
             let likest = found.iter_mut().max_by(|x, y| x.likeness(old).total_cmp(&y.likeness(old)));
             if let Some(new) = likest.filter(|new| new.likeness(old) > SIMILAR_NORMAL) {
                 new.inherit(old);
@@ -88,13 +142,47 @@ impl Contact {
         }
         self.manifolds.clear();
         self.manifolds.extend(found);
+        (self.found_at, self.clearance) = (*pose, collider.clearance());
+        (self.friction, self.restitution) =
+            ((a.friction * b.friction).sqrt(), a.restitution.max(b.restitution));
 
-        // The point on which a ball rolls is fixed in neither body.
-        let rolls = a.shape.rolls() || b.shape.rolls();
-        self.leeway =
-            if rolls && !patches.is_empty() { 0.0 } else { RECYCLE_DISTANCE.min(RECYCLE_SHARE * thickness) };
-        self.found_at = *pose;
-        self.friction = (a.friction * b.friction).sqrt();
-        self.restitution = a.restitution.max(b.restitution);
+        // The point on which a body rolls is fixed in neither.
+        let rolls = !self.manifolds.is_empty() && (a.shape.rolls() || b.shape.rolls());
+        self.leeway = if rolls { 0.0 } else { RECYCLE_DISTANCE.min(RECYCLE_SHARE * self.thickness) };
+        if let Some(forecast) = forecast {
+            self.leeway = -1.0;
+            self.anticipate([a, b], &forecast, dt, collider);
+        }
+    }
+
+    /// For a fast pair, replaces guesses across a gap with what a sweep finds.
+    fn anticipate(&mut self, [a, b]: [&Body; 2], forecast: &Forecast, dt: f32, collider: &mut Collider) {
+        // The plane of a contact across a gap would deflect a body that is only passing by.
+        let (slop, count) = (self.slop(), self.manifolds.len());
+        self.manifolds.retain(|manifold| {
+            let arrives = |point: &glam::Vec4| {
+                manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * dt > point.w + slop
+            };
+            manifold.force() > 0.0 || manifold.least_gap() <= slop || !manifold.points().iter().any(arrives)
+        });
+        let convex = [a, b].iter().all(|body| body.shape.geometry().tree().is_none());
+        let stays_clear = self.clearance.is_some_and(|(normal, gap)| gap > forecast.closing(normal));
+        if stays_clear || convex && count > 0 && self.manifolds.len() == count {
+            return;
+        }
+        let Some(time) = forecast.time_of_impact(slop, self.thickness) else { return };
+
+        // With the far corners of the face too, since a blow on one corner swings the others in.
+        let [then_a, then_b] = forecast.poses(time);
+        for patch in self.patches([a, b], &then_b.relative_to(&then_a), SPECULATIVE_GAP + b.swing(), collider)
+        {
+            let manifold = forecast.manifold(patch, time);
+            if patch.points.iter().any(|point| point.separation <= SPECULATIVE_GAP)
+                && manifold.least_gap() > slop
+            {
+                self.manifolds.push(manifold);
+                self.clearance = None;
+            }
+        }
     }
 }

@@ -2,7 +2,10 @@
 
 use glam::{Quat, Vec3, Vec4};
 
+use crate::body::Body;
 use crate::collide::{MAX_POINTS, Patch};
+use crate::limits::MAX_SIZE;
+use crate::math::Pose;
 
 /// Points fixed in body B, over a plane fixed in body A.
 ///
@@ -13,6 +16,10 @@ pub(crate) struct Manifold {
     /// From A to B, in world axes.
     pub normal: Vec3,
     pub count: u32,
+    /// From A's centre of mass to B's, in world axes.
+    pub offset: Vec3,
+    /// What it pushed with over the whole of the last step (N·s).
+    pub impulse: f32,
     /// In B's axes, from its centre of mass; the fourth number is the present gap (m).
     pub points: [Vec4; MAX_POINTS],
     /// What each point pushed with in the last sub-step, which is where the next step starts from (N).
@@ -23,30 +30,58 @@ pub(crate) struct Manifold {
     base: [f32; MAX_POINTS],
     /// The normal in A's axes.
     local_normal: Vec3,
-    /// What it pushed with over the whole of the last step (N·s).
-    pub impulse: f32,
+    /// For a contact that is still to come, the share of the step that passes first. Otherwise 0.
+    pub time: f32,
 }
 
 impl Manifold {
-    /// `rotation` is B's, relative to A.
-    pub fn new(patch: &Patch, rotation: Quat) -> Self {
+    /// `rotation` is B's relative to A, and `origin` its shape's origin from its centre of mass, in A's axes.
+    pub fn new(patch: &Patch, rotation: Quat, origin: Vec3) -> Self {
         let mut manifold =
             Self { count: patch.points.len() as u32, local_normal: patch.normal, ..Self::default() };
         for (i, point) in patch.points.iter().enumerate() {
-            manifold.points[i] = (rotation.conjugate() * point.position).extend(point.separation);
-            manifold.base[i] = point.separation - patch.normal.dot(point.position);
+            let arm = point.position + origin;
+            manifold.points[i] = (rotation.conjugate() * arm).extend(point.separation);
+            manifold.base[i] = point.separation - patch.normal.dot(arm);
         }
         manifold
     }
 
-    /// Updates the gaps and the normal. `drift` is how far B has moved in A's space since the patch was found.
+    /// Updates the gaps and the normal. `relative` is B's rotation relative to A, and `drift` how far
+    /// it has moved in A's space since the patch was found.
     #[inline]
-    pub fn follow(&mut self, rotation_a: Quat, relative: Quat, drift: Vec3) {
-        self.normal = rotation_a * self.local_normal;
+    pub fn follow(&mut self, [a, b]: [&Pose; 2], relative: Quat, drift: Vec3) {
+        (self.normal, self.offset) = (a.rotation * self.local_normal, (b.position - a.position).as_vec3());
         let (in_b, lift) = (relative.conjugate() * self.local_normal, self.local_normal.dot(drift));
         for (point, base) in self.points.iter_mut().zip(self.base) {
             point.w = base + lift + in_b.dot(point.truncate());
         }
+    }
+
+    /// The points that it has.
+    pub fn points(&self) -> &[Vec4] {
+        &self.points[..self.count as usize]
+    }
+
+    pub fn least_gap(&self) -> f32 {
+        self.points().iter().fold(f32::MAX, |least, point| point.w.min(least))
+    }
+
+    /// The sum of its points' forces (N).
+    #[inline]
+    pub fn force(&self) -> f32 {
+        self.forces.element_sum()
+    }
+
+    /// How fast the bodies close in at `arm` from B's centre of mass (m/s).
+    pub fn closing_speed(&self, a: &Body, b: &Body, arm: Vec3) -> f32 {
+        (a.velocity_at(arm + self.offset) - b.velocity_at(arm)).dot(self.normal)
+    }
+
+    /// Keeps it out of this step's solve, by saying that its points are far apart.
+    pub fn mute(&mut self) {
+        self.points.iter_mut().for_each(|point| point.w = MAX_SIZE);
+        (self.forces, self.friction) = Default::default();
     }
 
     /// The cosine of the angle between the two normals.
@@ -57,7 +92,7 @@ impl Manifold {
     /// Takes over the forces of the manifold that it replaces. Each goes to the nearest new point,
     /// so the load is kept when points come and go, and no feature needs a name.
     pub fn inherit(&mut self, old: &Self) {
-        for (point, force) in old.points[..old.count as usize].iter().zip(old.forces.to_array()) {
+        for (point, force) in old.points().iter().zip(old.forces.to_array()) {
             let distance = |i: &usize| (self.points[*i] - *point).truncate().length_squared();
             let nearest = (0..self.count as usize).min_by(|i, j| distance(i).total_cmp(&distance(j)));
             self.forces[nearest.unwrap_or(0)] += force;

@@ -1,21 +1,30 @@
-//! The narrow phase: a contact for each pair of nearby bodies, kept up to date and linked into the graph.
+//! A contact for each pair of nearby bodies: the store, and what ties it to the bodies and the graph.
 
 mod contact;
+mod events;
+mod forecast;
+mod gauge;
 mod manifold;
+mod narrow_phase;
+mod report;
 
 pub(crate) use contact::Contact;
+pub use events::ContactEvent;
+pub(crate) use events::{Events, Touch};
+pub(crate) use gauge::{Gauge, Pressed};
 pub(crate) use manifold::Manifold;
+pub(crate) use narrow_phase::NarrowPhase;
+pub(crate) use report::Crossing;
 
 use crate::arena::{Arena, IndexSet};
 use crate::body::Bodies;
 use crate::broad_phase::{BroadPhase, Pair};
-use crate::collide::Collider;
 use crate::colouring::Graph;
-use crate::parallel::{PerThread, Workers};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
     pub all: Arena<Contact>,
+    pub events: Events,
     /// Those with an awake body, which every step updates.
     awake: IndexSet,
     /// Those that must be updated before the next solve, though the pass over the awake ones missed them.
@@ -24,14 +33,13 @@ pub(crate) struct Contacts {
     of_body: Vec<Vec<u32>>,
     /// How many have a manifold.
     touching: usize,
-    locals: PerThread<Local>,
-    changed: Vec<u32>,
 }
 
-#[derive(Debug, Default)]
-struct Local {
-    collider: Collider,
-    changed: Vec<u32>,
+/// The stores that a contact has a hold on.
+pub(crate) struct Surroundings<'a> {
+    pub bodies: &'a Bodies,
+    pub broad_phase: &'a mut BroadPhase,
+    pub graph: &'a mut Graph,
 }
 
 impl Contacts {
@@ -39,19 +47,30 @@ impl Contacts {
         self.touching
     }
 
-    /// The bodies that `body` touches.
-    pub fn touching(&self, body: u32) -> impl Iterator<Item = u32> {
+    /// The contacts of a body.
+    pub fn of(&self, body: u32) -> &[u32] {
+        self.of_body.get(body as usize).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn between(&self, a: u32, b: u32) -> Option<u32> {
+        let shorter = if self.of(a).len() < self.of(b).len() { self.of(a) } else { self.of(b) };
+        shorter.iter().copied().find(|&index| self.all[index].a ^ self.all[index].b == a ^ b)
+    }
+
+    /// The bodies that `body` has a manifold with.
+    pub fn linked(&self, body: u32) -> impl Iterator<Item = u32> {
         let contacts = self.of(body).iter().map(|&index| &self.all[index]);
         contacts.filter(|contact| !contact.links.is_empty()).map(move |contact| contact.a ^ contact.b ^ body)
     }
 
-    pub fn add(&mut self, (first, second): Pair, bodies: &Bodies) {
+    pub fn add(&mut self, (first, second): Pair, bodies: &Bodies) -> u32 {
         let rank = |index: u32| (!bodies.all[index].is_dynamic(), bodies.all[index].reach);
-        let (a, b) = if rank(first) >= rank(second) { (first, second) } else { (second, first) };
-        if self.of_body.len() <= second as usize {
-            self.of_body.resize_with(second as usize + 1, Vec::new);
+        let pair @ [a, b] = if rank(first) >= rank(second) { [first, second] } else { [second, first] };
+        if self.of_body.len() <= a.max(b) as usize {
+            self.of_body.resize_with(a.max(b) as usize + 1, Vec::new);
         }
-        let index = self.all.insert(Contact::new(a, b, [a, b].map(|body| self.of(body).len() as u32)));
+        let places = pair.map(|body| self.of(body).len() as u32);
+        let index = self.all.insert(Contact::new(pair, pair.map(|body| &bodies.all[body]), places));
         self.of_body[a as usize].push(index);
         self.of_body[b as usize].push(index);
         if bodies.awake.contains(a) || bodies.awake.contains(b) {
@@ -59,16 +78,35 @@ impl Contacts {
         } else {
             self.overdue.push(index);
         }
+        index
     }
 
-    /// Ends every contact of a body that is leaving, or has changed so much that they say nothing of it.
-    pub fn remove_all(&mut self, body: u32, broad_phase: &mut BroadPhase, graph: &mut Graph) {
+    /// Ends every contact of a body.
+    pub fn remove_all(&mut self, body: u32, around: &mut Surroundings) {
         while let Some(&index) = self.of(body).last() {
-            self.remove(index, broad_phase, graph);
+            self.remove(index, around);
         }
     }
 
-    /// Has the contacts of `body` read its shape and settings again.
+    /// Starts the contacts of a body afresh, after a change to its shape, mode or filter. Those that
+    /// may go on do so without an event.
+    pub fn renew_all(&mut self, body: u32, around: &mut Surroundings) {
+        for index in self.of(body).to_vec() {
+            let (bodies, old) = (around.bodies, &mut self.all[index]);
+            let (a, b) = (old.a, old.b);
+            let goes_on =
+                bodies.may_meet(a, b) && old.sensor == (bodies.all[a].sensor || bodies.all[b].sensor);
+            let begun = goes_on && std::mem::take(&mut old.begun);
+            self.remove(index, around);
+            if goes_on {
+                around.broad_phase.learn(a, b);
+                let index = self.add((a, b), bodies);
+                self.all[index].begun = begun;
+            }
+        }
+    }
+
+    /// Has the contacts of `body` read its pose and settings again.
     pub fn expire(&mut self, body: u32) {
         for &index in self.of_body.get(body as usize).into_iter().flatten() {
             self.all[index].expire();
@@ -107,78 +145,36 @@ impl Contacts {
         }
     }
 
-    /// Updates the manifolds of every awake contact. [`Self::next_to_wake`] then brings the graph into line.
-    pub fn update(&mut self, bodies: &Bodies, broad_phase: &BroadPhase, workers: &Workers) {
-        self.overdue.retain(|&index| !self.awake.contains(index));
-        workers.visit(&mut self.all, &self.awake, &mut self.locals, |local, index, contact| {
-            contact.update(&bodies.all[contact.a], &bodies.all[contact.b], &mut local.collider);
-            let parted = contact.manifolds.is_empty() && !broad_phase.are_near(contact.a, contact.b);
-            if parted || contact.manifolds.len() != contact.links.len() {
-                local.changed.push(index);
-            }
-        });
-        self.locals.iter_mut().for_each(|local| self.changed.append(&mut local.changed));
-        self.changed.sort_unstable_by(|a, b| b.cmp(a));
-    }
-
-    /// Relinks the contacts that have changed, until one needs a sleeper woken. Waking it adds more
-    /// contacts to look at, so the caller does that and asks again.
-    pub fn next_to_wake(
-        &mut self,
-        bodies: &Bodies,
-        broad_phase: &mut BroadPhase,
-        graph: &mut Graph,
-    ) -> Option<Pair> {
-        loop {
-            let index = self.changed.pop().or_else(|| self.update_overdue(bodies))?;
-            let &Contact { a, b, .. } = &self.all[index];
-            let relinked = self.relink(index, !bodies.all[a].is_dynamic(), graph);
-            if self.all[index].links.is_empty() && !broad_phase.are_near(a, b) {
-                self.remove(index, broad_phase, graph);
-            }
-            if relinked
-                && [a, b].iter().any(|&body| bodies.all[body].is_dynamic() && !bodies.awake.contains(body))
-            {
-                return Some((a, b));
-            }
-        }
-    }
-
-    fn of(&self, body: u32) -> &[u32] {
-        self.of_body.get(body as usize).map_or(&[], Vec::as_slice)
-    }
-
-    fn update_overdue(&mut self, bodies: &Bodies) -> Option<u32> {
-        let index = std::iter::from_fn(|| self.overdue.pop()).find(|&index| self.all.get(index).is_some())?;
-        let contact = &mut self.all[index];
-        contact.update(
-            &bodies.all[contact.a],
-            &bodies.all[contact.b],
-            &mut self.locals.first(1)[0].0.collider,
-        );
-        Some(index)
-    }
-
     /// Gives the contact one link for each manifold, and says whether that changed anything.
-    fn relink(&mut self, index: u32, anchored: bool, graph: &mut Graph) -> bool {
+    fn relink(&mut self, index: u32, around: &mut Surroundings) -> bool {
         let contact = &mut self.all[index];
         let (had, needs) = (contact.links.len(), contact.manifolds.len());
-        contact.links.drain(needs.min(had)..).for_each(|link| graph.unlink(link));
+        contact.links.drain(needs.min(had)..).for_each(|link| around.graph.unlink(link));
         for manifold in had..needs {
-            let link = graph.link((contact.a, contact.b), anchored, index, manifold as u32);
-            graph.set_awake(link, self.awake.contains(index));
+            let anchored = !around.bodies.all[contact.a].is_dynamic();
+            let link = around.graph.link((contact.a, contact.b), anchored, index, manifold as u32);
+            around.graph.set_awake(link, self.awake.contains(index));
             contact.links.push(link);
         }
         self.touching = self.touching + usize::from(needs > 0) - usize::from(had > 0);
         had != needs
     }
 
-    fn remove(&mut self, index: u32, broad_phase: &mut BroadPhase, graph: &mut Graph) {
+    /// Records that the bodies touch so, or with `None` that they do not. A change makes an event.
+    fn set_touch(&mut self, index: u32, touch: Option<Touch>, bodies: &Bodies) {
+        let contact = &mut self.all[index];
+        if std::mem::replace(&mut contact.begun, touch.is_some()) != touch.is_some() {
+            self.events.push(ContactEvent::new(bodies, [contact.a, contact.b], contact.sensor, touch));
+        }
+    }
+
+    fn remove(&mut self, index: u32, around: &mut Surroundings) {
+        self.set_touch(index, None, around.bodies);
         let contact = self.all.remove(index);
         self.awake.remove(index);
         self.touching -= usize::from(!contact.links.is_empty());
-        contact.links.iter().for_each(|&link| graph.unlink(link));
-        broad_phase.forget(contact.a, contact.b);
+        contact.links.iter().for_each(|&link| around.graph.unlink(link));
+        around.broad_phase.forget(contact.a, contact.b);
         for (body, place) in [contact.a, contact.b].into_iter().zip(contact.places) {
             let list = &mut self.of_body[body as usize];
             list.swap_remove(place as usize);

@@ -30,6 +30,12 @@ impl<L: Lanes> Wide<L> {
         Self(self.0.sqrt())
     }
 
+    /// One over this, or zero where this is not above `least`.
+    #[inline(always)]
+    pub fn recip_above(self, least: Self) -> Self {
+        self.above(least).select(self.lanes().splat(1.0) / self, self.lanes().splat(0.0))
+    }
+
     #[inline(always)]
     pub fn above(self, other: Self) -> Mask<L> {
         Mask(self.0.simd_gt(other.0))

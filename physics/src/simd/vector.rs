@@ -49,6 +49,12 @@ impl<L: Lanes> WideVec3<L> {
         )
     }
 
+    /// The product of each component with the other's.
+    #[inline(always)]
+    pub fn scaled(self, other: Self) -> Self {
+        compiled_once!(self.x.lanes(), Self { x: self.x * other.x, y: self.y * other.y, z: self.z * other.z })
+    }
+
     /// Two unit vectors square to this unit vector and to each other (Duff and others, 2017).
     #[inline(always)]
     pub fn tangents(self) -> [Self; 2] {

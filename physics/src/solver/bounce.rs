@@ -51,14 +51,14 @@ impl<L: Lanes> Bounce<L> {
     ) -> bool {
         let (lanes, h) = (restitution.lanes(), timing.substep);
         let (zero, dt) = (lanes.splat(0.0), lanes.splat(timing.dt));
-        let pull = -(history.gain.linear().dot(bundle.normal) / h);
+        let pull = -(history.gain.linear().dot(bundle.normal.direction) / h);
         let elastic = restitution.above(zero) & bundle.total.above(zero);
         let mut any = false;
         for (i, point) in bundle.points[..bundle.count].iter().enumerate() {
-            let now = NormalRows::new(bundle.normal, &history.velocity).speed(&history.velocity, &point.row);
-            let moved = NormalRows::new(bundle.normal, &history.travel).speed(&history.travel, &point.row);
+            let now = NormalRows::new(&bundle.normal, &history.velocity).speed(&history.velocity, &point.row);
+            let moved = NormalRows::new(&bundle.normal, &history.travel).speed(&history.travel, &point.row);
             let initial =
-                NormalRows::new(bundle.normal, &history.initial).speed(&history.initial, &point.row);
+                NormalRows::new(&bundle.normal, &history.initial).speed(&history.initial, &point.row);
 
             // The integrator follows the parabola of a speed half a sub-step on from the stored one.
             let approach = pull * (0.5 * h) - initial;
@@ -87,13 +87,13 @@ impl<L: Lanes> Goal<L> {
     #[inline(always)]
     pub fn pursue<A: Partner<L>>(&mut self, bundle: &Bundle<L, A>, pair: &mut Pair<L, A>) -> Wide<L> {
         let zero = bundle.total.lanes().splat(0.0);
-        let mut normals = NormalRows::new(bundle.normal, pair);
+        let mut normals = NormalRows::new(&bundle.normal, pair);
         for _ in 0..BOUNCE_SWEEPS {
             for (i, point) in bundle.points[..bundle.count].iter().enumerate() {
                 let wanted = self.spent[i] + point.mass * (self.least[i] - normals.speed(pair, &point.row));
                 normals.set(pair, &point.row, &mut self.spent[i], wanted.max(zero));
             }
         }
-        normals.finish(pair)
+        normals.finish(pair, &bundle.normal)
     }
 }

@@ -3,7 +3,7 @@
 //! A lane with fewer points than its neighbours has rows of zero mass for the rest, which push with nothing.
 
 use super::Spring;
-use super::rows::{Frames, Pair, Partner, Row};
+use super::rows::{Frames, InverseMasses, Pair, Partner, Row};
 use crate::collide::MAX_POINTS;
 use crate::simd::{Lanes, Wide, WideMat3, WideVec3};
 use crate::tuning::{MAX_PUSH_SPEED, SPECULATIVE_GAP};
@@ -18,6 +18,7 @@ pub(super) struct Manifolds<L: Lanes> {
     pub points: [(WideVec3<L>, Wide<L>); MAX_POINTS],
     pub rotation_b: WideMat3<L>,
     pub friction: Wide<L>,
+    pub restitution: Wide<L>,
     pub forces: Forces<L>,
 }
 
@@ -36,6 +37,15 @@ pub(super) struct Point<L: Lanes, A: Partner<L>> {
     /// The present gap (m).
     separation: Wide<L>,
     impulse: Wide<L>,
+}
+
+/// What the points of a manifold share.
+#[derive(Clone, Copy)]
+pub(super) struct Normal<L: Lanes> {
+    pub direction: WideVec3<L>,
+    /// Of the pair, along that direction.
+    inverse_mass: Wide<L>,
+    inverse_masses: InverseMasses<L>,
 }
 
 /// Friction acts once for a manifold, at its middle: along two tangents, and as a twist about the normal.
@@ -60,7 +70,7 @@ pub(super) struct Bundle<L: Lanes, A: Partner<L>> {
     pub a: L::Indices,
     pub b: L::Indices,
     pub count: usize,
-    pub normal: WideVec3<L>,
+    pub normal: Normal<L>,
     pub points: [Point<L, A>; MAX_POINTS],
     /// Each point's gap at the start of the step (m).
     pub gaps: [Wide<L>; MAX_POINTS],
@@ -76,7 +86,7 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
             a: Default::default(),
             b: Default::default(),
             count: 0,
-            normal: vector,
+            normal: Normal { direction: vector, inverse_mass: zero, inverse_masses: [vector; 2] },
             points: [Point { row, mass: zero, separation: zero, impulse: zero }; MAX_POINTS],
             gaps: [zero; MAX_POINTS],
             total: zero,
@@ -99,7 +109,9 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
     pub fn prepare(&mut self, source: &Manifolds<L>, frames: &Frames<L, A>, pair: &mut Pair<L, A>, h: f32) {
         let (lanes, normal) = (source.count.lanes(), source.normal);
         let (zero, one) = (lanes.splat(0.0), lanes.splat(1.0));
-        (self.count, self.normal, self.total) = (source.most, normal, zero);
+        let (inverse_mass, least_yield) = (frames.coupling(normal, normal), frames.least_yield());
+        self.normal = Normal { direction: normal, inverse_mass, inverse_masses: frames.inverse_masses() };
+        (self.count, self.total) = (source.most, zero);
 
         let mut arms = [WideVec3::zero(lanes); MAX_POINTS];
         let (mut middle, mut weights, mut pushed) = (WideVec3::zero(lanes), zero, zero);
@@ -108,7 +120,7 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
                 (source.count.above(lanes.splat(i as f32)), source.points[i]);
             arms[i] = source.rotation_b.times(local);
             let row = frames.push(arms[i], normal);
-            let mass = present.select(one / (pair.inverse_mass() + row.coupling(&row)), zero);
+            let mass = present.select((inverse_mass + row.coupling(&row)).recip_above(least_yield), zero);
             *point = Point { row, mass, separation, impulse: source.forces.normal[i] * h };
             self.gaps[i] = separation;
             pair.turn(&row, point.impulse);
@@ -125,7 +137,7 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
             *lever = (*arm - middle).dot(*arm - middle).sqrt();
         }
         let rubbed = self.friction.prepare(source, frames, middle, pair, h);
-        pair.push(normal * pushed + rubbed);
+        pair.push(normal * pushed + rubbed, &self.normal.inverse_masses);
     }
 
     /// Pushes overlapping points apart as soft springs.
@@ -133,7 +145,7 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
     pub fn solve(&mut self, pair: &mut Pair<L, A>, spring: &Spring) {
         let lanes = self.total.lanes();
         let (zero, one) = (lanes.splat(0.0), lanes.splat(1.0));
-        let mut normals = NormalRows::new(self.normal, pair);
+        let mut normals = NormalRows::new(&self.normal, pair);
         for point in &mut self.points[..self.count] {
             // Across a gap a point may close in just fast enough to touch at the end of the sub-step.
             let apart = point.separation.above(zero);
@@ -143,7 +155,7 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
             let rigid = point.impulse - point.mass * (normals.speed(pair, &point.row) + bias);
             normals.set(pair, &point.row, &mut point.impulse, (rigid * firmness).max(zero));
         }
-        normals.finish(pair);
+        normals.finish(pair, &self.normal);
     }
 
     /// Once the bodies have moved by `travel`: updates the gaps, takes back the speed that the
@@ -151,8 +163,8 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
     #[inline(always)]
     pub fn relax(&mut self, pair: &mut Pair<L, A>, travel: &Pair<L, A>, spring: &Spring) {
         let zero = self.total.lanes().splat(0.0);
-        let lift = travel.linear().dot(self.normal);
-        let mut normals = NormalRows::new(self.normal, pair);
+        let lift = travel.linear().dot(self.normal.direction);
+        let mut normals = NormalRows::new(&self.normal, pair);
         let (mut load, mut twist_load) = (zero, zero);
         for (i, point) in self.points[..self.count].iter_mut().enumerate() {
             point.separation = self.gaps[i] + lift + travel.angular(&point.row);
@@ -162,9 +174,9 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
             load += point.impulse;
             twist_load += point.impulse * self.friction.levers[i];
         }
-        normals.finish(pair);
+        normals.finish(pair, &self.normal);
         self.total += load;
-        self.friction.solve(pair, load, twist_load);
+        self.friction.solve(pair, &self.normal.inverse_masses, load, twist_load);
     }
 
     /// The impulses of the last sub-step, as forces, so that they hold for a sub-step of any length.
@@ -187,7 +199,6 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
 
 /// The points of a manifold share a normal, so the linear part of their rows is one number.
 pub(super) struct NormalRows<L: Lanes> {
-    normal: WideVec3<L>,
     inverse_mass: Wide<L>,
     speed: Wide<L>,
     pushed: Wide<L>,
@@ -195,9 +206,9 @@ pub(super) struct NormalRows<L: Lanes> {
 
 impl<L: Lanes> NormalRows<L> {
     #[inline(always)]
-    pub fn new<A: Partner<L>>(normal: WideVec3<L>, pair: &Pair<L, A>) -> Self {
-        let pushed = normal.x.lanes().splat(0.0);
-        Self { normal, inverse_mass: pair.inverse_mass(), speed: pair.linear().dot(normal), pushed }
+    pub fn new<A: Partner<L>>(normal: &Normal<L>, pair: &Pair<L, A>) -> Self {
+        let pushed = normal.inverse_mass.lanes().splat(0.0);
+        Self { inverse_mass: normal.inverse_mass, speed: pair.linear().dot(normal.direction), pushed }
     }
 
     /// How fast the bodies part at a point.
@@ -223,8 +234,8 @@ impl<L: Lanes> NormalRows<L> {
 
     /// Applies the linear part, and returns its size.
     #[inline(always)]
-    pub fn finish<A: Partner<L>>(self, pair: &mut Pair<L, A>) -> Wide<L> {
-        pair.push(self.normal * self.pushed);
+    pub fn finish<A: Partner<L>>(self, pair: &mut Pair<L, A>, normal: &Normal<L>) -> Wide<L> {
+        pair.push(normal.direction * self.pushed, &normal.inverse_masses);
         self.pushed
     }
 }
@@ -248,23 +259,34 @@ impl<L: Lanes, A: Partner<L>> Friction<L, A> {
             self.impulses[i] = source.forces.friction.dot(self.tangents[i]) * h;
             pair.turn(&self.rows[i], self.impulses[i]);
         }
-        // Inverted by way of ratios, which stay in range at any mass.
-        let [u, v] = &self.rows;
-        let (uu, vv) =
-            (one / (pair.inverse_mass() + u.coupling(u)), one / (pair.inverse_mass() + v.coupling(v)));
-        let uv = u.coupling(v);
-        let scale = one / (one - (uv * uu) * (uv * vv)).max(one * 1e-6);
-        self.mass = [uu * scale, vv * scale, -(uv * uu * vv * scale)];
+        let ([u, v], [along_u, along_v]) = (&self.rows, self.tangents);
+        let (uu, vv) = (
+            frames.coupling(along_u, along_u) + u.coupling(u),
+            frames.coupling(along_v, along_v) + v.coupling(v),
+        );
+        let uv = frames.coupling(along_u, along_v) + u.coupling(v);
+        // Inverted by way of shares of the trace, which stay in range at any mass. A little more on
+        // the diagonal keeps it sound where a lock leaves only one way to slide.
+        let unit = (uu + vv).recip_above(frames.least_yield());
+        let (uu, vv, uv) = (uu * unit + 1e-5, vv * unit + 1e-5, uv * unit);
+        let scale = unit / (uu * vv - uv * uv);
+        self.mass = [vv * scale, uu * scale, -(uv * scale)];
 
         self.twist_row = frames.twist(source.normal);
-        self.twist_mass = one / self.twist_row.coupling(&self.twist_row);
+        self.twist_mass = self.twist_row.coupling(&self.twist_row).recip_above(one * f32::MIN_POSITIVE);
         self.twist_impulse = source.forces.twist * h;
         pair.turn(&self.twist_row, self.twist_impulse);
         self.along_tangents(self.impulses)
     }
 
     #[inline(always)]
-    fn solve(&mut self, pair: &mut Pair<L, A>, load: Wide<L>, twist_load: Wide<L>) {
+    fn solve(
+        &mut self,
+        pair: &mut Pair<L, A>,
+        inverse_masses: &InverseMasses<L>,
+        load: Wide<L>,
+        twist_load: Wide<L>,
+    ) {
         let limit = self.coefficient * twist_load;
         let twist =
             (self.twist_impulse - self.twist_mass * pair.angular(&self.twist_row)).min(limit).max(-limit);
@@ -283,7 +305,7 @@ impl<L: Lanes, A: Partner<L>> Friction<L, A> {
         self.impulses = [u * share, v * share];
         pair.turn(&self.rows[0], change[0]);
         pair.turn(&self.rows[1], change[1]);
-        pair.push(self.along_tangents(change));
+        pair.push(self.along_tangents(change), inverse_masses);
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use glam::Vec4;
 
 use super::contact::{Bundle, Forces, Manifolds};
 use super::motion::{Frame, Motion};
-use super::rows::{Anchor, AnchorVelocity, Dynamic, Pair, Partner};
+use super::rows::{Anchor, AnchorVelocity, Compliance, Dynamic, Pair, Partner};
 use super::schedule::Entry;
 use crate::body::Body;
 use crate::collide::MAX_POINTS;
@@ -43,16 +43,16 @@ impl<L: Lanes> Gather<L> for Dynamic<L> {
     #[inline(always)]
     fn gather<'a>(lanes: L, indices: &L::Indices, _: f32, motion: impl Fn(usize) -> &'a Motion) -> Self {
         let motion = |lane: usize| motion(indices.as_ref()[lane] as usize);
-        let (linear, inverse_mass) = WideVec3::gather(lanes, |lane| motion(lane).linear);
-        Self { linear, inverse_mass, angular: WideVec3::gather(lanes, |lane| motion(lane).angular).0 }
+        let (linear, _) = WideVec3::gather(lanes, |lane| motion(lane).linear);
+        Self { linear, angular: WideVec3::gather(lanes, |lane| motion(lane).angular).0 }
     }
 
     #[inline(always)]
     unsafe fn scatter(&self, indices: &L::Indices, motions: Disjoint<Motion>) {
-        let (lanes, indices) = (self.inverse_mass.lanes(), *indices);
+        let (lanes, indices) = (self.linear.x.lanes(), *indices);
         // SAFETY: the caller's promise.
         let motion = |lane: usize| unsafe { motions.get_mut(indices.as_ref()[lane] as usize) };
-        lanes.scatter(self.linear.extend(self.inverse_mass), |lane, record| motion(lane).linear = record);
+        lanes.scatter(self.linear.extend(lanes.splat(0.0)), |lane, record| motion(lane).linear = record);
         lanes.scatter(self.angular.extend(lanes.splat(0.0)), |lane, record| motion(lane).angular = record);
     }
 
@@ -62,14 +62,15 @@ impl<L: Lanes> Gather<L> for Dynamic<L> {
         indices: &L::Indices,
         frames: Disjoint<Frame>,
         _: Disjoint<Option<Body>>,
-    ) -> WideMat3<L> {
+    ) -> Compliance<L> {
         // SAFETY: the caller's promise.
         let frame = |lane: usize| unsafe { frames.get(indices.as_ref()[lane] as usize) };
-        let mut rows = [WideVec3::zero(lanes); 3];
-        for (i, row) in rows.iter_mut().enumerate() {
-            *row = WideVec3::gather(lanes, |lane| frame(lane).to_solver[i]).0;
-        }
-        WideMat3 { rows }
+        let [(row_x, x), (row_y, y), (row_z, z)] = [
+            WideVec3::gather(lanes, |lane| frame(lane).to_solver[0]),
+            WideVec3::gather(lanes, |lane| frame(lane).to_solver[1]),
+            WideVec3::gather(lanes, |lane| frame(lane).to_solver[2]),
+        ];
+        Compliance { inverse_mass: WideVec3 { x, y, z }, to_solver: WideMat3 { rows: [row_x, row_y, row_z] } }
     }
 }
 
@@ -174,23 +175,21 @@ impl<'a, L: Lanes> Sources<'a, L> {
         }
     }
 
-    /// The offset between the centres of mass, and the restitution.
+    /// The friction and the restitution.
     #[inline(always)]
-    pub fn surfaces(&self) -> (WideVec3<L>, Wide<L>) {
+    pub fn surfaces(&self) -> [Wide<L>; 2] {
         let contact = |lane: usize| self.sources[lane].0;
-        WideVec3::gather(self.lanes, |lane| contact(lane).offset.extend(contact(lane).restitution))
+        let [friction, restitution, ..] =
+            self.lanes.gather(|lane| Vec4::new(contact(lane).friction, contact(lane).restitution, 0.0, 0.0));
+        [friction, restitution]
     }
 
-    /// The manifolds, followed by [`Self::surfaces`].
+    /// The manifolds, and the offset from A's centre of mass to B's.
     ///
     /// # Safety
     /// The indices `b` are in bounds, and nothing writes those frames.
     #[inline(always)]
-    pub unsafe fn manifolds(
-        &self,
-        frames: Disjoint<Frame>,
-        b: &L::Indices,
-    ) -> (Manifolds<L>, WideVec3<L>, Wide<L>) {
+    pub unsafe fn manifolds(&self, frames: Disjoint<Frame>, b: &L::Indices) -> (Manifolds<L>, WideVec3<L>) {
         let (lanes, manifold) = (self.lanes, |lane: usize| self.sources[lane].1);
         let most = (0..L::COUNT).fold(0, |most, lane| manifold(lane).count.max(most)) as usize;
         let mut points = [(WideVec3::zero(lanes), lanes.splat(0.0)); MAX_POINTS];
@@ -202,7 +201,7 @@ impl<'a, L: Lanes> Sources<'a, L> {
         let rotation = lanes.gather(|lane| unsafe { frames.get(b.as_ref()[lane] as usize) }.rotation);
         let (normal, count) =
             WideVec3::gather(lanes, |lane| manifold(lane).normal.extend(manifold(lane).count as f32));
-        let [coefficient, ..] = lanes.gather(|lane| Vec4::splat(self.sources[lane].0.friction));
+        let [coefficient, restitution] = self.surfaces();
         let manifolds = Manifolds {
             normal,
             count,
@@ -210,10 +209,10 @@ impl<'a, L: Lanes> Sources<'a, L> {
             points,
             rotation_b: WideMat3::from_quat(rotation),
             friction: coefficient,
+            restitution,
             forces: Forces { normal: lanes.gather(|lane| manifold(lane).forces), friction, twist },
         };
-        let (offset, restitution) = self.surfaces();
-        (manifolds, offset, restitution)
+        (manifolds, WideVec3::gather(lanes, |lane| manifold(lane).offset.extend(manifold(lane).impulse)).0)
     }
 }
 

@@ -9,7 +9,6 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Timing;
 use super::bounce::{Bounce, History};
 use super::contact::Bundle;
 use super::gather::{self, Gather, Records};
@@ -17,7 +16,9 @@ use super::motion::{self, Drive, Frame, Motion};
 use super::passes::{BodyPass, ContactPass, Findings};
 use super::rows::{Anchor, Dynamic, Frames};
 use super::schedule::{Group, Schedule, Span};
+use super::{Conditions, Timing};
 use crate::body::Body;
+use crate::ccd::FastBodies;
 use crate::contacts::Contact;
 use crate::parallel::Disjoint;
 use crate::simd::Lanes;
@@ -28,7 +29,8 @@ pub(super) struct Stores<'a> {
     pub bodies: Disjoint<'a, Option<Body>>,
     pub contacts: Disjoint<'a, Option<Contact>>,
     pub schedule: &'a Schedule,
-    pub timing: &'a Timing,
+    pub conditions: &'a Conditions,
+    pub fast: &'a FastBodies,
 }
 
 /// Memory for a group. A thread uses the same for one group after another, so it stays in its cache.
@@ -54,6 +56,7 @@ pub(super) struct GroupSolve<'a, L: Lanes> {
     lanes: L,
     stores: Stores<'a>,
     pub group: &'a Group,
+    timing: Timing,
     velocities: Disjoint<'a, Motion>,
     travels: Disjoint<'a, Motion>,
     drives: Disjoint<'a, Drive>,
@@ -80,6 +83,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
             lanes,
             stores,
             group,
+            timing: Timing::new(stores.conditions, group.effort),
             velocities: at_least(&mut memory.velocities, bodies, Motion::default),
             travels: at_least(&mut memory.travels, bodies, Motion::default),
             drives: at_least(&mut memory.drives, bodies, Drive::default),
@@ -93,7 +97,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
     }
 
     pub fn substeps(&self) -> u32 {
-        self.stores.timing.substeps
+        self.timing.substeps
     }
 
     pub fn spans(&self) -> &'a [Span] {
@@ -105,7 +109,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
     /// # Safety
     /// While it runs, other threads are in this group only to run body passes over other places.
     pub unsafe fn run_bodies(&self, pass: BodyPass, places: Range<usize>) {
-        let Stores { bodies, schedule, timing, .. } = self.stores;
+        let (Stores { bodies, schedule, fast, .. }, timing) = (self.stores, &self.timing);
         let indices = &schedule.bodies[self.group.bodies.clone()][places.clone()];
         for (place, &index) in places.zip(indices) {
             // SAFETY: the place is in the group, as the slicing above has shown, and is this thread's alone.
@@ -124,7 +128,12 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                 BodyPass::Load => (*velocity, *travel, *drive, *frame) = motion::load(body(), timing),
                 BodyPass::Accelerate => motion::accelerate(velocity, drive),
                 BodyPass::Advance => motion::advance(travel, velocity, timing.substep),
-                BodyPass::Store => motion::store(body(), velocity, travel, frame, timing.dt),
+                BodyPass::Store => {
+                    let body = body();
+                    let foreseen = body.velocity * timing.dt;
+                    motion::store(body, velocity, travel, drive, frame, timing.dt);
+                    fast.consider(index, body, foreseen);
+                }
             }
         }
     }
@@ -154,7 +163,8 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
         range: Range<usize>,
         all: Disjoint<'a, Bundle<L, A>>,
     ) {
-        let (lanes, Stores { bodies, contacts, schedule, timing }) = (self.lanes, self.stores);
+        let (lanes, timing, Stores { bodies, contacts, schedule, .. }) =
+            (self.lanes, &self.timing, self.stores);
         let spring = if A::ANCHORED { timing.anchored_spring } else { timing.spring };
         let batch = |index: usize| span.batch(&schedule.entries, index, L::COUNT);
         let bounce_at = |index: usize| index + if A::ANCHORED { self.group.bundles[0] } else { 0 };
@@ -182,14 +192,14 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                 ContactPass::Prepare => for_each_bundle!(|index, bundle| {
                     let sources = gather::Sources::new(lanes, batch(index), contacts);
                     sources.indices(&mut bundle.a, &mut bundle.b);
-                    let (manifolds, offset, restitution) = sources.manifolds(self.frames, &bundle.b);
+                    let (manifolds, offset) = sources.manifolds(self.frames, &bundle.b);
                     let a = A::frame(lanes, &bundle.a, self.frames, bodies);
                     let frames =
                         Frames { a, b: Dynamic::frame(lanes, &bundle.b, self.frames, bodies), offset };
                     let mut pair = velocities.gather(bundle, 1.0);
                     bundle.prepare(&manifolds, &frames, &mut pair, timing.substep);
                     velocities.scatter(bundle, &pair);
-                    if restitution.above(lanes.splat(0.0)).any() && !self.is_elastic() {
+                    if manifolds.restitution.above(lanes.splat(0.0)).any() && !self.is_elastic() {
                         self.elastic.store(true, Relaxed);
                     }
                 }),
@@ -210,7 +220,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                         velocity: velocities.gather(bundle, 1.0),
                         travel: travels.gather(bundle, timing.dt),
                     };
-                    let (_, restitution) = gather::Sources::new(lanes, batch(index), contacts).surfaces();
+                    let [_, restitution] = gather::Sources::new(lanes, batch(index), contacts).surfaces();
                     if self.bounces.get_mut(bounce_at(index)).aim(bundle, &history, restitution, timing) {
                         self.bounced.store(true, Relaxed);
                     }

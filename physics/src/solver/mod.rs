@@ -8,6 +8,7 @@ mod bounce;
 mod contact;
 mod gather;
 mod group;
+mod gyroscope;
 mod motion;
 mod passes;
 mod rows;
@@ -19,6 +20,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use crate::body::Bodies;
+use crate::ccd::FastBodies;
 use crate::colouring::Graph;
 use crate::contacts::Contacts;
 use crate::islands::Islands;
@@ -57,7 +59,29 @@ impl Spring {
 
 /// What is the same for every body in a step.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Timing {
+pub(crate) struct Conditions {
+    pub dt: f32,
+    pub gravity: Vec3,
+    pub bounce_threshold: f32,
+}
+
+impl Conditions {
+    /// The sub-steps of an island that needs no more than the usual.
+    fn substeps(&self) -> u32 {
+        // Less a little, so that a rounded 1/60 s is still four.
+        MIN_SUBSTEPS.max((self.dt * MIN_SUBSTEP_RATE - 0.25).ceil() as u32)
+    }
+
+    /// How far a contact of such an island gives under a force that would accelerate its bodies by 1 m/s² (s²).
+    pub fn give(&self) -> f32 {
+        let period = self.dt / (self.substeps() as f32 * TAU * CONTACT_FREQUENCY);
+        period * period
+    }
+}
+
+/// What is the same for every body of a group.
+#[derive(Clone, Copy, Debug)]
+struct Timing {
     dt: f32,
     substeps: u32,
     substep: f32,
@@ -68,9 +92,9 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    pub fn new(dt: f32, gravity: Vec3, bounce_threshold: f32) -> Self {
-        // Less a little, so that a rounded 1/60 s is still four sub-steps.
-        let substeps = MIN_SUBSTEPS.max((dt * MIN_SUBSTEP_RATE - 0.25).ceil() as u32);
+    fn new(conditions: &Conditions, effort: u8) -> Self {
+        let (Conditions { dt, gravity, bounce_threshold }, substeps) =
+            (*conditions, conditions.substeps() << effort);
         let substep = dt / substeps as f32;
         let spring = Spring::new(CONTACT_FREQUENCY, CONTACT_DAMPING, substep);
         let anchored_spring = Spring::new(ANCHORED_CONTACT_FREQUENCY, ANCHORED_CONTACT_DAMPING, substep);
@@ -110,25 +134,26 @@ impl Solver {
         self.level
     }
 
-    /// Brings the islands and the schedule up to date with the graph.
-    pub fn plan(&mut self, islands: &mut Islands, bodies: &Bodies, graph: &mut Graph, workers: &Workers) {
-        if std::mem::take(&mut graph.changed) || self.planned_for != Some(workers.count()) {
-            islands.find(bodies, graph);
+    /// Orders the work, if the islands have `changed` or there is no order yet for these threads.
+    pub fn plan(&mut self, changed: bool, islands: &Islands, graph: &Graph, workers: &Workers) {
+        if changed || self.planned_for != Some(workers.count()) {
             self.schedule.plan(islands, graph, self.wide.lanes(), workers.count());
             self.planned_for = Some(workers.count());
         }
     }
 
-    /// Takes every awake body through the step. [`Self::plan`] comes first.
+    /// Takes every awake dynamic body through the step, and tells `fast` of those that went far.
+    /// [`Self::plan`] comes first.
     pub fn solve(
         &mut self,
         bodies: &mut Bodies,
         contacts: &mut Contacts,
-        timing: &Timing,
+        conditions: &Conditions,
+        fast: &FastBodies,
         workers: &Workers,
     ) {
         let (bodies, contacts) =
             (Disjoint::new(bodies.all.slots_mut()), Disjoint::new(contacts.all.slots_mut()));
-        self.wide.solve(Stores { bodies, contacts, schedule: &self.schedule, timing }, workers);
+        self.wide.solve(Stores { bodies, contacts, schedule: &self.schedule, conditions, fast }, workers);
     }
 }

@@ -7,6 +7,7 @@
 use glam::{Mat3, Vec3, Vec4};
 
 use super::Timing;
+use super::gyroscope::Gyroscope;
 use crate::body::Body;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::math::flush_to_zero;
@@ -16,9 +17,15 @@ use crate::tuning::{SLEEP_SPEED, SLEEP_SPEED_SHARE};
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub(super) struct Motion {
-    /// The fourth number is the inverse mass, so that one gather fetches both.
     pub linear: Vec4,
     pub angular: Vec4,
+}
+
+impl Motion {
+    #[inline]
+    fn new(linear: Vec3, angular: Vec3) -> Self {
+        Self { linear: linear.extend(0.0), angular: angular.extend(0.0) }
+    }
 }
 
 /// What acts on a body apart from constraints.
@@ -32,20 +39,22 @@ pub(super) struct Drive {
     free: Motion,
     /// The share of the velocity that damping leaves after a sub-step.
     retained: Motion,
+    gyroscope: Option<Gyroscope>,
 }
 
-/// How a body is turned, as records to gather.
+/// How a body is turned and how it yields, as records to gather.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub(super) struct Frame {
-    /// The rows of the matrix that takes an angular impulse to the solver's angular space.
+    /// The rows of the matrix that takes an angular impulse to the solver's angular space. The fourth
+    /// numbers are the inverse masses along X, Y and Z, of which a lock makes one zero.
     pub to_solver: [Vec4; 3],
     pub rotation: Vec4,
 }
 
 impl Frame {
     /// Takes an angular velocity or a turn from the solver's space to the world's.
-    fn to_world(self, angular: Vec4) -> Vec3 {
+    fn to_world(self, angular: Vec3) -> Vec3 {
         let [x, y, z] = self.to_solver;
         (x * angular.x + y * angular.y + z * angular.z).truncate()
     }
@@ -54,31 +63,40 @@ impl Frame {
 /// Reads a body in: its velocity in the first sub-step, its travel so far, and what stays fixed.
 #[inline]
 pub(super) fn load(body: &Body, timing: &Timing) -> (Motion, Motion, Drive, Frame) {
-    let axes: Mat3 = body.principal_axes();
-    let roots = body.inertia.radii * body.mass.sqrt();
+    let (to_solver, spin, gyroscope) = if body.locks.rotation.any() {
+        let (root, inverse) = body.inertia_roots();
+        (inverse.as_mat3(), (root.transpose() * body.angular_velocity.as_dvec3()).as_vec3(), None)
+    } else {
+        let (to_principal, roots) =
+            (body.principal_axes().transpose(), body.inertia.radii * body.mass.sqrt());
+        let mut spin = to_principal * body.angular_velocity;
+        let gyroscope = Gyroscope::first_half(&mut spin, body.inertia.radii, timing.dt);
+        (Mat3::from_diagonal(roots.recip()) * to_principal, spin * roots, gyroscope)
+    };
+    let free = Vec3::select(body.locks.translation, Vec3::ZERO, Vec3::ONE);
     let frame = Frame {
-        to_solver: [0, 1, 2].map(|axis| (axes.col(axis) / roots[axis]).extend(0.0)),
+        to_solver: [0, 1, 2].map(|axis| to_solver.row(axis).extend(free[axis] / body.mass)),
         rotation: body.pose.rotation.into(),
     };
-    let initial = Motion {
-        linear: body.velocity.extend(body.mass.recip()),
-        angular: (axes.transpose() * body.angular_velocity * roots).extend(0.0),
-    };
-    let h = timing.substep;
-    let retained = |damping: f32| Vec3::splat(1.0 / (1.0 + h * damping)).extend(1.0);
+
+    let (h, loads) = (timing.substep, body.loads.as_deref().copied().unwrap_or_default());
+    let acceleration = timing.gravity * body.gravity_scale + (loads.force + loads.constant_force) / body.mass;
+    let angular_gain = to_solver * (loads.torque + loads.constant_torque) * h;
+    let retained = |damping: f32| Vec3::splat(1.0 / (1.0 + h * damping));
+    let initial = Motion::new(body.velocity, spin);
     let mut drive = Drive {
-        gain: Motion { linear: (timing.gravity * (body.gravity_scale * h)).extend(0.0), angular: Vec4::ZERO },
+        gain: Motion::new((acceleration * free * h).clamp_length_max(MAX_SPEED), angular_gain),
         initial,
         free: initial,
-        retained: Motion { linear: retained(body.linear_damping), angular: retained(body.angular_damping) },
+        retained: Motion::new(retained(body.linear_damping), retained(body.angular_damping)),
+        gyroscope,
     };
     let mut velocity = initial;
     accelerate(&mut velocity, &mut drive);
-    let travel = Motion { linear: Vec3::ZERO.extend(initial.linear.w), angular: Vec4::ZERO };
-    (velocity, travel, drive, frame)
+    (velocity, Motion::default(), drive, frame)
 }
 
-/// Starts a sub-step: applies damping and gravity, and warm starts.
+/// Starts a sub-step: applies damping, gravity and forces, and warm starts.
 ///
 /// Rows do not change within a step, so applying every constraint's last impulse again is the same
 /// as repeating what they did to each body together. That takes no pass over the constraints.
@@ -96,30 +114,52 @@ pub(super) fn accelerate(velocity: &mut Motion, drive: &mut Drive) {
 /// Adds a sub-step to the way that a body has come in this step.
 #[inline]
 pub(super) fn advance(travel: &mut Motion, velocity: &Motion, h: f32) {
-    travel.linear += velocity.linear * Vec4::new(h, h, h, 0.0);
+    travel.linear += velocity.linear * h;
     travel.angular += velocity.angular * h;
 }
 
 /// Writes the step's outcome to the body.
 #[inline]
-pub(super) fn store(body: &mut Body, velocity: &Motion, travel: &Motion, frame: &Frame, dt: f32) {
+pub(super) fn store(
+    body: &mut Body,
+    velocity: &Motion,
+    travel: &Motion,
+    drive: &Drive,
+    frame: &Frame,
+    dt: f32,
+) {
     let limited = |vector: Vec3, limit: f32| flush_to_zero(vector).clamp_length_max(limit);
-    let (shift, turn) =
-        (limited(travel.linear.truncate(), MAX_SPEED * dt), flush_to_zero(frame.to_world(travel.angular)));
-    let linear = limited(velocity.linear.truncate(), MAX_SPEED);
-    let angular = limited(frame.to_world(velocity.angular), MAX_ANGULAR_SPEED);
-
+    let shift = limited(travel.linear.truncate(), MAX_SPEED * dt);
+    let turn = limited(frame.to_world(travel.angular.truncate()), MAX_ANGULAR_SPEED * dt);
     let pose = body.pose.advanced(shift, turn);
+    let angular = match &drive.gyroscope {
+        None => frame.to_world(velocity.angular.truncate()),
+        Some(gyroscope) => {
+            let (radii, axes) = (body.inertia.radii, pose.rotation * body.inertia.axes);
+            let middle = axes.conjugate() * frame.to_world(velocity.angular.truncate());
+            axes * gyroscope.second_half(middle, radii)
+        }
+    };
+    let (linear, angular) =
+        (limited(velocity.linear.truncate(), MAX_SPEED), limited(angular, MAX_ANGULAR_SPEED));
+
     let sound = pose.rotation.is_finite() && (shift + linear + angular).is_finite();
     if sound && pose.position.abs().max_element() <= MAX_COORDINATE {
-        (body.pose, body.velocity, body.angular_velocity) = (pose, linear, angular);
+        (body.pose, body.last_shift) = (pose, shift);
+        body.set_velocities(linear, angular);
     } else {
-        (body.velocity, body.angular_velocity) = Default::default();
+        body.last_shift = Vec3::ZERO;
+        body.set_velocities(Vec3::ZERO, Vec3::ZERO);
     }
 
+    // A slow body under a steady force may be gathering speed, so it never counts as resting.
+    let driven = body.loads.as_deref_mut().is_some_and(|loads| {
+        (loads.force, loads.torque) = Default::default();
+        (loads.constant_force, loads.constant_torque) != Default::default()
+    });
     // Pushing out of an overlap moves a body but leaves it no velocity, so both are looked at.
     let fastest_point = |linear: Vec3, angular: Vec3| linear.length() + angular.length() * body.reach;
     let speed = fastest_point(body.velocity, body.angular_velocity).max(fastest_point(shift, turn) / dt);
-    let resting = body.can_sleep && speed < SLEEP_SPEED.min(SLEEP_SPEED_SHARE * body.reach);
+    let resting = body.can_sleep && !driven && speed < SLEEP_SPEED.min(SLEEP_SPEED_SHARE * body.reach);
     body.rest_time = if resting { body.rest_time + dt } else { 0.0 };
 }

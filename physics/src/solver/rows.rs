@@ -9,9 +9,16 @@ use crate::simd::{Lanes, Wide, WideMat3, WideVec3};
 #[derive(Clone, Copy)]
 pub(super) struct Dynamic<L: Lanes> {
     pub linear: WideVec3<L>,
-    pub inverse_mass: Wide<L>,
     /// In the solver's angular space.
     pub angular: WideVec3<L>,
+}
+
+/// How a [`Dynamic`] body yields.
+#[derive(Clone, Copy)]
+pub(super) struct Compliance<L: Lanes> {
+    /// Along each world axis.
+    pub inverse_mass: WideVec3<L>,
+    pub to_solver: WideMat3<L>,
 }
 
 /// A body that nothing can push. Its speed along each row is fixed for the step, and kept in the row.
@@ -41,18 +48,18 @@ pub(super) trait Partner<L: Lanes>: Copy {
     fn row(frame: &Self::Frame, force: WideVec3<L>, torque: WideVec3<L>) -> Self::Row;
     /// Adds to `sum` how fast a unit impulse on one row turns it along another.
     fn add_coupling(sum: Wide<L>, first: &Self::Row, second: &Self::Row) -> Wide<L>;
-    fn add_inverse_mass(&self, sum: Wide<L>) -> Wide<L>;
+    fn inverse_mass(frame: &Self::Frame) -> WideVec3<L>;
     /// `linear` relative to this body, as far as its rows do not cover that.
     fn relative(&self, linear: WideVec3<L>) -> WideVec3<L>;
     fn along(&self, row: &Self::Row) -> Wide<L>;
     fn turn_back(&mut self, row: &Self::Row, impulse: Wide<L>);
-    fn push_back(&mut self, impulse: WideVec3<L>);
+    fn push_back(&mut self, impulse: WideVec3<L>, inverse_mass: &WideVec3<L>);
 }
 
 impl<L: Lanes> Partner<L> for Dynamic<L> {
     const ANCHORED: bool = false;
     type Row = WideVec3<L>;
-    type Frame = WideMat3<L>;
+    type Frame = Compliance<L>;
 
     #[inline(always)]
     fn empty_row(lanes: L) -> WideVec3<L> {
@@ -60,8 +67,8 @@ impl<L: Lanes> Partner<L> for Dynamic<L> {
     }
 
     #[inline(always)]
-    fn row(to_solver: &WideMat3<L>, _: WideVec3<L>, torque: WideVec3<L>) -> WideVec3<L> {
-        to_solver.times(torque)
+    fn row(frame: &Compliance<L>, _: WideVec3<L>, torque: WideVec3<L>) -> WideVec3<L> {
+        frame.to_solver.times(torque)
     }
 
     #[inline(always)]
@@ -70,8 +77,8 @@ impl<L: Lanes> Partner<L> for Dynamic<L> {
     }
 
     #[inline(always)]
-    fn add_inverse_mass(&self, sum: Wide<L>) -> Wide<L> {
-        sum + self.inverse_mass
+    fn inverse_mass(frame: &Compliance<L>) -> WideVec3<L> {
+        frame.inverse_mass
     }
 
     #[inline(always)]
@@ -90,8 +97,8 @@ impl<L: Lanes> Partner<L> for Dynamic<L> {
     }
 
     #[inline(always)]
-    fn push_back(&mut self, impulse: WideVec3<L>) {
-        self.linear -= impulse * self.inverse_mass;
+    fn push_back(&mut self, impulse: WideVec3<L>, inverse_mass: &WideVec3<L>) {
+        self.linear -= impulse.scaled(*inverse_mass);
     }
 }
 
@@ -116,8 +123,8 @@ impl<L: Lanes> Partner<L> for Anchor<L> {
     }
 
     #[inline(always)]
-    fn add_inverse_mass(&self, sum: Wide<L>) -> Wide<L> {
-        sum
+    fn inverse_mass(velocity: &AnchorVelocity<L>) -> WideVec3<L> {
+        WideVec3::zero(velocity.linear.x.lanes())
     }
 
     #[inline(always)]
@@ -134,7 +141,7 @@ impl<L: Lanes> Partner<L> for Anchor<L> {
     fn turn_back(&mut self, _: &Wide<L>, _: Wide<L>) {}
 
     #[inline(always)]
-    fn push_back(&mut self, _: WideVec3<L>) {}
+    fn push_back(&mut self, _: WideVec3<L>, _: &WideVec3<L>) {}
 }
 
 /// The angular part of one direction in which a constraint acts. The linear part is a plain vector,
@@ -158,28 +165,50 @@ impl<L: Lanes, A: Partner<L>> Row<L, A> {
     }
 }
 
+/// Of A and of B, along each world axis.
+pub(super) type InverseMasses<L> = [WideVec3<L>; 2];
+
 /// What a pair's rows are made from.
 pub(super) struct Frames<L: Lanes, A: Partner<L>> {
     pub a: A::Frame,
-    pub b: WideMat3<L>,
+    pub b: Compliance<L>,
     /// From A's centre of mass to B's.
     pub offset: WideVec3<L>,
 }
 
 impl<L: Lanes, A: Partner<L>> Frames<L, A> {
+    #[inline(always)]
+    pub fn inverse_masses(&self) -> InverseMasses<L> {
+        [A::inverse_mass(&self.a), self.b.inverse_mass]
+    }
+
+    /// How fast a unit impulse along `first` moves the pair along `second`.
+    #[inline(always)]
+    pub fn coupling(&self, first: WideVec3<L>, second: WideVec3<L>) -> Wide<L> {
+        first.scaled(A::inverse_mass(&self.a) + self.b.inverse_mass).dot(second)
+    }
+
+    /// A row that yields less than this is as good as locked. Pushing on it would shoot the bodies sideways.
+    #[inline(always)]
+    pub fn least_yield(&self) -> Wide<L> {
+        let [a, b] = self.inverse_masses();
+        let (a, b) = (a.x + a.y + a.z, b.x + b.y + b.z);
+        (if A::ANCHORED { b } else { a.min(b) }) * 1e-4
+    }
+
     /// The row that pushes along `direction` at `arm` from B's centre of mass.
     #[inline(always)]
     pub fn push(&self, arm: WideVec3<L>, direction: WideVec3<L>) -> Row<L, A> {
         Row {
             a: A::row(&self.a, direction, (arm + self.offset).cross(direction)),
-            b: self.b.times(arm.cross(direction)),
+            b: self.b.to_solver.times(arm.cross(direction)),
         }
     }
 
     /// The row that twists about `axis`.
     #[inline(always)]
     pub fn twist(&self, axis: WideVec3<L>) -> Row<L, A> {
-        Row { a: A::row(&self.a, WideVec3::zero(axis.x.lanes()), axis), b: self.b.times(axis) }
+        Row { a: A::row(&self.a, WideVec3::zero(axis.x.lanes()), axis), b: self.b.to_solver.times(axis) }
     }
 }
 
@@ -191,11 +220,6 @@ pub(super) struct Pair<L: Lanes, A: Partner<L>> {
 }
 
 impl<L: Lanes, A: Partner<L>> Pair<L, A> {
-    #[inline(always)]
-    pub fn inverse_mass(&self) -> Wide<L> {
-        self.a.add_inverse_mass(self.b.inverse_mass)
-    }
-
     /// The linear part of B's motion relative to A.
     #[inline(always)]
     pub fn linear(&self) -> WideVec3<L> {
@@ -217,8 +241,8 @@ impl<L: Lanes, A: Partner<L>> Pair<L, A> {
 
     /// Applies a linear impulse to B, and its opposite to A.
     #[inline(always)]
-    pub fn push(&mut self, impulse: WideVec3<L>) {
-        self.a.push_back(impulse);
-        self.b.linear += impulse * self.b.inverse_mass;
+    pub fn push(&mut self, impulse: WideVec3<L>, [a, b]: &InverseMasses<L>) {
+        self.a.push_back(impulse, a);
+        self.b.linear += impulse.scaled(*b);
     }
 }

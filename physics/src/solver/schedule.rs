@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::colouring::{Colour, Graph};
 use crate::islands::Islands;
-use crate::tuning::{GROUP_SIZE, SHARED_ISLAND_SIZE};
+use crate::tuning::{GROUP_SIZE, MAX_EFFORT, SHARED_ISLAND_SIZE};
 
 /// One manifold to solve.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +40,8 @@ pub(super) struct Group {
     pub bundles: [usize; 2],
     /// Whether all threads work on it, a colour at a time. Otherwise one thread has it to itself.
     pub shared: bool,
+    /// How many times its sub-steps are doubled.
+    pub effort: u8,
     size: usize,
 }
 
@@ -49,8 +51,8 @@ pub(super) struct Schedule {
     pub bodies: Vec<u32>,
     pub spans: Vec<Span>,
     pub entries: Vec<Entry>,
-    /// The bodies and links of all groups.
-    pub size: usize,
+    /// The bodies and links of all groups, weighted by their sub-steps.
+    pub work: usize,
     group_of_island: Vec<u32>,
     /// By body index: its group, and its place in that.
     places: Vec<(u32, u32)>,
@@ -67,20 +69,20 @@ impl Schedule {
     }
 
     fn pack_islands(&mut self, islands: &Islands, threads: usize) {
-        self.size = islands.all.iter().map(|island| island.size()).sum();
-        // An island is shared if leaving it to one thread could keep the others waiting.
-        let shared_from =
-            if threads > 1 { SHARED_ISLAND_SIZE.max(self.size / (4 * threads)) } else { usize::MAX };
+        self.work = islands.all.iter().map(|island| island.size() << island.effort).sum();
         self.groups.clear();
         self.group_of_island.clear();
-        let (mut open_shared, mut open_small) = (None, None);
+        // The group being filled for each effort, alone and shared.
+        let mut open = [[None; 2]; MAX_EFFORT as usize + 1];
         for island in &islands.all {
-            let shared = island.size() >= shared_from;
-            let open: &mut Option<usize> = if shared { &mut open_shared } else { &mut open_small };
+            // An island is shared if leaving it to one thread could keep the others waiting.
+            let dominant = island.size() << island.effort >= self.work / (4 * threads);
+            let shared = threads > 1 && dominant && island.size() >= SHARED_ISLAND_SIZE;
+            let open: &mut Option<usize> = &mut open[usize::from(island.effort)][usize::from(shared)];
             let fits = |&group: &usize| shared || self.groups[group].size + island.size() <= GROUP_SIZE;
             let index = *open.insert(open.filter(fits).unwrap_or(self.groups.len()));
             if index == self.groups.len() {
-                self.groups.push(Group { shared, ..Group::default() });
+                self.groups.push(Group { shared, effort: island.effort, ..Group::default() });
             }
             self.groups[index].size += island.size();
             self.groups[index].bodies.end += islands.bodies(island).len();

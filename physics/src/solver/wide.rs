@@ -43,10 +43,10 @@ impl<L: Lanes> AnyWidth for WideSolver<L> {
 
     fn solve(&mut self, stores: Stores, workers: &Workers) {
         let (lanes, groups) = (self.lanes, &stores.schedule.groups);
-        let threads = workers.worth_using(stores.schedule.size);
+        let threads = workers.worth_using(stores.schedule.work);
         for group in groups.iter().filter(|group| group.shared) {
             let solve = GroupSolve::new(lanes, stores, group, &mut self.shared);
-            self.stages.reset(stores.schedule.size.div_ceil(BLOCK_MANIFOLDS.min(BLOCK_BODIES)));
+            self.stages.reset(stores.schedule.work.div_ceil(BLOCK_MANIFOLDS.min(BLOCK_BODIES)));
             workers.run(self.own.first(threads), |worker, _| {
                 solve_together(&solve, &self.stages, (worker, threads))
             });

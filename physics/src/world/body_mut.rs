@@ -1,12 +1,12 @@
-//! Changing a body.
+//! Changing how a body moves: its pose, its velocities and the forces on it.
 
 use glam::{DVec3, Quat, Vec3};
 
 use super::{BodyRef, World};
-use crate::body::{Body, check};
-use crate::error::{Error, Result, components_within, unit_rotation, world_point};
+use crate::body::{Body, Loads, check};
+use crate::error::{Error, Result, unit_rotation, world_point};
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_LOAD, MAX_SPEED};
-use crate::shape::Shape;
+use crate::mode::BodyMode;
 
 /// A body of a [`World`], to change. Every change wakes it and whatever rests on it.
 ///
@@ -14,26 +14,24 @@ use crate::shape::Shape;
 /// [`BodyDef`](crate::BodyDef) says what the settings mean.
 #[derive(Debug)]
 pub struct BodyMut<'a> {
-    world: &'a mut World,
-    index: u32,
+    pub(super) world: &'a mut World,
+    pub(super) index: u32,
 }
 
-impl<'a> BodyMut<'a> {
-    pub(super) fn new(world: &'a mut World, index: u32) -> Self {
-        Self { world, index }
-    }
-
+impl BodyMut<'_> {
     /// The body, to read.
     pub fn get(&self) -> BodyRef<'_> {
         BodyRef::new(self.world, self.index)
     }
 
-    /// Teleports its origin, and turns it. Its velocities are kept.
+    /// Teleports its origin, and turns it. Its velocities are kept, and a target is dropped.
     pub fn set_pose(&mut self, position: impl Into<DVec3>, rotation: Quat) -> Result<()> {
         let (position, rotation) = (check::position(position.into())?, unit_rotation(rotation)?);
-        self.edit().place(position, rotation);
+        self.cancel_journey();
+        let body = self.edit();
+        body.pose = body.pose_from_origin(position, rotation);
         self.world.contacts.expire(self.index);
-        self.update_bounds();
+        self.world.place(self.index);
         Ok(())
     }
 
@@ -47,110 +45,124 @@ impl<'a> BodyMut<'a> {
         self.set_pose(self.get().position(), rotation)
     }
 
-    /// Sets the velocity of its centre of mass (m/s).
+    /// Has a kinematic body travel to a pose over the next step, pushing and carrying what it touches, and stop there.
+    pub fn move_to(&mut self, position: impl Into<DVec3>, rotation: Quat) -> Result<()> {
+        let (position, rotation) = (check::position(position.into())?, unit_rotation(rotation)?);
+        let pose =
+            self.require(&[BodyMode::Kinematic], "be sent to a pose")?.pose_from_origin(position, rotation);
+        self.world.kinematics.send(self.index, pose);
+        self.world.sleep().rouse(self.index);
+        Ok(())
+    }
+
+    /// Sets the velocity of its centre of mass (m/s). A kinematic body keeps it, and drops its target.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = check::velocity(velocity.into())?;
-        self.edit_dynamic("a velocity")?.velocity = velocity;
-        Ok(())
+        self.change_velocities(|body| (velocity, body.angular_velocity))
     }
 
-    /// Sets its angular velocity about the world axes (rad/s).
+    /// Sets its angular velocity about the world axes (rad/s). A kinematic body keeps it, and drops its target.
     pub fn set_angular_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = check::angular_velocity(velocity.into())?;
-        self.edit_dynamic("a velocity")?.angular_velocity = velocity;
-        Ok(())
+        self.change_velocities(|body| (body.velocity, velocity))
     }
 
-    /// Strikes it through its centre of mass (N·s). Its speed is capped at [`MAX_SPEED`].
+    /// Strikes a dynamic body through its centre of mass (N·s). Its speed is capped at [`MAX_SPEED`].
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
-        self.apply_impulse_at(impulse, self.get().center_of_mass())
+        self.strike(check::load("the impulse", impulse.into())?.as_dvec3(), DVec3::ZERO)
     }
 
-    /// Strikes it at a point in the world (N·s), which also sets it turning.
+    /// Strikes a dynamic body at a point in the world (N·s), which also sets it turning.
     pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec3>, point: impl Into<DVec3>) -> Result<()> {
-        let impulse = components_within("the impulse", impulse.into(), MAX_LOAD)?.as_dvec3();
-        let point = world_point("the point", point.into())?;
-        let body = self.edit_dynamic("an impulse")?;
-        let add = |velocity: Vec3, change: DVec3, limit: f32| {
-            (velocity.as_dvec3() + change).clamp_length_max(limit.into()).as_vec3()
-        };
-        let spin = body.spin_from((point - body.pose.position).cross(impulse));
-        body.velocity = add(body.velocity, impulse / f64::from(body.mass), MAX_SPEED);
-        body.angular_velocity = add(body.angular_velocity, spin, MAX_ANGULAR_SPEED);
-        Ok(())
+        let impulse = check::load("the impulse", impulse.into())?.as_dvec3();
+        let arm = world_point("the point", point.into())? - self.get().center_of_mass();
+        self.strike(impulse, arm.cross(impulse))
     }
 
-    /// Gives it another shape. Its origin, mass and velocities are kept.
-    pub fn set_shape(&mut self, shape: Shape) -> Result<()> {
-        if self.get().is_dynamic() {
-            check::dynamic_shape(&shape)?;
-        }
-        self.edit().set_shape(shape);
-        let World { contacts, broad_phase, graph, .. } = self.world;
-        contacts.remove_all(self.index, broad_phase, graph);
-        self.update_bounds();
-        Ok(())
+    /// Gives a dynamic body angular momentum about the world axes (N·m·s).
+    pub fn apply_angular_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
+        self.strike(DVec3::ZERO, check::load("the angular impulse", impulse.into())?.as_dvec3())
     }
 
-    /// Sets the mass of a dynamic body (kg). Its inertia follows.
-    pub fn set_mass(&mut self, mass: f32) -> Result<()> {
-        let mass = check::mass(mass)?;
-        self.edit_dynamic("a mass")?.mass = mass;
-        self.world.contacts.forget_forces(self.index);
-        Ok(())
+    /// Pushes a dynamic body through its centre of mass during the next step (N). Forces add up.
+    pub fn apply_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
+        let force = check::load("the force", force.into())?;
+        self.change_loads(|loads| loads.force = capped(loads.force + force))
     }
 
-    /// Sets its friction coefficient.
-    pub fn set_friction(&mut self, friction: f32) -> Result<()> {
-        let friction = check::friction(friction)?;
-        self.edit().friction = friction;
-        self.world.contacts.expire(self.index);
-        Ok(())
+    /// Twists a dynamic body about the world axes during the next step (N·m). Torques add up.
+    pub fn apply_torque(&mut self, torque: impl Into<Vec3>) -> Result<()> {
+        let torque = check::load("the torque", torque.into())?;
+        self.change_loads(|loads| loads.torque = capped(loads.torque + torque))
     }
 
-    /// Sets its restitution.
-    pub fn set_restitution(&mut self, restitution: f32) -> Result<()> {
-        let restitution = check::restitution(restitution)?;
-        self.edit().restitution = restitution;
-        self.world.contacts.expire(self.index);
-        Ok(())
+    /// Sets a force that acts on a dynamic body in every step (N). While it is not zero, the body stays awake.
+    pub fn set_constant_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
+        let force = check::load("the force", force.into())?;
+        self.change_loads(|loads| loads.constant_force = force)
     }
 
-    /// Sets the damping of its velocity and of its angular velocity (1/s).
-    pub fn set_damping(&mut self, linear: f32, angular: f32) -> Result<()> {
-        let damping = check::damping(linear, angular)?;
-        let body = self.edit();
-        (body.linear_damping, body.angular_damping) = damping;
-        Ok(())
+    /// Sets a torque that acts on a dynamic body in every step (N·m). While it is not zero, the body stays awake.
+    pub fn set_constant_torque(&mut self, torque: impl Into<Vec3>) -> Result<()> {
+        let torque = check::load("the torque", torque.into())?;
+        self.change_loads(|loads| loads.constant_torque = torque)
     }
 
-    /// Sets what gravity is multiplied by for it.
-    pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
-        let scale = check::gravity_scale(scale)?;
-        self.edit().gravity_scale = scale;
-        Ok(())
-    }
-
-    /// Sets whether it may fall asleep.
-    pub fn set_can_sleep(&mut self, can_sleep: bool) {
-        self.edit().can_sleep = can_sleep;
-    }
-
-    /// Wakes it or, if it is static, what rests on it.
+    /// Wakes it and what rests on it.
     pub fn wake(&mut self) {
         self.world.sleep().disturb(self.index);
     }
 
-    fn edit(&mut self) -> &mut Body {
+    pub(super) fn edit(&mut self) -> &mut Body {
         self.wake();
         &mut self.world.bodies.all[self.index]
     }
 
-    fn edit_dynamic(&mut self, gift: &'static str) -> Result<&mut Body> {
-        if self.get().is_dynamic() { Ok(self.edit()) } else { Err(Error::NotDynamic(gift)) }
+    /// Drops a kinematic body's target, and the velocities that it had only to reach the last one.
+    pub(super) fn cancel_journey(&mut self) {
+        if self.world.kinematics.cancel(self.index) {
+            self.world.bodies.all[self.index].set_velocities(Vec3::ZERO, Vec3::ZERO);
+        }
     }
 
-    fn update_bounds(&mut self) {
-        self.world.broad_phase.place(self.index, &self.world.bodies.all[self.index]);
+    fn require(&self, modes: &[BodyMode], action: &'static str) -> Result<&Body> {
+        let body = &self.world.bodies.all[self.index];
+        if modes.contains(&body.mode) { Ok(body) } else { Err(Error::WrongMode { mode: body.mode, action }) }
     }
+
+    fn change_velocities(&mut self, change: impl FnOnce(&Body) -> (Vec3, Vec3)) -> Result<()> {
+        let enabled = self.require(&[BodyMode::Kinematic, BodyMode::Dynamic], "be given a velocity")?.enabled;
+        self.cancel_journey();
+        let body = self.edit();
+        let (linear, angular) = change(body);
+        body.set_velocities(linear, angular);
+        if enabled {
+            self.world.broad_phase.review(self.index);
+        }
+        Ok(())
+    }
+
+    fn strike(&mut self, linear: DVec3, angular: DVec3) -> Result<()> {
+        self.require(&[BodyMode::Dynamic], "be given an impulse")?;
+        let add = |velocity: Vec3, change: DVec3, limit: f32| {
+            (velocity.as_dvec3() + change).clamp_length_max(limit.into()).as_vec3()
+        };
+        self.change_velocities(|body| {
+            let (_, inverse) = body.inertia_roots();
+            (
+                add(body.velocity, linear / f64::from(body.mass), MAX_SPEED),
+                add(body.angular_velocity, inverse.transpose() * (inverse * angular), MAX_ANGULAR_SPEED),
+            )
+        })
+    }
+
+    fn change_loads(&mut self, change: impl FnOnce(&mut Loads)) -> Result<()> {
+        self.require(&[BodyMode::Dynamic], "be given a force or a torque")?;
+        change(self.edit().loads.get_or_insert_default());
+        Ok(())
+    }
+}
+
+fn capped(load: Vec3) -> Vec3 {
+    load.clamp(Vec3::splat(-MAX_LOAD), Vec3::splat(MAX_LOAD))
 }

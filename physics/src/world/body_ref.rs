@@ -3,7 +3,9 @@
 use glam::{DVec3, Mat3, Quat, Vec3};
 
 use super::World;
-use crate::body::{Body, BodyId};
+use crate::body::{Body, BodyId, Locks};
+use crate::contacts::ContactEvent;
+use crate::mode::BodyMode;
 use crate::shape::Shape;
 
 /// A body of a [`World`], to read. [`BodyDef`](crate::BodyDef) says what its settings mean.
@@ -68,7 +70,7 @@ impl<'a> BodyRef<'a> {
         self.body.angular_velocity
     }
 
-    /// Its mass (kg); 0 for a static body.
+    /// The mass that it has when dynamic (kg); 0 if it was never given one.
     pub fn mass(&self) -> f32 {
         self.body.mass
     }
@@ -107,6 +109,61 @@ impl<'a> BodyRef<'a> {
     /// Whether it may fall asleep.
     pub fn can_sleep(&self) -> bool {
         self.body.can_sleep
+    }
+
+    /// What moves it.
+    pub fn mode(&self) -> BodyMode {
+        self.body.mode
+    }
+
+    /// Whether it takes part in steps and queries.
+    pub fn is_enabled(&self) -> bool {
+        self.body.enabled
+    }
+
+    /// Whether it only reports what overlaps it.
+    pub fn is_sensor(&self) -> bool {
+        self.body.sensor
+    }
+
+    /// Whether its path is swept.
+    pub fn has_ccd(&self) -> bool {
+        self.body.ccd
+    }
+
+    /// The world axes along and about which it may not move.
+    pub fn locks(&self) -> Locks {
+        self.body.locks
+    }
+
+    /// The layers that it is in, as bits.
+    pub fn layers(&self) -> u32 {
+        self.body.layers
+    }
+
+    /// The layers that it meets, as bits.
+    pub fn mask(&self) -> u32 {
+        self.body.mask
+    }
+
+    /// Its centre of mass in its own space.
+    pub fn local_center_of_mass(&self) -> Vec3 {
+        self.body.local_center()
+    }
+
+    /// The force that acts on it in every step (N).
+    pub fn constant_force(&self) -> Vec3 {
+        self.body.loads.as_ref().map_or(Vec3::ZERO, |loads| loads.constant_force)
+    }
+
+    /// The torque that acts on it in every step (N·m).
+    pub fn constant_torque(&self) -> Vec3 {
+        self.body.loads.as_ref().map_or(Vec3::ZERO, |loads| loads.constant_torque)
+    }
+
+    /// What touches it now, each as an event that has the last step's impulse.
+    pub fn contacts(&self) -> impl Iterator<Item = ContactEvent> + use<'a> {
+        self.world.contacts.touches(self.index, &self.world.bodies)
     }
 
     /// Whether steps pass it by. A static body is never awake.

@@ -2,6 +2,7 @@
 
 mod body_mut;
 mod body_ref;
+mod body_settings;
 mod checksum;
 mod queries;
 mod step;
@@ -16,12 +17,16 @@ pub use step::Stats;
 
 use crate::body::{Bodies, BodyDef, BodyId};
 use crate::broad_phase::BroadPhase;
+use crate::ccd::Ccd;
 use crate::colouring::Graph;
-use crate::contacts::Contacts;
-use crate::error::{Result, components_within, within};
+use crate::contacts::{ContactEvent, Contacts, NarrowPhase, Surroundings};
+use crate::effort::Effort;
+use crate::error::{Error, Result, components_within, within};
 use crate::islands::Islands;
+use crate::kinematics::Kinematics;
 use crate::limits::{MAX_SETTING, MAX_SPEED, MAX_THREADS};
 use crate::parallel::Workers;
+use crate::seams::Seams;
 use crate::simd::SimdLevel;
 use crate::sleep::Sleep;
 use crate::solver::Solver;
@@ -36,10 +41,17 @@ pub struct World {
     contacts: Contacts,
     graph: Graph,
     islands: Islands,
+    kinematics: Kinematics,
+    narrow_phase: NarrowPhase,
+    seams: Seams,
+    effort: Effort,
     solver: Solver,
+    ccd: Ccd,
     workers: Workers,
     gravity: Vec3,
     bounce_threshold: f32,
+    /// The largest mass that any body has had (kg).
+    heaviest: f32,
     last_step: Stats,
 }
 
@@ -58,6 +70,12 @@ impl World {
             contacts: Contacts::default(),
             graph: Graph::default(),
             islands: Islands::default(),
+            kinematics: Kinematics::default(),
+            narrow_phase: NarrowPhase::default(),
+            seams: Seams::default(),
+            effort: Effort::default(),
+            ccd: Ccd::default(),
+            heaviest: 0.0,
             solver: Solver::new(SimdLevel::from_environment()),
             workers: Workers::new(0),
             gravity: Vec3::new(0.0, -9.81, 0.0),
@@ -134,8 +152,9 @@ impl World {
     /// If a setting is not finite or is beyond its limits, or a static body is given a velocity.
     pub fn add_body(&mut self, def: BodyDef) -> Result<BodyId> {
         let id = self.bodies.insert(def.build()?);
-        self.broad_phase.place(id.index, &self.bodies.all[id.index]);
-        self.sleep().wake(id.index);
+        self.heaviest = self.heaviest.max(self.bodies.all[id.index].mass);
+        self.place(id.index);
+        self.sleep().disturb(id.index);
         Ok(id)
     }
 
@@ -146,10 +165,12 @@ impl World {
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let index = self.bodies.find(id)?;
         self.sleep().disturb(index);
-        self.contacts.remove_all(index, &mut self.broad_phase, &mut self.graph);
+        let (contacts, mut around) = self.contacts_and_surroundings();
+        contacts.remove_all(index, &mut around);
         self.broad_phase.remove(index);
-        self.graph.changed |= self.bodies.awake.remove(index);
-        self.bodies.all.remove(index);
+        self.kinematics.cancel(index);
+        self.graph.changed |= self.bodies.awake.contains(index);
+        self.bodies.remove(index);
         Ok(())
     }
 
@@ -167,7 +188,7 @@ impl World {
     /// If it has been removed.
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
         let index = self.bodies.find(id)?;
-        Ok(BodyMut::new(self, index))
+        Ok(BodyMut { world: self, index })
     }
 
     /// Every body.
@@ -177,8 +198,69 @@ impl World {
 
     /// The bodies that were awake in the last step, and so the only ones that it can have moved.
     pub fn moved_bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        let remaining = self.islands.members().iter().filter(|&&index| self.bodies.predates_last_step(index));
+        let remaining = self
+            .islands
+            .members()
+            .iter()
+            .chain(self.kinematics.moving())
+            .filter(|&&index| self.bodies.predates_last_step(index));
         remaining.map(|&index| BodyRef::new(self, index))
+    }
+
+    /// Has two bodies pass through each other, or meet again.
+    ///
+    /// # Errors
+    /// If either has been removed, or they are the same.
+    pub fn set_ignored(&mut self, a: BodyId, b: BodyId, ignored: bool) -> Result<()> {
+        let (a, b) = (self.bodies.find(a)?, self.bodies.find(b)?);
+        if a == b {
+            return Err(Error::SameBody);
+        }
+        if self.bodies.ignores(a, b) != ignored {
+            // Either will do, and a floor has far more contacts to go through than what stands on it.
+            let fewer = if self.contacts.of(a).len() <= self.contacts.of(b).len() { a } else { b };
+            self.sleep().disturb(fewer);
+            self.bodies.set_ignored(a, b, ignored);
+            self.renew(fewer);
+        }
+        Ok(())
+    }
+
+    /// Whether two bodies have been told to pass through each other.
+    ///
+    /// # Errors
+    /// If either has been removed.
+    pub fn is_ignored(&self, a: BodyId, b: BodyId) -> Result<bool> {
+        Ok(self.bodies.ignores(self.bodies.find(a)?, self.bodies.find(b)?))
+    }
+
+    /// Takes the contact events since the last call, oldest first. Only the latest [`MAX_EVENTS`](crate::MAX_EVENTS) are kept.
+    pub fn take_events(&mut self) -> impl Iterator<Item = ContactEvent> {
+        self.contacts.events.drain()
+    }
+
+    /// Gives the body its place in the broad phase, if it is enabled.
+    fn place(&mut self, index: u32) {
+        match &self.bodies.all[index] {
+            body if body.enabled => self.broad_phase.place(index, body),
+            _ => self.broad_phase.remove(index),
+        }
+    }
+
+    /// Brings every store into line with a body whose shape, mode or filter has changed.
+    fn renew(&mut self, index: u32) {
+        self.bodies.classify(index);
+        self.graph.changed |= self.bodies.awake.remove(index);
+        self.bodies.all[index].last_shift = Vec3::ZERO;
+        let (contacts, mut around) = self.contacts_and_surroundings();
+        contacts.renew_all(index, &mut around);
+        self.place(index);
+        self.sleep().disturb(index);
+    }
+
+    fn contacts_and_surroundings(&mut self) -> (&mut Contacts, Surroundings<'_>) {
+        let Self { contacts, bodies, broad_phase, graph, .. } = self;
+        (contacts, Surroundings { bodies, broad_phase, graph })
     }
 
     fn sleep(&mut self) -> Sleep<'_> {

@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::World;
+use crate::contacts::{Gauge, Surroundings};
 use crate::error::{Result, within};
 use crate::limits::{MAX_STEP, MIN_STEP};
 use crate::sleep::Sleep;
-use crate::solver::Timing;
+use crate::solver::Conditions;
 
 /// What a world holds now, and where the time of its last step went.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,7 +15,7 @@ use crate::solver::Timing;
 pub struct Stats {
     /// All bodies.
     pub bodies: usize,
-    /// The dynamic bodies that are not asleep.
+    /// The dynamic bodies that are not asleep, and the kinematic ones that move.
     pub awake_bodies: usize,
     /// The pairs of bodies that touch, or are within 2 cm of it.
     pub contacts: usize,
@@ -22,13 +23,15 @@ pub struct Stats {
     pub step: Duration,
     /// Finding new pairs.
     pub broad_phase: Duration,
-    /// Updating their manifolds.
+    /// Updating their manifolds, and sweeping the fast pairs.
     pub narrow_phase: Duration,
     /// Finding islands and ordering the work.
     pub islands: Duration,
     /// The sub-steps.
     pub solver: Duration,
-    /// Updating bounds, and sleep.
+    /// Casting again the paths of fast bodies that were deflected.
+    pub ccd: Duration,
+    /// Bounds, events and sleep.
     pub finish: Duration,
 }
 
@@ -43,13 +46,14 @@ impl World {
         }
         within("the step", dt, MIN_STEP..=MAX_STEP)?;
         let (start, mut stats) = (Instant::now(), Stats::default());
+        let conditions = Conditions { dt, gravity: self.gravity, bounce_threshold: self.bounce_threshold };
         self.bodies.begin_step();
 
-        stats.broad_phase = timed(|| self.find_pairs());
-        stats.narrow_phase = timed(|| self.update_contacts());
-        stats.islands =
-            timed(|| self.solver.plan(&mut self.islands, &self.bodies, &mut self.graph, &self.workers));
-        stats.solver = timed(|| self.solve(dt));
+        stats.broad_phase = timed(|| self.find_pairs(dt));
+        stats.narrow_phase = timed(|| self.update_contacts(&conditions));
+        stats.islands = timed(|| self.plan(dt));
+        stats.solver = timed(|| self.solve(&conditions));
+        stats.ccd = timed(|| self.recast());
         stats.finish = timed(|| self.finish(dt));
 
         self.last_step = Stats { step: start.elapsed(), ..stats };
@@ -66,30 +70,63 @@ impl World {
         }
     }
 
-    fn find_pairs(&mut self) {
-        for &pair in self.broad_phase.new_pairs(&self.bodies, &self.workers) {
-            self.contacts.add(pair, &self.bodies);
+    fn find_pairs(&mut self, dt: f32) {
+        let Self { bodies, contacts, graph, .. } = self;
+        self.kinematics.start(&mut Sleep { bodies, contacts, graph }, dt);
+        self.kinematics.moving().iter().for_each(|&body| self.broad_phase.review(body));
+        self.broad_phase.prepare(bodies, dt, &self.workers);
+        for &pair in self.broad_phase.new_pairs(bodies, &self.workers) {
+            contacts.add(pair, bodies);
         }
     }
 
-    fn update_contacts(&mut self) {
-        self.contacts.update(&self.bodies, &self.broad_phase, &self.workers);
+    fn update_contacts(&mut self, conditions: &Conditions) {
+        let Self { bodies, contacts, graph, broad_phase, narrow_phase, workers, .. } = self;
+        let gauge = Gauge { dt: conditions.dt, give: conditions.give(), heaviest: self.heaviest };
+        narrow_phase.update(contacts, bodies, broad_phase, &gauge, workers);
         while let Some((a, b)) =
-            self.contacts.next_to_wake(&self.bodies, &mut self.broad_phase, &mut self.graph)
+            narrow_phase.next_to_wake(contacts, &mut Surroundings { bodies, broad_phase, graph }, &gauge)
         {
-            self.sleep().wake(a);
-            self.sleep().wake(b);
+            let mut sleep = Sleep { bodies, contacts, graph };
+            sleep.wake(a);
+            sleep.wake(b);
         }
+        self.seams.filter(contacts, bodies, graph, workers);
     }
 
-    fn solve(&mut self, dt: f32) {
-        let timing = Timing::new(dt, self.gravity, self.bounce_threshold);
-        self.solver.solve(&mut self.bodies, &mut self.contacts, &timing, &self.workers);
+    fn plan(&mut self, dt: f32) {
+        let regrouped = std::mem::take(&mut self.graph.changed);
+        if regrouped {
+            self.islands.find(&self.bodies, &self.graph);
+        }
+        let regraded =
+            self.effort.assign(self.narrow_phase.take_pressed(), &mut self.islands, &self.bodies, dt);
+        self.solver.plan(regrouped || regraded, &self.islands, &self.graph, &self.workers);
+    }
+
+    fn solve(&mut self, conditions: &Conditions) {
+        let fast = self.ccd.fast_bodies(&self.bodies);
+        self.solver.solve(&mut self.bodies, &mut self.contacts, conditions, fast, &self.workers);
+        self.kinematics.finish(&mut self.bodies, fast, conditions.dt);
+    }
+
+    fn recast(&mut self) {
+        self.ccd.recast(
+            &mut self.bodies,
+            (&self.broad_phase, &self.contacts),
+            self.bounce_threshold,
+            &self.workers,
+        );
     }
 
     fn finish(&mut self, dt: f32) {
-        self.broad_phase.follow(&mut self.bodies, &self.workers);
-        let Self { bodies, contacts, graph, .. } = self;
+        let Self { bodies, contacts, graph, broad_phase, .. } = self;
+        broad_phase.follow(bodies, &self.workers);
+        self.narrow_phase.report(
+            contacts,
+            self.ccd.take_crossings(),
+            &mut Surroundings { bodies, broad_phase, graph },
+        );
         Sleep { bodies, contacts, graph }.settle(&self.islands, dt);
     }
 }

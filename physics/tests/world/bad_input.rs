@@ -20,6 +20,10 @@ fn bad_numbers_are_refused_and_leave_the_world_as_it_was() {
             ("angular speed", world.edit(block).set_angular_velocity(vector)),
             ("impulse", world.edit(block).apply_impulse(vector)),
             ("point", world.edit(block).apply_impulse_at(Vec3::X, vector)),
+            ("force", world.edit(block).apply_force(vector)),
+            ("force", world.edit(block).set_constant_force(vector)),
+            ("torque", world.edit(block).apply_torque(vector)),
+            ("centre of mass", world.edit(block).set_center_of_mass(Some(vector))),
             ("mass", world.edit(block).set_mass(bad)),
             ("friction", world.edit(block).set_friction(bad)),
             ("restitution", world.edit(block).set_restitution(bad)),
@@ -55,7 +59,7 @@ fn things_that_cannot_be_are_refused() {
     assert!(world.add_body(dynamic(cube(1.0), 0.0)).is_err());
     assert_eq!(world.add_body(floor().rotation(Quat::from_array([0.0; 4]))), Err(Error::InvalidRotation));
     let floor = world.add(floor());
-    assert!(matches!(world.edit(floor).set_velocity(Vec3::X), Err(Error::NotDynamic(_))));
+    assert!(matches!(world.edit(floor).set_velocity(Vec3::X), Err(Error::WrongMode { .. })));
     assert!(world.set_threads(MAX_THREADS + 1).is_err());
     assert_eq!(world.stats().bodies, 1);
 }

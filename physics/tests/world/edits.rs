@@ -4,10 +4,13 @@ use crate::kit::*;
 
 #[test]
 fn sleepers_fall_when_their_support_goes() {
-    let changes: [fn(&mut World, BodyId); 3] = [
+    let changes: [fn(&mut World, BodyId); 6] = [
         |world, shelf| world.remove_body(shelf).unwrap(),
         |world, shelf| world.edit(shelf).set_position([50.0, 0.0, 0.0]).unwrap(),
-        |world, shelf| world.edit(shelf).set_shape(cube(0.1).with_center([3.0, 0.0, 0.0]).unwrap()).unwrap(),
+        |world, shelf| world.edit(shelf).set_shape(cube(0.1).with_center([3.0, 0.0, 0.0]).unwrap()),
+        |world, shelf| world.edit(shelf).set_layers(2, 2),
+        |world, shelf| world.edit(shelf).set_sensor(true),
+        |world, shelf| world.edit(shelf).set_enabled(false),
     ];
     for change in changes {
         let mut world = World::new();

@@ -2,9 +2,15 @@
 
 mod bad_input;
 mod bounce;
+mod ccd;
 mod edits;
+mod events;
+mod forces;
 mod friction;
+mod kinematic;
 mod kit;
+mod loads;
 mod meshes;
 mod motion;
 mod resting;
+mod seams;

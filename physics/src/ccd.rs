@@ -1,0 +1,276 @@
+//! After the solve: a second look at the paths of fast bodies.
+//!
+//! Impacts that could be foreseen were swept before the solve, and are dealt with. But a body that was
+//! deflected has gone somewhere new. Its path is cast again; at each hit it rebounds and goes on with what
+//! is left. Sensors are tested along the path that results.
+
+use std::sync::{Mutex, PoisonError};
+
+use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::Aabb;
+
+use crate::body::{Bodies, Body};
+use crate::broad_phase::BroadPhase;
+use crate::collide::{self, Impact, Leg, Pivoted, Start};
+use crate::contacts::{Contacts, Crossing, Touch};
+use crate::math::{Pose, stretched};
+use crate::parallel::{PerThread, Workers};
+use crate::tuning::{MAX_RECASTS, RECAST_SHARE, SLOP, SLOP_SHARE, SPECULATIVE_GAP};
+
+/// Casting a path costs about as much as this many items of other work.
+const CAST_COST: usize = 16;
+
+/// The bodies whose paths need a second look, as the solver's threads come upon them.
+#[derive(Debug, Default)]
+pub(crate) struct FastBodies {
+    any_sensors: bool,
+    /// Each with the shift that was foreseen for it, if it did not make that.
+    found: Mutex<Vec<(u32, Option<Vec3>)>>,
+}
+
+impl Clone for FastBodies {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl FastBodies {
+    #[inline]
+    pub fn consider(&self, index: u32, body: &Body, foreseen: Vec3) {
+        let far = RECAST_SHARE * body.thickness;
+        if body.ccd && body.last_shift.length_squared().max(foreseen.length_squared()) > far * far {
+            let deflected = !body.sensor && body.last_shift.distance(foreseen) > far.min(SPECULATIVE_GAP);
+            if deflected || self.any_sensors {
+                self.found
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((index, deflected.then_some(foreseen)));
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ccd {
+    fast: FastBodies,
+    locals: PerThread<Outcomes>,
+    crossings: Vec<(u32, Crossing)>,
+}
+
+#[derive(Debug, Default)]
+struct Outcomes {
+    /// Bodies that end up elsewhere, each with its position and velocity.
+    corrections: Vec<(u32, DVec3, Vec3)>,
+    crossings: Vec<Crossing>,
+}
+
+impl Ccd {
+    /// The list to fill in this step.
+    pub fn fast_bodies(&mut self, bodies: &Bodies) -> &FastBodies {
+        self.fast.any_sensors = bodies.sensors.len() > 0;
+        &self.fast
+    }
+
+    /// Corrects the bodies that would have passed into something.
+    pub fn recast(
+        &mut self,
+        bodies: &mut Bodies,
+        (broad_phase, contacts): (&BroadPhase, &Contacts),
+        bounce_threshold: f32,
+        workers: &Workers,
+    ) {
+        let found = self.fast.found.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let scene = Scene { bodies, broad_phase, contacts, bounce_threshold };
+        workers.share(
+            self.locals.first(workers.worth_using(found.len() * CAST_COST)),
+            found.chunks(8),
+            |local, chunk| {
+                chunk.iter().for_each(|&(index, foreseen)| scene.retrace(index, foreseen, &mut local.0));
+            },
+        );
+        found.clear();
+        for local in self.locals.iter_mut() {
+            for (index, position, velocity) in local.corrections.drain(..) {
+                let body = &mut bodies.all[index];
+                body.last_shift +=
+                    (position - std::mem::replace(&mut body.pose.position, position)).as_vec3();
+                body.set_velocities(velocity, body.angular_velocity);
+            }
+            self.crossings.extend((0..).zip(local.crossings.drain(..)));
+        }
+        // A body's crossings come from one thread, in the order of its path.
+        self.crossings.sort_unstable_by_key(|(order, crossing)| (crossing.bodies[1], *order));
+    }
+
+    /// All that the paths met.
+    pub fn take_crossings(&mut self) -> impl Iterator<Item = Crossing> {
+        self.crossings.drain(..).map(|(_, crossing)| crossing)
+    }
+}
+
+struct Scene<'a> {
+    bodies: &'a Bodies,
+    broad_phase: &'a BroadPhase,
+    contacts: &'a Contacts,
+    bounce_threshold: f32,
+}
+
+/// A straight part of a body's path. It keeps the rotation that it has at the end of the step.
+#[derive(Clone, Copy)]
+struct Stretch {
+    from: DVec3,
+    shift: Vec3,
+    /// The shares of the step at which it starts and ends.
+    times: [f32; 2],
+}
+
+impl Stretch {
+    /// The part before and the part after a share of it.
+    fn split(&self, share: f32) -> [Self; 2] {
+        let (first, time) = (self.shift * share, self.times[0] + (self.times[1] - self.times[0]) * share);
+        [
+            Self { shift: first, times: [self.times[0], time], ..*self },
+            Self {
+                from: self.from + first.as_dvec3(),
+                shift: self.shift - first,
+                times: [time, self.times[1]],
+            },
+        ]
+    }
+}
+
+impl Scene<'_> {
+    fn retrace(&self, index: u32, foreseen: Option<Vec3>, out: &mut Outcomes) {
+        let body = &self.bodies.all[index];
+        let mut rest = Stretch {
+            from: body.pose.position - body.last_shift.as_dvec3(),
+            shift: body.last_shift,
+            times: [0.0, 1.0],
+        };
+        let mut velocity = body.velocity;
+        let Some(foreseen) = foreseen else { return self.sense(index, &rest, velocity, out) };
+
+        // Up to the first impact, it went as foreseen.
+        let manifolds =
+            self.contacts.of(index).iter().flat_map(|&contact| &self.contacts.all[contact].manifolds);
+        if let Some(time) =
+            manifolds.filter(|manifold| manifold.impulse > 0.0).map(|manifold| manifold.time).reduce(f32::min)
+        {
+            let [before, after] = Stretch { shift: foreseen, ..rest }.split(time);
+            self.sense(index, &before, velocity, out);
+            rest = Stretch { shift: rest.shift - before.shift, ..after };
+        }
+
+        for hits in 0..=MAX_RECASTS {
+            let Some((other, impact)) = self.first_obstacle(index, &rest) else {
+                self.sense(index, &rest, velocity, out);
+                out.corrections.extend((hits > 0).then_some((
+                    index,
+                    rest.from + rest.shift.as_dvec3(),
+                    velocity,
+                )));
+                return;
+            };
+            let [before, after] = rest.split(impact.time);
+            self.sense(index, &before, velocity, out);
+            rest = after;
+            if let Some(touch) =
+                self.rebound(body, &self.bodies.all[other], &impact, &mut rest, &mut velocity)
+            {
+                out.crossings.push(Crossing { bodies: [other, index], touch });
+            }
+        }
+        out.corrections.push((index, rest.from, velocity));
+    }
+
+    /// Turns the rest of the path away from an obstacle. One that cannot be pushed also turns the
+    /// velocity; with a dynamic one, the next step's solver shares out the blow.
+    fn rebound(
+        &self,
+        body: &Body,
+        obstacle: &Body,
+        impact: &Impact,
+        rest: &mut Stretch,
+        velocity: &mut Vec3,
+    ) -> Option<Touch> {
+        let (normal, point) = (impact.normal, rest.from + impact.point.as_dvec3());
+        let relative = *velocity - obstacle.velocity_at((point - obstacle.pose.position).as_vec3());
+        let speed = -relative.dot(normal);
+        let responds = !obstacle.is_dynamic() && speed > 0.0;
+        let bounces = responds && speed > self.bounce_threshold;
+        let rebound = 1.0 + if bounces { body.restitution.max(obstacle.restitution) } else { 0.0 };
+
+        let intrusion = (obstacle.last_shift * (1.0 - rest.times[0]) - rest.shift).dot(normal).max(0.0);
+        rest.shift =
+            Vec3::select(body.locks.translation, Vec3::ZERO, rest.shift + normal * (intrusion * rebound));
+        responds.then(|| {
+            let grip = (body.friction * obstacle.friction).sqrt() * speed * rebound;
+            *velocity += normal * (speed * rebound) - (relative + normal * speed).clamp_length_max(grip);
+            Touch { point, normal, speed, impulse: body.mass * speed * rebound }
+        })
+    }
+
+    fn first_obstacle(&self, index: u32, stretch: &Stretch) -> Option<(u32, Impact)> {
+        let body = &self.bodies.all[index];
+        // Two dynamic bodies that the solver has kept apart did not go in straight lines.
+        let solved = |other: u32| {
+            self.bodies.all[other].is_dynamic() && self.contacts.linked(index).any(|linked| linked == other)
+        };
+        let region = self.region(index, stretch);
+        let solid =
+            self.neighbours(index, &region).filter(|&other| !self.bodies.all[other].sensor && !solved(other));
+        let depth = 2.0 * SLOP.min(SLOP_SHARE * body.thickness);
+        let impacts = solid
+            .filter_map(|other| Some((other, self.cast(index, other, stretch, Start::MayDeepen, depth)?)));
+        impacts.min_by(|(a, x), (b, y)| x.time.total_cmp(&y.time).then(a.cmp(b)))
+    }
+
+    fn sense(&self, index: u32, stretch: &Stretch, velocity: Vec3, out: &mut Outcomes) {
+        if self.bodies.sensors.len() == 0 {
+            return;
+        }
+        let region = self.region(index, stretch);
+        for other in self
+            .neighbours(index, &region)
+            .filter(|&other| self.bodies.all[other].sensor || self.bodies.all[index].sensor)
+        {
+            if let Some(Impact { time, normal, point }) = self.cast(index, other, stretch, Start::Ignore, 0.0)
+            {
+                let (point, speed) = (
+                    stretch.from + (stretch.shift * time + point).as_dvec3(),
+                    (self.bodies.all[other].velocity - velocity).dot(normal).abs(),
+                );
+                out.crossings.push(Crossing {
+                    bodies: [other, index],
+                    touch: Touch { point, normal, speed, impulse: 0.0 },
+                });
+            }
+        }
+    }
+
+    fn region(&self, index: u32, stretch: &Stretch) -> Aabb {
+        let body = &self.bodies.all[index];
+        stretched(body.bounds(0.0).translated((stretch.from - body.pose.position).as_vec3()), stretch.shift)
+    }
+
+    fn neighbours<'a>(&'a self, index: u32, region: &'a Aabb) -> impl Iterator<Item = u32> + 'a {
+        self.broad_phase
+            .near(region)
+            .filter(move |&other| other != index && self.bodies.may_meet(index, other))
+    }
+
+    /// The impact, in world axes, of a body on another that moves steadily through the step.
+    fn cast(&self, index: u32, other: u32, stretch: &Stretch, start: Start, depth: f32) -> Option<Impact> {
+        let (a, b, [from, to]) = (&self.bodies.all[other], &self.bodies.all[index], stretch.times);
+        let then = Pose { position: a.pose.position - (a.last_shift * (1.0 - from)).as_dvec3(), ..a.pose };
+        let leg = Leg {
+            start: Pose { position: stretch.from, ..b.pose }.relative_to(&then),
+            shift: a.pose.rotation.conjugate() * (stretch.shift - a.last_shift * (to - from)),
+            turn: Vec3::ZERO,
+            swing: 0.0,
+        };
+        let shapes = [a, b].map(|body| Pivoted { shape: &body.shape, offset: body.shape_offset });
+        let Impact { time, normal, point } = collide::first_impact(shapes, &leg, start, depth, b.thickness)?;
+        Some(Impact { time, normal: a.pose.rotation * normal, point: a.pose.rotation * point })
+    }
+}

@@ -1,0 +1,154 @@
+//! When a moving shape first runs into a still one, by conservative advancement.
+//!
+//! A touch counts only if the shapes go on to overlap by some depth. So a shape that skims a floor
+//! never hits the edge of the next tile or triangle, and a near miss is a miss.
+
+use glam::{Mat3, Vec3};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+
+use super::axis::{self, Axis};
+use super::convex::Convex;
+use super::{Tolerance, parts};
+use crate::math::{Pose, rotation_by, stretched};
+use crate::shape::Shape;
+use crate::tuning::MAX_ADVANCES;
+
+/// A shape, with its origin at `offset` from the point that it turns about.
+#[derive(Clone, Copy)]
+pub(crate) struct Pivoted<'a> {
+    pub shape: &'a Shape,
+    pub offset: Vec3,
+}
+
+/// A steady motion of B, in A's space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    pub start: Pose,
+    pub shift: Vec3,
+    /// As a rotation vector.
+    pub turn: Vec3,
+    /// The furthest that the turn moves any point (m).
+    pub swing: f32,
+}
+
+/// What to make of parts that touch at the start.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Start {
+    /// They are someone else's business.
+    Ignore,
+    /// They hit at once, if they go on to sink further by the depth.
+    MayDeepen,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    /// The share of the leg that has passed.
+    pub time: f32,
+    /// From A to B, in A's axes.
+    pub normal: Vec3,
+    /// From the point that B turns about, in A's axes.
+    pub point: Vec3,
+}
+
+/// The first touch along `leg` that leads to an overlap of `depth`. What the turn alone does is looked
+/// at only as often as it moves B by `stride`.
+pub(crate) fn first_impact(
+    [a, b]: [Pivoted; 2],
+    leg: &Leg,
+    start: Start,
+    depth: f32,
+    stride: f32,
+) -> Option<Impact> {
+    let (axes, origin_a) = (Mat3::from_quat(leg.start.rotation), a.offset - leg.start.position.as_vec3());
+    let margin = leg.swing.min(2.0 * (b.shape.reach() + b.offset.length()));
+    let (middle, half) = a.shape.turned_bounds(glam::Quat::IDENTITY);
+    let within_reach = stretched(Aabb::from_half_extents(origin_a + middle, half + margin), -leg.shift);
+
+    let mut first: Option<Impact> = None;
+    parts::visit(b.shape, axes, axes * b.offset, &within_reach, |part_b| {
+        let region = stretched(part_b.bounds().loosened(margin), leg.shift);
+        parts::visit(a.shape, Mat3::IDENTITY, origin_a, &region, |part_a| {
+            let before = first.map_or(1.0, |impact| impact.time);
+            first = Approach { a: part_a, b: part_b, leg, stride }.impact(start, depth, before).or(first);
+        });
+    });
+    first
+}
+
+/// How far along `direction` the parts of `shape` reach that meet `region`.
+pub(crate) fn highest_part(shape: &Shape, origin: Vec3, region: &Aabb, direction: Vec3) -> Option<f32> {
+    let mut highest: Option<f32> = None;
+    parts::visit(shape, Mat3::IDENTITY, origin, region, |part| {
+        let height = part.support(direction).dot(direction);
+        highest = Some(highest.map_or(height, |other| other.max(height)));
+    });
+    highest
+}
+
+/// Two convex parts, placed as at the start of the leg.
+struct Approach<'a> {
+    a: &'a Convex<'a>,
+    b: &'a Convex<'a>,
+    leg: &'a Leg,
+    stride: f32,
+}
+
+impl Approach<'_> {
+    fn impact(&self, start: Start, depth: f32, before: f32) -> Option<Impact> {
+        let (mut time, mut axis) = (0.0, self.axis(0.0)?);
+        if axis.separation <= depth && start == Start::Ignore {
+            return None;
+        }
+        let (overlap, close) = (axis.separation.min(0.0) - depth, (0.1 * depth).max(1e-5));
+        let mut touch = None;
+        for _ in 0..MAX_ADVANCES {
+            if touch.is_none() && axis.separation <= close {
+                touch = Some((time, axis.normal));
+            }
+            if let Some((time, normal)) = touch.filter(|_| axis.separation <= overlap + close) {
+                return Some(Impact { time, normal, point: self.point(time, normal) });
+            }
+            // The plane of the axis parts the shapes for at least this long.
+            let (room, closing) =
+                (axis.separation - touch.map_or(0.0, |_| overlap), -self.leg.shift.dot(axis.normal));
+            let until = |room: f32, speed: f32| if speed > 0.0 { room / speed } else { f32::INFINITY };
+            let stride = if self.leg.swing > 0.0 { self.stride } else { 0.0 };
+            let next = time + until(room, closing).min(until(room + stride, closing + self.leg.swing));
+            let limit = if touch.is_some() { 1.0 } else { before };
+            // A stride may have stepped over the limit with an overlap before it, so a turn gets a last look there.
+            if time >= limit || (next >= limit && until(room, closing + self.leg.swing) >= limit - time) {
+                return None;
+            }
+            time = next.min(limit);
+            axis = self.axis(time)?;
+            if axis.separation > depth + close {
+                touch = None;
+            }
+        }
+        None
+    }
+
+    /// Both parts at `time`, from the point that B turns about.
+    fn at(&self, time: f32) -> [Convex<'_>; 2] {
+        let a = self.a.moved(&Mat3::IDENTITY, -self.leg.shift * time);
+        let turns = self.leg.swing > 0.0 && time > 0.0;
+        [
+            a,
+            if turns {
+                self.b.moved(&Mat3::from_quat(rotation_by(self.leg.turn * time)), Vec3::ZERO)
+            } else {
+                *self.b
+            },
+        ]
+    }
+
+    fn axis(&self, time: f32) -> Option<Axis> {
+        let [a, b] = self.at(time);
+        let reachable = (self.leg.shift.length() + self.leg.swing) * (1.0 - time) + self.stride;
+        axis::least_overlap(&a, &b, Tolerance { gap: reachable, slop: 0.0 })
+    }
+
+    fn point(&self, time: f32, normal: Vec3) -> Vec3 {
+        self.at(time)[1].support(-normal)
+    }
+}

@@ -1,0 +1,54 @@
+//! How hard a contact is pressed, which decides how many sub-steps its island gets.
+
+use super::Contact;
+use crate::body::Bodies;
+use crate::tuning::{EASY_LOAD, EASY_STRAIN};
+
+/// The acceleration by which a force is counted in weights (m/s²). A crush is as bad without gravity.
+const STANDARD_GRAVITY: f32 = 9.81;
+
+/// A contact that asks more of the solver than most.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pressed {
+    /// One of its dynamic bodies.
+    pub body: u32,
+    /// The mass of its lighter body (kg).
+    pub mass: f32,
+    /// The force on that body, in its own weights.
+    pub load: f32,
+    /// How far the contact would give at the usual sub-steps, as a share of its thickness.
+    pub strain: f32,
+}
+
+/// Picks out the contacts that may call for more sub-steps.
+pub(crate) struct Gauge {
+    pub dt: f32,
+    /// How far a contact gives, at the usual sub-steps, for each m/s² that its force would give its bodies (s²).
+    pub give: f32,
+    /// The largest mass that the world has had (kg).
+    pub heaviest: f32,
+}
+
+impl Gauge {
+    #[inline]
+    pub fn read(&self, contact: &Contact, bodies: &Bodies) -> Option<Pressed> {
+        let first = contact.manifolds.first()?;
+        let (a, b) = (&bodies.all[contact.a], &bodies.all[contact.b]);
+        let force: f32 = contact.manifolds.iter().map(|manifold| manifold.force()).sum();
+        let (mut mass, mut yielding, mut blow) = (b.mass, force / b.mass, 0.0);
+        if a.is_dynamic() {
+            (mass, yielding) = (a.mass.min(b.mass), yielding + force / a.mass);
+            // A new contact has no force yet, but a heavy body that comes on is about to give it one.
+            if !contact.begun {
+                let momentum = if a.mass > b.mass { a.velocity * a.mass } else { -b.velocity * b.mass };
+                blow = momentum
+                    .dot(first.normal)
+                    .min((a.velocity - b.velocity).dot(first.normal) * a.mass.max(b.mass))
+                    / self.dt;
+            }
+        }
+        let load = (force.max(blow) / STANDARD_GRAVITY).min(self.heaviest) / mass;
+        let strain = yielding * self.give / contact.thickness;
+        (load > EASY_LOAD || strain > EASY_STRAIN).then_some(Pressed { body: contact.b, mass, load, strain })
+    }
+}

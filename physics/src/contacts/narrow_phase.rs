@@ -1,0 +1,106 @@
+//! The narrow phase: updates every awake contact in parallel, then acts on what changed, in order.
+
+use super::{Contact, Contacts, Gauge, Pressed, Surroundings, Touch};
+use crate::body::Bodies;
+use crate::broad_phase::{BroadPhase, Pair};
+use crate::collide::Collider;
+use crate::parallel::{PerThread, Workers};
+
+/// Working memory, and what the later stages of the step need to know.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NarrowPhase {
+    pub(super) locals: PerThread<Local>,
+    changed: Vec<u32>,
+    /// Contacts with a manifold that have not begun, and how they would.
+    pub(super) arriving: Vec<(u32, Touch)>,
+    /// Contacts with a sensor, which are looked at after the solve.
+    pub(super) sensing: Vec<u32>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Local {
+    pub collider: Collider,
+    changed: Vec<u32>,
+    pressed: Vec<Pressed>,
+}
+
+impl NarrowPhase {
+    /// Updates the manifolds of every awake contact. [`Self::next_to_wake`] then brings the graph into line.
+    pub fn update(
+        &mut self,
+        contacts: &mut Contacts,
+        bodies: &Bodies,
+        broad_phase: &BroadPhase,
+        gauge: &Gauge,
+        workers: &Workers,
+    ) {
+        contacts.overdue.retain(|&index| !contacts.awake.contains(index));
+        workers.visit(&mut contacts.all, &contacts.awake, &mut self.locals, |local, index, contact| {
+            local.update(contact, bodies, gauge);
+            let as_before = match contact.manifolds.len() {
+                0 => {
+                    !contact.sensor
+                        && !contact.begun
+                        && contact.links.is_empty()
+                        && broad_phase.are_near(contact.a, contact.b)
+                }
+                count => contact.begun && count == contact.links.len(),
+            };
+            if !as_before {
+                local.changed.push(index);
+            }
+        });
+        self.locals.iter_mut().for_each(|local| self.changed.append(&mut local.changed));
+        self.changed.sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    /// Acts on the contacts that have changed, until one needs a sleeper woken. Waking it adds more
+    /// contacts to look at, so the caller does that and asks again.
+    pub fn next_to_wake(
+        &mut self,
+        contacts: &mut Contacts,
+        around: &mut Surroundings,
+        gauge: &Gauge,
+    ) -> Option<Pair> {
+        let bodies = around.bodies;
+        loop {
+            let index = self.changed.pop().or_else(|| {
+                let index = std::iter::from_fn(|| contacts.overdue.pop())
+                    .find(|&index| contacts.all.get(index).is_some())?;
+                self.locals.first(1)[0].0.update(&mut contacts.all[index], bodies, gauge);
+                Some(index)
+            })?;
+            let relinked = contacts.relink(index, around);
+            let contact @ &Contact { a, b, .. } = &contacts.all[index];
+            if let Some(touch) = contact.touch(bodies) {
+                self.arriving.extend((!contact.begun).then_some((index, touch)));
+            } else if !around.broad_phase.are_near(a, b) {
+                contacts.remove(index, around);
+            } else if contact.sensor {
+                self.sensing.push(index);
+            } else {
+                contacts.set_touch(index, None, bodies);
+            }
+            if relinked
+                && [a, b].iter().any(|&body| bodies.all[body].is_dynamic() && !bodies.awake.contains(body))
+            {
+                return Some((a, b));
+            }
+        }
+    }
+
+    /// The contacts that the gauge picked out in this step, in no fixed order.
+    pub fn take_pressed(&mut self) -> impl Iterator<Item = Pressed> {
+        self.locals.iter_mut().flat_map(|local| local.pressed.drain(..))
+    }
+}
+
+impl Local {
+    #[inline]
+    fn update(&mut self, contact: &mut Contact, bodies: &Bodies, gauge: &Gauge) {
+        if !contact.sensor {
+            contact.update(&bodies.all[contact.a], &bodies.all[contact.b], gauge.dt, &mut self.collider);
+            self.pressed.extend(gauge.read(contact, bodies));
+        }
+    }
+}

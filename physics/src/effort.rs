@@ -1,0 +1,83 @@
+//! How many sub-steps each island gets.
+//!
+//! A contact is a spring as stiff as its lighter body and the sub-step allow. That is too soft under
+//! something far heavier, and for a stack of thin things. Such islands get more sub-steps, and so
+//! stiffer springs; the others pay nothing.
+
+use crate::body::Bodies;
+use crate::contacts::Pressed;
+use crate::islands::Islands;
+use crate::tuning::{EASY_LOAD, EASY_STRAIN, EFFORT_FADE, MAX_EFFORT};
+
+/// Strains are summed as whole numbers of this, so that the order does not matter.
+const STRAIN_UNIT: f32 = 1e-4;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Effort {
+    /// Bodies of islands that were lately hard to solve, each with how many times too hard.
+    remembered: Vec<(u32, f32)>,
+    demands: Vec<Demand>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Demand {
+    /// How many times stiffer the island's springs should be, and the body that says so.
+    peak: (f32, u32),
+    strain: u64,
+    heaviest: Option<f32>,
+}
+
+impl Effort {
+    /// Sets each island's effort, and says whether any has changed.
+    pub fn assign(
+        &mut self,
+        pressed: impl Iterator<Item = Pressed>,
+        islands: &mut Islands,
+        bodies: &Bodies,
+        dt: f32,
+    ) -> bool {
+        self.demands.clear();
+        self.demands.resize(islands.all.len(), Demand::default());
+        let is_solved = |body: u32| bodies.awake.contains(body) && !bodies.kinematic.contains(body);
+        for (body, stiffness) in self.remembered.drain(..).filter(|&(body, _)| is_solved(body)) {
+            self.demands[islands.of(body)].raise(stiffness / (1.0 + EFFORT_FADE * dt), body);
+        }
+        for Pressed { body, mass, load, strain } in pressed.filter(|pressed| is_solved(pressed.body)) {
+            let (island, demand) = (&islands.all[islands.of(body)], &mut self.demands[islands.of(body)]);
+            demand.strain += (strain.min(1e6) / STRAIN_UNIT) as u64;
+            // A tall stack of equal bodies bears great loads too, but shares its sag among many.
+            if load > EASY_LOAD {
+                let masses = || islands.bodies(island).iter().map(|&body| bodies.all[body].mass);
+                let heaviest = *demand.heaviest.get_or_insert_with(|| masses().fold(0.0, f32::max));
+                demand.raise(load.min(heaviest / mass) / EASY_LOAD, body);
+            }
+        }
+
+        let mut changed = false;
+        for (index, demand) in self.demands.iter_mut().enumerate() {
+            let island = &islands.all[index];
+            if demand.strain > 0 {
+                demand.raise(
+                    demand.strain as f32 * STRAIN_UNIT / (island.links.max(1) as f32 * EASY_STRAIN),
+                    islands.bodies(island)[0],
+                );
+            }
+            let (stiffness, body) = demand.peak;
+            let effort = (0..MAX_EFFORT)
+                .take_while(|doublings| stiffness > (1 << (2 * doublings)) as f32)
+                .count() as u8;
+            self.remembered
+                .extend((effort > 0).then_some((body, stiffness.min((1 << (2 * MAX_EFFORT)) as f32))));
+            changed |= std::mem::replace(&mut islands.all[index].effort, effort) != effort;
+        }
+        changed
+    }
+}
+
+impl Demand {
+    fn raise(&mut self, stiffness: f32, body: u32) {
+        if (stiffness, body) > self.peak {
+            self.peak = (stiffness, body);
+        }
+    }
+}

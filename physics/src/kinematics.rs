@@ -1,0 +1,103 @@
+//! Bodies that go where they are told.
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use crate::body::Bodies;
+use crate::ccd::FastBodies;
+use crate::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
+use crate::math::{Pose, rotation_vector};
+use crate::sleep::Sleep;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Kinematics {
+    /// By body index.
+    journeys: FxHashMap<u32, Journey>,
+    /// The kinematic bodies that move in this step.
+    moving: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Journey {
+    /// To this pose of the centre of mass, over the next step.
+    To(Pose),
+    /// It got there in the last step, and stops unless it is sent on.
+    Arrived,
+}
+
+impl Kinematics {
+    pub fn send(&mut self, body: u32, pose: Pose) {
+        self.journeys.insert(body, Journey::To(pose));
+    }
+
+    /// Drops a body's target, and says whether its velocities were only those of a journey.
+    pub fn cancel(&mut self, body: u32) -> bool {
+        matches!(self.journeys.remove(&body), Some(Journey::Arrived))
+    }
+
+    /// Keeps a target true to the body's origin when its centre of mass moves by `change` in its own space.
+    pub fn recentre(&mut self, body: u32, change: Vec3) {
+        if let Some(Journey::To(target)) = self.journeys.get_mut(&body) {
+            target.position = target.point(change);
+        }
+    }
+
+    pub fn moving(&self) -> &[u32] {
+        &self.moving
+    }
+
+    /// Sets the velocities that reach the targets. Those that move keep their riders awake; the rest sleep.
+    pub fn start(&mut self, sleep: &mut Sleep, dt: f32) {
+        self.moving.clear();
+        self.moving.extend(sleep.bodies.kinematic.iter().filter(|&index| sleep.bodies.awake.contains(index)));
+        self.moving.retain(|&index| {
+            let body = &mut sleep.bodies.all[index];
+            match self.journeys.get(&index) {
+                Some(Journey::To(target)) => {
+                    let shift = (target.position - body.pose.position).as_vec3();
+                    let unturned = target.rotation == body.pose.rotation;
+                    let turn = if unturned {
+                        Vec3::ZERO
+                    } else {
+                        rotation_vector(target.rotation * body.pose.rotation.conjugate())
+                    };
+                    body.set_velocities(
+                        (shift / dt).clamp_length_max(MAX_SPEED),
+                        (turn / dt).clamp_length_max(MAX_ANGULAR_SPEED),
+                    );
+                }
+                Some(Journey::Arrived) => body.set_velocities(Vec3::ZERO, Vec3::ZERO),
+                None => (),
+            }
+            let moves = (body.velocity, body.angular_velocity) != Default::default();
+            if moves {
+                sleep.disturb(index);
+            } else {
+                self.journeys.remove(&index);
+                sleep.rest(index);
+            }
+            moves
+        });
+    }
+
+    /// Moves them, once the solver has seen them where they were.
+    pub fn finish(&mut self, bodies: &mut Bodies, fast: &FastBodies, dt: f32) {
+        for &index in &self.moving {
+            let body = &mut bodies.all[index];
+            let pose = match self
+                .journeys
+                .get_mut(&index)
+                .map(|journey| std::mem::replace(journey, Journey::Arrived))
+            {
+                Some(Journey::To(target)) => target,
+                _ => body.pose.advanced(body.velocity * dt, body.angular_velocity * dt),
+            };
+            if pose.position.abs().max_element() <= MAX_COORDINATE {
+                (body.last_shift, body.pose) = ((pose.position - body.pose.position).as_vec3(), pose);
+                fast.consider(index, body, body.last_shift);
+            } else {
+                body.set_velocities(Vec3::ZERO, Vec3::ZERO);
+            }
+        }
+    }
+}

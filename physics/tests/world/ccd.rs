@@ -1,0 +1,202 @@
+//! Fast bodies hit what is in their way, and nothing else.
+
+use crate::kit::*;
+
+fn projectiles() -> [Shape; 4] {
+    [sphere(0.05), cube(0.1), Shape::cylinder(0.05, 0.1).unwrap(), Shape::capsule(0.025, 0.1).unwrap()]
+}
+
+/// Walls whose near face is the plane y = 0.
+fn thin_walls() -> [BodyDef; 2] {
+    [fixed(cuboid([100.0, 0.02, 100.0])).position([0.0, -0.01, 0.0]), fixed(flat_mesh(100))]
+}
+
+/// How far the body reaches below y = 0.
+fn penetration(world: &World, body: BodyId) -> f64 {
+    let (body, probe) = (world.get(body), cuboid([2.0, 0.1, 2.0]));
+    let below = body.position().with_y(-1.05);
+    let hit =
+        world.shape_cast(&probe, below, Quat::IDENTITY, [0.0, 1.0, 0.0], |other| other.id() == body.id());
+    hit.unwrap().map_or(0.0, |hit| f64::from(1.0 - hit.distance))
+}
+
+#[test]
+fn nothing_tunnels_through_a_thin_wall() {
+    for (wall, shape) in thin_walls().iter().flat_map(|wall| projectiles().map(|shape| (wall, shape))) {
+        for (speed, degrees) in [(50.0, 0f32), (50.0, 60.0), (300.0, 0.0), (300.0, 60.0)] {
+            let mut world = weightless();
+            world.add(wall.clone());
+            let direction = Quat::from_rotation_z(degrees.to_radians()) * Vec3::NEG_Y;
+            let shots: Vec<_> = (0..50u8)
+                .map(f32::from)
+                .map(|i| {
+                    let start =
+                        Vec3::new(-40.0, 0.0, 1.7 * i - 42.0) - direction * (1.0 + speed * DT * i / 50.0);
+                    let def =
+                        dynamic(shape.clone(), 1.0).position(start).velocity(direction * speed).layers(2, 1);
+                    world.add(def)
+                })
+                .collect();
+            world.watch(0.2, |world| {
+                for &shot in &shots {
+                    let (height, depth) = (world.at(shot).y, penetration(world, shot));
+                    assert!(
+                        height > 0.0 && depth < 0.02,
+                        "{shape:?} at {speed} m/s, {degrees}°: {height}, {depth}"
+                    );
+                }
+            });
+        }
+    }
+}
+
+#[test]
+fn tumbling_projectiles_stay_on_their_side_of_a_thin_wall() {
+    let rod = cuboid([0.02, 0.02, 0.6]);
+    for wall in thin_walls() {
+        let mut world = weightless();
+        world.add(wall);
+        for (i, shape) in
+            (0..200u8).map(f32::from).zip(projectiles().into_iter().chain([rod.clone()]).cycle())
+        {
+            let def =
+                dynamic(shape, 1.0).rotation(Quat::from_scaled_axis(Vec3::new(i, 0.3 * i, 1.0))).layers(2, 1);
+            let def =
+                def.angular_velocity([i % 30.0, 5.0, i % 7.0]).velocity([i % 11.0, -40.0 - 2.0 * i, 0.0]);
+            world.add(def.restitution(i % 3.0 * 0.4).position(Vec3::new(
+                0.1 * i - 10.0,
+                1.0 + 0.03 * i,
+                0.0,
+            )));
+        }
+        world.watch(0.2, |world| {
+            for body in world.bodies().filter(BodyRef::is_dynamic) {
+                assert!(body.position().y > 0.0, "{body:?}");
+            }
+        });
+    }
+}
+
+#[test]
+fn a_body_driven_at_a_wall_in_every_step_stays_out_of_it() {
+    for (wall, shape) in thin_walls().iter().flat_map(|wall| projectiles().map(|shape| (wall, shape))) {
+        let mut world = weightless();
+        world.add(wall.clone());
+        let shot = world.add(dynamic(shape.clone(), 1.0).position([0.3, 1.0, 0.2]));
+        world.watch(10.0, |world| {
+            let (height, depth) = (world.at(shot).y, penetration(world, shot));
+            assert!(height > 0.0 && depth < 0.02, "{shape:?}: {height}, {depth}");
+            world.edit(shot).set_velocity([0.0, -100.0, 0.0]).unwrap();
+        });
+    }
+}
+
+#[test]
+fn with_ccd_off_a_bullet_does_tunnel() {
+    let mut world = weightless();
+    world.add(thin_walls()[0].clone());
+    let shot = world
+        .add(dynamic(sphere(0.05), 1.0).position([0.0, 1.0, 0.0]).velocity([0.0, -300.0, 0.0]).ccd(false));
+    world.run(0.1);
+    assert!(world.at(shot).y < -20.0);
+}
+
+#[test]
+fn two_fast_bodies_meet_head_on() {
+    for restitution in [0.0, 1.0] {
+        let mut world = weightless();
+        let ball = |side: f32| {
+            dynamic(sphere(0.1), 1.0).position(Vec3::X * 5.0 * side).velocity(Vec3::X * -100.0 * side)
+        };
+        let balls = [-1f32, 1.0].map(|side| (world.add(ball(side).restitution(restitution)), side));
+        world.run(0.2);
+        for (ball, side) in balls {
+            assert_near(world.get(ball).velocity().x, 100.0 * side * restitution, 0.1);
+            // They met at 0.049 s, and lost no time over it.
+            assert_near(world.at(ball).x, side * (0.1 + 100.0 * 0.151 * restitution), 0.02);
+        }
+    }
+}
+
+#[test]
+fn an_impact_steals_no_time() {
+    for shape in [sphere(0.25), cube(0.5)] {
+        let mut world = with_floor();
+        let body = world
+            .add(dynamic(shape, 1.0).friction(0.0).position([-30.0, 0.35, 0.0]).velocity([30.0, -2.0, 0.0]));
+        let mut last = -30.0;
+        world.watch(2.0, |world| {
+            assert_near(world.at(body).x - std::mem::replace(&mut last, world.at(body).x), 0.5, 0.025)
+        });
+        assert_near(last, 30.0, 0.1);
+    }
+}
+
+#[test]
+fn a_ball_that_rebounds_twice_in_a_step_keeps_its_speed_and_its_time() {
+    let mut world = weightless();
+    world.add(floor());
+    world.add(fixed(cuboid([0.02, 100.0, 100.0])).position([-0.01, 0.0, 0.0]));
+    let def = dynamic(sphere(0.05), 0.01).friction(0.0).restitution(1.0).velocity([-120.0, -120.0, 0.0]);
+    let ball = world.add(def.position([1.05, 0.55, 0.0]));
+    world.run(DT);
+    assert_near(world.get(ball).velocity().distance([120.0, 120.0, 0.0].into()), 0.0, 0.1);
+    assert_near(world.at(ball).distance([1.05, 1.55, 0.0].into()), 0.0, 0.02);
+    assert_eq!(world.take_events().filter(|event| event.began).count(), 2);
+}
+
+#[test]
+fn a_body_struck_by_a_heavy_fast_one_is_not_driven_through_the_wall_behind_it() {
+    for wall in thin_walls() {
+        let mut world = weightless();
+        world.add(wall);
+        let pebble = world.add(dynamic(sphere(0.05), 0.1).position([0.3, 0.6, 0.2]));
+        world.add(dynamic(cube(1.0), 50.0).position([0.3, 4.0, 0.2]).velocity([0.0, -80.0, 0.0]));
+        world.watch(0.5, |world| assert!(world.at(pebble).y > 0.0));
+    }
+}
+
+#[test]
+fn a_fast_paddle_hits_what_it_sweeps() {
+    for start in 0..20u8 {
+        let mut world = weightless();
+        let blade = cuboid([1.0, 0.05, 0.05]).with_center([0.5, 0.0, 0.0]).unwrap();
+        let paddle = BodyDef::kinematic(blade)
+            .center_of_mass(Vec3::ZERO)
+            .friction(0.0)
+            .angular_velocity([0.0, 0.0, 30.0]);
+        world.add(paddle.rotation(Quat::from_rotation_z(-0.3 - 0.025 * f32::from(start))));
+        let ball = world.add(dynamic(sphere(0.02), 1.0).position([0.8, 0.0, 0.0]));
+        world.run(0.15);
+        let speed = world.get(ball).velocity().length();
+        assert!((22.0..=42.0).contains(&speed), "start {start}: {speed}");
+    }
+}
+
+#[test]
+fn a_spinning_dynamic_bat_hits_what_it_sweeps() {
+    for start in 0..20u8 {
+        let mut world = weightless();
+        let bat = dynamic(cuboid([2.0, 0.05, 0.05]), 10.0).angular_velocity([0.0, 0.0, 40.0]);
+        world.add(bat.rotation(Quat::from_rotation_z(-0.3 - 0.033 * f32::from(start))));
+        let ball = world.add(dynamic(sphere(0.02), 0.05).position([0.8, 0.0, 0.0]));
+        world.run(3.0 * DT);
+        assert!(world.get(ball).velocity().y > 25.0, "start {start}: {}", world.get(ball).velocity());
+    }
+}
+
+#[test]
+fn a_near_miss_is_a_miss() {
+    for (radius, speed, clearance) in [(0.5, 100.0, 0.05), (0.014, 4.0, 0.003), (0.014, 1.0, 0.003)] {
+        for start in 0..20u8 {
+            let mut world = weightless();
+            world.add(fixed(cube(1.0)).position([0.5, -0.5, 0.0]));
+            let from =
+                Vec3::new(-radius - speed * DT * (3.0 + f32::from(start) / 20.0), radius + clearance, 0.0);
+            let ball = world.add(dynamic(sphere(radius), 1.0).position(from).velocity(Vec3::X * speed));
+            world.run(0.5);
+            assert_near(world.get(ball).velocity().distance(Vec3::X * speed), 0.0, 1e-3 * speed);
+            assert_eq!(world.take_events().count(), 0);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! No bumps where flush pieces of floor meet.
+
+use crate::kit::*;
+
+#[test]
+fn shapes_cross_the_seams_between_flush_boxes_without_a_bump() {
+    let tiles = || (0..20u8).map(|i| Vec3::new(2.0 * f32::from(i), -1.0, 0.0));
+    let separate: Vec<_> = tiles().map(|at| fixed(cube(2.0)).position(at)).collect();
+    let compound = vec![fixed(Shape::compound(tiles().map(|at| (cube(2.0), at, Quat::IDENTITY))).unwrap())];
+    let sliders = [
+        (sphere(0.1), 0.1),
+        (Shape::capsule(0.2, 1.0).unwrap(), 0.5),
+        (cube(0.5), 0.25),
+        (Shape::cylinder(0.3, 0.4).unwrap(), 0.2),
+    ];
+    for (floor, (shape, height)) in
+        [separate, compound].iter().flat_map(|floor| sliders.iter().map(move |it| (floor, it)))
+    {
+        for speed in [0.5f32, 5.0, 30.0] {
+            let mut world = World::new();
+            floor.iter().for_each(|tile| _ = world.add(tile.clone()));
+            let upright = Locks { rotation: BVec3::splat(*height == 0.5), ..Locks::default() };
+            let def = dynamic(shape.clone(), 1.0).friction(0.0).locks(upright).velocity(Vec3::X * speed);
+            let body = world.add(def.position([0.0, *height, 0.0]));
+            let seconds = (30.0 / speed).min(12.0);
+            world.watch(seconds, |world| {
+                assert!(world.get(body).velocity().y.abs() < 0.05, "{shape:?} at {speed}")
+            });
+            assert_near(world.at(body).x, speed * seconds, 0.01 * speed * seconds);
+        }
+    }
+}
+
+#[test]
+fn a_box_pushed_over_chamfered_planks_of_two_bodies_is_not_launched() {
+    // Flats 0.3 m wide at y = 0, with 0.04 m chamfers and 0.25 m between them. Planks go to the two bodies in turn.
+    let planks = |first: u32| {
+        let outline = [(-0.04, -0.2), (-0.04, -0.04), (0.0, 0.0), (0.3, 0.0), (0.34, -0.04), (0.34, -0.2)];
+        let starts = (first..80).step_by(2).map(|plank| 0.55 * plank as f32 - 1.0);
+        let vertices: Vec<_> = starts
+            .flat_map(|x| outline.map(|(dx, y)| [-1.0, 1.0].map(|z| Vec3::new(x + dx, y, z))))
+            .flatten()
+            .collect();
+        let quads = (0..40).flat_map(|plank| (0..5).map(move |side| 12 * plank + 2 * side));
+        let triangles: Vec<_> = quads.flat_map(|a| [[a, a + 1, a + 2], [a + 2, a + 1, a + 3]]).collect();
+        fixed(Shape::mesh(&vertices, &triangles).unwrap())
+    };
+    let mut world = World::new();
+    world.add(planks(0));
+    world.add(planks(1));
+    let upright = Locks { rotation: BVec3::TRUE, ..Locks::default() };
+    let player = world
+        .add(dynamic(cuboid([0.4, 1.8, 0.4]), 80.0).friction(0.0).locks(upright).position([0.0, 0.9, 0.0]));
+    world.edit(player).set_velocity([8.0, 0.0, 0.0]).unwrap();
+    world.watch(5.0, |world| {
+        let rising = world.get(player).velocity().y;
+        assert_near(rising, 0.0, 0.1);
+        world.edit(player).set_velocity([8.0, rising, 0.0]).unwrap();
+    });
+    assert_near(world.at(player).x, 40.0, 0.4);
+}
+
+#[test]
+fn a_real_step_still_stops_a_sliding_box() {
+    let mut world = with_floor();
+    world.add(fixed(cuboid([2.0, 0.04, 2.0])).position([3.0, 0.0, 0.0]));
+    let block = world
+        .add(dynamic(cuboid([1.0, 0.2, 1.0]), 1.0).friction(0.0).position([0.0, 0.1, 0.0]).velocity(Vec3::X));
+    world.run(3.0);
+    assert!(world.at(block).x < 1.51);
+}
