@@ -172,7 +172,7 @@ impl Simulation {
             return Ok(());
         }
         let shape = self.shapes.acquire(&link.form, scale)?;
-        let resized = self.world.body_mut(link.id).and_then(|mut body| body.set_shape(shape));
+        let resized = self.world.body_mut(link.id).map(|mut body| body.set_shape(shape));
         let unused = if resized.is_ok() { std::mem::replace(&mut link.scale, scale) } else { scale };
         self.shapes.release(&link.form, unused);
         Ok(resized?)
