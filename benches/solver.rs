@@ -3,8 +3,9 @@
 mod scenes;
 
 use std::num::NonZero;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use b3d_physics::{BodyDef, Shape, World};
 use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput};
 use scenes::{DT, SCENES};
 
@@ -28,5 +29,48 @@ fn main() {
         }
         group.finish();
     }
+    creation(&mut criterion);
     criterion.final_summary();
+}
+
+/// Adding a body must not take longer in a larger world, nor a mesh more than its triangles warrant.
+fn creation(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("create");
+    let shapes = [("box", Shape::cuboid([1.0; 3])), ("sphere", Shape::sphere(0.5))];
+    for (name, shape) in shapes.map(|(name, shape)| (name, shape.expect("a valid shape"))) {
+        for bodies in [100u32, 100_000] {
+            let side = f64::from(bodies).sqrt();
+            // Evenly over a square, in no order (the R2 sequence).
+            let def = |i: u32| {
+                let [x, z] = [0.754_877_666, 0.569_840_291].map(|step| (f64::from(i) * step).fract() * 3.0 * side);
+                BodyDef::dynamic(shape.clone(), 1.0).position([x, 0.0, z])
+            };
+            let mut world = World::new();
+            (0..bodies).for_each(|i| _ = world.add_body(def(i)));
+            world.step(DT).expect("a valid step");
+            let mut next = bodies..;
+            group.bench_function(BenchmarkId::new(name, bodies), |bencher| {
+                bencher.iter_custom(|iterations| {
+                    // Twenty at a time, taken out again untimed, so that the world keeps its size.
+                    let batches = (0..iterations).step_by(20).map(|done| (iterations - done).min(20));
+                    let timed = batches.map(|count| {
+                        let start = Instant::now();
+                        let added: Vec<_> = next.by_ref().take(count as usize).flat_map(|i| world.add_body(def(i))).collect();
+                        let elapsed = start.elapsed();
+                        added.into_iter().for_each(|id| _ = world.remove_body(id));
+                        elapsed
+                    });
+                    timed.sum()
+                });
+            });
+        }
+    }
+    for cells in [16, 64, 256] {
+        let (vertices, triangles) = scenes::catalogue::hill_mesh(cells);
+        group.throughput(Throughput::Elements(triangles.len() as u64));
+        group.bench_function(BenchmarkId::new("mesh", triangles.len()), |bencher| {
+            bencher.iter(|| World::new().add_body(BodyDef::dynamic(Shape::mesh(&vertices, &triangles)?, 1.0)));
+        });
+    }
+    group.finish();
 }

@@ -37,23 +37,53 @@ impl Box3d {
 
 fn add_body(world: b3WorldId, body: &Body, form: &Form) -> b3BodyId {
     // SAFETY: the ids are live, and each pointer is to a value that outlives the call that copies it.
+    // A `Vec3` is laid out as a `b3Vec3`, all zeros are a valid `b3MeshDef`, and the mesh is never freed.
     unsafe {
         let mut def = b3DefaultBodyDef();
         def.type_ = match body.kind {
             Kind::Static => b3BodyType_b3_staticBody,
+            Kind::Kinematic => b3BodyType_b3_kinematicBody,
             Kind::Dynamic => b3BodyType_b3_dynamicBody,
         };
-        def.position = vector(body.position);
+        (def.position, def.isBullet) = (vector(body.position), body.bullet);
         (def.linearVelocity, def.angularVelocity) = (vector(body.velocity), vector(body.spin));
         let id = b3CreateBody(world, &def);
 
         let mut shape = b3DefaultShapeDef();
         (shape.baseMaterial.friction, shape.baseMaterial.restitution) = (body.friction, body.restitution);
-        let shape = match form {
-            Form::Cuboid(half) => b3CreateHullShape(id, &shape, &b3MakeBoxHull(half.x, half.y, half.z).base),
+        let cuboid = |half: Vec3, center: Vec3| {
+            let made = b3MakeOffsetBoxHull(half.x, half.y, half.z, vector(center));
+            // The hull's arrays follow its header, so the pointer must cover the whole value.
+            b3CreateHullShape(id, &shape, (&raw const made).cast())
+        };
+        let shapes = match form {
+            Form::Cuboid(half) => vec![cuboid(*half, Vec3::ZERO)],
+            Form::Cuboids(boxes) => boxes.iter().map(|&(half, center)| cuboid(half, center)).collect(),
+            Form::Sphere(radius) => {
+                vec![b3CreateSphereShape(id, &shape, &b3Sphere { center: vector(Vec3::ZERO), radius: *radius })]
+            }
+            Form::Capsule { half_segment, radius } => {
+                let [center1, center2] = [-half_segment, *half_segment].map(|y| vector(Vec3::Y * y));
+                vec![b3CreateCapsuleShape(id, &shape, &b3Capsule { center1, center2, radius: *radius })]
+            }
+            Form::Hull(points) => {
+                let hull = b3CreateHull(points.as_ptr().cast(), points.len() as i32, points.len() as i32);
+                let made = b3CreateHullShape(id, &shape, hull);
+                b3DestroyHull(hull);
+                vec![made]
+            }
+            Form::Mesh(vertices, triangles) => {
+                let (mut vertices, mut triangles) = (vertices.clone(), triangles.clone());
+                let mut def: b3MeshDef = std::mem::zeroed();
+                (def.vertices, def.vertexCount) = (vertices.as_mut_ptr().cast(), vertices.len() as i32);
+                (def.indices, def.triangleCount) = (triangles.as_mut_ptr().cast(), triangles.len() as i32);
+                def.identifyEdges = true;
+                vec![b3CreateMeshShape(id, &shape, b3CreateMesh(&def, std::ptr::null_mut(), 0), vector(Vec3::ONE))]
+            }
         };
         if body.kind == Kind::Dynamic {
-            b3Shape_SetDensity(shape, b3Shape_GetDensity(shape) * body.mass / b3Body_GetMass(id), true);
+            let scale = body.mass / b3Body_GetMass(id);
+            shapes.into_iter().for_each(|shape| b3Shape_SetDensity(shape, b3Shape_GetDensity(shape) * scale, true));
         }
         id
     }

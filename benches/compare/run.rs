@@ -11,6 +11,8 @@ use crate::scenes::{DT, Kind, SCENES, Scene};
 
 /// Ours comes first.
 pub const ENGINES: [&str; 3] = ["b3d", "box3d", "rapier"];
+/// Ours with CCD turned off, to show what it costs. It runs only when asked for.
+pub const WITHOUT_CCD: &str = "b3d-no-ccd";
 
 pub trait Engine {
     fn advance(&mut self);
@@ -60,6 +62,7 @@ pub fn run(engine: &str, name: &str, threads: usize) -> Figures {
     let mut engine: Box<dyn Engine> = match engine {
         "box3d" => Box::new(Box3d::new(&scene, threads)),
         "rapier" => Box::new(Rapier::new(&scene, threads)),
+        WITHOUT_CCD => Box::new(without_ccd(scene.to_world(threads).expect("a valid scene"))),
         _ => Box::new(scene.to_world(threads).expect("a valid scene")),
     };
     let time_step = |_| {
@@ -71,13 +74,20 @@ pub fn run(engine: &str, name: &str, threads: usize) -> Figures {
     judge(&scene, &times, &engine.positions())
 }
 
+fn without_ccd(mut world: World) -> World {
+    for id in world.bodies().map(|body| body.id()).collect::<Vec<_>>() {
+        world.body_mut(id).expect("a live body").set_ccd(false);
+    }
+    world
+}
+
 fn judge(scene: &Scene, times: &[f64], positions: &[Vec3]) -> Figures {
     let paths = scene.bodies.iter().zip(positions).filter(|(body, _)| body.kind == Kind::Dynamic);
     let paths: Vec<_> = paths.map(|(body, &end)| (body.position, end)).collect();
     Figures {
         mean_ms: times.iter().sum::<f64>() / times.len() as f64,
         worst_ms: times.iter().copied().fold(0.0, f64::max),
-        lost: paths.iter().filter(|(_, end)| !end.is_finite() || end.y < 0.0).count() as f64,
+        lost: paths.iter().filter(|(_, end)| !end.is_finite() || (scene.is_lost)(*end)).count() as f64,
         height: paths.iter().map(|(_, end)| f64::from(end.y)).sum::<f64>() / paths.len() as f64,
         drift: paths.iter().map(|(start, end)| f64::from(start.distance(*end))).fold(0.0, f64::max),
     }

@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 
+use super::random::Random;
 use super::{Form, Kind, Scene};
 
 /// A scene's name, and the function that builds it.
 pub type Entry = (&'static str, fn() -> Scene);
 
-pub const SCENES: &[Entry] = &[("pyramid", pyramid), ("pyramids", pyramids)];
+pub const SCENES: &[Entry] = &[("pyramid", pyramid), ("pyramids", pyramids), ("rocks", rocks), ("drum", drum), ("terrain", terrain), ("bullets", bullets), ("city", city)];
 
 /// 5,050 boxes in one stack: a single island.
 fn pyramid() -> Scene {
@@ -27,6 +28,110 @@ fn pyramids() -> Scene {
         triangle(&mut scene, cube, 10, 11.0 * (i % 14 - 7) as f32, 11.0 * (i / 14 - 7) as f32);
     }
     scene
+}
+
+/// 2,048 hulls of 32 points falling into a heap.
+fn rocks() -> Scene {
+    let mut scene = Scene::new(400);
+    ground(&mut scene);
+    let rock = scene.form(hull(&mut Random::new(), 32, 1.0));
+    for i in 0..2048 {
+        scene.body(Kind::Dynamic, rock, cell(2 * (i % 8 - 4), 1 + 2 * (i / 64), 2 * (i / 8 % 8 - 4)));
+    }
+    scene
+}
+
+/// 4,096 cubes in a turning box.
+fn drum() -> Scene {
+    let mut scene = Scene::new(400);
+    scene.is_lost = |at| at.truncate().length() > 6.0 * 2f32.sqrt() || at.z.abs() > 6.0;
+    let (room, cube) = (scene.form(room(6.0, 0.5)), scene.form(Form::Cuboid(Vec3::splat(0.2))));
+    scene.body(Kind::Kinematic, room, Vec3::ZERO).spin = 0.5 * Vec3::Z;
+    for i in 0..4096 {
+        scene.body(Kind::Dynamic, cube, 0.6 * (cell(i % 16, i / 16 % 16, i / 256) - 7.5)).mass = 1.0;
+    }
+    scene
+}
+
+/// 4,000 boxes, balls, capsules and hulls on 131,072 triangles.
+fn terrain() -> Scene {
+    let (mut scene, mut random) = (Scene::new(400), Random::new());
+    hills(&mut scene, 256);
+    let capsule = Form::Capsule { half_segment: 0.5, radius: 0.3 };
+    let forms = [Form::Cuboid(Vec3::new(0.5, 0.4, 0.6)), Form::Sphere(0.5), capsule, hull(&mut random, 16, 0.7)];
+    let forms = forms.map(|form| scene.form(form));
+    for i in 0..4000 {
+        let position = cell(3 * (i % 40 - 20), 3 + 2 * (i / 1000), 3 * (i / 40 % 25 - 12));
+        scene.body(Kind::Dynamic, forms[i as usize % 4], position).spin = random.jitter(1.0);
+    }
+    scene
+}
+
+/// 2,000 balls at 200 m/s in a room with thin walls.
+fn bullets() -> Scene {
+    let (mut scene, mut random) = (Scene::new(300), Random::new());
+    scene.is_lost = |at| at.abs().max_element() > 20.0;
+    let (room, ball) = (scene.form(room(20.0, 0.05)), scene.form(Form::Sphere(0.05)));
+    scene.body(Kind::Static, room, Vec3::ZERO);
+    for _ in 0..2000 {
+        let body = scene.body(Kind::Dynamic, ball, random.jitter(19.0));
+        (body.velocity, body.mass, body.bullet) = (random.direction(200.0), 0.01, true);
+    }
+    scene.bodies.iter_mut().for_each(|body| (body.friction, body.restitution) = (0.0, 0.95));
+    scene
+}
+
+/// 250,000 static tiles, 10,000 boxes that fall asleep, and 100 balls that roll on.
+fn city() -> Scene {
+    let mut scene = Scene { sleep: true, ..Scene::new(600) };
+    let forms = [Form::Cuboid(Vec3::new(2.0, 0.25, 2.0)), Form::Cuboid(Vec3::splat(0.5)), Form::Sphere(0.5)];
+    let [tile, cube, ball] = forms.map(|form| scene.form(form));
+    for i in 0..250_000 {
+        scene.body(Kind::Static, tile, cell(4 * (i % 500 - 250), 0, 4 * (i / 500 - 250)).with_y(-0.25));
+    }
+    for i in 0..10_000 {
+        scene.body(Kind::Dynamic, cube, cell(16 * (i % 100 - 50), 0, 16 * (i / 100 - 50)).with_y(0.5));
+    }
+    for i in 0..100 {
+        scene.body(Kind::Dynamic, ball, cell(-700, 0, 16 * (i - 50) + 8).with_y(0.5)).velocity = 10.0 * Vec3::X;
+    }
+    scene
+}
+
+fn cell(x: i32, y: i32, z: i32) -> Vec3 {
+    Vec3::new(x as f32, y as f32, z as f32)
+}
+
+fn hull(random: &mut Random, points: u32, radius: f64) -> Form {
+    Form::Hull((0..points).map(|_| random.direction(radius)).collect())
+}
+
+/// Six slabs around a cube of air.
+fn room(half: f32, wall: f32) -> Form {
+    let slab = |axis: Vec3, side: f32| (Vec3::splat(half + 2.0 * wall) * (1.0 - axis) + wall * axis, side * (half + wall) * axis);
+    Form::Cuboids(Vec3::AXES.into_iter().flat_map(|axis| [slab(axis, 1.0), slab(axis, -1.0)]).collect())
+}
+
+fn hills(scene: &mut Scene, cells: u32) {
+    let (vertices, triangles) = hill_mesh(cells);
+    let mesh = scene.form(Form::Mesh(vertices, triangles));
+    scene.body(Kind::Static, mesh, Vec3::ZERO);
+    scene.is_lost = |at| at.y < hill_height(at.x, at.z) - 0.05;
+}
+
+/// Rolling ground, as a square of 1 m cells.
+pub fn hill_mesh(cells: u32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    let (n, half) = (cells + 1, 0.5 * cells as f32);
+    let vertices = (0..n * n).map(|i| ((i / n) as f32 - half, (i % n) as f32 - half));
+    let corners = (0..cells * cells).map(|i| i / cells * n + i % cells);
+    (
+        vertices.map(|(x, z)| Vec3::new(x, hill_height(x, z), z)).collect(),
+        corners.flat_map(|a| [[a, a + 1, a + n], [a + n, a + 1, a + n + 1]]).collect(),
+    )
+}
+
+fn hill_height(x: f32, z: f32) -> f32 {
+    1.5 * (0.2 * x).sin() * (0.2 * z).cos()
 }
 
 fn ground(scene: &mut Scene) {

@@ -2,7 +2,8 @@
 //!
 //! Bodies start unrotated, gravity is 9.81 m/s² along -Y, and there is no damping.
 
-mod catalogue;
+pub mod catalogue;
+mod random;
 mod world;
 
 use glam::Vec3;
@@ -15,11 +16,19 @@ pub const DT: f32 = 1.0 / 60.0;
 /// A shape, by half-sizes.
 pub enum Form {
     Cuboid(Vec3),
+    Sphere(f32),
+    /// Along Y.
+    Capsule { half_segment: f32, radius: f32 },
+    Hull(Vec<Vec3>),
+    Mesh(Vec<Vec3>, Vec<[u32; 3]>),
+    /// A compound of boxes, each with its centre.
+    Cuboids(Vec<(Vec3, Vec3)>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Static,
+    Kinematic,
     Dynamic,
 }
 
@@ -33,6 +42,9 @@ pub struct Body {
     pub mass: f32,
     pub friction: f32,
     pub restitution: f32,
+    /// For the engines that must be told.
+    #[allow(dead_code, reason = "b3d need not be")]
+    pub bullet: bool,
 }
 
 pub struct Scene {
@@ -40,13 +52,16 @@ pub struct Scene {
     pub steps: u32,
     /// Whether bodies may sleep.
     pub sleep: bool,
+    /// Whether a body centred at a point has left its container or passed through its floor.
+    #[allow(dead_code, reason = "only the comparison judges a run")]
+    pub is_lost: fn(Vec3) -> bool,
     pub forms: Vec<Form>,
     pub bodies: Vec<Body>,
 }
 
 impl Scene {
     fn new(steps: u32) -> Self {
-        Self { steps, sleep: false, forms: Vec::new(), bodies: Vec::new() }
+        Self { steps, sleep: false, is_lost: |at| at.y < 0.0, forms: Vec::new(), bodies: Vec::new() }
     }
 
     fn form(&mut self, form: Form) -> usize {
@@ -65,7 +80,7 @@ impl Scene {
             spin,
             mass: 10.0,
             friction: 0.6,
-            restitution: 0.0,
+            restitution: 0.0, bullet: false,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! A scene as a b3d world, on the engine's default settings.
 
-use b3d_physics::{BodyDef, Result, Shape, World};
+use b3d_physics::{BodyDef, Quat, Result, Shape, World};
 
 use super::{Form, Kind, Scene};
 
@@ -14,6 +14,7 @@ impl Scene {
             let shape = shapes[body.form].clone();
             let def = match body.kind {
                 Kind::Static => BodyDef::fixed(shape),
+                Kind::Kinematic => BodyDef::kinematic(shape),
                 Kind::Dynamic => BodyDef::dynamic(shape, body.mass),
             };
             let def = def.position(body.position).velocity(body.velocity).angular_velocity(body.spin);
@@ -27,5 +28,13 @@ impl Scene {
 fn to_shape(form: &Form) -> Result<Shape> {
     match form {
         Form::Cuboid(half) => Shape::cuboid(2.0 * *half),
+        Form::Sphere(radius) => Shape::sphere(*radius),
+        Form::Capsule { half_segment, radius } => Shape::capsule(*radius, 2.0 * (half_segment + radius)),
+        Form::Hull(points) => Shape::hull(points),
+        Form::Mesh(vertices, triangles) => Shape::mesh(vertices, triangles),
+        Form::Cuboids(boxes) => {
+            let parts = boxes.iter().map(|&(half, center)| Ok((Shape::cuboid(2.0 * half)?, center, Quat::IDENTITY)));
+            Shape::compound(parts.collect::<Result<Vec<_>>>()?)
+        }
     }
 }
