@@ -24,7 +24,7 @@ const CAST_COST: usize = 16;
 #[derive(Debug, Default)]
 pub(crate) struct FastBodies {
     any_sensors: bool,
-    /// Each with the shift that was foreseen for it, if it did not make that.
+    /// Each with the shift that was foreseen for it, if its path is in doubt.
     found: Mutex<Vec<(u32, Option<Vec3>)>>,
 }
 
@@ -36,10 +36,13 @@ impl Clone for FastBodies {
 
 impl FastBodies {
     #[inline]
-    pub fn consider(&self, index: u32, body: &Body, foreseen: Vec3) {
+    pub fn consider(&self, index: u32, body: &Body, foreseen: Vec3, dt: f32) {
         let far = RECAST_SHARE * body.thickness;
         if body.ccd && body.last_shift.length_squared().max(foreseen.length_squared()) > far * far {
-            let deflected = !body.sensor && body.last_shift.distance(foreseen) > far.min(SPECULATIVE_GAP);
+            // Contacts follow a turn only to first order, so a body that spins fast can slip past them too.
+            let swing = body.angular_velocity.length() * dt * body.swing();
+            let strayed = body.last_shift.distance(foreseen) > far.min(SPECULATIVE_GAP) || swing > far;
+            let deflected = strayed && body.is_dynamic() && !body.sensor;
             if deflected || self.any_sensors {
                 self.found
                     .lock()

@@ -94,7 +94,7 @@ impl Kinematics {
             };
             if pose.position.abs().max_element() <= MAX_COORDINATE {
                 (body.last_shift, body.pose) = ((pose.position - body.pose.position).as_vec3(), pose);
-                fast.consider(index, body, body.last_shift);
+                fast.consider(index, body, body.last_shift, dt);
             } else {
                 body.set_velocities(Vec3::ZERO, Vec3::ZERO);
             }

@@ -63,6 +63,10 @@ pub(crate) const ANCHORED_CONTACT_FREQUENCY: f32 = 1.0 / 4.0;
 pub(crate) const ANCHORED_CONTACT_DAMPING: f32 = 5.0;
 /// Overlapping bodies are pushed apart no faster than this (m/s).
 pub(crate) const MAX_PUSH_SPEED: f32 = 3.0;
+/// The points of a manifold are solved again while a sweep over them changes the pair's speed by more than this (m/s).
+pub(crate) const SETTLED_SPEED: f32 = 0.1;
+/// The most such sweeps in one pass.
+pub(crate) const MAX_SWEEPS: u32 = 8;
 /// Sweeps over an island in which a bounce spreads to the neighbours of the bodies that collided.
 pub(crate) const BOUNCE_ROUNDS: u32 = 3;
 /// Sweeps over the points of a manifold in each round, so that a box that lands flat leaves flat.

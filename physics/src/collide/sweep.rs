@@ -7,7 +7,7 @@ use glam::{Mat3, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::axis::{self, Axis};
-use super::convex::Convex;
+use super::convex::{Convex, Sphere};
 use super::{Tolerance, parts};
 use crate::math::{Pose, rotation_by, stretched};
 use crate::shape::Shape;
@@ -69,7 +69,11 @@ pub(crate) fn first_impact(
         let region = stretched(part_b.bounds().loosened(margin), leg.shift);
         parts::visit(a.shape, Mat3::IDENTITY, origin_a, &region, |part_a| {
             let before = first.map_or(1.0, |impact| impact.time);
-            first = Approach { a: part_a, b: part_b, leg, stride }.impact(start, depth, before).or(first);
+            let impact = |b: &Convex| Approach { a: part_a, b, leg, stride }.impact(start, depth, before);
+            // A thin part that has already pierced a thin wall sinks no further as it slides through. Its middle does.
+            let core = || Convex::Sphere(Sphere { center: part_b.bounds().center(), radius: 2.0 * depth });
+            let pierces = || start == Start::MayDeepen && !matches!(part_b, Convex::Sphere(_) | Convex::Triangle(_));
+            first = impact(part_b).or_else(|| pierces().then(|| impact(&core()))?).or(first);
         });
     });
     first

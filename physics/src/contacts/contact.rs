@@ -9,7 +9,7 @@ use crate::body::Body;
 use crate::collide::{Collider, PairCache, Patch, Tolerance};
 use crate::math::Pose;
 use crate::tuning::{
-    RECYCLE_DISTANCE, RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_SHARE,
+    MIN_SUBSTEPS, RECYCLE_DISTANCE, RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_SHARE,
 };
 
 #[derive(Clone, Debug)]
@@ -158,10 +158,12 @@ impl Contact {
     /// For a fast pair, replaces guesses across a gap with what a sweep finds.
     fn anticipate(&mut self, [a, b]: [&Body; 2], forecast: &Forecast, dt: f32, collider: &mut Collider) {
         // The plane of a contact across a gap would deflect a body that is only passing by.
+        // The solver's last pass looks one sub-step past the end of the step.
+        let horizon = dt + dt / MIN_SUBSTEPS as f32;
         let (slop, count) = (self.slop(), self.manifolds.len());
         self.manifolds.retain(|manifold| {
             let arrives = |point: &glam::Vec4| {
-                manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * dt > point.w + slop
+                manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon > point.w
             };
             manifold.force() > 0.0 || manifold.least_gap() <= slop || !manifold.points().iter().any(arrives)
         });

@@ -6,7 +6,7 @@ use super::Spring;
 use super::rows::{Frames, InverseMasses, Pair, Partner, Row};
 use crate::collide::MAX_POINTS;
 use crate::simd::{Lanes, Wide, WideMat3, WideVec3};
-use crate::tuning::{MAX_PUSH_SPEED, SPECULATIVE_GAP};
+use crate::tuning::{MAX_PUSH_SPEED, MAX_SWEEPS, SETTLED_SPEED, SPECULATIVE_GAP};
 
 /// A manifold in each lane, as gathered from the contacts.
 pub(super) struct Manifolds<L: Lanes> {
@@ -145,17 +145,17 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
     pub fn solve(&mut self, pair: &mut Pair<L, A>, spring: &Spring) {
         let lanes = self.total.lanes();
         let (zero, one) = (lanes.splat(0.0), lanes.splat(1.0));
-        let mut normals = NormalRows::new(&self.normal, pair);
-        for point in &mut self.points[..self.count] {
-            // Across a gap a point may close in just fast enough to touch at the end of the sub-step.
-            let apart = point.separation.above(zero);
-            let push_out = (point.separation * spring.rate).max(lanes.splat(-MAX_PUSH_SPEED));
-            let bias = apart.select(point.separation * spring.inverse_substep, push_out);
-            let firmness = apart.select(one, lanes.splat(spring.firmness));
-            let rigid = point.impulse - point.mass * (normals.speed(pair, &point.row) + bias);
-            normals.set(pair, &point.row, &mut point.impulse, (rigid * firmness).max(zero));
-        }
-        normals.finish(pair, &self.normal);
+        self.push_apart(
+            pair,
+            #[inline(always)]
+            |point, speed| {
+                // Across a gap a point may close in just fast enough to touch at the end of the sub-step.
+                let apart = point.separation.above(zero);
+                let push_out = (point.separation * spring.rate).max(lanes.splat(-MAX_PUSH_SPEED));
+                let bias = apart.select(point.separation * spring.inverse_substep, push_out);
+                (point.impulse - point.mass * (speed + bias)) * apart.select(one, lanes.splat(spring.firmness))
+            },
+        );
     }
 
     /// Once the bodies have moved by `travel`: updates the gaps, takes back the speed that the
@@ -164,19 +164,45 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
     pub fn relax(&mut self, pair: &mut Pair<L, A>, travel: &Pair<L, A>, spring: &Spring) {
         let zero = self.total.lanes().splat(0.0);
         let lift = travel.linear().dot(self.normal.direction);
-        let mut normals = NormalRows::new(&self.normal, pair);
-        let (mut load, mut twist_load) = (zero, zero);
-        for (i, point) in self.points[..self.count].iter_mut().enumerate() {
-            point.separation = self.gaps[i] + lift + travel.angular(&point.row);
-            let bias = point.separation.max(zero) * spring.inverse_substep;
-            let rigid = point.impulse - point.mass * (normals.speed(pair, &point.row) + bias);
-            normals.set(pair, &point.row, &mut point.impulse, rigid.max(zero));
-            load += point.impulse;
-            twist_load += point.impulse * self.friction.levers[i];
+        for (point, &gap) in self.points[..self.count].iter_mut().zip(&self.gaps) {
+            point.separation = gap + lift + travel.angular(&point.row);
         }
-        normals.finish(pair, &self.normal);
+        self.push_apart(
+            pair,
+            #[inline(always)]
+            |point, speed| point.impulse - point.mass * (speed + point.separation.max(zero) * spring.inverse_substep),
+        );
+        let (mut load, mut twist_load) = (zero, zero);
+        for (point, &lever) in self.points[..self.count].iter().zip(&self.friction.levers) {
+            load += point.impulse;
+            twist_load += point.impulse * lever;
+        }
         self.total += load;
         self.friction.solve(pair, &self.normal.inverse_masses, load, twist_load);
+    }
+
+    /// Gives each point in turn the impulse that `wanted` asks for at its speed, but never a pull.
+    ///
+    /// One sweep leaves a few percent of a blow unevenly shared, which would set a box that lands flat
+    /// spinning. So a lane goes round again for as long as its own sweeps make large changes.
+    #[inline(always)]
+    fn push_apart(&mut self, pair: &mut Pair<L, A>, wanted: impl Fn(&Point<L, A>, Wide<L>) -> Wide<L>) {
+        let lanes = self.total.lanes();
+        let (zero, mut normals) = (lanes.splat(0.0), NormalRows::new(&self.normal, pair));
+        let mut unsettled = lanes.splat(1.0).above(zero);
+        for _ in 0..MAX_SWEEPS {
+            let mut changes = zero;
+            for point in &mut self.points[..self.count] {
+                let new = unsettled.select(wanted(point, normals.speed(pair, &point.row)).max(zero), point.impulse);
+                let change = normals.set(pair, &point.row, &mut point.impulse, new);
+                changes += change * change;
+            }
+            unsettled = changes.above(lanes.splat(SETTLED_SPEED * SETTLED_SPEED)) & self.points[1].mass.above(zero);
+            if self.count == 1 || !unsettled.any() {
+                break;
+            }
+        }
+        normals.finish(pair, &self.normal);
     }
 
     /// The impulses of the last sub-step, as forces, so that they hold for a sub-step of any length.
@@ -217,7 +243,7 @@ impl<L: Lanes> NormalRows<L> {
         self.speed + pair.angular(row)
     }
 
-    /// Changes a point's `impulse` to `new`, and applies the difference.
+    /// Changes a point's `impulse` to `new`, applies the difference, and returns the linear speed that makes.
     #[inline(always)]
     pub fn set<A: Partner<L>>(
         &mut self,
@@ -225,11 +251,12 @@ impl<L: Lanes> NormalRows<L> {
         row: &Row<L, A>,
         impulse: &mut Wide<L>,
         new: Wide<L>,
-    ) {
+    ) -> Wide<L> {
         let change = new - std::mem::replace(impulse, new);
         pair.turn(row, change);
         self.speed += change * self.inverse_mass;
         self.pushed += change;
+        change * self.inverse_mass
     }
 
     /// Applies the linear part, and returns its size.

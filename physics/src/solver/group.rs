@@ -132,7 +132,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                     let body = body();
                     let foreseen = body.velocity * timing.dt;
                     motion::store(body, velocity, travel, drive, frame, timing.dt);
-                    fast.consider(index, body, foreseen);
+                    fast.consider(index, body, foreseen, timing.dt);
                 }
             }
         }
