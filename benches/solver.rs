@@ -42,7 +42,8 @@ fn creation(criterion: &mut Criterion) {
             let side = f64::from(bodies).sqrt();
             // Evenly over a square, in no order (the R2 sequence).
             let def = |i: u32| {
-                let [x, z] = [0.754_877_666, 0.569_840_291].map(|step| (f64::from(i) * step).fract() * 3.0 * side);
+                let [x, z] =
+                    [0.754_877_666, 0.569_840_291].map(|step| (f64::from(i) * step).fract() * 3.0 * side);
                 BodyDef::dynamic(shape.clone(), 1.0).position([x, 0.0, z])
             };
             let mut world = World::new();
@@ -55,7 +56,8 @@ fn creation(criterion: &mut Criterion) {
                     let batches = (0..iterations).step_by(20).map(|done| (iterations - done).min(20));
                     let timed = batches.map(|count| {
                         let start = Instant::now();
-                        let added: Vec<_> = next.by_ref().take(count as usize).flat_map(|i| world.add_body(def(i))).collect();
+                        let added: Vec<_> =
+                            next.by_ref().take(count as usize).flat_map(|i| world.add_body(def(i))).collect();
                         let elapsed = start.elapsed();
                         added.into_iter().for_each(|id| _ = world.remove_body(id));
                         elapsed
@@ -69,7 +71,8 @@ fn creation(criterion: &mut Criterion) {
         let (vertices, triangles) = scenes::catalogue::hill_mesh(cells);
         group.throughput(Throughput::Elements(triangles.len() as u64));
         group.bench_function(BenchmarkId::new("mesh", triangles.len()), |bencher| {
-            bencher.iter(|| World::new().add_body(BodyDef::dynamic(Shape::mesh(&vertices, &triangles)?, 1.0)));
+            bencher
+                .iter(|| World::new().add_body(BodyDef::dynamic(Shape::mesh(&vertices, &triangles)?, 1.0)));
         });
     }
     group.finish();

@@ -60,7 +60,11 @@ fn add_body(world: b3WorldId, body: &Body, form: &Form) -> b3BodyId {
             Form::Cuboid(half) => vec![cuboid(*half, Vec3::ZERO)],
             Form::Cuboids(boxes) => boxes.iter().map(|&(half, center)| cuboid(half, center)).collect(),
             Form::Sphere(radius) => {
-                vec![b3CreateSphereShape(id, &shape, &b3Sphere { center: vector(Vec3::ZERO), radius: *radius })]
+                vec![b3CreateSphereShape(
+                    id,
+                    &shape,
+                    &b3Sphere { center: vector(Vec3::ZERO), radius: *radius },
+                )]
             }
             Form::Capsule { half_segment, radius } => {
                 let [center1, center2] = [-half_segment, *half_segment].map(|y| vector(Vec3::Y * y));
@@ -78,12 +82,19 @@ fn add_body(world: b3WorldId, body: &Body, form: &Form) -> b3BodyId {
                 (def.vertices, def.vertexCount) = (vertices.as_mut_ptr().cast(), vertices.len() as i32);
                 (def.indices, def.triangleCount) = (triangles.as_mut_ptr().cast(), triangles.len() as i32);
                 def.identifyEdges = true;
-                vec![b3CreateMeshShape(id, &shape, b3CreateMesh(&def, std::ptr::null_mut(), 0), vector(Vec3::ONE))]
+                vec![b3CreateMeshShape(
+                    id,
+                    &shape,
+                    b3CreateMesh(&def, std::ptr::null_mut(), 0),
+                    vector(Vec3::ONE),
+                )]
             }
         };
         if body.kind == Kind::Dynamic {
             let scale = body.mass / b3Body_GetMass(id);
-            shapes.into_iter().for_each(|shape| b3Shape_SetDensity(shape, b3Shape_GetDensity(shape) * scale, true));
+            shapes
+                .into_iter()
+                .for_each(|shape| b3Shape_SetDensity(shape, b3Shape_GetDensity(shape) * scale, true));
         }
         id
     }

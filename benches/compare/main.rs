@@ -124,7 +124,8 @@ fn best_runs(options: &Options, scene: &str, threads: usize) -> Result<Vec<Figur
     for round in 1..=options.rounds {
         for (engine, runs) in options.engines.iter().zip(&mut runs) {
             show_progress(&format!("{scene} on {threads}, round {round} of {}: {engine}", options.rounds))?;
-            for program in [&stock].into_iter().chain(options.native.iter().filter(|_| !engine.starts_with(ENGINES[0])))
+            for program in
+                [&stock].into_iter().chain(options.native.iter().filter(|_| !engine.starts_with(ENGINES[0])))
             {
                 let arguments = ["--child", scene, "--engine", engine, "--threads", &threads.to_string()];
                 let output = Command::new(program).args(arguments).output()?;

@@ -42,11 +42,16 @@ fn to_shape(form: &Form) -> SharedShape {
         Form::Sphere(radius) => SharedShape::ball(*radius),
         Form::Capsule { half_segment, radius } => SharedShape::capsule_y(*half_segment, *radius),
         Form::Hull(points) => SharedShape::convex_hull(points).expect("a solid hull"),
-        Form::Mesh(vertices, triangles) => {
-            SharedShape::trimesh_with_flags(vertices.clone(), triangles.clone(), TriMeshFlags::FIX_INTERNAL_EDGES).expect("a sound mesh")
-        }
+        Form::Mesh(vertices, triangles) => SharedShape::trimesh_with_flags(
+            vertices.clone(),
+            triangles.clone(),
+            TriMeshFlags::FIX_INTERNAL_EDGES,
+        )
+        .expect("a sound mesh"),
         Form::Cuboids(boxes) => {
-            let part = |&(half, center): &(Vec3, Vec3)| (Pose::from_translation(center), to_shape(&Form::Cuboid(half)));
+            let part = |&(half, center): &(Vec3, Vec3)| {
+                (Pose::from_translation(center), to_shape(&Form::Cuboid(half)))
+            };
             SharedShape::compound(boxes.iter().map(part).collect())
         }
     }

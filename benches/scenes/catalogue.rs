@@ -8,7 +8,15 @@ use super::{Form, Kind, Scene};
 /// A scene's name, and the function that builds it.
 pub type Entry = (&'static str, fn() -> Scene);
 
-pub const SCENES: &[Entry] = &[("pyramid", pyramid), ("pyramids", pyramids), ("rocks", rocks), ("drum", drum), ("terrain", terrain), ("bullets", bullets), ("city", city)];
+pub const SCENES: &[Entry] = &[
+    ("pyramid", pyramid),
+    ("pyramids", pyramids),
+    ("rocks", rocks),
+    ("drum", drum),
+    ("terrain", terrain),
+    ("bullets", bullets),
+    ("city", city),
+];
 
 /// 5,050 boxes in one stack: a single island.
 fn pyramid() -> Scene {
@@ -58,7 +66,8 @@ fn terrain() -> Scene {
     let (mut scene, mut random) = (Scene::new(400), Random::new());
     hills(&mut scene, 256);
     let capsule = Form::Capsule { half_segment: 0.5, radius: 0.3 };
-    let forms = [Form::Cuboid(Vec3::new(0.5, 0.4, 0.6)), Form::Sphere(0.5), capsule, hull(&mut random, 16, 0.7)];
+    let forms =
+        [Form::Cuboid(Vec3::new(0.5, 0.4, 0.6)), Form::Sphere(0.5), capsule, hull(&mut random, 16, 0.7)];
     let forms = forms.map(|form| scene.form(form));
     for i in 0..4000 {
         let position = cell(3 * (i % 40 - 20), 3 + 2 * (i / 1000), 3 * (i / 40 % 25 - 12));
@@ -93,7 +102,8 @@ fn city() -> Scene {
         scene.body(Kind::Dynamic, cube, cell(16 * (i % 100 - 50), 0, 16 * (i / 100 - 50)).with_y(0.5));
     }
     for i in 0..100 {
-        scene.body(Kind::Dynamic, ball, cell(-700, 0, 16 * (i - 50) + 8).with_y(0.5)).velocity = 10.0 * Vec3::X;
+        scene.body(Kind::Dynamic, ball, cell(-700, 0, 16 * (i - 50) + 8).with_y(0.5)).velocity =
+            10.0 * Vec3::X;
     }
     scene
 }
@@ -108,7 +118,9 @@ fn hull(random: &mut Random, points: u32, radius: f64) -> Form {
 
 /// Six slabs around a cube of air.
 fn room(half: f32, wall: f32) -> Form {
-    let slab = |axis: Vec3, side: f32| (Vec3::splat(half + 2.0 * wall) * (1.0 - axis) + wall * axis, side * (half + wall) * axis);
+    let slab = |axis: Vec3, side: f32| {
+        (Vec3::splat(half + 2.0 * wall) * (1.0 - axis) + wall * axis, side * (half + wall) * axis)
+    };
     Form::Cuboids(Vec3::AXES.into_iter().flat_map(|axis| [slab(axis, 1.0), slab(axis, -1.0)]).collect())
 }
 

@@ -18,7 +18,10 @@ pub enum Form {
     Cuboid(Vec3),
     Sphere(f32),
     /// Along Y.
-    Capsule { half_segment: f32, radius: f32 },
+    Capsule {
+        half_segment: f32,
+        radius: f32,
+    },
     Hull(Vec<Vec3>),
     Mesh(Vec<Vec3>, Vec<[u32; 3]>),
     /// A compound of boxes, each with its centre.
@@ -80,7 +83,8 @@ impl Scene {
             spin,
             mass: 10.0,
             friction: 0.6,
-            restitution: 0.0, bullet: false,
+            restitution: 0.0,
+            bullet: false,
         })
     }
 }

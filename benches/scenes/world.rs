@@ -33,7 +33,8 @@ fn to_shape(form: &Form) -> Result<Shape> {
         Form::Hull(points) => Shape::hull(points),
         Form::Mesh(vertices, triangles) => Shape::mesh(vertices, triangles),
         Form::Cuboids(boxes) => {
-            let parts = boxes.iter().map(|&(half, center)| Ok((Shape::cuboid(2.0 * half)?, center, Quat::IDENTITY)));
+            let parts =
+                boxes.iter().map(|&(half, center)| Ok((Shape::cuboid(2.0 * half)?, center, Quat::IDENTITY)));
             Shape::compound(parts.collect::<Result<Vec<_>>>()?)
         }
     }

@@ -7,20 +7,31 @@ use std::ops::Range;
 
 use crate::body::Bodies;
 use crate::colouring::Graph;
+use crate::tuning::LOADED_SUBSTEPS;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Island {
     bodies: Range<usize>,
     pub links: usize,
-    /// How many times its sub-steps are doubled.
+    /// How many times its springs are made four times as stiff.
     pub effort: u8,
 }
 
 impl Island {
-    /// A measure of the memory that it takes to solve, and of the work in each sub-step.
+    /// A measure of the memory that it takes to solve.
     pub fn size(&self) -> usize {
         self.bodies.len() + self.links
     }
+
+    /// A measure of the time that it takes to solve.
+    pub fn work(&self) -> usize {
+        self.size() * substep_factor(self.effort) as usize
+    }
+}
+
+/// How many times the usual sub-steps an effort takes.
+pub(crate) fn substep_factor(effort: u8) -> u32 {
+    if effort == 0 { 1 } else { LOADED_SUBSTEPS << effort }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -72,13 +72,23 @@ pub(crate) const BOUNCE_ROUNDS: u32 = 3;
 /// Sweeps over the points of a manifold in each round, so that a box that lands flat leaves flat.
 pub(crate) const BOUNCE_SWEEPS: u32 = 3;
 
-/// An island doubles its sub-steps when a body bears this many times its weight from bodies that
-/// much heavier, and again at each fourfold of it. Springs stiffen fourfold with each doubling.
+// Effort
+
+/// An island's springs are made four times as stiff when a body bears this many times its weight from
+/// bodies that much heavier, and again at each fourfold of it.
 pub(crate) const EASY_LOAD: f32 = 16.0;
-/// It does the same when its contacts give, on average, by this share of the thickness of their bodies.
+/// The same is done when its contacts give, on average, by this share of the thickness of their bodies.
 pub(crate) const EASY_STRAIN: f32 = 0.05;
-/// The most doublings: enough for a mass ratio of 4,000.
+/// The most such stiffenings: enough for a mass ratio of 4,000.
 pub(crate) const MAX_EFFORT: u8 = 4;
+/// A stiffened spring gets this many times the sub-steps that its frequency asks for. A heavy body
+/// learns of its support only one light body's worth a sub-step, and with fewer it rebounds as off a trampoline.
+pub(crate) const LOADED_SUBSTEPS: u32 = 3;
+/// Its damping ratio is this times the root of the stiffening. That is near critical for the heavy body.
+pub(crate) const LOADED_DAMPING: f32 = 3.5;
+/// The most bodies and manifolds, times sub-steps over the usual, that effort may give one island.
+/// A huge heap that sags is better than one that stops the game.
+pub(crate) const MAX_LOADED_WORK: usize = 25_000;
 /// How fast the memory of a load fades, so that an island does not flicker between counts (1/s).
 pub(crate) const EFFORT_FADE: f32 = 2.0;
 

@@ -72,7 +72,8 @@ pub(crate) fn first_impact(
             let impact = |b: &Convex| Approach { a: part_a, b, leg, stride }.impact(start, depth, before);
             // A thin part that has already pierced a thin wall sinks no further as it slides through. Its middle does.
             let core = || Convex::Sphere(Sphere { center: part_b.bounds().center(), radius: 2.0 * depth });
-            let pierces = || start == Start::MayDeepen && !matches!(part_b, Convex::Sphere(_) | Convex::Triangle(_));
+            let pierces =
+                || start == Start::MayDeepen && !matches!(part_b, Convex::Sphere(_) | Convex::Triangle(_));
             first = impact(part_b).or_else(|| pierces().then(|| impact(&core()))?).or(first);
         });
     });

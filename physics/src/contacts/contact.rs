@@ -9,7 +9,8 @@ use crate::body::Body;
 use crate::collide::{Collider, PairCache, Patch, Tolerance};
 use crate::math::Pose;
 use crate::tuning::{
-    MIN_SUBSTEPS, RECYCLE_DISTANCE, RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_SHARE,
+    MIN_SUBSTEPS, RECYCLE_DISTANCE, RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP,
+    SWEEP_SHARE,
 };
 
 #[derive(Clone, Debug)]

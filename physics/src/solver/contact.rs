@@ -153,7 +153,8 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
                 let apart = point.separation.above(zero);
                 let push_out = (point.separation * spring.rate).max(lanes.splat(-MAX_PUSH_SPEED));
                 let bias = apart.select(point.separation * spring.inverse_substep, push_out);
-                (point.impulse - point.mass * (speed + bias)) * apart.select(one, lanes.splat(spring.firmness))
+                (point.impulse - point.mass * (speed + bias))
+                    * apart.select(one, lanes.splat(spring.firmness))
             },
         );
     }
@@ -170,7 +171,9 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
         self.push_apart(
             pair,
             #[inline(always)]
-            |point, speed| point.impulse - point.mass * (speed + point.separation.max(zero) * spring.inverse_substep),
+            |point, speed| {
+                point.impulse - point.mass * (speed + point.separation.max(zero) * spring.inverse_substep)
+            },
         );
         let (mut load, mut twist_load) = (zero, zero);
         for (point, &lever) in self.points[..self.count].iter().zip(&self.friction.levers) {
@@ -193,11 +196,13 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
         for _ in 0..MAX_SWEEPS {
             let mut changes = zero;
             for point in &mut self.points[..self.count] {
-                let new = unsettled.select(wanted(point, normals.speed(pair, &point.row)).max(zero), point.impulse);
+                let new =
+                    unsettled.select(wanted(point, normals.speed(pair, &point.row)).max(zero), point.impulse);
                 let change = normals.set(pair, &point.row, &mut point.impulse, new);
                 changes += change * change;
             }
-            unsettled = changes.above(lanes.splat(SETTLED_SPEED * SETTLED_SPEED)) & self.points[1].mass.above(zero);
+            unsettled =
+                changes.above(lanes.splat(SETTLED_SPEED * SETTLED_SPEED)) & self.points[1].mass.above(zero);
             if self.count == 1 || !unsettled.any() {
                 break;
             }

@@ -23,12 +23,12 @@ use crate::body::Bodies;
 use crate::ccd::FastBodies;
 use crate::colouring::Graph;
 use crate::contacts::Contacts;
-use crate::islands::Islands;
+use crate::islands::{Islands, substep_factor};
 use crate::parallel::{Disjoint, Workers};
 use crate::simd::SimdLevel;
 use crate::tuning::{
-    ANCHORED_CONTACT_DAMPING, ANCHORED_CONTACT_FREQUENCY, CONTACT_DAMPING, CONTACT_FREQUENCY,
-    MIN_SUBSTEP_RATE, MIN_SUBSTEPS,
+    ANCHORED_CONTACT_DAMPING, ANCHORED_CONTACT_FREQUENCY, CONTACT_DAMPING, CONTACT_FREQUENCY, LOADED_DAMPING,
+    LOADED_SUBSTEPS, MIN_SUBSTEP_RATE, MIN_SUBSTEPS,
 };
 use group::Stores;
 use schedule::Schedule;
@@ -93,11 +93,16 @@ struct Timing {
 
 impl Timing {
     fn new(conditions: &Conditions, effort: u8) -> Self {
-        let (Conditions { dt, gravity, bounce_threshold }, substeps) =
-            (*conditions, conditions.substeps() << effort);
+        let Conditions { dt, gravity, bounce_threshold } = *conditions;
+        let substeps = conditions.substeps() * substep_factor(effort);
         let substep = dt / substeps as f32;
-        let spring = Spring::new(CONTACT_FREQUENCY, CONTACT_DAMPING, substep);
-        let anchored_spring = Spring::new(ANCHORED_CONTACT_FREQUENCY, ANCHORED_CONTACT_DAMPING, substep);
+        let [spring, anchored_spring] = match effort {
+            0 => {
+                [(CONTACT_FREQUENCY, CONTACT_DAMPING), (ANCHORED_CONTACT_FREQUENCY, ANCHORED_CONTACT_DAMPING)]
+            }
+            _ => [(CONTACT_FREQUENCY / LOADED_SUBSTEPS as f32, LOADED_DAMPING * f32::from(1u8 << effort)); 2],
+        }
+        .map(|(frequency, damping)| Spring::new(frequency, damping, substep));
         Self { dt, substeps, substep, gravity, bounce_threshold, spring, anchored_spring }
     }
 }

@@ -40,7 +40,7 @@ pub(super) struct Group {
     pub bundles: [usize; 2],
     /// Whether all threads work on it, a colour at a time. Otherwise one thread has it to itself.
     pub shared: bool,
-    /// How many times its sub-steps are doubled.
+    /// That of all its islands.
     pub effort: u8,
     size: usize,
 }
@@ -69,14 +69,14 @@ impl Schedule {
     }
 
     fn pack_islands(&mut self, islands: &Islands, threads: usize) {
-        self.work = islands.all.iter().map(|island| island.size() << island.effort).sum();
+        self.work = islands.all.iter().map(|island| island.work()).sum();
         self.groups.clear();
         self.group_of_island.clear();
         // The group being filled for each effort, alone and shared.
         let mut open = [[None; 2]; MAX_EFFORT as usize + 1];
         for island in &islands.all {
             // An island is shared if leaving it to one thread could keep the others waiting.
-            let dominant = island.size() << island.effort >= self.work / (4 * threads);
+            let dominant = island.work() >= self.work / (4 * threads);
             let shared = threads > 1 && dominant && island.size() >= SHARED_ISLAND_SIZE;
             let open: &mut Option<usize> = &mut open[usize::from(island.effort)][usize::from(shared)];
             let fits = |&group: &usize| shared || self.groups[group].size + island.size() <= GROUP_SIZE;
