@@ -20,6 +20,8 @@ mod ray;
 mod round;
 mod sat;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use glam::{Mat3, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};

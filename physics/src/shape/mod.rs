@@ -6,6 +6,8 @@ mod geometry;
 mod hull;
 mod mass;
 mod mesh;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

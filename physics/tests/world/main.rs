@@ -12,5 +12,7 @@ mod kit;
 mod loads;
 mod meshes;
 mod motion;
+mod queries;
 mod resting;
 mod seams;
+mod shapes;
