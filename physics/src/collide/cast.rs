@@ -1,7 +1,8 @@
 //! Sliding a shape in a straight line until it touches another, and whether two shapes overlap.
 
+use arrayvec::ArrayVec;
 use glam::{DVec3, Mat3, Vec3};
-use parry3d::bounding_volume::Aabb;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::Tolerance;
 use super::axis::{self, Axis};
@@ -15,6 +16,8 @@ use crate::shape::{Geometry, Shape};
 
 /// A cast has arrived when the gap is under this share of the moving part's size.
 const ARRIVED: f32 = 2e-5;
+/// Features are level with each other to within this share of that size.
+const FLUSH: f32 = 1e-3;
 /// A shape glides along a surface, and does not hit it, while the sine of its angle is below this.
 const GLIDING: f64 = 2e-6;
 /// Only a path that grazes a curve comes near this many advances.
@@ -41,15 +44,18 @@ pub(crate) fn cast_shape(a: &Shape, b: &Shape, pose: &Pose, delta: DVec3, limit:
     let b = Placed { geometry: b.geometry(), axes: Mat3::from_quat(pose.rotation), origin: Vec3::ZERO };
     let (mut rank, mut first) = (limit, None);
     b.visit(&Aabb::new(Vec3::MIN, Vec3::MAX), |_, b| {
-        let test = |index: u32, limit: f32| advance(a, index, b, &ray, limit);
         let found = match a.tree() {
             Some(tree) => {
-                let bounds = b.bounds();
                 let skin = if let Convex::Triangle(triangle) = b { triangle.skin } else { 0.0 };
-                let start = ray.origin + bounds.center().as_dvec3();
-                Path::new(start, bounds.half_extents() + skin, delta).first(tree, rank, test)
+                let bounds = b.bounds().loosened(skin + ARRIVED * b.size());
+                let start = seen_from(a, ray.origin);
+                let glides = Glides::find(&start, b, &bounds, delta);
+                let path = Path::new(ray.origin + bounds.center().as_dvec3(), bounds.half_extents(), delta);
+                path.first(tree, rank, |index, limit| {
+                    if glides.hide(&start.part(index)) { None } else { advance(a, index, b, &ray, limit) }
+                })
             }
-            None => test(0, rank),
+            None => advance(a, 0, b, &ray, rank),
         };
         if let Some((better, arrival)) = found.filter(|found| found.0 < rank) {
             (rank, first) = (better, Some((arrival, *b)));
@@ -58,6 +64,36 @@ pub(crate) fn cast_shape(a: &Shape, b: &Shape, pose: &Pose, delta: DVec3, limit:
     let (Arrival { part, share, axis }, b) = first?;
     let point = meeting_point(&seen_from(a, ray.at(share)).part(part), &b, axis);
     Some(Strike { share, point: ray.at(share) + point.as_dvec3(), normal: axis.normal })
+}
+
+/// The planes that a part touches at the start, and moves along or away from: a floor and two walls
+/// at most. What lies behind them is the rest of that floor or wall, whose edges must not stop it.
+struct Glides(ArrayVec<(Vec3, f32), 3>);
+
+impl Glides {
+    fn find(a: &Placed, b: &Convex, bounds: &Aabb, delta: DVec3) -> Self {
+        let mut glides = Self(ArrayVec::new());
+        while !glides.0.is_full() {
+            let (mut gap, mut deepest) = (ARRIVED * b.size(), None);
+            a.visit(bounds, |_, a| {
+                let axis = (!glides.hide(a)).then(|| axis::least_overlap(a, b, Tolerance { gap, ..EXACT }));
+                if let Some(Axis { normal, separation }) = axis.flatten() {
+                    (gap, deepest) = (separation, Some((normal, a.support(normal).dot(normal))));
+                }
+            });
+            match deepest {
+                Some((normal, height)) if -normal.as_dvec3().dot(delta) <= GLIDING * delta.length() => {
+                    glides.0.push((normal, height + FLUSH * b.size()));
+                }
+                _ => break,
+            }
+        }
+        glides
+    }
+
+    fn hide(&self, part: &Convex) -> bool {
+        self.0.iter().any(|&(normal, height)| part.support(normal).dot(normal) <= height)
+    }
 }
 
 struct Arrival {
@@ -92,7 +128,7 @@ fn advance(a: &Geometry, part: u32, b: &Convex, ray: &Ray, limit: f32) -> Option
 
 /// The middle of where two parts touch, on the surface of A.
 fn meeting_point(a: &Convex, b: &Convex, axis: Axis) -> Vec3 {
-    let slop = 1e-3 * a.size().min(b.size());
+    let slop = FLUSH * a.size().min(b.size());
     let mut clipper = Clipper::default();
     clipper.add_any_contact(a, b, axis, Tolerance { gap: axis.separation + slop, slop });
     let on_a = clipper.points.iter().map(|point| point.position - axis.normal * point.separation);

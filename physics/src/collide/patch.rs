@@ -5,6 +5,8 @@ use glam::Vec3;
 
 /// Four points hold up any flat face.
 pub(crate) const MAX_POINTS: usize = 4;
+/// A gap of this share of the slop halves a point's claim to be kept.
+const LANDED: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Point {
@@ -25,6 +27,9 @@ pub(crate) struct Patch {
 
 impl Patch {
     /// Keeps a deepest point and those that span the most area with it. Points closer than `slop` count as one.
+    ///
+    /// A point's span is divided by its gap, which picks the one that lands first when the body tips.
+    /// By area alone, a body on a mound would be given its corners in the air, and not what holds it up.
     pub(super) fn reduce(normal: Vec3, candidates: &[Point], slop: f32) -> Option<Self> {
         // Of points that are about as deep, one at the rim: rounding must not decide it.
         let (deepest, _) = best(candidates, |point| -point.separation)?;
@@ -34,19 +39,19 @@ impl Patch {
             best(candidates, |point| if deep(point) { point.position.dot(skew) } else { f32::MIN })?;
         let mut points = ArrayVec::from_iter([first]);
 
+        let choice = Choice { candidates, level: deepest.separation.max(0.0), landed: LANDED * slop };
+
         let from_first = |point: &Point| (point.position - first.position).reject_from_normalized(normal);
-        let (second, length_squared) = best(candidates, |point| from_first(point).length_squared())?;
-        if length_squared <= slop * slop {
+        let Some((second, length)) = choice.widest(slop, |point| from_first(point).length()) else {
             return Some(Self { normal, points });
-        }
+        };
         points.push(second);
 
-        let across = normal.cross(from_first(&second)) / length_squared.sqrt();
+        let across = normal.cross(from_first(&second)) / length;
         let side = |point: &Point| across.dot(point.position - first.position);
-        let (third, width) = best(candidates, |point| side(point).abs())?;
-        if width <= slop {
+        let Some((third, width)) = choice.widest(slop, |point| side(point).abs()) else {
             return Some(Self { normal, points });
-        }
+        };
         points.push(third);
 
         // The fourth adds the most area outside the triangle so far.
@@ -54,11 +59,29 @@ impl Patch {
         let sides = [(first, second), (second, third), (third, first)]
             .map(|(from, to)| (from.position, (to.position - from.position).cross(turn)));
         let added = |point: &Point| Vec3::from(sides.map(|(on, out)| out.dot(point.position - on)));
-        let (fourth, area) = best(candidates, |point| added(point).max_element())?;
-        if area > slop * width {
+        if let Some((fourth, _)) = choice.widest(slop * width, |point| added(point).max_element()) {
             points.insert(added(&fourth).max_position() + 1, fourth);
         }
         Some(Self { normal, points })
+    }
+}
+
+struct Choice<'a> {
+    candidates: &'a [Point],
+    /// The separation that gaps are measured from (m).
+    level: f32,
+    landed: f32,
+}
+
+impl Choice<'_> {
+    /// The point with the most `span` for its gap, and its span, if any has more than `least`.
+    #[inline]
+    fn widest(&self, least: f32, span: impl Fn(&Point) -> f32) -> Option<(Point, f32)> {
+        let score = |point: &Point| match span(point) {
+            span if span > least => span / ((point.separation - self.level).max(0.0) + self.landed),
+            _ => 0.0,
+        };
+        best(self.candidates, score).filter(|&(_, score)| score > 0.0).map(|(point, _)| (point, span(&point)))
     }
 }
 

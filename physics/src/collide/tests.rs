@@ -52,7 +52,11 @@ struct Case<'a> {
 impl Case<'_> {
     fn parts(&self) -> (Convex<'_>, Convex<'_>) {
         let a = Placed { geometry: self.a.0.geometry(), axes: Mat3::IDENTITY, origin: -self.position };
-        let b = Placed { geometry: self.b.0.geometry(), axes: Mat3::from_quat(self.rotation), origin: Vec3::ZERO };
+        let b = Placed {
+            geometry: self.b.0.geometry(),
+            axes: Mat3::from_quat(self.rotation),
+            origin: Vec3::ZERO,
+        };
         (a.part(0), b.part(0))
     }
 
@@ -89,7 +93,8 @@ fn each_case(seed: u64, mut check: impl FnMut(&mut Case, &mut Rng)) {
             let (a, b) = (&shape(kind_a, rng), &shape(kind_b, rng));
             for pose in 0..24 {
                 let quarters = Vec3::AXES[rng.usize(..3)] * rng.u8(..3) as f32 * std::f32::consts::FRAC_PI_2;
-                let rotation = Quat::from_scaled_axis(if pose % 4 == 0 { quarters } else { 3.0 * vector(rng) });
+                let rotation =
+                    Quat::from_scaled_axis(if pose % 4 == 0 { quarters } else { 3.0 * vector(rng) });
                 let name = format!("{kind_a} and {kind_b}, {round}/{pose}");
                 check(&mut Case { name, a, b, position: 1.6 * vector(rng), rotation }, rng);
             }
@@ -104,9 +109,14 @@ fn distances_and_depths_agree_with_parry() {
         let ((a, b), Axis { normal, separation }) = (case.parts(), case.axis(EXACT, Vec3::ZERO));
         let ours = separation + a.skin(&b);
         let along_normal = normal.dot(b.support(-normal) - a.support(normal));
-        assert!((ours - along_normal).abs() < 2e-5, "{}: {ours}, but {along_normal} along its normal", case.name);
+        assert!(
+            (ours - along_normal).abs() < 2e-5,
+            "{}: {ours}, but {along_normal} along its normal",
+            case.name
+        );
 
-        let contact = parry3d::query::contact(&Placement::IDENTITY, &*case.a.1, &case.placement(), &*case.b.1, 10.0);
+        let contact =
+            parry3d::query::contact(&Placement::IDENTITY, &*case.a.1, &case.placement(), &*case.b.1, 10.0);
         let theirs = contact.unwrap().map(|contact| (contact.dist, contact.normal1));
         cases += 1;
         match theirs {

@@ -95,7 +95,8 @@ impl Mass {
             unsigned += volume.abs();
         }
         // Pieces that are wound against each other cancel, and leave a spread that no body can have.
-        let sound = moments.weight.abs() > 1e-6 * unsigned && moments.principal().1.min_element() > 0.0;
+        let possible = |variances: DVec3| variances.min_element() > -1e-6 * variances.max_element();
+        let sound = moments.weight.abs() > 1e-6 * unsigned && possible(moments.principal().1);
         sound.then(|| moments.finish())
     }
 

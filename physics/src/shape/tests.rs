@@ -31,7 +31,11 @@ fn points_in_one_plane_make_one_face_however_they_are_turned() {
         let turn = if round == 0 { Quat::IDENTITY } else { Quat::from_scaled_axis(3.0 * vector(rng)) };
         for (points, faces, vertices) in [(lattice(5), 6, 8), (prism(6), 8, 12), (prism(100), 102, 200)] {
             let shape = Shape::hull(&points.iter().map(|&point| turn * point).collect::<Vec<_>>()).unwrap();
-            assert_eq!((hull_of(&shape).faces.len(), hull_of(&shape).vertices.len()), (faces, vertices), "{round}");
+            assert_eq!(
+                (hull_of(&shape).faces.len(), hull_of(&shape).vertices.len()),
+                (faces, vertices),
+                "{round}"
+            );
         }
     }
 }
@@ -44,7 +48,9 @@ fn a_hull_reaches_as_far_as_its_points_in_every_direction() {
         let cloud: Vec<_> = match round % 5 {
             0 => (0..count).map(|_| vector(rng)).collect(),
             1 => (0..count).map(|_| vector(rng).normalize()).collect(),
-            2 => lattice(6).into_iter().map(|point| point + vector(rng) * 0.1f32.powi(rng.i32(3..7))).collect(),
+            2 => {
+                lattice(6).into_iter().map(|point| point + vector(rng) * 0.1f32.powi(rng.i32(3..7))).collect()
+            }
             3 => (0..count + 20).map(|_| (vector(rng) * 3.0).round() / 3.0).collect(),
             _ => prism(rng.u32(3..70)).repeat(2),
         };
@@ -70,15 +76,21 @@ fn a_turned_box_has_the_same_inertia_as_a_hull_and_as_a_compound() {
     };
     for round in 0..300 {
         let half = if round % 3 == 0 { Vec3::new(0.5, 0.5, 1.0) } else { 0.2 + vector(rng).abs() };
-        let (turn, shift) = (Quat::from_scaled_axis(vector(rng) * 0.1f32.powi(round % 8 - 1)), 3.0 * vector(rng));
+        let (turn, shift) =
+            (Quat::from_scaled_axis(vector(rng) * 0.1f32.powi(round % 8 - 1)), 3.0 * vector(rng));
         let block = Shape::cuboid(2.0 * half).unwrap();
         let corners: Vec<_> = lattice(2).into_iter().map(|corner| turn * (corner * half) + shift).collect();
         let slice = Shape::cuboid(half * Vec3::new(1.0, 2.0, 2.0)).unwrap();
         let slices = [-0.5, 0.5].map(|side| (slice.clone(), shift + turn * Vec3::X * side * half.x, turn));
         for shape in [Shape::hull(&corners).unwrap(), Shape::compound(slices).unwrap()] {
             let inertia = Inertia::of(&shape);
-            assert!(inertia.center.abs_diff_eq(shift, 1e-5) && (shape.volume() - block.volume()).abs() < 1e-4);
-            assert!(tensor(inertia, Quat::IDENTITY).abs_diff_eq(tensor(Inertia::of(&block), turn), 1e-5), "{round}");
+            assert!(
+                inertia.center.abs_diff_eq(shift, 1e-5) && (shape.volume() - block.volume()).abs() < 1e-4
+            );
+            assert!(
+                tensor(inertia, Quat::IDENTITY).abs_diff_eq(tensor(Inertia::of(&block), turn), 1e-5),
+                "{round}"
+            );
         }
     }
 }

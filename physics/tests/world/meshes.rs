@@ -8,7 +8,12 @@ fn littered_floor(scale: f32) -> Shape {
     let (mut vertices, mut triangles) = grid(40, |_, _| 0.0);
     for i in (0..100).map(|i| 41 * (i % 40) + i % 37) {
         vertices.push(vertices[i as usize] + Vec3::new(1e-7, 0.0, 0.5));
-        triangles.extend([[i, i, i + 1], [i, i + 1, i + 2], [i, i + 1, vertices.len() as u32 - 1], [i + 1, i, i + 41]]);
+        triangles.extend([
+            [i, i, i + 1],
+            [i, i + 1, i + 2],
+            [i, i + 1, vertices.len() as u32 - 1],
+            [i + 1, i, i + 41],
+        ]);
     }
     let rescaled: Vec<_> = vertices.iter().map(|vertex| vertex / scale * scale).collect();
     Shape::mesh(&rescaled, &triangles).unwrap()
@@ -17,7 +22,9 @@ fn littered_floor(scale: f32) -> Shape {
 #[test]
 fn a_ball_rolls_over_the_inner_edges_of_a_mesh_without_a_hop() {
     let floors = [flat_mesh(40), littered_floor(1.0), littered_floor(0.001)];
-    for (ground, degrees) in floors.iter().flat_map(|ground| [0f32, 17.0, 45.0].map(|degrees| (ground, degrees))) {
+    for (ground, degrees) in
+        floors.iter().flat_map(|ground| [0f32, 17.0, 45.0].map(|degrees| (ground, degrees)))
+    {
         assert_eq!(ground.triangle_count(), 3200);
         let direction = Quat::from_rotation_y(degrees.to_radians()) * Vec3::X;
         let mut world = World::new();
@@ -54,7 +61,8 @@ fn every_kind_of_shape_slides_over_a_mesh_without_tripping() {
     for shape in every_kind() {
         let mut world = World::new();
         world.add(fixed(flat_mesh(40)));
-        let (velocity, skin) = (Vec3::new(5.0, 0.0, 1.3), if shape.triangle_count() > 0 { 0.01 } else { 0.0 });
+        let (velocity, skin) =
+            (Vec3::new(5.0, 0.0, 1.3), if shape.triangle_count() > 0 { 0.01 } else { 0.0 });
         let def = dynamic(shape.clone(), 1.0).friction(0.0).velocity(velocity);
         let body = world.add(def.position([-15.0, 0.25 + skin, 0.0]));
         world.watch(6.0, |world| assert!(world.get(body).velocity().distance(velocity) < 0.05, "{shape:?}"));
@@ -160,7 +168,8 @@ fn a_mesh_with_mass_lands_on_a_mesh_whether_closed_inside_out_open_or_flat() {
     for (triangles, moment) in meshes {
         let mut world = World::new();
         world.add(fixed(flat_mesh(10)));
-        let body = world.add(dynamic(Shape::mesh(&vertices, triangles).unwrap(), 10.0).position([0.2, 2.5, 0.3]));
+        let body =
+            world.add(dynamic(Shape::mesh(&vertices, triangles).unwrap(), 10.0).position([0.2, 2.5, 0.3]));
         assert_near(world.get(body).inertia().y_axis.y, moment, 0.01 * moment);
         world.run(5.0);
         assert_near(world.at(body).y, 0.5, 0.02);

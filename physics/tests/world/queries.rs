@@ -67,7 +67,10 @@ fn queries_see_a_body_as_soon_as_it_is_added_moved_or_removed() {
     let mut world = World::new();
     let sees = |world: &World, x: f64| {
         let by_ray = world.ray_cast([x, 5.0, 0.0], [0.0, -10.0, 0.0], any).unwrap().is_some();
-        assert_eq!(world.overlap(&sphere(0.1), [x, 0.0, 0.0], Quat::IDENTITY, any).unwrap().len(), by_ray.into());
+        assert_eq!(
+            world.overlap(&sphere(0.1), [x, 0.0, 0.0], Quat::IDENTITY, any).unwrap().len(),
+            by_ray.into()
+        );
         by_ray
     };
     assert!(!sees(&world, 0.0));
@@ -84,10 +87,12 @@ fn no_ray_slips_between_the_triangles_of_a_mesh() {
     let (vertices, triangles) = grid(20, |x, z| 0.2 * (x + 2.0 * z).sin());
     let mut world = World::new();
     world.add(fixed(Shape::mesh(&vertices, &triangles).unwrap()));
-    for pair in vertices.windows(2).filter(|pair| pair.iter().all(|vertex| vertex.abs().max_element() < 10.0)) {
+    for pair in vertices.windows(2).filter(|pair| pair.iter().all(|vertex| vertex.abs().max_element() < 10.0))
+    {
         for target in [pair[0], pair[0].midpoint(pair[1])] {
             for delta in [Vec3::NEG_Y, Vec3::Y, Vec3::new(0.3, -1.0, 0.7)] {
-                let hit = world.ray_cast(target.as_dvec3() - delta.as_dvec3(), 2.0 * delta, any).unwrap().unwrap();
+                let hit =
+                    world.ray_cast(target.as_dvec3() - delta.as_dvec3(), 2.0 * delta, any).unwrap().unwrap();
                 assert!(hit.point.distance(target.as_dvec3()) < 1e-5 && hit.normal.dot(delta) < 0.0);
             }
         }
@@ -104,7 +109,8 @@ fn rays_agree_with_a_speck_cast_at_each_body_in_turn() {
             assert!(all.is_sorted_by_key(|hit| hit.distance));
             assert_eq!(world.ray_cast(origin, delta, any).unwrap(), all.first().copied());
             for id in world.bodies().map(|body| body.id()) {
-                let cast = world.shape_cast(&speck, origin, Quat::IDENTITY, delta, |body| body.id() == id).unwrap();
+                let cast =
+                    world.shape_cast(&speck, origin, Quat::IDENTITY, delta, |body| body.id() == id).unwrap();
                 match (all.iter().find(|hit| hit.body == id), cast) {
                     (Some(ray), Some(cast)) => {
                         assert!(ray.normal.dot(delta) < 0.0 && ray.point.distance(cast.point) < 0.01);
@@ -127,13 +133,21 @@ fn a_shape_cast_stops_where_stepping_along_its_path_first_overlaps() {
         for shape in every_kind().into_iter().cycle().take(210) {
             let ((origin, delta), rotation) = (path(middle, rng), rotation(rng));
             let overlaps = |distance: f32| {
-                world.overlap(&shape, origin + (delta.normalize() * distance).as_dvec3(), rotation, any).unwrap()
+                world
+                    .overlap(&shape, origin + (delta.normalize() * distance).as_dvec3(), rotation, any)
+                    .unwrap()
             };
             let hit = world.shape_cast(&shape, origin, rotation, delta, any).unwrap();
             let clear = hit.map_or(delta.length(), |hit| hit.distance) - 1e-3;
-            assert!((0..=40).all(|i| overlaps(clear * i as f32 / 40.0).is_empty()), "{shape:?} passed a body");
+            assert!(
+                (0..=40).all(|i| overlaps(clear * i as f32 / 40.0).is_empty()),
+                "{shape:?} passed a body"
+            );
             if let Some(hit) = hit {
-                assert!(overlaps(hit.distance + 2e-3).contains(&hit.body), "{shape:?} stopped short: {hit:?}");
+                assert!(
+                    overlaps(hit.distance + 2e-3).contains(&hit.body),
+                    "{shape:?} stopped short: {hit:?}"
+                );
                 let there = world.overlap(&sphere(2e-3), hit.point, Quat::IDENTITY, any).unwrap();
                 assert!(there.contains(&hit.body) && hit.normal.dot(delta) < 0.0, "{shape:?}: {hit:?}");
                 hits += 1;
@@ -154,13 +168,18 @@ fn shape_casts_are_exact_on_huge_boxes_and_at_grazing_starts() {
         world.add(def.position([0.0, -0.5 * f64::from(height), 0.0]));
         for shape in shapes.iter().cycle().take(800) {
             let spot = (0.3 * width * vector(rng)).as_dvec3();
-            let cast = |gap: f64, delta| world.shape_cast(shape, spot.with_y(0.9 + gap), Quat::IDENTITY, delta, any);
+            let cast =
+                |gap: f64, delta| world.shape_cast(shape, spot.with_y(0.9 + gap), Quat::IDENTITY, delta, any);
             let hit = cast(1.5, 3.0 * Vec3::NEG_Y).unwrap().unwrap();
             assert_near(hit.distance, 1.5, 1e-3);
             assert_near(hit.point.distance(spot.with_y(0.0)), 0.0, 2e-3);
             assert_near(hit.normal.distance(Vec3::Y).to_degrees(), 0.0, 0.1);
             for gap in [-1e-3, 0.0, 1e-3] {
-                assert_near(cast(gap, grazing).unwrap().unwrap().normal.distance(Vec3::Y).to_degrees(), 0.0, 1.0);
+                assert_near(
+                    cast(gap, grazing).unwrap().unwrap().normal.distance(Vec3::Y).to_degrees(),
+                    0.0,
+                    1.0,
+                );
                 assert_eq!(cast(gap, -grazing), Ok(None));
             }
         }

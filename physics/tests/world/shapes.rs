@@ -33,7 +33,8 @@ pub fn prism(sides: u32, radius: f32, height: f32) -> Shape {
 pub fn table() -> Shape {
     let leg = |(x, z)| (cylinder(0.05, 0.4), Vec3::new(x, -0.05, z), Quat::IDENTITY);
     let legs = [(-0.3, -0.3), (-0.3, 0.3), (0.3, -0.3), (0.3, 0.3)].map(leg);
-    Shape::compound(legs.into_iter().chain([(cuboid([0.8, 0.1, 0.8]), Vec3::Y * 0.2, Quat::IDENTITY)])).unwrap()
+    Shape::compound(legs.into_iter().chain([(cuboid([0.8, 0.1, 0.8]), Vec3::Y * 0.2, Quat::IDENTITY)]))
+        .unwrap()
 }
 
 /// One of each kind, all with their lowest point 0.25 m under their origin.
@@ -44,7 +45,8 @@ pub fn every_kind() -> [Shape; 7] {
 
 /// Level surfaces of each kind, at least 2 m across, whose tops are at y = 0.
 fn every_floor() -> [BodyDef; 5] {
-    let tile = |i: u8| (cube(1.0), Vec3::new(f32::from(i % 4) - 1.5, 0.0, f32::from(i / 4) - 1.5), Quat::IDENTITY);
+    let tile =
+        |i: u8| (cube(1.0), Vec3::new(f32::from(i % 4) - 1.5, 0.0, f32::from(i / 4) - 1.5), Quat::IDENTITY);
     let solids = [cylinder(2.0, 1.0), prism(9, 2.0, 1.0), Shape::compound((0..16).map(tile)).unwrap()];
     let [disc, slab, tiles] = solids.map(|shape| fixed(shape).position([0.0, -0.5, 0.0]));
     [floor(), fixed(flat_mesh(4)), disc, slab, tiles]
@@ -134,7 +136,8 @@ fn a_cylinder_rolls_down_a_slope_as_the_textbook_says() {
         let mut world = World::new();
         world.set_gravity(Quat::from_rotation_z(20f32.to_radians()) * Vec3::NEG_Y * G).unwrap();
         world.add(ground);
-        let wheel = world.add(dynamic(cylinder(0.5, 1.0), 1.0).rotation(on_its_side()).position([0.0, 0.5, 0.3]));
+        let wheel =
+            world.add(dynamic(cylinder(0.5, 1.0), 1.0).rotation(on_its_side()).position([0.0, 0.5, 0.3]));
         world.watch(2.0, |world| assert_near(world.at(wheel).y, 0.5, 0.002));
         assert_near(world.at(wheel).x, 4.474, 0.02 * 4.474);
         assert_near(world.at(wheel).z, 0.3, 0.01);
@@ -146,8 +149,10 @@ fn a_cylinder_rolls_down_a_slope_as_the_textbook_says() {
 #[test]
 fn a_tower_of_cylinders_stands() {
     let mut world = with_floor();
-    let place = |i: u8| DVec3::new(0.05 * f64::from(i % 2), 0.25 + 0.5 * f64::from(i), 0.03 * f64::from(i % 3));
-    let drums: Vec<_> = (0..8).map(|i| world.add(dynamic(cylinder(0.5, 0.5), 1.0).position(place(i)))).collect();
+    let place =
+        |i: u8| DVec3::new(0.05 * f64::from(i % 2), 0.25 + 0.5 * f64::from(i), 0.03 * f64::from(i % 3));
+    let drums: Vec<_> =
+        (0..8).map(|i| world.add(dynamic(cylinder(0.5, 0.5), 1.0).position(place(i)))).collect();
     world.run(4.0);
     assert_eq!(world.stats().awake_bodies, 0);
     assert_near(world.at(drums[7]).distance(place(7)), 0.0, 0.03);
@@ -156,11 +161,14 @@ fn a_tower_of_cylinders_stands() {
 #[test]
 fn a_cube_rests_flat_anywhere_on_a_face_of_many_sides() {
     let round = (cylinder(1.0, 1.0), 0.95);
-    for (stand, out) in [(prism(6, 1.0, 1.0), 0.6), (prism(16, 1.0, 1.0), 0.6), (prism(200, 1.0, 1.0), 0.95), round] {
+    for (stand, out) in
+        [(prism(6, 1.0, 1.0), 0.6), (prism(16, 1.0, 1.0), 0.6), (prism(200, 1.0, 1.0), 0.95), round]
+    {
         let mut world = World::new();
         world.add(fixed(stand).position([0.0, -0.5, 0.0]));
         let place = |i: u8| Quat::from_rotation_y(TAU * f32::from(i) / 12.0) * Vec3::new(out, 0.11, 0.0);
-        let cubes: Vec<_> = (0..12).map(|i| world.add(dynamic(cube(0.2), 1.0).position(place(i).as_dvec3()))).collect();
+        let cubes: Vec<_> =
+            (0..12).map(|i| world.add(dynamic(cube(0.2), 1.0).position(place(i).as_dvec3()))).collect();
         world.run(3.0);
         assert_eq!(world.stats().awake_bodies, 0);
         for cube in cubes {
@@ -223,7 +231,8 @@ fn an_empty_compound_touches_nothing() {
 
 #[test]
 fn shapes_slide_over_the_seams_of_a_compound_without_a_bump() {
-    let row = Shape::compound((0..20).map(|i| (cube(2.0), Vec3::new(2.0 * i as f32, -1.0, 0.0), Quat::IDENTITY)));
+    let row =
+        Shape::compound((0..20).map(|i| (cube(2.0), Vec3::new(2.0 * i as f32, -1.0, 0.0), Quat::IDENTITY)));
     for shape in every_kind() {
         let mut world = World::new();
         world.add(fixed(row.clone().unwrap()));
@@ -249,7 +258,8 @@ fn mirrored_and_stretched_shapes_still_collide() {
 
 #[test]
 fn a_stretched_ramp_has_the_slope_that_it_shows() {
-    let wedge: Vec<_> = corners(Vec3::new(20.0, 10.0, 10.0)).iter().map(|c| c.with_y(c.y.min(-0.5 * c.x))).collect();
+    let wedge: Vec<_> =
+        corners(Vec3::new(20.0, 10.0, 10.0)).iter().map(|c| c.with_y(c.y.min(-0.5 * c.x))).collect();
     let slope = Quat::from_rotation_z(-0.5f32.atan());
     for ramp in [Shape::hull(&wedge), Shape::mesh(&wedge, &box_triangles())] {
         let mut world = World::new();
