@@ -17,6 +17,8 @@ pub(crate) const RECYCLE_SHARE: f32 = 0.1;
 pub(crate) const SAME_NORMAL: f32 = 0.9994;
 /// Two planes are one when the cosine between their normals is above this (0.1°).
 pub(crate) const SAME_PLANE: f32 = 0.999_998;
+/// Likewise for a round shape, which would roll on down the slope that a shared normal feigns (0.25°).
+pub(crate) const SAME_ROLLING_NORMAL: f32 = 0.99999;
 /// A new manifold takes over an old one's forces when the cosine between their normals is above this (25°).
 pub(crate) const SIMILAR_NORMAL: f32 = 0.9;
 /// Mesh vertices closer than this are one vertex (m).

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::convex::{Capsule, Convex, Cuboid, Sphere, Triangle};
-use super::gjk::Difference;
+use super::gjk::{Difference, Hint};
 use super::{Tolerance, epa, round, sat};
 
 /// An overlap of up to this many slops is left by the way that it was entered, with no search for a shorter.
@@ -42,29 +42,49 @@ pub(super) struct Guess {
 /// `None` if the shapes are further apart than the tolerance's gap.
 #[inline]
 pub(super) fn least_overlap(a: &Convex, b: &Convex, tolerance: Tolerance) -> Option<Axis> {
-    Some(search(a, b, tolerance, Vec3::ZERO)).filter(|axis| axis.separation <= tolerance.gap)
+    Some(search(a, b, tolerance, &mut Hint::default())).filter(|axis| axis.separation <= tolerance.gap)
 }
 
-/// The best axis, or any that shows more than the tolerance's gap. `hint` is the last normal found, or zero.
-pub(super) fn search(a: &Convex, b: &Convex, tolerance: Tolerance, hint: Vec3) -> Axis {
-    let from = |guess: Guess| match guess.sure || guess.axis.separation > tolerance.gap {
-        true => guess.axis,
-        false => descend(a, b, tolerance, if hint == Vec3::ZERO { guess.axis.normal } else { hint }),
+/// The best axis, or any that shows more than the tolerance's gap.
+pub(super) fn search(a: &Convex, b: &Convex, tolerance: Tolerance, hint: &mut Hint) -> Axis {
+    let guess = match (a, b) {
+        (Convex::Cuboid(a), Convex::Cuboid(b)) => return sat::cuboids(a, b, tolerance),
+        (_, Convex::Sphere(sphere)) if let Some(axis) = to_sphere(a, sphere) => return axis,
+        (Convex::Sphere(sphere), _) if let Some(axis) = to_sphere(b, sphere) => return axis.flipped(),
+        (Convex::Capsule(a), Convex::Capsule(b)) => return round::capsules(a, b),
+        (Convex::Triangle(triangle), _) => over_triangle(triangle, b, tolerance),
+        (_, Convex::Triangle(_)) => return search(b, a, tolerance, hint).flipped(),
+        (Convex::Cuboid(cuboid), _) => over_cuboid(cuboid, b),
+        (_, Convex::Cuboid(_)) => return search(b, a, tolerance, hint).flipped(),
+        _ => return descend(a, b, tolerance, hint, || (b.middle() - a.middle()).normalize_or(Vec3::Y)),
     };
-    match (a, b) {
-        (Convex::Cuboid(a), Convex::Cuboid(b)) => sat::cuboids(a, b, tolerance),
-        (_, Convex::Sphere(sphere)) if let Some(axis) = to_sphere(a, sphere) => axis,
-        (Convex::Sphere(sphere), _) if let Some(axis) = to_sphere(b, sphere) => axis.flipped(),
-        (Convex::Capsule(a), Convex::Capsule(b)) => round::capsules(a, b),
-        (Convex::Triangle(triangle), _) => match (over_triangle(triangle, b, tolerance), b) {
-            (Guess { sure: false, .. }, Convex::Cuboid(b)) => sat::triangle_cuboid(triangle, b, tolerance),
-            (guess, _) => from(guess),
-        },
-        (_, Convex::Triangle(_)) => search(b, a, tolerance, -hint).flipped(),
-        (Convex::Cuboid(cuboid), _) => from(over_cuboid(cuboid, b)),
-        (_, Convex::Cuboid(_)) => search(b, a, tolerance, -hint).flipped(),
-        _ if hint == Vec3::ZERO => descend(a, b, tolerance, (b.middle() - a.middle()).normalize_or(Vec3::Y)),
-        _ => descend(a, b, tolerance, hint),
+    if guess.sure || guess.axis.separation > tolerance.gap {
+        *hint = Hint::default();
+        return guess.axis;
+    }
+    match a {
+        Convex::Triangle(triangle) => beside_triangle(triangle, b, guess.axis, tolerance, hint),
+        _ => descend(a, b, tolerance, hint, || guess.axis.normal),
+    }
+}
+
+/// For a shape that is near the plane of a triangle, along which its axis is `face`, but not over it.
+#[inline]
+pub(super) fn beside_triangle(
+    triangle: &Triangle,
+    shape: &Convex,
+    face: Axis,
+    tolerance: Tolerance,
+    hint: &mut Hint,
+) -> Axis {
+    let placed = Convex::Triangle(*triangle);
+    match shape {
+        Convex::Cuboid(cuboid) => sat::triangle_cuboid(triangle, cuboid, tolerance),
+        Convex::Sphere(sphere) if let Some(axis) = to_sphere(&placed, sphere) => axis,
+        Convex::Capsule(capsule) if face.separation > -0.5 * capsule.radius => {
+            round::edges_to_capsule(triangle, capsule)
+        }
+        _ => descend(&placed, shape, tolerance, hint, || face.normal),
     }
 }
 
@@ -91,9 +111,8 @@ pub(super) fn over_triangle(triangle: &Triangle, shape: &Convex, tolerance: Tole
     let lowest = shape.core_support(-normal);
     let height = normal.dot(lowest - triangle.corners[0]);
     let separation = height - shape.radius() - Convex::Triangle(*triangle).skin(shape);
-    let sure = height >= -SHALLOW * tolerance.slop
-        && separation <= tolerance.gap
-        && !triangle.edges().into_iter().any(|edge| triangle.is_beyond(edge, lowest));
+    let sure =
+        height >= -SHALLOW * tolerance.slop && separation <= tolerance.gap && triangle.is_under(lowest);
     Guess { axis: Axis { normal, separation }, sure }
 }
 
@@ -110,14 +129,18 @@ fn over_cuboid(cuboid: &Cuboid, shape: &Convex) -> Guess {
     Guess { axis: Axis { normal, separation: height - shape.radius() }, sure }
 }
 
-/// For any two shapes, from a unit vector to `start` with.
-fn descend(a: &Convex, b: &Convex, tolerance: Tolerance, start: Vec3) -> Axis {
+/// For any two shapes. `start` gives a unit vector to try first if the hint has none.
+fn descend(a: &Convex, b: &Convex, tolerance: Tolerance, hint: &mut Hint, start: impl Fn() -> Vec3) -> Axis {
+    if hint.normal == Vec3::ZERO {
+        hint.normal = start();
+    }
     let difference = Difference { a, b, size: a.size().min(b.size()).into() };
     let margin = a.radius() + b.radius() + a.skin(b);
     let enough = f64::from(tolerance.gap + margin);
-    let mut side = difference.descend(start.as_dvec3(), enough);
+    let mut side = difference.descend(hint, enough);
     if side.depth > f64::from(SHALLOW * tolerance.slop) {
-        side = difference.descend(epa::expand(&difference, side).normal, enough);
+        *hint = Hint::along(epa::expand(&difference, side).normal.as_vec3());
+        side = difference.descend(hint, enough);
     }
     let axis = Axis { normal: side.normal.as_vec3(), separation: -side.depth as f32 - margin };
     if axis.separation > tolerance.gap || ![a, b].iter().any(|shape| matches!(shape, Convex::Cylinder(_))) {

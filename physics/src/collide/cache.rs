@@ -1,9 +1,9 @@
 //! What a pair of shapes remembers from one look to the next.
 
-use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::convex::Triangle;
+use super::gjk::Hint;
 use crate::shape::Mesh;
 
 /// How much further than needed the triangles are fetched, as a share of the shape's size.
@@ -12,8 +12,7 @@ const FETCH_MARGIN: f32 = 0.25;
 /// It holds for one pair of shapes: when either changes, start from the default again.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PairCache {
-    /// The last normal of a convex pair, in the axes of A, or zero.
-    pub(super) normal: Vec3,
+    pub(super) hint: Hint,
     nearby: Option<Box<NearbyTriangles>>,
 }
 

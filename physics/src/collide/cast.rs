@@ -8,6 +8,7 @@ use super::Tolerance;
 use super::axis::{self, Axis};
 use super::clip::Clipper;
 use super::convex::Convex;
+use super::gjk::Hint;
 use super::parts::Placed;
 use super::path::Path;
 use super::ray::{self, Ray, Strike};
@@ -107,8 +108,9 @@ struct Arrival {
 fn advance(a: &Geometry, part: u32, b: &Convex, ray: &Ray, limit: f32) -> Option<(f32, Arrival)> {
     let (size, gliding) = (b.size(), GLIDING * ray.delta.length());
     let (mut share, mut axis) = (0.0, Axis { normal: Vec3::ZERO, separation: 0.0 });
+    let hint = &mut Hint::default();
     for _ in 0..MOST_ADVANCES {
-        axis = axis::search(&seen_from(a, ray.at(share)).part(part), b, EXACT, axis.normal);
+        axis = axis::search(&seen_from(a, ray.at(share)).part(part), b, EXACT, hint);
         let closing = -axis.normal.as_dvec3().dot(ray.delta);
         if closing <= gliding {
             return None;

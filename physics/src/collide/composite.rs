@@ -9,9 +9,10 @@ use glam::Vec3;
 
 use super::axis::{self, Axis, Guess};
 use super::convex::Convex;
+use super::gjk::Hint;
 use super::patch::Patch;
 use super::{Collider, Tolerance};
-use crate::tuning::SAME_NORMAL;
+use crate::tuning::{SAME_NORMAL, SAME_ROLLING_NORMAL};
 
 /// A contact with a face is no bump unless the face is buried, so it may rise only this share of the slop.
 const BURIED: f32 = 0.1;
@@ -97,7 +98,7 @@ impl Scratch {
                 let guess = axis::over_triangle(triangle, a, tolerance);
                 (guess.axis.flipped(), kind(guess))
             }
-            _ => (axis::search(a, b, tolerance, Vec3::ZERO), Kind::Edge),
+            _ => (axis::search(a, b, tolerance, &mut Hint::default()), Kind::Edge),
         };
         if axis.separation <= tolerance.gap {
             self.touches.push(Touch { parts, axis, kind, patch: None });
@@ -135,11 +136,12 @@ impl Scratch {
                 (touch.kind, touch.patch) = (Kind::Covered, (!ball).then_some(plane.patch));
             } else if touch.kind != Kind::Unknown || touch.find_axis(&parts, tolerance) {
                 let normal = touch.axis.normal;
-                let patch =
-                    normals.iter().position(|other| other.dot(normal) > SAME_NORMAL).unwrap_or_else(|| {
-                        normals.push(normal);
-                        normals.len() - 1
-                    });
+                let alike =
+                    if parts.iter().any(Convex::is_round) { SAME_ROLLING_NORMAL } else { SAME_NORMAL };
+                let patch = normals.iter().position(|other| other.dot(normal) > alike).unwrap_or_else(|| {
+                    normals.push(normal);
+                    normals.len() - 1
+                });
                 planes.push(Plane::new(touch, &parts, patch));
                 touch.patch = Some(patch);
             }
@@ -150,7 +152,12 @@ impl Scratch {
 impl Touch {
     /// Says whether the parts are within reach.
     fn find_axis(&mut self, [a, b]: &[Convex; 2], tolerance: Tolerance) -> bool {
-        (self.axis, self.kind) = (axis::search(a, b, tolerance, Vec3::ZERO), Kind::Edge);
+        let hint = &mut Hint::default();
+        self.kind = Kind::Edge;
+        self.axis = match a {
+            Convex::Triangle(triangle) => axis::beside_triangle(triangle, b, self.axis, tolerance, hint),
+            _ => axis::search(a, b, tolerance, hint),
+        };
         self.axis.separation <= tolerance.gap
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each is a core, grown by a radius: a point for a sphere, a line for a capsule, and the whole of any other.
 
-use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use glam::{BVec3, Mat3, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 
 use crate::math::turned_extents;
@@ -104,24 +104,59 @@ impl<'a> Convex<'a> {
     }
 
     /// The point of its core that lies furthest along `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn core_support(&self, direction: Vec3) -> Vec3 {
-        let further = |a: Vec3, b: Vec3| if b.dot(direction) > a.dot(direction) { b } else { a };
+        self.furthest(direction).0
+    }
+
+    /// Likewise, with the name by which [`Self::corner`] finds it again.
+    #[inline(always)]
+    pub fn furthest(&self, direction: Vec3) -> (Vec3, u16) {
         match self {
-            Self::Sphere(sphere) => sphere.center,
-            Self::Capsule(Capsule { ends: [a, b], .. }) => further(*a, *b),
+            Self::Sphere(sphere) => (sphere.center, 0),
+            Self::Capsule(Capsule { ends, .. }) => {
+                let end = usize::from((ends[1] - ends[0]).dot(direction) > 0.0);
+                (ends[end], end as u16)
+            }
             Self::Cylinder(Cylinder { center, axes, rod }) => {
                 let local = axes.transpose() * direction;
                 let Vec2 { x, y: z } = local.xz().normalize_or_zero() * rod.radius;
-                center + axes * Vec3::new(x, rod.half.copysign(local.y), z)
+                (center + axes * Vec3::new(x, rod.half.copysign(local.y), z), 0)
             }
             Self::Cuboid(cuboid) => {
-                cuboid.center + cuboid.axes * cuboid.half.copysign(cuboid.local(direction))
+                let local = cuboid.local(direction);
+                (
+                    cuboid.center + cuboid.axes * cuboid.half.copysign(local),
+                    local.is_negative_bitmask() as u16,
+                )
             }
             Self::Hull(Hull { origin, axes, shape }) => {
-                origin + axes * shape.vertices[shape.furthest(axes.transpose() * direction)]
+                let vertex = shape.furthest(axes.transpose() * direction);
+                (origin + axes * shape.vertices[vertex], vertex as u16)
             }
-            Self::Triangle(Triangle { corners: [a, b, c], .. }) => further(further(*a, *b), *c),
+            Self::Triangle(Triangle { corners, .. }) => {
+                let [a, b, c] =
+                    [corners[0].dot(direction), corners[1].dot(direction), corners[2].dot(direction)];
+                let corner = if c > a && c > b { 2 } else { usize::from(b > a) };
+                (corners[corner], corner as u16)
+            }
+        }
+    }
+
+    /// A corner of its core. A cylinder has none.
+    #[inline]
+    pub fn corner(&self, name: u16) -> Option<Vec3> {
+        let index = usize::from(name);
+        match self {
+            Self::Sphere(sphere) => Some(sphere.center),
+            Self::Capsule(capsule) => capsule.ends.get(index).copied(),
+            Self::Cylinder(_) => None,
+            Self::Cuboid(Cuboid { center, axes, half }) => {
+                let negative = BVec3::new(name & 1 != 0, name & 2 != 0, name & 4 != 0);
+                Some(center + axes * Vec3::select(negative, -half, *half))
+            }
+            Self::Hull(Hull { origin, axes, shape }) => Some(origin + axes * shape.vertices.get(index)?),
+            Self::Triangle(triangle) => triangle.corners.get(index).copied(),
         }
     }
 
@@ -216,6 +251,20 @@ impl Triangle {
     #[inline]
     pub fn is_beyond(&self, (from, to): (Vec3, Vec3), point: Vec3) -> bool {
         (to - from).cross(self.normal).dot(point - from) > 0.0
+    }
+
+    /// Whether its bounds meet the box between two corners.
+    #[inline(always)]
+    pub fn meets(&self, low: Vec3A, high: Vec3A) -> bool {
+        let [a, b, c] = [self.corners[0].into(), self.corners[1].into(), Vec3A::from(self.corners[2])];
+        (c.min(a).min(b).cmple(high) & c.max(a).max(b).cmpge(low)).all()
+    }
+
+    /// Whether `point` is over the face.
+    #[inline(always)]
+    pub fn is_under(&self, point: Vec3) -> bool {
+        let [a, b, c] = self.corners;
+        !(self.is_beyond((a, b), point) | self.is_beyond((b, c), point) | self.is_beyond((c, a), point))
     }
 
     #[inline]

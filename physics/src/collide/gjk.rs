@@ -3,16 +3,19 @@
 //! The cores touch where their difference, every point of A less every point of B, holds the origin.
 //! The method of Gilbert, Johnson and Keerthi finds the point of that set nearest to a target outside it.
 //! While the cores may overlap, the target is held just outside the best plane so far, and so leads the
-//! search downhill. From the last step's normal that takes a few rounds.
+//! search downhill. From the corners that it ended on a step ago, that often takes one round.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::convex::Convex;
+use super::simplex::{Name, Simplex};
 
 /// A distance is found to this share of the smaller shape's size.
 const PRECISION: f64 = 2e-6;
 /// How far outside the target starts, as a share of that size.
 const LIFT: f64 = 0.1;
+/// The normal of a hint's corners is tried first if the cosine between it and the last is above this (25°).
+const RESUMED: f64 = 0.9;
 /// Only curved sides come near this many rounds.
 const MOST_ROUNDS: usize = 48;
 
@@ -32,113 +35,90 @@ pub(super) struct Side {
     pub depth: f64,
 }
 
+/// Where the last search of a pair ended, and so where the next starts. A wrong one only costs time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hint {
+    /// Zero if there was no search.
+    pub normal: Vec3,
+    names: [Name; 3],
+    count: u8,
+}
+
+impl Hint {
+    pub fn along(normal: Vec3) -> Self {
+        Self { normal, ..Self::default() }
+    }
+}
+
 impl Difference<'_> {
-    #[inline]
     pub fn support(&self, direction: DVec3) -> DVec3 {
-        let direction = direction.as_vec3();
-        self.a.core_support(direction).as_dvec3() - self.b.core_support(-direction).as_dvec3()
+        self.furthest(direction).0
     }
 
-    /// The best side that is downhill of `start`, or the first that shows a gap wider than `enough`.
-    pub fn descend(&self, start: DVec3, enough: f64) -> Side {
+    /// The best side that is downhill of the hint, or the first that shows a gap wider than `enough`.
+    pub fn descend(&self, hint: &mut Hint, enough: f64) -> Side {
         let (precision, mut lift) = (PRECISION * self.size, LIFT * self.size);
-        let first = self.support(start);
-        let mut best = Side { normal: start, depth: first.dot(start) };
-        let mut simplex = Simplex::of([first]);
-        for _ in 0..MOST_ROUNDS {
-            if -best.depth > enough {
-                break;
+        let mut simplex = Simplex::default();
+        let (mut normal, mut reached) = self.resume(hint, &mut simplex);
+        let mut best = Side { normal, depth: f64::MAX };
+        for round in 0..MOST_ROUNDS {
+            let (point, name) = self.furthest(normal);
+            let depth = point.dot(normal);
+            if depth < best.depth {
+                best = Side { normal, depth };
             }
             let apart = best.depth < 0.0;
+            if -best.depth > enough {
+                break;
+            } else if depth - reached > 0.5 * precision {
+                simplex.push(point, name);
+            } else if round > 0 {
+                // The target is over an edge or a corner, which a lower one rounds in fewer steps.
+                lift *= 0.25;
+            }
+
             let target = if apart { DVec3::ZERO } else { best.normal * (best.depth + lift) };
-            let offset;
-            (simplex, offset) = simplex.nearest(target);
+            let offset = simplex.shrink_towards(target);
             let distance = offset.length();
             let settled = match apart {
                 true => distance + best.depth <= precision,
                 false => (offset + best.normal * lift).length_squared() <= 100.0 * precision * precision,
             };
-            if settled || distance <= precision {
+            if settled || distance.min(lift) <= precision {
                 break;
             }
-
-            let normal = offset * -distance.recip();
-            let point = self.support(normal);
-            let depth = point.dot(normal);
-            if depth < best.depth {
-                best = Side { normal, depth };
-            }
-            if depth - (target + offset).dot(normal) > 0.5 * precision {
-                simplex.points[simplex.count] = point;
-                simplex.count += 1;
-            } else if apart {
-                break;
-            } else {
-                // The target is over an edge or a corner, which a lower one rounds in fewer steps.
-                lift *= 0.25;
-            }
+            normal = offset * -distance.recip();
+            reached = (target + offset).dot(normal);
         }
+        let ([a, b, c, _], count) = simplex.names();
+        *hint = Hint { normal: best.normal.as_vec3(), names: [a, b, c], count: count.min(3) as u8 };
         best
     }
-}
 
-/// Up to four points of the difference, the newest last.
-#[derive(Clone, Copy)]
-struct Simplex {
-    points: [DVec3; 4],
-    count: usize,
-}
-
-impl Simplex {
+    /// Puts the hint's corners in `simplex`. Gives the normal to try first, and how far they reach along it.
     #[inline]
-    fn of<const N: usize>(points: [DVec3; N]) -> Self {
-        Self { points: std::array::from_fn(|i| points[i.min(N - 1)]), count: N }
-    }
-
-    /// The corner, edge or face that is nearest to `target`, and the offset to it from there.
-    #[inline]
-    fn nearest(&self, target: DVec3) -> (Self, DVec3) {
-        let [a, b, c, d] = self.points;
-        match self.count {
-            1 => (*self, a - target),
-            2 => on_edge(a, b, target),
-            3 => on_face(a, b, c, target),
-            _ => {
-                // Only a face with the newest point can be an advance, and only one that the target sees.
-                let volume = (a - d).cross(b - d).dot(c - d);
-                let seen = |&(p, q): &(DVec3, DVec3)| (p - d).cross(q - d).dot(target - d) * volume <= 0.0;
-                let faces = [(a, b), (b, c), (c, a)].into_iter().filter(seen);
-                let nearest = faces.map(|(p, q)| on_face(p, q, d, target)).reduce(nearer);
-                nearest.unwrap_or_else(|| on_face(a, b, c, target))
+    fn resume(&self, hint: &Hint, simplex: &mut Simplex) -> (DVec3, f64) {
+        for &name in &hint.names[..usize::from(hint.count)] {
+            if let (Some(a), Some(b)) = (self.a.corner(name[0]), self.b.corner(name[1])) {
+                simplex.push(a.as_dvec3() - b.as_dvec3(), name);
             }
         }
+        let last = hint.normal.as_dvec3();
+        let square = match *simplex.points() {
+            [] => return (last, f64::MIN),
+            [a] => a,
+            [a, b] => a.reject_from(b - a),
+            [a, b, c, ..] => (b - a).cross(c - a),
+        };
+        let square = square.normalize_or_zero();
+        let normal = if square.dot(last).abs() > RESUMED { square * square.dot(last).signum() } else { last };
+        (normal, simplex.points().iter().map(|point| point.dot(normal)).fold(f64::MIN, f64::max))
     }
-}
 
-#[inline]
-fn nearer(a: (Simplex, DVec3), b: (Simplex, DVec3)) -> (Simplex, DVec3) {
-    if b.1.length_squared() < a.1.length_squared() { b } else { a }
-}
-
-#[inline]
-fn on_edge(a: DVec3, b: DVec3, target: DVec3) -> (Simplex, DVec3) {
-    let (along, squared) = ((target - a).dot(b - a), (b - a).length_squared());
-    if along <= 0.0 {
-        (Simplex::of([a]), a - target)
-    } else if along >= squared {
-        (Simplex::of([b]), b - target)
-    } else {
-        (Simplex::of([a, b]), a - target + (b - a) * (along / squared))
+    #[inline(always)]
+    fn furthest(&self, direction: DVec3) -> (DVec3, Name) {
+        let direction = direction.as_vec3();
+        let ((a, of_a), (b, of_b)) = (self.a.furthest(direction), self.b.furthest(-direction));
+        (a.as_dvec3() - b.as_dvec3(), [of_a, of_b])
     }
-}
-
-#[inline]
-fn on_face(a: DVec3, b: DVec3, c: DVec3, target: DVec3) -> (Simplex, DVec3) {
-    let normal = (b - a).cross(c - a);
-    let passed = |&(from, to): &(DVec3, DVec3)| (to - from).cross(normal).dot(target - from) >= 0.0;
-    let edges = [(a, b), (b, c), (c, a)].into_iter().filter(passed);
-    let nearest = edges.map(|(from, to)| on_edge(from, to, target)).reduce(nearer);
-    nearest.unwrap_or_else(|| {
-        (Simplex::of([a, b, c]), normal * (normal.dot(a - target) / normal.length_squared()))
-    })
 }

@@ -19,6 +19,7 @@ mod path;
 mod ray;
 mod round;
 mod sat;
+mod simplex;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -85,8 +86,7 @@ impl Collider {
     }
 
     fn collide_convex(&mut self, a: &Convex, b: &Convex, tolerance: Tolerance, cache: &mut PairCache) {
-        let axis = axis::search(a, b, tolerance, cache.normal);
-        cache.normal = axis.normal;
+        let axis = axis::search(a, b, tolerance, &mut cache.hint);
         if axis.separation <= tolerance.gap {
             self.clipper.points.clear();
             self.clipper.add_contact(a, b, axis, tolerance);
@@ -109,16 +109,12 @@ impl Collider {
         let Aabb { mins, maxs } = b.bounds().loosened(tolerance.gap);
         let needed = Aabb::new(mins + offset, maxs + offset);
         let triangles = cache.triangles(mesh, &needed);
-        let placed = |triangle: &Triangle| {
-            Convex::Triangle(Triangle {
-                corners: triangle.corners.map(|corner| corner - offset),
-                ..*triangle
-            })
+        let (low, high) = (needed.mins.into(), needed.maxs.into());
+        let placed = |triangle @ &Triangle { corners: [a, b, c], .. }: &Triangle| {
+            Convex::Triangle(Triangle { corners: [a - offset, b - offset, c - offset], ..*triangle })
         };
         self.composite.clear();
-        for (index, triangle) in
-            (0..).zip(triangles).filter(|(_, triangle)| triangle.bounds().intersects(&needed))
-        {
+        for (index, triangle) in (0..).zip(triangles).filter(|(_, triangle)| triangle.meets(low, high)) {
             self.composite.offer([index, 0], &placed(triangle), b, tolerance);
         }
         self.collide_offered(|[index, _]| [placed(&triangles[index as usize]), *b], tolerance);

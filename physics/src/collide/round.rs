@@ -35,6 +35,19 @@ pub(super) fn triangle_to_point(triangle: &Triangle, point: Vec3) -> Axis {
     edges.min_by(|a, b| a.separation.total_cmp(&b.separation)).unwrap_or(face)
 }
 
+/// For a capsule whose core is on one side of the triangle's plane, and whose lower end is not over it.
+pub(super) fn edges_to_capsule(triangle: &Triangle, capsule: &Capsule) -> Axis {
+    let mut shortest = Vec3::INFINITY;
+    for (from, to) in triangle.edges() {
+        let (on_edge, on_core) = nearest_between_lines([from, to], capsule.ends);
+        if (on_core - on_edge).length_squared() < shortest.length_squared() {
+            shortest = on_core - on_edge;
+        }
+    }
+    let axis = Axis::along(shortest, triangle.normal);
+    Axis { separation: axis.separation - capsule.radius, ..axis }
+}
+
 /// A sphere is a capsule whose ends coincide.
 pub(super) fn capsules(a: &Capsule, b: &Capsule) -> Axis {
     let (on_a, on_b) = nearest_between_lines(a.ends, b.ends);

@@ -7,6 +7,7 @@ use parry3d::shape::SharedShape;
 
 use super::axis::{self, Axis};
 use super::convex::Convex;
+use super::gjk::Hint;
 use super::parts::Placed;
 use super::{Collider, PairCache, Tolerance};
 use crate::math::Pose;
@@ -62,7 +63,7 @@ impl Case<'_> {
 
     fn axis(&self, tolerance: Tolerance, hint: Vec3) -> Axis {
         let (a, b) = self.parts();
-        axis::search(&a, &b, tolerance, hint)
+        axis::search(&a, &b, tolerance, &mut Hint::along(hint))
     }
 
     fn placement(&self) -> Placement {
@@ -129,8 +130,12 @@ fn distances_and_depths_agree_with_parry() {
                 let theirs = normal.dot(b.support(-normal) - a.support(normal));
                 assert!(ours > theirs - 1e-3, "{}: {ours} is worse than {theirs}", case.name);
                 bettered += 1;
+                eprintln!("D {} ours {ours} theirs-along {theirs}", case.name);
             }
-            None => bettered += 1,
+            None => {
+                bettered += 1;
+                eprintln!("D {} none", case.name);
+            }
         }
     });
     assert!(bettered * 100 < cases, "{bettered} of {cases} differ");
@@ -148,6 +153,20 @@ fn a_shallow_contact_is_found_from_any_hint() {
                 let least = if gap > 0.0 && !case.is_boxy() { gap - 2e-4 } else { -0.031 };
                 assert!((least..gap + 2e-4).contains(&found), "{}: {found} is not {gap}", case.name);
             }
+        }
+    });
+}
+
+#[test]
+fn a_search_that_resumes_from_the_last_pose_agrees_with_a_fresh_one() {
+    let hint = &mut Hint::default();
+    each_case(5, |case, rng| {
+        for _ in 0..4 {
+            case.rotation = (Quat::from_scaled_axis(0.05 * vector(rng)) * case.rotation).normalize();
+            case.position += 0.05 * vector(rng);
+            let ((a, b), fresh) = (case.parts(), case.axis(EXACT, Vec3::ZERO).separation);
+            let resumed = axis::search(&a, &b, EXACT, hint).separation;
+            assert!((resumed - fresh).abs() < 1e-3, "{}: {resumed} is not {fresh}", case.name);
         }
     });
 }

@@ -80,7 +80,7 @@ impl Hull {
     }
 
     /// The index of the vertex that lies furthest along `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn furthest(&self, direction: Vec3) -> usize {
         let (mut best, mut best_index) = (Vec4::MIN, Vec4::ZERO);
         let mut index = Vec4::new(0.0, 1.0, 2.0, 3.0);
@@ -135,6 +135,7 @@ impl Hull {
         depths.fold(f32::MAX, f32::min).max(0.25 * MIN_SIZE)
     }
 
+    #[inline(never)]
     fn climb(&self, mut vertex: usize, direction: Vec3) -> usize {
         let height = |vertex: usize| self.vertices[vertex].as_dvec3().dot(direction.as_dvec3());
         loop {
