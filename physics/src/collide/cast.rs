@@ -44,7 +44,8 @@ pub(crate) fn cast_shape(a: &Shape, b: &Shape, pose: &Pose, delta: DVec3, limit:
     }
     let b = Placed { geometry: b.geometry(), axes: Mat3::from_quat(pose.rotation), origin: Vec3::ZERO };
     let (mut rank, mut first) = (limit, None);
-    b.visit(&Aabb::new(Vec3::MIN, Vec3::MAX), |_, b| {
+    for b in b.parts() {
+        let b = &b;
         let found = match a.tree() {
             Some(tree) => {
                 let skin = if let Convex::Triangle(triangle) = b { triangle.skin } else { 0.0 };
@@ -61,7 +62,7 @@ pub(crate) fn cast_shape(a: &Shape, b: &Shape, pose: &Pose, delta: DVec3, limit:
         if let Some((better, arrival)) = found.filter(|found| found.0 < rank) {
             (rank, first) = (better, Some((arrival, *b)));
         }
-    });
+    }
     let (Arrival { part, share, axis }, b) = first?;
     let point = meeting_point(&seen_from(a, ray.at(share)).part(part), &b, axis);
     Some(Strike { share, point: ray.at(share) + point.as_dvec3(), normal: axis.normal })
@@ -133,7 +134,8 @@ fn meeting_point(a: &Convex, b: &Convex, axis: Axis) -> Vec3 {
     let slop = FLUSH * a.size().min(b.size());
     let mut clipper = Clipper::default();
     clipper.add_any_contact(a, b, axis, Tolerance { gap: axis.separation + slop, slop });
-    let on_a = clipper.points.iter().map(|point| point.position - axis.normal * point.separation);
+    let on_a =
+        clipper.points.iter().map(|point| point.position - axis.normal * (point.separation + a.skin(b)));
     on_a.sum::<Vec3>() / clipper.points.len().max(1) as f32
 }
 

@@ -241,6 +241,12 @@ impl Triangle {
         Self { corners, normal: (b - a).cross(c - a).normalize_or(Vec3::Y), skin: mesh.skin }
     }
 
+    #[inline(always)]
+    pub fn shifted(&self, shift: Vec3) -> Convex<'static> {
+        let [a, b, c] = self.corners;
+        Convex::Triangle(Self { corners: [a + shift, b + shift, c + shift], ..*self })
+    }
+
     #[inline]
     pub fn edges(&self) -> [(Vec3, Vec3); 3] {
         let [a, b, c] = self.corners;

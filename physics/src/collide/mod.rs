@@ -36,7 +36,7 @@ pub(crate) use sweep::{Impact, Leg, Pivoted, Start, first_impact, highest_part};
 
 use crate::math::Pose;
 use crate::shape::{Geometry, Mesh, Shape};
-use convex::{Convex, Triangle};
+use convex::Convex;
 use parts::Placed;
 
 /// How close counts as touching.
@@ -110,14 +110,11 @@ impl Collider {
         let needed = Aabb::new(mins + offset, maxs + offset);
         let triangles = cache.triangles(mesh, &needed);
         let (low, high) = (needed.mins.into(), needed.maxs.into());
-        let placed = |triangle @ &Triangle { corners: [a, b, c], .. }: &Triangle| {
-            Convex::Triangle(Triangle { corners: [a - offset, b - offset, c - offset], ..*triangle })
-        };
         self.composite.clear();
         for (index, triangle) in (0..).zip(triangles).filter(|(_, triangle)| triangle.meets(low, high)) {
-            self.composite.offer([index, 0], &placed(triangle), b, tolerance);
+            self.composite.offer([index, 0], &triangle.shifted(-offset), b, tolerance);
         }
-        self.collide_offered(|[index, _]| [placed(&triangles[index as usize]), *b], tolerance);
+        self.collide_offered(|[index, _]| [triangles[index as usize].shifted(-offset), *b], tolerance);
     }
 
     fn collide_parts(&mut self, a: &Placed, b: &Placed, tolerance: Tolerance) {

@@ -1,7 +1,8 @@
 //! Any shape as a set of convex parts: itself, the parts of a compound, or the triangles of a mesh.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec3A};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::partitioning::{Bvh, BvhNode};
 
 use super::convex::{Convex, Triangle};
 use crate::math::turned_extents;
@@ -30,6 +31,7 @@ impl<'a> Placed<'a> {
     #[inline]
     pub fn part(&self, index: u32) -> Convex<'a> {
         match self.geometry {
+            Geometry::Mesh(mesh) if self.is_square() => Triangle::of(mesh, index).shifted(self.origin),
             Geometry::Mesh(mesh) => {
                 Convex::Triangle(Triangle::of(mesh, index)).moved(&self.axes, self.origin)
             }
@@ -41,16 +43,22 @@ impl<'a> Placed<'a> {
         }
     }
 
+    pub fn parts(&self) -> impl Iterator<Item = Convex<'a>> {
+        (0..self.geometry.tree().map_or(1, Bvh::leaf_count)).map(|index| self.part(index))
+    }
+
     /// Gives `each` the parts whose bounds meet `region`, with their indices.
     pub fn visit(&self, region: &Aabb, mut each: impl FnMut(u32, &Convex<'a>)) {
-        self.search(
-            |bounds| bounds.intersects(region),
-            |index, part| {
-                if part.bounds().intersects(region) {
-                    each(index, part);
-                }
-            },
-        );
+        let offer = |index: u32| {
+            let part = self.part(index);
+            if part.bounds().intersects(region) {
+                each(index, &part);
+            }
+        };
+        match self.geometry.tree() {
+            Some(tree) => leaves_in(tree, &self.to_local(region)).for_each(offer),
+            None => std::iter::once(0).for_each(offer),
+        }
     }
 
     /// Gives `each` the pairs of a part of this shape and one of `other` whose bounds are within `gap` of touching.
@@ -59,41 +67,43 @@ impl<'a> Placed<'a> {
             (Geometry::Mesh(a), Geometry::Mesh(b)) => gap + a.skin.min(b.skin),
             _ => gap,
         };
-        other.search(
-            |bounds| self.meets(&bounds.loosened(margin)),
-            |second, b| self.visit(&b.bounds().loosened(margin), |first, a| each([first, second], a, b)),
-        );
+        let mut pair_up = |second: u32| {
+            let b = &other.part(second);
+            self.visit(&b.bounds().loosened(margin), |first, a| each([first, second], a, b));
+        };
+        let Some(branches) = other.geometry.tree() else { return pair_up(0) };
+        let whole = self.geometry.tree().is_none().then(|| self.part(0).bounds());
+        let near = |branch: &BvhNode| {
+            let bounds = placed_bounds(&other.axes, other.origin, &branch.aabb()).loosened(margin);
+            match self.geometry.tree() {
+                Some(tree) => leaves_in(tree, &self.to_local(&bounds)).next().is_some(),
+                None => whole.is_some_and(|whole| whole.intersects(&bounds)),
+            }
+        };
+        branches.leaves(near).for_each(pair_up);
     }
 
-    /// Gives `each` the parts in those branches of the tree whose bounds are `wanted`.
+    /// Most searches are made in the shape's own axes.
     #[inline]
-    fn search(&self, wanted: impl Fn(&Aabb) -> bool, mut each: impl FnMut(u32, &Convex<'a>)) {
-        match self.geometry.tree() {
-            Some(tree) => {
-                let leaves = tree.leaves(|node| wanted(&self.bounds_of(&node.aabb())));
-                leaves.for_each(|index| each(index, &self.part(index)));
-            }
-            None => each(0, &self.part(0)),
-        }
-    }
-
-    /// Whether the bounds of any part may meet `region`.
-    fn meets(&self, region: &Aabb) -> bool {
-        match self.geometry.tree() {
-            Some(tree) => {
-                tree.leaves(|node| self.bounds_of(&node.aabb()).intersects(region)).next().is_some()
-            }
-            None => self.part(0).bounds().intersects(region),
-        }
+    fn is_square(&self) -> bool {
+        self.axes == Mat3::IDENTITY
     }
 
     #[inline]
-    fn bounds_of(&self, local: &Aabb) -> Aabb {
-        // Most searches are made in the shape's own axes.
-        if self.axes == Mat3::IDENTITY {
-            return Aabb::new(local.mins + self.origin, local.maxs + self.origin);
-        }
-        let half = turned_extents(&self.axes, local.half_extents());
-        Aabb::from_half_extents(self.origin + self.axes * local.center(), half)
+    fn to_local(self, region: &Aabb) -> Aabb {
+        let shifted = Aabb::new(region.mins - self.origin, region.maxs - self.origin);
+        if self.is_square() { shifted } else { placed_bounds(&self.axes.transpose(), Vec3::ZERO, &shifted) }
     }
+}
+
+/// The leaves whose bounds meet `region`.
+#[inline]
+pub(super) fn leaves_in<'a>(tree: &'a Bvh, region: &Aabb) -> impl Iterator<Item = u32> + use<'a> {
+    let (low, high) = (Vec3A::from(region.mins), Vec3A::from(region.maxs));
+    tree.leaves(move |node| (high.cmpge(node.mins().into()) & low.cmple(node.maxs().into())).all())
+}
+
+#[inline]
+fn placed_bounds(axes: &Mat3, origin: Vec3, bounds: &Aabb) -> Aabb {
+    Aabb::from_half_extents(origin + axes * bounds.center(), turned_extents(axes, bounds.half_extents()))
 }

@@ -38,7 +38,8 @@ pub(super) fn triangle_to_point(triangle: &Triangle, point: Vec3) -> Axis {
 /// For a capsule whose core is on one side of the triangle's plane, and whose lower end is not over it.
 pub(super) fn edges_to_capsule(triangle: &Triangle, capsule: &Capsule) -> Axis {
     let mut shortest = Vec3::INFINITY;
-    for (from, to) in triangle.edges() {
+    let passed = |&edge: &(Vec3, Vec3)| capsule.ends.iter().any(|&end| triangle.is_beyond(edge, end));
+    for (from, to) in triangle.edges().into_iter().filter(passed) {
         let (on_edge, on_core) = nearest_between_lines([from, to], capsule.ends);
         if (on_core - on_edge).length_squared() < shortest.length_squared() {
             shortest = on_core - on_edge;

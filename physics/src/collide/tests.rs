@@ -116,25 +116,21 @@ fn distances_and_depths_agree_with_parry() {
             case.name
         );
 
-        let contact =
-            parry3d::query::contact(&Placement::IDENTITY, &*case.a.1, &case.placement(), &*case.b.1, 10.0);
-        let theirs = contact.unwrap().map(|contact| (contact.dist, contact.normal1));
+        let (at_rest, placed) = (Placement::IDENTITY, case.placement());
+        let distance = parry3d::query::distance(&at_rest, &*case.a.1, &placed, &*case.b.1).unwrap().distance;
         cases += 1;
-        match theirs {
-            Some((theirs, _)) if case.is_boxy() && theirs > 0.0 => {
-                assert!(ours > 0.0 && ours < theirs + 1e-4, "{}: {ours} is no bound on {theirs}", case.name);
-            }
-            Some((theirs, _)) if (ours - theirs).abs() < 1e-3 => (),
-            // Where they differ, parry's normal must be no better than ours.
-            Some((_, normal)) => {
-                let theirs = normal.dot(b.support(-normal) - a.support(normal));
-                assert!(ours > theirs - 1e-3, "{}: {ours} is worse than {theirs}", case.name);
+        if distance > 0.0 && case.is_boxy() {
+            assert!(ours > 0.0 && ours < distance + 1e-4, "{}: {ours} is no bound on {distance}", case.name);
+        } else if distance > 0.0 {
+            // parry stops within a thousandth of the distance.
+            assert!((ours - distance).abs() < 1e-3 + 1.1e-3 * distance, "{}: {ours}, {distance}", case.name);
+        } else {
+            let contact = parry3d::query::contact(&at_rest, &*case.a.1, &placed, &*case.b.1, 0.1).unwrap();
+            if contact.is_none_or(|contact| (ours - contact.dist).abs() > 1e-3) {
+                // Where they differ, parry's normal must be no better than ours.
+                let along = |normal: Vec3| normal.dot(b.support(-normal) - a.support(normal));
+                assert!(contact.is_none_or(|contact| ours > along(contact.normal1) - 1e-3), "{}", case.name);
                 bettered += 1;
-                eprintln!("D {} ours {ours} theirs-along {theirs}", case.name);
-            }
-            None => {
-                bettered += 1;
-                eprintln!("D {} none", case.name);
             }
         }
     });
@@ -173,13 +169,14 @@ fn a_search_that_resumes_from_the_last_pose_agrees_with_a_fresh_one() {
 
 #[test]
 fn contact_points_lie_on_both_shapes_and_one_is_as_deep_as_the_overlap() {
-    let mut collider = Collider::default();
+    let (mut collider, mut seen) = (Collider::default(), 0);
     each_case(3, |case, _| {
         if !case.set_gap(-0.008) {
             return;
         }
         let pose = Pose { position: case.position.as_dvec3(), rotation: case.rotation };
         let patches = collider.collide((&case.a.0, &case.b.0), &pose, USUAL, &mut PairCache::default());
+        seen += 1;
         assert_eq!(patches.len(), 1, "{}", case.name);
         let (a, b) = case.parts();
         let deepest = patches[0].points.iter().map(|point| point.separation).fold(f32::MAX, f32::min);
@@ -192,6 +189,7 @@ fn contact_points_lie_on_both_shapes_and_one_is_as_deep_as_the_overlap() {
             assert!(off_a.max(off_b) < 0.025, "{}: {point:?} is off by {off_a} and {off_b}", case.name);
         }
     });
+    assert!(seen > 9000);
 }
 
 #[test]

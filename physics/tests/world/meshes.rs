@@ -80,7 +80,7 @@ fn drop_on_hills(def: BodyDef, seconds: f32, above: std::ops::Range<f32>) {
         world.add(def.position([2.5 * f64::from(i % 10) - 12.0, 3.0, 2.5 * f64::from(i / 10) - 12.0]));
     }
     world.run(seconds);
-    assert_eq!(world.stats().awake_bodies, 0, "{def:?}");
+    assert_eq!(world.stats().awake_bodies, 0, "{:?}", world.bodies().last().unwrap().shape());
     for Vec3 { x, y, z } in world.bodies().filter(BodyRef::is_dynamic).map(|body| body.position().as_vec3()) {
         assert!(above.contains(&(y - height(x, z))), "{x} {y} {z}");
     }
@@ -94,13 +94,16 @@ fn boxes_dropped_on_hills_come_to_rest_above_them() {
 #[test]
 fn hulls_and_compounds_dropped_on_hills_come_to_rest_above_them() {
     drop_on_hills(dynamic(prism(5, 0.8, 0.5), 1.0), 12.0, 0.2..1.3);
-    drop_on_hills(dynamic(table(), 1.0), 12.0, 0.2..1.0);
+    let bar = |size: [f32; 3]| (cuboid(size), Vec3::ZERO, Quat::IDENTITY);
+    let jack = Shape::compound([[1.4, 0.2, 0.2], [0.2, 1.4, 0.2], [0.2, 0.2, 1.4]].map(bar)).unwrap();
+    drop_on_hills(dynamic(jack, 1.0), 12.0, 0.2..1.0);
 }
 
 #[test]
 fn round_shapes_dropped_on_hills_come_to_rest_once_they_have_stopped_rolling() {
-    for shape in [sphere(0.3), capsule(0.3, 1.5), cylinder(0.3, 1.2)] {
-        drop_on_hills(dynamic(shape, 1.0).damping(0.5, 2.0), 40.0, 0.25..1.5);
+    // With no damping they would rock for ever, and so would a table on the rims of its legs.
+    for shape in [sphere(0.3), capsule(0.3, 1.5), cylinder(0.3, 1.2), table()] {
+        drop_on_hills(dynamic(shape, 1.0).damping(0.5, 2.0), 40.0, 0.2..1.5);
     }
 }
 

@@ -1,0 +1,111 @@
+//! Up to four points, and the part of their span that is nearest to a target.
+
+use glam::DVec3;
+
+/// The corner of A and the corner of B whose difference a point is.
+pub(super) type Name = [u16; 2];
+
+/// The newest point is last.
+#[derive(Default)]
+pub(super) struct Simplex {
+    points: [DVec3; 4],
+    names: [Name; 4],
+    count: usize,
+}
+
+/// A corner, edge or face of a simplex.
+#[derive(Clone, Copy)]
+struct Nearest {
+    /// From the target.
+    offset: DVec3,
+    /// One bit for each of its points.
+    members: u32,
+}
+
+/// A point as seen from the target, and its bit.
+type Member = (DVec3, u32);
+
+impl Simplex {
+    #[inline]
+    pub fn push(&mut self, point: DVec3, name: Name) {
+        (self.points[self.count], self.names[self.count]) = (point, name);
+        self.count += 1;
+    }
+
+    #[inline]
+    pub fn points(&self) -> &[DVec3] {
+        &self.points[..self.count]
+    }
+
+    /// With how many are in use.
+    #[inline]
+    pub fn names(&self) -> ([Name; 4], usize) {
+        (self.names, self.count)
+    }
+
+    /// Keeps only the corner, edge or face that is nearest to `target`, and gives the offset to it from there.
+    #[inline]
+    pub fn shrink_towards(&mut self, target: DVec3) -> DVec3 {
+        let member = |i: usize| (self.points[i] - target, 1 << i);
+        let nearest = match self.count {
+            1 => return member(0).0,
+            2 => on_edge(member(0), member(1)),
+            3 => on_face(member(0), member(1), member(2)),
+            _ => on_tetrahedron(member(0), member(1), member(2), member(3)),
+        };
+        self.count = 0;
+        for i in 0..4 {
+            (self.points[self.count], self.names[self.count]) = (self.points[i], self.names[i]);
+            self.count += (nearest.members >> i & 1) as usize;
+        }
+        nearest.offset
+    }
+}
+
+impl Nearest {
+    const NONE: Self = Self { offset: DVec3::INFINITY, members: 0 };
+
+    #[inline(always)]
+    fn offer(&mut self, other: Self) {
+        if other.offset.length_squared() < self.offset.length_squared() {
+            *self = other;
+        }
+    }
+}
+
+#[inline(always)]
+fn on_edge((a, of_a): Member, (b, of_b): Member) -> Nearest {
+    let share = (a.dot(a - b) / (b - a).length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    Nearest {
+        offset: a + (b - a) * share,
+        members: of_a * u32::from(share < 1.0) + of_b * u32::from(share > 0.0),
+    }
+}
+
+#[inline(always)]
+fn on_face(a: Member, b: Member, c: Member) -> Nearest {
+    let normal = (b.0 - a.0).cross(c.0 - a.0);
+    let mut nearest = Nearest::NONE;
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        if from.0.cross(to.0 - from.0).dot(normal) <= 0.0 {
+            nearest.offer(on_edge(from, to));
+        }
+    }
+    if nearest.members != 0 {
+        return nearest;
+    }
+    Nearest { offset: normal * (normal.dot(a.0) / normal.length_squared()), members: a.1 | b.1 | c.1 }
+}
+
+/// Only a face with the newest point can be an advance, and only one that the target sees.
+fn on_tetrahedron(a: Member, b: Member, c: Member, newest: Member) -> Nearest {
+    let apex = newest.0;
+    let volume = (a.0 - apex).cross(b.0 - apex).dot(c.0 - apex);
+    let mut nearest = Nearest::NONE;
+    for (p, q) in [(a, b), (b, c), (c, a)] {
+        if (p.0 - apex).cross(q.0 - apex).dot(apex) * volume >= 0.0 {
+            nearest.offer(on_face(p, q, newest));
+        }
+    }
+    if nearest.members != 0 { nearest } else { on_face(a, b, c) }
+}
