@@ -61,7 +61,6 @@ fn parse_options() -> Result<Options> {
             "--engine" => options.engines.push(one_of(&[&ENGINES[..], &[WITHOUT_CCD]].concat(), value()?)?),
             "--native" => options.native = Some(value()?.into()),
             "--child" => options.child = true,
-            "--bench" => (), // Cargo adds it.
             _ => options.scenes.push(one_of(&scenes, argument)?),
         }
     }

@@ -47,8 +47,8 @@ pub(crate) struct BroadPhase {
 #[derive(Clone, Default)]
 struct Tree {
     bvh: Bvh,
-    /// Leaves added since the tree was last built whole.
-    added: u32,
+    /// Since it was last built whole: the leaves added, and the distance that others have moved in their own sizes.
+    wear: f32,
 }
 
 impl BroadPhase {
@@ -61,7 +61,7 @@ impl BroadPhase {
         self.remove(index);
         let tree = if body.mode == BodyMode::Static { &mut self.statics } else { &mut self.movers };
         tree.bvh.insert(bounds, index);
-        tree.added += 1;
+        tree.wear += 1.0;
         self.bounds[index as usize] = bounds;
         self.moved.insert(index);
     }
@@ -112,7 +112,7 @@ impl BroadPhase {
 
     /// The bodies whose fat bounds meet `region`.
     pub fn near<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = u32> + 'a {
-        self.statics.bvh.intersect_aabb(region).chain(self.movers.bvh.intersect_aabb(region))
+        self.statics.meeting(region).chain(self.movers.meeting(region))
     }
 
     /// Takes note of a pair found by other means, and says whether it is new.
@@ -131,24 +131,31 @@ impl BroadPhase {
             }
         });
         self.indices.clear();
+        // Counted in whole sixteenths, so that the order of the threads' findings does not matter.
+        let mut wear = 0;
         for (index, bounds) in self.escaped.iter_mut().flat_map(|escaped| escaped.drain(..)) {
-            self.bounds[index as usize] = bounds;
+            let old = std::mem::replace(&mut self.bounds[index as usize], bounds);
+            wear += (16.0 * old.center().distance(bounds.center()) / bounds.extents().max_element()).min(16.0)
+                as u32
+                + 1;
             self.moved.insert(index);
             self.indices.push(index);
         }
         self.indices.sort_unstable();
 
-        let tree = &mut self.movers.bvh;
-        if self.indices.len() * REFIT_RATIO > tree.leaf_count() as usize {
+        let tree = &mut self.movers;
+        if self.indices.len() * REFIT_RATIO > tree.bvh.leaf_count() as usize {
             for &index in &self.indices {
-                tree.insert_or_update_partially(self.bounds[index as usize], index, 0.0);
+                tree.bvh.insert_or_update_partially(self.bounds[index as usize], index, 0.0);
             }
-            tree.optimize_incremental(&mut self.workspace);
-            tree.refit(&mut self.workspace);
+            tree.wear += wear as f32 / 16.0;
+            if !tree.tidy(&mut self.workspace) {
+                tree.bvh.refit(&mut self.workspace);
+            }
         } else {
             for &index in &self.indices {
-                tree.remove(index);
-                tree.insert(self.bounds[index as usize], index);
+                tree.bvh.remove(index);
+                tree.bvh.insert(self.bounds[index as usize], index);
             }
         }
     }
@@ -175,9 +182,9 @@ impl BroadPhase {
                         found.0.push(pair);
                     }
                 };
-                movers.bvh.intersect_aabb(own).for_each(&mut offer);
+                movers.meeting(own).for_each(&mut offer);
                 if bodies.all[index].mode != BodyMode::Static {
-                    statics.bvh.intersect_aabb(own).for_each(offer);
+                    statics.meeting(own).for_each(offer);
                 }
             }
         });
@@ -192,12 +199,20 @@ impl BroadPhase {
 }
 
 impl Tree {
-    /// Insertion one by one makes a poor tree, so it is built afresh once half of it is new.
-    fn tidy(&mut self, workspace: &mut BvhWorkspace) {
-        if self.added > 64 + self.bvh.leaf_count() / 2 {
+    /// The leaves whose bounds meet `region`. Unlike parry's own search, this test is inlined.
+    #[inline]
+    fn meeting<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = u32> + 'a {
+        self.bvh.leaves(|node| (node.mins().cmple(region.maxs) & node.maxs().cmpge(region.mins)).all())
+    }
+
+    /// Inserting and refitting make a tree worse, so a worn one is built afresh. Says whether it was.
+    fn tidy(&mut self, workspace: &mut BvhWorkspace) -> bool {
+        let worn = self.wear > (8 + self.bvh.leaf_count() / 2) as f32;
+        if worn {
             self.bvh.rebuild(workspace, BvhBuildStrategy::Binned);
-            self.added = 0;
+            self.wear = 0.0;
         }
+        worn
     }
 }
 

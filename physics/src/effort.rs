@@ -6,8 +6,8 @@
 
 use crate::body::Bodies;
 use crate::contacts::Pressed;
-use crate::islands::Islands;
-use crate::tuning::{EASY_LOAD, EASY_STRAIN, EFFORT_FADE, MAX_EFFORT};
+use crate::islands::{Islands, substep_factor};
+use crate::tuning::{EASY_LOAD, EASY_STRAIN, EFFORT_FADE, MAX_EFFORT, MAX_LOADED_WORK};
 
 /// Strains are summed as whole numbers of this, so that the order does not matter.
 const STRAIN_UNIT: f32 = 1e-4;
@@ -63,9 +63,10 @@ impl Effort {
                 );
             }
             let (stiffness, body) = demand.peak;
-            let effort = (0..MAX_EFFORT)
-                .take_while(|doublings| stiffness > (1 << (2 * doublings)) as f32)
-                .count() as u8;
+            let needed = |effort: u8| stiffness > (1 << (2 * (effort - 1))) as f32;
+            let affordable = |effort: u8| island.size() * substep_factor(effort) as usize <= MAX_LOADED_WORK;
+            let effort =
+                (1..=MAX_EFFORT).take_while(|&effort| needed(effort) && affordable(effort)).count() as u8;
             self.remembered
                 .extend((effort > 0).then_some((body, stiffness.min((1 << (2 * MAX_EFFORT)) as f32))));
             changed |= std::mem::replace(&mut islands.all[index].effort, effort) != effort;

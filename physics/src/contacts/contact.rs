@@ -28,6 +28,8 @@ pub(crate) struct Contact {
     found_at: Pose,
     /// If the shapes were apart then, a normal in A's axes and the gap along it.
     clearance: Option<(Vec3, f32)>,
+    /// Whether both shapes are.
+    convex: bool,
     pub sensor: bool,
     /// Whether it has been reported as begun, and not yet as ended.
     pub begun: bool,
@@ -54,6 +56,7 @@ impl Contact {
             leeway: -1.0,
             found_at: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
             clearance: None,
+            convex: bodies.iter().all(|body| body.shape.geometry().tree().is_none()),
             sensor: bodies[0].sensor || bodies[1].sensor,
             begun: false,
             links: SmallVec::new(),
@@ -89,7 +92,7 @@ impl Contact {
         let slow = SPECULATIVE_GAP.min(SWEEP_SHARE * self.thickness);
         let may_be_fast = (a.top_speed + b.top_speed) * dt > slow && (b.ccd || a.ccd && a.is_dynamic());
         let forecast =
-            may_be_fast.then(|| Forecast::new(a, b, &pose, dt)).filter(|forecast| forecast.length() > slow);
+            may_be_fast.then(|| Forecast::new(a, b, dt)).filter(|forecast| forecast.length() > slow);
 
         if let Some((normal, gap)) = self.clearance {
             let closing = forecast.as_ref().map_or(0.0, |forecast| forecast.closing(normal));
@@ -97,7 +100,9 @@ impl Contact {
                 return;
             }
         }
-        if forecast.is_some() || drift.length() + swing > self.leeway {
+        // Convex shapes that press on each other have nothing else to run into.
+        let engaged = || self.convex && self.manifolds.first().is_some_and(|manifold| manifold.force() > 0.0);
+        if forecast.is_some() && !engaged() || drift.length() + swing > self.leeway {
             self.find_manifolds([a, b], &pose, forecast, dt, collider);
         } else {
             self.manifolds
@@ -127,7 +132,8 @@ impl Contact {
         collider: &mut Collider,
     ) {
         // A body that turns while it touches may bring down corners that are still far off.
-        let swing = forecast.as_ref().filter(|_| !self.manifolds.is_empty()).map_or(0.0, Forecast::swing);
+        let swing =
+            forecast.as_ref().filter(|_| !self.manifolds.is_empty()).map_or(0.0, |forecast| forecast.swing);
         let mut found = SmallVec::<[Manifold; 4]>::new();
         for patch in self.patches([a, b], pose, SPECULATIVE_GAP + swing.min(b.reach), collider) {
             let mut manifold = Manifold::new(patch, pose.rotation, pose.rotation * b.shape_offset);
@@ -151,7 +157,6 @@ impl Contact {
         let rolls = !self.manifolds.is_empty() && (a.shape.rolls() || b.shape.rolls());
         self.leeway = if rolls { 0.0 } else { RECYCLE_DISTANCE.min(RECYCLE_SHARE * self.thickness) };
         if let Some(forecast) = forecast {
-            self.leeway = -1.0;
             self.anticipate([a, b], &forecast, dt, collider);
         }
     }
@@ -168,9 +173,11 @@ impl Contact {
             };
             manifold.force() > 0.0 || manifold.least_gap() <= slop || !manifold.points().iter().any(arrives)
         });
-        let convex = [a, b].iter().all(|body| body.shape.geometry().tree().is_none());
+        if self.manifolds.len() < count {
+            self.expire();
+        }
         let stays_clear = self.clearance.is_some_and(|(normal, gap)| gap > forecast.closing(normal));
-        if stays_clear || convex && count > 0 && self.manifolds.len() == count {
+        if stays_clear || self.convex && count > 0 && self.manifolds.len() == count {
             return;
         }
         let Some(time) = forecast.time_of_impact(slop, self.thickness) else { return };
@@ -184,7 +191,7 @@ impl Contact {
                 && manifold.least_gap() > slop
             {
                 self.manifolds.push(manifold);
-                self.clearance = None;
+                self.expire();
             }
         }
     }

@@ -16,62 +16,58 @@ pub(super) struct Forecast<'a> {
     a: &'a Body,
     b: &'a Body,
     dt: f32,
-    legs: u32,
-    /// The first leg, which is most often the only one.
-    first: Leg,
+    /// How B's centre sets out, in A's space (m).
+    shift: Vec3,
+    /// The most that A's turning bends that path away from its tangent (m).
+    bend: f32,
+    /// How far B's turning moves any point of it (m).
+    pub swing: f32,
 }
 
 impl<'a> Forecast<'a> {
-    /// `now` is B's pose in A's space.
-    pub fn new(a: &'a Body, b: &'a Body, now: &Pose, dt: f32) -> Self {
-        let turn_a = if a.round { 0.0 } else { a.angular_velocity.length() * dt };
-        let legs = (turn_a / LEG_ANGLE).ceil().clamp(1.0, MAX_LEGS) as u32;
-        let mut forecast = Self {
+    #[inline]
+    pub fn new(a: &'a Body, b: &'a Body, dt: f32) -> Self {
+        let (offset, spin_a) = ((b.pose.position - a.pose.position).as_vec3(), spin(a));
+        let (velocity, turn_a) = (b.velocity - a.velocity, spin_a.length() * dt);
+        Self {
             a,
             b,
             dt,
-            legs,
-            first: Leg { start: *now, shift: Vec3::ZERO, turn: Vec3::ZERO, swing: 0.0 },
-        };
-        forecast.first = forecast.leg(*now, 0);
-        forecast
+            shift: a.pose.rotation.conjugate() * (velocity - spin_a.cross(offset)) * dt,
+            bend: turn_a * (velocity.length() * dt + 0.5 * turn_a * offset.length()),
+            swing: (b.angular_velocity - spin_a).length() * dt * b.swing(),
+        }
     }
 
-    /// About how far any point of B moves in A's space (m).
+    /// The most that any point of B moves in A's space (m).
+    #[inline]
     pub fn length(&self) -> f32 {
-        (self.first.shift.length() + self.first.swing) * self.legs as f32
-    }
-
-    /// How far B's turning moves any point of it (m).
-    pub fn swing(&self) -> f32 {
-        self.first.swing * self.legs as f32
+        self.shift.length() + self.bend + self.swing
     }
 
     /// The most that a gap along `normal`, in A's axes, can shrink (m).
+    #[inline]
     pub fn closing(&self, normal: Vec3) -> f32 {
-        if self.legs == 1 {
-            (-self.first.shift.dot(normal)).max(0.0) + self.first.swing
-        } else {
-            self.length()
-        }
+        (-self.shift.dot(normal)).max(0.0) + self.bend + self.swing
     }
 
     /// The share of the step that passes before parts that are now apart run into each other.
     pub fn time_of_impact(&self, slop: f32, thickness: f32) -> Option<f32> {
         let shapes = [self.a, self.b].map(|body| Pivoted { shape: &body.shape, offset: body.shape_offset });
-        (0..self.legs).find_map(|index| {
-            let (leg, start) = match index {
-                0 => (self.first, Start::Ignore),
-                _ => (self.leg(self.relative(index as f32 / self.legs as f32), index), Start::MayDeepen),
-            };
-            let impact = collide::first_impact(shapes, &leg, start, slop, 0.5 * thickness)?;
-            Some((index as f32 + impact.time) / self.legs as f32)
+        let legs = (spin(self.a).length() * self.dt / LEG_ANGLE).ceil().clamp(1.0, MAX_LEGS);
+        let mut start = self.b.pose.relative_to(&self.a.pose);
+        (0..legs as u32).find_map(|index| {
+            let [a, b] = self.poses((index + 1) as f32 / legs);
+            let end = b.relative_to(&a);
+            let leg = self.leg(std::mem::replace(&mut start, end), &end);
+            let touching = if index == 0 { Start::Ignore } else { Start::MayDeepen };
+            let impact = collide::first_impact(shapes, &leg, touching, slop, 0.5 * thickness)?;
+            Some((index as f32 + impact.time) / legs)
         })
     }
 
     /// The poses of A and B after a share of the step.
     pub fn poses(&self, time: f32) -> [Pose; 2] {
-        let spin = |body: &Body| if body.round { Vec3::ZERO } else { body.angular_velocity };
         [self.a, self.b]
             .map(|body| body.pose.advanced(body.velocity * (self.dt * time), spin(body) * (self.dt * time)))
     }
@@ -92,16 +88,10 @@ impl<'a> Forecast<'a> {
         manifold
     }
 
-    fn relative(&self, time: f32) -> Pose {
-        let [a, b] = self.poses(time);
-        b.relative_to(&a)
-    }
-
-    fn leg(&self, start: Pose, index: u32) -> Leg {
-        let end = self.relative((index + 1) as f32 / self.legs as f32);
+    fn leg(&self, start: Pose, end: &Pose) -> Leg {
         let turn = if self.b.round {
             Vec3::ZERO
-        } else if self.a.round || self.a.angular_velocity == Vec3::ZERO {
+        } else if spin(self.a) == Vec3::ZERO {
             // Exact however many turns B makes.
             self.a.pose.rotation.conjugate() * self.b.angular_velocity * self.dt
         } else {
@@ -114,4 +104,10 @@ impl<'a> Forecast<'a> {
             swing: turn.length() * self.b.reach,
         }
     }
+}
+
+/// The angular velocity, as far as it changes the body's outline.
+#[inline]
+fn spin(body: &Body) -> Vec3 {
+    if body.round { Vec3::ZERO } else { body.angular_velocity }
 }

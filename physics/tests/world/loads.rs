@@ -9,7 +9,7 @@ fn a_light_cube_holds_up_one_far_heavier() {
         let floor = world.add(floor());
         let light = world.add(dynamic(cube(1.0), 1.0).position([0.0, 0.5, 0.0]));
         let heavy = world.add(dynamic(cube(1.0), mass).position([0.0, 2.0, 0.0]));
-        world.run(5.0);
+        world.watch(5.0, |world| assert!(world.get(heavy).velocity().y < 0.6, "{mass} kg rebounds"));
         assert_eq!(world.stats().awake_bodies, 0, "{mass} kg");
         for (body, height) in [(light, 0.5), (heavy, 1.5)] {
             assert_near(world.at(body).y, height, 0.02);
