@@ -15,11 +15,6 @@ impl<T> Default for Arena<T> {
 }
 
 impl<T> Arena<T> {
-    /// The index that the next value will get.
-    pub fn next_index(&self) -> u32 {
-        self.vacant.last().copied().unwrap_or(self.slots.len() as u32)
-    }
-
     pub fn insert(&mut self, value: T) -> u32 {
         let index = self.vacant.pop().unwrap_or_else(|| {
             self.slots.push(None);

@@ -54,6 +54,11 @@ pub(crate) fn vector(x: f32, y: f32, z: f32) -> Outcome<Vec3> {
     Ok(Vec3::new(finite("x", x)?, finite("y", y)?, finite("z", z)?))
 }
 
+/// A position or offset, given as one argument.
+pub(crate) fn point(name: &'static str, point: Vec3) -> Outcome<Vec3> {
+    point.to_array().into_iter().try_for_each(|value| coordinate(name, value).map(drop)).map(|()| point)
+}
+
 /// A position that was worked out from the arguments.
 pub(crate) fn in_range(position: Vec3) -> Outcome<Vec3> {
     if position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {

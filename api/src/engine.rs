@@ -145,10 +145,10 @@ impl Engine {
 
     pub fn advance(&mut self) -> Outcome {
         self.advanced = true;
-        if self.simulation.started {
-            for _ in 0..self.simulation.clock.advance(self.clock.delta()) {
-                self.simulation.step(&mut self.scene, self.site)?;
-            }
+        if self.simulation.started
+            && let Some(span) = self.simulation.clock.advance(self.clock.delta())
+        {
+            self.simulation.run(&mut self.scene, span, self.site)?;
         }
         Ok(())
     }

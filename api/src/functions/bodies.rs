@@ -2,30 +2,40 @@
 
 use std::rc::Rc;
 
-use b3d_physics::{MAX_MASS, MAX_SIZE, MIN_MASS};
+use b3d_physics::MAX_SIZE;
 use glam::Vec3;
 
+use super::body_modes::check_mass;
 use crate::assets::Geometry;
 use crate::check;
 use crate::engine::{Engine, call};
-use crate::error::{Fault, Outcome};
+use crate::error::{Blame, Fault, Outcome};
 use crate::handle::{Body, Entity};
 use crate::scene::{Kind, NodeId, Scene};
-use crate::simulate::Form;
+use crate::simulate::{Form, Part, Solid};
 
 /// A box.
 pub const BODY_BOX: i32 = 0;
 /// A sphere.
 pub const BODY_SPHERE: i32 = 1;
-/// The triangles of the entity's mesh, solid from both sides. It must be static.
+/// The triangles of the entity's mesh, solid from both sides. It keeps its hollows, with a mass too.
 pub const BODY_MESH: i32 = 2;
+/// A rod along Y with round ends.
+pub const BODY_CAPSULE: i32 = 3;
+/// A rod along Y with flat ends. It is truly round.
+pub const BODY_CYLINDER: i32 = 4;
+/// The least convex solid around the vertices of the entity's mesh.
+pub const BODY_HULL: i32 = 5;
+/// Parts fixed together. It has none until [`b3d_add_physics_body_shape`] adds them.
+pub const BODY_COMPOUND: i32 = 6;
 
 /// Gives an entity a rigid body, in place of any that it has. `shape` is one of `BODY_*`.
 ///
 /// - **Mass** 0 is static: the body never moves by itself, and follows its entity, with the entity's
 ///   parents. Any other mass is dynamic: the body drives its entity, whatever the parent does.
 /// - **Sizes** are full sizes, which the entity's world scale multiplies. A sphere's diameter is
-///   `width` × scale X, and it ignores the other two. A mesh ignores all three.
+///   `width` × scale X, and it ignores the other two. A capsule or a cylinder is `width` × scale X
+///   across and `height` × scale Y tall in all. A mesh, a hull and a compound ignore all three.
 /// - **Zeros** for all the sizes take the size and the centre from the bounds of the entity's mesh.
 /// - The body starts at the entity's world pose. Setting that pose teleports it, and scaling the
 ///   entity resizes it.
@@ -57,23 +67,30 @@ pub fn b3d_create_physics_body(
     call("b3d_create_physics_body", |Engine { scene, simulation, site, .. }| {
         simulation.require_started()?;
         let node = scene.find("entity", entity)?;
-        let given = given_size(shape, [width, height, depth])?;
-        check_mass(shape, mass)?;
-        let (size, center) =
-            if given == Vec3::ZERO { bounds(triangles(scene, node)?) } else { (given, Vec3::ZERO) };
-        let scale = scene.placement(node).scale.abs();
-        let (form, scaled) = match shape {
-            BODY_BOX => (Form::Box { size, center }, size * scale),
-            BODY_SPHERE => (Form::Sphere { diameter: size.x, center }, Vec3::splat(size.x * scale.x)),
-            _ => (Form::Mesh(Rc::clone(triangles(scene, node)?)), Vec3::ZERO),
+        let solid = match shape {
+            BODY_MESH | BODY_HULL | BODY_COMPOUND => None,
+            _ => Some(solid(shape, "BODY_*")?),
         };
-        check_scaled_size(scaled)?;
+        let given = solid.map(|solid| used_sizes(solid, SIZE_NAMES, [width, height, depth])).transpose()?;
+        let mass = check_mass(mass)?;
+        let mut scaled = Vec3::ZERO;
+        let form = match solid.zip(given) {
+            Some((solid, given)) => {
+                let (size, center) =
+                    if given == Vec3::ZERO { bounds(triangles(scene, node)?) } else { (given, Vec3::ZERO) };
+                scaled = check_scaled(SIZE_NAMES, solid.extent(size * scene.placement(node).scale))?;
+                Form::Solid { solid, size, center }
+            }
+            None if shape == BODY_MESH => Form::Mesh(Rc::clone(triangles(scene, node)?)),
+            None if shape == BODY_HULL => Form::Hull(Rc::clone(triangles(scene, node)?)),
+            None => Form::Compound(Vec::new()),
+        };
 
         let body = simulation.create_body(scene, node, form, mass)?;
         if shape == BODY_MESH {
             let count = simulation.body(body)?.shape().triangle_count();
             site.inform(format_args!("[PHYSICS] Body {} is a mesh of {count} triangles", body.0));
-        } else if given == Vec3::ZERO {
+        } else if given == Some(Vec3::ZERO) {
             let Vec3 { x, y, z } = scaled;
             site.inform(format_args!("[PHYSICS] Body {} sized from its mesh: {x} x {y} x {z}", body.0));
         }
@@ -81,46 +98,76 @@ pub fn b3d_create_physics_body(
     })
 }
 
+/// Adds a box, a sphere, a capsule or a cylinder to a [`BODY_COMPOUND`], and says whether it could.
+///
+/// `size` is as for [`b3d_create_physics_body`]. `position` and `angles` (pitch, yaw and roll) are in the
+/// entity's space, so the part is scaled as a child of the entity would be. The body keeps its mass,
+/// which is spread over all the parts by their volume.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// b3d_init_physics();
+/// let hammer = b3d_create_physics_body(b3d_create_pivot(), BODY_COMPOUND, 1.2, 0.0, 0.0, 0.0);
+/// b3d_add_physics_body_shape(hammer, BODY_CYLINDER, [0.03, 0.3, 0.0], Vec3::ZERO, Vec3::ZERO);
+/// b3d_add_physics_body_shape(hammer, BODY_BOX, [0.14, 0.05, 0.05], [0.0, 0.17, 0.0], Vec3::ZERO);
+/// assert!(b3d_get_physics_body_center_of_mass(hammer).y > 0.1);
+/// ```
+#[doc(alias = "b3dAddPhysicsBodyShape")]
+#[track_caller]
+pub fn b3d_add_physics_body_shape(
+    body: Body,
+    shape: i32,
+    size: impl Into<Vec3>,
+    position: impl Into<Vec3>,
+    angles: impl Into<Vec3>,
+) -> bool {
+    let (size, position, angles) = (size.into(), position.into(), angles.into());
+    call("b3d_add_physics_body_shape", |engine| {
+        let solid = solid(shape, "BODY_BOX, BODY_SPHERE, BODY_CAPSULE and BODY_CYLINDER")?;
+        let size = check_scaled(["size"; 3], used_sizes(solid, ["size"; 3], size.to_array())?)?;
+        if size == Vec3::ZERO {
+            return Err(Fault::argument("size", "is zero, and a part has no mesh to take one from"));
+        }
+        let rotation = check::angles(angles.x, angles.y, angles.z).blame("angles")?;
+        let part = Part { solid, size, position: check::point("position", position)?, rotation };
+        engine.physics().add_part(body, part).map(|()| true)
+    })
+}
+
 const SIZE_NAMES: [&str; 3] = ["width", "height", "depth"];
 
-/// The sizes that a shape uses, with zeros for the others.
-fn given_size(shape: i32, sizes: [f32; 3]) -> Outcome<Vec3> {
-    let used = match shape {
-        BODY_BOX => 3,
-        BODY_SPHERE => 1,
-        BODY_MESH => 0,
-        _ => {
-            let reason = format!("{shape} is not a supported shape; use BODY_BOX, BODY_SPHERE or BODY_MESH");
-            return Err(Fault::argument("shape", reason));
-        }
+fn solid(shape: i32, choices: &str) -> Outcome<Solid> {
+    match shape {
+        BODY_BOX => Ok(Solid::Box),
+        BODY_SPHERE => Ok(Solid::Sphere),
+        BODY_CAPSULE => Ok(Solid::Capsule),
+        BODY_CYLINDER => Ok(Solid::Cylinder),
+        _ => Err(Fault::argument("shape", format!("{shape} is none of {choices}"))),
+    }
+}
+
+/// The sizes that a solid uses, with zeros for the others.
+fn used_sizes(solid: Solid, names: [&'static str; 3], sizes: [f32; 3]) -> Outcome<Vec3> {
+    let used = match solid {
+        Solid::Box => 3,
+        Solid::Capsule | Solid::Cylinder => 2,
+        Solid::Sphere => 1,
     };
     let mut size = Vec3::ZERO;
-    for (axis, name) in SIZE_NAMES.into_iter().enumerate().take(used) {
+    for (axis, name) in names.into_iter().enumerate().take(used) {
         size[axis] = check::not_negative(name, sizes[axis])?;
     }
     Ok(size)
 }
 
-fn check_scaled_size(size: Vec3) -> Outcome {
-    match SIZE_NAMES.into_iter().zip(size.to_array()).find(|&(_, size)| size > MAX_SIZE) {
+fn check_scaled(names: [&'static str; 3], size: Vec3) -> Outcome<Vec3> {
+    match names.into_iter().zip(size.to_array()).find(|&(_, size)| size > MAX_SIZE) {
         Some((name, size)) => {
-            Err(Fault::argument(name, format!("is {size} m when scaled, over the limit of {MAX_SIZE} m")))
+            Err(Fault::argument(name, format!("comes to {size} m, over the limit of {MAX_SIZE} m")))
         }
-        None => Ok(()),
+        None => Ok(size),
     }
-}
-
-fn check_mass(shape: i32, mass: f32) -> Outcome {
-    if check::not_negative("mass", mass)? == 0.0 {
-        return Ok(());
-    }
-    if shape == BODY_MESH {
-        return Err(Fault::argument(
-            "mass",
-            "a BODY_MESH must be static, with mass 0; use a box or a sphere to move it",
-        ));
-    }
-    check::within("mass", mass, MIN_MASS..=MAX_MASS).map(drop)
 }
 
 fn triangles(scene: &Scene, node: NodeId) -> Outcome<&Rc<Geometry>> {
@@ -129,7 +176,7 @@ fn triangles(scene: &Scene, node: NodeId) -> Outcome<&Rc<Geometry>> {
         let entity = scene[node].handle.0;
         Fault::argument(
             "entity",
-            format!("entity {entity} has no triangles to take a shape from; give a box or sphere its size"),
+            format!("entity {entity} has no triangles to take a shape from; give a primitive its size"),
         )
     })
 }

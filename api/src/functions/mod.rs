@@ -1,29 +1,41 @@
 //! The public functions, a file for each family. Each looks up, converts, and makes one call.
 
 mod bodies;
+mod body_modes;
+mod body_settings;
 mod body_state;
 mod cameras;
+mod contacts;
 mod entities;
+mod filters;
+mod forces;
 mod frame;
 mod input;
 mod lights;
 mod materials;
 mod meshes;
 mod physics;
+mod queries;
 mod screen;
 mod spaces;
 mod transforms;
 
 pub use self::bodies::*;
+pub use self::body_modes::*;
+pub use self::body_settings::*;
 pub use self::body_state::*;
 pub use self::cameras::*;
+pub use self::contacts::*;
 pub use self::entities::*;
+pub use self::filters::*;
+pub use self::forces::*;
 pub use self::frame::*;
 pub use self::input::*;
 pub use self::lights::*;
 pub use self::materials::*;
 pub use self::meshes::*;
 pub use self::physics::*;
+pub use self::queries::*;
 pub use self::screen::*;
 pub use self::spaces::*;
 pub use self::transforms::*;

@@ -8,6 +8,7 @@ use glam::Vec3;
 use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::Blame;
+use crate::simulate::Span;
 
 /// The size of the physics world, and what its last step cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,7 +30,9 @@ pub struct PhysicsStats {
     pub islands_ms: f32,
     /// Milliseconds solving contacts and moving bodies.
     pub solver_ms: f32,
-    /// Milliseconds storing the new poses and putting bodies to sleep.
+    /// Milliseconds sweeping again the paths of fast bodies that were deflected.
+    pub ccd_ms: f32,
+    /// Milliseconds storing the new poses, reporting contacts and putting bodies to sleep.
     pub finish_ms: f32,
 }
 
@@ -163,7 +166,7 @@ pub fn b3d_step_physics() {
     call("b3d_step_physics", |Engine { simulation, scene, site, .. }| {
         simulation.require_started()?;
         simulation.clock.count_manual_step();
-        simulation.step(scene, *site)
+        simulation.run(scene, Span::ONE_STEP, *site)
     })
 }
 
@@ -183,6 +186,7 @@ pub fn b3d_physics_stats() -> PhysicsStats {
             narrow_phase_ms: ms(stats.narrow_phase),
             islands_ms: ms(stats.islands),
             solver_ms: ms(stats.solver),
+            ccd_ms: ms(stats.ccd),
             finish_ms: ms(stats.finish),
         })
     })

@@ -19,7 +19,7 @@ use self::changes::Changes;
 pub(crate) use self::kind::{Kind, Light};
 use self::models::Mesh;
 pub(crate) use self::models::{Material, Materials};
-pub(crate) use self::motion::MotionId;
+pub(crate) use self::motion::{MotionId, Tie};
 use self::motion::{Motions, Teleport};
 pub(crate) use self::transform::{Placement, Transform};
 pub(crate) use self::tree::NodeId;
@@ -41,6 +41,8 @@ pub(crate) struct Node {
     body: Option<Body>,
     /// Present while a body drives the node.
     motion: Option<MotionId>,
+    /// Present while a body travels after the node.
+    trail: Option<MotionId>,
     teleport: Teleport,
 }
 
@@ -51,6 +53,11 @@ impl Node {
 
     pub fn body(&self) -> Option<Body> {
         self.body
+    }
+
+    /// Where the poses go that the steps give its body, unless that is static.
+    pub fn motion_id(&self) -> Option<MotionId> {
+        self.motion.or(self.trail)
     }
 }
 
@@ -168,6 +175,7 @@ impl Scene {
             resolved: Resolved::WORLD,
             body: None,
             motion: None,
+            trail: None,
             teleport: Teleport::default(),
         }));
         self.ids.insert(handle, node);
@@ -228,7 +236,7 @@ impl Scene {
             let node = self.nodes.remove(id.index());
             self.ids.remove(&node.handle);
             bodies.extend(node.body);
-            if let Some(motion) = node.motion {
+            if let Some(motion) = node.motion.or(node.trail) {
                 self.motions.remove(motion);
             }
             match &node.kind {

@@ -1,4 +1,4 @@
-//! Entities that a body drives: their last two poses, and the pose between them that is drawn.
+//! Entities whose body moves: its last two poses, and the pose between them that is drawn.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
@@ -6,7 +6,18 @@ use super::{NodeId, Resolved, Scene};
 use crate::arena::Arena;
 use crate::handle::Body;
 
-/// The place of a driven entity's poses. Its body carries it, so a step looks nothing up.
+/// How a body and its entity keep together.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tie {
+    /// The body is put wherever the entity is.
+    Follows,
+    /// The body travels after the entity. That is drawn where the body is, in time with what rides on it.
+    Trails,
+    /// The entity is wherever the body is.
+    Drives,
+}
+
+/// The place of a moving body's poses. The body carries it, so a step looks nothing up.
 #[derive(Clone, Copy)]
 pub(crate) struct MotionId(pub u32);
 
@@ -19,6 +30,7 @@ struct Motion {
     /// The step that last moved it.
     step: u32,
     node: NodeId,
+    tie: Tie,
 }
 
 #[derive(Default)]
@@ -28,7 +40,7 @@ pub(super) struct Motions {
 }
 
 impl Motions {
-    fn insert(&mut self, node: NodeId, position: Vec3, rotation: Quat) -> MotionId {
+    fn insert(&mut self, node: NodeId, position: Vec3, rotation: Quat, tie: Tie) -> MotionId {
         let (previous_position, previous_rotation, step) = (position, rotation, self.step.wrapping_sub(1));
         MotionId(self.motions.insert(Motion {
             rotation,
@@ -37,6 +49,7 @@ impl Motions {
             previous_position,
             step,
             node,
+            tie,
         }))
     }
 
@@ -76,23 +89,29 @@ pub(crate) struct Teleport {
 }
 
 impl Scene {
-    /// The motion that a node will have if it is the next to be driven.
-    pub fn motion_for(&self, node: NodeId) -> MotionId {
-        self[node].motion.unwrap_or(MotionId(self.motions.motions.next_index()))
-    }
-
-    /// Gives a node a body in place of any that it had. The body `drives` the node, or follows it.
-    pub fn attach_body(&mut self, node: NodeId, body: Body, drives: bool) {
-        if !drives {
+    /// Gives a node a body in place of any that it had, or ties it to the same one in another way.
+    pub fn attach_body(&mut self, node: NodeId, body: Body, tie: Tie) {
+        if tie != Tie::Drives || self[node].motion.is_none() {
             self.detach_body(node);
-        } else if self[node].motion.is_none() {
-            let placement = self.placement(node);
-            self[node].motion = Some(self.motions.insert(node, placement.position(), placement.rotation));
-            self.invalidate(node);
+            if tie != Tie::Follows {
+                let placement = self.placement(node);
+                let id = Some(self.motions.insert(node, placement.position(), placement.rotation, tie));
+                *if tie == Tie::Drives { &mut self[node].motion } else { &mut self[node].trail } = id;
+                self.invalidate(node);
+            }
         }
         // A stale node would not be listed as displaced by its next edit.
         self.resolved(node);
         self[node].body = Some(body);
+    }
+
+    /// Tells a node that the body which trails it has been put somewhere by no step.
+    pub fn place_trail(&mut self, node: NodeId, position: Vec3, rotation: Quat) {
+        if let Some(trail) = self[node].trail {
+            self.motions.jump(trail, position);
+            self.motions.snap(trail, rotation);
+            self.invalidate_stepped(node);
+        }
     }
 
     /// Takes a node's body away, and leaves the node where it is.
@@ -102,6 +121,10 @@ impl Scene {
             self[node].local = parent.localize(&placement).unwrap_or(self[node].local);
             self[node].motion = None;
             self.motions.remove(motion);
+            self.invalidate(node);
+        }
+        if let Some(trail) = self[node].trail.take() {
+            self.motions.remove(trail);
             self.invalidate(node);
         }
         self[node].body = None;
@@ -131,19 +154,17 @@ impl Scene {
         let Resolved { placement, driver, .. } = *self.resolved(node);
         let (mut axes, mut position, mut rotation) =
             (placement.matrix.matrix3, placement.position(), placement.rotation);
-        let motion =
-            driver.map(|id| &self.motions.motions[id.0]).filter(|motion| motion.step == self.motions.step);
-        if let Some(motion) = motion.filter(|_| blend < 1.0) {
-            // Whatever the body carries is taken back with it, as one rigid piece.
-            let back = motion.previous_rotation.lerp(motion.rotation, blend) * motion.rotation.conjugate();
-            position =
-                motion.previous_position.lerp(motion.position, blend) + back * (position - motion.position);
+        let motion = driver.map(|id| &self.motions.motions[id.0]);
+        let in_motion = motion.is_some_and(|motion| motion.step == self.motions.step);
+        let blend = if in_motion { blend } else { 1.0 };
+        if let Some(motion) = motion.filter(|motion| blend < 1.0 || motion.tie == Tie::Trails) {
+            // Whatever the body's entity carries is taken back with it, as one rigid piece.
+            let carrier = &self[motion.node].resolved.placement;
+            let back = motion.previous_rotation.lerp(motion.rotation, blend) * carrier.rotation.conjugate();
+            position = motion.previous_position.lerp(motion.position, blend)
+                + back * (position - carrier.position());
             (axes, rotation) = (Mat3::from_quat(back) * axes, back * rotation);
         }
-        Drawn {
-            matrix: Affine3A::from_mat3_translation(axes, position),
-            rotation,
-            in_motion: motion.is_some(),
-        }
+        Drawn { matrix: Affine3A::from_mat3_translation(axes, position), rotation, in_motion }
     }
 }

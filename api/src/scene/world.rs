@@ -18,7 +18,7 @@ pub(super) enum Freshness {
 #[derive(Clone, Copy)]
 pub(super) struct Resolved {
     pub placement: Placement,
-    /// The motion of the nearest node, itself included, that a body drives.
+    /// The motion of the nearest node, itself included, that a body drives, or else the topmost trail.
     pub driver: Option<MotionId>,
     pub visible: bool,
 }
@@ -70,7 +70,7 @@ impl Scene {
         let inherited = parent.unwrap_or(&Resolved::WORLD);
         Resolved {
             placement,
-            driver: node.motion.or(inherited.driver),
+            driver: node.motion.or(inherited.driver).or(node.trail),
             visible: inherited.visible && !node.hidden,
         }
     }

@@ -36,6 +36,33 @@ impl FrameClock {
     }
 }
 
+/// How a frame lies across the steps. Lengths are in steps.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    /// How many steps end within the frame.
+    pub steps: u32,
+    /// How much of the first had passed before the frame.
+    before: f64,
+    /// How far the frame runs on past the end of the last.
+    after: f64,
+}
+
+impl Span {
+    /// A manual step, which is a frame to itself.
+    pub const ONE_STEP: Self = Self { steps: 1, before: 0.0, after: 0.0 };
+
+    /// How much of a step lies within the frame. They count from 0, and step `steps` is the unfinished one.
+    pub fn share(self, step: u32) -> f32 {
+        let end = if step < self.steps { 1.0 } else { self.after };
+        (if step == 0 { end - self.before } else { end }) as f32
+    }
+
+    /// How much of the frame has passed at the end of a step, up to 1.
+    pub fn progress(self, step: u32) -> f64 {
+        (f64::from(step + 1) - self.before) / (f64::from(self.steps) - self.before + self.after)
+    }
+}
+
 /// What has happened to the step clock in this frame.
 #[derive(Clone, Copy, Default)]
 struct Frame {
@@ -81,15 +108,16 @@ impl StepClock {
         !self.automatic && !self.frame.spent
     }
 
-    /// Lets a frame's time pass, and returns how many automatic steps to run.
-    pub fn advance(&mut self, delta: f32) -> u32 {
+    /// Lets a frame's time pass, and gives the steps to run, unless the program runs them itself.
+    pub fn advance(&mut self, delta: f32) -> Option<Span> {
         if !self.automatic {
-            return 0;
+            return None;
         }
         let (steps, carry) = self.divide(delta);
+        let [before, after] = [self.carry, carry].map(|part| if part < ROUNDING { 0.0 } else { part });
         (self.carry, self.frame.spent) = (carry, true);
         self.in_time |= steps > 0;
-        steps
+        Some(Span { steps, before, after })
     }
 
     /// How many steps the program should run in this frame.
@@ -134,7 +162,8 @@ mod tests {
     fn a_second_holds_the_same_steps_at_any_frame_rate() {
         for frame_rate in [10, 24, 30, 50, 60, 75, 144, 240, 1000] {
             let mut clock = StepClock::default();
-            let steps: u32 = (0..frame_rate).map(|_| clock.advance(1.0 / frame_rate as f32)).sum();
+            let steps: u32 =
+                (0..frame_rate).map(|_| clock.advance(1.0 / frame_rate as f32).unwrap().steps).sum();
             assert_eq!(steps, 60, "at {frame_rate} frames a second");
         }
     }
@@ -142,7 +171,7 @@ mod tests {
     #[test]
     fn a_long_frame_is_capped_and_leaves_no_debt() {
         let mut clock = StepClock::default();
-        assert_eq!([clock.advance(10.0), clock.advance(1.0 / 60.0)], [8, 1]);
+        assert_eq!([10.0, 1.0 / 60.0].map(|delta| clock.advance(delta).unwrap().steps), [8, 1]);
     }
 
     #[test]

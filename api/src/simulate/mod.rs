@@ -1,32 +1,26 @@
 //! The bridge between entities and the physics world: edits in, steps, poses out.
 
 mod clock;
+mod journeys;
+mod link;
+mod loads;
+mod queries;
 mod shapes;
 
 use b3d_physics::{BodyDef, BodyId, BodyMut, BodyRef, World};
-use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::clock::{FrameClock, StepClock};
-pub(crate) use self::shapes::Form;
+pub(crate) use self::clock::{FrameClock, Span, StepClock};
+use self::journeys::Journeys;
+pub(crate) use self::link::entity_of;
+use self::link::{Link, Pace, motion_of};
+pub(crate) use self::loads::Load;
+use self::loads::Loads;
 use self::shapes::Shapes;
+pub(crate) use self::shapes::{Form, Part, Solid};
 use crate::error::{Fault, Outcome, Site};
 use crate::handle::Body;
-use crate::scene::{MotionId, NodeId, Scene};
-
-/// A smaller relative change of scale is rounding in the hierarchy, and does not resize a body.
-const SCALE_TOLERANCE: f32 = 1e-5;
-
-/// What ties a body to its entity.
-struct Link {
-    id: BodyId,
-    node: NodeId,
-    form: Form,
-    /// The world scale that its shape was made for.
-    scale: Vec3,
-    /// The pose that it was last given, if it follows its entity. `None` if it drives it.
-    followed: Option<(Vec3, Quat)>,
-}
+use crate::scene::{NodeId, Scene};
 
 pub(crate) struct Simulation {
     /// Whether the program has asked for physics. Settings can be made before it has.
@@ -37,12 +31,14 @@ pub(crate) struct Simulation {
     threads: usize,
     links: FxHashMap<Body, Link>,
     shapes: Shapes,
+    journeys: Journeys,
+    loads: Loads,
 }
 
 impl Default for Simulation {
     fn default() -> Self {
-        let (clock, links, shapes) = Default::default();
-        Self { started: false, world: World::new(), clock, threads: 0, links, shapes }
+        let (clock, links, shapes, journeys, loads) = Default::default();
+        Self { started: false, world: World::new(), clock, threads: 0, links, shapes, journeys, loads }
     }
 }
 
@@ -78,6 +74,10 @@ impl Simulation {
         self.links.get(&body).ok_or_else(|| body.unknown("body"))
     }
 
+    fn link_mut(&mut self, body: Body) -> Outcome<&mut Link> {
+        self.links.get_mut(&body).ok_or_else(|| body.unknown("body"))
+    }
+
     pub fn node(&self, body: Body) -> Outcome<NodeId> {
         Ok(self.link(body)?.node)
     }
@@ -87,30 +87,30 @@ impl Simulation {
     }
 
     pub fn body_mut(&mut self, body: Body) -> Outcome<BodyMut<'_>> {
-        Ok(self.world.body_mut(self.link(body)?.id)?)
+        let id = self.link(body)?.id;
+        self.journeys.revise(id);
+        Ok(self.world.body_mut(id)?)
+    }
+
+    /// The program's own tag.
+    pub fn material(&mut self, body: Body) -> Outcome<&mut i32> {
+        Ok(&mut self.link_mut(body)?.material)
     }
 
     /// Gives a node a body, in place of any that it has. A mass of 0 is static.
     pub fn create_body(&mut self, scene: &mut Scene, node: NodeId, form: Form, mass: f32) -> Outcome<Body> {
         let placement = scene.placement(node);
         let (position, rotation, scale) = (placement.position(), placement.rotation, placement.scale);
-        let drives = mass > 0.0;
         let shape = self.shapes.acquire(&form, scale)?;
-        let definition = match drives {
-            true => BodyDef::dynamic(shape, mass).user_data(scene.motion_for(node).0.into()),
-            false => BodyDef::fixed(shape),
-        };
+        let definition = if mass > 0.0 { BodyDef::dynamic(shape, mass) } else { BodyDef::fixed(shape) };
         let added = self.add(definition.position(position.as_dvec3()).rotation(rotation));
         let (body, id) = added.inspect_err(|_| self.shapes.release(&form, scale))?;
 
         if let Some(replaced) = scene[node].body() {
             self.remove(replaced)?;
         }
-        scene.attach_body(node, body, drives);
-        self.links.insert(
-            body,
-            Link { id, node, form, scale, followed: (!drives).then_some((position, rotation)) },
-        );
+        self.links.insert(body, Link::new(id, node, form, scale));
+        self.retie(scene, body)?;
         Ok(body)
     }
 
@@ -127,74 +127,48 @@ impl Simulation {
     pub fn remove(&mut self, body: Body) -> Outcome {
         let link = self.links.remove(&body).ok_or_else(|| body.unknown("body"))?;
         self.shapes.release(&link.form, link.scale);
+        self.journeys.cancel(link.id);
+        self.loads.cancel(link.id);
         Ok(self.world.remove_body(link.id)?)
     }
 
     /// Tells the bodies what has been done to their entities. It comes before any use of the world.
     pub fn take_edits(&mut self, scene: &mut Scene, site: Site) {
-        for node in scene.take_displaced() {
-            let Some(body) = scene.get(node).and_then(|node| node.body()) else { continue };
-            for outcome in [self.reposition(scene, body), self.resize(scene, body)] {
-                if let Err(fault) = outcome {
-                    let entity = scene[node].handle.0;
-                    site.report(Fault::new(format!(
-                        "body {} cannot follow entity {entity}: {fault}",
-                        body.0
-                    )));
-                }
-            }
-        }
+        self.follow_displaced(scene, Pace::Frame, site);
     }
 
-    fn reposition(&mut self, scene: &mut Scene, body: Body) -> Outcome {
-        let link = self.links.get_mut(&body).ok_or_else(|| body.unknown("body"))?;
-        let (placement, teleport) = (scene.placement(link.node), scene.take_teleport(link.node));
-        let pose @ (position, rotation) = (placement.position(), placement.rotation);
-        let (moved, turned) = match link.followed {
-            Some(last) => (last.0 != position, last.1 != rotation),
-            None => (teleport.position, teleport.rotation),
-        };
-        // A body that is only turned keeps the digits of its position that an entity has no room for.
-        match (moved, turned) {
-            (true, true) => self.world.body_mut(link.id)?.set_pose(position.as_dvec3(), rotation)?,
-            (true, false) => self.world.body_mut(link.id)?.set_position(position.as_dvec3())?,
-            (false, true) => self.world.body_mut(link.id)?.set_rotation(rotation)?,
-            (false, false) => {}
-        }
-        link.followed = link.followed.and(Some(pose));
-        Ok(())
+    /// Applies a force and a torque for the next frame or manual step.
+    pub fn load(&mut self, body: Body, load: Load) -> Outcome {
+        let id = self.link(body)?.id;
+        self.loads.add(&mut self.world, id, load)
     }
 
-    fn resize(&mut self, scene: &mut Scene, body: Body) -> Outcome {
-        let link = self.links.get_mut(&body).ok_or_else(|| body.unknown("body"))?;
-        let scale = scene.placement(link.node).scale;
-        if (scale - link.scale).abs().cmple(link.scale.abs() * SCALE_TOLERANCE).all() {
-            return Ok(());
-        }
-        let shape = self.shapes.acquire(&link.form, scale)?;
-        let resized = self.world.body_mut(link.id).map(|mut body| body.set_shape(shape));
-        let unused = if resized.is_ok() { std::mem::replace(&mut link.scale, scale) } else { scale };
-        self.shapes.release(&link.form, unused);
-        Ok(resized?)
-    }
-
-    pub fn step(&mut self, scene: &mut Scene, site: Site) -> Outcome {
+    /// Runs the steps of a frame, and shares out among them what the program has asked of it.
+    pub fn run(&mut self, scene: &mut Scene, span: Span, site: Site) -> Outcome {
         self.take_edits(scene, site);
-        self.world.step(1.0 / self.clock.hertz)?;
-        self.give_poses(scene);
+        for step in 0..span.steps {
+            self.journeys.steer(&mut self.world, span.progress(step))?;
+            self.loads.apply(&mut self.world, span.share(step))?;
+            self.world.step(1.0 / self.clock.hertz)?;
+            self.give_poses(scene);
+            self.follow_displaced(scene, Pace::Step, site);
+        }
+        self.journeys.end_frame();
+        self.loads.end_frame(span.share(span.steps));
         Ok(())
     }
 
     fn give_poses(&self, scene: &mut Scene) {
-        let pose = |body: BodyRef<'_>| {
-            (MotionId(body.user_data() as u32), body.position().as_vec3(), body.rotation())
-        };
+        let pose =
+            |body: BodyRef<'_>| (motion_of(body.user_data()), body.position().as_vec3(), body.rotation());
         scene.record_step(self.world.moved_bodies().map(pose));
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
     use crate::assets::{Primitive, Primitives};
     use crate::scene::Materials;
@@ -204,18 +178,21 @@ mod tests {
         let (mut scene, mut simulation) = (Scene::default(), Simulation::default());
         let source =
             scene.add_model(Primitives::default().geometry(Primitive::Sphere(4)), Materials::Own).unwrap();
-        let nodes = [source, scene.copy(source).unwrap(), scene.copy(source).unwrap()];
-        let bodies = nodes.map(|node| {
-            let form = Form::Mesh(scene.geometry(node).clone());
-            simulation.create_body(&mut scene, node, form, 0.0).unwrap()
-        });
-        assert_eq!(simulation.shapes.mesh_count(), 1);
+        for form in [Form::Mesh, Form::Hull] {
+            let nodes = [(); 3].map(|()| scene.copy(source).unwrap());
+            let bodies = nodes.map(|node| {
+                let form = form(scene.geometry(node).clone());
+                simulation.create_body(&mut scene, node, form, 1.0).unwrap()
+            });
+            assert_eq!(simulation.shapes.shared_count(), 1);
 
-        scene.set_scale(source, Vec3::splat(2.0));
-        simulation.take_edits(&mut scene, Site::here("test"));
-        assert_eq!(simulation.shapes.mesh_count(), 2);
+            scene.set_scale(nodes[0], Vec3::splat(2.0));
+            simulation.take_edits(&mut scene, Site::here("test"));
+            assert_eq!(simulation.shapes.shared_count(), 2);
 
-        let counts = bodies.map(|body| simulation.remove(body).map(|()| simulation.shapes.mesh_count()));
-        assert_eq!(counts, [Ok(1), Ok(1), Ok(0)]);
+            let counts =
+                bodies.map(|body| simulation.remove(body).map(|()| simulation.shapes.shared_count()));
+            assert_eq!(counts, [Ok(1), Ok(1), Ok(0)]);
+        }
     }
 }

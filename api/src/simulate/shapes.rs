@@ -4,67 +4,136 @@ use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use b3d_physics::{Error, MIN_SIZE, Shape};
-use glam::Vec3;
+use glam::{BVec3, Quat, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use crate::assets::Geometry;
+use crate::scene::{Placement, Transform};
 
-/// A body's shape before scaling. Sizes are full sizes.
-pub(crate) enum Form {
-    Box {
-        size: Vec3,
-        center: Vec3,
-    },
-    Sphere {
-        diameter: f32,
-        center: Vec3,
-    },
-    /// The triangles as they were when the body was made.
-    Mesh(Rc<Geometry>),
+/// A box whose edges are further from square than this cosine is sheared.
+const SHEAR_TOLERANCE: f32 = 1e-4;
+
+/// A shape that its sizes describe in full.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Solid {
+    Box,
+    Sphere,
+    Capsule,
+    Cylinder,
 }
 
-/// The stamp of a geometry, and the bits of a scale.
-type MeshKey = (u64, [u32; 3]);
+impl Solid {
+    /// How far it reaches along each axis, given sizes of either sign, some of which it may ignore.
+    pub fn extent(self, size: Vec3) -> Vec3 {
+        match self {
+            Self::Box => size.abs(),
+            Self::Sphere => size.xxx().abs(),
+            Self::Capsule | Self::Cylinder => size.xyx().abs(),
+        }
+    }
 
-struct SharedMesh {
+    fn shape(self, size: Vec3) -> Result<Shape, Error> {
+        // A flat mesh, or an entity that has shrunk away, still needs some thickness.
+        let size = self.extent(size).max(Vec3::splat(MIN_SIZE));
+        match self {
+            Self::Box => Shape::cuboid(size),
+            Self::Sphere => Shape::sphere(size.x / 2.0),
+            Self::Capsule => Shape::capsule(size.x / 2.0, size.y),
+            Self::Cylinder => Shape::cylinder(size.x / 2.0, size.y),
+        }
+    }
+}
+
+/// A piece of a compound, in its entity's space.
+pub(crate) struct Part {
+    pub solid: Solid,
+    pub size: Vec3,
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+impl Part {
+    pub fn assemble<'a>(parts: impl Iterator<Item = &'a Self>, scale: Vec3) -> Result<Shape, Error> {
+        let entity = Placement::from(Transform { scale, ..Transform::IDENTITY });
+        Shape::compound(parts.map(|part| part.placed(&entity)).collect::<Result<Vec<_>, _>>()?)
+    }
+
+    fn placed(&self, entity: &Placement) -> Result<(Shape, Vec3, Quat), Error> {
+        let part =
+            entity.child(Transform { position: self.position, rotation: self.rotation, scale: Vec3::ONE });
+        let [x, y, z] = Vec3::AXES.map(|axis| (part.matrix.matrix3 * axis).normalize_or_zero());
+        if self.solid == Solid::Box
+            && Vec3::new(x.dot(y), y.dot(z), z.dot(x)).abs().max_element() > SHEAR_TOLERANCE
+        {
+            let points = corners(self.size / 2.0).map(|corner| part.matrix.matrix3 * corner);
+            return Ok((hull(&points)?, part.position(), Quat::IDENTITY));
+        }
+        Ok((self.solid.shape(self.size * part.scale)?, part.position(), part.rotation))
+    }
+}
+
+/// A body's shape before scaling. Sizes are full sizes, and a geometry is as it was when the body was made.
+pub(crate) enum Form {
+    Solid { solid: Solid, size: Vec3, center: Vec3 },
+    Hull(Rc<Geometry>),
+    Mesh(Rc<Geometry>),
+    Compound(Vec<Part>),
+}
+
+impl Form {
+    fn shape(&self, scale: Vec3) -> Result<Shape, Error> {
+        match self {
+            Self::Solid { solid, size, center } => solid.shape(size * scale)?.with_center(center * scale),
+            Self::Hull(geometry) => hull(&scaled(geometry, scale)),
+            Self::Mesh(geometry) => match mesh(geometry, scale) {
+                // A sound mesh that has shrunk away touches nothing until it grows again.
+                Err(Error::EmptyMesh) if mesh(geometry, Vec3::ONE).is_ok() => Shape::compound([]),
+                outcome => outcome,
+            },
+            Self::Compound(parts) => Part::assemble(parts.iter(), scale),
+        }
+    }
+
+    /// What names its shape, if that is worth sharing.
+    fn key(&self, scale: Vec3) -> Option<Key> {
+        let (Self::Hull(geometry) | Self::Mesh(geometry)) = self else { return None };
+        let scale = scale.to_array().map(f32::to_bits);
+        Some(Key { stamp: geometry.stamp(), scale, is_hull: matches!(self, Self::Hull(_)) })
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    stamp: u64,
+    scale: [u32; 3],
+    is_hull: bool,
+}
+
+struct Shared {
     shape: Shape,
     users: usize,
 }
 
-/// Makes shapes, and shares those of meshes, which are slow to build and large.
+/// Makes shapes, and shares those of meshes and hulls, which are slow to build and large.
 #[derive(Default)]
 pub(super) struct Shapes {
-    meshes: FxHashMap<MeshKey, SharedMesh>,
+    shared: FxHashMap<Key, Shared>,
 }
 
 impl Shapes {
     /// Each shape that this gives must be [released](Self::release) when its body is done with it.
     pub fn acquire(&mut self, form: &Form, scale: Vec3) -> Result<Shape, Error> {
-        // A flat mesh, or an entity that has shrunk away, still needs some thickness.
-        match form {
-            Form::Box { size, center } => {
-                Shape::cuboid((size * scale.abs()).max(Vec3::splat(MIN_SIZE)))?.with_center(center * scale)
-            }
-            Form::Sphere { diameter, center } => {
-                Shape::sphere((diameter * scale.x.abs()).max(MIN_SIZE) / 2.0)?.with_center(center * scale)
-            }
-            Form::Mesh(geometry) => {
-                let shared = match self.meshes.entry(mesh_key(geometry, scale)) {
-                    Entry::Occupied(entry) => entry.into_mut(),
-                    Entry::Vacant(entry) => {
-                        entry.insert(SharedMesh { shape: mesh(geometry, scale)?, users: 0 })
-                    }
-                };
-                shared.users += 1;
-                Ok(shared.shape.clone())
-            }
-        }
+        let Some(key) = form.key(scale) else { return form.shape(scale) };
+        let shared = match self.shared.entry(key) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Shared { shape: form.shape(scale)?, users: 0 }),
+        };
+        shared.users += 1;
+        Ok(shared.shape.clone())
     }
 
     pub fn release(&mut self, form: &Form, scale: Vec3) {
-        if let Form::Mesh(geometry) = form
-            && let Entry::Occupied(mut entry) = self.meshes.entry(mesh_key(geometry, scale))
-        {
+        if let Some(Entry::Occupied(mut entry)) = form.key(scale).map(|key| self.shared.entry(key)) {
             entry.get_mut().users -= 1;
             if entry.get().users == 0 {
                 entry.remove();
@@ -73,16 +142,36 @@ impl Shapes {
     }
 
     #[cfg(test)]
-    pub fn mesh_count(&self) -> usize {
-        self.meshes.len()
+    pub fn shared_count(&self) -> usize {
+        self.shared.len()
     }
 }
 
-fn mesh_key(geometry: &Geometry, scale: Vec3) -> MeshKey {
-    (geometry.stamp(), scale.to_array().map(f32::to_bits))
+fn scaled(geometry: &Geometry, scale: Vec3) -> Vec<Vec3> {
+    geometry.vertices().iter().map(|vertex| vertex.position * scale).collect()
+}
+
+fn corners(half: Vec3) -> [Vec3; 8] {
+    std::array::from_fn(|bits| Vec3::select(BVec3::from([1, 2, 4].map(|bit| bits & bit != 0)), half, -half))
+}
+
+fn hull(points: &[Vec3]) -> Result<Shape, Error> {
+    match Shape::hull(points) {
+        // Like a solid, it is given some thickness.
+        Err(Error::FlatHull) => {
+            let padded =
+                points.iter().flat_map(|&point| corners(Vec3::splat(MIN_SIZE)).map(|pad| point + pad));
+            Shape::hull(&padded.collect::<Vec<_>>())
+        }
+        outcome => outcome,
+    }
 }
 
 fn mesh(geometry: &Geometry, scale: Vec3) -> Result<Shape, Error> {
-    let vertices: Vec<Vec3> = geometry.vertices().iter().map(|vertex| vertex.position * scale).collect();
-    Shape::mesh(&vertices, geometry.triangles())
+    let vertices = scaled(geometry, scale);
+    if scale.signum().element_product() > 0.0 {
+        return Shape::mesh(&vertices, geometry.triangles());
+    }
+    // A mirror turns the triangles inside out, and this turns them back.
+    Shape::mesh(&vertices, &geometry.triangles().iter().map(|&[a, b, c]| [a, c, b]).collect::<Vec<_>>())
 }

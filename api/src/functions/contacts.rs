@@ -1,0 +1,64 @@
+//! Which bodies have met, which have parted, and which touch now.
+
+use glam::Vec3;
+
+use crate::engine::call;
+use crate::handle::Entity;
+use crate::simulate::entity_of;
+
+/// Two bodies began or ceased to touch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactEvent {
+    /// Whether they met. If not, they parted.
+    pub began: bool,
+    /// Whether one of them is a sensor.
+    pub sensor: bool,
+    /// The entity of one, which may have been freed since.
+    pub a: Entity,
+    /// The entity of the other, likewise.
+    pub b: Entity,
+    /// Where they touch, in the world. For an end, the centre of mass of the smaller or moving one.
+    pub point: Vec3,
+    /// A unit vector from `a` to `b`; zero for an end.
+    pub normal: Vec3,
+    /// How fast they closed in along the normal, in m/s.
+    pub speed: f32,
+    /// What they pushed each other with along the normal over the step, in newton-seconds.
+    pub impulse: f32,
+}
+
+fn convert(event: b3d_physics::ContactEvent) -> ContactEvent {
+    let b3d_physics::ContactEvent { began, sensor, normal, speed, impulse, .. } = event;
+    let [a, b] = event.user_data.map(entity_of);
+    ContactEvent { began, sensor, a, b, point: event.point.as_vec3(), normal, speed, impulse }
+}
+
+/// Takes the events since the last call, oldest first. Past 100,000 unread, the oldest are dropped.
+///
+/// Each beginning is followed by exactly one end, with the same `a` and `b`: `a` has the older body.
+/// Falling asleep ends nothing, and freeing, replacing, disabling or filtering out a body does.
+/// [`b3d_clear_world`](crate::b3d_clear_world) drops the events with the bodies.
+#[doc(alias = "b3dContactEvents")]
+#[track_caller]
+pub fn b3d_contact_events() -> Vec<ContactEvent> {
+    call("b3d_contact_events", |engine| Ok(engine.physics().world.take_events().map(convert).collect()))
+}
+
+/// What has been touching an entity's body since the last step, with that step's impulses.
+///
+/// In each, `a` is the entity. One that has no body touches nothing.
+#[doc(alias = "b3dGetContacts")]
+#[track_caller]
+pub fn b3d_get_contacts(entity: Entity) -> Vec<ContactEvent> {
+    call("b3d_get_contacts", |engine| {
+        let Some(body) = engine.scene[engine.scene.find("entity", entity)?].body() else {
+            return Ok(Vec::new());
+        };
+        let from_entity = |event: ContactEvent| match event.a == entity {
+            true => event,
+            false => ContactEvent { a: entity, b: event.a, normal: -event.normal, ..event },
+        };
+        Ok(engine.physics().body(body)?.contacts().map(convert).map(from_entity).collect())
+    })
+}

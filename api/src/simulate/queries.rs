@@ -1,0 +1,55 @@
+//! Casts and overlaps, which find each body where its entity is.
+
+use b3d_physics::{BodyId, BodyRef, Error, Hit, Shape, World};
+use glam::{DVec3, Quat};
+
+use super::{Simulation, entity_of};
+use crate::handle::Entity;
+
+type Filter<'a> = &'a dyn Fn(BodyRef<'_>) -> bool;
+
+impl Simulation {
+    /// What `cast` hits among the solid bodies in the layers of `mask`, nearest first.
+    pub fn cast<I: IntoIterator<Item = Hit>>(
+        &mut self,
+        mask: u32,
+        cast: impl Fn(&World, Filter<'_>) -> Result<I, Error>,
+    ) -> Result<Vec<(Entity, Hit)>, Error> {
+        let mut hits =
+            self.search(|body| body.layers() & mask != 0 && !body.is_sensor(), cast, |hit| hit.body)?;
+        hits.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
+        Ok(hits)
+    }
+
+    /// The entities in the layers of `mask` that a shape touches, oldest first.
+    pub fn overlap(&mut self, shape: &Shape, position: DVec3, mask: u32) -> Result<Vec<Entity>, Error> {
+        let overlap =
+            |world: &World, filter: Filter<'_>| world.overlap(shape, position, Quat::IDENTITY, filter);
+        let found = self.search(|body| body.layers() & mask != 0, overlap, |&id| id)?;
+        let mut entities: Vec<Entity> = found.into_iter().map(|(entity, _)| entity).collect();
+        entities.sort_unstable();
+        Ok(entities)
+    }
+
+    /// Asks the world about the bodies that are in place, and the stand-ins about those under way.
+    fn search<T, I: IntoIterator<Item = T>>(
+        &mut self,
+        accepts: impl Fn(BodyRef<'_>) -> bool,
+        query: impl Fn(&World, Filter<'_>) -> Result<I, Error>,
+        body_of: impl Fn(&T) -> BodyId,
+    ) -> Result<Vec<(Entity, T)>, Error> {
+        self.journeys.prepare_stand_ins(&self.world)?;
+        let mut found = Vec::new();
+        let mut ask = |world: &World, filter: Filter<'_>| {
+            query(world, filter)?.into_iter().try_for_each(|item| {
+                found.push((entity_of(world.body(body_of(&item))?.user_data()), item));
+                Ok::<(), Error>(())
+            })
+        };
+        ask(&self.world, &|body| accepts(body) && !self.journeys.contains(body.id()))?;
+        if let Some(stand_ins) = self.journeys.stand_ins() {
+            ask(stand_ins, &accepts)?;
+        }
+        Ok(found)
+    }
+}
