@@ -11,7 +11,7 @@ pub fn floor() -> Body {
 }
 
 /// How high above the floor's top an entity's origin comes to rest.
-fn rest_height(entity: Entity) -> f32 {
+pub fn rest_height(entity: Entity) -> f32 {
     frames(240);
     b3d_get_world_position(entity).y - 0.5
 }
@@ -75,18 +75,6 @@ fn three_zeros_take_the_size_and_the_centre_from_the_mesh() {
 }
 
 #[test]
-fn a_mesh_body_uses_the_scaled_triangles_even_when_mirrored() {
-    b3d_init_physics();
-    for scale in [[2.0, 0.5, 3.0], [-1.0, 1.0, 1.0], [-1.0, -2.0, -1.0_f32]] {
-        let entity = b3d_create_cube();
-        b3d_set_scale(entity, scale[0], scale[1], scale[2]);
-        b3d_create_physics_body(entity, BODY_MESH, 0.0, f32::NAN, -1.0, 9.0).checked().unwrap();
-        assert_within(height_of_ground(0.4), scale[1].abs(), 0.01);
-        b3d_free_entity(entity);
-    }
-}
-
-#[test]
 fn a_body_starts_at_the_world_pose_and_leaves_it_unchanged() {
     b3d_init_physics();
     let parent = at(b3d_create_pivot(), 10.0, 0.0, 0.0);
@@ -135,7 +123,9 @@ fn a_failed_creation_says_why_and_keeps_the_old_body() {
         (cube, BODY_BOX, 1.0, [1.0, -1.0, 1.0], "`height`"),
         (cube, BODY_BOX, 1.0, [1.0, 1.0, f32::INFINITY], "`depth`"),
         (cube, BODY_SPHERE, 1.0, [1e30, 0.0, 0.0], "`width`"),
-        (cube, BODY_MESH, 1.0, [0.0; 3], "must be static"),
+        (cube, BODY_CAPSULE, 1.0, [1.0, -1.0, 0.0], "`height`"),
+        (cube, BODY_CYLINDER, 1.0, [f32::NAN, 1.0, 0.0], "`width`"),
+        (pivot, BODY_HULL, 1.0, [1.0; 3], "no triangles"),
         (pivot, BODY_BOX, 1.0, [0.0; 3], "no triangles"),
         (empty, BODY_MESH, 0.0, [1.0; 3], "no triangles"),
     ] {

@@ -37,6 +37,40 @@ fn properties_start_at_their_defaults_and_read_back_as_set() {
 }
 
 #[test]
+fn switches_and_filters_start_at_their_defaults_and_read_back_as_set() {
+    let (_, body) = adrift();
+    let read = || {
+        let switches = [b3d_get_physics_body_ccd, b3d_get_physics_body_enabled, b3d_get_physics_body_sensor];
+        let (material, locks) = (b3d_get_physics_body_material(body), b3d_get_physics_body_locks(body));
+        (switches.map(|get| get(body)), material, locks, b3d_get_physics_body_layers(body))
+    };
+    assert_eq!(read(), ([true, true, false], 0, 0, (1, u32::MAX)));
+    b3d_set_physics_body_ccd(body, false);
+    b3d_set_physics_body_enabled(body, false);
+    b3d_set_physics_body_sensor(body, true);
+    b3d_set_physics_body_material(body, -7);
+    b3d_set_physics_body_locks(body, LOCK_Z | LOCK_ROTATION_Y);
+    b3d_set_physics_body_layers(body, 6, 9);
+    b3d_set_physics_body_locks(body, 64);
+    assert_error("`locks`");
+    assert_eq!(read(), ([false, false, true], -7, LOCK_Z | LOCK_ROTATION_Y, (6, 9)));
+}
+
+#[test]
+fn a_bullet_passes_a_thin_plate_only_without_ccd() {
+    for ccd in [true, false] {
+        b3d_clear_world();
+        block(0.0, [4.0, 4.0, 0.01], [0.0, 0.0, 10.0]);
+        let bullet = b3d_create_pivot();
+        let body = b3d_create_physics_body(bullet, BODY_SPHERE, 0.01, 0.02, 0.0, 0.0);
+        b3d_set_physics_body_ccd(body, ccd);
+        b3d_set_physics_body_velocity(body, 0.0, 0.0, 400.0);
+        frames(5);
+        assert_eq!(b3d_entity_z(bullet) < 10.0, ccd);
+    }
+}
+
+#[test]
 fn spin_is_in_degrees_a_second_and_about_y_lowers_yaw() {
     let (entity, body) = adrift();
     b3d_set_physics_body_angular_velocity(body, 0.0, 45.0, 0.0);

@@ -75,7 +75,7 @@ fn a_number_that_is_not_finite_is_refused_by_every_setter() {
     b3d_init_physics();
     let (cube, camera, light) = (b3d_create_cube(), b3d_create_camera(), b3d_create_light(LIGHT_DIRECTIONAL));
     let body = b3d_create_physics_body(cube, BODY_BOX, 1.0, 0.0, 0.0, 0.0);
-    let setters: [&dyn Fn(f32); 33] = [
+    let setters: [&dyn Fn(f32); 38] = [
         &|bad| b3d_set_position(cube, bad, 0.0, 0.0),
         &|bad| b3d_set_rotation(cube, 0.0, bad, 0.0),
         &|bad| b3d_set_scale(cube, 1.0, 1.0, bad),
@@ -107,6 +107,11 @@ fn a_number_that_is_not_finite_is_refused_by_every_setter() {
         &|bad| b3d_set_physics_body_restitution(body, bad),
         &|bad| b3d_set_physics_body_damping(body, 0.0, bad),
         &|bad| b3d_set_physics_body_gravity_scale(body, bad),
+        &|bad| b3d_set_physics_body_center_of_mass(body, bad, 0.0, 0.0),
+        &|bad| b3d_set_physics_body_constant_force(body, 0.0, bad, 0.0),
+        &|bad| b3d_set_physics_body_constant_torque(body, 0.0, 0.0, bad),
+        &|bad| b3d_apply_physics_force(body, 0.0, bad, 0.0),
+        &|bad| b3d_apply_physics_torque(body, bad, 0.0, 0.0),
         &|bad| b3d_apply_physics_impulse(body, bad, 0.0, 0.0),
         &|bad| b3d_apply_physics_impulse_at(body, [bad, 0.0, 0.0], Vec3::ZERO),
     ];

@@ -122,6 +122,18 @@ pub fn at(entity: Entity, x: f32, y: f32, z: f32) -> Entity {
     entity
 }
 
+/// A pivot with a box for a body.
+pub fn block(mass: f32, [width, height, depth]: [f32; 3], [x, y, z]: [f32; 3]) -> (Entity, Body) {
+    b3d_init_physics();
+    let entity = at(b3d_create_pivot(), x, y, z);
+    (entity, b3d_create_physics_body(entity, BODY_BOX, mass, width, height, depth).checked().unwrap())
+}
+
+/// The height of the topmost body at (x, z).
+pub fn top_at(x: f32, z: f32) -> Option<f32> {
+    b3d_ray_cast([x, 50.0, z], [0.0, -100.0, 0.0], u32::MAX).map(|hit| hit.point.y)
+}
+
 /// A new pivot at its parent's origin.
 pub fn child_of(parent: Entity) -> Entity {
     let child = b3d_create_pivot();
