@@ -153,15 +153,18 @@ impl Scene<'_> {
         let mut velocity = body.velocity;
         let Some(foreseen) = foreseen else { return self.sense(index, &rest, velocity, out) };
 
-        // Up to the first impact, it went as foreseen.
+        // Up to the first impact, it went as foreseen, unless its spin hid something in the way.
         let manifolds =
             self.contacts.of(index).iter().flat_map(|&contact| &self.contacts.all[contact].manifolds);
         if let Some(time) =
             manifolds.filter(|manifold| manifold.impulse > 0.0).map(|manifold| manifold.time).reduce(f32::min)
         {
-            let [before, after] = Stretch { shift: foreseen, ..rest }.split(time);
-            self.sense(index, &before, velocity, out);
-            rest = Stretch { shift: rest.shift - before.shift, ..after };
+            let mut parts = Stretch { shift: foreseen, ..rest }.split(time);
+            if let Some((_, earlier)) = self.first_obstacle(index, &parts[0]) {
+                parts = Stretch { shift: foreseen, ..rest }.split(time * earlier.time);
+            }
+            self.sense(index, &parts[0], velocity, out);
+            rest = Stretch { shift: rest.shift - parts[0].shift, ..parts[1] };
         }
 
         for hits in 0..=MAX_RECASTS {

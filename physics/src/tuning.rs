@@ -65,6 +65,10 @@ pub(crate) const ANCHORED_CONTACT_FREQUENCY: f32 = 1.0 / 4.0;
 pub(crate) const ANCHORED_CONTACT_DAMPING: f32 = 5.0;
 /// Overlapping bodies are pushed apart no faster than this (m/s).
 pub(crate) const MAX_PUSH_SPEED: f32 = 3.0;
+/// A point this close has landed. Without it, rounding would decide whether its contact is soft or rigid (m).
+pub(crate) const LANDED_GAP: f32 = 2e-6;
+/// However hard it is struck, a contact gives way no faster than this (m/s).
+pub(crate) const MAX_GIVE_SPEED: f32 = 0.5;
 /// The points of a manifold are solved again while a sweep over them changes the pair's speed by more than this (m/s).
 pub(crate) const SETTLED_SPEED: f32 = 0.1;
 /// The most such sweeps in one pass.

@@ -14,7 +14,7 @@ use fearless_simd::Level;
 
 pub(crate) use float::Wide;
 pub(crate) use lanes::{Lanes, X4};
-#[cfg(any(test, target_arch = "x86_64"))]
+#[cfg(target_arch = "x86_64")]
 pub(crate) use lanes::{X8, X16};
 pub(crate) use vector::{WideMat3, WideVec3};
 

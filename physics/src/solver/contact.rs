@@ -6,7 +6,7 @@ use super::Spring;
 use super::rows::{Frames, InverseMasses, Pair, Partner, Row};
 use crate::collide::MAX_POINTS;
 use crate::simd::{Lanes, Wide, WideMat3, WideVec3};
-use crate::tuning::{MAX_PUSH_SPEED, MAX_SWEEPS, SETTLED_SPEED, SPECULATIVE_GAP};
+use crate::tuning::{LANDED_GAP, MAX_PUSH_SPEED, MAX_SWEEPS, SETTLED_SPEED, SPECULATIVE_GAP};
 
 /// A manifold in each lane, as gathered from the contacts.
 pub(super) struct Manifolds<L: Lanes> {
@@ -144,17 +144,18 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
     #[inline(always)]
     pub fn solve(&mut self, pair: &mut Pair<L, A>, spring: &Spring) {
         let lanes = self.total.lanes();
-        let (zero, one) = (lanes.splat(0.0), lanes.splat(1.0));
         self.push_apart(
             pair,
             #[inline(always)]
             |point, speed| {
                 // Across a gap a point may close in just fast enough to touch at the end of the sub-step.
-                let apart = point.separation.above(zero);
+                let apart = point.separation.above(lanes.splat(LANDED_GAP));
                 let push_out = (point.separation * spring.rate).max(lanes.splat(-MAX_PUSH_SPEED));
                 let bias = apart.select(point.separation * spring.inverse_substep, push_out);
-                (point.impulse - point.mass * (speed + bias))
-                    * apart.select(one, lanes.splat(spring.firmness))
+                let soft = (point.impulse - point.mass * (speed + bias)) * lanes.splat(spring.firmness);
+                soft.max(
+                    point.impulse - point.mass * (speed + apart.select(bias, lanes.splat(spring.most_give))),
+                )
             },
         );
     }

@@ -16,7 +16,7 @@ const NEWTON_ITERATIONS: u32 = 6;
 pub(super) struct Gyroscope {
     half_step: f32,
     /// Twice the energy of a kilogram that the first half took out, and the second may put back (m²/s²).
-    borrowed: f32,
+    pub borrowed: f32,
 }
 
 impl Gyroscope {
@@ -49,12 +49,9 @@ impl Gyroscope {
         None
     }
 
-    /// Takes `middle` to the end of the step. A spin that a blow has changed gains no energy by it.
+    /// Takes `middle` to the end of the step.
     pub fn second_half(&self, middle: Vec3, radii: Vec3) -> Vec3 {
-        let end = middle + gains(radii) * self.half_step * products(middle);
-        let (energy, allowed) =
-            ((end * radii).length_squared(), (middle * radii).length_squared() + self.borrowed.max(0.0));
-        if energy > allowed * (1.0 + 1e-5) { end * (allowed / energy).sqrt() } else { end }
+        middle + gains(radii) * self.half_step * products(middle)
     }
 }
 

@@ -24,11 +24,12 @@ use crate::ccd::FastBodies;
 use crate::colouring::Graph;
 use crate::contacts::Contacts;
 use crate::islands::{Islands, substep_factor};
+use crate::limits::MAX_SPEED;
 use crate::parallel::{Disjoint, Workers};
 use crate::simd::SimdLevel;
 use crate::tuning::{
     ANCHORED_CONTACT_DAMPING, ANCHORED_CONTACT_FREQUENCY, CONTACT_DAMPING, CONTACT_FREQUENCY, LOADED_DAMPING,
-    LOADED_SUBSTEPS, MIN_SUBSTEP_RATE, MIN_SUBSTEPS,
+    LOADED_SUBSTEPS, MAX_GIVE_SPEED, MIN_SUBSTEP_RATE, MIN_SUBSTEPS,
 };
 use group::Stores;
 use schedule::Schedule;
@@ -41,17 +42,20 @@ struct Spring {
     rate: f32,
     /// The share of the rigid impulse that is applied.
     firmness: f32,
+    /// It turns rigid rather than close faster than this (m/s).
+    most_give: f32,
     inverse_substep: f32,
 }
 
 impl Spring {
     /// `frequency` is in cycles a sub-step, so a spring stiffens as the sub-step shortens.
-    fn new(frequency: f32, damping_ratio: f32, substep: f32) -> Self {
+    fn new(frequency: f32, damping_ratio: f32, most_give: f32, substep: f32) -> Self {
         let angle = TAU * frequency;
         let response = angle * (2.0 * damping_ratio + angle);
         Self {
             rate: angle / (substep * (2.0 * damping_ratio + angle)),
             firmness: response / (1.0 + response),
+            most_give,
             inverse_substep: substep.recip(),
         }
     }
@@ -96,13 +100,15 @@ impl Timing {
         let Conditions { dt, gravity, bounce_threshold } = *conditions;
         let substeps = conditions.substeps() * substep_factor(effort);
         let substep = dt / substeps as f32;
+        // Under a heavy body, giving way is what damps the landing.
+        let most_give = if effort == 0 { MAX_GIVE_SPEED } else { MAX_SPEED };
         let [spring, anchored_spring] = match effort {
             0 => {
                 [(CONTACT_FREQUENCY, CONTACT_DAMPING), (ANCHORED_CONTACT_FREQUENCY, ANCHORED_CONTACT_DAMPING)]
             }
             _ => [(CONTACT_FREQUENCY / LOADED_SUBSTEPS as f32, LOADED_DAMPING * f32::from(1u8 << effort)); 2],
         }
-        .map(|(frequency, damping)| Spring::new(frequency, damping, substep));
+        .map(|(frequency, damping)| Spring::new(frequency, damping, most_give, substep));
         Self { dt, substeps, substep, gravity, bounce_threshold, spring, anchored_spring }
     }
 }
@@ -127,12 +133,16 @@ impl Solver {
         Self { level, wide: level.dispatch(NewSolver), schedule: Schedule::default(), planned_for: None }
     }
 
-    /// Sixteen lanes made of narrower instructions, to test that width on any processor.
-    #[cfg(all(test, target_arch = "x86_64"))]
-    pub fn with_emulated_x16() -> Self {
-        use crate::simd::{WithLanes, X16};
-        let wide = NewSolver.with(X16(fearless_simd::Level::new().as_sse2().expect("SSE2")));
-        Self { wide, ..Self::new(SimdLevel::Sse2) }
+    /// Sixteen lanes made of narrower instructions, to test that width on any x86-64 processor.
+    #[cfg(test)]
+    pub fn with_emulated_x16() -> Option<Self> {
+        cfg_select! {
+            target_arch = "x86_64" => {
+                let lanes = crate::simd::X16(fearless_simd::Level::new().as_sse2()?);
+                Some(Self { wide: crate::simd::WithLanes::with(NewSolver, lanes), ..Self::new(SimdLevel::Sse2) })
+            }
+            _ => None,
+        }
     }
 
     pub fn level(&self) -> SimdLevel {

@@ -4,7 +4,7 @@
 //! inertia. In that space the inertia is the identity: a constraint row is read and pushed with the
 //! same three numbers, and the kernels multiply by no tensor.
 
-use glam::{Mat3, Vec3, Vec4};
+use glam::{Mat3, Quat, Vec3, Vec4};
 
 use super::Timing;
 use super::gyroscope::Gyroscope;
@@ -132,14 +132,7 @@ pub(super) fn store(
     let shift = limited(travel.linear.truncate(), MAX_SPEED * dt);
     let turn = limited(frame.to_world(travel.angular.truncate()), MAX_ANGULAR_SPEED * dt);
     let pose = body.pose.advanced(shift, turn);
-    let angular = match &drive.gyroscope {
-        None => frame.to_world(velocity.angular.truncate()),
-        Some(gyroscope) => {
-            let (radii, axes) = (body.inertia.radii, pose.rotation * body.inertia.axes);
-            let middle = axes.conjugate() * frame.to_world(velocity.angular.truncate());
-            axes * gyroscope.second_half(middle, radii)
-        }
-    };
+    let angular = final_spin(body, pose.rotation, velocity.angular.truncate(), drive, frame);
     let (linear, angular) =
         (limited(velocity.linear.truncate(), MAX_SPEED), limited(angular, MAX_ANGULAR_SPEED));
 
@@ -162,4 +155,20 @@ pub(super) fn store(
     let speed = fastest_point(body.velocity, body.angular_velocity).max(fastest_point(shift, turn) / dt);
     let resting = body.can_sleep && !driven && speed < SLEEP_SPEED.min(SLEEP_SPEED_SHARE * body.reach);
     body.rest_time = if resting { body.rest_time + dt } else { 0.0 };
+}
+
+/// The world angular velocity of a body that has turned to `rotation`, from the solver's `spin`.
+#[inline]
+fn final_spin(body: &Body, rotation: Quat, spin: Vec3, drive: &Drive, frame: &Frame) -> Vec3 {
+    let (in_world, radii) = (frame.to_world(spin), body.inertia.radii);
+    if body.locks.rotation.any() || radii.min_element() == radii.max_element() {
+        return in_world;
+    }
+    let axes = rotation * body.inertia.axes;
+    let middle = axes.conjugate() * in_world;
+    let end = drive.gyroscope.map_or(middle, |gyroscope| gyroscope.second_half(middle, radii));
+    // The solver took the inertia as fixed. After a blow in mid-step, the turn must not make energy of that.
+    let borrowed = drive.gyroscope.map_or(0.0, |gyroscope| gyroscope.borrowed.max(0.0));
+    let (energy, allowed) = ((end * radii).length_squared(), spin.length_squared() / body.mass + borrowed);
+    axes * if energy > allowed * (1.0 + 1e-5) { end * (allowed / energy).sqrt() } else { end }
 }

@@ -5,6 +5,8 @@ mod body_ref;
 mod body_settings;
 mod checksum;
 mod queries;
+#[cfg(test)]
+mod reference;
 mod step;
 #[cfg(test)]
 mod tests;

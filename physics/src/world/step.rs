@@ -70,7 +70,7 @@ impl World {
         }
     }
 
-    fn find_pairs(&mut self, dt: f32) {
+    pub(super) fn find_pairs(&mut self, dt: f32) {
         let Self { bodies, contacts, graph, .. } = self;
         self.kinematics.start(&mut Sleep { bodies, contacts, graph }, dt);
         self.kinematics.moving().iter().for_each(|&body| self.broad_phase.review(body));
@@ -80,7 +80,7 @@ impl World {
         }
     }
 
-    fn update_contacts(&mut self, conditions: &Conditions) {
+    pub(super) fn update_contacts(&mut self, conditions: &Conditions) {
         let Self { bodies, contacts, graph, broad_phase, narrow_phase, workers, .. } = self;
         let gauge = Gauge { dt: conditions.dt, give: conditions.give(), heaviest: self.heaviest };
         narrow_phase.update(contacts, bodies, broad_phase, &gauge, workers);
@@ -94,7 +94,7 @@ impl World {
         self.seams.filter(contacts, bodies, graph, workers);
     }
 
-    fn plan(&mut self, dt: f32) {
+    pub(super) fn plan(&mut self, dt: f32) {
         let regrouped = std::mem::take(&mut self.graph.changed);
         if regrouped {
             self.islands.find(&self.bodies, &self.graph);
@@ -104,7 +104,7 @@ impl World {
         self.solver.plan(regrouped || regraded, &self.islands, &self.graph, &self.workers);
     }
 
-    fn solve(&mut self, conditions: &Conditions) {
+    pub(super) fn solve(&mut self, conditions: &Conditions) {
         let fast = self.ccd.fast_bodies(&self.bodies);
         self.solver.solve(&mut self.bodies, &mut self.contacts, conditions, fast, &self.workers);
         self.kinematics.finish(&mut self.bodies, fast, conditions.dt);

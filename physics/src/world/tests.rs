@@ -1,7 +1,10 @@
 //! Tests that need to reach inside a world.
 
+use std::hash::BuildHasher;
+
 use glam::{DVec3, Quat, Vec3};
 use parry3d::bounding_volume::BoundingVolume;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::World;
 use crate::solver::Solver;
@@ -39,10 +42,42 @@ fn busy_world() -> (World, Vec<BodyId>) {
         world.add_body(def.rotation(Quat::from_xyzw(0.0, (i % 3) as f32 * 0.01, 0.0, 1.0))).unwrap()
     });
     let ids = ids.collect();
+    add_hard_cases(&mut world);
     (world, ids)
 }
 
-/// Steps through `steps` of a script that also removes and teleports bodies.
+/// The other shapes, a heavy load, bullets, a sensor and a kinematic body.
+fn add_hard_cases(world: &mut World) {
+    let cube = Shape::cuboid([1.0; 3]).unwrap();
+    let corners = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::splat(-0.4)];
+    let shapes = [
+        Shape::capsule(0.3, 1.2),
+        Shape::cylinder(0.4, 0.8),
+        Shape::hull(&corners),
+        Shape::compound([Vec3::ZERO, Vec3::splat(0.5)].map(|at| (cube.clone(), at, Quat::IDENTITY))),
+        Shape::mesh(&corners, &[[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]]),
+    ];
+    let mut defs = vec![
+        BodyDef::dynamic(cube.clone(), 1.0).position([40.0, 0.6, 40.0]),
+        BodyDef::dynamic(cube.clone(), 300.0).position([40.0, 1.7, 40.0]),
+        BodyDef::fixed(Shape::sphere(3.0).unwrap()).sensor(true).position([4.0, 6.0, 4.0]),
+        BodyDef::kinematic(cube).position([-2.0, 1.0, 4.0]).velocity(Vec3::X).angular_velocity(Vec3::Y),
+    ];
+    for (i, shape) in (0..30u8).map(f32::from).zip(shapes.into_iter().flatten().cycle()) {
+        defs.push(
+            BodyDef::dynamic(shape, 2.0)
+                .position(Vec3::new(30.0 + 0.1 * i, 1.0 + 1.6 * i, -30.0))
+                .angular_velocity([1.0, 2.0, 0.0]),
+        );
+        let bullet = BodyDef::dynamic(Shape::sphere(0.05).unwrap(), 0.01)
+            .restitution(0.5)
+            .velocity([0.0, -200.0, 0.0]);
+        defs.push(bullet.position(Vec3::new(0.3 * i, 20.0 + 5.0 * i, 4.2)));
+    }
+    defs.into_iter().for_each(|def| _ = world.add_body(def).unwrap());
+}
+
+/// Steps through `steps` of a script that also removes and teleports bodies. Returns a hash of the state and the events.
 fn play(world: &mut World, ids: &[BodyId], steps: std::ops::Range<usize>) -> u64 {
     for step in steps {
         match step % 10 {
@@ -52,7 +87,8 @@ fn play(world: &mut World, ids: &[BodyId], steps: std::ops::Range<usize>) -> u64
         }
         world.step(DT).unwrap();
     }
-    world.checksum()
+    let events: Vec<_> = world.take_events().collect();
+    FxBuildHasher.hash_one((world.checksum(), format!("{events:?}")))
 }
 
 #[test]
@@ -61,7 +97,7 @@ fn every_width_and_thread_count_gives_the_same_bits() {
     let solvers = || levels.clone().filter(|&level| level <= SimdLevel::detect()).map(Solver::new);
     let mut checksums = Vec::new();
     for threads in [1, 2, 5] {
-        for solver in solvers().chain([Solver::with_emulated_x16()]) {
+        for solver in solvers().chain(Solver::with_emulated_x16()) {
             let (mut world, ids) = busy_world();
             world.solver = solver;
             world.set_threads(threads).unwrap();
@@ -95,10 +131,12 @@ fn the_broad_phase_misses_no_pair_that_brute_force_finds() {
             .all
             .iter()
             .map(|(_, contact)| (contact.a.min(contact.b), contact.a.max(contact.b)));
-        let pairs: rustc_hash::FxHashSet<_> = pairs.collect();
+        let pairs: FxHashSet<_> = pairs.collect();
         assert_eq!(pairs.len(), world.contacts.all.len(), "a pair has two contacts");
         for (i, (b, of_b)) in bounds.iter().enumerate() {
-            assert!(bounds[..i].iter().all(|(a, of_a)| !of_a.intersects(of_b) || pairs.contains(&(*a, *b))));
+            assert!(bounds[..i].iter().all(|(a, of_a)| !of_a.intersects(of_b)
+                || !world.bodies.may_meet(*a, *b)
+                || pairs.contains(&(*a, *b))));
         }
     }
 }

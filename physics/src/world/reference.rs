@@ -1,0 +1,270 @@
+//! The wide solver against the same method written the plain way: one row at a time, in `f64`, with
+//! inertia tensors and a warm start that applies every impulse again.
+
+use glam::{Quat, Vec3};
+use nalgebra::{Matrix2, Matrix3, UnitQuaternion, Vector2, Vector3};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::World;
+use crate::body::Body;
+use crate::colouring::Link;
+use crate::solver::Conditions;
+use crate::tuning::*;
+use crate::{BodyDef, Shape};
+
+type Vector = Vector3<f64>;
+
+const DT: f32 = 1.0 / 60.0;
+const H: f64 = DT as f64 / 4.0;
+
+fn wide(vector: Vec3) -> Vector {
+    vector.as_dvec3().into()
+}
+
+#[derive(Clone, Copy)]
+struct PlainBody {
+    inverse_mass: f64,
+    inverse_inertia: Matrix3<f64>,
+    /// Linear, then angular.
+    velocity: [Vector; 2],
+    travel: [Vector; 2],
+}
+
+impl PlainBody {
+    fn new(body: &Body) -> Self {
+        let inverse_mass = if body.is_dynamic() { f64::from(body.mass).recip() } else { 0.0 };
+        let axes =
+            UnitQuaternion::from((body.pose.rotation * body.inertia.axes).as_dquat()).to_rotation_matrix();
+        let moments =
+            Matrix3::from_diagonal(&wide(body.inertia.radii).map(|radius| inverse_mass / (radius * radius)));
+        let velocity = [wide(body.velocity), wide(body.angular_velocity)];
+        Self {
+            inverse_mass,
+            inverse_inertia: axes * moments * axes.transpose(),
+            velocity,
+            travel: [Vector::zeros(); 2],
+        }
+    }
+}
+
+/// A row of the Jacobian: for each of two bodies, a force and a torque.
+struct Row {
+    parts: [(usize, [Vector; 2]); 2],
+    impulse: f64,
+}
+
+impl Row {
+    fn along(&self, bodies: &[PlainBody], motion: fn(&PlainBody) -> [Vector; 2]) -> f64 {
+        let along = |(body, [force, torque]): &(usize, [Vector; 2])| {
+            let [linear, angular] = motion(&bodies[*body]);
+            force.dot(&linear) + torque.dot(&angular)
+        };
+        self.parts.iter().map(along).sum()
+    }
+
+    fn speed(&self, bodies: &[PlainBody]) -> f64 {
+        self.along(bodies, |body| body.velocity)
+    }
+
+    fn coupling(&self, other: &Self, bodies: &[PlainBody]) -> f64 {
+        let both = self.parts.iter().zip(&other.parts).map(|((body, mine), (_, theirs))| {
+            bodies[*body].inverse_mass * mine[0].dot(&theirs[0])
+                + mine[1].dot(&(bodies[*body].inverse_inertia * theirs[1]))
+        });
+        both.sum()
+    }
+
+    fn apply(&self, bodies: &mut [PlainBody], impulse: f64) {
+        for (body, [force, torque]) in self.parts {
+            let body = &mut bodies[body];
+            body.velocity[0] += force * body.inverse_mass * impulse;
+            body.velocity[1] += body.inverse_inertia * torque * impulse;
+        }
+    }
+
+    /// Returns the change.
+    fn set(&mut self, bodies: &mut [PlainBody], impulse: f64) -> f64 {
+        let change = impulse - std::mem::replace(&mut self.impulse, impulse);
+        self.apply(bodies, change);
+        change
+    }
+}
+
+struct PlainManifold {
+    /// Each with its gap and its distance from the middle.
+    points: Vec<(Row, f64, f64)>,
+    /// Two tangents and the twist.
+    friction: [Row; 3],
+    coefficient: f64,
+    /// In cycles a sub-step, and the damping ratio.
+    spring: [f64; 2],
+}
+
+impl PlainManifold {
+    fn new(world: &World, link: &Link) -> Self {
+        let contact = &world.contacts.all[link.contact];
+        let manifold = &contact.manifolds[link.manifold as usize];
+        let (normal, offset) = (wide(manifold.normal), wide(manifold.offset));
+        let row = |force: Vector, torque: Vector, last: f64| Row {
+            parts: [
+                (link.a as usize, [-force, -torque - offset.cross(&force)]),
+                (link.b as usize, [force, torque]),
+            ],
+            impulse: last * H,
+        };
+        let rotation = world.bodies.all[link.b].pose.rotation;
+        let arms: Vec<_> = manifold
+            .points()
+            .iter()
+            .map(|point| (wide(rotation * point.truncate()), f64::from(point.w)))
+            .collect();
+        let weight = |gap: f64| (1.0 - gap / f64::from(SPECULATIVE_GAP)).clamp(1e-3, 1.0);
+        let middle = arms.iter().map(|(arm, gap)| arm * weight(*gap)).sum::<Vector>()
+            / arms.iter().map(|(_, gap)| weight(*gap)).sum::<f64>();
+
+        let points = arms.iter().zip(manifold.forces.to_array());
+        let tangent = |tangent: Vector| {
+            row(tangent, middle.cross(&tangent), tangent.dot(&wide(manifold.friction.truncate())))
+        };
+        let first = normal.cross(&Vector::new(0.6, 0.1, -0.8)).normalize();
+        let spring = match link.colour.is_anchored() {
+            true => [ANCHORED_CONTACT_FREQUENCY, ANCHORED_CONTACT_DAMPING],
+            false => [CONTACT_FREQUENCY, CONTACT_DAMPING],
+        };
+        Self {
+            points: points
+                .map(|((arm, gap), force)| {
+                    (row(normal, arm.cross(&normal), force.into()), *gap, (arm - middle).norm())
+                })
+                .collect(),
+            friction: [
+                tangent(first),
+                tangent(normal.cross(&first)),
+                row(Vector::zeros(), normal, manifold.friction.w.into()),
+            ],
+            coefficient: contact.friction.into(),
+            spring: spring.map(f64::from),
+        }
+    }
+
+    fn push_apart(&mut self, bodies: &mut [PlainBody], soft: bool) {
+        let (omega, damping) = (std::f64::consts::TAU * self.spring[0] / H, self.spring[1]);
+        let inverse_mass: f64 =
+            self.friction[0].parts.iter().map(|(body, _)| bodies[*body].inverse_mass).sum();
+        for _ in 0..MAX_SWEEPS {
+            let mut changes = 0.0;
+            for (row, gap, _) in &mut self.points {
+                let (gap, mass) =
+                    (*gap + row.along(bodies, |body| body.travel), row.coupling(row, bodies).recip());
+                let (stiffness, drag) = (mass * omega * omega, 2.0 * mass * damping * omega);
+                let (bias, softness) = match gap > if soft { LANDED_GAP.into() } else { 0.0 } {
+                    true => (gap / H, 0.0),
+                    false if soft => (
+                        (gap * stiffness / (drag + H * stiffness)).max((-MAX_PUSH_SPEED).into()),
+                        (H * (drag + H * stiffness)).recip(),
+                    ),
+                    false => (0.0, 0.0),
+                };
+                let wanted = row.impulse
+                    - (row.speed(bodies) + bias + softness * row.impulse) / (mass.recip() + softness);
+                let firm = row.impulse
+                    - mass * (row.speed(bodies) + if softness > 0.0 { MAX_GIVE_SPEED.into() } else { bias });
+                changes += (row.set(bodies, wanted.max(firm).max(0.0)) * inverse_mass).powi(2);
+            }
+            if changes.sqrt() <= SETTLED_SPEED.into() {
+                break;
+            }
+        }
+    }
+
+    fn rub(&mut self, bodies: &mut [PlainBody]) {
+        let [u, v, twist] = &mut self.friction;
+        let limit =
+            self.coefficient * self.points.iter().map(|(row, _, lever)| row.impulse * lever).sum::<f64>();
+        let wanted = twist.impulse - twist.speed(bodies) / twist.coupling(twist, bodies);
+        twist.set(bodies, wanted.clamp(-limit, limit));
+
+        let matrix = Matrix2::new(
+            u.coupling(u, bodies),
+            u.coupling(v, bodies),
+            v.coupling(u, bodies),
+            v.coupling(v, bodies),
+        );
+        let wanted = Vector2::new(u.impulse, v.impulse)
+            - matrix.try_inverse().unwrap() * Vector2::new(u.speed(bodies), v.speed(bodies));
+        let allowed = wanted
+            .cap_magnitude(self.coefficient * self.points.iter().map(|(row, ..)| row.impulse).sum::<f64>());
+        u.set(bodies, allowed.x);
+        v.set(bodies, allowed.y);
+    }
+}
+
+fn solve_plainly(world: &World) -> Vec<PlainBody> {
+    let mut bodies: Vec<_> = world.bodies.all.iter().map(|(_, body)| PlainBody::new(body)).collect();
+    let mut links: Vec<_> = world.graph.awake_links().collect();
+    links.sort_by_key(|link| link.colour.0);
+    let mut manifolds: Vec<_> = links.into_iter().map(|link| PlainManifold::new(world, link)).collect();
+    for _ in 0..4 {
+        bodies
+            .iter_mut()
+            .filter(|body| body.inverse_mass > 0.0)
+            .for_each(|body| body.velocity[0] += wide(world.gravity) * H);
+        for row in manifolds
+            .iter()
+            .flat_map(|manifold| manifold.points.iter().map(|point| &point.0).chain(&manifold.friction))
+        {
+            row.apply(&mut bodies, row.impulse);
+        }
+        manifolds.iter_mut().for_each(|manifold| manifold.push_apart(&mut bodies, true));
+        for body in &mut bodies {
+            body.travel = [0, 1].map(|i| body.travel[i] + body.velocity[i] * H);
+        }
+        for manifold in &mut manifolds {
+            manifold.push_apart(&mut bodies, false);
+            manifold.rub(&mut bodies);
+        }
+    }
+    bodies
+}
+
+fn vector(size: f32) -> impl Strategy<Value = Vec3> {
+    prop::array::uniform3(-size..size).prop_map(Vec3::from)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn the_wide_kernel_agrees_with_a_plain_reference(
+        floor in vector(0.3),
+        boxes in prop::collection::vec((vector(0.1), vector(0.05), vector(1.0), 1f32..5.0, 0f32..1.0), 24),
+    ) {
+        let mut world = World::new();
+        let deck = BodyDef::kinematic(Shape::cuboid([20.0, 1.0, 20.0])?).position([0.0, -0.95, 0.0]);
+        world.add_body(deck.velocity(floor).angular_velocity(0.2 * floor))?;
+        for (i, (size, tilt, velocity, mass, friction)) in (0u8..).zip(boxes) {
+            let def = BodyDef::dynamic(Shape::cuboid(size + Vec3::new(1.0, 0.9, 1.1))?, mass).friction(friction).damping(0.0, 0.0);
+            let cell = Vec3::from([i % 3, i / 6, i / 3 % 2].map(f32::from)) * Vec3::new(1.0, 0.9, 1.1);
+            world.add_body(def.position(cell).rotation(Quat::from_scaled_axis(tilt)).velocity(velocity))?;
+        }
+        // Two steps give forces to start from. The spin is then stopped, as the reference has no gyroscope.
+        (0..2).try_for_each(|_| world.step(DT))?;
+        for id in world.bodies().skip(1).map(|body| body.id()).collect::<Vec<_>>() {
+            world.body_mut(id)?.set_angular_velocity(Vec3::ZERO)?;
+        }
+
+        let conditions = Conditions { dt: DT, gravity: world.gravity, bounce_threshold: 1.0 };
+        world.find_pairs(DT);
+        world.update_contacts(&conditions);
+        world.plan(DT);
+        prop_assert!(world.graph.awake_links().count() > 16 && world.islands.all.iter().all(|island| island.effort == 0));
+        let expected = solve_plainly(&world);
+        world.solve(&conditions);
+        for ((_, body), plain) in world.bodies.all.iter().zip(expected) {
+            prop_assert!((wide(body.velocity) - plain.velocity[0]).norm() < 1e-3, "{} is not {:?}", body.velocity, plain.velocity[0]);
+            prop_assert!((wide(body.angular_velocity) - plain.velocity[1]).norm() < 1e-3);
+            prop_assert!((wide(body.last_shift) - plain.travel[0]).norm() < 1e-5);
+        }
+    }
+}
