@@ -133,7 +133,7 @@ fn advance(a: &Geometry, part: u32, b: &Convex, ray: &Ray, limit: f32) -> Option
 fn meeting_point(a: &Convex, b: &Convex, axis: Axis) -> Vec3 {
     let slop = FLUSH * a.size().min(b.size());
     let mut clipper = Clipper::default();
-    clipper.add_any_contact(a, b, axis, Tolerance { gap: axis.separation + slop, slop });
+    clipper.add_any_contact(a, b, axis, Tolerance { gap: axis.separation + 3.0 * slop, slop });
     let on_a =
         clipper.points.iter().map(|point| point.position - axis.normal * (point.separation + a.skin(b)));
     on_a.sum::<Vec3>() / clipper.points.len().max(1) as f32

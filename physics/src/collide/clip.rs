@@ -46,7 +46,9 @@ impl Clipper {
             _ => {
                 let (start, deep) = (self.points.len(), separation + 0.5 * tolerance.slop);
                 self.add_overlap(a, b, normal, tolerance);
-                if !self.points[start..].iter().any(|point| point.separation <= deep) {
+                // The points of a flat disc may straddle its lowest, and so fall short of it.
+                let sag = self.a.sag() + self.b.sag();
+                if !self.points[start..].iter().any(|point| point.separation <= deep + sag) {
                     self.add_nearest(axis, a.skin(b));
                 }
             }

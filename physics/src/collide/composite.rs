@@ -181,7 +181,7 @@ impl Collider {
                     _ => clipper.add_contact(a, b, Axis { normal, ..touch.axis }, tolerance),
                 }
             }
-            patches.extend(Patch::reduce(normal, &clipper.points, tolerance.slop));
+            patches.extend(Patch::reduce_uneven(normal, &clipper.points, tolerance.slop));
         }
     }
 }

@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::convex::{Capsule, Convex, Cuboid, Cylinder, Hull, Triangle};
 
-/// A cylinder's cap lies flat while the sine of its tilt is below this (0.1°).
-const FLAT_CAP: f32 = 0.002;
+/// A cylinder's cap lies flat while the sine of its tilt is below this (1.7°), and its rim dips less than this (m).
+const FLAT_CAP: f32 = 0.03;
 
 /// A point, a line or a flat face. It is reused, so that a face of any size needs no allocation.
 #[derive(Debug, Default)]
@@ -46,6 +46,13 @@ impl Feature {
         }
     }
 
+    /// The most by which the corners can miss its furthest point (m).
+    #[inline]
+    pub fn sag(&self) -> f32 {
+        // Between two of its eight corners, a circle bulges by 8% of its radius.
+        self.disc.map_or(0.0, |(_, radius)| 0.08 * FLAT_CAP * radius.min(1.0))
+    }
+
     /// The sides of a face, or the line itself.
     #[inline]
     pub fn sides(&self) -> impl Iterator<Item = [Vec3; 2]> {
@@ -69,9 +76,11 @@ impl Feature {
 
     fn of_cylinder(&mut self, &Cylinder { center, axes, rod }: &Cylinder, direction: Vec3) {
         let local = axes.transpose() * direction;
-        // The rim of a tilted cap starts at its lowest point. That of a flat one keeps still.
+        // The rim of a tilted cap starts at its lowest point. That of a flat one keeps still: there the
+        // lowest point races round, and following it would feed a wobble.
         let tilt = local.xz().length();
-        let Vec2 { x, y: z } = if tilt > FLAT_CAP { local.xz() / tilt } else { Vec2::X };
+        let Vec2 { x, y: z } =
+            if tilt * rod.radius.max(1.0) > FLAT_CAP { local.xz() / tilt } else { Vec2::X };
         let u = axes * Vec3::new(x, 0.0, z) * rod.radius;
         if tilt > FRAC_1_SQRT_2 {
             return self.corners.extend([-rod.half, rod.half].map(|half| center + u + axes.y_axis * half));

@@ -7,6 +7,8 @@ use glam::Vec3;
 pub(crate) const MAX_POINTS: usize = 4;
 /// A gap of this share of the slop halves a point's claim to be kept.
 const LANDED: f32 = 0.2;
+/// Depths within this share of the slop are alike. With less, a resting face would change its points in every step.
+const AS_DEEP: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Point {
@@ -27,19 +29,27 @@ pub(crate) struct Patch {
 
 impl Patch {
     /// Keeps a deepest point and those that span the most area with it. Points closer than `slop` count as one.
-    ///
-    /// A point's span is divided by its gap, which picks the one that lands first when the body tips.
-    /// By area alone, a body on a mound would be given its corners in the air, and not what holds it up.
     pub(super) fn reduce(normal: Vec3, candidates: &[Point], slop: f32) -> Option<Self> {
+        Self::choose(normal, candidates, slop, 0.0)
+    }
+
+    /// Likewise for points that are not in one plane. A point's span is divided by its gap, which picks
+    /// the one that lands first when the body tips. By area alone, a body on a mound would be given its
+    /// corners in the air, and not what holds it up.
+    pub(super) fn reduce_uneven(normal: Vec3, candidates: &[Point], slop: f32) -> Option<Self> {
+        Self::choose(normal, candidates, slop, (LANDED * slop).recip().min(f32::MAX))
+    }
+
+    fn choose(normal: Vec3, candidates: &[Point], slop: f32, penalty: f32) -> Option<Self> {
         // Of points that are about as deep, one at the rim: rounding must not decide it.
         let (deepest, _) = best(candidates, |point| -point.separation)?;
-        let deep = |point: &Point| point.separation <= deepest.separation + 0.1 * slop;
+        let deep = |point: &Point| point.separation <= deepest.separation + AS_DEEP * slop;
         let skew = Vec3::new(0.8, 0.5, 0.33);
         let (first, _) =
             best(candidates, |point| if deep(point) { point.position.dot(skew) } else { f32::MIN })?;
         let mut points = ArrayVec::from_iter([first]);
 
-        let choice = Choice { candidates, level: deepest.separation.max(0.0), landed: LANDED * slop };
+        let choice = Choice { candidates, level: deepest.separation.max(0.0), penalty };
 
         let from_first = |point: &Point| (point.position - first.position).reject_from_normalized(normal);
         let Some((second, length)) = choice.widest(slop, |point| from_first(point).length()) else {
@@ -70,7 +80,8 @@ struct Choice<'a> {
     candidates: &'a [Point],
     /// The separation that gaps are measured from (m).
     level: f32,
-    landed: f32,
+    /// What a gap costs (1/m).
+    penalty: f32,
 }
 
 impl Choice<'_> {
@@ -78,7 +89,7 @@ impl Choice<'_> {
     #[inline]
     fn widest(&self, least: f32, span: impl Fn(&Point) -> f32) -> Option<(Point, f32)> {
         let score = |point: &Point| match span(point) {
-            span if span > least => span / ((point.separation - self.level).max(0.0) + self.landed),
+            span if span > least => span / (1.0 + (point.separation - self.level).max(0.0) * self.penalty),
             _ => 0.0,
         };
         best(self.candidates, score).filter(|&(_, score)| score > 0.0).map(|(point, _)| (point, span(&point)))

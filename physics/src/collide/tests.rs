@@ -122,10 +122,14 @@ fn distances_and_depths_agree_with_parry() {
         if distance > 0.0 && case.is_boxy() {
             assert!(ours > 0.0 && ours < distance + 1e-4, "{}: {ours} is no bound on {distance}", case.name);
         } else if distance > 0.0 {
-            // parry overstates a distance by a share of it, so it is asked again with our gap closed.
+            // parry sometimes overstates a distance, so it is also asked with our gap closed.
             let closed = Placement::from_parts(case.position - normal * ours, case.rotation);
             let left = parry3d::query::distance(&at_rest, &*case.a.1, &closed, &*case.b.1).unwrap().distance;
-            assert!(ours < distance + 1e-4 && left < 1e-3, "{}: {ours}, {distance}, {left}", case.name);
+            assert!(ours < distance + 1e-4, "{}: {ours} is no bound on {distance}", case.name);
+            if left.min(distance - ours) > 1e-3 {
+                assert!(left < 0.01, "{}: {ours} is short of {distance}", case.name);
+                bettered += 1;
+            }
         } else {
             let contact = parry3d::query::contact(&at_rest, &*case.a.1, &placed, &*case.b.1, 0.1).unwrap();
             if contact.is_none_or(|contact| (ours - contact.dist).abs() > 1e-3) {

@@ -180,12 +180,15 @@ fn a_cube_rests_flat_anywhere_on_a_face_of_many_sides() {
 
 #[test]
 fn a_prism_dropped_flat_stays_flat() {
-    for sides in [6, 16, 200] {
-        let mut world = with_floor();
+    for (sides, ground) in
+        [6, 16, 200].into_iter().flat_map(|sides| every_floor().map(|floor| (sides, floor)))
+    {
+        let mut world = World::new();
+        world.add(ground);
         let body = world.add(dynamic(prism(sides, 1.0, 0.2), 1.0).position([0.0, 0.2, 0.0]));
         world.run(3.0);
         assert_near(world.at(body).y, 0.1, 0.005);
-        assert!(tilt(&world, body) < 0.5 && world.get(body).is_sleeping());
+        assert!(tilt(&world, body) < 0.5 && world.get(body).is_sleeping(), "{sides} sides");
     }
 }
 
