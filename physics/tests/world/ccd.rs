@@ -78,6 +78,31 @@ fn tumbling_projectiles_stay_on_their_side_of_a_thin_wall() {
 }
 
 #[test]
+fn a_wildly_spinning_body_stays_in_a_thin_walled_room_and_gains_no_energy() {
+    let energy = |body: BodyRef| {
+        let spin = body.rotation().conjugate() * body.angular_velocity();
+        body.mass() * body.velocity().length_squared() + spin.dot(body.inertia() * spin)
+    };
+    let shapes = [cuboid([0.09, 0.5, 0.5]), Shape::capsule(0.06, 0.3).unwrap(), Shape::cylinder(0.15, 0.05).unwrap()];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut vector = |size: f32| size * (2.0 * Vec3::from([(); 3].map(|()| random.f32())) - 1.0);
+    for shape in shapes.iter().cycle().take(900) {
+        let mut world = weightless();
+        for (axis, side) in Vec3::AXES.into_iter().flat_map(|axis| [(axis, -3.01), (axis, 3.01)]) {
+            world.add(fixed(cuboid(7.0 * (1.0 - axis) + 0.02 * axis)).position(side * axis));
+        }
+        let def = dynamic(shape.clone(), 2.0).restitution(0.8).rotation(Quat::from_scaled_axis(vector(3.0)));
+        let body = world.add(def.velocity(vector(150.0)).angular_velocity(vector(10.0)));
+        let mut last = energy(world.get(body));
+        world.watch(0.5, |world| {
+            let now = energy(world.get(body));
+            assert!(world.at(body).abs().max_element() < 3.0, "{shape:?} is out");
+            assert!(now < 1.05 * std::mem::replace(&mut last, now), "{shape:?} gained energy");
+        });
+    }
+}
+
+#[test]
 fn a_body_driven_at_a_wall_in_every_step_stays_out_of_it() {
     for (wall, shape) in thin_walls().iter().flat_map(|wall| projectiles().map(|shape| (wall, shape))) {
         let mut world = weightless();

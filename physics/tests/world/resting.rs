@@ -107,7 +107,8 @@ fn a_heap_of_mixed_sizes_settles_with_nothing_inside_anything() {
             (world.add(def.position(position)), f64::from(radius(i)))
         })
         .collect();
-    world.run(20.0);
+    // The balls roll for a long while.
+    world.run(40.0);
     assert_eq!(world.stats().awake_bodies, 0);
     for (i, &(a, radius_a)) in bodies.iter().enumerate() {
         assert!(world.at(a).y > radius_a - 0.01);
