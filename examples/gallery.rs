@@ -1,0 +1,104 @@
+//! A shooting range. Bullets at 400 m/s cross it in three steps, and pass through nothing on the way.
+//!
+//! `scripts/demo gallery`
+//!
+//! The pointer aims and a click fires, Space sets the targets up again, and Esc quits. Left alone, it
+//! fires by itself.
+
+mod gallery {
+    pub mod art;
+    pub mod counter;
+    pub mod gun;
+    pub mod land;
+    pub mod range;
+}
+
+use std::env;
+
+use b3d_api::*;
+use fastrand::Rng;
+use gallery::gun::Gun;
+use gallery::range::Range;
+
+/// Seconds after the player's last move until the gun takes over.
+const PATIENCE: f32 = 6.0;
+/// Seconds between shots, when the gun has taken over or the button is held.
+const RELOAD: f32 = 0.11;
+/// The shots that the gun fires by itself before it has the targets set up again.
+const ROUND: usize = 80;
+
+fn main() -> Result<(), Error> {
+    b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
+    b3d_init_physics();
+    let camera = b3d_create_camera();
+    b3d_set_position(camera, 0.0, 2.9, 0.0);
+    b3d_set_rotation(camera, 3.0, 0.0, 0.0);
+    b3d_set_camera_fov(camera, 34.0);
+    b3d_set_camera_range(camera, 0.2, 2000.0);
+
+    let mut random = Rng::with_seed(1);
+    let mut range = Range::new();
+    gallery::land::create(&mut random);
+    range.set_up();
+    let mut gun = Gun::new(camera);
+    let (mut idle, mut reload, mut shots) = (PATIENCE, 0.0, 0);
+    let mut unseen = frames_before_screenshot();
+
+    while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
+        let seconds = b3d_delta_time();
+        let trigger = b3d_mouse_hit(MOUSE_LEFT) || b3d_mouse_down(MOUSE_LEFT);
+        let is_playing = trigger || b3d_mouse_x_speed() != 0.0 || b3d_mouse_y_speed() != 0.0;
+        idle = if is_playing { 0.0 } else { idle + seconds };
+        reload -= seconds;
+
+        let is_alone = idle >= PATIENCE;
+        if !is_alone {
+            gun.aim_at(under_pointer(camera));
+        } else if reload <= 0.0 {
+            gun.aim_at(range.target(shots));
+        }
+        if reload <= 0.0 && (trigger || is_alone) {
+            gun.fire(&mut random);
+            (reload, shots) = (RELOAD, shots + usize::from(is_alone));
+        }
+        if b3d_key_hit(KEY_SPACE) || shots == ROUND {
+            range.set_up();
+            shots = 0;
+        }
+        range.update(seconds);
+
+        b3d_advance_world();
+        for event in b3d_contact_events().iter().filter(|event| event.began) {
+            if let Some(target) = gun.strike(event, &mut random) {
+                range.struck(target);
+            }
+        }
+        gun.update(seconds);
+        if unseen == 0 {
+            b3d_draw_world();
+        }
+        unseen = unseen.saturating_sub(1);
+        b3d_flip();
+    }
+
+    println!("{} shots, {} on the bullseye", gun.shots(), range.hits());
+    b3d_end();
+    Ok(())
+}
+
+/// A run that only saves its last frame need not draw the others, which takes minutes without a GPU.
+fn frames_before_screenshot() -> u64 {
+    let is_screenshot = env::var_os("B3D_SCREENSHOT").is_some_and(|path| !path.is_empty());
+    let frames = env::var("B3D_FRAMES").ok().and_then(|frames| frames.parse::<u64>().ok());
+    frames.filter(|_| is_screenshot).map_or(0, |frames| frames.saturating_sub(1))
+}
+
+/// The point of the world that the pointer is on.
+fn under_pointer(camera: Entity) -> Vec3 {
+    let (width, height) = (b3d_graphics_width() as f32, b3d_graphics_height() as f32);
+    let depth = height / 2.0 / (b3d_get_camera_fov(camera) / 2.0).to_radians().tan();
+    let (right, up) = (b3d_mouse_x() - width / 2.0, height / 2.0 - b3d_mouse_y());
+    let sight = 100.0 * b3d_transform_vector(right, up, depth, camera, Entity::WORLD).normalize_or_zero();
+    let eye = b3d_get_world_position(camera);
+    b3d_ray_cast(eye, sight, gallery::gun::SCENERY).map_or(eye + sight, |hit| hit.point)
+}

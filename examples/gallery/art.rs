@@ -1,0 +1,63 @@
+//! Making meshes and textures in code.
+
+use b3d_api::*;
+
+pub type Color = [f32; 3];
+
+pub const RED: Color = [226.0, 62.0, 52.0];
+pub const CREAM: Color = [255.0, 246.0, 226.0];
+pub const GOLD: Color = [255.0, 196.0, 48.0];
+pub const TEAL: Color = [40.0, 172.0, 180.0];
+pub const NAVY: Color = [40.0, 54.0, 84.0];
+pub const WOOD: Color = [186.0, 128.0, 76.0];
+
+/// Gives a primitive its colour, its full size and the place of its centre.
+pub fn shape(entity: Entity, color: Color, size: impl Into<Vec3>, at: impl Into<Vec3>) -> Entity {
+    let (half, at) = (size.into() / 2.0, at.into());
+    tint(entity, color);
+    b3d_set_scale(entity, half.x, half.y, half.z);
+    b3d_set_position(entity, at.x, at.y, at.z);
+    entity
+}
+
+pub fn tint(entity: Entity, [r, g, b]: Color) {
+    b3d_set_entity_tint(entity, r, g, b);
+}
+
+/// Gives a primitive a body that fits it.
+pub fn solid(entity: Entity, shape: i32, mass: f32) -> Body {
+    let body = b3d_create_physics_body(entity, shape, mass, 2.0, 2.0, 2.0);
+    b3d_set_physics_body_friction(body, 0.6);
+    body
+}
+
+/// A mesh of `cells` × `cells` squares. `point` takes U and V, and gives their place.
+pub fn surface(cells: i32, point: impl Fn(f32, f32) -> Vec3) -> Entity {
+    let (mesh, side) = (b3d_create_mesh(), cells + 1);
+    for index in 0..side * side {
+        let (u, v) = ((index % side) as f32 / cells as f32, (index / side) as f32 / cells as f32);
+        let Vec3 { x, y, z } = point(u, v);
+        b3d_add_vertex(mesh, x, y, z, u, v);
+    }
+    for corner in (0..cells * side).filter(|corner| corner % side < cells) {
+        b3d_add_triangle(mesh, corner, corner + side, corner + 1);
+        b3d_add_triangle(mesh, corner + 1, corner + side, corner + side + 1);
+    }
+    b3d_update_normals(mesh);
+    mesh
+}
+
+/// A square texture. `color` takes U and V.
+pub fn paint(side: i32, color: impl Fn(f32, f32) -> Vec3) -> Texture {
+    let at = |pixel: i32| (pixel as f32 + 0.5) / side as f32;
+    let colors = (0..side * side).map(|pixel| color(at(pixel % side), at(pixel / side)));
+    let bytes: Vec<u8> =
+        colors.flat_map(|color| [color.x as u8, color.y as u8, color.z as u8, 255]).collect();
+    b3d_create_texture(side, side, &bytes)
+}
+
+/// 0 at `from` and 1 at `to`, with an easy start and end.
+pub fn ease(from: f32, to: f32, value: f32) -> f32 {
+    let part = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    part * part * (3.0 - 2.0 * part)
+}
