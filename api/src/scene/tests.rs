@@ -88,8 +88,8 @@ fn a_frame_hears_only_of_what_has_changed() {
 fn a_body_that_stops_is_drawn_once_more_and_then_costs_nothing() {
     let mut scene = Scene::default();
     let node = add_empty_model(&mut scene);
-    let motion = scene.motion_for(node);
-    scene.attach_body(node, Body(1), true);
+    scene.attach_body(node, Body(1), Tie::Drives);
+    let motion = scene[node].motion_id().unwrap();
     scene.record_step([(motion, Vec3::X, Quat::IDENTITY)].into_iter());
     draw(&mut scene);
     assert_eq!(draw(&mut scene), [node]);
