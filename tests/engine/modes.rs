@@ -84,3 +84,52 @@ fn each_lock_holds_its_own_axis() {
         }
     }
 }
+
+#[test]
+fn any_run_of_edits_leaves_each_body_with_its_entity_and_its_events_in_pairs() {
+    for seed in 0..20 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        b3d_clear_world();
+        floor();
+        let mut entities = [(); 6].map(|()| block(1.0, [1.0; 3], [4.0 * random.f32(), 2.0, 0.0]).0);
+        for _ in 0..300 {
+            let index = random.usize(..entities.len());
+            let (entity, amount) = (entities[index], 0.5 + random.f32());
+            let body = b3d_get_entity_body(entity);
+            let mode = b3d_get_physics_body_mode(body);
+            match random.u8(..13) {
+                0 | 1 => b3d_set_physics_body_mode(body, random.i32(0..3)),
+                2 => b3d_set_world_position(entity, 3.0 * amount, 2.0, 0.0),
+                3 => b3d_set_physics_body_rotation(body, 0.0, 90.0 * amount, 0.0),
+                4 => b3d_set_scale(entity, amount, amount, amount),
+                5 => b3d_set_physics_body_enabled(body, amount > 0.8),
+                6 if mode != MODE_STATIC => b3d_set_physics_body_velocity(body, amount.floor(), 0.0, 0.0),
+                7 if mode == MODE_DYNAMIC => b3d_apply_physics_force(body, 0.0, amount, 0.0),
+                8 if index % 2 == 1 => b3d_set_parent(entity, entities[index - 1]),
+                9 => {
+                    b3d_get_children(entity)
+                        .into_iter()
+                        .for_each(|child| b3d_set_parent(child, Entity::WORLD));
+                    b3d_free_entity(entity);
+                    entities[index] = block(amount.floor(), [1.0; 3], [amount, 2.0, 0.0]).0;
+                }
+                10 => {
+                    let Vec3 { x, y, z } = b3d_get_world_position(entity);
+                    let is_seen = b3d_overlap_sphere(x, y, z, 0.01, u32::MAX).contains(&entity);
+                    assert_eq!(is_seen, b3d_get_physics_body_enabled(body), "seed {seed}");
+                }
+                _ => {
+                    b3d_set_frame_time(0.002 + 0.03 * random.f32());
+                    frame();
+                }
+            }
+            assert_no_error();
+        }
+        entities.into_iter().rev().for_each(b3d_free_entity);
+        let mut touching = std::collections::HashSet::new();
+        for ContactEvent { a, b, began, .. } in b3d_contact_events() {
+            assert!(if began { touching.insert((a, b)) } else { touching.remove(&(a, b)) }, "seed {seed}");
+        }
+        assert_eq!((touching.len(), b3d_physics_stats().bodies), (0, 1));
+    }
+}
