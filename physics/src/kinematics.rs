@@ -49,7 +49,10 @@ impl Kinematics {
     /// Sets the velocities that reach the targets. Those that move keep their riders awake; the rest sleep.
     pub fn start(&mut self, sleep: &mut Sleep, dt: f32) {
         self.moving.clear();
-        self.moving.extend(sleep.bodies.kinematic.iter().filter(|&index| sleep.bodies.awake.contains(index)));
+        if sleep.bodies.kinematic.len() > 0 {
+            self.moving
+                .extend(sleep.bodies.awake.iter().filter(|&index| sleep.bodies.kinematic.contains(index)));
+        }
         self.moving.retain(|&index| {
             let body = &mut sleep.bodies.all[index];
             match self.journeys.get(&index) {
@@ -75,6 +78,8 @@ impl Kinematics {
             } else {
                 self.journeys.remove(&index);
                 sleep.rest(index);
+                // Its contacts have yet to see where it has ended up.
+                sleep.contacts.expire(index);
             }
             moves
         });

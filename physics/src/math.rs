@@ -77,6 +77,16 @@ pub(crate) fn stretched(bounds: Aabb, shift: Vec3) -> Aabb {
     Aabb::new(bounds.mins + shift.min(Vec3::ZERO), bounds.maxs + shift.max(Vec3::ZERO))
 }
 
+/// `vector`, no longer than `limit`. Unlike glam's, it is right where the squared length overflows.
+#[inline]
+pub(crate) fn capped(vector: Vec3, limit: f32) -> Vec3 {
+    if vector.length_squared() <= limit * limit {
+        vector
+    } else {
+        vector.as_dvec3().clamp_length_max(limit.into()).as_vec3()
+    }
+}
+
 /// Rounds what is under 1e-19 to +0. Subnormal numbers are slow, and the sign of a zero is the one
 /// bit that padding lanes can change.
 #[inline]

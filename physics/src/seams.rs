@@ -4,7 +4,7 @@
 //! wall. This stage looks at all of a body's manifolds with what cannot be pushed, and mutes those whose
 //! obstacle does not rise above the plane of another.
 
-use glam::Vec3;
+use glam::Vec4;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use smallvec::SmallVec;
 
@@ -65,26 +65,30 @@ fn covers(
     (contact, manifold): (&Contact, &Manifold),
     bodies: &Bodies,
 ) -> bool {
-    if support.normal.dot(manifold.normal) > SAME_PLANE {
+    let (obstacle, body, slop) = (&bodies.all[contact.a], &bodies.all[contact.b], contact.slop());
+    // What is below the floor now may come up through it within the step.
+    let arriving = manifold.time > 0.0 && obstacle.top_speed > 0.0;
+    if arriving || support.normal.dot(manifold.normal) > SAME_PLANE {
         return false;
     }
-    // In the obstacle's axes, from the body's centre of mass.
-    let (obstacle, body) = (&bodies.all[contact.a], &bodies.all[contact.b]);
+    // A point of a manifold on the body, and on what it touches: in the obstacle's axes, from the body's centre of mass.
     let to_obstacle = obstacle.pose.rotation.conjugate();
-    let surface = |owner: &Contact, manifold: &Manifold, i: usize| {
-        let (arm, gap) = (body.pose.rotation * manifold.points[i].truncate(), manifold.points[i].w);
+    let ends = |owner: &Contact, manifold: &Manifold, point: &Vec4| {
         let now = (body.pose.position - bodies.all[owner.a].pose.position).as_vec3();
-        to_obstacle
-            * if manifold.time > 0.0 { arm + (manifold.offset - now) } else { arm - manifold.normal * gap }
+        let on_body = body.pose.rotation * point.truncate() + (manifold.offset - now);
+        let gap = if manifold.time > 0.0 { 0.0 } else { point.w };
+        [on_body, on_body - manifold.normal * gap].map(|end| to_obstacle * end)
     };
-    let nearest = |manifold: &Manifold| {
-        (0..manifold.points().len()).min_by(|&i, &j| manifold.points[i].w.total_cmp(&manifold.points[j].w))
-    };
+    let up = to_obstacle * support.normal;
+    let Some(nearest) = support.points().iter().min_by(|a, b| a.w.total_cmp(&b.w)) else { return false };
+    let [foot, level] = ends(under, support, nearest).map(|end| end.dot(up));
 
-    let up: Vec3 = to_obstacle * support.normal;
-    let level = surface(under, support, nearest(support).unwrap_or(0)).dot(up);
-    let touched = Aabb::from_points((0..manifold.points().len()).map(|i| surface(contact, manifold, i)));
+    // The plane says nothing of a part of the body that hangs below it, like a table's leg on a lower step.
+    let touches = || manifold.points().iter().map(|point| ends(contact, manifold, point));
+    if touches().any(|[on_body, _]| on_body.dot(up) < foot.min(level) - slop) {
+        return false;
+    }
+    let touched = Aabb::from_points(touches().map(|[_, on_obstacle]| on_obstacle)).loosened(slop);
     let origin = obstacle.shape_offset - body.pose.relative_to(&obstacle.pose).position.as_vec3();
-    let highest = collide::highest_part(&obstacle.shape, origin, &touched.loosened(contact.slop()), up);
-    highest.is_some_and(|height| height <= level + contact.slop())
+    collide::highest_part(&obstacle.shape, origin, &touched, up).is_some_and(|height| height <= level + slop)
 }

@@ -66,11 +66,19 @@ impl Sleep<'_> {
     }
 
     /// Puts to sleep the islands whose bodies have all rested long enough.
-    pub fn settle(&mut self, islands: &Islands, dt: f32) {
+    pub fn settle(&mut self, islands: &Islands, gravity: Vec3, dt: f32) {
         for island in &islands.all {
             let members = islands.bodies(island);
             // Half a step of grace, since the sum of the steps is rounded.
             if members.iter().any(|&body| self.bodies.all[body].rest_time + 0.5 * dt < SLEEP_TIME) {
+                continue;
+            }
+            // Under weak gravity a body can fall for a long time before it is fast enough to count as moving.
+            let first = &self.bodies.all[members[0]];
+            if island.links == 0
+                && Vec3::select(first.locks.translation, Vec3::ZERO, gravity * first.gravity_scale)
+                    != Vec3::ZERO
+            {
                 continue;
             }
             for &index in members {

@@ -12,7 +12,7 @@ use super::convex::Convex;
 use super::gjk::Hint;
 use super::patch::Patch;
 use super::{Collider, Tolerance};
-use crate::tuning::{SAME_NORMAL, SAME_ROLLING_NORMAL};
+use crate::tuning::{SAME_NORMAL, SAME_ROLLING_NORMAL, SIMILAR_NORMAL};
 
 /// A contact with a face is no bump unless the face is buried, so it may rise only this share of the slop.
 const BURIED: f32 = 0.1;
@@ -119,6 +119,28 @@ impl Scratch {
         });
     }
 
+    /// Holds back the sides that lie under another contact's plane. A slider that has run a little way
+    /// into the flush side of the next part overlaps it more than the floor, and would be accepted first.
+    fn hold_back_sides<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], slop: f32) {
+        for index in 0..self.touches.len() {
+            let touch = &self.touches[index];
+            if touch.kind != Kind::Edge || touch.axis.separation >= 0.0 {
+                continue;
+            }
+            let across = |other: &&Touch| other.axis.normal.dot(touch.axis.normal) < SIMILAR_NORMAL;
+            let mut floors = self
+                .touches
+                .iter()
+                .filter(|other| matches!(other.kind, Kind::Face | Kind::Edge))
+                .filter(across);
+            if floors.any(|floor| {
+                Plane::new(floor, &parts_of(floor.parts), 0).covers(touch, &parts_of(touch.parts), slop)
+            }) {
+                self.touches[index].kind = Kind::Covered;
+            }
+        }
+    }
+
     /// Sorts the touches into patches, each with one normal.
     fn choose_normals<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], tolerance: Tolerance) {
         let Self { touches, planes, normals } = self;
@@ -171,6 +193,7 @@ impl Collider {
     ) {
         let Self { composite, clipper, patches, .. } = self;
         composite.find_axes(&parts_of, tolerance);
+        composite.hold_back_sides(&parts_of, tolerance.slop);
         composite.choose_normals(&parts_of, tolerance);
         for (patch, &normal) in composite.normals.iter().enumerate() {
             clipper.points.clear();

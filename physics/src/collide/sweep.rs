@@ -8,6 +8,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::axis::{self, Axis};
 use super::convex::{Convex, Sphere};
+use super::gjk::Hint;
 use super::{Tolerance, parts};
 use crate::math::{Pose, rotation_by, stretched};
 use crate::shape::Shape;
@@ -100,7 +101,8 @@ struct Approach<'a> {
 
 impl Approach<'_> {
     fn impact(&self, start: Start, depth: f32, before: f32) -> Option<Impact> {
-        let (mut time, mut axis) = (0.0, self.axis(0.0)?);
+        let mut hint = Hint::default();
+        let (mut time, mut axis) = (0.0, self.axis(0.0, &mut hint)?);
         if axis.separation <= depth && start == Start::Ignore {
             return None;
         }
@@ -125,7 +127,7 @@ impl Approach<'_> {
                 return None;
             }
             time = next.min(limit);
-            axis = self.axis(time)?;
+            axis = self.axis(time, &mut hint)?;
             if axis.separation > depth + close {
                 touch = None;
             }
@@ -147,10 +149,11 @@ impl Approach<'_> {
         ]
     }
 
-    fn axis(&self, time: f32) -> Option<Axis> {
+    fn axis(&self, time: f32, hint: &mut Hint) -> Option<Axis> {
         let [a, b] = self.at(time);
         let reachable = (self.leg.shift.length() + self.leg.swing) * (1.0 - time) + self.stride;
-        axis::least_overlap(&a, &b, Tolerance { gap: reachable, slop: 0.0 })
+        Some(axis::search(&a, &b, Tolerance { gap: reachable, slop: 0.0 }, hint))
+            .filter(|axis| axis.separation <= reachable)
     }
 
     fn point(&self, time: f32, normal: Vec3) -> Vec3 {

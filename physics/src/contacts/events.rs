@@ -4,10 +4,13 @@ use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 
+use super::forecast::Forecast;
 use super::{Contact, Manifold};
-use crate::body::{Bodies, BodyId};
+use crate::body::{Bodies, Body, BodyId};
 use crate::collide::Collider;
 use crate::limits::MAX_EVENTS;
+use crate::math::Pose;
+use crate::tuning::SPECULATIVE_GAP;
 
 /// Two bodies began or ceased to touch. Each beginning is followed by exactly one end: sleep makes
 /// none, and removing a body does.
@@ -88,13 +91,44 @@ impl Contact {
 
     /// How the shapes of a sensor pair overlap, if they do.
     pub(crate) fn overlap(&mut self, bodies: &Bodies, collider: &mut Collider) -> Option<Touch> {
-        let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
         // An overlap ends a little further out than it begins, so that one at rest does not flicker.
         let gap = if self.begun { self.slop() } else { 0.0 };
-        let patch = self.patches([a, b], &b.pose.relative_to(&a.pose), gap, collider).first()?;
-        let (normal, arm) = (a.pose.rotation * patch.normal, a.pose.rotation * patch.points[0].position);
-        let speed = (a.velocity - b.velocity).dot(normal).max(0.0);
-        Some(Touch { point: b.shape_pose().position + arm.as_dvec3(), normal, speed, impulse: 0.0 })
+        self.overlap_at([bodies.all[self.a].pose, bodies.all[self.b].pose], gap, bodies, collider)
+    }
+
+    /// How a fast turn is about to sweep a sensor pair together. Straight paths are tested after the solve.
+    pub(crate) fn swept_overlap(
+        &mut self,
+        bodies: &Bodies,
+        dt: f32,
+        collider: &mut Collider,
+    ) -> Option<Touch> {
+        let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
+        let turns_fast = |body: &Body| {
+            body.ccd && body.angular_velocity.length() * dt * body.swing() > a.thickness.min(b.thickness)
+        };
+        if self.begun || !turns_fast(a) && !turns_fast(b) {
+            return None;
+        }
+        let forecast = Forecast::new(a, b, dt);
+        let time = forecast.time_of_impact(self.slop(), self.thickness)?;
+        self.overlap_at(forecast.poses(time), SPECULATIVE_GAP, bodies, collider)
+    }
+
+    fn overlap_at(
+        &mut self,
+        [at_a, at_b]: [Pose; 2],
+        gap: f32,
+        bodies: &Bodies,
+        collider: &mut Collider,
+    ) -> Option<Touch> {
+        let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
+        let patch = self.patches([a, b], &at_b.relative_to(&at_a), gap, collider).first()?;
+        let (normal, arm) = (at_a.rotation * patch.normal, at_a.rotation * patch.points[0].position);
+        let point = at_b.point(b.shape_offset) + arm.as_dvec3();
+        let closing = a.velocity_at((point - at_a.position).as_vec3())
+            - b.velocity_at((point - at_b.position).as_vec3());
+        Some(Touch { point, normal, speed: closing.dot(normal).max(0.0), impulse: 0.0 })
     }
 }
 

@@ -77,6 +77,10 @@ impl NarrowPhase {
             } else if !around.broad_phase.are_near(a, b) {
                 contacts.remove(index, around);
             } else if contact.sensor {
+                let collider = &mut self.locals.first(1)[0].0.collider;
+                if let Some(touch) = contacts.all[index].swept_overlap(bodies, gauge.dt, collider) {
+                    contacts.set_touch(index, Some(touch), bodies);
+                }
                 self.sensing.push(index);
             } else {
                 contacts.set_touch(index, None, bodies);

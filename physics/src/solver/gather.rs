@@ -90,8 +90,8 @@ impl<L: Lanes> Gather<L> for Anchor<L> {
         _: Disjoint<Frame>,
         bodies: Disjoint<Option<Body>>,
     ) -> AnchorVelocity<L> {
-        // SAFETY: the caller's promise.
         let body = |lane: usize| {
+            // SAFETY: the caller's promise.
             unsafe { bodies.get(indices.as_ref()[lane] as usize) }.as_ref().expect("a live index")
         };
         AnchorVelocity {

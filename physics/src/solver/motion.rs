@@ -10,7 +10,7 @@ use super::Timing;
 use super::gyroscope::Gyroscope;
 use crate::body::Body;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
-use crate::math::flush_to_zero;
+use crate::math::{capped, flush_to_zero};
 use crate::tuning::{SLEEP_SPEED, SLEEP_SPEED_SHARE};
 
 /// A velocity, or a change of velocity or of pose.
@@ -81,11 +81,14 @@ pub(super) fn load(body: &Body, timing: &Timing) -> (Motion, Motion, Drive, Fram
 
     let (h, loads) = (timing.substep, body.loads.as_deref().copied().unwrap_or_default());
     let acceleration = timing.gravity * body.gravity_scale + (loads.force + loads.constant_force) / body.mass;
-    let angular_gain = to_solver * (loads.torque + loads.constant_torque) * h;
+    let angular_gain = capped(
+        to_solver * (loads.torque + loads.constant_torque) * h,
+        MAX_ANGULAR_SPEED * body.reach * body.mass.sqrt(),
+    );
     let retained = |damping: f32| Vec3::splat(1.0 / (1.0 + h * damping));
     let initial = Motion::new(body.velocity, spin);
     let mut drive = Drive {
-        gain: Motion::new((acceleration * free * h).clamp_length_max(MAX_SPEED), angular_gain),
+        gain: Motion::new(capped(acceleration * free * h, MAX_SPEED), angular_gain),
         initial,
         free: initial,
         retained: Motion::new(retained(body.linear_damping), retained(body.angular_damping)),
@@ -128,7 +131,7 @@ pub(super) fn store(
     frame: &Frame,
     dt: f32,
 ) {
-    let limited = |vector: Vec3, limit: f32| flush_to_zero(vector).clamp_length_max(limit);
+    let limited = |vector: Vec3, limit: f32| capped(flush_to_zero(vector), limit);
     let shift = limited(travel.linear.truncate(), MAX_SPEED * dt);
     let turn = limited(frame.to_world(travel.angular.truncate()), MAX_ANGULAR_SPEED * dt);
     let pose = body.pose.advanced(shift, turn);

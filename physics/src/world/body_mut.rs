@@ -50,6 +50,7 @@ impl BodyMut<'_> {
         let (position, rotation) = (check::position(position.into())?, unit_rotation(rotation)?);
         let pose =
             self.require(&[BodyMode::Kinematic], "be sent to a pose")?.pose_from_origin(position, rotation);
+        self.cancel_journey();
         self.world.kinematics.send(self.index, pose);
         self.world.sleep().rouse(self.index);
         Ok(())
@@ -87,13 +88,13 @@ impl BodyMut<'_> {
     /// Pushes a dynamic body through its centre of mass during the next step (N). Forces add up.
     pub fn apply_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
         let force = check::load("the force", force.into())?;
-        self.change_loads(|loads| loads.force = capped(loads.force + force))
+        self.change_loads(|loads| loads.force = within_limit(loads.force + force))
     }
 
     /// Twists a dynamic body about the world axes during the next step (N·m). Torques add up.
     pub fn apply_torque(&mut self, torque: impl Into<Vec3>) -> Result<()> {
         let torque = check::load("the torque", torque.into())?;
-        self.change_loads(|loads| loads.torque = capped(loads.torque + torque))
+        self.change_loads(|loads| loads.torque = within_limit(loads.torque + torque))
     }
 
     /// Sets a force that acts on a dynamic body in every step (N). While it is not zero, the body stays awake.
@@ -163,6 +164,6 @@ impl BodyMut<'_> {
     }
 }
 
-fn capped(load: Vec3) -> Vec3 {
+fn within_limit(load: Vec3) -> Vec3 {
     load.clamp(Vec3::splat(-MAX_LOAD), Vec3::splat(MAX_LOAD))
 }

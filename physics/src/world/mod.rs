@@ -252,6 +252,7 @@ impl World {
     /// Brings every store into line with a body whose shape, mode or filter has changed.
     fn renew(&mut self, index: u32) {
         self.bodies.classify(index);
+        self.heaviest = self.heaviest.max(self.bodies.all[index].mass);
         self.graph.changed |= self.bodies.awake.remove(index);
         self.bodies.all[index].last_shift = Vec3::ZERO;
         let (contacts, mut around) = self.contacts_and_surroundings();

@@ -127,7 +127,7 @@ impl World {
             self.ccd.take_crossings(),
             &mut Surroundings { bodies, broad_phase, graph },
         );
-        Sleep { bodies, contacts, graph }.settle(&self.islands, dt);
+        Sleep { bodies, contacts, graph }.settle(&self.islands, self.gravity, dt);
     }
 }
 

@@ -83,7 +83,8 @@ fn a_wildly_spinning_body_stays_in_a_thin_walled_room_and_gains_no_energy() {
         let spin = body.rotation().conjugate() * body.angular_velocity();
         body.mass() * body.velocity().length_squared() + spin.dot(body.inertia() * spin)
     };
-    let shapes = [cuboid([0.09, 0.5, 0.5]), Shape::capsule(0.06, 0.3).unwrap(), Shape::cylinder(0.15, 0.05).unwrap()];
+    let shapes =
+        [cuboid([0.09, 0.5, 0.5]), Shape::capsule(0.06, 0.3).unwrap(), Shape::cylinder(0.15, 0.05).unwrap()];
     let mut random = fastrand::Rng::with_seed(1);
     let mut vector = |size: f32| size * (2.0 * Vec3::from([(); 3].map(|()| random.f32())) - 1.0);
     for shape in shapes.iter().cycle().take(900) {

@@ -90,6 +90,34 @@ fn a_bullet_trips_the_sensor_before_a_wall_and_not_the_one_behind_it() {
 }
 
 #[test]
+fn gates_crossed_in_one_step_begin_in_their_order() {
+    let mut world = weightless();
+    let gates = [3.0, 1.0, 4.0, 2.0]
+        .map(|x| world.add(fixed(cuboid([0.02, 1.0, 1.0])).sensor(true).position([x, 0.0, 0.0])));
+    world.add(dynamic(sphere(0.02), 0.01).velocity([400.0, 0.0, 0.0]));
+    world.run(DT);
+    let begun: Vec<_> = world.take_events().filter(|event| event.began).map(|event| event.a).collect();
+    assert_eq!(begun, [1, 3, 0, 2].map(|i| gates[i]));
+}
+
+#[test]
+fn a_fast_turning_sensor_reports_what_it_sweeps() {
+    for start in 0..20u8 {
+        let mut world = weightless();
+        let sword =
+            BodyDef::kinematic(cuboid([2.0, 0.05, 0.05])).sensor(true).angular_velocity([0.0, 0.0, 30.0]);
+        let sword = world.add(sword.rotation(Quat::from_rotation_z(-0.3 - 0.025 * f32::from(start))));
+        world.add(dynamic(sphere(0.02), 1.0).position([0.8, 0.0, 0.0]));
+        world.run(4.0 * DT);
+        assert_eq!(
+            beginnings(&world.take_events().collect::<Vec<_>>(), sword),
+            [true, false],
+            "start {start}"
+        );
+    }
+}
+
+#[test]
 fn both_sides_must_accept_and_an_ignored_pair_passes() {
     let mut world = World::new();
     let floor = world.add(floor().layers(0b01, 0b011));

@@ -118,3 +118,14 @@ fn a_low_centre_of_mass_rights_a_ball() {
     world.watch(15.0, |world| assert_near(world.at(ball).y, 0.5, 0.005));
     assert_near(world.get(ball).center_of_mass().y, 0.2, 0.005);
 }
+
+#[test]
+fn the_largest_loads_take_a_speck_to_the_speed_limits() {
+    let mut world = World::new();
+    let speck = world.add(dynamic(cuboid([0.001, 0.002, 0.003]), MIN_MASS));
+    world.edit(speck).apply_force([1e18, 0.0, 0.0]).unwrap();
+    world.edit(speck).apply_torque([0.0, 1e18, 0.0]).unwrap();
+    world.run(DT);
+    assert_near(world.get(speck).velocity().x, MAX_SPEED, 0.1);
+    assert_near(world.get(speck).angular_velocity().y, MAX_ANGULAR_SPEED, 0.1);
+}

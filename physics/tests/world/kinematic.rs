@@ -74,3 +74,17 @@ fn a_body_goes_through_every_mode_and_back() {
     assert_near(world.at(rider).y, 1.25, 0.005);
     assert_eq!(world.get(body).mass(), 5.0);
 }
+
+#[test]
+fn a_teleport_ends_a_journey_and_the_touches_that_it_made() {
+    let mut world = World::new();
+    world.add(fixed(cube(1.0)).sensor(true).position(DVec3::X * 3.0));
+    let body = world.add(BodyDef::kinematic(cube(1.0)));
+    world.edit(body).move_to(DVec3::X * 3.0, Quat::IDENTITY).unwrap();
+    world.run(DT);
+    world.edit(body).move_to(DVec3::X * 4.0, Quat::IDENTITY).unwrap();
+    world.edit(body).set_position(DVec3::Y * 9.0).unwrap();
+    world.run(1.0);
+    assert_eq!(world.at(body), DVec3::Y * 9.0);
+    assert_eq!(world.take_events().map(|event| event.began).collect::<Vec<_>>(), [true, false]);
+}

@@ -119,3 +119,12 @@ fn a_heap_of_mixed_sizes_settles_with_nothing_inside_anything() {
         );
     }
 }
+
+#[test]
+fn weak_gravity_leaves_nothing_asleep_in_the_air() {
+    let mut world = with_floor();
+    let block = world.add(dynamic(cube(1.0), 1.0).gravity_scale(0.005).position([0.0, 1.0, 0.0]));
+    world.run(7.0);
+    assert_near(world.at(block).y, 0.5, 0.005);
+    assert!(world.get(block).is_sleeping());
+}

@@ -69,3 +69,25 @@ fn a_real_step_still_stops_a_sliding_box() {
     world.run(3.0);
     assert!(world.at(block).x < 1.51);
 }
+
+#[test]
+fn a_part_that_hangs_below_the_body_s_other_support_is_still_held_up() {
+    let mut world = World::new();
+    world.add(fixed(cube(1.0)).position([-1.0, 0.5, 0.0]));
+    world
+        .add(fixed(cuboid([2.0, 0.2, 2.0])).rotation(Quat::from_rotation_z(0.087)).position([1.0, 0.1, 0.0]));
+    let balls =
+        [Vec3::new(-1.0, 1.25, 0.0), Vec3::new(1.0, 0.46, 0.0)].map(|at| (sphere(0.25), at, Quat::IDENTITY));
+    let dumbbell = world.add(dynamic(Shape::compound(balls).unwrap(), 2.0));
+    world.run(2.0);
+    assert_near(world.at(dumbbell).length(), 0.0, 0.02);
+}
+
+#[test]
+fn what_comes_up_through_the_floor_is_no_seam() {
+    let mut world = with_floor();
+    let ball = world.add(dynamic(sphere(0.1), 1.0).position([0.0, 0.1, 0.0]));
+    world.add(BodyDef::kinematic(sphere(0.2)).position([0.1, -0.3, 0.0]).velocity([0.0, 60.0, 0.0]));
+    world.run(DT);
+    assert!(world.get(ball).velocity().y > 30.0);
+}

@@ -1,121 +1,30 @@
-//! After the solve: a second look at the paths of fast bodies.
-//!
-//! Impacts that could be foreseen were swept before the solve, and are dealt with. But a body that was
-//! deflected has gone somewhere new. Its path is cast again; at each hit it rebounds and goes on with what
-//! is left. Sensors are tested along the path that results.
+//! Following one fast body through a step.
 
-use std::sync::{Mutex, PoisonError};
+use std::cmp::Ordering;
 
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
+use smallvec::SmallVec;
 
 use crate::body::{Bodies, Body};
 use crate::broad_phase::BroadPhase;
 use crate::collide::{self, Impact, Leg, Pivoted, Start};
 use crate::contacts::{Contacts, Crossing, Touch};
 use crate::math::{Pose, stretched};
-use crate::parallel::{PerThread, Workers};
-use crate::tuning::{MAX_RECASTS, RECAST_SHARE, SLOP, SLOP_SHARE, SPECULATIVE_GAP};
-
-/// Casting a path costs about as much as this many items of other work.
-const CAST_COST: usize = 16;
-
-/// The bodies whose paths need a second look, as the solver's threads come upon them.
-#[derive(Debug, Default)]
-pub(crate) struct FastBodies {
-    any_sensors: bool,
-    /// Each with the shift that was foreseen for it, if its path is in doubt.
-    found: Mutex<Vec<(u32, Option<Vec3>)>>,
-}
-
-impl Clone for FastBodies {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl FastBodies {
-    #[inline]
-    pub fn consider(&self, index: u32, body: &Body, foreseen: Vec3, dt: f32) {
-        let far = RECAST_SHARE * body.thickness;
-        if body.ccd && body.last_shift.length_squared().max(foreseen.length_squared()) > far * far {
-            // Contacts follow a turn only to first order, so a body that spins fast can slip past them too.
-            let swing = body.angular_velocity.length() * dt * body.swing();
-            let strayed = body.last_shift.distance(foreseen) > far.min(SPECULATIVE_GAP) || swing > far;
-            let deflected = strayed && body.is_dynamic() && !body.sensor;
-            if deflected || self.any_sensors {
-                self.found
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((index, deflected.then_some(foreseen)));
-            }
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Ccd {
-    fast: FastBodies,
-    locals: PerThread<Outcomes>,
-    crossings: Vec<(u32, Crossing)>,
-}
+use crate::tuning::{MAX_RECASTS, SLOP, SLOP_SHARE};
 
 #[derive(Debug, Default)]
-struct Outcomes {
+pub(super) struct Outcomes {
     /// Bodies that end up elsewhere, each with its position and velocity.
-    corrections: Vec<(u32, DVec3, Vec3)>,
-    crossings: Vec<Crossing>,
+    pub corrections: Vec<(u32, DVec3, Vec3)>,
+    pub crossings: Vec<Crossing>,
 }
 
-impl Ccd {
-    /// The list to fill in this step.
-    pub fn fast_bodies(&mut self, bodies: &Bodies) -> &FastBodies {
-        self.fast.any_sensors = bodies.sensors.len() > 0;
-        &self.fast
-    }
-
-    /// Corrects the bodies that would have passed into something.
-    pub fn recast(
-        &mut self,
-        bodies: &mut Bodies,
-        (broad_phase, contacts): (&BroadPhase, &Contacts),
-        bounce_threshold: f32,
-        workers: &Workers,
-    ) {
-        let found = self.fast.found.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let scene = Scene { bodies, broad_phase, contacts, bounce_threshold };
-        workers.share(
-            self.locals.first(workers.worth_using(found.len() * CAST_COST)),
-            found.chunks(8),
-            |local, chunk| {
-                chunk.iter().for_each(|&(index, foreseen)| scene.retrace(index, foreseen, &mut local.0));
-            },
-        );
-        found.clear();
-        for local in self.locals.iter_mut() {
-            for (index, position, velocity) in local.corrections.drain(..) {
-                let body = &mut bodies.all[index];
-                body.last_shift +=
-                    (position - std::mem::replace(&mut body.pose.position, position)).as_vec3();
-                body.set_velocities(velocity, body.angular_velocity);
-            }
-            self.crossings.extend((0..).zip(local.crossings.drain(..)));
-        }
-        // A body's crossings come from one thread, in the order of its path.
-        self.crossings.sort_unstable_by_key(|(order, crossing)| (crossing.bodies[1], *order));
-    }
-
-    /// All that the paths met.
-    pub fn take_crossings(&mut self) -> impl Iterator<Item = Crossing> {
-        self.crossings.drain(..).map(|(_, crossing)| crossing)
-    }
-}
-
-struct Scene<'a> {
-    bodies: &'a Bodies,
-    broad_phase: &'a BroadPhase,
-    contacts: &'a Contacts,
-    bounce_threshold: f32,
+pub(super) struct Scene<'a> {
+    pub bodies: &'a Bodies,
+    pub broad_phase: &'a BroadPhase,
+    pub contacts: &'a Contacts,
+    pub bounce_threshold: f32,
 }
 
 /// A straight part of a body's path. It keeps the rotation that it has at the end of the step.
@@ -143,7 +52,8 @@ impl Stretch {
 }
 
 impl Scene<'_> {
-    fn retrace(&self, index: u32, foreseen: Option<Vec3>, out: &mut Outcomes) {
+    /// `foreseen` is the shift that was expected of it, if its path is in doubt.
+    pub fn retrace(&self, index: u32, foreseen: Option<Vec3>, out: &mut Outcomes) {
         let body = &self.bodies.all[index];
         let mut rest = Stretch {
             from: body.pose.position - body.last_shift.as_dvec3(),
@@ -228,7 +138,7 @@ impl Scene<'_> {
         let depth = 2.0 * SLOP.min(SLOP_SHARE * body.thickness);
         let impacts = solid
             .filter_map(|other| Some((other, self.cast(index, other, stretch, Start::MayDeepen, depth)?)));
-        impacts.min_by(|(a, x), (b, y)| x.time.total_cmp(&y.time).then(a.cmp(b)))
+        impacts.min_by(earlier)
     }
 
     fn sense(&self, index: u32, stretch: &Stretch, velocity: Vec3, out: &mut Outcomes) {
@@ -236,21 +146,19 @@ impl Scene<'_> {
             return;
         }
         let region = self.region(index, stretch);
-        for other in self
-            .neighbours(index, &region)
-            .filter(|&other| self.bodies.all[other].sensor || self.bodies.all[index].sensor)
-        {
-            if let Some(Impact { time, normal, point }) = self.cast(index, other, stretch, Start::Ignore, 0.0)
-            {
-                let (point, speed) = (
-                    stretch.from + (stretch.shift * time + point).as_dvec3(),
-                    (self.bodies.all[other].velocity - velocity).dot(normal).abs(),
-                );
-                out.crossings.push(Crossing {
-                    bodies: [other, index],
-                    touch: Touch { point, normal, speed, impulse: 0.0 },
-                });
-            }
+        let senses = |&other: &u32| self.bodies.all[other].sensor || self.bodies.all[index].sensor;
+        let sensors = self.neighbours(index, &region).filter(senses);
+        let mut hits: SmallVec<[_; 4]> = sensors
+            .filter_map(|other| Some((other, self.cast(index, other, stretch, Start::Ignore, 0.0)?)))
+            .collect();
+        hits.sort_unstable_by(earlier);
+        for (other, Impact { time, normal, point }) in hits {
+            let point = stretch.from + (stretch.shift * time + point).as_dvec3();
+            let speed = (self.bodies.all[other].velocity - velocity).dot(normal).abs();
+            out.crossings.push(Crossing {
+                bodies: [other, index],
+                touch: Touch { point, normal, speed, impulse: 0.0 },
+            });
         }
     }
 
@@ -279,4 +187,8 @@ impl Scene<'_> {
         let Impact { time, normal, point } = collide::first_impact(shapes, &leg, start, depth, b.thickness)?;
         Some(Impact { time, normal: a.pose.rotation * normal, point: a.pose.rotation * point })
     }
+}
+
+fn earlier((a, x): &(u32, Impact), (b, y): &(u32, Impact)) -> Ordering {
+    x.time.total_cmp(&y.time).then(a.cmp(b))
 }

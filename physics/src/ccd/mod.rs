@@ -1,0 +1,105 @@
+//! After the solve: a second look at the paths of fast bodies.
+//!
+//! Impacts that could be foreseen were swept before the solve, and are dealt with. But a body that was
+//! deflected has gone somewhere new. Its path is cast again; at each hit it rebounds and goes on with what
+//! is left. Sensors are tested along the path that results.
+
+mod path;
+
+use std::sync::{Mutex, PoisonError};
+
+use glam::Vec3;
+
+use crate::body::{Bodies, Body};
+use crate::broad_phase::BroadPhase;
+use crate::contacts::{Contacts, Crossing};
+use crate::parallel::{PerThread, Workers};
+use crate::tuning::{RECAST_SHARE, SPECULATIVE_GAP};
+use path::{Outcomes, Scene};
+
+/// Casting a path costs about as much as this many items of other work.
+const CAST_COST: usize = 16;
+
+/// The bodies whose paths need a second look, as the solver's threads come upon them.
+#[derive(Debug, Default)]
+pub(crate) struct FastBodies {
+    any_sensors: bool,
+    /// Each with the shift that was foreseen for it, if its path is in doubt.
+    found: Mutex<Vec<(u32, Option<Vec3>)>>,
+}
+
+impl Clone for FastBodies {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl FastBodies {
+    #[inline]
+    pub fn consider(&self, index: u32, body: &Body, foreseen: Vec3, dt: f32) {
+        let far = RECAST_SHARE * body.thickness;
+        if body.ccd && body.last_shift.length_squared().max(foreseen.length_squared()) > far * far {
+            // Contacts follow a turn only to first order, so a body that spins fast can slip past them too.
+            let swing = body.angular_velocity.length() * dt * body.swing();
+            let strayed = body.last_shift.distance(foreseen) > far.min(SPECULATIVE_GAP) || swing > far;
+            let deflected = strayed && body.is_dynamic() && !body.sensor;
+            if deflected || self.any_sensors {
+                self.found
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((index, deflected.then_some(foreseen)));
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ccd {
+    fast: FastBodies,
+    locals: PerThread<Outcomes>,
+    crossings: Vec<(u32, Crossing)>,
+}
+
+impl Ccd {
+    /// The list to fill in this step.
+    pub fn fast_bodies(&mut self, bodies: &Bodies) -> &FastBodies {
+        self.fast.any_sensors = bodies.sensors.len() > 0;
+        &self.fast
+    }
+
+    /// Corrects the bodies that would have passed into something.
+    pub fn recast(
+        &mut self,
+        bodies: &mut Bodies,
+        (broad_phase, contacts): (&BroadPhase, &Contacts),
+        bounce_threshold: f32,
+        workers: &Workers,
+    ) {
+        let found = self.fast.found.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let scene = Scene { bodies, broad_phase, contacts, bounce_threshold };
+        workers.share(
+            self.locals.first(workers.worth_using(found.len() * CAST_COST)),
+            found.chunks(8),
+            |local, chunk| {
+                chunk.iter().for_each(|&(index, foreseen)| scene.retrace(index, foreseen, &mut local.0));
+            },
+        );
+        found.clear();
+        for local in self.locals.iter_mut() {
+            for (index, position, velocity) in local.corrections.drain(..) {
+                let body = &mut bodies.all[index];
+                body.last_shift +=
+                    (position - std::mem::replace(&mut body.pose.position, position)).as_vec3();
+                body.set_velocities(velocity, body.angular_velocity);
+            }
+            self.crossings.extend((0..).zip(local.crossings.drain(..)));
+        }
+        // A body's crossings come from one thread, in the order of its path.
+        self.crossings.sort_unstable_by_key(|(order, crossing)| (crossing.bodies[1], *order));
+    }
+
+    /// All that the paths met.
+    pub fn take_crossings(&mut self) -> impl Iterator<Item = Crossing> {
+        self.crossings.drain(..).map(|(_, crossing)| crossing)
+    }
+}
