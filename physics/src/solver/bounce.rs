@@ -6,7 +6,8 @@
 //! that a support passes the blow on.
 
 use super::Timing;
-use super::contact::{Bundle, NormalRows};
+use super::contact::Bundle;
+use super::normal::NormalRows;
 use super::rows::{Pair, Partner};
 use crate::collide::MAX_POINTS;
 use crate::simd::{Lanes, Wide};

@@ -6,10 +6,12 @@
 
 mod bounce;
 mod contact;
+mod friction;
 mod gather;
 mod group;
 mod gyroscope;
 mod motion;
+mod normal;
 mod passes;
 mod rows;
 mod schedule;

@@ -1,4 +1,4 @@
-//! The world: its stores, its settings, and adding and removing bodies.
+//! The world: its stores, and adding and removing bodies.
 
 mod body_mut;
 mod body_ref;
@@ -7,6 +7,7 @@ mod checksum;
 mod queries;
 #[cfg(test)]
 mod reference;
+mod settings;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -23,10 +24,9 @@ use crate::ccd::Ccd;
 use crate::colouring::Graph;
 use crate::contacts::{ContactEvent, Contacts, NarrowPhase, Surroundings};
 use crate::effort::Effort;
-use crate::error::{Error, Result, components_within, within};
+use crate::error::{Error, Result};
 use crate::islands::Islands;
 use crate::kinematics::Kinematics;
-use crate::limits::{MAX_SETTING, MAX_SPEED, MAX_THREADS};
 use crate::parallel::Workers;
 use crate::seams::Seams;
 use crate::simd::SimdLevel;
@@ -84,68 +84,6 @@ impl World {
             bounce_threshold: 1.0,
             last_step: Stats::default(),
         }
-    }
-
-    /// The acceleration of free fall (m/s²).
-    pub fn gravity(&self) -> Vec3 {
-        self.gravity
-    }
-
-    /// Sets the acceleration of free fall (m/s²). A change wakes every body.
-    ///
-    /// # Errors
-    /// If a component is not finite, or is beyond ±10,000.
-    pub fn set_gravity(&mut self, gravity: impl Into<Vec3>) -> Result<()> {
-        let gravity = components_within("the gravity", gravity.into(), MAX_SETTING)?;
-        if std::mem::replace(&mut self.gravity, gravity) != gravity {
-            let dynamic = self.bodies.all.iter().filter(|(_, body)| body.is_dynamic());
-            for index in dynamic.map(|(index, _)| index).collect::<Vec<_>>() {
-                self.sleep().disturb(index);
-            }
-        }
-        Ok(())
-    }
-
-    /// The closing speed below which an impact does not bounce (m/s).
-    pub fn bounce_threshold(&self) -> f32 {
-        self.bounce_threshold
-    }
-
-    /// Sets the closing speed below which an impact does not bounce; 1 m/s by default, so that bouncy things settle.
-    ///
-    /// # Errors
-    /// If it is not from 0 to [`MAX_SPEED`].
-    pub fn set_bounce_threshold(&mut self, speed: f32) -> Result<()> {
-        self.bounce_threshold = within("the bounce threshold", speed, 0.0..=MAX_SPEED)?;
-        Ok(())
-    }
-
-    /// How many threads a step may use, the caller's included.
-    pub fn threads(&self) -> usize {
-        self.workers.count()
-    }
-
-    /// Sets how many threads a step may use; 0, the default, is one for each core. It changes no result.
-    ///
-    /// # Errors
-    /// If it is above [`MAX_THREADS`].
-    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
-        within("the thread count", threads as f32, 0.0..=MAX_THREADS as f32)?;
-        let workers = Workers::new(threads);
-        if workers.count() != self.workers.count() {
-            self.workers = workers;
-        }
-        Ok(())
-    }
-
-    /// The SIMD width in use: by default the widest that the processor and `B3D_SIMD` allow.
-    pub fn simd_level(&self) -> SimdLevel {
-        self.solver.level()
-    }
-
-    /// Uses `level`, or the processor's widest if that is less. It changes no result.
-    pub fn set_simd_level(&mut self, level: SimdLevel) {
-        self.solver = Solver::new(level.min(SimdLevel::detect()));
     }
 
     /// Adds a body. A dynamic one starts awake.
