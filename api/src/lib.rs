@@ -83,3 +83,7 @@ pub use self::error::Error;
 pub use self::functions::*;
 pub use self::handle::{Body, Entity, Texture};
 pub use self::window::keys::*;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct TheReadmeCompiles;

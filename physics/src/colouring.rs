@@ -84,6 +84,13 @@ impl Graph {
         self.taken.get(body as usize).is_some_and(|taken| taken[1].count_ones() > 1)
     }
 
+    /// Whether the body has more than one manifold, as it must to be squeezed.
+    pub fn has_several_links(&self, body: u32) -> bool {
+        self.taken
+            .get(body as usize)
+            .is_some_and(|[free, anchored]| free.count_ones() + anchored.count_ones() > 1)
+    }
+
     pub fn awake_links(&self) -> impl Iterator<Item = &Link> {
         self.awake.iter().map(|index| &self.links[index])
     }

@@ -5,10 +5,13 @@
 //! stiffer springs; the others pay nothing.
 
 use crate::body::Bodies;
+use crate::colouring::Graph;
 use crate::contacts::Pressed;
 use crate::islands::{Islands, substep_factor};
 use crate::tuning::{EASY_LOAD, EASY_STRAIN, EFFORT_FADE, MAX_EFFORT, MAX_LOADED_WORK};
 
+/// The most that one contact's strain counts for, so that a speck does not decide for a heap.
+const MOST_STRAIN: f32 = 2.0;
 /// Strains are summed as whole numbers of this, so that the order does not matter.
 const STRAIN_UNIT: f32 = 1e-4;
 
@@ -33,7 +36,7 @@ impl Effort {
         &mut self,
         pressed: impl Iterator<Item = Pressed>,
         islands: &mut Islands,
-        bodies: &Bodies,
+        (bodies, graph): (&Bodies, &Graph),
         dt: f32,
     ) -> bool {
         self.demands.clear();
@@ -44,9 +47,9 @@ impl Effort {
         }
         for Pressed { body, mass, load, strain } in pressed.filter(|pressed| is_solved(pressed.body)) {
             let (island, demand) = (&islands.all[islands.of(body)], &mut self.demands[islands.of(body)]);
-            demand.strain += (strain.min(1e6) / STRAIN_UNIT) as u64;
+            demand.strain += (strain.min(MOST_STRAIN) / STRAIN_UNIT) as u64;
             // A tall stack of equal bodies bears great loads too, but shares its sag among many.
-            if load > EASY_LOAD {
+            if load > EASY_LOAD && graph.has_several_links(body) {
                 let masses = || islands.bodies(island).iter().map(|&body| bodies.all[body].mass);
                 let heaviest = *demand.heaviest.get_or_insert_with(|| masses().fold(0.0, f32::max));
                 demand.raise(load.min(heaviest / mass) / EASY_LOAD, body);

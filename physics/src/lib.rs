@@ -32,6 +32,7 @@ mod simd;
 mod tuning;
 
 mod body;
+mod conditions;
 mod shape;
 
 mod collide;

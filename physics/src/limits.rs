@@ -14,6 +14,8 @@ pub const MAX_ANGULAR_SPEED: f32 = 1000.0;
 pub const MIN_MASS: f32 = 1e-6;
 /// The largest mass of a dynamic body, in kilograms.
 pub const MAX_MASS: f32 = 1e12;
+/// The largest component of an impulse (N·s), a force (N) or a torque (N·m): ample to take the heaviest body to full speed.
+pub const MAX_LOAD: f32 = 1e18;
 /// The shortest step other than 0, in seconds.
 pub const MIN_STEP: f32 = 1e-6;
 /// The longest step, in seconds.
@@ -25,5 +27,3 @@ pub const MAX_THREADS: usize = 256;
 
 /// The bound on gravity (m/s²), damping (1/s) and the ratios that have no natural one.
 pub(crate) const MAX_SETTING: f32 = 1e4;
-/// The bound on impulses (N·s), forces (N) and torques (N·m): ample to take the heaviest body to full speed.
-pub(crate) const MAX_LOAD: f32 = 1e18;

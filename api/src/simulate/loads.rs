@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use b3d_physics::MAX_LOAD;
 use b3d_physics::{BodyId, Error, World};
 use glam::Vec3;
 
 use crate::check;
 use crate::error::{Blame, Outcome};
-
-/// The bound on each component, in newtons or newton-metres.
-const MAX_LOAD: f32 = 1e18;
 
 /// A force and a torque, in the world's axes.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -12,6 +12,7 @@ use glam::Vec3;
 
 use crate::body::{Bodies, Body};
 use crate::broad_phase::BroadPhase;
+use crate::conditions::Conditions;
 use crate::contacts::{Contacts, Crossing};
 use crate::parallel::{PerThread, Workers};
 use crate::tuning::{RECAST_SHARE, SPECULATIVE_GAP};
@@ -72,11 +73,11 @@ impl Ccd {
         &mut self,
         bodies: &mut Bodies,
         (broad_phase, contacts): (&BroadPhase, &Contacts),
-        bounce_threshold: f32,
+        conditions: &Conditions,
         workers: &Workers,
     ) {
         let found = self.fast.found.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let scene = Scene { bodies, broad_phase, contacts, bounce_threshold };
+        let scene = Scene { bodies, broad_phase, contacts, conditions };
         workers.share(
             self.locals.first(workers.worth_using(found.len() * CAST_COST)),
             found.chunks(8),
@@ -95,10 +96,11 @@ impl Ccd {
             self.crossings.extend((0..).zip(local.crossings.drain(..)));
         }
         // A body's crossings come from one thread, in the order of its path.
-        self.crossings.sort_unstable_by_key(|(order, crossing)| (crossing.bodies[1], *order));
+        self.crossings
+            .sort_unstable_by_key(|(order, crossing)| (!crossing.early, crossing.bodies[1], *order));
     }
 
-    /// All that the paths met.
+    /// All that the paths met, the early crossings first.
     pub fn take_crossings(&mut self) -> impl Iterator<Item = Crossing> {
         self.crossings.drain(..).map(|(_, crossing)| crossing)
     }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use crate::body::{Bodies, Body};
 use crate::broad_phase::BroadPhase;
 use crate::collide::{self, Impact, Leg, Pivoted, Start};
+use crate::conditions::Conditions;
 use crate::contacts::{Contacts, Crossing, Touch};
 use crate::math::{Pose, stretched};
 use crate::tuning::{MAX_RECASTS, SLOP, SLOP_SHARE};
@@ -24,7 +25,7 @@ pub(super) struct Scene<'a> {
     pub bodies: &'a Bodies,
     pub broad_phase: &'a BroadPhase,
     pub contacts: &'a Contacts,
-    pub bounce_threshold: f32,
+    pub conditions: &'a Conditions,
 }
 
 /// A straight part of a body's path. It keeps the rotation that it has at the end of the step.
@@ -73,7 +74,9 @@ impl Scene<'_> {
             if let Some((_, earlier)) = self.first_obstacle(index, &parts[0]) {
                 parts = Stretch { shift: foreseen, ..rest }.split(time * earlier.time);
             }
-            self.sense(index, &parts[0], velocity, out);
+            let known = out.crossings.len();
+            self.sense(index, &parts[0], foreseen / self.conditions.dt, out);
+            out.crossings[known..].iter_mut().for_each(|crossing| crossing.early = true);
             rest = Stretch { shift: rest.shift - parts[0].shift, ..parts[1] };
         }
 
@@ -93,7 +96,7 @@ impl Scene<'_> {
             if let Some(touch) =
                 self.rebound(body, &self.bodies.all[other], &impact, &mut rest, &mut velocity)
             {
-                out.crossings.push(Crossing { bodies: [other, index], touch });
+                out.crossings.push(Crossing { bodies: [other, index], early: false, touch });
             }
         }
         out.corrections.push((index, rest.from, velocity));
@@ -113,7 +116,7 @@ impl Scene<'_> {
         let relative = *velocity - obstacle.velocity_at((point - obstacle.pose.position).as_vec3());
         let speed = -relative.dot(normal);
         let responds = !obstacle.is_dynamic() && speed > 0.0;
-        let bounces = responds && speed > self.bounce_threshold;
+        let bounces = responds && speed > self.conditions.bounce_threshold;
         let rebound = 1.0 + if bounces { body.restitution.max(obstacle.restitution) } else { 0.0 };
 
         let intrusion = (obstacle.last_shift * (1.0 - rest.times[0]) - rest.shift).dot(normal).max(0.0);
@@ -157,6 +160,7 @@ impl Scene<'_> {
             let speed = (self.bodies.all[other].velocity - velocity).dot(normal).abs();
             out.crossings.push(Crossing {
                 bodies: [other, index],
+                early: false,
                 touch: Touch { point, normal, speed, impulse: 0.0 },
             });
         }

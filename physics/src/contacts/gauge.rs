@@ -10,9 +10,9 @@ const STANDARD_GRAVITY: f32 = 9.81;
 /// A contact that asks more of the solver than most.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pressed {
-    /// One of its dynamic bodies.
+    /// Its lighter dynamic body.
     pub body: u32,
-    /// The mass of its lighter body (kg).
+    /// The mass of that body (kg).
     pub mass: f32,
     /// The force on that body, in its own weights.
     pub load: f32,
@@ -49,6 +49,11 @@ impl Gauge {
         }
         let load = (force.max(blow) / STANDARD_GRAVITY).min(self.heaviest) / mass;
         let strain = yielding * self.give / contact.thickness;
-        (load > EASY_LOAD || strain > EASY_STRAIN).then_some(Pressed { body: contact.b, mass, load, strain })
+        (load > EASY_LOAD || strain > EASY_STRAIN).then_some(Pressed {
+            body: if mass < b.mass { contact.a } else { contact.b },
+            mass,
+            load,
+            strain,
+        })
     }
 }

@@ -9,6 +9,8 @@ use crate::collide::Collider;
 pub(crate) struct Crossing {
     /// What was met, then the fast body.
     pub bodies: [u32; 2],
+    /// Whether it came before the impact that the solver dealt with.
+    pub early: bool,
     pub touch: Touch,
 }
 
@@ -20,6 +22,10 @@ impl NarrowPhase {
         around: &mut Surroundings,
     ) {
         let bodies = around.bodies;
+        let mut crossings = crossings.peekable();
+        while let Some(crossing) = crossings.next_if(|crossing| crossing.early) {
+            self.sensing.extend(contacts.cross(&crossing, around));
+        }
         // A manifold across a gap is only a precaution, until it pushes.
         for (index, touch) in self.arriving.drain(..) {
             let Some(contact) = contacts.all.get(index) else { continue };
@@ -28,15 +34,8 @@ impl NarrowPhase {
                 contacts.set_touch(index, Some(Touch { impulse, ..touch }), bodies);
             }
         }
-        // A crossing begins a contact. If the bodies have parted again, that is seen at the next look.
-        for Crossing { bodies: [other, fast], touch } in crossings {
-            let is_new = around.broad_phase.learn(other, fast);
-            let known = if is_new { None } else { contacts.between(other, fast) };
-            let index = known.unwrap_or_else(|| contacts.add((other, fast), bodies));
-            let normal = if contacts.all[index].a == other { touch.normal } else { -touch.normal };
-            contacts.set_touch(index, Some(Touch { normal, ..touch }), bodies);
-            self.sensing.extend(contacts.all[index].sensor.then_some(index));
-        }
+        self.sensing.extend(crossings.filter_map(|crossing| contacts.cross(&crossing, around)));
+
         let collider = &mut self.locals.first(1)[0].0.collider;
         for index in self.sensing.drain(..) {
             if contacts.all.get(index).is_some() {
@@ -48,6 +47,17 @@ impl NarrowPhase {
 }
 
 impl Contacts {
+    /// Begins the crossing's contact; if the bodies have parted again, that is seen at the next look.
+    /// Returns it if it is a sensor's, whose next look is due at once.
+    fn cross(&mut self, crossing: &Crossing, around: &mut Surroundings) -> Option<u32> {
+        let &Crossing { bodies: [other, fast], touch, .. } = crossing;
+        let known = if around.broad_phase.learn(other, fast) { None } else { self.between(other, fast) };
+        let index = known.unwrap_or_else(|| self.add((other, fast), around.bodies));
+        let normal = if self.all[index].a == other { touch.normal } else { -touch.normal };
+        self.set_touch(index, Some(Touch { normal, ..touch }), around.bodies);
+        self.all[index].sensor.then_some(index)
+    }
+
     /// What touches a body now, each as the event that would begin it.
     pub fn touches<'a>(&'a self, body: u32, bodies: &'a Bodies) -> impl Iterator<Item = ContactEvent> + 'a {
         let mut collider = Collider::default();

@@ -24,6 +24,7 @@ use glam::Vec3;
 use crate::body::Bodies;
 use crate::ccd::FastBodies;
 use crate::colouring::Graph;
+use crate::conditions::Conditions;
 use crate::contacts::Contacts;
 use crate::islands::{Islands, substep_factor};
 use crate::limits::MAX_SPEED;
@@ -31,7 +32,7 @@ use crate::parallel::{Disjoint, Workers};
 use crate::simd::SimdLevel;
 use crate::tuning::{
     ANCHORED_CONTACT_DAMPING, ANCHORED_CONTACT_FREQUENCY, CONTACT_DAMPING, CONTACT_FREQUENCY, LOADED_DAMPING,
-    LOADED_SUBSTEPS, MAX_GIVE_SPEED, MIN_SUBSTEP_RATE, MIN_SUBSTEPS,
+    LOADED_SUBSTEPS, MAX_GIVE_SPEED,
 };
 use group::Stores;
 use schedule::Schedule;
@@ -60,28 +61,6 @@ impl Spring {
             most_give,
             inverse_substep: substep.recip(),
         }
-    }
-}
-
-/// What is the same for every body in a step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Conditions {
-    pub dt: f32,
-    pub gravity: Vec3,
-    pub bounce_threshold: f32,
-}
-
-impl Conditions {
-    /// The sub-steps of an island that needs no more than the usual.
-    fn substeps(&self) -> u32 {
-        // Less a little, so that a rounded 1/60 s is still four.
-        MIN_SUBSTEPS.max((self.dt * MIN_SUBSTEP_RATE - 0.25).ceil() as u32)
-    }
-
-    /// How far a contact of such an island gives under a force that would accelerate its bodies by 1 m/s² (s²).
-    pub fn give(&self) -> f32 {
-        let period = self.dt / (self.substeps() as f32 * TAU * CONTACT_FREQUENCY);
-        period * period
     }
 }
 

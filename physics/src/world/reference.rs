@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::World;
 use crate::body::Body;
 use crate::colouring::Link;
-use crate::solver::Conditions;
+use crate::conditions::Conditions;
 use crate::tuning::*;
 use crate::{BodyDef, Shape};
 

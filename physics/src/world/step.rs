@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::World;
+use crate::conditions::Conditions;
 use crate::contacts::{Gauge, Surroundings};
 use crate::error::{Result, within};
 use crate::limits::{MAX_STEP, MIN_STEP};
 use crate::sleep::Sleep;
-use crate::solver::Conditions;
 
 /// What a world holds now, and where the time of its last step went.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,7 +53,7 @@ impl World {
         stats.narrow_phase = timed(|| self.update_contacts(&conditions));
         stats.islands = timed(|| self.plan(dt));
         stats.solver = timed(|| self.solve(&conditions));
-        stats.ccd = timed(|| self.recast());
+        stats.ccd = timed(|| self.recast(&conditions));
         stats.finish = timed(|| self.finish(dt));
 
         self.last_step = Stats { step: start.elapsed(), ..stats };
@@ -99,8 +99,12 @@ impl World {
         if regrouped {
             self.islands.find(&self.bodies, &self.graph);
         }
-        let regraded =
-            self.effort.assign(self.narrow_phase.take_pressed(), &mut self.islands, &self.bodies, dt);
+        let regraded = self.effort.assign(
+            self.narrow_phase.take_pressed(),
+            &mut self.islands,
+            (&self.bodies, &self.graph),
+            dt,
+        );
         self.solver.plan(regrouped || regraded, &self.islands, &self.graph, &self.workers);
     }
 
@@ -110,13 +114,8 @@ impl World {
         self.kinematics.finish(&mut self.bodies, fast, conditions.dt);
     }
 
-    fn recast(&mut self) {
-        self.ccd.recast(
-            &mut self.bodies,
-            (&self.broad_phase, &self.contacts),
-            self.bounce_threshold,
-            &self.workers,
-        );
+    fn recast(&mut self, conditions: &Conditions) {
+        self.ccd.recast(&mut self.bodies, (&self.broad_phase, &self.contacts), conditions, &self.workers);
     }
 
     fn finish(&mut self, dt: f32) {

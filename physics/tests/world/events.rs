@@ -82,6 +82,7 @@ fn a_bullet_trips_the_sensor_before_a_wall_and_not_the_one_behind_it() {
         );
         world.run(0.2);
         let events: Vec<_> = world.take_events().collect();
+        assert!(events[0].sensor && (events[0].speed - 400.0).abs() < 0.1, "start {start}: {events:?}");
         assert!(
             beginnings(&events, near).starts_with(&[true, false]) && beginnings(&events, far).is_empty(),
             "start {start}"
