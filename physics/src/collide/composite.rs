@@ -191,7 +191,7 @@ impl Collider {
         parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2],
         tolerance: Tolerance,
     ) {
-        let Self { composite, clipper, patches, .. } = self;
+        let Self { composite, clipper, patches, curved, .. } = self;
         composite.find_axes(&parts_of, tolerance);
         composite.hold_back_sides(&parts_of, tolerance.slop);
         composite.choose_normals(&parts_of, tolerance);
@@ -199,6 +199,7 @@ impl Collider {
             clipper.points.clear();
             for touch in composite.touches.iter().filter(|touch| touch.patch == Some(patch)) {
                 let [a, b] = &parts_of(touch.parts);
+                *curved |= a.is_round() || b.is_round();
                 match touch.kind {
                     Kind::Covered => clipper.add_overlap(a, b, normal, tolerance),
                     _ => clipper.add_contact(a, b, Axis { normal, ..touch.axis }, tolerance),

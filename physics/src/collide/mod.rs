@@ -53,6 +53,7 @@ pub(crate) struct Tolerance {
 pub(crate) struct Collider {
     patches: Vec<Patch>,
     clearance: Option<(Vec3, f32)>,
+    curved: bool,
     clipper: clip::Clipper,
     composite: composite::Scratch,
 }
@@ -67,7 +68,7 @@ impl Collider {
         cache: &mut PairCache,
     ) -> &[Patch] {
         self.patches.clear();
-        self.clearance = None;
+        (self.clearance, self.curved) = (None, false);
         let offset = pose.position.as_vec3();
         let a = Placed { geometry: a.geometry(), axes: Mat3::IDENTITY, origin: -offset };
         let b = Placed { geometry: b.geometry(), axes: Mat3::from_quat(pose.rotation), origin: Vec3::ZERO };
@@ -85,9 +86,15 @@ impl Collider {
         self.clearance
     }
 
+    /// Whether the last pair touched with a part that has a curved side.
+    pub fn touched_curve(&self) -> bool {
+        self.curved
+    }
+
     fn collide_convex(&mut self, a: &Convex, b: &Convex, tolerance: Tolerance, cache: &mut PairCache) {
         let axis = axis::search(a, b, tolerance, &mut cache.hint);
         if axis.separation <= tolerance.gap {
+            self.curved = a.is_round() || b.is_round();
             self.clipper.points.clear();
             self.clipper.add_contact(a, b, axis, tolerance);
             self.patches.extend(Patch::reduce(axis.normal, &self.clipper.points, tolerance.slop));

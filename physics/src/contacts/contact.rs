@@ -9,8 +9,8 @@ use crate::body::Body;
 use crate::collide::{Collider, PairCache, Patch, Tolerance};
 use crate::math::Pose;
 use crate::tuning::{
-    MIN_SUBSTEPS, RECYCLE_DISTANCE, RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP,
-    SWEEP_SHARE,
+    MIN_SUBSTEPS, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD, SIMILAR_NORMAL, SLOP, SLOP_SHARE,
+    SPECULATIVE_GAP, SWEEP_SHARE,
 };
 
 #[derive(Clone, Debug)]
@@ -30,6 +30,8 @@ pub(crate) struct Contact {
     clearance: Option<(Vec3, f32)>,
     /// Whether both shapes are.
     convex: bool,
+    /// Whether they touched with a curved side.
+    rolls: bool,
     pub sensor: bool,
     /// Whether it has been reported as begun, and not yet as ended.
     pub begun: bool,
@@ -57,6 +59,7 @@ impl Contact {
             found_at: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
             clearance: None,
             convex: bodies.iter().all(|body| body.shape.geometry().tree().is_none()),
+            rolls: false,
             sensor: bodies[0].sensor || bodies[1].sensor,
             begun: false,
             links: SmallVec::new(),
@@ -131,14 +134,25 @@ impl Contact {
         dt: f32,
         collider: &mut Collider,
     ) {
-        // A body that turns while it touches may bring down corners that are still far off.
-        let swing =
-            forecast.as_ref().filter(|_| !self.manifolds.is_empty()).map_or(0.0, |forecast| forecast.swing);
         let mut found = SmallVec::<[Manifold; 4]>::new();
-        for patch in self.patches([a, b], pose, SPECULATIVE_GAP + swing.min(b.reach), collider) {
-            let mut manifold = Manifold::new(patch, pose.rotation, pose.rotation * b.shape_offset);
-            manifold.follow([&a.pose, &b.pose], pose.rotation, Vec3::ZERO);
-            found.extend((manifold.least_gap() <= SPECULATIVE_GAP).then_some(manifold));
+        let rolling = self.rolls && forecast.is_none();
+        if rolling {
+            // Taken at the start of the step, a rolling contact would always lag, which feeds a rocking motion.
+            let ahead = Forecast::new(a, b, dt);
+            let [then_a, then_b] = ahead.poses(ROLLING_LEAD);
+            let patches = self.patches([a, b], &then_b.relative_to(&then_a), SPECULATIVE_GAP, collider);
+            found.extend(patches.iter().map(|patch| ahead.manifold(patch, ROLLING_LEAD)));
+        } else {
+            // A body that turns while it touches may bring down corners that are still far off.
+            let swing = forecast
+                .as_ref()
+                .filter(|_| !self.manifolds.is_empty())
+                .map_or(0.0, |forecast| forecast.swing);
+            for patch in self.patches([a, b], pose, SPECULATIVE_GAP + swing.min(b.reach), collider) {
+                let mut manifold = Manifold::new(patch, pose.rotation, pose.rotation * b.shape_offset);
+                manifold.follow([&a.pose, &b.pose], pose.rotation, Vec3::ZERO);
+                found.extend((manifold.least_gap() <= SPECULATIVE_GAP).then_some(manifold));
+            }
         }
         // The last force of an impact is no guide to the next step's.
         for old in self.manifolds.iter().filter(|old| old.time == 0.0) {
@@ -149,13 +163,14 @@ impl Contact {
         }
         self.manifolds.clear();
         self.manifolds.extend(found);
-        (self.found_at, self.clearance) = (*pose, collider.clearance());
+        (self.found_at, self.clearance) = (*pose, collider.clearance().filter(|_| !rolling));
         (self.friction, self.restitution) =
             ((a.friction * b.friction).sqrt(), a.restitution.max(b.restitution));
 
-        // The point on which a body rolls is fixed in neither.
-        let rolls = !self.manifolds.is_empty() && (a.shape.rolls() || b.shape.rolls());
-        self.leeway = if rolls { 0.0 } else { RECYCLE_DISTANCE.min(RECYCLE_SHARE * self.thickness) };
+        // The point on which a body rolls is fixed in neither, so it is never recycled.
+        self.rolls = collider.touched_curve();
+        let recyclable = !self.rolls && !rolling;
+        self.leeway = if recyclable { RECYCLE_DISTANCE.min(RECYCLE_SHARE * self.thickness) } else { -1.0 };
         if let Some(forecast) = forecast {
             self.anticipate([a, b], &forecast, dt, collider);
         }
@@ -190,7 +205,7 @@ impl Contact {
             if patch.points.iter().any(|point| point.separation <= SPECULATIVE_GAP)
                 && manifold.least_gap() > slop
             {
-                self.manifolds.push(manifold);
+                self.manifolds.push(manifold.due_at(time));
                 self.expire();
             }
         }

@@ -72,14 +72,13 @@ impl<'a> Forecast<'a> {
             .map(|body| body.pose.advanced(body.velocity * (self.dt * time), spin(body) * (self.dt * time)))
     }
 
-    /// The manifold for a patch found at `time`. It has the impact's normal and arms, and the gaps that
+    /// The manifold for a patch found at `time`. It has that moment's normal and arms, and the gaps that
     /// the present velocities would close just then.
     pub fn manifold(&self, patch: &Patch, time: f32) -> Manifold {
         let [then_a, then_b] = self.poses(time);
         let relative = then_a.rotation.conjugate() * then_b.rotation;
         let mut manifold = Manifold::new(patch, relative, relative * self.b.shape_offset);
         manifold.follow([&then_a, &then_b], relative, Vec3::ZERO);
-        manifold.time = time.max(f32::MIN_POSITIVE);
         for i in 0..patch.points.len() {
             let arm = then_b.rotation * manifold.points[i].truncate();
             let gap = manifold.points[i].w + manifold.closing_speed(self.a, self.b, arm) * self.dt * time;

@@ -58,6 +58,11 @@ impl Manifold {
         }
     }
 
+    /// Marks it as an impact that is still to come.
+    pub fn due_at(self, time: f32) -> Self {
+        Self { time: time.max(f32::MIN_POSITIVE), ..self }
+    }
+
     /// The points that it has.
     pub fn points(&self) -> &[Vec4] {
         &self.points[..self.count as usize]

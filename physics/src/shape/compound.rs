@@ -18,7 +18,6 @@ pub(crate) struct Compound {
     /// The middle and the half-sizes.
     pub(super) bounds: (Vec3, Vec3),
     pub(super) mass: Mass,
-    pub(super) rolls: bool,
 }
 
 pub(crate) struct Part {
@@ -53,7 +52,6 @@ impl Compound {
             tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves),
             bounds: whole.map_or((Vec3::ZERO, Vec3::ZERO), |whole| (whole.center(), whole.half_extents())),
             mass: Mass::of_parts(&parts).unwrap_or(Mass { volume: 0.0, ..Mass::of_ball(EMPTY_RADIUS) }),
-            rolls: parts.iter().any(|part| part.geometry.rolls()),
             parts,
         })
     }

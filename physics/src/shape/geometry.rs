@@ -88,13 +88,4 @@ impl Geometry {
             Self::Mesh(mesh) => 2.0 * mesh.skin,
         }
     }
-
-    #[inline]
-    pub(super) fn rolls(&self) -> bool {
-        match self {
-            Self::Sphere(_) | Self::Capsule(_) | Self::Cylinder(_) => true,
-            Self::Cuboid(_) | Self::Hull(_) | Self::Mesh(_) => false,
-            Self::Compound(compound) => compound.rolls,
-        }
-    }
 }

@@ -163,12 +163,6 @@ impl Shape {
     pub(crate) fn thickness(&self) -> f32 {
         self.0.thickness
     }
-
-    /// Whether it has a curved side. The point on which that rolls is fixed in neither body.
-    #[inline]
-    pub(crate) fn rolls(&self) -> bool {
-        self.geometry().rolls()
-    }
 }
 
 fn checked_radius(radius: f32) -> Result<f32> {

@@ -108,7 +108,6 @@ fn round_shapes_dropped_on_hills_come_to_rest_once_they_have_stopped_rolling() {
 }
 
 #[test]
-#[ignore = "1 or 2 in 100 keep wobbling on the rim of a flat end"]
 fn what_stands_on_the_ends_of_cylinders_comes_to_rest_on_hills() {
     for shape in [table(), cylinder(0.3, 0.5)] {
         drop_on_hills(dynamic(shape, 1.0).damping(0.5, 2.0), 40.0, 0.2..1.5);
