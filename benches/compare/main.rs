@@ -15,7 +15,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use run::{ENGINES, Figures, WITHOUT_CCD};
+use run::{ENGINES, Figures};
 use scenes::SCENES;
 
 const USAGE: &str = "usage: scripts/compare [SCENE]... [--threads N]... [--rounds N] [--engine NAME]...";
@@ -58,7 +58,7 @@ fn parse_options() -> Result<Options> {
         match argument.as_str() {
             "--threads" => options.threads.push(count(value()?)?),
             "--rounds" => options.rounds = count(value()?)?,
-            "--engine" => options.engines.push(one_of(&[&ENGINES[..], &[WITHOUT_CCD]].concat(), value()?)?),
+            "--engine" => options.engines.push(one_of(&ENGINES, value()?)?),
             "--native" => options.native = Some(value()?.into()),
             "--child" => options.child = true,
             _ => options.scenes.push(one_of(&scenes, argument)?),
@@ -123,8 +123,7 @@ fn best_runs(options: &Options, scene: &str, threads: usize) -> Result<Vec<Figur
     for round in 1..=options.rounds {
         for (engine, runs) in options.engines.iter().zip(&mut runs) {
             show_progress(&format!("{scene} on {threads}, round {round} of {}: {engine}", options.rounds))?;
-            for program in
-                [&stock].into_iter().chain(options.native.iter().filter(|_| !engine.starts_with(ENGINES[0])))
+            for program in [&stock].into_iter().chain(options.native.iter().filter(|_| engine != ENGINES[0]))
             {
                 let arguments = ["--child", scene, "--engine", engine, "--threads", &threads.to_string()];
                 let output = Command::new(program).args(arguments).output()?;

@@ -11,8 +11,6 @@ use crate::scenes::{DT, Kind, SCENES, Scene};
 
 /// Ours comes first.
 pub const ENGINES: [&str; 3] = ["b3d", "box3d", "rapier"];
-/// Ours with CCD turned off, to show what it costs. It runs only when asked for.
-pub const WITHOUT_CCD: &str = "b3d-no-ccd";
 
 pub trait Engine {
     fn advance(&mut self);
@@ -62,7 +60,6 @@ pub fn run(engine: &str, name: &str, threads: usize) -> Figures {
     let mut engine: Box<dyn Engine> = match engine {
         "box3d" => Box::new(Box3d::new(&scene, threads)),
         "rapier" => Box::new(Rapier::new(&scene, threads)),
-        WITHOUT_CCD => Box::new(without_ccd(scene.to_world(threads).expect("a valid scene"))),
         _ => Box::new(scene.to_world(threads).expect("a valid scene")),
     };
     let time_step = |_| {
@@ -72,13 +69,6 @@ pub fn run(engine: &str, name: &str, threads: usize) -> Figures {
     };
     let times: Vec<f64> = (0..scene.steps).map(time_step).collect();
     judge(&scene, &times, &engine.positions())
-}
-
-fn without_ccd(mut world: World) -> World {
-    for id in world.bodies().map(|body| body.id()).collect::<Vec<_>>() {
-        world.body_mut(id).expect("a live body").set_ccd(false);
-    }
-    world
 }
 
 fn judge(scene: &Scene, times: &[f64], positions: &[Vec3]) -> Figures {

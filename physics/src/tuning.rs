@@ -32,9 +32,11 @@ pub(crate) const MESH_SKIN_SHARE: f32 = 0.02;
 
 // Continuous collision
 
-/// A pair is swept when it moves more in a step than [`SPECULATIVE_GAP`], or than this share of its thickness.
+/// A pair is swept when it moves more than this in a step. A slower one overlaps by 2 cm at most before it is seen (m).
+pub(crate) const SWEEP_DISTANCE: f32 = 2.0 * SPECULATIVE_GAP;
+/// The most that [`SWEEP_DISTANCE`] may be of the smaller shape's least half-size.
 pub(crate) const SWEEP_SHARE: f32 = 0.25;
-/// A body's path is cast again after the solve only if it is longer than this share of its thickness.
+/// A path shorter than this share of a body's thickness cannot take it through anything. It is not cast again.
 pub(crate) const RECAST_SHARE: f32 = 0.5;
 /// How many more surfaces a body may rebound from in one step, after the one that the solver dealt with.
 pub(crate) const MAX_RECASTS: u32 = 6;

@@ -120,10 +120,11 @@ impl Approach<'_> {
                 (axis.separation - touch.map_or(0.0, |_| overlap), -self.leg.shift.dot(axis.normal));
             let until = |room: f32, speed: f32| if speed > 0.0 { room / speed } else { f32::INFINITY };
             let stride = if self.leg.swing > 0.0 { self.stride } else { 0.0 };
-            let next = time + until(room, closing).min(until(room + stride, closing + self.leg.swing));
+            let swing = self.leg.swing * self.leg.turn.normalize_or_zero().cross(axis.normal).length();
+            let next = time + until(room, closing).min(until(room + stride, closing + swing));
             let limit = if touch.is_some() { 1.0 } else { before };
             // A stride may have stepped over the limit with an overlap before it, so a turn gets a last look there.
-            if time >= limit || (next >= limit && until(room, closing + self.leg.swing) >= limit - time) {
+            if time >= limit || (next >= limit && until(room, closing + swing) >= limit - time) {
                 return None;
             }
             time = next.min(limit);

@@ -9,8 +9,8 @@ use crate::body::Body;
 use crate::collide::{Collider, PairCache, Patch, Tolerance};
 use crate::math::Pose;
 use crate::tuning::{
-    MIN_SUBSTEPS, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD, SIMILAR_NORMAL, SLOP, SLOP_SHARE,
-    SPECULATIVE_GAP, SWEEP_SHARE,
+    MIN_SUBSTEPS, RECAST_SHARE, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD, SIMILAR_NORMAL, SLOP,
+    SLOP_SHARE, SPECULATIVE_GAP, SWEEP_DISTANCE, SWEEP_SHARE,
 };
 
 #[derive(Clone, Debug)]
@@ -92,20 +92,28 @@ impl Contact {
         // The vector part of a quaternion is the sine of half its angle: twice that is the chord.
         let swing = 2.0 * (pose.rotation * self.found_at.rotation.conjugate()).xyz().length() * b.swing();
 
-        let slow = SPECULATIVE_GAP.min(SWEEP_SHARE * self.thickness);
-        let may_be_fast = (a.top_speed + b.top_speed) * dt > slow && (b.ccd || a.ccd && a.is_dynamic());
-        let forecast =
-            may_be_fast.then(|| Forecast::new(a, b, dt)).filter(|forecast| forecast.length() > slow);
-
-        if let Some((normal, gap)) = self.clearance {
-            let closing = forecast.as_ref().map_or(0.0, |forecast| forecast.closing(normal));
-            if gap + normal.dot(drift) - swing > SPECULATIVE_GAP.max(closing) {
-                return;
-            }
+        let clear = self.clearance.map(|(normal, gap)| (normal, gap + normal.dot(drift) - swing));
+        let most_travel =
+            if b.ccd || a.ccd && a.is_dynamic() { (a.top_speed + b.top_speed) * dt } else { 0.0 };
+        if clear.is_some_and(|(_, gap)| gap > SPECULATIVE_GAP.max(most_travel)) {
+            return;
         }
-        // Convex shapes that press on each other have nothing else to run into.
-        let engaged = || self.convex && self.manifolds.first().is_some_and(|manifold| manifold.force() > 0.0);
-        if forecast.is_some() && !engaged() || drift.length() + swing > self.leeway {
+        // Flat convex shapes that have a manifold meet on it, unless they go far enough to get round it.
+        let held = self.convex && !self.rolls && !self.manifolds.is_empty();
+        let slow = if held {
+            RECAST_SHARE * self.thickness
+        } else {
+            SWEEP_DISTANCE.min(SWEEP_SHARE * self.thickness)
+        };
+        let forecast =
+            (most_travel > slow).then(|| Forecast::new(a, b, dt)).filter(|forecast| forecast.length() > slow);
+        let closing =
+            |normal: Vec3| forecast.as_ref().map_or(0.0, |forecast| forecast.closing(normal) - self.slop());
+        if clear.is_some_and(|(normal, gap)| gap > SPECULATIVE_GAP.max(closing(normal))) {
+            return;
+        }
+
+        if forecast.is_some() || drift.length() + swing > self.leeway {
             self.find_manifolds([a, b], &pose, forecast, dt, collider);
         } else {
             self.manifolds
@@ -191,7 +199,7 @@ impl Contact {
         if self.manifolds.len() < count {
             self.expire();
         }
-        let stays_clear = self.clearance.is_some_and(|(normal, gap)| gap > forecast.closing(normal));
+        let stays_clear = self.clearance.is_some_and(|(normal, gap)| gap + slop > forecast.closing(normal));
         if stays_clear || self.convex && count > 0 && self.manifolds.len() == count {
             return;
         }

@@ -18,6 +18,8 @@ pub(super) struct Forecast<'a> {
     dt: f32,
     /// How B's centre sets out, in A's space (m).
     shift: Vec3,
+    /// How B turns, in A's space (rad).
+    turn: Vec3,
     /// The most that A's turning bends that path away from its tangent (m).
     bend: f32,
     /// How far B's turning moves any point of it (m).
@@ -29,13 +31,16 @@ impl<'a> Forecast<'a> {
     pub fn new(a: &'a Body, b: &'a Body, dt: f32) -> Self {
         let (offset, spin_a) = ((b.pose.position - a.pose.position).as_vec3(), spin(a));
         let (velocity, turn_a) = (b.velocity - a.velocity, spin_a.length() * dt);
+        let to_a = a.pose.rotation.conjugate();
+        let turn = to_a * (b.angular_velocity - spin_a) * dt;
         Self {
             a,
             b,
             dt,
-            shift: a.pose.rotation.conjugate() * (velocity - spin_a.cross(offset)) * dt,
+            turn,
+            shift: to_a * (velocity - spin_a.cross(offset)) * dt,
             bend: turn_a * (velocity.length() * dt + 0.5 * turn_a * offset.length()),
-            swing: (b.angular_velocity - spin_a).length() * dt * b.swing(),
+            swing: turn.length() * b.swing(),
         }
     }
 
@@ -48,7 +53,8 @@ impl<'a> Forecast<'a> {
     /// The most that a gap along `normal`, in A's axes, can shrink (m).
     #[inline]
     pub fn closing(&self, normal: Vec3) -> f32 {
-        (-self.shift.dot(normal)).max(0.0) + self.bend + self.swing
+        // A turn about the normal brings nothing nearer.
+        (-self.shift.dot(normal)).max(0.0) + self.bend + self.turn.cross(normal).length() * self.b.swing()
     }
 
     /// The share of the step that passes before parts that are now apart run into each other.
@@ -68,8 +74,11 @@ impl<'a> Forecast<'a> {
 
     /// The poses of A and B after a share of the step.
     pub fn poses(&self, time: f32) -> [Pose; 2] {
-        [self.a, self.b]
-            .map(|body| body.pose.advanced(body.velocity * (self.dt * time), spin(body) * (self.dt * time)))
+        let (a, b, time) = (self.a, self.b, self.dt * time);
+        [
+            a.pose.advanced(a.velocity * time, spin(a) * time),
+            b.pose.advanced(b.velocity * time, spin(b) * time),
+        ]
     }
 
     /// The manifold for a patch found at `time`. It has that moment's normal and arms, and the gaps that
