@@ -1,6 +1,9 @@
 //! No bumps where flush pieces of floor meet.
 
+use std::f32::consts::FRAC_PI_2;
+
 use crate::kit::*;
+use crate::shapes::capsule;
 
 #[test]
 fn shapes_cross_the_seams_between_flush_boxes_without_a_bump() {
@@ -10,6 +13,7 @@ fn shapes_cross_the_seams_between_flush_boxes_without_a_bump() {
     let sliders = [
         (sphere(0.1), 0.1),
         (Shape::capsule(0.2, 1.0).unwrap(), 0.5),
+        (Shape::compound([(capsule(0.2, 1.0), Vec3::ZERO, Quat::from_rotation_z(FRAC_PI_2))]).unwrap(), 0.2),
         (cube(0.5), 0.25),
         (Shape::cylinder(0.3, 0.4).unwrap(), 0.2),
     ];
@@ -19,8 +23,7 @@ fn shapes_cross_the_seams_between_flush_boxes_without_a_bump() {
         for speed in [0.5f32, 5.0, 30.0] {
             let mut world = World::new();
             floor.iter().for_each(|tile| _ = world.add(tile.clone()));
-            let upright = Locks { rotation: BVec3::splat(*height == 0.5), ..Locks::default() };
-            let def = dynamic(shape.clone(), 1.0).friction(0.0).locks(upright).velocity(Vec3::X * speed);
+            let def = dynamic(shape.clone(), 1.0).friction(0.0).velocity(Vec3::X * speed);
             let body = world.add(def.position([0.0, *height, 0.0]));
             let seconds = (30.0 / speed).min(12.0);
             world.watch(seconds, |world| {
