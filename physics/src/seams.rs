@@ -13,7 +13,7 @@ use crate::collide;
 use crate::colouring::Graph;
 use crate::contacts::{Contact, Contacts, Manifold};
 use crate::parallel::{PerThread, Workers};
-use crate::tuning::SAME_PLANE;
+use crate::tuning::{SAME_PLANE, SPECULATIVE_GAP};
 
 /// A contact, and one of its manifolds.
 type Place = (u32, usize);
@@ -88,7 +88,8 @@ fn covers(
     if touches().any(|[on_body, _]| on_body.dot(up) < foot.min(level) - slop) {
         return false;
     }
-    let touched = Aabb::from_points(touches().map(|[_, on_obstacle]| on_obstacle)).loosened(slop);
+    // At a corner, a point can lie a little beside the part that it was found on.
+    let touched = Aabb::from_points(touches().map(|[_, on_obstacle]| on_obstacle)).loosened(SPECULATIVE_GAP);
     let origin = obstacle.shape_offset - body.pose.relative_to(&obstacle.pose).position.as_vec3();
     collide::highest_part(&obstacle.shape, origin, &touched, up).is_some_and(|height| height <= level + slop)
 }

@@ -124,7 +124,7 @@ impl Scratch {
     fn hold_back_sides<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], slop: f32) {
         for index in 0..self.touches.len() {
             let touch = &self.touches[index];
-            if touch.kind != Kind::Edge || touch.axis.separation >= 0.0 {
+            if touch.kind == Kind::Unknown || touch.axis.separation >= 0.0 {
                 continue;
             }
             let across = |other: &&Touch| other.axis.normal.dot(touch.axis.normal) < SIMILAR_NORMAL;

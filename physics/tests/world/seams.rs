@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use crate::kit::*;
-use crate::shapes::capsule;
+use crate::shapes::{box_triangles, capsule, corners, cylinder, prism};
 
 #[test]
 fn shapes_cross_the_seams_between_flush_boxes_without_a_bump() {
@@ -30,6 +30,34 @@ fn shapes_cross_the_seams_between_flush_boxes_without_a_bump() {
                 assert!(world.get(body).velocity().y.abs() < 0.05, "{shape:?} at {speed}")
             });
             assert_near(world.at(body).x, speed * seconds, 0.01 * speed * seconds);
+        }
+    }
+}
+
+#[test]
+fn shapes_cross_a_floor_of_hull_mesh_or_kinematic_tiles_at_an_angle() {
+    let unit = corners(Vec3::ONE);
+    let tiles = [
+        fixed(Shape::hull(&unit).unwrap()),
+        fixed(Shape::mesh(&unit, &box_triangles()).unwrap()),
+        BodyDef::kinematic(cube(1.0)),
+    ];
+    let sliders = [sphere(0.2), cube(0.4), cylinder(0.3, 0.4), prism(6, 0.3, 0.4)];
+    for (tile, shape) in tiles.iter().flat_map(|tile| sliders.iter().map(move |shape| (tile, shape))) {
+        for (speed, degrees) in [(0.7, 37f32), (0.3, 61.0), (1.5, 12.0), (6.0, 45.0)] {
+            let mut world = World::new();
+            (0..225).for_each(|i| {
+                _ = world.add(tile.clone().position([f64::from(i % 15), -0.5, f64::from(i / 15)]))
+            });
+            let velocity = Quat::from_rotation_y(degrees.to_radians()) * Vec3::Z * speed;
+            let body = world
+                .add(dynamic(shape.clone(), 1.0).friction(0.0).velocity(velocity).position([1.0, 0.2, 1.0]));
+            world.watch(12.0 / speed, |world| {
+                assert!(
+                    world.get(body).velocity().distance(velocity) < 0.05,
+                    "{shape:?} at {speed} on {tile:?}"
+                );
+            });
         }
     }
 }
