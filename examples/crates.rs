@@ -5,6 +5,8 @@
 //! A click throws a ball, the arrow keys and the wheel move the camera, Space drops the crates
 //! again, and Esc quits.
 
+mod common;
+
 use std::collections::VecDeque;
 use std::env;
 use std::path::PathBuf;
@@ -53,7 +55,7 @@ fn main() -> Result<(), Error> {
     let tints: &[[f32; 3]] = if file.is_some() { &[[255.0; 3]] } else { &TINTS };
     let mut pile = drop_copies(model, tints, &mut random);
     let mut balls = VecDeque::new();
-    let mut unseen = frames_before_screenshot();
+    let mut unseen = common::frames_before_screenshot();
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         orbit.update();
@@ -83,13 +85,6 @@ fn main() -> Result<(), Error> {
     );
     b3d_end();
     Ok(())
-}
-
-/// A run that only saves its last frame need not draw the others, which takes minutes without a GPU.
-fn frames_before_screenshot() -> u64 {
-    let is_screenshot = env::var_os("B3D_SCREENSHOT").is_some_and(|path| !path.is_empty());
-    let frames = env::var("B3D_FRAMES").ok().and_then(|frames| frames.parse::<u64>().ok());
-    frames.filter(|_| is_screenshot).map_or(0, |frames| frames.saturating_sub(1))
 }
 
 fn fit_to_one_metre(model: Entity) {

@@ -5,6 +5,7 @@
 //! The pointer aims and a click fires, Space sets the targets up again, and Esc quits. Left alone, it
 //! fires by itself.
 
+mod common;
 mod gallery {
     pub mod art;
     pub mod counter;
@@ -12,8 +13,6 @@ mod gallery {
     pub mod land;
     pub mod range;
 }
-
-use std::env;
 
 use b3d_api::*;
 use fastrand::Rng;
@@ -42,7 +41,7 @@ fn main() -> Result<(), Error> {
     range.set_up();
     let mut gun = Gun::new(camera);
     let (mut idle, mut reload, mut shots) = (PATIENCE, 0.0, 0);
-    let mut unseen = frames_before_screenshot();
+    let mut unseen = common::frames_before_screenshot();
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         let seconds = b3d_delta_time();
@@ -84,13 +83,6 @@ fn main() -> Result<(), Error> {
     println!("{} shots, {} on the bullseye", gun.shots(), range.hits());
     b3d_end();
     Ok(())
-}
-
-/// A run that only saves its last frame need not draw the others, which takes minutes without a GPU.
-fn frames_before_screenshot() -> u64 {
-    let is_screenshot = env::var_os("B3D_SCREENSHOT").is_some_and(|path| !path.is_empty());
-    let frames = env::var("B3D_FRAMES").ok().and_then(|frames| frames.parse::<u64>().ok());
-    frames.filter(|_| is_screenshot).map_or(0, |frames| frames.saturating_sub(1))
 }
 
 /// The point of the world that the pointer is on.
