@@ -38,6 +38,17 @@ impl Viewport {
     }
 }
 
+/// A haze that thickens evenly with distance from the camera. It leaves the background as it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    /// The distance at which it starts, in metres.
+    pub near: f32,
+    /// The distance at which it hides everything, in metres. It is no less than `near`.
+    pub far: f32,
+    /// Its colour, which reaches the screen as it is.
+    pub color: Color,
+}
+
 /// A perspective camera. Unturned, it looks along +Z with +X to the right and +Y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -56,6 +67,8 @@ pub struct Camera {
     pub viewport: Option<Viewport>,
     /// The background. The default is black.
     pub clear_color: Color,
+    /// The default is none.
+    pub fog: Option<Fog>,
 }
 
 impl Default for Camera {
@@ -68,6 +81,7 @@ impl Default for Camera {
             far: 1000.0,
             viewport: None,
             clear_color: Color::BLACK,
+            fog: None,
         }
     }
 }
@@ -89,6 +103,13 @@ impl Camera {
             "the camera's range {near}..{far} is not positive, rising and finite"
         );
         require!(self.clear_color.is_finite(), "the camera's clear colour is not finite");
+        if let Some(Fog { near, far, color }) = self.fog {
+            require!(
+                near.is_finite() && near <= far && far.is_finite(),
+                "the fog's range {near}..{far} is not rising and finite"
+            );
+            require!(color.is_finite(), "the fog's colour is not finite");
+        }
         Ok(())
     }
 

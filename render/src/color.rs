@@ -21,7 +21,7 @@ pub struct Color {
     pub g: f32,
     /// Blue.
     pub b: f32,
-    /// Opacity, from 0 to 1. Surfaces are drawn opaque whatever its value.
+    /// Opacity, from 0 to 1.
     pub a: f32,
 }
 

@@ -21,16 +21,18 @@ pub struct Vertex {
     pub uv: Vec2,
     /// Multiplies the material's colour, so that parts which differ only in colour can be merged into one.
     pub color: Color,
+    /// Texture coordinates for the maps that ask for them, such as baked occlusion.
+    pub second_uv: Vec2,
 }
 
 impl Vertex {
-    /// A white vertex.
+    /// A white vertex, with `uv` for both sets of texture coordinates.
     pub const fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
-        Self { position, normal, uv, color: Color::WHITE }
+        Self { position, normal, uv, color: Color::WHITE, second_uv: uv }
     }
 
     fn is_finite(&self) -> bool {
-        self.position.is_finite() && self.normal.is_finite() && self.uv.is_finite() && self.color.is_finite()
+        bytemuck::cast_slice::<_, f32>(std::slice::from_ref(self)).iter().all(|number| number.is_finite())
     }
 }
 
@@ -75,7 +77,7 @@ impl Mesh<'_> {
                 indices.len() % 3 == 0,
                 "part {number} covers {indices:?}, which is not whole triangles"
             );
-            require!(material.base_color.is_finite(), "the colour of part {number} is not finite");
+            material.check(number)?;
         }
         Ok(())
     }

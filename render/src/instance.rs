@@ -3,12 +3,12 @@
 use glam::{Affine3A, Vec2};
 
 use crate::error::{Result, require};
-use crate::{Color, MeshId, TextureId};
+use crate::{AlphaMode, Color, Finish, MeshId, TextureId};
 
 /// One appearance of a mesh in the world.
 ///
-/// Instances of a mesh are drawn together, unless they differ in `texture`, in `two_sided`, or in whether
-/// `transform` mirrors them.
+/// Instances of a mesh are drawn together whatever their transforms, colours, UV transforms and finishes.
+/// A difference in any other field, or in being mirrored or faded, takes another draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Instance {
@@ -16,18 +16,41 @@ pub struct Instance {
     pub mesh: MeshId,
     /// From the mesh's space to the world's. It may stretch, shear and mirror.
     pub transform: Affine3A,
-    /// Multiplies the colour of every part.
+    /// Multiplies the colour of every part. An alpha below 1 fades even opaque and cut-out parts, by
+    /// [`Blend::Alpha`](crate::Blend::Alpha).
     pub color: Color,
     /// Multiplies the texture coordinates.
     pub uv_scale: Vec2,
     /// Added to the texture coordinates, after `uv_scale`.
     pub uv_offset: Vec2,
-    /// Takes the place of every part's texture.
+    /// Takes the place of every part's colour texture.
     pub texture: Option<TextureId>,
     /// Whether lights are ignored, so that the colour reaches the screen as it is.
     pub full_bright: bool,
     /// Whether the backs of triangles are drawn, even in one-sided parts.
     pub two_sided: bool,
+    /// Whether the camera's fog is ignored.
+    pub no_fog: bool,
+    /// Takes the place of every part's finish.
+    pub finish: Option<Finish>,
+    /// Takes the place of every part's alpha mode.
+    pub alpha_mode: Option<AlphaMode>,
+    /// Whether it turns to each camera.
+    pub billboard: Billboard,
+    /// Whether its opaque and cut-out parts cast shadows, as they do by default.
+    pub casts_shadow: bool,
+}
+
+/// How an instance turns to the camera. It keeps its position and scale, and shows its -Z side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Billboard {
+    /// It does not turn.
+    #[default]
+    Fixed,
+    /// It lies parallel to the screen, and keeps its own roll.
+    Facing,
+    /// It turns about the world's Y axis only, like a distant tree.
+    Upright,
 }
 
 impl Instance {
@@ -42,6 +65,11 @@ impl Instance {
             texture: None,
             full_bright: false,
             two_sided: false,
+            no_fog: false,
+            finish: None,
+            alpha_mode: None,
+            billboard: Billboard::Fixed,
+            casts_shadow: true,
         }
     }
 
@@ -51,6 +79,11 @@ impl Instance {
         require!(
             self.uv_scale.is_finite() && self.uv_offset.is_finite(),
             "the instance's UV transform is not finite"
+        );
+        require!(self.finish.is_none_or(Finish::is_valid), "the instance's finish is not between 0 and 1");
+        require!(
+            self.alpha_mode.is_none_or(AlphaMode::is_valid),
+            "the instance's alpha cut-off is not finite"
         );
         Ok(())
     }

@@ -40,6 +40,7 @@ mod light;
 mod material;
 mod options;
 mod report;
+mod sampler;
 
 // Vulkan.
 #[allow(unsafe_code)]
@@ -62,14 +63,15 @@ mod passes;
 mod frame;
 mod renderer;
 
-pub use camera::{Camera, Viewport};
+pub use camera::{Camera, Fog, Viewport};
 pub use color::Color;
 pub use error::Error;
 pub use geometry::{Mesh, Part, Vertex};
 pub use id::{InstanceId, MeshId, TextureId};
-pub use instance::Instance;
-pub use light::{Ambient, DirectionalLight, Lighting, MAX_DIRECTIONAL_LIGHTS};
-pub use material::{Filter, Material, Sampler, Wrap};
+pub use instance::{Billboard, Instance};
+pub use light::{Ambient, DirectionalLight, Lighting, LocalLight, MAX_DIRECTIONAL_LIGHTS, Shadows, Spot};
+pub use material::{AlphaMode, Blend, Finish, Map, Material};
 pub use options::Options;
 pub use renderer::Renderer;
 pub use report::{Screenshot, Stats, ValidationLog};
+pub use sampler::{Filter, Sampler, Wrap};

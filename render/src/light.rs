@@ -1,5 +1,7 @@
 //! The light that falls on a scene.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::Vec3;
 
 use crate::Color;
@@ -18,16 +20,81 @@ pub struct DirectionalLight {
     pub color: Color,
     /// Multiplies the colour. At 1, a white light gives a surface that faces it the surface's own colour.
     pub intensity: f32,
+    /// Whether it casts shadows, as it does by default. The first four that ask for them get them.
+    pub shadows: bool,
 }
 
 impl DirectionalLight {
     /// A white light of intensity 1 whose rays travel along `direction`.
     pub fn new(direction: Vec3) -> Self {
-        Self { direction, color: Color::WHITE, intensity: 1.0 }
+        Self { direction, color: Color::WHITE, intensity: 1.0, shadows: true }
     }
 }
 
-/// Light from all around, blended by how far a surface faces up or down.
+/// A point or spot light. Its strength at a distance `d` is `intensity × (1 - (d / range)²)²`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LocalLight {
+    /// Where it is, in world space.
+    pub position: Vec3,
+    /// The distance at which it has faded to nothing, in metres.
+    pub range: f32,
+    /// Its colour.
+    pub color: Color,
+    /// Multiplies the colour. At 1, it is as strong close up as a directional light.
+    pub intensity: f32,
+    /// Makes it a spot light.
+    pub spot: Option<Spot>,
+}
+
+impl LocalLight {
+    /// A white light of intensity 1 that shines all around.
+    pub fn point(position: Vec3, range: f32) -> Self {
+        Self { position, range, color: Color::WHITE, intensity: 1.0, spot: None }
+    }
+
+    /// A white light of intensity 1 that shines along `direction`, with the cone of [`Spot::new`].
+    pub fn spot(position: Vec3, direction: Vec3, range: f32) -> Self {
+        Self { spot: Some(Spot::new(direction)), ..Self::point(position, range) }
+    }
+
+    fn check(&self) -> Result<()> {
+        let Self { position, range, color, intensity, spot } = *self;
+        require!(position.is_finite(), "a light's position {position} is not finite");
+        require!(range >= 0.0 && range.is_finite(), "a light's range {range} is negative or not finite");
+        if let Some(Spot { direction, inner_angle, outer_angle, .. }) = spot {
+            check_direction(direction)?;
+            require!(
+                0.0 <= inner_angle && inner_angle <= outer_angle && outer_angle <= FRAC_PI_2,
+                "a spot light's angles {inner_angle} and {outer_angle} are not in order between 0 and π/2"
+            );
+        }
+        check_strength(color, intensity)
+    }
+}
+
+/// The cone of a spot light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spot {
+    /// The cone's axis, in world space. Any length but zero will do.
+    pub direction: Vec3,
+    /// The angle from the axis at which the light starts to fade, in radians.
+    pub inner_angle: f32,
+    /// The angle from the axis at which it has gone, in radians, up to π/2.
+    pub outer_angle: f32,
+    /// Whether it casts shadows. Of those that ask for them, the eight nearest in view get them.
+    pub shadows: bool,
+}
+
+impl Spot {
+    /// A cone that fades between 25° and 35° from `direction`, with no shadows.
+    pub fn new(direction: Vec3) -> Self {
+        Self { direction, inner_angle: 25f32.to_radians(), outer_angle: 35f32.to_radians(), shadows: false }
+    }
+}
+
+/// Light from all around, blended by how far a surface faces up or down. Metals reflect it.
 ///
 /// The default is a cool sky over warm ground, so that shapes read even on their unlit side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +118,24 @@ impl Default for Ambient {
     }
 }
 
+/// How far shadows reach, and how sharp they are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shadows {
+    /// How far from the camera the shadows of directional lights fade out, in metres. A shorter distance
+    /// makes them sharper. The default is 200, and a camera's range or fog shortens it.
+    pub distance: f32,
+    /// The texels along each side of a cascade, from 64 to 8,192. A spot light gets half as many.
+    /// The default, `None`, follows the frame's height, up to 2,048.
+    pub resolution: Option<u32>,
+}
+
+impl Default for Shadows {
+    fn default() -> Self {
+        Self { distance: 200.0, resolution: None }
+    }
+}
+
 /// All the light in a draw.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -59,6 +144,10 @@ pub struct Lighting {
     pub ambient: Ambient,
     /// At most [`MAX_DIRECTIONAL_LIGHTS`] lights.
     pub directional: Vec<DirectionalLight>,
+    /// Any number of point and spot lights. Each camera takes the 1,024 nearest that reach its view.
+    pub local: Vec<LocalLight>,
+    /// The quality of shadows.
+    pub shadows: Shadows,
 }
 
 impl Lighting {
@@ -72,17 +161,29 @@ impl Lighting {
             self.ambient.sky.is_finite() && self.ambient.ground.is_finite(),
             "the ambient light is not finite"
         );
-        for &DirectionalLight { direction, color, intensity } in &self.directional {
-            require!(
-                direction.try_normalize().is_some(),
-                "a light's direction {direction} is zero or not finite"
-            );
-            require!(color.is_finite(), "a light's colour is not finite");
-            require!(
-                intensity >= 0.0 && intensity.is_finite(),
-                "a light's intensity {intensity} is negative or not finite"
-            );
+        let Shadows { distance, resolution } = self.shadows;
+        require!(distance > 0.0 && distance.is_finite(), "the shadow distance {distance} is not positive");
+        if let Some(texels) = resolution {
+            require!((64..=8192).contains(&texels), "the shadow resolution {texels} is not from 64 to 8192");
         }
-        Ok(())
+        for light in &self.directional {
+            check_direction(light.direction)?;
+            check_strength(light.color, light.intensity)?;
+        }
+        self.local.iter().try_for_each(LocalLight::check)
     }
+}
+
+fn check_direction(direction: Vec3) -> Result<()> {
+    require!(direction.try_normalize().is_some(), "a light's direction {direction} is zero or not finite");
+    Ok(())
+}
+
+fn check_strength(color: Color, intensity: f32) -> Result<()> {
+    require!(color.is_finite(), "a light's colour is not finite");
+    require!(
+        intensity >= 0.0 && intensity.is_finite(),
+        "a light's intensity {intensity} is negative or not finite"
+    );
+    Ok(())
 }

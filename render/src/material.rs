@@ -1,67 +1,166 @@
-//! How surfaces look, and how their textures are read.
+//! How surfaces look.
 
+use glam::Affine2;
+
+use crate::error::{Result, require};
 use crate::{Color, TextureId};
 
-/// The look of one [`Part`](crate::Part) of a mesh. The default is white, lit and one-sided.
+/// The look of one [`Part`](crate::Part) of a mesh, in glTF's metallic-roughness model. The default is
+/// white, opaque, one-sided satin paint.
 ///
-/// A surface's colour is the product of `base_color`, the texture, the vertex colour and the instance's
-/// colour.
+/// A surface's colour is the product of `base_color`, its map, the vertex colour and the instance's colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
-    /// The surface's own colour.
+    /// The surface's own colour and alpha.
     pub base_color: Color,
-    /// The colour texture, unless the instance has one of its own.
+    /// A colour texture with no transform, used where there is no `color_map`.
     pub texture: Option<TextureId>,
+    /// Multiplies `base_color`, unless the instance has a texture of its own.
+    pub color_map: Option<Map>,
+    /// How metallic and how rough it is.
+    pub finish: Finish,
+    /// A data texture whose blue multiplies `finish.metallic`, and whose green `finish.roughness`.
+    pub finish_map: Option<Map>,
+    /// A data texture of normals: red points right in the picture, green up, and blue out of the surface.
+    /// The mesh needs no tangents.
+    pub normal_map: Option<Map>,
+    /// Multiplies the slopes in `normal_map`. The default is 1.
+    pub normal_scale: f32,
+    /// A data texture whose red multiplies the ambient light.
+    pub occlusion_map: Option<Map>,
+    /// How much `occlusion_map` counts, from 0 to the default of 1.
+    pub occlusion_strength: f32,
+    /// The light that it gives off, which may pass 1 and lights nothing else. The default is black.
+    pub emissive: Color,
+    /// Multiplies `emissive`.
+    pub emissive_map: Option<Map>,
+    /// What its alpha means.
+    pub alpha_mode: AlphaMode,
     /// Whether the backs of triangles are drawn too.
     pub two_sided: bool,
     /// Whether lights are ignored, so that the colour reaches the screen as it is.
     pub unlit: bool,
+    /// Whether the camera's fog is ignored.
+    pub no_fog: bool,
 }
 
 impl Default for Material {
     fn default() -> Self {
-        Self { base_color: Color::WHITE, texture: None, two_sided: false, unlit: false }
+        Self {
+            base_color: Color::WHITE,
+            texture: None,
+            color_map: None,
+            finish: Finish::default(),
+            finish_map: None,
+            normal_map: None,
+            normal_scale: 1.0,
+            occlusion_map: None,
+            occlusion_strength: 1.0,
+            emissive: Color::BLACK,
+            emissive_map: None,
+            alpha_mode: AlphaMode::Opaque,
+            two_sided: false,
+            unlit: false,
+            no_fog: false,
+        }
     }
 }
 
-/// What a texture shows outside 0..1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    /// It tiles.
-    #[default]
-    Repeat,
-    /// It tiles, with every other tile reflected.
-    Mirror,
-    /// Its edge goes on for ever.
-    Clamp,
+/// How many maps a material has.
+pub(crate) const MAP_COUNT: usize = 5;
+
+impl Material {
+    /// In the order of `material.wgsl`.
+    pub(crate) fn maps(&self) -> [Option<Map>; MAP_COUNT] {
+        let color_map = self.color_map.or(self.texture.map(Map::new));
+        [color_map, self.finish_map, self.normal_map, self.occlusion_map, self.emissive_map]
+    }
+
+    pub(crate) fn check(&self, part: usize) -> Result<()> {
+        require!(self.base_color.is_finite(), "the colour of part {part} is not finite");
+        require!(self.emissive.is_finite(), "the emissive colour of part {part} is not finite");
+        require!(self.finish.is_valid(), "the finish of part {part} is not between 0 and 1");
+        require!(self.normal_scale.is_finite(), "the normal scale of part {part} is not finite");
+        require!(
+            (0.0..=1.0).contains(&self.occlusion_strength),
+            "the occlusion strength of part {part} is not between 0 and 1"
+        );
+        require!(self.alpha_mode.is_valid(), "the alpha cut-off of part {part} is not finite");
+        require!(
+            self.maps().iter().flatten().all(|map| map.transform.is_finite()),
+            "a map of part {part} has a transform that is not finite"
+        );
+        Ok(())
+    }
 }
 
-/// How a texture is read between its texels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Filter {
-    /// Blended, and anisotropic where the GPU can.
-    #[default]
-    Linear,
-    /// The nearest texel, for pixel art. Distant surfaces still use the mipmaps.
-    Nearest,
+/// How a surface reflects. The default is satin paint: not metallic, with a roughness of 0.6.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Finish {
+    /// From 0 for paint, wood or stone, to 1 for bare metal.
+    pub metallic: f32,
+    /// From 0 for a polish, to 1 for chalk.
+    pub roughness: f32,
 }
 
-/// How a texture is read. The default repeats and blends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+impl Default for Finish {
+    fn default() -> Self {
+        Self { metallic: 0.0, roughness: 0.6 }
+    }
+}
+
+impl Finish {
+    pub(crate) fn is_valid(self) -> bool {
+        (0.0..=1.0).contains(&self.metallic) && (0.0..=1.0).contains(&self.roughness)
+    }
+}
+
+/// A texture, and how it lies on a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Sampler {
-    /// Wrapping across.
-    pub wrap_u: Wrap,
-    /// Wrapping down.
-    pub wrap_v: Wrap,
-    /// Filtering.
-    pub filter: Filter,
+pub struct Map {
+    /// The picture.
+    pub texture: TextureId,
+    /// Applied to the texture coordinates, after the instance's own scale and offset.
+    pub transform: Affine2,
+    /// Whether it follows [`Vertex::second_uv`](crate::Vertex::second_uv), which instances do not alter.
+    pub second_uv: bool,
 }
 
-impl Sampler {
-    /// A sampler with these settings.
-    pub const fn new(wrap_u: Wrap, wrap_v: Wrap, filter: Filter) -> Self {
-        Self { wrap_u, wrap_v, filter }
+impl Map {
+    /// A map that follows the first texture coordinates as they are.
+    pub const fn new(texture: TextureId) -> Self {
+        Self { texture, transform: Affine2::IDENTITY, second_uv: false }
     }
+}
+
+/// What a surface's alpha means.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum AlphaMode {
+    /// Nothing: the surface is solid.
+    #[default]
+    Opaque,
+    /// The surface and its shadow have holes where alpha is below this cut-off, as for leaves and fences.
+    Cutout(f32),
+    /// The surface is blended over what is behind it, farthest first, and casts no shadow.
+    Blend(Blend),
+}
+
+impl AlphaMode {
+    pub(crate) fn is_valid(self) -> bool {
+        !matches!(self, Self::Cutout(cutoff) if !cutoff.is_finite())
+    }
+}
+
+/// How a transparent surface joins what is behind it, in linear light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Blend {
+    /// `mix(behind, colour, alpha)`, as for glass and smoke.
+    #[default]
+    Alpha,
+    /// `behind × mix(1, colour, alpha)`, as for stains.
+    Multiply,
+    /// `behind + colour × alpha`, as for fire and sparks.
+    Add,
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ash::vk::Extent2D;
+use ash::vk::{Extent2D, Format};
 use glam::Affine3A;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
@@ -101,7 +101,31 @@ impl Renderer {
         rgba: &[u8],
         sampler: Sampler,
     ) -> Result<TextureId> {
-        self.stores.textures.add(&mut self.queue, Extent2D { width, height }, rgba, sampler)
+        self.stores.textures.add(
+            &mut self.queue,
+            Extent2D { width, height },
+            Format::R8G8B8A8_SRGB,
+            rgba,
+            sampler,
+        )
+    }
+
+    /// As [`add_texture`](Self::add_texture), for bytes that are not colours and are read as they are:
+    /// normals, finishes and occlusion.
+    pub fn add_data_texture(
+        &mut self,
+        width: u32,
+        height: u32,
+        rgba: &[u8],
+        sampler: Sampler,
+    ) -> Result<TextureId> {
+        self.stores.textures.add(
+            &mut self.queue,
+            Extent2D { width, height },
+            Format::R8G8B8A8_UNORM,
+            rgba,
+            sampler,
+        )
     }
 
     /// Frees a texture. Whatever still names it is drawn as if the texture were white.
@@ -186,7 +210,8 @@ impl Renderer {
 
     fn check_mesh(&self, mesh: &Mesh<'_>) -> Result<()> {
         mesh.check()?;
-        mesh.parts.iter().try_for_each(|part| self.stores.textures.check(part.material.texture))
+        let mut maps = mesh.parts.iter().flat_map(|part| part.material.maps()).flatten();
+        maps.try_for_each(|map| self.stores.textures.check(Some(map.texture)))
     }
 
     fn check_instance(&self, instance: &Instance) -> Result<()> {

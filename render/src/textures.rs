@@ -52,6 +52,7 @@ impl Textures {
         &mut self,
         queue: &mut Queue,
         extent: vk::Extent2D,
+        format: vk::Format,
         rgba: &[u8],
         sampler: Sampler,
     ) -> Result<TextureId> {
@@ -61,8 +62,8 @@ impl Textures {
 
         use vk::ImageUsageFlags as Usage;
         let usage = Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC;
-        let levels = u32::BITS - width.max(height).leading_zeros();
-        let desc = ImageDesc { levels, ..ImageDesc::new(extent, vk::Format::R8G8B8A8_SRGB, usage) };
+        let levels = sampler.mip_filter.map_or(1, |_| u32::BITS - width.max(height).leading_zeros());
+        let desc = ImageDesc { levels, ..ImageDesc::new(extent, format, usage) };
         let image = Image::new(queue.device(), desc)?;
         let sampler = self.sampler(queue.device(), sampler)?;
         let set = self.descriptors.create(&[Binding::texture(image.view()), Binding::sampler(sampler)])?;
@@ -89,18 +90,23 @@ impl Textures {
             Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
             Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
         };
-        let filter = match sampler.filter {
+        let filter = |filter| match filter {
             Filter::Linear => vk::Filter::LINEAR,
             Filter::Nearest => vk::Filter::NEAREST,
         };
+        let mipmap_mode = match sampler.mip_filter {
+            Some(Filter::Linear) => vk::SamplerMipmapMode::LINEAR,
+            Some(Filter::Nearest) | None => vk::SamplerMipmapMode::NEAREST,
+        };
+        let is_smooth = [sampler.filter, sampler.min_filter] == [Filter::Linear; 2];
         let adapter = &device.adapter;
         let info = vk::SamplerCreateInfo::default()
-            .mag_filter(filter)
-            .min_filter(filter)
-            .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
+            .mag_filter(filter(sampler.filter))
+            .min_filter(filter(sampler.min_filter))
+            .mipmap_mode(mipmap_mode)
             .address_mode_u(address_mode(sampler.wrap_u))
             .address_mode_v(address_mode(sampler.wrap_v))
-            .anisotropy_enable(adapter.has_anisotropy && sampler.filter == Filter::Linear)
+            .anisotropy_enable(adapter.has_anisotropy && is_smooth)
             .max_anisotropy(MAX_ANISOTROPY.min(adapter.limits.max_sampler_anisotropy))
             .max_lod(vk::LOD_CLAMP_NONE);
         // SAFETY: the sampler is new, and anisotropy is asked for only where it is enabled.

@@ -102,7 +102,8 @@ impl OpaquePass {
         material: &Material,
         bound: &mut vk::Pipeline,
     ) {
-        let texture = key.texture.or(material.texture).and_then(|id| stores.textures.set(id));
+        let texture =
+            key.texture.or(material.maps()[0].map(|map| map.texture)).and_then(|id| stores.textures.set(id));
         if let Some(set) = texture {
             self.bind_set(commands, 1, set);
         }
