@@ -15,13 +15,22 @@ impl<T> Default for Arena<T> {
 }
 
 impl<T> Arena<T> {
+    #[inline]
     pub fn insert(&mut self, value: T) -> u32 {
-        let index = self.vacant.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            self.slots.len() as u32 - 1
-        });
-        self.slots[index as usize] = Some(value);
-        index
+        if let Some(index) = self.vacant.pop() {
+            self.slots[index as usize] = Some(value);
+            return index;
+        }
+        if self.slots.len() == self.slots.capacity() {
+            // By half and not twofold, because the nodes are most of what an entity costs.
+            self.slots.reserve_exact(self.slots.len() / 2 + 4);
+        }
+        self.slots.push(Some(value));
+        self.slots.len() as u32 - 1
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.vacant.len()
     }
 
     pub fn remove(&mut self, index: u32) -> T {
@@ -52,6 +61,79 @@ impl<T> IndexMut<u32> for Arena<T> {
     }
 }
 
+/// Values for the few indices that have one. An index that has none costs four bytes at most.
+pub(crate) struct Sparse<T> {
+    /// By index, a place in `values` or [`Self::NOWHERE`].
+    places: Vec<u32>,
+    values: Vec<(u32, T)>,
+}
+
+impl<T> Default for Sparse<T> {
+    fn default() -> Self {
+        Self { places: Vec::new(), values: Vec::new() }
+    }
+}
+
+impl<T> Sparse<T> {
+    const NOWHERE: u32 = u32::MAX;
+
+    #[inline]
+    fn place(&self, index: u32) -> Option<usize> {
+        self.places.get(index as usize).filter(|&&place| place != Self::NOWHERE).map(|&place| place as usize)
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> Option<&T> {
+        self.place(index).map(|place| &self.values[place].1)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, index: u32) -> Option<&mut T> {
+        self.place(index).map(|place| &mut self.values[place].1)
+    }
+
+    pub fn get_or_default(&mut self, index: u32) -> &mut T
+    where
+        T: Default,
+    {
+        let place = self.place(index).unwrap_or_else(|| self.push(index, T::default()));
+        &mut self.values[place].1
+    }
+
+    #[inline]
+    pub fn insert(&mut self, index: u32, value: T) {
+        match self.get_mut(index) {
+            Some(old) => *old = value,
+            None => drop(self.push(index, value)),
+        }
+    }
+
+    fn push(&mut self, index: u32, value: T) -> usize {
+        self.places.resize(self.places.len().max(index as usize + 1), Self::NOWHERE);
+        self.places[index as usize] = self.values.len() as u32;
+        self.values.push((index, value));
+        self.values.len() - 1
+    }
+
+    #[inline]
+    pub fn remove(&mut self, index: u32) {
+        let Some(place) = self.place(index) else { return };
+        self.places[index as usize] = Self::NOWHERE;
+        self.values.swap_remove(place);
+        if let Some(&(successor, _)) = self.values.get(place) {
+            self.places[successor as usize] = place as u32;
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    pub fn indices(&self) -> impl Iterator<Item = u32> {
+        self.values.iter().map(|&(index, _)| index)
+    }
+}
+
 /// Indices that wait for attention, each once, in the order in which they came.
 #[derive(Default)]
 pub(crate) struct Pending {
@@ -63,11 +145,15 @@ impl Pending {
     #[inline]
     pub fn insert(&mut self, index: u32) {
         if index as usize >= self.waiting.len() {
-            self.waiting.resize(index as usize + 1, false);
+            self.waiting.resize((index as usize + 1).next_multiple_of(1024), false);
         }
         if !std::mem::replace(&mut self.waiting[index as usize], true) {
             self.order.push(index);
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
     }
 
     pub fn take(&mut self) -> Vec<u32> {

@@ -88,3 +88,21 @@ pub(crate) fn flags(value: i32, known: i32, names: &str) -> Outcome<i32> {
     }
     Err(Fault::argument("flags", format!("{value} has an unknown flag; use {names}")))
 }
+
+/// What one of the public constants in `choices` stands for. `names` lists them.
+pub(crate) fn choice<T: Copy>(
+    name: &'static str,
+    value: i32,
+    choices: &[(i32, T)],
+    names: &str,
+) -> Outcome<T> {
+    let found = choices.iter().find(|&&(number, _)| number == value);
+    found
+        .map(|&(_, choice)| choice)
+        .ok_or_else(|| Fault::argument(name, format!("must be {names}, not {value}")))
+}
+
+/// The inverse of [`choice`].
+pub(crate) fn number_of<T: PartialEq>(value: T, choices: &[(i32, T)]) -> i32 {
+    choices.iter().find(|(_, choice)| *choice == value).map_or(0, |&(number, _)| number)
+}

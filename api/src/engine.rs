@@ -8,6 +8,7 @@ use b3d_render::Ambient;
 use rustc_hash::FxHashMap;
 
 use crate::assets::{Image, Primitives};
+use crate::collide::Collisions;
 use crate::environment::Environment;
 use crate::error::{Error, Fault, Outcome, Site};
 use crate::graphics::Graphics;
@@ -24,6 +25,7 @@ pub(crate) struct Engine {
     pub primitives: Primitives,
     pub textures: FxHashMap<Texture, Rc<Image>>,
     pub ambient: Ambient,
+    pub collisions: Collisions,
     pub simulation: Simulation,
     pub clock: FrameClock,
     /// Whether the world has been advanced in this frame.
@@ -88,6 +90,7 @@ fn start(slot: &mut Option<Engine>, site: Site) -> &mut Engine {
         primitives: Primitives::default(),
         textures: FxHashMap::default(),
         ambient: Ambient::default(),
+        collisions: Collisions::default(),
         simulation: Simulation::default(),
         clock: FrameClock::default(),
         advanced: false,
@@ -134,6 +137,7 @@ impl Engine {
 
     pub fn clear_world(&mut self) -> Outcome {
         self.simulation = self.simulation.emptied()?;
+        self.collisions = self.collisions.emptied();
         self.scene = Scene::default();
         self.graphics.as_mut().map_or(Ok(()), Graphics::clear)
     }

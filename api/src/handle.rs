@@ -48,7 +48,7 @@ macro_rules! handle {
 }
 
 handle! {
-    /// Something with a place in the world: a pivot, a mesh, a camera or a light.
+    /// Something with a place in the world: a pivot, a mesh, a billboard, a camera or a light.
     Entity, "entity"
 }
 handle! {
@@ -56,7 +56,7 @@ handle! {
     Body, "body"
 }
 handle! {
-    /// An image for meshes to wear.
+    /// An image for meshes and billboards to wear.
     Texture, "texture"
 }
 

@@ -65,7 +65,8 @@ mod assets;
 mod scene;
 mod window;
 
-// Bridges to the solver and the renderer.
+// What works on the scene: the classic collisions, and the bridges to the solver and the renderer.
+mod collide;
 mod extract;
 mod graphics;
 mod simulate;

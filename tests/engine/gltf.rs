@@ -149,9 +149,13 @@ fn material_and_vertex_colours_multiply_and_plain_materials_share_a_draw() {
 fn given_and_missing_normals_both_face_the_light() {
     off_screen(|_| {
         b3d_set_ambient_light(0.0, 0.0, 0.0);
-        b3d_set_light_color(b3d_create_light(LIGHT_DIRECTIONAL), 200.0, 200.0, 200.0);
+        // At 60°, which is clear of the highlight, half of the light arrives.
+        let light = b3d_create_light(LIGHT_DIRECTIONAL);
+        b3d_set_light_color(light, 200.0, 200.0, 200.0);
+        b3d_set_light_intensity(light, 2.0);
+        b3d_set_rotation(light, 60.0, 0.0, 0.0);
         let mut file = Fixture::square();
-        file.json["materials"] = json!([{}]);
+        file.primitive().as_object_mut().unwrap().remove("material");
         at(load(&file, "flat.glb"), -2.0, 0.0, 0.0);
         let normals = file.accessor(&bytes_of(&[0.0, 0.0, 1.0].repeat(4)), FLOAT, "VEC3", 4);
         file.primitive()["attributes"]["NORMAL"] = normals.into();

@@ -62,11 +62,13 @@ fn a_light_shines_along_its_z_and_ambient_light_from_all_around() {
         b3d_set_ambient_light(0.0, 0.0, 100.0);
         let light = b3d_create_light(LIGHT_DIRECTIONAL);
         b3d_set_light_color(light, 200.0, 0.0, 0.0);
+        // At 60°, which is clear of the highlight, half of the light arrives.
+        b3d_set_light_intensity(light, 2.0);
+        b3d_set_rotation(light, 60.0, 0.0, 0.0);
         frame();
         assert_color_at(0.0, 0.0, [200, 0, 100]);
-        // Half the light, at 60°, is a quarter: 106 in sRGB.
+        // A quarter as much is 106 in sRGB.
         b3d_set_light_intensity(light, 0.5);
-        b3d_set_rotation(light, 60.0, 0.0, 0.0);
         frame();
         assert_color_at(0.0, 0.0, [106, 0, 100]);
         b3d_hide_entity(light);

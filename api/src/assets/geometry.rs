@@ -6,18 +6,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use b3d_render::{MeshId, Vertex};
 use glam::Vec3;
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rustc_hash::FxHashMap;
 
-use super::{Image, Residence};
+use super::{Residence, Surface};
 
 /// A run of triangles that one draw call can take. Its colour is in its vertices.
 #[derive(Clone, Default)]
 pub(crate) struct Part {
     /// It runs from here to where the next part starts.
     pub first_triangle: u32,
-    pub image: Option<Rc<Image>>,
-    pub two_sided: bool,
-    pub unlit: bool,
+    pub surface: Rc<Surface>,
 }
 
 /// What is worked out from the vertices and triangles, and so thrown away by any edit.
@@ -25,6 +25,7 @@ pub(crate) struct Part {
 struct Derived {
     stamp: OnceCell<u64>,
     bounds: OnceCell<(Vec3, Vec3)>,
+    tree: OnceCell<Rc<Bvh>>,
     residence: Residence<MeshId>,
 }
 
@@ -85,6 +86,16 @@ impl Geometry {
         *self.derived.bounds.get_or_init(|| {
             let corners = self.vertices.iter().map(|vertex| (vertex.position, vertex.position));
             corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+        })
+    }
+
+    /// The bounds of the triangles, by their numbers.
+    pub fn tree(&self) -> &Bvh {
+        self.derived.tree.get_or_init(|| {
+            let bounds = |corners: &[u32; 3]| {
+                Aabb::from_points(corners.map(|index| self.vertices[index as usize].position))
+            };
+            Rc::new(Bvh::from_iter(BvhBuildStrategy::Binned, self.triangles.iter().map(bounds).enumerate()))
         })
     }
 

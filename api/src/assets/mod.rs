@@ -1,13 +1,24 @@
 //! Geometry and images: built in code or read from files, and shared by reference count.
 
+mod builder;
 mod file;
+mod folder;
 mod geometry;
-pub(crate) mod gltf;
+mod gltf;
 mod image;
+mod model;
+mod obj;
 mod primitives;
 mod residence;
+mod surface;
+mod text;
 
 pub(crate) use self::geometry::{Geometry, Part};
-pub(crate) use self::image::{Image, Pixels};
+pub(crate) use self::image::{Content, Image, Pixels};
+pub(crate) use self::model::load_model;
 pub(crate) use self::primitives::{Primitive, Primitives};
 pub(crate) use self::residence::{Residence, Retired};
+pub(crate) use self::surface::{Mapping, Surface};
+
+/// The error is the cause, in words. The caller adds the path.
+type Result<T> = std::result::Result<T, String>;

@@ -6,12 +6,14 @@ use std::rc::{Rc, Weak};
 use b3d_render::Vertex;
 use glam::{Vec2, Vec3};
 
-use super::Geometry;
+use super::{Geometry, Part, Surface};
 
 const CAPSULE_SIDES: u32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Primitive {
+    /// In X and Y, facing -Z, and drawn from both sides.
+    Square,
     Cube,
     /// With this many bands from pole to pole, and twice as many around.
     Sphere(u32),
@@ -59,6 +61,7 @@ impl Primitive {
         let mut geometry = Geometry::default();
         let wall = |radius, y: f32, normal| Ring { place: Vec2::new(radius, y), normal, v: (1.0 - y) / 2.0 };
         match self {
+            Self::Square => return square(),
             Self::Cube => add_cube(&mut geometry),
             Self::Sphere(bands) => {
                 let ring = |band| {
@@ -151,17 +154,30 @@ fn add_disc(geometry: &mut Geometry, sides: u32, y: f32) {
     }
 }
 
+fn square() -> Geometry {
+    let mut surface = Surface::default();
+    surface.material.two_sided = true;
+    let mut geometry =
+        Geometry::new(Vec::new(), Vec::new(), vec![Part { first_triangle: 0, surface: Rc::new(surface) }]);
+    add_square(&mut geometry, Vec3::ZERO, Vec3::NEG_Z, Vec3::Y);
+    geometry
+}
+
 fn add_cube(geometry: &mut Geometry) {
     let sides = [Vec3::NEG_Z, Vec3::X, Vec3::Z, Vec3::NEG_X].map(|normal| (normal, Vec3::Y));
     for (normal, up) in sides.into_iter().chain([(Vec3::Y, Vec3::Z), (Vec3::NEG_Y, Vec3::NEG_Z)]) {
-        let (first, right) = (geometry.vertices().len() as u32, normal.cross(up));
-        for uv in [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y] {
-            let position = normal + right * (2.0 * uv.x - 1.0) + up * (1.0 - 2.0 * uv.y);
-            geometry.push_vertex(Vertex::new(position, normal, uv));
-        }
-        geometry.push_triangle([first, first + 1, first + 2]);
-        geometry.push_triangle([first, first + 2, first + 3]);
+        add_square(geometry, normal, normal, up);
     }
+}
+
+fn add_square(geometry: &mut Geometry, center: Vec3, normal: Vec3, up: Vec3) {
+    let (first, right) = (geometry.vertices().len() as u32, normal.cross(up));
+    for uv in [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y] {
+        let position = center + right * (2.0 * uv.x - 1.0) + up * (1.0 - 2.0 * uv.y);
+        geometry.push_vertex(Vertex::new(position, normal, uv));
+    }
+    geometry.push_triangle([first, first + 1, first + 2]);
+    geometry.push_triangle([first, first + 2, first + 3]);
 }
 
 #[cfg(test)]

@@ -3,11 +3,12 @@
 mod uploads;
 mod views;
 
-use b3d_render::{Error, Instance, InstanceId, Renderer};
+use b3d_render::{AlphaMode, Error, Instance, InstanceId, Renderer};
+use glam::Affine3A;
 
 use self::uploads::Uploads;
-pub(crate) use self::views::{project, views};
-use crate::scene::{Kind, NodeId, Scene};
+pub(crate) use self::views::{View, posed, views};
+use crate::scene::{Effects, Kind, NodeId, Scene};
 use crate::units;
 
 /// What one renderer holds of the scene.
@@ -41,8 +42,9 @@ impl Mirror {
         blend: f32,
     ) -> Result<(), Error> {
         match self.instances.get(node.slot()) {
-            Some(&Some(id)) if is_shown(scene, node) => {
-                renderer.set_instance_transform(id, transform(scene, node, blend))
+            // A freed model was listed as restyled too, and so has no instance by now.
+            Some(&Some(id)) if let Some(transform) = shown_transform(scene, node, blend) => {
+                renderer.set_instance_transform(id, transform)
             }
             _ => self.restyle(scene, node, renderer, blend),
         }
@@ -59,7 +61,9 @@ impl Mirror {
             self.instances.resize(node.slot() + 1, None);
         }
         let slot = &mut self.instances[node.slot()];
-        let instance = is_shown(scene, node).then(|| describe(scene, node, &self.uploads, renderer, blend));
+        let is_model = scene.get(node).is_some_and(|node| matches!(node.kind, Kind::Model(_)));
+        let transform = is_model.then(|| shown_transform(scene, node, blend)).flatten();
+        let instance = transform.map(|transform| describe(scene, node, transform, &self.uploads, renderer));
         match (instance, *slot) {
             (Some(Ok(instance)), Some(id)) => renderer.set_instance(id, &instance),
             (Some(Ok(instance)), None) => renderer.add_instance(&instance).map(|id| *slot = Some(id)),
@@ -80,32 +84,41 @@ impl Mirror {
     }
 }
 
-fn is_shown(scene: &mut Scene, node: NodeId) -> bool {
-    scene.get(node).is_some_and(|node| matches!(node.kind, Kind::Model(_))) && scene.is_visible(node)
-}
-
-fn transform(scene: &mut Scene, node: NodeId, blend: f32) -> glam::Affine3A {
+/// Where a node is drawn, unless it is hidden.
+#[inline]
+fn shown_transform(scene: &mut Scene, node: NodeId, blend: f32) -> Option<Affine3A> {
     let drawn = scene.drawn(node, blend);
-    if drawn.in_motion {
+    if drawn.visible && drawn.in_motion {
         scene.keep_moving(node);
     }
-    drawn.matrix
+    drawn.visible.then_some(drawn.matrix)
 }
 
 fn describe(
-    scene: &mut Scene,
+    scene: &Scene,
     node: NodeId,
+    transform: Affine3A,
     uploads: &Uploads,
     renderer: &mut Renderer,
-    blend: f32,
 ) -> Result<Instance, Error> {
-    let transform = transform(scene, node, blend);
     let mut instance = Instance::new(uploads.mesh(scene.geometry(node), renderer)?, transform);
     let model = scene.model(node);
-    let material = model.material.borrow();
-    instance.color = units::linear(material.color) * units::linear(model.tint);
-    instance.texture = uploads.texture(material.image.as_deref(), renderer)?;
+    let (material, paint) = (model.material(), model.paint());
+    instance.color = units::linear(paint.color) * units::linear(model.tint);
+    instance.color.a = paint.alpha;
+    instance.texture = material.image.as_ref().map(|image| uploads.texture(image, renderer)).transpose()?;
     (instance.uv_scale, instance.uv_offset) = (material.uv_scale, material.uv_offset);
-    (instance.full_bright, instance.two_sided) = (material.full_bright, material.two_sided);
+    let Effects { full_bright, no_fog, two_sided } = material.effects;
+    (instance.full_bright, instance.no_fog, instance.two_sided) = (full_bright, no_fog, two_sided);
+    instance.finish = material.finish;
+    let of_texture = || {
+        material
+            .image
+            .as_ref()
+            .map(|image| image.pixels.alpha_mode())
+            .filter(|&mode| mode != AlphaMode::Opaque)
+    };
+    instance.alpha_mode = material.blend.map(AlphaMode::Blend).or_else(of_texture);
+    (instance.billboard, instance.casts_shadow) = (model.facing.unwrap_or_default(), model.facing.is_none());
     Ok(instance)
 }

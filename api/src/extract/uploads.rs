@@ -1,8 +1,8 @@
 //! Assets go to the GPU when they are first drawn, and leave it after they are dropped.
 
-use b3d_render::{Error, Material, Mesh, MeshId, Part, Renderer, TextureId};
+use b3d_render::{Error, Map, Material, Mesh, MeshId, Part, Renderer, TextureId};
 
-use crate::assets::{Geometry, Image, Pixels, Retired};
+use crate::assets::{Content, Geometry, Image, Mapping, Pixels, Retired, Surface};
 
 #[derive(Default)]
 pub(super) struct Uploads {
@@ -15,9 +15,7 @@ impl Uploads {
         geometry.residence().id_or_upload(&self.meshes, || {
             let mut parts = Vec::new();
             for (part, end) in geometry.parts() {
-                let mut material = Material::default();
-                material.texture = self.texture(part.image.as_deref(), renderer)?;
-                (material.two_sided, material.unlit) = (part.two_sided, part.unlit);
+                let material = self.material(&part.surface, renderer)?;
                 parts.push(Part { indices: 3 * part.first_triangle..3 * end, material });
             }
             let (vertices, indices) = (geometry.vertices(), geometry.triangles().as_flattened());
@@ -25,16 +23,28 @@ impl Uploads {
         })
     }
 
-    pub fn texture(
-        &self,
-        image: Option<&Image>,
-        renderer: &mut Renderer,
-    ) -> Result<Option<TextureId>, Error> {
-        let Some(Image { pixels, sampler, residence }) = image else { return Ok(None) };
-        let Pixels { width, height, rgba } = &**pixels;
-        residence
-            .id_or_upload(&self.textures, || renderer.add_texture(*width, *height, rgba, *sampler))
-            .map(Some)
+    fn material(&self, surface: &Surface, renderer: &mut Renderer) -> Result<Material, Error> {
+        let mut map = |mapping: &Option<Mapping>| {
+            let Some(Mapping { image, transform, second_uv }) = mapping else { return Ok(None) };
+            let mut map = Map::new(self.texture(image, renderer)?);
+            (map.transform, map.second_uv) = (*transform, *second_uv);
+            Ok::<_, Error>(Some(map))
+        };
+        let mut material = surface.material;
+        material.color_map = map(&surface.color_map)?;
+        material.finish_map = map(&surface.finish_map)?;
+        material.normal_map = map(&surface.normal_map)?;
+        material.occlusion_map = map(&surface.occlusion_map)?;
+        material.emissive_map = map(&surface.emissive_map)?;
+        Ok(material)
+    }
+
+    pub fn texture(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
+        let Pixels { width, height, ref rgba, .. } = *image.pixels;
+        image.residence.id_or_upload(&self.textures, || match image.content {
+            Content::Color => renderer.add_texture(width, height, rgba, image.sampler),
+            Content::Data => renderer.add_data_texture(width, height, rgba, image.sampler),
+        })
     }
 
     pub fn free_retired(&self, renderer: &mut Renderer) -> Result<(), Error> {

@@ -1,9 +1,11 @@
 //! The scene's cameras and lights, as the renderer takes them.
 
-use b3d_render::{Ambient, Camera, DirectionalLight, Lighting, Viewport};
-use glam::{Vec2, Vec3};
+use std::ops::Range;
 
-use crate::scene::{Kind, NodeId, Scene};
+use b3d_render::{Ambient, Camera, DirectionalLight, Lighting, LocalLight, Spot, Viewport};
+use glam::{DVec3, Vec2, Vec3};
+
+use crate::scene::{Beam, Kind, Light, NodeId, Scene};
 use crate::units;
 
 /// The cameras and lights that are shown, oldest first.
@@ -11,44 +13,72 @@ pub(crate) fn views(scene: &mut Scene, ambient: Ambient, blend: f32) -> (Vec<Cam
     let (mut cameras, mut lighting) = (Vec::new(), Lighting::default());
     lighting.ambient = ambient;
     for node in scene.fixtures() {
-        if !scene.is_visible(node) {
-            continue;
-        }
+        let drawn = scene.drawn(node, blend);
         match scene[node].kind {
-            Kind::Camera(ref lens) => {
+            Kind::Camera(ref lens) if drawn.visible => {
                 let lens = **lens;
                 cameras.push(posed(scene, node, lens, blend));
             }
-            Kind::Light(light) => {
-                let mut sun = DirectionalLight::new(scene.drawn(node, blend).rotation * Vec3::Z);
-                (sun.color, sun.intensity) = (units::linear(light.color), light.intensity);
-                lighting.directional.push(sun);
+            Kind::Light(light) if drawn.visible => {
+                add_light(&mut lighting, light, drawn.matrix.translation.into(), drawn.rotation * Vec3::Z);
             }
-            Kind::Pivot | Kind::Model(_) => {}
+            _ => {}
         }
     }
     (cameras, lighting)
 }
 
-fn posed(scene: &mut Scene, node: NodeId, mut camera: Camera, blend: f32) -> Camera {
+fn add_light(lighting: &mut Lighting, light: Light, position: Vec3, direction: Vec3) {
+    let (color, Light { intensity, shadows, .. }) = (units::linear(light.color), light);
+    if light.beam == Beam::Directional {
+        let mut sun = DirectionalLight::new(direction);
+        (sun.color, sun.intensity, sun.shadows) = (color, intensity, shadows);
+        return lighting.directional.push(sun);
+    }
+    let mut spot = Spot::new(direction);
+    let half = |degrees: f32| (degrees / 2.0).to_radians();
+    (spot.inner_angle, spot.outer_angle, spot.shadows) = (half(light.cone.0), half(light.cone.1), shadows);
+    let mut lamp = LocalLight::point(position, light.range);
+    (lamp.color, lamp.intensity, lamp.spot) = (color, intensity, (light.beam == Beam::Spot).then_some(spot));
+    lighting.local.push(lamp);
+}
+
+pub(crate) fn posed(scene: &mut Scene, node: NodeId, mut camera: Camera, blend: f32) -> Camera {
     let drawn = scene.drawn(node, blend);
     (camera.position, camera.orientation) = (drawn.matrix.translation.into(), drawn.rotation);
     camera
 }
 
-/// The pixel on which a camera draws a point, unless the point is behind its near plane.
-pub(crate) fn project(
-    scene: &mut Scene,
-    node: NodeId,
-    lens: Camera,
-    area: Viewport,
-    point: Vec3,
-    blend: f32,
-) -> Option<Vec2> {
-    let camera = posed(scene, node, lens, blend);
-    let seen = camera.orientation.conjugate() * (point - camera.position);
-    let half = Vec2::new(area.width as f32, area.height as f32) / 2.0;
-    let focal_pixels = half.y / (camera.vertical_fov / 2.0).tan();
-    let center = Vec2::new(area.x as f32, area.y as f32) + half;
-    (seen.z >= camera.near).then(|| center + Vec2::new(seen.x, -seen.y) * focal_pixels / seen.z)
+/// A camera as it is drawn, with the part of the picture that it fills.
+pub(crate) struct View {
+    camera: Camera,
+    center: Vec2,
+    /// The pixels that a metre covers, a metre away.
+    focal_length: f32,
+}
+
+impl View {
+    pub fn new(camera: Camera, area: Viewport) -> Self {
+        let half = Vec2::new(area.width as f32, area.height as f32) / 2.0;
+        let center = Vec2::new(area.x as f32, area.y as f32) + half;
+        Self { camera, center, focal_length: half.y / (camera.vertical_fov / 2.0).tan() }
+    }
+
+    /// The pixel on which a point is drawn, unless the point is behind the near plane.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let seen = self.camera.orientation.conjugate() * (point - self.camera.position);
+        (seen.z >= self.camera.near)
+            .then(|| self.center + Vec2::new(seen.x, -seen.y) * self.focal_length / seen.z)
+    }
+
+    /// The eye, the unit direction through a pixel, and the distances along it that are in range.
+    /// An empty viewport has none.
+    pub fn ray(&self, pixel: Vec2) -> Option<(DVec3, DVec3, Range<f32>)> {
+        let Camera { position, orientation, near, far, .. } = self.camera;
+        let offset = (pixel - self.center) / self.focal_length;
+        let at_one_metre = Vec3::new(offset.x, -offset.y, 1.0);
+        let (direction, slant) =
+            ((orientation * at_one_metre).as_dvec3().try_normalize()?, at_one_metre.length());
+        Some((position.as_dvec3(), direction, near * slant..far * slant))
+    }
 }

@@ -11,7 +11,7 @@ use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Blame, Fault, Outcome};
 use crate::handle::{Body, Entity};
-use crate::scene::{Kind, NodeId, Scene};
+use crate::scene::{NodeId, Scene};
 use crate::simulate::{Form, Part, Solid};
 
 /// A box.
@@ -131,7 +131,7 @@ pub fn b3d_add_physics_body_shape(
         }
         let rotation = check::angles(angles.x, angles.y, angles.z).blame("angles")?;
         let part = Part { solid, size, position: check::point("position", position)?, rotation };
-        engine.physics().add_part(body, part).map(|()| true)
+        engine.simulation.add_part(&mut engine.scene, body, part, engine.site).map(|()| true)
     })
 }
 
@@ -171,8 +171,7 @@ fn check_scaled(names: [&'static str; 3], size: Vec3) -> Outcome<Vec3> {
 }
 
 fn triangles(scene: &Scene, node: NodeId) -> Outcome<&Rc<Geometry>> {
-    let geometry = matches!(scene[node].kind, Kind::Model(_)).then(|| scene.geometry(node));
-    geometry.filter(|geometry| !geometry.triangles().is_empty()).ok_or_else(|| {
+    scene.triangles(node).ok_or_else(|| {
         let entity = scene[node].handle.0;
         Fault::argument(
             "entity",

@@ -1,10 +1,11 @@
 //! Cameras.
 
-use b3d_render::Viewport;
+use b3d_render::{Fog, Viewport};
 
 use super::entities::create;
-use crate::engine::call;
-use crate::error::Fault;
+use crate::engine::{Engine, call};
+use crate::error::{Fault, Outcome};
+use crate::extract::View;
 use crate::handle::Entity;
 use crate::scene::Kind;
 use crate::{check, extract, units};
@@ -55,6 +56,30 @@ pub fn b3d_set_camera_range(camera: Entity, near: f32, far: f32) {
     })
 }
 
+/// The nearest and the farthest distance that a camera draws, in metres.
+#[doc(alias = "b3dGetCameraRange")]
+#[track_caller]
+pub fn b3d_get_camera_range(camera: Entity) -> (f32, f32) {
+    call("b3d_get_camera_range", |engine| {
+        engine.scene.find_camera(camera).map(|camera| (camera.near, camera.far))
+    })
+}
+
+/// Fades what a camera sees into a colour, between two distances in metres. 0 for both turns the fog off.
+///
+/// The background stays as it is, so give it the [same colour](b3d_set_camera_clear_color).
+#[doc(alias("b3dSetCameraFog", "CameraFogRange", "CameraFogColor", "CameraFogMode"))]
+#[track_caller]
+pub fn b3d_set_camera_fog(camera: Entity, near: f32, far: f32, r: f32, g: f32, b: f32) {
+    call("b3d_set_camera_fog", |engine| {
+        let near = check::not_negative("near", near)?;
+        let (far, color) =
+            (check::within("far", far, near..=f32::MAX)?, units::linear(check::color(r, g, b)?));
+        engine.scene.find_camera(camera)?.fog = (far > 0.0).then_some(Fog { near, far, color });
+        Ok(())
+    })
+}
+
 /// Confines a camera to a rectangle of the picture, in pixels from the top left.
 ///
 /// The rectangle does not follow the window's size. Newer cameras draw over older ones.
@@ -88,16 +113,19 @@ pub fn b3d_set_camera_clear_color(camera: Entity, r: f32, g: f32, b: f32) {
 #[track_caller]
 pub fn b3d_camera_project(camera: Entity, x: f32, y: f32, z: f32) -> Option<(f32, f32)> {
     call("b3d_camera_project", |engine| {
-        let lens = *engine.scene.find_camera(camera)?;
-        let (node, point, blend) =
-            (engine.scene.find("camera", camera)?, check::coordinates(x, y, z)?, engine.blend());
-        let area = match lens.viewport {
-            Some(viewport) => viewport,
-            None => {
-                let (width, height) = engine.require_graphics()?.renderer.size();
-                Viewport { x: 0, y: 0, width, height }
-            }
-        };
-        Ok(extract::project(&mut engine.scene, node, lens, area, point, blend).map(Into::into))
+        Ok(view(engine, camera)?.project(check::coordinates(x, y, z)?).map(Into::into))
     })
+}
+
+pub(super) fn view(engine: &mut Engine, camera: Entity) -> Outcome<View> {
+    let lens = *engine.scene.find_camera(camera)?;
+    let area = match lens.viewport {
+        Some(viewport) => viewport,
+        None => {
+            let (width, height) = engine.require_graphics()?.renderer.size();
+            Viewport { x: 0, y: 0, width, height }
+        }
+    };
+    let (node, blend) = (engine.scene.find("camera", camera)?, engine.blend());
+    Ok(View::new(extract::posed(&mut engine.scene, node, lens, blend), area))
 }

@@ -22,12 +22,14 @@ pub fn b3d_create_pivot() -> Entity {
 /// | | The copy |
 /// |---|---|
 /// | kind, name, local position, rotation, scale, hidden flag, tint | takes them, then is independent |
+/// | collision type, mode, radius, box | takes them, then is independent |
 /// | mesh | shares it, and is drawn together with the other copies |
-/// | colour, texture, UV transform, effects | has its own if the mesh was built in code or loaded with [`BBR_TEXTURE_UV`](crate::BBR_TEXTURE_UV); otherwise shares them, so that setting one copy's sets all |
-/// | camera or light settings | has its own |
+/// | colour, alpha, texture, UV transform, surface, effects, blend | has its own if the mesh was built in code or loaded with [`BBR_TEXTURE_UV`](crate::BBR_TEXTURE_UV); otherwise shares them, so that setting one copy's sets all |
+/// | camera, light or billboard settings | has its own |
 /// | parent, children, body | has none |
 ///
-/// Copies outlive their source.
+/// Copies outlive their source. One with a collision type is swept from where it was made, so
+/// [reset](crate::b3d_reset_entity) it after placing it, or copy a hidden source and show the copy.
 ///
 /// ```
 /// use b3d_api::*;
@@ -70,7 +72,7 @@ pub fn b3d_free_entity(entity: Entity) {
 #[doc(alias = "b3dEntityExists")]
 #[track_caller]
 pub fn b3d_entity_exists(entity: Entity) -> bool {
-    call("b3d_entity_exists", |engine| Ok(engine.scene.contains(entity)))
+    call("b3d_entity_exists", |engine| Ok(engine.scene.node_of(entity).is_some()))
 }
 
 /// Gives an entity a new parent, and keeps its place, turn and size in the world.
@@ -117,7 +119,7 @@ pub fn b3d_get_children(entity: Entity) -> Vec<Entity> {
 pub fn b3d_find_child(entity: Entity, name: &str) -> Entity {
     call("b3d_find_child", |Engine { scene, .. }| {
         let mut below = children(scene, entity)?.into_iter().flat_map(|child| scene.subtree(child));
-        let found = below.find(|&node| scene[node].name.as_deref() == Some(name));
+        let found = below.find(|&node| scene.name(node) == Some(name));
         let missing =
             || Fault::argument("name", format!("nothing below entity {} is named {name:?}", entity.0));
         Ok(scene[found.ok_or_else(missing)?].handle)
@@ -129,9 +131,7 @@ pub fn b3d_find_child(entity: Entity, name: &str) -> Entity {
 #[track_caller]
 pub fn b3d_set_entity_name(entity: Entity, name: &str) {
     call("b3d_set_entity_name", |Engine { scene, .. }| {
-        let node = scene.find("entity", entity)?;
-        scene[node].name = Some(name.into());
-        Ok(())
+        scene.find("entity", entity).map(|node| scene.set_name(node, name))
     })
 }
 
@@ -140,11 +140,12 @@ pub fn b3d_set_entity_name(entity: Entity, name: &str) {
 #[track_caller]
 pub fn b3d_get_entity_name(entity: Entity) -> String {
     call("b3d_get_entity_name", |Engine { scene, .. }| {
-        Ok(scene[scene.find("entity", entity)?].name.as_deref().unwrap_or("").into())
+        Ok(scene.name(scene.find("entity", entity)?).unwrap_or("").into())
     })
 }
 
-/// Stops drawing an entity and all below it, and turns off their cameras and lights. Bodies go on.
+/// Hides an entity and all below it: they are not drawn, picked, swept or hit, and their cameras and lights
+/// are off. Bodies go on.
 #[doc(alias("b3dHideEntity", "HideEntity"))]
 #[track_caller]
 pub fn b3d_hide_entity(entity: Entity) {
@@ -154,6 +155,8 @@ pub fn b3d_hide_entity(entity: Entity) {
 }
 
 /// Undoes [`b3d_hide_entity`]. The entity is still not drawn while an ancestor is hidden.
+///
+/// What it shows is [reset](crate::b3d_reset_entity).
 #[doc(alias("b3dShowEntity", "ShowEntity"))]
 #[track_caller]
 pub fn b3d_show_entity(entity: Entity) {

@@ -1,32 +1,47 @@
 //! Lights.
 
 use b3d_render::Ambient;
+use glam::Vec3;
 
 use super::entities::create;
 use crate::engine::call;
-use crate::error::Fault;
 use crate::handle::Entity;
-use crate::scene::{Kind, Light};
+use crate::scene::{Beam, Kind, Light};
 use crate::{check, units};
 
 /// A light whose rays are parallel, like the sun's. Only its rotation matters.
 pub const LIGHT_DIRECTIONAL: i32 = 1;
+/// A light that shines all around, like a bulb, and fades with distance.
+pub const LIGHT_POINT: i32 = 2;
+/// A light that shines in a cone, like a torch, and fades with distance.
+pub const LIGHT_SPOT: i32 = 3;
+
+const KINDS: [(i32, Beam); 3] =
+    [(LIGHT_DIRECTIONAL, Beam::Directional), (LIGHT_POINT, Beam::Point), (LIGHT_SPOT, Beam::Spot)];
 
 const MAX_INTENSITY: f32 = 1e6;
 
-/// Makes a white light that shines along its +Z. `kind` is [`LIGHT_DIRECTIONAL`].
+/// Makes a white light that shines along its +Z. `kind` is one of `LIGHT_*`.
 ///
-/// The eight oldest that are shown light the scene.
+/// Of the directional lights that are shown, the eight oldest shine.
 #[doc(alias("b3dCreateLight", "CreateLight"))]
 #[track_caller]
 pub fn b3d_create_light(kind: i32) -> Entity {
-    call("b3d_create_light", |engine| match kind {
-        LIGHT_DIRECTIONAL => create(engine, Kind::Light(Light { color: units::WHITE, intensity: 1.0 })),
-        _ => Err(Fault::argument(
-            "kind",
-            format!("{kind} is not a supported kind of light; use LIGHT_DIRECTIONAL"),
-        )),
+    call("b3d_create_light", |engine| {
+        let beam = check::choice("kind", kind, &KINDS, "LIGHT_DIRECTIONAL, LIGHT_POINT or LIGHT_SPOT")?;
+        let (color, shadows) = (units::WHITE, beam == Beam::Directional);
+        create(
+            engine,
+            Kind::Light(Light { beam, color, intensity: 1.0, range: 20.0, cone: (50.0, 70.0), shadows }),
+        )
     })
+}
+
+/// Which of `LIGHT_*` a light is.
+#[doc(alias = "b3dGetLightKind")]
+#[track_caller]
+pub fn b3d_get_light_kind(light: Entity) -> i32 {
+    call("b3d_get_light_kind", |engine| Ok(check::number_of(engine.scene.find_light(light)?.beam, &KINDS)))
 }
 
 /// Sets a light's colour.
@@ -37,6 +52,50 @@ pub fn b3d_set_light_color(light: Entity, r: f32, g: f32, b: f32) {
         engine.scene.find_light(light)?.color = check::color(r, g, b)?;
         Ok(())
     })
+}
+
+/// A light's colour.
+#[doc(alias = "b3dGetLightColor")]
+#[track_caller]
+pub fn b3d_get_light_color(light: Entity) -> Vec3 {
+    call("b3d_get_light_color", |engine| Ok(engine.scene.find_light(light)?.color))
+}
+
+/// Sets the distance, in metres, at which a point or spot light has faded to nothing.
+#[doc(alias("b3dSetLightRange", "LightRange"))]
+#[track_caller]
+pub fn b3d_set_light_range(light: Entity, range: f32) {
+    call("b3d_set_light_range", |engine| {
+        engine.scene.find_light(light)?.range = check::within("range", range, 0.0..=check::MAX_COORDINATE)?;
+        Ok(())
+    })
+}
+
+/// A light's range, which starts at 20 m.
+#[doc(alias = "b3dGetLightRange")]
+#[track_caller]
+pub fn b3d_get_light_range(light: Entity) -> f32 {
+    call("b3d_get_light_range", |engine| Ok(engine.scene.find_light(light)?.range))
+}
+
+/// Sets the full angles, in degrees, of a spot light's bright core and of its whole cone. They start at 50
+/// and 70, and go up to 179.
+#[doc(alias("b3dSetLightCone", "LightConeAngles"))]
+#[track_caller]
+pub fn b3d_set_light_cone(light: Entity, inner: f32, outer: f32) {
+    call("b3d_set_light_cone", |engine| {
+        let outer = check::within("outer", outer, 0.0..=179.0)?;
+        engine.scene.find_light(light)?.cone = (check::within("inner", inner, 0.0..=outer)?, outer);
+        Ok(())
+    })
+}
+
+/// Sets whether a light casts shadows. A directional light starts with them and a spot light without.
+/// A point light casts none.
+#[doc(alias = "b3dSetLightShadows")]
+#[track_caller]
+pub fn b3d_set_light_shadows(light: Entity, casts: bool) {
+    call("b3d_set_light_shadows", |engine| engine.scene.find_light(light).map(|light| light.shadows = casts))
 }
 
 /// Multiplies a light's colour. At 1, a white light gives a surface that faces it the surface's own

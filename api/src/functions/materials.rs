@@ -1,92 +1,58 @@
-//! Textures, and the colour and texture that an entity lays over its mesh.
+//! What a mesh or a billboard lays over its own colours and textures.
 
-use std::path::Path;
-use std::rc::Rc;
-
-use b3d_render::{Filter, Sampler, Wrap};
+use b3d_render::{Blend, Finish};
 use glam::{Vec2, Vec3};
 
-use crate::assets::{Image, Pixels};
+use super::textures::image;
 use crate::check;
 use crate::engine::{Engine, call};
-use crate::error::{Fault, Outcome};
+use crate::error::Outcome;
 use crate::handle::{Entity, Texture};
-use crate::scene::{Material, Scene};
-
-/// A flag of [`b3d_load_texture`]: the texture does not repeat across.
-pub const TEXTURE_CLAMP_U: i32 = 16;
-/// A flag of [`b3d_load_texture`]: the texture does not repeat down.
-pub const TEXTURE_CLAMP_V: i32 = 32;
-/// A flag of [`b3d_load_texture`]: pixels are not blended, for pixel art.
-pub const TEXTURE_NEAREST: i32 = 1024;
-/// Blitz3D's flags for colour, alpha and mipmaps, all of which every texture keeps.
-const TEXTURE_ALWAYS: i32 = 1 | 2 | 8;
+use crate::scene::{Effects, Material, Model, Paint};
 
 /// A flag of [`b3d_set_entity_fx`]: lights are ignored, and the colour reaches the screen as given.
 pub const FX_FULL_BRIGHT: i32 = 1;
+/// A flag of [`b3d_set_entity_fx`]: the camera's fog is ignored, as for a sky.
+pub const FX_NO_FOG: i32 = 8;
 /// A flag of [`b3d_set_entity_fx`]: the backs of triangles are drawn too.
 pub const FX_TWO_SIDED: i32 = 16;
 
-fn register(engine: &mut Engine, pixels: Pixels, sampler: Sampler) -> Outcome<Texture> {
-    let texture = Texture::next()?;
-    engine.textures.insert(texture, Image::new(pixels, sampler));
-    Ok(texture)
+/// An entity is mixed with what is behind it by its alpha, as glass and smoke are.
+pub const BLEND_ALPHA: i32 = 1;
+/// An entity darkens what is behind it, as a stain does.
+pub const BLEND_MULTIPLY: i32 = 2;
+/// An entity brightens what is behind it, as fire does.
+pub const BLEND_ADD: i32 = 3;
+
+const BLENDS: [(i32, Option<Blend>); 4] = [
+    (0, None),
+    (BLEND_ALPHA, Some(Blend::Alpha)),
+    (BLEND_MULTIPLY, Some(Blend::Multiply)),
+    (BLEND_ADD, Some(Blend::Add)),
+];
+
+fn edit(engine: &mut Engine, entity: Entity, change: impl FnOnce(&mut Material)) -> Outcome {
+    engine.scene.find_model(entity).map(|node| engine.scene.edit_material(node, change))
 }
 
-/// Loads a PNG, JPEG, BMP or TGA file, with mipmaps. `flags` is 0, or any of `TEXTURE_*` together.
-#[doc(alias("b3dLoadTexture", "LoadTexture"))]
+fn paint(engine: &mut Engine, entity: Entity, change: impl FnOnce(&mut Paint)) -> Outcome {
+    engine.scene.find_model(entity).map(|node| engine.scene.edit_paint(node, change))
+}
+
 #[track_caller]
-pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
-    let path = path.as_ref();
-    call("b3d_load_texture", |engine| {
-        let known = TEXTURE_ALWAYS | TEXTURE_CLAMP_U | TEXTURE_CLAMP_V | TEXTURE_NEAREST;
-        let flags = check::flags(flags, known, "TEXTURE_CLAMP_U, TEXTURE_CLAMP_V or TEXTURE_NEAREST")?;
-        let wrap = |clamp| if flags & clamp == 0 { Wrap::Repeat } else { Wrap::Clamp };
-        let filter = if flags & TEXTURE_NEAREST == 0 { Filter::Linear } else { Filter::Nearest };
-        let pixels = Pixels::load(path).map_err(|cause| Fault::unreadable(path, cause))?;
-        register(engine, pixels, Sampler::new(wrap(TEXTURE_CLAMP_U), wrap(TEXTURE_CLAMP_V), filter))
-    })
+fn read<T: Default>(function: &'static str, entity: Entity, part: impl FnOnce(&Model) -> T) -> T {
+    call(function, |Engine { scene, .. }| Ok(part(scene.model(scene.find_model(entity)?))))
 }
 
-/// Makes a texture from four bytes a pixel (sRGB red, green and blue, then alpha), row by row from
-/// the top left.
-#[doc(alias("b3dCreateTexture", "CreateTexture"))]
-#[track_caller]
-pub fn b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture {
-    call("b3d_create_texture", |engine| {
-        let side =
-            |name, pixels| check::within(name, pixels, 1..=Pixels::MAX_SIDE as i32).map(i32::unsigned_abs);
-        let (width, height) = (side("width", width)?, side("height", height)?);
-        let needed = 4 * width as usize * height as usize;
-        if rgba.len() != needed {
-            let reason = format!("{width} × {height} pixels take {needed} bytes, not {}", rgba.len());
-            return Err(Fault::argument("rgba", reason));
-        }
-        register(engine, Pixels { width, height, rgba: rgba.to_vec() }, Sampler::default())
-    })
-}
-
-/// Frees a texture's handle. Entities that wear it keep it, and its memory goes with the last of them.
-#[doc(alias("b3dFreeTexture", "FreeTexture"))]
-#[track_caller]
-pub fn b3d_free_texture(texture: Texture) {
-    call("b3d_free_texture", |engine| {
-        engine.textures.remove(&texture).map(drop).ok_or_else(|| texture.unknown("texture"))
-    })
-}
-
-fn edit(scene: &mut Scene, entity: Entity, change: impl FnOnce(&mut Material)) -> Outcome {
-    scene.edit_material(scene.find_model("entity", entity)?, change);
-    Ok(())
-}
-
-/// Puts a texture on a mesh, in place of any that its file gave it.
+/// Puts a texture on a mesh or a billboard, in place of any that it had.
+///
+/// The texture's alpha counts: a hard edge cuts holes, and a soft one is blended.
 #[doc(alias("b3dSetEntityTexture", "EntityTexture"))]
 #[track_caller]
 pub fn b3d_set_entity_texture(entity: Entity, texture: Texture) {
-    call("b3d_set_entity_texture", |Engine { scene, textures, .. }| {
-        let image = textures.get(&texture).ok_or_else(|| texture.unknown("texture"))?;
-        edit(scene, entity, |material| material.image = Some(Rc::clone(image)))
+    call("b3d_set_entity_texture", |engine| {
+        let image = image(engine, texture)?;
+        edit(engine, entity, |material| material.image = Some(image))
     })
 }
 
@@ -94,30 +60,26 @@ pub fn b3d_set_entity_texture(entity: Entity, texture: Texture) {
 #[doc(alias = "b3dClearEntityTexture")]
 #[track_caller]
 pub fn b3d_clear_entity_texture(entity: Entity) {
-    call("b3d_clear_entity_texture", |engine| {
-        edit(&mut engine.scene, entity, |material| material.image = None)
-    })
+    call("b3d_clear_entity_texture", |engine| edit(engine, entity, |material| material.image = None))
 }
 
-/// Sets a mesh's colour, which multiplies its textures and the colours in its file. It starts white.
+/// Sets an entity's colour, which multiplies its textures and the colours in its file. It starts white.
 ///
-/// Copies may share it: see [`b3d_copy_entity`](crate::b3d_copy_entity).
+/// Copies may share it, and all else here but the tint: see [`b3d_copy_entity`](crate::b3d_copy_entity).
 #[doc(alias("b3dSetEntityColor", "EntityColor"))]
 #[track_caller]
 pub fn b3d_set_entity_color(entity: Entity, r: f32, g: f32, b: f32) {
     call("b3d_set_entity_color", |engine| {
         let color = check::color(r, g, b)?;
-        edit(&mut engine.scene, entity, |material| material.color = color)
+        paint(engine, entity, |paint| paint.color = color)
     })
 }
 
-/// A mesh's colour, without its tint.
+/// An entity's colour, without its tint.
 #[doc(alias = "b3dGetEntityColor")]
 #[track_caller]
 pub fn b3d_get_entity_color(entity: Entity) -> Vec3 {
-    call("b3d_get_entity_color", |Engine { scene, .. }| {
-        Ok(scene.model(scene.find_model("entity", entity)?).material.borrow().color)
-    })
+    read("b3d_get_entity_color", entity, |model| model.paint().color)
 }
 
 /// Multiplies the colour of this entity alone, even if its copies share that colour. It starts white.
@@ -125,21 +87,50 @@ pub fn b3d_get_entity_color(entity: Entity) -> Vec3 {
 #[track_caller]
 pub fn b3d_set_entity_tint(entity: Entity, r: f32, g: f32, b: f32) {
     call("b3d_set_entity_tint", |Engine { scene, .. }| {
-        scene.set_tint(scene.find_model("entity", entity)?, check::color(r, g, b)?);
+        scene.edit_model(scene.find_model(entity)?).tint = check::color(r, g, b)?;
         Ok(())
     })
 }
 
-/// A mesh's tint.
+/// An entity's tint.
 #[doc(alias = "b3dGetEntityTint")]
 #[track_caller]
 pub fn b3d_get_entity_tint(entity: Entity) -> Vec3 {
-    call("b3d_get_entity_tint", |Engine { scene, .. }| {
-        Ok(scene.model(scene.find_model("entity", entity)?).tint)
+    read("b3d_get_entity_tint", entity, |model| model.tint)
+}
+
+/// Fades an entity, from 1 for solid to 0 for unseen. One that overshoots, as a fade easily does, is clamped.
+#[doc(alias("b3dSetEntityAlpha", "EntityAlpha"))]
+#[track_caller]
+pub fn b3d_set_entity_alpha(entity: Entity, alpha: f32) {
+    call("b3d_set_entity_alpha", |engine| {
+        let alpha = check::finite("alpha", alpha)?.clamp(0.0, 1.0);
+        paint(engine, entity, |paint| paint.alpha = alpha)
     })
 }
 
-/// Scales a mesh's texture coordinates, and then offsets them. A scale of 4 repeats a texture four times.
+/// An entity's alpha, which starts at 1.
+#[doc(alias = "b3dGetEntityAlpha")]
+#[track_caller]
+pub fn b3d_get_entity_alpha(entity: Entity) -> f32 {
+    read("b3d_get_entity_alpha", entity, |model| model.paint().alpha)
+}
+
+/// Sets how an entity reflects, in place of what its file says. Both run from 0 to 1: `metallic` from paint
+/// to bare metal, and `roughness` from a polish to chalk. A mesh built in code starts at 0 and 0.6.
+#[doc(alias("b3dSetEntitySurface", "EntityShininess"))]
+#[track_caller]
+pub fn b3d_set_entity_surface(entity: Entity, metallic: f32, roughness: f32) {
+    call("b3d_set_entity_surface", |engine| {
+        let (metallic, roughness) = (
+            check::within("metallic", metallic, 0.0..=1.0)?,
+            check::within("roughness", roughness, 0.0..=1.0)?,
+        );
+        edit(engine, entity, |material| material.finish = Some(Finish { metallic, roughness }))
+    })
+}
+
+/// Scales an entity's texture coordinates, and then offsets them. A scale of 4 repeats a texture four times.
 #[doc(alias("b3dSetEntityUV", "ScaleTexture", "PositionTexture"))]
 #[track_caller]
 pub fn b3d_set_entity_uv(entity: Entity, scale_u: f32, scale_v: f32, offset_u: f32, offset_v: f32) {
@@ -147,19 +138,49 @@ pub fn b3d_set_entity_uv(entity: Entity, scale_u: f32, scale_v: f32, offset_u: f
         let scale = Vec2::new(check::coordinate("scale_u", scale_u)?, check::coordinate("scale_v", scale_v)?);
         let offset =
             Vec2::new(check::coordinate("offset_u", offset_u)?, check::coordinate("offset_v", offset_v)?);
-        edit(&mut engine.scene, entity, |material| (material.uv_scale, material.uv_offset) = (scale, offset))
+        edit(engine, entity, |material| (material.uv_scale, material.uv_offset) = (scale, offset))
     })
 }
 
-/// Sets a mesh's effects: 0, or any of `FX_*` together.
+/// Sets an entity's effects: 0, or any of `FX_*` together.
 #[doc(alias("b3dSetEntityFX", "EntityFX"))]
 #[track_caller]
 pub fn b3d_set_entity_fx(entity: Entity, flags: i32) {
     call("b3d_set_entity_fx", |engine| {
-        let flags = check::flags(flags, FX_FULL_BRIGHT | FX_TWO_SIDED, "FX_FULL_BRIGHT or FX_TWO_SIDED")?;
-        edit(&mut engine.scene, entity, |material| {
-            material.full_bright = flags & FX_FULL_BRIGHT != 0;
-            material.two_sided = flags & FX_TWO_SIDED != 0;
-        })
+        let known = FX_FULL_BRIGHT | FX_NO_FOG | FX_TWO_SIDED;
+        let flags = check::flags(flags, known, "FX_FULL_BRIGHT, FX_NO_FOG or FX_TWO_SIDED")?;
+        let [full_bright, no_fog, two_sided] =
+            [FX_FULL_BRIGHT, FX_NO_FOG, FX_TWO_SIDED].map(|flag| flags & flag != 0);
+        edit(engine, entity, |material| material.effects = Effects { full_bright, no_fog, two_sided })
     })
+}
+
+/// An entity's `FX_*` flags.
+#[doc(alias = "b3dGetEntityFX")]
+#[track_caller]
+pub fn b3d_get_entity_fx(entity: Entity) -> i32 {
+    read("b3d_get_entity_fx", entity, |model| {
+        let Effects { full_bright, no_fog, two_sided } = model.material().effects;
+        FX_FULL_BRIGHT * i32::from(full_bright)
+            + FX_NO_FOG * i32::from(no_fog)
+            + FX_TWO_SIDED * i32::from(two_sided)
+    })
+}
+
+/// Sets how an entity joins what is behind it: one of `BLEND_*`. At 0, where it starts, its file or its
+/// texture decides.
+#[doc(alias("b3dSetEntityBlend", "EntityBlend"))]
+#[track_caller]
+pub fn b3d_set_entity_blend(entity: Entity, blend: i32) {
+    call("b3d_set_entity_blend", |engine| {
+        let blend = check::choice("blend", blend, &BLENDS, "0, BLEND_ALPHA, BLEND_MULTIPLY or BLEND_ADD")?;
+        edit(engine, entity, |material| material.blend = blend)
+    })
+}
+
+/// What [`b3d_set_entity_blend`] last set.
+#[doc(alias = "b3dGetEntityBlend")]
+#[track_caller]
+pub fn b3d_get_entity_blend(entity: Entity) -> i32 {
+    read("b3d_get_entity_blend", entity, |model| check::number_of(model.material().blend, &BLENDS))
 }

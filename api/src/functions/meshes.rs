@@ -6,14 +6,14 @@ use std::rc::Rc;
 use b3d_render::Vertex;
 use glam::{Vec2, Vec3};
 
-use crate::assets::{Geometry, Primitive, gltf};
+use crate::assets::{Geometry, Primitive, load_model};
 use crate::check::{self, MAX_COORDINATE};
 use crate::engine::{Engine, call, try_call};
 use crate::error::{Fault, Outcome};
 use crate::handle::Entity;
 use crate::scene::Materials;
 
-/// A flag of [`b3d_load_mesh`]: each copy has its own colour, texture and UV transform.
+/// A flag of [`b3d_load_mesh`]: each copy has its own material, and not one that all share.
 pub const BBR_TEXTURE_UV: i32 = 1;
 
 const MAX_SEGMENTS: i32 = 1024;
@@ -77,18 +77,18 @@ pub fn b3d_create_capsule(radius: f32, height: f32) -> Entity {
     })
 }
 
-/// Loads a glTF 2.0 or GLB file as one entity. `flags` is 0 or [`BBR_TEXTURE_UV`].
+/// Loads a glTF 2.0, GLB or OBJ file as one entity. `flags` is 0 or [`BBR_TEXTURE_UV`].
 ///
 /// The nodes of the file's scene are flattened, and mirrored in Z so that the model looks as it did
-/// in the modeller. A texture that cannot be read is a warning, and the mesh loads without it. Only
-/// embedded data, and paths relative to the model, are ever opened.
+/// in the modeller. A texture or an MTL file that cannot be read is a warning, and the mesh loads without
+/// it. Only embedded data, and paths relative to the model, are ever opened.
 #[doc(alias("b3dLoadMesh", "LoadMesh"))]
 #[track_caller]
 pub fn b3d_load_mesh(path: impl AsRef<Path>, flags: i32) -> Entity {
     let path = path.as_ref();
     call("b3d_load_mesh", |engine| {
         let own = check::flags(flags, BBR_TEXTURE_UV, "0 or BBR_TEXTURE_UV")? == BBR_TEXTURE_UV;
-        let loaded = gltf::load(path).map_err(|cause| Fault::unreadable(path, cause))?;
+        let loaded = load_model(path).map_err(|cause| Fault::unreadable(path, cause))?;
         for warning in loaded.warnings {
             engine.site.warn(format_args!("\"{}\": {warning}", path.display()));
         }
@@ -101,7 +101,7 @@ pub fn b3d_load_mesh(path: impl AsRef<Path>, flags: i32) -> Entity {
 #[track_caller]
 pub fn b3d_copy_mesh(entity: Entity) -> Entity {
     call("b3d_copy_mesh", |Engine { scene, .. }| {
-        let copy = scene.copy_mesh(scene.find_model("entity", entity)?)?;
+        let copy = scene.copy_mesh(scene.find_mesh("entity", entity)?)?;
         Ok(scene[copy].handle)
     })
 }
@@ -145,7 +145,7 @@ fn vertex_index(geometry: &Geometry, argument: &'static str, index: i32) -> Outc
 #[track_caller]
 pub fn b3d_add_vertex(mesh: Entity, x: f32, y: f32, z: f32, u: f32, v: f32) -> i32 {
     let added = try_call("b3d_add_vertex", |Engine { scene, .. }| {
-        let node = scene.find_model("mesh", mesh)?;
+        let node = scene.find_mesh("mesh", mesh)?;
         let (position, uv) =
             (check::coordinates(x, y, z)?, Vec2::new(check::finite("u", u)?, check::finite("v", v)?));
         let index = next_number(scene.geometry(node).vertices().len(), Geometry::MAX_VERTICES, "vertices")?;
@@ -160,7 +160,7 @@ pub fn b3d_add_vertex(mesh: Entity, x: f32, y: f32, z: f32, u: f32, v: f32) -> i
 #[track_caller]
 pub fn b3d_add_triangle(mesh: Entity, a: i32, b: i32, c: i32) -> i32 {
     let added = try_call("b3d_add_triangle", |Engine { scene, .. }| {
-        let node = scene.find_model("mesh", mesh)?;
+        let node = scene.find_mesh("mesh", mesh)?;
         let geometry = scene.geometry(node);
         let corners = [
             vertex_index(geometry, "a", a)?,
@@ -179,7 +179,7 @@ pub fn b3d_add_triangle(mesh: Entity, a: i32, b: i32, c: i32) -> i32 {
 #[track_caller]
 pub fn b3d_set_vertex_position(mesh: Entity, index: i32, x: f32, y: f32, z: f32) {
     call("b3d_set_vertex_position", |Engine { scene, .. }| {
-        let node = scene.find_model("mesh", mesh)?;
+        let node = scene.find_mesh("mesh", mesh)?;
         let (index, position) =
             (vertex_index(scene.geometry(node), "index", index)?, check::coordinates(x, y, z)?);
         scene.edit_geometry(node).vertex_mut(index).position = position;
@@ -189,7 +189,7 @@ pub fn b3d_set_vertex_position(mesh: Entity, index: i32, x: f32, y: f32, z: f32)
 
 #[track_caller]
 fn read<T: Default>(function: &'static str, mesh: Entity, part: impl FnOnce(&Geometry) -> Outcome<T>) -> T {
-    call(function, |Engine { scene, .. }| part(scene.geometry(scene.find_model("mesh", mesh)?)))
+    call(function, |Engine { scene, .. }| part(scene.geometry(scene.find_mesh("mesh", mesh)?)))
 }
 
 /// A vertex's position in the mesh's own space.
@@ -229,6 +229,6 @@ pub fn b3d_get_mesh_bounds(mesh: Entity) -> (Vec3, Vec3) {
 #[track_caller]
 pub fn b3d_update_normals(mesh: Entity) {
     call("b3d_update_normals", |Engine { scene, .. }| {
-        scene.find_model("mesh", mesh).map(|node| scene.edit_geometry(node).update_normals())
+        scene.find_mesh("mesh", mesh).map(|node| scene.edit_geometry(node).update_normals())
     })
 }

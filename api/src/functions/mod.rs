@@ -1,10 +1,12 @@
 //! The public functions, a file for each family. Each looks up, converts, and makes one call.
 
+mod billboards;
 mod bodies;
 mod body_modes;
 mod body_settings;
 mod body_state;
 mod cameras;
+mod collisions;
 mod contacts;
 mod entities;
 mod filters;
@@ -15,16 +17,20 @@ mod lights;
 mod materials;
 mod meshes;
 mod physics;
+mod picking;
 mod queries;
 mod screen;
 mod spaces;
+mod textures;
 mod transforms;
 
+pub use self::billboards::*;
 pub use self::bodies::*;
 pub use self::body_modes::*;
 pub use self::body_settings::*;
 pub use self::body_state::*;
 pub use self::cameras::*;
+pub use self::collisions::*;
 pub use self::contacts::*;
 pub use self::entities::*;
 pub use self::filters::*;
@@ -35,7 +41,9 @@ pub use self::lights::*;
 pub use self::materials::*;
 pub use self::meshes::*;
 pub use self::physics::*;
+pub use self::picking::*;
 pub use self::queries::*;
 pub use self::screen::*;
 pub use self::spaces::*;
+pub use self::textures::*;
 pub use self::transforms::*;

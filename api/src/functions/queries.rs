@@ -4,15 +4,16 @@ use b3d_physics::{MAX_SIZE, MIN_SIZE, Shape};
 use glam::{Quat, Vec3};
 
 use crate::check;
+use crate::collide::Meeting;
 use crate::engine::{Engine, call};
 use crate::error::{Blame, Outcome};
 use crate::handle::Entity;
 
-/// Where a cast met a body.
+/// Where a cast, a pick or a moving entity met something.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// The body's entity.
+    /// The entity that was met.
     pub entity: Entity,
     /// The point of its surface, in the world.
     pub point: Vec3,
@@ -20,7 +21,7 @@ pub struct Hit {
     pub normal: Vec3,
     /// How far the ray, or the sphere's centre, had gone, in metres.
     pub distance: f32,
-    /// The body's [tag](crate::b3d_set_physics_body_material).
+    /// The [tag](crate::b3d_set_physics_body_material) of the entity's body, or 0 if it has none.
     pub material: i32,
 }
 
@@ -45,7 +46,7 @@ pub fn b3d_ray_cast(origin: impl Into<Vec3>, delta: impl Into<Vec3>, mask: u32) 
     call("b3d_ray_cast", |engine| {
         let origin = check::point("origin", origin)?.as_dvec3();
         let hits = engine.physics().cast(mask, |world, filter| world.ray_cast(origin, delta, filter));
-        hits.blame("delta")?.first().map(|found| hit(engine, found)).transpose()
+        hits.blame("delta")?.first().map(|found| body_hit(engine, found)).transpose()
     })
 }
 
@@ -57,7 +58,7 @@ pub fn b3d_ray_cast_all(origin: impl Into<Vec3>, delta: impl Into<Vec3>, mask: u
     call("b3d_ray_cast_all", |engine| {
         let origin = check::point("origin", origin)?.as_dvec3();
         let hits = engine.physics().cast(mask, |world, filter| world.ray_cast_all(origin, delta, filter));
-        hits.blame("delta")?.iter().map(|found| hit(engine, found)).collect()
+        hits.blame("delta")?.iter().map(|found| body_hit(engine, found)).collect()
     })
 }
 
@@ -78,7 +79,7 @@ pub fn b3d_sphere_cast(
         let hits = engine
             .physics()
             .cast(mask, |world, filter| world.shape_cast(&sphere, origin, Quat::IDENTITY, delta, filter));
-        hits.blame("delta")?.first().map(|found| hit(engine, found)).transpose()
+        hits.blame("delta")?.first().map(|found| body_hit(engine, found)).transpose()
     })
 }
 
@@ -98,8 +99,14 @@ fn sphere(radius: f32) -> Outcome<Shape> {
     Ok(Shape::sphere(check::within("radius", radius, 0.0..=MAX_SIZE / 2.0)?.max(MIN_SIZE / 2.0))?)
 }
 
-fn hit(engine: &mut Engine, &(entity, found): &(Entity, b3d_physics::Hit)) -> Outcome<Hit> {
-    let body = engine.scene[engine.scene.find("entity", entity)?].body().unwrap_or_default();
-    let material = *engine.simulation.material(body)?;
-    Ok(Hit { entity, point: found.point.as_vec3(), normal: found.normal, distance: found.distance, material })
+pub(super) fn body_hit(engine: &mut Engine, &(entity, found): &(Entity, b3d_physics::Hit)) -> Outcome<Hit> {
+    let b3d_physics::Hit { point, normal, distance, .. } = found;
+    entity_hit(engine, Meeting { entity, point: point.as_vec3(), normal, distance })
+}
+
+pub(super) fn entity_hit(engine: &mut Engine, meeting: Meeting) -> Outcome<Hit> {
+    let Meeting { entity, point, normal, distance } = meeting;
+    let body = engine.scene.node_of(entity).and_then(|node| engine.scene[node].body());
+    let material = body.map_or(Ok(0), |body| engine.simulation.material(body).copied())?;
+    Ok(Hit { entity, point, normal, distance, material })
 }

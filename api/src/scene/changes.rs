@@ -14,6 +14,10 @@ pub(super) struct Changes {
     pub restyled_meshes: Pending,
     /// Nodes with a body that was moved or scaled by anything but its own simulation.
     pub displaced: Pending,
+    /// Nodes with a collider that has moved, changed or gone.
+    pub colliders: Pending,
+    /// Meshes whose triangles have changed.
+    pub reshaped_meshes: Pending,
 }
 
 fn nodes(indices: Vec<u32>) -> impl Iterator<Item = NodeId> {
@@ -38,6 +42,28 @@ impl Scene {
             }
         }
         nodes(self.changes.restyled.take())
+    }
+
+    /// The caller must ask where each listed collider is, or that collider is not listed again.
+    pub fn take_colliders(&mut self) -> impl Iterator<Item = NodeId> + use<> {
+        for mesh in self.changes.reshaped_meshes.take() {
+            let users = self.meshes.get(mesh).into_iter().flat_map(|mesh| &mesh.users);
+            for user in users.filter(|user| self.colliders.get(user.index()).is_some()) {
+                self.changes.colliders.insert(user.index());
+            }
+        }
+        nodes(self.changes.colliders.take())
+    }
+
+    #[inline]
+    pub(super) fn list_collider(&mut self, node: NodeId) {
+        if self.collider(node).is_some() {
+            self.changes.colliders.insert(node.index());
+        }
+    }
+
+    pub fn list_all_colliders(&mut self) {
+        self.colliders.indices().for_each(|index| self.changes.colliders.insert(index));
     }
 
     /// Lists a node for the next frame too, because it is drawn between two poses.

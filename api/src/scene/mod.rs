@@ -1,7 +1,11 @@
 //! Entities: their hierarchy, their transforms and what they show.
 
 mod changes;
+mod colliders;
+mod copies;
+mod directory;
 mod kind;
+mod material;
 mod models;
 mod motion;
 mod pose;
@@ -13,31 +17,30 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use self::changes::Changes;
-pub(crate) use self::kind::{Kind, Light};
+pub(crate) use self::colliders::{Collider, Method};
+use self::directory::Directory;
+pub(crate) use self::kind::{Beam, Kind, Light};
+pub(crate) use self::material::{Effects, Material, Paint};
 use self::models::Mesh;
-pub(crate) use self::models::{Material, Materials};
+pub(crate) use self::models::{Materials, Model};
 pub(crate) use self::motion::{MotionId, Tie};
 use self::motion::{Motions, Teleport};
 pub(crate) use self::transform::{Placement, Transform};
 pub(crate) use self::tree::NodeId;
 use self::tree::Tree;
 use self::world::{Freshness, Resolved};
-use crate::arena::Arena;
-use crate::error::{Fault, Outcome};
+use crate::arena::{Arena, Sparse};
+use crate::error::Outcome;
 use crate::handle::{Body, Entity};
 
+/// What every entity has. The scene keeps all that only some have apart, so that a copy is small.
 pub(crate) struct Node {
     pub handle: Entity,
     pub kind: Kind,
-    pub name: Option<Rc<str>>,
     hidden: bool,
     /// While a body drives the node, this only serves to work out its scale.
     local: Transform,
-    /// Valid while the node is fresh.
-    resolved: Resolved,
     body: Option<Body>,
     /// Present while a body drives the node.
     motion: Option<MotionId>,
@@ -63,11 +66,15 @@ impl Node {
 
 #[derive(Default)]
 pub(crate) struct Scene {
-    ids: FxHashMap<Entity, NodeId>,
+    directory: Directory,
     nodes: Arena<Node>,
     tree: Tree,
     /// By node. Apart from the nodes, so that a step need not touch them.
     freshness: Vec<Freshness>,
+    /// For the nodes that have a parent, and valid while they are fresh. The others are their own.
+    resolved: Sparse<Resolved>,
+    names: Sparse<Rc<str>>,
+    colliders: Sparse<Collider>,
     /// Scratch space for the climb to a fresh ancestor.
     stale_path: Vec<NodeId>,
     meshes: Arena<Mesh>,
@@ -92,8 +99,9 @@ impl IndexMut<NodeId> for Scene {
 }
 
 impl Scene {
-    pub fn contains(&self, entity: Entity) -> bool {
-        self.ids.contains_key(&entity)
+    #[inline]
+    pub fn node_of(&self, entity: Entity) -> Option<NodeId> {
+        self.directory.get(entity)
     }
 
     /// A node that may have been freed.
@@ -102,38 +110,14 @@ impl Scene {
     }
 
     /// The node of an entity that was passed as `argument`.
+    #[inline]
     pub fn find(&self, argument: &'static str, entity: Entity) -> Outcome<NodeId> {
-        self.ids.get(&entity).copied().ok_or_else(|| entity.unknown(argument))
+        self.node_of(entity).ok_or_else(|| entity.unknown(argument))
     }
 
     /// Like [`find`](Self::find), with `None` for [`Entity::WORLD`].
     pub fn find_space(&self, argument: &'static str, entity: Entity) -> Outcome<Option<NodeId>> {
         (entity != Entity::WORLD).then(|| self.find(argument, entity)).transpose()
-    }
-
-    /// Like [`find`](Self::find), for an entity that must be a mesh.
-    pub fn find_model(&self, argument: &'static str, entity: Entity) -> Outcome<NodeId> {
-        let node = self.find(argument, entity)?;
-        match &self[node].kind {
-            Kind::Model(_) => Ok(node),
-            other => Err(wrong_kind(argument, entity, other, "mesh")),
-        }
-    }
-
-    pub fn find_camera(&mut self, entity: Entity) -> Outcome<&mut b3d_render::Camera> {
-        let node = self.find("camera", entity)?;
-        match &mut self[node].kind {
-            Kind::Camera(camera) => Ok(camera),
-            other => Err(wrong_kind("camera", entity, other, "camera")),
-        }
-    }
-
-    pub fn find_light(&mut self, entity: Entity) -> Outcome<&mut Light> {
-        let node = self.find("light", entity)?;
-        match &mut self[node].kind {
-            Kind::Light(light) => Ok(light),
-            other => Err(wrong_kind("light", entity, other, "light")),
-        }
     }
 
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
@@ -149,6 +133,25 @@ impl Scene {
         self.tree.subtree(root)
     }
 
+    /// Whether `node` is `root` or lies below it.
+    #[inline]
+    pub fn is_within(&self, node: NodeId, root: NodeId) -> bool {
+        node == root || (self.tree.first_child(root).is_some() && self.tree.is_within(node, root))
+    }
+
+    /// How many ancestors a node has.
+    pub fn depth(&self, node: NodeId) -> usize {
+        std::iter::successors(self.parent(node), |&node| self.parent(node)).count()
+    }
+
+    pub fn name(&self, node: NodeId) -> Option<&str> {
+        self.names.get(node.index()).map(|name| &**name)
+    }
+
+    pub fn set_name(&mut self, node: NodeId, name: &str) {
+        self.names.insert(node.index(), name.into());
+    }
+
     /// The nodes that have no parent, oldest first.
     pub fn roots(&self) -> Vec<NodeId> {
         let nodes = self.nodes.iter().map(|(index, _)| NodeId::new(index));
@@ -162,68 +165,23 @@ impl Scene {
         self.fixtures.values().copied().collect()
     }
 
-    /// Adds a pivot, a camera or a light. A model starts as a pivot, and is then seated.
+    #[inline]
     pub fn add(&mut self, kind: Kind, local: Transform) -> Outcome<NodeId> {
         let handle = Entity::next()?;
         let is_fixture = matches!(kind, Kind::Camera(_) | Kind::Light(_));
-        let node = NodeId::new(self.nodes.insert(Node {
-            handle,
-            kind,
-            name: None,
-            hidden: false,
-            local,
-            resolved: Resolved::WORLD,
-            body: None,
-            motion: None,
-            trail: None,
-            teleport: Teleport::default(),
-        }));
-        self.ids.insert(handle, node);
-        self.tree.insert(node);
-        self.freshness.resize(self.freshness.len().max(node.slot() + 1), Freshness::Stale);
-        self.freshness[node.slot()] = Freshness::Stale;
+        let (body, motion, trail, teleport) = Default::default();
+        let node = Node { handle, kind, hidden: false, local, body, motion, trail, teleport };
+        let node = NodeId::new(self.nodes.insert(node));
+        self.directory.insert(handle, node);
+        match self.freshness.get_mut(node.slot()) {
+            Some(freshness) => *freshness = Freshness::Stale,
+            None => self.freshness.push(Freshness::Stale),
+        }
         if is_fixture {
             self.fixtures.insert(handle, node);
         }
+        self.seat(node);
         Ok(node)
-    }
-
-    /// A shallow copy of one node, with no parent.
-    pub fn copy(&mut self, source: NodeId) -> Outcome<NodeId> {
-        let (kind, model) = match &self[source].kind {
-            Kind::Pivot => (Kind::Pivot, None),
-            Kind::Model(model) => (Kind::Pivot, Some(model.clone())),
-            Kind::Camera(camera) => (Kind::Camera(camera.clone()), None),
-            Kind::Light(light) => (Kind::Light(*light), None),
-        };
-        let local = self.local(source);
-        let node = self.add(kind, local)?;
-        (self[node].name, self[node].hidden) = (self[source].name.clone(), self[source].hidden);
-        if let Some(model) = model {
-            self.seat(node, model);
-        }
-        Ok(node)
-    }
-
-    /// A copy of a whole subtree, shown, with its own materials.
-    pub fn clone_tree(&mut self, root: NodeId) -> Outcome<NodeId> {
-        // Each source on the way down from the root, with its copy.
-        let mut path: Vec<(NodeId, NodeId)> = Vec::new();
-        for source in self.subtree(root).collect::<Vec<_>>() {
-            let node = self.copy(source).inspect_err(|_| {
-                if let Some(&(_, unfinished)) = path.first() {
-                    self.remove(unfinished);
-                }
-            })?;
-            self[node].hidden = false;
-            if let Kind::Model(model) = &mut self[node].kind {
-                model.unshare_material();
-            }
-            while path.pop_if(|(above, _)| Some(*above) != self.parent(source)).is_some() {}
-            self.tree.set_parent(node, path.last().map(|&(_, parent)| parent));
-            path.push((source, node));
-        }
-        Ok(path[0].1)
     }
 
     /// Frees a subtree, and returns the bodies that it had.
@@ -231,35 +189,46 @@ impl Scene {
         self.tree.set_parent(root, None);
         let mut bodies = Vec::new();
         let mut next = Some(root);
-        while let Some(id) = next {
-            next = self.tree.first_child(id).or_else(|| self.tree.skip(id, root));
-            let node = self.nodes.remove(id.index());
-            self.ids.remove(&node.handle);
-            bodies.extend(node.body);
-            if let Some(motion) = node.motion.or(node.trail) {
-                self.motions.remove(motion);
-            }
-            match &node.kind {
-                Kind::Pivot => {}
-                Kind::Model(model) => {
-                    self.unseat(model);
-                    self.changes.restyled.insert(id.index());
-                }
-                Kind::Camera(_) | Kind::Light(_) => drop(self.fixtures.remove(&node.handle)),
-            }
+        while let Some(top) = next {
+            let leaf = self.tree.first_leaf(top);
+            next = self.tree.parent(leaf);
+            self.tree.set_parent(leaf, None);
+            bodies.extend(self.remove_alone(leaf));
         }
         bodies
+    }
+
+    /// Frees a node that has no relatives.
+    fn remove_alone(&mut self, id: NodeId) -> Option<Body> {
+        let node = self.nodes.remove(id.index());
+        self.directory.remove(node.handle);
+        self.resolved.remove(id.index());
+        self.names.remove(id.index());
+        self.list_collider(id);
+        self.colliders.remove(id.index());
+        if let Some(motion) = node.motion_id() {
+            self.motions.remove(motion);
+        }
+        match &node.kind {
+            Kind::Pivot => {}
+            Kind::Model(model) => {
+                self.unseat(model);
+                self.changes.restyled.insert(id.index());
+            }
+            Kind::Camera(_) | Kind::Light(_) => drop(self.fixtures.remove(&node.handle)),
+        }
+        node.body
     }
 
     pub fn set_hidden(&mut self, node: NodeId, hidden: bool) {
         if std::mem::replace(&mut self[node].hidden, hidden) != hidden {
             self.invalidate(node);
+            // It was not on its way here while it was hidden.
+            if !hidden {
+                self.reset_sweeps(node);
+            }
         }
     }
-}
-
-fn wrong_kind(argument: &'static str, entity: Entity, kind: &Kind, wanted: &str) -> Fault {
-    Fault::argument(argument, format!("entity {} is a {}, not a {wanted}", entity.0, kind.noun()))
 }
 
 #[cfg(test)]

@@ -1,33 +1,15 @@
 //! Entities that show a mesh, and what their copies share.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
-use glam::{Vec2, Vec3};
+use b3d_render::Billboard;
+use glam::Vec3;
 
-use super::{Kind, NodeId, Scene, Transform};
-use crate::assets::{Geometry, Image};
+use super::{Kind, Material, NodeId, Paint, Scene, Transform};
+use crate::assets::Geometry;
 use crate::error::Outcome;
 use crate::units::WHITE;
-
-/// What an entity lays over the colours and textures of its mesh.
-#[derive(Clone)]
-pub(crate) struct Material {
-    /// sRGB, 0 to 255.
-    pub color: Vec3,
-    pub image: Option<Rc<Image>>,
-    pub uv_scale: Vec2,
-    pub uv_offset: Vec2,
-    pub full_bright: bool,
-    pub two_sided: bool,
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        let (uv_scale, uv_offset) = (Vec2::ONE, Vec2::ZERO);
-        Self { color: WHITE, image: None, uv_scale, uv_offset, full_bright: false, two_sided: false }
-    }
-}
 
 /// Whether a change to the material of one copy reaches the others.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +22,6 @@ pub(crate) enum Materials {
 pub(super) struct Mesh {
     /// Other meshes, and collision shapes, may hold the same geometry: an edit copies it first.
     geometry: Rc<Geometry>,
-    materials: Materials,
     pub users: Vec<NodeId>,
 }
 
@@ -49,46 +30,66 @@ pub(crate) struct Model {
     mesh: u32,
     /// Its place among the mesh's users.
     seat: u32,
+    materials: Materials,
     /// Copies with their own materials still point to one, until they change it.
-    pub material: Rc<RefCell<Material>>,
+    material: Rc<RefCell<Material>>,
+    /// Stands in for the paint of an own material, so that colouring a million copies allocates nothing.
+    own_paint: Paint,
     /// sRGB, 0 to 255.
     pub tint: Vec3,
+    /// Present for a billboard.
+    pub facing: Option<Billboard>,
 }
 
 impl Model {
+    pub fn material(&self) -> Ref<'_, Material> {
+        self.material.borrow()
+    }
+
+    pub fn paint(&self) -> Paint {
+        match self.materials {
+            Materials::Shared => self.material().shared_paint,
+            Materials::Own => self.own_paint,
+        }
+    }
+
+    /// Makes sure that no change to its material reaches another model, or comes from one.
     pub(super) fn unshare_material(&mut self) {
-        let own = self.material.borrow().clone();
-        self.material = Rc::new(RefCell::new(own));
+        if self.materials == Materials::Shared {
+            self.copy_material();
+        }
+    }
+
+    fn copy_material(&mut self) {
+        let copy = self.material().clone();
+        self.material = Rc::new(RefCell::new(copy));
     }
 }
 
 impl Scene {
     pub fn add_model(&mut self, geometry: Rc<Geometry>, materials: Materials) -> Outcome<NodeId> {
-        let node = self.add(Kind::Pivot, Transform::IDENTITY)?;
-        let mesh = self.meshes.insert(Mesh { geometry, materials, users: Vec::new() });
-        self.seat(node, Model { mesh, seat: 0, material: Rc::default(), tint: WHITE });
-        Ok(node)
+        let mesh = self.meshes.insert(Mesh { geometry, users: Vec::new() });
+        let (material, own_paint) = Default::default();
+        let model = Model { mesh, seat: 0, materials, material, own_paint, tint: WHITE, facing: None };
+        self.add(Kind::Model(model), Transform::IDENTITY).inspect_err(|_| drop(self.meshes.remove(mesh)))
     }
 
-    /// A copy of a model whose vertices and material are its own.
-    pub fn copy_mesh(&mut self, source: NodeId) -> Outcome<NodeId> {
-        let node = self.copy(source)?;
-        let mut model = self.model(node).clone();
-        let Mesh { geometry, materials, .. } = &self.meshes[model.mesh];
-        let mesh = Mesh { geometry: Rc::clone(geometry), materials: *materials, users: Vec::new() };
-        self.unseat(&model);
-        model.mesh = self.meshes.insert(mesh);
-        model.unshare_material();
-        self.seat(node, model);
-        Ok(node)
+    /// Gives a model vertices and a material that it shares with nothing.
+    pub(super) fn unshare_mesh(&mut self, node: NodeId) {
+        let mesh = Mesh { geometry: Rc::clone(self.geometry(node)), users: Vec::new() };
+        self.unseat(&self.model(node).clone());
+        self.model_mut(node).mesh = self.meshes.insert(mesh);
+        self.model_mut(node).unshare_material();
+        self.seat(node);
     }
 
-    /// Makes `node` show `model`, as one more user of its mesh.
-    pub(super) fn seat(&mut self, node: NodeId, mut model: Model) {
+    /// Counts a model among the users of its mesh.
+    #[inline]
+    pub(super) fn seat(&mut self, node: NodeId) {
+        let Kind::Model(model) = &mut self.nodes[node.index()].kind else { return };
         let users = &mut self.meshes[model.mesh].users;
         model.seat = users.len() as u32;
         users.push(node);
-        self[node].kind = Kind::Model(model);
         self.changes.restyled.insert(node.index());
     }
 
@@ -113,30 +114,43 @@ impl Scene {
         model
     }
 
+    /// For a change that is to this model alone.
+    pub fn edit_model(&mut self, node: NodeId) -> &mut Model {
+        self.changes.restyled.insert(node.index());
+        self.model_mut(node)
+    }
+
     pub fn geometry(&self, node: NodeId) -> &Rc<Geometry> {
         &self.meshes[self.model(node).mesh].geometry
+    }
+
+    /// The geometry of any node, if that is a mesh with something to hit.
+    pub fn triangles(&self, node: NodeId) -> Option<&Rc<Geometry>> {
+        self[node].kind.is_mesh().then(|| self.geometry(node)).filter(|mesh| !mesh.triangles().is_empty())
     }
 
     pub fn edit_geometry(&mut self, node: NodeId) -> &mut Geometry {
         let mesh = self.model(node).mesh;
         self.changes.restyled_meshes.insert(mesh);
+        self.changes.reshaped_meshes.insert(mesh);
         Rc::make_mut(&mut self.meshes[mesh].geometry)
     }
 
     pub fn edit_material(&mut self, node: NodeId, edit: impl FnOnce(&mut Material)) {
-        let Model { mesh, ref material, .. } = *self.model(node);
+        let Model { mesh, materials, ref material, .. } = *self.model(node);
         if Rc::strong_count(material) > 1 {
-            match self.meshes[mesh].materials {
+            match materials {
                 Materials::Shared => self.changes.restyled_meshes.insert(mesh),
-                Materials::Own => self.model_mut(node).unshare_material(),
+                Materials::Own => self.model_mut(node).copy_material(),
             }
         }
-        self.changes.restyled.insert(node.index());
-        edit(&mut self.model(node).material.borrow_mut());
+        edit(&mut self.edit_model(node).material.borrow_mut());
     }
 
-    pub fn set_tint(&mut self, node: NodeId, tint: Vec3) {
-        self.model_mut(node).tint = tint;
-        self.changes.restyled.insert(node.index());
+    pub fn edit_paint(&mut self, node: NodeId, edit: impl FnOnce(&mut Paint)) {
+        match self.model(node).materials {
+            Materials::Shared => self.edit_material(node, |material| edit(&mut material.shared_paint)),
+            Materials::Own => edit(&mut self.edit_model(node).own_paint),
+        }
     }
 }

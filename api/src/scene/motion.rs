@@ -79,6 +79,7 @@ pub(crate) struct Drawn {
     pub rotation: Quat,
     /// Whether it lies between two steps, and so will differ in the next frame.
     pub in_motion: bool,
+    pub visible: bool,
 }
 
 /// Which parts of a driven entity's pose the program has set since its body last heard.
@@ -150,8 +151,9 @@ impl Scene {
     }
 
     /// Where a node is drawn, `blend` of the way from the step before the last to the last.
+    #[inline]
     pub fn drawn(&mut self, node: NodeId, blend: f32) -> Drawn {
-        let Resolved { placement, driver, .. } = *self.resolved(node);
+        let Resolved { placement, driver, visible } = self.resolved(node);
         let (mut axes, mut position, mut rotation) =
             (placement.matrix.matrix3, placement.position(), placement.rotation);
         let motion = driver.map(|id| &self.motions.motions[id.0]);
@@ -159,12 +161,12 @@ impl Scene {
         let blend = if in_motion { blend } else { 1.0 };
         if let Some(motion) = motion.filter(|motion| blend < 1.0 || motion.tie == Tie::Trails) {
             // Whatever the body's entity carries is taken back with it, as one rigid piece.
-            let carrier = &self[motion.node].resolved.placement;
+            let carrier = self.recall(motion.node).placement;
             let back = motion.previous_rotation.lerp(motion.rotation, blend) * carrier.rotation.conjugate();
             position = motion.previous_position.lerp(motion.position, blend)
                 + back * (position - carrier.position());
             (axes, rotation) = (Mat3::from_quat(back) * axes, back * rotation);
         }
-        Drawn { matrix: Affine3A::from_mat3_translation(axes, position), rotation, in_motion }
+        Drawn { matrix: Affine3A::from_mat3_translation(axes, position), rotation, in_motion, visible }
     }
 }

@@ -1,9 +1,10 @@
 use glam::{Affine3, Quat, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::assets::{Geometry, Image, Pixels};
+use crate::assets::{Content, Geometry, Image, Pixels};
 
 fn add_empty_model(scene: &mut Scene) -> NodeId {
     scene.add_model(Rc::default(), Materials::Own).unwrap()
@@ -57,7 +58,7 @@ proptest! {
                 8 => prop_assert!(scene.placement(a).matrix.abs_diff_eq(from_scratch(&scene, a).0, 1e-3)),
                 _ => {
                     for node in draw(&mut scene) {
-                        mirror.insert(node.index(), scene.get(node).map(|node| node.resolved));
+                        mirror.insert(node.index(), scene.get(node).map(|_| scene.recall(node)));
                     }
                     for node in nodes.into_iter().filter(|&node| matches!(scene[node].kind, Kind::Model(_))) {
                         let (seen, (matrix, visible)) = (mirror[&node.index()].unwrap(), from_scratch(&scene, node));
@@ -80,7 +81,7 @@ fn a_frame_hears_only_of_what_has_changed() {
 
     scene.set_position(copies[0], Vec3::X).unwrap();
     scene.set_position(copies[0], Vec3::Y).unwrap();
-    scene.edit_material(copies[50], |material| material.full_bright = true);
+    scene.edit_material(copies[50], |material| material.effects.full_bright = true);
     assert_eq!(draw(&mut scene), [copies[0], copies[1], copies[50]]);
 }
 
@@ -104,7 +105,7 @@ fn a_body_that_stops_is_drawn_once_more_and_then_costs_nothing() {
 fn geometry_and_images_live_as_long_as_their_last_user() {
     let mut scene = Scene::default();
     let geometry = Rc::new(Geometry::default());
-    let image = Image::new(Pixels { width: 1, height: 1, rgba: vec![0; 4] }, Default::default());
+    let image = Image::new(Pixels::new(1, 1, vec![0; 4]), Content::Color, Default::default());
     let watched = (Rc::downgrade(&geometry), Rc::downgrade(&image));
     let source = scene.add_model(geometry, Materials::Shared).unwrap();
     scene.edit_material(source, |material| material.image = Some(image));
@@ -131,7 +132,10 @@ fn copying_and_freeing_without_end_takes_no_more_room() {
         scene.set_position(copy, Vec3::ONE).unwrap();
         scene.remove(copy);
     }
-    assert_eq!((scene.freshness.len(), scene.ids.len(), scene.take_restyled().count()), (2, 1, 2));
+    assert_eq!(
+        (scene.freshness.len(), scene.directory.page_count(), scene.take_restyled().count()),
+        (2, 1, 2)
+    );
 }
 
 #[test]

@@ -31,22 +31,19 @@ struct Links {
 
 #[derive(Default)]
 pub(super) struct Tree {
+    /// By node, as far as the last that has had a relative.
     links: Vec<Links>,
 }
 
 impl Tree {
-    /// Starts `node` afresh, with no parent and no children.
-    pub fn insert(&mut self, node: NodeId) {
-        self.links.resize(self.links.len().max(node.slot() + 1), Links::default());
-        self.links[node.slot()] = Links::default();
-    }
-
+    #[inline]
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
-        self.links[node.slot()].parent
+        self.links.get(node.slot())?.parent
     }
 
+    #[inline]
     pub fn first_child(&self, node: NodeId) -> Option<NodeId> {
-        self.links[node.slot()].first_child
+        self.links.get(node.slot())?.first_child
     }
 
     pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
@@ -55,9 +52,18 @@ impl Tree {
 
     /// `root` and all below it, each parent before its children.
     pub fn subtree(&self, root: NodeId) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(Some(root), move |&node| {
-            self.first_child(node).or_else(|| self.skip(node, root))
-        })
+        std::iter::successors(Some(root), move |&node| self.after(node, root))
+    }
+
+    /// What follows `node` in a walk of the subtree of `root`.
+    #[inline]
+    pub fn after(&self, node: NodeId, root: NodeId) -> Option<NodeId> {
+        self.first_child(node).or_else(|| self.skip(node, root))
+    }
+
+    /// The first node with no children on the way down from `node`.
+    pub fn first_leaf(&self, node: NodeId) -> NodeId {
+        std::iter::successors(Some(node), |&node| self.first_child(node)).last().unwrap_or(node)
     }
 
     /// What follows the subtree of `node` in a walk of the subtree of `root`.
@@ -83,6 +89,7 @@ impl Tree {
     pub fn set_parent(&mut self, node: NodeId, parent: Option<NodeId>) {
         self.unlink(node);
         let Some(parent) = parent else { return };
+        self.links.resize(self.links.len().max(node.slot().max(parent.slot()) + 1), Links::default());
         let previous = self.links[parent.slot()].last_child.replace(node);
         match previous {
             Some(previous) => self.links[previous.slot()].next = Some(node),
@@ -93,7 +100,7 @@ impl Tree {
     }
 
     fn unlink(&mut self, node: NodeId) {
-        let links = &mut self.links[node.slot()];
+        let Some(links) = self.links.get_mut(node.slot()) else { return };
         let (Some(parent), previous, next) = (links.parent.take(), links.previous.take(), links.next.take())
         else {
             return;

@@ -23,11 +23,8 @@ pub(super) struct Resolved {
     pub visible: bool,
 }
 
-impl Resolved {
-    pub const WORLD: Self = Self { placement: Placement::WORLD, driver: None, visible: true };
-}
-
 impl Scene {
+    #[inline]
     pub fn placement(&mut self, node: NodeId) -> Placement {
         self.resolved(node).placement
     }
@@ -38,41 +35,61 @@ impl Scene {
     }
 
     /// Whether neither the node nor any ancestor is hidden.
+    #[inline]
     pub fn is_visible(&mut self, node: NodeId) -> bool {
         self.resolved(node).visible
     }
 
-    pub(super) fn resolved(&mut self, node: NodeId) -> &Resolved {
+    #[inline]
+    pub(super) fn resolved(&mut self, node: NodeId) -> Resolved {
+        if self.tree.parent(node).is_none() {
+            self.freshness[node.slot()] = Freshness::Fresh;
+            return self.resolve_root(node);
+        }
+        self.freshen(node);
+        self.recall(node)
+    }
+
+    fn freshen(&mut self, node: NodeId) {
         let mut next = Some(node);
         while let Some(stale) = next.filter(|node| self.freshness[node.slot()] != Freshness::Fresh) {
             self.stale_path.push(stale);
             next = self.tree.parent(stale);
         }
         while let Some(stale) = self.stale_path.pop() {
-            self[stale].resolved = self.resolve(stale);
+            if let Some(parent) = self.tree.parent(stale) {
+                self.resolved.insert(stale.index(), self.resolve_child(stale, &self.recall(parent)));
+            }
             self.freshness[stale.slot()] = Freshness::Fresh;
         }
-        &self[node].resolved
     }
 
-    /// Works out a node whose parent is fresh.
-    fn resolve(&self, id: NodeId) -> Resolved {
-        let (node, parent) = (&self[id], self.tree.parent(id).map(|parent| &self[parent].resolved));
-        let placement = match node.motion {
-            Some(motion) => {
-                let scale =
-                    parent.map_or(node.local.scale, |parent| parent.placement.child(node.local).scale);
-                let (position, rotation) = self.motions.pose(motion);
-                Transform { position, rotation, scale }.into()
-            }
-            None => parent.map_or_else(|| node.local.into(), |parent| parent.placement.child(node.local)),
-        };
-        let inherited = parent.unwrap_or(&Resolved::WORLD);
-        Resolved {
-            placement,
-            driver: node.motion.or(inherited.driver).or(node.trail),
-            visible: inherited.visible && !node.hidden,
+    /// What a node that is fresh was resolved to.
+    pub(super) fn recall(&self, node: NodeId) -> Resolved {
+        let kept = self.tree.parent(node).and_then(|_| self.resolved.get(node.index()));
+        kept.copied().unwrap_or_else(|| self.resolve_root(node))
+    }
+
+    /// Working out a node with no parent takes less time than fetching the result would.
+    #[inline]
+    fn resolve_root(&self, id: NodeId) -> Resolved {
+        let node = &self[id];
+        let mut world = node.local;
+        if let Some(motion) = node.motion {
+            (world.position, world.rotation) = self.motions.pose(motion);
         }
+        Resolved { placement: world.into(), driver: node.motion_id(), visible: !node.hidden }
+    }
+
+    fn resolve_child(&self, id: NodeId, parent: &Resolved) -> Resolved {
+        let node = &self[id];
+        let mut placement = parent.placement.child(node.local);
+        if let Some(motion) = node.motion {
+            let (position, rotation) = self.motions.pose(motion);
+            placement = Transform { position, rotation, scale: placement.scale }.into();
+        }
+        let driver = node.motion.or(parent.driver).or(node.trail);
+        Resolved { placement, driver, visible: parent.visible && !node.hidden }
     }
 
     /// Marks `root` and all below it as stale.
@@ -86,6 +103,7 @@ impl Scene {
         if self.freshness[node.slot()] == Freshness::Fresh {
             self.freshness[node.slot()] = Freshness::Stepped;
             self.changes.moved.insert(node.index());
+            self.list_collider(node);
             if let child @ Some(_) = self.tree.first_child(node) {
                 self.invalidate_from(child, node);
             }
@@ -99,10 +117,11 @@ impl Scene {
                 continue;
             }
             self.changes.moved.insert(node.index());
+            self.list_collider(node);
             if self[node].body.is_some() {
                 self.changes.displaced.insert(node.index());
             }
-            next = self.tree.first_child(node).or_else(|| self.tree.skip(node, root));
+            next = self.tree.after(node, root);
         }
     }
 }

@@ -3,7 +3,7 @@
 use b3d_physics::{BodyId, BodyMode, BodyRef};
 use glam::{Quat, Vec3};
 
-use super::{Form, Part, Simulation};
+use super::{Form, Simulation};
 use crate::check;
 use crate::error::{Blame, Fault, Outcome, Site};
 use crate::handle::{Body, Entity};
@@ -199,17 +199,6 @@ impl Simulation {
         self.body_mut(body)?.set_center_of_mass(Some(center)).blame("x, y, z")?;
         let link = self.link_mut(body)?;
         link.center = Some((center, link.scale));
-        Ok(())
-    }
-
-    pub fn add_part(&mut self, body: Body, part: Part) -> Outcome {
-        let link = self.link_mut(body)?;
-        let Form::Compound(parts) = &mut link.form else {
-            return Err(Fault::argument("body", format!("body {} is not a BODY_COMPOUND", body.0)));
-        };
-        let shape = Part::assemble(parts.iter().chain([&part]), link.scale)?;
-        parts.push(part);
-        self.body_mut(body)?.set_shape(shape);
         Ok(())
     }
 }

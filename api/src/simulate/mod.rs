@@ -1,11 +1,14 @@
 //! The bridge between entities and the physics world: edits in, steps, poses out.
 
 mod clock;
+mod compounds;
 mod journeys;
 mod link;
 mod loads;
 mod queries;
 mod shapes;
+
+use std::collections::BTreeSet;
 
 use b3d_physics::{BodyDef, BodyId, BodyMut, BodyRef, World};
 use rustc_hash::FxHashMap;
@@ -31,14 +34,26 @@ pub(crate) struct Simulation {
     threads: usize,
     links: FxHashMap<Body, Link>,
     shapes: Shapes,
+    /// Compounds that have parts which their shapes lack.
+    unassembled: BTreeSet<Body>,
     journeys: Journeys,
     loads: Loads,
 }
 
 impl Default for Simulation {
     fn default() -> Self {
-        let (clock, links, shapes, journeys, loads) = Default::default();
-        Self { started: false, world: World::new(), clock, threads: 0, links, shapes, journeys, loads }
+        let (clock, links, shapes, unassembled, journeys, loads) = Default::default();
+        Self {
+            started: false,
+            world: World::new(),
+            clock,
+            threads: 0,
+            links,
+            shapes,
+            unassembled,
+            journeys,
+            loads,
+        }
     }
 }
 
@@ -134,6 +149,9 @@ impl Simulation {
 
     /// Tells the bodies what has been done to their entities. It comes before any use of the world.
     pub fn take_edits(&mut self, scene: &mut Scene, site: Site) {
+        if let Err(fault) = self.assemble_compounds() {
+            site.report(fault);
+        }
         self.follow_displaced(scene, Pace::Frame, site);
     }
 

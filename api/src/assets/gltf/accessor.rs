@@ -5,8 +5,8 @@ use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentTy
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 
-use super::Result;
 use super::document::{Document, section};
+use crate::assets::Result;
 
 /// The elements of an accessor as floats. Components that it lacks are 1, which suits RGB as RGBA.
 ///

@@ -1,124 +1,140 @@
-//! A file's materials and the textures that they use.
+//! A file's materials.
 
-use std::rc::Rc;
-
-use b3d_render::{Color, Filter, Sampler, Wrap};
+use b3d_render::{AlphaMode, Blend, Color, Finish};
 use glam::{Affine2, Vec2};
-use gltf::json::texture::{Info, MagFilter, WrappingMode};
-use gltf::json::validation::Checked::{self, Valid};
-use gltf::json::{self, Index};
-use rustc_hash::FxHashMap;
+use gltf::json::extensions::texture::TextureTransform;
+use gltf::json::texture::Info;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Index, Value, deserialize};
 
-use super::Result;
 use super::document::Document;
-use crate::assets::{Image, Part, Pixels};
+use super::textures::Textures;
+use crate::assets::{Content, Mapping, Result, Surface};
 
-/// The most bytes of pixels that one model's images may unpack to.
-const MAX_PIXEL_BYTES: usize = 1 << 31;
+/// The bound on factors that the format leaves open.
+const MAX_FACTOR: f32 = 1e6;
 
-/// A material, split into what is baked into vertices and what needs a draw call of its own.
-pub(super) struct Surface {
-    pub color: Color,
-    /// Which of a primitive's sets of texture coordinates to use.
-    pub uv_set: u32,
-    pub uv_transform: Affine2,
-    pub part: Part,
+/// A surface, and which of a primitive's sets of texture coordinates its maps follow.
+#[derive(Default)]
+pub(super) struct Look {
+    pub surface: Surface,
+    /// The first two count: a vertex has room for no more.
+    pub uv_sets: Vec<u32>,
 }
 
-pub(super) struct Materials<'a> {
-    document: &'a Document,
-    /// `None` for an image that could not be read.
-    pixels: FxHashMap<usize, Option<Rc<Pixels>>>,
-    images: FxHashMap<(usize, Sampler), Rc<Image>>,
-    pixel_bytes: usize,
-    pub warnings: Vec<String>,
+/// A material's use of a texture.
+struct Usage {
+    texture: Index<json::Texture>,
+    uv_set: u32,
+    transform: Option<TextureTransform>,
 }
 
-impl<'a> Materials<'a> {
-    pub fn new(document: &'a Document) -> Self {
+impl Usage {
+    fn of(info: &Info) -> Self {
+        let transform = info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.clone());
+        Self { texture: info.index, uv_set: info.tex_coord, transform }
+    }
+
+    /// For normal and occlusion maps, whose extensions the `gltf` crate leaves as JSON.
+    fn untyped(texture: Index<json::Texture>, uv_set: u32, transform: Option<&Value>) -> Self {
         Self {
-            document,
-            pixels: Default::default(),
-            images: Default::default(),
-            pixel_bytes: 0,
-            warnings: Vec::new(),
+            texture,
+            uv_set,
+            transform: transform.and_then(|json| deserialize::from_value(json.clone()).ok()),
         }
-    }
-
-    pub fn surface(&mut self, index: Option<Index<json::Material>>) -> Result<Surface> {
-        let mut surface = Surface {
-            color: Color::WHITE,
-            uv_set: 0,
-            uv_transform: Affine2::IDENTITY,
-            part: Part::default(),
-        };
-        let Some(index) = index else { return Ok(surface) };
-        let material = self.document.get(index, "material")?;
-        let pbr = &material.pbr_metallic_roughness;
-        surface.color = pbr.base_color_factor.0.map(|channel| channel.clamp(0.0, 1.0)).into();
-        surface.part.two_sided = material.double_sided;
-        surface.part.unlit =
-            material.extensions.as_ref().is_some_and(|extensions| extensions.unlit.is_some());
-        if let Some(info) = &pbr.base_color_texture {
-            (surface.uv_set, surface.uv_transform) = coordinates(info);
-            surface.part.image = self.image(info.index)?;
-        }
-        Ok(surface)
-    }
-
-    /// An image that cannot be read is a warning, because the mesh is of use without it.
-    fn image(&mut self, index: Index<json::Texture>) -> Result<Option<Rc<Image>>> {
-        let texture = self.document.get(index, "texture")?;
-        let sampler = texture.sampler.map(|index| self.document.get(index, "sampler")).transpose()?;
-        let (source, sampler) = (texture.source.value(), sampler.map(convert_sampler).unwrap_or_default());
-        if !self.pixels.contains_key(&source) {
-            let pixels = self.decode(texture.source);
-            let warn = |cause: &String| self.warnings.push(format!("texture {index} is left out: {cause}"));
-            self.pixels.insert(source, pixels.inspect_err(warn).ok().map(Rc::new));
-        }
-        let Some(pixels) = &self.pixels[&source] else { return Ok(None) };
-        let image =
-            self.images.entry((source, sampler)).or_insert_with(|| Image::new(Rc::clone(pixels), sampler));
-        Ok(Some(Rc::clone(image)))
-    }
-
-    fn decode(&mut self, index: Index<json::Image>) -> Result<Pixels> {
-        if self.pixel_bytes >= MAX_PIXEL_BYTES {
-            return Err(format!("the model's images are over the limit of {MAX_PIXEL_BYTES} bytes"));
-        }
-        let image = self.document.root.get(index).ok_or("it has no image in a supported format")?;
-        let pixels = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => {
-                Pixels::decode(&self.document.fetch(uri)?, image::ImageFormat::from_path(uri).ok())
-            }
-            (None, Some(view)) => Pixels::decode(self.document.view(view)?.0, None),
-            (None, None) => Err("it has no data".into()),
-        };
-        let pixels = pixels.map_err(|cause| format!("image {index}: {cause}"))?;
-        self.pixel_bytes += pixels.rgba.len();
-        Ok(pixels)
     }
 }
 
-fn coordinates(info: &Info) -> (u32, Affine2) {
-    let Some(transform) =
-        info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref())
-    else {
-        return (info.tex_coord, Affine2::IDENTITY);
+/// A primitive with no material is plain paint. The format's default, rough metal, looks dull beside the rest.
+pub(super) fn look(
+    document: &Document,
+    textures: &mut Textures,
+    index: Option<Index<json::Material>>,
+) -> Result<Look> {
+    let Some(index) = index else { return Ok(Look::default()) };
+    let source = document.get(index, "material")?;
+    let (pbr, extensions) = (&source.pbr_metallic_roughness, source.extensions.as_ref());
+    let glossy = extensions.and_then(|extensions| extensions.pbr_specular_glossiness.as_ref());
+
+    let mut uv_sets = Vec::new();
+    let mut map = |usage: Option<Usage>, content| -> Result<Option<Mapping>> {
+        let Some(usage) = usage else { return Ok(None) };
+        let Some(image) = textures.image(document, usage.texture, content)? else { return Ok(None) };
+        let set = usage.transform.as_ref().and_then(|transform| transform.tex_coord).unwrap_or(usage.uv_set);
+        if !uv_sets.contains(&set) {
+            uv_sets.push(set);
+        }
+        let transform = usage.transform.map_or(Ok(Affine2::IDENTITY), matrix)?;
+        Ok(Some(Mapping { image, transform, second_uv: set != uv_sets[0] }))
     };
+    let name = "KHR_texture_transform";
+    let color = glossy.map_or(&pbr.base_color_texture, |glossy| &glossy.diffuse_texture);
+    let normal = source.normal_texture.as_ref().map(|info| {
+        Usage::untyped(
+            info.index,
+            info.tex_coord,
+            info.extensions.as_ref().and_then(|all| all.others.get(name)),
+        )
+    });
+    let occlusion = source.occlusion_texture.as_ref().map(|info| {
+        Usage::untyped(
+            info.index,
+            info.tex_coord,
+            info.extensions.as_ref().and_then(|all| all.others.get(name)),
+        )
+    });
+    let mut surface = Surface {
+        material: factors(source),
+        color_map: map(color.as_ref().map(Usage::of), Content::Color)?,
+        finish_map: map(pbr.metallic_roughness_texture.as_ref().map(Usage::of), Content::Data)?,
+        normal_map: map(normal, Content::Data)?,
+        occlusion_map: map(occlusion, Content::Data)?,
+        emissive_map: map(source.emissive_texture.as_ref().map(Usage::of), Content::Color)?,
+    };
+    // The factors of a lost map would make the whole surface glow, or turn to metal.
+    if source.emissive_texture.is_some() && surface.emissive_map.is_none() {
+        surface.material.emissive = Color::BLACK;
+    }
+    if pbr.metallic_roughness_texture.is_some() && surface.finish_map.is_none() {
+        surface.material.finish = Finish::default();
+    }
+    Ok(Look { surface, uv_sets })
+}
+
+fn factors(source: &json::Material) -> b3d_render::Material {
+    let (pbr, extensions) = (&source.pbr_metallic_roughness, source.extensions.as_ref());
+    let unit = |factor: f32| factor.clamp(0.0, 1.0);
+    let (color, metallic, roughness) = match extensions.and_then(|all| all.pbr_specular_glossiness.as_ref()) {
+        Some(glossy) => (glossy.diffuse_factor.0, 0.0, 1.0 - glossy.glossiness_factor.0),
+        None => (pbr.base_color_factor.0, pbr.metallic_factor.0, pbr.roughness_factor.0),
+    };
+    let strength = extensions
+        .and_then(|all| all.emissive_strength.as_ref())
+        .map_or(1.0, |glow| glow.emissive_strength.0);
+    let [r, g, b] = source.emissive_factor.0.map(|channel| unit(channel) * strength.clamp(0.0, MAX_FACTOR));
+
+    let mut material = b3d_render::Material::default();
+    material.base_color = color.map(unit).into();
+    material.finish = Finish { metallic: unit(metallic), roughness: unit(roughness) };
+    material.emissive = Color::linear(r, g, b);
+    material.normal_scale =
+        source.normal_texture.as_ref().map_or(1.0, |map| map.scale.clamp(-MAX_FACTOR, MAX_FACTOR));
+    material.occlusion_strength = source.occlusion_texture.as_ref().map_or(1.0, |map| unit(map.strength.0));
+    material.alpha_mode = match source.alpha_mode {
+        Valid(json::material::AlphaMode::Mask) => {
+            AlphaMode::Cutout(source.alpha_cutoff.unwrap_or_default().0.clamp(0.0, MAX_FACTOR))
+        }
+        Valid(json::material::AlphaMode::Blend) => AlphaMode::Blend(Blend::Alpha),
+        _ => AlphaMode::Opaque,
+    };
+    material.two_sided = source.double_sided;
+    material.unlit = extensions.is_some_and(|all| all.unlit.is_some());
+    material
+}
+
+fn matrix(transform: TextureTransform) -> Result<Affine2> {
     let (scale, offset) = (Vec2::from(transform.scale.0), Vec2::from(transform.offset.0));
     // The angle is anticlockwise as seen, and V runs down.
     let matrix = Affine2::from_scale_angle_translation(scale, -transform.rotation.0, offset);
-    (transform.tex_coord.unwrap_or(info.tex_coord), matrix)
-}
-
-fn convert_sampler(sampler: &json::texture::Sampler) -> Sampler {
-    let wrap = |mode: Checked<WrappingMode>| match mode {
-        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    };
-    let filter =
-        if sampler.mag_filter == Some(Valid(MagFilter::Nearest)) { Filter::Nearest } else { Filter::Linear };
-    Sampler::new(wrap(sampler.wrap_s), wrap(sampler.wrap_t), filter)
+    if matrix.is_finite() { Ok(matrix) } else { Err("a texture transform is not finite".into()) }
 }

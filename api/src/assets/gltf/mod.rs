@@ -5,52 +5,52 @@
 
 mod accessor;
 mod document;
+mod json;
 mod material;
-mod merge;
-
-use std::path::Path;
+mod primitive;
+mod textures;
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
-use gltf::json::{Index, Node};
+use gltf::json::{Index, Mesh, Node};
 
 use self::document::Document;
-use self::merge::Merger;
-use super::Geometry;
+use self::primitive::{Budget, Placed};
+use self::textures::Textures;
+use super::builder::{Builder, MIRROR};
+use super::folder::Folder;
+use super::{Geometry, Result};
 
-/// The error is the cause, in words. The caller adds the path.
-type Result<T> = std::result::Result<T, String>;
-
-pub(crate) struct Loaded {
-    pub geometry: Geometry,
-    /// What was left out, in words.
-    pub warnings: Vec<String>,
-}
-
-pub(crate) fn load(path: &Path) -> Result<Loaded> {
-    let document = Document::read(path)?;
-    let placed = placed_meshes(&document)?;
-    let mut primitives = Vec::new();
-    let mut budget = merge::Budget::default();
-    for (mesh, transform) in placed {
-        for primitive in &document.get(mesh, "mesh")?.primitives {
-            budget.spend(&document, primitive)?;
-            primitives.push((primitive, transform));
+pub(super) fn load(bytes: Vec<u8>, folder: Folder, warnings: &mut Vec<String>) -> Result<Geometry> {
+    let document = Document::new(bytes, folder)?;
+    let (mut primitives, mut budget) = (Vec::new(), Budget::default());
+    for (mesh, node, transform) in placed_meshes(&document)? {
+        let mesh = document.get(mesh, "mesh")?;
+        let weights =
+            node.and_then(|node| node.weights.as_deref()).or(mesh.weights.as_deref()).unwrap_or_default();
+        for primitive in &mesh.primitives {
+            let placed = Placed { primitive, transform, weights };
+            budget.spend(&document, &placed)?;
+            primitives.push(placed);
         }
     }
-    let mut merger = Merger::new(&document);
-    for (primitive, transform) in primitives {
-        merger.add(primitive, transform)?;
+    let (mut builder, mut textures) = (Builder::default(), Textures::default());
+    for placed in primitives {
+        placed.add_to(&mut builder, &document, || {
+            material::look(&document, &mut textures, placed.primitive.material)
+        })?;
     }
-    merger.finish()
+    warnings.append(&mut textures.warnings);
+    builder.finish(warnings)
 }
 
-/// Every mesh of the file's scene, with the transform that takes it to the engine's space.
-fn placed_meshes(document: &Document) -> Result<Vec<(Index<gltf::json::Mesh>, Affine3A)>> {
-    // glTF is right-handed.
-    let mirror = Affine3A::from_scale(Vec3::new(1.0, 1.0, -1.0));
-    let root = &document.root;
+/// A mesh, the node that shows it, and the transform that takes it to the engine's space.
+type PlacedMesh<'a> = (Index<Mesh>, Option<&'a Node>, Affine3A);
+
+/// Every mesh of the file's scene.
+fn placed_meshes(document: &Document) -> Result<Vec<PlacedMesh<'_>>> {
+    let (root, mirror) = (&document.root, Affine3A::from_scale(MIRROR));
     if root.nodes.is_empty() {
-        return Ok((0..root.meshes.len() as u32).map(|mesh| (Index::new(mesh), mirror)).collect());
+        return Ok((0..root.meshes.len() as u32).map(|mesh| (Index::new(mesh), None, mirror)).collect());
     }
 
     let mut waiting: Vec<_> = top_nodes(document)?.into_iter().rev().map(|node| (node, mirror)).collect();
@@ -63,7 +63,9 @@ fn placed_meshes(document: &Document) -> Result<Vec<(Index<gltf::json::Mesh>, Af
         }
         let transform = parent * local_transform(node);
         // A skinned mesh is placed by its joints, and the format says to ignore its node.
-        placed.extend(node.mesh.map(|mesh| (mesh, if node.skin.is_some() { mirror } else { transform })));
+        placed.extend(
+            node.mesh.map(|mesh| (mesh, Some(node), if node.skin.is_some() { mirror } else { transform })),
+        );
         waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, transform)));
     }
     Ok(placed)

@@ -1,0 +1,66 @@
+//! Gathers a file's triangles into one geometry, with as few parts as their surfaces allow.
+
+use std::rc::Rc;
+
+use b3d_render::{Color, Vertex};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::{Geometry, Part, Result, Surface};
+use crate::check::MAX_COORDINATE;
+
+/// Model files are right-handed. Mirrored, they look as they did in the modeller.
+pub(super) const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
+
+#[derive(Default)]
+pub(super) struct Builder {
+    pub vertices: Vec<Vertex>,
+    groups: Vec<(Rc<Surface>, Vec<[u32; 3]>)>,
+    group_numbers: FxHashMap<Vec<u64>, usize>,
+    /// How many points and lines have been left out.
+    pub skipped: usize,
+}
+
+impl Builder {
+    /// The group for triangles of a surface, whose vertices must be [painted](Surface::paint) by it.
+    pub fn group(&mut self, surface: &Surface) -> usize {
+        *self.group_numbers.entry(surface.key()).or_insert_with(|| {
+            let mut unpainted = surface.clone();
+            unpainted.material.base_color = Color::WHITE;
+            self.groups.push((Rc::new(unpainted), Vec::new()));
+            self.groups.len() - 1
+        })
+    }
+
+    pub fn add_triangles(&mut self, group: usize, triangles: impl Iterator<Item = [u32; 3]>) {
+        // Strips repeat a corner to jump a gap.
+        self.groups[group].1.extend(triangles.filter(|[a, b, c]| a != b && b != c && c != a));
+    }
+
+    pub fn finish(self, warnings: &mut Vec<String>) -> Result<Geometry> {
+        let (mut parts, mut triangles) = (Vec::new(), Vec::new());
+        for (surface, group) in self.groups.into_iter().filter(|(_, group)| !group.is_empty()) {
+            parts.push(Part { first_triangle: triangles.len() as u32, surface });
+            triangles.extend(group);
+        }
+        if triangles.is_empty() {
+            let note = if self.skipped > 0 { ", only points or lines" } else { "" };
+            return Err(format!("it has no triangles{note}"));
+        }
+        if self.skipped > 0 {
+            warnings.push(format!("points and lines are left out ({} primitives)", self.skipped));
+        }
+        Ok(Geometry::new(self.vertices, triangles, parts))
+    }
+}
+
+pub(super) fn check_position(position: Vec3) -> Result<Vec3> {
+    match position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
+        true => Ok(position),
+        false => Err(format!("a vertex is at {position}, beyond the limit of {MAX_COORDINATE}")),
+    }
+}
+
+pub(super) fn check_count(count: u64, limit: usize, noun: &str) -> Result<()> {
+    if count <= limit as u64 { Ok(()) } else { Err(format!("it has more than the limit of {limit} {noun}")) }
+}

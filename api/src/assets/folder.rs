@@ -1,0 +1,78 @@
+//! Finds the files that a model names, wherever the machine that exported it had them.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::file::{self, MAX_FILE_BYTES};
+use super::text;
+
+/// Where asset packs keep the files that their models name, from the model's folder.
+const USUAL_PLACES: [&str; 3] = ["", "textures/", "../textures/"];
+
+/// The folder of a model. It opens only paths that are relative to it, and so never reaches the network.
+pub(super) struct Folder {
+    path: PathBuf,
+    /// The entries of each folder that has been searched, by their folded names.
+    listings: RefCell<FxHashMap<PathBuf, FxHashMap<String, OsString>>>,
+    /// The bytes read, because a small model could name one large file many times over.
+    spent: Cell<u64>,
+}
+
+impl Folder {
+    pub fn of(model: &Path) -> Self {
+        let path = model.parent().filter(|path| !path.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        Self { path: path.into(), listings: RefCell::default(), spent: Cell::new(0) }
+    }
+
+    /// The file at a relative path, with either slash and in any letter case.
+    pub fn find(&self, name: &str) -> Result<PathBuf, String> {
+        let slashed = name.replace('\\', "/");
+        // This refuses schemes and drive letters, and `//host/share`, which Windows would fetch.
+        if slashed.starts_with('/') || slashed.contains(':') {
+            return Err(format!(
+                "\"{name}\" is not a path relative to the model, and nothing else is opened"
+            ));
+        }
+        let mut steps = slashed.split('/').filter(|step| !matches!(*step, "" | "."));
+        let found = steps.try_fold(self.path.clone(), |folder, step| self.entry(folder, step));
+        found
+            .filter(|path| path.is_file())
+            .ok_or_else(|| format!("\"{name}\" is not in \"{}\"", self.path.display()))
+    }
+
+    /// Like [`find`](Self::find), but failing that, a file of the same name in the usual places.
+    pub fn search(&self, name: &str) -> Result<PathBuf, String> {
+        self.find(name).or_else(|cause| {
+            let last = name.rsplit(['/', '\\']).next().unwrap_or(name);
+            USUAL_PLACES.iter().find_map(|place| self.find(&format!("{place}{last}")).ok()).ok_or(cause)
+        })
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
+        let bytes = file::read(path, MAX_FILE_BYTES.saturating_sub(self.spent.get()));
+        let bytes = bytes.map_err(|cause| format!("\"{}\": {cause}", path.display()))?;
+        self.spent.update(|spent| spent + bytes.len() as u64);
+        Ok(bytes)
+    }
+
+    fn entry(&self, folder: PathBuf, name: &str) -> Option<PathBuf> {
+        let exact = folder.join(name);
+        if exact.exists() {
+            return Some(exact);
+        }
+        let mut listings = self.listings.borrow_mut();
+        let listing = listings.entry(folder.canonicalize().ok()?).or_insert_with(|| list(&folder));
+        listing.get(&text::folded(name)).map(|found| folder.join(found))
+    }
+}
+
+fn list(folder: &Path) -> FxHashMap<String, OsString> {
+    let mut names: Vec<OsString> =
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
+    // So that the choice between two spellings is the same on every machine.
+    names.sort_unstable();
+    names.into_iter().map(|name| (text::folded(&text::decode(name.as_encoded_bytes())), name)).collect()
+}

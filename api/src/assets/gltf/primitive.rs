@@ -1,0 +1,195 @@
+//! A file's primitives, as vertices and triangles.
+
+use b3d_render::{Color, Vertex};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A};
+use gltf::json::mesh::{Mode, MorphTarget, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index};
+
+use super::accessor;
+use super::document::Document;
+use super::material::Look;
+use crate::assets::builder::{Builder, check_count, check_position};
+use crate::assets::{Geometry, Result};
+
+/// The most primitives in a model, counting each once for every node that shows it.
+const MAX_PRIMITIVES: usize = 1 << 20;
+/// The most vertices in a model, counting each once for every morph target that moves it.
+const MAX_MORPHED: usize = 1 << 27;
+
+/// A primitive as one node shows it.
+pub(super) struct Placed<'a> {
+    pub primitive: &'a Primitive,
+    pub transform: Affine3A,
+    /// Of its morph targets.
+    pub weights: &'a [f32],
+}
+
+/// What a file claims to hold, added up before any memory is taken for it.
+#[derive(Default)]
+pub(super) struct Budget {
+    primitives: u64,
+    vertices: u64,
+    morphed: u64,
+    triangles: u64,
+}
+
+impl Budget {
+    pub fn spend(&mut self, document: &Document, placed: &Placed<'_>) -> Result<()> {
+        let add = |total: &mut u64, more: u64, limit: usize, noun: &str| {
+            *total = total.saturating_add(more);
+            check_count(*total, limit, noun)
+        };
+        add(&mut self.primitives, 1, MAX_PRIMITIVES, "primitives")?;
+        let Some(layout) = Layout::of(document, placed.primitive)? else { return Ok(()) };
+        let triangles = if layout.mode == Mode::Triangles { layout.corners / 3 } else { layout.corners };
+        add(&mut self.vertices, layout.vertices, Geometry::MAX_VERTICES, "vertices")?;
+        let morphed = (layout.vertices * placed.morphs().count() as u64).max(placed.weights.len() as u64);
+        add(&mut self.morphed, morphed, MAX_MORPHED, "morphed vertices")?;
+        add(&mut self.triangles, triangles, Geometry::MAX_TRIANGLES, "triangles")
+    }
+}
+
+struct Layout {
+    mode: Mode,
+    positions: Index<Accessor>,
+    vertices: u64,
+    /// The length of the list, strip or fan.
+    corners: u64,
+}
+
+impl Layout {
+    /// `None` for a primitive that is not made of triangles.
+    fn of(document: &Document, primitive: &Primitive) -> Result<Option<Self>> {
+        let Valid(mode) = primitive.mode else { return Err("a primitive has an unknown mode".into()) };
+        let has_area = matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
+        let Some(positions) = attribute(primitive, Semantic::Positions).filter(|_| has_area) else {
+            return Ok(None);
+        };
+        let count = |index| document.get(index, "accessor").map(|accessor: &Accessor| accessor.count.0);
+        let corners = count(primitive.indices.unwrap_or(positions))?;
+        Ok(Some(Self { mode, positions, vertices: count(positions)?, corners }))
+    }
+}
+
+fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
+    primitive.attributes.get(&Valid(semantic)).copied()
+}
+
+impl Placed<'_> {
+    /// Adds a primitive that the [`Budget`] has passed. `look` is asked only if it has triangles.
+    pub fn add_to(
+        &self,
+        builder: &mut Builder,
+        document: &Document,
+        look: impl FnOnce() -> Result<Look>,
+    ) -> Result<()> {
+        let Some(layout) = Layout::of(document, self.primitive)? else {
+            builder.skipped += 1;
+            return Ok(());
+        };
+        let (look, first) = (look()?, builder.vertices.len());
+        self.add_positions(&mut builder.vertices, document, &layout)?;
+        self.add_attributes(&mut builder.vertices[first..], document, &look)?;
+
+        let corners = match self.primitive.indices {
+            Some(index) => accessor::indices(document, index, layout.corners as usize)?,
+            None => (0..layout.vertices as u32).collect(),
+        };
+        if let Some(corner) = corners.iter().find(|&&corner| u64::from(corner) >= layout.vertices) {
+            return Err(format!(
+                "a triangle uses vertex {corner} of a primitive that has {}",
+                layout.vertices
+            ));
+        }
+        let mirrored = self.transform.matrix3.as_dmat3().determinant() < 0.0;
+        let outward = |[a, b, c]: [u32; 3]| {
+            if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| first as u32 + index)
+        };
+        let group = builder.group(&look.surface);
+        builder.add_triangles(group, triangles(layout.mode, &corners).map(outward));
+        Ok(())
+    }
+
+    fn morphs(&self) -> impl Iterator<Item = (&MorphTarget, f32)> {
+        let targets = self.primitive.targets.iter().flatten();
+        targets.zip(self.weights.iter().copied()).filter(|&(_, weight)| weight != 0.0)
+    }
+
+    /// An attribute, with the morph targets at the weights that the file starts them at.
+    fn morphed(
+        &self,
+        document: &Document,
+        (base, count): (Index<Accessor>, usize),
+        of_target: fn(&MorphTarget) -> Option<Index<Accessor>>,
+    ) -> Result<Vec<Vec3>> {
+        let mut vectors: Vec<Vec3> =
+            accessor::floats(document, base, count)?.into_iter().map(Vec3::from).collect();
+        for (index, weight) in self.morphs().filter_map(|(target, weight)| Some((of_target(target)?, weight)))
+        {
+            for (vector, shift) in vectors.iter_mut().zip(accessor::floats(document, index, count)?) {
+                *vector += Vec3::from(shift) * weight;
+            }
+        }
+        Ok(vectors)
+    }
+
+    fn add_positions(&self, vertices: &mut Vec<Vertex>, document: &Document, layout: &Layout) -> Result<()> {
+        for position in
+            self.morphed(document, (layout.positions, layout.vertices as usize), |target| target.positions)?
+        {
+            // With no normal the renderer shades flat, which is what the format asks for.
+            vertices.push(Vertex::new(
+                check_position(self.transform.transform_point3(position))?,
+                Vec3::ZERO,
+                Vec2::ZERO,
+            ));
+        }
+        Ok(())
+    }
+
+    fn add_attributes(&self, vertices: &mut [Vertex], document: &Document, look: &Look) -> Result<()> {
+        let count = vertices.len();
+        if let Some(index) = attribute(self.primitive, Semantic::Normals) {
+            let to_normal = normal_matrix(self.transform.matrix3);
+            for (vertex, normal) in
+                vertices.iter_mut().zip(self.morphed(document, (index, count), |target| target.normals)?)
+            {
+                vertex.normal = (to_normal * normal).normalize_or_zero();
+            }
+        }
+        let uvs = |set| {
+            attribute(self.primitive, Semantic::TexCoords(set))
+                .map_or(Ok(Vec::new()), |index| accessor::floats(document, index, count))
+        };
+        for (vertex, uv) in vertices.iter_mut().zip(uvs(look.uv_sets.first().copied().unwrap_or(0))?) {
+            (vertex.uv, vertex.second_uv) = (uv.into(), uv.into());
+        }
+        if let Some(&set) = look.uv_sets.get(1) {
+            vertices.iter_mut().zip(uvs(set)?).for_each(|(vertex, uv)| vertex.second_uv = uv.into());
+        }
+        if let Some(index) = attribute(self.primitive, Semantic::Colors(0)) {
+            for (vertex, color) in vertices.iter_mut().zip(accessor::floats::<4>(document, index, count)?) {
+                vertex.color = Color::from(color.map(|channel| channel.clamp(0.0, 1.0)));
+            }
+        }
+        vertices.iter_mut().for_each(|vertex| vertex.color = look.surface.paint(vertex.color));
+        Ok(())
+    }
+}
+
+/// The inverse transpose up to a positive factor, which a flattening transform has too.
+fn normal_matrix(matrix: Mat3A) -> Mat3A {
+    let [x, y, z]: [Vec3A; 3] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+    Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * matrix.determinant().signum()
+}
+
+fn triangles(mode: Mode, corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    let count = if mode == Mode::Triangles { corners.len() / 3 } else { corners.len().saturating_sub(2) };
+    let triangle = move |n: usize| match mode {
+        Mode::TriangleStrip => [n, n + 1 + n % 2, n + 2 - n % 2],
+        Mode::TriangleFan => [0, n + 1, n + 2],
+        _ => [3 * n, 3 * n + 1, 3 * n + 2],
+    };
+    (0..count).map(move |n| triangle(n).map(|place| corners[place]))
+}

@@ -1,0 +1,134 @@
+//! What an MTL file says, as it says it.
+
+use b3d_render::{Color, Sampler, Wrap};
+use glam::{Affine2, Vec2};
+
+use super::lines::{self, Statement, number, srgb};
+use super::parse::MAX_MATERIALS;
+use crate::assets::Result;
+use crate::assets::builder::check_count;
+use crate::check::MAX_COORDINATE;
+
+/// A `map_` statement.
+pub(super) struct MapFile {
+    pub name: String,
+    pub transform: Affine2,
+    pub sampler: Sampler,
+    /// Of a bump.
+    pub strength: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Definition {
+    pub name: String,
+    pub color: Option<Color>,
+    pub glow: Option<Color>,
+    pub opacity: Option<f32>,
+    pub transparency: Option<f32>,
+    /// The exponent of a Phong highlight.
+    pub shininess: Option<f32>,
+    pub is_matte: bool,
+    pub roughness: Option<f32>,
+    pub metallic: Option<f32>,
+    pub color_map: Option<MapFile>,
+    pub alpha_map: Option<MapFile>,
+    pub glow_map: Option<MapFile>,
+    pub normal_map: Option<MapFile>,
+    pub roughness_map: Option<MapFile>,
+    pub metallic_map: Option<MapFile>,
+}
+
+/// Adds a file's materials to `definitions`. A value that cannot be read keeps its default.
+pub(super) fn parse(text: &str, definitions: &mut Vec<Definition>) -> Result<()> {
+    // The format does not say what its colours mean. Blender writes linear light, and others what they show.
+    let is_linear = text
+        .trim_start()
+        .lines()
+        .next()
+        .is_some_and(|first| first.starts_with('#') && first.contains("Blender"));
+    let earlier = definitions.len();
+    lines::for_each(text, |statement| {
+        if statement.keyword == "newmtl" {
+            check_count(definitions.len() as u64 + 1, MAX_MATERIALS, "materials")?;
+            definitions.push(Definition { name: statement.name().into(), ..Definition::default() });
+        } else if let Some(definition) = definitions[earlier..].last_mut() {
+            definition.read(&statement, is_linear);
+        }
+        Ok(())
+    })
+}
+
+impl Definition {
+    fn read(&mut self, statement: &Statement<'_>, is_linear: bool) {
+        let numbers: Vec<f32> = statement.words().filter_map(number).take(3).collect();
+        let first = numbers.first().copied();
+        let unit = first.map(|value| value.clamp(0.0, 1.0));
+        // One number is a grey.
+        let color = <[f32; 3]>::try_from(&numbers[..]).ok().or(first.map(|grey| [grey; 3])).map(|channels| {
+            let [r, g, b] = channels.map(|channel| channel.clamp(0.0, 1.0));
+            if is_linear { Color::linear(r, g, b) } else { srgb(channels) }
+        });
+        match statement.keyword {
+            "kd" => self.color = color,
+            "ke" => self.glow = color,
+            "ks" => self.is_matte = color == Some(Color::BLACK),
+            "d" => self.opacity = unit,
+            "tr" => self.transparency = unit,
+            "ns" => self.shininess = first,
+            "pr" => self.roughness = unit,
+            "pm" => self.metallic = unit,
+            "map_kd" => self.color_map = MapFile::parse(statement.name()),
+            "map_d" => self.alpha_map = MapFile::parse(statement.name()),
+            "map_ke" => self.glow_map = MapFile::parse(statement.name()),
+            "norm" | "map_kn" | "bump" | "map_bump" => self.normal_map = MapFile::parse(statement.name()),
+            "map_pr" => self.roughness_map = MapFile::parse(statement.name()),
+            "map_pm" => self.metallic_map = MapFile::parse(statement.name()),
+            _ => {}
+        }
+    }
+}
+
+/// Takes the first word of `text`.
+fn next_word<'a>(text: &mut &'a str) -> &'a str {
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    *text = rest.trim_start();
+    word
+}
+
+/// Takes up to three numbers from `text`, and gives the first two.
+fn next_numbers(text: &mut &str, default: f32) -> Vec2 {
+    let [u, v, _] = [(); 3].map(|()| {
+        let mut rest = *text;
+        number(next_word(&mut rest)).inspect(|_| *text = rest).unwrap_or(default)
+    });
+    Vec2::new(u, v).clamp(Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE))
+}
+
+impl MapFile {
+    /// The name may have spaces, and the options may come before or after it.
+    fn parse(mut text: &str) -> Option<Self> {
+        let (mut scale, mut offset, mut wrap, mut strength) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat, 1.0);
+        // The text from the start of the name, and how much of it comes after the name.
+        let (mut name, mut after_name) = (None, 0);
+        while !text.is_empty() {
+            let from_word = text;
+            match next_word(&mut text) {
+                "-s" => scale = next_numbers(&mut text, 1.0),
+                "-o" => offset = next_numbers(&mut text, 0.0),
+                "-bm" => strength = number(next_word(&mut text)).unwrap_or(1.0),
+                "-clamp" => wrap = if next_word(&mut text) == "on" { Wrap::Clamp } else { Wrap::Repeat },
+                "-t" | "-mm" => _ = next_numbers(&mut text, 0.0),
+                "-blendu" | "-blendv" | "-boost" | "-cc" | "-colorspace" | "-imfchan" | "-texres"
+                | "-type" => {
+                    next_word(&mut text);
+                }
+                _ => (name, after_name) = (name.or(Some(from_word)), text.len()),
+            }
+        }
+        let name = name?[..name?.len() - after_name].trim().trim_matches('"').into();
+        // The file's V runs up.
+        let transform =
+            Affine2::from_scale_angle_translation(scale, 0.0, Vec2::new(offset.x, 1.0 - scale.y - offset.y));
+        Some(Self { name, transform, sampler: Sampler::new(wrap, wrap, Default::default()), strength })
+    }
+}

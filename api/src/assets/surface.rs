@@ -1,0 +1,68 @@
+//! The look that a model file gives some of its triangles.
+
+use std::rc::Rc;
+
+use b3d_render::{AlphaMode, Color, Material};
+use glam::Affine2;
+
+use super::Image;
+
+/// An image, and how it lies on a surface.
+#[derive(Clone)]
+pub(crate) struct Mapping {
+    pub image: Rc<Image>,
+    pub transform: Affine2,
+    pub second_uv: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Surface {
+    /// All but the maps, which have no ids until they are drawn.
+    pub material: Material,
+    pub color_map: Option<Mapping>,
+    pub finish_map: Option<Mapping>,
+    pub normal_map: Option<Mapping>,
+    pub occlusion_map: Option<Mapping>,
+    pub emissive_map: Option<Mapping>,
+}
+
+impl Surface {
+    /// A vertex's colour once the surface's own is baked into it.
+    pub(super) fn paint(&self, vertex_color: Color) -> Color {
+        let color = self.material.base_color * vertex_color;
+        if self.material.alpha_mode == AlphaMode::Opaque { Color { a: 1.0, ..color } } else { color }
+    }
+
+    /// Equal for surfaces that differ in nothing but their colour, and so can share a draw call.
+    pub(super) fn key(&self) -> Vec<u64> {
+        let Material {
+            finish, normal_scale, occlusion_strength, emissive, alpha_mode, two_sided, unlit, ..
+        } = self.material;
+        let cutoff = match alpha_mode {
+            AlphaMode::Opaque => -1.0,
+            AlphaMode::Blend(_) => -2.0,
+            AlphaMode::Cutout(cutoff) => cutoff,
+        };
+        let bits = |number: f32| u64::from(number.to_bits());
+        let numbers = [
+            finish.metallic,
+            finish.roughness,
+            normal_scale,
+            occlusion_strength,
+            emissive.r,
+            emissive.g,
+            emissive.b,
+            cutoff,
+        ];
+        let mut key = [&numbers.map(bits)[..], &[two_sided, unlit].map(u64::from)].concat();
+        for map in
+            [&self.color_map, &self.finish_map, &self.normal_map, &self.occlusion_map, &self.emissive_map]
+        {
+            key.push(map.as_ref().map_or(0, |map| Rc::as_ptr(&map.image).addr() as u64));
+            key.extend(map.iter().flat_map(|map| {
+                map.transform.to_cols_array().map(bits).into_iter().chain([map.second_uv.into()])
+            }));
+        }
+        key
+    }
+}

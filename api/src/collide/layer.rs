@@ -1,0 +1,103 @@
+//! The broad phase: a tree of the bounds of some entities, which changes only where they do.
+
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+
+use super::sweep::{Sweep, Touch};
+use super::target::{first_in, middle_and_half};
+use crate::arena::{Arena, Pending};
+use crate::scene::NodeId;
+
+/// The room that bounds are given to move in, as a share of their least size.
+const ROOM: f32 = 0.25;
+/// When more than one leaf in this many moves, refitting the tree is cheaper than inserting each again.
+const REFIT_RATIO: usize = 24;
+
+struct Leaf {
+    node: NodeId,
+    /// With room to move.
+    bounds: Aabb,
+}
+
+#[derive(Default)]
+pub(super) struct Layer {
+    leaves: Arena<Leaf>,
+    tree: Bvh,
+    /// The leaves that the tree has yet to hear of.
+    changed: Pending,
+    /// Since the tree was built: the leaves added, and how far others have moved in their own sizes.
+    wear: f32,
+    workspace: BvhWorkspace,
+}
+
+impl Layer {
+    /// Adds, moves or, for no bounds, removes a node, and gives the leaf that it then has.
+    pub fn place(&mut self, leaf: Option<u32>, node: NodeId, bounds: Option<Aabb>) -> Option<u32> {
+        let Some(bounds) = bounds else {
+            self.leaves.remove(leaf?);
+            self.tree.remove(leaf?);
+            return None;
+        };
+        let roomy = bounds.loosened(ROOM * bounds.extents().min_element());
+        let (leaf, wear) = match leaf {
+            None => (self.leaves.insert(Leaf { node, bounds: roomy }), 1.0),
+            Some(leaf) => {
+                let old = &mut self.leaves[leaf];
+                let size = roomy.extents().max_element();
+                // The node is written either way, because another may have taken its place.
+                old.node = node;
+                if old.bounds.contains(&bounds) && old.bounds.extents().max_element() <= 2.0 * size {
+                    return Some(leaf);
+                }
+                (
+                    leaf,
+                    (std::mem::replace(&mut old.bounds, roomy).center().distance(roomy.center()) / size)
+                        .min(1.0),
+                )
+            }
+        };
+        self.wear += wear;
+        self.changed.insert(leaf);
+        Some(leaf)
+    }
+
+    /// Brings the tree up to date, which a search needs.
+    pub fn refresh(&mut self) {
+        if self.changed.is_empty() {
+            return;
+        }
+        let (changed, count) = (self.changed.take(), self.leaves.len());
+        if 2 * self.tree.leaf_count() as usize <= count || self.wear >= 2.0 * count as f32 {
+            let leaves = self.leaves.iter().map(|(index, leaf)| (index as usize, leaf.bounds));
+            (self.tree, self.wear) = (Bvh::from_iter(BvhBuildStrategy::Binned, leaves), 0.0);
+            return;
+        }
+        let refits = changed.len() * REFIT_RATIO > count;
+        let (mut moved, mut added) = (false, Vec::new());
+        for index in changed {
+            let Some(leaf) = self.leaves.get(index) else { continue };
+            // Refitting around a leaf that has jumped would stretch its branch across the world.
+            if refits && self.tree.leaf_node(index).is_some_and(|old| old.aabb().intersects(&leaf.bounds)) {
+                self.tree.insert_or_update_partially(leaf.bounds, index, 0.0);
+                moved = true;
+            } else {
+                added.push((index, leaf.bounds));
+            }
+        }
+        if moved {
+            self.tree.refit(&mut self.workspace);
+        }
+        for (index, bounds) in added {
+            self.tree.remove(index);
+            self.tree.insert(bounds, index);
+        }
+    }
+
+    /// The earliest touch among the nodes along a path.
+    pub fn first(&self, sweep: &Sweep, touch: impl Fn(NodeId) -> Option<Touch>) -> Option<(Touch, NodeId)> {
+        first_in(&self.tree, sweep, middle_and_half, |leaf| {
+            let node = self.leaves[leaf].node;
+            Some((touch(node)?, node))
+        })
+    }
+}

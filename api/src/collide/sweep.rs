@@ -1,0 +1,191 @@
+//! Where a moving sphere first touches a sphere, a triangle or a box. A ray is a sphere of no radius.
+//!
+//! All is in world space, so any stretch or shear of a target is exact, and in `f64`, because the
+//! quadratics square their coordinates.
+
+use glam::{DAffine3, DVec3};
+
+/// An approach at less than this angle, in radians, is rounding.
+const GRAZE: f64 = 1e-9;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sweep {
+    pub start: DVec3,
+    pub delta: DVec3,
+    pub radius: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    /// The share of the path that comes before it. For a sphere that starts in the target, minus the depth.
+    pub rank: f64,
+    /// On the target's surface.
+    pub point: DVec3,
+    /// A unit vector from the target to the sphere.
+    pub normal: DVec3,
+}
+
+impl Touch {
+    pub fn share(&self) -> f64 {
+        self.rank.max(0.0)
+    }
+}
+
+pub(super) fn earliest(touches: impl IntoIterator<Item = Option<Touch>>) -> Option<Touch> {
+    touches.into_iter().flatten().min_by(|a, b| a.rank.total_cmp(&b.rank))
+}
+
+impl Sweep {
+    pub fn at(&self, share: f64) -> DVec3 {
+        self.start + self.delta * share
+    }
+
+    /// The share of the path at which the sphere's bounds enter a box, or minus infinity if they start in it.
+    #[inline]
+    pub fn entry(&self, middle: DVec3, half: DVec3) -> Option<f64> {
+        // Kept finite, so that a path in the plane of a side gives no NaN.
+        let pace = self.delta.recip().clamp(DVec3::splat(-1e200), DVec3::splat(1e200));
+        let (to_middle, across) =
+            ((middle - self.start) * pace, (half * 1.000_001 + self.radius + 1e-6) * pace.abs());
+        let (entry, exit) = ((to_middle - across).max_element(), (to_middle + across).min_element());
+        (entry <= exit.min(1.0) && exit >= 0.0).then_some(if entry > 0.0 { entry } else { f64::NEG_INFINITY })
+    }
+
+    pub fn sphere(&self, center: DVec3, radius: f64) -> Option<Touch> {
+        let (offset, reach) = (self.start - center, self.radius + radius);
+        if offset.length_squared() < reach * reach {
+            let normal = offset.try_normalize()?;
+            return self.overlap(center + normal * radius, normal, reach - offset.length());
+        }
+        let share = first_within(offset, self.delta, reach)?;
+        let normal = (self.at(share) - center).try_normalize()?;
+        Some(Touch { rank: share, point: center + normal * radius, normal })
+    }
+
+    /// Both sides are solid.
+    pub fn triangle(&self, corners: [DVec3; 3]) -> Option<Touch> {
+        let [a, b, c] = corners;
+        let front = (b - a).cross(c - a).try_normalize()?;
+        let normal = front * front.dot(self.start - a).signum();
+        let (height, fall) = (normal.dot(self.start - a), -normal.dot(self.delta));
+        if height - fall.max(0.0) > self.radius {
+            return None;
+        }
+        let edges = [(a, b), (b, c), (c, a)];
+        // The leeway keeps a ray from slipping between two triangles.
+        let is_over = |point: DVec3| {
+            edges.iter().all(|&(from, to)| {
+                (to - from).cross(point - from).dot(front) >= -GRAZE * from.distance_squared(to)
+            })
+        };
+
+        if height < self.radius {
+            let on_edges = edges.map(|(from, to)| nearest_on_edge(from, to, self.start));
+            let gap = |point: &DVec3| point.distance_squared(self.start);
+            let point = match is_over(self.start) {
+                true => self.start - normal * height,
+                false => on_edges.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))?,
+            };
+            let depth = self.radius - point.distance(self.start);
+            if depth > 0.0 {
+                return self.overlap(point, (self.start - point).normalize_or(normal), depth);
+            }
+        } else if fall > 0.0 {
+            let share = (height - self.radius) / fall;
+            let point = self.at(share) - normal * self.radius;
+            if is_over(point) {
+                return Some(Touch { rank: share, point, normal });
+            }
+        }
+        if self.radius == 0.0 {
+            return None;
+        }
+        earliest(edges.into_iter().flat_map(|(from, to)| [self.edge(from, to), self.sphere(from, 0.0)]))
+    }
+
+    /// The solid that `matrix` makes of the cube from -1 to 1.
+    pub fn cuboid(&self, matrix: DAffine3) -> Option<Touch> {
+        let inverse = matrix.matrix3.inverse();
+        let local = inverse * (self.start - matrix.translation);
+        // A flat box has no inverse, and so nothing is inside it.
+        if local.abs().cmplt(DVec3::ONE).all() {
+            let faces = [0, 1, 2].map(|axis| {
+                let gradient = inverse.row(axis) * local[axis].signum();
+                ((1.0 - local[axis].abs()) / gradient.length(), gradient.normalize())
+            });
+            let (depth, normal) = faces.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+            return self.overlap(self.start + normal * depth, normal, depth + self.radius);
+        }
+        let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+        earliest((0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).flat_map(|(axis, side)| {
+            let (middle, u, v) =
+                (matrix.translation + axes[axis] * side, axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
+            [u - v, v - u].map(|corner| self.triangle([middle - u - v, middle + corner, middle + u + v]))
+        }))
+    }
+
+    /// The side of an edge, without its ends.
+    fn edge(&self, from: DVec3, to: DVec3) -> Option<Touch> {
+        let along = to - from;
+        let across = |vector: DVec3| vector.reject_from(along);
+        let share = first_within(across(self.start - from), across(self.delta), self.radius)?;
+        let place = (self.at(share) - from).dot(along) / along.length_squared();
+        let point = (0.0..=1.0).contains(&place).then(|| from + along * place)?;
+        Some(Touch { rank: share, point, normal: (self.at(share) - point).try_normalize()? })
+    }
+
+    /// A sphere that starts in a target touches it only by going deeper, so that it can always leave.
+    /// A ray sees out of it.
+    fn overlap(&self, point: DVec3, normal: DVec3, depth: f64) -> Option<Touch> {
+        let goes_deeper = normal.dot(self.delta) < -GRAZE * self.delta.length();
+        (self.radius > 0.0 && goes_deeper).then_some(Touch { rank: -depth, point, normal })
+    }
+}
+
+/// The share of `delta` after which a point at `offset` comes within `reach` of the origin, from outside.
+fn first_within(offset: DVec3, delta: DVec3, reach: f64) -> Option<f64> {
+    let (speed, closing) = (delta.length_squared(), -offset.dot(delta));
+    // Measured from the nearest approach, which keeps the digits of a small target on a long path.
+    let middle = closing / speed;
+    let slack = reach * reach - (offset + delta * middle).length_squared();
+    let share = middle - (slack / speed).sqrt();
+    (closing > 0.0 && (-GRAZE..=1.0).contains(&share)).then(|| share.max(0.0))
+}
+
+fn nearest_on_edge(from: DVec3, to: DVec3, point: DVec3) -> DVec3 {
+    from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use parry3d::query::PointQuery;
+    use parry3d::shape::Triangle;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_sphere_keeps_clear_of_a_triangle_until_it_touches(
+            points in prop::array::uniform5(prop::array::uniform3(-2.0..2.0_f64)),
+            radius in 0.05..1.0_f64,
+        ) {
+            let [a, b, c, start, end] = points.map(DVec3::from);
+            let reference = Triangle::new(a.as_vec3(), b.as_vec3(), c.as_vec3());
+            let sweep = Sweep { start, delta: end - start, radius };
+            let gap = |share| f64::from(reference.distance_to_local_point(sweep.at(share).as_vec3(), true)) - radius;
+            let touch = sweep.triangle([a, b, c]);
+            let clear_until = touch.map_or(1.0, |touch| touch.share());
+            let least = gap(0.0).min(0.0) - 1e-4;
+            prop_assert!((0..=50).all(|step| gap(clear_until * f64::from(step) / 50.0) > least));
+            if let Some(touch) = touch {
+                prop_assert!((gap(touch.share()) - touch.rank.min(0.0)).abs() < 1e-4);
+                let center = touch.point + touch.normal * (radius + touch.rank.min(0.0));
+                prop_assert!(center.abs_diff_eq(sweep.at(touch.share()), 1e-6));
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Billboards: flat pictures that turn to the camera.
+
+use b3d_render::Billboard;
+
+use super::textures::image;
+use crate::assets::Primitive;
+use crate::check;
+use crate::engine::{Engine, call};
+use crate::error::Outcome;
+use crate::handle::{Entity, Texture};
+use crate::scene::Materials;
+
+/// A billboard lies parallel to the screen, and keeps its own roll.
+pub const BILLBOARD_FACING: i32 = 1;
+/// A billboard does not turn: it is a square in its own X and Y, seen from both sides.
+pub const BILLBOARD_FIXED: i32 = 2;
+/// A billboard turns about the world's Y axis only, like a distant tree.
+pub const BILLBOARD_UPRIGHT: i32 = 4;
+
+const MODES: [(i32, Option<Billboard>); 3] = [
+    (BILLBOARD_FACING, Some(Billboard::Facing)),
+    (BILLBOARD_FIXED, Some(Billboard::Fixed)),
+    (BILLBOARD_UPRIGHT, Some(Billboard::Upright)),
+];
+
+fn facing(mode: i32) -> Outcome<Option<Billboard>> {
+    check::choice("mode", mode, &MODES, "BILLBOARD_FACING, BILLBOARD_FIXED or BILLBOARD_UPRIGHT")
+}
+
+/// Makes a picture that is 2 × 2 m before scaling. `mode` is one of `BILLBOARD_*`.
+///
+/// It takes colour, alpha, texture and blend as a mesh does, and each copy has its own. It starts with
+/// [`FX_FULL_BRIGHT`](crate::FX_FULL_BRIGHT), and casts no shadow.
+#[doc(alias("b3dCreateBillboard", "CreateSprite", "LoadSprite"))]
+#[track_caller]
+pub fn b3d_create_billboard(texture: Texture, mode: i32) -> Entity {
+    call("b3d_create_billboard", |engine| {
+        let (image, facing) = (image(engine, texture)?, facing(mode)?);
+        let Engine { scene, primitives, .. } = engine;
+        let node = scene.add_model(primitives.geometry(Primitive::Square), Materials::Own)?;
+        scene.edit_model(node).facing = facing;
+        scene.edit_material(node, |material| {
+            (material.image, material.effects.full_bright) = (Some(image), true)
+        });
+        Ok(scene[node].handle)
+    })
+}
+
+/// Sets how a billboard turns: one of `BILLBOARD_*`.
+#[doc(alias("b3dSetBillboardMode", "SpriteViewMode"))]
+#[track_caller]
+pub fn b3d_set_billboard_mode(billboard: Entity, mode: i32) {
+    call("b3d_set_billboard_mode", |Engine { scene, .. }| {
+        scene.edit_model(scene.find_billboard(billboard)?).facing = facing(mode)?;
+        Ok(())
+    })
+}
+
+/// How a billboard turns.
+#[doc(alias = "b3dGetBillboardMode")]
+#[track_caller]
+pub fn b3d_get_billboard_mode(billboard: Entity) -> i32 {
+    call("b3d_get_billboard_mode", |Engine { scene, .. }| {
+        Ok(check::number_of(scene.model(scene.find_billboard(billboard)?).facing, &MODES))
+    })
+}

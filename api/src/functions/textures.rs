@@ -1,0 +1,82 @@
+//! Textures.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use b3d_render::{Filter, Sampler, Wrap};
+
+use crate::assets::{Content, Image, Pixels};
+use crate::check;
+use crate::engine::{Engine, call};
+use crate::error::{Fault, Outcome};
+use crate::handle::Texture;
+
+/// A flag of [`b3d_load_texture`]: the texture does not repeat across.
+pub const TEXTURE_CLAMP_U: i32 = 16;
+/// A flag of [`b3d_load_texture`]: the texture does not repeat down.
+pub const TEXTURE_CLAMP_V: i32 = 32;
+/// A flag of [`b3d_load_texture`]: pixels are not blended, for pixel art.
+pub const TEXTURE_NEAREST: i32 = 1024;
+/// Blitz3D's flags for colour, alpha and mipmaps, all of which every texture keeps.
+const TEXTURE_ALWAYS: i32 = 1 | 2 | 8;
+
+fn register(engine: &mut Engine, pixels: Pixels, sampler: Sampler) -> Outcome<Texture> {
+    let texture = Texture::next()?;
+    engine.textures.insert(texture, Image::new(pixels, Content::Color, sampler));
+    Ok(texture)
+}
+
+/// Loads a PNG, JPEG, BMP or TGA file, with mipmaps. `flags` is 0, or any of `TEXTURE_*` together.
+#[doc(alias("b3dLoadTexture", "LoadTexture"))]
+#[track_caller]
+pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
+    let path = path.as_ref();
+    call("b3d_load_texture", |engine| {
+        let known = TEXTURE_ALWAYS | TEXTURE_CLAMP_U | TEXTURE_CLAMP_V | TEXTURE_NEAREST;
+        let flags = check::flags(flags, known, "TEXTURE_CLAMP_U, TEXTURE_CLAMP_V or TEXTURE_NEAREST")?;
+        let wrap = |clamp| if flags & clamp == 0 { Wrap::Repeat } else { Wrap::Clamp };
+        let filter = if flags & TEXTURE_NEAREST == 0 { Filter::Linear } else { Filter::Nearest };
+        let pixels = Pixels::load(path).map_err(|cause| Fault::unreadable(path, cause))?;
+        register(engine, pixels, Sampler::new(wrap(TEXTURE_CLAMP_U), wrap(TEXTURE_CLAMP_V), filter))
+    })
+}
+
+/// Makes a texture from four bytes a pixel (sRGB red, green and blue, then alpha), row by row from
+/// the top left.
+#[doc(alias("b3dCreateTexture", "CreateTexture"))]
+#[track_caller]
+pub fn b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture {
+    call("b3d_create_texture", |engine| {
+        let side =
+            |name, pixels| check::within(name, pixels, 1..=Pixels::MAX_SIDE as i32).map(i32::unsigned_abs);
+        let (width, height) = (side("width", width)?, side("height", height)?);
+        let needed = 4 * width as usize * height as usize;
+        if rgba.len() != needed {
+            let reason = format!("{width} × {height} pixels take {needed} bytes, not {}", rgba.len());
+            return Err(Fault::argument("rgba", reason));
+        }
+        register(engine, Pixels::new(width, height, rgba.to_vec()), Sampler::default())
+    })
+}
+
+/// Frees a texture's handle. Entities that wear it keep it, and its memory goes with the last of them.
+#[doc(alias("b3dFreeTexture", "FreeTexture"))]
+#[track_caller]
+pub fn b3d_free_texture(texture: Texture) {
+    call("b3d_free_texture", |engine| {
+        engine.textures.remove(&texture).map(drop).ok_or_else(|| texture.unknown("texture"))
+    })
+}
+
+/// The width and the height of a texture, in pixels.
+#[doc(alias("b3dGetTextureSize", "TextureWidth", "TextureHeight"))]
+#[track_caller]
+pub fn b3d_get_texture_size(texture: Texture) -> (i32, i32) {
+    call("b3d_get_texture_size", |engine| {
+        image(engine, texture).map(|image| (image.pixels.width as i32, image.pixels.height as i32))
+    })
+}
+
+pub(super) fn image(engine: &Engine, texture: Texture) -> Outcome<Rc<Image>> {
+    engine.textures.get(&texture).cloned().ok_or_else(|| texture.unknown("texture"))
+}

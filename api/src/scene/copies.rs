@@ -1,0 +1,50 @@
+//! The three ways to copy an entity.
+
+use super::{Kind, NodeId, Scene};
+use crate::error::Outcome;
+
+impl Scene {
+    /// A shallow copy of one node, with no parent.
+    pub fn copy(&mut self, source: NodeId) -> Outcome<NodeId> {
+        let (local, hidden) = (self.local(source), self[source].hidden);
+        let node = self.add(self[source].kind.clone(), local)?;
+        self[node].hidden = hidden;
+        if let Some(name) = self.names.get(source.index()).cloned() {
+            self.names.insert(node.index(), name);
+        }
+        if let Some(&collider) = self.collider(source) {
+            *self.edit_collider(node) = collider;
+            self.start_sweep_at(node, local.position);
+        }
+        Ok(node)
+    }
+
+    /// A copy of a model whose vertices and material are its own.
+    pub fn copy_mesh(&mut self, source: NodeId) -> Outcome<NodeId> {
+        let node = self.copy(source)?;
+        self.unshare_mesh(node);
+        Ok(node)
+    }
+
+    /// A copy of a whole subtree, shown, with its own materials.
+    pub fn clone_tree(&mut self, root: NodeId) -> Outcome<NodeId> {
+        // Each source on the way down from the root, with its copy.
+        let mut path: Vec<(NodeId, NodeId)> = Vec::new();
+        for source in self.subtree(root).collect::<Vec<_>>() {
+            let node = self.copy(source).inspect_err(|_| {
+                if let Some(&(_, unfinished)) = path.first() {
+                    self.remove(unfinished);
+                }
+            })?;
+            self[node].hidden = false;
+            if let Kind::Model(model) = &mut self[node].kind {
+                model.unshare_material();
+            }
+            while path.pop_if(|(above, _)| Some(*above) != self.parent(source)).is_some() {}
+            self.tree.set_parent(node, path.last().map(|&(_, parent)| parent));
+            path.push((source, node));
+        }
+        self.reset_sweeps(path[0].1);
+        Ok(path[0].1)
+    }
+}
