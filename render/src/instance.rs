@@ -89,6 +89,7 @@ impl Instance {
     }
 }
 
+#[inline]
 pub(crate) fn check_transform(transform: &Affine3A) -> Result<()> {
     require!(transform.is_finite(), "the instance's transform is not finite");
     Ok(())

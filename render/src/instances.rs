@@ -1,65 +1,79 @@
 //! The store of instances.
 //!
-//! Each instance has a record, at a fixed place in one GPU array. Instances that can be drawn together form
-//! a batch, which lists their records. A draw reads records through such a list, so the records never move
-//! and any other list of them can be drawn in the same way.
+//! Each instance has a record, at a fixed place in one GPU array, which names its batch: the instances that
+//! can be drawn with it. Culling gathers the records that a view can see, batch by batch.
 
 use std::collections::BTreeMap;
 
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Mat3A, Vec2, Vec3A, Vec4};
 use slotmap::SlotMap;
 
 use crate::error::{Result, require};
 use crate::gpu::{Device, Mirror, Queue};
-use crate::{Color, Error, Instance, InstanceId, MeshId, TextureId};
+use crate::{AlphaMode, Billboard, Blend, Color, Error, Instance, InstanceId, MeshId, TextureId};
 
-const FULL_BRIGHT: u32 = 1;
-const MIRRORED: u32 = 2;
+/// The batch of records that are not in use. No view draws it.
+const NO_BATCH: u32 = 0;
 
-/// `Instance` in `scene.wgsl`.
+/// `Record` in `cull.wgsl`, and `Instance` in `vertex.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Record {
+pub struct Record {
     /// Each axis, followed by one coordinate of the translation.
-    axes: [[f32; 4]; 3],
-    color: Color,
-    uv_scale: Vec2,
-    uv_offset: Vec2,
-    flags: u32,
-    padding: [u32; 3],
+    pub axes: [[f32; 4]; 3],
+    pub color: Color,
+    pub uv_scale_and_offset: [Vec2; 2],
+    /// Metallic and roughness, or negative to keep the material's.
+    pub finish: Vec2,
+    batch: u32,
+    padding: u32,
 }
 
 /// What the instances of one draw must have in common.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BatchKey {
     pub mesh: MeshId,
     pub texture: Option<TextureId>,
+    alpha_mode: Option<AlphaKey>,
+    pub billboard: Billboard,
+    pub full_bright: bool,
+    pub no_fog: bool,
     pub two_sided: bool,
+    pub casts_shadow: bool,
     /// Mirroring reverses the winding of triangles on the screen.
     pub mirrored: bool,
+    /// Whether the instances' alphas are below 1, so that every part is blended.
+    pub faded: bool,
 }
 
-pub struct Batch {
-    /// The index of each member's record.
-    pub records: Mirror<u32>,
-    members: Vec<InstanceId>,
+/// An [`AlphaMode`] that can be ordered.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum AlphaKey {
+    Opaque,
+    Cutout(u32),
+    Blend(Blend),
 }
 
-#[derive(Clone, Copy)]
-struct Entry {
-    key: BatchKey,
-    record: u32,
-    place_in_batch: u32,
+#[derive(Default)]
+struct Batch {
+    key: Option<BatchKey>,
+    /// The indices of its records.
+    members: Vec<u32>,
 }
 
 pub struct Instances {
-    entries: SlotMap<InstanceId, Entry>,
+    /// The index of each one's record.
+    indices: SlotMap<InstanceId, u32>,
     records: Mirror<Record>,
+    /// By record: its place among its batch's members.
+    places: Vec<u32>,
     free_records: Vec<u32>,
-    /// Ordered, so that surfaces at the same depth overlap in the same way on every run.
-    batches: BTreeMap<BatchKey, Batch>,
+    batches: Vec<Batch>,
+    free_batches: Vec<u32>,
+    /// Ordered, so that batches are drawn in the same order on every run.
+    batch_numbers: BTreeMap<BatchKey, u32>,
     limit: usize,
 }
 
@@ -67,131 +81,176 @@ impl Instances {
     pub fn new(device: &Device) -> Self {
         let limit = device.adapter.limits.max_storage_buffer_range as usize / size_of::<Record>();
         Self {
-            entries: SlotMap::default(),
+            indices: SlotMap::default(),
             records: Mirror::new(vk::BufferUsageFlags::STORAGE_BUFFER, limit),
+            places: Vec::new(),
             free_records: Vec::new(),
-            batches: BTreeMap::new(),
+            batches: vec![Batch::default()],
+            free_batches: Vec::new(),
+            batch_numbers: BTreeMap::new(),
             limit,
         }
     }
 
-    /// The array of records, as of the last [`flush`](Self::flush).
-    pub fn records(&self) -> vk::Buffer {
-        self.records.buffer()
+    pub fn records(&self) -> &Mirror<Record> {
+        &self.records
     }
 
-    /// The batches, of which none is empty after a [`flush`](Self::flush).
-    pub fn batches(&self) -> impl Iterator<Item = (&BatchKey, &Batch)> {
-        self.batches.iter()
+    /// One more than the highest number that a record's batch may have.
+    pub fn batch_count(&self) -> usize {
+        self.batches.len()
+    }
+
+    /// Each batch's key, its number, and the indices of its records, of which there is at least one.
+    pub fn batches(&self) -> impl Iterator<Item = (&BatchKey, usize, &[u32])> {
+        self.batch_numbers.iter().map(|(key, &it)| (key, it as usize, &*self.batches[it as usize].members))
     }
 
     pub fn add(&mut self, instance: &Instance) -> Result<InstanceId> {
-        require!(self.entries.len() < self.limit, "this adapter holds at most {} instances", self.limit);
-        let record = self.free_records.pop().unwrap_or_else(|| {
+        require!(self.indices.len() < self.limit, "this adapter holds at most {} instances", self.limit);
+        let index = self.free_records.pop().unwrap_or_else(|| {
             self.records.push(Record::zeroed());
-            self.records.len() as u32 - 1
+            self.places.push(0);
+            self.places.len() as u32 - 1
         });
-        let key = BatchKey::of(instance);
-        *self.records.edit(record as usize) = Record::new(instance, key.mirrored);
-        let id = self.entries.insert(Entry { key, record, place_in_batch: 0 });
-        self.join_batch(id, key);
-        Ok(id)
+        self.write(index, instance);
+        Ok(self.indices.insert(index))
     }
 
     pub fn set(&mut self, id: InstanceId, instance: &Instance) -> Result<()> {
-        let (entry, key) = (self.entry(id)?, BatchKey::of(instance));
-        *self.records.edit(entry.record as usize) = Record::new(instance, key.mirrored);
-        if key != entry.key {
-            self.leave_batch(entry);
-            self.join_batch(id, key);
-        }
+        self.write(self.index(id)?, instance);
         Ok(())
     }
 
+    #[inline]
     pub fn set_transform(&mut self, id: InstanceId, transform: &Affine3A) -> Result<()> {
-        let (entry, mirrored) = (self.entry(id)?, mirrors(transform));
-        let record = self.records.edit(entry.record as usize);
+        let (index, mirrored) = (self.index(id)?, mirrors(transform));
+        let record = self.records.edit(index as usize);
         record.axes = pack(transform);
-        if mirrored != entry.key.mirrored {
-            record.flags ^= MIRRORED;
-            self.leave_batch(entry);
-            self.join_batch(id, BatchKey { mirrored, ..entry.key });
+        if let Some(key) =
+            self.batches[record.batch as usize].key.as_ref().filter(|it| it.mirrored != mirrored)
+        {
+            self.regroup(index, Some(BatchKey { mirrored, ..*key }));
         }
         Ok(())
     }
 
     pub fn remove(&mut self, id: InstanceId) -> Result<()> {
-        let entry = self.entry(id)?;
-        self.leave_batch(entry);
-        self.free_records.push(entry.record);
-        self.entries.remove(id);
+        let index = self.index(id)?;
+        self.regroup(index, None);
+        self.free_records.push(index);
+        self.indices.remove(id);
+        // Culling visits free records too, so a small level should not inherit those of a large one.
+        if self.indices.is_empty() {
+            self.records.clear();
+            self.places.clear();
+            self.free_records.clear();
+        }
         Ok(())
     }
 
     /// Records copies of all that has changed, and returns their size in bytes. The caller adds the barriers.
     pub fn flush(&mut self, queue: &mut Queue) -> Result<usize> {
-        for (_, empty) in self.batches.extract_if(.., |_, batch| batch.members.is_empty()) {
-            queue.retire(empty);
-        }
-        let mut bytes = self.records.flush(queue)?;
-        for batch in self.batches.values_mut() {
-            bytes += batch.records.flush(queue)?;
-        }
-        Ok(bytes)
+        self.records.flush(queue)
     }
 
-    fn entry(&self, id: InstanceId) -> Result<Entry> {
-        self.entries.get(id).copied().ok_or_else(|| Error::Invalid("the instance does not exist".into()))
+    #[inline]
+    fn index(&self, id: InstanceId) -> Result<u32> {
+        self.indices.get(id).copied().ok_or_else(|| Error::Invalid("the instance does not exist".into()))
     }
 
-    fn join_batch(&mut self, id: InstanceId, key: BatchKey) {
-        let batch = self.batches.entry(key).or_insert_with(|| Batch {
-            records: Mirror::new(vk::BufferUsageFlags::VERTEX_BUFFER, self.limit),
-            members: Vec::new(),
-        });
-        let entry = &mut self.entries[id];
-        entry.key = key;
-        entry.place_in_batch = batch.members.len() as u32;
-        batch.members.push(id);
-        batch.records.push(entry.record);
-    }
-
-    /// The last member fills the gap, which keeps the list dense.
-    fn leave_batch(&mut self, entry: Entry) {
-        let Some(batch) = self.batches.get_mut(&entry.key) else { return };
-        let place = entry.place_in_batch as usize;
-        batch.members.swap_remove(place);
-        batch.records.swap_remove(place);
-        if let Some(&moved) = batch.members.get(place) {
-            self.entries[moved].place_in_batch = entry.place_in_batch;
+    fn write(&mut self, index: u32, instance: &Instance) {
+        let record = self.records.edit(index as usize);
+        record.axes = pack(&instance.transform);
+        record.color = instance.color;
+        record.uv_scale_and_offset = [instance.uv_scale, instance.uv_offset];
+        record.finish = instance.finish.map_or(Vec2::NEG_ONE, |it| Vec2::new(it.metallic, it.roughness));
+        let key = Some(BatchKey::of(instance));
+        if key != self.batches[record.batch as usize].key {
+            self.regroup(index, key);
         }
+    }
+
+    /// Moves a record to the batch of `key`, or to none.
+    fn regroup(&mut self, index: u32, key: Option<BatchKey>) {
+        let number = key.map_or(NO_BATCH, |key| self.batch_number(key));
+        let former = std::mem::replace(&mut self.records.edit(index as usize).batch, number);
+        if former != NO_BATCH {
+            let (batch, place) = (&mut self.batches[former as usize], self.places[index as usize]);
+            batch.members.swap_remove(place as usize);
+            if let Some(&moved) = batch.members.get(place as usize) {
+                self.places[moved as usize] = place;
+            } else if batch.members.is_empty() {
+                std::mem::take(batch).key.and_then(|key| self.batch_numbers.remove(&key));
+                self.free_batches.push(former);
+            }
+        }
+        if number != NO_BATCH {
+            let members = &mut self.batches[number as usize].members;
+            self.places[index as usize] = members.len() as u32;
+            members.push(index);
+        }
+    }
+
+    fn batch_number(&mut self, key: BatchKey) -> u32 {
+        *self.batch_numbers.entry(key).or_insert_with(|| {
+            let number = self.free_batches.pop().unwrap_or_else(|| {
+                self.batches.push(Batch::default());
+                self.batches.len() as u32 - 1
+            });
+            self.batches[number as usize].key = Some(key);
+            number
+        })
     }
 }
 
 impl BatchKey {
     fn of(instance: &Instance) -> Self {
-        let &Instance { mesh, texture, two_sided, .. } = instance;
-        Self { mesh, texture, two_sided, mirrored: mirrors(&instance.transform) }
+        let &Instance { mesh, texture, billboard, full_bright, no_fog, two_sided, casts_shadow, .. } =
+            instance;
+        let alpha_mode = instance.alpha_mode.map(|mode| match mode {
+            AlphaMode::Opaque => AlphaKey::Opaque,
+            AlphaMode::Cutout(cutoff) => AlphaKey::Cutout(cutoff.to_bits()),
+            AlphaMode::Blend(blend) => AlphaKey::Blend(blend),
+        });
+        let (mirrored, faded) = (mirrors(&instance.transform), instance.color.a < 1.0);
+        Self {
+            mesh,
+            texture,
+            alpha_mode,
+            billboard,
+            full_bright,
+            no_fog,
+            two_sided,
+            casts_shadow,
+            mirrored,
+            faded,
+        }
+    }
+
+    pub fn alpha_mode(&self) -> Option<AlphaMode> {
+        self.alpha_mode.map(|key| match key {
+            AlphaKey::Opaque => AlphaMode::Opaque,
+            AlphaKey::Cutout(bits) => AlphaMode::Cutout(f32::from_bits(bits)),
+            AlphaKey::Blend(blend) => AlphaMode::Blend(blend),
+        })
     }
 }
 
 impl Record {
-    fn new(instance: &Instance, mirrored: bool) -> Self {
-        Self {
-            axes: pack(&instance.transform),
-            color: instance.color,
-            uv_scale: instance.uv_scale,
-            uv_offset: instance.uv_offset,
-            flags: (u32::from(instance.full_bright) * FULL_BRIGHT) | (u32::from(mirrored) * MIRRORED),
-            padding: [0; 3],
-        }
+    pub fn transform(&self) -> Affine3A {
+        let axes = self.axes.map(Vec4::from_array);
+        let [x, y, z] = axes.map(Vec3A::from_vec4);
+        Affine3A { matrix3: Mat3A::from_cols(x, y, z), translation: axes.map(|axis| axis.w).into() }
     }
 }
 
+#[inline]
 fn mirrors(transform: &Affine3A) -> bool {
     transform.matrix3.determinant() < 0.0
 }
 
+#[inline]
 fn pack(Affine3A { matrix3, translation }: &Affine3A) -> [[f32; 4]; 3] {
     [
         matrix3.x_axis.extend(translation.x).to_array(),

@@ -30,15 +30,20 @@
 // A module uses only its own group and those above it.
 
 // Data, with no Vulkan calls.
+mod bounds;
 mod camera;
 mod color;
 mod error;
+mod features;
+mod font;
 mod geometry;
 mod id;
 mod instance;
 mod light;
+mod line;
 mod material;
 mod options;
+mod overlay;
 mod report;
 mod sampler;
 
@@ -49,11 +54,15 @@ mod gpu;
 mod target;
 
 // Stores.
+mod census;
+mod glyphs;
 mod instances;
 mod meshes;
 #[allow(unsafe_code)]
 mod textures;
-mod views;
+
+// What to draw, worked out on the CPU.
+mod plan;
 
 // Passes.
 #[allow(unsafe_code)]
@@ -66,10 +75,12 @@ mod renderer;
 pub use camera::{Camera, Fog, Viewport};
 pub use color::Color;
 pub use error::Error;
+pub use font::text_size;
 pub use geometry::{Mesh, Part, Vertex};
 pub use id::{InstanceId, MeshId, TextureId};
 pub use instance::{Billboard, Instance};
 pub use light::{Ambient, DirectionalLight, Lighting, LocalLight, MAX_DIRECTIONAL_LIGHTS, Shadows, Spot};
+pub use line::Line;
 pub use material::{AlphaMode, Blend, Finish, Map, Material};
 pub use options::Options;
 pub use renderer::Renderer;

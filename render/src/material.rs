@@ -14,8 +14,6 @@ use crate::{Color, TextureId};
 pub struct Material {
     /// The surface's own colour and alpha.
     pub base_color: Color,
-    /// A colour texture with no transform, used where there is no `color_map`.
-    pub texture: Option<TextureId>,
     /// Multiplies `base_color`, unless the instance has a texture of its own.
     pub color_map: Option<Map>,
     /// How metallic and how rough it is.
@@ -49,7 +47,6 @@ impl Default for Material {
     fn default() -> Self {
         Self {
             base_color: Color::WHITE,
-            texture: None,
             color_map: None,
             finish: Finish::default(),
             finish_map: None,
@@ -73,8 +70,7 @@ pub(crate) const MAP_COUNT: usize = 5;
 impl Material {
     /// In the order of `material.wgsl`.
     pub(crate) fn maps(&self) -> [Option<Map>; MAP_COUNT] {
-        let color_map = self.color_map.or(self.texture.map(Map::new));
-        [color_map, self.finish_map, self.normal_map, self.occlusion_map, self.emissive_map]
+        [self.color_map, self.finish_map, self.normal_map, self.occlusion_map, self.emissive_map]
     }
 
     pub(crate) fn check(&self, part: usize) -> Result<()> {

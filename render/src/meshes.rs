@@ -1,18 +1,34 @@
 //! The store of meshes.
 
+use std::ops::Range;
+
 use ash::vk;
+use glam::Vec3;
 use slotmap::SlotMap;
 
+use crate::bounds::Bounds;
 use crate::error::{Result, require};
 use crate::gpu::{Buffer, Queue};
-use crate::{Mesh, MeshId, Part};
+use crate::{Material, Mesh, MeshId, Part};
 
 pub struct StoredMesh {
-    /// The vertices, then the indices.
+    /// The indices, then the vertices: lavapipe ignores the offset of an index buffer in an indirect draw.
     pub buffer: Buffer,
-    pub index_offset: u64,
+    pub vertex_offset: u64,
     /// None of them is empty.
-    pub parts: Vec<Part>,
+    pub parts: Vec<StoredPart>,
+    pub bounds: Bounds,
+}
+
+pub struct StoredPart {
+    pub indices: Range<u32>,
+    pub material: Material,
+    /// The middle of its box, by which it is sorted if it is blended.
+    pub center: Vec3,
+    /// Whether any of its vertices has no normal.
+    pub has_flat_triangles: bool,
+    /// Whether it encloses a volume, so that its front faces alone cast all of its shadow.
+    pub is_closed: bool,
 }
 
 #[derive(Default)]
@@ -63,14 +79,47 @@ impl Meshes {
         let indices: &[u8] = bytemuck::cast_slice(mesh.indices);
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
         let buffer = Buffer::on_device(queue.device(), vertices.len() + indices.len(), usage)?;
-        queue.record_upload()?.upload(&buffer, &[(0, vertices), (vertices.len(), indices)])?;
+        queue.record_upload()?.upload(&buffer, &[(0, indices), (indices.len(), vertices)])?;
         self.bytes += buffer.size() as u64;
-        let parts = mesh.parts.iter().filter(|part| !part.indices.is_empty()).cloned().collect();
-        Ok(StoredMesh { buffer, index_offset: vertices.len() as u64, parts })
+        let bounds = Bounds::around(mesh.vertices.iter().map(|vertex| vertex.position));
+        let parts = mesh.parts.iter().filter(|part| !part.indices.is_empty());
+        let parts = parts.map(|part| StoredPart::new(&mesh, part, &bounds)).collect();
+        Ok(StoredMesh { buffer, vertex_offset: indices.len() as u64, parts, bounds })
     }
 
     fn retire(&mut self, queue: &mut Queue, mesh: StoredMesh) {
         self.bytes -= mesh.buffer.size() as u64;
         queue.retire(mesh.buffer);
     }
+}
+
+impl StoredPart {
+    fn new(mesh: &Mesh<'_>, part: &Part, mesh_bounds: &Bounds) -> Self {
+        let indices = &mesh.indices[part.indices.start as usize..part.indices.end as usize];
+        let corners = || indices.iter().map(|&index| &mesh.vertices[index as usize]);
+        Self {
+            indices: part.indices.clone(),
+            material: part.material,
+            center: Bounds::around(corners().map(|vertex| vertex.position)).center,
+            has_flat_triangles: corners().any(|vertex| vertex.normal.length_squared() < 1e-12),
+            is_closed: is_closed(mesh, indices, mesh_bounds),
+        }
+    }
+}
+
+/// Whether each edge is also run the other way, in which case a sum that changes sign with the edge's
+/// direction comes to nothing. Corners are matched by place, since seams repeat their vertices.
+fn is_closed(mesh: &Mesh<'_>, indices: &[u32], bounds: &Bounds) -> bool {
+    let steps_per_metre = 65_536.0 / bounds.half_size.max_element();
+    let scramble = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let name = |index: u32| {
+        let place = (mesh.vertices[index as usize].position - bounds.center) * steps_per_metre;
+        let [x, y, z] = (place + 65_536.37).as_u64vec3().to_array();
+        scramble(x << 40 | y << 20 | z)
+    };
+    let edge = |from: u64, to: u64| {
+        scramble(from.rotate_left(17) ^ to).wrapping_sub(scramble(to.rotate_left(17) ^ from))
+    };
+    let triangles = indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(name));
+    triangles.flat_map(|[a, b, c]| [edge(a, b), edge(b, c), edge(c, a)]).fold(0, u64::wrapping_add) == 0
 }

@@ -9,10 +9,18 @@ pub struct Options {
     pub validation: bool,
     /// Whether presenting to a window keeps pace with the display. On by default.
     pub vsync: bool,
+    /// Whether edges are smoothed with four samples a pixel. On by default.
+    pub multisampling: bool,
+    /// The GPU to use: a part of its name in any case, or one digit for its rank, where 0 is the most
+    /// powerful. If none matches, the error lists them. The default, `None`, is the most powerful.
+    pub adapter: Option<String>,
+    /// The most bytes that buffers and images may take, past which a call fails with
+    /// [`Error::OutOfMemory`](crate::Error::OutOfMemory). The default, `None`, leaves that to the driver.
+    pub memory_limit: Option<u64>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { validation: false, vsync: true }
+        Self { validation: false, vsync: true, multisampling: true, adapter: None, memory_limit: None }
     }
 }

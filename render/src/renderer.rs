@@ -3,21 +3,21 @@
 use std::sync::Arc;
 
 use ash::vk::{Extent2D, Format};
-use glam::Affine3A;
+use glam::{Affine3A, Vec2};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::error::{Result, require};
-use crate::frame::Frame;
+use crate::frame::{Frame, Stores};
 use crate::gpu::{self, Device, Queue, Surface};
 use crate::instance::check_transform;
 use crate::instances::Instances;
 use crate::meshes::Meshes;
-use crate::passes::Stores;
+use crate::overlay::{Mark, Shape};
 use crate::target::Target;
 use crate::textures::Textures;
 use crate::{
-    Camera, Instance, InstanceId, Lighting, Mesh, MeshId, Options, Sampler, Screenshot, Stats, TextureId,
-    ValidationLog,
+    Camera, Color, Instance, InstanceId, Lighting, Line, Mesh, MeshId, Options, Sampler, Screenshot, Stats,
+    TextureId, ValidationLog,
 };
 
 /// Holds meshes, textures and instances on the GPU, and draws them to a window or off screen.
@@ -37,7 +37,7 @@ impl Renderer {
     /// Starts a renderer whose frames are only read back. It needs no display.
     pub fn offscreen(width: u32, height: u32, options: &Options) -> Result<Self> {
         require!(width > 0 && height > 0, "the size {width}×{height} is empty");
-        let device = Device::new(gpu::Instance::new(&[], options.validation)?, None)?;
+        let device = Device::new(gpu::Instance::new(&[], options.validation)?, None, options)?;
         Self::new(&device, None, Extent2D { width, height }, options)
     }
 
@@ -47,7 +47,7 @@ impl Renderer {
         W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
     {
         let surface = Surface::new(window, options.validation)?;
-        let device = Device::new(surface.instance.clone(), Some(&surface))?;
+        let device = Device::new(surface.instance.clone(), Some(&surface), options)?;
         Self::new(&device, Some(surface), Extent2D { width, height }, options)
     }
 
@@ -57,14 +57,16 @@ impl Renderer {
         size: Extent2D,
         options: &Options,
     ) -> Result<Self> {
-        let queue = Queue::new(device)?;
-        let target = Target::new(&queue, size, surface, options.vsync)?;
+        let mut queue = Queue::new(device)?;
+        let target = Target::new(&queue, size, surface, options)?;
         let stores = Stores {
             meshes: Meshes::default(),
-            textures: Textures::new(device)?,
+            textures: Textures::new(&mut queue)?,
             instances: Instances::new(device),
+            lines: Vec::new(),
+            overlay: Vec::new(),
         };
-        let frame = Frame::new(&queue, &stores)?;
+        let frame = Frame::new(&queue, &stores.textures, target.attachments)?;
         Ok(Self { queue, frame, stores, target })
     }
 
@@ -165,6 +167,7 @@ impl Renderer {
     }
 
     /// Moves an instance, for less than [`set_instance`](Self::set_instance) costs.
+    #[inline]
     pub fn set_instance_transform(&mut self, id: InstanceId, transform: Affine3A) -> Result<()> {
         check_transform(&transform)?;
         self.stores.instances.set_transform(id, &transform)
@@ -173,6 +176,15 @@ impl Renderer {
     /// Removes an instance.
     pub fn remove_instance(&mut self, instance: InstanceId) -> Result<()> {
         self.stores.instances.remove(instance)
+    }
+
+    /// Adds lines to the next [`draw`](Self::draw), and to that one only.
+    pub fn add_lines(&mut self, lines: &[Line]) -> Result<()> {
+        if let Some(number) = lines.iter().position(|line| !line.is_finite()) {
+            return Err(crate::Error::Invalid(format!("line {number} is not finite")));
+        }
+        self.stores.lines.extend_from_slice(lines);
+        Ok(())
     }
 
     /// Draws the instances, as they are now, through each camera in turn.
@@ -185,10 +197,33 @@ impl Renderer {
         self.frame.draw(&mut self.queue, &mut self.target, &mut self.stores, cameras, lighting)
     }
 
+    /// Adds a filled rectangle to this frame's overlay.
+    ///
+    /// The overlay is drawn by [`present`](Self::present), over every camera and in the order of the calls.
+    /// Its places are in pixels from the frame's top left corner.
+    pub fn draw_rect(&mut self, corner: Vec2, size: Vec2, color: Color) -> Result<()> {
+        self.mark(corner, color, Shape::Rectangle { size })
+    }
+
+    /// Adds a texture to this frame's overlay, stretched to `size` and multiplied by `color`. A negative
+    /// size flips it.
+    pub fn draw_image(&mut self, texture: TextureId, corner: Vec2, size: Vec2, color: Color) -> Result<()> {
+        self.stores.textures.check(Some(texture))?;
+        self.mark(corner, color, Shape::Image { size, texture })
+    }
+
+    /// Adds text to this frame's overlay, in the built-in font, with lines from 1 to 512 pixels high.
+    ///
+    /// It may hold line breaks and tabs. A character that the font lacks shows as a box.
+    /// [`text_size`](crate::text_size) measures it.
+    pub fn draw_text(&mut self, text: &str, corner: Vec2, line_height: f32, color: Color) -> Result<()> {
+        self.mark(corner, color, Shape::Text { line_height, text: text.into() })
+    }
+
     /// Ends the frame, and shows it if there is a window. It waits only when the GPU is two frames behind,
     /// or for the display.
     pub fn present(&mut self) -> Result<()> {
-        self.frame.present(&mut self.queue, &mut self.target)
+        self.frame.present(&mut self.queue, &mut self.target, &mut self.stores)
     }
 
     /// The last presented frame, whatever has been drawn since. It fails if there has been none.
@@ -199,13 +234,28 @@ impl Renderer {
     }
 
     /// What the latest frame cost: the one being drawn if it has had a draw, else the last presented.
+    ///
+    /// Only the GPU knows what culling left. Off screen, this waits for it, and the counts are exact. With a
+    /// window it never waits, so `instances`, `triangles` and `shadow_casters` are about two frames old.
     pub fn stats(&self) -> Stats {
+        let census = &self.frame.census;
+        let counts = if self.target.has_window() { census.settled } else { census.wait(&self.queue) };
         Stats {
+            instances: counts.instances,
+            triangles: counts.triangles,
+            shadow_casters: counts.shadow_casters,
             mesh_bytes: self.stores.meshes.bytes(),
             gpu_bytes: self.queue.device().heap.used_bytes(),
             gpu_ms: self.queue.frame_ms,
             ..self.frame.stats
         }
+    }
+
+    fn mark(&mut self, corner: Vec2, color: Color, shape: Shape) -> Result<()> {
+        let mark = Mark { corner, color, shape };
+        mark.check()?;
+        self.stores.overlay.push(mark);
+        Ok(())
     }
 
     fn check_mesh(&self, mesh: &Mesh<'_>) -> Result<()> {

@@ -43,12 +43,14 @@ impl std::fmt::Debug for Screenshot {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Vulkan draw commands.
+    /// Vulkan draw commands, with those of shadow maps, lines and the overlay.
     pub draw_calls: u64,
-    /// Instances drawn. One with several parts counts once.
+    /// Instances that cameras drew, after culling. One with several parts counts once.
     pub instances: u64,
-    /// Triangles drawn.
+    /// The triangles of those instances.
     pub triangles: u64,
+    /// Instances drawn into shadow maps, after culling. One counts again for each map that it is in.
+    pub shadow_casters: u64,
     /// Bytes of instance data sent to the GPU: 0 while nothing changes.
     pub instance_upload_bytes: u64,
     /// Bytes of vertices and indices that the renderer holds now.

@@ -10,36 +10,71 @@ use crate::error::{Result, require};
 use crate::gpu::{
     Access, Binding, Commands, DescriptorSet, Descriptors, Device, Image, ImageDesc, Owned, Queue,
 };
+use crate::material::MAP_COUNT;
 use crate::{Filter, Sampler, TextureId, Wrap};
 
 /// Beyond this, sharpness at grazing angles costs more than it shows.
 const MAX_ANISOTROPY: f32 = 8.0;
 
+/// The textures of a material's maps. `None` is white.
+type MapTextures = [Option<TextureId>; MAP_COUNT];
+
 struct Texture {
-    set: DescriptorSet,
     image: Image,
+    sampler: vk::Sampler,
 }
 
 pub struct Textures {
+    /// Group 2, in `material.wgsl`.
+    pub descriptors: Descriptors,
     textures: SlotMap<TextureId, Texture>,
+    white: TextureId,
     samplers: HashMap<Sampler, Owned<vk::Sampler>>,
-    descriptors: Descriptors,
+    sets: HashMap<MapTextures, DescriptorSet>,
+    /// Whether some of `sets` may name removed textures.
+    has_removed: bool,
 }
 
 impl Textures {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let kinds = &[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::SAMPLER];
-        let descriptors = Descriptors::new(device, kinds, vk::ShaderStageFlags::FRAGMENT)?;
-        Ok(Self { textures: SlotMap::default(), samplers: HashMap::new(), descriptors })
+    pub fn new(queue: &mut Queue) -> Result<Self> {
+        const KINDS: [[vk::DescriptorType; 2]; MAP_COUNT] =
+            [[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::SAMPLER]; MAP_COUNT];
+        let descriptors =
+            Descriptors::new(queue.device(), KINDS.as_flattened(), vk::ShaderStageFlags::FRAGMENT)?;
+        let (textures, white, samplers, sets) = Default::default();
+        let mut store = Self { descriptors, textures, white, samplers, sets, has_removed: false };
+        let one_texel = vk::Extent2D { width: 1, height: 1 };
+        let sampler = Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Nearest);
+        store.white = store.add(queue, one_texel, vk::Format::R8G8B8A8_UNORM, &[255; 4], sampler)?;
+        Ok(store)
     }
 
-    pub fn layout(&self) -> vk::DescriptorSetLayout {
-        self.descriptors.layout()
+    pub fn contains(&self, id: TextureId) -> bool {
+        self.textures.contains_key(id)
     }
 
-    /// The set that binds a texture, unless it has been removed.
-    pub fn set(&self, id: TextureId) -> Option<vk::DescriptorSet> {
-        self.textures.get(id).map(|texture| texture.set.raw)
+    /// A texture's image and sampler, or white ones if it is absent or has been removed.
+    pub fn bindings(&self, id: Option<TextureId>) -> [Binding; 2] {
+        let texture = id.and_then(|id| self.textures.get(id)).unwrap_or(&self.textures[self.white]);
+        [Binding::texture(texture.image.view()), Binding::sampler(texture.sampler)]
+    }
+
+    /// The set that binds a material's maps, none of which has been removed.
+    pub fn maps(&mut self, textures: MapTextures) -> Result<vk::DescriptorSet> {
+        if let Some(set) = self.sets.get(&textures) {
+            return Ok(set.raw);
+        }
+        let set = self.descriptors.create(textures.map(|id| self.bindings(id)).as_flattened())?;
+        Ok(self.sets.entry(textures).or_insert(set).raw)
+    }
+
+    /// Frees the sets that name removed textures, in one sweep however many were removed.
+    pub fn forget_removed(&mut self, queue: &mut Queue) {
+        if std::mem::take(&mut self.has_removed) {
+            let is_stale =
+                |ids: &MapTextures| ids.iter().flatten().any(|&id| !self.textures.contains_key(id));
+            self.sets.extract_if(|ids, _| is_stale(ids)).for_each(|(_, set)| queue.retire(set));
+        }
     }
 
     /// Refuses a texture that has been removed.
@@ -66,8 +101,7 @@ impl Textures {
         let desc = ImageDesc { levels, ..ImageDesc::new(extent, format, usage) };
         let image = Image::new(queue.device(), desc)?;
         let sampler = self.sampler(queue.device(), sampler)?;
-        let set = self.descriptors.create(&[Binding::texture(image.view()), Binding::sampler(sampler)])?;
-        let texture = Texture { set, image };
+        let texture = Texture { image, sampler };
         if let Err(error) = fill(queue.record_upload()?, &texture.image, levels, rgba) {
             queue.retire(texture);
             return Err(error);
@@ -78,6 +112,7 @@ impl Textures {
     pub fn remove(&mut self, queue: &mut Queue, id: TextureId) -> Result<()> {
         self.check(Some(id))?;
         queue.retire(self.textures.remove(id));
+        self.has_removed = true;
         Ok(())
     }
 

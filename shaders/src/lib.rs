@@ -1,6 +1,7 @@
 //! The shaders of the b3d game engine, written in WGSL and compiled to SPIR-V 1.3 by the build script.
 //!
-//! They are a part of `b3d-render`, whose buffer layouts they share, and are of no use without it.
+//! They are a part of `b3d-render`, whose buffer layouts they share, and are of no use without it. Each
+//! has one 32-bit specialisation constant, with id 0, that picks its variant.
 
 use std::ffi::CStr;
 
@@ -13,11 +14,26 @@ pub struct Shader {
     pub entry: &'static CStr,
 }
 
-static OPAQUE: &[u32] = &include!(concat!(env!("OUT_DIR"), "/opaque.rs"));
+static CULL_MODULE: &[u32] = &include!(concat!(env!("OUT_DIR"), "/cull.rs"));
+static SURFACES: &[u32] = &include!(concat!(env!("OUT_DIR"), "/surfaces.rs"));
+static LINES: &[u32] = &include!(concat!(env!("OUT_DIR"), "/lines.rs"));
+static OVERLAY: &[u32] = &include!(concat!(env!("OUT_DIR"), "/overlay.rs"));
 
-/// Places the vertices of an instanced mesh.
-pub static MESH_VERTEX: Shader = Shader { spirv: OPAQUE, entry: c"mesh_vertex" };
-/// Shades an opaque surface that has no texture.
-pub static PLAIN_FRAGMENT: Shader = Shader { spirv: OPAQUE, entry: c"plain_fragment" };
-/// Shades an opaque surface that has a colour texture.
-pub static TEXTURED_FRAGMENT: Shader = Shader { spirv: OPAQUE, entry: c"textured_fragment" };
+/// Gathers the instances that a view can see.
+pub static CULL: Shader = Shader { spirv: CULL_MODULE, entry: c"cull" };
+/// Places the vertices of an instanced mesh, for shading.
+pub static MESH_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"mesh_vertex" };
+/// Places the vertices of an instanced mesh, for depth alone.
+pub static DEPTH_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"depth_vertex" };
+/// Colours a surface.
+pub static SURFACE_FRAGMENT: Shader = Shader { spirv: SURFACES, entry: c"surface_fragment" };
+/// Cuts holes in a shadow.
+pub static CUTOUT_FRAGMENT: Shader = Shader { spirv: SURFACES, entry: c"cutout_fragment" };
+/// Places the ends of a line.
+pub static LINE_VERTEX: Shader = Shader { spirv: LINES, entry: c"line_vertex" };
+/// Colours a line.
+pub static LINE_FRAGMENT: Shader = Shader { spirv: LINES, entry: c"line_fragment" };
+/// Places the corners of a rectangle, glyph or image of the overlay.
+pub static QUAD_VERTEX: Shader = Shader { spirv: OVERLAY, entry: c"quad_vertex" };
+/// Colours a rectangle, glyph or image of the overlay.
+pub static QUAD_FRAGMENT: Shader = Shader { spirv: OVERLAY, entry: c"quad_fragment" };

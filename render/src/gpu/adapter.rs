@@ -28,8 +28,8 @@ pub struct Adapter {
 }
 
 impl Adapter {
-    /// The most powerful adapter, of those that can present to `surface` if there is one.
-    pub fn best(instance: &Instance, surface: Option<&Surface>) -> Result<Self> {
+    /// The most powerful adapter that is `wanted`, and can present to `surface` if there is one.
+    pub fn choose(instance: &Instance, surface: Option<&Surface>, wanted: Option<&str>) -> Result<Self> {
         let _lock = loader_lock();
         // SAFETY: the instance is alive. A failure means that no driver has a device.
         let found = unsafe { instance.raw.enumerate_physical_devices() }.unwrap_or_default();
@@ -40,13 +40,19 @@ impl Adapter {
                 Err(reason) => refusals.push(reason),
             }
         }
-        usable.into_iter().min_by_key(|adapter| rank(adapter.kind, adapter.local_bytes)).ok_or_else(|| {
-            Error::NoDriver(if refusals.is_empty() {
-                "none has a device".into()
-            } else {
-                refusals.join("; ")
-            })
-        })
+        if usable.is_empty() {
+            let reason = if refusals.is_empty() { "none has a device".into() } else { refusals.join("; ") };
+            return Err(Error::NoDriver(reason));
+        }
+        usable.sort_by_key(|adapter| rank(adapter.kind, adapter.local_bytes));
+        let names: Vec<_> = usable.iter().map(|adapter| adapter.name.as_str()).collect();
+        let wanted = wanted.unwrap_or_default();
+        let index = find(&names, wanted).ok_or_else(|| {
+            let listed = names.iter().enumerate().map(|(index, name)| format!("{index}: {name}"));
+            let listed = listed.chain(refusals).collect::<Vec<_>>().join("; ");
+            Error::Invalid(format!("no adapter matches {wanted:?} ({listed})"))
+        })?;
+        Ok(usable.swap_remove(index))
     }
 
     /// Describes an adapter, or says why it will not do.
@@ -110,6 +116,15 @@ impl Adapter {
     }
 }
 
+/// A single digit is a place in the list, and anything else a part of a name, such as "3080".
+fn find(names: &[&str], wanted: &str) -> Option<usize> {
+    let wanted = wanted.trim().to_lowercase();
+    match wanted.parse() {
+        Ok(index) if wanted.len() == 1 => (index < names.len()).then_some(index),
+        _ => names.iter().position(|name| name.to_lowercase().contains(&wanted)),
+    }
+}
+
 /// Lower is better: first by kind, then by memory.
 fn rank(kind: vk::PhysicalDeviceType, local_bytes: u64) -> (u8, Reverse<u64>) {
     let order = match kind {
@@ -125,6 +140,13 @@ fn rank(kind: vk::PhysicalDeviceType, local_bytes: u64) -> (u8, Reverse<u64>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_adapter_is_found_by_its_place_or_a_part_of_its_name() {
+        let found =
+            ["", "1", "2", "LLVM", "3080", "radeon"].map(|it| find(&["GeForce 3080", "llvmpipe"], it));
+        assert_eq!(found, [Some(0), Some(1), None, Some(1), Some(0), None]);
+    }
 
     #[test]
     fn a_graphics_card_beats_shared_memory_and_software() {

@@ -23,12 +23,15 @@ impl Access {
     pub const NONE: Self = Self::new(Stage::NONE, Mask::NONE, Layout::UNDEFINED);
     pub const COPY_FROM: Self = Self::new(Stage::TRANSFER, Mask::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL);
     pub const COPY_TO: Self = Self::new(Stage::TRANSFER, Mask::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL);
-    /// Vertices, indices and instances, as a draw reads them.
+    /// Commands, vertices, indices and instances, as a draw reads them.
     pub const GEOMETRY: Self = Self::new(
-        flags!(Stage: VERTEX_INPUT | VERTEX_SHADER),
-        flags!(Mask: VERTEX_ATTRIBUTE_READ | INDEX_READ | SHADER_READ),
+        flags!(Stage: DRAW_INDIRECT | VERTEX_INPUT),
+        flags!(Mask: INDIRECT_COMMAND_READ | VERTEX_ATTRIBUTE_READ | INDEX_READ),
         Layout::UNDEFINED,
     );
+    pub const COMPUTE: Self =
+        Self::new(Stage::COMPUTE_SHADER, flags!(Mask: SHADER_READ | SHADER_WRITE), Layout::UNDEFINED);
+    /// Images and buffers, as a fragment shader reads them.
     pub const TEXTURE: Self =
         Self::new(Stage::FRAGMENT_SHADER, Mask::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL);
     pub const COLOR_TARGET: Self = Self::new(
@@ -48,7 +51,7 @@ impl Access {
         Self { stages, mask, layout }
     }
 
-    /// Either of two earlier uses, in the layout of the first.
+    /// Either of two uses, in the layout of the first.
     pub fn or(self, other: Self) -> Self {
         Self { stages: self.stages | other.stages, mask: self.mask | other.mask, layout: self.layout }
     }
@@ -70,13 +73,13 @@ impl Commands {
         self.depend(&vk::DependencyInfo::default().memory_barriers(&barriers));
     }
 
-    /// Orders two uses of an image, and changes its layout to suit the second.
+    /// Orders two uses of a level, in all layers, and changes its layout to suit the second.
     pub fn transition(&self, level: Level, before: Access, after: Access) {
         let range = vk::ImageSubresourceRange::default()
             .aspect_mask(level.aspect)
             .base_mip_level(level.index)
             .level_count(1)
-            .layer_count(1);
+            .layer_count(vk::REMAINING_ARRAY_LAYERS);
         let barriers = [vk::ImageMemoryBarrier2::default()
             .src_stage_mask(before.stages)
             .src_access_mask(before.mask)

@@ -23,9 +23,10 @@ impl Buffer {
         Self::new(device, size, usage | vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuOnly)
     }
 
-    /// A buffer that the CPU writes, and the GPU copies from or reads as uniforms.
+    /// A buffer that the CPU writes, and the GPU copies from or reads once, as uniforms or vertices.
     pub fn for_upload(device: &Arc<Device>, size: usize) -> Result<Self> {
-        let usage = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::UNIFORM_BUFFER;
+        use vk::BufferUsageFlags as Usage;
+        let usage = Usage::TRANSFER_SRC | Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER;
         Self::new(device, size, usage, MemoryLocation::CpuToGpu)
     }
 
@@ -59,7 +60,12 @@ impl Buffer {
         self.size
     }
 
-    /// The bytes of an upload or download buffer. The memory is coherent, and needs no flush.
+    /// The bytes of a download buffer.
+    pub fn downloaded(&self) -> &[u8] {
+        self.memory.allocation.mapped_slice().map_or(&[], |bytes| &bytes[..self.size])
+    }
+
+    /// The bytes of an upload buffer. The memory is coherent, and needs no flush.
     pub fn mapped(&mut self) -> Result<&mut [u8]> {
         let bytes = self.memory.allocation.mapped_slice_mut();
         Ok(&mut bytes.ok_or_else(|| Error::Vulkan("a buffer is not mapped".into()))?[..self.size])

@@ -42,6 +42,14 @@ impl Commands {
         }
     }
 
+    /// Fills `to` from the start of `from`, which is no smaller.
+    pub fn download(&self, from: &Buffer, to: &Buffer) {
+        debug_assert!((1..=from.size()).contains(&to.size()));
+        let whole = vk::BufferCopy::default().size(to.size() as u64);
+        // SAFETY: the region lies within both buffers.
+        unsafe { self.device.cmd_copy_buffer(self.raw, from.raw(), to.raw(), &[whole]) };
+    }
+
     /// Copies pieces, each an offset in `to` and the bytes that go there. Nothing is recorded on failure.
     pub fn upload(&mut self, to: &Buffer, pieces: &[(usize, &[u8])]) -> Result<()> {
         let pieces = pieces.iter().filter(|(_, bytes)| !bytes.is_empty());

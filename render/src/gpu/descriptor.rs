@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use ash::vk;
 
-use super::{Access, Device, Owned};
+use super::{Access, Device, Owned, Queue, Staged};
 use crate::error::Result;
 
 const SETS_PER_POOL: usize = 64;
@@ -19,6 +19,10 @@ pub enum Binding {
 impl Binding {
     pub fn buffer(buffer: vk::Buffer, offset: u64, size: u64) -> Self {
         Self::Buffer(vk::DescriptorBufferInfo { buffer, offset, range: size })
+    }
+
+    pub fn staged(staged: Staged) -> Self {
+        Self::buffer(staged.buffer, staged.offset, staged.size)
     }
 
     pub fn texture(view: vk::ImageView) -> Self {
@@ -86,6 +90,14 @@ impl Descriptors {
             unsafe { self.layout.device().update_descriptor_sets(&[write], &[]) };
         }
         Ok(DescriptorSet { raw, give_back: self.give_back.clone() })
+    }
+
+    /// As [`create`](Self::create), for a set that lasts as long as the submission that is recording.
+    pub fn create_transient(&mut self, queue: &mut Queue, bindings: &[Binding]) -> Result<vk::DescriptorSet> {
+        let set = self.create(bindings)?;
+        let raw = set.raw;
+        queue.retire(set);
+        Ok(raw)
     }
 
     fn add_pool(&mut self) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Two-dimensional images, each with its memory and view, and the transfers between them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk;
@@ -9,7 +10,7 @@ use super::memory::Memory;
 use super::{Access, Buffer, Commands, Device, Owned};
 use crate::error::{Result, require};
 
-/// Every format in use has four bytes a sample.
+/// No format in use has more than four bytes a sample.
 const SAMPLE_BYTES: u64 = 4;
 
 #[derive(Clone, Copy)]
@@ -19,6 +20,8 @@ pub struct ImageDesc {
     pub usage: vk::ImageUsageFlags,
     pub samples: vk::SampleCountFlags,
     pub levels: u32,
+    /// Makes it an array.
+    pub layers: Option<u32>,
 }
 
 pub struct Image {
@@ -40,12 +43,32 @@ pub struct Level {
 impl ImageDesc {
     /// An image with one sample and one level.
     pub fn new(extent: vk::Extent2D, format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
-        Self { extent, format, usage, samples: vk::SampleCountFlags::TYPE_1, levels: 1 }
+        Self { extent, format, usage, samples: vk::SampleCountFlags::TYPE_1, levels: 1, layers: None }
     }
 
     fn aspect(&self) -> vk::ImageAspectFlags {
         let is_depth = self.usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT);
         if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR }
+    }
+
+    fn view(
+        &self,
+        raw: &Owned<vk::Image>,
+        kind: vk::ImageViewType,
+        layers: Range<u32>,
+    ) -> Result<Owned<vk::ImageView>> {
+        let range = vk::ImageSubresourceRange::default()
+            .aspect_mask(self.aspect())
+            .level_count(self.levels)
+            .base_array_layer(layers.start)
+            .layer_count(layers.len() as u32);
+        let info = vk::ImageViewCreateInfo::default()
+            .image(**raw)
+            .view_type(kind)
+            .format(self.format)
+            .subresource_range(range);
+        // SAFETY: the image has memory and these layers, and the view is new.
+        Ok(unsafe { Owned::new(raw.device(), raw.device().create_image_view(&info, None)?) })
     }
 
     fn check(&self, device: &Device) -> Result<()> {
@@ -77,30 +100,28 @@ impl Image {
             .format(desc.format)
             .extent(desc.extent.into())
             .mip_levels(desc.levels)
-            .array_layers(1)
+            .array_layers(desc.layers.unwrap_or(1))
             .samples(desc.samples)
             .usage(desc.usage);
-        let levels = vk::ImageSubresourceRange::default()
-            .aspect_mask(desc.aspect())
-            .level_count(desc.levels)
-            .layer_count(1);
-        let view_info = vk::ImageViewCreateInfo::default()
-            .view_type(vk::ImageViewType::TYPE_2D)
-            .format(desc.format)
-            .subresource_range(levels);
+        let kind = desc.layers.map_or(vk::ImageViewType::TYPE_2D, |_| vk::ImageViewType::TYPE_2D_ARRAY);
         // SAFETY: the size is within the limits, and the new image is bound once, to memory allocated for it.
         unsafe {
             let raw = Owned::new(device, device.create_image(&info, None)?);
             let requirements = device.get_image_memory_requirements(*raw);
             let memory = Memory::new(device, requirements, MemoryLocation::GpuOnly, false)?;
             device.bind_image_memory(*raw, memory.allocation.memory(), memory.allocation.offset())?;
-            let view = Owned::new(device, device.create_image_view(&view_info.image(*raw), None)?);
+            let view = desc.view(&raw, kind, 0..desc.layers.unwrap_or(1))?;
             Ok(Self { view, raw, _memory: memory, desc })
         }
     }
 
     pub fn view(&self) -> vk::ImageView {
         *self.view
+    }
+
+    /// A new view of one layer of an array, to draw on.
+    pub fn layer_view(&self, layer: u32) -> Result<Owned<vk::ImageView>> {
+        self.desc.view(&self.raw, vk::ImageViewType::TYPE_2D, layer..layer + 1)
     }
 
     pub fn extent(&self) -> vk::Extent2D {
@@ -163,7 +184,7 @@ impl Commands {
             dst_offsets: to.corners(),
         }];
         let filter = if from.extent == to.extent { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
-        // SAFETY: each region is its whole level, and Vulkan requires that 8-bit sRGB formats can be blitted.
+        // SAFETY: each region is its whole level, and Vulkan requires that 8-bit formats can be blitted.
         unsafe {
             self.device.cmd_blit_image(self.raw, from.image, SOURCE, to.image, DESTINATION, &regions, filter)
         };

@@ -20,10 +20,16 @@ const BLOCK_BYTES: std::ops::Range<u64> = 16 << 20..256 << 20;
 pub struct Heap {
     allocator: Mutex<Allocator>,
     used_bytes: AtomicU64,
+    limit_bytes: u64,
 }
 
 impl Heap {
-    pub fn new(instance: &ash::Instance, device: &ash::Device, adapter: vk::PhysicalDevice) -> Result<Self> {
+    pub fn new(
+        instance: &ash::Instance,
+        device: &ash::Device,
+        adapter: vk::PhysicalDevice,
+        limit_bytes: u64,
+    ) -> Result<Self> {
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.clone(),
             device: device.clone(),
@@ -33,7 +39,11 @@ impl Heap {
             allocation_sizes: AllocationSizes::new(BLOCK_BYTES.start, BLOCK_BYTES.start)
                 .with_max_device_memblock_size(BLOCK_BYTES.end),
         });
-        Ok(Self { allocator: Mutex::new(allocator.map_err(translate)?), used_bytes: AtomicU64::new(0) })
+        Ok(Self {
+            allocator: Mutex::new(allocator.map_err(translate)?),
+            used_bytes: AtomicU64::new(0),
+            limit_bytes,
+        })
     }
 
     pub fn used_bytes(&self) -> u64 {
@@ -59,7 +69,8 @@ impl Memory {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Self> {
-        if requirements.size > device.adapter.max_allocation {
+        let room = device.heap.limit_bytes.saturating_sub(device.heap.used_bytes());
+        if requirements.size > device.adapter.max_allocation.min(room) {
             return Err(Error::OutOfMemory);
         }
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;

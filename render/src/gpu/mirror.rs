@@ -25,8 +25,8 @@ impl<T: Pod> Mirror<T> {
         Self { items: Vec::new(), dirty: DirtyBlocks::default(), usage, max_len, buffer: None }
     }
 
-    pub fn len(&self) -> usize {
-        self.items.len()
+    pub fn items(&self) -> &[T] {
+        &self.items
     }
 
     /// The GPU's copy, from the first [`flush`](Self::flush) until the next.
@@ -39,14 +39,13 @@ impl<T: Pod> Mirror<T> {
         self.items.push(item);
     }
 
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+
     pub fn edit(&mut self, index: usize) -> &mut T {
         self.dirty.mark(index);
         &mut self.items[index]
-    }
-
-    pub fn swap_remove(&mut self, index: usize) {
-        self.dirty.mark(index);
-        self.items.swap_remove(index);
     }
 
     /// Records copies of all that has changed, and returns their size in bytes. The caller adds the barriers.
@@ -84,6 +83,7 @@ struct DirtyBlocks {
 }
 
 impl DirtyBlocks {
+    #[inline]
     fn mark(&mut self, item: usize) {
         let block = item / BLOCK_ITEMS;
         if block >= self.is_member.len() {

@@ -1,11 +1,12 @@
-//! Graphics pipelines, from the few things in which ours differ.
+//! Pipelines, from the few things in which ours differ.
 
 use std::sync::Arc;
 
 use ash::vk;
 use b3d_shaders::Shader;
 
-use super::{Device, Owned};
+use super::{Descriptors, Device, Owned};
+use crate::Blend;
 use crate::error::Result;
 
 /// Set while drawing, so that viewports, two-sided parts and mirrored instances need no more pipelines.
@@ -15,48 +16,91 @@ const DYNAMIC: [vk::DynamicState; 4] = [
     vk::DynamicState::CULL_MODE,
     vk::DynamicState::FRONT_FACE,
 ];
+const VARIANT: [vk::SpecializationMapEntry; 1] =
+    [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: size_of::<u32>() }];
 
-/// A pipeline that draws opaque triangle lists, with reversed depth.
-pub struct PipelineDesc<'a> {
-    pub layout: vk::PipelineLayout,
-    pub vertex: Shader,
-    pub fragment: Shader,
-    pub streams: &'a [vk::VertexInputBindingDescription],
-    pub attributes: &'a [vk::VertexInputAttributeDescription],
-    pub color_format: vk::Format,
-    pub depth_format: vk::Format,
+/// The images that a pass draws on. `UNDEFINED` stands for none.
+#[derive(Clone, Copy)]
+pub struct Attachments {
+    pub color: vk::Format,
+    pub depth: vk::Format,
     pub samples: vk::SampleCountFlags,
 }
 
+/// A vertex buffer's layout. Attributes are numbered in order, on from those of the streams before.
+pub struct Stream {
+    pub stride: usize,
+    pub rate: vk::VertexInputRate,
+    /// The offset of each, and how many floats it has.
+    pub attributes: &'static [(usize, usize)],
+}
+
+/// A graphics pipeline, with reversed depth.
+pub struct PipelineDesc<'a> {
+    pub layout: vk::PipelineLayout,
+    pub vertex: Shader,
+    pub fragment: Option<Shader>,
+    /// The shaders' specialisation constant.
+    pub variant: u32,
+    pub streams: &'a [Stream],
+    pub topology: vk::PrimitiveTopology,
+    pub attachments: Attachments,
+    pub depth_test: vk::CompareOp,
+    /// How many pixels' worth of its slope a triangle is pushed away by.
+    pub slope_bias: f32,
+    /// For colours that have been multiplied by their alpha. A pipeline that blends writes no depth.
+    pub blend: Option<Blend>,
+    pub alpha_to_coverage: bool,
+}
+
 impl PipelineDesc<'_> {
+    /// Opaque triangles with no vertex buffers.
+    pub fn new(layout: vk::PipelineLayout, vertex: Shader, attachments: Attachments) -> Self {
+        Self {
+            layout,
+            vertex,
+            fragment: None,
+            variant: 0,
+            streams: &[],
+            topology: vk::PrimitiveTopology::TRIANGLE_LIST,
+            attachments,
+            depth_test: vk::CompareOp::GREATER_OR_EQUAL,
+            slope_bias: 0.0,
+            blend: None,
+            alpha_to_coverage: false,
+        }
+    }
+
     pub fn build(&self, device: &Arc<Device>) -> Result<Owned<vk::Pipeline>> {
-        let (vertex, fragment) = (module(device, self.vertex)?, module(device, self.fragment)?);
-        let stage = vk::PipelineShaderStageCreateInfo::default();
-        let stages = [
-            stage.stage(vk::ShaderStageFlags::VERTEX).module(*vertex).name(self.vertex.entry),
-            stage.stage(vk::ShaderStageFlags::FRAGMENT).module(*fragment).name(self.fragment.entry),
-        ];
+        let variant = specialisation(&self.variant);
+        let vertex = Stage::new(device, self.vertex, vk::ShaderStageFlags::VERTEX)?;
+        let fragment = self.fragment.map(|it| Stage::new(device, it, vk::ShaderStageFlags::FRAGMENT));
+        let fragment = fragment.transpose()?;
+        let stages: Vec<_> = [&vertex].into_iter().chain(&fragment).map(|it| it.info(&variant)).collect();
+        let (streams, attributes) = self.inputs();
         let input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(self.streams)
-            .vertex_attribute_descriptions(self.attributes);
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+            .vertex_binding_descriptions(&streams)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(self.topology);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let multisample =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(self.samples);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .line_width(1.0)
+            .depth_bias_enable(self.slope_bias != 0.0)
+            .depth_bias_slope_factor(-self.slope_bias);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(self.attachments.samples)
+            .alpha_to_coverage_enable(self.alpha_to_coverage);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(true)
-            .depth_write_enable(true)
-            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        let writes =
-            [vk::PipelineColorBlendAttachmentState::default()
-                .color_write_mask(vk::ColorComponentFlags::RGBA)];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&writes);
+            .depth_test_enable(self.attachments.depth != vk::Format::UNDEFINED)
+            .depth_write_enable(self.blend.is_none())
+            .depth_compare_op(self.depth_test);
+        let colors = usize::from(self.attachments.color != vk::Format::UNDEFINED);
+        let (writes, color_formats) = ([self.color_writes()], [self.attachments.color]);
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&writes[..colors]);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&DYNAMIC);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(std::slice::from_ref(&self.color_format))
-            .depth_attachment_format(self.depth_format);
+            .color_attachment_formats(&color_formats[..colors])
+            .depth_attachment_format(self.attachments.depth);
         let info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
             .vertex_input_state(&input)
@@ -75,10 +119,85 @@ impl PipelineDesc<'_> {
             Ok(Owned::new(device, made.map_err(|(_, result)| result)?[0]))
         }
     }
+
+    fn inputs(&self) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+        use vk::Format as F;
+        let formats = [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32_SFLOAT, F::R32G32B32A32_SFLOAT];
+        let (mut streams, mut attributes) = (Vec::new(), Vec::new());
+        for (binding, stream) in (0..).zip(self.streams) {
+            let (stride, input_rate) = (stream.stride as u32, stream.rate);
+            streams.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
+            for &(offset, floats) in stream.attributes {
+                let (location, format, offset) =
+                    (attributes.len() as u32, formats[floats - 1], offset as u32);
+                attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
+            }
+        }
+        (streams, attributes)
+    }
+
+    /// A frame's alpha stays 1.
+    fn color_writes(&self) -> vk::PipelineColorBlendAttachmentState {
+        use vk::{BlendFactor as Factor, ColorComponentFlags as Channel};
+        let (own, behind) = match self.blend {
+            None | Some(Blend::Alpha) => (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA),
+            Some(Blend::Multiply) => (Factor::DST_COLOR, Factor::ONE_MINUS_SRC_ALPHA),
+            Some(Blend::Add) => (Factor::ONE, Factor::ONE),
+        };
+        let channels =
+            if self.alpha_to_coverage { Channel::R | Channel::G | Channel::B } else { Channel::RGBA };
+        vk::PipelineColorBlendAttachmentState::default()
+            .color_write_mask(channels)
+            .blend_enable(self.blend.is_some())
+            .src_color_blend_factor(own)
+            .dst_color_blend_factor(behind)
+            .dst_alpha_blend_factor(Factor::ONE)
+    }
 }
 
-fn module(device: &Arc<Device>, shader: Shader) -> Result<Owned<vk::ShaderModule>> {
-    let info = vk::ShaderModuleCreateInfo::default().code(shader.spirv);
-    // SAFETY: naga validated the code when it was built, and the module is new.
-    Ok(unsafe { Owned::new(device, device.create_shader_module(&info, None)?) })
+/// A layout whose groups are `groups`, in order.
+pub fn pipeline_layout(device: &Arc<Device>, groups: &[&Descriptors]) -> Result<Owned<vk::PipelineLayout>> {
+    let sets: Vec<_> = groups.iter().map(|group| group.layout()).collect();
+    let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
+    // SAFETY: the layout is new.
+    Ok(unsafe { Owned::new(device, device.create_pipeline_layout(&info, None)?) })
+}
+
+pub fn compute_pipeline(
+    layout: &Owned<vk::PipelineLayout>,
+    shader: Shader,
+    variant: u32,
+) -> Result<Owned<vk::Pipeline>> {
+    let (device, variant) = (layout.device(), specialisation(&variant));
+    let stage = Stage::new(device, shader, vk::ShaderStageFlags::COMPUTE)?;
+    let info = vk::ComputePipelineCreateInfo::default().stage(stage.info(&variant)).layout(**layout);
+    // SAFETY: all that `info` points to is alive, and the pipeline is new.
+    unsafe {
+        let made = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
+        Ok(Owned::new(device, made.map_err(|(_, result)| result)?[0]))
+    }
+}
+
+fn specialisation(variant: &u32) -> vk::SpecializationInfo<'_> {
+    vk::SpecializationInfo::default().map_entries(&VARIANT).data(bytemuck::bytes_of(variant))
+}
+
+struct Stage {
+    module: Owned<vk::ShaderModule>,
+    shader: Shader,
+    kind: vk::ShaderStageFlags,
+}
+
+impl Stage {
+    fn new(device: &Arc<Device>, shader: Shader, kind: vk::ShaderStageFlags) -> Result<Self> {
+        let info = vk::ShaderModuleCreateInfo::default().code(shader.spirv);
+        // SAFETY: naga validated the code when it was built, and the module is new.
+        let module = unsafe { Owned::new(device, device.create_shader_module(&info, None)?) };
+        Ok(Self { module, shader, kind })
+    }
+
+    fn info<'a>(&self, variant: &'a vk::SpecializationInfo<'_>) -> vk::PipelineShaderStageCreateInfo<'a> {
+        let info = vk::PipelineShaderStageCreateInfo::default().specialization_info(variant);
+        info.stage(self.kind).module(*self.module).name(self.shader.entry)
+    }
 }

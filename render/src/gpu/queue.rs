@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use ash::vk;
 
 use super::timer::Timer;
-use super::{Access, Commands, Device, Owned};
+use super::{Access, Commands, Device, Owned, Staged};
 use crate::Error;
 use crate::error::Result;
 
@@ -38,8 +38,10 @@ struct Slot {
 pub struct Queue {
     device: Arc<Device>,
     slots: Vec<Slot>,
-    /// The slot that is recording, or else the next to record, which is also the oldest.
-    current: usize,
+    /// Submissions are numbered from 0, and take the slots in turn.
+    submitted: u64,
+    /// How many of them are known to have finished.
+    finished: u64,
     recording: bool,
     /// These go with the next submission, which comes after every one that may have used them.
     retired: Retired,
@@ -63,7 +65,8 @@ impl Queue {
         Ok(Self {
             device: device.clone(),
             slots: (0..SUBMISSIONS_IN_FLIGHT).map(slot).collect::<Result<_>>()?,
-            current: 0,
+            submitted: 0,
+            finished: 0,
             recording: false,
             retired: Vec::new(),
             failure: None,
@@ -79,7 +82,27 @@ impl Queue {
 
     /// The place in the ring of the next submission. Once it is recording, the last in that place is done.
     pub fn slot(&self) -> usize {
-        self.current
+        slot_of(self.submitted)
+    }
+
+    /// The number of the next submission.
+    pub fn upcoming(&self) -> u64 {
+        self.submitted
+    }
+
+    /// Whether a submission has been seen to finish.
+    pub fn has_finished(&self, submission: u64) -> bool {
+        submission < self.finished
+    }
+
+    /// Waits for a submission. False if it has not been made, or will never finish.
+    pub fn wait_for(&self, submission: u64) -> bool {
+        if !(self.finished..self.submitted).contains(&submission) {
+            return self.has_finished(submission);
+        }
+        let fence = *self.slots[slot_of(submission)].fence;
+        // SAFETY: the submission is in flight, so its slot's fence is its own.
+        unsafe { self.device.wait_for_fences(&[fence], true, u64::MAX) }.is_ok()
     }
 
     /// The commands of the next submission. If the ring is full, this waits for the oldest.
@@ -87,9 +110,10 @@ impl Queue {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
         }
+        let current = self.slot();
         if !self.recording {
-            self.finish(self.current)?;
-            let slot = &mut self.slots[self.current];
+            self.finish(current)?;
+            let slot = &mut self.slots[current];
             // SAFETY: the slot's last submission has finished.
             unsafe { slot.commands.begin() }?;
             if let Some(timer) = &slot.timer {
@@ -97,7 +121,7 @@ impl Queue {
             }
             self.recording = true;
         }
-        Ok(&mut self.slots[self.current].commands)
+        Ok(&mut self.slots[current].commands)
     }
 
     /// As [`record`](Self::record), for an upload that may be one of very many between two frames.
@@ -108,6 +132,11 @@ impl Queue {
         self.record()
     }
 
+    /// Puts `items` where the next submission can read them as uniforms or vertices.
+    pub fn stage<T: bytemuck::Pod>(&mut self, items: &[T]) -> Result<Staged> {
+        self.record()?.staging.write([bytemuck::cast_slice(items)])
+    }
+
     /// Keeps `resource` until the GPU has finished all that is recorded up to the next submission.
     pub fn retire(&mut self, resource: impl Send + 'static) {
         self.retired.push(Box::new(resource));
@@ -116,19 +145,18 @@ impl Queue {
     pub fn submit(&mut self, purpose: Purpose) -> Result<()> {
         self.record()?;
         self.recording = false;
-        let (slot, start) = (&mut self.slots[self.current], Instant::now());
+        let (slot, start) = (&mut self.slots[slot_of(self.submitted)], Instant::now());
         slot.submit(purpose).inspect_err(|error| self.failure = Some(error.clone()))?;
         slot.retired.append(&mut self.retired);
         self.waited += start.elapsed();
-        self.current = (self.current + 1) % SUBMISSIONS_IN_FLIGHT;
+        self.submitted += 1;
         Ok(())
     }
 
     /// Submits what is recorded, and waits for everything.
     pub fn drain(&mut self) -> Result<()> {
         self.submit(Purpose::Transfer)?;
-        (0..SUBMISSIONS_IN_FLIGHT)
-            .try_for_each(|age| self.finish((self.current + age) % SUBMISSIONS_IN_FLIGHT))
+        (self.finished..self.submitted).try_for_each(|submission| self.finish(slot_of(submission)))
     }
 
     /// Waits for a slot's submission, if it has one, and frees what was retired with it.
@@ -139,15 +167,20 @@ impl Queue {
         // SAFETY: the fence was submitted.
         unsafe { self.device.wait_for_fences(&[*slot.fence], true, u64::MAX) }?;
         self.waited += start.elapsed();
+        self.finished += 1;
         slot.in_flight = None;
         slot.retired.clear();
-        match (purpose, &mut slot.timer) {
-            (Purpose::Draw, Some(timer)) => self.partial_frame_ms += timer.milliseconds()?,
+        match (purpose, &slot.timer) {
+            (Purpose::Draw, Some(timer)) => self.partial_frame_ms += timer.milliseconds(),
             (Purpose::Present(_), _) => self.frame_ms = std::mem::take(&mut self.partial_frame_ms),
             _ => {}
         }
         Ok(())
     }
+}
+
+fn slot_of(submission: u64) -> usize {
+    (submission % SUBMISSIONS_IN_FLIGHT as u64) as usize
 }
 
 impl Drop for Queue {

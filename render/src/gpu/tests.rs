@@ -7,7 +7,7 @@ fn messages_from_two_writes(with_barrier: bool) -> Vec<String> {
     let instance = Instance::new(&[], true).unwrap_or_else(|error| panic!("{error}"));
     let log = instance.log.clone();
     {
-        let device = Device::new(instance, None).unwrap();
+        let device = Device::new(instance, None, &crate::Options::default()).unwrap();
         let buffer = Buffer::on_device(&device, 4, ash::vk::BufferUsageFlags::VERTEX_BUFFER).unwrap();
         let mut queue = Queue::new(&device).unwrap();
         let commands = queue.record().unwrap();

@@ -43,11 +43,11 @@ impl Timer {
     }
 
     /// The time from start to stop, once the submission has finished.
-    pub fn milliseconds(&mut self) -> Result<f32> {
-        let [start, stop]: [u64; 2] = bytemuck::pod_read_unaligned(self.stamps.mapped()?);
+    pub fn milliseconds(&self) -> f32 {
+        let [start, stop]: [u64; 2] = bytemuck::pod_read_unaligned(self.stamps.downloaded());
         let device = self.pool.device();
         let ticks = stop.wrapping_sub(start) & (u64::MAX >> (64 - device.adapter.timestamp_bits));
-        Ok(ticks as f32 * device.adapter.limits.timestamp_period * 1e-6)
+        ticks as f32 * device.adapter.limits.timestamp_period * 1e-6
     }
 
     /// A stamp waits for all earlier commands, so that the times of two submissions never overlap.

@@ -1,15 +1,13 @@
-//! The passes of a draw. Each reads the stores and records commands; none calls another.
+//! The passes of a frame. Each reads the stores and the plan, and records commands; none calls another.
 
-mod opaque;
+mod cull;
+mod lights;
+mod lines;
+mod overlay;
+mod surfaces;
 
-pub use self::opaque::OpaquePass;
-use crate::instances::Instances;
-use crate::meshes::Meshes;
-use crate::textures::Textures;
-
-/// Everything that there is to draw.
-pub struct Stores {
-    pub meshes: Meshes,
-    pub textures: Textures,
-    pub instances: Instances,
-}
+pub use self::cull::{CullPass, Gathered};
+pub use self::lights::LightPass;
+pub use self::lines::LinePass;
+pub use self::overlay::OverlayPass;
+pub use self::surfaces::{Call, SurfacePass};

@@ -4,19 +4,22 @@
 //! read-back and, if there is a window, copied to the swapchain. So both modes draw in the same way.
 
 mod canvas;
+mod shadow_maps;
 mod swapchain;
 
 use ash::vk;
 
 pub use self::canvas::Canvas;
+pub use self::shadow_maps::ShadowMaps;
 use self::swapchain::Swapchain;
 use crate::error::Result;
-use crate::gpu::{Access, Buffer, Image, ImageDesc, Purpose, Queue, Surface};
-use crate::{Error, Screenshot};
+use crate::gpu::{Access, Attachments, Buffer, Image, ImageDesc, Purpose, Queue, Surface};
+use crate::{Error, Options, Screenshot};
 
 pub struct Target {
     /// As last set. It is zero while the window is minimised.
     size: vk::Extent2D,
+    pub attachments: Attachments,
     canvas: Option<Canvas>,
     /// Replaces the canvas at the start of the next frame.
     resized: Option<Canvas>,
@@ -27,12 +30,30 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(queue: &Queue, size: vk::Extent2D, surface: Option<Surface>, vsync: bool) -> Result<Self> {
-        let swapchain = surface.map(|surface| Swapchain::new(queue.device(), surface, vsync)).transpose()?;
-        let mut target =
-            Self { size, canvas: None, resized: None, presented: None, screenshot: None, swapchain };
+    pub fn new(
+        queue: &Queue,
+        size: vk::Extent2D,
+        surface: Option<Surface>,
+        options: &Options,
+    ) -> Result<Self> {
+        let swapchain =
+            surface.map(|surface| Swapchain::new(queue.device(), surface, options.vsync)).transpose()?;
+        let attachments = Canvas::attachments(options.multisampling);
+        let mut target = Self {
+            size,
+            attachments,
+            canvas: None,
+            resized: None,
+            presented: None,
+            screenshot: None,
+            swapchain,
+        };
         target.resize(queue, size)?;
         Ok(target)
+    }
+
+    pub fn has_window(&self) -> bool {
+        self.swapchain.is_some()
     }
 
     pub fn size(&self) -> vk::Extent2D {
@@ -45,7 +66,7 @@ impl Target {
         if is_empty(size) || fits(&self.canvas) {
             self.resized = None;
         } else if !fits(&self.resized) {
-            self.resized = Some(Canvas::new(queue.device(), size)?);
+            self.resized = Some(Canvas::new(queue.device(), size, self.attachments)?);
         }
         if let Some(swapchain) = &mut self.swapchain {
             swapchain.is_stale |= size != self.size;
@@ -67,8 +88,8 @@ impl Target {
         self.canvas.as_mut()
     }
 
+    /// Ends the frame that has been resolved.
     pub fn present(&mut self, queue: &mut Queue) -> Result<()> {
-        self.resolve(queue)?;
         match (&mut self.swapchain, &self.presented) {
             (Some(swapchain), Some(frame)) if !is_empty(self.size) => {
                 swapchain.present(queue, frame, self.size)
@@ -87,9 +108,10 @@ impl Target {
         Ok(self.screenshot.insert(screenshot))
     }
 
-    /// Makes the canvas the presented frame, which is left in [`Access::COPY_FROM`].
-    fn resolve(&mut self, queue: &mut Queue) -> Result<()> {
-        let Some(extent) = self.canvas(queue).map(|canvas| canvas.extent()) else { return Ok(()) };
+    /// Makes the canvas the presented frame, which is left in [`Access::COPY_FROM`]. There is none while
+    /// the window is minimised.
+    pub fn resolve(&mut self, queue: &mut Queue) -> Result<Option<&Image>> {
+        let Some(extent) = self.canvas(queue).map(|canvas| canvas.extent()) else { return Ok(None) };
         queue.record()?;
         if self.presented.as_ref().is_none_or(|frame| frame.extent() != extent) {
             use vk::ImageUsageFlags as Usage;
@@ -104,7 +126,7 @@ impl Target {
             commands.transition(frame.level(0), Access::COPY_TO, Access::COPY_FROM);
             self.screenshot = None;
         }
-        Ok(())
+        Ok(self.presented.as_ref())
     }
 }
 

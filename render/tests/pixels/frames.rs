@@ -71,7 +71,7 @@ fn making_and_freeing_in_every_frame_leaves_memory_flat() {
     let churn = |stage: &mut Stage| {
         for _ in 0..40 {
             let texture = stage.add_texture(32, 32, &[255; 4096], Sampler::default()).unwrap();
-            let quad = stage.quad(with(Material::default(), |it| it.texture = Some(texture)));
+            let quad = stage.quad(textured(texture));
             let id = stage.add(bright(quad, full_frame(), GREEN));
             stage.draw(&[camera()], &Lighting::default()).unwrap();
             stage.remove_mesh(quad).unwrap();

@@ -8,5 +8,6 @@ mod instancing;
 mod missing;
 mod refusals;
 mod shading;
+mod shapes;
 mod stage;
 mod texturing;

@@ -3,14 +3,6 @@ use glam::{Affine3A, Vec3, vec3};
 
 use crate::stage::*;
 
-/// One light of half intensity, and no other.
-fn sun(direction: Vec3) -> Lighting {
-    with(Lighting::default(), |lighting| {
-        lighting.ambient = Ambient::uniform(Color::BLACK);
-        lighting.directional.push(with(DirectionalLight::new(direction), |light| light.intensity = 0.5));
-    })
-}
-
 fn turned_away() -> Affine3A {
     full_frame() * Affine3A::from_rotation_y(std::f32::consts::PI)
 }
@@ -18,7 +10,7 @@ fn turned_away() -> Affine3A {
 #[test]
 fn brightness_follows_the_cosine_of_the_light() {
     let mut stage = Stage::new();
-    let quad = stage.quad(Material::default());
+    let quad = stage.quad(chalk());
     stage.add(Instance::new(quad, full_frame()));
     for degrees in [0f32, 45.0, 60.0, 80.0, 120.0] {
         let (sin, cos) = degrees.to_radians().sin_cos();
@@ -32,7 +24,7 @@ fn brightness_follows_the_cosine_of_the_light() {
 #[test]
 fn lights_add_up_in_linear_light() {
     let mut stage = Stage::new();
-    let quad = stage.quad(Material::default());
+    let quad = stage.quad(chalk());
     stage.add(Instance::new(quad, full_frame()));
     let dim_red = with(DirectionalLight::new(Vec3::Z), |light| light.color = Color::linear(0.05, 0.0, 0.0));
     let lighting = with(Lighting::default(), |lighting| {
@@ -46,8 +38,7 @@ fn lights_add_up_in_linear_light() {
 fn the_sky_lights_tops_and_the_ground_lights_undersides() {
     let mut stage = Stage::new();
     for (x, normal) in [(0, Vec3::Y), (32, Vec3::NEG_Y)] {
-        let quad =
-            stage.quad_of(&quad_vertices().map(|it| with(it, |it| it.normal = normal)), Material::default());
+        let quad = stage.quad_of(&quad_vertices().map(|it| with(it, |it| it.normal = normal)), chalk());
         stage.add(Instance::new(quad, covering(x, 0, 32)));
     }
     let ambient = Ambient { sky: color([0, 50, 200]), ground: color([90, 60, 0]) };
@@ -59,7 +50,7 @@ fn the_sky_lights_tops_and_the_ground_lights_undersides() {
 #[test]
 fn a_strong_light_keeps_the_hue() {
     let mut stage = Stage::new();
-    let quad = stage.quad(with(Material::default(), |it| it.base_color = Color::linear(1.0, 0.5, 0.25)));
+    let quad = stage.quad(with(chalk(), |it| it.base_color = Color::linear(1.0, 0.5, 0.25)));
     stage.add(Instance::new(quad, full_frame()));
     let glare = with(sun(Vec3::Z), |lighting| lighting.directional[0].intensity = 100.0);
     assert_middle(&stage.shoot_with(&[camera()], &glare), [255, grey(0.5)[1], grey(0.25)[2]]);
@@ -69,7 +60,7 @@ fn a_strong_light_keeps_the_hue() {
 fn vertex_material_and_instance_colours_multiply_and_unlit_ignores_light() {
     let mut stage = Stage::new();
     let half = Color::linear(0.5, 0.5, 0.5);
-    let material = with(Material::default(), |it| (it.base_color, it.unlit) = (half, true));
+    let material = with(chalk(), |it| (it.base_color, it.unlit) = (half, true));
     let quad = stage.quad_of(&quad_vertices().map(|it| with(it, |it| it.color = half)), material);
     stage.add(with(Instance::new(quad, full_frame()), |it| it.color = half));
     assert_middle(&stage.shoot_with(&[camera()], &sun(Vec3::NEG_Z)), grey(0.125));
@@ -80,7 +71,7 @@ fn backs_are_drawn_only_when_two_sided_and_are_lit_as_fronts() {
     for (by_material, by_instance, expected) in [(false, false, 0.0), (true, false, 0.5), (false, true, 0.5)]
     {
         let mut stage = Stage::new();
-        let quad = stage.quad(with(Material::default(), |it| it.two_sided = by_material));
+        let quad = stage.quad(with(chalk(), |it| it.two_sided = by_material));
         stage.add(with(Instance::new(quad, turned_away()), |it| it.two_sided = by_instance));
         assert_middle(&stage.shoot_with(&[camera()], &sun(Vec3::Z)), grey(expected));
     }
@@ -89,7 +80,7 @@ fn backs_are_drawn_only_when_two_sided_and_are_lit_as_fronts() {
 #[test]
 fn a_mirrored_instance_keeps_its_outside_and_its_lighting() {
     let mut stage = Stage::new();
-    let quad = stage.quad(Material::default());
+    let quad = stage.quad(chalk());
     let id = stage.add(Instance::new(quad, full_frame()));
     for signs in 0..8 {
         let scale = Vec3::from_array([1, 2, 4].map(|bit| if signs & bit == 0 { 1.0 } else { -1.0 }));
@@ -108,7 +99,7 @@ fn a_stretched_slope_is_lit_by_its_new_normal_with_or_without_vertex_normals() {
         let mut stage = Stage::new();
         let slope =
             quad_vertices().map(|it| with(it, |it| (it.position.z, it.normal) = (it.position.x, normal)));
-        let mesh = stage.quad_of(&slope, Material::default());
+        let mesh = stage.quad_of(&slope, chalk());
         stage.add(Instance::new(mesh, full_frame() * Affine3A::from_scale(vec3(1.0, 1.0, 0.25))));
         assert_middle(&stage.shoot_with(&[camera()], &sun(vec3(1.0, 0.0, 1.0))), grey(0.5 * cosine));
     }
@@ -117,7 +108,7 @@ fn a_stretched_slope_is_lit_by_its_new_normal_with_or_without_vertex_normals() {
 #[test]
 fn an_instance_flattened_to_no_depth_is_still_lit() {
     let mut stage = Stage::new();
-    let quad = stage.quad(Material::default());
+    let quad = stage.quad(chalk());
     stage.add(Instance::new(quad, full_frame() * Affine3A::from_scale(vec3(1.0, 1.0, 0.0))));
     assert_middle(&stage.shoot_with(&[camera()], &sun(Vec3::Z)), grey(0.5));
 }

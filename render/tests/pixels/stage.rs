@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut};
 use b3d_render::*;
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
+pub use crate::shapes::*;
+
 /// The width and height of a frame, in pixels.
 pub const SIZE: u32 = 64;
 pub const MIDDLE: u32 = SIZE / 2;
@@ -56,9 +58,22 @@ impl DerefMut for Stage {
 
 impl Stage {
     pub fn new() -> Self {
-        let options = with(Options::default(), |options| options.validation = true);
+        Self::with_options(Options::default())
+    }
+
+    pub fn with_options(mut options: Options) -> Self {
+        options.validation = true;
         let renderer = Renderer::offscreen(SIZE, SIZE, &options).unwrap_or_else(|error| panic!("{error}"));
         Self { _verdict: Verdict(renderer.validation_log()), renderer }
+    }
+
+    pub fn cube(&mut self, material: Material) -> MeshId {
+        cube().add_to(self, material)
+    }
+
+    pub fn texture(&mut self, width: u32, texels: &[[u8; 4]]) -> TextureId {
+        let sampler = Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Nearest);
+        self.add_texture(width, texels.len() as u32 / width, texels.as_flattened(), sampler).unwrap()
     }
 
     pub fn quad(&mut self, material: Material) -> MeshId {
@@ -92,6 +107,26 @@ impl Stage {
 pub fn with<T>(mut value: T, edit: impl FnOnce(&mut T)) -> T {
     edit(&mut value);
     value
+}
+
+/// A white surface with next to no highlight, so that its brightness is the cosine of the light.
+pub fn chalk() -> Material {
+    with(Material::default(), |it| it.finish.roughness = 1.0)
+}
+
+pub fn textured(texture: TextureId) -> Material {
+    with(chalk(), |it| it.color_map = Some(Map::new(texture)))
+}
+
+pub fn darkness() -> Lighting {
+    with(Lighting::default(), |it| it.ambient = Ambient::uniform(Color::BLACK))
+}
+
+/// One light of half intensity, and no other.
+pub fn sun(direction: Vec3) -> Lighting {
+    with(darkness(), |it| {
+        it.directional.push(with(DirectionalLight::new(direction), |sun| sun.intensity = 0.5))
+    })
 }
 
 pub fn camera() -> Camera {
@@ -138,6 +173,11 @@ pub fn assert_pixel(frame: &Screenshot, x: u32, y: u32, expected: Rgb) {
 #[track_caller]
 pub fn assert_middle(frame: &Screenshot, expected: Rgb) {
     assert_pixel(frame, MIDDLE, MIDDLE, expected);
+}
+
+/// The linear brightness of a pixel's red.
+pub fn brightness(frame: &Screenshot, x: u32, y: u32) -> f32 {
+    color([frame.pixel(x, y).unwrap()[0]; 3]).r
 }
 
 /// The screen's value for a linear brightness.

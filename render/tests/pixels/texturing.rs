@@ -9,7 +9,7 @@ fn texture(stage: &mut Stage, width: u32, texels: &[Rgb], sampler: Sampler) -> T
 }
 
 fn textured_quad(stage: &mut Stage, texture: TextureId) -> MeshId {
-    stage.quad(with(Material::default(), |it| it.texture = Some(texture)))
+    stage.quad(textured(texture))
 }
 
 fn sharp(wrap: Wrap) -> Sampler {

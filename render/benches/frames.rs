@@ -1,0 +1,130 @@
+//! What frames cost: `cargo bench -p b3d-render -- [SCENE]...`
+//!
+//! Each figure is the median of a few frames, each of which is finished before the next begins.
+
+#[path = "../tests/pixels/shapes.rs"]
+mod shapes;
+
+use std::time::Instant;
+
+use b3d_render::*;
+use glam::{Affine3A, Quat, Vec3, vec3};
+
+use crate::shapes::{Shape, cube, seeded, sphere};
+
+const FRAMES: usize = 5;
+
+struct Scene {
+    renderer: Renderer,
+    camera: Camera,
+    lighting: Lighting,
+    instances: Vec<(InstanceId, Affine3A)>,
+}
+
+impl Scene {
+    /// Copies of `shape`, each with its own colour, 4 m apart in a square about the origin.
+    fn field(shape: &Shape, count: usize, multisampling: bool, shadows: bool) -> Self {
+        let mut options = Options::default();
+        options.multisampling = multisampling;
+        let mut renderer = Renderer::offscreen(1280, 720, &options).unwrap_or_else(|error| panic!("{error}"));
+        let mesh = shape.add_to(&mut renderer, Material::default());
+        let (side, mut random) = (count.isqrt() + 1, seeded(1));
+        let place = |index: usize| {
+            let [x, z] = [index % side, index / side].map(|it| 4.0 * it as f32 - 2.0 * side as f32);
+            let mut instance = Instance::new(mesh, Affine3A::from_translation(vec3(x, 0.0, z)));
+            instance.color = Color::linear(random(), random(), random());
+            (renderer.add_instance(&instance).unwrap(), instance.transform)
+        };
+        let instances = (0..count).map(place).collect();
+        let (mut camera, mut lighting) = (Camera::default(), Lighting::default());
+        (camera.position, camera.orientation) = (8.0 * Vec3::Y, Quat::from_rotation_x(0.3));
+        lighting.directional.push(DirectionalLight::new(vec3(-0.4, -0.8, 0.5)));
+        lighting.directional[0].shadows = shadows;
+        Self { renderer, camera, lighting, instances }
+    }
+
+    /// Returns the milliseconds that the CPU spent on a frame, with `edit`.
+    fn measure(&mut self, name: &str, mut edit: impl FnMut(&mut Self)) -> f32 {
+        let (mut whole, mut cpu) = (Vec::new(), Vec::new());
+        // The first frames build pipelines and fill the ring of submissions.
+        for _ in 0..FRAMES + 2 {
+            let start = Instant::now();
+            edit(self);
+            let editing = start.elapsed().as_secs_f32() * 1e3;
+            self.renderer.draw(&[self.camera], &self.lighting).unwrap();
+            self.renderer.present().unwrap();
+            self.renderer.screenshot().unwrap();
+            whole.push(start.elapsed().as_secs_f32() * 1e3);
+            cpu.push(editing + self.renderer.stats().cpu_ms);
+        }
+        let [whole, cpu] =
+            [whole, cpu].map(|mut times| *times[2..].select_nth_unstable_by(FRAMES / 2, f32::total_cmp).1);
+        let Stats { draw_calls, instances, shadow_casters, .. } = self.renderer.stats();
+        println!(
+            "{name:<36} frame {whole:6.1} ms, CPU {cpu:6.3} ms, {draw_calls} draws, {instances} seen, {shadow_casters} casters"
+        );
+        cpu
+    }
+}
+
+fn each_quality(name: &str, shape: &Shape, count: usize, aim: impl Fn(&mut Camera)) {
+    for (quality, multisampling, shadows) in
+        [("plain", false, false), ("MSAA", true, false), ("MSAA and shadows", true, true)]
+    {
+        let mut scene = Scene::field(shape, count, multisampling, shadows);
+        aim(&mut scene.camera);
+        scene.measure(&format!("{name}, {quality}"), |_| {});
+    }
+}
+
+fn cubes() {
+    each_quality("cubes", &cube(), 50_000, |camera| {
+        (camera.position, camera.orientation) = (vec3(0.0, 560.0, -620.0), Quat::from_rotation_x(0.9));
+        camera.far = 2000.0;
+    });
+}
+
+fn forest() {
+    each_quality("forest", &sphere(3), 100_000, |camera| camera.far = 400.0);
+}
+
+fn still() {
+    for count in [10_000, 1_000_000] {
+        let mut scene = Scene::field(&cube(), count, true, true);
+        scene.camera.far = 100.0;
+        scene.measure(&format!("{count} still"), |_| {});
+    }
+}
+
+fn moving() {
+    let mut scene = Scene::field(&cube(), 100_000, true, true);
+    scene.camera.far = 100.0;
+    let cpu = scene.measure("100000 moving", |scene| {
+        for (id, transform) in &mut scene.instances {
+            transform.translation.y += 0.01;
+            scene.renderer.set_instance_transform(*id, *transform).unwrap();
+        }
+    });
+    println!("{:36} {:.1} ns each", "", cpu * 1e6 / scene.instances.len() as f32);
+}
+
+fn lights() {
+    let mut scene = Scene::field(&cube(), 2_500, true, false);
+    let mut random = seeded(2);
+    for count in [0, 100, 500] {
+        let lamp = |_| LocalLight::point(vec3(200.0 * random() - 100.0, 2.0, 100.0 * random()), 6.0);
+        scene.lighting.local = (0..count).map(lamp).collect();
+        scene.measure(&format!("{count} point lights"), |_| {});
+    }
+}
+
+fn main() {
+    let scenes: [(&str, fn()); 5] =
+        [("cubes", cubes), ("forest", forest), ("still", still), ("moving", moving), ("lights", lights)];
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in scenes {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            run();
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The count of what was drawn, most of which only the GPU knows.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::gpu::{Buffer, Queue};
+
+/// Vulkan's indexed indirect command.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Command {
+    index_count: u32,
+    instance_count: u32,
+    first_index: u32,
+    vertex_offset: i32,
+    first_instance: u32,
+}
+
+impl Command {
+    /// A command with no instances.
+    pub fn empty(indices: &Range<u32>) -> Self {
+        Self { index_count: indices.len() as u32, first_index: indices.start, ..Self::zeroed() }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub instances: u64,
+    pub triangles: u64,
+    pub shadow_casters: u64,
+}
+
+/// The commands of a camera and then of its shadow maps, on their way back from the GPU.
+pub struct Receipt {
+    pub submission: u64,
+    pub buffer: Buffer,
+    pub commands_per_view: usize,
+    /// The first command of each batch, so that an instance with several parts counts once.
+    pub first_parts: Vec<usize>,
+}
+
+impl Receipt {
+    /// Its submission has finished.
+    fn add_to(&self, counts: &mut Counts) {
+        let commands: &[Command] = bytemuck::cast_slice(self.buffer.downloaded());
+        let instances = |view: &[Command]| {
+            self.first_parts.iter().map(|&first| u64::from(view[first].instance_count)).sum::<u64>()
+        };
+        let (camera, shadows) = commands.split_at(self.commands_per_view);
+        counts.instances += instances(camera);
+        counts.shadow_casters += shadows.chunks(self.commands_per_view).map(instances).sum::<u64>();
+        counts.triangles +=
+            camera.iter().map(|it| u64::from(it.index_count / 3) * u64::from(it.instance_count)).sum::<u64>();
+    }
+}
+
+#[derive(Default)]
+pub struct FrameCount {
+    pub known: Counts,
+    pub awaited: Vec<Receipt>,
+}
+
+#[derive(Default)]
+pub struct Census {
+    /// The frame that began last.
+    pub latest: FrameCount,
+    /// Those before it that the GPU has not finished, oldest first.
+    earlier: VecDeque<FrameCount>,
+    /// The last of the earlier frames that it has finished.
+    pub settled: Counts,
+}
+
+impl Census {
+    pub fn begin_frame(&mut self) {
+        self.earlier.push_back(std::mem::take(&mut self.latest));
+    }
+
+    /// Reads and frees the receipts that have come back.
+    pub fn collect(&mut self, queue: &Queue) {
+        for frame in self.earlier.iter_mut().chain([&mut self.latest]) {
+            for receipt in frame.awaited.extract_if(.., |receipt| queue.has_finished(receipt.submission)) {
+                receipt.add_to(&mut frame.known);
+            }
+        }
+        while let Some(frame) = self.earlier.pop_front_if(|frame| frame.awaited.is_empty()) {
+            self.settled = frame.known;
+        }
+    }
+
+    /// The counts of the latest frame, once the GPU has drawn it.
+    pub fn wait(&self, queue: &Queue) -> Counts {
+        let mut counts = self.latest.known;
+        for receipt in self.latest.awaited.iter().filter(|receipt| queue.wait_for(receipt.submission)) {
+            receipt.add_to(&mut counts);
+        }
+        counts
+    }
+}

@@ -1,0 +1,28 @@
+//! What a pipeline for surfaces is specialised for. The bits match `features.wgsl`.
+
+/// The first of the bits for maps, which are in the order of [`Material::maps`](crate::Material::maps).
+pub const COLOR_MAP: u32 = 1 << 0;
+pub const LIT: u32 = 1 << 5;
+/// Some vertices have no normal.
+pub const FLAT_TRIANGLES: u32 = 1 << 6;
+pub const CUTOUT: u32 = 1 << 7;
+/// A cut-out's alpha chooses how many of a pixel's samples it covers.
+pub const COVERAGE: u32 = 1 << 8;
+pub const BLENDED: u32 = 1 << 9;
+/// The surface's alpha counts in the blend, besides the instance's.
+pub const OWN_ALPHA: u32 = 1 << 10;
+pub const FOG: u32 = 1 << 11;
+/// Fog takes the surface away, where colouring it would add to or darken what is already fogged.
+pub const FOG_FADES: u32 = 1 << 12;
+pub const FACING: u32 = 1 << 13;
+pub const UPRIGHT: u32 = 1 << 14;
+pub const LOCAL_LIGHTS: u32 = 1 << 15;
+pub const SPOT_SHADOWS: u32 = 1 << 16;
+
+pub fn suns(count: usize, with_shadows: usize) -> u32 {
+    (count as u32) << 24 | (with_shadows as u32) << 28
+}
+
+pub fn when(condition: bool, feature: u32) -> u32 {
+    if condition { feature } else { 0 }
+}

@@ -1,0 +1,48 @@
+//! A buffer on the GPU that is filled anew for each use.
+
+use ash::vk;
+
+use super::{Binding, Buffer, Queue};
+use crate::error::Result;
+
+/// Even an empty one can be bound to an array of any of the shaders' structures.
+const MIN_BYTES: usize = 256;
+
+/// It grows as needed, and loses its contents when it does. The caller adds the barriers.
+pub struct Scratch {
+    buffer: Buffer,
+    usage: vk::BufferUsageFlags,
+}
+
+impl Scratch {
+    /// Shaders can use it as storage, besides `usage`.
+    pub fn new(queue: &Queue, usage: vk::BufferUsageFlags) -> Result<Self> {
+        let usage = usage | vk::BufferUsageFlags::STORAGE_BUFFER;
+        Ok(Self { buffer: Buffer::on_device(queue.device(), MIN_BYTES, usage)?, usage })
+    }
+
+    pub fn buffer(&self) -> &Buffer {
+        &self.buffer
+    }
+
+    pub fn binding(&self) -> Binding {
+        Binding::buffer(self.buffer.raw(), 0, vk::WHOLE_SIZE)
+    }
+
+    pub fn reserve(&mut self, queue: &mut Queue, bytes: usize) -> Result<()> {
+        if bytes > self.buffer.size() {
+            let limit = queue.device().adapter.limits.max_storage_buffer_range as usize;
+            if bytes > limit {
+                return Err(crate::Error::OutOfMemory);
+            }
+            let larger = Buffer::on_device(queue.device(), (bytes + bytes / 2).min(limit), self.usage)?;
+            queue.retire(std::mem::replace(&mut self.buffer, larger));
+        }
+        Ok(())
+    }
+
+    pub fn fill<T: bytemuck::Pod>(&mut self, queue: &mut Queue, items: &[T]) -> Result<()> {
+        self.reserve(queue, size_of_val(items))?;
+        queue.record()?.upload(&self.buffer, &[(0, bytemuck::cast_slice(items))])
+    }
+}

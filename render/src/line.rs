@@ -1,0 +1,24 @@
+//! Lines in the world, for showing what a program is doing.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+
+use crate::Color;
+
+/// A straight line, one pixel wide, that takes no light or fog. Where something hides it, it shows faintly.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Line {
+    /// One end, in world space.
+    pub start: Vec3,
+    /// The other.
+    pub end: Vec3,
+    /// Its colour and alpha.
+    pub color: Color,
+}
+
+impl Line {
+    pub(crate) fn is_finite(&self) -> bool {
+        self.start.is_finite() && self.end.is_finite() && self.color.is_finite()
+    }
+}

@@ -1,0 +1,39 @@
+//! What is drawn flat over a finished frame.
+
+use glam::Vec2;
+
+use crate::error::{Result, require};
+use crate::{Color, TextureId};
+
+/// Larger glyphs would not share one atlas.
+const MAX_TEXT_HEIGHT: f32 = 512.0;
+
+/// One thing to draw. Places are in pixels from the frame's top left corner.
+pub struct Mark {
+    pub corner: Vec2,
+    pub color: Color,
+    pub shape: Shape,
+}
+
+pub enum Shape {
+    Rectangle { size: Vec2 },
+    Image { size: Vec2, texture: TextureId },
+    Text { line_height: f32, text: String },
+}
+
+impl Mark {
+    pub fn check(&self) -> Result<()> {
+        require!(self.corner.is_finite(), "the overlay position {} is not finite", self.corner);
+        require!(self.color.is_finite(), "the overlay colour is not finite");
+        match self.shape {
+            Shape::Rectangle { size } | Shape::Image { size, .. } => {
+                require!((self.corner + size).is_finite(), "the overlay size {size} is not finite");
+            }
+            Shape::Text { line_height, .. } => require!(
+                (1.0..=MAX_TEXT_HEIGHT).contains(&line_height),
+                "the text height {line_height} is not from 1 to {MAX_TEXT_HEIGHT} pixels"
+            ),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+//! Puts a camera's lights and shadow maps where its surfaces can read them.
+
+use ash::vk;
+
+use crate::error::Result;
+use crate::gpu::{Binding, Descriptors, Owned, Queue, Scratch};
+use crate::plan::LightPlan;
+use crate::target::ShadowMaps;
+
+pub struct LightPass {
+    pub sun_maps: ShadowMaps,
+    pub spot_maps: ShadowMaps,
+    /// Group 3, in `lights.wgsl`.
+    pub descriptors: Descriptors,
+    local: Scratch,
+    clusters: Scratch,
+    sampler: Owned<vk::Sampler>,
+}
+
+impl LightPass {
+    pub fn new(queue: &Queue) -> Result<Self> {
+        use vk::DescriptorType as Kind;
+        let kinds = &[
+            Kind::UNIFORM_BUFFER,
+            Kind::STORAGE_BUFFER,
+            Kind::STORAGE_BUFFER,
+            Kind::SAMPLED_IMAGE,
+            Kind::SAMPLED_IMAGE,
+            Kind::SAMPLER,
+        ];
+        let info = vk::SamplerCreateInfo::default()
+            .mag_filter(vk::Filter::LINEAR)
+            .min_filter(vk::Filter::LINEAR)
+            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+            .compare_enable(true)
+            .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
+        let device = queue.device();
+        Ok(Self {
+            sun_maps: ShadowMaps::new(device)?,
+            spot_maps: ShadowMaps::new(device)?,
+            descriptors: Descriptors::new(device, kinds, vk::ShaderStageFlags::FRAGMENT)?,
+            local: Scratch::new(queue, vk::BufferUsageFlags::empty())?,
+            clusters: Scratch::new(queue, vk::BufferUsageFlags::empty())?,
+            // SAFETY: the sampler is new.
+            sampler: unsafe { Owned::new(device, device.create_sampler(&info, None)?) },
+        })
+    }
+
+    /// Uploads the lights, makes room for their maps, and returns their set. The caller adds the barriers.
+    pub fn upload(&mut self, queue: &mut Queue, plan: &LightPlan) -> Result<vk::DescriptorSet> {
+        self.local.fill(queue, &plan.local)?;
+        self.clusters.fill(queue, &plan.clusters)?;
+        self.sun_maps.reserve(queue, plan.suns.texels, plan.suns.views.len())?;
+        self.spot_maps.reserve(queue, plan.spots.texels, plan.spots.views.len())?;
+        let bindings = [
+            Binding::staged(queue.stage(&[plan.uniform])?),
+            self.local.binding(),
+            self.clusters.binding(),
+            Binding::texture(self.sun_maps.view()),
+            Binding::texture(self.spot_maps.view()),
+            Binding::sampler(*self.sampler),
+        ];
+        self.descriptors.create_transient(queue, &bindings)
+    }
+}

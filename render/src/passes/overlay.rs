@@ -1,0 +1,155 @@
+//! Draws the overlay on the resolved frame. Rectangles and text share a draw until an image comes between.
+
+use std::mem::offset_of;
+
+use ash::vk;
+use b3d_shaders::{QUAD_FRAGMENT, QUAD_VERTEX};
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use crate::error::Result;
+use crate::font::lay_out;
+use crate::glyphs::Glyphs;
+use crate::gpu::{
+    Access, Attachments, Binding, Descriptors, Image, Owned, Pass, PipelineDesc, Queue, Stream,
+    pipeline_layout,
+};
+use crate::overlay::{Mark, Shape};
+use crate::target::Canvas;
+use crate::textures::Textures;
+use crate::{Blend, Color, TextureId, Viewport};
+
+/// No glyph reaches further from its pen, in line heights.
+const GLYPH_REACH: f32 = 2.0;
+
+/// The inputs of `quad_vertex` in `overlay.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Quad {
+    area: [Vec2; 2],
+    uvs: [Vec2; 2],
+    color: Color,
+}
+
+const STREAMS: [Stream; 1] = [Stream {
+    stride: size_of::<Quad>(),
+    rate: vk::VertexInputRate::INSTANCE,
+    attributes: &[(offset_of!(Quad, area), 4), (offset_of!(Quad, uvs), 4), (offset_of!(Quad, color), 4)],
+}];
+
+/// The quads of a frame, and the texture of each that is an image.
+struct Quads {
+    frame: Vec2,
+    quads: Vec<Quad>,
+    textures: Vec<Option<TextureId>>,
+}
+
+pub struct OverlayPass {
+    /// For glyphs and rectangles, then for images.
+    pipelines: [Owned<vk::Pipeline>; 2],
+    layout: Owned<vk::PipelineLayout>,
+    descriptors: Descriptors,
+    glyphs: Glyphs,
+}
+
+impl OverlayPass {
+    pub fn new(queue: &Queue) -> Result<Self> {
+        let kinds = &[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::SAMPLER];
+        let descriptors = Descriptors::new(queue.device(), kinds, vk::ShaderStageFlags::FRAGMENT)?;
+        let layout = pipeline_layout(queue.device(), &[&descriptors])?;
+        let frame = Attachments {
+            color: Canvas::COLOR_FORMAT,
+            depth: vk::Format::UNDEFINED,
+            samples: vk::SampleCountFlags::TYPE_1,
+        };
+        let build = |variant| {
+            let desc = PipelineDesc {
+                fragment: Some(QUAD_FRAGMENT),
+                variant,
+                streams: &STREAMS,
+                topology: vk::PrimitiveTopology::TRIANGLE_STRIP,
+                blend: Some(Blend::Alpha),
+                ..PipelineDesc::new(*layout, QUAD_VERTEX, frame)
+            };
+            desc.build(queue.device())
+        };
+        Ok(Self { pipelines: [build(0)?, build(1)?], layout, descriptors, glyphs: Glyphs::default() })
+    }
+
+    /// Draws on a frame that is, and is left, in [`Access::COPY_FROM`]. Returns the number of draw calls.
+    pub fn record(
+        &mut self,
+        queue: &mut Queue,
+        textures: &Textures,
+        frame: &Image,
+        marks: &[Mark],
+    ) -> Result<u64> {
+        let vk::Extent2D { width, height } = frame.extent();
+        let quads =
+            self.glyphs.fit(|glyphs| Quads::of(marks, Vec2::new(width as f32, height as f32), glyphs));
+        let (atlas, staged) = (self.glyphs.upload(queue)?, queue.stage(&quads.quads)?);
+        let mut runs = Vec::new();
+        for run in quads.textures.chunk_by(PartialEq::eq) {
+            let [image, sampler] = textures.bindings(run[0]);
+            let bindings = [run[0].map_or(Binding::texture(atlas), |_| image), sampler];
+            let set = self.descriptors.create_transient(queue, &bindings)?;
+            runs.push((*self.pipelines[usize::from(run[0].is_some())], set, run.len()));
+        }
+
+        let commands = queue.record()?;
+        commands.transition(frame.level(0), Access::COPY_FROM, Access::COLOR_TARGET);
+        let pass =
+            Pass { area: Viewport::whole(width, height), color: Some((frame.view(), None)), depth: None };
+        let (mut painter, mut offset) = (commands.begin_pass(&pass), staged.offset);
+        painter.faces(true, false);
+        for &(pipeline, set, count) in &runs {
+            painter.pipeline(pipeline);
+            painter.set(*self.layout, 0, set, &[]);
+            painter.stream(0, staged.buffer, offset);
+            // SAFETY: the picture and this many quads are bound.
+            unsafe { painter.draw(4, count as u32) };
+            offset += (count * size_of::<Quad>()) as u64;
+        }
+        let draw_calls = painter.finish();
+        commands.transition(frame.level(0), Access::COLOR_TARGET, Access::COPY_FROM);
+        Ok(draw_calls)
+    }
+}
+
+impl Quads {
+    fn of(marks: &[Mark], frame: Vec2, glyphs: &mut Glyphs) -> Self {
+        let mut quads = Self { frame, quads: Vec::new(), textures: Vec::new() };
+        for &Mark { corner, color, ref shape } in marks {
+            match *shape {
+                Shape::Rectangle { size } => quads.push(corner, size, [Vec2::NEG_ONE; 2], color, None),
+                Shape::Image { size, texture } => {
+                    quads.push(corner, size, [Vec2::ZERO, Vec2::ONE], color, Some(texture))
+                }
+                Shape::Text { line_height, ref text } => {
+                    lay_out(text, line_height, |glyph, pen| {
+                        let pen = corner + pen;
+                        let outside = pen.clamp(Vec2::ZERO, frame) - pen;
+                        if outside.abs().max_element() < GLYPH_REACH * line_height
+                            && let Some(sprite) = glyphs.sprite(glyph, line_height, pen)
+                        {
+                            let uvs =
+                                [sprite.in_atlas, sprite.in_atlas + sprite.size].map(|it| it / glyphs.side());
+                            quads.push(sprite.corner, sprite.size, uvs, color, None);
+                        }
+                    });
+                }
+            }
+        }
+        quads
+    }
+
+    /// It is cut to the frame here, because a rasteriser loses its precision on huge shapes.
+    fn push(&mut self, corner: Vec2, size: Vec2, uvs: [Vec2; 2], color: Color, texture: Option<TextureId>) {
+        let area = [corner, corner + size].map(|point| point.clamp(Vec2::ZERO, self.frame));
+        if area[0].cmpne(area[1]).all() {
+            let uvs = area.map(|point| uvs[0] + (uvs[1] - uvs[0]) * ((point - corner) / size));
+            self.quads.push(Quad { area: area.map(|point| 2.0 * point / self.frame - 1.0), uvs, color });
+            self.textures.push(texture);
+        }
+    }
+}

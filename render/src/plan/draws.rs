@@ -1,0 +1,204 @@
+//! The draws that the batches need, whatever the view: one for each part of a batch's mesh.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use ash::vk;
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::bounds::{Bounds, Volume};
+use crate::error::Result;
+use crate::features::*;
+use crate::instances::{BatchKey, Instances, Record};
+use crate::material::MAP_COUNT;
+use crate::meshes::{Meshes, StoredMesh, StoredPart};
+use crate::textures::Textures;
+use crate::{AlphaMode, Billboard, Blend, Color, Map};
+
+/// A batch of this many or fewer is also culled on the CPU, which costs less than a draw of nothing.
+const FEW: usize = 8;
+
+/// A kind of view, as a bit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Camera = 1,
+    Shadow = 2,
+}
+
+/// `Material` in `material.wgsl`, padded to the largest alignment that an adapter asks of uniforms.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct MaterialUniform {
+    base_color: Color,
+    emissive: Vec3,
+    cutoff: f32,
+    finish: Vec2,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    maps: [[Vec4; 2]; MAP_COUNT],
+    handedness: f32,
+    padding: [f32; 11],
+}
+
+/// One part of a mesh, as a batch shows it.
+pub struct Draw<'a> {
+    pub mesh: &'a StoredMesh,
+    pub part: &'a StoredPart,
+    /// Its place in [`DrawList::materials`].
+    pub material: usize,
+    pub maps: vk::DescriptorSet,
+    pub features: u32,
+    pub blend: Option<Blend>,
+    pub two_sided: bool,
+    pub mirrored: bool,
+}
+
+pub struct BatchDraws<'a> {
+    pub number: usize,
+    pub members: &'a [u32],
+    pub bounds: Bounds,
+    pub is_billboard: bool,
+    pub casts_shadow: bool,
+    /// Where its instances start among those that culling gathers.
+    pub first_slot: usize,
+    /// Its places in [`DrawList::solid`].
+    pub solid: Range<usize>,
+    /// Its places in [`DrawList::blended`].
+    pub blended: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct DrawList<'a> {
+    pub records: &'a [Record],
+    pub batches: Vec<BatchDraws<'a>>,
+    /// Opaque and cut-out draws, whose instances the GPU finds.
+    pub solid: Vec<Draw<'a>>,
+    pub blended: Vec<Draw<'a>>,
+    pub materials: Vec<MaterialUniform>,
+    /// How many instances culling may gather.
+    pub slots: usize,
+}
+
+impl<'a> DrawList<'a> {
+    pub fn new(instances: &'a Instances, meshes: &'a Meshes, textures: &mut Textures) -> Result<Self> {
+        let mut list = Self { records: instances.records().items(), ..Self::default() };
+        let mut always_blended = HashMap::new();
+        for (key, number, members) in instances.batches() {
+            let Some(mesh) = meshes.get(key.mesh).filter(|mesh| !mesh.parts.is_empty()) else { continue };
+            let (first_solid, mut blended) = (list.solid.len(), Vec::new());
+            for (index, part) in mesh.parts.iter().enumerate() {
+                let draw = list.describe(key, mesh, part, textures)?;
+                if draw.blend.is_none() {
+                    list.solid.push(draw);
+                    continue;
+                }
+                // Fading changes nothing about a part that blends anyway, so both batches share its draw.
+                let mut look = *key;
+                look.faded &= draw.features & OWN_ALPHA == 0;
+                blended.push(*always_blended.entry((look, index)).or_insert_with(|| {
+                    list.blended.push(draw);
+                    list.blended.len() - 1
+                }));
+            }
+            let (solid, is_billboard) = (first_solid..list.solid.len(), key.billboard != Billboard::Fixed);
+            let bounds = if is_billboard { mesh.bounds.turning() } else { mesh.bounds };
+            let (first_slot, casts_shadow) = (list.slots, key.casts_shadow);
+            list.slots += if solid.is_empty() { 0 } else { members.len() };
+            list.batches.push(BatchDraws {
+                number,
+                members,
+                bounds,
+                is_billboard,
+                casts_shadow,
+                first_slot,
+                solid,
+                blended,
+            });
+        }
+        Ok(list)
+    }
+
+    /// Whether anything casts a shadow, and anything could show one.
+    pub fn has_shadows(&self) -> bool {
+        self.batches.iter().any(|batch| batch.has_role(Role::Shadow))
+            && self.solid.iter().chain(&self.blended).any(|draw| draw.features & LIT != 0)
+    }
+
+    /// The batches with solid parts that a view may see.
+    pub fn candidates(&self, volume: &Volume, role: Role) -> Vec<&BatchDraws<'a>> {
+        let may_see = |batch: &&BatchDraws<'_>| {
+            let sees =
+                |&member: &u32| volume.touches(&batch.bounds, &self.records[member as usize].transform());
+            batch.has_role(role) && (batch.members.len() > FEW || batch.members.iter().any(sees))
+        };
+        self.batches.iter().filter(may_see).collect()
+    }
+
+    fn describe(
+        &mut self,
+        key: &BatchKey,
+        mesh: &'a StoredMesh,
+        part: &'a StoredPart,
+        textures: &mut Textures,
+    ) -> Result<Draw<'a>> {
+        let material = &part.material;
+        let is_lit = !(material.unlit || key.full_bright);
+        let mut maps = material.maps();
+        if let Some(texture) = key.texture {
+            maps[0] = Some(Map::new(texture));
+        }
+        if !is_lit {
+            maps[1..].fill(None);
+        }
+        let shown = maps.map(|map| map.map(|map| map.texture).filter(|&id| textures.contains(id)));
+
+        let faded = key.faded.then_some(Blend::Alpha);
+        let (blend, cutoff, alpha_features) = match key.alpha_mode().unwrap_or(material.alpha_mode) {
+            AlphaMode::Opaque => (faded, 0.0, 0),
+            AlphaMode::Cutout(cutoff) => (faded, cutoff, CUTOUT),
+            AlphaMode::Blend(blend) => (Some(blend), 0.0, OWN_ALPHA | when(blend != Blend::Alpha, FOG_FADES)),
+        };
+        let features = (0..MAP_COUNT).map(|map| when(shown[map].is_some(), COLOR_MAP << map)).sum::<u32>()
+            | alpha_features
+            | when(blend.is_some(), BLENDED)
+            | when(is_lit, LIT | when(part.has_flat_triangles, FLAT_TRIANGLES))
+            | when(!(material.no_fog || key.no_fog), FOG)
+            | when(key.billboard == Billboard::Facing, FACING)
+            | when(key.billboard == Billboard::Upright, UPRIGHT);
+
+        self.materials.push(MaterialUniform {
+            base_color: material.base_color,
+            emissive: Vec3::from_slice(&material.emissive.to_array()),
+            cutoff,
+            finish: Vec2::new(material.finish.metallic, material.finish.roughness),
+            normal_scale: material.normal_scale,
+            occlusion_strength: material.occlusion_strength,
+            maps: maps.map(|map| map.map_or([Vec4::ZERO; 2], rows)),
+            handedness: if key.mirrored { -1.0 } else { 1.0 },
+            padding: [0.0; 11],
+        });
+        Ok(Draw {
+            mesh,
+            part,
+            material: self.materials.len() - 1,
+            maps: textures.maps(shown)?,
+            features,
+            blend,
+            two_sided: material.two_sided || key.two_sided,
+            mirrored: key.mirrored,
+        })
+    }
+}
+
+impl BatchDraws<'_> {
+    /// Whether culling gathers its instances for this kind of view.
+    pub fn has_role(&self, role: Role) -> bool {
+        !self.solid.is_empty() && (role == Role::Camera || self.casts_shadow)
+    }
+}
+
+fn rows(map: Map) -> [Vec4; 2] {
+    let [a, b, c, d, x, y] = map.transform.to_cols_array();
+    [Vec4::new(a, c, x, map.second_uv.into()), Vec4::new(b, d, y, 0.0)]
+}

@@ -1,0 +1,13 @@
+//! What a draw will do, worked out on the CPU from the stores, a camera and the lights.
+
+mod cascades;
+mod clusters;
+mod draws;
+mod lights;
+mod sorted;
+mod view;
+
+pub use draws::{BatchDraws, Draw, DrawList, MaterialUniform, Role};
+pub use lights::LightPlan;
+pub use sorted::Sorted;
+pub use view::{Shot, View};

@@ -1,0 +1,69 @@
+//! The blended parts that a camera sees, farthest first.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::{DrawList, View};
+use crate::Blend;
+use crate::instances::Record;
+
+struct Item {
+    depth: f32,
+    record: u32,
+    draw: u32,
+}
+
+#[derive(Default)]
+pub struct Sorted {
+    pub records: Vec<Record>,
+    /// A place in [`DrawList::blended`], and the neighbours in `records` that one call draws with it.
+    pub runs: Vec<(usize, Range<usize>)>,
+    /// The instances that have no solid part, and so are not counted by the GPU.
+    pub instances: u64,
+    pub triangles: u64,
+}
+
+impl Sorted {
+    pub fn new(list: &DrawList<'_>, view: &View) -> Self {
+        let (mut sorted, mut items) = (Self::default(), Vec::new());
+        for batch in list.batches.iter().filter(|batch| !batch.blended.is_empty()) {
+            for &member in batch.members {
+                let record = &list.records[member as usize];
+                let transform = record.transform();
+                if record.color.a <= 0.0 || !view.volume.touches(&batch.bounds, &transform) {
+                    continue;
+                }
+                sorted.instances += u64::from(batch.solid.is_empty());
+                for &draw in &batch.blended {
+                    let center = if batch.is_billboard { Vec3::ZERO } else { list.blended[draw].part.center };
+                    let depth = (transform.transform_point3(center) - view.volume.eye).dot(view.axes.z_axis);
+                    items.push(Item { depth, record: member, draw: draw as u32 });
+                }
+            }
+        }
+        items.sort_unstable_by(|one, other| {
+            other
+                .depth
+                .total_cmp(&one.depth)
+                .then_with(|| (one.record, one.draw).cmp(&(other.record, other.draw)))
+        });
+
+        // Sums and products come out the same in any order, so neighbours among them are grouped by draw.
+        let blend = |item: &Item| list.blended[item.draw as usize].blend;
+        for neighbours in items.chunk_by_mut(|one, other| blend(one) == blend(other)) {
+            if blend(&neighbours[0]) != Some(Blend::Alpha) {
+                neighbours.sort_by_key(|item| item.draw);
+            }
+        }
+
+        sorted.records.reserve(items.len());
+        for run in items.chunk_by(|one, other| one.draw == other.draw) {
+            let (draw, start) = (run[0].draw as usize, sorted.records.len());
+            sorted.records.extend(run.iter().map(|item| list.records[item.record as usize]));
+            sorted.runs.push((draw, start..sorted.records.len()));
+            sorted.triangles += (list.blended[draw].part.indices.len() / 3 * run.len()) as u64;
+        }
+        sorted
+    }
+}

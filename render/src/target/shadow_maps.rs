@@ -1,0 +1,66 @@
+//! An array of depth images, each drawn from a light.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use crate::Viewport;
+use crate::error::Result;
+use crate::gpu::{Access, Attachments, Commands, Device, Image, ImageDesc, Owned, Painter, Pass, Queue};
+
+pub struct ShadowMaps {
+    layers: Vec<Owned<vk::ImageView>>,
+    image: Image,
+}
+
+impl ShadowMaps {
+    pub const ATTACHMENTS: Attachments = Attachments {
+        color: vk::Format::UNDEFINED,
+        depth: vk::Format::D32_SFLOAT,
+        samples: vk::SampleCountFlags::TYPE_1,
+    };
+
+    /// One texel, since shaders need something bound even when there are no shadows.
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        Self::with_size(device, 1, 1)
+    }
+
+    fn with_size(device: &Arc<Device>, texels: u32, layers: u32) -> Result<Self> {
+        let extent = vk::Extent2D { width: texels, height: texels };
+        let usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
+        let desc =
+            ImageDesc { layers: Some(layers), ..ImageDesc::new(extent, Self::ATTACHMENTS.depth, usage) };
+        let image = Image::new(device, desc)?;
+        Ok(Self { layers: (0..layers).map(|layer| image.layer_view(layer)).collect::<Result<_>>()?, image })
+    }
+
+    pub fn reserve(&mut self, queue: &mut Queue, texels: u32, layers: usize) -> Result<()> {
+        if layers > self.layers.len() || (layers > 0 && texels != self.image.extent().width) {
+            let larger = Self::with_size(queue.device(), texels, layers as u32)?;
+            queue.retire(std::mem::replace(self, larger));
+        }
+        Ok(())
+    }
+
+    pub fn view(&self) -> vk::ImageView {
+        self.image.view()
+    }
+
+    /// Forgets what the layers held, and readies them for [`paint`](Self::paint).
+    pub fn open(&self, commands: &Commands) {
+        let earlier = Access::TEXTURE.or(Access::DEPTH_TARGET).discarded();
+        commands.transition(self.image.level(0), earlier, Access::DEPTH_TARGET);
+    }
+
+    /// Clears a layer, to be drawn on.
+    pub fn paint<'a>(&self, commands: &'a Commands, layer: usize) -> Painter<'a> {
+        let vk::Extent2D { width, height } = self.image.extent();
+        let depth = Some((*self.layers[layer], vk::AttachmentStoreOp::STORE));
+        commands.begin_pass(&Pass { area: Viewport::whole(width, height), color: None, depth })
+    }
+
+    /// Readies the layers for shaders to read.
+    pub fn close(&self, commands: &Commands) {
+        commands.transition(self.image.level(0), Access::DEPTH_TARGET, Access::TEXTURE);
+    }
+}

@@ -1,0 +1,56 @@
+// The material of one draw. The layout matches `plan/draws.rs` in b3d-render.
+
+// The rows of a transform. `u.w` is 1 for a map that follows the second texture coordinates.
+struct Map {
+    u: vec4f,
+    v: vec4f,
+}
+
+struct Material {
+    base_color: vec4f,
+    emissive: vec3f,
+    cutoff: f32,
+    // Metallic, then roughness.
+    finish: vec2f,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    color_map: Map,
+    finish_map: Map,
+    normal_map: Map,
+    occlusion_map: Map,
+    emissive_map: Map,
+    // -1 if the draw's instances are mirrored, else 1.
+    handedness: f32,
+}
+
+@group(1) @binding(0) var<uniform> material: Material;
+
+@group(2) @binding(0) var color_texture: texture_2d<f32>;
+@group(2) @binding(1) var color_sampler: sampler;
+@group(2) @binding(2) var finish_texture: texture_2d<f32>;
+@group(2) @binding(3) var finish_sampler: sampler;
+@group(2) @binding(4) var normal_texture: texture_2d<f32>;
+@group(2) @binding(5) var normal_sampler: sampler;
+@group(2) @binding(6) var occlusion_texture: texture_2d<f32>;
+@group(2) @binding(7) var occlusion_sampler: sampler;
+@group(2) @binding(8) var emissive_texture: texture_2d<f32>;
+@group(2) @binding(9) var emissive_sampler: sampler;
+
+fn map_uv(map: Map, both_sets: vec4f) -> vec2f {
+    let uv = vec3f(select(both_sets.xy, both_sets.zw, map.u.w != 0.0), 1.0);
+    return vec2f(dot(map.u.xyz, uv), dot(map.v.xyz, uv));
+}
+
+// Tilts `normal` by the normal map. The tangents are the ways in which the map's coordinates grow.
+fn mapped_normal(normal: vec3f, offset: vec3f, both_sets: vec4f) -> vec3f {
+    let uv = map_uv(material.normal_map, both_sets);
+    let across = dpdx(uv);
+    let down = dpdy(uv);
+    let winding = sign(across.x * down.y - down.x * across.y);
+    let along_u = (dpdx(offset) * down.y - dpdy(offset) * across.y) * winding;
+    let along_v = (dpdy(offset) * across.x - dpdx(offset) * down.x) * winding;
+    let right = normalize_or_zero(along_u - normal * dot(normal, along_u));
+    let up = normalize_or_zero(normal * dot(normal, along_v) - along_v);
+    let texel = 2.0 * textureSample(normal_texture, normal_sampler, uv).xyz - 1.0;
+    return normalize_or_zero((right * texel.x + up * texel.y) * material.normal_scale + normal * texel.z);
+}

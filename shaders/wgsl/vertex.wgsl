@@ -1,0 +1,85 @@
+// Places the vertices of instanced meshes. The layouts match `passes/surfaces.rs` in b3d-render.
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,
+    @location(4) second_uv: vec2f,
+}
+
+// Each axis is followed by one coordinate of the translation.
+struct Instance {
+    @location(5) x_axis: vec4f,
+    @location(6) y_axis: vec4f,
+    @location(7) z_axis: vec4f,
+    @location(8) color: vec4f,
+    @location(9) uv_scale_and_offset: vec4f,
+    // Negative where the material's is kept.
+    @location(10) finish: vec2f,
+}
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) offset: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uvs: vec4f,
+    @location(3) color: vec4f,
+    // Metallic, roughness, the instance's alpha, and how far a billboard reaches from its origin.
+    @location(4) @interpolate(flat) constants: vec4f,
+}
+
+@vertex
+fn mesh_vertex(vertex: Vertex, instance: Instance) -> Surface {
+    let axes = instance_axes(instance);
+    let offset = instance_origin(instance) + axes * vertex.position;
+    let uv = vertex.uv * instance.uv_scale_and_offset.xy + instance.uv_scale_and_offset.zw;
+    let finish = select(instance.finish, material.finish, instance.finish.x < 0.0);
+    var reach = 0.0;
+    if has(FACING | UPRIGHT) {
+        reach = length(axes * (vertex.position * vec3f(1.0, f32(has(FACING)), 1.0)));
+    }
+    return Surface(
+        view.clip_from_offset * vec4f(offset, 1.0),
+        offset,
+        turn_normal(axes, vertex.normal),
+        vec4f(uv, vertex.second_uv),
+        vertex.color * material.base_color * vec4f(instance.color.rgb, 1.0),
+        vec4f(finish, saturate(instance.color.a), reach),
+    );
+}
+
+@vertex
+fn depth_vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
+    let offset = instance_origin(instance) + instance_axes(instance) * vertex.position;
+    return view.clip_from_offset * vec4f(offset, 1.0);
+}
+
+fn instance_origin(instance: Instance) -> vec3f {
+    return vec3f(instance.x_axis.w, instance.y_axis.w, instance.z_axis.w) - view.eye;
+}
+
+fn instance_axes(instance: Instance) -> mat3x3f {
+    let own = mat3x3f(instance.x_axis.xyz, instance.y_axis.xyz, instance.z_axis.xyz);
+    if !has(FACING | UPRIGHT) {
+        return own;
+    }
+    let scale = vec3f(length(own[0]) * material.handedness, length(own[1]), length(own[2]));
+    if has(UPRIGHT) {
+        let up = vec3f(0.0, 1.0, 0.0);
+        return mat3x3f(view.level_right * scale.x, up * scale.y, cross(view.level_right, up) * scale.z);
+    }
+    // Roll is what lifts the X axis out of the level. The small term settles a pitch of ±90° at no roll.
+    let lift = normalize_or_zero(own[0]).y * material.handedness;
+    let roll = normalize(vec2f(normalize_or_zero(own[1]).y + 1e-4, lift));
+    let right = view.right * roll.x + view.up * roll.y;
+    let up = view.up * roll.x - view.right * roll.y;
+    return mat3x3f(right * scale.x, up * scale.y, view.forward * scale.z);
+}
+
+// A unit normal in world space, or zero if `normal` is zero.
+// The cofactor matrix is the inverse transpose times the determinant, but exists at zero scale too.
+fn turn_normal(axes: mat3x3f, normal: vec3f) -> vec3f {
+    let cofactor = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    return normalize_or_zero(cofactor * normal) * material.handedness;
+}
