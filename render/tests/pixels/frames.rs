@@ -1,4 +1,5 @@
 use b3d_render::*;
+use glam::Vec3;
 
 use crate::stage::*;
 
@@ -66,11 +67,12 @@ fn edits_made_while_minimised_show_on_return() {
 }
 
 #[test]
-fn making_and_freeing_in_every_frame_leaves_memory_flat() {
+fn making_and_freeing_for_two_thousand_frames_leaves_memory_flat() {
     let mut stage = Stage::new();
-    let churn = |stage: &mut Stage| {
-        for _ in 0..40 {
-            let texture = stage.add_texture(32, 32, &[255; 4096], Sampler::default()).unwrap();
+    stage.resize(8, 8).unwrap();
+    let mut churn = |frames| {
+        for _ in 0..frames {
+            let texture = stage.add_texture(2, 2, &[255; 16], Sampler::default()).unwrap();
             let quad = stage.quad(textured(texture));
             let id = stage.add(bright(quad, full_frame(), GREEN));
             stage.draw(&[camera()], &Lighting::default()).unwrap();
@@ -81,8 +83,38 @@ fn making_and_freeing_in_every_frame_leaves_memory_flat() {
         }
         stage.stats().gpu_bytes
     };
-    assert_eq!(churn(&mut stage), churn(&mut stage));
-    assert_middle(stage.screenshot().unwrap(), GREEN);
+    assert_eq!(churn(10), churn(2000));
+    assert_pixel(stage.screenshot().unwrap(), 4, 4, GREEN);
+}
+
+#[test]
+fn running_out_of_memory_anywhere_is_an_error_that_a_smaller_frame_recovers_from() {
+    let mut stage = Stage::with_options(with(Options::default(), |it| it.memory_limit = Some(6 << 20)));
+    let quad = stage.quad(chalk());
+    stage.add(Instance::new(quad, full_frame()));
+    let vertices = &vec![quad_vertices()[0]; 200_000];
+    let huge_shadows = with(sun(Vec3::Z), |it| it.shadows.resolution = Some(4096));
+    let attempts = [
+        stage.add_texture(2048, 2048, &vec![0; 16 << 20], Sampler::default()).map(drop),
+        // This one has room on the GPU, but not for its staging.
+        stage.add_texture(900, 900, &vec![0; 4 * 900 * 900], Sampler::default()).map(drop),
+        stage.add_mesh(Mesh { vertices, indices: &[], parts: &[] }).map(drop),
+        stage.resize(2000, 2000),
+        stage.draw(&[camera()], &huge_shadows),
+    ];
+    assert_eq!(attempts, [const { Err(Error::OutOfMemory) }; 5]);
+    stage.flip();
+    assert_middle(&stage.shoot_with(&[camera()], &sun(Vec3::Z)), grey(0.5));
+}
+
+#[test]
+fn an_adapter_is_chosen_by_rank_or_name_and_a_wrong_name_lists_them() {
+    let start = |wanted: &str| {
+        Renderer::offscreen(8, 8, &with(Options::default(), |it| it.adapter = Some(wanted.into())))
+    };
+    let best = start("0").unwrap().adapter_name().to_owned();
+    assert_eq!(start(&best.to_uppercase()).unwrap().adapter_name(), best);
+    assert!(start("abacus").map(drop).unwrap_err().to_string().contains(&format!("0: {best}")));
 }
 
 #[test]

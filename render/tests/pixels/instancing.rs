@@ -83,11 +83,8 @@ fn instances_follow_their_mesh_from_empty_through_edits_to_removal() {
 fn random_edits_with_frames_in_flight_match_a_model() {
     let mut stage = Stage::new();
     let meshes = [(); 3].map(|()| stage.quad(Material::default()));
-    let mut seed = 7u64;
-    let mut random = |bound: u32| {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (seed >> 33) as u32 % bound
-    };
+    let mut fraction = seeded(7);
+    let mut random = |bound: u32| (fraction() * bound as f32) as u32;
     let mut cells: [Option<(InstanceId, Rgb)>; 256] = [None; 256];
 
     for frame in 0..60 {

@@ -1,13 +1,20 @@
 //! Tests on the pixels of off-screen frames. Each fails on any validation message, and if the driver or the
 //! validation layer is missing.
 
+mod billboards;
+mod blending;
 mod cameras;
+mod culling;
 mod frames;
 mod instancing;
+mod lamps;
+mod materials;
 #[cfg(target_os = "linux")]
 mod missing;
+mod overlay;
 mod refusals;
 mod shading;
+mod shadows;
 mod shapes;
 mod stage;
 mod texturing;

@@ -1,7 +1,7 @@
 use std::fmt::Debug;
 
 use b3d_render::*;
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::stage::*;
 
@@ -36,6 +36,10 @@ fn a_broken_mesh_is_refused() {
             (Mesh { indices: &[0, 1, 2, 0, 2, 4], ..good }, "index 4"),
             (Mesh { parts: &part(3..9), ..good }, "6 indices"),
             (Mesh { parts: &part(0..4), ..good }, "whole triangles"),
+            (
+                Mesh { parts: &with(part(0..6), |it| it[0].material.finish.roughness = f32::NAN), ..good },
+                "finish of part 0",
+            ),
         ] {
             assert_refused(stage.add_mesh(mesh), cause);
             assert_refused(stage.replace_mesh(quad, mesh), cause);
@@ -67,6 +71,8 @@ fn an_instance_that_is_not_finite_is_refused() {
             (Instance::new(quad, nowhere), "transform"),
             (with(good, |it| it.color.g = f32::NAN), "colour"),
             (with(good, |it| it.uv_offset.x = f32::NAN), "UV"),
+            (with(good, |it| it.finish = Some(Finish { metallic: 2.0, roughness: 0.0 })), "finish"),
+            (with(good, |it| it.alpha_mode = Some(AlphaMode::Cutout(f32::NAN))), "cut-off"),
         ] {
             assert_refused(stage.add_instance(&instance), cause);
             assert_refused(stage.set_instance(id, &instance), cause);
@@ -103,6 +109,7 @@ fn a_draw_with_a_bad_camera_or_light_draws_nothing() {
             (with(camera(), |it| it.vertical_fov = 60.0), "field of view"),
             (with(camera(), |it| it.near = 0.0), "range"),
             (with(camera(), |it| it.far = it.near), "range"),
+            (with(camera(), |it| it.fog = Some(Fog { near: 9.0, far: 1.0, color: Color::WHITE })), "fog"),
         ] {
             assert_refused(stage.draw(&[backdrop(BLUE, None), bad], &Lighting::default()), cause);
         }
@@ -115,6 +122,56 @@ fn a_draw_with_a_bad_camera_or_light_draws_nothing() {
             let lighting = with(Lighting::default(), |it| it.directional = lights);
             assert_refused(stage.draw(&[backdrop(BLUE, None)], &lighting), cause);
         }
+        let lamp = |lamp| with(darkness(), |it| it.local = vec![lamp]);
+        let wide = with(Spot::new(Vec3::Z), |it| it.outer_angle = 35.0);
+        for (lighting, cause) in [
+            (lamp(LocalLight::point(Vec3::NAN, 1.0)), "position"),
+            (lamp(LocalLight::point(Vec3::ZERO, -1.0)), "range"),
+            (lamp(with(LocalLight::point(Vec3::ZERO, 1.0), |it| it.spot = Some(wide))), "angles"),
+            (with(darkness(), |it| it.shadows.distance = 0.0), "distance"),
+            (with(darkness(), |it| it.shadows.resolution = Some(0)), "resolution"),
+        ] {
+            assert_refused(stage.draw(&[backdrop(BLUE, None)], &lighting), cause);
+        }
         assert_middle(&stage.flip(), BLACK);
+    });
+}
+
+#[test]
+fn a_bad_line_or_piece_of_overlay_is_refused() {
+    changes_nothing(|stage, _, _| {
+        let good = Line { start: Vec3::Z, end: Vec3::ONE, color: Color::WHITE };
+        assert_refused(stage.add_lines(&[good, Line { end: Vec3::NAN, ..good }]), "line 1");
+        assert_refused(stage.draw_rect(Vec2::ZERO, Vec2::INFINITY, Color::WHITE), "size");
+        assert_refused(stage.draw_text("a", Vec2::NAN, 16.0, Color::WHITE), "position");
+        assert_refused(stage.draw_text("a", Vec2::ZERO, 1e6, Color::WHITE), "height");
+        assert_refused(
+            stage.draw_image(TextureId::default(), Vec2::ZERO, Vec2::ONE, Color::WHITE),
+            "texture",
+        );
+    });
+}
+
+#[test]
+fn extreme_but_allowed_cameras_and_lights_leave_the_next_frame_as_it_was() {
+    changes_nothing(|stage, _, _| {
+        let cube = stage.cube(chalk());
+        let ids = [1e-30, 1.0, 1e30].map(|size| {
+            stage.add(Instance::new(cube, full_frame() * Affine3A::from_scale(Vec3::splat(size))))
+        });
+        let cameras = [(1e-6, 1e-30, 2e-30), (179.99f32.to_radians(), 1e-3, f32::MAX), (1.0, 1e30, 2e30)]
+            .map(|lens| with(camera(), |it| (it.vertical_fov, it.near, it.far) = lens));
+        let mut lighting = with(sun(Vec3::NEG_Y), |it| it.shadows.distance = f32::MAX);
+        for (range, angle) in [(0.0, 0.0), (1e-30, 0.0), (f32::MAX, std::f32::consts::FRAC_PI_2)] {
+            let spot = with(Spot::new(Vec3::Y), |it| {
+                (it.inner_angle, it.outer_angle, it.shadows) = (angle, angle, true)
+            });
+            lighting.local.push(with(LocalLight::point(Vec3::ZERO, range), |it| {
+                (it.spot, it.intensity) = (Some(spot), f32::MAX)
+            }));
+        }
+        stage.shoot_with(&cameras, &lighting);
+        stage.remove_mesh(cube).unwrap();
+        ids.into_iter().for_each(|id| stage.remove_instance(id).unwrap());
     });
 }

@@ -17,6 +17,17 @@ fn sharp(wrap: Wrap) -> Sampler {
 }
 
 #[test]
+fn a_sampler_may_do_without_mipmaps() {
+    let mut stage = Stage::new();
+    let stripes = [BLACK, WHITE].repeat(96);
+    let texture = texture(&mut stage, 192, &stripes, with(sharp(Wrap::Repeat), |it| it.mip_filter = None));
+    let quad = textured_quad(&mut stage, texture);
+    stage.add(bright(quad, full_frame(), WHITE));
+    let frame = stage.shoot();
+    (0..SIZE).for_each(|x| assert_pixel(&frame, x, MIDDLE, stripes[3 * x as usize + 1]));
+}
+
+#[test]
 fn a_texture_is_upright_and_keeps_its_colours() {
     let mut stage = Stage::new();
     let texels = [[200, 30, 90], [10, 128, 60], [64, 64, 250], [3, 180, 181]];

@@ -1,0 +1,114 @@
+use b3d_render::*;
+use glam::{Affine3A, Quat, Vec3};
+
+use crate::stage::*;
+
+/// Fills the frame from `distance`.
+fn pane(mesh: MeshId, distance: f32, color: [f32; 4], blend: Option<Blend>) -> Instance {
+    let transform = Affine3A::from_scale(Vec3::splat(distance / DISTANCE)) * full_frame();
+    with(bright(mesh, transform, WHITE), |it| {
+        (it.color, it.alpha_mode) = (color.into(), blend.map(AlphaMode::Blend))
+    })
+}
+
+fn linear(channels: [f32; 3]) -> Rgb {
+    channels.map(|channel| grey(channel)[0])
+}
+
+#[test]
+fn each_blend_gives_the_computed_colour_and_fog_takes_it_away() {
+    let mut stage = Stage::new();
+    let quad = stage.quad(chalk());
+    let id = stage.add(Instance::new(quad, full_frame()));
+    let behind = Color::linear(0.2, 0.4, 0.6);
+    let clear = with(camera(), |it| it.clear_color = behind);
+    let foggy = with(clear, |it| it.fog = Some(Fog { near: 0.0, far: 9.0, color: behind }));
+    for (blend, expected) in [
+        (None, [0.35, 0.4, 0.45]),
+        (Some(Blend::Alpha), [0.35, 0.4, 0.45]),
+        (Some(Blend::Multiply), [0.19, 0.34, 0.45]),
+        (Some(Blend::Add), [0.4, 0.5, 0.6]),
+    ] {
+        stage.set_instance(id, &pane(quad, 10.0, [0.8, 0.4, 0.0, 0.25], blend)).unwrap();
+        assert_middle(&stage.shoot_with(&[clear], &darkness()), linear(expected));
+        assert_middle(&stage.shoot_with(&[foggy], &darkness()), linear([0.2, 0.4, 0.6]));
+    }
+}
+
+#[test]
+fn panes_are_drawn_farthest_first_for_each_camera_and_solids_hide_them() {
+    let mut stage = Stage::new();
+    let meshes = [(); 2].map(|()| stage.quad(with(chalk(), |it| it.two_sided = true)));
+    stage.add(pane(meshes[0], 20.0, [0.0, 1.0, 0.0, 0.5], None));
+    stage.add(pane(meshes[1], 10.0, [1.0, 0.0, 0.0, 0.5], None));
+    stage.add(pane(meshes[1], 30.0, [0.0, 0.0, 1.0, 0.5], None));
+    let half = |x| backdrop(BLACK, Some(Viewport { x, y: 0, width: 32, height: SIZE }));
+    let from_behind = with(half(32), |it| {
+        (it.position.z, it.orientation) = (40.0, Quat::from_rotation_y(std::f32::consts::PI))
+    });
+    let frame = stage.shoot_with(&[half(0), from_behind], &darkness());
+    assert_pixel(&frame, 16, MIDDLE, linear([0.5, 0.25, 0.125]));
+    assert_pixel(&frame, 48, MIDDLE, linear([0.125, 0.25, 0.5]));
+
+    stage.add(pane(meshes[0], 15.0, [0.0, 0.0, 0.0, 1.0], None));
+    assert_middle(&stage.shoot(), linear([0.5, 0.0, 0.0]));
+}
+
+#[test]
+fn copies_with_their_own_alphas_share_a_draw_and_sparks_take_one_for_each_mesh() {
+    let mut stage = Stage::new();
+    let meshes = [(); 2].map(|()| stage.quad(chalk()));
+    for step in 0..100 {
+        let alpha = if step % 2 == 0 { 1.0 } else { 0.5 };
+        stage.add(pane(meshes[0], 200.0 + step as f32, [0.0, 0.0, 0.0, alpha], Some(Blend::Alpha)));
+    }
+    for step in 0..4 {
+        stage.add(pane(meshes[step % 2], 10.0 + step as f32, [0.1, 0.0, 0.0, 1.0], Some(Blend::Add)));
+    }
+    stage.add(pane(meshes[0], -10.0, [1.0; 4], Some(Blend::Add)));
+    assert_middle(&stage.shoot(), linear([0.4, 0.0, 0.0]));
+    let stats = stage.stats();
+    assert_eq!((stats.draw_calls, stats.instances, stats.triangles), (3, 104, 208));
+}
+
+#[test]
+fn a_textures_alpha_is_ignored_cut_or_blended_with_or_without_multisampling() {
+    for multisampling in [true, false] {
+        let mut stage = Stage::with_options(with(Options::default(), |it| it.multisampling = multisampling));
+        let texture = stage.texture(2, &[[255, 255, 255, 51], [255, 255, 255, 153]]);
+        let id = stage.quad(chalk());
+        let id = stage.add(Instance::new(id, full_frame()));
+        for (mode, fade, expected) in [
+            (AlphaMode::Opaque, 1.0, [1.0, 1.0]),
+            (AlphaMode::Opaque, 0.5, [0.5, 0.5]),
+            (AlphaMode::Cutout(0.5), 1.0, [0.0, 1.0]),
+            (AlphaMode::Cutout(0.1), 1.0, [1.0, 1.0]),
+            (AlphaMode::Cutout(0.5), 0.25, [0.0, 0.25]),
+            (AlphaMode::Blend(Blend::Alpha), 0.5, [0.1, 0.3]),
+        ] {
+            let quad = stage.quad(with(textured(texture), |it| it.alpha_mode = mode));
+            stage.set_instance(id, &pane(quad, 10.0, [1.0, 1.0, 1.0, fade], None)).unwrap();
+            let frame = stage.shoot();
+            assert_pixel(&frame, 16, MIDDLE, grey(expected[0]));
+            assert_pixel(&frame, 48, MIDDLE, grey(expected[1]));
+        }
+    }
+}
+
+#[test]
+fn a_hole_shows_what_is_drawn_behind_it_afterwards_and_a_mesh_may_mix_solid_and_blended_parts() {
+    let mut stage = Stage::new();
+    let part = |indices, mode, a| Part {
+        indices,
+        material: with(chalk(), |it| (it.alpha_mode, it.base_color.a) = (mode, a)),
+    };
+    let parts = &[part(0..3, AlphaMode::Cutout(0.5), 0.0), part(3..6, AlphaMode::Blend(Blend::Alpha), 0.5)];
+    let window = stage.add_mesh(Mesh { vertices: &quad_vertices(), indices: &QUAD_INDICES, parts }).unwrap();
+    let wall = stage.quad(chalk());
+    stage.add(pane(window, 10.0, [1.0, 0.0, 0.0, 1.0], None));
+    stage.add(pane(wall, 20.0, [0.0, 0.0, 1.0, 1.0], None));
+    let frame = stage.shoot();
+    assert_pixel(&frame, 50, 10, BLUE);
+    assert_pixel(&frame, 10, 50, linear([0.5, 0.0, 0.5]));
+    assert_eq!((stage.stats().instances, stage.stats().triangles), (2, 4));
+}
