@@ -17,16 +17,34 @@ impl<T> Default for Arena<T> {
 impl<T> Arena<T> {
     #[inline]
     pub fn insert(&mut self, value: T) -> u32 {
-        if let Some(index) = self.vacant.pop() {
-            self.slots[index as usize] = Some(value);
-            return index;
-        }
-        if self.slots.len() == self.slots.capacity() {
-            // By half and not twofold, because the nodes are most of what an entity costs.
-            self.slots.reserve_exact(self.slots.len() / 2 + 4);
-        }
-        self.slots.push(Some(value));
-        self.slots.len() as u32 - 1
+        let index = self.reserve();
+        self.slots[index as usize] = Some(value);
+        index
+    }
+
+    #[inline]
+    fn reserve(&mut self) -> u32 {
+        self.vacant.pop().unwrap_or_else(|| {
+            if self.slots.len() == self.slots.capacity() {
+                // By half and not twofold, because the nodes are most of what an entity costs.
+                self.slots.reserve_exact(self.slots.len() / 2 + 4);
+            }
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        })
+    }
+
+    /// Inserts a clone of one of its values, which is written straight to its place.
+    #[inline]
+    pub fn duplicate(&mut self, source: u32) -> u32
+    where
+        T: Clone,
+    {
+        let index = self.reserve();
+        let slots = self.slots.get_disjoint_mut([source as usize, index as usize]);
+        let [source, copy] = slots.expect("the source is in use");
+        copy.clone_from(source);
+        index
     }
 
     pub fn len(&self) -> usize {

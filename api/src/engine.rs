@@ -1,6 +1,7 @@
 //! The thread's engine, and the one door through which every public function reaches it.
 
 use std::cell::RefCell;
+use std::panic::Location;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -51,33 +52,40 @@ pub(crate) fn try_call<T>(
     function: &'static str,
     body: impl FnOnce(&mut Engine) -> Outcome<T>,
 ) -> Result<T, Error> {
-    let site = Site::here(function);
-    with_slot(site, |slot| {
+    // Made afresh for each use. Copying one from the stack stalls the processor for longer than most calls take.
+    let location = Location::caller();
+    let site = move || Site::new(function, location);
+    let outcome = with_slot(move |slot| {
         let engine = match slot {
             Some(engine) => engine,
-            empty => start(empty, site),
+            empty => start(empty, site()),
         };
-        engine.site = site;
+        engine.site = site();
         body(engine)
-    })
+    });
+    outcome.map_err(|fault| site().report(fault))
 }
 
 /// Drops the engine, if there is one. The next call starts another.
 pub(crate) fn end(site: Site) {
-    let _ = with_slot(site, |slot| {
+    let outcome = with_slot(|slot| {
         if let Some(mut engine) = slot.take() {
             engine.site = site;
         }
         Ok(())
     });
+    if let Err(fault) = outcome {
+        site.report(fault);
+    }
 }
 
-fn with_slot<T>(site: Site, body: impl FnOnce(&mut Option<Engine>) -> Outcome<T>) -> Result<T, Error> {
+#[inline]
+fn with_slot<T>(body: impl FnOnce(&mut Option<Engine>) -> Outcome<T>) -> Outcome<T> {
     let outcome = ENGINE.try_with(|slot| match slot.try_borrow_mut() {
         Ok(mut slot) => body(&mut slot),
         Err(_) => Err(Fault::new("the engine is busy with another call: a logger may not call into it")),
     });
-    outcome.unwrap_or_else(|_| Err(Fault::new("the thread is exiting"))).map_err(|fault| site.report(fault))
+    outcome.unwrap_or_else(|_| Err(Fault::new("the thread is exiting")))
 }
 
 #[cold]

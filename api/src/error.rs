@@ -123,7 +123,11 @@ thread_local! {
 impl Site {
     #[track_caller]
     pub fn here(function: &'static str) -> Self {
-        Self { function, location: Location::caller() }
+        Self::new(function, Location::caller())
+    }
+
+    pub fn new(function: &'static str, location: &'static Location<'static>) -> Self {
+        Self { function, location }
     }
 
     pub fn error(self, fault: Fault) -> Error {

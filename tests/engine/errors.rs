@@ -75,7 +75,7 @@ fn a_number_that_is_not_finite_is_refused_by_every_setter() {
     b3d_init_physics();
     let (cube, camera, light) = (b3d_create_cube(), b3d_create_camera(), b3d_create_light(LIGHT_DIRECTIONAL));
     let body = b3d_create_physics_body(cube, BODY_BOX, 1.0, 0.0, 0.0, 0.0);
-    let setters: [&dyn Fn(f32); 38] = [
+    let setters: [&dyn Fn(f32); 43] = [
         &|bad| b3d_set_position(cube, bad, 0.0, 0.0),
         &|bad| b3d_set_rotation(cube, 0.0, bad, 0.0),
         &|bad| b3d_set_scale(cube, 1.0, 1.0, bad),
@@ -88,6 +88,11 @@ fn a_number_that_is_not_finite_is_refused_by_every_setter() {
         &|bad| b3d_set_entity_color(cube, bad, 0.0, 0.0),
         &|bad| b3d_set_entity_tint(cube, 0.0, bad, 0.0),
         &|bad| b3d_set_entity_uv(cube, 1.0, 1.0, bad, 0.0),
+        &|bad| b3d_set_entity_alpha(cube, bad),
+        &|bad| b3d_set_entity_surface(cube, 0.0, bad),
+        &|bad| b3d_set_light_range(light, bad),
+        &|bad| b3d_set_light_cone(light, bad, 90.0),
+        &|bad| b3d_set_camera_fog(camera, 1.0, bad, 0.0, 0.0, 0.0),
         &|bad| b3d_set_camera_fov(camera, bad),
         &|bad| b3d_set_camera_range(camera, 1.0, bad),
         &|bad| b3d_set_camera_clear_color(camera, 0.0, 0.0, bad),

@@ -10,23 +10,21 @@ fn load(file: &Fixture, name: &str) -> Entity {
     b3d_load_mesh(file.save_glb(name), 0).checked().unwrap()
 }
 
-fn vertices(mesh: Entity) -> Vec<Vec3> {
-    (0..b3d_count_vertices(mesh)).map(|index| b3d_get_vertex_position(mesh, index)).collect()
-}
-
 #[test]
 fn binary_embedded_and_external_buffers_load_alike() {
     let file = Fixture::square();
     write("squaré data.bin", &file.buffer);
-    let expected = vertices(load(&file, "forms.glb"));
+    let expected = vertices_of(load(&file, "forms.glb"));
     assert_eq!(expected.len(), 4);
     for path in [
         write("embedded.gltf", file.gltf(&file.data_uri())),
         write("external.gltf", file.gltf("squar%C3%A9%20data.bin")),
+        write("shouted.gltf", file.gltf("SQUARÉ DATA.BIN")),
+        write("misnamed.obj", file.glb()),
         write("windows.gltf", format!("\u{feff}{}", file.gltf(".\\squaré data.bin").replace('\n', "\r\n"))),
     ] {
         let mesh = b3d_load_mesh(path, 0).checked().unwrap();
-        assert_eq!((vertices(mesh), b3d_count_triangles(mesh)), (expected.clone(), 2));
+        assert_eq!((vertices_of(mesh), b3d_count_triangles(mesh)), (expected.clone(), 2));
     }
 }
 
@@ -59,7 +57,45 @@ fn interleaved_and_sparse_accessors_are_read() {
     });
     file.primitive()["attributes"]["POSITION"] = positions.into();
     let expected = [[1.0, 2.0, -3.0], [4.0, 5.0, -6.0], [20.0, 30.0, -40.0], [10.0, 11.0, -12.0]];
-    assert_eq!(vertices(load(&file, "sparse.glb")), expected.map(Vec3::from));
+    assert_eq!(vertices_of(load(&file, "sparse.glb")), expected.map(Vec3::from));
+}
+
+#[test]
+fn forms_that_the_format_allows_and_few_parsers_do_are_read() {
+    let mut file = Fixture::square();
+    file.json["scenes"] = json!([{"name": "empty"}, {"nodes": [0]}]);
+    file.json["scene"] = json!(1.0);
+    file.json["extensionsRequired"] = json!(["KHR_lights_punctual"]);
+    file.json["animations"] =
+        json!([{"channels": [{"sampler": 0, "target": {"path": "pointer"}}], "samplers": []}]);
+    file.primitive()["attributes"]["_CUSTOM"] = 0.into();
+    assert_eq!(b3d_count_triangles(load(&file, "unusual.glb")), 2);
+}
+
+#[test]
+fn morph_targets_take_the_weights_of_their_node_or_else_of_their_mesh() {
+    let mut file = Fixture::square();
+    file.primitive()["targets"] = json!([{"POSITION": 0}]);
+    file.json["meshes"][0]["weights"] = json!([0.5]);
+    file.json["nodes"] = json!([{"mesh": 0, "children": [1]}, {"mesh": 0, "weights": [2]}]);
+    let vertices = vertices_of(load(&file, "morphs.glb"));
+    assert_eq!([vertices[2].x, vertices[6].x], [3.0, 6.0]);
+}
+
+#[test]
+fn a_texture_follows_its_own_set_of_coordinates_and_their_rotation() {
+    off_screen(|_| {
+        let mut file = Fixture::textured_square();
+        // A quarter turn anticlockwise takes these to the usual ones.
+        let turned = file.accessor(&bytes_of(&[-1.0, 0.0, -1.0, 1.0, 0.0, 1.0, 0.0, 0.0]), FLOAT, "VEC2", 4);
+        file.primitive()["attributes"]["TEXCOORD_1"] = turned.into();
+        let transform = json!({"KHR_texture_transform": {"rotation": std::f32::consts::FRAC_PI_2}});
+        file.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] =
+            json!({"index": 0, "texCoord": 1, "extensions": transform});
+        load(&file, "turned.glb");
+        frame();
+        assert_quarters();
+    });
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn each_fault_gives_the_path_and_the_cause() {
         ("/accessors/2/count", json!(3), "3 elements where 4 are needed"),
         ("/bufferViews/1/byteOffset", json!(0), "uses vertex 49152"),
         ("/bufferViews/0/byteLength", json!(u64::MAX), "past the end of buffer 0"),
+        ("/buffers/0", json!({"byteLength": 99, "uri": "data:;base64,AAAA"}), "cut short: 3 of 99"),
         ("/buffers/0", json!({"byteLength": 1, "uri": "gone.bin"}), "gone.bin"),
         ("/buffers/0", json!({"byteLength": 1, "uri": "data:;base64,!"}), "base64"),
     ] {
@@ -82,7 +83,7 @@ fn a_file_cut_short_anywhere_is_an_error() {
 }
 
 /// Loads a file that may or may not be sound, and says which. A mesh that loads must be usable.
-fn survives(path: std::path::PathBuf) -> bool {
+pub fn survives(path: std::path::PathBuf) -> bool {
     let Ok(mesh) = b3d_load_mesh(path, 0).checked() else { return false };
     let (min, max) = b3d_get_mesh_bounds(mesh);
     assert!(min.is_finite() && max.is_finite() && b3d_count_triangles(mesh) > 0);

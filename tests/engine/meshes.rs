@@ -52,3 +52,16 @@ fn a_texture_file_that_cannot_be_used_gives_its_path_and_the_cause() {
         assert_error(cause);
     }
 }
+
+#[test]
+fn a_billboard_needs_a_texture_and_a_mode_and_has_no_vertices_to_edit() {
+    let texture = b3d_create_texture(1, 1, &[0; 4]);
+    for (texture, mode, argument) in [(Texture::NULL, BILLBOARD_FIXED, "`texture`"), (texture, 3, "`mode`")] {
+        assert_eq!(b3d_create_billboard(texture, mode), Entity::NULL);
+        assert_error(argument);
+    }
+    b3d_set_vertex_position(b3d_create_billboard(texture, BILLBOARD_FIXED), 0, 0.0, 0.0, 0.0);
+    assert_error("is a billboard, not a mesh");
+    b3d_set_billboard_mode(b3d_create_cube(), BILLBOARD_FIXED);
+    assert_error("is a mesh, not a billboard");
+}

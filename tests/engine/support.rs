@@ -117,6 +117,10 @@ pub fn angles(entity: Entity) -> Vec3 {
     Vec3::new(b3d_entity_pitch(entity), b3d_entity_yaw(entity), b3d_entity_roll(entity))
 }
 
+pub fn vertices_of(mesh: Entity) -> Vec<Vec3> {
+    (0..b3d_count_vertices(mesh)).map(|index| b3d_get_vertex_position(mesh, index)).collect()
+}
+
 pub fn at(entity: Entity, x: f32, y: f32, z: f32) -> Entity {
     b3d_set_position(entity, x, y, z);
     entity
@@ -150,6 +154,7 @@ pub fn scratch(name: &str) -> PathBuf {
 
 pub fn write(name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
     let path = scratch(name);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, bytes).unwrap();
     path
 }

@@ -1,10 +1,11 @@
 //! The broad phase: a tree of the bounds of some entities, which changes only where they do.
 
+use glam::{DVec3, Vec3A};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
+use super::path::Path;
 use super::sweep::{Sweep, Touch};
-use super::target::{first_in, middle_and_half};
 use crate::arena::{Arena, Pending};
 use crate::scene::NodeId;
 
@@ -95,9 +96,13 @@ impl Layer {
 
     /// The earliest touch among the nodes along a path.
     pub fn first(&self, sweep: &Sweep, touch: impl Fn(NodeId) -> Option<Touch>) -> Option<(Touch, NodeId)> {
-        first_in(&self.tree, sweep, middle_and_half, |leaf| {
-            let node = self.leaves[leaf].node;
-            Some((touch(node)?, node))
-        })
+        Path::new(sweep, DVec3::ZERO, Vec3A::ZERO).first(
+            &self.tree,
+            |min, max| (min, max),
+            |leaf| {
+                let node = self.leaves[leaf].node;
+                Some((touch(node)?, node))
+            },
+        )
     }
 }

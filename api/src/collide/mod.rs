@@ -2,6 +2,7 @@
 
 mod hits;
 mod layer;
+mod path;
 mod slide;
 mod sweep;
 mod target;

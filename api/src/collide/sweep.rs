@@ -31,24 +31,13 @@ impl Touch {
     }
 }
 
-pub(super) fn earliest(touches: impl IntoIterator<Item = Option<Touch>>) -> Option<Touch> {
-    touches.into_iter().flatten().min_by(|a, b| a.rank.total_cmp(&b.rank))
+fn earlier(first: Option<Touch>, second: Option<Touch>) -> Option<Touch> {
+    second.filter(|second| first.is_none_or(|first| second.rank < first.rank)).or(first)
 }
 
 impl Sweep {
     pub fn at(&self, share: f64) -> DVec3 {
         self.start + self.delta * share
-    }
-
-    /// The share of the path at which the sphere's bounds enter a box, or minus infinity if they start in it.
-    #[inline]
-    pub fn entry(&self, middle: DVec3, half: DVec3) -> Option<f64> {
-        // Kept finite, so that a path in the plane of a side gives no NaN.
-        let pace = self.delta.recip().clamp(DVec3::splat(-1e200), DVec3::splat(1e200));
-        let (to_middle, across) =
-            ((middle - self.start) * pace, (half * 1.000_001 + self.radius + 1e-6) * pace.abs());
-        let (entry, exit) = ((to_middle - across).max_element(), (to_middle + across).min_element());
-        (entry <= exit.min(1.0) && exit >= 0.0).then_some(if entry > 0.0 { entry } else { f64::NEG_INFINITY })
     }
 
     pub fn sphere(&self, center: DVec3, radius: f64) -> Option<Touch> {
@@ -72,12 +61,17 @@ impl Sweep {
             return None;
         }
         let edges = [(a, b), (b, c), (c, a)];
+        let beyond = |(from, to): (DVec3, DVec3), point: DVec3| (to - from).cross(front).dot(point - from);
         // The leeway keeps a ray from slipping between two triangles.
-        let is_over = |point: DVec3| {
-            edges.iter().all(|&(from, to)| {
-                (to - from).cross(point - from).dot(front) >= -GRAZE * from.distance_squared(to)
-            })
+        let leeway = |(from, to): (DVec3, DVec3)| GRAZE * from.distance_squared(to);
+        let passes_by = |&edge: &(DVec3, DVec3)| {
+            beyond(edge, self.start).min(beyond(edge, self.at(1.0)))
+                > self.radius * edge.0.distance(edge.1) + leeway(edge)
         };
+        if edges.iter().any(passes_by) {
+            return None;
+        }
+        let is_over = |point| edges.iter().all(|&edge| beyond(edge, point) <= leeway(edge));
 
         if height < self.radius {
             let on_edges = edges.map(|(from, to)| nearest_on_edge(from, to, self.start));
@@ -100,7 +94,9 @@ impl Sweep {
         if self.radius == 0.0 {
             return None;
         }
-        earliest(edges.into_iter().flat_map(|(from, to)| [self.edge(from, to), self.sphere(from, 0.0)]))
+        edges.iter().fold(None, |first, &(from, to)| {
+            earlier(earlier(first, self.edge(from, to)), self.sphere(from, 0.0))
+        })
     }
 
     /// The solid that `matrix` makes of the cube from -1 to 1.
@@ -117,11 +113,12 @@ impl Sweep {
             return self.overlap(self.start + normal * depth, normal, depth + self.radius);
         }
         let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
-        earliest((0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).flat_map(|(axis, side)| {
+        let touches = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).flat_map(|(axis, side)| {
             let (middle, u, v) =
                 (matrix.translation + axes[axis] * side, axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
             [u - v, v - u].map(|corner| self.triangle([middle - u - v, middle + corner, middle + u + v]))
-        }))
+        });
+        touches.fold(None, earlier)
     }
 
     /// The side of an edge, without its ends.

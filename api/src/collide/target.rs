@@ -1,9 +1,9 @@
 //! An entity as something to hit: its sphere, its box or its triangles, in the world.
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Mat3A, Vec3, Vec3A};
 use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, BvhNode};
 
+use super::path::{LEEWAY, Path};
 use super::sweep::{Sweep, Touch};
 use crate::assets::Geometry;
 use crate::scene::{Collider, Method, NodeId, Scene};
@@ -62,27 +62,18 @@ impl<'a> Target<'a> {
         };
         let touch =
             |triangle: u32| Some((sweep.triangle(geometry.triangles()[triangle as usize].map(corner))?, ()));
-        Some(first_in(geometry.tree(), sweep, |corners| placed(&self.matrix, corners), touch)?.0)
+        let axes = Mat3A::from(self.matrix.matrix3.as_mat3());
+        let (spread, (min, max)) = (axes.abs(), geometry.bounds());
+        let place = |min: Vec3A, max: Vec3A| {
+            let (middle, half) = (axes * min.midpoint(max), spread * (max - min) * 0.5);
+            (middle - half, middle + half)
+        };
+        let slack = spread * Vec3A::from(min.abs().max(max.abs())) * LEEWAY;
+        Some(Path::new(sweep, self.matrix.translation, slack).first(geometry.tree(), place, touch)?.0)
     }
 }
 
-/// The earliest touch among the leaves of a tree. `place` gives a box's middle and half-sizes in the world.
-#[inline]
-pub(super) fn first_in<T>(
-    tree: &Bvh,
-    sweep: &Sweep,
-    place: impl Fn((Vec3, Vec3)) -> (DVec3, DVec3),
-    touch: impl Fn(u32) -> Option<(Touch, T)>,
-) -> Option<(Touch, T)> {
-    let entry = |node: &BvhNode, _| {
-        let (middle, half) = place((node.mins(), node.maxs()));
-        sweep.entry(middle, half).map_or(f32::MAX, |entry| entry as f32)
-    };
-    let ranked = |leaf, _| touch(leaf).map(|found| (found.0.rank as f32, found));
-    tree.find_best(f32::MAX, entry, ranked).map(|(_, (_, found))| found)
-}
-
-pub(super) fn middle_and_half((min, max): (Vec3, Vec3)) -> (DVec3, DVec3) {
+fn middle_and_half((min, max): (Vec3, Vec3)) -> (DVec3, DVec3) {
     let (min, max) = (min.as_dvec3(), max.as_dvec3());
     ((max + min) / 2.0, (max - min) / 2.0)
 }

@@ -29,11 +29,14 @@ impl Mirror {
             outcome = outcome.and(self.restyle(scene, node, renderer, blend));
         }
         for node in moved {
-            outcome = outcome.and(self.place(scene, node, renderer, blend));
+            if let Err(error) = self.place(scene, node, renderer, blend) {
+                outcome = outcome.and(Err(error));
+            }
         }
         outcome
     }
 
+    #[inline]
     fn place(
         &mut self,
         scene: &mut Scene,
@@ -85,7 +88,7 @@ impl Mirror {
 }
 
 /// Where a node is drawn, unless it is hidden.
-#[inline]
+#[inline(always)]
 fn shown_transform(scene: &mut Scene, node: NodeId, blend: f32) -> Option<Affine3A> {
     let drawn = scene.drawn(node, blend);
     if drawn.visible && drawn.in_motion {

@@ -46,14 +46,8 @@ impl Scene {
     /// Starts a node's next sweep from where it is now.
     pub fn reset_sweep(&mut self, node: NodeId) {
         if self.collider(node).is_some() {
-            let position = self.placement(node).position();
-            self.start_sweep_at(node, position);
-        }
-    }
-
-    pub fn start_sweep_at(&mut self, node: NodeId, origin: Vec3) {
-        if let Some(collider) = self.colliders.get_mut(node.index()) {
-            collider.origin = origin;
+            let origin = self.placement(node).position();
+            self.colliders.get_or_default(node.index()).origin = origin;
         }
     }
 

@@ -1,20 +1,27 @@
 //! The three ways to copy an entity.
 
-use super::{Kind, NodeId, Scene};
+use super::{Collider, Kind, NodeId, Scene};
 use crate::error::Outcome;
+use crate::handle::Entity;
 
 impl Scene {
     /// A shallow copy of one node, with no parent.
     pub fn copy(&mut self, source: NodeId) -> Outcome<NodeId> {
-        let (local, hidden) = (self.local(source), self[source].hidden);
-        let node = self.add(self[source].kind.clone(), local)?;
-        self[node].hidden = hidden;
+        let handle = Entity::next()?;
+        let node = NodeId::new(self.nodes.duplicate(source.index()));
+        self[node].handle = handle;
+        if self[source].body.is_some() {
+            let local = self.local(source);
+            let copy = &mut self[node];
+            (copy.local, (copy.body, copy.motion, copy.trail, copy.teleport)) = (local, Default::default());
+        }
+        self.enrol(node, handle);
         if let Some(name) = self.names.get(source.index()).cloned() {
             self.names.insert(node.index(), name);
         }
         if let Some(&collider) = self.collider(source) {
-            *self.edit_collider(node) = collider;
-            self.start_sweep_at(node, local.position);
+            self.colliders.insert(node.index(), Collider { origin: self[node].local.position, ..collider });
+            self.changes.colliders.insert(node.index());
         }
         Ok(node)
     }

@@ -35,6 +35,7 @@ use crate::error::Outcome;
 use crate::handle::{Body, Entity};
 
 /// What every entity has. The scene keeps all that only some have apart, so that a copy is small.
+#[derive(Clone)]
 pub(crate) struct Node {
     pub handle: Entity,
     pub kind: Kind,
@@ -165,23 +166,26 @@ impl Scene {
         self.fixtures.values().copied().collect()
     }
 
-    #[inline]
     pub fn add(&mut self, kind: Kind, local: Transform) -> Outcome<NodeId> {
-        let handle = Entity::next()?;
-        let is_fixture = matches!(kind, Kind::Camera(_) | Kind::Light(_));
-        let (body, motion, trail, teleport) = Default::default();
+        let (handle, (body, motion, trail, teleport)) = (Entity::next()?, Default::default());
         let node = Node { handle, kind, hidden: false, local, body, motion, trail, teleport };
         let node = NodeId::new(self.nodes.insert(node));
+        self.enrol(node, handle);
+        Ok(node)
+    }
+
+    /// Enters a new node in all else that the scene keeps.
+    #[inline]
+    fn enrol(&mut self, node: NodeId, handle: Entity) {
         self.directory.insert(handle, node);
         match self.freshness.get_mut(node.slot()) {
             Some(freshness) => *freshness = Freshness::Stale,
             None => self.freshness.push(Freshness::Stale),
         }
-        if is_fixture {
+        if matches!(self[node].kind, Kind::Camera(_) | Kind::Light(_)) {
             self.fixtures.insert(handle, node);
         }
         self.seat(node);
-        Ok(node)
     }
 
     /// Frees a subtree, and returns the bodies that it had.

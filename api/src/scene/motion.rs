@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{NodeId, Resolved, Scene};
+use super::{NodeId, Placement, Resolved, Scene};
 use crate::arena::Arena;
 use crate::handle::Body;
 
@@ -151,15 +151,25 @@ impl Scene {
     }
 
     /// Where a node is drawn, `blend` of the way from the step before the last to the last.
-    #[inline]
+    #[inline(always)]
     pub fn drawn(&mut self, node: NodeId, blend: f32) -> Drawn {
         let Resolved { placement, driver, visible } = self.resolved(node);
+        match driver {
+            Some(driver) => self.carried(&placement, driver, blend, visible),
+            None => {
+                let matrix = Affine3A::from_mat3_translation(placement.matrix.matrix3, placement.position());
+                Drawn { matrix, rotation: placement.rotation, in_motion: false, visible }
+            }
+        }
+    }
+
+    fn carried(&self, placement: &Placement, driver: MotionId, blend: f32, visible: bool) -> Drawn {
         let (mut axes, mut position, mut rotation) =
             (placement.matrix.matrix3, placement.position(), placement.rotation);
-        let motion = driver.map(|id| &self.motions.motions[id.0]);
-        let in_motion = motion.is_some_and(|motion| motion.step == self.motions.step);
+        let motion = &self.motions.motions[driver.0];
+        let in_motion = motion.step == self.motions.step;
         let blend = if in_motion { blend } else { 1.0 };
-        if let Some(motion) = motion.filter(|motion| blend < 1.0 || motion.tie == Tie::Trails) {
+        if blend < 1.0 || motion.tie == Tie::Trails {
             // Whatever the body's entity carries is taken back with it, as one rigid piece.
             let carrier = self.recall(motion.node).placement;
             let back = motion.previous_rotation.lerp(motion.rotation, blend) * carrier.rotation.conjugate();

@@ -27,6 +27,7 @@ pub(crate) struct Placement {
 }
 
 impl From<Transform> for Placement {
+    #[inline]
     fn from(Transform { position, rotation, scale }: Transform) -> Self {
         Self { matrix: Affine3::from_scale_rotation_translation(scale, rotation, position), rotation, scale }
     }

@@ -40,7 +40,7 @@ impl Scene {
         self.resolved(node).visible
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn resolved(&mut self, node: NodeId) -> Resolved {
         if self.tree.parent(node).is_none() {
             self.freshness[node.slot()] = Freshness::Fresh;
@@ -70,8 +70,9 @@ impl Scene {
         kept.copied().unwrap_or_else(|| self.resolve_root(node))
     }
 
-    /// Working out a node with no parent takes less time than fetching the result would.
-    #[inline]
+    /// Working out a node with no parent takes less time than fetching the result would, and inlined, a caller pays
+    /// only for the parts that it reads.
+    #[inline(always)]
     fn resolve_root(&self, id: NodeId) -> Resolved {
         let node = &self[id];
         let mut world = node.local;
