@@ -13,12 +13,14 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 use crate::shapes::{Shape, cube, seeded, sphere};
 
 const FRAMES: usize = 5;
+/// These build pipelines, and touch the staging memory of every submission in the ring.
+const WARM_UP_FRAMES: usize = 4;
 
 struct Scene {
     renderer: Renderer,
     camera: Camera,
     lighting: Lighting,
-    instances: Vec<(InstanceId, Affine3A)>,
+    instances: Vec<(InstanceId, Vec3)>,
 }
 
 impl Scene {
@@ -33,7 +35,7 @@ impl Scene {
             let [x, z] = [index % side, index / side].map(|it| 4.0 * it as f32 - 2.0 * side as f32);
             let mut instance = Instance::new(mesh, Affine3A::from_translation(vec3(x, 0.0, z)));
             instance.color = Color::linear(random(), random(), random());
-            (renderer.add_instance(&instance).unwrap(), instance.transform)
+            (renderer.add_instance(&instance).unwrap(), instance.transform.translation.into())
         };
         let instances = (0..count).map(place).collect();
         let (mut camera, mut lighting) = (Camera::default(), Lighting::default());
@@ -46,19 +48,18 @@ impl Scene {
     /// Returns the milliseconds that the CPU spent on a frame, with `edit`.
     fn measure(&mut self, name: &str, mut edit: impl FnMut(&mut Self)) -> f32 {
         let (mut whole, mut cpu) = (Vec::new(), Vec::new());
-        // The first frames build pipelines and fill the ring of submissions.
-        for _ in 0..FRAMES + 2 {
+        for _ in 0..WARM_UP_FRAMES + FRAMES {
             let start = Instant::now();
             edit(self);
             let editing = start.elapsed().as_secs_f32() * 1e3;
             self.renderer.draw(&[self.camera], &self.lighting).unwrap();
             self.renderer.present().unwrap();
             self.renderer.screenshot().unwrap();
-            whole.push(start.elapsed().as_secs_f32() * 1e3);
             cpu.push(editing + self.renderer.stats().cpu_ms);
+            whole.push(start.elapsed().as_secs_f32() * 1e3);
         }
-        let [whole, cpu] =
-            [whole, cpu].map(|mut times| *times[2..].select_nth_unstable_by(FRAMES / 2, f32::total_cmp).1);
+        let [whole, cpu] = [whole, cpu]
+            .map(|mut times| *times[WARM_UP_FRAMES..].select_nth_unstable_by(FRAMES / 2, f32::total_cmp).1);
         let Stats { draw_calls, instances, shadow_casters, .. } = self.renderer.stats();
         println!(
             "{name:<36} frame {whole:6.1} ms, CPU {cpu:6.3} ms, {draw_calls} draws, {instances} seen, {shadow_casters} casters"
@@ -97,12 +98,12 @@ fn still() {
 }
 
 fn moving() {
-    let mut scene = Scene::field(&cube(), 100_000, true, true);
-    scene.camera.far = 100.0;
+    let mut scene = Scene::field(&cube(), 100_000, false, false);
+    scene.camera.far = 20.0;
     let cpu = scene.measure("100000 moving", |scene| {
-        for (id, transform) in &mut scene.instances {
-            transform.translation.y += 0.01;
-            scene.renderer.set_instance_transform(*id, *transform).unwrap();
+        for (id, position) in &mut scene.instances {
+            *position += 0.01;
+            scene.renderer.set_instance_transform(*id, Affine3A::from_translation(*position)).unwrap();
         }
     });
     println!("{:36} {:.1} ns each", "", cpu * 1e6 / scene.instances.len() as f32);

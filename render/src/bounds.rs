@@ -29,6 +29,7 @@ impl Bounds {
 }
 
 /// A convex part of the world.
+#[derive(Clone)]
 pub struct Volume {
     pub eye: Vec3,
     /// Each has a unit normal. Dotted with (offset from the eye, 1), it gives the distance inside.

@@ -125,7 +125,7 @@ impl Frame {
     ) -> Result<()> {
         let list = &scene.list;
         let light = LightPlan::new(shot, scene.lighting, canvas.extent().height, list.has_shadows());
-        let views = 1 + light.suns.views.len() + light.spots.views.len();
+        let views = 1 + light.suns.layers() + light.spots.layers();
 
         let readers = Access::COMPUTE.or(Access::GEOMETRY).or(Access::TEXTURE).or(Access::COPY_FROM);
         queue.record()?.barrier(readers.or(Access::COPY_TO), Access::COPY_TO);
@@ -136,6 +136,9 @@ impl Frame {
 
         self.cast_shadows(queue, list, &light)?;
 
+        if !list.solid.is_empty() {
+            self.cull.sift(queue, list, 0, &shot.view.volume)?;
+        }
         let mut calls =
             solid_calls(&mut self.cull, &mut self.surfaces, queue, list, 0, &shot.view, Some(&light))?;
         let sorted = Sorted::new(list, &shot.view);
@@ -158,16 +161,23 @@ impl Frame {
     }
 
     fn cast_shadows(&mut self, queue: &mut Queue, list: &DrawList<'_>, light: &LightPlan) -> Result<()> {
-        let mut numbers = 1..;
+        // The camera's view is number 0.
+        let mut number = 1;
         for (maps, shadows) in [(&self.lights.sun_maps, &light.suns), (&self.lights.spot_maps, &light.spots)]
         {
             maps.open(queue.record()?);
-            for ((layer, view), number) in shadows.views.iter().enumerate().zip(&mut numbers) {
-                let calls = solid_calls(&mut self.cull, &mut self.surfaces, queue, list, number, view, None)?;
-                let view_set = self.surfaces.stage_view(queue, view)?;
-                let mut painter = maps.paint(queue.record()?, layer);
-                self.surfaces.record(&mut painter, view_set, None, &calls);
-                self.stats.draw_calls += painter.finish();
+            let mut layer = 0;
+            for viewer in &shadows.lights {
+                self.cull.sift(queue, list, number, &viewer.volume)?;
+                for view in &viewer.views {
+                    let calls =
+                        solid_calls(&mut self.cull, &mut self.surfaces, queue, list, number, view, None)?;
+                    let view_set = self.surfaces.stage_view(queue, view)?;
+                    let mut painter = maps.paint(queue.record()?, layer);
+                    self.surfaces.record(&mut painter, view_set, None, &calls);
+                    self.stats.draw_calls += painter.finish();
+                    (layer, number) = (layer + 1, number + 1);
+                }
             }
             maps.close(queue.record()?);
         }
@@ -208,6 +218,6 @@ fn solid_calls<'a>(
     if batches.is_empty() {
         return Ok(Vec::new());
     }
-    let gathered = cull.record(queue, list, number, &view.volume, role)?;
+    let gathered = cull.gather(queue, list, number, &view.volume, role)?;
     surfaces.solid_calls(list, &batches, &gathered, light)
 }

@@ -1,6 +1,6 @@
 //! One appearance of a mesh in the world.
 
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Vec2, Vec3A};
 
 use crate::error::{Result, require};
 use crate::{AlphaMode, Color, Finish, MeshId, TextureId};
@@ -90,7 +90,9 @@ impl Instance {
 }
 
 #[inline]
-pub(crate) fn check_transform(transform: &Affine3A) -> Result<()> {
-    require!(transform.is_finite(), "the instance's transform is not finite");
+pub(crate) fn check_transform(Affine3A { matrix3: axes, translation }: &Affine3A) -> Result<()> {
+    // Only a finite number times zero is zero, which checks all twelve with one branch.
+    let zero = axes.x_axis * 0.0 + axes.y_axis * 0.0 + axes.z_axis * 0.0 + *translation * 0.0;
+    require!(zero == Vec3A::ZERO, "the instance's transform is not finite");
     Ok(())
 }

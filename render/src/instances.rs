@@ -1,35 +1,22 @@
 //! The store of instances.
 //!
-//! Each instance has a record, at a fixed place in one GPU array, which names its batch: the instances that
+//! Each instance has a record, at a fixed place on the GPU, which names its batch: the instances that
 //! can be drawn with it. Culling gathers the records that a view can see, batch by batch.
 
 use std::collections::BTreeMap;
 
 use ash::vk;
-use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat3A, Vec2, Vec3A, Vec4};
+use bytemuck::Zeroable;
+use glam::{Affine3A, Vec2};
 use slotmap::SlotMap;
 
 use crate::error::{Result, require};
 use crate::gpu::{Device, Mirror, Queue};
-use crate::{AlphaMode, Billboard, Blend, Color, Error, Instance, InstanceId, MeshId, TextureId};
+use crate::record::{Paint, Placement, Record};
+use crate::{AlphaMode, Billboard, Blend, Error, Instance, InstanceId, MeshId, TextureId};
 
 /// The batch of records that are not in use. No view draws it.
 const NO_BATCH: u32 = 0;
-
-/// `Record` in `cull.wgsl`, and `Instance` in `vertex.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Record {
-    /// Each axis, followed by one coordinate of the translation.
-    pub axes: [[f32; 4]; 3],
-    pub color: Color,
-    pub uv_scale_and_offset: [Vec2; 2],
-    /// Metallic and roughness, or negative to keep the material's.
-    pub finish: Vec2,
-    batch: u32,
-    padding: u32,
-}
 
 /// What the instances of one draw must have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,7 +53,8 @@ struct Batch {
 pub struct Instances {
     /// The index of each one's record.
     indices: SlotMap<InstanceId, u32>,
-    records: Mirror<Record>,
+    placements: Mirror<Placement>,
+    paints: Mirror<Paint>,
     /// By record: its place among its batch's members.
     places: Vec<u32>,
     free_records: Vec<u32>,
@@ -82,7 +70,8 @@ impl Instances {
         let limit = device.adapter.limits.max_storage_buffer_range as usize / size_of::<Record>();
         Self {
             indices: SlotMap::default(),
-            records: Mirror::new(vk::BufferUsageFlags::STORAGE_BUFFER, limit),
+            placements: Mirror::new(vk::BufferUsageFlags::STORAGE_BUFFER, limit),
+            paints: Mirror::new(vk::BufferUsageFlags::STORAGE_BUFFER, limit),
             places: Vec::new(),
             free_records: Vec::new(),
             batches: vec![Batch::default()],
@@ -92,8 +81,12 @@ impl Instances {
         }
     }
 
-    pub fn records(&self) -> &Mirror<Record> {
-        &self.records
+    pub fn placements(&self) -> &Mirror<Placement> {
+        &self.placements
+    }
+
+    pub fn paints(&self) -> &Mirror<Paint> {
+        &self.paints
     }
 
     /// One more than the highest number that a record's batch may have.
@@ -109,7 +102,8 @@ impl Instances {
     pub fn add(&mut self, instance: &Instance) -> Result<InstanceId> {
         require!(self.indices.len() < self.limit, "this adapter holds at most {} instances", self.limit);
         let index = self.free_records.pop().unwrap_or_else(|| {
-            self.records.push(Record::zeroed());
+            self.placements.push(Placement::zeroed());
+            self.paints.push(Paint::zeroed());
             self.places.push(0);
             self.places.len() as u32 - 1
         });
@@ -125,8 +119,8 @@ impl Instances {
     #[inline]
     pub fn set_transform(&mut self, id: InstanceId, transform: &Affine3A) -> Result<()> {
         let (index, mirrored) = (self.index(id)?, mirrors(transform));
-        let record = self.records.edit(index as usize);
-        record.axes = pack(transform);
+        let record = self.placements.edit(index as usize);
+        record.set_transform(transform);
         if let Some(key) =
             self.batches[record.batch as usize].key.as_ref().filter(|it| it.mirrored != mirrored)
         {
@@ -142,7 +136,8 @@ impl Instances {
         self.indices.remove(id);
         // Culling visits free records too, so a small level should not inherit those of a large one.
         if self.indices.is_empty() {
-            self.records.clear();
+            self.placements.clear();
+            self.paints.clear();
             self.places.clear();
             self.free_records.clear();
         }
@@ -151,7 +146,7 @@ impl Instances {
 
     /// Records copies of all that has changed, and returns their size in bytes. The caller adds the barriers.
     pub fn flush(&mut self, queue: &mut Queue) -> Result<usize> {
-        self.records.flush(queue)
+        Ok(self.placements.flush(queue)? + self.paints.flush(queue)?)
     }
 
     #[inline]
@@ -160,10 +155,10 @@ impl Instances {
     }
 
     fn write(&mut self, index: u32, instance: &Instance) {
-        let record = self.records.edit(index as usize);
-        record.axes = pack(&instance.transform);
-        record.color = instance.color;
-        record.uv_scale_and_offset = [instance.uv_scale, instance.uv_offset];
+        let record = self.placements.edit(index as usize);
+        record.set_transform(&instance.transform);
+        *self.paints.edit(index as usize) =
+            Paint { color: instance.color, uv_scale_and_offset: [instance.uv_scale, instance.uv_offset] };
         record.finish = instance.finish.map_or(Vec2::NEG_ONE, |it| Vec2::new(it.metallic, it.roughness));
         let key = Some(BatchKey::of(instance));
         if key != self.batches[record.batch as usize].key {
@@ -172,9 +167,10 @@ impl Instances {
     }
 
     /// Moves a record to the batch of `key`, or to none.
+    #[inline(never)]
     fn regroup(&mut self, index: u32, key: Option<BatchKey>) {
         let number = key.map_or(NO_BATCH, |key| self.batch_number(key));
-        let former = std::mem::replace(&mut self.records.edit(index as usize).batch, number);
+        let former = std::mem::replace(&mut self.placements.edit(index as usize).batch, number);
         if former != NO_BATCH {
             let (batch, place) = (&mut self.batches[former as usize], self.places[index as usize]);
             batch.members.swap_remove(place as usize);
@@ -237,24 +233,7 @@ impl BatchKey {
     }
 }
 
-impl Record {
-    pub fn transform(&self) -> Affine3A {
-        let axes = self.axes.map(Vec4::from_array);
-        let [x, y, z] = axes.map(Vec3A::from_vec4);
-        Affine3A { matrix3: Mat3A::from_cols(x, y, z), translation: axes.map(|axis| axis.w).into() }
-    }
-}
-
 #[inline]
 fn mirrors(transform: &Affine3A) -> bool {
     transform.matrix3.determinant() < 0.0
-}
-
-#[inline]
-fn pack(Affine3A { matrix3, translation }: &Affine3A) -> [[f32; 4]; 3] {
-    [
-        matrix3.x_axis.extend(translation.x).to_array(),
-        matrix3.y_axis.extend(translation.y).to_array(),
-        matrix3.z_axis.extend(translation.z).to_array(),
-    ]
 }

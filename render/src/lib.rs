@@ -44,6 +44,7 @@ mod line;
 mod material;
 mod options;
 mod overlay;
+mod record;
 mod report;
 mod sampler;
 

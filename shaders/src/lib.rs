@@ -14,13 +14,15 @@ pub struct Shader {
     pub entry: &'static CStr,
 }
 
-static CULL_MODULE: &[u32] = &include!(concat!(env!("OUT_DIR"), "/cull.rs"));
+static CULL: &[u32] = &include!(concat!(env!("OUT_DIR"), "/cull.rs"));
 static SURFACES: &[u32] = &include!(concat!(env!("OUT_DIR"), "/surfaces.rs"));
 static LINES: &[u32] = &include!(concat!(env!("OUT_DIR"), "/lines.rs"));
 static OVERLAY: &[u32] = &include!(concat!(env!("OUT_DIR"), "/overlay.rs"));
 
-/// Gathers the instances that a view can see.
-pub static CULL: Shader = Shader { spirv: CULL_MODULE, entry: c"cull" };
+/// Lists the instances that may touch a volume.
+pub static SIFT: Shader = Shader { spirv: CULL, entry: c"sift" };
+/// Gathers those of the listed instances that a view can see.
+pub static GATHER: Shader = Shader { spirv: CULL, entry: c"gather" };
 /// Places the vertices of an instanced mesh, for shading.
 pub static MESH_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"mesh_vertex" };
 /// Places the vertices of an instanced mesh, for depth alone.

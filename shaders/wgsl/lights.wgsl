@@ -49,7 +49,8 @@ struct LocalLight {
 }
 
 @group(3) @binding(0) var<uniform> lights: Lights;
-@group(3) @binding(1) var<storage, read> local_lights: array<LocalLight>;
+// A software driver reads uniforms several times faster than storage.
+@group(3) @binding(1) var<uniform> local_lights: array<LocalLight, 1024>;
 // Where each cluster's list starts in this same array, then where the last ends, then the lists of lights.
 @group(3) @binding(2) var<storage, read> clusters: array<u32>;
 @group(3) @binding(3) var sun_maps: texture_depth_2d_array;

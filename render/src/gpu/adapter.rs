@@ -78,6 +78,11 @@ impl Adapter {
             return Err(format!("{name} has only Vulkan {major}.{minor}"));
         }
 
+        let limits = &properties.limits;
+        if limits.max_uniform_buffer_range < 64 << 10 || limits.max_per_stage_descriptor_storage_buffers < 8 {
+            return Err(format!("{name} gives shaders too few or too small buffers"));
+        }
+
         let presents = |family| {
             surface.is_none_or(|surface| {
                 // SAFETY: the adapter and the surface share an instance, and the family is the adapter's.

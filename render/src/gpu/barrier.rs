@@ -32,8 +32,11 @@ impl Access {
     pub const COMPUTE: Self =
         Self::new(Stage::COMPUTE_SHADER, flags!(Mask: SHADER_READ | SHADER_WRITE), Layout::UNDEFINED);
     /// Images and buffers, as a fragment shader reads them.
-    pub const TEXTURE: Self =
-        Self::new(Stage::FRAGMENT_SHADER, Mask::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL);
+    pub const TEXTURE: Self = Self::new(
+        Stage::FRAGMENT_SHADER,
+        flags!(Mask: SHADER_READ | UNIFORM_READ),
+        Layout::SHADER_READ_ONLY_OPTIMAL,
+    );
     pub const COLOR_TARGET: Self = Self::new(
         Stage::COLOR_ATTACHMENT_OUTPUT,
         flags!(Mask: COLOR_ATTACHMENT_READ | COLOR_ATTACHMENT_WRITE),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Buffer, Device};
+use super::{Buffer, Device, SUBMISSIONS_IN_FLIGHT};
 use crate::error::Result;
 
 /// Small writes share buffers of at least this size.
@@ -20,6 +20,8 @@ pub struct Staging {
 struct Chunk {
     buffer: Buffer,
     used: usize,
+    /// How many submissions in a row have left it mostly idle.
+    idle_turns: usize,
 }
 
 /// Where some bytes were put.
@@ -56,12 +58,14 @@ impl Staging {
         self.chunks.iter().map(|chunk| chunk.used).sum()
     }
 
-    /// Starts again, once the GPU has read everything. Chunks that were mostly idle are freed, so that a
-    /// steady load allocates nothing and a burst is not held for ever.
+    /// Starts again, once the GPU has read everything. Chunks that stay mostly idle are freed, so that a
+    /// burst is not held for ever. A steady load allocates nothing, even if it moves round the ring.
     pub fn reset(&mut self) {
         self.chunks.retain_mut(|chunk| {
             let (used, size) = (std::mem::take(&mut chunk.used), chunk.buffer.size());
-            used > size / 4 || (used > 0 && size == CHUNK_BYTES)
+            let was_needed = used > size / 4 || (used > 0 && size == CHUNK_BYTES);
+            chunk.idle_turns = if was_needed { 0 } else { chunk.idle_turns + 1 };
+            chunk.idle_turns < SUBMISSIONS_IN_FLIGHT
         });
     }
 
@@ -70,7 +74,7 @@ impl Staging {
         let index = found.unwrap_or(self.chunks.len());
         if found.is_none() {
             let buffer = Buffer::for_upload(&self.device, size.max(1).next_multiple_of(CHUNK_BYTES))?;
-            self.chunks.push(Chunk { buffer, used: 0 });
+            self.chunks.push(Chunk { buffer, used: 0, idle_turns: 0 });
         }
         Ok(&mut self.chunks[index])
     }

@@ -3,8 +3,8 @@
 use ash::vk;
 
 use crate::error::Result;
-use crate::gpu::{Binding, Descriptors, Owned, Queue, Scratch};
-use crate::plan::LightPlan;
+use crate::gpu::{Binding, Buffer, Descriptors, Owned, Queue, Scratch};
+use crate::plan::{LOCAL_LIGHT_BYTES, LightPlan};
 use crate::target::ShadowMaps;
 
 pub struct LightPass {
@@ -12,7 +12,7 @@ pub struct LightPass {
     pub spot_maps: ShadowMaps,
     /// Group 3, in `lights.wgsl`.
     pub descriptors: Descriptors,
-    local: Scratch,
+    local: Buffer,
     clusters: Scratch,
     sampler: Owned<vk::Sampler>,
 }
@@ -22,7 +22,7 @@ impl LightPass {
         use vk::DescriptorType as Kind;
         let kinds = &[
             Kind::UNIFORM_BUFFER,
-            Kind::STORAGE_BUFFER,
+            Kind::UNIFORM_BUFFER,
             Kind::STORAGE_BUFFER,
             Kind::SAMPLED_IMAGE,
             Kind::SAMPLED_IMAGE,
@@ -40,7 +40,7 @@ impl LightPass {
             sun_maps: ShadowMaps::new(device)?,
             spot_maps: ShadowMaps::new(device)?,
             descriptors: Descriptors::new(device, kinds, vk::ShaderStageFlags::FRAGMENT)?,
-            local: Scratch::new(queue, vk::BufferUsageFlags::empty())?,
+            local: Buffer::on_device(device, LOCAL_LIGHT_BYTES, vk::BufferUsageFlags::UNIFORM_BUFFER)?,
             clusters: Scratch::new(queue, vk::BufferUsageFlags::empty())?,
             // SAFETY: the sampler is new.
             sampler: unsafe { Owned::new(device, device.create_sampler(&info, None)?) },
@@ -49,13 +49,13 @@ impl LightPass {
 
     /// Uploads the lights, makes room for their maps, and returns their set. The caller adds the barriers.
     pub fn upload(&mut self, queue: &mut Queue, plan: &LightPlan) -> Result<vk::DescriptorSet> {
-        self.local.fill(queue, &plan.local)?;
+        queue.record()?.upload(&self.local, &[(0, bytemuck::cast_slice(&plan.local))])?;
         self.clusters.fill(queue, &plan.clusters)?;
-        self.sun_maps.reserve(queue, plan.suns.texels, plan.suns.views.len())?;
-        self.spot_maps.reserve(queue, plan.spots.texels, plan.spots.views.len())?;
+        self.sun_maps.reserve(queue, plan.suns.texels, plan.suns.layers())?;
+        self.spot_maps.reserve(queue, plan.spots.texels, plan.spots.layers())?;
         let bindings = [
             Binding::staged(queue.stage(&[plan.uniform])?),
-            self.local.binding(),
+            Binding::buffer(self.local.raw(), 0, vk::WHOLE_SIZE),
             self.clusters.binding(),
             Binding::texture(self.sun_maps.view()),
             Binding::texture(self.spot_maps.view()),

@@ -17,8 +17,8 @@ use crate::features::{COLOR_MAP, COVERAGE, CUTOUT, FACING, UPRIGHT, when};
 use crate::gpu::{
     Attachments, Binding, Descriptors, Owned, Painter, PipelineDesc, Queue, Stream, pipeline_layout,
 };
-use crate::instances::Record;
 use crate::plan::{BatchDraws, Draw, DrawList, LightPlan, MaterialUniform, Role, Sorted, View};
+use crate::record::Record;
 use crate::target::ShadowMaps;
 use crate::{Blend, Vertex};
 
@@ -42,12 +42,12 @@ const STREAMS: [Stream; 2] = [
         stride: size_of::<Record>(),
         rate: vk::VertexInputRate::INSTANCE,
         attributes: &[
-            (offset_of!(Record, axes), 4),
-            (offset_of!(Record, axes) + 16, 4),
-            (offset_of!(Record, axes) + 32, 4),
-            (offset_of!(Record, color), 4),
-            (offset_of!(Record, uv_scale_and_offset), 4),
-            (offset_of!(Record, finish), 2),
+            (offset_of!(Record, placement.axes), 4),
+            (offset_of!(Record, placement.axes) + 16, 4),
+            (offset_of!(Record, placement.axes) + 32, 4),
+            (offset_of!(Record, paint.color), 4),
+            (offset_of!(Record, paint.uv_scale_and_offset), 4),
+            (offset_of!(Record, placement.finish), 2),
         ],
     },
 ];

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::view::{depth_planes, looking};
-use super::{Shot, View};
+use super::{Shot, View, Viewer};
 use crate::bounds::{MAX_PLANES, Volume, normalized};
 
 pub const CASCADES: usize = 4;
@@ -40,14 +40,8 @@ pub fn ends(shot: &Shot<'_>, distance: f32) -> [f32; CASCADES] {
     ENDS.map(|share| share * distance)
 }
 
-/// Adds a view for each cascade of a light whose rays travel along `direction`.
-pub fn fit(
-    shot: &Shot<'_>,
-    direction: Vec3,
-    ends: [f32; CASCADES],
-    texels: f32,
-    views: &mut Vec<View>,
-) -> SunShadow {
+/// The cascades of a light whose rays travel along `direction`.
+pub fn fit(shot: &Shot<'_>, direction: Vec3, ends: [f32; CASCADES], texels: f32) -> (SunShadow, Viewer) {
     let axes = Mat3::from_quat(looking(direction));
     let (across, down, towards_light) = (axes.x_axis, -axes.y_axis, -axes.z_axis);
     let (eye, forward) = (shot.camera.position, shot.view.axes.z_axis);
@@ -55,7 +49,12 @@ pub fn fit(
     let spread = (Vec2::new(aspect, 1.0) * (0.5 * shot.camera.vertical_fov).tan()).length();
     let depth_scale = 1.0 / (REACH + 4.0 * ends[CASCADES - 1] * (1.0 + spread));
 
-    let mut near = 0.0;
+    let casters = |near, far, texel: f32| {
+        let slice = [&shot.view.volume.planes[..4], &depth_planes(forward, near, far)].concat();
+        Volume { eye, planes: swept(&slice, towards_light, MARGIN_TEXELS * texel) }
+    };
+
+    let (mut near, mut views, mut coarsest) = (0.0, Vec::new(), 0.0);
     let cascades = ends.map(|far| {
         let (center_depth, radius) = ball(near, far, spread);
         let (center, texel) = (forward * center_depth, 2.0 * radius / (texels - 2.0 * MARGIN_TEXELS));
@@ -74,13 +73,12 @@ pub fn fit(
             Vec4::W,
         ];
         let clip_from_offset = Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose();
-        let slice = [&shot.view.volume.planes[..4], &depth_planes(forward, near, far)].concat();
-        let planes = swept(&slice, towards_light, MARGIN_TEXELS * texel);
-        views.push(View { clip_from_offset, axes, volume: Volume { eye, planes } });
-        near = far * (1.0 - OVERLAP);
+        views.push(View { clip_from_offset, axes, volume: casters(near, far, texel) });
+        (near, coarsest) = (far * (1.0 - OVERLAP), texel);
         Vec4::new(shift.x + 0.5, shift.y + 0.5, eye_depth, scale)
     });
-    SunShadow { across: across.extend(0.0), down, depth_scale, cascades }
+    let viewer = Viewer { volume: casters(0.0, ends[CASCADES - 1], coarsest), views };
+    (SunShadow { across: across.extend(0.0), down, depth_scale, cascades }, viewer)
 }
 
 /// The depth and radius of the least ball around a slice, whose corners are `spread` × depth off its axis.

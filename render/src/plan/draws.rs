@@ -10,9 +10,10 @@ use glam::{Vec2, Vec3, Vec4};
 use crate::bounds::{Bounds, Volume};
 use crate::error::Result;
 use crate::features::*;
-use crate::instances::{BatchKey, Instances, Record};
+use crate::instances::{BatchKey, Instances};
 use crate::material::MAP_COUNT;
 use crate::meshes::{Meshes, StoredMesh, StoredPart};
+use crate::record::{Paint, Placement};
 use crate::textures::Textures;
 use crate::{AlphaMode, Billboard, Blend, Color, Map};
 
@@ -70,7 +71,8 @@ pub struct BatchDraws<'a> {
 
 #[derive(Default)]
 pub struct DrawList<'a> {
-    pub records: &'a [Record],
+    pub placements: &'a [Placement],
+    pub paints: &'a [Paint],
     pub batches: Vec<BatchDraws<'a>>,
     /// Opaque and cut-out draws, whose instances the GPU finds.
     pub solid: Vec<Draw<'a>>,
@@ -82,7 +84,11 @@ pub struct DrawList<'a> {
 
 impl<'a> DrawList<'a> {
     pub fn new(instances: &'a Instances, meshes: &'a Meshes, textures: &mut Textures) -> Result<Self> {
-        let mut list = Self { records: instances.records().items(), ..Self::default() };
+        let mut list = Self {
+            placements: instances.placements().items(),
+            paints: instances.paints().items(),
+            ..Self::default()
+        };
         let mut always_blended = HashMap::new();
         for (key, number, members) in instances.batches() {
             let Some(mesh) = meshes.get(key.mesh).filter(|mesh| !mesh.parts.is_empty()) else { continue };
@@ -129,7 +135,7 @@ impl<'a> DrawList<'a> {
     pub fn candidates(&self, volume: &Volume, role: Role) -> Vec<&BatchDraws<'a>> {
         let may_see = |batch: &&BatchDraws<'_>| {
             let sees =
-                |&member: &u32| volume.touches(&batch.bounds, &self.records[member as usize].transform());
+                |&member: &u32| volume.touches(&batch.bounds, &self.placements[member as usize].transform());
             batch.has_role(role) && (batch.members.len() > FEW || batch.members.iter().any(sees))
         };
         self.batches.iter().filter(may_see).collect()

@@ -8,13 +8,14 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use super::cascades::{self, CASCADES, SunShadow};
 use super::clusters::{Ball, COLUMNS, Clusters, ROWS};
 use super::view::looking;
-use super::{Shot, View};
+use super::{Shot, View, Viewer};
 use crate::features::{self, FOG, LIT, LOCAL_LIGHTS, SPOT_SHADOWS, when};
 use crate::{Camera, Color, DirectionalLight, Lighting, LocalLight, MAX_DIRECTIONAL_LIGHTS, Spot, Viewport};
 
 const MAX_SUN_SHADOWS: usize = 4;
 const MAX_SPOT_SHADOWS: usize = 8;
 const MAX_LOCAL_LIGHTS: usize = 1024;
+pub const LOCAL_LIGHT_BYTES: usize = MAX_LOCAL_LIGHTS * size_of::<LocalRecord>();
 /// A wider map would spend its texels on its rim. In radians from the axis.
 const MAX_SPOT_SHADOW_ANGLE: f32 = 1.35;
 /// Nothing nearer to a spot light casts a shadow, in metres.
@@ -57,7 +58,13 @@ pub struct LocalRecord {
 /// The layers of one array of shadow maps.
 pub struct ShadowViews {
     pub texels: u32,
-    pub views: Vec<View>,
+    pub lights: Vec<Viewer>,
+}
+
+impl ShadowViews {
+    pub fn layers(&self) -> usize {
+        self.lights.iter().map(|light| light.views.len()).sum()
+    }
 }
 
 pub struct LightPlan {
@@ -95,8 +102,8 @@ impl LightPlan {
             uniform,
             local: Vec::new(),
             clusters: Vec::new(),
-            suns: ShadowViews { texels, views: Vec::new() },
-            spots: ShadowViews { texels: texels / 2, views: Vec::new() },
+            suns: ShadowViews { texels, lights: Vec::new() },
+            spots: ShadowViews { texels: texels / 2, lights: Vec::new() },
             light_features: 0,
             has_fog: shot.camera.fog.is_some(),
         };
@@ -121,9 +128,11 @@ impl LightPlan {
         }
         for (packed, sun) in uniform.sun_shadows.iter_mut().zip(&casting) {
             let (ends, texels) = (uniform.cascade_ends, uniform.sun_map_texels);
-            *packed = cascades::fit(shot, sun.direction, ends, texels, &mut self.suns.views);
+            let (shadow, viewer) = cascades::fit(shot, sun.direction, ends, texels);
+            *packed = shadow;
+            self.suns.lights.push(viewer);
         }
-        self.light_features |= features::suns(suns.len(), self.suns.views.len() / CASCADES);
+        self.light_features |= features::suns(suns.len(), self.suns.lights.len());
     }
 
     fn add_local_lights(&mut self, shot: &Shot<'_>, lights: &[LocalLight], shadows: bool) {
@@ -137,11 +146,11 @@ impl LightPlan {
 
         let casting = |light: &LocalLight| light.spot.filter(|spot| shadows && spot.shadows);
         for &(light, _) in &seen {
-            let (layer, mut shadow) = (self.spots.views.len(), -1);
+            let (layer, mut shadow) = (self.spots.lights.len(), -1);
             if let Some(spot) = casting(light).filter(|_| layer < MAX_SPOT_SHADOWS) {
                 let view = spot_view(light, &spot);
                 (self.uniform.spot_shadows[layer], shadow) = (view.clip_from_offset, layer as i32);
-                self.spots.views.push(view);
+                self.spots.lights.push(Viewer { volume: view.volume.clone(), views: vec![view] });
             }
             self.local.push(LocalRecord {
                 offset: light.position - eye,

@@ -8,6 +8,6 @@ mod sorted;
 mod view;
 
 pub use draws::{BatchDraws, Draw, DrawList, MaterialUniform, Role};
-pub use lights::LightPlan;
+pub use lights::{LOCAL_LIGHT_BYTES, LightPlan};
 pub use sorted::Sorted;
-pub use view::{Shot, View};
+pub use view::{Shot, View, Viewer};

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::{DrawList, View};
 use crate::Blend;
-use crate::instances::Record;
+use crate::record::Record;
 
 struct Item {
     depth: f32,
@@ -29,9 +29,10 @@ impl Sorted {
         let (mut sorted, mut items) = (Self::default(), Vec::new());
         for batch in list.batches.iter().filter(|batch| !batch.blended.is_empty()) {
             for &member in batch.members {
-                let record = &list.records[member as usize];
-                let transform = record.transform();
-                if record.color.a <= 0.0 || !view.volume.touches(&batch.bounds, &transform) {
+                let transform = list.placements[member as usize].transform();
+                if list.paints[member as usize].color.a <= 0.0
+                    || !view.volume.touches(&batch.bounds, &transform)
+                {
                     continue;
                 }
                 sorted.instances += u64::from(batch.solid.is_empty());
@@ -60,7 +61,10 @@ impl Sorted {
         sorted.records.reserve(items.len());
         for run in items.chunk_by(|one, other| one.draw == other.draw) {
             let (draw, start) = (run[0].draw as usize, sorted.records.len());
-            sorted.records.extend(run.iter().map(|item| list.records[item.record as usize]));
+            let members = run.iter().map(|item| item.record as usize);
+            sorted
+                .records
+                .extend(members.map(|it| Record { placement: list.placements[it], paint: list.paints[it] }));
             sorted.runs.push((draw, start..sorted.records.len()));
             sorted.triangles += (list.blended[draw].part.indices.len() / 3 * run.len()) as u64;
         }

@@ -23,6 +23,12 @@ pub struct View {
     pub volume: Volume,
 }
 
+/// The views of one light, and a volume that holds them all.
+pub struct Viewer {
+    pub volume: Volume,
+    pub views: Vec<View>,
+}
+
 /// A camera, as it falls on a frame.
 pub struct Shot<'a> {
     pub camera: &'a Camera,
