@@ -2,6 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
+/// Tables by index grow by this many at a time, so that a run of new indices seldom has to wait.
+const GROWTH: usize = 1024;
+
 /// Values that keep their index for life. A freed index is used again.
 pub(crate) struct Arena<T> {
     slots: Vec<Option<T>>,
@@ -106,31 +109,16 @@ impl<T> Sparse<T> {
     }
 
     #[inline]
-    pub fn get_mut(&mut self, index: u32) -> Option<&mut T> {
-        self.place(index).map(|place| &mut self.values[place].1)
-    }
-
-    pub fn get_or_default(&mut self, index: u32) -> &mut T
-    where
-        T: Default,
-    {
-        let place = self.place(index).unwrap_or_else(|| self.push(index, T::default()));
-        &mut self.values[place].1
-    }
-
-    #[inline]
     pub fn insert(&mut self, index: u32, value: T) {
-        match self.get_mut(index) {
-            Some(old) => *old = value,
-            None => drop(self.push(index, value)),
+        if let Some(place) = self.place(index) {
+            self.values[place].1 = value;
+            return;
         }
-    }
-
-    fn push(&mut self, index: u32, value: T) -> usize {
-        self.places.resize(self.places.len().max(index as usize + 1), Self::NOWHERE);
+        if index as usize >= self.places.len() {
+            self.places.resize((index as usize + 1).next_multiple_of(GROWTH), Self::NOWHERE);
+        }
         self.places[index as usize] = self.values.len() as u32;
         self.values.push((index, value));
-        self.values.len() - 1
     }
 
     #[inline]
@@ -163,7 +151,7 @@ impl Pending {
     #[inline]
     pub fn insert(&mut self, index: u32) {
         if index as usize >= self.waiting.len() {
-            self.waiting.resize((index as usize + 1).next_multiple_of(1024), false);
+            self.waiting.resize((index as usize + 1).next_multiple_of(GROWTH), false);
         }
         if !std::mem::replace(&mut self.waiting[index as usize], true) {
             self.order.push(index);

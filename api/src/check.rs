@@ -11,6 +11,7 @@ use crate::units;
 /// The largest coordinate, in metres, and the largest scale.
 pub(crate) const MAX_COORDINATE: f32 = 1e7;
 
+#[inline]
 pub(crate) fn finite(name: &'static str, value: f32) -> Outcome<f32> {
     if value.is_finite() {
         Ok(value)
@@ -45,7 +46,11 @@ pub(crate) fn coordinate(name: &'static str, value: f32) -> Outcome<f32> {
 }
 
 /// A position, offset or scale, given as the arguments `x`, `y` and `z`.
+#[inline]
 pub(crate) fn coordinates(x: f32, y: f32, z: f32) -> Outcome<Vec3> {
+    if [x, y, z].iter().all(|value| value.abs() <= MAX_COORDINATE) {
+        return Ok(Vec3::new(x, y, z));
+    }
     Ok(Vec3::new(coordinate("x", x)?, coordinate("y", y)?, coordinate("z", z)?))
 }
 
@@ -60,6 +65,7 @@ pub(crate) fn point(name: &'static str, point: Vec3) -> Outcome<Vec3> {
 }
 
 /// A position that was worked out from the arguments.
+#[inline]
 pub(crate) fn in_range(position: Vec3) -> Outcome<Vec3> {
     if position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
         return Ok(position);
@@ -77,6 +83,7 @@ pub(crate) fn orientation(name: &'static str, value: Quat) -> Outcome<Quat> {
 }
 
 /// An sRGB colour, 0 to 255. One that overshoots, as a fade easily does, is clamped.
+#[inline]
 pub(crate) fn color(r: f32, g: f32, b: f32) -> Outcome<Vec3> {
     Ok(Vec3::new(finite("r", r)?, finite("g", g)?, finite("b", b)?).clamp(Vec3::ZERO, Vec3::splat(255.0)))
 }

@@ -172,6 +172,28 @@ fn a_static_body_follows_its_entitys_parents() {
 }
 
 #[test]
+fn a_body_of_any_mode_has_the_pose_and_the_size_that_a_turned_and_stretched_parent_gives_it() {
+    b3d_init_physics();
+    b3d_set_gravity(0.0, 0.0, 0.0);
+    for mode in [MODE_STATIC, MODE_KINEMATIC, MODE_DYNAMIC] {
+        b3d_clear_world();
+        let parent = at(b3d_create_pivot(), 10.0, 0.0, 0.0);
+        b3d_set_rotation(parent, 0.0, 90.0, 0.0);
+        b3d_set_scale(parent, 2.0, 3.0, 4.0);
+        let child = at(child_of(parent), 1.0, 1.0, 1.0);
+        let body = b3d_create_physics_body(child, BODY_BOX, 1.0, 1.0, 1.0, 1.0);
+        b3d_set_physics_body_mode(body, mode);
+        b3d_translate_entity(child, 0.0, 1.0, 0.0);
+        frames(3);
+        assert_near(b3d_get_physics_body_position(body), [6.0, 6.0, 2.0]);
+        assert_near(position(child), [1.0, 2.0, 1.0]);
+        assert_within(top_at(7.9, 2.9).unwrap(), 7.5, 1e-3);
+        assert_eq!([top_at(8.1, 2.0), top_at(6.0, 3.1)], [None; 2]);
+    }
+    assert_no_error();
+}
+
+#[test]
 fn setting_a_pose_teleports_the_body_and_the_entity_alike() {
     floor();
     let entity = at(b3d_create_cube(), 0.0, 1.5, 0.0);

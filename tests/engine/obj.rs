@@ -89,6 +89,8 @@ fn faces_keep_their_front_their_colours_and_the_way_up_of_their_texture() {
         assert_quarters();
         draw(painted("options", "map_Kd -s 0.5 0.5 1 -o 0.5 0.5 -blendu on quarters of obj.png -clamp on"));
         assert_color_at(-1.0, -1.0, [0, 255, 0]);
+        draw(painted("lost", "Kd 0 0 0\nmap_Kd lost.png"));
+        assert_color_at(0.0, 0.0, [255; 3]);
         draw(painted("grey", "Kd 0.5"));
         assert_color_at(0.0, 0.0, [128; 3]);
 

@@ -96,13 +96,22 @@ impl Layer {
 
     /// The earliest touch among the nodes along a path.
     pub fn first(&self, sweep: &Sweep, touch: impl Fn(NodeId) -> Option<Touch>) -> Option<(Touch, NodeId)> {
-        Path::new(sweep, DVec3::ZERO, Vec3A::ZERO).first(
-            &self.tree,
-            |min, max| (min, max),
-            |leaf| {
-                let node = self.leaves[leaf].node;
-                Some((touch(node)?, node))
-            },
-        )
+        let touch = |leaf: u32| {
+            let node = self.leaves[leaf].node;
+            Some((touch(node)?, node))
+        };
+        let path = Path::new(sweep, DVec3::ZERO, Vec3A::ZERO);
+        if sweep.delta.abs().max_element() > 2.0 * sweep.radius {
+            return path.first(&self.tree, |min, max| (min, max), touch);
+        }
+        // Most moves are short, and the box around one is nearly as tight and much quicker to test.
+        let (low, high) = path.bounds(sweep);
+        let mut first: Option<(Touch, NodeId)> = None;
+        let near =
+            self.tree.leaves(|node| (low.cmple(node.maxs().into()) & high.cmpge(node.mins().into())).all());
+        for found in near.filter_map(touch) {
+            first = first.filter(|first| first.0.rank <= found.0.rank).or(Some(found));
+        }
+        first
     }
 }

@@ -83,7 +83,8 @@ impl Collisions {
         for node in self.unswept.take().into_iter().map(NodeId::new) {
             let collider = shown_collider(scene, node).filter(|collider| collider.kind != 0);
             let is_mover = collider.is_some_and(|collider| {
-                self.rules.contains_key(&collider.kind) && collider.origin != scene.placement(node).position()
+                self.rules.contains_key(&collider.kind)
+                    && scene.sweep_origin(node) != scene.placement(node).position()
             });
             if is_mover {
                 // Parents go first, because stopping one moves its children.
@@ -100,7 +101,7 @@ impl Collisions {
     }
 
     fn sweep(&mut self, scene: &mut Scene, node: NodeId, site: Site) {
-        let Some(&Collider { kind, radius, origin, .. }) = scene.collider(node) else { return };
+        let Some(&Collider { kind, radius, .. }) = scene.collider(node) else { return };
         let (mover, wish, rules) = (scene[node].handle, scene.placement(node).position(), &self.rules[&kind]);
         rules.iter().for_each(|rule| self.targets.refresh(rule.target));
 
@@ -115,7 +116,9 @@ impl Collisions {
             touches.min_by(|a, b| a.0.rank.total_cmp(&b.0.rank))
         };
         let report = |target, touch, distance| self.hits.push(mover, meeting(target, touch, distance));
-        let end = slide::travel(origin.as_dvec3(), wish.as_dvec3(), radius.into(), first, report).as_vec3();
+        let end =
+            slide::travel(scene.sweep_origin(node).as_dvec3(), wish.as_dvec3(), radius.into(), first, report)
+                .as_vec3();
 
         if end != wish {
             if let Err(fault) = scene.set_world_position(node, end) {

@@ -32,6 +32,12 @@ impl Path {
         }
     }
 
+    /// The corners of the box around all of its way.
+    pub fn bounds(&self, sweep: &Sweep) -> (Vec3A, Vec3A) {
+        let delta = sweep.delta.as_vec3a();
+        (self.low + delta.min(Vec3A::ZERO), self.high + delta.max(Vec3A::ZERO))
+    }
+
     /// The earliest touch among the leaves of a tree. `place` takes the corners of a box to the world's axes.
     #[inline]
     pub fn first<T>(

@@ -60,8 +60,8 @@ impl Targets {
             methods.iter().filter_map(|&method| target.bounds(method)).reduce(|a, b| a.merged(&b))
         };
         let mut bounds: Option<Aabb> = bounds_at(matrix);
-        if let Some(collider) = scene.collider(node).filter(|_| waits) {
-            matrix.translation = collider.origin.as_dvec3();
+        if waits {
+            matrix.translation = scene.sweep_origin(node).as_dvec3();
             bounds = bounds.zip(bounds_at(matrix)).map(|(end, start)| end.merged(&start));
         }
         let leaf = old.filter(|&(old, _)| old == group).map(|(_, leaf)| leaf);

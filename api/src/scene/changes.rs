@@ -48,7 +48,7 @@ impl Scene {
     pub fn take_colliders(&mut self) -> impl Iterator<Item = NodeId> + use<> {
         for mesh in self.changes.reshaped_meshes.take() {
             let users = self.meshes.get(mesh).into_iter().flat_map(|mesh| &mesh.users);
-            for user in users.filter(|user| self.colliders.get(user.index()).is_some()) {
+            for user in users.filter(|user| self.origins.get(user.index()).is_some()) {
                 self.changes.colliders.insert(user.index());
             }
         }
@@ -57,13 +57,13 @@ impl Scene {
 
     #[inline]
     pub(super) fn list_collider(&mut self, node: NodeId) {
-        if self.collider(node).is_some() {
+        if self.has_collider(node) {
             self.changes.colliders.insert(node.index());
         }
     }
 
     pub fn list_all_colliders(&mut self) {
-        self.colliders.indices().for_each(|index| self.changes.colliders.insert(index));
+        self.origins.indices().for_each(|index| self.changes.colliders.insert(index));
     }
 
     /// Lists a node for the next frame too, because it is drawn between two poses.

@@ -21,39 +21,49 @@ pub(crate) struct Collider {
     pub radius: f32,
     /// The least and the greatest corner of its box, in the entity's space.
     pub corners: (Vec3, Vec3),
-    /// Where in the world its next sweep starts.
-    pub origin: Vec3,
 }
 
 impl Default for Collider {
     fn default() -> Self {
-        Self { kind: 0, mode: None, radius: 1.0, corners: (Vec3::NEG_ONE, Vec3::ONE), origin: Vec3::ZERO }
+        Self { kind: 0, mode: None, radius: 1.0, corners: (Vec3::NEG_ONE, Vec3::ONE) }
     }
 }
 
 impl Scene {
+    /// Answers without touching the node.
+    #[inline]
+    pub(super) fn has_collider(&self, node: NodeId) -> bool {
+        self.origins.get(node.index()).is_some()
+    }
+
     /// `None` for a node that has been freed, or whose settings were never changed.
     #[inline]
     pub fn collider(&self, node: NodeId) -> Option<&Collider> {
-        self.colliders.get(node.index())
+        self.get(node)?.traits.as_ref()?.collider.as_ref()
     }
 
     pub fn edit_collider(&mut self, node: NodeId) -> &mut Collider {
         self.changes.colliders.insert(node.index());
-        self.colliders.get_or_default(node.index())
+        self.origins.insert(node.index(), self.sweep_origin(node));
+        self[node].traits_mut().collider.get_or_insert_default()
+    }
+
+    /// Where in the world a collider's next sweep starts.
+    pub fn sweep_origin(&self, node: NodeId) -> Vec3 {
+        self.origins.get(node.index()).copied().unwrap_or_default()
     }
 
     /// Starts a node's next sweep from where it is now.
     pub fn reset_sweep(&mut self, node: NodeId) {
-        if self.collider(node).is_some() {
+        if self.has_collider(node) {
             let origin = self.placement(node).position();
-            self.colliders.get_or_default(node.index()).origin = origin;
+            self.origins.insert(node.index(), origin);
         }
     }
 
     /// Resets `root` and all below it.
     pub fn reset_sweeps(&mut self, root: NodeId) {
-        let mut next = Some(root).filter(|_| !self.colliders.is_empty());
+        let mut next = Some(root).filter(|_| !self.origins.is_empty());
         while let Some(node) = next {
             self.reset_sweep(node);
             next = self.tree.after(node, root);

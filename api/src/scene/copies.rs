@@ -1,6 +1,6 @@
 //! The three ways to copy an entity.
 
-use super::{Collider, Kind, NodeId, Scene};
+use super::{Kind, NodeId, Scene};
 use crate::error::Outcome;
 use crate::handle::Entity;
 
@@ -16,11 +16,8 @@ impl Scene {
             (copy.local, (copy.body, copy.motion, copy.trail, copy.teleport)) = (local, Default::default());
         }
         self.enrol(node, handle);
-        if let Some(name) = self.names.get(source.index()).cloned() {
-            self.names.insert(node.index(), name);
-        }
-        if let Some(&collider) = self.collider(source) {
-            self.colliders.insert(node.index(), Collider { origin: self[node].local.position, ..collider });
+        if self.has_collider(source) {
+            self.origins.insert(node.index(), self[node].local.position);
             self.changes.colliders.insert(node.index());
         }
         Ok(node)

@@ -17,6 +17,8 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
+use glam::Vec3;
+
 use self::changes::Changes;
 pub(crate) use self::colliders::{Collider, Method};
 use self::directory::Directory;
@@ -40,6 +42,7 @@ pub(crate) struct Node {
     pub handle: Entity,
     pub kind: Kind,
     hidden: bool,
+    traits: Option<Rc<Traits>>,
     /// While a body drives the node, this only serves to work out its scale.
     local: Transform,
     body: Option<Body>,
@@ -50,7 +53,18 @@ pub(crate) struct Node {
     teleport: Teleport,
 }
 
+/// What a copy takes and seldom changes, and so shares with its source until it does.
+#[derive(Clone, Default)]
+struct Traits {
+    name: Option<Rc<str>>,
+    collider: Option<Collider>,
+}
+
 impl Node {
+    fn traits_mut(&mut self) -> &mut Traits {
+        Rc::make_mut(self.traits.get_or_insert_default())
+    }
+
     pub fn is_hidden(&self) -> bool {
         self.hidden
     }
@@ -74,8 +88,8 @@ pub(crate) struct Scene {
     freshness: Vec<Freshness>,
     /// For the nodes that have a parent, and valid while they are fresh. The others are their own.
     resolved: Sparse<Resolved>,
-    names: Sparse<Rc<str>>,
-    colliders: Sparse<Collider>,
+    /// For the nodes that have a collider: where in the world the next sweep starts.
+    origins: Sparse<Vec3>,
     /// Scratch space for the climb to a fresh ancestor.
     stale_path: Vec<NodeId>,
     meshes: Arena<Mesh>,
@@ -146,11 +160,11 @@ impl Scene {
     }
 
     pub fn name(&self, node: NodeId) -> Option<&str> {
-        self.names.get(node.index()).map(|name| &**name)
+        self[node].traits.as_ref()?.name.as_deref()
     }
 
     pub fn set_name(&mut self, node: NodeId, name: &str) {
-        self.names.insert(node.index(), name.into());
+        self[node].traits_mut().name = Some(name.into());
     }
 
     /// The nodes that have no parent, oldest first.
@@ -167,8 +181,8 @@ impl Scene {
     }
 
     pub fn add(&mut self, kind: Kind, local: Transform) -> Outcome<NodeId> {
-        let (handle, (body, motion, trail, teleport)) = (Entity::next()?, Default::default());
-        let node = Node { handle, kind, hidden: false, local, body, motion, trail, teleport };
+        let (handle, (traits, body, motion, trail, teleport)) = (Entity::next()?, Default::default());
+        let node = Node { handle, kind, hidden: false, traits, local, body, motion, trail, teleport };
         let node = NodeId::new(self.nodes.insert(node));
         self.enrol(node, handle);
         Ok(node)
@@ -207,9 +221,8 @@ impl Scene {
         let node = self.nodes.remove(id.index());
         self.directory.remove(node.handle);
         self.resolved.remove(id.index());
-        self.names.remove(id.index());
         self.list_collider(id);
-        self.colliders.remove(id.index());
+        self.origins.remove(id.index());
         if let Some(motion) = node.motion_id() {
             self.motions.remove(motion);
         }

@@ -1,8 +1,10 @@
 //! Entities whose body moves: its last two poses, and the pose between them that is drawn.
 
+use std::num::NonZeroU32;
+
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{NodeId, Placement, Resolved, Scene};
+use super::{Node, NodeId, Resolved, Scene, Transform};
 use crate::arena::Arena;
 use crate::handle::Body;
 
@@ -19,7 +21,17 @@ pub(crate) enum Tie {
 
 /// The place of a moving body's poses. The body carries it, so a step looks nothing up.
 #[derive(Clone, Copy)]
-pub(crate) struct MotionId(pub u32);
+pub(crate) struct MotionId(NonZeroU32);
+
+impl MotionId {
+    pub fn new(index: u32) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index))
+    }
+
+    pub fn index(self) -> u32 {
+        self.0.get() - 1
+    }
+}
 
 /// World poses, kept apart from the nodes so that a step writes to little memory.
 struct Motion {
@@ -42,7 +54,7 @@ pub(super) struct Motions {
 impl Motions {
     fn insert(&mut self, node: NodeId, position: Vec3, rotation: Quat, tie: Tie) -> MotionId {
         let (previous_position, previous_rotation, step) = (position, rotation, self.step.wrapping_sub(1));
-        MotionId(self.motions.insert(Motion {
+        MotionId::new(self.motions.insert(Motion {
             rotation,
             previous_rotation,
             position,
@@ -54,22 +66,22 @@ impl Motions {
     }
 
     pub fn pose(&self, id: MotionId) -> (Vec3, Quat) {
-        (self.motions[id.0].position, self.motions[id.0].rotation)
+        (self.motions[id.index()].position, self.motions[id.index()].rotation)
     }
 
     /// Moves at once, with nothing drawn on the way.
     pub fn jump(&mut self, id: MotionId, position: Vec3) {
-        let motion = &mut self.motions[id.0];
+        let motion = &mut self.motions[id.index()];
         (motion.position, motion.previous_position) = (position, position);
     }
 
     pub fn snap(&mut self, id: MotionId, rotation: Quat) {
-        let motion = &mut self.motions[id.0];
+        let motion = &mut self.motions[id.index()];
         (motion.rotation, motion.previous_rotation) = (rotation, rotation);
     }
 
     pub fn remove(&mut self, id: MotionId) {
-        self.motions.remove(id.0);
+        self.motions.remove(id.index());
     }
 }
 
@@ -141,7 +153,7 @@ impl Scene {
         let step = self.motions.step.wrapping_add(1);
         self.motions.step = step;
         poses.for_each(|(id, position, rotation)| {
-            let motion = &mut self.motions.motions[id.0];
+            let motion = &mut self.motions.motions[id.index()];
             motion.previous_position = std::mem::replace(&mut motion.position, position);
             motion.previous_rotation = std::mem::replace(&mut motion.rotation, rotation);
             motion.step = step;
@@ -153,23 +165,24 @@ impl Scene {
     /// Where a node is drawn, `blend` of the way from the step before the last to the last.
     #[inline(always)]
     pub fn drawn(&mut self, node: NodeId, blend: f32) -> Drawn {
-        let Resolved { placement, driver, visible } = self.resolved(node);
-        match driver {
-            Some(driver) => self.carried(&placement, driver, blend, visible),
-            None => {
-                let matrix = Affine3A::from_mat3_translation(placement.matrix.matrix3, placement.position());
-                Drawn { matrix, rotation: placement.rotation, in_motion: false, visible }
-            }
+        let Node { local: Transform { position, rotation, scale }, hidden, motion, trail, .. } = self[node];
+        if self.parent(node).is_some() || motion.or(trail).is_some() {
+            return self.drawn_carried(node, blend);
         }
+        // A million copies come this way, so nothing is worked out that the renderer does not take.
+        self.mark_fresh(node);
+        let matrix = Affine3A::from_scale_rotation_translation(scale, rotation, position);
+        Drawn { matrix, rotation, in_motion: false, visible: !hidden }
     }
 
-    fn carried(&self, placement: &Placement, driver: MotionId, blend: f32, visible: bool) -> Drawn {
+    fn drawn_carried(&mut self, node: NodeId, blend: f32) -> Drawn {
+        let Resolved { placement, driver, visible } = self.resolved(node);
         let (mut axes, mut position, mut rotation) =
             (placement.matrix.matrix3, placement.position(), placement.rotation);
-        let motion = &self.motions.motions[driver.0];
-        let in_motion = motion.step == self.motions.step;
+        let motion = driver.map(|id| &self.motions.motions[id.index()]);
+        let in_motion = motion.is_some_and(|motion| motion.step == self.motions.step);
         let blend = if in_motion { blend } else { 1.0 };
-        if blend < 1.0 || motion.tie == Tie::Trails {
+        if let Some(motion) = motion.filter(|motion| blend < 1.0 || motion.tie == Tie::Trails) {
             // Whatever the body's entity carries is taken back with it, as one rigid piece.
             let carrier = self.recall(motion.node).placement;
             let back = motion.previous_rotation.lerp(motion.rotation, blend) * carrier.rotation.conjugate();

@@ -146,3 +146,8 @@ fn nested_scales_that_overflow_stay_finite() {
     chain.iter().for_each(|&node| scene.set_scale(node, Vec3::new(1e7, 1e6, 1e7)));
     assert!(chain.iter().all(|&node| scene.drawn(node, 1.0).matrix.is_finite()));
 }
+
+#[test]
+fn a_node_fills_two_cache_lines_at_most() {
+    assert!(size_of::<Option<Node>>() <= 128);
+}

@@ -43,11 +43,16 @@ impl Scene {
     #[inline(always)]
     pub(super) fn resolved(&mut self, node: NodeId) -> Resolved {
         if self.tree.parent(node).is_none() {
-            self.freshness[node.slot()] = Freshness::Fresh;
+            self.mark_fresh(node);
             return self.resolve_root(node);
         }
         self.freshen(node);
         self.recall(node)
+    }
+
+    #[inline]
+    pub(super) fn mark_fresh(&mut self, node: NodeId) {
+        self.freshness[node.slot()] = Freshness::Fresh;
     }
 
     fn freshen(&mut self, node: NodeId) {
@@ -60,7 +65,7 @@ impl Scene {
             if let Some(parent) = self.tree.parent(stale) {
                 self.resolved.insert(stale.index(), self.resolve_child(stale, &self.recall(parent)));
             }
-            self.freshness[stale.slot()] = Freshness::Fresh;
+            self.mark_fresh(stale);
         }
     }
 

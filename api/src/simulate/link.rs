@@ -55,7 +55,7 @@ pub(super) enum Pace {
 
 /// A body carries its entity and its motion, so that steps, hits and events look neither up.
 fn user_data(entity: Entity, motion: Option<MotionId>) -> u64 {
-    ((entity.0 as u64) << 32) | motion.map_or(0, |motion| u64::from(motion.0))
+    ((entity.0 as u64) << 32) | motion.map_or(0, |motion| u64::from(motion.index()))
 }
 
 pub(crate) fn entity_of(user_data: u64) -> Entity {
@@ -63,7 +63,7 @@ pub(crate) fn entity_of(user_data: u64) -> Entity {
 }
 
 pub(super) fn motion_of(user_data: u64) -> MotionId {
-    MotionId(user_data as u32)
+    MotionId::new(user_data as u32)
 }
 
 fn pose_of(scene: &mut Scene, node: NodeId) -> Pose {

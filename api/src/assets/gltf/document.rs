@@ -17,8 +17,8 @@ const GLB_HEADER_BYTES: usize = 12;
 pub(super) struct Document {
     pub root: Root,
     folder: Folder,
-    /// Each is read when it is first needed.
-    buffers: Vec<OnceCell<Vec<u8>>>,
+    /// Each is read when it is first needed, and not tried again.
+    buffers: Vec<OnceCell<Result<Vec<u8>>>>,
 }
 
 impl Document {
@@ -29,7 +29,7 @@ impl Document {
         if let Some(binary) = binary
             && root.buffers.first().is_some_and(|buffer| buffer.uri.is_none())
         {
-            buffers[0] = OnceCell::from(binary);
+            buffers[0] = OnceCell::from(Ok(binary));
         }
         Ok(Self { root, folder, buffers })
     }
@@ -58,16 +58,20 @@ impl Document {
 
     fn buffer(&self, index: Index<json::Buffer>) -> Result<&[u8]> {
         let json::Buffer { uri, byte_length, .. } = self.get(index, "buffer")?;
-        let slot = &self.buffers[index.value()];
-        if let Some(bytes) = slot.get() {
-            return Ok(bytes);
-        }
-        let uri = uri.as_ref().ok_or_else(|| format!("buffer {index} has no data"))?;
-        let (bytes, _) = self.fetch(uri, Folder::find).map_err(|cause| format!("buffer {index}: {cause}"))?;
-        if (bytes.len() as u64) < byte_length.0 {
-            return Err(format!("buffer {index} is cut short: {} of {} bytes", bytes.len(), byte_length.0));
-        }
-        Ok(slot.get_or_init(|| bytes))
+        let read = || {
+            let uri = uri.as_ref().ok_or_else(|| format!("buffer {index} has no data"))?;
+            let (bytes, _) =
+                self.fetch(uri, Folder::find).map_err(|cause| format!("buffer {index}: {cause}"))?;
+            if (bytes.len() as u64) < byte_length.0 {
+                return Err(format!(
+                    "buffer {index} is cut short: {} of {} bytes",
+                    bytes.len(),
+                    byte_length.0
+                ));
+            }
+            Ok(bytes)
+        };
+        self.buffers[index.value()].get_or_init(read).as_deref().map_err(String::clone)
     }
 
     /// The bytes of a data URI, or the bytes and the path of a file that `find` finds.

@@ -78,13 +78,13 @@ fn surface(definition: &Definition, maps: &mut Maps<'_>) -> Surface {
     set_finish(&mut surface, definition, maps);
 
     // Many exporters write black for a colour that a map has taken the place of.
-    let under = |map: &Option<Mapping>, color: Option<Color>| {
-        color.filter(|&color| map.is_none() || color != Color::BLACK)
-    };
+    let unless_black = |color: Option<Color>| color.filter(|&color| color != Color::BLACK);
     let material = &mut surface.material;
-    material.base_color = under(&surface.color_map, definition.color).unwrap_or(Color::WHITE);
+    let color =
+        if definition.color_map.is_some() { unless_black(definition.color) } else { definition.color };
+    material.base_color = color.unwrap_or(Color::WHITE);
     material.emissive = match (&surface.emissive_map, glow) {
-        (Some(_), _) => under(&surface.emissive_map, definition.glow).unwrap_or(Color::WHITE),
+        (Some(_), _) => unless_black(definition.glow).unwrap_or(Color::WHITE),
         (None, Some(_)) => Color::BLACK,
         (None, None) => definition.glow.unwrap_or(Color::BLACK),
     };
