@@ -134,7 +134,7 @@ fn terrain(side: f32) -> f32 {
 /// The mean milliseconds of an update, over frames in which every mover moves.
 fn update_time(count: usize, setting: Setting) -> f64 {
     const WARM_UP: usize = 20;
-    const FRAMES: usize = 100;
+    const FRAMES: usize = 60;
     b3d_clear_world();
     let (side, mut random) = ((ROOM * count as f32).sqrt(), Rng::with_seed(1));
     let fall = setting(side);
@@ -157,7 +157,7 @@ fn update_time(count: usize, setting: Setting) -> f64 {
 
 /// The two sizes take turns, and the best round of each counts, so that noise falls on neither.
 fn update_world(setting: Setting) {
-    let rounds = (0..3).map(|_| [1000, 10_000].map(|count| update_time(count, setting)));
+    let rounds = (0..4).map(|_| [1000, 10_000].map(|count| update_time(count, setting)));
     let [few, many] =
         rounds.fold([f64::MAX; 2], |best, round| [best[0].min(round[0]), best[1].min(round[1])]);
     println!("{few:.3} ms for 1,000 movers, {many:.3} ms for 10,000: {:.1} times as long", many / few);

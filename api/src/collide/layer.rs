@@ -6,6 +6,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
 use super::path::Path;
 use super::sweep::{Sweep, Touch};
+use super::target::Target;
 use crate::arena::{Arena, Pending};
 use crate::scene::NodeId;
 
@@ -15,7 +16,7 @@ const ROOM: f32 = 0.25;
 const REFIT_RATIO: usize = 24;
 
 struct Leaf {
-    node: NodeId,
+    target: Target,
     /// With room to move.
     bounds: Aabb,
 }
@@ -32,23 +33,17 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    /// Adds, moves or, for no bounds, removes a node, and gives the leaf that it then has.
-    pub fn place(&mut self, leaf: Option<u32>, node: NodeId, bounds: Option<Aabb>) -> Option<u32> {
-        let Some(bounds) = bounds else {
-            self.leaves.remove(leaf?);
-            self.tree.remove(leaf?);
-            return None;
-        };
+    /// Adds a target, or changes the one at `leaf`, and gives its leaf.
+    pub fn place(&mut self, leaf: Option<u32>, target: Target, bounds: Aabb) -> u32 {
         let roomy = bounds.loosened(ROOM * bounds.extents().min_element());
         let (leaf, wear) = match leaf {
-            None => (self.leaves.insert(Leaf { node, bounds: roomy }), 1.0),
+            None => (self.leaves.insert(Leaf { target, bounds: roomy }), 1.0),
             Some(leaf) => {
                 let old = &mut self.leaves[leaf];
                 let size = roomy.extents().max_element();
-                // The node is written either way, because another may have taken its place.
-                old.node = node;
+                old.target = target;
                 if old.bounds.contains(&bounds) && old.bounds.extents().max_element() <= 2.0 * size {
-                    return Some(leaf);
+                    return leaf;
                 }
                 (
                     leaf,
@@ -59,7 +54,12 @@ impl Layer {
         };
         self.wear += wear;
         self.changed.insert(leaf);
-        Some(leaf)
+        leaf
+    }
+
+    pub fn remove(&mut self, leaf: u32) {
+        self.leaves.remove(leaf);
+        self.tree.remove(leaf);
     }
 
     /// Brings the tree up to date, which a search needs.
@@ -95,10 +95,10 @@ impl Layer {
     }
 
     /// The earliest touch among the nodes along a path.
-    pub fn first(&self, sweep: &Sweep, touch: impl Fn(NodeId) -> Option<Touch>) -> Option<(Touch, NodeId)> {
+    pub fn first(&self, sweep: &Sweep, touch: impl Fn(&Target) -> Option<Touch>) -> Option<(Touch, NodeId)> {
         let touch = |leaf: u32| {
-            let node = self.leaves[leaf].node;
-            Some((touch(node)?, node))
+            let target = &self.leaves[leaf].target;
+            Some((touch(target)?, target.node))
         };
         let path = Path::new(sweep, DVec3::ZERO, Vec3A::ZERO);
         if sweep.delta.abs().max_element() > 2.0 * sweep.radius {

@@ -94,7 +94,8 @@ impl Collisions {
             }
             self.targets.place(scene, node, collider.map(|collider| collider.kind), is_mover);
         }
-        movers.sort_unstable_by_key(|&(depth, entity, _)| (depth, entity));
+        // Programs mostly move things in this order already, which the stable sort is quick to see.
+        movers.sort_by_key(|&(depth, entity, _)| (depth, entity));
         for (_, _, node) in movers {
             self.sweep(scene, node, site);
         }

@@ -1,12 +1,11 @@
 //! The entities that can be hit or picked, sorted into a layer for each purpose.
 
-use glam::DAffine3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use rustc_hash::FxHashMap;
 
 use super::layer::Layer;
 use super::sweep::{Sweep, Touch};
-use super::target::{Target, matrix_of};
+use super::target::Target;
 use crate::arena::Sparse;
 use crate::scene::{Method, NodeId, Scene};
 
@@ -18,10 +17,10 @@ struct Group {
     methods: Vec<Option<Method>>,
 }
 
+#[derive(Clone, Copy)]
 struct Member {
     group: i32,
     leaf: u32,
-    matrix: DAffine3,
 }
 
 /// Each entity is in at most one group. A tree for each keeps a swarm of bullets from searching itself.
@@ -44,30 +43,27 @@ impl Targets {
     /// Puts a node in a group, or for `None` in none. One that has yet to be swept `waits` at its origin,
     /// with bounds that hold all of its way, so that its turn seldom changes the tree.
     pub fn place(&mut self, scene: &mut Scene, node: NodeId, group: Option<i32>, waits: bool) {
-        let old = self.members.get(node.index()).map(|member| (member.group, member.leaf));
-        if let Some((old, leaf)) = old.filter(|&(old, _)| Some(old) != group) {
-            self.groups.entry(old).or_default().layer.place(Some(leaf), node, None);
+        let wanted = group.and_then(|group| {
+            let methods = &self.groups.get(&group)?.methods;
+            let mut target = Target::of(scene, node)?;
+            let mut bounds = bounds_of(&target, scene, methods)?;
+            if waits {
+                target.matrix.translation = scene.sweep_origin(node);
+                bounds.merge(&bounds_of(&target, scene, methods)?);
+            }
+            Some((group, target, bounds))
+        });
+        let mut old = self.members.get(node.index()).copied();
+        if let Some(Member { group, leaf }) =
+            old.take_if(|old| wanted.as_ref().is_none_or(|new| new.0 != old.group))
+        {
+            self.groups.entry(group).or_default().layer.remove(leaf);
             self.members.remove(node.index());
         }
-        let Some((group, Group { layer, methods })) =
-            group.and_then(|key| Some((key, self.groups.get_mut(&key)?)))
-        else {
-            return;
-        };
-        let mut matrix = matrix_of(scene, node);
-        let bounds_at = |matrix| {
-            let target = Target::new(scene, node, matrix)?;
-            methods.iter().filter_map(|&method| target.bounds(method)).reduce(|a, b| a.merged(&b))
-        };
-        let mut bounds: Option<Aabb> = bounds_at(matrix);
-        if waits {
-            matrix.translation = scene.sweep_origin(node).as_dvec3();
-            bounds = bounds.zip(bounds_at(matrix)).map(|(end, start)| end.merged(&start));
-        }
-        let leaf = old.filter(|&(old, _)| old == group).map(|(_, leaf)| leaf);
-        match layer.place(leaf, node, bounds) {
-            Some(leaf) => self.members.insert(node.index(), Member { group, leaf, matrix }),
-            None => self.members.remove(node.index()),
+        if let Some((group, target, bounds)) = wanted {
+            let leaf =
+                self.groups.entry(group).or_default().layer.place(old.map(|old| old.leaf), target, bounds);
+            self.members.insert(node.index(), Member { group, leaf });
         }
     }
 
@@ -86,9 +82,11 @@ impl Targets {
         (group, method): (i32, Option<Method>),
         accepts: impl Fn(NodeId) -> bool,
     ) -> Option<(Touch, NodeId)> {
-        self.groups.get(&group)?.layer.first(sweep, |node| {
-            let member = accepts(node).then(|| self.members.get(node.index()))??;
-            Target::new(scene, node, member.matrix)?.touch(sweep, method)
-        })
+        let touch = |target: &Target| accepts(target.node).then(|| target.touch(scene, sweep, method))?;
+        self.groups.get(&group)?.layer.first(sweep, touch)
     }
+}
+
+fn bounds_of(target: &Target, scene: &Scene, methods: &[Option<Method>]) -> Option<Aabb> {
+    methods.iter().filter_map(|&method| target.bounds(scene, method)).reduce(|a, b| a.merged(&b))
 }
