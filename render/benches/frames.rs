@@ -5,6 +5,7 @@
 #[path = "../tests/pixels/shapes.rs"]
 mod shapes;
 
+use std::hint::black_box;
 use std::time::Instant;
 
 use b3d_render::*;
@@ -45,9 +46,9 @@ impl Scene {
         Self { renderer, camera, lighting, instances }
     }
 
-    /// Returns the milliseconds that the CPU spent on a frame, with `edit`.
-    fn measure(&mut self, name: &str, mut edit: impl FnMut(&mut Self)) -> f32 {
-        let (mut whole, mut cpu) = (Vec::new(), Vec::new());
+    /// Returns the milliseconds that the CPU spent on `edit`, and on drawing and presenting.
+    fn measure(&mut self, name: &str, mut edit: impl FnMut(&mut Self)) -> [f32; 2] {
+        let (mut whole, mut edits, mut cpu) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..WARM_UP_FRAMES + FRAMES {
             let start = Instant::now();
             edit(self);
@@ -55,16 +56,17 @@ impl Scene {
             self.renderer.draw(&[self.camera], &self.lighting).unwrap();
             self.renderer.present().unwrap();
             self.renderer.screenshot().unwrap();
-            cpu.push(editing + self.renderer.stats().cpu_ms);
+            edits.push(editing);
+            cpu.push(self.renderer.stats().cpu_ms);
             whole.push(start.elapsed().as_secs_f32() * 1e3);
         }
-        let [whole, cpu] = [whole, cpu]
+        let [whole, edits, cpu] = [whole, edits, cpu]
             .map(|mut times| *times[WARM_UP_FRAMES..].select_nth_unstable_by(FRAMES / 2, f32::total_cmp).1);
         let Stats { draw_calls, instances, shadow_casters, .. } = self.renderer.stats();
         println!(
             "{name:<36} frame {whole:6.1} ms, CPU {cpu:6.3} ms, {draw_calls} draws, {instances} seen, {shadow_casters} casters"
         );
-        cpu
+        [edits, cpu]
     }
 }
 
@@ -100,13 +102,15 @@ fn still() {
 fn moving() {
     let mut scene = Scene::field(&cube(), 100_000, false, false);
     scene.camera.far = 20.0;
-    let cpu = scene.measure("100000 moving", |scene| {
+    let times = scene.measure("100000 moving", |scene| {
         for (id, position) in &mut scene.instances {
             *position += 0.01;
-            scene.renderer.set_instance_transform(*id, Affine3A::from_translation(*position)).unwrap();
+            let transform = black_box(Affine3A::from_translation(*position));
+            scene.renderer.set_instance_transform(*id, transform).unwrap();
         }
     });
-    println!("{:36} {:.1} ns each", "", cpu * 1e6 / scene.instances.len() as f32);
+    let [call, upload] = times.map(|ms| ms * 1e6 / scene.instances.len() as f32);
+    println!("{:36} each: {call:.1} ns in the call, {upload:.1} ns in the frame", "");
 }
 
 fn lights() {

@@ -50,9 +50,16 @@ struct Batch {
     members: Vec<u32>,
 }
 
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The place of its record.
+    index: u32,
+    /// As in its batch's key, so that a move need not wait to read the record.
+    mirrored: bool,
+}
+
 pub struct Instances {
-    /// The index of each one's record.
-    indices: SlotMap<InstanceId, u32>,
+    entries: SlotMap<InstanceId, Entry>,
     placements: Mirror<Placement>,
     paints: Mirror<Paint>,
     /// By record: its place among its batch's members.
@@ -69,7 +76,7 @@ impl Instances {
     pub fn new(device: &Device) -> Self {
         let limit = device.adapter.limits.max_storage_buffer_range as usize / size_of::<Record>();
         Self {
-            indices: SlotMap::default(),
+            entries: SlotMap::default(),
             placements: Mirror::new(vk::BufferUsageFlags::STORAGE_BUFFER, limit),
             paints: Mirror::new(vk::BufferUsageFlags::STORAGE_BUFFER, limit),
             places: Vec::new(),
@@ -100,7 +107,7 @@ impl Instances {
     }
 
     pub fn add(&mut self, instance: &Instance) -> Result<InstanceId> {
-        require!(self.indices.len() < self.limit, "this adapter holds at most {} instances", self.limit);
+        require!(self.entries.len() < self.limit, "this adapter holds at most {} instances", self.limit);
         let index = self.free_records.pop().unwrap_or_else(|| {
             self.placements.push(Placement::zeroed());
             self.paints.push(Paint::zeroed());
@@ -108,34 +115,38 @@ impl Instances {
             self.places.len() as u32 - 1
         });
         self.write(index, instance);
-        Ok(self.indices.insert(index))
+        Ok(self.entries.insert(Entry { index, mirrored: mirrors(&instance.transform) }))
     }
 
     pub fn set(&mut self, id: InstanceId, instance: &Instance) -> Result<()> {
-        self.write(self.index(id)?, instance);
+        let entry = self.entry(id)?;
+        entry.mirrored = mirrors(&instance.transform);
+        let index = entry.index;
+        self.write(index, instance);
         Ok(())
     }
 
     #[inline]
     pub fn set_transform(&mut self, id: InstanceId, transform: &Affine3A) -> Result<()> {
-        let (index, mirrored) = (self.index(id)?, mirrors(transform));
-        let record = self.placements.edit(index as usize);
-        record.set_transform(transform);
-        if let Some(key) =
-            self.batches[record.batch as usize].key.as_ref().filter(|it| it.mirrored != mirrored)
-        {
-            self.regroup(index, Some(BatchKey { mirrored, ..*key }));
+        let (entry, mirrored) = (self.entry(id)?, mirrors(transform));
+        let (index, has_flipped) =
+            (entry.index, std::mem::replace(&mut entry.mirrored, mirrored) != mirrored);
+        let placement = self.placements.edit(index as usize);
+        placement.set_transform(transform);
+        if has_flipped {
+            let key = self.batches[placement.batch as usize].key;
+            self.regroup(index, key.map(|key| BatchKey { mirrored, ..key }));
         }
         Ok(())
     }
 
     pub fn remove(&mut self, id: InstanceId) -> Result<()> {
-        let index = self.index(id)?;
+        let index = self.entry(id)?.index;
         self.regroup(index, None);
         self.free_records.push(index);
-        self.indices.remove(id);
+        self.entries.remove(id);
         // Culling visits free records too, so a small level should not inherit those of a large one.
-        if self.indices.is_empty() {
+        if self.entries.is_empty() {
             self.placements.clear();
             self.paints.clear();
             self.places.clear();
@@ -150,8 +161,8 @@ impl Instances {
     }
 
     #[inline]
-    fn index(&self, id: InstanceId) -> Result<u32> {
-        self.indices.get(id).copied().ok_or_else(|| Error::Invalid("the instance does not exist".into()))
+    fn entry(&mut self, id: InstanceId) -> Result<&mut Entry> {
+        self.entries.get_mut(id).ok_or_else(|| Error::Invalid("the instance does not exist".into()))
     }
 
     fn write(&mut self, index: u32, instance: &Instance) {

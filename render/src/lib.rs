@@ -1,8 +1,8 @@
 //! The instanced Vulkan renderer of the b3d game engine.
 //!
 //! A [`Renderer`] keeps meshes, textures and instances on the GPU from frame to frame, and is told only
-//! what changes. All the instances of a mesh are drawn together. Space is left-handed: +X is right, +Y is
-//! up and +Z is forward.
+//! what changes. The GPU culls the instances for each camera and shadow map, and draws those of a mesh
+//! together. Space is left-handed: +X is right, +Y is up and +Z is forward.
 //!
 //! ```
 //! use b3d_render::*;

@@ -14,8 +14,8 @@ pub struct Placement {
     /// Metallic and roughness, or negative to keep the material's. It is here to fill the last 16 bytes.
     pub finish: Vec2,
     pub batch: u32,
-    /// No length grows by more than this factor.
-    stretch: f32,
+    /// No squared length grows by more than this factor.
+    stretch_squared: f32,
 }
 
 /// `Paint` in `cull.wgsl`.
@@ -39,7 +39,7 @@ impl Placement {
     pub fn set_transform(&mut self, transform: &Affine3A) {
         let (Mat3A { x_axis: x, y_axis: y, z_axis: z }, origin) = (transform.matrix3, transform.translation);
         self.axes = [x.extend(origin.x), y.extend(origin.y), z.extend(origin.z)];
-        self.stretch = (x * x + y * y + z * z).element_sum().sqrt().min(f32::MAX);
+        self.stretch_squared = (x * x + y * y + z * z).element_sum();
     }
 
     pub fn transform(&self) -> Affine3A {

@@ -35,8 +35,8 @@ struct Placement {
     z_axis: vec4f,
     finish: vec2f,
     batch: u32,
-    // No length grows by more than this factor.
-    stretch: f32,
+    // No squared length grows by more than this factor.
+    stretch_squared: f32,
 }
 
 struct Paint {
@@ -85,7 +85,7 @@ fn sift(@builtin(global_invocation_id) id: vec3u) {
     for (var plane = 0u; plane < variant(); plane++) {
         clearance = min(clearance, dot(job.planes[plane], vec4f(origin, 1.0)));
     }
-    if reach >= 0.0 && clearance + reach * placed.stretch >= 0.0 {
+    if reach >= 0.0 && clearance + reach * sqrt(placed.stretch_squared) >= 0.0 {
         let place = atomicAdd(&tallies[job.tally].count, 1u);
         sifted[place] = index;
         if place % WORKGROUP == 0u && place < MAX_ROW * WORKGROUP {

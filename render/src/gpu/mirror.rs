@@ -86,12 +86,18 @@ impl DirtyBlocks {
     #[inline]
     fn mark(&mut self, item: usize) {
         let block = item / BLOCK_ITEMS;
+        if self.is_member.get(block) != Some(&true) {
+            self.insert(block);
+        }
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, block: usize) {
         if block >= self.is_member.len() {
             self.is_member.resize(block + 1, false);
         }
-        if !std::mem::replace(&mut self.is_member[block], true) {
-            self.members.push(block);
-        }
+        self.is_member[block] = true;
+        self.members.push(block);
     }
 
     /// The marked items among the first `len`, with neighbouring blocks joined.

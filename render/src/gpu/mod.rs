@@ -33,7 +33,7 @@ pub use image::{Image, ImageDesc, Level};
 pub use instance::Instance;
 pub use mirror::Mirror;
 pub use owned::Owned;
-pub use painter::{Painter, Pass};
+pub use painter::{Painter, Pass, Sides};
 pub use pipeline::{Attachments, PipelineDesc, Stream, compute_pipeline, pipeline_layout};
 pub use queue::{Purpose, Queue, SUBMISSIONS_IN_FLIGHT};
 pub use scratch::Scratch;

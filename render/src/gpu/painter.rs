@@ -17,6 +17,14 @@ pub struct Pass {
     pub depth: Option<(vk::ImageView, vk::AttachmentStoreOp)>,
 }
 
+/// The sides of triangles that are drawn.
+#[derive(Clone, Copy)]
+pub enum Sides {
+    Fronts,
+    Backs,
+    Both,
+}
+
 /// Records draws until it is dropped, and leaves out bindings that would change nothing.
 ///
 /// Whatever it is given must be retired no sooner than its commands.
@@ -97,8 +105,12 @@ impl Painter<'_> {
         }
     }
 
-    pub fn faces(&mut self, both_sides: bool, mirrored: bool) {
-        let cull = if both_sides { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
+    pub fn faces(&mut self, sides: Sides, mirrored: bool) {
+        let cull = match sides {
+            Sides::Fronts => vk::CullModeFlags::BACK,
+            Sides::Backs => vk::CullModeFlags::FRONT,
+            Sides::Both => vk::CullModeFlags::NONE,
+        };
         // In left-handed space, a triangle whose normal faces the eye winds clockwise on the screen.
         let front = if mirrored { vk::FrontFace::COUNTER_CLOCKWISE } else { vk::FrontFace::CLOCKWISE };
         if self.faces.replace((cull, front)) != Some((cull, front)) {

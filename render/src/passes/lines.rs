@@ -7,7 +7,7 @@ use b3d_shaders::{LINE_FRAGMENT, LINE_VERTEX};
 
 use crate::error::Result;
 use crate::gpu::{
-    Attachments, Descriptors, Owned, Painter, PipelineDesc, Queue, Staged, Stream, pipeline_layout,
+    Attachments, Descriptors, Owned, Painter, PipelineDesc, Queue, Sides, Staged, Stream, pipeline_layout,
 };
 use crate::{Blend, Line};
 
@@ -46,7 +46,7 @@ impl LinePass {
     pub fn record(&self, painter: &mut Painter<'_>, view: vk::DescriptorSet, lines: Staged) {
         painter.set(*self.layout, 0, view, &[]);
         painter.stream(0, lines.buffer, lines.offset);
-        painter.faces(true, false);
+        painter.faces(Sides::Both, false);
         for pipeline in &self.pipelines {
             painter.pipeline(**pipeline);
             // SAFETY: the view and this many lines are bound.

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::font::lay_out;
 use crate::glyphs::Glyphs;
 use crate::gpu::{
-    Access, Attachments, Binding, Descriptors, Image, Owned, Pass, PipelineDesc, Queue, Stream,
+    Access, Attachments, Binding, Descriptors, Image, Owned, Pass, PipelineDesc, Queue, Sides, Stream,
     pipeline_layout,
 };
 use crate::overlay::{Mark, Shape};
@@ -101,7 +101,7 @@ impl OverlayPass {
         let pass =
             Pass { area: Viewport::whole(width, height), color: Some((frame.view(), None)), depth: None };
         let (mut painter, mut offset) = (commands.begin_pass(&pass), staged.offset);
-        painter.faces(true, false);
+        painter.faces(Sides::Both, false);
         for &(pipeline, set, count) in &runs {
             painter.pipeline(pipeline);
             painter.set(*self.layout, 0, set, &[]);

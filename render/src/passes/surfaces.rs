@@ -15,7 +15,7 @@ use crate::census::Command;
 use crate::error::Result;
 use crate::features::{COLOR_MAP, COVERAGE, CUTOUT, FACING, UPRIGHT, when};
 use crate::gpu::{
-    Attachments, Binding, Descriptors, Owned, Painter, PipelineDesc, Queue, Stream, pipeline_layout,
+    Attachments, Binding, Descriptors, Owned, Painter, PipelineDesc, Queue, Sides, Stream, pipeline_layout,
 };
 use crate::plan::{BatchDraws, Draw, DrawList, LightPlan, MaterialUniform, Role, Sorted, View};
 use crate::record::Record;
@@ -56,11 +56,12 @@ const STREAMS: [Stream; 2] = [
 pub struct Call<'a> {
     draw: &'a Draw<'a>,
     pipeline: vk::Pipeline,
-    both_sides: bool,
+    sides: Sides,
     records: (vk::Buffer, u64),
     count: Count,
 }
 
+#[derive(Clone, Copy)]
 enum Count {
     Known(u32),
     /// The place of an indirect command.
@@ -119,8 +120,9 @@ impl SurfacePass {
                 // A sheet shades from either side. The back of a closed shape only repeats its front.
                 let both_sides = draw.two_sided
                     || light.is_none() && (!draw.part.is_closed || draw.features & CUTOUT != 0);
+                let sides = if both_sides { Sides::Both } else { Sides::Fronts };
                 let count = Count::Culled(gathered.commands, command as u64);
-                calls.push(Call { draw, pipeline: self.pipeline(draw, light)?, both_sides, records, count });
+                calls.push(Call { draw, pipeline: self.pipeline(draw, light)?, sides, records, count });
             }
         }
         Ok(calls)
@@ -136,12 +138,20 @@ impl SurfacePass {
         let staged = queue.stage(&sorted.records)?;
         let pipelines = list.blended.iter().map(|draw| self.pipeline(draw, Some(light)));
         let pipelines = pipelines.collect::<Result<Vec<_>>>()?;
-        let call = |(index, run): &(usize, std::ops::Range<usize>)| {
-            let (draw, count) = (&list.blended[*index], Count::Known(run.len() as u32));
+        let mut calls = Vec::with_capacity(sorted.runs.len());
+        for (index, run) in &sorted.runs {
+            let (draw, pipeline) = (&list.blended[*index], pipelines[*index]);
             let records = (staged.buffer, staged.offset + (run.start * size_of::<Record>()) as u64);
-            Call { draw, pipeline: pipelines[*index], both_sides: draw.two_sided, records, count }
-        };
-        Ok(sorted.runs.iter().map(call).collect())
+            let turns: &[Sides] = match draw.blend {
+                _ if !draw.two_sided => &[Sides::Fronts],
+                // The inside of a closed shape is behind its outside.
+                Some(Blend::Alpha) if draw.part.is_closed => &[Sides::Backs, Sides::Fronts],
+                _ => &[Sides::Both],
+            };
+            let count = Count::Known(run.len() as u32);
+            calls.extend(turns.iter().map(|&sides| Call { draw, pipeline, sides, records, count }));
+        }
+        Ok(calls)
     }
 
     /// A shadow map has no `lights`.
@@ -157,7 +167,7 @@ impl SurfacePass {
         if let Some(lights) = lights {
             painter.set(layout, 3, lights, &[]);
         }
-        for Call { draw, pipeline, both_sides, records, count } in calls {
+        for Call { draw, pipeline, sides, records, count } in calls {
             painter.pipeline(*pipeline);
             painter.set(
                 layout,
@@ -166,7 +176,7 @@ impl SurfacePass {
                 &[(draw.material * size_of::<MaterialUniform>()) as u32],
             );
             painter.set(layout, 2, draw.maps, &[]);
-            painter.faces(*both_sides, draw.mirrored);
+            painter.faces(*sides, draw.mirrored);
             painter.stream(0, draw.mesh.buffer.raw(), draw.mesh.vertex_offset);
             painter.stream(1, records.0, records.1);
             painter.indices(draw.mesh.buffer.raw());

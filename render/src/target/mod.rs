@@ -1,6 +1,6 @@
 //! Where frames go.
 //!
-//! Draws land on a multisampled canvas. Presenting resolves it into a plain image, which is kept for
+//! Draws land on a canvas, usually multisampled. Presenting resolves it into a plain image, which is kept for
 //! read-back and, if there is a window, copied to the swapchain. So both modes draw in the same way.
 
 mod canvas;

@@ -112,3 +112,15 @@ fn a_hole_shows_what_is_drawn_behind_it_afterwards_and_a_mesh_may_mix_solid_and_
     assert_pixel(&frame, 10, 50, linear([0.5, 0.0, 0.5]));
     assert_eq!((stage.stats().instances, stage.stats().triangles), (2, 4));
 }
+
+#[test]
+fn a_two_sided_glass_box_shows_its_outside_over_its_inside_from_either_end() {
+    let mut stage = Stage::new();
+    let paint = |vertex: &mut Vertex| vertex.color = color(if vertex.normal.z < 0.0 { RED } else { BLUE });
+    let glass = with(cube(), |it| it.vertices.iter_mut().for_each(paint)).add_to(&mut stage, chalk());
+    let ahead = Affine3A::from_translation(4.0 * Vec3::Z);
+    let id = stage.add(with(bright(glass, ahead, WHITE), |it| (it.color.a, it.two_sided) = (0.5, true)));
+    assert_middle(&stage.shoot(), linear([0.5, 0.0, 0.25]));
+    stage.set_instance_transform(id, ahead * Affine3A::from_scale(Vec3::new(1.0, 1.0, -1.0))).unwrap();
+    assert_middle(&stage.shoot(), linear([0.25, 0.0, 0.5]));
+}
