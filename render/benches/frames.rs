@@ -70,25 +70,25 @@ impl Scene {
     }
 }
 
-fn each_quality(name: &str, shape: &Shape, count: usize, aim: impl Fn(&mut Camera)) {
+fn each_quality(name: &str, shape: &Shape, count: usize, aim: impl Fn(&mut Scene)) {
     for (quality, multisampling, shadows) in
         [("plain", false, false), ("MSAA", true, false), ("MSAA and shadows", true, true)]
     {
         let mut scene = Scene::field(shape, count, multisampling, shadows);
-        aim(&mut scene.camera);
+        aim(&mut scene);
         scene.measure(&format!("{name}, {quality}"), |_| {});
     }
 }
 
 fn cubes() {
-    each_quality("cubes", &cube(), 50_000, |camera| {
+    each_quality("cubes", &cube(), 50_000, |Scene { camera, lighting, .. }| {
         (camera.position, camera.orientation) = (vec3(0.0, 560.0, -620.0), Quat::from_rotation_x(0.9));
-        camera.far = 2000.0;
+        (camera.far, lighting.shadows.distance) = (2000.0, 1400.0);
     });
 }
 
 fn forest() {
-    each_quality("forest", &sphere(3), 100_000, |camera| camera.far = 400.0);
+    each_quality("forest", &sphere(3), 100_000, |scene| scene.camera.far = 400.0);
 }
 
 fn still() {

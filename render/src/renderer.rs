@@ -103,13 +103,7 @@ impl Renderer {
         rgba: &[u8],
         sampler: Sampler,
     ) -> Result<TextureId> {
-        self.stores.textures.add(
-            &mut self.queue,
-            Extent2D { width, height },
-            Format::R8G8B8A8_SRGB,
-            rgba,
-            sampler,
-        )
+        self.upload(Format::R8G8B8A8_SRGB, Extent2D { width, height }, rgba, sampler)
     }
 
     /// As [`add_texture`](Self::add_texture), for bytes that are not colours and are read as they are:
@@ -121,13 +115,7 @@ impl Renderer {
         rgba: &[u8],
         sampler: Sampler,
     ) -> Result<TextureId> {
-        self.stores.textures.add(
-            &mut self.queue,
-            Extent2D { width, height },
-            Format::R8G8B8A8_UNORM,
-            rgba,
-            sampler,
-        )
+        self.upload(Format::R8G8B8A8_UNORM, Extent2D { width, height }, rgba, sampler)
     }
 
     /// Frees a texture. Whatever still names it is drawn as if the texture were white.
@@ -249,6 +237,10 @@ impl Renderer {
             gpu_ms: self.queue.frame_ms,
             ..self.frame.stats
         }
+    }
+
+    fn upload(&mut self, format: Format, size: Extent2D, rgba: &[u8], sampler: Sampler) -> Result<TextureId> {
+        self.stores.textures.add(&mut self.queue, size, format, rgba, sampler)
     }
 
     fn mark(&mut self, corner: Vec2, color: Color, shape: Shape) -> Result<()> {
