@@ -4,10 +4,10 @@
 #![allow(unsafe_code)]
 
 use boxddd_sys::ffi::*;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use crate::run::Engine;
-use crate::scenes::{Body, DT, Form, Kind, Scene};
+use crate::scenes::{Body, Coupling, DT, Form, Joint, Kind, Scene};
 
 /// It lives until the process ends, which is after one run.
 pub struct Box3d {
@@ -28,9 +28,38 @@ impl Box3d {
             (def.enableSleep, def.enableContinuous, def.workerCount) = (scene.sleep, true, threads as u32);
             b3CreateWorld(&def)
         };
-        Self {
-            world,
-            bodies: scene.bodies.iter().map(|body| add_body(world, body, &scene.forms[body.form])).collect(),
+        let bodies: Vec<_> =
+            scene.bodies.iter().map(|body| add_body(world, body, &scene.forms[body.form])).collect();
+        for joint in &scene.joints {
+            add_joint(world, joint, joint.bodies.map(|body| bodies[body]), scene.arms(joint));
+        }
+        Self { world, bodies }
+    }
+}
+
+fn add_joint(world: b3WorldId, joint: &Joint, bodies: [b3BodyId; 2], arms: [Vec3; 2]) {
+    // Its hinges and cones are about the frames' Z axes.
+    let fasten = |base: &mut b3JointDef, axis: Vec3| {
+        let turn = Quat::from_rotation_arc(Vec3::Z, axis);
+        [base.bodyIdA, base.bodyIdB] = bodies;
+        [base.localFrameA, base.localFrameB] =
+            arms.map(|arm| b3Transform { p: vector(arm), q: b3Quat { v: vector(turn.xyz()), s: turn.w } });
+    };
+    // SAFETY: the ids are live, and each definition starts from Box3D's defaults and outlives the call.
+    unsafe {
+        if let Coupling::Hinge { low, high } = joint.coupling {
+            let mut def = b3DefaultRevoluteJointDef();
+            fasten(&mut def.base, Vec3::Z);
+            (def.enableLimit, def.lowerAngle, def.upperAngle) = (true, low, high);
+            b3CreateRevoluteJoint(world, &def);
+        } else {
+            let mut def = b3DefaultSphericalJointDef();
+            fasten(&mut def.base, Vec3::Y);
+            if let Coupling::Cone { swing, twist } = joint.coupling {
+                (def.enableConeLimit, def.coneAngle) = (true, swing);
+                (def.enableTwistLimit, def.lowerTwistAngle, def.upperTwistAngle) = (true, -twist, twist);
+            }
+            b3CreateSphericalJoint(world, &def);
         }
     }
 }
@@ -51,6 +80,9 @@ fn add_body(world: b3WorldId, body: &Body, form: &Form) -> b3BodyId {
 
         let mut shape = b3DefaultShapeDef();
         (shape.baseMaterial.friction, shape.baseMaterial.restitution) = (body.friction, body.restitution);
+        if body.ghost {
+            shape.filter.maskBits = 0;
+        }
         let cuboid = |half: Vec3, center: Vec3| {
             let made = b3MakeOffsetBoxHull(half.x, half.y, half.z, vector(center));
             // The hull's arrays follow its header, so the pointer must cover the whole value.
@@ -106,9 +138,12 @@ impl Engine for Box3d {
         unsafe { b3World_Step(self.world, DT, 4) }
     }
 
-    fn positions(&self) -> Vec<Vec3> {
+    fn poses(&self) -> Vec<(Vec3, Quat)> {
         // SAFETY: the bodies are live.
-        let positions = self.bodies.iter().map(|&body| unsafe { b3Body_GetPosition(body) });
-        positions.map(|b3Vec3 { x, y, z }| Vec3::new(x, y, z)).collect()
+        let poses =
+            self.bodies.iter().map(|&body| unsafe { (b3Body_GetPosition(body), b3Body_GetRotation(body)) });
+        poses
+            .map(|(at, b3Quat { v, s })| (Vec3::new(at.x, at.y, at.z), Quat::from_xyzw(v.x, v.y, v.z, s)))
+            .collect()
     }
 }

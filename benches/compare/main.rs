@@ -91,8 +91,10 @@ fn run_here(options: &Options) -> Result<()> {
 }
 
 fn compare(options: &Options) -> Result<()> {
-    println!("| scene | threads | engine | ms a step | worst ms | against b3d | lost | height m | drift m |");
-    println!("|---|---|---|---|---|---|---|---|---|");
+    println!(
+        "| scene | threads | engine | ms a step | worst ms | against b3d | lost | height m | drift m | gap m |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|---|");
     for scene in &options.scenes {
         for &threads in &options.threads {
             let best = best_runs(options, scene, threads)?;
@@ -101,12 +103,13 @@ fn compare(options: &Options) -> Result<()> {
                 .iter()
                 .position(|engine| engine == ENGINES[0])
                 .map(|index| best[index].mean_ms);
-            for (engine, Figures { mean_ms, worst_ms, lost, height, drift }) in
+            for (engine, Figures { mean_ms, worst_ms, lost, height, drift, gap }) in
                 options.engines.iter().zip(best)
             {
                 let ratio = ours.map_or(String::new(), |ours| format!("{:.2}", mean_ms / ours));
                 let drift = if scene.starts_with("pyramid") { format!("{drift:.4}") } else { String::new() };
-                let quality = format!("{lost} | {height:.3} | {drift}");
+                let gap = if gap > 0.0 { format!("{gap:.4}") } else { String::new() };
+                let quality = format!("{lost} | {height:.3} | {drift} | {gap}");
                 println!(
                     "| {scene} | {threads} | {engine} | {mean_ms:.2} | {worst_ms:.1} | {ratio} | {quality} |"
                 );

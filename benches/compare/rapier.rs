@@ -1,10 +1,10 @@
 //! A scene on Rapier, at its default settings.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rapier3d::prelude::*;
 
 use crate::run::Engine;
-use crate::scenes::{DT, Form, Kind, Scene};
+use crate::scenes::{Coupling, DT, Form, Kind, Scene};
 
 pub struct Rapier {
     world: PhysicsWorld,
@@ -25,6 +25,8 @@ impl Rapier {
             };
             let builder = builder.translation(body.position).linvel(body.velocity).angvel(body.spin);
             let collider = ColliderBuilder::new(shapes[body.form].clone()).mass(body.mass);
+            let collider =
+                if body.ghost { collider.collision_groups(InteractionGroups::none()) } else { collider };
             world
                 .insert(
                     builder.can_sleep(scene.sleep).ccd_enabled(body.bullet),
@@ -32,7 +34,28 @@ impl Rapier {
                 )
                 .0
         });
-        Self { bodies: bodies.collect(), world }
+        let bodies: Vec<_> = bodies.collect();
+        for joint in &scene.joints {
+            let ([a, b], [arm_a, arm_b]) = (joint.bodies.map(|body| bodies[body]), scene.arms(joint));
+            let builder = to_joint(joint.coupling).local_anchor1(arm_a).local_anchor2(arm_b);
+            world.insert_impulse_joint(a, b, builder.contacts_enabled(false));
+        }
+        Self { bodies, world }
+    }
+}
+
+fn to_joint(coupling: Coupling) -> GenericJointBuilder {
+    let about = |locks, axis| GenericJointBuilder::new(locks).local_axis1(axis).local_axis2(axis);
+    match coupling {
+        Coupling::Pin => GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES),
+        Coupling::Hinge { low, high } => {
+            about(JointAxesMask::LOCKED_REVOLUTE_AXES, Vec3::Z).limits(JointAxis::AngX, [low, high])
+        }
+        Coupling::Cone { swing, twist } => about(JointAxesMask::LOCKED_SPHERICAL_AXES, Vec3::Y)
+            .limits(JointAxis::AngX, [-twist, twist])
+            .limits(JointAxis::AngY, [-swing, swing])
+            .limits(JointAxis::AngZ, [-swing, swing])
+            .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z),
     }
 }
 
@@ -62,7 +85,8 @@ impl Engine for Rapier {
         self.world.step();
     }
 
-    fn positions(&self) -> Vec<Vec3> {
-        self.bodies.iter().map(|&body| self.world.bodies[body].translation()).collect()
+    fn poses(&self) -> Vec<(Vec3, Quat)> {
+        let bodies = self.bodies.iter().map(|&body| &self.world.bodies[body]);
+        bodies.map(|body| (body.translation(), *body.rotation())).collect()
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::random::Random;
-use super::{Form, Kind, Scene};
+use super::{Coupling, Form, Kind, Scene};
 
 /// A scene's name, and the function that builds it.
 pub type Entry = (&'static str, fn() -> Scene);
@@ -14,6 +14,8 @@ pub const SCENES: &[Entry] = &[
     ("rocks", rocks),
     ("drum", drum),
     ("terrain", terrain),
+    ("net", net),
+    ("ragdolls", ragdolls),
     ("bullets", bullets),
     ("city", city),
 ];
@@ -72,6 +74,58 @@ fn terrain() -> Scene {
     for i in 0..4000 {
         let position = cell(3 * (i % 40 - 20), 3 + 2 * (i / 1000), 3 * (i / 40 % 25 - 12));
         scene.body(Kind::Dynamic, forms[i as usize % 4], position).spin = random.jitter(1.0);
+    }
+    scene
+}
+
+/// 10,000 balls that hang in a net of 19,701 pins.
+fn net() -> Scene {
+    let mut scene = Scene { is_lost: |_| false, ..Scene::new(100) };
+    let ball = scene.form(Form::Sphere(0.4));
+    for (index, (column, row)) in (0..10_000).map(|i| (i / 100, i % 100)).enumerate() {
+        let at = cell(column, -row, 0);
+        scene.body(if row > 0 { Kind::Dynamic } else { Kind::Static }, ball, at).ghost = true;
+        if row > 0 {
+            scene.join([index - 1, index], at + 0.5 * Vec3::Y, Coupling::Pin);
+        }
+        if row > 0 && column > 0 {
+            scene.join([index - 100, index], at - 0.5 * Vec3::X, Coupling::Pin);
+        }
+    }
+    scene
+}
+
+/// 400 ragdolls of 11 bodies falling on a mesh, and on each other.
+fn ragdolls() -> Scene {
+    let (mut scene, mut random) = (Scene::new(400), Random::new());
+    hills(&mut scene, 64);
+    let capsule = |half_segment, radius| Form::Capsule { half_segment, radius };
+    let [trunk, head, limb] =
+        [capsule(0.05, 0.14), Form::Sphere(0.11), capsule(0.14, 0.06)].map(|form| scene.form(form));
+    let cone = |swing, twist| Coupling::Cone { swing, twist };
+    for i in 0..400 {
+        let feet = cell(i % 10 - 5, 1 + i / 100, i / 10 % 10 - 5) * Vec3::new(1.2, 2.5, 1.2);
+        let (push, at) = (random.jitter(1.0), |x: f32, y: f32| feet + Vec3::new(x, y, 0.0));
+        let part = |scene: &mut Scene, form: usize, position: Vec3, mass: f32| {
+            let body = scene.body(Kind::Dynamic, form, position);
+            (body.velocity, body.mass) = (push, mass);
+            scene.bodies.len() - 1
+        };
+        let [hips, chest, skull] = [(trunk, 1.0, 14.0), (trunk, 1.36, 20.0), (head, 1.68, 5.0)]
+            .map(|(form, y, mass)| part(&mut scene, form, at(0.0, y), mass));
+        scene.join([hips, chest], at(0.0, 1.18), cone(0.5, 0.3));
+        scene.join([chest, skull], at(0.0, 1.56), cone(0.6, 0.8));
+        for (root, x, top, mass) in [
+            (hips, 0.1, 0.82, 8.0),
+            (hips, -0.1, 0.82, 8.0),
+            (chest, 0.24, 1.5, 3.0),
+            (chest, -0.24, 1.5, 3.0),
+        ] {
+            let upper = part(&mut scene, limb, at(x, top - 0.2), mass);
+            let lower = part(&mut scene, limb, at(x, top - 0.6), mass / 2.0);
+            scene.join([root, upper], at(x, top), cone(1.2, 0.4));
+            scene.join([upper, lower], at(x, top - 0.4), Coupling::Hinge { low: -0.1, high: 2.2 });
+        }
     }
     scene
 }

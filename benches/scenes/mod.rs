@@ -48,6 +48,33 @@ pub struct Body {
     /// For the engines that must be told.
     #[allow(dead_code, reason = "b3d need not be")]
     pub bullet: bool,
+    /// Whether it collides with nothing.
+    pub ghost: bool,
+}
+
+/// Angles are in radians.
+#[derive(Clone, Copy)]
+pub enum Coupling {
+    Pin,
+    /// About Z.
+    Hinge {
+        low: f32,
+        high: f32,
+    },
+    /// About Y.
+    Cone {
+        swing: f32,
+        twist: f32,
+    },
+}
+
+/// Its bodies do not collide with each other.
+pub struct Joint {
+    /// Into [`Scene::bodies`].
+    pub bodies: [usize; 2],
+    /// In world space.
+    pub anchor: Vec3,
+    pub coupling: Coupling,
 }
 
 pub struct Scene {
@@ -60,11 +87,19 @@ pub struct Scene {
     pub is_lost: fn(Vec3) -> bool,
     pub forms: Vec<Form>,
     pub bodies: Vec<Body>,
+    pub joints: Vec<Joint>,
 }
 
 impl Scene {
     fn new(steps: u32) -> Self {
-        Self { steps, sleep: false, is_lost: |at| at.y < 0.0, forms: Vec::new(), bodies: Vec::new() }
+        Self {
+            steps,
+            sleep: false,
+            is_lost: |at| at.y < 0.0,
+            forms: Vec::new(),
+            bodies: Vec::new(),
+            joints: Vec::new(),
+        }
     }
 
     fn form(&mut self, form: Form) -> usize {
@@ -85,6 +120,11 @@ impl Scene {
             friction: 0.6,
             restitution: 0.0,
             bullet: false,
+            ghost: false,
         })
+    }
+
+    fn join(&mut self, bodies: [usize; 2], anchor: Vec3, coupling: Coupling) {
+        self.joints.push(Joint { bodies, anchor, coupling });
     }
 }

@@ -1,8 +1,8 @@
 //! A scene as a b3d world, on the engine's default settings.
 
-use b3d_physics::{BodyDef, Quat, Result, Shape, World};
+use b3d_physics::{BodyDef, JointDef, Quat, Result, Shape, Vec3, World};
 
-use super::{Form, Kind, Scene};
+use super::{Coupling, Form, Joint, Kind, Scene};
 
 impl Scene {
     /// The world lists its bodies in the scene's order.
@@ -10,6 +10,7 @@ impl Scene {
         let mut world = World::new();
         world.set_threads(threads)?;
         let shapes = self.forms.iter().map(to_shape).collect::<Result<Vec<_>>>()?;
+        let mut ids = Vec::new();
         for body in &self.bodies {
             let shape = shapes[body.form].clone();
             let def = match body.kind {
@@ -19,7 +20,19 @@ impl Scene {
             };
             let def = def.position(body.position).velocity(body.velocity).angular_velocity(body.spin);
             let def = def.friction(body.friction).restitution(body.restitution);
-            world.add_body(def.damping(0.0, 0.0).can_sleep(self.sleep))?;
+            let def = if body.ghost { def.layers(0, 0) } else { def };
+            ids.push(world.add_body(def.damping(0.0, 0.0).can_sleep(self.sleep))?);
+        }
+        for &Joint { bodies, anchor, coupling } in &self.joints {
+            let [a, b] = bodies.map(|body| ids[body]);
+            let joint = world.add_joint(match coupling {
+                Coupling::Pin => JointDef::pin(a, b, anchor),
+                Coupling::Hinge { .. } => JointDef::hinge(a, b, anchor, Vec3::Z),
+                Coupling::Cone { swing, twist } => JointDef::cone_twist(a, b, anchor, Vec3::Y, swing, twist),
+            })?;
+            if let Coupling::Hinge { low, high } = coupling {
+                world.joint_mut(joint)?.set_limits(low, high)?;
+            }
         }
         Ok(world)
     }

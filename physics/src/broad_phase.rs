@@ -88,6 +88,13 @@ impl BroadPhase {
         self.known.remove(&(a.min(b), a.max(b)));
     }
 
+    /// Has the body look for neighbours again, though it has not moved.
+    pub fn search_again(&mut self, index: u32, bodies: &Bodies) {
+        if bodies.all[index].enabled {
+            self.moved.insert(index);
+        }
+    }
+
     /// Has the body's bounds checked against its velocity before the next step.
     pub fn review(&mut self, index: u32) {
         self.stale.insert(index);
@@ -170,7 +177,7 @@ impl BroadPhase {
         let Self { statics, movers, bounds, moved, known, .. } = self;
         let lists = self.found.first(workers.worth_using(self.indices.len() * SEARCH_COST));
         workers.share(lists, self.indices.chunks(32), |found, chunk| {
-            for &index in chunk {
+            for &index in chunk.iter().filter(|&&index| bodies.all[index].mask != 0) {
                 let own = &bounds[index as usize];
                 let mut offer = |other: u32| {
                     // Where both have moved, the lower index reports.

@@ -9,20 +9,39 @@ use crate::arena::{Arena, IndexSet};
 /// colour, whose links are solved one at a time.
 const PER_KIND: u8 = u32::BITS as u8;
 
-/// Colours are solved in ascending order. Those of anchored links come last, so that the floor has the last word.
+/// What a link stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Joint,
+    Manifold,
+}
+
+/// Colours are solved in ascending order, and are of four kinds: joints between dynamic bodies, anchored
+/// joints, and the same two for manifolds. So the floor has the last word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Colour(pub u8);
 
 impl Colour {
-    pub const COUNT: usize = 2 * (PER_KIND as usize + 1);
+    pub const COUNT: usize = 4 * (PER_KIND as usize + 1);
 
     /// Whether body A of its links is one that cannot be pushed.
+    #[inline]
     pub fn is_anchored(self) -> bool {
-        self.0 > PER_KIND
+        self.kind() % 2 == 1
+    }
+
+    #[inline]
+    pub fn source(self) -> Source {
+        if self.kind() < 2 { Source::Joint } else { Source::Manifold }
     }
 
     pub fn is_overflow(self) -> bool {
         self.rank() == PER_KIND
+    }
+
+    #[inline]
+    fn kind(self) -> usize {
+        usize::from(self.0 / (PER_KIND + 1))
     }
 
     fn rank(self) -> u8 {
@@ -30,14 +49,17 @@ impl Colour {
     }
 }
 
-/// A manifold, as an edge between two bodies.
+/// A joint or a manifold, as an edge between two bodies.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Link {
+    /// For an anchored joint, the same as `b`.
     pub a: u32,
     /// Always dynamic.
     pub b: u32,
-    pub contact: u32,
-    pub manifold: u32,
+    /// The index of the joint or the contact.
+    pub item: u32,
+    /// Which of the contact's manifolds.
+    pub part: u32,
     pub colour: Colour,
 }
 
@@ -46,25 +68,29 @@ pub(crate) struct Graph {
     links: Arena<Link>,
     /// The links between awake bodies.
     awake: IndexSet,
-    /// For each body, the colours taken by its links: the free kind, then the anchored.
-    taken: Vec<[u32; 2]>,
+    /// For each body, the colours of each kind that its links have taken.
+    taken: Vec<[u32; 4]>,
     /// Whether the awake part has changed since the islands were found.
     pub changed: bool,
 }
 
 impl Graph {
     /// Adds a link, asleep, in the first colour that both of its bodies have free.
-    pub fn link(&mut self, (a, b): (u32, u32), anchored: bool, contact: u32, manifold: u32) -> u32 {
+    pub fn link(
+        &mut self,
+        (a, b): (u32, u32),
+        source: Source,
+        anchored: bool,
+        (item, part): (u32, u32),
+    ) -> u32 {
         let highest = if anchored { b } else { a.max(b) } as usize;
         if self.taken.len() <= highest {
-            self.taken.resize(highest + 1, [0; 2]);
+            self.taken.resize(highest + 1, [0; 4]);
         }
-        let taken = match anchored {
-            true => self.taken[b as usize][1],
-            false => self.taken[a as usize][0] | self.taken[b as usize][0],
-        };
-        let colour = Colour(u8::from(anchored) * (PER_KIND + 1) + taken.trailing_ones() as u8);
-        let link = Link { a, b, contact, manifold, colour };
+        let kind = 2 * source as usize + usize::from(anchored);
+        let taken = self.taken[b as usize][kind] | if anchored { 0 } else { self.taken[a as usize][kind] };
+        let colour = Colour(kind as u8 * (PER_KIND + 1) + taken.trailing_ones() as u8);
+        let link = Link { a, b, item, part, colour };
         self.toggle(&link);
         self.links.insert(link)
     }
@@ -81,14 +107,14 @@ impl Graph {
 
     /// Whether the body has more than one manifold with what cannot be pushed.
     pub fn has_several_anchors(&self, body: u32) -> bool {
-        self.taken.get(body as usize).is_some_and(|taken| taken[1].count_ones() > 1)
+        self.taken.get(body as usize).is_some_and(|taken| taken[3].count_ones() > 1)
     }
 
-    /// Whether the body has more than one manifold, as it must to be squeezed.
+    /// Whether the body has more than one link, as it must to be squeezed or stretched.
     pub fn has_several_links(&self, body: u32) -> bool {
         self.taken
             .get(body as usize)
-            .is_some_and(|[free, anchored]| free.count_ones() + anchored.count_ones() > 1)
+            .is_some_and(|taken| taken.iter().map(|bits| bits.count_ones()).sum::<u32>() > 1)
     }
 
     pub fn awake_links(&self) -> impl Iterator<Item = &Link> {
@@ -98,11 +124,9 @@ impl Graph {
     /// Takes the link's colour from its bodies, or gives it back.
     fn toggle(&mut self, &Link { a, b, colour, .. }: &Link) {
         let bit = 1u32.checked_shl(colour.rank().into()).unwrap_or(0);
-        if colour.is_anchored() {
-            self.taken[b as usize][1] ^= bit;
-        } else {
-            self.taken[a as usize][0] ^= bit;
-            self.taken[b as usize][0] ^= bit;
+        self.taken[b as usize][colour.kind()] ^= bit;
+        if !colour.is_anchored() {
+            self.taken[a as usize][colour.kind()] ^= bit;
         }
     }
 }

@@ -1,17 +1,19 @@
 //! How many sub-steps each island gets.
 //!
-//! A contact is a spring as stiff as its lighter body and the sub-step allow. That is too soft under
-//! something far heavier, and for a stack of thin things. Such islands get more sub-steps, and so
+//! A contact or a joint is a spring as stiff as its lighter body and the sub-step allow. That is too soft
+//! under something far heavier, for a stack of thin things, and for a long rope or beam. Such islands get more sub-steps, and so
 //! stiffer springs; the others pay nothing.
 
 use crate::body::Bodies;
 use crate::colouring::Graph;
 use crate::contacts::Pressed;
 use crate::islands::{Islands, substep_factor};
+use crate::joints::Joints;
 use crate::tuning::{EASY_LOAD, EASY_STRAIN, EFFORT_FADE, MAX_EFFORT, MAX_LOADED_WORK};
 
 /// The most that one contact's strain counts for, so that a speck does not decide for a heap.
 const MOST_STRAIN: f32 = 2.0;
+const MOST_STIFFNESS: f32 = (1 << (2 * MAX_EFFORT)) as f32;
 /// Strains are summed as whole numbers of this, so that the order does not matter.
 const STRAIN_UNIT: f32 = 1e-4;
 
@@ -26,7 +28,9 @@ pub(crate) struct Effort {
 struct Demand {
     /// How many times stiffer the island's springs should be, and the body that says so.
     peak: (f32, u32),
+    /// Summed over its contacts, and over its joints.
     strain: u64,
+    joint_strain: u64,
     heaviest: Option<f32>,
 }
 
@@ -36,7 +40,7 @@ impl Effort {
         &mut self,
         pressed: impl Iterator<Item = Pressed>,
         islands: &mut Islands,
-        (bodies, graph): (&Bodies, &Graph),
+        (bodies, joints, graph): (&Bodies, &Joints, &Graph),
         dt: f32,
     ) -> bool {
         self.demands.clear();
@@ -55,13 +59,24 @@ impl Effort {
                 demand.raise(load.min(heaviest / mass) / EASY_LOAD, body);
             }
         }
+        for joint in joints.awake() {
+            let (ratio, lighter) = joint.scale.mass_ratio;
+            let demand = &mut self.demands[islands.of(lighter)];
+            demand.joint_strain += (joint.strain.min(MOST_STIFFNESS) / STRAIN_UNIT) as u64;
+            // By the time that a slack chain shows any strain, the jerk has stretched it.
+            if ratio > EASY_LOAD && graph.has_several_links(lighter) {
+                demand.raise(ratio / EASY_LOAD, lighter);
+            }
+        }
 
         let mut changed = false;
         for (index, demand) in self.demands.iter_mut().enumerate() {
             let island = &islands.all[index];
-            if demand.strain > 0 {
+            if demand.strain + demand.joint_strain > 0 {
+                let mean = |sum: u64, count: usize| sum as f32 * STRAIN_UNIT / count.max(1) as f32;
+                let of_contacts = mean(demand.strain, island.links - island.joints) / EASY_STRAIN;
                 demand.raise(
-                    demand.strain as f32 * STRAIN_UNIT / (island.links.max(1) as f32 * EASY_STRAIN),
+                    of_contacts.max(mean(demand.joint_strain, island.joints)),
                     islands.bodies(island)[0],
                 );
             }
@@ -70,8 +85,7 @@ impl Effort {
             let affordable = |effort: u8| island.size() * substep_factor(effort) as usize <= MAX_LOADED_WORK;
             let effort =
                 (1..=MAX_EFFORT).take_while(|&effort| needed(effort) && affordable(effort)).count() as u8;
-            self.remembered
-                .extend((effort > 0).then_some((body, stiffness.min((1 << (2 * MAX_EFFORT)) as f32))));
+            self.remembered.extend((effort > 0).then_some((body, stiffness.min(MOST_STIFFNESS))));
             changed |= std::mem::replace(&mut islands.all[index].effort, effort) != effort;
         }
         changed

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec3, Quat, Vec3};
 
+use crate::joint_kind::JointKind;
 use crate::limits::MAX_COORDINATE;
 use crate::mode::BodyMode;
 
@@ -14,6 +15,9 @@ pub enum Error {
     /// The id names no body of this world.
     #[error("the body has been removed, or belongs to another world")]
     UnknownBody,
+    /// The id names no joint of this world.
+    #[error("the joint or one of its bodies has been removed, or it belongs to another world")]
+    UnknownJoint,
     /// A number is not finite, or lies outside its limits.
     #[error("{name} is {value:?}, but must be from {min:?} to {max:?}")]
     #[non_exhaustive]
@@ -39,6 +43,21 @@ pub enum Error {
         /// What was asked of it.
         action: &'static str,
     },
+    /// The call makes no sense for a joint of this kind.
+    #[error("a {kind} joint has no {lacks}")]
+    #[non_exhaustive]
+    WrongJoint {
+        /// The joint's kind.
+        kind: JointKind,
+        /// What was asked for.
+        lacks: &'static str,
+    },
+    /// An axis has no direction.
+    #[error("the axis must be a finite vector that is not zero")]
+    InvalidAxis,
+    /// A joint's limits are the wrong way round.
+    #[error("the low limit is above the high limit")]
+    ReversedLimits,
     /// One body was given where two are needed.
     #[error("the two bodies are the same")]
     SameBody,

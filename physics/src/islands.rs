@@ -1,4 +1,4 @@
-//! Islands: the sets of awake bodies that touch, directly or through each other.
+//! Islands: the sets of awake bodies that touch or are joined, directly or through each other.
 //!
 //! Islands do not affect one another within a step, so each is solved and put to sleep on its own.
 //! They are found by union-find, and only in steps where the awake graph has changed.
@@ -6,13 +6,15 @@
 use std::ops::Range;
 
 use crate::body::Bodies;
-use crate::colouring::Graph;
+use crate::colouring::{Graph, Source};
 use crate::tuning::LOADED_SUBSTEPS;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Island {
     bodies: Range<usize>,
     pub links: usize,
+    /// How many of those are joints.
+    pub joints: usize,
     /// How many times its springs are made four times as stiff.
     pub effort: u8,
 }
@@ -64,7 +66,11 @@ impl Islands {
             self.label[body as usize] = island;
             self.all[island as usize].bodies.end += 1;
         }
-        graph.awake_links().for_each(|link| self.all[self.label[link.b as usize] as usize].links += 1);
+        for link in graph.awake_links() {
+            let island = &mut self.all[self.label[link.b as usize] as usize];
+            island.links += 1;
+            island.joints += usize::from(link.colour.source() == Source::Joint);
+        }
 
         let mut start = 0;
         for island in &mut self.all {

@@ -24,6 +24,7 @@
 
 mod arena;
 mod error;
+mod joint_kind;
 mod limits;
 mod math;
 mod mode;
@@ -33,6 +34,7 @@ mod tuning;
 
 mod body;
 mod conditions;
+mod joint;
 mod shape;
 
 mod collide;
@@ -43,6 +45,7 @@ mod colouring;
 mod contacts;
 mod effort;
 mod islands;
+mod joints;
 mod kinematics;
 mod query;
 mod seams;
@@ -55,9 +58,10 @@ pub use body::{BodyDef, BodyId, Locks};
 pub use contacts::ContactEvent;
 pub use error::{Error, Result};
 pub use glam::{self, BVec3, DVec3, Quat, Vec3};
+pub use joint::{JointAxis, JointDef, JointId, JointKind, Motor, Servo, Target};
 pub use limits::*;
 pub use mode::BodyMode;
 pub use query::Hit;
 pub use shape::Shape;
 pub use simd::SimdLevel;
-pub use world::{BodyMut, BodyRef, Stats, World};
+pub use world::{BodyMut, BodyRef, JointMut, JointRef, Stats, World};

@@ -16,6 +16,8 @@ pub const MIN_MASS: f32 = 1e-6;
 pub const MAX_MASS: f32 = 1e12;
 /// The largest component of an impulse (N·s), a force (N) or a torque (N·m): ample to take the heaviest body to full speed.
 pub const MAX_LOAD: f32 = 1e18;
+/// The largest magnitude of a joint's limit, unless it is infinite, or of its servo's target, in metres or radians.
+pub const MAX_JOINT_POSITION: f32 = 1e6;
 /// The shortest step other than 0, in seconds.
 pub const MIN_STEP: f32 = 1e-6;
 /// The longest step, in seconds.

@@ -21,6 +21,15 @@ impl Pose {
         }
     }
 
+    /// The world pose of a local one: the inverse of [`Self::relative_to`].
+    #[inline]
+    pub fn then(&self, local: &Pose) -> Pose {
+        Pose {
+            position: self.position + self.rotation.as_dquat() * local.position,
+            rotation: self.rotation * local.rotation,
+        }
+    }
+
     /// The world position of a local point.
     #[inline]
     pub fn point(&self, local: Vec3) -> DVec3 {

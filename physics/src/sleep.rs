@@ -7,6 +7,7 @@ use crate::body::Bodies;
 use crate::colouring::Graph;
 use crate::contacts::Contacts;
 use crate::islands::Islands;
+use crate::joints::Joints;
 use crate::mode::BodyMode;
 use crate::tuning::SLEEP_TIME;
 
@@ -14,23 +15,24 @@ use crate::tuning::SLEEP_TIME;
 pub(crate) struct Sleep<'a> {
     pub bodies: &'a mut Bodies,
     pub contacts: &'a mut Contacts,
+    pub joints: &'a mut Joints,
     pub graph: &'a mut Graph,
 }
 
 impl Sleep<'_> {
-    /// Wakes a dynamic body and all that it touches, directly or through other dynamic bodies.
+    /// Wakes a dynamic body and all that it touches or is joined to, directly or through other dynamic bodies.
     pub fn wake(&mut self, index: u32) {
         let mut pending = SmallVec::<[u32; 32]>::from_elem(index, 1);
         while let Some(body) = pending.pop() {
             if self.bodies.all[body].is_dynamic() && self.rouse(body) {
                 self.graph.changed = true;
-                pending
-                    .extend(self.contacts.linked(body).filter(|&other| !self.bodies.awake.contains(other)));
+                let linked = self.contacts.linked(body).chain(self.joints.linked(body));
+                pending.extend(linked.filter(|&other| !self.bodies.awake.contains(other)));
             }
         }
     }
 
-    /// Wakes a body that was changed by hand, and what rests on it.
+    /// Wakes a body that was changed by hand, and what rests on it or hangs from it.
     pub fn disturb(&mut self, index: u32) {
         self.bodies.all[index].rest_time = 0.0;
         match self.bodies.all[index].mode {
@@ -46,6 +48,10 @@ impl Sleep<'_> {
                 self.wake(rider);
             }
         }
+        for joined in self.joints.linked(index).collect::<SmallVec<[u32; 16]>>() {
+            self.bodies.all[joined].rest_time = 0.0;
+            self.wake(joined);
+        }
     }
 
     /// Takes one body out of the steps. What it touches must be asleep, or on its way there.
@@ -53,6 +59,7 @@ impl Sleep<'_> {
         self.graph.changed |= self.bodies.awake.remove(index);
         self.bodies.all[index].last_shift = Vec3::ZERO;
         self.contacts.sleep(index, self.bodies, self.graph);
+        self.joints.follow_body(index, self.bodies, self.graph);
     }
 
     /// Marks one body awake, and says whether it was asleep.
@@ -61,6 +68,7 @@ impl Sleep<'_> {
         if slept {
             self.bodies.all[index].rest_time = 0.0;
             self.contacts.wake(index, self.graph);
+            self.joints.follow_body(index, self.bodies, self.graph);
         }
         slept
     }

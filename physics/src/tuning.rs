@@ -82,6 +82,29 @@ pub(crate) const BOUNCE_ROUNDS: u32 = 3;
 /// Sweeps over the points of a manifold in each round, so that a box that lands flat leaves flat.
 pub(crate) const BOUNCE_SWEEPS: u32 = 3;
 
+// Joints
+
+/// A joint is a spring of this many cycles a sub-step. Stiffer ones ring in long chains.
+pub(crate) const JOINT_FREQUENCY: f32 = 1.0 / 4.0;
+/// Its damping ratio.
+pub(crate) const JOINT_DAMPING: f32 = 2.0;
+/// The frequency of a joint in an island with extra sub-steps. It is lower, so that a heavy load hears of its support in time.
+pub(crate) const LOADED_JOINT_FREQUENCY: f32 = 1.0 / 6.0;
+/// Its damping ratio is this times the root of the stiffening.
+pub(crate) const LOADED_JOINT_DAMPING: f32 = 2.0;
+/// A body closes a small distance to its target in about this many of the usual sub-steps.
+pub(crate) const CHASE_SUBSTEPS: f32 = 4.0;
+/// The share of the rigid impulse that it does so with. The rest is give, without which a load on a joint would ring.
+pub(crate) const CHASE_FIRMNESS: f32 = 0.8;
+/// It plans to brake with this share of its budget, and keeps the rest for what it does not know of.
+pub(crate) const BRAKING_SHARE: f32 = 0.7;
+/// It plans on at least this share, even where its weight takes all.
+pub(crate) const LEAST_BRAKING_SHARE: f32 = 0.05;
+/// The most joined bodies that it allows for.
+pub(crate) const MAX_CARRIED: usize = 64;
+/// A moving target that is not set again goes on for this long: enough for a slow frame, and too little to run away (s).
+pub(crate) const TARGET_COAST_TIME: f32 = 0.1;
+
 // Effort
 
 /// An island's springs are made four times as stiff when a body bears this many times its weight from
@@ -89,6 +112,12 @@ pub(crate) const BOUNCE_SWEEPS: u32 = 3;
 pub(crate) const EASY_LOAD: f32 = 16.0;
 /// The same is done when its contacts give, on average, by this share of the thickness of their bodies.
 pub(crate) const EASY_STRAIN: f32 = 0.05;
+/// And when its joints stretch, on average, by this share of the reach of their smaller bodies.
+pub(crate) const EASY_STRETCH: f32 = 0.02;
+/// Or bend by this much where they are locked (rad).
+pub(crate) const EASY_BEND: f32 = 0.005;
+/// Or pass their limits by this much (rad).
+pub(crate) const EASY_OVERRUN: f32 = 0.012;
 /// The most such stiffenings: enough for a mass ratio of 4,000.
 pub(crate) const MAX_EFFORT: u8 = 4;
 /// A stiffened spring gets this many times the sub-steps that its frequency asks for. A heavy body
@@ -108,6 +137,8 @@ pub(crate) const EFFORT_FADE: f32 = 2.0;
 pub(crate) const SLEEP_SPEED: f32 = 0.05;
 /// The most that [`SLEEP_SPEED`] may be of a shape's reach: what is a creep for a crate is a roll for a bead (1/s).
 pub(crate) const SLEEP_SPEED_SHARE: f32 = 1.0;
+/// A servo keeps its bodies awake while it moves faster than this (m/s or rad/s).
+pub(crate) const DRIVE_REST_SPEED: f32 = 2e-3;
 /// An island falls asleep when all its bodies have rested this long (s).
 pub(crate) const SLEEP_TIME: f32 = 0.5;
 

@@ -44,6 +44,7 @@ impl BodyDef {
             locks: Locks::default(),
             can_sleep: true,
             enabled: true,
+            jointed: false,
             loads: None,
             friction: 0.2,
             restitution: 0.0,

@@ -58,6 +58,8 @@ pub(crate) struct Body {
     pub locks: Locks,
     pub can_sleep: bool,
     pub enabled: bool,
+    /// Whether a joint is acting on it.
+    pub jointed: bool,
     /// Absent until one is applied, since most bodies never have any.
     pub loads: Option<Box<Loads>>,
 

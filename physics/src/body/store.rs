@@ -23,6 +23,8 @@ pub(crate) struct Bodies {
     pub sensors: IndexSet,
     /// For each body that ignores any, those bodies.
     ignored: FxHashMap<u32, Vec<u32>>,
+    /// For each pair with any, the lower index first: how many joints keep it from colliding.
+    joined: FxHashMap<(u32, u32), u32>,
     created: u64,
     created_before_last_step: u64,
 }
@@ -96,6 +98,16 @@ impl Bodies {
         }
     }
 
+    /// Counts a joint that keeps two bodies from colliding, or takes one off the count.
+    pub fn count_joint(&mut self, a: u32, b: u32, added: bool) {
+        let pair = (a.min(b), a.max(b));
+        let count = self.joined.entry(pair).or_default();
+        *count = if added { *count + 1 } else { *count - 1 };
+        if *count == 0 {
+            self.joined.remove(&pair);
+        }
+    }
+
     /// Whether two different bodies have anything to do with each other when they meet.
     pub fn may_meet(&self, first: u32, second: u32) -> bool {
         let (a, b) = (&self.all[first], &self.all[second]);
@@ -104,6 +116,7 @@ impl Bodies {
             false => a.is_dynamic() || b.is_dynamic(),
         };
         let accepted = a.layers & b.mask != 0 && b.layers & a.mask != 0;
-        has_effect && accepted && a.enabled && b.enabled && !self.ignores(first, second)
+        let joined = || self.joined.contains_key(&(first.min(second), first.max(second)));
+        has_effect && accepted && a.enabled && b.enabled && !self.ignores(first, second) && !joined()
     }
 }

@@ -13,6 +13,7 @@ mod convex;
 mod epa;
 mod feature;
 mod gjk;
+mod nearest;
 mod parts;
 mod patch;
 mod path;
@@ -29,6 +30,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 pub(crate) use cache::PairCache;
 pub(crate) use cast::{cast_shape, overlaps};
+pub(crate) use nearest::way_to;
 pub(crate) use patch::{MAX_POINTS, Patch};
 pub(crate) use path::Path;
 pub(crate) use ray::{Ray, Strike};

@@ -19,7 +19,7 @@ pub(crate) use report::Crossing;
 use crate::arena::{Arena, IndexSet};
 use crate::body::Bodies;
 use crate::broad_phase::{BroadPhase, Pair};
-use crate::colouring::Graph;
+use crate::colouring::{Graph, Source};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
@@ -152,7 +152,12 @@ impl Contacts {
         contact.links.drain(needs.min(had)..).for_each(|link| around.graph.unlink(link));
         for manifold in had..needs {
             let anchored = !around.bodies.all[contact.a].is_dynamic();
-            let link = around.graph.link((contact.a, contact.b), anchored, index, manifold as u32);
+            let link = around.graph.link(
+                (contact.a, contact.b),
+                Source::Manifold,
+                anchored,
+                (index, manifold as u32),
+            );
             around.graph.set_awake(link, self.awake.contains(index));
             contact.links.push(link);
         }
@@ -168,7 +173,7 @@ impl Contacts {
         }
     }
 
-    fn remove(&mut self, index: u32, around: &mut Surroundings) {
+    pub fn remove(&mut self, index: u32, around: &mut Surroundings) {
         self.set_touch(index, None, around.bodies);
         let contact = self.all.remove(index);
         self.awake.remove(index);

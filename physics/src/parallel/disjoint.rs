@@ -42,4 +42,13 @@ impl<'a, T> Disjoint<'a, T> {
         // SAFETY: the caller's promise.
         unsafe { &mut *self.start.add(index) }
     }
+
+    /// # Safety
+    /// As for [`Self::get_mut`], for each of `len` elements from `first`.
+    #[inline(always)]
+    pub unsafe fn slice_mut(self, first: usize, len: usize) -> &'a mut [T] {
+        debug_assert!(first + len <= self.len);
+        // SAFETY: the caller's promise.
+        unsafe { std::slice::from_raw_parts_mut(self.start.add(first), len) }
+    }
 }

@@ -51,6 +51,16 @@ impl<L: Lanes> Wide<L> {
     pub fn min(self, other: Self) -> Self {
         other.above(self).select(self, other)
     }
+
+    #[inline(always)]
+    pub fn clamp(self, low: Self, high: Self) -> Self {
+        self.max(low).min(high)
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
 }
 
 impl<L: Lanes> Mask<L> {

@@ -8,6 +8,7 @@
 
 mod float;
 mod lanes;
+mod rotation;
 mod vector;
 
 use fearless_simd::Level;
@@ -16,7 +17,11 @@ pub(crate) use float::Wide;
 pub(crate) use lanes::{Lanes, X4};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use lanes::{X8, X16};
+pub(crate) use rotation::WideQuat;
 pub(crate) use vector::{WideMat3, WideVec3};
+
+/// The most lanes of any width.
+pub(crate) const MAX_LANES: usize = 16;
 
 /// Makes a short piece of arithmetic a function of its own, which the compiler boils down once and
 /// then inlines. Left to `#[inline(always)]`, every use is boiled down afresh, and a build takes minutes.

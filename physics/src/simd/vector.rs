@@ -1,6 +1,6 @@
 //! One vector or matrix for each lane.
 
-use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use glam::Vec4;
 
@@ -20,6 +20,13 @@ impl<L: Lanes> WideVec3<L> {
         Self { x: zero, y: zero, z: zero }
     }
 
+    /// X, Y and Z.
+    #[inline(always)]
+    pub fn axes(lanes: L) -> [Self; 3] {
+        let (zero, one) = (Self::zero(lanes), lanes.splat(1.0));
+        [Self { x: one, ..zero }, Self { y: one, ..zero }, Self { z: one, ..zero }]
+    }
+
     /// Gathers a record for each lane: a vector, and the number that fills its sixteen bytes.
     #[inline(always)]
     pub fn gather(lanes: L, record: impl Fn(usize) -> Vec4) -> (Self, Wide<L>) {
@@ -35,6 +42,11 @@ impl<L: Lanes> WideVec3<L> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> Wide<L> {
         compiled_once!(self.x.lanes(), self.x * other.x + self.y * other.y + self.z * other.z)
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> Wide<L> {
+        self.dot(self).sqrt()
     }
 
     #[inline(always)]
@@ -94,6 +106,15 @@ impl<L: Lanes> Mul<Wide<L>> for WideVec3<L> {
     #[inline(always)]
     fn mul(self, scale: Wide<L>) -> Self {
         compiled_once!(self.x.lanes(), Self { x: self.x * scale, y: self.y * scale, z: self.z * scale })
+    }
+}
+
+impl<L: Lanes> Neg for WideVec3<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { x: -self.x, y: -self.y, z: -self.z }
     }
 }
 

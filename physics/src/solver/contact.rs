@@ -101,7 +101,7 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
         }
         let middle = middle * (one / weights);
         for (lever, arm) in self.friction.levers.iter_mut().zip(&arms[..self.count]) {
-            *lever = (*arm - middle).dot(*arm - middle).sqrt();
+            *lever = (*arm - middle).length();
         }
         let rubbed = self.friction.prepare(source, frames, middle, pair, h);
         pair.push(normal * pushed + rubbed, &self.normal.inverse_masses);

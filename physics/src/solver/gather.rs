@@ -15,10 +15,7 @@ use crate::body::Body;
 use crate::collide::MAX_POINTS;
 use crate::contacts::{Contact, Manifold};
 use crate::parallel::Disjoint;
-use crate::simd::{Lanes, Wide, WideMat3, WideVec3};
-
-/// The most lanes of any width.
-const MAX_LANES: usize = 16;
+use crate::simd::{Lanes, MAX_LANES, Wide, WideMat3, WideVec3};
 
 /// How a kind of [`Partner`] is read and written.
 pub(super) trait Gather<L: Lanes>: Partner<L> {
@@ -157,8 +154,8 @@ impl<'a, L: Lanes> Sources<'a, L> {
     pub unsafe fn new(lanes: L, batch: &'a [Entry], contacts: Disjoint<'a, Option<Contact>>) -> Self {
         let source = |entry: &Entry| {
             // SAFETY: the caller's promise.
-            let contact = unsafe { contacts.get(entry.contact as usize) }.as_ref().expect("a live index");
-            (contact, &contact.manifolds[entry.manifold as usize])
+            let contact = unsafe { contacts.get(entry.item as usize) }.as_ref().expect("a live index");
+            (contact, &contact.manifolds[entry.part as usize])
         };
         let mut sources = [source(&batch[batch.len() - 1]); MAX_LANES];
         for (lane, entry) in sources.iter_mut().zip(batch) {
@@ -233,8 +230,8 @@ pub(super) unsafe fn store_forces<L: Lanes, A: Partner<L>>(
     lanes.scatter(forces.friction.extend(forces.twist), |lane, record| friction[lane] = record);
     for (lane, entry) in batch.iter().enumerate() {
         // SAFETY: the caller's promise.
-        let contact = unsafe { contacts.get_mut(entry.contact as usize) }.as_mut().expect("a live index");
-        let manifold = &mut contact.manifolds[entry.manifold as usize];
+        let contact = unsafe { contacts.get_mut(entry.item as usize) }.as_mut().expect("a live index");
+        let manifold = &mut contact.manifolds[entry.part as usize];
         (manifold.forces, manifold.friction) = (normal[lane], friction[lane]);
         manifold.impulse = bundle.total.lane(lane);
     }

@@ -1,7 +1,7 @@
 //! One group of islands being solved: its working memory, and the passes over blocks of it.
 //!
 //! This is where threads meet. All that is `unsafe` here rests on two facts: groups share no dynamic
-//! body or contact, and nor do the bundles of one colour. The schedule asserts that in debug builds.
+//! body, joint or contact, and nor do the bundles of one colour. The schedule asserts that in debug builds.
 
 #![allow(unsafe_code)]
 
@@ -12,14 +12,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::bounce::{Bounce, History};
 use super::contact::Bundle;
 use super::gather::{self, Gather, Records};
+use super::joint_passes::{JointBundles, JointMemory};
 use super::motion::{self, Drive, Frame, Motion};
-use super::passes::{BodyPass, ContactPass, Findings};
+use super::passes::{BodyPass, ContactPass, Findings, Pass};
 use super::rows::{Anchor, Dynamic, Frames};
 use super::schedule::{Group, Schedule, Span};
 use super::{Conditions, Timing};
 use crate::body::Body;
 use crate::ccd::FastBodies;
 use crate::contacts::Contact;
+use crate::joint::Joint;
 use crate::parallel::Disjoint;
 use crate::simd::Lanes;
 
@@ -28,6 +30,7 @@ use crate::simd::Lanes;
 pub(super) struct Stores<'a> {
     pub bodies: Disjoint<'a, Option<Body>>,
     pub contacts: Disjoint<'a, Option<Contact>>,
+    pub joints: Disjoint<'a, Option<Joint>>,
     pub schedule: &'a Schedule,
     pub conditions: &'a Conditions,
     pub fast: &'a FastBodies,
@@ -43,24 +46,26 @@ pub(super) struct Workspace<L: Lanes> {
     anchored: Vec<Bundle<L, Anchor<L>>>,
     /// For the free bundles, then the anchored.
     bounces: Vec<Bounce<L>>,
+    joints: JointMemory<L>,
 }
 
 impl<L: Lanes> Default for Workspace<L> {
     fn default() -> Self {
-        let (velocities, travels, drives, frames, free, anchored, bounces) = Default::default();
-        Self { velocities, travels, drives, frames, free, anchored, bounces }
+        let (velocities, travels, drives, frames, free, anchored, bounces, joints) = Default::default();
+        Self { velocities, travels, drives, frames, free, anchored, bounces, joints }
     }
 }
 
 pub(super) struct GroupSolve<'a, L: Lanes> {
-    lanes: L,
-    stores: Stores<'a>,
+    pub lanes: L,
+    pub stores: Stores<'a>,
     pub group: &'a Group,
-    timing: Timing,
-    velocities: Disjoint<'a, Motion>,
-    travels: Disjoint<'a, Motion>,
+    pub timing: Timing,
+    pub velocities: Disjoint<'a, Motion>,
+    pub travels: Disjoint<'a, Motion>,
     drives: Disjoint<'a, Drive>,
-    frames: Disjoint<'a, Frame>,
+    pub frames: Disjoint<'a, Frame>,
+    pub joints: JointBundles<'a, L>,
     free: Disjoint<'a, Bundle<L, Dynamic<L>>>,
     anchored: Disjoint<'a, Bundle<L, Anchor<L>>>,
     bounces: Disjoint<'a, Bounce<L>>,
@@ -69,7 +74,7 @@ pub(super) struct GroupSolve<'a, L: Lanes> {
 }
 
 /// The first `len` items, which are added if they are missing and otherwise hold what they last did.
-fn at_least<T: Clone>(items: &mut Vec<T>, len: usize, new: impl FnOnce() -> T) -> Disjoint<'_, T> {
+pub(super) fn at_least<T: Clone>(items: &mut Vec<T>, len: usize, new: impl FnOnce() -> T) -> Disjoint<'_, T> {
     if items.len() < len {
         items.resize(len, new());
     }
@@ -88,6 +93,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
             travels: at_least(&mut memory.travels, bodies, Motion::default),
             drives: at_least(&mut memory.drives, bodies, Drive::default),
             frames: at_least(&mut memory.frames, bodies, Frame::default),
+            joints: memory.joints.lend(lanes, group.joints),
             free: at_least(&mut memory.free, free, || Bundle::empty(lanes)),
             anchored: at_least(&mut memory.anchored, anchored, || Bundle::empty(lanes)),
             bounces: at_least(&mut memory.bounces, free + anchored, || Bounce::empty(lanes)),
@@ -100,8 +106,14 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
         self.timing.substeps
     }
 
-    pub fn spans(&self) -> &'a [Span] {
-        &self.stores.schedule.spans[self.group.spans.clone()]
+    /// The spans that a pass goes over.
+    pub fn spans(&self, pass: Pass) -> &'a [Span] {
+        let spans = &self.stores.schedule.spans[self.group.spans.clone()];
+        match pass {
+            Pass::Bodies(_) => &[],
+            Pass::Joints(_) => &spans[..self.group.joint_spans],
+            Pass::Contacts(_) => &spans[self.group.joint_spans..],
+        }
     }
 
     /// Runs a pass over the bodies at `places` in the group.
@@ -127,7 +139,12 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
             match pass {
                 BodyPass::Load => (*velocity, *travel, *drive, *frame) = motion::load(body(), timing),
                 BodyPass::Accelerate => motion::accelerate(velocity, drive),
-                BodyPass::Advance => motion::advance(travel, velocity, timing.substep),
+                BodyPass::Advance => {
+                    motion::advance(travel, velocity, timing.substep);
+                    if self.group.joint_spans > 0 {
+                        motion::track(frame, drive, travel, velocity, timing.substep);
+                    }
+                }
                 BodyPass::Store => {
                     let body = body();
                     let foreseen = body.velocity * timing.dt;
@@ -143,19 +160,21 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
     /// # Safety
     /// The span is this group's, and the passes before this one are complete. While it runs, other
     /// threads are in this group only to run other bundles of the span, and not at all if it is an overflow.
-    pub unsafe fn run_contacts(&self, pass: ContactPass, span: &Span, bundles: Range<usize>) {
+    pub unsafe fn run_links(&self, pass: Pass, span: &'a Span, bundles: Range<usize>) {
         assert!(span.bundles.start <= bundles.start && bundles.end <= span.bundles.end);
         // SAFETY: the caller's promise.
         unsafe {
-            match span.colour.is_anchored() {
-                true => self.run_bundles(pass, span, bundles, self.anchored),
-                false => self.run_bundles(pass, span, bundles, self.free),
+            match (pass, &span.joints, span.colour.is_anchored()) {
+                (Pass::Joints(pass), Some(joints), _) => self.run_joints(pass, span, joints, bundles),
+                (Pass::Contacts(pass), None, true) => self.run_bundles(pass, span, bundles, self.anchored),
+                (Pass::Contacts(pass), None, false) => self.run_bundles(pass, span, bundles, self.free),
+                _ => unreachable!("a pass is given its own spans"),
             }
         }
     }
 
     /// # Safety
-    /// As for [`Self::run_contacts`]; `all` is the bundles of the span's kind.
+    /// As for [`Self::run_links`]; `all` is the bundles of the span's kind.
     unsafe fn run_bundles<A: Gather<L>>(
         &self,
         pass: ContactPass,

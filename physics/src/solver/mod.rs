@@ -1,6 +1,6 @@
-//! The constraint solver: soft contacts in sub-steps, on every lane and thread.
+//! The constraint solver: soft contacts and joints in sub-steps, on every lane and thread.
 //!
-//! Collision runs once a step. In each sub-step bodies are accelerated, contacts push as damped
+//! Collision runs once a step. In each sub-step bodies are accelerated, constraints push as damped
 //! springs, bodies move, and a rigid pass takes back the speed that the springs added. This is Erin
 //! Catto's "soft step". [`passes::sequence`] has the order.
 
@@ -10,6 +10,8 @@ mod friction;
 mod gather;
 mod group;
 mod gyroscope;
+mod joint;
+mod joint_passes;
 mod motion;
 mod normal;
 mod passes;
@@ -27,11 +29,13 @@ use crate::colouring::Graph;
 use crate::conditions::Conditions;
 use crate::contacts::Contacts;
 use crate::islands::{Islands, substep_factor};
+use crate::joints::Joints;
 use crate::limits::MAX_SPEED;
 use crate::parallel::{Disjoint, Workers};
 use crate::simd::SimdLevel;
 use crate::tuning::{
-    ANCHORED_CONTACT_DAMPING, ANCHORED_CONTACT_FREQUENCY, CONTACT_DAMPING, CONTACT_FREQUENCY, LOADED_DAMPING,
+    ANCHORED_CONTACT_DAMPING, ANCHORED_CONTACT_FREQUENCY, CHASE_SUBSTEPS, CONTACT_DAMPING, CONTACT_FREQUENCY,
+    JOINT_DAMPING, JOINT_FREQUENCY, LOADED_DAMPING, LOADED_JOINT_DAMPING, LOADED_JOINT_FREQUENCY,
     LOADED_SUBSTEPS, MAX_GIVE_SPEED,
 };
 use group::Stores;
@@ -74,6 +78,11 @@ struct Timing {
     bounce_threshold: f32,
     spring: Spring,
     anchored_spring: Spring,
+    joint_spring: Spring,
+    /// How many times stiffer that is than at the usual sub-steps.
+    joint_stiffening: f32,
+    /// How soon a body closes a small distance to its target (s).
+    chase_time: f32,
 }
 
 impl Timing {
@@ -90,7 +99,23 @@ impl Timing {
             _ => [(CONTACT_FREQUENCY / LOADED_SUBSTEPS as f32, LOADED_DAMPING * f32::from(1u8 << effort)); 2],
         }
         .map(|(frequency, damping)| Spring::new(frequency, damping, most_give, substep));
-        Self { dt, substeps, substep, gravity, bounce_threshold, spring, anchored_spring }
+        let (frequency, damping) = match effort {
+            0 => (JOINT_FREQUENCY, JOINT_DAMPING),
+            _ => (LOADED_JOINT_FREQUENCY, LOADED_JOINT_DAMPING * f32::from(1u8 << effort)),
+        };
+        let quickening = frequency / JOINT_FREQUENCY * substep_factor(effort) as f32;
+        Self {
+            dt,
+            substeps,
+            substep,
+            gravity,
+            bounce_threshold,
+            spring,
+            anchored_spring,
+            joint_spring: Spring::new(frequency, damping, most_give, substep),
+            joint_stiffening: quickening * quickening,
+            chase_time: CHASE_SUBSTEPS * dt / conditions.substeps() as f32,
+        }
     }
 }
 
@@ -131,9 +156,15 @@ impl Solver {
     }
 
     /// Orders the work, if the islands have `changed` or there is no order yet for these threads.
-    pub fn plan(&mut self, changed: bool, islands: &Islands, graph: &Graph, workers: &Workers) {
+    pub fn plan(
+        &mut self,
+        changed: bool,
+        islands: &Islands,
+        (graph, joints): (&Graph, &Joints),
+        workers: &Workers,
+    ) {
         if changed || self.planned_for != Some(workers.count()) {
-            self.schedule.plan(islands, graph, self.wide.lanes(), workers.count());
+            self.schedule.plan(islands, graph, joints, self.wide.lanes(), workers.count());
             self.planned_for = Some(workers.count());
         }
     }
@@ -143,13 +174,23 @@ impl Solver {
     pub fn solve(
         &mut self,
         bodies: &mut Bodies,
-        contacts: &mut Contacts,
+        (contacts, joints): (&mut Contacts, &mut Joints),
         conditions: &Conditions,
         fast: &FastBodies,
         workers: &Workers,
     ) {
         let (bodies, contacts) =
             (Disjoint::new(bodies.all.slots_mut()), Disjoint::new(contacts.all.slots_mut()));
-        self.wide.solve(Stores { bodies, contacts, schedule: &self.schedule, conditions, fast }, workers);
+        self.wide.solve(
+            Stores {
+                bodies,
+                contacts,
+                joints: Disjoint::new(joints.all.slots_mut()),
+                schedule: &self.schedule,
+                conditions,
+                fast,
+            },
+            workers,
+        );
     }
 }

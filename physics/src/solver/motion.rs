@@ -10,7 +10,7 @@ use super::Timing;
 use super::gyroscope::Gyroscope;
 use crate::body::Body;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
-use crate::math::{capped, flush_to_zero};
+use crate::math::{Pose, capped, flush_to_zero, rotation_by};
 use crate::tuning::{SLEEP_SPEED, SLEEP_SPEED_SHARE};
 
 /// A velocity, or a change of velocity or of pose.
@@ -40,6 +40,8 @@ pub(super) struct Drive {
     /// The share of the velocity that damping leaves after a sub-step.
     retained: Motion,
     gyroscope: Option<Gyroscope>,
+    /// For a body with joints, how far the sub-steps have moved it. A bounce adds nothing, which would tear it from them.
+    tracked: Option<Vec3>,
 }
 
 /// How a body is turned and how it yields, as records to gather.
@@ -93,6 +95,7 @@ pub(super) fn load(body: &Body, timing: &Timing) -> (Motion, Motion, Drive, Fram
         free: initial,
         retained: Motion::new(retained(body.linear_damping), retained(body.angular_damping)),
         gyroscope,
+        tracked: body.jointed.then_some(Vec3::ZERO),
     };
     let mut velocity = initial;
     accelerate(&mut velocity, &mut drive);
@@ -101,8 +104,8 @@ pub(super) fn load(body: &Body, timing: &Timing) -> (Motion, Motion, Drive, Fram
 
 /// Starts a sub-step: applies damping, gravity and forces, and warm starts.
 ///
-/// Rows do not change within a step, so applying every constraint's last impulse again is the same
-/// as repeating what they did to each body together. That takes no pass over the constraints.
+/// A contact's rows do not change within a step, so applying every last impulse again is the same as
+/// repeating what they did to each body together. That takes no pass over them. Joints make up their own difference.
 #[inline]
 pub(super) fn accelerate(velocity: &mut Motion, drive: &mut Drive) {
     let advance = |velocity: &mut Vec4, free: &mut Vec4, retained: Vec4, gain: Vec4| {
@@ -121,6 +124,16 @@ pub(super) fn advance(travel: &mut Motion, velocity: &Motion, h: f32) {
     travel.angular += velocity.angular * h;
 }
 
+/// Turns a body that has joints by a sub-step. Their rows follow its rotation, for which a sum of turns is too rough.
+#[inline]
+pub(super) fn track(frame: &mut Frame, drive: &mut Drive, travel: &Motion, velocity: &Motion, h: f32) {
+    if let Some(shift) = &mut drive.tracked {
+        let turn = capped(flush_to_zero(frame.to_world(velocity.angular.truncate())), MAX_ANGULAR_SPEED) * h;
+        frame.rotation = (rotation_by(turn) * Quat::from_vec4(frame.rotation)).into();
+        *shift = travel.linear.truncate();
+    }
+}
+
 /// Writes the step's outcome to the body.
 #[inline]
 pub(super) fn store(
@@ -132,9 +145,16 @@ pub(super) fn store(
     dt: f32,
 ) {
     let limited = |vector: Vec3, limit: f32| capped(flush_to_zero(vector), limit);
-    let shift = limited(travel.linear.truncate(), MAX_SPEED * dt);
+    let shift = limited(drive.tracked.unwrap_or(travel.linear.truncate()), MAX_SPEED * dt);
     let turn = limited(frame.to_world(travel.angular.truncate()), MAX_ANGULAR_SPEED * dt);
-    let pose = body.pose.advanced(shift, turn);
+    let pose = match drive.tracked {
+        Some(_) if frame.rotation != body.pose.rotation.into() => Pose {
+            rotation: Quat::from_vec4(frame.rotation).normalize(),
+            ..body.pose.advanced(shift, Vec3::ZERO)
+        },
+        Some(_) => body.pose.advanced(shift, Vec3::ZERO),
+        None => body.pose.advanced(shift, turn),
+    };
     let angular = final_spin(body, pose.rotation, velocity.angular.truncate(), drive, frame);
     let (linear, angular) =
         (limited(velocity.linear.truncate(), MAX_SPEED), limited(angular, MAX_ANGULAR_SPEED));

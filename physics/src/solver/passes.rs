@@ -2,10 +2,11 @@
 
 use crate::tuning::BOUNCE_ROUNDS;
 
+/// Those over joints and contacts are run one colour after another.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Pass {
     Bodies(BodyPass),
-    /// Run one colour after another.
+    Joints(JointPass),
     Contacts(ContactPass),
 }
 
@@ -14,6 +15,17 @@ pub(super) enum BodyPass {
     Load,
     Accelerate,
     Advance,
+    Store,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum JointPass {
+    Prepare,
+    Solve,
+    /// With the number of sub-steps done.
+    Relax(u32),
+    Brace,
+    PassOn,
     Store,
 }
 
@@ -36,16 +48,24 @@ pub(super) trait Findings {
 }
 
 /// A whole solve. It is lazy, so that it can leave out the passes that a group turns out not to need.
+/// Contacts come after joints, so that a joint stretches before it drags a body through a wall.
 pub(super) fn sequence(substeps: u32, findings: &impl Findings) -> impl Iterator<Item = Pass> {
-    use Pass::{Bodies, Contacts};
+    use Pass::{Bodies, Contacts, Joints};
     let substep = |done: u32| {
-        let start = if done == 1 { Contacts(ContactPass::Prepare) } else { Bodies(BodyPass::Accelerate) };
-        [start, Contacts(ContactPass::Solve), Bodies(BodyPass::Advance), Contacts(ContactPass::Relax(done))]
+        let start = (done > 1).then_some(Bodies(BodyPass::Accelerate));
+        start.into_iter().chain([
+            Joints(JointPass::Solve),
+            Contacts(ContactPass::Solve),
+            Bodies(BodyPass::Advance),
+            Joints(JointPass::Relax(done)),
+            Contacts(ContactPass::Relax(done)),
+        ])
     };
-    [Bodies(BodyPass::Load)]
+    let bounces = (0..BOUNCE_ROUNDS).flat_map(|_| [Contacts(ContactPass::Bounce), Joints(JointPass::PassOn)]);
+    [Bodies(BodyPass::Load), Joints(JointPass::Prepare), Contacts(ContactPass::Prepare)]
         .into_iter()
         .chain((1..=substeps).flat_map(substep))
         .chain([Contacts(ContactPass::AimBounce)].into_iter().filter(|_| findings.is_elastic()))
-        .chain((0..BOUNCE_ROUNDS).map(|_| Contacts(ContactPass::Bounce)).filter(|_| findings.has_bounced()))
-        .chain([Contacts(ContactPass::Store), Bodies(BodyPass::Store)])
+        .chain([Joints(JointPass::Brace)].into_iter().chain(bounces).filter(|_| findings.has_bounced()))
+        .chain([Joints(JointPass::Store), Contacts(ContactPass::Store), Bodies(BodyPass::Store)])
 }

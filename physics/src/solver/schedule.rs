@@ -4,22 +4,25 @@
 
 use std::ops::Range;
 
-use crate::colouring::{Colour, Graph};
+use crate::colouring::{Colour, Graph, Source};
 use crate::islands::Islands;
+use crate::joint::Layout;
+use crate::joints::Joints;
 use crate::tuning::{GROUP_SIZE, MAX_EFFORT, SHARED_ISLAND_SIZE};
 
-/// One manifold to solve.
+/// One joint or manifold to solve.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Entry {
-    pub contact: u32,
-    pub manifold: u32,
+    /// As in its link.
+    pub item: u32,
+    pub part: u32,
     /// A's place among its group's bodies or, in an anchored colour, its index in the world.
     pub a: u32,
     /// B's place among its group's bodies.
     pub b: u32,
 }
 
-/// The batches of one colour in one group.
+/// The batches of one colour in one group or, for joints, those of one layout among them.
 #[derive(Clone, Debug)]
 pub(super) struct Span {
     pub colour: Colour,
@@ -27,6 +30,22 @@ pub(super) struct Span {
     pub entries: Range<usize>,
     /// Into the group's bundles of this colour's kind.
     pub bundles: Range<usize>,
+    pub joints: Option<JointSpan>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct JointSpan {
+    pub layout: Layout,
+    /// What the group's earlier spans take.
+    pub before: JointCounts,
+}
+
+/// The working memory that some joints take.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct JointCounts {
+    pub bundles: usize,
+    pub rows: usize,
+    pub controls: usize,
 }
 
 /// Whole islands that are taken through all their sub-steps together.
@@ -36,7 +55,10 @@ pub(super) struct Group {
     pub bodies: Range<usize>,
     /// Into [`Schedule::spans`].
     pub spans: Range<usize>,
-    /// How many bundles it has between dynamic bodies, and how many anchored.
+    /// How many of its spans, from the first, are of joints.
+    pub joint_spans: usize,
+    pub joints: JointCounts,
+    /// How many bundles of manifolds it has between dynamic bodies, and how many anchored.
     pub bundles: [usize; 2],
     /// Whether all threads work on it, a colour at a time. Otherwise one thread has it to itself.
     pub shared: bool,
@@ -61,10 +83,11 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn plan(&mut self, islands: &Islands, graph: &Graph, lanes: usize, threads: usize) {
+    pub fn plan(&mut self, islands: &Islands, graph: &Graph, joints: &Joints, lanes: usize, threads: usize) {
         self.pack_islands(islands, threads);
         self.place_bodies(islands);
-        self.sort_links(graph, lanes);
+        self.sort_links(graph);
+        self.cut_spans(joints, lanes);
         debug_assert!(self.colours_are_disjoint());
     }
 
@@ -109,38 +132,61 @@ impl Schedule {
         }
     }
 
-    /// A counting sort by group and colour.
-    fn sort_links(&mut self, graph: &Graph, lanes: usize) {
-        let Self { groups, spans, entries, places, cursors, .. } = self;
+    /// A counting sort by group and colour, which leaves each cursor at the end of its entries.
+    fn sort_links(&mut self, graph: &Graph) {
+        let Self { groups, entries, places, cursors, .. } = self;
         let key = |body: u32, colour: Colour| {
             places[body as usize].0 as usize * Colour::COUNT + usize::from(colour.0)
         };
         cursors.clear();
         cursors.resize(groups.len() * Colour::COUNT, 0);
         graph.awake_links().for_each(|link| cursors[key(link.b, link.colour)] += 1);
-
-        spans.clear();
         let mut start = 0;
-        for (group, cursors) in groups.iter_mut().zip(cursors.chunks_mut(Colour::COUNT)) {
-            let first_span = spans.len();
-            for (colour, cursor) in (0..).map(Colour).zip(cursors).filter(|(_, count)| **count > 0) {
-                let count = std::mem::replace(cursor, start as u32) as usize;
-                let used = &mut group.bundles[usize::from(colour.is_anchored())];
-                let bundles = *used..*used + count.div_ceil(batch_size(colour, lanes));
-                *used = bundles.end;
-                spans.push(Span { colour, entries: start..start + count, bundles });
-                start += count;
-            }
-            group.spans = first_span..spans.len();
+        for cursor in cursors.iter_mut() {
+            start += std::mem::replace(cursor, start);
         }
 
-        entries.resize(start, Entry::default());
+        entries.resize(start as usize, Entry::default());
         for link in graph.awake_links() {
             let cursor = &mut cursors[key(link.b, link.colour)];
             let a = if link.colour.is_anchored() { link.a } else { places[link.a as usize].1 };
-            let b = places[link.b as usize].1;
-            entries[*cursor as usize] = Entry { contact: link.contact, manifold: link.manifold, a, b };
+            entries[*cursor as usize] =
+                Entry { item: link.item, part: link.part, a, b: places[link.b as usize].1 };
             *cursor += 1;
+        }
+    }
+
+    fn cut_spans(&mut self, joints: &Joints, lanes: usize) {
+        let Self { groups, spans, entries, cursors, .. } = self;
+        spans.clear();
+        let mut start = 0;
+        for (group, ends) in groups.iter_mut().zip(cursors.chunks(Colour::COUNT)) {
+            let first_span = spans.len();
+            for (colour, &end) in (0..).map(Colour).zip(ends) {
+                let range = std::mem::replace(&mut start, end as usize)..end as usize;
+                match colour.source() {
+                    _ if range.is_empty() => (),
+                    Source::Manifold => spans.push(group.add_manifolds(colour, range, lanes)),
+                    Source::Joint => {
+                        let (mut next, entries) = (range.start, &mut entries[range]);
+                        let layout = |entry: &Entry| joints.all[entry.item].layout;
+                        // The order of an overflow colour is part of the result.
+                        if !colour.is_overflow() {
+                            entries.sort_unstable_by_key(|entry| (layout(entry), entry.item));
+                        }
+                        for alike in entries.chunk_by(|a, b| layout(a) == layout(b)) {
+                            next += alike.len();
+                            spans.push(group.add_joints(
+                                colour,
+                                next - alike.len()..next,
+                                layout(&alike[0]),
+                                lanes,
+                            ));
+                        }
+                    }
+                }
+            }
+            group.spans = first_span..spans.len();
         }
     }
 
@@ -160,6 +206,31 @@ impl Schedule {
                 })
             })
         })
+    }
+}
+
+impl Group {
+    fn add_manifolds(&mut self, colour: Colour, entries: Range<usize>, lanes: usize) -> Span {
+        let used = &mut self.bundles[usize::from(colour.is_anchored())];
+        let bundles = *used..*used + entries.len().div_ceil(batch_size(colour, lanes));
+        *used = bundles.end;
+        Span { colour, entries, bundles, joints: None }
+    }
+
+    fn add_joints(&mut self, colour: Colour, entries: Range<usize>, layout: Layout, lanes: usize) -> Span {
+        let (before, count) = (self.joints, entries.len().div_ceil(batch_size(colour, lanes)));
+        self.joint_spans += 1;
+        self.joints = JointCounts {
+            bundles: before.bundles + count,
+            rows: before.rows + count * layout.rows(),
+            controls: before.controls + count * layout.free.len(),
+        };
+        Span {
+            colour,
+            entries,
+            bundles: before.bundles..self.joints.bundles,
+            joints: Some(JointSpan { layout, before }),
+        }
     }
 }
 

@@ -64,39 +64,35 @@ impl<L: Lanes> AnyWidth for WideSolver<L> {
 fn solve_alone<L: Lanes>(solve: &GroupSolve<L>) {
     for pass in passes::sequence(solve.substeps(), solve) {
         // SAFETY: no other thread is in this group.
-        unsafe { run_whole(solve, pass, solve.spans()) };
+        unsafe { run_whole(solve, pass, solve.spans(pass)) };
     }
 }
 
-/// Runs a body pass over the whole group, or a contact pass over some whole spans.
+/// Runs a body pass over the whole group, or any other over some whole spans.
 ///
 /// # Safety
 /// No other thread is at work in the group.
-unsafe fn run_whole<L: Lanes>(solve: &GroupSolve<L>, pass: Pass, spans: &[Span]) {
+unsafe fn run_whole<'a, L: Lanes>(solve: &GroupSolve<'a, L>, pass: Pass, spans: &'a [Span]) {
     // SAFETY: the caller's promise.
     unsafe {
         match pass {
             Pass::Bodies(pass) => solve.run_bodies(pass, 0..solve.group.bodies.len()),
-            Pass::Contacts(pass) => {
-                spans.iter().for_each(|span| solve.run_contacts(pass, span, span.bundles.clone()))
-            }
+            _ => spans.iter().for_each(|span| solve.run_links(pass, span, span.bundles.clone())),
         }
     }
 }
 
-/// Takes part in a shared group. A stage is a body pass, one colour of a contact pass, or a run of
-/// colours too small to divide.
+/// Takes part in a shared group. A stage is a body pass, one span of any other, or a run of
+/// spans too small to divide.
 fn solve_together<L: Lanes>(solve: &GroupSolve<L>, stages: &Stages, worker: (usize, usize)) {
     let bodies = 0..solve.group.bodies.len();
     let blocks_in = |span: &Span| {
         if span.colour.is_overflow() { 1 } else { span.entries.len().div_ceil(BLOCK_MANIFOLDS) }
     };
     let stages_of = |pass: Pass| {
-        let (over_bodies, spans) = match pass {
-            Pass::Bodies(_) => (Some(((pass, &[][..]), bodies.len().div_ceil(BLOCK_BODIES))), &[][..]),
-            Pass::Contacts(_) => (None, solve.spans()),
-        };
-        let runs = spans.chunk_by(move |a, b| blocks_in(a) == 1 && blocks_in(b) == 1);
+        let over_bodies =
+            matches!(pass, Pass::Bodies(_)).then(|| ((pass, &[][..]), bodies.len().div_ceil(BLOCK_BODIES)));
+        let runs = solve.spans(pass).chunk_by(move |a, b| blocks_in(a) == 1 && blocks_in(b) == 1);
         over_bodies.into_iter().chain(runs.map(move |spans| ((pass, spans), blocks_in(&spans[0]))))
     };
     let all = passes::sequence(solve.substeps(), solve).flat_map(stages_of);
@@ -107,9 +103,7 @@ fn solve_together<L: Lanes>(solve: &GroupSolve<L>, stages: &Stages, worker: (usi
             match pass {
                 _ if blocks == 1 => run_whole(solve, pass, spans),
                 Pass::Bodies(pass) => solve.run_bodies(pass, part(&bodies, block, blocks)),
-                Pass::Contacts(pass) => {
-                    solve.run_contacts(pass, &spans[0], part(&spans[0].bundles, block, blocks))
-                }
+                _ => solve.run_links(pass, &spans[0], part(&spans[0].bundles, block, blocks)),
             }
         }
     });

@@ -5,6 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::{BodyRef, World};
 use crate::body::{Body, Loads, check};
 use crate::error::{Error, Result, unit_rotation, world_point};
+use crate::joint::{Joint, Target};
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_LOAD, MAX_SPEED};
 use crate::mode::BodyMode;
 
@@ -24,13 +25,14 @@ impl BodyMut<'_> {
         BodyRef::new(self.world, self.index)
     }
 
-    /// Teleports its origin, and turns it. Its velocities are kept, and a target is dropped.
+    /// Teleports its origin, and turns it. Its velocities are kept, and a kinematic body's journey is dropped.
     pub fn set_pose(&mut self, position: impl Into<DVec3>, rotation: Quat) -> Result<()> {
         let (position, rotation) = (check::position(position.into())?, unit_rotation(rotation)?);
         self.cancel_journey();
         let body = self.edit();
         body.pose = body.pose_from_origin(position, rotation);
         self.world.contacts.expire(self.index);
+        self.world.joints.change_all(self.index, Joint::forget_turns);
         self.world.place(self.index);
         Ok(())
     }
@@ -56,13 +58,13 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// Sets the velocity of its centre of mass (m/s). A kinematic body keeps it, and drops its target.
+    /// Sets the velocity of its centre of mass (m/s). A kinematic body keeps it, and drops its journey.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = check::velocity(velocity.into())?;
         self.change_velocities(|body| (velocity, body.angular_velocity))
     }
 
-    /// Sets its angular velocity about the world axes (rad/s). A kinematic body keeps it, and drops its target.
+    /// Sets its angular velocity about the world axes (rad/s). A kinematic body keeps it, and drops its journey.
     pub fn set_angular_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = check::angular_velocity(velocity.into())?;
         self.change_velocities(|body| (body.velocity, velocity))
@@ -109,6 +111,26 @@ impl BodyMut<'_> {
         self.change_loads(|loads| loads.constant_torque = torque)
     }
 
+    /// Has a dynamic body chase a pose, until it is given another or [`Self::clear_target`].
+    pub fn set_target(&mut self, target: Target) -> Result<()> {
+        let target = target.checked()?;
+        self.require(&[BodyMode::Dynamic], "chase a target")?;
+        let moves = (target.velocity, target.angular_velocity) != Default::default();
+        match self.world.joints.chase_of(self.index) {
+            None => _ = self.world.install(Joint::chasing(self.index, target)),
+            Some(_) if self.get().target() == Some(target) && !moves => (),
+            Some(index) => self.world.change_joint(index, |joint| {
+                joint.chase.iter_mut().for_each(|chase| (chase.target, chase.age) = (target, 0.0));
+            }),
+        }
+        Ok(())
+    }
+
+    /// Ends its chase, if it has a target. It keeps its velocities.
+    pub fn clear_target(&mut self) {
+        self.world.joints.chase_of(self.index).into_iter().for_each(|index| self.world.uninstall(index));
+    }
+
     /// Wakes it and what rests on it.
     pub fn wake(&mut self) {
         self.world.sleep().disturb(self.index);
@@ -119,7 +141,7 @@ impl BodyMut<'_> {
         &mut self.world.bodies.all[self.index]
     }
 
-    /// Drops a kinematic body's target, and the velocities that it had only to reach the last one.
+    /// Drops a kinematic body's journey, and the velocities that it had only to make the last one.
     pub(super) fn cancel_journey(&mut self) {
         if self.world.kinematics.cancel(self.index) {
             self.world.bodies.all[self.index].set_velocities(Vec3::ZERO, Vec3::ZERO);

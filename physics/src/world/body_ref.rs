@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Mat3, Quat, Vec3};
 
-use super::World;
+use super::{JointRef, World};
 use crate::body::{Body, BodyId, Locks};
 use crate::contacts::ContactEvent;
+use crate::joint::Target;
 use crate::mode::BodyMode;
 use crate::shape::Shape;
 
@@ -164,6 +165,19 @@ impl<'a> BodyRef<'a> {
     /// What touches it now, each as an event that has the last step's impulse.
     pub fn contacts(&self) -> impl Iterator<Item = ContactEvent> + use<'a> {
         self.world.contacts.touches(self.index, &self.world.bodies)
+    }
+
+    /// Its joints, broken ones too.
+    pub fn joints(&self) -> impl Iterator<Item = JointRef<'a>> + use<'a> {
+        let (world, chase) = (self.world, self.world.joints.chase_of(self.index));
+        let made = world.joints.of(self.index).iter().filter(move |&&index| Some(index) != chase);
+        made.map(move |&index| JointRef::new(world, index))
+    }
+
+    /// The pose that it chases, as that was last set.
+    pub fn target(&self) -> Option<Target> {
+        let joints = &self.world.joints;
+        Some(joints.all[joints.chase_of(self.index)?].chase.as_ref()?.target)
     }
 
     /// Whether steps pass it by. A static body is never awake.

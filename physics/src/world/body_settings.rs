@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::BodyMut;
 use crate::body::{Body, Locks, check};
 use crate::error::Result;
+use crate::joint::Joint;
 use crate::mode::BodyMode;
 use crate::shape::Shape;
 
@@ -48,7 +49,7 @@ impl BodyMut<'_> {
         }
     }
 
-    /// Gives it another shape. Its origin, mass and velocities are kept.
+    /// Gives it another shape. Its origin, mass and velocities are kept, and its joints stay anchored where they are.
     pub fn set_shape(&mut self, shape: Shape) {
         self.reshape(|body| body.shape = shape);
     }
@@ -64,7 +65,7 @@ impl BodyMut<'_> {
     pub fn set_mass(&mut self, mass: f32) -> Result<()> {
         let mass = check::mass(mass)?;
         if std::mem::replace(&mut self.edit().mass, mass) != mass {
-            self.world.contacts.forget_forces(self.index);
+            self.forget_forces();
             self.world.heaviest = self.world.heaviest.max(mass);
         }
         Ok(())
@@ -106,7 +107,7 @@ impl BodyMut<'_> {
         let body = self.edit();
         if std::mem::replace(&mut body.locks, locks) != locks {
             body.set_velocities(body.velocity, body.angular_velocity);
-            self.world.contacts.forget_forces(self.index);
+            self.forget_forces();
         }
     }
 
@@ -127,8 +128,18 @@ impl BodyMut<'_> {
 
     fn reshape(&mut self, change: impl FnOnce(&mut Body)) {
         let before = self.world.bodies.all[self.index].local_center();
-        self.rebuild(|body| body.reshape(change));
-        self.world.kinematics.recentre(self.index, self.world.bodies.all[self.index].local_center() - before);
+        self.edit().reshape(change);
+        let (index, moved) = (self.index, self.get().local_center_of_mass() - before);
+        self.world.kinematics.recentre(index, moved);
+        self.world.joints.change_all(index, |joint| joint.recentre(index, moved));
+        self.world.renew(index);
+    }
+
+    /// What held it up before a change to how it yields would throw it afterwards.
+    fn forget_forces(&mut self) {
+        self.world.contacts.forget_forces(self.index);
+        self.world.joints.change_all(self.index, Joint::forget_forces);
+        self.world.refresh_joints_of(self.index);
     }
 
     fn rebuild(&mut self, change: impl FnOnce(&mut Body)) {

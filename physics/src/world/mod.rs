@@ -4,6 +4,9 @@ mod body_mut;
 mod body_ref;
 mod body_settings;
 mod checksum;
+mod joint_mut;
+mod joint_ref;
+mod joints;
 mod queries;
 #[cfg(test)]
 mod reference;
@@ -16,6 +19,8 @@ use glam::Vec3;
 
 pub use body_mut::BodyMut;
 pub use body_ref::BodyRef;
+pub use joint_mut::JointMut;
+pub use joint_ref::JointRef;
 pub use step::Stats;
 
 use crate::body::{Bodies, BodyDef, BodyId};
@@ -26,6 +31,7 @@ use crate::contacts::{ContactEvent, Contacts, NarrowPhase, Surroundings};
 use crate::effort::Effort;
 use crate::error::{Error, Result};
 use crate::islands::Islands;
+use crate::joints::Joints;
 use crate::kinematics::Kinematics;
 use crate::parallel::Workers;
 use crate::seams::Seams;
@@ -33,7 +39,7 @@ use crate::simd::SimdLevel;
 use crate::sleep::Sleep;
 use crate::solver::Solver;
 
-/// Bodies, and all that a step needs to know of them.
+/// Bodies and joints, and all that a step needs to know of them.
 ///
 /// A clone shares the shapes and the threads, and goes on exactly as the original would.
 #[derive(Clone)]
@@ -41,6 +47,7 @@ pub struct World {
     bodies: Bodies,
     broad_phase: BroadPhase,
     contacts: Contacts,
+    joints: Joints,
     graph: Graph,
     islands: Islands,
     kinematics: Kinematics,
@@ -70,6 +77,7 @@ impl World {
             bodies: Bodies::default(),
             broad_phase: BroadPhase::default(),
             contacts: Contacts::default(),
+            joints: Joints::default(),
             graph: Graph::default(),
             islands: Islands::default(),
             kinematics: Kinematics::default(),
@@ -98,13 +106,16 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a body, and wakes what touched it.
+    /// Removes a body with its joints, and wakes what touched it.
     ///
     /// # Errors
     /// If it has been removed already.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let index = self.bodies.find(id)?;
         self.sleep().disturb(index);
+        while let Some(&joint) = self.joints.of(index).last() {
+            self.uninstall(joint);
+        }
         let (contacts, mut around) = self.contacts_and_surroundings();
         contacts.remove_all(index, &mut around);
         self.broad_phase.remove(index);
@@ -196,6 +207,7 @@ impl World {
         let (contacts, mut around) = self.contacts_and_surroundings();
         contacts.renew_all(index, &mut around);
         self.place(index);
+        self.refresh_joints_of(index);
         self.sleep().disturb(index);
     }
 
@@ -205,7 +217,8 @@ impl World {
     }
 
     fn sleep(&mut self) -> Sleep<'_> {
-        Sleep { bodies: &mut self.bodies, contacts: &mut self.contacts, graph: &mut self.graph }
+        let Self { bodies, contacts, joints, graph, .. } = self;
+        Sleep { bodies, contacts, joints, graph }
     }
 }
 

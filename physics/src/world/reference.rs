@@ -103,8 +103,8 @@ struct PlainManifold {
 
 impl PlainManifold {
     fn new(world: &World, link: &Link) -> Self {
-        let contact = &world.contacts.all[link.contact];
-        let manifold = &contact.manifolds[link.manifold as usize];
+        let contact = &world.contacts.all[link.item];
+        let manifold = &contact.manifolds[link.part as usize];
         let (normal, offset) = (wide(manifold.normal), wide(manifold.offset));
         let row = |force: Vector, torque: Vector, last: f64| Row {
             parts: [

@@ -19,6 +19,8 @@ pub struct Stats {
     pub awake_bodies: usize,
     /// The pairs of bodies that touch, or are within 2 cm of it.
     pub contacts: usize,
+    /// All joints, broken ones too.
+    pub joints: usize,
     /// The whole step.
     pub step: Duration,
     /// Finding new pairs.
@@ -31,7 +33,7 @@ pub struct Stats {
     pub solver: Duration,
     /// Casting again the paths of fast bodies that were deflected.
     pub ccd: Duration,
-    /// Bounds, events and sleep.
+    /// Bounds, events, breaking joints and sleep.
     pub finish: Duration,
 }
 
@@ -66,13 +68,14 @@ impl World {
             bodies: self.bodies.all.len(),
             awake_bodies: self.bodies.awake.len(),
             contacts: self.contacts.touching_count(),
+            joints: self.joints.count(),
             ..self.last_step
         }
     }
 
     pub(super) fn find_pairs(&mut self, dt: f32) {
-        let Self { bodies, contacts, graph, .. } = self;
-        self.kinematics.start(&mut Sleep { bodies, contacts, graph }, dt);
+        let Self { bodies, contacts, joints, graph, .. } = self;
+        self.kinematics.start(&mut Sleep { bodies, contacts, joints, graph }, dt);
         self.kinematics.moving().iter().for_each(|&body| self.broad_phase.review(body));
         self.broad_phase.prepare(bodies, dt, &self.workers);
         for &pair in self.broad_phase.new_pairs(bodies, &self.workers) {
@@ -81,13 +84,13 @@ impl World {
     }
 
     pub(super) fn update_contacts(&mut self, conditions: &Conditions) {
-        let Self { bodies, contacts, graph, broad_phase, narrow_phase, workers, .. } = self;
+        let Self { bodies, contacts, joints, graph, broad_phase, narrow_phase, workers, .. } = self;
         let gauge = Gauge { dt: conditions.dt, give: conditions.give(), heaviest: self.heaviest };
         narrow_phase.update(contacts, bodies, broad_phase, &gauge, workers);
         while let Some((a, b)) =
             narrow_phase.next_to_wake(contacts, &mut Surroundings { bodies, broad_phase, graph }, &gauge)
         {
-            let mut sleep = Sleep { bodies, contacts, graph };
+            let mut sleep = Sleep { bodies, contacts, joints, graph };
             sleep.wake(a);
             sleep.wake(b);
         }
@@ -102,15 +105,22 @@ impl World {
         let regraded = self.effort.assign(
             self.narrow_phase.take_pressed(),
             &mut self.islands,
-            (&self.bodies, &self.graph),
+            (&self.bodies, &self.joints, &self.graph),
             dt,
         );
-        self.solver.plan(regrouped || regraded, &self.islands, &self.graph, &self.workers);
+        self.solver.plan(regrouped || regraded, &self.islands, (&self.graph, &self.joints), &self.workers);
     }
 
     pub(super) fn solve(&mut self, conditions: &Conditions) {
+        self.joints.pursue(&self.bodies, conditions);
         let fast = self.ccd.fast_bodies(&self.bodies);
-        self.solver.solve(&mut self.bodies, &mut self.contacts, conditions, fast, &self.workers);
+        self.solver.solve(
+            &mut self.bodies,
+            (&mut self.contacts, &mut self.joints),
+            conditions,
+            fast,
+            &self.workers,
+        );
         self.kinematics.finish(&mut self.bodies, fast, conditions.dt);
     }
 
@@ -119,14 +129,15 @@ impl World {
     }
 
     fn finish(&mut self, dt: f32) {
-        let Self { bodies, contacts, graph, broad_phase, .. } = self;
+        self.review_joints();
+        let Self { bodies, contacts, joints, graph, broad_phase, .. } = self;
         broad_phase.follow(bodies, &self.workers);
         self.narrow_phase.report(
             contacts,
             self.ccd.take_crossings(),
             &mut Surroundings { bodies, broad_phase, graph },
         );
-        Sleep { bodies, contacts, graph }.settle(&self.islands, self.gravity, dt);
+        Sleep { bodies, contacts, joints, graph }.settle(&self.islands, self.gravity, dt);
     }
 }
 

@@ -65,11 +65,32 @@ pub fn with_floor() -> World {
     world
 }
 
+pub const fn motor(speed: f32, max_force: f32) -> Motor {
+    Motor { speed, max_force }
+}
+
+pub const fn servo(hertz: f32, damping: f32, max_force: f32) -> Servo {
+    Servo { hertz, damping, max_force }
+}
+
+/// The energy of motion and of height of every dynamic body (J).
+pub fn energy(world: &World) -> f32 {
+    let of = |body: BodyRef| {
+        let spin = body.rotation().conjugate() * body.angular_velocity();
+        let moving = body.mass() * body.velocity().length_squared() + spin.dot(body.inertia() * spin);
+        0.5 * moving - body.mass() * world.gravity().dot(body.center_of_mass().as_vec3())
+    };
+    world.bodies().filter(BodyRef::is_dynamic).map(of).sum()
+}
+
 /// Shorthand for calls that must succeed.
 pub trait Scene {
     fn add(&mut self, def: BodyDef) -> BodyId;
     fn get(&self, id: BodyId) -> BodyRef<'_>;
     fn edit(&mut self, id: BodyId) -> BodyMut<'_>;
+    fn join(&mut self, def: JointDef) -> JointId;
+    fn read(&self, id: JointId) -> JointRef<'_>;
+    fn tune(&mut self, id: JointId) -> JointMut<'_>;
     /// Steps for `seconds`, and calls `watch` after each step.
     fn watch(&mut self, seconds: f32, watch: impl FnMut(&mut World));
 
@@ -79,6 +100,20 @@ pub trait Scene {
 
     fn at(&self, id: BodyId) -> DVec3 {
         self.get(id).position()
+    }
+
+    fn position(&self, id: JointId) -> f32 {
+        self.read(id).position().unwrap()
+    }
+
+    fn speed(&self, id: JointId) -> f32 {
+        self.read(id).speed().unwrap()
+    }
+
+    /// How far its anchors are apart.
+    fn gap(&self, id: JointId) -> f64 {
+        let [a, b] = self.read(id).anchors();
+        a.distance(b)
     }
 }
 
@@ -93,6 +128,18 @@ impl Scene for World {
 
     fn edit(&mut self, id: BodyId) -> BodyMut<'_> {
         self.body_mut(id).unwrap()
+    }
+
+    fn join(&mut self, def: JointDef) -> JointId {
+        self.add_joint(def).unwrap()
+    }
+
+    fn read(&self, id: JointId) -> JointRef<'_> {
+        self.joint(id).unwrap()
+    }
+
+    fn tune(&mut self, id: JointId) -> JointMut<'_> {
+        self.joint_mut(id).unwrap()
     }
 
     fn watch(&mut self, seconds: f32, mut watch: impl FnMut(&mut World)) {

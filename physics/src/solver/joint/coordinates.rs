@@ -1,0 +1,108 @@
+//! A joint's coordinates, and the direction in which each rises. [`Linear`] and [`Angular`] say what they are.
+
+use super::uses_frames;
+use crate::joint::{Angular, Layout, Linear, SLOTS, SWING, Slots, TWIST};
+use crate::simd::{Lanes, Wide, WideQuat, WideVec3};
+
+/// Where an angle has no meaning, its row would grow without bound. It is divided by no less than this.
+const LEAST_DIVISOR: f32 = 0.05;
+
+#[derive(Clone, Copy)]
+pub(super) struct Coordinate<L: Lanes> {
+    /// Its dot product with B's velocity relative to A, linear or angular, is the coordinate's rate.
+    pub direction: WideVec3<L>,
+    pub value: Wide<L>,
+}
+
+/// By slot. Only those that the layout has rows for are measured.
+pub(super) struct Coordinates<L: Lanes>(pub [Coordinate<L>; SLOTS]);
+
+impl<L: Lanes> Coordinates<L> {
+    #[inline(always)]
+    pub fn new(lanes: L) -> Self {
+        Self([Coordinate { direction: WideVec3::zero(lanes), value: lanes.splat(0.0) }; SLOTS])
+    }
+
+    /// `gap` is from A's anchor to B's.
+    #[inline(always)]
+    pub fn measure(
+        &mut self,
+        layout: &Layout,
+        gap: WideVec3<L>,
+        rotations: [&WideQuat<L>; 2],
+        frames: &[WideQuat<L>; 2],
+        from_aim: &WideQuat<L>,
+    ) {
+        let world = WideVec3::axes(gap.x.lanes());
+        match layout.linear {
+            Linear::World => self.along(0, &world, gap),
+            Linear::Distance => self.0[0] = length_of(gap, world[1]),
+            Linear::Local => (),
+        }
+        if !uses_frames(layout) {
+            return;
+        }
+        let (a, b) = (*rotations[0] * frames[0], *rotations[1] * frames[1]);
+        let (axes_a, axes_b, relative) = (a.axes(), b.axes(), a.conjugate() * b);
+        if layout.linear == Linear::Local {
+            self.along(0, &axes_a, a.conjugate().rotate(gap));
+        }
+        match layout.angular {
+            _ if layout.rows_in(Slots::ANGULAR) == 0 => (),
+            Angular::Loose => self.along(TWIST, &axes_a, relative.to_rotation_vector()),
+            Angular::Gimbal { outer, middle, inner } => {
+                self.gimbal(&axes_a, &axes_b, [usize::from(outer), usize::from(middle), usize::from(inner)]);
+            }
+            Angular::Cone => self.cone(&axes_a, axes_b[0], relative),
+        }
+        if layout.rows_in(Slots::AIM) > 0 {
+            self.along(6, &axes_a, (relative * *from_aim).to_rotation_vector());
+        }
+    }
+
+    #[inline(always)]
+    fn along(&mut self, first: usize, axes: &[WideVec3<L>; 3], values: WideVec3<L>) {
+        self.0[first] = Coordinate { direction: axes[0], value: values.x };
+        self.0[first + 1] = Coordinate { direction: axes[1], value: values.y };
+        self.0[first + 2] = Coordinate { direction: axes[2], value: values.z };
+    }
+
+    #[inline(always)]
+    fn gimbal(&mut self, a: &[WideVec3<L>; 3], b: &[WideVec3<L>; 3], [outer, middle, inner]: [usize; 3]) {
+        let (lanes, sign) = (a[0].x.lanes(), if (outer + 1) % 3 == middle { 1.0 } else { -1.0 });
+        let (outer_axis, inner_axis) = (a[outer], b[inner]);
+        let (lean, square) = (outer_axis.dot(inner_axis), inner_axis.cross(outer_axis));
+        let cosine = square.length();
+        let scale = lanes.splat(1.0) / (cosine * cosine).max(lanes.splat(LEAST_DIVISOR));
+        self.0[TWIST + outer] = Coordinate {
+            direction: (outer_axis - inner_axis * lean) * scale,
+            value: (a[middle].dot(inner_axis) * -sign).atan2(a[inner].dot(inner_axis)),
+        };
+        self.0[TWIST + middle] =
+            Coordinate { direction: square * (scale.sqrt() * sign), value: (lean * sign).atan2(cosine) };
+        self.0[TWIST + inner] = Coordinate {
+            direction: (inner_axis - outer_axis * lean) * scale,
+            value: (outer_axis.dot(b[middle]) * -sign).atan2(outer_axis.dot(b[outer])),
+        };
+    }
+
+    #[inline(always)]
+    fn cone(&mut self, a: &[WideVec3<L>; 3], axis_b: WideVec3<L>, relative: WideQuat<L>) {
+        let (lanes, cosine) = (axis_b.x.lanes(), a[0].dot(axis_b));
+        self.0[TWIST] = Coordinate {
+            direction: (a[0] + axis_b) * (lanes.splat(1.0) / (cosine + 1.0).max(lanes.splat(LEAST_DIVISOR))),
+            value: relative.vector.x.atan2(relative.w) * 2.0,
+        };
+        let Coordinate { direction, value: sine } = length_of(a[0].cross(axis_b), a[1]);
+        self.0[SWING] = Coordinate { direction, value: sine.atan2(cosine) };
+    }
+}
+
+/// A vector's length and its direction, which is `otherwise` if it has none.
+#[inline(always)]
+fn length_of<L: Lanes>(vector: WideVec3<L>, otherwise: WideVec3<L>) -> Coordinate<L> {
+    let (lanes, value) = (vector.x.lanes(), vector.length());
+    let least = lanes.splat(1e-6);
+    let missing = value.above(least).select(lanes.splat(0.0), lanes.splat(1.0));
+    Coordinate { direction: vector * value.recip_above(least) + otherwise * missing, value }
+}

@@ -1,0 +1,128 @@
+//! Adding and removing joints, and keeping the other stores in line with them.
+
+use glam::DVec3;
+
+use super::{JointMut, JointRef, World};
+use crate::body::Body;
+use crate::collide;
+use crate::error::Result;
+use crate::joint::{Joint, JointDef, JointId};
+
+impl World {
+    /// Adds a joint, and wakes its bodies. They no longer collide with each other.
+    ///
+    /// It acts while both bodies are enabled and at least one is dynamic. It goes when either body does.
+    ///
+    /// # Errors
+    /// If a body has been removed, the two are the same, an axis is zero, or a number is not finite or beyond its limits.
+    pub fn add_joint(&mut self, def: JointDef) -> Result<JointId> {
+        let index = self.install(def.build(&self.bodies, meeting_point)?);
+        Ok(self.joints.id(index))
+    }
+
+    /// Removes a joint, and wakes its bodies.
+    ///
+    /// # Errors
+    /// If it has been removed already.
+    pub fn remove_joint(&mut self, id: JointId) -> Result<()> {
+        self.uninstall(self.joints.find(id)?);
+        Ok(())
+    }
+
+    /// A joint, to read.
+    ///
+    /// # Errors
+    /// If it, or one of its bodies, has been removed.
+    pub fn joint(&self, id: JointId) -> Result<JointRef<'_>> {
+        Ok(JointRef::new(self, self.joints.find(id)?))
+    }
+
+    /// A joint, to change.
+    ///
+    /// # Errors
+    /// If it, or one of its bodies, has been removed.
+    pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>> {
+        let index = self.joints.find(id)?;
+        Ok(JointMut { world: self, index })
+    }
+
+    /// Every joint, broken ones too.
+    pub fn joints(&self) -> impl Iterator<Item = JointRef<'_>> {
+        let made = self.joints.all.iter().filter(|(_, joint)| joint.chase.is_none());
+        made.map(|(index, _)| JointRef::new(self, index))
+    }
+
+    pub(super) fn install(&mut self, joint: Joint) -> u32 {
+        self.excuse(joint.excuses(), true);
+        let index = self.joints.insert(joint);
+        self.refresh_joint(index);
+        index
+    }
+
+    pub(super) fn uninstall(&mut self, index: u32) {
+        self.wake_joint(index);
+        self.excuse(self.joints.all[index].excuses(), false);
+        self.joints.remove(index, &mut self.bodies, &mut self.graph);
+    }
+
+    pub(super) fn change_joint(&mut self, index: u32, change: impl FnOnce(&mut Joint)) {
+        let joint = &mut self.joints.all[index];
+        let before = joint.excuses();
+        change(joint);
+        let after = joint.excuses();
+        if before != after {
+            self.excuse(before.or(after), after.is_some());
+        }
+        self.refresh_joint(index);
+    }
+
+    /// Brings the joints of a body into line with its mode, mass and size.
+    pub(super) fn refresh_joints_of(&mut self, body: u32) {
+        for place in 0..self.joints.of(body).len() {
+            self.refresh_joint(self.joints.of(body)[place]);
+        }
+    }
+
+    /// Lets go of the joints that broke in this step.
+    pub(super) fn review_joints(&mut self) {
+        for index in self.joints.review(&mut self.bodies) {
+            self.joints.all[index].broken = false;
+            self.change_joint(index, |joint| joint.broken = true);
+        }
+    }
+
+    fn refresh_joint(&mut self, index: u32) {
+        self.joints.refresh(index, &mut self.bodies, &mut self.graph);
+        self.wake_joint(index);
+    }
+
+    fn wake_joint(&mut self, index: u32) {
+        for body in self.joints.all[index].bodies() {
+            self.bodies.all[body].rest_time = 0.0;
+            self.sleep().wake(body);
+        }
+    }
+
+    /// Counts one more, or one fewer, joint that keeps a pair from colliding.
+    fn excuse(&mut self, pair: Option<(u32, u32)>, excused: bool) {
+        let Some((a, b)) = pair else { return };
+        self.bodies.count_joint(a, b, excused);
+        if let Some(contact) = self.contacts.between(a, b) {
+            let (contacts, mut around) = self.contacts_and_surroundings();
+            contacts.remove(contact, &mut around);
+        } else if !excused {
+            self.broad_phase.search_again(if self.bodies.all[b].is_dynamic() { b } else { a }, &self.bodies);
+        }
+    }
+}
+
+/// The point of the smaller body that is nearest to where the larger is nearest to it.
+fn meeting_point(a: &Body, b: &Body) -> DVec3 {
+    let (large, small) = if a.reach >= b.reach { (a, b) } else { (b, a) };
+    let nearest = |body: &Body, point: DVec3| {
+        let frame = body.shape_pose();
+        let local = frame.rotation.conjugate().as_dquat() * (point - frame.position);
+        point + (frame.rotation * collide::way_to(&body.shape, local)).as_dvec3()
+    };
+    nearest(small, nearest(large, small.pose.position))
+}
