@@ -19,8 +19,8 @@ const STRAIN_UNIT: f32 = 1e-4;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Effort {
-    /// Bodies of islands that were lately hard to solve, each with how many times too hard.
-    remembered: Vec<(u32, f32)>,
+    /// Bodies of islands that were lately hard to solve, each with how many times too hard, and the effort that got.
+    remembered: Vec<(u32, f32, u8)>,
     demands: Vec<Demand>,
 }
 
@@ -32,6 +32,8 @@ struct Demand {
     strain: u64,
     joint_strain: u64,
     heaviest: Option<f32>,
+    /// In the last step.
+    effort: u8,
 }
 
 impl Effort {
@@ -46,8 +48,10 @@ impl Effort {
         self.demands.clear();
         self.demands.resize(islands.all.len(), Demand::default());
         let is_solved = |body: u32| bodies.awake.contains(body) && !bodies.kinematic.contains(body);
-        for (body, stiffness) in self.remembered.drain(..).filter(|&(body, _)| is_solved(body)) {
-            self.demands[islands.of(body)].raise(stiffness / (1.0 + EFFORT_FADE * dt), body);
+        for (body, stiffness, effort) in self.remembered.drain(..).filter(|&(body, ..)| is_solved(body)) {
+            let demand = &mut self.demands[islands.of(body)];
+            demand.raise(stiffness / (1.0 + EFFORT_FADE * dt), body);
+            demand.effort = demand.effort.max(effort);
         }
         for Pressed { body, mass, load, strain } in pressed.filter(|pressed| is_solved(pressed.body)) {
             let (island, demand) = (&islands.all[islands.of(body)], &mut self.demands[islands.of(body)]);
@@ -81,11 +85,13 @@ impl Effort {
                 );
             }
             let (stiffness, body) = demand.peak;
-            let needed = |effort: u8| stiffness > (1 << (2 * (effort - 1))) as f32;
+            // A load that is let down swings to twice its weight, which must not call for the effort again.
+            let margin = |effort: u8| if effort <= demand.effort && island.joints > 0 { 0.5 } else { 1.0 };
+            let needed = |effort: u8| stiffness > margin(effort) * (1 << (2 * (effort - 1))) as f32;
             let affordable = |effort: u8| island.size() * substep_factor(effort) as usize <= MAX_LOADED_WORK;
             let effort =
                 (1..=MAX_EFFORT).take_while(|&effort| needed(effort) && affordable(effort)).count() as u8;
-            self.remembered.extend((effort > 0).then_some((body, stiffness.min(MOST_STIFFNESS))));
+            self.remembered.extend((effort > 0).then_some((body, stiffness.min(MOST_STIFFNESS), effort)));
             changed |= std::mem::replace(&mut islands.all[index].effort, effort) != effort;
         }
         changed

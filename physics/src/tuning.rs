@@ -91,7 +91,13 @@ pub(crate) const JOINT_DAMPING: f32 = 2.0;
 /// The frequency of a joint in an island with extra sub-steps. It is lower, so that a heavy load hears of its support in time.
 pub(crate) const LOADED_JOINT_FREQUENCY: f32 = 1.0 / 6.0;
 /// Its damping ratio is this times the root of the stiffening.
-pub(crate) const LOADED_JOINT_DAMPING: f32 = 2.0;
+pub(crate) const LOADED_JOINT_DAMPING: f32 = 4.0;
+/// A joint's error is closed as if it were no more than this share of its span, for which its rows still hold.
+pub(crate) const MOST_ERROR_SHARE: f32 = 0.25;
+/// Sweeps in each pass over the limits of a 6DOF joint, which can push each other past their ends.
+pub(crate) const LIMIT_SWEEPS: usize = 4;
+/// A joint that has been stiffened takes up its old stretch in about this long (s).
+pub(crate) const SLACK_TIME: f32 = 0.15;
 /// A body closes a small distance to its target in about this many of the usual sub-steps.
 pub(crate) const CHASE_SUBSTEPS: f32 = 4.0;
 /// The share of the rigid impulse that it does so with. The rest is give, without which a load on a joint would ring.

@@ -77,6 +77,8 @@ pub(crate) enum Angular {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Layout {
+    /// The slot of each row.
+    order: [u8; MAX_ROWS],
     /// These rows come first.
     pub locked: Slots,
     /// The rest. Some only count turns.
@@ -93,6 +95,20 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// A plain pin between two dynamic bodies.
+    pub const PIN: Self = Self {
+        order: [0, 1, 2, 0, 0, 0, 0, 0],
+        locked: Slots::LINEAR,
+        free: Slots(0),
+        limited: Slots(0),
+        driven: Slots(0),
+        linear: Linear::World,
+        angular: Angular::Loose,
+        anchor: None,
+        breakable: false,
+        chases: false,
+    };
+
     pub fn of(joint: &Joint, anchor: Option<u8>) -> Self {
         let mut axes: [Axis; 6] = std::array::from_fn(|slot| joint.axis(slot));
         let is_locked = |axis: &Axis| axis.low == axis.high;
@@ -129,9 +145,13 @@ impl Layout {
             driven.0 |= Slots::AIM.0;
         }
         let counted = unlocked().filter(|&slot| slot >= TWIST && matches!(angular, Angular::Gimbal { .. }));
+        let locked = Slots::of((0..6).filter(|&slot| is_locked(&axes[slot])));
+        let free = Slots(limited.0 | driven.0 | Slots::of(counted).0);
+        let mut slots = locked.iter().chain(free.iter());
         Self {
-            locked: Slots::of((0..6).filter(|&slot| is_locked(&axes[slot]))),
-            free: Slots(limited.0 | driven.0 | Slots::of(counted).0),
+            order: std::array::from_fn(|_| slots.next().unwrap_or(0) as u8),
+            locked,
+            free,
             limited,
             driven,
             linear,
@@ -142,10 +162,9 @@ impl Layout {
         }
     }
 
-    /// The slot of each row.
     #[inline]
-    pub fn slots(&self) -> impl Iterator<Item = usize> + use<> {
-        self.locked.iter().chain(self.free.iter())
+    pub fn slot(&self, row: usize) -> usize {
+        self.order[row].into()
     }
 
     #[inline]

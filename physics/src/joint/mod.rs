@@ -40,13 +40,15 @@ pub(crate) const TWIST: usize = JointAxis::RotationX as usize;
 pub(crate) const SWING: usize = JointAxis::RotationY as usize;
 
 #[derive(Clone, Debug)]
-#[repr(C)] // What every step reads comes first.
+#[repr(C, align(64))] // What every step reads comes first.
 pub(crate) struct Joint {
     pub layout: Layout,
     /// Its link in the graph, unless it has nothing to act on.
     pub link: Option<u32>,
     /// How many times stiffer than the usual sub-steps make it the last step showed that it should be.
     pub strain: f32,
+    /// How many times stiffer it was.
+    pub stiffening: f32,
     pub scale: Scale,
     pub ends: [End; 2],
     /// The mean force (N) and the torque about the anchor (N·m) that it put on B in the last step.
@@ -84,7 +86,7 @@ pub(crate) struct End {
 pub(crate) struct Scale {
     /// A linear row (1/kg) or an angular one (1/(kg·m²)) that yields less than this is held by locks already.
     pub least_yield: [f32; 2],
-    /// The reach of the smaller (m).
+    /// The reach of the smaller, to its furthest point or its anchor (m).
     pub size: f32,
     /// From a centre of mass to the anchor and on to the far side, at most (m).
     pub span: f32,
@@ -120,8 +122,17 @@ pub(crate) struct RowState {
     pub force: f32,
     /// The part of that which was its drive's.
     pub drive_force: f32,
+    /// For a locked row, how far it is stretched beyond its slack.
     pub position: f32,
     pub speed: f32,
+    /// The part of a locked row's error that it is excused, and takes up slowly.
+    pub slack: f32,
+}
+
+impl RowState {
+    pub fn forget_forces(&mut self) {
+        *self = Self { position: self.position, ..Self::default() };
+    }
 }
 
 impl End {
@@ -137,11 +148,15 @@ impl End {
 }
 
 impl Joint {
+    /// The bytes that a step uses of a pin.
+    pub const PIN_BYTES: usize = std::mem::offset_of!(Self, rows) + 3 * size_of::<RowState>();
+
     fn new(kind: JointKind, ends: [End; 2], axes: [Axis; 6]) -> Self {
         Self {
             layout: Layout::default(),
             link: None,
             strain: 0.0,
+            stiffening: 1.0,
             scale: Scale::default(),
             ends,
             load: [Vec3::ZERO; 2],
@@ -205,7 +220,7 @@ impl Joint {
     }
 
     pub fn forget_forces(&mut self) {
-        self.rows.iter_mut().for_each(|row| (row.force, row.drive_force) = (0.0, 0.0));
+        self.rows.iter_mut().for_each(RowState::forget_forces);
     }
 
     /// After a teleport, which of its turns an angle is in is anyone's guess. The best is the one within its limits.
@@ -232,8 +247,9 @@ impl Joint {
         for (end, index) in self.ends.iter().filter_map(|end| Some((end, end.body?))) {
             let body = &bodies.all[index];
             if body.is_dynamic() {
-                scale.size = scale.size.min(body.reach);
-                scale.span = scale.span.max(body.reach + end.frame.position.length() as f32);
+                let arm = end.frame.position.length() as f32;
+                (scale.size, scale.span) =
+                    (scale.size.min(body.reach.max(arm)), scale.span.max(body.reach + arm));
                 heaviest = heaviest.max(body.mass);
                 if body.mass < lightest {
                     (lightest, scale.mass_ratio.1) = (body.mass, index);

@@ -108,7 +108,7 @@ impl Joints {
         joint.layout = layout;
         joint.measure(bodies);
         for (_, row) in (0..).zip(&mut joint.rows).filter(|(slot, _)| !old.agrees(&layout, *slot)) {
-            (row.force, row.drive_force) = (0.0, 0.0);
+            row.forget_forces();
         }
         if pair.is_none() || old.anchor != anchor {
             joint.link.take().into_iter().for_each(|link| graph.unlink(link));

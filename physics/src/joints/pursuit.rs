@@ -46,9 +46,12 @@ impl Joints {
             chase.age += dt;
             joint.ends[0].frame = start;
 
-            // On the way down, some of the force is spent on the weight.
+            // Some of the force is spent on the weight. No credit is taken for its help on the way up.
             let heading = (start.position - body.pose.position).as_vec3().normalize_or(Vec3::ZERO);
-            let spare = target.max_force - (gravity * burden.weighing).dot(heading).max(0.0);
+            let weight = gravity * burden.weighing;
+            let level =
+                (target.max_force * target.max_force - weight.cross(heading).length_squared()).max(0.0);
+            let spare = level.sqrt() - weight.dot(heading).max(0.0);
             let force = (BRAKING_SHARE * spare).max(LEAST_BRAKING_SHARE * target.max_force);
             chase.sluggishness = [burden.mass / force, burden.inertia / (BRAKING_SHARE * target.max_torque)];
         }

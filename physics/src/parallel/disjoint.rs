@@ -25,6 +25,12 @@ impl<'a, T> Disjoint<'a, T> {
         Self { start: slice.as_mut_ptr(), len: slice.len(), borrow: PhantomData }
     }
 
+    /// Where an element is, or would be.
+    #[inline(always)]
+    pub fn address(self, index: usize) -> *const T {
+        self.start.wrapping_add(index)
+    }
+
     /// # Safety
     /// `index` is in bounds, and nothing writes that element while the reference is in use.
     #[inline(always)]

@@ -34,6 +34,21 @@ impl<L: Lanes> WideVec3<L> {
         (Self { x, y, z }, w)
     }
 
+    /// The component along X, Y or Z.
+    #[inline(always)]
+    pub fn along(&self, axis: usize) -> Wide<L> {
+        [self.x, self.y, self.z][axis]
+    }
+
+    #[inline(always)]
+    pub fn along_mut(&mut self, axis: usize) -> &mut Wide<L> {
+        match axis {
+            0 => &mut self.x,
+            1 => &mut self.y,
+            _ => &mut self.z,
+        }
+    }
+
     #[inline(always)]
     pub fn extend(self, w: Wide<L>) -> [Wide<L>; 4] {
         [self.x, self.y, self.z, w]
@@ -151,6 +166,18 @@ impl<L: Lanes> WideMat3<L> {
                 WideVec3 { x: xz - wy, y: yz + wx, z: one - (xx + yy) },
             ],
         }
+    }
+
+    #[inline(always)]
+    pub fn column(&self, axis: usize) -> WideVec3<L> {
+        WideVec3 { x: self.rows[0].along(axis), y: self.rows[1].along(axis), z: self.rows[2].along(axis) }
+    }
+
+    /// Itself times the cross product of `vector` with X, Y or Z.
+    #[inline(always)]
+    pub fn times_cross(&self, vector: &WideVec3<L>, axis: usize) -> WideVec3<L> {
+        let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
+        self.column(next) * vector.along(last) - self.column(last) * vector.along(next)
     }
 
     #[inline(always)]

@@ -12,8 +12,9 @@ use super::joint::{Bundle, Control, Head, Outcomes, Row, Seat, Stance, Twins};
 use super::passes::JointPass;
 use super::rows::Dynamic;
 use super::schedule::{Entry, JointCounts, JointSpan, Span};
+use crate::joint::{Joint, Layout};
 use crate::parallel::Disjoint;
-use crate::simd::{Lanes, MAX_LANES, WideQuat, WideVec3};
+use crate::simd::{Lanes, MAX_LANES, WideQuat, WideVec3, prefetch};
 
 /// Memory for the joints of a group. A bundle takes only as many rows as its layout has.
 pub(super) struct JointMemory<L: Lanes> {
@@ -64,6 +65,9 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
             // Its indices come from the schedule, so they are in bounds. Nothing writes an anchor.
             unsafe {
                 let bundle = &mut self.bundle(joints, index, index - span.bundles.start);
+                if matches!(pass, JointPass::Prepare | JointPass::Store) && index + 1 < span.bundles.end {
+                    self.look_ahead(span, bundle.layout, index + 1);
+                }
                 match pass {
                     JointPass::Prepare => self.prepare(bundle, batch()),
                     JointPass::Solve | JointPass::Relax(_) => self.substep(pass, bundle),
@@ -91,6 +95,14 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                     }
                 }
             }
+        }
+    }
+
+    /// Sends for the joints of the bundle `next`, which lie too far apart for the processor to guess.
+    fn look_ahead(&self, span: &Span, layout: &Layout, next: usize) {
+        let bytes = if *layout == Layout::PIN { Joint::PIN_BYTES } else { size_of::<Joint>() };
+        for entry in span.batch(&self.stores.schedule.entries, next, L::COUNT) {
+            prefetch(self.stores.joints.address(entry.item as usize), bytes);
         }
     }
 
@@ -142,34 +154,51 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
         unsafe { self.substep(JointPass::Prepare, bundle) };
     }
 
-    /// The part of a pass that works on velocities. One copy of the kernels serves all three.
+    /// The part of a pass that works on velocities. One copy of the kernels serves all three, and a
+    /// second, cut down by the compiler, the plain pins of which ropes and nets have thousands.
     ///
     /// # Safety
     /// The bundle is loaded, and its bodies are this thread's alone.
     #[inline(never)]
     unsafe fn substep(&self, pass: JointPass, bundle: &mut Bundle<L>) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match *bundle.layout == Layout::PIN {
+                true => self.lanes.run(
+                    #[inline(always)]
+                    || self.kernels(pass, &mut bundle.as_pins()),
+                ),
+                false => self.lanes.run(
+                    #[inline(always)]
+                    || self.kernels(pass, bundle),
+                ),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::substep`].
+    #[inline(always)]
+    unsafe fn kernels(&self, pass: JointPass, bundle: &mut Bundle<L>) {
         let timing = &self.timing;
-        self.lanes.run(
-            #[inline(always)]
-            // SAFETY: the caller's promise.
-            || unsafe {
-                let mut twins = self.twins(bundle);
-                if !matches!(pass, JointPass::Solve) {
-                    let done = if let JointPass::Relax(done) = pass { done } else { 0 };
-                    let time = done as f32 * timing.substep;
-                    let stances = [self.stance(bundle, 0, time), self.stance(bundle, 1, time)];
-                    bundle.build(&stances, (&twins, timing.substep));
-                }
-                if !matches!(pass, JointPass::Relax(_)) {
-                    bundle.pay(&mut twins);
-                }
-                if !matches!(pass, JointPass::Prepare) {
-                    let spring = matches!(pass, JointPass::Solve).then_some(&timing.joint_spring);
-                    bundle.solve(&mut twins, spring, timing);
-                }
-                self.put_back(bundle, &twins);
-            },
-        );
+        // SAFETY: the caller's promise.
+        unsafe {
+            let mut twins = self.twins(bundle);
+            if !matches!(pass, JointPass::Solve) {
+                let time = if let JointPass::Relax(done) = pass { done as f32 * timing.substep } else { 0.0 };
+                let stances = [self.stance(bundle, 0, time), self.stance(bundle, 1, time)];
+                bundle.build(&stances, &twins, timing.substep);
+            }
+            match pass {
+                JointPass::Prepare => bundle.warm_start(&mut twins),
+                _ => bundle.solve(
+                    &mut twins,
+                    matches!(pass, JointPass::Solve).then_some(&timing.joint_spring),
+                    timing,
+                ),
+            }
+            self.put_back(bundle, &twins);
+        }
     }
 
     /// # Safety

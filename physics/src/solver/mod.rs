@@ -36,7 +36,7 @@ use crate::simd::SimdLevel;
 use crate::tuning::{
     ANCHORED_CONTACT_DAMPING, ANCHORED_CONTACT_FREQUENCY, CHASE_SUBSTEPS, CONTACT_DAMPING, CONTACT_FREQUENCY,
     JOINT_DAMPING, JOINT_FREQUENCY, LOADED_DAMPING, LOADED_JOINT_DAMPING, LOADED_JOINT_FREQUENCY,
-    LOADED_SUBSTEPS, MAX_GIVE_SPEED,
+    LOADED_SUBSTEPS, MAX_GIVE_SPEED, SLACK_TIME,
 };
 use group::Stores;
 use schedule::Schedule;
@@ -83,6 +83,8 @@ struct Timing {
     joint_stiffening: f32,
     /// How soon a body closes a small distance to its target (s).
     chase_time: f32,
+    /// The share of a joint's slack that a step leaves.
+    slack_left: f32,
 }
 
 impl Timing {
@@ -101,7 +103,7 @@ impl Timing {
         .map(|(frequency, damping)| Spring::new(frequency, damping, most_give, substep));
         let (frequency, damping) = match effort {
             0 => (JOINT_FREQUENCY, JOINT_DAMPING),
-            _ => (LOADED_JOINT_FREQUENCY, LOADED_JOINT_DAMPING * f32::from(1u8 << effort)),
+            _ => (LOADED_JOINT_FREQUENCY, LOADED_JOINT_DAMPING),
         };
         let quickening = frequency / JOINT_FREQUENCY * substep_factor(effort) as f32;
         Self {
@@ -113,6 +115,7 @@ impl Timing {
             spring,
             anchored_spring,
             joint_spring: Spring::new(frequency, damping, most_give, substep),
+            slack_left: 1.0 / (1.0 + dt / SLACK_TIME),
             joint_stiffening: quickening * quickening,
             chase_time: CHASE_SUBSTEPS * dt / conditions.substeps() as f32,
         }

@@ -197,7 +197,8 @@ fn random_trees_of_joints_hold_together_and_gain_no_energy() {
             );
             let joint = world.join(random_joint(&mut random, &world, parent, body));
             // Each kind takes the limits that it has.
-            _ = world.tune(joint).set_limits(-random.f32(), 0.6 + random.f32());
+            let start = world.read(joint).position().unwrap_or(0.0);
+            _ = world.tune(joint).set_limits(start - random.f32(), start + random.f32());
             let (axis, mut joint) =
                 (random.choice([X, Y, Z, RotationX, RotationY, RotationZ]).unwrap(), world.tune(joint));
             _ = [axis, RotationY].map(|axis| joint.set_axis_limits(axis, -random.f32(), random.f32()));

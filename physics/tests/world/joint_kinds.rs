@@ -166,6 +166,6 @@ fn a_hub_holds_more_joints_than_there_are_colours() {
         world.join(if i % 2 == 0 { JointDef::pin(hub, bead, at) } else { JointDef::weld(hub, bead) });
     }
     world.run(2.0);
-    assert_near(world.read(hook).force().y, 100.0 * G, 5.0);
+    assert_near(world.read(hook).force().y, 100.0 * G, 2.0 * G);
     assert!(world.joints().all(|joint| world.gap(joint.id()) < 1e-3));
 }

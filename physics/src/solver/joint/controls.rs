@@ -1,8 +1,11 @@
 //! What acts on the rows that are not locked: limits, motors, servos, and drives of three rows with one budget.
 
-use super::rows::Row;
+use super::Bundle;
+use super::rows::{Column, Row};
+use crate::joint::{Angular, Slots};
 use crate::simd::{Lanes, Wide, WideVec3};
 use crate::solver::{Spring, Timing};
+use crate::tuning::LIMIT_SWEEPS;
 
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct Control<L: Lanes> {
@@ -17,7 +20,7 @@ pub(in crate::solver) struct Control<L: Lanes> {
     pub(super) stiffness: Wide<L>,
     /// The most impulse that its drive may use in a sub-step.
     pub(super) budget: Wide<L>,
-    /// For a target: twice the time that it takes to brake, over the speed and the square of the time to close a small error.
+    /// For a target: two over the error at which it must start to brake (1/m or 1/rad).
     pub(super) sluggishness: Wide<L>,
     /// Its drive's part of the row's impulse.
     pub(super) impulse: Wide<L>,
@@ -44,25 +47,56 @@ impl<L: Lanes> Control<L> {
     }
 }
 
-/// Three free rows that share a drive.
-#[derive(Clone, Copy)]
-pub(super) struct Block {
-    pub first: usize,
-    /// 0 for lengths, 1 for angles.
-    pub kind: usize,
+impl<L: Lanes> Bundle<'_, L> {
+    /// Adds to `changes` what the free rows push with.
+    #[inline(always)]
+    pub(super) fn control(
+        &mut self,
+        speeds: &mut Column<L>,
+        changes: &mut Column<L>,
+        spring: Option<&Spring>,
+        timing: &Timing,
+    ) {
+        let (layout, locked, count) = (self.layout, self.layout.locked.len(), self.rows.len());
+        let mut free = FreeRows {
+            rows: &self.rows[locked..],
+            controls: self.controls,
+            speeds: &mut speeds[locked..count],
+            changes: &mut changes[locked..count],
+            locked,
+            spring,
+            timing,
+        };
+        // The rows of a target position come first, and those of an orientation last.
+        let aims = layout.driven.count_of(Slots::AIM);
+        for (kind, present) in [layout.chases && layout.driven.has(0), aims > 0].into_iter().enumerate() {
+            if present {
+                free.drive_three(kind * (count - locked - 3), self.head.least_yield[kind]);
+            }
+        }
+        let singles = if layout.chases { 0 } else { count - locked - aims };
+        let sweeps =
+            if layout.limited.len() > 1 && layout.angular != Angular::Cone { LIMIT_SWEEPS } else { 1 };
+        for _ in 0..sweeps {
+            for index in 0..singles {
+                let slot = layout.slot(locked + index);
+                free.control_one(index, layout.driven.has(slot), layout.limited.has(slot));
+            }
+        }
+    }
 }
 
 /// The free rows of a bundle, in one pass.
-pub(super) struct FreeRows<'a, L: Lanes> {
-    pub rows: &'a [Row<L>],
-    pub controls: &'a mut [Control<L>],
-    pub speeds: &'a mut [Wide<L>],
-    pub changes: &'a mut [Wide<L>],
+struct FreeRows<'a, L: Lanes> {
+    rows: &'a [Row<L>],
+    controls: &'a mut [Control<L>],
+    speeds: &'a mut [Wide<L>],
+    changes: &'a mut [Wide<L>],
     /// How many locked rows come before them.
-    pub locked: usize,
+    locked: usize,
     /// Present in the first pass of a sub-step.
-    pub spring: Option<&'a Spring>,
-    pub timing: &'a Timing,
+    spring: Option<&'a Spring>,
+    timing: &'a Timing,
 }
 
 impl<L: Lanes> FreeRows<'_, L> {
@@ -82,14 +116,15 @@ impl<L: Lanes> FreeRows<'_, L> {
 
     /// Solves one row's drive and limits together.
     #[inline(always)]
-    pub fn control(&mut self, index: usize, driven: bool, limited: bool) {
+    fn control_one(&mut self, index: usize, driven: bool, limited: bool) {
         let (row, control, speed) = (&self.rows[index], &mut self.controls[index], self.speeds[index]);
         let zero = speed.lanes().splat(0.0);
         // The speeds that would just reach each limit in a sub-step.
         let rate = self.timing.substep.recip();
         let (down, up) = ((control.low - row.position) * rate, (control.high - row.position) * rate);
         // The impulse, all told, that would leave the row still.
-        let stopping = row.impulse - row.mass * speed;
+        let old = row.impulse + self.changes[index];
+        let stopping = old - row.mass * speed;
         if driven {
             if self.spring.is_some() {
                 control.pull = (row.position - control.target) * control.stiffness;
@@ -117,12 +152,12 @@ impl<L: Lanes> FreeRows<'_, L> {
             // A row that cannot move has no use for a limit's impulse.
             impulse = row.mass.above(zero).select(impulse.clamp(least, most), impulse);
         }
-        self.push(index, impulse - row.impulse);
+        self.push(index, impulse - old);
     }
 
     /// Drives three rows towards zero, with a budget for the length of their impulses together.
     #[inline(always)]
-    pub fn drive_block(&mut self, Block { first, .. }: Block, least_yield: Wide<L>) {
+    fn drive_three(&mut self, first: usize, least_yield: Wide<L>) {
         let (x, y, z) = (first, first + 1, first + 2);
         let Control { firmness, stiffness, budget, sluggishness, .. } = self.controls[x];
         if self.spring.is_some() {

@@ -18,9 +18,10 @@ pub(super) struct Coordinate<L: Lanes> {
 pub(super) struct Coordinates<L: Lanes>(pub [Coordinate<L>; SLOTS]);
 
 impl<L: Lanes> Coordinates<L> {
+    /// Any `filler` will do. Zero would be written by a call, across which no register lives.
     #[inline(always)]
-    pub fn new(lanes: L) -> Self {
-        Self([Coordinate { direction: WideVec3::zero(lanes), value: lanes.splat(0.0) }; SLOTS])
+    pub fn new(filler: Wide<L>) -> Self {
+        Self([Coordinate { direction: WideVec3 { x: filler, y: filler, z: filler }, value: filler }; SLOTS])
     }
 
     /// `gap` is from A's anchor to B's.

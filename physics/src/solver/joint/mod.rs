@@ -3,22 +3,22 @@
 //! A joint's rows are solved together, so it is exact for its pair however long its arms. Unlike a
 //! contact's, they turn with the bodies, and are built again after every sub-step.
 
+mod breaking;
 mod controls;
 mod coordinates;
 mod rows;
 mod transfer;
 
-use controls::Block;
 pub(super) use controls::Control;
 use coordinates::{Coordinate, Coordinates};
+use rows::{Column, Thrust, Wrench};
 pub(super) use rows::{Row, Twins};
-use rows::{Rows, Wrench};
 pub(super) use transfer::{Outcomes, Seat};
 
 use super::rows::{Compliance, Dynamic};
 use super::{Spring, Timing};
-use crate::joint::{Angular, Layout, Linear, MAX_ROWS, Slots};
-use crate::simd::{Lanes, Wide, WideQuat, WideVec3};
+use crate::joint::{Angular, Layout, Linear, Slots};
+use crate::simd::{Lanes, Wide, WideMat3, WideQuat, WideVec3};
 
 /// What a bundle keeps apart from its rows. Pairs of values are for A and B, whichever is the anchor.
 #[derive(Clone, Copy)]
@@ -36,6 +36,8 @@ pub(super) struct Head<L: Lanes> {
     /// From each centre of mass to its anchor, in the body's axes.
     arms: [WideVec3<L>; 2],
     least_yield: [Wide<L>; 2],
+    /// 1, or 0 once it has broken.
+    intact: Wide<L>,
     /// In each body's axes.
     frames: [WideQuat<L>; 2],
     /// The inverse of the target orientation.
@@ -43,8 +45,6 @@ pub(super) struct Head<L: Lanes> {
     pub anchor: Anchor<L>,
     /// The impulse and the angular impulse in one step that break it.
     strength: [Wide<L>; 2],
-    /// 1, or 0 once it has broken.
-    intact: Wide<L>,
 }
 
 /// The body that cannot be pushed. Its angular velocity is about the world axes.
@@ -107,7 +107,7 @@ impl<L: Lanes> Anchor<L> {
         if time > 0.0 {
             self.rotation = self.turn * self.rotation;
         }
-        let to_solver = crate::simd::WideMat3 { rows: WideVec3::axes(lanes) };
+        let to_solver = WideMat3 { rows: WideVec3::axes(lanes) };
         Stance {
             compliance: Compliance { inverse_mass: WideVec3::zero(lanes), to_solver },
             rotation: self.rotation,
@@ -116,22 +116,22 @@ impl<L: Lanes> Anchor<L> {
     }
 }
 
+// These loops go by index, so that they unroll for a layout that is known.
+#[allow(clippy::needless_range_loop)]
 impl<L: Lanes> Bundle<'_, L> {
+    /// A bundle of plain pins, in a form that tells the compiler so. What it then inlines is cut to fit.
     #[inline(always)]
-    fn system(&mut self) -> Rows<'_, L> {
-        Rows { rows: self.rows, locked: self.layout.locked.len(), anchor: self.layout.anchor }
+    pub fn as_pins(&mut self) -> Bundle<'_, L> {
+        Bundle { layout: &Layout::PIN, head: self.head, rows: &mut self.rows[..3], controls: &mut [] }
     }
 
-    /// Builds the rows for where the bodies are now. `moved` is their velocities, and for how long they have had them.
+    /// Builds the rows for where the bodies are, now that they have had these velocities for a sub-step of `h`.
     #[inline(always)]
-    pub fn build(&mut self, [a, b]: &[Stance<L>; 2], moved: (&Twins<L>, f32)) {
+    pub fn build(&mut self, [a, b]: &[Stance<L>; 2], twins: &Twins<L>, h: f32) {
         let (layout, head) = (self.layout, &mut *self.head);
-        let lanes = head.most_error.lanes();
-        let (offset, arms) = (
-            head.offset + b.shift - a.shift,
-            [a.rotation.rotate(head.arms[0]), b.rotation.rotate(head.arms[1])],
-        );
-        let mut coordinates = Coordinates::new(lanes);
+        let (lanes, offset) = (head.most_error.lanes(), head.offset + b.shift - a.shift);
+        let arms = [a.rotation.rotate(head.arms[0]), b.rotation.rotate(head.arms[1])];
+        let mut coordinates = Coordinates::new(offset.x);
         coordinates.measure(
             layout,
             offset + arms[1] - arms[0],
@@ -141,164 +141,125 @@ impl<L: Lanes> Bundle<'_, L> {
         );
         // Both are pushed at one point, so that a stretched joint makes no angular momentum. A target is only a point.
         let levers = [if layout.chases { arms[0] } else { arms[1] + offset }, arms[1]];
+        let (to_a, to_b) = (&a.compliance.to_solver, &b.compliance.to_solver);
 
-        head.inverse_masses = [a.compliance.inverse_mass, b.compliance.inverse_mass];
         let mut owed = Wrench::zero(lanes);
-        for (row, slot) in self.rows.iter_mut().zip(layout.slots()) {
+        for i in 0..self.rows.len() {
+            let (row, slot, thrust) = (&mut self.rows[i], layout.slot(i), Thrust::of(layout, i));
             let Coordinate { direction, value } = coordinates.0[slot];
-            let (force, torques) = match Slots::LINEAR.has(slot) {
-                true => (direction, [levers[0].cross(direction), levers[1].cross(direction)]),
-                false => (WideVec3::zero(lanes), [direction; 2]),
-            };
-            let unit = Wrench {
-                force,
-                torques: [a.compliance.to_solver.times(torques[0]), b.compliance.to_solver.times(torques[1])],
-            };
             row.position = if !Slots::ANGULAR.has(slot) {
                 value - row.rest
             } else if layout.free.has(slot) && matches!(layout.angular, Angular::Gimbal { .. }) {
                 // A wheel can turn by more than half a turn in a sub-step, so its count goes by its speed.
-                value.unwrapped(row.position + row.unit.speed(moved.0) * moved.1)
+                value.unwrapped(row.position + row.speed(Thrust::None, twins) * h)
             } else {
                 (value - row.rest).unwrapped(lanes.splat(0.0))
             };
-            owed.add(&unit.minus(&row.unit), row.impulse);
-            (row.unit, row.direction) = (unit, direction);
+            let torques = if let Thrust::Axis(axis) = thrust {
+                [to_a.times_cross(&levers[0], axis), to_b.times_cross(&levers[1], axis)]
+            } else {
+                let mut torques = [direction; 2];
+                if thrust == Thrust::Directed {
+                    owed.force += (direction - row.direction) * row.impulse;
+                    torques = [levers[0].cross(direction), levers[1].cross(direction)];
+                }
+                row.direction = direction;
+                [to_a.times(torques[0]), to_b.times(torques[1])]
+            };
+            owed.torques[0] += (torques[0] - row.torques[0]) * row.impulse;
+            owed.torques[1] += (torques[1] - row.torques[1]) * row.impulse;
+            row.torques = torques;
         }
-        head.owed = owed;
-        let (inverse_mass, least_yield) = (head.inverse_masses[0] + head.inverse_masses[1], head.least_yield);
-        self.system().factor(layout.slots(), inverse_mass, &least_yield);
+        (head.owed, head.inverse_masses) = (owed, [a.compliance.inverse_mass, b.compliance.inverse_mass]);
+        self.factor();
     }
 
-    /// Completes the warm start.
+    /// Applies the last step's forces for one sub-step.
     #[inline(always)]
-    pub fn pay(&mut self, twins: &mut Twins<L>) {
-        let nothing = Wrench::zero(twins[0].linear.x.lanes());
-        std::mem::replace(&mut self.head.owed, nothing).apply(twins, &self.head.inverse_masses);
-        if let Some(side) = self.layout.anchor {
-            twins[usize::from(side)] = self.head.anchor.velocity;
+    pub fn warm_start(&mut self, twins: &mut Twins<L>) {
+        let mut impulses = self.zeros();
+        for i in 0..self.rows.len() {
+            impulses[i] = self.rows[i].impulse;
         }
+        self.push(&impulses, twins);
+        self.head.owed = Wrench::zero(impulses[0].lanes());
     }
 
-    /// Pushes on all rows. With a `spring` it closes errors. Without, it takes back the speed that doing so added, and ends the sub-step.
+    /// Pushes on all rows. With a `spring` it starts the sub-step, and closes errors. Without, it takes
+    /// back the speed that doing so added, and ends it.
     #[inline(always)]
     pub fn solve(&mut self, twins: &mut Twins<L>, spring: Option<&Spring>, timing: &Timing) {
-        let (layout, locked, most_error) = (self.layout, self.layout.locked.len(), self.head.most_error);
-        let zero = most_error.lanes().splat(0.0);
-        let (mut speeds, mut changes) = ([zero; MAX_ROWS], [zero; MAX_ROWS]);
-        for (speed, row) in speeds.iter_mut().zip(&*self.rows) {
-            *speed = row.unit.speed(twins);
+        let layout = self.layout;
+        if spring.is_some() {
+            self.head.owed.apply(twins, &self.head.inverse_masses);
+            if let Some(side) = layout.anchor {
+                twins[usize::from(side)] = self.head.anchor.velocity;
+            }
         }
+        let mut speeds = self.speeds(twins);
         if let Some(spring) = spring {
-            for ((speed, row), slot) in speeds.iter_mut().zip(&*self.rows).zip(layout.locked.iter()) {
-                let most = if Slots::LINEAR.has(slot) { most_error } else { zero + 1.0 };
-                *speed += row.position.clamp(-most, most) * spring.rate;
+            for i in 0..layout.locked.len() {
+                let linear = Slots::LINEAR.has(layout.slot(i));
+                let most = if linear { self.head.most_error } else { speeds[i].lanes().splat(1.0) };
+                speeds[i] += self.rows[i].position.clamp(-most, most) * spring.rate;
             }
         }
-        self.system().hold(&mut speeds, &mut changes, spring.map(|spring| spring.firmness));
-
-        let count = self.rows.len();
+        let mut changes = self.hold(&mut speeds, spring.map(|spring| spring.firmness));
         if layout.limited.len() + layout.driven.len() > 0 {
-            let mut free = controls::FreeRows {
-                rows: &self.rows[locked..],
-                controls: self.controls,
-                speeds: &mut speeds[locked..count],
-                changes: &mut changes[locked..count],
-                locked,
-                spring,
-                timing,
-            };
-            // The rows of a target come first among the free ones, and those of an orientation last.
-            let blocks = [
-                (layout.chases && layout.driven.has(0)).then_some(Block { first: 0, kind: 0 }),
-                layout.driven.has(6).then(|| Block { first: count - locked - 3, kind: 1 }),
-            ];
-            for block in blocks.into_iter().flatten() {
-                free.drive_block(block, self.head.least_yield[block.kind]);
-            }
-            for (index, slot) in
-                layout.free.iter().enumerate().filter(|(_, slot)| *slot < 6 && !layout.chases)
-            {
-                free.control(index, layout.driven.has(slot), layout.limited.has(slot));
-            }
+            self.control(&mut speeds, &mut changes, spring, timing);
         }
-        self.system().react(&mut changes);
+        self.react(&mut changes);
         if layout.breakable {
             self.give_way(&mut changes, spring.is_none());
         }
-
-        let mut wrench = Wrench::zero(zero.lanes());
-        for (row, &change) in self.rows.iter_mut().zip(&changes) {
-            row.impulse += change;
-            wrench.add(&row.unit, change);
+        for i in 0..self.rows.len() {
+            let row = &mut self.rows[i];
+            row.impulse += changes[i];
             if spring.is_none() {
                 row.total += row.impulse;
             }
         }
-        wrench.apply(twins, &self.head.inverse_masses);
+        self.push(&changes, twins);
     }
 
     /// Notes how the locked rows move before any bounce.
     #[inline(always)]
     pub fn brace(&mut self, twins: &Twins<L>) {
         // They are not built again in this step, so that field is free.
-        for row in &mut self.rows[..self.layout.locked.len()] {
-            row.rest = row.unit.speed(twins);
+        let speeds = self.speeds(twins);
+        for i in 0..self.layout.locked.len() {
+            self.rows[i].rest = speeds[i];
         }
     }
 
     /// Passes a bounce on through the locked rows. A joint whose bodies have had none is left to the bit.
     #[inline(always)]
     pub fn pass_on(&mut self, twins: &mut Twins<L>) {
-        let (locked, intact) = (self.layout.locked.len(), self.head.intact);
-        let zero = intact.lanes().splat(0.0);
-        let (mut speeds, mut changes) = ([zero; MAX_ROWS], [zero; MAX_ROWS]);
-        for (speed, row) in speeds.iter_mut().zip(&self.rows[..locked]) {
-            *speed = (row.unit.speed(twins) - row.rest) * intact;
+        let mut speeds = self.speeds(twins);
+        for i in 0..self.layout.locked.len() {
+            speeds[i] = (speeds[i] - self.rows[i].rest) * self.head.intact;
         }
-        self.system().hold(&mut speeds, &mut changes, None);
-        self.system().react(&mut changes);
-        let mut wrench = Wrench::zero(zero.lanes());
-        for (row, &change) in self.rows[..locked].iter_mut().zip(&changes) {
-            row.total += change;
-            wrench.add(&row.unit, change);
+        let mut changes = self.hold(&mut speeds, None);
+        self.react(&mut changes);
+        for i in 0..self.rows.len() {
+            self.rows[i].total += changes[i];
         }
-        wrench.apply(twins, &self.head.inverse_masses);
-    }
-
-    /// A joint passes on only as much of a blow as breaks it, so what struck it keeps the rest.
-    #[inline(always)]
-    fn give_way(&mut self, changes: &mut [Wide<L>; MAX_ROWS], ends_substep: bool) {
-        let mut share = self.head.intact;
-        let (zero, one) = (share.lanes().splat(0.0), share.lanes().splat(1.0));
-        if ends_substep {
-            let mut totals = [zero; MAX_ROWS];
-            let before = self.loads(&totals);
-            for ((total, row), &change) in totals.iter_mut().zip(&*self.rows).zip(&*changes) {
-                *total = row.impulse + change;
-            }
-            let after = self.loads(&totals);
-            for kind in 0..2 {
-                let (before, after, most) =
-                    (before[kind].length(), after[kind].length(), self.head.strength[kind]);
-                let left = ((most - before) * (after - before).recip_above(zero + 1e-30)).clamp(zero, one);
-                share = share.min(after.above(most).select(left, one));
-                self.head.intact = after.above(most).select(zero, self.head.intact);
-            }
-        }
-        for (change, row) in changes.iter_mut().zip(&*self.rows) {
-            *change = one.above(share).select((row.impulse + *change) * share - row.impulse, *change);
-        }
+        self.push(&changes, twins);
     }
 
     /// The impulse and the angular impulse on B so far in this step, with `more` on each row.
     #[inline(always)]
-    fn loads(&self, more: &[Wide<L>; MAX_ROWS]) -> [WideVec3<L>; 2] {
-        let mut loads = [WideVec3::zero(more[0].lanes()); 2];
-        for ((row, slot), &more) in self.rows.iter().zip(self.layout.slots()).zip(more) {
-            loads[usize::from(!Slots::LINEAR.has(slot))] += row.direction * (row.total + more);
+    fn loads(&self, more: &Column<L>) -> [WideVec3<L>; 2] {
+        let [mut force, mut torque] = [WideVec3::zero(more[0].lanes()); 2];
+        for i in 0..self.rows.len() {
+            let (row, impulse) = (&self.rows[i], self.rows[i].total + more[i]);
+            match Thrust::of(self.layout, i) {
+                Thrust::Axis(axis) => *force.along_mut(axis) = impulse,
+                Thrust::Directed => force += row.direction * impulse,
+                Thrust::None => torque += row.direction * impulse,
+            }
         }
-        loads
+        [force, torque]
     }
 }
 

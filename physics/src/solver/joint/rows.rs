@@ -4,7 +4,8 @@
 //! eliminated from it (LDLᵀ). What is left for the free rows is how they move while the locked ones hold:
 //! a hinge's motor feels the inertia about the hinge, and not that about the centre of mass.
 
-use crate::joint::{MAX_ROWS, Slots};
+use super::Bundle;
+use crate::joint::{Layout, Linear, MAX_ROWS, Slots};
 use crate::simd::{Lanes, Wide, WideVec3};
 use crate::solver::rows::Dynamic;
 
@@ -13,6 +14,9 @@ const CAUTION: f32 = 2e-6;
 
 /// The velocities of A and B.
 pub(in crate::solver) type Twins<L> = [Dynamic<L>; 2];
+
+/// A number for each row.
+pub(super) type Column<L> = [Wide<L>; MAX_ROWS];
 
 /// An impulse on B, with its opposite on A.
 #[derive(Clone, Copy)]
@@ -28,28 +32,6 @@ impl<L: Lanes> Wrench<L> {
         Self { force: WideVec3::zero(lanes), torques: [WideVec3::zero(lanes); 2] }
     }
 
-    #[inline(always)]
-    pub fn minus(&self, other: &Self) -> Self {
-        Self {
-            force: self.force - other.force,
-            torques: [self.torques[0] - other.torques[0], self.torques[1] - other.torques[1]],
-        }
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, other: &Self, times: Wide<L>) {
-        self.force += other.force * times;
-        self.torques[0] += other.torques[0] * times;
-        self.torques[1] += other.torques[1] * times;
-    }
-
-    /// How fast the row rises on which this is a unit impulse.
-    #[inline(always)]
-    pub fn speed(&self, [a, b]: &Twins<L>) -> Wide<L> {
-        (b.linear - a.linear).dot(self.force) + b.angular.dot(self.torques[1])
-            - a.angular.dot(self.torques[0])
-    }
-
     /// An anchor's copy of its velocity is changed too, and must be thrown away.
     #[inline(always)]
     pub fn apply(&self, [a, b]: &mut Twins<L>, inverse_masses: &[WideVec3<L>; 2]) {
@@ -60,126 +42,179 @@ impl<L: Lanes> Wrench<L> {
     }
 }
 
+/// The force that goes with a row.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Thrust {
+    /// Along X, Y or Z, which takes no multiplying.
+    Axis(usize),
+    /// Along the row's direction.
+    Directed,
+    /// The row only twists.
+    None,
+}
+
+impl Thrust {
+    #[inline(always)]
+    pub fn of(layout: &Layout, row: usize) -> Self {
+        match layout.slot(row) {
+            slot if !Slots::LINEAR.has(slot) => Self::None,
+            slot if layout.linear == Linear::World => Self::Axis(slot),
+            _ => Self::Directed,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
-#[repr(C)] // A row uses only the first of its couplings, so they come last.
+#[repr(C)] // What the first rows of most joints use comes first.
 pub(in crate::solver) struct Row<L: Lanes> {
-    /// Of its force or its torque, in world axes.
-    pub(super) direction: WideVec3<L>,
+    /// Of a unit impulse, on A and on B, each in its own angular space.
+    pub(super) torques: [WideVec3<L>; 2],
     /// The position at which it is locked.
     pub(super) rest: Wide<L>,
-    /// The sum of its impulses so far in this step.
-    pub(super) total: Wide<L>,
-    pub(super) unit: Wrench<L>,
     /// Less `rest` (m or rad).
     pub(super) position: Wide<L>,
     /// In one sub-step (N·s or N·m·s).
     pub(super) impulse: Wide<L>,
+    /// The sum of its impulses so far in this step.
+    pub(super) total: Wide<L>,
     /// The impulse that changes its speed by 1 while the locked rows before it hold. 0 if it cannot move.
     pub(super) mass: Wide<L>,
     /// Its part of the matrix, up to the diagonal.
-    pub(super) couplings: [Wide<L>; MAX_ROWS],
+    pub(super) couplings: Column<L>,
+    /// Of its force or its torque, in world axes. A row along one of those has no use for it.
+    pub(super) direction: WideVec3<L>,
 }
 
 impl<L: Lanes> Row<L> {
     pub fn empty(lanes: L) -> Self {
-        let zero = lanes.splat(0.0);
+        let (zero, direction) = (lanes.splat(0.0), WideVec3::zero(lanes));
         Self {
-            direction: WideVec3::zero(lanes),
+            torques: [direction; 2],
             rest: zero,
-            total: zero,
-            unit: Wrench::zero(lanes),
             position: zero,
             impulse: zero,
+            total: zero,
             mass: zero,
             couplings: [zero; MAX_ROWS],
+            direction,
+        }
+    }
+
+    /// How fast it rises.
+    #[inline(always)]
+    pub(super) fn speed(&self, thrust: Thrust, [a, b]: &Twins<L>) -> Wide<L> {
+        let turning = b.angular.dot(self.torques[1]) - a.angular.dot(self.torques[0]);
+        match thrust {
+            Thrust::Axis(axis) => turning + (b.linear.along(axis) - a.linear.along(axis)),
+            Thrust::Directed => turning + (b.linear - a.linear).dot(self.direction),
+            Thrust::None => turning,
         }
     }
 }
 
-pub(super) struct Rows<'a, L: Lanes> {
-    pub rows: &'a mut [Row<L>],
-    /// How many of them, from the first, are locked.
-    pub locked: usize,
-    pub anchor: Option<u8>,
-}
-
-impl<L: Lanes> Rows<'_, L> {
-    /// Fills in the matrix, and eliminates the locked rows. `inverse_mass` is the pair's along each world axis.
+// These loops go by index, so that they unroll for a layout that is known.
+#[allow(clippy::needless_range_loop)]
+impl<L: Lanes> Bundle<'_, L> {
     #[inline(always)]
-    pub fn factor(
-        &mut self,
-        slots: impl Iterator<Item = usize>,
-        inverse_mass: WideVec3<L>,
-        least_yield: &[Wide<L>; 2],
-    ) {
-        for (i, slot) in slots.enumerate() {
-            let (earlier, rest) = self.rows.split_at_mut(i);
-            let (row, linear) = (&mut rest[0], Slots::LINEAR.has(slot));
-            let (unit, push) = (row.unit, row.unit.force.scaled(inverse_mass));
-            // For each locked row so far, how much of it cancels a unit of this one.
-            let mut shares = [push.x; MAX_ROWS];
-            for j in 0..=i {
-                let other = earlier.get(j).unwrap_or(row);
-                let mut coupling = match self.anchor {
-                    Some(0) => unit.torques[1].dot(other.unit.torques[1]),
-                    Some(_) => unit.torques[0].dot(other.unit.torques[0]),
-                    None => {
-                        unit.torques[0].dot(other.unit.torques[0])
-                            + unit.torques[1].dot(other.unit.torques[1])
-                    }
+    pub(super) fn zeros(&self) -> Column<L> {
+        [self.head.intact.lanes().splat(0.0); MAX_ROWS]
+    }
+
+    #[inline(always)]
+    pub(super) fn speeds(&self, twins: &Twins<L>) -> Column<L> {
+        let mut speeds = self.zeros();
+        for i in 0..self.rows.len() {
+            speeds[i] = self.rows[i].speed(Thrust::of(self.layout, i), twins);
+        }
+        speeds
+    }
+
+    /// Applies an impulse on each row.
+    #[inline(always)]
+    pub(super) fn push(&self, impulses: &Column<L>, twins: &mut Twins<L>) {
+        let mut wrench = Wrench::zero(impulses[0].lanes());
+        for i in 0..self.rows.len() {
+            let (row, impulse) = (&self.rows[i], impulses[i]);
+            match Thrust::of(self.layout, i) {
+                Thrust::Axis(axis) => *wrench.force.along_mut(axis) = impulse,
+                Thrust::Directed => wrench.force += row.direction * impulse,
+                Thrust::None => (),
+            }
+            wrench.torques[0] += row.torques[0] * impulse;
+            wrench.torques[1] += row.torques[1] * impulse;
+        }
+        wrench.apply(twins, &self.head.inverse_masses);
+    }
+
+    /// Fills in the matrix, and eliminates the locked rows.
+    #[inline(always)]
+    pub(super) fn factor(&mut self) {
+        let (layout, rows, mut shares) = (self.layout, &mut *self.rows, [self.head.intact; MAX_ROWS]);
+        let inverse_mass = self.head.inverse_masses[0] + self.head.inverse_masses[1];
+        for i in 0..rows.len() {
+            let (thrust, [on_a, on_b]) = (Thrust::of(layout, i), rows[i].torques);
+            for j in 0..i + 1 {
+                let other = &rows[j];
+                let mut coupling = match layout.anchor {
+                    Some(0) => on_b.dot(other.torques[1]),
+                    Some(_) => on_a.dot(other.torques[0]),
+                    None => on_a.dot(other.torques[0]) + on_b.dot(other.torques[1]),
                 };
-                if linear {
-                    coupling += push.dot(other.unit.force);
+                match thrust {
+                    Thrust::Axis(axis) if j == i => coupling += inverse_mass.along(axis),
+                    Thrust::Directed if Thrust::of(layout, j) == thrust => {
+                        coupling += rows[i].direction.scaled(inverse_mass).dot(other.direction);
+                    }
+                    _ => (),
                 }
                 if j == i {
                     coupling = coupling * (1.0 + CAUTION);
                 }
-                for (&share, &shared) in shares.iter().zip(&other.couplings).take(j.min(self.locked)) {
-                    coupling -= share * shared;
+                for k in 0..j.min(layout.locked.len()) {
+                    coupling -= shares[k] * other.couplings[k];
                 }
+                // How much of a locked row cancels a unit of this one.
                 shares[j] = coupling * other.mass;
-                row.couplings[j] = coupling;
+                rows[i].couplings[j] = coupling;
             }
-            row.mass = row.couplings[i].recip_above(least_yield[usize::from(!linear)]);
+            rows[i].mass =
+                rows[i].couplings[i].recip_above(self.head.least_yield[usize::from(thrust == Thrust::None)]);
         }
     }
 
-    /// Finds the `changes` that stop the locked rows, each as if those before it held, and updates the
+    /// The changes of impulse that stop the locked rows, each as if those before it held. It updates the
     /// free rows' `speeds`. With a `firmness` the rows are springs, and give in proportion to their load.
     #[inline(always)]
-    pub fn hold(
-        &self,
-        speeds: &mut [Wide<L>; MAX_ROWS],
-        changes: &mut [Wide<L>; MAX_ROWS],
-        firmness: Option<f32>,
-    ) {
-        for (j, row) in self.rows[..self.locked].iter().enumerate() {
-            let rigid = -(speeds[j] * row.mass);
+    pub(super) fn hold(&self, speeds: &mut Column<L>, firmness: Option<f32>) -> Column<L> {
+        let (rows, locked, mut changes) = (&*self.rows, self.layout.locked.len(), self.zeros());
+        for j in 0..locked {
+            let rigid = -(speeds[j] * rows[j].mass);
+            let mut load = changes[j];
             changes[j] = match firmness {
                 None => rigid,
                 Some(firmness) => {
-                    let mut shared = rigid.lanes().splat(0.0);
-                    for later in &self.rows[j + 1..] {
-                        shared += later.couplings[j] * later.impulse;
+                    for i in j + 1..rows.len() {
+                        load += rows[i].couplings[j] * rows[i].impulse;
                     }
-                    rigid * firmness - (row.impulse + shared * row.mass) * (1.0 - firmness)
+                    rigid * firmness - (rows[j].impulse + load * rows[j].mass) * (1.0 - firmness)
                 }
             };
-            for (i, later) in self.rows.iter().enumerate().skip(j + 1) {
-                speeds[i] += later.couplings[j] * if i < self.locked { rigid } else { changes[j] };
+            for i in j + 1..rows.len() {
+                speeds[i] += rows[i].couplings[j] * if i < locked { rigid } else { changes[j] };
             }
         }
+        changes
     }
 
     /// Adds to the `changes` of the locked rows what it takes to hold them against the later rows'.
     #[inline(always)]
-    pub fn react(&self, changes: &mut [Wide<L>; MAX_ROWS]) {
-        for (j, row) in self.rows[..self.locked].iter().enumerate().rev() {
-            let mut shared = row.mass.lanes().splat(0.0);
-            for (later, &change) in self.rows.iter().zip(&*changes).skip(j + 1) {
-                shared += later.couplings[j] * change;
+    pub(super) fn react(&self, changes: &mut Column<L>) {
+        for j in (0..self.layout.locked.len()).rev() {
+            let mut shared = changes[j].lanes().splat(0.0);
+            for i in j + 1..self.rows.len() {
+                shared += self.rows[i].couplings[j] * changes[i];
             }
-            changes[j] -= shared * row.mass;
+            changes[j] -= shared * self.rows[j].mass;
         }
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{DVec3, Quat, Vec3, Vec4};
 
-use super::rows::{Twins, Wrench};
+use super::rows::Twins;
 use super::{Anchor, Bundle, Control, uses_frames};
 use crate::body::Body;
 use crate::joint::{Angular, Drive, Joint, Linear, MAX_ROWS, RowState, SWING, Servo, Slots};
@@ -13,7 +13,7 @@ use crate::math::{Pose, rotation_by};
 use crate::simd::{Lanes, MAX_LANES, WideQuat, WideVec3};
 use crate::solver::Timing;
 use crate::solver::rows::Dynamic;
-use crate::tuning::{CHASE_FIRMNESS, EASY_BEND, EASY_OVERRUN, EASY_STRETCH};
+use crate::tuning::{CHASE_FIRMNESS, EASY_BEND, EASY_OVERRUN, EASY_STRETCH, MOST_ERROR_SHARE};
 
 /// Stands for an infinite limit, which would turn to NaN on a row of no mass (m or rad).
 const FAR: f32 = 1e9;
@@ -58,21 +58,22 @@ impl Seat<'_> {
             }
             placement.arms[side] = arm.extend(scale.least_yield[side]);
         }
-        placement.offset = (centers[1] - centers[0]).as_vec3().extend(scale.span);
+        placement.offset = (centers[1] - centers[0]).as_vec3().extend(MOST_ERROR_SHARE * scale.span);
         placement
     }
 
     /// A row's impulse, its drive's, its position and its position at rest.
     #[inline]
-    fn row(&self, slot: usize, h: f32) -> Vec4 {
-        let (layout, row) = (&self.joint.layout, &self.joint.rows[slot]);
-        let offset = layout.locked.has(slot) && (layout.linear != Linear::World || !Slots::LINEAR.has(slot));
-        Vec4::new(
-            row.force * h,
-            row.drive_force * h,
-            row.position,
-            if offset { self.joint.axis(slot).low } else { 0.0 },
-        )
+    fn row(&self, slot: usize, timing: &Timing) -> Vec4 {
+        let (joint, row) = (self.joint, &self.joint.rows[slot]);
+        let rest = match joint.layout.locked.has(slot) {
+            false => 0.0,
+            true if joint.layout.linear == Linear::World && Slots::LINEAR.has(slot) => {
+                slack(joint, slot, timing)
+            }
+            true => slack(joint, slot, timing) + joint.axis(slot).low,
+        };
+        Vec4::new(row.force * timing.substep, row.drive_force * timing.substep, row.position, rest)
     }
 
     /// The settings of a [`Control`], in the order of its fields.
@@ -104,6 +105,15 @@ impl Seat<'_> {
         let [low, high] = range(joint, slot);
         [Vec4::new(low, high, (f64::from(target) - joint.turned(slot)) as f32, speed), gains]
     }
+}
+
+/// The slack of a locked row in this step. A stretched spring that was simply made stiffer would catapult its
+/// load, so it keeps its force, and the rest of its stretch becomes slack.
+#[inline]
+fn slack(joint: &Joint, slot: usize, timing: &Timing) -> f32 {
+    let (row, kept) = (&joint.rows[slot], (joint.stiffening / timing.joint_stiffening).min(1.0));
+    let slack = (row.slack + row.position * (1.0 - kept)) * timing.slack_left;
+    if slack.abs() > 1e-7 { slack } else { 0.0 }
 }
 
 /// The limits of a free row, less its whole turns.
@@ -181,11 +191,12 @@ impl<L: Lanes> Bundle<'_, L> {
         head.intact = zero + 1.0;
 
         let locked = layout.locked.len();
-        for (index, (row, slot)) in self.rows.iter_mut().zip(layout.slots()).enumerate() {
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            let slot = layout.slot(index);
             let driving;
-            [row.impulse, driving, row.position, row.rest] = lanes.gather(|lane| seats[lane].row(slot, h));
-            // With no row to repeat, all of the first warm start is owed.
-            (row.unit, row.total) = (Wrench::zero(lanes), zero);
+            [row.impulse, driving, row.position, row.rest] =
+                lanes.gather(|lane| seats[lane].row(slot, timing));
+            (row.torques, row.total) = ([WideVec3::zero(lanes); 2], zero);
             if let Some(control) = index.checked_sub(locked).map(|index| &mut self.controls[index]) {
                 let mut settings = [[Vec4::ZERO; 2]; MAX_LANES];
                 for (settings, seat) in settings.iter_mut().zip(&seats[..L::COUNT]) {
@@ -215,17 +226,18 @@ impl<L: Lanes> Bundle<'_, L> {
     pub fn outcomes(&self, twins: &Twins<L>, timing: &Timing, outcomes: &mut Outcomes) {
         let (lanes, locked) = (self.head.intact.lanes(), self.layout.locked.len());
         let (zero, rate) = (lanes.splat(0.0), timing.substep.recip());
+        let speeds = if self.controls.is_empty() { self.zeros() } else { self.speeds(twins) };
         // Adding zero makes every zero positive. A contact's padding can have changed its sign.
         for (index, (row, records)) in self.rows.iter().zip(&mut outcomes.rows).enumerate() {
             let (driving, speed) = match index.checked_sub(locked) {
-                Some(index) => (self.controls[index].impulse, row.unit.speed(twins)),
+                Some(index) => (self.controls[index].impulse, speeds[locked + index]),
                 None => (zero, zero),
             };
             let fields =
                 [row.impulse * rate + zero, driving * rate + zero, row.position + zero, speed + zero];
             lanes.scatter(fields, |lane, record| records[lane] = record);
         }
-        for (load, records) in self.loads(&[zero; MAX_ROWS]).into_iter().zip(&mut outcomes.loads) {
+        for (load, records) in self.loads(&self.zeros()).into_iter().zip(&mut outcomes.loads) {
             let load = load * lanes.splat(timing.dt.recip()) + WideVec3::zero(lanes);
             lanes.scatter(load.extend(self.head.intact), |lane, record| records[lane] = record);
         }
@@ -243,12 +255,14 @@ pub(in crate::solver) struct Outcomes {
 impl Outcomes {
     pub fn store(&self, lane: usize, joint: &mut Joint, timing: &Timing) {
         let sound = |record: Vec4| if record.is_finite() { record } else { Vec4::ZERO };
-        for (records, slot) in self.rows.iter().zip(joint.layout.slots()) {
+        for (index, records) in self.rows[..joint.layout.rows()].iter().enumerate() {
+            let slot = joint.layout.slot(index);
             let [force, drive_force, position, speed] = sound(records[lane]).to_array();
-            joint.record(slot, RowState { force, drive_force, position, speed });
+            let slack = if joint.layout.locked.has(slot) { slack(joint, slot, timing) } else { 0.0 };
+            joint.record(slot, RowState { force, drive_force, position, speed, slack });
         }
         joint.load = [0, 1].map(|kind| sound(self.loads[kind][lane]).truncate());
-        joint.strain = strain(joint) * timing.joint_stiffening;
+        (joint.strain, joint.stiffening) = (strain(joint) * timing.joint_stiffening, timing.joint_stiffening);
         // What a bounce passes on comes after the last sub-step.
         let overloaded = || (0..2).any(|kind| joint.load[kind].length() > joint.strength[kind]);
         if joint.layout.breakable && (self.loads[0][lane].w == 0.0 || overloaded()) {

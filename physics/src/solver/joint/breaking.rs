@@ -1,0 +1,32 @@
+//! Joints that break. One passes on only as much of a blow as breaks it, so what struck it keeps the rest.
+
+use super::Bundle;
+use super::rows::Column;
+use crate::simd::Lanes;
+
+impl<L: Lanes> Bundle<'_, L> {
+    /// Cuts the `changes` of impulse down to what is left of the joint's strength in this step.
+    #[inline(always)]
+    pub(super) fn give_way(&mut self, changes: &mut Column<L>, ends_substep: bool) {
+        let mut share = self.head.intact;
+        let (zero, one) = (share.lanes().splat(0.0), share.lanes().splat(1.0));
+        if ends_substep {
+            let mut impulses = self.zeros();
+            let before = self.loads(&impulses);
+            for (index, row) in self.rows.iter().enumerate() {
+                impulses[index] = row.impulse + changes[index];
+            }
+            let after = self.loads(&impulses);
+            for kind in 0..2 {
+                let (before, after, most) =
+                    (before[kind].length(), after[kind].length(), self.head.strength[kind]);
+                let left = ((most - before) * (after - before).recip_above(zero + 1e-30)).clamp(zero, one);
+                share = share.min(after.above(most).select(left, one));
+                self.head.intact = after.above(most).select(zero, self.head.intact);
+            }
+        }
+        for (change, row) in changes.iter_mut().zip(&*self.rows) {
+            *change = one.above(share).select((row.impulse + *change) * share - row.impulse, *change);
+        }
+    }
+}
