@@ -1,4 +1,4 @@
-//! Three thousand crates tumble into a pile. They are copies of one mesh, drawn in one call.
+//! Three thousand crates tumble into a pile. They are copies of one mesh, drawn together.
 //!
 //! `scripts/demo crates [MODEL]`, where a glTF or GLB file can take the place of the crate.
 //!
@@ -44,9 +44,6 @@ fn main() -> Result<(), Error> {
     fit_to_one_metre(model);
     b3d_hide_entity(model);
 
-    b3d_set_window_title(
-        "Crates. Click: throw a ball. Arrows and wheel: look. Space: drop again. Esc: quit.",
-    );
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
     b3d_init_physics();
     create_yard();
@@ -55,7 +52,7 @@ fn main() -> Result<(), Error> {
     let tints: &[[f32; 3]] = if file.is_some() { &[[255.0; 3]] } else { &TINTS };
     let mut pile = drop_copies(model, tints, &mut random);
     let mut balls = VecDeque::new();
-    let mut unseen = common::frames_before_screenshot();
+    let mut hud = common::Hud::new(&["Click: throw a ball", "Arrows and wheel: look", "Space: drop again"]);
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         orbit.update();
@@ -69,13 +66,8 @@ fn main() -> Result<(), Error> {
             b3d_free_entity(pile);
             pile = drop_copies(model, tints, &mut random);
         }
-        if unseen > 0 {
-            unseen -= 1;
-            b3d_advance_world();
-        } else {
-            b3d_render_world();
-        }
-        b3d_flip();
+        b3d_advance_world();
+        hud.finish_frame();
     }
 
     let (physics, render) = (b3d_physics_stats(), b3d_render_stats());

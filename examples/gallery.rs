@@ -41,7 +41,7 @@ fn main() -> Result<(), Error> {
     range.set_up();
     let mut gun = Gun::new(camera);
     let (mut idle, mut reload, mut shots) = (PATIENCE, 0.0, 0);
-    let mut unseen = common::frames_before_screenshot();
+    let mut hud = common::Hud::new(&["Pointer: aim", "Click: fire", "Space: set up the targets"]);
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         let seconds = b3d_delta_time();
@@ -73,11 +73,7 @@ fn main() -> Result<(), Error> {
             }
         }
         gun.update(seconds);
-        if unseen == 0 {
-            b3d_draw_world();
-        }
-        unseen = unseen.saturating_sub(1);
-        b3d_flip();
+        hud.finish_frame();
     }
 
     println!("{} shots, {} on the bullseye", gun.shots(), range.hits());

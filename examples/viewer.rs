@@ -46,7 +46,7 @@ fn show(path: Option<&Path>) -> Result<(), Error> {
     let stage = Stage::new();
     stage.frame(model);
     let ((mut pitch, mut yaw), mut zoom) = (FRONT, 1.0_f32);
-    (0..common::frames_before_screenshot()).for_each(|_| b3d_flip());
+    let mut hud = common::Hud::new(&["Drag: turn", "Wheel: zoom", "R: load again"]);
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         if b3d_mouse_down(MOUSE_LEFT) {
@@ -62,8 +62,7 @@ fn show(path: Option<&Path>) -> Result<(), Error> {
             stage.frame(model);
         }
         stage.look((pitch, yaw), zoom);
-        b3d_render_world();
-        b3d_flip();
+        hud.finish_frame();
     }
     Ok(())
 }

@@ -1,6 +1,10 @@
 //! What the demos share.
 
+mod hud;
+
 use std::env;
+
+pub use self::hud::Hud;
 
 /// A run that only saves its last frame need not draw the others, which takes minutes without a GPU.
 pub fn frames_before_screenshot() -> u64 {

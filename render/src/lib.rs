@@ -80,10 +80,14 @@ pub use font::text_size;
 pub use geometry::{Mesh, Part, Vertex};
 pub use id::{InstanceId, MeshId, TextureId};
 pub use instance::{Billboard, Instance};
-pub use light::{Ambient, DirectionalLight, Lighting, LocalLight, MAX_DIRECTIONAL_LIGHTS, Shadows, Spot};
+pub use light::{
+    Ambient, DirectionalLight, Lighting, LocalLight, MAX_DIRECTIONAL_LIGHTS, SHADOW_RESOLUTIONS, Shadows,
+    Spot,
+};
 pub use line::Line;
 pub use material::{AlphaMode, Blend, Finish, Map, Material};
 pub use options::Options;
+pub use overlay::MAX_TEXT_SIZE;
 pub use renderer::Renderer;
 pub use report::{Screenshot, Stats, ValidationLog};
 pub use sampler::{Filter, Sampler, Wrap};

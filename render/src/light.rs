@@ -1,6 +1,7 @@
 //! The light that falls on a scene.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
@@ -9,6 +10,8 @@ use crate::error::{Result, require};
 
 /// The most directional lights that one draw takes.
 pub const MAX_DIRECTIONAL_LIGHTS: usize = 8;
+/// What [`Shadows::resolution`] may be.
+pub const SHADOW_RESOLUTIONS: RangeInclusive<u32> = 64..=8192;
 
 /// A light so far away that its rays are parallel, like the sun.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -164,7 +167,10 @@ impl Lighting {
         let Shadows { distance, resolution } = self.shadows;
         require!(distance > 0.0 && distance.is_finite(), "the shadow distance {distance} is not positive");
         if let Some(texels) = resolution {
-            require!((64..=8192).contains(&texels), "the shadow resolution {texels} is not from 64 to 8192");
+            require!(
+                SHADOW_RESOLUTIONS.contains(&texels),
+                "the shadow resolution {texels} is not from 64 to 8192"
+            );
         }
         for light in &self.directional {
             check_direction(light.direction)?;

@@ -13,7 +13,7 @@ use crate::instance::check_transform;
 use crate::instances::Instances;
 use crate::meshes::Meshes;
 use crate::overlay::{Mark, Shape};
-use crate::target::Target;
+use crate::target::{Canvas, Target};
 use crate::textures::Textures;
 use crate::{
     Camera, Color, Instance, InstanceId, Lighting, Line, Mesh, MeshId, Options, Sampler, Screenshot, Stats,
@@ -92,6 +92,19 @@ impl Renderer {
     /// A zero stands for a minimised window: drawing and presenting then show nothing and do not wait.
     pub fn resize(&mut self, width: u32, height: u32) -> Result<()> {
         self.target.resize(&self.queue, Extent2D { width, height })
+    }
+
+    /// Changes [`Options::multisampling`]. A change waits for the GPU, and loses what has been drawn since the
+    /// last [`present`](Self::present).
+    pub fn set_multisampling(&mut self, on: bool) -> Result<()> {
+        let attachments = Canvas::attachments(on);
+        if attachments.samples != self.target.attachments.samples {
+            self.queue.drain()?;
+            let frame = Frame::new(&self.queue, &self.stores.textures, attachments)?;
+            self.target.set_attachments(&self.queue, attachments)?;
+            self.frame = frame;
+        }
+        Ok(())
     }
 
     /// Copies a texture to the GPU and builds its mipmaps. `rgba` has four bytes a pixel, in sRGB, row by

@@ -1,13 +1,16 @@
 //! The bridge from the scene to the renderer, which sends only what has changed.
 
+mod physics;
 mod uploads;
 mod views;
 
-use b3d_render::{AlphaMode, Error, Instance, InstanceId, Renderer};
+use b3d_render::{AlphaMode, Error, Instance, InstanceId, Renderer, TextureId};
 use glam::Affine3A;
 
+pub(crate) use self::physics::wire_model;
 use self::uploads::Uploads;
 pub(crate) use self::views::{View, posed, views};
+use crate::assets::Image;
 use crate::scene::{Effects, Kind, NodeId, Scene};
 use crate::units;
 
@@ -71,10 +74,23 @@ impl Mirror {
             (Some(Ok(instance)), Some(id)) => renderer.set_instance(id, &instance),
             (Some(Ok(instance)), None) => renderer.add_instance(&instance).map(|id| *slot = Some(id)),
             (not_drawn, _) => {
+                if matches!(not_drawn, Some(Err(Error::OutOfMemory))) {
+                    scene.restyle_again(node);
+                }
                 slot.take().map(|id| renderer.remove_instance(id)).transpose()?;
                 not_drawn.transpose().map(drop)
             }
         }
+    }
+
+    /// An image's id, once it has been sent.
+    pub fn texture(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
+        self.uploads.texture(image, renderer)
+    }
+
+    /// Frees the meshes and textures that the program has dropped.
+    pub fn free_retired(&self, renderer: &mut Renderer) -> Result<(), Error> {
+        self.uploads.free_retired(renderer)
     }
 
     /// Removes every instance, for a scene that has been replaced.

@@ -71,6 +71,11 @@ impl Scene {
         self.changes.moved.insert(node.index());
     }
 
+    /// Lists a model for the next frame too, because the renderer had no room for it.
+    pub fn restyle_again(&mut self, node: NodeId) {
+        self.changes.restyled.insert(node.index());
+    }
+
     /// Lists every model, for a renderer that has seen none.
     pub fn restyle_all(&mut self) {
         for (mesh, _) in self.meshes.iter() {

@@ -49,6 +49,14 @@ impl Mesh {
         self.triangles[index as usize].map(|corner| self.vertices[corner as usize])
     }
 
+    /// Each edge once, however many triangles have it.
+    pub(super) fn edges(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        let mut seen = FxHashSet::default();
+        let sides = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let edges = sides.filter(move |&[from, to]| seen.insert((from.min(to), from.max(to))));
+        edges.map(|ends| ends.map(|end| self.vertices[end as usize]))
+    }
+
     /// That of the solid inside it or, where there is none, that of its surface.
     pub(super) fn mass(&self) -> Mass {
         *self.mass.get_or_init(|| {

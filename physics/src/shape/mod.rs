@@ -6,6 +6,7 @@ mod geometry;
 mod hull;
 mod mass;
 mod mesh;
+mod outline;
 #[cfg(test)]
 mod tests;
 

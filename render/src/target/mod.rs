@@ -75,6 +75,13 @@ impl Target {
         Ok(())
     }
 
+    /// Starts again on a canvas of another kind, in place of one that the GPU has finished with.
+    pub fn set_attachments(&mut self, queue: &Queue, attachments: Attachments) -> Result<()> {
+        let canvas = (!is_empty(self.size)).then(|| Canvas::new(queue.device(), self.size, attachments));
+        (self.canvas, self.resized, self.attachments) = (canvas.transpose()?, None, attachments);
+        Ok(())
+    }
+
     /// The canvas of this frame, or `None` while the window is minimised.
     pub fn canvas(&mut self, queue: &mut Queue) -> Option<&mut Canvas> {
         if !self.canvas.as_ref().is_some_and(Canvas::is_started) {

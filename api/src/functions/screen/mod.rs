@@ -1,7 +1,12 @@
 //! The window, or the picture that stands in for it.
 
+mod overlay;
+mod settings;
+
 use std::path::Path;
 
+pub use self::overlay::*;
+pub use self::settings::*;
 use crate::check;
 use crate::engine::{call, try_call};
 use crate::error::{Error, Fault};
@@ -28,6 +33,8 @@ pub struct RenderStats {
     pub triangles: u64,
     /// Bytes of vertices and indices on the GPU.
     pub mesh_bytes: u64,
+    /// Bytes of all buffers and images on the GPU.
+    pub gpu_bytes: u64,
     /// Bytes of entity data sent to the GPU: 0 while nothing changes.
     pub instance_upload_bytes: u64,
     /// Milliseconds that the renderer spent preparing the frame, without its waits.
@@ -57,7 +64,9 @@ pub fn b3d_graphics_3d(width: i32, height: i32, mode: i32) -> Result<(), Error> 
             _ => Output::Offscreen(screenshot),
         };
         let size = size.map(i32::unsigned_abs);
-        engine.set_graphics(Graphics::open(&engine.title, size, output, engine.environment.validate)?);
+        let graphics =
+            Graphics::open(&engine.title, size, output, &engine.environment, &engine.environment.settings)?;
+        engine.set_graphics(graphics);
         Ok(())
     })
 }
@@ -77,6 +86,15 @@ pub fn b3d_graphics_width() -> i32 {
 pub fn b3d_graphics_height() -> i32 {
     call("b3d_graphics_height", |engine| {
         Ok(engine.graphics.as_ref().map_or(0, |graphics| graphics.renderer.size().1 as i32))
+    })
+}
+
+/// The name of the GPU or software driver that draws, if there are graphics. `B3D_ADAPTER` chooses another.
+#[doc(alias("b3dAdapterName", "GfxDriverName"))]
+#[track_caller]
+pub fn b3d_adapter_name() -> Option<String> {
+    call("b3d_adapter_name", |engine| {
+        Ok(engine.graphics.as_ref().map(|graphics| graphics.renderer.adapter_name().to_owned()))
     })
 }
 
@@ -130,6 +148,7 @@ pub fn b3d_render_stats() -> RenderStats {
             instances,
             triangles,
             mesh_bytes,
+            gpu_bytes,
             instance_upload_bytes,
             cpu_ms,
             gpu_ms,
@@ -140,6 +159,7 @@ pub fn b3d_render_stats() -> RenderStats {
             instances,
             triangles,
             mesh_bytes,
+            gpu_bytes,
             instance_upload_bytes,
             cpu_ms,
             gpu_ms,

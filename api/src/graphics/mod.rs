@@ -1,11 +1,19 @@
 //! A renderer, with the window that it draws to if it has one.
 
+mod settings;
+
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Duration;
 
-use b3d_render::{Ambient, Error, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
+use b3d_physics::World;
+use b3d_render::{Ambient, Color, Error, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, Shadows, ValidationLog};
+use glam::Vec2;
 use image::{ExtendedColorType, ImageFormat};
 
+pub(crate) use self::settings::{Pen, Settings};
+use crate::assets::Image;
+use crate::environment::Environment;
 use crate::error::{Fault, Outcome, Site};
 use crate::extract::{self, Mirror};
 use crate::scene::Scene;
@@ -26,6 +34,11 @@ pub(crate) struct Graphics {
     pub renderer: Renderer,
     pub window: Option<Window>,
     mirror: Mirror,
+    /// The images in this frame's overlay, which the program may free before it flips.
+    overlaid: Vec<Rc<Image>>,
+    shadows: Shadows,
+    /// Whether the world has been drawn since the last flip.
+    has_drawn: bool,
     validation: ValidationLog,
     last_frame_file: Option<PathBuf>,
     /// Whether a frame has been presented since that file was written.
@@ -40,9 +53,16 @@ impl From<Error> for Fault {
 }
 
 impl Graphics {
-    pub fn open(title: &str, size: [u32; 2], output: Output, validate: bool) -> Outcome<Self> {
+    pub fn open(
+        title: &str,
+        size: [u32; 2],
+        output: Output,
+        environment: &Environment,
+        settings: &Settings,
+    ) -> Outcome<Self> {
         let mut options = Options::default();
-        options.validation = validate;
+        (options.validation, options.adapter) = (environment.validate, environment.adapter.clone());
+        (options.multisampling, options.memory_limit) = (settings.multisampling, settings.memory_limit);
         let (renderer, window, last_frame_file) = match output {
             Output::Offscreen(file) => (Renderer::offscreen(size[0], size[1], &options)?, None, file),
             Output::Window { fullscreen } => {
@@ -62,6 +82,9 @@ impl Graphics {
             renderer,
             window,
             mirror,
+            overlaid: Vec::new(),
+            shadows: settings.shadows,
+            has_drawn: false,
             validation,
             last_frame_file,
             last_frame_unsaved: false,
@@ -74,10 +97,24 @@ impl Graphics {
         self.device_lost || self.window.as_ref().is_some_and(Window::is_closed)
     }
 
+    /// Takes up the settings for the next draw.
+    pub fn prepare(&mut self, settings: &Settings, world: &World, site: Site) {
+        self.shadows = settings.shadows;
+        if !std::mem::replace(&mut self.has_drawn, true) {
+            let changed = self.renderer.set_multisampling(settings.multisampling);
+            self.report(changed, site);
+        }
+        if settings.physics_debug_draw {
+            let added = self.renderer.add_lines(&extract::wire_model(world));
+            self.report(added, site);
+        }
+    }
+
     pub fn draw(&mut self, scene: &mut Scene, ambient: Ambient, blend: f32, site: Site) {
         let updated = self.mirror.update(scene, &mut self.renderer, blend);
         self.report(updated, site);
         let (cameras, mut lighting) = extract::views(scene, ambient, blend);
+        lighting.shadows = self.shadows;
         if lighting.directional.len() > MAX_DIRECTIONAL_LIGHTS {
             site.warn(format_args!("only the {MAX_DIRECTIONAL_LIGHTS} oldest directional lights shine"));
             lighting.directional.truncate(MAX_DIRECTIONAL_LIGHTS);
@@ -86,11 +123,22 @@ impl Graphics {
         self.report(drawn, site);
     }
 
+    pub fn draw_image(&mut self, image: Rc<Image>, corner: Vec2, size: Vec2, color: Color) -> Outcome {
+        let texture = self.mirror.texture(&image, &mut self.renderer)?;
+        self.overlaid.push(image);
+        Ok(self.renderer.draw_image(texture, corner, size, color)?)
+    }
+
     /// Presents the frame, and gathers the input for the next.
     pub fn flip(&mut self, input: &mut Input, site: Site) {
         let presented = self.renderer.present();
         self.last_frame_unsaved |= presented.is_ok();
         self.report(presented, site);
+        self.has_drawn = false;
+        self.overlaid.clear();
+        // A program that draws only the overlay drops textures too.
+        let freed = self.mirror.free_retired(&mut self.renderer);
+        self.report(freed, site);
 
         let Some(window) = &mut self.window else { return };
         window.poll(input);

@@ -1,0 +1,32 @@
+//! What the program has asked of drawing, which outlasts any one window.
+
+use b3d_render::{Color, Shadows};
+
+pub(crate) struct Settings {
+    pub multisampling: bool,
+    pub shadows: Shadows,
+    /// In bytes.
+    pub memory_limit: Option<u64>,
+    pub physics_debug_draw: bool,
+    pub pen: Pen,
+}
+
+/// How the overlay is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Pen {
+    pub color: Color,
+    /// The height of a line, in pixels.
+    pub text_size: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            multisampling: true,
+            shadows: Shadows::default(),
+            memory_limit: None,
+            physics_debug_draw: false,
+            pen: Pen { color: Color::WHITE, text_size: 18.0 },
+        }
+    }
+}
