@@ -27,6 +27,14 @@ pub(crate) fn not_negative(name: &'static str, value: f32) -> Outcome<f32> {
     }
 }
 
+/// The most that something may spend or bear: 0 or more, where infinity is no limit.
+pub(crate) fn budget(name: &'static str, value: f32) -> Outcome<f32> {
+    match value {
+        0.0.. => Ok(value),
+        _ => Err(Fault::argument(name, format!("must be 0 or more, or infinite, not {value}"))),
+    }
+}
+
 pub(crate) fn within<T: PartialOrd + Debug>(
     name: &'static str,
     value: T,
@@ -62,6 +70,12 @@ pub(crate) fn vector(x: f32, y: f32, z: f32) -> Outcome<Vec3> {
 /// A position or offset, given as one argument.
 pub(crate) fn point(name: &'static str, point: Vec3) -> Outcome<Vec3> {
     point.to_array().into_iter().try_for_each(|value| coordinate(name, value).map(drop)).map(|()| point)
+}
+
+/// A vector of any length but zero, given as one argument.
+pub(crate) fn direction(name: &'static str, value: Vec3) -> Outcome<Vec3> {
+    let unit = value.as_dvec3().try_normalize().map(|unit| unit.as_vec3());
+    unit.ok_or_else(|| Fault::argument(name, format!("must be finite and not zero, not {value}")))
 }
 
 /// A position that was worked out from the arguments.

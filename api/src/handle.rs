@@ -56,6 +56,10 @@ handle! {
     Body, "body"
 }
 handle! {
+    /// A tie between two bodies, or between a body and the world. It goes when either body does.
+    Joint, "joint"
+}
+handle! {
     /// An image for meshes and billboards to wear.
     Texture, "texture"
 }
@@ -68,7 +72,7 @@ impl Entity {
 }
 
 impl Body {
-    /// The world itself, which never moves. It is the body of [`Entity::WORLD`].
+    /// The world itself, which never moves. It is the body of [`Entity::WORLD`], and may be a joint's first.
     pub const WORLD: Self = Self(WORLD);
 }
 
@@ -82,7 +86,7 @@ fn issue(issued: &AtomicI32, noun: &str) -> Outcome<i32> {
 fn unknown(argument: &'static str, noun: &str, value: i32) -> Fault {
     let reason = match value {
         0 => format!("the {noun} is null: the call that should have made it failed"),
-        WORLD if noun != "texture" => format!("WORLD cannot stand for the {noun} here"),
+        WORLD if matches!(noun, "entity" | "body") => format!("WORLD cannot stand for the {noun} here"),
         _ => format!("{noun} {value} does not exist: it was freed, never made, or made on another thread"),
     };
     Fault::argument(argument, reason)

@@ -65,10 +65,11 @@ mod assets;
 mod scene;
 mod window;
 
-// What works on the scene: the classic collisions, and the bridges to the solver and the renderer.
+// What works on the scene: the classic collisions, IK, and the bridges to the solver and the renderer.
 mod collide;
 mod extract;
 mod graphics;
+mod limb;
 mod simulate;
 
 // State.
@@ -82,7 +83,7 @@ pub use {glam, nalgebra};
 
 pub use self::error::Error;
 pub use self::functions::*;
-pub use self::handle::{Body, Entity, Texture};
+pub use self::handle::{Body, Entity, Joint, Texture};
 pub use self::window::keys::*;
 
 #[cfg(doctest)]

@@ -173,3 +173,13 @@ pub fn assert_quarters() {
     assert_color_at(-1.0, -1.0, [0, 0, 255]);
     assert_color_at(1.0, -1.0, [255, 255, 255]);
 }
+
+pub fn steps(count: usize) {
+    (0..count).for_each(|_| b3d_step_physics());
+}
+
+/// Takes the latest error, which must blame `argument`.
+#[track_caller]
+pub fn assert_blames(argument: &str) {
+    assert_error(&format!("argument `{argument}`"));
+}

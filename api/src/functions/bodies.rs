@@ -29,7 +29,7 @@ pub const BODY_HULL: i32 = 5;
 /// Parts fixed together. It has none until [`b3d_add_physics_body_shape`] adds them.
 pub const BODY_COMPOUND: i32 = 6;
 
-/// Gives an entity a rigid body, in place of any that it has. `shape` is one of `BODY_*`.
+/// Gives an entity a rigid body, in place of any that it has, whose joints go with it. `shape` is one of `BODY_*`.
 ///
 /// - **Mass** 0 is static: the body never moves by itself, and follows its entity, with the entity's
 ///   parents. Any other mass is dynamic: the body drives its entity, whatever the parent does.
@@ -186,7 +186,7 @@ fn bounds(geometry: &Geometry) -> (Vec3, Vec3) {
     (max - min, min.midpoint(max))
 }
 
-/// Frees a body. Its entity stays where it is, and follows its parent again.
+/// Frees a body and its joints. Its entity stays where it is, and follows its parent again.
 #[doc(alias = "b3dFreePhysicsBody")]
 #[track_caller]
 pub fn b3d_free_physics_body(body: Body) {

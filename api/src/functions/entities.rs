@@ -59,7 +59,7 @@ pub fn b3d_clone_entity(entity: Entity) -> Entity {
     })
 }
 
-/// Frees an entity, all below it, and their bodies.
+/// Frees an entity, all below it, and their bodies and joints.
 #[doc(alias("b3dFreeEntity", "FreeEntity"))]
 #[track_caller]
 pub fn b3d_free_entity(entity: Entity) {

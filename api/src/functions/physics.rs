@@ -20,6 +20,8 @@ pub struct PhysicsStats {
     pub awake_bodies: u64,
     /// Contacts between bodies.
     pub contacts: u64,
+    /// Joints, broken ones too.
+    pub joints: u64,
     /// Milliseconds for the whole step, of which the other times are parts.
     pub step_ms: f32,
     /// Milliseconds finding pairs of bodies that are near each other.
@@ -28,7 +30,7 @@ pub struct PhysicsStats {
     pub narrow_phase_ms: f32,
     /// Milliseconds grouping bodies that touch.
     pub islands_ms: f32,
-    /// Milliseconds solving contacts and moving bodies.
+    /// Milliseconds solving contacts and joints, and moving bodies.
     pub solver_ms: f32,
     /// Milliseconds sweeping again the paths of fast bodies that were deflected.
     pub ccd_ms: f32,
@@ -181,6 +183,7 @@ pub fn b3d_physics_stats() -> PhysicsStats {
             bodies: stats.bodies as u64,
             awake_bodies: stats.awake_bodies as u64,
             contacts: stats.contacts as u64,
+            joints: engine.simulation.joint_count() as u64,
             step_ms: ms(stats.step),
             broad_phase_ms: ms(stats.broad_phase),
             narrow_phase_ms: ms(stats.narrow_phase),

@@ -22,6 +22,8 @@ pub(super) struct Link {
     /// The world scale that its shape was made for.
     pub scale: Vec3,
     pub material: i32,
+    /// The linear and angular velocities of its target, which may be set before it has one.
+    pub target_velocities: (Vec3, Vec3),
     tie: Tie,
     /// The entity's pose when the body last heard of it, unless the body drives it.
     followed: Pose,
@@ -37,6 +39,7 @@ impl Link {
             form,
             scale,
             material: 0,
+            target_velocities: Default::default(),
             tie: Tie::Follows,
             followed: Pose::default(),
             center: None,
@@ -95,6 +98,11 @@ impl Simulation {
         (link.tie, link.followed) = (tie, pose_of(scene, node));
         self.body_mut(body)?.set_user_data(user_data(scene[node].handle, scene[node].motion_id()));
         Ok(())
+    }
+
+    /// Whether a body's entity is wherever the body is, whatever its parent does.
+    pub fn drives(&self, body: Body) -> bool {
+        self.links.get(&body).is_some_and(|link| link.tie == Tie::Drives)
     }
 
     /// Takes up a change of a body's mode, or velocities that the program has just set.

@@ -2,6 +2,7 @@
 
 mod clock;
 mod compounds;
+mod joints;
 mod journeys;
 mod link;
 mod loads;
@@ -10,10 +11,11 @@ mod shapes;
 
 use std::collections::BTreeSet;
 
-use b3d_physics::{BodyDef, BodyId, BodyMut, BodyRef, World};
+use b3d_physics::{BodyDef, BodyId, BodyMut, BodyRef, JointId, World};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::clock::{FrameClock, Span, StepClock};
+pub(crate) use self::joints::joint_of;
 use self::journeys::Journeys;
 pub(crate) use self::link::entity_of;
 use self::link::{Link, Pace, motion_of};
@@ -22,7 +24,7 @@ use self::loads::Loads;
 use self::shapes::Shapes;
 pub(crate) use self::shapes::{Form, Part, Solid};
 use crate::error::{Fault, Outcome, Site};
-use crate::handle::Body;
+use crate::handle::{Body, Joint};
 use crate::scene::{NodeId, Scene};
 
 pub(crate) struct Simulation {
@@ -33,6 +35,7 @@ pub(crate) struct Simulation {
     /// As the program set it, where 0 is one for each core.
     threads: usize,
     links: FxHashMap<Body, Link>,
+    joints: FxHashMap<Joint, JointId>,
     shapes: Shapes,
     /// Compounds that have parts which their shapes lack.
     unassembled: BTreeSet<Body>,
@@ -42,13 +45,14 @@ pub(crate) struct Simulation {
 
 impl Default for Simulation {
     fn default() -> Self {
-        let (clock, links, shapes, unassembled, journeys, loads) = Default::default();
+        let (clock, links, joints, shapes, unassembled, journeys, loads) = Default::default();
         Self {
             started: false,
             world: World::new(),
             clock,
             threads: 0,
             links,
+            joints,
             shapes,
             unassembled,
             journeys,
@@ -138,9 +142,12 @@ impl Simulation {
         Ok((body?, id))
     }
 
-    /// Removes a body. Telling its node is left to the caller.
+    /// Removes a body with its joints. Telling its node is left to the caller.
     pub fn remove(&mut self, body: Body) -> Outcome {
         let link = self.links.remove(&body).ok_or_else(|| body.unknown("body"))?;
+        for joint in self.world.body(link.id)?.joints() {
+            self.joints.remove(&joint_of(joint));
+        }
         self.shapes.release(&link.form, link.scale);
         self.journeys.cancel(link.id);
         self.loads.cancel(link.id);

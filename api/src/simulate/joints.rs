@@ -1,0 +1,106 @@
+//! Joints and targets: their handles, and what must be in place before the solver hears of them.
+
+use b3d_physics::{BodyId, JointDef, JointMut, JointRef, Target};
+use glam::Vec3;
+
+use super::{Simulation, entity_of};
+use crate::error::{Blame, Fault, Outcome};
+use crate::handle::{Body, Joint};
+use crate::scene::Scene;
+
+/// A joint carries its handle.
+pub(crate) fn joint_of(joint: JointRef<'_>) -> Joint {
+    Joint(joint.user_data() as i32)
+}
+
+impl Simulation {
+    pub fn has_joint(&self, joint: Joint) -> bool {
+        self.joints.contains_key(&joint)
+    }
+
+    pub fn joint_count(&self) -> usize {
+        self.joints.len()
+    }
+
+    pub fn joint(&self, joint: Joint) -> Outcome<JointRef<'_>> {
+        Ok(self.world.joint(*self.joints.get(&joint).ok_or_else(|| joint.unknown("joint"))?)?)
+    }
+
+    pub fn joint_mut(&mut self, joint: Joint) -> Outcome<JointMut<'_>> {
+        let id = self.joint(joint)?.id();
+        Ok(self.world.joint_mut(id)?)
+    }
+
+    /// The two bodies of a joint, of which the first may be [`Body::WORLD`].
+    pub fn joined(&self, scene: &Scene, joint: Joint) -> Outcome<(Body, Body)> {
+        let handle = |id| -> Outcome<Body> {
+            let node = scene.node_of(entity_of(self.world.body(id)?.user_data()));
+            Ok(node.and_then(|node| scene[node].body()).unwrap_or_default())
+        };
+        let (a, b) = self.joint(joint)?.bodies();
+        Ok((a.map_or(Ok(Body::WORLD), handle)?, handle(b)?))
+    }
+
+    /// Joins two bodies as `define` says, at the poses of their entities.
+    pub fn create_joint(
+        &mut self,
+        scene: &mut Scene,
+        [a, b]: [Body; 2],
+        define: impl FnOnce(Option<BodyId>, BodyId) -> Outcome<JointDef>,
+    ) -> Outcome<Joint> {
+        self.require_started()?;
+        let id =
+            |name, body: Body| self.links.get(&body).map(|link| link.id).ok_or_else(|| body.unknown(name));
+        let (first, second) = ((a != Body::WORLD).then(|| id("a", a)).transpose()?, id("b", b)?);
+        if a == b {
+            return Err(Fault::argument("b", format!("body {} cannot be joined to itself", b.0)));
+        }
+        let definition = define(first, second)?;
+        for (body, id) in [(a, first), (b, Some(second))] {
+            // A kinematic body that went on to its entity afterwards would take the anchor with it.
+            if id.is_some_and(|id| self.journeys.contains(id)) {
+                self.teleport(scene, body)?;
+            }
+        }
+        let id = self.world.add_joint(definition)?;
+        let joint = Joint::next().inspect_err(|_| _ = self.world.remove_joint(id))?;
+        self.world.joint_mut(id)?.set_user_data(joint.0 as u64);
+        self.joints.insert(joint, id);
+        Ok(joint)
+    }
+
+    pub fn remove_joint(&mut self, joint: Joint) -> Outcome {
+        Ok(self.world.remove_joint(self.joints.remove(&joint).ok_or_else(|| joint.unknown("joint"))?)?)
+    }
+
+    /// Has a body chase a pose, which moves with any velocities that have been set for it.
+    pub fn set_target(&mut self, body: Body, target: Target) -> Outcome {
+        let (linear, angular) = self.target_velocities(body)?;
+        self.body_mut(body)?.set_target(target.moving(linear, angular)).blame("body")
+    }
+
+    pub fn target_velocities(&self, body: Body) -> Outcome<(Vec3, Vec3)> {
+        Ok(self.link(body)?.target_velocities)
+    }
+
+    pub fn set_target_velocities(&mut self, body: Body, linear: Vec3, angular: Vec3) -> Outcome {
+        let state = self.body(body)?;
+        if !state.is_dynamic() {
+            return Err(Fault::argument(
+                "body",
+                format!("body {} is not dynamic, and cannot chase a target", body.0),
+            ));
+        }
+        if let Some(target) = state.target() {
+            self.body_mut(body)?.set_target(target.moving(linear, angular))?;
+        }
+        self.link_mut(body)?.target_velocities = (linear, angular);
+        Ok(())
+    }
+
+    pub fn clear_target(&mut self, body: Body) -> Outcome {
+        self.body_mut(body)?.clear_target();
+        self.link_mut(body)?.target_velocities = Default::default();
+        Ok(())
+    }
+}
