@@ -5,14 +5,13 @@ use std::panic::Location;
 use std::rc::Rc;
 use std::time::Instant;
 
-use b3d_render::Ambient;
 use rustc_hash::FxHashMap;
 
 use crate::assets::{Image, Primitives};
 use crate::collide::Collisions;
 use crate::environment::Environment;
 use crate::error::{Error, Fault, Outcome, Site};
-use crate::graphics::Graphics;
+use crate::graphics::{Graphics, Settings};
 use crate::handle::Texture;
 use crate::scene::Scene;
 use crate::simulate::{FrameClock, Simulation};
@@ -25,7 +24,7 @@ pub(crate) struct Engine {
     pub scene: Scene,
     pub primitives: Primitives,
     pub textures: FxHashMap<Texture, Rc<Image>>,
-    pub ambient: Ambient,
+    pub settings: Settings,
     pub collisions: Collisions,
     pub simulation: Simulation,
     pub clock: FrameClock,
@@ -97,7 +96,7 @@ fn start(slot: &mut Option<Engine>, site: Site) -> &mut Engine {
         scene: Scene::default(),
         primitives: Primitives::default(),
         textures: FxHashMap::default(),
-        ambient: Ambient::default(),
+        settings: Settings::default(),
         collisions: Collisions::default(),
         simulation: Simulation::default(),
         clock: FrameClock::default(),
@@ -166,9 +165,12 @@ impl Engine {
     }
 
     pub fn draw(&mut self) {
+        if self.settings.physics_debug_draw {
+            self.physics();
+        }
         let blend = self.blend();
         if let Some(graphics) = &mut self.graphics {
-            graphics.draw(&mut self.scene, self.ambient, blend, self.site);
+            graphics.draw(&mut self.scene, &self.simulation.world, &self.settings, blend, self.site);
         }
     }
 

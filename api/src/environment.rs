@@ -15,7 +15,6 @@ pub(crate) struct Environment {
     pub validate: bool,
     /// `B3D_ADAPTER`: a part of the name of the GPU to use, or its rank.
     pub adapter: Option<String>,
-    pub settings: crate::graphics::Settings,
 }
 
 impl Environment {
@@ -32,7 +31,6 @@ impl Environment {
             screenshot: variable("B3D_SCREENSHOT").map(PathBuf::from),
             validate: variable("B3D_VALIDATE").is_some_and(|value| value != "0"),
             adapter: variable("B3D_ADAPTER").map(|value| value.to_string_lossy().into_owned()),
-            settings: Default::default(),
         }
     }
 }

@@ -47,6 +47,7 @@
 //! | `B3D_FRAMES=N` | [`b3d_running`] is false after N frames |
 //! | `B3D_SCREENSHOT=file.png` | draws off screen, and saves the last frame |
 //! | `B3D_VALIDATE=1` | turns on Vulkan validation, whose messages become errors |
+//! | `B3D_ADAPTER=NAME` | draws with the GPU that has NAME in its name, or whose rank is that digit |
 //! | `B3D_SIMD=sse2\|avx2\|avx512` | caps the solver's lanes |
 
 // A module uses only its own group and those above it.

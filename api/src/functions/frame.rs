@@ -20,7 +20,7 @@ pub fn b3d_running() -> bool {
 pub fn b3d_render_world() {
     call("b3d_render_world", |engine| {
         let advanced = if engine.advanced { Ok(()) } else { engine.advance() };
-        draw(engine);
+        engine.draw();
         advanced
     })
 }
@@ -40,19 +40,9 @@ pub fn b3d_advance_world() {
 #[track_caller]
 pub fn b3d_draw_world() {
     call("b3d_draw_world", |engine| {
-        draw(engine);
+        engine.draw();
         Ok(())
     })
-}
-
-fn draw(engine: &mut Engine) {
-    if engine.environment.settings.physics_debug_draw {
-        engine.physics();
-    }
-    if let Some(graphics) = &mut engine.graphics {
-        graphics.prepare(&engine.environment.settings, &engine.simulation.world, engine.site);
-    }
-    engine.draw();
 }
 
 /// Shows what has been drawn, with the overlay on top, reads the keyboard and the mouse, and starts the next frame.

@@ -122,7 +122,7 @@ pub fn b3d_get_light_intensity(light: Entity) -> f32 {
 #[track_caller]
 pub fn b3d_set_ambient_light(r: f32, g: f32, b: f32) {
     call("b3d_set_ambient_light", |engine| {
-        engine.ambient = Ambient::uniform(units::linear(check::color(r, g, b)?));
+        engine.settings.ambient = Ambient::uniform(units::linear(check::color(r, g, b)?));
         Ok(())
     })
 }

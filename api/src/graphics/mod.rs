@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use b3d_physics::World;
-use b3d_render::{Ambient, Color, Error, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, Shadows, ValidationLog};
+use b3d_render::{Color, Error, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
 use glam::Vec2;
 use image::{ExtendedColorType, ImageFormat};
 
@@ -36,7 +36,6 @@ pub(crate) struct Graphics {
     mirror: Mirror,
     /// The images in this frame's overlay, which the program may free before it flips.
     overlaid: Vec<Rc<Image>>,
-    shadows: Shadows,
     /// Whether the world has been drawn since the last flip.
     has_drawn: bool,
     validation: ValidationLog,
@@ -83,7 +82,6 @@ impl Graphics {
             window,
             mirror,
             overlaid: Vec::new(),
-            shadows: settings.shadows,
             has_drawn: false,
             validation,
             last_frame_file,
@@ -97,9 +95,7 @@ impl Graphics {
         self.device_lost || self.window.as_ref().is_some_and(Window::is_closed)
     }
 
-    /// Takes up the settings for the next draw.
-    pub fn prepare(&mut self, settings: &Settings, world: &World, site: Site) {
-        self.shadows = settings.shadows;
+    pub fn draw(&mut self, scene: &mut Scene, world: &World, settings: &Settings, blend: f32, site: Site) {
         if !std::mem::replace(&mut self.has_drawn, true) {
             let changed = self.renderer.set_multisampling(settings.multisampling);
             self.report(changed, site);
@@ -108,13 +104,10 @@ impl Graphics {
             let added = self.renderer.add_lines(&extract::wire_model(world));
             self.report(added, site);
         }
-    }
-
-    pub fn draw(&mut self, scene: &mut Scene, ambient: Ambient, blend: f32, site: Site) {
         let updated = self.mirror.update(scene, &mut self.renderer, blend);
         self.report(updated, site);
-        let (cameras, mut lighting) = extract::views(scene, ambient, blend);
-        lighting.shadows = self.shadows;
+        let (cameras, mut lighting) = extract::views(scene, settings.ambient, blend);
+        lighting.shadows = settings.shadows;
         if lighting.directional.len() > MAX_DIRECTIONAL_LIGHTS {
             site.warn(format_args!("only the {MAX_DIRECTIONAL_LIGHTS} oldest directional lights shine"));
             lighting.directional.truncate(MAX_DIRECTIONAL_LIGHTS);

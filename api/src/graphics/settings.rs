@@ -1,8 +1,9 @@
 //! What the program has asked of drawing, which outlasts any one window.
 
-use b3d_render::{Color, Shadows};
+use b3d_render::{Ambient, Color, Shadows};
 
 pub(crate) struct Settings {
+    pub ambient: Ambient,
     pub multisampling: bool,
     pub shadows: Shadows,
     /// In bytes.
@@ -22,6 +23,7 @@ pub(crate) struct Pen {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            ambient: Ambient::default(),
             multisampling: true,
             shadows: Shadows::default(),
             memory_limit: None,

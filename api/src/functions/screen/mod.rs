@@ -64,8 +64,7 @@ pub fn b3d_graphics_3d(width: i32, height: i32, mode: i32) -> Result<(), Error> 
             _ => Output::Offscreen(screenshot),
         };
         let size = size.map(i32::unsigned_abs);
-        let graphics =
-            Graphics::open(&engine.title, size, output, &engine.environment, &engine.environment.settings)?;
+        let graphics = Graphics::open(&engine.title, size, output, &engine.environment, &engine.settings)?;
         engine.set_graphics(graphics);
         Ok(())
     })

@@ -27,7 +27,7 @@ pub fn b3d_set_color(r: f32, g: f32, b: f32, alpha: f32) {
     call("b3d_set_color", |engine| {
         let (color, a) =
             (units::linear(check::color(r, g, b)?), check::finite("alpha", alpha)?.clamp(0.0, 1.0));
-        engine.environment.settings.pen.color = Color { a, ..color };
+        engine.settings.pen.color = Color { a, ..color };
         Ok(())
     })
 }
@@ -37,7 +37,7 @@ pub fn b3d_set_color(r: f32, g: f32, b: f32, alpha: f32) {
 #[track_caller]
 pub fn b3d_set_text_size(pixels: f32) {
     call("b3d_set_text_size", |engine| {
-        engine.environment.settings.pen.text_size = check::within("pixels", pixels, 1.0..=MAX_TEXT_SIZE)?;
+        engine.settings.pen.text_size = check::within("pixels", pixels, 1.0..=MAX_TEXT_SIZE)?;
         Ok(())
     })
 }
@@ -46,7 +46,7 @@ pub fn b3d_set_text_size(pixels: f32) {
 #[doc(alias("b3dMeasureText", "StringWidth", "StringHeight"))]
 #[track_caller]
 pub fn b3d_measure_text(text: &str) -> (f32, f32) {
-    call("b3d_measure_text", |engine| Ok(text_size(text, engine.environment.settings.pen.text_size).into()))
+    call("b3d_measure_text", |engine| Ok(text_size(text, engine.settings.pen.text_size).into()))
 }
 
 /// Writes text over this frame, with its top left corner at a pixel. It may hold line breaks and tabs.
@@ -67,7 +67,7 @@ pub fn b3d_measure_text(text: &str) -> (f32, f32) {
 #[track_caller]
 pub fn b3d_text(x: f32, y: f32, text: &str) {
     call("b3d_text", |engine| {
-        let (corner, Pen { color, text_size }) = (corner(x, y)?, engine.environment.settings.pen);
+        let (corner, Pen { color, text_size }) = (corner(x, y)?, engine.settings.pen);
         let Some(graphics) = &mut engine.graphics else { return Ok(()) };
         Ok(graphics.renderer.draw_text(text, corner, text_size, color)?)
     })
@@ -80,7 +80,7 @@ pub fn b3d_rect(x: f32, y: f32, width: f32, height: f32) {
     call("b3d_rect", |engine| {
         let (corner, size) = (corner(x, y)?, size(width, height)?);
         let Some(graphics) = &mut engine.graphics else { return Ok(()) };
-        Ok(graphics.renderer.draw_rect(corner, size, engine.environment.settings.pen.color)?)
+        Ok(graphics.renderer.draw_rect(corner, size, engine.settings.pen.color)?)
     })
 }
 
@@ -97,7 +97,7 @@ pub fn b3d_draw_image(texture: Texture, x: f32, y: f32) {
 #[track_caller]
 pub fn b3d_draw_image_tinted(texture: Texture, x: f32, y: f32, width: f32, height: f32) {
     call("b3d_draw_image_tinted", |engine| {
-        let color = engine.environment.settings.pen.color;
+        let color = engine.settings.pen.color;
         draw_image(engine, texture, corner(x, y)?, Some(size(width, height)?), color)
     })
 }

@@ -12,7 +12,7 @@ use crate::engine::call;
 #[track_caller]
 pub fn b3d_set_multisampling(on: bool) {
     call("b3d_set_multisampling", |engine| {
-        engine.environment.settings.multisampling = on;
+        engine.settings.multisampling = on;
         Ok(())
     })
 }
@@ -21,7 +21,7 @@ pub fn b3d_set_multisampling(on: bool) {
 #[doc(alias = "b3dGetMultisampling")]
 #[track_caller]
 pub fn b3d_get_multisampling() -> bool {
-    call("b3d_get_multisampling", |engine| Ok(engine.environment.settings.multisampling))
+    call("b3d_get_multisampling", |engine| Ok(engine.settings.multisampling))
 }
 
 /// Sets how far from a camera the shadows of directional lights fade out, in metres. It starts at 200.
@@ -31,8 +31,7 @@ pub fn b3d_get_multisampling() -> bool {
 #[track_caller]
 pub fn b3d_set_shadow_distance(distance: f32) {
     call("b3d_set_shadow_distance", |engine| {
-        engine.environment.settings.shadows.distance =
-            check::within("distance", distance, 1e-3..=check::MAX_COORDINATE)?;
+        engine.settings.shadows.distance = check::within("distance", distance, 1e-3..=check::MAX_COORDINATE)?;
         Ok(())
     })
 }
@@ -41,7 +40,7 @@ pub fn b3d_set_shadow_distance(distance: f32) {
 #[doc(alias = "b3dGetShadowDistance")]
 #[track_caller]
 pub fn b3d_get_shadow_distance() -> f32 {
-    call("b3d_get_shadow_distance", |engine| Ok(engine.environment.settings.shadows.distance))
+    call("b3d_get_shadow_distance", |engine| Ok(engine.settings.shadows.distance))
 }
 
 /// Sets the side of each of a directional light's four shadow maps, from 64 to 8,192 texels. A spot light's
@@ -52,7 +51,7 @@ pub fn b3d_set_shadow_resolution(texels: i32) {
     call("b3d_set_shadow_resolution", |engine| {
         let range = *SHADOW_RESOLUTIONS.start() as i32..=*SHADOW_RESOLUTIONS.end() as i32;
         let texels = (texels != 0).then(|| check::within("texels", texels, range)).transpose()?;
-        engine.environment.settings.shadows.resolution = texels.map(i32::unsigned_abs);
+        engine.settings.shadows.resolution = texels.map(i32::unsigned_abs);
         Ok(())
     })
 }
@@ -61,9 +60,7 @@ pub fn b3d_set_shadow_resolution(texels: i32) {
 #[doc(alias = "b3dGetShadowResolution")]
 #[track_caller]
 pub fn b3d_get_shadow_resolution() -> i32 {
-    call("b3d_get_shadow_resolution", |engine| {
-        Ok(engine.environment.settings.shadows.resolution.unwrap_or(0) as i32)
-    })
+    call("b3d_get_shadow_resolution", |engine| Ok(engine.settings.shadows.resolution.unwrap_or(0) as i32))
 }
 
 /// Limits the GPU memory of the graphics that [`b3d_graphics_3d`](crate::b3d_graphics_3d) starts next, in
@@ -75,7 +72,7 @@ pub fn b3d_get_shadow_resolution() -> i32 {
 pub fn b3d_set_gpu_memory_limit(mebibytes: i32) {
     call("b3d_set_gpu_memory_limit", |engine| {
         let mebibytes = check::within("mebibytes", mebibytes, 0..=i32::MAX)?.unsigned_abs();
-        engine.environment.settings.memory_limit = (mebibytes > 0).then_some(u64::from(mebibytes) << 20);
+        engine.settings.memory_limit = (mebibytes > 0).then_some(u64::from(mebibytes) << 20);
         Ok(())
     })
 }
@@ -95,7 +92,7 @@ pub fn b3d_set_gpu_memory_limit(mebibytes: i32) {
 #[track_caller]
 pub fn b3d_set_physics_debug_draw(on: bool) {
     call("b3d_set_physics_debug_draw", |engine| {
-        engine.environment.settings.physics_debug_draw = on;
+        engine.settings.physics_debug_draw = on;
         Ok(())
     })
 }
@@ -104,5 +101,5 @@ pub fn b3d_set_physics_debug_draw(on: bool) {
 #[doc(alias = "b3dGetPhysicsDebugDraw")]
 #[track_caller]
 pub fn b3d_get_physics_debug_draw() -> bool {
-    call("b3d_get_physics_debug_draw", |engine| Ok(engine.environment.settings.physics_debug_draw))
+    call("b3d_get_physics_debug_draw", |engine| Ok(engine.settings.physics_debug_draw))
 }
