@@ -89,9 +89,10 @@ pub(crate) const JOINT_FREQUENCY: f32 = 1.0 / 4.0;
 /// Its damping ratio.
 pub(crate) const JOINT_DAMPING: f32 = 2.0;
 /// The frequency of a joint in an island with extra sub-steps. It is lower, so that a heavy load hears of its support in time.
-pub(crate) const LOADED_JOINT_FREQUENCY: f32 = 1.0 / 6.0;
-/// Its damping ratio is this times the root of the stiffening.
-pub(crate) const LOADED_JOINT_DAMPING: f32 = 4.0;
+pub(crate) const LOADED_JOINT_FREQUENCY: f32 = 1.0 / 7.0;
+/// Its damping ratio. A spring with much more forgets its impulse so slowly that warm starts feed an
+/// oscillation where three joints meet.
+pub(crate) const LOADED_JOINT_DAMPING: f32 = 3.0;
 /// A joint's error is closed as if it were no more than this share of its span, for which its rows still hold.
 pub(crate) const MOST_ERROR_SHARE: f32 = 0.25;
 /// Sweeps in each pass over the limits of a 6DOF joint, which can push each other past their ends.

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::World;
 use crate::solver::Solver;
-use crate::{BodyDef, BodyId, Shape, SimdLevel};
+use crate::{BodyDef, BodyId, JointAxis, JointDef, Motor, Servo, Shape, SimdLevel, Target};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -41,8 +41,9 @@ fn busy_world() -> (World, Vec<BodyId>) {
         });
         world.add_body(def.rotation(Quat::from_xyzw(0.0, (i % 3) as f32 * 0.01, 0.0, 1.0))).unwrap()
     });
-    let ids = ids.collect();
+    let ids: Vec<_> = ids.collect();
     add_hard_cases(&mut world);
+    add_joints(&mut world, &ids);
     (world, ids)
 }
 
@@ -75,6 +76,41 @@ fn add_hard_cases(world: &mut World) {
         defs.push(bullet.position(Vec3::new(0.3 * i, 20.0 + 5.0 * i, 4.2)));
     }
     defs.into_iter().for_each(|def| _ = world.add_body(def).unwrap());
+}
+
+/// Every kind of joint and drive, in the heap and out of it, and an overflow colour of them.
+fn add_joints(world: &mut World, ids: &[BodyId]) {
+    let (servo, motor) =
+        (Servo { hertz: 3.0, damping: 0.5, max_force: 40.0 }, Motor { speed: 1.0, max_force: 9.0 });
+    for i in (0..800).step_by(2).chain((800..1400).step_by(5)) {
+        let (a, b) = ((i % 9 > 0).then_some(ids[if i % 20 == 4 && i < 800 { 404 } else { i }]), ids[i + 1]);
+        let anchor = world.body(b).unwrap().position() - 0.5 * DVec3::X;
+        let defs = [
+            JointDef::pin(a, b, anchor),
+            JointDef::hinge(a, b, anchor, Vec3::Z),
+            JointDef::slider(a, b, Vec3::Y),
+            JointDef::cone_twist(a, b, anchor, Vec3::X, 0.1, 0.1),
+            JointDef::weld(a, b),
+            JointDef::distance(a, b, anchor + DVec3::Y, anchor),
+            JointDef::six_dof(a, b, anchor),
+        ];
+        let id = world.add_joint(defs[i % 7].clone()).unwrap();
+        let mut joint = world.joint_mut(id).unwrap();
+        // Each kind takes the settings that it has.
+        _ = match i % 11 {
+            0 => joint.set_motor(motor).or(joint.set_target_orientation(Quat::from_rotation_x(0.5), servo)),
+            1 => joint.set_servo(0.3, servo).or(joint.set_axis_limits(JointAxis::RotationY, -0.1, 0.1)),
+            2 => joint.set_limits(0.0, 0.2).or(joint.set_axis_limits(JointAxis::Y, -0.1, 0.1)),
+            3 => joint.set_break_limits(200.0, 100.0),
+            4 => world.body_mut(b).unwrap().set_target(Target::new(
+                anchor + DVec3::Y,
+                Quat::IDENTITY,
+                60.0,
+                5.0,
+            )),
+            _ => Ok(()),
+        };
+    }
 }
 
 /// Steps through `steps` of a script that also removes and teleports bodies. Returns a hash of the state and the events.

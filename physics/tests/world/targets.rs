@@ -74,7 +74,7 @@ fn a_hand_brakes_in_time_whatever_it_carries_and_whichever_way_it_goes() {
             world.set_gravity([0.0, gravity, 0.0]).unwrap();
             reach(&mut world, hand, direction * 0.5);
             let past = |world: &World| world.at(hand).as_vec3().dot(direction) - 0.5;
-            ticks(&mut world, 4.0, |world| {
+            ticks(&mut world, 4.0 + 0.1 * mass, |world| {
                 assert!(past(world) < 0.01, "{mass} kg along {direction}: {}", past(world))
             });
             assert!(
