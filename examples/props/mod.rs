@@ -1,0 +1,73 @@
+//! Scenery for the demos of joints and characters.
+
+use b3d_api::*;
+
+pub type Color = [f32; 3];
+
+pub const STONE: Color = [226.0, 220.0, 208.0];
+pub const WOOD: Color = [214.0, 158.0, 98.0];
+pub const SLATE: Color = [72.0, 84.0, 104.0];
+pub const CORAL: Color = [240.0, 104.0, 84.0];
+pub const TEAL: Color = [48.0, 176.0, 180.0];
+pub const GOLD: Color = [255.0, 196.0, 56.0];
+
+/// Lights the world, lays a tiled floor at `floor_height`, and returns a camera. `extent` is the scene's size.
+pub fn outdoors(extent: f32, floor_height: f32) -> Entity {
+    let sun = b3d_create_light(LIGHT_DIRECTIONAL);
+    b3d_set_rotation(sun, 48.0, 38.0, 0.0);
+    b3d_set_ambient_light(135.0, 142.0, 160.0);
+    b3d_set_light_color(sun, 255.0, 246.0, 230.0);
+    b3d_set_shadow_distance(2.0 * extent);
+
+    let width = 40.0 * extent;
+    let floor = block([width, 2.0, width], [0.0, floor_height - 1.0, 0.0], [150.0, 176.0, 190.0], 0.0);
+    let tile =
+        |pixel: i32| if (pixel % 64 < 32) == (pixel / 64 < 32) { [255; 4] } else { [240, 240, 240, 255] };
+    let tiles = b3d_create_texture(64, 64, &(0..64 * 64).flat_map(tile).collect::<Vec<u8>>());
+    b3d_set_entity_texture(floor, tiles);
+    b3d_set_entity_uv(floor, 200.0, 200.0, 0.0, 0.0);
+    b3d_free_texture(tiles);
+
+    let (camera, [r, g, b]) = (b3d_create_camera(), [186.0, 214.0, 236.0]);
+    b3d_set_camera_clear_color(camera, r, g, b);
+    b3d_set_camera_fog(camera, 1.5 * extent, 7.0 * extent, r, g, b);
+    b3d_set_camera_range(camera, 0.1, width);
+    camera
+}
+
+pub fn place(entity: Entity, position: impl Into<Vec3>) {
+    let Vec3 { x, y, z } = position.into();
+    b3d_set_world_position(entity, x, y, z);
+}
+
+/// Gives a primitive, which is 2 m across, a full size, a place and a colour.
+pub fn dress(
+    primitive: Entity,
+    size: impl Into<Vec3>,
+    position: impl Into<Vec3>,
+    [r, g, b]: Color,
+) -> Entity {
+    let half = size.into() / 2.0;
+    b3d_set_scale(primitive, half.x, half.y, half.z);
+    b3d_set_entity_tint(primitive, r, g, b);
+    place(primitive, position);
+    primitive
+}
+
+/// A box with a body, which is static if it has no mass.
+pub fn block(size: impl Into<Vec3>, position: impl Into<Vec3>, color: Color, mass: f32) -> Entity {
+    let cube = dress(b3d_create_cube(), size, position, color);
+    b3d_set_physics_body_friction(b3d_create_physics_body(cube, BODY_BOX, mass, 2.0, 2.0, 2.0), 0.6);
+    cube
+}
+
+/// Writes a line on a dark plate, centred on a pixel.
+pub fn label((x, y): (f32, f32), size: f32, text: &str) {
+    b3d_set_text_size(size);
+    let (width, height) = b3d_measure_text(text);
+    let (left, top) = ((x - width / 2.0).round(), (y - height / 2.0).round());
+    b3d_set_color(12.0, 16.0, 24.0, 0.8);
+    b3d_rect(left - 8.0, top - 4.0, width.ceil() + 16.0, height + 8.0);
+    b3d_set_color(255.0, 255.0, 255.0, 1.0);
+    b3d_text(left, top, text);
+}
