@@ -42,6 +42,7 @@ mod instance;
 mod light;
 mod line;
 mod material;
+mod mipmaps;
 mod options;
 mod overlay;
 mod record;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ash::vk::{Extent2D, Format};
+use ash::vk::Extent2D;
 use glam::{Affine3A, Vec2};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
@@ -14,7 +14,7 @@ use crate::instances::Instances;
 use crate::meshes::Meshes;
 use crate::overlay::{Mark, Shape};
 use crate::target::{Canvas, Target};
-use crate::textures::Textures;
+use crate::textures::{Content, Textures};
 use crate::{
     Camera, Color, Instance, InstanceId, Lighting, Line, Mesh, MeshId, Options, Sampler, Screenshot, Stats,
     TextureId, ValidationLog,
@@ -116,7 +116,19 @@ impl Renderer {
         rgba: &[u8],
         sampler: Sampler,
     ) -> Result<TextureId> {
-        self.upload(Format::R8G8B8A8_SRGB, Extent2D { width, height }, rgba, sampler)
+        self.upload(Content::Color, Extent2D { width, height }, rgba, sampler)
+    }
+
+    /// As [`add_texture`](Self::add_texture), for a picture that is cut out or blended by its alpha. The colour
+    /// of its clear texels is dropped, so that it leaves no fringe. Its mipmaps are made on the CPU.
+    pub fn add_sprite_texture(
+        &mut self,
+        width: u32,
+        height: u32,
+        rgba: &[u8],
+        sampler: Sampler,
+    ) -> Result<TextureId> {
+        self.upload(Content::Sprite, Extent2D { width, height }, rgba, sampler)
     }
 
     /// As [`add_texture`](Self::add_texture), for bytes that are not colours and are read as they are:
@@ -128,7 +140,7 @@ impl Renderer {
         rgba: &[u8],
         sampler: Sampler,
     ) -> Result<TextureId> {
-        self.upload(Format::R8G8B8A8_UNORM, Extent2D { width, height }, rgba, sampler)
+        self.upload(Content::Data, Extent2D { width, height }, rgba, sampler)
     }
 
     /// Frees a texture. Whatever still names it is drawn as if the texture were white.
@@ -252,8 +264,14 @@ impl Renderer {
         }
     }
 
-    fn upload(&mut self, format: Format, size: Extent2D, rgba: &[u8], sampler: Sampler) -> Result<TextureId> {
-        self.stores.textures.add(&mut self.queue, size, format, rgba, sampler)
+    fn upload(
+        &mut self,
+        content: Content,
+        size: Extent2D,
+        rgba: &[u8],
+        sampler: Sampler,
+    ) -> Result<TextureId> {
+        self.stores.textures.add(&mut self.queue, size, content, rgba, sampler)
     }
 
     fn mark(&mut self, corner: Vec2, color: Color, shape: Shape) -> Result<()> {

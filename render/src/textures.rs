@@ -11,13 +11,22 @@ use crate::gpu::{
     Access, Binding, Commands, DescriptorSet, Descriptors, Device, Image, ImageDesc, Owned, Queue,
 };
 use crate::material::MAP_COUNT;
-use crate::{Filter, Sampler, TextureId, Wrap};
+use crate::{Filter, Sampler, TextureId, Wrap, mipmaps};
 
 /// Beyond this, sharpness at grazing angles costs more than it shows.
 const MAX_ANISOTROPY: f32 = 8.0;
 
 /// The textures of a material's maps. `None` is white.
 type MapTextures = [Option<TextureId>; MAP_COUNT];
+
+/// What a texture's bytes are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Color,
+    /// Colours that count only as far as their alpha.
+    Sprite,
+    Data,
+}
 
 struct Texture {
     image: Image,
@@ -45,7 +54,7 @@ impl Textures {
         let mut store = Self { descriptors, textures, white, samplers, sets, has_removed: false };
         let one_texel = vk::Extent2D { width: 1, height: 1 };
         let sampler = Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Nearest);
-        store.white = store.add(queue, one_texel, vk::Format::R8G8B8A8_UNORM, &[255; 4], sampler)?;
+        store.white = store.add(queue, one_texel, Content::Data, &[255; 4], sampler)?;
         Ok(store)
     }
 
@@ -87,7 +96,7 @@ impl Textures {
         &mut self,
         queue: &mut Queue,
         extent: vk::Extent2D,
-        format: vk::Format,
+        content: Content,
         rgba: &[u8],
         sampler: Sampler,
     ) -> Result<TextureId> {
@@ -98,10 +107,13 @@ impl Textures {
         use vk::ImageUsageFlags as Usage;
         let usage = Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC;
         let levels = sampler.mip_filter.map_or(1, |_| u32::BITS - width.max(height).leading_zeros());
+        let format =
+            if content == Content::Data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
         let desc = ImageDesc { levels, ..ImageDesc::new(extent, format, usage) };
         let image = Image::new(queue.device(), desc)?;
         let sampler = self.sampler(queue.device(), sampler)?;
         let texture = Texture { image, sampler };
+        let fill = if content == Content::Sprite { fill_sprite } else { fill };
         if let Err(error) = fill(queue.record_upload()?, &texture.image, levels, rgba) {
             queue.retire(texture);
             return Err(error);
@@ -148,6 +160,17 @@ impl Textures {
         let made = unsafe { Owned::new(device, device.create_sampler(&info, None)?) };
         Ok(**self.samplers.entry(sampler).or_insert(made))
     }
+}
+
+/// Uploads every level, because a blit cannot weigh colours by their alpha.
+fn fill_sprite(commands: &mut Commands, image: &Image, levels: u32, rgba: &[u8]) -> Result<()> {
+    let vk::Extent2D { width, height } = image.extent();
+    for (index, texels) in (0..levels).zip(mipmaps::weighed_by_alpha(width, height, rgba)) {
+        commands.transition(image.level(index), Access::NONE, Access::COPY_TO);
+        commands.upload_image(texels.as_flattened(), image.level(index))?;
+        commands.transition(image.level(index), Access::COPY_TO, Access::TEXTURE);
+    }
+    Ok(())
 }
 
 /// Uploads the largest level, and halves each level to make the next.

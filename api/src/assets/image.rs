@@ -115,10 +115,13 @@ pub(crate) struct Image {
     pub content: Content,
     pub sampler: Sampler,
     pub residence: Residence<TextureId>,
+    /// For where its alpha counts. Elsewhere even its clear texels show, and must keep their colour.
+    pub sprite_residence: Residence<TextureId>,
 }
 
 impl Image {
     pub fn new(pixels: impl Into<Rc<Pixels>>, content: Content, sampler: Sampler) -> Rc<Self> {
-        Rc::new(Self { pixels: pixels.into(), content, sampler, residence: Residence::default() })
+        let (residence, sprite_residence) = Default::default();
+        Rc::new(Self { pixels: pixels.into(), content, sampler, residence, sprite_residence })
     }
 }

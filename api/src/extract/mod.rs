@@ -85,7 +85,7 @@ impl Mirror {
 
     /// An image's id, once it has been sent.
     pub fn texture(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
-        self.uploads.texture(image, renderer)
+        self.uploads.sprite(image, renderer)
     }
 
     /// Frees the meshes and textures that the program has dropped.
@@ -125,9 +125,9 @@ fn describe(
     let (material, paint) = (model.material(), model.paint());
     instance.color = units::linear(paint.color) * units::linear(model.tint);
     instance.color.a = paint.alpha;
-    instance.texture = material.image.as_ref().map(|image| uploads.texture(image, renderer)).transpose()?;
+    instance.texture = material.image.as_ref().map(|image| uploads.sprite(image, renderer)).transpose()?;
     (instance.uv_scale, instance.uv_offset) = (material.uv_scale, material.uv_offset);
-    let Effects { full_bright, no_fog, two_sided } = material.effects;
+    let Effects { full_bright, no_fog, two_sided, no_shadow } = material.effects;
     (instance.full_bright, instance.no_fog, instance.two_sided) = (full_bright, no_fog, two_sided);
     instance.finish = material.finish;
     let of_texture = || {
@@ -138,6 +138,7 @@ fn describe(
             .filter(|&mode| mode != AlphaMode::Opaque)
     };
     instance.alpha_mode = material.blend.map(AlphaMode::Blend).or_else(of_texture);
-    (instance.billboard, instance.casts_shadow) = (model.facing.unwrap_or_default(), model.facing.is_none());
+    (instance.billboard, instance.casts_shadow) =
+        (model.facing.unwrap_or_default(), model.facing.is_none() && !no_shadow);
     Ok(instance)
 }

@@ -1,6 +1,6 @@
 //! Assets go to the GPU when they are first drawn, and leave it after they are dropped.
 
-use b3d_render::{Error, Map, Material, Mesh, MeshId, Part, Renderer, TextureId};
+use b3d_render::{AlphaMode, Error, Map, Material, Mesh, MeshId, Part, Renderer, TextureId};
 
 use crate::assets::{Content, Geometry, Image, Mapping, Pixels, Retired, Surface};
 
@@ -24,22 +24,34 @@ impl Uploads {
     }
 
     fn material(&self, surface: &Surface, renderer: &mut Renderer) -> Result<Material, Error> {
-        let mut map = |mapping: &Option<Mapping>| {
+        let mut map = |mapping: &Option<Mapping>, alpha_counts: bool| {
             let Some(Mapping { image, transform, second_uv }) = mapping else { return Ok(None) };
-            let mut map = Map::new(self.texture(image, renderer)?);
+            let texture =
+                if alpha_counts { self.sprite(image, renderer) } else { self.texture(image, renderer) };
+            let mut map = Map::new(texture?);
             (map.transform, map.second_uv) = (*transform, *second_uv);
             Ok::<_, Error>(Some(map))
         };
         let mut material = surface.material;
-        material.color_map = map(&surface.color_map)?;
-        material.finish_map = map(&surface.finish_map)?;
-        material.normal_map = map(&surface.normal_map)?;
-        material.occlusion_map = map(&surface.occlusion_map)?;
-        material.emissive_map = map(&surface.emissive_map)?;
+        material.color_map = map(&surface.color_map, material.alpha_mode != AlphaMode::Opaque)?;
+        material.finish_map = map(&surface.finish_map, false)?;
+        material.normal_map = map(&surface.normal_map, false)?;
+        material.occlusion_map = map(&surface.occlusion_map, false)?;
+        material.emissive_map = map(&surface.emissive_map, false)?;
         Ok(material)
     }
 
-    pub fn texture(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
+    /// An image of colours, for a use in which its alpha counts.
+    pub fn sprite(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
+        if image.pixels.alpha_mode() == AlphaMode::Opaque {
+            return self.texture(image, renderer);
+        }
+        let Pixels { width, height, ref rgba, .. } = *image.pixels;
+        let upload = || renderer.add_sprite_texture(width, height, rgba, image.sampler);
+        image.sprite_residence.id_or_upload(&self.textures, upload)
+    }
+
+    fn texture(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
         let Pixels { width, height, ref rgba, .. } = *image.pixels;
         image.residence.id_or_upload(&self.textures, || match image.content {
             Content::Color => renderer.add_texture(width, height, rgba, image.sampler),

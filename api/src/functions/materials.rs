@@ -16,6 +16,8 @@ pub const FX_FULL_BRIGHT: i32 = 1;
 pub const FX_NO_FOG: i32 = 8;
 /// A flag of [`b3d_set_entity_fx`]: the backs of triangles are drawn too.
 pub const FX_TWO_SIDED: i32 = 16;
+/// A flag of [`b3d_set_entity_fx`]: the mesh casts no shadow, as a sky must not. Billboards never do.
+pub const FX_NO_SHADOW: i32 = 256;
 
 /// An entity is mixed with what is behind it by its alpha, as glass and smoke are.
 pub const BLEND_ALPHA: i32 = 1;
@@ -147,11 +149,13 @@ pub fn b3d_set_entity_uv(entity: Entity, scale_u: f32, scale_v: f32, offset_u: f
 #[track_caller]
 pub fn b3d_set_entity_fx(entity: Entity, flags: i32) {
     call("b3d_set_entity_fx", |engine| {
-        let known = FX_FULL_BRIGHT | FX_NO_FOG | FX_TWO_SIDED;
-        let flags = check::flags(flags, known, "FX_FULL_BRIGHT, FX_NO_FOG or FX_TWO_SIDED")?;
-        let [full_bright, no_fog, two_sided] =
-            [FX_FULL_BRIGHT, FX_NO_FOG, FX_TWO_SIDED].map(|flag| flags & flag != 0);
-        edit(engine, entity, |material| material.effects = Effects { full_bright, no_fog, two_sided })
+        let known = FX_FULL_BRIGHT | FX_NO_FOG | FX_TWO_SIDED | FX_NO_SHADOW;
+        let flags = check::flags(flags, known, "FX_FULL_BRIGHT, FX_NO_FOG, FX_TWO_SIDED or FX_NO_SHADOW")?;
+        let [full_bright, no_fog, two_sided, no_shadow] =
+            [FX_FULL_BRIGHT, FX_NO_FOG, FX_TWO_SIDED, FX_NO_SHADOW].map(|flag| flags & flag != 0);
+        edit(engine, entity, |material| {
+            material.effects = Effects { full_bright, no_fog, two_sided, no_shadow }
+        })
     })
 }
 
@@ -160,10 +164,11 @@ pub fn b3d_set_entity_fx(entity: Entity, flags: i32) {
 #[track_caller]
 pub fn b3d_get_entity_fx(entity: Entity) -> i32 {
     read("b3d_get_entity_fx", entity, |model| {
-        let Effects { full_bright, no_fog, two_sided } = model.material().effects;
+        let Effects { full_bright, no_fog, two_sided, no_shadow } = model.material().effects;
         FX_FULL_BRIGHT * i32::from(full_bright)
             + FX_NO_FOG * i32::from(no_fog)
             + FX_TWO_SIDED * i32::from(two_sided)
+            + FX_NO_SHADOW * i32::from(no_shadow)
     })
 }
 

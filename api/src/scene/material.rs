@@ -26,6 +26,7 @@ pub(crate) struct Effects {
     pub full_bright: bool,
     pub no_fog: bool,
     pub two_sided: bool,
+    pub no_shadow: bool,
 }
 
 /// Where an option is `None`, the mesh's own holds.
