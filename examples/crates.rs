@@ -151,10 +151,9 @@ impl Orbit {
     }
 
     fn update(&mut self) {
-        let axis = |less, more| f32::from(b3d_key_down(more)) - f32::from(b3d_key_down(less));
         let seconds = b3d_delta_time();
-        self.yaw += (6.0 + 70.0 * axis(KEY_LEFT, KEY_RIGHT)) * seconds;
-        self.pitch = (self.pitch + 40.0 * axis(KEY_DOWN, KEY_UP) * seconds).clamp(2.0, 85.0);
+        self.yaw += (6.0 + 70.0 * common::key_axis(KEY_LEFT, KEY_RIGHT)) * seconds;
+        self.pitch = (self.pitch + 40.0 * common::key_axis(KEY_DOWN, KEY_UP) * seconds).clamp(2.0, 85.0);
         self.distance = (self.distance * 0.9_f32.powf(b3d_mouse_z_speed())).clamp(20.0, 150.0);
         b3d_set_rotation(self.arm, self.pitch, self.yaw, 0.0);
         b3d_set_position(self.camera, 0.0, 0.0, -self.distance);
@@ -209,8 +208,5 @@ fn create_crate() -> Entity {
 
 /// A grey texture, for a colour or a tint to stain. `shade` takes U and V, and gives 0 to 1.
 fn paint(shade: impl Fn(f32, f32) -> f32) -> Texture {
-    const SIDE: i32 = 256;
-    let at = |pixel: i32| (pixel as f32 + 0.5) / SIDE as f32;
-    let greys = (0..SIDE * SIDE).map(|pixel| (255.0 * shade(at(pixel % SIDE), at(pixel / SIDE))) as u8);
-    b3d_create_texture(SIDE, SIDE, &greys.flat_map(|grey| [grey, grey, grey, 255]).collect::<Vec<u8>>())
+    common::art::paint(256, |u, v| Vec3::splat(255.0 * shade(u, v)).extend(1.0))
 }

@@ -91,7 +91,7 @@ fn grouped(number: u64) -> String {
 
 fn panel(top: f32, text: &str) {
     let (width, height) = b3d_measure_text(text);
-    b3d_set_color(12.0, 16.0, 24.0, 0.88);
+    b3d_set_color(12.0, 16.0, 24.0, 0.94);
     b3d_rect(MARGIN, top, width.ceil() + 2.0 * PADDING.0, height + 2.0 * PADDING.1);
     b3d_set_color(236.0, 240.0, 246.0, 1.0);
     b3d_text(MARGIN + PADDING.0, top + PADDING.1, text);
