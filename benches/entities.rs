@@ -13,7 +13,7 @@ use std::{env, fs};
 use b3d_api::*;
 use fastrand::Rng;
 
-const CASES: [(&str, fn()); 9] = [
+const CASES: [(&str, fn()); 11] = [
     ("copy/cube", || copy(b3d_create_cube())),
     ("copy/large", || copy(b3d_create_sphere(512))),
     ("copy/typed", typed_copy),
@@ -22,7 +22,9 @@ const CASES: [(&str, fn()); 9] = [
     ("update_world/crowd", || update_world(crowd)),
     ("update_world/terrain", || update_world(terrain)),
     ("compound", compound),
-    ("frame", frame),
+    ("frame/still", still_frames),
+    ("frame/moving", moving_frames),
+    ("frame/changing", changing_frames),
 ];
 const COPIES: usize = 1_000_000;
 const CHILD: &str = "B3D_BENCH_CASE";
@@ -183,29 +185,88 @@ fn compound() {
     println!("{few:.0} ns a part for 1,000 parts, {many:.0} ns for 10,000");
 }
 
-/// The time that it takes to tell the renderer of a million copies, with no camera to draw them.
-fn frame() {
+fn start_graphics() {
+    b3d_graphics_3d(64, 64, GRAPHICS_OFFSCREEN).unwrap_or_else(|error| panic!("{error}"));
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    let middle = values.len() / 2;
+    *values.select_nth_unstable_by(middle, f64::total_cmp).1
+}
+
+/// The nanoseconds that this thread spends on a frame. It then waits for the GPU, so that the next does not.
+fn frame_time() -> f64 {
+    let time = nanoseconds_each(1, |_| {
+        b3d_render_world();
+        b3d_flip();
+    });
+    b3d_read_pixel(0, 0);
+    time
+}
+
+/// Copies that stand on a grid, each with its own colour, under a camera and a sun with shadows.
+fn still_frames() {
+    start_graphics();
+    let [few, many] = [10_000, COPIES].map(|count| {
+        b3d_clear_world();
+        let (camera, source, side) = (b3d_create_camera(), b3d_create_cube(), count.isqrt());
+        b3d_set_position(camera, 0.0, 8.0, 0.0);
+        b3d_set_camera_range(camera, 0.1, 100.0);
+        b3d_set_rotation(b3d_create_light(LIGHT_DIRECTIONAL), 50.0, 30.0, 0.0);
+        for n in 1..count {
+            let [x, z] = [n % side, n / side].map(|cell| 4.0 * cell as f32 - 2.0 * side as f32);
+            let copy = b3d_copy_entity(source);
+            b3d_set_position(copy, x, 0.0, z);
+            b3d_set_entity_color(copy, (n % 256) as f32, (n / 256 % 256) as f32, (n / 65_536) as f32);
+        }
+        let time = median((0..41).map(|_| frame_time()).collect()) / 1e6;
+        let RenderStats { draw_calls, mesh_bytes, instances, .. } = b3d_render_stats();
+        print!("{count} take {time:.3} ms, {draw_calls} draws and {mesh_bytes} bytes of mesh, with {instances} in view; ");
+        time
+    });
+    println!("{:.2} times as long", many / few);
+}
+
+/// What it takes to tell the renderer that a tenth of a million copies have moved, with no camera to draw them.
+fn moving_frames() {
     const MOVING: usize = 100_000;
-    if let Err(error) = b3d_graphics_3d(64, 64, GRAPHICS_OFFSCREEN) {
-        panic!("{error}");
-    }
+    const RECORD_BYTES: usize = 64;
+    start_graphics();
     let source = b3d_create_cube();
     let copies: Vec<Entity> = (0..COPIES).map(|_| b3d_copy_entity(source)).collect();
-    let [still, moving] = [0, MOVING].map(|count| {
-        let frame = |_| {
-            copies[..count].iter().for_each(|&copy| b3d_translate_entity(copy, 0.1, 0.0, 0.0));
-            let time = nanoseconds_each(1, |_| b3d_draw_world());
-            b3d_flip();
-            // Waits for the GPU, so that the next frame does not.
-            b3d_read_pixel(0, 0);
-            time
-        };
-        let mut times: Vec<f64> = (0..41).map(frame).collect();
-        *times.select_nth_unstable_by(20, f64::total_cmp).1
-    });
+    let (from, mut to) = (vec![1_u8; MOVING * RECORD_BYTES], vec![2; MOVING * RECORD_BYTES]);
+    let round = |_| {
+        let still = frame_time();
+        for &copy in &copies[..MOVING] {
+            b3d_translate_entity(copy, 0.1, 0.0, 0.0);
+            b3d_turn_entity(copy, 1.0, 2.0, 3.0);
+        }
+        [frame_time() - still, nanoseconds_each(1, |_| black_box(&mut to).copy_from_slice(&from))]
+    };
+    let rounds: Vec<[f64; 2]> = (0..61).map(round).collect();
+    let [moving, copying] =
+        [0, 1].map(|column| median(rounds.iter().map(|round| round[column]).collect()) / MOVING as f64);
     println!(
-        "{:.3} ms while all stand still, and {:.0} ns for each that moves",
-        still / 1e6,
-        (moving - still) / MOVING as f64
+        "{moving:.1} ns for each that moves, where a plain copy of its {RECORD_BYTES} bytes takes {copying:.1} ns"
     );
+}
+
+/// Each frame draws a new mesh with a new texture, and frees those of ten frames before.
+fn changing_frames() {
+    start_graphics();
+    b3d_set_position(b3d_create_camera(), 0.0, 0.0, -5.0);
+    let (source, mut models) = (b3d_create_sphere(32), [(); 10].map(|()| b3d_create_pivot()));
+    let frame = |n: usize| {
+        let (model, texture) = (b3d_copy_mesh(source), b3d_create_texture(128, 128, &[n as u8 | 1; 4 << 14]));
+        b3d_set_vertex_position(model, 0, 0.0, 1.5, 0.0);
+        b3d_set_entity_texture(model, texture);
+        b3d_free_texture(texture);
+        b3d_free_entity(std::mem::replace(&mut models[n % 10], model));
+        frame_time();
+        b3d_render_stats().gpu_bytes
+    };
+    let bytes: Vec<u64> = (0..2000).map(frame).collect();
+    let [early, late] =
+        [&bytes[..100], &bytes[1900..]].map(|frames| frames.iter().max().copied().unwrap_or(0));
+    println!("at most {early} bytes on the GPU in the first 100 of 2,000 frames, and {late} in the last 100");
 }

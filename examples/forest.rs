@@ -85,7 +85,8 @@ impl Flight {
         let ahead = Quat::from_rotation_y(-self.yaw.to_radians()) * Vec3::Z;
         // It turns back while the edge of the land is still far off.
         let offset = self.position.with_y(0.0);
-        let is_straying = offset.length() > land.half_side - 0.5 * SIGHT && offset.normalize().dot(ahead) > -0.5;
+        let is_straying =
+            offset.length() > land.half_side - 0.5 * SIGHT && offset.normalize().dot(ahead) > -0.5;
         let steer = if is_straying { 0.6 } else { common::key_axis(KEY_RIGHT, KEY_LEFT) };
         self.turn = ease(self.turn, 1.5 + 40.0 * steer, 3.0);
         self.yaw += self.turn * seconds;

@@ -1,6 +1,6 @@
 //! One appearance of a mesh in the world.
 
-use glam::{Affine3A, Vec2, Vec3A};
+use glam::{Affine3A, Quat, Vec2, Vec3A};
 
 use crate::error::{Result, require};
 use crate::{AlphaMode, Color, Finish, MeshId, TextureId};
@@ -87,6 +87,18 @@ impl Instance {
         );
         Ok(())
     }
+}
+
+#[inline(always)]
+pub(crate) fn check_pose(position: Vec3A, rotation: Quat, scale: Vec3A) -> Result<()> {
+    // What is not finite makes a sum NaN, which fails the one comparison.
+    let error = (position * 0.0 + scale * 0.0) + (rotation.length_squared() - 1.0);
+    if error.abs().cmple(Vec3A::splat(1e-3)).all() { Ok(()) } else { Err(bad_pose()) }
+}
+
+#[cold]
+fn bad_pose() -> crate::Error {
+    crate::Error::Invalid("the instance's pose is not finite, or its rotation is not of unit length".into())
 }
 
 #[inline]

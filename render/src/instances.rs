@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use ash::vk;
 use bytemuck::Zeroable;
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Quat, Vec2, Vec3A};
 use slotmap::SlotMap;
 
 use crate::error::{Result, require};
@@ -128,16 +128,38 @@ impl Instances {
 
     #[inline]
     pub fn set_transform(&mut self, id: InstanceId, transform: &Affine3A) -> Result<()> {
-        let (entry, mirrored) = (self.entry(id)?, mirrors(transform));
-        let (index, has_flipped) =
-            (entry.index, std::mem::replace(&mut entry.mirrored, mirrored) != mirrored);
-        let placement = self.placements.edit(index as usize);
-        placement.set_transform(transform);
-        if has_flipped {
-            let key = self.batches[placement.batch as usize].key;
-            self.regroup(index, key.map(|key| BatchKey { mirrored, ..key }));
+        self.move_record(id, mirrors(transform), |placement| placement.set_transform(transform))
+    }
+
+    #[inline(always)]
+    pub fn set_pose(&mut self, id: InstanceId, position: Vec3A, rotation: Quat, scale: Vec3A) -> Result<()> {
+        self.move_record(id, scale.element_product() < 0.0, |placement| {
+            placement.set_pose(position, rotation, scale)
+        })
+    }
+
+    /// All that is rare is out of line and comes last, so that a loop of moves keeps its values in registers.
+    #[inline(always)]
+    fn move_record(
+        &mut self,
+        id: InstanceId,
+        mirrored: bool,
+        change: impl FnOnce(&mut Placement),
+    ) -> Result<()> {
+        let entry = *self.entry(id)?;
+        self.placements.change(entry.index as usize, change);
+        if entry.mirrored != mirrored {
+            self.flip(id);
         }
         Ok(())
+    }
+
+    #[cold]
+    fn flip(&mut self, id: InstanceId) {
+        self.entries[id].mirrored ^= true;
+        let Entry { index, mirrored } = self.entries[id];
+        let key = self.batches[self.placements.items()[index as usize].batch as usize].key;
+        self.regroup(index, key.map(|key| BatchKey { mirrored, ..key }));
     }
 
     pub fn remove(&mut self, id: InstanceId) -> Result<()> {
@@ -162,7 +184,7 @@ impl Instances {
 
     #[inline]
     fn entry(&mut self, id: InstanceId) -> Result<&mut Entry> {
-        self.entries.get_mut(id).ok_or_else(|| Error::Invalid("the instance does not exist".into()))
+        self.entries.get_mut(id).ok_or_else(no_instance)
     }
 
     fn write(&mut self, index: u32, instance: &Instance) {
@@ -242,6 +264,11 @@ impl BatchKey {
             AlphaKey::Blend(blend) => AlphaMode::Blend(blend),
         })
     }
+}
+
+#[cold]
+fn no_instance() -> Error {
+    Error::Invalid("the instance does not exist".into())
 }
 
 #[inline]

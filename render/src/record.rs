@@ -1,7 +1,7 @@
 //! An instance as the GPU holds it. It is kept in two halves, so that moving it sends only one.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat3A, Vec2, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3A, Vec4, Vec4Swizzles, vec4};
 
 use crate::Color;
 
@@ -42,8 +42,44 @@ impl Placement {
         self.stretch_squared = (x * x + y * y + z * z).element_sum();
     }
 
+    /// The rotation is a unit quaternion. It is expanded an axis at a time, so that no lane is moved alone.
+    #[inline(always)]
+    pub fn set_pose(&mut self, position: Vec3A, rotation: Quat, scale: Vec3A) {
+        let q = Vec4::from(rotation);
+        let [x, y, z] = [q.xxxx(), q.yyyy(), q.zzzz()];
+        // What each of those multiplies, in one axis with a plus and in another with a minus.
+        let a = q.wzyx() * vec4(2.0, 2.0, -2.0, 0.0);
+        let b = q.zwxy() * vec4(-2.0, 2.0, 2.0, 0.0);
+        let c = q.yxwz() * vec4(2.0, -2.0, 2.0, 0.0);
+        self.axes = [
+            (Vec4::X + z * b - y * c) * scale.x,
+            (Vec4::Y + x * c - z * a) * scale.y,
+            (Vec4::Z + y * a - x * b) * scale.z,
+        ];
+        [self.axes[0].w, self.axes[1].w, self.axes[2].w] = position.to_array();
+        self.stretch_squared = scale.length_squared();
+    }
+
     pub fn transform(&self) -> Affine3A {
         let [x, y, z] = self.axes.map(Vec3A::from_vec4);
         Affine3A { matrix3: Mat3A::from_cols(x, y, z), translation: self.axes.map(|axis| axis.w).into() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+
+    #[test]
+    fn a_pose_gives_the_record_that_its_matrix_does() {
+        let (position, scale) = (Vec3::new(1.0, -2.0, 3.0), Vec3::new(0.5, -3.0, 2.0));
+        let rotation = Quat::from_xyzw(0.1, -0.7, 0.4, 0.3).normalize();
+        let [mut posed, mut transformed] = [Placement::zeroed(); 2];
+        posed.set_pose(position.into(), rotation, scale.into());
+        transformed.set_transform(&Affine3A::from_scale_rotation_translation(scale, rotation, position));
+        assert!(posed.transform().abs_diff_eq(transformed.transform(), 1e-5));
+        assert!((posed.stretch_squared - transformed.stretch_squared).abs() < 1e-4);
     }
 }

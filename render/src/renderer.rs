@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use ash::vk::Extent2D;
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Quat, Vec2, Vec3A};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::error::{Result, require};
 use crate::frame::{Frame, Stores};
 use crate::gpu::{self, Device, Queue, Surface};
-use crate::instance::check_transform;
+use crate::instance::{check_pose, check_transform};
 use crate::instances::Instances;
 use crate::meshes::Meshes;
 use crate::overlay::{Mark, Shape};
@@ -184,6 +184,19 @@ impl Renderer {
     pub fn set_instance_transform(&mut self, id: InstanceId, transform: Affine3A) -> Result<()> {
         check_transform(&transform)?;
         self.stores.instances.set_transform(id, &transform)
+    }
+
+    /// Moves an instance that is scaled, then turned by a unit quaternion, then placed. This is the cheapest move.
+    #[inline(always)]
+    pub fn set_instance_pose(
+        &mut self,
+        id: InstanceId,
+        position: Vec3A,
+        rotation: Quat,
+        scale: Vec3A,
+    ) -> Result<()> {
+        check_pose(position, rotation, scale)?;
+        self.stores.instances.set_pose(id, position, rotation, scale)
     }
 
     /// Removes an instance.

@@ -1,5 +1,10 @@
 //! What reaches the screen. Each test runs under Vulkan validation, and fails on any message.
 
+mod debug_draw;
+mod memory;
+mod overlay;
+mod settings;
+
 use b3d_api::*;
 
 use crate::body_state::adrift;
@@ -12,6 +17,20 @@ fn glowing_cube(x: f32, y: f32, color: [u8; 3]) -> Entity {
     b3d_set_entity_fx(cube, FX_FULL_BRIGHT);
     b3d_set_entity_color(cube, r, g, b);
     cube
+}
+
+/// The colours of the last frame, row by row.
+fn picture() -> Vec<[u8; 3]> {
+    let color = |[r, g, b, _]: [u8; 4]| [r, g, b];
+    (0..SIDE * SIDE).map(|pixel| color(b3d_read_pixel(pixel % SIDE, pixel / SIDE))).collect()
+}
+
+fn pixels_where(test: impl Fn([u8; 3]) -> bool) -> Vec<(i32, i32)> {
+    (0..)
+        .zip(picture())
+        .filter(|&(_, color)| test(color))
+        .map(|(pixel, _)| (pixel % SIDE, pixel / SIDE))
+        .collect()
 }
 
 const ORANGE: [u8; 3] = [230, 120, 40];
@@ -31,6 +50,63 @@ fn clear_and_full_bright_colours_arrive_as_given_with_x_right_and_y_up() {
         let (x, y) = b3d_camera_project(camera, 3.0, 2.0, 0.0).unwrap();
         assert_near(Vec3::new(x, y, 0.0), [51.2, 19.2, 0.0]);
         assert_eq!(b3d_camera_project(camera, 0.0, 0.0, -6.0), None);
+    });
+}
+
+#[test]
+fn a_point_is_drawn_where_a_turned_camera_with_a_viewport_projects_it() {
+    off_screen(|camera| {
+        b3d_set_position(camera, 7.0, 3.0, -2.0);
+        b3d_set_rotation(camera, 25.0, 40.0, 15.0);
+        b3d_set_camera_fov(camera, 50.0);
+        b3d_set_camera_viewport(camera, 4, 20, 56, 40);
+        let ball = b3d_create_sphere(8);
+        b3d_set_entity_fx(ball, FX_FULL_BRIGHT);
+        for (right, up) in [(-6.0, 4.0), (7.0, -3.0), (1.0, 0.5)] {
+            let Vec3 { x, y, z } = b3d_transform_point(right, up, 14.0, camera, Entity::WORLD);
+            b3d_set_position(ball, x, y, z);
+            frame();
+            let lit = pixels_where(|[red, ..]| red > 188);
+            let middle = lit.iter().map(|&(x, y)| Vec3::new(x as f32, y as f32, 0.0) + 0.5).sum::<Vec3>()
+                / lit.len() as f32;
+            let projected = b3d_camera_project(camera, x, y, z).unwrap();
+            assert_within(middle.x, projected.0, 0.5);
+            assert_within(middle.y, projected.1, 0.5);
+        }
+    });
+}
+
+#[test]
+fn a_copy_that_is_turned_stretched_and_mirrored_after_it_was_drawn_looks_like_a_new_one() {
+    off_screen(|_| {
+        b3d_set_rotation(b3d_create_light(LIGHT_DIRECTIONAL), 30.0, 40.0, 0.0);
+        let cone = b3d_create_cone(5);
+        frame();
+        b3d_set_rotation(at(cone, 1.0, -0.5, 1.0), 20.0, 70.0, -35.0);
+        b3d_set_scale(cone, -3.0, 2.0, 1.5);
+        frame();
+        let moved = picture();
+        b3d_copy_entity(cone);
+        b3d_free_entity(cone);
+        frame();
+        assert!(moved.concat().iter().zip(picture().concat()).all(|(moved, new)| moved.abs_diff(new) <= 1));
+        assert!(pixels_where(|color| color != BACKGROUND).len() > 200);
+    });
+}
+
+#[test]
+fn the_clear_black_of_a_sprite_leaves_no_fringe_near_or_far() {
+    off_screen(|camera| {
+        b3d_set_camera_clear_color(camera, 255.0, 255.0, 255.0);
+        let specks = (0..256).flat_map(|texel| if texel % 3 == 0 { [255, 255, 255, 200] } else { [0; 4] });
+        let sprite =
+            b3d_create_billboard(b3d_create_texture(16, 16, &specks.collect::<Vec<u8>>()), BILLBOARD_FACING);
+        b3d_set_entity_fx(sprite, FX_FULL_BRIGHT);
+        for size in [4.0, 0.3] {
+            b3d_set_scale(sprite, size, size, 1.0);
+            frame();
+            assert_eq!((b3d_render_stats().instances, pixels_where(|[red, ..]| red < 253)), (1, vec![]));
+        }
     });
 }
 

@@ -97,9 +97,31 @@ fn take_mouse(window: &str) {
 
 fn survive_resize(window: &str) {
     xdotool(&format!("windowsize,{window},320,240"));
-    run_until(|| (b3d_graphics_width(), b3d_graphics_height()) == (320, 240));
+    assert_fills(320, 240);
+}
+
+/// This is what minimising does to a window under X11.
+fn survive_unmapping(window: &str) {
+    xdotool(&format!("windowunmap,--sync,{window}"));
+    frames(5);
+    xdotool(&format!("windowsize,{window},150,170,windowmap,--sync,{window}"));
+    assert_fills(150, 170);
+}
+
+/// With no window manager to do it, the test gives the window the screen's size.
+fn survive_going_fullscreen() {
+    b3d_set_window_title("b3d fullscreen test");
+    b3d_graphics_3d(200, 100, GRAPHICS_FULLSCREEN).unwrap();
+    frame();
+    xdotool("search,--sync,--onlyvisible,--name,b3d fullscreen test,windowsize,640,480");
+    assert_fills(640, 480);
+}
+
+#[track_caller]
+fn assert_fills(width: i32, height: i32) {
+    run_until(|| (b3d_graphics_width(), b3d_graphics_height()) == (width, height));
     frames(3);
-    let corner = b3d_read_pixel(319, 239);
+    let corner = b3d_read_pixel(width - 1, height - 1);
     assert!(
         corner.iter().zip([200, 100, 50]).all(|(found, expected)| found.abs_diff(expected) <= 2),
         "{corner:?}"
@@ -107,7 +129,7 @@ fn survive_resize(window: &str) {
 }
 
 #[test]
-fn a_window_takes_keys_and_clicks_survives_a_resize_and_opens_again() {
+fn a_window_takes_keys_and_clicks_survives_changes_of_size_and_opens_again() {
     let server = (!is_child()).then(XServer::start);
     let display = server.as_ref().map_or("", |server| &server.display);
     isolated(&[("DISPLAY", display), ("B3D_VALIDATE", "1")], || {
@@ -115,6 +137,9 @@ fn a_window_takes_keys_and_clicks_survives_a_resize_and_opens_again() {
         take_keys();
         take_mouse(&window);
         survive_resize(&window);
+        b3d_set_multisampling(false);
+        survive_unmapping(&window);
+        survive_going_fullscreen();
         assert!(b3d_running());
 
         let elsewhere = std::thread::spawn(|| b3d_graphics_3d(64, 64, GRAPHICS_WINDOWED)).join().unwrap();

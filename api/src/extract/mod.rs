@@ -11,7 +11,7 @@ pub(crate) use self::physics::wire_model;
 use self::uploads::Uploads;
 pub(crate) use self::views::{View, posed, views};
 use crate::assets::Image;
-use crate::scene::{Effects, Kind, NodeId, Scene};
+use crate::scene::{Effects, Kind, NodeId, Scene, Transform};
 use crate::units;
 
 /// What one renderer holds of the scene.
@@ -32,14 +32,22 @@ impl Mirror {
             outcome = outcome.and(self.restyle(scene, node, renderer, blend));
         }
         for node in moved {
-            if let Err(error) = self.place(scene, node, renderer, blend) {
+            let placed = if let Some(&Some(id)) = self.instances.get(node.slot())
+                && let Some(Transform { position, rotation, scale }) = scene.drawn_alone(node)
+            {
+                renderer.set_instance_pose(id, position.into(), rotation, scale.into())
+            } else {
+                self.place(scene, node, renderer, blend)
+            };
+            if let Err(error) = placed {
                 outcome = outcome.and(Err(error));
             }
         }
         outcome
     }
 
-    #[inline]
+    /// Out of line, so that the common move has the registers to itself.
+    #[inline(never)]
     fn place(
         &mut self,
         scene: &mut Scene,

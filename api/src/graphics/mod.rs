@@ -204,3 +204,25 @@ fn report_validation(log: &ValidationLog, site: Site) {
         site.report(Fault::new(format!("Vulkan validation: {message}")));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::call;
+    use crate::{GRAPHICS_OFFSCREEN, b3d_graphics_3d, b3d_last_error, b3d_running};
+
+    /// No driver loses its device on demand, so this starts from the renderer's error.
+    #[test]
+    fn a_lost_device_is_an_error_that_ends_the_loop_until_graphics_start_again() {
+        b3d_graphics_3d(8, 8, GRAPHICS_OFFSCREEN).unwrap();
+        call("b3d_flip", |engine| {
+            let site = engine.site;
+            engine.require_graphics().map(|graphics| graphics.report(Err(Error::DeviceLost), site))
+        });
+        assert_eq!(b3d_last_error().unwrap().reason(), "the graphics device was lost");
+        assert!(!b3d_running());
+        b3d_graphics_3d(8, 8, GRAPHICS_OFFSCREEN).unwrap();
+        assert!(b3d_running());
+        crate::b3d_end();
+    }
+}

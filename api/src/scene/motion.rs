@@ -162,20 +162,20 @@ impl Scene {
         });
     }
 
-    /// Where a node is drawn, `blend` of the way from the step before the last to the last.
+    /// Where a node is drawn, if it is shown and has neither a parent nor a moving body. A million copies
+    /// come this way, so nothing is worked out.
     #[inline(always)]
-    pub fn drawn(&mut self, node: NodeId, blend: f32) -> Drawn {
-        let Node { local: Transform { position, rotation, scale }, hidden, motion, trail, .. } = self[node];
-        if self.parent(node).is_some() || motion.or(trail).is_some() {
-            return self.drawn_carried(node, blend);
+    pub fn drawn_alone(&mut self, id: NodeId) -> Option<Transform> {
+        let &Node { local, hidden, motion, trail, .. } = self.get(id)?;
+        if hidden || motion.or(trail).is_some() || self.parent(id).is_some() {
+            return None;
         }
-        // A million copies come this way, so nothing is worked out that the renderer does not take.
-        self.mark_fresh(node);
-        let matrix = Affine3A::from_scale_rotation_translation(scale, rotation, position);
-        Drawn { matrix, rotation, in_motion: false, visible: !hidden }
+        self.mark_fresh(id);
+        Some(local)
     }
 
-    fn drawn_carried(&mut self, node: NodeId, blend: f32) -> Drawn {
+    /// Where a node is drawn, `blend` of the way from the step before the last to the last.
+    pub fn drawn(&mut self, node: NodeId, blend: f32) -> Drawn {
         let Resolved { placement, driver, visible } = self.resolved(node);
         let (mut axes, mut position, mut rotation) =
             (placement.matrix.matrix3, placement.position(), placement.rotation);

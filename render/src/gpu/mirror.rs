@@ -43,6 +43,13 @@ impl<T: Pod> Mirror<T> {
         self.items.clear();
     }
 
+    /// As [`edit`](Self::edit), but marks the item last, so that no value has to outlive that call.
+    #[inline(always)]
+    pub fn change(&mut self, index: usize, change: impl FnOnce(&mut T)) {
+        change(&mut self.items[index]);
+        self.dirty.mark(index);
+    }
+
     pub fn edit(&mut self, index: usize) -> &mut T {
         self.dirty.mark(index);
         &mut self.items[index]

@@ -67,6 +67,12 @@ fn an_instance_that_is_not_finite_is_refused() {
         let nowhere = Affine3A::from_translation(Vec3::INFINITY);
         let good = Instance::new(quad, full_frame());
         assert_refused(stage.set_instance_transform(id, nowhere), "transform");
+        let (one, turn) = (glam::Vec3A::ONE, glam::Quat::IDENTITY);
+        for (position, rotation, scale) in
+            [(one / 0.0, turn, one), (one, turn * 0.5, one), (one, turn, one * f32::NAN)]
+        {
+            assert_refused(stage.set_instance_pose(id, position, rotation, scale), "pose");
+        }
         for (instance, cause) in [
             (Instance::new(quad, nowhere), "transform"),
             (with(good, |it| it.color.g = f32::NAN), "colour"),

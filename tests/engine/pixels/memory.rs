@@ -1,0 +1,63 @@
+//! GPU memory: giving it back, and running out.
+
+use b3d_api::*;
+
+use super::{ORANGE, glowing_cube};
+use crate::support::*;
+
+fn plain_texture(side: i32, [r, g, b]: [u8; 3]) -> Texture {
+    b3d_create_texture(side, side, &[r, g, b, 255].repeat((side * side) as usize))
+}
+
+#[test]
+fn meshes_and_textures_that_come_and_go_leave_memory_flat() {
+    off_screen(|_| {
+        let most_in_frames = |count| {
+            let bytes = (0..count).map(|_| {
+                let (cube, textures) =
+                    (glowing_cube(0.0, 0.0, [255; 3]), [(); 2].map(|()| plain_texture(64, ORANGE)));
+                b3d_set_vertex_position(cube, 0, 0.0, 0.0, 0.0);
+                b3d_set_entity_texture(cube, textures[0]);
+                b3d_draw_image(textures[1], 60.0, 60.0);
+                textures.into_iter().for_each(b3d_free_texture);
+                frame();
+                b3d_free_entity(cube);
+                b3d_render_stats().gpu_bytes
+            });
+            bytes.max()
+        };
+        let early = most_in_frames(20);
+        assert!(most_in_frames(80) <= early);
+    });
+}
+
+#[test]
+fn what_does_not_fit_is_an_error_and_is_drawn_once_there_is_room() {
+    off_screen(|_| {
+        b3d_set_gpu_memory_limit(1);
+        assert!(b3d_graphics_3d(2000, 2000, GRAPHICS_OFFSCREEN).is_err());
+        assert_error("out of graphics memory");
+        assert_eq!(b3d_graphics_width(), SIDE);
+
+        // Each takes 5.3 MiB, and 4 more while it is sent.
+        b3d_set_gpu_memory_limit(13);
+        b3d_graphics_3d(SIDE, SIDE, GRAPHICS_OFFSCREEN).unwrap();
+        let [first, _] = [-3.0, 3.0].map(|x| {
+            let (cube, texture) = (glowing_cube(x, 0.0, [255; 3]), plain_texture(1024, ORANGE));
+            b3d_set_entity_texture(cube, texture);
+            b3d_free_texture(texture);
+            frames(12);
+            cube
+        });
+        assert_error("out of graphics memory");
+        assert_color_at(-3.0, 0.0, ORANGE);
+        assert_color_at(3.0, 0.0, BACKGROUND);
+
+        b3d_free_entity(first);
+        frames(12);
+        b3d_last_error();
+        frame();
+        assert_color_at(3.0, 0.0, ORANGE);
+        assert!(b3d_running());
+    });
+}
