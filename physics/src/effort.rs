@@ -8,8 +8,9 @@ use crate::body::Bodies;
 use crate::colouring::Graph;
 use crate::contacts::Pressed;
 use crate::islands::{Islands, substep_factor};
+use crate::joint::Slots;
 use crate::joints::Joints;
-use crate::tuning::{EASY_LOAD, EASY_STRAIN, EFFORT_FADE, MAX_EFFORT, MAX_LOADED_WORK};
+use crate::tuning::{EASY_LOAD, EASY_STRAIN, EFFORT_FADE, LEVERAGE, MAX_EFFORT, MAX_LOADED_WORK};
 
 /// The most that one contact's strain counts for, so that a speck does not decide for a heap.
 const MOST_STRAIN: f32 = 2.0;
@@ -69,7 +70,8 @@ impl Effort {
             demand.joint_strain += (joint.strain.min(MOST_STIFFNESS) / STRAIN_UNIT) as u64;
             // By the time that a slack chain shows any strain, the jerk has stretched it.
             if ratio > EASY_LOAD && graph.has_several_links(lighter) {
-                demand.raise(ratio / EASY_LOAD, lighter);
+                let bends = joint.layout.locked.count_of(Slots::ANGULAR) > 0;
+                demand.raise(ratio / EASY_LOAD * if bends { LEVERAGE } else { 1.0 }, lighter);
             }
         }
 

@@ -9,7 +9,7 @@ use crate::contacts::Contacts;
 use crate::islands::Islands;
 use crate::joints::Joints;
 use crate::mode::BodyMode;
-use crate::tuning::SLEEP_TIME;
+use crate::tuning::{MOST_RINGING_TIME, SLEEP_TIME};
 
 /// The stores that sleep concerns.
 pub(crate) struct Sleep<'a> {
@@ -87,6 +87,11 @@ impl Sleep<'_> {
                 && Vec3::select(first.locks.translation, Vec3::ZERO, gravity * first.gravity_scale)
                     != Vec3::ZERO
             {
+                continue;
+            }
+            let rings =
+                |&body: &u32| self.bodies.all[body].rest_time < MOST_RINGING_TIME && self.joints.rings(body);
+            if island.effort > 0 && members.iter().any(rings) {
                 continue;
             }
             for &index in members {

@@ -89,12 +89,14 @@ pub(crate) const JOINT_FREQUENCY: f32 = 1.0 / 4.0;
 /// Its damping ratio.
 pub(crate) const JOINT_DAMPING: f32 = 2.0;
 /// The frequency of a joint in an island with extra sub-steps. It is lower, so that a heavy load hears of its support in time.
-pub(crate) const LOADED_JOINT_FREQUENCY: f32 = 1.0 / 7.0;
+pub(crate) const LOADED_JOINT_FREQUENCY: f32 = 1.0 / 9.0;
 /// Its damping ratio. A spring with much more forgets its impulse so slowly that warm starts feed an
 /// oscillation where three joints meet.
-pub(crate) const LOADED_JOINT_DAMPING: f32 = 3.0;
+pub(crate) const LOADED_JOINT_DAMPING: f32 = 3.5;
 /// A joint's error is closed as if it were no more than this share of its span, for which its rows still hold.
 pub(crate) const MOST_ERROR_SHARE: f32 = 0.25;
+/// And no faster than this, along (m/s) and about (rad/s) an axis.
+pub(crate) const MOST_CLOSING_SPEEDS: [f32; 2] = [20.0, 60.0];
 /// Sweeps in each pass over the limits of a 6DOF joint, which can push each other past their ends.
 pub(crate) const LIMIT_SWEEPS: usize = 4;
 /// A joint that has been stiffened takes up its old stretch in about this long (s).
@@ -125,6 +127,8 @@ pub(crate) const EASY_STRETCH: f32 = 0.02;
 pub(crate) const EASY_BEND: f32 = 0.005;
 /// Or pass their limits by this much (rad).
 pub(crate) const EASY_OVERRUN: f32 = 0.012;
+/// A joint that holds a rotation is a lever, and its mass ratio counts this many times.
+pub(crate) const LEVERAGE: f32 = 4.0;
 /// The most such stiffenings: enough for a mass ratio of 4,000.
 pub(crate) const MAX_EFFORT: u8 = 4;
 /// A stiffened spring gets this many times the sub-steps that its frequency asks for. A heavy body
@@ -146,6 +150,10 @@ pub(crate) const SLEEP_SPEED: f32 = 0.05;
 pub(crate) const SLEEP_SPEED_SHARE: f32 = 1.0;
 /// A servo keeps its bodies awake while it moves faster than this (m/s or rad/s).
 pub(crate) const DRIVE_REST_SPEED: f32 = 2e-3;
+/// A stiffened joint can ring with too little motion to see. It is calm while its load stays within this share.
+pub(crate) const CALM_LOAD_SHARE: f32 = 0.005;
+/// An island waits no longer than this for that (s).
+pub(crate) const MOST_RINGING_TIME: f32 = 8.0;
 /// An island falls asleep when all its bodies have rested this long (s).
 pub(crate) const SLEEP_TIME: f32 = 0.5;
 

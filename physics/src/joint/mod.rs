@@ -53,6 +53,8 @@ pub(crate) struct Joint {
     pub ends: [End; 2],
     /// The mean force (N) and the torque about the anchor (N·m) that it put on B in the last step.
     pub load: [Vec3; 2],
+    /// How long its load has stayed near these lengths of force and torque (s).
+    pub calm: (f32, [f32; 2]),
     pub rows: [RowState; SLOTS],
     /// The whole turns of each angle, which its row's position leaves out.
     pub turns: [i32; 3],
@@ -160,6 +162,7 @@ impl Joint {
             scale: Scale::default(),
             ends,
             load: [Vec3::ZERO; 2],
+            calm: Default::default(),
             rows: Default::default(),
             turns: [0; 3],
             kind,

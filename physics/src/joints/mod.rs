@@ -10,7 +10,7 @@ use crate::body::Bodies;
 use crate::colouring::{Graph, Source};
 use crate::error::{Error, Result};
 use crate::joint::{Drive, Joint, JointId, Layout};
-use crate::tuning::DRIVE_REST_SPEED;
+use crate::tuning::{DRIVE_REST_SPEED, SLEEP_TIME};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Joints {
@@ -144,6 +144,13 @@ impl Joints {
             }
         }
         broken
+    }
+
+    /// Whether a joint of the body is still ringing, so that sleep would freeze a wrong load.
+    pub fn rings(&self, body: u32) -> bool {
+        let mut joints = self.of(body).iter().map(|&index| &self.all[index]);
+        // What holds up nothing has a load of pure rounding.
+        joints.any(|joint| joint.link.is_some() && joint.strain > 1.0 && joint.calm.0 < SLEEP_TIME)
     }
 
     fn mark(&self, body: u32, bodies: &mut Bodies) {

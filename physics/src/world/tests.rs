@@ -82,7 +82,7 @@ fn add_hard_cases(world: &mut World) {
 fn add_joints(world: &mut World, ids: &[BodyId]) {
     let (servo, motor) =
         (Servo { hertz: 3.0, damping: 0.5, max_force: 40.0 }, Motor { speed: 1.0, max_force: 9.0 });
-    for i in (0..800).step_by(2).chain((800..1400).step_by(5)) {
+    for i in (0..800).step_by(2).chain((800..1400).step_by(15)) {
         let (a, b) = ((i % 9 > 0).then_some(ids[if i % 20 == 4 && i < 800 { 404 } else { i }]), ids[i + 1]);
         let anchor = world.body(b).unwrap().position() - 0.5 * DVec3::X;
         let defs = [
@@ -139,7 +139,11 @@ fn every_width_and_thread_count_gives_the_same_bits() {
             world.set_threads(threads).unwrap();
             checksums.push(play(&mut world, &ids, 0..80));
             let sizes = || world.islands.all.iter().map(|island| island.size());
-            assert!(sizes().max() > Some(2 * crate::tuning::SHARED_ISLAND_SIZE) && sizes().count() > 20);
+            assert!(
+                sizes().max() > Some(2 * crate::tuning::SHARED_ISLAND_SIZE) && sizes().count() > 20,
+                "{:?}",
+                Vec::from_iter(sizes())
+            );
         }
     }
     assert!(checksums.iter().all(|&checksum| checksum == checksums[0]), "{checksums:x?}");

@@ -19,6 +19,7 @@ use super::rows::{Compliance, Dynamic};
 use super::{Spring, Timing};
 use crate::joint::{Angular, Layout, Linear, Slots};
 use crate::simd::{Lanes, Wide, WideMat3, WideQuat, WideVec3};
+use crate::tuning::MOST_CLOSING_SPEEDS;
 
 /// What a bundle keeps apart from its rows. Pairs of values are for A and B, whichever is the anchor.
 #[derive(Clone, Copy)]
@@ -131,16 +132,24 @@ impl<L: Lanes> Bundle<'_, L> {
         let (layout, head) = (self.layout, &mut *self.head);
         let (lanes, offset) = (head.most_error.lanes(), head.offset + b.shift - a.shift);
         let arms = [a.rotation.rotate(head.arms[0]), b.rotation.rotate(head.arms[1])];
+        let (gap, most) = (offset + arms[1] - arms[0], head.most_error);
         let mut coordinates = Coordinates::new(offset.x);
-        coordinates.measure(
-            layout,
-            offset + arms[1] - arms[0],
-            [&a.rotation, &b.rotation],
-            &head.frames,
-            &head.from_aim,
-        );
-        // Both are pushed at one point, so that a stretched joint makes no angular momentum. A target is only a point.
-        let levers = [if layout.chases { arms[0] } else { arms[1] + offset }, arms[1]];
+        coordinates.measure(layout, gap, [&a.rotation, &b.rotation], &head.frames, &head.from_aim);
+        // Both are pushed at one point, so that a stretched joint makes no angular momentum. But A does not
+        // swing a target about, nor a body that has been torn from it.
+        let lever = match layout.linear {
+            _ if layout.chases => arms[0],
+            Linear::World => {
+                arms[0]
+                    + WideVec3 {
+                        x: gap.x.clamp(-most, most),
+                        y: gap.y.clamp(-most, most),
+                        z: gap.z.clamp(-most, most),
+                    }
+            }
+            _ => arms[0] + gap,
+        };
+        let levers = [lever, arms[1]];
         let (to_a, to_b) = (&a.compliance.to_solver, &b.compliance.to_solver);
 
         let mut owed = Wrench::zero(lanes);
@@ -200,8 +209,9 @@ impl<L: Lanes> Bundle<'_, L> {
         if let Some(spring) = spring {
             for i in 0..layout.locked.len() {
                 let linear = Slots::LINEAR.has(layout.slot(i));
-                let most = if linear { self.head.most_error } else { speeds[i].lanes().splat(1.0) };
-                speeds[i] += self.rows[i].position.clamp(-most, most) * spring.rate;
+                let fastest = speeds[i].lanes().splat(MOST_CLOSING_SPEEDS[usize::from(!linear)]);
+                let most = if linear { fastest.min(self.head.most_error * spring.rate) } else { fastest };
+                speeds[i] += (self.rows[i].position * spring.rate).clamp(-most, most);
             }
         }
         let mut changes = self.hold(&mut speeds, spring.map(|spring| spring.firmness));

@@ -13,7 +13,9 @@ use crate::math::{Pose, rotation_by};
 use crate::simd::{Lanes, MAX_LANES, WideQuat, WideVec3};
 use crate::solver::Timing;
 use crate::solver::rows::Dynamic;
-use crate::tuning::{CHASE_FIRMNESS, EASY_BEND, EASY_OVERRUN, EASY_STRETCH, MOST_ERROR_SHARE};
+use crate::tuning::{
+    CALM_LOAD_SHARE, CHASE_FIRMNESS, EASY_BEND, EASY_OVERRUN, EASY_STRETCH, MOST_ERROR_SHARE,
+};
 
 /// Stands for an infinite limit, which would turn to NaN on a row of no mass (m or rad).
 const FAR: f32 = 1e9;
@@ -263,6 +265,12 @@ impl Outcomes {
         }
         joint.load = [0, 1].map(|kind| sound(self.loads[kind][lane]).truncate());
         (joint.strain, joint.stiffening) = (strain(joint) * timing.joint_stiffening, timing.joint_stiffening);
+        if timing.joint_stiffening > 1.0 {
+            let (loads, (time, known)) = (joint.load.map(Vec3::length), joint.calm);
+            let change = (loads[0] - known[0]).abs() * joint.scale.span + (loads[1] - known[1]).abs();
+            let calm = change <= CALM_LOAD_SHARE * (loads[0] * joint.scale.span + loads[1]);
+            joint.calm = if calm { (time + timing.dt, known) } else { (0.0, loads) };
+        }
         // What a bounce passes on comes after the last sub-step.
         let overloaded = || (0..2).any(|kind| joint.load[kind].length() > joint.strength[kind]);
         if joint.layout.breakable && (self.loads[0][lane].w == 0.0 || overloaded()) {
