@@ -52,6 +52,12 @@ pub enum Error {
         /// What was asked for.
         lacks: &'static str,
     },
+    /// The call is for a character, and the body is not one's.
+    #[error("the body is not a character")]
+    NotACharacter,
+    /// The call would change a character's body, which only the character may do.
+    #[error("the body is a character, and can only be changed as one")]
+    IsACharacter,
     /// An axis has no direction.
     #[error("the axis must be a finite vector that is not zero")]
     InvalidAxis,

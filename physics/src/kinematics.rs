@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::body::Bodies;
+use crate::body::{Bodies, Body};
 use crate::ccd::FastBodies;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::math::{Pose, rotation_vector};
@@ -23,6 +23,23 @@ enum Journey {
     To(Pose),
     /// It got there in the last step, and stops unless it is sent on.
     Arrived,
+}
+
+impl Journey {
+    fn aim(&self, body: &mut Body, dt: f32) {
+        let Self::To(target) = self else { return body.set_velocities(Vec3::ZERO, Vec3::ZERO) };
+        let shift = (target.position - body.pose.position).as_vec3();
+        let unturned = target.rotation == body.pose.rotation;
+        let turn = if unturned {
+            Vec3::ZERO
+        } else {
+            rotation_vector(target.rotation * body.pose.rotation.conjugate())
+        };
+        body.set_velocities(
+            (shift / dt).clamp_length_max(MAX_SPEED),
+            (turn / dt).clamp_length_max(MAX_ANGULAR_SPEED),
+        );
+    }
 }
 
 impl Kinematics {
@@ -46,6 +63,15 @@ impl Kinematics {
         &self.moving
     }
 
+    /// Sets the velocities with which bodies other than characters will move, so that characters can foresee them.
+    pub fn aim(&self, bodies: &mut Bodies, dt: f32) {
+        for (&index, journey) in &self.journeys {
+            if bodies.all[index].character.is_none() {
+                journey.aim(&mut bodies.all[index], dt);
+            }
+        }
+    }
+
     /// Sets the velocities that reach the targets. Those that move keep their riders awake; the rest sleep.
     pub fn start(&mut self, sleep: &mut Sleep, dt: f32) {
         self.moving.clear();
@@ -55,23 +81,7 @@ impl Kinematics {
         }
         self.moving.retain(|&index| {
             let body = &mut sleep.bodies.all[index];
-            match self.journeys.get(&index) {
-                Some(Journey::To(target)) => {
-                    let shift = (target.position - body.pose.position).as_vec3();
-                    let unturned = target.rotation == body.pose.rotation;
-                    let turn = if unturned {
-                        Vec3::ZERO
-                    } else {
-                        rotation_vector(target.rotation * body.pose.rotation.conjugate())
-                    };
-                    body.set_velocities(
-                        (shift / dt).clamp_length_max(MAX_SPEED),
-                        (turn / dt).clamp_length_max(MAX_ANGULAR_SPEED),
-                    );
-                }
-                Some(Journey::Arrived) => body.set_velocities(Vec3::ZERO, Vec3::ZERO),
-                None => (),
-            }
+            self.journeys.get(&index).into_iter().for_each(|journey| journey.aim(body, dt));
             let moves = (body.velocity, body.angular_velocity) != Default::default();
             if moves {
                 sleep.disturb(index);

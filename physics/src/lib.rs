@@ -52,9 +52,12 @@ mod seams;
 mod sleep;
 mod solver;
 
+mod character;
+
 mod world;
 
 pub use body::{BodyDef, BodyId, Locks};
+pub use character::{CharacterSettings, CharacterShape, Ground};
 pub use contacts::ContactEvent;
 pub use error::{Error, Result};
 pub use glam::{self, BVec3, DVec3, Quat, Vec3};
@@ -64,4 +67,4 @@ pub use mode::BodyMode;
 pub use query::Hit;
 pub use shape::Shape;
 pub use simd::SimdLevel;
-pub use world::{BodyMut, BodyRef, JointMut, JointRef, Stats, World};
+pub use world::{BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, Stats, World};

@@ -114,6 +114,25 @@ pub(crate) const MAX_CARRIED: usize = 64;
 /// A moving target that is not set again goes on for this long: enough for a slow frame, and too little to run away (s).
 pub(crate) const TARGET_COAST_TIME: f32 = 0.1;
 
+// Characters
+
+/// A character meets a surface only if it would come this far within its padding. Less is rounding, or the edge of a flush neighbour (m).
+pub(crate) const CHARACTER_GIVE: f32 = 2e-4;
+/// The least padding that is used, which must outweigh that (m).
+pub(crate) const LEAST_PADDING: f32 = 1e-3;
+/// It touches what is no more than this beyond its padding (m).
+pub(crate) const GROUND_REACH: f32 = 3e-3;
+/// The edge of a stair may be rounded or bevelled by this much (m).
+pub(crate) const NOSING: f32 = 0.05;
+/// The most pieces that a step's walk is cut into.
+pub(crate) const MOST_STRIDES: f32 = 8.0;
+/// How fast a knock dies away on the ground: one of 5 m/s carries it half a metre (1/s).
+pub(crate) const GROUND_DRAG: f32 = 10.0;
+/// A free body with less than this share of its mass is kicked aside, and does not carry it.
+pub(crate) const LOOSE_MASS_SHARE: f32 = 0.2;
+/// Its weight accelerates a body that gives way by no more than this many gravities.
+pub(crate) const MOST_TREAD_GRAVITIES: f32 = 2.0;
+
 // Effort
 
 /// An island's springs are made four times as stiff when a body bears this many times its weight from

@@ -45,6 +45,7 @@ impl BodyDef {
             can_sleep: true,
             enabled: true,
             jointed: false,
+            character: None,
             loads: None,
             friction: 0.2,
             restitution: 0.0,

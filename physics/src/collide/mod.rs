@@ -21,6 +21,7 @@ mod ray;
 mod round;
 mod sat;
 mod simplex;
+mod solid;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -34,6 +35,7 @@ pub(crate) use nearest::way_to;
 pub(crate) use patch::{MAX_POINTS, Patch};
 pub(crate) use path::Path;
 pub(crate) use ray::{Ray, Strike};
+pub(crate) use solid::Solid;
 pub(crate) use sweep::{Impact, Leg, Pivoted, Start, first_impact, highest_part};
 
 use crate::math::Pose;

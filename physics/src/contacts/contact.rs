@@ -33,6 +33,8 @@ pub(crate) struct Contact {
     /// Whether they touched with a curved side.
     rolls: bool,
     pub sensor: bool,
+    /// Whether it makes no events, because it is a character's, which reports for itself.
+    pub silent: bool,
     /// Whether it has been reported as begun, and not yet as ended.
     pub begun: bool,
     /// The graph's link for each manifold.
@@ -61,6 +63,8 @@ impl Contact {
             convex: bodies.iter().all(|body| body.shape.geometry().tree().is_none()),
             rolls: false,
             sensor: bodies[0].sensor || bodies[1].sensor,
+            silent: bodies.iter().all(|body| !body.sensor)
+                && bodies.iter().any(|body| body.character.is_some()),
             begun: false,
             links: SmallVec::new(),
             friction: 0.0,

@@ -116,6 +116,11 @@ impl Contacts {
         }
     }
 
+    /// Keeps a contact out of this step's solve.
+    pub fn mute(&mut self, index: u32) {
+        self.all[index].manifolds.iter_mut().for_each(Manifold::mute);
+    }
+
     /// Starts the contacts of `body` from no force. What held it up at one mass would throw it at another.
     pub fn forget_forces(&mut self, body: u32) {
         for &index in self.of_body.get(body as usize).into_iter().flatten() {
@@ -168,7 +173,7 @@ impl Contacts {
     /// Records that the bodies touch so, or with `None` that they do not. A change makes an event.
     fn set_touch(&mut self, index: u32, touch: Option<Touch>, bodies: &Bodies) {
         let contact = &mut self.all[index];
-        if std::mem::replace(&mut contact.begun, touch.is_some()) != touch.is_some() {
+        if std::mem::replace(&mut contact.begun, touch.is_some()) != touch.is_some() && !contact.silent {
             self.events.push(ContactEvent::new(bodies, [contact.a, contact.b], contact.sensor, touch));
         }
     }

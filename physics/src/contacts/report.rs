@@ -61,8 +61,11 @@ impl Contacts {
     /// What touches a body now, each as the event that would begin it.
     pub fn touches<'a>(&'a self, body: u32, bodies: &'a Bodies) -> impl Iterator<Item = ContactEvent> + 'a {
         let mut collider = Collider::default();
-        self.of(body).iter().map(|&index| &self.all[index]).filter(|contact| contact.begun).map(
-            move |contact| {
+        self.of(body)
+            .iter()
+            .map(|&index| &self.all[index])
+            .filter(|contact| contact.begun && !contact.silent)
+            .map(move |contact| {
                 let touch = if contact.sensor {
                     contact.clone().overlap(bodies, &mut collider)
                 } else {
@@ -75,7 +78,6 @@ impl Contacts {
                     contact.sensor,
                     Some(touch.unwrap_or(unknown)),
                 )
-            },
-        )
+            })
     }
 }

@@ -39,6 +39,11 @@ impl<'a> BodyRef<'a> {
         self.body.is_dynamic()
     }
 
+    /// Whether it is a character's.
+    pub fn is_character(&self) -> bool {
+        self.body.character.is_some()
+    }
+
     /// Its shape.
     pub fn shape(&self) -> &'a Shape {
         &self.body.shape
@@ -164,7 +169,8 @@ impl<'a> BodyRef<'a> {
 
     /// What touches it now, each as an event that has the last step's impulse.
     pub fn contacts(&self) -> impl Iterator<Item = ContactEvent> + use<'a> {
-        self.world.contacts.touches(self.index, &self.world.bodies)
+        let World { bodies, contacts, characters, .. } = self.world;
+        contacts.touches(self.index, bodies).chain(characters.touches(self.index, bodies))
     }
 
     /// Its joints, broken ones too.

@@ -3,7 +3,7 @@
 use super::World;
 
 impl World {
-    /// A hash of every body's pose, velocity and sleep. Two worlds given the same calls have the
+    /// A hash of every body's and character's pose, velocity and sleep. Two worlds given the same calls have the
     /// same checksum, whatever their thread counts and SIMD widths.
     pub fn checksum(&self) -> u64 {
         let mut hash = 0u64;
@@ -23,6 +23,11 @@ impl World {
             ];
             vectors.iter().flat_map(glam::Vec4::to_array).for_each(|number| add(number.to_bits().into()));
             add(self.bodies.awake.contains(index).into());
+        }
+        for (_, character) in self.characters.all.iter() {
+            let vectors = [character.drift, character.velocity];
+            vectors.iter().flat_map(glam::Vec3::to_array).for_each(|number| add(number.to_bits().into()));
+            add(character.support().is_some().into());
         }
         hash
     }

@@ -3,6 +3,7 @@
 mod body_mut;
 mod body_ref;
 mod body_settings;
+mod characters;
 mod checksum;
 mod joint_mut;
 mod joint_ref;
@@ -19,6 +20,7 @@ use glam::Vec3;
 
 pub use body_mut::BodyMut;
 pub use body_ref::BodyRef;
+pub use characters::{CharacterMut, CharacterRef};
 pub use joint_mut::JointMut;
 pub use joint_ref::JointRef;
 pub use step::Stats;
@@ -26,6 +28,7 @@ pub use step::Stats;
 use crate::body::{Bodies, BodyDef, BodyId};
 use crate::broad_phase::BroadPhase;
 use crate::ccd::Ccd;
+use crate::character::Characters;
 use crate::colouring::Graph;
 use crate::contacts::{ContactEvent, Contacts, NarrowPhase, Surroundings};
 use crate::effort::Effort;
@@ -48,6 +51,7 @@ pub struct World {
     broad_phase: BroadPhase,
     contacts: Contacts,
     joints: Joints,
+    characters: Characters,
     graph: Graph,
     islands: Islands,
     kinematics: Kinematics,
@@ -78,6 +82,7 @@ impl World {
             broad_phase: BroadPhase::default(),
             contacts: Contacts::default(),
             joints: Joints::default(),
+            characters: Characters::default(),
             graph: Graph::default(),
             islands: Islands::default(),
             kinematics: Kinematics::default(),
@@ -106,7 +111,7 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a body with its joints, and wakes what touched it.
+    /// Removes a body or a character with its joints, and wakes what touched it.
     ///
     /// # Errors
     /// If it has been removed already.
@@ -118,6 +123,7 @@ impl World {
         }
         let (contacts, mut around) = self.contacts_and_surroundings();
         contacts.remove_all(index, &mut around);
+        self.characters.forget(index, &mut self.contacts, &self.bodies);
         self.broad_phase.remove(index);
         self.kinematics.cancel(index);
         self.graph.changed |= self.bodies.awake.contains(index);
@@ -136,9 +142,12 @@ impl World {
     /// A body, to change.
     ///
     /// # Errors
-    /// If it has been removed.
+    /// If it has been removed, or is a character's.
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
         let index = self.bodies.find(id)?;
+        if self.bodies.all[index].character.is_some() {
+            return Err(Error::IsACharacter);
+        }
         Ok(BodyMut { world: self, index })
     }
 

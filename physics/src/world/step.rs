@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::World;
+use crate::character::Scene;
 use crate::conditions::Conditions;
 use crate::contacts::{Gauge, Surroundings};
 use crate::error::{Result, within};
@@ -23,6 +24,8 @@ pub struct Stats {
     pub joints: usize,
     /// The whole step.
     pub step: Duration,
+    /// Moving the characters.
+    pub characters: Duration,
     /// Finding new pairs.
     pub broad_phase: Duration,
     /// Updating their manifolds, and sweeping the fast pairs.
@@ -51,6 +54,7 @@ impl World {
         let conditions = Conditions { dt, gravity: self.gravity, bounce_threshold: self.bounce_threshold };
         self.bodies.begin_step();
 
+        stats.characters = timed(|| self.move_characters(dt));
         stats.broad_phase = timed(|| self.find_pairs(dt));
         stats.narrow_phase = timed(|| self.update_contacts(&conditions));
         stats.islands = timed(|| self.plan(dt));
@@ -70,6 +74,21 @@ impl World {
             contacts: self.contacts.touching_count(),
             joints: self.joints.count(),
             ..self.last_step
+        }
+    }
+
+    fn move_characters(&mut self, dt: f32) {
+        let Self { bodies, contacts, joints, graph, broad_phase, characters, kinematics, workers, .. } = self;
+        if characters.all.len() > 0 {
+            kinematics.aim(bodies, dt);
+            bodies
+                .kinematic
+                .iter()
+                .filter(|&body| bodies.awake.contains(body))
+                .for_each(|body| broad_phase.review(body));
+            broad_phase.prepare(bodies, dt, workers);
+            characters.plan_moves(Scene { bodies, broad_phase, gravity: self.gravity, dt }, workers);
+            characters.make_moves(kinematics, &mut Sleep { bodies, contacts, joints, graph });
         }
     }
 
@@ -95,6 +114,7 @@ impl World {
             sleep.wake(b);
         }
         self.seams.filter(contacts, bodies, graph, workers);
+        self.characters.mute_underfoot(contacts);
     }
 
     pub(super) fn plan(&mut self, dt: f32) {
@@ -137,6 +157,7 @@ impl World {
             self.ccd.take_crossings(),
             &mut Surroundings { bodies, broad_phase, graph },
         );
+        self.characters.report(contacts, bodies);
         Sleep { bodies, contacts, joints, graph }.settle(&self.islands, self.gravity, dt);
     }
 }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod bounce;
 mod ccd;
+mod characters;
 mod edits;
 mod events;
 mod forces;

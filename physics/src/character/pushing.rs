@@ -1,0 +1,205 @@
+//! A character among moving bodies: what carries it and shoves it, and what it pushes and weighs on.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::level;
+use super::mover::Mover;
+use super::nearby::{Meeting, Nearby, meeting_point};
+use super::planes::Planes;
+use crate::body::Body;
+use crate::collide::Solid;
+use crate::contacts::Touch;
+use crate::tuning::{CHARACTER_GIVE, GROUND_REACH, LOOSE_MASS_SHARE, MOST_TREAD_GRAVITIES};
+
+impl Mover<'_, '_> {
+    /// Whether a body is too light to stand on.
+    pub fn is_loose(&self, index: u32) -> bool {
+        let body = self.nearby.body(index);
+        body.is_dynamic() && !body.jointed && body.mass < LOOSE_MASS_SHARE * self.character.settings.mass
+    }
+
+    /// Whether it pushes a body aside, and does not step on it. One that a push did not move is stepped on.
+    pub fn would_kick(&self, index: u32) -> bool {
+        let stuck = self.character.pushed.contains(&index) && self.nearby.body(index).velocity.length() < 0.1;
+        self.nearby.body(index).character.is_some() || self.is_loose(index) && !stuck
+    }
+
+    /// Goes with its ground, and gives way to what comes at it. Returns the velocity that it has had from its ground.
+    pub fn be_moved(&mut self, carrier: Option<u32>) -> Vec3 {
+        let carrier = carrier.filter(|&index| !self.is_loose(index));
+        let carry = carrier.map_or(Vec3::ZERO, |index| self.nearby.travel(self.nearby.body(index), self.at));
+        let mut others = Vec::from_iter(carrier.filter(|_| carry != Vec3::ZERO).map(|index| (index, None)));
+        let shoves = self.shoves(carrier, carry, &mut others);
+        self.nearby.advance(others);
+        let (start, way) = (self.at, shoves.nearest(carry).unwrap_or(carry));
+        // They are where they are going already, and may be overlapping it.
+        self.nearby.ignored.extend(carrier.filter(|_| way == carry));
+        self.slide(way);
+        self.nearby.ignored.clear();
+        self.footing += self.at.y - start.y;
+        carry / self.dt
+    }
+
+    /// How far it must go along the normal of each thing that is about to hit it. Lists the dynamic ones in `others`.
+    fn shoves(&mut self, carrier: Option<u32>, carry: Vec3, others: &mut Vec<(u32, Option<Vec3>)>) -> Planes {
+        let (mut planes, figure, margin) =
+            (Planes::default(), self.figure.clone(), self.character.settings.margin());
+        let solid = figure.at(self.at, self.axes);
+        let mut blows = SmallVec::<[(u32, Vec3, Vec3, f32); 4]>::new();
+        for piece in self.nearby.pieces.iter().filter(|_| self.nearby.any_moving) {
+            let body = self.nearby.body(piece.body);
+            if Some(piece.body) == carrier || body.character.is_some() || body.top_speed == 0.0 {
+                continue;
+            }
+            let Some((normal, gap)) = piece.solid.gap(&solid, margin + body.top_speed * self.dt) else {
+                continue;
+            };
+            let point = push_point(&self.nearby, body, &solid, normal, gap);
+            let closing = carry - self.nearby.travel(body, point);
+            if let Some((share, normal)) = piece.solid.cast(&solid, closing, (margin, CHARACTER_GIVE), 1.0) {
+                blows.push((piece.body, normal, point, -closing.dot(normal) * (1.0 - share)));
+            }
+        }
+        for (index, normal, point, depth) in blows {
+            let body = self.nearby.body(index);
+            let depth =
+                if body.is_dynamic() { self.take_blow(body, normal, point, carry) * self.dt } else { depth };
+            if depth > 0.0 {
+                let needed = depth + normal.dot(carry);
+                others.extend(body.is_dynamic().then_some((index, Some(normal * needed))));
+                self.nearby.ignored.push(index);
+                self.hits.push((Meeting { body: index, normal, measure: 0.0 }, self.at));
+                // On the ground it is pushed along, and not into the floor or up in the air.
+                let flat = level(normal);
+                match self.character.support() {
+                    Some(_) if flat.length() > 0.5 => planes.add(flat.normalize(), needed / flat.length()),
+                    _ => planes.add(normal, needed),
+                };
+            }
+        }
+        planes
+    }
+
+    /// The speed at which a body and the character go on together, relative to its ground. The character is knocked to that.
+    fn take_blow(&mut self, body: &Body, normal: Vec3, point: Vec3, carry: Vec3) -> f32 {
+        let (character, arm) = (&mut *self.character, self.nearby.arm(body, point));
+        let (mass, own, ground) = (mass_at(body, arm, normal), character.settings.mass, carry / self.dt);
+        let (coming, going) =
+            ((body.velocity_at(arm) - ground).dot(normal), (character.velocity - ground).dot(normal));
+        let grounded = character.support().is_some();
+        let braced = if grounded { character.settings.strength() * self.dt } else { 0.0 };
+        let speed = ((mass * coming + own * going - braced) / (mass + own)).min(coming);
+        if speed <= 0.0 || grounded && normal.y < -0.7 {
+            return 0.0;
+        }
+        let knock = normal * (speed - character.drift.dot(normal)).max(0.0);
+        character.drift += if grounded { level(knock) } else { knock };
+        speed
+    }
+
+    /// Pushes the dynamic bodies that it ran into at `velocity`, and those that it was pushing and are still just ahead.
+    pub fn push(&mut self, velocity: Vec3) {
+        let (figure, settings) = (self.figure.clone(), self.character.settings);
+        let (solid, before) = (figure.at(self.at, self.axes), std::mem::take(&mut self.character.pushed));
+        if !before.is_empty() {
+            let ahead = self
+                .nearby
+                .around(&solid, settings.predictive_distance)
+                .filter(|near| before.contains(&near.body));
+            self.hits
+                .extend(ahead.filter(|near| near.normal.dot(velocity) < 0.0).map(|near| (near, self.at)));
+        }
+        let (mut strength, ground) = (settings.strength(), self.character.support());
+        for (hit, at) in self.hits.clone() {
+            let body = self.nearby.body(hit.body);
+            if !body.is_dynamic() || self.is_walkable(hit.normal) || self.character.pushed.contains(&hit.body)
+            {
+                continue;
+            }
+            let direction =
+                if ground.is_some() { -level(hit.normal).normalize_or_zero() } else { -hit.normal };
+            let point =
+                push_point(&self.nearby, body, &figure.at(at, self.axes), hit.normal, settings.margin());
+            let arm = self.nearby.arm(body, point).clamp_length_max(body.reach);
+            let closing = (velocity + ground.map_or(Vec3::ZERO, |ground| ground.velocity)
+                - body.velocity_at(arm))
+            .dot(direction);
+            // No more than brings it up to speed, so that a light thing is not shot away.
+            let force = (closing * mass_at(body, arm, direction) / self.dt).clamp(0.0, strength);
+            strength -= force;
+            self.character.pushed.push(hit.body);
+            if force > 0.0 {
+                self.character.outcome.forces.push((
+                    hit.body,
+                    direction * force,
+                    arm.cross(direction * force),
+                ));
+            }
+        }
+    }
+
+    /// Puts its weight on a dynamic ground. A light one gets it little by little, and only as far as it stands up to it.
+    pub fn weigh(&mut self) {
+        let (borne, ground) = (std::mem::take(&mut self.character.borne), self.character.ground);
+        let Some((ground, index)) = ground.and_then(|ground| Some((ground, self.carrier(&ground)?))) else {
+            return;
+        };
+        let (body, settings) = (self.nearby.body(index), &self.character.settings);
+        let gravity = -(self.nearby.scene.gravity.y * settings.gravity_scale).min(0.0);
+        if !body.is_dynamic() {
+            return;
+        }
+        let arm =
+            if self.is_loose(index) { Vec3::ZERO } else { (ground.point - body.pose.position).as_vec3() };
+        let (mass, sinking) = (mass_at(body, arm, Vec3::Y), -body.velocity_at(arm).y);
+        // A light body that gives way would be thrown by the whole weight, where the character can only fall after it.
+        let known = if self.is_loose(index) && sinking > 0.1 { 0.0 } else { borne };
+        let giving = (sinking - self.character.sinking).max(0.0) / self.dt;
+        let force =
+            (known + mass * (MOST_TREAD_GRAVITIES * gravity - giving)).clamp(0.0, settings.mass * gravity);
+        (self.character.borne, self.character.sinking) = (force, sinking);
+        self.character.outcome.forces.push((index, Vec3::NEG_Y * force, arm.cross(Vec3::NEG_Y * force)));
+    }
+
+    /// Lists what it ran into at the velocity that it had `before`, and what it still touches.
+    pub fn note_touches(&mut self, before: Vec3) {
+        let (figure, margin) = (self.figure.clone(), self.character.settings.margin());
+        let solid = figure.at(self.at, self.axes);
+        let resting: SmallVec<[_; 8]> =
+            self.nearby.around(&solid, GROUND_REACH).map(|near| (near, self.at)).collect();
+        let outcome = &mut self.character.outcome;
+        for (hit, at) in self.hits.iter().chain(&resting) {
+            let body = self.nearby.body(hit.body);
+            if outcome.touches.iter().all(|touch| touch.0 != hit.body) {
+                let point = meeting_point(&figure.at(*at, self.axes), hit.normal, margin);
+                let speed =
+                    (body.velocity_at(self.nearby.arm(body, point)) - before).dot(hit.normal).max(0.0);
+                let forces = outcome.forces.iter().filter(|force| force.0 == hit.body);
+                let pressed: f32 = forces.map(|force| force.1.length() * self.dt).sum();
+                let stopped = (self.character.velocity - before).dot(hit.normal).clamp(0.0, speed)
+                    * self.character.settings.mass;
+                let point = self.nearby.origin + point.as_dvec3();
+                outcome.touches.push((
+                    hit.body,
+                    Touch { point, normal: hit.normal, speed, impulse: pressed.max(stopped) },
+                ));
+                outcome.underfoot.extend((body.is_dynamic() && hit.normal.y > 0.1).then_some(hit.body));
+            }
+        }
+    }
+}
+
+/// Where a body and a character push each other. Along an upright side, that is level with the body's centre of mass.
+fn push_point(nearby: &Nearby, body: &Body, solid: &Solid, normal: Vec3, gap: f32) -> Vec3 {
+    let (point, bounds) = (meeting_point(solid, normal, gap), solid.bounds());
+    let center = -nearby.arm(body, Vec3::ZERO).y;
+    if normal.y.abs() < 0.2 { point.with_y(center.clamp(bounds.mins.y, bounds.maxs.y)) } else { point }
+}
+
+/// The mass that a dynamic body seems to have when pushed along `direction` at `arm` (kg).
+fn mass_at(body: &Body, arm: Vec3, direction: Vec3) -> f32 {
+    let turning =
+        (body.principal_axes().transpose() * arm.cross(direction) / body.inertia.radii).length_squared();
+    body.mass / (1.0 + if body.locks.rotation.all() { 0.0 } else { turning })
+}
