@@ -27,6 +27,13 @@ pub(crate) fn not_negative(name: &'static str, value: f32) -> Outcome<f32> {
     }
 }
 
+pub(crate) fn positive(name: &'static str, value: f32) -> Outcome<f32> {
+    if finite(name, value)? > 0.0 {
+        return Ok(value);
+    }
+    Err(Fault::argument(name, format!("must be above 0, not {value}")))
+}
+
 /// The most that something may spend or bear: 0 or more, where infinity is no limit.
 pub(crate) fn budget(name: &'static str, value: f32) -> Outcome<f32> {
     match value {
@@ -65,6 +72,12 @@ pub(crate) fn coordinates(x: f32, y: f32, z: f32) -> Outcome<Vec3> {
 /// Any finite vector, given as the arguments `x`, `y` and `z`.
 pub(crate) fn vector(x: f32, y: f32, z: f32) -> Outcome<Vec3> {
     Ok(Vec3::new(finite("x", x)?, finite("y", y)?, finite("z", z)?))
+}
+
+/// A vector that is within ±`limit` on each axis, given as the arguments `x`, `y` and `z`.
+pub(crate) fn components(x: f32, y: f32, z: f32, limit: f32) -> Outcome<Vec3> {
+    let component = |name, value| within(name, value, -limit..=limit);
+    Ok(Vec3::new(component("x", x)?, component("y", y)?, component("z", z)?))
 }
 
 /// A position or offset, given as one argument.

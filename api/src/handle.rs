@@ -56,12 +56,23 @@ handle! {
     Body, "body"
 }
 handle! {
+    /// A character controller: an upright shape that walks, and takes its entity with it.
+    Character, "character"
+}
+handle! {
     /// A tie between two bodies, or between a body and the world. It goes when either body does.
     Joint, "joint"
 }
 handle! {
     /// An image for meshes and billboards to wear.
     Texture, "texture"
+}
+
+/// What stands for an entity in the physics world. An entity has at most one.
+#[derive(Clone, Copy)]
+pub(crate) enum Actor {
+    Body(Body),
+    Character(Character),
 }
 
 const WORLD: i32 = -1;

@@ -84,7 +84,7 @@ pub use {glam, nalgebra};
 
 pub use self::error::Error;
 pub use self::functions::*;
-pub use self::handle::{Body, Entity, Joint, Texture};
+pub use self::handle::{Body, Character, Entity, Joint, Texture};
 pub use self::window::keys::*;
 
 #[cfg(doctest)]

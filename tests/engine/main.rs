@@ -2,6 +2,9 @@
 
 mod bodies;
 mod body_state;
+mod character_shapes;
+mod character_world;
+mod characters;
 mod clock;
 mod collision_edits;
 mod collisions;

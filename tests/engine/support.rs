@@ -183,3 +183,22 @@ pub fn steps(count: usize) {
 pub fn assert_blames(argument: &str) {
     assert_error(&format!("argument `{argument}`"));
 }
+
+pub const CHARACTER_SHAPES: [i32; 4] =
+    [CHARACTER_CAPSULE, CHARACTER_CYLINDER, CHARACTER_SPHERE, CHARACTER_BOX];
+
+/// A floor whose top is at Y = 0.
+pub fn ground() -> Entity {
+    block(0.0, [200.0, 1.0, 200.0], [0.0, -0.5, 0.0]).0
+}
+
+/// A pivot with a character 0.6 m wide and 1.8 m tall, whose feet are at a point.
+pub fn walker([x, y, z]: [f32; 3]) -> (Entity, Character) {
+    b3d_init_physics();
+    let entity = at(b3d_create_pivot(), x, y, z);
+    (entity, b3d_create_character_controller(entity, 0.3, 1.8).checked().unwrap())
+}
+
+pub fn feet(character: Character) -> Vec3 {
+    b3d_get_character_position(character)
+}

@@ -10,7 +10,7 @@ use crate::assets::Geometry;
 use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Blame, Fault, Outcome};
-use crate::handle::{Body, Entity};
+use crate::handle::{Actor, Body, Entity};
 use crate::scene::{NodeId, Scene};
 use crate::simulate::{Form, Part, Solid};
 
@@ -29,7 +29,7 @@ pub const BODY_HULL: i32 = 5;
 /// Parts fixed together. It has none until [`b3d_add_physics_body_shape`] adds them.
 pub const BODY_COMPOUND: i32 = 6;
 
-/// Gives an entity a rigid body, in place of any that it has, whose joints go with it. `shape` is one of `BODY_*`.
+/// Gives an entity a rigid body, in place of any character, or any body and its joints. `shape` is one of `BODY_*`.
 ///
 /// - **Mass** 0 is static: the body never moves by itself, and follows its entity, with the entity's
 ///   parents. Any other mass is dynamic: the body drives its entity, whatever the parent does.
@@ -192,7 +192,7 @@ fn bounds(geometry: &Geometry) -> (Vec3, Vec3) {
 pub fn b3d_free_physics_body(body: Body) {
     call("b3d_free_physics_body", |Engine { scene, simulation, .. }| {
         scene.detach_body(simulation.node(body)?);
-        simulation.remove(body)
+        simulation.remove(Actor::Body(body))
     })
 }
 

@@ -6,7 +6,7 @@ use crate::engine::call;
 use crate::handle::Entity;
 use crate::simulate::entity_of;
 
-/// Two bodies began or ceased to touch.
+/// Two bodies or characters began or ceased to touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ContactEvent {
@@ -45,20 +45,20 @@ pub fn b3d_contact_events() -> Vec<ContactEvent> {
     call("b3d_contact_events", |engine| Ok(engine.physics().world.take_events().map(convert).collect()))
 }
 
-/// What has been touching an entity's body since the last step, with that step's impulses.
+/// What has been touching an entity's body or character since the last step, with that step's impulses.
 ///
-/// In each, `a` is the entity. One that has no body touches nothing.
+/// In each, `a` is the entity. One that has neither touches nothing.
 #[doc(alias = "b3dGetContacts")]
 #[track_caller]
 pub fn b3d_get_contacts(entity: Entity) -> Vec<ContactEvent> {
     call("b3d_get_contacts", |engine| {
-        let Some(body) = engine.scene[engine.scene.find("entity", entity)?].body() else {
+        let Some(actor) = engine.scene[engine.scene.find("entity", entity)?].actor() else {
             return Ok(Vec::new());
         };
         let from_entity = |event: ContactEvent| match event.a == entity {
             true => event,
             false => ContactEvent { a: entity, b: event.a, normal: -event.normal, ..event },
         };
-        Ok(engine.physics().body(body)?.contacts().map(convert).map(from_entity).collect())
+        Ok(engine.physics().actor(actor)?.contacts().map(convert).map(from_entity).collect())
     })
 }

@@ -26,7 +26,7 @@ pub fn b3d_create_pivot() -> Entity {
 /// | mesh | shares it, and is drawn together with the other copies |
 /// | colour, alpha, texture, UV transform, surface, effects, blend | has its own if the mesh was built in code or loaded with [`BBR_TEXTURE_UV`](crate::BBR_TEXTURE_UV); otherwise shares them, so that setting one copy's sets all |
 /// | camera, light or billboard settings | has its own |
-/// | parent, children, body | has none |
+/// | parent, children, body, character | has none |
 ///
 /// Copies outlive their source. One with a collision type is swept from where it was made, so
 /// [reset](crate::b3d_reset_entity) it after placing it, or copy a hidden source and show the copy.
@@ -49,7 +49,7 @@ pub fn b3d_copy_entity(entity: Entity) -> Entity {
 }
 
 /// Copies an entity and all below it. The copies are shown, share their meshes, and have their own
-/// colours and textures. They have no bodies, and the top one has no parent.
+/// colours and textures. They have no bodies or characters, and the top one has no parent.
 #[doc(alias("b3dCloneEntity", "CopyEntity"))]
 #[track_caller]
 pub fn b3d_clone_entity(entity: Entity) -> Entity {
@@ -59,12 +59,12 @@ pub fn b3d_clone_entity(entity: Entity) -> Entity {
     })
 }
 
-/// Frees an entity, all below it, and their bodies and joints.
+/// Frees an entity, all below it, and their bodies, joints and characters.
 #[doc(alias("b3dFreeEntity", "FreeEntity"))]
 #[track_caller]
 pub fn b3d_free_entity(entity: Entity) {
     call("b3d_free_entity", |Engine { scene, simulation, .. }| {
-        scene.remove(scene.find("entity", entity)?).into_iter().try_for_each(|body| simulation.remove(body))
+        scene.remove(scene.find("entity", entity)?).into_iter().try_for_each(|actor| simulation.remove(actor))
     })
 }
 
@@ -145,7 +145,7 @@ pub fn b3d_get_entity_name(entity: Entity) -> String {
 }
 
 /// Hides an entity and all below it: they are not drawn, picked, swept or hit, and their cameras and lights
-/// are off. Bodies go on.
+/// are off. Bodies and characters go on.
 #[doc(alias("b3dHideEntity", "HideEntity"))]
 #[track_caller]
 pub fn b3d_hide_entity(entity: Entity) {

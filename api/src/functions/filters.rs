@@ -59,7 +59,7 @@ pub fn b3d_get_physics_body_layers(body: Body) -> (u32, u32) {
     read("b3d_get_physics_body_layers", body, |body| (body.layers(), body.mask()))
 }
 
-/// Has the bodies of two entities pass through each other, or meet again. It ends with either body.
+/// Has the bodies or characters of two entities pass through each other, or meet again. It ends with either.
 #[doc(alias = "b3dIgnoreCollision")]
 #[track_caller]
 pub fn b3d_ignore_collision(a: Entity, b: Entity, ignore: bool) {
@@ -69,7 +69,7 @@ pub fn b3d_ignore_collision(a: Entity, b: Entity, ignore: bool) {
     })
 }
 
-/// Whether the bodies of two entities have been told to pass through each other.
+/// Whether the bodies or characters of two entities have been told to pass through each other.
 #[doc(alias = "b3dIsCollisionIgnored")]
 #[track_caller]
 pub fn b3d_is_collision_ignored(a: Entity, b: Entity) -> bool {
@@ -80,7 +80,7 @@ pub fn b3d_is_collision_ignored(a: Entity, b: Entity) -> bool {
 }
 
 fn body_id(engine: &Engine, argument: &'static str, entity: Entity) -> Outcome<b3d_physics::BodyId> {
-    let body = engine.scene[engine.scene.find(argument, entity)?].body();
-    let body = body.ok_or_else(|| Fault::argument(argument, format!("entity {} has no body", entity.0)))?;
-    Ok(engine.simulation.body(body)?.id())
+    let actor = engine.scene[engine.scene.find(argument, entity)?].actor();
+    let lack = || Fault::argument(argument, format!("entity {} has no body or character", entity.0));
+    Ok(engine.simulation.actor(actor.ok_or_else(lack)?)?.id())
 }

@@ -74,7 +74,7 @@ pub fn b3d_set_frame_time(seconds: f32) {
     })
 }
 
-/// Frees every entity and body, for the next level. The window, the settings and the textures stay.
+/// Frees every entity, body, joint and character, for the next level. The window, the settings and the textures stay.
 #[doc(alias("b3dClearWorld", "ClearWorld"))]
 #[track_caller]
 pub fn b3d_clear_world() {

@@ -18,7 +18,7 @@ use crate::scene::{NodeId, Scene};
 /// A target that is too far or too near is pointed at, with the limb straight or folded. Only the two
 /// rotations change. An elbow that is bent keeps its hinge axis, and the shoulder twists to suit.
 ///
-/// It is an error if a body drives any entity of the limb. For a limb of dynamic bodies, solve a limb of
+/// It is an error if a body or a character drives any entity of the limb. For a limb of dynamic bodies, solve a limb of
 /// pivots, and give its angles to the joints' motors.
 ///
 /// ```
@@ -46,7 +46,7 @@ pub fn b3d_solve_two_bone_ik(
     pole: impl Into<Vec3>,
 ) -> bool {
     let (target, pole) = (target.into(), pole.into());
-    call("b3d_solve_two_bone_ik", |Engine { scene, simulation, .. }| {
+    call("b3d_solve_two_bone_ik", |Engine { scene, .. }| {
         let upper = scene.find("upper", upper)?;
         let lower = below(scene, "lower", lower, upper)?;
         let end = below(scene, "end", end, lower)?;
@@ -55,8 +55,7 @@ pub fn b3d_solve_two_bone_ik(
         let parent = scene.parent(upper);
         let mut chain = std::iter::successors(Some(end), |&node| scene.parent(node))
             .take_while(|&node| Some(node) != parent);
-        if let Some(node) = chain.find(|&node| scene[node].body().is_some_and(|body| simulation.drives(body)))
-        {
+        if let Some(node) = chain.find(|&node| scene[node].is_driven()) {
             return Err(Fault::new(format!(
                 "entity {} is driven by physics, not by its parent",
                 scene[node].handle.0

@@ -22,8 +22,12 @@ pub struct PhysicsStats {
     pub contacts: u64,
     /// Joints, broken ones too.
     pub joints: u64,
+    /// Character controllers, which are not among the bodies.
+    pub characters: u64,
     /// Milliseconds for the whole step, of which the other times are parts.
     pub step_ms: f32,
+    /// Milliseconds moving characters.
+    pub characters_ms: f32,
     /// Milliseconds finding pairs of bodies that are near each other.
     pub broad_phase_ms: f32,
     /// Milliseconds finding where they touch.
@@ -178,13 +182,16 @@ pub fn b3d_step_physics() {
 pub fn b3d_physics_stats() -> PhysicsStats {
     call("b3d_physics_stats", |engine| {
         let stats = engine.physics().world.stats();
+        let characters = engine.simulation.character_count();
         let ms = |time: Duration| time.as_secs_f32() * 1000.0;
         Ok(PhysicsStats {
-            bodies: stats.bodies as u64,
+            bodies: (stats.bodies - characters) as u64,
             awake_bodies: stats.awake_bodies as u64,
             contacts: stats.contacts as u64,
             joints: engine.simulation.joint_count() as u64,
+            characters: characters as u64,
             step_ms: ms(stats.step),
+            characters_ms: ms(stats.characters),
             broad_phase_ms: ms(stats.broad_phase),
             narrow_phase_ms: ms(stats.narrow_phase),
             islands_ms: ms(stats.islands),

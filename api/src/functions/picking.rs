@@ -14,7 +14,7 @@ const MAX_REACH: f32 = 10.0 * check::MAX_COORDINATE;
 
 /// The nearest thing within a camera's range at a pixel, counted from the top left of the picture.
 ///
-/// It meets bodies, other than sensors, and entities that have a
+/// It meets characters, bodies other than sensors, and entities that have a
 /// [collision mode](crate::b3d_set_entity_collision_mode). It skips what is hidden, and any solid that the
 /// camera is in. The hit's distance is from the camera. Without graphics, the camera needs a viewport.
 ///

@@ -25,7 +25,7 @@ pub struct Hit {
     pub material: i32,
 }
 
-/// The first body on the line from `origin` to `origin + delta` that is in a layer of `mask`.
+/// The first body or character on the line from `origin` to `origin + delta` that is in a layer of `mask`.
 ///
 /// It skips sensors, and any solid that contains `origin`. Like every query, it sees a body wherever its
 /// entity is now, hidden or not, with no step needed.
@@ -83,7 +83,7 @@ pub fn b3d_sphere_cast(
     })
 }
 
-/// The entities whose bodies touch a sphere and are in a layer of `mask`, sensors too, oldest first.
+/// The entities whose bodies or characters touch a sphere and are in a layer of `mask`, sensors too, oldest first.
 ///
 /// A mesh is a surface, so a sphere that is wholly inside one does not touch it.
 #[doc(alias = "b3dOverlapSphere")]

@@ -10,10 +10,10 @@ impl Scene {
         let handle = Entity::next()?;
         let node = NodeId::new(self.nodes.duplicate(source.index()));
         self[node].handle = handle;
-        if self[source].body.is_some() {
+        if self[source].actor.is_some() {
             let local = self.local(source);
             let copy = &mut self[node];
-            (copy.local, (copy.body, copy.motion, copy.trail, copy.teleport)) = (local, Default::default());
+            (copy.local, (copy.actor, copy.motion, copy.trail, copy.teleport)) = (local, Default::default());
         }
         self.enrol(node, handle);
         if self.has_collider(source) {

@@ -34,7 +34,7 @@ use self::tree::Tree;
 use self::world::{Freshness, Resolved};
 use crate::arena::{Arena, Sparse};
 use crate::error::Outcome;
-use crate::handle::{Body, Entity};
+use crate::handle::{Actor, Body, Character, Entity};
 
 /// What every entity has. The scene keeps all that only some have apart, so that a copy is small.
 #[derive(Clone)]
@@ -45,7 +45,7 @@ pub(crate) struct Node {
     traits: Option<Rc<Traits>>,
     /// While a body drives the node, this only serves to work out its scale.
     local: Transform,
-    body: Option<Body>,
+    actor: Option<Actor>,
     /// Present while a body drives the node.
     motion: Option<MotionId>,
     /// Present while a body travels after the node.
@@ -69,8 +69,21 @@ impl Node {
         self.hidden
     }
 
+    pub fn actor(&self) -> Option<Actor> {
+        self.actor
+    }
+
     pub fn body(&self) -> Option<Body> {
-        self.body
+        if let Some(Actor::Body(body)) = self.actor { Some(body) } else { None }
+    }
+
+    pub fn character(&self) -> Option<Character> {
+        if let Some(Actor::Character(character)) = self.actor { Some(character) } else { None }
+    }
+
+    /// Whether it is wherever its body or its character is, whatever its parent does.
+    pub fn is_driven(&self) -> bool {
+        self.motion.is_some()
     }
 
     /// Where the poses go that the steps give its body, unless that is static.
@@ -181,8 +194,8 @@ impl Scene {
     }
 
     pub fn add(&mut self, kind: Kind, local: Transform) -> Outcome<NodeId> {
-        let (handle, (traits, body, motion, trail, teleport)) = (Entity::next()?, Default::default());
-        let node = Node { handle, kind, hidden: false, traits, local, body, motion, trail, teleport };
+        let (handle, (traits, actor, motion, trail, teleport)) = (Entity::next()?, Default::default());
+        let node = Node { handle, kind, hidden: false, traits, local, actor, motion, trail, teleport };
         let node = NodeId::new(self.nodes.insert(node));
         self.enrol(node, handle);
         Ok(node)
@@ -202,22 +215,22 @@ impl Scene {
         self.seat(node);
     }
 
-    /// Frees a subtree, and returns the bodies that it had.
-    pub fn remove(&mut self, root: NodeId) -> Vec<Body> {
+    /// Frees a subtree, and returns the bodies and characters that it had.
+    pub fn remove(&mut self, root: NodeId) -> Vec<Actor> {
         self.tree.set_parent(root, None);
-        let mut bodies = Vec::new();
+        let mut actors = Vec::new();
         let mut next = Some(root);
         while let Some(top) = next {
             let leaf = self.tree.first_leaf(top);
             next = self.tree.parent(leaf);
             self.tree.set_parent(leaf, None);
-            bodies.extend(self.remove_alone(leaf));
+            actors.extend(self.remove_alone(leaf));
         }
-        bodies
+        actors
     }
 
     /// Frees a node that has no relatives.
-    fn remove_alone(&mut self, id: NodeId) -> Option<Body> {
+    fn remove_alone(&mut self, id: NodeId) -> Option<Actor> {
         let node = self.nodes.remove(id.index());
         self.directory.remove(node.handle);
         self.resolved.remove(id.index());
@@ -234,7 +247,7 @@ impl Scene {
             }
             Kind::Camera(_) | Kind::Light(_) => drop(self.fixtures.remove(&node.handle)),
         }
-        node.body
+        node.actor
     }
 
     pub fn set_hidden(&mut self, node: NodeId, hidden: bool) {

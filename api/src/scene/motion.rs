@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::{Node, NodeId, Resolved, Scene, Transform};
 use crate::arena::Arena;
-use crate::handle::Body;
+use crate::handle::Actor;
 
 /// How a body and its entity keep together.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,8 +102,8 @@ pub(crate) struct Teleport {
 }
 
 impl Scene {
-    /// Gives a node a body in place of any that it had, or ties it to the same one in another way.
-    pub fn attach_body(&mut self, node: NodeId, body: Body, tie: Tie) {
+    /// Gives a node a body or a character in place of any that it had, or ties it to the same one in another way.
+    pub fn attach_body(&mut self, node: NodeId, actor: Actor, tie: Tie) {
         if tie != Tie::Drives || self[node].motion.is_none() {
             self.detach_body(node);
             if tie != Tie::Follows {
@@ -115,7 +115,7 @@ impl Scene {
         }
         // A stale node would not be listed as displaced by its next edit.
         self.resolved(node);
-        self[node].body = Some(body);
+        self[node].actor = Some(actor);
     }
 
     /// Tells a node that the body which trails it has been put somewhere by no step.
@@ -127,7 +127,7 @@ impl Scene {
         }
     }
 
-    /// Takes a node's body away, and leaves the node where it is.
+    /// Takes a node's body or character away, and leaves the node where it is.
     pub fn detach_body(&mut self, node: NodeId) {
         if let Some(motion) = self[node].motion {
             let (placement, parent) = (self.placement(node), self.space(self.parent(node)));
@@ -140,7 +140,7 @@ impl Scene {
             self.motions.remove(trail);
             self.invalidate(node);
         }
-        self[node].body = None;
+        self[node].actor = None;
         self.take_teleport(node);
     }
 

@@ -89,7 +89,7 @@ fn a_frame_hears_only_of_what_has_changed() {
 fn a_body_that_stops_is_drawn_once_more_and_then_costs_nothing() {
     let mut scene = Scene::default();
     let node = add_empty_model(&mut scene);
-    scene.attach_body(node, Body(1), Tie::Drives);
+    scene.attach_body(node, Actor::Body(Body(1)), Tie::Drives);
     let motion = scene[node].motion_id().unwrap();
     scene.record_step([(motion, Vec3::X, Quat::IDENTITY)].into_iter());
     draw(&mut scene);

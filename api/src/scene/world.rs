@@ -124,7 +124,7 @@ impl Scene {
             }
             self.changes.moved.insert(node.index());
             self.list_collider(node);
-            if self[node].body.is_some() {
+            if self[node].actor.is_some() {
                 self.changes.displaced.insert(node.index());
             }
             next = self.tree.after(node, root);

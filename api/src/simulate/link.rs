@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use super::{Form, Simulation};
 use crate::check;
 use crate::error::{Blame, Fault, Outcome, Site};
-use crate::handle::{Body, Entity};
+use crate::handle::{Actor, Body, Entity};
 use crate::scene::{MotionId, NodeId, Scene, Tie};
 
 /// A smaller relative change of scale is rounding in the hierarchy, and does not resize a body.
@@ -57,7 +57,7 @@ pub(super) enum Pace {
 }
 
 /// A body carries its entity and its motion, so that steps, hits and events look neither up.
-fn user_data(entity: Entity, motion: Option<MotionId>) -> u64 {
+pub(super) fn user_data(entity: Entity, motion: Option<MotionId>) -> u64 {
     ((entity.0 as u64) << 32) | motion.map_or(0, |motion| u64::from(motion.index()))
 }
 
@@ -93,16 +93,11 @@ impl Simulation {
         let (position, rotation) = (state.position().as_vec3(), state.rotation());
         let link = self.link_mut(body)?;
         let node = link.node;
-        scene.attach_body(node, body, tie);
+        scene.attach_body(node, Actor::Body(body), tie);
         scene.place_trail(node, position, rotation);
         (link.tie, link.followed) = (tie, pose_of(scene, node));
         self.body_mut(body)?.set_user_data(user_data(scene[node].handle, scene[node].motion_id()));
         Ok(())
-    }
-
-    /// Whether a body's entity is wherever the body is, whatever its parent does.
-    pub fn drives(&self, body: Body) -> bool {
-        self.links.get(&body).is_some_and(|link| link.tie == Tie::Drives)
     }
 
     /// Takes up a change of a body's mode, or velocities that the program has just set.
@@ -143,12 +138,18 @@ impl Simulation {
 
     pub(super) fn follow_displaced(&mut self, scene: &mut Scene, pace: Pace, site: Site) {
         for node in scene.take_displaced() {
-            let Some(body) = scene.get(node).and_then(|node| node.body()) else { continue };
-            for outcome in [self.reposition(scene, body, pace), self.resize(scene, body)] {
-                if let Err(fault) = outcome {
-                    let (body, entity) = (body.0, scene[node].handle.0);
-                    site.report(Fault::new(format!("body {body} cannot follow entity {entity}: {fault}")));
+            let (noun, handle, outcomes) = match scene.get(node).and_then(|node| node.actor()) {
+                Some(Actor::Body(body)) => {
+                    ("body", body.0, [self.reposition(scene, body, pace), self.resize(scene, body)])
                 }
+                Some(Actor::Character(character)) => {
+                    ("character", character.0, [self.follow_entity(scene, character), Ok(())])
+                }
+                None => continue,
+            };
+            for fault in outcomes.into_iter().filter_map(Result::err) {
+                let entity = scene[node].handle.0;
+                site.report(Fault::new(format!("{noun} {handle} cannot follow entity {entity}: {fault}")));
             }
         }
     }

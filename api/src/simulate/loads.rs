@@ -18,22 +18,17 @@ pub(crate) struct Load {
 
 impl Load {
     pub fn force(x: f32, y: f32, z: f32) -> Outcome<Self> {
-        Ok(Self { force: checked(x, y, z)?, torque: Vec3::ZERO })
+        Ok(Self { force: check::components(x, y, z, MAX_LOAD)?, torque: Vec3::ZERO })
     }
 
     pub fn torque(x: f32, y: f32, z: f32) -> Outcome<Self> {
-        Ok(Self { force: Vec3::ZERO, torque: checked(x, y, z)? })
+        Ok(Self { force: Vec3::ZERO, torque: check::components(x, y, z, MAX_LOAD)? })
     }
 
     fn plus(self, other: Self, share: f32) -> Self {
         let sum = |a: Vec3, b: Vec3| (a + share * b).clamp(Vec3::splat(-MAX_LOAD), Vec3::splat(MAX_LOAD));
         Self { force: sum(self.force, other.force), torque: sum(self.torque, other.torque) }
     }
-}
-
-fn checked(x: f32, y: f32, z: f32) -> Outcome<Vec3> {
-    let component = |name, value| check::within(name, value, -MAX_LOAD..=MAX_LOAD);
-    Ok(Vec3::new(component("x", x)?, component("y", y)?, component("z", z)?))
 }
 
 #[derive(Default)]

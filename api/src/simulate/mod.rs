@@ -1,5 +1,6 @@
 //! The bridge between entities and the physics world: edits in, steps, poses out.
 
+mod characters;
 mod clock;
 mod compounds;
 mod joints;
@@ -9,11 +10,12 @@ mod loads;
 mod queries;
 mod shapes;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use b3d_physics::{BodyDef, BodyId, BodyMut, BodyRef, JointId, World};
 use rustc_hash::FxHashMap;
 
+use self::characters::Walker;
 pub(crate) use self::clock::{FrameClock, Span, StepClock};
 pub(crate) use self::joints::joint_of;
 use self::journeys::Journeys;
@@ -24,7 +26,7 @@ use self::loads::Loads;
 use self::shapes::Shapes;
 pub(crate) use self::shapes::{Form, Part, Solid};
 use crate::error::{Fault, Outcome, Site};
-use crate::handle::{Body, Joint};
+use crate::handle::{Actor, Body, Character, Joint};
 use crate::scene::{NodeId, Scene};
 
 pub(crate) struct Simulation {
@@ -36,6 +38,7 @@ pub(crate) struct Simulation {
     threads: usize,
     links: FxHashMap<Body, Link>,
     joints: FxHashMap<Joint, JointId>,
+    walkers: BTreeMap<Character, Walker>,
     shapes: Shapes,
     /// Compounds that have parts which their shapes lack.
     unassembled: BTreeSet<Body>,
@@ -45,7 +48,7 @@ pub(crate) struct Simulation {
 
 impl Default for Simulation {
     fn default() -> Self {
-        let (clock, links, joints, shapes, unassembled, journeys, loads) = Default::default();
+        let (clock, links, joints, walkers, shapes, unassembled, journeys, loads) = Default::default();
         Self {
             started: false,
             world: World::new(),
@@ -53,6 +56,7 @@ impl Default for Simulation {
             threads: 0,
             links,
             joints,
+            walkers,
             shapes,
             unassembled,
             journeys,
@@ -116,16 +120,17 @@ impl Simulation {
         Ok(&mut self.link_mut(body)?.material)
     }
 
-    /// Gives a node a body, in place of any that it has. A mass of 0 is static.
+    /// Gives a node a body, in place of any body or character that it has. A mass of 0 is static.
     pub fn create_body(&mut self, scene: &mut Scene, node: NodeId, form: Form, mass: f32) -> Outcome<Body> {
         let placement = scene.placement(node);
         let (position, rotation, scale) = (placement.position(), placement.rotation, placement.scale);
         let shape = self.shapes.acquire(&form, scale)?;
         let definition = if mass > 0.0 { BodyDef::dynamic(shape, mass) } else { BodyDef::fixed(shape) };
-        let added = self.add(definition.position(position.as_dvec3()).rotation(rotation));
+        let added = self.world.add_body(definition.position(position.as_dvec3()).rotation(rotation));
+        let added = added.map_err(Fault::from).and_then(|id| Ok((self.name(id, Body::next())?, id)));
         let (body, id) = added.inspect_err(|_| self.shapes.release(&form, scale))?;
 
-        if let Some(replaced) = scene[node].body() {
+        if let Some(replaced) = scene[node].actor() {
             self.remove(replaced)?;
         }
         self.links.insert(body, Link::new(id, node, form, scale));
@@ -133,17 +138,28 @@ impl Simulation {
         Ok(body)
     }
 
-    fn add(&mut self, definition: BodyDef) -> Outcome<(Body, BodyId)> {
-        let id = self.world.add_body(definition)?;
-        let body = Body::next();
-        if body.is_err() {
-            self.world.remove_body(id)?;
-        }
-        Ok((body?, id))
+    /// Passes on the handle of a body that has just been added or, if there is none to be had, takes the body back.
+    fn name<T>(&mut self, id: BodyId, handle: Outcome<T>) -> Outcome<T> {
+        handle.inspect_err(|_| _ = self.world.remove_body(id))
     }
 
-    /// Removes a body with its joints. Telling its node is left to the caller.
-    pub fn remove(&mut self, body: Body) -> Outcome {
+    /// The body by which the world knows a body or a character.
+    pub fn actor(&self, actor: Actor) -> Outcome<BodyRef<'_>> {
+        match actor {
+            Actor::Body(body) => self.body(body),
+            Actor::Character(character) => Ok(self.character(character)?.body()),
+        }
+    }
+
+    /// Removes a character, or a body with its joints. Telling its node is left to the caller.
+    pub fn remove(&mut self, actor: Actor) -> Outcome {
+        match actor {
+            Actor::Body(body) => self.remove_body(body),
+            Actor::Character(character) => self.remove_character(character),
+        }
+    }
+
+    fn remove_body(&mut self, body: Body) -> Outcome {
         let link = self.links.remove(&body).ok_or_else(|| body.unknown("body"))?;
         for joint in self.world.body(link.id)?.joints() {
             self.joints.remove(&joint_of(joint));
@@ -175,7 +191,7 @@ impl Simulation {
             self.journeys.steer(&mut self.world, span.progress(step))?;
             self.loads.apply(&mut self.world, span.share(step))?;
             self.world.step(1.0 / self.clock.hertz)?;
-            self.give_poses(scene);
+            self.give_poses(scene)?;
             self.follow_displaced(scene, Pace::Step, site);
         }
         self.journeys.end_frame();
@@ -183,10 +199,14 @@ impl Simulation {
         Ok(())
     }
 
-    fn give_poses(&self, scene: &mut Scene) {
+    fn give_poses(&mut self, scene: &mut Scene) -> Outcome {
+        let characters = self.character_poses(scene)?;
         let pose =
             |body: BodyRef<'_>| (motion_of(body.user_data()), body.position().as_vec3(), body.rotation());
-        scene.record_step(self.world.moved_bodies().map(pose));
+        scene.record_step(
+            self.world.moved_bodies().filter(|body| !body.is_character()).map(pose).chain(characters),
+        );
+        Ok(())
     }
 }
 
@@ -216,7 +236,7 @@ mod tests {
             assert_eq!(simulation.shapes.shared_count(), 2);
 
             let counts =
-                bodies.map(|body| simulation.remove(body).map(|()| simulation.shapes.shared_count()));
+                bodies.map(|body| simulation.remove_body(body).map(|()| simulation.shapes.shared_count()));
             assert_eq!(counts, [Ok(1), Ok(1), Ok(0)]);
         }
     }
