@@ -1,7 +1,7 @@
 //! A VR player's body at 90 Hz: hands and a torso that chase the controllers and the headset with limited
 //! force, and arms of hinge motors. It presses a wall, lifts what it can, and hugs a friend.
 //!
-//! The pale boxes are the controllers. Move the mouse to take the right one: the wheel pushes it away, and
+//! The blue boxes are the controllers. Move the mouse to take the right one: the wheel pushes it away, and
 //! the left button grabs. Space gives it back to the script.
 
 mod common;

@@ -94,7 +94,7 @@ impl Arm {
             b3d_create_hinge_joint(a, b, along(distance).position, orientation * axis)
         });
         b3d_set_joint_limits(hinges[3], 5.0, 155.0);
-        let palm = weightless(PALM_SIZE.into(), color, 0.4);
+        let palm = weightless(PALM_SIZE.into(), [255.0; 3], 0.4);
         put(palm, Pose { orientation: facing, ..along(2.0 * BONE) });
 
         let mut parent = upright_child(torso);

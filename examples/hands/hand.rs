@@ -21,7 +21,7 @@ impl Hand {
     pub fn new(arm: &Arm) -> Self {
         let (palm, wrist) = (arm.palm, b3d_get_world_position(arm.palm));
         b3d_create_pin_joint(b3d_get_entity_body(arm.forearm), b3d_get_entity_body(palm), wrist);
-        let controller = dress(b3d_create_cube(), PALM_SIZE * 0.8, wrist, [255.0; 3]);
+        let controller = dress(b3d_create_cube(), PALM_SIZE * 0.8, wrist, [60.0, 140.0, 255.0]);
         b3d_set_entity_alpha(controller, 0.45);
         b3d_set_entity_fx(controller, FX_FULL_BRIGHT);
         Self { palm, controller, grip: None }

@@ -14,8 +14,8 @@ pub fn create(feet: Vec3, yaw: f32, shove: Vec3, shirt: Color) -> Entity {
     let world = |point: [f32; 3]| feet + facing * Vec3::from(point);
     // A capsule between the centres of its two ends.
     let part = |from: [f32; 3], to: [f32; 3], radius: f32, mass: f32, color: Color| {
+        let length = Vec3::from(from).distance(to.into()) + 2.0 * radius;
         let (from, to) = (world(from), world(to));
-        let length = from.distance(to) + 2.0 * radius;
         let entity = dress(b3d_create_capsule(radius, length), [2.0; 3], from.midpoint(to), color);
         b3d_set_world_orientation(entity, Quat::from_rotation_arc(Vec3::Y, (to - from).normalize()));
         b3d_set_parent(entity, doll);

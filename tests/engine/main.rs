@@ -29,6 +29,7 @@ mod obj;
 mod obj_damage;
 mod picking;
 mod pixels;
+mod platformer;
 mod queries;
 mod resaved;
 mod rotation;

@@ -1,0 +1,76 @@
+//! A third-person course over the sea: stairs, a turntable, a ferry, crates, a gale, a pipe and a lift.
+//!
+//! `scripts/demo platformer [--autopilot]`. The autopilot also plays when there is no window, and with
+//! `B3D_FRAMES=4000` it has time to finish.
+
+#[path = "platformer/autopilot.rs"]
+mod autopilot;
+#[path = "platformer/camera.rs"]
+mod camera;
+mod common;
+#[path = "platformer/game.rs"]
+mod game;
+#[path = "platformer/level.rs"]
+mod level;
+#[path = "platformer/machines.rs"]
+mod machines;
+#[path = "platformer/player.rs"]
+mod player;
+mod props;
+
+use std::env;
+
+use b3d_api::*;
+
+use crate::autopilot::Autopilot;
+use crate::camera::ChaseCamera;
+use crate::common::key_axis;
+use crate::game::Game;
+use crate::player::Controls;
+use crate::props::{label, outdoors};
+
+fn main() -> Result<(), Error> {
+    b3d_set_window_title("Platformer");
+    b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
+    b3d_init_physics();
+    let is_unattended = env::var_os("B3D_SCREENSHOT").is_some_and(|path| !path.is_empty())
+        || env::args_os().any(|argument| argument == "--autopilot");
+    b3d_capture_mouse(!is_unattended);
+    let mut hud =
+        common::Hud::new(&["WASD: run", "Space: jump", "Mouse, arrows: look", "1-4: shape", "R: restart"]);
+    let start = || {
+        b3d_clear_world();
+        (ChaseCamera::new(outdoors(30.0, level::SEA)), Game::new(), is_unattended.then(Autopilot::default))
+    };
+    let (mut camera, mut game, mut autopilot) = start();
+
+    while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
+        if b3d_key_hit(KEY_R) {
+            (camera, game, autopilot) = start();
+        }
+        game.play(autopilot.as_mut().map_or_else(|| keys(camera.facing()), |autopilot| autopilot.fly(&game)));
+        camera.follow(game.player.entity);
+
+        let (width, height) = (b3d_graphics_width() as f32, b3d_graphics_height() as f32);
+        label((width / 2.0, 30.0), 22.0, &game.score());
+        if let Some(hint) = game.hint() {
+            label((width / 2.0, height - 90.0), 22.0, hint);
+        }
+        hud.finish_frame();
+    }
+    println!("{}", game.score());
+    b3d_end();
+    Ok(())
+}
+
+fn keys(facing: Quat) -> Controls {
+    Controls {
+        run: facing * Vec3::new(key_axis(KEY_A, KEY_D), 0.0, key_axis(KEY_S, KEY_W)).normalize_or_zero(),
+        jump: b3d_key_hit(KEY_SPACE),
+        cut_jump: !b3d_key_down(KEY_SPACE),
+        shape: [KEY_1, KEY_2, KEY_3, KEY_4]
+            .into_iter()
+            .zip(0..)
+            .find_map(|(key, shape)| b3d_key_hit(key).then_some(shape)),
+    }
+}

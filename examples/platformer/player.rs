@@ -1,0 +1,126 @@
+//! The player: a character controller, a look for each shape, and what makes a jump feel fair.
+
+use b3d_api::*;
+
+use super::level::ACTORS;
+use super::props::*;
+
+pub const RADIUS: f32 = 0.4;
+const HEIGHT: f32 = 1.5;
+const RUN_SPEED: f32 = 6.0;
+/// With gravity doubled, this jumps 1.4 m (m/s).
+const JUMP_SPEED: f32 = 7.5;
+/// How long a jump may come before the landing, or after the edge (s).
+const GRACE: f32 = 0.12;
+
+#[derive(Clone, Copy, Default)]
+pub struct Controls {
+    /// In the world, and at most 1 long.
+    pub run: Vec3,
+    pub jump: bool,
+    /// The key has been let go, which makes a jump lower.
+    pub cut_jump: bool,
+    /// One of `CHARACTER_*`.
+    pub shape: Option<i32>,
+}
+
+pub struct Player {
+    pub entity: Entity,
+    pub character: Character,
+    /// By shape. Each has its origin at the feet.
+    looks: [Entity; 4],
+    velocity: Vec3,
+    /// What is left of the grace after leaving the ground, and after pressing the key (s).
+    footing: f32,
+    urge: f32,
+    is_jumping: bool,
+}
+
+impl Player {
+    pub fn new() -> Self {
+        let entity = b3d_create_pivot();
+        let tall = Vec3::new(2.0 * RADIUS, HEIGHT, 2.0 * RADIUS);
+        let looks = [
+            (b3d_create_capsule(RADIUS, HEIGHT), Vec3::splat(2.0), HEIGHT),
+            (b3d_create_cylinder(24), tall, HEIGHT),
+            (b3d_create_sphere(16), Vec3::splat(2.0 * RADIUS), 2.0 * RADIUS),
+            (b3d_create_cube(), tall, HEIGHT),
+        ]
+        .map(|(primitive, size, height)| {
+            let look = b3d_create_pivot();
+            b3d_set_parent(dress(primitive, size, Vec3::Y * height / 2.0, CORAL), look);
+            for x in [-0.14, 0.14] {
+                let eye = Vec3::new(x, height - 0.33, RADIUS - 0.06);
+                b3d_set_parent(dress(b3d_create_sphere(8), [0.22; 3], eye, [255.0; 3]), look);
+                b3d_set_parent(dress(b3d_create_sphere(8), [0.1; 3], eye + 0.08 * Vec3::Z, [20.0; 3]), look);
+            }
+            let pack = Vec3::new(0.0, 0.55 * height, -RADIUS + 0.04);
+            b3d_set_parent(dress(b3d_create_cube(), [0.4, 0.32 * height, 0.2], pack, SLATE), look);
+            b3d_set_parent(look, entity);
+            b3d_hide_entity(look);
+            look
+        });
+        b3d_show_entity(looks[0]);
+        let character = b3d_create_character_controller(entity, RADIUS, HEIGHT);
+        b3d_set_character_layers(character, ACTORS, u32::MAX);
+        Self { entity, character, looks, velocity: Vec3::ZERO, footing: 0.0, urge: 0.0, is_jumping: false }
+    }
+
+    pub fn feet(&self) -> Vec3 {
+        b3d_get_character_position(self.character)
+    }
+
+    pub fn respawn(&mut self, Vec3 { x, y, z }: Vec3) {
+        self.velocity = Vec3::ZERO;
+        b3d_move_character(self.character, 0.0, 0.0, 0.0);
+        b3d_set_character_position(self.character, x, y, z);
+        b3d_set_character_velocity(self.character, 0.0, 0.0, 0.0);
+    }
+
+    /// Sends it upwards, whether or not it is on the ground.
+    pub fn launch(&mut self, speed: f32) {
+        let velocity = b3d_get_character_velocity(self.character);
+        b3d_set_character_velocity(self.character, velocity.x, speed, velocity.z);
+        (self.footing, self.is_jumping) = (0.0, false);
+    }
+
+    pub fn obey(&mut self, controls: Controls) {
+        let (character, seconds) = (self.character, b3d_delta_time());
+        if let Some(shape) =
+            controls.shape.filter(|&shape| b3d_character_shape_fits(character, shape, RADIUS, HEIGHT))
+        {
+            b3d_set_character_controller_shape(character, shape, RADIUS, HEIGHT);
+            self.looks.into_iter().for_each(b3d_hide_entity);
+            b3d_show_entity(self.looks[shape as usize]);
+        }
+
+        let grounded = b3d_is_character_grounded(character);
+        let acceleration = if grounded { 50.0 } else { 28.0 };
+        self.velocity = self.velocity.move_towards(controls.run * RUN_SPEED, acceleration * seconds);
+        b3d_move_character(character, self.velocity.x, 0.0, self.velocity.z);
+        if let Some(run) = controls.run.try_normalize() {
+            let facing = Quat::from_rotation_y(run.x.atan2(run.z));
+            let turned = b3d_get_world_orientation(self.entity).rotate_towards(facing, 14.0 * seconds);
+            b3d_set_world_orientation(self.entity, turned);
+        }
+
+        self.footing = if grounded { GRACE } else { self.footing - seconds };
+        self.urge = if controls.jump { GRACE } else { self.urge - seconds };
+        if self.urge > 0.0 && self.footing > 0.0 {
+            if grounded {
+                b3d_character_jump(character, JUMP_SPEED);
+            } else {
+                self.launch(JUMP_SPEED);
+            }
+            (self.footing, self.urge, self.is_jumping) = (0.0, 0.0, true);
+        }
+        let rise = b3d_get_character_velocity(character).y;
+        let is_cut = self.is_jumping && controls.cut_jump && rise > 0.0;
+        b3d_set_character_gravity_scale(character, if is_cut { 4.5 } else { 2.0 });
+
+        let stretch = if grounded { 1.0 } else { 1.0 + 0.015 * rise.abs().min(12.0) };
+        for look in self.looks {
+            b3d_set_scale(look, 1.0 / stretch.sqrt(), stretch, 1.0 / stretch.sqrt());
+        }
+    }
+}
