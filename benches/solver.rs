@@ -5,7 +5,7 @@ mod scenes;
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-use b3d_physics::{BodyDef, Shape, World};
+use b3d_physics::{BodyDef, CharacterShape, Shape, World};
 use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput};
 use scenes::{DT, SCENES};
 
@@ -30,7 +30,22 @@ fn main() {
         group.finish();
     }
     creation(&mut criterion);
+    shape_change(&mut criterion);
     criterion.final_summary();
+}
+
+/// A character in the crowd becomes a box, and a capsule again.
+fn shape_change(criterion: &mut Criterion) {
+    let scene = SCENES.iter().find(|scene| scene.0 == "crowd").expect("a known scene").1();
+    let mut world = scene.to_world(1).expect("a valid scene");
+    (0..30).for_each(|_| world.step(DT).expect("a valid step"));
+    let (id, radius, height) = (world.characters().next().expect("a character").body().id(), 0.4, 1.8);
+    let mut shapes = [CharacterShape::Box { radius, height }, CharacterShape::Capsule { radius, height }]
+        .into_iter()
+        .cycle();
+    criterion.bench_function("shape_change", |bencher| {
+        bencher.iter(|| world.character_mut(id)?.set_shape(shapes.next().expect("a cycle")));
+    });
 }
 
 /// Adding a body must not take longer in a larger world, nor a mesh more than its triangles warrant.

@@ -71,7 +71,7 @@ fn add_body(world: b3WorldId, body: &Body, form: &Form) -> b3BodyId {
         let mut def = b3DefaultBodyDef();
         def.type_ = match body.kind {
             Kind::Static => b3BodyType_b3_staticBody,
-            Kind::Kinematic => b3BodyType_b3_kinematicBody,
+            Kind::Kinematic | Kind::Walker => b3BodyType_b3_kinematicBody,
             Kind::Dynamic => b3BodyType_b3_dynamicBody,
         };
         (def.position, def.isBullet) = (vector(body.position), body.bullet);

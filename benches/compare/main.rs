@@ -96,15 +96,16 @@ fn compare(options: &Options) -> Result<()> {
     );
     println!("|---|---|---|---|---|---|---|---|---|---|");
     for scene in &options.scenes {
+        let engines: Vec<_> = options.engines.iter().filter(|engine| run::can_run(engine, scene)).collect();
         for &threads in &options.threads {
-            let best = best_runs(options, scene, threads)?;
-            let ours = options
-                .engines
+            let best = best_runs(options, &engines, scene, threads)?;
+            let ours = engines
                 .iter()
+                .copied()
                 .position(|engine| engine == ENGINES[0])
                 .map(|index| best[index].mean_ms);
             for (engine, Figures { mean_ms, worst_ms, lost, height, drift, gap }) in
-                options.engines.iter().zip(best)
+                engines.iter().copied().zip(best)
             {
                 let ratio = ours.map_or(String::new(), |ours| format!("{:.2}", mean_ms / ours));
                 let drift = if scene.starts_with("pyramid") { format!("{drift:.4}") } else { String::new() };
@@ -120,11 +121,11 @@ fn compare(options: &Options) -> Result<()> {
 }
 
 /// Each engine's fastest run. Noise only ever adds time.
-fn best_runs(options: &Options, scene: &str, threads: usize) -> Result<Vec<Figures>> {
+fn best_runs(options: &Options, engines: &[&String], scene: &str, threads: usize) -> Result<Vec<Figures>> {
     let stock = std::env::current_exe()?;
-    let mut runs = vec![Vec::new(); options.engines.len()];
+    let mut runs = vec![Vec::new(); engines.len()];
     for round in 1..=options.rounds {
-        for (engine, runs) in options.engines.iter().zip(&mut runs) {
+        for (engine, runs) in engines.iter().copied().zip(&mut runs) {
             show_progress(&format!("{scene} on {threads}, round {round} of {}: {engine}", options.rounds))?;
             for program in [&stock].into_iter().chain(options.native.iter().filter(|_| engine != ENGINES[0]))
             {

@@ -1,6 +1,7 @@
 //! A scene on Rapier, at its default settings.
 
 use glam::{Quat, Vec3};
+use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::*;
 
 use crate::run::Engine;
@@ -9,6 +10,8 @@ use crate::scenes::{Coupling, DT, Form, Kind, Scene};
 pub struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
+    /// Each with its velocity.
+    walkers: Vec<(RigidBodyHandle, Vec3)>,
 }
 
 impl Rapier {
@@ -21,6 +24,7 @@ impl Rapier {
             let builder = match body.kind {
                 Kind::Static => RigidBodyBuilder::fixed(),
                 Kind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+                Kind::Walker => RigidBodyBuilder::kinematic_position_based(),
                 Kind::Dynamic => RigidBodyBuilder::dynamic(),
             };
             let builder = builder.translation(body.position).linvel(body.velocity).angvel(body.spin);
@@ -40,7 +44,34 @@ impl Rapier {
             let builder = to_joint(joint.coupling).local_anchor1(arm_a).local_anchor2(arm_b);
             world.insert_impulse_joint(a, b, builder.contacts_enabled(false));
         }
-        Self { bodies, world }
+        let walkers = scene.bodies.iter().zip(&bodies).filter(|(body, _)| body.kind == Kind::Walker);
+        Self { walkers: walkers.map(|(body, &handle)| (handle, body.velocity)).collect(), bodies, world }
+    }
+
+    /// With the padding, slope, step and snap of b3d's characters. Gravity is left to its users.
+    fn walk(&mut self) {
+        let metres = CharacterLength::Absolute;
+        let controller = KinematicCharacterController {
+            offset: metres(0.02),
+            autostep: Some(CharacterAutostep { max_height: metres(0.4), ..Default::default() }),
+            max_slope_climb_angle: 50f32.to_radians(),
+            min_slope_slide_angle: 50f32.to_radians(),
+            snap_to_ground: Some(metres(0.5)),
+            ..Default::default()
+        };
+        for (handle, velocity) in &mut self.walkers {
+            velocity.y -= 9.81 * DT;
+            let (body, others) =
+                (&self.world.bodies[*handle], QueryFilter::default().exclude_rigid_body(*handle));
+            let (shape, queries) = (
+                self.world.colliders[body.colliders()[0]].shape(),
+                self.world.query_pipeline_with_filter(others),
+            );
+            let moved = controller.move_shape(DT, &queries, shape, body.position(), *velocity * DT, |_| ());
+            velocity.y = if moved.grounded { 0.0 } else { velocity.y };
+            let next = body.translation() + moved.translation;
+            self.world.bodies[*handle].set_next_kinematic_translation(next);
+        }
     }
 }
 
@@ -82,6 +113,7 @@ fn to_shape(form: &Form) -> SharedShape {
 
 impl Engine for Rapier {
     fn advance(&mut self) {
+        self.walk();
         self.world.step();
     }
 

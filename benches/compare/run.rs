@@ -12,6 +12,11 @@ use crate::scenes::{DT, Joint, Kind, SCENES, Scene};
 /// Ours comes first.
 pub const ENGINES: [&str; 3] = ["b3d", "box3d", "rapier"];
 
+/// Box3D has only the parts from which a user builds a character controller.
+pub fn can_run(engine: &str, scene: &str) -> bool {
+    (engine, scene) != ("box3d", "crowd")
+}
+
 pub trait Engine {
     fn advance(&mut self);
     /// Of every body, in the scene's order.
@@ -24,7 +29,9 @@ impl Engine for World {
     }
 
     fn poses(&self) -> Vec<(Vec3, Quat)> {
-        self.bodies().map(|body| (body.position().as_vec3(), body.rotation())).collect()
+        self.bodies()
+            .map(|body| (body.position().as_vec3() + body.shape().center(), body.rotation()))
+            .collect()
     }
 }
 
@@ -81,7 +88,8 @@ impl Scene {
 }
 
 fn judge(scene: &Scene, times: &[f64], poses: &[(Vec3, Quat)]) -> Figures {
-    let paths = scene.bodies.iter().zip(poses).filter(|(body, _)| body.kind == Kind::Dynamic);
+    let paths =
+        scene.bodies.iter().zip(poses).filter(|(body, _)| matches!(body.kind, Kind::Dynamic | Kind::Walker));
     let paths: Vec<_> = paths.map(|(body, &(end, _))| (body.position, end)).collect();
     let gap = |joint: &Joint| {
         let [(a, turn_a), (b, turn_b)] = joint.bodies.map(|body| poses[body]);

@@ -18,6 +18,7 @@ pub const SCENES: &[Entry] = &[
     ("ragdolls", ragdolls),
     ("bullets", bullets),
     ("city", city),
+    ("crowd", crowd),
 ];
 
 /// 5,050 boxes in one stack: a single island.
@@ -158,6 +159,19 @@ fn city() -> Scene {
     for i in 0..100 {
         scene.body(Kind::Dynamic, ball, cell(-700, 0, 16 * (i - 50) + 8).with_y(0.5)).velocity =
             10.0 * Vec3::X;
+    }
+    scene
+}
+
+/// 1,000 characters who walk over the ground of `terrain`.
+fn crowd() -> Scene {
+    let (mut scene, mut random) = (Scene::new(300), Random::new());
+    hills(&mut scene, 256);
+    let capsule = scene.form(Form::Capsule { half_segment: 0.5, radius: 0.4 });
+    for i in 0..1000 {
+        let at = cell(5 * (i % 40 - 20), 0, 8 * (i / 40 - 12));
+        scene.body(Kind::Walker, capsule, at.with_y(hill_height(at.x, at.z) + 1.0)).velocity =
+            4.0 * random.direction(1.0).with_y(0.0).normalize();
     }
     scene
 }

@@ -33,6 +33,8 @@ pub enum Kind {
     Static,
     Kinematic,
     Dynamic,
+    /// A capsule that a character controller walks at its velocity.
+    Walker,
 }
 
 pub struct Body {

@@ -1,6 +1,6 @@
 //! A scene as a b3d world, on the engine's default settings.
 
-use b3d_physics::{BodyDef, JointDef, Quat, Result, Shape, Vec3, World};
+use b3d_physics::{BodyDef, CharacterShape, JointDef, Quat, Result, Shape, Vec3, World};
 
 use super::{Coupling, Form, Joint, Kind, Scene};
 
@@ -12,10 +12,18 @@ impl Scene {
         let shapes = self.forms.iter().map(to_shape).collect::<Result<Vec<_>>>()?;
         let mut ids = Vec::new();
         for body in &self.bodies {
+            if let (Kind::Walker, &Form::Capsule { half_segment, radius }) =
+                (body.kind, &self.forms[body.form])
+            {
+                let shape = CharacterShape::Capsule { radius, height: 2.0 * (half_segment + radius) };
+                let id = world.add_character(shape, body.position - Vec3::Y * (half_segment + radius))?;
+                world.character_mut(*ids.push_mut(id))?.walk(body.velocity)?;
+                continue;
+            }
             let shape = shapes[body.form].clone();
             let def = match body.kind {
                 Kind::Static => BodyDef::fixed(shape),
-                Kind::Kinematic => BodyDef::kinematic(shape),
+                Kind::Kinematic | Kind::Walker => BodyDef::kinematic(shape),
                 Kind::Dynamic => BodyDef::dynamic(shape, body.mass),
             };
             let def = def.position(body.position).velocity(body.velocity).angular_velocity(body.spin);

@@ -35,7 +35,7 @@ pub(crate) fn has_room(scene: Scene, character: &Character, shape: CharacterShap
 impl Mover<'_, '_> {
     /// What is within its margin.
     fn overlaps(&mut self) -> SmallVec<[Meeting; 4]> {
-        self.nearby.around(&self.figure.at(self.at, self.axes), -2.0 * CHARACTER_GIVE).collect()
+        self.nearby.around(&self.figure.at(self.at, self.axes), -2.0 * CHARACTER_GIVE)
     }
 
     /// Whether it overlaps nothing, though it may be short of its margin.
@@ -58,7 +58,10 @@ impl Mover<'_, '_> {
         // The way may lead through something thin.
         let way = std::mem::replace(&mut self.at, start) - start;
         if way != Vec3::ZERO {
+            let bodies = self.nearby.pieces.iter().map(|piece| piece.body);
+            self.nearby.ignored = bodies.filter(|&body| self.is_twin(body)).collect();
             self.slide(way * share);
+            self.nearby.ignored.clear();
         }
     }
 
@@ -98,8 +101,8 @@ impl Mover<'_, '_> {
         let was_clear = turned || self.is_clear();
         self.resize(shape);
         // One that is buried already has no side to keep to.
-        self.character.unfitted = was_clear && !self.is_clear();
-        if !self.character.unfitted {
+        if !was_clear || self.is_clear() && self.makes_room() {
+            self.character.unfitted = false;
             return;
         }
         let grown = std::mem::discriminant(&old) == std::mem::discriminant(&shape) && !turned;
@@ -119,7 +122,7 @@ impl Mover<'_, '_> {
     fn grow(&mut self, shape: CharacterShape, taller: bool) {
         let mut factor = GROWTH;
         while factor > LEAST_GROWTH {
-            let (old, at) = (self.figure.size, self.at);
+            let old = self.figure.size;
             let (radius, height) = (old.radius() * factor, old.height() * factor);
             let new = match shape {
                 _ if taller => shape.within(old.radius(), height),
@@ -132,15 +135,24 @@ impl Mover<'_, '_> {
                 return;
             }
             self.resize(new);
-            self.recover(1.0);
-            // Bodies and characters that are in the way will make room.
-            let firm = |body: &Body| !body.is_dynamic() && body.character.is_none();
-            let least = -0.5 * self.character.settings.margin();
-            if self.overlaps().iter().any(|near| near.measure < least && firm(self.nearby.body(near.body))) {
+            if !self.makes_room() {
                 self.resize(old);
-                (self.at, factor) = (at, factor.sqrt());
+                factor = factor.sqrt();
             }
         }
+    }
+
+    /// Moves to where it has its whole margin, if it can, and says whether it has.
+    fn makes_room(&mut self) -> bool {
+        let start = self.at;
+        self.recover(1.0);
+        // Bodies and characters that are in the way will give.
+        let firm = |body: &Body| !body.is_dynamic() && body.character.is_none();
+        let cramped = self.overlaps().iter().any(|near| firm(self.nearby.body(near.body)));
+        if cramped {
+            self.at = start;
+        }
+        !cramped
     }
 
     fn resize(&mut self, size: CharacterShape) {

@@ -1,11 +1,11 @@
 //! What a character stands on.
 
 use glam::{DVec3, Vec3};
-use smallvec::SmallVec;
 
 use super::level;
 use super::mover::Mover;
 use super::nearby::{Meeting, meeting_point};
+use super::planes::Planes;
 use crate::body::BodyId;
 use crate::tuning::{CHARACTER_GIVE, GROUND_REACH, NOSING};
 
@@ -30,51 +30,65 @@ pub struct Ground {
 impl Mover<'_, '_> {
     /// The ground that it touches, or else any that it can stand on within `depth` below, down to which it then moves.
     pub fn find_ground(&mut self, depth: f32) -> Option<Ground> {
+        self.settle(depth, GROUND_REACH)
+    }
+
+    /// Likewise, where to touch is to be within `reach` of its margin.
+    pub fn settle(&mut self, depth: f32, reach: f32) -> Option<Ground> {
         let start = self.at;
         if depth > 0.0 {
-            self.advance(Vec3::NEG_Y * depth)?;
+            let fall = depth * self.cast(Vec3::NEG_Y * depth)?.measure;
             // Rounding must not shake one that stands still.
-            if start.y - self.at.y < 0.2 * CHARACTER_GIVE {
-                self.at = start;
-            }
+            self.at.y -= if fall < 0.2 * CHARACTER_GIVE { 0.0 } else { fall };
         }
-        let ground = self.touched_ground();
-        if ground.is_some_and(|ground| !ground.steep) || start.y - self.at.y <= GROUND_REACH {
+        let ground = self.touched_ground(reach);
+        if ground.is_some_and(|ground| !ground.steep) || start.y - self.at.y <= reach {
             return ground;
         }
         self.at = start;
         None
     }
 
-    fn touched_ground(&mut self) -> Option<Ground> {
+    fn touched_ground(&mut self, reach: f32) -> Option<Ground> {
         let figure = self.figure.clone();
         let solid = figure.at(self.at, self.axes);
-        let mut under: SmallVec<[Meeting; 8]> =
-            self.nearby.around(&solid, GROUND_REACH).filter(|near| near.normal.y > 1e-2).collect();
-        // The nearest first, of those that it can stand on: the others are edges that lie flush with it.
-        under.sort_by(|a, b| {
-            self.is_walkable(b.normal).cmp(&self.is_walkable(a.normal)).then(a.measure.total_cmp(&b.measure))
-        });
-        let mut steep = None;
-        for near in under {
-            let point = meeting_point(&solid, near.normal, near.measure + self.character.settings.margin());
+        let (touched, margin) = (self.nearby.touched(&solid, reach), self.character.settings.margin());
+        let ground = |mover: &Self, near: &Meeting| {
+            let point = meeting_point(&solid, near.normal, near.measure + margin);
             let ground = Ground {
-                body: self.nearby.scene.bodies.id(near.body),
-                point: self.nearby.origin + point.as_dvec3(),
+                body: mover.nearby.scene.bodies.id(near.body),
+                point: mover.nearby.origin + point.as_dvec3(),
                 normal: near.normal,
-                velocity: self.ground_velocity(near.body),
+                velocity: mover.ground_velocity(near.body),
                 steep: false,
                 slope: near.normal,
             };
-            if self.is_walkable(near.normal) {
-                self.footing = point.y;
-                return Some(ground);
-            } else if let Some(normal) = self.perch(point, near.normal) {
+            (ground, point)
+        };
+        if let Some(near) = touched.iter().find(|near| self.is_walkable(near.normal)) {
+            let (ground, point) = ground(self, near);
+            self.footing = point.y;
+            return Some(ground);
+        }
+        let mut steep = None;
+        for near in touched.iter().filter(|near| near.normal.y > 1e-2) {
+            let (ground, point) = ground(self, near);
+            if let Some(normal) = self.perch(point, near.normal) {
                 return Some(Ground { normal, slope: Vec3::Y, ..ground });
             }
-            steep = steep.or(Some(Ground { steep: true, ..ground }));
+            steep = steep.or(Some(ground));
         }
-        steep
+
+        // Held up between steep sides, it must be able to jump out. Their crease is its floor.
+        let mut sides = Planes::default();
+        touched.iter().for_each(|near| _ = sides.add(near.normal, 0.0));
+        let (steep, slide) = (steep?, sides.nearest(Vec3::NEG_Y).unwrap_or_default());
+        let normal = (Vec3::Y + slide).normalize_or_zero();
+        if touched.len() > 1 && self.is_walkable(normal) {
+            self.footing = self.at.y;
+            return Some(Ground { normal, slope: normal, ..steep });
+        }
+        Some(Ground { steep: true, ..steep })
     }
 
     /// A round foot meets the edge of a stair steeply, and so does any foot a bevelled kerb. Either is ground if
@@ -84,8 +98,8 @@ impl Mover<'_, '_> {
         let top = self.footing.min(point.y) + step + 4.0 * CHARACTER_GIVE;
         let (tread, tread_normal) =
             [0.25 * NOSING, NOSING, 0.4 * step, 0.9 * step].into_iter().find_map(|distance| {
-                let depth = top - point.y + NOSING;
-                let above = (point + inward * distance).with_y(top + 2e-3);
+                let depth = top - point.y + 2.0 * GROUND_REACH;
+                let above = (point + inward * distance).with_y(top + GROUND_REACH);
                 let surface = (depth > 0.0).then(|| self.nearby.surface_under(above, depth))??;
                 (self.is_walkable(surface.1) && surface.0 <= top).then_some(surface)
             })?;

@@ -22,6 +22,8 @@ pub(crate) struct Outcome {
     pub forces: SmallVec<[(u32, Vec3, Vec3); 1]>,
     /// The dynamic bodies under its feet, which the solver must not crush with the character's own.
     pub underfoot: SmallVec<[u32; 2]>,
+    /// Whether it moved by itself, and so unsettles what it stands on.
+    pub stirred: bool,
     /// The ground that it has been told to leave since the last step, and which still carries it through the next.
     pub jumped_from: Option<Ground>,
 }
@@ -71,6 +73,7 @@ impl<'a, 'c> Mover<'a, 'c> {
         let carried = self.be_moved(carrier);
 
         let (velocity, falls) = self.accelerate();
+        self.character.outcome.stirred = self.character.support().is_none() || level(velocity) != Vec3::ZERO;
         let ground = if self.character.support().is_some() {
             self.walk(level(velocity), self.dt, falls)
         } else {
@@ -89,19 +92,17 @@ impl<'a, 'c> Mover<'a, 'c> {
         let Character { settings, velocity, wanted, drift, .. } = &*self.character;
         let way = self.dt * (velocity.abs().max((wanted + drift).abs()).max_element());
         let down = if self.character.ground.is_some() { settings.floor_snap } else { 0.0 };
-        let room = self.figure.at(self.at, self.axes).bounds().loosened(1.5 * (way + settings.margin()));
+        let room = self.figure.at(self.at, self.axes).bounds().loosened(2.0 * way + 1.5 * settings.margin());
         self.nearby.expected = stretched(room, Vec3::NEG_Y * down);
     }
 
     /// Applies impulses, forces and gravity, and leaves the ground if they lift it. Returns its mean
     /// velocity in this step, and whether it is pulled down.
     fn accelerate(&mut self) -> (Vec3, bool) {
-        let (character, dt) = (&mut *self.character, self.dt);
-        let (thrust, gravity) =
-            (character.settings.thrust(), self.nearby.scene.gravity * character.settings.gravity_scale);
+        let (gain, character, dt) = (self.gain(), &mut *self.character, self.dt);
+        let thrust = character.settings.thrust();
         let impulse = std::mem::take(&mut character.pending) / character.settings.mass;
         character.drift = capped(character.drift + impulse, MAX_SPEED);
-        let gain = capped((thrust + gravity) * dt, MAX_SPEED);
         let mut mean = character.drift + 0.5 * gain;
         if character.support().is_some() && character.wanted.y + mean.y <= 0.0 {
             // The exact solution for a steady force against a drag, so that it is the same at any rate.
@@ -117,6 +118,12 @@ impl<'a, 'c> Mover<'a, 'c> {
             character.drift = capped(character.drift + gain, MAX_SPEED);
         }
         (capped(character.wanted + mean, MAX_SPEED), gain.y < 0.0)
+    }
+
+    /// The velocity that forces and gravity add in this step.
+    pub fn gain(&self) -> Vec3 {
+        let settings = &self.character.settings;
+        capped((settings.thrust() + self.nearby.scene.gravity * settings.gravity_scale) * self.dt, MAX_SPEED)
     }
 
     /// Takes up its new ground, or none. Its drift is relative to ground that it can stand on.

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Mat3, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use smallvec::SmallVec;
 
 use super::{CharacterSettings, level};
 use crate::body::{Bodies, Body};
@@ -184,17 +185,40 @@ impl<'a> Nearby<'a> {
     }
 
     /// All that is no more than `reach` beyond the margin of `mover`.
-    pub fn around<'s>(
+    pub fn around(&mut self, mover: &Solid, reach: f32) -> SmallVec<[Meeting; 4]> {
+        self.near(mover, reach).map(|(_, near)| near).collect()
+    }
+
+    fn near<'s>(
         &'s mut self,
         mover: &'s Solid,
         reach: f32,
-    ) -> impl Iterator<Item = Meeting> + use<'s, 'a> {
+    ) -> impl Iterator<Item = (&'s Piece<'a>, Meeting)> {
         let (bounds, margin) = (mover.bounds(), self.settings.margin());
         self.cover(&bounds.loosened((margin + reach).max(0.0)));
         self.pieces.iter().filter(move |piece| piece.meets(&bounds, reach)).filter_map(move |piece| {
             let (normal, gap) = piece.solid.gap(mover, margin + reach)?;
-            Some(Meeting { body: piece.body, normal, measure: gap - margin })
+            Some((piece, Meeting { body: piece.body, normal, measure: gap - margin }))
         })
+    }
+
+    /// What `mover` touches, nearest first. The edge of a piece that lies flush with a nearer one is left out.
+    pub fn touched(&mut self, mover: &Solid, reach: f32) -> SmallVec<[Meeting; 4]> {
+        let mut all: SmallVec<[_; 8]> =
+            self.near(mover, reach).map(|(piece, near)| (piece.solid, near)).collect();
+        all.sort_by(|a, b| a.1.measure.total_cmp(&b.1.measure));
+        let (mut heights, mut kept) = (SmallVec::<[f32; 4]>::new(), SmallVec::<[Meeting; 4]>::new());
+        for (solid, near) in all {
+            let height = |normal: Vec3| solid.support(normal).dot(normal);
+            let hides = |(other, top): (&Meeting, &f32)| {
+                other.normal.dot(near.normal) > 0.5 && height(other.normal) <= top + 4.0 * CHARACTER_GIVE
+            };
+            if !kept.iter().zip(&heights).any(hides) {
+                heights.push(height(near.normal));
+                kept.push(near);
+            }
+        }
+        kept
     }
 
     /// The height and the normal of the first surface under `point`, within `depth`. Inside a solid there is none.

@@ -29,6 +29,10 @@ impl Mover<'_, '_> {
     pub fn be_moved(&mut self, carrier: Option<u32>) -> Vec3 {
         let carrier = carrier.filter(|&index| !self.is_loose(index));
         let carry = carrier.map_or(Vec3::ZERO, |index| self.nearby.travel(self.nearby.body(index), self.at));
+        // A body that is settling must be let fall asleep.
+        let settling = carrier.is_some_and(|index| self.nearby.body(index).is_dynamic())
+            && carry.length() < 1e-3 * self.dt;
+        let carry = if settling { Vec3::ZERO } else { carry };
         let mut others = Vec::from_iter(carrier.filter(|_| carry != Vec3::ZERO).map(|index| (index, None)));
         let shoves = self.shoves(carrier, carry, &mut others);
         self.nearby.advance(others);
@@ -65,6 +69,13 @@ impl Mover<'_, '_> {
             let body = self.nearby.body(index);
             let depth =
                 if body.is_dynamic() { self.take_blow(body, normal, point, carry) * self.dt } else { depth };
+            // In the air it may be getting out of the way by itself.
+            let flight = if self.character.support().is_some() {
+                Vec3::ZERO
+            } else {
+                (self.character.wanted + self.character.drift + 0.5 * self.gain()) * self.dt - carry
+            };
+            let depth = depth - flight.dot(normal).max(0.0);
             if depth > 0.0 {
                 let needed = depth + normal.dot(carry);
                 others.extend(body.is_dynamic().then_some((index, Some(normal * needed))));
@@ -106,6 +117,7 @@ impl Mover<'_, '_> {
             let ahead = self
                 .nearby
                 .around(&solid, settings.predictive_distance)
+                .into_iter()
                 .filter(|near| before.contains(&near.body));
             self.hits
                 .extend(ahead.filter(|near| near.normal.dot(velocity) < 0.0).map(|near| (near, self.at)));
@@ -121,7 +133,11 @@ impl Mover<'_, '_> {
                 if ground.is_some() { -level(hit.normal).normalize_or_zero() } else { -hit.normal };
             let point =
                 push_point(&self.nearby, body, &figure.at(at, self.axes), hit.normal, settings.margin());
-            let arm = self.nearby.arm(body, point).clamp_length_max(body.reach);
+            let arm = self.nearby.arm(body, point).clamp_length_max(if self.is_loose(hit.body) {
+                0.0
+            } else {
+                body.reach
+            });
             let closing = (velocity + ground.map_or(Vec3::ZERO, |ground| ground.velocity)
                 - body.velocity_at(arm))
             .dot(direction);
@@ -166,13 +182,12 @@ impl Mover<'_, '_> {
     pub fn note_touches(&mut self, before: Vec3) {
         let (figure, margin) = (self.figure.clone(), self.character.settings.margin());
         let solid = figure.at(self.at, self.axes);
-        let resting: SmallVec<[_; 8]> =
-            self.nearby.around(&solid, GROUND_REACH).map(|near| (near, self.at)).collect();
+        let resting = self.nearby.around(&solid, GROUND_REACH);
         let outcome = &mut self.character.outcome;
-        for (hit, at) in self.hits.iter().chain(&resting) {
+        for (hit, at) in self.hits.iter().copied().chain(resting.into_iter().map(|near| (near, self.at))) {
             let body = self.nearby.body(hit.body);
             if outcome.touches.iter().all(|touch| touch.0 != hit.body) {
-                let point = meeting_point(&figure.at(*at, self.axes), hit.normal, margin);
+                let point = meeting_point(&figure.at(at, self.axes), hit.normal, margin);
                 let speed =
                     (body.velocity_at(self.nearby.arm(body, point)) - before).dot(hit.normal).max(0.0);
                 let forces = outcome.forces.iter().filter(|force| force.0 == hit.body);

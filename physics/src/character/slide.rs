@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::mover::Mover;
-use super::nearby::Meeting;
 use super::planes::{MOST_PLANES, Planes};
 use super::{Ground, level};
 use crate::tuning::{CHARACTER_GIVE, MOST_STRIDES};
@@ -101,7 +100,9 @@ impl Mover<'_, '_> {
         self.advance(Vec3::Y * (self.character.settings.step_height + 4.0 * CHARACTER_GIVE));
         let (risen, walk) = (self.at.y - start.y, self.walk_along(delta, Vec3::Y));
         let further = (self.at - start).dot(delta) > to_beat + 0.01 * delta.length_squared();
-        let ground = further.then(|| self.find_ground(risen + CHARACTER_GIVE)).flatten();
+        // It must come down on that ground itself, and not on a steep slope just above it.
+        let depth = risen + CHARACTER_GIVE + self.character.settings.floor_snap;
+        let ground = further.then(|| self.settle(depth, 2.0 * CHARACTER_GIVE)).flatten();
         let low_enough = self.footing <= footing + self.character.settings.step_height + 4.0 * CHARACTER_GIVE;
         let ground = ground.filter(|ground| !ground.steep && low_enough);
         if ground.is_none() {
@@ -114,16 +115,13 @@ impl Mover<'_, '_> {
     pub fn fly(&mut self, mut velocity: Vec3, falls: bool) -> Option<Ground> {
         let (mut planes, mut time, mut motion, mut wanted) =
             (Planes::default(), self.dt, velocity, self.character.wanted);
-        let mut under: Option<Meeting> = None;
         for _ in 0..MOST_PLANES {
             let Some(hit) = self.advance(motion * time) else { break };
             self.hits.push((hit, self.at));
             time *= 1.0 - hit.measure;
-            if let Some(ground) = (hit.normal.y > 0.0).then(|| self.find_ground(0.0)).flatten() {
-                if self.lands_on(&ground) {
-                    return self.land(ground, level(velocity), time, falls);
-                }
-                under = Some(hit);
+            let ground = (hit.normal.y > 0.0).then(|| self.find_ground(0.0)).flatten();
+            if let Some(ground) = ground.filter(|ground| self.lands_on(ground)) {
+                return self.land(ground, level(velocity), time, falls);
             }
             if hit.normal.y > 0.0 && !self.is_walkable(hit.normal) {
                 // Its legs must not carry it up a slope that it cannot stand on.
@@ -134,18 +132,9 @@ impl Mover<'_, '_> {
             motion = turned(&mut planes, hit.normal, velocity);
         }
 
-        let falling = self.character.drift.y < 0.0;
         self.stop_drift(&planes);
         self.character.velocity = planes.nearest(wanted + self.character.drift).unwrap_or_default();
         let ground = self.find_ground(0.0)?;
-        // Held up between steep slopes, it must be able to jump out.
-        let wedged =
-            falling && under.is_some() && planes.nearest(Vec3::NEG_Y).is_none_or(|way| way.y > -0.05);
-        let ground = if wedged && ground.steep {
-            Ground { steep: false, normal: Vec3::Y, slope: Vec3::Y, ..ground }
-        } else {
-            ground
-        };
         if self.lands_on(&ground) {
             self.character.velocity = level(self.character.velocity - ground.velocity);
         }

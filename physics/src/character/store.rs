@@ -44,7 +44,7 @@ impl Characters {
             }
             for &(index, force, torque) in &outcome.forces {
                 // A sleeper has come to terms with the weight of one that stands still.
-                if outcome.shift != Vec3::ZERO || force.x != 0.0 || force.z != 0.0 {
+                if outcome.stirred {
                     sleep.disturb(index);
                 }
                 if sleep.bodies.awake.contains(index) {

@@ -9,8 +9,8 @@ use crate::body::Body;
 use crate::collide::{Collider, PairCache, Patch, Tolerance};
 use crate::math::Pose;
 use crate::tuning::{
-    MIN_SUBSTEPS, RECAST_SHARE, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD, SIMILAR_NORMAL, SLOP,
-    SLOP_SHARE, SPECULATIVE_GAP, SWEEP_DISTANCE, SWEEP_SHARE,
+    MIN_SUBSTEPS, RECAST_SHARE, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD, ROLLING_RECYCLE_SHARE,
+    SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_DISTANCE, SWEEP_SHARE,
 };
 
 #[derive(Clone, Debug)]
@@ -94,7 +94,8 @@ impl Contact {
         let pose = b.pose.relative_to(&a.pose);
         let drift = (pose.position - self.found_at.position).as_vec3();
         // The vector part of a quaternion is the sine of half its angle: twice that is the chord.
-        let swing = 2.0 * (pose.rotation * self.found_at.rotation.conjugate()).xyz().length() * b.swing();
+        let chord = 2.0 * (pose.rotation * self.found_at.rotation.conjugate()).xyz().length();
+        let swing = chord * b.swing();
 
         let clear = self.clearance.map(|(normal, gap)| (normal, gap + normal.dot(drift) - swing));
         let most_travel =
@@ -117,8 +118,15 @@ impl Contact {
             return;
         }
 
-        if forecast.is_some() || drift.length() + swing > self.leeway {
+        if self.rolls {
+            // With a little for each step, so that rounding cannot add up for ever.
+            self.leeway -= drift.length() + chord * b.reach + ROLLING_RECYCLE_SHARE * self.thickness / 16.0;
+        }
+        if forecast.is_some() || self.leeway < if self.rolls { 0.0 } else { drift.length() + swing } {
             self.find_manifolds([a, b], &pose, forecast, dt, collider);
+        } else if self.rolls {
+            let turned = [std::mem::replace(&mut self.found_at, pose).rotation, pose.rotation];
+            self.manifolds.iter_mut().for_each(|manifold| manifold.roll([&a.pose, &b.pose], turned, drift));
         } else {
             self.manifolds
                 .iter_mut()
@@ -179,10 +187,16 @@ impl Contact {
         (self.friction, self.restitution) =
             ((a.friction * b.friction).sqrt(), a.restitution.max(b.restitution));
 
-        // The point on which a body rolls is fixed in neither, so it is never recycled.
+        // The point on which a body rolls is fixed in neither, so it is kept only while they are all but still.
         self.rolls = collider.touched_curve();
-        let recyclable = !self.rolls && !rolling;
-        self.leeway = if recyclable { RECYCLE_DISTANCE.min(RECYCLE_SHARE * self.thickness) } else { -1.0 };
+        self.leeway = match (self.rolls, rolling) {
+            (false, false) => RECYCLE_DISTANCE.min(RECYCLE_SHARE * self.thickness),
+            (true, true) if !self.manifolds.is_empty() => ROLLING_RECYCLE_SHARE * self.thickness,
+            _ => -1.0,
+        };
+        if self.rolls {
+            self.manifolds.iter_mut().for_each(Manifold::start_rolling);
+        }
         if let Some(forecast) = forecast {
             self.anticipate([a, b], &forecast, dt, collider);
         }

@@ -58,6 +58,22 @@ impl Manifold {
         }
     }
 
+    /// Readies it for [`Self::roll`].
+    pub fn start_rolling(&mut self) {
+        self.base = self.points.map(|point| point.w);
+    }
+
+    /// As [`Self::follow`], for a curved side, on which the point of contact stays put while the body turns.
+    /// `turned` is B's rotation relative to A at the last look and now, and `drift` how far it has moved since.
+    pub fn roll(&mut self, [a, b]: [&Pose; 2], [then, now]: [Quat; 2], drift: Vec3) {
+        (self.normal, self.offset) = (a.rotation * self.local_normal, (b.position - a.position).as_vec3());
+        for (point, gap) in self.points.iter_mut().zip(&mut self.base).take(self.count as usize) {
+            let arm = then * point.truncate();
+            *gap += self.local_normal.dot(drift + now * point.truncate() - arm);
+            *point = (now.conjugate() * arm).extend(*gap);
+        }
+    }
+
     /// Marks it as an impact that is still to come.
     pub fn due_at(self, time: f32) -> Self {
         Self { time: time.max(f32::MIN_POSITIVE), ..self }

@@ -146,9 +146,14 @@ fn a_bridge_of_light_planks_carries_a_heavy_crate() {
     }
     hinges.push(world.join(JointDef::hinge(None, last.unwrap(), corner(20), Vec3::Z)));
     let load = world.add(dynamic(cube(1.0), 500.0).position([5.0, 0.0, 0.0]));
-    world.watch(15.0, |world| assert!(stretch(world, &hinges) < 0.2, "{}", stretch(world, &hinges)));
+    world.watch(8.0, |world| assert!(stretch(world, &hinges) < 0.2, "{}", stretch(world, &hinges)));
     assert!(world.at(load).y > -0.9 && stretch(&world, &hinges) < 0.05, "{}", world.at(load));
-    assert_near(world.read(hinges[0]).force().y + world.read(hinges[20]).force().y, 540.0 * G, 150.0);
+    // It is still swaying.
+    let mut lifted = 0.0;
+    world.watch(10.0, |world| {
+        lifted += (world.read(hinges[0]).force().y + world.read(hinges[20]).force().y) * DT
+    });
+    assert_near(lifted / 10.0, 540.0 * G, 100.0);
 }
 
 #[test]

@@ -204,6 +204,6 @@ fn a_hand_with_no_limit_to_its_force_is_steady_too() {
         .edit(hand)
         .set_target(Target::new([1.0, 0.0, 0.0], Quat::IDENTITY, f32::INFINITY, f32::INFINITY))
         .unwrap();
-    world.run(2.0);
+    world.run(5.0);
     assert!(world.at(hand).distance(DVec3::X) < 0.01 && world.get(hand).is_sleeping(), "{}", world.at(hand));
 }

@@ -96,7 +96,7 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
         settings
     };
     let refusals = [
-        (hero.world.add_character(CharacterShape::Sphere { radius: 0.0 }, DVec3::ZERO).map(drop), "diameter"),
+        (hero.world.add_character(CharacterShape::Sphere { radius: 0.0 }, DVec3::ZERO).map(drop), "radius"),
         (hero.world.add_character(SHAPES[0], DVec3::NAN).map(drop), "position"),
         (hero.world.character(ground).map(drop), "not a character"),
         (hero.world.body_mut(hero.id).map(drop), "is a character"),
