@@ -14,8 +14,6 @@ use crate::tuning::CHARACTER_GIVE;
 const RECOVERY_ROUNDS: usize = 6;
 /// A figure grows by at most this factor at a time, so that it stays on its own side of a thin wall.
 const GROWTH: f32 = 1.4;
-/// It has found the room that there is when it cannot grow by this factor.
-const LEAST_GROWTH: f32 = 1.02;
 
 /// Whether a character has room for a shape where it stands. It may rise to suit a slope.
 pub(crate) fn has_room(scene: Scene, character: &Character, shape: CharacterShape) -> bool {
@@ -90,55 +88,42 @@ impl Mover<'_, '_> {
         other.character.is_some() && (other.origin() - self.nearby.origin).length() < 1e-3
     }
 
-    /// Takes on its shape or, where there is no room for that, grows from its feet for as long as there is.
-    /// So it is never inside anything, and can walk on until it can stand up.
+    /// Takes on its shape if there is room. Until there is, it goes on as it was, cut down to the new size.
+    /// So it is never inside anything, and can leave by the way that it came.
     pub fn fit(&mut self) {
-        let turned = std::mem::take(&mut self.character.turned);
-        if !self.character.unfitted && !turned {
+        if std::mem::take(&mut self.character.turned) {
+            // That much of a box is clear at any heading.
+            if let CharacterShape::Box { radius, height } = self.figure.size {
+                self.resize(CharacterShape::Cylinder { radius, height });
+            }
+            self.character.unfitted = true;
+        }
+        if !self.character.unfitted {
             return;
         }
-        let (shape, old) = (self.character.shape, self.figure.size);
-        let was_clear = turned || self.is_clear();
-        self.resize(shape);
+        let (shape, old, start) = (self.character.shape, self.figure.size, self.at);
         // One that is buried already has no side to keep to.
-        if !was_clear || self.is_clear() && self.makes_room() {
-            self.character.unfitted = false;
-            return;
+        let buried = !self.is_clear();
+        self.resize(shape);
+        self.character.unfitted = !(buried || self.is_clear() && self.makes_room() || self.grow(shape, old));
+        if self.character.unfitted {
+            self.at = start;
+            self.resize(old.within(shape.radius(), shape.height()));
         }
-        let grown = std::mem::discriminant(&old) == std::mem::discriminant(&shape) && !turned;
-        let least = old.radius().min(0.5 * old.height());
-        self.resize(if grown {
-            shape.within(old.radius(), old.height())
-        } else {
-            shape.within(0.7 * least, if turned { old.height() } else { least })
-        });
-        self.recover(1.0);
-        for taller in [true, false, true] {
-            self.grow(shape, taller);
-        }
-        self.character.unfitted = self.figure.size != shape.within(f32::MAX, f32::MAX);
     }
 
-    fn grow(&mut self, shape: CharacterShape, taller: bool) {
-        let mut factor = GROWTH;
-        while factor > LEAST_GROWTH {
-            let old = self.figure.size;
-            let (radius, height) = (old.radius() * factor, old.height() * factor);
-            let new = match shape {
-                _ if taller => shape.within(old.radius(), height),
-                CharacterShape::Capsule { .. } | CharacterShape::Sphere { .. } => {
-                    shape.within(radius, old.height().max(2.0 * radius))
-                }
-                _ => shape.within(radius, old.height()),
-            };
-            if new == old {
-                return;
+    /// Grows from well within the `old` shape, making room as it goes, and says whether it got to full size.
+    fn grow(&mut self, shape: CharacterShape, old: CharacterShape) -> bool {
+        let mut radius = 0.7 * old.radius().min(0.5 * old.height());
+        let mut height = 2.0 * radius;
+        loop {
+            let done = radius >= shape.radius() && height >= shape.height();
+            self.resize(if done { shape } else { shape.within(radius, height) });
+            let has_room = self.makes_room();
+            if done || !has_room {
+                return has_room;
             }
-            self.resize(new);
-            if !self.makes_room() {
-                self.resize(old);
-                factor = factor.sqrt();
-            }
+            (radius, height) = (radius * GROWTH, height * GROWTH);
         }
     }
 
@@ -146,13 +131,17 @@ impl Mover<'_, '_> {
     fn makes_room(&mut self) -> bool {
         let start = self.at;
         self.recover(1.0);
-        // Bodies and characters that are in the way will give.
-        let firm = |body: &Body| !body.is_dynamic() && body.character.is_none();
-        let cramped = self.overlaps().iter().any(|near| firm(self.nearby.body(near.body)));
+        let cramped = self.is_cramped();
         if cramped {
             self.at = start;
         }
         !cramped
+    }
+
+    /// Bodies and characters that are in the way do not count, since they will give.
+    fn is_cramped(&mut self) -> bool {
+        let firm = |body: &Body| !body.is_dynamic() && body.character.is_none();
+        self.overlaps().iter().any(|near| firm(self.nearby.body(near.body)))
     }
 
     fn resize(&mut self, size: CharacterShape) {

@@ -31,7 +31,7 @@ pub(crate) struct Character {
     pub body: u32,
     pub settings: CharacterSettings,
     pub shape: CharacterShape,
-    /// What it collides as: its shape or, where that has no room, as much of it as has.
+    /// What it collides as: its shape or, while that has no room, the one before.
     pub figure: Figure,
     /// Whether the figure is still to be fitted to the shape and the place.
     pub unfitted: bool,

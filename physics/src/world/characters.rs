@@ -189,7 +189,7 @@ impl CharacterMut<'_> {
 
     /// Gives it another shape. Its feet stay where they are, and all else is kept.
     ///
-    /// Where there is no room, it moves as the largest shape that has some, and grows when it can.
+    /// Where there is no room, it moves as it did before, and takes on the shape as soon as there is.
     pub fn set_shape(&mut self, shape: CharacterShape) -> Result<()> {
         let solid = shape.to_shape()?;
         if shape != self.get().shape() {

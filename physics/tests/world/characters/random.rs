@@ -63,10 +63,13 @@ fn random_play_never_puts_a_character_outside_a_level_or_leaves_it_stuck() {
             resting.walk(Vec3::ZERO);
             resting.run(4.0);
             assert!(resting.grounded(), "seed {seed}: {resting:?}");
-            let leaves = (0..16u8).any(|way| {
+            // One that has grown to its full size in a nook with a smaller door may have to shrink again.
+            let fills_nook = resting.get().shape_fits(resting.get().shape()).unwrap();
+            let leaves = (0..if fills_nook { 32 } else { 16u8 }).any(|way| {
                 let mut trial = Hero { world: resting.world.clone(), ..resting };
+                (way >= 16).then(|| trial.edit().set_shape(CharacterShape::Sphere { radius: 0.15 }).unwrap());
                 trial.walk(heading(45.0 * f32::from(way), 3.0));
-                trial.edit().jump(if way < 8 { 0.0 } else { 5.0 }).unwrap();
+                trial.edit().jump(if way % 16 < 8 { 0.0 } else { 5.0 }).unwrap();
                 trial.run(0.3);
                 trial.at().distance(resting.at()) > 0.1
             });
