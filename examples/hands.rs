@@ -35,7 +35,7 @@ fn main() -> Result<(), Error> {
     b3d_set_physics_rate(RATE);
     b3d_set_physics_auto_step(false);
 
-    let camera = outdoors(5.0, 0.0);
+    let camera = outdoors(5.0, 0.0, [150.0, 176.0, 190.0]);
     place(camera, [0.6, 1.9, -3.0]);
     b3d_set_rotation(camera, 14.0, 8.0, 0.0);
     b3d_set_camera_fov(camera, 36.0);

@@ -40,7 +40,11 @@ fn main() -> Result<(), Error> {
         common::Hud::new(&["WASD: run", "Space: jump", "Mouse, arrows: look", "1-4: shape", "R: restart"]);
     let start = || {
         b3d_clear_world();
-        (ChaseCamera::new(outdoors(30.0, level::SEA)), Game::new(), is_unattended.then(Autopilot::default))
+        (
+            ChaseCamera::new(outdoors(30.0, level::SEA, [64.0, 156.0, 226.0])),
+            Game::new(),
+            is_unattended.then(Autopilot::default),
+        )
     };
     let (mut camera, mut game, mut autopilot) = start();
 

@@ -73,7 +73,7 @@ struct Yard {
 
 impl Yard {
     fn new() -> Self {
-        let camera = outdoors(16.0, 0.0);
+        let camera = outdoors(16.0, 0.0, [150.0, 176.0, 190.0]);
         place(camera, [0.6, 5.2, -12.0]);
         b3d_set_rotation(camera, 13.0, 5.0, 0.0);
         b3d_set_camera_fov(camera, 40.0);

@@ -67,13 +67,13 @@ impl Level {
         walkway(Vec3::new(28.0, 5.0, -10.0), Vec3::new(20.0, 2.0, -10.0), 3.0);
         pipe(Vec3::new(31.0, 5.0 + PIPE_RADIUS, 1.5), 8.5);
         for [x, y, z] in
-            [[3.0, 0.0, 2.8], [-2.2, 2.0, 13.0], [12.8, 2.8, 29.6], [35.0, 2.8, 30.5], [33.0, 5.0, -12.0]]
+            [[3.0, 0.0, 2.8], [-2.3, 2.0, 8.8], [12.8, 2.8, 29.6], [35.0, 2.8, 30.5], [33.0, 5.0, -12.0]]
         {
             tree(Vec3::new(x, y, z));
         }
         let summit = Vec3::from(ISLANDS[8].0) - Vec3::X;
         block([0.12, 4.0, 0.12], summit + 2.0 * Vec3::Y, STONE, 0.0);
-        dress(b3d_create_cube(), [1.5, 0.9, 0.04], summit + Vec3::new(0.8, 3.5, 0.0), CORAL);
+        dress(b3d_create_cube(), [0.04, 0.9, 1.5], summit + Vec3::new(0.0, 3.5, 0.8), CORAL);
 
         let row = |(first, last, count): ([f32; 3], [f32; 3], u8)| {
             (0..count)
@@ -99,7 +99,7 @@ fn coin(position: Vec3) -> Entity {
     let (coin, disc) =
         (sensor([0.7; 3], position), dress(b3d_create_cylinder(20), [0.6, 0.1, 0.6], position, GOLD));
     b3d_set_rotation(disc, 90.0, 20.0 * (position.x + position.z), 0.0);
-    b3d_set_entity_surface(disc, 0.2, 0.3);
+    b3d_set_entity_fx(disc, FX_FULL_BRIGHT);
     b3d_set_parent(disc, coin);
     coin
 }

@@ -55,7 +55,7 @@ impl Machines {
             .map(|(size, mass, home)| (set_layer(block([size; 3], home, WOOD, mass), ACTORS), home));
         let streaks = (0..40).map(|_| {
             let streak = dress(b3d_create_cube(), [1.0, 0.025, 0.025], GALE, [255.0; 3]);
-            b3d_set_entity_fx(streak, FX_FULL_BRIGHT);
+            b3d_set_entity_fx(streak, FX_FULL_BRIGHT | FX_NO_SHADOW);
             streak
         });
         let [ferry, lift] = [(); 2].map(|()| block([3.0, 0.4, 3.0], Vec3::ZERO, TEAL, 0.0));

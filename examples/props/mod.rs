@@ -12,7 +12,7 @@ pub const TEAL: Color = [48.0, 176.0, 180.0];
 pub const GOLD: Color = [255.0, 196.0, 56.0];
 
 /// Lights the world, lays a tiled floor at `floor_height`, and returns a camera. `extent` is the scene's size.
-pub fn outdoors(extent: f32, floor_height: f32) -> Entity {
+pub fn outdoors(extent: f32, floor_height: f32, floor_color: Color) -> Entity {
     let sun = b3d_create_light(LIGHT_DIRECTIONAL);
     b3d_set_rotation(sun, 48.0, 38.0, 0.0);
     b3d_set_ambient_light(135.0, 142.0, 160.0);
@@ -20,7 +20,7 @@ pub fn outdoors(extent: f32, floor_height: f32) -> Entity {
     b3d_set_shadow_distance(2.0 * extent);
 
     let width = 40.0 * extent;
-    let floor = block([width, 2.0, width], [0.0, floor_height - 1.0, 0.0], [150.0, 176.0, 190.0], 0.0);
+    let floor = block([width, 2.0, width], [0.0, floor_height - 1.0, 0.0], floor_color, 0.0);
     let tile =
         |pixel: i32| if (pixel % 64 < 32) == (pixel / 64 < 32) { [255; 4] } else { [240, 240, 240, 255] };
     let tiles = b3d_create_texture(64, 64, &(0..64 * 64).flat_map(tile).collect::<Vec<u8>>());

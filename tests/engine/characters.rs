@@ -21,6 +21,8 @@ fn a_character_falls_lands_and_walks_with_its_entity() {
     assert_near(b3d_get_character_velocity(character), [3.0, 0.0, 0.0]);
     assert_near(feet(character), [3.0, 0.0, 0.0]);
     assert_near(b3d_get_world_position(hat), [3.0, 2.0, 0.0]);
+    let PhysicsStats { bodies, awake_bodies, characters, .. } = b3d_physics_stats();
+    assert_eq!((bodies, awake_bodies, characters), (1, 0, 1));
     assert_eq!((b3d_get_entity_character(entity), b3d_get_character_entity(character)), (character, entity));
     assert_no_error();
 }

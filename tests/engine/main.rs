@@ -5,6 +5,7 @@ mod body_state;
 mod character_shapes;
 mod character_world;
 mod characters;
+mod churn;
 mod clock;
 mod collision_edits;
 mod collisions;

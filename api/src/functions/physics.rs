@@ -183,10 +183,11 @@ pub fn b3d_physics_stats() -> PhysicsStats {
     call("b3d_physics_stats", |engine| {
         let stats = engine.physics().world.stats();
         let characters = engine.simulation.character_count();
+        let walking = engine.simulation.world.characters().filter(|one| !one.body().is_sleeping()).count();
         let ms = |time: Duration| time.as_secs_f32() * 1000.0;
         Ok(PhysicsStats {
             bodies: (stats.bodies - characters) as u64,
-            awake_bodies: stats.awake_bodies as u64,
+            awake_bodies: stats.awake_bodies.saturating_sub(walking) as u64,
             contacts: stats.contacts as u64,
             joints: engine.simulation.joint_count() as u64,
             characters: characters as u64,
