@@ -147,6 +147,7 @@ impl Orbit {
         b3d_set_camera_fov(camera, 45.0);
         b3d_set_camera_range(camera, 0.5, 3000.0);
         b3d_set_camera_clear_color(camera, 176.0, 208.0, 232.0);
+        b3d_set_camera_fog(camera, 90.0, 420.0, 176.0, 208.0, 232.0);
         Self { arm, camera, pitch: 17.0, yaw: 0.0, distance: 47.0 }
     }
 
@@ -175,8 +176,9 @@ fn create_yard() {
     b3d_set_physics_body_friction(b3d_create_physics_body(floor, BODY_BOX, 0.0, 2.0, 2.0, 2.0), 0.9);
 
     let sun = b3d_create_light(LIGHT_DIRECTIONAL);
-    b3d_set_rotation(sun, 48.0, -25.0, 0.0);
+    b3d_set_rotation(sun, 42.0, -52.0, 0.0);
     b3d_set_light_color(sun, 255.0, 244.0, 224.0);
+    b3d_set_light_intensity(sun, 1.25);
 }
 
 /// A cube of planks, with a frame and a brace.

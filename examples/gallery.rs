@@ -34,6 +34,8 @@ fn main() -> Result<(), Error> {
     b3d_set_rotation(camera, 3.0, 0.0, 0.0);
     b3d_set_camera_fov(camera, 34.0);
     b3d_set_camera_range(camera, 0.2, 2000.0);
+    let [r, g, b] = gallery::land::HAZE.to_array();
+    b3d_set_camera_fog(camera, 40.0, 480.0, r, g, b);
 
     let mut random = Rng::with_seed(1);
     let mut range = Range::new();

@@ -32,7 +32,10 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
 fn load(path: Option<&Path>) -> Result<Entity, Error> {
     let Some(path) = path else {
         eprintln!("Name a glTF, GLB or OBJ file to see it, or a folder for a contact sheet. Here is a cone.");
-        return b3d_create_cone(48).checked();
+        let cone = b3d_create_cone(96);
+        b3d_set_entity_color(cone, 232.0, 112.0, 48.0);
+        b3d_set_entity_surface(cone, 0.0, 0.35);
+        return cone.checked();
     };
     let model = b3d_load_mesh(path, 0).checked()?;
     b3d_set_window_title(&path.to_string_lossy());

@@ -95,6 +95,6 @@ pub fn create_sky(radius: f32) -> Entity {
     let sky = b3d_create_sphere(16);
     b3d_set_scale(sky, radius, radius, radius);
     b3d_set_entity_texture(sky, paint(256, |_, v| blend(HAZE, ZENITH, (0.475 - v) * 7.0).extend(1.0)));
-    b3d_set_entity_fx(sky, FX_FULL_BRIGHT | FX_NO_FOG | FX_TWO_SIDED | FX_NO_SHADOW);
+    b3d_set_entity_fx(sky, FX_FULL_BRIGHT | FX_NO_FOG | FX_TWO_SIDED);
     sky
 }

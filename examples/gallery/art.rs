@@ -49,11 +49,7 @@ pub fn surface(cells: i32, point: impl Fn(f32, f32) -> Vec3) -> Entity {
 
 /// A square texture. `color` takes U and V.
 pub fn paint(side: i32, color: impl Fn(f32, f32) -> Vec3) -> Texture {
-    let at = |pixel: i32| (pixel as f32 + 0.5) / side as f32;
-    let colors = (0..side * side).map(|pixel| color(at(pixel % side), at(pixel / side)));
-    let bytes: Vec<u8> =
-        colors.flat_map(|color| [color.x as u8, color.y as u8, color.z as u8, 255]).collect();
-    b3d_create_texture(side, side, &bytes)
+    crate::common::art::paint(side, |u, v| color(u, v).extend(1.0))
 }
 
 /// 0 at `from` and 1 at `to`, with an easy start and end.

@@ -5,26 +5,21 @@ use fastrand::Rng;
 
 use super::art::*;
 
-const HAZE: Vec3 = Vec3::new(214.0, 228.0, 236.0);
+pub const HAZE: Vec3 = Vec3::new(190.0, 214.0, 234.0);
 /// The ground is level around this point, and its triangles and texels are smallest there.
 const MIDDLE: Vec3 = Vec3::new(0.0, 0.0, 14.0);
 
-/// The shadows of the bodies that there are by now are painted on the ground.
 pub fn create(random: &mut Rng) {
     let sun = b3d_create_light(LIGHT_DIRECTIONAL);
     b3d_set_rotation(sun, 42.0, -48.0, 0.0);
     b3d_set_light_color(sun, 255.0, 242.0, 218.0);
-    let to_sun = b3d_transform_vector(0.0, 0.0, -30.0, sun, Entity::WORLD);
+    b3d_set_light_intensity(sun, 1.15);
+    b3d_set_shadow_distance(110.0);
     create_sky();
     create_trees(random);
 
     let ground = surface(120, ground_at);
-    let colors = paint(768, |u, v| {
-        let point = ground_at(u, v);
-        let is_shaded = point.distance(MIDDLE) < 90.0 && b3d_ray_cast(point, to_sun, u32::MAX).is_some();
-        ground_color(point) * if is_shaded { Vec3::new(0.66, 0.69, 0.78) } else { Vec3::ONE }
-    });
-    b3d_set_entity_texture(ground, colors);
+    b3d_set_entity_texture(ground, paint(768, |u, v| ground_color(ground_at(u, v))));
     solid(ground, BODY_MESH, 0.0);
 }
 
@@ -53,7 +48,6 @@ fn ground_color(point: Vec3) -> Vec3 {
     let sand = Vec3::new(232.0, 204.0, 152.0) * (1.0 + 0.025 * mottle);
     let from_yard = (offset.x / 6.8).hypot((offset.z + 1.0) / 5.4) + 0.05 * mottle;
     sand.lerp(grass, ease(0.97, 1.03, from_yard))
-        .lerp(Vec3::new(150.0, 186.0, 206.0), ease(20.0, 240.0, offset.length()))
 }
 
 fn create_sky() {
@@ -62,7 +56,7 @@ fn create_sky() {
         sky,
         paint(128, |_, v| HAZE.lerp(Vec3::new(96.0, 160.0, 226.0), ease(0.49, 0.39, v))),
     );
-    b3d_set_entity_fx(sky, FX_FULL_BRIGHT | FX_TWO_SIDED);
+    b3d_set_entity_fx(sky, FX_FULL_BRIGHT | FX_NO_FOG | FX_TWO_SIDED);
 }
 
 fn create_trees(random: &mut Rng) {
@@ -72,7 +66,7 @@ fn create_trees(random: &mut Rng) {
         if foot.x.abs() < 0.12 * z {
             continue;
         }
-        let green = Vec3::new(44.0, 104.0 + 36.0 * random.f32(), 76.0).lerp(HAZE, z / 330.0);
+        let green = Vec3::new(44.0, 104.0 + 36.0 * random.f32(), 76.0);
         shape(b3d_create_cylinder(6), [110.0, 78.0, 56.0], [0.22, 1.2, 0.22], foot);
         for (width, up) in [(0.56, 0.38), (0.43, 0.6), (0.3, 0.8)] {
             let size = tall * Vec3::new(width, 0.48, width);

@@ -44,7 +44,7 @@ impl Stage {
 
     pub fn look(&self, (pitch, yaw): (f32, f32), zoom: f32) {
         b3d_set_rotation(self.boom, pitch, yaw, 0.0);
-        b3d_set_position(self.camera, 0.0, 0.0, -1.02 / (FIELD_OF_VIEW / 2.0).to_radians().sin() / zoom);
+        b3d_set_position(self.camera, 0.0, 0.0, -1.1 / (FIELD_OF_VIEW / 2.0).to_radians().sin() / zoom);
     }
 }
 

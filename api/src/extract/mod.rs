@@ -146,7 +146,9 @@ fn describe(
             .filter(|&mode| mode != AlphaMode::Opaque)
     };
     instance.alpha_mode = material.blend.map(AlphaMode::Blend).or_else(of_texture);
+    // A sky would put the whole scene in its shade.
+    let is_sky = full_bright && (no_fog || two_sided);
     (instance.billboard, instance.casts_shadow) =
-        (model.facing.unwrap_or_default(), model.facing.is_none() && !no_shadow);
+        (model.facing.unwrap_or_default(), model.facing.is_none() && !no_shadow && !is_sky);
     Ok(instance)
 }

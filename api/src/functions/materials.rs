@@ -16,7 +16,9 @@ pub const FX_FULL_BRIGHT: i32 = 1;
 pub const FX_NO_FOG: i32 = 8;
 /// A flag of [`b3d_set_entity_fx`]: the backs of triangles are drawn too.
 pub const FX_TWO_SIDED: i32 = 16;
-/// A flag of [`b3d_set_entity_fx`]: the mesh casts no shadow, as a sky must not. Billboards never do.
+/// A flag of [`b3d_set_entity_fx`]: the mesh casts no shadow.
+///
+/// Nor does a billboard, or a sky: a full-bright mesh that is also two-sided or spared the fog.
 pub const FX_NO_SHADOW: i32 = 256;
 
 /// An entity is mixed with what is behind it by its alpha, as glass and smoke are.

@@ -27,7 +27,7 @@ fn multisampling_changes_between_frames_and_outlasts_the_graphics() {
 }
 
 #[test]
-fn shadows_sharpen_with_resolution_end_at_their_distance_and_can_be_left_off_a_mesh() {
+fn shadows_sharpen_with_resolution_end_at_their_distance_and_fall_from_no_sky() {
     off_screen(|_| {
         b3d_set_scale(at(b3d_create_cube(), 0.0, 0.0, 1.0), 9.0, 9.0, 1.0);
         // It is behind the camera, and its shadow falls on the middle of the wall.
@@ -48,9 +48,11 @@ fn shadows_sharpen_with_resolution_end_at_their_distance_and_can_be_left_off_a_m
         let unshadowed = picture();
         assert!(color_at(0.0, 0.0)[0] > 200);
         b3d_set_shadow_distance(50.0);
-        b3d_set_entity_fx(caster, FX_NO_SHADOW);
-        frame();
-        assert!(picture() == unshadowed && b3d_get_entity_fx(caster) == FX_NO_SHADOW);
+        for flags in [FX_NO_SHADOW, FX_FULL_BRIGHT | FX_TWO_SIDED, FX_FULL_BRIGHT | FX_NO_FOG] {
+            b3d_set_entity_fx(caster, flags);
+            frame();
+            assert!(picture() == unshadowed && b3d_get_entity_fx(caster) == flags);
+        }
     });
 }
 
