@@ -107,7 +107,7 @@ impl Gun {
     }
 
     fn light(&mut self, entity: Entity, life: f32) {
-        b3d_set_entity_fx(entity, FX_FULL_BRIGHT);
+        b3d_set_entity_fx(entity, FX_FULL_BRIGHT | FX_NO_SHADOW);
         self.glows.push(Glow { entity, scale: b3d_get_scale(entity), life, age: 0.0 });
     }
 
