@@ -1,6 +1,6 @@
 //! The rigid-body solver of the b3d game engine.
 //!
-//! A [`World`] owns its bodies and is stepped by hand. Units are metres, kilograms, seconds and
+//! A [`World`] owns its bodies, [joints](JointDef) and [characters](World::add_character), and is stepped by hand. Units are metres, kilograms, seconds and
 //! radians. The same calls give the same bits, whatever the thread count or SIMD width.
 //!
 //! ```
