@@ -58,7 +58,7 @@ pub(crate) struct Link {
     pub b: u32,
     /// The index of the joint or the contact.
     pub item: u32,
-    /// Which of the contact's manifolds.
+    /// The key of the joint's layout, or which of the contact's manifolds.
     pub part: u32,
     pub colour: Colour,
 }
@@ -99,6 +99,11 @@ impl Graph {
         self.set_awake(index, false);
         let link = self.links.remove(index);
         self.toggle(&link);
+    }
+
+    pub fn set_part(&mut self, index: u32, part: u32) {
+        self.changed |=
+            std::mem::replace(&mut self.links[index].part, part) != part && self.awake.contains(index);
     }
 
     pub fn set_awake(&mut self, index: u32, awake: bool) {

@@ -10,7 +10,7 @@ use crate::contacts::Pressed;
 use crate::islands::{Islands, substep_factor};
 use crate::joint::Slots;
 use crate::joints::Joints;
-use crate::tuning::{EASY_LOAD, EASY_STRAIN, EFFORT_FADE, LEVERAGE, MAX_EFFORT, MAX_LOADED_WORK};
+use crate::tuning::{BLOW_TIME, EASY_LOAD, EASY_STRAIN, EFFORT_FADE, LEVERAGE, MAX_EFFORT, MAX_LOADED_WORK};
 
 /// The most that one contact's strain counts for, so that a speck does not decide for a heap.
 const MOST_STRAIN: f32 = 2.0;
@@ -66,8 +66,11 @@ impl Effort {
         }
         for joint in joints.awake() {
             let (ratio, lighter) = joint.scale.mass_ratio;
-            let demand = &mut self.demands[islands.of(lighter)];
-            demand.joint_strain += (joint.strain.min(MOST_STIFFNESS) / STRAIN_UNIT) as u64;
+            let (island, demand) =
+                (&islands.all[islands.of(lighter)], &mut self.demands[islands.of(lighter)]);
+            let struck = island.links > island.joints && joint.strained_for < BLOW_TIME;
+            demand.joint_strain +=
+                (joint.strain.min(if struck { 1.0 } else { MOST_STIFFNESS }) / STRAIN_UNIT) as u64;
             // By the time that a slack chain shows any strain, the jerk has stretched it.
             if ratio > EASY_LOAD && graph.has_several_links(lighter) {
                 let bends = joint.layout.locked.count_of(Slots::ANGULAR) > 0;

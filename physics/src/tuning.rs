@@ -148,6 +148,8 @@ pub(crate) const EASY_STRETCH: f32 = 0.02;
 pub(crate) const EASY_BEND: f32 = 0.005;
 /// Or pass their limits by this much (rad).
 pub(crate) const EASY_OVERRUN: f32 = 0.012;
+/// Among contacts, a strain counts once it has lasted this long. A blow is over before more sub-steps could help (s).
+pub(crate) const BLOW_TIME: f32 = 0.12;
 /// A joint that holds a rotation is a lever, and its mass ratio counts this many times.
 pub(crate) const LEVERAGE: f32 = 4.0;
 /// The most such stiffenings: enough for a mass ratio of 4,000.

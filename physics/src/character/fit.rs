@@ -4,10 +4,9 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::mover::Mover;
-use super::nearby::{Meeting, Scene};
+use super::nearby::{Meeting, Scene, is_firm};
 use super::planes::Planes;
 use super::{Character, CharacterShape, Figure};
-use crate::body::Body;
 use crate::tuning::CHARACTER_GIVE;
 
 /// Each round of recovery takes in one more plane.
@@ -140,8 +139,7 @@ impl Mover<'_, '_> {
 
     /// Bodies and characters that are in the way do not count, since they will give.
     fn is_cramped(&mut self) -> bool {
-        let firm = |body: &Body| !body.is_dynamic() && body.character.is_none();
-        self.overlaps().iter().any(|near| firm(self.nearby.body(near.body)))
+        self.overlaps().iter().any(|near| is_firm(self.nearby.body(near.body)))
     }
 
     fn resize(&mut self, size: CharacterShape) {

@@ -73,7 +73,10 @@ impl Mover<'_, '_> {
         let mut steep = None;
         for near in touched.iter().filter(|near| near.normal.y > 1e-2) {
             let (ground, point) = ground(self, near);
-            if let Some(normal) = self.perch(point, near.normal) {
+            if let Some(normal) = self
+                .perch(point, near.normal)
+                .or_else(|| self.straddles(point, near.normal).then_some(Vec3::Y))
+            {
                 return Some(Ground { normal, slope: Vec3::Y, ..ground });
             }
             steep = steep.or(Some(ground));
@@ -115,6 +118,22 @@ impl Mover<'_, '_> {
         Some(tread_normal)
     }
 
+    /// Whether it is on its way over a board or a ridge that is too sharp to have a tread, and low enough to step over.
+    fn straddles(&mut self, point: Vec3, normal: Vec3) -> bool {
+        let (step, slope) = (self.character.settings.step_height, self.character.settings.max_slope);
+        let top = self.footing.min(point.y) + step + 4.0 * CHARACTER_GIVE;
+        let climbing = point.y > self.footing + 4.0 * CHARACTER_GIVE;
+        let floor = |mover: &mut Self| mover.nearby.surface_under(mover.at + Vec3::Y * NOSING, step + NOSING);
+        if point.y > top || !climbing && !floor(self).is_some_and(|floor| self.is_walkable(floor.1)) {
+            return false;
+        }
+        // Far enough that any slope over the limit would rise by more than a step.
+        let reach = step / libm::tanf(slope.clamp(0.1, 1.5)) + self.figure.size.radius();
+        self.nearby
+            .cast(&self.figure.at(self.at.with_y(top), self.axes), -level(normal).normalize_or_zero() * reach)
+            .is_none()
+    }
+
     /// The body of a ground, if it is still there to carry the character.
     pub fn carrier(&self, ground: &Ground) -> Option<u32> {
         self.nearby.scene.bodies.find(ground.body).ok()
@@ -126,7 +145,7 @@ impl Mover<'_, '_> {
         if self.is_loose(index) {
             Vec3::ZERO
         } else {
-            body.velocity_at(self.nearby.arm(body, self.at) - body.velocity * self.dt)
+            body.velocity_at(self.nearby.arm(body, self.bearing_point(body)) - body.velocity * self.dt)
         }
     }
 }

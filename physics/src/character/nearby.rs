@@ -130,7 +130,7 @@ impl<'a> Nearby<'a> {
         let moves = (body.velocity, body.angular_velocity) != Default::default();
         self.any_moving |= moves;
         let listed = self.advanced.as_ref().and_then(|others| others.iter().find(|other| other.0 == index));
-        let steered = !body.is_dynamic() && body.character.is_none();
+        let (steered, shift) = (is_firm(body), listed.and_then(|other| other.1).unwrap_or_default());
         let (pose, region) = match (&self.advanced, listed) {
             (_, Some(&(_, Some(shift)))) => (body.pose.advanced(shift, Vec3::ZERO), *region),
             (Some(_), _) if moves && (steered || listed.is_some()) => {
@@ -145,10 +145,9 @@ impl<'a> Nearby<'a> {
             if self.settings.back_faces || !self.is_behind(&solid) {
                 let mut margin = self.settings.margin();
                 // Two characters move at once, so each may close only half of the gap.
-                if let Some((_, gap)) = body
-                    .character
-                    .and_then(|_| solid.gap(&self.start.0, f32::INFINITY).filter(|gap| gap.0.y < 0.5))
-                {
+                if let Some((_, gap)) = body.character.and_then(|_| {
+                    solid.shifted(-shift).gap(&self.start.0, f32::INFINITY).filter(|gap| gap.0.y < 0.5)
+                }) {
                     margin = margin.max(0.5 * (margin + gap));
                 }
                 self.pieces.push(Piece { solid, bounds: solid.bounds(), body: index, margin });
@@ -245,6 +244,11 @@ impl Piece<'_> {
         (self.bounds.mins - room).cmple(bounds.maxs).all()
             && (self.bounds.maxs + room).cmpge(bounds.mins).all()
     }
+}
+
+/// Whether a body goes its way whatever a character does.
+pub(super) fn is_firm(body: &Body) -> bool {
+    !body.is_dynamic() && body.character.is_none()
 }
 
 /// Where `mover` meets a plane with this normal. Of a flat side, that is the point nearest to its axis.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::level;
 use super::mover::Mover;
-use super::nearby::{Meeting, Nearby, meeting_point};
+use super::nearby::{Meeting, Nearby, is_firm, meeting_point};
 use super::planes::Planes;
 use crate::body::Body;
 use crate::collide::Solid;
@@ -28,21 +28,50 @@ impl Mover<'_, '_> {
     /// Goes with its ground, and gives way to what comes at it. Returns the velocity that it has had from its ground.
     pub fn be_moved(&mut self, carrier: Option<u32>) -> Vec3 {
         let carrier = carrier.filter(|&index| !self.is_loose(index));
-        let carry = carrier.map_or(Vec3::ZERO, |index| self.nearby.travel(self.nearby.body(index), self.at));
+        let carry = carrier.map_or(Vec3::ZERO, |index| {
+            self.nearby.travel(self.nearby.body(index), self.bearing_point(self.nearby.body(index)))
+        });
         // A body that is settling must be let fall asleep.
         let settling = carrier.is_some_and(|index| self.nearby.body(index).is_dynamic())
             && carry.length() < 1e-3 * self.dt;
         let carry = if settling { Vec3::ZERO } else { carry };
         let mut others = Vec::from_iter(carrier.filter(|_| carry != Vec3::ZERO).map(|index| (index, None)));
         let shoves = self.shoves(carrier, carry, &mut others);
-        self.nearby.advance(others);
         let (start, way) = (self.at, shoves.nearest(carry).unwrap_or(carry));
-        // They are where they are going already, and may be overlapping it.
+        if way != Vec3::ZERO {
+            self.make_way(carry, &mut others);
+        }
+        self.nearby.advance(others);
+        // What moves it is where it is going already, and may be overlapping it.
         self.nearby.ignored.extend(carrier.filter(|_| way == carry));
         self.slide(way);
         self.nearby.ignored.clear();
         self.footing += self.at.y - start.y;
         carry / self.dt
+    }
+
+    /// Only what is firm can scrape it off its ground or crush it. What rides along is seen to do so.
+    fn make_way(&mut self, carry: Vec3, others: &mut Vec<(u32, Option<Vec3>)>) {
+        for place in 0..self.nearby.pieces.len() {
+            let index = self.nearby.pieces[place].body;
+            let body = self.nearby.body(index);
+            if !is_firm(body) && others.iter().all(|other| other.0 != index) {
+                let rides = (body.velocity * self.dt).dot(carry) > 0.5 * carry.length_squared();
+                others.push((index, Some(if rides { carry } else { Vec3::ZERO })));
+                self.nearby.ignored.push(index);
+            }
+        }
+    }
+
+    /// The point of a dynamic ground that bears it: that under its middle, or the nearest that the body has.
+    pub fn bearing_point(&self, body: &Body) -> Vec3 {
+        if !body.is_dynamic() {
+            return self.at;
+        }
+        let (middle, half) = body.shape.turned_bounds(glam::Quat::IDENTITY);
+        let (middle, local) =
+            (middle + body.shape_offset, body.pose.rotation.conjugate() * self.nearby.arm(body, self.at));
+        body.pose.rotation * local.clamp(middle - half, middle + half) - self.nearby.arm(body, Vec3::ZERO)
     }
 
     /// How far it must go along the normal of each thing that is about to hit it. Lists the dynamic ones in `others`.
@@ -123,9 +152,13 @@ impl Mover<'_, '_> {
                 .extend(ahead.filter(|near| near.normal.dot(velocity) < 0.0).map(|near| (near, self.at)));
         }
         let (mut strength, ground) = (settings.strength(), self.character.support());
+        let under = ground.and_then(|ground| self.carrier(&ground));
         for (hit, at) in self.hits.clone() {
             let body = self.nearby.body(hit.body);
-            if !body.is_dynamic() || self.is_walkable(hit.normal) || self.character.pushed.contains(&hit.body)
+            if !body.is_dynamic()
+                || self.is_walkable(hit.normal)
+                || self.character.pushed.contains(&hit.body)
+                || Some(hit.body) == under
             {
                 continue;
             }
@@ -151,6 +184,13 @@ impl Mover<'_, '_> {
                     direction * force,
                     arm.cross(direction * force),
                 ));
+                // Its feet push back, or it could drive a cart by leaning on the load.
+                let footing =
+                    under.filter(|&index| self.nearby.body(index).is_dynamic() && !self.is_loose(index));
+                self.character
+                    .outcome
+                    .forces
+                    .extend(footing.map(|index| (index, direction * -force, Vec3::ZERO)));
             }
         }
     }
@@ -158,16 +198,16 @@ impl Mover<'_, '_> {
     /// Puts its weight on a dynamic ground. A light one gets it little by little, and only as far as it stands up to it.
     pub fn weigh(&mut self) {
         let (borne, ground) = (std::mem::take(&mut self.character.borne), self.character.ground);
-        let Some((ground, index)) = ground.and_then(|ground| Some((ground, self.carrier(&ground)?))) else {
+        let Some(index) = ground.and_then(|ground| self.carrier(&ground)) else {
             return;
         };
         let (body, settings) = (self.nearby.body(index), &self.character.settings);
-        let gravity = -(self.nearby.scene.gravity.y * settings.gravity_scale).min(0.0);
+        let gravity = (-self.gain().y / self.dt).max(0.0);
         if !body.is_dynamic() {
             return;
         }
         let arm =
-            if self.is_loose(index) { Vec3::ZERO } else { (ground.point - body.pose.position).as_vec3() };
+            if self.is_loose(index) { Vec3::ZERO } else { self.nearby.arm(body, self.bearing_point(body)) };
         let (mass, sinking) = (mass_at(body, arm, Vec3::Y), -body.velocity_at(arm).y);
         // A light body that gives way would be thrown by the whole weight, where the character can only fall after it.
         let known = if self.is_loose(index) && sinking > 0.1 { 0.0 } else { borne };

@@ -115,6 +115,7 @@ impl Mover<'_, '_> {
     pub fn fly(&mut self, mut velocity: Vec3, falls: bool) -> Option<Ground> {
         let (mut planes, mut time, mut motion, mut wanted) =
             (Planes::default(), self.dt, velocity, self.character.wanted);
+        let mut speeds = Planes::default();
         for _ in 0..MOST_PLANES {
             let Some(hit) = self.advance(motion * time) else { break };
             self.hits.push((hit, self.at));
@@ -130,10 +131,12 @@ impl Mover<'_, '_> {
                 (wanted, velocity) = (wanted - inward, velocity - inward);
             }
             motion = turned(&mut planes, hit.normal, velocity);
+            // The wall of a cabin takes from it only the speed that the cabin does not share.
+            speeds.add(hit.normal, self.ground_velocity(hit.body).dot(hit.normal));
         }
 
-        self.stop_drift(&planes);
-        self.character.velocity = planes.nearest(wanted + self.character.drift).unwrap_or_default();
+        self.stop_drift(&speeds);
+        self.character.velocity = speeds.nearest(wanted + self.character.drift).unwrap_or_default();
         let ground = self.find_ground(0.0)?;
         if self.lands_on(&ground) {
             self.character.velocity = level(self.character.velocity - ground.velocity);
@@ -147,9 +150,11 @@ impl Mover<'_, '_> {
 
     fn land(&mut self, ground: Ground, velocity: Vec3, time: f32, falls: bool) -> Option<Ground> {
         self.character.velocity = velocity - level(ground.velocity);
-        // If the rest of the step takes it over an edge, it has still touched down.
-        self.character.drift.y = ground.velocity.y;
-        self.stride(velocity * time, ground.slope, falls)
+        // A walk takes the drift as relative. If it goes over an edge, it has still touched down.
+        self.character.drift = level(self.character.drift - ground.velocity);
+        let reached = self.stride(velocity * time, ground.slope, falls);
+        self.character.drift += ground.velocity;
+        reached
     }
 }
 

@@ -7,11 +7,11 @@ use super::{Axis, Joint, JointKind, SWING, TWIST};
 use crate::limits::MIN_SIZE;
 
 pub(crate) const SLOTS: usize = 9;
-/// A cone-twist joint with a target orientation has the most.
-pub(crate) const MAX_ROWS: usize = 8;
+/// A cone-twist joint with no swing and a target orientation uses every slot.
+pub(crate) const MAX_ROWS: usize = SLOTS;
 
 /// A set of slots.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Slots(u16);
 
 impl Slots {
@@ -51,7 +51,7 @@ impl Slots {
 }
 
 /// What the three lengths are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Linear {
     /// The gap between the anchors, along the world's axes. It does for a joint that treats all three alike.
     #[default]
@@ -63,7 +63,7 @@ pub(crate) enum Linear {
 }
 
 /// What the three angles are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Angular {
     /// The rotation vector from A's frame to B's, for a joint with no angular limit.
     #[default]
@@ -75,7 +75,7 @@ pub(crate) enum Angular {
     Cone,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Layout {
     /// The slot of each row.
     order: [u8; MAX_ROWS],
@@ -97,7 +97,7 @@ pub(crate) struct Layout {
 impl Layout {
     /// A plain pin between two dynamic bodies.
     pub const PIN: Self = Self {
-        order: [0, 1, 2, 0, 0, 0, 0, 0],
+        order: [0, 1, 2, 0, 0, 0, 0, 0, 0],
         locked: Slots::LINEAR,
         free: Slots(0),
         limited: Slots(0),
@@ -107,6 +107,23 @@ impl Layout {
         anchor: None,
         breakable: false,
         chases: false,
+    };
+    /// A limp shoulder.
+    pub const CONE: Self = Self {
+        order: [0, 1, 2, 3, 4, 0, 0, 0, 0],
+        free: Slots(0o030),
+        limited: Slots(0o030),
+        angular: Angular::Cone,
+        ..Self::PIN
+    };
+    /// A limp knee.
+    pub const HINGE: Self = Self {
+        order: [0, 1, 2, 4, 5, 3, 0, 0, 0],
+        locked: Slots(0o067),
+        free: Slots(0o010),
+        limited: Slots(0o010),
+        angular: Angular::Gimbal { outer: 2, middle: 1, inner: 0 },
+        ..Self::PIN
     };
 
     pub fn of(joint: &Joint, anchor: Option<u8>) -> Self {
@@ -162,6 +179,27 @@ impl Layout {
         }
     }
 
+    /// A number that is the same only for equal layouts.
+    pub fn key(&self) -> u32 {
+        let angular = match self.angular {
+            Angular::Loose => 0,
+            Angular::Cone => 1,
+            Angular::Gimbal { outer, middle, .. } => 2 + 2 * outer + u8::from((outer + 1) % 3 == middle),
+        };
+        // Each with its width in bits. The order and the free rows follow from these.
+        let fields = [
+            (self.locked.0, 6),
+            (self.limited.0, 6),
+            (self.driven.0, 9),
+            (self.linear as u16, 2),
+            (angular.into(), 3),
+            (self.anchor.map_or(2, u16::from), 2),
+            (self.breakable.into(), 1),
+            (self.chases.into(), 1),
+        ];
+        fields.into_iter().fold(0, |key, (value, bits)| key << bits | u32::from(value))
+    }
+
     #[inline]
     pub fn slot(&self, row: usize) -> usize {
         self.order[row].into()
@@ -192,4 +230,29 @@ fn gimbal(axes: &[Axis]) -> Angular {
     let room = |index: &u8| axes[usize::from(*index)].high - axes[usize::from(*index)].low;
     order.sort_by(|a, b| room(a).total_cmp(&room(b)));
     Angular::Gimbal { middle: order[0], outer: order[1], inner: order[2] }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::body::Bodies;
+    use crate::{BodyDef, JointDef, Shape};
+
+    #[test]
+    fn the_layouts_with_kernels_of_their_own_are_those_of_real_joints() {
+        let mut bodies = Bodies::default();
+        let [a, b] = [(); 2]
+            .map(|()| bodies.insert(BodyDef::dynamic(Shape::sphere(1.0).unwrap(), 1.0).build().unwrap()));
+        let (at, axis) = (Vec3::ZERO, Vec3::Y);
+        let defs = [
+            JointDef::pin(a, b, at),
+            JointDef::cone_twist(a, b, at, axis, 1.0, 1.0),
+            JointDef::hinge(a, b, at, axis),
+        ];
+        let mut joints = defs.map(|def| def.build(&bodies, |_, _| unreachable!()).unwrap());
+        joints[2].axes[TWIST] = Axis::within(0.0, 2.0);
+        assert_eq!(joints.map(|joint| Layout::of(&joint, None)), [Layout::PIN, Layout::CONE, Layout::HINGE]);
+    }
 }

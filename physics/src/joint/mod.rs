@@ -47,6 +47,8 @@ pub(crate) struct Joint {
     pub link: Option<u32>,
     /// How many times stiffer than the usual sub-steps make it the last step showed that it should be.
     pub strain: f32,
+    /// How long that has been above 1 (s).
+    pub strained_for: f32,
     /// How many times stiffer it was.
     pub stiffening: f32,
     pub scale: Scale,
@@ -158,6 +160,7 @@ impl Joint {
             layout: Layout::default(),
             link: None,
             strain: 0.0,
+            strained_for: 0.0,
             stiffening: 1.0,
             scale: Scale::default(),
             ends,
@@ -219,7 +222,12 @@ impl Joint {
         if (3..6).contains(&slot) {
             self.turns[slot - 3] = 0;
         }
-        self.record(slot, RowState { position, ..self.rows[slot] });
+        // What a locked row holds is its stretch.
+        let Axis { low, high, .. } = self.axis(slot);
+        self.record(
+            slot,
+            RowState { position: if low == high { 0.0 } else { position }, slack: 0.0, ..self.rows[slot] },
+        );
     }
 
     pub fn forget_forces(&mut self) {

@@ -121,7 +121,7 @@ impl Joints {
         joint.bodies().for_each(|body| self.mark(body, bodies));
         self.watched.set(index, layout.breakable || layout.driven.len() > 0);
         self.follow_sleep(index, bodies, graph);
-        graph.changed |= old != layout && self.awake.contains(index);
+        self.all[index].link.into_iter().for_each(|link| graph.set_part(link, layout.key()));
     }
 
     /// Has the joints of a body that has woken, or fallen asleep, do the same.

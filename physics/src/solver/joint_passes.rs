@@ -154,25 +154,27 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
         unsafe { self.substep(JointPass::Prepare, bundle) };
     }
 
-    /// The part of a pass that works on velocities. One copy of the kernels serves all three, and a
-    /// second, cut down by the compiler, the plain pins of which ropes and nets have thousands.
+    /// The part of a pass that works on velocities. One copy of the kernels serves any layout. The compiler
+    /// cuts others down to those of which nets and ragdolls have thousands.
     ///
     /// # Safety
     /// The bundle is loaded, and its bodies are this thread's alone.
     #[inline(never)]
     unsafe fn substep(&self, pass: JointPass, bundle: &mut Bundle<L>) {
-        // SAFETY: the caller's promise.
-        unsafe {
-            match *bundle.layout == Layout::PIN {
-                true => self.lanes.run(
+        macro_rules! run {
+            ($bundle:expr) => {
+                self.lanes.run(
                     #[inline(always)]
-                    || self.kernels(pass, &mut bundle.as_pins()),
-                ),
-                false => self.lanes.run(
-                    #[inline(always)]
-                    || self.kernels(pass, bundle),
-                ),
-            }
+                    // SAFETY: the caller's promise.
+                    || unsafe { self.kernels(pass, $bundle) },
+                )
+            };
+        }
+        match *bundle.layout {
+            Layout::PIN => run!(&mut bundle.known_as(&Layout::PIN)),
+            Layout::CONE => run!(&mut bundle.known_as(&Layout::CONE)),
+            Layout::HINGE => run!(&mut bundle.known_as(&Layout::HINGE)),
+            _ => run!(bundle),
         }
     }
 

@@ -169,17 +169,16 @@ impl Schedule {
                     Source::Manifold => spans.push(group.add_manifolds(colour, range, lanes)),
                     Source::Joint => {
                         let (mut next, entries) = (range.start, &mut entries[range]);
-                        let layout = |entry: &Entry| joints.all[entry.item].layout;
                         // The order of an overflow colour is part of the result.
                         if !colour.is_overflow() {
-                            entries.sort_unstable_by_key(|entry| (layout(entry), entry.item));
+                            entries.sort_by_key(|entry| entry.part);
                         }
-                        for alike in entries.chunk_by(|a, b| layout(a) == layout(b)) {
+                        for alike in entries.chunk_by(|a, b| a.part == b.part) {
                             next += alike.len();
                             spans.push(group.add_joints(
                                 colour,
                                 next - alike.len()..next,
-                                layout(&alike[0]),
+                                joints.all[alike[0].item].layout,
                                 lanes,
                             ));
                         }

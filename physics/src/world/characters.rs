@@ -205,7 +205,15 @@ impl CharacterMut<'_> {
         if settings.margin() != character.settings.margin() {
             character.figure = Figure::new(character.figure.size, settings.margin());
         }
+        let ground = character.ground.filter(|_| settings != character.settings);
         character.settings = settings;
+        // Its weight may have changed.
+        if let Some(index) = ground
+            .and_then(|ground| self.world.bodies.find(ground.body).ok())
+            .filter(|&index| self.world.bodies.all[index].is_dynamic())
+        {
+            self.world.sleep().disturb(index);
+        }
         Ok(())
     }
 

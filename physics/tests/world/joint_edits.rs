@@ -223,3 +223,14 @@ fn random_trees_of_joints_hold_together_and_gain_no_energy() {
         });
     }
 }
+
+#[test]
+fn locking_a_joint_where_it_stands_does_not_move_it() {
+    let mut world = World::new();
+    let [light, heavy] = [(1.0, -5.0), (200.0, -6.0)]
+        .map(|(mass, y)| world.add(dynamic(cube(0.5), mass).position([0.0, y, 0.0])));
+    let rod = world.join(JointDef::distance(None, light, Vec3::ZERO, [0.0, -5.0, 0.0]));
+    world.join(JointDef::weld(light, heavy));
+    world.tune(rod).set_limits(5.0, 5.0).unwrap();
+    world.watch(1.0, |world| assert_near(world.position(rod), 5.0, 0.005));
+}

@@ -231,3 +231,20 @@ fn a_car_on_6dof_wheels_drives_round_the_circle_that_it_steers() {
     assert_near(body.angular_velocity().y, 0.5, 0.03);
     assert_near(body.velocity().length(), 5.0, 0.2);
 }
+
+#[test]
+fn drives_work_on_a_cone_with_no_swing_and_past_half_a_turn_on_a_free_6dof_joint() {
+    let mut world = weightless();
+    let [a, b] = [0.0, 5.0].map(|x| world.add(dynamic(cube(1.0), 1.0).position([x, 0.0, 0.0])));
+    let cone = world.join(JointDef::cone_twist(None, a, Vec3::ZERO, Vec3::X, 0.0, 1.0));
+    world.tune(cone).set_target_orientation(Quat::from_rotation_x(0.5), servo(3.0, 1.0, 100.0)).unwrap();
+    let free = world.join(JointDef::six_dof(None, b, [5.0, 0.0, 0.0]));
+    for axis in [JointAxis::RotationX, JointAxis::RotationY, JointAxis::RotationZ] {
+        world.tune(free).set_axis_limits(axis, f32::NEG_INFINITY, f32::INFINITY).unwrap();
+    }
+    world.tune(free).set_axis_servo(JointAxis::RotationX, 3.5, servo(3.0, 1.0, 100.0)).unwrap();
+    world.run(2.0);
+    for (body, angle) in [(a, 0.5), (b, 3.5)] {
+        assert!(world.get(body).rotation().angle_between(Quat::from_rotation_x(angle)) < 0.01);
+    }
+}

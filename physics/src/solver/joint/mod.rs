@@ -120,10 +120,11 @@ impl<L: Lanes> Anchor<L> {
 // These loops go by index, so that they unroll for a layout that is known.
 #[allow(clippy::needless_range_loop)]
 impl<L: Lanes> Bundle<'_, L> {
-    /// A bundle of plain pins, in a form that tells the compiler so. What it then inlines is cut to fit.
+    /// The bundle, in a form that tells the compiler which constant its layout is. What it then inlines is cut to fit.
     #[inline(always)]
-    pub fn as_pins(&mut self) -> Bundle<'_, L> {
-        Bundle { layout: &Layout::PIN, head: self.head, rows: &mut self.rows[..3], controls: &mut [] }
+    pub fn known_as(&mut self, layout: &'static Layout) -> Bundle<'_, L> {
+        let (rows, controls) = (&mut self.rows[..layout.rows()], &mut self.controls[..layout.free.len()]);
+        Bundle { layout, head: self.head, rows, controls }
     }
 
     /// Builds the rows for where the bodies are, now that they have had these velocities for a sub-step of `h`.

@@ -101,6 +101,11 @@ impl Seat<'_> {
             Some(Drive::Motor(motor)) => {
                 (0.0, motor.speed, Vec4::new(1.0, 0.0, budget(motor.max_force), 0.0))
             }
+            Some(Drive::Servo { target, servo })
+                if Slots::ANGULAR.has(slot) && joint.layout.angular == Angular::Loose =>
+            {
+                (target - (target / TAU).round() * TAU + joint.turned(slot) as f32, 0.0, sprung(&servo))
+            }
             Some(Drive::Servo { target, servo }) => (target, 0.0, sprung(&servo)),
             None => (0.0, 0.0, Vec4::ZERO),
         };
@@ -265,6 +270,7 @@ impl Outcomes {
         }
         joint.load = [0, 1].map(|kind| sound(self.loads[kind][lane]).truncate());
         (joint.strain, joint.stiffening) = (strain(joint) * timing.joint_stiffening, timing.joint_stiffening);
+        joint.strained_for = if joint.strain > 1.0 { joint.strained_for + timing.dt } else { 0.0 };
         if timing.joint_stiffening > 1.0 {
             let (loads, (time, known)) = (joint.load.map(Vec3::length), joint.calm);
             let change = (loads[0] - known[0]).abs() * joint.scale.span + (loads[1] - known[1]).abs();

@@ -312,3 +312,68 @@ fn layers_and_ignored_pairs_let_a_character_through() {
         assert_near(hero.at().x, 4.0, 1e-3);
     }
 }
+
+#[test]
+fn what_rides_along_does_not_knock_a_character_off_its_place() {
+    for (shape, velocity) in
+        SHAPES.iter().flat_map(|&shape| [(shape, Vec3::Y * 3.0), (shape, Vec3::X * 20.0)])
+    {
+        let (mut hero, deck) = on_deck(shape, 0.0);
+        hero.world.add_character(shape, [0.9, 0.0, 0.0]).unwrap();
+        if velocity.y > 0.0 {
+            hero.world.add(dynamic(cuboid([0.5, 0.1, 0.5]), 2.0).position(Vec3::Y * (shape.height() + 0.05)));
+        }
+        hero.watch(6.0, |hero, _| {
+            assert!(
+                hero.grounded() && (hero.at() - hero.world.at(deck)).distance(DVec3::Y * 0.1) < 0.03,
+                "{hero:?}"
+            );
+            let faster = hero.world.get(deck).velocity().move_towards(velocity, 4.0 * DT);
+            hero.world.edit(deck).set_velocity(faster).unwrap();
+        });
+    }
+}
+
+#[test]
+fn a_jump_against_the_front_of_a_moving_cabin_lands_where_it_began() {
+    for shape in SHAPES {
+        let (mut hero, deck) = on_deck(shape, 0.0);
+        let front = hero.world.add(BodyDef::kinematic(cuboid([0.2, 9.0, 4.0])).position([0.52, 4.5, 0.0]));
+        [deck, front]
+            .into_iter()
+            .for_each(|body| hero.world.edit(body).set_velocity([10.0, 0.0, 0.0]).unwrap());
+        hero.walk([2.0, 0.0, 0.0]);
+        hero.run(0.2);
+        hero.edit().jump(4.0).unwrap();
+        hero.watch(1.0, |hero, _| assert_near(hero.at().x, hero.world.at(deck).x, 0.01));
+    }
+}
+
+#[test]
+fn a_character_cannot_drive_its_cart_by_leaning_on_it() {
+    for welded in [false, true] {
+        let mut world = with_floor();
+        let cart = world.add(dynamic(cuboid([4.0, 0.2, 2.0]), 100.0).friction(0.0).position([0.0, 0.1, 0.0]));
+        let rail = world.add(dynamic(cuboid([0.2, 1.0, 2.0]), 20.0).position([1.0, 0.7, 0.0]));
+        let joint = if welded { JointDef::weld(cart, rail) } else { JointDef::slider(cart, rail, Vec3::Y) };
+        let joint = world.join(joint);
+        _ = world.tune(joint).set_limits(0.0, 0.1);
+        let mut hero = Hero::standing(world, SHAPES[0], [0.0, 0.2, 0.0]);
+        hero.walk([2.0, 0.0, 0.0]);
+        hero.stay_grounded(3.0);
+        assert!(hero.world.get(cart).velocity().length() < 0.05, "{}", hero.world.get(cart).velocity());
+    }
+}
+
+#[test]
+fn a_character_stands_calmly_on_a_small_crate() {
+    for (shape, mass) in SHAPES.iter().flat_map(|&shape| [(shape, 15.0), (shape, 40.0)]) {
+        let mut world = with_floor();
+        let body = world.add(dynamic(cube(0.5), mass).position([0.0, 0.25, 0.0]));
+        let mut hero = Hero::standing(world, shape, [0.1, 0.6, 0.05]);
+        hero.stay_grounded(2.0);
+        assert!(hero.world.get(body).is_sleeping(), "{hero:?}");
+        hero.set(|settings| settings.mass = 72.0);
+        assert!(!hero.world.get(body).is_sleeping());
+    }
+}

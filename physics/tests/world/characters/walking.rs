@@ -277,3 +277,25 @@ fn an_overlap_is_left_at_the_recovery_speed() {
         assert!(hero.get().velocity().length() < 1e-3 && hero.at().y.abs() < 1e-3, "{hero:?}");
     }
 }
+
+#[test]
+fn a_low_board_or_ridge_is_stepped_over_however_sharp() {
+    let obstacles = [
+        block([0.0, 0.0, -9.0], [0.01, 0.2, 9.0]),
+        extruded(&[[0.0, 0.0], [0.0, 0.15]]),
+        extruded(&[[0.0, 0.0], [0.02, 0.05], [0.04, 0.0]]),
+        extruded(&[[0.0, 0.0], [0.1, 0.2], [0.2, 0.0]]),
+    ];
+    for (shape, (index, obstacle)) in
+        SHAPES.iter().flat_map(|&shape| obstacles.iter().enumerate().map(move |obstacle| (shape, obstacle)))
+    {
+        for (speed, rate) in [(1.0, 60.0), (1.0, 300.0), (4.0, 144.0f32)] {
+            let mut world = with_floor();
+            world.add(obstacle.clone());
+            let mut hero = Hero { dt: rate.recip(), ..Hero::standing(world, shape, [-1.0, 0.0, 0.0]) };
+            hero.walk([speed, 0.0, 0.0]);
+            hero.run(3.0 / speed);
+            assert!(hero.at().x > 1.8, "{hero:?} at obstacle {index}");
+        }
+    }
+}
