@@ -94,7 +94,8 @@ fn a_hinge_that_is_put_back_by_hand_does_not_unwind() {
 
 #[test]
 fn joined_bodies_collide_only_when_asked_or_once_parted() {
-    let edits: [(fn(&mut World, JointId), bool); 4] = [
+    type Edit = fn(&mut World, JointId);
+    let edits: [(Edit, bool); 4] = [
         (|_, _| (), false),
         (|world, joint| world.tune(joint).set_collide_connected(true), true),
         (|world, joint| world.remove_joint(joint).unwrap(), true),
