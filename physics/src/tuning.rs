@@ -13,7 +13,7 @@ pub(crate) const SLOP_SHARE: f32 = 0.05;
 pub(crate) const RECYCLE_DISTANCE: f32 = SPECULATIVE_GAP;
 /// The most that [`RECYCLE_DISTANCE`] may be of the smaller shape's least half-size.
 pub(crate) const RECYCLE_SHARE: f32 = 0.1;
-/// Likewise for a curved side, whose point of contact moves with it.
+/// A manifold on a curved side, whose point of contact moves with it, is kept only within this share of that size.
 pub(crate) const ROLLING_RECYCLE_SHARE: f32 = 2e-3;
 /// A rolling contact is taken this share of the way through the step: half, as the middle of its path.
 pub(crate) const ROLLING_LEAD: f32 = 0.5;

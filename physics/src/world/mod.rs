@@ -3,6 +3,8 @@
 mod body_mut;
 mod body_ref;
 mod body_settings;
+mod character_mut;
+mod character_ref;
 mod characters;
 mod checksum;
 mod joint_mut;
@@ -20,7 +22,8 @@ use glam::Vec3;
 
 pub use body_mut::BodyMut;
 pub use body_ref::BodyRef;
-pub use characters::{CharacterMut, CharacterRef};
+pub use character_mut::CharacterMut;
+pub use character_ref::CharacterRef;
 pub use joint_mut::JointMut;
 pub use joint_ref::JointRef;
 pub use step::Stats;

@@ -3,6 +3,7 @@
 mod air;
 mod bodies;
 mod kit;
+mod platforms;
 mod random;
 mod shapes;
 mod walking;

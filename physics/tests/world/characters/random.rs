@@ -1,4 +1,4 @@
-//! Random play in a closed level.
+//! Random play in a closed level. `B3D_TEST_SEEDS` sets how many levels.
 
 use fastrand::Rng;
 

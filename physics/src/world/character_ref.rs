@@ -1,0 +1,72 @@
+//! Reading a character.
+
+use glam::{DVec3, Vec3};
+
+use super::{BodyRef, World};
+use crate::character::{Character, CharacterSettings, CharacterShape, Ground, Scene, has_room};
+use crate::error::Result;
+
+/// A character of a [`World`], to read.
+#[derive(Clone, Copy)]
+pub struct CharacterRef<'a> {
+    pub(super) world: &'a World,
+    pub(super) character: &'a Character,
+}
+
+impl<'a> CharacterRef<'a> {
+    /// Its body, which has its id, layers, user data and contacts.
+    pub fn body(&self) -> BodyRef<'a> {
+        BodyRef::new(self.world, self.character.body)
+    }
+
+    /// Where its feet are.
+    pub fn position(&self) -> DVec3 {
+        self.body().position()
+    }
+
+    /// Its whole velocity, with what it has from its ground and less what walls have stopped (m/s).
+    pub fn velocity(&self) -> Vec3 {
+        self.character.velocity
+    }
+
+    /// The velocity that it was told to walk at (m/s).
+    pub fn wanted_velocity(&self) -> Vec3 {
+        self.character.wanted
+    }
+
+    /// Whether it stands on ground that is not too steep.
+    pub fn is_grounded(&self) -> bool {
+        self.character.support().is_some()
+    }
+
+    /// What is under its feet, steep or not.
+    pub fn ground(&self) -> Option<Ground> {
+        self.character.ground
+    }
+
+    /// Its shape, as that was set.
+    pub fn shape(&self) -> CharacterShape {
+        self.character.shape
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> CharacterSettings {
+        self.character.settings
+    }
+
+    /// Whether a shape would overlap nothing where it stands.
+    ///
+    /// # Errors
+    /// If a size is not finite, or is beyond its limits.
+    pub fn shape_fits(&self, shape: CharacterShape) -> Result<bool> {
+        let World { bodies, broad_phase, gravity, .. } = self.world;
+        let scene = Scene { bodies, broad_phase, gravity: *gravity, dt: 0.0 };
+        shape.to_shape().map(|_| has_room(scene, self.character, shape))
+    }
+}
+
+impl std::fmt::Debug for CharacterRef<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.character.fmt(formatter)
+    }
+}
