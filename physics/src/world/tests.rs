@@ -44,6 +44,7 @@ fn busy_world() -> (World, Vec<BodyId>) {
     let ids: Vec<_> = ids.collect();
     add_hard_cases(&mut world);
     add_joints(&mut world, &ids);
+    add_net(&mut world);
     (world, ids)
 }
 
@@ -78,12 +79,12 @@ fn add_hard_cases(world: &mut World) {
     defs.into_iter().for_each(|def| _ = world.add_body(def).unwrap());
 }
 
-/// Every kind of joint and drive, in the heap and out of it, and an overflow colour of them.
+/// Every kind of joint and drive, in the heap and out of it.
 fn add_joints(world: &mut World, ids: &[BodyId]) {
     let (servo, motor) =
         (Servo { hertz: 3.0, damping: 0.5, max_force: 40.0 }, Motor { speed: 1.0, max_force: 9.0 });
-    for i in (0..800).step_by(2).chain((800..1400).step_by(15)) {
-        let (a, b) = ((i % 9 > 0).then_some(ids[if i % 20 == 4 && i < 800 { 404 } else { i }]), ids[i + 1]);
+    for i in (0..400).step_by(4).chain((800..1400).step_by(15)) {
+        let (a, b) = ((i % 9 > 0).then_some(ids[i]), ids[i + 1]);
         let anchor = world.body(b).unwrap().position() - 0.5 * DVec3::X;
         let defs = [
             JointDef::pin(a, b, anchor),
@@ -113,6 +114,21 @@ fn add_joints(world: &mut World, ids: &[BodyId]) {
     }
 }
 
+/// Enough joints in one island to be shared between threads, with an overflow colour of them at its first knot.
+fn add_net(world: &mut World) {
+    let place = |i: usize| DVec3::new((i % 30) as f64, 100.0, (i / 30) as f64);
+    let knot = BodyDef::dynamic(Shape::sphere(0.2).unwrap(), 1.0).layers(0, 0);
+    let knots: Vec<_> = (0..900).map(|i| world.add_body(knot.clone().position(place(i))).unwrap()).collect();
+    for i in 1..900usize {
+        for other in
+            [(i % 30 > 0).then(|| i - 1), i.checked_sub(30), (i < 40).then_some(0)].into_iter().flatten()
+        {
+            world.add_joint(JointDef::pin(knots[other], knots[i], place(i).midpoint(place(other)))).unwrap();
+        }
+    }
+    world.add_joint(JointDef::pin(None, knots[465], place(465))).unwrap();
+}
+
 /// Steps through `steps` of a script that also removes and teleports bodies. Returns a hash of the state and the events.
 fn play(world: &mut World, ids: &[BodyId], steps: std::ops::Range<usize>) -> u64 {
     for step in steps {
@@ -139,10 +155,11 @@ fn every_width_and_thread_count_gives_the_same_bits() {
             world.set_threads(threads).unwrap();
             checksums.push(play(&mut world, &ids, 0..80));
             let sizes = || world.islands.all.iter().map(|island| island.size());
+            let shared = sizes().filter(|&size| size > 2 * crate::tuning::SHARED_ISLAND_SIZE).count();
             assert!(
-                sizes().max() > Some(2 * crate::tuning::SHARED_ISLAND_SIZE) && sizes().count() > 20,
+                shared == 2 && sizes().count() > 20,
                 "{:?}",
-                Vec::from_iter(sizes())
+                Vec::from_iter(sizes().filter(|&size| size > 100))
             );
         }
     }
