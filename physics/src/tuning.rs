@@ -99,6 +99,9 @@ pub(crate) const LOADED_JOINT_DAMPING: f32 = 3.5;
 pub(crate) const MOST_ERROR_SHARE: f32 = 0.25;
 /// And no faster than this, along (m/s) and about (rad/s) an axis.
 pub(crate) const MOST_CLOSING_SPEEDS: [f32; 2] = [20.0, 60.0];
+/// A body with more joints than this is shared out among them: each reckons with only its share of the mass.
+/// If all reckoned with the whole, their warm starts would chase each other round it, ever faster.
+pub(crate) const EASY_JOINTS: f32 = 4.0;
 /// Sweeps in each pass over the limits of a 6DOF joint, which can push each other past their ends.
 pub(crate) const LIMIT_SWEEPS: usize = 4;
 /// A joint that has been stiffened takes up its old stretch in about this long (s).

@@ -45,6 +45,7 @@ impl BodyDef {
             can_sleep: true,
             enabled: true,
             jointed: false,
+            joint_count: 0,
             character: None,
             loads: None,
             friction: 0.2,

@@ -60,6 +60,8 @@ pub(crate) struct Body {
     pub enabled: bool,
     /// Whether a joint is acting on it.
     pub jointed: bool,
+    /// How many joints it has, acting or not.
+    pub joint_count: u16,
     /// The index of the character whose body it is.
     pub character: Option<u32>,
     /// Absent until one is applied, since most bodies never have any.

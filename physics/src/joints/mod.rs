@@ -154,6 +154,7 @@ impl Joints {
     }
 
     fn mark(&self, body: u32, bodies: &mut Bodies) {
+        bodies.all[body].joint_count = self.of(body).len().try_into().unwrap_or(u16::MAX);
         bodies.all[body].jointed = self.of(body).iter().any(|&index| self.all[index].link.is_some());
     }
 

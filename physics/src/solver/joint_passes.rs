@@ -214,10 +214,12 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
         let place = |lane: usize| places.as_ref()[lane] as usize;
         // SAFETY: the caller's promise.
         unsafe {
+            let (shift, shares) = WideVec3::gather(lanes, |lane| self.travels.get(place(lane)).linear);
             Stance {
                 compliance: Dynamic::frame(lanes, places, self.frames, self.stores.bodies),
                 rotation: WideQuat::gather(lanes, |lane| self.frames.get(place(lane)).rotation),
-                shift: WideVec3::gather(lanes, |lane| self.travels.get(place(lane)).linear).0,
+                shift,
+                shares,
             }
         }
     }

@@ -11,7 +11,7 @@ use super::gyroscope::Gyroscope;
 use crate::body::Body;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::math::{Pose, capped, flush_to_zero, rotation_by};
-use crate::tuning::{SLEEP_SPEED, SLEEP_SPEED_SHARE};
+use crate::tuning::{EASY_JOINTS, SLEEP_SPEED, SLEEP_SPEED_SHARE};
 
 /// A velocity, or a change of velocity or of pose.
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,7 +99,9 @@ pub(super) fn load(body: &Body, timing: &Timing) -> (Motion, Motion, Drive, Fram
     };
     let mut velocity = initial;
     accelerate(&mut velocity, &mut drive);
-    (velocity, Motion::default(), drive, frame)
+    // The spare number of its travel tells its joints how many ways it is shared out.
+    let shares = (f32::from(body.joint_count) / EASY_JOINTS).max(1.0);
+    (velocity, Motion { linear: Vec3::ZERO.extend(shares), ..Motion::default() }, drive, frame)
 }
 
 /// Starts a sub-step: applies damping, gravity and forces, and warm starts.

@@ -169,3 +169,27 @@ fn a_hub_holds_more_joints_than_there_are_colours() {
     assert_near(world.read(hook).force().y, 100.0 * G, 2.0 * G);
     assert!(world.joints().all(|joint| world.gap(joint.id()) < 1e-3));
 }
+
+#[test]
+fn a_light_hub_with_many_joints_stays_calm() {
+    for (count, kind) in [7, 10, 40].into_iter().flat_map(|count| (0..3).map(move |kind| (count, kind))) {
+        let (mut world, mut random) = (World::new(), fastrand::Rng::with_seed(1));
+        let hub = world.add(dynamic(cube(0.5), 1.0).layers(0, 0));
+        world.join(JointDef::pin(None, hub, [0.0, 0.25, 0.0]));
+        for _ in 0..count {
+            let at = Vec3::from_array([(); 3].map(|()| random.f32() - 0.5)).normalize();
+            let body = world.add(dynamic(cube(0.5), 3.0).position(at).layers(0, 0));
+            let defs = [
+                JointDef::pin(hub, body, 0.5 * at),
+                JointDef::hinge(hub, body, 0.5 * at, Vec3::Z),
+                JointDef::weld(hub, body),
+            ];
+            world.join(defs[kind].clone());
+        }
+        let start = energy(&world);
+        world.watch(1.5, |world| {
+            assert!(energy(world) - start < 0.05 * 3.0 * G * count as f32, "{count} of kind {kind}");
+            assert!(world.joints().all(|joint| world.gap(joint.id()) < 0.1), "{count} of kind {kind}");
+        });
+    }
+}

@@ -64,6 +64,8 @@ pub(super) struct Stance<L: Lanes> {
     pub rotation: WideQuat<L>,
     /// Since the start of the step.
     pub shift: WideVec3<L>,
+    /// How many ways its mass is shared out among its joints.
+    pub shares: Wide<L>,
 }
 
 pub(super) struct Bundle<'a, L: Lanes> {
@@ -113,6 +115,7 @@ impl<L: Lanes> Anchor<L> {
             compliance: Compliance { inverse_mass: WideVec3::zero(lanes), to_solver },
             rotation: self.rotation,
             shift: self.velocity.linear * lanes.splat(time),
+            shares: lanes.splat(1.0),
         }
     }
 }
@@ -181,7 +184,7 @@ impl<L: Lanes> Bundle<'_, L> {
             row.torques = torques;
         }
         (head.owed, head.inverse_masses) = (owed, [a.compliance.inverse_mass, b.compliance.inverse_mass]);
-        self.factor();
+        self.factor([a.shares, b.shares]);
     }
 
     /// Applies the last step's forces for one sub-step.

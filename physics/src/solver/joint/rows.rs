@@ -146,13 +146,14 @@ impl<L: Lanes> Bundle<'_, L> {
         wrench.apply(twins, &self.head.inverse_masses);
     }
 
-    /// Fills in the matrix, and eliminates the locked rows.
+    /// Fills in the matrix for bodies that are shared out so many ways, and eliminates the locked rows.
     #[inline(always)]
-    pub(super) fn factor(&mut self) {
+    pub(super) fn factor(&mut self, [ways_a, ways_b]: [Wide<L>; 2]) {
         let (layout, rows, mut shares) = (self.layout, &mut *self.rows, [self.head.intact; MAX_ROWS]);
-        let inverse_mass = self.head.inverse_masses[0] + self.head.inverse_masses[1];
+        let inverse_mass = self.head.inverse_masses[0] * ways_a + self.head.inverse_masses[1] * ways_b;
         for i in 0..rows.len() {
-            let (thrust, [on_a, on_b]) = (Thrust::of(layout, i), rows[i].torques);
+            let (thrust, on_a, on_b) =
+                (Thrust::of(layout, i), rows[i].torques[0] * ways_a, rows[i].torques[1] * ways_b);
             for j in 0..i + 1 {
                 let other = &rows[j];
                 let mut coupling = match layout.anchor {
