@@ -91,7 +91,7 @@ impl Sleep<'_> {
             }
             let rings =
                 |&body: &u32| self.bodies.all[body].rest_time < MOST_RINGING_TIME && self.joints.rings(body);
-            if island.effort > 0 && members.iter().any(rings) {
+            if island.joints > 0 && members.iter().any(rings) {
                 continue;
             }
             for &index in members {

@@ -176,7 +176,9 @@ pub(crate) const SLEEP_SPEED: f32 = 0.05;
 pub(crate) const SLEEP_SPEED_SHARE: f32 = 1.0;
 /// A servo keeps its bodies awake while it moves faster than this (m/s or rad/s).
 pub(crate) const DRIVE_REST_SPEED: f32 = 2e-3;
-/// A stiffened joint can ring with too little motion to see. It is calm while its load stays within this share.
+/// A joint with more than this of the strain that calls for sub-steps can ring with too little motion to see.
+pub(crate) const RINGING_STRAIN: f32 = 0.1;
+/// It is calm while its load stays within this share.
 pub(crate) const CALM_LOAD_SHARE: f32 = 0.005;
 /// An island waits no longer than this for that (s).
 pub(crate) const MOST_RINGING_TIME: f32 = 8.0;

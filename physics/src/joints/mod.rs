@@ -10,7 +10,7 @@ use crate::body::Bodies;
 use crate::colouring::{Graph, Source};
 use crate::error::{Error, Result};
 use crate::joint::{Drive, Joint, JointId, Layout};
-use crate::tuning::{DRIVE_REST_SPEED, SLEEP_TIME};
+use crate::tuning::{DRIVE_REST_SPEED, RINGING_STRAIN, SLEEP_TIME};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Joints {
@@ -150,7 +150,7 @@ impl Joints {
     pub fn rings(&self, body: u32) -> bool {
         let mut joints = self.of(body).iter().map(|&index| &self.all[index]);
         // What holds up nothing has a load of pure rounding.
-        joints.any(|joint| joint.link.is_some() && joint.strain > 1.0 && joint.calm.0 < SLEEP_TIME)
+        joints.any(|joint| joint.link.is_some() && joint.strain > RINGING_STRAIN && joint.calm.0 < SLEEP_TIME)
     }
 
     fn mark(&self, body: u32, bodies: &mut Bodies) {

@@ -14,7 +14,7 @@ use crate::simd::{Lanes, MAX_LANES, WideQuat, WideVec3};
 use crate::solver::Timing;
 use crate::solver::rows::Dynamic;
 use crate::tuning::{
-    CALM_LOAD_SHARE, CHASE_FIRMNESS, EASY_BEND, EASY_OVERRUN, EASY_STRETCH, MOST_ERROR_SHARE,
+    CALM_LOAD_SHARE, CHASE_FIRMNESS, EASY_BEND, EASY_OVERRUN, EASY_STRETCH, MOST_ERROR_SHARE, RINGING_STRAIN,
 };
 
 /// Stands for an infinite limit, which would turn to NaN on a row of no mass (m or rad).
@@ -271,7 +271,7 @@ impl Outcomes {
         joint.load = [0, 1].map(|kind| sound(self.loads[kind][lane]).truncate());
         (joint.strain, joint.stiffening) = (strain(joint) * timing.joint_stiffening, timing.joint_stiffening);
         joint.strained_for = if joint.strain > 1.0 { joint.strained_for + timing.dt } else { 0.0 };
-        if timing.joint_stiffening > 1.0 {
+        if joint.strain > RINGING_STRAIN {
             let (loads, (time, known)) = (joint.load.map(Vec3::length), joint.calm);
             let change = (loads[0] - known[0]).abs() * joint.scale.span + (loads[1] - known[1]).abs();
             let calm = change <= CALM_LOAD_SHARE * (loads[0] * joint.scale.span + loads[1]);
