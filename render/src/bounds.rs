@@ -14,6 +14,9 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// From -1 to 1.
+    pub const CUBE: Self = Self { center: Vec3::ZERO, half_size: Vec3::ONE, radius: 0.0 };
+
     /// `points` has at least one.
     pub fn around(points: impl Iterator<Item = Vec3>) -> Self {
         let (min, max) = points.fold((Vec3::MAX, Vec3::MIN), |(min, max), it| (min.min(it), max.max(it)));

@@ -18,6 +18,8 @@ pub const FACING: u32 = 1 << 13;
 pub const UPRIGHT: u32 = 1 << 14;
 pub const LOCAL_LIGHTS: u32 = 1 << 15;
 pub const SPOT_SHADOWS: u32 = 1 << 16;
+/// It picks the vertex shader and its streams, so no shader tests it.
+pub const SKINNED: u32 = 1 << 17;
 
 pub fn suns(count: usize, with_shadows: usize) -> u32 {
     (count as u32) << 24 | (with_shadows as u32) << 28

@@ -105,7 +105,7 @@ impl Frame {
         lines: &[Line],
     ) -> Result<Scene<'a>> {
         // Earlier draws may still be reading what is about to be overwritten.
-        queue.record()?.barrier(Access::COMPUTE.or(Access::COPY_TO), Access::COPY_TO);
+        queue.record()?.barrier(Access::COMPUTE.or(Access::GEOMETRY).or(Access::COPY_TO), Access::COPY_TO);
         self.stats.instance_upload_bytes += stores.instances.flush(queue)? as u64;
         stores.textures.forget_removed(queue);
         let list = DrawList::new(&stores.instances, &stores.meshes, &mut stores.textures)?;
@@ -143,7 +143,7 @@ impl Frame {
             solid_calls(&mut self.cull, &mut self.surfaces, queue, list, 0, &shot.view, Some(&light))?;
         let sorted = Sorted::new(list, &shot.view);
         calls.extend(self.surfaces.blended_calls(queue, list, &sorted, &light)?);
-        let view_set = self.surfaces.stage_view(queue, &shot.view)?;
+        let view_set = self.surfaces.stage_view(queue, list, &shot.view)?;
         let mut painter = canvas.paint(queue.record()?, shot.area, shot.camera.clear_color);
         self.surfaces.record(&mut painter, view_set, Some(light_set), &calls);
         if let Some(lines) = scene.lines {
@@ -172,7 +172,7 @@ impl Frame {
                 for view in &viewer.views {
                     let calls =
                         solid_calls(&mut self.cull, &mut self.surfaces, queue, list, number, view, None)?;
-                    let view_set = self.surfaces.stage_view(queue, view)?;
+                    let view_set = self.surfaces.stage_view(queue, list, view)?;
                     let mut painter = maps.paint(queue.record()?, layer);
                     self.surfaces.record(&mut painter, view_set, None, &calls);
                     self.stats.draw_calls += painter.finish();

@@ -7,8 +7,8 @@ use crate::{AlphaMode, Color, Finish, MeshId, TextureId};
 
 /// One appearance of a mesh in the world.
 ///
-/// Instances of a mesh are drawn together whatever their transforms, colours, UV transforms and finishes.
-/// A difference in any other field, or in being mirrored or faded, takes another draw.
+/// Instances of a mesh are drawn together whatever their transforms, colours, UV transforms, finishes and
+/// joints. A difference in any other field, or in being mirrored, faded or posed, takes another draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Instance {
@@ -35,7 +35,7 @@ pub struct Instance {
     pub finish: Option<Finish>,
     /// Takes the place of every part's alpha mode.
     pub alpha_mode: Option<AlphaMode>,
-    /// Whether it turns to each camera.
+    /// Whether it turns to each camera, which a posed one never does.
     pub billboard: Billboard,
     /// Whether its opaque and cut-out parts cast shadows, as they do by default.
     pub casts_shadow: bool,
@@ -102,9 +102,19 @@ fn bad_pose() -> crate::Error {
 }
 
 #[inline]
-pub(crate) fn check_transform(Affine3A { matrix3: axes, translation }: &Affine3A) -> Result<()> {
-    // Only a finite number times zero is zero, which checks all twelve with one branch.
-    let zero = axes.x_axis * 0.0 + axes.y_axis * 0.0 + axes.z_axis * 0.0 + *translation * 0.0;
-    require!(zero == Vec3A::ZERO, "the instance's transform is not finite");
+pub(crate) fn check_transform(transform: &Affine3A) -> Result<()> {
+    require!(zero_if_finite(transform) == Vec3A::ZERO, "the instance's transform is not finite");
     Ok(())
+}
+
+pub(crate) fn check_joints(joints: &[Affine3A], needed: usize) -> Result<()> {
+    require!(joints.len() >= needed, "there are {} joints, and the mesh uses {needed}", joints.len());
+    require!(joints.iter().map(zero_if_finite).sum::<Vec3A>() == Vec3A::ZERO, "a joint is not finite");
+    Ok(())
+}
+
+/// Only a finite number times zero is zero, which checks all twelve with one branch.
+#[inline]
+fn zero_if_finite(Affine3A { matrix3: axes, translation }: &Affine3A) -> Vec3A {
+    axes.x_axis * 0.0 + axes.y_axis * 0.0 + axes.z_axis * 0.0 + *translation * 0.0
 }

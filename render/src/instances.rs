@@ -7,41 +7,19 @@ use std::collections::BTreeMap;
 
 use ash::vk;
 use bytemuck::Zeroable;
-use glam::{Affine3A, Quat, Vec2, Vec3A};
+use glam::{Affine3A, Quat, Vec3A};
 use slotmap::SlotMap;
 
+use crate::batch::{BatchKey, mirrors};
 use crate::error::{Result, require};
 use crate::gpu::{Device, Mirror, Queue};
+use crate::palettes::Palettes;
 use crate::record::{Paint, Placement, Record};
-use crate::{AlphaMode, Billboard, Blend, Error, Instance, InstanceId, MeshId, TextureId};
+use crate::skin::Skin;
+use crate::{Error, Instance, InstanceId, MeshId};
 
 /// The batch of records that are not in use. No view draws it.
 const NO_BATCH: u32 = 0;
-
-/// What the instances of one draw must have in common.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BatchKey {
-    pub mesh: MeshId,
-    pub texture: Option<TextureId>,
-    alpha_mode: Option<AlphaKey>,
-    pub billboard: Billboard,
-    pub full_bright: bool,
-    pub no_fog: bool,
-    pub two_sided: bool,
-    pub casts_shadow: bool,
-    /// Mirroring reverses the winding of triangles on the screen.
-    pub mirrored: bool,
-    /// Whether the instances' alphas are below 1, so that every part is blended.
-    pub faded: bool,
-}
-
-/// An [`AlphaMode`] that can be ordered.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum AlphaKey {
-    Opaque,
-    Cutout(u32),
-    Blend(Blend),
-}
 
 #[derive(Default)]
 struct Batch {
@@ -56,12 +34,15 @@ struct Entry {
     index: u32,
     /// As in its batch's key, so that a move need not wait to read the record.
     mirrored: bool,
+    /// Likewise.
+    posed: bool,
 }
 
 pub struct Instances {
     entries: SlotMap<InstanceId, Entry>,
     placements: Mirror<Placement>,
     paints: Mirror<Paint>,
+    palettes: Palettes,
     /// By record: its place among its batch's members.
     places: Vec<u32>,
     free_records: Vec<u32>,
@@ -79,6 +60,7 @@ impl Instances {
             entries: SlotMap::default(),
             placements: Mirror::new(vk::BufferUsageFlags::STORAGE_BUFFER, limit),
             paints: Mirror::new(vk::BufferUsageFlags::STORAGE_BUFFER, limit),
+            palettes: Palettes::new(device),
             places: Vec::new(),
             free_records: Vec::new(),
             batches: vec![Batch::default()],
@@ -94,6 +76,14 @@ impl Instances {
 
     pub fn paints(&self) -> &Mirror<Paint> {
         &self.paints
+    }
+
+    pub fn palettes(&self) -> vk::Buffer {
+        self.palettes.buffer()
+    }
+
+    pub fn mesh(&self, id: InstanceId) -> Result<MeshId> {
+        Ok(self.entries.get(id).and_then(|entry| self.key(entry.index)).ok_or_else(no_instance)?.mesh)
     }
 
     /// One more than the highest number that a record's batch may have.
@@ -114,16 +104,52 @@ impl Instances {
             self.places.push(0);
             self.places.len() as u32 - 1
         });
-        self.write(index, instance);
-        Ok(self.entries.insert(Entry { index, mirrored: mirrors(&instance.transform) }))
+        self.write(index, instance, false);
+        Ok(self.entries.insert(Entry { index, mirrored: mirrors(&instance.transform), posed: false }))
     }
 
     pub fn set(&mut self, id: InstanceId, instance: &Instance) -> Result<()> {
-        let entry = self.entry(id)?;
-        entry.mirrored = mirrors(&instance.transform);
-        let index = entry.index;
-        self.write(index, instance);
+        if self.mesh(id)? != instance.mesh {
+            self.unpose(id);
+        }
+        let (Entry { index, posed, .. }, mirrored) = (self.entries[id], mirrors(&instance.transform));
+        self.entries[id].mirrored = mirrored;
+        self.write(index, instance, posed);
+        self.finish_move(id, mirrored);
         Ok(())
+    }
+
+    /// `skin` is that of the instance's mesh, and `joints` has as many as it needs.
+    pub fn set_joints(&mut self, id: InstanceId, skin: &Skin, joints: &[Affine3A]) -> Result<()> {
+        let Entry { index, posed, .. } = *self.entry(id)?;
+        if !posed {
+            let transform = self.placements.items()[index as usize].transform();
+            self.placements.edit(index as usize).palette =
+                self.palettes.add(id, &transform, skin.joint_count)?;
+            self.mark_posed(id, true);
+        }
+        let boxed = self.palettes.set_joints(id, joints, skin.posed_box(joints));
+        self.placements.edit(index as usize).set_transform(&boxed);
+        Ok(())
+    }
+
+    /// Takes away the palettes that were made for a mesh.
+    pub fn unpose_all(&mut self, mesh: MeshId) {
+        let users: Vec<_> = self.palettes.owners().filter(|&id| self.mesh(id) == Ok(mesh)).collect();
+        users.into_iter().for_each(|id| self.unpose(id));
+    }
+
+    fn unpose(&mut self, id: InstanceId) {
+        if let Some(transform) = self.palettes.remove(id) {
+            self.placements.edit(self.entries[id].index as usize).set_transform(&transform);
+            self.mark_posed(id, false);
+        }
+    }
+
+    fn mark_posed(&mut self, id: InstanceId, posed: bool) {
+        self.entries[id].posed = posed;
+        let index = self.entries[id].index;
+        self.regroup(index, self.key(index).map(|key| BatchKey { posed, ..key }));
     }
 
     #[inline]
@@ -148,22 +174,27 @@ impl Instances {
     ) -> Result<()> {
         let entry = *self.entry(id)?;
         self.placements.change(entry.index as usize, change);
-        if entry.mirrored != mirrored {
-            self.flip(id);
+        if (entry.mirrored != mirrored) | entry.posed {
+            self.finish_move(id, mirrored);
         }
         Ok(())
     }
 
     #[cold]
-    fn flip(&mut self, id: InstanceId) {
-        self.entries[id].mirrored ^= true;
-        let Entry { index, mirrored } = self.entries[id];
-        let key = self.batches[self.placements.items()[index as usize].batch as usize].key;
-        self.regroup(index, key.map(|key| BatchKey { mirrored, ..key }));
+    fn finish_move(&mut self, id: InstanceId, mirrored: bool) {
+        let Entry { index, posed, .. } = self.entries[id];
+        if posed {
+            let record = self.placements.edit(index as usize);
+            record.set_transform(&self.palettes.set_transform(id, &record.transform()));
+        }
+        if std::mem::replace(&mut self.entries[id].mirrored, mirrored) != mirrored {
+            self.regroup(index, self.key(index).map(|key| BatchKey { mirrored, ..key }));
+        }
     }
 
     pub fn remove(&mut self, id: InstanceId) -> Result<()> {
         let index = self.entry(id)?.index;
+        self.palettes.remove(id);
         self.regroup(index, None);
         self.free_records.push(index);
         self.entries.remove(id);
@@ -179,7 +210,7 @@ impl Instances {
 
     /// Records copies of all that has changed, and returns their size in bytes. The caller adds the barriers.
     pub fn flush(&mut self, queue: &mut Queue) -> Result<usize> {
-        Ok(self.placements.flush(queue)? + self.paints.flush(queue)?)
+        Ok(self.placements.flush(queue)? + self.paints.flush(queue)? + self.palettes.flush(queue)?)
     }
 
     #[inline]
@@ -187,13 +218,17 @@ impl Instances {
         self.entries.get_mut(id).ok_or_else(no_instance)
     }
 
-    fn write(&mut self, index: u32, instance: &Instance) {
+    fn key(&self, index: u32) -> Option<BatchKey> {
+        self.batches[self.placements.items()[index as usize].batch as usize].key
+    }
+
+    fn write(&mut self, index: u32, instance: &Instance, posed: bool) {
         let record = self.placements.edit(index as usize);
         record.set_transform(&instance.transform);
         *self.paints.edit(index as usize) =
             Paint { color: instance.color, uv_scale_and_offset: [instance.uv_scale, instance.uv_offset] };
-        record.finish = instance.finish.map_or(Vec2::NEG_ONE, |it| Vec2::new(it.metallic, it.roughness));
-        let key = Some(BatchKey::of(instance));
+        record.set_finish(instance.finish);
+        let key = Some(BatchKey::of(instance, posed));
         if key != self.batches[record.batch as usize].key {
             self.regroup(index, key);
         }
@@ -233,45 +268,7 @@ impl Instances {
     }
 }
 
-impl BatchKey {
-    fn of(instance: &Instance) -> Self {
-        let &Instance { mesh, texture, billboard, full_bright, no_fog, two_sided, casts_shadow, .. } =
-            instance;
-        let alpha_mode = instance.alpha_mode.map(|mode| match mode {
-            AlphaMode::Opaque => AlphaKey::Opaque,
-            AlphaMode::Cutout(cutoff) => AlphaKey::Cutout(cutoff.to_bits()),
-            AlphaMode::Blend(blend) => AlphaKey::Blend(blend),
-        });
-        let (mirrored, faded) = (mirrors(&instance.transform), instance.color.a < 1.0);
-        Self {
-            mesh,
-            texture,
-            alpha_mode,
-            billboard,
-            full_bright,
-            no_fog,
-            two_sided,
-            casts_shadow,
-            mirrored,
-            faded,
-        }
-    }
-
-    pub fn alpha_mode(&self) -> Option<AlphaMode> {
-        self.alpha_mode.map(|key| match key {
-            AlphaKey::Opaque => AlphaMode::Opaque,
-            AlphaKey::Cutout(bits) => AlphaMode::Cutout(f32::from_bits(bits)),
-            AlphaKey::Blend(blend) => AlphaMode::Blend(blend),
-        })
-    }
-}
-
 #[cold]
 fn no_instance() -> Error {
     Error::Invalid("the instance does not exist".into())
-}
-
-#[inline]
-fn mirrors(transform: &Affine3A) -> bool {
-    transform.matrix3.determinant() < 0.0
 }

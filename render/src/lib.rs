@@ -30,6 +30,7 @@
 // A module uses only its own group and those above it.
 
 // Data, with no Vulkan calls.
+mod batch;
 mod bounds;
 mod camera;
 mod color;
@@ -48,6 +49,7 @@ mod overlay;
 mod record;
 mod report;
 mod sampler;
+mod skin;
 
 // Vulkan.
 #[allow(unsafe_code)]
@@ -60,6 +62,7 @@ mod census;
 mod glyphs;
 mod instances;
 mod meshes;
+mod palettes;
 #[allow(unsafe_code)]
 mod textures;
 
@@ -92,3 +95,4 @@ pub use overlay::MAX_TEXT_SIZE;
 pub use renderer::Renderer;
 pub use report::{Screenshot, Stats, ValidationLog};
 pub use sampler::{Filter, Sampler, Wrap};
+pub use skin::Influence;

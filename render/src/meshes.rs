@@ -9,12 +9,16 @@ use slotmap::SlotMap;
 use crate::bounds::Bounds;
 use crate::error::{Result, require};
 use crate::gpu::{Buffer, Queue};
-use crate::{Material, Mesh, MeshId, Part};
+use crate::skin::Skin;
+use crate::{Influence, Material, Mesh, MeshId, Part};
 
 pub struct StoredMesh {
-    /// The indices, then the vertices: lavapipe ignores the offset of an index buffer in an indirect draw.
+    /// The indices, the vertices and any influences: lavapipe ignores the offset of an index buffer in an
+    /// indirect draw.
     pub buffer: Buffer,
     pub vertex_offset: u64,
+    pub influence_offset: u64,
+    pub skin: Option<Skin>,
     /// None of them is empty.
     pub parts: Vec<StoredPart>,
     pub bounds: Bounds,
@@ -52,15 +56,20 @@ impl Meshes {
         Ok(())
     }
 
-    pub fn add(&mut self, queue: &mut Queue, mesh: Mesh<'_>) -> Result<MeshId> {
-        let stored = self.upload(queue, mesh)?;
+    pub fn add(
+        &mut self,
+        queue: &mut Queue,
+        mesh: Mesh<'_>,
+        influences: Option<&[Influence]>,
+    ) -> Result<MeshId> {
+        let stored = self.upload(queue, mesh, influences)?;
         Ok(self.meshes.insert(stored))
     }
 
     /// The new data gets a new buffer, so frames in flight go on reading the old one and nothing waits.
     pub fn replace(&mut self, queue: &mut Queue, id: MeshId, mesh: Mesh<'_>) -> Result<()> {
         self.check(id)?;
-        let stored = self.upload(queue, mesh)?;
+        let stored = self.upload(queue, mesh, None)?;
         let old = std::mem::replace(&mut self.meshes[id], stored);
         self.retire(queue, old);
         Ok(())
@@ -74,17 +83,27 @@ impl Meshes {
         Ok(())
     }
 
-    fn upload(&mut self, queue: &mut Queue, mesh: Mesh<'_>) -> Result<StoredMesh> {
+    fn upload(
+        &mut self,
+        queue: &mut Queue,
+        mesh: Mesh<'_>,
+        influences: Option<&[Influence]>,
+    ) -> Result<StoredMesh> {
+        let (skin, influences) = influences.map(|all| Skin::new(mesh.vertices, all)).transpose()?.unzip();
+        let influences: &[u8] = bytemuck::cast_slice(influences.as_deref().unwrap_or_default());
         let vertices: &[u8] = bytemuck::cast_slice(mesh.vertices);
         let indices: &[u8] = bytemuck::cast_slice(mesh.indices);
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
-        let buffer = Buffer::on_device(queue.device(), vertices.len() + indices.len(), usage)?;
-        queue.record_upload()?.upload(&buffer, &[(0, indices), (indices.len(), vertices)])?;
+        let vertices_end = indices.len() + vertices.len();
+        let buffer = Buffer::on_device(queue.device(), vertices_end + influences.len(), usage)?;
+        let pieces = [(0, indices), (indices.len(), vertices), (vertices_end, influences)];
+        queue.record_upload()?.upload(&buffer, &pieces)?;
         self.bytes += buffer.size() as u64;
         let bounds = Bounds::around(mesh.vertices.iter().map(|vertex| vertex.position));
         let parts = mesh.parts.iter().filter(|part| !part.indices.is_empty());
         let parts = parts.map(|part| StoredPart::new(&mesh, part, &bounds)).collect();
-        Ok(StoredMesh { buffer, vertex_offset: indices.len() as u64, parts, bounds })
+        let (vertex_offset, influence_offset) = (indices.len() as u64, vertices_end as u64);
+        Ok(StoredMesh { buffer, vertex_offset, influence_offset, skin, parts, bounds })
     }
 
     fn retire(&mut self, queue: &mut Queue, mesh: StoredMesh) {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3A, Vec4, Vec4Swizzles, vec4};
 
-use crate::Color;
+use crate::{Color, Finish};
 
 /// `Placement` in `cull.wgsl`.
 #[repr(C)]
@@ -11,8 +11,11 @@ use crate::Color;
 pub struct Placement {
     /// Each axis, followed by one coordinate of the translation.
     pub axes: [Vec4; 3],
-    /// Metallic and roughness, or negative to keep the material's. It is here to fill the last 16 bytes.
-    pub finish: Vec2,
+    /// Metallic and roughness, of `i16::MAX`, or negative to keep the material's. It is here to fill the last
+    /// 16 bytes.
+    pub finish: [i16; 2],
+    /// The place of its palette, if it is posed.
+    pub palette: u32,
     pub batch: u32,
     /// No squared length grows by more than this factor.
     stretch_squared: f32,
@@ -37,8 +40,8 @@ pub struct Record {
 impl Placement {
     #[inline]
     pub fn set_transform(&mut self, transform: &Affine3A) {
-        let (Mat3A { x_axis: x, y_axis: y, z_axis: z }, origin) = (transform.matrix3, transform.translation);
-        self.axes = [x.extend(origin.x), y.extend(origin.y), z.extend(origin.z)];
+        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
+        self.axes = pack(transform);
         self.stretch_squared = (x * x + y * y + z * z).element_sum();
     }
 
@@ -60,10 +63,26 @@ impl Placement {
         self.stretch_squared = scale.length_squared();
     }
 
-    pub fn transform(&self) -> Affine3A {
-        let [x, y, z] = self.axes.map(Vec3A::from_vec4);
-        Affine3A { matrix3: Mat3A::from_cols(x, y, z), translation: self.axes.map(|axis| axis.w).into() }
+    pub fn set_finish(&mut self, finish: Option<Finish>) {
+        let shares = finish.map_or([-1.0; 2], |finish| [finish.metallic, finish.roughness]);
+        self.finish = shares.map(|share| (share * f32::from(i16::MAX)).round() as i16);
     }
+
+    pub fn transform(&self) -> Affine3A {
+        unpack(&self.axes)
+    }
+}
+
+/// Each axis, followed by one coordinate of the translation.
+#[inline(always)]
+pub fn pack(Affine3A { matrix3: axes, translation: origin }: &Affine3A) -> [Vec4; 3] {
+    [axes.x_axis.extend(origin.x), axes.y_axis.extend(origin.y), axes.z_axis.extend(origin.z)]
+}
+
+#[inline]
+pub fn unpack(packed: &[Vec4; 3]) -> Affine3A {
+    let [x, y, z] = packed.map(Vec3A::from_vec4);
+    Affine3A { matrix3: Mat3A::from_cols(x, y, z), translation: packed.map(|axis| axis.w).into() }
 }
 
 #[cfg(test)]

@@ -9,15 +9,15 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use crate::error::{Result, require};
 use crate::frame::{Frame, Stores};
 use crate::gpu::{self, Device, Queue, Surface};
-use crate::instance::{check_pose, check_transform};
+use crate::instance::{check_joints, check_pose, check_transform};
 use crate::instances::Instances;
 use crate::meshes::Meshes;
 use crate::overlay::{Mark, Shape};
 use crate::target::{Canvas, Target};
 use crate::textures::{Content, Textures};
 use crate::{
-    Camera, Color, Instance, InstanceId, Lighting, Line, Mesh, MeshId, Options, Sampler, Screenshot, Stats,
-    TextureId, ValidationLog,
+    Camera, Color, Influence, Instance, InstanceId, Lighting, Line, Mesh, MeshId, Options, Sampler,
+    Screenshot, Stats, TextureId, ValidationLog,
 };
 
 /// Holds meshes, textures and instances on the GPU, and draws them to a window or off screen.
@@ -151,13 +151,26 @@ impl Renderer {
     /// Copies a mesh to the GPU. It is not drawn until it has an instance.
     pub fn add_mesh(&mut self, mesh: Mesh<'_>) -> Result<MeshId> {
         self.check_mesh(&mesh)?;
-        self.stores.meshes.add(&mut self.queue, mesh)
+        self.stores.meshes.add(&mut self.queue, mesh, None)
     }
 
-    /// Gives a mesh new vertices, triangles and materials, which all its instances then show.
+    /// As [`add_mesh`](Self::add_mesh), with an influence for each vertex, so that its instances can be
+    /// [posed](Self::set_instance_joints).
+    pub fn add_skinned_mesh(&mut self, mesh: Mesh<'_>, influences: &[Influence]) -> Result<MeshId> {
+        self.check_mesh(&mesh)?;
+        self.stores.meshes.add(&mut self.queue, mesh, Some(influences))
+    }
+
+    /// Gives a mesh new vertices, triangles and materials, which all its instances then show. It loses
+    /// any skin, and they their joints.
     pub fn replace_mesh(&mut self, id: MeshId, mesh: Mesh<'_>) -> Result<()> {
         self.check_mesh(&mesh)?;
-        self.stores.meshes.replace(&mut self.queue, id, mesh)
+        let was_skinned = self.stores.meshes.get(id).is_some_and(|old| old.skin.is_some());
+        self.stores.meshes.replace(&mut self.queue, id, mesh)?;
+        if was_skinned {
+            self.stores.instances.unpose_all(id);
+        }
+        Ok(())
     }
 
     /// Frees a mesh. Its instances draw nothing, and remain until they are removed or given another mesh.
@@ -173,7 +186,7 @@ impl Renderer {
         self.stores.instances.add(instance)
     }
 
-    /// Changes everything about an instance.
+    /// Changes everything about an instance. It keeps its joints, unless its mesh changes.
     pub fn set_instance(&mut self, id: InstanceId, instance: &Instance) -> Result<()> {
         self.check_instance(instance)?;
         self.stores.instances.set(id, instance)
@@ -197,6 +210,19 @@ impl Renderer {
     ) -> Result<()> {
         check_pose(position, rotation, scale)?;
         self.stores.instances.set_pose(id, position, rotation, scale)
+    }
+
+    /// Poses an instance of a skinned mesh, which until then shows the vertices as they were given.
+    ///
+    /// Each joint takes its vertices from there to their posed places in the mesh's space, and the instance's
+    /// transform then takes them to the world. Shadows and culling follow the pose. Spare joints are ignored.
+    pub fn set_instance_joints(&mut self, id: InstanceId, joints: &[Affine3A]) -> Result<()> {
+        let Stores { meshes, instances, .. } = &mut self.stores;
+        let Some(skin) = meshes.get(instances.mesh(id)?).and_then(|mesh| mesh.skin.as_ref()) else {
+            return Err(crate::Error::Invalid("the instance's mesh has no skin, or does not exist".into()));
+        };
+        check_joints(joints, skin.joint_count)?;
+        instances.set_joints(id, skin, joints)
     }
 
     /// Removes an instance.

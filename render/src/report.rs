@@ -51,9 +51,9 @@ pub struct Stats {
     pub triangles: u64,
     /// Instances drawn into shadow maps, after culling. One counts again for each map that it is in.
     pub shadow_casters: u64,
-    /// Bytes of instance data sent to the GPU: 0 while nothing changes.
+    /// Bytes of instances and joints sent to the GPU: 0 while nothing changes.
     pub instance_upload_bytes: u64,
-    /// Bytes of vertices and indices that the renderer holds now.
+    /// Bytes of vertices, influences and indices that the renderer holds now.
     pub mesh_bytes: u64,
     /// Bytes of all its buffers and images now, including those that wait for the GPU to finish with them.
     pub gpu_bytes: u64,

@@ -27,6 +27,10 @@ pub static GATHER: Shader = Shader { spirv: CULL, entry: c"gather" };
 pub static MESH_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"mesh_vertex" };
 /// Places the vertices of an instanced mesh, for depth alone.
 pub static DEPTH_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"depth_vertex" };
+/// As [`MESH_VERTEX`], for a mesh that follows its joints.
+pub static SKINNED_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"skinned_vertex" };
+/// As [`DEPTH_VERTEX`], for a mesh that follows its joints.
+pub static SKINNED_DEPTH_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"skinned_depth_vertex" };
 /// Colours a surface.
 pub static SURFACE_FRAGMENT: Shader = Shader { spirv: SURFACES, entry: c"surface_fragment" };
 /// Cuts holes in a shadow.

@@ -33,7 +33,8 @@ struct Placement {
     x_axis: vec4f,
     y_axis: vec4f,
     z_axis: vec4f,
-    finish: vec2f,
+    finish: u32,
+    palette: u32,
     batch: u32,
     // No squared length grows by more than this factor.
     stretch_squared: f32,

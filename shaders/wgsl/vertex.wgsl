@@ -1,4 +1,4 @@
-// Places the vertices of instanced meshes. The layouts match `passes/surfaces.rs` in b3d-render.
+// Places the vertices of instanced meshes. The layouts match `passes/streams.rs` in b3d-render.
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -17,6 +17,8 @@ struct Instance {
     @location(9) uv_scale_and_offset: vec4f,
     // Negative where the material's is kept.
     @location(10) finish: vec2f,
+    // Its place in `palettes`, if it is posed.
+    @location(11) palette: u32,
 }
 
 struct Surface {
@@ -31,6 +33,15 @@ struct Surface {
 
 @vertex
 fn mesh_vertex(vertex: Vertex, instance: Instance) -> Surface {
+    return surface_at(vertex, instance);
+}
+
+@vertex
+fn depth_vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
+    return depth_at(vertex, instance);
+}
+
+fn surface_at(vertex: Vertex, instance: Instance) -> Surface {
     let axes = instance_axes(instance);
     let offset = instance_origin(instance) + axes * vertex.position;
     let uv = vertex.uv * instance.uv_scale_and_offset.xy + instance.uv_scale_and_offset.zw;
@@ -49,8 +60,7 @@ fn mesh_vertex(vertex: Vertex, instance: Instance) -> Surface {
     );
 }
 
-@vertex
-fn depth_vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
+fn depth_at(vertex: Vertex, instance: Instance) -> vec4f {
     let offset = instance_origin(instance) + instance_axes(instance) * vertex.position;
     return view.clip_from_offset * vec4f(offset, 1.0);
 }
@@ -78,8 +88,11 @@ fn instance_axes(instance: Instance) -> mat3x3f {
 }
 
 // A unit normal in world space, or zero if `normal` is zero.
-// The cofactor matrix is the inverse transpose times the determinant, but exists at zero scale too.
 fn turn_normal(axes: mat3x3f, normal: vec3f) -> vec3f {
-    let cofactor = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
-    return normalize_or_zero(cofactor * normal) * material.handedness;
+    return normalize_or_zero(cofactor(axes) * normal) * material.handedness;
+}
+
+// The inverse transpose times the determinant, which exists at zero scale too.
+fn cofactor(axes: mat3x3f) -> mat3x3f {
+    return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
 }

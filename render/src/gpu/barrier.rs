@@ -23,10 +23,10 @@ impl Access {
     pub const NONE: Self = Self::new(Stage::NONE, Mask::NONE, Layout::UNDEFINED);
     pub const COPY_FROM: Self = Self::new(Stage::TRANSFER, Mask::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL);
     pub const COPY_TO: Self = Self::new(Stage::TRANSFER, Mask::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL);
-    /// Commands, vertices, indices and instances, as a draw reads them.
+    /// Commands, vertices, indices, instances and joints, as a draw reads them.
     pub const GEOMETRY: Self = Self::new(
-        flags!(Stage: DRAW_INDIRECT | VERTEX_INPUT),
-        flags!(Mask: INDIRECT_COMMAND_READ | VERTEX_ATTRIBUTE_READ | INDEX_READ),
+        flags!(Stage: DRAW_INDIRECT | VERTEX_INPUT | VERTEX_SHADER),
+        flags!(Mask: INDIRECT_COMMAND_READ | VERTEX_ATTRIBUTE_READ | INDEX_READ | SHADER_READ),
         Layout::UNDEFINED,
     );
     pub const COMPUTE: Self =

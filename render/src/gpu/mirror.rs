@@ -55,6 +55,12 @@ impl<T: Pod> Mirror<T> {
         &mut self.items[index]
     }
 
+    /// `items` is not empty.
+    pub fn edit_range(&mut self, items: Range<usize>) -> &mut [T] {
+        items.clone().step_by(BLOCK_ITEMS).chain([items.end - 1]).for_each(|item| self.dirty.mark(item));
+        &mut self.items[items]
+    }
+
     /// Records copies of all that has changed, and returns their size in bytes. The caller adds the barriers.
     pub fn flush(&mut self, queue: &mut Queue) -> Result<usize> {
         let bytes: &[u8] = bytemuck::cast_slice(&self.items);

@@ -34,7 +34,7 @@ pub use instance::Instance;
 pub use mirror::Mirror;
 pub use owned::Owned;
 pub use painter::{Painter, Pass, Sides};
-pub use pipeline::{Attachments, PipelineDesc, Stream, compute_pipeline, pipeline_layout};
+pub use pipeline::{Attachments, PipelineDesc, Stream, VEC2, VEC3, VEC4, compute_pipeline, pipeline_layout};
 pub use queue::{Purpose, Queue, SUBMISSIONS_IN_FLIGHT};
 pub use scratch::Scratch;
 pub use staging::Staged;

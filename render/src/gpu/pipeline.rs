@@ -31,9 +31,13 @@ pub struct Attachments {
 pub struct Stream {
     pub stride: usize,
     pub rate: vk::VertexInputRate,
-    /// The offset of each, and how many floats it has.
-    pub attributes: &'static [(usize, usize)],
+    /// The offset of each, and its format.
+    pub attributes: &'static [(usize, vk::Format)],
 }
+
+pub const VEC2: vk::Format = vk::Format::R32G32_SFLOAT;
+pub const VEC3: vk::Format = vk::Format::R32G32B32_SFLOAT;
+pub const VEC4: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
 
 /// A graphics pipeline, with reversed depth.
 pub struct PipelineDesc<'a> {
@@ -121,15 +125,12 @@ impl PipelineDesc<'_> {
     }
 
     fn inputs(&self) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
-        use vk::Format as F;
-        let formats = [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32_SFLOAT, F::R32G32B32A32_SFLOAT];
         let (mut streams, mut attributes) = (Vec::new(), Vec::new());
         for (binding, stream) in (0..).zip(self.streams) {
             let (stride, input_rate) = (stream.stride as u32, stream.rate);
             streams.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
-            for &(offset, floats) in stream.attributes {
-                let (location, format, offset) =
-                    (attributes.len() as u32, formats[floats - 1], offset as u32);
+            for &(offset, format) in stream.attributes {
+                let (location, offset) = (attributes.len() as u32, offset as u32);
                 attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
             }
         }

@@ -7,14 +7,19 @@ use b3d_shaders::{LINE_FRAGMENT, LINE_VERTEX};
 
 use crate::error::Result;
 use crate::gpu::{
-    Attachments, Descriptors, Owned, Painter, PipelineDesc, Queue, Sides, Staged, Stream, pipeline_layout,
+    Attachments, Descriptors, Owned, Painter, PipelineDesc, Queue, Sides, Staged, Stream, VEC3, VEC4,
+    pipeline_layout,
 };
 use crate::{Blend, Line};
 
 const STREAMS: [Stream; 1] = [Stream {
     stride: size_of::<Line>(),
     rate: vk::VertexInputRate::INSTANCE,
-    attributes: &[(offset_of!(Line, start), 3), (offset_of!(Line, end), 3), (offset_of!(Line, color), 4)],
+    attributes: &[
+        (offset_of!(Line, start), VEC3),
+        (offset_of!(Line, end), VEC3),
+        (offset_of!(Line, color), VEC4),
+    ],
 }];
 
 pub struct LinePass {

@@ -4,6 +4,7 @@ mod cull;
 mod lights;
 mod lines;
 mod overlay;
+mod streams;
 mod surfaces;
 
 pub use self::cull::{CullPass, Gathered};

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::font::lay_out;
 use crate::glyphs::Glyphs;
 use crate::gpu::{
-    Access, Attachments, Binding, Descriptors, Image, Owned, Pass, PipelineDesc, Queue, Sides, Stream,
+    Access, Attachments, Binding, Descriptors, Image, Owned, Pass, PipelineDesc, Queue, Sides, Stream, VEC4,
     pipeline_layout,
 };
 use crate::overlay::{Mark, Shape};
@@ -34,7 +34,11 @@ struct Quad {
 const STREAMS: [Stream; 1] = [Stream {
     stride: size_of::<Quad>(),
     rate: vk::VertexInputRate::INSTANCE,
-    attributes: &[(offset_of!(Quad, area), 4), (offset_of!(Quad, uvs), 4), (offset_of!(Quad, color), 4)],
+    attributes: &[
+        (offset_of!(Quad, area), VEC4),
+        (offset_of!(Quad, uvs), VEC4),
+        (offset_of!(Quad, color), VEC4),
+    ],
 }];
 
 /// The quads of a frame, and the texture of each that is an image.

@@ -5,52 +5,27 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::mem::offset_of;
 
 use ash::vk;
-use b3d_shaders::{CUTOUT_FRAGMENT, DEPTH_VERTEX, MESH_VERTEX, SURFACE_FRAGMENT};
+use b3d_shaders::{
+    CUTOUT_FRAGMENT, DEPTH_VERTEX, MESH_VERTEX, SKINNED_DEPTH_VERTEX, SKINNED_VERTEX, SURFACE_FRAGMENT,
+};
 
 use super::Gathered;
+use super::streams::STREAMS;
+use crate::Blend;
 use crate::census::Command;
 use crate::error::Result;
-use crate::features::{COLOR_MAP, COVERAGE, CUTOUT, FACING, UPRIGHT, when};
+use crate::features::{COLOR_MAP, COVERAGE, CUTOUT, FACING, SKINNED, UPRIGHT, when};
 use crate::gpu::{
-    Attachments, Binding, Descriptors, Owned, Painter, PipelineDesc, Queue, Sides, Stream, pipeline_layout,
+    Attachments, Binding, Descriptors, Owned, Painter, PipelineDesc, Queue, Sides, pipeline_layout,
 };
 use crate::plan::{BatchDraws, Draw, DrawList, LightPlan, MaterialUniform, Role, Sorted, View};
 use crate::record::Record;
 use crate::target::ShadowMaps;
-use crate::{Blend, Vertex};
 
 /// How many texels' worth of its slope a caster is pushed from the light, so that it does not shade itself.
 const SLOPE_BIAS: f32 = 1.0;
-
-/// `Vertex` and `Instance` in `vertex.wgsl`.
-const STREAMS: [Stream; 2] = [
-    Stream {
-        stride: size_of::<Vertex>(),
-        rate: vk::VertexInputRate::VERTEX,
-        attributes: &[
-            (offset_of!(Vertex, position), 3),
-            (offset_of!(Vertex, normal), 3),
-            (offset_of!(Vertex, uv), 2),
-            (offset_of!(Vertex, color), 4),
-            (offset_of!(Vertex, second_uv), 2),
-        ],
-    },
-    Stream {
-        stride: size_of::<Record>(),
-        rate: vk::VertexInputRate::INSTANCE,
-        attributes: &[
-            (offset_of!(Record, placement.axes), 4),
-            (offset_of!(Record, placement.axes) + 16, 4),
-            (offset_of!(Record, placement.axes) + 32, 4),
-            (offset_of!(Record, paint.color), 4),
-            (offset_of!(Record, paint.uv_scale_and_offset), 4),
-            (offset_of!(Record, placement.finish), 2),
-        ],
-    },
-];
 
 /// A draw with all that can fail already done, so that recording it cannot.
 pub struct Call<'a> {
@@ -69,7 +44,7 @@ enum Count {
 }
 
 pub struct SurfacePass {
-    /// Group 0, in `view.wgsl`.
+    /// Group 0, in `view.wgsl` and `skin.wgsl`.
     pub views: Descriptors,
     materials: Descriptors,
     material_set: vk::DescriptorSet,
@@ -82,7 +57,8 @@ impl SurfacePass {
     pub fn new(queue: &Queue, maps: &Descriptors, lights: &Descriptors, canvas: Attachments) -> Result<Self> {
         let (device, stages) =
             (queue.device(), vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT);
-        let views = Descriptors::new(device, &[vk::DescriptorType::UNIFORM_BUFFER], stages)?;
+        let kinds = &[vk::DescriptorType::UNIFORM_BUFFER, vk::DescriptorType::STORAGE_BUFFER];
+        let views = Descriptors::new(device, kinds, stages)?;
         let materials = Descriptors::new(device, &[vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC], stages)?;
         let layout = pipeline_layout(device, &[&views, &materials, maps, lights])?;
         let (material_set, pipelines) = Default::default();
@@ -98,9 +74,15 @@ impl SurfacePass {
         Ok(())
     }
 
-    pub fn stage_view(&mut self, queue: &mut Queue, view: &View) -> Result<vk::DescriptorSet> {
+    pub fn stage_view(
+        &mut self,
+        queue: &mut Queue,
+        list: &DrawList<'_>,
+        view: &View,
+    ) -> Result<vk::DescriptorSet> {
         let staged = queue.stage(&[view.uniform()])?;
-        self.views.create_transient(queue, &[Binding::staged(staged)])
+        let palettes = Binding::buffer(list.palettes, 0, vk::WHOLE_SIZE);
+        self.views.create_transient(queue, &[Binding::staged(staged), palettes])
     }
 
     /// The solid parts of `batches`, in `light`, or else for a shadow map.
@@ -179,8 +161,12 @@ impl SurfacePass {
             painter.faces(*sides, draw.mirrored);
             painter.stream(0, draw.mesh.buffer.raw(), draw.mesh.vertex_offset);
             painter.stream(1, records.0, records.1);
+            if draw.features & SKINNED != 0 {
+                painter.stream(2, draw.mesh.buffer.raw(), draw.mesh.influence_offset);
+            }
             painter.indices(draw.mesh.buffer.raw());
-            // SAFETY: the part was checked against its mesh, and the count is that of the records bound.
+            // SAFETY: the part was checked against its mesh, and the count is that of the records bound. A
+            // posed record names a palette that has all the joints of this mesh.
             unsafe {
                 match *count {
                     Count::Known(instances) => painter.draw_indexed(&draw.part.indices, instances),
@@ -195,17 +181,20 @@ impl SurfacePass {
         let covers = is_cutout && draw.blend.is_none() && self.canvas.samples != vk::SampleCountFlags::TYPE_1;
         let (role, variant) = match light {
             Some(light) => (Role::Camera, light.complete(draw.features) | when(covers, COVERAGE)),
-            None => (Role::Shadow, draw.features & (FACING | UPRIGHT | when(is_cutout, CUTOUT | COLOR_MAP))),
+            None => (
+                Role::Shadow,
+                draw.features & (FACING | UPRIGHT | SKINNED | when(is_cutout, CUTOUT | COLOR_MAP)),
+            ),
         };
         let vacant = match self.pipelines.entry((role, variant, draw.blend)) {
             Entry::Occupied(built) => return Ok(**built.get()),
             Entry::Vacant(vacant) => vacant,
         };
-        let base = PipelineDesc {
-            variant,
-            streams: &STREAMS,
-            ..PipelineDesc::new(*self.layout, MESH_VERTEX, self.canvas)
+        let (shaded, depth_only, streams) = match variant & SKINNED {
+            0 => (MESH_VERTEX, DEPTH_VERTEX, &STREAMS[..2]),
+            _ => (SKINNED_VERTEX, SKINNED_DEPTH_VERTEX, &STREAMS[..]),
         };
+        let base = PipelineDesc { variant, streams, ..PipelineDesc::new(*self.layout, shaded, self.canvas) };
         let desc = match role {
             Role::Camera => PipelineDesc {
                 fragment: Some(SURFACE_FRAGMENT),
@@ -214,7 +203,7 @@ impl SurfacePass {
                 ..base
             },
             Role::Shadow => PipelineDesc {
-                vertex: if is_cutout { MESH_VERTEX } else { DEPTH_VERTEX },
+                vertex: if is_cutout { shaded } else { depth_only },
                 fragment: is_cutout.then_some(CUTOUT_FRAGMENT),
                 attachments: ShadowMaps::ATTACHMENTS,
                 slope_bias: SLOPE_BIAS,

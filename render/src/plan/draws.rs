@@ -7,10 +7,11 @@ use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
+use crate::batch::BatchKey;
 use crate::bounds::{Bounds, Volume};
 use crate::error::Result;
 use crate::features::*;
-use crate::instances::{BatchKey, Instances};
+use crate::instances::Instances;
 use crate::material::MAP_COUNT;
 use crate::meshes::{Meshes, StoredMesh, StoredPart};
 use crate::record::{Paint, Placement};
@@ -59,7 +60,8 @@ pub struct BatchDraws<'a> {
     pub number: usize,
     pub members: &'a [u32],
     pub bounds: Bounds,
-    pub is_billboard: bool,
+    /// Whether its parts have no fixed places, and so are sorted by the middle of its bounds.
+    pub parts_move: bool,
     pub casts_shadow: bool,
     /// Where its instances start among those that culling gathers.
     pub first_slot: usize,
@@ -73,6 +75,7 @@ pub struct BatchDraws<'a> {
 pub struct DrawList<'a> {
     pub placements: &'a [Placement],
     pub paints: &'a [Paint],
+    pub palettes: vk::Buffer,
     pub batches: Vec<BatchDraws<'a>>,
     /// Opaque and cut-out draws, whose instances the GPU finds.
     pub solid: Vec<Draw<'a>>,
@@ -87,6 +90,7 @@ impl<'a> DrawList<'a> {
         let mut list = Self {
             placements: instances.placements().items(),
             paints: instances.paints().items(),
+            palettes: instances.palettes(),
             ..Self::default()
         };
         let mut always_blended = HashMap::new();
@@ -107,15 +111,19 @@ impl<'a> DrawList<'a> {
                     list.blended.len() - 1
                 }));
             }
-            let (solid, is_billboard) = (first_solid..list.solid.len(), key.billboard != Billboard::Fixed);
-            let bounds = if is_billboard { mesh.bounds.turning() } else { mesh.bounds };
+            let solid = first_solid..list.solid.len();
+            let (bounds, parts_move) = match key.billboard {
+                _ if key.posed => (Bounds::CUBE, true),
+                Billboard::Fixed => (mesh.bounds, false),
+                _ => (mesh.bounds.turning(), true),
+            };
             let (first_slot, casts_shadow) = (list.slots, key.casts_shadow);
             list.slots += if solid.is_empty() { 0 } else { members.len() };
             list.batches.push(BatchDraws {
                 number,
                 members,
                 bounds,
-                is_billboard,
+                parts_move,
                 casts_shadow,
                 first_slot,
                 solid,
@@ -170,8 +178,12 @@ impl<'a> DrawList<'a> {
             | when(blend.is_some(), BLENDED)
             | when(is_lit, LIT | when(part.has_flat_triangles, FLAT_TRIANGLES))
             | when(!(material.no_fog || key.no_fog), FOG)
-            | when(key.billboard == Billboard::Facing, FACING)
-            | when(key.billboard == Billboard::Upright, UPRIGHT);
+            | match key.billboard {
+                _ if key.posed => SKINNED,
+                Billboard::Fixed => 0,
+                Billboard::Facing => FACING,
+                Billboard::Upright => UPRIGHT,
+            };
 
         self.materials.push(MaterialUniform {
             base_color: material.base_color,

@@ -37,7 +37,7 @@ impl Sorted {
                 }
                 sorted.instances += u64::from(batch.solid.is_empty());
                 for &draw in &batch.blended {
-                    let center = if batch.is_billboard { Vec3::ZERO } else { list.blended[draw].part.center };
+                    let center = if batch.parts_move { Vec3::ZERO } else { list.blended[draw].part.center };
                     let depth = (transform.transform_point3(center) - view.volume.eye).dot(view.axes.z_axis);
                     items.push(Item { depth, record: member, draw: draw as u32 });
                 }

@@ -16,5 +16,6 @@ mod refusals;
 mod shading;
 mod shadows;
 mod shapes;
+mod skinning;
 mod stage;
 mod texturing;

@@ -1,0 +1,45 @@
+//! The vertex buffers that meshes are drawn from.
+
+use std::mem::offset_of;
+
+use ash::vk;
+
+use crate::gpu::{Stream, VEC2, VEC3, VEC4};
+use crate::record::Record;
+use crate::{Influence, Vertex};
+
+/// `Vertex` and `Instance` in `vertex.wgsl`, then `Influence` in `skin.wgsl`.
+pub const STREAMS: [Stream; 3] = [
+    Stream {
+        stride: size_of::<Vertex>(),
+        rate: vk::VertexInputRate::VERTEX,
+        attributes: &[
+            (offset_of!(Vertex, position), VEC3),
+            (offset_of!(Vertex, normal), VEC3),
+            (offset_of!(Vertex, uv), VEC2),
+            (offset_of!(Vertex, color), VEC4),
+            (offset_of!(Vertex, second_uv), VEC2),
+        ],
+    },
+    Stream {
+        stride: size_of::<Record>(),
+        rate: vk::VertexInputRate::INSTANCE,
+        attributes: &[
+            (offset_of!(Record, placement.axes), VEC4),
+            (offset_of!(Record, placement.axes) + 16, VEC4),
+            (offset_of!(Record, placement.axes) + 32, VEC4),
+            (offset_of!(Record, paint.color), VEC4),
+            (offset_of!(Record, paint.uv_scale_and_offset), VEC4),
+            (offset_of!(Record, placement.finish), vk::Format::R16G16_SNORM),
+            (offset_of!(Record, placement.palette), vk::Format::R32_UINT),
+        ],
+    },
+    Stream {
+        stride: size_of::<Influence>(),
+        rate: vk::VertexInputRate::VERTEX,
+        attributes: &[
+            (offset_of!(Influence, joints), vk::Format::R16G16B16A16_UINT),
+            (offset_of!(Influence, weights), VEC4),
+        ],
+    },
+];
