@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 const GROWTH: usize = 1024;
 
 /// Values that keep their index for life. A freed index is used again.
+#[derive(Clone)]
 pub(crate) struct Arena<T> {
     slots: Vec<Option<T>>,
     vacant: Vec<u32>,
@@ -156,6 +157,10 @@ impl Pending {
         if !std::mem::replace(&mut self.waiting[index as usize], true) {
             self.order.push(index);
         }
+    }
+
+    pub fn contains(&self, index: u32) -> bool {
+        self.waiting.get(index as usize) == Some(&true)
     }
 
     pub fn is_empty(&self) -> bool {

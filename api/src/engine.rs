@@ -143,9 +143,9 @@ impl Engine {
     }
 
     pub fn clear_world(&mut self) -> Outcome {
-        self.simulation = self.simulation.emptied()?;
+        self.simulation.clear()?;
         self.collisions = self.collisions.emptied();
-        self.scene = Scene::default();
+        self.scene.clear();
         self.graphics.as_mut().map_or(Ok(()), Graphics::clear)
     }
 

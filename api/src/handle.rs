@@ -33,9 +33,13 @@ macro_rules! handle {
                 Err(error::latest().unwrap_or_else(|| site.error(Fault::new("the handle is null"))))
             }
 
-            pub(crate) fn next() -> Outcome<Self> {
+            fn issued() -> &'static AtomicI32 {
                 static ISSUED: AtomicI32 = AtomicI32::new(0);
-                issue(&ISSUED, $noun).map(Self)
+                &ISSUED
+            }
+
+            pub(crate) fn next() -> Outcome<Self> {
+                issue(Self::issued(), $noun).map(Self)
             }
 
             /// The fault of passing this handle when it names nothing.
@@ -67,9 +71,15 @@ handle! {
     /// An image for meshes and billboards to wear.
     Texture, "texture"
 }
+handle! {
+    /// A saved state of the physics, to [go back to](crate::b3d_restore_physics).
+    Snapshot, "snapshot"
+}
 
 /// What stands for an entity in the physics world. An entity has at most one.
-#[derive(Clone, Copy)]
+///
+/// Their order is the same in every run: bodies, then characters, each oldest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Actor {
     Body(Body),
     Character(Character),
@@ -80,6 +90,11 @@ const WORLD: i32 = -1;
 impl Entity {
     /// The world itself, as a parent or as a space.
     pub const WORLD: Self = Self(WORLD);
+
+    /// Every entity that is made from now on has a greater handle than this.
+    pub(crate) fn latest() -> Self {
+        Self(Self::issued().load(Ordering::Relaxed))
+    }
 }
 
 impl Body {

@@ -58,6 +58,7 @@ mod check;
 mod environment;
 mod error;
 mod handle;
+mod limits;
 mod logging;
 mod units;
 
@@ -84,7 +85,7 @@ pub use {glam, nalgebra};
 
 pub use self::error::Error;
 pub use self::functions::*;
-pub use self::handle::{Body, Character, Entity, Joint, Texture};
+pub use self::handle::{Body, Character, Entity, Joint, Snapshot, Texture};
 pub use self::window::keys::*;
 
 #[cfg(doctest)]

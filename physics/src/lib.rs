@@ -67,4 +67,4 @@ pub use mode::BodyMode;
 pub use query::Hit;
 pub use shape::Shape;
 pub use simd::SimdLevel;
-pub use world::{BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, Stats, World};
+pub use world::{BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, Snapshot, Stats, World};

@@ -33,6 +33,8 @@ mod pixels;
 mod platformer;
 mod queries;
 mod resaved;
+mod robustness;
+mod rollback;
 mod rotation;
 mod shapes;
 mod startup;

@@ -83,7 +83,7 @@ pub fn b3d_create_physics_body(
             }
             None if shape == BODY_MESH => Form::Mesh(Rc::clone(triangles(scene, node)?)),
             None if shape == BODY_HULL => Form::Hull(Rc::clone(triangles(scene, node)?)),
-            None => Form::Compound(Vec::new()),
+            None => Form::Compound(Rc::default()),
         };
 
         let body = simulation.create_body(scene, node, form, mass)?;

@@ -64,7 +64,7 @@ pub fn b3d_clone_entity(entity: Entity) -> Entity {
 #[track_caller]
 pub fn b3d_free_entity(entity: Entity) {
     call("b3d_free_entity", |Engine { scene, simulation, .. }| {
-        scene.remove(scene.find("entity", entity)?).into_iter().try_for_each(|actor| simulation.remove(actor))
+        simulation.remove_all(scene.remove(scene.find("entity", entity)?))
     })
 }
 

@@ -7,6 +7,7 @@ use crate::handle::Entity;
 impl Scene {
     /// A shallow copy of one node, with no parent.
     pub fn copy(&mut self, source: NodeId) -> Outcome<NodeId> {
+        self.require_room(1)?;
         let handle = Entity::next()?;
         let node = NodeId::new(self.nodes.duplicate(source.index()));
         self[node].handle = handle;
@@ -34,7 +35,9 @@ impl Scene {
     pub fn clone_tree(&mut self, root: NodeId) -> Outcome<NodeId> {
         // Each source on the way down from the root, with its copy.
         let mut path: Vec<(NodeId, NodeId)> = Vec::new();
-        for source in self.subtree(root).collect::<Vec<_>>() {
+        let sources: Vec<NodeId> = self.subtree(root).collect();
+        self.require_room(sources.len())?;
+        for source in sources {
             let node = self.copy(source).inspect_err(|_| {
                 if let Some(&(_, unfinished)) = path.first() {
                     self.remove(unfinished);

@@ -5,7 +5,9 @@ mod colliders;
 mod copies;
 mod directory;
 mod kind;
+mod limbo;
 mod material;
+mod memento;
 mod models;
 mod motion;
 mod pose;
@@ -23,7 +25,9 @@ use self::changes::Changes;
 pub(crate) use self::colliders::{Collider, Method};
 use self::directory::Directory;
 pub(crate) use self::kind::{Beam, Kind, Light};
+use self::limbo::Limbo;
 pub(crate) use self::material::{Effects, Material, Paint};
+use self::memento::Memento;
 use self::models::Mesh;
 pub(crate) use self::models::{Materials, Model};
 pub(crate) use self::motion::{MotionId, Tie};
@@ -34,7 +38,8 @@ use self::tree::Tree;
 use self::world::{Freshness, Resolved};
 use crate::arena::{Arena, Sparse};
 use crate::error::Outcome;
-use crate::handle::{Actor, Body, Character, Entity};
+use crate::handle::{Actor, Body, Character, Entity, Snapshot};
+use crate::limits::{MAX_ENTITIES, room_for};
 
 /// What every entity has. The scene keeps all that only some have apart, so that a copy is small.
 #[derive(Clone)]
@@ -110,6 +115,9 @@ pub(crate) struct Scene {
     /// Cameras and lights, oldest first.
     fixtures: BTreeMap<Entity, NodeId>,
     changes: Changes,
+    /// The scene's part of each snapshot.
+    mementos: BTreeMap<Snapshot, Memento>,
+    limbo: Limbo,
 }
 
 impl Index<NodeId> for Scene {
@@ -183,7 +191,8 @@ impl Scene {
     /// The nodes that have no parent, oldest first.
     pub fn roots(&self) -> Vec<NodeId> {
         let nodes = self.nodes.iter().map(|(index, _)| NodeId::new(index));
-        let mut roots: Vec<NodeId> = nodes.filter(|&node| self.parent(node).is_none()).collect();
+        let is_root = |&node: &NodeId| self.parent(node).is_none() && !self.is_in_limbo(node);
+        let mut roots: Vec<NodeId> = nodes.filter(is_root).collect();
         roots.sort_unstable_by_key(|&node| self[node].handle);
         roots
     }
@@ -193,7 +202,14 @@ impl Scene {
         self.fixtures.values().copied().collect()
     }
 
+    /// Refuses to take `more` entities if that would be too many.
+    #[inline]
+    pub fn require_room(&self, more: usize) -> Outcome {
+        room_for(self.nodes.len() + more, MAX_ENTITIES, "entities")
+    }
+
     pub fn add(&mut self, kind: Kind, local: Transform) -> Outcome<NodeId> {
+        self.require_room(1)?;
         let (handle, (traits, actor, motion, trail, teleport)) = (Entity::next()?, Default::default());
         let node = Node { handle, kind, hidden: false, traits, local, actor, motion, trail, teleport };
         let node = NodeId::new(self.nodes.insert(node));
@@ -204,19 +220,43 @@ impl Scene {
     /// Enters a new node in all else that the scene keeps.
     #[inline]
     fn enrol(&mut self, node: NodeId, handle: Entity) {
-        self.directory.insert(handle, node);
+        self.publish(node, handle);
         match self.freshness.get_mut(node.slot()) {
             Some(freshness) => *freshness = Freshness::Stale,
             None => self.freshness.push(Freshness::Stale),
         }
+        self.seat(node);
+    }
+
+    /// Lets a node be found.
+    #[inline]
+    fn publish(&mut self, node: NodeId, handle: Entity) {
+        self.directory.insert(handle, node);
         if matches!(self[node].kind, Kind::Camera(_) | Kind::Light(_)) {
             self.fixtures.insert(handle, node);
         }
-        self.seat(node);
+    }
+
+    /// Frees every entity.
+    pub fn clear(&mut self) {
+        if self.mementos.is_empty() {
+            *self = Self::default();
+        }
+        for root in self.roots() {
+            self.remove(root);
+        }
     }
 
     /// Frees a subtree, and returns the bodies and characters that it had.
     pub fn remove(&mut self, root: NodeId) -> Vec<Actor> {
+        match self.claim_on(root) {
+            Some(claim) => self.send_to_limbo(root, claim),
+            None => self.destroy(root),
+        }
+    }
+
+    /// Like [`remove`](Self::remove), for a subtree that no snapshot can bring back.
+    fn destroy(&mut self, root: NodeId) -> Vec<Actor> {
         self.tree.set_parent(root, None);
         let mut actors = Vec::new();
         let mut next = Some(root);
@@ -234,6 +274,7 @@ impl Scene {
         let node = self.nodes.remove(id.index());
         self.directory.remove(node.handle);
         self.resolved.remove(id.index());
+        self.limbo.forget(id);
         self.list_collider(id);
         self.origins.remove(id.index());
         if let Some(motion) = node.motion_id() {

@@ -34,6 +34,7 @@ impl MotionId {
 }
 
 /// World poses, kept apart from the nodes so that a step writes to little memory.
+#[derive(Clone)]
 struct Motion {
     rotation: Quat,
     previous_rotation: Quat,
@@ -45,7 +46,7 @@ struct Motion {
     tie: Tie,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Motions {
     motions: Arena<Motion>,
     step: u32,
@@ -104,6 +105,9 @@ pub(crate) struct Teleport {
 impl Scene {
     /// Gives a node a body or a character in place of any that it had, or ties it to the same one in another way.
     pub fn attach_body(&mut self, node: NodeId, actor: Actor, tie: Tie) {
+        if self[node].actor.is_none() {
+            self.recruit(node);
+        }
         if tie != Tie::Drives || self[node].motion.is_none() {
             self.detach_body(node);
             if tie != Tie::Follows {

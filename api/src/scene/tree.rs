@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 /// An entity's place in the scene's arrays. It is used again once the entity is freed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(NonZeroU32);
 
 impl NodeId {

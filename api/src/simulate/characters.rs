@@ -14,9 +14,10 @@ use crate::units;
 const UPRIGHT: f32 = 1e-6;
 
 /// What ties a character to its entity.
+#[derive(Clone)]
 pub(super) struct Walker {
     id: BodyId,
-    node: NodeId,
+    pub node: NodeId,
     /// The world's up in the entity's axes when the character was made. Leaning later does not move the feet.
     up: Vec3,
     /// The height of the entity's origin above the feet (m), and the world scale that it was measured at.

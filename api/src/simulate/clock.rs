@@ -96,6 +96,15 @@ impl StepClock {
         Self { hertz: self.hertz, automatic: self.automatic, ..Self::default() }
     }
 
+    /// Goes back to the rate of a saved clock and, under auto-step, to its place between two steps. A program
+    /// that runs the steps itself keeps its real time, however often it rolls back.
+    pub fn restore(&mut self, saved: &Self) {
+        self.hertz = saved.hertz;
+        if self.automatic && saved.automatic {
+            (self.carry, self.in_time) = (saved.carry, saved.in_time);
+        }
+    }
+
     /// The steps that fall in a frame of `delta` seconds, and the part of a step that is left.
     fn divide(&self, delta: f32) -> (u32, f64) {
         let hertz = f64::from(self.hertz);

@@ -1,5 +1,7 @@
 //! Compounds, whose parts are added one by one and assembled when the body is next used.
 
+use std::rc::Rc;
+
 use super::link::Pace;
 use super::{Form, Part, Simulation};
 use crate::error::{Fault, Outcome, Site};
@@ -15,7 +17,7 @@ impl Simulation {
         };
         // Parts do not depend on each other, so one that is sound alone is sound among the rest.
         Part::assemble([&part].into_iter(), link.scale)?;
-        parts.push(part);
+        Rc::make_mut(parts).push(part);
         self.unassembled.insert(body);
         Ok(())
     }
@@ -42,7 +44,7 @@ mod tests {
     fn parts_wait_until_the_body_is_used_and_are_then_assembled_together() {
         let (mut scene, mut simulation, site) = (Scene::default(), Simulation::default(), Site::here("test"));
         let node = scene.add(Kind::Pivot, Transform::IDENTITY).unwrap();
-        let body = simulation.create_body(&mut scene, node, Form::Compound(Vec::new()), 1.0).unwrap();
+        let body = simulation.create_body(&mut scene, node, Form::Compound(Rc::default()), 1.0).unwrap();
         for x in [0.0, 2.0, 4.0] {
             let part =
                 Part { solid: Solid::Box, size: Vec3::ONE, position: Vec3::X * x, rotation: Quat::IDENTITY };

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::link::{Pace, Pose};
 
 /// Where a body should be at the start of the frame, and at its end.
+#[derive(Clone)]
 struct Journey {
     from: Pose,
     to: Pose,
@@ -27,6 +28,12 @@ pub(super) struct Journeys {
     all: BTreeMap<BodyId, Journey>,
     /// Made by the first query that needs them, and dropped by the next step.
     stand_ins: Option<Box<StandIns>>,
+}
+
+impl Clone for Journeys {
+    fn clone(&self) -> Self {
+        Self { all: self.all.clone(), stand_ins: None }
+    }
 }
 
 impl Journeys {

@@ -15,6 +15,7 @@ const SCALE_TOLERANCE: f32 = 1e-5;
 pub(super) type Pose = (Vec3, Quat);
 
 /// What ties a body to its entity.
+#[derive(Clone)]
 pub(super) struct Link {
     pub id: BodyId,
     pub node: NodeId,
@@ -137,15 +138,18 @@ impl Simulation {
     }
 
     pub(super) fn follow_displaced(&mut self, scene: &mut Scene, pace: Pace, site: Site) {
-        for node in scene.take_displaced() {
-            let (noun, handle, outcomes) = match scene.get(node).and_then(|node| node.actor()) {
-                Some(Actor::Body(body)) => {
+        let displaced = scene.take_displaced().filter_map(|node| Some((scene.get(node)?.actor()?, node)));
+        let mut displaced: Vec<(Actor, NodeId)> = displaced.collect();
+        // By age, since the order of the list depends on which nodes were free, and no snapshot holds that.
+        displaced.sort_unstable_by_key(|&(actor, _)| actor);
+        for (actor, node) in displaced {
+            let (noun, handle, outcomes) = match actor {
+                Actor::Body(body) => {
                     ("body", body.0, [self.reposition(scene, body, pace), self.resize(scene, body)])
                 }
-                Some(Actor::Character(character)) => {
+                Actor::Character(character) => {
                     ("character", character.0, [self.follow_entity(scene, character), Ok(())])
                 }
-                None => continue,
             };
             for fault in outcomes.into_iter().filter_map(Result::err) {
                 let entity = scene[node].handle.0;

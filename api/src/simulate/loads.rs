@@ -31,7 +31,7 @@ impl Load {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Pending {
     /// What acts throughout this frame.
     frame: Load,
@@ -39,7 +39,7 @@ struct Pending {
     owed: Load,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Loads(BTreeMap<BodyId, Pending>);
 
 impl Loads {

@@ -9,6 +9,7 @@ mod link;
 mod loads;
 mod queries;
 mod shapes;
+mod snapshots;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,8 +26,9 @@ pub(crate) use self::loads::Load;
 use self::loads::Loads;
 use self::shapes::Shapes;
 pub(crate) use self::shapes::{Form, Part, Solid};
+use self::snapshots::Saved;
 use crate::error::{Fault, Outcome, Site};
-use crate::handle::{Actor, Body, Character, Joint};
+use crate::handle::{Actor, Body, Character, Joint, Snapshot};
 use crate::scene::{NodeId, Scene};
 
 pub(crate) struct Simulation {
@@ -44,6 +46,7 @@ pub(crate) struct Simulation {
     unassembled: BTreeSet<Body>,
     journeys: Journeys,
     loads: Loads,
+    snapshots: FxHashMap<Snapshot, Box<Saved>>,
 }
 
 impl Default for Simulation {
@@ -61,6 +64,7 @@ impl Default for Simulation {
             unassembled,
             journeys,
             loads,
+            snapshots: FxHashMap::default(),
         }
     }
 }
@@ -72,13 +76,14 @@ impl From<b3d_physics::Error> for Fault {
 }
 
 impl Simulation {
-    /// A simulation with the same settings and no bodies.
-    pub fn emptied(&self) -> Outcome<Self> {
+    /// Removes all but the settings and the snapshots.
+    pub fn clear(&mut self) -> Outcome {
         let mut empty = Self { started: self.started, clock: self.clock.restarted(), ..Self::default() };
         empty.world.set_gravity(self.world.gravity())?;
         empty.world.set_bounce_threshold(self.world.bounce_threshold())?;
         empty.set_threads(self.threads)?;
-        Ok(empty)
+        *self = Self { snapshots: std::mem::take(&mut self.snapshots), ..empty };
+        Ok(())
     }
 
     pub fn set_threads(&mut self, threads: usize) -> Result<(), b3d_physics::Error> {
@@ -157,6 +162,12 @@ impl Simulation {
             Actor::Body(body) => self.remove_body(body),
             Actor::Character(character) => self.remove_character(character),
         }
+    }
+
+    /// Removes several, oldest first: the order of a hierarchy is not part of a snapshot.
+    pub fn remove_all(&mut self, mut actors: Vec<Actor>) -> Outcome {
+        actors.sort_unstable();
+        actors.into_iter().try_for_each(|actor| self.remove(actor))
     }
 
     fn remove_body(&mut self, body: Body) -> Outcome {

@@ -45,6 +45,7 @@ impl Solid {
 }
 
 /// A piece of a compound, in its entity's space.
+#[derive(Clone)]
 pub(crate) struct Part {
     pub solid: Solid,
     pub size: Vec3,
@@ -73,11 +74,12 @@ impl Part {
 }
 
 /// A body's shape before scaling. Sizes are full sizes, and a geometry is as it was when the body was made.
+#[derive(Clone)]
 pub(crate) enum Form {
     Solid { solid: Solid, size: Vec3, center: Vec3 },
     Hull(Rc<Geometry>),
     Mesh(Rc<Geometry>),
-    Compound(Vec<Part>),
+    Compound(Rc<Vec<Part>>),
 }
 
 impl Form {
@@ -102,20 +104,21 @@ impl Form {
     }
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
     stamp: u64,
     scale: [u32; 3],
     is_hull: bool,
 }
 
+#[derive(Clone)]
 struct Shared {
     shape: Shape,
     users: usize,
 }
 
 /// Makes shapes, and shares those of meshes and hulls, which are slow to build and large.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Shapes {
     shared: FxHashMap<Key, Shared>,
 }

@@ -3,8 +3,8 @@
 use super::World;
 
 impl World {
-    /// A hash of every body's and character's pose, velocity and sleep. Two worlds given the same calls have the
-    /// same checksum, whatever their thread counts and SIMD widths.
+    /// A hash of every body's and character's pose, velocity and sleep, and of every joint's load. Two worlds
+    /// given the same calls have the same checksum, whatever their thread counts, SIMD widths and user data.
     pub fn checksum(&self) -> u64 {
         let mut hash = 0u64;
         // One round of SplitMix64 a word. A library's hasher could change between its versions.
@@ -28,6 +28,10 @@ impl World {
             let vectors = [character.drift, character.velocity];
             vectors.iter().flat_map(glam::Vec3::to_array).for_each(|number| add(number.to_bits().into()));
             add(character.support().is_some().into());
+        }
+        for (_, joint) in self.joints.all.iter() {
+            joint.load.iter().flat_map(glam::Vec3::to_array).for_each(|number| add(number.to_bits().into()));
+            add(joint.broken.into());
         }
         hash
     }

@@ -14,6 +14,7 @@ mod queries;
 #[cfg(test)]
 mod reference;
 mod settings;
+mod snapshot;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ pub use character_mut::CharacterMut;
 pub use character_ref::CharacterRef;
 pub use joint_mut::JointMut;
 pub use joint_ref::JointRef;
+pub use snapshot::Snapshot;
 pub use step::Stats;
 
 use crate::body::{Bodies, BodyDef, BodyId};

@@ -1,0 +1,18 @@
+//! How many things an engine can hold. `docs/limits.md` lists these with the limits of the other crates.
+
+use crate::error::{Fault, Outcome};
+
+/// The most entities at one time, and so the depth of the deepest hierarchy.
+pub(crate) const MAX_ENTITIES: usize = 1 << 24;
+pub(crate) const MAX_SNAPSHOTS: usize = 100_000;
+
+/// Refuses a `count` of things that is over `limit`.
+#[inline]
+pub(crate) fn room_for(count: usize, limit: usize, things: &str) -> Outcome {
+    if count <= limit { Ok(()) } else { Err(full(limit, things)) }
+}
+
+#[cold]
+fn full(limit: usize, things: &str) -> Fault {
+    Fault::new(format!("there can be at most {limit} {things} at one time: free some first"))
+}

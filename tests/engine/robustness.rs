@@ -1,0 +1,3 @@
+//! No input crashes the engine, or reaches what it was not meant for.
+
+mod bad_numbers;
