@@ -10,7 +10,10 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 /// Each module, and the files that are joined to make it, because WGSL has no includes.
 const MODULES: &[(&str, &[&str])] = &[
     ("cull", &["cull"]),
-    ("surfaces", &["features", "view", "material", "vertex", "skin", "lights", "shadows", "lighting", "fragment"]),
+    (
+        "surfaces",
+        &["features", "view", "material", "vertex", "skin", "lights", "shadows", "lighting", "fragment"],
+    ),
     ("lines", &["view", "lines"]),
     ("overlay", &["overlay"]),
 ];

@@ -1,6 +1,6 @@
 //! 200,000 steps of a world whose bodies, joints and characters keep being made and freed.
 
-use crate::turnover::{Turnover, resident_kibibytes};
+use crate::turnover::Turnover;
 use crate::{median, timed};
 
 const ROWS: usize = 10;
@@ -18,4 +18,10 @@ pub fn run() {
         let memory = resident_kibibytes().map_or("unknown".into(), |size| size.to_string());
         println!("| {} | {memory} | {:.0} |", row * STEPS_A_ROW, median(times));
     }
+}
+
+/// The memory that the process has written to and not given back. Only Linux says.
+fn resident_kibibytes() -> Option<usize> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?.split_whitespace().next()?.parse().ok()
 }

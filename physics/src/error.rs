@@ -31,6 +31,15 @@ pub enum Error {
         /// The highest value allowed.
         max: f64,
     },
+    /// A count is beyond its limit.
+    #[error("there can be at most {limit} {things}")]
+    #[non_exhaustive]
+    TooMany {
+        /// What was counted.
+        things: &'static str,
+        /// How many there can be.
+        limit: usize,
+    },
     /// A quaternion is zero or not finite.
     #[error("the rotation must be a finite quaternion that is not zero")]
     InvalidRotation,
@@ -100,6 +109,11 @@ pub(crate) fn within(name: &'static str, value: f32, range: RangeInclusive<f32>)
         return Ok(value);
     }
     Err(Error::OutOfRange { name, value: widen(value), min: widen(*range.start()), max: widen(*range.end()) })
+}
+
+/// Refuses a `count` that is over `limit`.
+pub(crate) fn at_most(limit: usize, things: &'static str, count: usize) -> Result<()> {
+    if count <= limit { Ok(()) } else { Err(Error::TooMany { things, limit }) }
 }
 
 /// Passes `vector` on if no component's magnitude exceeds `limit`.

@@ -24,6 +24,16 @@ pub const MIN_STEP: f32 = 1e-6;
 pub const MAX_STEP: f32 = 1.0;
 /// The most contact events that are kept unread. Past it, the oldest are dropped.
 pub const MAX_EVENTS: usize = 100_000;
+/// The most bodies in a world, characters included.
+pub const MAX_BODIES: usize = 1 << 24;
+/// The most joints in a world.
+pub const MAX_JOINTS: usize = 1 << 24;
+/// The most vertices of a mesh, and the most points that a hull is made from.
+pub const MAX_VERTICES: usize = 1 << 24;
+/// The most triangles of a mesh.
+pub const MAX_TRIANGLES: usize = 1 << 25;
+/// The most parts of a compound, counting those of the compounds within it.
+pub const MAX_PARTS: usize = 1 << 17;
 /// The most threads that a world can use.
 pub const MAX_THREADS: usize = 256;
 

@@ -1,3 +1,11 @@
 //! No input crashes the engine, or reaches what it was not meant for.
 
+mod answers;
+mod arguments;
+mod audit;
 mod bad_numbers;
+mod functions;
+mod limits;
+mod random_calls;
+mod release;
+mod turnover;

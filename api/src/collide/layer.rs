@@ -69,9 +69,7 @@ impl Layer {
         }
         let (changed, count) = (self.changed.take(), self.leaves.len());
         if 2 * self.tree.leaf_count() as usize <= count || self.wear >= 2.0 * count as f32 {
-            let leaves = self.leaves.iter().map(|(index, leaf)| (index as usize, leaf.bounds));
-            (self.tree, self.wear) = (Bvh::from_iter(BvhBuildStrategy::Binned, leaves), 0.0);
-            return;
+            return self.rebuild();
         }
         let refits = changed.len() * REFIT_RATIO > count;
         let (mut moved, mut added) = (false, Vec::new());
@@ -92,6 +90,18 @@ impl Layer {
             self.tree.remove(index);
             self.tree.insert(bounds, index);
         }
+    }
+
+    fn rebuild(&mut self) {
+        let leaves = self.leaves.iter().map(|(index, leaf)| (index as usize, leaf.bounds));
+        self.wear = 0.0;
+        if self.leaves.len() > 2 {
+            self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+            return;
+        }
+        // Given one or two leaves, parry's builder takes their indices to be 0 and 1.
+        self.tree = Bvh::new();
+        leaves.for_each(|(index, bounds)| self.tree.insert(bounds, index as u32));
     }
 
     /// The earliest touch among the nodes along a path.

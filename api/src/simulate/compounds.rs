@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use b3d_physics::MAX_PARTS;
+
 use super::link::Pace;
 use super::{Form, Part, Simulation};
 use crate::error::{Fault, Outcome, Site};
@@ -15,6 +17,9 @@ impl Simulation {
         let Form::Compound(parts) = &mut link.form else {
             return Err(Fault::argument("body", format!("body {} is not a BODY_COMPOUND", body.0)));
         };
+        if parts.len() == MAX_PARTS {
+            return Err(Fault::argument("body", format!("a compound can have at most {MAX_PARTS} parts")));
+        }
         // Parts do not depend on each other, so one that is sound alone is sound among the rest.
         Part::assemble([&part].into_iter(), link.scale)?;
         Rc::make_mut(parts).push(part);

@@ -59,7 +59,7 @@ impl Simulation {
         for (body, id) in [(a, first), (b, Some(second))] {
             // A kinematic body that went on to its entity afterwards would take the anchor with it.
             if id.is_some_and(|id| self.journeys.contains(id)) {
-                self.teleport(scene, body)?;
+                self.catch_up(scene, body);
             }
         }
         let id = self.world.add_joint(definition)?;

@@ -112,7 +112,7 @@ impl Simulation {
             return Ok(());
         }
         // It leaves off trailing from where its entity is, which may be further on.
-        self.teleport(scene, body)?;
+        self.catch_up(scene, body);
         self.retie(scene, body)
     }
 
@@ -126,7 +126,7 @@ impl Simulation {
 
     pub fn set_enabled(&mut self, scene: &mut Scene, body: Body, enabled: bool) -> Outcome {
         if !enabled {
-            self.teleport(scene, body)?;
+            self.catch_up(scene, body);
         }
         self.body_mut(body)?.set_enabled(enabled);
         Ok(())
@@ -134,7 +134,14 @@ impl Simulation {
 
     /// Puts a body where its entity is, at once.
     pub fn teleport(&mut self, scene: &mut Scene, body: Body) -> Outcome {
-        self.reposition(scene, body, Pace::Jump)
+        let outcome = self.reposition(scene, body, Pace::Jump);
+        outcome.map_err(|fault| Fault::new(format!("body {} cannot follow its entity: {fault}", body.0)))
+    }
+
+    /// Ends a body's journey at once. An entity that is out of range was reported when it went there, and must
+    /// not fail a call that is half done: its body stays where it is.
+    pub(super) fn catch_up(&mut self, scene: &mut Scene, body: Body) {
+        _ = self.reposition(scene, body, Pace::Jump);
     }
 
     pub(super) fn follow_displaced(&mut self, scene: &mut Scene, pace: Pace, site: Site) {

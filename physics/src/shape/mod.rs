@@ -21,8 +21,8 @@ pub(crate) use hull::Hull;
 pub(crate) use mass::Inertia;
 pub(crate) use mesh::Mesh;
 
-use crate::error::{Result, components_within, within};
-use crate::limits::{MAX_SIZE, MIN_SIZE};
+use crate::error::{Result, at_most, components_within, within};
+use crate::limits::{MAX_PARTS, MAX_SIZE, MAX_TRIANGLES, MAX_VERTICES, MIN_SIZE};
 use compound::Compound;
 use mass::Mass;
 
@@ -83,8 +83,10 @@ impl Shape {
     /// The least convex solid that holds all the points.
     ///
     /// # Errors
-    /// If a coordinate exceeds [`MAX_SIZE`], or the points span less than [`MIN_SIZE`] in some direction.
+    /// If a coordinate exceeds [`MAX_SIZE`], the points span less than [`MIN_SIZE`] in some direction, or there
+    /// are more than [`MAX_VERTICES`].
     pub fn hull(points: &[Vec3]) -> Result<Self> {
+        at_most(MAX_VERTICES, "points of a hull", points.len())?;
         Ok(Self::new(Geometry::Hull(Arc::new(Hull::new(points)?))))
     }
 
@@ -92,17 +94,28 @@ impl Shape {
     /// With no parts it touches nothing.
     ///
     /// # Errors
-    /// If a part is a mesh, a coordinate exceeds [`MAX_SIZE`], or a rotation is zero or not finite.
+    /// If a part is a mesh, a coordinate exceeds [`MAX_SIZE`], a rotation is zero or not finite, or there are
+    /// more than [`MAX_PARTS`].
     pub fn compound(parts: impl IntoIterator<Item = (Shape, Vec3, Quat)>) -> Result<Self> {
-        Ok(Self::new(Geometry::Compound(Arc::new(Compound::new(parts)?))))
+        let (mut counted, mut count) = (Vec::new(), 0);
+        for part in parts {
+            count +=
+                if let Geometry::Compound(inner) = part.0.geometry() { inner.parts.len().max(1) } else { 1 };
+            at_most(MAX_PARTS, "parts of a compound", count)?;
+            counted.push(part);
+        }
+        Ok(Self::new(Geometry::Compound(Arc::new(Compound::new(counted)?))))
     }
 
     /// A surface of triangles, solid from both sides and hollow within. Vertices that coincide are
     /// welded, and triangles that are repeated or have no area are left out.
     ///
     /// # Errors
-    /// If a coordinate exceeds [`MAX_SIZE`], an index is out of range, or no triangle is left.
+    /// If a coordinate exceeds [`MAX_SIZE`], an index is out of range, no triangle is left, or there are more than
+    /// [`MAX_VERTICES`] or [`MAX_TRIANGLES`].
     pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        at_most(MAX_VERTICES, "vertices of a mesh", vertices.len())?;
+        at_most(MAX_TRIANGLES, "triangles of a mesh", triangles.len())?;
         Ok(Self::new(Geometry::Mesh(Arc::new(Mesh::new(vertices, triangles)?))))
     }
 

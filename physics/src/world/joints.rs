@@ -5,8 +5,9 @@ use glam::DVec3;
 use super::{JointMut, JointRef, World};
 use crate::body::Body;
 use crate::collide;
-use crate::error::Result;
+use crate::error::{Result, at_most};
 use crate::joint::{Joint, JointDef, JointId};
+use crate::limits::MAX_JOINTS;
 
 impl World {
     /// Adds a joint, and wakes its bodies. They no longer collide with each other.
@@ -14,8 +15,10 @@ impl World {
     /// It acts while both bodies are enabled and at least one is dynamic. It goes when either body does.
     ///
     /// # Errors
-    /// If a body has been removed, the two are the same, an axis is zero, or a number is not finite or beyond its limits.
+    /// If a body has been removed, the two are the same, an axis is zero, a number is not finite or beyond its limits,
+    /// or the world has [`MAX_JOINTS`] already.
     pub fn add_joint(&mut self, def: JointDef) -> Result<JointId> {
+        at_most(MAX_JOINTS, "joints", self.joints.count() + 1)?;
         let index = self.install(def.build(&self.bodies, meeting_point)?);
         Ok(self.joints.id(index))
     }

@@ -37,10 +37,11 @@ use crate::character::Characters;
 use crate::colouring::Graph;
 use crate::contacts::{ContactEvent, Contacts, NarrowPhase, Surroundings};
 use crate::effort::Effort;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, at_most};
 use crate::islands::Islands;
 use crate::joints::Joints;
 use crate::kinematics::Kinematics;
+use crate::limits::MAX_BODIES;
 use crate::parallel::Workers;
 use crate::seams::Seams;
 use crate::simd::SimdLevel;
@@ -107,8 +108,10 @@ impl World {
     /// Adds a body. A dynamic one starts awake.
     ///
     /// # Errors
-    /// If a setting is not finite or is beyond its limits, or a static body is given a velocity.
+    /// If a setting is not finite or is beyond its limits, a static body is given a velocity, or the world has
+    /// [`MAX_BODIES`] already.
     pub fn add_body(&mut self, def: BodyDef) -> Result<BodyId> {
+        at_most(MAX_BODIES, "bodies", self.bodies.all.len() + 1)?;
         let id = self.bodies.insert(def.build()?);
         self.heaviest = self.heaviest.max(self.bodies.all[id.index].mass);
         self.place(id.index);

@@ -65,6 +65,21 @@ fn things_that_cannot_be_are_refused() {
 }
 
 #[test]
+fn a_shape_of_too_many_pieces_is_refused_before_it_is_built() {
+    let part = |shape: &Shape| (shape.clone(), Vec3::ZERO, Quat::IDENTITY);
+    let many = Shape::compound(vec![part(&cube(1.0)); 1024]).unwrap();
+    let results = [
+        ("131072 parts", Shape::compound(std::iter::repeat(part(&cube(1.0))))),
+        ("131072 parts", Shape::compound(vec![part(&many); 129])),
+        // Zeros, for which the system finds no memory until they are read.
+        ("33554432 triangles", Shape::mesh(&[Vec3::X], &vec![[0; 3]; MAX_TRIANGLES + 1])),
+    ];
+    for (words, result) in results {
+        assert!(result.unwrap_err().to_string().contains(words), "{words}");
+    }
+}
+
+#[test]
 fn bodies_at_the_limits_of_size_and_mass_come_to_rest() {
     for size in [1e-2, 1.0, 100.0] {
         for mass in [MIN_MASS, 1.0, MAX_MASS] {

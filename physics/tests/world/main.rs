@@ -21,4 +21,5 @@ mod queries;
 mod resting;
 mod seams;
 mod shapes;
+mod snapshots;
 mod targets;

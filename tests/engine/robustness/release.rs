@@ -1,0 +1,82 @@
+//! Nothing is left behind, and nothing piles up. Each test counts the bytes of a process of its own.
+
+use b3d_api::*;
+use peak_alloc::PeakAlloc;
+
+use super::turnover::Turnover;
+use crate::support::*;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+/// Makes one of everything, with enough bodies to start the helper threads, and frees none of it.
+fn use_everything() {
+    b3d_graphics_3d(32, 32, GRAPHICS_OFFSCREEN).unwrap();
+    b3d_set_physics_threads(3);
+    b3d_set_entity_texture(b3d_create_sphere(16), b3d_create_texture(64, 64, &[200; 4 * 64 * 64]));
+    at(b3d_create_camera(), 0.0, 0.0, -9.0);
+    let mut world = Turnover::new(10);
+    for count in 0..1500 {
+        block(1.0, [1.0; 3], [2.0 * count as f32, 9.0, 20.0]);
+    }
+    for _ in 0..25 {
+        world.edit();
+        b3d_step_physics();
+    }
+    b3d_text(0.0, 0.0, "text");
+    frame();
+    assert_no_error();
+}
+
+/// The threads and the open files of the process, where the system lists them.
+fn threads_and_files() -> [usize; 2] {
+    ["/proc/self/task", "/proc/self/fd"].map(|path| std::fs::read_dir(path).map_or(0, Iterator::count))
+}
+
+#[test]
+fn ending_and_leaving_a_thread_release_all_memory_threads_and_files() {
+    isolated(&[], || {
+        let end = || {
+            use_everything();
+            b3d_end();
+        };
+        let leave = || std::thread::spawn(use_everything).join().unwrap();
+        // The Vulkan loader and the like are set up once for a process.
+        end();
+        let before = (HEAP.current_usage(), threads_and_files());
+        for run in [end, leave] {
+            HEAP.reset_peak_usage();
+            run();
+            assert!(HEAP.peak_usage() > before.0 + 1_000_000);
+            // Helper threads are told to stop, and are not waited for.
+            let is_released = |_| {
+                std::thread::sleep(std::time::Duration::from_millis(10));
+                let now = threads_and_files();
+                HEAP.current_usage() < before.0 + 16_384 && now[0] <= before.1[0] && now[1] <= before.1[1]
+            };
+            assert!(
+                (0..3000).any(is_released),
+                "{before:?}, then {} {:?}",
+                HEAP.current_usage(),
+                threads_and_files()
+            );
+        }
+    });
+}
+
+#[test]
+fn making_freeing_and_rolling_back_for_long_takes_no_more_memory() {
+    isolated(&[], || {
+        let mut world = Turnover::new(8);
+        let [_, early, _, late] = [(); 4].map(|()| {
+            HEAP.reset_peak_usage();
+            for _ in 0..1500 {
+                world.edit();
+                b3d_step_physics();
+            }
+            HEAP.peak_usage()
+        });
+        assert!(late < early + early / 10, "the peak rose from {early} to {late} bytes");
+        assert_no_error();
+    });
+}
