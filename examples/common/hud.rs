@@ -15,6 +15,7 @@ pub struct Hud {
     controls: String,
     shows_statistics: bool,
     statistics: String,
+    notes: String,
     read_at: Instant,
     frames_since_reading: u32,
     frames_unseen: u64,
@@ -27,10 +28,16 @@ impl Hud {
             controls: [controls, &["F1: statistics", "F2: physics", "Esc: quit"]].concat().join("   ·   "),
             shows_statistics: true,
             statistics: String::new(),
+            notes: String::new(),
             read_at: Instant::now(),
             frames_since_reading: 0,
             frames_unseen: super::frames_before_screenshot(),
         }
+    }
+
+    /// The demo's own lines, which go under the statistics from the next reading.
+    pub fn set_notes(&mut self, notes: String) {
+        self.notes = notes;
     }
 
     /// Ends a frame whose world has been advanced: draws the world and the panels, and flips.
@@ -58,8 +65,8 @@ impl Hud {
         if self.statistics.is_empty() || seconds >= READING_PERIOD {
             // The first frame builds pipelines, so its times would mislead.
             let rate = (!self.statistics.is_empty()).then(|| self.frames_since_reading as f32 / seconds);
-            (self.statistics, self.read_at, self.frames_since_reading) =
-                (statistics(rate), Instant::now(), 0);
+            let text = format!("{}\n{}", statistics(rate), self.notes).trim_end().into();
+            (self.statistics, self.read_at, self.frames_since_reading) = (text, Instant::now(), 0);
         }
         if self.shows_statistics {
             panel(MARGIN, &self.statistics);
