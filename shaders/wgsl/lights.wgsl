@@ -60,6 +60,7 @@ struct LocalLight {
 fn cluster_at(pixel: vec2f, depth: f32) -> u32 {
     let tile = (pixel - lights.viewport_corner) * lights.clusters_per_pixel;
     let slice = log2(max(depth, 1e-9)) * lights.slices.x + lights.slices.y;
-    let cell = vec3u(clamp(vec3f(tile, slice), vec3f(0.0), vec3f(CLUSTERS - 1u)));
+    // The upper bound comes last, so that it holds for a NaN too.
+    let cell = min(vec3u(max(vec3f(tile, slice), vec3f(0.0))), CLUSTERS - 1u);
     return (cell.z * CLUSTERS.y + cell.y) * CLUSTERS.x + cell.x;
 }

@@ -44,7 +44,7 @@ impl Commands {
 
     /// Fills `to` from the start of `from`, which is no smaller.
     pub fn download(&self, from: &Buffer, to: &Buffer) {
-        debug_assert!((1..=from.size()).contains(&to.size()));
+        assert!((1..=from.size()).contains(&to.size()));
         let whole = vk::BufferCopy::default().size(to.size() as u64);
         // SAFETY: the region lies within both buffers.
         unsafe { self.device.cmd_copy_buffer(self.raw, from.raw(), to.raw(), &[whole]) };
@@ -57,7 +57,7 @@ impl Commands {
         let mut src_offset = staged.offset;
         let mut regions = Vec::new();
         for &(offset, bytes) in pieces {
-            debug_assert!(offset + bytes.len() <= to.size());
+            assert!(offset + bytes.len() <= to.size());
             regions.push(vk::BufferCopy { src_offset, dst_offset: offset as u64, size: bytes.len() as u64 });
             src_offset += bytes.len() as u64;
         }

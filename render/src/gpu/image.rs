@@ -38,6 +38,7 @@ pub struct Level {
     pub aspect: vk::ImageAspectFlags,
     pub index: u32,
     pub extent: vk::Extent2D,
+    pub format: vk::Format,
 }
 
 impl ImageDesc {
@@ -131,7 +132,7 @@ impl Image {
     pub fn level(&self, index: u32) -> Level {
         let vk::Extent2D { width, height } = self.desc.extent;
         let extent = vk::Extent2D { width: (width >> index).max(1), height: (height >> index).max(1) };
-        Level { image: *self.raw, aspect: self.desc.aspect(), index, extent }
+        Level { image: *self.raw, aspect: self.desc.aspect(), index, extent, format: self.desc.format }
     }
 }
 
@@ -147,6 +148,12 @@ impl Level {
         ]
     }
 
+    /// Of its texels, tightly packed.
+    fn bytes(self) -> usize {
+        let texel = if self.format == vk::Format::R8_UNORM { 1 } else { SAMPLE_BYTES as usize };
+        texel * self.extent.width as usize * self.extent.height as usize
+    }
+
     fn as_buffer_region(self) -> vk::BufferImageCopy {
         vk::BufferImageCopy::default().image_subresource(self.layers()).image_extent(self.extent.into())
     }
@@ -159,6 +166,7 @@ const DESTINATION: vk::ImageLayout = Access::COPY_TO.layout;
 impl Commands {
     /// Fills a level with tightly packed `pixels`, which are all of it.
     pub fn upload_image(&mut self, pixels: &[u8], to: Level) -> Result<()> {
+        assert!(pixels.len() >= to.bytes());
         let staged = self.staging.write([pixels])?;
         let region = to.as_buffer_region().buffer_offset(staged.offset);
         // SAFETY: the staged bytes cover the level, and last as long as these commands.
@@ -170,6 +178,7 @@ impl Commands {
 
     /// Copies a level to a buffer of its size.
     pub fn download_image(&self, from: Level, to: &Buffer) {
+        assert!(to.size() >= from.bytes());
         let regions = [from.as_buffer_region()];
         // SAFETY: the buffer holds the whole level.
         unsafe { self.device.cmd_copy_image_to_buffer(self.raw, from.image, SOURCE, to.raw(), &regions) };

@@ -28,13 +28,13 @@ pub struct Instance {
     pub entry: &'static ash::Entry,
     pub raw: ash::Instance,
     messenger: vk::DebugUtilsMessengerEXT,
-    /// Boxed because the layer holds its address.
-    pub log: Box<ValidationLog>,
+    /// The layer holds its address, which moving a `Box` would make invalid.
+    pub log: Arc<ValidationLog>,
 }
 
 impl Instance {
     pub fn new(window_extensions: &[*const c_char], validation: bool) -> Result<Arc<Self>> {
-        let log = Box::<ValidationLog>::default();
+        let log = Arc::<ValidationLog>::default();
         let entry = load()?;
         let raw = create(entry, window_extensions, validation.then_some(&log))?;
         let mut instance = Self { entry, raw, messenger: vk::DebugUtilsMessengerEXT::null(), log };
@@ -143,7 +143,8 @@ unsafe extern "system" fn collect(
         ((*data).message_id_name_as_c_str(), (*data).message_as_c_str(), &*log.cast::<ValidationLog>())
     };
     let [name, text] = [name, text].map(|part| part.unwrap_or_default().to_string_lossy());
-    log::error!("{name}: {text}");
+    // A logger that panics must not unwind into the layer, which would abort the process.
+    _ = std::panic::catch_unwind(|| log::error!("{name}: {text}"));
     log.push(format!("{name}: {text}"));
     vk::FALSE
 }

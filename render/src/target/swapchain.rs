@@ -152,7 +152,8 @@ impl Swapchain {
             self.raw = made?;
             self.functions.get_swapchain_images(self.raw)?
         };
-        let level = |image| Level { image, aspect: vk::ImageAspectFlags::COLOR, index: 0, extent };
+        let format = self.format.format;
+        let level = |image| Level { image, aspect: vk::ImageAspectFlags::COLOR, index: 0, extent, format };
         self.images = images
             .into_iter()
             .map(|image| Ok((level(image), semaphore(&self.device)?)))
