@@ -55,6 +55,11 @@ impl<T> Arena<T> {
         self.slots.len() - self.vacant.len()
     }
 
+    /// One more than the highest index that may be in use.
+    pub fn end(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
     pub fn remove(&mut self, index: u32) -> T {
         self.vacant.push(index);
         self.slots[index as usize].take().expect("the index is in use")

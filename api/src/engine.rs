@@ -156,6 +156,7 @@ impl Engine {
 
     pub fn advance(&mut self) -> Outcome {
         self.advanced = true;
+        self.scene.advance_clips(self.clock.delta(), !self.simulation.clock.automatic);
         if self.simulation.started
             && let Some(span) = self.simulation.clock.advance(self.clock.delta())
         {
@@ -186,6 +187,7 @@ impl Engine {
         }
         self.simulation.clock.end_frame(self.clock.delta());
         self.clock.flip(now);
+        self.scene.end_frame();
         self.advanced = false;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use b3d_render::{Color, Vertex};
+use b3d_render::{Color, Influence, Vertex};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,8 @@ pub(super) const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 #[derive(Default)]
 pub(super) struct Builder {
     pub vertices: Vec<Vertex>,
+    /// One for each vertex, or none.
+    pub influences: Vec<Influence>,
     groups: Vec<(Rc<Surface>, Vec<[u32; 3]>)>,
     group_numbers: FxHashMap<Vec<u64>, usize>,
     /// How many points and lines have been left out.
@@ -38,20 +40,31 @@ impl Builder {
     }
 
     pub fn finish(self, warnings: &mut Vec<String>) -> Result<Geometry> {
+        let (skipped, geometry) = (self.skipped, self.geometry());
+        check_content(geometry.is_some(), skipped, warnings).map(|()| geometry.unwrap_or_default())
+    }
+
+    /// `None` if there are no triangles.
+    pub fn geometry(self) -> Option<Geometry> {
         let (mut parts, mut triangles) = (Vec::new(), Vec::new());
         for (surface, group) in self.groups.into_iter().filter(|(_, group)| !group.is_empty()) {
             parts.push(Part { first_triangle: triangles.len() as u32, surface });
             triangles.extend(group);
         }
-        if triangles.is_empty() {
-            let note = if self.skipped > 0 { ", only points or lines" } else { "" };
-            return Err(format!("it has no triangles{note}"));
-        }
-        if self.skipped > 0 {
-            warnings.push(format!("points and lines are left out ({} primitives)", self.skipped));
-        }
-        Ok(Geometry::new(self.vertices, triangles, parts))
+        (!parts.is_empty()).then(|| Geometry::new(self.vertices, triangles, parts).skinned(self.influences))
     }
+}
+
+/// Refuses a file that has nothing to show, and warns of the `skipped` points and lines of one that has.
+pub(super) fn check_content(has_content: bool, skipped: usize, warnings: &mut Vec<String>) -> Result<()> {
+    if !has_content {
+        let note = if skipped > 0 { ", only points or lines" } else { "" };
+        return Err(format!("it has no triangles{note}"));
+    }
+    if skipped > 0 {
+        warnings.push(format!("points and lines are left out ({skipped} primitives)"));
+    }
+    Ok(())
 }
 
 pub(super) fn check_position(position: Vec3) -> Result<Vec3> {

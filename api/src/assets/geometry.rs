@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use b3d_render::{MeshId, Vertex};
+use b3d_render::{Influence, MeshId, Vertex};
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -32,6 +32,8 @@ struct Derived {
 #[derive(Clone)]
 pub(crate) struct Geometry {
     vertices: Vec<Vertex>,
+    /// One for each vertex if it has a skin, and else none.
+    influences: Vec<Influence>,
     triangles: Vec<[u32; 3]>,
     /// Never empty.
     parts: Vec<Part>,
@@ -53,7 +55,15 @@ impl Geometry {
         if parts.is_empty() {
             parts.push(Part::default());
         }
-        Self { vertices, triangles, parts, derived: Derived::default() }
+        Self { vertices, influences: Vec::new(), triangles, parts, derived: Derived::default() }
+    }
+
+    pub(super) fn skinned(self, influences: Vec<Influence>) -> Self {
+        Self { influences, ..self }
+    }
+
+    pub fn influences(&self) -> &[Influence] {
+        &self.influences
     }
 
     pub fn vertices(&self) -> &[Vertex] {
@@ -99,8 +109,10 @@ impl Geometry {
         })
     }
 
+    /// In a skin, the vertex follows the first joint.
     pub fn push_vertex(&mut self, vertex: Vertex) {
         self.derived = Derived::default();
+        self.influences.extend((!self.influences.is_empty()).then_some(Influence::rigid(0)));
         self.vertices.push(vertex);
     }
 

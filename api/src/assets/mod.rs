@@ -1,4 +1,4 @@
-//! Geometry and images: built in code or read from files, and shared by reference count.
+//! Geometry, rigs and images: built in code or read from files, and shared by reference count.
 
 mod builder;
 mod file;
@@ -10,14 +10,16 @@ mod model;
 mod obj;
 mod primitives;
 mod residence;
+mod rig;
 mod surface;
 mod text;
 
 pub(crate) use self::geometry::{Geometry, Part};
 pub(crate) use self::image::{Content, Image, Pixels};
-pub(crate) use self::model::load_model;
+pub(crate) use self::model::{Loaded, load_model, load_rig};
 pub(crate) use self::primitives::{Primitive, Primitives};
 pub(crate) use self::residence::{Residence, Retired};
+pub(crate) use self::rig::{Bone, Clip, Local, Property, Rig, Skin, blend};
 pub(crate) use self::surface::{Mapping, Surface};
 
 /// The error is the cause, in words. The caller adds the path.

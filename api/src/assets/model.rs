@@ -1,33 +1,52 @@
-//! Reads a model file of any format into one geometry.
+//! Reads a model file of any format, into one geometry or into a rig.
 
 use std::path::Path;
 
 use super::file::{self, MAX_FILE_BYTES};
 use super::folder::Folder;
-use super::{Geometry, Result, gltf, obj, text};
+use super::gltf::Document;
+use super::{Geometry, Result, Rig, gltf, obj, text};
 
-pub(crate) struct Loaded {
-    pub geometry: Geometry,
-    /// What was left out, in words.
+pub(crate) struct Loaded<T> {
+    pub model: T,
+    /// What was left out or repaired, in words.
     pub warnings: Vec<String>,
 }
 
+pub(crate) fn load_model(path: &Path) -> Result<Loaded<Geometry>> {
+    load(path, gltf::flatten, |geometry| geometry)
+}
+
+/// A file with no nodes gives one bone, which is named after it.
+pub(crate) fn load_rig(path: &Path) -> Result<Loaded<Rig>> {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    load(
+        path,
+        |document, warnings| gltf::rig(document, &name, warnings),
+        |geometry| Rig::of_one_mesh(&name, geometry),
+    )
+}
+
 /// glTF is known by its content, so that a wrong extension does no harm. OBJ has no signature.
-pub(crate) fn load_model(path: &Path) -> Result<Loaded> {
+fn load<T>(
+    path: &Path,
+    of_gltf: impl FnOnce(&Document, &mut Vec<String>) -> Result<T>,
+    of_obj: impl FnOnce(Geometry) -> T,
+) -> Result<Loaded<T>> {
     let (bytes, folder, mut warnings) = (file::read(path, MAX_FILE_BYTES)?, Folder::of(path), Vec::new());
     let start = text::decode(&bytes[..bytes.len().min(1024)]);
     let is_named =
         |format: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(format));
-    let geometry = if bytes.is_empty() {
+    let model = if bytes.is_empty() {
         return Err("it is empty".into());
     } else if start.starts_with("version https://git-lfs") {
         return Err("it is a Git LFS pointer and not the model: run `git lfs pull`".into());
     } else if bytes.starts_with(b"glTF") || start.trim_start().starts_with('{') || is_named("gltf") {
-        gltf::load(bytes, folder, &mut warnings)?
+        of_gltf(&Document::new(bytes, folder)?, &mut warnings)?
     } else if is_named("obj") {
-        obj::load(&text::decode(&bytes), path, &folder, &mut warnings)?
+        of_obj(obj::load(&text::decode(&bytes), path, &folder, &mut warnings)?)
     } else {
         return Err("it is not a glTF, GLB or OBJ file".into());
     };
-    Ok(Loaded { geometry, warnings })
+    Ok(Loaded { model, warnings })
 }

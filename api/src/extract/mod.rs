@@ -20,6 +20,8 @@ pub(crate) struct Mirror {
     /// By node. A hidden model has none.
     instances: Vec<Option<InstanceId>>,
     uploads: Uploads,
+    /// Scratch space for the joints of a skin.
+    joints: Vec<Affine3A>,
 }
 
 impl Mirror {
@@ -42,6 +44,20 @@ impl Mirror {
             if let Err(error) = placed {
                 outcome = outcome.and(Err(error));
             }
+        }
+        outcome.and(self.pose_skins(scene, renderer, blend))
+    }
+
+    fn pose_skins(&mut self, scene: &mut Scene, renderer: &mut Renderer, blend: f32) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        for figure in scene.take_reposed() {
+            let instance = |node: NodeId| *self.instances.get(node.slot())?;
+            scene.pose_skins(figure, blend, &mut self.joints, instance, |id, joints, root| {
+                let placed = root.map_or(Ok(()), |root| renderer.set_instance_transform(id, root));
+                if let Err(error) = placed.and_then(|()| renderer.set_instance_joints(id, joints)) {
+                    outcome = Err(error);
+                }
+            });
         }
         outcome
     }
@@ -76,6 +92,14 @@ impl Mirror {
         }
         let slot = &mut self.instances[node.slot()];
         let is_model = scene.get(node).is_some_and(|node| matches!(node.kind, Kind::Model(_)));
+        match scene.skinned_by(node) {
+            Some(figure) => scene.repose_skins(figure),
+            // The instance may have the joints of a figure that has gone.
+            None if is_model && !scene.geometry(node).influences().is_empty() => {
+                slot.take().map(|id| renderer.remove_instance(id)).transpose()?;
+            }
+            None => {}
+        }
         let transform = is_model.then(|| shown_transform(scene, node, blend)).flatten();
         let instance = transform.map(|transform| describe(scene, node, transform, &self.uploads, renderer));
         match (instance, *slot) {
@@ -114,7 +138,11 @@ impl Mirror {
 /// Where a node is drawn, unless it is hidden.
 #[inline(always)]
 fn shown_transform(scene: &mut Scene, node: NodeId, blend: f32) -> Option<Affine3A> {
-    let drawn = scene.drawn(node, blend);
+    let mut drawn = scene.drawn(node, blend);
+    if let Some(figure) = scene.skinned_by(node) {
+        let root = scene.drawn(scene.root_of(figure), blend);
+        (drawn.matrix, drawn.in_motion) = (root.matrix, root.in_motion);
+    }
     if drawn.visible && drawn.in_motion {
         scene.keep_moving(node);
     }

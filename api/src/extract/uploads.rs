@@ -19,7 +19,11 @@ impl Uploads {
                 parts.push(Part { indices: 3 * part.first_triangle..3 * end, material });
             }
             let (vertices, indices) = (geometry.vertices(), geometry.triangles().as_flattened());
-            renderer.add_mesh(Mesh { vertices, indices, parts: &parts })
+            let mesh = Mesh { vertices, indices, parts: &parts };
+            match geometry.influences() {
+                [] => renderer.add_mesh(mesh),
+                influences => renderer.add_skinned_mesh(mesh, influences),
+            }
         })
     }
 

@@ -28,6 +28,9 @@ pub fn b3d_create_pivot() -> Entity {
 /// | camera, light or billboard settings | has its own |
 /// | parent, children, body, character | has none |
 ///
+/// The copy of an [animated model](crate::b3d_load_anim_mesh) is a bare pivot, since its meshes and bones are
+/// its children, and that of its skinned mesh stands still in the bind pose. Use [`b3d_clone_entity`].
+///
 /// Copies outlive their source. One with a collision type is swept from where it was made, so
 /// [reset](crate::b3d_reset_entity) it after placing it, or copy a hidden source and show the copy.
 ///
@@ -50,6 +53,9 @@ pub fn b3d_copy_entity(entity: Entity) -> Entity {
 
 /// Copies an entity and all below it. The copies are shown, share their meshes, and have their own
 /// colours and textures. They have no bodies or characters, and the top one has no parent.
+///
+/// The clone of an [animated model](crate::b3d_load_anim_mesh) shares its clips too. It starts at the same point
+/// of the same clip, plays on its own, and is drawn together with the others.
 #[doc(alias("b3dCloneEntity", "CopyEntity"))]
 #[track_caller]
 pub fn b3d_clone_entity(entity: Entity) -> Entity {

@@ -25,9 +25,9 @@ pub fn b3d_render_world() {
     })
 }
 
-/// Runs the physics steps that fall within the frame's length.
+/// Moves every clip on by the frame's length, and runs the physics steps that fall within it.
 ///
-/// Code that must see the frame's poses before they are drawn, such as a chase camera, goes
+/// Code that must see the frame's poses before they are drawn, such as IK or a chase camera, goes
 /// between this and [`b3d_draw_world`].
 #[doc(alias = "b3dAdvanceWorld")]
 #[track_caller]

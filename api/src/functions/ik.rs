@@ -18,6 +18,9 @@ use crate::scene::{NodeId, Scene};
 /// A target that is too far or too near is pointed at, with the limb straight or folded. Only the two
 /// rotations change. An elbow that is bent keeps its hinge axis, and the shoulder twists to suit.
 ///
+/// On the bones of a model that is playing a clip, the pose lasts for the frame. Solve it between
+/// [`b3d_advance_world`](crate::b3d_advance_world) and [`b3d_draw_world`](crate::b3d_draw_world).
+///
 /// It is an error if a body or a character drives any entity of the limb. For a limb of dynamic bodies, solve a limb of
 /// pivots, and give its angles to the joints' motors.
 ///
@@ -62,6 +65,7 @@ pub fn b3d_solve_two_bone_ik(
             )));
         }
 
+        scene.begin_edit(upper);
         let space = scene.space(parent);
         let (target, pole) = (space.point_to_local(target)?, space.point_to_local(pole)?);
         let pose = Limb::of(scene, upper, lower, end)?.reach(target.as_dvec3(), pole.as_dvec3());

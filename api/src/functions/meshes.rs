@@ -6,10 +6,10 @@ use std::rc::Rc;
 use b3d_render::Vertex;
 use glam::{Vec2, Vec3};
 
-use crate::assets::{Geometry, Primitive, load_model};
+use crate::assets::{Geometry, Loaded, Primitive, load_model};
 use crate::check::{self, MAX_COORDINATE};
 use crate::engine::{Engine, call, try_call};
-use crate::error::{Fault, Outcome};
+use crate::error::{Fault, Outcome, Site};
 use crate::handle::Entity;
 use crate::scene::Materials;
 
@@ -79,21 +79,32 @@ pub fn b3d_create_capsule(radius: f32, height: f32) -> Entity {
 
 /// Loads a glTF 2.0, GLB or OBJ file as one entity. `flags` is 0 or [`BBR_TEXTURE_UV`].
 ///
-/// The nodes of the file's scene are flattened, and mirrored in Z so that the model looks as it did
-/// in the modeller. A texture or an MTL file that cannot be read is a warning, and the mesh loads without
-/// it. Only embedded data, and paths relative to the model, are ever opened.
+/// The nodes of the file's scene are flattened in their rest pose, skins too, and mirrored in Z so that the
+/// model looks as it did in the modeller. A texture or an MTL file that cannot be read is a warning, and the
+/// mesh loads without it. Only embedded data, and paths relative to the model, are ever opened.
 #[doc(alias("b3dLoadMesh", "LoadMesh"))]
 #[track_caller]
 pub fn b3d_load_mesh(path: impl AsRef<Path>, flags: i32) -> Entity {
     let path = path.as_ref();
     call("b3d_load_mesh", |engine| {
-        let own = check::flags(flags, BBR_TEXTURE_UV, "0 or BBR_TEXTURE_UV")? == BBR_TEXTURE_UV;
-        let loaded = load_model(path).map_err(|cause| Fault::unreadable(path, cause))?;
-        for warning in loaded.warnings {
-            engine.site.warn(format_args!("\"{}\": {warning}", path.display()));
-        }
-        create(engine, Rc::new(loaded.geometry), if own { Materials::Own } else { Materials::Shared })
+        let (geometry, materials) = load(engine.site, path, flags, load_model)?;
+        create(engine, Rc::new(geometry), materials)
     })
+}
+
+/// Reads a model file, logs its warnings, and says what `flags` ask of its materials.
+pub(super) fn load<T>(
+    site: Site,
+    path: &Path,
+    flags: i32,
+    read: fn(&Path) -> Result<Loaded<T>, String>,
+) -> Outcome<(T, Materials)> {
+    let own = check::flags(flags, BBR_TEXTURE_UV, "0 or BBR_TEXTURE_UV")? == BBR_TEXTURE_UV;
+    let Loaded { model, warnings } = read(path).map_err(|cause| Fault::unreadable(path, cause))?;
+    for warning in warnings {
+        site.warn(format_args!("\"{}\": {warning}", path.display()));
+    }
+    Ok((model, if own { Materials::Own } else { Materials::Shared }))
 }
 
 /// Like [`b3d_copy_entity`](crate::b3d_copy_entity), but the copy's vertices and material are its own.

@@ -1,5 +1,6 @@
 //! The public functions, a file for each family. Each looks up, converts, and makes one call.
 
+mod animation;
 mod billboards;
 mod bodies;
 mod body_modes;
@@ -28,6 +29,7 @@ mod meshes;
 mod physics;
 mod picking;
 mod queries;
+mod ragdolls;
 mod screen;
 mod snapshots;
 mod spaces;
@@ -35,6 +37,7 @@ mod targets;
 mod textures;
 mod transforms;
 
+pub use self::animation::*;
 pub use self::billboards::*;
 pub use self::bodies::*;
 pub use self::body_modes::*;
@@ -63,6 +66,7 @@ pub use self::meshes::*;
 pub use self::physics::*;
 pub use self::picking::*;
 pub use self::queries::*;
+pub use self::ragdolls::*;
 pub use self::screen::*;
 pub use self::snapshots::*;
 pub use self::spaces::*;

@@ -166,12 +166,15 @@ pub fn b3d_physics_steps_due() -> i32 {
 }
 
 /// Runs exactly one step. It does not change how many are due, so a replay is free to call it.
+///
+/// It also moves on, by one step, the clip of each [animated model](crate::b3d_load_anim_mesh) that has bodies in it.
 #[doc(alias = "b3dStepPhysics")]
 #[track_caller]
 pub fn b3d_step_physics() {
     call("b3d_step_physics", |Engine { simulation, scene, site, .. }| {
         simulation.require_started()?;
         simulation.clock.count_manual_step();
+        scene.step_clips(1.0 / simulation.clock.hertz);
         simulation.run(scene, Span::ONE_STEP, *site)
     })
 }

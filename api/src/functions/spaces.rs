@@ -71,12 +71,16 @@ pub fn b3d_get_drawn_orientation(entity: Entity) -> Quat {
 }
 
 /// Turns an entity's +Z towards another entity, with no roll. If both are at one point, it stays as it is.
+///
+/// On a bone of a model that is playing a clip, this lasts for the frame.
 #[doc(alias("b3dPointEntity", "PointEntity"))]
 #[track_caller]
 pub fn b3d_point_entity(entity: Entity, target: Entity) {
     call("b3d_point_entity", |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
-        let direction = space(scene, "target", target)?.position() - scene.placement(node).position();
+        let target = scene.find_space("target", target)?;
+        scene.begin_edit(node);
+        let direction = scene.space(target).position() - scene.placement(node).position();
         if let Some(direction) = direction.try_normalize() {
             scene.set_world_rotation(node, units::facing(direction));
         }

@@ -43,7 +43,7 @@ pub fn b3d_set_scale(entity: Entity, x: f32, y: f32, z: f32) {
 pub fn b3d_translate_entity(entity: Entity, x: f32, y: f32, z: f32) {
     call("b3d_translate_entity", |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
-        let position = scene.local(node).position + check::coordinates(x, y, z)?;
+        let position = check::coordinates(x, y, z)? + scene.local_to_edit(node).position;
         scene.set_position(node, position)
     })
 }
@@ -63,8 +63,9 @@ pub fn b3d_translate_entity(entity: Entity, x: f32, y: f32, z: f32) {
 pub fn b3d_move_entity(entity: Entity, x: f32, y: f32, z: f32) {
     call("b3d_move_entity", |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
-        let Transform { position, rotation, .. } = scene.local(node);
-        scene.set_position(node, position + rotation * check::coordinates(x, y, z)?)
+        let offset = check::coordinates(x, y, z)?;
+        let Transform { position, rotation, .. } = scene.local_to_edit(node);
+        scene.set_position(node, position + rotation * offset)
     })
 }
 
@@ -74,7 +75,8 @@ pub fn b3d_move_entity(entity: Entity, x: f32, y: f32, z: f32) {
 pub fn b3d_turn_entity(entity: Entity, pitch: f32, yaw: f32, roll: f32) {
     call("b3d_turn_entity", |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
-        let rotation = scene.local(node).rotation * check::angles(pitch, yaw, roll)?;
+        let turn = check::angles(pitch, yaw, roll)?;
+        let rotation = scene.local_to_edit(node).rotation * turn;
         scene.set_rotation(node, rotation.normalize());
         Ok(())
     })

@@ -27,7 +27,9 @@ fn nodes(indices: Vec<u32>) -> impl Iterator<Item = NodeId> {
 impl Scene {
     /// The caller must ask where each listed model is, or that model is not listed again.
     pub fn take_moved(&mut self) -> impl Iterator<Item = NodeId> + use<> {
-        nodes(self.changes.moved.take())
+        let moved = self.changes.moved.take();
+        self.review_moved(&moved);
+        nodes(moved)
     }
 
     /// The caller must ask where each listed node with a body is, or that node is not listed again.

@@ -9,6 +9,7 @@ impl Scene {
     pub fn copy(&mut self, source: NodeId) -> Outcome<NodeId> {
         self.require_room(1)?;
         let handle = Entity::next()?;
+        self.settle(source);
         let node = NodeId::new(self.nodes.duplicate(source.index()));
         self[node].handle = handle;
         if self[source].actor.is_some() {
@@ -37,6 +38,7 @@ impl Scene {
         let mut path: Vec<(NodeId, NodeId)> = Vec::new();
         let sources: Vec<NodeId> = self.subtree(root).collect();
         self.require_room(sources.len())?;
+        let mut pairs = Vec::with_capacity(sources.len());
         for source in sources {
             let node = self.copy(source).inspect_err(|_| {
                 if let Some(&(_, unfinished)) = path.first() {
@@ -50,7 +52,9 @@ impl Scene {
             while path.pop_if(|(above, _)| Some(*above) != self.parent(source)).is_some() {}
             self.tree.set_parent(node, path.last().map(|&(_, parent)| parent));
             path.push((source, node));
+            pairs.push((source, node));
         }
+        self.clone_figures(&pairs);
         self.reset_sweeps(path[0].1);
         Ok(path[0].1)
     }

@@ -118,6 +118,7 @@ impl Scene {
             self.limbo.past(node).had_actor = actor.is_some();
             actors.extend(actor);
             self.detach_body(node);
+            self.review_ties(node);
             self.directory.remove(handle);
             self.fixtures.remove(&handle);
         }
@@ -137,6 +138,7 @@ impl Scene {
             past.revived_after = newest;
             bereft.extend(past.had_actor.then_some(node));
             self.publish(node, self[node].handle);
+            self.review_ties(node);
         }
         if let Some(group) = self.limbo.release(root) {
             self[root].hidden = group.was_hidden;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{MotionId, Motions, NodeId, Scene, Teleport, Transform};
+use super::{MotionId, Motions, NodeId, SavedFigures, Scene, Teleport, Transform};
 use crate::handle::{Actor, Entity, Snapshot};
 
 /// All of a node that a step can depend on.
@@ -29,6 +29,7 @@ struct Recruit {
 pub(super) struct Memento {
     records: Vec<Record>,
     motions: Motions,
+    figures: SavedFigures,
     /// The entities with greater handles were made after it.
     latest: Entity,
     /// The older entities that have been given a body or a character since. A replay may do that again.
@@ -49,8 +50,9 @@ impl Scene {
                     self.parent(node).filter(|&above| self[above].actor.is_none() && ancestors.insert(above));
             }
         }
-        let (motions, latest) = (self.motions.clone(), Entity::latest());
-        self.mementos.insert(snapshot, Memento { records, motions, latest, recruits: BTreeMap::new() });
+        let (motions, figures, latest) = (self.motions.clone(), self.save_figures(), Entity::latest());
+        self.mementos
+            .insert(snapshot, Memento { records, motions, figures, latest, recruits: BTreeMap::new() });
     }
 
     #[inline]
@@ -82,8 +84,9 @@ impl Scene {
     pub fn restore(&mut self, snapshot: Snapshot, mut strangers: Vec<NodeId>) {
         let Some(entry) = self.mementos.get_mut(&snapshot) else { return };
         // An empty one holds its place, since the snapshot must go on counting as a keeper.
-        let (records, motions, recruits) = Default::default();
-        let memento = std::mem::replace(entry, Memento { records, motions, recruits, latest: entry.latest });
+        let (records, motions, figures, recruits) = Default::default();
+        let memento =
+            std::mem::replace(entry, Memento { records, motions, figures, recruits, latest: entry.latest });
 
         strangers.iter().for_each(|&node| self.detach_body(node));
         for node in memento.nodes() {
@@ -93,6 +96,7 @@ impl Scene {
         }
         memento.recruits.iter().for_each(|(&node, recruit)| self.discharge(node, recruit));
         let moved = self.put_back(&memento);
+        self.restore_figures(&memento.figures);
         self.remove_new(strangers, snapshot, &memento);
         moved.into_iter().for_each(|node| self.reset_sweeps(node));
 
@@ -120,6 +124,7 @@ impl Scene {
             self.tree.set_parent(node, parent);
         }
         self[node].local = recruit.local;
+        self.unsettle(node);
         self.invalidate(node);
         self.reset_sweeps(node);
     }
@@ -164,6 +169,8 @@ impl Scene {
             scene[node].handle > memento.latest
                 || scene.limbo.was_revived_since(node, snapshot) && !named.contains(&node)
         };
+        // A new model goes whole, and not only the bones that have bodies.
+        nodes.extend(nodes.iter().filter_map(|&node| self.root_above(node)).collect::<Vec<_>>());
         nodes.retain(|&node| self[node].actor.is_none() && is_new(self, node));
         for root in nodes {
             // It may have gone with an earlier one.

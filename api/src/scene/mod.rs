@@ -4,6 +4,7 @@ mod changes;
 mod colliders;
 mod copies;
 mod directory;
+mod figures;
 mod kind;
 mod limbo;
 mod material;
@@ -24,6 +25,8 @@ use glam::Vec3;
 use self::changes::Changes;
 pub(crate) use self::colliders::{Collider, Method};
 use self::directory::Directory;
+pub(crate) use self::figures::{Cue, FigureId, Repeat};
+use self::figures::{Figures, SavedFigures};
 pub(crate) use self::kind::{Beam, Kind, Light};
 use self::limbo::Limbo;
 pub(crate) use self::material::{Effects, Material, Paint};
@@ -112,6 +115,7 @@ pub(crate) struct Scene {
     stale_path: Vec<NodeId>,
     meshes: Arena<Mesh>,
     motions: Motions,
+    figures: Figures,
     /// Cameras and lights, oldest first.
     fixtures: BTreeMap<Entity, NodeId>,
     changes: Changes,
@@ -271,6 +275,7 @@ impl Scene {
 
     /// Frees a node that has no relatives.
     fn remove_alone(&mut self, id: NodeId) -> Option<Actor> {
+        self.leave_figure(id);
         let node = self.nodes.remove(id.index());
         self.directory.remove(node.handle);
         self.resolved.remove(id.index());

@@ -120,6 +120,8 @@ impl Scene {
         // A stale node would not be listed as displaced by its next edit.
         self.resolved(node);
         self[node].actor = Some(actor);
+        self.review_ties(node);
+        self.review_burden(node);
     }
 
     /// Tells a node that the body which trails it has been put somewhere by no step.
@@ -134,11 +136,14 @@ impl Scene {
     /// Takes a node's body or character away, and leaves the node where it is.
     pub fn detach_body(&mut self, node: NodeId) {
         if let Some(motion) = self[node].motion {
+            self.begin_edit(node);
             let (placement, parent) = (self.placement(node), self.space(self.parent(node)));
             self[node].local = parent.localize(&placement).unwrap_or(self[node].local);
             self[node].motion = None;
             self.motions.remove(motion);
             self.invalidate(node);
+            self.keep_release(node);
+            self.review_ties(node);
         }
         if let Some(trail) = self[node].trail.take() {
             self.motions.remove(trail);
@@ -180,7 +185,7 @@ impl Scene {
 
     /// Where a node is drawn, `blend` of the way from the step before the last to the last.
     pub fn drawn(&mut self, node: NodeId, blend: f32) -> Drawn {
-        let Resolved { placement, driver, visible } = self.resolved(node);
+        let Resolved { placement, driver, visible, .. } = self.resolved(node);
         let (mut axes, mut position, mut rotation) =
             (placement.matrix.matrix3, placement.position(), placement.rotation);
         let motion = driver.map(|id| &self.motions.motions[id.index()]);

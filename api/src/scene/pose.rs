@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::{NodeId, Placement, Scene, Transform};
+use crate::assets::Property;
 use crate::check;
 use crate::error::{Fault, Outcome};
 
@@ -13,6 +14,7 @@ impl Scene {
 
     /// A node's transform in its parent's space.
     pub fn local(&mut self, node: NodeId) -> Transform {
+        self.settle(node);
         let local = self[node].local;
         let Some(motion) = self[node].motion else { return local };
         let (position, rotation) = self.motions.pose(motion);
@@ -29,13 +31,14 @@ impl Scene {
             let position = self.parent_space(node).matrix.transform_point3(position);
             return self.set_world_position(node, position);
         }
-        self[node].local.position = check::in_range(position)?;
-        self.invalidate(node);
+        check::in_range(position)?;
+        self.edit_local(node, Property::Position, |local| local.position = position);
         Ok(())
     }
 
     pub fn set_world_position(&mut self, node: NodeId, position: Vec3) -> Outcome {
         let Some(motion) = self[node].motion else {
+            self.begin_edit(node);
             let position = self.parent_space(node).point_to_local(position)?;
             return self.set_position(node, position);
         };
@@ -50,12 +53,12 @@ impl Scene {
             let rotation = self.parent_space(node).rotation_to_world(rotation);
             return self.set_world_rotation(node, rotation);
         }
-        self[node].local.rotation = rotation;
-        self.invalidate(node);
+        self.edit_local(node, Property::Rotation, |local| local.rotation = rotation);
     }
 
     pub fn set_world_rotation(&mut self, node: NodeId, rotation: Quat) {
         let Some(motion) = self[node].motion else {
+            self.begin_edit(node);
             let rotation = self.parent_space(node).rotation_to_local(rotation);
             return self.set_rotation(node, rotation);
         };
@@ -65,8 +68,21 @@ impl Scene {
     }
 
     pub fn set_scale(&mut self, node: NodeId, scale: Vec3) {
-        self[node].local.scale = scale;
+        self.edit_local(node, Property::Scale, |local| local.scale = scale);
+    }
+
+    #[inline(always)]
+    fn edit_local(&mut self, node: NodeId, property: Property, edit: impl FnOnce(&mut Transform)) {
+        self.begin_edit(node);
+        edit(&mut self[node].local);
+        self.keep_edit(node, property);
         self.invalidate(node);
+    }
+
+    /// As [`local`](Self::local), for an edit that is worked out from it.
+    pub fn local_to_edit(&mut self, node: NodeId) -> Transform {
+        self.begin_edit(node);
+        self.local(node)
     }
 
     /// Moves a node to another parent, and keeps its world transform.
@@ -81,9 +97,12 @@ impl Scene {
             return Err(Fault::argument("parent", reason));
         }
         let placement = self.placement(node);
-        self[node].local = self.space(parent).localize(&placement)?;
+        let local = self.space(parent).localize(&placement)?;
+        self.begin_edit(node);
+        self[node].local = local;
         self.tree.set_parent(node, parent);
         self.invalidate(node);
+        self.keep_move(node);
         Ok(())
     }
 }

@@ -21,6 +21,8 @@ pub(super) struct Resolved {
     /// The motion of the nearest node, itself included, that a body drives, or else the topmost trail.
     pub driver: Option<MotionId>,
     pub visible: bool,
+    /// Whether it is, or lies below, a joint of a skin.
+    is_on_skin: bool,
 }
 
 impl Scene {
@@ -38,6 +40,11 @@ impl Scene {
     #[inline]
     pub fn is_visible(&mut self, node: NodeId) -> bool {
         self.resolved(node).visible
+    }
+
+    /// Whether the steps move a node, because a body or a character moves it or an ancestor.
+    pub fn is_carried(&self, node: NodeId) -> bool {
+        std::iter::successors(Some(node), |&node| self.parent(node)).any(|node| self[node].is_driven())
     }
 
     #[inline(always)]
@@ -63,6 +70,7 @@ impl Scene {
         }
         while let Some(stale) = self.stale_path.pop() {
             if let Some(parent) = self.tree.parent(stale) {
+                self.settle(stale);
                 self.resolved.insert(stale.index(), self.resolve_child(stale, &self.recall(parent)));
             }
             self.mark_fresh(stale);
@@ -84,7 +92,12 @@ impl Scene {
         if let Some(motion) = node.motion {
             (world.position, world.rotation) = self.motions.pose(motion);
         }
-        Resolved { placement: world.into(), driver: node.motion_id(), visible: !node.hidden }
+        Resolved {
+            placement: world.into(),
+            driver: node.motion_id(),
+            visible: !node.hidden,
+            is_on_skin: false,
+        }
     }
 
     fn resolve_child(&self, id: NodeId, parent: &Resolved) -> Resolved {
@@ -94,8 +107,10 @@ impl Scene {
             let (position, rotation) = self.motions.pose(motion);
             placement = Transform { position, rotation, scale: placement.scale }.into();
         }
-        let driver = node.motion.or(parent.driver).or(node.trail);
-        Resolved { placement, driver, visible: parent.visible && !node.hidden }
+        // A skin is drawn as its clip has it, so what it holds must not be drawn where a body has got to.
+        let is_on_skin = parent.is_on_skin || self.is_joint(id);
+        let driver = node.motion.or(parent.driver).or(node.trail.filter(|_| !is_on_skin));
+        Resolved { placement, driver, visible: parent.visible && !node.hidden, is_on_skin }
     }
 
     /// Marks `root` and all below it as stale.

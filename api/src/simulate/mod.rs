@@ -8,6 +8,7 @@ mod journeys;
 mod link;
 mod loads;
 mod queries;
+mod ragdolls;
 mod shapes;
 mod snapshots;
 
@@ -24,6 +25,7 @@ pub(crate) use self::link::entity_of;
 use self::link::{Link, Pace, motion_of};
 pub(crate) use self::loads::Load;
 use self::loads::Loads;
+use self::ragdolls::Ragdolls;
 use self::shapes::Shapes;
 pub(crate) use self::shapes::{Form, Part, Solid};
 use self::snapshots::Saved;
@@ -46,6 +48,7 @@ pub(crate) struct Simulation {
     unassembled: BTreeSet<Body>,
     journeys: Journeys,
     loads: Loads,
+    ragdolls: Ragdolls,
     snapshots: FxHashMap<Snapshot, Box<Saved>>,
 }
 
@@ -64,6 +67,7 @@ impl Default for Simulation {
             unassembled,
             journeys,
             loads,
+            ragdolls: Ragdolls::default(),
             snapshots: FxHashMap::default(),
         }
     }
@@ -198,7 +202,9 @@ impl Simulation {
     /// Runs the steps of a frame, and shares out among them what the program has asked of it.
     pub fn run(&mut self, scene: &mut Scene, span: Span, site: Site) -> Outcome {
         self.take_edits(scene, site);
+        self.aim_ragdolls(scene);
         for step in 0..span.steps {
+            self.drive_ragdolls(scene, span.progress(step))?;
             self.journeys.steer(&mut self.world, span.progress(step))?;
             self.loads.apply(&mut self.world, span.share(step))?;
             self.world.step(1.0 / self.clock.hertz)?;

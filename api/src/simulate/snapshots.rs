@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use b3d_physics::JointId;
 use rustc_hash::FxHashMap;
 
-use super::{Journeys, Link, Loads, Shapes, Simulation, StepClock, Walker};
+use super::{Journeys, Link, Loads, Ragdolls, Shapes, Simulation, StepClock, Walker};
 use crate::error::Outcome;
 use crate::handle::{Body, Character, Joint, Snapshot};
 use crate::limits::{MAX_SNAPSHOTS, room_for};
@@ -21,6 +21,7 @@ pub(super) struct Saved {
     unassembled: BTreeSet<Body>,
     journeys: Journeys,
     loads: Loads,
+    ragdolls: Ragdolls,
 }
 
 impl Simulation {
@@ -41,6 +42,7 @@ impl Simulation {
             unassembled: self.unassembled.clone(),
             journeys: self.journeys.clone(),
             loads: self.loads.clone(),
+            ragdolls: self.ragdolls.clone(),
         };
         self.snapshots.insert(snapshot, Box::new(saved));
         Ok(snapshot)
@@ -58,6 +60,7 @@ impl Simulation {
             unassembled,
             journeys,
             loads,
+            ragdolls,
             snapshots,
             started: _,
             threads: _,
@@ -77,6 +80,7 @@ impl Simulation {
         unassembled.clone_from(&saved.unassembled);
         journeys.clone_from(&saved.journeys);
         loads.clone_from(&saved.loads);
+        ragdolls.clone_from(&saved.ragdolls);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use gltf::json::{Accessor, Index};
 use super::document::{Document, section};
 use crate::assets::Result;
 
-/// The elements of an accessor as floats. Components that it lacks are 1, which suits RGB as RGBA.
+/// The elements of an accessor as floats.
 ///
 /// It must have `count` elements: that number is bounded, and the accessor's own may not be.
 pub(super) fn floats<const N: usize>(
@@ -16,8 +16,18 @@ pub(super) fn floats<const N: usize>(
     index: Index<Accessor>,
     count: usize,
 ) -> Result<Vec<[f32; N]>> {
-    let array = Array::new(document, index, count)?;
-    if !(N.min(3)..=N).contains(&array.width) {
+    padded(Array::new(document, index, count)?, N)
+}
+
+/// The `count` elements of an accessor of RGB or RGBA, as RGBA.
+pub(super) fn colors(document: &Document, index: Index<Accessor>, count: usize) -> Result<Vec<[f32; 4]>> {
+    padded(Array::new(document, index, count)?, 3)
+}
+
+/// Components that the array lacks are 1, but it must have `fewest`.
+fn padded<const N: usize>(array: Array<'_>, fewest: usize) -> Result<Vec<[f32; N]>> {
+    let index = array.index;
+    if !(fewest..=N).contains(&array.width) {
         return Err(format!("accessor {index} has {} components where {N} are needed", array.width));
     }
     let (component, normalized) = (array.component, array.accessor.normalized);

@@ -14,7 +14,7 @@ use crate::assets::{Result, text};
 
 const GLB_HEADER_BYTES: usize = 12;
 
-pub(super) struct Document {
+pub(in crate::assets) struct Document {
     pub root: Root,
     folder: Folder,
     /// Each is read when it is first needed, and not tried again.

@@ -1,98 +1,100 @@
-//! Reads a glTF 2.0 or GLB file into one geometry.
+//! Reads a glTF 2.0 or GLB file, into one geometry or into a rig.
 //!
 //! The `gltf` crate parses the JSON. Its readers panic on a damaged file, so every index and
 //! length is followed here, with a check.
 
 mod accessor;
+mod animation;
 mod document;
 mod json;
 mod material;
+mod meshes;
+mod nodes;
 mod primitive;
+mod skin;
 mod textures;
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
-use gltf::json::{Index, Mesh, Node};
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
 
-use self::document::Document;
-use self::primitive::{Budget, Placed};
-use self::textures::Textures;
-use super::builder::{Builder, MIRROR};
-use super::folder::Folder;
-use super::{Geometry, Result};
+use glam::Affine3A;
+use gltf::json::Index;
+use rustc_hash::FxHashMap;
 
-pub(super) fn load(bytes: Vec<u8>, folder: Folder, warnings: &mut Vec<String>) -> Result<Geometry> {
-    let document = Document::new(bytes, folder)?;
-    let (mut primitives, mut budget) = (Vec::new(), Budget::default());
-    for (mesh, node, transform) in placed_meshes(&document)? {
-        let mesh = document.get(mesh, "mesh")?;
-        let weights =
-            node.and_then(|node| node.weights.as_deref()).or(mesh.weights.as_deref()).unwrap_or_default();
-        for primitive in &mesh.primitives {
-            let placed = Placed { primitive, transform, weights };
-            budget.spend(&document, &placed)?;
-            primitives.push(placed);
-        }
+pub(super) use self::document::Document;
+use self::meshes::{Meshes, Skinning};
+use self::nodes::Nodes;
+use super::builder::{Builder, check_content};
+use super::{Bone, Geometry, Result, Rig};
+
+/// The file's scene as it is at rest.
+pub(super) fn flatten(document: &Document, warnings: &mut Vec<String>) -> Result<Geometry> {
+    let has_nodes = !document.root.nodes.is_empty();
+    let nodes = if has_nodes { Nodes::of(document)? } else { Nodes::default() };
+    let (mut meshes, mut all, mut builder) = (Meshes::new(document, &nodes), Vec::new(), Builder::default());
+    let loose = (0..document.root.meshes.len() as u32).filter(|_| !has_nodes);
+    let loose = loose.map(|mesh| (Index::new(mesh), None, Affine3A::IDENTITY));
+    let visits = nodes.list.iter().filter(|visit| visit.is_shown);
+    let placed = visits.filter_map(|visit| Some((visit.node.mesh?, Some(visit.node), visit.transform)));
+    for (mesh, node, transform) in loose.chain(placed) {
+        let shown = meshes.show(mesh, node, transform)?;
+        meshes.reserve(&shown)?;
+        all.push(shown);
     }
-    let (mut builder, mut textures) = (Builder::default(), Textures::default());
-    for placed in primitives {
-        placed.add_to(&mut builder, &document, || {
-            material::look(&document, &mut textures, placed.primitive.material)
-        })?;
-    }
-    warnings.append(&mut textures.warnings);
+    all.iter().try_for_each(|shown| meshes.add(&mut builder, shown, Skinning::Baked))?;
+    meshes.finish(warnings);
     builder.finish(warnings)
 }
 
-/// A mesh, the node that shows it, and the transform that takes it to the engine's space.
-type PlacedMesh<'a> = (Index<Mesh>, Option<&'a Node>, Affine3A);
-
-/// Every mesh of the file's scene.
-fn placed_meshes(document: &Document) -> Result<Vec<PlacedMesh<'_>>> {
-    let (root, mirror) = (&document.root, Affine3A::from_scale(MIRROR));
-    if root.nodes.is_empty() {
-        return Ok((0..root.meshes.len() as u32).map(|mesh| (Index::new(mesh), None, mirror)).collect());
+/// The file's scene with a bone for each node. Nodes that show the same mesh share its geometry.
+pub(super) fn rig(document: &Document, name: &str, warnings: &mut Vec<String>) -> Result<Rig> {
+    if document.root.nodes.is_empty() {
+        return Ok(Rig::of_one_mesh(name, flatten(document, warnings)?));
+    }
+    let nodes = Nodes::of(document)?;
+    let (mut meshes, mut distinct, mut places) =
+        (Meshes::new(document, &nodes), Vec::new(), FxHashMap::default());
+    let mut wearers = Vec::new();
+    for (bone, visit) in nodes.list.iter().enumerate().filter(|(_, visit)| visit.is_shown) {
+        let Some(mesh) = visit.node.mesh else { continue };
+        let shown = meshes.show(mesh, Some(visit.node), Affine3A::IDENTITY)?;
+        // A node with morph weights of its own shares with no other.
+        let place = match places.entry((mesh.value(), shown.skin, visit.node.weights.as_ref().map(|_| bone)))
+        {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => {
+                meshes.reserve(&shown)?;
+                distinct.push(shown);
+                *entry.insert(distinct.len() - 1)
+            }
+        };
+        wearers.push((bone, place));
     }
 
-    let mut waiting: Vec<_> = top_nodes(document)?.into_iter().rev().map(|node| (node, mirror)).collect();
-    let mut visited = vec![false; root.nodes.len()];
-    let mut placed = Vec::new();
-    while let Some((index, parent)) = waiting.pop() {
-        let node = document.get(index, "node")?;
-        if std::mem::replace(&mut visited[index.value()], true) {
-            return Err(format!("node {index} has two parents, or is its own ancestor"));
-        }
-        let transform = parent * local_transform(node);
-        // A skinned mesh is placed by its joints, and the format says to ignore its node.
-        placed.extend(
-            node.mesh.map(|mesh| (mesh, Some(node), if node.skin.is_some() { mirror } else { transform })),
-        );
-        waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, transform)));
+    let (mut geometries, mut skipped) = (Vec::new(), 0);
+    for shown in &distinct {
+        let mut builder = Builder::default();
+        meshes.add(&mut builder, shown, Skinning::Kept)?;
+        skipped += builder.skipped;
+        geometries.push(builder.geometry().map(Rc::new));
     }
-    Ok(placed)
-}
+    let (skins, clips) = (meshes.finish(warnings), animation::clips(document, &nodes, warnings)?);
+    // A file of clips alone can still move a camera or a body.
+    check_content(geometries.iter().any(Option::is_some) || !clips.is_empty(), skipped, warnings)?;
 
-/// The roots of the default scene, or of the first. A file with no scene shows all its nodes.
-fn top_nodes(document: &Document) -> Result<Vec<Index<Node>>> {
-    let root = &document.root;
-    if !root.scenes.is_empty() {
-        return Ok(document.get(root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
+    let name = |visit: &nodes::Visit<'_>| {
+        visit
+            .node
+            .name
+            .clone()
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(|| format!("node {}", visit.index))
+    };
+    let mut bones: Vec<_> = nodes.list.iter().map(|visit| Bone::new(&name(visit), visit.parent)).collect();
+    for (bone, place) in wearers {
+        bones[bone].mesh = geometries[place].clone();
+        bones[bone].skin = distinct[place].skin.filter(|_| geometries[place].is_some());
     }
-    let children: rustc_hash::FxHashSet<usize> =
-        root.nodes.iter().flat_map(|node| node.children.iter().flatten()).map(Index::value).collect();
-    Ok((0..root.nodes.len())
-        .filter(|node| !children.contains(node))
-        .map(|node| Index::new(node as u32))
-        .collect())
-}
-
-fn local_transform(node: &Node) -> Affine3A {
-    if let Some(matrix) = &node.matrix {
-        return Affine3A::from_mat4(Mat4::from_cols_array(matrix));
-    }
-    let rotation = node.rotation.and_then(|rotation| Vec4::from(rotation.0).try_normalize());
-    Affine3A::from_scale_rotation_translation(
-        node.scale.map_or(Vec3::ONE, Vec3::from),
-        rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
-        node.translation.map_or(Vec3::ZERO, Vec3::from),
-    )
+    let rest = nodes.list.iter().map(nodes::Visit::rest).collect::<Result<_>>()?;
+    Ok(Rig::new(bones, rest, skins, clips))
 }

@@ -23,6 +23,8 @@ pub(super) struct Placed<'a> {
     pub transform: Affine3A,
     /// Of its morph targets.
     pub weights: &'a [f32],
+    /// Whether a skin is going to mirror it.
+    pub is_inside_out: bool,
 }
 
 /// What a file claims to hold, added up before any memory is taken for it.
@@ -72,7 +74,7 @@ impl Layout {
     }
 }
 
-fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
+pub(super) fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
     primitive.attributes.get(&Valid(semantic)).copied()
 }
 
@@ -102,7 +104,7 @@ impl Placed<'_> {
                 layout.vertices
             ));
         }
-        let mirrored = self.transform.matrix3.as_dmat3().determinant() < 0.0;
+        let mirrored = (self.transform.matrix3.as_dmat3().determinant() < 0.0) != self.is_inside_out;
         let outward = |[a, b, c]: [u32; 3]| {
             if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| first as u32 + index)
         };
@@ -169,7 +171,7 @@ impl Placed<'_> {
             vertices.iter_mut().zip(uvs(set)?).for_each(|(vertex, uv)| vertex.second_uv = uv.into());
         }
         if let Some(index) = attribute(self.primitive, Semantic::Colors(0)) {
-            for (vertex, color) in vertices.iter_mut().zip(accessor::floats::<4>(document, index, count)?) {
+            for (vertex, color) in vertices.iter_mut().zip(accessor::colors(document, index, count)?) {
                 vertex.color = Color::from(color.map(|channel| channel.clamp(0.0, 1.0)));
             }
         }
@@ -179,7 +181,7 @@ impl Placed<'_> {
 }
 
 /// The inverse transpose up to a positive factor, which a flattening transform has too.
-fn normal_matrix(matrix: Mat3A) -> Mat3A {
+pub(super) fn normal_matrix(matrix: Mat3A) -> Mat3A {
     let [x, y, z]: [Vec3A; 3] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
     Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * matrix.determinant().signum()
 }

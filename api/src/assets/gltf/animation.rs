@@ -1,0 +1,148 @@
+//! A file's animations, as clips.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use glam::{Vec3, Vec4};
+use gltf::json::animation::{self, Sampler};
+use gltf::json::validation::Checked::{Invalid, Valid};
+use gltf::json::{Accessor, Animation, Index};
+use rustc_hash::FxHashSet;
+
+use super::accessor;
+use super::document::Document;
+use super::nodes::{MIRRORED_ROTATION, Nodes};
+use crate::assets::builder::{MIRROR, check_count};
+use crate::assets::rig::{Channel, Interpolation, Timeline};
+use crate::assets::{Clip, Property, Result};
+use crate::check::MAX_COORDINATE;
+
+/// The most values in all of a model's clips, counting those of a sampler for each channel that uses it.
+const MAX_VALUES: usize = 1 << 25;
+/// The latest time of a key, in seconds.
+const MAX_TIME: f32 = 1e6;
+
+pub(super) fn clips(document: &Document, nodes: &Nodes<'_>, warnings: &mut Vec<String>) -> Result<Vec<Clip>> {
+    let mut reader = Reader { document, nodes, values: 0, has_morphs: false };
+    let mut clips = Vec::new();
+    for (animation, name) in document.root.animations.iter().zip(names(&document.root.animations)) {
+        let timelines =
+            reader.timelines(animation).map_err(|cause| format!("animation {name:?}: {cause}"))?;
+        clips.push(Clip::new(name, timelines));
+    }
+    if reader.has_morphs {
+        warnings.push("the animation of morph targets is left out".into());
+    }
+    Ok(clips)
+}
+
+/// A different name for each. One that has none, or that of an earlier one, is given its number.
+fn names(animations: &[Animation]) -> Vec<String> {
+    let own = animations.iter().map(|animation| animation.name.clone().filter(|name| !name.is_empty()));
+    let mut taken = FxHashSet::default();
+    let firsts: Vec<_> = own.clone().map(|name| name.filter(|name| taken.insert(name.clone()))).collect();
+    let name = |(number, (first, own)): (usize, (Option<String>, Option<String>))| {
+        first.unwrap_or_else(|| {
+            let mut name = format!("{} {number}", own.as_deref().unwrap_or("animation"));
+            while !taken.insert(name.clone()) {
+                name = format!("{name} {number}");
+            }
+            name
+        })
+    };
+    firsts.into_iter().zip(own).enumerate().map(name).collect()
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    nodes: &'a Nodes<'a>,
+    /// How many have been read.
+    values: u64,
+    has_morphs: bool,
+}
+
+impl Reader<'_> {
+    fn timelines(&mut self, animation: &Animation) -> Result<Vec<Timeline>> {
+        let mut timelines = BTreeMap::new();
+        for animation::Channel { sampler, target, .. } in &animation.channels {
+            self.document.get(target.node, "node")?;
+            let sampler = animation
+                .samplers
+                .get(sampler.value())
+                .ok_or_else(|| format!("sampler {sampler} does not exist"))?;
+            let timeline = match timelines.entry(sampler.input.value()) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    entry.insert(Timeline { times: self.times(sampler.input)?, channels: Vec::new() })
+                }
+            };
+            let property = match target.path {
+                Valid(animation::Property::Translation) => Property::Position,
+                Valid(animation::Property::Rotation) => Property::Rotation,
+                Valid(animation::Property::Scale) => Property::Scale,
+                Valid(animation::Property::MorphTargetWeights) => {
+                    self.has_morphs = true;
+                    continue;
+                }
+                // It is an extension's.
+                Invalid => continue,
+            };
+            if let Some(bone) = self.nodes.place(target.node) {
+                timeline.channels.push(self.channel(sampler, timeline.times.len(), bone, property)?);
+            }
+        }
+        Ok(timelines.into_values().collect())
+    }
+
+    fn spend(&mut self, values: u64) -> Result<usize> {
+        self.values = self.values.saturating_add(values);
+        check_count(self.values, MAX_VALUES, "keys").map(|()| values as usize)
+    }
+
+    fn times(&mut self, index: Index<Accessor>) -> Result<Box<[f32]>> {
+        let count = self.spend(self.document.get(index, "accessor")?.count.0)?;
+        let times = accessor::floats::<1>(self.document, index, count)?.into_flattened();
+        if times.is_empty() || !times.is_sorted() {
+            return Err(format!("accessor {index} has no key times, or has them out of order"));
+        }
+        if times.iter().any(|time| time.abs() > MAX_TIME) {
+            return Err(format!("accessor {index} has a key time beyond the limit of {MAX_TIME} s"));
+        }
+        Ok(times.into())
+    }
+
+    fn channel(
+        &mut self,
+        sampler: &Sampler,
+        keys: usize,
+        bone: usize,
+        property: Property,
+    ) -> Result<Channel> {
+        let (interpolation, count) = match sampler.interpolation {
+            Valid(animation::Interpolation::Step) => (Interpolation::Step, keys),
+            Valid(animation::Interpolation::Linear) => (Interpolation::Linear, keys),
+            Valid(animation::Interpolation::CubicSpline) => (Interpolation::Cubic, 3 * keys),
+            Invalid => return Err("a sampler has an unknown interpolation".into()),
+        };
+        let (index, count) = (sampler.output, self.spend(count as u64)?);
+        let mut values: Box<[Vec4]> = if property == Property::Rotation {
+            accessor::floats(self.document, index, count)?
+                .into_iter()
+                .map(|it| Vec4::from(it) * MIRRORED_ROTATION)
+                .collect()
+        } else {
+            let mirror = if property == Property::Position { MIRROR } else { Vec3::ONE };
+            accessor::floats(self.document, index, count)?
+                .into_iter()
+                .map(|it| (Vec3::from(it) * mirror).extend(0.0))
+                .collect()
+        };
+        if values.iter().any(|value| value.abs().max_element() > MAX_COORDINATE) {
+            return Err(format!("accessor {index} has a key beyond the limit of {MAX_COORDINATE}"));
+        }
+        if property == Property::Rotation && interpolation != Interpolation::Cubic {
+            values.iter_mut().for_each(|value| *value = value.normalize_or(Vec4::W));
+        }
+        Ok(Channel { bone, property, interpolation, values })
+    }
+}

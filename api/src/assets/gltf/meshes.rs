@@ -1,0 +1,124 @@
+//! Gathers the meshes that nodes show into geometries.
+
+use std::collections::hash_map::Entry;
+
+use glam::Affine3A;
+use gltf::json::mesh::Semantic;
+use gltf::json::{Index, Mesh, Node};
+use rustc_hash::FxHashMap;
+
+use super::document::Document;
+use super::material;
+use super::nodes::Nodes;
+use super::primitive::{Budget, Placed, attribute};
+use super::skin::{Binding, Repairs};
+use super::textures::Textures;
+use crate::assets::builder::{Builder, MIRROR, check_count};
+use crate::assets::{Result, Skin};
+
+/// The most joints in a model, counting those of a skin for each node that has it.
+const MAX_JOINTS: usize = 1 << 20;
+
+/// A mesh as one node shows it.
+#[derive(Clone, Copy)]
+pub(super) struct Shown<'a> {
+    pub mesh: &'a Mesh,
+    /// Of its morph targets.
+    pub weights: &'a [f32],
+    /// A place in [`Meshes::bindings`].
+    pub skin: Option<usize>,
+    /// To the engine's space, or for a skinned mesh to where its joints take it from.
+    pub transform: Affine3A,
+}
+
+/// What becomes of a skin.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Skinning {
+    /// The vertices are moved to their rest pose.
+    Baked,
+    Kept,
+}
+
+pub(super) struct Meshes<'a> {
+    document: &'a Document,
+    nodes: &'a Nodes<'a>,
+    bindings: Vec<Binding>,
+    /// By skin, its place in `bindings`.
+    places: FxHashMap<usize, usize>,
+    joints: u64,
+    budget: Budget,
+    textures: Textures,
+    repairs: Repairs,
+}
+
+impl<'a> Meshes<'a> {
+    pub fn new(document: &'a Document, nodes: &'a Nodes<'a>) -> Self {
+        let (bindings, places, budget, textures, repairs) = Default::default();
+        Self { document, nodes, bindings, places, joints: 0, budget, textures, repairs }
+    }
+
+    /// `placed` is where the node is in the file's space. The format says to ignore that if it has a skin.
+    pub fn show(&mut self, mesh: Index<Mesh>, node: Option<&'a Node>, placed: Affine3A) -> Result<Shown<'a>> {
+        let mesh = self.document.get(mesh, "mesh")?;
+        let weights =
+            node.and_then(|node| node.weights.as_deref()).or(mesh.weights.as_deref()).unwrap_or_default();
+        let mut shown = Shown { mesh, weights, skin: None, transform: Affine3A::from_scale(MIRROR) };
+        let has_joints =
+            || mesh.primitives.iter().any(|primitive| attribute(primitive, Semantic::Joints(0)).is_some());
+        let Some(skin) = node.and_then(|node| node.skin).filter(|_| has_joints()) else {
+            return Ok(Shown { transform: shown.transform * placed, ..shown });
+        };
+        self.joints += self.document.get(skin, "skin")?.joints.len() as u64;
+        check_count(self.joints, MAX_JOINTS, "joints")?;
+        shown.skin = Some(match self.places.entry(skin.value()) {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => {
+                self.bindings.push(Binding::read(self.document, self.nodes, skin)?);
+                *entry.insert(self.bindings.len() - 1)
+            }
+        });
+        Ok(shown)
+    }
+
+    /// Counts a mesh against the limits, which is done for them all before any is added.
+    pub fn reserve(&mut self, shown: &Shown<'a>) -> Result<()> {
+        self.primitives(shown).try_for_each(|placed| self.budget.spend(self.document, &placed))
+    }
+
+    pub fn add(&mut self, builder: &mut Builder, shown: &Shown<'a>, skinning: Skinning) -> Result<()> {
+        for placed in self.primitives(shown) {
+            let first = builder.vertices.len();
+            placed.add_to(builder, self.document, || {
+                material::look(self.document, &mut self.textures, placed.primitive.material)
+            })?;
+            let vertices = &mut builder.vertices[first..];
+            let Some(skin) = shown.skin.filter(|_| !vertices.is_empty()) else { continue };
+            let binding = &self.bindings[skin];
+            let influences =
+                binding.influences(self.document, placed.primitive, vertices.len(), &mut self.repairs)?;
+            if skinning == Skinning::Baked {
+                binding.bake(vertices, &influences)?;
+                continue;
+            }
+            // The renderer turns a normal as it does a triangle, so a mirror reverses both.
+            if placed.is_inside_out {
+                vertices.iter_mut().for_each(|vertex| vertex.normal = -vertex.normal);
+            }
+            builder.influences.extend(influences);
+        }
+        Ok(())
+    }
+
+    fn primitives(&self, shown: &Shown<'a>) -> impl Iterator<Item = Placed<'a>> + use<'a> {
+        let Shown { mesh, weights, skin, transform } = *shown;
+        let is_inside_out = skin.is_some_and(|skin| self.bindings[skin].is_mirror());
+        mesh.primitives.iter().map(move |primitive| Placed { primitive, transform, weights, is_inside_out })
+    }
+
+    /// Gives the skins that [`Shown::skin`] names.
+    pub fn finish(mut self, warnings: &mut Vec<String>) -> Vec<Skin> {
+        warnings.append(&mut self.textures.warnings);
+        self.repairs.report(warnings);
+        self.bindings.into_iter().map(|binding| binding.skin).collect()
+    }
+}

@@ -1,0 +1,164 @@
+//! The tree of a file's nodes, as a list in which each parent comes before its children.
+
+use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3, Vec3A, Vec4};
+use gltf::json::{Index, Node};
+
+use super::document::Document;
+use crate::assets::builder::MIRROR;
+use crate::assets::{Local, Result};
+use crate::check::MAX_COORDINATE;
+
+/// What mirroring in Z multiplies a quaternion by.
+pub(super) const MIRRORED_ROTATION: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
+
+pub(super) struct Visit<'a> {
+    pub node: &'a Node,
+    pub index: Index<Node>,
+    /// A place in the list.
+    pub parent: Option<usize>,
+    /// From its space to the file's.
+    pub transform: Affine3A,
+    /// False for the nodes that are listed only because a skin needs them.
+    pub is_shown: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Nodes<'a> {
+    pub list: Vec<Visit<'a>>,
+    /// By node, its place in the list.
+    places: Vec<Option<usize>>,
+}
+
+impl<'a> Nodes<'a> {
+    /// The default scene, or else the first. A file with no scene shows all its nodes.
+    pub fn of(document: &'a Document) -> Result<Self> {
+        let (root, count) = (&document.root, document.root.nodes.len());
+        let mut nodes = Self { list: Vec::new(), places: vec![None; count] };
+        let mut parents = vec![None; count];
+        for (parent, node) in (0..).map(Index::new).zip(&root.nodes) {
+            for child in node.children.iter().flatten().filter(|child| child.value() < count) {
+                parents[child.value()] = Some(parent);
+            }
+        }
+
+        if root.scenes.is_empty() {
+            for node in (0..count as u32).map(Index::new) {
+                nodes.add_tree_around(document, node, &parents, true)?;
+            }
+        } else {
+            for &top in &document.get(root.scene.unwrap_or(Index::new(0)), "scene")?.nodes {
+                nodes.add_tree(document, top, true)?;
+            }
+        }
+
+        // The joints should be in the scene, but not every exporter puts them there.
+        let mut skins: Vec<_> = nodes.list.iter().filter_map(|visit| visit.node.skin).collect();
+        skins.sort_unstable_by_key(Index::value);
+        skins.dedup_by_key(|skin| skin.value());
+        for skin in skins {
+            for &joint in &document.get(skin, "skin")?.joints {
+                if joint.value() >= count {
+                    return Err(format!("skin {skin} has node {joint} as a joint, which does not exist"));
+                }
+                nodes.add_tree_around(document, joint, &parents, false)?;
+            }
+        }
+        Ok(nodes)
+    }
+
+    /// A node's place in the list, if it has one.
+    pub fn place(&self, node: Index<Node>) -> Option<usize> {
+        *self.places.get(node.value())?
+    }
+
+    /// Lists the whole tree that a node is in, unless the node is listed.
+    fn add_tree_around(
+        &mut self,
+        document: &'a Document,
+        node: Index<Node>,
+        parents: &[Option<Index<Node>>],
+        is_shown: bool,
+    ) -> Result<()> {
+        if self.place(node).is_some() {
+            return Ok(());
+        }
+        // A climb that outlasts the nodes ends within a cycle, which the way down then finds.
+        let climb = std::iter::successors(Some(node), |node| parents[node.value()]);
+        self.add_tree(document, climb.take(parents.len() + 1).last().unwrap_or(node), is_shown)
+    }
+
+    fn add_tree(&mut self, document: &'a Document, top: Index<Node>, is_shown: bool) -> Result<()> {
+        let mut waiting = vec![(top, None::<usize>)];
+        while let Some((index, parent)) = waiting.pop() {
+            let (node, place) = (document.get(index, "node")?, self.list.len());
+            if self.places[index.value()].replace(place).is_some() {
+                return Err(format!(
+                    "node {index} has two parents, or is its own ancestor in a cycle of nodes"
+                ));
+            }
+            let transform =
+                parent.map_or(Affine3A::IDENTITY, |parent| self.list[parent].transform) * matrix(node);
+            self.list.push(Visit { node, index, parent, transform, is_shown });
+            waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(place))));
+        }
+        Ok(())
+    }
+}
+
+impl Visit<'_> {
+    /// Its transform in its parent's space, mirrored.
+    pub fn rest(&self) -> Result<Local> {
+        let Local { position, rotation, scale } = match self.node.matrix {
+            Some(_) => decompose(&matrix(self.node)),
+            None => parts(self.node),
+        };
+        let limit = Vec3A::splat(MAX_COORDINATE);
+        if !(position.abs().cmple(limit) & scale.abs().cmple(limit)).all() {
+            return Err(format!(
+                "node {} has a position or a scale beyond the limit of {MAX_COORDINATE}",
+                self.index
+            ));
+        }
+        let rotation = Quat::from_vec4(Vec4::from(rotation) * MIRRORED_ROTATION);
+        Ok(Local { position: position * Vec3A::from(MIRROR), rotation, scale })
+    }
+}
+
+fn matrix(node: &Node) -> Affine3A {
+    if let Some(matrix) = &node.matrix {
+        return Affine3A::from_mat4(Mat4::from_cols_array(matrix));
+    }
+    let Local { position, rotation, scale } = parts(node);
+    Affine3A::from_scale_rotation_translation(scale.into(), rotation, position.into())
+}
+
+fn parts(node: &Node) -> Local {
+    let rotation = node.rotation.and_then(|rotation| Vec4::from(rotation.0).try_normalize());
+    Local {
+        position: node.translation.map_or(Vec3A::ZERO, Vec3A::from),
+        rotation: rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
+        scale: node.scale.map_or(Vec3A::ONE, Vec3A::from),
+    }
+}
+
+/// The format allows no shear, but it does allow a mirror and a scale of zero.
+fn decompose(&Affine3A { matrix3: axes, translation: position }: &Affine3A) -> Local {
+    let side = if axes.as_dmat3().determinant() < 0.0 { -1.0 } else { 1.0 };
+    let axes = [axes.x_axis * side, axes.y_axis, axes.z_axis];
+    let scale = Vec3::from(axes.map(Vec3A::length)) * Vec3::new(side, 1.0, 1.0);
+    let known = axes.map(Vec3A::try_normalize);
+    let mut units = [Vec3A::X, Vec3A::Y, Vec3A::Z];
+    if let Some((first, unit)) = known.iter().enumerate().find_map(|(index, unit)| Some((index, (*unit)?))) {
+        let (second, third) = ((first + 1) % 3, (first + 2) % 3);
+        let next = known[second].or(known[third].map(|last| last.cross(unit)));
+        units[first] = unit;
+        units[second] = next.unwrap_or_else(|| unit.any_orthonormal_vector());
+        units[third] = unit.cross(units[second]);
+    }
+    let rotation = Quat::from_mat3a(&Mat3A::from_cols(units[0], units[1], units[2]));
+    Local {
+        position,
+        rotation: Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W)),
+        scale: scale.into(),
+    }
+}

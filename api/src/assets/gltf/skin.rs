@@ -1,0 +1,174 @@
+//! A file's skins, and the joints and weights of its vertices.
+
+use b3d_render::{Influence, Vertex};
+use glam::{Affine3A, Mat3A, Mat4, Vec3A};
+use gltf::json::mesh::{Primitive, Semantic};
+use gltf::json::{self, Index};
+
+use super::accessor;
+use super::document::Document;
+use super::nodes::Nodes;
+use super::primitive::{attribute, normal_matrix};
+use crate::assets::builder::{MIRROR, check_count, check_position};
+use crate::assets::{Result, Skin};
+
+/// A vertex names its joints in 16 bits.
+const MAX_JOINTS: usize = 1 << 16;
+/// The most sets of four joints that are read for a vertex.
+const MAX_SETS: u32 = 8;
+/// Weights stored as bytes may miss a sum of 1 by this much, and be as good as they can be.
+const WEIGHT_TOLERANCE: f32 = 0.01;
+
+/// A skin, and what each of its joints does to a vertex while the nodes are at rest. Both are mirrored.
+pub(super) struct Binding {
+    pub skin: Skin,
+    pub at_rest: Vec<Affine3A>,
+}
+
+impl Binding {
+    /// For the skin of a listed node.
+    pub fn read(document: &Document, nodes: &Nodes<'_>, index: Index<json::Skin>) -> Result<Self> {
+        let skin = document.get(index, "skin")?;
+        let joints: Vec<usize> = skin.joints.iter().filter_map(|&joint| nodes.place(joint)).collect();
+        if joints.is_empty() {
+            return Err(format!("skin {index} has no joints"));
+        }
+        check_count(joints.len() as u64, MAX_JOINTS, "joints in a skin")?;
+        let mut inverse_binds = vec![Affine3A::IDENTITY; joints.len()];
+        if let Some(matrices) = skin.inverse_bind_matrices {
+            let count = document.get(matrices, "accessor")?.count.0;
+            if count < joints.len() as u64 {
+                return Err(format!(
+                    "skin {index} has {} joints and only {count} inverse bind matrices",
+                    joints.len()
+                ));
+            }
+            check_count(count, MAX_JOINTS, "joints in a skin")?;
+            for (bind, matrix) in
+                inverse_binds.iter_mut().zip(accessor::floats(document, matrices, count as usize)?)
+            {
+                *bind = mirrored(Affine3A::from_mat4(Mat4::from_cols_array(&matrix)));
+            }
+        }
+        let at_rest = joints
+            .iter()
+            .zip(&inverse_binds)
+            .map(|(&joint, &bind)| mirrored(nodes.list[joint].transform) * bind)
+            .collect();
+        Ok(Self { skin: Skin { joints, inverse_binds }, at_rest })
+    }
+
+    /// Whether the joints turn the mesh inside out.
+    pub fn is_mirror(&self) -> bool {
+        self.at_rest[0].matrix3.as_dmat3().determinant() < 0.0
+    }
+
+    /// Moves vertices to where they are at rest.
+    pub fn bake(&self, vertices: &mut [Vertex], influences: &[Influence]) -> Result<()> {
+        for (vertex, Influence { joints, weights }) in vertices.iter_mut().zip(influences) {
+            let (mut axes, mut origin) = (Mat3A::ZERO, Vec3A::ZERO);
+            for (&joint, &weight) in joints.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0) {
+                let Affine3A { matrix3, translation } = self.at_rest[usize::from(joint)];
+                (axes, origin) = (axes + matrix3 * weight, origin + translation * weight);
+            }
+            vertex.position = check_position(axes * vertex.position + glam::Vec3::from(origin))?;
+            vertex.normal = (normal_matrix(axes) * vertex.normal).normalize_or_zero();
+        }
+        Ok(())
+    }
+
+    /// The four strongest joints of each of a primitive's `count` vertices, with weights that add up to 1.
+    pub fn influences(
+        &self,
+        document: &Document,
+        primitive: &Primitive,
+        count: usize,
+        repairs: &mut Repairs,
+    ) -> Result<Vec<Influence>> {
+        let mut shares = vec![Shares::default(); count];
+        for set in 0..MAX_SETS {
+            let accessors =
+                attribute(primitive, Semantic::Joints(set)).zip(attribute(primitive, Semantic::Weights(set)));
+            let Some((joints, weights)) = accessors else { break };
+            let read = |index| accessor::floats::<4>(document, index, count);
+            for (shares, (joints, weights)) in
+                shares.iter_mut().zip(read(joints)?.into_iter().zip(read(weights)?))
+            {
+                for (joint, weight) in joints.into_iter().zip(weights).filter(|&(_, weight)| weight != 0.0) {
+                    shares.add(joint, weight, self.at_rest.len());
+                }
+            }
+        }
+        Ok(shares.into_iter().map(|shares| shares.finish(repairs)).collect())
+    }
+}
+
+fn mirrored(transform: Affine3A) -> Affine3A {
+    Affine3A::from_scale(MIRROR) * transform * Affine3A::from_scale(MIRROR)
+}
+
+/// The joints of one vertex, as they are read.
+#[derive(Clone, Default)]
+struct Shares {
+    /// Strongest first.
+    best: [(u16, f32); 4],
+    /// Of the weights that are not negative.
+    sum: f32,
+    count: u8,
+    has_stray_joint: bool,
+    has_negative_weight: bool,
+}
+
+impl Shares {
+    fn add(&mut self, joint: f32, weight: f32, joint_count: usize) {
+        self.has_negative_weight |= weight < 0.0;
+        self.sum += weight.max(0.0);
+        if !(0.0..joint_count as f32).contains(&joint) {
+            self.has_stray_joint = true;
+        } else if weight > 0.0 {
+            self.count += 1;
+            if let Some(rank) = self.best.iter().position(|&(_, other)| weight > other) {
+                self.best[rank..].rotate_right(1);
+                self.best[rank] = (joint as u16, weight);
+            }
+        }
+    }
+
+    fn finish(self, repairs: &mut Repairs) -> Influence {
+        repairs.stray += usize::from(self.has_stray_joint);
+        repairs.crowded += usize::from(self.count > 4);
+        if self.count == 0 {
+            repairs.loose += 1;
+            return Influence::rigid(0);
+        }
+        repairs.uneven += usize::from(self.has_negative_weight || (self.sum - 1.0).abs() > WEIGHT_TOLERANCE);
+        let kept: f64 = self.best.iter().map(|&(_, weight)| f64::from(weight)).sum();
+        Influence {
+            joints: self.best.map(|(joint, _)| joint),
+            weights: self.best.map(|(_, weight)| (f64::from(weight) / kept) as f32),
+        }
+    }
+}
+
+/// How many vertices have needed each kind of repair.
+#[derive(Default)]
+pub(super) struct Repairs {
+    stray: usize,
+    uneven: usize,
+    loose: usize,
+    crowded: usize,
+}
+
+impl Repairs {
+    pub fn report(&self, warnings: &mut Vec<String>) {
+        let kinds = [
+            (self.stray, "a joint index is past the end of the skin, and is ignored"),
+            (self.uneven, "weights are negative or do not sum to 1, and are normalised"),
+            (self.loose, "vertices with no joint follow their skin's first"),
+            (self.crowded, "only the strongest four joints of a vertex are kept"),
+        ];
+        for (count, what) in kinds.into_iter().filter(|&(count, _)| count > 0) {
+            warnings.push(format!("{what} ({count} vertices)"));
+        }
+    }
+}

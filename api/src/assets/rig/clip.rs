@@ -1,0 +1,73 @@
+//! A named animation, and the pose that it has at a time.
+
+use glam::Vec4;
+
+use super::keys::{Interpolation, Slerp, hermite};
+use super::{Local, Property};
+use crate::check::MAX_COORDINATE;
+
+/// The values that one property of one bone takes at the times of a [`Timeline`].
+pub(crate) struct Channel {
+    pub bone: usize,
+    pub property: Property,
+    pub interpolation: Interpolation,
+    /// Rotations are of unit length, unless they are cubic.
+    pub values: Box<[Vec4]>,
+}
+
+/// Channels whose keys have the same times, so that one search serves them all.
+pub(crate) struct Timeline {
+    /// In seconds. There is at least one, and they never fall.
+    pub times: Box<[f32]>,
+    pub channels: Vec<Channel>,
+}
+
+pub(crate) struct Clip {
+    pub name: String,
+    /// From 0 to the last key, in seconds.
+    pub length: f32,
+    timelines: Vec<Timeline>,
+}
+
+impl Clip {
+    pub(in crate::assets) fn new(name: String, timelines: Vec<Timeline>) -> Self {
+        let length =
+            timelines.iter().filter_map(|timeline| timeline.times.last().copied()).fold(0.0, f32::max);
+        Self { name, length, timelines }
+    }
+
+    pub(super) fn channels(&self) -> impl Iterator<Item = &Channel> {
+        self.timelines.iter().flat_map(|timeline| &timeline.channels)
+    }
+
+    /// Sets all in `pose` that the clip has keys for. The first and last keys hold beyond their times.
+    pub fn sample(&self, time: f32, pose: &mut [Local]) {
+        for Timeline { times, channels } in &self.timelines {
+            let passed = times.partition_point(|&key| key <= time);
+            let (key, next) = (passed.saturating_sub(1), passed.min(times.len() - 1));
+            let seconds = times[next] - times[key];
+            let share = if key == next { 0.0 } else { (time - times[key]) / seconds };
+            let slerp = Slerp::new(share);
+            for channel @ &Channel { bone, property, interpolation, ref values } in channels {
+                let value = match (interpolation, property) {
+                    (Interpolation::Linear, Property::Rotation) => slerp.between(values[key], values[next]),
+                    (Interpolation::Linear, _) => values[key] + (values[next] - values[key]) * share,
+                    (Interpolation::Step, _) => values[key],
+                    (Interpolation::Cubic, _) => channel.cubic(key, next, share, seconds),
+                };
+                pose[bone].set(property, value);
+            }
+        }
+    }
+}
+
+impl Channel {
+    fn cubic(&self, key: usize, next: usize, share: f32, seconds: f32) -> Vec4 {
+        let controls = [3 * key + 1, 3 * key + 2, 3 * next, 3 * next + 1].map(|place| self.values[place]);
+        let value = hermite(controls, share, seconds);
+        match self.property {
+            Property::Rotation => value.normalize_or(Vec4::W),
+            _ => value.clamp(Vec4::splat(-MAX_COORDINATE), Vec4::splat(MAX_COORDINATE)),
+        }
+    }
+}

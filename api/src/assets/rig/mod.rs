@@ -1,0 +1,110 @@
+//! A model with its nodes kept apart: their tree, their meshes, the skins that join them and the clips that move them.
+
+mod clip;
+mod keys;
+mod local;
+
+use std::rc::Rc;
+
+use glam::Affine3A;
+
+pub(crate) use self::clip::Clip;
+pub(super) use self::clip::{Channel, Timeline};
+pub(super) use self::keys::Interpolation;
+pub(crate) use self::local::{Local, Property, blend};
+use super::Geometry;
+
+/// A node of the file, whether or not a skin follows it.
+pub(crate) struct Bone {
+    pub name: Rc<str>,
+    /// It comes before its children.
+    pub parent: Option<usize>,
+    pub mesh: Option<Rc<Geometry>>,
+    /// The skin that moves its mesh.
+    pub skin: Option<usize>,
+    /// Whether any skin follows it.
+    pub is_joint: bool,
+    /// By [`Property`]: whether playing a clip sets it, if only to its value at rest.
+    pub animated: [bool; 3],
+}
+
+impl Bone {
+    pub(super) fn new(name: &str, parent: Option<usize>) -> Self {
+        Self { name: name.into(), parent, mesh: None, skin: None, is_joint: false, animated: [false; 3] }
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.animated.contains(&true)
+    }
+}
+
+pub(crate) struct Skin {
+    /// The bone that each joint is.
+    pub joints: Vec<usize>,
+    /// For each joint, from the mesh's space to its own.
+    pub inverse_binds: Vec<Affine3A>,
+}
+
+impl Skin {
+    /// What each joint does to its vertices, given where the bones are.
+    pub fn matrices(&self, bones: &[Affine3A]) -> impl Iterator<Item = Affine3A> {
+        self.joints.iter().zip(&self.inverse_binds).map(|(&bone, inverse_bind)| bones[bone] * *inverse_bind)
+    }
+}
+
+pub(crate) struct Rig {
+    pub bones: Vec<Bone>,
+    /// By bone.
+    pub rest: Rc<[Local]>,
+    pub skins: Vec<Skin>,
+    pub clips: Vec<Clip>,
+    /// The animated bones that lie below no other.
+    pub topmost_animated: Vec<usize>,
+    /// The bones whose meshes have skins.
+    pub skinned: Vec<usize>,
+}
+
+impl Rig {
+    pub(super) fn new(mut bones: Vec<Bone>, rest: Vec<Local>, skins: Vec<Skin>, clips: Vec<Clip>) -> Self {
+        // A joint's rotation counts even if no clip has keys for it, so that IK is undone alike on every bone.
+        for &joint in skins.iter().flat_map(|skin| &skin.joints) {
+            bones[joint].is_joint = true;
+            bones[joint].animated[Property::Rotation as usize] = true;
+        }
+        for channel in clips.iter().flat_map(Clip::channels) {
+            bones[channel.bone].animated[channel.property as usize] = true;
+        }
+        let (mut moves, mut topmost_animated) = (Vec::with_capacity(bones.len()), Vec::new());
+        for (index, bone) in bones.iter().enumerate() {
+            let is_carried = bone.parent.is_some_and(|parent| moves[parent]);
+            topmost_animated.extend((bone.is_animated() && !is_carried).then_some(index));
+            moves.push(is_carried || bone.is_animated());
+        }
+        let skinned = (0..bones.len()).filter(|&bone| bones[bone].skin.is_some()).collect();
+        Self { bones, rest: rest.into(), skins, clips, topmost_animated, skinned }
+    }
+
+    /// For a file that has no nodes.
+    pub(super) fn of_one_mesh(name: &str, geometry: Geometry) -> Self {
+        let bone = Bone { mesh: Some(Rc::new(geometry)), ..Bone::new(name, None) };
+        Self::new(vec![bone], vec![Local::IDENTITY], Vec::new(), Vec::new())
+    }
+
+    /// Fills `placed` with where a pose puts each bone in the model's space, unless `fixed` says where it is.
+    #[inline]
+    pub fn place(
+        &self,
+        pose: &[Local],
+        placed: &mut Vec<Affine3A>,
+        mut fixed: impl FnMut(usize) -> Option<Affine3A>,
+    ) {
+        placed.resize(self.bones.len(), Affine3A::IDENTITY);
+        for (index, (bone, local)) in self.bones.iter().zip(pose).enumerate() {
+            placed[index] = match (fixed(index), bone.parent) {
+                (Some(matrix), _) => matrix,
+                (None, Some(parent)) => placed[parent] * local.matrix(),
+                (None, None) => local.matrix(),
+            };
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What the program and its bodies do to bones, and how long that lasts against a clip.
+
+use std::rc::Rc;
+
+use super::{Figure, FigureId, NodeId, Scene};
+use crate::assets::{Local, Property};
+
+impl Scene {
+    /// Comes before an edit to a node, and before reading what the edit is worked out from. The first edit to a
+    /// figure in a frame thus starts from the clip, and not from the edits of the frame before.
+    #[inline]
+    pub fn begin_edit(&mut self, node: NodeId) {
+        if let Some((figure, _)) = self.figures.bone_of(node) {
+            self.drop_old_overrides(figure);
+            self.settle(node);
+        }
+    }
+
+    pub(super) fn drop_old_overrides(&mut self, id: FigureId) {
+        let Figure { posing, overridden_in, .. } = &mut self.figures.all[id.0];
+        if !posing.overrides.is_empty()
+            && posing.player.is_running()
+            && *overridden_in != Some(self.figures.frame)
+        {
+            posing.overrides.clear();
+            self.repose(id);
+        }
+    }
+
+    /// Takes a property that the program has just written to a node into the pose of its figure.
+    #[inline]
+    pub(in crate::scene) fn keep_edit(&mut self, node: NodeId, property: Property) {
+        if let Some((figure, bone)) = self.figures.bone_of(node) {
+            let is_lasting = !self.rig(figure).bones[bone].animated[property as usize];
+            self.record_edit(figure, bone, node, property, is_lasting);
+        }
+    }
+
+    /// As [`keep_edit`](Self::keep_edit) for a node that has been given another parent.
+    pub(in crate::scene) fn keep_move(&mut self, node: NodeId) {
+        for property in [Property::Position, Property::Rotation, Property::Scale] {
+            self.keep_edit(node, property);
+        }
+        self.review_ties(node);
+        self.review_burden(node);
+    }
+
+    /// As [`keep_edit`](Self::keep_edit) for a bone that a body has let go of, and that a clip is to take back whole.
+    pub(in crate::scene) fn keep_release(&mut self, node: NodeId) {
+        if let Some((figure, bone)) = self.figures.bone_of(node) {
+            let is_lasting = !self.rig(figure).bones[bone].is_animated();
+            for property in [Property::Position, Property::Rotation] {
+                self.record_edit(figure, bone, node, property, is_lasting);
+            }
+        }
+    }
+
+    fn record_edit(&mut self, id: FigureId, bone: usize, node: NodeId, property: Property, is_lasting: bool) {
+        let value = Local::from(self[node].local).get(property);
+        let Figure { posing, overridden_in, .. } = &mut self.figures.all[id.0];
+        if is_lasting {
+            Rc::make_mut(&mut posing.base)[bone].set(property, value);
+            posing.overrides.remove(&(bone, property));
+        } else {
+            posing.overrides.insert((bone, property), value);
+            *overridden_in = Some(self.figures.frame);
+        }
+        self.figures.touch(id);
+    }
+
+    /// Notes that a node has another parent, or that a body has taken it or let it go.
+    #[inline]
+    pub(in crate::scene) fn review_ties(&mut self, node: NodeId) {
+        if let Some((figure, _)) = self.figures.bone_of(node) {
+            self.figures.all[figure.0].loose = None;
+            self.figures.touch(figure);
+        }
+    }
+
+    /// Whether no bone of a figure is loose.
+    pub(super) fn is_whole(&mut self, id: FigureId) -> bool {
+        if self.figures.all[id.0].loose.is_none() {
+            let nodes = &self.figures.all[id.0].nodes;
+            let is_loose = |&bone: &usize| {
+                nodes[bone].is_some_and(|node| {
+                    !self.is_in_limbo(node)
+                        && (self[node].is_driven() || self.bone_at_home(id, bone).is_none())
+                })
+            };
+            self.figures.all[id.0].loose = Some((0..nodes.len()).filter(is_loose).collect());
+        }
+        self.figures.all[id.0].loose.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    /// Marks the figures above a node as physical, if there is a body on it or below it.
+    pub(in crate::scene) fn review_burden(&mut self, node: NodeId) {
+        if self.figures.seats.is_empty()
+            || self[node].actor.is_none() && self.tree.first_child(node).is_none()
+        {
+            return;
+        }
+        let climb = std::iter::successors(Some(node), |&node| self.parent(node));
+        let mut above: Vec<_> = climb.filter_map(|node| Some(self.figures.bone_of(node)?.0)).collect();
+        above.retain(|figure| !self.figures.all[figure.0].posing.is_physical);
+        if !above.is_empty() && self.subtree(node).any(|below| self[below].actor.is_some()) {
+            above.into_iter().for_each(|figure| self.figures.all[figure.0].posing.is_physical = true);
+        }
+    }
+}
