@@ -1,9 +1,15 @@
 //! What entities cost: copies, churn, the classic collisions, compounds and frames.
 //!
-//! `cargo bench --bench entities [FILTER]`
+//! `cargo bench --bench entities [FILTER [MODEL]]`
 //!
+//! `MODEL` is an animated glTF file for the `skeletons` cases, which otherwise make their own figure.
 //! Each case runs in a process of its own, so that it finds no memory that another has freed.
 //! Memory is the resident set, which is read on Linux only.
+
+#[path = "../examples/figure/mod.rs"]
+mod figure;
+#[path = "entities/skeletons.rs"]
+mod skeletons;
 
 use std::hint::black_box;
 use std::process::Command;
@@ -13,7 +19,7 @@ use std::{env, fs};
 use b3d_api::*;
 use fastrand::Rng;
 
-const CASES: [(&str, fn()); 11] = [
+const CASES: [(&str, fn()); 13] = [
     ("copy/cube", || copy(b3d_create_cube())),
     ("copy/large", || copy(b3d_create_sphere(512))),
     ("copy/typed", typed_copy),
@@ -25,12 +31,14 @@ const CASES: [(&str, fn()); 11] = [
     ("frame/still", still_frames),
     ("frame/moving", moving_frames),
     ("frame/changing", changing_frames),
+    ("skeletons/crowd", skeletons::crowd),
+    ("skeletons/ragdolls", skeletons::ragdolls),
 ];
 const COPIES: usize = 1_000_000;
 const CHILD: &str = "B3D_BENCH_CASE";
 
 fn main() -> std::io::Result<()> {
-    let filter = env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let filter = argument(0).unwrap_or_default();
     for (name, case) in CASES {
         match env::var(CHILD) {
             Ok(chosen) if chosen == name => {
@@ -39,12 +47,22 @@ fn main() -> std::io::Result<()> {
                 assert_eq!(b3d_last_error(), None);
             }
             Err(_) if format!("entities/{name}").contains(&filter) => {
-                assert!(Command::new(env::current_exe()?).env(CHILD, name).status()?.success());
+                assert!(
+                    Command::new(env::current_exe()?)
+                        .args(env::args().skip(1))
+                        .env(CHILD, name)
+                        .status()?
+                        .success()
+                );
             }
             _ => {}
         }
     }
     Ok(())
+}
+
+fn argument(number: usize) -> Option<String> {
+    env::args().skip(1).filter(|argument| !argument.starts_with('-')).nth(number)
 }
 
 fn resident_bytes() -> f64 {

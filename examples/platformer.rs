@@ -8,6 +8,7 @@ mod autopilot;
 #[path = "platformer/camera.rs"]
 mod camera;
 mod common;
+mod figure;
 #[path = "platformer/game.rs"]
 mod game;
 #[path = "platformer/level.rs"]

@@ -1,7 +1,8 @@
-//! The player: a character controller, a look for each shape, and what makes a jump feel fair.
+//! The player: a character controller, an animated figure, a look for each other shape, and what makes a jump feel fair.
 
 use b3d_api::*;
 
+use super::figure;
 use super::level::ACTORS;
 use super::props::*;
 
@@ -29,6 +30,8 @@ pub struct Player {
     pub character: Character,
     /// By shape. Each has its origin at the feet.
     looks: [Entity; 4],
+    /// The animated figure that the capsule looks like.
+    hero: Entity,
     velocity: Vec3,
     /// What is left of the grace after leaving the ground, and after pressing the key (s).
     footing: f32,
@@ -40,22 +43,20 @@ impl Player {
     pub fn new() -> Self {
         let entity = b3d_create_pivot();
         let tall = Vec3::new(2.0 * RADIUS, HEIGHT, 2.0 * RADIUS);
-        let looks = [
-            (b3d_create_capsule(RADIUS, HEIGHT), Vec3::splat(2.0), HEIGHT),
-            (b3d_create_cylinder(24), tall, HEIGHT),
-            (b3d_create_sphere(16), Vec3::splat(2.0 * RADIUS), 2.0 * RADIUS),
-            (b3d_create_cube(), tall, HEIGHT),
-        ]
-        .map(|(primitive, size, height)| {
+        let (hero, scale) = (figure::load(CORAL), HEIGHT / figure::HEIGHT);
+        b3d_set_scale(hero, 1.2 * scale, scale, 1.2 * scale);
+        b3d_set_rotation(hero, 0.0, 180.0, 0.0);
+        let pack = dress(b3d_create_cube(), [0.26, 0.3, 0.14], [0.0, 1.06, -0.17], SLATE);
+        b3d_set_parent(pack, b3d_find_child(hero, "Chest"));
+        let bodies = [
+            vec![hero],
+            with_face(b3d_create_cylinder(24), tall),
+            with_face(b3d_create_sphere(16), Vec3::splat(2.0 * RADIUS)),
+            with_face(b3d_create_cube(), tall),
+        ];
+        let looks = bodies.map(|parts| {
             let look = b3d_create_pivot();
-            b3d_set_parent(dress(primitive, size, Vec3::Y * height / 2.0, CORAL), look);
-            for x in [-0.14, 0.14] {
-                let eye = Vec3::new(x, height - 0.33, RADIUS - 0.06);
-                b3d_set_parent(dress(b3d_create_sphere(8), [0.22; 3], eye, [255.0; 3]), look);
-                b3d_set_parent(dress(b3d_create_sphere(8), [0.1; 3], eye + 0.08 * Vec3::Z, [20.0; 3]), look);
-            }
-            let pack = Vec3::new(0.0, 0.55 * height, -RADIUS + 0.04);
-            b3d_set_parent(dress(b3d_create_cube(), [0.4, 0.32 * height, 0.2], pack, SLATE), look);
+            parts.into_iter().for_each(|part| b3d_set_parent(part, look));
             b3d_set_parent(look, entity);
             b3d_hide_entity(look);
             look
@@ -63,7 +64,16 @@ impl Player {
         b3d_show_entity(looks[0]);
         let character = b3d_create_character_controller(entity, RADIUS, HEIGHT);
         b3d_set_character_layers(character, ACTORS, u32::MAX);
-        Self { entity, character, looks, velocity: Vec3::ZERO, footing: 0.0, urge: 0.0, is_jumping: false }
+        Self {
+            entity,
+            character,
+            looks,
+            hero,
+            velocity: Vec3::ZERO,
+            footing: 0.0,
+            urge: 0.0,
+            is_jumping: false,
+        }
     }
 
     pub fn feet(&self) -> Vec3 {
@@ -122,5 +132,35 @@ impl Player {
         for look in self.looks {
             b3d_set_scale(look, 1.0 / stretch.sqrt(), stretch, 1.0 / stretch.sqrt());
         }
+        self.animate();
     }
+
+    fn animate(&self) {
+        let speed = self.velocity.length();
+        // Each gait is played at the speed that keeps its feet from sliding far.
+        let (clip, mode, rate) = match speed {
+            _ if self.footing <= 0.0 => ("Jump", ANIMATE_ONCE, 1.0),
+            ..0.2 => ("Idle", ANIMATE_LOOP, 1.0),
+            ..2.0 => ("Walk", ANIMATE_LOOP, speed / 1.3),
+            _ => ("Run", ANIMATE_LOOP, speed / 4.5),
+        };
+        if mode == ANIMATE_LOOP || b3d_get_animation_name(self.hero) != clip {
+            b3d_animate(self.hero, clip, mode, rate, 0.15);
+        }
+    }
+}
+
+/// A primitive that stands on the origin, and its eyes and pack.
+fn with_face(primitive: Entity, size: Vec3) -> Vec<Entity> {
+    let pack = Vec3::new(0.0, 0.55 * size.y, -RADIUS + 0.04);
+    let mut parts = vec![
+        dress(primitive, size, Vec3::Y * size.y / 2.0, CORAL),
+        dress(b3d_create_cube(), [0.4, 0.32 * size.y, 0.2], pack, SLATE),
+    ];
+    for x in [-0.14, 0.14] {
+        let eye = Vec3::new(x, size.y - 0.33, RADIUS - 0.06);
+        parts.push(dress(b3d_create_sphere(8), [0.22; 3], eye, [255.0; 3]));
+        parts.push(dress(b3d_create_sphere(8), [0.1; 3], eye + 0.08 * Vec3::Z, [20.0; 3]));
+    }
+    parts
 }

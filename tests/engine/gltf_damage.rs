@@ -106,7 +106,7 @@ fn random_damage_to_the_bytes_never_panics() {
     assert!((1..999).contains(&loaded.count()));
 }
 
-fn number_pointers(value: &Value, pointer: String) -> Vec<String> {
+pub fn number_pointers(value: &Value, pointer: String) -> Vec<String> {
     match value {
         Value::Number(_) => vec![pointer],
         Value::Array(items) => {

@@ -3,6 +3,8 @@
 use std::io::Cursor;
 use std::path::PathBuf;
 
+use b3d_api::glam::Mat4;
+use b3d_api::{Entity, Vec3, b3d_load_anim_mesh};
 use base64::Engine;
 use serde_json::{Value, json};
 
@@ -39,6 +41,7 @@ impl Fixture {
             "nodes": [{"mesh": 0}],
             "materials": [{"extensions": {"KHR_materials_unlit": {}}}],
             "accessors": [],
+            "animations": [],
             "bufferViews": [],
         });
         let mut file = Self { json, buffer: Vec::new() };
@@ -60,6 +63,56 @@ impl Fixture {
         file.json["samplers"] = json!([{"magFilter": 9728}]);
         file.json["materials"][0]["pbrMetallicRoughness"] = json!({"baseColorTexture": {"index": 0}});
         file
+    }
+
+    /// The square with a skin. Its lower corners follow the joint "Base" at (0, -2, 0), and its upper ones
+    /// that joint's child "Top" at the origin. The nodes are the mesh, "Base" and "Top", in that order.
+    pub fn skinned_square() -> Self {
+        let mut file = Self::square();
+        let binds = [Mat4::from_translation(2.0 * Vec3::Y), Mat4::IDENTITY].map(|bind| bind.to_cols_array());
+        let binds = file.accessor(&bytes_of(binds.as_flattened()), FLOAT, "MAT4", 2);
+        file.json["skins"] = json!([{"joints": [1, 2], "inverseBindMatrices": binds}]);
+        file.json["nodes"] = json!([
+            {"name": "Sheet", "mesh": 0, "skin": 0},
+            {"name": "Base", "translation": [0, -2, 0], "children": [2]},
+            {"name": "Top", "translation": [0, 2, 0]},
+        ]);
+        file.json["scenes"][0]["nodes"] = json!([0, 1]);
+        file.bind(0, [0, 0, 1, 1].map(|joint| ([joint, 0, 0, 0], [1.0, 0.0, 0.0, 0.0])));
+        file
+    }
+
+    /// Gives the square's corners a set of joints and weights.
+    pub fn bind(&mut self, set: u32, corners: [([u8; 4], [f32; 4]); 4]) {
+        let joints = self.accessor(corners.map(|corner| corner.0).as_flattened(), UNSIGNED_BYTE, "VEC4", 4);
+        let weights =
+            self.accessor(&bytes_of(corners.map(|corner| corner.1).as_flattened()), FLOAT, "VEC4", 4);
+        self.primitive()["attributes"][format!("JOINTS_{set}")] = joints.into();
+        self.primitive()["attributes"][format!("WEIGHTS_{set}")] = weights.into();
+    }
+
+    /// Adds a clip that moves one property of one node.
+    pub fn clip(
+        &mut self,
+        name: &str,
+        (node, path): (usize, &str),
+        interpolation: &str,
+        times: &[f32],
+        values: &[f32],
+    ) {
+        let (kind, width) = if path == "rotation" { ("VEC4", 4) } else { ("VEC3", 3) };
+        let input = self.accessor(&bytes_of(times), FLOAT, "SCALAR", times.len());
+        let output = self.accessor(&bytes_of(values), FLOAT, kind, values.len() / width);
+        let animation = json!({
+            "name": name,
+            "channels": [{"sampler": 0, "target": {"node": node, "path": path}}],
+            "samplers": [{"input": input, "output": output, "interpolation": interpolation}],
+        });
+        self.push("animations", animation);
+    }
+
+    pub fn load_animated(&self, name: &str) -> Entity {
+        b3d_load_anim_mesh(self.save_glb(name), 0).checked().unwrap()
     }
 
     pub fn primitive(&mut self) -> &mut Value {

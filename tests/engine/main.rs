@@ -1,7 +1,9 @@
 //! The whole engine, through the public functions. It is one program, because linking takes a while.
 
+mod animation;
 mod bodies;
 mod body_state;
+mod bones;
 mod character_shapes;
 mod character_world;
 mod characters;
@@ -12,11 +14,14 @@ mod collisions;
 mod copies;
 mod errors;
 mod events;
+#[path = "../../examples/figure/mod.rs"]
+mod figure;
 mod filters;
 mod forces;
 mod gltf;
 mod gltf_damage;
 mod gltf_fixture;
+mod gltf_skins;
 mod hands;
 mod hierarchy;
 mod ik;
@@ -32,6 +37,7 @@ mod picking;
 mod pixels;
 mod platformer;
 mod queries;
+mod ragdolls;
 mod resaved;
 mod robustness;
 mod rollback;

@@ -4,6 +4,7 @@ mod debug_draw;
 mod memory;
 mod overlay;
 mod settings;
+mod skins;
 
 use b3d_api::*;
 

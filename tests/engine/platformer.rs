@@ -21,6 +21,7 @@ use b3d_api::*;
 use self::autopilot::Autopilot;
 use self::game::Game;
 use self::player::Controls;
+use crate::figure;
 use crate::support::*;
 
 #[test]

@@ -161,6 +161,14 @@ impl Arguments {
         self.entity_for(b3d_get_billboard_mode)
     }
 
+    pub fn figure(&mut self) -> Entity {
+        self.entity_for(b3d_get_animation_time)
+    }
+
+    pub fn bone(&mut self) -> Entity {
+        self.entity_for(b3d_get_animated_position)
+    }
+
     /// A number that is usually in `usual`.
     pub fn real(&mut self, usual: RangeInclusive<f32>) -> f32 {
         if !self.strikes() {

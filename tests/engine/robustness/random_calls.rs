@@ -12,6 +12,7 @@ use super::answers::Answer;
 use super::arguments::{Arguments, Handles};
 use super::audit::{Reading, audit, is_report};
 use super::functions::{self, DRASTIC, Function, OTHERS, UNDONE, named};
+use crate::gltf_fixture::Fixture;
 use crate::support::*;
 
 const CALLS_A_ROUND: u64 = 500;
@@ -103,7 +104,7 @@ impl Round {
         }
     }
 
-    /// Gives the functions something to work on: bodies that touch, joints, a character and a view.
+    /// Gives the functions something to work on: bodies that touch, joints, a character, a ragdoll and a view.
     fn furnish(&mut self) {
         ground();
         let random = &mut self.arguments.random;
@@ -121,6 +122,10 @@ impl Round {
             b3d_set_entity_type(entity, 1);
         }
         b3d_collisions(1, 1, COLLIDE_POLYGON, RESPONSE_SLIDE);
+        let figure = at(b3d_load_anim_mesh(scratch("random_calls/sheet.glb"), 0), -4.0, 3.0, 0.0);
+        b3d_animate(figure, "arm", ANIMATE_LOOP, 1.0, 0.0);
+        b3d_create_ragdoll(figure, 20.0);
+        b3d_set_ragdoll_strength(figure, 0.5);
         at(b3d_create_camera(), 0.0, 2.0, -6.0);
         b3d_set_shadow_resolution(256);
         b3d_create_light(LIGHT_SPOT);
@@ -258,6 +263,10 @@ fn no_order_of_calls_with_any_arguments_breaks_the_engine() {
         for name in ["noise.glb", "noise.png"] {
             write(&format!("random_calls/{name}"), b"glTF\x02\0\0\0\xff\xff");
         }
+        let mut sheet = Fixture::skinned_square();
+        sheet.clip("arm", (2, "rotation"), "LINEAR", &[0.0, 1.0], &[0.0, 0.0, 0.0, 1.0, 0.6, 0.0, 0.0, 0.8]);
+        sheet.clip("leg", (1, "translation"), "LINEAR", &[0.0, 1.0], &[0.0, -2.0, 0.0, 1.0, 0.0, 0.0]);
+        sheet.save_glb("random_calls/sheet.glb");
         quarters().save(scratch("random_calls/quarters.png")).unwrap();
 
         let setting = |name, usual| std::env::var(name).map_or(usual, |value| value.parse().unwrap());
