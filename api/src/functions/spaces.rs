@@ -113,6 +113,8 @@ pub fn b3d_transform_vector(x: f32, y: f32, z: f32, from: Entity, to: Entity) ->
 #[track_caller]
 pub fn b3d_entity_distance(a: Entity, b: Entity) -> f32 {
     call("b3d_entity_distance", |Engine { scene, .. }| {
-        Ok(space(scene, "a", a)?.position().distance(space(scene, "b", b)?.position()))
+        let (a, b) = (space(scene, "a", a)?.position(), space(scene, "b", b)?.position());
+        // Nested scales can put entities so far apart that the square is no `f32`.
+        Ok((a.as_dvec3().distance(b.as_dvec3()) as f32).min(f32::MAX))
     })
 }
