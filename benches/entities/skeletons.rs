@@ -51,7 +51,7 @@ pub fn crowd() {
             crowd.iter().copied().for_each(before_each);
             frame_time()
         };
-        median((0..15).map(frame).collect()) / 1e6
+        median((0..9).map(frame).collect()) / 1e6
     };
     let playing = milliseconds(&|_| {});
     let RenderStats { draw_calls, instances, triangles, .. } = b3d_render_stats();

@@ -72,9 +72,7 @@ impl Reader<'_> {
                 .ok_or_else(|| format!("sampler {sampler} does not exist"))?;
             let timeline = match timelines.entry(sampler.input.value()) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    entry.insert(Timeline { times: self.times(sampler.input)?, channels: Vec::new() })
-                }
+                Entry::Vacant(entry) => entry.insert(Timeline::new(self.times(sampler.input)?)),
             };
             let property = match target.path {
                 Valid(animation::Property::Translation) => Property::Position,
@@ -88,7 +86,7 @@ impl Reader<'_> {
                 Invalid => continue,
             };
             if let Some(bone) = self.nodes.place(target.node) {
-                timeline.channels.push(self.channel(sampler, timeline.times.len(), bone, property)?);
+                timeline.push(self.channel(sampler, timeline.times.len(), bone, property)?);
             }
         }
         Ok(timelines.into_values().collect())
@@ -142,6 +140,10 @@ impl Reader<'_> {
         }
         if property == Property::Rotation && interpolation != Interpolation::Cubic {
             values.iter_mut().for_each(|value| *value = value.normalize_or(Vec4::W));
+            // Either sign is the same rotation. Neighbours that agree in it are the quickest to interpolate.
+            for key in 1..values.len() {
+                values[key] *= values[key].dot(values[key - 1]).signum();
+            }
         }
         Ok(Channel { bone, property, interpolation, values })
     }

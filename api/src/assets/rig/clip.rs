@@ -1,6 +1,6 @@
 //! A named animation, and the pose that it has at a time.
 
-use glam::Vec4;
+use glam::{Quat, Vec4};
 
 use super::keys::{Interpolation, Slerp, hermite};
 use super::{Local, Property};
@@ -19,7 +19,21 @@ pub(crate) struct Channel {
 pub(crate) struct Timeline {
     /// In seconds. There is at least one, and they never fall.
     pub times: Box<[f32]>,
-    pub channels: Vec<Channel>,
+    /// The linear rotations, which are nearly all that a skeleton has, and so get a loop of their own.
+    turns: Vec<Channel>,
+    others: Vec<Channel>,
+}
+
+impl Timeline {
+    pub fn new(times: Box<[f32]>) -> Self {
+        Self { times, turns: Vec::new(), others: Vec::new() }
+    }
+
+    pub fn push(&mut self, channel: Channel) {
+        let is_turn =
+            (channel.interpolation, channel.property) == (Interpolation::Linear, Property::Rotation);
+        if is_turn { &mut self.turns } else { &mut self.others }.push(channel);
+    }
 }
 
 pub(crate) struct Clip {
@@ -37,23 +51,25 @@ impl Clip {
     }
 
     pub(super) fn channels(&self) -> impl Iterator<Item = &Channel> {
-        self.timelines.iter().flat_map(|timeline| &timeline.channels)
+        self.timelines.iter().flat_map(|timeline| timeline.turns.iter().chain(&timeline.others))
     }
 
     /// Sets all in `pose` that the clip has keys for. The first and last keys hold beyond their times.
     pub fn sample(&self, time: f32, pose: &mut [Local]) {
-        for Timeline { times, channels } in &self.timelines {
+        for Timeline { times, turns, others } in &self.timelines {
             let passed = times.partition_point(|&key| key <= time);
             let (key, next) = (passed.saturating_sub(1), passed.min(times.len() - 1));
             let seconds = times[next] - times[key];
             let share = if key == next { 0.0 } else { (time - times[key]) / seconds };
             let slerp = Slerp::new(share);
-            for channel @ &Channel { bone, property, interpolation, ref values } in channels {
-                let value = match (interpolation, property) {
-                    (Interpolation::Linear, Property::Rotation) => slerp.between(values[key], values[next]),
-                    (Interpolation::Linear, _) => values[key] + (values[next] - values[key]) * share,
-                    (Interpolation::Step, _) => values[key],
-                    (Interpolation::Cubic, _) => channel.cubic(key, next, share, seconds),
+            for Channel { bone, values, .. } in turns {
+                pose[*bone].rotation = Quat::from_vec4(slerp.between(values[key], values[next]));
+            }
+            for channel @ &Channel { bone, property, interpolation, ref values } in others {
+                let value = match interpolation {
+                    Interpolation::Linear => values[key] + (values[next] - values[key]) * share,
+                    Interpolation::Step => values[key],
+                    Interpolation::Cubic => channel.cubic(key, next, share, seconds),
                 };
                 pose[bone].set(property, value);
             }

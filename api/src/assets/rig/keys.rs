@@ -50,12 +50,13 @@ impl Slerp {
 
     #[inline(always)]
     fn by_series(&self, from: Vec4, to: Vec4, cosine: f32) -> Vec4 {
-        let ([lower @ .., highest], x) = (&self.coefficients, Vec4::splat(cosine - 1.0));
-        let weights = lower.iter().rev().fold(*highest, |sum, &coefficient| sum * x + coefficient);
+        let ([a, b, c, d, e], x) = (self.coefficients, Vec4::splat(cosine - 1.0));
+        // In two halves, neither of which waits for the other.
+        let weights = (a + b * x) + (c + d * x + e * (x * x)) * (x * x);
         from * weights.x + to * weights.y
     }
 
-    #[inline(never)]
+    #[cold]
     fn between_distant(&self, from: Vec4, to: Vec4, cosine: f32) -> Vec4 {
         let (to, cosine) = if cosine < 0.0 { (-to, -cosine) } else { (to, cosine) };
         if cosine >= SERIES_HOLDS {

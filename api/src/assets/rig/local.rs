@@ -43,13 +43,12 @@ impl Local {
         // An axis `a` turns to a + 2w(q × a) + 2q × (q × a). These are the three, a whole vector at a time.
         let q = Vec4::from(self.rotation);
         let twice = q + q;
-        let diagonal = twice.w * q.w - 1.0;
-        let axis = |part: f32, cross: Vec4, unit: Vec4| {
-            Vec3A::from_vec4(q * part + cross * twice.w + unit * diagonal)
-        };
-        let x = axis(twice.x, q.wzyx() * vec4(0.0, 1.0, -1.0, 0.0), Vec4::X);
-        let y = axis(twice.y, q.zwxy() * vec4(-1.0, 0.0, 1.0, 0.0), Vec4::Y);
-        let z = axis(twice.z, q.yxwz() * vec4(1.0, -1.0, 0.0, 0.0), Vec4::Z);
+        let (w, diagonal) = (twice.wwww(), (twice * q).wwww() - 1.0);
+        let axis =
+            |part: Vec4, cross: Vec4, unit: Vec4| Vec3A::from_vec4(q * part + cross * w + unit * diagonal);
+        let x = axis(twice.xxxx(), q.wzyx() * vec4(0.0, 1.0, -1.0, 0.0), Vec4::X);
+        let y = axis(twice.yyyy(), q.zwxy() * vec4(-1.0, 0.0, 1.0, 0.0), Vec4::Y);
+        let z = axis(twice.zzzz(), q.yxwz() * vec4(1.0, -1.0, 0.0, 0.0), Vec4::Z);
         let matrix3 = Mat3A::from_cols(x * self.scale.x, y * self.scale.y, z * self.scale.z);
         Affine3A { matrix3, translation: self.position }
     }

@@ -90,21 +90,19 @@ impl Rig {
         Self::new(vec![bone], vec![Local::IDENTITY], Vec::new(), Vec::new())
     }
 
-    /// Fills `placed` with where a pose puts each bone in the model's space, unless `fixed` says where it is.
-    #[inline]
-    pub fn place(
-        &self,
-        pose: &[Local],
-        placed: &mut Vec<Affine3A>,
-        mut fixed: impl FnMut(usize) -> Option<Affine3A>,
-    ) {
-        placed.resize(self.bones.len(), Affine3A::IDENTITY);
-        for (index, (bone, local)) in self.bones.iter().zip(pose).enumerate() {
-            placed[index] = match (fixed(index), bone.parent) {
-                (Some(matrix), _) => matrix,
-                (None, Some(parent)) => placed[parent] * local.matrix(),
-                (None, None) => local.matrix(),
-            };
+    /// Fills `placed` with where a pose puts each bone in the model's space, but for those that `fixed` lists
+    /// in order.
+    pub fn place(&self, pose: &[Local], placed: &mut Vec<Affine3A>, fixed: &[(usize, Affine3A)]) {
+        // A pass of its own, since only in the second does a bone wait for its parent.
+        placed.clear();
+        placed.extend(pose.iter().map(Local::matrix));
+        let (placed, mut fixed) = (&mut placed[..], fixed.iter().peekable());
+        for (index, bone) in self.bones.iter().enumerate() {
+            if let Some(&(_, matrix)) = fixed.next_if(|(bone, _)| *bone == index) {
+                placed[index] = matrix;
+            } else if let Some(parent) = bone.parent {
+                placed[index] = placed[parent] * placed[index];
+            }
         }
     }
 }

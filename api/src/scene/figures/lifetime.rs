@@ -54,6 +54,7 @@ impl Scene {
             node.inspect(|node| figures.seats.insert(node.index(), Seat { figure, bone: Some(bone) }));
         }
         figures.touch(figure);
+        self.write_base(figure);
     }
 
     /// Makes a figure of the copies of each figure whose root is among `pairs` of a source and its copy.
@@ -99,6 +100,7 @@ impl Scene {
     pub(in crate::scene) fn unsettle(&mut self, node: NodeId) {
         self.review_ties(node);
         if let Some((figure, _)) = self.figures.bone_of(node) {
+            self.write_base(figure);
             self.repose(figure);
         }
     }
@@ -123,12 +125,9 @@ impl Scene {
                 continue;
             }
             let figure = &mut self.figures.all[id.0];
-            let was_edited = !Rc::ptr_eq(&figure.posing.base, &posing.base);
             (figure.posing, figure.loose) = (posing.clone(), None);
             figure.overridden_in = has_new_overrides.then_some(self.figures.frame);
-            if was_edited {
-                self.invalidate(self.root_of(*id));
-            }
+            self.write_base(*id);
             self.repose(*id);
         }
     }

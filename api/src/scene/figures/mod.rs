@@ -57,7 +57,7 @@ struct Figure {
     posing: Posing,
     /// The [frame](Figures::frame) that the overrides were made for, unless a step has used them up.
     overridden_in: Option<u64>,
-    /// Whether the nodes hold the pose.
+    /// Whether the animated nodes hold the pose.
     is_written: bool,
     /// The bones that a body drives or that have another parent, in order. `None` if that may have changed.
     loose: Option<Vec<usize>>,
@@ -165,8 +165,9 @@ impl Scene {
     /// Makes sure that a node's transform is up to date, if a clip may have moved it.
     #[inline]
     pub(super) fn settle(&mut self, node: NodeId) {
-        if let Some((figure, _)) = self.figures.bone_of(node)
+        if let Some((figure, bone)) = self.figures.bone_of(node)
             && !self.figures.all[figure.0].is_written
+            && self.rig(figure).bones[bone].is_animated()
         {
             self.write_pose(figure);
         }
@@ -176,8 +177,23 @@ impl Scene {
         self.figures.sample(figure);
         self.figures.all[figure.0].is_written = true;
         for bone in 0..self.figures.pose.len() {
-            if let Some(node) = self.bone_at_home(figure, bone) {
+            if let Some(node) =
+                self.bone_at_home(figure, bone).filter(|_| self.rig(figure).bones[bone].is_animated())
+            {
                 self[node].local = self.figures.pose[bone].into();
+            }
+        }
+    }
+
+    /// Puts back the nodes that no clip moves, which are otherwise written only by edits.
+    fn write_base(&mut self, figure: FigureId) {
+        let base = self.figures.all[figure.0].posing.base.clone();
+        for (bone, local) in base.iter().map(|&local| Transform::from(local)).enumerate() {
+            if let Some(node) = self.bone_at_home(figure, bone)
+                && !self.rig(figure).bones[bone].is_animated()
+                && std::mem::replace(&mut self[node].local, local) != local
+            {
+                self.invalidate(node);
             }
         }
     }

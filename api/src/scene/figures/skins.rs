@@ -61,16 +61,14 @@ impl Scene {
     /// Works out where the bones are drawn in the root's space, and returns that space if any is loose.
     fn place_bones(&mut self, id: FigureId, blend: f32) -> Option<Affine3A> {
         let root = (!self.is_whole(id)).then(|| self.drawn_again(self.root_of(id), blend));
-        let mut fixed = root.map(|root| self.loose_bones(id, &root, blend)).unwrap_or_default();
+        let fixed = root.map(|root| self.loose_bones(id, &root, blend)).unwrap_or_default();
         self.figures.sample(id);
         let figures = &mut self.figures;
-        figures.all[id.0].rig.place(&figures.pose, &mut figures.placed, |bone| {
-            fixed.pop_if(|(next, _)| *next == bone).map(|(_, matrix)| matrix)
-        });
+        figures.all[id.0].rig.place(&figures.pose, &mut figures.placed, &fixed);
         root
     }
 
-    /// Where each loose bone is drawn in the space of `root`, last first.
+    /// Where each loose bone is drawn in the space of `root`.
     fn loose_bones(&mut self, id: FigureId, root: &Affine3A, blend: f32) -> Vec<(usize, Affine3A)> {
         let to_root = Mat3A::from(root.matrix3.as_dmat3().inverse().as_mat3());
         let loose = self.figures.all[id.0].loose.clone().unwrap_or_default();
@@ -84,7 +82,7 @@ impl Scene {
             // A root with no size shows nothing, wherever its bones are.
             matrix.is_finite().then_some((bone, matrix))
         };
-        loose.into_iter().rev().filter_map(placed).collect()
+        loose.into_iter().filter_map(placed).collect()
     }
 
     /// Where a node is drawn. If that lies between two steps, it is listed for the next frame too.

@@ -66,6 +66,9 @@ impl Capsule {
 
     /// It errs towards yes.
     pub fn touches(&self, other: &Self) -> bool {
+        if 2.0 * self.center().distance(other.center()) > self.length() + other.length() {
+            return false;
+        }
         let [start, end] = other.ends;
         let slack = self.ends[0].distance(self.ends[1]) / (2 * PROBES) as f32;
         (0..=PROBES).any(|probe| {
