@@ -138,6 +138,12 @@ impl Engine for Box3d {
         unsafe { b3World_Step(self.world, DT, 4) }
     }
 
+    fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {
+        // SAFETY: the world is live.
+        let ray = unsafe { b3World_CastRayClosest(self.world, vector(origin), vector(delta), b3DefaultQueryFilter()) };
+        ray.hit.then_some(Vec3::new(ray.normal.x, ray.normal.y, ray.normal.z))
+    }
+
     fn poses(&self) -> Vec<(Vec3, Quat)> {
         // SAFETY: the bodies are live.
         let poses =

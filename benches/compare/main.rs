@@ -4,40 +4,30 @@
 //! inherits another's threads or heap.
 
 mod box3d;
+mod chart;
+mod figures;
+mod options;
+mod quality;
 mod rapier;
+mod report;
 mod run;
 #[path = "../scenes/mod.rs"]
 mod scenes;
 
 use std::error::Error;
 use std::io::{IsTerminal, Write};
-use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use run::{ENGINES, Figures};
-use scenes::SCENES;
-
-const USAGE: &str = "usage: scripts/compare [SCENE]... [--threads N]... [--rounds N] [--engine NAME]...";
+use figures::Figures;
+use options::{Options, USAGE};
+use report::Race;
+use run::ENGINES;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-#[derive(Default)]
-struct Options {
-    scenes: Vec<String>,
-    engines: Vec<String>,
-    threads: Vec<usize>,
-    rounds: usize,
-    /// This program, built for this processor. The peers run in both builds, and the faster counts.
-    native: Option<PathBuf>,
-    /// Makes one run in this process, and prints its figures.
-    child: bool,
-}
-
 fn main() -> ExitCode {
-    match parse_options()
-        .and_then(|options| if options.child { run_here(&options) } else { compare(&options) })
-    {
+    match Options::parse().and_then(|options| if options.child { run_here(&options) } else { compare(&options) }) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("{error}\n{USAGE}");
@@ -46,102 +36,71 @@ fn main() -> ExitCode {
     }
 }
 
-fn parse_options() -> Result<Options> {
-    let mut options = Options { rounds: 3, ..Options::default() };
-    let mut arguments = std::env::args().skip(1);
-    let scenes: Vec<_> = SCENES.iter().map(|scene| scene.0).collect();
-    while let Some(argument) = arguments.next() {
-        let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
-        let count = |text: String| {
-            text.parse().map(NonZero::get).map_err(|_| format!("{argument} needs a number above 0"))
-        };
-        match argument.as_str() {
-            "--threads" => options.threads.push(count(value()?)?),
-            "--rounds" => options.rounds = count(value()?)?,
-            "--engine" => options.engines.push(one_of(&ENGINES, value()?)?),
-            "--native" => options.native = Some(value()?.into()),
-            "--child" => options.child = true,
-            _ => options.scenes.push(one_of(&scenes, argument)?),
-        }
-    }
-    if options.scenes.is_empty() {
-        options.scenes = scenes.into_iter().map(String::from).collect();
-    }
-    if options.engines.is_empty() {
-        options.engines = ENGINES.map(String::from).into();
-    }
-    if options.threads.is_empty() {
-        options.threads = vec![1, std::thread::available_parallelism()?.get()];
-        options.threads.dedup();
-    }
-    Ok(options)
-}
-
-fn one_of(known: &[&str], name: String) -> Result<String> {
-    if known.contains(&name.as_str()) {
-        Ok(name)
-    } else {
-        Err(format!("{name} is not one of {}", known.join(", ")).into())
-    }
-}
-
-fn run_here(options: &Options) -> Result<()> {
-    println!("{}", run::run(&options.engines[0], &options.scenes[0], options.threads[0]).to_line());
+fn run_here(Options { scenes, engines, threads, .. }: &Options) -> Result<()> {
+    let scene = scenes::named(&scenes[0]).ok_or("no such scene")?;
+    println!("{}", run::run(&engines[0], (&scenes[0], &scene), threads[0]).to_line());
     Ok(())
 }
 
 fn compare(options: &Options) -> Result<()> {
-    println!(
-        "| scene | threads | engine | ms a step | worst ms | against b3d | lost | height m | drift m | gap m |"
-    );
-    println!("|---|---|---|---|---|---|---|---|---|---|");
+    if let Some(folder) = &options.folder {
+        std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    }
+    println!("{}", report::LIVE_HEADING);
+    let mut races = Vec::new();
     for scene in &options.scenes {
-        let engines: Vec<_> = options.engines.iter().filter(|engine| run::can_run(engine, scene)).collect();
         for &threads in &options.threads {
-            let best = best_runs(options, &engines, scene, threads)?;
-            let ours = engines
-                .iter()
-                .copied()
-                .position(|engine| engine == ENGINES[0])
-                .map(|index| best[index].mean_ms);
-            for (engine, Figures { mean_ms, worst_ms, lost, height, drift, gap }) in
-                engines.iter().copied().zip(best)
-            {
-                let ratio = ours.map_or(String::new(), |ours| format!("{:.2}", mean_ms / ours));
-                let drift = if scene.starts_with("pyramid") { format!("{drift:.4}") } else { String::new() };
-                let gap = if gap > 0.0 { format!("{gap:.4}") } else { String::new() };
-                let quality = format!("{lost} | {height:.3} | {drift} | {gap}");
-                println!(
-                    "| {scene} | {threads} | {engine} | {mean_ms:.2} | {worst_ms:.1} | {ratio} | {quality} |"
-                );
-            }
+            let place = format!("{} of {}", races.len() + 1, options.scenes.len() * options.threads.len());
+            print!("{}", races.push_mut(race(options, scene, threads, &place)?).live_rows());
         }
+    }
+    let tables = report::tables(&races);
+    println!("\n{tables}");
+    if let Some(folder) = &options.folder {
+        let page = format!("# Solver results\n\n{}\n\n{tables}", report::provenance(options.rounds));
+        std::fs::write(folder.join("results.md"), page)?;
+        std::fs::write(folder.join("speed.svg"), chart::draw(&races))?;
     }
     Ok(())
 }
 
-/// Each engine's fastest run. Noise only ever adds time.
-fn best_runs(options: &Options, engines: &[&String], scene: &str, threads: usize) -> Result<Vec<Figures>> {
-    let stock = std::env::current_exe()?;
-    let mut runs = vec![Vec::new(); engines.len()];
-    for round in 1..=options.rounds {
-        for (engine, runs) in engines.iter().copied().zip(&mut runs) {
-            show_progress(&format!("{scene} on {threads}, round {round} of {}: {engine}", options.rounds))?;
-            for program in [&stock].into_iter().chain(options.native.iter().filter(|_| engine != ENGINES[0]))
-            {
-                let arguments = ["--child", scene, "--engine", engine, "--threads", &threads.to_string()];
-                let output = Command::new(program).args(arguments).output()?;
-                let failure =
-                    || format!("{engine} failed on {scene}: {}", String::from_utf8_lossy(&output.stderr));
-                runs.push(Figures::from_line(&String::from_utf8_lossy(&output.stdout)).ok_or_else(failure)?);
-            }
+/// One build of one engine, and its best run so far.
+struct Runner {
+    engine: usize,
+    program: PathBuf,
+    best: Option<Figures>,
+}
+
+fn race(options: &Options, scene: &str, threads: usize, place: &str) -> Result<Race> {
+    let (stock, mut runners) = (std::env::current_exe()?, Vec::new());
+    for (engine, name) in ENGINES.into_iter().enumerate() {
+        if options.engines.iter().any(|chosen| chosen == name) && run::can_run(name, scene) {
+            let programs = [&stock].into_iter().chain(options.native.iter().filter(|_| engine > 0));
+            runners.extend(programs.map(|program| Runner { engine, program: program.clone(), best: None }));
         }
     }
+    for round in 1..=options.rounds {
+        for Runner { engine, program, best } in &mut runners {
+            let (name, rounds) = (ENGINES[*engine], options.rounds);
+            show_progress(&format!("[{place}] {scene} on {threads}, round {round} of {rounds}: {name}"))?;
+            let figures = run_apart(program, name, scene, threads)?;
+            *best = Some(best.map_or(figures, |best| best.best(figures)));
+        }
+        // A peer goes on in its faster build.
+        let time = |runner: &Runner| runner.best.map_or(0.0, |best| best.mean_ms);
+        runners.sort_by(|a, b| a.engine.cmp(&b.engine).then(time(a).total_cmp(&time(b))));
+        runners.dedup_by_key(|runner| runner.engine);
+    }
     show_progress("")?;
-    Ok(runs
-        .into_iter()
-        .filter_map(|runs| runs.into_iter().min_by(|a, b| a.mean_ms.total_cmp(&b.mean_ms)))
-        .collect())
+    let figures = std::array::from_fn(|engine| runners.iter().find(|runner| runner.engine == engine)?.best);
+    Ok(Race { scene: scene.into(), threads, figures })
+}
+
+fn run_apart(program: &Path, engine: &str, scene: &str, threads: usize) -> Result<Figures> {
+    let arguments = ["--child", scene, "--engine", engine, "--threads", &threads.to_string()];
+    let output = Command::new(program).args(arguments).output()?;
+    let failure = || format!("{engine} failed on {scene}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(Figures::from_line(&String::from_utf8_lossy(&output.stdout)).ok_or_else(failure)?)
 }
 
 fn show_progress(text: &str) -> std::io::Result<()> {

@@ -90,7 +90,7 @@ fn to_joint(coupling: Coupling) -> GenericJointBuilder {
     }
 }
 
-fn to_shape(form: &Form) -> SharedShape {
+pub fn to_shape(form: &Form) -> SharedShape {
     match form {
         Form::Cuboid(half) => SharedShape::cuboid(half.x, half.y, half.z),
         Form::Sphere(radius) => SharedShape::ball(*radius),
@@ -115,6 +115,11 @@ impl Engine for Rapier {
     fn advance(&mut self) {
         self.walk();
         self.world.step();
+    }
+
+    fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {
+        let hit = self.world.cast_ray_and_get_normal(&Ray::new(origin, delta), 1.0, true, QueryFilter::default());
+        hit.map(|(_, hit)| hit.normal)
     }
 
     fn poses(&self) -> Vec<(Vec3, Quat)> {

@@ -1,4 +1,4 @@
-//! One run of one scene on one engine, and how it is judged.
+//! One run of one scene on one engine.
 
 use std::time::Instant;
 
@@ -6,11 +6,16 @@ use b3d_physics::World;
 use glam::{Quat, Vec3};
 
 use crate::box3d::Box3d;
+use crate::figures::Figures;
+use crate::quality;
 use crate::rapier::Rapier;
-use crate::scenes::{DT, Joint, Kind, SCENES, Scene};
+use crate::scenes::{DT, Scene};
 
 /// Ours comes first.
 pub const ENGINES: [&str; 3] = ["b3d", "box3d", "rapier"];
+/// The scenes whose final state has rays cast into it.
+const RAY_SCENES: [&str; 2] = ["terrain", "city"];
+const RAYS: usize = 50_000;
 
 /// Box3D has only the parts from which a user builds a character controller.
 pub fn can_run(engine: &str, scene: &str) -> bool {
@@ -19,6 +24,8 @@ pub fn can_run(engine: &str, scene: &str) -> bool {
 
 pub trait Engine {
     fn advance(&mut self);
+    /// The normal at the nearest hit.
+    fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3>;
     /// Of every body, in the scene's order.
     fn poses(&self) -> Vec<(Vec3, Quat)>;
 }
@@ -28,80 +35,46 @@ impl Engine for World {
         self.step(DT).expect("a valid step");
     }
 
+    fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {
+        self.ray_cast(origin, delta, |_| true).expect("a valid ray").map(|hit| hit.normal)
+    }
+
     fn poses(&self) -> Vec<(Vec3, Quat)> {
-        self.bodies()
-            .map(|body| (body.position().as_vec3() + body.shape().center(), body.rotation()))
-            .collect()
+        self.bodies().map(|body| (body.position().as_vec3() + body.shape().center(), body.rotation())).collect()
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Figures {
-    pub mean_ms: f64,
-    pub worst_ms: f64,
-    /// Bodies that have left their container or passed through their floor.
-    pub lost: f64,
-    /// The mean height of the dynamic bodies, which shows a soft heap or a frozen one (m).
-    pub height: f64,
-    /// The furthest that any has moved (m).
-    pub drift: f64,
-    /// The widest gap between the two anchors of a joint (m).
-    pub gap: f64,
-}
-
-impl Figures {
-    pub fn to_line(self) -> String {
-        [self.mean_ms, self.worst_ms, self.lost, self.height, self.drift, self.gap]
-            .map(|figure| figure.to_string())
-            .join(" ")
-    }
-
-    pub fn from_line(line: &str) -> Option<Self> {
-        let figures =
-            line.split_whitespace().map(|figure| figure.parse().ok()).collect::<Option<Vec<_>>>()?;
-        let [mean_ms, worst_ms, lost, height, drift, gap] = figures.try_into().ok()?;
-        Some(Self { mean_ms, worst_ms, lost, height, drift, gap })
-    }
-}
-
-pub fn run(engine: &str, name: &str, threads: usize) -> Figures {
-    let scene = SCENES.iter().find(|scene| scene.0 == name).expect("a known scene").1();
+pub fn run(engine: &str, (name, scene): (&str, &Scene), threads: usize) -> Figures {
     let mut engine: Box<dyn Engine> = match engine {
-        "box3d" => Box::new(Box3d::new(&scene, threads)),
-        "rapier" => Box::new(Rapier::new(&scene, threads)),
+        "box3d" => Box::new(Box3d::new(scene, threads)),
+        "rapier" => Box::new(Rapier::new(scene, threads)),
         _ => Box::new(scene.to_world(threads).expect("a valid scene")),
     };
-    let time_step = |_| {
-        let start = Instant::now();
-        engine.advance();
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    let times: Vec<f64> = (0..scene.steps).map(time_step).collect();
-    judge(&scene, &times, &engine.poses())
-}
-
-impl Scene {
-    /// From each of a joint's bodies to its anchor, at the start.
-    pub fn arms(&self, joint: &Joint) -> [Vec3; 2] {
-        joint.bodies.map(|body| joint.anchor - self.bodies[body].position)
-    }
-}
-
-fn judge(scene: &Scene, times: &[f64], poses: &[(Vec3, Quat)]) -> Figures {
-    let paths =
-        scene.bodies.iter().zip(poses).filter(|(body, _)| matches!(body.kind, Kind::Dynamic | Kind::Walker));
-    let paths: Vec<_> = paths.map(|(body, &(end, _))| (body.position, end)).collect();
-    let gap = |joint: &Joint| {
-        let [(a, turn_a), (b, turn_b)] = joint.bodies.map(|body| poses[body]);
-        let [arm_a, arm_b] = scene.arms(joint);
-        f64::from((b - a + turn_b * arm_b - turn_a * arm_a).length())
-    };
-    Figures {
+    let times: Vec<f64> = (0..scene.steps).map(|_| 1e3 * seconds(|| engine.advance())).collect();
+    let mut figures = Figures {
         mean_ms: times.iter().sum::<f64>() / times.len() as f64,
         worst_ms: times.iter().copied().fold(0.0, f64::max),
-        lost: paths.iter().filter(|(_, end)| !end.is_finite() || (scene.is_lost)(*end)).count() as f64,
-        height: paths.iter().map(|(_, end)| f64::from(end.y)).sum::<f64>() / paths.len() as f64,
-        drift: paths.iter().map(|(start, end)| f64::from(start.distance(*end))).fold(0.0, f64::max),
-        gap: scene.joints.iter().map(gap).fold(0.0, f64::max),
+        peak_mb: peak_megabytes().unwrap_or(0.0),
+        ..quality::judge(scene, &engine.poses())
+    };
+    if RAY_SCENES.contains(&name) {
+        let (rays, mut hits) = (scene.rays(RAYS), 0);
+        let cast_all = || hits = rays.iter().filter_map(|&(origin, delta)| engine.cast(origin, delta)).count();
+        figures.ray_us = 1e6 * seconds(cast_all) / RAYS as f64;
+        figures.ray_hits = hits as f64 / RAYS as f64;
     }
+    figures
+}
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// Of the whole process, where the system tells it.
+fn peak_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<f64>().ok()? * 1024.0 / 1e6)
 }

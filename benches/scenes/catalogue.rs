@@ -1,14 +1,12 @@
-//! The scenes themselves.
+//! The standard scenes, and the pieces that they are made of.
 
 use glam::Vec3;
 
 use super::random::Random;
-use super::{Coupling, Form, Kind, Scene};
+use super::{Coupling, Entry, Form, Kind, Scene};
 
-/// A scene's name, and the function that builds it.
-pub type Entry = (&'static str, fn() -> Scene);
-
-pub const SCENES: &[Entry] = &[
+/// Those that the headline figure is the mean of.
+pub const STANDARD: &[Entry] = &[
     ("pyramid", pyramid),
     ("pyramids", pyramids),
     ("rocks", rocks),
@@ -18,8 +16,10 @@ pub const SCENES: &[Entry] = &[
     ("ragdolls", ragdolls),
     ("bullets", bullets),
     ("city", city),
-    ("crowd", crowd),
 ];
+
+/// These run only when they are named.
+pub const SPECIAL: &[Entry] = &[("crowd", crowd), ("pyramids_x10", || stacks(1960))];
 
 /// 5,050 boxes in one stack: a single island.
 fn pyramid() -> Scene {
@@ -32,11 +32,17 @@ fn pyramid() -> Scene {
 
 /// 196 stacks of 55 boxes: many small islands.
 fn pyramids() -> Scene {
+    stacks(196)
+}
+
+fn stacks(count: i32) -> Scene {
     let mut scene = Scene::new(100);
     ground(&mut scene);
     let cube = scene.form(Form::Cuboid(Vec3::splat(0.5)));
-    for i in 0..196 {
-        triangle(&mut scene, cube, 10, 11.0 * (i % 14 - 7) as f32, 11.0 * (i / 14 - 7) as f32);
+    let side = count.isqrt();
+    for i in 0..count {
+        let Vec3 { x, z, .. } = 11.0 * cell(i % side - side / 2, 0, i / side - side / 2);
+        triangle(&mut scene, cube, 10, x, z);
     }
     scene
 }
@@ -100,35 +106,39 @@ fn net() -> Scene {
 fn ragdolls() -> Scene {
     let (mut scene, mut random) = (Scene::new(400), Random::new());
     hills(&mut scene, 64);
-    let capsule = |half_segment, radius| Form::Capsule { half_segment, radius };
-    let [trunk, head, limb] =
-        [capsule(0.05, 0.14), Form::Sphere(0.11), capsule(0.14, 0.06)].map(|form| scene.form(form));
-    let cone = |swing, twist| Coupling::Cone { swing, twist };
+    let forms = doll_forms(&mut scene);
     for i in 0..400 {
         let feet = cell(i % 10 - 5, 1 + i / 100, i / 10 % 10 - 5) * Vec3::new(1.2, 2.5, 1.2);
-        let (push, at) = (random.jitter(1.0), |x: f32, y: f32| feet + Vec3::new(x, y, 0.0));
-        let part = |scene: &mut Scene, form: usize, position: Vec3, mass: f32| {
-            let body = scene.body(Kind::Dynamic, form, position);
-            (body.velocity, body.mass) = (push, mass);
-            scene.bodies.len() - 1
-        };
-        let [hips, chest, skull] = [(trunk, 1.0, 14.0), (trunk, 1.36, 20.0), (head, 1.68, 5.0)]
-            .map(|(form, y, mass)| part(&mut scene, form, at(0.0, y), mass));
-        scene.join([hips, chest], at(0.0, 1.18), cone(0.5, 0.3));
-        scene.join([chest, skull], at(0.0, 1.56), cone(0.6, 0.8));
-        for (root, x, top, mass) in [
-            (hips, 0.1, 0.82, 8.0),
-            (hips, -0.1, 0.82, 8.0),
-            (chest, 0.24, 1.5, 3.0),
-            (chest, -0.24, 1.5, 3.0),
-        ] {
-            let upper = part(&mut scene, limb, at(x, top - 0.2), mass);
-            let lower = part(&mut scene, limb, at(x, top - 0.6), mass / 2.0);
-            scene.join([root, upper], at(x, top), cone(1.2, 0.4));
-            scene.join([upper, lower], at(x, top - 0.4), Coupling::Hinge { low: -0.1, high: 2.2 });
-        }
+        doll(&mut scene, forms, feet, random.jitter(1.0));
     }
     scene
+}
+
+/// A trunk, a head and a limb.
+pub(super) fn doll_forms(scene: &mut Scene) -> [usize; 3] {
+    let capsule = |half_segment, radius| Form::Capsule { half_segment, radius };
+    [capsule(0.05, 0.14), Form::Sphere(0.11), capsule(0.14, 0.06)].map(|form| scene.form(form))
+}
+
+pub(super) fn doll(scene: &mut Scene, [trunk, head, limb]: [usize; 3], feet: Vec3, push: Vec3) {
+    let (cone, at) = (|swing, twist| Coupling::Cone { swing, twist }, |x: f32, y: f32| feet + Vec3::new(x, y, 0.0));
+    let part = |scene: &mut Scene, form: usize, position: Vec3, mass: f32| {
+        let body = scene.body(Kind::Dynamic, form, position);
+        (body.velocity, body.mass) = (push, mass);
+        scene.bodies.len() - 1
+    };
+    let [hips, chest, skull] = [(trunk, 1.0, 14.0), (trunk, 1.36, 20.0), (head, 1.68, 5.0)]
+        .map(|(form, y, mass)| part(scene, form, at(0.0, y), mass));
+    scene.join([hips, chest], at(0.0, 1.18), cone(0.5, 0.3));
+    scene.join([chest, skull], at(0.0, 1.56), cone(0.6, 0.8));
+    for (root, x, top, mass) in
+        [(hips, 0.1, 0.82, 8.0), (hips, -0.1, 0.82, 8.0), (chest, 0.24, 1.5, 3.0), (chest, -0.24, 1.5, 3.0)]
+    {
+        let upper = part(scene, limb, at(x, top - 0.2), mass);
+        let lower = part(scene, limb, at(x, top - 0.6), mass / 2.0);
+        scene.join([root, upper], at(x, top), cone(1.2, 0.4));
+        scene.join([upper, lower], at(x, top - 0.4), Coupling::Hinge { low: -0.1, high: 2.2 });
+    }
 }
 
 /// 2,000 balls at 200 m/s in a room with thin walls.
@@ -176,23 +186,23 @@ fn crowd() -> Scene {
     scene
 }
 
-fn cell(x: i32, y: i32, z: i32) -> Vec3 {
+pub(super) fn cell(x: i32, y: i32, z: i32) -> Vec3 {
     Vec3::new(x as f32, y as f32, z as f32)
 }
 
-fn hull(random: &mut Random, points: u32, radius: f64) -> Form {
+pub(super) fn hull(random: &mut Random, points: u32, radius: f64) -> Form {
     Form::Hull((0..points).map(|_| random.direction(radius)).collect())
 }
 
 /// Six slabs around a cube of air.
-fn room(half: f32, wall: f32) -> Form {
+pub(super) fn room(half: f32, wall: f32) -> Form {
     let slab = |axis: Vec3, side: f32| {
         (Vec3::splat(half + 2.0 * wall) * (1.0 - axis) + wall * axis, side * (half + wall) * axis)
     };
     Form::Cuboids(Vec3::AXES.into_iter().flat_map(|axis| [slab(axis, 1.0), slab(axis, -1.0)]).collect())
 }
 
-fn hills(scene: &mut Scene, cells: u32) {
+pub(super) fn hills(scene: &mut Scene, cells: u32) {
     let (vertices, triangles) = hill_mesh(cells);
     let mesh = scene.form(Form::Mesh(vertices, triangles));
     scene.body(Kind::Static, mesh, Vec3::ZERO);
@@ -214,12 +224,12 @@ fn hill_height(x: f32, z: f32) -> f32 {
     1.5 * (0.2 * x).sin() * (0.2 * z).cos()
 }
 
-fn ground(scene: &mut Scene) {
+pub(super) fn ground(scene: &mut Scene) {
     let slab = scene.form(Form::Cuboid(Vec3::new(400.0, 1.0, 400.0)));
     scene.body(Kind::Static, slab, [0.0, -1.0, 0.0]);
 }
 
-fn triangle(scene: &mut Scene, cube: usize, base: u32, x: f32, z: f32) {
+pub(super) fn triangle(scene: &mut Scene, cube: usize, base: u32, x: f32, z: f32) {
     for row in 0..base {
         for i in 0..base - row {
             let position = [x + i as f32 + 0.5 * row as f32 - 0.5 * base as f32, row as f32 + 0.5, z];

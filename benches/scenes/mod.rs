@@ -2,13 +2,27 @@
 //!
 //! Bodies start unrotated, gravity is 9.81 m/s² along -Y, and there is no damping.
 
+#![allow(dead_code, reason = "each program that includes it uses a part")]
+
 pub mod catalogue;
+pub mod mixed;
 mod random;
+mod rays;
 mod world;
 
 use glam::Vec3;
 
-pub use catalogue::SCENES;
+/// A scene's name, and the function that builds it.
+pub type Entry = (&'static str, fn() -> Scene);
+
+/// The standard scenes, and then the others.
+pub fn all() -> impl Iterator<Item = &'static Entry> {
+    catalogue::STANDARD.iter().chain(catalogue::SPECIAL).chain(mixed::MIXED)
+}
+
+pub fn named(name: &str) -> Option<Scene> {
+    all().find(|entry| entry.0 == name).map(|entry| entry.1())
+}
 
 /// The length of a step (s).
 pub const DT: f32 = 1.0 / 60.0;
@@ -48,7 +62,6 @@ pub struct Body {
     pub friction: f32,
     pub restitution: f32,
     /// For the engines that must be told.
-    #[allow(dead_code, reason = "b3d need not be")]
     pub bullet: bool,
     /// Whether it collides with nothing.
     pub ghost: bool,
@@ -85,7 +98,6 @@ pub struct Scene {
     /// Whether bodies may sleep.
     pub sleep: bool,
     /// Whether a body centred at a point has left its container or passed through its floor.
-    #[allow(dead_code, reason = "only the comparison judges a run")]
     pub is_lost: fn(Vec3) -> bool,
     pub forms: Vec<Form>,
     pub bodies: Vec<Body>,

@@ -27,7 +27,8 @@ impl Random {
         (DVec3::from([(); 3].map(|()| self.normal())).normalize() * length).as_vec3()
     }
 
-    fn uniform(&mut self) -> f64 {
+    /// From 0 to 1.
+    pub fn uniform(&mut self) -> f64 {
         let (high, low) = (self.twister.next_u32() >> 5, self.twister.next_u32() >> 6);
         (u64::from(high) << 26 | u64::from(low)) as f64 / (1u64 << 53) as f64
     }

@@ -3,15 +3,17 @@
 //! Each body has fat bounds with room to move in. Only one that leaves them changes its tree and
 //! looks for new neighbours, so a settled scene costs one comparison a body.
 
+use glam::Vec3A;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::arena::{Arena, IndexSet};
 use crate::body::{Bodies, Body};
 use crate::math::stretched;
 use crate::mode::BodyMode;
 use crate::parallel::{PerThread, Workers};
+use crate::tree::{LiveTree, Tree};
 use crate::tuning::{BOUNDS_MARGIN, BOUNDS_MARGIN_SHARE, SPECULATIVE_GAP};
 
 /// When more than one leaf in this many moves, refitting the tree is cheaper than inserting each again.
@@ -25,8 +27,8 @@ pub(crate) type Pair = (u32, u32);
 #[derive(Clone, Default)]
 pub(crate) struct BroadPhase {
     /// Static bodies are kept apart: their tree seldom changes, and they never pair with each other.
-    statics: Tree,
-    movers: Tree,
+    statics: Layer,
+    movers: Layer,
     /// The fat bounds, by body index.
     bounds: Vec<Aabb>,
     /// The bodies whose fat bounds changed since pairs were last looked for.
@@ -37,7 +39,6 @@ pub(crate) struct BroadPhase {
     dt: f32,
     /// The pairs reported and not yet forgotten.
     known: FxHashSet<Pair>,
-    workspace: BvhWorkspace,
     escaped: PerThread<Vec<(u32, Aabb)>>,
     found: PerThread<Vec<Pair>>,
     indices: Vec<u32>,
@@ -45,8 +46,8 @@ pub(crate) struct BroadPhase {
 }
 
 #[derive(Clone, Default)]
-struct Tree {
-    bvh: Bvh,
+struct Layer {
+    leaves: LiveTree,
     /// Since it was last built whole: the leaves added, and the distance that others have moved in their own sizes.
     wear: f32,
 }
@@ -59,28 +60,29 @@ impl BroadPhase {
             self.bounds.resize(index as usize + 1, bounds);
         }
         self.remove(index);
-        let tree = if body.mode == BodyMode::Static { &mut self.statics } else { &mut self.movers };
-        tree.bvh.insert(bounds, index);
-        tree.wear += 1.0;
         self.bounds[index as usize] = bounds;
+        let layer = if body.mode == BodyMode::Static { &mut self.statics } else { &mut self.movers };
+        layer.leaves.insert(index, &self.bounds);
+        layer.wear += 1.0;
         self.moved.insert(index);
     }
 
     pub fn remove(&mut self, index: u32) {
-        self.statics.bvh.remove(index);
-        self.movers.bvh.remove(index);
+        self.statics.leaves.remove(index);
+        self.movers.leaves.remove(index);
         self.moved.remove(index);
         self.stale.remove(index);
     }
 
     #[inline]
     pub fn are_near(&self, a: u32, b: u32) -> bool {
-        self.bounds[a as usize].intersects(&self.bounds[b as usize])
+        let (a, b) = (&self.bounds[a as usize], &self.bounds[b as usize]);
+        (Vec3A::from(a.mins).cmple(b.maxs.into()) & Vec3A::from(b.mins).cmple(a.maxs.into())).all()
     }
 
     /// Every body that can be touched is a leaf of one of these, under its index.
-    pub fn trees(&self) -> [&Bvh; 2] {
-        [&self.statics.bvh, &self.movers.bvh]
+    pub fn trees(&self) -> [&Tree; 2] {
+        [self.statics.leaves.tree(), self.movers.leaves.tree()]
     }
 
     /// Lets the pair be reported again.
@@ -118,8 +120,10 @@ impl BroadPhase {
     }
 
     /// The bodies whose fat bounds meet `region`.
-    pub fn near<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = u32> + 'a {
-        self.statics.meeting(region).chain(self.movers.meeting(region))
+    pub fn near(&self, region: &Aabb) -> impl Iterator<Item = u32> + use<> {
+        let mut found = SmallVec::<[u32; 24]>::new();
+        self.trees().into_iter().for_each(|tree| tree.visit(region, |index| found.push(index)));
+        found.into_iter()
     }
 
     /// Takes note of a pair found by other means, and says whether it is new.
@@ -148,50 +152,52 @@ impl BroadPhase {
             self.moved.insert(index);
             self.indices.push(index);
         }
-        self.indices.sort_unstable();
 
-        let tree = &mut self.movers;
-        if self.indices.len() * REFIT_RATIO > tree.bvh.leaf_count() as usize {
-            for &index in &self.indices {
-                tree.bvh.insert_or_update_partially(self.bounds[index as usize], index, 0.0);
-            }
-            tree.wear += wear as f32 / 16.0;
-            if !tree.tidy(&mut self.workspace) {
-                tree.bvh.refit(&mut self.workspace);
+        let Self { movers, indices, bounds, .. } = self;
+        if indices.len() * REFIT_RATIO > movers.leaves.len() {
+            movers.wear += wear as f32 / 16.0;
+            if !movers.tidy(bounds) {
+                movers.leaves.refit(indices, bounds);
             }
         } else {
-            for &index in &self.indices {
-                tree.bvh.remove(index);
-                tree.bvh.insert(self.bounds[index as usize], index);
-            }
+            // All go out first, so that the tree never holds bounds that are out of date.
+            indices.sort_unstable();
+            indices.iter().for_each(|&index| movers.leaves.remove(index));
+            indices.iter().for_each(|&index| movers.leaves.insert(index, bounds));
         }
     }
 
     /// The pairs whose bounds have come to overlap, in ascending order.
     pub fn new_pairs(&mut self, bodies: &Bodies, workers: &Workers) -> &[Pair] {
-        self.statics.tidy(&mut self.workspace);
-        self.movers.tidy(&mut self.workspace);
+        self.statics.tidy(&self.bounds);
+        self.movers.tidy(&self.bounds);
+        // When all the movers search, as after a level is loaded, they find every pair. The statics need not.
+        let searching = self.moved.iter().filter(|&index| self.movers.leaves.contains(index));
         self.indices.clear();
-        self.indices.extend(self.moved.iter());
+        self.indices.extend(searching);
+        if self.indices.len() < self.movers.leaves.len() && self.indices.len() < self.moved.len() {
+            self.indices.extend(self.moved.iter().filter(|&index| self.statics.leaves.contains(index)));
+        }
 
         let Self { statics, movers, bounds, moved, known, .. } = self;
         let lists = self.found.first(workers.worth_using(self.indices.len() * SEARCH_COST));
         workers.share(lists, self.indices.chunks(32), |found, chunk| {
             for &index in chunk.iter().filter(|&&index| bodies.all[index].mask != 0) {
-                let own = &bounds[index as usize];
+                let (own, moves) = (&bounds[index as usize], movers.leaves.contains(index));
                 let mut offer = |other: u32| {
-                    // Where both have moved, the lower index reports.
                     let pair = (index.min(other), index.max(other));
-                    if (other > index || !moved.contains(other))
-                        && !known.contains(&pair)
-                        && bodies.may_meet(index, other)
-                    {
+                    if !known.contains(&pair) && bodies.may_meet(index, other) {
                         found.0.push(pair);
                     }
                 };
-                movers.meeting(own).for_each(&mut offer);
-                if bodies.all[index].mode != BodyMode::Static {
-                    statics.meeting(own).for_each(offer);
+                // Where both have moved, the mover reports, or else the lower index.
+                movers.leaves.tree().visit(own, |other| {
+                    if (moves & (other > index)) | !moved.contains(other) {
+                        offer(other);
+                    }
+                });
+                if moves {
+                    statics.leaves.tree().visit(own, offer);
                 }
             }
         });
@@ -205,18 +211,12 @@ impl BroadPhase {
     }
 }
 
-impl Tree {
-    /// The leaves whose bounds meet `region`. Unlike parry's own search, this test is inlined.
-    #[inline]
-    fn meeting<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = u32> + 'a {
-        self.bvh.leaves(|node| (node.mins().cmple(region.maxs) & node.maxs().cmpge(region.mins)).all())
-    }
-
+impl Layer {
     /// Inserting and refitting make a tree worse, so a worn one is built afresh. Says whether it was.
-    fn tidy(&mut self, workspace: &mut BvhWorkspace) -> bool {
-        let worn = self.wear > (8 + self.bvh.leaf_count() / 2) as f32;
+    fn tidy(&mut self, bounds: &[Aabb]) -> bool {
+        let worn = self.wear > (8 + self.leaves.len() / 2) as f32;
         if worn {
-            self.bvh.rebuild(workspace, BvhBuildStrategy::Binned);
+            self.leaves.rebuild(bounds);
             self.wear = 0.0;
         }
         worn

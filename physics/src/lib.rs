@@ -30,6 +30,7 @@ mod math;
 mod mode;
 mod parallel;
 mod simd;
+mod tree;
 mod tuning;
 
 mod body;

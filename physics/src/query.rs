@@ -4,9 +4,10 @@ use glam::{DVec3, Vec3};
 
 use crate::body::{Bodies, Body, BodyId};
 use crate::broad_phase::BroadPhase;
-use crate::collide::{self, Path, Ray, Strike};
+use crate::collide::{self, Ray, Strike};
 use crate::math::{Pose, world_bounds};
 use crate::shape::Shape;
+use crate::tree::Path;
 
 /// Where a cast met a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,10 +38,15 @@ impl<F: Fn(u32) -> bool> Query<'_, F> {
 
     pub fn ray_all(&self, origin: DVec3, delta: DVec3) -> Vec<Hit> {
         let path = Path::new(origin, Vec3::ZERO, delta);
-        let along = self.broad_phase.trees().into_iter().flat_map(|tree| path.all(tree));
+        let mut hits = Vec::new();
         let hit =
             |index| Some(self.hit(index, cast_ray(&self.bodies.all[index], origin, delta, f32::MAX)?, delta));
-        let mut hits: Vec<_> = along.filter(|&index| (self.accepts)(index)).filter_map(hit).collect();
+        for tree in self.broad_phase.trees() {
+            path.any(tree, |index| {
+                hits.extend((self.accepts)(index).then(|| hit(index)).flatten());
+                false
+            });
+        }
         hits.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.body.cmp(&b.body)));
         hits
     }
@@ -61,7 +67,7 @@ impl<F: Fn(u32) -> bool> Query<'_, F> {
         let bounds = world_bounds(pose.position + middle.as_dvec3(), half);
         let overlaps =
             |body: &Body| collide::overlaps(&body.shape, shape, &pose.relative_to(&body.shape_pose()));
-        let near = self.broad_phase.trees().into_iter().flat_map(|tree| tree.intersect_aabb(&bounds));
+        let near = self.broad_phase.near(&bounds);
         let found = near.filter(|&index| (self.accepts)(index) && overlaps(&self.bodies.all[index]));
         let mut found: Vec<_> = found.map(|index| self.bodies.id(index)).collect();
         found.sort_unstable();

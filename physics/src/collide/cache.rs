@@ -4,7 +4,6 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::convex::Triangle;
 use super::gjk::Hint;
-use super::parts::leaves_in;
 use crate::shape::Mesh;
 
 /// How much further than needed the triangles are fetched, as a share of the shape's size.
@@ -32,7 +31,7 @@ impl PairCache {
         if !region.is_some_and(|region| region.contains(needed)) {
             let region = region.insert(needed.loosened(FETCH_MARGIN * needed.half_extents().max_element()));
             triangles.clear();
-            triangles.extend(leaves_in(&mesh.tree, region).map(|index| Triangle::of(mesh, index)));
+            mesh.tree.visit(region, |index| triangles.push(Triangle::of(mesh, index)));
         }
         triangles
     }

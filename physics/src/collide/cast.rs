@@ -10,10 +10,10 @@ use super::clip::Clipper;
 use super::convex::Convex;
 use super::gjk::Hint;
 use super::parts::Placed;
-use super::path::Path;
 use super::ray::{self, Ray, Strike};
 use crate::math::Pose;
 use crate::shape::{Geometry, Shape};
+use crate::tree::Path;
 
 /// A cast has arrived when the gap is under this share of the moving part's size.
 const ARRIVED: f32 = 2e-5;

@@ -1,8 +1,7 @@
 //! Any shape as a set of convex parts: itself, the parts of a compound, or the triangles of a mesh.
 
-use glam::{Mat3, Vec3, Vec3A};
+use glam::{Mat3, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::partitioning::{Bvh, BvhNode};
 
 use super::convex::{Convex, Triangle};
 use crate::math::turned_extents;
@@ -44,20 +43,20 @@ impl<'a> Placed<'a> {
     }
 
     pub fn parts(&self) -> impl Iterator<Item = Convex<'a>> {
-        (0..self.geometry.tree().map_or(1, Bvh::leaf_count)).map(|index| self.part(index))
+        (0..self.geometry.part_count()).map(|index| self.part(index))
     }
 
     /// Gives `each` the parts whose bounds meet `region`, with their indices.
     pub fn visit(&self, region: &Aabb, mut each: impl FnMut(u32, &Convex<'a>)) {
-        let offer = |index: u32| {
+        let mut offer = |index: u32| {
             let part = self.part(index);
             if part.bounds().intersects(region) {
                 each(index, &part);
             }
         };
         match self.geometry.tree() {
-            Some(tree) => leaves_in(tree, &self.to_local(region)).for_each(offer),
-            None => std::iter::once(0).for_each(offer),
+            Some(tree) => tree.visit(&self.to_local(region), offer),
+            None => offer(0),
         }
     }
 
@@ -73,14 +72,14 @@ impl<'a> Placed<'a> {
         };
         let Some(branches) = other.geometry.tree() else { return pair_up(0) };
         let whole = self.geometry.tree().is_none().then(|| self.part(0).bounds());
-        let near = |branch: &BvhNode| {
-            let bounds = placed_bounds(&other.axes, other.origin, &branch.aabb()).loosened(margin);
+        let near = |branch: &Aabb| {
+            let bounds = placed_bounds(&other.axes, other.origin, branch).loosened(margin);
             match self.geometry.tree() {
-                Some(tree) => leaves_in(tree, &self.to_local(&bounds)).next().is_some(),
+                Some(tree) => tree.meets(&self.to_local(&bounds)),
                 None => whole.is_some_and(|whole| whole.intersects(&bounds)),
             }
         };
-        branches.leaves(near).for_each(pair_up);
+        branches.visit_where(near, pair_up);
     }
 
     /// Most searches are made in the shape's own axes.
@@ -94,13 +93,6 @@ impl<'a> Placed<'a> {
         let shifted = Aabb::new(region.mins - self.origin, region.maxs - self.origin);
         if self.is_square() { shifted } else { placed_bounds(&self.axes.transpose(), Vec3::ZERO, &shifted) }
     }
-}
-
-/// The leaves whose bounds meet `region`.
-#[inline]
-pub(super) fn leaves_in<'a>(tree: &'a Bvh, region: &Aabb) -> impl Iterator<Item = u32> + use<'a> {
-    let (low, high) = (Vec3A::from(region.mins), Vec3A::from(region.maxs));
-    tree.leaves(move |node| (high.cmpge(node.mins().into()) & low.cmple(node.maxs().into())).all())
 }
 
 #[inline]

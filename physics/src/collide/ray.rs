@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::path::Path;
 use crate::shape::{Geometry, Part, Rod};
+use crate::tree::Path;
 
 /// In the space of the shape that it is cast at.
 #[derive(Clone, Copy, Debug)]
@@ -129,8 +129,7 @@ pub(super) fn contains(geometry: &Geometry, point: DVec3) -> bool {
     match geometry {
         Geometry::Mesh(_) => false,
         Geometry::Compound(compound) => Path::new(point, Vec3::ZERO, DVec3::ZERO)
-            .all(&compound.tree)
-            .any(|index| still.part_span(&compound.parts[index as usize]).is_some()),
+            .any(&compound.tree, |index| still.part_span(&compound.parts[index as usize]).is_some()),
         convex => still.span(convex).is_some(),
     }
 }

@@ -2,13 +2,12 @@
 
 #![allow(unsafe_code)]
 
+mod crew;
 mod disjoint;
 mod stages;
 
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub(crate) use disjoint::Disjoint;
 pub(crate) use stages::Stages;
@@ -16,12 +15,16 @@ pub(crate) use stages::Stages;
 use crate::arena::{Arena, IndexSet, set_bits};
 use crate::limits::MAX_THREADS;
 use crate::tuning::ITEMS_PER_THREAD;
+use crew::Crew;
+
+/// Waits longer than this many spins mean that a thread has lost its core, which is then offered to it.
+const SPINS_BEFORE_YIELD: u32 = 200;
 
 /// The calling thread and its helpers, which are started when there is first enough work for them.
 #[derive(Clone, Debug)]
 pub(crate) struct Workers {
     count: usize,
-    helpers: Arc<OnceLock<Option<ThreadPool>>>,
+    helpers: Arc<OnceLock<Option<Crew>>>,
 }
 
 impl Workers {
@@ -41,36 +44,33 @@ impl Workers {
     }
 
     /// Calls `job` once for each state, at the same time if the system grants the threads.
-    pub fn run<S: Send>(&self, states: &mut [S], job: impl Fn(usize, &mut S) + Sync) {
-        let pool = if states.len() > 1 { self.helpers() } else { None };
-        let mut states = states.iter_mut().enumerate();
-        let Some(pool) = pool else {
-            return states.for_each(|(worker, state)| job(worker, state));
-        };
-        let (job, own) = (&job, states.next());
-        pool.in_place_scope(|scope| {
-            states.for_each(|(worker, state)| scope.spawn(move |_| job(worker, state)));
-            own.into_iter().for_each(|(worker, state)| job(worker, state));
-        });
+    pub fn run<S: Send + Sync>(&self, states: &mut [S], job: impl Fn(usize, &mut S) + Sync) {
+        let (count, states) = (states.len(), Disjoint::new(states));
+        // SAFETY: each share is done once, so each state is used by one thread.
+        let share = |worker: usize| job(worker, unsafe { states.get_mut(worker) });
+        match (count > 1).then(|| self.helpers.get_or_init(|| Crew::new(self.count - 1))) {
+            Some(Some(crew)) => crew.run(count, &share),
+            _ => (0..count).for_each(share),
+        }
     }
 
     /// Hands out `jobs` to one thread for each state.
-    pub fn share<S: Send, J>(
+    pub fn share<S: Send + Sync, J>(
         &self,
         states: &mut [S],
-        jobs: impl Iterator<Item = J> + Send,
+        jobs: impl DoubleEndedIterator<Item = J> + Send,
         work: impl Fn(&mut S, J) + Sync,
     ) {
         let queue = Queue::new(jobs);
-        self.run(states, |_, state| {
-            while let Some(job) = queue.next() {
+        self.run(states, |worker, state| {
+            while let Some(job) = queue.next(worker) {
                 work(state, job);
             }
         });
     }
 
     /// Visits the `members` of `arena`, each thread with a state of its own from `locals`.
-    pub fn visit<T: Send, S: Send + Default>(
+    pub fn visit<T: Send, S: Send + Sync + Default>(
         &self,
         arena: &mut Arena<T>,
         members: &IndexSet,
@@ -88,25 +88,37 @@ impl Workers {
             }
         });
     }
+}
 
-    fn helpers(&self) -> Option<&ThreadPool> {
-        let builder = || {
-            ThreadPoolBuilder::new().num_threads(self.count - 1).thread_name(|i| format!("b3d-physics-{i}"))
-        };
-        self.helpers.get_or_init(|| builder().build().ok()).as_ref()
+/// Waiting for another thread.
+#[derive(Default)]
+struct Patience {
+    spins: u32,
+}
+
+impl Patience {
+    /// Waits a moment, and says whether that has been a long time in all.
+    #[inline]
+    fn wait(&mut self) -> bool {
+        self.spins = self.spins.saturating_add(1);
+        let long = self.spins > SPINS_BEFORE_YIELD;
+        if long { std::thread::yield_now() } else { std::hint::spin_loop() }
+        long
     }
 }
 
 /// An iterator that several threads take from.
 pub(crate) struct Queue<I>(Mutex<I>);
 
-impl<I: Iterator> Queue<I> {
+impl<I: DoubleEndedIterator> Queue<I> {
     pub fn new(items: I) -> Self {
         Self(Mutex::new(items))
     }
 
-    pub fn next(&self) -> Option<I::Item> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).next()
+    /// Workers start from opposite ends, so that each tends to get what its cache holds from the last time.
+    pub fn next(&self, worker: usize) -> Option<I::Item> {
+        let mut items = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if worker.is_multiple_of(2) { items.next() } else { items.next_back() }
     }
 }
 

@@ -3,10 +3,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::Padded;
-
-/// Waits longer than this many spins mean that a thread has lost its core, which is then offered to it.
-const SPINS_BEFORE_YIELD: u32 = 200;
+use super::{Padded, Patience};
 
 /// The progress of one run. A stage ends when its blocks are done, not when every thread has
 /// arrived, so a thread that is late or descheduled between blocks holds nobody up.
@@ -57,15 +54,10 @@ impl Stages {
     }
 
     fn wait_for(&self, due: usize) -> bool {
-        let mut spins = 0;
+        let mut patience = Patience::default();
         while self.done.0.load(Acquire) < due {
-            if spins < SPINS_BEFORE_YIELD {
-                spins += 1;
-                std::hint::spin_loop();
-            } else if self.abandoned.load(Relaxed) {
+            if patience.wait() && self.abandoned.load(Relaxed) {
                 return false;
-            } else {
-                std::thread::yield_now();
             }
         }
         true

@@ -2,19 +2,19 @@
 
 use glam::{Mat3, Quat, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::mass::Mass;
 use super::{Geometry, Shape};
 use crate::error::{Error, Result, components_within, unit_rotation};
 use crate::limits::MAX_SIZE;
+use crate::tree::Tree;
 
 /// A compound with no parts has the measures and the inertia of a ball of this radius (m).
 const EMPTY_RADIUS: f32 = 0.1;
 
 pub(crate) struct Compound {
     pub parts: Vec<Part>,
-    pub tree: Bvh,
+    pub tree: Tree,
     /// The middle and the half-sizes.
     pub(super) bounds: (Vec3, Vec3),
     pub(super) mass: Mass,
@@ -49,7 +49,7 @@ impl Compound {
         let leaves: Vec<_> = parts.iter().map(Part::bounds).collect();
         let whole = leaves.iter().copied().reduce(|a, b| a.merged(&b));
         Ok(Self {
-            tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves),
+            tree: Tree::new(leaves.len() as u32, |index| leaves[index as usize]),
             bounds: whole.map_or((Vec3::ZERO, Vec3::ZERO), |whole| (whole.center(), whole.half_extents())),
             mass: Mass::of_parts(&parts).unwrap_or(Mass { volume: 0.0, ..Mass::of_ball(EMPTY_RADIUS) }),
             parts,

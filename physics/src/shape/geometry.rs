@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec3};
-use parry3d::partitioning::Bvh;
 use parry3d::shape::{Ball, Cuboid};
 
 use super::{Compound, Hull, Mesh};
 use crate::math::turned_extents;
+use crate::tree::Tree;
 
 #[derive(Clone)]
 pub(crate) enum Geometry {
@@ -40,11 +40,20 @@ impl Rod {
 impl Geometry {
     /// The bounds of its parts or triangles. A convex shape has none.
     #[inline]
-    pub fn tree(&self) -> Option<&Bvh> {
+    pub fn tree(&self) -> Option<&Tree> {
         match self {
             Self::Compound(compound) => Some(&compound.tree),
             Self::Mesh(mesh) => Some(&mesh.tree),
             _ => None,
+        }
+    }
+
+    /// A convex shape is its own only part.
+    pub fn part_count(&self) -> u32 {
+        match self {
+            Self::Compound(compound) => compound.parts.len() as u32,
+            Self::Mesh(mesh) => mesh.triangle_count() as u32,
+            _ => 1,
         }
     }
 

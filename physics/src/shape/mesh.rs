@@ -4,19 +4,19 @@ use std::sync::OnceLock;
 
 use glam::{I64Vec3, Vec3};
 use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::mass::Mass;
 use crate::error::{Error, Result, components_within};
 use crate::limits::MAX_SIZE;
+use crate::tree::Tree;
 use crate::tuning::{MESH_SKIN, MESH_SKIN_SHARE, WELD_DISTANCE};
 
 pub(crate) struct Mesh {
     pub(super) vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
-    pub tree: Bvh,
+    pub tree: Tree,
     /// The middle and the half-sizes.
     pub bounds: (Vec3, Vec3),
     /// How far its triangles keep from those of another mesh (m).
@@ -32,9 +32,9 @@ impl Mesh {
             return Err(Error::EmptyMesh);
         }
         drop_unused(&mut vertices, &mut triangles);
-        let bounds_of = |corners: &[u32; 3]| Aabb::from_points(corners.map(|i| vertices[i as usize]));
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, triangles.iter().map(bounds_of).enumerate());
-        let whole = tree.root_aabb();
+        let bounds_of = |index: u32| Aabb::from_points(triangles[index as usize].map(|i| vertices[i as usize]));
+        let tree = Tree::new(triangles.len() as u32, bounds_of);
+        let whole = tree.bounds();
         let skin = MESH_SKIN.min(MESH_SKIN_SHARE * whole.extents().max_element());
         let bounds = (whole.center(), whole.half_extents());
         Ok(Self { vertices, triangles, tree, bounds, skin, mass: OnceLock::new() })

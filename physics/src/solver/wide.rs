@@ -53,8 +53,8 @@ impl<L: Lanes> AnyWidth for WideSolver<L> {
         }
         let small = || groups.iter().filter(|group| !group.shared);
         let queue = Queue::new(small());
-        workers.run(self.own.first(threads.min(small().count())), |_, memory| {
-            while let Some(group) = queue.next() {
+        workers.run(self.own.first(threads.min(small().count())), |worker, memory| {
+            while let Some(group) = queue.next(worker) {
                 solve_alone(&GroupSolve::new(lanes, stores, group, &mut memory.0));
             }
         });

@@ -1,0 +1,46 @@
+//! What is measured of a run, and the line of text in which it leaves its process.
+
+/// What does not apply to a scene is 0.
+#[derive(Clone, Copy, Default)]
+pub struct Figures {
+    pub mean_ms: f64,
+    pub worst_ms: f64,
+    pub peak_mb: f64,
+    /// The time of a ray cast, and the share of the rays that hit.
+    pub ray_us: f64,
+    pub ray_hits: f64,
+    /// Bodies that have left their container or passed through their floor.
+    pub lost: f64,
+    /// The mean height of the dynamic bodies, which shows a soft heap or a frozen one (m).
+    pub height: f64,
+    /// The furthest that any has moved (m).
+    pub drift: f64,
+    /// The widest gap between the two anchors of a joint (m).
+    pub gap: f64,
+    /// The deepest that two bodies overlap (m).
+    pub overlap: f64,
+}
+
+impl Figures {
+    pub fn to_line(mut self) -> String {
+        self.fields().map(|figure| figure.to_string()).join(" ")
+    }
+
+    pub fn from_line(line: &str) -> Option<Self> {
+        let (mut figures, mut words) = (Self::default(), line.split_whitespace());
+        for field in figures.fields() {
+            *field = words.next()?.parse().ok()?;
+        }
+        Some(figures)
+    }
+
+    /// The run with the shorter steps, with the better time for its rays. Noise only ever adds time.
+    pub fn best(self, other: Self) -> Self {
+        Self { ray_us: self.ray_us.min(other.ray_us), ..if other.mean_ms < self.mean_ms { other } else { self } }
+    }
+
+    fn fields(&mut self) -> [&mut f64; 10] {
+        let Self { mean_ms, worst_ms, peak_mb, ray_us, ray_hits, lost, height, drift, gap, overlap } = self;
+        [mean_ms, worst_ms, peak_mb, ray_us, ray_hits, lost, height, drift, gap, overlap]
+    }
+}

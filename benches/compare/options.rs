@@ -1,0 +1,68 @@
+//! The command line.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use crate::run::ENGINES;
+use crate::scenes::catalogue::STANDARD;
+use crate::scenes::mixed::MIXED;
+use crate::{Result, scenes};
+
+pub const USAGE: &str =
+    "usage: scripts/compare solver [SCENE]... [--threads N]... [--rounds N] [--engine NAME]... [--write FOLDER]";
+
+#[derive(Default)]
+pub struct Options {
+    pub scenes: Vec<String>,
+    pub engines: Vec<String>,
+    pub threads: Vec<usize>,
+    pub rounds: usize,
+    /// Where the tables and the chart go.
+    pub folder: Option<PathBuf>,
+    /// This program, built for this processor. The peers are tried in both builds, and the faster counts.
+    pub native: Option<PathBuf>,
+    /// Makes one run in this process, and prints its figures.
+    pub child: bool,
+}
+
+impl Options {
+    pub fn parse() -> Result<Self> {
+        let mut options = Self { rounds: 3, ..Self::default() };
+        let mut arguments = std::env::args().skip(1);
+        let scenes: Vec<_> = scenes::all().map(|scene| scene.0).collect();
+        while let Some(argument) = arguments.next() {
+            let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
+            let count = |text: String| {
+                text.parse().map(NonZero::get).map_err(|_| format!("{argument} needs a number above 0"))
+            };
+            match argument.as_str() {
+                "--threads" => options.threads.push(count(value()?)?),
+                "--rounds" => options.rounds = count(value()?)?,
+                "--engine" => options.engines.push(one_of(&ENGINES, value()?)?),
+                "--write" => options.folder = Some(value()?.into()),
+                "--native" => options.native = Some(value()?.into()),
+                "--child" => options.child = true,
+                _ => options.scenes.push(one_of(&scenes, argument)?),
+            }
+        }
+        if options.scenes.is_empty() {
+            options.scenes = STANDARD.iter().chain(MIXED).map(|scene| scene.0.into()).collect();
+        }
+        if options.engines.is_empty() {
+            options.engines = ENGINES.map(String::from).into();
+        }
+        if options.threads.is_empty() {
+            options.threads = vec![1, std::thread::available_parallelism()?.get()];
+            options.threads.dedup();
+        }
+        Ok(options)
+    }
+}
+
+fn one_of(known: &[&str], name: String) -> Result<String> {
+    if known.contains(&name.as_str()) {
+        Ok(name)
+    } else {
+        Err(format!("{name} is not one of {}", known.join(", ")).into())
+    }
+}
