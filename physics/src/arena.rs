@@ -68,6 +68,35 @@ impl<T> IndexMut<u32> for Arena<T> {
     }
 }
 
+/// Some of 64 neighbouring values of an arena.
+pub(crate) struct Row<'a, T> {
+    /// The index of the first slot.
+    pub first: u32,
+    pub slots: &'a mut [Option<T>],
+    /// A bit for each slot.
+    pub members: u64,
+}
+
+impl<T> Row<'_, T> {
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
+        for place in set_bits(&[self.members]) {
+            let kept = keep(self.slots[place as usize].as_ref().expect("a live index"));
+            self.members ^= u64::from(!kept) << place;
+        }
+    }
+
+    /// Takes out the first member, and gives its index, its value and that of the next.
+    #[inline]
+    pub fn pop(&mut self) -> Option<(u32, &mut T, Option<&T>)> {
+        let place = (self.members != 0).then(|| self.members.trailing_zeros() as usize)?;
+        self.members &= self.members - 1;
+        let (taken, rest) = self.slots.split_at_mut(place + 1);
+        let next = rest.get(self.members.trailing_zeros() as usize - place - 1).and_then(Option::as_ref);
+        Some((self.first + place as u32, taken[place].as_mut().expect("a live index"), next))
+    }
+}
+
 /// A set of indices that iterates in ascending order, which is also the order in memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct IndexSet {
@@ -129,7 +158,7 @@ impl IndexSet {
 
 /// The positions of the bits that are set.
 #[inline]
-pub(crate) fn set_bits(words: &[u64]) -> impl Iterator<Item = u32> {
+fn set_bits(words: &[u64]) -> impl Iterator<Item = u32> {
     let (mut next_word, mut bits) = (0, 0u64);
     std::iter::from_fn(move || {
         while bits == 0 {

@@ -3,14 +3,12 @@
 //! Each body has fat bounds with room to move in. Only one that leaves them changes its tree and
 //! looks for new neighbours, so a settled scene costs one comparison a body.
 
-use glam::Vec3A;
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use crate::bounds::Bounds;
 use crate::arena::{Arena, IndexSet};
 use crate::body::{Bodies, Body};
-use crate::math::stretched;
 use crate::mode::BodyMode;
 use crate::parallel::{PerThread, Workers};
 use crate::tree::{LiveTree, Tree};
@@ -30,7 +28,7 @@ pub(crate) struct BroadPhase {
     statics: Layer,
     movers: Layer,
     /// The fat bounds, by body index.
-    bounds: Vec<Aabb>,
+    bounds: Vec<Bounds>,
     /// The bodies whose fat bounds changed since pairs were last looked for.
     moved: IndexSet,
     /// The bodies whose velocities were set by hand since the last step.
@@ -39,10 +37,17 @@ pub(crate) struct BroadPhase {
     dt: f32,
     /// The pairs reported and not yet forgotten.
     known: FxHashSet<Pair>,
-    escaped: PerThread<Vec<(u32, Aabb)>>,
-    found: PerThread<Vec<Pair>>,
+    escaped: PerThread<Vec<(u32, Bounds)>>,
+    found: PerThread<Findings>,
     indices: Vec<u32>,
     pairs: Vec<Pair>,
+}
+
+#[derive(Default)]
+struct Findings {
+    pairs: Vec<Pair>,
+    /// Bodies that put off a pair, and so must search again.
+    undecided: Vec<u32>,
 }
 
 #[derive(Clone, Default)]
@@ -76,8 +81,7 @@ impl BroadPhase {
 
     #[inline]
     pub fn are_near(&self, a: u32, b: u32) -> bool {
-        let (a, b) = (&self.bounds[a as usize], &self.bounds[b as usize]);
-        (Vec3A::from(a.mins).cmple(b.maxs.into()) & Vec3A::from(b.mins).cmple(a.maxs.into())).all()
+        self.bounds[a as usize].meets(&self.bounds[b as usize])
     }
 
     /// Every body that can be touched is a leaf of one of these, under its index.
@@ -120,7 +124,7 @@ impl BroadPhase {
     }
 
     /// The bodies whose fat bounds meet `region`.
-    pub fn near(&self, region: &Aabb) -> impl Iterator<Item = u32> + use<> {
+    pub fn near(&self, region: &Bounds) -> impl Iterator<Item = u32> + use<> {
         let mut found = SmallVec::<[u32; 24]>::new();
         self.trees().into_iter().for_each(|tree| tree.visit(region, |index| found.push(index)));
         found.into_iter()
@@ -136,9 +140,9 @@ impl BroadPhase {
         workers.visit(bodies, members, &mut self.escaped, |escaped, index, body| {
             let (old, needed) = (&bounds[index as usize], swept_bounds(body, dt));
             // Bounds that were stretched for a speed which the body has lost would go on making false pairs.
-            let slack = (old.extents() - needed.extents()).max_element();
-            if !old.contains(&needed) || slack > 4.0 * (BOUNDS_MARGIN + body.top_speed * dt) {
-                escaped.push((index, fat_bounds(body, dt)));
+            let slack = (old.size() - needed.size()).max_element();
+            if !old.contains(&needed) || slack > 4.0 * (BOUNDS_MARGIN + body.top_speed() * dt) {
+                escaped.push((index, with_room(needed, body, dt)));
             }
         });
         self.indices.clear();
@@ -146,7 +150,7 @@ impl BroadPhase {
         let mut wear = 0;
         for (index, bounds) in self.escaped.iter_mut().flat_map(|escaped| escaped.drain(..)) {
             let old = std::mem::replace(&mut self.bounds[index as usize], bounds);
-            wear += (16.0 * old.center().distance(bounds.center()) / bounds.extents().max_element()).min(16.0)
+            wear += (16.0 * old.center().distance(bounds.center()) / bounds.size().max_element()).min(16.0)
                 as u32
                 + 1;
             self.moved.insert(index);
@@ -179,15 +183,20 @@ impl BroadPhase {
             self.indices.extend(self.moved.iter().filter(|&index| self.statics.leaves.contains(index)));
         }
 
-        let Self { statics, movers, bounds, moved, known, .. } = self;
+        let Self { statics, movers, bounds, moved, known, dt, .. } = self;
         let lists = self.found.first(workers.worth_using(self.indices.len() * SEARCH_COST));
         workers.share(lists, self.indices.chunks(32), |found, chunk| {
             for &index in chunk.iter().filter(|&&index| bodies.all[index].mask != 0) {
                 let (own, moves) = (&bounds[index as usize], movers.leaves.contains(index));
+                let (body, mut undecided) = (&bodies.all[index], false);
+                // What it only flies past would be paired for one step, at far more cost than looking again.
+                let fleeting = body.velocity.length_squared() * *dt * *dt > 4.0 * body.reach * body.reach;
                 let mut offer = |other: u32| {
                     let pair = (index.min(other), index.max(other));
-                    if !known.contains(&pair) && bodies.may_meet(index, other) {
-                        found.0.push(pair);
+                    if fleeting && passes_by(body, &bodies.all[other], *dt) {
+                        undecided = true;
+                    } else if !known.contains(&pair) && bodies.may_meet(index, other) {
+                        found.0.pairs.push(pair);
                     }
                 };
                 // Where both have moved, the mover reports, or else the lower index.
@@ -199,12 +208,16 @@ impl BroadPhase {
                 if moves {
                     statics.leaves.tree().visit(own, offer);
                 }
+                found.0.undecided.extend(undecided.then_some(index));
             }
         });
 
         self.moved.clear();
         self.pairs.clear();
-        self.found.iter_mut().for_each(|found| self.pairs.append(found));
+        for found in self.found.iter_mut() {
+            self.pairs.append(&mut found.pairs);
+            found.undecided.drain(..).for_each(|index| _ = self.moved.insert(index));
+        }
         self.pairs.sort_unstable();
         self.known.extend(&self.pairs);
         &self.pairs
@@ -213,7 +226,7 @@ impl BroadPhase {
 
 impl Layer {
     /// Inserting and refitting make a tree worse, so a worn one is built afresh. Says whether it was.
-    fn tidy(&mut self, bounds: &[Aabb]) -> bool {
+    fn tidy(&mut self, bounds: &[Bounds]) -> bool {
         let worn = self.wear > (8 + self.leaves.len() / 2) as f32;
         if worn {
             self.leaves.rebuild(bounds);
@@ -223,19 +236,33 @@ impl Layer {
     }
 }
 
-/// Bounds that hold the body through a step at its present velocities.
+/// Whether the balls around two bodies stay clear of each other through a step at their present velocities.
 #[inline]
-fn swept_bounds(body: &Body, dt: f32) -> Aabb {
-    // No turn takes a point further out than the reach, from a side that is at least the thickness out.
-    let swing = (body.angular_velocity.length() * dt * body.swing()).min((body.reach - body.thickness).abs());
-    stretched(body.bounds(0.5 * SPECULATIVE_GAP + swing), body.velocity * dt)
+fn passes_by(a: &Body, b: &Body, dt: f32) -> bool {
+    let (offset, shift) = ((b.pose.position - a.pose.position).as_vec3(), (b.velocity - a.velocity) * dt);
+    let share = (-offset.dot(shift) / shift.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let room = a.reach + b.reach + 2.0 * SPECULATIVE_GAP;
+    (offset + shift * share).length_squared() > room * room
 }
 
-/// Swept bounds with room to spare, most of it ahead.
-fn fat_bounds(body: &Body, dt: f32) -> Aabb {
+/// Bounds that hold the body through a step at its present velocities.
+#[inline]
+fn swept_bounds(body: &Body, dt: f32) -> Bounds {
+    // No turn takes a point further out than the reach, from a side that is at least the thickness out.
+    let swing = (body.swing_speed * dt).min((body.reach - body.thickness).abs());
+    body.bounds(0.5 * SPECULATIVE_GAP + swing).stretched(body.velocity * dt)
+}
+
+fn fat_bounds(body: &Body, dt: f32) -> Bounds {
     if body.mode == BodyMode::Static {
         return body.bounds(0.5 * SPECULATIVE_GAP);
     }
+    with_room(swept_bounds(body, dt), body, dt)
+}
+
+/// Swept bounds with room to spare, most of it ahead.
+#[inline]
+fn with_room(swept: Bounds, body: &Body, dt: f32) -> Bounds {
     let room = BOUNDS_MARGIN.min(BOUNDS_MARGIN_SHARE * body.reach);
-    stretched(swept_bounds(body, dt).loosened(room), (body.velocity * dt).clamp_length_max(body.reach))
+    swept.loosened(room).stretched((body.velocity * dt).clamp_length_max(body.reach))
 }

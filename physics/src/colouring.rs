@@ -63,6 +63,12 @@ pub(crate) struct Link {
     pub colour: Colour,
 }
 
+impl Link {
+    fn is_first_with_anchor(&self) -> bool {
+        self.colour.source() == Source::Manifold && self.colour.is_anchored() && self.part == 0
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Graph {
     links: Arena<Link>,
@@ -70,6 +76,8 @@ pub(crate) struct Graph {
     awake: IndexSet,
     /// For each body, the colours of each kind that its links have taken.
     taken: Vec<[u32; 4]>,
+    /// For each body, how many of those that cannot be pushed it has a manifold with.
+    anchors: Vec<u32>,
     /// Whether the awake part has changed since the islands were found.
     pub changed: bool,
 }
@@ -86,12 +94,14 @@ impl Graph {
         let highest = if anchored { b } else { a.max(b) } as usize;
         if self.taken.len() <= highest {
             self.taken.resize(highest + 1, [0; 4]);
+            self.anchors.resize(highest + 1, 0);
         }
         let kind = 2 * source as usize + usize::from(anchored);
         let taken = self.taken[b as usize][kind] | if anchored { 0 } else { self.taken[a as usize][kind] };
         let colour = Colour(kind as u8 * (PER_KIND + 1) + taken.trailing_ones() as u8);
         let link = Link { a, b, item, part, colour };
         self.toggle(&link);
+        self.anchors[b as usize] += u32::from(link.is_first_with_anchor());
         self.links.insert(link)
     }
 
@@ -99,6 +109,7 @@ impl Graph {
         self.set_awake(index, false);
         let link = self.links.remove(index);
         self.toggle(&link);
+        self.anchors[link.b as usize] -= u32::from(link.is_first_with_anchor());
     }
 
     pub fn set_part(&mut self, index: u32, part: u32) {
@@ -110,9 +121,9 @@ impl Graph {
         self.changed |= if awake { self.awake.insert(index) } else { self.awake.remove(index) };
     }
 
-    /// Whether the body has more than one manifold with what cannot be pushed.
+    /// Whether the body has manifolds with more than one body that cannot be pushed.
     pub fn has_several_anchors(&self, body: u32) -> bool {
-        self.taken.get(body as usize).is_some_and(|taken| taken[3].count_ones() > 1)
+        self.anchors.get(body as usize).is_some_and(|&count| count > 1)
     }
 
     /// Whether the body has more than one link, as it must to be squeezed or stretched.

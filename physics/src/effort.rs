@@ -7,8 +7,8 @@
 use crate::body::Bodies;
 use crate::colouring::Graph;
 use crate::contacts::Pressed;
-use crate::islands::{Islands, substep_factor};
-use crate::joint::Slots;
+use crate::islands::{Island, Islands, substep_factor};
+use crate::joint::{Joint, Slots};
 use crate::joints::Joints;
 use crate::tuning::{BLOW_TIME, EASY_LOAD, EASY_STRAIN, EFFORT_FADE, LEVERAGE, MAX_EFFORT, MAX_LOADED_WORK};
 
@@ -64,10 +64,13 @@ impl Effort {
                 demand.raise(load.min(heaviest / mass) / EASY_LOAD, body);
             }
         }
-        for joint in joints.awake() {
-            let (ratio, lighter) = joint.scale.mass_ratio;
+        for (joint, lighter) in joints.awake() {
             let (island, demand) =
                 (&islands.all[islands.of(lighter)], &mut self.demands[islands.of(lighter)]);
+            if !affords(island, 1) {
+                continue;
+            }
+            let joint @ &Joint { mass_ratio: ratio, .. } = &joints.all[joint];
             let struck = island.links > island.joints && joint.strained_for < BLOW_TIME;
             demand.joint_strain +=
                 (joint.strain.min(if struck { 1.0 } else { MOST_STIFFNESS }) / STRAIN_UNIT) as u64;
@@ -93,14 +96,17 @@ impl Effort {
             // A load that is let down swings to twice its weight, which must not call for the effort again.
             let margin = |effort: u8| if effort <= demand.effort && island.joints > 0 { 0.5 } else { 1.0 };
             let needed = |effort: u8| stiffness > margin(effort) * (1 << (2 * (effort - 1))) as f32;
-            let affordable = |effort: u8| island.size() * substep_factor(effort) as usize <= MAX_LOADED_WORK;
             let effort =
-                (1..=MAX_EFFORT).take_while(|&effort| needed(effort) && affordable(effort)).count() as u8;
+                (1..=MAX_EFFORT).take_while(|&effort| needed(effort) && affords(island, effort)).count() as u8;
             self.remembered.extend((effort > 0).then_some((body, stiffness.min(MOST_STIFFNESS), effort)));
             changed |= std::mem::replace(&mut islands.all[index].effort, effort) != effort;
         }
         changed
     }
+}
+
+fn affords(island: &Island, effort: u8) -> bool {
+    island.size() * substep_factor(effort) as usize <= MAX_LOADED_WORK
 }
 
 impl Demand {

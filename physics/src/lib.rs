@@ -40,6 +40,7 @@ mod shape;
 
 mod collide;
 
+mod bounds;
 mod broad_phase;
 mod ccd;
 mod colouring;

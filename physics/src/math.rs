@@ -1,7 +1,6 @@
 //! The few pieces of geometry that glam and parry do not have.
 
-use glam::{DVec3, Mat3, Quat, Vec3};
-use parry3d::bounding_volume::Aabb;
+use glam::{DVec3, Mat3A, Quat, Vec3, Vec3A};
 
 /// A place in the world. Only this position is `f64`: all that is relative to a body is `f32`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,20 +37,22 @@ impl Pose {
 
     /// This pose moved by `shift` and turned by the rotation vector `turn`.
     #[inline]
-    pub fn advanced(&self, shift: Vec3, turn: Vec3) -> Pose {
+    pub fn advanced(&self, shift: impl Into<Vec3A>, turn: impl Into<Vec3A>) -> Pose {
+        let (shift, turn) = (shift.into(), turn.into());
         let rotation =
-            if turn == Vec3::ZERO { self.rotation } else { (rotation_by(turn) * self.rotation).normalize() };
+            if turn == Vec3A::ZERO { self.rotation } else { (rotation_by(turn) * self.rotation).normalize() };
         Pose { position: self.position + shift.as_dvec3(), rotation }
     }
 }
 
 /// The rotation by `turn.length()` radians about `turn`, with the same bits on every platform.
 #[inline]
-pub(crate) fn rotation_by(turn: Vec3) -> Quat {
+pub(crate) fn rotation_by(turn: impl Into<Vec3A>) -> Quat {
+    let turn = turn.into();
     let squared = turn.length_squared();
     let (scale, cosine) = if squared < 0.04 {
         // Below 0.2 rad these terms of the series are exact in f32.
-        (0.5 - squared * (1.0 / 48.0 - squared / 3840.0), 1.0 - squared * (0.125 - squared / 384.0))
+        (0.5 - squared * (1.0 / 48.0 - squared * (1.0 / 3840.0)), 1.0 - squared * (0.125 - squared * (1.0 / 384.0)))
     } else {
         let angle = squared.sqrt();
         let (sine, cosine) = libm::sincosf(0.5 * angle);
@@ -68,39 +69,23 @@ pub(crate) fn rotation_vector(rotation: Quat) -> Vec3 {
 
 /// The half-sizes of the axis-aligned box around a turned box.
 #[inline]
-pub(crate) fn turned_extents(rotation: &Mat3, half: Vec3) -> Vec3 {
+pub(crate) fn turned_extents(rotation: &Mat3A, half: Vec3A) -> Vec3A {
     rotation.abs() * half
-}
-
-/// The box `center ± half`, rounded outwards to `f32`.
-#[inline]
-pub(crate) fn world_bounds(center: DVec3, half: Vec3) -> Aabb {
-    let center = center.as_vec3();
-    let half = half + center.abs() * (2.0 * f32::EPSILON);
-    Aabb::new(center - half, center + half)
-}
-
-/// The bounds of all that `bounds` passes through when moved by `shift`.
-#[inline]
-pub(crate) fn stretched(bounds: Aabb, shift: Vec3) -> Aabb {
-    Aabb::new(bounds.mins + shift.min(Vec3::ZERO), bounds.maxs + shift.max(Vec3::ZERO))
 }
 
 /// `vector`, no longer than `limit`. Unlike glam's, it is right where the squared length overflows.
 #[inline]
-pub(crate) fn capped(vector: Vec3, limit: f32) -> Vec3 {
-    if vector.length_squared() <= limit * limit {
-        vector
-    } else {
-        vector.as_dvec3().clamp_length_max(limit.into()).as_vec3()
-    }
+pub(crate) fn capped<V: Into<Vec3A> + From<Vec3A>>(vector: V, limit: f32) -> V {
+    let vector = vector.into();
+    let short = vector.length_squared() <= limit * limit;
+    V::from(if short { vector } else { vector.as_dvec3().clamp_length_max(limit.into()).as_vec3a() })
 }
 
 /// Rounds what is under 1e-19 to +0. Subnormal numbers are slow, and the sign of a zero is the one
 /// bit that padding lanes can change.
 #[inline]
-pub(crate) fn flush_to_zero(vector: Vec3) -> Vec3 {
-    (vector + 1e-12) - 1e-12
+pub(crate) fn flush_to_zero<V: Into<Vec3A> + From<Vec3A>>(vector: V) -> V {
+    V::from((vector.into() + 1e-12) - 1e-12)
 }
 
 #[cfg(test)]
@@ -116,12 +101,5 @@ mod tests {
                 "{angle}"
             );
         }
-    }
-
-    #[test]
-    fn bounds_far_from_the_origin_still_contain_the_box() {
-        let center = DVec3::splat(9_999_999.4);
-        let bounds = world_bounds(center, Vec3::splat(0.01));
-        assert!(f64::from(bounds.mins.x) <= center.x - 0.01 && f64::from(bounds.maxs.x) >= center.x + 0.01);
     }
 }

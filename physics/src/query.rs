@@ -1,11 +1,12 @@
 //! What casts and overlaps find among the bodies of a world.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 
+use crate::bounds::Bounds;
 use crate::body::{Bodies, Body, BodyId};
 use crate::broad_phase::BroadPhase;
 use crate::collide::{self, Ray, Strike};
-use crate::math::{Pose, world_bounds};
+use crate::math::{Pose};
 use crate::shape::Shape;
 use crate::tree::Path;
 
@@ -32,12 +33,12 @@ pub(crate) struct Query<'a, F> {
 
 impl<F: Fn(u32) -> bool> Query<'_, F> {
     pub fn ray(&self, origin: DVec3, delta: DVec3) -> Option<Hit> {
-        let path = Path::new(origin, Vec3::ZERO, delta);
+        let path = Path::new(origin, Vec3A::ZERO, delta);
         self.first(&path, delta, |body, limit| cast_ray(body, origin, delta, limit))
     }
 
     pub fn ray_all(&self, origin: DVec3, delta: DVec3) -> Vec<Hit> {
-        let path = Path::new(origin, Vec3::ZERO, delta);
+        let path = Path::new(origin, Vec3A::ZERO, delta);
         let mut hits = Vec::new();
         let hit =
             |index| Some(self.hit(index, cast_ray(&self.bodies.all[index], origin, delta, f32::MAX)?, delta));
@@ -64,7 +65,7 @@ impl<F: Fn(u32) -> bool> Query<'_, F> {
     /// `pose` is that of the shape's geometry.
     pub fn overlap(&self, shape: &Shape, pose: &Pose) -> Vec<BodyId> {
         let (middle, half) = shape.turned_bounds(pose.rotation);
-        let bounds = world_bounds(pose.position + middle.as_dvec3(), half);
+        let bounds = Bounds::in_world(pose.position + middle.as_dvec3(), half);
         let overlaps =
             |body: &Body| collide::overlaps(&body.shape, shape, &pose.relative_to(&body.shape_pose()));
         let near = self.broad_phase.near(&bounds);

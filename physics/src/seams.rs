@@ -5,9 +5,9 @@
 //! obstacle does not rise above the plane of another.
 
 use glam::Vec4;
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use smallvec::SmallVec;
 
+use crate::bounds::Bounds;
 use crate::body::Bodies;
 use crate::collide;
 use crate::colouring::Graph;
@@ -67,7 +67,7 @@ fn covers(
 ) -> bool {
     let (obstacle, body, slop) = (&bodies.all[contact.a], &bodies.all[contact.b], contact.slop());
     // What is below the floor now may come up through it within the step.
-    let arriving = manifold.time > 0.0 && obstacle.top_speed > 0.0;
+    let arriving = manifold.time > 0.0 && obstacle.top_speed() > 0.0;
     if arriving || support.normal.dot(manifold.normal) > SAME_PLANE {
         return false;
     }
@@ -89,7 +89,7 @@ fn covers(
         return false;
     }
     // At a corner, a point can lie a little beside the part that it was found on.
-    let touched = Aabb::from_points(touches().map(|[_, on_obstacle]| on_obstacle)).loosened(SPECULATIVE_GAP);
+    let touched = Bounds::of_points(touches().map(|[_, on_obstacle]| on_obstacle)).loosened(SPECULATIVE_GAP);
     let origin = obstacle.shape_offset - body.pose.relative_to(&obstacle.pose).position.as_vec3();
-    collide::highest_part(&obstacle.shape, origin, &touched, up).is_some_and(|height| height <= level + slop)
+    collide::highest_part(&obstacle.shape, origin.into(), &touched, up.into()).is_some_and(|height| height <= level + slop)
 }

@@ -189,6 +189,8 @@ pub(crate) const SLEEP_TIME: f32 = 0.5;
 
 /// Small islands are packed into groups of about this many manifolds and bodies, which fit in the L2 cache.
 pub(crate) const GROUP_SIZE: usize = 512;
+/// A group is solved on four lanes if that takes no more than this many times the bundles.
+pub(crate) const NARROW_SURPLUS: f32 = 1.3;
 /// An island needs this many manifolds and bodies before its colours are worth sharing between threads.
 pub(crate) const SHARED_ISLAND_SIZE: usize = 1024;
 /// Manifolds in a block of a shared colour: enough to outweigh claiming it.

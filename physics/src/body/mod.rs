@@ -4,16 +4,16 @@ pub(crate) mod check;
 mod def;
 mod store;
 
-use glam::{BVec3, DMat3, DVec3, Mat3, Quat, Vec3};
-use parry3d::bounding_volume::Aabb;
+use glam::{BVec3, DMat3, DVec3, Mat3, Quat, Vec3, Vec3A};
 
 pub use def::BodyDef;
 pub(crate) use store::Bodies;
 pub use store::BodyId;
 
-use crate::math::{Pose, world_bounds};
+use crate::bounds::Bounds;
+use crate::math::{Pose};
 use crate::mode::BodyMode;
-use crate::shape::{Geometry, Inertia, Shape};
+use crate::shape::{Inertia, Shape};
 
 /// The world axes along and about which a dynamic body may not move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,27 +25,27 @@ pub struct Locks {
 }
 
 #[derive(Clone, Debug)]
-#[repr(C)] // What every pair reads comes first, and shares a cache line.
+#[repr(C)] // What every pair reads comes first.
 pub(crate) struct Body {
     /// Of the centre of mass.
     pub pose: Pose,
+    pub velocity: Vec3,
+    /// How fast its turning can move its outline (m/s).
+    pub swing_speed: f32,
+    /// How far a turn of one radian can move its outline: 0 for a ball about its centre of mass (m).
+    pub swing: f32,
     /// From the centre of mass to the furthest point (m).
     pub reach: f32,
-    /// The speed of its fastest point, as far as that can make it hit something (m/s).
-    pub top_speed: f32,
     pub mass: f32,
     pub mode: BodyMode,
     pub sensor: bool,
     pub ccd: bool,
-    /// A ball about its centre of mass, which no turn changes.
-    pub round: bool,
 
     pub shape: Shape,
     /// From the centre of mass to the shape's origin, in the body's axes.
     pub shape_offset: Vec3,
     /// The shape's least half-size, which tolerances are scaled to (m).
     pub thickness: f32,
-    pub velocity: Vec3,
     pub angular_velocity: Vec3,
     /// How far it moved in the last step, if it is awake.
     pub last_shift: Vec3,
@@ -88,6 +88,9 @@ pub(crate) struct Loads {
 }
 
 impl Body {
+    /// The bytes that the solver uses.
+    pub const SOLVED_BYTES: usize = std::mem::offset_of!(Self, friction);
+
     #[inline]
     pub fn is_dynamic(&self) -> bool {
         self.mode == BodyMode::Dynamic
@@ -130,7 +133,7 @@ impl Body {
             self.center_of_mass.map_or(-self.inertia.center, |center| self.shape.center() - center);
         self.reach = self.shape.reach() + self.shape_offset.length();
         self.thickness = self.shape.thickness();
-        self.round = matches!(self.shape.geometry(), Geometry::Sphere(_)) && self.shape_offset == Vec3::ZERO;
+        self.swing = self.reach - self.shape.geometry().rounding();
         self.set_velocities(self.velocity, self.angular_velocity);
     }
 
@@ -140,13 +143,13 @@ impl Body {
         let locks = if self.is_dynamic() { self.locks } else { Locks::default() };
         self.velocity = Vec3::select(locks.translation, Vec3::ZERO, linear);
         self.angular_velocity = Vec3::select(locks.rotation, Vec3::ZERO, angular);
-        self.top_speed = self.velocity.length() + self.angular_velocity.length() * self.swing();
+        self.swing_speed = self.angular_velocity.length() * self.swing;
     }
 
-    /// How far a turn of one radian can move its outline (m).
+    /// The speed of its fastest point, as far as that can make it hit something (m/s).
     #[inline]
-    pub fn swing(&self) -> f32 {
-        if self.round { 0.0 } else { self.reach }
+    pub fn top_speed(&self) -> f32 {
+        self.velocity.length() + self.swing_speed
     }
 
     /// The velocity of its point at `arm` from the centre of mass.
@@ -156,10 +159,10 @@ impl Body {
 
     /// The world bounds, grown by `margin`.
     #[inline]
-    pub fn bounds(&self, margin: f32) -> Aabb {
+    pub fn bounds(&self, margin: f32) -> Bounds {
         let (middle, half) = self.shape.turned_bounds(self.pose.rotation);
-        world_bounds(
-            self.pose.position + (middle + self.pose.rotation * self.shape_offset).as_dvec3(),
+        Bounds::in_world(
+            self.pose.position + (middle + self.pose.rotation * Vec3A::from(self.shape_offset)).as_dvec3(),
             half + margin,
         )
     }

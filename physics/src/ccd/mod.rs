@@ -41,7 +41,7 @@ impl FastBodies {
         let far = RECAST_SHARE * body.thickness;
         if body.ccd && body.last_shift.length_squared().max(foreseen.length_squared()) > far * far {
             // Contacts follow a turn only to first order, so a body that spins fast can slip past them too.
-            let swing = body.angular_velocity.length() * dt * body.swing();
+            let swing = body.swing_speed * dt;
             let strayed = body.last_shift.distance(foreseen) > far.min(SPECULATIVE_GAP) || swing > far;
             let deflected = strayed && body.is_dynamic() && !body.sensor;
             if deflected || self.any_sensors {

@@ -2,16 +2,16 @@
 
 use std::cmp::Ordering;
 
-use glam::{DVec3, Vec3};
-use parry3d::bounding_volume::Aabb;
+use glam::{DVec3, Vec3, Vec3A};
 use smallvec::SmallVec;
 
+use crate::bounds::Bounds;
 use crate::body::{Bodies, Body};
 use crate::broad_phase::BroadPhase;
 use crate::collide::{self, Impact, Leg, Pivoted, Start};
 use crate::conditions::Conditions;
 use crate::contacts::{Contacts, Crossing, Touch};
-use crate::math::{Pose, stretched};
+use crate::math::{Pose};
 use crate::tuning::{MAX_RECASTS, SLOP, SLOP_SHARE};
 
 #[derive(Debug, Default)]
@@ -112,7 +112,7 @@ impl Scene<'_> {
         rest: &mut Stretch,
         velocity: &mut Vec3,
     ) -> Option<Touch> {
-        let (normal, point) = (impact.normal, rest.from + impact.point.as_dvec3());
+        let (normal, point) = (Vec3::from(impact.normal), rest.from + impact.point.as_dvec3());
         let relative = *velocity - obstacle.velocity_at((point - obstacle.pose.position).as_vec3());
         let speed = -relative.dot(normal);
         let responds = !obstacle.is_dynamic() && speed > 0.0;
@@ -156,7 +156,7 @@ impl Scene<'_> {
             .collect();
         hits.sort_unstable_by(earlier);
         for (other, Impact { time, normal, point }) in hits {
-            let point = stretch.from + (stretch.shift * time + point).as_dvec3();
+            let (point, normal) = (stretch.from + (stretch.shift * time + Vec3::from(point)).as_dvec3(), normal.into());
             let speed = (self.bodies.all[other].velocity - velocity).dot(normal).abs();
             out.crossings.push(Crossing {
                 bodies: [other, index],
@@ -166,12 +166,12 @@ impl Scene<'_> {
         }
     }
 
-    fn region(&self, index: u32, stretch: &Stretch) -> Aabb {
+    fn region(&self, index: u32, stretch: &Stretch) -> Bounds {
         let body = &self.bodies.all[index];
-        stretched(body.bounds(0.0).translated((stretch.from - body.pose.position).as_vec3()), stretch.shift)
+        body.bounds(0.0).shifted((stretch.from - body.pose.position).as_vec3()).stretched(stretch.shift)
     }
 
-    fn neighbours<'a>(&'a self, index: u32, region: &'a Aabb) -> impl Iterator<Item = u32> + 'a {
+    fn neighbours<'a>(&'a self, index: u32, region: &'a Bounds) -> impl Iterator<Item = u32> + 'a {
         self.broad_phase
             .near(region)
             .filter(move |&other| other != index && self.bodies.may_meet(index, other))
@@ -183,8 +183,8 @@ impl Scene<'_> {
         let then = Pose { position: a.pose.position - (a.last_shift * (1.0 - from)).as_dvec3(), ..a.pose };
         let leg = Leg {
             start: Pose { position: stretch.from, ..b.pose }.relative_to(&then),
-            shift: a.pose.rotation.conjugate() * (stretch.shift - a.last_shift * (to - from)),
-            turn: Vec3::ZERO,
+            shift: a.pose.rotation.conjugate() * Vec3A::from(stretch.shift - a.last_shift * (to - from)),
+            turn: Vec3A::ZERO,
             swing: 0.0,
         };
         let shapes = [a, b].map(|body| Pivoted { shape: &body.shape, offset: body.shape_offset });

@@ -1,14 +1,13 @@
 //! One character's step.
 
 use glam::{DVec3, Mat3, Vec3};
-use parry3d::bounding_volume::BoundingVolume;
 use smallvec::SmallVec;
 
 use super::nearby::{Meeting, Nearby, Scene};
 use super::{Character, Figure, Ground, level};
 use crate::contacts::Touch;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
-use crate::math::{capped, flush_to_zero, stretched};
+use crate::math::{capped, flush_to_zero};
 use crate::tuning::GROUND_DRAG;
 
 /// What a step leaves for the rest of the world to act on.
@@ -93,7 +92,7 @@ impl<'a, 'c> Mover<'a, 'c> {
         let way = self.dt * (velocity.abs().max((wanted + drift).abs()).max_element());
         let down = if self.character.ground.is_some() { settings.floor_snap } else { 0.0 };
         let room = self.figure.at(self.at, self.axes).bounds().loosened(2.0 * way + 1.5 * settings.margin());
-        self.nearby.expected = stretched(room, Vec3::NEG_Y * down);
+        self.nearby.expected = room.stretched(Vec3::NEG_Y * down);
     }
 
     /// Applies impulses, forces and gravity, and leaves the ground if they lift it. Returns its mean

@@ -1,14 +1,14 @@
 //! What a character could run into, as convex pieces around it. All positions are from where its feet start the step.
 
 use glam::{DVec3, Mat3, Vec3};
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use smallvec::SmallVec;
 
 use super::{CharacterSettings, level};
+use crate::bounds::Bounds;
 use crate::body::{Bodies, Body};
 use crate::broad_phase::BroadPhase;
 use crate::collide::Solid;
-use crate::math::{Pose, stretched, world_bounds};
+use crate::math::{Pose};
 use crate::tuning::CHARACTER_GIVE;
 
 /// The radius of the ball that feels for a surface (m).
@@ -26,7 +26,7 @@ pub(crate) struct Scene<'a> {
 /// A piece of a body.
 pub(super) struct Piece<'a> {
     pub solid: Solid<'a>,
-    bounds: Aabb,
+    bounds: Bounds,
     pub body: u32,
     /// How far the character keeps from it (m).
     margin: f32,
@@ -50,8 +50,8 @@ pub(super) struct Nearby<'a> {
     /// The character at the start of the step, and its velocity.
     start: (Solid<'a>, Vec3),
     /// What [`Self::pieces`] holds all of, and what they are to be fetched for at least.
-    covered: Option<Aabb>,
-    pub expected: Aabb,
+    covered: Option<Bounds>,
+    pub expected: Bounds,
     pub pieces: Vec<Piece<'a>>,
     /// Once they have moved, kinematic bodies are seen where the step will leave them, and these are shifted or taken on too.
     advanced: Option<Vec<(u32, Option<Vec3>)>>,
@@ -108,16 +108,16 @@ impl<'a> Nearby<'a> {
     }
 
     /// Makes sure that the pieces include all that meet `needed`.
-    pub fn cover(&mut self, needed: &Aabb) {
+    pub fn cover(&mut self, needed: &Bounds) {
         if self.covered.is_some_and(|covered| covered.contains(needed)) {
             return;
         }
-        self.expected.merge(needed);
+        self.expected = self.expected.merged(*needed);
         let region = *self.covered.insert(self.expected);
         let Scene { bodies, broad_phase, .. } = self.scene;
         self.pieces.clear();
         for index in
-            broad_phase.near(&world_bounds(self.origin + region.center().as_dvec3(), region.half_extents()))
+            broad_phase.near(&Bounds::in_world(self.origin + region.center().as_dvec3(), region.half()))
         {
             if index != self.own && !bodies.all[index].sensor && bodies.accept(self.own, index) {
                 self.fetch(index, &region);
@@ -125,7 +125,7 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    fn fetch(&mut self, index: u32, region: &Aabb) {
+    fn fetch(&mut self, index: u32, region: &Bounds) {
         let (body, dt) = (self.body(index), self.scene.dt);
         let moves = (body.velocity, body.angular_velocity) != Default::default();
         self.any_moving |= moves;
@@ -137,7 +137,7 @@ impl<'a> Nearby<'a> {
                 (body.pose.advanced(body.velocity * dt, body.angular_velocity * dt), *region)
             }
             // What is still to move may come from further off.
-            (None, _) if moves => (body.pose, region.loosened(body.top_speed * dt)),
+            (None, _) if moves => (body.pose, region.loosened(body.top_speed() * dt)),
             _ => (body.pose, *region),
         };
         let origin = (Pose::point(&pose, body.shape_offset) - self.origin).as_vec3();
@@ -161,14 +161,14 @@ impl<'a> Nearby<'a> {
         solid.face().is_some_and(|(normal, height)| {
             let through =
                 |(_, gap): (Vec3, f32)| gap < -self.settings.step_height || velocity.dot(normal) > 0.0;
-            normal.dot(start.bounds().center()) < height
+            normal.dot(start.bounds().center().into()) < height
                 || solid.gap(start, -self.settings.margin()).is_some_and(through)
         })
     }
 
     /// Where `mover` first comes within the margin of something, on its way along `delta`.
     pub fn cast(&mut self, mover: &Solid, delta: Vec3) -> Option<Meeting> {
-        let path = stretched(mover.bounds(), delta);
+        let path = mover.bounds().stretched(delta);
         self.cover(&path.loosened(self.settings.margin()));
         let mut first: Option<Meeting> = None;
         for piece in
@@ -223,10 +223,10 @@ impl<'a> Nearby<'a> {
     /// The height and the normal of the first surface under `point`, within `depth`. Inside a solid there is none.
     pub fn surface_under(&mut self, point: Vec3, depth: f32) -> Option<(f32, Vec3)> {
         let (ball, delta) = (Solid::ball(point, FEELER), Vec3::NEG_Y * depth);
-        let path = stretched(ball.bounds(), delta);
+        let path = ball.bounds().stretched(delta);
         self.cover(&path);
         let mut first: Option<(f32, Vec3)> = None;
-        for piece in self.pieces.iter().filter(|piece| piece.bounds.intersects(&path)) {
+        for piece in self.pieces.iter().filter(|piece| piece.bounds.meets(&path)) {
             if piece.solid.gap(&ball, -FEELER).is_some() {
                 return None;
             }
@@ -239,10 +239,8 @@ impl<'a> Nearby<'a> {
 
 impl Piece<'_> {
     #[inline]
-    fn meets(&self, bounds: &Aabb, reach: f32) -> bool {
-        let room = self.margin + reach;
-        (self.bounds.mins - room).cmple(bounds.maxs).all()
-            && (self.bounds.maxs + room).cmpge(bounds.mins).all()
+    fn meets(&self, bounds: &Bounds, reach: f32) -> bool {
+        self.bounds.loosened(self.margin + reach).meets(bounds)
     }
 }
 
@@ -254,6 +252,6 @@ pub(super) fn is_firm(body: &Body) -> bool {
 /// Where `mover` meets a plane with this normal. Of a flat side, that is the point nearest to its axis.
 pub(super) fn meeting_point(mover: &Solid, normal: Vec3, gap: f32) -> Vec3 {
     let (corner, middle, outward) =
-        (mover.support(-normal), mover.bounds().center(), level(normal).normalize_or_zero());
+        (mover.support(-normal), Vec3::from(mover.bounds().center()), level(normal).normalize_or_zero());
     middle.with_y(corner.y) + outward * outward.dot(corner - middle) - normal * gap
 }

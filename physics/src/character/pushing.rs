@@ -70,8 +70,8 @@ impl Mover<'_, '_> {
         }
         let (middle, half) = body.shape.turned_bounds(glam::Quat::IDENTITY);
         let (middle, local) =
-            (middle + body.shape_offset, body.pose.rotation.conjugate() * self.nearby.arm(body, self.at));
-        body.pose.rotation * local.clamp(middle - half, middle + half) - self.nearby.arm(body, Vec3::ZERO)
+            (Vec3::from(middle) + body.shape_offset, body.pose.rotation.conjugate() * self.nearby.arm(body, self.at));
+        body.pose.rotation * local.clamp(middle - Vec3::from(half), middle + Vec3::from(half)) - self.nearby.arm(body, Vec3::ZERO)
     }
 
     /// How far it must go along the normal of each thing that is about to hit it. Lists the dynamic ones in `others`.
@@ -82,10 +82,10 @@ impl Mover<'_, '_> {
         let mut blows = SmallVec::<[(u32, Vec3, Vec3, f32); 4]>::new();
         for piece in self.nearby.pieces.iter().filter(|_| self.nearby.any_moving) {
             let body = self.nearby.body(piece.body);
-            if Some(piece.body) == carrier || body.character.is_some() || body.top_speed == 0.0 {
+            if Some(piece.body) == carrier || body.character.is_some() || body.top_speed() == 0.0 {
                 continue;
             }
-            let Some((normal, gap)) = piece.solid.gap(&solid, margin + body.top_speed * self.dt) else {
+            let Some((normal, gap)) = piece.solid.gap(&solid, margin + body.top_speed() * self.dt) else {
                 continue;
             };
             let point = push_point(&self.nearby, body, &solid, normal, gap);
@@ -249,7 +249,7 @@ impl Mover<'_, '_> {
 fn push_point(nearby: &Nearby, body: &Body, solid: &Solid, normal: Vec3, gap: f32) -> Vec3 {
     let (point, bounds) = (meeting_point(solid, normal, gap), solid.bounds());
     let center = -nearby.arm(body, Vec3::ZERO).y;
-    if normal.y.abs() < 0.2 { point.with_y(center.clamp(bounds.mins.y, bounds.maxs.y)) } else { point }
+    if normal.y.abs() < 0.2 { point.with_y(center.clamp(bounds.low.y, bounds.high.y)) } else { point }
 }
 
 /// The mass that a dynamic body seems to have when pushed along `direction` at `arm` (kg).

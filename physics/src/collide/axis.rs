@@ -1,6 +1,6 @@
 //! The direction in which two convex shapes overlap least, or are furthest apart.
 
-use glam::Vec3;
+use glam::Vec3A;
 
 use super::convex::{Capsule, Convex, Cuboid, Sphere, Triangle};
 use super::gjk::{Difference, Hint};
@@ -14,7 +14,7 @@ const ON_FACE: f32 = 0.99999;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Axis {
     /// A unit vector from A to B.
-    pub normal: Vec3,
+    pub normal: Vec3A,
     /// The gap along it, negative for an overlap (m).
     pub separation: f32,
 }
@@ -25,7 +25,7 @@ impl Axis {
     }
 
     /// Along `offset`, or along `fallback` if that is too short to have a direction.
-    pub fn along(offset: Vec3, fallback: Vec3) -> Self {
+    pub fn along(offset: Vec3A, fallback: Vec3A) -> Self {
         let separation = offset.length();
         Self { normal: if separation > 1e-9 { offset / separation } else { fallback }, separation }
     }
@@ -51,12 +51,12 @@ pub(super) fn search(a: &Convex, b: &Convex, tolerance: Tolerance, hint: &mut Hi
         (Convex::Cuboid(a), Convex::Cuboid(b)) => return sat::cuboids(a, b, tolerance),
         (_, Convex::Sphere(sphere)) if let Some(axis) = to_sphere(a, sphere) => return axis,
         (Convex::Sphere(sphere), _) if let Some(axis) = to_sphere(b, sphere) => return axis.flipped(),
-        (Convex::Capsule(a), Convex::Capsule(b)) => return round::capsules(a, b),
+        (Convex::Capsule(a), Convex::Capsule(b)) => return round::capsules(a, b).0,
         (Convex::Triangle(triangle), _) => over_triangle(triangle, b, tolerance),
         (_, Convex::Triangle(_)) => return search(b, a, tolerance, hint).flipped(),
         (Convex::Cuboid(cuboid), _) => over_cuboid(cuboid, b),
         (_, Convex::Cuboid(_)) => return search(b, a, tolerance, hint).flipped(),
-        _ => return descend(a, b, tolerance, hint, || (b.middle() - a.middle()).normalize_or(Vec3::Y)),
+        _ => return descend(a, b, tolerance, hint, || (b.middle() - a.middle()).normalize_or(Vec3A::Y)),
     };
     if guess.sure || guess.axis.separation > tolerance.gap {
         *hint = Hint::default();
@@ -93,10 +93,10 @@ pub(super) fn beside_triangle(
 fn to_sphere(shape: &Convex, &Sphere { center, radius }: &Sphere) -> Option<Axis> {
     let axis = match shape {
         Convex::Sphere(other) => {
-            let axis = Axis::along(center - other.center, Vec3::Y);
+            let axis = Axis::along(center - other.center, Vec3A::Y);
             Axis { separation: axis.separation - other.radius, ..axis }
         }
-        Convex::Capsule(capsule) => round::capsules(capsule, &Capsule { ends: [center; 2], radius: 0.0 }),
+        Convex::Capsule(capsule) => round::capsules(capsule, &Capsule { ends: [center; 2], radius: 0.0 }).0,
         Convex::Cylinder(cylinder) => round::cylinder_to_point(cylinder, center),
         Convex::Cuboid(cuboid) => round::cuboid_to_point(cuboid, center),
         Convex::Triangle(triangle) => round::triangle_to_point(triangle, center),
@@ -130,8 +130,8 @@ fn over_cuboid(cuboid: &Cuboid, shape: &Convex) -> Guess {
 }
 
 /// For any two shapes. `start` gives a unit vector to try first if the hint has none.
-fn descend(a: &Convex, b: &Convex, tolerance: Tolerance, hint: &mut Hint, start: impl Fn() -> Vec3) -> Axis {
-    if hint.normal == Vec3::ZERO {
+fn descend(a: &Convex, b: &Convex, tolerance: Tolerance, hint: &mut Hint, start: impl Fn() -> Vec3A) -> Axis {
+    if hint.normal == Vec3A::ZERO {
         hint.normal = start();
     }
     let difference = Difference { a, b, size: a.size().min(b.size()).into() };
@@ -139,10 +139,10 @@ fn descend(a: &Convex, b: &Convex, tolerance: Tolerance, hint: &mut Hint, start:
     let enough = f64::from(tolerance.gap + margin);
     let mut side = difference.descend(hint, enough);
     if side.depth > f64::from(SHALLOW * tolerance.slop) {
-        *hint = Hint::along(epa::expand(&difference, side).normal.as_vec3());
+        *hint = Hint::along(epa::expand(&difference, side).normal.as_vec3a());
         side = difference.descend(hint, enough);
     }
-    let axis = Axis { normal: side.normal.as_vec3(), separation: -side.depth as f32 - margin };
+    let axis = Axis { normal: side.normal.as_vec3a(), separation: -side.depth as f32 - margin };
     if axis.separation > tolerance.gap || ![a, b].iter().any(|shape| matches!(shape, Convex::Cylinder(_))) {
         return axis;
     }
@@ -150,7 +150,7 @@ fn descend(a: &Convex, b: &Convex, tolerance: Tolerance, hint: &mut Hint, start:
     // A curve is only ever approached. On a face the normal must be exact, or the cylinder would creep.
     let faces = [a.flat_normal(axis.normal), b.flat_normal(-axis.normal).map(|normal| -normal)];
     let faces = faces.into_iter().flatten().filter(|normal| normal.dot(axis.normal) > ON_FACE);
-    let gap_along = |normal: Vec3| normal.dot(b.support(-normal) - a.support(normal));
+    let gap_along = |normal: Vec3A| normal.dot(b.support(-normal) - a.support(normal));
     let mut faces = faces.map(|normal| Axis { normal, separation: gap_along(normal) });
     faces.find(|face| face.separation >= axis.separation - 1e-4 * difference.size as f32).unwrap_or(axis)
 }

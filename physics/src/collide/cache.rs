@@ -1,38 +1,122 @@
 //! What a pair of shapes remembers from one look to the next.
 
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use glam::{Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
-use super::convex::Triangle;
+use super::convex::{Capsule, Convex, Cuboid, Triangle};
 use super::gjk::Hint;
+use crate::bounds::Bounds;
 use crate::shape::Mesh;
+use crate::simd::prefetch;
 
 /// How much further than needed the triangles are fetched, as a share of the shape's size.
 const FETCH_MARGIN: f32 = 0.25;
 
 /// It holds for one pair of shapes: when either changes, start from the default again.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct PairCache {
-    pub(super) hint: Hint,
-    nearby: Option<Box<NearbyTriangles>>,
+#[derive(Clone, Debug)]
+pub(crate) struct PairCache(Memory);
+
+#[derive(Clone, Debug)]
+enum Memory {
+    Convex(Hint),
+    /// The triangles near a shape, fetched again only when it has left the region that they cover.
+    Mesh(Bounds, Vec<NearTriangle>),
 }
 
-/// The triangles near a shape, fetched again only when it has left the region that they cover.
-#[derive(Clone, Debug, Default)]
-struct NearbyTriangles {
-    region: Option<Aabb>,
-    /// Copies, since in the mesh each would be several cache misses away.
-    triangles: Vec<Triangle>,
+/// A copy, since in the mesh it would be several cache misses away.
+#[derive(Clone, Debug)]
+pub(super) struct NearTriangle {
+    /// Takes a point, from the middle of the region, to how far it lies outside each edge, and over the face.
+    planes: Mat4,
+    corners: [Vec3; 3],
+    /// A direction along which the shape was last seen to be clear of it, or zero.
+    pub clear_along: Vec3,
+}
+
+/// Holds a convex shape: a centre, plus or minus each of three arms, and grown by a radius.
+pub(super) struct Envelope {
+    center: Vec3A,
+    arms: [Vec3A; 3],
+    radius: f32,
+}
+
+impl Default for PairCache {
+    fn default() -> Self {
+        Self(Memory::Convex(Hint::default()))
+    }
 }
 
 impl PairCache {
-    /// At least the triangles whose bounds meet `needed`, in the mesh's own space.
-    pub(super) fn triangles(&mut self, mesh: &Mesh, needed: &Aabb) -> &[Triangle] {
-        let NearbyTriangles { region, triangles } = &mut **self.nearby.get_or_insert_default();
-        if !region.is_some_and(|region| region.contains(needed)) {
-            let region = region.insert(needed.loosened(FETCH_MARGIN * needed.half_extents().max_element()));
-            triangles.clear();
-            mesh.tree.visit(region, |index| triangles.push(Triangle::of(mesh, index)));
+    #[inline]
+    pub(super) fn hint(&mut self) -> &mut Hint {
+        let Memory::Convex(hint) = &mut self.0 else { unreachable!("a mesh stays a mesh") };
+        hint
+    }
+
+    /// At least the triangles whose bounds meet `needed`, in the mesh's own space, and the middle of their region.
+    #[inline]
+    pub(super) fn triangles(&mut self, mesh: &Mesh, needed: &Bounds) -> (Vec3A, &mut [NearTriangle]) {
+        if let Memory::Convex(_) = self.0 {
+            self.0 = Memory::Mesh(Bounds::EMPTY, Vec::new());
         }
-        triangles
+        let Memory::Mesh(region, triangles) = &mut self.0 else { unreachable!("it was just made one") };
+        if !region.contains(needed) {
+            *region = needed.loosened(FETCH_MARGIN * needed.half().max_element());
+            triangles.clear();
+            mesh.tree.visit(region, |index| triangles.push(NearTriangle::new(mesh, index, region.center())));
+        }
+        (region.center(), triangles)
+    }
+
+    /// Sends for its first triangles.
+    #[inline]
+    pub fn look_ahead(&self) {
+        if let Memory::Mesh(_, triangles) = &self.0 {
+            prefetch(triangles.as_ptr(), size_of_val(&triangles[..]).min(768));
+        }
+    }
+}
+
+impl NearTriangle {
+    fn new(mesh: &Mesh, index: u32, origin: Vec3A) -> Self {
+        let triangle @ Triangle { corners, normal, .. } = Triangle::of(mesh, index);
+        let plane = |normal: Vec3A, through: Vec3A| normal.extend(normal.dot(origin - through));
+        let [a, b, c] = triangle.edges().map(|(from, to)| plane((to - from).cross(normal).normalize_or_zero(), from));
+        let planes = Mat4::from_cols(a, b, c, plane(normal, corners[0])).transpose();
+        Self { planes, corners: corners.map(Vec3::from), clear_along: Vec3::ZERO }
+    }
+
+    /// With its corners moved by `shift`.
+    #[inline]
+    pub fn placed(&self, shift: Vec3A) -> Convex<'static> {
+        let (Mat4 { x_axis, y_axis, z_axis, .. }, [a, b, c]) = (self.planes, self.corners);
+        let corners = [Vec3A::from(a) + shift, Vec3A::from(b) + shift, Vec3A::from(c) + shift];
+        // It meets no other triangle, so it needs no skin.
+        Convex::Triangle(Triangle { corners, normal: Vec3A::new(x_axis.w, y_axis.w, z_axis.w), skin: 0.0 })
+    }
+
+    /// `false` only if it is sure to be clear of the envelope.
+    #[inline(always)]
+    pub fn may_meet(&self, Envelope { center, arms, radius }: &Envelope) -> bool {
+        let Mat4 { x_axis, y_axis, z_axis, w_axis } = self.planes;
+        let along = |vector: Vec3A| x_axis * vector.x + y_axis * vector.y + z_axis * vector.z;
+        let middle = along(*center) + w_axis;
+        let spread = along(arms[0]).abs() + along(arms[1]).abs() + along(arms[2]).abs();
+        let beyond = (middle - spread).max(Vec4::ZERO).xyzx().max_element();
+        let height = (middle.w.abs() - spread.w).max(0.0);
+        beyond * beyond + height * height <= radius * radius
+    }
+}
+
+impl Envelope {
+    /// Of a shape with these `bounds`, moved by `shift` and grown by `margin`.
+    #[inline]
+    pub fn new(shape: &Convex, bounds: &Bounds, shift: Vec3A, margin: f32) -> Self {
+        let arms = match shape {
+            Convex::Sphere(_) => [Vec3A::ZERO; 3],
+            Convex::Capsule(Capsule { ends: [from, to], .. }) => [0.5 * (to - from), Vec3A::ZERO, Vec3A::ZERO],
+            Convex::Cuboid(Cuboid { axes, half, .. }) => [axes.x_axis * half.x, axes.y_axis * half.y, axes.z_axis * half.z],
+            _ => Vec3A::AXES.map(|axis| axis * bounds.half()),
+        };
+        Self { center: bounds.center() + shift, arms, radius: shape.radius() + margin }
     }
 }

@@ -1,8 +1,7 @@
 //! Sliding a shape in a straight line until it touches another, and whether two shapes overlap.
 
 use arrayvec::ArrayVec;
-use glam::{DVec3, Mat3, Vec3};
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use glam::{DVec3, Mat3A, Vec3A};
 
 use super::Tolerance;
 use super::axis::{self, Axis};
@@ -11,6 +10,7 @@ use super::convex::Convex;
 use super::gjk::Hint;
 use super::parts::Placed;
 use super::ray::{self, Ray, Strike};
+use crate::bounds::Bounds;
 use crate::math::Pose;
 use crate::shape::{Geometry, Shape};
 use crate::tree::Path;
@@ -27,7 +27,7 @@ const EXACT: Tolerance = Tolerance { gap: f32::INFINITY, slop: 0.0 };
 
 /// Whether `b`, at `pose` in the space of `a`, touches or overlaps it.
 pub(crate) fn overlaps(a: &Shape, b: &Shape, pose: &Pose) -> bool {
-    let b = Placed { geometry: b.geometry(), axes: Mat3::from_quat(pose.rotation), origin: Vec3::ZERO };
+    let b = Placed { geometry: b.geometry(), axes: Mat3A::from_quat(pose.rotation), origin: Vec3A::ZERO };
     let mut found = false;
     seen_from(a.geometry(), pose.position).pairs(&b, 0.0, |_, a, b| {
         found = found || axis::least_overlap(a, b, Tolerance { gap: 0.0, ..EXACT }).is_some();
@@ -42,7 +42,7 @@ pub(crate) fn cast_shape(a: &Shape, b: &Shape, pose: &Pose, delta: DVec3, limit:
     if ray::contains(a, ray.origin) {
         return None;
     }
-    let b = Placed { geometry: b.geometry(), axes: Mat3::from_quat(pose.rotation), origin: Vec3::ZERO };
+    let b = Placed { geometry: b.geometry(), axes: Mat3A::from_quat(pose.rotation), origin: Vec3A::ZERO };
     let (mut rank, mut first) = (limit, None);
     for b in b.parts() {
         let b = &b;
@@ -52,7 +52,7 @@ pub(crate) fn cast_shape(a: &Shape, b: &Shape, pose: &Pose, delta: DVec3, limit:
                 let bounds = b.bounds().loosened(skin + ARRIVED * b.size());
                 let start = seen_from(a, ray.origin);
                 let glides = Glides::find(&start, b, &bounds, delta);
-                let path = Path::new(ray.origin + bounds.center().as_dvec3(), bounds.half_extents(), delta);
+                let path = Path::new(ray.origin + bounds.center().as_dvec3(), bounds.half(), delta);
                 path.first(tree, rank, |index, limit| {
                     if glides.hide(&start.part(index)) { None } else { advance(a, index, b, &ray, limit) }
                 })
@@ -65,15 +65,15 @@ pub(crate) fn cast_shape(a: &Shape, b: &Shape, pose: &Pose, delta: DVec3, limit:
     }
     let (Arrival { part, share, axis }, b) = first?;
     let point = meeting_point(&seen_from(a, ray.at(share)).part(part), &b, axis);
-    Some(Strike { share, point: ray.at(share) + point.as_dvec3(), normal: axis.normal })
+    Some(Strike { share, point: ray.at(share) + point.as_dvec3(), normal: axis.normal.into() })
 }
 
 /// The planes that a part touches at the start, and moves along or away from: a floor and two walls
 /// at most. What lies behind them is the rest of that floor or wall, whose edges must not stop it.
-struct Glides(ArrayVec<(Vec3, f32), 3>);
+struct Glides(ArrayVec<(Vec3A, f32), 3>);
 
 impl Glides {
-    fn find(a: &Placed, b: &Convex, bounds: &Aabb, delta: DVec3) -> Self {
+    fn find(a: &Placed, b: &Convex, bounds: &Bounds, delta: DVec3) -> Self {
         let mut glides = Self(ArrayVec::new());
         while !glides.0.is_full() {
             let (mut gap, mut deepest) = (ARRIVED * b.size(), None);
@@ -108,7 +108,7 @@ struct Arrival {
 /// The arrival comes with its rank: of those that touch from the start, the deepest is first.
 fn advance(a: &Geometry, part: u32, b: &Convex, ray: &Ray, limit: f32) -> Option<(f32, Arrival)> {
     let (size, gliding) = (b.size(), GLIDING * ray.delta.length());
-    let (mut share, mut axis) = (0.0, Axis { normal: Vec3::ZERO, separation: 0.0 });
+    let (mut share, mut axis) = (0.0, Axis { normal: Vec3A::ZERO, separation: 0.0 });
     let hint = &mut Hint::default();
     for _ in 0..MOST_ADVANCES {
         axis = axis::search(&seen_from(a, ray.at(share)).part(part), b, EXACT, hint);
@@ -130,15 +130,15 @@ fn advance(a: &Geometry, part: u32, b: &Convex, ray: &Ray, limit: f32) -> Option
 }
 
 /// The middle of where two parts touch, on the surface of A.
-fn meeting_point(a: &Convex, b: &Convex, axis: Axis) -> Vec3 {
+fn meeting_point(a: &Convex, b: &Convex, axis: Axis) -> Vec3A {
     let slop = FLUSH * a.size().min(b.size());
     let mut clipper = Clipper::default();
     clipper.add_any_contact(a, b, axis, Tolerance { gap: axis.separation + 3.0 * slop, slop });
     let on_a =
         clipper.points.iter().map(|point| point.position - axis.normal * (point.separation + a.skin(b)));
-    on_a.sum::<Vec3>() / clipper.points.len().max(1) as f32
+    on_a.sum::<Vec3A>() / clipper.points.len().max(1) as f32
 }
 
 fn seen_from(geometry: &Geometry, point: DVec3) -> Placed<'_> {
-    Placed { geometry, axes: Mat3::IDENTITY, origin: -point.as_vec3() }
+    Placed { geometry, axes: Mat3A::IDENTITY, origin: -point.as_vec3a() }
 }

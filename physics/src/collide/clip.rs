@@ -1,10 +1,11 @@
 //! From an axis to the points of contact, by clipping one shape's feature to the outline of the other's.
 
-use glam::Vec3;
+use arrayvec::ArrayVec;
+use glam::Vec3A;
 
 use super::Tolerance;
 use super::axis::Axis;
-use super::convex::Convex;
+use super::convex::{Capsule, Convex};
 use super::feature::Feature;
 use super::patch::Point;
 use super::round::{nearest_between_lines, nearest_on_line};
@@ -18,7 +19,7 @@ pub(super) struct Clipper {
     pub points: Vec<Point>,
     a: Feature,
     b: Feature,
-    polygons: [Vec<Vec3>; 2],
+    polygons: [Vec<Vec3A>; 2],
 }
 
 impl Clipper {
@@ -56,12 +57,12 @@ impl Clipper {
     }
 
     /// Adds the corners of the region in which `b` lies over `a`, looking along `normal`.
-    pub fn add_overlap(&mut self, a: &Convex, b: &Convex, normal: Vec3, tolerance: Tolerance) {
+    pub fn add_overlap(&mut self, a: &Convex, b: &Convex, normal: Vec3A, tolerance: Tolerance) {
         let skin = a.skin(b);
         self.a.find(a, normal);
         self.b.find(b, -normal);
         let Self { points, a, b, polygons } = self;
-        let mut keep = |position: Vec3, height: f32| {
+        let mut keep = |position: Vec3A, height: f32| {
             if height - skin <= tolerance.gap {
                 points.push(Point { position, separation: height - skin });
             }
@@ -78,7 +79,7 @@ impl Clipper {
         let from_a = rank(a, square_a) >= rank(b, square_b);
         let (reference, incident, up) = if from_a { (&*a, &*b, normal) } else { (&*b, &*a, -normal) };
         let slant = reference.normal / reference.normal.dot(up);
-        let keep = |corner: Vec3| {
+        let keep = |corner: Vec3A| {
             let height = slant.dot(corner - reference.corners[0]);
             keep(if from_a { corner } else { corner + normal * height }, height);
         };
@@ -99,16 +100,27 @@ impl Clipper {
     }
 }
 
+/// Whether two capsules that meet along `normal` are parallel enough to touch along a line.
+#[inline]
+pub(super) fn may_lie_together(a: &Capsule, b: &Capsule, normal: Vec3A, slop: f32) -> bool {
+    let mut ends = ArrayVec::<_, 2>::new();
+    if a.ends[0] != a.ends[1] && b.ends[0] != b.ends[1] {
+        side_by_side(a.ends, b.ends, normal, slop, |end, _| ends.push(end));
+    }
+    matches!(ends[..], [first, last] if first.distance_squared(last) > slop * slop)
+}
+
 /// Gives `keep` both ends of the stretch of `b` that runs along `a`, with their heights, if the lines are parallel.
-fn side_by_side(a: [Vec3; 2], b: [Vec3; 2], normal: Vec3, slop: f32, mut keep: impl FnMut(Vec3, f32)) {
+#[inline]
+fn side_by_side(a: [Vec3A; 2], b: [Vec3A; 2], normal: Vec3A, slop: f32, mut keep: impl FnMut(Vec3A, f32)) {
     let ends = a.map(|end| nearest_on_line(b, end)).map(|on_b| (on_b, on_b - nearest_on_line(a, on_b)));
-    if ends.iter().all(|(_, offset)| offset.reject_from_normalized(normal).length() <= 2.0 * slop) {
+    if ends.iter().all(|(_, offset)| offset.reject_from_normalized(normal).length_squared() <= 4.0 * slop * slop) {
         ends.into_iter().for_each(|(on_b, offset)| keep(on_b, offset.dot(normal)));
     }
 }
 
 /// Gives `keep` both ends of the part of a line that lies over `outline`, looking along `up`.
-fn clip_line([from, to]: [Vec3; 2], outline: &Feature, up: Vec3, keep: impl FnMut(Vec3)) {
+fn clip_line([from, to]: [Vec3A; 2], outline: &Feature, up: Vec3A, keep: impl FnMut(Vec3A)) {
     let (mut first, mut last) = (0f32, 1f32);
     for [start, end] in outline.sides() {
         let outward = (end - start).cross(up);
@@ -130,9 +142,9 @@ fn clip_line([from, to]: [Vec3; 2], outline: &Feature, up: Vec3, keep: impl FnMu
 fn clip_face(
     face: &Feature,
     outline: &Feature,
-    up: Vec3,
-    polygons: &mut [Vec<Vec3>; 2],
-    keep: impl FnMut(Vec3),
+    up: Vec3A,
+    polygons: &mut [Vec<Vec3A>; 2],
+    keep: impl FnMut(Vec3A),
 ) {
     let [mut polygon, mut clipped] = polygons.each_mut();
     polygon.clone_from(&face.corners);
@@ -160,12 +172,12 @@ fn clip_face(
 fn clip_to_disc(
     feature: &Feature,
     cap: &Feature,
-    (center, radius): (Vec3, f32),
-    up: Vec3,
-    mut keep: impl FnMut(Vec3),
+    (center, radius): (Vec3A, f32),
+    up: Vec3A,
+    mut keep: impl FnMut(Vec3A),
 ) {
     let slant = cap.normal / cap.normal.dot(up);
-    let flatten = |offset: Vec3| offset - up * slant.dot(offset);
+    let flatten = |offset: Vec3A| offset - up * slant.dot(offset);
     for [from, to] in feature.sides() {
         let (start, along) = (flatten(from - center), flatten(to - from));
         let squared = along.length_squared().max(f32::MIN_POSITIVE);
@@ -179,7 +191,7 @@ fn clip_to_disc(
     }
     if -feature.normal.dot(up) >= EDGE_ON {
         let under =
-            |rim: &&Vec3| feature.sides().all(|[from, to]| (to - from).cross(up).dot(*rim - from) >= 0.0);
+            |rim: &&Vec3A| feature.sides().all(|[from, to]| (to - from).cross(up).dot(*rim - from) >= 0.0);
         for rim in cap.corners.iter().filter(under) {
             keep(rim + up * (feature.normal.dot(feature.corners[0] - rim) / feature.normal.dot(up)));
         }

@@ -5,7 +5,7 @@
 //! contact's plane has no say in the normal. This needs no adjacency, so it also holds at T-junctions,
 //! cracks and chamfers.
 
-use glam::Vec3;
+use glam::Vec3A;
 
 use super::axis::{self, Axis, Guess};
 use super::convex::Convex;
@@ -21,7 +21,9 @@ const BURIED: f32 = 0.1;
 pub(super) struct Scratch {
     touches: Vec<Touch>,
     planes: Vec<Plane>,
-    normals: Vec<Vec3>,
+    normals: Vec<Vec3A>,
+    /// The parts that took a search to be found out of reach, and the normal that showed it.
+    pub cleared: Vec<([u32; 2], Vec3A)>,
 }
 
 /// A part of A and a part of B that may be within reach of each other.
@@ -50,7 +52,7 @@ enum Kind {
 #[derive(Debug)]
 struct Plane {
     parts: [u32; 2],
-    normal: Vec3,
+    normal: Vec3A,
     /// How far A's part reaches along the normal, and B's against it (m).
     heights: [f32; 2],
     patch: usize,
@@ -68,7 +70,7 @@ impl Plane {
     #[inline]
     fn covers(&self, touch: &Touch, parts: &[Convex; 2], slop: f32) -> bool {
         let slop = if touch.kind == Kind::Face { BURIED * slop } else { slop };
-        let keeps_back = |side: usize, normal: Vec3| {
+        let keeps_back = |side: usize, normal: Vec3A| {
             // A round part rests on a point or a line of its own, which another part's plane cannot stand for.
             touch.parts[side] == self.parts[side]
                 || !parts[side].is_round()
@@ -83,10 +85,11 @@ impl Scratch {
         self.touches.clear();
         self.planes.clear();
         self.normals.clear();
+        self.cleared.clear();
     }
 
     /// Takes note of two parts whose bounds meet. `parts` are the indices by which they are asked for again.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, parts: [u32; 2], a: &Convex, b: &Convex, tolerance: Tolerance) {
         let kind = |guess: Guess| if guess.sure { Kind::Face } else { Kind::Unknown };
         let (axis, kind) = match (a, b) {
@@ -114,7 +117,7 @@ impl Scratch {
             touch.kind != Kind::Unknown || {
                 let parts = parts_of(touch.parts);
                 let covered = plane.as_ref().is_some_and(|plane| plane.covers(touch, &parts, tolerance.slop));
-                covered || touch.find_axis(&parts, tolerance)
+                covered || touch.find_axis(&parts, tolerance, &mut self.cleared)
             }
         });
     }
@@ -143,7 +146,7 @@ impl Scratch {
 
     /// Sorts the touches into patches, each with one normal.
     fn choose_normals<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], tolerance: Tolerance) {
-        let Self { touches, planes, normals } = self;
+        let Self { touches, planes, normals, cleared } = self;
         let rank = |touch: &Touch| match touch.kind {
             Kind::Face => touch.axis.separation - tolerance.slop,
             Kind::Edge => touch.axis.separation,
@@ -156,7 +159,7 @@ impl Scratch {
                 // A flat side may still rest on the covered part. A ball rests on one point of a plane.
                 let ball = parts.iter().any(|part| matches!(part, Convex::Sphere(_)));
                 (touch.kind, touch.patch) = (Kind::Covered, (!ball).then_some(plane.patch));
-            } else if touch.kind != Kind::Unknown || touch.find_axis(&parts, tolerance) {
+            } else if touch.kind != Kind::Unknown || touch.find_axis(&parts, tolerance, cleared) {
                 let normal = touch.axis.normal;
                 let alike =
                     if parts.iter().any(Convex::is_round) { SAME_ROLLING_NORMAL } else { SAME_NORMAL };
@@ -173,14 +176,16 @@ impl Scratch {
 
 impl Touch {
     /// Says whether the parts are within reach.
-    fn find_axis(&mut self, [a, b]: &[Convex; 2], tolerance: Tolerance) -> bool {
+    fn find_axis(&mut self, [a, b]: &[Convex; 2], tolerance: Tolerance, cleared: &mut Vec<([u32; 2], Vec3A)>) -> bool {
         let hint = &mut Hint::default();
         self.kind = Kind::Edge;
         self.axis = match a {
             Convex::Triangle(triangle) => axis::beside_triangle(triangle, b, self.axis, tolerance, hint),
             _ => axis::search(a, b, tolerance, hint),
         };
-        self.axis.separation <= tolerance.gap
+        let within_reach = self.axis.separation <= tolerance.gap;
+        cleared.extend((!within_reach).then_some((self.parts, self.axis.normal)));
+        within_reach
     }
 }
 
@@ -192,8 +197,10 @@ impl Collider {
         tolerance: Tolerance,
     ) {
         let Self { composite, clipper, patches, curved, .. } = self;
-        composite.find_axes(&parts_of, tolerance);
-        composite.hold_back_sides(&parts_of, tolerance.slop);
+        if composite.touches.len() > 1 {
+            composite.find_axes(&parts_of, tolerance);
+            composite.hold_back_sides(&parts_of, tolerance.slop);
+        }
         composite.choose_normals(&parts_of, tolerance);
         for (patch, &normal) in composite.normals.iter().enumerate() {
             clipper.points.clear();

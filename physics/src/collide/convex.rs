@@ -2,9 +2,9 @@
 //!
 //! Each is a core, grown by a radius: a point for a sphere, a line for a capsule, and the whole of any other.
 
-use glam::{BVec3, Mat3, Vec2, Vec3, Vec3A, Vec3Swizzles};
-use parry3d::bounding_volume::Aabb;
+use glam::{BVec3A, Mat3A, Vec2, Vec3A, Vec3Swizzles};
 
+use crate::bounds::Bounds;
 use crate::math::turned_extents;
 use crate::shape::{self, Geometry, Rod};
 
@@ -20,53 +20,53 @@ pub(super) enum Convex<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sphere {
-    pub center: Vec3,
+    pub center: Vec3A,
     pub radius: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Capsule {
-    pub ends: [Vec3; 2],
+    pub ends: [Vec3A; 2],
     pub radius: f32,
 }
 
 /// It lies along the second of its axes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cylinder {
-    pub center: Vec3,
-    pub axes: Mat3,
+    pub center: Vec3A,
+    pub axes: Mat3A,
     pub rod: Rod,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cuboid {
-    pub center: Vec3,
-    pub axes: Mat3,
-    pub half: Vec3,
+    pub center: Vec3A,
+    pub axes: Mat3A,
+    pub half: Vec3A,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Hull<'a> {
-    pub origin: Vec3,
-    pub axes: Mat3,
+    pub origin: Vec3A,
+    pub axes: Mat3A,
     pub shape: &'a shape::Hull,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Triangle {
-    pub corners: [Vec3; 3],
+    pub corners: [Vec3A; 3],
     /// Of unit length; the corners run anticlockwise about it.
-    pub normal: Vec3,
+    pub normal: Vec3A,
     /// How far it keeps from another triangle (m).
     pub skin: f32,
 }
 
 impl<'a> Convex<'a> {
     #[inline]
-    pub fn of(geometry: &'a Geometry, axes: Mat3, center: Vec3) -> Self {
+    pub fn of(geometry: &'a Geometry, axes: Mat3A, center: Vec3A) -> Self {
         match geometry {
             Geometry::Sphere(ball) => Self::Sphere(Sphere { center, radius: ball.radius }),
-            Geometry::Cuboid(cuboid) => Self::Cuboid(Cuboid { center, axes, half: cuboid.half_extents }),
+            Geometry::Cuboid(cuboid) => Self::Cuboid(Cuboid { center, axes, half: cuboid.half_extents.into() }),
             &Geometry::Capsule(Rod { radius, half }) => Self::Capsule(Capsule {
                 ends: [center - axes.y_axis * half, center + axes.y_axis * half],
                 radius,
@@ -79,8 +79,8 @@ impl<'a> Convex<'a> {
 
     /// The same shape, turned about the origin and then shifted.
     #[inline]
-    pub fn moved(&self, rotation: &Mat3, shift: Vec3) -> Self {
-        let point = |point: Vec3| *rotation * point + shift;
+    pub fn moved(&self, rotation: &Mat3A, shift: Vec3A) -> Self {
+        let point = |point: Vec3A| *rotation * point + shift;
         let mut moved = *self;
         match &mut moved {
             Self::Sphere(sphere) => sphere.center = point(sphere.center),
@@ -97,21 +97,35 @@ impl<'a> Convex<'a> {
         moved
     }
 
+    #[inline]
+    pub fn shifted(&self, shift: Vec3A) -> Self {
+        let mut moved = *self;
+        match &mut moved {
+            Self::Sphere(Sphere { center, .. })
+            | Self::Cylinder(Cylinder { center, .. })
+            | Self::Cuboid(Cuboid { center, .. })
+            | Self::Hull(Hull { origin: center, .. }) => *center += shift,
+            Self::Capsule(Capsule { ends, .. }) => ends.iter_mut().for_each(|end| *end += shift),
+            Self::Triangle(Triangle { corners, .. }) => corners.iter_mut().for_each(|corner| *corner += shift),
+        }
+        moved
+    }
+
     /// The point that lies furthest along the unit vector `direction`.
     #[inline]
-    pub fn support(&self, direction: Vec3) -> Vec3 {
+    pub fn support(&self, direction: Vec3A) -> Vec3A {
         self.core_support(direction) + direction * self.radius()
     }
 
     /// The point of its core that lies furthest along `direction`.
     #[inline(always)]
-    pub fn core_support(&self, direction: Vec3) -> Vec3 {
+    pub fn core_support(&self, direction: Vec3A) -> Vec3A {
         self.furthest(direction).0
     }
 
     /// Likewise, with the name by which [`Self::corner`] finds it again.
     #[inline(always)]
-    pub fn furthest(&self, direction: Vec3) -> (Vec3, u16) {
+    pub fn furthest(&self, direction: Vec3A) -> (Vec3A, u16) {
         match self {
             Self::Sphere(sphere) => (sphere.center, 0),
             Self::Capsule(Capsule { ends, .. }) => {
@@ -121,7 +135,7 @@ impl<'a> Convex<'a> {
             Self::Cylinder(Cylinder { center, axes, rod }) => {
                 let local = axes.transpose() * direction;
                 let Vec2 { x, y: z } = local.xz().normalize_or_zero() * rod.radius;
-                (center + axes * Vec3::new(x, rod.half.copysign(local.y), z), 0)
+                (center + axes * Vec3A::new(x, rod.half.copysign(local.y), z), 0)
             }
             Self::Cuboid(cuboid) => {
                 let local = cuboid.local(direction);
@@ -145,15 +159,15 @@ impl<'a> Convex<'a> {
 
     /// A corner of its core. A cylinder has none.
     #[inline]
-    pub fn corner(&self, name: u16) -> Option<Vec3> {
+    pub fn corner(&self, name: u16) -> Option<Vec3A> {
         let index = usize::from(name);
         match self {
             Self::Sphere(sphere) => Some(sphere.center),
             Self::Capsule(capsule) => capsule.ends.get(index).copied(),
             Self::Cylinder(_) => None,
             Self::Cuboid(Cuboid { center, axes, half }) => {
-                let negative = BVec3::new(name & 1 != 0, name & 2 != 0, name & 4 != 0);
-                Some(center + axes * Vec3::select(negative, -half, *half))
+                let negative = BVec3A::new(name & 1 != 0, name & 2 != 0, name & 4 != 0);
+                Some(center + axes * Vec3A::select(negative, -half, *half))
             }
             Self::Hull(Hull { origin, axes, shape }) => Some(origin + axes * shape.vertices.get(index)?),
             Self::Triangle(triangle) => triangle.corners.get(index).copied(),
@@ -183,9 +197,19 @@ impl<'a> Convex<'a> {
         matches!(self, Self::Sphere(_) | Self::Capsule(_) | Self::Cylinder(_))
     }
 
+    /// A sphere is a capsule whose ends coincide.
+    #[inline]
+    pub fn as_capsule(&self) -> Option<Capsule> {
+        match *self {
+            Self::Sphere(Sphere { center, radius }) => Some(Capsule { ends: [center; 2], radius }),
+            Self::Capsule(capsule) => Some(capsule),
+            _ => None,
+        }
+    }
+
     /// A point well inside.
     #[inline]
-    pub fn middle(&self) -> Vec3 {
+    pub fn middle(&self) -> Vec3A {
         match self {
             Self::Sphere(Sphere { center, .. })
             | Self::Cylinder(Cylinder { center, .. })
@@ -204,14 +228,14 @@ impl<'a> Convex<'a> {
             Self::Cylinder(Cylinder { rod, .. }) => rod.radius.max(rod.half),
             Self::Cuboid(cuboid) => cuboid.half.max_element(),
             Self::Hull(hull) => hull.shape.radius,
-            Self::Triangle(triangle) => triangle.bounds().half_extents().max_element(),
+            Self::Triangle(triangle) => triangle.bounds().half().max_element(),
         }
     }
 
     #[inline]
-    pub fn bounds(&self) -> Aabb {
+    pub fn bounds(&self) -> Bounds {
         let (middle, half) = match self {
-            Self::Sphere(sphere) => (sphere.center, Vec3::splat(sphere.radius)),
+            Self::Sphere(sphere) => (sphere.center, Vec3A::splat(sphere.radius)),
             Self::Capsule(Capsule { ends: [a, b], radius }) => (0.5 * (a + b), 0.5 * (a - b).abs() + radius),
             Self::Cylinder(Cylinder { center, axes, rod }) => (*center, rod.extents(axes.y_axis)),
             Self::Cuboid(cuboid) => (cuboid.center, turned_extents(&cuboid.axes, cuboid.half)),
@@ -221,14 +245,14 @@ impl<'a> Convex<'a> {
             }
             Self::Triangle(triangle) => return triangle.bounds(),
         };
-        Aabb::from_half_extents(middle, half)
+        Bounds::around(middle, half)
     }
 }
 
 impl Cuboid {
     /// A direction in the box's own axes.
     #[inline]
-    pub fn local(&self, direction: Vec3) -> Vec3 {
+    pub fn local(&self, direction: Vec3A) -> Vec3A {
         self.axes.transpose() * direction
     }
 }
@@ -237,45 +261,32 @@ impl Triangle {
     /// As it lies in its mesh, where its edges are exact enough to give a normal.
     #[inline]
     pub fn of(mesh: &shape::Mesh, index: u32) -> Self {
-        let corners @ [a, b, c] = mesh.triangle(index);
-        Self { corners, normal: (b - a).cross(c - a).normalize_or(Vec3::Y), skin: mesh.skin }
-    }
-
-    #[inline(always)]
-    pub fn shifted(&self, shift: Vec3) -> Convex<'static> {
-        let [a, b, c] = self.corners;
-        Convex::Triangle(Self { corners: [a + shift, b + shift, c + shift], ..*self })
+        let corners @ [a, b, c] = mesh.triangle(index).map(Vec3A::from);
+        Self { corners, normal: (b - a).cross(c - a).normalize_or(Vec3A::Y), skin: mesh.skin }
     }
 
     #[inline]
-    pub fn edges(&self) -> [(Vec3, Vec3); 3] {
+    pub fn edges(&self) -> [(Vec3A, Vec3A); 3] {
         let [a, b, c] = self.corners;
         [(a, b), (b, c), (c, a)]
     }
 
     /// Whether `point`, seen along the normal, lies outside one of the edges.
     #[inline]
-    pub fn is_beyond(&self, (from, to): (Vec3, Vec3), point: Vec3) -> bool {
+    pub fn is_beyond(&self, (from, to): (Vec3A, Vec3A), point: Vec3A) -> bool {
         (to - from).cross(self.normal).dot(point - from) > 0.0
-    }
-
-    /// Whether its bounds meet the box between two corners.
-    #[inline(always)]
-    pub fn meets(&self, low: Vec3A, high: Vec3A) -> bool {
-        let [a, b, c] = [self.corners[0].into(), self.corners[1].into(), Vec3A::from(self.corners[2])];
-        (c.min(a).min(b).cmple(high) & c.max(a).max(b).cmpge(low)).all()
     }
 
     /// Whether `point` is over the face.
     #[inline(always)]
-    pub fn is_under(&self, point: Vec3) -> bool {
+    pub fn is_under(&self, point: Vec3A) -> bool {
         let [a, b, c] = self.corners;
         !(self.is_beyond((a, b), point) | self.is_beyond((b, c), point) | self.is_beyond((c, a), point))
     }
 
     #[inline]
-    pub fn bounds(&self) -> Aabb {
+    pub fn bounds(&self) -> Bounds {
         let [a, b, c] = self.corners;
-        Aabb::new(a.min(b).min(c), a.max(b).max(c))
+        Bounds { low: a.min(b).min(c), high: a.max(b).max(c) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3A, Vec3Swizzles};
 
 use super::convex::{Capsule, Convex, Cuboid, Cylinder, Hull, Triangle};
 
@@ -13,19 +13,19 @@ const FLAT_CAP: f32 = 0.03;
 #[derive(Debug, Default)]
 pub(super) struct Feature {
     /// Those of a face run anticlockwise about its normal. For a disc they are points of its rim.
-    pub corners: Vec<Vec3>,
+    pub corners: Vec<Vec3A>,
     /// The outward normal of a face; zero for a point or a line.
-    pub normal: Vec3,
+    pub normal: Vec3A,
     /// The centre and radius of a round face.
-    pub disc: Option<(Vec3, f32)>,
+    pub disc: Option<(Vec3A, f32)>,
 }
 
 impl Feature {
     /// Becomes the feature of `shape` that looks along the unit vector `direction`, and holds its furthest point.
     #[inline]
-    pub fn find(&mut self, shape: &Convex, direction: Vec3) {
+    pub fn find(&mut self, shape: &Convex, direction: Vec3A) {
         self.corners.clear();
-        (self.normal, self.disc) = (Vec3::ZERO, None);
+        (self.normal, self.disc) = (Vec3A::ZERO, None);
         match shape {
             Convex::Sphere(_) => self.corners.push(shape.support(direction)),
             Convex::Capsule(Capsule { ends, radius }) => {
@@ -55,14 +55,14 @@ impl Feature {
 
     /// The sides of a face, or the line itself.
     #[inline]
-    pub fn sides(&self) -> impl Iterator<Item = [Vec3; 2]> {
+    pub fn sides(&self) -> impl Iterator<Item = [Vec3A; 2]> {
         let count = self.corners.len();
         let before = move |i: usize| self.corners[if i == 0 { count - 1 } else { i - 1 }];
         (usize::from(count == 2)..count).map(move |i| [before(i), self.corners[i]])
     }
 
     #[inline]
-    fn of_cuboid(&mut self, cuboid: &Cuboid, direction: Vec3) {
+    fn of_cuboid(&mut self, cuboid: &Cuboid, direction: Vec3A) {
         let local = cuboid.local(direction);
         let axis = local.abs().max_position();
         let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
@@ -74,14 +74,14 @@ impl Feature {
         self.corners.extend([middle + u + v, middle - u + v, middle - u - v, middle + u - v]);
     }
 
-    fn of_cylinder(&mut self, &Cylinder { center, axes, rod }: &Cylinder, direction: Vec3) {
+    fn of_cylinder(&mut self, &Cylinder { center, axes, rod }: &Cylinder, direction: Vec3A) {
         let local = axes.transpose() * direction;
         // The rim of a tilted cap starts at its lowest point. That of a flat one keeps still: there the
         // lowest point races round, and following it would feed a wobble.
         let tilt = local.xz().length();
         let Vec2 { x, y: z } =
             if tilt * rod.radius.max(1.0) > FLAT_CAP { local.xz() / tilt } else { Vec2::X };
-        let u = axes * Vec3::new(x, 0.0, z) * rod.radius;
+        let u = axes * Vec3A::new(x, 0.0, z) * rod.radius;
         if tilt > FRAC_1_SQRT_2 {
             return self.corners.extend([-rod.half, rod.half].map(|half| center + u + axes.y_axis * half));
         }
@@ -95,7 +95,7 @@ impl Feature {
 
 impl Convex<'_> {
     /// The normal of the flat face that looks most nearly along `direction`, if it has any.
-    pub fn flat_normal(&self, direction: Vec3) -> Option<Vec3> {
+    pub fn flat_normal(&self, direction: Vec3A) -> Option<Vec3A> {
         let either_way = match self {
             Self::Sphere(_) | Self::Capsule(_) => return None,
             Self::Cylinder(cylinder) => cylinder.axes.y_axis,

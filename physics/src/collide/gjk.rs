@@ -5,7 +5,7 @@
 //! While the cores may overlap, the target is held just outside the best plane so far, and so leads the
 //! search downhill. From the corners that it ended on a step ago, that often takes one round.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3A};
 
 use super::convex::Convex;
 use super::simplex::{Name, Simplex};
@@ -39,13 +39,13 @@ pub(super) struct Side {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Hint {
     /// Zero if there was no search.
-    pub normal: Vec3,
+    pub normal: Vec3A,
     names: [Name; 3],
     count: u8,
 }
 
 impl Hint {
-    pub fn along(normal: Vec3) -> Self {
+    pub fn along(normal: Vec3A) -> Self {
         Self { normal, ..Self::default() }
     }
 }
@@ -91,7 +91,7 @@ impl Difference<'_> {
             reached = (target + offset).dot(normal);
         }
         let ([a, b, c, _], count) = simplex.names();
-        *hint = Hint { normal: best.normal.as_vec3(), names: [a, b, c], count: count.min(3) as u8 };
+        *hint = Hint { normal: best.normal.as_vec3a(), names: [a, b, c], count: count.min(3) as u8 };
         best
     }
 
@@ -117,7 +117,7 @@ impl Difference<'_> {
 
     #[inline(always)]
     fn furthest(&self, direction: DVec3) -> (DVec3, Name) {
-        let direction = direction.as_vec3();
+        let direction = direction.as_vec3a();
         let ((a, of_a), (b, of_b)) = (self.a.furthest(direction), self.b.furthest(-direction));
         (a.as_dvec3() - b.as_dvec3(), [of_a, of_b])
     }

@@ -25,8 +25,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use glam::{Mat3, Vec3};
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use glam::{Mat3A, Vec3A};
 
 pub(crate) use cache::PairCache;
 pub(crate) use cast::{cast_shape, overlaps};
@@ -38,8 +37,10 @@ pub(crate) use sweep::{Impact, Leg, Pivoted, Start, first_impact, highest_part};
 
 use crate::math::Pose;
 use crate::shape::{Geometry, Mesh, Shape};
+use cache::Envelope;
 use convex::Convex;
 use parts::Placed;
+use patch::Point;
 
 /// How close counts as touching.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +55,7 @@ pub(crate) struct Tolerance {
 #[derive(Debug, Default)]
 pub(crate) struct Collider {
     patches: Vec<Patch>,
-    clearance: Option<(Vec3, f32)>,
+    clearance: Option<(Vec3A, f32)>,
     curved: bool,
     clipper: clip::Clipper,
     composite: composite::Scratch,
@@ -71,9 +72,9 @@ impl Collider {
     ) -> &[Patch] {
         self.patches.clear();
         (self.clearance, self.curved) = (None, false);
-        let offset = pose.position.as_vec3();
-        let a = Placed { geometry: a.geometry(), axes: Mat3::IDENTITY, origin: -offset };
-        let b = Placed { geometry: b.geometry(), axes: Mat3::from_quat(pose.rotation), origin: Vec3::ZERO };
+        let offset = pose.position.as_vec3a();
+        let a = Placed { geometry: a.geometry(), axes: Mat3A::IDENTITY, origin: -offset };
+        let b = Placed { geometry: b.geometry(), axes: Mat3A::from_quat(pose.rotation), origin: Vec3A::ZERO };
         match (a.geometry, a.geometry.tree(), b.geometry.tree()) {
             (_, None, None) => self.collide_convex(&a.part(0), &b.part(0), tolerance, cache),
             (Geometry::Mesh(mesh), _, None) => self.collide_mesh(mesh, offset, &b.part(0), tolerance, cache),
@@ -84,7 +85,7 @@ impl Collider {
 
     /// If the last pair was convex and made no patch: a normal from A to B, in the axes of A, and a
     /// gap along it that is no more than the true one (m).
-    pub fn clearance(&self) -> Option<(Vec3, f32)> {
+    pub fn clearance(&self) -> Option<(Vec3A, f32)> {
         self.clearance
     }
 
@@ -94,7 +95,16 @@ impl Collider {
     }
 
     fn collide_convex(&mut self, a: &Convex, b: &Convex, tolerance: Tolerance, cache: &mut PairCache) {
-        let axis = axis::search(a, b, tolerance, &mut cache.hint);
+        if let (Some(a), Some(b)) = (a.as_capsule(), b.as_capsule()) {
+            let (axis, position) = round::capsules(&a, &b);
+            if axis.separation > tolerance.gap {
+                return self.clearance = Some((axis.normal, axis.separation));
+            } else if !clip::may_lie_together(&a, &b, axis.normal, tolerance.slop) {
+                self.curved = true;
+                return self.patches.push(Patch::single(axis.normal, Point { position, separation: axis.separation }));
+            }
+        }
+        let axis = axis::search(a, b, tolerance, cache.hint());
         if axis.separation <= tolerance.gap {
             self.curved = a.is_round() || b.is_round();
             self.clipper.points.clear();
@@ -110,20 +120,25 @@ impl Collider {
     fn collide_mesh(
         &mut self,
         mesh: &Mesh,
-        offset: Vec3,
+        offset: Vec3A,
         b: &Convex,
         tolerance: Tolerance,
         cache: &mut PairCache,
     ) {
-        let Aabb { mins, maxs } = b.bounds().loosened(tolerance.gap);
-        let needed = Aabb::new(mins + offset, maxs + offset);
-        let triangles = cache.triangles(mesh, &needed);
-        let (low, high) = (needed.mins.into(), needed.maxs.into());
+        let bounds = b.bounds();
+        let (middle, triangles) = cache.triangles(mesh, &bounds.loosened(tolerance.gap).shifted(offset));
+        let envelope = Envelope::new(b, &bounds, offset - middle, tolerance.gap);
         self.composite.clear();
-        for (index, triangle) in (0..).zip(triangles).filter(|(_, triangle)| triangle.meets(low, high)) {
-            self.composite.offer([index, 0], &triangle.shifted(-offset), b, tolerance);
+        for (index, near) in (0..).zip(&*triangles).filter(|(_, near)| near.may_meet(&envelope)) {
+            let (triangle, along) = (near.placed(-offset), Vec3A::from(near.clear_along));
+            if along == Vec3A::ZERO || along.dot(b.support(-along) - triangle.core_support(along)) <= tolerance.gap {
+                self.composite.offer([index, 0], &triangle, b, tolerance);
+            }
         }
-        self.collide_offered(|[index, _]| [triangles[index as usize].shifted(-offset), *b], tolerance);
+        self.collide_offered(|[index, _]| [triangles[index as usize].placed(-offset), *b], tolerance);
+        for &([index, _], normal) in &self.composite.cleared {
+            triangles[index as usize].clear_along = normal.into();
+        }
     }
 
     fn collide_parts(&mut self, a: &Placed, b: &Placed, tolerance: Tolerance) {

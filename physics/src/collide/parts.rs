@@ -1,18 +1,18 @@
 //! Any shape as a set of convex parts: itself, the parts of a compound, or the triangles of a mesh.
 
-use glam::{Mat3, Vec3};
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use glam::{Mat3A, Vec3A};
 
 use super::convex::{Convex, Triangle};
+use crate::bounds::Bounds;
 use crate::math::turned_extents;
 use crate::shape::{Geometry, Shape};
 
 /// Gives `each` the parts of `shape`, placed at `axes` and `origin`, whose bounds meet `region`.
 pub(super) fn visit<'a>(
     shape: &'a Shape,
-    axes: Mat3,
-    origin: Vec3,
-    region: &Aabb,
+    axes: Mat3A,
+    origin: Vec3A,
+    region: &Bounds,
     mut each: impl FnMut(&Convex<'a>),
 ) {
     Placed { geometry: shape.geometry(), axes, origin }.visit(region, |_, part| each(part));
@@ -21,8 +21,8 @@ pub(super) fn visit<'a>(
 #[derive(Clone, Copy)]
 pub(super) struct Placed<'a> {
     pub geometry: &'a Geometry,
-    pub axes: Mat3,
-    pub origin: Vec3,
+    pub axes: Mat3A,
+    pub origin: Vec3A,
 }
 
 impl<'a> Placed<'a> {
@@ -30,13 +30,13 @@ impl<'a> Placed<'a> {
     #[inline]
     pub fn part(&self, index: u32) -> Convex<'a> {
         match self.geometry {
-            Geometry::Mesh(mesh) if self.is_square() => Triangle::of(mesh, index).shifted(self.origin),
+            Geometry::Mesh(mesh) if self.is_square() => Convex::Triangle(Triangle::of(mesh, index)).shifted(self.origin),
             Geometry::Mesh(mesh) => {
                 Convex::Triangle(Triangle::of(mesh, index)).moved(&self.axes, self.origin)
             }
             Geometry::Compound(compound) => {
                 let part = &compound.parts[index as usize];
-                Convex::of(&part.geometry, self.axes * part.axes, self.origin + self.axes * part.position)
+                Convex::of(&part.geometry, self.axes * Mat3A::from(part.axes), self.origin + self.axes * Vec3A::from(part.position))
             }
             convex => Convex::of(convex, self.axes, self.origin),
         }
@@ -47,10 +47,10 @@ impl<'a> Placed<'a> {
     }
 
     /// Gives `each` the parts whose bounds meet `region`, with their indices.
-    pub fn visit(&self, region: &Aabb, mut each: impl FnMut(u32, &Convex<'a>)) {
+    pub fn visit(&self, region: &Bounds, mut each: impl FnMut(u32, &Convex<'a>)) {
         let mut offer = |index: u32| {
             let part = self.part(index);
-            if part.bounds().intersects(region) {
+            if part.bounds().meets(region) {
                 each(index, &part);
             }
         };
@@ -72,11 +72,11 @@ impl<'a> Placed<'a> {
         };
         let Some(branches) = other.geometry.tree() else { return pair_up(0) };
         let whole = self.geometry.tree().is_none().then(|| self.part(0).bounds());
-        let near = |branch: &Aabb| {
+        let near = |branch: &Bounds| {
             let bounds = placed_bounds(&other.axes, other.origin, branch).loosened(margin);
             match self.geometry.tree() {
                 Some(tree) => tree.meets(&self.to_local(&bounds)),
-                None => whole.is_some_and(|whole| whole.intersects(&bounds)),
+                None => whole.is_some_and(|whole| whole.meets(&bounds)),
             }
         };
         branches.visit_where(near, pair_up);
@@ -85,17 +85,17 @@ impl<'a> Placed<'a> {
     /// Most searches are made in the shape's own axes.
     #[inline]
     fn is_square(&self) -> bool {
-        self.axes == Mat3::IDENTITY
+        self.axes == Mat3A::IDENTITY
     }
 
     #[inline]
-    fn to_local(self, region: &Aabb) -> Aabb {
-        let shifted = Aabb::new(region.mins - self.origin, region.maxs - self.origin);
-        if self.is_square() { shifted } else { placed_bounds(&self.axes.transpose(), Vec3::ZERO, &shifted) }
+    fn to_local(self, region: &Bounds) -> Bounds {
+        let shifted = region.shifted(-self.origin);
+        if self.is_square() { shifted } else { placed_bounds(&self.axes.transpose(), Vec3A::ZERO, &shifted) }
     }
 }
 
 #[inline]
-fn placed_bounds(axes: &Mat3, origin: Vec3, bounds: &Aabb) -> Aabb {
-    Aabb::from_half_extents(origin + axes * bounds.center(), turned_extents(axes, bounds.half_extents()))
+fn placed_bounds(axes: &Mat3A, origin: Vec3A, bounds: &Bounds) -> Bounds {
+    Bounds::around(origin + axes * bounds.center(), turned_extents(axes, bounds.half()))
 }

@@ -1,7 +1,7 @@
 //! A few points that share a normal, chosen from many.
 
 use arrayvec::ArrayVec;
-use glam::Vec3;
+use glam::Vec3A;
 
 /// Four points hold up any flat face.
 pub(crate) const MAX_POINTS: usize = 4;
@@ -13,7 +13,7 @@ const AS_DEEP: f32 = 0.1;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Point {
     /// On the surface of B, from its origin.
-    pub position: Vec3,
+    pub position: Vec3A,
     /// The gap to A along the normal, negative for an overlap (m).
     pub separation: f32,
 }
@@ -22,29 +22,39 @@ pub(crate) struct Point {
 #[derive(Clone, Debug)]
 pub(crate) struct Patch {
     /// A unit vector from A to B.
-    pub normal: Vec3,
+    pub normal: Vec3A,
     /// At least one, in order around the outline: solved in that order, they share a load soonest.
     pub points: ArrayVec<Point, MAX_POINTS>,
 }
 
 impl Patch {
+    #[inline]
+    pub(super) fn single(normal: Vec3A, point: Point) -> Self {
+        let mut points = ArrayVec::new();
+        points.push(point);
+        Self { normal, points }
+    }
+
     /// Keeps a deepest point and those that span the most area with it. Points closer than `slop` count as one.
-    pub(super) fn reduce(normal: Vec3, candidates: &[Point], slop: f32) -> Option<Self> {
+    pub(super) fn reduce(normal: Vec3A, candidates: &[Point], slop: f32) -> Option<Self> {
         Self::choose(normal, candidates, slop, 0.0)
     }
 
     /// Likewise for points that are not in one plane. A point's span is divided by its gap, which picks
     /// the one that lands first when the body tips. By area alone, a body on a mound would be given its
     /// corners in the air, and not what holds it up.
-    pub(super) fn reduce_uneven(normal: Vec3, candidates: &[Point], slop: f32) -> Option<Self> {
+    pub(super) fn reduce_uneven(normal: Vec3A, candidates: &[Point], slop: f32) -> Option<Self> {
         Self::choose(normal, candidates, slop, (LANDED * slop).recip().min(f32::MAX))
     }
 
-    fn choose(normal: Vec3, candidates: &[Point], slop: f32, penalty: f32) -> Option<Self> {
+    fn choose(normal: Vec3A, candidates: &[Point], slop: f32, penalty: f32) -> Option<Self> {
+        if let &[point] = candidates {
+            return Some(Self::single(normal, point));
+        }
         // Of points that are about as deep, one at the rim: rounding must not decide it.
         let (deepest, _) = best(candidates, |point| -point.separation)?;
         let deep = |point: &Point| point.separation <= deepest.separation + AS_DEEP * slop;
-        let skew = Vec3::new(0.8, 0.5, 0.33);
+        let skew = Vec3A::new(0.8, 0.5, 0.33);
         let (first, _) =
             best(candidates, |point| if deep(point) { point.position.dot(skew) } else { f32::MIN })?;
         let mut points = ArrayVec::from_iter([first]);
@@ -68,7 +78,7 @@ impl Patch {
         let turn = normal * 1f32.copysign(side(&third));
         let sides = [(first, second), (second, third), (third, first)]
             .map(|(from, to)| (from.position, (to.position - from.position).cross(turn)));
-        let added = |point: &Point| Vec3::from(sides.map(|(on, out)| out.dot(point.position - on)));
+        let added = |point: &Point| Vec3A::from(sides.map(|(on, out)| out.dot(point.position - on)));
         if let Some((fourth, _)) = choice.widest(slop * width, |point| added(point).max_element()) {
             points.insert(added(&fourth).max_position() + 1, fourth);
         }

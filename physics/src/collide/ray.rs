@@ -1,6 +1,6 @@
 //! Where a ray meets a shape. It is all in `f64`, so that a long ray is as exact as a short one.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 
 use crate::shape::{Geometry, Part, Rod};
 use crate::tree::Path;
@@ -34,7 +34,7 @@ struct Span {
 impl Ray {
     /// `None` also if it starts inside a solid. Hits beyond the share `limit` may be left out.
     pub fn cast(&self, geometry: &Geometry, limit: f32) -> Option<Strike> {
-        let path = || Path::new(self.origin, Vec3::ZERO, self.delta);
+        let path = || Path::new(self.origin, Vec3A::ZERO, self.delta);
         let ranked = |strike: Strike| (strike.share as f32, strike);
         let found = match geometry {
             Geometry::Mesh(mesh) => {
@@ -128,7 +128,7 @@ pub(super) fn contains(geometry: &Geometry, point: DVec3) -> bool {
     let still = Ray { origin: point, delta: DVec3::ZERO };
     match geometry {
         Geometry::Mesh(_) => false,
-        Geometry::Compound(compound) => Path::new(point, Vec3::ZERO, DVec3::ZERO)
+        Geometry::Compound(compound) => Path::new(point, Vec3A::ZERO, DVec3::ZERO)
             .any(&compound.tree, |index| still.part_span(&compound.parts[index as usize]).is_some()),
         convex => still.span(convex).is_some(),
     }

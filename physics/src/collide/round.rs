@@ -1,11 +1,11 @@
 //! Distances that have a closed form: from a shape to a point, and between two lines.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat3A, Vec2, Vec3A, Vec3Swizzles};
 
 use super::axis::Axis;
 use super::convex::{Capsule, Cuboid, Cylinder, Triangle};
 
-pub(super) fn cuboid_to_point(cuboid: &Cuboid, point: Vec3) -> Axis {
+pub(super) fn cuboid_to_point(cuboid: &Cuboid, point: Vec3A) -> Axis {
     let local = cuboid.local(point - cuboid.center);
     let outside = local.abs() - cuboid.half;
     let nearest = outside.max_position();
@@ -13,13 +13,13 @@ pub(super) fn cuboid_to_point(cuboid: &Cuboid, point: Vec3) -> Axis {
     if outside[nearest] <= 0.0 {
         return Axis { normal: face_normal, separation: outside[nearest] };
     }
-    Axis::along(cuboid.axes * outside.max(Vec3::ZERO).copysign(local), face_normal)
+    Axis::along(cuboid.axes * outside.max(Vec3A::ZERO).copysign(local), face_normal)
 }
 
-pub(super) fn cylinder_to_point(Cylinder { center, axes, rod }: &Cylinder, point: Vec3) -> Axis {
+pub(super) fn cylinder_to_point(Cylinder { center, axes, rod }: &Cylinder, point: Vec3A) -> Axis {
     let local = axes.transpose() * (point - center);
     let Vec2 { x, y: z } = local.xz().normalize_or(Vec2::X);
-    let side = Axis { normal: axes * Vec3::new(x, 0.0, z), separation: local.xz().length() - rod.radius };
+    let side = Axis { normal: axes * Vec3A::new(x, 0.0, z), separation: local.xz().length() - rod.radius };
     let cap = Axis { normal: axes.y_axis * 1f32.copysign(local.y), separation: local.y.abs() - rod.half };
     if side.separation > 0.0 && cap.separation > 0.0 {
         return Axis::along(side.normal * side.separation + cap.normal * cap.separation, cap.normal);
@@ -27,7 +27,7 @@ pub(super) fn cylinder_to_point(Cylinder { center, axes, rod }: &Cylinder, point
     if side.separation > cap.separation { side } else { cap }
 }
 
-pub(super) fn triangle_to_point(triangle: &Triangle, point: Vec3) -> Axis {
+pub(super) fn triangle_to_point(triangle: &Triangle, point: Vec3A) -> Axis {
     let height = triangle.normal.dot(point - triangle.corners[0]);
     let face = Axis { normal: triangle.normal * 1f32.copysign(height), separation: height.abs() };
     let passed = triangle.edges().into_iter().filter(|&edge| triangle.is_beyond(edge, point));
@@ -37,20 +37,30 @@ pub(super) fn triangle_to_point(triangle: &Triangle, point: Vec3) -> Axis {
 
 /// For a capsule whose core is on one side of the triangle's plane, and whose lower end is not over it.
 pub(super) fn edges_to_capsule(triangle: &Triangle, capsule: &Capsule) -> Axis {
-    let mut shortest = Vec3::INFINITY;
-    let passed = |&edge: &(Vec3, Vec3)| capsule.ends.iter().any(|&end| triangle.is_beyond(edge, end));
-    for (from, to) in triangle.edges().into_iter().filter(passed) {
-        let (on_edge, on_core) = nearest_between_lines([from, to], capsule.ends);
-        if (on_core - on_edge).length_squared() < shortest.length_squared() {
-            shortest = on_core - on_edge;
-        }
-    }
-    let axis = Axis::along(shortest, triangle.normal);
+    // As `nearest_between_lines`, for the three edges at once: each is a row of these matrices.
+    let [a, b, c] = triangle.corners;
+    let (along, start) = (capsule.ends[1] - capsule.ends[0], capsule.ends[0]);
+    let edges = Mat3A::from_cols(b - a, c - b, a - c).transpose();
+    let offsets = Mat3A::from_cols(start - a, start - b, start - c).transpose();
+    let core = Mat3A::from_cols(Vec3A::splat(along.x), Vec3A::splat(along.y), Vec3A::splat(along.z));
+    let dot = |p: &Mat3A, q: &Mat3A| p.x_axis * q.x_axis + p.y_axis * q.y_axis + p.z_axis * q.z_axis;
+    let across = |&Mat3A { x_axis: x, y_axis: y, z_axis: z }: &Mat3A| {
+        Mat3A::from_cols(y * along.z - z * along.y, z * along.x - x * along.z, x * along.y - y * along.x)
+    };
+    let share = |part: Vec3A, whole: Vec3A| (part / whole.max(Vec3A::splat(f32::MIN_POSITIVE))).clamp(Vec3A::ZERO, Vec3A::ONE);
+    let (square, aligned) = (across(&edges), dot(&edges, &core));
+    let on_edge = share(dot(&across(&offsets), &square), dot(&square, &square));
+    let on_core = share(aligned * on_edge - dot(&offsets, &core), dot(&core, &core));
+    let on_edge = share(dot(&offsets, &edges) + aligned * on_core, dot(&edges, &edges));
+    let gap = |axis: usize| offsets.col(axis) + core.col(axis) * on_core - edges.col(axis) * on_edge;
+    let gaps = Mat3A::from_cols(gap(0), gap(1), gap(2));
+    let axis = Axis::along(gaps.transpose().col(dot(&gaps, &gaps).min_position()), triangle.normal);
     Axis { separation: axis.separation - capsule.radius, ..axis }
 }
 
-/// A sphere is a capsule whose ends coincide.
-pub(super) fn capsules(a: &Capsule, b: &Capsule) -> Axis {
+/// With the point of B's surface that is nearest to A.
+#[inline]
+pub(super) fn capsules(a: &Capsule, b: &Capsule) -> (Axis, Vec3A) {
     let (on_a, on_b) = nearest_between_lines(a.ends, b.ends);
     let (along_a, along_b) = (a.ends[1] - a.ends[0], b.ends[1] - b.ends[0]);
     let distance = on_a.distance(on_b);
@@ -58,21 +68,21 @@ pub(super) fn capsules(a: &Capsule, b: &Capsule) -> Axis {
     let normal = if distance > 1e-6 * (along_a.abs() + along_b.abs()).max_element().max(1e-3) {
         (on_b - on_a) / distance
     } else {
-        let (u, v) = (along_a.normalize_or(Vec3::X), along_b.normalize_or_zero());
+        let (u, v) = (along_a.normalize_or(Vec3A::X), along_b.normalize_or_zero());
         if u.cross(v).length_squared() > 1e-8 { u.cross(v).normalize() } else { u.any_orthonormal_vector() }
     };
-    Axis { normal, separation: distance - a.radius - b.radius }
+    (Axis { normal, separation: distance - a.radius - b.radius }, on_b - normal * b.radius)
 }
 
 #[inline]
-pub(super) fn nearest_on_line([from, to]: [Vec3; 2], point: Vec3) -> Vec3 {
+pub(super) fn nearest_on_line([from, to]: [Vec3A; 2], point: Vec3A) -> Vec3A {
     let share = (point - from).dot(to - from) / (to - from).length_squared().max(f32::MIN_POSITIVE);
     from + (to - from) * share.clamp(0.0, 1.0)
 }
 
 /// The point of each line that is nearest to the other.
 #[inline]
-pub(super) fn nearest_between_lines(a: [Vec3; 2], b: [Vec3; 2]) -> (Vec3, Vec3) {
+pub(super) fn nearest_between_lines(a: [Vec3A; 2], b: [Vec3A; 2]) -> (Vec3A, Vec3A) {
     let (along_a, along_b) = (a[1] - a[0], b[1] - b[0]);
     // By way of cross products, which stay exact for lines that are nearly parallel.
     let square = along_a.cross(along_b);

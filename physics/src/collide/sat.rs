@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use glam::Vec3;
+use glam::{Mat3A, Vec3A, Vec3Swizzles};
 
 use super::Tolerance;
 use super::axis::Axis;
@@ -25,12 +25,12 @@ struct Search {
 
 impl Search {
     fn new(gap: f32) -> Self {
-        Self { best: Axis { normal: Vec3::Y, separation: f32::MIN }, to_beat: f32::MIN, gap }
+        Self { best: Axis { normal: Vec3A::Y, separation: f32::MIN }, to_beat: f32::MIN, gap }
     }
 
     /// Breaks with an axis once the shapes are known to be apart.
     #[inline]
-    fn offer(&mut self, separation: f32, handicap: f32, normal: impl FnOnce() -> Vec3) -> ControlFlow<Axis> {
+    fn offer(&mut self, separation: f32, handicap: f32, normal: impl FnOnce() -> Vec3A) -> ControlFlow<Axis> {
         if separation > self.gap {
             return ControlFlow::Break(Axis { normal: normal(), separation });
         }
@@ -66,14 +66,14 @@ fn search_cuboids(a: &Cuboid, b: &Cuboid, Tolerance { gap, slop }: Tolerance) ->
     search.offer(faces_b[j], FACE_BIAS * slop, || b.axes.col(j) * 1f32.copysign(in_b[j]))?;
 
     // One edge of A against all three of B at once.
-    let rows = [turn.row(0), turn.row(1), turn.row(2)];
+    let rows = [0, 1, 2].map(|row| turn.transpose().col(row));
     for (i, next, last) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
         let (row, sine_squared) = (rows[i].abs(), rows[next] * rows[next] + rows[last] * rows[last]);
         let distance = rows[next] * in_a[last] - rows[last] * in_a[next];
         let radius_a = rows[last].abs() * a.half[next] + rows[next].abs() * a.half[last];
-        let radius_b = roll(b.half) * roll(roll(row)) + roll(roll(b.half)) * roll(row);
-        let separations = (distance.abs() - radius_a - radius_b) / sine_squared.map(f32::sqrt);
-        let separations = Vec3::select(sine_squared.cmpgt(Vec3::splat(PARALLEL)), separations, Vec3::MIN);
+        let radius_b = b.half.yzx() * row.zxy() + b.half.zxy() * row.yzx();
+        let separations = (distance.abs() - radius_a - radius_b) / sine_squared.sqrt();
+        let separations = Vec3A::select(sine_squared.cmpgt(Vec3A::splat(PARALLEL)), separations, Vec3A::MIN);
         let j = separations.max_position();
         let normal = || a.axes.col(i).cross(b.axes.col(j)).normalize() * 1f32.copysign(distance[j]);
         search.offer(separations[j], slop, normal)?;
@@ -81,27 +81,24 @@ fn search_cuboids(a: &Cuboid, b: &Cuboid, Tolerance { gap, slop }: Tolerance) ->
     ControlFlow::Continue(search.best)
 }
 
-fn roll(Vec3 { x, y, z }: Vec3) -> Vec3 {
-    Vec3::new(y, z, x)
-}
-
 fn search_triangle(a: &Triangle, b: &Cuboid, Tolerance { gap, slop }: Tolerance) -> ControlFlow<Axis, Axis> {
     let corners = a.corners.map(|corner| b.local(corner - b.center));
+    let to_heights = Mat3A::from_cols(corners[0], corners[1], corners[2]).transpose();
     let mut search = Search::new(gap);
-    let mut offer = |direction: Vec3, handicap: f32| {
-        let heights = Vec3::from(corners.map(|corner| corner.dot(direction)));
+    let mut offer = |direction: Vec3A, handicap: f32| {
+        let heights = to_heights * direction;
         let (ahead, behind) = (-heights.max_element(), heights.min_element());
         let normal = || b.axes * if ahead >= behind { direction } else { -direction };
         search.offer(ahead.max(behind) - direction.abs().dot(b.half), handicap, normal)
     };
 
     offer(b.local(a.normal), 0.0)?;
-    for axis in Vec3::AXES {
+    for axis in Vec3A::AXES {
         offer(axis, slop)?;
     }
     for (from, to) in [(0, 1), (1, 2), (2, 0)] {
         let edge = (corners[to] - corners[from]).normalize_or_zero();
-        for direction in Vec3::AXES.map(|axis| axis.cross(edge)) {
+        for direction in Vec3A::AXES.map(|axis| axis.cross(edge)) {
             if direction.length_squared() > PARALLEL {
                 offer(direction.normalize(), (1.0 + FACE_BIAS) * slop)?;
             }

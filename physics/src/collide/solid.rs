@@ -1,12 +1,12 @@
 //! Convex pieces in one place, for a caller that tests the same few again and again.
 
 use glam::{Mat3, Vec3};
-use parry3d::bounding_volume::Aabb;
 
 use super::axis::{self, Axis};
 use super::convex::{Convex, Sphere};
 use super::gjk::Hint;
 use super::{Tolerance, parts};
+use crate::bounds::Bounds;
 use crate::shape::Shape;
 
 /// A path that leads into a surface by less than this share of its length only glides along it.
@@ -21,39 +21,39 @@ pub(crate) struct Solid<'a>(Convex<'a>);
 impl<'a> Solid<'a> {
     /// A shape that is convex.
     pub fn of(shape: &'a Shape, axes: Mat3, center: Vec3) -> Self {
-        Self(Convex::of(shape.geometry(), axes, center))
+        Self(Convex::of(shape.geometry(), axes.into(), center.into()))
     }
 
     pub fn ball(center: Vec3, radius: f32) -> Self {
-        Self(Convex::Sphere(Sphere { center, radius }))
+        Self(Convex::Sphere(Sphere { center: center.into(), radius }))
     }
 
     /// Gives `each` the pieces of any shape whose bounds meet `region`.
-    pub fn visit(shape: &'a Shape, axes: Mat3, origin: Vec3, region: &Aabb, mut each: impl FnMut(Self)) {
-        parts::visit(shape, axes, origin, region, |part| each(Self(*part)));
+    pub fn visit(shape: &'a Shape, axes: Mat3, origin: Vec3, region: &Bounds, mut each: impl FnMut(Self)) {
+        parts::visit(shape, axes.into(), origin.into(), region, |part| each(Self(*part)));
     }
 
     #[inline]
     pub fn shifted(&self, shift: Vec3) -> Self {
-        Self(self.0.moved(&Mat3::IDENTITY, shift))
+        Self(self.0.shifted(shift.into()))
     }
 
     #[inline]
-    pub fn bounds(&self) -> Aabb {
+    pub fn bounds(&self) -> Bounds {
         self.0.bounds()
     }
 
     /// The point that lies furthest along the unit vector `direction`.
     #[inline]
     pub fn support(&self, direction: Vec3) -> Vec3 {
-        self.0.support(direction)
+        self.0.support(direction.into()).into()
     }
 
     /// For a triangle, the normal of its front and its plane's height along that.
     #[inline]
     pub fn face(&self) -> Option<(Vec3, f32)> {
         let Convex::Triangle(triangle) = &self.0 else { return None };
-        Some((triangle.normal, triangle.normal.dot(triangle.corners[0])))
+        Some((triangle.normal.into(), triangle.normal.dot(triangle.corners[0])))
     }
 
     /// The normal towards `other` and the gap, negative for an overlap, if that is no more than `most`.
@@ -61,7 +61,7 @@ impl<'a> Solid<'a> {
     pub fn gap(&self, other: &Solid, most: f32) -> Option<(Vec3, f32)> {
         let Axis { normal, separation } =
             axis::least_overlap(&self.0, &other.0, Tolerance { gap: most, slop: 0.0 })?;
-        Some((normal, separation))
+        Some((normal.into(), separation))
     }
 
     /// The share of `delta`, below `limit`, after which `mover` is `margin` away, and the normal towards it then.
@@ -77,7 +77,7 @@ impl<'a> Solid<'a> {
     ) -> Option<(f32, Vec3)> {
         let (length, least, close) = (delta.length(), margin - give, 0.1 * give);
         if let Some((normal, height)) = self.face() {
-            let side = 1f32.copysign(normal.dot(mover.0.middle()) - height);
+            let side = 1f32.copysign(normal.dot(mover.0.middle().into()) - height);
             let clearance = side * (normal.dot(mover.support(-normal * side)) - height);
             if clearance + (side * normal.dot(delta)).min(0.0) > least + close {
                 return None;
@@ -88,11 +88,11 @@ impl<'a> Solid<'a> {
             let reach = Tolerance { gap: margin + length * (1.0 - share), slop: 0.0 };
             let Axis { normal, separation } =
                 axis::search(&self.0, &mover.shifted(delta * share).0, reach, hint);
-            let closing = -normal.dot(delta);
+            let closing = -normal.dot(delta.into());
             if closing <= GLIDING * length {
                 return None;
             } else if separation <= margin + close {
-                touch = touch.or(Some((share, normal)));
+                touch = touch.or(Some((share, normal.into())));
             }
             if separation <= least + close {
                 break;

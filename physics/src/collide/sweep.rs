@@ -3,14 +3,14 @@
 //! A touch counts only if the shapes go on to overlap by some depth. So a shape that skims a floor
 //! never hits the edge of the next tile or triangle, and a near miss is a miss.
 
-use glam::{Mat3, Vec3};
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use glam::{Mat3A, Vec3, Vec3A};
 
 use super::axis::{self, Axis};
 use super::convex::{Convex, Sphere};
 use super::gjk::Hint;
 use super::{Tolerance, parts};
-use crate::math::{Pose, rotation_by, stretched};
+use crate::bounds::Bounds;
+use crate::math::{Pose, rotation_by};
 use crate::shape::Shape;
 use crate::tuning::MAX_ADVANCES;
 
@@ -25,9 +25,9 @@ pub(crate) struct Pivoted<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
     pub start: Pose,
-    pub shift: Vec3,
+    pub shift: Vec3A,
     /// As a rotation vector.
-    pub turn: Vec3,
+    pub turn: Vec3A,
     /// The furthest that the turn moves any point (m).
     pub swing: f32,
 }
@@ -46,9 +46,9 @@ pub(crate) struct Impact {
     /// The share of the leg that has passed.
     pub time: f32,
     /// From A to B, in A's axes.
-    pub normal: Vec3,
+    pub normal: Vec3A,
     /// From the point that B turns about, in A's axes.
-    pub point: Vec3,
+    pub point: Vec3A,
 }
 
 /// The first touch along `leg` that leads to an overlap of `depth`. What the turn alone does is looked
@@ -60,15 +60,15 @@ pub(crate) fn first_impact(
     depth: f32,
     stride: f32,
 ) -> Option<Impact> {
-    let (axes, origin_a) = (Mat3::from_quat(leg.start.rotation), a.offset - leg.start.position.as_vec3());
+    let (axes, origin_a) = (Mat3A::from_quat(leg.start.rotation), Vec3A::from(a.offset) - leg.start.position.as_vec3a());
     let margin = leg.swing.min(2.0 * (b.shape.reach() + b.offset.length()));
     let (middle, half) = a.shape.turned_bounds(glam::Quat::IDENTITY);
-    let within_reach = stretched(Aabb::from_half_extents(origin_a + middle, half + margin), -leg.shift);
+    let within_reach = Bounds::around(origin_a + middle, half + margin).stretched(-leg.shift);
 
     let mut first: Option<Impact> = None;
-    parts::visit(b.shape, axes, axes * b.offset, &within_reach, |part_b| {
-        let region = stretched(part_b.bounds().loosened(margin), leg.shift);
-        parts::visit(a.shape, Mat3::IDENTITY, origin_a, &region, |part_a| {
+    parts::visit(b.shape, axes, axes * Vec3A::from(b.offset), &within_reach, |part_b| {
+        let region = part_b.bounds().loosened(margin).stretched(leg.shift);
+        parts::visit(a.shape, Mat3A::IDENTITY, origin_a, &region, |part_a| {
             let before = first.map_or(1.0, |impact| impact.time);
             let impact = |b: &Convex| Approach { a: part_a, b, leg, stride }.impact(start, depth, before);
             // A thin part that has already pierced a thin wall sinks no further as it slides through. Its middle does.
@@ -82,9 +82,9 @@ pub(crate) fn first_impact(
 }
 
 /// How far along `direction` the parts of `shape` reach that meet `region`.
-pub(crate) fn highest_part(shape: &Shape, origin: Vec3, region: &Aabb, direction: Vec3) -> Option<f32> {
+pub(crate) fn highest_part(shape: &Shape, origin: Vec3A, region: &Bounds, direction: Vec3A) -> Option<f32> {
     let mut highest: Option<f32> = None;
-    parts::visit(shape, Mat3::IDENTITY, origin, region, |part| {
+    parts::visit(shape, Mat3A::IDENTITY, origin, region, |part| {
         let height = part.support(direction).dot(direction);
         highest = Some(highest.map_or(height, |other| other.max(height)));
     });
@@ -138,12 +138,12 @@ impl Approach<'_> {
 
     /// Both parts at `time`, from the point that B turns about.
     fn at(&self, time: f32) -> [Convex<'_>; 2] {
-        let a = self.a.moved(&Mat3::IDENTITY, -self.leg.shift * time);
+        let a = self.a.shifted(-self.leg.shift * time);
         let turns = self.leg.swing > 0.0 && time > 0.0;
         [
             a,
             if turns {
-                self.b.moved(&Mat3::from_quat(rotation_by(self.leg.turn * time)), Vec3::ZERO)
+                self.b.moved(&Mat3A::from_quat(rotation_by(self.leg.turn * time)), Vec3A::ZERO)
             } else {
                 *self.b
             },
@@ -157,7 +157,7 @@ impl Approach<'_> {
             .filter(|axis| axis.separation <= reachable)
     }
 
-    fn point(&self, time: f32, normal: Vec3) -> Vec3 {
+    fn point(&self, time: f32, normal: Vec3A) -> Vec3A {
         self.at(time)[1].support(-normal)
     }
 }

@@ -1,35 +1,33 @@
 //! One pair of nearby bodies, and its manifolds.
 
-use glam::{DVec3, Quat, Vec3};
+use std::mem::offset_of;
+use std::ops::Range;
+
+use glam::{DVec3, Quat, Vec3, Vec3A};
 use smallvec::SmallVec;
 
 use super::Manifold;
-use super::forecast::Forecast;
+use super::clearance::Clearance;
+use super::forecast::{Forecast, Moment};
 use crate::body::Body;
+use crate::bounds::Bounds;
 use crate::collide::{Collider, PairCache, Patch, Tolerance};
 use crate::math::Pose;
 use crate::tuning::{
-    MIN_SUBSTEPS, RECAST_SHARE, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD, ROLLING_RECYCLE_SHARE,
+    MESH_SKIN, MIN_SUBSTEPS, RECAST_SHARE, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD, ROLLING_RECYCLE_SHARE,
     SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_DISTANCE, SWEEP_SHARE,
 };
 
 #[derive(Clone, Debug)]
-#[repr(C)] // What a pair that is apart needs comes first.
+#[repr(C, align(64))] // What a pair that is apart needs comes first.
 pub(crate) struct Contact {
+    pub(super) clearance: Clearance,
     /// The body that cannot be pushed, or else the larger.
     pub a: u32,
     /// Dynamic, unless one of the two is a sensor.
     pub b: u32,
     /// The scale of its tolerances: the least half-size of a body that moves (m).
     pub thickness: f32,
-    /// How far B may move in A's space before the manifolds must be found again (m).
-    leeway: f32,
-    /// B's pose in A's space when they were last looked for.
-    found_at: Pose,
-    /// If the shapes were apart then, a normal in A's axes and the gap along it.
-    clearance: Option<(Vec3, f32)>,
-    /// Whether both shapes are.
-    convex: bool,
     /// Whether they touched with a curved side.
     rolls: bool,
     pub sensor: bool,
@@ -37,6 +35,14 @@ pub(crate) struct Contact {
     pub silent: bool,
     /// Whether it has been reported as begun, and not yet as ended.
     pub begun: bool,
+    /// B's pose in A's space when the manifolds were last looked for.
+    found_at: Pose,
+    /// If the shapes were apart then, a normal in A's axes and the gap along it. Otherwise the gap is 0.
+    parted: (Vec3, f32),
+    /// How far B may move in A's space before the manifolds must be found again (m).
+    leeway: f32,
+    /// Whether both shapes are.
+    convex: bool,
     /// The graph's link for each manifold.
     pub(super) links: SmallVec<[u32; 2]>,
     pub friction: f32,
@@ -44,10 +50,20 @@ pub(crate) struct Contact {
     pub manifolds: SmallVec<[Manifold; 1]>,
     /// Where it stands in A's and in B's list of contacts.
     pub(super) places: [u32; 2],
-    cache: PairCache,
+    pub(super) cache: PairCache,
+}
+
+/// Working memory for updates.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    pub collider: Collider,
+    found: Vec<Manifold>,
 }
 
 impl Contact {
+    /// The bytes that the solver uses.
+    pub const SOLVED: Range<usize> = offset_of!(Self, friction)..offset_of!(Self, places);
+
     pub(super) fn new([a, b]: [u32; 2], bodies: [&Body; 2], places: [u32; 2]) -> Self {
         Self {
             a,
@@ -59,7 +75,8 @@ impl Contact {
             }),
             leeway: -1.0,
             found_at: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
-            clearance: None,
+            clearance: Clearance::NONE,
+            parted: Default::default(),
             convex: bodies.iter().all(|body| body.shape.geometry().tree().is_none()),
             rolls: false,
             sensor: bodies[0].sensor || bodies[1].sensor,
@@ -82,7 +99,7 @@ impl Contact {
 
     /// Has the next update start from the bodies, and not from what it knew of them.
     pub(super) fn expire(&mut self) {
-        (self.leeway, self.clearance) = (-1.0, None);
+        (self.leeway, self.parted.1, self.clearance) = (-1.0, 0.0, Clearance::NONE);
     }
 
     /// Brings the manifolds up to date for a step of `dt`.
@@ -90,31 +107,22 @@ impl Contact {
     /// While the pair has hardly moved, the manifolds are recycled: only their gaps are worked out
     /// again. That is cheaper, and steadier, than finding new points. The idea is Box3D's.
     #[inline]
-    pub(super) fn update(&mut self, a: &Body, b: &Body, dt: f32, collider: &mut Collider) {
+    pub(super) fn update(&mut self, a: &Body, b: &Body, dt: f32, scratch: &mut Scratch) {
         let pose = b.pose.relative_to(&a.pose);
-        let drift = (pose.position - self.found_at.position).as_vec3();
+        let drift = (pose.position - self.found_at.position).as_vec3a();
         // The vector part of a quaternion is the sine of half its angle: twice that is the chord.
         let chord = 2.0 * (pose.rotation * self.found_at.rotation.conjugate()).xyz().length();
-        let swing = chord * b.swing();
+        let swing = chord * b.swing;
 
-        let clear = self.clearance.map(|(normal, gap)| (normal, gap + normal.dot(drift) - swing));
-        let most_travel =
-            if b.ccd || a.ccd && a.is_dynamic() { (a.top_speed + b.top_speed) * dt } else { 0.0 };
-        if clear.is_some_and(|(_, gap)| gap > SPECULATIVE_GAP.max(most_travel)) {
-            return;
-        }
-        // Flat convex shapes that have a manifold meet on it, unless they go far enough to get round it.
-        let held = self.convex && !self.rolls && !self.manifolds.is_empty();
-        let slow = if held {
-            RECAST_SHARE * self.thickness
-        } else {
-            SWEEP_DISTANCE.min(SWEEP_SHARE * self.thickness)
-        };
-        let forecast =
-            (most_travel > slow).then(|| Forecast::new(a, b, dt)).filter(|forecast| forecast.length() > slow);
-        let closing =
-            |normal: Vec3| forecast.as_ref().map_or(0.0, |forecast| forecast.closing(normal) - self.slop());
-        if clear.is_some_and(|(normal, gap)| gap > SPECULATIVE_GAP.max(closing(normal))) {
+        let forecast = self.forecast(a, b, dt);
+        if self.parted.1 > 0.0 {
+            let normal = Vec3A::from(self.parted.0);
+            let closing = forecast.as_ref().map_or(0.0, |forecast| forecast.closing(normal) - self.slop());
+            let gap = self.parted.1 + normal.dot(drift) - swing;
+            if gap > SPECULATIVE_GAP.max(closing) {
+                return self.clearance = Clearance::new([a, b], normal, gap);
+            }
+        } else if !self.convex && self.manifolds.is_empty() && is_clear_of_parts([a, b], &pose, &forecast) {
             return;
         }
 
@@ -123,7 +131,7 @@ impl Contact {
             self.leeway -= drift.length() + chord * b.reach + ROLLING_RECYCLE_SHARE * self.thickness / 16.0;
         }
         if forecast.is_some() || self.leeway < if self.rolls { 0.0 } else { drift.length() + swing } {
-            self.find_manifolds([a, b], &pose, forecast, dt, collider);
+            self.find_manifolds([a, b], &pose, forecast, dt, scratch);
         } else if self.rolls {
             let turned = [std::mem::replace(&mut self.found_at, pose).rotation, pose.rotation];
             self.manifolds.iter_mut().for_each(|manifold| manifold.roll([&a.pose, &b.pose], turned, drift));
@@ -134,7 +142,19 @@ impl Contact {
         }
     }
 
+    /// Where the pair is going, if it is fast enough to be swept.
+    #[inline]
+    fn forecast<'a>(&self, a: &'a Body, b: &'a Body, dt: f32) -> Option<Forecast<'a>> {
+        // Flat convex shapes that have a manifold meet on it, unless they go far enough to get round it.
+        let held = self.convex && !self.rolls && !self.manifolds.is_empty();
+        let slow = if held { RECAST_SHARE * self.thickness } else { SWEEP_DISTANCE.min(SWEEP_SHARE * self.thickness) };
+        let most_speed = Vec3A::from(b.velocity - a.velocity).length() + a.swing_speed + b.swing_speed;
+        let may_be_fast = (b.ccd || a.ccd && a.is_dynamic()) && most_speed * dt > slow;
+        may_be_fast.then(|| Forecast::new(a, b, dt)).filter(|forecast| forecast.length() > slow)
+    }
+
     /// The patches of the shapes when B has `pose` in A's space.
+    #[inline]
     pub(super) fn patches<'c>(
         &mut self,
         [a, b]: [&Body; 2],
@@ -152,38 +172,33 @@ impl Contact {
         pose: &Pose,
         forecast: Option<Forecast>,
         dt: f32,
-        collider: &mut Collider,
+        scratch: &mut Scratch,
     ) {
-        let mut found = SmallVec::<[Manifold; 4]>::new();
-        let rolling = self.rolls && forecast.is_none();
+        let (rolling, found) = (self.rolls && forecast.is_none(), &mut scratch.found);
+        let collider = &mut scratch.collider;
+        found.clear();
         if rolling {
             // Taken at the start of the step, a rolling contact would always lag, which feeds a rocking motion.
-            let ahead = Forecast::new(a, b, dt);
-            let [then_a, then_b] = ahead.poses(ROLLING_LEAD);
-            let patches = self.patches([a, b], &then_b.relative_to(&then_a), SPECULATIVE_GAP, collider);
-            found.extend(patches.iter().map(|patch| ahead.manifold(patch, ROLLING_LEAD)));
+            let ahead = Moment::new([a, b], ROLLING_LEAD * dt);
+            let patches = self.patches([a, b], &ahead.relative(), SPECULATIVE_GAP, collider);
+            found.extend(patches.iter().map(|patch| ahead.manifold(patch)));
         } else {
             // A body that turns while it touches may bring down corners that are still far off.
-            let swing = forecast
-                .as_ref()
-                .filter(|_| !self.manifolds.is_empty())
-                .map_or(0.0, |forecast| forecast.swing);
+            let swing = forecast.as_ref().filter(|_| !self.manifolds.is_empty()).map_or(0.0, |forecast| forecast.swing);
             for patch in self.patches([a, b], pose, SPECULATIVE_GAP + swing.min(b.reach), collider) {
-                let mut manifold = Manifold::new(patch, pose.rotation, pose.rotation * b.shape_offset);
-                manifold.follow([&a.pose, &b.pose], pose.rotation, Vec3::ZERO);
-                found.extend((manifold.least_gap() <= SPECULATIVE_GAP).then_some(manifold));
+                let manifold = found.push_mut(Manifold::new(patch, pose.rotation, pose.rotation * Vec3A::from(b.shape_offset)));
+                manifold.follow([&a.pose, &b.pose], pose.rotation, Vec3A::ZERO);
+                if manifold.least_gap() > SPECULATIVE_GAP {
+                    found.pop();
+                }
             }
         }
-        // The last force of an impact is no guide to the next step's.
-        for old in self.manifolds.iter().filter(|old| old.time == 0.0) {
-            let likest = found.iter_mut().max_by(|x, y| x.likeness(old).total_cmp(&y.likeness(old)));
-            if let Some(new) = likest.filter(|new| new.likeness(old) > SIMILAR_NORMAL) {
-                new.inherit(old);
-            }
-        }
-        self.manifolds.clear();
-        self.manifolds.extend(found);
-        (self.found_at, self.clearance) = (*pose, collider.clearance().filter(|_| !rolling));
+        self.replace_manifolds(found);
+        self.found_at = *pose;
+        (self.parted, self.clearance) = match collider.clearance().filter(|_| !rolling) {
+            Some((normal, gap)) => ((normal.into(), gap), Clearance::new([a, b], normal, gap)),
+            None => (Default::default(), Clearance::NONE),
+        };
         (self.friction, self.restitution) =
             ((a.friction * b.friction).sqrt(), a.restitution.max(b.restitution));
 
@@ -202,6 +217,19 @@ impl Contact {
         }
     }
 
+    #[inline]
+    fn replace_manifolds(&mut self, found: &mut [Manifold]) {
+        // The last force of an impact is no guide to the next step's.
+        for old in self.manifolds.iter().filter(|old| old.time == 0.0) {
+            let likest = found.iter_mut().max_by(|x, y| x.likeness(old).total_cmp(&y.likeness(old)));
+            if let Some(new) = likest.filter(|new| new.likeness(old) > SIMILAR_NORMAL) {
+                new.inherit(old);
+            }
+        }
+        self.manifolds.clear();
+        self.manifolds.extend_from_slice(found);
+    }
+
     /// For a fast pair, replaces guesses across a gap with what a sweep finds.
     fn anticipate(&mut self, [a, b]: [&Body; 2], forecast: &Forecast, dt: f32, collider: &mut Collider) {
         // The plane of a contact across a gap would deflect a body that is only passing by.
@@ -217,17 +245,17 @@ impl Contact {
         if self.manifolds.len() < count {
             self.expire();
         }
-        let stays_clear = self.clearance.is_some_and(|(normal, gap)| gap + slop > forecast.closing(normal));
+        let stays_clear = self.parted.1 > 0.0 && self.parted.1 + slop > forecast.closing(self.parted.0.into());
         if stays_clear || self.convex && count > 0 && self.manifolds.len() == count {
             return;
         }
         let Some(time) = forecast.time_of_impact(slop, self.thickness) else { return };
 
         // With the far corners of the face too, since a blow on one corner swings the others in.
-        let [then_a, then_b] = forecast.poses(time);
-        for patch in self.patches([a, b], &then_b.relative_to(&then_a), SPECULATIVE_GAP + b.swing(), collider)
+        let moment = forecast.at(time);
+        for patch in self.patches([a, b], &moment.relative(), SPECULATIVE_GAP + b.swing, collider)
         {
-            let manifold = forecast.manifold(patch, time);
+            let manifold = moment.manifold(patch);
             if patch.points.iter().any(|point| point.separation <= SPECULATIVE_GAP)
                 && manifold.least_gap() > slop
             {
@@ -236,4 +264,13 @@ impl Contact {
             }
         }
     }
+}
+
+/// Whether A has parts, and the ball around B, at `pose` in its space, comes near none of them in this step.
+#[inline]
+fn is_clear_of_parts([a, b]: [&Body; 2], pose: &Pose, forecast: &Option<Forecast>) -> bool {
+    let center = (pose.position - a.shape_offset.as_dvec3()).as_vec3a();
+    let path = forecast.as_ref().map_or(Bounds::around(center, Vec3A::ZERO), |forecast| forecast.path(center));
+    let skin = if b.shape.triangle_count() > 0 { MESH_SKIN } else { 0.0 };
+    a.shape.geometry().tree().is_some_and(|tree| !tree.meets(&path.loosened(b.reach + skin + SPECULATIVE_GAP)))
 }

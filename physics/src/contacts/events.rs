@@ -105,14 +105,14 @@ impl Contact {
     ) -> Option<Touch> {
         let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
         let turns_fast = |body: &Body| {
-            body.ccd && body.angular_velocity.length() * dt * body.swing() > a.thickness.min(b.thickness)
+            body.ccd && body.swing_speed * dt > a.thickness.min(b.thickness)
         };
         if self.begun || !turns_fast(a) && !turns_fast(b) {
             return None;
         }
         let forecast = Forecast::new(a, b, dt);
         let time = forecast.time_of_impact(self.slop(), self.thickness)?;
-        self.overlap_at(forecast.poses(time), SPECULATIVE_GAP, bodies, collider)
+        self.overlap_at(forecast.at(time).poses, SPECULATIVE_GAP, bodies, collider)
     }
 
     fn overlap_at(
@@ -124,7 +124,7 @@ impl Contact {
     ) -> Option<Touch> {
         let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
         let patch = self.patches([a, b], &at_b.relative_to(&at_a), gap, collider).first()?;
-        let (normal, arm) = (at_a.rotation * patch.normal, at_a.rotation * patch.points[0].position);
+        let (normal, arm) = (at_a.rotation * Vec3::from(patch.normal), at_a.rotation * patch.points[0].position);
         let point = at_b.point(b.shape_offset) + arm.as_dvec3();
         let closing = a.velocity_at((point - at_a.position).as_vec3())
             - b.velocity_at((point - at_b.position).as_vec3());

@@ -3,10 +3,11 @@
 //! The solver then meets the impact at its proper time within the step, with friction and bounce, and
 //! the rest of the step is not lost.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::Manifold;
 use crate::body::Body;
+use crate::bounds::Bounds;
 use crate::collide::{self, Leg, Patch, Pivoted, Start};
 use crate::math::{Pose, rotation_vector};
 use crate::tuning::{LEG_ANGLE, MAX_LEGS};
@@ -17,9 +18,9 @@ pub(super) struct Forecast<'a> {
     b: &'a Body,
     dt: f32,
     /// How B's centre sets out, in A's space (m).
-    shift: Vec3,
+    shift: Vec3A,
     /// How B turns, in A's space (rad).
-    turn: Vec3,
+    turn: Vec3A,
     /// The most that A's turning bends that path away from its tangent (m).
     bend: f32,
     /// How far B's turning moves any point of it (m).
@@ -29,10 +30,10 @@ pub(super) struct Forecast<'a> {
 impl<'a> Forecast<'a> {
     #[inline]
     pub fn new(a: &'a Body, b: &'a Body, dt: f32) -> Self {
-        let (offset, spin_a) = ((b.pose.position - a.pose.position).as_vec3(), spin(a));
-        let (velocity, turn_a) = (b.velocity - a.velocity, spin_a.length() * dt);
+        let (offset, spin_a) = ((b.pose.position - a.pose.position).as_vec3a(), Vec3A::from(spin(a)));
+        let (velocity, turn_a) = (Vec3A::from(b.velocity - a.velocity), spin_a.length() * dt);
         let to_a = a.pose.rotation.conjugate();
-        let turn = to_a * (b.angular_velocity - spin_a) * dt;
+        let turn = to_a * (Vec3A::from(b.angular_velocity) - spin_a) * dt;
         Self {
             a,
             b,
@@ -40,7 +41,7 @@ impl<'a> Forecast<'a> {
             turn,
             shift: to_a * (velocity - spin_a.cross(offset)) * dt,
             bend: turn_a * (velocity.length() * dt + 0.5 * turn_a * offset.length()),
-            swing: turn.length() * b.swing(),
+            swing: turn.length() * b.swing,
         }
     }
 
@@ -52,9 +53,15 @@ impl<'a> Forecast<'a> {
 
     /// The most that a gap along `normal`, in A's axes, can shrink (m).
     #[inline]
-    pub fn closing(&self, normal: Vec3) -> f32 {
+    pub fn closing(&self, normal: Vec3A) -> f32 {
         // A turn about the normal brings nothing nearer.
-        (-self.shift.dot(normal)).max(0.0) + self.bend + self.turn.cross(normal).length() * self.b.swing()
+        (-self.shift.dot(normal)).max(0.0) + self.bend + self.turn.cross(normal).length() * self.b.swing
+    }
+
+    /// Holds B's centre through the step, if it starts at `start` in A's space.
+    #[inline]
+    pub fn path(&self, start: Vec3A) -> Bounds {
+        Bounds::around(start, Vec3A::splat(self.bend)).stretched(self.shift)
     }
 
     /// The share of the step that passes before parts that are now apart run into each other.
@@ -63,8 +70,7 @@ impl<'a> Forecast<'a> {
         let legs = (spin(self.a).length() * self.dt / LEG_ANGLE).ceil().clamp(1.0, MAX_LEGS);
         let mut start = self.b.pose.relative_to(&self.a.pose);
         (0..legs as u32).find_map(|index| {
-            let [a, b] = self.poses((index + 1) as f32 / legs);
-            let end = b.relative_to(&a);
+            let end = self.at((index + 1) as f32 / legs).relative();
             let leg = self.leg(std::mem::replace(&mut start, end), &end);
             let touching = if index == 0 { Start::Ignore } else { Start::MayDeepen };
             let impact = collide::first_impact(shapes, &leg, touching, slop, 0.5 * thickness)?;
@@ -72,32 +78,13 @@ impl<'a> Forecast<'a> {
         })
     }
 
-    /// The poses of A and B after a share of the step.
-    pub fn poses(&self, time: f32) -> [Pose; 2] {
-        let (a, b, time) = (self.a, self.b, self.dt * time);
-        [
-            a.pose.advanced(a.velocity * time, spin(a) * time),
-            b.pose.advanced(b.velocity * time, spin(b) * time),
-        ]
-    }
-
-    /// The manifold for a patch found at `time`. It has that moment's normal and arms, and the gaps that
-    /// the present velocities would close just then.
-    pub fn manifold(&self, patch: &Patch, time: f32) -> Manifold {
-        let [then_a, then_b] = self.poses(time);
-        let relative = then_a.rotation.conjugate() * then_b.rotation;
-        let mut manifold = Manifold::new(patch, relative, relative * self.b.shape_offset);
-        manifold.follow([&then_a, &then_b], relative, Vec3::ZERO);
-        for i in 0..patch.points.len() {
-            let arm = then_b.rotation * manifold.points[i].truncate();
-            let gap = manifold.points[i].w + manifold.closing_speed(self.a, self.b, arm) * self.dt * time;
-            manifold.points[i] = (self.b.pose.rotation.conjugate() * arm).extend(gap);
-        }
-        manifold
+    /// The pair after a share of the step.
+    pub fn at(&self, time: f32) -> Moment<'a> {
+        Moment::new([self.a, self.b], self.dt * time)
     }
 
     fn leg(&self, start: Pose, end: &Pose) -> Leg {
-        let turn = if self.b.round {
+        let turn = if self.b.swing == 0.0 {
             Vec3::ZERO
         } else if spin(self.a) == Vec3::ZERO {
             // Exact however many turns B makes.
@@ -107,15 +94,56 @@ impl<'a> Forecast<'a> {
         };
         Leg {
             start,
-            shift: (end.position - start.position).as_vec3(),
-            turn,
-            swing: turn.length() * self.b.reach,
+            shift: (end.position - start.position).as_vec3a(),
+            turn: turn.into(),
+            swing: turn.length() * self.b.swing,
         }
+    }
+}
+
+/// A pair as it would be some time into the step, at its present velocities.
+pub(super) struct Moment<'a> {
+    bodies: [&'a Body; 2],
+    /// How long that is (s).
+    wait: f32,
+    pub poses: [Pose; 2],
+}
+
+impl<'a> Moment<'a> {
+    #[inline]
+    pub fn new(bodies: [&'a Body; 2], wait: f32) -> Self {
+        let later = |body: &Body| body.pose.advanced(body.velocity * wait, spin(body) * wait);
+        Self { bodies, wait, poses: [later(bodies[0]), later(bodies[1])] }
+    }
+
+    /// B's pose in A's space.
+    #[inline]
+    pub fn relative(&self) -> Pose {
+        self.poses[1].relative_to(&self.poses[0])
+    }
+
+    /// The manifold for a patch found then. It has that moment's normal and arms, and the gaps that
+    /// the present velocities would close just then.
+    #[inline]
+    pub fn manifold(&self, patch: &Patch) -> Manifold {
+        let ([a, b], [then_a, then_b], mut manifold) = (self.bodies, &self.poses, Manifold::blank(patch));
+        let (normal, offset) = (then_a.rotation * patch.normal, (then_b.position - then_a.position).as_vec3a());
+        (manifold.normal, manifold.offset) = (normal.into(), offset.into());
+        let (spin_a, spin_b) = (Vec3A::from(a.angular_velocity), Vec3A::from(b.angular_velocity));
+        // How fast they close in at B's centre, and how that grows with the arm.
+        let closing = (Vec3A::from(a.velocity - b.velocity) + spin_a.cross(offset)).dot(normal);
+        let (growth, origin) = (normal.cross(spin_a - spin_b), then_b.rotation * Vec3A::from(b.shape_offset));
+        for (point, found) in manifold.points.iter_mut().zip(&patch.points) {
+            let arm = then_a.rotation * found.position + origin;
+            let gap = found.separation + (closing + growth.dot(arm)) * self.wait;
+            *point = (b.pose.rotation.conjugate() * arm).extend(gap);
+        }
+        manifold
     }
 }
 
 /// The angular velocity, as far as it changes the body's outline.
 #[inline]
 fn spin(body: &Body) -> Vec3 {
-    if body.round { Vec3::ZERO } else { body.angular_velocity }
+    if body.swing == 0.0 { Vec3::ZERO } else { body.angular_velocity }
 }

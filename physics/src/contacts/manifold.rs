@@ -1,6 +1,6 @@
 //! A patch of contact, in a form that stays true while its bodies move a little.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use crate::body::Body;
 use crate::collide::{MAX_POINTS, Patch};
@@ -10,7 +10,7 @@ use crate::math::Pose;
 /// Points fixed in body B, over a plane fixed in body A.
 ///
 /// The fields that the solver gathers are laid out as sixteen-byte records.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Manifold {
     /// From A to B, in world axes.
@@ -36,9 +36,9 @@ pub(crate) struct Manifold {
 
 impl Manifold {
     /// `rotation` is B's relative to A, and `origin` its shape's origin from its centre of mass, in A's axes.
-    pub fn new(patch: &Patch, rotation: Quat, origin: Vec3) -> Self {
-        let mut manifold =
-            Self { count: patch.points.len() as u32, local_normal: patch.normal, ..Self::default() };
+    #[inline]
+    pub fn new(patch: &Patch, rotation: Quat, origin: Vec3A) -> Self {
+        let mut manifold = Self::blank(patch);
         for (i, point) in patch.points.iter().enumerate() {
             let arm = point.position + origin;
             manifold.points[i] = (rotation.conjugate() * arm).extend(point.separation);
@@ -47,14 +47,21 @@ impl Manifold {
         manifold
     }
 
+    /// With the patch's normal in A's axes, and as many points, all zero.
+    #[inline]
+    pub fn blank(patch: &Patch) -> Self {
+        Self { count: patch.points.len() as u32, local_normal: patch.normal.into(), ..Self::default() }
+    }
+
     /// Updates the gaps and the normal. `relative` is B's rotation relative to A, and `drift` how far
     /// it has moved in A's space since the patch was found.
     #[inline]
-    pub fn follow(&mut self, [a, b]: [&Pose; 2], relative: Quat, drift: Vec3) {
-        (self.normal, self.offset) = (a.rotation * self.local_normal, (b.position - a.position).as_vec3());
-        let (in_b, lift) = (relative.conjugate() * self.local_normal, self.local_normal.dot(drift));
+    pub fn follow(&mut self, [a, b]: [&Pose; 2], relative: Quat, drift: Vec3A) {
+        let normal = Vec3A::from(self.local_normal);
+        (self.normal, self.offset) = ((a.rotation * normal).into(), (b.position - a.position).as_vec3());
+        let (in_b, lift) = (relative.conjugate() * normal, normal.dot(drift));
         for (point, base) in self.points.iter_mut().zip(self.base) {
-            point.w = base + lift + in_b.dot(point.truncate());
+            point.w = base + lift + in_b.dot(Vec3A::from_vec4(*point));
         }
     }
 
@@ -65,11 +72,11 @@ impl Manifold {
 
     /// As [`Self::follow`], for a curved side, on which the point of contact stays put while the body turns.
     /// `turned` is B's rotation relative to A at the last look and now, and `drift` how far it has moved since.
-    pub fn roll(&mut self, [a, b]: [&Pose; 2], [then, now]: [Quat; 2], drift: Vec3) {
+    pub fn roll(&mut self, [a, b]: [&Pose; 2], [then, now]: [Quat; 2], drift: Vec3A) {
         (self.normal, self.offset) = (a.rotation * self.local_normal, (b.position - a.position).as_vec3());
         for (point, gap) in self.points.iter_mut().zip(&mut self.base).take(self.count as usize) {
-            let arm = then * point.truncate();
-            *gap += self.local_normal.dot(drift + now * point.truncate() - arm);
+            let arm = then * Vec3A::from_vec4(*point);
+            *gap += Vec3A::from(self.local_normal).dot(drift + now * Vec3A::from_vec4(*point) - arm);
             *point = (now.conjugate() * arm).extend(*gap);
         }
     }
@@ -112,12 +119,16 @@ impl Manifold {
 
     /// Takes over the forces of the manifold that it replaces. Each goes to the nearest new point,
     /// so the load is kept when points come and go, and no feature needs a name.
+    #[inline]
     pub fn inherit(&mut self, old: &Self) {
+        self.friction += old.friction;
+        if self.count == 1 {
+            return self.forces.x += old.force();
+        }
         for (point, force) in old.points().iter().zip(old.forces.to_array()) {
-            let distance = |i: &usize| (self.points[*i] - *point).truncate().length_squared();
+            let distance = |i: &usize| Vec3A::from_vec4(self.points[*i] - *point).length_squared();
             let nearest = (0..self.count as usize).min_by(|i, j| distance(i).total_cmp(&distance(j)));
             self.forces[nearest.unwrap_or(0)] += force;
         }
-        self.friction += old.friction;
     }
 }

@@ -1,5 +1,6 @@
 //! A contact for each pair of nearby bodies: the store, and what ties it to the bodies and the graph.
 
+mod clearance;
 mod contact;
 mod events;
 mod forecast;

@@ -1,10 +1,11 @@
 //! The narrow phase: updates every awake contact in parallel, then acts on what changed, in order.
 
+use super::contact::Scratch;
 use super::{Contact, Contacts, Gauge, Pressed, Surroundings, Touch};
 use crate::body::Bodies;
 use crate::broad_phase::{BroadPhase, Pair};
-use crate::collide::Collider;
 use crate::parallel::{PerThread, Workers};
+use crate::simd::prefetch;
 
 /// Working memory, and what the later stages of the step need to know.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +20,7 @@ pub(crate) struct NarrowPhase {
 
 #[derive(Debug, Default)]
 pub(super) struct Local {
-    pub collider: Collider,
+    pub scratch: Scratch,
     changed: Vec<u32>,
     pressed: Vec<Pressed>,
 }
@@ -35,19 +36,30 @@ impl NarrowPhase {
         workers: &Workers,
     ) {
         contacts.overdue.retain(|&index| !contacts.awake.contains(index));
-        workers.visit(&mut contacts.all, &contacts.awake, &mut self.locals, |local, index, contact| {
-            local.update(contact, bodies, gauge);
-            let as_before = match contact.manifolds.len() {
-                0 => {
-                    !contact.sensor
-                        && !contact.begun
-                        && contact.links.is_empty()
-                        && broad_phase.are_near(contact.a, contact.b)
+        workers.visit_rows(&mut contacts.all, &contacts.awake, &mut self.locals, |local, mut row| {
+            // The first round reads one cache line of each contact, and sends for the rest of those that need it.
+            row.retain(|contact| {
+                let (a, b) = (contact.a, contact.b);
+                let apart = contact.clearance.holds([&bodies.all[a], &bodies.all[b]], gauge.dt);
+                let done = apart && !contact.begun && broad_phase.are_near(a, b);
+                if !done {
+                    prefetch(contact, size_of::<Contact>());
                 }
-                count => contact.begun && count == contact.links.len(),
-            };
-            if !as_before {
-                local.changed.push(index);
+                !done
+            });
+            while let Some((index, contact, next)) = row.pop() {
+                next.into_iter().for_each(|next| next.cache.look_ahead());
+                local.update(contact, bodies, gauge);
+                let as_before = match contact.manifolds.len() {
+                    0 => {
+                        !contact.sensor
+                            && !contact.begun
+                            && contact.links.is_empty()
+                            && broad_phase.are_near(contact.a, contact.b)
+                    }
+                    count => contact.begun && count == contact.links.len(),
+                };
+                local.changed.extend((!as_before).then_some(index));
             }
         });
         self.locals.iter_mut().for_each(|local| self.changed.append(&mut local.changed));
@@ -77,7 +89,7 @@ impl NarrowPhase {
             } else if !around.broad_phase.are_near(a, b) {
                 contacts.remove(index, around);
             } else if contact.sensor {
-                let collider = &mut self.locals.first(1)[0].0.collider;
+                let collider = &mut self.locals.first(1)[0].0.scratch.collider;
                 if let Some(touch) = contacts.all[index].swept_overlap(bodies, gauge.dt, collider) {
                     contacts.set_touch(index, Some(touch), bodies);
                 }
@@ -103,7 +115,7 @@ impl Local {
     #[inline]
     fn update(&mut self, contact: &mut Contact, bodies: &Bodies, gauge: &Gauge) {
         if !contact.sensor {
-            contact.update(&bodies.all[contact.a], &bodies.all[contact.b], gauge.dt, &mut self.collider);
+            contact.update(&bodies.all[contact.a], &bodies.all[contact.b], gauge.dt, &mut self.scratch);
             self.pressed.extend(gauge.read(contact, bodies));
         }
     }

@@ -36,7 +36,7 @@ impl NarrowPhase {
         }
         self.sensing.extend(crossings.filter_map(|crossing| contacts.cross(&crossing, around)));
 
-        let collider = &mut self.locals.first(1)[0].0.collider;
+        let collider = &mut self.locals.first(1)[0].0.scratch.collider;
         for index in self.sensing.drain(..) {
             if contacts.all.get(index).is_some() {
                 let touch = contacts.all[index].overlap(bodies, collider);

@@ -13,7 +13,7 @@ mod target;
 use std::f32::consts::TAU;
 use std::f64::consts::TAU as TAU_64;
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3, Vec4};
 
 pub use def::JointDef;
 pub(crate) use drive::{Aim, Drive};
@@ -42,27 +42,33 @@ pub(crate) const SWING: usize = JointAxis::RotationY as usize;
 #[derive(Clone, Debug)]
 #[repr(C, align(64))] // What every step reads comes first.
 pub(crate) struct Joint {
-    pub layout: Layout,
-    /// Its link in the graph, unless it has nothing to act on.
-    pub link: Option<u32>,
+    /// From each centre of mass to its anchor, in the body's axes. The fourth numbers are [`Self::span`], and
+    /// the yield below which a linear row is held by locks already (1/kg).
+    pub grips: [Vec4; 2],
+    /// The mean force (N) and the torque about the anchor (N·m) that it put on B in the last step.
+    pub load: [Vec3; 2],
     /// How many times stiffer than the usual sub-steps make it the last step showed that it should be.
     pub strain: f32,
     /// How long that has been above 1 (s).
     pub strained_for: f32,
     /// How many times stiffer it was.
     pub stiffening: f32,
-    pub scale: Scale,
-    pub ends: [End; 2],
-    /// The mean force (N) and the torque about the anchor (N·m) that it put on B in the last step.
-    pub load: [Vec3; 2],
-    /// How long its load has stayed near these lengths of force and torque (s).
-    pub calm: (f32, [f32; 2]),
+    /// The reach of the smaller dynamic body, to its furthest point or its anchor (m).
+    pub size: f32,
+    /// How long its load has stayed near this measure of it (s).
+    pub calm: (f32, f32),
     pub rows: [RowState; SLOTS],
     /// The whole turns of each angle, which its row's position leaves out.
     pub turns: [i32; 3],
-
-    pub kind: JointKind,
+    /// The heavier dynamic body's mass over the lighter's.
+    pub mass_ratio: f32,
+    pub ends: [End; 2],
     pub axes: [Axis; 6],
+
+    pub layout: Layout,
+    /// Its link in the graph, unless it has nothing to act on.
+    pub link: Option<u32>,
+    pub kind: JointKind,
     /// The length of a distance joint that has been given no limits (m).
     pub length: Option<f32>,
     pub aim: Option<Aim>,
@@ -83,19 +89,6 @@ pub(crate) struct End {
     pub body: Option<u32>,
     /// From the body's centre of mass, in its axes.
     pub frame: Pose,
-}
-
-/// What follows from the masses and sizes of a joint's dynamic bodies.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Scale {
-    /// A linear row (1/kg) or an angular one (1/(kg·m²)) that yields less than this is held by locks already.
-    pub least_yield: [f32; 2],
-    /// The reach of the smaller, to its furthest point or its anchor (m).
-    pub size: f32,
-    /// From a centre of mass to the anchor and on to the far side, at most (m).
-    pub span: f32,
-    /// The heavier's mass over the lighter's, and the lighter.
-    pub mass_ratio: (f32, u32),
 }
 
 /// What one coordinate may do.
@@ -121,6 +114,7 @@ impl Axis {
 
 /// One coordinate as the last step left it.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
 pub(crate) struct RowState {
     /// What it pushed with in the last sub-step, which is where the next step starts from (N or N·m).
     pub force: f32,
@@ -128,9 +122,8 @@ pub(crate) struct RowState {
     pub drive_force: f32,
     /// For a locked row, how far it is stretched beyond its slack.
     pub position: f32,
-    pub speed: f32,
-    /// The part of a locked row's error that it is excused, and takes up slowly.
-    pub slack: f32,
+    /// For a locked row, the part of its error that it is excused, and takes up slowly. For another, its speed.
+    pub slack_or_speed: f32,
 }
 
 impl RowState {
@@ -152,8 +145,20 @@ impl End {
 }
 
 impl Joint {
-    /// The bytes that a step uses of a pin.
-    pub const PIN_BYTES: usize = std::mem::offset_of!(Self, rows) + 3 * size_of::<RowState>();
+    /// How many of its first bytes a step mostly uses, for a joint of this layout.
+    pub fn solved_bytes(layout: &Layout) -> usize {
+        if *layout == Layout::PIN {
+            std::mem::offset_of!(Self, rows) + 3 * size_of::<RowState>()
+        } else {
+            std::mem::offset_of!(Self, layout)
+        }
+    }
+
+    /// From a centre of mass to the anchor and on to the far side, at most (m).
+    #[inline]
+    pub fn span(&self) -> f32 {
+        self.grips[0].w
+    }
 
     fn new(kind: JointKind, ends: [End; 2], axes: [Axis; 6]) -> Self {
         Self {
@@ -162,7 +167,9 @@ impl Joint {
             strain: 0.0,
             strained_for: 0.0,
             stiffening: 1.0,
-            scale: Scale::default(),
+            grips: [Vec4::ZERO; 2],
+            size: 0.0,
+            mass_ratio: 1.0,
             ends,
             load: [Vec3::ZERO; 2],
             calm: Default::default(),
@@ -226,7 +233,7 @@ impl Joint {
         let Axis { low, high, .. } = self.axis(slot);
         self.record(
             slot,
-            RowState { position: if low == high { 0.0 } else { position }, slack: 0.0, ..self.rows[slot] },
+            RowState { position: if low == high { 0.0 } else { position }, slack_or_speed: 0.0, ..self.rows[slot] },
         );
     }
 
@@ -245,31 +252,29 @@ impl Joint {
     }
 
     /// Keeps its anchor on `body` in place when the centre of mass moves by `change` in the body's space.
+    /// It must then be measured again.
     pub fn recentre(&mut self, body: u32, change: Vec3) {
         for end in self.ends.iter_mut().filter(|end| end.body == Some(body) && self.chase.is_none()) {
             end.frame.position -= change.as_dvec3();
         }
     }
 
-    /// Works out [`Self::scale`].
-    pub fn measure(&mut self, bodies: &Bodies) {
-        let mut scale = Scale { size: f32::MAX, ..Scale::default() };
-        let (mut heaviest, mut lightest) = (0f32, f32::MAX);
+    /// Works out what follows from its dynamic bodies, and returns the lighter.
+    pub fn measure(&mut self, bodies: &Bodies) -> u32 {
+        let (mut size, mut span, mut heaviest, mut lightest) = (f32::MAX, 0f32, 0f32, (f32::MAX, 0));
         for (end, index) in self.ends.iter().filter_map(|end| Some((end, end.body?))) {
             let body = &bodies.all[index];
             if body.is_dynamic() {
                 let arm = end.frame.position.length() as f32;
-                (scale.size, scale.span) =
-                    (scale.size.min(body.reach.max(arm)), scale.span.max(body.reach + arm));
+                (size, span) = (size.min(body.reach.max(arm)), span.max(body.reach + arm));
                 heaviest = heaviest.max(body.mass);
-                if body.mass < lightest {
-                    (lightest, scale.mass_ratio.1) = (body.mass, index);
-                }
+                lightest = if body.mass < lightest.0 { (body.mass, index) } else { lightest };
             }
         }
-        scale.mass_ratio.0 = heaviest / lightest;
-        scale.least_yield = [1e-4 / heaviest, 1e-4 / (heaviest * scale.span * scale.span)];
-        self.scale = scale;
+        (self.size, self.mass_ratio) = (size, heaviest / lightest.0);
+        let [a, b] = self.ends.map(|end| end.frame.position.as_vec3());
+        self.grips = [a.extend(span), b.extend(1e-4 / heaviest)];
+        lightest.1
     }
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct Joints {
     watched: IndexSet,
     /// Those that are a body's pursuit of its target.
     chases: IndexSet,
+    /// By joint, the lighter of its dynamic bodies.
+    lighter: Vec<u32>,
     of_body: FxHashMap<u32, SmallVec<[u32; 4]>>,
     created: u64,
 }
@@ -85,8 +87,9 @@ impl Joints {
         joints.flat_map(Joint::bodies).filter(move |&other| other != body)
     }
 
-    pub fn awake(&self) -> impl Iterator<Item = &Joint> {
-        self.awake.iter().map(|index| &self.all[index])
+    /// Those that are being solved, each with the lighter of its dynamic bodies.
+    pub fn awake(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.awake.iter().map(|index| (index, self.lighter[index as usize]))
     }
 
     pub fn change_all(&mut self, body: u32, mut change: impl FnMut(&mut Joint)) {
@@ -106,7 +109,8 @@ impl Joints {
         let pair = pair.filter(|_| enabled && !joint.broken && layout.rows() > 0);
 
         joint.layout = layout;
-        joint.measure(bodies);
+        self.lighter.resize(self.lighter.len().max(index as usize + 1), 0);
+        self.lighter[index as usize] = joint.measure(bodies);
         for (_, row) in (0..).zip(&mut joint.rows).filter(|(slot, _)| !old.agrees(&layout, *slot)) {
             row.forget_forces();
         }
@@ -177,6 +181,6 @@ fn is_busy(joint: &Joint) -> bool {
                 let room = if motor.speed > 0.0 { axis.high - position } else { position - axis.low };
                 motor.speed != 0.0 && room > 1e-4
             }
-            _ => joint.rows[slot].speed.abs() > DRIVE_REST_SPEED,
+            _ => joint.rows[slot].slack_or_speed.abs() > DRIVE_REST_SPEED,
         })
 }

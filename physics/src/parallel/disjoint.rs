@@ -25,6 +25,17 @@ impl<'a, T> Disjoint<'a, T> {
         Self { start: slice.as_mut_ptr(), len: slice.len(), borrow: PhantomData }
     }
 
+    /// The first `len` items, which are added if they are missing and otherwise hold what they last did.
+    pub fn at_least(items: &'a mut Vec<T>, len: usize, new: impl FnOnce() -> T) -> Self
+    where
+        T: Clone,
+    {
+        if items.len() < len {
+            items.resize(len, new());
+        }
+        Self::new(&mut items[..len])
+    }
+
     /// Where an element is, or would be.
     #[inline(always)]
     pub fn address(self, index: usize) -> *const T {

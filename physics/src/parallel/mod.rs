@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub(crate) use disjoint::Disjoint;
 pub(crate) use stages::Stages;
 
-use crate::arena::{Arena, IndexSet, set_bits};
+use crate::arena::{Arena, IndexSet, Row};
 use crate::limits::MAX_THREADS;
 use crate::tuning::ITEMS_PER_THREAD;
 use crew::Crew;
@@ -77,14 +77,28 @@ impl Workers {
         locals: &mut PerThread<S>,
         work: impl Fn(&mut S, u32, &mut T) + Sync,
     ) {
+        self.visit_rows(arena, members, locals, |local, mut row| {
+            while let Some((index, item, _)) = row.pop() {
+                work(local, index, item);
+            }
+        });
+    }
+
+    /// Likewise, a row of them at a time.
+    pub fn visit_rows<T: Send, S: Send + Sync + Default>(
+        &self,
+        arena: &mut Arena<T>,
+        members: &IndexSet,
+        locals: &mut PerThread<S>,
+        work: impl Fn(&mut S, Row<T>) + Sync,
+    ) {
         let threads = self.worth_using(members.len());
         let words = (members.len() / (64 * 16 * threads)).max(1);
         let chunks = arena.slots_mut().chunks_mut(64 * words).zip(members.words().chunks(words)).enumerate();
         let chunks = chunks.filter(|(_, (_, bits))| bits.iter().any(|&word| word != 0));
         self.share(locals.first(threads), chunks, |local, (chunk, (slots, bits))| {
-            for offset in set_bits(bits) {
-                let item = slots[offset as usize].as_mut().expect("a live index");
-                work(&mut local.0, (chunk * 64 * words) as u32 + offset, item);
+            for (word, (slots, &members)) in (chunk * words..).zip(slots.chunks_mut(64).zip(bits)) {
+                work(&mut local.0, Row { first: 64 * word as u32, slots, members });
             }
         });
     }

@@ -1,10 +1,10 @@
 //! Convex parts fixed together.
 
-use glam::{Mat3, Quat, Vec3};
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use glam::{Mat3, Quat, Vec3, Vec3A};
 
 use super::mass::Mass;
 use super::{Geometry, Shape};
+use crate::bounds::Bounds;
 use crate::error::{Error, Result, components_within, unit_rotation};
 use crate::limits::MAX_SIZE;
 use crate::tree::Tree;
@@ -16,7 +16,7 @@ pub(crate) struct Compound {
     pub parts: Vec<Part>,
     pub tree: Tree,
     /// The middle and the half-sizes.
-    pub(super) bounds: (Vec3, Vec3),
+    pub(super) bounds: (Vec3A, Vec3A),
     pub(super) mass: Mass,
 }
 
@@ -47,10 +47,10 @@ impl Compound {
             }
         }
         let leaves: Vec<_> = parts.iter().map(Part::bounds).collect();
-        let whole = leaves.iter().copied().reduce(|a, b| a.merged(&b));
+        let whole = leaves.iter().copied().reduce(Bounds::merged);
         Ok(Self {
             tree: Tree::new(leaves.len() as u32, |index| leaves[index as usize]),
-            bounds: whole.map_or((Vec3::ZERO, Vec3::ZERO), |whole| (whole.center(), whole.half_extents())),
+            bounds: whole.map_or((Vec3A::ZERO, Vec3A::ZERO), |whole| (whole.center(), whole.half())),
             mass: Mass::of_parts(&parts).unwrap_or(Mass { volume: 0.0, ..Mass::of_ball(EMPTY_RADIUS) }),
             parts,
         })
@@ -76,8 +76,8 @@ impl Part {
         Ok(Self { geometry: geometry.clone(), position, rotation, axes: Mat3::from_quat(rotation) })
     }
 
-    fn bounds(&self) -> Aabb {
+    fn bounds(&self) -> Bounds {
         let (middle, half) = self.geometry.turned_bounds(self.rotation);
-        Aabb::from_half_extents(self.position + middle, half)
+        Bounds::around(middle, half).shifted(self.position)
     }
 }

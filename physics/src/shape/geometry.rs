@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3A, Quat, Vec3A};
 use parry3d::shape::{Ball, Cuboid};
 
 use super::{Compound, Hull, Mesh};
@@ -31,9 +31,9 @@ pub(crate) struct Rod {
 impl Rod {
     /// The half-sizes of the cylinder's bounds when it lies along the unit vector `axis`.
     #[inline]
-    pub fn extents(&self, axis: Vec3) -> Vec3 {
-        let Vec3 { x, y, z } = axis * axis;
-        axis.abs() * self.half + Vec3::new(y + z, z + x, x + y).map(f32::sqrt) * self.radius
+    pub fn extents(&self, axis: Vec3A) -> Vec3A {
+        let [x, y, z] = (axis * axis).to_array();
+        axis.abs() * self.half + Vec3A::new(y + z, z + x, x + y).map(f32::sqrt) * self.radius
     }
 }
 
@@ -59,14 +59,14 @@ impl Geometry {
 
     /// The middle and the half-sizes of its bounds when turned.
     #[inline]
-    pub fn turned_bounds(&self, rotation: Quat) -> (Vec3, Vec3) {
-        let axes = || Mat3::from_quat(rotation);
-        let turned = |(middle, half): (Vec3, Vec3)| (axes() * middle, turned_extents(&axes(), half));
+    pub fn turned_bounds(&self, rotation: Quat) -> (Vec3A, Vec3A) {
+        let axes = || Mat3A::from_quat(rotation);
+        let turned = |(middle, half): (Vec3A, Vec3A)| (axes() * middle, turned_extents(&axes(), half));
         match self {
-            Self::Sphere(ball) => (Vec3::ZERO, Vec3::splat(ball.radius)),
-            Self::Cuboid(cuboid) => (Vec3::ZERO, turned_extents(&axes(), cuboid.half_extents)),
-            Self::Capsule(rod) => (Vec3::ZERO, axes().y_axis.abs() * rod.half + rod.radius),
-            Self::Cylinder(rod) => (Vec3::ZERO, rod.extents(axes().y_axis)),
+            Self::Sphere(ball) => (Vec3A::ZERO, Vec3A::splat(ball.radius)),
+            Self::Cuboid(cuboid) => (Vec3A::ZERO, turned_extents(&axes(), cuboid.half_extents.into())),
+            Self::Capsule(rod) => (Vec3A::ZERO, axes().y_axis.abs() * rod.half + rod.radius),
+            Self::Cylinder(rod) => (Vec3A::ZERO, rod.extents(axes().y_axis)),
             Self::Hull(hull) => hull.turned_bounds(&axes()),
             Self::Compound(compound) => turned(compound.bounds),
             Self::Mesh(mesh) => turned(mesh.bounds),
@@ -74,15 +74,23 @@ impl Geometry {
     }
 
     pub(super) fn reach(&self) -> f32 {
-        let furthest = |points: &[Vec3]| points.iter().map(|point| point.length()).fold(0.0, f32::max);
+        
         match self {
             Self::Sphere(ball) => ball.radius,
             Self::Cuboid(cuboid) => cuboid.half_extents.length(),
             Self::Capsule(rod) => rod.half + rod.radius,
             Self::Cylinder(rod) => (rod.half * rod.half + rod.radius * rod.radius).sqrt(),
-            Self::Hull(hull) => furthest(&hull.vertices),
+            Self::Hull(hull) => hull.vertices.iter().map(|point| point.length()).fold(0.0, f32::max),
             Self::Compound(compound) => compound.reach(),
-            Self::Mesh(mesh) => furthest(&mesh.vertices),
+            Self::Mesh(mesh) => mesh.vertices.iter().map(|point| point.length()).fold(0.0, f32::max),
+        }
+    }
+
+    /// How far its surface lies from its core, which is a point or a line if this is not 0 (m).
+    pub fn rounding(&self) -> f32 {
+        match self {
+            Self::Sphere(Ball { radius }) | Self::Capsule(Rod { radius, .. }) => *radius,
+            _ => 0.0,
         }
     }
 

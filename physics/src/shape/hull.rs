@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Mat3, Vec3, Vec4};
+use glam::{Mat3A, Vec3, Vec3A, Vec4};
 
 use super::faces;
 use super::mass::Mass;
@@ -17,14 +17,14 @@ pub(crate) struct Hull {
     /// The x, y and z of every `stride`th vertex, four at a time.
     lanes: Vec<[Vec4; 3]>,
     stride: usize,
-    pub vertices: Vec<Vec3>,
+    pub vertices: Vec<Vec3A>,
     /// The centre of mass, which is well inside.
-    pub middle: Vec3,
+    pub middle: Vec3A,
     /// From there to the furthest vertex (m).
     pub radius: f32,
     pub faces: Vec<Face>,
     /// The corners of each face in turn.
-    outlines: Vec<Vec3>,
+    outlines: Vec<Vec3A>,
     /// Those of each vertex in turn.
     spokes: Vec<Spoke>,
     /// Where each vertex's spokes start, and then where the last end.
@@ -33,7 +33,7 @@ pub(crate) struct Hull {
 }
 
 pub(crate) struct Face {
-    pub normal: Vec3,
+    pub normal: Vec3A,
     /// How far its plane lies along the normal (m).
     pub height: f32,
     corners: Range<u32>,
@@ -41,7 +41,7 @@ pub(crate) struct Face {
 
 /// An edge, as it leaves a vertex.
 struct Spoke {
-    direction: Vec3,
+    direction: Vec3A,
     to: u32,
     /// On either side of it.
     faces: [u32; 2],
@@ -63,7 +63,7 @@ impl Hull {
             let corners: &[Vec3] = &outlines[start..];
             triangles.extend(corners[1..].windows(2).map(|side| [corners[0], side[0], side[1]]));
             let height = corners.iter().map(|corner| corner.dot(normal)).fold(f32::MIN, f32::max);
-            faces.push(Face { normal, height, corners: start as u32..outlines.len() as u32 });
+            faces.push(Face { normal: normal.into(), height, corners: start as u32..outlines.len() as u32 });
         }
         let first = *vertices.first().ok_or(Error::FlatHull)?;
         let mass = Mass::of_solid(triangles.into_iter(), first).ok_or(Error::FlatHull)?;
@@ -76,12 +76,13 @@ impl Hull {
         let lane = |four: &[Vec3], axis| std::array::from_fn(|i| four.get(i).unwrap_or(&first)[axis]).into();
         let lanes = sample.chunks(4).map(|four| [0, 1, 2].map(|axis| lane(four, axis))).collect();
         let (spokes, first_spokes) = spokes(&vertices, &rings);
-        Ok(Self { lanes, stride, vertices, middle, radius, faces, outlines, spokes, first_spokes, mass })
+        let [vertices, outlines] = [vertices, outlines].map(|points| points.into_iter().map(Vec3A::from).collect());
+        Ok(Self { lanes, stride, vertices, middle: middle.into(), radius, faces, outlines, spokes, first_spokes, mass })
     }
 
     /// The index of the vertex that lies furthest along `direction`.
     #[inline(always)]
-    pub fn furthest(&self, direction: Vec3) -> usize {
+    pub fn furthest(&self, direction: Vec3A) -> usize {
         let (mut best, mut best_index) = (Vec4::MIN, Vec4::ZERO);
         let mut index = Vec4::new(0.0, 1.0, 2.0, 3.0);
         for [x, y, z] in &self.lanes {
@@ -97,7 +98,7 @@ impl Hull {
 
     /// The face that looks most nearly along `direction`, of those that hold the furthest vertex and edge.
     #[inline]
-    pub fn facing(&self, direction: Vec3) -> &Face {
+    pub fn facing(&self, direction: Vec3A) -> &Face {
         let (mut slope, mut sides) = (f32::MIN, [0; 2]);
         for spoke in self.spokes_of(self.furthest(direction)) {
             let rise = spoke.direction.dot(direction);
@@ -109,13 +110,13 @@ impl Hull {
 
     /// Anticlockwise about the face's normal.
     #[inline]
-    pub fn corners(&self, face: &Face) -> &[Vec3] {
+    pub fn corners(&self, face: &Face) -> &[Vec3A] {
         &self.outlines[face.corners.start as usize..face.corners.end as usize]
     }
 
     /// The middle and the half-sizes of its bounds when turned.
-    pub fn turned_bounds(&self, axes: &Mat3) -> (Vec3, Vec3) {
-        let span = |direction: Vec3| {
+    pub fn turned_bounds(&self, axes: &Mat3A) -> (Vec3A, Vec3A) {
+        let span = |direction: Vec3A| {
             if self.stride > 1 {
                 return [-direction, direction].map(|way| self.vertices[self.furthest(way)].dot(direction));
             }
@@ -126,7 +127,7 @@ impl Hull {
             [low.min_element(), high.max_element()]
         };
         let [x, y, z] = [span(axes.row(0)), span(axes.row(1)), span(axes.row(2))];
-        let [low, high] = [0, 1].map(|end| Vec3::new(x[end], y[end], z[end]));
+        let [low, high] = [0, 1].map(|end| Vec3A::new(x[end], y[end], z[end]));
         (0.5 * (low + high), 0.5 * (high - low))
     }
 
@@ -136,7 +137,7 @@ impl Hull {
     }
 
     #[inline(never)]
-    fn climb(&self, mut vertex: usize, direction: Vec3) -> usize {
+    fn climb(&self, mut vertex: usize, direction: Vec3A) -> usize {
         let height = |vertex: usize| self.vertices[vertex].as_dvec3().dot(direction.as_dvec3());
         loop {
             let neighbours = self.spokes_of(vertex).iter().map(|spoke| spoke.to as usize);
@@ -167,7 +168,7 @@ fn spokes(vertices: &[Vec3], rings: &[Vec<u32>]) -> (Vec<Spoke>, Vec<u32>) {
         spokes.extend(of_vertex.chunk_by(|a, b| a.1 == b.1).map(|sides| {
             let (from, to, face) = sides[0];
             let direction = (vertices[to as usize] - vertices[from as usize]).normalize_or_zero();
-            Spoke { direction, to, faces: [face, sides[sides.len() - 1].2] }
+            Spoke { direction: direction.into(), to, faces: [face, sides[sides.len() - 1].2] }
         }));
         firsts.push(spokes.len() as u32);
     }

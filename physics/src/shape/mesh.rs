@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use glam::{I64Vec3, Vec3};
-use parry3d::bounding_volume::Aabb;
+use glam::{I64Vec3, Vec3, Vec3A};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::mass::Mass;
+use crate::bounds::Bounds;
 use crate::error::{Error, Result, components_within};
 use crate::limits::MAX_SIZE;
 use crate::tree::Tree;
@@ -18,7 +18,7 @@ pub(crate) struct Mesh {
     triangles: Vec<[u32; 3]>,
     pub tree: Tree,
     /// The middle and the half-sizes.
-    pub bounds: (Vec3, Vec3),
+    pub bounds: (Vec3A, Vec3A),
     /// How far its triangles keep from those of another mesh (m).
     pub skin: f32,
     /// Most meshes are static, and never need it.
@@ -32,11 +32,11 @@ impl Mesh {
             return Err(Error::EmptyMesh);
         }
         drop_unused(&mut vertices, &mut triangles);
-        let bounds_of = |index: u32| Aabb::from_points(triangles[index as usize].map(|i| vertices[i as usize]));
+        let bounds_of = |index: u32| Bounds::of_points(triangles[index as usize].map(|i| vertices[i as usize]));
         let tree = Tree::new(triangles.len() as u32, bounds_of);
         let whole = tree.bounds();
-        let skin = MESH_SKIN.min(MESH_SKIN_SHARE * whole.extents().max_element());
-        let bounds = (whole.center(), whole.half_extents());
+        let skin = MESH_SKIN.min(MESH_SKIN_SHARE * whole.size().max_element());
+        let bounds = (whole.center(), whole.half());
         Ok(Self { vertices, triangles, tree, bounds, skin, mass: OnceLock::new() })
     }
 
@@ -61,8 +61,8 @@ impl Mesh {
     pub(super) fn mass(&self) -> Mass {
         *self.mass.get_or_init(|| {
             let triangles = || (0..self.triangles.len() as u32).map(|index| self.triangle(index));
-            let solid = self.is_closed().then(|| Mass::of_solid(triangles(), self.bounds.0)).flatten();
-            solid.unwrap_or_else(|| Mass::of_shell(triangles(), self.bounds.0))
+            let solid = self.is_closed().then(|| Mass::of_solid(triangles(), self.bounds.0.into())).flatten();
+            solid.unwrap_or_else(|| Mass::of_shell(triangles(), self.bounds.0.into()))
         })
     }
 

@@ -12,7 +12,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 use parry3d::shape::{Ball, Cuboid};
 
 pub(crate) use compound::Part;
@@ -162,7 +162,7 @@ impl Shape {
 
     /// The middle, from the shape's origin, and the half-sizes of its bounds when turned.
     #[inline]
-    pub(crate) fn turned_bounds(&self, rotation: Quat) -> (Vec3, Vec3) {
+    pub(crate) fn turned_bounds(&self, rotation: Quat) -> (Vec3A, Vec3A) {
         self.geometry().turned_bounds(rotation)
     }
 

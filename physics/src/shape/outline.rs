@@ -53,7 +53,7 @@ impl Pen<'_> {
                     // Two faces run along each edge, in opposite directions.
                     let edges = corners.iter().zip(corners.iter().cycle().skip(1));
                     for (&start, &end) in edges.filter(|(start, end)| start.to_array() < end.to_array()) {
-                        self.line(start, end);
+                        self.line(start.into(), end.into());
                     }
                 }
             }

@@ -61,7 +61,7 @@ fn a_hull_reaches_as_far_as_its_points_in_every_direction() {
         let hull = hull_of(&shape);
         for direction in (0..50).map(|_| vector(rng).normalize()) {
             let reach = points.iter().map(|point| point.dot(direction)).fold(f32::MIN, f32::max);
-            let short = reach - hull.vertices[hull.furthest(direction)].dot(direction);
+            let short = reach - hull.vertices[hull.furthest(direction.into())].dot(direction.into());
             assert!(short < 2e-3 * scale.max_element(), "{round}: short by {short} of {scale}");
         }
     }

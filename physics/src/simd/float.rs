@@ -26,6 +26,11 @@ impl<L: Lanes> Wide<L> {
     }
 
     #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, value: f32) {
+        self.0[lane] = value;
+    }
+
+    #[inline(always)]
     pub fn sqrt(self) -> Self {
         Self(self.0.sqrt())
     }

@@ -12,8 +12,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::bounce::{Bounce, History};
 use super::contact::Bundle;
 use super::gather::{self, Gather, Records};
-use super::joint_passes::{JointBundles, JointMemory};
-use super::motion::{self, Drive, Frame, Motion};
+use super::joint::{JointBundles, JointMemory};
+use super::motion::{self, Drive, Frame, Motion, Outset};
 use super::passes::{BodyPass, ContactPass, Findings, Pass};
 use super::rows::{Anchor, Dynamic, Frames};
 use super::schedule::{Group, Schedule, Span};
@@ -23,7 +23,10 @@ use crate::ccd::FastBodies;
 use crate::contacts::Contact;
 use crate::joint::Joint;
 use crate::parallel::Disjoint;
-use crate::simd::Lanes;
+use crate::simd::{Lanes, prefetch};
+
+/// How many bodies ahead of the one being read or written are sent for.
+const BODIES_AHEAD: usize = 4;
 
 /// What all groups of a step work on.
 #[derive(Clone, Copy)]
@@ -42,6 +45,7 @@ pub(super) struct Workspace<L: Lanes> {
     travels: Vec<Motion>,
     drives: Vec<Drive>,
     frames: Vec<Frame>,
+    outsets: Vec<Outset>,
     free: Vec<Bundle<L, Dynamic<L>>>,
     anchored: Vec<Bundle<L, Anchor<L>>>,
     /// For the free bundles, then the anchored.
@@ -51,8 +55,8 @@ pub(super) struct Workspace<L: Lanes> {
 
 impl<L: Lanes> Default for Workspace<L> {
     fn default() -> Self {
-        let (velocities, travels, drives, frames, free, anchored, bounces, joints) = Default::default();
-        Self { velocities, travels, drives, frames, free, anchored, bounces, joints }
+        let (velocities, travels, drives, frames, outsets, free, anchored, bounces, joints) = Default::default();
+        Self { velocities, travels, drives, frames, outsets, free, anchored, bounces, joints }
     }
 }
 
@@ -65,20 +69,13 @@ pub(super) struct GroupSolve<'a, L: Lanes> {
     pub travels: Disjoint<'a, Motion>,
     drives: Disjoint<'a, Drive>,
     pub frames: Disjoint<'a, Frame>,
+    pub outsets: Disjoint<'a, Outset>,
     pub joints: JointBundles<'a, L>,
     free: Disjoint<'a, Bundle<L, Dynamic<L>>>,
     anchored: Disjoint<'a, Bundle<L, Anchor<L>>>,
     bounces: Disjoint<'a, Bounce<L>>,
     elastic: AtomicBool,
     bounced: AtomicBool,
-}
-
-/// The first `len` items, which are added if they are missing and otherwise hold what they last did.
-pub(super) fn at_least<T: Clone>(items: &mut Vec<T>, len: usize, new: impl FnOnce() -> T) -> Disjoint<'_, T> {
-    if items.len() < len {
-        items.resize(len, new());
-    }
-    Disjoint::new(&mut items[..len])
 }
 
 impl<'a, L: Lanes> GroupSolve<'a, L> {
@@ -89,14 +86,15 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
             stores,
             group,
             timing: Timing::new(stores.conditions, group.effort),
-            velocities: at_least(&mut memory.velocities, bodies, Motion::default),
-            travels: at_least(&mut memory.travels, bodies, Motion::default),
-            drives: at_least(&mut memory.drives, bodies, Drive::default),
-            frames: at_least(&mut memory.frames, bodies, Frame::default),
+            velocities: Disjoint::at_least(&mut memory.velocities, bodies, Motion::default),
+            travels: Disjoint::at_least(&mut memory.travels, bodies, Motion::default),
+            drives: Disjoint::at_least(&mut memory.drives, bodies, Drive::default),
+            frames: Disjoint::at_least(&mut memory.frames, bodies, Frame::default),
+            outsets: Disjoint::at_least(&mut memory.outsets, bodies, Outset::default),
             joints: memory.joints.lend(lanes, group.joints),
-            free: at_least(&mut memory.free, free, || Bundle::empty(lanes)),
-            anchored: at_least(&mut memory.anchored, anchored, || Bundle::empty(lanes)),
-            bounces: at_least(&mut memory.bounces, free + anchored, || Bounce::empty(lanes)),
+            free: Disjoint::at_least(&mut memory.free, free, || Bundle::empty(lanes)),
+            anchored: Disjoint::at_least(&mut memory.anchored, anchored, || Bundle::empty(lanes)),
+            bounces: Disjoint::at_least(&mut memory.bounces, free + anchored, || Bounce::empty(lanes)),
             elastic: AtomicBool::new(false),
             bounced: AtomicBool::new(false),
         }
@@ -123,35 +121,42 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
     pub unsafe fn run_bodies(&self, pass: BodyPass, places: Range<usize>) {
         let (Stores { bodies, schedule, fast, .. }, timing) = (self.stores, &self.timing);
         let indices = &schedule.bodies[self.group.bodies.clone()][places.clone()];
-        for (place, &index) in places.zip(indices) {
-            // SAFETY: the place is in the group, as the slicing above has shown, and is this thread's alone.
-            let (velocity, travel, drive, frame, body) = unsafe {
-                let Self { velocities, travels, drives, frames, .. } = self;
-                let body = || bodies.get_mut(index as usize).as_mut().expect("a live index");
-                (
-                    velocities.get_mut(place),
-                    travels.get_mut(place),
-                    drives.get_mut(place),
-                    frames.get_mut(place),
-                    body,
-                )
-            };
-            match pass {
-                BodyPass::Load => (*velocity, *travel, *drive, *frame) = motion::load(body(), timing),
-                BodyPass::Accelerate => motion::accelerate(velocity, drive),
-                BodyPass::Advance => {
-                    motion::advance(travel, velocity, timing.substep);
-                    if self.group.joint_spans > 0 {
-                        motion::track(frame, drive, travel, velocity, timing.substep);
-                    }
-                }
-                BodyPass::Store => {
-                    let body = body();
-                    let foreseen = body.velocity * timing.dt;
-                    motion::store(body, velocity, travel, drive, frame, timing.dt);
-                    fast.consider(index, body, foreseen, timing.dt);
-                }
+        // SAFETY: the places are in the group, as the slicing above has shown. They and their bodies are this
+        // thread's alone, and each is taken up once.
+        let records = |place: usize| unsafe {
+            motion::Records {
+                velocity: self.velocities.get_mut(place),
+                travel: self.travels.get_mut(place),
+                drive: self.drives.get_mut(place),
+                frame: self.frames.get_mut(place),
+                outset: self.outsets.get_mut(place),
             }
+        };
+        let body = |nth: usize| {
+            if let Some(&later) = indices.get(nth + BODIES_AHEAD) {
+                prefetch(bodies.address(later as usize), Body::SOLVED_BYTES);
+            }
+            // SAFETY: likewise.
+            unsafe { bodies.get_mut(indices[nth] as usize) }.as_mut().expect("a live index")
+        };
+        let (all, h, jointed) = (places.map(records), timing.substep, self.group.joint_spans > 0);
+        match pass {
+            BodyPass::Load => all.enumerate().for_each(|(nth, own)| motion::load(body(nth), own, timing)),
+            BodyPass::Accelerate => all.for_each(|own| motion::accelerate(own.velocity, own.drive)),
+            BodyPass::Advance(_) if !jointed => all.for_each(|own| motion::advance(own.travel, own.velocity, h)),
+            BodyPass::Advance(done) => all.for_each(|own| {
+                motion::advance(own.travel, own.velocity, h);
+                motion::track(own.frame, own.travel, own.velocity, h);
+                if done == timing.substeps {
+                    own.outset.tracked = own.travel.linear.truncate();
+                }
+            }),
+            BodyPass::Store => all.enumerate().for_each(|(nth, own)| {
+                let body = body(nth);
+                let foreseen = body.velocity * timing.dt;
+                motion::store(body, own, timing.dt);
+                fast.consider(indices[nth], body, foreseen, timing.dt);
+            }),
         }
     }
 
@@ -188,6 +193,14 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
         let batch = |index: usize| span.batch(&schedule.entries, index, L::COUNT);
         let bounce_at = |index: usize| index + if A::ANCHORED { self.group.bundles[0] } else { 0 };
         let (velocities, travels) = (self.velocities, self.travels);
+        // Contacts lie too far apart for the processor to guess the next.
+        let look_ahead = |index: usize| {
+            let next = span.entries.start + (index + 1 - span.bundles.start) * L::COUNT;
+            for entry in schedule.entries.iter().skip(next).take(L::COUNT) {
+                let contact = contacts.address(entry.item as usize);
+                prefetch(contact.wrapping_byte_add(Contact::SOLVED.start), Contact::SOLVED.len());
+            }
+        };
 
         // Each pass gets a function of its own, which keeps its loop tight and an unoptimised stack frame small.
         macro_rules! for_each_bundle {
@@ -209,6 +222,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
         unsafe {
             match pass {
                 ContactPass::Prepare => for_each_bundle!(|index, bundle| {
+                    look_ahead(index);
                     let sources = gather::Sources::new(lanes, batch(index), contacts);
                     sources.indices(&mut bundle.a, &mut bundle.b);
                     let (manifolds, offset) = sources.manifolds(self.frames, &bundle.b);
@@ -234,7 +248,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                 }),
                 ContactPass::AimBounce => for_each_bundle!(|index, bundle| {
                     let history = History {
-                        initial: gather::pair(bundle, 1.0, |place| &self.drives.get(place).initial),
+                        initial: gather::pair(bundle, 1.0, |place| &self.outsets.get(place).velocity),
                         gain: gather::pair(bundle, 0.0, |place| &self.drives.get(place).gain),
                         velocity: velocities.gather(bundle, 1.0),
                         travel: travels.gather(bundle, timing.dt),
@@ -255,6 +269,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                     travels.scatter(bundle, &pair);
                 }),
                 ContactPass::Store => for_each_bundle!(|index, bundle| {
+                    look_ahead(index);
                     gather::store_forces(bundle, batch(index), contacts, spring.inverse_substep);
                 }),
             }

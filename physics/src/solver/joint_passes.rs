@@ -6,91 +6,74 @@
 
 use std::ops::Range;
 
+use glam::Vec4;
+
 use super::gather::Gather;
-use super::group::{GroupSolve, Stores, at_least};
-use super::joint::{Bundle, Control, Head, Outcomes, Row, Seat, Stance, Twins};
+use super::group::{GroupSolve, Stores};
+use super::joint::{Bundle, Mooring, Outcomes, Seat, Stance, Twins};
 use super::passes::JointPass;
 use super::rows::Dynamic;
-use super::schedule::{Entry, JointCounts, JointSpan, Span};
+use super::schedule::{Entry, JointSpan, Span};
 use crate::joint::{Joint, Layout};
-use crate::parallel::Disjoint;
 use crate::simd::{Lanes, MAX_LANES, WideQuat, WideVec3, prefetch};
-
-/// Memory for the joints of a group. A bundle takes only as many rows as its layout has.
-pub(super) struct JointMemory<L: Lanes> {
-    heads: Vec<Head<L>>,
-    rows: Vec<Row<L>>,
-    controls: Vec<Control<L>>,
-}
-
-impl<L: Lanes> Default for JointMemory<L> {
-    fn default() -> Self {
-        Self { heads: Vec::new(), rows: Vec::new(), controls: Vec::new() }
-    }
-}
-
-/// That memory, lent to a solve.
-pub(super) struct JointBundles<'a, L: Lanes> {
-    heads: Disjoint<'a, Head<L>>,
-    rows: Disjoint<'a, Row<L>>,
-    controls: Disjoint<'a, Control<L>>,
-}
-
-impl<L: Lanes> JointMemory<L> {
-    pub fn lend(&mut self, lanes: L, counts: JointCounts) -> JointBundles<'_, L> {
-        JointBundles {
-            heads: at_least(&mut self.heads, counts.bundles, || Head::empty(lanes)),
-            rows: at_least(&mut self.rows, counts.rows, || Row::empty(lanes)),
-            controls: at_least(&mut self.controls, counts.controls, || Control::empty(lanes)),
-        }
-    }
-}
 
 impl<'a, L: Lanes> GroupSolve<'a, L> {
     /// Runs a pass over some of the bundles of a span of joints.
     ///
     /// # Safety
     /// As for [`Self::run_links`].
-    pub unsafe fn run_joints(
-        &self,
-        pass: JointPass,
-        span: &Span,
-        joints: &'a JointSpan,
-        range: Range<usize>,
-    ) {
-        let (lanes, timing) = (self.lanes, &self.timing);
-        for index in range {
-            let batch = || span.batch(&self.stores.schedule.entries, index, L::COUNT);
-            // SAFETY: each bundle, with its bodies and joints, is this thread's alone for the pass.
-            // Its indices come from the schedule, so they are in bounds. Nothing writes an anchor.
-            unsafe {
-                let bundle = &mut self.bundle(joints, index, index - span.bundles.start);
-                if matches!(pass, JointPass::Prepare | JointPass::Store) && index + 1 < span.bundles.end {
-                    self.look_ahead(span, bundle.layout, index + 1);
+    pub unsafe fn run_joints(&self, pass: JointPass, span: &Span, joints: &'a JointSpan, range: Range<usize>) {
+        let (lanes, timing, layout) = (self.lanes, &self.timing, &joints.layout);
+        let nths = range.start - span.bundles.start..range.end - span.bundles.start;
+        let batch = |nth: usize| span.batch(&self.stores.schedule.entries, span.bundles.start + nth, L::COUNT);
+        // Joints lie too far apart for the processor to guess the next.
+        let look_ahead = |nth: usize| {
+            for entry in (nth + 1 < span.bundles.len()).then(|| batch(nth + 1)).unwrap_or_default() {
+                prefetch(self.stores.joints.address(entry.item as usize), Joint::solved_bytes(layout));
+            }
+        };
+        // SAFETY: each bundle, with its bodies and joints, is this thread's alone for the pass.
+        // Its indices come from the schedule, so they are in bounds. Nothing writes an anchor.
+        unsafe {
+            let bundle = |nth: usize| self.joints.get(layout, joints.before.plus(nth, layout));
+            match pass {
+                JointPass::Solve | JointPass::Relax(_) => self.substep(pass, joints, nths),
+                JointPass::Prepare => {
+                    let moorings = &mut Default::default();
+                    for nth in nths {
+                        look_ahead(nth);
+                        self.load(&mut bundle(nth), batch(nth), moorings);
+                        self.substep(pass, joints, nth..nth + 1);
+                    }
                 }
-                match pass {
-                    JointPass::Prepare => self.prepare(bundle, batch()),
-                    JointPass::Solve | JointPass::Relax(_) => self.substep(pass, bundle),
-                    JointPass::Brace | JointPass::PassOn => lanes.run(
+                JointPass::Brace | JointPass::PassOn => nths.map(bundle).for_each(|mut bundle| {
+                    lanes.run(
                         #[inline(always)]
                         || {
-                            let mut twins = self.twins(bundle);
+                            let mut twins = self.twins(&bundle);
                             if matches!(pass, JointPass::Brace) {
                                 return bundle.brace(&twins);
                             }
                             bundle.pass_on(&mut twins);
-                            self.put_back(bundle, &twins);
+                            self.put_back(&bundle, &twins);
                         },
-                    ),
-                    JointPass::Store => {
-                        let mut outcomes = Outcomes::default();
+                    );
+                }),
+                JointPass::Store => {
+                    let mut outcomes = Outcomes::default();
+                    for nth in nths {
+                        look_ahead(nth);
+                        let bundle = bundle(nth);
                         lanes.run(
                             #[inline(always)]
-                            || bundle.outcomes(&self.twins(bundle), timing, &mut outcomes),
+                            || {
+                                let twins = if layout.driven.len() > 0 { Some(self.twins(&bundle)) } else { None };
+                                bundle.outcomes(twins, timing, &mut outcomes);
+                            },
                         );
-                        for (lane, entry) in batch().iter().enumerate() {
+                        for (lane, entry) in batch(nth).iter().enumerate() {
                             let joint = self.stores.joints.get_mut(entry.item as usize).as_mut();
-                            outcomes.store(lane, joint.expect("a live index"), timing);
+                            outcomes.store(lane, (joint.expect("a live index"), layout), timing);
                         }
                     }
                 }
@@ -98,106 +81,84 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
         }
     }
 
-    /// Sends for the joints of the bundle `next`, which lie too far apart for the processor to guess.
-    fn look_ahead(&self, span: &Span, layout: &Layout, next: usize) {
-        let bytes = if *layout == Layout::PIN { Joint::PIN_BYTES } else { size_of::<Joint>() };
-        for entry in span.batch(&self.stores.schedule.entries, next, L::COUNT) {
-            prefetch(self.stores.joints.address(entry.item as usize), bytes);
-        }
-    }
-
     /// # Safety
-    /// It is the bundle `nth` of the span and `index` of the group, and this thread's alone.
-    unsafe fn bundle(
-        &self,
-        JointSpan { layout, before }: &'a JointSpan,
-        index: usize,
-        nth: usize,
-    ) -> Bundle<'a, L> {
-        let (rows, controls) = (layout.rows(), layout.free.len());
-        // SAFETY: the caller's promise. The schedule counted the rows that each span takes.
-        unsafe {
-            Bundle {
-                layout,
-                head: self.joints.heads.get_mut(index),
-                rows: self.joints.rows.slice_mut(before.rows + nth * rows, rows),
-                controls: self.joints.controls.slice_mut(before.controls + nth * controls, controls),
-            }
-        }
-    }
-
-    /// # Safety
-    /// The batch is the bundle's, and its bodies are this thread's alone.
-    unsafe fn prepare(&self, bundle: &mut Bundle<L>, batch: &[Entry]) {
+    /// The batch is the bundle's, and the bodies have been loaded.
+    unsafe fn load(&self, bundle: &mut Bundle<L>, batch: &[Entry], moorings: &mut [Mooring; MAX_LANES]) {
         let Stores { bodies, joints, .. } = self.stores;
-        let seat = |entry: &Entry| {
-            // SAFETY: nothing writes a joint or a body in this pass.
-            let joint = unsafe { joints.get(entry.item as usize) }.as_ref().expect("a live index");
-            // SAFETY: likewise.
-            let body = |side: usize| unsafe { bodies.get(joint.ends[side].body? as usize) }.as_ref();
-            Seat { joint, bodies: [body(0), body(1)] }
-        };
-        let mut seats = [seat(&batch[batch.len() - 1]); MAX_LANES];
-        seats.iter_mut().zip(batch).for_each(|(lane, entry)| *lane = seat(entry));
-        for lane in 0..L::COUNT {
-            let Entry { a, b, .. } = batch[lane.min(batch.len() - 1)];
-            // An entry's B is the dynamic body, whichever end that is.
-            let [first, second] = &mut bundle.head.places;
-            (first.as_mut()[lane], second.as_mut()[lane]) =
-                (if bundle.layout.anchor.is_some() { b } else { a }, b);
+        // SAFETY: nothing writes a joint, a body or an outset in this pass.
+        unsafe {
+            let joint = |entry: &Entry| joints.get(entry.item as usize).as_ref().expect("a live index");
+            let mut seats = [Seat { joint: joint(&batch[0]), offset: Vec4::ZERO }; MAX_LANES];
+            for (lane, (seat, mooring)) in seats.iter_mut().zip(&mut *moorings).enumerate().take(L::COUNT) {
+                let entry @ &Entry { mut a, b, .. } = &batch[lane.min(batch.len() - 1)];
+                seat.joint = joint(entry);
+                if let Some(side) = bundle.layout.anchor {
+                    let ends = seat.joint.ends.each_ref().map(|end| bodies.get(end.body? as usize).as_ref());
+                    (*mooring, seat.offset) = Mooring::new(seat.joint, ends, side.into(), self.timing.substep);
+                    // An entry's B is the dynamic body, whichever end that is.
+                    a = b;
+                } else {
+                    let center = |place: u32| self.outsets.get(place as usize).position;
+                    seat.offset = (center(b) - center(a)).as_vec3().extend(0.0);
+                }
+                let [first, second] = &mut bundle.head.places;
+                (first.as_mut()[lane], second.as_mut()[lane]) = (a, b);
+            }
+            self.lanes.run(
+                #[inline(always)]
+                || bundle.load(&seats, moorings, &self.timing),
+            );
         }
-        self.lanes.run(
-            #[inline(always)]
-            || bundle.load(self.lanes, &seats, &self.timing),
-        );
-        // SAFETY: the caller's promise.
-        unsafe { self.substep(JointPass::Prepare, bundle) };
     }
 
     /// The part of a pass that works on velocities. One copy of the kernels serves any layout. The compiler
     /// cuts others down to those of which nets and ragdolls have thousands.
     ///
     /// # Safety
-    /// The bundle is loaded, and its bodies are this thread's alone.
+    /// Those bundles of the span are loaded, and they and their bodies are this thread's alone.
     #[inline(never)]
-    unsafe fn substep(&self, pass: JointPass, bundle: &mut Bundle<L>) {
+    unsafe fn substep(&self, pass: JointPass, span: &'a JointSpan, nths: Range<usize>) {
         macro_rules! run {
-            ($bundle:expr) => {
+            ($layout:expr) => {
+                if matches!(pass, JointPass::Solve) { run!($layout, JointPass::Solve, true) } else { run!($layout, pass, false) }
+            };
+            ($layout:expr, $pass:expr, $springs:literal) => {
                 self.lanes.run(
                     #[inline(always)]
                     // SAFETY: the caller's promise.
-                    || unsafe { self.kernels(pass, $bundle) },
+                    || unsafe {
+                        for nth in nths {
+                            self.kernels::<$springs>($pass, &mut self.joints.get($layout, span.before.plus(nth, $layout)));
+                        }
+                    },
                 )
             };
         }
-        match *bundle.layout {
-            Layout::PIN => run!(&mut bundle.known_as(&Layout::PIN)),
-            Layout::CONE => run!(&mut bundle.known_as(&Layout::CONE)),
-            Layout::HINGE => run!(&mut bundle.known_as(&Layout::HINGE)),
-            _ => run!(bundle),
+        match span.layout {
+            Layout::PIN => run!(&Layout::PIN),
+            Layout::CONE => run!(&Layout::CONE),
+            Layout::HINGE => run!(&Layout::HINGE),
+            _ => run!(&span.layout),
         }
     }
 
     /// # Safety
-    /// As for [`Self::substep`].
+    /// As for [`Self::substep`]. `SPRINGS` is whether the pass is the solve.
     #[inline(always)]
-    unsafe fn kernels(&self, pass: JointPass, bundle: &mut Bundle<L>) {
+    unsafe fn kernels<const SPRINGS: bool>(&self, pass: JointPass, bundle: &mut Bundle<L>) {
         let timing = &self.timing;
         // SAFETY: the caller's promise.
         unsafe {
-            let mut twins = self.twins(bundle);
-            if !matches!(pass, JointPass::Solve) {
+            if !SPRINGS {
                 let time = if let JointPass::Relax(done) = pass { done as f32 * timing.substep } else { 0.0 };
                 let stances = [self.stance(bundle, 0, time), self.stance(bundle, 1, time)];
-                bundle.build(&stances, &twins, timing.substep);
+                let twins = if bundle.counts_turns() { Some(self.twins(bundle)) } else { None };
+                bundle.build(&stances, twins, timing.substep);
             }
+            let mut twins = self.twins(bundle);
             match pass {
-                JointPass::Prepare => bundle.warm_start(&mut twins),
-                _ => bundle.solve(
-                    &mut twins,
-                    matches!(pass, JointPass::Solve).then_some(&timing.joint_spring),
-                    timing,
-                ),
+                JointPass::Prepare if !SPRINGS => bundle.warm_start(&mut twins),
+                _ => bundle.solve(&mut twins, SPRINGS.then_some(&timing.joint_spring), timing),
             }
             self.put_back(bundle, &twins);
         }
@@ -208,7 +169,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
     #[inline(always)]
     unsafe fn stance(&self, bundle: &mut Bundle<L>, side: usize, time: f32) -> Stance<L> {
         if bundle.layout.anchor == Some(side as u8) {
-            return bundle.head.anchor.advance(time);
+            return bundle.fittings.anchor.advance(time);
         }
         let (lanes, places) = (self.lanes, &bundle.head.places[side]);
         let place = |lane: usize| places.as_ref()[lane] as usize;
@@ -237,7 +198,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
     #[inline(always)]
     unsafe fn velocity(&self, bundle: &Bundle<L>, side: usize) -> Dynamic<L> {
         if bundle.layout.anchor == Some(side as u8) {
-            return bundle.head.anchor.velocity;
+            return bundle.fittings.anchor.velocity;
         }
         // SAFETY: the caller's promise.
         Dynamic::gather(self.lanes, &bundle.head.places[side], 0.0, |place| unsafe {

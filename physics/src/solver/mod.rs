@@ -126,6 +126,7 @@ impl Timing {
 pub(crate) struct Solver {
     level: SimdLevel,
     wide: Box<dyn AnyWidth>,
+    narrow: Box<dyn AnyWidth>,
     schedule: Schedule,
     /// The thread count that the schedule was made for, if it still holds.
     planned_for: Option<usize>,
@@ -139,7 +140,8 @@ impl Clone for Solver {
 
 impl Solver {
     pub fn new(level: SimdLevel) -> Self {
-        Self { level, wide: level.dispatch(NewSolver), schedule: Schedule::default(), planned_for: None }
+        let [wide, narrow] = [level, SimdLevel::Sse2].map(|level| level.dispatch(NewSolver));
+        Self { level, wide, narrow, schedule: Schedule::default(), planned_for: None }
     }
 
     /// Sixteen lanes made of narrower instructions, to test that width on any x86-64 processor.
@@ -184,16 +186,9 @@ impl Solver {
     ) {
         let (bodies, contacts) =
             (Disjoint::new(bodies.all.slots_mut()), Disjoint::new(contacts.all.slots_mut()));
-        self.wide.solve(
-            Stores {
-                bodies,
-                contacts,
-                joints: Disjoint::new(joints.all.slots_mut()),
-                schedule: &self.schedule,
-                conditions,
-                fast,
-            },
-            workers,
-        );
+        let joints = Disjoint::new(joints.all.slots_mut());
+        let stores = Stores { bodies, contacts, joints, schedule: &self.schedule, conditions, fast };
+        self.wide.solve(stores, false, workers);
+        self.narrow.solve(stores, true, workers);
     }
 }

@@ -4,13 +4,13 @@
 //! inertia. In that space the inertia is the identity: a constraint row is read and pushed with the
 //! same three numbers, and the kernels multiply by no tensor.
 
-use glam::{Mat3, Quat, Vec3, Vec4};
+use glam::{BVec4A, DVec3, Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::Timing;
 use super::gyroscope::Gyroscope;
 use crate::body::Body;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
-use crate::math::{Pose, capped, flush_to_zero, rotation_by};
+use crate::math::{capped, flush_to_zero, rotation_by};
 use crate::tuning::{EASY_JOINTS, SLEEP_SPEED, SLEEP_SPEED_SHARE};
 
 /// A velocity, or a change of velocity or of pose.
@@ -21,27 +21,25 @@ pub(super) struct Motion {
     pub angular: Vec4,
 }
 
-impl Motion {
-    #[inline]
-    fn new(linear: Vec3, angular: Vec3) -> Self {
-        Self { linear: linear.extend(0.0), angular: angular.extend(0.0) }
-    }
-}
-
-/// What acts on a body apart from constraints.
+/// What acts on a body in each sub-step, apart from constraints.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 pub(super) struct Drive {
-    /// What a sub-step adds to the velocity.
+    /// What it adds to the velocity. The fourth numbers are the shares of the velocity that damping leaves.
     pub gain: Motion,
-    /// The velocity at the start of the step.
-    pub initial: Motion,
     /// The velocity in this sub-step before any constraint pushed.
     free: Motion,
-    /// The share of the velocity that damping leaves after a sub-step.
-    retained: Motion,
+}
+
+/// What only the start and the end of a step need of a body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Outset {
+    pub velocity: Motion,
+    /// Its centre of mass.
+    pub position: DVec3,
     gyroscope: Option<Gyroscope>,
-    /// For a body with joints, how far the sub-steps have moved it. A bounce adds nothing, which would tear it from them.
-    tracked: Option<Vec3>,
+    /// For a body with joints, how far the sub-steps moved it. A bounce adds nothing, which would tear it from them.
+    pub tracked: Vec3,
 }
 
 /// How a body is turned and how it yields, as records to gather.
@@ -56,52 +54,63 @@ pub(super) struct Frame {
 
 impl Frame {
     /// Takes an angular velocity or a turn from the solver's space to the world's.
-    fn to_world(self, angular: Vec3) -> Vec3 {
+    #[inline]
+    fn to_world(&self, angular: Vec4) -> Vec3A {
         let [x, y, z] = self.to_solver;
-        (x * angular.x + y * angular.y + z * angular.z).truncate()
+        Vec3A::from_vec4(x * angular.x + y * angular.y + z * angular.z)
     }
 }
 
-/// Reads a body in: its velocity in the first sub-step, its travel so far, and what stays fixed.
+/// The solver's records of one body.
+pub(super) struct Records<'a> {
+    pub velocity: &'a mut Motion,
+    /// How far it has come in this step. The fourth linear number tells its joints how many ways its mass is
+    /// shared out, and is 0 if it has none.
+    pub travel: &'a mut Motion,
+    pub drive: &'a mut Drive,
+    pub frame: &'a mut Frame,
+    pub outset: &'a mut Outset,
+}
+
+/// Reads a body in, and starts its first sub-step.
 #[inline]
-pub(super) fn load(body: &Body, timing: &Timing) -> (Motion, Motion, Drive, Frame) {
-    let (to_solver, spin, gyroscope) = if body.locks.rotation.any() {
+pub(super) fn load(body: &Body, Records { velocity, travel, drive, frame, outset }: Records, timing: &Timing) {
+    // Its columns are the rows of the frame's matrix.
+    let (from_solver, spin, gyroscope) = if body.locks.rotation.any() {
         let (root, inverse) = body.inertia_roots();
-        (inverse.as_mat3(), (root.transpose() * body.angular_velocity.as_dvec3()).as_vec3(), None)
+        let spin = (root.transpose() * body.angular_velocity.as_dvec3()).as_vec3a();
+        (Mat3A::from(inverse.as_mat3().transpose()), spin, None)
     } else {
-        let (to_principal, roots) =
-            (body.principal_axes().transpose(), body.inertia.radii * body.mass.sqrt());
-        let mut spin = to_principal * body.angular_velocity;
-        let gyroscope = Gyroscope::first_half(&mut spin, body.inertia.radii, timing.dt);
-        (Mat3::from_diagonal(roots.recip()) * to_principal, spin * roots, gyroscope)
+        let (axes, radii) = (Mat3A::from_quat(body.pose.rotation * body.inertia.axes), Vec3A::from(body.inertia.radii));
+        let (mut spin, roots) = (axes.transpose() * Vec3A::from(body.angular_velocity), radii * body.mass.sqrt());
+        let (gyroscope, scale) = (Gyroscope::first_half(&mut spin, radii, timing.dt), roots.recip());
+        (Mat3A::from_cols(axes.x_axis * scale.x, axes.y_axis * scale.y, axes.z_axis * scale.z), spin * roots, gyroscope)
     };
-    let free = Vec3::select(body.locks.translation, Vec3::ZERO, Vec3::ONE);
-    let frame = Frame {
-        to_solver: [0, 1, 2].map(|axis| to_solver.row(axis).extend(free[axis] / body.mass)),
+    let free = Vec3A::from(Vec3::select(body.locks.translation, Vec3::ZERO, Vec3::ONE));
+    let inverse_masses = free / body.mass;
+    *frame = Frame {
+        to_solver: [0, 1, 2].map(|axis| from_solver.col(axis).extend(inverse_masses[axis])),
         rotation: body.pose.rotation.into(),
     };
 
-    let (h, loads) = (timing.substep, body.loads.as_deref().copied().unwrap_or_default());
-    let acceleration = timing.gravity * body.gravity_scale + (loads.force + loads.constant_force) / body.mass;
-    let angular_gain = capped(
-        to_solver * (loads.torque + loads.constant_torque) * h,
-        MAX_ANGULAR_SPEED * body.reach * body.mass.sqrt(),
-    );
-    let retained = |damping: f32| Vec3::splat(1.0 / (1.0 + h * damping));
-    let initial = Motion::new(body.velocity, spin);
-    let mut drive = Drive {
-        gain: Motion::new(capped(acceleration * free * h, MAX_SPEED), angular_gain),
-        initial,
-        free: initial,
-        retained: Motion::new(retained(body.linear_damping), retained(body.angular_damping)),
-        gyroscope,
-        tracked: body.jointed.then_some(Vec3::ZERO),
+    let h = timing.substep;
+    let (mut acceleration, mut angular_gain) = (Vec3A::from(timing.gravity) * body.gravity_scale, Vec3A::ZERO);
+    if let Some(loads) = &body.loads {
+        acceleration += Vec3A::from(loads.force + loads.constant_force) / body.mass;
+        let gain = from_solver.transpose() * Vec3A::from(loads.torque + loads.constant_torque) * h;
+        angular_gain = capped(gain, MAX_ANGULAR_SPEED * body.reach * body.mass.sqrt());
+    }
+    let retained = |damping: f32| 1.0 / (1.0 + h * damping);
+    let gain = Motion {
+        linear: capped(acceleration * free * h, MAX_SPEED).extend(retained(body.linear_damping)),
+        angular: angular_gain.extend(retained(body.angular_damping)),
     };
-    let mut velocity = initial;
-    accelerate(&mut velocity, &mut drive);
-    // The spare number of its travel tells its joints how many ways it is shared out.
-    let shares = (f32::from(body.joint_count) / EASY_JOINTS).max(1.0);
-    (velocity, Motion { linear: Vec3::ZERO.extend(shares), ..Motion::default() }, drive, frame)
+    let shares = if body.jointed { (f32::from(body.joint_count) / EASY_JOINTS).max(1.0) } else { 0.0 };
+    *velocity = Motion { linear: body.velocity.extend(0.0), angular: spin.extend(0.0) };
+    *travel = Motion { linear: Vec3::ZERO.extend(shares), angular: Vec4::ZERO };
+    *drive = Drive { gain, free: *velocity };
+    *outset = Outset { velocity: *velocity, position: body.pose.position, gyroscope, tracked: Vec3::ZERO };
+    accelerate(velocity, drive);
 }
 
 /// Starts a sub-step: applies damping, gravity and forces, and warm starts.
@@ -110,13 +119,13 @@ pub(super) fn load(body: &Body, timing: &Timing) -> (Motion, Motion, Drive, Fram
 /// repeating what they did to each body together. That takes no pass over them. Joints make up their own difference.
 #[inline]
 pub(super) fn accelerate(velocity: &mut Motion, drive: &mut Drive) {
-    let advance = |velocity: &mut Vec4, free: &mut Vec4, retained: Vec4, gain: Vec4| {
+    let advance = |velocity: &mut Vec4, free: &mut Vec4, gain: Vec4| {
         let pushed = *velocity - *free;
-        *free = *velocity * retained + gain;
+        *free = *velocity * gain.w + Vec4::select(BVec4A::new(true, true, true, false), gain, Vec4::ZERO);
         *velocity = *free + pushed;
     };
-    advance(&mut velocity.linear, &mut drive.free.linear, drive.retained.linear, drive.gain.linear);
-    advance(&mut velocity.angular, &mut drive.free.angular, drive.retained.angular, drive.gain.angular);
+    advance(&mut velocity.linear, &mut drive.free.linear, drive.gain.linear);
+    advance(&mut velocity.angular, &mut drive.free.angular, drive.gain.angular);
 }
 
 /// Adds a sub-step to the way that a body has come in this step.
@@ -128,43 +137,34 @@ pub(super) fn advance(travel: &mut Motion, velocity: &Motion, h: f32) {
 
 /// Turns a body that has joints by a sub-step. Their rows follow its rotation, for which a sum of turns is too rough.
 #[inline]
-pub(super) fn track(frame: &mut Frame, drive: &mut Drive, travel: &Motion, velocity: &Motion, h: f32) {
-    if let Some(shift) = &mut drive.tracked {
-        let turn = capped(flush_to_zero(frame.to_world(velocity.angular.truncate())), MAX_ANGULAR_SPEED) * h;
+pub(super) fn track(frame: &mut Frame, travel: &Motion, velocity: &Motion, h: f32) {
+    if travel.linear.w > 0.0 {
+        let turn = limited(frame.to_world(velocity.angular), MAX_ANGULAR_SPEED) * h;
         frame.rotation = (rotation_by(turn) * Quat::from_vec4(frame.rotation)).into();
-        *shift = travel.linear.truncate();
     }
+}
+
+#[inline]
+fn limited(vector: Vec3A, limit: f32) -> Vec3A {
+    capped(flush_to_zero(vector), limit)
 }
 
 /// Writes the step's outcome to the body.
 #[inline]
-pub(super) fn store(
-    body: &mut Body,
-    velocity: &Motion,
-    travel: &Motion,
-    drive: &Drive,
-    frame: &Frame,
-    dt: f32,
-) {
-    let limited = |vector: Vec3, limit: f32| capped(flush_to_zero(vector), limit);
-    let shift = limited(drive.tracked.unwrap_or(travel.linear.truncate()), MAX_SPEED * dt);
-    let turn = limited(frame.to_world(travel.angular.truncate()), MAX_ANGULAR_SPEED * dt);
-    let pose = match drive.tracked {
-        Some(_) if frame.rotation != body.pose.rotation.into() => Pose {
-            rotation: Quat::from_vec4(frame.rotation).normalize(),
-            ..body.pose.advanced(shift, Vec3::ZERO)
-        },
-        Some(_) => body.pose.advanced(shift, Vec3::ZERO),
-        None => body.pose.advanced(shift, turn),
-    };
-    let angular = final_spin(body, pose.rotation, velocity.angular.truncate(), drive, frame);
-    let (linear, angular) =
-        (limited(velocity.linear.truncate(), MAX_SPEED), limited(angular, MAX_ANGULAR_SPEED));
+pub(super) fn store(body: &mut Body, Records { velocity, travel, frame, outset, .. }: Records, dt: f32) {
+    let shift = if body.jointed { outset.tracked.into() } else { Vec3A::from_vec4(travel.linear) };
+    let (shift, turn) = (limited(shift, MAX_SPEED * dt), limited(frame.to_world(travel.angular), MAX_ANGULAR_SPEED * dt));
+    let mut pose = body.pose.advanced(shift, if body.jointed { Vec3A::ZERO } else { turn });
+    if body.jointed && frame.rotation != body.pose.rotation.into() {
+        pose.rotation = Quat::from_vec4(frame.rotation).normalize();
+    }
+    let angular = limited(final_spin(body, pose.rotation, velocity.angular, outset, frame), MAX_ANGULAR_SPEED);
+    let linear = limited(Vec3A::from_vec4(velocity.linear), MAX_SPEED);
 
     let sound = pose.rotation.is_finite() && (shift + linear + angular).is_finite();
     if sound && pose.position.abs().max_element() <= MAX_COORDINATE {
-        (body.pose, body.last_shift) = (pose, shift);
-        body.set_velocities(linear, angular);
+        (body.pose, body.last_shift) = (pose, shift.into());
+        body.set_velocities(linear.into(), angular.into());
     } else {
         body.last_shift = Vec3::ZERO;
         body.set_velocities(Vec3::ZERO, Vec3::ZERO);
@@ -176,24 +176,24 @@ pub(super) fn store(
         (loads.constant_force, loads.constant_torque) != Default::default()
     });
     // Pushing out of an overlap moves a body but leaves it no velocity, so both are looked at.
-    let fastest_point = |linear: Vec3, angular: Vec3| linear.length() + angular.length() * body.reach;
-    let speed = fastest_point(body.velocity, body.angular_velocity).max(fastest_point(shift, turn) / dt);
-    let resting = body.can_sleep && !driven && speed < SLEEP_SPEED.min(SLEEP_SPEED_SHARE * body.reach);
+    let fastest_point = |linear: Vec3A, angular: Vec3A| linear.length() + angular.length() * body.reach;
+    let speed = || fastest_point(body.velocity.into(), body.angular_velocity.into()).max(fastest_point(shift, turn) / dt);
+    let resting = body.can_sleep && !driven && speed() < SLEEP_SPEED.min(SLEEP_SPEED_SHARE * body.reach);
     body.rest_time = if resting { body.rest_time + dt } else { 0.0 };
 }
 
 /// The world angular velocity of a body that has turned to `rotation`, from the solver's `spin`.
 #[inline]
-fn final_spin(body: &Body, rotation: Quat, spin: Vec3, drive: &Drive, frame: &Frame) -> Vec3 {
-    let (in_world, radii) = (frame.to_world(spin), body.inertia.radii);
+fn final_spin(body: &Body, rotation: Quat, spin: Vec4, outset: &Outset, frame: &Frame) -> Vec3A {
+    let (in_world, radii) = (frame.to_world(spin), Vec3A::from(body.inertia.radii));
     if body.locks.rotation.any() || radii.min_element() == radii.max_element() {
         return in_world;
     }
     let axes = rotation * body.inertia.axes;
     let middle = axes.conjugate() * in_world;
-    let end = drive.gyroscope.map_or(middle, |gyroscope| gyroscope.second_half(middle, radii));
+    let end = outset.gyroscope.map_or(middle, |gyroscope| gyroscope.second_half(middle, radii));
     // The solver took the inertia as fixed. After a blow in mid-step, the turn must not make energy of that.
-    let borrowed = drive.gyroscope.map_or(0.0, |gyroscope| gyroscope.borrowed.max(0.0));
-    let (energy, allowed) = ((end * radii).length_squared(), spin.length_squared() / body.mass + borrowed);
+    let borrowed = outset.gyroscope.map_or(0.0, |gyroscope| gyroscope.borrowed.max(0.0));
+    let (energy, allowed) = ((end * radii).length_squared(), Vec3A::from_vec4(spin).length_squared() / body.mass + borrowed);
     axes * if energy > allowed * (1.0 + 1e-5) { end * (allowed / energy).sqrt() } else { end }
 }

@@ -14,7 +14,8 @@ pub(super) enum Pass {
 pub(super) enum BodyPass {
     Load,
     Accelerate,
-    Advance,
+    /// With the number of sub-steps done then.
+    Advance(u32),
     Store,
 }
 
@@ -56,7 +57,7 @@ pub(super) fn sequence(substeps: u32, findings: &impl Findings) -> impl Iterator
         start.into_iter().chain([
             Joints(JointPass::Solve),
             Contacts(ContactPass::Solve),
-            Bodies(BodyPass::Advance),
+            Bodies(BodyPass::Advance(done)),
             Joints(JointPass::Relax(done)),
             Contacts(ContactPass::Relax(done)),
         ])

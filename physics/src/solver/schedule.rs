@@ -4,11 +4,14 @@
 
 use std::ops::Range;
 
+use super::joint::JointCounts;
 use crate::colouring::{Colour, Graph, Source};
 use crate::islands::Islands;
 use crate::joint::Layout;
 use crate::joints::Joints;
-use crate::tuning::{GROUP_SIZE, MAX_EFFORT, SHARED_ISLAND_SIZE};
+use crate::tuning::{GROUP_SIZE, MAX_EFFORT, NARROW_SURPLUS, SHARED_ISLAND_SIZE};
+
+const NARROW_LANES: usize = 4;
 
 /// One joint or manifold to solve.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,14 +43,6 @@ pub(super) struct JointSpan {
     pub before: JointCounts,
 }
 
-/// The working memory that some joints take.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct JointCounts {
-    pub bundles: usize,
-    pub rows: usize,
-    pub controls: usize,
-}
-
 /// Whole islands that are taken through all their sub-steps together.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Group {
@@ -62,6 +57,8 @@ pub(super) struct Group {
     pub bundles: [usize; 2],
     /// Whether all threads work on it, a colour at a time. Otherwise one thread has it to itself.
     pub shared: bool,
+    /// Whether its colours are so small that wide lanes would mostly be padding.
+    pub narrow: bool,
     /// That of all its islands.
     pub effort: u8,
     size: usize,
@@ -162,6 +159,12 @@ impl Schedule {
         let mut start = 0;
         for (group, ends) in groups.iter_mut().zip(cursors.chunks(Colour::COUNT)) {
             let first_span = spans.len();
+            let bundles = |lanes: usize| {
+                let starts = [start as u32].into_iter().chain(ends.iter().copied());
+                starts.zip(ends).filter(|(start, end)| start != *end).map(|(start, end)| ((end - start) as usize).div_ceil(lanes)).sum::<usize>() as f32
+            };
+            group.narrow = lanes > NARROW_LANES && bundles(NARROW_LANES) <= NARROW_SURPLUS * bundles(lanes);
+            let lanes = if group.narrow { NARROW_LANES } else { lanes };
             for (colour, &end) in (0..).map(Colour).zip(ends) {
                 let range = std::mem::replace(&mut start, end as usize)..end as usize;
                 match colour.source() {
@@ -219,11 +222,7 @@ impl Group {
     fn add_joints(&mut self, colour: Colour, entries: Range<usize>, layout: Layout, lanes: usize) -> Span {
         let (before, count) = (self.joints, entries.len().div_ceil(batch_size(colour, lanes)));
         self.joint_spans += 1;
-        self.joints = JointCounts {
-            bundles: before.bundles + count,
-            rows: before.rows + count * layout.rows(),
-            controls: before.controls + count * layout.free.len(),
-        };
+        self.joints = before.plus(count, &layout);
         Span {
             colour,
             entries,

@@ -14,7 +14,8 @@ use crate::tuning::{BLOCK_BODIES, BLOCK_MANIFOLDS};
 /// Hides the width from the rest of the world.
 pub(super) trait AnyWidth: Send + Sync {
     fn lanes(&self) -> usize;
-    fn solve(&mut self, stores: Stores, workers: &Workers);
+    /// Solves the groups that are `narrow`, or else the others.
+    fn solve(&mut self, stores: Stores, narrow: bool, workers: &Workers);
 }
 
 /// Makes the solver for some lanes.
@@ -41,17 +42,17 @@ impl<L: Lanes> AnyWidth for WideSolver<L> {
         L::COUNT
     }
 
-    fn solve(&mut self, stores: Stores, workers: &Workers) {
-        let (lanes, groups) = (self.lanes, &stores.schedule.groups);
+    fn solve(&mut self, stores: Stores, narrow: bool, workers: &Workers) {
+        let (lanes, groups) = (self.lanes, stores.schedule.groups.iter().filter(|group| group.narrow == narrow));
         let threads = workers.worth_using(stores.schedule.work);
-        for group in groups.iter().filter(|group| group.shared) {
+        for group in groups.clone().filter(|group| group.shared) {
             let solve = GroupSolve::new(lanes, stores, group, &mut self.shared);
             self.stages.reset(stores.schedule.work.div_ceil(BLOCK_MANIFOLDS.min(BLOCK_BODIES)));
             workers.run(self.own.first(threads), |worker, _| {
                 solve_together(&solve, &self.stages, (worker, threads))
             });
         }
-        let small = || groups.iter().filter(|group| !group.shared);
+        let small = || groups.clone().filter(|group| !group.shared);
         let queue = Queue::new(small());
         workers.run(self.own.first(threads.min(small().count())), |worker, memory| {
             while let Some(group) = queue.next(worker) {

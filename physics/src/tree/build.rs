@@ -1,14 +1,14 @@
 //! Building a whole tree, by halving the space that the leaves' centres take up.
 
 use glam::{Vec3A, Vec4};
-use parry3d::bounding_volume::Aabb;
 
-use super::{Bounds, LEAF, Node, Slot, Tree};
+use crate::bounds::Bounds;
+use super::{LEAF, Node, Slot, Tree};
 
 /// Below this depth the count is halved instead, which bounds the depth however the leaves lie.
-const MOST_SPATIAL_DEPTH: usize = 16;
+const MOST_SPATIAL_DEPTH: usize = 12;
 /// No tree is built deeper.
-pub(super) const BUILT_DEPTH: usize = MOST_SPATIAL_DEPTH + 16;
+pub(super) const BUILT_DEPTH: usize = MOST_SPATIAL_DEPTH + 15;
 
 /// Twice the centre of a leaf, with the bits of its index as the fourth number.
 #[derive(Clone, Copy, Debug)]
@@ -28,10 +28,10 @@ impl Item {
 
 impl Tree {
     /// Of the leaves `0..count`.
-    pub fn new(count: u32, bounds: impl Fn(u32) -> Aabb) -> Self {
-        let mut items: Vec<_> = (0..count).map(|index| Item::new(index, bounds(index).into())).collect();
+    pub fn new(count: u32, bounds: impl Fn(u32) -> Bounds) -> Self {
+        let mut items: Vec<_> = (0..count).map(|index| Item::new(index, bounds(index))).collect();
         let mut tree = Self { nodes: Vec::new() };
-        tree.add_branch(&mut items, (Slot::NONE, 0), &mut |index, _| bounds(index).into());
+        tree.add_branch(&mut items, (Slot::NONE, 0), &mut |index, _| bounds(index));
         tree.nodes.shrink_to_fit();
         tree
     }

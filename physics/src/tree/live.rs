@@ -3,10 +3,10 @@
 //! A leaf is added as in an R-tree (Guttman, 1984): a node that overflows is split, and so the tree grows only at its root.
 
 use glam::Vec4;
-use parry3d::bounding_volume::Aabb;
 
 use super::build::{BUILT_DEPTH, Item};
-use super::{Bounds, LEAF, MAX_DEPTH, NONE, Node, Slot, Tree, lanes_in};
+use super::{LEAF, MAX_DEPTH, NONE, Node, Slot, Tree, lanes_in};
+use crate::bounds::Bounds;
 use crate::arena::IndexSet;
 
 #[derive(Clone, Debug, Default)]
@@ -40,7 +40,7 @@ impl LiveTree {
     }
 
     /// Adds a leaf that is absent. `bounds` is by leaf, and so for all these functions.
-    pub fn insert(&mut self, leaf: u32, bounds: &[Aabb]) {
+    pub fn insert(&mut self, leaf: u32, bounds: &[Bounds]) {
         self.leaves.insert(leaf);
         if self.slots.len() <= leaf as usize {
             self.slots.resize(leaf as usize + 1, Slot::NONE);
@@ -48,7 +48,7 @@ impl LiveTree {
         if BUILT_DEPTH + self.growth >= MAX_DEPTH {
             return self.rebuild(bounds);
         }
-        let (mut node, new) = (0, Bounds::from(bounds[leaf as usize]));
+        let (mut node, new) = (0, bounds[leaf as usize]);
         loop {
             let branch = &mut self.tree.nodes[node];
             let lane = branch.cheapest_for(new);
@@ -79,10 +79,10 @@ impl LiveTree {
     }
 
     /// Gives the `moved` leaves their new bounds, and leaves them where they are in the tree.
-    pub fn refit(&mut self, moved: &[u32], bounds: &[Aabb]) {
+    pub fn refit(&mut self, moved: &[u32], bounds: &[Bounds]) {
         for &leaf in moved {
             let Some((node, lane)) = self.slots[leaf as usize].get() else { continue };
-            self.tree.nodes[node].set_bounds(lane, bounds[leaf as usize].into());
+            self.tree.nodes[node].set_bounds(lane, bounds[leaf as usize]);
             let mut above = self.tree.nodes[node].parent;
             while let Some((node, lane)) = above.get() {
                 let node = &mut self.tree.nodes[node];
@@ -93,13 +93,13 @@ impl LiveTree {
         self.refit_under(0);
     }
 
-    pub fn rebuild(&mut self, bounds: &[Aabb]) {
+    pub fn rebuild(&mut self, bounds: &[Bounds]) {
         let Self { tree, leaves, slots, items, .. } = self;
-        items.extend(leaves.iter().map(|leaf| Item::new(leaf, bounds[leaf as usize].into())));
+        items.extend(leaves.iter().map(|leaf| Item::new(leaf, bounds[leaf as usize])));
         tree.nodes.clear();
         tree.add_branch(items, (Slot::NONE, 0), &mut |leaf, slot| {
             slots[leaf as usize] = slot;
-            bounds[leaf as usize].into()
+            bounds[leaf as usize]
         });
         items.clear();
         self.unused_nodes.clear();

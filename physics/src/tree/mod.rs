@@ -8,14 +8,14 @@ mod tests;
 
 use arrayvec::ArrayVec;
 use glam::{Vec3A, Vec4};
-use parry3d::bounding_volume::Aabb;
 
+use crate::bounds::Bounds;
 pub(crate) use live::LiveTree;
 pub(crate) use path::Path;
 
 /// No tree is deeper, so a search needs no more than a small stack.
-const MAX_DEPTH: usize = 48;
-const MAX_PENDING: usize = 3 * MAX_DEPTH + 1;
+const MAX_DEPTH: usize = 42;
+const MAX_PENDING: usize = (3 * MAX_DEPTH + 1).next_power_of_two();
 /// Marks a child as a leaf. Its other bits are the leaf's index.
 const LEAF: u32 = 1 << 31;
 /// No child, or no parent.
@@ -41,13 +41,6 @@ struct Node {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Slot(u32);
 
-/// A box in vector registers.
-#[derive(Clone, Copy, Debug)]
-struct Bounds {
-    low: Vec3A,
-    high: Vec3A,
-}
-
 impl Default for Tree {
     fn default() -> Self {
         Self { nodes: vec![Node::EMPTY] }
@@ -56,29 +49,43 @@ impl Default for Tree {
 
 impl Tree {
     /// Of all the leaves. Inside out if there are none.
-    pub fn bounds(&self) -> Aabb {
-        self.nodes[0].whole().into()
+    pub fn bounds(&self) -> Bounds {
+        self.nodes[0].whole()
     }
 
     /// Gives `each` the leaves whose bounds meet `region`.
     #[inline]
-    pub fn visit(&self, region: &Aabb, mut each: impl FnMut(u32)) {
-        self.search(meets(region), |leaf| {
-            each(leaf);
-            false
-        });
+    pub fn visit(&self, region: &Bounds, mut each: impl FnMut(u32)) {
+        // Which children meet it cannot be predicted, so each is written down, and kept only if it does.
+        let (mut pending, mut found, mut waiting, mut count) = ([0; MAX_PENDING], [0; 32], 1, 0);
+        let meets = meets(region);
+        while waiting > 0 {
+            while waiting > 0 && count <= found.len() - 4 {
+                waiting -= 1;
+                let node = &self.nodes[pending[waiting % MAX_PENDING] as usize];
+                let met = meets(node);
+                for (lane, child) in node.children.into_iter().enumerate() {
+                    let (kept, is_leaf) = (met >> lane & 1, child / LEAF);
+                    (pending[waiting % MAX_PENDING], found[count % 32]) = (child, child);
+                    waiting += (kept & !is_leaf) as usize;
+                    count += (kept & is_leaf) as usize;
+                }
+            }
+            let leaves = found[..std::mem::take(&mut count)].iter().filter(|&&leaf| leaf != NONE);
+            leaves.for_each(|leaf| each(leaf ^ LEAF));
+        }
     }
 
     /// Whether the bounds of any leaf meet `region`.
     #[inline]
-    pub fn meets(&self, region: &Aabb) -> bool {
+    pub fn meets(&self, region: &Bounds) -> bool {
         self.search(meets(region), |_| true)
     }
 
     /// Gives `each` the leaves whose bounds, and those of all the branches to them, are `wanted`.
-    pub fn visit_where(&self, wanted: impl Fn(&Aabb) -> bool, mut each: impl FnMut(u32)) {
+    pub fn visit_where(&self, wanted: impl Fn(&Bounds) -> bool, mut each: impl FnMut(u32)) {
         let test = |node: &Node| {
-            node.lanes().filter(|&lane| wanted(&node.bounds(lane).into())).fold(0, |bits, lane| bits | 1 << lane)
+            node.lanes().filter(|&lane| wanted(&node.bounds(lane))).fold(0, |bits, lane| bits | 1 << lane)
         };
         self.search(test, |leaf| {
             each(leaf);
@@ -105,9 +112,9 @@ impl Tree {
 }
 
 #[inline(always)]
-fn meets(Aabb { mins, maxs }: &Aabb) -> impl Fn(&Node) -> u32 + use<> {
-    let splat = |glam::Vec3 { x, y, z }| [Vec4::splat(x), Vec4::splat(y), Vec4::splat(z)];
-    let (from, to) = (splat(*mins), splat(*maxs));
+fn meets(region: &Bounds) -> impl Fn(&Node) -> u32 + use<> {
+    let splat = |corner: Vec3A| [Vec4::splat(corner.x), Vec4::splat(corner.y), Vec4::splat(corner.z)];
+    let (from, to) = (splat(region.low), splat(region.high));
     #[inline(always)]
     move |Node { sides: [low, high], .. }| {
         let along = |axis: usize| low[axis].cmple(to[axis]) & high[axis].cmpge(from[axis]);
@@ -117,7 +124,7 @@ fn meets(Aabb { mins, maxs }: &Aabb) -> impl Fn(&Node) -> u32 + use<> {
 
 /// The lanes whose bits are set.
 #[inline(always)]
-pub(crate) fn lanes_in(mut bits: u32) -> impl Iterator<Item = usize> {
+fn lanes_in(mut bits: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % 4);
         bits &= bits.wrapping_sub(1);
@@ -168,28 +175,5 @@ impl Slot {
     #[inline]
     fn get(self) -> Option<(usize, usize)> {
         (self != Self::NONE).then_some((self.0 as usize / 4, self.0 as usize % 4))
-    }
-}
-
-impl Bounds {
-    const EMPTY: Self = Self { low: Vec3A::MAX, high: Vec3A::MIN };
-
-    #[inline]
-    fn merged(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
-    }
-}
-
-impl From<Aabb> for Bounds {
-    #[inline]
-    fn from(Aabb { mins, maxs }: Aabb) -> Self {
-        Self { low: mins.into(), high: maxs.into() }
-    }
-}
-
-impl From<Bounds> for Aabb {
-    #[inline]
-    fn from(Bounds { low, high }: Bounds) -> Self {
-        Self { mins: low.into(), maxs: high.into() }
     }
 }

@@ -1,7 +1,7 @@
 //! Following a straight path through a tree.
 
 use arrayvec::ArrayVec;
-use glam::{DVec3, Vec3, Vec4};
+use glam::{DVec3, Vec3A, Vec4};
 
 use super::{LEAF, MAX_PENDING, Node, Tree, lanes_in};
 
@@ -21,17 +21,17 @@ pub(crate) struct Path {
 
 impl Path {
     #[inline]
-    pub fn new(start: DVec3, half: Vec3, delta: DVec3) -> Self {
-        let start = start.as_vec3();
+    pub fn new(start: DVec3, half: Vec3A, delta: DVec3) -> Self {
+        let start = start.as_vec3a();
         let half = half * LEEWAY + start.abs() * (4.0 * f32::EPSILON) + 1e-7;
         // Kept finite, so that a path in the plane of a side gives no NaN.
-        let pace = delta.as_vec3().recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
-        let (ahead, splat) = (half.copysign(pace), |vector: Vec3| vector.to_array().map(Vec4::splat));
+        let pace = delta.as_vec3a().recip().clamp(Vec3A::splat(-1e30), Vec3A::splat(1e30));
+        let (ahead, splat) = (half.copysign(pace), |vector: Vec3A| vector.to_array().map(Vec4::splat));
         Self {
             front: splat(start + ahead),
             back: splat(start - ahead),
             pace: splat(pace),
-            falls: pace.cmplt(Vec3::ZERO).into(),
+            falls: pace.cmplt(Vec3A::ZERO).into(),
         }
     }
 

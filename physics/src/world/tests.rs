@@ -3,7 +3,6 @@
 use std::hash::BuildHasher;
 
 use glam::{DVec3, Quat, Vec3};
-use parry3d::bounding_volume::BoundingVolume;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::World;
@@ -191,7 +190,7 @@ fn the_broad_phase_misses_no_pair_that_brute_force_finds() {
         let pairs: FxHashSet<_> = pairs.collect();
         assert_eq!(pairs.len(), world.contacts.all.len(), "a pair has two contacts");
         for (i, (b, of_b)) in bounds.iter().enumerate() {
-            assert!(bounds[..i].iter().all(|(a, of_a)| !of_a.intersects(of_b)
+            assert!(bounds[..i].iter().all(|(a, of_a)| !of_a.meets(of_b)
                 || !world.bodies.may_meet(*a, *b)
                 || pairs.contains(&(*a, *b))));
         }

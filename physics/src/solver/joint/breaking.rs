@@ -8,7 +8,7 @@ impl<L: Lanes> Bundle<'_, L> {
     /// Cuts the `changes` of impulse down to what is left of the joint's strength in this step.
     #[inline(always)]
     pub(super) fn give_way(&mut self, changes: &mut Column<L>, ends_substep: bool) {
-        let mut share = self.head.intact;
+        let mut share = self.fittings.intact;
         let (zero, one) = (share.lanes().splat(0.0), share.lanes().splat(1.0));
         if ends_substep {
             let mut impulses = self.zeros();
@@ -19,10 +19,10 @@ impl<L: Lanes> Bundle<'_, L> {
             let after = self.loads(&impulses);
             for kind in 0..2 {
                 let (before, after, most) =
-                    (before[kind].length(), after[kind].length(), self.head.strength[kind]);
+                    (before[kind].length(), after[kind].length(), self.fittings.strength[kind]);
                 let left = ((most - before) * (after - before).recip_above(zero + 1e-30)).clamp(zero, one);
                 share = share.min(after.above(most).select(left, one));
-                self.head.intact = after.above(most).select(zero, self.head.intact);
+                self.fittings.intact = after.above(most).select(zero, self.fittings.intact);
             }
         }
         for (change, row) in changes.iter_mut().zip(&*self.rows) {

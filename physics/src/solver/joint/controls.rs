@@ -1,7 +1,7 @@
 //! What acts on the rows that are not locked: limits, motors, servos, and drives of three rows with one budget.
 
 use super::Bundle;
-use super::rows::{Column, Row};
+use super::rows::{Column, Row, cell};
 use crate::joint::{Angular, Slots};
 use crate::simd::{Lanes, Wide, WideVec3};
 use crate::solver::{Spring, Timing};
@@ -60,6 +60,7 @@ impl<L: Lanes> Bundle<'_, L> {
         let (layout, locked, count) = (self.layout, self.layout.locked.len(), self.rows.len());
         let mut free = FreeRows {
             rows: &self.rows[locked..],
+            couplings: self.couplings,
             controls: self.controls,
             speeds: &mut speeds[locked..count],
             changes: &mut changes[locked..count],
@@ -89,6 +90,8 @@ impl<L: Lanes> Bundle<'_, L> {
 /// The free rows of a bundle, in one pass.
 struct FreeRows<'a, L: Lanes> {
     rows: &'a [Row<L>],
+    /// Of all the rows.
+    couplings: &'a [Wide<L>],
     controls: &'a mut [Control<L>],
     speeds: &'a mut [Wide<L>],
     changes: &'a mut [Wide<L>],
@@ -102,7 +105,7 @@ struct FreeRows<'a, L: Lanes> {
 impl<L: Lanes> FreeRows<'_, L> {
     #[inline(always)]
     fn coupling(&self, i: usize, j: usize) -> Wide<L> {
-        self.rows[i.max(j)].couplings[self.locked + i.min(j)]
+        self.couplings[cell(self.locked + i.max(j), self.locked + i.min(j))]
     }
 
     #[inline(always)]

@@ -6,14 +6,19 @@
 mod breaking;
 mod controls;
 mod coordinates;
+mod memory;
+mod outcomes;
 mod rows;
 mod transfer;
 
-pub(super) use controls::Control;
+use controls::Control;
+pub(super) use memory::{JointBundles, JointCounts, JointMemory};
 use coordinates::{Coordinate, Coordinates};
 use rows::{Column, Thrust, Wrench};
-pub(super) use rows::{Row, Twins};
-pub(super) use transfer::{Outcomes, Seat};
+use rows::Row;
+pub(super) use rows::Twins;
+pub(super) use outcomes::Outcomes;
+pub(super) use transfer::{Mooring, Seat};
 
 use super::rows::{Compliance, Dynamic};
 use super::{Spring, Timing};
@@ -21,31 +26,42 @@ use crate::joint::{Angular, Layout, Linear, Slots};
 use crate::simd::{Lanes, Wide, WideMat3, WideQuat, WideVec3};
 use crate::tuning::MOST_CLOSING_SPEEDS;
 
-/// What a bundle keeps apart from its rows. Pairs of values are for A and B, whichever is the anchor.
+/// What a bundle of any layout keeps apart from its rows. Pairs of values are for A and B, whichever is the anchor.
+///
+/// A large island is solved as fast as memory can be read, so what only some layouts use is kept elsewhere.
 #[derive(Clone, Copy)]
-#[repr(C)] // What every layout uses comes first.
+#[repr(C)] // What every pass uses comes first.
 pub(super) struct Head<L: Lanes> {
     /// Each body's place in the group. An anchor has none.
     pub places: [L::Indices; 2],
     inverse_masses: [WideVec3<L>; 2],
     /// What the next warm start will lack, because it repeats impulses on rows that have since turned.
-    owed: Wrench<L>,
+    owed_torques: [WideVec3<L>; 2],
     /// Errors are closed as if no larger than this, for which the rows still hold (m).
     most_error: Wide<L>,
     /// From A's centre of mass to B's, at the start of the step.
     offset: WideVec3<L>,
     /// From each centre of mass to its anchor, in the body's axes.
     arms: [WideVec3<L>; 2],
+    /// Of a linear row and of an angular one.
     least_yield: [Wide<L>; 2],
-    /// 1, or 0 once it has broken.
-    intact: Wide<L>,
+}
+
+/// What a plain pin has no use for.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Fittings<L: Lanes> {
     /// In each body's axes.
     frames: [WideQuat<L>; 2],
+    /// As the head's torques, for linear rows that turn.
+    owed_force: WideVec3<L>,
     /// The inverse of the target orientation.
     from_aim: WideQuat<L>,
     pub anchor: Anchor<L>,
     /// The impulse and the angular impulse in one step that break it.
     strength: [Wide<L>; 2],
+    /// 1, or 0 once it has broken.
+    intact: Wide<L>,
 }
 
 /// The body that cannot be pushed. Its angular velocity is about the world axes.
@@ -71,8 +87,13 @@ pub(super) struct Stance<L: Lanes> {
 pub(super) struct Bundle<'a, L: Lanes> {
     pub layout: &'a Layout,
     pub head: &'a mut Head<L>,
+    pub fittings: &'a mut Fittings<L>,
     /// In the layout's order.
     pub rows: &'a mut [Row<L>],
+    /// The matrix of the rows, up to its diagonal: see [`rows::cell`].
+    pub couplings: &'a mut [Wide<L>],
+    /// Of each row's force or torque, in world axes. A row along one of those has no use for it.
+    pub directions: &'a mut [WideVec3<L>],
     /// One for each row that is not locked.
     pub controls: &'a mut [Control<L>],
 }
@@ -80,22 +101,27 @@ pub(super) struct Bundle<'a, L: Lanes> {
 impl<L: Lanes> Head<L> {
     pub fn empty(lanes: L) -> Self {
         let (zero, vector) = (lanes.splat(0.0), WideVec3::zero(lanes));
-        let quat = WideQuat { vector, w: zero };
         Self {
             places: Default::default(),
             inverse_masses: [vector; 2],
-            owed: Wrench::zero(lanes),
+            owed_torques: [vector; 2],
             most_error: zero,
             offset: vector,
             arms: [vector; 2],
             least_yield: [zero; 2],
+        }
+    }
+}
+
+impl<L: Lanes> Fittings<L> {
+    pub fn empty(lanes: L) -> Self {
+        let (zero, vector) = (lanes.splat(0.0), WideVec3::zero(lanes));
+        let quat = WideQuat { vector, w: zero };
+        Self {
             frames: [quat; 2],
+            owed_force: vector,
             from_aim: quat,
-            anchor: Anchor {
-                velocity: Dynamic { linear: vector, angular: vector },
-                rotation: quat,
-                turn: quat,
-            },
+            anchor: Anchor { velocity: Dynamic { linear: vector, angular: vector }, rotation: quat, turn: quat },
             strength: [zero; 2],
             intact: zero,
         }
@@ -123,22 +149,20 @@ impl<L: Lanes> Anchor<L> {
 // These loops go by index, so that they unroll for a layout that is known.
 #[allow(clippy::needless_range_loop)]
 impl<L: Lanes> Bundle<'_, L> {
-    /// The bundle, in a form that tells the compiler which constant its layout is. What it then inlines is cut to fit.
     #[inline(always)]
-    pub fn known_as(&mut self, layout: &'static Layout) -> Bundle<'_, L> {
-        let (rows, controls) = (&mut self.rows[..layout.rows()], &mut self.controls[..layout.free.len()]);
-        Bundle { layout, head: self.head, rows, controls }
+    pub fn counts_turns(&self) -> bool {
+        matches!(self.layout.angular, Angular::Gimbal { .. })
     }
 
-    /// Builds the rows for where the bodies are, now that they have had these velocities for a sub-step of `h`.
+    /// Builds the rows for where the bodies are. If it counts turns, `twins` is their velocities in the last sub-step of `h`.
     #[inline(always)]
-    pub fn build(&mut self, [a, b]: &[Stance<L>; 2], twins: &Twins<L>, h: f32) {
+    pub fn build(&mut self, [a, b]: &[Stance<L>; 2], twins: Option<Twins<L>>, h: f32) {
         let (layout, head) = (self.layout, &mut *self.head);
         let (lanes, offset) = (head.most_error.lanes(), head.offset + b.shift - a.shift);
         let arms = [a.rotation.rotate(head.arms[0]), b.rotation.rotate(head.arms[1])];
         let (gap, most) = (offset + arms[1] - arms[0], head.most_error);
         let mut coordinates = Coordinates::new(offset.x);
-        coordinates.measure(layout, gap, [&a.rotation, &b.rotation], &head.frames, &head.from_aim);
+        coordinates.measure(layout, gap, [&a.rotation, &b.rotation], &self.fittings.frames, &self.fittings.from_aim);
         // Both are pushed at one point, so that a stretched joint makes no angular momentum. But A does not
         // swing a target about, nor a body that has been torn from it.
         let lever = match layout.linear {
@@ -162,9 +186,9 @@ impl<L: Lanes> Bundle<'_, L> {
             let Coordinate { direction, value } = coordinates.0[slot];
             row.position = if !Slots::ANGULAR.has(slot) {
                 value - row.rest
-            } else if layout.free.has(slot) && matches!(layout.angular, Angular::Gimbal { .. }) {
+            } else if let Some(twins) = twins.as_ref().filter(|_| layout.free.has(slot)) {
                 // A wheel can turn by more than half a turn in a sub-step, so its count goes by its speed.
-                value.unwrapped(row.position + row.speed(Thrust::None, twins) * h)
+                value.unwrapped(row.position + row.turning(twins) * h)
             } else {
                 (value - row.rest).unwrapped(lanes.splat(0.0))
             };
@@ -173,17 +197,18 @@ impl<L: Lanes> Bundle<'_, L> {
             } else {
                 let mut torques = [direction; 2];
                 if thrust == Thrust::Directed {
-                    owed.force += (direction - row.direction) * row.impulse;
+                    owed.force += (direction - self.directions[i]) * row.impulse;
                     torques = [levers[0].cross(direction), levers[1].cross(direction)];
                 }
-                row.direction = direction;
+                self.directions[i] = direction;
                 [to_a.times(torques[0]), to_b.times(torques[1])]
             };
             owed.torques[0] += (torques[0] - row.torques[0]) * row.impulse;
             owed.torques[1] += (torques[1] - row.torques[1]) * row.impulse;
             row.torques = torques;
         }
-        (head.owed, head.inverse_masses) = (owed, [a.compliance.inverse_mass, b.compliance.inverse_mass]);
+        head.inverse_masses = [a.compliance.inverse_mass, b.compliance.inverse_mass];
+        self.owe(owed);
         self.factor([a.shares, b.shares]);
     }
 
@@ -195,7 +220,31 @@ impl<L: Lanes> Bundle<'_, L> {
             impulses[i] = self.rows[i].impulse;
         }
         self.push(&impulses, twins);
-        self.head.owed = Wrench::zero(impulses[0].lanes());
+        self.owe(Wrench::zero(impulses[0].lanes()));
+    }
+
+    #[inline(always)]
+    fn owe(&mut self, Wrench { force, torques }: Wrench<L>) {
+        self.head.owed_torques = torques;
+        if self.layout.linear != Linear::World {
+            self.fittings.owed_force = force;
+        }
+    }
+
+    #[inline(always)]
+    fn repay(&self, twins: &mut Twins<L>) {
+        twins[0].angular -= self.head.owed_torques[0];
+        twins[1].angular += self.head.owed_torques[1];
+        if self.layout.linear != Linear::World {
+            twins[0].linear -= self.fittings.owed_force.scaled(self.head.inverse_masses[0]);
+            twins[1].linear += self.fittings.owed_force.scaled(self.head.inverse_masses[1]);
+        }
+    }
+
+    /// 1, or 0 once it has broken.
+    #[inline(always)]
+    fn intact(&self) -> Wide<L> {
+        if self.layout.breakable { self.fittings.intact } else { self.head.most_error.lanes().splat(1.0) }
     }
 
     /// Pushes on all rows. With a `spring` it starts the sub-step, and closes errors. Without, it takes
@@ -204,9 +253,9 @@ impl<L: Lanes> Bundle<'_, L> {
     pub fn solve(&mut self, twins: &mut Twins<L>, spring: Option<&Spring>, timing: &Timing) {
         let layout = self.layout;
         if spring.is_some() {
-            self.head.owed.apply(twins, &self.head.inverse_masses);
+            self.repay(twins);
             if let Some(side) = layout.anchor {
-                twins[usize::from(side)] = self.head.anchor.velocity;
+                twins[usize::from(side)] = self.fittings.anchor.velocity;
             }
         }
         let mut speeds = self.speeds(twins);
@@ -251,7 +300,7 @@ impl<L: Lanes> Bundle<'_, L> {
     pub fn pass_on(&mut self, twins: &mut Twins<L>) {
         let mut speeds = self.speeds(twins);
         for i in 0..self.layout.locked.len() {
-            speeds[i] = (speeds[i] - self.rows[i].rest) * self.head.intact;
+            speeds[i] = (speeds[i] - self.rows[i].rest) * self.intact();
         }
         let mut changes = self.hold(&mut speeds, None);
         self.react(&mut changes);
@@ -266,11 +315,11 @@ impl<L: Lanes> Bundle<'_, L> {
     fn loads(&self, more: &Column<L>) -> [WideVec3<L>; 2] {
         let [mut force, mut torque] = [WideVec3::zero(more[0].lanes()); 2];
         for i in 0..self.rows.len() {
-            let (row, impulse) = (&self.rows[i], self.rows[i].total + more[i]);
+            let impulse = self.rows[i].total + more[i];
             match Thrust::of(self.layout, i) {
                 Thrust::Axis(axis) => *force.along_mut(axis) = impulse,
-                Thrust::Directed => force += row.direction * impulse,
-                Thrust::None => torque += row.direction * impulse,
+                Thrust::Directed => force += self.directions[i] * impulse,
+                Thrust::None => torque += self.directions[i] * impulse,
             }
         }
         [force, torque]

@@ -31,15 +31,6 @@ impl<L: Lanes> Wrench<L> {
     pub fn zero(lanes: L) -> Self {
         Self { force: WideVec3::zero(lanes), torques: [WideVec3::zero(lanes); 2] }
     }
-
-    /// An anchor's copy of its velocity is changed too, and must be thrown away.
-    #[inline(always)]
-    pub fn apply(&self, [a, b]: &mut Twins<L>, inverse_masses: &[WideVec3<L>; 2]) {
-        a.linear -= self.force.scaled(inverse_masses[0]);
-        b.linear += self.force.scaled(inverse_masses[1]);
-        a.angular -= self.torques[0];
-        b.angular += self.torques[1];
-    }
 }
 
 /// The force that goes with a row.
@@ -65,7 +56,6 @@ impl Thrust {
 }
 
 #[derive(Clone, Copy)]
-#[repr(C)] // What the first rows of most joints use comes first.
 pub(in crate::solver) struct Row<L: Lanes> {
     /// Of a unit impulse, on A and on B, each in its own angular space.
     pub(super) torques: [WideVec3<L>; 2],
@@ -79,36 +69,24 @@ pub(in crate::solver) struct Row<L: Lanes> {
     pub(super) total: Wide<L>,
     /// The impulse that changes its speed by 1 while the locked rows before it hold. 0 if it cannot move.
     pub(super) mass: Wide<L>,
-    /// Its part of the matrix, up to the diagonal.
-    pub(super) couplings: Column<L>,
-    /// Of its force or its torque, in world axes. A row along one of those has no use for it.
-    pub(super) direction: WideVec3<L>,
+}
+
+/// Where the matrix keeps the coupling of row `i` with row `j`, which is not a later one.
+#[inline(always)]
+pub(super) const fn cell(i: usize, j: usize) -> usize {
+    i * (i + 1) / 2 + j
 }
 
 impl<L: Lanes> Row<L> {
     pub fn empty(lanes: L) -> Self {
-        let (zero, direction) = (lanes.splat(0.0), WideVec3::zero(lanes));
-        Self {
-            torques: [direction; 2],
-            rest: zero,
-            position: zero,
-            impulse: zero,
-            total: zero,
-            mass: zero,
-            couplings: [zero; MAX_ROWS],
-            direction,
-        }
+        let (zero, torques) = (lanes.splat(0.0), [WideVec3::zero(lanes); 2]);
+        Self { torques, rest: zero, position: zero, impulse: zero, total: zero, mass: zero }
     }
 
-    /// How fast it rises.
+    /// How fast the turning of the bodies makes it rise.
     #[inline(always)]
-    pub(super) fn speed(&self, thrust: Thrust, [a, b]: &Twins<L>) -> Wide<L> {
-        let turning = b.angular.dot(self.torques[1]) - a.angular.dot(self.torques[0]);
-        match thrust {
-            Thrust::Axis(axis) => turning + (b.linear.along(axis) - a.linear.along(axis)),
-            Thrust::Directed => turning + (b.linear - a.linear).dot(self.direction),
-            Thrust::None => turning,
-        }
+    pub(super) fn turning(&self, [a, b]: &Twins<L>) -> Wide<L> {
+        b.angular.dot(self.torques[1]) - a.angular.dot(self.torques[0])
     }
 }
 
@@ -117,39 +95,46 @@ impl<L: Lanes> Row<L> {
 impl<L: Lanes> Bundle<'_, L> {
     #[inline(always)]
     pub(super) fn zeros(&self) -> Column<L> {
-        [self.head.intact.lanes().splat(0.0); MAX_ROWS]
+        [self.head.most_error.lanes().splat(0.0); MAX_ROWS]
     }
 
     #[inline(always)]
     pub(super) fn speeds(&self, twins: &Twins<L>) -> Column<L> {
         let mut speeds = self.zeros();
         for i in 0..self.rows.len() {
-            speeds[i] = self.rows[i].speed(Thrust::of(self.layout, i), twins);
+            let (turning, [a, b]) = (self.rows[i].turning(twins), twins);
+            speeds[i] = match Thrust::of(self.layout, i) {
+                Thrust::Axis(axis) => turning + (b.linear.along(axis) - a.linear.along(axis)),
+                Thrust::Directed => turning + (b.linear - a.linear).dot(self.directions[i]),
+                Thrust::None => turning,
+            };
         }
         speeds
     }
 
-    /// Applies an impulse on each row.
+    /// Applies an impulse on each row. An anchor's copy of its velocity is changed too, and must be thrown away.
     #[inline(always)]
-    pub(super) fn push(&self, impulses: &Column<L>, twins: &mut Twins<L>) {
-        let mut wrench = Wrench::zero(impulses[0].lanes());
+    pub(super) fn push(&self, impulses: &Column<L>, [a, b]: &mut Twins<L>) {
+        let mut force = WideVec3::zero(impulses[0].lanes());
         for i in 0..self.rows.len() {
             let (row, impulse) = (&self.rows[i], impulses[i]);
             match Thrust::of(self.layout, i) {
-                Thrust::Axis(axis) => *wrench.force.along_mut(axis) = impulse,
-                Thrust::Directed => wrench.force += row.direction * impulse,
+                Thrust::Axis(axis) => *force.along_mut(axis) = impulse,
+                Thrust::Directed => force += self.directions[i] * impulse,
                 Thrust::None => (),
             }
-            wrench.torques[0] += row.torques[0] * impulse;
-            wrench.torques[1] += row.torques[1] * impulse;
+            a.angular -= row.torques[0] * impulse;
+            b.angular += row.torques[1] * impulse;
         }
-        wrench.apply(twins, &self.head.inverse_masses);
+        a.linear -= force.scaled(self.head.inverse_masses[0]);
+        b.linear += force.scaled(self.head.inverse_masses[1]);
     }
 
     /// Fills in the matrix for bodies that are shared out so many ways, and eliminates the locked rows.
     #[inline(always)]
     pub(super) fn factor(&mut self, [ways_a, ways_b]: [Wide<L>; 2]) {
-        let (layout, rows, mut shares) = (self.layout, &mut *self.rows, [self.head.intact; MAX_ROWS]);
+        let (layout, rows, couplings) = (self.layout, &mut *self.rows, &mut *self.couplings);
+        let mut shares = [ways_a; MAX_ROWS];
         let inverse_mass = self.head.inverse_masses[0] * ways_a + self.head.inverse_masses[1] * ways_b;
         for i in 0..rows.len() {
             let (thrust, on_a, on_b) =
@@ -164,7 +149,7 @@ impl<L: Lanes> Bundle<'_, L> {
                 match thrust {
                     Thrust::Axis(axis) if j == i => coupling += inverse_mass.along(axis),
                     Thrust::Directed if Thrust::of(layout, j) == thrust => {
-                        coupling += rows[i].direction.scaled(inverse_mass).dot(other.direction);
+                        coupling += self.directions[i].scaled(inverse_mass).dot(self.directions[j]);
                     }
                     _ => (),
                 }
@@ -172,14 +157,14 @@ impl<L: Lanes> Bundle<'_, L> {
                     coupling = coupling * (1.0 + CAUTION);
                 }
                 for k in 0..j.min(layout.locked.len()) {
-                    coupling -= shares[k] * other.couplings[k];
+                    coupling -= shares[k] * couplings[cell(j, k)];
                 }
                 // How much of a locked row cancels a unit of this one.
                 shares[j] = coupling * other.mass;
-                rows[i].couplings[j] = coupling;
+                couplings[cell(i, j)] = coupling;
             }
             rows[i].mass =
-                rows[i].couplings[i].recip_above(self.head.least_yield[usize::from(thrust == Thrust::None)]);
+                couplings[cell(i, i)].recip_above(self.head.least_yield[usize::from(thrust == Thrust::None)]);
         }
     }
 
@@ -195,13 +180,13 @@ impl<L: Lanes> Bundle<'_, L> {
                 None => rigid,
                 Some(firmness) => {
                     for i in j + 1..rows.len() {
-                        load += rows[i].couplings[j] * rows[i].impulse;
+                        load += self.couplings[cell(i, j)] * rows[i].impulse;
                     }
                     rigid * firmness - (rows[j].impulse + load * rows[j].mass) * (1.0 - firmness)
                 }
             };
             for i in j + 1..rows.len() {
-                speeds[i] += rows[i].couplings[j] * if i < locked { rigid } else { changes[j] };
+                speeds[i] += self.couplings[cell(i, j)] * if i < locked { rigid } else { changes[j] };
             }
         }
         changes
@@ -213,7 +198,7 @@ impl<L: Lanes> Bundle<'_, L> {
         for j in (0..self.layout.locked.len()).rev() {
             let mut shared = changes[j].lanes().splat(0.0);
             for i in j + 1..self.rows.len() {
-                shared += self.rows[i].couplings[j] * changes[i];
+                shared += self.couplings[cell(i, j)] * changes[i];
             }
             changes[j] -= shared * self.rows[j].mass;
         }
