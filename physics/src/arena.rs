@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::simd::make_room;
+
 /// Values that keep their index for life. Freed indices are used again.
 #[derive(Clone, Debug)]
 pub(crate) struct Arena<T> {
@@ -18,8 +20,10 @@ impl<T> Default for Arena<T> {
 impl<T> Arena<T> {
     pub fn insert(&mut self, value: T) -> u32 {
         let index = self.free.pop().unwrap_or_else(|| {
+            let index = self.slots.len();
+            make_room(&mut self.slots, index + 1);
             self.slots.push(None);
-            self.slots.len() as u32 - 1
+            index as u32
         });
         self.slots[index as usize] = Some(value);
         index
@@ -32,6 +36,12 @@ impl<T> Arena<T> {
 
     pub fn get(&self, index: u32) -> Option<&T> {
         self.slots.get(index as usize)?.as_ref()
+    }
+
+    /// Where a value is, or would be.
+    #[inline]
+    pub fn address(&self, index: u32) -> *const Option<T> {
+        self.slots.as_ptr().wrapping_add(index as usize)
     }
 
     pub fn len(&self) -> usize {
@@ -68,33 +78,14 @@ impl<T> IndexMut<u32> for Arena<T> {
     }
 }
 
-/// Some of 64 neighbouring values of an arena.
-pub(crate) struct Row<'a, T> {
+/// A stretch of an arena, with the same stretch of a list that goes with it.
+pub(crate) struct Stretch<'a, T, C> {
     /// The index of the first slot.
     pub first: u32,
     pub slots: &'a mut [Option<T>],
-    /// A bit for each slot.
-    pub members: u64,
-}
-
-impl<T> Row<'_, T> {
-    #[inline]
-    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
-        for place in set_bits(&[self.members]) {
-            let kept = keep(self.slots[place as usize].as_ref().expect("a live index"));
-            self.members ^= u64::from(!kept) << place;
-        }
-    }
-
-    /// Takes out the first member, and gives its index, its value and that of the next.
-    #[inline]
-    pub fn pop(&mut self) -> Option<(u32, &mut T, Option<&T>)> {
-        let place = (self.members != 0).then(|| self.members.trailing_zeros() as usize)?;
-        self.members &= self.members - 1;
-        let (taken, rest) = self.slots.split_at_mut(place + 1);
-        let next = rest.get(self.members.trailing_zeros() as usize - place - 1).and_then(Option::as_ref);
-        Some((self.first + place as u32, taken[place].as_mut().expect("a live index"), next))
-    }
+    pub companions: &'a mut [C],
+    /// A bit for each slot that is to be visited.
+    pub members: &'a [u64],
 }
 
 /// A set of indices that iterates in ascending order, which is also the order in memory.
@@ -158,7 +149,7 @@ impl IndexSet {
 
 /// The positions of the bits that are set.
 #[inline]
-fn set_bits(words: &[u64]) -> impl Iterator<Item = u32> {
+pub(crate) fn set_bits(words: &[u64]) -> impl Iterator<Item = u32> {
     let (mut next_word, mut bits) = (0, 0u64);
     std::iter::from_fn(move || {
         while bits == 0 {

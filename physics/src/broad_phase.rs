@@ -7,12 +7,13 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::bounds::Bounds;
-use crate::arena::{Arena, IndexSet};
+use crate::arena::{Arena, IndexSet, set_bits};
 use crate::body::{Bodies, Body};
 use crate::mode::BodyMode;
 use crate::parallel::{PerThread, Workers};
 use crate::tree::{LiveTree, Tree};
 use crate::tuning::{BOUNDS_MARGIN, BOUNDS_MARGIN_SHARE, SPECULATIVE_GAP};
+use crate::whereabouts::Whereabouts;
 
 /// When more than one leaf in this many moves, refitting the tree is cheaper than inserting each again.
 const REFIT_RATIO: usize = 24;
@@ -29,6 +30,8 @@ pub(crate) struct BroadPhase {
     movers: Layer,
     /// The fat bounds, by body index.
     bounds: Vec<Bounds>,
+    /// Likewise, as of the last look at each body's bounds.
+    whereabouts: Vec<Whereabouts>,
     /// The bodies whose fat bounds changed since pairs were last looked for.
     moved: IndexSet,
     /// The bodies whose velocities were set by hand since the last step.
@@ -63,7 +66,9 @@ impl BroadPhase {
         let bounds = fat_bounds(body, self.dt);
         if self.bounds.len() <= index as usize {
             self.bounds.resize(index as usize + 1, bounds);
+            self.whereabouts.resize(index as usize + 1, Whereabouts::of(body));
         }
+        self.whereabouts[index as usize] = Whereabouts::of(body);
         self.remove(index);
         self.bounds[index as usize] = bounds;
         let layer = if body.mode == BodyMode::Static { &mut self.statics } else { &mut self.movers };
@@ -89,6 +94,11 @@ impl BroadPhase {
         [self.statics.leaves.tree(), self.movers.leaves.tree()]
     }
 
+    /// By body index, for those in the trees.
+    pub fn whereabouts(&self) -> &[Whereabouts] {
+        &self.whereabouts
+    }
+
     /// Lets the pair be reported again.
     pub fn forget(&mut self, a: u32, b: u32) {
         self.known.remove(&(a.min(b), a.max(b)));
@@ -104,6 +114,13 @@ impl BroadPhase {
     /// Has the body's bounds checked against its velocity before the next step.
     pub fn review(&mut self, index: u32) {
         self.stale.insert(index);
+    }
+
+    /// Likewise for the kinematic bodies that are awake, whose velocities may follow from their targets.
+    pub fn review_kinematic(&mut self, bodies: &Bodies) {
+        if bodies.kinematic.len() > 0 {
+            bodies.awake.iter().filter(|&body| bodies.kinematic.contains(body)).for_each(|body| self.review(body));
+        }
     }
 
     /// Makes sure that the bounds hold the coming step, after edits or a change in its length.
@@ -137,13 +154,16 @@ impl BroadPhase {
 
     fn refresh(&mut self, bodies: &mut Arena<Body>, members: &IndexSet, workers: &Workers) {
         let (bounds, dt) = (&self.bounds, self.dt);
-        workers.visit(bodies, members, &mut self.escaped, |escaped, index, body| {
+        workers.visit((bodies, &mut self.whereabouts), members, &mut self.escaped, |escaped, stretch| {
+            for place in set_bits(stretch.members) {
+            let (index, body) = (stretch.first + place, stretch.slots[place as usize].as_ref().expect("a live index"));
+            stretch.companions[place as usize] = Whereabouts::of(body);
             let (old, needed) = (&bounds[index as usize], swept_bounds(body, dt));
             // Bounds that were stretched for a speed which the body has lost would go on making false pairs.
             let slack = (old.size() - needed.size()).max_element();
             if !old.contains(&needed) || slack > 4.0 * (BOUNDS_MARGIN + body.top_speed() * dt) {
                 escaped.push((index, with_room(needed, body, dt)));
-            }
+            }}
         });
         self.indices.clear();
         // Counted in whole sixteenths, so that the order of the threads' findings does not matter.

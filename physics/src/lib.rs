@@ -56,7 +56,9 @@ mod solver;
 
 mod character;
 
+mod whereabouts;
 mod world;
+pub use solver::W;
 
 pub use body::{BodyDef, BodyId, Locks};
 pub use character::{CharacterSettings, CharacterShape, Ground};

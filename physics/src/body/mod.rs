@@ -25,7 +25,7 @@ pub struct Locks {
 }
 
 #[derive(Clone, Debug)]
-#[repr(C)] // What every pair reads comes first.
+#[repr(C, align(64))] // What every pair reads comes first.
 pub(crate) struct Body {
     /// Of the centre of mass.
     pub pose: Pose,
@@ -47,6 +47,8 @@ pub(crate) struct Body {
     /// The shape's least half-size, which tolerances are scaled to (m).
     pub thickness: f32,
     pub angular_velocity: Vec3,
+    pub friction: f32,
+    pub restitution: f32,
     /// How far it moved in the last step, if it is awake.
     pub last_shift: Vec3,
     /// How long it has been too slow to matter (s).
@@ -67,8 +69,6 @@ pub(crate) struct Body {
     /// Absent until one is applied, since most bodies never have any.
     pub loads: Option<Box<Loads>>,
 
-    pub friction: f32,
-    pub restitution: f32,
     pub layers: u32,
     pub mask: u32,
     /// In the body's space, in place of the shape's own.
@@ -88,8 +88,9 @@ pub(crate) struct Loads {
 }
 
 impl Body {
-    /// The bytes that the solver uses.
-    pub const SOLVED_BYTES: usize = std::mem::offset_of!(Self, friction);
+    /// The bytes that every contact reads, and those that the solver does.
+    pub const PAIRED_BYTES: usize = std::mem::offset_of!(Self, last_shift);
+    pub const SOLVED_BYTES: usize = std::mem::offset_of!(Self, layers);
 
     #[inline]
     pub fn is_dynamic(&self) -> bool {

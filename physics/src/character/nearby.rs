@@ -170,14 +170,16 @@ impl<'a> Nearby<'a> {
     pub fn cast(&mut self, mover: &Solid, delta: Vec3) -> Option<Meeting> {
         let path = mover.bounds().stretched(delta);
         self.cover(&path.loosened(self.settings.margin()));
-        let mut first: Option<Meeting> = None;
+        let (mut first, mut room) = (None::<Meeting>, f32::MAX);
         for piece in
             self.pieces.iter().filter(|piece| piece.meets(&path, 0.0) && !self.ignored.contains(&piece.body))
         {
             let limit = first.map_or(1.0, |first| first.measure);
             let hit = piece.solid.cast(mover, delta, (piece.margin, CHARACTER_GIVE), limit);
-            if let Some((measure, normal)) = hit.filter(|hit| first.is_none() || hit.0 < limit) {
-                first = Some(Meeting { body: piece.body, normal, measure });
+            // Of those that it starts against, the nearest. The edge of a flush neighbour would turn it aside.
+            if let Some(hit) = hit.filter(|hit| first.is_none() || (hit.share, hit.gap - piece.margin) < (limit, room)) {
+                first = Some(Meeting { body: piece.body, normal: hit.normal, measure: hit.share });
+                room = hit.gap - piece.margin;
             }
         }
         first
@@ -230,7 +232,7 @@ impl<'a> Nearby<'a> {
             if piece.solid.gap(&ball, -FEELER).is_some() {
                 return None;
             }
-            let hit = piece.solid.cast(&ball, delta, (0.0, CHARACTER_GIVE), 1.0);
+            let hit = piece.solid.cast(&ball, delta, (0.0, CHARACTER_GIVE), 1.0).map(|hit| (hit.share, hit.normal));
             first = hit.filter(|hit| first.is_none_or(|first| hit.0 < first.0)).or(first);
         }
         first.map(|(share, normal)| (point.y - depth * share - FEELER, normal))

@@ -90,8 +90,8 @@ impl Mover<'_, '_> {
             };
             let point = push_point(&self.nearby, body, &solid, normal, gap);
             let closing = carry - self.nearby.travel(body, point);
-            if let Some((share, normal)) = piece.solid.cast(&solid, closing, (margin, CHARACTER_GIVE), 1.0) {
-                blows.push((piece.body, normal, point, -closing.dot(normal) * (1.0 - share)));
+            if let Some(hit) = piece.solid.cast(&solid, closing, (margin, CHARACTER_GIVE), 1.0) {
+                blows.push((piece.body, hit.normal, point, -closing.dot(hit.normal) * (1.0 - hit.share)));
             }
         }
         for (index, normal, point, depth) in blows {

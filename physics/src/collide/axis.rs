@@ -105,7 +105,7 @@ fn to_sphere(shape: &Convex, &Sphere { center, radius }: &Sphere) -> Option<Axis
     Some(Axis { separation: axis.separation - radius, ..axis })
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn over_triangle(triangle: &Triangle, shape: &Convex, tolerance: Tolerance) -> Guess {
     let normal = triangle.normal * 1f32.copysign(triangle.normal.dot(shape.middle() - triangle.corners[0]));
     let lowest = shape.core_support(-normal);

@@ -19,7 +19,15 @@ pub(crate) struct PairCache(Memory);
 enum Memory {
     Convex(Hint),
     /// The triangles near a shape, fetched again only when it has left the region that they cover.
-    Mesh(Bounds, Vec<NearTriangle>),
+    Mesh(Region, Vec<NearTriangle>),
+}
+
+/// The envelope that triangles were fetched for, packed tight.
+#[derive(Clone, Copy, Debug, Default)]
+struct Region {
+    center: Vec3,
+    arms: [Vec3; 3],
+    radius: f32,
 }
 
 /// A copy, since in the mesh it would be several cache misses away.
@@ -33,6 +41,7 @@ pub(super) struct NearTriangle {
 }
 
 /// Holds a convex shape: a centre, plus or minus each of three arms, and grown by a radius.
+#[derive(Clone, Copy)]
 pub(super) struct Envelope {
     center: Vec3A,
     arms: [Vec3A; 3],
@@ -52,27 +61,52 @@ impl PairCache {
         hint
     }
 
-    /// At least the triangles whose bounds meet `needed`, in the mesh's own space, and the middle of their region.
-    #[inline]
-    pub(super) fn triangles(&mut self, mesh: &Mesh, needed: &Bounds) -> (Vec3A, &mut [NearTriangle]) {
+    /// The triangles near an envelope in the mesh's own space. Gives `each` those that may meet it, with their places.
+    #[inline(always)]
+    pub(super) fn triangles(&mut self, mesh: &Mesh, needed: Envelope, mut each: impl FnMut(u32, &NearTriangle)) -> &mut [NearTriangle] {
         if let Memory::Convex(_) = self.0 {
-            self.0 = Memory::Mesh(Bounds::EMPTY, Vec::new());
+            self.0 = Memory::Mesh(Region::default(), Vec::new());
         }
         let Memory::Mesh(region, triangles) = &mut self.0 else { unreachable!("it was just made one") };
-        if !region.contains(needed) {
-            *region = needed.loosened(FETCH_MARGIN * needed.half().max_element());
-            triangles.clear();
-            mesh.tree.visit(region, |index| triangles.push(NearTriangle::new(mesh, index, region.center())));
+        if !region.holds(&needed) {
+            *region = fetch(mesh, needed, triangles);
         }
-        (region.center(), triangles)
+        let needed = Envelope { center: needed.center - Vec3A::from(region.center), ..needed };
+        for (place, triangle) in (0..).zip(&*triangles) {
+            if triangle.may_meet(&needed) {
+                each(place, triangle);
+            }
+        }
+        triangles
     }
 
     /// Sends for its first triangles.
     #[inline]
     pub fn look_ahead(&self) {
         if let Memory::Mesh(_, triangles) = &self.0 {
-            prefetch(triangles.as_ptr(), size_of_val(&triangles[..]).min(768));
+            prefetch(triangles.as_ptr(), size_of_val(&triangles[..]).min(640));
         }
+    }
+}
+
+fn fetch(mesh: &Mesh, Envelope { center, arms, radius }: Envelope, triangles: &mut Vec<NearTriangle>) -> Region {
+    let half = arms[0].abs() + arms[1].abs() + arms[2].abs();
+    let radius = radius + FETCH_MARGIN * (half.max_element() + radius);
+    let envelope = Envelope { center: Vec3A::ZERO, arms, radius };
+    triangles.clear();
+    mesh.tree.visit(&Bounds::around(center, half + radius), |index| {
+        triangles.extend(Some(NearTriangle::new(mesh, index, center)).filter(|near| near.may_meet(&envelope)));
+    });
+    Region { center: center.into(), arms: arms.map(Vec3::from), radius }
+}
+
+impl Region {
+    #[inline]
+    fn holds(&self, Envelope { center, arms, radius }: &Envelope) -> bool {
+        let strayed = |now: Vec3A, then: Vec3| (now - Vec3A::from(then)).abs();
+        let [x, y, z] = self.arms;
+        let most = strayed(*center, self.center) + strayed(arms[0], x) + strayed(arms[1], y) + strayed(arms[2], z);
+        most.length() + radius < self.radius
     }
 }
 
@@ -96,7 +130,7 @@ impl NearTriangle {
 
     /// `false` only if it is sure to be clear of the envelope.
     #[inline(always)]
-    pub fn may_meet(&self, Envelope { center, arms, radius }: &Envelope) -> bool {
+    fn may_meet(&self, Envelope { center, arms, radius }: &Envelope) -> bool {
         let Mat4 { x_axis, y_axis, z_axis, w_axis } = self.planes;
         let along = |vector: Vec3A| x_axis * vector.x + y_axis * vector.y + z_axis * vector.z;
         let middle = along(*center) + w_axis;
@@ -108,9 +142,10 @@ impl NearTriangle {
 }
 
 impl Envelope {
-    /// Of a shape with these `bounds`, moved by `shift` and grown by `margin`.
+    /// Of a shape moved by `shift` and grown by `margin`.
     #[inline]
-    pub fn new(shape: &Convex, bounds: &Bounds, shift: Vec3A, margin: f32) -> Self {
+    pub fn new(shape: &Convex, shift: Vec3A, margin: f32) -> Self {
+        let bounds = shape.bounds();
         let arms = match shape {
             Convex::Sphere(_) => [Vec3A::ZERO; 3],
             Convex::Capsule(Capsule { ends: [from, to], .. }) => [0.5 * (to - from), Vec3A::ZERO, Vec3A::ZERO],

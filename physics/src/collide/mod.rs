@@ -125,16 +125,13 @@ impl Collider {
         tolerance: Tolerance,
         cache: &mut PairCache,
     ) {
-        let bounds = b.bounds();
-        let (middle, triangles) = cache.triangles(mesh, &bounds.loosened(tolerance.gap).shifted(offset));
-        let envelope = Envelope::new(b, &bounds, offset - middle, tolerance.gap);
         self.composite.clear();
-        for (index, near) in (0..).zip(&*triangles).filter(|(_, near)| near.may_meet(&envelope)) {
+        let triangles = cache.triangles(mesh, Envelope::new(b, offset, tolerance.gap), |index, near| {
             let (triangle, along) = (near.placed(-offset), Vec3A::from(near.clear_along));
             if along == Vec3A::ZERO || along.dot(b.support(-along) - triangle.core_support(along)) <= tolerance.gap {
                 self.composite.offer([index, 0], &triangle, b, tolerance);
             }
-        }
+        });
         self.collide_offered(|[index, _]| [triangles[index as usize].placed(-offset), *b], tolerance);
         for &([index, _], normal) in &self.composite.cleared {
             triangles[index as usize].clear_along = normal.into();

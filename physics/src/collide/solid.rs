@@ -18,6 +18,17 @@ const MOST_ADVANCES: usize = 24;
 #[derive(Clone, Copy)]
 pub(crate) struct Solid<'a>(Convex<'a>);
 
+/// Where a cast has met a piece.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrival {
+    /// Of the path.
+    pub share: f32,
+    /// Out of the piece.
+    pub normal: Vec3,
+    /// It is less than the margin if the cast started nearer (m).
+    pub gap: f32,
+}
+
 impl<'a> Solid<'a> {
     /// A shape that is convex.
     pub fn of(shape: &'a Shape, axes: Mat3, center: Vec3) -> Self {
@@ -64,7 +75,7 @@ impl<'a> Solid<'a> {
         Some((normal.into(), separation))
     }
 
-    /// The share of `delta`, below `limit`, after which `mover` is `margin` away, and the normal towards it then.
+    /// Where `mover`, on its way along `delta` and before the share `limit`, is `margin` away.
     ///
     /// It counts only if the path goes on to close in by `give` more. So a shape that glides over a
     /// floor at its margin never hits the edge of the next triangle or tile.
@@ -74,7 +85,7 @@ impl<'a> Solid<'a> {
         delta: Vec3,
         (margin, give): (f32, f32),
         limit: f32,
-    ) -> Option<(f32, Vec3)> {
+    ) -> Option<Arrival> {
         let (length, least, close) = (delta.length(), margin - give, 0.1 * give);
         if let Some((normal, height)) = self.face() {
             let side = 1f32.copysign(normal.dot(mover.0.middle().into()) - height);
@@ -92,7 +103,7 @@ impl<'a> Solid<'a> {
             if closing <= GLIDING * length {
                 return None;
             } else if separation <= margin + close {
-                touch = touch.or(Some((share, normal.into())));
+                touch = touch.or(Some(Arrival { share, normal: normal.into(), gap: separation }));
             }
             if separation <= least + close {
                 break;

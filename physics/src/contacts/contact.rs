@@ -7,21 +7,20 @@ use glam::{DVec3, Quat, Vec3, Vec3A};
 use smallvec::SmallVec;
 
 use super::Manifold;
-use super::clearance::Clearance;
 use super::forecast::{Forecast, Moment};
 use crate::body::Body;
 use crate::bounds::Bounds;
 use crate::collide::{Collider, PairCache, Patch, Tolerance};
 use crate::math::Pose;
+use crate::simd::prefetch;
 use crate::tuning::{
     MESH_SKIN, MIN_SUBSTEPS, RECAST_SHARE, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD, ROLLING_RECYCLE_SHARE,
     SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_DISTANCE, SWEEP_SHARE,
 };
 
 #[derive(Clone, Debug)]
-#[repr(C, align(64))] // What a pair that is apart needs comes first.
+#[repr(C, align(64))] // What the solver uses is kept together.
 pub(crate) struct Contact {
-    pub(super) clearance: Clearance,
     /// The body that cannot be pushed, or else the larger.
     pub a: u32,
     /// Dynamic, unless one of the two is a sensor.
@@ -50,7 +49,7 @@ pub(crate) struct Contact {
     pub manifolds: SmallVec<[Manifold; 1]>,
     /// Where it stands in A's and in B's list of contacts.
     pub(super) places: [u32; 2],
-    pub(super) cache: PairCache,
+    cache: PairCache,
 }
 
 /// Working memory for updates.
@@ -75,7 +74,6 @@ impl Contact {
             }),
             leeway: -1.0,
             found_at: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
-            clearance: Clearance::NONE,
             parted: Default::default(),
             convex: bodies.iter().all(|body| body.shape.geometry().tree().is_none()),
             rolls: false,
@@ -97,17 +95,29 @@ impl Contact {
         SLOP.min(SLOP_SHARE * self.thickness)
     }
 
-    /// Has the next update start from the bodies, and not from what it knew of them.
-    pub(super) fn expire(&mut self) {
-        (self.leeway, self.parted.1, self.clearance) = (-1.0, 0.0, Clearance::NONE);
+    /// Sends for what it keeps elsewhere in memory.
+    #[inline]
+    pub(super) fn look_ahead(&self) {
+        if self.manifolds.spilled() {
+            prefetch(self.manifolds.as_ptr(), size_of_val(&self.manifolds[..]));
+        }
+        if self.rolls {
+            self.cache.look_ahead();
+        }
     }
 
-    /// Brings the manifolds up to date for a step of `dt`.
+    /// Has the next update start from the bodies, and not from what it knew of them.
+    pub(super) fn expire(&mut self) {
+        (self.leeway, self.parted.1) = (-1.0, 0.0);
+    }
+
+    /// Brings the manifolds up to date for a step of `dt`. If the shapes are known to be apart, it returns a
+    /// normal in A's axes and the gap along it.
     ///
     /// While the pair has hardly moved, the manifolds are recycled: only their gaps are worked out
     /// again. That is cheaper, and steadier, than finding new points. The idea is Box3D's.
     #[inline]
-    pub(super) fn update(&mut self, a: &Body, b: &Body, dt: f32, scratch: &mut Scratch) {
+    pub(super) fn update(&mut self, a: &Body, b: &Body, dt: f32, scratch: &mut Scratch) -> Option<(Vec3, f32)> {
         let pose = b.pose.relative_to(&a.pose);
         let drift = (pose.position - self.found_at.position).as_vec3a();
         // The vector part of a quaternion is the sine of half its angle: twice that is the chord.
@@ -120,10 +130,10 @@ impl Contact {
             let closing = forecast.as_ref().map_or(0.0, |forecast| forecast.closing(normal) - self.slop());
             let gap = self.parted.1 + normal.dot(drift) - swing;
             if gap > SPECULATIVE_GAP.max(closing) {
-                return self.clearance = Clearance::new([a, b], normal, gap);
+                return Some((self.parted.0, gap));
             }
         } else if !self.convex && self.manifolds.is_empty() && is_clear_of_parts([a, b], &pose, &forecast) {
-            return;
+            return None;
         }
 
         if self.rolls {
@@ -132,6 +142,7 @@ impl Contact {
         }
         if forecast.is_some() || self.leeway < if self.rolls { 0.0 } else { drift.length() + swing } {
             self.find_manifolds([a, b], &pose, forecast, dt, scratch);
+            return Some(self.parted).filter(|parted| parted.1 > 0.0);
         } else if self.rolls {
             let turned = [std::mem::replace(&mut self.found_at, pose).rotation, pose.rotation];
             self.manifolds.iter_mut().for_each(|manifold| manifold.roll([&a.pose, &b.pose], turned, drift));
@@ -140,6 +151,7 @@ impl Contact {
                 .iter_mut()
                 .for_each(|manifold| manifold.follow([&a.pose, &b.pose], pose.rotation, drift));
         }
+        None
     }
 
     /// Where the pair is going, if it is fast enough to be swept.
@@ -195,10 +207,8 @@ impl Contact {
         }
         self.replace_manifolds(found);
         self.found_at = *pose;
-        (self.parted, self.clearance) = match collider.clearance().filter(|_| !rolling) {
-            Some((normal, gap)) => ((normal.into(), gap), Clearance::new([a, b], normal, gap)),
-            None => (Default::default(), Clearance::NONE),
-        };
+        let clearance = collider.clearance().filter(|_| !rolling);
+        self.parted = clearance.map(|(normal, gap)| (normal.into(), gap)).unwrap_or_default();
         (self.friction, self.restitution) =
             ((a.friction * b.friction).sqrt(), a.restitution.max(b.restitution));
 

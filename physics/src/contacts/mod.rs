@@ -1,6 +1,5 @@
 //! A contact for each pair of nearby bodies: the store, and what ties it to the bodies and the graph.
 
-mod clearance;
 mod contact;
 mod events;
 mod forecast;
@@ -21,11 +20,14 @@ use crate::arena::{Arena, IndexSet};
 use crate::body::Bodies;
 use crate::broad_phase::{BroadPhase, Pair};
 use crate::colouring::{Graph, Source};
+use crate::whereabouts::Clearance;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
     pub all: Arena<Contact>,
     pub events: Events,
+    /// By contact. Only one with no manifold that has not begun is known to be clear.
+    clearances: Vec<Clearance>,
     /// Those with an awake body, which every step updates.
     awake: IndexSet,
     /// Those that must be updated before the next solve, though the pass over the awake ones missed them.
@@ -72,6 +74,8 @@ impl Contacts {
         }
         let places = pair.map(|body| self.of(body).len() as u32);
         let index = self.all.insert(Contact::new(pair, pair.map(|body| &bodies.all[body]), places));
+        self.clearances.resize(self.all.index_bound(), Clearance::unknown(pair));
+        self.clearances[index as usize] = Clearance::unknown(pair);
         self.of_body[a as usize].push(index);
         self.of_body[b as usize].push(index);
         if bodies.awake.contains(a) || bodies.awake.contains(b) {
@@ -111,6 +115,7 @@ impl Contacts {
     pub fn expire(&mut self, body: u32) {
         for &index in self.of_body.get(body as usize).into_iter().flatten() {
             self.all[index].expire();
+            self.clearances[index as usize].forget();
             if !self.awake.contains(index) {
                 self.overdue.push(index);
             }
@@ -174,6 +179,9 @@ impl Contacts {
     /// Records that the bodies touch so, or with `None` that they do not. A change makes an event.
     fn set_touch(&mut self, index: u32, touch: Option<Touch>, bodies: &Bodies) {
         let contact = &mut self.all[index];
+        if touch.is_some() {
+            self.clearances[index as usize].forget();
+        }
         if std::mem::replace(&mut contact.begun, touch.is_some()) != touch.is_some() && !contact.silent {
             self.events.push(ContactEvent::new(bodies, [contact.a, contact.b], contact.sensor, touch));
         }

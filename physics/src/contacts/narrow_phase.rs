@@ -2,10 +2,12 @@
 
 use super::contact::Scratch;
 use super::{Contact, Contacts, Gauge, Pressed, Surroundings, Touch};
-use crate::body::Bodies;
+use crate::arena::{Stretch, set_bits};
+use crate::body::{Bodies, Body};
 use crate::broad_phase::{BroadPhase, Pair};
 use crate::parallel::{PerThread, Workers};
 use crate::simd::prefetch;
+use crate::whereabouts::Clearance;
 
 /// Working memory, and what the later stages of the step need to know.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +25,8 @@ pub(super) struct Local {
     pub scratch: Scratch,
     changed: Vec<u32>,
     pressed: Vec<Pressed>,
+    /// The places in a stretch of the contacts that need a closer look.
+    busy: Vec<usize>,
 }
 
 impl NarrowPhase {
@@ -36,31 +40,9 @@ impl NarrowPhase {
         workers: &Workers,
     ) {
         contacts.overdue.retain(|&index| !contacts.awake.contains(index));
-        workers.visit_rows(&mut contacts.all, &contacts.awake, &mut self.locals, |local, mut row| {
-            // The first round reads one cache line of each contact, and sends for the rest of those that need it.
-            row.retain(|contact| {
-                let (a, b) = (contact.a, contact.b);
-                let apart = contact.clearance.holds([&bodies.all[a], &bodies.all[b]], gauge.dt);
-                let done = apart && !contact.begun && broad_phase.are_near(a, b);
-                if !done {
-                    prefetch(contact, size_of::<Contact>());
-                }
-                !done
-            });
-            while let Some((index, contact, next)) = row.pop() {
-                next.into_iter().for_each(|next| next.cache.look_ahead());
-                local.update(contact, bodies, gauge);
-                let as_before = match contact.manifolds.len() {
-                    0 => {
-                        !contact.sensor
-                            && !contact.begun
-                            && contact.links.is_empty()
-                            && broad_phase.are_near(contact.a, contact.b)
-                    }
-                    count => contact.begun && count == contact.links.len(),
-                };
-                local.changed.extend((!as_before).then_some(index));
-            }
+        let all = (&mut contacts.all, &mut contacts.clearances[..]);
+        workers.visit(all, &contacts.awake, &mut self.locals, |local, stretch| {
+            local.update_all(stretch, (bodies, broad_phase), gauge);
         });
         self.locals.iter_mut().for_each(|local| self.changed.append(&mut local.changed));
         self.changed.sort_unstable_by(|a, b| b.cmp(a));
@@ -79,7 +61,8 @@ impl NarrowPhase {
             let index = self.changed.pop().or_else(|| {
                 let index = std::iter::from_fn(|| contacts.overdue.pop())
                     .find(|&index| contacts.all.get(index).is_some())?;
-                self.locals.first(1)[0].0.update(&mut contacts.all[index], bodies, gauge);
+                let (contact, clearance) = (&mut contacts.all[index], &mut contacts.clearances[index as usize]);
+                self.locals.first(1)[0].0.update(contact, clearance, bodies, gauge);
                 Some(index)
             })?;
             let relinked = contacts.relink(index, around);
@@ -112,10 +95,40 @@ impl NarrowPhase {
 }
 
 impl Local {
+    fn update_all(&mut self, stretch: Stretch<Contact, Clearance>, (bodies, broad_phase): (&Bodies, &BroadPhase), gauge: &Gauge) {
+        let Stretch { first, slots, companions: clearances, members } = stretch;
+        let (mut busy, whereabouts) = (std::mem::take(&mut self.busy), broad_phase.whereabouts());
+        busy.extend(set_bits(members).map(|place| place as usize).filter(|&place| {
+            let clearance @ &Clearance { bodies: [a, b], .. } = &clearances[place];
+            debug_assert!([a, b].iter().all(|&body| whereabouts[body as usize].is_of(&bodies.all[body])));
+            !(clearance.holds(whereabouts, gauge.dt) && broad_phase.are_near(a, b))
+        }));
+        for (nth, &place) in busy.iter().enumerate() {
+            // What comes next is sent for in two rounds, since a contact says where its triangles are.
+            if let Some(&later) = busy.get(nth + 2) {
+                prefetch(&raw const slots[later], size_of::<Contact>());
+                clearances[later].bodies.into_iter().for_each(|body| prefetch(bodies.all.address(body), Body::PAIRED_BYTES));
+            }
+            if let Some(next) = busy.get(nth + 1).and_then(|&next| slots[next].as_ref()) {
+                next.look_ahead();
+            }
+            let contact = slots[place].as_mut().expect("a live index");
+            self.update(contact, &mut clearances[place], bodies, gauge);
+            let as_before = match contact.manifolds.len() {
+                0 => !contact.sensor && !contact.begun && contact.links.is_empty() && broad_phase.are_near(contact.a, contact.b),
+                count => contact.begun && count == contact.links.len(),
+            };
+            self.changed.extend((!as_before).then_some(first + place as u32));
+        }
+        busy.clear();
+        self.busy = busy;
+    }
+
     #[inline]
-    fn update(&mut self, contact: &mut Contact, bodies: &Bodies, gauge: &Gauge) {
+    fn update(&mut self, contact: &mut Contact, clearance: &mut Clearance, bodies: &Bodies, gauge: &Gauge) {
         if !contact.sensor {
-            contact.update(&bodies.all[contact.a], &bodies.all[contact.b], gauge.dt, &mut self.scratch);
+            let pair @ [a, b] = [&bodies.all[contact.a], &bodies.all[contact.b]];
+            clearance.set(pair, contact.update(a, b, gauge.dt, &mut self.scratch));
             self.pressed.extend(gauge.read(contact, bodies));
         }
     }

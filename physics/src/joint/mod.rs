@@ -40,7 +40,7 @@ pub(crate) const TWIST: usize = JointAxis::RotationX as usize;
 pub(crate) const SWING: usize = JointAxis::RotationY as usize;
 
 #[derive(Clone, Debug)]
-#[repr(C, align(64))] // What every step reads comes first.
+#[repr(C, align(128))] // What every step reads comes first.
 pub(crate) struct Joint {
     /// From each centre of mass to its anchor, in the body's axes. The fourth numbers are [`Self::span`], and
     /// the yield below which a linear row is held by locks already (1/kg).

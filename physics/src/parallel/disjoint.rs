@@ -2,6 +2,8 @@
 
 use std::marker::PhantomData;
 
+use crate::simd::make_room;
+
 /// A mutable slice that threads share. Its users promise to keep to different elements.
 pub(crate) struct Disjoint<'a, T> {
     start: *mut T,
@@ -31,6 +33,7 @@ impl<'a, T> Disjoint<'a, T> {
         T: Clone,
     {
         if items.len() < len {
+            make_room(items, len);
             items.resize(len, new());
         }
         Self::new(&mut items[..len])

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub(crate) use disjoint::Disjoint;
 pub(crate) use stages::Stages;
 
-use crate::arena::{Arena, IndexSet, Row};
+use crate::arena::{Arena, IndexSet, Stretch};
 use crate::limits::MAX_THREADS;
 use crate::tuning::ITEMS_PER_THREAD;
 use crew::Crew;
@@ -69,37 +69,21 @@ impl Workers {
         });
     }
 
-    /// Visits the `members` of `arena`, each thread with a state of its own from `locals`.
-    pub fn visit<T: Send, S: Send + Sync + Default>(
+    /// Visits the `members` of an arena a stretch at a time, each thread with a state of its own from `locals`.
+    pub fn visit<T: Send, C: Send, S: Send + Sync + Default>(
         &self,
-        arena: &mut Arena<T>,
+        (arena, companions): (&mut Arena<T>, &mut [C]),
         members: &IndexSet,
         locals: &mut PerThread<S>,
-        work: impl Fn(&mut S, u32, &mut T) + Sync,
-    ) {
-        self.visit_rows(arena, members, locals, |local, mut row| {
-            while let Some((index, item, _)) = row.pop() {
-                work(local, index, item);
-            }
-        });
-    }
-
-    /// Likewise, a row of them at a time.
-    pub fn visit_rows<T: Send, S: Send + Sync + Default>(
-        &self,
-        arena: &mut Arena<T>,
-        members: &IndexSet,
-        locals: &mut PerThread<S>,
-        work: impl Fn(&mut S, Row<T>) + Sync,
+        work: impl Fn(&mut S, Stretch<T, C>) + Sync,
     ) {
         let threads = self.worth_using(members.len());
         let words = (members.len() / (64 * 16 * threads)).max(1);
-        let chunks = arena.slots_mut().chunks_mut(64 * words).zip(members.words().chunks(words)).enumerate();
-        let chunks = chunks.filter(|(_, (_, bits))| bits.iter().any(|&word| word != 0));
-        self.share(locals.first(threads), chunks, |local, (chunk, (slots, bits))| {
-            for (word, (slots, &members)) in (chunk * words..).zip(slots.chunks_mut(64).zip(bits)) {
-                work(&mut local.0, Row { first: 64 * word as u32, slots, members });
-            }
+        let stretches = arena.slots_mut().chunks_mut(64 * words).zip(companions.chunks_mut(64 * words));
+        let stretches = stretches.zip(members.words().chunks(words)).enumerate();
+        let stretches = stretches.filter(|(_, (_, members))| members.iter().any(|&word| word != 0));
+        self.share(locals.first(threads), stretches, |local, (nth, ((slots, companions), members))| {
+            work(&mut local.0, Stretch { first: (nth * 64 * words) as u32, slots, companions, members });
         });
     }
 }

@@ -8,7 +8,7 @@
 
 mod float;
 mod lanes;
-mod prefetch;
+mod memory;
 mod rotation;
 mod vector;
 
@@ -18,7 +18,7 @@ pub(crate) use float::Wide;
 pub(crate) use lanes::{Lanes, X4};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use lanes::{X8, X16};
-pub(crate) use prefetch::prefetch;
+pub(crate) use memory::{make_room, prefetch};
 pub(crate) use rotation::WideQuat;
 pub(crate) use vector::{WideMat3, WideVec3};
 

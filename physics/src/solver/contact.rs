@@ -117,7 +117,7 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
             |point, speed| {
                 // Across a gap a point may close in just fast enough to touch at the end of the sub-step.
                 let apart = point.separation.above(lanes.splat(LANDED_GAP));
-                let push_out = (point.separation * spring.rate).max(lanes.splat(-MAX_PUSH_SPEED));
+                let push_out = ((point.separation + (point.separation + spring.hard[1]).min(lanes.splat(0.0)) * spring.hard[0]) * spring.rate).max(lanes.splat(-MAX_PUSH_SPEED));
                 let bias = apart.select(point.separation * spring.inverse_substep, push_out);
                 let soft = (point.impulse - point.mass * (speed + bias)) * lanes.splat(spring.firmness);
                 soft.max(

@@ -52,7 +52,11 @@ struct Spring {
     /// It turns rigid rather than close faster than this (m/s).
     most_give: f32,
     inverse_substep: f32,
+    hard: [f32;2],
 }
+pub fn envf(n:&str,d:f32)->f32{std::env::var(n).map_or(d,|s|s.parse().unwrap())}
+pub static K: std::sync::LazyLock<[f32;4]> = std::sync::LazyLock::new(||[envf("CH",0.0),envf("CT",0.02),envf("JH",0.0),envf("JT",0.1)]);
+pub static W: std::sync::Mutex<[usize;6]> = std::sync::Mutex::new([0;6]);
 
 impl Spring {
     /// `frequency` is in cycles a sub-step, so a spring stiffens as the sub-step shortens.
@@ -64,6 +68,7 @@ impl Spring {
             firmness: response / (1.0 + response),
             most_give,
             inverse_substep: substep.recip(),
+ hard: if frequency==JOINT_FREQUENCY && damping_ratio==JOINT_DAMPING {[K[2],K[3]]} else if frequency>=CONTACT_FREQUENCY {[K[0],K[1]]} else {[0.0,1.0]},
         }
     }
 }
@@ -186,6 +191,7 @@ impl Solver {
     ) {
         let (bodies, contacts) =
             (Disjoint::new(bodies.all.slots_mut()), Disjoint::new(contacts.all.slots_mut()));
+        for i in &self.schedule.groups { W.lock().unwrap()[i.effort as usize]+=i.bodies.len(); }
         let joints = Disjoint::new(joints.all.slots_mut());
         let stores = Stores { bodies, contacts, joints, schedule: &self.schedule, conditions, fast };
         self.wide.solve(stores, false, workers);

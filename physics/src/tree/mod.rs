@@ -15,7 +15,7 @@ pub(crate) use path::Path;
 
 /// No tree is deeper, so a search needs no more than a small stack.
 const MAX_DEPTH: usize = 42;
-const MAX_PENDING: usize = (3 * MAX_DEPTH + 1).next_power_of_two();
+const MAX_PENDING: usize = 3 * MAX_DEPTH + 1;
 /// Marks a child as a leaf. Its other bits are the leaf's index.
 const LEAF: u32 = 1 << 31;
 /// No child, or no parent.
@@ -56,23 +56,31 @@ impl Tree {
     /// Gives `each` the leaves whose bounds meet `region`.
     #[inline]
     pub fn visit(&self, region: &Bounds, mut each: impl FnMut(u32)) {
+        self.visit_under(0, &meets(region), &mut each);
+    }
+
+    fn visit_under(&self, top: u32, meets: &impl Fn(&Node) -> u32, each: &mut impl FnMut(u32)) {
+        const ROOM: usize = 16;
         // Which children meet it cannot be predicted, so each is written down, and kept only if it does.
-        let (mut pending, mut found, mut waiting, mut count) = ([0; MAX_PENDING], [0; 32], 1, 0);
-        let meets = meets(region);
+        let (mut pending, mut found, mut waiting, mut count) = ([top; ROOM], [0; ROOM], 1, 0);
         while waiting > 0 {
-            while waiting > 0 && count <= found.len() - 4 {
+            while (1..=ROOM - 3).contains(&waiting) && count <= ROOM - 4 {
                 waiting -= 1;
-                let node = &self.nodes[pending[waiting % MAX_PENDING] as usize];
+                let node = &self.nodes[pending[waiting] as usize];
                 let met = meets(node);
                 for (lane, child) in node.children.into_iter().enumerate() {
                     let (kept, is_leaf) = (met >> lane & 1, child / LEAF);
-                    (pending[waiting % MAX_PENDING], found[count % 32]) = (child, child);
+                    (pending[waiting % ROOM], found[count % ROOM]) = (child, child);
                     waiting += (kept & !is_leaf) as usize;
                     count += (kept & is_leaf) as usize;
                 }
             }
             let leaves = found[..std::mem::take(&mut count)].iter().filter(|&&leaf| leaf != NONE);
             leaves.for_each(|leaf| each(leaf ^ LEAF));
+            if waiting > ROOM - 3 {
+                waiting -= 1;
+                self.visit_under(pending[waiting], meets, each);
+            }
         }
     }
 

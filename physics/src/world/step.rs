@@ -81,11 +81,7 @@ impl World {
         let Self { bodies, contacts, joints, graph, broad_phase, characters, kinematics, workers, .. } = self;
         if characters.all.len() > 0 {
             kinematics.aim(bodies, dt);
-            bodies
-                .kinematic
-                .iter()
-                .filter(|&body| bodies.awake.contains(body))
-                .for_each(|body| broad_phase.review(body));
+            broad_phase.review_kinematic(bodies);
             broad_phase.prepare(bodies, dt, workers);
             characters.plan_moves(Scene { bodies, broad_phase, gravity: self.gravity, dt }, workers);
             characters.make_moves(kinematics, &mut Sleep { bodies, contacts, joints, graph });
@@ -94,8 +90,8 @@ impl World {
 
     pub(super) fn find_pairs(&mut self, dt: f32) {
         let Self { bodies, contacts, joints, graph, .. } = self;
+        self.broad_phase.review_kinematic(bodies);
         self.kinematics.start(&mut Sleep { bodies, contacts, joints, graph }, dt);
-        self.kinematics.moving().iter().for_each(|&body| self.broad_phase.review(body));
         self.broad_phase.prepare(bodies, dt, &self.workers);
         for &pair in self.broad_phase.new_pairs(bodies, &self.workers) {
             contacts.add(pair, bodies);

@@ -264,7 +264,8 @@ impl<L: Lanes> Bundle<'_, L> {
                 let linear = Slots::LINEAR.has(layout.slot(i));
                 let fastest = speeds[i].lanes().splat(MOST_CLOSING_SPEEDS[usize::from(!linear)]);
                 let most = if linear { fastest.min(self.head.most_error * spring.rate) } else { fastest };
-                speeds[i] += (self.rows[i].position * spring.rate).clamp(-most, most);
+                let (x, t) = (self.rows[i].position, self.head.most_error * spring.hard[1]); let x = if linear { x + (x - x.clamp(-t, t)) * spring.hard[0] } else { x };
+                speeds[i] += (x * spring.rate).clamp(-most, most);
             }
         }
         let mut changes = self.hold(&mut speeds, spring.map(|spring| spring.firmness));

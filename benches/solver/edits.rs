@@ -1,44 +1,16 @@
-//! Criterion benchmarks of the solver. An iteration is a whole run of a scene; the throughput is in steps.
+//! Changes to a world between its steps.
 
-mod scenes;
-
-use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use b3d_physics::{BodyDef, CharacterShape, Shape, World};
-use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput};
-use scenes::{DT, SCENES};
+use criterion::{BenchmarkId, Criterion, Throughput};
 
-fn main() {
-    let mut criterion =
-        Criterion::default().warm_up_time(Duration::from_secs(1)).sample_size(10).configure_from_args();
-    let mut thread_counts = vec![1, std::thread::available_parallelism().map_or(1, NonZero::get)];
-    thread_counts.dedup();
-    for (name, build) in SCENES {
-        let scene = build();
-        let mut group = criterion.benchmark_group(*name);
-        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(scene.steps.into()));
-        for &threads in &thread_counts {
-            group.bench_function(BenchmarkId::new("threads", threads), |bencher| {
-                bencher.iter_batched_ref(
-                    || scene.to_world(threads).expect("a valid scene"),
-                    |world| (0..scene.steps).for_each(|_| world.step(DT).expect("a valid step")),
-                    BatchSize::PerIteration,
-                );
-            });
-        }
-        group.finish();
-    }
-    creation(&mut criterion);
-    shape_change(&mut criterion);
-    criterion.final_summary();
-}
+use crate::scenes::{self, DT};
+use crate::stepped;
 
 /// A character in the crowd becomes a box, and a capsule again.
-fn shape_change(criterion: &mut Criterion) {
-    let scene = SCENES.iter().find(|scene| scene.0 == "crowd").expect("a known scene").1();
-    let mut world = scene.to_world(1).expect("a valid scene");
-    (0..30).for_each(|_| world.step(DT).expect("a valid step"));
+pub fn shape_change(criterion: &mut Criterion) {
+    let mut world = stepped(&crate::scene("crowd"), 30);
     let (id, radius, height) = (world.characters().next().expect("a character").body().id(), 0.4, 1.8);
     let mut shapes = [CharacterShape::Box { radius, height }, CharacterShape::Capsule { radius, height }]
         .into_iter()
@@ -49,7 +21,7 @@ fn shape_change(criterion: &mut Criterion) {
 }
 
 /// Adding a body must not take longer in a larger world, nor a mesh more than its triangles warrant.
-fn creation(criterion: &mut Criterion) {
+pub fn creation(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("create");
     let shapes = [("box", Shape::cuboid([1.0; 3])), ("sphere", Shape::sphere(0.5))];
     for (name, shape) in shapes.map(|(name, shape)| (name, shape.expect("a valid shape"))) {

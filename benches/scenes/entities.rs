@@ -1,0 +1,110 @@
+//! A scene as entities with bodies, made through the handle functions.
+
+use b3d_api::*;
+
+use crate::scenes::{self, Coupling, Form, Joint, Kind, Scene};
+
+/// Returns an entity for each body.
+pub fn build(scene: &Scene) -> Vec<Entity> {
+    b3d_init_physics();
+    let models: Vec<_> = scene.forms.iter().map(model).collect();
+    let entities: Vec<_> =
+        scene.bodies.iter().map(|body| add(body, (&scene.forms[body.form], models[body.form]), scene.sleep)).collect();
+    models.into_iter().for_each(b3d_free_entity);
+    for &Joint { bodies, anchor, coupling } in &scene.joints {
+        let [a, b] = bodies.map(|body| b3d_get_entity_body(entities[body]));
+        match coupling {
+            Coupling::Pin => _ = b3d_create_pin_joint(a, b, anchor),
+            Coupling::Hinge { low, high } => {
+                b3d_set_joint_limits(b3d_create_hinge_joint(a, b, anchor, Vec3::Z), low.to_degrees(), high.to_degrees());
+            }
+            Coupling::Cone { swing, twist } => {
+                b3d_create_cone_twist_joint(a, b, anchor, Vec3::Y, swing.to_degrees(), twist.to_degrees());
+            }
+        }
+    }
+    entities
+}
+
+fn add(body: &scenes::Body, (form, model): (&Form, Entity), sleep: bool) -> Entity {
+    let set = |setter: fn(Body, f32, f32, f32), body: Body, Vec3 { x, y, z }| setter(body, x, y, z);
+    let (entity, Vec3 { x, y, z }) = (b3d_copy_entity(model), body.position);
+    b3d_set_position(entity, x, y, z);
+    let (shape, [width, height, depth]) = match *form {
+        Form::Capsule { half_segment, radius } if body.kind == Kind::Walker => {
+            let character = b3d_create_character_controller(entity, radius, 2.0 * (half_segment + radius));
+            b3d_move_character(character, body.velocity.x, 0.0, body.velocity.z);
+            return entity;
+        }
+        Form::Capsule { half_segment, radius } => (BODY_CAPSULE, [2.0 * radius, 2.0 * (half_segment + radius), 0.0]),
+        Form::Cuboid(_) => (BODY_BOX, [2.0; 3]),
+        Form::Sphere(_) => (BODY_SPHERE, [2.0; 3]),
+        Form::Hull(_) => (BODY_HULL, [0.0; 3]),
+        Form::Mesh(..) => (BODY_MESH, [0.0; 3]),
+        Form::Cuboids(_) => (BODY_COMPOUND, [0.0; 3]),
+    };
+    let mass = if body.kind == Kind::Dynamic { body.mass } else { 0.0 };
+    let made = b3d_create_physics_body(entity, shape, mass, width, height, depth);
+    if let Form::Cuboids(boxes) = form {
+        for &(half, center) in boxes {
+            b3d_add_physics_body_shape(made, BODY_BOX, 2.0 * half, center, Vec3::ZERO);
+        }
+    }
+    if body.kind == Kind::Kinematic {
+        b3d_set_physics_body_mode(made, MODE_KINEMATIC);
+    }
+    if body.kind != Kind::Static {
+        set(b3d_set_physics_body_velocity, made, body.velocity);
+        set(b3d_set_physics_body_angular_velocity, made, body.spin.map(f32::to_degrees));
+        b3d_set_physics_body_damping(made, 0.0, 0.0);
+        b3d_set_physics_body_can_sleep(made, sleep);
+    }
+    if body.ghost {
+        b3d_set_physics_body_layers(made, 0, 0);
+    }
+    b3d_set_physics_body_friction(made, body.friction);
+    b3d_set_physics_body_restitution(made, body.restitution);
+    entity
+}
+
+fn model(form: &Form) -> Entity {
+    let scaled = |entity: Entity, Vec3 { x, y, z }| {
+        b3d_set_scale(entity, x, y, z);
+        entity
+    };
+    match *form {
+        Form::Cuboid(half) => scaled(b3d_create_cube(), half),
+        Form::Sphere(radius) => scaled(b3d_create_sphere(8), Vec3::splat(radius)),
+        Form::Capsule { half_segment, radius } => b3d_create_capsule(radius, 2.0 * (half_segment + radius)),
+        Form::Hull(ref points) => faceted(hull_faces(points)),
+        Form::Mesh(ref vertices, ref triangles) => mesh(vertices, triangles),
+        // A room is shown by the inner sides of its walls alone, so that it can be seen into.
+        Form::Cuboids(ref boxes) => faceted(boxes.iter().flat_map(|&(half, center)| {
+            let inward = -center.normalize();
+            let (along, across) = (Vec3::new(inward.y, inward.z, inward.x), Vec3::new(inward.z, inward.x, inward.y));
+            let (u, v) = (along, across * along.cross(across).dot(inward));
+            let [a, b, c, d] = [u + v, v - u, -u - v, u - v].map(|corner| center + (inward + corner) * half);
+            [[a, b, c], [a, c, d]]
+        })),
+    }
+}
+
+/// The triangles that have all the other points behind them. There are few enough to try every one.
+fn hull_faces(points: &[Vec3]) -> impl Iterator<Item = [Vec3; 3]> {
+    let all = (0..points.len()).flat_map(|i| (0..i).flat_map(move |j| (0..j).flat_map(move |k| [[i, j, k], [i, k, j]])));
+    let behind = |&[a, b, c]: &[Vec3; 3]| points.iter().all(|&point| (b - a).cross(c - a).dot(point - a) < 1e-6);
+    all.map(|corners| corners.map(|corner| points[corner])).filter(behind)
+}
+
+fn faceted(faces: impl Iterator<Item = [Vec3; 3]>) -> Entity {
+    let vertices: Vec<_> = faces.flatten().collect();
+    mesh(&vertices, &(0..vertices.len() as u32).step_by(3).map(|i| [i, i + 1, i + 2]).collect::<Vec<_>>())
+}
+
+fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Entity {
+    let mesh = b3d_create_mesh();
+    vertices.iter().for_each(|&Vec3 { x, y, z }| _ = b3d_add_vertex(mesh, x, y, z, 0.0, 0.0));
+    triangles.iter().for_each(|&[a, b, c]| _ = b3d_add_triangle(mesh, a as i32, b as i32, c as i32));
+    b3d_update_normals(mesh);
+    mesh
+}

@@ -1,0 +1,115 @@
+//! Benchmarks of the solver alone. Name some to run only those: `cargo bench --bench solver scenes/rocks`.
+
+mod crushes;
+mod edits;
+#[path = "../scenes/entities.rs"]
+mod entities;
+mod ratios;
+#[path = "../scenes/mod.rs"]
+mod scenes;
+
+use std::cell::LazyCell;
+use std::num::NonZero;
+use std::time::Duration;
+
+use b3d_physics::{Result, Stats, World};
+use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput};
+use scenes::{DT, Scene};
+
+type Stage = (&'static str, fn(&Stats) -> Duration);
+
+/// Each with a scene that works it hard.
+const STAGES: [(&str, Stage); 7] = [
+    ("crowd", ("characters", |stats| stats.characters)),
+    ("drum", ("broad_phase", |stats| stats.broad_phase)),
+    ("terrain", ("narrow_phase", |stats| stats.narrow_phase)),
+    ("rocks", ("islands", |stats| stats.islands)),
+    ("ragdolls", ("solver", |stats| stats.solver)),
+    ("bullets", ("ccd", |stats| stats.ccd)),
+    ("bullets", ("finish", |stats| stats.finish)),
+];
+
+fn main() -> Result<()> {
+    let mut criterion =
+        Criterion::default().warm_up_time(Duration::from_secs(1)).sample_size(10).configure_from_args();
+    whole_scenes(&mut criterion);
+    stages(&mut criterion);
+    rays(&mut criterion);
+    edits::creation(&mut criterion);
+    edits::shape_change(&mut criterion);
+    criterion.final_summary();
+
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let wanted = |name: &str| name.contains(&filter);
+    ratios::run(&wanted)?;
+    crushes::run(&wanted)
+}
+
+fn scene(name: &str) -> Scene {
+    scenes::named(name).expect("a known scene")
+}
+
+/// On one thread.
+fn stepped(scene: &Scene, steps: u32) -> World {
+    let mut world = scene.to_world(1).expect("a valid scene");
+    (0..steps).for_each(|_| world.step(DT).expect("a valid step"));
+    world
+}
+
+/// An iteration is a whole run, and the throughput is in steps.
+fn whole_scenes(criterion: &mut Criterion) {
+    let mut thread_counts = vec![1, std::thread::available_parallelism().map_or(1, NonZero::get)];
+    thread_counts.dedup();
+    for (name, build) in scenes::all() {
+        let (scene, mut group) = (build(), criterion.benchmark_group(format!("scenes/{name}")));
+        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(scene.steps.into()));
+        for &threads in &thread_counts {
+            group.bench_function(BenchmarkId::new("threads", threads), |bencher| {
+                bencher.iter_batched_ref(
+                    || scene.to_world(threads).expect("a valid scene"),
+                    |world| (0..scene.steps).for_each(|_| world.step(DT).expect("a valid step")),
+                    BatchSize::PerIteration,
+                );
+            });
+        }
+    }
+}
+
+/// An iteration is one stage of a step in the middle of a run.
+fn stages(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("stages");
+    group.sampling_mode(SamplingMode::Flat);
+    for (name, (stage, time)) in STAGES {
+        let middle = LazyCell::new(|| stepped(&scene(name), 150));
+        group.bench_function(BenchmarkId::new(stage, name), |bencher| {
+            let middle = &*middle;
+            bencher.iter_custom(|iterations| {
+                let (mut world, mut total) = (middle.clone(), Duration::ZERO);
+                for iteration in 0..iterations {
+                    // It keeps near that moment. The first step of a clone sets up its working memory, and does not count.
+                    if iteration % 20 == 0 {
+                        world = middle.clone();
+                        world.step(DT).expect("a valid step");
+                    }
+                    world.step(DT).expect("a valid step");
+                    total += time(&world.stats());
+                }
+                total
+            });
+        });
+    }
+}
+
+fn rays(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("rays");
+    for name in ["terrain", "city"] {
+        let setting = LazyCell::new(|| {
+            let scene = scene(name);
+            (stepped(&scene, 150), scene.rays(50_000))
+        });
+        group.bench_function(name, |bencher| {
+            let (world, mut rays) = (&setting.0, setting.1.iter().cycle());
+            bencher.iter(|| rays.next().map(|&(origin, delta)| world.ray_cast(origin, delta, |_| true)));
+        });
+    }
+}

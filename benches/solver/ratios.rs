@@ -1,0 +1,79 @@
+//! What is measured as one time over another. The two take turns, so that noise falls on both alike.
+
+use std::time::{Duration, Instant};
+
+use b3d_api::{b3d_end, b3d_physics_stats, b3d_step_physics};
+use b3d_physics::{BodyDef, Result, Shape, World};
+
+use crate::scenes::catalogue::STANDARD;
+use crate::scenes::{DT, mixed::MIXED};
+use crate::{entities, scene};
+
+/// Runs those whose names are `wanted`.
+pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
+    for name in ["pyramids", "drum"].into_iter().filter(|name| wanted(&format!("ccd_cost/{name}"))) {
+        println!("ccd_cost/{name}: on takes {:.3} times as long as off", ccd_cost(name)?);
+    }
+    for (name, _) in STANDARD.iter().chain(MIXED).filter(|(name, _)| wanted(&format!("handles/{name}"))) {
+        println!("handles/{name}: b3d_step_physics takes {:.3} times as long as its World::step", handles(name));
+    }
+    if wanted("scale/asleep") {
+        let [few, many] = in_turns([sleepers(1000)?, sleepers(100_000)?], 200_000)?.map(|time| time / 200_000);
+        println!("scale/asleep: a step takes {few:?} with 1,000 sleepers, and {many:?} with 100,000");
+    }
+    if wanted("scale/pyramids") {
+        let (one, ten) = (scene("pyramids"), scene("pyramids_x10"));
+        let [one, ten] = in_turns([one.to_world(1)?, ten.to_world(1)?], one.steps)?;
+        println!("scale/pyramids: ten times the stacks take {:.2} times as long", ten.div_duration_f64(one));
+    }
+    Ok(())
+}
+
+fn in_turns(mut worlds: [World; 2], steps: u32) -> Result<[Duration; 2]> {
+    let mut times = [Duration::ZERO; 2];
+    for _ in 0..steps {
+        for (world, time) in worlds.iter_mut().zip(&mut times) {
+            world.step(DT)?;
+            *time += world.stats().step;
+        }
+    }
+    Ok(times)
+}
+
+fn ccd_cost(name: &str) -> Result<f64> {
+    let scene = scene(name);
+    let mut worlds = [scene.to_world(1)?, scene.to_world(1)?];
+    for id in worlds[1].bodies().map(|body| body.id()).collect::<Vec<_>>() {
+        worlds[1].body_mut(id)?.set_ccd(false);
+    }
+    let [on, off] = in_turns(worlds, scene.steps)?;
+    Ok(on.div_duration_f64(off))
+}
+
+/// On every core, where the serial work of the entities weighs most.
+fn handles(name: &str) -> f64 {
+    let (scene, mut whole, mut inner) = (scene(name), 0.0, 0.0);
+    entities::build(&scene);
+    // This hands over what was made.
+    b3d_physics_stats();
+    for _ in 0..scene.steps {
+        let start = Instant::now();
+        b3d_step_physics();
+        whole += start.elapsed().as_secs_f64();
+        inner += f64::from(b3d_physics_stats().step_ms) / 1e3;
+    }
+    b3d_end();
+    whole / inner
+}
+
+fn sleepers(count: u32) -> Result<World> {
+    let (mut world, cube) = (World::new(), Shape::cuboid([1.0; 3])?);
+    world.add_body(BodyDef::fixed(Shape::cuboid([2000.0, 1.0, 2000.0])?))?;
+    for i in 0..count {
+        world.add_body(BodyDef::dynamic(cube.clone(), 1.0).position([2 * (i % 400), 1, 2 * (i / 400)].map(f64::from)))?;
+    }
+    while world.stats().awake_bodies > 0 {
+        world.step(DT)?;
+    }
+    Ok(world)
+}

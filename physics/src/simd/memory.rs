@@ -1,0 +1,45 @@
+//! Hints that keep the lanes supplied with memory. None changes a result.
+
+#![allow(unsafe_code)]
+
+const CACHE_LINE: usize = 64;
+
+/// Starts `bytes` from `start` on their way to the cache. Any address will do: nothing is read.
+#[inline(always)]
+pub(crate) fn prefetch<T>(start: *const T, bytes: usize) {
+    for line in 0..bytes.div_ceil(CACHE_LINE) {
+        let address = start.cast::<i8>().wrapping_add(line * CACHE_LINE);
+        cfg_select! {
+            // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
+            target_arch = "x86_64" => unsafe { std::arch::x86_64::_mm_prefetch(address, std::arch::x86_64::_MM_HINT_T0) },
+            _ => _ = address,
+        }
+    }
+}
+
+/// Makes room for `len` items. A large list is asked to lie on huge pages, where the system has them to ask for:
+/// on small ones, a step that hops about in it spends a tenth of its time looking up addresses.
+#[inline]
+pub(crate) fn make_room<T>(items: &mut Vec<T>, len: usize) {
+    if len > items.capacity() {
+        grow(items, len.max(2 * items.capacity()).max(4));
+    }
+}
+
+#[cold]
+fn grow<T>(items: &mut Vec<T>, capacity: usize) {
+    let mut larger = Vec::<T>::with_capacity(capacity);
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let (start, bytes) = (larger.as_mut_ptr().cast::<u8>(), capacity * size_of::<T>());
+        let skipped = start.align_offset(HUGE_PAGE).min(bytes);
+        let whole = (bytes - skipped) / HUGE_PAGE * HUGE_PAGE;
+        if whole > 0 {
+            // SAFETY: the range is inside the list's own memory, and this advice changes no contents. It may be refused.
+            unsafe { libc::madvise(start.add(skipped).cast(), whole, libc::MADV_HUGEPAGE) };
+        }
+    }
+    larger.append(items);
+    *items = larger;
+}
