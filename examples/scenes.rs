@@ -13,19 +13,28 @@ use b3d_api::*;
 use crate::common::key_axis;
 use crate::scenes::{Kind, Scene};
 
-const PALETTE: [[f32; 3]; 5] =
-    [[230.0, 126.0, 64.0], [240.0, 196.0, 84.0], [92.0, 164.0, 200.0], [112.0, 184.0, 128.0], [208.0, 100.0, 112.0]];
+const PALETTE: [[f32; 3]; 5] = [
+    [230.0, 126.0, 64.0],
+    [240.0, 196.0, 84.0],
+    [92.0, 164.0, 200.0],
+    [112.0, 184.0, 128.0],
+    [208.0, 100.0, 112.0],
+];
 /// Any more is a scene too wide to see the bodies of (m).
 const MOST_RADIUS: f32 = 70.0;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (all, wanted): (Vec<_>, _) = (scenes::all().collect(), std::env::args().nth(1).unwrap_or("rocks".into()));
-    let unknown = || format!("{wanted} is not one of {}", all.iter().map(|scene| scene.0).collect::<Vec<_>>().join(", "));
+    let (all, wanted): (Vec<_>, _) =
+        (scenes::all().collect(), std::env::args().nth(1).unwrap_or("rocks".into()));
+    let unknown = || {
+        format!("{wanted} is not one of {}", all.iter().map(|scene| scene.0).collect::<Vec<_>>().join(", "))
+    };
     let mut chosen = all.iter().position(|scene| scene.0 == wanted).ok_or_else(unknown)?;
 
     b3d_set_window_title("Scenes");
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
-    let mut hud = common::Hud::new(&["Arrows: turn", "W, S: zoom", "N, P: next, previous", "Space: start again"]);
+    let mut hud =
+        common::Hud::new(&["Arrows: turn", "W, S: zoom", "N, P: next, previous", "Space: start again"]);
     let (mut view, mut pitch, mut yaw) = (View::of(&all[chosen].1()), 22.0f32, 25.0);
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         let keys = [(KEY_N, 1), (KEY_P, all.len() - 1), (KEY_SPACE, 0)];
@@ -80,7 +89,8 @@ impl View {
                 (low, high) = (low.min(body.position), high.max(body.position));
             }
         }
-        let (boom, camera, sun) = (b3d_create_pivot(), b3d_create_camera(), b3d_create_light(LIGHT_DIRECTIONAL));
+        let (boom, camera, sun) =
+            (b3d_create_pivot(), b3d_create_camera(), b3d_create_light(LIGHT_DIRECTIONAL));
         let Vec3 { x, y, z } = low.midpoint(high);
         b3d_set_position(boom, x, y - 0.3 * (y - low.y), z);
         b3d_set_parent(camera, boom);

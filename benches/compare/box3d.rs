@@ -140,7 +140,9 @@ impl Engine for Box3d {
 
     fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {
         // SAFETY: the world is live.
-        let ray = unsafe { b3World_CastRayClosest(self.world, vector(origin), vector(delta), b3DefaultQueryFilter()) };
+        let ray = unsafe {
+            b3World_CastRayClosest(self.world, vector(origin), vector(delta), b3DefaultQueryFilter())
+        };
         ray.hit.then_some(Vec3::new(ray.normal.x, ray.normal.y, ray.normal.z))
     }
 

@@ -11,14 +11,20 @@ const BAR: f64 = 13.0;
 const COLOURS: [&str; 4] = ["#1f6fb2", "#f0a030", "#3a9d6a", "#8d5bb5"];
 
 pub fn draw(races: &[Race]) -> String {
-    let bars_of = |races: &[Race]| races.iter().filter_map(|race| Some((race.threads, race.ratio()?))).collect();
+    let bars_of =
+        |races: &[Race]| races.iter().filter_map(|race| Some((race.threads, race.ratio()?))).collect();
     let standard = by_scene(races).filter(|races| races[0].is_standard());
     let mut rows: Vec<(&str, Vec<_>)> = standard.map(|races| (&*races[0].scene, bars_of(races))).collect();
     rows.push(("geometric mean", means(races)));
     rows.retain(|row| !row.1.is_empty());
     let scale = SPAN / rows.iter().flat_map(|row| &row.1).map(|bar| bar.1).fold(2.0, f64::max);
 
-    let mut body = label(16.0, 26.0, "font-size='16' font-weight='bold'", "b3d's speed over the faster of Box3D and Rapier");
+    let mut body = label(
+        16.0,
+        26.0,
+        "font-size='16' font-weight='bold'",
+        "b3d's speed over the faster of Box3D and Rapier",
+    );
     for (place, (threads, _)) in rows.iter().take(1).flat_map(|row| &row.1).enumerate() {
         let x = LEFT + 100.0 * place as f64;
         body += &(bar(x, 38.0, BAR, place) + &label(x + BAR + 5.0, 49.0, "", &threads_text(*threads)));

@@ -36,7 +36,10 @@ impl Figures {
 
     /// The run with the shorter steps, with the better time for its rays. Noise only ever adds time.
     pub fn best(self, other: Self) -> Self {
-        Self { ray_us: self.ray_us.min(other.ray_us), ..if other.mean_ms < self.mean_ms { other } else { self } }
+        Self {
+            ray_us: self.ray_us.min(other.ray_us),
+            ..if other.mean_ms < self.mean_ms { other } else { self }
+        }
     }
 
     fn fields(&mut self) -> [&mut f64; 10] {

@@ -27,7 +27,9 @@ use run::ENGINES;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> ExitCode {
-    match Options::parse().and_then(|options| if options.child { run_here(&options) } else { compare(&options) }) {
+    match Options::parse()
+        .and_then(|options| if options.child { run_here(&options) } else { compare(&options) })
+    {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("{error}\n{USAGE}");

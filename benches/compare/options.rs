@@ -8,8 +8,7 @@ use crate::scenes::catalogue::STANDARD;
 use crate::scenes::mixed::MIXED;
 use crate::{Result, scenes};
 
-pub const USAGE: &str =
-    "usage: scripts/compare solver [SCENE]... [--threads N]... [--rounds N] [--engine NAME]... [--write FOLDER]";
+pub const USAGE: &str = "usage: scripts/compare solver [SCENE]... [--threads N]... [--rounds N] [--engine NAME]... [--write FOLDER]";
 
 #[derive(Default)]
 pub struct Options {

@@ -51,7 +51,8 @@ fn deepest_overlap(scene: &Scene, poses: &[(Vec3, Quat)]) -> f32 {
     for b in solid().filter(|&body| scene.bodies[body].kind == Kind::Dynamic) {
         for a in tree.intersect_aabb(&bounds(b)).map(|a| a as usize) {
             if a != b && !joined.contains(&(a, b)) {
-                let contact = query::contact(&pose(a), shape(a), &pose(b), shape(b), 0.0).expect("a known pair");
+                let contact =
+                    query::contact(&pose(a), shape(a), &pose(b), shape(b), 0.0).expect("a known pair");
                 deepest = contact.map_or(deepest, |contact| deepest.max(-contact.dist));
             }
         }

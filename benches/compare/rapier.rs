@@ -118,7 +118,8 @@ impl Engine for Rapier {
     }
 
     fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {
-        let hit = self.world.cast_ray_and_get_normal(&Ray::new(origin, delta), 1.0, true, QueryFilter::default());
+        let hit =
+            self.world.cast_ray_and_get_normal(&Ray::new(origin, delta), 1.0, true, QueryFilter::default());
         hit.map(|(_, hit)| hit.normal)
     }
 

@@ -6,7 +6,8 @@ use crate::figures::Figures;
 use crate::run::ENGINES;
 use crate::scenes::catalogue::STANDARD;
 
-pub const LIVE_HEADING: &str = "scene        threads engine ms a step  worst ms  peak MB  over b3d  lost  height m  overlap m    gap m";
+pub const LIVE_HEADING: &str =
+    "scene        threads engine ms a step  worst ms  peak MB  over b3d  lost  height m  overlap m    gap m";
 
 /// One scene on one count of threads.
 pub struct Race {
@@ -31,7 +32,8 @@ impl Race {
         let Self { scene, threads, figures } = self;
         let row = |(engine, figures): (&str, &Option<Figures>)| {
             let Figures { mean_ms, worst_ms, peak_mb, lost, height, overlap, gap, .. } = (*figures)?;
-            let ratio = self.figures[0].map_or(String::new(), |ours| format!("{:.2}", mean_ms / ours.mean_ms));
+            let ratio =
+                self.figures[0].map_or(String::new(), |ours| format!("{:.2}", mean_ms / ours.mean_ms));
             let cost = format!("{mean_ms:9.3} {worst_ms:9.1} {peak_mb:8.0} {ratio:>9}");
             let quality = format!("{lost:5} {height:9.3} {overlap:10.4} {gap:8.4}");
             Some(format!("{scene:12} {threads:7} {engine:6} {cost} {quality}\n"))
@@ -87,9 +89,13 @@ pub fn tables(races: &[Race]) -> String {
             race.cell(|figures| format!("{:.0}", figures.peak_mb)),
         ]
     });
-    let mut text = table(["Scene", "Threads", "ms a step", "Faster peer over b3d", "Worst step, ms", "Peak MB"], timed);
+    let mut text =
+        table(["Scene", "Threads", "ms a step", "Faster peer over b3d", "Worst step, ms", "Peak MB"], timed);
     for (threads, mean) in means(races) {
-        text += &format!("\nThe geometric mean of the standard scenes is **{mean:.2}** on {}.", threads_text(threads));
+        text += &format!(
+            "\nThe geometric mean of the standard scenes is **{mean:.2}** on {}.",
+            threads_text(threads)
+        );
     }
 
     let firsts = || by_scene(races).map(|races| &races[0]);

@@ -40,7 +40,9 @@ impl Engine for World {
     }
 
     fn poses(&self) -> Vec<(Vec3, Quat)> {
-        self.bodies().map(|body| (body.position().as_vec3() + body.shape().center(), body.rotation())).collect()
+        self.bodies()
+            .map(|body| (body.position().as_vec3() + body.shape().center(), body.rotation()))
+            .collect()
     }
 }
 
@@ -59,7 +61,8 @@ pub fn run(engine: &str, (name, scene): (&str, &Scene), threads: usize) -> Figur
     };
     if RAY_SCENES.contains(&name) {
         let (rays, mut hits) = (scene.rays(RAYS), 0);
-        let cast_all = || hits = rays.iter().filter_map(|&(origin, delta)| engine.cast(origin, delta)).count();
+        let cast_all =
+            || hits = rays.iter().filter_map(|&(origin, delta)| engine.cast(origin, delta)).count();
         figures.ray_us = 1e6 * seconds(cast_all) / RAYS as f64;
         figures.ray_hits = hits as f64 / RAYS as f64;
     }

@@ -121,7 +121,8 @@ pub(super) fn doll_forms(scene: &mut Scene) -> [usize; 3] {
 }
 
 pub(super) fn doll(scene: &mut Scene, [trunk, head, limb]: [usize; 3], feet: Vec3, push: Vec3) {
-    let (cone, at) = (|swing, twist| Coupling::Cone { swing, twist }, |x: f32, y: f32| feet + Vec3::new(x, y, 0.0));
+    let (cone, at) =
+        (|swing, twist| Coupling::Cone { swing, twist }, |x: f32, y: f32| feet + Vec3::new(x, y, 0.0));
     let part = |scene: &mut Scene, form: usize, position: Vec3, mass: f32| {
         let body = scene.body(Kind::Dynamic, form, position);
         (body.velocity, body.mass) = (push, mass);

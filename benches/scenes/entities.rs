@@ -8,15 +8,22 @@ use crate::scenes::{self, Coupling, Form, Joint, Kind, Scene};
 pub fn build(scene: &Scene) -> Vec<Entity> {
     b3d_init_physics();
     let models: Vec<_> = scene.forms.iter().map(model).collect();
-    let entities: Vec<_> =
-        scene.bodies.iter().map(|body| add(body, (&scene.forms[body.form], models[body.form]), scene.sleep)).collect();
+    let entities: Vec<_> = scene
+        .bodies
+        .iter()
+        .map(|body| add(body, (&scene.forms[body.form], models[body.form]), scene.sleep))
+        .collect();
     models.into_iter().for_each(b3d_free_entity);
     for &Joint { bodies, anchor, coupling } in &scene.joints {
         let [a, b] = bodies.map(|body| b3d_get_entity_body(entities[body]));
         match coupling {
             Coupling::Pin => _ = b3d_create_pin_joint(a, b, anchor),
             Coupling::Hinge { low, high } => {
-                b3d_set_joint_limits(b3d_create_hinge_joint(a, b, anchor, Vec3::Z), low.to_degrees(), high.to_degrees());
+                b3d_set_joint_limits(
+                    b3d_create_hinge_joint(a, b, anchor, Vec3::Z),
+                    low.to_degrees(),
+                    high.to_degrees(),
+                );
             }
             Coupling::Cone { swing, twist } => {
                 b3d_create_cone_twist_joint(a, b, anchor, Vec3::Y, swing.to_degrees(), twist.to_degrees());
@@ -36,7 +43,9 @@ fn add(body: &scenes::Body, (form, model): (&Form, Entity), sleep: bool) -> Enti
             b3d_move_character(character, body.velocity.x, 0.0, body.velocity.z);
             return entity;
         }
-        Form::Capsule { half_segment, radius } => (BODY_CAPSULE, [2.0 * radius, 2.0 * (half_segment + radius), 0.0]),
+        Form::Capsule { half_segment, radius } => {
+            (BODY_CAPSULE, [2.0 * radius, 2.0 * (half_segment + radius), 0.0])
+        }
         Form::Cuboid(_) => (BODY_BOX, [2.0; 3]),
         Form::Sphere(_) => (BODY_SPHERE, [2.0; 3]),
         Form::Hull(_) => (BODY_HULL, [0.0; 3]),
@@ -81,7 +90,8 @@ fn model(form: &Form) -> Entity {
         // A room is shown by the inner sides of its walls alone, so that it can be seen into.
         Form::Cuboids(ref boxes) => faceted(boxes.iter().flat_map(|&(half, center)| {
             let inward = -center.normalize();
-            let (along, across) = (Vec3::new(inward.y, inward.z, inward.x), Vec3::new(inward.z, inward.x, inward.y));
+            let (along, across) =
+                (Vec3::new(inward.y, inward.z, inward.x), Vec3::new(inward.z, inward.x, inward.y));
             let (u, v) = (along, across * along.cross(across).dot(inward));
             let [a, b, c, d] = [u + v, v - u, -u - v, u - v].map(|corner| center + (inward + corner) * half);
             [[a, b, c], [a, c, d]]
@@ -91,8 +101,10 @@ fn model(form: &Form) -> Entity {
 
 /// The triangles that have all the other points behind them. There are few enough to try every one.
 fn hull_faces(points: &[Vec3]) -> impl Iterator<Item = [Vec3; 3]> {
-    let all = (0..points.len()).flat_map(|i| (0..i).flat_map(move |j| (0..j).flat_map(move |k| [[i, j, k], [i, k, j]])));
-    let behind = |&[a, b, c]: &[Vec3; 3]| points.iter().all(|&point| (b - a).cross(c - a).dot(point - a) < 1e-6);
+    let all = (0..points.len())
+        .flat_map(|i| (0..i).flat_map(move |j| (0..j).flat_map(move |k| [[i, j, k], [i, k, j]])));
+    let behind =
+        |&[a, b, c]: &[Vec3; 3]| points.iter().all(|&point| (b - a).cross(c - a).dot(point - a) < 1e-6);
     all.map(|corners| corners.map(|corner| points[corner])).filter(behind)
 }
 

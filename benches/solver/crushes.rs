@@ -30,7 +30,8 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
             (worst, total) = (worst.max(world.stats().step), total + world.stats().step);
         }
         let heights = || world.bodies().filter(|body| body.is_dynamic()).map(|body| body.position().y);
-        let (lost, highest) = (heights().filter(|&y| y.is_nan() || y < 0.0).count(), heights().fold(0.0, f64::max));
+        let (lost, highest) =
+            (heights().filter(|&y| y.is_nan() || y < 0.0).count(), heights().fold(0.0, f64::max));
         println!(
             "crush/{name}: worst step {worst:.0?}, mean {:.1?}, {lost} lost, the highest at {highest:.2} m",
             total / STEPS
@@ -45,13 +46,16 @@ fn floor(world: &mut World) -> Result<()> {
 
 fn at_one_point(world: &mut World, shape: Shape) -> Result<()> {
     floor(world)?;
-    (0..1000).try_for_each(|_| world.add_body(BodyDef::dynamic(shape.clone(), 1.0).position([0.0, 0.5, 0.0])).map(drop))
+    (0..1000).try_for_each(|_| {
+        world.add_body(BodyDef::dynamic(shape.clone(), 1.0).position([0.0, 0.5, 0.0])).map(drop)
+    })
 }
 
 /// 10,000 boxes on one dynamic body.
 fn plank(world: &mut World) -> Result<()> {
     floor(world)?;
-    world.add_body(BodyDef::dynamic(Shape::cuboid([122.0, 0.5, 122.0])?, 1000.0).position([0.0, 0.25, 0.0]))?;
+    world
+        .add_body(BodyDef::dynamic(Shape::cuboid([122.0, 0.5, 122.0])?, 1000.0).position([0.0, 0.25, 0.0]))?;
     let cube = Shape::cuboid([1.0; 3])?;
     for i in 0..10_000 {
         let [x, z] = [i % 100, i / 100].map(|cell| 1.2 * (f64::from(cell) - 49.5));
@@ -65,5 +69,7 @@ fn box_on_mesh(world: &mut World, roughness: f32) -> Result<()> {
     let (mut vertices, triangles) = hill_mesh(708);
     vertices.iter_mut().for_each(|vertex| vertex.y *= roughness);
     world.add_body(BodyDef::fixed(Shape::mesh(&vertices, &triangles)?))?;
-    world.add_body(BodyDef::dynamic(Shape::cuboid([708.0, 2.0, 708.0])?, 1000.0).position([0.0, 1.5, 0.0])).map(drop)
+    world
+        .add_body(BodyDef::dynamic(Shape::cuboid([708.0, 2.0, 708.0])?, 1000.0).position([0.0, 1.5, 0.0]))
+        .map(drop)
 }

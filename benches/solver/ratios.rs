@@ -15,10 +15,14 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
         println!("ccd_cost/{name}: on takes {:.3} times as long as off", ccd_cost(name)?);
     }
     for (name, _) in STANDARD.iter().chain(MIXED).filter(|(name, _)| wanted(&format!("handles/{name}"))) {
-        println!("handles/{name}: b3d_step_physics takes {:.3} times as long as its World::step", handles(name));
+        println!(
+            "handles/{name}: b3d_step_physics takes {:.3} times as long as its World::step",
+            handles(name)
+        );
     }
     if wanted("scale/asleep") {
-        let [few, many] = in_turns([sleepers(1000)?, sleepers(100_000)?], 200_000)?.map(|time| time / 200_000);
+        let [few, many] =
+            in_turns([sleepers(1000)?, sleepers(100_000)?], 200_000)?.map(|time| time / 200_000);
         println!("scale/asleep: a step takes {few:?} with 1,000 sleepers, and {many:?} with 100,000");
     }
     if wanted("scale/pyramids") {
@@ -70,7 +74,9 @@ fn sleepers(count: u32) -> Result<World> {
     let (mut world, cube) = (World::new(), Shape::cuboid([1.0; 3])?);
     world.add_body(BodyDef::fixed(Shape::cuboid([2000.0, 1.0, 2000.0])?))?;
     for i in 0..count {
-        world.add_body(BodyDef::dynamic(cube.clone(), 1.0).position([2 * (i % 400), 1, 2 * (i / 400)].map(f64::from)))?;
+        world.add_body(
+            BodyDef::dynamic(cube.clone(), 1.0).position([2 * (i % 400), 1, 2 * (i / 400)].map(f64::from)),
+        )?;
     }
     while world.stats().awake_bodies > 0 {
         world.step(DT)?;

@@ -27,7 +27,10 @@ impl Bounds {
 
     #[inline]
     pub fn of_points(points: impl IntoIterator<Item = impl Into<Vec3A>>) -> Self {
-        points.into_iter().map(Into::into).fold(Self::EMPTY, |all, point| all.merged(Self { low: point, high: point }))
+        points
+            .into_iter()
+            .map(Into::into)
+            .fold(Self::EMPTY, |all, point| all.merged(Self { low: point, high: point }))
     }
 
     #[inline]

@@ -6,9 +6,9 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::bounds::Bounds;
 use crate::arena::{Arena, IndexSet, set_bits};
 use crate::body::{Bodies, Body};
+use crate::bounds::Bounds;
 use crate::mode::BodyMode;
 use crate::parallel::{PerThread, Workers};
 use crate::tree::{LiveTree, Tree};
@@ -119,7 +119,11 @@ impl BroadPhase {
     /// Likewise for the kinematic bodies that are awake, whose velocities may follow from their targets.
     pub fn review_kinematic(&mut self, bodies: &Bodies) {
         if bodies.kinematic.len() > 0 {
-            bodies.awake.iter().filter(|&body| bodies.kinematic.contains(body)).for_each(|body| self.review(body));
+            bodies
+                .awake
+                .iter()
+                .filter(|&body| bodies.kinematic.contains(body))
+                .for_each(|body| self.review(body));
         }
     }
 
@@ -156,14 +160,16 @@ impl BroadPhase {
         let (bounds, dt) = (&self.bounds, self.dt);
         workers.visit((bodies, &mut self.whereabouts), members, &mut self.escaped, |escaped, stretch| {
             for place in set_bits(stretch.members) {
-            let (index, body) = (stretch.first + place, stretch.slots[place as usize].as_ref().expect("a live index"));
-            stretch.companions[place as usize] = Whereabouts::of(body);
-            let (old, needed) = (&bounds[index as usize], swept_bounds(body, dt));
-            // Bounds that were stretched for a speed which the body has lost would go on making false pairs.
-            let slack = (old.size() - needed.size()).max_element();
-            if !old.contains(&needed) || slack > 4.0 * (BOUNDS_MARGIN + body.top_speed() * dt) {
-                escaped.push((index, with_room(needed, body, dt)));
-            }}
+                let (index, body) =
+                    (stretch.first + place, stretch.slots[place as usize].as_ref().expect("a live index"));
+                stretch.companions[place as usize] = Whereabouts::of(body);
+                let (old, needed) = (&bounds[index as usize], swept_bounds(body, dt));
+                // Bounds that were stretched for a speed which the body has lost would go on making false pairs.
+                let slack = (old.size() - needed.size()).max_element();
+                if !old.contains(&needed) || slack > 4.0 * (BOUNDS_MARGIN + body.top_speed() * dt) {
+                    escaped.push((index, with_room(needed, body, dt)));
+                }
+            }
         });
         self.indices.clear();
         // Counted in whole sixteenths, so that the order of the threads' findings does not matter.

@@ -6,7 +6,7 @@
 use crate::arena::{Arena, IndexSet};
 
 /// The colours of one kind of link. A body with more links than this puts the rest in an overflow
-/// colour, whose links are solved one at a time.
+/// colour, whose links are solved in their order.
 const PER_KIND: u8 = u32::BITS as u8;
 
 /// What a link stands for.

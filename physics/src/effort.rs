@@ -20,15 +20,30 @@ const STRAIN_UNIT: f32 = 1e-4;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Effort {
-    /// Bodies of islands that were lately hard to solve, each with how many times too hard, and the effort that got.
-    remembered: Vec<(u32, f32, u8)>,
+    remembered: Vec<Memory>,
     demands: Vec<Demand>,
+}
+
+/// An island that was lately hard to solve.
+#[derive(Clone, Copy, Debug)]
+struct Memory {
+    peak: Peak,
+    effort: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+struct Peak {
+    /// How many times stiffer an island's springs should be.
+    stiffness: f32,
+    /// The body that says so.
+    body: u32,
+    /// If that is a mean, the size of the island that it was over. One strained doll does not speak for a heap that it falls into.
+    mean_over: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Demand {
-    /// How many times stiffer the island's springs should be, and the body that says so.
-    peak: (f32, u32),
+    peak: Peak,
     /// Summed over its contacts, and over its joints.
     strain: u64,
     joint_strain: u64,
@@ -49,9 +64,14 @@ impl Effort {
         self.demands.clear();
         self.demands.resize(islands.all.len(), Demand::default());
         let is_solved = |body: u32| bodies.awake.contains(body) && !bodies.kinematic.contains(body);
-        for (body, stiffness, effort) in self.remembered.drain(..).filter(|&(body, ..)| is_solved(body)) {
-            let demand = &mut self.demands[islands.of(body)];
-            demand.raise(stiffness / (1.0 + EFFORT_FADE * dt), body);
+        for Memory { peak, effort } in self.remembered.drain(..).filter(|memory| is_solved(memory.peak.body))
+        {
+            let (size, demand) =
+                (islands.all[islands.of(peak.body)].size(), &mut self.demands[islands.of(peak.body)]);
+            // Links come and go, so only what has more than doubled has taken in others.
+            let mean_over = peak.mean_over.map(|known| known.max(size / 2));
+            let share = peak.mean_over.zip(mean_over).map_or(1.0, |(then, now)| then as f32 / now as f32);
+            demand.raise(peak.stiffness * share / (1.0 + EFFORT_FADE * dt), peak.body, mean_over);
             demand.effort = demand.effort.max(effort);
         }
         for Pressed { body, mass, load, strain } in pressed.filter(|pressed| is_solved(pressed.body)) {
@@ -61,7 +81,7 @@ impl Effort {
             if load > EASY_LOAD && graph.has_several_links(body) {
                 let masses = || islands.bodies(island).iter().map(|&body| bodies.all[body].mass);
                 let heaviest = *demand.heaviest.get_or_insert_with(|| masses().fold(0.0, f32::max));
-                demand.raise(load.min(heaviest / mass) / EASY_LOAD, body);
+                demand.raise(load.min(heaviest / mass) / EASY_LOAD, body, None);
             }
         }
         for (joint, lighter) in joints.awake() {
@@ -77,7 +97,7 @@ impl Effort {
             // By the time that a slack chain shows any strain, the jerk has stretched it.
             if ratio > EASY_LOAD && graph.has_several_links(lighter) {
                 let bends = joint.layout.locked.count_of(Slots::ANGULAR) > 0;
-                demand.raise(ratio / EASY_LOAD * if bends { LEVERAGE } else { 1.0 }, lighter);
+                demand.raise(ratio / EASY_LOAD * if bends { LEVERAGE } else { 1.0 }, lighter, None);
             }
         }
 
@@ -90,15 +110,18 @@ impl Effort {
                 demand.raise(
                     of_contacts.max(mean(demand.joint_strain, island.joints)),
                     islands.bodies(island)[0],
+                    Some(island.size()),
                 );
             }
-            let (stiffness, body) = demand.peak;
+            let stiffness = demand.peak.stiffness;
             // A load that is let down swings to twice its weight, which must not call for the effort again.
             let margin = |effort: u8| if effort <= demand.effort && island.joints > 0 { 0.5 } else { 1.0 };
             let needed = |effort: u8| stiffness > margin(effort) * (1 << (2 * (effort - 1))) as f32;
-            let effort =
-                (1..=MAX_EFFORT).take_while(|&effort| needed(effort) && affords(island, effort)).count() as u8;
-            self.remembered.extend((effort > 0).then_some((body, stiffness.min(MOST_STIFFNESS), effort)));
+            let effort = (1..=MAX_EFFORT)
+                .take_while(|&effort| needed(effort) && affords(island, effort))
+                .count() as u8;
+            let peak = Peak { stiffness: stiffness.min(MOST_STIFFNESS), ..demand.peak };
+            self.remembered.extend((effort > 0).then_some(Memory { peak, effort }));
             changed |= std::mem::replace(&mut islands.all[index].effort, effort) != effort;
         }
         changed
@@ -110,9 +133,10 @@ fn affords(island: &Island, effort: u8) -> bool {
 }
 
 impl Demand {
-    fn raise(&mut self, stiffness: f32, body: u32) {
-        if (stiffness, body) > self.peak {
-            self.peak = (stiffness, body);
+    fn raise(&mut self, stiffness: f32, body: u32, mean_over: Option<usize>) {
+        let peak = Peak { stiffness, body, mean_over };
+        if peak > self.peak {
+            self.peak = peak;
         }
     }
 }

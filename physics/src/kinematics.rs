@@ -112,6 +112,9 @@ impl Kinematics {
                 fast.consider(index, body, body.last_shift, dt);
             } else {
                 body.set_velocities(Vec3::ZERO, Vec3::ZERO);
+                if body.character.is_none() {
+                    fast.report_stray(index);
+                }
             }
         }
     }

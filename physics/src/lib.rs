@@ -58,7 +58,6 @@ mod character;
 
 mod whereabouts;
 mod world;
-pub use solver::W;
 
 pub use body::{BodyDef, BodyId, Locks};
 pub use character::{CharacterSettings, CharacterShape, Ground};

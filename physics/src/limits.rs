@@ -4,7 +4,7 @@
 pub const MIN_SIZE: f32 = 1e-4;
 /// The largest size or diameter of a shape, and the furthest it may lie from its body's origin, in metres.
 pub const MAX_SIZE: f32 = 1e5;
-/// The largest magnitude of a world coordinate, in metres. A body that travels this far stops there.
+/// The largest magnitude of a world coordinate, in metres. A body that travels this far is [isolated](crate::World::take_isolated).
 pub const MAX_COORDINATE: f64 = 1e7;
 /// The highest speed of a body, in metres a second.
 pub const MAX_SPEED: f32 = 500.0;

@@ -52,7 +52,10 @@ pub(crate) fn rotation_by(turn: impl Into<Vec3A>) -> Quat {
     let squared = turn.length_squared();
     let (scale, cosine) = if squared < 0.04 {
         // Below 0.2 rad these terms of the series are exact in f32.
-        (0.5 - squared * (1.0 / 48.0 - squared * (1.0 / 3840.0)), 1.0 - squared * (0.125 - squared * (1.0 / 384.0)))
+        (
+            0.5 - squared * (1.0 / 48.0 - squared * (1.0 / 3840.0)),
+            1.0 - squared * (0.125 - squared * (1.0 / 384.0)),
+        )
     } else {
         let angle = squared.sqrt();
         let (sine, cosine) = libm::sincosf(0.5 * angle);

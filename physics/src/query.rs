@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Vec3, Vec3A};
 
-use crate::bounds::Bounds;
 use crate::body::{Bodies, Body, BodyId};
+use crate::bounds::Bounds;
 use crate::broad_phase::BroadPhase;
 use crate::collide::{self, Ray, Strike};
-use crate::math::{Pose};
+use crate::math::Pose;
 use crate::shape::Shape;
 use crate::tree::Path;
 

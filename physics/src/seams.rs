@@ -7,8 +7,8 @@
 use glam::Vec4;
 use smallvec::SmallVec;
 
-use crate::bounds::Bounds;
 use crate::body::Bodies;
+use crate::bounds::Bounds;
 use crate::collide;
 use crate::colouring::Graph;
 use crate::contacts::{Contact, Contacts, Manifold};
@@ -91,5 +91,6 @@ fn covers(
     // At a corner, a point can lie a little beside the part that it was found on.
     let touched = Bounds::of_points(touches().map(|[_, on_obstacle]| on_obstacle)).loosened(SPECULATIVE_GAP);
     let origin = obstacle.shape_offset - body.pose.relative_to(&obstacle.pose).position.as_vec3();
-    collide::highest_part(&obstacle.shape, origin.into(), &touched, up.into()).is_some_and(|height| height <= level + slop)
+    collide::highest_part(&obstacle.shape, origin.into(), &touched, up.into())
+        .is_some_and(|height| height <= level + slop)
 }

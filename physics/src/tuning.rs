@@ -65,6 +65,10 @@ pub(crate) const MIN_SUBSTEP_RATE: f32 = 240.0;
 pub(crate) const CONTACT_FREQUENCY: f32 = 1.0 / 8.0;
 /// Its damping ratio. Far above 1, so that overlaps ease apart and never spring.
 pub(crate) const CONTACT_DAMPING: f32 = 10.0;
+/// An overlap beyond this is of bodies that are wedged or crushed (m).
+pub(crate) const HARDENING_DEPTH: f32 = 0.02;
+/// That part of it counts this many more times, which leaves the spring well damped.
+pub(crate) const CONTACT_HARDENING: f32 = 3.0;
 /// Contacts with what cannot be pushed are stiffer, so that a load does not press a body through the floor.
 pub(crate) const ANCHORED_CONTACT_FREQUENCY: f32 = 1.0 / 4.0;
 /// Their damping ratio.
@@ -90,6 +94,8 @@ pub(crate) const BOUNCE_SWEEPS: u32 = 3;
 pub(crate) const JOINT_FREQUENCY: f32 = 1.0 / 4.0;
 /// Its damping ratio.
 pub(crate) const JOINT_DAMPING: f32 = 2.0;
+/// Its stretch beyond [`EASY_STRETCH`] of its span counts this many more times. With more, an overloaded net rings.
+pub(crate) const JOINT_HARDENING: f32 = 1.0;
 /// The frequency of a joint in an island with extra sub-steps. It is lower, so that a heavy load hears of its support in time.
 pub(crate) const LOADED_JOINT_FREQUENCY: f32 = 1.0 / 9.0;
 /// Its damping ratio. A spring with much more forgets its impulse so slowly that warm starts feed an
@@ -194,7 +200,9 @@ pub(crate) const NARROW_SURPLUS: f32 = 1.3;
 /// An island needs this many manifolds and bodies before its colours are worth sharing between threads.
 pub(crate) const SHARED_ISLAND_SIZE: usize = 1024;
 /// Manifolds in a block of a shared colour: enough to outweigh claiming it.
-pub(crate) const BLOCK_MANIFOLDS: usize = 128;
+pub(crate) const BLOCK_MANIFOLDS: usize = 64;
+/// Likewise for joints.
+pub(crate) const BLOCK_JOINTS: usize = 32;
 /// Bodies in a block of a shared pass.
 pub(crate) const BLOCK_BODIES: usize = 512;
 /// Bodies or pairs that it takes to repay waking one more thread.

@@ -57,7 +57,8 @@ impl Clearance {
     pub fn set(&mut self, [a, b]: [&Body; 2], parted: Option<(Vec3, f32)>) {
         self.known = parted.is_some();
         if let Some((normal, gap)) = parted {
-            let (normal, offset) = (a.pose.rotation * Vec3A::from(normal), (b.pose.position - a.pose.position).as_vec3a());
+            let (normal, offset) =
+                (a.pose.rotation * Vec3A::from(normal), (b.pose.position - a.pose.position).as_vec3a());
             let rounding = 4.0 * f32::EPSILON * offset.abs().max_element();
             self.plane = normal.extend(normal.dot(offset) - gap + rounding);
             self.rotations = [a.pose.rotation, b.pose.rotation];
@@ -78,7 +79,8 @@ impl Clearance {
         // Two unit quaternions are at least half as far apart as any unit vector that they turn.
         let swing = |body: &Whereabouts, then: Quat| 2.0 * (body.rotation - then).length() * body.swing;
         let (normal, offset) = (Vec3A::from_vec4(self.plane), (b.position - a.position).as_vec3a());
-        let gap = normal.dot(offset) - self.plane.w - swing(a, self.rotations[0]) - swing(b, self.rotations[1]);
+        let gap =
+            normal.dot(offset) - self.plane.w - swing(a, self.rotations[0]) - swing(b, self.rotations[1]);
         let closing = normal.dot(Vec3A::from_vec4(a.velocity - b.velocity)) + a.velocity.w + b.velocity.w;
         gap > SPECULATIVE_GAP.max(closing * dt)
     }

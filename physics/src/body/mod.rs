@@ -11,7 +11,7 @@ pub(crate) use store::Bodies;
 pub use store::BodyId;
 
 use crate::bounds::Bounds;
-use crate::math::{Pose};
+use crate::math::Pose;
 use crate::mode::BodyMode;
 use crate::shape::{Inertia, Shape};
 

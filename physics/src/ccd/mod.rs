@@ -6,6 +6,8 @@
 
 mod path;
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::{Mutex, PoisonError};
 
 use glam::Vec3;
@@ -27,6 +29,8 @@ pub(crate) struct FastBodies {
     any_sensors: bool,
     /// Each with the shift that was foreseen for it, if its path is in doubt.
     found: Mutex<Vec<(u32, Option<Vec3>)>>,
+    /// Those whose paths led out of range.
+    strays: Mutex<BinaryHeap<Reverse<u32>>>,
 }
 
 impl Clone for FastBodies {
@@ -36,7 +40,12 @@ impl Clone for FastBodies {
 }
 
 impl FastBodies {
-    #[inline]
+    #[cold]
+    pub fn report_stray(&self, index: u32) {
+        self.strays.lock().unwrap_or_else(PoisonError::into_inner).push(Reverse(index));
+    }
+
+    #[inline(always)]
     pub fn consider(&self, index: u32, body: &Body, foreseen: Vec3, dt: f32) {
         let far = RECAST_SHARE * body.thickness;
         if body.ccd && body.last_shift.length_squared().max(foreseen.length_squared()) > far * far {
@@ -98,6 +107,11 @@ impl Ccd {
         // A body's crossings come from one thread, in the order of its path.
         self.crossings
             .sort_unstable_by_key(|(order, crossing)| (!crossing.early, crossing.bodies[1], *order));
+    }
+
+    /// Takes one of the bodies that left the range in this step, the lowest index first.
+    pub fn next_stray(&mut self) -> Option<u32> {
+        self.fast.strays.get_mut().unwrap_or_else(PoisonError::into_inner).pop().map(|index| index.0)
     }
 
     /// All that the paths met, the early crossings first.

@@ -5,13 +5,13 @@ use std::cmp::Ordering;
 use glam::{DVec3, Vec3, Vec3A};
 use smallvec::SmallVec;
 
-use crate::bounds::Bounds;
 use crate::body::{Bodies, Body};
+use crate::bounds::Bounds;
 use crate::broad_phase::BroadPhase;
 use crate::collide::{self, Impact, Leg, Pivoted, Start};
 use crate::conditions::Conditions;
 use crate::contacts::{Contacts, Crossing, Touch};
-use crate::math::{Pose};
+use crate::math::Pose;
 use crate::tuning::{MAX_RECASTS, SLOP, SLOP_SHARE};
 
 #[derive(Debug, Default)]
@@ -156,7 +156,8 @@ impl Scene<'_> {
             .collect();
         hits.sort_unstable_by(earlier);
         for (other, Impact { time, normal, point }) in hits {
-            let (point, normal) = (stretch.from + (stretch.shift * time + Vec3::from(point)).as_dvec3(), normal.into());
+            let (point, normal) =
+                (stretch.from + (stretch.shift * time + Vec3::from(point)).as_dvec3(), normal.into());
             let speed = (self.bodies.all[other].velocity - velocity).dot(normal).abs();
             out.crossings.push(Crossing {
                 bodies: [other, index],

@@ -4,11 +4,11 @@ use glam::{DVec3, Mat3, Vec3};
 use smallvec::SmallVec;
 
 use super::{CharacterSettings, level};
-use crate::bounds::Bounds;
 use crate::body::{Bodies, Body};
+use crate::bounds::Bounds;
 use crate::broad_phase::BroadPhase;
 use crate::collide::Solid;
-use crate::math::{Pose};
+use crate::math::Pose;
 use crate::tuning::CHARACTER_GIVE;
 
 /// The radius of the ball that feels for a surface (m).
@@ -177,7 +177,9 @@ impl<'a> Nearby<'a> {
             let limit = first.map_or(1.0, |first| first.measure);
             let hit = piece.solid.cast(mover, delta, (piece.margin, CHARACTER_GIVE), limit);
             // Of those that it starts against, the nearest. The edge of a flush neighbour would turn it aside.
-            if let Some(hit) = hit.filter(|hit| first.is_none() || (hit.share, hit.gap - piece.margin) < (limit, room)) {
+            if let Some(hit) =
+                hit.filter(|hit| first.is_none() || (hit.share, hit.gap - piece.margin) < (limit, room))
+            {
                 first = Some(Meeting { body: piece.body, normal: hit.normal, measure: hit.share });
                 room = hit.gap - piece.margin;
             }
@@ -232,7 +234,8 @@ impl<'a> Nearby<'a> {
             if piece.solid.gap(&ball, -FEELER).is_some() {
                 return None;
             }
-            let hit = piece.solid.cast(&ball, delta, (0.0, CHARACTER_GIVE), 1.0).map(|hit| (hit.share, hit.normal));
+            let hit =
+                piece.solid.cast(&ball, delta, (0.0, CHARACTER_GIVE), 1.0).map(|hit| (hit.share, hit.normal));
             first = hit.filter(|hit| first.is_none_or(|first| hit.0 < first.0)).or(first);
         }
         first.map(|(share, normal)| (point.y - depth * share - FEELER, normal))

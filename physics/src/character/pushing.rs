@@ -69,9 +69,12 @@ impl Mover<'_, '_> {
             return self.at;
         }
         let (middle, half) = body.shape.turned_bounds(glam::Quat::IDENTITY);
-        let (middle, local) =
-            (Vec3::from(middle) + body.shape_offset, body.pose.rotation.conjugate() * self.nearby.arm(body, self.at));
-        body.pose.rotation * local.clamp(middle - Vec3::from(half), middle + Vec3::from(half)) - self.nearby.arm(body, Vec3::ZERO)
+        let (middle, local) = (
+            Vec3::from(middle) + body.shape_offset,
+            body.pose.rotation.conjugate() * self.nearby.arm(body, self.at),
+        );
+        body.pose.rotation * local.clamp(middle - Vec3::from(half), middle + Vec3::from(half))
+            - self.nearby.arm(body, Vec3::ZERO)
     }
 
     /// How far it must go along the normal of each thing that is about to hit it. Lists the dynamic ones in `others`.

@@ -5,6 +5,7 @@ use glam::Vec3A;
 use super::convex::{Capsule, Convex, Cuboid, Sphere, Triangle};
 use super::gjk::{Difference, Hint};
 use super::{Tolerance, epa, round, sat};
+use crate::bounds::Bounds;
 
 /// An overlap of up to this many slops is left by the way that it was entered, with no search for a shorter.
 const SHALLOW: f32 = 4.0;
@@ -79,13 +80,28 @@ pub(super) fn beside_triangle(
 ) -> Axis {
     let placed = Convex::Triangle(*triangle);
     match shape {
-        Convex::Cuboid(cuboid) => sat::triangle_cuboid(triangle, cuboid, tolerance),
+        Convex::Cuboid(cuboid) => {
+            let below = under_cuboid(triangle, cuboid)
+                .filter(|axis| axis.separation - tolerance.slop > face.separation);
+            below.unwrap_or_else(|| sat::triangle_cuboid(triangle, cuboid, tolerance))
+        }
         Convex::Sphere(sphere) if let Some(axis) = to_sphere(&placed, sphere) => axis,
         Convex::Capsule(capsule) if face.separation > -0.5 * capsule.radius => {
             round::edges_to_capsule(triangle, capsule)
         }
         _ => descend(&placed, shape, tolerance, hint, || face.normal),
     }
+}
+
+/// The axis of a face of the box, if the whole triangle lies under that face and no side is a shorter way out.
+#[inline]
+fn under_cuboid(triangle: &Triangle, cuboid: &Cuboid) -> Option<Axis> {
+    let span = Bounds::of_points(triangle.corners.map(|corner| cuboid.local(corner - cuboid.center)));
+    let (gaps, room) = (span.low.max(-span.high) - cuboid.half, cuboid.half - span.high.max(-span.low));
+    let face = gaps.max_position();
+    let normal = cuboid.axes.col(face) * -1f32.copysign(span.center()[face]);
+    let inside = room[(face + 1) % 3].min(room[(face + 2) % 3]) >= (-gaps[face]).max(0.0);
+    (inside && gaps[face] > -cuboid.half[face]).then_some(Axis { normal, separation: gaps[face] })
 }
 
 /// `None` for a hull, which has no closed form.

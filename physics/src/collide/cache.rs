@@ -4,6 +4,7 @@ use glam::{Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::convex::{Capsule, Convex, Cuboid, Triangle};
 use super::gjk::Hint;
+use crate::arena::set_bits;
 use crate::bounds::Bounds;
 use crate::shape::Mesh;
 use crate::simd::prefetch;
@@ -63,7 +64,12 @@ impl PairCache {
 
     /// The triangles near an envelope in the mesh's own space. Gives `each` those that may meet it, with their places.
     #[inline(always)]
-    pub(super) fn triangles(&mut self, mesh: &Mesh, needed: Envelope, mut each: impl FnMut(u32, &NearTriangle)) -> &mut [NearTriangle] {
+    pub(super) fn triangles(
+        &mut self,
+        mesh: &Mesh,
+        needed: Envelope,
+        mut each: impl FnMut(u32, &NearTriangle),
+    ) -> &mut [NearTriangle] {
         if let Memory::Convex(_) = self.0 {
             self.0 = Memory::Mesh(Region::default(), Vec::new());
         }
@@ -72,10 +78,13 @@ impl PairCache {
             *region = fetch(mesh, needed, triangles);
         }
         let needed = Envelope { center: needed.center - Vec3A::from(region.center), ..needed };
-        for (place, triangle) in (0..).zip(&*triangles) {
-            if triangle.may_meet(&needed) {
-                each(place, triangle);
-            }
+        for (first, some) in (0..).step_by(64).zip(triangles.chunks(64)) {
+            // All are tested before any branch is taken, so that they are read from memory together.
+            let met = some
+                .iter()
+                .enumerate()
+                .fold(0, |met, (place, near)| met | u64::from(near.may_meet(&needed)) << place);
+            set_bits(&[met]).for_each(|place| each(first + place, &some[place as usize]));
         }
         triangles
     }
@@ -84,18 +93,23 @@ impl PairCache {
     #[inline]
     pub fn look_ahead(&self) {
         if let Memory::Mesh(_, triangles) = &self.0 {
-            prefetch(triangles.as_ptr(), size_of_val(&triangles[..]).min(640));
+            prefetch(triangles.as_ptr(), size_of_val(&triangles[..]).min(1024));
         }
     }
 }
 
-fn fetch(mesh: &Mesh, Envelope { center, arms, radius }: Envelope, triangles: &mut Vec<NearTriangle>) -> Region {
+fn fetch(
+    mesh: &Mesh,
+    Envelope { center, arms, radius }: Envelope,
+    triangles: &mut Vec<NearTriangle>,
+) -> Region {
     let half = arms[0].abs() + arms[1].abs() + arms[2].abs();
     let radius = radius + FETCH_MARGIN * (half.max_element() + radius);
     let envelope = Envelope { center: Vec3A::ZERO, arms, radius };
     triangles.clear();
     mesh.tree.visit(&Bounds::around(center, half + radius), |index| {
-        triangles.extend(Some(NearTriangle::new(mesh, index, center)).filter(|near| near.may_meet(&envelope)));
+        triangles
+            .extend(Some(NearTriangle::new(mesh, index, center)).filter(|near| near.may_meet(&envelope)));
     });
     Region { center: center.into(), arms: arms.map(Vec3::from), radius }
 }
@@ -105,7 +119,8 @@ impl Region {
     fn holds(&self, Envelope { center, arms, radius }: &Envelope) -> bool {
         let strayed = |now: Vec3A, then: Vec3| (now - Vec3A::from(then)).abs();
         let [x, y, z] = self.arms;
-        let most = strayed(*center, self.center) + strayed(arms[0], x) + strayed(arms[1], y) + strayed(arms[2], z);
+        let most =
+            strayed(*center, self.center) + strayed(arms[0], x) + strayed(arms[1], y) + strayed(arms[2], z);
         most.length() + radius < self.radius
     }
 }
@@ -114,7 +129,8 @@ impl NearTriangle {
     fn new(mesh: &Mesh, index: u32, origin: Vec3A) -> Self {
         let triangle @ Triangle { corners, normal, .. } = Triangle::of(mesh, index);
         let plane = |normal: Vec3A, through: Vec3A| normal.extend(normal.dot(origin - through));
-        let [a, b, c] = triangle.edges().map(|(from, to)| plane((to - from).cross(normal).normalize_or_zero(), from));
+        let [a, b, c] =
+            triangle.edges().map(|(from, to)| plane((to - from).cross(normal).normalize_or_zero(), from));
         let planes = Mat4::from_cols(a, b, c, plane(normal, corners[0])).transpose();
         Self { planes, corners: corners.map(Vec3::from), clear_along: Vec3::ZERO }
     }
@@ -135,9 +151,9 @@ impl NearTriangle {
         let along = |vector: Vec3A| x_axis * vector.x + y_axis * vector.y + z_axis * vector.z;
         let middle = along(*center) + w_axis;
         let spread = along(arms[0]).abs() + along(arms[1]).abs() + along(arms[2]).abs();
-        let beyond = (middle - spread).max(Vec4::ZERO).xyzx().max_element();
-        let height = (middle.w.abs() - spread.w).max(0.0);
-        beyond * beyond + height * height <= radius * radius
+        // Either side of the face counts, but only the outside of an edge.
+        let gaps = (middle.max(middle * Vec4::new(1.0, 1.0, 1.0, -1.0)) - spread).max(Vec4::ZERO);
+        (gaps * gaps + (gaps * gaps).wwww()).cmpgt(Vec4::splat(radius * radius)).bitmask() & 0b111 == 0
     }
 }
 
@@ -148,8 +164,12 @@ impl Envelope {
         let bounds = shape.bounds();
         let arms = match shape {
             Convex::Sphere(_) => [Vec3A::ZERO; 3],
-            Convex::Capsule(Capsule { ends: [from, to], .. }) => [0.5 * (to - from), Vec3A::ZERO, Vec3A::ZERO],
-            Convex::Cuboid(Cuboid { axes, half, .. }) => [axes.x_axis * half.x, axes.y_axis * half.y, axes.z_axis * half.z],
+            Convex::Capsule(Capsule { ends: [from, to], .. }) => {
+                [0.5 * (to - from), Vec3A::ZERO, Vec3A::ZERO]
+            }
+            Convex::Cuboid(Cuboid { axes, half, .. }) => {
+                [axes.x_axis * half.x, axes.y_axis * half.y, axes.z_axis * half.z]
+            }
             _ => Vec3A::AXES.map(|axis| axis * bounds.half()),
         };
         Self { center: bounds.center() + shift, arms, radius: shape.radius() + margin }

@@ -114,7 +114,10 @@ pub(super) fn may_lie_together(a: &Capsule, b: &Capsule, normal: Vec3A, slop: f3
 #[inline]
 fn side_by_side(a: [Vec3A; 2], b: [Vec3A; 2], normal: Vec3A, slop: f32, mut keep: impl FnMut(Vec3A, f32)) {
     let ends = a.map(|end| nearest_on_line(b, end)).map(|on_b| (on_b, on_b - nearest_on_line(a, on_b)));
-    if ends.iter().all(|(_, offset)| offset.reject_from_normalized(normal).length_squared() <= 4.0 * slop * slop) {
+    if ends
+        .iter()
+        .all(|(_, offset)| offset.reject_from_normalized(normal).length_squared() <= 4.0 * slop * slop)
+    {
         ends.into_iter().for_each(|(on_b, offset)| keep(on_b, offset.dot(normal)));
     }
 }

@@ -16,12 +16,16 @@ use crate::tuning::{SAME_NORMAL, SAME_ROLLING_NORMAL, SIMILAR_NORMAL};
 
 /// A contact with a face is no bump unless the face is buried, so it may rise only this share of the slop.
 const BURIED: f32 = 0.1;
+/// Only so many of the deepest contacts can cover others, so that the work grows no faster than the parts. The rest still push.
+const MOST_PLANES: usize = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     touches: Vec<Touch>,
     planes: Vec<Plane>,
     normals: Vec<Vec3A>,
+    /// The touches that may cover a side.
+    floors: Vec<usize>,
     /// The parts that took a search to be found out of reach, and the normal that showed it.
     pub cleared: Vec<([u32; 2], Vec3A)>,
 }
@@ -108,6 +112,17 @@ impl Scratch {
         }
     }
 
+    /// Touches that include all those of a patch. With many patches, they have been sorted by that.
+    #[inline]
+    fn around(&self, patch: usize) -> &[Touch] {
+        let start = |patch: usize| self.touches.partition_point(|touch| touch.patch < Some(patch));
+        if self.normals.len() > MOST_PLANES {
+            &self.touches[start(patch)..start(patch + 1)]
+        } else {
+            &self.touches
+        }
+    }
+
     /// Finds the axes that are still unknown, but for those that a face looks set to cover.
     fn find_axes<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], tolerance: Tolerance) {
         let faces = self.touches.iter().filter(|touch| touch.kind == Kind::Face);
@@ -125,28 +140,34 @@ impl Scratch {
     /// Holds back the sides that lie under another contact's plane. A slider that has run a little way
     /// into the flush side of the next part overlaps it more than the floor, and would be accepted first.
     fn hold_back_sides<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], slop: f32) {
-        for index in 0..self.touches.len() {
-            let touch = &self.touches[index];
-            if touch.kind == Kind::Unknown || touch.axis.separation >= 0.0 {
-                continue;
+        let is_sunk = |touch: &Touch| touch.kind != Kind::Unknown && touch.axis.separation < 0.0;
+        let known = |touch: &Touch| touch.kind != Kind::Unknown;
+        let Self { touches, floors, .. } = self;
+        floors.clear();
+        for (index, touch) in touches.iter().enumerate().filter(|(_, touch)| known(touch)) {
+            // Of very many, one for each direction will do.
+            let like = |&other: &usize| touches[other].axis.normal.dot(touch.axis.normal) > SIMILAR_NORMAL;
+            if floors.len() < MOST_PLANES || !floors.iter().any(like) {
+                floors.push(index);
             }
-            let across = |other: &&Touch| other.axis.normal.dot(touch.axis.normal) < SIMILAR_NORMAL;
-            let mut floors = self
-                .touches
-                .iter()
-                .filter(|other| matches!(other.kind, Kind::Face | Kind::Edge))
-                .filter(across);
-            if floors.any(|floor| {
+        }
+        for index in 0..touches.len() {
+            let touch = &touches[index];
+            let across = |floor: &&Touch| {
+                floor.kind != Kind::Covered && floor.axis.normal.dot(touch.axis.normal) < SIMILAR_NORMAL
+            };
+            let covers = |floor: &Touch| {
                 Plane::new(floor, &parts_of(floor.parts), 0).covers(touch, &parts_of(touch.parts), slop)
-            }) {
-                self.touches[index].kind = Kind::Covered;
+            };
+            if is_sunk(touch) && floors.iter().map(|&floor| &touches[floor]).filter(across).any(covers) {
+                touches[index].kind = Kind::Covered;
             }
         }
     }
 
     /// Sorts the touches into patches, each with one normal.
     fn choose_normals<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], tolerance: Tolerance) {
-        let Self { touches, planes, normals, cleared } = self;
+        let Self { touches, planes, normals, cleared, .. } = self;
         let rank = |touch: &Touch| match touch.kind {
             Kind::Face => touch.axis.separation - tolerance.slop,
             Kind::Edge => touch.axis.separation,
@@ -167,7 +188,9 @@ impl Scratch {
                     normals.push(normal);
                     normals.len() - 1
                 });
-                planes.push(Plane::new(touch, &parts, patch));
+                if planes.len() < MOST_PLANES {
+                    planes.push(Plane::new(touch, &parts, patch));
+                }
                 touch.patch = Some(patch);
             }
         }
@@ -176,7 +199,12 @@ impl Scratch {
 
 impl Touch {
     /// Says whether the parts are within reach.
-    fn find_axis(&mut self, [a, b]: &[Convex; 2], tolerance: Tolerance, cleared: &mut Vec<([u32; 2], Vec3A)>) -> bool {
+    fn find_axis(
+        &mut self,
+        [a, b]: &[Convex; 2],
+        tolerance: Tolerance,
+        cleared: &mut Vec<([u32; 2], Vec3A)>,
+    ) -> bool {
         let hint = &mut Hint::default();
         self.kind = Kind::Edge;
         self.axis = match a {
@@ -202,9 +230,12 @@ impl Collider {
             composite.hold_back_sides(&parts_of, tolerance.slop);
         }
         composite.choose_normals(&parts_of, tolerance);
+        if composite.normals.len() > MOST_PLANES {
+            composite.touches.sort_by_key(|touch| touch.patch);
+        }
         for (patch, &normal) in composite.normals.iter().enumerate() {
             clipper.points.clear();
-            for touch in composite.touches.iter().filter(|touch| touch.patch == Some(patch)) {
+            for touch in composite.around(patch).iter().filter(|touch| touch.patch == Some(patch)) {
                 let [a, b] = &parts_of(touch.parts);
                 *curved |= a.is_round() || b.is_round();
                 match touch.kind {

@@ -66,7 +66,9 @@ impl<'a> Convex<'a> {
     pub fn of(geometry: &'a Geometry, axes: Mat3A, center: Vec3A) -> Self {
         match geometry {
             Geometry::Sphere(ball) => Self::Sphere(Sphere { center, radius: ball.radius }),
-            Geometry::Cuboid(cuboid) => Self::Cuboid(Cuboid { center, axes, half: cuboid.half_extents.into() }),
+            Geometry::Cuboid(cuboid) => {
+                Self::Cuboid(Cuboid { center, axes, half: cuboid.half_extents.into() })
+            }
             &Geometry::Capsule(Rod { radius, half }) => Self::Capsule(Capsule {
                 ends: [center - axes.y_axis * half, center + axes.y_axis * half],
                 radius,
@@ -106,7 +108,9 @@ impl<'a> Convex<'a> {
             | Self::Cuboid(Cuboid { center, .. })
             | Self::Hull(Hull { origin: center, .. }) => *center += shift,
             Self::Capsule(Capsule { ends, .. }) => ends.iter_mut().for_each(|end| *end += shift),
-            Self::Triangle(Triangle { corners, .. }) => corners.iter_mut().for_each(|corner| *corner += shift),
+            Self::Triangle(Triangle { corners, .. }) => {
+                corners.iter_mut().for_each(|corner| *corner += shift)
+            }
         }
         moved
     }

@@ -101,7 +101,9 @@ impl Collider {
                 return self.clearance = Some((axis.normal, axis.separation));
             } else if !clip::may_lie_together(&a, &b, axis.normal, tolerance.slop) {
                 self.curved = true;
-                return self.patches.push(Patch::single(axis.normal, Point { position, separation: axis.separation }));
+                return self
+                    .patches
+                    .push(Patch::single(axis.normal, Point { position, separation: axis.separation }));
             }
         }
         let axis = axis::search(a, b, tolerance, cache.hint());
@@ -128,7 +130,9 @@ impl Collider {
         self.composite.clear();
         let triangles = cache.triangles(mesh, Envelope::new(b, offset, tolerance.gap), |index, near| {
             let (triangle, along) = (near.placed(-offset), Vec3A::from(near.clear_along));
-            if along == Vec3A::ZERO || along.dot(b.support(-along) - triangle.core_support(along)) <= tolerance.gap {
+            if along == Vec3A::ZERO
+                || along.dot(b.support(-along) - triangle.core_support(along)) <= tolerance.gap
+            {
                 self.composite.offer([index, 0], &triangle, b, tolerance);
             }
         });

@@ -30,13 +30,19 @@ impl<'a> Placed<'a> {
     #[inline]
     pub fn part(&self, index: u32) -> Convex<'a> {
         match self.geometry {
-            Geometry::Mesh(mesh) if self.is_square() => Convex::Triangle(Triangle::of(mesh, index)).shifted(self.origin),
+            Geometry::Mesh(mesh) if self.is_square() => {
+                Convex::Triangle(Triangle::of(mesh, index)).shifted(self.origin)
+            }
             Geometry::Mesh(mesh) => {
                 Convex::Triangle(Triangle::of(mesh, index)).moved(&self.axes, self.origin)
             }
             Geometry::Compound(compound) => {
                 let part = &compound.parts[index as usize];
-                Convex::of(&part.geometry, self.axes * Mat3A::from(part.axes), self.origin + self.axes * Vec3A::from(part.position))
+                Convex::of(
+                    &part.geometry,
+                    self.axes * Mat3A::from(part.axes),
+                    self.origin + self.axes * Vec3A::from(part.position),
+                )
             }
             convex => Convex::of(convex, self.axes, self.origin),
         }

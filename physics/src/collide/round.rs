@@ -47,7 +47,9 @@ pub(super) fn edges_to_capsule(triangle: &Triangle, capsule: &Capsule) -> Axis {
     let across = |&Mat3A { x_axis: x, y_axis: y, z_axis: z }: &Mat3A| {
         Mat3A::from_cols(y * along.z - z * along.y, z * along.x - x * along.z, x * along.y - y * along.x)
     };
-    let share = |part: Vec3A, whole: Vec3A| (part / whole.max(Vec3A::splat(f32::MIN_POSITIVE))).clamp(Vec3A::ZERO, Vec3A::ONE);
+    let share = |part: Vec3A, whole: Vec3A| {
+        (part / whole.max(Vec3A::splat(f32::MIN_POSITIVE))).clamp(Vec3A::ZERO, Vec3A::ONE)
+    };
     let (square, aligned) = (across(&edges), dot(&edges, &core));
     let on_edge = share(dot(&across(&offsets), &square), dot(&square, &square));
     let on_core = share(aligned * on_edge - dot(&offsets, &core), dot(&core, &core));

@@ -60,7 +60,8 @@ pub(crate) fn first_impact(
     depth: f32,
     stride: f32,
 ) -> Option<Impact> {
-    let (axes, origin_a) = (Mat3A::from_quat(leg.start.rotation), Vec3A::from(a.offset) - leg.start.position.as_vec3a());
+    let (axes, origin_a) =
+        (Mat3A::from_quat(leg.start.rotation), Vec3A::from(a.offset) - leg.start.position.as_vec3a());
     let margin = leg.swing.min(2.0 * (b.shape.reach() + b.offset.length()));
     let (middle, half) = a.shape.turned_bounds(glam::Quat::IDENTITY);
     let within_reach = Bounds::around(origin_a + middle, half + margin).stretched(-leg.shift);

@@ -135,7 +135,11 @@ fn distances_and_depths_agree_with_parry() {
             if contact.is_none_or(|contact| (ours - contact.dist).abs() > 1e-3) {
                 // Where they differ, parry's normal must be no better than ours.
                 let along = |normal: Vec3A| normal.dot(b.support(-normal) - a.support(normal));
-                assert!(contact.is_none_or(|contact| ours > along(contact.normal1.into()) - 1e-3), "{}", case.name);
+                assert!(
+                    contact.is_none_or(|contact| ours > along(contact.normal1.into()) - 1e-3),
+                    "{}",
+                    case.name
+                );
                 bettered += 1;
             }
         }
@@ -164,7 +168,8 @@ fn a_search_that_resumes_from_the_last_pose_agrees_with_a_fresh_one() {
     let hint = &mut Hint::default();
     each_case(5, |case, rng| {
         for _ in 0..4 {
-            case.rotation = (Quat::from_scaled_axis(0.05 * Vec3::from(vector(rng))) * case.rotation).normalize();
+            case.rotation =
+                (Quat::from_scaled_axis(0.05 * Vec3::from(vector(rng))) * case.rotation).normalize();
             case.position += 0.05 * vector(rng);
             let ((a, b), fresh) = (case.parts(), case.axis(EXACT, Vec3A::ZERO).separation);
             let resumed = axis::search(&a, &b, EXACT, hint).separation;

@@ -14,8 +14,8 @@ use crate::collide::{Collider, PairCache, Patch, Tolerance};
 use crate::math::Pose;
 use crate::simd::prefetch;
 use crate::tuning::{
-    MESH_SKIN, MIN_SUBSTEPS, RECAST_SHARE, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD, ROLLING_RECYCLE_SHARE,
-    SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_DISTANCE, SWEEP_SHARE,
+    MESH_SKIN, MIN_SUBSTEPS, RECAST_SHARE, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD,
+    ROLLING_RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_DISTANCE, SWEEP_SHARE,
 };
 
 #[derive(Clone, Debug)]
@@ -44,6 +44,8 @@ pub(crate) struct Contact {
     convex: bool,
     /// The graph's link for each manifold.
     pub(super) links: SmallVec<[u32; 2]>,
+    /// How long it has borne more than is easy (s).
+    pub(super) strained_for: f32,
     pub friction: f32,
     pub restitution: f32,
     pub manifolds: SmallVec<[Manifold; 1]>,
@@ -82,6 +84,7 @@ impl Contact {
                 && bodies.iter().any(|body| body.character.is_some()),
             begun: false,
             links: SmallVec::new(),
+            strained_for: 0.0,
             friction: 0.0,
             restitution: 0.0,
             manifolds: SmallVec::new(),
@@ -117,7 +120,13 @@ impl Contact {
     /// While the pair has hardly moved, the manifolds are recycled: only their gaps are worked out
     /// again. That is cheaper, and steadier, than finding new points. The idea is Box3D's.
     #[inline]
-    pub(super) fn update(&mut self, a: &Body, b: &Body, dt: f32, scratch: &mut Scratch) -> Option<(Vec3, f32)> {
+    pub(super) fn update(
+        &mut self,
+        a: &Body,
+        b: &Body,
+        dt: f32,
+        scratch: &mut Scratch,
+    ) -> Option<(Vec3, f32)> {
         let pose = b.pose.relative_to(&a.pose);
         let drift = (pose.position - self.found_at.position).as_vec3a();
         // The vector part of a quaternion is the sine of half its angle: twice that is the chord.
@@ -159,7 +168,11 @@ impl Contact {
     fn forecast<'a>(&self, a: &'a Body, b: &'a Body, dt: f32) -> Option<Forecast<'a>> {
         // Flat convex shapes that have a manifold meet on it, unless they go far enough to get round it.
         let held = self.convex && !self.rolls && !self.manifolds.is_empty();
-        let slow = if held { RECAST_SHARE * self.thickness } else { SWEEP_DISTANCE.min(SWEEP_SHARE * self.thickness) };
+        let slow = if held {
+            RECAST_SHARE * self.thickness
+        } else {
+            SWEEP_DISTANCE.min(SWEEP_SHARE * self.thickness)
+        };
         let most_speed = Vec3A::from(b.velocity - a.velocity).length() + a.swing_speed + b.swing_speed;
         let may_be_fast = (b.ccd || a.ccd && a.is_dynamic()) && most_speed * dt > slow;
         may_be_fast.then(|| Forecast::new(a, b, dt)).filter(|forecast| forecast.length() > slow)
@@ -196,9 +209,16 @@ impl Contact {
             found.extend(patches.iter().map(|patch| ahead.manifold(patch)));
         } else {
             // A body that turns while it touches may bring down corners that are still far off.
-            let swing = forecast.as_ref().filter(|_| !self.manifolds.is_empty()).map_or(0.0, |forecast| forecast.swing);
+            let swing = forecast
+                .as_ref()
+                .filter(|_| !self.manifolds.is_empty())
+                .map_or(0.0, |forecast| forecast.swing);
             for patch in self.patches([a, b], pose, SPECULATIVE_GAP + swing.min(b.reach), collider) {
-                let manifold = found.push_mut(Manifold::new(patch, pose.rotation, pose.rotation * Vec3A::from(b.shape_offset)));
+                let manifold = found.push_mut(Manifold::new(
+                    patch,
+                    pose.rotation,
+                    pose.rotation * Vec3A::from(b.shape_offset),
+                ));
                 manifold.follow([&a.pose, &b.pose], pose.rotation, Vec3A::ZERO);
                 if manifold.least_gap() > SPECULATIVE_GAP {
                     found.pop();
@@ -255,7 +275,8 @@ impl Contact {
         if self.manifolds.len() < count {
             self.expire();
         }
-        let stays_clear = self.parted.1 > 0.0 && self.parted.1 + slop > forecast.closing(self.parted.0.into());
+        let stays_clear =
+            self.parted.1 > 0.0 && self.parted.1 + slop > forecast.closing(self.parted.0.into());
         if stays_clear || self.convex && count > 0 && self.manifolds.len() == count {
             return;
         }
@@ -263,8 +284,7 @@ impl Contact {
 
         // With the far corners of the face too, since a blow on one corner swings the others in.
         let moment = forecast.at(time);
-        for patch in self.patches([a, b], &moment.relative(), SPECULATIVE_GAP + b.swing, collider)
-        {
+        for patch in self.patches([a, b], &moment.relative(), SPECULATIVE_GAP + b.swing, collider) {
             let manifold = moment.manifold(patch);
             if patch.points.iter().any(|point| point.separation <= SPECULATIVE_GAP)
                 && manifold.least_gap() > slop
@@ -280,7 +300,11 @@ impl Contact {
 #[inline]
 fn is_clear_of_parts([a, b]: [&Body; 2], pose: &Pose, forecast: &Option<Forecast>) -> bool {
     let center = (pose.position - a.shape_offset.as_dvec3()).as_vec3a();
-    let path = forecast.as_ref().map_or(Bounds::around(center, Vec3A::ZERO), |forecast| forecast.path(center));
+    let path =
+        forecast.as_ref().map_or(Bounds::around(center, Vec3A::ZERO), |forecast| forecast.path(center));
     let skin = if b.shape.triangle_count() > 0 { MESH_SKIN } else { 0.0 };
-    a.shape.geometry().tree().is_some_and(|tree| !tree.meets(&path.loosened(b.reach + skin + SPECULATIVE_GAP)))
+    a.shape
+        .geometry()
+        .tree()
+        .is_some_and(|tree| !tree.meets(&path.loosened(b.reach + skin + SPECULATIVE_GAP)))
 }

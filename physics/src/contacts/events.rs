@@ -1,6 +1,7 @@
 //! Reports of bodies meeting and parting.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
@@ -104,9 +105,7 @@ impl Contact {
         collider: &mut Collider,
     ) -> Option<Touch> {
         let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
-        let turns_fast = |body: &Body| {
-            body.ccd && body.swing_speed * dt > a.thickness.min(b.thickness)
-        };
+        let turns_fast = |body: &Body| body.ccd && body.swing_speed * dt > a.thickness.min(b.thickness);
         if self.begun || !turns_fast(a) && !turns_fast(b) {
             return None;
         }
@@ -124,7 +123,8 @@ impl Contact {
     ) -> Option<Touch> {
         let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
         let patch = self.patches([a, b], &at_b.relative_to(&at_a), gap, collider).first()?;
-        let (normal, arm) = (at_a.rotation * Vec3::from(patch.normal), at_a.rotation * patch.points[0].position);
+        let (normal, arm) =
+            (at_a.rotation * Vec3::from(patch.normal), at_a.rotation * patch.points[0].position);
         let point = at_b.point(b.shape_offset) + arm.as_dvec3();
         let closing = a.velocity_at((point - at_a.position).as_vec3())
             - b.velocity_at((point - at_b.position).as_vec3());
@@ -132,19 +132,20 @@ impl Contact {
     }
 }
 
-/// The events not yet read, oldest first.
+/// The events not yet read, oldest first. They are shared, so that a snapshot, which drops them, need not copy them first.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Events(VecDeque<ContactEvent>);
+pub(crate) struct Events(Arc<VecDeque<ContactEvent>>);
 
 impl Events {
     pub fn push(&mut self, event: ContactEvent) {
-        if self.0.len() == MAX_EVENTS {
-            self.0.pop_front();
+        let events = Arc::make_mut(&mut self.0);
+        if events.len() == MAX_EVENTS {
+            events.pop_front();
         }
-        self.0.push_back(event);
+        events.push_back(event);
     }
 
     pub fn drain(&mut self) -> impl Iterator<Item = ContactEvent> {
-        self.0.drain(..)
+        Arc::make_mut(&mut self.0).drain(..)
     }
 }

@@ -127,7 +127,8 @@ impl<'a> Moment<'a> {
     #[inline]
     pub fn manifold(&self, patch: &Patch) -> Manifold {
         let ([a, b], [then_a, then_b], mut manifold) = (self.bodies, &self.poses, Manifold::blank(patch));
-        let (normal, offset) = (then_a.rotation * patch.normal, (then_b.position - then_a.position).as_vec3a());
+        let (normal, offset) =
+            (then_a.rotation * patch.normal, (then_b.position - then_a.position).as_vec3a());
         (manifold.normal, manifold.offset) = (normal.into(), offset.into());
         let (spin_a, spin_b) = (Vec3A::from(a.angular_velocity), Vec3A::from(b.angular_velocity));
         // How fast they close in at B's centre, and how that grows with the arm.

@@ -2,7 +2,7 @@
 
 use super::Contact;
 use crate::body::Bodies;
-use crate::tuning::{EASY_LOAD, EASY_STRAIN};
+use crate::tuning::{BLOW_TIME, EASY_LOAD, EASY_STRAIN};
 
 /// The acceleration by which a force is counted in weights (m/s²). A crush is as bad without gravity.
 const STANDARD_GRAVITY: f32 = 9.81;
@@ -16,7 +16,7 @@ pub(crate) struct Pressed {
     pub mass: f32,
     /// The force on that body, in its own weights.
     pub load: f32,
-    /// How far the contact would give at the usual sub-steps, as a share of its thickness.
+    /// How far the contact would give at the usual sub-steps, as a share of its thickness. It is 0 for a mere blow.
     pub strain: f32,
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct Gauge {
 
 impl Gauge {
     #[inline]
-    pub fn read(&self, contact: &Contact, bodies: &Bodies) -> Option<Pressed> {
+    pub fn read(&self, contact: &mut Contact, bodies: &Bodies) -> Option<Pressed> {
         let first = contact.manifolds.first()?;
         let (a, b) = (&bodies.all[contact.a], &bodies.all[contact.b]);
         let force: f32 = contact.manifolds.iter().map(|manifold| manifold.force()).sum();
@@ -49,6 +49,8 @@ impl Gauge {
         }
         let load = (force.max(blow) / STANDARD_GRAVITY).min(self.heaviest) / mass;
         let strain = yielding * self.give / contact.thickness;
+        contact.strained_for = if strain > EASY_STRAIN { contact.strained_for + self.dt } else { 0.0 };
+        let strain = if contact.strained_for > BLOW_TIME { strain } else { 0.0 };
         (load > EASY_LOAD || strain > EASY_STRAIN).then_some(Pressed {
             body: if mass < b.mass { contact.a } else { contact.b },
             mass,

@@ -16,6 +16,8 @@ pub(crate) use manifold::Manifold;
 pub(crate) use narrow_phase::NarrowPhase;
 pub(crate) use report::Crossing;
 
+use smallvec::SmallVec;
+
 use crate::arena::{Arena, IndexSet};
 use crate::body::Bodies;
 use crate::broad_phase::{BroadPhase, Pair};
@@ -33,7 +35,7 @@ pub(crate) struct Contacts {
     /// Those that must be updated before the next solve, though the pass over the awake ones missed them.
     overdue: Vec<u32>,
     /// The contacts of each body, by body index.
-    of_body: Vec<Vec<u32>>,
+    of_body: Vec<SmallVec<[u32; 4]>>,
     /// How many have a manifold.
     touching: usize,
 }
@@ -52,7 +54,7 @@ impl Contacts {
 
     /// The contacts of a body.
     pub fn of(&self, body: u32) -> &[u32] {
-        self.of_body.get(body as usize).map_or(&[], Vec::as_slice)
+        self.of_body.get(body as usize).map_or(&[], SmallVec::as_slice)
     }
 
     pub fn between(&self, a: u32, b: u32) -> Option<u32> {
@@ -70,7 +72,7 @@ impl Contacts {
         let rank = |index: u32| (!bodies.all[index].is_dynamic(), bodies.all[index].reach);
         let pair @ [a, b] = if rank(first) >= rank(second) { [first, second] } else { [second, first] };
         if self.of_body.len() <= a.max(b) as usize {
-            self.of_body.resize_with(a.max(b) as usize + 1, Vec::new);
+            self.of_body.resize_with(a.max(b) as usize + 1, SmallVec::new);
         }
         let places = pair.map(|body| self.of(body).len() as u32);
         let index = self.all.insert(Contact::new(pair, pair.map(|body| &bodies.all[body]), places));

@@ -61,7 +61,8 @@ impl NarrowPhase {
             let index = self.changed.pop().or_else(|| {
                 let index = std::iter::from_fn(|| contacts.overdue.pop())
                     .find(|&index| contacts.all.get(index).is_some())?;
-                let (contact, clearance) = (&mut contacts.all[index], &mut contacts.clearances[index as usize]);
+                let (contact, clearance) =
+                    (&mut contacts.all[index], &mut contacts.clearances[index as usize]);
                 self.locals.first(1)[0].0.update(contact, clearance, bodies, gauge);
                 Some(index)
             })?;
@@ -95,19 +96,29 @@ impl NarrowPhase {
 }
 
 impl Local {
-    fn update_all(&mut self, stretch: Stretch<Contact, Clearance>, (bodies, broad_phase): (&Bodies, &BroadPhase), gauge: &Gauge) {
+    fn update_all(
+        &mut self,
+        stretch: Stretch<Contact, Clearance>,
+        (bodies, broad_phase): (&Bodies, &BroadPhase),
+        gauge: &Gauge,
+    ) {
         let Stretch { first, slots, companions: clearances, members } = stretch;
         let (mut busy, whereabouts) = (std::mem::take(&mut self.busy), broad_phase.whereabouts());
-        busy.extend(set_bits(members).map(|place| place as usize).filter(|&place| {
+        for place in set_bits(members).map(|place| place as usize) {
             let clearance @ &Clearance { bodies: [a, b], .. } = &clearances[place];
             debug_assert!([a, b].iter().all(|&body| whereabouts[body as usize].is_of(&bodies.all[body])));
-            !(clearance.holds(whereabouts, gauge.dt) && broad_phase.are_near(a, b))
-        }));
+            if !(clearance.holds(whereabouts, gauge.dt) && broad_phase.are_near(a, b)) {
+                busy.push(place);
+            }
+        }
         for (nth, &place) in busy.iter().enumerate() {
             // What comes next is sent for in two rounds, since a contact says where its triangles are.
             if let Some(&later) = busy.get(nth + 2) {
                 prefetch(&raw const slots[later], size_of::<Contact>());
-                clearances[later].bodies.into_iter().for_each(|body| prefetch(bodies.all.address(body), Body::PAIRED_BYTES));
+                clearances[later]
+                    .bodies
+                    .into_iter()
+                    .for_each(|body| prefetch(bodies.all.address(body), Body::PAIRED_BYTES));
             }
             if let Some(next) = busy.get(nth + 1).and_then(|&next| slots[next].as_ref()) {
                 next.look_ahead();
@@ -115,7 +126,12 @@ impl Local {
             let contact = slots[place].as_mut().expect("a live index");
             self.update(contact, &mut clearances[place], bodies, gauge);
             let as_before = match contact.manifolds.len() {
-                0 => !contact.sensor && !contact.begun && contact.links.is_empty() && broad_phase.are_near(contact.a, contact.b),
+                0 => {
+                    !contact.sensor
+                        && !contact.begun
+                        && contact.links.is_empty()
+                        && broad_phase.are_near(contact.a, contact.b)
+                }
                 count => contact.begun && count == contact.links.len(),
             };
             self.changed.extend((!as_before).then_some(first + place as u32));

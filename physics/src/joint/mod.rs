@@ -233,7 +233,11 @@ impl Joint {
         let Axis { low, high, .. } = self.axis(slot);
         self.record(
             slot,
-            RowState { position: if low == high { 0.0 } else { position }, slack_or_speed: 0.0, ..self.rows[slot] },
+            RowState {
+                position: if low == high { 0.0 } else { position },
+                slack_or_speed: 0.0,
+                ..self.rows[slot]
+            },
         );
     }
 

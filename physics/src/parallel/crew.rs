@@ -46,13 +46,16 @@ unsafe impl Send for Board {}
 impl Crew {
     /// `None` if the system grants no threads.
     pub fn new(helpers: usize) -> Option<Self> {
-        let builder = ThreadPoolBuilder::new().num_threads(helpers).thread_name(|i| format!("b3d-physics-{i}"));
+        let builder =
+            ThreadPoolBuilder::new().num_threads(helpers).thread_name(|i| format!("b3d-physics-{i}"));
         Some(Self { pool: builder.build().ok()?, board: Arc::default(), turn: Mutex::default() })
     }
 
     /// Calls `job` once for each of `0..shares`, the first on this thread. Passes on a panic once all have ended.
     pub fn run(&self, shares: usize, job: Job) {
-        let (board, Ok(turn)) = (&*self.board, self.turn.try_lock()) else { return (0..shares).for_each(job) };
+        let (board, Ok(turn)) = (&*self.board, self.turn.try_lock()) else {
+            return (0..shares).for_each(job);
+        };
         // SAFETY: no share is out, since the last holder of the turn waited for all of its own. This one does
         // too, and catches panics until then, so the job is not called after its life has ended.
         unsafe { *board.job.get() = Some(std::mem::transmute::<Job, Job<'static>>(job)) };

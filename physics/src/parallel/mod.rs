@@ -100,7 +100,11 @@ impl Patience {
     fn wait(&mut self) -> bool {
         self.spins = self.spins.saturating_add(1);
         let long = self.spins > SPINS_BEFORE_YIELD;
-        if long { std::thread::yield_now() } else { std::hint::spin_loop() }
+        if long {
+            std::thread::yield_now()
+        } else {
+            std::hint::spin_loop()
+        }
         long
     }
 }

@@ -74,7 +74,6 @@ impl Geometry {
     }
 
     pub(super) fn reach(&self) -> f32 {
-        
         match self {
             Self::Sphere(ball) => ball.radius,
             Self::Cuboid(cuboid) => cuboid.half_extents.length(),

@@ -76,8 +76,20 @@ impl Hull {
         let lane = |four: &[Vec3], axis| std::array::from_fn(|i| four.get(i).unwrap_or(&first)[axis]).into();
         let lanes = sample.chunks(4).map(|four| [0, 1, 2].map(|axis| lane(four, axis))).collect();
         let (spokes, first_spokes) = spokes(&vertices, &rings);
-        let [vertices, outlines] = [vertices, outlines].map(|points| points.into_iter().map(Vec3A::from).collect());
-        Ok(Self { lanes, stride, vertices, middle: middle.into(), radius, faces, outlines, spokes, first_spokes, mass })
+        let [vertices, outlines] =
+            [vertices, outlines].map(|points| points.into_iter().map(Vec3A::from).collect());
+        Ok(Self {
+            lanes,
+            stride,
+            vertices,
+            middle: middle.into(),
+            radius,
+            faces,
+            outlines,
+            spokes,
+            first_spokes,
+            mass,
+        })
     }
 
     /// The index of the vertex that lies furthest along `direction`.

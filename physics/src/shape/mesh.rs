@@ -32,7 +32,8 @@ impl Mesh {
             return Err(Error::EmptyMesh);
         }
         drop_unused(&mut vertices, &mut triangles);
-        let bounds_of = |index: u32| Bounds::of_points(triangles[index as usize].map(|i| vertices[i as usize]));
+        let bounds_of =
+            |index: u32| Bounds::of_points(triangles[index as usize].map(|i| vertices[i as usize]));
         let tree = Tree::new(triangles.len() as u32, bounds_of);
         let whole = tree.bounds();
         let skin = MESH_SKIN.min(MESH_SKIN_SHARE * whole.size().max_element());

@@ -46,15 +46,23 @@ impl<L: Lanes> Wide<L> {
         Mask(self.0.simd_gt(other.0))
     }
 
-    /// By select, because the processors' own instructions disagree on zeros and NaN.
+    /// Processors' own instructions disagree on zeros and NaN. That of x86 is exactly this select.
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        self.above(other).select(self, other)
+        if cfg!(target_arch = "x86_64") {
+            Self(self.0.max(other.0))
+        } else {
+            self.above(other).select(self, other)
+        }
     }
 
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        other.above(self).select(self, other)
+        if cfg!(target_arch = "x86_64") {
+            Self(self.0.min(other.0))
+        } else {
+            other.above(self).select(self, other)
+        }
     }
 
     #[inline(always)]
@@ -137,5 +145,32 @@ impl<L: Lanes> SubAssign for Wide<L> {
     #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::simd::{Lanes, SimdLevel, WithLanes};
+
+    struct Check;
+
+    impl WithLanes for Check {
+        type Output = ();
+
+        fn with<L: Lanes>(self, lanes: L) {
+            let numbers = std::hint::black_box([0.0, -0.0, 1.0, f32::NAN]);
+            for (a, b) in numbers.into_iter().flat_map(|a| numbers.map(|b| (a, b))) {
+                let (x, y) = (lanes.splat(a), lanes.splat(b));
+                assert_eq!(x.max(y).lane(0).to_bits(), if a > b { a } else { b }.to_bits());
+                assert_eq!(x.min(y).lane(0).to_bits(), if a < b { a } else { b }.to_bits());
+            }
+        }
+    }
+
+    #[test]
+    fn the_larger_and_the_smaller_are_chosen_alike_at_every_width() {
+        [SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Avx512]
+            .into_iter()
+            .for_each(|level| level.dispatch(Check));
     }
 }

@@ -8,7 +8,9 @@ use super::normal::{Normal, NormalRows};
 use super::rows::{Frames, Pair, Partner, Row};
 use crate::collide::MAX_POINTS;
 use crate::simd::{Lanes, Wide, WideMat3, WideVec3};
-use crate::tuning::{LANDED_GAP, MAX_PUSH_SPEED, MAX_SWEEPS, SETTLED_SPEED, SPECULATIVE_GAP};
+use crate::tuning::{
+    HARDENING_DEPTH, LANDED_GAP, MAX_PUSH_SPEED, MAX_SWEEPS, SETTLED_SPEED, SPECULATIVE_GAP,
+};
 
 /// A manifold in each lane, as gathered from the contacts.
 pub(super) struct Manifolds<L: Lanes> {
@@ -117,7 +119,9 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
             |point, speed| {
                 // Across a gap a point may close in just fast enough to touch at the end of the sub-step.
                 let apart = point.separation.above(lanes.splat(LANDED_GAP));
-                let push_out = ((point.separation + (point.separation + spring.hard[1]).min(lanes.splat(0.0)) * spring.hard[0]) * spring.rate).max(lanes.splat(-MAX_PUSH_SPEED));
+                let beyond = (point.separation + HARDENING_DEPTH).min(lanes.splat(0.0));
+                let push_out = ((point.separation + beyond * spring.hardening) * spring.rate)
+                    .max(lanes.splat(-MAX_PUSH_SPEED));
                 let bias = apart.select(point.separation * spring.inverse_substep, push_out);
                 let soft = (point.impulse - point.mass * (speed + bias)) * lanes.splat(spring.firmness);
                 soft.max(

@@ -1,7 +1,7 @@
 //! One group of islands being solved: its working memory, and the passes over blocks of it.
 //!
 //! This is where threads meet. All that is `unsafe` here rests on two facts: groups share no dynamic
-//! body, joint or contact, and nor do the bundles of one colour. The schedule asserts that in debug builds.
+//! body, joint or contact, and nor do the bundles of one span. The schedule asserts that in debug builds.
 
 #![allow(unsafe_code)]
 
@@ -16,7 +16,8 @@ use super::joint::{JointBundles, JointMemory};
 use super::motion::{self, Drive, Frame, Motion, Outset};
 use super::passes::{BodyPass, ContactPass, Findings, Pass};
 use super::rows::{Anchor, Dynamic, Frames};
-use super::schedule::{Group, Schedule, Span};
+use super::schedule::{Group, Schedule};
+use super::spans::Span;
 use super::{Conditions, Timing};
 use crate::body::Body;
 use crate::ccd::FastBodies;
@@ -55,7 +56,8 @@ pub(super) struct Workspace<L: Lanes> {
 
 impl<L: Lanes> Default for Workspace<L> {
     fn default() -> Self {
-        let (velocities, travels, drives, frames, outsets, free, anchored, bounces, joints) = Default::default();
+        let (velocities, travels, drives, frames, outsets, free, anchored, bounces, joints) =
+            Default::default();
         Self { velocities, travels, drives, frames, outsets, free, anchored, bounces, joints }
     }
 }
@@ -143,7 +145,9 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
         match pass {
             BodyPass::Load => all.enumerate().for_each(|(nth, own)| motion::load(body(nth), own, timing)),
             BodyPass::Accelerate => all.for_each(|own| motion::accelerate(own.velocity, own.drive)),
-            BodyPass::Advance(_) if !jointed => all.for_each(|own| motion::advance(own.travel, own.velocity, h)),
+            BodyPass::Advance(_) if !jointed => {
+                all.for_each(|own| motion::advance(own.travel, own.velocity, h))
+            }
             BodyPass::Advance(done) => all.for_each(|own| {
                 motion::advance(own.travel, own.velocity, h);
                 motion::track(own.frame, own.travel, own.velocity, h);
@@ -154,7 +158,9 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
             BodyPass::Store => all.enumerate().for_each(|(nth, own)| {
                 let body = body(nth);
                 let foreseen = body.velocity * timing.dt;
-                motion::store(body, own, timing.dt);
+                if !motion::store(body, own, timing.dt) {
+                    fast.report_stray(indices[nth]);
+                }
                 fast.consider(indices[nth], body, foreseen, timing.dt);
             }),
         }
@@ -164,7 +170,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
     ///
     /// # Safety
     /// The span is this group's, and the passes before this one are complete. While it runs, other
-    /// threads are in this group only to run other bundles of the span, and not at all if it is an overflow.
+    /// threads are in this group only to run other bundles of the span.
     pub unsafe fn run_links(&self, pass: Pass, span: &'a Span, bundles: Range<usize>) {
         assert!(span.bundles.start <= bundles.start && bundles.end <= span.bundles.end);
         // SAFETY: the caller's promise.

@@ -13,7 +13,8 @@ use super::group::{GroupSolve, Stores};
 use super::joint::{Bundle, Mooring, Outcomes, Seat, Stance, Twins};
 use super::passes::JointPass;
 use super::rows::Dynamic;
-use super::schedule::{Entry, JointSpan, Span};
+use super::schedule::Entry;
+use super::spans::{JointSpan, Span};
 use crate::joint::{Joint, Layout};
 use crate::simd::{Lanes, MAX_LANES, WideQuat, WideVec3, prefetch};
 
@@ -22,10 +23,17 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
     ///
     /// # Safety
     /// As for [`Self::run_links`].
-    pub unsafe fn run_joints(&self, pass: JointPass, span: &Span, joints: &'a JointSpan, range: Range<usize>) {
+    pub unsafe fn run_joints(
+        &self,
+        pass: JointPass,
+        span: &Span,
+        joints: &'a JointSpan,
+        range: Range<usize>,
+    ) {
         let (lanes, timing, layout) = (self.lanes, &self.timing, &joints.layout);
         let nths = range.start - span.bundles.start..range.end - span.bundles.start;
-        let batch = |nth: usize| span.batch(&self.stores.schedule.entries, span.bundles.start + nth, L::COUNT);
+        let batch =
+            |nth: usize| span.batch(&self.stores.schedule.entries, span.bundles.start + nth, L::COUNT);
         // Joints lie too far apart for the processor to guess the next.
         let look_ahead = |nth: usize| {
             for entry in (nth + 1 < span.bundles.len()).then(|| batch(nth + 1)).unwrap_or_default() {
@@ -67,7 +75,8 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                         lanes.run(
                             #[inline(always)]
                             || {
-                                let twins = if layout.driven.len() > 0 { Some(self.twins(&bundle)) } else { None };
+                                let twins =
+                                    if layout.driven.len() > 0 { Some(self.twins(&bundle)) } else { None };
                                 bundle.outcomes(twins, timing, &mut outcomes);
                             },
                         );
@@ -94,7 +103,8 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                 seat.joint = joint(entry);
                 if let Some(side) = bundle.layout.anchor {
                     let ends = seat.joint.ends.each_ref().map(|end| bodies.get(end.body? as usize).as_ref());
-                    (*mooring, seat.offset) = Mooring::new(seat.joint, ends, side.into(), self.timing.substep);
+                    (*mooring, seat.offset) =
+                        Mooring::new(seat.joint, ends, side.into(), self.timing.substep);
                     // An entry's B is the dynamic body, whichever end that is.
                     a = b;
                 } else {
@@ -120,7 +130,11 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
     unsafe fn substep(&self, pass: JointPass, span: &'a JointSpan, nths: Range<usize>) {
         macro_rules! run {
             ($layout:expr) => {
-                if matches!(pass, JointPass::Solve) { run!($layout, JointPass::Solve, true) } else { run!($layout, pass, false) }
+                if matches!(pass, JointPass::Solve) {
+                    run!($layout, JointPass::Solve, true)
+                } else {
+                    run!($layout, pass, false)
+                }
             };
             ($layout:expr, $pass:expr, $springs:literal) => {
                 self.lanes.run(
@@ -128,7 +142,10 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
                     // SAFETY: the caller's promise.
                     || unsafe {
                         for nth in nths {
-                            self.kernels::<$springs>($pass, &mut self.joints.get($layout, span.before.plus(nth, $layout)));
+                            self.kernels::<$springs>(
+                                $pass,
+                                &mut self.joints.get($layout, span.before.plus(nth, $layout)),
+                            );
                         }
                     },
                 )

@@ -17,6 +17,7 @@ mod normal;
 mod passes;
 mod rows;
 mod schedule;
+mod spans;
 mod wide;
 
 use std::f32::consts::TAU;
@@ -35,8 +36,8 @@ use crate::parallel::{Disjoint, Workers};
 use crate::simd::SimdLevel;
 use crate::tuning::{
     ANCHORED_CONTACT_DAMPING, ANCHORED_CONTACT_FREQUENCY, CHASE_SUBSTEPS, CONTACT_DAMPING, CONTACT_FREQUENCY,
-    JOINT_DAMPING, JOINT_FREQUENCY, LOADED_DAMPING, LOADED_JOINT_DAMPING, LOADED_JOINT_FREQUENCY,
-    LOADED_SUBSTEPS, MAX_GIVE_SPEED, SLACK_TIME,
+    CONTACT_HARDENING, JOINT_DAMPING, JOINT_FREQUENCY, JOINT_HARDENING, LOADED_DAMPING, LOADED_JOINT_DAMPING,
+    LOADED_JOINT_FREQUENCY, LOADED_SUBSTEPS, MAX_GIVE_SPEED, SLACK_TIME,
 };
 use group::Stores;
 use schedule::Schedule;
@@ -52,11 +53,9 @@ struct Spring {
     /// It turns rigid rather than close faster than this (m/s).
     most_give: f32,
     inverse_substep: f32,
-    hard: [f32;2],
+    /// An error beyond its threshold counts this many more times.
+    hardening: f32,
 }
-pub fn envf(n:&str,d:f32)->f32{std::env::var(n).map_or(d,|s|s.parse().unwrap())}
-pub static K: std::sync::LazyLock<[f32;4]> = std::sync::LazyLock::new(||[envf("CH",0.0),envf("CT",0.02),envf("JH",0.0),envf("JT",0.1)]);
-pub static W: std::sync::Mutex<[usize;6]> = std::sync::Mutex::new([0;6]);
 
 impl Spring {
     /// `frequency` is in cycles a sub-step, so a spring stiffens as the sub-step shortens.
@@ -68,7 +67,7 @@ impl Spring {
             firmness: response / (1.0 + response),
             most_give,
             inverse_substep: substep.recip(),
- hard: if frequency==JOINT_FREQUENCY && damping_ratio==JOINT_DAMPING {[K[2],K[3]]} else if frequency>=CONTACT_FREQUENCY {[K[0],K[1]]} else {[0.0,1.0]},
+            hardening: 0.0,
         }
     }
 }
@@ -110,6 +109,12 @@ impl Timing {
             0 => (JOINT_FREQUENCY, JOINT_DAMPING),
             _ => (LOADED_JOINT_FREQUENCY, LOADED_JOINT_DAMPING),
         };
+        let joint_spring = Spring::new(frequency, damping, most_give, substep);
+        // Extra sub-steps are the better cure, for the islands that get them.
+        let hardened = |spring: Spring, hardening: f32| Spring {
+            hardening: if effort == 0 { hardening } else { 0.0 },
+            ..spring
+        };
         let quickening = frequency / JOINT_FREQUENCY * substep_factor(effort) as f32;
         Self {
             dt,
@@ -117,9 +122,9 @@ impl Timing {
             substep,
             gravity,
             bounce_threshold,
-            spring,
+            spring: hardened(spring, CONTACT_HARDENING),
             anchored_spring,
-            joint_spring: Spring::new(frequency, damping, most_give, substep),
+            joint_spring: hardened(joint_spring, JOINT_HARDENING),
             slack_left: 1.0 / (1.0 + dt / SLACK_TIME),
             joint_stiffening: quickening * quickening,
             chase_time: CHASE_SUBSTEPS * dt / conditions.substeps() as f32,
@@ -165,6 +170,11 @@ impl Solver {
         self.level
     }
 
+    /// Has the next plan start afresh, for other bodies.
+    pub fn forget_plan(&mut self) {
+        self.planned_for = None;
+    }
+
     /// Orders the work, if the islands have `changed` or there is no order yet for these threads.
     pub fn plan(
         &mut self,
@@ -191,7 +201,6 @@ impl Solver {
     ) {
         let (bodies, contacts) =
             (Disjoint::new(bodies.all.slots_mut()), Disjoint::new(contacts.all.slots_mut()));
-        for i in &self.schedule.groups { W.lock().unwrap()[i.effort as usize]+=i.bodies.len(); }
         let joints = Disjoint::new(joints.all.slots_mut());
         let stores = Stores { bodies, contacts, joints, schedule: &self.schedule, conditions, fast };
         self.wide.solve(stores, false, workers);

@@ -74,17 +74,27 @@ pub(super) struct Records<'a> {
 
 /// Reads a body in, and starts its first sub-step.
 #[inline]
-pub(super) fn load(body: &Body, Records { velocity, travel, drive, frame, outset }: Records, timing: &Timing) {
+pub(super) fn load(
+    body: &Body,
+    Records { velocity, travel, drive, frame, outset }: Records,
+    timing: &Timing,
+) {
     // Its columns are the rows of the frame's matrix.
     let (from_solver, spin, gyroscope) = if body.locks.rotation.any() {
         let (root, inverse) = body.inertia_roots();
         let spin = (root.transpose() * body.angular_velocity.as_dvec3()).as_vec3a();
         (Mat3A::from(inverse.as_mat3().transpose()), spin, None)
     } else {
-        let (axes, radii) = (Mat3A::from_quat(body.pose.rotation * body.inertia.axes), Vec3A::from(body.inertia.radii));
-        let (mut spin, roots) = (axes.transpose() * Vec3A::from(body.angular_velocity), radii * body.mass.sqrt());
+        let (axes, radii) =
+            (Mat3A::from_quat(body.pose.rotation * body.inertia.axes), Vec3A::from(body.inertia.radii));
+        let (mut spin, roots) =
+            (axes.transpose() * Vec3A::from(body.angular_velocity), radii * body.mass.sqrt());
         let (gyroscope, scale) = (Gyroscope::first_half(&mut spin, radii, timing.dt), roots.recip());
-        (Mat3A::from_cols(axes.x_axis * scale.x, axes.y_axis * scale.y, axes.z_axis * scale.z), spin * roots, gyroscope)
+        (
+            Mat3A::from_cols(axes.x_axis * scale.x, axes.y_axis * scale.y, axes.z_axis * scale.z),
+            spin * roots,
+            gyroscope,
+        )
     };
     let free = Vec3A::from(Vec3::select(body.locks.translation, Vec3::ZERO, Vec3::ONE));
     let inverse_masses = free / body.mass;
@@ -94,7 +104,8 @@ pub(super) fn load(body: &Body, Records { velocity, travel, drive, frame, outset
     };
 
     let h = timing.substep;
-    let (mut acceleration, mut angular_gain) = (Vec3A::from(timing.gravity) * body.gravity_scale, Vec3A::ZERO);
+    let (mut acceleration, mut angular_gain) =
+        (Vec3A::from(timing.gravity) * body.gravity_scale, Vec3A::ZERO);
     if let Some(loads) = &body.loads {
         acceleration += Vec3A::from(loads.force + loads.constant_force) / body.mass;
         let gain = from_solver.transpose() * Vec3A::from(loads.torque + loads.constant_torque) * h;
@@ -149,20 +160,27 @@ fn limited(vector: Vec3A, limit: f32) -> Vec3A {
     capped(flush_to_zero(vector), limit)
 }
 
-/// Writes the step's outcome to the body.
+/// Writes the step's outcome to the body. If that is not finite or is out of range, it stops the body instead, and returns `false`.
 #[inline]
-pub(super) fn store(body: &mut Body, Records { velocity, travel, frame, outset, .. }: Records, dt: f32) {
+pub(super) fn store(
+    body: &mut Body,
+    Records { velocity, travel, frame, outset, .. }: Records,
+    dt: f32,
+) -> bool {
     let shift = if body.jointed { outset.tracked.into() } else { Vec3A::from_vec4(travel.linear) };
-    let (shift, turn) = (limited(shift, MAX_SPEED * dt), limited(frame.to_world(travel.angular), MAX_ANGULAR_SPEED * dt));
+    let (shift, turn) =
+        (limited(shift, MAX_SPEED * dt), limited(frame.to_world(travel.angular), MAX_ANGULAR_SPEED * dt));
     let mut pose = body.pose.advanced(shift, if body.jointed { Vec3A::ZERO } else { turn });
     if body.jointed && frame.rotation != body.pose.rotation.into() {
         pose.rotation = Quat::from_vec4(frame.rotation).normalize();
     }
-    let angular = limited(final_spin(body, pose.rotation, velocity.angular, outset, frame), MAX_ANGULAR_SPEED);
+    let angular =
+        limited(final_spin(body, pose.rotation, velocity.angular, outset, frame), MAX_ANGULAR_SPEED);
     let linear = limited(Vec3A::from_vec4(velocity.linear), MAX_SPEED);
 
-    let sound = pose.rotation.is_finite() && (shift + linear + angular).is_finite();
-    if sound && pose.position.abs().max_element() <= MAX_COORDINATE {
+    let finite = pose.rotation.is_finite() && (shift + linear + angular).is_finite();
+    let sound = finite && pose.position.abs().max_element() <= MAX_COORDINATE;
+    if sound {
         (body.pose, body.last_shift) = (pose, shift.into());
         body.set_velocities(linear.into(), angular.into());
     } else {
@@ -177,9 +195,12 @@ pub(super) fn store(body: &mut Body, Records { velocity, travel, frame, outset, 
     });
     // Pushing out of an overlap moves a body but leaves it no velocity, so both are looked at.
     let fastest_point = |linear: Vec3A, angular: Vec3A| linear.length() + angular.length() * body.reach;
-    let speed = || fastest_point(body.velocity.into(), body.angular_velocity.into()).max(fastest_point(shift, turn) / dt);
+    let speed = || {
+        fastest_point(body.velocity.into(), body.angular_velocity.into()).max(fastest_point(shift, turn) / dt)
+    };
     let resting = body.can_sleep && !driven && speed() < SLEEP_SPEED.min(SLEEP_SPEED_SHARE * body.reach);
     body.rest_time = if resting { body.rest_time + dt } else { 0.0 };
+    sound
 }
 
 /// The world angular velocity of a body that has turned to `rotation`, from the solver's `spin`.
@@ -194,6 +215,7 @@ fn final_spin(body: &Body, rotation: Quat, spin: Vec4, outset: &Outset, frame: &
     let end = outset.gyroscope.map_or(middle, |gyroscope| gyroscope.second_half(middle, radii));
     // The solver took the inertia as fixed. After a blow in mid-step, the turn must not make energy of that.
     let borrowed = outset.gyroscope.map_or(0.0, |gyroscope| gyroscope.borrowed.max(0.0));
-    let (energy, allowed) = ((end * radii).length_squared(), Vec3A::from_vec4(spin).length_squared() / body.mass + borrowed);
+    let (energy, allowed) =
+        ((end * radii).length_squared(), Vec3A::from_vec4(spin).length_squared() / body.mass + borrowed);
     axes * if energy > allowed * (1.0 + 1e-5) { end * (allowed / energy).sqrt() } else { end }
 }

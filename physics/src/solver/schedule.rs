@@ -1,17 +1,20 @@
-//! The order of work: islands packed into groups, and each group's links sorted by colour and cut into batches.
+//! The order of work: islands packed into groups, and each group's links sorted by colour.
 //!
-//! Only the colours decide a result. Groups and batches are free to follow the cache, the lanes and the threads.
+//! Only the colours decide a result. Groups and bundles are free to follow the cache, the lanes and the threads.
 
 use std::ops::Range;
 
-use super::joint::JointCounts;
-use crate::colouring::{Colour, Graph, Source};
-use crate::islands::Islands;
-use crate::joint::Layout;
-use crate::joints::Joints;
-use crate::tuning::{GROUP_SIZE, MAX_EFFORT, NARROW_SURPLUS, SHARED_ISLAND_SIZE};
+use rustc_hash::FxHashSet;
 
-const NARROW_LANES: usize = 4;
+use super::joint::JointCounts;
+use super::spans::{Cutter, Span};
+use crate::colouring::{Colour, Graph, Link};
+use crate::islands::Islands;
+use crate::joints::Joints;
+use crate::tuning::{GROUP_SIZE, MAX_EFFORT, SHARED_ISLAND_SIZE};
+
+/// How many runs of bodies the links are sorted into.
+const NEIGHBOURHOODS: u32 = 64;
 
 /// One joint or manifold to solve.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,24 +26,6 @@ pub(super) struct Entry {
     pub a: u32,
     /// B's place among its group's bodies.
     pub b: u32,
-}
-
-/// The batches of one colour in one group or, for joints, those of one layout among them.
-#[derive(Clone, Debug)]
-pub(super) struct Span {
-    pub colour: Colour,
-    /// Into [`Schedule::entries`].
-    pub entries: Range<usize>,
-    /// Into the group's bundles of this colour's kind.
-    pub bundles: Range<usize>,
-    pub joints: Option<JointSpan>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct JointSpan {
-    pub layout: Layout,
-    /// What the group's earlier spans take.
-    pub before: JointCounts,
 }
 
 /// Whole islands that are taken through all their sub-steps together.
@@ -77,15 +62,19 @@ pub(super) struct Schedule {
     places: Vec<(u32, u32)>,
     /// For each colour of each group, where its next entry goes.
     cursors: Vec<u32>,
+    /// Each entry, with its group and colour as one number.
+    links: Vec<(u32, Entry)>,
+    cutter: Cutter,
 }
 
 impl Schedule {
     pub fn plan(&mut self, islands: &Islands, graph: &Graph, joints: &Joints, lanes: usize, threads: usize) {
         self.pack_islands(islands, threads);
         self.place_bodies(islands);
-        self.sort_links(graph);
+        self.gather_links(graph);
+        self.sort_links();
         self.cut_spans(joints, lanes);
-        debug_assert!(self.colours_are_disjoint());
+        debug_assert!(self.is_disjoint());
     }
 
     fn pack_islands(&mut self, islands: &Islands, threads: usize) {
@@ -129,120 +118,90 @@ impl Schedule {
         }
     }
 
-    /// A counting sort by group and colour, which leaves each cursor at the end of its entries.
-    fn sort_links(&mut self, graph: &Graph) {
-        let Self { groups, entries, places, cursors, .. } = self;
-        let key = |body: u32, colour: Colour| {
-            places[body as usize].0 as usize * Colour::COUNT + usize::from(colour.0)
-        };
-        cursors.clear();
-        cursors.resize(groups.len() * Colour::COUNT, 0);
-        graph.awake_links().for_each(|link| cursors[key(link.b, link.colour)] += 1);
-        let mut start = 0;
-        for cursor in cursors.iter_mut() {
-            start += std::mem::replace(cursor, start);
-        }
-
-        entries.resize(start as usize, Entry::default());
-        for link in graph.awake_links() {
-            let cursor = &mut cursors[key(link.b, link.colour)];
-            let a = if link.colour.is_anchored() { link.a } else { places[link.a as usize].1 };
-            entries[*cursor as usize] =
-                Entry { item: link.item, part: link.part, a, b: places[link.b as usize].1 };
+    /// Puts the links in the rough order of their bodies, which each colour then keeps. So a thread
+    /// that has the same share of each colour stays with the same bodies.
+    fn gather_links(&mut self, graph: &Graph) {
+        let Self { links, cursors, places, bodies, .. } = self;
+        let (low, high) =
+            bodies.iter().fold((u32::MAX, 0), |(low, high), &body| (low.min(body), high.max(body)));
+        let shift = (high.saturating_sub(low) / NEIGHBOURHOODS).checked_ilog2().map_or(0, |bits| bits + 1);
+        // The order within an overflow colour is part of the result, so it is left as it is.
+        let key =
+            |link: &Link| if link.colour.is_overflow() { 0 } else { 1 + ((link.b - low) >> shift) as usize };
+        let count = start_cursors(cursors, NEIGHBOURHOODS as usize + 1, graph.awake_links().map(key));
+        links.resize(count, Default::default());
+        for link @ &Link { a, b, item, part, colour } in graph.awake_links() {
+            let (cursor, (group, b)) = (&mut cursors[key(link)], places[b as usize]);
+            let a = if colour.is_anchored() { a } else { places[a as usize].1 };
+            links[*cursor as usize] =
+                (group * Colour::COUNT as u32 + u32::from(colour.0), Entry { item, part, a, b });
             *cursor += 1;
         }
     }
 
+    /// A counting sort by group and colour, which leaves each cursor at the end of its entries.
+    fn sort_links(&mut self) {
+        let Self { groups, entries, links, cursors, .. } = self;
+        start_cursors(cursors, groups.len() * Colour::COUNT, links.iter().map(|link| link.0 as usize));
+        entries.resize(links.len(), Entry::default());
+        for &(key, entry) in &*links {
+            entries[cursors[key as usize] as usize] = entry;
+            cursors[key as usize] += 1;
+        }
+    }
+
     fn cut_spans(&mut self, joints: &Joints, lanes: usize) {
-        let Self { groups, spans, entries, cursors, .. } = self;
+        let Self { groups, spans, entries, cursors, cutter, .. } = self;
         spans.clear();
         let mut start = 0;
         for (group, ends) in groups.iter_mut().zip(cursors.chunks(Colour::COUNT)) {
             let first_span = spans.len();
-            let bundles = |lanes: usize| {
-                let starts = [start as u32].into_iter().chain(ends.iter().copied());
-                starts.zip(ends).filter(|(start, end)| start != *end).map(|(start, end)| ((end - start) as usize).div_ceil(lanes)).sum::<usize>() as f32
-            };
-            group.narrow = lanes > NARROW_LANES && bundles(NARROW_LANES) <= NARROW_SURPLUS * bundles(lanes);
-            let lanes = if group.narrow { NARROW_LANES } else { lanes };
             for (colour, &end) in (0..).map(Colour).zip(ends) {
                 let range = std::mem::replace(&mut start, end as usize)..end as usize;
-                match colour.source() {
-                    _ if range.is_empty() => (),
-                    Source::Manifold => spans.push(group.add_manifolds(colour, range, lanes)),
-                    Source::Joint => {
-                        let (mut next, entries) = (range.start, &mut entries[range]);
-                        // The order of an overflow colour is part of the result.
-                        if !colour.is_overflow() {
-                            entries.sort_by_key(|entry| entry.part);
-                        }
-                        for alike in entries.chunk_by(|a, b| a.part == b.part) {
-                            next += alike.len();
-                            spans.push(group.add_joints(
-                                colour,
-                                next - alike.len()..next,
-                                joints.all[alike[0].item].layout,
-                                lanes,
-                            ));
-                        }
-                    }
+                if !range.is_empty() {
+                    cutter.cut(colour, (entries, range), joints, spans);
                 }
             }
             group.spans = first_span..spans.len();
+            group.lay_out(&mut spans[first_span..], lanes);
         }
     }
 
-    /// What the solver's unchecked, shared writes rely on: an entry's bodies lie in its group, and
-    /// are in no other entry of a colour that is solved at once.
-    fn colours_are_disjoint(&self) -> bool {
-        self.groups.iter().all(|group| {
-            let mut last_seen_in = vec![usize::MAX; group.bodies.len()];
-            group.spans.clone().all(|index| {
-                let Span { colour, entries, .. } = &self.spans[index];
-                let entries = self.entries[entries.clone()].iter();
-                let bodies =
-                    entries.flat_map(|entry| [(!colour.is_anchored()).then_some(entry.a), Some(entry.b)]);
-                let mut bodies = bodies.flatten().map(|body| body as usize);
-                bodies.all(|body| {
-                    std::mem::replace(&mut last_seen_in[body], index) != index || colour.is_overflow()
+    /// What the solver's unchecked, shared writes rely on: a body is in one group, and a joint or a manifold
+    /// in one entry. An entry's bodies lie in its group, and are in no other entry of its span. Nor is its contact.
+    fn is_disjoint(&self) -> bool {
+        let mut seen = FxHashSet::default();
+        let once_each = self.bodies.iter().all(|&body| seen.insert((0, body, 0)))
+            && self.spans.iter().all(|span| {
+                let key = |entry: &Entry| {
+                    if span.joints.is_some() { (1, entry.item, 0) } else { (2, entry.item, entry.part) }
+                };
+                self.entries[span.entries.clone()].iter().all(|entry| seen.insert(key(entry)))
+            });
+        once_each
+            && self.groups.iter().all(|group| {
+                let mut last_seen_in = vec![usize::MAX; group.bodies.len()];
+                group.spans.clone().all(|index| {
+                    let Span { colour, entries, .. } = &self.spans[index];
+                    let entries = self.entries[entries.clone()].iter();
+                    let bodies =
+                        entries.flat_map(|entry| [(!colour.is_anchored()).then_some(entry.a), Some(entry.b)]);
+                    bodies
+                        .flatten()
+                        .all(|body| std::mem::replace(&mut last_seen_in[body as usize], index) != index)
                 })
             })
-        })
     }
 }
 
-impl Group {
-    fn add_manifolds(&mut self, colour: Colour, entries: Range<usize>, lanes: usize) -> Span {
-        let used = &mut self.bundles[usize::from(colour.is_anchored())];
-        let bundles = *used..*used + entries.len().div_ceil(batch_size(colour, lanes));
-        *used = bundles.end;
-        Span { colour, entries, bundles, joints: None }
+/// Sets each of `kinds` cursors to where the first of its `keys` goes when they are sorted, and counts them.
+fn start_cursors(cursors: &mut Vec<u32>, kinds: usize, keys: impl Iterator<Item = usize>) -> usize {
+    cursors.clear();
+    cursors.resize(kinds, 0);
+    keys.for_each(|key| cursors[key] += 1);
+    let mut start = 0;
+    for cursor in cursors {
+        start += std::mem::replace(cursor, start);
     }
-
-    fn add_joints(&mut self, colour: Colour, entries: Range<usize>, layout: Layout, lanes: usize) -> Span {
-        let (before, count) = (self.joints, entries.len().div_ceil(batch_size(colour, lanes)));
-        self.joint_spans += 1;
-        self.joints = before.plus(count, &layout);
-        Span {
-            colour,
-            entries,
-            bundles: before.bundles..self.joints.bundles,
-            joints: Some(JointSpan { layout, before }),
-        }
-    }
-}
-
-impl Span {
-    /// The entries of one of its bundles: at least one, and at most one a lane.
-    #[inline]
-    pub fn batch<'a>(&self, entries: &'a [Entry], bundle: usize, lanes: usize) -> &'a [Entry] {
-        let size = batch_size(self.colour, lanes);
-        let start = self.entries.start + (bundle - self.bundles.start) * size;
-        &entries[start..self.entries.end.min(start + size)]
-    }
-}
-
-#[inline]
-fn batch_size(colour: Colour, lanes: usize) -> usize {
-    if colour.is_overflow() { 1 } else { lanes }
+    start as usize
 }

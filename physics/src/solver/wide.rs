@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use super::group::{GroupSolve, Stores, Workspace};
 use super::passes::{self, Pass};
-use super::schedule::Span;
+use super::spans::Span;
 use crate::parallel::{PerThread, Queue, Stages, Workers};
 use crate::simd::{Lanes, WithLanes};
-use crate::tuning::{BLOCK_BODIES, BLOCK_MANIFOLDS};
+use crate::tuning::{BLOCK_BODIES, BLOCK_JOINTS, BLOCK_MANIFOLDS};
 
 /// Hides the width from the rest of the world.
 pub(super) trait AnyWidth: Send + Sync {
@@ -43,11 +43,13 @@ impl<L: Lanes> AnyWidth for WideSolver<L> {
     }
 
     fn solve(&mut self, stores: Stores, narrow: bool, workers: &Workers) {
-        let (lanes, groups) = (self.lanes, stores.schedule.groups.iter().filter(|group| group.narrow == narrow));
+        let (lanes, groups) =
+            (self.lanes, stores.schedule.groups.iter().filter(|group| group.narrow == narrow));
         let threads = workers.worth_using(stores.schedule.work);
         for group in groups.clone().filter(|group| group.shared) {
             let solve = GroupSolve::new(lanes, stores, group, &mut self.shared);
-            self.stages.reset(stores.schedule.work.div_ceil(BLOCK_MANIFOLDS.min(BLOCK_BODIES)));
+            self.stages
+                .reset(stores.schedule.work.div_ceil(BLOCK_JOINTS.min(BLOCK_MANIFOLDS).min(BLOCK_BODIES)));
             workers.run(self.own.first(threads), |worker, _| {
                 solve_together(&solve, &self.stages, (worker, threads))
             });
@@ -88,7 +90,7 @@ unsafe fn run_whole<'a, L: Lanes>(solve: &GroupSolve<'a, L>, pass: Pass, spans: 
 fn solve_together<L: Lanes>(solve: &GroupSolve<L>, stages: &Stages, worker: (usize, usize)) {
     let bodies = 0..solve.group.bodies.len();
     let blocks_in = |span: &Span| {
-        if span.colour.is_overflow() { 1 } else { span.entries.len().div_ceil(BLOCK_MANIFOLDS) }
+        span.entries.len().div_ceil(if span.joints.is_some() { BLOCK_JOINTS } else { BLOCK_MANIFOLDS })
     };
     let stages_of = |pass: Pass| {
         let over_bodies =
@@ -99,7 +101,7 @@ fn solve_together<L: Lanes>(solve: &GroupSolve<L>, stages: &Stages, worker: (usi
     let all = passes::sequence(solve.substeps(), solve).flat_map(stages_of);
     stages.join(worker, all, |&(pass, spans), block, blocks| {
         // SAFETY: `join` gives each block to one thread, after all earlier stages. The blocks of a
-        // stage are different parts of the bodies, or of one colour that is not an overflow.
+        // stage are different parts of the bodies, or of one span.
         unsafe {
             match pass {
                 _ if blocks == 1 => run_whole(solve, pass, spans),

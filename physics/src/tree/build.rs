@@ -2,8 +2,8 @@
 
 use glam::{Vec3A, Vec4};
 
-use crate::bounds::Bounds;
 use super::{LEAF, Node, Slot, Tree};
+use crate::bounds::Bounds;
 
 /// Below this depth the count is halved instead, which bounds the depth however the leaves lie.
 const MOST_SPATIAL_DEPTH: usize = 12;
@@ -95,7 +95,9 @@ fn halve(items: &mut [Item], by_space: bool) -> usize {
     }
     if first == 0 || first == items.len() {
         first = items.len() / 2;
-        items.select_nth_unstable_by(first, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.index().cmp(&b.index())));
+        items.select_nth_unstable_by(first, |a, b| {
+            a.0[axis].total_cmp(&b.0[axis]).then(a.index().cmp(&b.index()))
+        });
     }
     first
 }

@@ -6,8 +6,8 @@ use glam::Vec4;
 
 use super::build::{BUILT_DEPTH, Item};
 use super::{LEAF, MAX_DEPTH, NONE, Node, Slot, Tree, lanes_in};
-use crate::bounds::Bounds;
 use crate::arena::IndexSet;
+use crate::bounds::Bounds;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LiveTree {
@@ -122,7 +122,9 @@ impl LiveTree {
                 return self.put(Slot::new(index, lane), child);
             }
             let mut all: [Child; 5] =
-                std::array::from_fn(|lane| if lane < 4 { (node.children[lane], node.bounds(lane)) } else { child });
+                std::array::from_fn(
+                    |lane| if lane < 4 { (node.children[lane], node.bounds(lane)) } else { child },
+                );
             let cut = best_cut(&mut all);
             child = self.new_node(&all[cut..]);
             let Some((parent, _)) = node.parent.get() else {
@@ -173,9 +175,12 @@ impl Node {
     fn cheapest_for(&self, new: Bounds) -> usize {
         let [low, high] = &self.sides;
         let surface = |[x, y, z]: [Vec4; 3]| x * y + y * z + z * x;
-        let grown = |axis: usize| high[axis].max(Vec4::splat(new.high[axis])) - low[axis].min(Vec4::splat(new.low[axis]));
+        let grown = |axis: usize| {
+            high[axis].max(Vec4::splat(new.high[axis])) - low[axis].min(Vec4::splat(new.low[axis]))
+        };
         let size = |axis: usize| (high[axis] - low[axis]).max(Vec4::ZERO);
-        let cost = surface([grown(0), grown(1), grown(2)]) - surface([size(0), size(1), size(2)]) * (1.0 - SIZE_COST);
+        let cost = surface([grown(0), grown(1), grown(2)])
+            - surface([size(0), size(1), size(2)]) * (1.0 - SIZE_COST);
         Vec4::select(low[0].cmple(high[0]), cost, Vec4::MAX).min_position()
     }
 }

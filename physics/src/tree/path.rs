@@ -86,7 +86,8 @@ impl Path {
         let side = |axis: usize, far: bool| node.sides[usize::from(self.falls[axis] != far)][axis];
         let enter = |axis: usize| (side(axis, false) - self.front[axis]) * self.pace[axis];
         let leave = |axis: usize| (side(axis, true) - self.back[axis]) * self.pace[axis];
-        let (entry, exit) = (enter(0).max(enter(1)).max(enter(2)) * (2.0 - LEEWAY), leave(0).min(leave(1)).min(leave(2)));
+        let (entry, exit) =
+            (enter(0).max(enter(1)).max(enter(2)) * (2.0 - LEEWAY), leave(0).min(leave(1)).min(leave(2)));
         let rank = Vec4::select(entry.cmpgt(Vec4::ZERO), entry, Vec4::MIN);
         (rank, (exit.cmpge(entry.max(Vec4::ZERO)) & rank.cmplt(Vec4::splat(limit))).bitmask())
     }

@@ -46,9 +46,9 @@ fn after_any_edits_it_finds_what_brute_force_finds() {
         let flat = Vec3::select(point(random, 1.0).cmplt(Vec3::splat(-0.3)), Vec3::ZERO, Vec3::ONE);
         let ray = Ray::new(point(random, 40.0), point(random, 80.0) * flat);
         let hit = |leaf: u32| {
- let Bounds { low, high } = bounds[leaf as usize];
- parry3d::bounding_volume::Aabb::new(low.into(), high.into()).cast_local_ray(&ray, 1.0, true)
-};
+            let Bounds { low, high } = bounds[leaf as usize];
+            parry3d::bounding_volume::Aabb::new(low.into(), high.into()).cast_local_ray(&ray, 1.0, true)
+        };
         let path = Path::new(ray.origin.as_dvec3(), Vec3A::ZERO, ray.dir.as_dvec3());
         let first = path.first(live.tree(), f32::MAX, |leaf, _| Some((hit(leaf)?, ())));
         assert_eq!(first.map(|found| found.0), leaves().filter_map(hit).reduce(f32::min));
@@ -58,7 +58,8 @@ fn after_any_edits_it_finds_what_brute_force_finds() {
 
 #[test]
 fn leaves_in_a_row_at_one_point_or_ever_further_apart_make_a_shallow_tree() {
-    let places: [fn(u32) -> f32; 3] = [|leaf| leaf as f32, |_| 0.0, |leaf| 1e-30 * 1.016f32.powi(leaf as i32)];
+    let places: [fn(u32) -> f32; 3] =
+        [|leaf| leaf as f32, |_| 0.0, |leaf| 1e-30 * 1.016f32.powi(leaf as i32)];
     for place in places {
         let bounds: Vec<_> = (0..5000).map(|leaf| Bounds::around(Vec3::X * place(leaf), Vec3::Y)).collect();
         let mut live = LiveTree::default();

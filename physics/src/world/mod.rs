@@ -7,6 +7,7 @@ mod character_mut;
 mod character_ref;
 mod characters;
 mod checksum;
+mod isolation;
 mod joint_mut;
 mod joint_ref;
 mod joints;
@@ -71,6 +72,8 @@ pub struct World {
     bounce_threshold: f32,
     /// The largest mass that any body has had (kg).
     heaviest: f32,
+    /// Since they were last asked for.
+    isolated: Vec<BodyId>,
     last_step: Stats,
 }
 
@@ -101,6 +104,7 @@ impl World {
             workers: Workers::new(0),
             gravity: Vec3::new(0.0, -9.81, 0.0),
             bounce_threshold: 1.0,
+            isolated: Vec::new(),
             last_step: Stats::default(),
         }
     }

@@ -150,6 +150,8 @@ impl PlainManifold {
 
     fn push_apart(&mut self, bodies: &mut [PlainBody], soft: bool) {
         let (omega, damping) = (std::f64::consts::TAU * self.spring[0] / H, self.spring[1]);
+        let hardening =
+            if self.spring[0] == f64::from(CONTACT_FREQUENCY) { CONTACT_HARDENING.into() } else { 0.0 };
         let inverse_mass: f64 =
             self.friction[0].parts.iter().map(|(body, _)| bodies[*body].inverse_mass).sum();
         for _ in 0..MAX_SWEEPS {
@@ -161,7 +163,9 @@ impl PlainManifold {
                 let (bias, softness) = match gap > if soft { LANDED_GAP.into() } else { 0.0 } {
                     true => (gap / H, 0.0),
                     false if soft => (
-                        (gap * stiffness / (drag + H * stiffness)).max((-MAX_PUSH_SPEED).into()),
+                        ((gap + hardening * (gap + f64::from(HARDENING_DEPTH)).min(0.0)) * stiffness
+                            / (drag + H * stiffness))
+                            .max((-MAX_PUSH_SPEED).into()),
                         (H * (drag + H * stiffness)).recip(),
                     ),
                     false => (0.0, 0.0),

@@ -26,6 +26,7 @@ impl World {
     pub fn save(&self) -> Snapshot {
         let mut copy = self.clone();
         copy.contacts.events = Default::default();
+        copy.isolated.clear();
         copy.workers = crate::parallel::Workers::new(1);
         Snapshot(copy)
     }
@@ -35,7 +36,8 @@ impl World {
     ///
     /// They give the same ids too, so forget any id that was given out after the save.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let (workers, solver, last_step) = (self.workers.clone(), self.solver.clone(), self.last_step);
-        *self = Self { workers, solver, last_step, ..snapshot.0.clone() };
+        let before = std::mem::replace(self, snapshot.0.clone());
+        (self.workers, self.solver, self.last_step) = (before.workers, before.solver, before.last_step);
+        self.solver.forget_plan();
     }
 }

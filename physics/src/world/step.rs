@@ -155,6 +155,7 @@ impl World {
         );
         self.characters.report(contacts, bodies);
         Sleep { bodies, contacts, joints, graph }.settle(&self.islands, self.gravity, dt);
+        self.isolate_strays();
     }
 }
 

@@ -1,13 +1,16 @@
 //! Tests of a whole `World`, through its public API. They are one program, since each costs link time.
 
+mod allocation;
 mod bad_input;
 mod bounce;
 mod ccd;
 mod characters;
+mod crowding;
 mod edits;
 mod events;
 mod forces;
 mod friction;
+mod isolation;
 mod joint_edits;
 mod joint_kinds;
 mod joint_loads;

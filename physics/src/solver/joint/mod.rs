@@ -12,19 +12,19 @@ mod rows;
 mod transfer;
 
 use controls::Control;
-pub(super) use memory::{JointBundles, JointCounts, JointMemory};
 use coordinates::{Coordinate, Coordinates};
-use rows::{Column, Thrust, Wrench};
+pub(super) use memory::{JointBundles, JointCounts, JointMemory};
+pub(super) use outcomes::Outcomes;
 use rows::Row;
 pub(super) use rows::Twins;
-pub(super) use outcomes::Outcomes;
+use rows::{Column, Thrust, Wrench};
 pub(super) use transfer::{Mooring, Seat};
 
 use super::rows::{Compliance, Dynamic};
 use super::{Spring, Timing};
 use crate::joint::{Angular, Layout, Linear, Slots};
 use crate::simd::{Lanes, Wide, WideMat3, WideQuat, WideVec3};
-use crate::tuning::MOST_CLOSING_SPEEDS;
+use crate::tuning::{EASY_STRETCH, MOST_CLOSING_SPEEDS, MOST_ERROR_SHARE};
 
 /// What a bundle of any layout keeps apart from its rows. Pairs of values are for A and B, whichever is the anchor.
 ///
@@ -121,7 +121,11 @@ impl<L: Lanes> Fittings<L> {
             frames: [quat; 2],
             owed_force: vector,
             from_aim: quat,
-            anchor: Anchor { velocity: Dynamic { linear: vector, angular: vector }, rotation: quat, turn: quat },
+            anchor: Anchor {
+                velocity: Dynamic { linear: vector, angular: vector },
+                rotation: quat,
+                turn: quat,
+            },
             strength: [zero; 2],
             intact: zero,
         }
@@ -162,7 +166,13 @@ impl<L: Lanes> Bundle<'_, L> {
         let arms = [a.rotation.rotate(head.arms[0]), b.rotation.rotate(head.arms[1])];
         let (gap, most) = (offset + arms[1] - arms[0], head.most_error);
         let mut coordinates = Coordinates::new(offset.x);
-        coordinates.measure(layout, gap, [&a.rotation, &b.rotation], &self.fittings.frames, &self.fittings.from_aim);
+        coordinates.measure(
+            layout,
+            gap,
+            [&a.rotation, &b.rotation],
+            &self.fittings.frames,
+            &self.fittings.from_aim,
+        );
         // Both are pushed at one point, so that a stretched joint makes no angular momentum. But A does not
         // swing a target about, nor a body that has been torn from it.
         let lever = match layout.linear {
@@ -264,8 +274,12 @@ impl<L: Lanes> Bundle<'_, L> {
                 let linear = Slots::LINEAR.has(layout.slot(i));
                 let fastest = speeds[i].lanes().splat(MOST_CLOSING_SPEEDS[usize::from(!linear)]);
                 let most = if linear { fastest.min(self.head.most_error * spring.rate) } else { fastest };
-                let (x, t) = (self.rows[i].position, self.head.most_error * spring.hard[1]); let x = if linear { x + (x - x.clamp(-t, t)) * spring.hard[0] } else { x };
-                speeds[i] += (x * spring.rate).clamp(-most, most);
+                let (mut error, easy) =
+                    (self.rows[i].position, self.head.most_error * (EASY_STRETCH / MOST_ERROR_SHARE));
+                if linear {
+                    error += (error - error.clamp(-easy, easy)) * spring.hardening;
+                }
+                speeds[i] += (error * spring.rate).clamp(-most, most);
             }
         }
         let mut changes = self.hold(&mut speeds, spring.map(|spring| spring.firmness));

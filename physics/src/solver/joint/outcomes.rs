@@ -25,7 +25,8 @@ impl<L: Lanes> Bundle<'_, L> {
     #[inline(always)]
     pub fn outcomes(&self, twins: Option<Twins<L>>, timing: &Timing, outcomes: &mut Outcomes) {
         let (layout, lanes, locked) = (self.layout, self.head.most_error.lanes(), self.layout.locked.len());
-        let (zero, rate, [force, torque]) = (lanes.splat(0.0), timing.substep.recip(), self.loads(&self.zeros()));
+        let (zero, rate, [force, torque]) =
+            (lanes.splat(0.0), timing.substep.recip(), self.loads(&self.zeros()));
         let speeds = if let Some(twins) = &twins { self.speeds(twins) } else { self.zeros() };
         let mut sum = zero;
         for (row, &speed) in self.rows.iter().zip(&speeds) {
@@ -43,9 +44,11 @@ impl<L: Lanes> Bundle<'_, L> {
             let slot = layout.slot(index);
             let (driving, error, easy) = match index.checked_sub(locked).map(|index| &self.controls[index]) {
                 None => (zero, row.position.abs(), EASY_BEND),
-                Some(control) if layout.limited.has(slot) => {
-                    (control.impulse, (control.low - row.position).max(row.position - control.high), EASY_OVERRUN)
-                }
+                Some(control) if layout.limited.has(slot) => (
+                    control.impulse,
+                    (control.low - row.position).max(row.position - control.high),
+                    EASY_OVERRUN,
+                ),
                 Some(control) => (control.impulse, zero, EASY_OVERRUN),
             };
             match Slots::LINEAR.has(slot) {
@@ -67,7 +70,8 @@ impl Outcomes {
     pub fn store(&self, lane: usize, (joint, layout): (&mut Joint, &Layout), timing: &Timing) {
         let locked = layout.locked.len();
         for (index, records) in self.rows[..layout.rows()].iter().enumerate() {
-            let (slot, [force, drive_force, position, speed]) = (layout.slot(index), records[lane].to_array());
+            let (slot, [force, drive_force, position, speed]) =
+                (layout.slot(index), records[lane].to_array());
             let slack_or_speed = if index < locked { slack(joint, slot, timing) } else { speed };
             joint.record(slot, RowState { force, drive_force, position, slack_or_speed });
         }
@@ -79,10 +83,15 @@ impl Outcomes {
         joint.strained_for = if joint.strain > 1.0 { joint.strained_for + timing.dt } else { 0.0 };
         if joint.strain > RINGING_STRAIN {
             let (load, (time, known)) = (force.w * joint.span() + torque.w, joint.calm);
-            joint.calm = if (load - known).abs() <= CALM_LOAD_SHARE * load { (time + timing.dt, known) } else { (0.0, load) };
+            joint.calm = if (load - known).abs() <= CALM_LOAD_SHARE * load {
+                (time + timing.dt, known)
+            } else {
+                (0.0, load)
+            };
         }
         // What a bounce passes on comes after the last sub-step.
-        if layout.breakable && (intact == 0.0 || force.w > joint.strength[0] || torque.w > joint.strength[1]) {
+        if layout.breakable && (intact == 0.0 || force.w > joint.strength[0] || torque.w > joint.strength[1])
+        {
             joint.broken = true;
         }
     }

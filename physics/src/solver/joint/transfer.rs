@@ -39,7 +39,8 @@ impl Mooring {
         let (end, body, mut grips) = (&joint.ends[side], bodies[side], joint.grips);
         let mut centers = bodies.map(|body| body.map_or(DVec3::ZERO, |body| body.pose.position));
         let chase = joint.chase.as_ref().map(|chase| chase.velocities);
-        let [velocity, spin] = body.map(|body| [body.velocity, body.angular_velocity]).or(chase).unwrap_or_default();
+        let [velocity, spin] =
+            body.map(|body| [body.velocity, body.angular_velocity]).or(chase).unwrap_or_default();
         // What does not turn about its centre is measured from the joint, however large it is.
         if body.is_none() || spin == Vec3::ZERO {
             centers[side] = body.map_or(end.frame, |body| body.pose.then(&end.frame)).position;
@@ -69,7 +70,9 @@ fn driven_control(joint: &Joint, slot: usize, timing: &Timing) -> [Vec4; 2] {
     }
     let (target, speed, gains) = match joint.axes[slot].drive {
         Some(Drive::Motor(motor)) => (0.0, motor.speed, Vec4::new(1.0, 0.0, budget(motor.max_force), 0.0)),
-        Some(Drive::Servo { target, servo }) if Slots::ANGULAR.has(slot) && joint.layout.angular == Angular::Loose => {
+        Some(Drive::Servo { target, servo })
+            if Slots::ANGULAR.has(slot) && joint.layout.angular == Angular::Loose =>
+        {
             (target - (target / TAU).round() * TAU + joint.turned(slot) as f32, 0.0, sprung(&servo))
         }
         Some(Drive::Servo { target, servo }) => (target, 0.0, sprung(&servo)),
@@ -120,11 +123,13 @@ impl<L: Lanes> Bundle<'_, L> {
     pub fn load(&mut self, seats: &[Seat; MAX_LANES], moorings: &[Mooring; MAX_LANES], timing: &Timing) {
         let (layout, head, fittings) = (self.layout, &mut *self.head, &mut *self.fittings);
         let (lanes, joint) = (head.most_error.lanes(), |lane: usize| seats[lane].joint);
-        let grips = |lane: usize| if layout.anchor.is_some() { &moorings[lane].grips } else { &joint(lane).grips };
+        let grips =
+            |lane: usize| if layout.anchor.is_some() { &moorings[lane].grips } else { &joint(lane).grips };
         let (span, least_yield);
         (head.arms[0], span) = WideVec3::gather(lanes, |lane| grips(lane)[0]);
         (head.arms[1], least_yield) = WideVec3::gather(lanes, |lane| grips(lane)[1]);
-        (head.most_error, head.least_yield) = (span * MOST_ERROR_SHARE, [least_yield, least_yield / (span * span)]);
+        (head.most_error, head.least_yield) =
+            (span * MOST_ERROR_SHARE, [least_yield, least_yield / (span * span)]);
         head.offset = WideVec3::gather(lanes, |lane| seats[lane].offset).0;
         for (side, frame) in fittings.frames.iter_mut().enumerate().filter(|_| uses_frames(layout)) {
             *frame = WideQuat::gather(lanes, |lane| joint(lane).ends[side].frame.rotation.into());
@@ -135,7 +140,11 @@ impl<L: Lanes> Bundle<'_, L> {
                 *record = WideQuat::gather(lanes, |lane| moorings[lane].motion[index]);
             }
             let [rotation, turn, linear, angular] = records;
-            fittings.anchor = Anchor { velocity: Dynamic { linear: linear.vector, angular: angular.vector }, rotation, turn };
+            fittings.anchor = Anchor {
+                velocity: Dynamic { linear: linear.vector, angular: angular.vector },
+                rotation,
+                turn,
+            };
         }
         if layout.rows_in(Slots::AIM) > 0 {
             let aim = |lane: usize| joint(lane).aim.map_or(Quat::IDENTITY, |aim| aim.target);
@@ -164,12 +173,20 @@ impl<L: Lanes> Bundle<'_, L> {
             let Some(control) = index.checked_sub(locked).map(|index| &mut self.controls[index]) else {
                 let at_zero = layout.linear == Linear::World && Slots::LINEAR.has(slot);
                 for (lane, Seat { joint, .. }) in seats.iter().enumerate() {
-                    let low = if at_zero { 0.0 } else if slot == 0 { joint.axis(0).low } else { joint.axes[slot].low };
+                    let low = if at_zero {
+                        0.0
+                    } else if slot == 0 {
+                        joint.axis(0).low
+                    } else {
+                        joint.axes[slot].low
+                    };
                     row.rest.set_lane(lane, slack(joint, slot, timing) + low);
                 }
                 continue;
             };
-            let Control { low, high, target, speed, firmness, stiffness, budget, sluggishness, impulse, .. } = control;
+            let Control {
+                low, high, target, speed, firmness, stiffness, budget, sluggishness, impulse, ..
+            } = control;
             *impulse = drive_force * timing.substep;
             if layout.driven.has(slot) {
                 let mut settings = [[Vec4::ZERO; 2]; MAX_LANES];

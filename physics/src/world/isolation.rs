@@ -1,0 +1,27 @@
+//! Bodies that have left the range in which they can be simulated.
+
+use super::{BodyMut, World};
+use crate::body::BodyId;
+
+impl World {
+    /// Takes the bodies that steps have isolated since the last call, oldest first.
+    ///
+    /// A body is isolated when it would pass [`MAX_COORDINATE`](crate::MAX_COORDINATE), or its motion is no longer
+    /// finite. It is stopped at its last sound pose and disabled, so that it touches nothing. It may be moved and enabled again.
+    pub fn take_isolated(&mut self) -> impl Iterator<Item = BodyId> {
+        self.isolated.drain(..)
+    }
+
+    pub(super) fn isolate_strays(&mut self) {
+        while let Some(index) = self.ccd.next_stray() {
+            // So that the list stays short though nobody reads it.
+            let (id, bodies) = (self.bodies.id(index), &self.bodies);
+            if self.isolated.len() == self.isolated.capacity() {
+                self.isolated
+                    .retain(|&known| bodies.find(known).is_ok_and(|index| !bodies.all[index].enabled));
+            }
+            self.isolated.push(id);
+            BodyMut { world: self, index }.set_enabled(false);
+        }
+    }
+}
