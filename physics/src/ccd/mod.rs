@@ -10,12 +10,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::{Mutex, PoisonError};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::body::{Bodies, Body};
 use crate::broad_phase::BroadPhase;
 use crate::conditions::Conditions;
 use crate::contacts::{Contacts, Crossing};
+use crate::limits::{MAX_COORDINATE, MAX_SPEED};
+use crate::math::capped;
 use crate::parallel::{PerThread, Workers};
 use crate::tuning::{RECAST_SHARE, SPECULATIVE_GAP};
 use path::{Outcomes, Scene};
@@ -97,10 +99,13 @@ impl Ccd {
         found.clear();
         for local in self.locals.iter_mut() {
             for (index, position, velocity) in local.corrections.drain(..) {
+                if !(velocity.is_finite() && position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all()) {
+                    continue;
+                }
                 let body = &mut bodies.all[index];
                 body.last_shift +=
                     (position - std::mem::replace(&mut body.pose.position, position)).as_vec3();
-                body.set_velocities(velocity, body.angular_velocity);
+                body.set_velocities(capped(velocity, MAX_SPEED), body.angular_velocity);
             }
             self.crossings.extend((0..).zip(local.crossings.drain(..)));
         }

@@ -52,7 +52,7 @@ pub(super) struct Nearby<'a> {
     /// What [`Self::pieces`] holds all of, and what they are to be fetched for at least.
     covered: Option<Bounds>,
     pub expected: Bounds,
-    pub pieces: Vec<Piece<'a>>,
+    pub pieces: SmallVec<[Piece<'a>; 20]>,
     /// Once they have moved, kinematic bodies are seen where the step will leave them, and these are shifted or taken on too.
     advanced: Option<Vec<(u32, Option<Vec3>)>>,
     /// Bodies that casts pass through.
@@ -73,7 +73,7 @@ impl<'a> Nearby<'a> {
             start: (start, velocity),
             covered: None,
             expected: start.bounds(),
-            pieces: Vec::with_capacity(32),
+            pieces: SmallVec::new(),
             advanced: None,
             ignored: Vec::new(),
             any_moving: false,

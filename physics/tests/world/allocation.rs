@@ -21,7 +21,7 @@ fn a_settled_step_allocates_nothing() {
     let mut above = world.add(fixed(sphere(0.1)).position([-5.0, 9.0, 0.0]));
     for y in [8.0, 7.0, 6.0] {
         let link = world.add(awake(&sphere(0.2), [-5.0, y, 0.0]));
-        world.join(JointDef::cone_twist(above, link, [-5.0, y + 0.5, 0.0], Vec3::Y, 1.0, 1.0));
+        world.join(JointDef::cone_twist(above, link, Vec3::new(-5.0, y + 0.5, 0.0), Vec3::Y, 1.0, 1.0));
         above = link;
     }
     world.add(BodyDef::kinematic(shapes[3].clone()).position([-9.0, 0.5, 0.0]).angular_velocity(Vec3::Y));
