@@ -23,6 +23,9 @@ pub(crate) struct Scene<'a> {
     pub dt: f32,
 }
 
+/// Bodies that are seen to move: each by a shift or, with none, by its own velocities.
+pub(super) type Movers = SmallVec<[(u32, Option<Vec3>); 4]>;
+
 /// A piece of a body.
 pub(super) struct Piece<'a> {
     pub solid: Solid<'a>,
@@ -54,9 +57,9 @@ pub(super) struct Nearby<'a> {
     pub expected: Bounds,
     pub pieces: SmallVec<[Piece<'a>; 20]>,
     /// Once they have moved, kinematic bodies are seen where the step will leave them, and these are shifted or taken on too.
-    advanced: Option<Vec<(u32, Option<Vec3>)>>,
+    advanced: Option<Movers>,
     /// Bodies that casts pass through.
-    pub ignored: Vec<u32>,
+    pub ignored: SmallVec<[u32; 4]>,
     /// Whether any of the pieces is of a body that moves.
     pub any_moving: bool,
 }
@@ -75,7 +78,7 @@ impl<'a> Nearby<'a> {
             expected: start.bounds(),
             pieces: SmallVec::new(),
             advanced: None,
-            ignored: Vec::new(),
+            ignored: SmallVec::new(),
             any_moving: false,
         }
     }
@@ -99,8 +102,8 @@ impl<'a> Nearby<'a> {
     }
 
     /// From now on, shows moving bodies where the step will leave them. Of the dynamic bodies and the
-    /// characters, only the `others`: each by a shift or, with none, by its own velocities.
-    pub fn advance(&mut self, others: Vec<(u32, Option<Vec3>)>) {
+    /// characters, only the `others`.
+    pub fn advance(&mut self, others: Movers) {
         self.advanced = Some(others);
         if self.any_moving {
             self.covered = None;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::level;
 use super::mover::Mover;
-use super::nearby::{Meeting, Nearby, is_firm, meeting_point};
+use super::nearby::{Meeting, Movers, Nearby, is_firm, meeting_point};
 use super::planes::Planes;
 use crate::body::Body;
 use crate::collide::Solid;
@@ -35,7 +35,8 @@ impl Mover<'_, '_> {
         let settling = carrier.is_some_and(|index| self.nearby.body(index).is_dynamic())
             && carry.length() < 1e-3 * self.dt;
         let carry = if settling { Vec3::ZERO } else { carry };
-        let mut others = Vec::from_iter(carrier.filter(|_| carry != Vec3::ZERO).map(|index| (index, None)));
+        let mut others =
+            Movers::from_iter(carrier.filter(|_| carry != Vec3::ZERO).map(|index| (index, None)));
         let shoves = self.shoves(carrier, carry, &mut others);
         let (start, way) = (self.at, shoves.nearest(carry).unwrap_or(carry));
         if way != Vec3::ZERO {
@@ -51,7 +52,7 @@ impl Mover<'_, '_> {
     }
 
     /// Only what is firm can scrape it off its ground or crush it. What rides along is seen to do so.
-    fn make_way(&mut self, carry: Vec3, others: &mut Vec<(u32, Option<Vec3>)>) {
+    fn make_way(&mut self, carry: Vec3, others: &mut Movers) {
         for place in 0..self.nearby.pieces.len() {
             let index = self.nearby.pieces[place].body;
             let body = self.nearby.body(index);
@@ -78,7 +79,7 @@ impl Mover<'_, '_> {
     }
 
     /// How far it must go along the normal of each thing that is about to hit it. Lists the dynamic ones in `others`.
-    fn shoves(&mut self, carrier: Option<u32>, carry: Vec3, others: &mut Vec<(u32, Option<Vec3>)>) -> Planes {
+    fn shoves(&mut self, carrier: Option<u32>, carry: Vec3, others: &mut Movers) -> Planes {
         let (mut planes, figure, margin) =
             (Planes::default(), self.figure.clone(), self.character.settings.margin());
         let solid = figure.at(self.at, self.axes);

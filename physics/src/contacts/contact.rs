@@ -187,7 +187,11 @@ impl Contact {
         gap: f32,
         collider: &'c mut Collider,
     ) -> &'c [Patch] {
-        let pose = Pose { position: pose.point(b.shape_offset) - a.shape_offset.as_dvec3(), ..*pose };
+        let mut pose = Pose { position: pose.point(b.shape_offset) - a.shape_offset.as_dvec3(), ..*pose };
+        if pose.position == DVec3::ZERO && a.is_dynamic() {
+            // Bodies made at one point would all part along one axis, into a tower.
+            pose.position = (scatter(self.b) - scatter(self.a)) * f64::from(self.slop());
+        }
         collider.collide((&a.shape, &b.shape), &pose, Tolerance { gap, slop: self.slop() }, &mut self.cache)
     }
 
@@ -294,6 +298,12 @@ impl Contact {
             }
         }
     }
+}
+
+/// A point of the unit cube for each body. They fill it evenly (Roberts's R3 sequence).
+#[cold]
+fn scatter(body: u32) -> DVec3 {
+    (DVec3::new(0.819_172_513_4, 0.671_043_606_7, 0.549_700_477_9) * f64::from(body)).fract()
 }
 
 /// Whether A has parts, and the ball around B, at `pose` in its space, comes near none of them in this step.

@@ -16,7 +16,7 @@ pub(crate) struct Pressed {
     pub mass: f32,
     /// The force on that body, in its own weights.
     pub load: f32,
-    /// How far the contact would give at the usual sub-steps, as a share of its thickness. It is 0 for a mere blow.
+    /// How far the contact would give at the usual sub-steps, as a share of its thickness. It is 0 for a mere blow among equals.
     pub strain: f32,
 }
 
@@ -50,7 +50,7 @@ impl Gauge {
         let load = (force.max(blow) / STANDARD_GRAVITY).min(self.heaviest) / mass;
         let strain = yielding * self.give / contact.thickness;
         contact.strained_for = if strain > EASY_STRAIN { contact.strained_for + self.dt } else { 0.0 };
-        let strain = if contact.strained_for > BLOW_TIME { strain } else { 0.0 };
+        let strain = if contact.strained_for > BLOW_TIME || load > EASY_LOAD { strain } else { 0.0 };
         (load > EASY_LOAD || strain > EASY_STRAIN).then_some(Pressed {
             body: if mass < b.mass { contact.a } else { contact.b },
             mass,

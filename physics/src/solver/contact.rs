@@ -124,9 +124,13 @@ impl<L: Lanes, A: Partner<L>> Bundle<L, A> {
                     .max(lanes.splat(-MAX_PUSH_SPEED));
                 let bias = apart.select(point.separation * spring.inverse_substep, push_out);
                 let soft = (point.impulse - point.mass * (speed + bias)) * lanes.splat(spring.firmness);
-                soft.max(
-                    point.impulse - point.mass * (speed + apart.select(bias, lanes.splat(spring.most_give))),
-                )
+                // However many press on a body, the floor stops giving way at twice that depth.
+                let taper = if A::ANCHORED {
+                    (beyond * HARDENING_DEPTH.recip() + 1.0).max(lanes.splat(0.0))
+                } else {
+                    lanes.splat(1.0)
+                };
+                soft.max(point.impulse - point.mass * (speed + apart.select(bias, taper * spring.most_give)))
             },
         );
     }

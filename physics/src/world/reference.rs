@@ -172,8 +172,15 @@ impl PlainManifold {
                 };
                 let wanted = row.impulse
                     - (row.speed(bodies) + bias + softness * row.impulse) / (mass.recip() + softness);
+                let taper = if hardening > 0.0 {
+                    1.0
+                } else {
+                    (2.0 + gap / f64::from(HARDENING_DEPTH)).clamp(0.0, 1.0)
+                };
                 let firm = row.impulse
-                    - mass * (row.speed(bodies) + if softness > 0.0 { MAX_GIVE_SPEED.into() } else { bias });
+                    - mass
+                        * (row.speed(bodies)
+                            + if softness > 0.0 { f64::from(MAX_GIVE_SPEED) * taper } else { bias });
                 changes += (row.set(bodies, wanted.max(firm).max(0.0)) * inverse_mass).powi(2);
             }
             if changes.sqrt() <= SETTLED_SPEED.into() {
