@@ -5,10 +5,11 @@
 //! scripts/demo viewer models/ [sheet.png]
 //! ```
 //!
-//! Dragging turns the model, the wheel zooms, R loads the file again, and Esc quits.
+//! Dragging turns the model, the wheel zooms, Tab plays its next clip, R loads the file again, and Esc quits.
 
 mod common;
 mod viewer {
+    pub mod clips;
     pub mod sheet;
     pub mod stage;
 }
@@ -49,7 +50,8 @@ fn show(path: Option<&Path>) -> Result<(), Error> {
     let stage = Stage::new();
     stage.frame(model);
     let ((mut pitch, mut yaw), mut zoom) = (FRONT, 1.0_f32);
-    let mut hud = common::Hud::new(&["Drag: turn", "Wheel: zoom", "R: load again"]);
+    let mut hud = common::Hud::new(&["Drag: turn", "Wheel: zoom", "Tab: next clip", "R: load again"]);
+    let mut clips = viewer::clips::Clips::default();
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         if b3d_mouse_down(MOUSE_LEFT) {
@@ -63,8 +65,13 @@ fn show(path: Option<&Path>) -> Result<(), Error> {
         {
             b3d_free_entity(std::mem::replace(&mut model, fresh));
             stage.frame(model);
+            clips.forget();
+        }
+        if let Some(path) = path.filter(|_| b3d_key_hit(KEY_TAB)) {
+            clips.next(path, model);
         }
         stage.look((pitch, yaw), zoom);
+        b3d_advance_world();
         hud.finish_frame();
     }
     Ok(())
