@@ -79,6 +79,10 @@ fn a_turn_in_every_frame_adds_to_the_clip_and_not_to_itself_whenever_it_is_made(
             assert_within(b3d_entity_yaw(top), 15.0, 1e-3);
         }
     }
+    // An edit that is refused does not end those of the frame before.
+    b3d_move_entity(top, 0.0, 1e7, 0.0);
+    assert_error("beyond the limit");
+    assert_within(b3d_entity_yaw(top), 15.0, 1e-3);
     frame();
     assert_eq!(b3d_entity_yaw(top), 0.0);
 }

@@ -180,6 +180,13 @@ fn bad_requests_are_refused_and_a_ragdoll_outlives_the_loss_of_its_parts() {
         assert!(!b3d_create_ragdoll(model, mass));
         assert_error("mass");
     }
+    // A joint cannot reach this far.
+    let head = b3d_find_child(model, "Head");
+    let Vec3 { x, y, z } = b3d_get_world_position(head);
+    b3d_set_world_position(head, 9e6, y, z);
+    assert!(!b3d_create_ragdoll(model, 70.0));
+    assert_error("anchor");
+    b3d_set_world_position(head, x, y, z);
     b3d_set_ragdoll_strength(model, 1.5);
     assert_blames("strength");
     assert_eq!((b3d_get_ragdoll_bodies(model), b3d_get_ragdoll_strength(model)), (bodies.clone(), 0.0));
@@ -197,6 +204,18 @@ fn bad_requests_are_refused_and_a_ragdoll_outlives_the_loss_of_its_parts() {
     b3d_free_entity(model);
     frame();
     assert_eq!(b3d_physics_stats().bodies, 0);
+    assert_no_error();
+}
+
+#[test]
+fn bones_that_are_freed_get_no_bodies_though_a_snapshot_keeps_them() {
+    let model = ragdoll("Idle", 0.5);
+    let snapshot = b3d_save_physics();
+    b3d_free_entity(b3d_find_child(model, "LeftThigh"));
+    assert!(b3d_create_ragdoll(model, 70.0));
+    assert_eq!(b3d_physics_stats().bodies, 13);
+    b3d_restore_physics(snapshot);
+    assert!(b3d_get_ragdoll_bodies(model).len() == 16 && worst_error(model, 10, || {}).0 < 5.0);
     assert_no_error();
 }
 

@@ -65,13 +65,14 @@ pub fn b3d_solve_two_bone_ik(
             )));
         }
 
-        scene.begin_edit(upper);
-        let space = scene.space(parent);
-        let (target, pole) = (space.point_to_local(target)?, space.point_to_local(pole)?);
-        let pose = Limb::of(scene, upper, lower, end)?.reach(target.as_dvec3(), pole.as_dvec3());
-        scene.set_rotation(upper, pose.upper);
-        scene.set_rotation(lower, pose.lower);
-        Ok(pose.arrives)
+        scene.try_edit(upper, |scene| {
+            let space = scene.space(parent);
+            let (target, pole) = (space.point_to_local(target)?, space.point_to_local(pole)?);
+            let pose = Limb::of(scene, upper, lower, end)?.reach(target.as_dvec3(), pole.as_dvec3());
+            scene.set_rotation(upper, pose.upper);
+            scene.set_rotation(lower, pose.lower);
+            Ok(pose.arrives)
+        })
     })
 }
 

@@ -13,7 +13,7 @@ use crate::handle::{Body, Entity};
 ///
 /// The ragdoll starts [limp](b3d_set_ragdoll_strength), in the present pose and with the motion of the clip. It
 /// takes the velocity of any body or character that the model rides on, and does not collide with that. The
-/// model's own entity stays where it is, and says where the clip is played. A second ragdoll replaces the first.
+/// model's own entity stays where it is, and says where the clip is played. A second ragdoll takes over from the first.
 ///
 /// ```no_run
 /// use b3d_api::*;

@@ -43,8 +43,10 @@ pub fn b3d_set_scale(entity: Entity, x: f32, y: f32, z: f32) {
 pub fn b3d_translate_entity(entity: Entity, x: f32, y: f32, z: f32) {
     call("b3d_translate_entity", |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
-        let position = check::coordinates(x, y, z)? + scene.local_to_edit(node).position;
-        scene.set_position(node, position)
+        scene.try_edit(node, |scene| {
+            let position = scene.local(node).position + check::coordinates(x, y, z)?;
+            scene.set_position(node, position)
+        })
     })
 }
 
@@ -63,9 +65,10 @@ pub fn b3d_translate_entity(entity: Entity, x: f32, y: f32, z: f32) {
 pub fn b3d_move_entity(entity: Entity, x: f32, y: f32, z: f32) {
     call("b3d_move_entity", |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
-        let offset = check::coordinates(x, y, z)?;
-        let Transform { position, rotation, .. } = scene.local_to_edit(node);
-        scene.set_position(node, position + rotation * offset)
+        scene.try_edit(node, |scene| {
+            let Transform { position, rotation, .. } = scene.local(node);
+            scene.set_position(node, position + rotation * check::coordinates(x, y, z)?)
+        })
     })
 }
 
@@ -76,7 +79,8 @@ pub fn b3d_turn_entity(entity: Entity, pitch: f32, yaw: f32, roll: f32) {
     call("b3d_turn_entity", |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
         let turn = check::angles(pitch, yaw, roll)?;
-        let rotation = scene.local_to_edit(node).rotation * turn;
+        scene.begin_edit(node);
+        let rotation = scene.local(node).rotation * turn;
         scene.set_rotation(node, rotation.normalize());
         Ok(())
     })

@@ -38,9 +38,10 @@ impl Scene {
 
     pub fn set_world_position(&mut self, node: NodeId, position: Vec3) -> Outcome {
         let Some(motion) = self[node].motion else {
-            self.begin_edit(node);
-            let position = self.parent_space(node).point_to_local(position)?;
-            return self.set_position(node, position);
+            return self.try_edit(node, |scene| {
+                let position = scene.parent_space(node).point_to_local(position)?;
+                scene.set_position(node, position)
+            });
         };
         self.motions.jump(motion, check::in_range(position)?);
         self[node].teleport.position = true;
@@ -77,12 +78,6 @@ impl Scene {
         edit(&mut self[node].local);
         self.keep_edit(node, property);
         self.invalidate(node);
-    }
-
-    /// As [`local`](Self::local), for an edit that is worked out from it.
-    pub fn local_to_edit(&mut self, node: NodeId) -> Transform {
-        self.begin_edit(node);
-        self.local(node)
     }
 
     /// Moves a node to another parent, and keeps its world transform.

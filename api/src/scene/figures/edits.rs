@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Figure, FigureId, NodeId, Scene};
+use super::{Figure, FigureId, NodeId, Overrides, Scene};
 use crate::assets::{Local, Property};
+use crate::error::Outcome;
 
 impl Scene {
     /// Comes before an edit to a node, and before reading what the edit is worked out from. The first edit to a
@@ -16,15 +17,30 @@ impl Scene {
         }
     }
 
-    pub(super) fn drop_old_overrides(&mut self, id: FigureId) {
+    /// [Begins](Self::begin_edit) an edit that may fail, and then leaves the figure as it was.
+    #[inline]
+    pub fn try_edit<T>(&mut self, node: NodeId, edit: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let dropped = self.figures.bone_of(node).and_then(|(id, _)| Some((id, self.drop_old_overrides(id)?)));
+        let outcome = edit(self);
+        if let Some((id, overrides)) = dropped.filter(|_| outcome.is_err()) {
+            self.figures.all[id.0].posing.overrides = overrides;
+            self.repose(id);
+        }
+        outcome
+    }
+
+    /// Returns them, if there were any.
+    pub(super) fn drop_old_overrides(&mut self, id: FigureId) -> Option<Overrides> {
         let Figure { posing, overridden_in, .. } = &mut self.figures.all[id.0];
         if !posing.overrides.is_empty()
             && posing.player.is_running()
             && *overridden_in != Some(self.figures.frame)
         {
-            posing.overrides.clear();
+            let dropped = std::mem::take(&mut posing.overrides);
             self.repose(id);
+            return Some(dropped);
         }
+        None
     }
 
     /// Takes a property that the program has just written to a node into the pose of its figure.

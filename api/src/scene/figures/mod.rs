@@ -28,14 +28,17 @@ use crate::handle::Entity;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct FigureId(u32);
 
+/// By bone and property.
+type Overrides = BTreeMap<(usize, Property), Vec4>;
+
 /// All that a figure's pose follows from, and all of it that a snapshot holds.
 #[derive(Clone)]
 struct Posing {
     player: Player,
     /// The rest pose, with the program's edits to what no clip sets.
     base: Rc<[Local]>,
-    /// Its edits to what clips do set, by bone.
-    overrides: BTreeMap<(usize, Property), Vec4>,
+    /// Its edits to what clips do set.
+    overrides: Overrides,
     /// Whether any entity below the root has had a body. From then on, physics depends on the clips.
     is_physical: bool,
 }

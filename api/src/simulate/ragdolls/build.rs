@@ -1,98 +1,41 @@
 //! Making the bodies and joints of a ragdoll.
 
-use b3d_physics::{BodyDef, BodyId, JointDef, World};
+use b3d_physics::{BodyId, JointDef};
 use glam::Vec3;
 
-use super::anatomy::{Limb, limbs, placements};
-use super::drive::velocities;
-use super::freedom::{Cone, Repertoire, poses};
+use super::anatomy::{Limb, placements};
+use super::drive::{capped, velocities};
+use super::freedom::Cone;
+use super::plan::{Piece, Plan, centred_root};
 use super::{Member, Ragdoll, Socket};
 use crate::assets::Local;
-use crate::error::{Fault, Outcome};
+use crate::error::Outcome;
 use crate::handle::Body;
-use crate::scene::{FigureId, NodeId, Placement, Scene};
-use crate::simulate::{Form, Part, Simulation};
+use crate::scene::{FigureId, Scene};
+use crate::simulate::{Form, Simulation};
 
 /// Flesh takes up a spin (1/s), so that a limp ragdoll comes to rest.
 const ANGULAR_DAMPING: f32 = 2.0;
-
-/// All that is worked out before anything is changed.
-struct Plan {
-    limbs: Vec<Limb>,
-    /// By limb.
-    pieces: Vec<Piece>,
-    repertoire: Repertoire,
-}
-
-struct Piece {
-    node: NodeId,
-    part: Part,
-    reach: f32,
-    cone: Option<Cone>,
-}
-
-impl Plan {
-    fn new(scene: &mut Scene, figure: FigureId) -> Outcome<Self> {
-        // The root's place does not matter, and would cost digits.
-        let (rig, mut root) = (scene.rig(figure).clone(), scene.placement(scene.root_of(figure)));
-        root.matrix.translation = Vec3::ZERO;
-        let (rest, poses) = (placements(&rig, &root, &rig.rest), poses(&rig, scene.pose_of(figure)));
-        let node = |bone| scene.bone_at_home(figure, bone);
-        let can_move = |bone: usize| {
-            rig.bones[bone].is_animated()
-                && node(bone).is_some()
-                && rest[bone].matrix.matrix3.determinant().is_normal()
-        };
-        let limbs = limbs(&rig, &rest, &poses, &(0..rest.len()).map(can_move).collect::<Vec<_>>());
-        if limbs.is_empty() {
-            let reason = "it has no bones that move a mesh, or its scale leaves them no size";
-            return Err(Fault::argument("entity", format!("the model cannot be a ragdoll: {reason}")));
-        }
-        let nodes: Vec<_> = limbs.iter().filter_map(|limb| node(limb.bone)).collect();
-        let repertoire = Repertoire::new(&rig, &root, &limbs, &poses);
-        let piece = |(index, (limb, node)): (usize, (&Limb, NodeId))| {
-            let (Placement { matrix, scale, .. }, capsule) = (rest[limb.bone], limb.capsule);
-            Piece {
-                node,
-                part: capsule.part(&matrix.inverse(), scale.abs().element_sum() / 3.0),
-                reach: capsule.center().distance(matrix.translation) + capsule.length() / 2.0,
-                cone: limb.parent.map(|parent| repertoire.cone(index, parent, matrix.translation)),
-            }
-        };
-        let pieces = limbs.iter().zip(nodes).enumerate().map(piece).collect();
-        Ok(Self { limbs, pieces, repertoire })
-    }
-}
 
 impl Simulation {
     /// Gives a figure a limp ragdoll in its present pose, in place of any that it has.
     pub fn create_ragdoll(&mut self, scene: &mut Scene, figure: FigureId, mass: f32) -> Outcome {
         self.require_started()?;
         let plan = Plan::new(scene, figure)?;
-        self.rehearse(scene, &plan, mass)?;
+        plan.rehearse(scene, mass)?;
         let entity = scene[scene.root_of(figure)].handle;
-        if self.ragdolls.0.contains_key(&entity) {
-            self.free_ragdoll(scene, entity)?;
-        }
+        let (velocities, former) = (self.bone_velocities(scene, figure, &plan)?, self.ragdoll_bodies(entity));
         let mut members = Vec::new();
-        let built = self.add_members(scene, &plan, mass, &mut members);
-        let built = built.and_then(|()| self.excuse(scene, figure, &plan, &members));
-        let built = built.and_then(|()| self.set_going(scene, figure, &members));
+        let built = self.add_members(scene, &plan, mass, &mut members).and_then(|()| {
+            for (member, (linear, angular)) in members.iter().zip(velocities) {
+                self.body_mut(member.body)?.set_velocity(linear)?;
+                self.body_mut(member.body)?.set_angular_velocity(angular)?;
+            }
+            self.excuse(scene, figure, &plan, &members)
+        });
+        self.free_bodies(scene, former)?;
         self.ragdolls.0.insert(entity, Ragdoll { members, strength: 0.0, chase: None });
         built.inspect_err(|_| _ = self.free_ragdoll(scene, entity))
-    }
-
-    /// Refuses a plan whose bodies the solver would refuse, before any takes the place of another.
-    fn rehearse(&self, scene: &mut Scene, plan: &Plan, mass: f32) -> Outcome {
-        let mut world = World::new();
-        for (limb, piece) in plan.limbs.iter().zip(&plan.pieces) {
-            let placed = scene.placement(piece.node);
-            let shape = Part::assemble([&piece.part].into_iter(), placed.scale)?;
-            world.add_body(
-                BodyDef::dynamic(shape, mass * limb.share).position(placed.position().as_dvec3()),
-            )?;
-        }
-        Ok(())
     }
 
     fn add_members(
@@ -150,7 +93,10 @@ impl Simulation {
             let is_excused = |&other: &usize| {
                 plan.limbs[limb].parent != Some(other) && plan.repertoire.overlap(limb, other)
             };
-            for other in (0..limb).filter(is_excused).map(|other| ids[other]).chain(carriers.iter().copied())
+            for other in (0..limb)
+                .filter(is_excused)
+                .map(|other| ids[other])
+                .chain(carriers.iter().copied().filter(|&other| other != id))
             {
                 self.world.set_ignored(id, other, true)?;
             }
@@ -158,25 +104,32 @@ impl Simulation {
         Ok(())
     }
 
-    /// Gives each body the velocities that its clip and its carrier gave its bone.
-    fn set_going(&mut self, scene: &mut Scene, figure: FigureId, members: &[Member]) -> Outcome {
+    /// How each limb is moving: as its dynamic body is, or else as its clip and its carrier move it.
+    fn bone_velocities(
+        &self,
+        scene: &mut Scene,
+        figure: FigureId,
+        plan: &Plan,
+    ) -> Outcome<Vec<(Vec3, Vec3)>> {
         let carried = match self.carriers(scene, figure)?.first() {
             Some(&carrier) => self.world.body(carrier)?.velocity(),
             None => Vec3::ZERO,
         };
-        let (rig, mut root, seconds) =
-            (scene.rig(figure).clone(), scene.placement(scene.root_of(figure)), 1.0 / self.clock.hertz);
-        root.matrix.translation = Vec3::ZERO;
+        let (rig, root, seconds) =
+            (scene.rig(figure).clone(), centred_root(scene, figure), 1.0 / self.clock.hertz);
         let place = |pose: &[Local]| placements(&rig, &root, pose);
         let (soon, now) = (place(&scene.pose_after(figure, seconds)), place(scene.pose_of(figure)));
-        for member in members {
-            let center = self.body(member.body)?.local_center_of_mass();
-            let [from, to] = [now[member.bone], soon[member.bone]]
-                .map(|it| (it.position() + it.rotation * center, it.rotation));
-            let ((linear, angular), mut body) = (velocities(from, to, seconds), self.body_mut(member.body)?);
-            body.set_velocity(linear + carried)?;
-            body.set_angular_velocity(angular)?;
-        }
-        Ok(())
+        let of_limb = |(limb, piece): (&Limb, &Piece)| {
+            let body = scene[piece.node].body().and_then(|body| self.body(body).ok());
+            let [from, to] = [now[limb.bone], soon[limb.bone]]
+                .map(|it| (it.matrix.transform_point3(piece.part.position), it.rotation));
+            let (linear, angular) =
+                match (body.filter(|body| body.is_dynamic()), velocities(from, to, seconds)) {
+                    (Some(body), _) => (body.velocity(), body.angular_velocity()),
+                    (None, (linear, angular)) => (linear + carried, angular),
+                };
+            (capped(linear), capped(angular))
+        };
+        Ok(plan.limbs.iter().zip(&plan.pieces).map(of_limb).collect())
     }
 }

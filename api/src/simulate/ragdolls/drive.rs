@@ -57,7 +57,11 @@ pub(super) fn velocities(from: Pose, to: Pose, seconds: f32) -> (Vec3, Vec3) {
     let turn = to.1 * from.1.conjugate();
     let angle = if from.1 == to.1 { 0.0 } else { 2.0 * atan2f(turn.xyz().length(), turn.w.abs()) };
     let spin = turn.xyz().normalize_or_zero() * angle.copysign(turn.w);
-    [to.0 - from.0, spin].map(|change| (change / seconds).clamp_length_max(MAX_SPEED)).into()
+    [to.0 - from.0, spin].map(|change| capped(change / seconds)).into()
+}
+
+pub(super) fn capped(velocity: Vec3) -> Vec3 {
+    if velocity.length().is_finite() { velocity.clamp_length_max(MAX_SPEED) } else { Vec3::ZERO }
 }
 
 impl Ragdoll {

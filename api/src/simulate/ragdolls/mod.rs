@@ -5,6 +5,7 @@ mod build;
 mod capsule;
 mod drive;
 mod freedom;
+mod plan;
 
 use std::collections::BTreeMap;
 
@@ -79,8 +80,14 @@ impl Simulation {
     pub fn free_ragdoll(&mut self, scene: &mut Scene, entity: Entity) -> Outcome {
         let bodies = self.ragdoll_bodies(entity);
         self.ragdolls.0.remove(&entity).ok_or_else(|| no_ragdoll(entity))?;
+        self.free_bodies(scene, bodies)
+    }
+
+    /// It passes over any that have gone.
+    fn free_bodies(&mut self, scene: &mut Scene, bodies: Vec<Body>) -> Outcome {
         for body in bodies {
-            scene.detach_body(self.node(body)?);
+            let Ok(node) = self.node(body) else { continue };
+            scene.detach_body(node);
             self.remove(Actor::Body(body))?;
         }
         Ok(())
