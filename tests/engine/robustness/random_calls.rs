@@ -136,6 +136,25 @@ impl Round {
         self.reading = audit(&mut self.arguments.live);
     }
 
+    /// A chain of entities whose scales multiply, out to the ends of what a float holds.
+    fn add_absurd_chain(&mut self) {
+        let (random, mut parent) = (&mut self.arguments.random, b3d_create_cube());
+        let usual = [1e7, 1e7, 1e-7][random.usize(..3)];
+        let links = [(); 6].map(|()| {
+            let link = b3d_create_cube();
+            b3d_set_parent(link, std::mem::replace(&mut parent, link));
+            link
+        });
+        for link in links {
+            let [x, y, z] = [(); 3].map(|()| [usual, usual, usual, 1.0, -usual][random.usize(..5)]);
+            b3d_set_scale(at(link, x, y, z), x, y, z);
+            b3d_set_rotation(link, x, 0.0, z);
+            b3d_set_entity_type(link, 1);
+            b3d_set_entity_collision_mode(link, random.i32(1..=3));
+        }
+        self.reading = audit(&mut self.arguments.live);
+    }
+
     fn choose(&mut self, table: &'static [Function]) -> &'static Function {
         &table[self.arguments.random.usize(..table.len())]
     }
@@ -145,6 +164,9 @@ impl Round {
             b3d_graphics_3d(32, 32, GRAPHICS_OFFSCREEN).unwrap();
         }
         self.furnish();
+        if self.seed % 5 == 4 {
+            self.add_absurd_chain();
+        }
         let [step, render, flip, sweep] =
             ["b3d_step_physics", "b3d_render_world", "b3d_flip", "b3d_update_world"].map(named);
         let rollback = ["b3d_save_physics", "b3d_restore_physics"].map(named);
