@@ -57,6 +57,14 @@ impl<T> Arena<T> {
         (0..).zip(&self.slots).filter_map(|(index, slot)| Some((index, slot.as_ref()?)))
     }
 
+    /// Takes on the size and the free indices of `source`. Gives its own slots and those of `source`, to be copied over.
+    pub fn imitate<'a>(&'a mut self, source: &'a Self) -> (&'a mut [Option<T>], &'a [Option<T>]) {
+        make_room(&mut self.slots, source.slots.len());
+        self.slots.resize_with(source.slots.len(), || None);
+        self.free.clone_from(&source.free);
+        (&mut self.slots, &source.slots)
+    }
+
     pub fn slots_mut(&mut self) -> &mut [Option<T>] {
         &mut self.slots
     }

@@ -13,7 +13,7 @@ use crate::simulate::joint_of;
 fn join(
     function: &'static str,
     bodies: [Body; 2],
-    define: impl FnOnce(Option<BodyId>, BodyId) -> Outcome<JointDef>,
+    define: impl Fn(Option<BodyId>, BodyId) -> Outcome<JointDef>,
 ) -> Joint {
     call(function, |engine| {
         engine.physics();

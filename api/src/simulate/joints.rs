@@ -1,6 +1,6 @@
 //! Joints and targets: their handles, and what must be in place before the solver hears of them.
 
-use b3d_physics::{BodyId, JointDef, JointMut, JointRef, Target};
+use b3d_physics::{BodyDef, BodyId, JointDef, JointMut, JointRef, Target, World};
 use glam::Vec3;
 
 use super::{Simulation, entity_of};
@@ -46,7 +46,7 @@ impl Simulation {
         &mut self,
         scene: &mut Scene,
         [a, b]: [Body; 2],
-        define: impl FnOnce(Option<BodyId>, BodyId) -> Outcome<JointDef>,
+        define: impl Fn(Option<BodyId>, BodyId) -> Outcome<JointDef>,
     ) -> Outcome<Joint> {
         self.require_started()?;
         let id =
@@ -56,6 +56,9 @@ impl Simulation {
             return Err(Fault::argument("b", format!("body {} cannot be joined to itself", b.0)));
         }
         let definition = define(first, second)?;
+        if first.into_iter().chain([second]).any(|id| self.journeys.contains(id)) {
+            self.rehearse_joint(scene, [a, b], &define)?;
+        }
         for (body, id) in [(a, first), (b, Some(second))] {
             // A kinematic body that went on to its entity afterwards would take the anchor with it.
             if id.is_some_and(|id| self.journeys.contains(id)) {
@@ -67,6 +70,23 @@ impl Simulation {
         self.world.joint_mut(id)?.set_user_data(joint.0 as u64);
         self.joints.insert(joint, id);
         Ok(joint)
+    }
+
+    /// Refuses a joint that the solver would refuse, before a journey is ended for its sake.
+    fn rehearse_joint(
+        &self,
+        scene: &mut Scene,
+        [a, b]: [Body; 2],
+        define: impl Fn(Option<BodyId>, BodyId) -> Outcome<JointDef>,
+    ) -> Outcome {
+        let mut world = World::new();
+        let mut stand_in = |body: Body| -> Outcome<BodyId> {
+            let (state, goal) = (self.body(body)?, scene.placement(self.node(body)?));
+            let copy = BodyDef::fixed(state.shape().clone()).center_of_mass(state.local_center_of_mass());
+            Ok(world.add_body(copy.position(goal.position().as_dvec3()).rotation(goal.rotation))?)
+        };
+        let definition = define((a != Body::WORLD).then(|| stand_in(a)).transpose()?, stand_in(b)?)?;
+        Ok(world.add_joint(definition).map(drop)?)
     }
 
     pub fn remove_joint(&mut self, joint: Joint) -> Outcome {

@@ -198,11 +198,12 @@ impl Simulation {
     }
 
     fn resize(&mut self, scene: &mut Scene, body: Body) -> Outcome {
-        let link = self.links.get_mut(&body).ok_or_else(|| body.unknown("body"))?;
+        let link = self.link(body)?;
         let scale = scene.placement(link.node).scale;
         if (scale - link.scale).abs().cmple(link.scale.abs() * SCALE_TOLERANCE).all() {
             return Ok(());
         }
+        let link = self.links.get_mut(&body).ok_or_else(|| body.unknown("body"))?;
         let mut state = self.world.body_mut(link.id)?;
         let shape = self.shapes.acquire(&link.form, scale)?;
         if let Some((center, then)) = link.center {

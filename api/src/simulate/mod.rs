@@ -6,6 +6,7 @@ mod compounds;
 mod joints;
 mod journeys;
 mod link;
+mod links;
 mod loads;
 mod queries;
 mod ragdolls;
@@ -14,7 +15,7 @@ mod snapshots;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use b3d_physics::{BodyDef, BodyId, BodyMut, BodyRef, JointId, World};
+use b3d_physics::{BodyDef, BodyId, BodyMut, BodyRef, JointId, MAX_COORDINATE, World};
 use rustc_hash::FxHashMap;
 
 use self::characters::Walker;
@@ -23,6 +24,7 @@ pub(crate) use self::joints::joint_of;
 use self::journeys::Journeys;
 pub(crate) use self::link::entity_of;
 use self::link::{Link, Pace, motion_of};
+use self::links::Links;
 pub(crate) use self::loads::Load;
 use self::loads::Loads;
 use self::ragdolls::Ragdolls;
@@ -40,7 +42,7 @@ pub(crate) struct Simulation {
     pub clock: StepClock,
     /// As the program set it, where 0 is one for each core.
     threads: usize,
-    links: FxHashMap<Body, Link>,
+    links: Links,
     joints: FxHashMap<Joint, JointId>,
     walkers: BTreeMap<Character, Walker>,
     shapes: Shapes,
@@ -209,11 +211,23 @@ impl Simulation {
             self.loads.apply(&mut self.world, span.share(step))?;
             self.world.step(1.0 / self.clock.hertz)?;
             self.give_poses(scene)?;
+            self.report_isolated(site);
             self.follow_displaced(scene, Pace::Step, site);
         }
         self.journeys.end_frame();
         self.loads.end_frame(span.share(span.steps));
         Ok(())
+    }
+
+    fn report_isolated(&mut self, site: Site) {
+        for id in self.world.take_isolated().collect::<Vec<_>>() {
+            let Ok(body) = self.world.body(id) else { continue };
+            let (entity, position) = (entity_of(body.user_data()).0, body.position().as_vec3());
+            site.report(Fault::new(format!(
+                "the body of entity {entity} has been isolated at {position}: it was leaving the range of \
+                 ±{MAX_COORDINATE} m, or its motion was no longer finite. Move it, and enable it again"
+            )));
+        }
     }
 
     fn give_poses(&mut self, scene: &mut Scene) -> Outcome {

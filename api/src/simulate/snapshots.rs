@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use b3d_physics::JointId;
 use rustc_hash::FxHashMap;
 
-use super::{Journeys, Link, Loads, Ragdolls, Shapes, Simulation, StepClock, Walker};
+use super::{Journeys, Links, Loads, Ragdolls, Shapes, Simulation, StepClock, Walker};
 use crate::error::Outcome;
 use crate::handle::{Body, Character, Joint, Snapshot};
 use crate::limits::{MAX_SNAPSHOTS, room_for};
@@ -14,7 +14,7 @@ use crate::scene::Scene;
 pub(super) struct Saved {
     world: b3d_physics::Snapshot,
     clock: StepClock,
-    links: FxHashMap<Body, Link>,
+    links: Links,
     joints: FxHashMap<Joint, JointId>,
     walkers: BTreeMap<Character, Walker>,
     shapes: Shapes,
@@ -30,8 +30,7 @@ impl Simulation {
         self.require_started()?;
         room_for(self.snapshots.len() + 1, MAX_SNAPSHOTS, "snapshots")?;
         let snapshot = Snapshot::next()?;
-        let bodies = self.links.values().map(|link| link.node);
-        scene.save(snapshot, bodies.chain(self.walkers.values().map(|walker| walker.node)));
+        scene.save(snapshot, self.links.nodes().chain(self.walkers.values().map(|walker| walker.node)));
         let saved = Saved {
             world: self.world.save(),
             clock: self.clock,
@@ -66,9 +65,8 @@ impl Simulation {
             threads: _,
         } = self;
         let saved = snapshots.get(&snapshot).ok_or_else(|| snapshot.unknown("snapshot"))?;
-        let bodies = links.iter().filter(|(body, _)| !saved.links.contains_key(body));
         let characters = walkers.iter().filter(|(character, _)| !saved.walkers.contains_key(character));
-        let strangers = bodies.map(|(_, link)| link.node).chain(characters.map(|(_, walker)| walker.node));
+        let strangers = links.nodes_beyond(&saved.links).chain(characters.map(|(_, walker)| walker.node));
         scene.restore(snapshot, strangers.collect());
 
         world.restore(&saved.world);

@@ -18,7 +18,7 @@ use crate::tuning::{
     ROLLING_RECYCLE_SHARE, SIMILAR_NORMAL, SLOP, SLOP_SHARE, SPECULATIVE_GAP, SWEEP_DISTANCE, SWEEP_SHARE,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[repr(C, align(64))] // What the solver uses is kept together.
 pub(crate) struct Contact {
     /// The body that cannot be pushed, or else the larger.
@@ -52,6 +52,24 @@ pub(crate) struct Contact {
     /// Where it stands in A's and in B's list of contacts.
     pub(super) places: [u32; 2],
     cache: PairCache,
+}
+
+/// Most of a snapshot is contacts, and a `SmallVec` is slow to clone itself.
+impl Clone for Contact {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        let links = match *self.links {
+            [] => SmallVec::new(),
+            [link] => SmallVec::from_buf_and_len([link, 0], 1),
+            _ => SmallVec::from_slice(&self.links),
+        };
+        let manifolds = match &*self.manifolds {
+            [] => SmallVec::new(),
+            [manifold] => SmallVec::from_buf([manifold.clone()]),
+            several => SmallVec::from_vec(several.to_vec()),
+        };
+        Self { links, manifolds, cache: self.cache.clone(), ..*self }
+    }
 }
 
 /// Working memory for updates.

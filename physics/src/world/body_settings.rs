@@ -107,6 +107,9 @@ impl BodyMut<'_> {
         let body = self.edit();
         if std::mem::replace(&mut body.locks, locks) != locks {
             body.set_velocities(body.velocity, body.angular_velocity);
+            if body.enabled {
+                self.world.broad_phase.review(self.index);
+            }
             self.forget_forces();
         }
     }

@@ -113,6 +113,8 @@ impl CharacterMut<'_> {
         if matches!(self.get().shape(), CharacterShape::Box { .. }) {
             self.world.place(index);
             self.edit().turned = true;
+        } else {
+            self.world.broad_phase.review(index);
         }
     }
 

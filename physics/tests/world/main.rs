@@ -8,6 +8,7 @@ mod characters;
 mod crowding;
 mod edits;
 mod events;
+mod extremes;
 mod forces;
 mod friction;
 mod isolation;

@@ -22,7 +22,9 @@ fn finite(words: &mut Vec<u32>, what: &str, owner: i32, numbers: &[f32]) {
 
 /// Whether an error is about an earlier edit or about a step, and so is no refusal of the call that reports it.
 pub fn is_report(error: &Error) -> bool {
-    ["cannot follow", "cannot be put where"].iter().any(|words| error.reason().contains(words))
+    ["cannot follow", "has been isolated", "cannot be put where"]
+        .iter()
+        .any(|words| error.reason().contains(words))
 }
 
 /// Checks the engine, and makes `live` list what is in it.

@@ -75,3 +75,57 @@ fn bad_numbers_and_an_endless_fall_leave_a_stack_as_a_clean_run_does() {
     assert_within(heights.fold(0.0, f32::min), -287_260.0, 100.0);
     assert_no_error();
 }
+
+#[test]
+fn a_body_that_leaves_the_range_is_isolated_and_reported_once_and_can_be_brought_back() {
+    for mode in [MODE_DYNAMIC, MODE_KINEMATIC] {
+        let stack = |leaves: bool| {
+            b3d_clear_world();
+            ground();
+            let stack = [0.5, 1.5, 2.5].map(|y| block(1.0, [1.0; 3], [0.0, y, 0.0]).0);
+            let (entity, body) = block(1.0, [1.0; 3], [if leaves { 1e7 - 20.0 } else { 1e6 }, 0.0, 0.0]);
+            b3d_set_physics_body_mode(body, mode);
+            b3d_set_physics_body_velocity(body, 400.0, 0.0, 0.0);
+            steps(10);
+            (stack.map(position), entity, body)
+        };
+        let (clean, ..) = stack(false);
+        assert_no_error();
+        let (beside_a_stray, entity, body) = stack(true);
+        assert_error(&format!("entity {} has been isolated", entity.0));
+        assert_eq!((beside_a_stray, b3d_get_physics_body_enabled(body)), (clean, false));
+        assert!((1e7 - 20.0..=1e7).contains(&b3d_entity_x(entity)));
+        steps(10);
+
+        b3d_set_physics_body_position(body, 9.0, 0.5, 0.0);
+        b3d_set_physics_body_enabled(body, true);
+        steps(10);
+        assert_within(top_at(9.0, 0.0).unwrap(), 1.0, 0.01);
+        assert_no_error();
+    }
+}
+
+#[test]
+fn a_body_whose_entity_is_carried_out_of_range_stays_behind_and_still_takes_settings() {
+    let (entity, body) = block(0.0, [1.0; 3], [9e6, 0.0, 0.0]);
+    let parent = b3d_create_pivot();
+    b3d_set_parent(entity, parent);
+    b3d_set_position(parent, 9e6, 0.0, 0.0);
+    steps(1);
+    assert_error("cannot follow");
+    b3d_set_physics_body_mass(body, 1.0);
+    steps(60);
+    assert_no_error();
+    let Vec3 { x, y, .. } = b3d_get_world_position(entity);
+    assert!(x == 9e6 && y < -4.0, "{x} {y}");
+}
+
+#[test]
+fn a_joint_that_is_refused_leaves_a_kinematic_body_on_its_way() {
+    let (lift, body) = block(0.0, [1.0; 3], [0.0; 3]);
+    b3d_set_physics_body_mode(body, MODE_KINEMATIC);
+    b3d_set_position(lift, 0.0, 1.0, 0.0);
+    b3d_create_pin_joint(Body::WORLD, body, [2e5, 0.0, 0.0]);
+    assert_error("anchor");
+    assert_eq!(b3d_get_physics_body_position(body), Vec3::ZERO);
+}

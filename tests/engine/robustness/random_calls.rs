@@ -189,7 +189,7 @@ impl Round {
                 _ => self.choose(OTHERS),
             };
             self.call_and_audit(function);
-            if count % 250 == 125 {
+            if count == CALLS_A_ROUND / 2 {
                 self.check_replay();
             }
         }
