@@ -33,7 +33,7 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
         let (lost, highest) =
             (heights().filter(|&y| y.is_nan() || y < 0.0).count(), heights().fold(0.0, f64::max));
         println!(
-            "crush/{name}: worst step {worst:.0?}, mean {:.1?}, {lost} lost, the highest at {highest:.2} m",
+            "crush/{name}: worst step {worst:.2?}, mean {:.1?}, {lost} lost, the highest at {highest:.2} m",
             total / STEPS
         );
     }

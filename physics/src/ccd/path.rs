@@ -1,5 +1,6 @@
 //! Following one fast body through a step.
 
+use std::cell::LazyCell;
 use std::cmp::Ordering;
 
 use glam::{DVec3, Vec3, Vec3A};
@@ -132,9 +133,12 @@ impl Scene<'_> {
     fn first_obstacle(&self, index: u32, stretch: &Stretch) -> Option<(u32, Impact)> {
         let body = &self.bodies.all[index];
         // Two dynamic bodies that the solver has kept apart did not go in straight lines.
-        let solved = |other: u32| {
-            self.bodies.all[other].is_dynamic() && self.contacts.linked(index).any(|linked| linked == other)
-        };
+        let linked = LazyCell::new(|| {
+            let mut linked: SmallVec<[_; 16]> = self.contacts.linked(index).collect();
+            linked.sort_unstable();
+            linked
+        });
+        let solved = |other: u32| self.bodies.all[other].is_dynamic() && linked.binary_search(&other).is_ok();
         let region = self.region(index, stretch);
         let solid =
             self.neighbours(index, &region).filter(|&other| !self.bodies.all[other].sensor && !solved(other));

@@ -80,11 +80,11 @@ pub(super) fn beside_triangle(
 ) -> Axis {
     let placed = Convex::Triangle(*triangle);
     match shape {
-        Convex::Cuboid(cuboid) => {
-            let below = under_cuboid(triangle, cuboid)
-                .filter(|axis| axis.separation - tolerance.slop > face.separation);
-            below.unwrap_or_else(|| sat::triangle_cuboid(triangle, cuboid, tolerance))
-        }
+        Convex::Cuboid(cuboid) => match under_cuboid(triangle, cuboid) {
+            Some(below) if below.separation - tolerance.slop > face.separation => below,
+            Some(_) => face,
+            None => sat::triangle_cuboid(triangle, cuboid, tolerance),
+        },
         Convex::Sphere(sphere) if let Some(axis) = to_sphere(&placed, sphere) => axis,
         Convex::Capsule(capsule) if face.separation > -0.5 * capsule.radius => {
             round::edges_to_capsule(triangle, capsule)
