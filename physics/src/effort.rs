@@ -7,7 +7,7 @@
 use crate::body::Bodies;
 use crate::colouring::Graph;
 use crate::contacts::Pressed;
-use crate::islands::{Island, Islands, substep_factor};
+use crate::islands::{Island, Islands, Pace};
 use crate::joint::{Joint, Slots};
 use crate::joints::Joints;
 use crate::tuning::{BLOW_TIME, EASY_LOAD, EASY_STRAIN, EFFORT_FADE, LEVERAGE, MAX_EFFORT, MAX_LOADED_WORK};
@@ -48,12 +48,14 @@ struct Demand {
     strain: u64,
     joint_strain: u64,
     heaviest: Option<f32>,
+    /// Whether a mass ratio has a part in it.
+    loaded: bool,
     /// In the last step.
     effort: u8,
 }
 
 impl Effort {
-    /// Sets each island's effort, and says whether any has changed.
+    /// Sets each island's pace, and says whether any has changed.
     pub fn assign(
         &mut self,
         pressed: impl Iterator<Item = Pressed>,
@@ -122,19 +124,26 @@ impl Effort {
                 .count() as u8;
             let peak = Peak { stiffness: stiffness.min(MOST_STIFFNESS), ..demand.peak };
             self.remembered.extend((effort > 0).then_some(Memory { peak, effort }));
-            changed |= std::mem::replace(&mut islands.all[index].effort, effort) != effort;
+            // What hangs free, with no contact to calm it, rings at the brisk pace.
+            let pace = match effort {
+                0 => Pace::Usual,
+                1 if !demand.loaded && island.links > island.joints => Pace::Brisk,
+                _ => Pace::Loaded(effort),
+            };
+            changed |= std::mem::replace(&mut islands.all[index].pace, pace) != pace;
         }
         changed
     }
 }
 
 fn affords(island: &Island, effort: u8) -> bool {
-    island.size() * substep_factor(effort) as usize <= MAX_LOADED_WORK
+    island.size() * Pace::Loaded(effort).substep_factor() as usize <= MAX_LOADED_WORK
 }
 
 impl Demand {
     fn raise(&mut self, stiffness: f32, body: u32, mean_over: Option<usize>) {
         let peak = Peak { stiffness, body, mean_over };
+        self.loaded |= mean_over.is_none() && stiffness > 1.0;
         if peak > self.peak {
             self.peak = peak;
         }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::body::Bodies;
 use crate::colouring::{Graph, Source};
-use crate::tuning::LOADED_SUBSTEPS;
+use crate::tuning::{LOADED_SUBSTEPS, MAX_EFFORT};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Island {
@@ -15,8 +15,7 @@ pub(crate) struct Island {
     pub links: usize,
     /// How many of those are joints.
     pub joints: usize,
-    /// How many times its springs are made four times as stiff.
-    pub effort: u8,
+    pub pace: Pace,
 }
 
 impl Island {
@@ -27,13 +26,41 @@ impl Island {
 
     /// A measure of the time that it takes to solve.
     pub fn work(&self) -> usize {
-        self.size() * substep_factor(self.effort) as usize
+        self.size() * self.pace.substep_factor() as usize
     }
 }
 
-/// How many times the usual sub-steps an effort takes.
-pub(crate) fn substep_factor(effort: u8) -> u32 {
-    if effort == 0 { 1 } else { LOADED_SUBSTEPS << effort }
+/// How finely an island is solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Pace {
+    #[default]
+    Usual,
+    /// Twice the sub-steps, and so springs that are four times as stiff.
+    Brisk,
+    /// Springs that have been made four times as stiff so many times, with sub-steps to spare for a heavy load.
+    Loaded(u8),
+}
+
+impl Pace {
+    pub const COUNT: usize = 2 + MAX_EFFORT as usize;
+
+    /// Less than [`Self::COUNT`].
+    pub fn index(self) -> usize {
+        if let Self::Loaded(effort) = self {
+            1 + usize::from(effort)
+        } else {
+            usize::from(self == Self::Brisk)
+        }
+    }
+
+    /// How many times the usual sub-steps it takes.
+    pub fn substep_factor(self) -> u32 {
+        match self {
+            Self::Usual => 1,
+            Self::Brisk => 2,
+            Self::Loaded(effort) => LOADED_SUBSTEPS << effort,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

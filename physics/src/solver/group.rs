@@ -87,7 +87,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
             lanes,
             stores,
             group,
-            timing: Timing::new(stores.conditions, group.effort),
+            timing: Timing::new(stores.conditions, group.pace),
             velocities: Disjoint::at_least(&mut memory.velocities, bodies, Motion::default),
             travels: Disjoint::at_least(&mut memory.travels, bodies, Motion::default),
             drives: Disjoint::at_least(&mut memory.drives, bodies, Drive::default),

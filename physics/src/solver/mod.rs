@@ -29,7 +29,7 @@ use crate::ccd::FastBodies;
 use crate::colouring::Graph;
 use crate::conditions::Conditions;
 use crate::contacts::Contacts;
-use crate::islands::{Islands, substep_factor};
+use crate::islands::{Islands, Pace};
 use crate::joints::Joints;
 use crate::limits::MAX_SPEED;
 use crate::parallel::{Disjoint, Workers};
@@ -92,9 +92,10 @@ struct Timing {
 }
 
 impl Timing {
-    fn new(conditions: &Conditions, effort: u8) -> Self {
+    fn new(conditions: &Conditions, pace: Pace) -> Self {
+        let effort = if let Pace::Loaded(effort) = pace { effort } else { 0 };
         let Conditions { dt, gravity, bounce_threshold } = *conditions;
-        let substeps = conditions.substeps() * substep_factor(effort);
+        let substeps = conditions.substeps() * pace.substep_factor();
         let substep = dt / substeps as f32;
         // Under a heavy body, giving way is what damps the landing.
         let most_give = if effort == 0 { MAX_GIVE_SPEED } else { MAX_SPEED };
@@ -115,7 +116,7 @@ impl Timing {
             hardening: if effort == 0 { hardening } else { 0.0 },
             ..spring
         };
-        let quickening = frequency / JOINT_FREQUENCY * substep_factor(effort) as f32;
+        let quickening = frequency / JOINT_FREQUENCY * pace.substep_factor() as f32;
         Self {
             dt,
             substeps,

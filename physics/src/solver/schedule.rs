@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 use super::joint::JointCounts;
 use super::spans::{Cutter, Span};
 use crate::colouring::{Colour, Graph, Link};
-use crate::islands::Islands;
+use crate::islands::{Islands, Pace};
 use crate::joints::Joints;
-use crate::tuning::{GROUP_SIZE, MAX_EFFORT, SHARED_ISLAND_SIZE};
+use crate::tuning::{GROUP_SIZE, SHARED_ISLAND_SIZE};
 
 /// How many runs of bodies the links are sorted into.
 const NEIGHBOURHOODS: u32 = 64;
@@ -45,7 +45,7 @@ pub(super) struct Group {
     /// Whether its colours are so small that wide lanes would mostly be padding.
     pub narrow: bool,
     /// That of all its islands.
-    pub effort: u8,
+    pub pace: Pace,
     size: usize,
 }
 
@@ -81,17 +81,17 @@ impl Schedule {
         self.work = islands.all.iter().map(|island| island.work()).sum();
         self.groups.clear();
         self.group_of_island.clear();
-        // The group being filled for each effort, alone and shared.
-        let mut open = [[None; 2]; MAX_EFFORT as usize + 1];
+        // The group being filled for each pace, alone and shared.
+        let mut open = [[None; 2]; Pace::COUNT];
         for island in &islands.all {
             // An island is shared if leaving it to one thread could keep the others waiting.
             let dominant = island.work() >= self.work / (4 * threads);
             let shared = threads > 1 && dominant && island.size() >= SHARED_ISLAND_SIZE;
-            let open: &mut Option<usize> = &mut open[usize::from(island.effort)][usize::from(shared)];
+            let open: &mut Option<usize> = &mut open[island.pace.index()][usize::from(shared)];
             let fits = |&group: &usize| shared || self.groups[group].size + island.size() <= GROUP_SIZE;
             let index = *open.insert(open.filter(fits).unwrap_or(self.groups.len()));
             if index == self.groups.len() {
-                self.groups.push(Group { shared, effort: island.effort, ..Group::default() });
+                self.groups.push(Group { shared, pace: island.pace, ..Group::default() });
             }
             self.groups[index].size += island.size();
             self.groups[index].bodies.end += islands.bodies(island).len();
