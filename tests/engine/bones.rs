@@ -101,6 +101,12 @@ fn edits_last_if_no_clip_sets_them_or_the_model_is_stopped() {
     assert_near(b3d_get_world_position(top), [7.0, 3.0, 0.0]);
     b3d_set_animation_time(model, 4.0);
     assert_near(b3d_get_world_position(top), [4.0, 1.0, 0.0]);
+
+    // A fade does not hold an edit back.
+    b3d_animate(model, "Go", ANIMATE_LOOP, 1.0, 100.0);
+    b3d_set_scale(base, 1.0, 5.0, 1.0);
+    frame();
+    assert_eq!(b3d_get_scale(base).y, 5.0);
 }
 
 #[test]

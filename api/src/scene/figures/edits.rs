@@ -75,7 +75,9 @@ impl Scene {
         let value = Local::from(self[node].local).get(property);
         let Figure { posing, overridden_in, .. } = &mut self.figures.all[id.0];
         if is_lasting {
-            Rc::make_mut(&mut posing.base)[bone].set(property, value);
+            for pose in [Rc::make_mut(&mut posing.base)].into_iter().chain(posing.player.still_mut()) {
+                pose[bone].set(property, value);
+            }
             posing.overrides.remove(&(bone, property));
         } else {
             posing.overrides.insert((bone, property), value);

@@ -131,6 +131,11 @@ impl Player {
         self.is_running = false;
     }
 
+    /// The pose that the first track fades from, if it is a still one.
+    pub fn still_mut(&mut self) -> Option<&mut [Local]> {
+        self.still.as_mut().map(Rc::make_mut)
+    }
+
     /// Cuts any fade short.
     pub fn finish_fade(&mut self) {
         self.current_mut().into_iter().for_each(|track| track.fade.0 = 0.0);
