@@ -24,6 +24,8 @@ use options::{Options, USAGE};
 use report::Race;
 use run::ENGINES;
 
+const MARK: &str = "<!-- results -->";
+
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> ExitCode {
@@ -45,9 +47,8 @@ fn run_here(Options { scenes, engines, threads, .. }: &Options) -> Result<()> {
 }
 
 fn compare(options: &Options) -> Result<()> {
-    if let Some(folder) = &options.folder {
-        std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-    }
+    // A page that cannot take the results is refused before they are measured.
+    options.page.as_deref().map(around_results).transpose()?;
     println!("{}", report::LIVE_HEADING);
     let mut races = Vec::new();
     for scene in &options.scenes {
@@ -58,12 +59,21 @@ fn compare(options: &Options) -> Result<()> {
     }
     let tables = report::tables(&races);
     println!("\n{tables}");
-    if let Some(folder) = &options.folder {
-        let page = format!("# Solver results\n\n{}\n\n{tables}", report::provenance(options.rounds));
-        std::fs::write(folder.join("results.md"), page)?;
-        std::fs::write(folder.join("speed.svg"), chart::draw(&races))?;
+    if let Some(page) = &options.page {
+        let ([before, after], source) = (around_results(page)?, report::provenance(options.rounds));
+        std::fs::write(page, format!("{before}{MARK}\n\n{source}\n\n{tables}\n{MARK}{after}"))?;
+        std::fs::write(page.with_file_name("speed.svg"), chart::draw(&races))?;
     }
     Ok(())
+}
+
+/// The text of a page before its results, and after them.
+fn around_results(page: &Path) -> Result<[String; 2]> {
+    let text = std::fs::read_to_string(page).map_err(|error| format!("{}: {error}", page.display()))?;
+    match text.split(MARK).collect::<Vec<_>>()[..] {
+        [before, _, after] => Ok([before, after].map(String::from)),
+        _ => Err(format!("{} needs a {MARK} line before the results and one after", page.display()).into()),
+    }
 }
 
 /// One build of one engine, and its best run so far.

@@ -8,7 +8,7 @@ use crate::scenes::catalogue::STANDARD;
 use crate::scenes::mixed::MIXED;
 use crate::{Result, scenes};
 
-pub const USAGE: &str = "usage: scripts/compare solver [SCENE]... [--threads N]... [--rounds N] [--engine NAME]... [--write FOLDER]";
+pub const USAGE: &str = "usage: scripts/compare solver [SCENE]... [--threads N]... [--rounds N] [--engine NAME]... [--write PAGE]";
 
 #[derive(Default)]
 pub struct Options {
@@ -16,8 +16,8 @@ pub struct Options {
     pub engines: Vec<String>,
     pub threads: Vec<usize>,
     pub rounds: usize,
-    /// Where the tables and the chart go.
-    pub folder: Option<PathBuf>,
+    /// The Markdown file whose tables are to be replaced. The chart goes beside it.
+    pub page: Option<PathBuf>,
     /// This program, built for this processor. The peers are tried in both builds, and the faster counts.
     pub native: Option<PathBuf>,
     /// Makes one run in this process, and prints its figures.
@@ -38,7 +38,7 @@ impl Options {
                 "--threads" => options.threads.push(count(value()?)?),
                 "--rounds" => options.rounds = count(value()?)?,
                 "--engine" => options.engines.push(one_of(&ENGINES, value()?)?),
-                "--write" => options.folder = Some(value()?.into()),
+                "--write" => options.page = Some(value()?.into()),
                 "--native" => options.native = Some(value()?.into()),
                 "--child" => options.child = true,
                 _ => options.scenes.push(one_of(&scenes, argument)?),

@@ -73,8 +73,8 @@ pub fn provenance(rounds: usize) -> String {
     let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split(": ").nth(1));
     let (processor, lanes) = (model.unwrap_or(std::env::consts::ARCH), World::new().simd_level());
     format!(
-        "Written by `scripts/compare solver --rounds {rounds} --write docs` on {processor}, at the SIMD level {lanes:?}.\n\
-         [Performance](performance.md) has the method. A cell of three is b3d / Box3D / Rapier."
+        "Written by `scripts/compare solver --rounds {rounds} --write docs/performance.md` on {processor}, at the SIMD level {lanes:?}.\n\
+         A cell of three is b3d / Box3D / Rapier."
     )
 }
 

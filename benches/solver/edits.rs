@@ -1,6 +1,6 @@
 //! Changes to a world between its steps.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use b3d_physics::{BodyDef, CharacterShape, Shape, World};
 use criterion::{BenchmarkId, Criterion, Throughput};

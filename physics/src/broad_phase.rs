@@ -131,7 +131,8 @@ impl BroadPhase {
     pub fn prepare(&mut self, bodies: &mut Bodies, dt: f32, workers: &Workers) {
         if std::mem::replace(&mut self.dt, dt) != dt {
             self.follow(bodies, workers);
-        } else if self.stale.len() > 0 {
+        }
+        if self.stale.len() > 0 {
             let stale = std::mem::take(&mut self.stale);
             self.refresh(&mut bodies.all, &stale, workers);
             self.stale = stale;

@@ -6,7 +6,7 @@
 use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use crate::body::Body;
-use crate::tuning::SPECULATIVE_GAP;
+use crate::tuning::{SLEEP_SPEED, SPECULATIVE_GAP};
 
 /// A copy of some of a body's state.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ impl Whereabouts {
     pub fn is_of(&self, body: &Body) -> bool {
         let Self { rotation, velocity, position, swing } = Self::of(body);
         (self.rotation, self.position, self.swing) == (rotation, position, swing)
-            && (velocity == Vec4::ZERO || self.velocity == velocity)
+            && self.velocity.abs_diff_eq(velocity, SLEEP_SPEED)
     }
 }
 

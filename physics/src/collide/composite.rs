@@ -6,6 +6,8 @@
 //! cracks and chamfers.
 
 use glam::Vec3A;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::axis::{self, Axis, Guess};
 use super::convex::Convex;
@@ -23,6 +25,8 @@ const MOST_PLANES: usize = 32;
 pub(super) struct Scratch {
     touches: Vec<Touch>,
     planes: Vec<Plane>,
+    /// Those past the first few, by their round part, which no other part's plane can cover.
+    round_planes: FxHashMap<(usize, u32), SmallVec<[Plane; 2]>>,
     normals: Vec<Vec3A>,
     /// The touches that may cover a side.
     floors: Vec<usize>,
@@ -88,6 +92,7 @@ impl Scratch {
     pub fn clear(&mut self) {
         self.touches.clear();
         self.planes.clear();
+        self.round_planes.clear();
         self.normals.clear();
         self.cleared.clear();
     }
@@ -167,7 +172,7 @@ impl Scratch {
 
     /// Sorts the touches into patches, each with one normal.
     fn choose_normals<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [Convex<'a>; 2], tolerance: Tolerance) {
-        let Self { touches, planes, normals, cleared, .. } = self;
+        let Self { touches, planes, round_planes, normals, cleared, .. } = self;
         let rank = |touch: &Touch| match touch.kind {
             Kind::Face => touch.axis.separation - tolerance.slop,
             Kind::Edge => touch.axis.separation,
@@ -176,7 +181,13 @@ impl Scratch {
         touches.sort_unstable_by(|a, b| rank(a).total_cmp(&rank(b)).then(a.parts.cmp(&b.parts)));
         for touch in touches {
             let parts = parts_of(touch.parts);
-            if let Some(plane) = planes.iter().find(|plane| plane.covers(touch, &parts, tolerance.slop)) {
+            let round = (0..2).find(|&side| parts[side].is_round()).map(|side| (side, touch.parts[side]));
+            let own = round.and_then(|round| round_planes.get(&round)).map_or(&[][..], SmallVec::as_slice);
+            if let Some(plane) = planes
+                .iter()
+                .chain(own.iter().take(MOST_PLANES))
+                .find(|plane| plane.covers(touch, &parts, tolerance.slop))
+            {
                 // A flat side may still rest on the covered part. A ball rests on one point of a plane.
                 let ball = parts.iter().any(|part| matches!(part, Convex::Sphere(_)));
                 (touch.kind, touch.patch) = (Kind::Covered, (!ball).then_some(plane.patch));
@@ -190,6 +201,8 @@ impl Scratch {
                 });
                 if planes.len() < MOST_PLANES {
                     planes.push(Plane::new(touch, &parts, patch));
+                } else if let Some(round) = round {
+                    round_planes.entry(round).or_default().push(Plane::new(touch, &parts, patch));
                 }
                 touch.patch = Some(patch);
             }

@@ -32,6 +32,7 @@ pub(super) struct Crew {
 struct Board {
     job: UnsafeCell<Option<*const (dyn Fn(usize) + Sync)>>,
     unclaimed: Padded<AtomicUsize>,
+    /// Of those that were claimed.
     finished: Padded<AtomicUsize>,
     /// The helpers that are listening, at work, or on their way.
     present: AtomicUsize,
@@ -69,7 +70,7 @@ impl Crew {
         board.perform(job, 0);
         while board.help() {}
         let mut patience = Patience::default();
-        while board.finished.0.load(Acquire) < shares {
+        while board.finished.0.load(Acquire) < shares - 1 {
             patience.wait();
         }
         let panic = board.panic.lock().unwrap_or_else(PoisonError::into_inner).take();
@@ -98,6 +99,7 @@ impl Board {
         };
         // SAFETY: the job stays on the board, and alive, until this share is finished.
         self.perform(unsafe { &*(*self.job.get()).expect("a share is of a job") }, share);
+        self.finished.0.fetch_add(1, Release);
         true
     }
 
@@ -105,7 +107,6 @@ impl Board {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| job(share))) {
             *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
         }
-        self.finished.0.fetch_add(1, Release);
     }
 }
 

@@ -4,7 +4,7 @@ use super::{BodyMut, World};
 use crate::body::BodyId;
 
 impl World {
-    /// Takes the bodies that steps have isolated since the last call, oldest first.
+    /// Takes the bodies that steps have isolated since the last call.
     ///
     /// A body is isolated when it would pass [`MAX_COORDINATE`](crate::MAX_COORDINATE), or its motion is no longer
     /// finite. It is stopped at its last sound pose and disabled, so that it touches nothing. It may be moved and enabled again.
@@ -15,12 +15,13 @@ impl World {
     pub(super) fn isolate_strays(&mut self) {
         while let Some(index) = self.ccd.next_stray() {
             // So that the list stays short though nobody reads it.
-            let (id, bodies) = (self.bodies.id(index), &self.bodies);
-            if self.isolated.len() == self.isolated.capacity() {
-                self.isolated
-                    .retain(|&known| bodies.find(known).is_ok_and(|index| !bodies.all[index].enabled));
+            let bodies = &self.bodies;
+            if self.isolated.len() >= 2 * bodies.all.len().max(64) {
+                self.isolated.sort_unstable();
+                self.isolated.dedup();
+                self.isolated.retain(|&known| bodies.find(known).is_ok());
             }
-            self.isolated.push(id);
+            self.isolated.push(bodies.id(index));
             BodyMut { world: self, index }.set_enabled(false);
         }
     }

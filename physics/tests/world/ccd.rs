@@ -226,3 +226,21 @@ fn a_near_miss_is_a_miss() {
         }
     }
 }
+
+#[test]
+fn a_wall_that_stopped_as_the_step_changed_still_stops_a_ball() {
+    let mut world = weightless();
+    let wall = BodyDef::kinematic(cuboid([0.05, 20.0, 20.0])).rotation(Quat::from_rotation_y(0.6));
+    let wall = world.add(wall.velocity(Vec3::X * 30.0));
+    world.step(DT).unwrap();
+    world.edit(wall).set_velocity(Vec3::ZERO).unwrap();
+    world.step(1.01 * DT).unwrap();
+    let normal = Quat::from_rotation_y(0.6) * Vec3::X;
+    for start in (0..20u8).map(|shot| 3.0 + 0.025 * f32::from(shot)) {
+        let ball = dynamic(sphere(0.05), 1.0).position(world.at(wall) - (normal * start).as_dvec3());
+        let ball = world.add(ball.velocity(normal * 30.0));
+        world.run(0.3);
+        assert!((world.at(ball) - world.at(wall)).as_vec3().dot(normal) < 0.0, "from {start} m");
+        world.remove_body(ball).unwrap();
+    }
+}

@@ -43,3 +43,14 @@ fn a_box_rests_on_the_highest_of_thousands_of_triangles() {
         assert!(world.get(lid).is_sleeping());
     }
 }
+
+#[test]
+fn a_raft_of_many_balls_glides_over_the_edges_of_a_mesh() {
+    let mut world = b3d_physics::World::new();
+    world.add(fixed(flat_mesh(60)));
+    let ball = |i: u8| (sphere(0.3), 0.7 * Vec3::new((i % 8).into(), 0.0, (i / 8).into()), Quat::IDENTITY);
+    let raft = dynamic(Shape::compound((0..64).map(ball)).unwrap(), 50.0).friction(0.0);
+    let raft = world.add(raft.position([-20.0, 0.3, 0.0]).velocity(Vec3::X * 8.0));
+    world.watch(2.0, |world| assert_near(world.at(raft).y, 0.3, 1e-3));
+    assert_near(world.get(raft).velocity().x, 8.0, 1e-3);
+}
