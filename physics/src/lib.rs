@@ -23,6 +23,7 @@
 // The modules in layers: each imports only from its own group and those above it.
 
 mod arena;
+mod bounds;
 mod error;
 mod joint_kind;
 mod limits;
@@ -40,7 +41,6 @@ mod shape;
 
 mod collide;
 
-mod bounds;
 mod broad_phase;
 mod ccd;
 mod colouring;
@@ -53,10 +53,10 @@ mod query;
 mod seams;
 mod sleep;
 mod solver;
+mod whereabouts;
 
 mod character;
 
-mod whereabouts;
 mod world;
 
 pub use body::{BodyDef, BodyId, Locks};

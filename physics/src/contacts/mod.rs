@@ -7,6 +7,7 @@ mod gauge;
 mod manifold;
 mod narrow_phase;
 mod report;
+mod update;
 
 pub(crate) use contact::Contact;
 pub use events::ContactEvent;

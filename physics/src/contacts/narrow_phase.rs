@@ -1,6 +1,6 @@
 //! The narrow phase: updates every awake contact in parallel, then acts on what changed, in order.
 
-use super::contact::Scratch;
+use super::update::Scratch;
 use super::{Contact, Contacts, Gauge, Pressed, Surroundings, Touch};
 use crate::arena::{Stretch, set_bits};
 use crate::body::{Bodies, Body};

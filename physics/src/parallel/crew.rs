@@ -75,7 +75,9 @@ impl Crew {
         }
         let panic = board.panic.lock().unwrap_or_else(PoisonError::into_inner).take();
         drop(turn);
-        panic.into_iter().for_each(|panic| resume_unwind(panic));
+        if let Some(panic) = panic {
+            resume_unwind(panic);
+        }
     }
 }
 

@@ -36,7 +36,7 @@ impl<'a, L: Lanes> GroupSolve<'a, L> {
             |nth: usize| span.batch(&self.stores.schedule.entries, span.bundles.start + nth, L::COUNT);
         // Joints lie too far apart for the processor to guess the next.
         let look_ahead = |nth: usize| {
-            for entry in (nth + 1 < span.bundles.len()).then(|| batch(nth + 1)).unwrap_or_default() {
+            for entry in if nth + 1 < span.bundles.len() { batch(nth + 1) } else { &[] } {
                 prefetch(self.stores.joints.address(entry.item as usize), Joint::solved_bytes(layout));
             }
         };

@@ -55,7 +55,7 @@ pub(super) struct Frame {
 impl Frame {
     /// Takes an angular velocity or a turn from the solver's space to the world's.
     #[inline]
-    fn to_world(&self, angular: Vec4) -> Vec3A {
+    fn world_spin(&self, angular: Vec4) -> Vec3A {
         let [x, y, z] = self.to_solver;
         Vec3A::from_vec4(x * angular.x + y * angular.y + z * angular.z)
     }
@@ -150,7 +150,7 @@ pub(super) fn advance(travel: &mut Motion, velocity: &Motion, h: f32) {
 #[inline]
 pub(super) fn track(frame: &mut Frame, travel: &Motion, velocity: &Motion, h: f32) {
     if travel.linear.w > 0.0 {
-        let turn = limited(frame.to_world(velocity.angular), MAX_ANGULAR_SPEED) * h;
+        let turn = limited(frame.world_spin(velocity.angular), MAX_ANGULAR_SPEED) * h;
         frame.rotation = (rotation_by(turn) * Quat::from_vec4(frame.rotation)).into();
     }
 }
@@ -169,7 +169,7 @@ pub(super) fn store(
 ) -> bool {
     let shift = if body.jointed { outset.tracked.into() } else { Vec3A::from_vec4(travel.linear) };
     let (shift, turn) =
-        (limited(shift, MAX_SPEED * dt), limited(frame.to_world(travel.angular), MAX_ANGULAR_SPEED * dt));
+        (limited(shift, MAX_SPEED * dt), limited(frame.world_spin(travel.angular), MAX_ANGULAR_SPEED * dt));
     let mut pose = body.pose.advanced(shift, if body.jointed { Vec3A::ZERO } else { turn });
     if body.jointed && frame.rotation != body.pose.rotation.into() {
         pose.rotation = Quat::from_vec4(frame.rotation).normalize();
@@ -206,7 +206,7 @@ pub(super) fn store(
 /// The world angular velocity of a body that has turned to `rotation`, from the solver's `spin`.
 #[inline]
 fn final_spin(body: &Body, rotation: Quat, spin: Vec4, outset: &Outset, frame: &Frame) -> Vec3A {
-    let (in_world, radii) = (frame.to_world(spin), Vec3A::from(body.inertia.radii));
+    let (in_world, radii) = (frame.world_spin(spin), Vec3A::from(body.inertia.radii));
     if body.locks.rotation.any() || radii.min_element() == radii.max_element() {
         return in_world;
     }

@@ -269,7 +269,7 @@ proptest! {
         world.find_pairs(DT);
         world.update_contacts(&conditions);
         world.plan(DT);
-        prop_assert!(world.graph.awake_links().count() > 16 && world.islands.all.iter().all(|island| island.effort == 0));
+        prop_assert!(world.graph.awake_links().count() > 16 && world.islands.all.iter().all(|island| island.pace == crate::islands::Pace::Usual));
         let expected = solve_plainly(&world);
         world.solve(&conditions);
         for ((_, body), plain) in world.bodies.all.iter().zip(expected) {

@@ -1,0 +1,227 @@
+//! Bringing one contact up to date: recycling its manifolds, finding them again, or sweeping the pair.
+
+use glam::{DVec3, Vec3, Vec3A};
+
+use super::forecast::{Forecast, Moment};
+use super::{Contact, Manifold};
+use crate::body::Body;
+use crate::bounds::Bounds;
+use crate::collide::{Collider, Patch, Tolerance};
+use crate::math::Pose;
+use crate::tuning::{
+    MESH_SKIN, MIN_SUBSTEPS, RECAST_SHARE, RECYCLE_DISTANCE, RECYCLE_SHARE, ROLLING_LEAD,
+    ROLLING_RECYCLE_SHARE, SIMILAR_NORMAL, SPECULATIVE_GAP, SWEEP_DISTANCE, SWEEP_SHARE,
+};
+
+/// Working memory for updates.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    pub collider: Collider,
+    found: Vec<Manifold>,
+}
+
+impl Contact {
+    /// Brings the manifolds up to date for a step of `dt`. If the shapes are known to be apart, it returns a
+    /// normal in A's axes and the gap along it.
+    ///
+    /// While the pair has hardly moved, the manifolds are recycled: only their gaps are worked out
+    /// again. That is cheaper, and steadier, than finding new points. The idea is Box3D's.
+    #[inline]
+    pub(super) fn update(
+        &mut self,
+        a: &Body,
+        b: &Body,
+        dt: f32,
+        scratch: &mut Scratch,
+    ) -> Option<(Vec3, f32)> {
+        let pose = b.pose.relative_to(&a.pose);
+        let drift = (pose.position - self.found_at.position).as_vec3a();
+        // The vector part of a quaternion is the sine of half its angle: twice that is the chord.
+        let chord = 2.0 * (pose.rotation * self.found_at.rotation.conjugate()).xyz().length();
+        let swing = chord * b.swing;
+
+        let forecast = self.forecast(a, b, dt);
+        if self.parted.1 > 0.0 {
+            let normal = Vec3A::from(self.parted.0);
+            let closing = forecast.as_ref().map_or(0.0, |forecast| forecast.closing(normal) - self.slop());
+            let gap = self.parted.1 + normal.dot(drift) - swing;
+            if gap > SPECULATIVE_GAP.max(closing) {
+                return Some((self.parted.0, gap));
+            }
+        } else if !self.convex && self.manifolds.is_empty() && is_clear_of_parts([a, b], &pose, &forecast) {
+            return None;
+        }
+
+        if self.rolls {
+            // With a little for each step, so that rounding cannot add up for ever.
+            self.leeway -= drift.length() + chord * b.reach + ROLLING_RECYCLE_SHARE * self.thickness / 16.0;
+        }
+        if forecast.is_some() || self.leeway < if self.rolls { 0.0 } else { drift.length() + swing } {
+            self.find_manifolds([a, b], &pose, forecast, dt, scratch);
+            return Some(self.parted).filter(|parted| parted.1 > 0.0);
+        } else if self.rolls {
+            let turned = [std::mem::replace(&mut self.found_at, pose).rotation, pose.rotation];
+            self.manifolds.iter_mut().for_each(|manifold| manifold.roll([&a.pose, &b.pose], turned, drift));
+        } else {
+            self.manifolds
+                .iter_mut()
+                .for_each(|manifold| manifold.follow([&a.pose, &b.pose], pose.rotation, drift));
+        }
+        None
+    }
+
+    /// Where the pair is going, if it is fast enough to be swept.
+    #[inline]
+    fn forecast<'a>(&self, a: &'a Body, b: &'a Body, dt: f32) -> Option<Forecast<'a>> {
+        // Flat convex shapes that have a manifold meet on it, unless they go far enough to get round it.
+        let held = self.convex && !self.rolls && !self.manifolds.is_empty();
+        let slow = if held {
+            RECAST_SHARE * self.thickness
+        } else {
+            SWEEP_DISTANCE.min(SWEEP_SHARE * self.thickness)
+        };
+        let most_speed = Vec3A::from(b.velocity - a.velocity).length() + a.swing_speed + b.swing_speed;
+        let may_be_fast = (b.ccd || a.ccd && a.is_dynamic()) && most_speed * dt > slow;
+        may_be_fast.then(|| Forecast::new(a, b, dt)).filter(|forecast| forecast.length() > slow)
+    }
+
+    /// The patches of the shapes when B has `pose` in A's space.
+    #[inline]
+    pub(super) fn patches<'c>(
+        &mut self,
+        [a, b]: [&Body; 2],
+        pose: &Pose,
+        gap: f32,
+        collider: &'c mut Collider,
+    ) -> &'c [Patch] {
+        let mut pose = Pose { position: pose.point(b.shape_offset) - a.shape_offset.as_dvec3(), ..*pose };
+        if pose.position == DVec3::ZERO && a.is_dynamic() {
+            // Bodies made at one point would all part along one axis, into a tower.
+            pose.position = (scatter(self.b) - scatter(self.a)) * f64::from(self.slop());
+        }
+        collider.collide((&a.shape, &b.shape), &pose, Tolerance { gap, slop: self.slop() }, &mut self.cache)
+    }
+
+    fn find_manifolds(
+        &mut self,
+        [a, b]: [&Body; 2],
+        pose: &Pose,
+        forecast: Option<Forecast>,
+        dt: f32,
+        scratch: &mut Scratch,
+    ) {
+        let (rolling, found) = (self.rolls && forecast.is_none(), &mut scratch.found);
+        let collider = &mut scratch.collider;
+        found.clear();
+        if rolling {
+            // Taken at the start of the step, a rolling contact would always lag, which feeds a rocking motion.
+            let ahead = Moment::new([a, b], ROLLING_LEAD * dt);
+            let patches = self.patches([a, b], &ahead.relative(), SPECULATIVE_GAP, collider);
+            found.extend(patches.iter().map(|patch| ahead.manifold(patch)));
+        } else {
+            // A body that turns while it touches may bring down corners that are still far off.
+            let swing = forecast
+                .as_ref()
+                .filter(|_| !self.manifolds.is_empty())
+                .map_or(0.0, |forecast| forecast.swing);
+            for patch in self.patches([a, b], pose, SPECULATIVE_GAP + swing.min(b.reach), collider) {
+                let manifold = found.push_mut(Manifold::new(
+                    patch,
+                    pose.rotation,
+                    pose.rotation * Vec3A::from(b.shape_offset),
+                ));
+                manifold.follow([&a.pose, &b.pose], pose.rotation, Vec3A::ZERO);
+                if manifold.least_gap() > SPECULATIVE_GAP {
+                    found.pop();
+                }
+            }
+        }
+        self.replace_manifolds(found);
+        self.found_at = *pose;
+        let clearance = collider.clearance().filter(|_| !rolling);
+        self.parted = clearance.map(|(normal, gap)| (normal.into(), gap)).unwrap_or_default();
+        (self.friction, self.restitution) =
+            ((a.friction * b.friction).sqrt(), a.restitution.max(b.restitution));
+
+        // The point on which a body rolls is fixed in neither, so it is kept only while they are all but still.
+        self.rolls = collider.touched_curve();
+        self.leeway = match (self.rolls, rolling) {
+            (false, false) => RECYCLE_DISTANCE.min(RECYCLE_SHARE * self.thickness),
+            (true, true) if !self.manifolds.is_empty() => ROLLING_RECYCLE_SHARE * self.thickness,
+            _ => -1.0,
+        };
+        if self.rolls {
+            self.manifolds.iter_mut().for_each(Manifold::start_rolling);
+        }
+        if let Some(forecast) = forecast {
+            self.anticipate([a, b], &forecast, dt, collider);
+        }
+    }
+
+    #[inline]
+    fn replace_manifolds(&mut self, found: &mut [Manifold]) {
+        // The last force of an impact is no guide to the next step's.
+        for old in self.manifolds.iter().filter(|old| old.time == 0.0) {
+            let likest = found.iter_mut().max_by(|x, y| x.likeness(old).total_cmp(&y.likeness(old)));
+            if let Some(new) = likest.filter(|new| new.likeness(old) > SIMILAR_NORMAL) {
+                new.inherit(old);
+            }
+        }
+        self.manifolds.clear();
+        self.manifolds.extend_from_slice(found);
+    }
+
+    /// For a fast pair, replaces guesses across a gap with what a sweep finds.
+    fn anticipate(&mut self, [a, b]: [&Body; 2], forecast: &Forecast, dt: f32, collider: &mut Collider) {
+        // The plane of a contact across a gap would deflect a body that is only passing by.
+        // The solver's last pass looks one sub-step past the end of the step.
+        let horizon = dt + dt / MIN_SUBSTEPS as f32;
+        let (slop, count) = (self.slop(), self.manifolds.len());
+        self.manifolds.retain(|manifold| {
+            let arrives = |point: &glam::Vec4| {
+                manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon > point.w
+            };
+            manifold.force() > 0.0 || manifold.least_gap() <= slop || !manifold.points().iter().any(arrives)
+        });
+        if self.manifolds.len() < count {
+            self.expire();
+        }
+        let stays_clear =
+            self.parted.1 > 0.0 && self.parted.1 + slop > forecast.closing(self.parted.0.into());
+        if stays_clear || self.convex && count > 0 && self.manifolds.len() == count {
+            return;
+        }
+        let Some(time) = forecast.time_of_impact(slop, self.thickness) else { return };
+
+        // With the far corners of the face too, since a blow on one corner swings the others in.
+        let moment = forecast.at(time);
+        for patch in self.patches([a, b], &moment.relative(), SPECULATIVE_GAP + b.swing, collider) {
+            let manifold = moment.manifold(patch);
+            if patch.points.iter().any(|point| point.separation <= SPECULATIVE_GAP)
+                && manifold.least_gap() > slop
+            {
+                self.manifolds.push(manifold.due_at(time));
+                self.expire();
+            }
+        }
+    }
+}
+
+/// A point of the unit cube for each body. They fill it evenly (Roberts's R3 sequence).
+#[cold]
+fn scatter(body: u32) -> DVec3 {
+    (DVec3::new(0.819_172_513_4, 0.671_043_606_7, 0.549_700_477_9) * f64::from(body)).fract()
+}
+
+/// Whether A has parts, and the ball around B, at `pose` in its space, comes near none of them in this step.
+#[inline]
+fn is_clear_of_parts([a, b]: [&Body; 2], pose: &Pose, forecast: &Option<Forecast>) -> bool {
+    let center = (pose.position - a.shape_offset.as_dvec3()).as_vec3a();
+    let path =
+        forecast.as_ref().map_or(Bounds::around(center, Vec3A::ZERO), |forecast| forecast.path(center));
+    let skin = if b.shape.triangle_count() > 0 { MESH_SKIN } else { 0.0 };
+    a.shape
+        .geometry()
+        .tree()
+        .is_some_and(|tree| !tree.meets(&path.loosened(b.reach + skin + SPECULATIVE_GAP)))
+}
