@@ -41,7 +41,7 @@ impl Scene {
     pub fn save(&mut self, snapshot: Snapshot, actors: impl Iterator<Item = NodeId>) {
         let mut records = Vec::with_capacity(actors.size_hint().0);
         let mut ancestors = FxHashSet::default();
-        for actor in actors {
+        for actor in actors.chain(self.physical_roots()) {
             let mut next = Some(actor);
             while let Some(node) = next {
                 records.push(self.record(node));

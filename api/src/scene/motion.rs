@@ -138,7 +138,10 @@ impl Scene {
         if let Some(motion) = self[node].motion {
             self.begin_edit(node);
             let (placement, parent) = (self.placement(node), self.space(self.parent(node)));
-            self[node].local = parent.localize(&placement).unwrap_or(self[node].local);
+            let local = parent.localize(&placement).unwrap_or(self[node].local);
+            // A bone's scale is its figure's to set.
+            let scale = if self.root_above(node).is_some() { self[node].local.scale } else { local.scale };
+            self[node].local = Transform { scale, ..local };
             self[node].motion = None;
             self.motions.remove(motion);
             self.invalidate(node);

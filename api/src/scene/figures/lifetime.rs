@@ -105,6 +105,12 @@ impl Scene {
         }
     }
 
+    /// A ragdoll chases its clip where the root is, even if its bones have been moved out from under that.
+    pub(in crate::scene) fn physical_roots(&self) -> Vec<NodeId> {
+        let physical = self.figures.all.iter().filter(|(_, figure)| figure.posing.is_physical);
+        physical.map(|(_, figure)| figure.root).filter(|&root| !self.is_in_limbo(root)).collect()
+    }
+
     pub(in crate::scene) fn save_figures(&self) -> SavedFigures {
         let save = |(index, figure): (u32, &Figure)| Saved {
             id: FigureId(index),
