@@ -49,6 +49,19 @@ pub(crate) struct Surroundings<'a> {
 }
 
 impl Contacts {
+    /// A clone that lacks the contacts themselves, and the events.
+    pub fn bookkeeping(&self) -> Self {
+        Self {
+            all: Arena::default(),
+            events: Events::default(),
+            clearances: self.clearances.clone(),
+            awake: self.awake.clone(),
+            overdue: self.overdue.clone(),
+            of_body: self.of_body.clone(),
+            ..*self
+        }
+    }
+
     pub fn touching_count(&self) -> usize {
         self.touching
     }

@@ -10,6 +10,9 @@ use crate::joint::Joint;
 use crate::parallel::Workers;
 use crate::simd::prefetch;
 
+/// How many bodies, contacts or joints a thread copies at a time.
+const CHUNK: usize = 128;
+
 /// All that affects a [`World`]'s later steps, as [`World::save`] found it. It shares the shapes.
 ///
 /// ```
@@ -28,9 +31,11 @@ use crate::simd::prefetch;
 /// ```
 #[derive(Clone)]
 pub struct Snapshot {
-    /// These are nearly all of its size, and are restored into the memory that the world has already.
+    /// Bodies, contacts and joints are nearly all of its size, and are restored into the memory that the world has already.
     bodies: Arena<Body>,
-    contacts: Arena<Contact>,
+    /// In chunks, which several threads can copy at once, and which are small enough for the allocator to reuse.
+    contacts: Vec<Vec<Option<Contact>>>,
+    free_contacts: Vec<u32>,
     joints: Arena<Joint>,
     /// A world that lacks them.
     rest: World,
@@ -39,13 +44,37 @@ pub struct Snapshot {
 impl World {
     /// Saves the bodies, characters, joints, contacts, sleep, targets, pending forces, gravity and bounce threshold.
     pub fn save(&self) -> Snapshot {
-        let mut rest = self.clone();
-        rest.contacts.events = Default::default();
-        rest.isolated.clear();
-        // So that it keeps no thread alive.
-        rest.workers = Workers::new(1);
-        let (bodies, contacts) = (take(&mut rest.bodies.all), take(&mut rest.contacts.all));
-        Snapshot { bodies, contacts, joints: take(&mut rest.joints.all), rest }
+        let mut rest = Self {
+            bodies: self.bodies.clone(),
+            broad_phase: self.broad_phase.clone(),
+            contacts: self.contacts.bookkeeping(),
+            joints: self.joints.clone(),
+            characters: self.characters.clone(),
+            graph: self.graph.clone(),
+            islands: self.islands.clone(),
+            kinematics: self.kinematics.clone(),
+            narrow_phase: self.narrow_phase.clone(),
+            seams: self.seams.clone(),
+            effort: self.effort.clone(),
+            solver: self.solver.clone(),
+            ccd: self.ccd.clone(),
+            // So that it keeps no thread alive.
+            workers: Workers::new(1),
+            isolated: Vec::new(),
+            ..*self
+        };
+        let (slots, free) = self.contacts.all.parts();
+        let mut contacts = vec![Vec::new(); slots.len().div_ceil(CHUNK)];
+        let mut threads = vec![(); self.workers.worth_using(slots.len())];
+        self.workers.share(
+            &mut threads,
+            contacts.iter_mut().zip(slots.chunks(CHUNK)),
+            |(), (copy, chunk)| {
+                *copy = chunk.iter().map(|slot| look_ahead(slot).clone()).collect();
+            },
+        );
+        let (bodies, joints) = (take(&mut rest.bodies.all), take(&mut rest.joints.all));
+        Snapshot { bodies, contacts, free_contacts: free.to_vec(), joints, rest }
     }
 
     /// Becomes the world that was saved, which may be another, and drops the unread events. It keeps
@@ -58,30 +87,41 @@ impl World {
         self.solver.forget_plan();
         (self.bodies.all, self.contacts.all) = (before.bodies.all, before.contacts.all);
         self.joints.all = before.joints.all;
-        copy(&mut self.bodies.all, &snapshot.bodies, &self.workers);
-        copy(&mut self.contacts.all, &snapshot.contacts, &self.workers);
-        copy(&mut self.joints.all, &snapshot.joints, &self.workers);
+        let ((bodies, free_bodies), (joints, free_joints)) =
+            (snapshot.bodies.parts(), snapshot.joints.parts());
+        copy(&mut self.bodies.all, bodies.chunks(CHUNK), free_bodies, &self.workers);
+        copy(&mut self.joints.all, joints.chunks(CHUNK), free_joints, &self.workers);
+        copy(
+            &mut self.contacts.all,
+            snapshot.contacts.iter().map(Vec::as_slice),
+            &snapshot.free_contacts,
+            &self.workers,
+        );
     }
 }
 
-/// A snapshot has mostly left the caches by the time that it is restored, so the time goes on waiting for memory.
-fn copy<T: Clone + Send + Sync>(target: &mut Arena<T>, source: &Arena<T>, workers: &Workers) {
-    const CHUNK: usize = 128;
-    const AHEAD: usize = 4;
-    let (target, source) = target.imitate(source);
-    let mut threads = vec![(); workers.worth_using(source.len())];
-    workers.share(
-        &mut threads,
-        target.chunks_mut(CHUNK).zip(source.chunks(CHUNK)),
-        |(), (target, source)| {
-            for (to, from) in target.iter_mut().zip(source) {
-                for slot in [&*to, from] {
-                    prefetch(std::ptr::from_ref(slot).wrapping_add(AHEAD), size_of::<Option<T>>());
-                }
-                to.clone_from(from);
-            }
-        },
-    );
+fn copy<'a, T: Clone + Send + Sync + 'a>(
+    target: &mut Arena<T>,
+    chunks: impl Iterator<Item = &'a [Option<T>]>,
+    free: &[u32],
+    workers: &Workers,
+) {
+    let chunks: Vec<_> = chunks.collect();
+    let slots = target.imitate(chunks.iter().map(|chunk| chunk.len()).sum(), free);
+    let mut threads = vec![(); workers.worth_using(slots.len())];
+    workers.share(&mut threads, slots.chunks_mut(CHUNK).zip(chunks), |(), (target, source)| {
+        for (to, from) in target.iter_mut().zip(source) {
+            look_ahead(to);
+            to.clone_from(look_ahead(from));
+        }
+    });
+}
+
+/// Sends for what lies a little after `item` in its list. Copying is mostly waiting for memory.
+#[inline]
+fn look_ahead<T>(item: &T) -> &T {
+    prefetch(std::ptr::from_ref(item).wrapping_add(4), size_of::<T>());
+    item
 }
 
 impl std::fmt::Debug for Snapshot {
