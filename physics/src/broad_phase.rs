@@ -200,7 +200,9 @@ impl BroadPhase {
 
     /// The pairs whose bounds have come to overlap, in ascending order.
     pub fn new_pairs(&mut self, bodies: &Bodies, workers: &Workers) -> &[Pair] {
-        self.statics.tidy(&self.bounds);
+        if self.statics.tidy(&self.bounds) {
+            self.statics.leaves.trim();
+        }
         self.movers.tidy(&self.bounds);
         // When all the movers search, as after a level is loaded, they find every pair. The statics need not.
         let searching = self.moved.iter().filter(|&index| self.movers.leaves.contains(index));

@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::{Body, BodyMode, Locks, check};
 use crate::error::{Error, Result, unit_rotation};
 use crate::math::Pose;
-use crate::shape::{Inertia, Shape};
+use crate::shape::Shape;
 
 /// A body to be added to a [`World`](crate::World), which checks the settings.
 ///
@@ -30,7 +30,7 @@ impl BodyDef {
             sensor: false,
             ccd: true,
             swing: 0.0,
-            inertia: Inertia::of(&shape),
+            inertia: Default::default(),
             shape,
             shape_offset: Vec3::ZERO,
             thickness: 0.0,

@@ -53,7 +53,7 @@ pub(crate) struct Body {
     pub last_shift: Vec3,
     /// How long it has been too slow to matter (s).
     pub rest_time: f32,
-    pub inertia: Inertia,
+    pub inertia: Moments,
     pub gravity_scale: f32,
     pub linear_damping: f32,
     pub angular_damping: f32,
@@ -75,6 +75,18 @@ pub(crate) struct Body {
     pub center_of_mass: Option<Vec3>,
     pub user_data: u64,
     serial: u64,
+}
+
+// A world may hold a great many, and one more field would make each a cache line longer.
+const _: () = assert!(size_of::<Option<Body>>() <= 256);
+
+/// How the mass lies about its centre.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Moments {
+    /// The principal axes, in the body's space.
+    pub axes: Quat,
+    /// The radius of gyration about each (m).
+    pub radii: Vec3,
 }
 
 /// Forces through the centre of mass (N) and torques (N·m), in world axes.
@@ -100,7 +112,7 @@ impl Body {
     /// The centre of mass in the body's space.
     #[inline]
     pub fn local_center(&self) -> Vec3 {
-        self.center_of_mass.unwrap_or(self.shape.center() + self.inertia.center)
+        self.center_of_mass.unwrap_or(self.shape.center() - self.shape_offset)
     }
 
     #[inline]
@@ -129,9 +141,9 @@ impl Body {
 
     /// Works out what follows from the shape and the centre of mass.
     fn measure(&mut self) {
-        self.inertia = Inertia::of(&self.shape);
-        self.shape_offset =
-            self.center_of_mass.map_or(-self.inertia.center, |center| self.shape.center() - center);
+        let Inertia { axes, radii, center } = Inertia::of(&self.shape);
+        self.inertia = Moments { axes, radii };
+        self.shape_offset = self.center_of_mass.map_or(-center, |chosen| self.shape.center() - chosen);
         self.reach = self.shape.reach() + self.shape_offset.length();
         self.thickness = self.shape.thickness();
         self.swing = self.reach - self.shape.geometry().rounding();

@@ -106,6 +106,12 @@ impl LiveTree {
         self.growth = 0;
     }
 
+    /// Gives back its spare memory.
+    pub fn trim(&mut self) {
+        self.tree.nodes.shrink_to_fit();
+        self.items = Vec::new();
+    }
+
     fn refit_under(&mut self, node: usize) -> Bounds {
         for lane in lanes_in(std::mem::take(&mut self.tree.nodes[node].stale)) {
             let bounds = self.refit_under(self.tree.nodes[node].children[lane] as usize);
