@@ -56,6 +56,21 @@ fn a_small_file_cannot_multiply_into_a_huge_mesh() {
 }
 
 #[test]
+fn an_accessor_may_have_no_more_sparse_values_than_elements() {
+    let mut file = Fixture::square();
+    let (indices, values) = (file.view(&[0, 1, 2, 3, 3]), file.view(&bytes_of(&[0.5; 10])));
+    for count in [4, 5] {
+        file.json["accessors"][2]["sparse"] = json!({
+            "count": count,
+            "indices": {"bufferView": indices, "componentType": UNSIGNED_BYTE},
+            "values": {"bufferView": values},
+        });
+        assert_eq!(b3d_load_mesh(file.save_glb("too-sparse.glb"), 0).is_null(), count == 5);
+    }
+    assert_error("accessor 2 has 5 sparse values for only 4 elements");
+}
+
+#[test]
 fn a_reference_that_is_not_a_relative_path_is_not_followed() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     server.set_nonblocking(true).unwrap();

@@ -137,6 +137,32 @@ fn a_damaged_skin_tree_or_clip_is_refused_with_its_cause_and_leaves_no_entity() 
 }
 
 #[test]
+fn spare_inverse_bind_matrices_count_as_joints_once_for_each_skin() {
+    let mut file = Fixture::skinned_square();
+    let matrices = file.json["skins"][0]["inverseBindMatrices"].as_u64().unwrap() as usize;
+    file.json["accessors"][matrices] = json!({"componentType": FLOAT, "type": "MAT4", "count": 1 << 16});
+    file.json["skins"] = vec![json!({"joints": [0], "inverseBindMatrices": matrices}); 17].into();
+    file.bind(0, [([0; 4], [1.0, 0.0, 0.0, 0.0]); 4]);
+    file.json["scenes"][0]["nodes"] = (0..17).collect();
+    for skins in [1, 17] {
+        file.json["nodes"] = (0..17).map(|node| json!({"mesh": 0, "skin": node % skins})).collect();
+        assert_eq!(b3d_load_anim_mesh(file.save_glb("spare-matrices.glb"), 0).is_null(), skins == 17);
+    }
+    assert_error("limit of 1048576 joints");
+}
+
+#[test]
+fn a_skin_is_ignored_by_each_node_whose_mesh_has_no_joints() {
+    let mut file = Fixture::skinned_square();
+    file.json["meshes"] = json!([file.json["meshes"][0], Fixture::square().json["meshes"][0]]);
+    let shown = [1, 0, 1].map(|mesh| json!({"mesh": mesh, "skin": 0, "translation": [100, 0, 0]}));
+    file.json["nodes"].as_array_mut().unwrap().extend(shown);
+    file.json["scenes"][0]["nodes"] = json!([0, 1, 3, 4, 5]);
+    let corners = corners_at_rest(&file, "jointless.glb");
+    assert_eq!(2 * corners.iter().filter(|corner| corner.x > 50.0).count(), corners.len());
+}
+
+#[test]
 fn a_cycle_is_found_with_no_scene_and_among_joints_outside_the_scene() {
     let mut file = Fixture::skinned_square();
     file.json["nodes"][2]["children"] = json!([1]);

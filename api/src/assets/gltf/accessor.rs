@@ -106,6 +106,12 @@ impl<'a> Array<'a> {
 
     fn overrides(&self, sparse: &Sparse) -> Result<impl Iterator<Item = (u32, &'a [u8])>> {
         let Sparse { count, indices, values, .. } = sparse;
+        if count.0 > self.count as u64 {
+            return Err(format!(
+                "accessor {} has {} sparse values for only {} elements",
+                self.index, count.0, self.count
+            ));
+        }
         let index_size = match indices.component_type {
             Valid(IndexComponentType(component)) if is_unsigned(component) => component.size(),
             _ => return Err(format!("accessor {} has sparse indices of an unknown type", self.index)),

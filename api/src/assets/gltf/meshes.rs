@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use glam::Affine3A;
 use gltf::json::mesh::Semantic;
-use gltf::json::{Index, Mesh, Node};
+use gltf::json::{self, Index, Mesh, Node};
 use rustc_hash::FxHashMap;
 
 use super::document::Document;
@@ -45,6 +45,8 @@ pub(super) struct Meshes<'a> {
     bindings: Vec<Binding>,
     /// By skin, its place in `bindings`.
     places: FxHashMap<usize, usize>,
+    /// By mesh, whether any of its primitives has joints.
+    jointed: FxHashMap<usize, bool>,
     joints: u64,
     budget: Budget,
     textures: Textures,
@@ -53,22 +55,23 @@ pub(super) struct Meshes<'a> {
 
 impl<'a> Meshes<'a> {
     pub fn new(document: &'a Document, nodes: &'a Nodes<'a>) -> Self {
-        let (bindings, places, budget, textures, repairs) = Default::default();
-        Self { document, nodes, bindings, places, joints: 0, budget, textures, repairs }
+        let (bindings, places, jointed, budget, textures, repairs) = Default::default();
+        Self { document, nodes, bindings, places, jointed, joints: 0, budget, textures, repairs }
     }
 
     /// `placed` is where the node is in the file's space. The format says to ignore that if it has a skin.
     pub fn show(&mut self, mesh: Index<Mesh>, node: Option<&'a Node>, placed: Affine3A) -> Result<Shown<'a>> {
-        let mesh = self.document.get(mesh, "mesh")?;
+        let (number, mesh) = (mesh.value(), self.document.get(mesh, "mesh")?);
         let weights =
             node.and_then(|node| node.weights.as_deref()).or(mesh.weights.as_deref()).unwrap_or_default();
         let mut shown = Shown { mesh, weights, skin: None, transform: Affine3A::from_scale(MIRROR) };
         let has_joints =
             || mesh.primitives.iter().any(|primitive| attribute(primitive, Semantic::Joints(0)).is_some());
-        let Some(skin) = node.and_then(|node| node.skin).filter(|_| has_joints()) else {
+        let skin = node.and_then(|node| node.skin);
+        let Some(skin) = skin.filter(|_| *self.jointed.entry(number).or_insert_with(has_joints)) else {
             return Ok(Shown { transform: shown.transform * placed, ..shown });
         };
-        self.joints += self.document.get(skin, "skin")?.joints.len() as u64;
+        self.joints = self.joints.saturating_add(self.joints_in(skin)?);
         check_count(self.joints, MAX_JOINTS, "joints")?;
         shown.skin = Some(match self.places.entry(skin.value()) {
             Entry::Occupied(entry) => *entry.get(),
@@ -78,6 +81,18 @@ impl<'a> Meshes<'a> {
             }
         });
         Ok(shown)
+    }
+
+    /// What one use of a skin counts for. The first reads all its matrices, which may outnumber its joints.
+    fn joints_in(&self, index: Index<json::Skin>) -> Result<u64> {
+        let skin = self.document.get(index, "skin")?;
+        let matrices = match skin.inverse_bind_matrices {
+            Some(matrices) if !self.places.contains_key(&index.value()) => {
+                self.document.get(matrices, "accessor")?.count.0
+            }
+            _ => 0,
+        };
+        Ok(matrices.max(skin.joints.len() as u64))
     }
 
     /// Counts a mesh against the limits, which is done for them all before any is added.
