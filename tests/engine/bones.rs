@@ -38,6 +38,18 @@ fn what_is_parented_to_a_bone_follows_it_and_a_bone_that_is_taken_out_stops() {
 }
 
 #[test]
+fn a_bone_that_has_another_parent_leaves_the_pose_alone() {
+    let [model, _, top] = conveyor("adopted.glb");
+    b3d_set_position(model, 100.0, 0.0, 0.0);
+    b3d_set_parent(top, Entity::WORLD);
+    assert_near(b3d_get_animated_position(top), [100.0, 0.0, 0.0]);
+    b3d_move_entity(top, 0.0, 7.0, 0.0);
+    frames(60);
+    assert_near(b3d_get_animated_position(top), [101.0, 0.0, 0.0]);
+    assert_near(b3d_get_world_position(top), [100.0, 7.0, 0.0]);
+}
+
+#[test]
 fn ik_and_pointing_override_the_clip_for_one_frame() {
     let [model, twin] = [(); 2].map(|()| figure::load([255.0; 3]));
     [model, twin].into_iter().for_each(|it| assert!(b3d_animate(it, "Run", ANIMATE_LOOP, 1.0, 0.0)));

@@ -1,6 +1,7 @@
 //! Snapshots: what they hold, what they bring back and what they take away.
 
 mod entities;
+mod models;
 mod replay;
 
 use b3d_api::*;

@@ -4,6 +4,8 @@
 //! entity looks, and every node that it names is there for as long as it is.
 
 use std::collections::BTreeSet;
+use std::ops::Bound::{self, Excluded, Included};
+use std::ops::RangeBounds;
 
 use rustc_hash::FxHashMap;
 
@@ -27,11 +29,14 @@ impl Claim {
 #[derive(Clone, Copy, Default)]
 struct Past {
     claim: Option<Claim>,
-    /// The newest snapshot that there was when it last came back.
-    revived_after: Snapshot,
+    /// The newest snapshot that there was when it was last freed.
+    freed_after: Snapshot,
     /// Whether it had a body or a character when it was last freed.
     had_actor: bool,
 }
+
+/// The snapshots that were saved between the freeing of a node and its return.
+type Gap = (Bound<Snapshot>, Bound<Snapshot>);
 
 /// A subtree that was freed by one call.
 struct Group {
@@ -45,6 +50,8 @@ struct Group {
 pub(super) struct Limbo {
     /// By node, as far as the last that has one.
     pasts: Vec<Past>,
+    /// By node. Only those with a snapshot in them outlast its next return, so they cannot pile up.
+    gaps: FxHashMap<NodeId, Vec<Gap>>,
     /// By root.
     groups: FxHashMap<NodeId, Group>,
     /// The roots by keeper, so that freeing a snapshot looks only at its own.
@@ -72,11 +79,13 @@ impl Limbo {
     pub fn forget(&mut self, node: NodeId) {
         if let Some(past) = self.pasts.get_mut(node.slot()) {
             *past = Past::default();
+            self.gaps.remove(&node);
         }
     }
 
-    pub fn was_revived_since(&self, node: NodeId, snapshot: Snapshot) -> bool {
-        self.pasts.get(node.slot()).is_some_and(|past| past.revived_after >= snapshot)
+    /// Whether a node that has come back was in limbo when a snapshot was saved.
+    pub fn was_absent(&self, node: NodeId, snapshot: Snapshot) -> bool {
+        self.gaps.get(&node).is_some_and(|gaps| gaps.iter().any(|gap| gap.contains(&snapshot)))
     }
 
     fn keep(&mut self, root: NodeId, group: Group) {
@@ -96,6 +105,10 @@ impl Scene {
         !self.limbo.groups.is_empty() && self.node_of(self[node].handle).is_none()
     }
 
+    fn newest_snapshot(&self) -> Snapshot {
+        self.mementos.keys().next_back().copied().unwrap_or_default()
+    }
+
     fn keeper(&self, claim: Claim) -> Option<Snapshot> {
         self.mementos.range(claim.oldest..=claim.newest).next_back().map(|(&snapshot, _)| snapshot)
     }
@@ -112,10 +125,11 @@ impl Scene {
 
     /// Frees a subtree as far as the program can tell, and returns the bodies and characters that it had.
     pub(super) fn send_to_limbo(&mut self, root: NodeId, (claim, keeper): (Claim, Snapshot)) -> Vec<Actor> {
-        let mut actors = Vec::new();
+        let (mut actors, newest) = (Vec::new(), self.newest_snapshot());
         for node in self.subtree(root).collect::<Vec<_>>() {
             let (handle, actor) = (self[node].handle, self[node].actor);
-            self.limbo.past(node).had_actor = actor.is_some();
+            let past = self.limbo.past(node);
+            (past.freed_after, past.had_actor) = (newest, actor.is_some());
             actors.extend(actor);
             self.detach_body(node);
             self.review_ties(node);
@@ -132,11 +146,15 @@ impl Scene {
     /// Brings back a node, with no parent and with all that was below it. Those of them that had a body or a
     /// character are added to `bereft`.
     pub(super) fn revive(&mut self, root: NodeId, bereft: &mut Vec<NodeId>) {
-        let newest = self.mementos.keys().next_back().copied().unwrap_or_default();
+        let newest = self.newest_snapshot();
         for node in self.subtree(root).collect::<Vec<_>>() {
-            let past = self.limbo.past(node);
-            past.revived_after = newest;
-            bereft.extend(past.had_actor.then_some(node));
+            let Past { freed_after, had_actor, .. } = *self.limbo.past(node);
+            if freed_after < newest {
+                let gaps = self.limbo.gaps.entry(node).or_default();
+                gaps.retain(|&gap| self.mementos.range(gap).next().is_some());
+                gaps.push((Excluded(freed_after), Included(newest)));
+            }
+            bereft.extend(had_actor.then_some(node));
             self.publish(node, self[node].handle);
             self.review_ties(node);
         }

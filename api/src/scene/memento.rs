@@ -20,7 +20,7 @@ struct Record {
     displaced: bool,
 }
 
-/// Where an entity was before it was given a body or a character.
+/// Where an entity was before it, or one below it, was given a body or a character.
 struct Recruit {
     local: Transform,
     parent: Option<Entity>,
@@ -32,7 +32,8 @@ pub(super) struct Memento {
     figures: SavedFigures,
     /// The entities with greater handles were made after it.
     latest: Entity,
-    /// The older entities that have been given a body or a character since. A replay may do that again.
+    /// The older entities that have been given a body or a character since, and their ancestors. A
+    /// replay may do that again.
     recruits: BTreeMap<NodeId, Recruit>,
 }
 
@@ -62,13 +63,29 @@ impl Scene {
         Record { local, node, parent, actor, motion, trail, teleport, displaced }
     }
 
-    /// Tells the snapshots that are newer than a node where it is, before a body takes it away.
+    /// Tells the snapshots where a node and its ancestors are, now that a body is to depend on them.
     pub(super) fn recruit(&mut self, node: NodeId) {
+        if self.mementos.is_empty() || self.is_in_limbo(node) {
+            return;
+        }
+        let mut next = Some(node);
+        // They have heard of one that has a body already, and of those above it.
+        while let Some(node) = next.filter(|&node| self[node].actor.is_none()) {
+            self.recruit_alone(node);
+            next = self.parent(node);
+        }
+    }
+
+    /// Tells the snapshots that a node was there for where it is.
+    fn recruit_alone(&mut self, node: NodeId) {
         let (handle, local) = (self[node].handle, self[node].local);
         let parent = self.parent(node).map(|parent| self[parent].handle);
         for (&snapshot, memento) in self.mementos.iter_mut().rev() {
-            if handle > memento.latest || self.limbo.was_revived_since(node, snapshot) {
+            if handle > memento.latest {
                 break;
+            }
+            if self.limbo.was_absent(node, snapshot) {
+                continue;
             }
             memento.recruits.entry(node).or_insert(Recruit { local, parent });
             self.limbo.claim(node, snapshot);
@@ -164,10 +181,8 @@ impl Scene {
 
     /// Frees those of `nodes` that were not there at the save. Anything below them that was is let go first.
     fn remove_new(&mut self, mut nodes: Vec<NodeId>, snapshot: Snapshot, memento: &Memento) {
-        let named = std::cell::LazyCell::new(|| memento.nodes().collect::<FxHashSet<NodeId>>());
         let is_new = |scene: &Self, node: NodeId| {
-            scene[node].handle > memento.latest
-                || scene.limbo.was_revived_since(node, snapshot) && !named.contains(&node)
+            scene[node].handle > memento.latest || scene.limbo.was_absent(node, snapshot)
         };
         // A new model goes whole, and not only the bones that have bodies.
         nodes.extend(nodes.iter().filter_map(|&node| self.root_above(node)).collect::<Vec<_>>());

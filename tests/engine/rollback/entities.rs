@@ -181,3 +181,20 @@ fn the_picture_follows_a_restore_and_a_mesh_goes_with_the_last_snapshot_that_nee
         assert_eq!(kept - released, bytes);
     });
 }
+
+#[test]
+fn an_entity_that_was_brought_back_is_still_as_old_as_the_snapshots_that_it_was_there_for() {
+    let (parent, _) = block(1.0, [1.0; 3], [0.0; 3]);
+    let (child, before) = (child_of(parent), b3d_save_physics());
+    b3d_free_entity(parent);
+    let without = b3d_save_physics();
+    for snapshot in [before, without, before] {
+        b3d_restore_physics(before);
+        b3d_create_physics_body(child, BODY_BOX, 1.0, 1.0, 1.0, 1.0);
+        steps(5);
+        b3d_restore_physics(snapshot);
+        assert_eq!([parent, child].map(b3d_entity_exists), [snapshot == before; 2]);
+    }
+    assert_eq!((b3d_get_parent(child), position(child)), (parent, Vec3::ZERO));
+    assert_no_error();
+}

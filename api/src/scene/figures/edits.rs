@@ -72,6 +72,10 @@ impl Scene {
     }
 
     fn record_edit(&mut self, id: FigureId, bone: usize, node: NodeId, property: Property, is_lasting: bool) {
+        // The pose is in the space of the parent that the file gave.
+        if self.bone_at_home(id, bone).is_none() {
+            return;
+        }
         let value = Local::from(self[node].local).get(property);
         let Figure { posing, overridden_in, .. } = &mut self.figures.all[id.0];
         if is_lasting {
@@ -121,7 +125,12 @@ impl Scene {
         let mut above: Vec<_> = climb.filter_map(|node| Some(self.figures.bone_of(node)?.0)).collect();
         above.retain(|figure| !self.figures.all[figure.0].posing.is_physical);
         if !above.is_empty() && self.subtree(node).any(|below| self[below].actor.is_some()) {
-            above.into_iter().for_each(|figure| self.figures.all[figure.0].posing.is_physical = true);
+            above.dedup();
+            for id in above {
+                let figure = &mut self.figures.all[id.0];
+                (figure.posing.is_physical, figure.was_physical) = (true, true);
+                self.recruit(self.root_of(id));
+            }
         }
     }
 }

@@ -20,7 +20,11 @@ struct Saved {
 
 /// Every figure is saved, because any may be given a body before the restore.
 #[derive(Default)]
-pub(in crate::scene) struct SavedFigures(Vec<Saved>);
+pub(in crate::scene) struct SavedFigures {
+    all: Vec<Saved>,
+    /// It decides whether an edit outlasts the next advance.
+    has_advanced: bool,
+}
 
 impl Scene {
     /// Makes a pivot with an entity below it for each bone.
@@ -47,7 +51,16 @@ impl Scene {
 
     fn enrol_figure(&mut self, rig: Rc<Rig>, root: NodeId, nodes: Vec<Option<NodeId>>, posing: Posing) {
         let figures = &mut self.figures;
-        let figure = Figure { rig, root, nodes, posing, overridden_in: None, is_written: false, loose: None };
+        let figure = Figure {
+            rig,
+            root,
+            nodes,
+            posing,
+            was_physical: false,
+            overridden_in: None,
+            is_written: false,
+            loose: None,
+        };
         let figure = FigureId(figures.all.insert(figure));
         figures.seats.insert(root.index(), Seat { figure, bone: None });
         for (bone, node) in figures.all[figure.0].nodes.iter().enumerate() {
@@ -118,15 +131,17 @@ impl Scene {
             posing: figure.posing.clone(),
             has_new_overrides: figure.overridden_in == Some(self.figures.frame),
         };
-        SavedFigures(self.figures.all.iter().map(save).collect())
+        SavedFigures {
+            all: self.figures.all.iter().map(save).collect(),
+            has_advanced: self.figures.has_advanced,
+        }
     }
 
     /// A figure that has had nothing to do with physics plays on.
     pub(in crate::scene) fn restore_figures(&mut self, saved: &SavedFigures) {
-        for Saved { id, root, posing, has_new_overrides } in &saved.0 {
-            let is_due = |figure: &Figure| {
-                self[figure.root].handle == *root && (figure.posing.is_physical || posing.is_physical)
-            };
+        self.figures.has_advanced = saved.has_advanced;
+        for Saved { id, root, posing, has_new_overrides } in &saved.all {
+            let is_due = |figure: &Figure| figure.was_physical && self[figure.root].handle == *root;
             if !self.figures.all.get(id.0).is_some_and(is_due) {
                 continue;
             }

@@ -39,7 +39,7 @@ struct Posing {
     base: Rc<[Local]>,
     /// Its edits to what clips do set.
     overrides: Overrides,
-    /// Whether any entity below the root has had a body. From then on, physics depends on the clips.
+    /// Whether any bone, or anything below one, has had a body. From then on, physics depends on the clips.
     is_physical: bool,
 }
 
@@ -58,6 +58,8 @@ struct Figure {
     /// By bone, unless it has been freed.
     nodes: Vec<Option<NodeId>>,
     posing: Posing,
+    /// Whether it has ever been [physical](Posing::is_physical). No restore undoes this.
+    was_physical: bool,
     /// The [frame](Figures::frame) that the overrides were made for, unless a step has used them up.
     overridden_in: Option<u64>,
     /// Whether the animated nodes hold the pose.
