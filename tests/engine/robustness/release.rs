@@ -44,7 +44,7 @@ fn ending_and_leaving_a_thread_release_all_memory_threads_and_files() {
         // The Vulkan loader and the like are set up once for a process.
         end();
         let before = (HEAP.current_usage(), threads_and_files());
-        for run in [end, leave] {
+        let left_by = |run: fn()| {
             HEAP.reset_peak_usage();
             run();
             assert!(HEAP.peak_usage() > before.0 + 1_000_000);
@@ -52,14 +52,15 @@ fn ending_and_leaving_a_thread_release_all_memory_threads_and_files() {
             let is_released = |_| {
                 std::thread::sleep(std::time::Duration::from_millis(10));
                 let now = threads_and_files();
-                HEAP.current_usage() < before.0 + 16_384 && now[0] <= before.1[0] && now[1] <= before.1[1]
+                now[0] <= before.1[0] && now[1] <= before.1[1]
             };
-            assert!(
-                (0..3000).any(is_released),
-                "{before:?}, then {} {:?}",
-                HEAP.current_usage(),
-                threads_and_files()
-            );
+            assert!((0..3000).any(is_released), "{before:?}, then {:?}", threads_and_files());
+            HEAP.current_usage()
+        };
+        for run in [end, leave] {
+            // The thread pool frees a few kilobytes of an ended thread's only when a later one starts. A leak would add up.
+            let is_back = (0..8).any(|_| left_by(run) < before.0 + 16_384);
+            assert!(is_back, "{before:?}, then {}", HEAP.current_usage());
         }
     });
 }
