@@ -11,7 +11,7 @@ mod scenes;
 use b3d_api::*;
 
 use crate::common::key_axis;
-use crate::scenes::{Kind, Scene};
+use crate::scenes::{Form, Kind, Scene};
 
 const PALETTE: [[f32; 3]; 5] = [
     [230.0, 126.0, 64.0],
@@ -96,7 +96,8 @@ impl View {
         b3d_set_parent(camera, boom);
         b3d_set_camera_clear_color(camera, 176.0, 204.0, 230.0);
         b3d_set_rotation(sun, 50.0, -20.0, 0.0);
-        b3d_set_light_shadows(sun, true);
+        // A room would keep the sun out.
+        b3d_set_light_shadows(sun, !scene.forms.iter().any(|form| matches!(form, Form::Cuboids(_))));
         b3d_set_ambient_light(130.0, 138.0, 155.0);
         Self { boom, camera, distance: 4.0 + 1.7 * (0.5 * low.distance(high)).min(MOST_RADIUS) }
     }
