@@ -28,6 +28,7 @@ mod ik;
 mod joint_drives;
 mod joints;
 mod kinematic;
+mod layers;
 mod looks;
 mod meshes;
 mod modes;
@@ -43,7 +44,9 @@ mod robustness;
 mod rollback;
 mod rotation;
 mod shapes;
+mod source;
 mod startup;
 mod support;
+mod surface;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,13 +1,10 @@
 //! Every public function, with the kinds of its arguments. Each kind is a method of [`Arguments`].
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
-
 use b3d_api::*;
 
 use super::answers::Answer;
 use super::arguments::Arguments;
+use crate::source::assert_lists_every;
 
 pub struct Function {
     pub name: &'static str,
@@ -391,22 +388,5 @@ pub fn named(name: &str) -> &'static Function {
 
 #[test]
 fn no_public_function_is_missing_from_the_tables() {
-    let (mut declared, mut paths) =
-        (BTreeSet::new(), vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("api/src")]);
-    while let Some(path) = paths.pop() {
-        if path.is_dir() {
-            paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            for rest in fs::read_to_string(path).unwrap().split("fn b3d_").skip(1) {
-                declared.insert(format!("b3d_{}", rest.split(['(', '<']).next().unwrap()));
-            }
-        }
-    }
-    let listed: BTreeSet<String> = all().map(|function| function.name.into()).collect();
-    assert_eq!(
-        Vec::from_iter(declared.symmetric_difference(&listed)),
-        [""; 0],
-        "add each to a table in {}",
-        file!()
-    );
+    assert_lists_every(&["fn"], all().map(|function| function.name));
 }

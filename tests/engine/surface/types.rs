@@ -1,0 +1,94 @@
+//! The traits, fields and methods of every type, and the re-exports.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::panic::{Location, RefUnwindSafe, UnwindSafe};
+
+use b3d_api::*;
+
+pub const TYPES: &[&str] = &[
+    "Entity",
+    "Body",
+    "Character",
+    "Joint",
+    "Texture",
+    "Snapshot",
+    "Hit",
+    "ContactEvent",
+    "PhysicsStats",
+    "RenderStats",
+    "Error",
+];
+
+/// What the compiler works out from a type's fields, and so what a new field could take away unnoticed.
+trait Plain: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static {}
+
+impl<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static> Plain for T {}
+
+const fn is_handle<T: Copy + Eq + Ord + Hash + Debug + Default + Plain>() {}
+const fn is_record<T: Copy + PartialEq + Debug + Plain>() {}
+const fn has_default<T: Default>() {}
+const fn is_error<T: std::error::Error + Clone + Eq + Debug + Display + Plain>() {}
+
+macro_rules! handles {
+    ($($name:ident),*) => {$(
+        const _: () = {
+            is_handle::<$name>();
+            let (_, value): (fn(i32) -> $name, i32) = ($name, $name::NULL.0);
+            assert!(value == 0 && $name::NULL.is_null() && !$name(1).is_null());
+            let _: fn($name) -> bool = $name::is_null;
+            let _: fn($name) -> Result<$name, Error> = $name::checked;
+        };
+    )*};
+}
+
+handles!(Entity, Body, Character, Joint, Texture, Snapshot);
+
+const _: () = assert!(matches!((Entity::WORLD, Body::WORLD), (Entity(-1), Body(-1))));
+
+macro_rules! records {
+    ($($name:ident { $($field:ident: $type:ty),* $(,)? })*) => {$(
+        const _: () = is_record::<$name>();
+        $(const _: fn($name) -> $type = |record| record.$field;)*
+    )*};
+}
+
+records! {
+    Hit { entity: Entity, point: Vec3, normal: Vec3, distance: f32, material: i32 }
+    ContactEvent {
+        began: bool, sensor: bool, a: Entity, b: Entity, point: Vec3, normal: Vec3, speed: f32, impulse: f32,
+    }
+    PhysicsStats {
+        bodies: u64, awake_bodies: u64, contacts: u64, joints: u64, characters: u64,
+        step_ms: f32, characters_ms: f32, broad_phase_ms: f32, narrow_phase_ms: f32, islands_ms: f32,
+        solver_ms: f32, ccd_ms: f32, finish_ms: f32,
+    }
+    RenderStats {
+        draw_calls: u64, instances: u64, triangles: u64, mesh_bytes: u64, gpu_bytes: u64,
+        instance_upload_bytes: u64, cpu_ms: f32, gpu_ms: f32,
+    }
+}
+
+const _: () = {
+    has_default::<PhysicsStats>();
+    has_default::<RenderStats>();
+
+    is_error::<Error>();
+    let _: fn(&Error) -> &'static str = Error::function;
+    let _: fn(&Error) -> Option<&'static str> = Error::argument;
+    let _: fn(&Error) -> &str = Error::reason;
+    let _: fn(&Error) -> &'static Location<'static> = Error::location;
+
+    // A program that depends on glam itself has the same types.
+    let _: fn(Vec3, Quat) -> (::glam::Vec3, ::glam::Quat) = |vector, rotation| (vector, rotation);
+    let _: fn(b3d_api::glam::Mat4) -> ::glam::Mat4 = |matrix| matrix;
+    let _: fn(Vec3) -> b3d_api::nalgebra::Vector3<f32> = Vec3::into;
+};
+
+/// Another version of either has other types.
+#[test]
+fn the_re_exported_crates_keep_their_versions() {
+    for line in [r#"glam = { version = "0.33""#, r#"nalgebra = { version = "0.35""#] {
+        assert!(include_str!("../../../Cargo.toml").contains(line), "{line}");
+    }
+}
