@@ -1,25 +1,30 @@
 //! A 3D game engine behind flat handle functions, in the manner of Blitz3D.
 //!
+//! This is a whole game. A click throws a ball at a wall of blocks:
+//!
 //! ```no_run
 //! use b3d_api::*;
 //!
 //! fn main() -> Result<(), Error> {
 //!     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
 //!     b3d_init_physics();
-//!     b3d_set_position(b3d_create_camera(), 0.0, 6.0, -15.0);
+//!     b3d_set_camera_clear_color(b3d_create_camera(), 130.0, 180.0, 235.0);
 //!     b3d_set_rotation(b3d_create_light(LIGHT_DIRECTIONAL), 50.0, 30.0, 0.0);
-//!
-//!     let floor = b3d_create_cube();
-//!     b3d_set_scale(floor, 50.0, 0.5, 50.0);
-//!     b3d_create_physics_body(floor, BODY_BOX, 0.0, 0.0, 0.0, 0.0);
-//!
-//!     let model = b3d_load_mesh("crate.glb", 0).checked()?;
-//!     for i in 0..100 {
-//!         let copy = b3d_copy_entity(model);
-//!         b3d_set_position(copy, 0.0, 2.0 + 2.5 * i as f32, 0.0);
-//!         b3d_create_physics_body(copy, BODY_BOX, 50.0, 0.0, 0.0, 0.0);
+//!     let table = b3d_create_cube();
+//!     b3d_set_position(table, 0.0, -9.0, 30.0);
+//!     b3d_set_scale(table, 14.0, 1.0, 6.0);
+//!     b3d_create_physics_body(table, BODY_BOX, 0.0, 2.0, 2.0, 2.0);
+//!     for i in 0..70 {
+//!         let block = b3d_create_cube();
+//!         b3d_set_entity_color(block, 235.0, 60.0 + 2.0 * i as f32, 40.0);
+//!         b3d_set_position(block, (i % 10) as f32 * 2.2 - 9.9, (i / 10) as f32 * 2.0 - 7.0, 30.0);
+//!         b3d_create_physics_body(block, BODY_BOX, 20.0, 2.0, 2.0, 2.0);
 //!     }
 //!     while b3d_running() {
+//!         if b3d_mouse_hit(MOUSE_LEFT) {
+//!             let ball = b3d_create_physics_body(b3d_create_sphere(16), BODY_SPHERE, 300.0, 2.0, 0.0, 0.0);
+//!             b3d_set_physics_body_velocity(ball, b3d_mouse_x() / 16.0 - 40.0, 26.0 - b3d_mouse_y() / 16.0, 39.0);
+//!         }
 //!         b3d_render_world();
 //!         b3d_flip();
 //!     }
@@ -27,18 +32,61 @@
 //! }
 //! ```
 //!
+//! Build with `--release`, or keep a debug build playable with this in `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package."*"]
+//! opt-level = 3
+//! debug-assertions = false
+//! ```
+//!
+//! # Families
+//!
+//! `use b3d_api::*;` imports everything. The search box also takes the classic names, such as `PositionEntity` and
+//! `b3dCreatePhysicsBody`.
+//!
+//! | Family | Offers | Start with |
+//! |---|---|---|
+//! | [Screen](functions::screen) | a window or an off-screen picture; quality; screenshots | [`b3d_graphics_3d`] |
+//! | [Frame](functions::frame) | the main loop, its clock, the latest error | [`b3d_render_world`], [`b3d_flip`] |
+//! | [Input](functions::input) | keys and the mouse | [`b3d_key_down`] |
+//! | [Overlay](functions::overlay) | text, rectangles and images over the picture | [`b3d_text`] |
+//! | [Entities](functions::entities) | pivots, copies, parents and poses | [`b3d_set_position`], [`b3d_copy_entity`] |
+//! | [Meshes](functions::meshes) | primitives, glTF and OBJ files, triangles from code | [`b3d_create_cube`], [`b3d_load_mesh`] |
+//! | [Billboards](functions::billboards) | pictures that turn to the camera | [`b3d_create_billboard`] |
+//! | [Materials](functions::materials) | colour, alpha, finish, effects and blends | [`b3d_set_entity_color`] |
+//! | [Textures](functions::textures) | pictures from files or from code | [`b3d_load_texture`] |
+//! | [Cameras](functions::cameras) | field of view, viewport, fog, projection | [`b3d_create_camera`] |
+//! | [Lights](functions::lights) | suns, bulbs, torches and shadows | [`b3d_create_light`] |
+//! | [Physics](functions::physics) | gravity, steps, threads, debug lines | [`b3d_init_physics`] |
+//! | [Bodies](functions::bodies) | shapes, motion, forces, filters, targets | [`b3d_create_physics_body`] |
+//! | [Joints](functions::joints) | seven kinds, with limits, motors and servos | [`b3d_create_hinge_joint`] |
+//! | [Characters](functions::characters) | shapes that walk, jump, ride and push | [`b3d_create_character_controller`] |
+//! | [Contacts](functions::contacts) | what has met, parted or entered a sensor | [`b3d_contact_events`] |
+//! | [Queries](functions::queries) | rays, sphere casts, overlaps and picks | [`b3d_ray_cast`], [`b3d_camera_pick`] |
+//! | [Collisions](functions::collisions) | the classic swept spheres, with no bodies | [`b3d_collisions`] |
+//! | [Skeletons](functions::skeletons) | animated models, IK and ragdolls | [`b3d_load_anim_mesh`] |
+//! | [Snapshots](functions::snapshots) | rollback and checksums | [`b3d_save_physics`] |
+//!
 //! # Conventions
 //!
 //! - **State.** Each thread has one engine, made on first use. Everything but drawing works with no
 //!   window and no Vulkan driver.
-//! - **Errors.** No input makes a function panic. A call that cannot be done changes nothing, returns
-//!   a null handle, `false`, `None` or zeros, and logs one line. See [`b3d_last_error`] and
-//!   [`Entity::checked`].
 //! - **Space** is left-handed: +X is right, +Y up and +Z forward.
-//! - **Units** are metres, kilograms, seconds and degrees. Colours are sRGB, 0 to 255.
+//! - **Units** are metres, kilograms, seconds, newtons and degrees. Colours are sRGB, 0 to 255, and alpha is 0 to 1.
 //! - **Rotation** is Ry(-yaw)·Rx(pitch)·Rz(roll): +pitch looks down, +yaw turns left, and +roll lifts
 //!   the right side.
-//! - **Classic names**, such as `PositionEntity`, can be typed into the search box.
+//! - **Vectors.** A lone vector is three floats. Where there are several, each takes an array, a [`Vec3`] or a
+//!   [`nalgebra`] vector.
+//!
+//! # Errors
+//!
+//! No input makes a function panic. A call that cannot be done changes nothing, returns a null handle, `false`, `None` or
+//! zeros, and logs one line that names the function, the argument, the reason and the caller's line.
+//! [`b3d_last_error`] takes that [`Error`], and [`Entity::checked`] turns a handle into a `Result`.
+//!
+//! Any function fails for a handle that is null, freed or another thread's, for a number that is not finite, and for one
+//! outside its range. The page of each function, and that of its family, give its other causes and the exceptions.
 //!
 //! # Environment
 //!
@@ -78,15 +126,19 @@ mod simulate;
 mod engine;
 
 // The public surface.
-mod functions;
+pub mod functions;
 
 pub use glam::{Quat, Vec3};
 pub use {glam, nalgebra};
 
 pub use self::error::Error;
-pub use self::functions::*;
+#[doc(no_inline)]
+pub use self::functions::{
+    billboards::*, bodies::*, cameras::*, characters::*, collisions::*, contacts::*, entities::*, frame::*,
+    input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*, physics::*, queries::*, screen::*,
+    skeletons::*, snapshots::*, textures::*,
+};
 pub use self::handle::{Body, Character, Entity, Joint, Snapshot, Texture};
-pub use self::window::keys::*;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]

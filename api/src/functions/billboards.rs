@@ -1,4 +1,6 @@
-//! Billboards: flat pictures that turn to the camera.
+//! Flat pictures that turn to the camera: sparks, smoke, labels and far trees.
+//!
+//! A mode that is none of `BILLBOARD_*` is an error, and so is asking for the mode of any other kind of entity.
 
 use b3d_render::Billboard;
 

@@ -1,4 +1,19 @@
-//! Cameras.
+//! Cameras: what they see, and where in the picture they draw it.
+//!
+//! Every camera that is shown draws in each frame, and with none the picture is black. Place and turn one like any
+//! entity. [`b3d_camera_pick`](crate::b3d_camera_pick) finds what lies under a pixel.
+//!
+//! It is an error to pass an entity that is no camera.
+//!
+//! ```
+//! use b3d_api::*;
+//!
+//! let (camera, ball) = (b3d_create_camera(), b3d_create_sphere(16));
+//! // In each frame, between `b3d_advance_world` and `b3d_draw_world`:
+//! let eye = b3d_get_drawn_position(ball) + Vec3::new(0.0, 3.0, -8.0);
+//! b3d_set_position(camera, eye.x, eye.y, eye.z);
+//! b3d_set_rotation(camera, 20.0, 0.0, 0.0);
+//! ```
 
 use b3d_render::{Fog, Viewport};
 
@@ -18,7 +33,7 @@ pub fn b3d_create_camera() -> Entity {
     call("b3d_create_camera", |engine| create(engine, Kind::Camera(Box::default())))
 }
 
-/// Sets the angle that a camera sees from top to bottom, from 0.01 to 179.99 degrees.
+/// Sets the angle that a camera sees from top to bottom, from 0.01 to 179.99 degrees. It starts at 60.
 #[doc(alias("b3dSetCameraFOV", "CameraZoom"))]
 #[track_caller]
 pub fn b3d_set_camera_fov(camera: Entity, vertical_degrees: f32) {
@@ -41,7 +56,9 @@ pub fn b3d_get_camera_fov(camera: Entity) -> f32 {
     })
 }
 
-/// Sets the nearest and the farthest distance that a camera draws, in metres.
+/// Sets the nearest and the farthest distance that a camera draws, in metres. They start at 0.1 and 1000.
+///
+/// It fails unless `near` is at least 10⁻⁶ and `far` is beyond it.
 #[doc(alias("b3dSetCameraRange", "CameraRange"))]
 #[track_caller]
 pub fn b3d_set_camera_range(camera: Entity, near: f32, far: f32) {
@@ -65,9 +82,10 @@ pub fn b3d_get_camera_range(camera: Entity) -> (f32, f32) {
     })
 }
 
-/// Fades what a camera sees into a colour, between two distances in metres. 0 for both turns the fog off.
+/// Fades what a camera sees into a colour, between two distances in metres. 0 for both is no fog, as it starts.
 ///
-/// The background stays as it is, so give it the [same colour](b3d_set_camera_clear_color).
+/// It fails if `far` is below `near`. The background stays as it is, so give it the
+/// [same colour](b3d_set_camera_clear_color).
 #[doc(alias("b3dSetCameraFog", "CameraFogRange", "CameraFogColor", "CameraFogMode"))]
 #[track_caller]
 pub fn b3d_set_camera_fog(camera: Entity, near: f32, far: f32, r: f32, g: f32, b: f32) {
@@ -82,7 +100,8 @@ pub fn b3d_set_camera_fog(camera: Entity, near: f32, far: f32, r: f32, g: f32, b
 
 /// Confines a camera to a rectangle of the picture, in pixels from the top left.
 ///
-/// The rectangle does not follow the window's size. Newer cameras draw over older ones.
+/// The rectangle does not follow the window's size. Newer cameras draw over older ones. A negative size is
+/// an error.
 #[doc(alias("b3dSetCameraViewport", "CameraViewport"))]
 #[track_caller]
 pub fn b3d_set_camera_viewport(camera: Entity, x: i32, y: i32, width: i32, height: i32) {
@@ -95,7 +114,7 @@ pub fn b3d_set_camera_viewport(camera: Entity, x: i32, y: i32, width: i32, heigh
     })
 }
 
-/// Sets the colour of a camera's background.
+/// Sets the colour of a camera's background, 0 to 255. It starts black.
 #[doc(alias("b3dSetCameraClearColor", "CameraClsColor"))]
 #[track_caller]
 pub fn b3d_set_camera_clear_color(camera: Entity, r: f32, g: f32, b: f32) {

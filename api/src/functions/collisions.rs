@@ -1,4 +1,9 @@
-//! The classic collisions, which need no physics bodies.
+//! The classic collisions: entities that are swept as spheres, with no physics bodies.
+//!
+//! Give entities [types](b3d_set_entity_type), say [which types collide](b3d_collisions), move things, and call
+//! [`b3d_update_world`] once a frame. This system and the [bodies](super::bodies) know nothing of each other.
+//!
+//! It is an error to pass a negative type or radius, or a method or response that is none of the constants here.
 
 use glam::Vec3;
 
@@ -90,7 +95,7 @@ pub fn b3d_get_entity_collision_mode(entity: Entity) -> i32 {
 
 /// Sets the radius of the sphere that an entity is swept as, and hit as under [`COLLIDE_SPHERE`].
 ///
-/// It is in metres, and the entity's scale does not change it.
+/// It is in metres, starts at 1, and is not changed by the entity's scale.
 #[doc(alias("b3dSetEntityRadius", "EntityRadius"))]
 #[track_caller]
 pub fn b3d_set_entity_radius(entity: Entity, radius: f32) {
@@ -100,7 +105,7 @@ pub fn b3d_set_entity_radius(entity: Entity, radius: f32) {
     })
 }
 
-/// An entity's collision radius, which starts at 1.
+/// An entity's collision radius, in metres.
 #[doc(alias = "b3dGetEntityRadius")]
 #[track_caller]
 pub fn b3d_get_entity_radius(entity: Entity) -> f32 {
@@ -110,7 +115,7 @@ pub fn b3d_get_entity_radius(entity: Entity) -> f32 {
 /// Sets the box that an entity is hit as under [`COLLIDE_BOX`].
 ///
 /// It is in the entity's own space, like [its mesh's bounds](crate::b3d_get_mesh_bounds), and so is turned
-/// and scaled with the entity.
+/// and scaled with the entity. It fails if `max` is below `min` on any axis.
 #[doc(alias("b3dSetEntityBox", "EntityBox"))]
 #[track_caller]
 pub fn b3d_set_entity_box(entity: Entity, min: impl Into<Vec3>, max: impl Into<Vec3>) {
@@ -204,7 +209,7 @@ pub fn b3d_reset_entity(entity: Entity) {
 /// What an entity hit, and what hit it, in the last [`b3d_update_world`], in order.
 ///
 /// Each names the other party, which may since have been freed, and has the normal of that party's surface.
-#[doc(alias("b3dEntityCollisions", "CountCollisions", "CollisionEntity"))]
+#[doc(alias("b3dEntityCollisions", "CountCollisions", "CollisionEntity", "CollisionX", "CollisionNX"))]
 #[track_caller]
 pub fn b3d_entity_collisions(entity: Entity) -> Vec<Hit> {
     call("b3d_entity_collisions", |engine| {

@@ -1,4 +1,23 @@
-//! Which bodies have met, which have parted, and which touch now.
+//! Which bodies and characters have met, which have parted, and which touch now.
+//!
+//! ```
+//! use b3d_api::*;
+//!
+//! b3d_init_physics();
+//! let (goal, ball) = (b3d_create_pivot(), b3d_create_pivot());
+//! b3d_set_position(goal, 0.0, -3.0, 0.0);
+//! b3d_set_physics_body_sensor(b3d_create_physics_body(goal, BODY_BOX, 0.0, 2.0, 1.0, 2.0), true);
+//! b3d_create_physics_body(ball, BODY_SPHERE, 0.5, 0.2, 0.0, 0.0);
+//!
+//! let mut score = 0;
+//! for _ in 0..120 {
+//!     b3d_render_world();
+//!     // Either of `a` and `b` may be the goal.
+//!     score += b3d_contact_events().iter().filter(|event| event.began && [event.a, event.b].contains(&goal)).count();
+//!     b3d_flip();
+//! }
+//! assert_eq!(score, 1);
+//! ```
 
 use glam::Vec3;
 

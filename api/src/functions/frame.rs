@@ -1,4 +1,22 @@
-//! The main loop, its clock, and the engine's life.
+//! The main loop, its clock, the engine's end, and the latest error.
+//!
+//! A frame advances the world, draws it, and flips. Without graphics it draws nothing and lasts 1/60 s, so the same
+//! loop serves a game, a server and a test.
+//!
+//! ```no_run
+//! use b3d_api::*;
+//!
+//! while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
+//!     // Read the input and steer here, by `b3d_delta_time()`.
+//!     b3d_advance_world();
+//!     // Place what follows the bodies here, such as a chase camera.
+//!     b3d_draw_world();
+//!     b3d_flip();
+//! }
+//! b3d_end();
+//! ```
+//!
+//! [`b3d_render_world`] is those two middle calls in one.
 
 use crate::engine::{self, Engine, call};
 use crate::error::{self, Error, Site};
@@ -7,7 +25,7 @@ use crate::{check, logging};
 /// The longest fixed frame, in seconds.
 const MAX_FRAME_TIME: f32 = 3600.0;
 
-/// Whether the main loop should go on: false once the window is closed, or after `B3D_FRAMES` frames.
+/// Whether the main loop should go on: false once the window is closed or the GPU is lost, or after `B3D_FRAMES` frames.
 #[doc(alias = "b3dRunning")]
 #[track_caller]
 pub fn b3d_running() -> bool {
@@ -63,7 +81,9 @@ pub fn b3d_delta_time() -> f32 {
     call("b3d_delta_time", |engine| Ok(engine.clock.delta()))
 }
 
-/// Fixes the length of every frame from this one on, for replays and recordings. 0 undoes that.
+/// Fixes the length of every frame from this one on, in seconds, for replays and recordings.
+///
+/// At 0, where it starts, frames follow [the real clock](b3d_delta_time). Above an hour is an error.
 #[doc(alias = "b3dSetFrameTime")]
 #[track_caller]
 pub fn b3d_set_frame_time(seconds: f32) {
@@ -75,6 +95,8 @@ pub fn b3d_set_frame_time(seconds: f32) {
 }
 
 /// Frees every entity, body, joint and character, for the next level. The window, the settings and the textures stay.
+///
+/// Cameras and lights are entities, so make them again.
 #[doc(alias("b3dClearWorld", "ClearWorld"))]
 #[track_caller]
 pub fn b3d_clear_world() {

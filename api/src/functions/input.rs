@@ -1,9 +1,23 @@
-//! The keyboard and the mouse, as of the last flip. Without a window nothing is ever pressed.
+//! The keyboard and the mouse.
+//!
+//! Both are read at each [`b3d_flip`](crate::b3d_flip), and stay the same until the next: asking uses nothing up.
+//! Without a window nothing is ever pressed. Keys are physical, so [`KEY_W`] is the key above [`KEY_S`] in every layout,
+//! and their numbers are the classic scan codes.
+//!
+//! A key outside 1 to 255, or a button that is none of `MOUSE_*`, is an error.
+//!
+//! ```
+//! use b3d_api::*;
+//!
+//! let ship = b3d_create_pivot();
+//! let turn = f32::from(b3d_key_down(KEY_LEFT)) - f32::from(b3d_key_down(KEY_RIGHT));
+//! b3d_turn_entity(ship, 0.0, 90.0 * turn * b3d_delta_time(), 0.0);
+//! ```
 
 use crate::check;
 use crate::engine::call;
 use crate::error::Outcome;
-use crate::window::keys::{MOUSE_FORWARD, MOUSE_LEFT};
+pub use crate::window::keys::*;
 
 fn key_code(key: i32) -> Outcome<u8> {
     Ok(check::within("key", key, 1..=255)? as u8)
@@ -55,14 +69,14 @@ pub fn b3d_mouse_y() -> f32 {
     call("b3d_mouse_y", |engine| Ok(engine.input.pointer.y))
 }
 
-/// How far the mouse moved to the right during the last frame.
+/// How far the mouse moved to the right during the last frame, in pixels.
 #[doc(alias("b3dMouseXSpeed", "MouseXSpeed"))]
 #[track_caller]
 pub fn b3d_mouse_x_speed() -> f32 {
     call("b3d_mouse_x_speed", |engine| Ok(engine.input.travel.x))
 }
 
-/// How far the mouse moved down during the last frame.
+/// How far the mouse moved down during the last frame, in pixels.
 #[doc(alias("b3dMouseYSpeed", "MouseYSpeed"))]
 #[track_caller]
 pub fn b3d_mouse_y_speed() -> f32 {

@@ -1,4 +1,10 @@
-//! Lights.
+//! Suns, bulbs and torches, their shadows, and the light from all around.
+//!
+//! Place and turn a light like any entity, and hide it to turn it off. Each camera is lit by eight directional lights
+//! and the nearest 1,024 others in its view. Four directional lights and its nearest eight spot lights can cast
+//! shadows, whose [reach](crate::b3d_set_shadow_distance) sets how sharp they are.
+//!
+//! It is an error to pass an entity that is no light.
 
 use b3d_render::Ambient;
 use glam::Vec3;
@@ -44,7 +50,7 @@ pub fn b3d_get_light_kind(light: Entity) -> i32 {
     call("b3d_get_light_kind", |engine| Ok(check::number_of(engine.scene.find_light(light)?.beam, &KINDS)))
 }
 
-/// Sets a light's colour.
+/// Sets a light's colour, 0 to 255. It starts white.
 #[doc(alias("b3dSetLightColor", "LightColor"))]
 #[track_caller]
 pub fn b3d_set_light_color(light: Entity, r: f32, g: f32, b: f32) {
@@ -54,14 +60,14 @@ pub fn b3d_set_light_color(light: Entity, r: f32, g: f32, b: f32) {
     })
 }
 
-/// A light's colour.
+/// A light's colour, 0 to 255.
 #[doc(alias = "b3dGetLightColor")]
 #[track_caller]
 pub fn b3d_get_light_color(light: Entity) -> Vec3 {
     call("b3d_get_light_color", |engine| Ok(engine.scene.find_light(light)?.color))
 }
 
-/// Sets the distance, in metres, at which a point or spot light has faded to nothing.
+/// Sets the distance, in metres, at which a point or spot light has faded to nothing. It starts at 20.
 #[doc(alias("b3dSetLightRange", "LightRange"))]
 #[track_caller]
 pub fn b3d_set_light_range(light: Entity, range: f32) {
@@ -71,7 +77,7 @@ pub fn b3d_set_light_range(light: Entity, range: f32) {
     })
 }
 
-/// A light's range, which starts at 20 m.
+/// A light's range, in metres.
 #[doc(alias = "b3dGetLightRange")]
 #[track_caller]
 pub fn b3d_get_light_range(light: Entity) -> f32 {
@@ -79,7 +85,7 @@ pub fn b3d_get_light_range(light: Entity) -> f32 {
 }
 
 /// Sets the full angles, in degrees, of a spot light's bright core and of its whole cone. They start at 50
-/// and 70, and go up to 179.
+/// and 70, and go up to 179. It fails if `inner` is above `outer`.
 #[doc(alias("b3dSetLightCone", "LightConeAngles"))]
 #[track_caller]
 pub fn b3d_set_light_cone(light: Entity, inner: f32, outer: f32) {
@@ -98,7 +104,9 @@ pub fn b3d_set_light_shadows(light: Entity, casts: bool) {
     call("b3d_set_light_shadows", |engine| engine.scene.find_light(light).map(|light| light.shadows = casts))
 }
 
-/// Multiplies a light's colour. At 1, a white light gives a surface that faces it the surface's own
+/// Multiplies a light's colour, by 0 to 10⁶.
+///
+/// At 1, where it starts, a white light gives a surface that faces it the surface's own
 /// colour, apart from the brightest tones, which are eased so that they do not clip.
 #[doc(alias = "b3dSetLightIntensity")]
 #[track_caller]
@@ -117,7 +125,7 @@ pub fn b3d_get_light_intensity(light: Entity) -> f32 {
     call("b3d_get_light_intensity", |engine| Ok(engine.scene.find_light(light)?.intensity))
 }
 
-/// Sets the light that comes evenly from all around. Until then there is a dim sky over darker ground.
+/// Sets the light that comes evenly from all around, 0 to 255. Until then there is a dim sky over darker ground.
 #[doc(alias("b3dSetAmbientLight", "AmbientLight"))]
 #[track_caller]
 pub fn b3d_set_ambient_light(r: f32, g: f32, b: f32) {

@@ -1,4 +1,19 @@
-//! What a mesh or a billboard lays over its own colours and textures.
+//! The colour, texture, finish and effects of a mesh or a billboard.
+//!
+//! These lie over whatever a model's file says. Colours are sRGB, and are clamped to 0 to 255. The copies of a loaded
+//! mesh share all but the tint, unless it was loaded with [`BBR_TEXTURE_UV`](crate::BBR_TEXTURE_UV).
+//!
+//! It is an error to pass a pivot, a camera or a light. The entity of an [animated model](crate::b3d_load_anim_mesh) is a
+//! pivot: its meshes are among its children.
+//!
+//! ```
+//! use b3d_api::*;
+//!
+//! let glass = b3d_create_cylinder(24);
+//! b3d_set_entity_color(glass, 170.0, 220.0, 255.0);
+//! b3d_set_entity_surface(glass, 0.0, 0.1);
+//! b3d_set_entity_alpha(glass, 0.4);
+//! ```
 
 use b3d_render::{Blend, Finish};
 use glam::{Vec2, Vec3};
@@ -67,7 +82,7 @@ pub fn b3d_clear_entity_texture(entity: Entity) {
     call("b3d_clear_entity_texture", |engine| edit(engine, entity, |material| material.image = None))
 }
 
-/// Sets an entity's colour, which multiplies its textures and the colours in its file. It starts white.
+/// Sets an entity's colour, 0 to 255, which multiplies its textures and the colours in its file. It starts white.
 ///
 /// Copies may share it, and all else here but the tint: see [`b3d_copy_entity`](crate::b3d_copy_entity).
 #[doc(alias("b3dSetEntityColor", "EntityColor"))]
@@ -79,7 +94,7 @@ pub fn b3d_set_entity_color(entity: Entity, r: f32, g: f32, b: f32) {
     })
 }
 
-/// An entity's colour, without its tint.
+/// An entity's colour, 0 to 255, without its tint.
 #[doc(alias = "b3dGetEntityColor")]
 #[track_caller]
 pub fn b3d_get_entity_color(entity: Entity) -> Vec3 {
@@ -96,7 +111,7 @@ pub fn b3d_set_entity_tint(entity: Entity, r: f32, g: f32, b: f32) {
     })
 }
 
-/// An entity's tint.
+/// An entity's tint, 0 to 255.
 #[doc(alias = "b3dGetEntityTint")]
 #[track_caller]
 pub fn b3d_get_entity_tint(entity: Entity) -> Vec3 {
@@ -122,6 +137,8 @@ pub fn b3d_get_entity_alpha(entity: Entity) -> f32 {
 
 /// Sets how an entity reflects, in place of what its file says. Both run from 0 to 1: `metallic` from paint
 /// to bare metal, and `roughness` from a polish to chalk. A mesh built in code starts at 0 and 0.6.
+///
+/// A number outside that range is an error.
 #[doc(alias("b3dSetEntitySurface", "EntityShininess"))]
 #[track_caller]
 pub fn b3d_set_entity_surface(entity: Entity, metallic: f32, roughness: f32) {
@@ -135,6 +152,8 @@ pub fn b3d_set_entity_surface(entity: Entity, metallic: f32, roughness: f32) {
 }
 
 /// Scales an entity's texture coordinates, and then offsets them. A scale of 4 repeats a texture four times.
+///
+/// The scales start at 1, and the offsets at 0.
 #[doc(alias("b3dSetEntityUV", "ScaleTexture", "PositionTexture"))]
 #[track_caller]
 pub fn b3d_set_entity_uv(entity: Entity, scale_u: f32, scale_v: f32, offset_u: f32, offset_v: f32) {
@@ -146,7 +165,9 @@ pub fn b3d_set_entity_uv(entity: Entity, scale_u: f32, scale_v: f32, offset_u: f
     })
 }
 
-/// Sets an entity's effects: 0, or any of `FX_*` together.
+/// Sets an entity's effects: 0, or any of `FX_*` together. Any other bit is an error.
+///
+/// A mesh starts with none, and a billboard with [`FX_FULL_BRIGHT`].
 #[doc(alias("b3dSetEntityFX", "EntityFX"))]
 #[track_caller]
 pub fn b3d_set_entity_fx(entity: Entity, flags: i32) {

@@ -1,10 +1,17 @@
-//! The physics world: its settings, its steps and its statistics.
+//! The physics world: gravity, steps, threads, statistics and debug lines.
+//!
+//! Physics runs in fixed steps, and [`b3d_advance_world`](crate::b3d_advance_world) runs those that fall within the
+//! frame. What is drawn lies between the last two steps.
+//!
+//! Making a body, a character or a ragdoll, and stepping, are errors before [`b3d_init_physics`]. The settings may come
+//! before it, and outlast [`b3d_clear_world`](crate::b3d_clear_world).
 
 use std::time::Duration;
 
 use b3d_physics::MAX_THREADS;
 use glam::Vec3;
 
+use super::VECTOR;
 use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::Blame;
@@ -65,12 +72,12 @@ pub fn b3d_init_physics() {
     })
 }
 
-/// Sets the acceleration of gravity, in m/s². It starts at (0, -9.81, 0).
+/// Sets the acceleration of gravity, in m/s². It starts at (0, -9.81, 0), and is within ±10,000 on each axis.
 #[doc(alias = "b3dSetGravity")]
 #[track_caller]
 pub fn b3d_set_gravity(x: f32, y: f32, z: f32) {
     call("b3d_set_gravity", |engine| {
-        engine.simulation.world.set_gravity(check::vector(x, y, z)?).blame("x, y, z")
+        engine.simulation.world.set_gravity(check::vector(x, y, z)?).blame(VECTOR)
     })
 }
 
@@ -98,7 +105,7 @@ pub fn b3d_get_physics_rate() -> f32 {
     call("b3d_get_physics_rate", |engine| Ok(engine.simulation.clock.hertz))
 }
 
-/// Sets the speed, in m/s, below which an impact does not bounce. It starts at 1.
+/// Sets the speed, in m/s, below which an impact does not bounce. It starts at 1, and goes up to 500.
 #[doc(alias = "b3dSetPhysicsBounceThreshold")]
 #[track_caller]
 pub fn b3d_set_physics_bounce_threshold(speed: f32) {
@@ -114,7 +121,7 @@ pub fn b3d_get_physics_bounce_threshold() -> f32 {
     call("b3d_get_physics_bounce_threshold", |engine| Ok(engine.simulation.world.bounce_threshold()))
 }
 
-/// Sets how many threads a step may use. 0, the default, is one for each core. Results are the same.
+/// Sets how many threads a step may use, up to 256. 0, the default, is one for each core. Results are the same.
 #[doc(alias = "b3dSetPhysicsThreads")]
 #[track_caller]
 pub fn b3d_set_physics_threads(threads: i32) {
@@ -168,6 +175,7 @@ pub fn b3d_physics_steps_due() -> i32 {
 /// Runs exactly one step. It does not change how many are due, so a replay is free to call it.
 ///
 /// It also moves on, by one step, the clip of each [animated model](crate::b3d_load_anim_mesh) that has bodies in it.
+/// It fails before [`b3d_init_physics`].
 #[doc(alias = "b3dStepPhysics")]
 #[track_caller]
 pub fn b3d_step_physics() {
@@ -204,4 +212,31 @@ pub fn b3d_physics_stats() -> PhysicsStats {
             finish_ms: ms(stats.finish),
         })
     })
+}
+
+/// Sets whether the physics world is drawn as lines over the entities, as its last step left it. It starts off.
+///
+/// | Colour | Shows |
+/// |---|---|
+/// | green, blue | a dynamic body that is awake, or asleep |
+/// | grey, cyan | a static body, or a kinematic one |
+/// | yellow | a sensor |
+/// | red | a contact, along its normal |
+/// | magenta | a joint's anchors, tied to the centres of its bodies |
+///
+/// A line that something hides shows faintly.
+#[doc(alias = "b3dSetPhysicsDebugDraw")]
+#[track_caller]
+pub fn b3d_set_physics_debug_draw(on: bool) {
+    call("b3d_set_physics_debug_draw", |engine| {
+        engine.settings.physics_debug_draw = on;
+        Ok(())
+    })
+}
+
+/// Whether the physics world is drawn as lines.
+#[doc(alias = "b3dGetPhysicsDebugDraw")]
+#[track_caller]
+pub fn b3d_get_physics_debug_draw() -> bool {
+    call("b3d_get_physics_debug_draw", |engine| Ok(engine.settings.physics_debug_draw))
 }

@@ -1,4 +1,6 @@
 //! Rollback: saving the physics, going back to what was saved, and telling whether two runs agree.
+//!
+//! A snapshot lives in memory and belongs to its thread. Holding more than 100,000 is an error.
 
 use crate::engine::{Engine, call};
 use crate::handle::Snapshot;
@@ -40,7 +42,7 @@ pub fn b3d_save_physics() -> Snapshot {
 /// - Unread [events](crate::b3d_contact_events) are dropped.
 /// - Colours, names, hiding and the like stay as they are, and so do the entities that physics does not depend on.
 ///
-/// Snapshots can be restored any number of times, in any order.
+/// Snapshots can be restored any number of times, in any order. It fails for one that has been freed.
 #[doc(alias = "b3dRestorePhysics")]
 #[track_caller]
 pub fn b3d_restore_physics(snapshot: Snapshot) -> bool {

@@ -1,4 +1,16 @@
-//! Textures.
+//! Pictures, from files or from code, for meshes, billboards and the overlay.
+//!
+//! A texture needs no graphics, has mipmaps, and outlasts [`b3d_clear_world`](crate::b3d_clear_world). Its sides are
+//! 1 to 16,384 pixels. It repeats, unless it was loaded with a flag that clamps it.
+//!
+//! ```
+//! use b3d_api::*;
+//!
+//! let (dark, light) = ([40, 110, 50, 255], [60, 150, 70, 255]);
+//! let lawn = b3d_create_cube();
+//! b3d_set_entity_texture(lawn, b3d_create_texture(2, 1, [dark, light].as_flattened()));
+//! b3d_set_entity_uv(lawn, 8.0, 1.0, 0.0, 0.0);
+//! ```
 
 use std::path::Path;
 use std::rc::Rc;
@@ -27,7 +39,10 @@ fn register(engine: &mut Engine, pixels: Pixels, sampler: Sampler) -> Outcome<Te
 }
 
 /// Loads a PNG, JPEG, BMP or TGA file, with mipmaps. `flags` is 0, or any of `TEXTURE_*` together.
-#[doc(alias("b3dLoadTexture", "LoadTexture"))]
+///
+/// Blitz3D's flags 1, 2 and 8 are taken too, and change nothing. It gives a null texture for any other flag, and for a
+/// file that is missing, damaged or too large; [`checked`](Texture::checked) gives the cause.
+#[doc(alias("b3dLoadTexture", "LoadTexture", "LoadImage"))]
 #[track_caller]
 pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
     let path = path.as_ref();
@@ -43,6 +58,8 @@ pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
 
 /// Makes a texture from four bytes a pixel (sRGB red, green and blue, then alpha), row by row from
 /// the top left.
+///
+/// It fails unless each side is from 1 to 16,384, and `rgba` has exactly that many bytes.
 #[doc(alias("b3dCreateTexture", "CreateTexture"))]
 #[track_caller]
 pub fn b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture {

@@ -122,6 +122,10 @@ impl Arguments {
         self.harmless(Self::entity)
     }
 
+    pub fn any_body(&mut self) -> Body {
+        self.harmless(Self::body)
+    }
+
     pub fn any_joint(&mut self) -> Joint {
         self.harmless(Self::joint)
     }

@@ -201,6 +201,8 @@ pub const OTHERS: &[Function] = functions! {
     b3d_entity_pitch(entity);
     b3d_entity_yaw(entity);
     b3d_entity_roll(entity);
+    b3d_get_position(entity);
+    b3d_get_rotation(entity);
     b3d_get_scale(entity);
     b3d_get_world_position(space);
     b3d_get_world_orientation(space);
@@ -312,6 +314,7 @@ pub const OTHERS: &[Function] = functions! {
     b3d_free_snapshot(snapshot);
     b3d_get_entity_body(space);
     b3d_get_physics_body_entity(support);
+    b3d_physics_body_exists(any_body);
     b3d_get_physics_body_mode(body);
     b3d_get_physics_body_mass(body);
     b3d_get_physics_body_center_of_mass(body);

@@ -1,4 +1,4 @@
-//! How well frames are drawn, and what is added to them. Settings may be made before there are graphics.
+//! How well frames are drawn. Settings may be made before there are graphics.
 
 use b3d_render::SHADOW_RESOLUTIONS;
 
@@ -75,31 +75,4 @@ pub fn b3d_set_gpu_memory_limit(mebibytes: i32) {
         engine.settings.memory_limit = (mebibytes > 0).then_some(u64::from(mebibytes) << 20);
         Ok(())
     })
-}
-
-/// Sets whether the physics world is drawn as lines over the entities, as its last step left it.
-///
-/// | Colour | Shows |
-/// |---|---|
-/// | green, blue | a dynamic body that is awake, or asleep |
-/// | grey, cyan | a static body, or a kinematic one |
-/// | yellow | a sensor |
-/// | red | a contact, along its normal |
-/// | magenta | a joint's anchors, tied to the centres of its bodies |
-///
-/// A line that something hides shows faintly.
-#[doc(alias = "b3dSetPhysicsDebugDraw")]
-#[track_caller]
-pub fn b3d_set_physics_debug_draw(on: bool) {
-    call("b3d_set_physics_debug_draw", |engine| {
-        engine.settings.physics_debug_draw = on;
-        Ok(())
-    })
-}
-
-/// Whether the physics world is drawn as lines.
-#[doc(alias = "b3dGetPhysicsDebugDraw")]
-#[track_caller]
-pub fn b3d_get_physics_debug_draw() -> bool {
-    call("b3d_get_physics_debug_draw", |engine| Ok(engine.settings.physics_debug_draw))
 }

@@ -1,0 +1,17 @@
+//! How the functions of this family reach a body.
+
+use b3d_physics::{BodyMut, BodyRef};
+
+use crate::engine::call;
+use crate::error::Outcome;
+use crate::handle::Body;
+
+#[track_caller]
+pub(super) fn read<T: Default>(function: &'static str, body: Body, part: impl FnOnce(BodyRef<'_>) -> T) -> T {
+    call(function, |engine| engine.physics().body(body).map(part))
+}
+
+#[track_caller]
+pub(super) fn write(function: &'static str, body: Body, change: impl FnOnce(&mut BodyMut<'_>) -> Outcome) {
+    call(function, |engine| change(&mut engine.physics().body_mut(body)?))
+}

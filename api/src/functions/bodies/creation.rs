@@ -1,0 +1,231 @@
+//! Giving entities rigid bodies, and taking them away.
+
+use std::rc::Rc;
+
+use b3d_physics::MAX_SIZE;
+use glam::Vec3;
+
+use super::modes::check_mass;
+use crate::assets::Geometry;
+use crate::check;
+use crate::engine::{Engine, call};
+use crate::error::{Blame, Fault, Outcome};
+use crate::handle::{Actor, Body, Entity};
+use crate::scene::{NodeId, Scene};
+use crate::simulate::{Form, Part, Solid};
+
+/// A shape of [`b3d_create_physics_body`]: a box.
+pub const BODY_BOX: i32 = 0;
+/// A shape of [`b3d_create_physics_body`]: a sphere.
+pub const BODY_SPHERE: i32 = 1;
+/// A shape of [`b3d_create_physics_body`]: the triangles of the entity's mesh, solid from both sides.
+///
+/// It keeps its hollows, with a mass too.
+pub const BODY_MESH: i32 = 2;
+/// A shape of [`b3d_create_physics_body`]: a rod along Y with round ends.
+pub const BODY_CAPSULE: i32 = 3;
+/// A shape of [`b3d_create_physics_body`]: a rod along Y with flat ends. It is truly round.
+pub const BODY_CYLINDER: i32 = 4;
+/// A shape of [`b3d_create_physics_body`]: the least convex solid around the vertices of the entity's mesh.
+pub const BODY_HULL: i32 = 5;
+/// A shape of [`b3d_create_physics_body`]: parts fixed together, which [`b3d_add_physics_body_shape`] adds.
+pub const BODY_COMPOUND: i32 = 6;
+
+/// Gives an entity a rigid body, in place of any character, or any body and its joints. `shape` is one of `BODY_*`.
+///
+/// - **Mass** is in kilograms, from 10⁻⁶ to 10¹². 0 is static: the body never moves by itself, and follows its
+///   entity, with the entity's parents. Any other mass is dynamic: the body drives its entity, whatever the parent
+///   does.
+/// - **Sizes** are full sizes in metres, which the entity's world scale multiplies. A sphere's diameter is
+///   `width` × scale X, and it ignores the other two. A capsule or a cylinder is `width` × scale X
+///   across and `height` × scale Y tall in all. A mesh, a hull and a compound ignore all three.
+/// - **Zeros** for all the sizes take the size and the centre from the bounds of the entity's mesh.
+/// - The body starts at the entity's world pose. Setting that pose teleports it, and scaling the
+///   entity resizes it.
+/// - It starts awake, with a friction of 0.2, no bounce, a damping of 0.05 and CCD on, in layer 1.
+///
+/// It fails, and leaves the entity the body that it had, before
+/// [`b3d_init_physics`](crate::b3d_init_physics), for a size or mass that is negative or not finite,
+/// and when it needs triangles that the entity lacks.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// b3d_init_physics();
+/// let floor = b3d_create_cube();
+/// b3d_set_scale(floor, 50.0, 0.5, 50.0);
+/// // The cube is 2 m across, so this is 100 × 1 × 100 m.
+/// b3d_create_physics_body(floor, BODY_BOX, 0.0, 0.0, 0.0, 0.0).checked()?;
+/// # Ok::<(), Error>(())
+/// ```
+#[doc(alias = "b3dCreatePhysicsBody")]
+#[track_caller]
+pub fn b3d_create_physics_body(
+    entity: Entity,
+    shape: i32,
+    mass: f32,
+    width: f32,
+    height: f32,
+    depth: f32,
+) -> Body {
+    call("b3d_create_physics_body", |Engine { scene, simulation, site, .. }| {
+        simulation.require_started()?;
+        let node = scene.find("entity", entity)?;
+        let solid = match shape {
+            BODY_MESH | BODY_HULL | BODY_COMPOUND => None,
+            _ => Some(solid(shape, "BODY_*")?),
+        };
+        let given = solid.map(|solid| used_sizes(solid, SIZE_NAMES, [width, height, depth])).transpose()?;
+        let mass = check_mass(mass)?;
+        let mut scaled = Vec3::ZERO;
+        let form = match solid.zip(given) {
+            Some((solid, given)) => {
+                let (size, center) =
+                    if given == Vec3::ZERO { bounds(triangles(scene, node)?) } else { (given, Vec3::ZERO) };
+                scaled = check_scaled(SIZE_NAMES, solid.extent(size * scene.placement(node).scale))?;
+                Form::Solid { solid, size, center }
+            }
+            None if shape == BODY_MESH => Form::Mesh(Rc::clone(triangles(scene, node)?)),
+            None if shape == BODY_HULL => Form::Hull(Rc::clone(triangles(scene, node)?)),
+            None => Form::Compound(Rc::default()),
+        };
+
+        let body = simulation.create_body(scene, node, form, mass)?;
+        if shape == BODY_MESH {
+            let count = simulation.body(body)?.shape().triangle_count();
+            site.inform(format_args!("[PHYSICS] Body {} is a mesh of {count} triangles", body.0));
+        } else if given == Some(Vec3::ZERO) {
+            let Vec3 { x, y, z } = scaled;
+            site.inform(format_args!("[PHYSICS] Body {} sized from its mesh: {x} x {y} x {z}", body.0));
+        }
+        Ok(body)
+    })
+}
+
+/// Adds a box, a sphere, a capsule or a cylinder to a [`BODY_COMPOUND`], and says whether it could.
+///
+/// `size` is as for [`b3d_create_physics_body`]. `position` and `angles` (pitch, yaw and roll) are in the
+/// entity's space, so the part is scaled as a child of the entity would be. The body keeps its mass,
+/// which is spread over all the parts by their volume.
+///
+/// It fails for a body that is no compound, and for a size of zero.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// b3d_init_physics();
+/// let hammer = b3d_create_physics_body(b3d_create_pivot(), BODY_COMPOUND, 1.2, 0.0, 0.0, 0.0);
+/// b3d_add_physics_body_shape(hammer, BODY_CYLINDER, [0.03, 0.3, 0.0], Vec3::ZERO, Vec3::ZERO);
+/// b3d_add_physics_body_shape(hammer, BODY_BOX, [0.14, 0.05, 0.05], [0.0, 0.17, 0.0], Vec3::ZERO);
+/// assert!(b3d_get_physics_body_center_of_mass(hammer).y > 0.1);
+/// ```
+#[doc(alias = "b3dAddPhysicsBodyShape")]
+#[track_caller]
+pub fn b3d_add_physics_body_shape(
+    body: Body,
+    shape: i32,
+    size: impl Into<Vec3>,
+    position: impl Into<Vec3>,
+    angles: impl Into<Vec3>,
+) -> bool {
+    let (size, position, angles) = (size.into(), position.into(), angles.into());
+    call("b3d_add_physics_body_shape", |engine| {
+        let solid = solid(shape, "BODY_BOX, BODY_SPHERE, BODY_CAPSULE and BODY_CYLINDER")?;
+        let size = check_scaled(["size"; 3], used_sizes(solid, ["size"; 3], size.to_array())?)?;
+        if size == Vec3::ZERO {
+            return Err(Fault::argument("size", "is zero, and a part has no mesh to take one from"));
+        }
+        let rotation = check::angles(angles.x, angles.y, angles.z).blame("angles")?;
+        let part = Part { solid, size, position: check::point("position", position)?, rotation };
+        engine.simulation.add_part(&mut engine.scene, body, part, engine.site).map(|()| true)
+    })
+}
+
+const SIZE_NAMES: [&str; 3] = ["width", "height", "depth"];
+
+fn solid(shape: i32, choices: &str) -> Outcome<Solid> {
+    match shape {
+        BODY_BOX => Ok(Solid::Box),
+        BODY_SPHERE => Ok(Solid::Sphere),
+        BODY_CAPSULE => Ok(Solid::Capsule),
+        BODY_CYLINDER => Ok(Solid::Cylinder),
+        _ => Err(Fault::argument("shape", format!("{shape} is none of {choices}"))),
+    }
+}
+
+/// The sizes that a solid uses, with zeros for the others.
+fn used_sizes(solid: Solid, names: [&'static str; 3], sizes: [f32; 3]) -> Outcome<Vec3> {
+    let used = match solid {
+        Solid::Box => 3,
+        Solid::Capsule | Solid::Cylinder => 2,
+        Solid::Sphere => 1,
+    };
+    let mut size = Vec3::ZERO;
+    for (axis, name) in names.into_iter().enumerate().take(used) {
+        size[axis] = check::not_negative(name, sizes[axis])?;
+    }
+    Ok(size)
+}
+
+fn check_scaled(names: [&'static str; 3], size: Vec3) -> Outcome<Vec3> {
+    match names.into_iter().zip(size.to_array()).find(|&(_, size)| size > MAX_SIZE) {
+        Some((name, size)) => {
+            Err(Fault::argument(name, format!("comes to {size} m, over the limit of {MAX_SIZE} m")))
+        }
+        None => Ok(size),
+    }
+}
+
+fn triangles(scene: &Scene, node: NodeId) -> Outcome<&Rc<Geometry>> {
+    scene.triangles(node).ok_or_else(|| {
+        let entity = scene[node].handle.0;
+        Fault::argument(
+            "entity",
+            format!("entity {entity} has no triangles to take a shape from; give a primitive its size"),
+        )
+    })
+}
+
+/// The size and the centre of a geometry.
+fn bounds(geometry: &Geometry) -> (Vec3, Vec3) {
+    let (min, max) = geometry.bounds();
+    (max - min, min.midpoint(max))
+}
+
+/// Frees a body and its joints. Its entity stays where it is, and follows its parent again.
+#[doc(alias = "b3dFreePhysicsBody")]
+#[track_caller]
+pub fn b3d_free_physics_body(body: Body) {
+    call("b3d_free_physics_body", |Engine { scene, simulation, .. }| {
+        scene.detach_body(simulation.node(body)?);
+        simulation.remove(Actor::Body(body))
+    })
+}
+
+/// Whether a handle names a body of this thread's engine. Asking is never an error.
+#[doc(alias = "b3dPhysicsBodyExists")]
+#[track_caller]
+pub fn b3d_physics_body_exists(body: Body) -> bool {
+    call("b3d_physics_body_exists", |engine| Ok(engine.simulation.node(body).is_ok()))
+}
+
+/// An entity's body. It is null, with no error, if the entity has none.
+#[doc(alias = "b3dGetEntityBody")]
+#[track_caller]
+pub fn b3d_get_entity_body(entity: Entity) -> Body {
+    call("b3d_get_entity_body", |Engine { scene, .. }| {
+        Ok(scene
+            .find_space("entity", entity)?
+            .map_or(Body::WORLD, |node| scene[node].body().unwrap_or_default()))
+    })
+}
+
+/// The entity that a body belongs to.
+#[doc(alias = "b3dGetPhysicsBodyEntity")]
+#[track_caller]
+pub fn b3d_get_physics_body_entity(body: Body) -> Entity {
+    call("b3d_get_physics_body_entity", |engine| match body {
+        Body::WORLD => Ok(Entity::WORLD),
+        _ => Ok(engine.scene[engine.simulation.node(body)?].handle),
+    })
+}

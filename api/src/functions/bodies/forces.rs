@@ -1,0 +1,98 @@
+//! Pushing dynamic bodies about. Everything here is in world space.
+
+use glam::Vec3;
+
+use super::access::{read, write};
+use crate::check;
+use crate::engine::call;
+use crate::error::Blame;
+use crate::functions::VECTOR;
+use crate::handle::Body;
+use crate::simulate::Load;
+
+/// Pushes a dynamic body through its centre of mass, in newtons. Forces add up.
+///
+/// It acts for the length of the next frame to be advanced, or for the next manual step. So a force
+/// applied once a frame does the same at any frame rate. It fails for a body that is not dynamic.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// b3d_init_physics();
+/// let drone = b3d_create_pivot();
+/// let body = b3d_create_physics_body(drone, BODY_SPHERE, 2.0, 0.3, 0.0, 0.0);
+/// b3d_set_frame_time(1.0 / 144.0);
+/// for _ in 0..144 {
+///     b3d_apply_physics_force(body, 0.0, 2.0 * 9.81, 0.0);
+///     b3d_render_world();
+///     b3d_flip();
+/// }
+/// assert!(b3d_entity_y(drone).abs() < 0.001);
+/// ```
+#[doc(alias = "b3dApplyPhysicsForce")]
+#[track_caller]
+pub fn b3d_apply_physics_force(body: Body, x: f32, y: f32, z: f32) {
+    call("b3d_apply_physics_force", |engine| engine.physics().load(body, Load::force(x, y, z)?))
+}
+
+/// Twists a dynamic body about the world's axes, in newton-metres, for as long as
+/// [`b3d_apply_physics_force`] would push it.
+#[doc(alias = "b3dApplyPhysicsTorque")]
+#[track_caller]
+pub fn b3d_apply_physics_torque(body: Body, x: f32, y: f32, z: f32) {
+    call("b3d_apply_physics_torque", |engine| engine.physics().load(body, Load::torque(x, y, z)?))
+}
+
+/// Strikes a dynamic body through its centre of mass, in newton-seconds.
+///
+/// Its velocity changes at once, by the impulse over its mass. It fails for a body that is not dynamic.
+#[doc(alias = "b3dApplyPhysicsImpulse")]
+#[track_caller]
+pub fn b3d_apply_physics_impulse(body: Body, x: f32, y: f32, z: f32) {
+    write("b3d_apply_physics_impulse", body, |body| body.apply_impulse(check::vector(x, y, z)?).blame(VECTOR))
+}
+
+/// Strikes a dynamic body at a point of the world, in newton-seconds, which also sets it spinning.
+///
+/// It fails for a body that is not dynamic.
+#[doc(alias = "b3dApplyPhysicsImpulseAt")]
+#[track_caller]
+pub fn b3d_apply_physics_impulse_at(body: Body, impulse: impl Into<Vec3>, point: impl Into<Vec3>) {
+    let (impulse, point) = (impulse.into(), point.into());
+    write("b3d_apply_physics_impulse_at", body, |body| {
+        body.apply_impulse_at(impulse, check::point("point", point)?.as_dvec3()).blame("impulse")
+    })
+}
+
+/// Sets a force, in newtons, that pushes a dynamic body in every step. Until it is zero, the body stays awake.
+#[doc(alias = "b3dSetPhysicsBodyConstantForce")]
+#[track_caller]
+pub fn b3d_set_physics_body_constant_force(body: Body, x: f32, y: f32, z: f32) {
+    write("b3d_set_physics_body_constant_force", body, |body| {
+        body.set_constant_force(check::vector(x, y, z)?).blame(VECTOR)
+    })
+}
+
+/// The force that pushes a body in every step, in newtons.
+#[doc(alias = "b3dGetPhysicsBodyConstantForce")]
+#[track_caller]
+pub fn b3d_get_physics_body_constant_force(body: Body) -> Vec3 {
+    read("b3d_get_physics_body_constant_force", body, |body| body.constant_force())
+}
+
+/// Sets a torque, in newton-metres, that twists a dynamic body in every step. Until it is zero, the body
+/// stays awake.
+#[doc(alias = "b3dSetPhysicsBodyConstantTorque")]
+#[track_caller]
+pub fn b3d_set_physics_body_constant_torque(body: Body, x: f32, y: f32, z: f32) {
+    write("b3d_set_physics_body_constant_torque", body, |body| {
+        body.set_constant_torque(check::vector(x, y, z)?).blame(VECTOR)
+    })
+}
+
+/// The torque that twists a body in every step, in newton-metres.
+#[doc(alias = "b3dGetPhysicsBodyConstantTorque")]
+#[track_caller]
+pub fn b3d_get_physics_body_constant_torque(body: Body) -> Vec3 {
+    read("b3d_get_physics_body_constant_torque", body, |body| body.constant_torque())
+}

@@ -1,0 +1,102 @@
+//! A body's pose and motion. Everything here is in world space.
+
+use b3d_physics::BodyMut;
+use glam::Vec3;
+
+use super::access::read;
+use crate::engine::call;
+use crate::error::{Blame, Outcome};
+use crate::functions::VECTOR;
+use crate::handle::Body;
+use crate::{check, units};
+
+/// Like [`write()`](super::access::write), for a velocity, which decides whether a kinematic body drives its entity.
+#[track_caller]
+fn propel(function: &'static str, body: Body, change: impl FnOnce(&mut BodyMut<'_>) -> Outcome) {
+    call(function, |engine| {
+        change(&mut engine.physics().body_mut(body)?)?;
+        engine.simulation.review_motion(&mut engine.scene, body)
+    })
+}
+
+/// Teleports a body, even a kinematic one, and its entity with it, to a point of the world in metres.
+///
+/// It keeps its velocity and its spin. To start it afresh, set both of those to zero.
+#[doc(alias = "b3dSetPhysicsBodyPosition")]
+#[track_caller]
+pub fn b3d_set_physics_body_position(body: Body, x: f32, y: f32, z: f32) {
+    call("b3d_set_physics_body_position", |engine| {
+        let node = engine.physics().node(body)?;
+        engine.scene.set_world_position(node, check::coordinates(x, y, z)?)?;
+        engine.simulation.teleport(&mut engine.scene, body)
+    })
+}
+
+/// Where a body's origin is in the world, which is its entity's unless it is kinematic and still on its way there.
+#[doc(alias = "b3dGetPhysicsBodyPosition")]
+#[track_caller]
+pub fn b3d_get_physics_body_position(body: Body) -> Vec3 {
+    read("b3d_get_physics_body_position", body, |body| body.position().as_vec3())
+}
+
+/// Turns a body at once, and its entity with it, to these angles in degrees.
+#[doc(alias = "b3dSetPhysicsBodyRotation")]
+#[track_caller]
+pub fn b3d_set_physics_body_rotation(body: Body, pitch: f32, yaw: f32, roll: f32) {
+    call("b3d_set_physics_body_rotation", |engine| {
+        let node = engine.physics().node(body)?;
+        check::in_range(engine.scene.placement(node).position())?;
+        engine.scene.set_world_rotation(node, check::angles(pitch, yaw, roll)?);
+        engine.simulation.teleport(&mut engine.scene, body)
+    })
+}
+
+/// A body's pitch, yaw and roll, in degrees.
+#[doc(alias = "b3dGetPhysicsBodyRotation")]
+#[track_caller]
+pub fn b3d_get_physics_body_rotation(body: Body) -> Vec3 {
+    read("b3d_get_physics_body_rotation", body, |body| units::angles(body.rotation()))
+}
+
+/// Sets the velocity of a dynamic or kinematic body, in m/s. Above 500, or for a static body, it fails.
+///
+/// A kinematic body keeps it and drives its entity, until it is stopped or the entity's pose is set.
+#[doc(alias = "b3dSetPhysicsBodyVelocity")]
+#[track_caller]
+pub fn b3d_set_physics_body_velocity(body: Body, x: f32, y: f32, z: f32) {
+    propel("b3d_set_physics_body_velocity", body, |body| {
+        body.set_velocity(check::vector(x, y, z)?).blame(VECTOR)
+    })
+}
+
+/// A body's velocity, in m/s.
+#[doc(alias = "b3dGetPhysicsBodyVelocity")]
+#[track_caller]
+pub fn b3d_get_physics_body_velocity(body: Body) -> Vec3 {
+    read("b3d_get_physics_body_velocity", body, |body| body.velocity())
+}
+
+/// Sets the spin of a dynamic or kinematic body, in degrees a second about the world's axes. +Y lowers its yaw.
+///
+/// Above 1,000 radians a second, or for a static body, it fails.
+#[doc(alias = "b3dSetPhysicsBodyAngularVelocity")]
+#[track_caller]
+pub fn b3d_set_physics_body_angular_velocity(body: Body, x: f32, y: f32, z: f32) {
+    propel("b3d_set_physics_body_angular_velocity", body, |body| {
+        body.set_angular_velocity(check::vector(x, y, z)?.map(f32::to_radians)).blame(VECTOR)
+    })
+}
+
+/// A body's spin, in degrees a second about the world's axes.
+#[doc(alias = "b3dGetPhysicsBodyAngularVelocity")]
+#[track_caller]
+pub fn b3d_get_physics_body_angular_velocity(body: Body) -> Vec3 {
+    read("b3d_get_physics_body_angular_velocity", body, |body| body.angular_velocity().map(f32::to_degrees))
+}
+
+/// Whether a body is asleep. A touch or a change wakes it. A static body is never awake.
+#[doc(alias = "b3dIsPhysicsBodySleeping")]
+#[track_caller]
+pub fn b3d_is_physics_body_sleeping(body: Body) -> bool {
+    read("b3d_is_physics_body_sleeping", body, |body| body.is_sleeping())
+}

@@ -1,0 +1,97 @@
+//! Bodies that chase a pose within a budget of force, as a VR player's hands chase the controllers.
+
+use b3d_physics::{MAX_ANGULAR_SPEED, MAX_SPEED, Target};
+use glam::{Quat, Vec3};
+
+use super::access::read;
+use crate::check;
+use crate::engine::call;
+use crate::error::{Fault, Outcome};
+use crate::handle::Body;
+
+/// Has a dynamic body chase a pose in the world, with at most this force (N) and torque (N·m).
+///
+/// It heads there as fast as it can and still brake in time, allowing for what is joined to it. It stops at
+/// walls, and sags under what is too heavy. Either budget may be infinite, and 0 leaves that part free. The
+/// target lasts until it is set again or [cleared](b3d_clear_physics_body_target). It fails for a body that is not dynamic.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// b3d_init_physics();
+/// let hand = b3d_create_physics_body(b3d_create_pivot(), BODY_BOX, 0.4, 0.1, 0.1, 0.1);
+/// b3d_set_physics_body_target(hand, [0.0, 0.5, 0.0], Quat::IDENTITY, 90.0, 10.0);
+/// for _ in 0..30 {
+///     b3d_step_physics();
+/// }
+/// assert!((b3d_get_physics_body_position(hand).y - 0.5).abs() < 0.005);
+/// ```
+#[doc(alias = "b3dSetPhysicsBodyTarget")]
+#[track_caller]
+pub fn b3d_set_physics_body_target(
+    body: Body,
+    position: impl Into<Vec3>,
+    orientation: impl Into<Quat>,
+    max_force: f32,
+    max_torque: f32,
+) {
+    let (position, orientation) = (position.into(), orientation.into());
+    call("b3d_set_physics_body_target", |engine| {
+        let target = Target::new(
+            check::point("position", position)?.as_dvec3(),
+            check::orientation("orientation", orientation)?,
+            check::budget("max_force", max_force)?,
+            check::budget("max_torque", max_torque)?,
+        );
+        engine.physics().set_target(body, target)
+    })
+}
+
+/// The position, orientation, greatest force and greatest torque of a body's target, if it has one.
+#[doc(alias = "b3dGetPhysicsBodyTarget")]
+#[track_caller]
+pub fn b3d_get_physics_body_target(body: Body) -> Option<(Vec3, Quat, f32, f32)> {
+    read("b3d_get_physics_body_target", body, |body| {
+        let target = body.target()?;
+        Some((target.position.as_vec3(), target.rotation, target.max_force, target.max_torque))
+    })
+}
+
+/// Says how fast a body's target moves (m/s) and turns (degrees a second), so that the body does not lag.
+///
+/// It may come before or after [`b3d_set_physics_body_target`], and holds for every target until it is set
+/// again or the target is cleared. A target that is left alone coasts for a tenth of a second, and stops.
+#[doc(alias = "b3dSetPhysicsBodyTargetVelocity")]
+#[track_caller]
+pub fn b3d_set_physics_body_target_velocity(body: Body, linear: impl Into<Vec3>, angular: impl Into<Vec3>) {
+    let (linear, angular) = (linear.into(), angular.into());
+    call("b3d_set_physics_body_target_velocity", |engine| {
+        let linear = no_faster("linear", linear, MAX_SPEED)?;
+        let angular = no_faster("angular", angular, MAX_ANGULAR_SPEED.to_degrees().floor())?;
+        engine.physics().set_target_velocities(body, linear, angular.map(f32::to_radians))
+    })
+}
+
+fn no_faster(name: &'static str, velocity: Vec3, limit: f32) -> Outcome<Vec3> {
+    if velocity.length() <= limit {
+        return Ok(velocity);
+    }
+    Err(Fault::argument(name, format!("must be finite and no longer than {limit}, not {velocity}")))
+}
+
+/// How fast a body's target moves (m/s) and turns (degrees a second).
+#[doc(alias = "b3dGetPhysicsBodyTargetVelocity")]
+#[track_caller]
+pub fn b3d_get_physics_body_target_velocity(body: Body) -> (Vec3, Vec3) {
+    call("b3d_get_physics_body_target_velocity", |engine| {
+        let (linear, angular) = engine.simulation.target_velocities(body)?;
+        Ok((linear, angular.map(f32::to_degrees)))
+    })
+}
+
+/// Ends a body's chase, if it has one, and forgets the target's velocity. The body keeps its own.
+#[doc(alias = "b3dClearPhysicsBodyTarget")]
+#[track_caller]
+pub fn b3d_clear_physics_body_target(body: Body) {
+    call("b3d_clear_physics_body_target", |engine| engine.physics().clear_target(body))
+}

@@ -1,0 +1,110 @@
+//! Steering a character, and asking where it is and what it stands on. Everything here is in world space.
+
+use b3d_physics::MAX_SPEED;
+use glam::Vec3;
+
+use super::access::{read, write};
+use crate::check;
+use crate::engine::call;
+use crate::error::Blame;
+use crate::functions::VECTOR;
+use crate::handle::{Character, Entity};
+use crate::simulate::entity_of;
+
+/// Sets the velocity that a character wants, in m/s, until it is changed.
+///
+/// The engine adds gravity and the motion of the ground. `y` is for ladders and flight, and is 0 for a walk.
+#[doc(alias = "b3dMoveCharacter")]
+#[track_caller]
+pub fn b3d_move_character(character: Character, x: f32, y: f32, z: f32) {
+    write("b3d_move_character", character, |character| {
+        character.walk(check::components(x, y, z, MAX_SPEED)?).blame(VECTOR)
+    })
+}
+
+/// The velocity that [`b3d_move_character`] last gave a character, in m/s.
+#[doc(alias = "b3dGetCharacterWantedVelocity")]
+#[track_caller]
+pub fn b3d_get_character_wanted_velocity(character: Character) -> Vec3 {
+    read("b3d_get_character_wanted_velocity", character, |character| character.wanted_velocity())
+}
+
+/// Has a character leave the ground at a speed relative to it, in m/s. In the air it does nothing.
+///
+/// A speed of v rises v² / 2g, so 5 m/s is 1.3 m. A negative speed is an error.
+#[doc(alias = "b3dCharacterJump")]
+#[track_caller]
+pub fn b3d_character_jump(character: Character, speed: f32) {
+    write("b3d_character_jump", character, |character| character.jump(speed).blame("speed"))
+}
+
+/// Whether a character stands on ground that is not too steep. It finds its ground in a step, so it has none
+/// before its first, or just after a teleport.
+#[doc(alias = "b3dIsCharacterGrounded")]
+#[track_caller]
+pub fn b3d_is_character_grounded(character: Character) -> bool {
+    read("b3d_is_character_grounded", character, |character| character.is_grounded())
+}
+
+/// A unit vector out of what is under a character's feet, even if that is too steep. It is zero in the air.
+#[doc(alias = "b3dGetCharacterGroundNormal")]
+#[track_caller]
+pub fn b3d_get_character_ground_normal(character: Character) -> Vec3 {
+    read("b3d_get_character_ground_normal", character, |character| {
+        character.ground().map_or(Vec3::ZERO, |ground| ground.normal)
+    })
+}
+
+/// How fast the ground carries a character, in m/s. It is zero in the air.
+#[doc(alias = "b3dGetCharacterGroundVelocity")]
+#[track_caller]
+pub fn b3d_get_character_ground_velocity(character: Character) -> Vec3 {
+    read("b3d_get_character_ground_velocity", character, |character| {
+        character.ground().map_or(Vec3::ZERO, |ground| ground.velocity)
+    })
+}
+
+/// The entity under a character's feet, even if it is too steep. It is null, with no error, in the air.
+#[doc(alias = "b3dGetCharacterGroundEntity")]
+#[track_caller]
+pub fn b3d_get_character_ground_entity(character: Character) -> Entity {
+    call("b3d_get_character_ground_entity", |engine| {
+        let ground = engine.physics().character(character)?.ground();
+        let body = ground.and_then(|ground| engine.simulation.world.body(ground.body).ok());
+        Ok(body.map_or(Entity::NULL, |body| entity_of(body.user_data())))
+    })
+}
+
+/// Teleports a character's feet to a point of the world, and its entity with them. It keeps its velocity.
+#[doc(alias = "b3dSetCharacterPosition")]
+#[track_caller]
+pub fn b3d_set_character_position(character: Character, x: f32, y: f32, z: f32) {
+    call("b3d_set_character_position", |engine| {
+        engine.physics();
+        engine.simulation.place_character(&mut engine.scene, character, check::coordinates(x, y, z)?)
+    })
+}
+
+/// Where a character's feet are, in the world.
+#[doc(alias = "b3dGetCharacterPosition")]
+#[track_caller]
+pub fn b3d_get_character_position(character: Character) -> Vec3 {
+    read("b3d_get_character_position", character, |character| character.position().as_vec3())
+}
+
+/// Sets a character's whole velocity, in m/s. Setting what was read changes nothing, and an upward one leaves
+/// the ground.
+#[doc(alias = "b3dSetCharacterVelocity")]
+#[track_caller]
+pub fn b3d_set_character_velocity(character: Character, x: f32, y: f32, z: f32) {
+    write("b3d_set_character_velocity", character, |character| {
+        character.set_velocity(check::components(x, y, z, MAX_SPEED)?).blame(VECTOR)
+    })
+}
+
+/// A character's whole velocity, in m/s: with its fall and its ground's motion, and less what walls have stopped.
+#[doc(alias = "b3dGetCharacterVelocity")]
+#[track_caller]
+pub fn b3d_get_character_velocity(character: Character) -> Vec3 {
+    read("b3d_get_character_velocity", character, |character| character.velocity())
+}

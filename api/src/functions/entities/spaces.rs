@@ -1,0 +1,124 @@
+//! Poses in world space, and the way from one entity's space to another's.
+
+use glam::{Quat, Vec3};
+
+use crate::engine::{Engine, call};
+use crate::error::{Blame, Outcome};
+use crate::handle::Entity;
+use crate::scene::{Placement, Scene};
+use crate::{check, units};
+
+fn space(scene: &mut Scene, argument: &'static str, entity: Entity) -> Outcome<Placement> {
+    Ok(scene.space(scene.find_space(argument, entity)?))
+}
+
+/// Puts an entity at a point of the world, in metres, whatever its parent.
+///
+/// It fails below a parent that is scaled to nothing.
+#[doc(alias("b3dSetWorldPosition", "PositionEntity"))]
+#[track_caller]
+pub fn b3d_set_world_position(entity: Entity, x: f32, y: f32, z: f32) {
+    call("b3d_set_world_position", |Engine { scene, .. }| {
+        scene.set_world_position(scene.find("entity", entity)?, check::coordinates(x, y, z)?)
+    })
+}
+
+/// Where an entity is in the world, as of the last physics step.
+#[doc(alias = "b3dGetWorldPosition")]
+#[track_caller]
+pub fn b3d_get_world_position(entity: Entity) -> Vec3 {
+    call("b3d_get_world_position", |engine| Ok(space(&mut engine.scene, "entity", entity)?.position()))
+}
+
+/// Turns an entity to an orientation in the world, whatever its parent. It need not be normalised, but must not be zero.
+#[doc(alias = "b3dSetWorldOrientation")]
+#[track_caller]
+pub fn b3d_set_world_orientation(entity: Entity, orientation: impl Into<Quat>) {
+    let orientation = orientation.into();
+    call("b3d_set_world_orientation", |Engine { scene, .. }| {
+        scene.set_world_rotation(
+            scene.find("entity", entity)?,
+            check::orientation("orientation", orientation)?,
+        );
+        Ok(())
+    })
+}
+
+/// How an entity is turned in the world, as of the last physics step. A failure gives the identity.
+#[doc(alias = "b3dGetWorldOrientation")]
+#[track_caller]
+pub fn b3d_get_world_orientation(entity: Entity) -> Quat {
+    call("b3d_get_world_orientation", |engine| Ok(space(&mut engine.scene, "entity", entity)?.rotation))
+}
+
+/// Where an entity is drawn in this frame, which for a moving body lies between the last two steps.
+/// A camera that follows this does not judder.
+#[doc(alias = "b3dGetDrawnPosition")]
+#[track_caller]
+pub fn b3d_get_drawn_position(entity: Entity) -> Vec3 {
+    call("b3d_get_drawn_position", |engine| {
+        let (node, blend) = (engine.scene.find("entity", entity)?, engine.blend());
+        Ok(engine.scene.drawn(node, blend).matrix.translation.into())
+    })
+}
+
+/// How an entity is turned in this frame's picture. See [`b3d_get_drawn_position`].
+#[doc(alias = "b3dGetDrawnOrientation")]
+#[track_caller]
+pub fn b3d_get_drawn_orientation(entity: Entity) -> Quat {
+    call("b3d_get_drawn_orientation", |engine| {
+        let (node, blend) = (engine.scene.find("entity", entity)?, engine.blend());
+        Ok(engine.scene.drawn(node, blend).rotation)
+    })
+}
+
+/// Turns an entity's +Z towards another entity, with no roll. If both are at one point, it stays as it is.
+///
+/// On a bone of a model that is playing a clip, this lasts for the frame.
+#[doc(alias("b3dPointEntity", "PointEntity"))]
+#[track_caller]
+pub fn b3d_point_entity(entity: Entity, target: Entity) {
+    call("b3d_point_entity", |Engine { scene, .. }| {
+        let node = scene.find("entity", entity)?;
+        let target = scene.find_space("target", target)?;
+        scene.begin_edit(node);
+        let direction = scene.space(target).position() - scene.placement(node).position();
+        if let Some(direction) = direction.try_normalize() {
+            scene.set_world_rotation(node, units::facing(direction));
+        }
+        Ok(())
+    })
+}
+
+/// Takes a point from one entity's space to another's. Either may be [`Entity::WORLD`].
+///
+/// It fails if `to` is scaled to nothing.
+#[doc(alias("b3dTransformPoint", "TFormPoint"))]
+#[track_caller]
+pub fn b3d_transform_point(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3 {
+    call("b3d_transform_point", |Engine { scene, .. }| {
+        let point = space(scene, "from", from)?.matrix.transform_point3(check::coordinates(x, y, z)?);
+        space(scene, "to", to)?.point_to_local(point).blame("to")
+    })
+}
+
+/// Like [`b3d_transform_point`] for a vector, which is turned and scaled but not moved.
+#[doc(alias("b3dTransformVector", "TFormVector"))]
+#[track_caller]
+pub fn b3d_transform_vector(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3 {
+    call("b3d_transform_vector", |Engine { scene, .. }| {
+        let vector = space(scene, "from", from)?.matrix.transform_vector3(check::coordinates(x, y, z)?);
+        space(scene, "to", to)?.vector_to_local(vector).blame("to")
+    })
+}
+
+/// The distance between two entities in the world, in metres.
+#[doc(alias("b3dEntityDistance", "EntityDistance"))]
+#[track_caller]
+pub fn b3d_entity_distance(a: Entity, b: Entity) -> f32 {
+    call("b3d_entity_distance", |Engine { scene, .. }| {
+        let (a, b) = (space(scene, "a", a)?.position(), space(scene, "b", b)?.position());
+        // Nested scales can put entities so far apart that the square is no `f32`.
+        Ok((a.as_dvec3().distance(b.as_dvec3()) as f32).min(f32::MAX))
+    })
+}

@@ -1,0 +1,157 @@
+//! How far a joint may move, and what moves it: limits, motors and servos.
+
+use b3d_physics::{JointKind, Motor, Servo};
+use glam::Quat;
+
+use super::access::write;
+use super::axes::{Unit, axis_of};
+use super::creation::cone;
+use crate::check;
+use crate::error::{Blame, Fault, Outcome};
+use crate::handle::Joint;
+
+/// The highest frequency (Hz) and damping ratio of a servo.
+const MAX_TUNING: f32 = 1e4;
+
+fn limits(unit: Unit, low: f32, high: f32) -> Outcome<(f32, f32)> {
+    if low > high {
+        return Err(Fault::argument(
+            "low",
+            format!("the limits are reversed: {low} is above `high`, {high}"),
+        ));
+    }
+    let low = if low == f32::NEG_INFINITY { low } else { unit.position("low", low)? };
+    Ok((low, if high == f32::INFINITY { high } else { unit.position("high", high)? }))
+}
+
+fn motor(unit: Unit, speed: f32, max_force: f32) -> Outcome<Motor> {
+    Ok(Motor { speed: unit.speed("speed", speed)?, max_force: check::budget("max_force", max_force)? })
+}
+
+fn servo(hertz: f32, damping: f32, (name, budget): (&'static str, f32)) -> Outcome<Servo> {
+    Ok(Servo {
+        hertz: check::within("hertz", hertz, 0.0..=MAX_TUNING)?,
+        damping: check::within("damping", damping, 0.0..=MAX_TUNING)?,
+        max_force: check::budget(name, budget)?,
+    })
+}
+
+/// Keeps a hinge (degrees), a slider or a distance joint (metres) within a range.
+///
+/// Either end may be infinite, and a hinge's range may span many turns. A distance joint from 0 is a rope.
+/// A hinge and a slider start with no limits. It fails if `low` is above `high`, and for any other kind of joint.
+#[doc(alias = "b3dSetJointLimits")]
+#[track_caller]
+pub fn b3d_set_joint_limits(joint: Joint, low: f32, high: f32) {
+    write("b3d_set_joint_limits", joint, |joint| {
+        let (low, high) = limits(Unit::of(joint.get()), low, high)?;
+        if joint.get().kind() == JointKind::Distance {
+            check::budget("high", high)?;
+        }
+        joint.set_limits(low, high).blame("joint")
+    })
+}
+
+/// Drives a hinge (degrees a second), a slider or a distance joint (m/s) at a speed, in place of any servo.
+///
+/// It spends at most `max_force`, in N·m or N whatever the step rate, which may be infinite. A speed of 0
+/// is a brake, or friction in the joint, and a `max_force` of 0 is off, as a joint starts. It fails for any
+/// other kind of joint.
+#[doc(alias = "b3dSetJointMotor")]
+#[track_caller]
+pub fn b3d_set_joint_motor(joint: Joint, speed: f32, max_force: f32) {
+    write("b3d_set_joint_motor", joint, |joint| {
+        joint.set_motor(motor(Unit::of(joint.get()), speed, max_force)?).blame("joint")
+    })
+}
+
+/// Pulls a hinge (degrees), a slider or a distance joint (metres) towards a position, in place of any motor.
+///
+/// It is a spring that is tuned to the bodies' masses, and would swing `hertz` times a second. `damping` is
+/// a ratio: 0 swings for ever, and 1 arrives soonest without overshooting. Both go up to 10,000.
+/// `max_force` is as for [`b3d_set_joint_motor`]. It fails for any other kind of joint.
+#[doc(alias = "b3dSetJointServo")]
+#[track_caller]
+pub fn b3d_set_joint_servo(joint: Joint, target: f32, hertz: f32, damping: f32, max_force: f32) {
+    write("b3d_set_joint_servo", joint, |joint| {
+        let target = Unit::of(joint.get()).position("target", target)?;
+        joint.set_servo(target, servo(hertz, damping, ("max_force", max_force))?).blame("joint")
+    })
+}
+
+/// Turns the second body of a pin or a cone-twist joint towards an orientation, as a muscle does.
+///
+/// `target` is a rotation about the first body's axes, from how the two stood when the joint was made. The
+/// rest is as for [`b3d_set_joint_servo`], and a `max_torque` of 0 lets it go limp.
+#[doc(alias = "b3dSetJointTargetOrientation")]
+#[track_caller]
+pub fn b3d_set_joint_target_orientation(
+    joint: Joint,
+    target: impl Into<Quat>,
+    hertz: f32,
+    damping: f32,
+    max_torque: f32,
+) {
+    let target = target.into();
+    write("b3d_set_joint_target_orientation", joint, |joint| {
+        let target = check::orientation("target", target)?;
+        joint
+            .set_target_orientation(target, servo(hertz, damping, ("max_torque", max_torque))?)
+            .blame("joint")
+    })
+}
+
+/// Sets the half-angles of a cone-twist joint, in degrees. 180 or more is no limit, and below 0 is an error.
+#[doc(alias = "b3dSetJointCone")]
+#[track_caller]
+pub fn b3d_set_joint_cone(joint: Joint, swing: f32, twist: f32) {
+    write("b3d_set_joint_cone", joint, |joint| {
+        let (swing, twist) = cone(swing, twist)?;
+        joint.set_cone(swing, twist).blame("joint")
+    })
+}
+
+/// Like [`b3d_set_joint_limits`], for one of `AXIS_*` of a 6DOF joint. Equal limits lock it, and infinite
+/// ones free it.
+///
+/// The angles are those of a gimbal, whose middle ring is the axis with the least room. Unless all three are
+/// free, keep that one within ±80°.
+#[doc(alias = "b3dSetJointAxisLimits")]
+#[track_caller]
+pub fn b3d_set_joint_axis_limits(joint: Joint, axis: i32, low: f32, high: f32) {
+    write("b3d_set_joint_axis_limits", joint, |joint| {
+        let (axis, unit) = axis_of(axis)?;
+        let (low, high) = limits(unit, low, high)?;
+        joint.set_axis_limits(axis, low, high).blame("joint")
+    })
+}
+
+/// Like [`b3d_set_joint_motor`], for one of `AXIS_*` of a 6DOF joint. It moves only as far as its
+/// [limits](b3d_set_joint_axis_limits) allow, and they start locked.
+#[doc(alias = "b3dSetJointAxisMotor")]
+#[track_caller]
+pub fn b3d_set_joint_axis_motor(joint: Joint, axis: i32, speed: f32, max_force: f32) {
+    write("b3d_set_joint_axis_motor", joint, |joint| {
+        let (axis, unit) = axis_of(axis)?;
+        joint.set_axis_motor(axis, motor(unit, speed, max_force)?).blame("joint")
+    })
+}
+
+/// Like [`b3d_set_joint_servo`], for one of `AXIS_*` of a 6DOF joint. It moves only as far as its
+/// [limits](b3d_set_joint_axis_limits) allow, and they start locked.
+#[doc(alias = "b3dSetJointAxisServo")]
+#[track_caller]
+pub fn b3d_set_joint_axis_servo(
+    joint: Joint,
+    axis: i32,
+    target: f32,
+    hertz: f32,
+    damping: f32,
+    max_force: f32,
+) {
+    write("b3d_set_joint_axis_servo", joint, |joint| {
+        let (axis, unit) = axis_of(axis)?;
+        let target = unit.position("target", target)?;
+        joint.set_axis_servo(axis, target, servo(hertz, damping, ("max_force", max_force))?).blame("joint")
+    })
+}

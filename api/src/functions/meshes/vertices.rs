@@ -1,0 +1,119 @@
+//! Reading and editing the vertices and triangles of a mesh.
+
+use b3d_render::Vertex;
+use glam::{Vec2, Vec3};
+
+use crate::assets::Geometry;
+use crate::check;
+use crate::engine::{Engine, call, try_call};
+use crate::error::{Fault, Outcome};
+use crate::handle::Entity;
+
+fn next_number(count: usize, limit: usize, noun: &str) -> Outcome<i32> {
+    if count < limit {
+        Ok(count as i32)
+    } else {
+        Err(Fault::argument("mesh", format!("it has the limit of {limit} {noun}")))
+    }
+}
+
+fn vertex_index(geometry: &Geometry, argument: &'static str, index: i32) -> Outcome<u32> {
+    let count = geometry.vertices().len();
+    let known = u32::try_from(index).ok().filter(|&index| (index as usize) < count);
+    known.ok_or_else(|| {
+        Fault::argument(argument, format!("there is no vertex {index} in a mesh that has {count}"))
+    })
+}
+
+/// Adds a vertex, and returns its index from 0, or -1 on failure. UV (0, 0) is the top left.
+#[doc(alias("b3dAddVertex", "AddVertex"))]
+#[track_caller]
+pub fn b3d_add_vertex(mesh: Entity, x: f32, y: f32, z: f32, u: f32, v: f32) -> i32 {
+    let added = try_call("b3d_add_vertex", |Engine { scene, .. }| {
+        let node = scene.find_mesh("mesh", mesh)?;
+        let (position, uv) =
+            (check::coordinates(x, y, z)?, Vec2::new(check::finite("u", u)?, check::finite("v", v)?));
+        let index = next_number(scene.geometry(node).vertices().len(), Geometry::MAX_VERTICES, "vertices")?;
+        scene.edit_geometry(node).push_vertex(Vertex::new(position, Vec3::ZERO, uv));
+        Ok(index)
+    });
+    added.unwrap_or(-1)
+}
+
+/// Adds a triangle whose front faces (b-a)×(c-a), and returns its index from 0, or -1 on failure.
+#[doc(alias("b3dAddTriangle", "AddTriangle"))]
+#[track_caller]
+pub fn b3d_add_triangle(mesh: Entity, a: i32, b: i32, c: i32) -> i32 {
+    let added = try_call("b3d_add_triangle", |Engine { scene, .. }| {
+        let node = scene.find_mesh("mesh", mesh)?;
+        let geometry = scene.geometry(node);
+        let corners = [
+            vertex_index(geometry, "a", a)?,
+            vertex_index(geometry, "b", b)?,
+            vertex_index(geometry, "c", c)?,
+        ];
+        let index = next_number(geometry.triangles().len(), Geometry::MAX_TRIANGLES, "triangles")?;
+        scene.edit_geometry(node).push_triangle(corners);
+        Ok(index)
+    });
+    added.unwrap_or(-1)
+}
+
+/// Moves a vertex, for the entity and all its shallow copies. A body keeps the shape that it was made with.
+#[doc(alias("b3dSetVertexPosition", "VertexCoords"))]
+#[track_caller]
+pub fn b3d_set_vertex_position(mesh: Entity, index: i32, x: f32, y: f32, z: f32) {
+    call("b3d_set_vertex_position", |Engine { scene, .. }| {
+        let node = scene.find_mesh("mesh", mesh)?;
+        let (index, position) =
+            (vertex_index(scene.geometry(node), "index", index)?, check::coordinates(x, y, z)?);
+        scene.edit_geometry(node).vertex_mut(index).position = position;
+        Ok(())
+    })
+}
+
+#[track_caller]
+fn read<T: Default>(function: &'static str, mesh: Entity, part: impl FnOnce(&Geometry) -> Outcome<T>) -> T {
+    call(function, |Engine { scene, .. }| part(scene.geometry(scene.find_mesh("mesh", mesh)?)))
+}
+
+/// A vertex's position in the mesh's own space.
+#[doc(alias("b3dGetVertexPosition", "VertexX", "VertexY", "VertexZ"))]
+#[track_caller]
+pub fn b3d_get_vertex_position(mesh: Entity, index: i32) -> Vec3 {
+    read("b3d_get_vertex_position", mesh, |geometry| {
+        Ok(geometry.vertices()[vertex_index(geometry, "index", index)? as usize].position)
+    })
+}
+
+/// The number of a mesh's vertices.
+#[doc(alias("b3dCountVertices", "CountVertices"))]
+#[track_caller]
+pub fn b3d_count_vertices(mesh: Entity) -> i32 {
+    read("b3d_count_vertices", mesh, |geometry| Ok(geometry.vertices().len() as i32))
+}
+
+/// The number of a mesh's triangles.
+#[doc(alias("b3dCountTriangles", "CountTriangles"))]
+#[track_caller]
+pub fn b3d_count_triangles(mesh: Entity) -> i32 {
+    read("b3d_count_triangles", mesh, |geometry| Ok(geometry.triangles().len() as i32))
+}
+
+/// The least and the greatest corner of a mesh's vertices, unscaled. Both are zero for an empty mesh.
+#[doc(alias("b3dGetMeshBounds", "MeshWidth", "MeshHeight", "MeshDepth"))]
+#[track_caller]
+pub fn b3d_get_mesh_bounds(mesh: Entity) -> (Vec3, Vec3) {
+    read("b3d_get_mesh_bounds", mesh, |geometry| Ok(geometry.bounds()))
+}
+
+/// Shades a mesh smoothly wherever its triangles share a vertex.
+///
+/// Seams that were smooth stay so, and edges that were sharp stay sharp.
+#[doc(alias("b3dUpdateNormals", "UpdateNormals"))]
+#[track_caller]
+pub fn b3d_update_normals(mesh: Entity) {
+    call("b3d_update_normals", |Engine { scene, .. }| {
+        scene.find_mesh("mesh", mesh).map(|node| scene.edit_geometry(node).update_normals())
+    })
+}

@@ -1,0 +1,112 @@
+//! Asking which bodies lie along a path, or in a place.
+
+use b3d_physics::{MAX_SIZE, MIN_SIZE, Shape};
+use glam::{Quat, Vec3};
+
+use crate::check;
+use crate::collide::Meeting;
+use crate::engine::{Engine, call};
+use crate::error::{Blame, Outcome};
+use crate::handle::Entity;
+
+/// Where a cast, a pick or a moving entity met something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The entity that was met.
+    pub entity: Entity,
+    /// The point of its surface, in the world.
+    pub point: Vec3,
+    /// A unit vector out of its surface, on the side that the cast came from.
+    pub normal: Vec3,
+    /// How far the ray, or the sphere's centre, had gone, in metres.
+    pub distance: f32,
+    /// The [tag](crate::b3d_set_physics_body_material) of the entity's body, or 0 if it has none.
+    pub material: i32,
+}
+
+/// The first body or character on the line from `origin` to `origin + delta` that is in a layer of `mask`.
+///
+/// It skips sensors, and any solid that contains `origin`. Like every query, it sees a body wherever its
+/// entity is now, hidden or not, with no step needed.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// b3d_init_physics();
+/// let cube = b3d_create_cube();
+/// b3d_create_physics_body(cube, BODY_BOX, 0.0, 0.0, 0.0, 0.0);
+/// let hit = b3d_ray_cast([0.0, 5.0, 0.0], [0.0, -8.0, 0.0], u32::MAX).unwrap();
+/// assert_eq!((hit.entity, hit.distance, hit.normal), (cube, 4.0, Vec3::Y));
+/// ```
+#[doc(alias("b3dRayCast", "LinePick", "EntityPick"))]
+#[track_caller]
+pub fn b3d_ray_cast(origin: impl Into<Vec3>, delta: impl Into<Vec3>, mask: u32) -> Option<Hit> {
+    let (origin, delta) = (origin.into(), delta.into());
+    call("b3d_ray_cast", |engine| {
+        let origin = check::point("origin", origin)?.as_dvec3();
+        let hits = engine.physics().cast(mask, |world, filter| world.ray_cast(origin, delta, filter));
+        hits.blame("delta")?.first().map(|found| body_hit(engine, found)).transpose()
+    })
+}
+
+/// Like [`b3d_ray_cast`], but the first hit on every body along the line, nearest first.
+#[doc(alias = "b3dRayCastAll")]
+#[track_caller]
+pub fn b3d_ray_cast_all(origin: impl Into<Vec3>, delta: impl Into<Vec3>, mask: u32) -> Vec<Hit> {
+    let (origin, delta) = (origin.into(), delta.into());
+    call("b3d_ray_cast_all", |engine| {
+        let origin = check::point("origin", origin)?.as_dvec3();
+        let hits = engine.physics().cast(mask, |world, filter| world.ray_cast_all(origin, delta, filter));
+        hits.blame("delta")?.iter().map(|found| body_hit(engine, found)).collect()
+    })
+}
+
+/// Like [`b3d_ray_cast`], for a sphere of `radius` metres whose centre moves along the line.
+///
+/// A body that the sphere touches at the start is hit at distance 0, if the line leads further into it.
+#[doc(alias = "b3dSphereCast")]
+#[track_caller]
+pub fn b3d_sphere_cast(
+    origin: impl Into<Vec3>,
+    delta: impl Into<Vec3>,
+    radius: f32,
+    mask: u32,
+) -> Option<Hit> {
+    let (origin, delta) = (origin.into(), delta.into());
+    call("b3d_sphere_cast", |engine| {
+        let (origin, sphere) = (check::point("origin", origin)?.as_dvec3(), sphere(radius)?);
+        let hits = engine
+            .physics()
+            .cast(mask, |world, filter| world.shape_cast(&sphere, origin, Quat::IDENTITY, delta, filter));
+        hits.blame("delta")?.first().map(|found| body_hit(engine, found)).transpose()
+    })
+}
+
+/// The entities whose bodies or characters touch a sphere and are in a layer of `mask`, sensors too, oldest first.
+///
+/// A mesh is a surface, so a sphere that is wholly inside one does not touch it.
+#[doc(alias = "b3dOverlapSphere")]
+#[track_caller]
+pub fn b3d_overlap_sphere(x: f32, y: f32, z: f32, radius: f32, mask: u32) -> Vec<Entity> {
+    call("b3d_overlap_sphere", |engine| {
+        let (center, sphere) = (check::coordinates(x, y, z)?, sphere(radius)?);
+        Ok(engine.physics().overlap(&sphere, center.as_dvec3(), mask)?)
+    })
+}
+
+fn sphere(radius: f32) -> Outcome<Shape> {
+    Ok(Shape::sphere(check::within("radius", radius, 0.0..=MAX_SIZE / 2.0)?.max(MIN_SIZE / 2.0))?)
+}
+
+pub(super) fn body_hit(engine: &mut Engine, &(entity, found): &(Entity, b3d_physics::Hit)) -> Outcome<Hit> {
+    let b3d_physics::Hit { point, normal, distance, .. } = found;
+    entity_hit(engine, Meeting { entity, point: point.as_vec3(), normal, distance })
+}
+
+pub(crate) fn entity_hit(engine: &mut Engine, meeting: Meeting) -> Outcome<Hit> {
+    let Meeting { entity, point, normal, distance } = meeting;
+    let body = engine.scene.node_of(entity).and_then(|node| engine.scene[node].body());
+    let material = body.map_or(Ok(0), |body| engine.simulation.material(body).copied())?;
+    Ok(Hit { entity, point, normal, distance, material })
+}
