@@ -42,7 +42,7 @@ impl Scene {
         let (mut camera, mut lighting) = (Camera::default(), Lighting::default());
         (camera.position, camera.orientation) = (8.0 * Vec3::Y, Quat::from_rotation_x(0.3));
         lighting.directional.push(DirectionalLight::new(vec3(-0.4, -0.8, 0.5)));
-        lighting.directional[0].shadows = shadows;
+        lighting.directional[0].casts_shadow = shadows;
         Self { renderer, camera, lighting, instances }
     }
 

@@ -11,7 +11,7 @@ pub struct BatchKey {
     pub texture: Option<TextureId>,
     pub alpha_mode: Option<AlphaKey>,
     pub billboard: Billboard,
-    pub full_bright: bool,
+    pub unlit: bool,
     pub no_fog: bool,
     pub two_sided: bool,
     pub casts_shadow: bool,
@@ -33,8 +33,7 @@ pub enum AlphaKey {
 
 impl BatchKey {
     pub fn of(instance: &Instance, posed: bool) -> Self {
-        let &Instance { mesh, texture, billboard, full_bright, no_fog, two_sided, casts_shadow, .. } =
-            instance;
+        let &Instance { mesh, texture, billboard, unlit, no_fog, two_sided, casts_shadow, .. } = instance;
         let alpha_mode = instance.alpha_mode.map(|mode| match mode {
             AlphaMode::Opaque => AlphaKey::Opaque,
             AlphaMode::Cutout(cutoff) => AlphaKey::Cutout(cutoff.to_bits()),
@@ -46,7 +45,7 @@ impl BatchKey {
             texture,
             alpha_mode,
             billboard,
-            full_bright,
+            unlit,
             no_fog,
             two_sided,
             casts_shadow,

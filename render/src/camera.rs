@@ -16,7 +16,7 @@ pub struct Viewport {
     pub y: i32,
     /// The width. An empty viewport draws nothing.
     pub width: u32,
-    /// The height.
+    /// The height, which the camera's field of view spans.
     pub height: u32,
 }
 
@@ -40,6 +40,7 @@ impl Viewport {
 
 /// A haze that thickens evenly with distance from the camera. It leaves the background as it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Fog {
     /// The distance at which it starts, in metres.
     pub near: f32,
@@ -49,25 +50,32 @@ pub struct Fog {
     pub color: Color,
 }
 
+impl Fog {
+    /// Fog of `color` that thickens between two distances, in metres.
+    pub const fn new(near: f32, far: f32, color: Color) -> Self {
+        Self { near, far, color }
+    }
+}
+
 /// A perspective camera. Unturned, it looks along +Z with +X to the right and +Y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// Where it is, in world space.
+    /// Where it is, in world space. The default is the origin.
     pub position: Vec3,
-    /// How it is turned, in world space.
+    /// How it is turned, in world space. Any length but zero will do. The default is unturned.
     pub orientation: Quat,
     /// The vertical field of view in radians, between 0 and π. The default is 60°.
     pub vertical_fov: f32,
-    /// The nearest distance drawn, in metres. The default is 0.1.
+    /// The nearest distance drawn, in metres, above 0. The default is 0.1.
     pub near: f32,
-    /// The farthest distance drawn, in metres. The default is 1000.
+    /// The farthest distance drawn, in metres, beyond `near`. The default is 1000.
     pub far: f32,
     /// The part of the frame to fill. The default, `None`, is all of it.
     pub viewport: Option<Viewport>,
-    /// The background. The default is black.
+    /// The background, whose alpha is ignored. The default is black.
     pub clear_color: Color,
-    /// The default is none.
+    /// The haze over what it sees. The default is none.
     pub fog: Option<Fog>,
 }
 

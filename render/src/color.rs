@@ -2,9 +2,7 @@
 
 use std::ops::Mul;
 
-use bytemuck::{Pod, Zeroable};
-
-/// A colour in linear light, where 1 is the screen's full brightness.
+/// A colour in linear light, where 1 is the screen's full brightness. Colours multiply channel by channel.
 ///
 /// ```
 /// use b3d_render::Color;
@@ -12,8 +10,7 @@ use bytemuck::{Pod, Zeroable};
 /// let grey = Color::from_srgb(128.0, 128.0, 128.0);
 /// assert!((grey.r - 0.216).abs() < 1e-3);
 /// ```
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Color {
     /// Red.
     pub r: f32,

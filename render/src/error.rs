@@ -1,7 +1,5 @@
 //! What can go wrong, in words that say what to do about it.
 
-use ash::vk;
-
 #[cfg(target_os = "macos")]
 const INSTALL_DRIVER: &str =
     "install MoltenVK and the Vulkan loader (`brew install molten-vk vulkan-loader`)";
@@ -11,11 +9,11 @@ const INSTALL_DRIVER: &str = "install the current driver from the maker of the g
 const INSTALL_DRIVER: &str = "install the Vulkan loader and a driver (on Debian or Ubuntu, \
     `apt install libvulkan1 mesa-vulkan-drivers`, which includes a software driver that needs no GPU)";
 
-/// Why a call on a [`Renderer`](crate::Renderer) failed.
+/// Why a call on a [`Renderer`](crate::Renderer) failed. The texts are for people, and their wording may change.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The Vulkan loader library is missing.
+    /// The Vulkan loader library is missing. The text is the system's reason.
     #[error("the Vulkan loader could not be opened ({0}): {INSTALL_DRIVER}")]
     NoLoader(String),
     /// There is no driver, or none that can run the renderer.
@@ -30,10 +28,11 @@ pub enum Error {
     /// The window cannot be drawn to.
     #[error("cannot draw to the window: {0}")]
     Window(String),
-    /// An argument was refused, and nothing changed.
+    /// An argument was refused, and nothing changed. The text names it and the cause.
     #[error("{0}")]
     Invalid(String),
-    /// The GPU or the host has no memory left.
+    /// The GPU or the host has no memory left, or [`Options::memory_limit`](crate::Options::memory_limit) is
+    /// reached. The renderer goes on, and a call that needs less may work.
     #[error("out of graphics memory")]
     OutOfMemory,
     /// The driver has reset or the GPU has gone. Only a new renderer can draw again.
@@ -56,16 +55,3 @@ macro_rules! require {
     };
 }
 pub(crate) use require;
-
-impl From<vk::Result> for Error {
-    fn from(result: vk::Result) -> Self {
-        match result {
-            vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => {
-                Self::OutOfMemory
-            }
-            vk::Result::ERROR_DEVICE_LOST => Self::DeviceLost,
-            vk::Result::ERROR_SURFACE_LOST_KHR => Self::Window("it has gone".into()),
-            other => Self::Vulkan(format!("{other:?}")),
-        }
-    }
-}

@@ -13,11 +13,13 @@ pub static FONT: LazyLock<FontRef<'static>> =
 
 /// The width and height in pixels that [`Renderer::draw_text`](crate::Renderer::draw_text) gives `text`.
 ///
+/// It needs no renderer. The result has meaning only for a `line_height` that `draw_text` takes.
+///
 /// ```
-/// let (one, two) = (b3d_render::text_size("Score", 20.0), b3d_render::text_size("Score\n12", 20.0));
+/// let (one, two) = (b3d_render::measure_text("Score", 20.0), b3d_render::measure_text("Score\n12", 20.0));
 /// assert_eq!((one.x, one.y, two.y), (two.x, 20.0, 40.0));
 /// ```
-pub fn text_size(text: &str, line_height: f32) -> Vec2 {
+pub fn measure_text(text: &str, line_height: f32) -> Vec2 {
     lay_out(text, line_height, |_, _| {})
 }
 

@@ -8,11 +8,12 @@ use crate::gpu::{Access, Attachments, Purpose, Queue, Staged};
 use crate::instances::Instances;
 use crate::meshes::Meshes;
 use crate::overlay::Mark;
+use crate::packed::PackedLine;
 use crate::passes::{Call, CullPass, LightPass, LinePass, OverlayPass, SurfacePass};
 use crate::plan::{DrawList, LightPlan, Role, Shot, Sorted, View};
 use crate::target::{Canvas, Target};
 use crate::textures::Textures;
-use crate::{Camera, Lighting, Line, Stats};
+use crate::{Camera, Lighting, Stats};
 
 /// Everything that there is to draw.
 pub struct Stores {
@@ -20,7 +21,7 @@ pub struct Stores {
     pub textures: Textures,
     pub instances: Instances,
     /// For the next draw.
-    pub lines: Vec<Line>,
+    pub lines: Vec<PackedLine>,
     /// For the next present.
     pub overlay: Vec<Mark>,
 }
@@ -102,7 +103,7 @@ impl Frame {
         queue: &mut Queue,
         stores: &'a mut Stores,
         lighting: &'a Lighting,
-        lines: &[Line],
+        lines: &[PackedLine],
     ) -> Result<Scene<'a>> {
         // Earlier draws may still be reading what is about to be overwritten.
         queue.record()?.barrier(Access::COMPUTE.or(Access::GEOMETRY).or(Access::COPY_TO), Access::COPY_TO);

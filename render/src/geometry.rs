@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 use crate::error::{Result, require};
 use crate::{Color, Material};
 
 /// A corner of a triangle.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Vertex {
-    /// Its position in the mesh's space.
+    /// Its position in the mesh's space, in metres.
     pub position: Vec3,
     /// The outward normal, of any length. Where it is zero, the triangle is shaded flat.
     pub normal: Vec3,
@@ -32,12 +30,41 @@ impl Vertex {
     }
 
     fn is_finite(&self) -> bool {
-        bytemuck::cast_slice::<_, f32>(std::slice::from_ref(self)).iter().all(|number| number.is_finite())
+        let Self { position, normal, uv, color, second_uv } = self;
+        position.is_finite()
+            && normal.is_finite()
+            && uv.is_finite()
+            && color.is_finite()
+            && second_uv.is_finite()
+    }
+}
+
+/// The joints that move a vertex of a skinned mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Influence {
+    /// Places in the list that [`Renderer::set_instance_joints`](crate::Renderer::set_instance_joints) is
+    /// given. One whose weight is 0 is ignored.
+    pub joints: [u16; 4],
+    /// The share of each joint: none negative, and not all 0. They are scaled to add up to 1.
+    pub weights: [f32; 4],
+}
+
+impl Influence {
+    /// For a vertex that follows up to four joints, each with its weight.
+    pub const fn new(joints: [u16; 4], weights: [f32; 4]) -> Self {
+        Self { joints, weights }
+    }
+
+    /// For a vertex that follows one joint.
+    pub const fn rigid(joint: u16) -> Self {
+        Self { joints: [joint; 4], weights: [1.0, 0.0, 0.0, 0.0] }
     }
 }
 
 /// A run of a mesh's triangles that share a material. Each part is one draw call.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Part {
     /// The run, as positions in [`Mesh::indices`]. Its length is a multiple of three.
     pub indices: Range<u32>,
@@ -45,8 +72,16 @@ pub struct Part {
     pub material: Material,
 }
 
+impl Part {
+    /// The triangles that `indices` covers, in one material.
+    pub const fn new(indices: Range<u32>, material: Material) -> Self {
+        Self { indices, material }
+    }
+}
+
 /// A triangle mesh, borrowed while the renderer copies it. It may be empty.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Mesh<'a> {
     /// The vertices of all parts.
     pub vertices: &'a [Vertex],
@@ -56,7 +91,12 @@ pub struct Mesh<'a> {
     pub parts: &'a [Part],
 }
 
-impl Mesh<'_> {
+impl<'a> Mesh<'a> {
+    /// A mesh of these slices. It is checked when a renderer is given it.
+    pub const fn new(vertices: &'a [Vertex], indices: &'a [u32], parts: &'a [Part]) -> Self {
+        Self { vertices, indices, parts }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         let (vertex_count, index_count) = (self.vertices.len(), self.indices.len());
         for (number, vertex) in self.vertices.iter().enumerate() {

@@ -1,11 +1,27 @@
-//! Names for what a renderer stores. An id belongs to the renderer that made it, and is refused once
-//! its object has been removed.
+//! Names for what a renderer stores.
 
-slotmap::new_key_type! {
-    /// A mesh in a [`Renderer`](crate::Renderer).
-    pub struct MeshId;
-    /// A texture in a [`Renderer`](crate::Renderer).
-    pub struct TextureId;
-    /// An instance in a [`Renderer`](crate::Renderer).
-    pub struct InstanceId;
+use std::fmt;
+
+use slotmap::{DefaultKey, Key};
+
+/// The key is wrapped, so that no trait of `slotmap` is a part of the public type.
+macro_rules! id {
+    ($name:ident, $what:literal) => {
+        #[doc = concat!($what, " in a [`Renderer`](crate::Renderer).")]
+        ///
+        /// It is refused once its object has been removed. It has meaning only to the renderer that gave it:
+        /// another may refuse it, or take it for an object of its own.
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub(crate) DefaultKey);
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(formatter, "{}({:?})", stringify!($name), self.0.data())
+            }
+        }
+    };
 }
+
+id!(MeshId, "A mesh");
+id!(TextureId, "A texture");
+id!(InstanceId, "An instance");

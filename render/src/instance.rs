@@ -26,7 +26,7 @@ pub struct Instance {
     /// Takes the place of every part's colour texture.
     pub texture: Option<TextureId>,
     /// Whether lights are ignored, so that the colour reaches the screen as it is.
-    pub full_bright: bool,
+    pub unlit: bool,
     /// Whether the backs of triangles are drawn, even in one-sided parts.
     pub two_sided: bool,
     /// Whether the camera's fog is ignored.
@@ -43,6 +43,7 @@ pub struct Instance {
 
 /// How an instance turns to the camera. It keeps its position and scale, and shows its -Z side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Billboard {
     /// It does not turn.
     #[default]
@@ -54,7 +55,8 @@ pub enum Billboard {
 }
 
 impl Instance {
-    /// An instance that shows `mesh` with its own materials.
+    /// An instance that shows `mesh` with its own materials: white, lit, fogged, unturned by cameras and casting
+    /// a shadow.
     pub const fn new(mesh: MeshId, transform: Affine3A) -> Self {
         Self {
             mesh,
@@ -63,7 +65,7 @@ impl Instance {
             uv_scale: Vec2::ONE,
             uv_offset: Vec2::ZERO,
             texture: None,
-            full_bright: false,
+            unlit: false,
             two_sided: false,
             no_fog: false,
             finish: None,
@@ -90,15 +92,17 @@ impl Instance {
 }
 
 #[inline(always)]
-pub(crate) fn check_pose(position: Vec3A, rotation: Quat, scale: Vec3A) -> Result<()> {
+pub(crate) fn check_placement(position: Vec3A, rotation: Quat, scale: Vec3A) -> Result<()> {
     // What is not finite makes a sum NaN, which fails the one comparison.
     let error = (position * 0.0 + scale * 0.0) + (rotation.length_squared() - 1.0);
-    if error.abs().cmple(Vec3A::splat(1e-3)).all() { Ok(()) } else { Err(bad_pose()) }
+    if error.abs().cmple(Vec3A::splat(1e-3)).all() { Ok(()) } else { Err(bad_placement()) }
 }
 
 #[cold]
-fn bad_pose() -> crate::Error {
-    crate::Error::Invalid("the instance's pose is not finite, or its rotation is not of unit length".into())
+fn bad_placement() -> crate::Error {
+    crate::Error::Invalid(
+        "the instance's placement is not finite, or its rotation is not of unit length".into(),
+    )
 }
 
 #[inline]

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use ash::vk;
 use bytemuck::Zeroable;
 use glam::{Affine3A, Quat, Vec3A};
-use slotmap::SlotMap;
+use slotmap::{DefaultKey, SlotMap};
 
 use crate::batch::{BatchKey, mirrors};
 use crate::error::{Result, require};
@@ -39,7 +39,7 @@ struct Entry {
 }
 
 pub struct Instances {
-    entries: SlotMap<InstanceId, Entry>,
+    entries: SlotMap<DefaultKey, Entry>,
     placements: Mirror<Placement>,
     paints: Mirror<Paint>,
     palettes: Palettes,
@@ -83,7 +83,7 @@ impl Instances {
     }
 
     pub fn mesh(&self, id: InstanceId) -> Result<MeshId> {
-        Ok(self.entries.get(id).and_then(|entry| self.key(entry.index)).ok_or_else(no_instance)?.mesh)
+        Ok(self.entries.get(id.0).and_then(|entry| self.key(entry.index)).ok_or_else(no_instance)?.mesh)
     }
 
     /// One more than the highest number that a record's batch may have.
@@ -105,15 +105,16 @@ impl Instances {
             self.places.len() as u32 - 1
         });
         self.write(index, instance, false);
-        Ok(self.entries.insert(Entry { index, mirrored: mirrors(&instance.transform), posed: false }))
+        let entry = Entry { index, mirrored: mirrors(&instance.transform), posed: false };
+        Ok(InstanceId(self.entries.insert(entry)))
     }
 
     pub fn set(&mut self, id: InstanceId, instance: &Instance) -> Result<()> {
         if self.mesh(id)? != instance.mesh {
             self.unpose(id);
         }
-        let (Entry { index, posed, .. }, mirrored) = (self.entries[id], mirrors(&instance.transform));
-        self.entries[id].mirrored = mirrored;
+        let (Entry { index, posed, .. }, mirrored) = (self.entries[id.0], mirrors(&instance.transform));
+        self.entries[id.0].mirrored = mirrored;
         self.write(index, instance, posed);
         self.finish_move(id, mirrored);
         Ok(())
@@ -141,14 +142,14 @@ impl Instances {
 
     fn unpose(&mut self, id: InstanceId) {
         if let Some(transform) = self.palettes.remove(id) {
-            self.placements.edit(self.entries[id].index as usize).set_transform(&transform);
+            self.placements.edit(self.entries[id.0].index as usize).set_transform(&transform);
             self.mark_posed(id, false);
         }
     }
 
     fn mark_posed(&mut self, id: InstanceId, posed: bool) {
-        self.entries[id].posed = posed;
-        let index = self.entries[id].index;
+        self.entries[id.0].posed = posed;
+        let index = self.entries[id.0].index;
         self.regroup(index, self.key(index).map(|key| BatchKey { posed, ..key }));
     }
 
@@ -158,9 +159,15 @@ impl Instances {
     }
 
     #[inline(always)]
-    pub fn set_pose(&mut self, id: InstanceId, position: Vec3A, rotation: Quat, scale: Vec3A) -> Result<()> {
+    pub fn set_placement(
+        &mut self,
+        id: InstanceId,
+        position: Vec3A,
+        rotation: Quat,
+        scale: Vec3A,
+    ) -> Result<()> {
         self.move_record(id, scale.element_product() < 0.0, |placement| {
-            placement.set_pose(position, rotation, scale)
+            placement.set_placement(position, rotation, scale)
         })
     }
 
@@ -182,12 +189,12 @@ impl Instances {
 
     #[cold]
     fn finish_move(&mut self, id: InstanceId, mirrored: bool) {
-        let Entry { index, posed, .. } = self.entries[id];
+        let Entry { index, posed, .. } = self.entries[id.0];
         if posed {
             let record = self.placements.edit(index as usize);
             record.set_transform(&self.palettes.set_transform(id, &record.transform()));
         }
-        if std::mem::replace(&mut self.entries[id].mirrored, mirrored) != mirrored {
+        if std::mem::replace(&mut self.entries[id.0].mirrored, mirrored) != mirrored {
             self.regroup(index, self.key(index).map(|key| BatchKey { mirrored, ..key }));
         }
     }
@@ -197,7 +204,7 @@ impl Instances {
         self.palettes.remove(id);
         self.regroup(index, None);
         self.free_records.push(index);
-        self.entries.remove(id);
+        self.entries.remove(id.0);
         // Culling visits free records too, so a small level should not inherit those of a large one.
         if self.entries.is_empty() {
             self.placements.clear();
@@ -215,7 +222,7 @@ impl Instances {
 
     #[inline]
     fn entry(&mut self, id: InstanceId) -> Result<&mut Entry> {
-        self.entries.get_mut(id).ok_or_else(no_instance)
+        self.entries.get_mut(id.0).ok_or_else(no_instance)
     }
 
     fn key(&self, index: u32) -> Option<BatchKey> {
@@ -225,8 +232,10 @@ impl Instances {
     fn write(&mut self, index: u32, instance: &Instance, posed: bool) {
         let record = self.placements.edit(index as usize);
         record.set_transform(&instance.transform);
-        *self.paints.edit(index as usize) =
-            Paint { color: instance.color, uv_scale_and_offset: [instance.uv_scale, instance.uv_offset] };
+        *self.paints.edit(index as usize) = Paint {
+            color: instance.color.to_array(),
+            uv_scale_and_offset: [instance.uv_scale, instance.uv_offset],
+        };
         record.set_finish(instance.finish);
         let key = Some(BatchKey::of(instance, posed));
         if key != self.batches[record.batch as usize].key {

@@ -1,31 +1,75 @@
-//! The instanced Vulkan renderer of the b3d game engine.
+//! The instanced Vulkan renderer of the b3d game engine. It needs no other part of the engine, and draws to a
+//! window of any library, or off screen with no display.
 //!
 //! A [`Renderer`] keeps meshes, textures and instances on the GPU from frame to frame, and is told only
 //! what changes. The GPU culls the instances for each camera and shadow map, and draws those of a mesh
-//! together. Space is left-handed: +X is right, +Y is up and +Z is forward.
+//! together, so a scene that stands still costs the CPU nothing for each solid instance.
+//!
+//! Running it takes a Vulkan 1.3 driver, which may be a software one. Building it takes no Vulkan SDK.
+//!
+//! # Example
 //!
 //! ```
+//! use b3d_render::glam::{Affine3A, Vec2, Vec3};
 //! use b3d_render::*;
-//! use glam::{Affine3A, Vec2, Vec3};
 //!
 //! let mut renderer = Renderer::offscreen(64, 64, &Options::default())?;
 //!
+//! // A mesh is added once, and may have any number of instances.
 //! let corners = [Vec3::new(-1.0, -1.0, 0.0), Vec3::Y, Vec3::new(1.0, -1.0, 0.0)];
-//! let mesh = renderer.add_mesh(Mesh {
-//!     vertices: &corners.map(|corner| Vertex::new(corner, Vec3::NEG_Z, Vec2::ZERO)),
-//!     indices: &[0, 1, 2],
-//!     parts: &[Part { indices: 0..3, material: Material::default() }],
-//! })?;
+//! let vertices = corners.map(|corner| Vertex::new(corner, Vec3::NEG_Z, Vec2::ZERO));
+//! let parts = [Part::new(0..3, Material::default())];
+//! let mesh = renderer.add_mesh(Mesh::new(&vertices, &[0, 1, 2], &parts))?;
+//!
 //! let mut triangle = Instance::new(mesh, Affine3A::from_translation(3.0 * Vec3::Z));
 //! triangle.color = Color::from_srgb(255.0, 0.0, 0.0);
-//! triangle.full_bright = true;
 //! renderer.add_instance(&triangle)?;
 //!
-//! renderer.draw(&[Camera::default()], &Lighting::default())?;
+//! // Cameras and lights are given to each draw.
+//! let mut lighting = Lighting::default();
+//! lighting.directional.push(DirectionalLight::new(Vec3::new(0.0, -1.0, 1.0)));
+//! renderer.draw(&[Camera::default()], &lighting)?;
 //! renderer.present()?;
-//! assert_eq!(renderer.screenshot()?.pixel(32, 32), Some([255, 0, 0, 255]));
+//!
+//! let [red, green, ..] = renderer.screenshot()?.pixel(32, 32).unwrap();
+//! assert!(red > 200 && green < 100);
 //! # Ok::<(), Error>(())
 //! ```
+//!
+//! `examples/cubes.rs` in this crate draws thousands of instances with shadows, and saves the picture. For a
+//! window, start with [`Renderer::for_window`], and call [`Renderer::resize`] when its size changes.
+//!
+//! # The types
+//!
+//! | Family | Types |
+//! |---|---|
+//! | Starting | [`Renderer`], [`Options`], [`Error`] |
+//! | Meshes | [`Mesh`], [`Vertex`], [`Part`], [`Influence`], [`MeshId`] |
+//! | Textures | [`Texture`], [`TextureKind`], [`Sampler`], [`Wrap`], [`Filter`], [`TextureId`] |
+//! | Materials | [`Material`], [`Color`], [`Finish`], [`Map`], [`AlphaMode`], [`Blend`] |
+//! | Instances | [`Instance`], [`Billboard`], [`InstanceId`] |
+//! | Cameras | [`Camera`], [`Viewport`], [`Fog`] |
+//! | Light | [`Lighting`], [`Ambient`], [`DirectionalLight`], [`LocalLight`], [`Spot`], [`Shadows`] |
+//! | Lines and text | [`Line`], [`measure_text`] |
+//! | Results | [`Screenshot`], [`Stats`], [`ValidationLog`] |
+//!
+//! # Conventions
+//!
+//! - Space is left-handed: +X is right, +Y is up and +Z is forward. Lengths are in metres, and angles in radians.
+//! - A triangle's front is the side from which its corners run clockwise.
+//! - Pixels and texture coordinates start at the top left.
+//! - A [`Color`] is in linear light. The bytes of colour textures and screenshots are sRGB.
+//! - Most structs may gain fields. Make one with its `new` or `default`, and then set the fields that you need.
+//! - Bad input is refused with [`Error::Invalid`], which names the cause, and changes nothing.
+//! - Vectors are those of [`glam`], and windows those of [`raw_window_handle`]. Both are re-exported, so that
+//!   their versions match.
+
+#![warn(missing_debug_implementations, clippy::missing_errors_doc)]
+
+/// The code in the README is tested too.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 // A module uses only its own group and those above it.
 
@@ -46,10 +90,11 @@ mod material;
 mod mipmaps;
 mod options;
 mod overlay;
+mod packed;
 mod record;
 mod report;
-mod sampler;
 mod skin;
+mod texture;
 
 // Vulkan.
 #[allow(unsafe_code)]
@@ -80,8 +125,8 @@ mod renderer;
 pub use camera::{Camera, Fog, Viewport};
 pub use color::Color;
 pub use error::Error;
-pub use font::text_size;
-pub use geometry::{Mesh, Part, Vertex};
+pub use font::measure_text;
+pub use geometry::{Influence, Mesh, Part, Vertex};
 pub use id::{InstanceId, MeshId, TextureId};
 pub use instance::{Billboard, Instance};
 pub use light::{
@@ -91,8 +136,8 @@ pub use light::{
 pub use line::Line;
 pub use material::{AlphaMode, Blend, Finish, Map, Material};
 pub use options::Options;
-pub use overlay::MAX_TEXT_SIZE;
+pub use overlay::MAX_LINE_HEIGHT;
 pub use renderer::Renderer;
 pub use report::{Screenshot, Stats, ValidationLog};
-pub use sampler::{Filter, Sampler, Wrap};
-pub use skin::Influence;
+pub use texture::{Filter, Sampler, Texture, TextureKind, Wrap};
+pub use {glam, raw_window_handle};

@@ -8,9 +8,9 @@ use glam::Vec3;
 use crate::Color;
 use crate::error::{Result, require};
 
-/// The most directional lights that one draw takes.
+/// The most directional lights that one draw takes. Another version may take more.
 pub const MAX_DIRECTIONAL_LIGHTS: usize = 8;
-/// What [`Shadows::resolution`] may be.
+/// What [`Shadows::resolution`] may be, in texels. Another version may allow more.
 pub const SHADOW_RESOLUTIONS: RangeInclusive<u32> = 64..=8192;
 
 /// A light so far away that its rays are parallel, like the sun.
@@ -21,16 +21,17 @@ pub struct DirectionalLight {
     pub direction: Vec3,
     /// Its colour.
     pub color: Color,
-    /// Multiplies the colour. At 1, a white light gives a surface that faces it the surface's own colour.
+    /// Multiplies the colour, and is not negative. At 1, a white light gives a surface that faces it the
+    /// surface's own colour.
     pub intensity: f32,
     /// Whether it casts shadows, as it does by default. The first four that ask for them get them.
-    pub shadows: bool,
+    pub casts_shadow: bool,
 }
 
 impl DirectionalLight {
     /// A white light of intensity 1 whose rays travel along `direction`.
     pub fn new(direction: Vec3) -> Self {
-        Self { direction, color: Color::WHITE, intensity: 1.0, shadows: true }
+        Self { direction, color: Color::WHITE, intensity: 1.0, casts_shadow: true }
     }
 }
 
@@ -44,9 +45,9 @@ pub struct LocalLight {
     pub range: f32,
     /// Its colour.
     pub color: Color,
-    /// Multiplies the colour. At 1, it is as strong close up as a directional light.
+    /// Multiplies the colour, and is not negative. At 1, it is as strong close up as a directional light.
     pub intensity: f32,
-    /// Makes it a spot light.
+    /// Makes it a spot light. With `None` it is a point light, which casts no shadows.
     pub spot: Option<Spot>,
 }
 
@@ -82,18 +83,23 @@ impl LocalLight {
 pub struct Spot {
     /// The cone's axis, in world space. Any length but zero will do.
     pub direction: Vec3,
-    /// The angle from the axis at which the light starts to fade, in radians.
+    /// The angle from the axis at which the light starts to fade, in radians, from 0 to `outer_angle`.
     pub inner_angle: f32,
     /// The angle from the axis at which it has gone, in radians, up to π/2.
     pub outer_angle: f32,
     /// Whether it casts shadows. Of those that ask for them, the eight nearest in view get them.
-    pub shadows: bool,
+    pub casts_shadow: bool,
 }
 
 impl Spot {
     /// A cone that fades between 25° and 35° from `direction`, with no shadows.
     pub fn new(direction: Vec3) -> Self {
-        Self { direction, inner_angle: 25f32.to_radians(), outer_angle: 35f32.to_radians(), shadows: false }
+        Self {
+            direction,
+            inner_angle: 25f32.to_radians(),
+            outer_angle: 35f32.to_radians(),
+            casts_shadow: false,
+        }
     }
 }
 
@@ -101,6 +107,7 @@ impl Spot {
 ///
 /// The default is a cool sky over warm ground, so that shapes read even on their unlit side.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Ambient {
     /// The light on surfaces that face +Y.
     pub sky: Color,
@@ -109,6 +116,11 @@ pub struct Ambient {
 }
 
 impl Ambient {
+    /// One light from above, and another from below.
+    pub const fn new(sky: Color, ground: Color) -> Self {
+        Self { sky, ground }
+    }
+
     /// The same light from every side.
     pub const fn uniform(color: Color) -> Self {
         Self { sky: color, ground: color }
@@ -139,7 +151,7 @@ impl Default for Shadows {
     }
 }
 
-/// All the light in a draw.
+/// All the light in a draw. The default has only the default [`Ambient`] light.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Lighting {

@@ -1,13 +1,12 @@
 //! Lines in the world, for showing what a program is doing.
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use crate::Color;
 
 /// A straight line, one pixel wide, that takes no light or fog. Where something hides it, it shows faintly.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Line {
     /// One end, in world space.
     pub start: Vec3,
@@ -18,6 +17,11 @@ pub struct Line {
 }
 
 impl Line {
+    /// The line between two points in world space.
+    pub const fn new(start: Vec3, end: Vec3, color: Color) -> Self {
+        Self { start, end, color }
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         self.start.is_finite() && self.end.is_finite() && self.color.is_finite()
     }

@@ -6,7 +6,7 @@ use crate::error::{Result, require};
 use crate::{Color, TextureId};
 
 /// The look of one [`Part`](crate::Part) of a mesh, in glTF's metallic-roughness model. The default is
-/// white, opaque, one-sided satin paint.
+/// white, opaque, one-sided satin paint, with no maps, that takes light and fog.
 ///
 /// A surface's colour is the product of `base_color`, its map, the vertex colour and the instance's colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +18,8 @@ pub struct Material {
     pub color_map: Option<Map>,
     /// How metallic and how rough it is.
     pub finish: Finish,
-    /// A data texture whose blue multiplies `finish.metallic`, and whose green `finish.roughness`.
+    /// A [data](crate::TextureKind::Data) texture whose blue multiplies `finish.metallic`, and whose green
+    /// `finish.roughness`.
     pub finish_map: Option<Map>,
     /// A data texture of normals: red points right in the picture, green up, and blue out of the surface.
     /// The mesh needs no tangents.
@@ -93,6 +94,7 @@ impl Material {
 
 /// How a surface reflects. The default is satin paint: not metallic, with a roughness of 0.6.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Finish {
     /// From 0 for paint, wood or stone, to 1 for bare metal.
     pub metallic: f32,
@@ -107,6 +109,11 @@ impl Default for Finish {
 }
 
 impl Finish {
+    /// A finish of two shares, each from 0 to 1.
+    pub const fn new(metallic: f32, roughness: f32) -> Self {
+        Self { metallic, roughness }
+    }
+
     pub(crate) fn is_valid(self) -> bool {
         (0.0..=1.0).contains(&self.metallic) && (0.0..=1.0).contains(&self.roughness)
     }
@@ -121,18 +128,19 @@ pub struct Map {
     /// Applied to the texture coordinates, after the instance's own scale and offset.
     pub transform: Affine2,
     /// Whether it follows [`Vertex::second_uv`](crate::Vertex::second_uv), which instances do not alter.
-    pub second_uv: bool,
+    pub uses_second_uv: bool,
 }
 
 impl Map {
     /// A map that follows the first texture coordinates as they are.
     pub const fn new(texture: TextureId) -> Self {
-        Self { texture, transform: Affine2::IDENTITY, second_uv: false }
+        Self { texture, transform: Affine2::IDENTITY, uses_second_uv: false }
     }
 }
 
 /// What a surface's alpha means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum AlphaMode {
     /// Nothing: the surface is solid.
     #[default]
@@ -151,6 +159,7 @@ impl AlphaMode {
 
 /// How a transparent surface joins what is behind it, in linear light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Blend {
     /// `mix(behind, colour, alpha)`, as for glass and smoke.
     #[default]

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use ash::vk;
 use glam::Vec3;
-use slotmap::SlotMap;
+use slotmap::{DefaultKey, SlotMap};
 
 use crate::bounds::Bounds;
 use crate::error::{Result, require};
 use crate::gpu::{Buffer, Queue};
+use crate::packed::PackedVertex;
 use crate::skin::Skin;
 use crate::{Influence, Material, Mesh, MeshId, Part};
 
@@ -37,13 +38,13 @@ pub struct StoredPart {
 
 #[derive(Default)]
 pub struct Meshes {
-    meshes: SlotMap<MeshId, StoredMesh>,
+    meshes: SlotMap<DefaultKey, StoredMesh>,
     bytes: u64,
 }
 
 impl Meshes {
     pub fn get(&self, id: MeshId) -> Option<&StoredMesh> {
-        self.meshes.get(id)
+        self.meshes.get(id.0)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -52,7 +53,7 @@ impl Meshes {
 
     /// Refuses a mesh that has been removed.
     pub fn check(&self, id: MeshId) -> Result<()> {
-        require!(self.meshes.contains_key(id), "the mesh does not exist");
+        require!(self.meshes.contains_key(id.0), "the mesh does not exist");
         Ok(())
     }
 
@@ -63,21 +64,21 @@ impl Meshes {
         influences: Option<&[Influence]>,
     ) -> Result<MeshId> {
         let stored = self.upload(queue, mesh, influences)?;
-        Ok(self.meshes.insert(stored))
+        Ok(MeshId(self.meshes.insert(stored)))
     }
 
     /// The new data gets a new buffer, so frames in flight go on reading the old one and nothing waits.
     pub fn replace(&mut self, queue: &mut Queue, id: MeshId, mesh: Mesh<'_>) -> Result<()> {
         self.check(id)?;
         let stored = self.upload(queue, mesh, None)?;
-        let old = std::mem::replace(&mut self.meshes[id], stored);
+        let old = std::mem::replace(&mut self.meshes[id.0], stored);
         self.retire(queue, old);
         Ok(())
     }
 
     pub fn remove(&mut self, queue: &mut Queue, id: MeshId) -> Result<()> {
         self.check(id)?;
-        if let Some(old) = self.meshes.remove(id) {
+        if let Some(old) = self.meshes.remove(id.0) {
             self.retire(queue, old);
         }
         Ok(())
@@ -91,7 +92,8 @@ impl Meshes {
     ) -> Result<StoredMesh> {
         let (skin, influences) = influences.map(|all| Skin::new(mesh.vertices, all)).transpose()?.unzip();
         let influences: &[u8] = bytemuck::cast_slice(influences.as_deref().unwrap_or_default());
-        let vertices: &[u8] = bytemuck::cast_slice(mesh.vertices);
+        let vertices: Vec<_> = mesh.vertices.iter().map(PackedVertex::new).collect();
+        let vertices: &[u8] = bytemuck::cast_slice(&vertices);
         let indices: &[u8] = bytemuck::cast_slice(mesh.indices);
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
         let vertices_end = indices.len() + vertices.len();

@@ -5,8 +5,10 @@ use glam::Vec2;
 use crate::error::{Result, require};
 use crate::{Color, TextureId};
 
-/// The highest line of text, in pixels. Larger glyphs would not share one atlas.
-pub const MAX_TEXT_SIZE: f32 = 512.0;
+/// The highest line that [`Renderer::draw_text`](crate::Renderer::draw_text) takes, in pixels. Another version
+/// may take more.
+// Larger glyphs would not share one atlas.
+pub const MAX_LINE_HEIGHT: f32 = 512.0;
 
 /// One thing to draw. Places are in pixels from the frame's top left corner.
 pub struct Mark {
@@ -30,8 +32,8 @@ impl Mark {
                 require!((self.corner + size).is_finite(), "the overlay size {size} is not finite");
             }
             Shape::Text { line_height, .. } => require!(
-                (1.0..=MAX_TEXT_SIZE).contains(&line_height),
-                "the text height {line_height} is not from 1 to {MAX_TEXT_SIZE} pixels"
+                (1.0..=MAX_LINE_HEIGHT).contains(&line_height),
+                "the text height {line_height} is not from 1 to {MAX_LINE_HEIGHT} pixels"
             ),
         }
         Ok(())

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use ash::vk;
 use glam::{Affine3A, Vec4};
-use slotmap::SecondaryMap;
+use slotmap::{DefaultKey, SecondaryMap};
 
 use crate::InstanceId;
 use crate::error::{Result, require};
@@ -27,7 +27,7 @@ struct Palette {
 
 pub struct Palettes {
     matrices: Mirror<Packed>,
-    palettes: SecondaryMap<InstanceId, Palette>,
+    palettes: SecondaryMap<DefaultKey, Palette>,
     /// By length, the starts of the runs that are not in use. A game has few kinds of skeleton.
     free: HashMap<usize, Vec<usize>>,
     limit: usize,
@@ -45,7 +45,7 @@ impl Palettes {
     }
 
     pub fn owners(&self) -> impl Iterator<Item = InstanceId> {
-        self.palettes.keys()
+        self.palettes.keys().map(InstanceId)
     }
 
     /// Gives an instance room for so many joints, and returns the place of its palette.
@@ -55,13 +55,13 @@ impl Palettes {
         require!(first + len <= self.limit, "this adapter holds at most {} joints in all", self.limit);
         (end..first + len).for_each(|_| self.matrices.push(Packed::default()));
         *self.matrices.edit(first) = pack(transform);
-        self.palettes.insert(id, Palette { bounds: Affine3A::IDENTITY, first, len });
+        self.palettes.insert(id.0, Palette { bounds: Affine3A::IDENTITY, first, len });
         Ok(first as u32)
     }
 
     /// Returns the transform that the instance's record is to have.
     pub fn set_joints(&mut self, id: InstanceId, joints: &[Affine3A], bounds: Affine3A) -> Affine3A {
-        let palette = &mut self.palettes[id];
+        let palette = &mut self.palettes[id.0];
         palette.bounds = bounds;
         let run = self.matrices.edit_range(palette.first..palette.first + palette.len);
         run[1..].iter_mut().zip(joints).for_each(|(packed, joint)| *packed = pack(joint));
@@ -70,14 +70,14 @@ impl Palettes {
 
     /// Returns the transform that the instance's record is to have.
     pub fn set_transform(&mut self, id: InstanceId, transform: &Affine3A) -> Affine3A {
-        let palette = &self.palettes[id];
+        let palette = &self.palettes[id.0];
         *self.matrices.edit(palette.first) = pack(transform);
         *transform * palette.bounds
     }
 
     /// Returns the instance's transform, if it had a palette.
     pub fn remove(&mut self, id: InstanceId) -> Option<Affine3A> {
-        let Palette { first, len, .. } = self.palettes.remove(id)?;
+        let Palette { first, len, .. } = self.palettes.remove(id.0)?;
         let transform = unpack(&self.matrices.items()[first]);
         self.free.entry(len).or_default().push(first);
         if self.palettes.is_empty() {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3A, Vec4, Vec4Swizzles, vec4};
 
-use crate::{Color, Finish};
+use crate::Finish;
 
 /// `Placement` in `cull.wgsl`.
 #[repr(C)]
@@ -14,7 +14,7 @@ pub struct Placement {
     /// Metallic and roughness, of `i16::MAX`, or negative to keep the material's. It is here to fill the last
     /// 16 bytes.
     pub finish: [i16; 2],
-    /// The place of its palette, if it is posed.
+    /// The place of its palette, if it is placed.
     pub palette: u32,
     pub batch: u32,
     /// No squared length grows by more than this factor.
@@ -25,7 +25,7 @@ pub struct Placement {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Paint {
-    pub color: Color,
+    pub color: [f32; 4],
     pub uv_scale_and_offset: [Vec2; 2],
 }
 
@@ -47,7 +47,7 @@ impl Placement {
 
     /// The rotation is a unit quaternion. It is expanded an axis at a time, so that no lane is moved alone.
     #[inline(always)]
-    pub fn set_pose(&mut self, position: Vec3A, rotation: Quat, scale: Vec3A) {
+    pub fn set_placement(&mut self, position: Vec3A, rotation: Quat, scale: Vec3A) {
         let q = Vec4::from(rotation);
         let [x, y, z] = [q.xxxx(), q.yyyy(), q.zzzz()];
         // What each of those multiplies, in one axis with a plus and in another with a minus.
@@ -92,13 +92,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_pose_gives_the_record_that_its_matrix_does() {
+    fn a_placement_gives_the_record_that_its_matrix_does() {
         let (position, scale) = (Vec3::new(1.0, -2.0, 3.0), Vec3::new(0.5, -3.0, 2.0));
         let rotation = Quat::from_xyzw(0.1, -0.7, 0.4, 0.3).normalize();
-        let [mut posed, mut transformed] = [Placement::zeroed(); 2];
-        posed.set_pose(position.into(), rotation, scale.into());
+        let [mut placed, mut transformed] = [Placement::zeroed(); 2];
+        placed.set_placement(position.into(), rotation, scale.into());
         transformed.set_transform(&Affine3A::from_scale_rotation_translation(scale, rotation, position));
-        assert!(posed.transform().abs_diff_eq(transformed.transform(), 1e-5));
-        assert!((posed.stretch_squared - transformed.stretch_squared).abs() < 1e-4);
+        assert!(placed.transform().abs_diff_eq(transformed.transform(), 1e-5));
+        assert!((placed.stretch_squared - transformed.stretch_squared).abs() < 1e-4);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// The pixels of a presented frame.
+/// The pixels of a presented frame, from [`Renderer::screenshot`](crate::Renderer::screenshot).
 #[derive(Clone, PartialEq, Eq)]
 pub struct Screenshot {
     pub(crate) width: u32,

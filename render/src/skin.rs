@@ -1,38 +1,10 @@
-//! How the vertices of a mesh follow its joints, and the box that holds them in any pose.
+//! The box that holds a skinned mesh in any pose.
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3A, Vec3A};
 
-use crate::Vertex;
 use crate::error::{Result, require};
-
-/// The joints that move a vertex of a skinned mesh.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-pub struct Influence {
-    /// Places in the list that [`Renderer::set_instance_joints`](crate::Renderer::set_instance_joints) is
-    /// given. One whose weight is 0 is ignored.
-    pub joints: [u16; 4],
-    /// The share of each joint: none negative, and not all 0. They are scaled to add up to 1.
-    pub weights: [f32; 4],
-}
-
-impl Influence {
-    /// For a vertex that follows one joint.
-    pub const fn rigid(joint: u16) -> Self {
-        Self { joints: [joint; 4], weights: [1.0, 0.0, 0.0, 0.0] }
-    }
-
-    /// As the shader needs it, which reads all four joints. `None` if the weights cannot be scaled.
-    fn normalized(&self) -> Option<Self> {
-        let sum: f32 = self.weights.iter().sum();
-        let used = |slot: usize| if self.weights[slot] > 0.0 { self.joints[slot] } else { 0 };
-        (sum > 0.0 && sum.is_finite() && self.weights.iter().all(|&weight| weight >= 0.0)).then(|| Self {
-            joints: [0, 1, 2, 3].map(used),
-            weights: self.weights.map(|weight| weight / sum),
-        })
-    }
-}
+use crate::packed::PackedInfluence;
+use crate::{Influence, Vertex};
 
 /// The box around the vertices that one joint has a share in.
 struct Reach {
@@ -49,12 +21,12 @@ pub struct Skin {
 
 impl Skin {
     /// Also gives the influences as the GPU is to have them.
-    pub fn new(vertices: &[Vertex], influences: &[Influence]) -> Result<(Self, Vec<Influence>)> {
+    pub fn new(vertices: &[Vertex], influences: &[Influence]) -> Result<(Self, Vec<PackedInfluence>)> {
         let (count, needed) = (influences.len(), vertices.len());
         require!(count == needed, "there are {count} influences for {needed} vertices");
         let (mut corners, mut normalized) = (Vec::new(), Vec::with_capacity(count));
         for (number, (vertex, influence)) in vertices.iter().zip(influences).enumerate() {
-            let Some(influence) = influence.normalized() else {
+            let Some(influence) = PackedInfluence::new(influence) else {
                 let reason = format!("the weights of vertex {number} are negative, all 0 or not finite");
                 return Err(crate::Error::Invalid(reason));
             };

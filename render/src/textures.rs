@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ash::vk;
-use slotmap::SlotMap;
+use slotmap::{DefaultKey, SlotMap};
 
 use crate::error::{Result, require};
 use crate::gpu::{
-    Access, Binding, Commands, DescriptorSet, Descriptors, Device, Image, ImageDesc, Owned, Queue,
+    Access, Binding, Checked, Commands, DescriptorSet, Descriptors, Device, Image, ImageDesc, Owned, Queue,
 };
 use crate::material::MAP_COUNT;
-use crate::{Filter, Sampler, TextureId, Wrap, mipmaps};
+use crate::{Filter, Sampler, Texture, TextureId, TextureKind, Wrap, mipmaps};
 
 /// Beyond this, sharpness at grazing angles costs more than it shows.
 const MAX_ANISOTROPY: f32 = 8.0;
@@ -19,16 +19,7 @@ const MAX_ANISOTROPY: f32 = 8.0;
 /// The textures of a material's maps. `None` is white.
 type MapTextures = [Option<TextureId>; MAP_COUNT];
 
-/// What a texture's bytes are.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Content {
-    Color,
-    /// Colours that count only as far as their alpha.
-    Sprite,
-    Data,
-}
-
-struct Texture {
+struct StoredTexture {
     image: Image,
     sampler: vk::Sampler,
 }
@@ -36,8 +27,8 @@ struct Texture {
 pub struct Textures {
     /// Group 2, in `material.wgsl`.
     pub descriptors: Descriptors,
-    textures: SlotMap<TextureId, Texture>,
-    white: TextureId,
+    textures: SlotMap<DefaultKey, StoredTexture>,
+    white: DefaultKey,
     samplers: HashMap<Sampler, Owned<vk::Sampler>>,
     sets: HashMap<MapTextures, DescriptorSet>,
     /// Whether some of `sets` may name removed textures.
@@ -52,19 +43,20 @@ impl Textures {
             Descriptors::new(queue.device(), KINDS.as_flattened(), vk::ShaderStageFlags::FRAGMENT)?;
         let (textures, white, samplers, sets) = Default::default();
         let mut store = Self { descriptors, textures, white, samplers, sets, has_removed: false };
-        let one_texel = vk::Extent2D { width: 1, height: 1 };
         let sampler = Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Nearest);
-        store.white = store.add(queue, one_texel, Content::Data, &[255; 4], sampler)?;
+        store.white = store
+            .add(queue, Texture { kind: TextureKind::Data, ..Texture::new(1, 1, &[255; 4], sampler) })?
+            .0;
         Ok(store)
     }
 
     pub fn contains(&self, id: TextureId) -> bool {
-        self.textures.contains_key(id)
+        self.textures.contains_key(id.0)
     }
 
     /// A texture's image and sampler, or white ones if it is absent or has been removed.
     pub fn bindings(&self, id: Option<TextureId>) -> [Binding; 2] {
-        let texture = id.and_then(|id| self.textures.get(id)).unwrap_or(&self.textures[self.white]);
+        let texture = id.and_then(|id| self.textures.get(id.0)).unwrap_or(&self.textures[self.white]);
         [Binding::texture(texture.image.view()), Binding::sampler(texture.sampler)]
     }
 
@@ -81,26 +73,19 @@ impl Textures {
     pub fn forget_removed(&mut self, queue: &mut Queue) {
         if std::mem::take(&mut self.has_removed) {
             let is_stale =
-                |ids: &MapTextures| ids.iter().flatten().any(|&id| !self.textures.contains_key(id));
+                |ids: &MapTextures| ids.iter().flatten().any(|&id| !self.textures.contains_key(id.0));
             self.sets.extract_if(|ids, _| is_stale(ids)).for_each(|(_, set)| queue.retire(set));
         }
     }
 
     /// Refuses a texture that has been removed.
     pub fn check(&self, id: Option<TextureId>) -> Result<()> {
-        require!(id.is_none_or(|id| self.textures.contains_key(id)), "the texture does not exist");
+        require!(id.is_none_or(|id| self.textures.contains_key(id.0)), "the texture does not exist");
         Ok(())
     }
 
-    pub fn add(
-        &mut self,
-        queue: &mut Queue,
-        extent: vk::Extent2D,
-        content: Content,
-        rgba: &[u8],
-        sampler: Sampler,
-    ) -> Result<TextureId> {
-        let vk::Extent2D { width, height } = extent;
+    pub fn add(&mut self, queue: &mut Queue, texture: Texture<'_>) -> Result<TextureId> {
+        let Texture { width, height, rgba, sampler, kind } = texture;
         let (needed, given) = (4 * u128::from(width) * u128::from(height), rgba.len());
         require!(needed == given as u128, "a {width}×{height} texture needs {needed} bytes, not {given}");
 
@@ -108,22 +93,22 @@ impl Textures {
         let usage = Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC;
         let levels = sampler.mip_filter.map_or(1, |_| u32::BITS - width.max(height).leading_zeros());
         let format =
-            if content == Content::Data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
-        let desc = ImageDesc { levels, ..ImageDesc::new(extent, format, usage) };
+            if kind == TextureKind::Data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
+        let desc = ImageDesc { levels, ..ImageDesc::new(vk::Extent2D { width, height }, format, usage) };
         let image = Image::new(queue.device(), desc)?;
         let sampler = self.sampler(queue.device(), sampler)?;
-        let texture = Texture { image, sampler };
-        let fill = if content == Content::Sprite { fill_sprite } else { fill };
+        let texture = StoredTexture { image, sampler };
+        let fill = if kind == TextureKind::Sprite { fill_sprite } else { fill };
         if let Err(error) = fill(queue.record_upload()?, &texture.image, levels, rgba) {
             queue.retire(texture);
             return Err(error);
         }
-        Ok(self.textures.insert(texture))
+        Ok(TextureId(self.textures.insert(texture)))
     }
 
     pub fn remove(&mut self, queue: &mut Queue, id: TextureId) -> Result<()> {
         self.check(Some(id))?;
-        queue.retire(self.textures.remove(id));
+        queue.retire(self.textures.remove(id.0));
         self.has_removed = true;
         Ok(())
     }
@@ -145,10 +130,10 @@ impl Textures {
             Some(Filter::Linear) => vk::SamplerMipmapMode::LINEAR,
             Some(Filter::Nearest) | None => vk::SamplerMipmapMode::NEAREST,
         };
-        let is_smooth = [sampler.filter, sampler.min_filter] == [Filter::Linear; 2];
+        let is_smooth = [sampler.mag_filter, sampler.min_filter] == [Filter::Linear; 2];
         let adapter = &device.adapter;
         let info = vk::SamplerCreateInfo::default()
-            .mag_filter(filter(sampler.filter))
+            .mag_filter(filter(sampler.mag_filter))
             .min_filter(filter(sampler.min_filter))
             .mipmap_mode(mipmap_mode)
             .address_mode_u(address_mode(sampler.wrap_u))
@@ -157,7 +142,7 @@ impl Textures {
             .max_anisotropy(MAX_ANISOTROPY.min(adapter.limits.max_sampler_anisotropy))
             .max_lod(vk::LOD_CLAMP_NONE);
         // SAFETY: the sampler is new, and anisotropy is asked for only where it is enabled.
-        let made = unsafe { Owned::new(device, device.create_sampler(&info, None)?) };
+        let made = unsafe { Owned::new(device, device.create_sampler(&info, None).checked()?) };
         Ok(**self.samplers.entry(sampler).or_insert(made))
     }
 }

@@ -1,7 +1,4 @@
-//! The shaders of the b3d game engine, written in WGSL and compiled to SPIR-V 1.3 by the build script.
-//!
-//! They are a part of `b3d-render`, whose buffer layouts they share, and are of no use without it. Each
-//! has one 32-bit specialisation constant, with id 0, that picks its variant.
+#![doc = include_str!("../README.md")]
 
 use std::ffi::CStr;
 

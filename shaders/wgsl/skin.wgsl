@@ -1,4 +1,4 @@
-// Places the vertices of posed meshes. The layouts match `skin.rs` and `palettes.rs` in b3d-render.
+// Places the vertices of posed meshes. The layouts match `packed.rs` and `palettes.rs` in b3d-render.
 
 struct Influence {
     @location(12) joints: vec4u,

@@ -40,8 +40,8 @@ impl Surface {
         } = self.material;
         let cutoff = match alpha_mode {
             AlphaMode::Opaque => -1.0,
-            AlphaMode::Blend(_) => -2.0,
             AlphaMode::Cutout(cutoff) => cutoff,
+            _ => -2.0,
         };
         let bits = |number: f32| u64::from(number.to_bits());
         let numbers = [

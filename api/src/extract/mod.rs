@@ -37,7 +37,7 @@ impl Mirror {
             let placed = if let Some(&Some(id)) = self.instances.get(node.slot())
                 && let Some(Transform { position, rotation, scale }) = scene.drawn_alone(node)
             {
-                renderer.set_instance_pose(id, position.into(), rotation, scale.into())
+                renderer.set_instance_placement(id, position, rotation, scale)
             } else {
                 self.place(scene, node, renderer, blend)
             };
@@ -164,7 +164,7 @@ fn describe(
     instance.texture = material.image.as_ref().map(|image| uploads.sprite(image, renderer)).transpose()?;
     (instance.uv_scale, instance.uv_offset) = (material.uv_scale, material.uv_offset);
     let Effects { full_bright, no_fog, two_sided, no_shadow } = material.effects;
-    (instance.full_bright, instance.no_fog, instance.two_sided) = (full_bright, no_fog, two_sided);
+    (instance.unlit, instance.no_fog, instance.two_sided) = (full_bright, no_fog, two_sided);
     instance.finish = material.finish;
     let of_texture = || {
         material

@@ -24,7 +24,7 @@ pub(crate) fn wire_model(world: &World) -> Vec<Line> {
     for body in bodies() {
         for contact in body.contacts().filter(|contact| !contact.sensor && contact.a == body.id()) {
             let (point, half) = (contact.point.as_vec3(), 0.5 * MARK_SIZE * contact.normal);
-            lines.push(Line { start: point - half, end: point + half, color: CONTACT });
+            lines.push(Line::new(point - half, point + half, CONTACT));
         }
     }
     world.joints().filter(|joint| !joint.is_broken()).for_each(|joint| add_joint(&mut lines, world, joint));
@@ -41,13 +41,13 @@ fn add_shape(lines: &mut Vec<Line>, body: BodyRef<'_>) {
     };
     let pose = Affine3A::from_rotation_translation(body.rotation(), body.position().as_vec3());
     body.shape().outline(|start, end| {
-        lines.push(Line { start: pose.transform_point3(start), end: pose.transform_point3(end), color });
+        lines.push(Line::new(pose.transform_point3(start), pose.transform_point3(end), color));
     });
 }
 
 /// A cross at each anchor, and a path from one body's centre through both anchors to the other's.
 fn add_joint(lines: &mut Vec<Line>, world: &World, joint: JointRef<'_>) {
-    let mut add = |start, end| lines.push(Line { start, end, color: JOINT });
+    let mut add = |start, end| lines.push(Line::new(start, end, JOINT));
     let (anchors, (a, b)) = (joint.anchors().map(|anchor| anchor.as_vec3()), joint.bodies());
     add(anchors[0], anchors[1]);
     for (anchor, body) in anchors.into_iter().zip([a, Some(b)]) {

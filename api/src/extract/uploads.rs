@@ -1,6 +1,8 @@
 //! Assets go to the GPU when they are first drawn, and leave it after they are dropped.
 
-use b3d_render::{AlphaMode, Error, Map, Material, Mesh, MeshId, Part, Renderer, TextureId};
+use b3d_render::{
+    AlphaMode, Error, Map, Material, Mesh, MeshId, Part, Renderer, Texture, TextureId, TextureKind,
+};
 
 use crate::assets::{Content, Geometry, Image, Mapping, Pixels, Retired, Surface};
 
@@ -16,10 +18,10 @@ impl Uploads {
             let mut parts = Vec::new();
             for (part, end) in geometry.parts() {
                 let material = self.material(&part.surface, renderer)?;
-                parts.push(Part { indices: 3 * part.first_triangle..3 * end, material });
+                parts.push(Part::new(3 * part.first_triangle..3 * end, material));
             }
             let (vertices, indices) = (geometry.vertices(), geometry.triangles().as_flattened());
-            let mesh = Mesh { vertices, indices, parts: &parts };
+            let mesh = Mesh::new(vertices, indices, &parts);
             match geometry.influences() {
                 [] => renderer.add_mesh(mesh),
                 influences => renderer.add_skinned_mesh(mesh, influences),
@@ -33,7 +35,7 @@ impl Uploads {
             let texture =
                 if alpha_counts { self.sprite(image, renderer) } else { self.texture(image, renderer) };
             let mut map = Map::new(texture?);
-            (map.transform, map.second_uv) = (*transform, *second_uv);
+            (map.transform, map.uses_second_uv) = (*transform, *second_uv);
             Ok::<_, Error>(Some(map))
         };
         let mut material = surface.material;
@@ -50,16 +52,13 @@ impl Uploads {
         if image.pixels.alpha_mode() == AlphaMode::Opaque {
             return self.texture(image, renderer);
         }
-        let Pixels { width, height, ref rgba, .. } = *image.pixels;
-        let upload = || renderer.add_sprite_texture(width, height, rgba, image.sampler);
-        image.sprite_residence.id_or_upload(&self.textures, upload)
+        image.sprite_residence.id_or_upload(&self.textures, || upload(image, TextureKind::Sprite, renderer))
     }
 
     fn texture(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
-        let Pixels { width, height, ref rgba, .. } = *image.pixels;
         image.residence.id_or_upload(&self.textures, || match image.content {
-            Content::Color => renderer.add_texture(width, height, rgba, image.sampler),
-            Content::Data => renderer.add_data_texture(width, height, rgba, image.sampler),
+            Content::Color => upload(image, TextureKind::Color, renderer),
+            Content::Data => upload(image, TextureKind::Data, renderer),
         })
     }
 
@@ -67,4 +66,11 @@ impl Uploads {
         self.meshes.take().into_iter().try_for_each(|id| renderer.remove_mesh(id))?;
         self.textures.take().into_iter().try_for_each(|id| renderer.remove_texture(id))
     }
+}
+
+fn upload(image: &Image, kind: TextureKind, renderer: &mut Renderer) -> Result<TextureId, Error> {
+    let Pixels { width, height, ref rgba, .. } = *image.pixels;
+    let mut texture = Texture::new(width, height, rgba, image.sampler);
+    texture.kind = kind;
+    renderer.add_texture(texture)
 }

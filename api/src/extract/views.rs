@@ -32,12 +32,13 @@ fn add_light(lighting: &mut Lighting, light: Light, position: Vec3, direction: V
     let (color, Light { intensity, shadows, .. }) = (units::linear(light.color), light);
     if light.beam == Beam::Directional {
         let mut sun = DirectionalLight::new(direction);
-        (sun.color, sun.intensity, sun.shadows) = (color, intensity, shadows);
+        (sun.color, sun.intensity, sun.casts_shadow) = (color, intensity, shadows);
         return lighting.directional.push(sun);
     }
     let mut spot = Spot::new(direction);
     let half = |degrees: f32| (degrees / 2.0).to_radians();
-    (spot.inner_angle, spot.outer_angle, spot.shadows) = (half(light.cone.0), half(light.cone.1), shadows);
+    (spot.inner_angle, spot.outer_angle, spot.casts_shadow) =
+        (half(light.cone.0), half(light.cone.1), shadows);
     let mut lamp = LocalLight::point(position, light.range);
     (lamp.color, lamp.intensity, lamp.spot) = (color, intensity, (light.beam == Beam::Spot).then_some(spot));
     lighting.local.push(lamp);

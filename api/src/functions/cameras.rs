@@ -93,7 +93,7 @@ pub fn b3d_set_camera_fog(camera: Entity, near: f32, far: f32, r: f32, g: f32, b
         let near = check::not_negative("near", near)?;
         let (far, color) =
             (check::within("far", far, near..=f32::MAX)?, units::linear(check::color(r, g, b)?));
-        engine.scene.find_camera(camera)?.fog = (far > 0.0).then_some(Fog { near, far, color });
+        engine.scene.find_camera(camera)?.fog = (far > 0.0).then_some(Fog::new(near, far, color));
         Ok(())
     })
 }

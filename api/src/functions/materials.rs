@@ -147,7 +147,7 @@ pub fn b3d_set_entity_surface(entity: Entity, metallic: f32, roughness: f32) {
             check::within("metallic", metallic, 0.0..=1.0)?,
             check::within("roughness", roughness, 0.0..=1.0)?,
         );
-        edit(engine, entity, |material| material.finish = Some(Finish { metallic, roughness }))
+        edit(engine, entity, |material| material.finish = Some(Finish::new(metallic, roughness)))
     })
 }
 

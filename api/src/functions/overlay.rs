@@ -4,7 +4,7 @@
 //! of the calls and then forgets them, so make the calls in every frame, before or after the world is drawn. Without
 //! graphics they draw nothing, and that is no error.
 
-use b3d_render::{Color, MAX_TEXT_SIZE, text_size};
+use b3d_render::{Color, MAX_LINE_HEIGHT, measure_text};
 use glam::Vec2;
 
 use super::textures::image;
@@ -39,7 +39,7 @@ pub fn b3d_set_color(r: f32, g: f32, b: f32, alpha: f32) {
 #[track_caller]
 pub fn b3d_set_text_size(pixels: f32) {
     call("b3d_set_text_size", |engine| {
-        engine.settings.pen.text_size = check::within("pixels", pixels, 1.0..=MAX_TEXT_SIZE)?;
+        engine.settings.pen.text_size = check::within("pixels", pixels, 1.0..=MAX_LINE_HEIGHT)?;
         Ok(())
     })
 }
@@ -48,7 +48,7 @@ pub fn b3d_set_text_size(pixels: f32) {
 #[doc(alias("b3dMeasureText", "StringWidth", "StringHeight"))]
 #[track_caller]
 pub fn b3d_measure_text(text: &str) -> (f32, f32) {
-    call("b3d_measure_text", |engine| Ok(text_size(text, engine.settings.pen.text_size).into()))
+    call("b3d_measure_text", |engine| Ok(measure_text(text, engine.settings.pen.text_size).into()))
 }
 
 /// Writes text over this frame, with its top left corner at a pixel. It may hold line breaks and tabs.

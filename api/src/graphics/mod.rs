@@ -101,7 +101,7 @@ impl Graphics {
             self.report(changed, site);
         }
         if settings.physics_debug_draw {
-            let added = self.renderer.add_lines(&extract::wire_model(world));
+            let added = self.renderer.draw_lines(&extract::wire_model(world));
             self.report(added, site);
         }
         let updated = self.mirror.update(scene, &mut self.renderer, blend);

@@ -6,7 +6,7 @@ use ash::vk;
 use gpu_allocator::MemoryLocation;
 
 use super::memory::Memory;
-use super::{Device, Owned};
+use super::{Checked, Device, Owned};
 use crate::Error;
 use crate::error::Result;
 
@@ -45,9 +45,11 @@ impl Buffer {
         let info = vk::BufferCreateInfo::default().size(size.max(1) as u64).usage(usage);
         // SAFETY: the buffer is new, and is bound once, to memory allocated for its requirements.
         unsafe {
-            let raw = Owned::new(device, device.create_buffer(&info, None)?);
+            let raw = Owned::new(device, device.create_buffer(&info, None).checked()?);
             let memory = Memory::new(device, device.get_buffer_memory_requirements(*raw), at, true)?;
-            device.bind_buffer_memory(*raw, memory.allocation.memory(), memory.allocation.offset())?;
+            device
+                .bind_buffer_memory(*raw, memory.allocation.memory(), memory.allocation.offset())
+                .checked()?;
             Ok(Self { raw, memory, size })
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::staging::Staging;
-use super::{Buffer, Device, Owned};
+use super::{Buffer, Checked, Device, Owned};
 use crate::error::Result;
 
 /// The [`Queue`](super::Queue) lends these out only while they are recording.
@@ -23,9 +23,9 @@ impl Commands {
             .queue_family_index(device.adapter.queue_family);
         // SAFETY: the pool is new, and frees its buffer when it is destroyed.
         unsafe {
-            let pool = Owned::new(device, device.create_command_pool(&pool_info, None)?);
+            let pool = Owned::new(device, device.create_command_pool(&pool_info, None).checked()?);
             let info = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
-            let raw = device.allocate_command_buffers(&info)?[0];
+            let raw = device.allocate_command_buffers(&info).checked()?[0];
             Ok(Self { device: device.clone(), raw, staging: Staging::new(device), pool })
         }
     }
@@ -37,8 +37,8 @@ impl Commands {
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the caller's promise.
         unsafe {
-            self.device.reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty())?;
-            Ok(self.device.begin_command_buffer(self.raw, &info)?)
+            self.device.reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty()).checked()?;
+            self.device.begin_command_buffer(self.raw, &info).checked()
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use ash::vk;
 
-use super::{Access, Device, Owned, Queue, Staged};
+use super::{Access, Checked, Device, Owned, Queue, Staged};
 use crate::error::Result;
 
 const SETS_PER_POOL: usize = 64;
@@ -62,7 +62,8 @@ impl Descriptors {
         let bindings: Vec<_> = (0..).zip(kinds).map(binding).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the layout is new.
-        let layout = unsafe { Owned::new(device, device.create_descriptor_set_layout(&info, None)?) };
+        let layout =
+            unsafe { Owned::new(device, device.create_descriptor_set_layout(&info, None).checked()?) };
         let (give_back, unused) = channel();
         Ok(Self { layout, kinds, pools: Vec::new(), unused, give_back })
     }
@@ -109,9 +110,9 @@ impl Descriptors {
         let layouts = [*self.layout; SETS_PER_POOL];
         // SAFETY: the pool is new, and has room for exactly these sets.
         let (pool, sets) = unsafe {
-            let pool = Owned::new(device, device.create_descriptor_pool(&pool_info, None)?);
+            let pool = Owned::new(device, device.create_descriptor_pool(&pool_info, None).checked()?);
             let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(&layouts);
-            (pool, device.allocate_descriptor_sets(&info)?)
+            (pool, device.allocate_descriptor_sets(&info).checked()?)
         };
         self.pools.push(pool);
         for raw in sets {

@@ -7,7 +7,7 @@ use ash::{khr, vk};
 use super::adapter::Adapter;
 use super::instance::loader_lock;
 use super::memory::Heap;
-use super::{Instance, Surface};
+use super::{Checked, Instance, Surface};
 use crate::Options;
 use crate::error::Result;
 
@@ -37,7 +37,7 @@ impl Device {
     /// Waits for all submitted work.
     pub fn wait_idle(&self) -> Result<()> {
         // SAFETY: the queue is only used through the renderer's `&mut self`, so by no other thread.
-        Ok(unsafe { self.device_wait_idle() }?)
+        unsafe { self.device_wait_idle() }.checked()
     }
 }
 
@@ -85,9 +85,10 @@ fn create(instance: &ash::Instance, adapter: &Adapter, presents: bool) -> Result
 
     let _lock = loader_lock();
     // SAFETY: the adapter has these features and extensions, and all that `info` points to is alive.
-    Ok(RawDevice(unsafe {
-        instance.create_device(adapter.raw, &info.enabled_extension_names(&extensions), None)
-    }?))
+    Ok(RawDevice(
+        unsafe { instance.create_device(adapter.raw, &info.enabled_extension_names(&extensions), None) }
+            .checked()?,
+    ))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use ash::vk;
 use gpu_allocator::MemoryLocation;
 
 use super::memory::Memory;
-use super::{Access, Buffer, Commands, Device, Owned};
+use super::{Access, Buffer, Checked, Commands, Device, Owned};
 use crate::error::{Result, require};
 
 /// No format in use has more than four bytes a sample.
@@ -69,7 +69,7 @@ impl ImageDesc {
             .format(self.format)
             .subresource_range(range);
         // SAFETY: the image has memory and these layers, and the view is new.
-        Ok(unsafe { Owned::new(raw.device(), raw.device().create_image_view(&info, None)?) })
+        Ok(unsafe { Owned::new(raw.device(), raw.device().create_image_view(&info, None).checked()?) })
     }
 
     fn check(&self, device: &Device) -> Result<()> {
@@ -107,10 +107,12 @@ impl Image {
         let kind = desc.layers.map_or(vk::ImageViewType::TYPE_2D, |_| vk::ImageViewType::TYPE_2D_ARRAY);
         // SAFETY: the size is within the limits, and the new image is bound once, to memory allocated for it.
         unsafe {
-            let raw = Owned::new(device, device.create_image(&info, None)?);
+            let raw = Owned::new(device, device.create_image(&info, None).checked()?);
             let requirements = device.get_image_memory_requirements(*raw);
             let memory = Memory::new(device, requirements, MemoryLocation::GpuOnly, false)?;
-            device.bind_image_memory(*raw, memory.allocation.memory(), memory.allocation.offset())?;
+            device
+                .bind_image_memory(*raw, memory.allocation.memory(), memory.allocation.offset())
+                .checked()?;
             let view = desc.view(&raw, kind, 0..desc.layers.unwrap_or(1))?;
             Ok(Self { view, raw, _memory: memory, desc })
         }

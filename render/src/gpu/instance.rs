@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use ash::{ext, khr, vk};
 
+use super::{Checked, failure};
 use crate::error::Result;
 use crate::{Error, ValidationLog};
 
@@ -42,7 +43,7 @@ impl Instance {
             let debug = ext::debug_utils::Instance::new(entry, &instance.raw);
             // SAFETY: the extension is enabled, and the log outlives the messenger.
             instance.messenger =
-                unsafe { debug.create_debug_utils_messenger(&report_to(&instance.log), None) }?;
+                unsafe { debug.create_debug_utils_messenger(&report_to(&instance.log), None) }.checked()?;
         }
         Ok(Arc::new(instance))
     }
@@ -112,7 +113,7 @@ fn create(
             vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDriver("the loader found no driver".into()),
             vk::Result::ERROR_EXTENSION_NOT_PRESENT => Error::NoDriver("none supports this display".into()),
             vk::Result::ERROR_INITIALIZATION_FAILED => Error::NoDriver("none could start".into()),
-            other => other.into(),
+            other => failure(other),
         }
     })
 }

@@ -19,6 +19,7 @@ mod pipeline;
 mod queue;
 mod scratch;
 mod staging;
+mod status;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -38,4 +39,5 @@ pub use pipeline::{Attachments, PipelineDesc, Stream, VEC2, VEC3, VEC4, compute_
 pub use queue::{Purpose, Queue, SUBMISSIONS_IN_FLIGHT};
 pub use scratch::Scratch;
 pub use staging::Staged;
+pub use status::{Checked, failure};
 pub use surface::Surface;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 use b3d_shaders::Shader;
 
-use super::{Descriptors, Device, Owned};
+use super::{Checked, Descriptors, Device, Owned};
 use crate::Blend;
 use crate::error::Result;
 
@@ -120,7 +120,7 @@ impl PipelineDesc<'_> {
         // SAFETY: all that `info` points to is alive, and the pipeline is new.
         unsafe {
             let made = device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);
-            Ok(Owned::new(device, made.map_err(|(_, result)| result)?[0]))
+            Ok(Owned::new(device, made.map_err(|(_, result)| result).checked()?[0]))
         }
     }
 
@@ -161,7 +161,7 @@ pub fn pipeline_layout(device: &Arc<Device>, groups: &[&Descriptors]) -> Result<
     let sets: Vec<_> = groups.iter().map(|group| group.layout()).collect();
     let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
     // SAFETY: the layout is new.
-    Ok(unsafe { Owned::new(device, device.create_pipeline_layout(&info, None)?) })
+    Ok(unsafe { Owned::new(device, device.create_pipeline_layout(&info, None).checked()?) })
 }
 
 pub fn compute_pipeline(
@@ -175,7 +175,7 @@ pub fn compute_pipeline(
     // SAFETY: all that `info` points to is alive, and the pipeline is new.
     unsafe {
         let made = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
-        Ok(Owned::new(device, made.map_err(|(_, result)| result)?[0]))
+        Ok(Owned::new(device, made.map_err(|(_, result)| result).checked()?[0]))
     }
 }
 
@@ -193,7 +193,7 @@ impl Stage {
     fn new(device: &Arc<Device>, shader: Shader, kind: vk::ShaderStageFlags) -> Result<Self> {
         let info = vk::ShaderModuleCreateInfo::default().code(shader.spirv);
         // SAFETY: naga validated the code when it was built, and the module is new.
-        let module = unsafe { Owned::new(device, device.create_shader_module(&info, None)?) };
+        let module = unsafe { Owned::new(device, device.create_shader_module(&info, None).checked()?) };
         Ok(Self { module, shader, kind })
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use ash::vk;
 
 use super::timer::Timer;
-use super::{Access, Commands, Device, Owned, Staged};
+use super::{Access, Checked, Commands, Device, Owned, Staged};
 use crate::Error;
 use crate::error::Result;
 
@@ -58,7 +58,8 @@ impl Queue {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let slot = |_| {
             // SAFETY: the fence is new.
-            let fence = unsafe { Owned::new(device, device.create_fence(&Default::default(), None)?) };
+            let fence =
+                unsafe { Owned::new(device, device.create_fence(&Default::default(), None).checked()?) };
             let (commands, timer) = (Commands::new(device)?, Timer::new(device)?);
             Ok(Slot { commands, fence, timer, in_flight: None, retired: Vec::new() })
         };
@@ -165,7 +166,7 @@ impl Queue {
         let Some(purpose) = slot.in_flight else { return Ok(()) };
         let start = Instant::now();
         // SAFETY: the fence was submitted.
-        unsafe { self.device.wait_for_fences(&[*slot.fence], true, u64::MAX) }?;
+        unsafe { self.device.wait_for_fences(&[*slot.fence], true, u64::MAX) }.checked()?;
         self.waited += start.elapsed();
         self.finished += 1;
         slot.in_flight = None;
@@ -212,9 +213,9 @@ impl Slot {
         let device = &self.commands.device;
         // SAFETY: the commands are recording and outside any pass, and no submission holds the fence.
         unsafe {
-            device.end_command_buffer(self.commands.raw)?;
-            device.reset_fences(&[*self.fence])?;
-            device.queue_submit2(device.queue, &[info], *self.fence)?;
+            device.end_command_buffer(self.commands.raw).checked()?;
+            device.reset_fences(&[*self.fence]).checked()?;
+            device.queue_submit2(device.queue, &[info], *self.fence).checked()?;
         }
         self.in_flight = Some(purpose);
         Ok(())

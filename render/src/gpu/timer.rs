@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Access, Buffer, Commands, Device, Owned};
+use super::{Access, Buffer, Checked, Commands, Device, Owned};
 use crate::error::Result;
 
 pub struct Timer {
@@ -21,7 +21,7 @@ impl Timer {
         }
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
         // SAFETY: the pool is new.
-        let pool = unsafe { Owned::new(device, device.create_query_pool(&info, None)?) };
+        let pool = unsafe { Owned::new(device, device.create_query_pool(&info, None).checked()?) };
         Ok(Some(Self { pool, stamps: Buffer::for_download(device, size_of::<[u64; 2]>())? }))
     }
 

@@ -3,7 +3,7 @@
 use ash::vk;
 
 use crate::error::Result;
-use crate::gpu::{Binding, Buffer, Descriptors, Owned, Queue, Scratch};
+use crate::gpu::{Binding, Buffer, Checked, Descriptors, Owned, Queue, Scratch};
 use crate::plan::{LOCAL_LIGHT_BYTES, LightPlan};
 use crate::target::ShadowMaps;
 
@@ -43,7 +43,7 @@ impl LightPass {
             local: Buffer::on_device(device, LOCAL_LIGHT_BYTES, vk::BufferUsageFlags::UNIFORM_BUFFER)?,
             clusters: Scratch::new(queue, vk::BufferUsageFlags::empty())?,
             // SAFETY: the sampler is new.
-            sampler: unsafe { Owned::new(device, device.create_sampler(&info, None)?) },
+            sampler: unsafe { Owned::new(device, device.create_sampler(&info, None).checked()?) },
         })
     }
 

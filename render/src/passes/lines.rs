@@ -5,20 +5,21 @@ use std::mem::offset_of;
 use ash::vk;
 use b3d_shaders::{LINE_FRAGMENT, LINE_VERTEX};
 
+use crate::Blend;
 use crate::error::Result;
 use crate::gpu::{
     Attachments, Descriptors, Owned, Painter, PipelineDesc, Queue, Sides, Staged, Stream, VEC3, VEC4,
     pipeline_layout,
 };
-use crate::{Blend, Line};
+use crate::packed::PackedLine;
 
 const STREAMS: [Stream; 1] = [Stream {
-    stride: size_of::<Line>(),
+    stride: size_of::<PackedLine>(),
     rate: vk::VertexInputRate::INSTANCE,
     attributes: &[
-        (offset_of!(Line, start), VEC3),
-        (offset_of!(Line, end), VEC3),
-        (offset_of!(Line, color), VEC4),
+        (offset_of!(PackedLine, start), VEC3),
+        (offset_of!(PackedLine, end), VEC3),
+        (offset_of!(PackedLine, color), VEC4),
     ],
 }];
 
@@ -55,7 +56,7 @@ impl LinePass {
         for pipeline in &self.pipelines {
             painter.pipeline(**pipeline);
             // SAFETY: the view and this many lines are bound.
-            unsafe { painter.draw(2, (lines.size as usize / size_of::<Line>()) as u32) };
+            unsafe { painter.draw(2, (lines.size as usize / size_of::<PackedLine>()) as u32) };
         }
     }
 }

@@ -28,7 +28,7 @@ const GLYPH_REACH: f32 = 2.0;
 struct Quad {
     area: [Vec2; 2],
     uvs: [Vec2; 2],
-    color: Color,
+    color: [f32; 4],
 }
 
 const STREAMS: [Stream; 1] = [Stream {
@@ -152,7 +152,8 @@ impl Quads {
         let area = [corner, corner + size].map(|point| point.clamp(Vec2::ZERO, self.frame));
         if area[0].cmpne(area[1]).all() {
             let uvs = area.map(|point| uvs[0] + (uvs[1] - uvs[0]) * ((point - corner) / size));
-            self.quads.push(Quad { area: area.map(|point| 2.0 * point / self.frame - 1.0), uvs, color });
+            let area = area.map(|point| 2.0 * point / self.frame - 1.0);
+            self.quads.push(Quad { area, uvs, color: color.to_array() });
             self.textures.push(texture);
         }
     }

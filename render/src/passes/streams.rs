@@ -5,20 +5,20 @@ use std::mem::offset_of;
 use ash::vk;
 
 use crate::gpu::{Stream, VEC2, VEC3, VEC4};
+use crate::packed::{PackedInfluence, PackedVertex};
 use crate::record::Record;
-use crate::{Influence, Vertex};
 
 /// `Vertex` and `Instance` in `vertex.wgsl`, then `Influence` in `skin.wgsl`.
 pub const STREAMS: [Stream; 3] = [
     Stream {
-        stride: size_of::<Vertex>(),
+        stride: size_of::<PackedVertex>(),
         rate: vk::VertexInputRate::VERTEX,
         attributes: &[
-            (offset_of!(Vertex, position), VEC3),
-            (offset_of!(Vertex, normal), VEC3),
-            (offset_of!(Vertex, uv), VEC2),
-            (offset_of!(Vertex, color), VEC4),
-            (offset_of!(Vertex, second_uv), VEC2),
+            (offset_of!(PackedVertex, position), VEC3),
+            (offset_of!(PackedVertex, normal), VEC3),
+            (offset_of!(PackedVertex, uv), VEC2),
+            (offset_of!(PackedVertex, color), VEC4),
+            (offset_of!(PackedVertex, second_uv), VEC2),
         ],
     },
     Stream {
@@ -35,11 +35,11 @@ pub const STREAMS: [Stream; 3] = [
         ],
     },
     Stream {
-        stride: size_of::<Influence>(),
+        stride: size_of::<PackedInfluence>(),
         rate: vk::VertexInputRate::VERTEX,
         attributes: &[
-            (offset_of!(Influence, joints), vk::Format::R16G16B16A16_UINT),
-            (offset_of!(Influence, weights), VEC4),
+            (offset_of!(PackedInfluence, joints), vk::Format::R16G16B16A16_UINT),
+            (offset_of!(PackedInfluence, weights), VEC4),
         ],
     },
 ];

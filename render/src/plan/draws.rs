@@ -16,7 +16,7 @@ use crate::material::MAP_COUNT;
 use crate::meshes::{Meshes, StoredMesh, StoredPart};
 use crate::record::{Paint, Placement};
 use crate::textures::Textures;
-use crate::{AlphaMode, Billboard, Blend, Color, Map};
+use crate::{AlphaMode, Billboard, Blend, Map};
 
 /// A batch of this many or fewer is also culled on the CPU, which costs less than a draw of nothing.
 const FEW: usize = 8;
@@ -32,7 +32,7 @@ pub enum Role {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct MaterialUniform {
-    base_color: Color,
+    base_color: [f32; 4],
     emissive: Vec3,
     cutoff: f32,
     finish: Vec2,
@@ -157,7 +157,7 @@ impl<'a> DrawList<'a> {
         textures: &mut Textures,
     ) -> Result<Draw<'a>> {
         let material = &part.material;
-        let is_lit = !(material.unlit || key.full_bright);
+        let is_lit = !(material.unlit || key.unlit);
         let mut maps = material.maps();
         if let Some(texture) = key.texture {
             maps[0] = Some(Map::new(texture));
@@ -186,7 +186,7 @@ impl<'a> DrawList<'a> {
             };
 
         self.materials.push(MaterialUniform {
-            base_color: material.base_color,
+            base_color: material.base_color.to_array(),
             emissive: Vec3::from_slice(&material.emissive.to_array()),
             cutoff,
             finish: Vec2::new(material.finish.metallic, material.finish.roughness),
@@ -218,5 +218,5 @@ impl BatchDraws<'_> {
 
 fn rows(map: Map) -> [Vec4; 2] {
     let [a, b, c, d, x, y] = map.transform.to_cols_array();
-    [Vec4::new(a, c, x, map.second_uv.into()), Vec4::new(b, d, y, 0.0)]
+    [Vec4::new(a, c, x, map.uses_second_uv.into()), Vec4::new(b, d, y, 0.0)]
 }

@@ -25,8 +25,8 @@ const SPOT_SHADOW_NEAR: f32 = 0.05;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LightsUniform {
-    sky: Color,
-    ground: Color,
+    sky: [f32; 4],
+    ground: [f32; 4],
     fog_color: Vec3,
     padding: f32,
     fog: Vec2,
@@ -84,8 +84,8 @@ impl LightPlan {
         let texels = lighting.shadows.resolution.unwrap_or(suited);
         let Viewport { x, y, width, height } = shot.area;
         let mut uniform = LightsUniform {
-            sky: lighting.ambient.sky,
-            ground: lighting.ambient.ground,
+            sky: lighting.ambient.sky.to_array(),
+            ground: lighting.ambient.ground.to_array(),
             viewport_corner: Vec2::new(x as f32, y as f32),
             clusters_per_pixel: Vec2::new(COLUMNS as f32 / width as f32, ROWS as f32 / height as f32),
             cascade_ends: cascades::ends(shot, lighting.shadows.distance),
@@ -120,7 +120,7 @@ impl LightPlan {
     }
 
     fn add_suns(&mut self, shot: &Shot<'_>, suns: &[DirectionalLight], shadows: bool) {
-        let casts = |sun: &DirectionalLight| shadows && sun.shadows && sun.intensity > 0.0;
+        let casts = |sun: &DirectionalLight| shadows && sun.casts_shadow && sun.intensity > 0.0;
         let (casting, plain): (Vec<_>, Vec<_>) = suns.iter().copied().partition(casts);
         let uniform = &mut self.uniform;
         for (packed, sun) in uniform.suns.iter_mut().zip(casting.iter().chain(&plain)) {
@@ -144,7 +144,7 @@ impl LightPlan {
         seen.sort_by(|(_, one), (_, other)| gap(one).total_cmp(&gap(other)));
         seen.truncate(MAX_LOCAL_LIGHTS);
 
-        let casting = |light: &LocalLight| light.spot.filter(|spot| shadows && spot.shadows);
+        let casting = |light: &LocalLight| light.spot.filter(|spot| shadows && spot.casts_shadow);
         for &(light, _) in &seen {
             let (layer, mut shadow) = (self.spots.lights.len(), -1);
             if let Some(spot) = casting(light).filter(|_| layer < MAX_SPOT_SHADOWS) {

@@ -30,7 +30,7 @@ impl Sorted {
         for batch in list.batches.iter().filter(|batch| !batch.blended.is_empty()) {
             for &member in batch.members {
                 let transform = list.placements[member as usize].transform();
-                if list.paints[member as usize].color.a <= 0.0
+                if list.paints[member as usize].color[3] <= 0.0
                     || !view.volume.touches(&batch.bounds, &transform)
                 {
                     continue;

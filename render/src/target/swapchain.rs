@@ -8,7 +8,9 @@ use ash::{khr, vk};
 use super::is_empty;
 use crate::Error;
 use crate::error::Result;
-use crate::gpu::{Access, Device, Image, Level, Owned, Purpose, Queue, SUBMISSIONS_IN_FLIGHT, Surface};
+use crate::gpu::{
+    Access, Checked, Device, Image, Level, Owned, Purpose, Queue, SUBMISSIONS_IN_FLIGHT, Surface, failure,
+};
 
 /// A hidden window may never give an image back. After this long, the frame is not shown.
 const ACQUIRE_TIMEOUT_NS: u64 = 250_000_000;
@@ -38,8 +40,8 @@ impl Swapchain {
         // SAFETY: the adapter was chosen because it supports this surface.
         let (formats, modes) = unsafe {
             (
-                queries.get_physical_device_surface_formats(adapter, surface.raw)?,
-                queries.get_physical_device_surface_present_modes(adapter, surface.raw)?,
+                queries.get_physical_device_surface_formats(adapter, surface.raw).checked()?,
+                queries.get_physical_device_surface_present_modes(adapter, surface.raw).checked()?,
             )
         };
         let format = formats
@@ -87,7 +89,7 @@ impl Swapchain {
         match result {
             Ok(is_suboptimal) => self.is_stale |= is_suboptimal,
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.is_stale = true,
-            Err(other) => return Err(other.into()),
+            Err(other) => return Err(failure(other)),
         }
         Ok(())
     }
@@ -109,7 +111,7 @@ impl Swapchain {
                 }
                 Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.is_stale = true,
                 Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => break,
-                Err(other) => return Err(other.into()),
+                Err(other) => return Err(failure(other)),
             }
         }
         Ok(None)
@@ -121,7 +123,8 @@ impl Swapchain {
         let (surface, adapter) = (&self.surface, self.device.adapter.raw);
         // SAFETY: the adapter supports this surface.
         let limits =
-            unsafe { surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw) }?;
+            unsafe { surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw) }
+                .checked()?;
         let extent = choose_extent(&limits, size);
         if is_empty(extent) {
             return Ok(false);
@@ -149,8 +152,8 @@ impl Swapchain {
         let images = unsafe {
             let made = self.functions.create_swapchain(&info, None);
             self.functions.destroy_swapchain(std::mem::take(&mut self.raw), None);
-            self.raw = made?;
-            self.functions.get_swapchain_images(self.raw)?
+            self.raw = made.checked()?;
+            self.functions.get_swapchain_images(self.raw).checked()?
         };
         let format = self.format.format;
         let level = |image| Level { image, aspect: vk::ImageAspectFlags::COLOR, index: 0, extent, format };
@@ -184,5 +187,5 @@ fn choose_extent(limits: &vk::SurfaceCapabilitiesKHR, wanted: vk::Extent2D) -> v
 
 fn semaphore(device: &Arc<Device>) -> Result<Owned<vk::Semaphore>> {
     // SAFETY: the semaphore is new.
-    Ok(unsafe { Owned::new(device, device.create_semaphore(&Default::default(), None)?) })
+    Ok(unsafe { Owned::new(device, device.create_semaphore(&Default::default(), None).checked()?) })
 }

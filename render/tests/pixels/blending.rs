@@ -22,7 +22,7 @@ fn each_blend_gives_the_computed_colour_and_fog_takes_it_away() {
     let id = stage.add(Instance::new(quad, full_frame()));
     let behind = Color::linear(0.2, 0.4, 0.6);
     let clear = with(camera(), |it| it.clear_color = behind);
-    let foggy = with(clear, |it| it.fog = Some(Fog { near: 0.0, far: 9.0, color: behind }));
+    let foggy = with(clear, |it| it.fog = Some(Fog::new(0.0, 9.0, behind)));
     for (blend, expected) in [
         (None, [0.35, 0.4, 0.45]),
         (Some(Blend::Alpha), [0.35, 0.4, 0.45]),
@@ -98,12 +98,11 @@ fn a_textures_alpha_is_ignored_cut_or_blended_with_or_without_multisampling() {
 #[test]
 fn a_hole_shows_what_is_drawn_behind_it_afterwards_and_a_mesh_may_mix_solid_and_blended_parts() {
     let mut stage = Stage::new();
-    let part = |indices, mode, a| Part {
-        indices,
-        material: with(chalk(), |it| (it.alpha_mode, it.base_color.a) = (mode, a)),
+    let part = |indices, mode, a| {
+        Part::new(indices, with(chalk(), |it| (it.alpha_mode, it.base_color.a) = (mode, a)))
     };
     let parts = &[part(0..3, AlphaMode::Cutout(0.5), 0.0), part(3..6, AlphaMode::Blend(Blend::Alpha), 0.5)];
-    let window = stage.add_mesh(Mesh { vertices: &quad_vertices(), indices: &QUAD_INDICES, parts }).unwrap();
+    let window = stage.add_mesh(Mesh::new(&quad_vertices(), &QUAD_INDICES, parts)).unwrap();
     let wall = stage.quad(chalk());
     stage.add(pane(window, 10.0, [1.0, 0.0, 0.0, 1.0], None));
     stage.add(pane(wall, 20.0, [0.0, 0.0, 1.0, 1.0], None));

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::stage::*;
 
 #[test]
-fn clear_and_full_bright_colours_reach_the_screen_as_given() {
+fn clear_and_unlit_colours_reach_the_screen_as_given() {
     let mut stage = Stage::new();
     let quad = stage.quad(Material::default());
     let id = stage.add(bright(quad, covering(16, 16, 32), WHITE));

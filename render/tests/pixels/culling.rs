@@ -17,8 +17,8 @@ fn the_gpu_keeps_the_stretched_sheared_and_mirrored_boxes_that_a_cpu_count_does(
     let mut stage = Stage::new();
     let off_centre = vec3(3.0, 0.0, -1.0);
     let shape = with(cube(), |it| it.vertices.iter_mut().for_each(|vertex| vertex.position += off_centre));
-    let parts = &[0..18, 18..36].map(|indices| Part { indices, material: chalk() });
-    let mesh = stage.add_mesh(Mesh { vertices: &shape.vertices, indices: &shape.indices, parts }).unwrap();
+    let parts = &[0..18, 18..36].map(|indices| Part::new(indices, chalk()));
+    let mesh = stage.add_mesh(Mesh::new(&shape.vertices, &shape.indices, parts)).unwrap();
     let mut random = seeded(5);
     let mut vector = |size: f32| (vec3(random(), random(), random()) - 0.5) * size;
     let transforms: Vec<_> = (0..3000)

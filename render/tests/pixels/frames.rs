@@ -72,7 +72,7 @@ fn making_and_freeing_for_two_thousand_frames_leaves_memory_flat() {
     stage.resize(8, 8).unwrap();
     let mut churn = |frames| {
         for _ in 0..frames {
-            let texture = stage.add_texture(2, 2, &[255; 16], Sampler::default()).unwrap();
+            let texture = stage.add_texture(Texture::new(2, 2, &[255; 16], Sampler::default())).unwrap();
             let quad = stage.quad(textured(texture));
             let id = stage.add(bright(quad, full_frame(), GREEN));
             stage.draw(&[camera()], &Lighting::default()).unwrap();
@@ -95,10 +95,10 @@ fn running_out_of_memory_anywhere_is_an_error_that_a_smaller_frame_recovers_from
     let vertices = &vec![quad_vertices()[0]; 200_000];
     let huge_shadows = with(sun(Vec3::Z), |it| it.shadows.resolution = Some(4096));
     let attempts = [
-        stage.add_texture(2048, 2048, &vec![0; 16 << 20], Sampler::default()).map(drop),
+        stage.add_texture(Texture::new(2048, 2048, &vec![0; 16 << 20], Sampler::default())).map(drop),
         // This one has room on the GPU, but not for its staging.
-        stage.add_texture(900, 900, &vec![0; 4 * 900 * 900], Sampler::default()).map(drop),
-        stage.add_mesh(Mesh { vertices, indices: &[], parts: &[] }).map(drop),
+        stage.add_texture(Texture::new(900, 900, &vec![0; 4 * 900 * 900], Sampler::default())).map(drop),
+        stage.add_mesh(Mesh::new(vertices, &[], &[])).map(drop),
         stage.resize(2000, 2000),
         stage.draw(&[camera()], &huge_shadows),
     ];
@@ -150,7 +150,16 @@ fn a_renderer_may_move_to_another_thread_and_be_dropped_in_mid_frame() {
     let finish = move || {
         assert_middle(&stage.flip(), RED);
         stage.draw(&[camera()], &Lighting::default()).unwrap();
-        stage.add_texture(1, 1, &[0; 4], Sampler::default()).unwrap();
+        stage.add_texture(Texture::new(1, 1, &[0; 4], Sampler::default())).unwrap();
     };
     std::thread::spawn(finish).join().unwrap();
+}
+
+#[test]
+fn a_renderer_draws_on_the_thread_that_it_is_sent_to() {
+    let mut stage = Stage::new();
+    let quad = stage.quad(Material::default());
+    stage.add(bright(quad, full_frame(), RED));
+    assert!(format!("{:?}", *stage).contains("size: (64, 64)"));
+    assert_middle(&std::thread::spawn(move || stage.shoot()).join().unwrap(), RED);
 }

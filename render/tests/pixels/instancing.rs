@@ -47,10 +47,9 @@ fn only_changed_instances_are_uploaded() {
 #[test]
 fn each_part_has_its_own_material_and_one_draw() {
     let mut stage = Stage::new();
-    let part =
-        |indices, rgb| Part { indices, material: with(Material::default(), |it| it.base_color = color(rgb)) };
+    let part = |indices, rgb| Part::new(indices, with(Material::default(), |it| it.base_color = color(rgb)));
     let parts = &[part(0..3, RED), part(3..3, GREEN), part(3..6, BLUE)];
-    let mesh = stage.add_mesh(Mesh { vertices: &quad_vertices(), indices: &QUAD_INDICES, parts }).unwrap();
+    let mesh = stage.add_mesh(Mesh::new(&quad_vertices(), &QUAD_INDICES, parts)).unwrap();
     for x in [0, 20, 40] {
         stage.add(bright(mesh, covering(x, 0, 20), WHITE));
     }
@@ -64,13 +63,13 @@ fn each_part_has_its_own_material_and_one_draw() {
 #[test]
 fn instances_follow_their_mesh_from_empty_through_edits_to_removal() {
     let mut stage = Stage::new();
-    let mesh = stage.add_mesh(Mesh { vertices: &[], indices: &[], parts: &[] }).unwrap();
+    let mesh = stage.add_mesh(Mesh::new(&[], &[], &[])).unwrap();
     let id = stage.add(bright(mesh, full_frame(), WHITE));
     assert_middle(&stage.shoot(), BLACK);
     for rgb in [RED, GREEN] {
         let vertices = &quad_vertices().map(|it| with(it, |it| it.color = color(rgb)));
-        let parts = &[Part { indices: 0..6, material: Material::default() }];
-        stage.replace_mesh(mesh, Mesh { vertices, indices: &QUAD_INDICES, parts }).unwrap();
+        let parts = &[Part::new(0..6, Material::default())];
+        stage.replace_mesh(mesh, Mesh::new(vertices, &QUAD_INDICES, parts)).unwrap();
         assert_middle(&stage.shoot(), rgb);
     }
     stage.remove_mesh(mesh).unwrap();

@@ -4,7 +4,8 @@ use glam::{Affine2, Affine3A, Vec2, Vec3, vec3};
 use crate::stage::*;
 
 fn data(stage: &mut Stage, texel: [u8; 4]) -> Option<Map> {
-    Some(Map::new(stage.add_data_texture(1, 1, &texel, Sampler::default()).unwrap()))
+    let texture = with(Texture::new(1, 1, &texel, Sampler::default()), |it| it.kind = TextureKind::Data);
+    Some(Map::new(stage.add_texture(texture).unwrap()))
 }
 
 fn shoot(stage: &mut Stage, instance: Instance, lighting: &Lighting) -> Screenshot {
@@ -25,7 +26,7 @@ fn a_highlight_has_the_strength_that_its_roughness_gives_and_a_metal_tints_it() 
     let quad = stage.quad(with(chalk(), |it| it.base_color = Color::linear(0.5, 0.0, 0.0)));
     for (metallic, roughness) in [(0.0, 0.4f32), (0.0, 0.7), (1.0, 0.7), (1.0, 1.0)] {
         let instance =
-            with(Instance::new(quad, full_frame()), |it| it.finish = Some(Finish { metallic, roughness }));
+            with(Instance::new(quad, full_frame()), |it| it.finish = Some(Finish::new(metallic, roughness)));
         let frame = shoot(&mut stage, instance, &sun(Vec3::Z));
         // GGX, with the light, the eye and the normal in line.
         let highlight = 0.5 / (4.0 * roughness.powi(4));
@@ -43,7 +44,7 @@ fn a_finish_map_holds_roughness_in_green_and_metal_in_blue() {
     let mut stage = Stage::new();
     let finish_map = data(&mut stage, [9, 102, 204, 255]);
     let mapped = with(chalk(), |it| (it.finish.metallic, it.finish_map) = (1.0, finish_map));
-    let plain = with(chalk(), |it| it.finish = Finish { metallic: 0.8, roughness: 0.4 });
+    let plain = with(chalk(), |it| it.finish = Finish::new(0.8, 0.4));
     let [mapped, plain] = [mapped, plain].map(|it| shoot_material(&mut stage, it, &sun(Vec3::Z)));
     (0..SIZE).for_each(|x| assert_pixel(&mapped, x, 20, [plain.pixel(x, 20).unwrap()[0]; 3]));
 }
@@ -51,8 +52,8 @@ fn a_finish_map_holds_roughness_in_green_and_metal_in_blue() {
 #[test]
 fn a_polished_metal_mirrors_the_sky_and_the_ground() {
     let mut stage = Stage::new();
-    let mirror = with(chalk(), |it| it.finish = Finish { metallic: 1.0, roughness: 0.0 });
-    let ambient = Ambient { sky: color([0, 50, 200]), ground: color([90, 60, 0]) };
+    let mirror = with(chalk(), |it| it.finish = Finish::new(1.0, 0.0));
+    let ambient = Ambient::new(color([0, 50, 200]), color([90, 60, 0]));
     let frame = shoot_material(&mut stage, mirror, &with(darkness(), |it| it.ambient = ambient));
     assert_pixel(&frame, MIDDLE, 20, [0, 50, 200]);
     assert_pixel(&frame, MIDDLE, 44, [90, 60, 0]);
@@ -98,7 +99,7 @@ fn a_map_follows_its_own_transform_and_set_of_coordinates() {
     for (transform, second_uv, top) in
         [(quarter_turn, false, [GREEN, YELLOW]), (Affine2::IDENTITY, true, [YELLOW, BLUE])]
     {
-        let map = with(Map::new(texture), |it| (it.transform, it.second_uv) = (transform, second_uv));
+        let map = with(Map::new(texture), |it| (it.transform, it.uses_second_uv) = (transform, second_uv));
         let quad = stage.quad_of(&vertices, with(chalk(), |it| it.color_map = Some(map)));
         let frame = shoot(&mut stage, bright(quad, full_frame(), WHITE), &darkness());
         assert_pixel(&frame, 16, 16, top[0]);
@@ -120,7 +121,7 @@ fn fog_thickens_with_distance_unless_a_surface_is_exempt() {
         (with(red, |it| it.mesh = exempt), 0.0, 1.0, 0.0),
     ] {
         stage.set_instance(id, &instance).unwrap();
-        let foggy = with(camera(), |it| it.fog = Some(Fog { near, far, color: color(BLUE) }));
+        let foggy = with(camera(), |it| it.fog = Some(Fog::new(near, far, color(BLUE))));
         assert_middle(&stage.shoot_with(&[foggy], &darkness()), [grey(1.0 - share)[0], 0, grey(share)[0]]);
     }
 }

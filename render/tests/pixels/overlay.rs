@@ -36,7 +36,7 @@ fn rectangles_lie_over_every_camera_in_order_for_one_frame() {
 fn an_image_is_exact_at_its_own_size_and_may_be_stretched_flipped_tinted_and_cut() {
     let mut stage = Stage::new();
     let texels = [[200, 30, 90, 255], [10, 128, 60, 255], [64, 64, 250, 255], [255, 255, 255, 0]];
-    let image = stage.add_texture(2, 2, texels.as_flattened(), Sampler::default()).unwrap();
+    let image = stage.add_texture(Texture::new(2, 2, texels.as_flattened(), Sampler::default())).unwrap();
     stage.draw_rect(Vec2::ZERO, Vec2::splat(64.0), color(BLUE)).unwrap();
     stage.draw_image(image, vec2(3.0, 4.0), Vec2::splat(2.0), Color::WHITE).unwrap();
     stage.draw_image(image, vec2(70.0, 20.0), vec2(-40.0, 40.0), color(YELLOW)).unwrap();
@@ -57,7 +57,7 @@ fn text_is_anti_aliased_and_fills_the_size_that_is_measured() {
     let ink = inked(&written(&mut stage, text));
     let (min, max) =
         ink.iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), &(at, _)| (min.min(at), max.max(at)));
-    let (corner, end) = (vec2(4.0, 6.0), vec2(4.0, 6.0) + text_size(text, 20.0));
+    let (corner, end) = (vec2(4.0, 6.0), vec2(4.0, 6.0) + measure_text(text, 20.0));
     assert!(min.cmpge(corner).all() && min.distance(corner) < 4.0, "the ink starts at {min}");
     assert!(max.cmple(end).all() && max.distance(end) < 4.0, "the ink ends at {max}, not {end}");
     assert!(
@@ -75,7 +75,7 @@ fn letters_beyond_ascii_have_their_own_glyphs_and_unknown_ones_a_box() {
         assert!(!inked(frame).is_empty() && !frames[..index].contains(frame));
     }
     assert_eq!(inked(&written(&mut stage, " \t\r\n\0")), []);
-    assert_eq!(text_size("a\tb", 20.0), text_size("ii\tb", 20.0));
+    assert_eq!(measure_text("a\tb", 20.0), measure_text("ii\tb", 20.0));
 }
 
 #[test]
@@ -97,10 +97,10 @@ fn a_line_shows_on_a_surface_is_faint_behind_one_and_lasts_for_one_draw() {
     stage.add(bright(quad, covering(32, 0, 64), BLACK));
     let across = |y: f32, scale: f32| {
         let [start, end] = [-20.0, 20.0].map(|x| scale * vec3(x, y, DISTANCE));
-        Line { start, end, color: color(GREEN) }
+        Line::new(start, end, color(GREEN))
     };
-    stage.add_lines(&[across(9.5, 1.0), across(-9.5, 2.0)]).unwrap();
-    stage.add_lines(&[Line { start: Vec3::NEG_Z, end: Vec3::NEG_Z, color: Color::WHITE }]).unwrap();
+    stage.draw_lines(&[across(9.5, 1.0), across(-9.5, 2.0)]).unwrap();
+    stage.draw_lines(&[Line::new(Vec3::NEG_Z, Vec3::NEG_Z, Color::WHITE)]).unwrap();
     let frame = stage.shoot();
     for (x, y, expected) in
         [(13, 22, GREEN), (50, 22, GREEN), (10, 22, BLACK), (20, 21, BLACK), (20, 41, GREEN)]

@@ -28,16 +28,21 @@ fn changes_nothing(attempts: impl FnOnce(&mut Stage, MeshId, InstanceId)) {
 #[test]
 fn a_broken_mesh_is_refused() {
     changes_nothing(|stage, quad, _| {
-        let part = |indices| [Part { indices, material: Material::default() }];
-        let good = Mesh { vertices: &quad_vertices(), indices: &QUAD_INDICES, parts: &part(0..6) };
+        let part = |indices| [Part::new(indices, Material::default())];
+        let (vertices, whole) = (quad_vertices(), part(0..6));
+        let good = Mesh::new(&vertices, &QUAD_INDICES, &whole);
         let not_finite = with(quad_vertices(), |vertices| vertices[2].position.y = f32::NAN);
         for (mesh, cause) in [
-            (Mesh { vertices: &not_finite, ..good }, "vertex 2"),
-            (Mesh { indices: &[0, 1, 2, 0, 2, 4], ..good }, "index 4"),
-            (Mesh { parts: &part(3..9), ..good }, "6 indices"),
-            (Mesh { parts: &part(0..4), ..good }, "whole triangles"),
+            (Mesh::new(&not_finite, good.indices, good.parts), "vertex 2"),
+            (Mesh::new(good.vertices, &[0, 1, 2, 0, 2, 4], good.parts), "index 4"),
+            (Mesh::new(good.vertices, good.indices, &part(3..9)), "6 indices"),
+            (Mesh::new(good.vertices, good.indices, &part(0..4)), "whole triangles"),
             (
-                Mesh { parts: &with(part(0..6), |it| it[0].material.finish.roughness = f32::NAN), ..good },
+                Mesh::new(
+                    good.vertices,
+                    good.indices,
+                    &with(part(0..6), |it| it[0].material.finish.roughness = f32::NAN),
+                ),
                 "finish of part 0",
             ),
         ] {
@@ -51,10 +56,10 @@ fn a_broken_mesh_is_refused() {
 fn an_impossible_size_is_refused() {
     changes_nothing(|stage, _, _| {
         let sampler = Sampler::default();
-        assert_refused(stage.add_texture(2, 2, &[0; 15], sampler), "needs 16 bytes");
-        assert_refused(stage.add_texture(u32::MAX, u32::MAX, &[], sampler), "bytes");
-        assert_refused(stage.add_texture(0, 4, &[], sampler), "0×4");
-        assert_refused(stage.add_texture(1 << 20, 1, &vec![0; 4 << 20], sampler), "limit");
+        assert_refused(stage.add_texture(Texture::new(2, 2, &[0; 15], sampler)), "needs 16 bytes");
+        assert_refused(stage.add_texture(Texture::new(u32::MAX, u32::MAX, &[], sampler)), "bytes");
+        assert_refused(stage.add_texture(Texture::new(0, 4, &[], sampler)), "0×4");
+        assert_refused(stage.add_texture(Texture::new(1 << 20, 1, &vec![0; 4 << 20], sampler)), "limit");
         assert_refused(stage.resize(u32::MAX, 1), "limit");
         assert_eq!(stage.size(), (SIZE, SIZE));
     });
@@ -67,17 +72,17 @@ fn an_instance_that_is_not_finite_is_refused() {
         let nowhere = Affine3A::from_translation(Vec3::INFINITY);
         let good = Instance::new(quad, full_frame());
         assert_refused(stage.set_instance_transform(id, nowhere), "transform");
-        let (one, turn) = (glam::Vec3A::ONE, glam::Quat::IDENTITY);
+        let (one, turn) = (Vec3::ONE, Quat::IDENTITY);
         for (position, rotation, scale) in
             [(one / 0.0, turn, one), (one, turn * 0.5, one), (one, turn, one * f32::NAN)]
         {
-            assert_refused(stage.set_instance_pose(id, position, rotation, scale), "pose");
+            assert_refused(stage.set_instance_placement(id, position, rotation, scale), "placement");
         }
         for (instance, cause) in [
             (Instance::new(quad, nowhere), "transform"),
             (with(good, |it| it.color.g = f32::NAN), "colour"),
             (with(good, |it| it.uv_offset.x = f32::NAN), "UV"),
-            (with(good, |it| it.finish = Some(Finish { metallic: 2.0, roughness: 0.0 })), "finish"),
+            (with(good, |it| it.finish = Some(Finish::new(2.0, 0.0))), "finish"),
             (with(good, |it| it.alpha_mode = Some(AlphaMode::Cutout(f32::NAN))), "cut-off"),
         ] {
             assert_refused(stage.add_instance(&instance), cause);
@@ -89,7 +94,7 @@ fn an_instance_that_is_not_finite_is_refused() {
 #[test]
 fn what_has_been_removed_is_refused() {
     changes_nothing(|stage, quad, id| {
-        let texture = stage.add_texture(1, 1, &[0; 4], Sampler::default()).unwrap();
+        let texture = stage.add_texture(Texture::new(1, 1, &[0; 4], Sampler::default())).unwrap();
         let mesh = stage.quad(Material::default());
         let instance = stage.add(Instance::new(mesh, full_frame()));
         stage.remove_instance(instance).unwrap();
@@ -115,7 +120,7 @@ fn a_draw_with_a_bad_camera_or_light_draws_nothing() {
             (with(camera(), |it| it.vertical_fov = 60.0), "field of view"),
             (with(camera(), |it| it.near = 0.0), "range"),
             (with(camera(), |it| it.far = it.near), "range"),
-            (with(camera(), |it| it.fog = Some(Fog { near: 9.0, far: 1.0, color: Color::WHITE })), "fog"),
+            (with(camera(), |it| it.fog = Some(Fog::new(9.0, 1.0, Color::WHITE))), "fog"),
         ] {
             assert_refused(stage.draw(&[backdrop(BLUE, None), bad], &Lighting::default()), cause);
         }
@@ -146,15 +151,14 @@ fn a_draw_with_a_bad_camera_or_light_draws_nothing() {
 #[test]
 fn a_bad_line_or_piece_of_overlay_is_refused() {
     changes_nothing(|stage, _, _| {
-        let good = Line { start: Vec3::Z, end: Vec3::ONE, color: Color::WHITE };
-        assert_refused(stage.add_lines(&[good, Line { end: Vec3::NAN, ..good }]), "line 1");
+        let good = Line::new(Vec3::Z, Vec3::ONE, Color::WHITE);
+        assert_refused(stage.draw_lines(&[good, Line::new(good.start, Vec3::NAN, good.color)]), "line 1");
         assert_refused(stage.draw_rect(Vec2::ZERO, Vec2::INFINITY, Color::WHITE), "size");
         assert_refused(stage.draw_text("a", Vec2::NAN, 16.0, Color::WHITE), "position");
         assert_refused(stage.draw_text("a", Vec2::ZERO, 1e6, Color::WHITE), "height");
-        assert_refused(
-            stage.draw_image(TextureId::default(), Vec2::ZERO, Vec2::ONE, Color::WHITE),
-            "texture",
-        );
+        let removed = stage.texture(1, &[[255; 4]]);
+        stage.remove_texture(removed).unwrap();
+        assert_refused(stage.draw_image(removed, Vec2::ZERO, Vec2::ONE, Color::WHITE), "texture");
     });
 }
 
@@ -170,7 +174,7 @@ fn extreme_but_allowed_cameras_and_lights_leave_the_next_frame_as_it_was() {
         let mut lighting = with(sun(Vec3::NEG_Y), |it| it.shadows.distance = f32::MAX);
         for (range, angle) in [(0.0, 0.0), (1e-30, 0.0), (f32::MAX, std::f32::consts::FRAC_PI_2)] {
             let spot = with(Spot::new(Vec3::Y), |it| {
-                (it.inner_angle, it.outer_angle, it.shadows) = (angle, angle, true)
+                (it.inner_angle, it.outer_angle, it.casts_shadow) = (angle, angle, true)
             });
             lighting.local.push(with(LocalLight::point(Vec3::ZERO, range), |it| {
                 (it.spot, it.intensity) = (Some(spot), f32::MAX)

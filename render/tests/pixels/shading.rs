@@ -41,7 +41,7 @@ fn the_sky_lights_tops_and_the_ground_lights_undersides() {
         let quad = stage.quad_of(&quad_vertices().map(|it| with(it, |it| it.normal = normal)), chalk());
         stage.add(Instance::new(quad, covering(x, 0, 32)));
     }
-    let ambient = Ambient { sky: color([0, 50, 200]), ground: color([90, 60, 0]) };
+    let ambient = Ambient::new(color([0, 50, 200]), color([90, 60, 0]));
     let frame = stage.shoot_with(&[camera()], &with(Lighting::default(), |it| it.ambient = ambient));
     assert_pixel(&frame, 16, 16, [0, 50, 200]);
     assert_pixel(&frame, 48, 16, [90, 60, 0]);

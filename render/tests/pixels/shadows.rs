@@ -102,7 +102,7 @@ fn a_floor_and_a_ball_do_not_shade_themselves_at_any_height_of_the_sun() {
             let shaded = stage.shoot_with(&[camera()], &sun(rays));
             assert!(stage.stats().shadow_casters > 0);
             let plain =
-                stage.shoot_with(&[camera()], &with(sun(rays), |it| it.directional[0].shadows = false));
+                stage.shoot_with(&[camera()], &with(sun(rays), |it| it.directional[0].casts_shadow = false));
             for (x, y) in (0..SIZE).flat_map(|x| (0..SIZE).map(move |y| (x, y))) {
                 let lost = brightness(&plain, x, y) - brightness(&shaded, x, y);
                 assert!(lost < 0.01, "({x}, {y}) lost {lost} at {degrees}°");
@@ -135,7 +135,7 @@ fn each_sun_has_its_own_shadow_for_each_camera() {
     let quad = stage.quad(chalk());
     stage.add(caster(quad));
     let tinted = |rays, rgb, shadows| {
-        with(sun(rays).directional[0], |it| (it.color, it.shadows) = (color(rgb), shadows))
+        with(sun(rays).directional[0], |it| (it.color, it.casts_shadow) = (color(rgb), shadows))
     };
     let suns =
         vec![tinted(SLANT, BLUE, false), tinted(vec3(-2.0, 0.0, 1.0), GREEN, true), tinted(SLANT, RED, true)];
@@ -156,7 +156,7 @@ fn a_spot_light_throws_an_enlarged_shadow_when_asked_to() {
     let lamp =
         with(LocalLight::spot(DISTANCE * Vec3::Z - 40.0 * SLANT, SLANT, 5000.0), |it| it.intensity = 0.5);
     let mut shoot = |shadows| {
-        let lamp = with(lamp, |it| it.spot.as_mut().unwrap().shadows = shadows);
+        let lamp = with(lamp, |it| it.spot.as_mut().unwrap().casts_shadow = shadows);
         stage.shoot_with(&[camera()], &with(sharp(darkness()), |it| it.local = vec![lamp]))
     };
     let (plain, shaded) = (shoot(false), shoot(true));

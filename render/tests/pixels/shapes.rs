@@ -13,8 +13,8 @@ pub struct Shape {
 
 impl Shape {
     pub fn add_to(&self, renderer: &mut Renderer, material: Material) -> MeshId {
-        let parts = &[Part { indices: 0..self.indices.len() as u32, material }];
-        renderer.add_mesh(Mesh { vertices: &self.vertices, indices: &self.indices, parts }).unwrap()
+        let parts = &[Part::new(0..self.indices.len() as u32, material)];
+        renderer.add_mesh(Mesh::new(&self.vertices, &self.indices, parts)).unwrap()
     }
 
     /// Adds a grid whose `point` gives the position and normal at each UV.

@@ -8,15 +8,15 @@ fn blob() -> (Shape, Vec<Influence>) {
     let shape = sphere(8);
     let influence = |vertex: &Vertex| {
         let [x, y, z] = (vertex.position + 1.0).to_array();
-        Influence { joints: [4, 0, 3, 1], weights: [x * x, y * y * y, z, 0.25] }
+        Influence::new([4, 0, 3, 1], [x * x, y * y * y, z, 0.25])
     };
     let influences = shape.vertices.iter().map(influence).collect();
     (shape, influences)
 }
 
 fn add_skinned(stage: &mut Stage, shape: &Shape, influences: &[Influence], material: Material) -> MeshId {
-    let parts = &[Part { indices: 0..shape.indices.len() as u32, material }];
-    let mesh = Mesh { vertices: &shape.vertices, indices: &shape.indices, parts };
+    let parts = &[Part::new(0..shape.indices.len() as u32, material)];
+    let mesh = Mesh::new(&shape.vertices, &shape.indices, parts);
     stage.add_skinned_mesh(mesh, influences).unwrap()
 }
 
@@ -38,7 +38,7 @@ fn random_joints(seed: u64) -> [Affine3A; 5] {
 
 fn skinned_on_the_cpu(shape: &Shape, influences: &[Influence], joints: &[Affine3A]) -> Shape {
     let vertices =
-        shape.vertices.iter().zip(influences).map(|(vertex, Influence { joints: used, weights })| {
+        shape.vertices.iter().zip(influences).map(|(vertex, Influence { joints: used, weights, .. })| {
             let sum: Mat4 =
                 (0..4).map(|slot| Mat4::from(joints[usize::from(used[slot])]) * weights[slot]).sum();
             let mean = Affine3A::from_mat4(sum / weights.iter().sum::<f32>());
@@ -132,8 +132,8 @@ fn joints_outlast_moves_and_restyling_but_not_a_change_of_mesh() {
     stage.set_instance(id, &bright(other, flat(0, 32), BLUE)).unwrap();
     assert_pixel(&stage.shoot(), 4, 36, BLUE);
     stage.set_instance_joints(id, &joints).unwrap();
-    let (Shape { vertices, indices }, parts) = (&cube(), &[Part { indices: 0..36, material: chalk() }]);
-    stage.replace_mesh(other, Mesh { vertices, indices, parts }).unwrap();
+    let (Shape { vertices, indices }, parts) = (&cube(), &[Part::new(0..36, chalk())]);
+    stage.replace_mesh(other, Mesh::new(vertices, indices, parts)).unwrap();
     assert_pixel(&stage.shoot(), 4, 36, BLUE);
     assert!(stage.set_instance_joints(id, &joints).is_err());
 }
@@ -141,13 +141,14 @@ fn joints_outlast_moves_and_restyling_but_not_a_change_of_mesh() {
 #[test]
 fn bad_influences_and_joints_are_refused_with_their_cause() {
     let (mut stage, (shape, influences)) = (Stage::new(), blob());
-    let parts = &[Part { indices: 0..6, material: chalk() }];
-    let quad = Mesh { vertices: &quad_vertices(), indices: &QUAD_INDICES, parts };
+    let parts = &[Part::new(0..6, chalk())];
+    let vertices = quad_vertices();
+    let quad = Mesh::new(&vertices, &QUAD_INDICES, parts);
     let mut refusal =
         |influences: &[Influence]| stage.add_skinned_mesh(quad, influences).unwrap_err().to_string();
     assert!(refusal(&[Influence::rigid(0); 3]).contains("3 influences for 4 vertices"));
     for weights in [[0.0; 4], [2.0, -1.0, 0.0, 0.0], [f32::NAN; 4], [f32::MAX; 4]] {
-        assert!(refusal(&[Influence { joints: [0; 4], weights }; 4]).contains("weights of vertex 0"));
+        assert!(refusal(&[Influence::new([0; 4], weights); 4]).contains("weights of vertex 0"));
     }
 
     let mesh = add_skinned(&mut stage, &shape, &influences, chalk());

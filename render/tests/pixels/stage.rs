@@ -73,7 +73,8 @@ impl Stage {
 
     pub fn texture(&mut self, width: u32, texels: &[[u8; 4]]) -> TextureId {
         let sampler = Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Nearest);
-        self.add_texture(width, texels.len() as u32 / width, texels.as_flattened(), sampler).unwrap()
+        self.add_texture(Texture::new(width, texels.len() as u32 / width, texels.as_flattened(), sampler))
+            .unwrap()
     }
 
     pub fn quad(&mut self, material: Material) -> MeshId {
@@ -81,8 +82,8 @@ impl Stage {
     }
 
     pub fn quad_of(&mut self, vertices: &[Vertex], material: Material) -> MeshId {
-        let parts = &[Part { indices: 0..6, material }];
-        self.add_mesh(Mesh { vertices, indices: &QUAD_INDICES, parts }).unwrap()
+        let parts = &[Part::new(0..6, material)];
+        self.add_mesh(Mesh::new(vertices, &QUAD_INDICES, parts)).unwrap()
     }
 
     pub fn add(&mut self, instance: Instance) -> InstanceId {
@@ -159,7 +160,7 @@ pub fn full_frame() -> Affine3A {
 }
 
 pub fn bright(mesh: MeshId, transform: Affine3A, rgb: Rgb) -> Instance {
-    with(Instance::new(mesh, transform), |it| (it.color, it.full_bright) = (color(rgb), true))
+    with(Instance::new(mesh, transform), |it| (it.color, it.unlit) = (color(rgb), true))
 }
 
 /// Allows 2 of 255 for rounding.

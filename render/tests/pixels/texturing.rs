@@ -5,7 +5,7 @@ use crate::stage::*;
 
 fn texture(stage: &mut Stage, width: u32, texels: &[Rgb], sampler: Sampler) -> TextureId {
     let rgba: Vec<u8> = texels.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
-    stage.add_texture(width, texels.len() as u32 / width, &rgba, sampler).unwrap()
+    stage.add_texture(Texture::new(width, texels.len() as u32 / width, &rgba, sampler)).unwrap()
 }
 
 fn textured_quad(stage: &mut Stage, texture: TextureId) -> MeshId {
@@ -118,8 +118,9 @@ fn a_load_larger_than_the_staging_memory_arrives_whole() {
     let shade = |i: u32| [i as u8, 100, 255 - i as u8];
     for i in 0..200 {
         let [r, g, b] = shade(i);
-        let texture =
-            stage.add_texture(256, 256, &[r, g, b, 255].repeat(256 * 256), sharp(Wrap::Clamp)).unwrap();
+        let texture = stage
+            .add_texture(Texture::new(256, 256, &[r, g, b, 255].repeat(256 * 256), sharp(Wrap::Clamp)))
+            .unwrap();
         stage.add(with(bright(quad, covering(i % 16 * 4, i / 16 * 4, 4), WHITE), |it| {
             it.texture = Some(texture)
         }));

@@ -115,7 +115,7 @@ fn factors(source: &json::Material) -> b3d_render::Material {
 
     let mut material = b3d_render::Material::default();
     material.base_color = color.map(unit).into();
-    material.finish = Finish { metallic: unit(metallic), roughness: unit(roughness) };
+    material.finish = Finish::new(unit(metallic), unit(roughness));
     material.emissive = Color::linear(r, g, b);
     material.normal_scale =
         source.normal_texture.as_ref().map_or(1.0, |map| map.scale.clamp(-MAX_FACTOR, MAX_FACTOR));

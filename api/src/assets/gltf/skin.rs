@@ -65,7 +65,7 @@ impl Binding {
 
     /// Moves vertices to where they are at rest.
     pub fn bake(&self, vertices: &mut [Vertex], influences: &[Influence]) -> Result<()> {
-        for (vertex, Influence { joints, weights }) in vertices.iter_mut().zip(influences) {
+        for (vertex, Influence { joints, weights, .. }) in vertices.iter_mut().zip(influences) {
             let (mut axes, mut origin) = (Mat3A::ZERO, Vec3A::ZERO);
             for (&joint, &weight) in joints.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0) {
                 let Affine3A { matrix3, translation } = self.at_rest[usize::from(joint)];
@@ -143,10 +143,8 @@ impl Shares {
         }
         repairs.uneven += usize::from(self.has_negative_weight || (self.sum - 1.0).abs() > WEIGHT_TOLERANCE);
         let kept: f64 = self.best.iter().map(|&(_, weight)| f64::from(weight)).sum();
-        Influence {
-            joints: self.best.map(|(joint, _)| joint),
-            weights: self.best.map(|(_, weight)| (f64::from(weight) / kept) as f32),
-        }
+        let weights = self.best.map(|(_, weight)| (f64::from(weight) / kept) as f32);
+        Influence::new(self.best.map(|(joint, _)| joint), weights)
     }
 }
 

@@ -121,10 +121,10 @@ fn set_finish(surface: &mut Surface, definition: &Definition, maps: &mut Maps<'_
     // The roughness whose highlight is as wide as a Phong exponent's.
     let from_phong = definition.shininess.map(|exponent| (2.0 / (exponent.max(0.0) + 2.0)).sqrt().sqrt());
     let roughness = definition.roughness.or(definition.is_matte.then_some(1.0)).or(from_phong);
-    surface.material.finish = Finish {
-        roughness: if pixels[0].is_some() { 1.0 } else { roughness.unwrap_or(Finish::default().roughness) },
-        metallic: if pixels[1].is_some() { 1.0 } else { definition.metallic.unwrap_or(0.0) },
-    };
+    surface.material.finish = Finish::new(
+        if pixels[1].is_some() { 1.0 } else { definition.metallic.unwrap_or(0.0) },
+        if pixels[0].is_some() { 1.0 } else { roughness.unwrap_or(Finish::default().roughness) },
+    );
     let joined = maps.join(pixels, Content::Data, |[rough, ..], [metal, ..]| [0, rough, metal, u8::MAX]);
     surface.finish_map = maps.mapping(joined, files[0].or(files[1]), Content::Data);
 }

@@ -1,0 +1,76 @@
+//! The calls on textures and meshes.
+
+use super::Renderer;
+use crate::{Error, Influence, Mesh, MeshId, Texture, TextureId};
+
+/// # Textures and meshes
+impl Renderer {
+    /// Copies a texture to the GPU, and builds its mipmaps if its sampler reads them.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a side is 0 or past the adapter's limit, or the bytes are not four for each texel.
+    /// [`Error::OutOfMemory`] if it does not fit.
+    pub fn add_texture(&mut self, texture: Texture<'_>) -> Result<TextureId, Error> {
+        self.stores.textures.add(&mut self.queue, texture)
+    }
+
+    /// Frees a texture. Whatever still names it is drawn as if the texture were white.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it has been removed already.
+    pub fn remove_texture(&mut self, texture: TextureId) -> Result<(), Error> {
+        self.stores.textures.remove(&mut self.queue, texture)
+    }
+
+    /// Copies a mesh to the GPU. It is not drawn until it has an instance.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite or is out of its range, an index is past the vertices, a
+    /// part is not whole triangles within the indices, or a map names a removed texture.
+    /// [`Error::OutOfMemory`] if it does not fit.
+    pub fn add_mesh(&mut self, mesh: Mesh<'_>) -> Result<MeshId, Error> {
+        self.check_mesh(&mesh)?;
+        self.stores.meshes.add(&mut self.queue, mesh, None)
+    }
+
+    /// As [`add_mesh`](Self::add_mesh), with an influence for each vertex, so that its instances can be
+    /// [posed](Self::set_instance_joints).
+    ///
+    /// # Errors
+    /// As [`add_mesh`](Self::add_mesh), and [`Error::Invalid`] if there is not one influence for each vertex,
+    /// or one's weights are negative, all 0 or not finite.
+    pub fn add_skinned_mesh(&mut self, mesh: Mesh<'_>, influences: &[Influence]) -> Result<MeshId, Error> {
+        self.check_mesh(&mesh)?;
+        self.stores.meshes.add(&mut self.queue, mesh, Some(influences))
+    }
+
+    /// Gives a mesh new vertices, triangles and materials, which all its instances then show. It loses
+    /// any skin, and they their joints.
+    ///
+    /// # Errors
+    /// As [`add_mesh`](Self::add_mesh), and [`Error::Invalid`] if the mesh has been removed. The old one then
+    /// stays.
+    pub fn replace_mesh(&mut self, id: MeshId, mesh: Mesh<'_>) -> Result<(), Error> {
+        self.check_mesh(&mesh)?;
+        let was_skinned = self.stores.meshes.get(id).is_some_and(|old| old.skin.is_some());
+        self.stores.meshes.replace(&mut self.queue, id, mesh)?;
+        if was_skinned {
+            self.stores.instances.unpose_all(id);
+        }
+        Ok(())
+    }
+
+    /// Frees a mesh. Its instances draw nothing, and remain until they are removed or given another mesh.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it has been removed already.
+    pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<(), Error> {
+        self.stores.meshes.remove(&mut self.queue, mesh)
+    }
+
+    fn check_mesh(&self, mesh: &Mesh<'_>) -> Result<(), Error> {
+        mesh.check()?;
+        let mut maps = mesh.parts.iter().flat_map(|part| part.material.maps()).flatten();
+        maps.try_for_each(|map| self.stores.textures.check(Some(map.texture)))
+    }
+}

@@ -1,0 +1,132 @@
+//! The calls that make a frame, and those that read it back.
+
+use glam::Vec2;
+
+use super::Renderer;
+use crate::overlay::{Mark, Shape};
+use crate::packed::PackedLine;
+use crate::{Camera, Color, Error, Lighting, Line, Screenshot, Stats, TextureId};
+
+/// # Frames
+impl Renderer {
+    /// Draws the instances, as they are now, through each camera in turn.
+    ///
+    /// A frame starts black. Each camera clears and fills its own viewport, over whatever earlier cameras
+    /// and earlier draws of the frame put there.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a camera or light has a number that is not finite or is out of its range, or
+    /// there are more than [`MAX_DIRECTIONAL_LIGHTS`](crate::MAX_DIRECTIONAL_LIGHTS). [`Error::OutOfMemory`]
+    /// if the instances or shadow maps do not fit, in which case the frame may be partly drawn.
+    pub fn draw(&mut self, cameras: &[Camera], lighting: &Lighting) -> Result<(), Error> {
+        cameras.iter().try_for_each(Camera::check)?;
+        lighting.check()?;
+        self.frame.draw(&mut self.queue, &mut self.target, &mut self.stores, cameras, lighting)
+    }
+
+    /// Adds lines to the next [`draw`](Self::draw), and to that one only.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a line is not finite. None is then added.
+    pub fn draw_lines(&mut self, lines: &[Line]) -> Result<(), Error> {
+        if let Some(number) = lines.iter().position(|line| !line.is_finite()) {
+            return Err(Error::Invalid(format!("line {number} is not finite")));
+        }
+        self.stores.lines.extend(lines.iter().map(PackedLine::new));
+        Ok(())
+    }
+
+    /// Ends the frame, and shows it if there is a window. It waits only when the GPU is two frames behind,
+    /// or for the display.
+    ///
+    /// # Errors
+    /// [`Error::Window`] if the window has gone. [`Error::OutOfMemory`] if there is no room for the finished
+    /// frame or its overlay.
+    pub fn present(&mut self) -> Result<(), Error> {
+        self.frame.present(&mut self.queue, &mut self.target, &mut self.stores)
+    }
+
+    /// The last presented frame, whatever has been drawn since.
+    ///
+    /// The first call after a [`present`](Self::present) waits for the GPU, and further ones cost nothing.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if no frame has been presented, and [`Error::OutOfMemory`] if there is no room for
+    /// the copy.
+    pub fn screenshot(&mut self) -> Result<&Screenshot, Error> {
+        self.target.screenshot(&mut self.queue)
+    }
+
+    /// What the latest frame cost: the one being drawn if it has had a draw, else the last presented.
+    ///
+    /// Only the GPU knows what culling left. Off screen, this waits for it, and the counts are exact. With a
+    /// window it never waits, so `instances`, `triangles` and `shadow_casters` are about two frames old.
+    pub fn stats(&self) -> Stats {
+        let census = &self.frame.census;
+        let counts = if self.target.has_window() { census.settled } else { census.wait(&self.queue) };
+        Stats {
+            instances: counts.instances,
+            triangles: counts.triangles,
+            shadow_casters: counts.shadow_casters,
+            mesh_bytes: self.stores.meshes.bytes(),
+            gpu_bytes: self.queue.device().heap.used_bytes(),
+            gpu_ms: self.queue.frame_ms,
+            ..self.frame.stats
+        }
+    }
+}
+
+/// # The overlay
+///
+/// It is drawn by [`present`](Self::present), over every camera and in the order of the calls, and lasts for one
+/// frame. Its places and sizes are in pixels, from the frame's top left corner.
+impl Renderer {
+    /// Adds a filled rectangle to this frame's overlay.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite.
+    pub fn draw_rect(&mut self, corner: Vec2, size: Vec2, color: Color) -> Result<(), Error> {
+        self.mark(corner, color, Shape::Rectangle { size })
+    }
+
+    /// Adds a texture to this frame's overlay, stretched to `size` and multiplied by `color`. A negative
+    /// size flips it.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite, or the texture has been removed.
+    pub fn draw_image(
+        &mut self,
+        texture: TextureId,
+        corner: Vec2,
+        size: Vec2,
+        color: Color,
+    ) -> Result<(), Error> {
+        self.stores.textures.check(Some(texture))?;
+        self.mark(corner, color, Shape::Image { size, texture })
+    }
+
+    /// Adds text to this frame's overlay, in the built-in font, with lines `line_height` pixels high.
+    ///
+    /// It may hold line breaks and tabs. A character that the font lacks shows as a box.
+    /// [`measure_text`](crate::measure_text) measures it.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite, or `line_height` is not from 1 to
+    /// [`MAX_LINE_HEIGHT`](crate::MAX_LINE_HEIGHT).
+    pub fn draw_text(
+        &mut self,
+        text: &str,
+        corner: Vec2,
+        line_height: f32,
+        color: Color,
+    ) -> Result<(), Error> {
+        self.mark(corner, color, Shape::Text { line_height, text: text.into() })
+    }
+
+    fn mark(&mut self, corner: Vec2, color: Color, shape: Shape) -> Result<(), Error> {
+        let mark = Mark { corner, color, shape };
+        mark.check()?;
+        self.stores.overlay.push(mark);
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! The calls on instances.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::Renderer;
+use crate::frame::Stores;
+use crate::instance::{check_joints, check_placement, check_transform};
+use crate::{Error, Instance, InstanceId};
+
+/// # Instances
+///
+/// These calls only note the change. The next [`draw`](Self::draw) sends it to the GPU.
+impl Renderer {
+    /// Adds an instance, which is in every draw until it is removed.
+    ///
+    /// Adding, changing and removing an instance all take constant time, so hide one by removing it.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite or is out of its range, the mesh or texture has been
+    /// removed, or the adapter holds no more instances, which is never below a million.
+    pub fn add_instance(&mut self, instance: &Instance) -> Result<InstanceId, Error> {
+        self.check_instance(instance)?;
+        self.stores.instances.add(instance)
+    }
+
+    /// Changes everything about an instance. It keeps its joints, unless its mesh changes.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite or is out of its range, or the instance, mesh or texture
+    /// has been removed.
+    pub fn set_instance(&mut self, id: InstanceId, instance: &Instance) -> Result<(), Error> {
+        self.check_instance(instance)?;
+        self.stores.instances.set(id, instance)
+    }
+
+    /// Moves an instance, for less than [`set_instance`](Self::set_instance) costs.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the transform is not finite, or the instance has been removed.
+    #[inline]
+    pub fn set_instance_transform(&mut self, id: InstanceId, transform: Affine3A) -> Result<(), Error> {
+        check_transform(&transform)?;
+        self.stores.instances.set_transform(id, &transform)
+    }
+
+    /// Moves an instance that is scaled, then turned by a unit quaternion, then placed. This is the cheapest move.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite, the rotation is not of unit length, or the instance has
+    /// been removed.
+    #[inline(always)]
+    pub fn set_instance_placement(
+        &mut self,
+        id: InstanceId,
+        position: Vec3,
+        rotation: Quat,
+        scale: Vec3,
+    ) -> Result<(), Error> {
+        let (position, scale) = (position.into(), scale.into());
+        check_placement(position, rotation, scale)?;
+        self.stores.instances.set_placement(id, position, rotation, scale)
+    }
+
+    /// Poses an instance of a skinned mesh, which until then shows the vertices as they were given.
+    ///
+    /// Each joint takes its vertices from there to their posed places in the mesh's space, and the instance's
+    /// transform then takes them to the world. Shadows and culling follow the pose. Spare joints are ignored.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the instance or its mesh has been removed, the mesh has no skin, a joint is
+    /// missing or not finite, or the adapter holds no more joints.
+    pub fn set_instance_joints(&mut self, id: InstanceId, joints: &[Affine3A]) -> Result<(), Error> {
+        let Stores { meshes, instances, .. } = &mut self.stores;
+        let Some(skin) = meshes.get(instances.mesh(id)?).and_then(|mesh| mesh.skin.as_ref()) else {
+            return Err(Error::Invalid("the instance's mesh has no skin, or does not exist".into()));
+        };
+        check_joints(joints, skin.joint_count)?;
+        instances.set_joints(id, skin, joints)
+    }
+
+    /// Removes an instance.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it has been removed already.
+    pub fn remove_instance(&mut self, instance: InstanceId) -> Result<(), Error> {
+        self.stores.instances.remove(instance)
+    }
+
+    fn check_instance(&self, instance: &Instance) -> Result<(), Error> {
+        instance.check()?;
+        self.stores.meshes.check(instance.mesh)?;
+        self.stores.textures.check(instance.texture)
+    }
+}
