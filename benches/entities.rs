@@ -6,8 +6,6 @@
 //! Each case runs in a process of its own, so that it finds no memory that another has freed.
 //! Memory is the resident set, which is read on Linux only.
 
-#[path = "../examples/figure/mod.rs"]
-mod figure;
 #[path = "entities/skeletons.rs"]
 mod skeletons;
 

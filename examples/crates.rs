@@ -5,8 +5,6 @@
 //! A click throws a ball, the arrow keys and the wheel move the camera, Space drops the crates
 //! again, and Esc quits.
 
-mod common;
-
 use std::collections::VecDeque;
 use std::env;
 use std::path::PathBuf;
@@ -44,6 +42,7 @@ fn main() -> Result<(), Error> {
     fit_to_one_metre(model);
     b3d_hide_entity(model);
 
+    b3d_set_window_title("Crates");
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
     b3d_init_physics();
     create_yard();
@@ -114,10 +113,7 @@ fn drop_copies(model: Entity, tints: &[[f32; 3]], random: &mut Rng) -> Entity {
 
 /// Throws a heavy ball from the camera, through the pointer.
 fn throw_ball(camera: Entity) -> Entity {
-    let (width, height) = (b3d_graphics_width() as f32, b3d_graphics_height() as f32);
-    let depth = height / 2.0 / (b3d_get_camera_fov(camera) / 2.0).to_radians().tan();
-    let (right, up) = (b3d_mouse_x() - width / 2.0, height / 2.0 - b3d_mouse_y());
-    let aim = b3d_transform_vector(right, up, depth, camera, Entity::WORLD).normalize_or_zero();
+    let aim = common::pointer_direction(camera);
     let (from, velocity) = (b3d_get_world_position(camera) + 4.0 * aim, 50.0 * aim + 3.0 * Vec3::Y);
 
     let ball = b3d_create_sphere(16);

@@ -2,16 +2,10 @@
 //!
 //! Click to throw a ball, and hold R to rewind. Left alone, it shows both by itself.
 
-mod common;
-#[path = "props/pointer.rs"]
-mod pointer;
-mod props;
-
 use std::collections::VecDeque;
 
 use b3d_api::*;
-
-use crate::props::*;
+use common::props::*;
 
 const FLOORS: i32 = 16;
 const BRICKS_A_FLOOR: i32 = 10;
@@ -62,7 +56,7 @@ fn main() -> Result<(), Error> {
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         is_scripted &= !b3d_key_down(KEY_R) && !b3d_mouse_hit(MOUSE_LEFT);
         if b3d_mouse_hit(MOUSE_LEFT) {
-            aim = Some((b3d_get_world_position(camera), pointer::pointed_at(camera, 1.0)));
+            aim = Some((b3d_get_world_position(camera), common::pointed_at(camera, 1.0)));
         }
         for _ in 0..b3d_physics_steps_due() {
             let now = history.0.len();

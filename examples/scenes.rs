@@ -2,15 +2,14 @@
 //!
 //! The arrow keys go round it, W and S zoom, N and P change the scene, and Space starts it again.
 
-mod common;
 #[path = "../benches/scenes/entities.rs"]
 mod entities;
 #[path = "../benches/scenes/mod.rs"]
 mod scenes;
 
 use b3d_api::*;
+use common::key_axis;
 
-use crate::common::key_axis;
 use crate::scenes::{Form, Kind, Scene};
 
 const PALETTE: [[f32; 3]; 5] = [

@@ -1,8 +1,9 @@
 //! What animated models cost: a crowd that is drawn, and ragdolls.
 
 use b3d_api::*;
+use common::figure;
 
-use super::{argument, figure, frame_time, median, nanoseconds_each, start_graphics};
+use super::{argument, frame_time, median, nanoseconds_each, start_graphics};
 
 const CROWD: usize = 1000;
 const RAGDOLLS: usize = 100;

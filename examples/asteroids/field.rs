@@ -1,9 +1,8 @@
 //! The field of play, which is the plane Z = 0 and wraps at its edges, and the sky behind it.
 
 use b3d_api::*;
+use common::art::{blend, noise, paint};
 use fastrand::Rng;
-
-use crate::common::art::{blend, noise, paint};
 
 /// The collision types.
 pub const SHIP: i32 = 1;

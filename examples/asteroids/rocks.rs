@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use b3d_api::*;
+use common::art::{blend, noise};
 use fastrand::Rng;
 
-use super::field::{self, HALF, ROCK};
-use super::sparks::Sparks;
-use crate::common::art::{blend, noise};
+use crate::field::{self, HALF, ROCK};
+use crate::sparks::Sparks;
 
 /// The radius in metres, the speed in m/s and the points of each size, largest first.
 const SIZES: [(f32, f32, u32); 3] = [(4.4, 4.0, 20), (2.5, 7.0, 50), (1.3, 10.0, 100)];

@@ -1,11 +1,11 @@
 //! The ship and its bullets.
 
 use b3d_api::*;
+use common::key_axis;
 use fastrand::Rng;
 
-use super::field::{self, BULLET, SHIP};
-use super::sparks::Sparks;
-use crate::common::key_axis;
+use crate::field::{self, BULLET, SHIP};
+use crate::sparks::Sparks;
 
 /// Degrees a second.
 const TURN_RATE: f32 = 230.0;

@@ -1,10 +1,10 @@
 //! Fire: glowing billboards that fade, and the flash that lights the rocks nearby.
 
 use b3d_api::*;
+use common::art::blend;
 use fastrand::Rng;
 
-use super::field;
-use crate::common::art::blend;
+use crate::field;
 
 /// The seconds that the light of an explosion lasts.
 const FLASH: f32 = 0.7;

@@ -10,7 +10,10 @@ const MARGIN: f32 = 10.0;
 const PADDING: (f32, f32) = (10.0, 6.0);
 /// Seconds between readings, so that the figures stand still for long enough to be read.
 const READING_PERIOD: f32 = 0.5;
+/// The frames that are drawn at the end of an off-screen run: more than the renderer keeps in flight.
+const LAST_FRAMES: u64 = 3;
 
+/// The panels over a demo, which also draws the world and ends each frame.
 pub struct Hud {
     controls: String,
     shows_statistics: bool,
@@ -26,12 +29,12 @@ impl Hud {
     pub fn new(controls: &[&str]) -> Self {
         Self {
             controls: [controls, &["F1: statistics", "F2: physics", "Esc: quit"]].concat().join("   ·   "),
-            shows_statistics: true,
+            shows_statistics: !crate::is_off_screen(),
             statistics: String::new(),
             notes: String::new(),
             read_at: Instant::now(),
             frames_since_reading: 0,
-            frames_unseen: super::frames_before_screenshot(),
+            frames_unseen: frames_to_skip(),
         }
     }
 
@@ -72,6 +75,12 @@ impl Hud {
             panel(MARGIN, &self.statistics);
         }
     }
+}
+
+/// A run that only saves its last frame need not draw all the others, which takes minutes without a GPU.
+fn frames_to_skip() -> u64 {
+    let frames = std::env::var("B3D_FRAMES").ok().and_then(|frames| frames.trim().parse::<u64>().ok());
+    frames.filter(|_| crate::is_off_screen()).map_or(0, |frames| frames.saturating_sub(LAST_FRAMES))
 }
 
 fn statistics(frames_a_second: Option<f32>) -> String {

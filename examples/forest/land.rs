@@ -1,8 +1,7 @@
 //! Hills, lakes and the sky. The water lies at a height of 0.
 
 use b3d_api::*;
-
-use crate::common::art::{blend, noise, paint};
+use common::art::{blend, noise, paint};
 
 /// The colour of the fog, and of the sky at the horizon.
 pub const HAZE: Vec3 = Vec3::new(184.0, 206.0, 230.0);

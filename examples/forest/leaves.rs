@@ -1,10 +1,10 @@
 //! Leaves that fall about the camera, as billboards.
 
 use b3d_api::*;
+use common::art::paint;
 use fastrand::Rng;
 
-use super::trees::AUTUMN;
-use crate::common::art::paint;
+use crate::trees::AUTUMN;
 
 const LEAVES: usize = 700;
 /// The side of the cube that they fill, in metres. One that leaves it comes in at the other side.

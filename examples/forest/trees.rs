@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use b3d_api::*;
+use common::art::{blend, noise, paint};
 use fastrand::Rng;
 
-use super::land::{self, Land};
-use crate::common::art::{blend, noise, paint};
+use crate::land::{self, Land};
 
 /// The colours of broad leaves, from the first to turn to the last.
 pub const AUTUMN: [Vec3; 5] = [

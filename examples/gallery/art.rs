@@ -1,8 +1,7 @@
-//! Making meshes and textures in code.
+//! The range's colours, and its meshes and textures.
 
 use b3d_api::*;
-
-pub type Color = [f32; 3];
+pub use common::props::{Color, dress, tint};
 
 pub const RED: Color = [226.0, 62.0, 52.0];
 pub const CREAM: Color = [255.0, 246.0, 226.0];
@@ -10,19 +9,6 @@ pub const GOLD: Color = [255.0, 196.0, 48.0];
 pub const TEAL: Color = [40.0, 172.0, 180.0];
 pub const NAVY: Color = [40.0, 54.0, 84.0];
 pub const WOOD: Color = [186.0, 128.0, 76.0];
-
-/// Gives a primitive its colour, its full size and the place of its centre.
-pub fn shape(entity: Entity, color: Color, size: impl Into<Vec3>, at: impl Into<Vec3>) -> Entity {
-    let (half, at) = (size.into() / 2.0, at.into());
-    tint(entity, color);
-    b3d_set_scale(entity, half.x, half.y, half.z);
-    b3d_set_position(entity, at.x, at.y, at.z);
-    entity
-}
-
-pub fn tint(entity: Entity, [r, g, b]: Color) {
-    b3d_set_entity_tint(entity, r, g, b);
-}
 
 /// Gives a primitive a body that fits it.
 pub fn solid(entity: Entity, shape: i32, mass: f32) -> Body {
@@ -49,7 +35,7 @@ pub fn surface(cells: i32, point: impl Fn(f32, f32) -> Vec3) -> Entity {
 
 /// A square texture. `color` takes U and V.
 pub fn paint(side: i32, color: impl Fn(f32, f32) -> Vec3) -> Texture {
-    crate::common::art::paint(side, |u, v| color(u, v).extend(1.0))
+    common::art::paint(side, |u, v| color(u, v).extend(1.0))
 }
 
 /// 0 at `from` and 1 at `to`, with an easy start and end.

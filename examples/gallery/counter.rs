@@ -2,7 +2,7 @@
 
 use b3d_api::*;
 
-use super::art::*;
+use crate::art::*;
 
 /// The centres of a digit's seven bars: clockwise from the top, and then the middle one.
 const BARS: [(f32, f32); 7] =
@@ -22,7 +22,7 @@ impl Counter {
             BARS.map(|(x, y)| {
                 let size = if x == 0.0 { Vec3::new(0.8, 0.2, 0.1) } else { Vec3::new(0.2, 0.8, 0.1) };
                 let bar =
-                    shape(b3d_create_cube(), NAVY, BAR * size, center + BAR * Vec3::new(digit + x, y, 0.0));
+                    dress(b3d_create_cube(), BAR * size, center + BAR * Vec3::new(digit + x, y, 0.0), NAVY);
                 b3d_set_entity_fx(bar, FX_FULL_BRIGHT);
                 bar
             })

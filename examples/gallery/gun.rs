@@ -3,7 +3,7 @@
 use b3d_api::*;
 use fastrand::Rng;
 
-use super::art::*;
+use crate::art::*;
 
 /// The layer that bodies start in. Bullets have their own, and sparks are in none, so they meet nothing.
 pub const SCENERY: u32 = 1;
@@ -49,7 +49,7 @@ impl Gun {
             (WOOD, 0.12, 0.7, 0.3),
             (GOLD, 0.13, 0.03, 0.64),
         ] {
-            let part = shape(b3d_create_cylinder(24), color, [width, length, width], [0.0, 0.0, z]);
+            let part = dress(b3d_create_cylinder(24), [width, length, width], [0.0, 0.0, z], color);
             b3d_set_rotation(part, 90.0, 0.0, 0.0);
             b3d_set_parent(part, breech);
         }
@@ -70,7 +70,7 @@ impl Gun {
     pub fn fire(&mut self, random: &mut Rng) {
         let muzzle = b3d_transform_point(0.0, 0.0, BARREL, self.breech, Entity::WORLD);
         let aim = b3d_transform_vector(0.0, 0.0, 1.0, self.breech, Entity::WORLD) + 0.001 * scatter(random);
-        let entity = shape(b3d_create_sphere(4), NAVY, [0.03; 3], muzzle);
+        let entity = dress(b3d_create_sphere(4), [0.03; 3], muzzle, NAVY);
         launch(entity, 0.03, BULLETS, MUZZLE_SPEED * aim.normalize());
         self.bullets.push(Bullet { entity, from: Some(muzzle), is_live: true, age: 0.0 });
         self.shots += 1;
@@ -88,7 +88,7 @@ impl Gun {
         if let Some(from) = bullet.from.take_if(|_| !event.sensor) {
             self.trace(from, event.point);
             for _ in 0..12 {
-                let spark = shape(b3d_create_sphere(3), FLAME, [0.08; 3], event.point + 0.06 * outwards);
+                let spark = dress(b3d_create_sphere(3), [0.08; 3], event.point + 0.06 * outwards, FLAME);
                 launch(spark, 1e-4, 0, 1.5 * outwards + 3.0 * scatter(random));
                 self.light(spark, 0.25 + 0.3 * random.f32());
             }
@@ -98,7 +98,7 @@ impl Gun {
 
     fn trace(&mut self, from: Vec3, to: Vec3) {
         // A cone with its tip at the muzzle looks equally wide all the way.
-        let tracer = shape(b3d_create_cone(6), FLAME, [0.09, from.distance(to), 0.09], from.midpoint(to));
+        let tracer = dress(b3d_create_cone(6), [0.09, from.distance(to), 0.09], from.midpoint(to), FLAME);
         b3d_set_world_orientation(
             tracer,
             Quat::from_rotation_arc(Vec3::Y, (from - to).normalize_or(Vec3::Y)),

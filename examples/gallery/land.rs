@@ -3,7 +3,7 @@
 use b3d_api::*;
 use fastrand::Rng;
 
-use super::art::*;
+use crate::art::*;
 
 pub const HAZE: Vec3 = Vec3::new(190.0, 214.0, 234.0);
 /// The ground is level around this point, and its triangles and texels are smallest there.
@@ -51,7 +51,7 @@ fn ground_color(point: Vec3) -> Vec3 {
 }
 
 fn create_sky() {
-    let sky = shape(b3d_create_sphere(16), [255.0; 3], [2000.0; 3], Vec3::ZERO);
+    let sky = dress(b3d_create_sphere(16), [2000.0; 3], Vec3::ZERO, [255.0; 3]);
     b3d_set_entity_texture(
         sky,
         paint(128, |_, v| HAZE.lerp(Vec3::new(96.0, 160.0, 226.0), ease(0.49, 0.39, v))),
@@ -67,10 +67,10 @@ fn create_trees(random: &mut Rng) {
             continue;
         }
         let green = Vec3::new(44.0, 104.0 + 36.0 * random.f32(), 76.0);
-        shape(b3d_create_cylinder(6), [110.0, 78.0, 56.0], [0.22, 1.2, 0.22], foot);
+        dress(b3d_create_cylinder(6), [0.22, 1.2, 0.22], foot, [110.0, 78.0, 56.0]);
         for (width, up) in [(0.56, 0.38), (0.43, 0.6), (0.3, 0.8)] {
             let size = tall * Vec3::new(width, 0.48, width);
-            solid(shape(b3d_create_cone(9), green.into(), size, foot + tall * up * Vec3::Y), BODY_HULL, 0.0);
+            solid(dress(b3d_create_cone(9), size, foot + tall * up * Vec3::Y, green.into()), BODY_HULL, 0.0);
         }
     }
 }

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use b3d_api::*;
 
-use super::art::*;
-use super::counter::Counter;
-use super::gun::{BULLETS, SCENERY};
+use crate::art::*;
+use crate::counter::Counter;
+use crate::gun::{BULLETS, SCENERY};
 
 const BULLSEYE: Vec3 = Vec3::new(0.0, 2.55, 16.0);
 /// The middles of the surfaces that things stand on.
@@ -37,7 +37,7 @@ impl Range {
         table(CANS);
         table(BLOCKS);
         solid(
-            shape(b3d_create_cylinder(32), NAVY, [1.3, BOWL.y, 1.3], BOWL.with_y(BOWL.y / 2.0)),
+            dress(b3d_create_cylinder(32), [1.3, BOWL.y, 1.3], BOWL.with_y(BOWL.y / 2.0), NAVY),
             BODY_CYLINDER,
             0.0,
         );
@@ -79,8 +79,8 @@ impl Range {
         for (row, column) in (0..6).flat_map(|row| (0..6 - row).map(move |column| (row, column))) {
             let at = CANS
                 + Vec3::new(0.3 * (column as f32 + 0.5 * row as f32 - 2.5), 0.32 * (row as f32 + 0.5), 0.0);
-            let can = shape(b3d_create_cylinder(20), [206.0, 214.0, 224.0], [0.26, 0.32, 0.26], at);
-            b3d_set_parent(shape(b3d_create_cylinder(20), PAINTS[row % 3], [0.266, 0.22, 0.266], at), can);
+            let can = dress(b3d_create_cylinder(20), [0.26, 0.32, 0.26], at, [206.0, 214.0, 224.0]);
+            b3d_set_parent(dress(b3d_create_cylinder(20), [0.266, 0.22, 0.266], at, PAINTS[row % 3]), can);
             b3d_set_physics_body_damping(self.add(can, BODY_CYLINDER, 1.2), 0.05, 0.8);
         }
     }
@@ -89,7 +89,7 @@ impl Range {
         for (row, column) in (0..8).flat_map(|row| (0..5 - row % 2).map(move |column| (row, column))) {
             let x = 0.42 * (column as f32 + 0.5 * (row % 2) as f32 - 2.0);
             let at = BLOCKS + Vec3::new(x, 0.22 * (row as f32 + 0.5), 0.0);
-            let block = shape(b3d_create_cube(), PAINTS[(row + 3 * column) % 4], [0.39, 0.22, 0.22], at);
+            let block = dress(b3d_create_cube(), [0.39, 0.22, 0.22], at, PAINTS[(row + 3 * column) % 4]);
             self.add(block, BODY_BOX, 1.0);
         }
     }
@@ -101,12 +101,12 @@ impl Range {
             let height = 0.5 * ((radius - 0.4).max(0.0) / 0.55).powi(2);
             Vec3::new(radius * (TAU * u).sin(), height, radius * (TAU * u).cos())
         });
-        b3d_set_entity_fx(shape(bowl, CREAM, [2.0; 3], BOWL + 0.01 * Vec3::Y), FX_TWO_SIDED);
+        b3d_set_entity_fx(dress(bowl, [2.0; 3], BOWL + 0.01 * Vec3::Y, CREAM), FX_TWO_SIDED);
         self.add(bowl, BODY_MESH, 30.0);
         for number in 0..42 {
             let (angle, radius) = (2.4 * number as f32, 0.6 * ((number % 14) as f32 / 13.0).sqrt());
             let at = Vec3::new(radius * angle.sin(), 0.5 + 0.3 * (number / 14) as f32, radius * angle.cos());
-            let ball = shape(b3d_create_sphere(10), PAINTS[number % 3], [0.26; 3], BOWL + at);
+            let ball = dress(b3d_create_sphere(10), [0.26; 3], BOWL + at, PAINTS[number % 3]);
             let body = self.add(ball, BODY_SPHERE, 1.0);
             b3d_set_physics_body_restitution(body, 0.3);
             b3d_set_physics_body_damping(body, 0.05, 1.0);
@@ -154,13 +154,13 @@ impl Range {
 
 /// A thin plate that faces the gun.
 fn disc(color: Color, diameter: f32, at: Vec3) -> Entity {
-    let disc = shape(b3d_create_cylinder(48), color, [diameter, PLATE, diameter], at);
+    let disc = dress(b3d_create_cylinder(48), [diameter, PLATE, diameter], at, color);
     b3d_set_rotation(disc, 90.0, 0.0, 0.0);
     disc
 }
 
 fn timber(color: Color, size: [f32; 3], at: Vec3) {
-    solid(shape(b3d_create_cube(), color, size, at), BODY_BOX, 0.0);
+    solid(dress(b3d_create_cube(), size, at, color), BODY_BOX, 0.0);
 }
 
 fn table(top: Vec3) {

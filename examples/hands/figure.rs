@@ -1,8 +1,7 @@
 //! A torso that chases a headset, with two arms of hinge motors that follow the angles of an IK solution.
 
 use b3d_api::*;
-
-use crate::props::*;
+use common::props::*;
 
 pub const PALM_SIZE: Vec3 = Vec3::new(0.1, 0.08, 0.1);
 /// From the headset down to the middle of the torso (m).

@@ -1,10 +1,10 @@
 //! A hand that chases its controller with 90 N, and grabs with a weld.
 
 use b3d_api::*;
+use common::props::*;
 
 use crate::RATE;
 use crate::figure::{Arm, GRABBABLE, PALM_SIZE, Pose};
-use crate::props::*;
 
 const MAX_FORCE: f32 = 90.0;
 const MAX_TORQUE: f32 = 10.0;

@@ -1,10 +1,10 @@
 //! A camera that trails the player on a leash, and comes in closer when a wall is in the way.
 
 use b3d_api::*;
+use common::key_axis;
+use common::props::place;
 
-use super::common::key_axis;
 use super::level::SCENERY;
-use super::props::place;
 
 const DISTANCE: f32 = 8.0;
 /// What it keeps between itself and a wall (m).

@@ -3,8 +3,7 @@
 use std::f32::consts::TAU;
 
 use b3d_api::*;
-
-use super::props::*;
+use common::props::*;
 
 /// Layers. The camera avoids only the scenery.
 pub const SCENERY: u32 = 1;

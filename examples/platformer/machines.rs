@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use b3d_api::*;
+use common::props::*;
 
 use super::level::{ACTORS, HAZARDS, SEA, sensor, set_layer};
-use super::props::*;
 
 const TURNTABLE: Vec3 = Vec3::new(2.5, 2.8, 27.5);
 const GALE: Vec3 = Vec3::new(31.0, 6.0, 12.5);

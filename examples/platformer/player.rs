@@ -1,10 +1,10 @@
 //! The player: a character controller, an animated figure, a look for each other shape, and what makes a jump feel fair.
 
 use b3d_api::*;
+use common::figure;
+use common::props::*;
 
-use super::figure;
 use super::level::ACTORS;
-use super::props::*;
 
 pub const RADIUS: f32 = 0.4;
 const HEIGHT: f32 = 1.5;

@@ -1,8 +1,7 @@
 //! What the puppet does. All of it is done by moving the model, choosing a clip and setting the ragdoll's strength.
 
 use b3d_api::*;
-
-use super::props::place;
+use common::props::place;
 
 const MASS: f32 = 70.0;
 /// The strengths at which it walks, reels and just lifts itself.

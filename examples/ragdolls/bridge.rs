@@ -1,9 +1,9 @@
 //! A bridge of light planks on pins, with hand ropes, under a load of two hundred times a plank's mass.
 
 use b3d_api::*;
+use common::props::*;
 
 use crate::doll;
-use crate::props::*;
 
 const PLANKS: usize = 18;
 /// From one plank to the next, and across the bridge (m).

@@ -1,8 +1,7 @@
 //! A chain with one weak link, and a ball on it that grows heavier until that breaks.
 
 use b3d_api::*;
-
-use crate::props::*;
+use common::props::*;
 
 const LINKS: usize = 10;
 const LINK_LENGTH: f32 = 0.17;

@@ -1,8 +1,7 @@
 //! A ragdoll of eleven capsules and 70 kg.
 
 use b3d_api::*;
-
-use crate::props::*;
+use common::props::*;
 
 /// What a knee or an elbow resists with (N·m), so that it does not flail for ever.
 const JOINT_FRICTION: f32 = 1.0;

@@ -8,7 +8,7 @@ use std::{env, io};
 use b3d_api::*;
 use image::{Rgb, RgbImage};
 
-use super::stage::{FRONT, Stage, describe};
+use crate::stage::{FRONT, Stage, describe};
 
 /// The side of one view, in pixels.
 const SIDE: u32 = 256;

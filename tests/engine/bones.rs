@@ -1,8 +1,8 @@
 //! Bones as entities: what they carry, edits to them, and bodies on them.
 
 use b3d_api::*;
+use common::figure;
 
-use crate::figure;
 use crate::gltf_fixture::Fixture;
 use crate::support::*;
 

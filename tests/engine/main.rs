@@ -14,8 +14,6 @@ mod collisions;
 mod copies;
 mod errors;
 mod events;
-#[path = "../../examples/figure/mod.rs"]
-mod figure;
 mod filters;
 mod forces;
 mod gltf;
@@ -50,3 +48,5 @@ mod support;
 mod surface;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod x11;

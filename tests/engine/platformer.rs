@@ -12,16 +12,12 @@ mod level;
 mod machines;
 #[path = "../../examples/platformer/player.rs"]
 mod player;
-#[path = "../../examples/props/mod.rs"]
-#[expect(dead_code, reason = "nothing here is shown")]
-mod props;
 
 use b3d_api::*;
 
 use self::autopilot::Autopilot;
 use self::game::Game;
 use self::player::Controls;
-use crate::figure;
 use crate::support::*;
 
 #[test]

@@ -1,8 +1,8 @@
 //! Ragdolls that are built in one call, and what a snapshot does to them and to clips.
 
 use b3d_api::*;
+use common::figure;
 
-use crate::figure;
 use crate::support::*;
 
 fn playing(clip: &str) -> Entity {

@@ -1,57 +1,11 @@
 //! A real window, on an X server of the test's own, driven by `xdotool`.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
-
 use b3d_api::*;
 
 use crate::support::*;
+use crate::x11::{XServer, run_until, xdotool};
 
 const TITLE: &str = "b3d window test";
-
-struct XServer {
-    process: Child,
-    display: String,
-}
-
-impl XServer {
-    fn start() -> Self {
-        let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"]);
-        let mut process = command.stdout(Stdio::piped()).spawn().expect("Xvfb is installed");
-        let mut number = String::new();
-        BufReader::new(process.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        let server = Self { process, display: format!(":{}", number.trim()) };
-        assert!(!number.trim().is_empty(), "Xvfb did not start");
-        server
-    }
-}
-
-impl Drop for XServer {
-    fn drop(&mut self) {
-        // Asked politely, so that it removes its socket.
-        let _ = Command::new("sh").args(["-c", &format!("kill {}", self.process.id())]).status();
-        let _ = self.process.wait();
-    }
-}
-
-fn xdotool(arguments: &str) -> String {
-    let output = Command::new("xdotool").args(arguments.split(',')).output().expect("xdotool is installed");
-    assert!(output.status.success(), "xdotool {arguments}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).trim().into()
-}
-
-/// Runs frames until `has_happened`. The limit only keeps a failure from hanging.
-#[track_caller]
-fn run_until(mut has_happened: impl FnMut() -> bool) {
-    let happened = (0..3000).any(|_| {
-        frame();
-        std::thread::sleep(Duration::from_millis(5));
-        has_happened()
-    });
-    assert!(happened, "the event never came");
-}
 
 /// Opens a window, gives it the focus, and returns its X id.
 fn open() -> String {

@@ -1,9 +1,9 @@
 //! Animated models on the screen.
 
 use b3d_api::*;
+use common::figure;
 use serde_json::json;
 
-use crate::figure;
 use crate::gltf_fixture::*;
 use crate::support::*;
 

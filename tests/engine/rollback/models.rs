@@ -1,9 +1,9 @@
 //! What a restore does to animated models.
 
 use b3d_api::*;
+use common::figure;
 
 use super::assert_replays;
-use crate::figure;
 use crate::support::*;
 
 fn walking() -> Entity {

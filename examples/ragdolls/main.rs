@@ -2,25 +2,18 @@
 //!
 //! Drag anything with the mouse. Space starts again.
 
-#[path = "ragdolls/bridge.rs"]
 mod bridge;
-#[path = "ragdolls/chain.rs"]
 mod chain;
-mod common;
-#[path = "ragdolls/doll.rs"]
 mod doll;
-#[path = "props/pointer.rs"]
-mod pointer;
-mod props;
 
 use std::collections::VecDeque;
 
 use b3d_api::*;
+use common::props::*;
 use fastrand::Rng;
 
 use crate::bridge::Bridge;
 use crate::chain::Chain;
-use crate::props::*;
 
 const STAIRS: i32 = 14;
 /// The rise and the run of a stair (m).
@@ -122,7 +115,7 @@ impl Yard {
         if b3d_mouse_down(MOUSE_LEFT) {
             b3d_set_physics_body_target(
                 body,
-                pointer::pointed_at(self.camera, distance),
+                common::pointed_at(self.camera, distance),
                 Quat::IDENTITY,
                 2500.0,
                 0.0,

@@ -3,21 +3,15 @@
 //! `scripts/demo puppet [MODEL [CLIP]]` takes any animated glTF model, and makes its own if it is given none.
 //! Balls come by themselves until you throw one.
 
-mod common;
-mod figure;
-#[path = "props/pointer.rs"]
-mod pointer;
-#[expect(dead_code, reason = "it needs only some of the colours")]
-mod props;
-#[path = "puppet/walker.rs"]
 mod walker;
 
 use std::collections::VecDeque;
 use std::env;
 
 use b3d_api::*;
+use common::figure;
+use common::props::*;
 
-use crate::props::*;
 use crate::walker::Walker;
 
 /// The diameter (m) and the mass (kg) of a ball that staggers, and of one that fells.
@@ -52,8 +46,8 @@ fn main() -> Result<(), Error> {
                 let range = b3d_get_world_position(camera).distance(walker.hips());
                 balls.push_back(throw(
                     ball,
-                    pointer::pointed_at(camera, 1.5),
-                    pointer::pointed_at(camera, range),
+                    common::pointed_at(camera, 1.5),
+                    common::pointed_at(camera, range),
                 ));
                 script_time = None;
             }

@@ -5,19 +5,17 @@
 //! The pointer aims and a click fires, Space sets the targets up again, and Esc quits. Left alone, it
 //! fires by itself.
 
-mod common;
-mod gallery {
-    pub mod art;
-    pub mod counter;
-    pub mod gun;
-    pub mod land;
-    pub mod range;
-}
+mod art;
+mod counter;
+mod gun;
+mod land;
+mod range;
 
 use b3d_api::*;
 use fastrand::Rng;
-use gallery::gun::Gun;
-use gallery::range::Range;
+
+use crate::gun::Gun;
+use crate::range::Range;
 
 /// Seconds after the player's last move until the gun takes over.
 const PATIENCE: f32 = 6.0;
@@ -27,6 +25,7 @@ const RELOAD: f32 = 0.11;
 const ROUND: usize = 80;
 
 fn main() -> Result<(), Error> {
+    b3d_set_window_title("Gallery");
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
     b3d_init_physics();
     let camera = b3d_create_camera();
@@ -34,12 +33,12 @@ fn main() -> Result<(), Error> {
     b3d_set_rotation(camera, 3.0, 0.0, 0.0);
     b3d_set_camera_fov(camera, 34.0);
     b3d_set_camera_range(camera, 0.2, 2000.0);
-    let [r, g, b] = gallery::land::HAZE.to_array();
+    let [r, g, b] = land::HAZE.to_array();
     b3d_set_camera_fog(camera, 40.0, 480.0, r, g, b);
 
     let mut random = Rng::with_seed(1);
     let mut range = Range::new();
-    gallery::land::create(&mut random);
+    land::create(&mut random);
     range.set_up();
     let mut gun = Gun::new(camera);
     let (mut idle, mut reload, mut shots) = (PATIENCE, 0.0, 0);
@@ -85,10 +84,7 @@ fn main() -> Result<(), Error> {
 
 /// The point of the world that the pointer is on.
 fn under_pointer(camera: Entity) -> Vec3 {
-    let (width, height) = (b3d_graphics_width() as f32, b3d_graphics_height() as f32);
-    let depth = height / 2.0 / (b3d_get_camera_fov(camera) / 2.0).to_radians().tan();
-    let (right, up) = (b3d_mouse_x() - width / 2.0, height / 2.0 - b3d_mouse_y());
-    let sight = 100.0 * b3d_transform_vector(right, up, depth, camera, Entity::WORLD).normalize_or_zero();
+    let sight = 100.0 * common::pointer_direction(camera);
     let eye = b3d_get_world_position(camera);
-    b3d_ray_cast(eye, sight, gallery::gun::SCENERY).map_or(eye + sight, |hit| hit.point)
+    b3d_ray_cast(eye, sight, gun::SCENERY).map_or(eye + sight, |hit| hit.point)
 }

@@ -4,22 +4,15 @@
 //! The blue boxes are the controllers. Move the mouse to take the right one: the wheel pushes it away, and
 //! the left button grabs. Space gives it back to the script.
 
-mod common;
-#[path = "hands/figure.rs"]
 mod figure;
-#[path = "hands/hand.rs"]
 mod hand;
-#[path = "props/pointer.rs"]
-mod pointer;
-mod props;
-#[path = "hands/script.rs"]
 mod script;
 
 use b3d_api::*;
+use common::props::*;
 
 use crate::figure::{Figure, GRABBABLE, Pose};
 use crate::hand::Hand;
-use crate::props::*;
 use crate::script::Act;
 
 const RATE: f32 = 90.0;
@@ -54,7 +47,7 @@ fn main() -> Result<(), Error> {
             depth = Some((now + 0.05 * b3d_mouse_z_speed()).clamp(1.5, 4.5));
         }
         for _ in 0..b3d_physics_steps_due() {
-            room.steer(time, depth.map(|depth| pointer::pointed_at(camera, depth)));
+            room.steer(time, depth.map(|depth| common::pointed_at(camera, depth)));
             b3d_step_physics();
             let act = script::at(time).act;
             time += 1.0 / RATE;

@@ -3,39 +3,29 @@
 //! `scripts/demo platformer [--autopilot]`. The autopilot also plays when there is no window, and with
 //! `B3D_FRAMES=4000` it has time to finish.
 
-#[path = "platformer/autopilot.rs"]
 mod autopilot;
-#[path = "platformer/camera.rs"]
 mod camera;
-mod common;
-mod figure;
-#[path = "platformer/game.rs"]
 mod game;
-#[path = "platformer/level.rs"]
 mod level;
-#[path = "platformer/machines.rs"]
 mod machines;
-#[path = "platformer/player.rs"]
 mod player;
-mod props;
 
 use std::env;
 
 use b3d_api::*;
+use common::key_axis;
+use common::props::{label, outdoors};
 
 use crate::autopilot::Autopilot;
 use crate::camera::ChaseCamera;
-use crate::common::key_axis;
 use crate::game::Game;
 use crate::player::Controls;
-use crate::props::{label, outdoors};
 
 fn main() -> Result<(), Error> {
     b3d_set_window_title("Platformer");
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
     b3d_init_physics();
-    let is_unattended = env::var_os("B3D_SCREENSHOT").is_some_and(|path| !path.is_empty())
-        || env::args_os().any(|argument| argument == "--autopilot");
+    let is_unattended = common::is_off_screen() || env::args_os().any(|argument| argument == "--autopilot");
     b3d_capture_mouse(!is_unattended);
     let mut hud =
         common::Hud::new(&["WASD: run", "Space: jump", "Mouse, arrows: look", "1-4: shape", "R: restart"]);

@@ -1,14 +1,21 @@
-//! Scenery for the demos of joints and characters.
+//! Scenery from primitives, in a few colours.
 
 use b3d_api::*;
 
+/// Red, green and blue, from 0 to 255.
 pub type Color = [f32; 3];
 
+/// Off white.
 pub const STONE: Color = [226.0, 220.0, 208.0];
+/// Light brown.
 pub const WOOD: Color = [214.0, 158.0, 98.0];
+/// Dark grey.
 pub const SLATE: Color = [72.0, 84.0, 104.0];
+/// Red.
 pub const CORAL: Color = [240.0, 104.0, 84.0];
+/// Blue-green.
 pub const TEAL: Color = [48.0, 176.0, 180.0];
+/// Yellow.
 pub const GOLD: Color = [255.0, 196.0, 56.0];
 
 /// Lights the world, lays a tiled floor at `floor_height`, and returns a camera. `extent` is the scene's size.
@@ -35,21 +42,22 @@ pub fn outdoors(extent: f32, floor_height: f32, floor_color: Color) -> Entity {
     camera
 }
 
+/// Moves an entity to a point of the world.
 pub fn place(entity: Entity, position: impl Into<Vec3>) {
     let Vec3 { x, y, z } = position.into();
     b3d_set_world_position(entity, x, y, z);
 }
 
+/// Gives an entity a colour, which its texture multiplies.
+pub fn tint(entity: Entity, [r, g, b]: Color) {
+    b3d_set_entity_tint(entity, r, g, b);
+}
+
 /// Gives a primitive, which is 2 m across, a full size, a place and a colour.
-pub fn dress(
-    primitive: Entity,
-    size: impl Into<Vec3>,
-    position: impl Into<Vec3>,
-    [r, g, b]: Color,
-) -> Entity {
+pub fn dress(primitive: Entity, size: impl Into<Vec3>, position: impl Into<Vec3>, color: Color) -> Entity {
     let half = size.into() / 2.0;
     b3d_set_scale(primitive, half.x, half.y, half.z);
-    b3d_set_entity_tint(primitive, r, g, b);
+    tint(primitive, color);
     place(primitive, position);
     primitive
 }

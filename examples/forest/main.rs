@@ -4,17 +4,15 @@
 //!
 //! The arrow keys steer, and W and S change the speed. Left alone, it circles.
 
-mod common;
-mod forest {
-    pub mod land;
-    pub mod leaves;
-    pub mod trees;
-}
+mod land;
+mod leaves;
+mod trees;
 
 use b3d_api::*;
 use fastrand::Rng;
-use forest::land::{self, Land};
-use forest::leaves::Leaves;
+
+use crate::land::Land;
+use crate::leaves::Leaves;
 
 const TREES: usize = 100_000;
 const MOST_TREES: usize = 1_000_000;
@@ -27,6 +25,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let count = std::env::args().nth(1).map_or(Some(TREES), |count| count.replace(',', "").parse().ok());
     let count =
         count.filter(|&count| count <= MOST_TREES).ok_or("the number of trees is from 0 to 1,000,000")?;
+    b3d_set_window_title("Forest");
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
 
     let camera = b3d_create_camera();
@@ -44,7 +43,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut random = Rng::with_seed(1);
     let land = Land::new(count);
     let sky = land::create_sky(0.95 * SIGHT);
-    forest::trees::plant(&land, count, &mut random);
+    trees::plant(&land, count, &mut random);
     let mut flight = Flight {
         position: Vec3::new(-10.0, 60.0, -250.0),
         yaw: -4.0,

@@ -7,25 +7,23 @@
 //!
 //! Dragging turns the model, the wheel zooms, Tab plays its next clip, R loads the file again, and Esc quits.
 
-mod common;
-mod viewer {
-    pub mod clips;
-    pub mod sheet;
-    pub mod stage;
-}
+mod clips;
+mod sheet;
+mod stage;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use b3d_api::*;
-use viewer::stage::{FRONT, Stage};
+
+use crate::stage::{FRONT, Stage};
 
 const DEGREES_A_PIXEL: f32 = 0.3;
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
     match arguments.next() {
-        Some(folder) if folder.is_dir() => viewer::sheet::write(&folder, arguments.next()),
+        Some(folder) if folder.is_dir() => sheet::write(&folder, arguments.next()),
         model => Ok(show(model.as_deref()).map(|()| ExitCode::SUCCESS)?),
     }
 }
@@ -40,7 +38,7 @@ fn load(path: Option<&Path>) -> Result<Entity, Error> {
     };
     let model = b3d_load_mesh(path, 0).checked()?;
     b3d_set_window_title(&path.to_string_lossy());
-    println!("{}: {}", path.display(), viewer::stage::describe(model));
+    println!("{}: {}", path.display(), stage::describe(model));
     Ok(model)
 }
 
@@ -51,7 +49,7 @@ fn show(path: Option<&Path>) -> Result<(), Error> {
     stage.frame(model);
     let ((mut pitch, mut yaw), mut zoom) = (FRONT, 1.0_f32);
     let mut hud = common::Hud::new(&["Drag: turn", "Wheel: zoom", "Tab: next clip", "R: load again"]);
-    let mut clips = viewer::clips::Clips::default();
+    let mut clips = clips::Clips::default();
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         if b3d_mouse_down(MOUSE_LEFT) {

@@ -4,20 +4,18 @@
 //!
 //! Left and Right turn, Up thrusts and Space fires. Until Enter starts a game, the ship flies itself.
 
-mod common;
-mod asteroids {
-    pub mod field;
-    pub mod rocks;
-    pub mod ship;
-    pub mod sparks;
-}
+mod field;
+mod rocks;
+mod ship;
+mod sparks;
 
-use asteroids::field::{self, BULLET, ROCK, SHIP};
-use asteroids::rocks::Rocks;
-use asteroids::ship::{Controls, Ship};
-use asteroids::sparks::Sparks;
 use b3d_api::*;
 use fastrand::Rng;
+
+use crate::field::{BULLET, ROCK, SHIP};
+use crate::rocks::Rocks;
+use crate::ship::{Controls, Ship};
+use crate::sparks::Sparks;
 
 const LIVES: u32 = 3;
 const POINTS_FOR_A_LIFE: u32 = 10_000;
@@ -47,6 +45,7 @@ struct Game {
 }
 
 fn main() -> Result<(), Error> {
+    b3d_set_window_title("Asteroids");
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
     let mut random = Rng::with_seed(3);
     let camera = field::create(&mut random);
