@@ -141,5 +141,4 @@ pub use self::functions::{
 pub use self::handle::{Body, Character, Entity, Joint, Snapshot, Texture};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct TheReadmeCompiles;
+mod manual;

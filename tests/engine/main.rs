@@ -28,6 +28,7 @@ mod joints;
 mod kinematic;
 mod layers;
 mod looks;
+mod manual;
 mod meshes;
 mod modes;
 mod obj;
