@@ -2,10 +2,12 @@
 
 mod entities;
 mod models;
+mod recruits;
 mod replay;
 
 use b3d_api::*;
 
+use crate::body_state::adrift;
 use crate::support::*;
 
 /// The checksum after each of a number of steps.
@@ -167,4 +169,32 @@ fn a_snapshot_that_is_null_freed_foreign_or_from_before_the_end_is_refused() {
         assert_blames("snapshot");
     }
     assert!(b3d_entity_exists(cube));
+}
+
+#[test]
+fn a_replay_in_every_frame_leaves_bodies_drawn_moving_evenly() {
+    let (entity, body) = adrift();
+    b3d_set_physics_body_velocity(body, 60.0, 0.0, 0.0);
+    b3d_set_physics_auto_step(false);
+    b3d_set_frame_time(1.0 / 150.0);
+    let (start, mut taken) = (b3d_save_physics(), 0);
+    for number in 1..=20 {
+        b3d_restore_physics(start);
+        taken += b3d_physics_steps_due() as usize;
+        steps(taken);
+        b3d_render_world();
+        assert_within(b3d_get_drawn_position(entity).x, (0.4 * number as f32 - 1.0).max(0.0), 1e-3);
+        b3d_flip();
+    }
+}
+
+#[test]
+fn the_checksum_tells_the_least_difference_and_not_the_handles() {
+    let after_a_push = |speed: f32| {
+        b3d_clear_world();
+        b3d_set_physics_body_velocity(block(1.0, [1.0; 3], [0.0; 3]).1, speed, 0.0, 0.0);
+        b3d_physics_checksum()
+    };
+    assert_eq!(after_a_push(1.0), after_a_push(1.0));
+    assert_ne!(after_a_push(1.0), after_a_push(1.0_f32.next_up()));
 }

@@ -10,7 +10,7 @@ use std::ops::RangeBounds;
 use rustc_hash::FxHashMap;
 
 use super::{NodeId, Scene};
-use crate::handle::{Actor, Snapshot};
+use crate::handle::{Actor, Entity, Snapshot};
 
 /// The oldest and the newest snapshot that name a node, or any node of a subtree.
 #[derive(Clone, Copy)]
@@ -44,6 +44,7 @@ struct Group {
     /// The newest snapshot of the claim that still exists.
     keeper: Snapshot,
     was_hidden: bool,
+    parent: Option<Entity>,
 }
 
 #[derive(Default)]
@@ -86,6 +87,11 @@ impl Limbo {
     /// Whether a node that has come back was in limbo when a snapshot was saved.
     pub fn was_absent(&self, node: NodeId, snapshot: Snapshot) -> bool {
         self.gaps.get(&node).is_some_and(|gaps| gaps.iter().any(|gap| gap.contains(&snapshot)))
+    }
+
+    /// The parent that the root of a freed subtree had.
+    pub fn former_parent(&self, root: NodeId) -> Option<Entity> {
+        self.groups.get(&root)?.parent
     }
 
     fn keep(&mut self, root: NodeId, group: Group) {
@@ -137,9 +143,10 @@ impl Scene {
             self.fixtures.remove(&handle);
         }
         let was_hidden = std::mem::replace(&mut self[root].hidden, true);
+        let parent = self.parent(root).map(|parent| self[parent].handle);
         self.tree.set_parent(root, None);
         self.invalidate(root);
-        self.limbo.keep(root, Group { claim, keeper, was_hidden });
+        self.limbo.keep(root, Group { claim, keeper, was_hidden, parent });
         actors
     }
 

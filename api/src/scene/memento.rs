@@ -1,9 +1,8 @@
 //! The scene's part of a snapshot: the entities that have a body or a character, and their ancestors.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashSet;
 
+use super::recruits::Recruits;
 use super::{MotionId, Motions, NodeId, SavedFigures, Scene, Teleport, Transform};
 use crate::handle::{Actor, Entity, Snapshot};
 
@@ -20,21 +19,21 @@ struct Record {
     displaced: bool,
 }
 
-/// Where an entity was before it, or one below it, was given a body or a character.
-struct Recruit {
-    local: Transform,
-    parent: Option<Entity>,
-}
-
 pub(super) struct Memento {
     records: Vec<Record>,
     motions: Motions,
     figures: SavedFigures,
     /// The entities with greater handles were made after it.
-    latest: Entity,
-    /// The older entities that have been given a body or a character since, and their ancestors. A
-    /// replay may do that again.
-    recruits: BTreeMap<NodeId, Recruit>,
+    pub latest: Entity,
+    pub recruits: Recruits,
+}
+
+/// What became of the nodes of the records.
+struct PutBack {
+    /// Those that may have moved, if anything is swept.
+    moved: Vec<NodeId>,
+    /// Those that have their body, their character or their parent back.
+    rejoined: Vec<NodeId>,
 }
 
 impl Scene {
@@ -53,7 +52,7 @@ impl Scene {
         }
         let (motions, figures, latest) = (self.motions.clone(), self.save_figures(), Entity::latest());
         self.mementos
-            .insert(snapshot, Memento { records, motions, figures, latest, recruits: BTreeMap::new() });
+            .insert(snapshot, Memento { records, motions, figures, latest, recruits: Recruits::new() });
     }
 
     #[inline]
@@ -61,35 +60,6 @@ impl Scene {
         let super::Node { local, actor, motion, trail, teleport, .. } = self[node];
         let (parent, displaced) = (self.parent(node), self.changes.displaced.contains(node.index()));
         Record { local, node, parent, actor, motion, trail, teleport, displaced }
-    }
-
-    /// Tells the snapshots where a node and its ancestors are, now that a body is to depend on them.
-    pub(super) fn recruit(&mut self, node: NodeId) {
-        if self.mementos.is_empty() || self.is_in_limbo(node) {
-            return;
-        }
-        let mut next = Some(node);
-        // They have heard of one that has a body already, and of those above it.
-        while let Some(node) = next.filter(|&node| self[node].actor.is_none()) {
-            self.recruit_alone(node);
-            next = self.parent(node);
-        }
-    }
-
-    /// Tells the snapshots that a node was there for where it is.
-    fn recruit_alone(&mut self, node: NodeId) {
-        let (handle, local) = (self[node].handle, self[node].local);
-        let parent = self.parent(node).map(|parent| self[parent].handle);
-        for (&snapshot, memento) in self.mementos.iter_mut().rev() {
-            if handle > memento.latest {
-                break;
-            }
-            if self.limbo.was_absent(node, snapshot) {
-                continue;
-            }
-            memento.recruits.entry(node).or_insert(Recruit { local, parent });
-            self.limbo.claim(node, snapshot);
-        }
     }
 
     pub fn free_snapshot(&mut self, snapshot: Snapshot) {
@@ -102,17 +72,22 @@ impl Scene {
         let Some(entry) = self.mementos.get_mut(&snapshot) else { return };
         // An empty one holds its place, since the snapshot must go on counting as a keeper.
         let (records, motions, figures, recruits) = Default::default();
-        let memento =
+        let mut memento =
             std::mem::replace(entry, Memento { records, motions, figures, recruits, latest: entry.latest });
+        if !memento.recruits.is_empty() {
+            memento.records.iter().for_each(|record| _ = memento.recruits.remove(&record.node));
+        }
 
+        let before = self.muster(memento.nodes());
         strangers.iter().for_each(|&node| self.detach_body(node));
         for node in memento.nodes() {
             if self.is_in_limbo(node) {
                 self.revive(node, &mut strangers);
             }
         }
-        memento.recruits.iter().for_each(|(&node, recruit)| self.discharge(node, recruit));
-        let moved = self.put_back(&memento);
+        let PutBack { moved, rejoined } = self.put_back(&memento);
+        self.discharge(&memento.recruits);
+        self.recruit_restored(before, &memento.recruits, &rejoined);
         self.restore_figures(&memento.figures);
         self.remove_new(strangers, snapshot, &memento);
         moved.into_iter().for_each(|node| self.reset_sweeps(node));
@@ -129,26 +104,9 @@ impl Scene {
         self.mementos.insert(snapshot, memento);
     }
 
-    /// Puts a recruit back where it was, unless its parent of that time cannot have it.
-    fn discharge(&mut self, node: NodeId, recruit: &Recruit) {
-        let parent = recruit.parent.and_then(|parent| self.node_of(parent));
-        if parent.is_none() && recruit.parent.is_some()
-            || parent.is_some_and(|parent| self.is_within(parent, node))
-        {
-            return;
-        }
-        if parent != self.parent(node) {
-            self.tree.set_parent(node, parent);
-        }
-        self[node].local = recruit.local;
-        self.unsettle(node);
-        self.invalidate(node);
-        self.reset_sweeps(node);
-    }
-
-    /// Makes each node as its record says, and returns those that may have moved if anything is swept.
-    fn put_back(&mut self, memento: &Memento) -> Vec<NodeId> {
-        let (mut adopted, mut moved) = (Vec::new(), Vec::new());
+    /// Makes each node as its record says.
+    fn put_back(&mut self, memento: &Memento) -> PutBack {
+        let (mut adopted, mut moved, mut rejoined) = (Vec::new(), Vec::new(), Vec::new());
         self.motions.clone_from(&memento.motions);
         for &Record { local, node: id, parent, actor, motion, trail, teleport, .. } in &memento.records {
             let strayed = self.parent(id) != parent;
@@ -163,6 +121,7 @@ impl Scene {
                 self.tree.set_parent(id, None);
                 adopted.push((self[id].handle, id, parent));
             }
+            rejoined.extend((strayed || gained_actor).then_some(id));
             if edited || gained_actor {
                 self.invalidate(id);
                 // It may have been stale since before it had a body, and so not be listed.
@@ -176,7 +135,7 @@ impl Scene {
         }
         adopted.sort_unstable();
         adopted.into_iter().for_each(|(_, node, parent)| self.tree.set_parent(node, parent));
-        moved
+        PutBack { moved, rejoined }
     }
 
     /// Frees those of `nodes` that were not there at the save. Anything below them that was is let go first.

@@ -12,6 +12,7 @@ mod memento;
 mod models;
 mod motion;
 mod pose;
+mod recruits;
 mod transform;
 mod tree;
 mod world;

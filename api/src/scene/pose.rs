@@ -98,6 +98,7 @@ impl Scene {
         self.tree.set_parent(node, parent);
         self.invalidate(node);
         self.keep_move(node);
+        self.recruit_carriers(node);
         Ok(())
     }
 }

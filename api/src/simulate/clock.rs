@@ -71,6 +71,8 @@ struct Frame {
     /// The program has asked how many steps are due.
     asked: bool,
     manual_steps: u32,
+    /// The program has gone back to a snapshot, so any steps beyond those that are due are a replay.
+    replays: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +101,7 @@ impl StepClock {
     /// Goes back to the rate of a saved clock and, under auto-step, to its place between two steps. A program
     /// that runs the steps itself keeps its real time, however often it rolls back.
     pub fn restore(&mut self, saved: &Self) {
-        self.hertz = saved.hertz;
+        (self.hertz, self.frame.replays) = (saved.hertz, !self.automatic);
         if self.automatic && saved.automatic {
             (self.carry, self.in_time) = (saved.carry, saved.in_time);
         }
@@ -137,7 +139,7 @@ impl StepClock {
 
     pub fn count_manual_step(&mut self) {
         self.frame.manual_steps = self.frame.manual_steps.saturating_add(1);
-        self.in_time = false;
+        self.in_time &= self.frame.replays;
     }
 
     /// `carry` and `in_time` as they will be when this frame ends.
@@ -145,8 +147,9 @@ impl StepClock {
         if !self.awaits_manual_steps() {
             return (self.carry, self.in_time);
         }
-        let ((due, carry), Frame { asked, manual_steps, .. }) = (self.divide(delta), self.frame);
-        (carry, if due == 0 { self.in_time } else { asked && manual_steps == due })
+        let ((due, carry), Frame { asked, manual_steps, replays, .. }) = (self.divide(delta), self.frame);
+        let took_those_due = asked && (manual_steps == due || replays && manual_steps > due);
+        (carry, if due == 0 { self.in_time } else { took_those_due })
     }
 
     /// How far to draw bodies from the step before the last (0) to the last (1).

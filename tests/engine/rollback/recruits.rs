@@ -1,0 +1,103 @@
+//! What a restore does to older entities that a body has come to depend on since the save.
+
+use b3d_api::*;
+
+use super::{assert_replays, checksums};
+use crate::support::*;
+
+fn give_body(entity: Entity, mass: f32) -> Body {
+    b3d_init_physics();
+    b3d_create_physics_body(entity, BODY_BOX, mass, 1.0, 1.0, 1.0)
+}
+
+fn whereabouts(entity: Entity) -> (Entity, Vec3) {
+    (b3d_get_parent(entity), b3d_get_world_position(entity))
+}
+
+#[test]
+fn an_entity_that_regains_its_body_by_a_restore_goes_back_for_a_save_in_which_it_had_none() {
+    for is_freed in [false, true] {
+        let shelf = at(b3d_create_pivot(), 5.0, 0.0, 0.0);
+        let entity = child_of(shelf);
+        let (body, with) = (give_body(entity, 1.0), b3d_save_physics());
+        steps(20);
+        b3d_free_physics_body(body);
+        b3d_translate_entity(shelf, 0.0, 0.0, 3.0);
+        let (before, without) = ([shelf, entity].map(whereabouts), b3d_save_physics());
+        if is_freed {
+            b3d_free_entity(entity);
+        }
+
+        b3d_restore_physics(with);
+        assert_eq!((b3d_get_entity_body(entity), b3d_entity_z(shelf)), (body, 0.0));
+        steps(40);
+        b3d_restore_physics(without);
+        assert_eq!(([shelf, entity].map(whereabouts), b3d_get_entity_body(entity)), (before, Body::NULL));
+    }
+    assert_no_error();
+}
+
+#[test]
+fn what_one_restore_moves_goes_back_for_another() {
+    b3d_init_physics();
+    let (entity, before) = (b3d_create_pivot(), b3d_save_physics());
+    let body = give_body(entity, 1.0);
+    steps(20);
+    b3d_free_physics_body(body);
+    let (fallen, after) = (position(entity), b3d_save_physics());
+    for (snapshot, expected) in [(before, Vec3::ZERO), (after, fallen), (before, Vec3::ZERO)] {
+        b3d_restore_physics(snapshot);
+        assert_eq!(position(entity), expected);
+    }
+}
+
+#[test]
+fn ancestors_that_have_swapped_places_all_go_back_whichever_is_older() {
+    b3d_init_physics();
+    for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+        for top_has_body in [false, true] {
+            let made = [1.0, 2.0, 4.0].map(|x| at(b3d_create_pivot(), x, 0.0, 0.0));
+            let chain @ [top, middle, bottom] = order.map(|place| made[place]);
+            b3d_set_parent(middle, top);
+            b3d_set_parent(bottom, middle);
+            if top_has_body {
+                give_body(top, 0.0);
+            }
+            let (before, snapshot) = (chain.map(whereabouts), b3d_save_physics());
+
+            give_body(child_of(bottom), 0.0);
+            for (child, parent) in [(bottom, Entity::WORLD), (middle, bottom), (top, middle)] {
+                b3d_set_parent(child, parent);
+                b3d_translate_entity(child, 0.0, 1.0, 0.0);
+            }
+            b3d_restore_physics(snapshot);
+            assert_eq!(chain.map(whereabouts), before, "in the order {order:?}");
+        }
+    }
+    assert_no_error();
+}
+
+#[test]
+fn an_older_entity_that_picks_up_a_body_goes_back_and_so_the_carrying_replays() {
+    let (hand, (load, body)) = (b3d_create_pivot(), block(0.0, [1.0; 3], [2.0, 0.0, 0.0]));
+    b3d_set_physics_body_mode(body, MODE_KINEMATIC);
+    let (_, carried_to) = assert_replays(|| {
+        assert_eq!(position(hand), Vec3::ZERO);
+        b3d_set_parent(load, hand);
+        b3d_translate_entity(hand, 0.0, 1.0, 0.0);
+        b3d_turn_entity(hand, 0.0, 90.0, 0.0);
+        (checksums(2), b3d_get_physics_body_position(body))
+    });
+    assert_near(carried_to, [0.0, 1.0, 2.0]);
+}
+
+#[test]
+fn an_entity_that_lost_its_body_before_the_save_is_left_alone() {
+    let (entity, body) = block(1.0, [1.0; 3], [0.0; 3]);
+    b3d_save_physics();
+    b3d_free_physics_body(body);
+    let snapshot = b3d_save_physics();
+    b3d_set_position(entity, 7.0, 0.0, 0.0);
+    b3d_restore_physics(snapshot);
+    assert_eq!(b3d_entity_x(entity), 7.0);
+}
