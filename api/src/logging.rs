@@ -107,6 +107,8 @@ fn write_total((location, level): Source, lines: u64) {
 }
 
 fn write(level: Level, text: fmt::Arguments<'_>) {
+    // A path, or a driver's message, may have line breaks in it.
+    let text = text.to_string().replace(['\n', '\r'], " ");
     // `log` cannot be asked whether a logger is installed. Its stand-in is switched off and has no
     // size, while a real logger that is switched off holds the filter which says so.
     if log::max_level() != log::LevelFilter::Off || size_of_val(log::logger()) > 0 {

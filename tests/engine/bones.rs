@@ -185,3 +185,13 @@ fn a_joint_made_by_hand_can_chase_the_clip() {
     }
     assert!(furthest > 30f32.to_radians());
 }
+
+#[test]
+fn a_static_body_on_a_bone_follows_the_clip() {
+    b3d_init_physics();
+    let [_, _, top] = conveyor("static.glb");
+    let body = b3d_create_physics_body(top, BODY_BOX, 0.0, 0.5, 0.5, 0.5);
+    frames(120);
+    assert_near(b3d_get_physics_body_position(body), [2.0, 0.0, 0.0]);
+    assert_eq!((top_at(2.0, 0.0), top_at(0.0, 0.0)), (Some(0.25), None));
+}

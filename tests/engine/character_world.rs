@@ -50,6 +50,51 @@ fn a_lift_that_is_moved_once_a_frame_carries_a_character() {
 }
 
 #[test]
+fn a_jump_is_relative_to_the_ground_and_setting_the_velocity_that_was_read_changes_nothing() {
+    let [plain, rewritten] = [false, true].map(|rewrites| {
+        b3d_clear_world();
+        let ((_, lift), (_, character)) = (block(0.0, [9.0, 1.0, 9.0], [0.0, -0.5, 0.0]), walker([0.0; 3]));
+        b3d_set_physics_body_mode(lift, MODE_KINEMATIC);
+        steps(2);
+        b3d_set_physics_body_velocity(lift, 1.0, 2.0, 0.0);
+        b3d_move_character(character, 0.0, 0.0, 1.5);
+        let step = |number| {
+            if number == 10 {
+                assert_near(b3d_get_character_velocity(character), [1.0, 2.0, 1.5]);
+                b3d_character_jump(character, 3.0);
+                assert_near(b3d_get_character_velocity(character), [1.0, 5.0, 1.5]);
+            }
+            if rewrites {
+                let Vec3 { x, y, z } = b3d_get_character_velocity(character);
+                b3d_set_character_velocity(character, x, y, z);
+            }
+            b3d_step_physics();
+            (feet(character), b3d_is_character_grounded(character))
+        };
+        Vec::from_iter((0..70).map(step))
+    });
+    assert!(plain == rewritten && !plain[20].1 && plain[69].1);
+}
+
+#[test]
+fn a_moving_body_of_either_mode_pushes_a_character_along() {
+    for mode in [MODE_KINEMATIC, MODE_DYNAMIC] {
+        let (_, (_, character), (ram, body)) =
+            (ground(), walker([0.0; 3]), block(5000.0, [2.0; 3], [-2.0, 1.0, 0.0]));
+        b3d_set_physics_body_mode(body, mode);
+        b3d_set_physics_body_friction(body, 0.0);
+        b3d_set_physics_body_velocity(body, 3.0, 0.0, 0.0);
+        steps(60);
+        assert!(
+            b3d_entity_x(ram) > 0.7 && feet(character).x > b3d_entity_x(ram) + 1.25,
+            "{}",
+            feet(character)
+        );
+        b3d_clear_world();
+    }
+}
+
+#[test]
 fn casts_overlaps_and_picks_meet_a_character_wherever_its_entity_is() {
     let (entity, character) = walker([0.0; 3]);
     b3d_set_position(entity, 0.0, -1.0, 5.0);

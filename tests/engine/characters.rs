@@ -119,6 +119,33 @@ fn impulses_wind_and_force_add_up_in_the_air() {
 }
 
 #[test]
+fn an_impulse_waits_for_the_step_and_dies_away_on_the_ground_under_the_walk() {
+    let (_, (_, character)) = (ground(), walker([0.0; 3]));
+    b3d_move_character(character, 0.0, 0.0, 2.0);
+    steps(2);
+    b3d_apply_character_impulse(character, 350.0, 0.0, 0.0);
+    assert_near(b3d_get_character_velocity(character), [0.0, 0.0, 2.0]);
+    steps(1);
+    assert!(b3d_get_character_velocity(character).x > 4.0);
+    b3d_move_character(character, 0.0, 0.0, -2.0);
+    steps(90);
+    assert_near(b3d_get_character_velocity(character), [0.0, 0.0, -2.0]);
+    assert_within(feet(character).x, 0.5, 0.05);
+}
+
+#[test]
+fn a_weightless_character_climbs_at_the_speed_that_it_wants() {
+    let (_, (_, character)) = (ground(), walker([0.0; 3]));
+    steps(2);
+    b3d_set_character_gravity_scale(character, 0.0);
+    b3d_move_character(character, 0.0, 2.0, 0.0);
+    steps(60);
+    b3d_move_character(character, 0.0, 0.0, 0.0);
+    steps(30);
+    assert_near(feet(character), [0.0, 2.0, 0.0]);
+}
+
+#[test]
 fn setting_an_upward_velocity_leaves_the_ground() {
     let (_, (_, character)) = (ground(), walker([0.0; 3]));
     steps(2);

@@ -111,3 +111,44 @@ fn a_step_taken_off_the_clock_is_drawn_as_it_is() {
         b3d_flip();
     }
 }
+
+#[test]
+fn a_fixed_frame_time_holds_from_this_frame_until_it_is_zero() {
+    let entity = odometer();
+    b3d_set_frame_time(0.05);
+    assert_eq!(b3d_delta_time(), 0.05);
+    frames(2);
+    assert_within(b3d_entity_x(entity), 6.0, 1e-3);
+    b3d_set_frame_time(0.0);
+    assert_eq!(b3d_delta_time(), 1.0 / 60.0);
+}
+
+#[test]
+fn manual_steps_take_nothing_from_the_automatic_ones() {
+    let entity = odometer();
+    b3d_set_frame_time(1.0 / 150.0);
+    for _ in 0..150 {
+        b3d_step_physics();
+        frame();
+    }
+    assert_within(b3d_entity_x(entity), 150.0 + 60.0, 1e-2);
+}
+
+#[test]
+fn the_stages_of_a_step_add_up_to_no_more_than_its_time() {
+    ground();
+    (0..20).for_each(|n| _ = block(1.0, [1.0; 3], [0.0, 0.5 + n as f32, 0.0]));
+    walker([5.0, 0.0, 0.0]);
+    steps(3);
+    let stats = b3d_physics_stats();
+    let stages = [
+        stats.characters_ms,
+        stats.broad_phase_ms,
+        stats.narrow_phase_ms,
+        stats.islands_ms,
+        stats.solver_ms,
+        stats.ccd_ms,
+        stats.finish_ms,
+    ];
+    assert!(stats.solver_ms > 0.0 && stages.iter().sum::<f32>() <= 1.001 * stats.step_ms, "{stats:?}");
+}

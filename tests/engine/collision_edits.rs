@@ -134,3 +134,18 @@ fn the_broad_phase_agrees_with_trying_every_target_through_random_edits() {
     }
     assert!((100..390).contains(&hits), "{hits}");
 }
+
+#[test]
+fn an_entity_is_not_swept_under_a_hidden_parent_or_once_its_type_is_zero() {
+    b3d_collisions(MOVER, WALL, COLLIDE_BOX, RESPONSE_STOP);
+    wall(0.0, 0.0, 5.0);
+    let changes: [fn(Entity); 2] =
+        [|ball| b3d_hide_entity(b3d_get_parent(ball)), |ball| b3d_set_entity_type(ball, 0)];
+    for change in changes {
+        let ball = mover(0.0, 0.0, 0.0);
+        b3d_set_parent(ball, b3d_create_pivot());
+        assert_within(push(ball, 0.0, 0.0, 9.0).z, 3.0, 1e-3);
+        change(ball);
+        assert_within(push(ball, 0.0, 0.0, 9.0).z, 12.0, 1e-3);
+    }
+}

@@ -207,3 +207,12 @@ fn a_clone_is_the_whole_subtree_and_is_shown() {
     );
     assert_near(b3d_get_world_position(b3d_find_child(clone, "tip")), [-1.0, 5.0, 9.0]);
 }
+
+#[test]
+fn the_flag_decides_for_the_parts_of_an_animated_model_too() {
+    let file = Fixture::square().save_glb("animated copies.glb");
+    for flags in [0, BBR_TEXTURE_UV] {
+        let part = b3d_get_children(b3d_load_anim_mesh(&file, flags))[0];
+        assert_eq!(shares_material(part, b3d_copy_entity), flags == 0);
+    }
+}

@@ -56,6 +56,50 @@ fn null_stale_made_up_and_foreign_handles_reach_nothing() {
 }
 
 #[test]
+fn another_threads_handles_of_every_kind_reach_nothing_and_its_errors_stay_there() {
+    let make = || {
+        let (_, body) = block(1.0, [1.0; 3], [0.0; 3]);
+        let made = (
+            body,
+            b3d_create_weld_joint(Body::WORLD, body),
+            walker([5.0; 3]).1,
+            b3d_create_texture(1, 1, &[0; 4]),
+        );
+        b3d_free_entity(Entity::NULL);
+        made
+    };
+    make();
+    b3d_last_error();
+    let (body, joint, character, texture) = std::thread::spawn(make).join().unwrap();
+    assert_no_error();
+    let frees: [(&dyn Fn(), &str); 4] = [
+        (&|| b3d_free_physics_body(body), "body"),
+        (&|| b3d_free_joint(joint), "joint"),
+        (&|| b3d_free_character_controller(character), "character"),
+        (&|| b3d_free_texture(texture), "texture"),
+    ];
+    for (free, argument) in frees {
+        free();
+        assert_blames(argument);
+    }
+    let PhysicsStats { bodies, joints, characters, .. } = b3d_physics_stats();
+    assert_eq!([bodies, joints, characters], [1; 3]);
+}
+
+#[test]
+fn a_refusal_is_logged_as_exactly_one_line() {
+    let line = line!() + 2;
+    let stderr = isolated(&[], || {
+        b3d_set_physics_rate(0.0);
+        b3d_load_mesh("two\nlines.obj", 0);
+    });
+    let Some(stderr) = stderr else { return };
+    let reason = "argument `hertz`: must be from 1.0 to 10000.0, not 0.0";
+    let expected = format!("b3d error: b3d_set_physics_rate: {reason} (at {}:{line})", file!());
+    assert_eq!((stderr.lines().next(), stderr.lines().count()), (Some(&*expected), 2), "{stderr}");
+}
+
+#[test]
 fn each_kind_of_handle_counts_from_one_and_a_failure_uses_none() {
     isolated(&[], || {
         b3d_init_physics();
@@ -65,8 +109,16 @@ fn each_kind_of_handle_counts_from_one_and_a_failure_uses_none() {
         assert_eq!((cube, b3d_copy_entity(cube)), (Entity(1), Entity(2)));
         assert_eq!(b3d_create_physics_body(cube, BODY_BOX, 1.0, 0.0, 0.0, 0.0), Body(1));
         assert_eq!(b3d_create_texture(1, 1, &[0; 4]), Texture(1));
+        b3d_create_weld_joint(Body(1), Body(1));
+        assert_eq!(b3d_create_weld_joint(Body::WORLD, Body(1)), Joint(1));
+        b3d_create_character_controller(cube, -1.0, 1.0);
+        assert_eq!(
+            (b3d_create_character_controller(cube, 1.0, 1.0), b3d_save_physics()),
+            (Character(1), Snapshot(1))
+        );
         b3d_end();
         assert_eq!(b3d_create_pivot(), Entity(3));
+        assert_eq!(std::thread::spawn(b3d_create_pivot).join().unwrap(), Entity(4));
     });
 }
 

@@ -133,3 +133,36 @@ fn ending_frees_everything_and_the_engine_starts_again() {
     b3d_step_physics();
     assert_error("b3d_init_physics");
 }
+
+#[test]
+fn every_setting_outlasts_clearing_the_world_and_none_outlasts_the_end() {
+    let settings = || {
+        b3d_init_physics();
+        let numbers = [
+            b3d_get_gravity().y,
+            b3d_get_physics_rate(),
+            b3d_get_physics_bounce_threshold(),
+            b3d_delta_time(),
+            b3d_get_shadow_distance(),
+            b3d_measure_text("a").1,
+        ];
+        let switches = [b3d_get_physics_debug_draw(), b3d_get_multisampling()];
+        (numbers, switches, b3d_get_shadow_resolution(), b3d_physics_steps_due())
+    };
+    let defaults = ([-9.81, 60.0, 1.0, 1.0 / 60.0, 200.0, 18.0], [false, true], 0, 0);
+    assert_eq!(settings(), defaults);
+    b3d_set_gravity(0.0, -2.0, 0.0);
+    b3d_set_physics_rate(80.0);
+    b3d_set_physics_bounce_threshold(3.0);
+    b3d_set_frame_time(0.125);
+    b3d_set_shadow_distance(50.0);
+    b3d_set_text_size(30.0);
+    b3d_set_physics_debug_draw(true);
+    b3d_set_multisampling(false);
+    b3d_set_shadow_resolution(512);
+    b3d_set_physics_auto_step(false);
+    b3d_clear_world();
+    assert_eq!(settings(), ([-2.0, 80.0, 3.0, 0.125, 50.0, 30.0], [true, false], 512, 10));
+    b3d_end();
+    assert_eq!(settings(), defaults);
+}

@@ -101,6 +101,97 @@ fn a_target_orientation_is_relative_to_the_first_body() {
 }
 
 #[test]
+fn a_target_orientation_starts_as_the_identity_however_the_bodies_are_turned() {
+    let joins: [fn(Body, Body, Vec3) -> Joint; 2] =
+        [b3d_create_pin_joint, |a, b, anchor| b3d_create_cone_twist_joint(a, b, anchor, Vec3::X, 60.0, 60.0)];
+    for join in joins {
+        let (a, b) = (cube(0.0), cube(2.0));
+        b3d_set_physics_body_mode(a, MODE_STATIC);
+        b3d_set_physics_body_rotation(a, 10.0, 60.0, 0.0);
+        b3d_set_physics_body_rotation(b, -20.0, 5.0, 70.0);
+        b3d_set_joint_target_orientation(join(a, b, Vec3::X * 2.0), Quat::IDENTITY, 4.0, 1.0, FREE);
+        b3d_set_physics_body_angular_velocity(b, 200.0, -100.0, 50.0);
+        steps(120);
+        assert!(b3d_get_physics_body_rotation(b).abs_diff_eq(Vec3::new(-20.0, 5.0, 70.0), 0.3));
+        b3d_clear_world();
+    }
+}
+
+#[test]
+fn a_motor_at_no_speed_brakes_and_one_with_no_force_is_off() {
+    let [_, slider] = hinge_and_slider();
+    b3d_set_physics_body_velocity(b3d_get_joint_bodies(slider).1, 3.0, 0.0, 0.0);
+    for (max_force, speed) in [(6.0, 2.0), (0.0, 2.0), (FREE, 0.0)] {
+        b3d_set_joint_motor(slider, 0.0, max_force);
+        steps(60);
+        assert_within(b3d_get_joint_speed(slider), speed, 0.01);
+    }
+}
+
+#[test]
+fn a_servo_swings_at_its_frequency_as_far_as_its_damping_ratio_lets_it_within_its_budget() {
+    // After half a swing. For a ratio z, the overshoot is exp(-πz / √(1 - z²)), and comes √(1 - z²) times as fast.
+    for (damping, max_force, count, expected) in
+        [(0.0, FREE, 60, 2.0), (0.5, FREE, 69, 1.163), (0.0, 3.0, 60, 0.25)]
+    {
+        let [_, slider] = hinge_and_slider();
+        b3d_set_joint_servo(slider, 1.0, 0.5, damping, max_force);
+        steps(count);
+        assert_within(b3d_get_joint_position(slider), expected, 0.025);
+        b3d_clear_world();
+    }
+}
+
+#[test]
+fn a_distance_joint_takes_a_motor_and_a_servo() {
+    let rope = b3d_create_distance_joint(Body::WORLD, cube(2.0), Vec3::ZERO, Vec3::X * 2.0);
+    b3d_set_joint_limits(rope, 0.0, FREE);
+    b3d_set_joint_motor(rope, 1.5, FREE);
+    steps(60);
+    assert_near(
+        [b3d_get_joint_position(rope), b3d_get_joint_speed(rope), 0.0].map(|it| it / 10.0).into(),
+        [0.35, 0.15, 0.0],
+    );
+    b3d_set_joint_servo(rope, 1.0, 3.0, 1.0, FREE);
+    steps(120);
+    assert_within(b3d_get_joint_position(rope), 1.0, 0.005);
+}
+
+#[test]
+fn the_axes_of_a_6dof_joint_are_its_first_bodys() {
+    let (a, b) = (cube(0.0), cube(3.0));
+    b3d_set_physics_body_mode(a, MODE_STATIC);
+    b3d_set_physics_body_rotation(a, 0.0, 90.0, 0.0);
+    b3d_set_physics_body_rotation(b, 0.0, 0.0, 30.0);
+    let joint = b3d_create_6dof_joint(a, b, Vec3::X * 3.0);
+    b3d_set_joint_axis_limits(joint, AXIS_X, -FREE, FREE);
+    b3d_set_physics_body_velocity(b, 1.0, 1.0, 1.0);
+    steps(60);
+    assert!(b3d_get_physics_body_position(b).abs_diff_eq(Vec3::new(3.0, 0.0, 1.0), 0.01));
+    assert_within(b3d_get_joint_axis_position(joint, AXIS_X), 1.0, 0.01);
+}
+
+#[test]
+fn a_twist_stops_at_its_half_angle_either_way() {
+    let body = cube(0.0);
+    b3d_create_cone_twist_joint(Body::WORLD, body, Vec3::ZERO, Vec3::Z, 60.0, 25.0);
+    for side in [1.0, -1.0] {
+        b3d_set_physics_body_constant_torque(body, 0.0, 0.0, 5.0 * side);
+        steps(120);
+        assert_within(b3d_get_physics_body_rotation(body).z, 25.0 * side, 0.5);
+    }
+}
+
+#[test]
+fn a_target_is_chased_with_no_more_than_its_force_and_its_torque() {
+    let body = cube(0.0);
+    b3d_set_physics_body_target(body, Vec3::X * 50.0, Quat::from_rotation_y(3.0), 12.0, 0.5);
+    steps(60);
+    assert_within(b3d_get_physics_body_velocity(body).x, 2.0, 0.02);
+    assert_within(b3d_get_physics_body_angular_velocity(body).y.to_radians(), 0.5, 0.005);
+}
+
+#[test]
 fn a_bad_setting_names_its_argument_and_changes_nothing() {
     let [hinge, slider] = hinge_and_slider();
     let pin = b3d_create_pin_joint(Body::WORLD, cube(10.0), Vec3::X * 10.0);

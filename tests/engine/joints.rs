@@ -43,6 +43,37 @@ fn a_hinge_reads_degrees_with_its_whole_turns_and_a_slider_metres() {
 }
 
 #[test]
+fn a_hinge_and_a_slider_read_zero_at_any_pose_and_fall_as_the_first_body_goes_the_same_way() {
+    let [(post, a), (_, b), (_, c)] = [0.0, 3.0, 6.0].map(|x| bob(x, 0.0));
+    b3d_set_rotation(post, 20.0, 30.0, 40.0);
+    for body in [b, c] {
+        b3d_set_physics_body_rotation(body, -50.0, 10.0, 80.0);
+    }
+    let (hinge, slider) =
+        (b3d_create_hinge_joint(a, b, Vec3::X, Vec3::X), b3d_create_slider_joint(a, c, Vec3::X));
+    assert_near(Vec3::new(b3d_get_joint_position(hinge), b3d_get_joint_position(slider), 0.0), Vec3::ZERO);
+    b3d_set_physics_body_angular_velocity(a, 30.0, 0.0, 0.0);
+    b3d_set_physics_body_velocity(a, 2.0, 0.0, 0.0);
+    assert_near(Vec3::new(b3d_get_joint_speed(hinge), b3d_get_joint_speed(slider), 0.0), [-30.0, -2.0, 0.0]);
+}
+
+#[test]
+fn a_joint_breaks_under_a_torque_alone() {
+    for (limit, breaks) in [(1.2, false), (0.8, true)] {
+        let hinge = b3d_create_hinge_joint(
+            Body::WORLD,
+            bob(5.0 * limit, 0.0).1,
+            [5.0 * limit - 0.5, 0.0, 0.0],
+            Vec3::Y,
+        );
+        steps(20);
+        b3d_set_joint_break_limits(hinge, f32::INFINITY, limit * 0.5 * WEIGHT);
+        steps(5);
+        assert_eq!(b3d_is_joint_broken(hinge), breaks);
+    }
+}
+
+#[test]
 fn a_weld_reports_the_weight_and_the_moment_that_it_bears() {
     let [(_, wall), (entity, shelf)] =
         [block(0.0, [1.0; 3], [-0.5, 0.0, 0.0]), block(2.0, [0.6, 0.1, 0.1], [0.3, 0.0, 0.0])];

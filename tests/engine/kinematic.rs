@@ -148,3 +148,14 @@ fn one_that_is_disabled_or_freed_on_its_way_leaves_no_journey_behind() {
     frame();
     assert_eq!((b3d_get_drawn_position(entity), b3d_last_error()), (3.0 * Vec3::X, None));
 }
+
+#[test]
+fn it_is_not_pushed_back_by_a_blow_or_by_gravity() {
+    let ((entity, body), (hammer, heavy)) = (platform(), block(1e6, [1.0; 3], [1.0, 3.0, 1.0]));
+    b3d_set_physics_body_velocity(heavy, 0.0, -50.0, 0.0);
+    b3d_set_physics_body_velocity(body, 0.0, 1.0, 0.0);
+    frames(60);
+    assert_near(position(entity), Vec3::Y);
+    assert_eq!((b3d_get_physics_body_velocity(body), angles(entity)), (Vec3::Y, Vec3::ZERO));
+    assert_within(b3d_entity_y(hammer), 2.0, 0.05);
+}

@@ -2,8 +2,10 @@
 
 mod animation;
 mod bodies;
+mod body_settings;
 mod body_state;
 mod bones;
+mod character_settings;
 mod character_shapes;
 mod character_world;
 mod characters;
@@ -47,6 +49,8 @@ mod source;
 mod startup;
 mod support;
 mod surface;
+mod textures;
+mod views;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

@@ -65,3 +65,20 @@ fn a_billboard_needs_a_texture_and_a_mode_and_has_no_vertices_to_edit() {
     b3d_set_billboard_mode(b3d_create_cube(), BILLBOARD_FIXED);
     assert_error("is a mesh, not a billboard");
 }
+
+#[test]
+fn bounds_are_those_of_the_vertices_whatever_the_entitys_pose() {
+    let cone = at(b3d_create_cone(4), 5.0, 6.0, 7.0);
+    b3d_set_scale(cone, 2.0, -3.0, 4.0);
+    b3d_set_rotation(cone, 10.0, 20.0, 30.0);
+    assert_eq!(b3d_get_mesh_bounds(cone), (Vec3::NEG_ONE, Vec3::ONE));
+    assert_eq!(b3d_get_mesh_bounds(b3d_create_mesh()), (Vec3::ZERO, Vec3::ZERO));
+}
+
+#[test]
+fn a_primitive_has_as_many_sides_as_it_was_asked_for() {
+    let meshes = [b3d_create_cube(), b3d_create_sphere(5), b3d_create_cylinder(7), b3d_create_cone(7)];
+    assert_eq!(meshes.map(b3d_count_triangles), [12, 80, 24, 12]);
+    assert!(vertices_of(meshes[1]).iter().all(|vertex| vertex.is_normalized()));
+    assert_eq!(b3d_get_mesh_bounds(b3d_create_capsule(1.0, 0.5)), (Vec3::NEG_ONE, Vec3::ONE));
+}

@@ -72,6 +72,15 @@ fn the_nearest_body_or_entity_that_is_shown_and_in_range_is_picked() {
 }
 
 #[test]
+fn a_picked_body_gives_its_tag_and_its_distance_from_the_camera() {
+    let (entity, body) = block(0.0, [2.0; 3], [0.0, 0.0, 10.0]);
+    b3d_set_physics_body_material(body, 42);
+    let hit = b3d_camera_pick(camera(), 150.0, 70.0).unwrap();
+    assert_eq!((hit.entity, hit.material), (entity, 42));
+    assert_within(hit.distance, 9.0, 1e-3);
+}
+
+#[test]
 fn a_pick_needs_a_camera_a_picture_and_a_finite_pixel() {
     for (camera, x, cause) in [
         (b3d_create_cube(), 0.0, "not a camera"),

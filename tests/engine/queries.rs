@@ -84,3 +84,14 @@ fn a_bad_query_finds_nothing_and_names_the_argument() {
     assert_error("`radius`");
     assert_eq!((b3d_ray_cast(Vec3::ZERO, Vec3::ZERO, ALL), b3d_last_error()), (None, None));
 }
+
+#[test]
+fn every_cast_skips_a_sensor_and_a_character_that_it_starts_in() {
+    let [_, (_, sensor), (middle, _)] = row();
+    b3d_set_physics_body_sensor(sensor, true);
+    let (around, _) = walker([0.0, -1.0, 0.0]);
+    for hit in [b3d_ray_cast(Vec3::ZERO, AHEAD, ALL), b3d_sphere_cast(Vec3::ZERO, AHEAD, 0.1, ALL)] {
+        assert_eq!(hit.unwrap().entity, middle);
+    }
+    assert_eq!((entities_ahead(0.0, ALL)[0], entities_ahead(-2.0, ALL)[0]), (middle, around));
+}

@@ -86,3 +86,51 @@ fn an_orientation_may_come_from_nalgebra() {
     b3d_set_world_orientation(entity, nalgebra::UnitQuaternion::from_euler_angles(0.0, 0.5_f32, 0.0));
     assert_near(angles(entity), [0.0, -0.5_f32.to_degrees(), 0.0]);
 }
+
+/// At (10, 0, 0), turned left and twice the size.
+fn turned_parent() -> Entity {
+    let parent = at(turned(0.0, 90.0, 0.0), 10.0, 0.0, 0.0);
+    b3d_set_scale(parent, 2.0, 2.0, 2.0);
+    parent
+}
+
+#[test]
+fn a_child_is_translated_moved_and_read_in_its_parents_space() {
+    let child = child_of(turned_parent());
+    b3d_turn_entity(child, 90.0, 0.0, 0.0);
+    b3d_translate_entity(child, 0.0, 0.0, 1.0);
+    assert_near(moved(child, 0.0, 0.0, 3.0), [0.0, -3.0, 1.0]);
+    assert_near(b3d_get_world_position(child), [8.0, -6.0, 0.0]);
+    assert_near(angles(child), [90.0, 0.0, 0.0]);
+    assert_eq!(b3d_get_scale(child), Vec3::ONE);
+}
+
+#[test]
+fn pointing_distance_and_conversion_go_through_the_world_whatever_the_parents() {
+    let (child, target) =
+        (at(child_of(turned_parent()), 0.0, 0.0, 1.0), at(child_of(turned_parent()), 2.0, 1.5, 1.0));
+    assert_within(b3d_entity_distance(child, target), 5.0, 1e-4);
+    assert_near(b3d_transform_point(0.0, 1.0, 0.0, target, child), [2.0, 2.5, 0.0]);
+    b3d_point_entity(child, target);
+    assert_near(b3d_get_world_orientation(child) * Vec3::Z, [0.0, 0.6, 0.8]);
+    assert_near(b3d_transform_vector(2.0, 1.5, 0.0, target, child), [0.0, 0.0, 2.5]);
+}
+
+#[test]
+fn the_world_stands_at_the_origin_and_has_the_body_that_joints_name() {
+    let entity = at(b3d_create_pivot(), 3.0, 0.0, 4.0);
+    b3d_point_entity(entity, Entity::WORLD);
+    assert_near(b3d_get_world_orientation(entity) * Vec3::Z, [-0.6, 0.0, -0.8]);
+    assert_eq!(b3d_entity_distance(Entity::WORLD, entity), 5.0);
+    assert_eq!(
+        (b3d_get_world_position(Entity::WORLD), b3d_get_world_orientation(Entity::WORLD)),
+        (Vec3::ZERO, Quat::IDENTITY)
+    );
+    assert_eq!(
+        (b3d_get_entity_body(Entity::WORLD), b3d_get_physics_body_entity(Body::WORLD)),
+        (Body::WORLD, Entity::WORLD)
+    );
+    assert_no_error();
+    b3d_set_physics_body_friction(Body::WORLD, 1.0);
+    assert_error("WORLD cannot stand for the body");
+}

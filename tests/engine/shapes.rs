@@ -156,6 +156,19 @@ fn compound_parts_are_placed_and_scaled_as_children_would_be() {
 }
 
 #[test]
+fn a_compound_takes_each_primitive_with_the_sizes_that_a_body_of_it_would_use() {
+    b3d_init_physics();
+    let body = b3d_create_physics_body(b3d_create_pivot(), BODY_COMPOUND, 0.0, 0.0, 0.0, 0.0);
+    let tops = [(BODY_BOX, 3.0), (BODY_SPHERE, 0.6), (BODY_CAPSULE, 2.6), (BODY_CYLINDER, 3.0)];
+    for (shape, top) in tops {
+        let x = 10.0 * shape as f32;
+        assert!(b3d_add_physics_body_shape(body, shape, [2.0, 6.0, 8.0], [x, 0.0, 0.0], Vec3::ZERO));
+        assert_within(top_at(x + 0.8, 0.0).unwrap(), top, 1e-3);
+        assert_eq!(top_at(x, 3.0).is_some(), shape == BODY_BOX);
+    }
+}
+
+#[test]
 fn a_bad_part_is_refused_and_leaves_the_compound_as_it_was() {
     let (_, plain) = block(0.0, [1.0; 3], [9.0; 3]);
     let entity = b3d_create_pivot();

@@ -108,3 +108,91 @@ fn validation_is_really_asked_for() {
         assert_cannot_start(GRAPHICS_OFFSCREEN, "validation layer is missing");
     });
 }
+
+#[test]
+fn the_frame_limit_holds_without_graphics_too() {
+    isolated(&[("B3D_FRAMES", "4")], || {
+        assert_eq!((0..9).take_while(|_| b3d_running()).map(|_| frame()).count(), 4);
+    });
+}
+
+#[test]
+fn without_graphics_nothing_is_pressed_drawn_or_there_to_read() {
+    b3d_create_camera();
+    b3d_create_cube();
+    b3d_capture_mouse(true);
+    frames(2);
+    assert_eq!(
+        [b3d_key_down(KEY_A), b3d_key_hit(KEY_A), b3d_mouse_down(MOUSE_LEFT), b3d_mouse_hit(MOUSE_LEFT)],
+        [false; 4]
+    );
+    assert_eq!([b3d_mouse_x(), b3d_mouse_y(), b3d_mouse_x_speed(), b3d_mouse_y_speed()], [0.0; 4]);
+    assert_eq!(
+        (b3d_render_stats(), b3d_graphics_width(), b3d_graphics_height()),
+        (RenderStats::default(), 0, 0)
+    );
+    assert_no_error();
+    assert_eq!(b3d_read_pixel(0, 0), [0; 4]);
+    assert_error("call b3d_graphics_3d");
+    assert!(!b3d_key_down(256));
+    assert_blames("key");
+    assert!(!b3d_mouse_hit(0));
+    assert_blames("button");
+}
+
+#[test]
+fn before_physics_starts_its_settings_are_kept_and_its_questions_find_nothing() {
+    b3d_set_gravity(0.0, 2.0, 0.0);
+    b3d_set_physics_rate(120.0);
+    b3d_set_physics_auto_step(false);
+    frames(3);
+    assert_eq!(
+        (b3d_physics_steps_due(), b3d_physics_stats(), top_at(0.0, 0.0)),
+        (0, PhysicsStats::default(), None)
+    );
+    assert_eq!((b3d_overlap_sphere(0.0, 0.0, 0.0, 9.0, u32::MAX), b3d_contact_events()), (vec![], vec![]));
+    assert_no_error();
+
+    let (_, body) = block(1.0, [1.0; 3], [0.0; 3]);
+    b3d_set_physics_body_damping(body, 0.0, 0.0);
+    steps(60);
+    b3d_init_physics();
+    assert_near(b3d_get_physics_body_velocity(body), Vec3::Y);
+    assert_eq!(b3d_physics_steps_due(), 2);
+}
+
+fn pile_up_crates(model: &std::path::Path) -> Result<Vec<Entity>, Error> {
+    b3d_graphics_3d(64, 36, GRAPHICS_WINDOWED)?;
+    b3d_init_physics();
+    b3d_set_position(b3d_create_camera(), 0.0, 6.0, -15.0);
+    b3d_set_rotation(b3d_create_light(LIGHT_DIRECTIONAL), 50.0, 30.0, 0.0);
+    let floor = b3d_create_cube();
+    b3d_set_scale(floor, 50.0, 0.5, 50.0);
+    b3d_create_physics_body(floor, BODY_BOX, 0.0, 0.0, 0.0, 0.0);
+
+    let model = b3d_load_mesh(model, 0).checked()?;
+    let crates: Vec<_> =
+        (0..100).map(|n| at(b3d_copy_entity(model), 0.0, 2.0 + 2.5 * n as f32, 0.0)).collect();
+    crates.iter().for_each(|&copy| _ = b3d_create_physics_body(copy, BODY_BOX, 50.0, 0.0, 0.0, 0.0));
+    while b3d_running() {
+        frame();
+    }
+    Ok(crates)
+}
+
+#[test]
+fn a_whole_program_loads_copies_drops_and_draws_its_crates() {
+    let path = scratch("crates.png").display().to_string();
+    isolated(&[("B3D_FRAMES", "25"), ("B3D_SCREENSHOT", &path), ("B3D_VALIDATE", "1")], || {
+        let corners = (0..8).map(|bits| [1, 2, 4].map(|bit| if bits & bit == 0 { -1 } else { 1 }));
+        let corners: String = corners.map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect();
+        let faces = "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
+        let crates = pile_up_crates(&write("crate.obj", corners + faces)).unwrap();
+        assert_within(b3d_entity_y(crates[0]), 1.5, 0.02);
+        let [sky, middle] = [5, 32].map(|x| b3d_read_pixel(x, 10));
+        assert!(sky == [0, 0, 0, 255] && middle[0] > 50, "{sky:?} {middle:?}");
+        let RenderStats { draw_calls, cpu_ms, gpu_ms, .. } = b3d_render_stats();
+        assert!(draw_calls < 20 && cpu_ms > 0.0 && gpu_ms > 0.0, "{:?}", b3d_render_stats());
+        assert_no_error();
+    });
+}

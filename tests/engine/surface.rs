@@ -67,3 +67,12 @@ fn every_type_but_a_handle_can_grow() {
         assert!(!is_closed || attributes.contains("#[non_exhaustive]") || name == "Error", "{name}");
     }
 }
+
+#[test]
+fn every_setting_of_a_body_or_a_character_can_be_read() {
+    let names = || FUNCTIONS.iter().map(|&(name, _)| name);
+    for setter in names().filter(|name| name.contains("set_physics_body_") || name.contains("set_character_"))
+    {
+        assert!(names().any(|name| name == setter.replacen("_set_", "_get_", 1)), "{setter} has no getter");
+    }
+}

@@ -81,3 +81,16 @@ fn making_freeing_and_rolling_back_for_long_takes_no_more_memory() {
         assert_no_error();
     });
 }
+
+#[test]
+fn a_copy_of_a_large_mesh_takes_no_more_memory_than_one_of_a_small_mesh() {
+    isolated(&[], || {
+        let [small, large] = [2, 200].map(|segments| {
+            b3d_end();
+            let (source, before) = (b3d_create_sphere(segments), HEAP.current_usage());
+            (0..1000).for_each(|_| _ = b3d_copy_entity(source));
+            HEAP.current_usage() - before
+        });
+        assert!(large < small + 10_000, "{small} and {large} bytes");
+    });
+}
