@@ -101,6 +101,11 @@ fn a_second_body_replaces_the_first_which_leaves_nothing_behind() {
     assert_eq!((b3d_get_entity_body(entity), b3d_get_physics_body_entity(second)), (second, entity));
     assert_eq!(b3d_physics_stats().bodies, 2);
     assert_within(rest_height(entity), 0.5, 0.01);
+    assert_eq!(
+        [first, second, Body::NULL, Body::WORLD].map(b3d_physics_body_exists),
+        [false, true, false, false]
+    );
+    assert_no_error();
     assert_eq!(b3d_get_physics_body_entity(first), Entity::NULL);
     assert_error("does not exist");
 }

@@ -65,6 +65,17 @@ fn damping_takes_its_share_of_each_velocity_in_a_second() {
 }
 
 #[test]
+fn a_rolling_ball_goes_its_speed_over_its_damping() {
+    let (_, ball) = (floor(), at(b3d_create_pivot(), 0.0, 1.0, 0.0));
+    let body = b3d_create_physics_body(ball, BODY_SPHERE, 1.0, 1.0, 0.0, 0.0);
+    b3d_set_physics_body_damping(body, 0.5, 0.5);
+    b3d_set_physics_body_velocity(body, 0.0, 0.0, 4.0);
+    b3d_set_physics_body_angular_velocity(body, 8_f32.to_degrees(), 0.0, 0.0);
+    steps(900);
+    assert_within(b3d_entity_z(ball), 8.0, 0.15);
+}
+
+#[test]
 fn gravity_is_multiplied_by_each_bodys_scale() {
     let (_, body) = adrift();
     b3d_set_gravity(1.0, -2.0, 3.0);
@@ -96,7 +107,7 @@ fn static_bodies_are_never_awake_and_never_meet_each_other() {
     assert_eq!((stats.bodies, stats.awake_bodies, stats.contacts, b3d_contact_events()), (3, 0, 0, vec![]));
     for push in [b3d_set_physics_body_velocity, b3d_apply_physics_impulse, b3d_apply_physics_torque] {
         push(bodies[1].1, 1.0, 0.0, 0.0);
-        assert_error("static");
+        assert_error("`body`: a static body cannot");
     }
     steps(3);
     assert_eq!(b3d_entity_x(bodies[1].0), 0.3);

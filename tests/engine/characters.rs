@@ -134,6 +134,15 @@ fn an_impulse_waits_for_the_step_and_dies_away_on_the_ground_under_the_walk() {
 }
 
 #[test]
+fn a_teleport_of_the_feet_or_of_the_entity_keeps_the_velocity() {
+    let (entity, character) = walker([0.0; 3]);
+    b3d_set_character_velocity(character, 1.0, 2.0, 3.0);
+    b3d_set_character_position(character, 9.0, 0.0, 0.0);
+    b3d_translate_entity(entity, 9.0, 0.0, 0.0);
+    assert_eq!((feet(character).x, b3d_get_character_velocity(character)), (18.0, Vec3::new(1.0, 2.0, 3.0)));
+}
+
+#[test]
 fn a_weightless_character_climbs_at_the_speed_that_it_wants() {
     let (_, (_, character)) = (ground(), walker([0.0; 3]));
     steps(2);

@@ -40,6 +40,7 @@ fn heads(paths: &str) -> Vec<&str> {
 /// What a file names in the root of its crate. Its unit tests may use anything.
 fn names_used(path: &Path, text: &str) -> Vec<String> {
     let code = source::code(text.split("#[cfg(test)]\nmod tests {").next().unwrap());
+    let code: String = code.split_inclusive('\n').filter(|line| !line.contains("#[doc")).collect();
     let depth = path.iter().count() - usize::from(path.ends_with("mod.rs"));
     let code = code.replace(&"super::".repeat(depth), "crate::");
     code.split("crate::").skip(1).flat_map(heads).map(String::from).collect()

@@ -25,6 +25,8 @@ mod gltf_skins;
 mod hands;
 mod hierarchy;
 mod ik;
+#[cfg(target_os = "linux")]
+mod input;
 mod joint_drives;
 mod joints;
 mod kinematic;
@@ -40,6 +42,7 @@ mod pixels;
 mod platformer;
 mod queries;
 mod ragdolls;
+mod refusals;
 mod resaved;
 mod robustness;
 mod rollback;

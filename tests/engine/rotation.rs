@@ -102,6 +102,7 @@ fn a_child_is_translated_moved_and_read_in_its_parents_space() {
     assert_near(moved(child, 0.0, 0.0, 3.0), [0.0, -3.0, 1.0]);
     assert_near(b3d_get_world_position(child), [8.0, -6.0, 0.0]);
     assert_near(angles(child), [90.0, 0.0, 0.0]);
+    assert_eq!((b3d_get_position(child), b3d_get_rotation(child)), (position(child), angles(child)));
     assert_eq!(b3d_get_scale(child), Vec3::ONE);
 }
 

@@ -22,7 +22,8 @@ pub fn isolated(variables: &[(&str, &str)], test: impl FnOnce()) -> Option<Strin
     isolated_as(type_name_of_val(&test), variables, test)
 }
 
-fn isolated_as(closure_name: &str, variables: &[(&str, &str)], test: impl FnOnce()) -> Option<String> {
+/// As [`isolated`], for the test whose closure has this type name.
+pub fn isolated_as(closure_name: &str, variables: &[(&str, &str)], test: impl FnOnce()) -> Option<String> {
     if is_child() {
         test();
         return None;

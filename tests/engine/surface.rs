@@ -7,20 +7,23 @@ mod constants;
 mod functions;
 mod types;
 
+use std::collections::BTreeSet;
+
 use self::constants::CONSTANTS;
-use self::functions::FUNCTIONS;
+use self::functions::{FAMILIES, FUNCTIONS};
 use self::types::TYPES;
-use crate::source::{Item, assert_lists_every, public_items, words};
+use crate::source::{self, Item, assert_lists_every, public_items, words};
 
 fn public_functions() -> impl Iterator<Item = Item> {
     public_items().into_iter().filter(|item| item.kind == "fn")
 }
 
 #[test]
-fn every_public_function_constant_and_type_is_pinned() {
+fn every_public_function_constant_type_and_module_is_pinned() {
     assert_lists_every(&["fn"], FUNCTIONS.iter().map(|&(name, _)| name));
     assert_lists_every(&["const", "static"], CONSTANTS.iter().copied());
-    assert_lists_every(&["struct", "enum", "type", "trait", "mod"], TYPES.iter().copied());
+    assert_lists_every(&["struct", "enum", "type", "trait"], TYPES.iter().copied());
+    assert_lists_every(&["mod"], FAMILIES.iter().copied().chain(["functions"]));
 }
 
 #[test]
@@ -75,4 +78,14 @@ fn every_setting_of_a_body_or_a_character_can_be_read() {
     {
         assert!(names().any(|name| name == setter.replacen("_set_", "_get_", 1)), "{setter} has no getter");
     }
+}
+
+#[test]
+fn every_function_and_constant_is_used_by_a_test_of_its_behaviour() {
+    let mut files = source::files("tests/engine");
+    files.retain(|(path, _)| !["surface", "robustness"].iter().any(|tables| path.starts_with(tables)));
+    let code: String = files.iter().map(|(_, text)| source::code(text)).collect();
+    let used: BTreeSet<&str> = words(&code).collect();
+    let names = FUNCTIONS.iter().map(|&(name, _)| name).chain(CONSTANTS.iter().copied());
+    assert_eq!(Vec::from_iter(names.filter(|name| !used.contains(name))), [""; 0]);
 }

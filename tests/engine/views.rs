@@ -59,6 +59,16 @@ fn a_camera_that_is_moved_between_advancing_and_drawing_sees_that_frames_poses()
 }
 
 #[test]
+fn with_no_camera_shown_the_picture_is_black() {
+    off_screen(|camera| {
+        frames(3);
+        b3d_hide_entity(camera);
+        frame();
+        assert_eq!(b3d_read_pixel(5, 5), [0, 0, 0, 255]);
+    });
+}
+
+#[test]
 fn fog_thickens_evenly_from_near_to_far() {
     off_screen(|camera| {
         white_billboard(BILLBOARD_FIXED);

@@ -3,8 +3,9 @@
 //! Physics runs in fixed steps, and [`b3d_advance_world`](crate::b3d_advance_world) runs those that fall within the
 //! frame. What is drawn lies between the last two steps.
 //!
-//! Making a body, a character or a ragdoll, and stepping, are errors before [`b3d_init_physics`]. The settings may come
-//! before it, and outlast [`b3d_clear_world`](crate::b3d_clear_world).
+//! Making a body, a joint, a character, a ragdoll or a snapshot, and stepping, are errors before
+//! [`b3d_init_physics`]. The settings may come before it, and outlast
+//! [`b3d_clear_world`](crate::b3d_clear_world).
 
 use std::time::Duration;
 

@@ -1,63 +1,85 @@
-//! The type and the value of every constant.
+//! The family, the type and the value of every constant.
 
 use b3d_api::*;
 
 macro_rules! constants {
-    ($($name:ident: $type:ty = $value:literal;)*) => {
-        pub const CONSTANTS: &[&str] = &[$(stringify!($name)),*];
+    ($($family:ident { $($name:ident: $type:ty = $value:literal;)* })*) => {
+        pub const CONSTANTS: &[&str] = &[$($(stringify!($name),)*)*];
 
-        $(const _: () = {
-            let value: $type = $name;
-            assert!(value == $value, stringify!($name));
-        };)*
+        $($(const _: () = {
+            let values: [$type; 2] = [$name, functions::$family::$name];
+            assert!(matches!(values, [$value, $value]), stringify!($name));
+        };)*)*
     };
 }
 
 constants! {
-    ANIMATE_STOP: i32 = 0; ANIMATE_LOOP: i32 = 1; ANIMATE_PING_PONG: i32 = 2; ANIMATE_ONCE: i32 = 3;
-    BILLBOARD_FACING: i32 = 1; BILLBOARD_FIXED: i32 = 2; BILLBOARD_UPRIGHT: i32 = 4;
-    BODY_BOX: i32 = 0; BODY_SPHERE: i32 = 1; BODY_MESH: i32 = 2; BODY_CAPSULE: i32 = 3;
-    BODY_CYLINDER: i32 = 4; BODY_HULL: i32 = 5; BODY_COMPOUND: i32 = 6;
-    MODE_STATIC: i32 = 0; MODE_KINEMATIC: i32 = 1; MODE_DYNAMIC: i32 = 2;
-    LOCK_X: u32 = 1; LOCK_Y: u32 = 2; LOCK_Z: u32 = 4; LOCK_ROTATION_X: u32 = 8; LOCK_ROTATION_Y: u32 = 16;
-    LOCK_ROTATION_Z: u32 = 32;
-    CHARACTER_CAPSULE: i32 = 0; CHARACTER_CYLINDER: i32 = 1; CHARACTER_SPHERE: i32 = 2;
-    CHARACTER_BOX: i32 = 3;
-    COLLIDE_SPHERE: i32 = 1; COLLIDE_POLYGON: i32 = 2; COLLIDE_BOX: i32 = 3;
-    RESPONSE_STOP: i32 = 1; RESPONSE_SLIDE: i32 = 2; RESPONSE_SLIDE_NO_CREEP: i32 = 3;
-    AXIS_X: i32 = 0; AXIS_Y: i32 = 1; AXIS_Z: i32 = 2; AXIS_ROTATION_X: i32 = 3; AXIS_ROTATION_Y: i32 = 4;
-    AXIS_ROTATION_Z: i32 = 5;
-    LIGHT_DIRECTIONAL: i32 = 1; LIGHT_POINT: i32 = 2; LIGHT_SPOT: i32 = 3;
-    FX_FULL_BRIGHT: i32 = 1; FX_NO_FOG: i32 = 8; FX_TWO_SIDED: i32 = 16; FX_NO_SHADOW: i32 = 256;
-    BLEND_ALPHA: i32 = 1; BLEND_MULTIPLY: i32 = 2; BLEND_ADD: i32 = 3;
-    BBR_TEXTURE_UV: i32 = 1;
-    GRAPHICS_WINDOWED: i32 = 0; GRAPHICS_FULLSCREEN: i32 = 1; GRAPHICS_OFFSCREEN: i32 = 2;
-    TEXTURE_CLAMP_U: i32 = 16; TEXTURE_CLAMP_V: i32 = 32; TEXTURE_NEAREST: i32 = 1024;
-
-    MOUSE_LEFT: i32 = 1; MOUSE_RIGHT: i32 = 2; MOUSE_MIDDLE: i32 = 3; MOUSE_BACK: i32 = 4;
-    MOUSE_FORWARD: i32 = 5;
-
-    KEY_ESCAPE: i32 = 1; KEY_1: i32 = 2; KEY_2: i32 = 3; KEY_3: i32 = 4; KEY_4: i32 = 5; KEY_5: i32 = 6;
-    KEY_6: i32 = 7; KEY_7: i32 = 8; KEY_8: i32 = 9; KEY_9: i32 = 10; KEY_0: i32 = 11; KEY_MINUS: i32 = 12;
-    KEY_EQUALS: i32 = 13; KEY_BACKSPACE: i32 = 14; KEY_TAB: i32 = 15; KEY_Q: i32 = 16; KEY_W: i32 = 17;
-    KEY_E: i32 = 18; KEY_R: i32 = 19; KEY_T: i32 = 20; KEY_Y: i32 = 21; KEY_U: i32 = 22; KEY_I: i32 = 23;
-    KEY_O: i32 = 24; KEY_P: i32 = 25; KEY_LEFT_BRACKET: i32 = 26; KEY_RIGHT_BRACKET: i32 = 27;
-    KEY_ENTER: i32 = 28; KEY_LEFT_CONTROL: i32 = 29; KEY_A: i32 = 30; KEY_S: i32 = 31; KEY_D: i32 = 32;
-    KEY_F: i32 = 33; KEY_G: i32 = 34; KEY_H: i32 = 35; KEY_J: i32 = 36; KEY_K: i32 = 37; KEY_L: i32 = 38;
-    KEY_SEMICOLON: i32 = 39; KEY_APOSTROPHE: i32 = 40; KEY_GRAVE: i32 = 41; KEY_LEFT_SHIFT: i32 = 42;
-    KEY_BACKSLASH: i32 = 43; KEY_Z: i32 = 44; KEY_X: i32 = 45; KEY_C: i32 = 46; KEY_V: i32 = 47;
-    KEY_B: i32 = 48; KEY_N: i32 = 49; KEY_M: i32 = 50; KEY_COMMA: i32 = 51; KEY_PERIOD: i32 = 52;
-    KEY_SLASH: i32 = 53; KEY_RIGHT_SHIFT: i32 = 54; KEY_NUMPAD_MULTIPLY: i32 = 55; KEY_LEFT_ALT: i32 = 56;
-    KEY_SPACE: i32 = 57; KEY_CAPS_LOCK: i32 = 58; KEY_F1: i32 = 59; KEY_F2: i32 = 60; KEY_F3: i32 = 61;
-    KEY_F4: i32 = 62; KEY_F5: i32 = 63; KEY_F6: i32 = 64; KEY_F7: i32 = 65; KEY_F8: i32 = 66;
-    KEY_F9: i32 = 67; KEY_F10: i32 = 68; KEY_NUM_LOCK: i32 = 69; KEY_SCROLL_LOCK: i32 = 70;
-    KEY_NUMPAD_7: i32 = 71; KEY_NUMPAD_8: i32 = 72; KEY_NUMPAD_9: i32 = 73; KEY_NUMPAD_SUBTRACT: i32 = 74;
-    KEY_NUMPAD_4: i32 = 75; KEY_NUMPAD_5: i32 = 76; KEY_NUMPAD_6: i32 = 77; KEY_NUMPAD_ADD: i32 = 78;
-    KEY_NUMPAD_1: i32 = 79; KEY_NUMPAD_2: i32 = 80; KEY_NUMPAD_3: i32 = 81; KEY_NUMPAD_0: i32 = 82;
-    KEY_NUMPAD_DECIMAL: i32 = 83; KEY_F11: i32 = 87; KEY_F12: i32 = 88; KEY_NUMPAD_ENTER: i32 = 156;
-    KEY_RIGHT_CONTROL: i32 = 157; KEY_NUMPAD_DIVIDE: i32 = 181; KEY_PRINT_SCREEN: i32 = 183;
-    KEY_RIGHT_ALT: i32 = 184; KEY_PAUSE: i32 = 197; KEY_HOME: i32 = 199; KEY_UP: i32 = 200;
-    KEY_PAGE_UP: i32 = 201; KEY_LEFT: i32 = 203; KEY_RIGHT: i32 = 205; KEY_END: i32 = 207;
-    KEY_DOWN: i32 = 208; KEY_PAGE_DOWN: i32 = 209; KEY_INSERT: i32 = 210; KEY_DELETE: i32 = 211;
-    KEY_LEFT_SUPER: i32 = 219; KEY_RIGHT_SUPER: i32 = 220; KEY_MENU: i32 = 221;
+    billboards {
+        BILLBOARD_FACING: i32 = 1; BILLBOARD_FIXED: i32 = 2; BILLBOARD_UPRIGHT: i32 = 4;
+    }
+    bodies {
+        BODY_BOX: i32 = 0; BODY_SPHERE: i32 = 1; BODY_MESH: i32 = 2; BODY_CAPSULE: i32 = 3;
+        BODY_CYLINDER: i32 = 4; BODY_HULL: i32 = 5; BODY_COMPOUND: i32 = 6;
+        MODE_STATIC: i32 = 0; MODE_KINEMATIC: i32 = 1; MODE_DYNAMIC: i32 = 2;
+        LOCK_X: u32 = 1; LOCK_Y: u32 = 2; LOCK_Z: u32 = 4; LOCK_ROTATION_X: u32 = 8;
+        LOCK_ROTATION_Y: u32 = 16; LOCK_ROTATION_Z: u32 = 32;
+    }
+    characters {
+        CHARACTER_CAPSULE: i32 = 0; CHARACTER_CYLINDER: i32 = 1; CHARACTER_SPHERE: i32 = 2;
+        CHARACTER_BOX: i32 = 3;
+    }
+    collisions {
+        COLLIDE_SPHERE: i32 = 1; COLLIDE_POLYGON: i32 = 2; COLLIDE_BOX: i32 = 3;
+        RESPONSE_STOP: i32 = 1; RESPONSE_SLIDE: i32 = 2; RESPONSE_SLIDE_NO_CREEP: i32 = 3;
+    }
+    input {
+        MOUSE_LEFT: i32 = 1; MOUSE_RIGHT: i32 = 2; MOUSE_MIDDLE: i32 = 3; MOUSE_BACK: i32 = 4;
+        MOUSE_FORWARD: i32 = 5;
+        KEY_ESCAPE: i32 = 1; KEY_1: i32 = 2; KEY_2: i32 = 3; KEY_3: i32 = 4; KEY_4: i32 = 5; KEY_5: i32 = 6;
+        KEY_6: i32 = 7; KEY_7: i32 = 8; KEY_8: i32 = 9; KEY_9: i32 = 10; KEY_0: i32 = 11; KEY_MINUS: i32 = 12;
+        KEY_EQUALS: i32 = 13; KEY_BACKSPACE: i32 = 14; KEY_TAB: i32 = 15; KEY_Q: i32 = 16; KEY_W: i32 = 17;
+        KEY_E: i32 = 18; KEY_R: i32 = 19; KEY_T: i32 = 20; KEY_Y: i32 = 21; KEY_U: i32 = 22; KEY_I: i32 = 23;
+        KEY_O: i32 = 24; KEY_P: i32 = 25; KEY_LEFT_BRACKET: i32 = 26; KEY_RIGHT_BRACKET: i32 = 27;
+        KEY_ENTER: i32 = 28; KEY_LEFT_CONTROL: i32 = 29; KEY_A: i32 = 30; KEY_S: i32 = 31; KEY_D: i32 = 32;
+        KEY_F: i32 = 33; KEY_G: i32 = 34; KEY_H: i32 = 35; KEY_J: i32 = 36; KEY_K: i32 = 37; KEY_L: i32 = 38;
+        KEY_SEMICOLON: i32 = 39; KEY_APOSTROPHE: i32 = 40; KEY_GRAVE: i32 = 41; KEY_LEFT_SHIFT: i32 = 42;
+        KEY_BACKSLASH: i32 = 43; KEY_Z: i32 = 44; KEY_X: i32 = 45; KEY_C: i32 = 46; KEY_V: i32 = 47;
+        KEY_B: i32 = 48; KEY_N: i32 = 49; KEY_M: i32 = 50; KEY_COMMA: i32 = 51; KEY_PERIOD: i32 = 52;
+        KEY_SLASH: i32 = 53; KEY_RIGHT_SHIFT: i32 = 54; KEY_NUMPAD_MULTIPLY: i32 = 55; KEY_LEFT_ALT: i32 = 56;
+        KEY_SPACE: i32 = 57; KEY_CAPS_LOCK: i32 = 58; KEY_F1: i32 = 59; KEY_F2: i32 = 60; KEY_F3: i32 = 61;
+        KEY_F4: i32 = 62; KEY_F5: i32 = 63; KEY_F6: i32 = 64; KEY_F7: i32 = 65; KEY_F8: i32 = 66;
+        KEY_F9: i32 = 67; KEY_F10: i32 = 68; KEY_NUM_LOCK: i32 = 69; KEY_SCROLL_LOCK: i32 = 70;
+        KEY_NUMPAD_7: i32 = 71; KEY_NUMPAD_8: i32 = 72; KEY_NUMPAD_9: i32 = 73; KEY_NUMPAD_SUBTRACT: i32 = 74;
+        KEY_NUMPAD_4: i32 = 75; KEY_NUMPAD_5: i32 = 76; KEY_NUMPAD_6: i32 = 77; KEY_NUMPAD_ADD: i32 = 78;
+        KEY_NUMPAD_1: i32 = 79; KEY_NUMPAD_2: i32 = 80; KEY_NUMPAD_3: i32 = 81; KEY_NUMPAD_0: i32 = 82;
+        KEY_NUMPAD_DECIMAL: i32 = 83; KEY_F11: i32 = 87; KEY_F12: i32 = 88; KEY_NUMPAD_ENTER: i32 = 156;
+        KEY_RIGHT_CONTROL: i32 = 157; KEY_NUMPAD_DIVIDE: i32 = 181; KEY_PRINT_SCREEN: i32 = 183;
+        KEY_RIGHT_ALT: i32 = 184; KEY_PAUSE: i32 = 197; KEY_HOME: i32 = 199; KEY_UP: i32 = 200;
+        KEY_PAGE_UP: i32 = 201; KEY_LEFT: i32 = 203; KEY_RIGHT: i32 = 205; KEY_END: i32 = 207;
+        KEY_DOWN: i32 = 208; KEY_PAGE_DOWN: i32 = 209; KEY_INSERT: i32 = 210; KEY_DELETE: i32 = 211;
+        KEY_LEFT_SUPER: i32 = 219; KEY_RIGHT_SUPER: i32 = 220; KEY_MENU: i32 = 221;
+    }
+    joints {
+        AXIS_X: i32 = 0; AXIS_Y: i32 = 1; AXIS_Z: i32 = 2; AXIS_ROTATION_X: i32 = 3; AXIS_ROTATION_Y: i32 = 4;
+        AXIS_ROTATION_Z: i32 = 5;
+    }
+    lights {
+        LIGHT_DIRECTIONAL: i32 = 1; LIGHT_POINT: i32 = 2; LIGHT_SPOT: i32 = 3;
+    }
+    materials {
+        FX_FULL_BRIGHT: i32 = 1; FX_NO_FOG: i32 = 8; FX_TWO_SIDED: i32 = 16; FX_NO_SHADOW: i32 = 256;
+        BLEND_ALPHA: i32 = 1; BLEND_MULTIPLY: i32 = 2; BLEND_ADD: i32 = 3;
+    }
+    meshes {
+        BBR_TEXTURE_UV: i32 = 1;
+    }
+    screen {
+        GRAPHICS_WINDOWED: i32 = 0; GRAPHICS_FULLSCREEN: i32 = 1; GRAPHICS_OFFSCREEN: i32 = 2;
+    }
+    skeletons {
+        ANIMATE_STOP: i32 = 0; ANIMATE_LOOP: i32 = 1; ANIMATE_PING_PONG: i32 = 2; ANIMATE_ONCE: i32 = 3;
+    }
+    textures {
+        TEXTURE_CLAMP_U: i32 = 16; TEXTURE_CLAMP_V: i32 = 32; TEXTURE_NEAREST: i32 = 1024;
+    }
 }

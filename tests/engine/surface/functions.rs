@@ -1,4 +1,4 @@
-//! The signature of every function.
+//! The family and the signature of every function.
 //!
 //! `U`, `V` and `W` each stand for any `impl Into<Vec3>`, `Q` for any `impl Into<Quat>`, and `P` for any
 //! `impl AsRef<Path>`. The names of the arguments count too, because errors give them.
@@ -8,12 +8,15 @@ use std::path::{Path, PathBuf};
 use b3d_api::*;
 
 macro_rules! functions {
-    ($($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
+    ($($family:ident { $($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)* })*) => {
+        pub const FAMILIES: &[&str] = &[$(stringify!($family)),*];
+
         /// Each function's name, and those of its arguments.
-        pub const FUNCTIONS: &[(&str, &[&str])] = &[$((stringify!($name), &[$(stringify!($argument)),*])),*];
+        pub const FUNCTIONS: &[(&str, &[&str])] =
+            &[$($((stringify!($name), &[$(stringify!($argument)),*]),)*)*];
 
         const fn coerce<U: Into<Vec3>, V: Into<Vec3>, W: Into<Vec3>, Q: Into<Quat>, P: AsRef<Path>>() {
-            $(let _: fn($($type),*) $(-> $result)? = $name;)*
+            $($(let _: [fn($($type),*) $(-> $result)?; 2] = [$name, functions::$family::$name];)*)*
         }
     };
 }
@@ -28,351 +31,381 @@ const _: [fn(); 3] = [
 ];
 
 functions! {
-    // The window, time and input.
-    b3d_graphics_3d(width: i32, height: i32, mode: i32) -> Result<(), Error>;
-    b3d_graphics_width() -> i32;
-    b3d_graphics_height() -> i32;
-    b3d_adapter_name() -> Option<String>;
-    b3d_set_window_title(title: &str);
-    b3d_save_screenshot(path: P) -> bool;
-    b3d_read_pixel(x: i32, y: i32) -> [u8; 4];
-    b3d_render_stats() -> RenderStats;
-    b3d_running() -> bool;
-    b3d_render_world();
-    b3d_advance_world();
-    b3d_draw_world();
-    b3d_flip();
-    b3d_delta_time() -> f32;
-    b3d_set_frame_time(seconds: f32);
-    b3d_clear_world();
-    b3d_end();
-    b3d_last_error() -> Option<Error>;
-    b3d_key_down(key: i32) -> bool;
-    b3d_key_hit(key: i32) -> bool;
-    b3d_mouse_down(button: i32) -> bool;
-    b3d_mouse_hit(button: i32) -> bool;
-    b3d_mouse_x() -> f32;
-    b3d_mouse_y() -> f32;
-    b3d_mouse_x_speed() -> f32;
-    b3d_mouse_y_speed() -> f32;
-    b3d_mouse_z_speed() -> f32;
-    b3d_capture_mouse(captured: bool);
-    b3d_set_color(r: f32, g: f32, b: f32, alpha: f32);
-    b3d_set_text_size(pixels: f32);
-    b3d_measure_text(text: &str) -> (f32, f32);
-    b3d_text(x: f32, y: f32, text: &str);
-    b3d_rect(x: f32, y: f32, width: f32, height: f32);
-    b3d_draw_image(texture: Texture, x: f32, y: f32);
-    b3d_draw_image_tinted(texture: Texture, x: f32, y: f32, width: f32, height: f32);
-    b3d_set_multisampling(on: bool);
-    b3d_get_multisampling() -> bool;
-    b3d_set_shadow_distance(distance: f32);
-    b3d_get_shadow_distance() -> f32;
-    b3d_set_shadow_resolution(texels: i32);
-    b3d_get_shadow_resolution() -> i32;
-    b3d_set_gpu_memory_limit(mebibytes: i32);
-    b3d_set_physics_debug_draw(on: bool);
-    b3d_get_physics_debug_draw() -> bool;
-
-    // Entities.
-    b3d_create_pivot() -> Entity;
-    b3d_copy_entity(entity: Entity) -> Entity;
-    b3d_clone_entity(entity: Entity) -> Entity;
-    b3d_free_entity(entity: Entity);
-    b3d_entity_exists(entity: Entity) -> bool;
-    b3d_set_parent(entity: Entity, parent: Entity);
-    b3d_get_parent(entity: Entity) -> Entity;
-    b3d_get_children(entity: Entity) -> Vec<Entity>;
-    b3d_find_child(entity: Entity, name: &str) -> Entity;
-    b3d_set_entity_name(entity: Entity, name: &str);
-    b3d_get_entity_name(entity: Entity) -> String;
-    b3d_hide_entity(entity: Entity);
-    b3d_show_entity(entity: Entity);
-    b3d_is_entity_hidden(entity: Entity) -> bool;
-    b3d_set_position(entity: Entity, x: f32, y: f32, z: f32);
-    b3d_set_rotation(entity: Entity, pitch: f32, yaw: f32, roll: f32);
-    b3d_set_scale(entity: Entity, x: f32, y: f32, z: f32);
-    b3d_translate_entity(entity: Entity, x: f32, y: f32, z: f32);
-    b3d_move_entity(entity: Entity, x: f32, y: f32, z: f32);
-    b3d_turn_entity(entity: Entity, pitch: f32, yaw: f32, roll: f32);
-    b3d_entity_x(entity: Entity) -> f32;
-    b3d_entity_y(entity: Entity) -> f32;
-    b3d_entity_z(entity: Entity) -> f32;
-    b3d_entity_pitch(entity: Entity) -> f32;
-    b3d_entity_yaw(entity: Entity) -> f32;
-    b3d_entity_roll(entity: Entity) -> f32;
-    b3d_get_scale(entity: Entity) -> Vec3;
-    b3d_set_world_position(entity: Entity, x: f32, y: f32, z: f32);
-    b3d_get_world_position(entity: Entity) -> Vec3;
-    b3d_set_world_orientation(entity: Entity, orientation: Q);
-    b3d_get_world_orientation(entity: Entity) -> Quat;
-    b3d_get_drawn_position(entity: Entity) -> Vec3;
-    b3d_get_drawn_orientation(entity: Entity) -> Quat;
-    b3d_point_entity(entity: Entity, target: Entity);
-    b3d_transform_point(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3;
-    b3d_transform_vector(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3;
-    b3d_entity_distance(a: Entity, b: Entity) -> f32;
-
-    // Meshes, materials, cameras and lights.
-    b3d_create_cube() -> Entity;
-    b3d_create_sphere(segments: i32) -> Entity;
-    b3d_create_cylinder(segments: i32) -> Entity;
-    b3d_create_cone(segments: i32) -> Entity;
-    b3d_create_capsule(radius: f32, height: f32) -> Entity;
-    b3d_load_mesh(path: P, flags: i32) -> Entity;
-    b3d_copy_mesh(entity: Entity) -> Entity;
-    b3d_create_mesh() -> Entity;
-    b3d_add_vertex(mesh: Entity, x: f32, y: f32, z: f32, u: f32, v: f32) -> i32;
-    b3d_add_triangle(mesh: Entity, a: i32, b: i32, c: i32) -> i32;
-    b3d_set_vertex_position(mesh: Entity, index: i32, x: f32, y: f32, z: f32);
-    b3d_get_vertex_position(mesh: Entity, index: i32) -> Vec3;
-    b3d_count_vertices(mesh: Entity) -> i32;
-    b3d_count_triangles(mesh: Entity) -> i32;
-    b3d_get_mesh_bounds(mesh: Entity) -> (Vec3, Vec3);
-    b3d_update_normals(mesh: Entity);
-    b3d_load_texture(path: P, flags: i32) -> Texture;
-    b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture;
-    b3d_free_texture(texture: Texture);
-    b3d_get_texture_size(texture: Texture) -> (i32, i32);
-    b3d_set_entity_texture(entity: Entity, texture: Texture);
-    b3d_clear_entity_texture(entity: Entity);
-    b3d_set_entity_color(entity: Entity, r: f32, g: f32, b: f32);
-    b3d_get_entity_color(entity: Entity) -> Vec3;
-    b3d_set_entity_tint(entity: Entity, r: f32, g: f32, b: f32);
-    b3d_get_entity_tint(entity: Entity) -> Vec3;
-    b3d_set_entity_alpha(entity: Entity, alpha: f32);
-    b3d_get_entity_alpha(entity: Entity) -> f32;
-    b3d_set_entity_surface(entity: Entity, metallic: f32, roughness: f32);
-    b3d_set_entity_uv(entity: Entity, scale_u: f32, scale_v: f32, offset_u: f32, offset_v: f32);
-    b3d_set_entity_fx(entity: Entity, flags: i32);
-    b3d_get_entity_fx(entity: Entity) -> i32;
-    b3d_set_entity_blend(entity: Entity, blend: i32);
-    b3d_get_entity_blend(entity: Entity) -> i32;
-    b3d_create_billboard(texture: Texture, mode: i32) -> Entity;
-    b3d_set_billboard_mode(billboard: Entity, mode: i32);
-    b3d_get_billboard_mode(billboard: Entity) -> i32;
-    b3d_create_camera() -> Entity;
-    b3d_set_camera_fov(camera: Entity, vertical_degrees: f32);
-    b3d_get_camera_fov(camera: Entity) -> f32;
-    b3d_set_camera_range(camera: Entity, near: f32, far: f32);
-    b3d_get_camera_range(camera: Entity) -> (f32, f32);
-    b3d_set_camera_fog(camera: Entity, near: f32, far: f32, r: f32, g: f32, b: f32);
-    b3d_set_camera_viewport(camera: Entity, x: i32, y: i32, width: i32, height: i32);
-    b3d_set_camera_clear_color(camera: Entity, r: f32, g: f32, b: f32);
-    b3d_camera_project(camera: Entity, x: f32, y: f32, z: f32) -> Option<(f32, f32)>;
-    b3d_create_light(kind: i32) -> Entity;
-    b3d_get_light_kind(light: Entity) -> i32;
-    b3d_set_light_color(light: Entity, r: f32, g: f32, b: f32);
-    b3d_get_light_color(light: Entity) -> Vec3;
-    b3d_set_light_range(light: Entity, range: f32);
-    b3d_get_light_range(light: Entity) -> f32;
-    b3d_set_light_cone(light: Entity, inner: f32, outer: f32);
-    b3d_set_light_shadows(light: Entity, casts: bool);
-    b3d_set_light_intensity(light: Entity, intensity: f32);
-    b3d_get_light_intensity(light: Entity) -> f32;
-    b3d_set_ambient_light(r: f32, g: f32, b: f32);
-
-    // Physics bodies.
-    b3d_init_physics();
-    b3d_set_gravity(x: f32, y: f32, z: f32);
-    b3d_get_gravity() -> Vec3;
-    b3d_set_physics_rate(hertz: f32);
-    b3d_get_physics_rate() -> f32;
-    b3d_set_physics_bounce_threshold(speed: f32);
-    b3d_get_physics_bounce_threshold() -> f32;
-    b3d_set_physics_threads(threads: i32);
-    b3d_set_physics_auto_step(on: bool);
-    b3d_physics_steps_due() -> i32;
-    b3d_step_physics();
-    b3d_physics_stats() -> PhysicsStats;
-    b3d_create_physics_body(
-        entity: Entity, shape: i32, mass: f32, width: f32, height: f32, depth: f32
-    ) -> Body;
-    b3d_add_physics_body_shape(body: Body, shape: i32, size: U, position: V, angles: W) -> bool;
-    b3d_free_physics_body(body: Body);
-    b3d_get_entity_body(entity: Entity) -> Body;
-    b3d_get_physics_body_entity(body: Body) -> Entity;
-    b3d_set_physics_body_mode(body: Body, mode: i32);
-    b3d_get_physics_body_mode(body: Body) -> i32;
-    b3d_set_physics_body_mass(body: Body, mass: f32);
-    b3d_get_physics_body_mass(body: Body) -> f32;
-    b3d_set_physics_body_center_of_mass(body: Body, x: f32, y: f32, z: f32);
-    b3d_get_physics_body_center_of_mass(body: Body) -> Vec3;
-    b3d_set_physics_body_locks(body: Body, locks: u32);
-    b3d_get_physics_body_locks(body: Body) -> u32;
-    b3d_set_physics_body_position(body: Body, x: f32, y: f32, z: f32);
-    b3d_get_physics_body_position(body: Body) -> Vec3;
-    b3d_set_physics_body_rotation(body: Body, pitch: f32, yaw: f32, roll: f32);
-    b3d_get_physics_body_rotation(body: Body) -> Vec3;
-    b3d_set_physics_body_velocity(body: Body, x: f32, y: f32, z: f32);
-    b3d_get_physics_body_velocity(body: Body) -> Vec3;
-    b3d_set_physics_body_angular_velocity(body: Body, x: f32, y: f32, z: f32);
-    b3d_get_physics_body_angular_velocity(body: Body) -> Vec3;
-    b3d_is_physics_body_sleeping(body: Body) -> bool;
-    b3d_set_physics_body_friction(body: Body, friction: f32);
-    b3d_get_physics_body_friction(body: Body) -> f32;
-    b3d_set_physics_body_restitution(body: Body, restitution: f32);
-    b3d_get_physics_body_restitution(body: Body) -> f32;
-    b3d_set_physics_body_damping(body: Body, linear: f32, angular: f32);
-    b3d_get_physics_body_damping(body: Body) -> (f32, f32);
-    b3d_set_physics_body_gravity_scale(body: Body, scale: f32);
-    b3d_get_physics_body_gravity_scale(body: Body) -> f32;
-    b3d_set_physics_body_can_sleep(body: Body, can: bool);
-    b3d_get_physics_body_can_sleep(body: Body) -> bool;
-    b3d_set_physics_body_material(body: Body, tag: i32);
-    b3d_get_physics_body_material(body: Body) -> i32;
-    b3d_set_physics_body_ccd(body: Body, on: bool);
-    b3d_get_physics_body_ccd(body: Body) -> bool;
-    b3d_set_physics_body_enabled(body: Body, enabled: bool);
-    b3d_get_physics_body_enabled(body: Body) -> bool;
-    b3d_set_physics_body_sensor(body: Body, sensor: bool);
-    b3d_get_physics_body_sensor(body: Body) -> bool;
-    b3d_set_physics_body_layers(body: Body, layers: u32, mask: u32);
-    b3d_get_physics_body_layers(body: Body) -> (u32, u32);
-    b3d_ignore_collision(a: Entity, b: Entity, ignore: bool);
-    b3d_is_collision_ignored(a: Entity, b: Entity) -> bool;
-    b3d_apply_physics_force(body: Body, x: f32, y: f32, z: f32);
-    b3d_apply_physics_torque(body: Body, x: f32, y: f32, z: f32);
-    b3d_apply_physics_impulse(body: Body, x: f32, y: f32, z: f32);
-    b3d_apply_physics_impulse_at(body: Body, impulse: U, point: V);
-    b3d_set_physics_body_constant_force(body: Body, x: f32, y: f32, z: f32);
-    b3d_get_physics_body_constant_force(body: Body) -> Vec3;
-    b3d_set_physics_body_constant_torque(body: Body, x: f32, y: f32, z: f32);
-    b3d_get_physics_body_constant_torque(body: Body) -> Vec3;
-    b3d_ray_cast(origin: U, delta: V, mask: u32) -> Option<Hit>;
-    b3d_ray_cast_all(origin: U, delta: V, mask: u32) -> Vec<Hit>;
-    b3d_sphere_cast(origin: U, delta: V, radius: f32, mask: u32) -> Option<Hit>;
-    b3d_overlap_sphere(x: f32, y: f32, z: f32, radius: f32, mask: u32) -> Vec<Entity>;
-    b3d_contact_events() -> Vec<ContactEvent>;
-    b3d_get_contacts(entity: Entity) -> Vec<ContactEvent>;
-    b3d_save_physics() -> Snapshot;
-    b3d_restore_physics(snapshot: Snapshot) -> bool;
-    b3d_free_snapshot(snapshot: Snapshot);
-    b3d_physics_checksum() -> u64;
-
-    // Joints and drives.
-    b3d_create_pin_joint(a: Body, b: Body, anchor: U) -> Joint;
-    b3d_create_hinge_joint(a: Body, b: Body, anchor: U, axis: V) -> Joint;
-    b3d_create_slider_joint(a: Body, b: Body, axis: U) -> Joint;
-    b3d_create_cone_twist_joint(a: Body, b: Body, anchor: U, axis: V, swing: f32, twist: f32) -> Joint;
-    b3d_create_weld_joint(a: Body, b: Body) -> Joint;
-    b3d_create_distance_joint(a: Body, b: Body, anchor_a: U, anchor_b: V) -> Joint;
-    b3d_create_6dof_joint(a: Body, b: Body, anchor: U) -> Joint;
-    b3d_free_joint(joint: Joint);
-    b3d_joint_exists(joint: Joint) -> bool;
-    b3d_get_joint_bodies(joint: Joint) -> (Body, Body);
-    b3d_get_physics_body_joints(body: Body) -> Vec<Joint>;
-    b3d_set_joint_limits(joint: Joint, low: f32, high: f32);
-    b3d_set_joint_motor(joint: Joint, speed: f32, max_force: f32);
-    b3d_set_joint_servo(joint: Joint, target: f32, hertz: f32, damping: f32, max_force: f32);
-    b3d_set_joint_target_orientation(joint: Joint, target: Q, hertz: f32, damping: f32, max_torque: f32);
-    b3d_set_joint_cone(joint: Joint, swing: f32, twist: f32);
-    b3d_set_joint_axis_limits(joint: Joint, axis: i32, low: f32, high: f32);
-    b3d_set_joint_axis_motor(joint: Joint, axis: i32, speed: f32, max_force: f32);
-    b3d_set_joint_axis_servo(joint: Joint, axis: i32, target: f32, hertz: f32, damping: f32, max_force: f32);
-    b3d_get_joint_position(joint: Joint) -> f32;
-    b3d_get_joint_speed(joint: Joint) -> f32;
-    b3d_get_joint_axis_position(joint: Joint, axis: i32) -> f32;
-    b3d_get_joint_anchors(joint: Joint) -> (Vec3, Vec3);
-    b3d_get_joint_force(joint: Joint) -> Vec3;
-    b3d_get_joint_torque(joint: Joint) -> Vec3;
-    b3d_set_joint_break_limits(joint: Joint, force: f32, torque: f32);
-    b3d_get_joint_break_limits(joint: Joint) -> (f32, f32);
-    b3d_is_joint_broken(joint: Joint) -> bool;
-    b3d_set_joint_collide_connected(joint: Joint, collide: bool);
-    b3d_get_joint_collide_connected(joint: Joint) -> bool;
-    b3d_set_physics_body_target(body: Body, position: U, orientation: Q, max_force: f32, max_torque: f32);
-    b3d_get_physics_body_target(body: Body) -> Option<(Vec3, Quat, f32, f32)>;
-    b3d_set_physics_body_target_velocity(body: Body, linear: U, angular: V);
-    b3d_get_physics_body_target_velocity(body: Body) -> (Vec3, Vec3);
-    b3d_clear_physics_body_target(body: Body);
-    b3d_solve_two_bone_ik(upper: Entity, lower: Entity, end: Entity, target: U, pole: V) -> bool;
-
-    // Characters.
-    b3d_create_character_controller(entity: Entity, radius: f32, height: f32) -> Character;
-    b3d_free_character_controller(character: Character);
-    b3d_character_exists(character: Character) -> bool;
-    b3d_get_entity_character(entity: Entity) -> Character;
-    b3d_get_character_entity(character: Character) -> Entity;
-    b3d_set_character_controller_shape(character: Character, shape: i32, radius: f32, height: f32);
-    b3d_get_character_controller_shape(character: Character) -> (i32, f32, f32);
-    b3d_character_shape_fits(character: Character, shape: i32, radius: f32, height: f32) -> bool;
-    b3d_set_character_height(character: Character, height: f32);
-    b3d_get_character_height(character: Character) -> f32;
-    b3d_move_character(character: Character, x: f32, y: f32, z: f32);
-    b3d_get_character_wanted_velocity(character: Character) -> Vec3;
-    b3d_character_jump(character: Character, speed: f32);
-    b3d_is_character_grounded(character: Character) -> bool;
-    b3d_get_character_ground_normal(character: Character) -> Vec3;
-    b3d_get_character_ground_velocity(character: Character) -> Vec3;
-    b3d_get_character_ground_entity(character: Character) -> Entity;
-    b3d_set_character_position(character: Character, x: f32, y: f32, z: f32);
-    b3d_get_character_position(character: Character) -> Vec3;
-    b3d_set_character_velocity(character: Character, x: f32, y: f32, z: f32);
-    b3d_get_character_velocity(character: Character) -> Vec3;
-    b3d_apply_character_impulse(character: Character, x: f32, y: f32, z: f32);
-    b3d_set_character_wind(character: Character, x: f32, y: f32, z: f32);
-    b3d_get_character_wind(character: Character) -> Vec3;
-    b3d_set_character_wind_resistance(character: Character, resistance: f32);
-    b3d_get_character_wind_resistance(character: Character) -> f32;
-    b3d_set_character_custom_force(character: Character, x: f32, y: f32, z: f32);
-    b3d_get_character_custom_force(character: Character) -> Vec3;
-    b3d_set_character_gravity_scale(character: Character, scale: f32);
-    b3d_get_character_gravity_scale(character: Character) -> f32;
-    b3d_set_character_mass(character: Character, mass: f32);
-    b3d_get_character_mass(character: Character) -> f32;
-    b3d_set_character_max_strength(character: Character, force: f32);
-    b3d_get_character_max_strength(character: Character) -> f32;
-    b3d_set_character_max_slope(character: Character, degrees: f32);
-    b3d_get_character_max_slope(character: Character) -> f32;
-    b3d_set_character_step_height(character: Character, height: f32);
-    b3d_get_character_step_height(character: Character) -> f32;
-    b3d_set_character_floor_snap(character: Character, distance: f32);
-    b3d_get_character_floor_snap(character: Character) -> f32;
-    b3d_set_character_padding(character: Character, padding: f32);
-    b3d_get_character_padding(character: Character) -> f32;
-    b3d_set_character_recovery_speed(character: Character, fraction: f32);
-    b3d_get_character_recovery_speed(character: Character) -> f32;
-    b3d_set_character_predictive_distance(character: Character, distance: f32);
-    b3d_get_character_predictive_distance(character: Character) -> f32;
-    b3d_set_character_back_faces(character: Character, collide: bool);
-    b3d_get_character_back_faces(character: Character) -> bool;
-    b3d_set_character_layers(character: Character, layers: u32, mask: u32);
-    b3d_get_character_layers(character: Character) -> (u32, u32);
-
-    // Entity collisions and picking.
-    b3d_set_entity_type(entity: Entity, kind: i32);
-    b3d_get_entity_type(entity: Entity) -> i32;
-    b3d_set_entity_collision_mode(entity: Entity, mode: i32);
-    b3d_get_entity_collision_mode(entity: Entity) -> i32;
-    b3d_set_entity_radius(entity: Entity, radius: f32);
-    b3d_get_entity_radius(entity: Entity) -> f32;
-    b3d_set_entity_box(entity: Entity, min: U, max: V);
-    b3d_get_entity_box(entity: Entity) -> (Vec3, Vec3);
-    b3d_collisions(source: i32, target: i32, method: i32, response: i32);
-    b3d_clear_collisions();
-    b3d_update_world();
-    b3d_reset_entity(entity: Entity);
-    b3d_entity_collisions(entity: Entity) -> Vec<Hit>;
-    b3d_entity_collided(entity: Entity, kind: i32) -> Entity;
-    b3d_camera_pick(camera: Entity, x: f32, y: f32) -> Option<Hit>;
-
-    // Skeletons.
-    b3d_load_anim_mesh(path: P, flags: i32) -> Entity;
-    b3d_animation_names(entity: Entity) -> Vec<String>;
-    b3d_animate(entity: Entity, name: &str, mode: i32, speed: f32, fade_seconds: f32) -> bool;
-    b3d_set_animation_time(entity: Entity, seconds: f32);
-    b3d_get_animation_time(entity: Entity) -> f32;
-    b3d_set_animation_speed(entity: Entity, speed: f32);
-    b3d_get_animation_speed(entity: Entity) -> f32;
-    b3d_get_animation_name(entity: Entity) -> String;
-    b3d_get_animation_length(entity: Entity, name: &str) -> f32;
-    b3d_is_animating(entity: Entity) -> bool;
-    b3d_get_animated_position(bone: Entity) -> Vec3;
-    b3d_get_animated_orientation(bone: Entity) -> Quat;
-    b3d_create_ragdoll(entity: Entity, mass: f32) -> bool;
-    b3d_set_ragdoll_strength(entity: Entity, strength: f32);
-    b3d_get_ragdoll_strength(entity: Entity) -> f32;
-    b3d_get_ragdoll_bodies(entity: Entity) -> Vec<Body>;
-    b3d_free_ragdoll(entity: Entity);
+    billboards {
+        b3d_create_billboard(texture: Texture, mode: i32) -> Entity;
+        b3d_set_billboard_mode(billboard: Entity, mode: i32);
+        b3d_get_billboard_mode(billboard: Entity) -> i32;
+    }
+    bodies {
+        b3d_create_physics_body(
+            entity: Entity, shape: i32, mass: f32, width: f32, height: f32, depth: f32
+        ) -> Body;
+        b3d_add_physics_body_shape(body: Body, shape: i32, size: U, position: V, angles: W) -> bool;
+        b3d_free_physics_body(body: Body);
+        b3d_physics_body_exists(body: Body) -> bool;
+        b3d_get_entity_body(entity: Entity) -> Body;
+        b3d_get_physics_body_entity(body: Body) -> Entity;
+        b3d_set_physics_body_mode(body: Body, mode: i32);
+        b3d_get_physics_body_mode(body: Body) -> i32;
+        b3d_set_physics_body_mass(body: Body, mass: f32);
+        b3d_get_physics_body_mass(body: Body) -> f32;
+        b3d_set_physics_body_center_of_mass(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_center_of_mass(body: Body) -> Vec3;
+        b3d_set_physics_body_locks(body: Body, locks: u32);
+        b3d_get_physics_body_locks(body: Body) -> u32;
+        b3d_set_physics_body_position(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_position(body: Body) -> Vec3;
+        b3d_set_physics_body_rotation(body: Body, pitch: f32, yaw: f32, roll: f32);
+        b3d_get_physics_body_rotation(body: Body) -> Vec3;
+        b3d_set_physics_body_velocity(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_velocity(body: Body) -> Vec3;
+        b3d_set_physics_body_angular_velocity(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_angular_velocity(body: Body) -> Vec3;
+        b3d_is_physics_body_sleeping(body: Body) -> bool;
+        b3d_set_physics_body_friction(body: Body, friction: f32);
+        b3d_get_physics_body_friction(body: Body) -> f32;
+        b3d_set_physics_body_restitution(body: Body, restitution: f32);
+        b3d_get_physics_body_restitution(body: Body) -> f32;
+        b3d_set_physics_body_damping(body: Body, linear: f32, angular: f32);
+        b3d_get_physics_body_damping(body: Body) -> (f32, f32);
+        b3d_set_physics_body_gravity_scale(body: Body, scale: f32);
+        b3d_get_physics_body_gravity_scale(body: Body) -> f32;
+        b3d_set_physics_body_can_sleep(body: Body, can: bool);
+        b3d_get_physics_body_can_sleep(body: Body) -> bool;
+        b3d_set_physics_body_material(body: Body, tag: i32);
+        b3d_get_physics_body_material(body: Body) -> i32;
+        b3d_set_physics_body_ccd(body: Body, on: bool);
+        b3d_get_physics_body_ccd(body: Body) -> bool;
+        b3d_set_physics_body_enabled(body: Body, enabled: bool);
+        b3d_get_physics_body_enabled(body: Body) -> bool;
+        b3d_set_physics_body_sensor(body: Body, sensor: bool);
+        b3d_get_physics_body_sensor(body: Body) -> bool;
+        b3d_set_physics_body_layers(body: Body, layers: u32, mask: u32);
+        b3d_get_physics_body_layers(body: Body) -> (u32, u32);
+        b3d_ignore_collision(a: Entity, b: Entity, ignore: bool);
+        b3d_is_collision_ignored(a: Entity, b: Entity) -> bool;
+        b3d_apply_physics_force(body: Body, x: f32, y: f32, z: f32);
+        b3d_apply_physics_torque(body: Body, x: f32, y: f32, z: f32);
+        b3d_apply_physics_impulse(body: Body, x: f32, y: f32, z: f32);
+        b3d_apply_physics_impulse_at(body: Body, impulse: U, point: V);
+        b3d_set_physics_body_constant_force(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_constant_force(body: Body) -> Vec3;
+        b3d_set_physics_body_constant_torque(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_constant_torque(body: Body) -> Vec3;
+        b3d_set_physics_body_target(body: Body, position: U, orientation: Q, max_force: f32, max_torque: f32);
+        b3d_get_physics_body_target(body: Body) -> Option<(Vec3, Quat, f32, f32)>;
+        b3d_set_physics_body_target_velocity(body: Body, linear: U, angular: V);
+        b3d_get_physics_body_target_velocity(body: Body) -> (Vec3, Vec3);
+        b3d_clear_physics_body_target(body: Body);
+    }
+    cameras {
+        b3d_create_camera() -> Entity;
+        b3d_set_camera_fov(camera: Entity, vertical_degrees: f32);
+        b3d_get_camera_fov(camera: Entity) -> f32;
+        b3d_set_camera_range(camera: Entity, near: f32, far: f32);
+        b3d_get_camera_range(camera: Entity) -> (f32, f32);
+        b3d_set_camera_fog(camera: Entity, near: f32, far: f32, r: f32, g: f32, b: f32);
+        b3d_set_camera_viewport(camera: Entity, x: i32, y: i32, width: i32, height: i32);
+        b3d_set_camera_clear_color(camera: Entity, r: f32, g: f32, b: f32);
+        b3d_camera_project(camera: Entity, x: f32, y: f32, z: f32) -> Option<(f32, f32)>;
+    }
+    characters {
+        b3d_create_character_controller(entity: Entity, radius: f32, height: f32) -> Character;
+        b3d_free_character_controller(character: Character);
+        b3d_character_exists(character: Character) -> bool;
+        b3d_get_entity_character(entity: Entity) -> Character;
+        b3d_get_character_entity(character: Character) -> Entity;
+        b3d_set_character_controller_shape(character: Character, shape: i32, radius: f32, height: f32);
+        b3d_get_character_controller_shape(character: Character) -> (i32, f32, f32);
+        b3d_character_shape_fits(character: Character, shape: i32, radius: f32, height: f32) -> bool;
+        b3d_set_character_height(character: Character, height: f32);
+        b3d_get_character_height(character: Character) -> f32;
+        b3d_move_character(character: Character, x: f32, y: f32, z: f32);
+        b3d_get_character_wanted_velocity(character: Character) -> Vec3;
+        b3d_character_jump(character: Character, speed: f32);
+        b3d_is_character_grounded(character: Character) -> bool;
+        b3d_get_character_ground_normal(character: Character) -> Vec3;
+        b3d_get_character_ground_velocity(character: Character) -> Vec3;
+        b3d_get_character_ground_entity(character: Character) -> Entity;
+        b3d_set_character_position(character: Character, x: f32, y: f32, z: f32);
+        b3d_get_character_position(character: Character) -> Vec3;
+        b3d_set_character_velocity(character: Character, x: f32, y: f32, z: f32);
+        b3d_get_character_velocity(character: Character) -> Vec3;
+        b3d_apply_character_impulse(character: Character, x: f32, y: f32, z: f32);
+        b3d_set_character_wind(character: Character, x: f32, y: f32, z: f32);
+        b3d_get_character_wind(character: Character) -> Vec3;
+        b3d_set_character_wind_resistance(character: Character, resistance: f32);
+        b3d_get_character_wind_resistance(character: Character) -> f32;
+        b3d_set_character_custom_force(character: Character, x: f32, y: f32, z: f32);
+        b3d_get_character_custom_force(character: Character) -> Vec3;
+        b3d_set_character_gravity_scale(character: Character, scale: f32);
+        b3d_get_character_gravity_scale(character: Character) -> f32;
+        b3d_set_character_mass(character: Character, mass: f32);
+        b3d_get_character_mass(character: Character) -> f32;
+        b3d_set_character_max_strength(character: Character, force: f32);
+        b3d_get_character_max_strength(character: Character) -> f32;
+        b3d_set_character_max_slope(character: Character, degrees: f32);
+        b3d_get_character_max_slope(character: Character) -> f32;
+        b3d_set_character_step_height(character: Character, height: f32);
+        b3d_get_character_step_height(character: Character) -> f32;
+        b3d_set_character_floor_snap(character: Character, distance: f32);
+        b3d_get_character_floor_snap(character: Character) -> f32;
+        b3d_set_character_padding(character: Character, padding: f32);
+        b3d_get_character_padding(character: Character) -> f32;
+        b3d_set_character_recovery_speed(character: Character, fraction: f32);
+        b3d_get_character_recovery_speed(character: Character) -> f32;
+        b3d_set_character_predictive_distance(character: Character, distance: f32);
+        b3d_get_character_predictive_distance(character: Character) -> f32;
+        b3d_set_character_back_faces(character: Character, collide: bool);
+        b3d_get_character_back_faces(character: Character) -> bool;
+        b3d_set_character_layers(character: Character, layers: u32, mask: u32);
+        b3d_get_character_layers(character: Character) -> (u32, u32);
+    }
+    collisions {
+        b3d_set_entity_type(entity: Entity, kind: i32);
+        b3d_get_entity_type(entity: Entity) -> i32;
+        b3d_set_entity_collision_mode(entity: Entity, mode: i32);
+        b3d_get_entity_collision_mode(entity: Entity) -> i32;
+        b3d_set_entity_radius(entity: Entity, radius: f32);
+        b3d_get_entity_radius(entity: Entity) -> f32;
+        b3d_set_entity_box(entity: Entity, min: U, max: V);
+        b3d_get_entity_box(entity: Entity) -> (Vec3, Vec3);
+        b3d_collisions(source: i32, target: i32, method: i32, response: i32);
+        b3d_clear_collisions();
+        b3d_update_world();
+        b3d_reset_entity(entity: Entity);
+        b3d_entity_collisions(entity: Entity) -> Vec<Hit>;
+        b3d_entity_collided(entity: Entity, kind: i32) -> Entity;
+    }
+    contacts {
+        b3d_contact_events() -> Vec<ContactEvent>;
+        b3d_get_contacts(entity: Entity) -> Vec<ContactEvent>;
+    }
+    entities {
+        b3d_create_pivot() -> Entity;
+        b3d_copy_entity(entity: Entity) -> Entity;
+        b3d_clone_entity(entity: Entity) -> Entity;
+        b3d_free_entity(entity: Entity);
+        b3d_entity_exists(entity: Entity) -> bool;
+        b3d_set_parent(entity: Entity, parent: Entity);
+        b3d_get_parent(entity: Entity) -> Entity;
+        b3d_get_children(entity: Entity) -> Vec<Entity>;
+        b3d_find_child(entity: Entity, name: &str) -> Entity;
+        b3d_set_entity_name(entity: Entity, name: &str);
+        b3d_get_entity_name(entity: Entity) -> String;
+        b3d_hide_entity(entity: Entity);
+        b3d_show_entity(entity: Entity);
+        b3d_is_entity_hidden(entity: Entity) -> bool;
+        b3d_set_position(entity: Entity, x: f32, y: f32, z: f32);
+        b3d_set_rotation(entity: Entity, pitch: f32, yaw: f32, roll: f32);
+        b3d_set_scale(entity: Entity, x: f32, y: f32, z: f32);
+        b3d_translate_entity(entity: Entity, x: f32, y: f32, z: f32);
+        b3d_move_entity(entity: Entity, x: f32, y: f32, z: f32);
+        b3d_turn_entity(entity: Entity, pitch: f32, yaw: f32, roll: f32);
+        b3d_get_position(entity: Entity) -> Vec3;
+        b3d_get_rotation(entity: Entity) -> Vec3;
+        b3d_entity_x(entity: Entity) -> f32;
+        b3d_entity_y(entity: Entity) -> f32;
+        b3d_entity_z(entity: Entity) -> f32;
+        b3d_entity_pitch(entity: Entity) -> f32;
+        b3d_entity_yaw(entity: Entity) -> f32;
+        b3d_entity_roll(entity: Entity) -> f32;
+        b3d_get_scale(entity: Entity) -> Vec3;
+        b3d_set_world_position(entity: Entity, x: f32, y: f32, z: f32);
+        b3d_get_world_position(entity: Entity) -> Vec3;
+        b3d_set_world_orientation(entity: Entity, orientation: Q);
+        b3d_get_world_orientation(entity: Entity) -> Quat;
+        b3d_get_drawn_position(entity: Entity) -> Vec3;
+        b3d_get_drawn_orientation(entity: Entity) -> Quat;
+        b3d_point_entity(entity: Entity, target: Entity);
+        b3d_transform_point(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3;
+        b3d_transform_vector(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3;
+        b3d_entity_distance(a: Entity, b: Entity) -> f32;
+    }
+    frame {
+        b3d_running() -> bool;
+        b3d_render_world();
+        b3d_advance_world();
+        b3d_draw_world();
+        b3d_flip();
+        b3d_delta_time() -> f32;
+        b3d_set_frame_time(seconds: f32);
+        b3d_clear_world();
+        b3d_end();
+        b3d_last_error() -> Option<Error>;
+    }
+    input {
+        b3d_key_down(key: i32) -> bool;
+        b3d_key_hit(key: i32) -> bool;
+        b3d_mouse_down(button: i32) -> bool;
+        b3d_mouse_hit(button: i32) -> bool;
+        b3d_mouse_x() -> f32;
+        b3d_mouse_y() -> f32;
+        b3d_mouse_x_speed() -> f32;
+        b3d_mouse_y_speed() -> f32;
+        b3d_mouse_z_speed() -> f32;
+        b3d_capture_mouse(captured: bool);
+    }
+    joints {
+        b3d_create_pin_joint(a: Body, b: Body, anchor: U) -> Joint;
+        b3d_create_hinge_joint(a: Body, b: Body, anchor: U, axis: V) -> Joint;
+        b3d_create_slider_joint(a: Body, b: Body, axis: U) -> Joint;
+        b3d_create_cone_twist_joint(a: Body, b: Body, anchor: U, axis: V, swing: f32, twist: f32) -> Joint;
+        b3d_create_weld_joint(a: Body, b: Body) -> Joint;
+        b3d_create_distance_joint(a: Body, b: Body, anchor_a: U, anchor_b: V) -> Joint;
+        b3d_create_6dof_joint(a: Body, b: Body, anchor: U) -> Joint;
+        b3d_free_joint(joint: Joint);
+        b3d_joint_exists(joint: Joint) -> bool;
+        b3d_get_joint_bodies(joint: Joint) -> (Body, Body);
+        b3d_get_physics_body_joints(body: Body) -> Vec<Joint>;
+        b3d_set_joint_limits(joint: Joint, low: f32, high: f32);
+        b3d_set_joint_motor(joint: Joint, speed: f32, max_force: f32);
+        b3d_set_joint_servo(joint: Joint, target: f32, hertz: f32, damping: f32, max_force: f32);
+        b3d_set_joint_target_orientation(joint: Joint, target: Q, hertz: f32, damping: f32, max_torque: f32);
+        b3d_set_joint_cone(joint: Joint, swing: f32, twist: f32);
+        b3d_set_joint_axis_limits(joint: Joint, axis: i32, low: f32, high: f32);
+        b3d_set_joint_axis_motor(joint: Joint, axis: i32, speed: f32, max_force: f32);
+        b3d_set_joint_axis_servo(
+            joint: Joint, axis: i32, target: f32, hertz: f32, damping: f32, max_force: f32
+        );
+        b3d_get_joint_position(joint: Joint) -> f32;
+        b3d_get_joint_speed(joint: Joint) -> f32;
+        b3d_get_joint_axis_position(joint: Joint, axis: i32) -> f32;
+        b3d_get_joint_anchors(joint: Joint) -> (Vec3, Vec3);
+        b3d_get_joint_force(joint: Joint) -> Vec3;
+        b3d_get_joint_torque(joint: Joint) -> Vec3;
+        b3d_set_joint_break_limits(joint: Joint, force: f32, torque: f32);
+        b3d_get_joint_break_limits(joint: Joint) -> (f32, f32);
+        b3d_is_joint_broken(joint: Joint) -> bool;
+        b3d_set_joint_collide_connected(joint: Joint, collide: bool);
+        b3d_get_joint_collide_connected(joint: Joint) -> bool;
+    }
+    lights {
+        b3d_create_light(kind: i32) -> Entity;
+        b3d_get_light_kind(light: Entity) -> i32;
+        b3d_set_light_color(light: Entity, r: f32, g: f32, b: f32);
+        b3d_get_light_color(light: Entity) -> Vec3;
+        b3d_set_light_range(light: Entity, range: f32);
+        b3d_get_light_range(light: Entity) -> f32;
+        b3d_set_light_cone(light: Entity, inner: f32, outer: f32);
+        b3d_set_light_shadows(light: Entity, casts: bool);
+        b3d_set_light_intensity(light: Entity, intensity: f32);
+        b3d_get_light_intensity(light: Entity) -> f32;
+        b3d_set_ambient_light(r: f32, g: f32, b: f32);
+    }
+    materials {
+        b3d_set_entity_texture(entity: Entity, texture: Texture);
+        b3d_clear_entity_texture(entity: Entity);
+        b3d_set_entity_color(entity: Entity, r: f32, g: f32, b: f32);
+        b3d_get_entity_color(entity: Entity) -> Vec3;
+        b3d_set_entity_tint(entity: Entity, r: f32, g: f32, b: f32);
+        b3d_get_entity_tint(entity: Entity) -> Vec3;
+        b3d_set_entity_alpha(entity: Entity, alpha: f32);
+        b3d_get_entity_alpha(entity: Entity) -> f32;
+        b3d_set_entity_surface(entity: Entity, metallic: f32, roughness: f32);
+        b3d_set_entity_uv(entity: Entity, scale_u: f32, scale_v: f32, offset_u: f32, offset_v: f32);
+        b3d_set_entity_fx(entity: Entity, flags: i32);
+        b3d_get_entity_fx(entity: Entity) -> i32;
+        b3d_set_entity_blend(entity: Entity, blend: i32);
+        b3d_get_entity_blend(entity: Entity) -> i32;
+    }
+    meshes {
+        b3d_create_cube() -> Entity;
+        b3d_create_sphere(segments: i32) -> Entity;
+        b3d_create_cylinder(segments: i32) -> Entity;
+        b3d_create_cone(segments: i32) -> Entity;
+        b3d_create_capsule(radius: f32, height: f32) -> Entity;
+        b3d_load_mesh(path: P, flags: i32) -> Entity;
+        b3d_copy_mesh(entity: Entity) -> Entity;
+        b3d_create_mesh() -> Entity;
+        b3d_add_vertex(mesh: Entity, x: f32, y: f32, z: f32, u: f32, v: f32) -> i32;
+        b3d_add_triangle(mesh: Entity, a: i32, b: i32, c: i32) -> i32;
+        b3d_set_vertex_position(mesh: Entity, index: i32, x: f32, y: f32, z: f32);
+        b3d_get_vertex_position(mesh: Entity, index: i32) -> Vec3;
+        b3d_count_vertices(mesh: Entity) -> i32;
+        b3d_count_triangles(mesh: Entity) -> i32;
+        b3d_get_mesh_bounds(mesh: Entity) -> (Vec3, Vec3);
+        b3d_update_normals(mesh: Entity);
+    }
+    overlay {
+        b3d_set_color(r: f32, g: f32, b: f32, alpha: f32);
+        b3d_set_text_size(pixels: f32);
+        b3d_measure_text(text: &str) -> (f32, f32);
+        b3d_text(x: f32, y: f32, text: &str);
+        b3d_rect(x: f32, y: f32, width: f32, height: f32);
+        b3d_draw_image(texture: Texture, x: f32, y: f32);
+        b3d_draw_image_tinted(texture: Texture, x: f32, y: f32, width: f32, height: f32);
+    }
+    physics {
+        b3d_set_physics_debug_draw(on: bool);
+        b3d_get_physics_debug_draw() -> bool;
+        b3d_init_physics();
+        b3d_set_gravity(x: f32, y: f32, z: f32);
+        b3d_get_gravity() -> Vec3;
+        b3d_set_physics_rate(hertz: f32);
+        b3d_get_physics_rate() -> f32;
+        b3d_set_physics_bounce_threshold(speed: f32);
+        b3d_get_physics_bounce_threshold() -> f32;
+        b3d_set_physics_threads(threads: i32);
+        b3d_set_physics_auto_step(on: bool);
+        b3d_physics_steps_due() -> i32;
+        b3d_step_physics();
+        b3d_physics_stats() -> PhysicsStats;
+    }
+    queries {
+        b3d_ray_cast(origin: U, delta: V, mask: u32) -> Option<Hit>;
+        b3d_ray_cast_all(origin: U, delta: V, mask: u32) -> Vec<Hit>;
+        b3d_sphere_cast(origin: U, delta: V, radius: f32, mask: u32) -> Option<Hit>;
+        b3d_overlap_sphere(x: f32, y: f32, z: f32, radius: f32, mask: u32) -> Vec<Entity>;
+        b3d_camera_pick(camera: Entity, x: f32, y: f32) -> Option<Hit>;
+    }
+    screen {
+        b3d_graphics_3d(width: i32, height: i32, mode: i32) -> Result<(), Error>;
+        b3d_graphics_width() -> i32;
+        b3d_graphics_height() -> i32;
+        b3d_adapter_name() -> Option<String>;
+        b3d_set_window_title(title: &str);
+        b3d_save_screenshot(path: P) -> bool;
+        b3d_read_pixel(x: i32, y: i32) -> [u8; 4];
+        b3d_render_stats() -> RenderStats;
+        b3d_set_multisampling(on: bool);
+        b3d_get_multisampling() -> bool;
+        b3d_set_shadow_distance(distance: f32);
+        b3d_get_shadow_distance() -> f32;
+        b3d_set_shadow_resolution(texels: i32);
+        b3d_get_shadow_resolution() -> i32;
+        b3d_set_gpu_memory_limit(mebibytes: i32);
+    }
+    skeletons {
+        b3d_solve_two_bone_ik(upper: Entity, lower: Entity, end: Entity, target: U, pole: V) -> bool;
+        b3d_load_anim_mesh(path: P, flags: i32) -> Entity;
+        b3d_animation_names(entity: Entity) -> Vec<String>;
+        b3d_animate(entity: Entity, name: &str, mode: i32, speed: f32, fade_seconds: f32) -> bool;
+        b3d_set_animation_time(entity: Entity, seconds: f32);
+        b3d_get_animation_time(entity: Entity) -> f32;
+        b3d_set_animation_speed(entity: Entity, speed: f32);
+        b3d_get_animation_speed(entity: Entity) -> f32;
+        b3d_get_animation_name(entity: Entity) -> String;
+        b3d_get_animation_length(entity: Entity, name: &str) -> f32;
+        b3d_is_animating(entity: Entity) -> bool;
+        b3d_get_animated_position(bone: Entity) -> Vec3;
+        b3d_get_animated_orientation(bone: Entity) -> Quat;
+        b3d_create_ragdoll(entity: Entity, mass: f32) -> bool;
+        b3d_set_ragdoll_strength(entity: Entity, strength: f32);
+        b3d_get_ragdoll_strength(entity: Entity) -> f32;
+        b3d_get_ragdoll_bodies(entity: Entity) -> Vec<Body>;
+        b3d_free_ragdoll(entity: Entity);
+    }
+    snapshots {
+        b3d_save_physics() -> Snapshot;
+        b3d_restore_physics(snapshot: Snapshot) -> bool;
+        b3d_free_snapshot(snapshot: Snapshot);
+        b3d_physics_checksum() -> u64;
+    }
+    textures {
+        b3d_load_texture(path: P, flags: i32) -> Texture;
+        b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture;
+        b3d_free_texture(texture: Texture);
+        b3d_get_texture_size(texture: Texture) -> (i32, i32);
+    }
 }

@@ -42,7 +42,7 @@ pub const BODY_COMPOUND: i32 = 6;
 /// - **Zeros** for all the sizes take the size and the centre from the bounds of the entity's mesh.
 /// - The body starts at the entity's world pose. Setting that pose teleports it, and scaling the
 ///   entity resizes it.
-/// - It starts awake, with a friction of 0.2, no bounce, a damping of 0.05 and CCD on, in layer 1.
+/// - It starts with a friction of 0.2, no bounce, a damping of 0.05 and CCD on, in layer 1.
 ///
 /// It fails, and leaves the entity the body that it had, before
 /// [`b3d_init_physics`](crate::b3d_init_physics), for a size or mass that is negative or not finite,

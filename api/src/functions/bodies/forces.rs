@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::access::{read, write};
+use super::access::{blame_motion, read, write};
 use crate::check;
 use crate::engine::call;
 use crate::error::Blame;
@@ -49,7 +49,9 @@ pub fn b3d_apply_physics_torque(body: Body, x: f32, y: f32, z: f32) {
 #[doc(alias = "b3dApplyPhysicsImpulse")]
 #[track_caller]
 pub fn b3d_apply_physics_impulse(body: Body, x: f32, y: f32, z: f32) {
-    write("b3d_apply_physics_impulse", body, |body| body.apply_impulse(check::vector(x, y, z)?).blame(VECTOR))
+    write("b3d_apply_physics_impulse", body, |body| {
+        blame_motion(body.apply_impulse(check::vector(x, y, z)?), VECTOR)
+    })
 }
 
 /// Strikes a dynamic body at a point of the world, in newton-seconds, which also sets it spinning.
@@ -60,7 +62,7 @@ pub fn b3d_apply_physics_impulse(body: Body, x: f32, y: f32, z: f32) {
 pub fn b3d_apply_physics_impulse_at(body: Body, impulse: impl Into<Vec3>, point: impl Into<Vec3>) {
     let (impulse, point) = (impulse.into(), point.into());
     write("b3d_apply_physics_impulse_at", body, |body| {
-        body.apply_impulse_at(impulse, check::point("point", point)?.as_dvec3()).blame("impulse")
+        blame_motion(body.apply_impulse_at(impulse, check::point("point", point)?.as_dvec3()), "impulse")
     })
 }
 

@@ -3,9 +3,9 @@
 use b3d_physics::BodyMut;
 use glam::Vec3;
 
-use super::access::read;
+use super::access::{blame_motion, read};
 use crate::engine::call;
-use crate::error::{Blame, Outcome};
+use crate::error::Outcome;
 use crate::functions::VECTOR;
 use crate::handle::Body;
 use crate::{check, units};
@@ -65,7 +65,7 @@ pub fn b3d_get_physics_body_rotation(body: Body) -> Vec3 {
 #[track_caller]
 pub fn b3d_set_physics_body_velocity(body: Body, x: f32, y: f32, z: f32) {
     propel("b3d_set_physics_body_velocity", body, |body| {
-        body.set_velocity(check::vector(x, y, z)?).blame(VECTOR)
+        blame_motion(body.set_velocity(check::vector(x, y, z)?), VECTOR)
     })
 }
 
@@ -83,7 +83,7 @@ pub fn b3d_get_physics_body_velocity(body: Body) -> Vec3 {
 #[track_caller]
 pub fn b3d_set_physics_body_angular_velocity(body: Body, x: f32, y: f32, z: f32) {
     propel("b3d_set_physics_body_angular_velocity", body, |body| {
-        body.set_angular_velocity(check::vector(x, y, z)?.map(f32::to_radians)).blame(VECTOR)
+        blame_motion(body.set_angular_velocity(check::vector(x, y, z)?.map(f32::to_radians)), VECTOR)
     })
 }
 
