@@ -71,9 +71,9 @@ pub fn threads_text(threads: usize) -> String {
 pub fn provenance(rounds: usize) -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split(": ").nth(1));
-    let (processor, lanes) = (model.unwrap_or(std::env::consts::ARCH), World::new().simd_level());
+    let (processor, lanes) = (model.unwrap_or(std::env::consts::ARCH), World::new().simd_lanes());
     format!(
-        "Written by `scripts/compare solver --rounds {rounds} --write docs/performance.md` on {processor}, at the SIMD level {lanes:?}.\n\
+        "Written by `scripts/compare solver --rounds {rounds} --write docs/performance.md` on {processor}, with {lanes} SIMD lanes.\n\
          A cell of three is b3d / Box3D / Rapier."
     )
 }

@@ -41,7 +41,7 @@ impl Engine for World {
 
     fn poses(&self) -> Vec<(Vec3, Quat)> {
         self.bodies()
-            .map(|body| (body.position().as_vec3() + body.shape().center(), body.rotation()))
+            .map(|body| (body.position().as_vec3() + body.shape().offset(), body.rotation()))
             .collect()
     }
 }

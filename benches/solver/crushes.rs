@@ -27,7 +27,7 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
         build(&mut world)?;
         for _ in 0..STEPS {
             world.step(DT)?;
-            (worst, total) = (worst.max(world.stats().step), total + world.stats().step);
+            (worst, total) = (worst.max(world.stats().step_time), total + world.stats().step_time);
         }
         let heights = || world.bodies().filter(|body| body.is_dynamic()).map(|body| body.position().y);
         let (lost, highest) =

@@ -12,7 +12,7 @@ use crate::stepped;
 pub fn shape_change(criterion: &mut Criterion) {
     let mut world = stepped(&crate::scene("crowd"), 30);
     let (id, radius, height) = (world.characters().next().expect("a character").body().id(), 0.4, 1.8);
-    let mut shapes = [CharacterShape::Box { radius, height }, CharacterShape::Capsule { radius, height }]
+    let mut shapes = [CharacterShape::Cuboid { radius, height }, CharacterShape::Capsule { radius, height }]
         .into_iter()
         .cycle();
     criterion.bench_function("shape_change", |bencher| {

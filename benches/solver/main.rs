@@ -20,13 +20,13 @@ type Stage = (&'static str, fn(&Stats) -> Duration);
 
 /// Each with a scene that works it hard.
 const STAGES: [(&str, Stage); 7] = [
-    ("crowd", ("characters", |stats| stats.characters)),
-    ("drum", ("broad_phase", |stats| stats.broad_phase)),
-    ("terrain", ("narrow_phase", |stats| stats.narrow_phase)),
-    ("rocks", ("islands", |stats| stats.islands)),
-    ("ragdolls", ("solver", |stats| stats.solver)),
-    ("bullets", ("ccd", |stats| stats.ccd)),
-    ("bullets", ("finish", |stats| stats.finish)),
+    ("crowd", ("characters", |stats| stats.character_time)),
+    ("drum", ("broad_phase", |stats| stats.broad_phase_time)),
+    ("terrain", ("narrow_phase", |stats| stats.narrow_phase_time)),
+    ("rocks", ("islands", |stats| stats.island_time)),
+    ("ragdolls", ("solver", |stats| stats.solver_time)),
+    ("bullets", ("ccd", |stats| stats.ccd_time)),
+    ("bullets", ("finish", |stats| stats.finish_time)),
 ];
 
 fn main() -> Result<()> {

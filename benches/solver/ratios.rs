@@ -38,7 +38,7 @@ fn in_turns(mut worlds: [World; 2], steps: u32) -> Result<[Duration; 2]> {
     for _ in 0..steps {
         for (world, time) in worlds.iter_mut().zip(&mut times) {
             world.step(DT)?;
-            *time += world.stats().step;
+            *time += world.stats().step_time;
         }
     }
     Ok(times)

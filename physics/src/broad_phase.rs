@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::arena::{Arena, IndexSet, set_bits};
 use crate::body::{Bodies, Body};
 use crate::bounds::Bounds;
-use crate::mode::BodyMode;
+use crate::kinds::BodyMode;
 use crate::parallel::{PerThread, Workers};
 use crate::tree::{LiveTree, Tree};
 use crate::tuning::{BOUNDS_MARGIN, BOUNDS_MARGIN_SHARE, SPECULATIVE_GAP};

@@ -9,7 +9,7 @@ use crate::colouring::Graph;
 use crate::contacts::Pressed;
 use crate::islands::{Island, Islands, Pace};
 use crate::joint::{Joint, Slots};
-use crate::joints::Joints;
+use crate::joint_store::Joints;
 use crate::tuning::{BLOW_TIME, EASY_LOAD, EASY_STRAIN, EFFORT_FADE, LEVERAGE, MAX_EFFORT, MAX_LOADED_WORK};
 
 /// The most that one contact's strain counts for, so that a speck does not decide for a heap.

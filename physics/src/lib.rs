@@ -1,73 +1,129 @@
-//! The rigid-body solver of the b3d game engine.
+#![doc = include_str!("../README.md")]
 //!
-//! A [`World`] owns its bodies, [joints](JointDef) and [characters](World::add_character), and is stepped by hand. Units are metres, kilograms, seconds and
-//! radians. The same calls give the same bits, whatever the thread count or SIMD width.
+//! # The types
 //!
-//! ```
-//! use b3d_physics::{BodyDef, Shape, World};
+//! | Family | Make | Name | Read, change | With |
+//! |---|---|---|---|---|
+//! | Bodies | [`World::add_body`], [`BodyDef`] | [`BodyId`] | [`BodyRef`], [`BodyMut`] | [`Shape`], [`BodyMode`], [`Locks`], [`Target`] |
+//! | Joints | [`World::add_joint`], [`JointDef`] | [`JointId`] | [`JointRef`], [`JointMut`] | [`JointKind`], [`JointAxis`], [`Motor`], [`Servo`] |
+//! | Characters | [`World::add_character`] | [`BodyId`] | [`CharacterRef`], [`CharacterMut`] | [`CharacterShape`], [`CharacterSettings`], [`Ground`] |
 //!
-//! let mut world = World::new();
-//! world.add_body(BodyDef::fixed(Shape::cuboid([100.0, 1.0, 100.0])?))?;
-//! let ball = world.add_body(BodyDef::dynamic(Shape::sphere(0.5)?, 2.0).position([0.0, 5.0, 0.0]))?;
+//! | To | Call | It gives |
+//! |---|---|---|
+//! | advance time | [`World::step`] | |
+//! | learn what a step did | [`World::moved_bodies`], [`World::take_events`], [`World::take_isolated`] | [`BodyRef`], [`ContactEvent`], [`BodyId`] |
+//! | ask what is where | [`World::ray_cast`], [`World::ray_cast_all`], [`World::shape_cast`], [`World::overlap`] | [`Hit`], [`BodyId`] |
+//! | roll back | [`World::save`], [`World::restore`], [`World::checksum`] | [`Snapshot`] |
+//! | tune and measure | [`World::set_gravity`], [`World::set_threads`], [`World::set_simd_lanes`], [`World::stats`] | [`Stats`] |
 //!
-//! for _ in 0..180 {
-//!     world.step(1.0 / 60.0)?;
-//! }
+//! # Conventions
 //!
-//! let ball = world.body(ball)?;
-//! assert!((ball.position().y - 1.0).abs() < 0.01);
-//! assert!(ball.is_sleeping());
-//! # Ok::<(), b3d_physics::Error>(())
-//! ```
+//! ## Units and axes
+//!
+//! Units are metres, kilograms, seconds and radians. Gravity starts along -Y, and characters stand along +Y.
+//! Nothing depends on handedness: a positive turn about Z takes X towards Y, however the axes are drawn.
+//!
+//! Vectors are [`glam`]'s. A place in the world is a [`DVec3`], so that a scene behaves the same far from the
+//! origin, and all else is `f32`. An argument that is `impl Into<Vec3>` or `impl Into<DVec3>` also takes an array,
+//! or a vector of nalgebra 0.35. A rotation is a [`Quat`], which is given unit length if it lacks it.
+//!
+//! ## Errors
+//!
+//! A call that can be refused returns a [`Result`], whose [`Error`] names the cause, and a refused call changes
+//! nothing. NaN is always refused, and so is infinity but for joint limits and budgets of force. The `MIN_*` and
+//! `MAX_*` [constants](#constants) give the ranges; a new version may widen them. A body that leaves them by its
+//! own motion is [isolated](World::take_isolated).
+//!
+//! ## Ids
+//!
+//! An id is a small value that stays good until its body or joint is removed. It is then refused, and does not
+//! come to name another. It also holds in a clone of its world, and in a world restored from a snapshot that had it.
+//!
+//! An id does not record which world it came from. In an unrelated world, or after a restore to before it was
+//! given out, it is either refused or names whatever was made in its place.
+//!
+//! ## Determinism
+//!
+//! The same calls give the same bits, whatever the thread count or SIMD width. That holds within one version of
+//! this crate, and is tested on x86-64 Linux. [`World::checksum`] tells whether two runs agree.
+//!
+//! ## Threads
+//!
+//! Every type is `Send` and `Sync`. Queries need only `&World`, so several threads can make them at once. A world
+//! starts threads of its own when it first has enough work for them, and they end when it and its clones are dropped.
+//!
+//! # Environment
+//!
+//! | Variable | Effect |
+//! |---|---|
+//! | `B3D_SIMD` | Caps the solver's [lanes](World::simd_lanes): `sse2` or `neon` at 4, `avx2` at 8, and `avx512` at 16. It is read when a world is made or its lanes are set. Any other value is ignored, with a warning through the `log` crate. |
 
-// The modules in layers: each imports only from its own group and those above it.
+#![warn(missing_debug_implementations, clippy::missing_errors_doc)]
 
+// The modules in layers: each imports only from its own layer and those above it.
+
+// Base: tools and limits, which know nothing of a body.
 mod arena;
 mod bounds;
 mod error;
-mod joint_kind;
+mod input;
+mod kinds;
 mod limits;
 mod math;
-mod mode;
 mod parallel;
 mod simd;
 mod tree;
 mod tuning;
 
+// Data: what a world is made of.
 mod body;
 mod conditions;
 mod joint;
 mod shape;
 
+// Geometry: pure functions of shapes and poses.
 mod collide;
 
+// Stores: what is near, touches or is joined to what, kept from step to step.
 mod broad_phase;
-mod ccd;
 mod colouring;
 mod contacts;
-mod effort;
 mod islands;
-mod joints;
+mod joint_store;
+mod whereabouts;
+
+// Stages: the work that is done on those stores.
+mod ccd;
+mod effort;
 mod kinematics;
 mod query;
 mod seams;
 mod sleep;
 mod solver;
-mod whereabouts;
 
+// Characters, which move by queries and act through kinematic bodies.
 mod character;
 
+// Top: the public face, and the only place that knows the order of a step.
 mod world;
 
 pub use body::{BodyDef, BodyId, Locks};
 pub use character::{CharacterSettings, CharacterShape, Ground};
 pub use contacts::ContactEvent;
 pub use error::{Error, Result};
-pub use glam::{self, BVec3, DVec3, Quat, Vec3};
-pub use joint::{JointAxis, JointDef, JointId, JointKind, Motor, Servo, Target};
-pub use limits::*;
-pub use mode::BodyMode;
+pub use glam::{self, BVec3, DVec3, Mat3, Quat, Vec3};
+pub use joint::{JointAxis, JointDef, JointId, Motor, Servo, Target};
+pub use kinds::{BodyMode, JointKind};
+pub use limits::{
+    MAX_ANGULAR_SPEED, MAX_BODIES, MAX_COORDINATE, MAX_EVENTS, MAX_JOINT_POSITION, MAX_JOINTS, MAX_LOAD,
+    MAX_MASS, MAX_PARTS, MAX_SIZE, MAX_SPEED, MAX_STEP, MAX_THREADS, MAX_TRIANGLES, MAX_VERTICES, MIN_MASS,
+    MIN_SIZE, MIN_STEP,
+};
 pub use query::Hit;
 pub use shape::Shape;
-pub use simd::SimdLevel;
 pub use world::{BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, Snapshot, Stats, World};
+
+/// Has the tests run the example.
+#[cfg(doctest)]
+#[doc = concat!("```\n", include_str!("../examples/physics_tour.rs"), "```")]
+struct Tour;

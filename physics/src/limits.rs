@@ -1,4 +1,6 @@
 //! The range of input that the solver accepts. Anything beyond it is refused with an error.
+//!
+//! A limit may be widened without that counting as a break, and is never narrowed.
 
 /// The smallest size or diameter of a shape, in metres.
 pub const MIN_SIZE: f32 = 1e-4;

@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Mat3A, Quat, Vec3, Vec3A};
 
+use crate::limits::MAX_LOAD;
+
 /// A place in the world. Only this position is `f64`: all that is relative to a body is `f32`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pose {
@@ -82,6 +84,11 @@ pub(crate) fn capped<V: Into<Vec3A> + From<Vec3A>>(vector: V, limit: f32) -> V {
     let vector = vector.into();
     let short = vector.length_squared() <= limit * limit;
     V::from(if short { vector } else { vector.as_dvec3().clamp_length_max(limit.into()).as_vec3a() })
+}
+
+/// The sum of two forces, torques or impulses, kept within [`MAX_LOAD`] on each axis.
+pub(crate) fn add_loads(a: Vec3, b: Vec3) -> Vec3 {
+    (a + b).clamp(Vec3::splat(-MAX_LOAD), Vec3::splat(MAX_LOAD))
 }
 
 /// Rounds what is under 1e-19 to +0. Subnormal numbers are slow, and the sign of a zero is the one

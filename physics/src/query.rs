@@ -10,13 +10,13 @@ use crate::math::Pose;
 use crate::shape::Shape;
 use crate::tree::Path;
 
-/// Where a cast met a body.
+/// Where a [ray](crate::World::ray_cast) or a [shape](crate::World::shape_cast) met a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
     /// The body that was hit.
     pub body: BodyId,
-    /// The point of its surface.
+    /// The point of its surface, in the world (m).
     pub point: DVec3,
     /// A unit vector out of its surface, on the side that the cast came from.
     pub normal: Vec3,

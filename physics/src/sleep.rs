@@ -7,8 +7,8 @@ use crate::body::Bodies;
 use crate::colouring::Graph;
 use crate::contacts::Contacts;
 use crate::islands::Islands;
-use crate::joints::Joints;
-use crate::mode::BodyMode;
+use crate::joint_store::Joints;
+use crate::kinds::BodyMode;
 use crate::tuning::{MOST_RINGING_TIME, SLEEP_TIME};
 
 /// The stores that sleep concerns.

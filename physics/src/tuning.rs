@@ -1,4 +1,5 @@
-//! Every tolerance of the solver, with its unit and its reason.
+//! The tolerances that shape how a world behaves, each with its unit and its reason. One that matters only
+//! within a single algorithm stands beside that.
 
 // Collision
 
@@ -44,8 +45,9 @@ pub(crate) const RECAST_SHARE: f32 = 0.5;
 pub(crate) const MAX_RECASTS: u32 = 6;
 /// A path against a turning body is a curve. It is swept as straight legs of at most this angle each (rad).
 pub(crate) const LEG_ANGLE: f32 = 0.25;
-/// The most legs of a path, and the most advances along one. Both bound the cost of a wild spin.
+/// The most legs of a path, which bounds the cost of a wild spin.
 pub(crate) const MAX_LEGS: f32 = 16.0;
+/// Likewise the most advances along one leg.
 pub(crate) const MAX_ADVANCES: u32 = 48;
 
 // Broad phase

@@ -203,14 +203,14 @@ pub fn b3d_physics_stats() -> PhysicsStats {
             contacts: stats.contacts as u64,
             joints: engine.simulation.joint_count() as u64,
             characters: characters as u64,
-            step_ms: ms(stats.step),
-            characters_ms: ms(stats.characters),
-            broad_phase_ms: ms(stats.broad_phase),
-            narrow_phase_ms: ms(stats.narrow_phase),
-            islands_ms: ms(stats.islands),
-            solver_ms: ms(stats.solver),
-            ccd_ms: ms(stats.ccd),
-            finish_ms: ms(stats.finish),
+            step_ms: ms(stats.step_time),
+            characters_ms: ms(stats.character_time),
+            broad_phase_ms: ms(stats.broad_phase_time),
+            narrow_phase_ms: ms(stats.narrow_phase_time),
+            islands_ms: ms(stats.island_time),
+            solver_ms: ms(stats.solver_time),
+            ccd_ms: ms(stats.ccd_time),
+            finish_ms: ms(stats.finish_time),
         })
     })
 }

@@ -82,7 +82,8 @@ impl Simulation {
         let mut world = World::new();
         let mut stand_in = |body: Body| -> Outcome<BodyId> {
             let (state, goal) = (self.body(body)?, scene.placement(self.node(body)?));
-            let copy = BodyDef::fixed(state.shape().clone()).center_of_mass(state.local_center_of_mass());
+            let copy =
+                BodyDef::fixed(state.shape().clone()).local_center_of_mass(state.local_center_of_mass());
             Ok(world.add_body(copy.position(goal.position().as_dvec3()).rotation(goal.rotation))?)
         };
         let definition = define((a != Body::WORLD).then(|| stand_in(a)).transpose()?, stand_in(b)?)?;

@@ -208,7 +208,9 @@ impl Simulation {
         let shape = self.shapes.acquire(&link.form, scale)?;
         if let Some((center, then)) = link.center {
             let center = Vec3::select(then.cmpeq(Vec3::ZERO), center, center / then * scale);
-            state.set_center_of_mass(Some(center)).inspect_err(|_| self.shapes.release(&link.form, scale))?;
+            state
+                .set_local_center_of_mass(Some(center))
+                .inspect_err(|_| self.shapes.release(&link.form, scale))?;
         }
         state.set_shape(shape);
         self.shapes.release(&link.form, std::mem::replace(&mut link.scale, scale));
@@ -217,7 +219,7 @@ impl Simulation {
     }
 
     pub fn set_center_of_mass(&mut self, body: Body, center: Vec3) -> Outcome {
-        self.body_mut(body)?.set_center_of_mass(Some(center)).blame("x, y, z")?;
+        self.body_mut(body)?.set_local_center_of_mass(Some(center)).blame("x, y, z")?;
         let link = self.link_mut(body)?;
         link.center = Some((center, link.scale));
         Ok(())

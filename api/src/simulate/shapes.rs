@@ -85,7 +85,7 @@ pub(crate) enum Form {
 impl Form {
     fn shape(&self, scale: Vec3) -> Result<Shape, Error> {
         match self {
-            Self::Solid { solid, size, center } => solid.shape(size * scale)?.with_center(center * scale),
+            Self::Solid { solid, size, center } => solid.shape(size * scale)?.with_offset(center * scale),
             Self::Hull(geometry) => hull(&scaled(geometry, scale)),
             Self::Mesh(geometry) => match mesh(geometry, scale) {
                 // A sound mesh that has shrunk away touches nothing until it grows again.

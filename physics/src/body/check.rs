@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::error::{Result, components_within, length_within, within, world_point};
+use crate::error::Result;
+use crate::input::{components_within, length_within, within, world_point};
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_LOAD, MAX_MASS, MAX_SETTING, MAX_SIZE, MAX_SPEED, MIN_MASS};
 
 pub fn position(position: DVec3) -> Result<DVec3> {

@@ -3,11 +3,15 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::{Body, BodyMode, Locks, check};
-use crate::error::{Error, Result, unit_rotation};
+use crate::error::{Error, Result};
+use crate::input::unit_rotation;
 use crate::math::Pose;
 use crate::shape::Shape;
 
-/// A body to be added to a [`World`](crate::World), which checks the settings.
+/// A body to be added with [`World::add_body`](crate::World::add_body), which checks the settings.
+///
+/// Each method gives its default and its range. All can be changed afterwards, through
+/// [`BodyMut`](crate::BodyMut).
 ///
 /// ```
 /// # use b3d_physics::{BodyDef, Shape};
@@ -19,7 +23,8 @@ use crate::shape::Shape;
 pub struct BodyDef(Body); // Unchecked, unmeasured, and posed by its origin.
 
 impl BodyDef {
-    /// A static body: immovable, never awake, and never tested against other static bodies.
+    /// A [static](BodyMode::Static) body: immovable, never awake, and never tested against other static bodies.
+    #[doc(alias = "static")]
     pub fn fixed(shape: Shape) -> Self {
         Self(Body {
             pose: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
@@ -63,36 +68,40 @@ impl BodyDef {
         Self(Body { mode: BodyMode::Kinematic, ..Self::fixed(shape).0 })
     }
 
-    /// A body that falls and is pushed, with `mass` kilograms spread evenly through its shape.
+    /// A body that falls and is pushed, with `mass` kilograms spread evenly through its shape. That is from
+    /// [`MIN_MASS`](crate::MIN_MASS) to [`MAX_MASS`](crate::MAX_MASS).
     pub fn dynamic(shape: Shape, mass: f32) -> Self {
         Self(Body { mode: BodyMode::Dynamic, mass, ..Self::fixed(shape).0 })
     }
 
-    /// Where its origin starts. The default is the world's origin.
+    /// Where its origin starts (m), within [`MAX_COORDINATE`](crate::MAX_COORDINATE). The default is the world's origin.
     pub fn position(mut self, position: impl Into<DVec3>) -> Self {
         self.0.pose.position = position.into();
         self
     }
 
-    /// How it is turned at the start.
+    /// How it is turned at the start; by default, not at all. The quaternion need not have unit length.
     pub fn rotation(mut self, rotation: Quat) -> Self {
         self.0.pose.rotation = rotation;
         self
     }
 
-    /// The starting velocity of its centre of mass (m/s).
+    /// The starting velocity of its centre of mass (m/s), up to [`MAX_SPEED`](crate::MAX_SPEED); zero by default, as
+    /// it must be for a static body.
     pub fn velocity(mut self, velocity: impl Into<Vec3>) -> Self {
         self.0.velocity = velocity.into();
         self
     }
 
-    /// Its starting angular velocity about the world axes (rad/s).
+    /// Its starting angular velocity about the world axes (rad/s), up to
+    /// [`MAX_ANGULAR_SPEED`](crate::MAX_ANGULAR_SPEED); zero by default, as it must be for a static body.
     pub fn angular_velocity(mut self, velocity: impl Into<Vec3>) -> Self {
         self.0.angular_velocity = velocity.into();
         self
     }
 
-    /// 0 is ice and 1 rubber; the default is 0.2. A pair uses the square root of the product.
+    /// Its friction coefficient, up to 10,000. 0 is ice and 1 rubber; the default is 0.2. A pair uses the square
+    /// root of the product.
     pub fn friction(mut self, friction: f32) -> Self {
         self.0.friction = friction;
         self
@@ -104,13 +113,14 @@ impl BodyDef {
         self
     }
 
-    /// The share of its velocity and of its angular velocity that it loses in a second; 0.05 each by default.
+    /// The rates at which its velocity and its angular velocity die away (1/s), from 0 to 10,000; 0.05 each by
+    /// default. In t seconds a rate r leaves about e^(−r·t) of a velocity.
     pub fn damping(mut self, linear: f32, angular: f32) -> Self {
         (self.0.linear_damping, self.0.angular_damping) = (linear, angular);
         self
     }
 
-    /// What the world's gravity is multiplied by for this body; 1 by default.
+    /// What the world's gravity is multiplied by for this body, within ±10,000; 1 by default.
     pub fn gravity_scale(mut self, scale: f32) -> Self {
         self.0.gravity_scale = scale;
         self
@@ -122,8 +132,9 @@ impl BodyDef {
         self
     }
 
-    /// Its centre of mass in its own space, in place of the shape's. Its inertia about that point is unchanged.
-    pub fn center_of_mass(mut self, center: impl Into<Vec3>) -> Self {
+    /// Its centre of mass in its own space (m), within [`MAX_SIZE`](crate::MAX_SIZE); by default, that of the shape. Its
+    /// inertia about that point is the shape's.
+    pub fn local_center_of_mass(mut self, center: impl Into<Vec3>) -> Self {
         self.0.center_of_mass = Some(center.into());
         self
     }
@@ -134,25 +145,26 @@ impl BodyDef {
         self
     }
 
-    /// A sensor reports what overlaps it, and neither pushes nor is pushed.
+    /// Whether it only reports what overlaps it, and neither pushes nor is pushed. Off by default.
     pub fn sensor(mut self, sensor: bool) -> Self {
         self.0.sensor = sensor;
         self
     }
 
-    /// The world axes along and about which it may not move.
+    /// The world axes along and about which it may not move while it is dynamic; none by default.
     pub fn locks(mut self, locks: Locks) -> Self {
         self.0.locks = locks;
         self
     }
 
-    /// The layers that it is in and those that it meets, as bits; 1 and all by default. Both bodies of a pair must accept.
+    /// The layers that it is in and those that it meets, as bits; 1 and all by default. Two bodies meet only
+    /// if each has a layer in the other's mask.
     pub fn layers(mut self, layers: u32, mask: u32) -> Self {
         (self.0.layers, self.0.mask) = (layers, mask);
         self
     }
 
-    /// A number of the caller's own, such as the game object that the body stands for.
+    /// A number of the caller's own, such as the game object that the body stands for; 0 by default.
     pub fn user_data(mut self, data: u64) -> Self {
         self.0.user_data = data;
         self

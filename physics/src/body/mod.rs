@@ -11,12 +11,19 @@ pub(crate) use store::Bodies;
 pub use store::BodyId;
 
 use crate::bounds::Bounds;
+use crate::kinds::BodyMode;
 use crate::math::Pose;
-use crate::mode::BodyMode;
 use crate::shape::{Inertia, Shape};
 
-/// The world axes along and about which a dynamic body may not move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The world axes along and about which a dynamic body may not move. The default is none.
+///
+/// ```
+/// # use b3d_physics::{BVec3, Locks};
+/// let upright = Locks { rotation: BVec3::TRUE, ..Locks::default() };
+/// let in_the_xy_plane =
+///     Locks { translation: BVec3::new(false, false, true), rotation: BVec3::new(true, true, false) };
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Locks {
     /// The coordinates of its centre of mass that stay as they are.
     pub translation: BVec3,
@@ -112,7 +119,7 @@ impl Body {
     /// The centre of mass in the body's space.
     #[inline]
     pub fn local_center(&self) -> Vec3 {
-        self.center_of_mass.unwrap_or(self.shape.center() - self.shape_offset)
+        self.center_of_mass.unwrap_or(self.shape.offset() - self.shape_offset)
     }
 
     #[inline]
@@ -143,7 +150,7 @@ impl Body {
     fn measure(&mut self) {
         let Inertia { axes, radii, center } = Inertia::of(&self.shape);
         self.inertia = Moments { axes, radii };
-        self.shape_offset = self.center_of_mass.map_or(-center, |chosen| self.shape.center() - chosen);
+        self.shape_offset = self.center_of_mass.map_or(-center, |chosen| self.shape.offset() - chosen);
         self.reach = self.shape.reach() + self.shape_offset.length();
         self.thickness = self.shape.thickness();
         self.swing = self.reach - self.shape.geometry().rounding();

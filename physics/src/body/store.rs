@@ -6,8 +6,9 @@ use super::{Body, BodyMode};
 use crate::arena::{Arena, IndexSet};
 use crate::error::{Error, Result};
 
-/// Names a body of one [`World`](crate::World), or of a clone of it. Once the body is removed, its id
-/// is refused: it never comes to name another.
+/// Names a body or a character of one [`World`](crate::World). Once that is removed, its id is refused.
+///
+/// Ids sort in the order in which the bodies were added. See [Ids](crate#ids).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId {
     serial: u64,

@@ -92,7 +92,7 @@ impl Mover<'_, '_> {
     pub fn fit(&mut self) {
         if std::mem::take(&mut self.character.turned) {
             // That much of a box is clear at any heading.
-            if let CharacterShape::Box { radius, height } = self.figure.size {
+            if let CharacterShape::Cuboid { radius, height } = self.figure.size {
                 self.resize(CharacterShape::Cylinder { radius, height });
             }
             self.character.unfitted = true;

@@ -9,13 +9,13 @@ use super::planes::Planes;
 use crate::body::BodyId;
 use crate::tuning::{CHARACTER_GIVE, GROUND_REACH, NOSING};
 
-/// What is under a character's feet.
+/// What is under a character's feet, from [`CharacterRef::ground`](crate::CharacterRef::ground).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ground {
     /// The body, or the character. It may have been removed since the last step.
     pub body: BodyId,
-    /// Where they touch.
+    /// Where they touch, in the world (m).
     pub point: DVec3,
     /// A unit vector out of its surface.
     pub normal: Vec3,

@@ -13,6 +13,7 @@ mod settings;
 mod shape;
 mod slide;
 mod store;
+mod yielding;
 
 use glam::{Vec3, Vec3Swizzles};
 

@@ -67,7 +67,7 @@ pub(super) struct Nearby<'a> {
 impl<'a> Nearby<'a> {
     pub fn new(scene: Scene<'a>, own: u32, settings: &CharacterSettings, velocity: Vec3) -> Self {
         let body = &scene.bodies.all[own];
-        let start = Solid::of(&body.shape, Mat3::from_quat(body.pose.rotation), body.shape.center());
+        let start = Solid::of(&body.shape, Mat3::from_quat(body.pose.rotation), body.shape.offset());
         Self {
             scene,
             origin: body.origin(),

@@ -5,19 +5,33 @@ use std::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 
 use crate::body::check;
-use crate::error::{Result, within};
+use crate::error::Result;
+use crate::input::within;
 use crate::limits::{MAX_LOAD, MAX_SETTING};
 use crate::tuning::LEAST_PADDING;
 
 /// The settings of a character. Read them, change some, and set them again.
+///
+/// Each field's default follows its description. A distance may be from 0 to 10,000 m, and a mass, a force
+/// or a gravity scale whatever a body's may.
+///
+/// ```
+/// # use b3d_physics::{CharacterShape, World};
+/// # let mut world = World::new();
+/// # let hero = world.add_character(CharacterShape::Sphere { radius: 0.5 }, [0.0; 3])?;
+/// let mut settings = world.character(hero)?.settings();
+/// settings.step_height = 0.25;
+/// world.character_mut(hero)?.set_settings(settings)?;
+/// # Ok::<(), b3d_physics::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CharacterSettings {
     /// What impulses and forces are divided by, and what it weighs on its ground with (kg); 70.
     pub mass: f32,
-    /// The most force that it pushes bodies with, or braces itself against them (N); 500. It may be infinite.
+    /// The most force that it pushes bodies with, or braces itself against them (N); 500. It may be from 0 to infinity.
     pub max_strength: f32,
-    /// The steepest ground that it stands on (rad); 50°.
+    /// The steepest ground that it stands on, from 0 to π/2 (rad); 50°.
     pub max_slope: f32,
     /// The highest step that it walks up (m); 0.4.
     pub step_height: f32,
@@ -33,11 +47,11 @@ pub struct CharacterSettings {
     pub back_faces: bool,
     /// What gravity is multiplied by for it; 1.
     pub gravity_scale: f32,
-    /// A force, of which it feels `1 - wind_resistance` (N).
+    /// A force, of which it feels `1 - wind_resistance` (N); zero.
     pub wind: Vec3,
-    /// From 0 to 1; 0.
+    /// The share of the wind that it does not feel, from 0 to 1; 0.
     pub wind_resistance: f32,
-    /// A force that it feels in full (N).
+    /// A force that it feels in full (N); zero.
     pub force: Vec3,
 }
 

@@ -7,19 +7,36 @@ use crate::error::Result;
 use crate::limits::MIN_SIZE;
 use crate::shape::Shape;
 
-/// What a character is shaped like. It stands upright on its feet, and a height is the whole height (m).
+/// What a character is shaped like. It stands on its feet, upright along +Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "a radius and a height")]
 pub enum CharacterShape {
     /// With round ends. One no taller than it is wide is a ball.
-    Capsule { radius: f32, height: f32 },
+    Capsule {
+        /// Half its width (m).
+        radius: f32,
+        /// From its feet to its top (m).
+        height: f32,
+    },
     /// With flat ends.
-    Cylinder { radius: f32, height: f32 },
+    Cylinder {
+        /// Half its width (m).
+        radius: f32,
+        /// From its feet to its top (m).
+        height: f32,
+    },
     /// A ball.
-    Sphere { radius: f32 },
-    /// Twice its radius wide and deep. It turns with the character's heading.
-    Box { radius: f32, height: f32 },
+    Sphere {
+        /// Half its width (m).
+        radius: f32,
+    },
+    /// A box with a square foot. It turns with the character's [heading](crate::CharacterMut::set_heading).
+    Cuboid {
+        /// Half its width, and half its depth (m).
+        radius: f32,
+        /// From its feet to its top (m).
+        height: f32,
+    },
 }
 
 impl CharacterShape {
@@ -28,7 +45,7 @@ impl CharacterShape {
         let (Self::Capsule { radius, .. }
         | Self::Cylinder { radius, .. }
         | Self::Sphere { radius }
-        | Self::Box { radius, .. }) = self;
+        | Self::Cuboid { radius, .. }) = self;
         radius
     }
 
@@ -36,7 +53,7 @@ impl CharacterShape {
     pub fn height(self) -> f32 {
         match self {
             Self::Capsule { radius, height } => height.max(2.0 * radius),
-            Self::Cylinder { height, .. } | Self::Box { height, .. } => height,
+            Self::Cylinder { height, .. } | Self::Cuboid { height, .. } => height,
             Self::Sphere { radius } => 2.0 * radius,
         }
     }
@@ -49,7 +66,7 @@ impl CharacterShape {
             Self::Capsule { .. } => Self::Capsule { radius: radius.min(0.5 * height), height },
             Self::Cylinder { .. } => Self::Cylinder { radius, height },
             Self::Sphere { .. } => Self::Sphere { radius: radius.min(0.5 * height) },
-            Self::Box { .. } => Self::Box { radius, height },
+            Self::Cuboid { .. } => Self::Cuboid { radius, height },
         }
     }
 
@@ -59,9 +76,9 @@ impl CharacterShape {
             Self::Capsule { radius, height } => Shape::capsule(radius, height),
             Self::Cylinder { radius, height } => Shape::cylinder(radius, height),
             Self::Sphere { radius } => Shape::sphere(radius),
-            Self::Box { radius, height } => Shape::cuboid([2.0 * radius, height, 2.0 * radius]),
+            Self::Cuboid { radius, height } => Shape::cuboid([2.0 * radius, height, 2.0 * radius]),
         }?
-        .with_center(Vec3::Y * 0.5 * self.height())
+        .with_offset(Vec3::Y * 0.5 * self.height())
     }
 }
 

@@ -76,9 +76,7 @@ impl Characters {
                 .filter(|contact| contact.silent && contact.begun);
             // A character's own body is the first of a contact, so these normals run away from it.
             let struck = struck.map(|contact| {
-                let touch = contact
-                    .touch(bodies)
-                    .unwrap_or(Touch { point: bodies.all[contact.b].pose.position, ..Touch::default() });
+                let touch = contact.touch(bodies).unwrap_or(Touch::at_center_of(&bodies.all[contact.b]));
                 ([contact.a, contact.b], touch)
             });
             let met = outcome.touches.iter().map(|&(other, touch)| ([other, *body], touch));

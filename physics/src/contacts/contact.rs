@@ -35,7 +35,7 @@ pub(crate) struct Contact {
     pub(super) parted: (Vec3, f32),
     /// How far B may move in A's space before the manifolds must be found again (m).
     pub(super) leeway: f32,
-    /// Whether both shapes are.
+    /// Whether both shapes are convex.
     pub(super) convex: bool,
     /// The graph's link for each manifold.
     pub(super) links: SmallVec<[u32; 2]>,

@@ -5,16 +5,12 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::forecast::Forecast;
-use super::{Contact, Manifold};
-use crate::body::{Bodies, Body, BodyId};
-use crate::collide::Collider;
+use super::Touch;
+use crate::body::{Bodies, BodyId};
 use crate::limits::MAX_EVENTS;
-use crate::math::Pose;
-use crate::tuning::SPECULATIVE_GAP;
 
 /// Two bodies began or ceased to touch. Each beginning is followed by exactly one end: sleep makes
-/// none, and removing a body does.
+/// none, and removing a body does. [`World::take_events`](crate::World::take_events) gives them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ContactEvent {
@@ -28,22 +24,13 @@ pub struct ContactEvent {
     pub b: BodyId,
     /// The user data of `a` and of `b`.
     pub user_data: [u64; 2],
-    /// Where they touch. For an end, the centre of mass of the smaller or moving body.
+    /// Where they touch, in the world (m). For an end, the centre of mass of the smaller or moving body.
     pub point: DVec3,
     /// A unit vector from `a` to `b`; zero for an end.
     pub normal: Vec3,
     /// How fast they closed in along the normal when they met (m/s).
     pub speed: f32,
     /// What they pushed each other with along the normal, over the step (N·s).
-    pub impulse: f32,
-}
-
-/// How two bodies touch. The normal runs from the first to the second.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Touch {
-    pub point: DVec3,
-    pub normal: Vec3,
-    pub speed: f32,
     pub impulse: f32,
 }
 
@@ -55,80 +42,12 @@ impl ContactEvent {
         sensor: bool,
         touch: Option<Touch>,
     ) -> Self {
-        let parted = || Touch { point: bodies.all[second].pose.position, ..Touch::default() };
+        let parted = || Touch::at_center_of(&bodies.all[second]);
         let Touch { point, normal, speed, impulse } = touch.unwrap_or_else(parted);
         let (a, b) = (bodies.id(first), bodies.id(second));
         let (a, b, normal) = if a < b { (a, b, normal) } else { (b, a, Vec3::ZERO - normal) };
         let user_data = [a, b].map(|id| bodies.all[id.index].user_data);
         Self { began: touch.is_some(), sensor, a, b, user_data, point, normal, speed, impulse }
-    }
-}
-
-impl Contact {
-    /// How solid bodies touch, going by the manifold that pushed hardest or else is nearest. The point
-    /// is right only before the solve, or for bodies that it hardly moved.
-    pub(crate) fn touch(&self, bodies: &Bodies) -> Option<Touch> {
-        let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
-        let rank = |x: &&Manifold, y: &&Manifold| {
-            x.impulse.total_cmp(&y.impulse).then(y.least_gap().total_cmp(&x.least_gap()))
-        };
-        let manifold = self.manifolds.iter().max_by(rank)?;
-        let least = manifold.least_gap();
-        let nearest = manifold.points().iter().filter(|point| point.w <= least + self.slop());
-        let arm = b.pose.rotation * nearest.clone().map(|point| point.truncate()).sum::<Vec3>()
-            / nearest.count() as f32;
-        Some(Touch {
-            point: a.pose.position + (manifold.offset + arm).as_dvec3(),
-            normal: manifold.normal,
-            speed: manifold.closing_speed(a, b, arm).max(0.0),
-            impulse: self.impulse(),
-        })
-    }
-
-    /// What it pushed with over the last step (N·s).
-    pub(crate) fn impulse(&self) -> f32 {
-        self.manifolds.iter().fold(0.0, |sum, manifold| sum + manifold.impulse)
-    }
-
-    /// How the shapes of a sensor pair overlap, if they do.
-    pub(crate) fn overlap(&mut self, bodies: &Bodies, collider: &mut Collider) -> Option<Touch> {
-        // An overlap ends a little further out than it begins, so that one at rest does not flicker.
-        let gap = if self.begun { self.slop() } else { 0.0 };
-        self.overlap_at([bodies.all[self.a].pose, bodies.all[self.b].pose], gap, bodies, collider)
-    }
-
-    /// How a fast turn is about to sweep a sensor pair together. Straight paths are tested after the solve.
-    pub(crate) fn swept_overlap(
-        &mut self,
-        bodies: &Bodies,
-        dt: f32,
-        collider: &mut Collider,
-    ) -> Option<Touch> {
-        let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
-        let turns_fast = |body: &Body| body.ccd && body.swing_speed * dt > a.thickness.min(b.thickness);
-        if self.begun || !turns_fast(a) && !turns_fast(b) {
-            return None;
-        }
-        let forecast = Forecast::new(a, b, dt);
-        let time = forecast.time_of_impact(self.slop(), self.thickness)?;
-        self.overlap_at(forecast.at(time).poses, SPECULATIVE_GAP, bodies, collider)
-    }
-
-    fn overlap_at(
-        &mut self,
-        [at_a, at_b]: [Pose; 2],
-        gap: f32,
-        bodies: &Bodies,
-        collider: &mut Collider,
-    ) -> Option<Touch> {
-        let (a, b) = (&bodies.all[self.a], &bodies.all[self.b]);
-        let patch = self.patches([a, b], &at_b.relative_to(&at_a), gap, collider).first()?;
-        let (normal, arm) =
-            (at_a.rotation * Vec3::from(patch.normal), at_a.rotation * patch.points[0].position);
-        let point = at_b.point(b.shape_offset) + arm.as_dvec3();
-        let closing = a.velocity_at((point - at_a.position).as_vec3())
-            - b.velocity_at((point - at_b.position).as_vec3());
-        Some(Touch { point, normal, speed: closing.dot(normal).max(0.0), impulse: 0.0 })
     }
 }
 

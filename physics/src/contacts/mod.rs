@@ -7,15 +7,17 @@ mod gauge;
 mod manifold;
 mod narrow_phase;
 mod report;
+mod touch;
 mod update;
 
 pub(crate) use contact::Contact;
 pub use events::ContactEvent;
-pub(crate) use events::{Events, Touch};
+pub(crate) use events::Events;
 pub(crate) use gauge::{Gauge, Pressed};
 pub(crate) use manifold::Manifold;
 pub(crate) use narrow_phase::NarrowPhase;
 pub(crate) use report::Crossing;
+pub(crate) use touch::Touch;
 
 use smallvec::SmallVec;
 

@@ -71,7 +71,7 @@ impl Contacts {
                 } else {
                     contact.touch(bodies)
                 };
-                let unknown = Touch { point: bodies.all[contact.b].pose.position, ..Touch::default() };
+                let unknown = Touch::at_center_of(&bodies.all[contact.b]);
                 ContactEvent::new(
                     bodies,
                     [contact.a, contact.b],

@@ -5,7 +5,8 @@ use std::f32::consts::PI;
 use glam::Vec3;
 
 use super::{Axis, Motor, Servo};
-use crate::error::{Error, Result, within};
+use crate::error::{Error, Result};
+use crate::input::within;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_JOINT_POSITION, MAX_SETTING, MAX_SPEED};
 
 /// Also gives it unit length.
@@ -46,6 +47,6 @@ pub fn motor(motor: Motor, angular: bool) -> Result<Motor> {
 
 pub fn servo(servo: Servo) -> Result<Servo> {
     within("the frequency", servo.hertz, 0.0..=MAX_SETTING)?;
-    within("the damping ratio", servo.damping, 0.0..=MAX_SETTING)?;
+    within("the damping ratio", servo.damping_ratio, 0.0..=MAX_SETTING)?;
     budget("the greatest force", servo.max_force).map(|_| servo)
 }

@@ -4,13 +4,14 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::{Axis, End, Joint, JointKind, SWING, TWIST, check};
 use crate::body::{Bodies, Body, BodyId};
-use crate::error::{Error, Result, within, world_point};
+use crate::error::{Error, Result};
+use crate::input::{within, world_point};
 use crate::limits::MAX_SIZE;
 use crate::math::Pose;
 
 /// A joint to add with [`World::add_joint`](crate::World::add_joint).
 ///
-/// Anchors and axes are in world space, at the poses that the bodies have then. The first body may
+/// Anchors (m) and axes are in world space, at the poses that the bodies have then. The first body may
 /// be `None`, for the world. Limits, motors and the rest are set through [`JointMut`](crate::JointMut).
 ///
 /// ```
@@ -20,7 +21,7 @@ use crate::math::Pose;
 /// let door = world.add_body(BodyDef::dynamic(Shape::cuboid([1.0, 2.0, 0.05])?, 20.0))?;
 /// let hinge = world.add_joint(JointDef::hinge(None, door, [-0.5, 0.0, 0.0], Vec3::Y))?;
 /// world.joint_mut(hinge)?.set_limits(0.0, 1.5)?;
-/// world.joint_mut(hinge)?.set_motor(Motor { speed: 2.0, max_force: 50.0 })?;
+/// world.joint_mut(hinge)?.set_motor(Motor::new(2.0, 50.0))?;
 ///
 /// for _ in 0..120 {
 ///     world.step(1.0 / 60.0)?;
@@ -28,7 +29,7 @@ use crate::math::Pose;
 /// assert!((world.joint(hinge)?.position()? - 1.5).abs() < 0.01);
 /// # Ok::<(), b3d_physics::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct JointDef {
     kind: JointKind,
@@ -56,11 +57,13 @@ impl JointDef {
     }
 
     /// A ball and socket: the bodies share a point, and turn freely about it.
+    #[doc(alias = "ball", alias = "spherical")]
     pub fn pin(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec3>) -> Self {
         Self::new(JointKind::Pin, a.into(), b, Some(anchor.into()))
     }
 
     /// A door or a wheel. Its position starts at 0, and rises as `b` turns about the axis.
+    #[doc(alias = "revolute")]
     pub fn hinge(
         a: impl Into<Option<BodyId>>,
         b: BodyId,
@@ -71,6 +74,7 @@ impl JointDef {
     }
 
     /// A drawer or a piston. Its position starts at 0, and rises as `b` moves along the axis. Its anchor is `b`'s centre of mass.
+    #[doc(alias = "prismatic")]
     pub fn slider(a: impl Into<Option<BodyId>>, b: BodyId, axis: impl Into<Vec3>) -> Self {
         Self { axis: Some(axis.into()), ..Self::new(JointKind::Slider, a.into(), b, None) }
     }
@@ -89,11 +93,13 @@ impl JointDef {
     }
 
     /// Holds the bodies as they are. Its anchor is where they are nearest, or `b`'s centre of mass on the world.
+    #[doc(alias = "fixed")]
     pub fn weld(a: impl Into<Option<BodyId>>, b: BodyId) -> Self {
         Self::new(JointKind::Weld, a.into(), b, None)
     }
 
     /// A rod between two points. With limits it is a rope, and with a servo a spring. Its position is its length.
+    #[doc(alias = "rope")]
     pub fn distance(
         a: impl Into<Option<BodyId>>,
         b: BodyId,
@@ -107,11 +113,12 @@ impl JointDef {
     }
 
     /// Starts as a weld, and each [`JointAxis`](crate::JointAxis) of `a` can be given limits and a drive.
+    #[doc(alias = "6dof")]
     pub fn six_dof(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec3>) -> Self {
         Self::new(JointKind::SixDof, a.into(), b, Some(anchor.into()))
     }
 
-    /// A number of the caller's own.
+    /// A number of the caller's own; 0 by default.
     pub fn user_data(mut self, data: u64) -> Self {
         self.user_data = data;
         self

@@ -23,15 +23,33 @@ pub(crate) use target::Chase;
 pub use target::Target;
 
 use crate::body::{Bodies, Body};
-pub use crate::joint_kind::{JointAxis, JointKind};
+pub(crate) use crate::kinds::JointKind;
 use crate::math::Pose;
 
-/// Names a joint of one [`World`](crate::World), or of a clone of it. Once the joint is removed, its id
-/// is refused: it never comes to name another.
+/// Names a joint of one [`World`](crate::World). Once the joint is removed, its id is refused.
+///
+/// Ids sort in the order in which the joints were added. See [Ids](crate#ids).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct JointId {
     pub(crate) serial: u64,
     pub(crate) index: u32,
+}
+
+/// One of the six ways in which a 6DOF joint can move, in the axes of its first body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum JointAxis {
+    /// Along X (m).
+    X,
+    /// Along Y (m).
+    Y,
+    /// Along Z (m).
+    Z,
+    /// About X (rad).
+    RotationX,
+    /// About Y (rad).
+    RotationY,
+    /// About Z (rad).
+    RotationZ,
 }
 
 /// The slot of a hinge's angle, and of a cone's twist.

@@ -4,16 +4,18 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::{Axis, End, Joint, JointKind, UNMOVED, check};
 use crate::body;
-use crate::error::{Result, unit_rotation};
+use crate::error::Result;
+use crate::input::unit_rotation;
 
-/// A pose for a dynamic body to chase, and what it may spend on that.
+/// A pose for a dynamic body to chase, and what it may spend on that. See
+/// [`BodyMut::set_target`](crate::BodyMut::set_target).
 ///
 /// The body heads for the pose as fast as it can and still brake in time, allowing for what is joined to it.
 /// It stops at walls, and is dragged away by anything stronger.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Target {
-    /// Where the body's origin should be at the end of the next step.
+    /// Where the body's origin should be at the end of the next step (m).
     pub position: DVec3,
     /// How it should be turned then.
     pub rotation: Quat,
@@ -29,13 +31,13 @@ pub struct Target {
 }
 
 impl Target {
-    /// A target that stands still.
+    /// A target that stands still, to be chased with at most `max_force` (N) and `max_torque` (N·m).
     pub fn new(position: impl Into<DVec3>, rotation: Quat, max_force: f32, max_torque: f32) -> Self {
         let (velocity, angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
         Self { position: position.into(), rotation, max_force, max_torque, velocity, angular_velocity }
     }
 
-    /// The same target, on the move.
+    /// The same target, moving at `velocity` (m/s) and turning at `angular_velocity` (rad/s).
     #[must_use]
     pub fn moving(self, velocity: impl Into<Vec3>, angular_velocity: impl Into<Vec3>) -> Self {
         Self { velocity: velocity.into(), angular_velocity: angular_velocity.into(), ..self }

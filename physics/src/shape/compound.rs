@@ -5,7 +5,8 @@ use glam::{Mat3, Quat, Vec3, Vec3A};
 use super::mass::Mass;
 use super::{Geometry, Shape};
 use crate::bounds::Bounds;
-use crate::error::{Error, Result, components_within, unit_rotation};
+use crate::error::{Error, Result};
+use crate::input::{components_within, unit_rotation};
 use crate::limits::MAX_SIZE;
 use crate::tree::Tree;
 
@@ -34,7 +35,7 @@ impl Compound {
         let mut parts = Vec::new();
         for (shape, position, rotation) in shapes {
             let rotation = unit_rotation(rotation)?;
-            let origin = components_within(POSITION, position, MAX_SIZE)? + rotation * shape.center();
+            let origin = components_within(POSITION, position, MAX_SIZE)? + rotation * shape.offset();
             match shape.geometry() {
                 Geometry::Mesh(_) => return Err(Error::MeshInCompound),
                 Geometry::Compound(inner) => {

@@ -7,7 +7,8 @@ use glam::{Mat3A, Vec3, Vec3A, Vec4};
 use super::faces;
 use super::mass::Mass;
 use super::mesh::drop_unused;
-use crate::error::{Error, Result, components_within};
+use crate::error::{Error, Result};
+use crate::input::components_within;
 use crate::limits::{MAX_SIZE, MIN_SIZE};
 
 /// Up to this many vertices are all tried. A larger hull tries a sample, and climbs its edges from the best.

@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 
 use super::mass::Mass;
 use crate::bounds::Bounds;
-use crate::error::{Error, Result, components_within};
+use crate::error::{Error, Result};
+use crate::input::components_within;
 use crate::limits::MAX_SIZE;
 use crate::tree::Tree;
 use crate::tuning::{MESH_SKIN, MESH_SKIN_SHARE, WELD_DISTANCE};

@@ -21,12 +21,27 @@ pub(crate) use hull::Hull;
 pub(crate) use mass::Inertia;
 pub(crate) use mesh::Mesh;
 
-use crate::error::{Result, at_most, components_within, within};
+use crate::error::Result;
+use crate::input::{at_most, components_within, within};
 use crate::limits::{MAX_PARTS, MAX_SIZE, MAX_TRIANGLES, MAX_VERTICES, MIN_SIZE};
 use compound::Compound;
 use mass::Mass;
 
 /// The solid form of a body. A clone is cheap, and shares its data with the original.
+///
+/// Sizes are in metres. Every kind collides with every other, on a body of any mode. A shape has no scale: to
+/// stretch or mirror one, build it again from scaled sizes or vertices.
+///
+/// ```
+/// use b3d_physics::{Quat, Shape, Vec3};
+///
+/// let top = (Shape::cuboid([2.0, 0.1, 1.0])?, Vec3::Y * 0.75, Quat::IDENTITY);
+/// let leg = (Shape::cylinder(0.1, 0.7)?, Vec3::Y * 0.35, Quat::IDENTITY);
+/// let table = Shape::compound([top, leg])?;
+/// let oak = 750.0; // kg/m³
+/// assert!((table.volume() * oak - 166.5).abs() < 0.1);
+/// # Ok::<(), b3d_physics::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Shape(Arc<ShapeData>);
 
@@ -34,16 +49,17 @@ pub struct Shape(Arc<ShapeData>);
 struct ShapeData {
     geometry: Geometry,
     /// Where the geometry's origin lies in the body's space.
-    center: Vec3,
+    offset: Vec3,
     reach: f32,
     thickness: f32,
 }
 
 impl Shape {
-    /// A box of the given full sizes.
+    /// A box of the given full sizes along X, Y and Z, centred on the origin.
     ///
     /// # Errors
     /// If a size is not from [`MIN_SIZE`] to [`MAX_SIZE`].
+    #[doc(alias = "box")]
     pub fn cuboid(size: impl Into<Vec3>) -> Result<Self> {
         let size = size.into();
         for (name, size) in ["the width", "the height", "the depth"].into_iter().zip(size.to_array()) {
@@ -119,21 +135,21 @@ impl Shape {
         Ok(Self::new(Geometry::Mesh(Arc::new(Mesh::new(vertices, triangles)?))))
     }
 
-    /// The same shape, with its origin at `center` in the body's space.
+    /// The same shape, with its origin at `offset` in the body's space (m), in place of any earlier offset.
     ///
     /// # Errors
     /// If a coordinate exceeds [`MAX_SIZE`].
-    pub fn with_center(mut self, center: impl Into<Vec3>) -> Result<Self> {
-        let center = components_within("the centre", center.into(), MAX_SIZE)?;
-        if center != self.0.center {
-            Arc::make_mut(&mut self.0).center = center;
+    pub fn with_offset(mut self, offset: impl Into<Vec3>) -> Result<Self> {
+        let offset = components_within("the offset", offset.into(), MAX_SIZE)?;
+        if offset != self.0.offset {
+            Arc::make_mut(&mut self.0).offset = offset;
         }
         Ok(self)
     }
 
-    /// Where the shape's origin lies in the body's space.
-    pub fn center(&self) -> Vec3 {
-        self.0.center
+    /// Where the shape's origin lies in the body's space (m); zero, unless [`Self::with_offset`] moved it.
+    pub fn offset(&self) -> Vec3 {
+        self.0.offset
     }
 
     /// The volume in cubic metres, which gives a mass from a density. An open mesh has none, and
@@ -152,7 +168,7 @@ impl Shape {
 
     fn new(geometry: Geometry) -> Self {
         let (reach, thickness) = (geometry.reach(), geometry.thickness());
-        Self(Arc::new(ShapeData { geometry, center: Vec3::ZERO, reach, thickness }))
+        Self(Arc::new(ShapeData { geometry, offset: Vec3::ZERO, reach, thickness }))
     }
 
     #[inline]
@@ -198,6 +214,6 @@ impl std::fmt::Debug for Shape {
             Geometry::Compound(compound) => write!(formatter, "compound of {} parts", compound.parts.len()),
             Geometry::Mesh(mesh) => write!(formatter, "mesh of {} triangles", mesh.triangle_count()),
         }?;
-        write!(formatter, " at {}", self.0.center)
+        write!(formatter, " at {}", self.0.offset)
     }
 }

@@ -21,7 +21,7 @@ impl Shape {
     /// # Ok::<(), b3d_physics::Error>(())
     /// ```
     pub fn outline(&self, mut line: impl FnMut(Vec3, Vec3)) {
-        Pen { space: Affine3A::from_translation(self.center()), line: &mut line }.trace(self.geometry());
+        Pen { space: Affine3A::from_translation(self.offset()), line: &mut line }.trace(self.geometry());
     }
 }
 
@@ -123,7 +123,7 @@ mod tests {
     #[test]
     fn the_outline_of_a_part_lies_on_it_wherever_the_compound_puts_it() {
         let part = (Shape::capsule(0.5, 3.0).unwrap(), 4.0 * Vec3::Z, Quat::from_rotation_z(TAU / 4.0));
-        let points = lines(&Shape::compound([part]).unwrap().with_center(Vec3::Y).unwrap()).concat();
+        let points = lines(&Shape::compound([part]).unwrap().with_offset(Vec3::Y).unwrap()).concat();
         for point in &points {
             assert!((point.distance(Vec3::new(point.x.clamp(-1.0, 1.0), 1.0, 4.0)) - 0.5).abs() < 1e-5);
         }

@@ -150,7 +150,7 @@ impl<L: Lanes> SubAssign for Wide<L> {
 
 #[cfg(test)]
 mod tests {
-    use crate::simd::{Lanes, SimdLevel, WithLanes};
+    use crate::simd::{Lanes, Width, WithLanes};
 
     struct Check;
 
@@ -169,8 +169,6 @@ mod tests {
 
     #[test]
     fn the_larger_and_the_smaller_are_chosen_alike_at_every_width() {
-        [SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Avx512]
-            .into_iter()
-            .for_each(|level| level.dispatch(Check));
+        Width::ALL.into_iter().for_each(|width| width.dispatch(Check));
     }
 }

@@ -99,7 +99,7 @@ mod tests {
     use glam::{Quat, Vec3};
 
     use super::*;
-    use crate::simd::{SimdLevel, WithLanes};
+    use crate::simd::{Width, WithLanes};
 
     struct Check;
 
@@ -126,6 +126,6 @@ mod tests {
 
     #[test]
     fn wide_angles_and_rotations_agree_with_plain_ones() {
-        SimdLevel::Sse2.dispatch(Check);
+        Width::Four.dispatch(Check);
     }
 }

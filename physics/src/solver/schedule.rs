@@ -10,7 +10,7 @@ use super::joint::JointCounts;
 use super::spans::{Cutter, Span};
 use crate::colouring::{Colour, Graph, Link};
 use crate::islands::{Islands, Pace};
-use crate::joints::Joints;
+use crate::joint_store::Joints;
 use crate::tuning::{GROUP_SIZE, SHARED_ISLAND_SIZE};
 
 /// How many runs of bodies the links are sorted into.

@@ -6,7 +6,7 @@ use super::joint::JointCounts;
 use super::schedule::{Entry, Group};
 use crate::colouring::{Colour, Source};
 use crate::joint::Layout;
-use crate::joints::Joints;
+use crate::joint_store::Joints;
 use crate::tuning::NARROW_SURPLUS;
 
 const NARROW_LANES: usize = 4;

@@ -1,3 +1,5 @@
+//! The trees against brute force.
+
 use fastrand::Rng;
 use glam::Vec3;
 use parry3d::query::{Ray, RayCast};

@@ -4,19 +4,26 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::{BodyRef, World};
 use crate::body::{Body, Loads, check};
-use crate::error::{Error, Result, unit_rotation, world_point};
+use crate::error::{Error, Result};
+use crate::input::{unit_rotation, world_point};
 use crate::joint::{Joint, Target};
-use crate::limits::{MAX_ANGULAR_SPEED, MAX_LOAD, MAX_SPEED};
-use crate::mode::BodyMode;
+use crate::kinds::BodyMode;
+use crate::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
+use crate::math::add_loads;
 
-/// A body of a [`World`], to change. Every change wakes it and whatever rests on it.
+/// A body to change, from [`World::body_mut`]. A change wakes it and whatever rests on it.
 ///
-/// A setter fails, and changes nothing, where [`World::add_body`] would for the same value.
-/// [`BodyDef`](crate::BodyDef) says what the settings mean.
-#[derive(Debug)]
+/// [`BodyDef`](crate::BodyDef) says what the settings mean, and gives their defaults. A call that fails
+/// changes nothing, and a number that is not finite is always out of range.
 pub struct BodyMut<'a> {
     pub(super) world: &'a mut World,
     pub(super) index: u32,
+}
+
+impl std::fmt::Debug for BodyMut<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.get().fmt(formatter)
+    }
 }
 
 impl BodyMut<'_> {
@@ -25,7 +32,10 @@ impl BodyMut<'_> {
         BodyRef::new(self.world, self.index)
     }
 
-    /// Teleports its origin, and turns it. Its velocities are kept, and a kinematic body's journey is dropped.
+    /// Teleports its origin, and turns it. Its velocities are kept, and any [`Self::move_to`] is dropped.
+    ///
+    /// # Errors
+    /// If a coordinate is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or the rotation is zero.
     pub fn set_pose(&mut self, position: impl Into<DVec3>, rotation: Quat) -> Result<()> {
         let (position, rotation) = (check::position(position.into())?, unit_rotation(rotation)?);
         self.cancel_journey();
@@ -38,16 +48,25 @@ impl BodyMut<'_> {
     }
 
     /// Teleports its origin.
+    ///
+    /// # Errors
+    /// If a coordinate is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     pub fn set_position(&mut self, position: impl Into<DVec3>) -> Result<()> {
         self.set_pose(position, self.get().rotation())
     }
 
     /// Turns it about its origin.
+    ///
+    /// # Errors
+    /// If the rotation is zero.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
         self.set_pose(self.get().position(), rotation)
     }
 
     /// Has a kinematic body travel to a pose over the next step, pushing and carrying what it touches, and stop there.
+    ///
+    /// # Errors
+    /// If it is not kinematic, a coordinate is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or the rotation is zero.
     pub fn move_to(&mut self, position: impl Into<DVec3>, rotation: Quat) -> Result<()> {
         let (position, rotation) = (check::position(position.into())?, unit_rotation(rotation)?);
         let pose =
@@ -58,24 +77,36 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// Sets the velocity of its centre of mass (m/s). A kinematic body keeps it, and drops its journey.
+    /// Sets the velocity of its centre of mass (m/s). A kinematic body keeps it, and drops any [`Self::move_to`].
+    ///
+    /// # Errors
+    /// If it is static, or the speed is above [`MAX_SPEED`].
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = check::velocity(velocity.into())?;
         self.change_velocities(|body| (velocity, body.angular_velocity))
     }
 
-    /// Sets its angular velocity about the world axes (rad/s). A kinematic body keeps it, and drops its journey.
+    /// Sets its angular velocity about the world axes (rad/s). A kinematic body keeps it, and drops any [`Self::move_to`].
+    ///
+    /// # Errors
+    /// If it is static, or the speed is above [`MAX_ANGULAR_SPEED`].
     pub fn set_angular_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = check::angular_velocity(velocity.into())?;
         self.change_velocities(|body| (body.velocity, velocity))
     }
 
     /// Strikes a dynamic body through its centre of mass (N·s). Its speed is capped at [`MAX_SPEED`].
+    ///
+    /// # Errors
+    /// If it is not dynamic, or a component is beyond [`MAX_LOAD`](crate::MAX_LOAD).
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
         self.strike(check::load("the impulse", impulse.into())?.as_dvec3(), DVec3::ZERO)
     }
 
     /// Strikes a dynamic body at a point in the world (N·s), which also sets it turning.
+    ///
+    /// # Errors
+    /// As for [`Self::apply_impulse`], or if the point is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec3>, point: impl Into<DVec3>) -> Result<()> {
         let impulse = check::load("the impulse", impulse.into())?.as_dvec3();
         let arm = world_point("the point", point.into())? - self.get().center_of_mass();
@@ -83,35 +114,53 @@ impl BodyMut<'_> {
     }
 
     /// Gives a dynamic body angular momentum about the world axes (N·m·s).
+    ///
+    /// # Errors
+    /// If it is not dynamic, or a component is beyond [`MAX_LOAD`](crate::MAX_LOAD).
     pub fn apply_angular_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
         self.strike(DVec3::ZERO, check::load("the angular impulse", impulse.into())?.as_dvec3())
     }
 
     /// Pushes a dynamic body through its centre of mass during the next step (N). Forces add up.
+    ///
+    /// # Errors
+    /// If it is not dynamic, or a component is beyond [`MAX_LOAD`](crate::MAX_LOAD).
     pub fn apply_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
         let force = check::load("the force", force.into())?;
-        self.change_loads(|loads| loads.force = within_limit(loads.force + force))
+        self.change_loads(|loads| loads.force = add_loads(loads.force, force))
     }
 
     /// Twists a dynamic body about the world axes during the next step (N·m). Torques add up.
+    ///
+    /// # Errors
+    /// If it is not dynamic, or a component is beyond [`MAX_LOAD`](crate::MAX_LOAD).
     pub fn apply_torque(&mut self, torque: impl Into<Vec3>) -> Result<()> {
         let torque = check::load("the torque", torque.into())?;
-        self.change_loads(|loads| loads.torque = within_limit(loads.torque + torque))
+        self.change_loads(|loads| loads.torque = add_loads(loads.torque, torque))
     }
 
     /// Sets a force that acts on a dynamic body in every step (N). While it is not zero, the body stays awake.
+    ///
+    /// # Errors
+    /// If it is not dynamic, or a component is beyond [`MAX_LOAD`](crate::MAX_LOAD).
     pub fn set_constant_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
         let force = check::load("the force", force.into())?;
         self.change_loads(|loads| loads.constant_force = force)
     }
 
     /// Sets a torque that acts on a dynamic body in every step (N·m). While it is not zero, the body stays awake.
+    ///
+    /// # Errors
+    /// If it is not dynamic, or a component is beyond [`MAX_LOAD`](crate::MAX_LOAD).
     pub fn set_constant_torque(&mut self, torque: impl Into<Vec3>) -> Result<()> {
         let torque = check::load("the torque", torque.into())?;
         self.change_loads(|loads| loads.constant_torque = torque)
     }
 
     /// Has a dynamic body chase a pose, until it is given another or [`Self::clear_target`].
+    ///
+    /// # Errors
+    /// If it is not dynamic, a budget is negative or NaN, or the pose or a velocity is one that a body cannot have.
     pub fn set_target(&mut self, target: Target) -> Result<()> {
         let target = target.checked()?;
         self.require(&[BodyMode::Dynamic], "chase a target")?;
@@ -184,8 +233,4 @@ impl BodyMut<'_> {
         change(self.edit().loads.get_or_insert_default());
         Ok(())
     }
-}
-
-fn within_limit(load: Vec3) -> Vec3 {
-    load.clamp(Vec3::splat(-MAX_LOAD), Vec3::splat(MAX_LOAD))
 }

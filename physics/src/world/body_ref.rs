@@ -6,10 +6,10 @@ use super::{JointRef, World};
 use crate::body::{Body, BodyId, Locks};
 use crate::contacts::ContactEvent;
 use crate::joint::Target;
-use crate::mode::BodyMode;
+use crate::kinds::BodyMode;
 use crate::shape::Shape;
 
-/// A body of a [`World`], to read. [`BodyDef`](crate::BodyDef) says what its settings mean.
+/// A body to read, from [`World::body`]. [`BodyDef`](crate::BodyDef) says what its settings mean.
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
     world: &'a World,
@@ -28,7 +28,7 @@ impl<'a> BodyRef<'a> {
         self.world.bodies.id(self.index)
     }
 
-    /// The number that it was made with.
+    /// The caller's own number.
     #[inline]
     pub fn user_data(&self) -> u64 {
         self.body.user_data
@@ -49,7 +49,7 @@ impl<'a> BodyRef<'a> {
         &self.body.shape
     }
 
-    /// Where its origin is.
+    /// Where its origin is, in the world (m).
     #[inline]
     pub fn position(&self) -> DVec3 {
         self.body.origin()
@@ -61,7 +61,7 @@ impl<'a> BodyRef<'a> {
         self.body.pose.rotation
     }
 
-    /// Where its centre of mass is.
+    /// Where its centre of mass is, in the world (m).
     pub fn center_of_mass(&self) -> DVec3 {
         self.body.pose.position
     }
@@ -152,7 +152,7 @@ impl<'a> BodyRef<'a> {
         self.body.mask
     }
 
-    /// Its centre of mass in its own space.
+    /// Its centre of mass in its own space (m).
     pub fn local_center_of_mass(&self) -> Vec3 {
         self.body.local_center()
     }
@@ -167,7 +167,8 @@ impl<'a> BodyRef<'a> {
         self.body.loads.as_ref().map_or(Vec3::ZERO, |loads| loads.constant_torque)
     }
 
-    /// What touches it now, each as an event that has the last step's impulse.
+    /// What touches it now, each as an event that [began](ContactEvent::began), with the last step's impulse.
+    /// This body may be either `a` or `b`.
     pub fn contacts(&self) -> impl Iterator<Item = ContactEvent> + use<'a> {
         let World { bodies, contacts, characters, .. } = self.world;
         contacts.touches(self.index, bodies).chain(characters.touches(self.index, bodies))
@@ -186,7 +187,7 @@ impl<'a> BodyRef<'a> {
         Some(joints.all[joints.chase_of(self.index)?].chase.as_ref()?.target)
     }
 
-    /// Whether steps pass it by. A static body is never awake.
+    /// Whether steps pass it by, as they do a static or disabled body, and a kinematic one that stands still.
     pub fn is_sleeping(&self) -> bool {
         !self.world.bodies.awake.contains(self.index)
     }
@@ -194,6 +195,15 @@ impl<'a> BodyRef<'a> {
 
 impl std::fmt::Debug for BodyRef<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.body.fmt(formatter)
+        formatter
+            .debug_struct("BodyRef")
+            .field("id", &self.id())
+            .field("mode", &self.mode())
+            .field("shape", &self.shape())
+            .field("position", &self.position())
+            .field("rotation", &self.rotation())
+            .field("velocity", &self.velocity())
+            .field("angular_velocity", &self.angular_velocity())
+            .finish_non_exhaustive()
     }
 }

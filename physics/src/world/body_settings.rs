@@ -6,7 +6,7 @@ use super::BodyMut;
 use crate::body::{Body, Locks, check};
 use crate::error::Result;
 use crate::joint::Joint;
-use crate::mode::BodyMode;
+use crate::kinds::BodyMode;
 use crate::shape::Shape;
 
 impl BodyMut<'_> {
@@ -54,14 +54,20 @@ impl BodyMut<'_> {
         self.reshape(|body| body.shape = shape);
     }
 
-    /// Sets its centre of mass in its own space, or with `None` goes back to the shape's.
-    pub fn set_center_of_mass(&mut self, center: Option<Vec3>) -> Result<()> {
+    /// Sets its centre of mass in its own space (m), or with `None` goes back to the shape's.
+    ///
+    /// # Errors
+    /// If a coordinate is beyond [`MAX_SIZE`](crate::MAX_SIZE).
+    pub fn set_local_center_of_mass(&mut self, center: Option<Vec3>) -> Result<()> {
         let center = center.map(check::center_of_mass).transpose()?;
         self.reshape(|body| body.center_of_mass = center);
         Ok(())
     }
 
     /// Sets the mass that it has when dynamic (kg). Its inertia follows.
+    ///
+    /// # Errors
+    /// If it is not from [`MIN_MASS`](crate::MIN_MASS) to [`MAX_MASS`](crate::MAX_MASS).
     pub fn set_mass(&mut self, mass: f32) -> Result<()> {
         let mass = check::mass(mass)?;
         if std::mem::replace(&mut self.edit().mass, mass) != mass {
@@ -72,6 +78,9 @@ impl BodyMut<'_> {
     }
 
     /// Sets its friction coefficient.
+    ///
+    /// # Errors
+    /// If it is not from 0 to 10,000.
     pub fn set_friction(&mut self, friction: f32) -> Result<()> {
         let friction = check::friction(friction)?;
         self.edit().friction = friction;
@@ -80,6 +89,9 @@ impl BodyMut<'_> {
     }
 
     /// Sets its restitution.
+    ///
+    /// # Errors
+    /// If it is not from 0 to 1.
     pub fn set_restitution(&mut self, restitution: f32) -> Result<()> {
         let restitution = check::restitution(restitution)?;
         self.edit().restitution = restitution;
@@ -88,6 +100,9 @@ impl BodyMut<'_> {
     }
 
     /// Sets the damping of its velocity and of its angular velocity (1/s).
+    ///
+    /// # Errors
+    /// If either is not from 0 to 10,000.
     pub fn set_damping(&mut self, linear: f32, angular: f32) -> Result<()> {
         let damping = check::damping(linear, angular)?;
         let body = self.edit();
@@ -96,6 +111,9 @@ impl BodyMut<'_> {
     }
 
     /// Sets what gravity is multiplied by for it.
+    ///
+    /// # Errors
+    /// If it is beyond ±10,000.
     pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
         let scale = check::gravity_scale(scale)?;
         self.edit().gravity_scale = scale;
@@ -124,7 +142,7 @@ impl BodyMut<'_> {
         self.edit().can_sleep = can_sleep;
     }
 
-    /// Sets the caller's own number.
+    /// Sets the caller's own number. This wakes nothing.
     pub fn set_user_data(&mut self, data: u64) {
         self.world.bodies.all[self.index].user_data = data;
     }

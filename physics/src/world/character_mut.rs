@@ -5,16 +5,23 @@ use glam::{DVec3, Quat, Vec3};
 use super::{BodyMut, CharacterRef, World};
 use crate::body::check;
 use crate::character::{Character, CharacterSettings, CharacterShape, Figure};
-use crate::error::{Result, within};
-use crate::limits::{MAX_LOAD, MAX_SETTING, MAX_SPEED};
-use crate::math::rotation_by;
+use crate::error::Result;
+use crate::input::within;
+use crate::limits::{MAX_SETTING, MAX_SPEED};
+use crate::math::{add_loads, rotation_by};
 
-/// A character of a [`World`], to change. A setter fails, and changes nothing, for a number that is not
-/// finite or is beyond its limits.
-#[derive(Debug)]
+/// A character to steer or change, from [`World::character_mut`].
+///
+/// A call that fails changes nothing, and a number that is not finite is always out of range.
 pub struct CharacterMut<'a> {
     pub(super) world: &'a mut World,
     pub(super) index: u32,
+}
+
+impl std::fmt::Debug for CharacterMut<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.get().fmt(formatter)
+    }
 }
 
 impl CharacterMut<'_> {
@@ -25,28 +32,43 @@ impl CharacterMut<'_> {
 
     /// Sets the velocity that it walks at until told otherwise, relative to its ground (m/s). An upward
     /// part is for ladders and flight.
+    ///
+    /// # Errors
+    /// If the speed is above [`MAX_SPEED`].
     pub fn walk(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         check::velocity(velocity.into()).map(|velocity| self.edit().wanted = velocity)
     }
 
     /// Leaves the ground at a speed relative to it (m/s). In the air it does nothing.
+    ///
+    /// # Errors
+    /// If the speed is not from 0 to [`MAX_SPEED`].
     pub fn jump(&mut self, speed: f32) -> Result<()> {
         within("the speed", speed, 0.0..=MAX_SPEED).map(|speed| self.edit().jump(speed))
     }
 
     /// Sets its whole velocity (m/s). What is read can be set with no effect, and an upward one leaves the ground.
+    ///
+    /// # Errors
+    /// If the speed is above [`MAX_SPEED`].
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         check::velocity(velocity.into()).map(|velocity| self.edit().set_velocity(velocity))
     }
 
     /// Strikes it at the next step (N·s).
+    ///
+    /// # Errors
+    /// If a component is beyond [`MAX_LOAD`](crate::MAX_LOAD).
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
-        let pending = check::load("the impulse", impulse.into())? + self.edit().pending;
-        self.edit().pending = pending.clamp(Vec3::splat(-MAX_LOAD), Vec3::splat(MAX_LOAD));
+        let (impulse, character) = (check::load("the impulse", impulse.into())?, self.edit());
+        character.pending = add_loads(character.pending, impulse);
         Ok(())
     }
 
     /// Teleports its feet. It is in the air until the next step finds its ground.
+    ///
+    /// # Errors
+    /// If a coordinate is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     pub fn set_position(&mut self, position: impl Into<DVec3>) -> Result<()> {
         self.body().set_position(position)?;
         let character = self.edit();
@@ -55,7 +77,10 @@ impl CharacterMut<'_> {
         Ok(())
     }
 
-    /// Turns it to an angle about +Y (rad), which matters only to a box.
+    /// Turns it to an angle about +Y (rad), which matters only to a cuboid. It starts at 0.
+    ///
+    /// # Errors
+    /// If the angle is beyond ±10,000.
     pub fn set_heading(&mut self, angle: f32) -> Result<()> {
         let rotation =
             rotation_by(Vec3::Y * within("the heading in radians", angle, -MAX_SETTING..=MAX_SETTING)?);
@@ -68,6 +93,9 @@ impl CharacterMut<'_> {
     /// Gives it another shape. Its feet stay where they are, and all else is kept.
     ///
     /// Where there is no room, it moves as it did before, and takes on the shape as soon as there is.
+    ///
+    /// # Errors
+    /// If a diameter or a height is not from [`MIN_SIZE`](crate::MIN_SIZE) to [`MAX_SIZE`](crate::MAX_SIZE).
     pub fn set_shape(&mut self, shape: CharacterShape) -> Result<()> {
         let solid = shape.to_shape()?;
         if shape != self.get().shape() {
@@ -78,6 +106,9 @@ impl CharacterMut<'_> {
     }
 
     /// Replaces its settings.
+    ///
+    /// # Errors
+    /// If a field is outside the range that [`CharacterSettings`] gives for it.
     pub fn set_settings(&mut self, settings: CharacterSettings) -> Result<()> {
         let (settings, character) = (settings.checked()?, self.edit());
         if settings.margin() != character.settings.margin() {
@@ -95,7 +126,7 @@ impl CharacterMut<'_> {
         Ok(())
     }
 
-    /// Sets the layers that it is in and those that it meets.
+    /// Sets the layers that it is in and those that it meets, as bits; 1 and all at first.
     pub fn set_layers(&mut self, layers: u32, mask: u32) {
         self.body().set_layers(layers, mask);
     }
@@ -110,7 +141,7 @@ impl CharacterMut<'_> {
         // It turns about its centre, which is over its feet. Only a box covers other ground afterwards.
         self.world.bodies.all[index].pose.rotation = rotation;
         self.world.contacts.expire(index);
-        if matches!(self.get().shape(), CharacterShape::Box { .. }) {
+        if matches!(self.get().shape(), CharacterShape::Cuboid { .. }) {
             self.world.place(index);
             self.edit().turned = true;
         } else {

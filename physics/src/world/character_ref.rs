@@ -5,8 +5,9 @@ use glam::{DVec3, Vec3};
 use super::{BodyRef, World};
 use crate::character::{Character, CharacterSettings, CharacterShape, Ground, Scene, has_room};
 use crate::error::Result;
+use crate::math::rotation_vector;
 
-/// A character of a [`World`], to read.
+/// A character to read, from [`World::character`].
 #[derive(Clone, Copy)]
 pub struct CharacterRef<'a> {
     pub(super) world: &'a World,
@@ -19,9 +20,14 @@ impl<'a> CharacterRef<'a> {
         BodyRef::new(self.world, self.character.body)
     }
 
-    /// Where its feet are.
+    /// Where its feet are, in the world (m).
     pub fn position(&self) -> DVec3 {
         self.body().position()
+    }
+
+    /// The angle about +Y that it has been turned to, from -π to π (rad).
+    pub fn heading(&self) -> f32 {
+        rotation_vector(self.body().rotation()).y
     }
 
     /// Its whole velocity, with what it has from its ground and less what walls have stopped (m/s).
@@ -57,7 +63,7 @@ impl<'a> CharacterRef<'a> {
     /// Whether a shape would overlap nothing where it stands.
     ///
     /// # Errors
-    /// If a size is not finite, or is beyond its limits.
+    /// If a diameter or a height is not from [`MIN_SIZE`](crate::MIN_SIZE) to [`MAX_SIZE`](crate::MAX_SIZE).
     pub fn shape_fits(&self, shape: CharacterShape) -> Result<bool> {
         let World { bodies, broad_phase, gravity, .. } = self.world;
         let scene = Scene { bodies, broad_phase, gravity: *gravity, dt: 0.0 };
@@ -67,6 +73,13 @@ impl<'a> CharacterRef<'a> {
 
 impl std::fmt::Debug for CharacterRef<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.character.fmt(formatter)
+        formatter
+            .debug_struct("CharacterRef")
+            .field("id", &self.body().id())
+            .field("shape", &self.shape())
+            .field("position", &self.position())
+            .field("velocity", &self.velocity())
+            .field("ground", &self.ground())
+            .finish_non_exhaustive()
     }
 }

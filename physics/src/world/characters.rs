@@ -8,7 +8,8 @@ use crate::character::{Character, CharacterShape};
 use crate::error::{Error, Result};
 
 impl World {
-    /// Adds a character with its feet at `position`. [`Self::remove_body`] removes it.
+    /// Adds a character with its feet at `position` (m), and the default
+    /// [`CharacterSettings`](crate::CharacterSettings). [`Self::remove_body`] removes it.
     ///
     /// The id is that of its kinematic body, by which queries, sensors, events and [`Self::set_ignored`] know it.
     ///
@@ -29,7 +30,8 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If a size or the position is not finite, or is beyond its limits.
+    /// If a diameter or a height is not from [`MIN_SIZE`](crate::MIN_SIZE) to [`MAX_SIZE`](crate::MAX_SIZE), a coordinate
+    /// is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or the world has [`MAX_BODIES`](crate::MAX_BODIES) already.
     pub fn add_character(&mut self, shape: CharacterShape, position: impl Into<DVec3>) -> Result<BodyId> {
         let id = self.add_body(BodyDef::kinematic(shape.to_shape()?).position(position))?;
         self.bodies.all[id.index].character =

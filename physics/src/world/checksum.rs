@@ -5,6 +5,7 @@ use super::World;
 impl World {
     /// A hash of every body's and character's pose, velocity and sleep, and of every joint's load. Two worlds
     /// given the same calls have the same checksum, whatever their thread counts, SIMD widths and user data.
+    /// Compare it only between programs built from one version of this crate.
     pub fn checksum(&self) -> u64 {
         let mut hash = 0u64;
         // One round of SplitMix64 a word. A library's hasher could change between its versions.

@@ -3,18 +3,23 @@
 use glam::Quat;
 
 use super::{JointRef, World};
-use crate::error::{Result, unit_rotation, within};
+use crate::error::Result;
+use crate::input::{unit_rotation, within};
 use crate::joint::{Aim, Axis, Drive, Joint, JointAxis, JointKind, Motor, SWING, Servo, TWIST, check};
 use crate::limits::MAX_JOINT_POSITION;
 
-/// A joint of a [`World`], to change. A change wakes its bodies; setting what is set already does not.
+/// A joint to change, from [`World::joint_mut`]. A change wakes its bodies; setting what is set already does not.
 ///
-/// A setter fails, and changes nothing, for a kind of joint that lacks the setting, and for a number that
-/// is NaN or beyond its limits. Positions are in metres or radians.
-#[derive(Debug)]
+/// Positions are in metres or radians. A call that fails changes nothing, and NaN is always out of range.
 pub struct JointMut<'a> {
     pub(super) world: &'a mut World,
     pub(super) index: u32,
+}
+
+impl std::fmt::Debug for JointMut<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.get().fmt(formatter)
+    }
 }
 
 impl JointMut<'_> {
@@ -25,17 +30,29 @@ impl JointMut<'_> {
 
     /// Keeps the position of a hinge, a slider or a distance joint in a range. Either end may be infinite,
     /// and a hinge's range may span many turns.
+    ///
+    /// # Errors
+    /// For any other kind, if `low` is above `high`, if an end is beyond [`MAX_JOINT_POSITION`] without being
+    /// open, or if the greatest length of a distance joint is negative.
     pub fn set_limits(&mut self, low: f32, high: f32) -> Result<()> {
         self.limit(self.get().main_slot("limits")?, low, high)
     }
 
     /// Drives a hinge, a slider or a distance joint at a speed, in place of any servo.
     /// A distance joint with no limits gives up its fixed length while it is driven.
+    ///
+    /// # Errors
+    /// For any other kind, if the force is negative, or if the speed is beyond [`MAX_SPEED`](crate::MAX_SPEED) or
+    /// [`MAX_ANGULAR_SPEED`](crate::MAX_ANGULAR_SPEED).
     pub fn set_motor(&mut self, motor: Motor) -> Result<()> {
         self.motor(self.get().main_slot("motor")?, motor)
     }
 
     /// Pulls a hinge, a slider or a distance joint towards a position, in place of any motor.
+    ///
+    /// # Errors
+    /// For any other kind, if the target is beyond [`MAX_JOINT_POSITION`], or if a field of the [`Servo`] is
+    /// negative or too large.
     pub fn set_servo(&mut self, target: f32, servo: Servo) -> Result<()> {
         self.servo(self.get().main_slot("servo")?, target, servo)
     }
@@ -43,21 +60,33 @@ impl JointMut<'_> {
     /// As [`Self::set_limits`], for one axis of a 6DOF joint.
     ///
     /// The angles are those of a gimbal, whose middle ring is the axis with the least room. That one should stay within ±80°.
+    ///
+    /// # Errors
+    /// For any other kind, and for limits that [`Self::set_limits`] refuses.
     pub fn set_axis_limits(&mut self, axis: JointAxis, low: f32, high: f32) -> Result<()> {
         self.limit(self.get().slot_of(axis)?, low, high)
     }
 
     /// As [`Self::set_motor`], for one axis of a 6DOF joint. It moves only as far as its limits allow.
+    ///
+    /// # Errors
+    /// For any other kind, and for a motor that [`Self::set_motor`] refuses.
     pub fn set_axis_motor(&mut self, axis: JointAxis, motor: Motor) -> Result<()> {
         self.motor(self.get().slot_of(axis)?, motor)
     }
 
     /// As [`Self::set_servo`], for one axis of a 6DOF joint. It moves only as far as its limits allow.
+    ///
+    /// # Errors
+    /// For any other kind, and for a target or a servo that [`Self::set_servo`] refuses.
     pub fn set_axis_servo(&mut self, axis: JointAxis, target: f32, servo: Servo) -> Result<()> {
         self.servo(self.get().slot_of(axis)?, target, servo)
     }
 
-    /// Sets the half-angles of a cone-twist joint.
+    /// Sets how far a cone-twist joint may swing, and how far it may twist either way (rad). π or more is no limit.
+    ///
+    /// # Errors
+    /// For any other kind, or if an angle is negative.
     pub fn set_cone(&mut self, swing: f32, twist: f32) -> Result<()> {
         self.get().require(&[JointKind::ConeTwist], "cone")?;
         let cone = check::cone(swing, twist)?;
@@ -69,9 +98,12 @@ impl JointMut<'_> {
 
     /// Turns the second body of a pin or a cone-twist joint towards an orientation. That is a rotation, about
     /// the first body's axes, from how the two stood when the joint was made.
+    ///
+    /// # Errors
+    /// For any other kind, if the rotation is zero or not finite, or if a field of the [`Servo`] is negative
+    /// or too large.
     pub fn set_target_orientation(&mut self, target: Quat, servo: Servo) -> Result<()> {
-        self.get().require(&[JointKind::Pin, JointKind::ConeTwist], "target orientation")?;
-        let (frame, servo) = (self.joint().ends[0].frame.rotation, check::servo(servo)?);
+        let (frame, servo) = (self.get().aim_frame()?, check::servo(servo)?);
         let target = frame.conjugate() * unit_rotation(target)? * frame;
         let aim = servo.is_on().then_some(Aim { target, servo });
         if self.joint().aim != aim {
@@ -81,6 +113,9 @@ impl JointMut<'_> {
     }
 
     /// Has it break when its mean force (N) or torque (N·m) over a step would exceed these. Both start infinite.
+    ///
+    /// # Errors
+    /// If either is negative.
     pub fn set_break_limits(&mut self, force: f32, torque: f32) -> Result<()> {
         let strength = [check::budget("the force", force)?, check::budget("the torque", torque)?];
         if self.joint().strength != strength {

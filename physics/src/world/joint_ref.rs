@@ -1,13 +1,13 @@
 //! Reading a joint.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::World;
 use crate::body::BodyId;
 use crate::error::{Error, Result};
-use crate::joint::{Joint, JointAxis, JointId, JointKind};
+use crate::joint::{Aim, Drive, Joint, JointAxis, JointId, JointKind, Motor, SWING, Servo, TWIST};
 
-/// A joint of a [`World`], to read.
+/// A joint to read, from [`World::joint`].
 #[derive(Clone, Copy)]
 pub struct JointRef<'a> {
     world: &'a World,
@@ -25,7 +25,7 @@ impl<'a> JointRef<'a> {
         self.world.joints.id(self.index)
     }
 
-    /// The number that it was made with.
+    /// The caller's own number.
     pub fn user_data(&self) -> u64 {
         self.joint.user_data
     }
@@ -41,7 +41,7 @@ impl<'a> JointRef<'a> {
         (a, b.expect("the second end is on a body"))
     }
 
-    /// Where its anchor on each body is now.
+    /// Where its anchor on each body is now, in the world (m).
     pub fn anchors(&self) -> [DVec3; 2] {
         self.joint.ends.map(|end| end.pose(&self.world.bodies).position)
     }
@@ -70,6 +70,75 @@ impl<'a> JointRef<'a> {
         Ok(self.joint.position(self.slot_of(axis)?, &self.world.bodies))
     }
 
+    /// The lowest and the highest [`Self::position`] that it allows. An end that is open is infinite, as both
+    /// are at first. A distance joint that has been given no limits and no drive has its fixed length as both.
+    ///
+    /// # Errors
+    /// Unless it is a hinge, a slider or a distance joint.
+    pub fn limits(&self) -> Result<(f32, f32)> {
+        self.main_slot("limits").map(|slot| self.limits_of(slot))
+    }
+
+    /// Its motor, if it has one that is on.
+    ///
+    /// # Errors
+    /// Unless it is a hinge, a slider or a distance joint.
+    pub fn motor(&self) -> Result<Option<Motor>> {
+        self.main_slot("motor").map(|slot| self.motor_of(slot))
+    }
+
+    /// The position that its servo seeks (m or rad) and that servo, if it has one that is on.
+    ///
+    /// # Errors
+    /// Unless it is a hinge, a slider or a distance joint.
+    pub fn servo(&self) -> Result<Option<(f32, Servo)>> {
+        self.main_slot("servo").map(|slot| self.servo_of(slot))
+    }
+
+    /// As [`Self::limits`], for one axis of a 6DOF joint. Both are 0 at first.
+    ///
+    /// # Errors
+    /// For any other kind.
+    pub fn axis_limits(&self, axis: JointAxis) -> Result<(f32, f32)> {
+        self.slot_of(axis).map(|slot| self.limits_of(slot))
+    }
+
+    /// As [`Self::motor`], for one axis of a 6DOF joint.
+    ///
+    /// # Errors
+    /// For any other kind.
+    pub fn axis_motor(&self, axis: JointAxis) -> Result<Option<Motor>> {
+        self.slot_of(axis).map(|slot| self.motor_of(slot))
+    }
+
+    /// As [`Self::servo`], for one axis of a 6DOF joint.
+    ///
+    /// # Errors
+    /// For any other kind.
+    pub fn axis_servo(&self, axis: JointAxis) -> Result<Option<(f32, Servo)>> {
+        self.slot_of(axis).map(|slot| self.servo_of(slot))
+    }
+
+    /// How far a cone-twist joint may swing, and how far it may twist either way (rad). One that was set to
+    /// π or more is no limit, and is infinite.
+    ///
+    /// # Errors
+    /// For any other kind.
+    pub fn cone(&self) -> Result<(f32, f32)> {
+        self.require(&[JointKind::ConeTwist], "cone")?;
+        Ok((self.joint.axes[SWING].high, self.joint.axes[TWIST].high))
+    }
+
+    /// The orientation that it turns its second body towards, to within rounding, and the servo that does so,
+    /// if it has one that is on. See [`JointMut::set_target_orientation`](crate::JointMut::set_target_orientation).
+    ///
+    /// # Errors
+    /// Unless it is a pin or a cone-twist joint.
+    pub fn target_orientation(&self) -> Result<Option<(Quat, Servo)>> {
+        let frame = self.aim_frame()?;
+        Ok(self.joint.aim.map(|Aim { target, servo }| (frame * target * frame.conjugate(), servo)))
+    }
+
     /// The mean force that it put on the second body in the last step, drives and limits included (N).
     pub fn force(&self) -> Vec3 {
         self.joint.load[0]
@@ -95,6 +164,27 @@ impl<'a> JointRef<'a> {
         self.joint.collide_connected
     }
 
+    fn limits_of(&self, slot: usize) -> (f32, f32) {
+        let axis = self.joint.axis(slot);
+        (axis.low, axis.high)
+    }
+
+    fn motor_of(&self, slot: usize) -> Option<Motor> {
+        let Drive::Motor(motor) = self.joint.axes[slot].drive? else { return None };
+        Some(motor)
+    }
+
+    fn servo_of(&self, slot: usize) -> Option<(f32, Servo)> {
+        let Drive::Servo { target, servo } = self.joint.axes[slot].drive? else { return None };
+        Some((target, servo))
+    }
+
+    /// The axes that a target orientation is kept in, from those of the first body.
+    pub(super) fn aim_frame(&self) -> Result<Quat> {
+        self.require(&[JointKind::Pin, JointKind::ConeTwist], "target orientation")?;
+        Ok(self.joint.ends[0].frame.rotation)
+    }
+
     pub(super) fn main_slot(&self, lacks: &'static str) -> Result<usize> {
         self.joint.main_slot().ok_or(Error::WrongJoint { kind: self.kind(), lacks })
     }
@@ -114,6 +204,12 @@ impl<'a> JointRef<'a> {
 
 impl std::fmt::Debug for JointRef<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.joint.fmt(formatter)
+        formatter
+            .debug_struct("JointRef")
+            .field("id", &self.id())
+            .field("kind", &self.kind())
+            .field("bodies", &self.bodies())
+            .field("is_broken", &self.is_broken())
+            .finish_non_exhaustive()
     }
 }

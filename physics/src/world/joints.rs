@@ -5,7 +5,8 @@ use glam::DVec3;
 use super::{JointMut, JointRef, World};
 use crate::body::Body;
 use crate::collide;
-use crate::error::{Result, at_most};
+use crate::error::Result;
+use crate::input::at_most;
 use crate::joint::{Joint, JointDef, JointId};
 use crate::limits::MAX_JOINTS;
 

@@ -38,18 +38,20 @@ use crate::character::Characters;
 use crate::colouring::Graph;
 use crate::contacts::{ContactEvent, Contacts, NarrowPhase, Surroundings};
 use crate::effort::Effort;
-use crate::error::{Error, Result, at_most};
+use crate::error::{Error, Result};
+use crate::input::at_most;
 use crate::islands::Islands;
-use crate::joints::Joints;
+use crate::joint_store::Joints;
 use crate::kinematics::Kinematics;
 use crate::limits::MAX_BODIES;
 use crate::parallel::Workers;
 use crate::seams::Seams;
-use crate::simd::SimdLevel;
+use crate::simd::Width;
 use crate::sleep::Sleep;
 use crate::solver::Solver;
 
-/// Bodies and joints, and all that a step needs to know of them.
+/// Bodies, joints and characters, and all that a step needs to know of them. The [front page](crate) has an
+/// example, and a map of its methods.
 ///
 /// A clone shares the shapes and the threads, and goes on exactly as the original would.
 #[derive(Clone)]
@@ -84,7 +86,7 @@ impl Default for World {
 }
 
 impl World {
-    /// An empty world with the Earth's gravity along -Y. It uses every core once there is enough to do.
+    /// An empty world with a gravity of 9.81 m/s² along -Y. It uses every core once there is enough to do.
     pub fn new() -> Self {
         Self {
             bodies: Bodies::default(),
@@ -100,7 +102,7 @@ impl World {
             effort: Effort::default(),
             ccd: Ccd::default(),
             heaviest: 0.0,
-            solver: Solver::new(SimdLevel::from_environment()),
+            solver: Solver::new(Width::allowed()),
             workers: Workers::new(0),
             gravity: Vec3::new(0.0, -9.81, 0.0),
             bounce_threshold: 1.0,
@@ -163,7 +165,7 @@ impl World {
         Ok(BodyMut { world: self, index })
     }
 
-    /// Every body.
+    /// Every body, those of characters too, in an order that depends only on the calls made.
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
         self.bodies.all.iter().map(|(index, _)| BodyRef::new(self, index))
     }
@@ -206,7 +208,8 @@ impl World {
         Ok(self.bodies.ignores(self.bodies.find(a)?, self.bodies.find(b)?))
     }
 
-    /// Takes the contact events since the last call, oldest first. Only the latest [`MAX_EVENTS`](crate::MAX_EVENTS) are kept.
+    /// Takes the contact events since the last call, oldest first. Those left in the iterator go with it. Only
+    /// the latest [`MAX_EVENTS`](crate::MAX_EVENTS) are kept, so a program need not read them.
     pub fn take_events(&mut self) -> impl Iterator<Item = ContactEvent> {
         self.contacts.events.drain()
     }

@@ -6,7 +6,8 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::{BodyRef, World};
 use crate::body::BodyId;
-use crate::error::{Result, components_within, unit_rotation, world_point};
+use crate::error::Result;
+use crate::input::{components_within, unit_rotation, world_point};
 use crate::math::Pose;
 use crate::query::{Hit, Query};
 use crate::shape::Shape;
@@ -99,5 +100,5 @@ fn checked_delta(delta: Vec3) -> Result<DVec3> {
 /// The pose of the shape's geometry.
 fn checked_pose(shape: &Shape, position: DVec3, rotation: Quat) -> Result<Pose> {
     let pose = Pose { position: world_point("the position", position)?, rotation: unit_rotation(rotation)? };
-    Ok(Pose { position: pose.point(shape.center()), ..pose })
+    Ok(Pose { position: pose.point(shape.offset()), ..pose })
 }

@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use super::World;
-use crate::error::{Result, components_within, within};
+use crate::error::Result;
+use crate::input::{components_within, within};
 use crate::limits::{MAX_SETTING, MAX_SPEED, MAX_THREADS};
 use crate::parallel::Workers;
-use crate::simd::SimdLevel;
+use crate::simd::Width;
 use crate::solver::Solver;
 
 impl World {
@@ -15,7 +16,7 @@ impl World {
         self.gravity
     }
 
-    /// Sets the acceleration of free fall (m/s²). A change wakes every body.
+    /// Sets the acceleration of free fall (m/s²); 9.81 along -Y by default. A change wakes every body.
     ///
     /// # Errors
     /// If a component is not finite, or is beyond ±10,000.
@@ -62,13 +63,16 @@ impl World {
         Ok(())
     }
 
-    /// The SIMD width in use: by default the widest that the processor and `B3D_SIMD` allow.
-    pub fn simd_level(&self) -> SimdLevel {
-        self.solver.level()
+    /// How many constraints the solver works on at once: 4 with SSE2 or NEON, 8 with AVX2, and 16 with AVX-512.
+    /// By default it is the most that the processor and [`B3D_SIMD`](crate#environment) allow.
+    pub fn simd_lanes(&self) -> usize {
+        self.solver.width() as usize
     }
 
-    /// Uses `level`, or the processor's widest if that is less. It changes no result.
-    pub fn set_simd_level(&mut self, level: SimdLevel) {
-        self.solver = Solver::new(level.min(SimdLevel::detect()));
+    /// Has the solver use no more than `lanes`, though it never uses fewer than 4. With 0 it goes back to the
+    /// default, which is also the most that it can use. It changes no result.
+    pub fn set_simd_lanes(&mut self, lanes: usize) {
+        let cap = Width::at_most(if lanes == 0 { usize::MAX } else { lanes });
+        self.solver = Solver::new(cap.min(Width::allowed()));
     }
 }

@@ -13,7 +13,8 @@ use crate::simd::prefetch;
 /// How many bodies, contacts or joints a thread copies at a time.
 const CHUNK: usize = 128;
 
-/// All that affects a [`World`]'s later steps, as [`World::save`] found it. It shares the shapes.
+/// All that affects a [`World`]'s later steps, as [`World::save`] found it. It shares the shapes, and can
+/// be restored any number of times.
 ///
 /// ```
 /// use b3d_physics::{BodyDef, Shape, World};

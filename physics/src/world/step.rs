@@ -6,15 +6,18 @@ use super::World;
 use crate::character::Scene;
 use crate::conditions::Conditions;
 use crate::contacts::{Gauge, Surroundings};
-use crate::error::{Result, within};
+use crate::error::Result;
+use crate::input::within;
 use crate::limits::{MAX_STEP, MIN_STEP};
 use crate::sleep::Sleep;
 
-/// What a world holds now, and where the time of its last step went.
+/// What a world holds now, and where the time of its last step went, from [`World::stats`].
+///
+/// The times are by the wall clock, and are zero before the first step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// All bodies.
+    /// All bodies, those of characters too.
     pub bodies: usize,
     /// The dynamic bodies that are not asleep, and the kinematic ones that move.
     pub awake_bodies: usize,
@@ -22,22 +25,24 @@ pub struct Stats {
     pub contacts: usize,
     /// All joints, broken ones too.
     pub joints: usize,
+    /// All characters.
+    pub characters: usize,
     /// The whole step.
-    pub step: Duration,
+    pub step_time: Duration,
     /// Moving the characters.
-    pub characters: Duration,
+    pub character_time: Duration,
     /// Finding new pairs.
-    pub broad_phase: Duration,
+    pub broad_phase_time: Duration,
     /// Updating their manifolds, and sweeping the fast pairs.
-    pub narrow_phase: Duration,
+    pub narrow_phase_time: Duration,
     /// Finding islands and ordering the work.
-    pub islands: Duration,
+    pub island_time: Duration,
     /// The sub-steps.
-    pub solver: Duration,
+    pub solver_time: Duration,
     /// Casting again the paths of fast bodies that were deflected.
-    pub ccd: Duration,
+    pub ccd_time: Duration,
     /// Bounds, events, breaking joints and sleep.
-    pub finish: Duration,
+    pub finish_time: Duration,
 }
 
 impl World {
@@ -54,25 +59,26 @@ impl World {
         let conditions = Conditions { dt, gravity: self.gravity, bounce_threshold: self.bounce_threshold };
         self.bodies.begin_step();
 
-        stats.characters = timed(|| self.move_characters(dt));
-        stats.broad_phase = timed(|| self.find_pairs(dt));
-        stats.narrow_phase = timed(|| self.update_contacts(&conditions));
-        stats.islands = timed(|| self.plan(dt));
-        stats.solver = timed(|| self.solve(&conditions));
-        stats.ccd = timed(|| self.recast(&conditions));
-        stats.finish = timed(|| self.finish(dt));
+        stats.character_time = timed(|| self.move_characters(dt));
+        stats.broad_phase_time = timed(|| self.find_pairs(dt));
+        stats.narrow_phase_time = timed(|| self.update_contacts(&conditions));
+        stats.island_time = timed(|| self.plan(dt));
+        stats.solver_time = timed(|| self.solve(&conditions));
+        stats.ccd_time = timed(|| self.recast(&conditions));
+        stats.finish_time = timed(|| self.finish(dt));
 
-        self.last_step = Stats { step: start.elapsed(), ..stats };
+        self.last_step = Stats { step_time: start.elapsed(), ..stats };
         Ok(())
     }
 
-    /// Counts and timings.
+    /// What it holds now, and how long the stages of the last step took.
     pub fn stats(&self) -> Stats {
         Stats {
             bodies: self.bodies.all.len(),
             awake_bodies: self.bodies.awake.len(),
             contacts: self.contacts.touching_count(),
             joints: self.joints.count(),
+            characters: self.characters.all.len(),
             ..self.last_step
         }
     }

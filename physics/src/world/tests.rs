@@ -6,8 +6,10 @@ use glam::{DVec3, Quat, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::World;
+use crate::body::Body;
+use crate::simd::Width;
 use crate::solver::Solver;
-use crate::{BodyDef, BodyId, JointAxis, JointDef, Motor, Servo, Shape, SimdLevel, Target};
+use crate::{BodyDef, BodyId, JointAxis, JointDef, Motor, Servo, Shape, Target};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -80,8 +82,7 @@ fn add_hard_cases(world: &mut World) {
 
 /// Every kind of joint and drive, in the heap and out of it.
 fn add_joints(world: &mut World, ids: &[BodyId]) {
-    let (servo, motor) =
-        (Servo { hertz: 3.0, damping: 0.5, max_force: 40.0 }, Motor { speed: 1.0, max_force: 9.0 });
+    let (servo, motor) = (Servo::new(3.0, 0.5, 40.0), Motor::new(1.0, 9.0));
     for i in (0..400).step_by(4).chain((800..1400).step_by(15)) {
         let (a, b) = ((i % 9 > 0).then_some(ids[i]), ids[i + 1]);
         let anchor = world.body(b).unwrap().position() - 0.5 * DVec3::X;
@@ -144,8 +145,7 @@ fn play(world: &mut World, ids: &[BodyId], steps: std::ops::Range<usize>) -> u64
 
 #[test]
 fn every_width_and_thread_count_gives_the_same_bits() {
-    let levels = [SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Avx512].into_iter();
-    let solvers = || levels.clone().filter(|&level| level <= SimdLevel::detect()).map(Solver::new);
+    let solvers = || Width::ALL.into_iter().filter(|&width| width <= Width::detect()).map(Solver::new);
     let mut checksums = Vec::new();
     for threads in [1, 2, 5] {
         for solver in solvers().chain(Solver::with_emulated_x16()) {
@@ -215,4 +215,43 @@ fn equal_bodies_that_crash_together_get_no_extra_substeps_and_a_heavy_load_does(
     };
     assert_eq!(paces(1.0), Some(1));
     assert!(paces(200.0) >= Some(6));
+}
+
+/// No call can bring this about, so the test plants the NaN itself.
+#[test]
+fn a_body_whose_motion_is_no_longer_finite_is_isolated_where_it_was() {
+    let spoilers: [fn(&mut Body); 2] = [
+        |body| body.loads.get_or_insert_default().force = Vec3::NAN,
+        |body| body.loads.get_or_insert_default().torque = Vec3::NAN,
+    ];
+    for (spoil, jointed) in spoilers.into_iter().flat_map(|spoil| [(spoil, false), (spoil, true)]) {
+        let run = |spoil: fn(&mut Body)| {
+            let (mut world, cube) = (World::new(), Shape::cuboid([1.0; 3]).unwrap());
+            world.add_body(BodyDef::fixed(Shape::cuboid([20.0, 1.0, 20.0]).unwrap())).unwrap();
+            let def = |x: f64| BodyDef::dynamic(cube.clone(), 1.0).position([x, 1.0, 0.0]).velocity(Vec3::Z);
+            let [victim, bystander] = [0.0, 5.0].map(|x| world.add_body(def(x)).unwrap());
+            if jointed {
+                world.add_joint(JointDef::slider(None, victim, Vec3::Z)).unwrap();
+            }
+            world.step(DT).unwrap();
+            let last_sound = world.body(victim).unwrap().position();
+            spoil(&mut world.bodies.all[victim.index]);
+            (0..10).for_each(|_| world.step(DT).unwrap());
+            let elsewhere = world.body(bystander).unwrap().position();
+            (world, victim, last_sound, elsewhere)
+        };
+        let (mut world, victim, last_sound, elsewhere) = run(spoil);
+        assert_eq!(world.take_isolated().collect::<Vec<_>>(), [victim]);
+        let body = world.body(victim).unwrap();
+        assert_eq!((body.is_enabled(), body.position(), body.velocity()), (false, last_sound, Vec3::ZERO));
+        assert_eq!(elsewhere, run(|_| ()).3, "the NaN reached another island");
+        assert!(world.take_events().all(|event| event.point.is_finite() && event.impulse.is_finite()));
+
+        world.body_mut(victim).unwrap().set_enabled(true);
+        (0..10).for_each(|_| world.step(DT).unwrap());
+        assert!(world.body(victim).unwrap().position().distance(last_sound) < 0.01);
+        assert!(
+            world.take_isolated().next().is_none() && world.joints().all(|joint| joint.force().is_finite())
+        );
+    }
 }

@@ -23,7 +23,7 @@ fn bad_numbers_are_refused_and_leave_the_world_as_it_was() {
             ("force", world.edit(block).apply_force(vector)),
             ("force", world.edit(block).set_constant_force(vector)),
             ("torque", world.edit(block).apply_torque(vector)),
-            ("centre of mass", world.edit(block).set_center_of_mass(Some(vector))),
+            ("centre of mass", world.edit(block).set_local_center_of_mass(Some(vector))),
             ("mass", world.edit(block).set_mass(bad)),
             ("friction", world.edit(block).set_friction(bad)),
             ("restitution", world.edit(block).set_restitution(bad)),

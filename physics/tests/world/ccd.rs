@@ -186,9 +186,9 @@ fn a_body_struck_by_a_heavy_fast_one_is_not_driven_through_the_wall_behind_it() 
 fn a_fast_paddle_hits_what_it_sweeps() {
     for start in 0..20u8 {
         let mut world = weightless();
-        let blade = cuboid([1.0, 0.05, 0.05]).with_center([0.5, 0.0, 0.0]).unwrap();
+        let blade = cuboid([1.0, 0.05, 0.05]).with_offset([0.5, 0.0, 0.0]).unwrap();
         let paddle = BodyDef::kinematic(blade)
-            .center_of_mass(Vec3::ZERO)
+            .local_center_of_mass(Vec3::ZERO)
             .friction(0.0)
             .angular_velocity([0.0, 0.0, 30.0]);
         world.add(paddle.rotation(Quat::from_rotation_z(-0.3 - 0.025 * f32::from(start))));

@@ -1,14 +1,12 @@
 //! Far more in one place than there are colours or planes for. `cargo bench --bench solver crush` has these at full size.
 
-use b3d_physics::{Shape, SimdLevel, Vec3};
-
 use crate::kit::*;
 
 #[test]
 fn bodies_made_at_one_point_come_apart_alike_at_any_width() {
-    let run = |level: SimdLevel, threads: usize| {
+    let run = |lanes: usize, threads: usize| {
         let mut world = with_floor();
-        world.set_simd_level(level);
+        world.set_simd_lanes(lanes);
         world.set_threads(threads).unwrap();
         let ids: Vec<_> =
             (0..70).map(|_| world.add(dynamic(sphere(0.5), 1.0).position([0.0, 0.5, 0.0]))).collect();
@@ -17,7 +15,7 @@ fn bodies_made_at_one_point_come_apart_alike_at_any_width() {
         assert!(world.stats().contacts < 700, "{} of 2,415 pairs still touch", world.stats().contacts);
         world.checksum()
     };
-    assert_eq!(run(SimdLevel::Sse2, 1), run(SimdLevel::Avx512, 3));
+    assert_eq!(run(4, 1), run(16, 3));
 }
 
 #[test]

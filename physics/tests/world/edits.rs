@@ -7,7 +7,7 @@ fn sleepers_fall_when_their_support_goes() {
     let changes: [fn(&mut World, BodyId); 6] = [
         |world, shelf| world.remove_body(shelf).unwrap(),
         |world, shelf| world.edit(shelf).set_position([50.0, 0.0, 0.0]).unwrap(),
-        |world, shelf| world.edit(shelf).set_shape(cube(0.1).with_center([3.0, 0.0, 0.0]).unwrap()),
+        |world, shelf| world.edit(shelf).set_shape(cube(0.1).with_offset([3.0, 0.0, 0.0]).unwrap()),
         |world, shelf| world.edit(shelf).set_layers(2, 2),
         |world, shelf| world.edit(shelf).set_sensor(true),
         |world, shelf| world.edit(shelf).set_enabled(false),

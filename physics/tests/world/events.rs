@@ -150,7 +150,7 @@ fn meddle(world: &mut World, [body, other]: [BodyId; 2], action: u8, number: f32
         5 => edit.set_layers(1 + u32::from(flag), 1),
         6 => edit.set_shape(if flag { sphere(0.3 + number) } else { cube(0.5 - number) }),
         7 => edit.move_to(spot, Quat::from_rotation_y(number))?,
-        8 => edit.set_center_of_mass(flag.then_some(0.1 * spot))?,
+        8 => edit.set_local_center_of_mass(flag.then_some(0.1 * spot))?,
         9 => edit.set_mass(100f32.powf(number))?,
         10 => world.set_ignored(body, other, flag)?,
         11 => world.remove_body(body)?,

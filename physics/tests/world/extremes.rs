@@ -71,20 +71,20 @@ impl Draw {
             4 => {
                 let (radius, height) = (self.size() / 2.0, self.size());
                 let shapes =
-                    [CharacterShape::Capsule { radius, height }, CharacterShape::Box { radius, height }];
+                    [CharacterShape::Capsule { radius, height }, CharacterShape::Cuboid { radius, height }];
                 let character = world.add_character(shapes[self.random.usize(..2)], point)?;
                 world.character_mut(character)?.walk(self.up_to(MAX_SPEED))
             }
             5 => world.body_mut(a)?.set_velocity(self.up_to(MAX_SPEED)),
             6 => world.body_mut(a)?.apply_angular_impulse(self.up_to(MAX_LOAD)),
             7 => world.body_mut(a)?.set_constant_force(self.up_to(MAX_LOAD)),
-            8 => world.body_mut(a)?.set_center_of_mass(Some(self.up_to(MAX_SIZE))),
+            8 => world.body_mut(a)?.set_local_center_of_mass(Some(self.up_to(MAX_SIZE))),
             9 => world.body_mut(a)?.set_target(Target::new(point, rotation, budget, budget)),
             10 => world.body_mut(a)?.set_restitution(1.0),
             11 => world.add_joint(JointDef::cone_twist(a, b, point, axis, 0.5, 0.5)).map(drop),
             12 => {
                 let hinge = world.add_joint(JointDef::hinge(a, b, point, axis))?;
-                world.joint_mut(hinge)?.set_motor(motor(self.between(1e-3, MAX_ANGULAR_SPEED), budget))
+                world.joint_mut(hinge)?.set_motor(Motor::new(self.between(1e-3, MAX_ANGULAR_SPEED), budget))
             }
             13 => world.add_joint(JointDef::weld(a, b)).map(drop),
             _ => self.query(world),

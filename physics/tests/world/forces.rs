@@ -111,7 +111,7 @@ fn bodies_locked_to_a_plane_collide_roll_and_stack_within_it() {
 fn a_low_centre_of_mass_rights_a_ball() {
     let mut world = with_floor();
     let def = dynamic(sphere(0.5), 1.0)
-        .center_of_mass([0.0, -0.3, 0.0])
+        .local_center_of_mass([0.0, -0.3, 0.0])
         .damping(0.5, 2.0)
         .rotation(Quat::from_rotation_z(1.2));
     let ball = world.add(def.position([0.0, 0.5, 0.0]));

@@ -74,7 +74,8 @@ fn a_pair_uses_the_root_of_the_product_of_its_frictions() {
 #[test]
 fn a_weighted_ball_left_to_rock_gains_no_height() {
     let mut world = with_floor();
-    let def = dynamic(sphere(0.2), 1.0).center_of_mass([0.0, -0.1, 0.0]).rotation(Quat::from_rotation_z(0.2));
+    let def =
+        dynamic(sphere(0.2), 1.0).local_center_of_mass([0.0, -0.1, 0.0]).rotation(Quat::from_rotation_z(0.2));
     let ball = world.add(def.position([0.0, 0.2, 0.0]));
     world.watch(20.0, |world| assert!(world.get(ball).rotation().to_scaled_axis().length() < 0.205));
 }

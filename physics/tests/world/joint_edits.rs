@@ -47,7 +47,7 @@ fn a_removed_body_takes_its_joints_and_its_target_with_it() {
 fn a_body_that_is_resized_or_reweighed_stays_where_its_joints_held_it() {
     let (mut world, [a, b], [top, _]) = hanging();
     world.edit(a).set_shape(cuboid([2.0, 0.2, 2.0]));
-    world.edit(b).set_center_of_mass(Some(Vec3::new(0.0, -0.2, 0.0))).unwrap();
+    world.edit(b).set_local_center_of_mass(Some(Vec3::new(0.0, -0.2, 0.0))).unwrap();
     world.edit(b).set_mass(30.0).unwrap();
     world.watch(2.0, |world| assert!(world.at(b).distance(DVec3::new(0.0, -2.0, 0.0)) < 0.01));
     assert_near(world.read(top).force().y, 31.0 * G, 3.0);
@@ -119,11 +119,11 @@ fn joined_bodies_collide_only_when_asked_or_once_parted() {
 fn setting_what_is_set_already_lets_bodies_sleep() {
     let (mut world, [_, b], [_, hinge]) = hanging();
     world.watch(2.0, |world| {
-        world.tune(hinge).set_servo(0.0, servo(5.0, 1.0, 100.0)).unwrap();
+        world.tune(hinge).set_servo(0.0, Servo::new(5.0, 1.0, 100.0)).unwrap();
         world.tune(hinge).set_limits(-1.0, 1.0).unwrap();
     });
     assert!(world.get(b).is_sleeping());
-    world.tune(hinge).set_servo(0.5, servo(5.0, 1.0, 100.0)).unwrap();
+    world.tune(hinge).set_servo(0.5, Servo::new(5.0, 1.0, 100.0)).unwrap();
     assert!(!world.get(b).is_sleeping());
 }
 
@@ -145,15 +145,15 @@ fn bad_joints_and_settings_are_refused_by_name_and_change_nothing() {
         (world.tune(hinge).set_limits(1.0, -1.0), "low limit is above"),
         (world.tune(hinge).set_limits(nan, 1.0), "low limit"),
         (world.tune(hinge).set_limits(f32::INFINITY, f32::INFINITY), "low limit"),
-        (world.tune(hinge).set_motor(motor(1e30, 1.0)), "speed"),
-        (world.tune(hinge).set_motor(motor(1.0, -1.0)), "force"),
-        (world.tune(hinge).set_servo(nan, servo(1.0, 1.0, 1.0)), "target"),
-        (world.tune(hinge).set_servo(0.0, servo(-1.0, 1.0, 1.0)), "frequency"),
+        (world.tune(hinge).set_motor(Motor::new(1e30, 1.0)), "speed"),
+        (world.tune(hinge).set_motor(Motor::new(1.0, -1.0)), "force"),
+        (world.tune(hinge).set_servo(nan, Servo::new(1.0, 1.0, 1.0)), "target"),
+        (world.tune(hinge).set_servo(0.0, Servo::new(-1.0, 1.0, 1.0)), "frequency"),
         (world.tune(hinge).set_break_limits(1.0, nan), "torque"),
         (world.tune(hinge).set_cone(1.0, 1.0), "a hinge joint has no cone"),
         (world.tune(hinge).set_axis_limits(JointAxis::X, 0.0, 1.0), "no separate axes"),
         (world.tune(pin).set_limits(0.0, 1.0), "a pin joint has no limits"),
-        (world.tune(pin).set_target_orientation(Quat::NAN, servo(1.0, 1.0, 1.0)), "rotation"),
+        (world.tune(pin).set_target_orientation(Quat::NAN, Servo::new(1.0, 1.0, 1.0)), "rotation"),
         (world.edit(a).set_target(Target::new(Vec3::NAN, Quat::IDENTITY, 1.0, 1.0)), "position"),
         (world.edit(a).set_target(Target::new(Vec3::ZERO, Quat::IDENTITY, nan, 1.0)), "force"),
     ]);

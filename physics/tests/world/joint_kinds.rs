@@ -49,11 +49,11 @@ fn a_distance_joint_is_a_rod_a_rope_or_a_spring() {
     assert_near(length_after(|rope| rope.set_limits(0.0, 2.0).unwrap(), G), 2.0 - G / 8.0, 0.02);
     assert_near(length_after(|rod| rod.set_limits(0.0, 0.0).unwrap(), -G), 0.0, 1e-3);
     assert_near(
-        length_after(|spring| spring.set_servo(1.0, servo(1.0, 1.0, 1e4)).unwrap(), -G),
+        length_after(|spring| spring.set_servo(1.0, Servo::new(1.0, 1.0, 1e4)).unwrap(), -G),
         1.0 + G / (TAU * TAU),
         3e-3,
     );
-    assert_near(length_after(|winch| winch.set_motor(motor(-0.2, 100.0)).unwrap(), -G), 1.0, 3e-3);
+    assert_near(length_after(|winch| winch.set_motor(Motor::new(-0.2, 100.0)).unwrap(), -G), 1.0, 3e-3);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_6dof_axis_that_is_freed_spins_whole_turns_and_no_other_way() {
         let b = world.add(dynamic(cuboid([0.3, 0.5, 0.7]), 4.0).position([0.3, 0.2, 0.1]));
         let joint = world.join(JointDef::six_dof(a, b, Vec3::ZERO));
         world.tune(joint).set_axis_limits(axis, f32::NEG_INFINITY, f32::INFINITY).unwrap();
-        world.tune(joint).set_axis_motor(axis, motor(4.0, 1e4)).unwrap();
+        world.tune(joint).set_axis_motor(axis, Motor::new(4.0, 1e4)).unwrap();
         world.run(5.0);
         assert_near(world.read(joint).axis_position(axis).unwrap(), 20.0, 0.02);
         assert!(world.get(b).rotation().angle_between(Quat::from_axis_angle(tilt * direction, 20.0)) < 0.02);
@@ -84,7 +84,7 @@ fn either_body_may_be_the_one_that_cannot_be_pushed() {
         } else {
             JointDef::slider(a, b, Vec3::X)
         });
-        world.tune(joint).set_servo(1.0, servo(3.0, 1.0, 1e3)).unwrap();
+        world.tune(joint).set_servo(1.0, Servo::new(3.0, 1.0, 1e3)).unwrap();
         world.run(2.0);
         assert_near(world.position(joint), 1.0, 1e-3);
         let moved = if hinge { world.get(a).rotation().to_scaled_axis() } else { world.at(a).as_vec3() };

@@ -65,14 +65,6 @@ pub fn with_floor() -> World {
     world
 }
 
-pub const fn motor(speed: f32, max_force: f32) -> Motor {
-    Motor { speed, max_force }
-}
-
-pub const fn servo(hertz: f32, damping: f32, max_force: f32) -> Servo {
-    Servo { hertz, damping, max_force }
-}
-
 /// The energy of motion and of height of every dynamic body (J).
 pub fn energy(world: &World) -> f32 {
     let of = |body: BodyRef| {

@@ -26,4 +26,5 @@ mod resting;
 mod seams;
 mod shapes;
 mod snapshots;
+mod surface;
 mod targets;

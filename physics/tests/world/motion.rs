@@ -37,7 +37,7 @@ fn damping_decays_both_velocities_exponentially() {
 #[test]
 fn a_body_turns_about_its_centre_of_mass_and_not_its_origin() {
     let mut world = weightless();
-    let shape = sphere(0.5).with_center([2.0, 0.0, 0.0]).unwrap();
+    let shape = sphere(0.5).with_offset([2.0, 0.0, 0.0]).unwrap();
     let ball = world.add(dynamic(shape, 1.0).angular_velocity([0.0, 0.0, std::f32::consts::PI]));
     world.run(1.0);
     assert!(world.get(ball).center_of_mass().distance([2.0, 0.0, 0.0].into()) < 1e-6);

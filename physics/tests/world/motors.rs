@@ -21,7 +21,7 @@ fn carriage(world: &mut World, mass: f32, speed: f32, axis: Vec3) -> JointId {
 fn a_slider_motor_accelerates_at_its_cap_up_to_its_speed() {
     let mut world = World::new();
     let slider = carriage(&mut world, 10.0, 0.0, Vec3::X);
-    world.tune(slider).set_motor(motor(3.0, 20.0)).unwrap();
+    world.tune(slider).set_motor(Motor::new(3.0, 20.0)).unwrap();
     world.run(1.0);
     assert_near(world.speed(slider), 2.0, 1e-3);
     assert!(world.read(slider).force().abs_diff_eq(Vec3::new(20.0, 98.1, 0.0), 0.1));
@@ -35,7 +35,7 @@ fn a_hinge_motor_keeps_to_its_cap_at_any_step_rate() {
     for rate in [30u16, 60, 90, 500] {
         let mut world = weightless();
         let (_, hinge) = wheel(&mut world, None);
-        world.tune(hinge).set_motor(motor(5.0, 2.0)).unwrap();
+        world.tune(hinge).set_motor(Motor::new(5.0, 2.0)).unwrap();
         for (steps, speed) in [(rate, 2.0), (rate * 3 / 2, 5.0), (rate, 5.0)] {
             (0..steps).for_each(|_| world.step(1.0 / f32::from(rate)).unwrap());
             assert_near(world.speed(hinge), speed, 1e-3);
@@ -48,7 +48,7 @@ fn a_hinge_motor_turns_a_free_partner_the_other_way() {
     let mut world = weightless();
     let partner = world.add(dynamic(cube(1.0), 6.0));
     let (wheel, hinge) = wheel(&mut world, Some(partner));
-    world.tune(hinge).set_motor(motor(5.0, 2.0)).unwrap();
+    world.tune(hinge).set_motor(Motor::new(5.0, 2.0)).unwrap();
     world.run(1.0);
     assert_near(world.get(wheel).angular_velocity().z, 2.0, 1e-3);
     assert_near(world.get(partner).angular_velocity().z, -2.0, 1e-3);
@@ -58,11 +58,11 @@ fn a_hinge_motor_turns_a_free_partner_the_other_way() {
 fn a_motor_at_no_speed_is_friction_and_one_with_no_force_is_off() {
     let mut world = World::new();
     let slider = carriage(&mut world, 10.0, 10.0, Vec3::X);
-    world.tune(slider).set_motor(motor(0.0, 20.0)).unwrap();
+    world.tune(slider).set_motor(Motor::new(0.0, 20.0)).unwrap();
     world.run(2.0);
     assert_near(world.speed(slider), 6.0, 1e-3);
     assert_near(world.position(slider), 16.0, 0.04);
-    world.tune(slider).set_motor(motor(0.0, 0.0)).unwrap();
+    world.tune(slider).set_motor(Motor::new(0.0, 0.0)).unwrap();
     world.run(1.0);
     assert_near(world.speed(slider), 6.0, 1e-3);
 }
@@ -84,7 +84,7 @@ fn a_servo_is_a_true_spring_whatever_the_mass() {
     for mass in [1.0, 100.0] {
         let mut world = World::new();
         let slider = carriage(&mut world, mass, 0.0, Vec3::NEG_Y);
-        world.tune(slider).set_servo(0.0, servo(2.0, 0.1, NO_CAP)).unwrap();
+        world.tune(slider).set_servo(0.0, Servo::new(2.0, 0.1, NO_CAP)).unwrap();
         let (sag, mut highest) = (G / (2.0 * TAU).powi(2), f32::MAX);
         world.run(0.3);
         world.watch(0.4, |world| highest = highest.min(world.position(slider)));
@@ -99,7 +99,7 @@ fn a_servo_feels_the_inertia_about_its_hinge() {
     let mut world = weightless();
     let bob = world.add(dynamic(sphere(0.05), 3.0).position([2.0, 0.0, 0.0]));
     let hinge = world.join(JointDef::hinge(None, bob, Vec3::ZERO, Vec3::Y));
-    world.tune(hinge).set_servo(0.2, servo(1.0, 0.0, NO_CAP)).unwrap();
+    world.tune(hinge).set_servo(0.2, Servo::new(1.0, 0.0, NO_CAP)).unwrap();
     world.run(0.5);
     assert_near(world.position(hinge), 0.4, 0.004);
     world.run(0.5);
@@ -112,7 +112,7 @@ fn a_hinge_limit_may_lie_beyond_half_a_turn() {
         let mut world = weightless();
         let ((wheel, hinge), limit) = (wheel(&mut world, None), degrees.to_radians());
         world.tune(hinge).set_limits(limit.min(0.0), limit.max(0.0)).unwrap();
-        world.tune(hinge).set_motor(motor(2f32.copysign(limit), 100.0)).unwrap();
+        world.tune(hinge).set_motor(Motor::new(2f32.copysign(limit), 100.0)).unwrap();
         world.run(10.0);
         assert_near(world.position(hinge).to_degrees(), degrees, 1.0);
         assert!(world.get(wheel).is_sleeping());
@@ -125,7 +125,7 @@ fn a_servo_reaches_any_angle_however_stiff_it_is() {
         let mut world = weightless();
         let (_, hinge) = wheel(&mut world, None);
         let cap = if hertz > 100.0 { NO_CAP } else { 100.0 };
-        world.tune(hinge).set_servo(degrees.to_radians(), servo(hertz, 1.0, cap)).unwrap();
+        world.tune(hinge).set_servo(degrees.to_radians(), Servo::new(hertz, 1.0, cap)).unwrap();
         world.run(3.0);
         assert_near(world.position(hinge).to_degrees(), degrees, 0.5);
     }
@@ -136,7 +136,7 @@ fn a_motor_turns_evenly_and_its_turns_are_counted() {
     for speed in [10.0f32, -900.0, 0.01] {
         let mut world = weightless();
         let (_, hinge) = wheel(&mut world, None);
-        world.tune(hinge).set_motor(motor(speed, 10.0 * speed.abs())).unwrap();
+        world.tune(hinge).set_motor(Motor::new(speed, 10.0 * speed.abs())).unwrap();
         world.run(0.2);
         let start = world.position(hinge);
         world.watch(60.0, |world| assert_near(world.speed(hinge), speed, 0.01 * speed.abs()));
@@ -157,8 +157,8 @@ fn a_limit_holds_against_a_strong_drive_on_every_axis() {
             world.tune(joint).set_axis_limits(axis, -limit, limit).unwrap();
         }
         match by_servo {
-            true => world.tune(joint).set_axis_servo(axis, 1.0, servo(60.0, 1.0, 1000.0)).unwrap(),
-            false => world.tune(joint).set_axis_motor(axis, motor(5.0, 1000.0)).unwrap(),
+            true => world.tune(joint).set_axis_servo(axis, 1.0, Servo::new(60.0, 1.0, 1000.0)).unwrap(),
+            false => world.tune(joint).set_axis_motor(axis, Motor::new(5.0, 1000.0)).unwrap(),
         }
         let position = |world: &World| world.read(joint).axis_position(axis).unwrap().to_degrees();
         world.watch(5.0, |world| assert!(position(world) < 11.0, "{axis:?} {by_servo}: {}", position(world)));
@@ -196,7 +196,7 @@ fn an_orientation_drive_turns_about_the_first_bodys_axes_within_its_budget() {
             JointDef::pin(a, b, Vec3::ZERO)
         };
         let joint = world.join(def);
-        world.tune(joint).set_target_orientation(target, servo(3.0, 1.0, 20.0)).unwrap();
+        world.tune(joint).set_target_orientation(target, Servo::new(3.0, 1.0, 20.0)).unwrap();
         world.watch(3.0, |world| assert!(world.read(joint).torque().length() < 20.01));
         let wanted = tilt * target * tilt.conjugate();
         assert!(world.get(b).rotation().angle_between(wanted) < 0.005, "{}", world.get(b).rotation());
@@ -213,17 +213,17 @@ fn a_car_on_6dof_wheels_drives_round_the_circle_that_it_steers() {
         let mut axle = world.tune(axle);
         axle.set_axis_limits(JointAxis::RotationX, f32::NEG_INFINITY, f32::INFINITY).unwrap();
         axle.set_axis_limits(JointAxis::Y, -0.2, 0.2).unwrap();
-        axle.set_axis_servo(JointAxis::Y, 0.0, servo(8.0, 2.0, NO_CAP)).unwrap();
+        axle.set_axis_servo(JointAxis::Y, 0.0, Servo::new(8.0, 2.0, NO_CAP)).unwrap();
         if z > 0.0 {
             axle.set_axis_limits(JointAxis::RotationY, -0.6, 0.6).unwrap();
             axle.set_axis_servo(
                 JointAxis::RotationY,
                 (2.5 / (10.0 - x as f32)).atan(),
-                servo(50.0, 1.0, NO_CAP),
+                Servo::new(50.0, 1.0, NO_CAP),
             )
             .unwrap();
         } else {
-            axle.set_axis_motor(JointAxis::RotationX, motor((10.0 - x as f32) / 0.7, 400.0)).unwrap();
+            axle.set_axis_motor(JointAxis::RotationX, Motor::new((10.0 - x as f32) / 0.7, 400.0)).unwrap();
         }
     }
     world.run(5.0);
@@ -237,12 +237,12 @@ fn drives_work_on_a_cone_with_no_swing_and_past_half_a_turn_on_a_free_6dof_joint
     let mut world = weightless();
     let [a, b] = [0.0, 5.0].map(|x| world.add(dynamic(cube(1.0), 1.0).position([x, 0.0, 0.0])));
     let cone = world.join(JointDef::cone_twist(None, a, Vec3::ZERO, Vec3::X, 0.0, 1.0));
-    world.tune(cone).set_target_orientation(Quat::from_rotation_x(0.5), servo(3.0, 1.0, 100.0)).unwrap();
+    world.tune(cone).set_target_orientation(Quat::from_rotation_x(0.5), Servo::new(3.0, 1.0, 100.0)).unwrap();
     let free = world.join(JointDef::six_dof(None, b, [5.0, 0.0, 0.0]));
     for axis in [JointAxis::RotationX, JointAxis::RotationY, JointAxis::RotationZ] {
         world.tune(free).set_axis_limits(axis, f32::NEG_INFINITY, f32::INFINITY).unwrap();
     }
-    world.tune(free).set_axis_servo(JointAxis::RotationX, 3.5, servo(3.0, 1.0, 100.0)).unwrap();
+    world.tune(free).set_axis_servo(JointAxis::RotationX, 3.5, Servo::new(3.0, 1.0, 100.0)).unwrap();
     world.run(2.0);
     for (body, angle) in [(a, 0.5), (b, 3.5)] {
         assert!(world.get(body).rotation().angle_between(Quat::from_rotation_x(angle)) < 0.01);

@@ -21,7 +21,7 @@ fn rotation(rng: &mut Rng) -> Quat {
 fn clutter(middle: DVec3, rng: &mut Rng) -> World {
     let mut world = World::new();
     for (i, shape) in every_kind().into_iter().cycle().take(70).enumerate() {
-        let shape = shape.with_center(0.2 * vector(rng)).unwrap();
+        let shape = shape.with_offset(0.2 * vector(rng)).unwrap();
         let def = if i % 2 == 0 { fixed(shape) } else { dynamic(shape, 1.0) };
         world.add(def.rotation(rotation(rng)).position(middle + 2.0 * vector(rng).as_dvec3()));
     }

@@ -66,7 +66,7 @@ fn mass_and_inertia_follow_from_the_shape_and_a_density() {
     let expected = [
         (sphere(0.5), 523.6, 52.36, 52.36),
         (far, 523.6, 52.36, 52.36),
-        (sphere(0.5).with_center([0.0, 100.0, 0.0]).unwrap(), 523.6, 52.36, 52.36),
+        (sphere(0.5).with_offset([0.0, 100.0, 0.0]).unwrap(), 523.6, 52.36, 52.36),
         (capsule(0.5, 0.3), 523.6, 52.36, 52.36),
         (capsule(0.4, 1.8), 770.7, 57.37, 186.38),
         (cylinder(0.5, 2.0), 1570.8, 196.35, 621.77),

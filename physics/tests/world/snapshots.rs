@@ -44,12 +44,11 @@ fn another_world_takes_a_snapshot_and_keeps_its_own_threads_and_lanes() {
     let (mut world, bodies) = heap();
     let (snapshot, mut other) = (world.save(), weightless());
     other.set_threads(3).unwrap();
-    other.set_simd_level(SimdLevel::Sse2);
-    let level = other.simd_level();
+    other.set_simd_lanes(4);
     other.add(dynamic(cube(1.0), 1.0));
     other.run(0.1);
     other.restore(&snapshot);
-    assert_eq!((other.threads(), other.simd_level()), (3, level));
+    assert_eq!((other.threads(), other.simd_lanes()), (3, 4));
     world.take_events().for_each(drop);
     assert_eq!(play(&mut other, &bodies), play(&mut world, &bodies));
 }

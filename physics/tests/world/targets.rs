@@ -143,7 +143,7 @@ fn a_tug_through_a_weaker_link_never_drags_a_torso_off_its_target() {
             JointDef::slider(other, torso, Vec3::X)
         });
         let length = world.position(link);
-        world.tune(link).set_servo(length, servo(20.0, 1.0, 350.0)).unwrap();
+        world.tune(link).set_servo(length, Servo::new(20.0, 1.0, 350.0)).unwrap();
         for speed in [3.0, -1.0, 20.0, 0.0] {
             world.edit(other).set_velocity([speed, 0.0, 0.0]).unwrap();
             ticks(&mut world, 1.0, |world| assert!(world.at(torso).length() < 1e-3, "{}", world.at(torso)));

@@ -37,7 +37,7 @@ pub(super) fn shape_of(kind: i32, radius: f32, height: f32) -> Outcome<Character
     Ok(match kind {
         CHARACTER_CYLINDER => CharacterShape::Cylinder { radius, height: height? },
         CHARACTER_SPHERE => CharacterShape::Sphere { radius },
-        CHARACTER_BOX => CharacterShape::Box { radius, height: height? },
+        CHARACTER_BOX => CharacterShape::Cuboid { radius, height: height? },
         _ => CharacterShape::Capsule { radius, height: height? },
     })
 }
@@ -46,7 +46,7 @@ fn kind_of(shape: CharacterShape) -> i32 {
     match shape {
         CharacterShape::Cylinder { .. } => CHARACTER_CYLINDER,
         CharacterShape::Sphere { .. } => CHARACTER_SPHERE,
-        CharacterShape::Box { .. } => CHARACTER_BOX,
+        CharacterShape::Cuboid { .. } => CHARACTER_BOX,
         _ => CHARACTER_CAPSULE,
     }
 }

@@ -25,15 +25,15 @@ fn limits(unit: Unit, low: f32, high: f32) -> Outcome<(f32, f32)> {
 }
 
 fn motor(unit: Unit, speed: f32, max_force: f32) -> Outcome<Motor> {
-    Ok(Motor { speed: unit.speed("speed", speed)?, max_force: check::budget("max_force", max_force)? })
+    Ok(Motor::new(unit.speed("speed", speed)?, check::budget("max_force", max_force)?))
 }
 
 fn servo(hertz: f32, damping: f32, (name, budget): (&'static str, f32)) -> Outcome<Servo> {
-    Ok(Servo {
-        hertz: check::within("hertz", hertz, 0.0..=MAX_TUNING)?,
-        damping: check::within("damping", damping, 0.0..=MAX_TUNING)?,
-        max_force: check::budget(name, budget)?,
-    })
+    Ok(Servo::new(
+        check::within("hertz", hertz, 0.0..=MAX_TUNING)?,
+        check::within("damping", damping, 0.0..=MAX_TUNING)?,
+        check::budget(name, budget)?,
+    ))
 }
 
 /// Keeps a hinge (degrees), a slider or a distance joint (metres) within a range.

@@ -157,7 +157,7 @@ impl Simulation {
         // A damped spring trails a moving goal by 2/ω, so it is given one that is as far ahead.
         let (_, bending) = velocities((Vec3::ZERO, before), (Vec3::ZERO, bend), seconds);
         let lead = Quat::from_vec4((bending / (TAU * MUSCLE_HERTZ)).extend(1.0)).normalize();
-        let servo = Servo { hertz: MUSCLE_HERTZ, damping: 1.0, max_force: force * member.reach };
+        let servo = Servo::new(MUSCLE_HERTZ, 1.0, force * member.reach);
         Ok(self
             .joint_mut(socket.joint)?
             .set_target_orientation(lead * bend * socket.middle.conjugate(), servo)?)
@@ -170,7 +170,6 @@ impl Simulation {
         let Some(socket) = member.socket.as_ref().filter(|socket| self.has_joint(socket.joint)) else {
             return Ok(());
         };
-        let off = Servo { hertz: 0.0, damping: 0.0, max_force: 0.0 };
-        Ok(self.joint_mut(socket.joint)?.set_target_orientation(Quat::IDENTITY, off)?)
+        Ok(self.joint_mut(socket.joint)?.set_target_orientation(Quat::IDENTITY, Servo::OFF)?)
     }
 }

@@ -113,7 +113,7 @@ fn range(joint: &Joint, layout: &Layout, slot: usize) -> [f32; 2] {
 fn spring_gains(servo: &Servo, h: f32) -> [f32; 2] {
     let angle = TAU * servo.hertz * h;
     let squared = angle * angle;
-    let response = 2.0 * servo.damping * angle + squared * (squared / (1.0 + squared));
+    let response = 2.0 * servo.damping_ratio * angle + squared * (squared / (1.0 + squared));
     [response / (1.0 + response), squared / (h * (1.0 + response))]
 }
 

@@ -4,7 +4,7 @@ pub use crate::kit::*;
 
 pub const fn shapes(radius: f32, height: f32) -> [CharacterShape; 4] {
     use CharacterShape::*;
-    [Capsule { radius, height }, Cylinder { radius, height }, Sphere { radius }, Box { radius, height }]
+    [Capsule { radius, height }, Cylinder { radius, height }, Sphere { radius }, Cuboid { radius, height }]
 }
 
 pub const SHAPES: [CharacterShape; 4] = shapes(0.4, 1.8);

@@ -106,7 +106,7 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
         (hero.edit().apply_impulse(Vec3::INFINITY), "impulse"),
         (hero.edit().set_position(DVec3::splat(1e30)), "position"),
         (hero.edit().set_heading(f32::NAN), "heading"),
-        (hero.edit().set_shape(CharacterShape::Box { radius: 0.4, height: -1.0 }), "height"),
+        (hero.edit().set_shape(CharacterShape::Cuboid { radius: 0.4, height: -1.0 }), "height"),
         (hero.edit().set_settings(settings(|settings| settings.mass = 0.0)), "mass"),
         (hero.edit().set_settings(settings(|settings| settings.max_slope = 2.0)), "slope"),
         (hero.edit().set_settings(settings(|settings| settings.padding = f32::NAN)), "padding"),

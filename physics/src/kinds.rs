@@ -1,4 +1,15 @@
-//! The kinds of joint, and the axes of the most general.
+//! The kinds of body and of joint. They lie below both, since errors name them.
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BodyMode {
+    /// Nothing does. It is never awake, and never tested against other static bodies.
+    Static,
+    /// Its velocity or its target does. It pushes and carries dynamic bodies, and is never pushed back.
+    Kinematic,
+    /// Gravity, forces and contacts do.
+    Dynamic,
+}
 
 /// What a joint lets its bodies do. [`JointDef`](crate::JointDef) describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,21 +43,4 @@ impl std::fmt::Display for JointKind {
             Self::SixDof => "6DOF",
         })
     }
-}
-
-/// One of the six ways in which a 6DOF joint can move, in the axes of its first body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum JointAxis {
-    /// Along X (m).
-    X,
-    /// Along Y (m).
-    Y,
-    /// Along Z (m).
-    Z,
-    /// About X (rad).
-    RotationX,
-    /// About Y (rad).
-    RotationY,
-    /// About Z (rad).
-    RotationZ,
 }

@@ -13,7 +13,7 @@ use crate::tuning::{BRAKING_SHARE, LEAST_BRAKING_SHARE, MAX_CARRIED, TARGET_COAS
 /// A body with all that it has to drag along.
 #[derive(Default)]
 struct Burden {
-    /// (kg)
+    /// All that it must speed up and slow down (kg).
     mass: f32,
     /// The mass on which gravity acts (kg).
     weighing: f32,

@@ -1,0 +1,105 @@
+//! Choosing how many lanes to use, by the processor and `B3D_SIMD`.
+
+use fearless_simd::Level;
+
+use super::lanes::{Lanes, X4};
+#[cfg(target_arch = "x86_64")]
+use super::x86::{X8, X16};
+
+/// How many constraints the solver works on at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Width {
+    /// SSE2, NEON, or plain arithmetic where the processor has neither.
+    Four = 4,
+    /// AVX2.
+    Eight = 8,
+    /// AVX-512.
+    Sixteen = 16,
+}
+
+/// A closure that is generic over the lanes.
+pub(crate) trait WithLanes {
+    type Output;
+    fn with<L: Lanes>(self, lanes: L) -> Self::Output;
+}
+
+impl Width {
+    pub const ALL: [Self; 3] = [Self::Four, Self::Eight, Self::Sixteen];
+
+    /// The widest that this processor has.
+    pub fn detect() -> Self {
+        match Level::new() {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512(_) => Self::Sixteen,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(_) => Self::Eight,
+            _ => Self::Four,
+        }
+    }
+
+    /// The widest that both the processor and `B3D_SIMD` allow.
+    pub fn allowed() -> Self {
+        let name = std::env::var("B3D_SIMD").unwrap_or_default();
+        let cap = Self::named(&name).unwrap_or_else(|| {
+            log::warn!("B3D_SIMD={name} is ignored: it must be sse2, neon, avx2 or avx512");
+            Self::Sixteen
+        });
+        cap.min(Self::detect())
+    }
+
+    /// The widest that has no more than `lanes`, or else the narrowest.
+    pub fn at_most(lanes: usize) -> Self {
+        Self::ALL.into_iter().rfind(|&width| width as usize <= lanes).unwrap_or(Self::Four)
+    }
+
+    /// A name stands for its width on any processor, so one setting serves machines of both kinds.
+    fn named(name: &str) -> Option<Self> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "sse2" | "neon" => Some(Self::Four),
+            "avx2" => Some(Self::Eight),
+            "avx512" | "" => Some(Self::Sixteen),
+            _ => None,
+        }
+    }
+
+    /// Calls `user` with the lanes of this width, or the widest below it that the processor has.
+    pub fn dispatch<U: WithLanes>(self, user: U) -> U::Output {
+        let level = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
+            (Some(simd), ..) if self >= Self::Sixteen => user.with(X16(simd)),
+            (_, Some(simd), _) if self >= Self::Eight => user.with(X8(simd)),
+            (.., simd) => user.with(X4(simd.expect("every x86-64 processor has SSE2"))),
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!(level, simd => user.with(X4(simd)))
+    }
+
+    /// Calls `user` with sixteen lanes made of narrower instructions, to test that width on any x86-64 processor.
+    #[cfg(test)]
+    pub fn emulate_sixteen<U: WithLanes>(user: U) -> Option<U::Output> {
+        cfg_select! {
+            target_arch = "x86_64" => Level::new().as_sse2().map(|simd| user.with(X16(simd))),
+            _ => {
+                drop(user);
+                None
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_and_counts_choose_a_width_on_any_processor() {
+        let named =
+            ["sse2", " NEON", "avx2", "avx512", "", "sve"].map(|name| Some(Width::named(name)? as u8));
+        assert_eq!(named, [Some(4), Some(4), Some(8), Some(16), Some(16), None]);
+        assert_eq!(
+            [0, 4, 7, 8, 16, usize::MAX].map(|lanes| Width::at_most(lanes) as u8),
+            [4, 4, 4, 8, 16, 16]
+        );
+    }
+}
