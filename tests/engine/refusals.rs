@@ -82,21 +82,22 @@ fn of_what_is_drawn() {
 }
 
 #[test]
-fn only_a_dynamic_body_is_pushed_but_any_keeps_a_constant_force_for_when_it_is() {
+fn a_push_is_refused_by_a_body_that_is_not_dynamic_and_the_body_is_blamed() {
     for mode in [MODE_STATIC, MODE_KINEMATIC] {
         let (_, body) = block(1.0, [1.0; 3], [0.0; 3]);
         b3d_set_physics_body_mode(body, mode);
-        for push in [b3d_apply_physics_force, b3d_apply_physics_torque, b3d_apply_physics_impulse] {
+        for push in [
+            b3d_apply_physics_force,
+            b3d_apply_physics_torque,
+            b3d_apply_physics_impulse,
+            b3d_set_physics_body_constant_force,
+            b3d_set_physics_body_constant_torque,
+        ] {
             push(body, 1.0, 0.0, 0.0);
             assert_blames("body");
         }
         b3d_apply_physics_impulse_at(body, Vec3::X, Vec3::Y);
         assert_blames("body");
-        b3d_set_physics_body_constant_force(body, 60.0, 0.0, 0.0);
-        assert_no_error();
-        b3d_set_physics_body_mode(body, MODE_DYNAMIC);
-        steps(1);
-        assert_near(b3d_get_physics_body_velocity(body).with_y(0.0), Vec3::X);
         b3d_clear_world();
     }
 }

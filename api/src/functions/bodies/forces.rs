@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::access::{blame_motion, read, write};
 use crate::check;
 use crate::engine::call;
-use crate::error::Blame;
 use crate::functions::VECTOR;
 use crate::handle::Body;
 use crate::simulate::Load;
@@ -71,7 +70,7 @@ pub fn b3d_apply_physics_impulse_at(body: Body, impulse: impl Into<Vec3>, point:
 #[track_caller]
 pub fn b3d_set_physics_body_constant_force(body: Body, x: f32, y: f32, z: f32) {
     write("b3d_set_physics_body_constant_force", body, |body| {
-        body.set_constant_force(check::vector(x, y, z)?).blame(VECTOR)
+        blame_motion(body.set_constant_force(check::vector(x, y, z)?), VECTOR)
     })
 }
 
@@ -88,7 +87,7 @@ pub fn b3d_get_physics_body_constant_force(body: Body) -> Vec3 {
 #[track_caller]
 pub fn b3d_set_physics_body_constant_torque(body: Body, x: f32, y: f32, z: f32) {
     write("b3d_set_physics_body_constant_torque", body, |body| {
-        body.set_constant_torque(check::vector(x, y, z)?).blame(VECTOR)
+        blame_motion(body.set_constant_torque(check::vector(x, y, z)?), VECTOR)
     })
 }
 

@@ -12,9 +12,8 @@
 //! | change how it slides, bounces and slows | [`b3d_set_physics_body_friction`], [`b3d_set_physics_body_restitution`], [`b3d_set_physics_body_damping`] |
 //! | choose what it meets | [`b3d_set_physics_body_layers`], [`b3d_set_physics_body_sensor`], [`b3d_ignore_collision`] |
 //!
-//! It is an error to give a velocity to a static body; to apply a force, a torque or an impulse, or give a
-//! target, to one that is not dynamic; and to pass a force, a torque or an impulse beyond ±10¹⁸ on an axis. A
-//! constant force or torque is kept until the body is dynamic.
+//! It is an error to give a velocity to a static body; to give a force, a torque, an impulse or a target to one that is
+//! not dynamic; and to pass a force, a torque or an impulse beyond ±10¹⁸ on an axis.
 //!
 //! ```
 //! use b3d_api::*;
