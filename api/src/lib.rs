@@ -96,7 +96,7 @@
 //! | `B3D_SCREENSHOT=file.png` | draws off screen, and saves the last frame |
 //! | `B3D_VALIDATE=1` | turns on Vulkan validation, whose messages become errors |
 //! | `B3D_ADAPTER=NAME` | draws with the GPU that has NAME in its name, or whose rank is that digit |
-//! | `B3D_SIMD=sse2\|avx2\|avx512` | caps the solver's lanes |
+//! | `B3D_SIMD=sse2\|avx2\|avx512` | caps the solver's lanes at 4, 8 or 16; `neon` is 4 |
 
 // A module uses only its own group and those above it.
 
