@@ -6,10 +6,8 @@ use std::ops::RangeInclusive;
 use glam::{Quat, Vec3};
 
 use crate::error::{Fault, Outcome};
+use crate::limits::{MAX_COORDINATE, MAX_SIDE};
 use crate::units;
-
-/// The largest coordinate, in metres, and the largest scale.
-pub(crate) const MAX_COORDINATE: f32 = 1e7;
 
 #[inline]
 pub(crate) fn finite(name: &'static str, value: f32) -> Outcome<f32> {
@@ -98,6 +96,12 @@ pub(crate) fn in_range(position: Vec3) -> Outcome<Vec3> {
         return Ok(position);
     }
     Err(Fault::new(format!("the position would be {position}, beyond the limit of {MAX_COORDINATE} m")))
+}
+
+/// The width and the height of an image or of the picture, in pixels.
+pub(crate) fn sides(width: i32, height: i32) -> Outcome<[u32; 2]> {
+    let side = |name, pixels| within(name, pixels, 1..=MAX_SIDE as i32).map(i32::unsigned_abs);
+    Ok([side("width", width)?, side("height", height)?])
 }
 
 pub(crate) fn angles(pitch: f32, yaw: f32, roll: f32) -> Outcome<Quat> {

@@ -119,7 +119,7 @@ mod window;
 mod collide;
 mod extract;
 mod graphics;
-mod limb;
+mod ik;
 mod simulate;
 
 // State.

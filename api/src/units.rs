@@ -47,6 +47,11 @@ pub(crate) fn facing(direction: Vec3) -> Quat {
     rotation(Vec3::new(pitch.to_degrees() as f32, yaw.to_degrees() as f32, 0.0))
 }
 
+/// An angle that the program has set, to four places, so that it reads back without the rounding of its radians.
+pub(crate) fn rounded_degrees(radians: f32) -> f32 {
+    ((f64::from(radians).to_degrees() * 1e4).round() / 1e4) as f32
+}
+
 pub(crate) const WHITE: Vec3 = Vec3::splat(255.0);
 
 /// Linear light, from sRGB channels of 0 to 255.

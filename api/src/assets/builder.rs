@@ -7,7 +7,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::{Geometry, Part, Result, Surface};
-use crate::check::MAX_COORDINATE;
+use crate::limits::MAX_COORDINATE;
 
 /// Model files are right-handed. Mirrored, they look as they did in the modeller.
 pub(super) const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);

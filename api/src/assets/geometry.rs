@@ -47,8 +47,8 @@ impl Default for Geometry {
 }
 
 impl Geometry {
-    pub const MAX_VERTICES: usize = 1 << 24;
-    pub const MAX_TRIANGLES: usize = 1 << 25;
+    pub const MAX_VERTICES: usize = b3d_physics::MAX_VERTICES;
+    pub const MAX_TRIANGLES: usize = b3d_physics::MAX_TRIANGLES;
 
     /// With no `parts`, all the triangles are one plain part.
     pub(super) fn new(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>, mut parts: Vec<Part>) -> Self {

@@ -10,9 +10,8 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::file::{self, MAX_FILE_BYTES};
 use super::{Residence, Result};
+use crate::limits::MAX_SIDE;
 
-/// The longest side of an image, in pixels.
-const MAX_SIDE: u32 = 16_384;
 /// The most pixels in an image file: 8192 × 8192. A few bytes of header can claim any number.
 const MAX_DECODED: u64 = 1 << 26;
 /// The most pixels in all the images of one model.
@@ -27,8 +26,6 @@ pub(crate) struct Pixels {
 }
 
 impl Pixels {
-    pub const MAX_SIDE: u32 = MAX_SIDE;
-
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         Self { width, height, rgba, alpha_mode: OnceCell::new() }
     }

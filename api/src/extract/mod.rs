@@ -1,13 +1,13 @@
 //! The bridge from the scene to the renderer, which sends only what has changed.
 
-mod physics;
+mod debug_lines;
 mod uploads;
 mod views;
 
 use b3d_render::{AlphaMode, Error, Instance, InstanceId, Renderer, TextureId};
 use glam::Affine3A;
 
-pub(crate) use self::physics::wire_model;
+pub(crate) use self::debug_lines::debug_lines;
 use self::uploads::Uploads;
 pub(crate) use self::views::{View, posed, views};
 use crate::assets::Image;

@@ -22,6 +22,7 @@ use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
 use crate::extract::View;
 use crate::handle::Entity;
+use crate::limits::MAX_COORDINATE;
 use crate::scene::Kind;
 use crate::{check, extract, units};
 
@@ -50,9 +51,7 @@ pub fn b3d_set_camera_fov(camera: Entity, vertical_degrees: f32) {
 #[track_caller]
 pub fn b3d_get_camera_fov(camera: Entity) -> f32 {
     call("b3d_get_camera_fov", |engine| {
-        // Rounded, so that what was set in whole degrees reads back the same.
-        let degrees = f64::from(engine.scene.find_camera(camera)?.vertical_fov).to_degrees();
-        Ok(((degrees * 1e4).round() / 1e4) as f32)
+        Ok(units::rounded_degrees(engine.scene.find_camera(camera)?.vertical_fov))
     })
 }
 
@@ -64,7 +63,7 @@ pub fn b3d_get_camera_fov(camera: Entity) -> f32 {
 pub fn b3d_set_camera_range(camera: Entity, near: f32, far: f32) {
     call("b3d_set_camera_range", |engine| {
         let camera = engine.scene.find_camera(camera)?;
-        let near = check::within("near", near, 1e-6..=check::MAX_COORDINATE)?;
+        let near = check::within("near", near, 1e-6..=MAX_COORDINATE)?;
         if check::finite("far", far)? <= near {
             return Err(Fault::argument("far", format!("must be beyond `near`, which is {near}, not {far}")));
         }

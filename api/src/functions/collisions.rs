@@ -8,11 +8,12 @@
 use glam::Vec3;
 
 use super::queries::{Hit, entity_hit};
-use crate::check::{self, MAX_COORDINATE};
+use crate::check;
 use crate::collide::{Response, Rule};
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
 use crate::handle::Entity;
+use crate::limits::MAX_COORDINATE;
 use crate::scene::{Collider, Method};
 
 /// A target is the sphere of its [radius](b3d_set_entity_radius).

@@ -12,6 +12,7 @@ use glam::Vec3;
 use super::entities::create;
 use crate::engine::call;
 use crate::handle::Entity;
+use crate::limits::MAX_COORDINATE;
 use crate::scene::{Beam, Kind, Light};
 use crate::{check, units};
 
@@ -72,7 +73,7 @@ pub fn b3d_get_light_color(light: Entity) -> Vec3 {
 #[track_caller]
 pub fn b3d_set_light_range(light: Entity, range: f32) {
     call("b3d_set_light_range", |engine| {
-        engine.scene.find_light(light)?.range = check::within("range", range, 0.0..=check::MAX_COORDINATE)?;
+        engine.scene.find_light(light)?.range = check::within("range", range, 0.0..=MAX_COORDINATE)?;
         Ok(())
     })
 }

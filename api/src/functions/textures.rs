@@ -64,9 +64,7 @@ pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
 #[track_caller]
 pub fn b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture {
     call("b3d_create_texture", |engine| {
-        let side =
-            |name, pixels| check::within(name, pixels, 1..=Pixels::MAX_SIDE as i32).map(i32::unsigned_abs);
-        let (width, height) = (side("width", width)?, side("height", height)?);
+        let [width, height] = check::sides(width, height)?;
         let needed = 4 * width as usize * height as usize;
         if rgba.len() != needed {
             let reason = format!("{width} × {height} pixels take {needed} bytes, not {}", rgba.len());

@@ -1,15 +1,15 @@
 //! A renderer, with the window that it draws to if it has one.
 
+mod screenshots;
 mod settings;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
 use b3d_physics::World;
 use b3d_render::{Color, Error, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
 use glam::Vec2;
-use image::{ExtendedColorType, ImageFormat};
 
 pub(crate) use self::settings::{Pen, Settings};
 use crate::assets::Image;
@@ -101,7 +101,7 @@ impl Graphics {
             self.report(changed, site);
         }
         if settings.physics_debug_draw {
-            let added = self.renderer.draw_lines(&extract::wire_model(world));
+            let added = self.renderer.draw_lines(&extract::debug_lines(world));
             self.report(added, site);
         }
         let updated = self.mirror.update(scene, &mut self.renderer, blend);
@@ -155,37 +155,6 @@ impl Graphics {
         if let Err(error) = outcome {
             self.device_lost |= error == Error::DeviceLost;
             site.report(error.into());
-        }
-    }
-
-    /// Saves the last presented frame, in the format that the path's extension names, or as PNG.
-    pub fn save_screenshot(&mut self, path: &Path) -> Outcome {
-        let refuse =
-            |cause: image::ImageError| Fault::argument("path", format!("cannot write {path:?}: {cause}"));
-        let frame = self.renderer.screenshot()?;
-        let rgb: Vec<u8> = frame.rgba().chunks_exact(4).flat_map(|pixel| &pixel[..3]).copied().collect();
-        let format = ImageFormat::from_path(path)
-            .ok()
-            .filter(ImageFormat::writing_enabled)
-            .unwrap_or(ImageFormat::Png);
-        image::save_buffer_with_format(
-            path,
-            &rgb,
-            frame.width(),
-            frame.height(),
-            ExtendedColorType::Rgb8,
-            format,
-        )
-        .map_err(refuse)
-    }
-
-    /// Writes the file that `B3D_SCREENSHOT` names, if it is behind.
-    pub fn save_last_frame(&mut self, site: Site) {
-        if std::mem::take(&mut self.last_frame_unsaved)
-            && let Some(file) = self.last_frame_file.clone()
-            && let Err(fault) = self.save_screenshot(&file)
-        {
-            site.report(Fault::new(format!("B3D_SCREENSHOT was not saved: {fault}")));
         }
     }
 

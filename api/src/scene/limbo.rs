@@ -137,7 +137,7 @@ impl Scene {
             let past = self.limbo.past(node);
             (past.freed_after, past.had_actor) = (newest, actor.is_some());
             actors.extend(actor);
-            self.detach_body(node);
+            self.detach_actor(node);
             self.review_ties(node);
             self.directory.remove(handle);
             self.fixtures.remove(&handle);

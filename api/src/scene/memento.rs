@@ -79,7 +79,7 @@ impl Scene {
         }
 
         let before = self.muster(memento.nodes());
-        strangers.iter().for_each(|&node| self.detach_body(node));
+        strangers.iter().for_each(|&node| self.detach_actor(node));
         for node in memento.nodes() {
             if self.is_in_limbo(node) {
                 self.revive(node, &mut strangers);

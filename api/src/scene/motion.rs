@@ -104,12 +104,12 @@ pub(crate) struct Teleport {
 
 impl Scene {
     /// Gives a node a body or a character in place of any that it had, or ties it to the same one in another way.
-    pub fn attach_body(&mut self, node: NodeId, actor: Actor, tie: Tie) {
+    pub fn attach_actor(&mut self, node: NodeId, actor: Actor, tie: Tie) {
         if self[node].actor.is_none() {
             self.recruit(node);
         }
         if tie != Tie::Drives || self[node].motion.is_none() {
-            self.detach_body(node);
+            self.detach_actor(node);
             if tie != Tie::Follows {
                 let placement = self.placement(node);
                 let id = Some(self.motions.insert(node, placement.position(), placement.rotation, tie));
@@ -134,7 +134,7 @@ impl Scene {
     }
 
     /// Takes a node's body or character away, and leaves the node where it is.
-    pub fn detach_body(&mut self, node: NodeId) {
+    pub fn detach_actor(&mut self, node: NodeId) {
         if let Some(motion) = self[node].motion {
             self.begin_edit(node);
             let (placement, parent) = (self.placement(node), self.space(self.parent(node)));

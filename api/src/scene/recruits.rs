@@ -41,7 +41,7 @@ impl Scene {
     /// For a node that has been given another parent, and may have brought bodies along.
     pub(super) fn recruit_carriers(&mut self, node: NodeId) {
         if let Some(parent) = self.parent(node).filter(|_| !self.mementos.is_empty())
-            && self.subtree(node).any(|below| self[below].actor.is_some())
+            && self.has_actor_within(node)
         {
             self.recruit(parent);
         }

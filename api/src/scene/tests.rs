@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use glam::{Affine3, Quat, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -5,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 use crate::assets::{Content, Geometry, Image, Pixels};
+use crate::handle::{Actor, Body};
 
 fn add_empty_model(scene: &mut Scene) -> NodeId {
     scene.add_model(Rc::default(), Materials::Own).unwrap()
@@ -12,8 +15,7 @@ fn add_empty_model(scene: &mut Scene) -> NodeId {
 
 /// The world matrix and visibility, straight from the definition.
 fn from_scratch(scene: &Scene, node: NodeId) -> (Affine3, bool) {
-    let chain = std::iter::successors(Some(node), |&node| scene.parent(node));
-    chain.fold((Affine3::IDENTITY, true), |(matrix, visible), node| {
+    scene.lineage(node).fold((Affine3::IDENTITY, true), |(matrix, visible), node| {
         (Placement::from(scene[node].local).matrix * matrix, visible && !scene[node].hidden)
     })
 }
@@ -89,7 +91,7 @@ fn a_frame_hears_only_of_what_has_changed() {
 fn a_body_that_stops_is_drawn_once_more_and_then_costs_nothing() {
     let mut scene = Scene::default();
     let node = add_empty_model(&mut scene);
-    scene.attach_body(node, Actor::Body(Body(1)), Tie::Drives);
+    scene.attach_actor(node, Actor::Body(Body(1)), Tie::Drives);
     let motion = scene[node].motion_id().unwrap();
     scene.record_step([(motion, Vec3::X, Quat::IDENTITY)].into_iter());
     draw(&mut scene);

@@ -50,6 +50,11 @@ impl Tree {
         std::iter::successors(self.first_child(node), |child| self.links[child.slot()].next)
     }
 
+    /// `node` and all above it, nearest first.
+    pub fn lineage(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.parent(node))
+    }
+
     /// `root` and all below it, each parent before its children.
     pub fn subtree(&self, root: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(root), move |&node| self.after(node, root))
@@ -81,8 +86,7 @@ impl Tree {
     /// Whether `node` is `root` or lies below it.
     pub fn is_within(&self, node: NodeId, root: NodeId) -> bool {
         // The climb cannot be longer than the subtree is large, so a leaf joins a long chain at once.
-        let climb = std::iter::successors(Some(node), |&node| self.parent(node));
-        climb.zip(self.subtree(root)).any(|(ancestor, _)| ancestor == root)
+        self.lineage(node).zip(self.subtree(root)).any(|(ancestor, _)| ancestor == root)
     }
 
     /// Makes `node` the last child of `parent`.

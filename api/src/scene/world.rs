@@ -44,7 +44,7 @@ impl Scene {
 
     /// Whether the steps move a node, because a body or a character moves it or an ancestor.
     pub fn is_carried(&self, node: NodeId) -> bool {
-        std::iter::successors(Some(node), |&node| self.parent(node)).any(|node| self[node].is_driven())
+        self.lineage(node).any(|node| self[node].is_driven())
     }
 
     #[inline(always)]

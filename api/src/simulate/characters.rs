@@ -82,7 +82,7 @@ impl Simulation {
         if let Some(replaced) = scene[node].actor() {
             self.remove(replaced)?;
         }
-        scene.attach_body(node, Actor::Character(character), Tie::Drives);
+        scene.attach_actor(node, Actor::Character(character), Tie::Drives);
         self.walkers.insert(character, Walker { id, node, up, stature: (height, scale), position });
         self.character_mut(character)?.set_user_data(user_data(scene[node].handle, None));
         self.follow_entity(scene, character).map(|()| character)

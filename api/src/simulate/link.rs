@@ -94,7 +94,7 @@ impl Simulation {
         let (position, rotation) = (state.position().as_vec3(), state.rotation());
         let link = self.link_mut(body)?;
         let node = link.node;
-        scene.attach_body(node, Actor::Body(body), tie);
+        scene.attach_actor(node, Actor::Body(body), tie);
         scene.place_trail(node, position, rotation);
         (link.tie, link.followed) = (tie, pose_of(scene, node));
         self.body_mut(body)?.set_user_data(user_data(scene[node].handle, scene[node].motion_id()));

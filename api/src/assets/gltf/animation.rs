@@ -15,7 +15,7 @@ use super::nodes::{MIRRORED_ROTATION, Nodes};
 use crate::assets::builder::{MIRROR, check_count};
 use crate::assets::rig::{Channel, Interpolation, Timeline};
 use crate::assets::{Clip, Property, Result};
-use crate::check::MAX_COORDINATE;
+use crate::limits::MAX_COORDINATE;
 
 /// The most values in all of a model's clips, counting those of a sampler for each channel that uses it.
 const MAX_VALUES: usize = 1 << 25;

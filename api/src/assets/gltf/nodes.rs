@@ -6,7 +6,7 @@ use gltf::json::{Index, Node};
 use super::document::Document;
 use crate::assets::builder::MIRROR;
 use crate::assets::{Local, Result};
-use crate::check::MAX_COORDINATE;
+use crate::limits::MAX_COORDINATE;
 
 /// What mirroring in Z multiplies a quaternion by.
 pub(super) const MIRRORED_ROTATION: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);

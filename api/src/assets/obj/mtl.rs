@@ -7,7 +7,7 @@ use super::lines::{self, Statement, number, srgb};
 use super::parse::MAX_MATERIALS;
 use crate::assets::Result;
 use crate::assets::builder::check_count;
-use crate::check::MAX_COORDINATE;
+use crate::limits::MAX_COORDINATE;
 
 /// A `map_` statement.
 pub(super) struct MapFile {

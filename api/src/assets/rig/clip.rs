@@ -4,7 +4,7 @@ use glam::{Quat, Vec4};
 
 use super::keys::{Interpolation, Slerp, hermite};
 use super::{Local, Property};
-use crate::check::MAX_COORDINATE;
+use crate::limits::MAX_COORDINATE;
 
 /// The values that one property of one bone takes at the times of a [`Timeline`].
 pub(crate) struct Channel {

@@ -197,7 +197,7 @@ fn bounds(geometry: &Geometry) -> (Vec3, Vec3) {
 #[track_caller]
 pub fn b3d_free_physics_body(body: Body) {
     call("b3d_free_physics_body", |Engine { scene, simulation, .. }| {
-        scene.detach_body(simulation.node(body)?);
+        scene.detach_actor(simulation.node(body)?);
         simulation.remove(Actor::Body(body))
     })
 }

@@ -47,7 +47,7 @@ pub fn b3d_create_character_controller(entity: Entity, radius: f32, height: f32)
 #[track_caller]
 pub fn b3d_free_character_controller(character: Character) {
     call("b3d_free_character_controller", |Engine { scene, simulation, .. }| {
-        scene.detach_body(simulation.character_node(character)?);
+        scene.detach_actor(simulation.character_node(character)?);
         simulation.remove(Actor::Character(character))
     })
 }

@@ -1,8 +1,8 @@
 //! What a character can walk on, and how it meets what it cannot.
 
 use super::access::{adjust, read, write};
-use crate::check;
 use crate::handle::Character;
+use crate::{check, units};
 
 /// Sets the steepest slope that a character stands on, from 0 to 90 degrees. It starts at 50.
 #[doc(alias = "b3dSetCharacterMaxSlope")]
@@ -19,9 +19,8 @@ pub fn b3d_set_character_max_slope(character: Character, degrees: f32) {
 #[doc(alias = "b3dGetCharacterMaxSlope")]
 #[track_caller]
 pub fn b3d_get_character_max_slope(character: Character) -> f32 {
-    // To four places, so that an angle reads as it was set, and not with the rounding of its radians.
     read("b3d_get_character_max_slope", character, |character| {
-        (character.settings().max_slope.to_degrees() * 1e4).round() / 1e4
+        units::rounded_degrees(character.settings().max_slope)
     })
 }
 

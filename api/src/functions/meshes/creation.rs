@@ -4,10 +4,11 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::assets::{Geometry, Loaded, Primitive, load_model};
-use crate::check::{self, MAX_COORDINATE};
+use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome, Site};
 use crate::handle::Entity;
+use crate::limits::MAX_COORDINATE;
 use crate::scene::Materials;
 
 /// A flag of [`b3d_load_mesh`]: each copy has its own material, and not one that all share.

@@ -8,9 +8,10 @@ use crate::engine::{Engine, call};
 use crate::error::Outcome;
 use crate::functions::cameras::view;
 use crate::handle::Entity;
+use crate::limits::MAX_COORDINATE;
 
 /// The longest pick, in metres: ample to cross the world.
-const MAX_REACH: f32 = 10.0 * check::MAX_COORDINATE;
+const MAX_REACH: f32 = 10.0 * MAX_COORDINATE;
 
 /// The nearest thing within a camera's range at a pixel, counted from the top left of the picture.
 ///

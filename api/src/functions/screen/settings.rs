@@ -4,6 +4,7 @@ use b3d_render::SHADOW_RESOLUTIONS;
 
 use crate::check;
 use crate::engine::call;
+use crate::limits::MAX_COORDINATE;
 
 /// Sets whether edges are smoothed with four samples a pixel, as they are by default.
 ///
@@ -31,7 +32,7 @@ pub fn b3d_get_multisampling() -> bool {
 #[track_caller]
 pub fn b3d_set_shadow_distance(distance: f32) {
     call("b3d_set_shadow_distance", |engine| {
-        engine.settings.shadows.distance = check::within("distance", distance, 1e-3..=check::MAX_COORDINATE)?;
+        engine.settings.shadows.distance = check::within("distance", distance, 1e-3..=MAX_COORDINATE)?;
         Ok(())
     })
 }

@@ -12,8 +12,6 @@ pub const GRAPHICS_FULLSCREEN: i32 = 1;
 /// A mode of [`b3d_graphics_3d`]: no window and no display, so frames are only read back.
 pub const GRAPHICS_OFFSCREEN: i32 = 2;
 
-const MAX_SIDE: i32 = 16_384;
-
 /// Starts drawing, at a size of 1 to 16,384 pixels a side and in one of the `GRAPHICS_*` modes.
 ///
 /// Entities and textures may be made before or after. A second call replaces the window and keeps them.
@@ -27,15 +25,13 @@ const MAX_SIDE: i32 = 16_384;
 #[track_caller]
 pub fn b3d_graphics_3d(width: i32, height: i32, mode: i32) -> Result<(), Error> {
     try_call("b3d_graphics_3d", |engine| {
-        let size =
-            [check::within("width", width, 1..=MAX_SIDE)?, check::within("height", height, 1..=MAX_SIDE)?];
+        let size = check::sides(width, height)?;
         let screenshot = engine.environment.screenshot.clone();
         let output = match check::within("mode", mode, GRAPHICS_WINDOWED..=GRAPHICS_OFFSCREEN)? {
             GRAPHICS_WINDOWED if screenshot.is_none() => Output::Window { fullscreen: false },
             GRAPHICS_FULLSCREEN if screenshot.is_none() => Output::Window { fullscreen: true },
             _ => Output::Offscreen(screenshot),
         };
-        let size = size.map(i32::unsigned_abs);
         let graphics = Graphics::open(&engine.title, size, output, &engine.environment, &engine.settings)?;
         engine.set_graphics(graphics);
         Ok(())

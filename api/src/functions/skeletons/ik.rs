@@ -6,7 +6,7 @@ use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
 use crate::handle::Entity;
-use crate::limb::Limb;
+use crate::ik::Limb;
 use crate::scene::{NodeId, Scene};
 
 /// Turns `upper` and `lower` so that `end` is at `target`, and says whether that is within reach.
@@ -56,9 +56,9 @@ pub fn b3d_solve_two_bone_ik(
         let (target, pole) = (check::point("target", target)?, check::point("pole", pole)?);
 
         let parent = scene.parent(upper);
-        let mut chain = std::iter::successors(Some(end), |&node| scene.parent(node))
-            .take_while(|&node| Some(node) != parent);
-        if let Some(node) = chain.find(|&node| scene[node].is_driven()) {
+        let driven =
+            scene.lineage(end).take_while(|&node| Some(node) != parent).find(|&node| scene[node].is_driven());
+        if let Some(node) = driven {
             return Err(Fault::new(format!(
                 "entity {} is driven by physics, not by its parent",
                 scene[node].handle.0

@@ -121,10 +121,10 @@ impl Scene {
         {
             return;
         }
-        let climb = std::iter::successors(Some(node), |&node| self.parent(node));
-        let mut above: Vec<_> = climb.filter_map(|node| Some(self.figures.bone_of(node)?.0)).collect();
+        let mut above: Vec<_> =
+            self.lineage(node).filter_map(|node| Some(self.figures.bone_of(node)?.0)).collect();
         above.retain(|figure| !self.figures.all[figure.0].posing.is_physical);
-        if !above.is_empty() && self.subtree(node).any(|below| self[below].actor.is_some()) {
+        if !above.is_empty() && self.has_actor_within(node) {
             above.dedup();
             for id in above {
                 let figure = &mut self.figures.all[id.0];

@@ -81,8 +81,8 @@ impl Simulation {
 
     /// The bodies and characters that carry a figure, nearest first.
     fn carriers(&self, scene: &Scene, figure: FigureId) -> Outcome<Vec<BodyId>> {
-        let climb = std::iter::successors(Some(scene.root_of(figure)), |&node| scene.parent(node));
-        climb.filter_map(|node| scene[node].actor()).map(|actor| Ok(self.actor(actor)?.id())).collect()
+        let actors = scene.lineage(scene.root_of(figure)).filter_map(|node| scene[node].actor());
+        actors.map(|actor| Ok(self.actor(actor)?.id())).collect()
     }
 
     /// Keeps limbs from colliding with what carries them, and with each other wherever a clip has them overlap.

@@ -11,8 +11,8 @@ use libm::atan2f;
 
 use super::anatomy::placements;
 use super::{Member, Ragdoll};
-use crate::check::MAX_COORDINATE;
 use crate::error::Outcome;
+use crate::limits::MAX_COORDINATE;
 use crate::scene::{FigureId, NodeId, Placement, Scene, Transform};
 use crate::simulate::Simulation;
 use crate::simulate::link::Pose;

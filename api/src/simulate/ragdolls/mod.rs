@@ -87,7 +87,7 @@ impl Simulation {
     fn free_bodies(&mut self, scene: &mut Scene, bodies: Vec<Body>) -> Outcome {
         for body in bodies {
             let Ok(node) = self.node(body) else { continue };
-            scene.detach_body(node);
+            scene.detach_actor(node);
             self.remove(Actor::Body(body))?;
         }
         Ok(())

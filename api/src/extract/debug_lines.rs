@@ -16,7 +16,7 @@ const JOINT: Color = Color::linear(1.0, 0.0, 1.0);
 const MARK_SIZE: f32 = 0.2;
 
 /// Shows the world as its last step left it. Disabled bodies and broken joints are left out.
-pub(crate) fn wire_model(world: &World) -> Vec<Line> {
+pub(crate) fn debug_lines(world: &World) -> Vec<Line> {
     let mut lines = Vec::new();
     let bodies = || world.bodies().filter(BodyRef::is_enabled);
     bodies().for_each(|body| add_shape(&mut lines, body));
