@@ -36,6 +36,33 @@ fn a_motor_runs_at_its_speed_up_to_the_limit() {
 }
 
 #[test]
+fn limits_start_open_or_locked_by_the_kind_and_read_back_as_set() {
+    let [hinge, slider] = hinge_and_slider();
+    let rod = b3d_create_distance_joint(Body::WORLD, cube(2.0), Vec3::ZERO, Vec3::X * 2.0);
+    assert_eq!([hinge, slider, rod].map(b3d_get_joint_limits), [(-FREE, FREE), (-FREE, FREE), (2.0, 2.0)]);
+    for (joint, low, high) in [(hinge, -37.5, 720.0), (slider, -FREE, 0.123_456), (rod, 0.0, 3.0)] {
+        b3d_set_joint_limits(joint, low, high);
+        assert_eq!(b3d_get_joint_limits(joint), (low, high));
+    }
+
+    let six = b3d_create_6dof_joint(Body::WORLD, cube(9.0), Vec3::X * 9.0);
+    b3d_set_joint_axis_limits(six, AXIS_Y, -1.5, FREE);
+    b3d_set_joint_axis_limits(six, AXIS_ROTATION_Y, -10.0, 35.0);
+    let limits = [AXIS_X, AXIS_Y, AXIS_ROTATION_Y].map(|axis| b3d_get_joint_axis_limits(six, axis));
+    assert_eq!(limits, [(0.0, 0.0), (-1.5, FREE), (-10.0, 35.0)]);
+
+    let cone = b3d_create_cone_twist_joint(Body::WORLD, cube(12.0), Vec3::X * 12.0, Vec3::X, 30.0, 10.0);
+    assert_eq!(b3d_get_joint_cone(cone), (30.0, 10.0));
+    b3d_set_joint_cone(cone, 180.0, 45.0);
+    assert_eq!(b3d_get_joint_cone(cone), (FREE, 45.0));
+    assert_no_error();
+    for getter in [b3d_get_joint_limits, b3d_get_joint_cone] {
+        assert_eq!(getter(six), (0.0, 0.0));
+        assert_blames("joint");
+    }
+}
+
+#[test]
 fn a_motors_budget_is_a_torque_whatever_the_step_rate() {
     for rate in [30, 240] {
         b3d_set_physics_rate(rate as f32);

@@ -346,6 +346,9 @@ pub const OTHERS: &[Function] = functions! {
     b3d_get_joint_position(joint);
     b3d_get_joint_speed(joint);
     b3d_get_joint_axis_position(joint, int(0..=5));
+    b3d_get_joint_limits(joint);
+    b3d_get_joint_axis_limits(joint, int(0..=5));
+    b3d_get_joint_cone(joint);
     b3d_get_joint_anchors(joint);
     b3d_get_joint_force(joint);
     b3d_get_joint_torque(joint);

@@ -20,8 +20,14 @@ const CALLS: u64 = 5000;
 /// One round in this many draws its frames, which is slow.
 const DRAWN_ROUNDS: u64 = 64;
 /// Getters that give back a limit or a budget, which may be infinite.
-const UNBOUNDED: [&str; 3] =
-    ["b3d_get_joint_break_limits", "b3d_get_physics_body_target", "b3d_get_character_max_strength"];
+const UNBOUNDED: [&str; 6] = [
+    "b3d_get_joint_limits",
+    "b3d_get_joint_axis_limits",
+    "b3d_get_joint_cone",
+    "b3d_get_joint_break_limits",
+    "b3d_get_physics_body_target",
+    "b3d_get_character_max_strength",
+];
 
 struct Round {
     seed: u64,

@@ -259,6 +259,9 @@ functions! {
         b3d_get_joint_bodies(joint: Joint) -> (Body, Body);
         b3d_get_physics_body_joints(body: Body) -> Vec<Joint>;
         b3d_set_joint_limits(joint: Joint, low: f32, high: f32);
+        b3d_get_joint_limits(joint: Joint) -> (f32, f32);
+        b3d_get_joint_axis_limits(joint: Joint, axis: i32) -> (f32, f32);
+        b3d_get_joint_cone(joint: Joint) -> (f32, f32);
         b3d_set_joint_motor(joint: Joint, speed: f32, max_force: f32);
         b3d_set_joint_servo(joint: Joint, target: f32, hertz: f32, damping: f32, max_force: f32);
         b3d_set_joint_target_orientation(joint: Joint, target: Q, hertz: f32, damping: f32, max_torque: f32);

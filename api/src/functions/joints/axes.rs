@@ -2,8 +2,8 @@
 
 use b3d_physics::{JointAxis, JointKind, JointRef, MAX_ANGULAR_SPEED, MAX_JOINT_POSITION, MAX_SPEED};
 
-use crate::check;
 use crate::error::Outcome;
+use crate::{check, units};
 
 /// Along X of a 6DOF joint's first body, in metres.
 pub const AXIS_X: i32 = 0;
@@ -51,6 +51,14 @@ impl Unit {
         match self {
             Self::Metres => value,
             Self::Degrees => value.to_degrees(),
+        }
+    }
+
+    /// Like [`shown`](Self::shown), for limits, which read back as they were set.
+    pub fn shown_limits(self, (low, high): (f32, f32)) -> (f32, f32) {
+        match self {
+            Self::Metres => (low, high),
+            Self::Degrees => (units::rounded_degrees(low), units::rounded_degrees(high)),
         }
     }
 

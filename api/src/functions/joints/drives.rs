@@ -3,7 +3,7 @@
 use b3d_physics::{JointKind, Motor, Servo};
 use glam::Quat;
 
-use super::access::write;
+use super::access::{read, write};
 use super::axes::{Unit, axis_of};
 use super::creation::cone;
 use crate::check;
@@ -49,6 +49,17 @@ pub fn b3d_set_joint_limits(joint: Joint, low: f32, high: f32) {
             check::budget("high", high)?;
         }
         joint.set_limits(low, high).blame("joint")
+    })
+}
+
+/// The low and the high limit of a hinge (degrees), a slider or a distance joint (metres).
+///
+/// An open end is infinite, and both ends of a rod are its length. It fails for any other kind of joint.
+#[doc(alias = "b3dGetJointLimits")]
+#[track_caller]
+pub fn b3d_get_joint_limits(joint: Joint) -> (f32, f32) {
+    read("b3d_get_joint_limits", joint, |joint| {
+        Ok(Unit::of(joint).shown_limits(joint.limits().blame("joint")?))
     })
 }
 
@@ -111,6 +122,15 @@ pub fn b3d_set_joint_cone(joint: Joint, swing: f32, twist: f32) {
     })
 }
 
+/// The half-angles of a cone-twist joint's swing and twist, in degrees.
+///
+/// One that has no limit is infinite. It fails for any other kind of joint.
+#[doc(alias = "b3dGetJointCone")]
+#[track_caller]
+pub fn b3d_get_joint_cone(joint: Joint) -> (f32, f32) {
+    read("b3d_get_joint_cone", joint, |joint| Ok(Unit::Degrees.shown_limits(joint.cone().blame("joint")?)))
+}
+
 /// Like [`b3d_set_joint_limits`], for one of `AXIS_*` of a 6DOF joint. Equal limits lock it, and infinite
 /// ones free it.
 ///
@@ -123,6 +143,16 @@ pub fn b3d_set_joint_axis_limits(joint: Joint, axis: i32, low: f32, high: f32) {
         let (axis, unit) = axis_of(axis)?;
         let (low, high) = limits(unit, low, high)?;
         joint.set_axis_limits(axis, low, high).blame("joint")
+    })
+}
+
+/// Like [`b3d_get_joint_limits`], for one of `AXIS_*` of a 6DOF joint. Both start at 0.
+#[doc(alias = "b3dGetJointAxisLimits")]
+#[track_caller]
+pub fn b3d_get_joint_axis_limits(joint: Joint, axis: i32) -> (f32, f32) {
+    read("b3d_get_joint_axis_limits", joint, |joint| {
+        let (axis, unit) = axis_of(axis)?;
+        Ok(unit.shown_limits(joint.axis_limits(axis).blame("joint")?))
     })
 }
 
