@@ -8,13 +8,14 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 
 use crate::assets::{Image, Primitives};
+use crate::clock::FrameClock;
 use crate::collide::Collisions;
 use crate::environment::Environment;
 use crate::error::{Error, Fault, Outcome, Site};
 use crate::graphics::{Graphics, Settings};
 use crate::handle::Texture;
 use crate::scene::Scene;
-use crate::simulate::{FrameClock, Simulation};
+use crate::simulate::Simulation;
 use crate::window::Input;
 
 pub(crate) struct Engine {

@@ -103,6 +103,7 @@
 // Base.
 mod arena;
 mod check;
+mod clock;
 mod environment;
 mod error;
 mod handle;

@@ -93,6 +93,56 @@ fn a_sensor_reports_a_bullet_that_crosses_it_within_one_step() {
 }
 
 #[test]
+fn a_sensor_hears_of_a_sleeper_a_still_character_and_a_kinematic_body_whichever_of_them_moves() {
+    let visitors: [fn() -> Entity; 3] = [
+        || block(1.0, [1.0; 3], [0.0, 0.5, 0.0]).0,
+        || walker([0.0; 3]).0,
+        || {
+            let (entity, body) = block(0.0, [1.0; 3], [0.0, 0.6, 0.0]);
+            b3d_set_physics_body_mode(body, MODE_KINEMATIC);
+            entity
+        },
+    ];
+    for (number, visitor) in visitors.into_iter().enumerate() {
+        for (mode, sensor_moves) in
+            [MODE_STATIC, MODE_KINEMATIC].map(|mode| [(mode, true), (mode, false)]).concat()
+        {
+            b3d_clear_world();
+            let (_, visitor, (zone, sensor)) =
+                (ground(), visitor(), block(0.0, [2.0, 1.0, 2.0], [5.0, 1.0, 0.0]));
+            b3d_set_physics_body_sensor(sensor, true);
+            b3d_set_physics_body_mode(sensor, mode);
+            frames(90);
+            b3d_contact_events();
+            let (mover, way) = if sensor_moves { (zone, -5.0) } else { (visitor, 5.0) };
+            for (way, began) in [(way, true), (-way, false)] {
+                b3d_translate_entity(mover, way, 0.0, 0.0);
+                frames(90);
+                let mut events = outline();
+                events.retain(|event| event.3);
+                assert_eq!(
+                    events,
+                    [(visitor, zone, began, true)],
+                    "visitor {number}, mode {mode}, {sensor_moves}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sleeper_still_touches_its_floor_and_one_that_is_taken_away_does_not() {
+    let (floor, (cube, body)) = (ground(), block(6.0, [1.0; 3], [0.0, 0.5, 0.0]));
+    frames(120);
+    let [contact] = b3d_get_contacts(cube)[..] else { panic!("it rests on the floor") };
+    assert!(b3d_is_physics_body_sleeping(body) && contact.b == floor);
+    assert_within(contact.impulse, 0.981, 0.02);
+    b3d_set_position(cube, 0.0, 5.0, 0.0);
+    frame();
+    assert_eq!([cube, floor].map(b3d_get_contacts), [[], []]);
+}
+
+#[test]
 fn past_the_bound_the_oldest_events_are_dropped() {
     let (_, sensor) = block(0.0, [1000.0; 3], [0.0; 3]);
     b3d_set_physics_body_sensor(sensor, true);

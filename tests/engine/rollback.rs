@@ -198,3 +198,24 @@ fn the_checksum_tells_the_least_difference_and_not_the_handles() {
     assert_eq!(after_a_push(1.0), after_a_push(1.0));
     assert_ne!(after_a_push(1.0), after_a_push(1.0_f32.next_up()));
 }
+
+#[test]
+fn ignored_pairs_joint_drives_and_a_characters_shape_and_settings_go_back() {
+    let ((cube, body), (entity, character)) = (block(1.0, [1.0; 3], [5.0; 3]), walker([0.0; 3]));
+    let hinge = b3d_create_hinge_joint(Body::WORLD, body, [5.0; 3], Vec3::Y);
+    let state = || {
+        let shape = (b3d_get_character_controller_shape(character), b3d_get_character_mass(character));
+        let drives = (b3d_get_joint_limits(hinge), b3d_get_physics_body_target_velocity(body));
+        (b3d_is_collision_ignored(cube, entity), shape, drives, b3d_get_character_wanted_velocity(character))
+    };
+    assert_replays(|| {
+        let before = state();
+        b3d_ignore_collision(cube, entity, true);
+        b3d_set_character_controller_shape(character, CHARACTER_BOX, 0.5, 1.0);
+        b3d_set_character_mass(character, 9.0);
+        b3d_move_character(character, 1.0, 0.0, 0.0);
+        b3d_set_joint_limits(hinge, 0.0, 10.0);
+        b3d_set_physics_body_target_velocity(body, Vec3::X, Vec3::Y);
+        before
+    });
+}

@@ -152,3 +152,12 @@ fn a_new_entity_is_white_and_solid() {
     let light = b3d_create_light(LIGHT_POINT);
     assert_eq!((b3d_get_light_color(light), b3d_get_light_intensity(light)), (Vec3::splat(255.0), 1.0));
 }
+
+#[test]
+fn a_colour_or_an_alpha_that_overshoots_is_clamped() {
+    let cube = b3d_create_cube();
+    b3d_set_entity_color(cube, -3.0, 100.0, 258.0);
+    b3d_set_entity_alpha(cube, -0.01);
+    assert_eq!((b3d_get_entity_color(cube), b3d_get_entity_alpha(cube)), (Vec3::new(0.0, 100.0, 255.0), 0.0));
+    assert_no_error();
+}

@@ -77,7 +77,7 @@ impl Simulation {
             (placement.position(), placement.scale, placement.rotation.conjugate() * Vec3::Y);
         let height = stature(scene, node, up, scale);
         let id = self.world.add_character(shape, above(position.as_dvec3(), -height))?;
-        let character = self.name(id, Character::next())?;
+        let character = self.keep_or_remove(id, Character::next())?;
 
         if let Some(replaced) = scene[node].actor() {
             self.remove(replaced)?;

@@ -1,10 +1,9 @@
-//! Joints and targets: their handles, and what must be in place before the solver hears of them.
+//! Joints: their handles, and what must be in place before the solver hears of them.
 
-use b3d_physics::{BodyDef, BodyId, JointDef, JointMut, JointRef, Target, World};
-use glam::Vec3;
+use b3d_physics::{BodyDef, BodyId, JointDef, JointMut, JointRef, World};
 
 use super::{Simulation, entity_of};
-use crate::error::{Blame, Fault, Outcome};
+use crate::error::{Fault, Outcome};
 use crate::handle::{Body, Joint};
 use crate::scene::Scene;
 
@@ -92,36 +91,5 @@ impl Simulation {
 
     pub fn remove_joint(&mut self, joint: Joint) -> Outcome {
         Ok(self.world.remove_joint(self.joints.remove(&joint).ok_or_else(|| joint.unknown("joint"))?)?)
-    }
-
-    /// Has a body chase a pose, which moves with any velocities that have been set for it.
-    pub fn set_target(&mut self, body: Body, target: Target) -> Outcome {
-        let (linear, angular) = self.target_velocities(body)?;
-        self.body_mut(body)?.set_target(target.moving(linear, angular)).blame("body")
-    }
-
-    pub fn target_velocities(&self, body: Body) -> Outcome<(Vec3, Vec3)> {
-        Ok(self.link(body)?.target_velocities)
-    }
-
-    pub fn set_target_velocities(&mut self, body: Body, linear: Vec3, angular: Vec3) -> Outcome {
-        let state = self.body(body)?;
-        if !state.is_dynamic() {
-            return Err(Fault::argument(
-                "body",
-                format!("body {} is not dynamic, and cannot chase a target", body.0),
-            ));
-        }
-        if let Some(target) = state.target() {
-            self.body_mut(body)?.set_target(target.moving(linear, angular))?;
-        }
-        self.link_mut(body)?.target_velocities = (linear, angular);
-        Ok(())
-    }
-
-    pub fn clear_target(&mut self, body: Body) -> Outcome {
-        self.body_mut(body)?.clear_target();
-        self.link_mut(body)?.target_velocities = Default::default();
-        Ok(())
     }
 }

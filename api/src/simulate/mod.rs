@@ -1,5 +1,6 @@
 //! The bridge between entities and the physics world: edits in, steps, poses out.
 
+mod bodies;
 mod characters;
 mod clock;
 mod compounds;
@@ -12,14 +13,15 @@ mod queries;
 mod ragdolls;
 mod shapes;
 mod snapshots;
+mod targets;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use b3d_physics::{BodyDef, BodyId, BodyMut, BodyRef, JointId, MAX_COORDINATE, World};
+use b3d_physics::{BodyRef, JointId, MAX_COORDINATE, World};
 use rustc_hash::FxHashMap;
 
 use self::characters::Walker;
-pub(crate) use self::clock::{FrameClock, Span, StepClock};
+pub(crate) use self::clock::{Span, StepClock};
 pub(crate) use self::joints::joint_of;
 use self::journeys::Journeys;
 pub(crate) use self::link::entity_of;
@@ -33,7 +35,7 @@ pub(crate) use self::shapes::{Form, Part, Solid};
 use self::snapshots::Saved;
 use crate::error::{Fault, Outcome, Site};
 use crate::handle::{Actor, Body, Character, Joint, Snapshot};
-use crate::scene::{NodeId, Scene};
+use crate::scene::Scene;
 
 pub(crate) struct Simulation {
     /// Whether the program has asked for physics. Settings can be made before it has.
@@ -104,56 +106,6 @@ impl Simulation {
             .ok_or_else(|| Fault::new("physics is not running: call b3d_init_physics first"))
     }
 
-    fn link(&self, body: Body) -> Outcome<&Link> {
-        self.links.get(&body).ok_or_else(|| body.unknown("body"))
-    }
-
-    fn link_mut(&mut self, body: Body) -> Outcome<&mut Link> {
-        self.links.get_mut(&body).ok_or_else(|| body.unknown("body"))
-    }
-
-    pub fn node(&self, body: Body) -> Outcome<NodeId> {
-        Ok(self.link(body)?.node)
-    }
-
-    pub fn body(&self, body: Body) -> Outcome<BodyRef<'_>> {
-        Ok(self.world.body(self.link(body)?.id)?)
-    }
-
-    pub fn body_mut(&mut self, body: Body) -> Outcome<BodyMut<'_>> {
-        let id = self.link(body)?.id;
-        self.journeys.revise(id);
-        Ok(self.world.body_mut(id)?)
-    }
-
-    /// The program's own tag.
-    pub fn material(&mut self, body: Body) -> Outcome<&mut i32> {
-        Ok(&mut self.link_mut(body)?.material)
-    }
-
-    /// Gives a node a body, in place of any body or character that it has. A mass of 0 is static.
-    pub fn create_body(&mut self, scene: &mut Scene, node: NodeId, form: Form, mass: f32) -> Outcome<Body> {
-        let placement = scene.placement(node);
-        let (position, rotation, scale) = (placement.position(), placement.rotation, placement.scale);
-        let shape = self.shapes.acquire(&form, scale)?;
-        let definition = if mass > 0.0 { BodyDef::dynamic(shape, mass) } else { BodyDef::fixed(shape) };
-        let added = self.world.add_body(definition.position(position.as_dvec3()).rotation(rotation));
-        let added = added.map_err(Fault::from).and_then(|id| Ok((self.name(id, Body::next())?, id)));
-        let (body, id) = added.inspect_err(|_| self.shapes.release(&form, scale))?;
-
-        if let Some(replaced) = scene[node].actor() {
-            self.remove(replaced)?;
-        }
-        self.links.insert(body, Link::new(id, node, form, scale));
-        self.retie(scene, body)?;
-        Ok(body)
-    }
-
-    /// Passes on the handle of a body that has just been added or, if there is none to be had, takes the body back.
-    fn name<T>(&mut self, id: BodyId, handle: Outcome<T>) -> Outcome<T> {
-        handle.inspect_err(|_| _ = self.world.remove_body(id))
-    }
-
     /// The body by which the world knows a body or a character.
     pub fn actor(&self, actor: Actor) -> Outcome<BodyRef<'_>> {
         match actor {
@@ -176,29 +128,12 @@ impl Simulation {
         actors.into_iter().try_for_each(|actor| self.remove(actor))
     }
 
-    fn remove_body(&mut self, body: Body) -> Outcome {
-        let link = self.links.remove(&body).ok_or_else(|| body.unknown("body"))?;
-        for joint in self.world.body(link.id)?.joints() {
-            self.joints.remove(&joint_of(joint));
-        }
-        self.shapes.release(&link.form, link.scale);
-        self.journeys.cancel(link.id);
-        self.loads.cancel(link.id);
-        Ok(self.world.remove_body(link.id)?)
-    }
-
     /// Tells the bodies what has been done to their entities. It comes before any use of the world.
     pub fn take_edits(&mut self, scene: &mut Scene, site: Site) {
         if let Err(fault) = self.assemble_compounds() {
             site.report(fault);
         }
         self.follow_displaced(scene, Pace::Frame, site);
-    }
-
-    /// Applies a force and a torque for the next frame or manual step.
-    pub fn load(&mut self, body: Body, load: Load) -> Outcome {
-        let id = self.link(body)?.id;
-        self.loads.add(&mut self.world, id, load)
     }
 
     /// Runs the steps of a frame, and shares out among them what the program has asked of it.
@@ -238,37 +173,5 @@ impl Simulation {
             self.world.moved_bodies().filter(|body| !body.is_character()).map(pose).chain(characters),
         );
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::Vec3;
-
-    use super::*;
-    use crate::assets::{Primitive, Primitives};
-    use crate::scene::Materials;
-
-    #[test]
-    fn copies_with_one_mesh_and_scale_share_a_shape_that_goes_with_the_last_of_them() {
-        let (mut scene, mut simulation) = (Scene::default(), Simulation::default());
-        let source =
-            scene.add_model(Primitives::default().geometry(Primitive::Sphere(4)), Materials::Own).unwrap();
-        for form in [Form::Mesh, Form::Hull] {
-            let nodes = [(); 3].map(|()| scene.copy(source).unwrap());
-            let bodies = nodes.map(|node| {
-                let form = form(scene.geometry(node).clone());
-                simulation.create_body(&mut scene, node, form, 1.0).unwrap()
-            });
-            assert_eq!(simulation.shapes.shared_count(), 1);
-
-            scene.set_scale(nodes[0], Vec3::splat(2.0));
-            simulation.take_edits(&mut scene, Site::here("test"));
-            assert_eq!(simulation.shapes.shared_count(), 2);
-
-            let counts =
-                bodies.map(|body| simulation.remove_body(body).map(|()| simulation.shapes.shared_count()));
-            assert_eq!(counts, [Ok(1), Ok(1), Ok(0)]);
-        }
     }
 }

@@ -101,3 +101,43 @@ fn an_entity_that_lost_its_body_before_the_save_is_left_alone() {
     b3d_restore_physics(snapshot);
     assert_eq!(b3d_entity_x(entity), 7.0);
 }
+
+/// Entities that matter to physics: those that have a body, and all above them.
+fn burdened(entities: &[Entity]) -> Vec<Entity> {
+    let bearers = entities.iter().copied().filter(|&entity| !b3d_get_entity_body(entity).is_null());
+    let above = |&entity: &Entity| Some(b3d_get_parent(entity)).filter(|&parent| parent != Entity::WORLD);
+    bearers.flat_map(|bearer| std::iter::successors(Some(bearer), above)).collect()
+}
+
+#[test]
+fn while_only_physics_moves_them_all_entities_go_back_for_any_snapshot_in_any_order() {
+    b3d_init_physics();
+    for seed in 0..40 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let entities = [0.0, 2.0, 4.0, 6.0, 8.0, 10.0].map(|x| at(b3d_create_pivot(), x, 0.0, 0.0));
+        let mut saves = vec![(b3d_save_physics(), entities.map(whereabouts))];
+        for turn in 0..60 {
+            let [a, b] = [(); 2].map(|()| entities[random.usize(..entities.len())]);
+            let (body, matters) = (b3d_get_entity_body(a), burdened(&entities).contains(&a));
+            match random.u8(..8) {
+                0 => _ = give_body(a, f32::from(random.bool())),
+                1 if !body.is_null() => b3d_free_physics_body(body),
+                2 if matters => b3d_set_parent(a, if a == b { Entity::WORLD } else { b }),
+                3 if matters => b3d_translate_entity(a, 0.0, 0.0, 1.0),
+                4 => steps(2),
+                5 => saves.push((b3d_save_physics(), entities.map(whereabouts))),
+                6 => {
+                    let (snapshot, saved) = saves[random.usize(..saves.len())];
+                    b3d_restore_physics(snapshot);
+                    for ((parent, place), expected) in entities.map(whereabouts).into_iter().zip(saved) {
+                        let is_back = parent == expected.0 && place.abs_diff_eq(expected.1, 1e-3);
+                        assert!(is_back, "seed {seed}, turn {turn}: {parent:?} {place}, not {expected:?}");
+                    }
+                }
+                _ => {}
+            }
+        }
+        saves.into_iter().for_each(|(snapshot, _)| b3d_free_snapshot(snapshot));
+        b3d_clear_world();
+    }
+}

@@ -99,14 +99,14 @@ fn sphere(radius: f32) -> Outcome<Shape> {
     Ok(Shape::sphere(check::within("radius", radius, 0.0..=MAX_SIZE / 2.0)?.max(MIN_SIZE / 2.0))?)
 }
 
-pub(super) fn body_hit(engine: &mut Engine, &(entity, found): &(Entity, b3d_physics::Hit)) -> Outcome<Hit> {
+pub(super) fn body_hit(engine: &Engine, &(entity, found): &(Entity, b3d_physics::Hit)) -> Outcome<Hit> {
     let b3d_physics::Hit { point, normal, distance, .. } = found;
     entity_hit(engine, Meeting { entity, point: point.as_vec3(), normal, distance })
 }
 
-pub(crate) fn entity_hit(engine: &mut Engine, meeting: Meeting) -> Outcome<Hit> {
+pub(crate) fn entity_hit(engine: &Engine, meeting: Meeting) -> Outcome<Hit> {
     let Meeting { entity, point, normal, distance } = meeting;
     let body = engine.scene.node_of(entity).and_then(|node| engine.scene[node].body());
-    let material = body.map_or(Ok(0), |body| engine.simulation.material(body).copied())?;
+    let material = body.map_or(Ok(0), |body| engine.simulation.material(body))?;
     Ok(Hit { entity, point, normal, distance, material })
 }
