@@ -134,7 +134,7 @@ fn an_impulse_waits_for_the_step_and_dies_away_on_the_ground_under_the_walk() {
 }
 
 #[test]
-fn a_teleport_of_the_feet_or_of_the_entity_keeps_the_velocity() {
+fn in_the_air_a_teleport_of_the_feet_or_of_the_entity_keeps_the_velocity() {
     let (entity, character) = walker([0.0; 3]);
     b3d_set_character_velocity(character, 1.0, 2.0, 3.0);
     b3d_set_character_position(character, 9.0, 0.0, 0.0);

@@ -170,15 +170,12 @@ fn a_servo_swings_at_its_frequency_as_far_as_its_damping_ratio_lets_it_within_it
 }
 
 #[test]
-fn a_distance_joint_takes_a_motor_and_a_servo() {
+fn a_rod_gives_up_its_length_to_a_motor_or_a_servo() {
     let rope = b3d_create_distance_joint(Body::WORLD, cube(2.0), Vec3::ZERO, Vec3::X * 2.0);
-    b3d_set_joint_limits(rope, 0.0, FREE);
     b3d_set_joint_motor(rope, 1.5, FREE);
     steps(60);
-    assert_near(
-        [b3d_get_joint_position(rope), b3d_get_joint_speed(rope), 0.0].map(|it| it / 10.0).into(),
-        [0.35, 0.15, 0.0],
-    );
+    assert_within(b3d_get_joint_position(rope), 3.5, 0.01);
+    assert_within(b3d_get_joint_speed(rope), 1.5, 0.01);
     b3d_set_joint_servo(rope, 1.0, 3.0, 1.0, FREE);
     steps(120);
     assert_within(b3d_get_joint_position(rope), 1.0, 0.005);

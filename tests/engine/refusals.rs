@@ -56,6 +56,9 @@ fn of_characters_and_joints() {
         (&|x| b3d_move_character(character, x, 0.0, 0.0), "x", -500.0, 500.0),
         (&|speed| b3d_character_jump(character, speed), "speed", 0.0, 500.0),
         (&|x| b3d_set_character_wind(character, x, 0.0, 0.0), "x", -1e18, 1e18),
+        (&|mass| b3d_set_character_mass(character, mass), "mass", 1e-6, 1e12),
+        (&|scale| b3d_set_character_gravity_scale(character, scale), "scale", -1e4, 1e4),
+        (&|speed| b3d_set_joint_motor(slider, speed, 1.0), "speed", -500.0, 500.0),
         (&|share| b3d_set_character_wind_resistance(character, share), "resistance", 0.0, 1.0),
         (&|degrees| b3d_set_character_max_slope(character, degrees), "degrees", 0.0, 90.0),
         (&|height| b3d_set_character_step_height(character, height), "height", 0.0, 1e4),
@@ -77,6 +80,7 @@ fn of_what_is_drawn() {
         (&|metallic| b3d_set_entity_surface(cube, metallic, 0.5), "metallic", 0.0, 1.0),
         (&|segments| _ = b3d_create_cone(segments as i32), "segments", 3.0, 1024.0),
         (&|texels| b3d_set_shadow_resolution(texels as i32), "texels", 64.0, 8192.0),
+        (&b3d_set_shadow_distance, "distance", 0.001, 1e7),
         (&b3d_set_text_size, "pixels", 1.0, 512.0),
     ]);
 }

@@ -64,6 +64,8 @@ pub fn b3d_draw_world() {
 }
 
 /// Shows what has been drawn, with the overlay on top, reads the keyboard and the mouse, and starts the next frame.
+///
+/// With a window it waits for the display, which so sets the frame rate.
 #[doc(alias("b3dFlip", "Flip"))]
 #[track_caller]
 pub fn b3d_flip() {
@@ -84,6 +86,7 @@ pub fn b3d_delta_time() -> f32 {
 /// Fixes the length of every frame from this one on, in seconds, for replays and recordings.
 ///
 /// At 0, where it starts, frames follow [the real clock](b3d_delta_time). Above an hour is an error.
+/// Physics runs at most an eighth of a second of any frame, and clips all of it.
 #[doc(alias = "b3dSetFrameTime")]
 #[track_caller]
 pub fn b3d_set_frame_time(seconds: f32) {
@@ -96,7 +99,8 @@ pub fn b3d_set_frame_time(seconds: f32) {
 
 /// Frees every entity, body, joint and character, for the next level. The window, the settings and the textures stay.
 ///
-/// Cameras and lights are entities, so make them again.
+/// Cameras and lights are entities, so make them again. The rules of [`b3d_collisions`](crate::b3d_collisions)
+/// stay, and so do snapshots.
 #[doc(alias("b3dClearWorld", "ClearWorld"))]
 #[track_caller]
 pub fn b3d_clear_world() {
@@ -104,6 +108,8 @@ pub fn b3d_clear_world() {
 }
 
 /// Closes the window and frees everything. The next call starts a new engine.
+///
+/// It does not end the program, and [`b3d_running`] is true again after it, so leave the loop first.
 #[doc(alias("b3dEnd", "End", "EndGraphics"))]
 #[track_caller]
 pub fn b3d_end() {

@@ -164,7 +164,7 @@ pub fn b3d_set_physics_auto_step(on: bool) {
 /// How many steps fall in this frame, for a program that runs them itself. Under auto-step it is 0.
 ///
 /// A frame holds at most an eighth of a second's steps. Bodies are drawn between their last two steps
-/// while the program runs as many as are due, and at the last one otherwise.
+/// while the program runs as many as are due, besides any replay after a restore, and at the last one otherwise.
 #[doc(alias = "b3dPhysicsStepsDue")]
 #[track_caller]
 pub fn b3d_physics_steps_due() -> i32 {

@@ -37,7 +37,7 @@ pub fn b3d_save_physics() -> Snapshot {
 /// the save, whatever the thread count, the SIMD width and the values of the handles.
 ///
 /// - Bodies, joints and characters made since are freed, with their entities if those are new too. An older
-///   entity stays, and goes back to where it was before it had a body.
+///   entity stays, and goes back to where it was before it had a body, or carried one.
 /// - Those freed since come back with their handles, their entities, and all that was freed along with those.
 /// - Unread [events](crate::b3d_contact_events) are dropped.
 /// - Colours, names, hiding and the like stay as they are, and so do the entities that physics does not depend on.

@@ -41,7 +41,7 @@ fn register(engine: &mut Engine, pixels: Pixels, sampler: Sampler) -> Outcome<Te
 /// Loads a PNG, JPEG, BMP or TGA file, with mipmaps. `flags` is 0, or any of `TEXTURE_*` together.
 ///
 /// Blitz3D's flags 1, 2 and 8 are taken too, and change nothing. It gives a null texture for any other flag, and for a
-/// file that is missing, damaged or too large; [`checked`](Texture::checked) gives the cause.
+/// file that is missing, damaged or of more than 2²⁶ pixels; [`checked`](Texture::checked) gives the cause.
 #[doc(alias("b3dLoadTexture", "LoadTexture", "LoadImage"))]
 #[track_caller]
 pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {

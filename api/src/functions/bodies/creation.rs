@@ -46,7 +46,8 @@ pub const BODY_COMPOUND: i32 = 6;
 ///
 /// It fails, and leaves the entity the body that it had, before
 /// [`b3d_init_physics`](crate::b3d_init_physics), for a size or mass that is negative or not finite,
-/// and when it needs triangles that the entity lacks.
+/// for a scaled size above 100 km, and when it needs triangles that the entity lacks. What is thinner than
+/// 0.1 mm is made that thick.
 ///
 /// ```
 /// use b3d_api::*;

@@ -1,7 +1,7 @@
 //! Rigid bodies: their shapes, motion, surfaces, forces and filters.
 //!
 //! A body belongs to one entity, and goes when that does. Every vector here is in world space, unless its function says
-//! otherwise. Any change wakes the body and what rests on it.
+//! otherwise. Whatever moves a body, or changes what it meets, wakes it and what rests on it.
 //!
 //! | To | Call |
 //! |---|---|

@@ -78,6 +78,8 @@ pub fn b3d_get_character_custom_force(character: Character) -> Vec3 {
 }
 
 /// Sets what gravity is multiplied by for a character. It starts at 1, and 0 is for ladders and flight.
+///
+/// It is within ±10,000.
 #[doc(alias = "b3dSetCharacterGravityScale")]
 #[track_caller]
 pub fn b3d_set_character_gravity_scale(character: Character, scale: f32) {
@@ -98,6 +100,8 @@ pub fn b3d_get_character_gravity_scale(character: Character) -> f32 {
 }
 
 /// Sets a character's mass, which divides impulses and forces and weighs on its ground. It starts at 70 kg.
+///
+/// It is from 10⁻⁶ to 10¹², so 0 is an error.
 #[doc(alias = "b3dSetCharacterMass")]
 #[track_caller]
 pub fn b3d_set_character_mass(character: Character, mass: f32) {

@@ -75,7 +75,9 @@ pub fn b3d_get_character_ground_entity(character: Character) -> Entity {
     })
 }
 
-/// Teleports a character's feet to a point of the world, and its entity with them. It keeps its velocity.
+/// Teleports a character's feet to a point of the world, and its entity with them.
+///
+/// It keeps the velocity that it wants. In the air it keeps its fall and any knock too.
 #[doc(alias = "b3dSetCharacterPosition")]
 #[track_caller]
 pub fn b3d_set_character_position(character: Character, x: f32, y: f32, z: f32) {

@@ -59,6 +59,8 @@ pub fn b3d_get_character_floor_snap(character: Character) -> f32 {
 }
 
 /// Sets the gap that a character keeps from walls and ceilings. It starts at 0.02 m. Its feet touch the floor.
+///
+/// However little is set, it keeps 1 mm.
 #[doc(alias = "b3dSetCharacterPadding")]
 #[track_caller]
 pub fn b3d_set_character_padding(character: Character, padding: f32) {

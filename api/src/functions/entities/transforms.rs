@@ -9,7 +9,8 @@ use crate::{check, units};
 
 /// Puts an entity at a point of its parent's space, in metres.
 ///
-/// Its character, or its static or dynamic body, is teleported and keeps its velocity. A kinematic body travels there.
+/// A static or dynamic body is teleported and keeps its velocity, and a kinematic one travels there. A character
+/// is [teleported](crate::b3d_set_character_position) too.
 #[doc(alias("b3dSetPosition", "PositionEntity"))]
 #[track_caller]
 pub fn b3d_set_position(entity: Entity, x: f32, y: f32, z: f32) {
@@ -31,7 +32,7 @@ pub fn b3d_set_rotation(entity: Entity, pitch: f32, yaw: f32, roll: f32) {
 
 /// Sets an entity's scale along its own axes, which resizes its body too. It starts at 1, and a negative one mirrors.
 ///
-/// Its children are scaled with it. A primitive is 2 m across, so its scale is half of its size.
+/// Its children are scaled with it. A cube or a sphere is 2 m across, so its scale is half of its size.
 #[doc(alias("b3dSetScale", "ScaleEntity"))]
 #[track_caller]
 pub fn b3d_set_scale(entity: Entity, x: f32, y: f32, z: f32) {

@@ -66,8 +66,10 @@ pub fn b3d_get_joint_limits(joint: Joint) -> (f32, f32) {
 /// Drives a hinge (degrees a second), a slider or a distance joint (m/s) at a speed, in place of any servo.
 ///
 /// It spends at most `max_force`, in N·m or N whatever the step rate, which may be infinite. A speed of 0
-/// is a brake, or friction in the joint, and a `max_force` of 0 is off, as a joint starts. It fails for any
-/// other kind of joint.
+/// is a brake, or friction in the joint, and a `max_force` of 0 is off, as a joint starts. A distance joint
+/// with no limits gives up its fixed length while it is driven.
+///
+/// It fails for any other kind of joint, and above 500 m/s or 1,000 radians a second.
 #[doc(alias = "b3dSetJointMotor")]
 #[track_caller]
 pub fn b3d_set_joint_motor(joint: Joint, speed: f32, max_force: f32) {

@@ -65,6 +65,8 @@ pub fn b3d_create_cone(segments: i32) -> Entity {
 }
 
 /// Makes a capsule along Y that is `height` metres tall in all. One no taller than it is wide is a ball.
+///
+/// `radius` is in metres too, and at least 10⁻⁶.
 #[doc(alias = "b3dCreateCapsule")]
 #[track_caller]
 pub fn b3d_create_capsule(radius: f32, height: f32) -> Entity {

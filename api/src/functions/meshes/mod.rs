@@ -1,7 +1,8 @@
 //! Primitives, model files, and triangles added in code.
 //!
-//! A primitive is centred and spans -1 to 1, so a scale is half of its size: a cube scaled by (5, 0.5, 5) is
-//! 10 × 1 × 10 m. Equal primitives and [copies](crate::b3d_copy_entity) share their vertices and are drawn together.
+//! A primitive is centred. All but the capsule span -1 to 1, so a scale is half of a size: a cube scaled by
+//! (5, 0.5, 5) is 10 × 1 × 10 m. Equal primitives and [copies](crate::b3d_copy_entity) share their vertices and
+//! are drawn together.
 //!
 //! It is an error to pass an entity that is no mesh, a vertex index that the mesh lacks, or a number of segments outside
 //! its range, and to give a mesh more than 2²⁴ vertices or 2²⁵ triangles.

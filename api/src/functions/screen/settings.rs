@@ -27,7 +27,8 @@ pub fn b3d_get_multisampling() -> bool {
 
 /// Sets how far from a camera the shadows of directional lights fade out, in metres. It starts at 200.
 ///
-/// A shorter distance makes them sharper. A camera's range or fog shortens it.
+/// A shorter distance makes them sharper. A camera's range or fog shortens it. Below 0.001 is an error, so
+/// turn shadows off [at the light](crate::b3d_set_light_shadows).
 #[doc(alias = "b3dSetShadowDistance")]
 #[track_caller]
 pub fn b3d_set_shadow_distance(distance: f32) {

@@ -15,6 +15,8 @@ use crate::handle::{Body, Entity};
 /// takes the velocity of any body or character that the model rides on, and does not collide with that. The
 /// model's own entity stays where it is, and says where the clip is played. A second ragdoll takes over from the first.
 ///
+/// It fails for a mass that is not above 0, and for a model with no bones that move a mesh.
+///
 /// ```no_run
 /// use b3d_api::*;
 ///
@@ -84,6 +86,7 @@ pub fn b3d_get_ragdoll_bodies(entity: Entity) -> Vec<Body> {
 /// Frees a ragdoll's bodies and joints. A clip that is playing has the bones back in the next frame.
 ///
 /// A model that has been stopped stays as it lies, and its next clip can fade in from there.
+/// It fails for a model that has no ragdoll.
 #[doc(alias = "b3dFreeRagdoll")]
 #[track_caller]
 pub fn b3d_free_ragdoll(entity: Entity) {
