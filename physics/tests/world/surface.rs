@@ -27,6 +27,32 @@ assert_traits!([Copy + Eq + Hash] BodyMode, JointKind, JointAxis, Locks);
 assert_traits!([Copy + Ord + Hash] BodyId, JointId);
 assert_traits!([Clone + PartialEq + std::error::Error + 'static] Error);
 
+#[test]
+fn a_body_starts_with_the_stated_defaults_and_reads_back_what_is_set() {
+    let read = |body: BodyRef| {
+        let numbers = [body.friction(), body.linear_damping(), body.angular_damping(), body.gravity_scale()];
+        let flags = [body.has_ccd(), body.is_sensor(), body.can_sleep()];
+        (numbers, flags, [body.constant_force(), body.constant_torque()], body.locks(), body.user_data())
+    };
+    let mut world = World::new();
+    let id = world.add(BodyDef::dynamic(cube(1.0), 1.0));
+    let defaults = ([0.2, 0.05, 0.05, 1.0], [true, false, true], [Vec3::ZERO; 2], Locks::default(), 0);
+    assert_eq!(read(world.get(id)), defaults);
+
+    let (mut body, locks) = (world.edit(id), Locks { rotation: BVec3::TRUE, ..Locks::default() });
+    body.set_friction(0.7).unwrap();
+    body.set_damping(0.1, 0.3).unwrap();
+    body.set_gravity_scale(-2.0).unwrap();
+    body.set_constant_force(Vec3::X).unwrap();
+    body.set_constant_torque(Vec3::Y).unwrap();
+    body.set_ccd(false);
+    body.set_sensor(true);
+    body.set_can_sleep(false);
+    body.set_locks(locks);
+    body.set_user_data(9);
+    assert_eq!(read(body.get()), ([0.7, 0.1, 0.3, -2.0], [false, true, false], [Vec3::X, Vec3::Y], locks, 9));
+}
+
 /// A joint between two bodies, of which the first is turned.
 fn joined(def: impl Fn(BodyId, BodyId) -> JointDef) -> (World, JointId) {
     let mut world = weightless();
