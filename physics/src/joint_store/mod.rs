@@ -9,7 +9,7 @@ use crate::arena::{Arena, IndexSet};
 use crate::body::Bodies;
 use crate::colouring::{Graph, Source};
 use crate::error::{Error, Result};
-use crate::joint::{Drive, Joint, JointId, Layout};
+use crate::joint::{Angular, Drive, Joint, JointId, Layout, Slots};
 use crate::tuning::{DRIVE_REST_SPEED, RINGING_STRAIN, SLEEP_TIME};
 
 #[derive(Clone, Debug, Default)]
@@ -134,6 +134,20 @@ impl Joints {
             for place in 0..self.of(body).len() {
                 self.follow_sleep(self.of(body)[place], bodies, graph);
             }
+        }
+    }
+
+    /// Counts the turns of the joints that the solver passes by, on kinematic bodies that have `moved`. Else an
+    /// angle would jump by a whole turn, and a body that became dynamic would be flung back within its limits.
+    pub fn count_idle_turns(&mut self, moved: &[u32], bodies: &Bodies) {
+        for &body in moved.iter().filter(|&&body| bodies.all[body].joint_count > 0) {
+            self.change_all(body, |joint| {
+                if joint.link.is_none() && matches!(joint.layout.angular, Angular::Gimbal { .. }) {
+                    for slot in joint.layout.free.iter().filter(|&slot| Slots::ANGULAR.has(slot)) {
+                        joint.place(slot, joint.position(slot, bodies));
+                    }
+                }
+            });
         }
     }
 

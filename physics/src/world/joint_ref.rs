@@ -47,6 +47,7 @@ impl<'a> JointRef<'a> {
     }
 
     /// The angle of a hinge with its whole turns (rad), the travel of a slider or the length of a distance joint (m).
+    /// A hinge with no dynamic body counts turns only up to half a turn a step.
     ///
     /// # Errors
     /// For any other kind.

@@ -144,6 +144,7 @@ impl World {
             &self.workers,
         );
         self.kinematics.finish(&mut self.bodies, fast, conditions.dt);
+        self.joints.count_idle_turns(self.kinematics.moving(), &self.bodies);
     }
 
     fn recast(&mut self, conditions: &Conditions) {

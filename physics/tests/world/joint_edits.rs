@@ -93,6 +93,22 @@ fn a_hinge_that_is_put_back_by_hand_does_not_unwind() {
 }
 
 #[test]
+fn a_hinge_counts_the_turns_of_a_kinematic_body_and_keeps_them_when_it_turns_dynamic() {
+    for turns in [0.6, 3.3, -2.7] {
+        let (mut world, angle) = (weightless(), turns * std::f32::consts::TAU);
+        let wheel = world.add(BodyDef::kinematic(cube(1.0)).angular_velocity(Vec3::Z * angle));
+        let hinge = world.join(JointDef::hinge(None, wheel, Vec3::ZERO, Vec3::Z));
+        world.tune(hinge).set_limits(angle.min(0.0) - 0.1, angle.max(0.0) + 0.1).unwrap();
+        world.run(1.0);
+        assert_near(world.position(hinge), angle, 1e-3);
+
+        world.edit(wheel).set_angular_velocity(Vec3::ZERO).unwrap();
+        world.edit(wheel).set_mode(BodyMode::Dynamic);
+        world.watch(0.5, |world| assert_near(world.position(hinge), angle, 1e-3));
+    }
+}
+
+#[test]
 fn joined_bodies_collide_only_when_asked_or_once_parted() {
     type Edit = fn(&mut World, JointId);
     let edits: [(Edit, bool); 4] = [
