@@ -109,7 +109,7 @@ impl Mover<'_, '_> {
         let (on_edge, climbing) = (tread - point.y < NOSING, tread > self.footing + NOSING);
         // With nothing under the rest of it, it is hanging from a ledge by its rim.
         if !climbing {
-            let (_, floor) = self.nearby.surface_under(self.at + Vec3::Y * NOSING, step + NOSING)?;
+            let (_, floor) = self.floor_below()?;
             (on_edge || self.is_walkable(floor)).then_some(())?;
         }
         if on_edge {
@@ -123,8 +123,7 @@ impl Mover<'_, '_> {
         let (step, slope) = (self.character.settings.step_height, self.character.settings.max_slope);
         let top = self.footing.min(point.y) + step + 4.0 * CHARACTER_GIVE;
         let climbing = point.y > self.footing + 4.0 * CHARACTER_GIVE;
-        let floor = |mover: &mut Self| mover.nearby.surface_under(mover.at + Vec3::Y * NOSING, step + NOSING);
-        if point.y > top || !climbing && !floor(self).is_some_and(|floor| self.is_walkable(floor.1)) {
+        if point.y > top || !climbing && !self.floor_below().is_some_and(|floor| self.is_walkable(floor.1)) {
             return false;
         }
         // Far enough that any slope over the limit would rise by more than a step.
@@ -132,6 +131,14 @@ impl Mover<'_, '_> {
         self.nearby
             .cast(&self.figure.at(self.at.with_y(top), self.axes), -level(normal).normalize_or_zero() * reach)
             .is_none()
+    }
+
+    /// The height and the normal of what lies under its middle, if it could go down to that on foot: by a step
+    /// from where it is, or by a snap from where it last stood.
+    fn floor_below(&mut self) -> Option<(f32, Vec3)> {
+        let (settings, sunk) = (&self.character.settings, (self.footing - self.at.y).max(0.0));
+        let depth = settings.step_height.max(settings.floor_snap - sunk);
+        self.nearby.surface_under(self.at + Vec3::Y * NOSING, depth + NOSING)
     }
 
     /// The body of a ground, if it is still there to carry the character.

@@ -222,6 +222,28 @@ fn a_character_falls_from_a_ledge_and_does_not_hang_by_its_rim() {
 }
 
 #[test]
+fn a_character_keeps_to_the_ground_down_any_ledge_within_its_floor_snap() {
+    let ledges = [(0.5, 0.45), (0.5, 0.49), (0.8, 0.55), (0.8, 0.79), (2.0, 1.5), (0.8, 1.3)];
+    for (shape, (snap, drop)) in
+        shapes(0.3, 1.8).into_iter().flat_map(|shape| ledges.map(|ledge| (shape, ledge)))
+    {
+        for speed in [0.3, 1.0, 3.0, 6.0] {
+            let mut world = with_floor();
+            world.add(block([-5.0, 0.0, -5.0], [1.0, drop, 5.0]));
+            let mut hero = Hero::standing(world, shape, Vec3::Y * drop);
+            hero.set(|settings| settings.floor_snap = snap);
+            hero.walk([speed, 0.0, 0.0]);
+            let mut fell = false;
+            hero.watch(2.0 / speed + 0.6, |hero, _| fell |= !hero.grounded());
+            assert!(
+                fell == (drop > snap) && hero.at().y < 1e-3,
+                "{hero:?}, down {drop} with a snap of {snap}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_character_comes_to_rest_in_any_corner_and_walks_out_again() {
     for (shape, half_angle) in
         SHAPES.iter().flat_map(|&shape| [5.0, 20.0, 45.0, 70.0f32].map(|angle| (shape, angle)))
