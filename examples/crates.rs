@@ -48,8 +48,9 @@ fn main() -> Result<(), Error> {
     create_yard();
     let mut orbit = Orbit::new();
     let mut random = Rng::with_seed(1);
-    let tints: &[[f32; 3]] = if file.is_some() { &[[255.0; 3]] } else { &TINTS };
-    let mut pile = drop_copies(model, tints, &mut random);
+    // A cube is 2 m across before it is scaled. A size of 0 fits each body to a model's mesh.
+    let (tints, size): (&[[f32; 3]], _) = if file.is_some() { (&[[255.0; 3]], 0.0) } else { (&TINTS, 2.0) };
+    let mut pile = drop_copies(model, size, tints, &mut random);
     let mut balls = VecDeque::new();
     let mut hud = common::Hud::new(&["Click: throw a ball", "Arrows and wheel: look", "Space: drop again"]);
 
@@ -63,7 +64,7 @@ fn main() -> Result<(), Error> {
         }
         if b3d_key_hit(KEY_SPACE) {
             b3d_free_entity(pile);
-            pile = drop_copies(model, tints, &mut random);
+            pile = drop_copies(model, size, tints, &mut random);
         }
         b3d_advance_world();
         hud.finish_frame();
@@ -85,7 +86,7 @@ fn fit_to_one_metre(model: Entity) {
 }
 
 /// Fills a tall drum of air with copies of `model`, and returns the pivot that they all belong to.
-fn drop_copies(model: Entity, tints: &[[f32; 3]], random: &mut Rng) -> Entity {
+fn drop_copies(model: Entity, size: f32, tints: &[[f32; 3]], random: &mut Rng) -> Entity {
     let disc = || (-7..=7).flat_map(|x| (-7..=7).map(move |z| (x, z))).filter(|(x, z)| x * x + z * z <= 40);
     let cells = (1..).flat_map(|y| disc().map(move |(x, z)| Vec3::new(x as f32, y as f32, z as f32)));
     let (min, max) = b3d_get_mesh_bounds(model);
@@ -105,7 +106,7 @@ fn drop_copies(model: Entity, tints: &[[f32; 3]], random: &mut Rng) -> Entity {
         let at = cell * SPACING - b3d_transform_vector(center.x, center.y, center.z, copy, Entity::WORLD);
         b3d_set_position(copy, at.x, at.y, at.z);
 
-        let body = b3d_create_physics_body(copy, BODY_BOX, 20.0, 0.0, 0.0, 0.0);
+        let body = b3d_create_physics_body(copy, BODY_BOX, 20.0, size, size, size);
         b3d_set_physics_body_friction(body, 0.7);
     }
     pile

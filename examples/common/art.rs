@@ -1,4 +1,4 @@
-//! Pictures that are made in code.
+//! Pictures and meshes that are made in code.
 
 use b3d_api::glam::Vec4;
 use b3d_api::*;
@@ -28,4 +28,20 @@ pub fn noise(x: f32, y: f32) -> f32 {
     let [u, v] = [x, y].map(|at| at - at.floor()).map(|share| share * share * (3.0 - 2.0 * share));
     let [low, high] = [0, 1].map(|up| corner(0, up) * (1.0 - u) + corner(1, up) * u);
     low * (1.0 - v) + high * v
+}
+
+/// A mesh of `cells` × `cells` squares, each cut from its least U and V to its greatest. `place` takes U and V.
+pub fn grid(cells: i32, place: impl Fn(f32, f32) -> Vec3) -> Entity {
+    let mesh = b3d_create_mesh();
+    for (row, column) in (0..=cells).flat_map(|row| (0..=cells).map(move |column| (row, column))) {
+        let (u, v) = (column as f32 / cells as f32, row as f32 / cells as f32);
+        let Vec3 { x, y, z } = place(u, v);
+        let corner = b3d_add_vertex(mesh, x, y, z, u, v);
+        if row > 0 && column > 0 {
+            b3d_add_triangle(mesh, corner, corner - cells - 1, corner - cells - 2);
+            b3d_add_triangle(mesh, corner, corner - cells - 2, corner - 1);
+        }
+    }
+    b3d_update_normals(mesh);
+    mesh
 }

@@ -1,7 +1,7 @@
 //! Hills, lakes and the sky. The water lies at a height of 0.
 
 use b3d_api::*;
-use common::art::{blend, noise, paint};
+use common::art::{blend, grid, noise, paint};
 
 /// The colour of the fog, and of the sky at the horizon.
 pub const HAZE: Vec3 = Vec3::new(184.0, 206.0, 230.0);
@@ -71,22 +71,6 @@ impl Land {
         let between = if u > v { corner(1.0, 0.0) } else { corner(0.0, 1.0) };
         (1.0 - u.max(v)) * corner(0.0, 0.0) + (u - v).abs() * between + u.min(v) * corner(1.0, 1.0)
     }
-}
-
-/// A sheet of quads, whose vertices `place` gives from their U and V.
-fn grid(cells: i32, place: impl Fn(f32, f32) -> Vec3) -> Entity {
-    let mesh = b3d_create_mesh();
-    for (row, column) in (0..=cells).flat_map(|row| (0..=cells).map(move |column| (row, column))) {
-        let (u, v) = (column as f32 / cells as f32, row as f32 / cells as f32);
-        let Vec3 { x, y, z } = place(u, v);
-        let corner = b3d_add_vertex(mesh, x, y, z, u, v);
-        if row > 0 && column > 0 {
-            b3d_add_triangle(mesh, corner, corner - cells - 1, corner - cells - 2);
-            b3d_add_triangle(mesh, corner, corner - cells - 2, corner - 1);
-        }
-    }
-    b3d_update_normals(mesh);
-    mesh
 }
 
 /// A ball to keep about the camera, which is as pale as the fog up to the height of the hills.

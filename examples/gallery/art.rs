@@ -1,6 +1,7 @@
-//! The range's colours, and its meshes and textures.
+//! The range's colours, and its bodies and textures.
 
 use b3d_api::*;
+pub use common::art::grid;
 pub use common::props::{Color, dress, tint};
 
 pub const RED: Color = [226.0, 62.0, 52.0];
@@ -15,22 +16,6 @@ pub fn solid(entity: Entity, shape: i32, mass: f32) -> Body {
     let body = b3d_create_physics_body(entity, shape, mass, 2.0, 2.0, 2.0);
     b3d_set_physics_body_friction(body, 0.6);
     body
-}
-
-/// A mesh of `cells` × `cells` squares. `point` takes U and V, and gives their place.
-pub fn surface(cells: i32, point: impl Fn(f32, f32) -> Vec3) -> Entity {
-    let (mesh, side) = (b3d_create_mesh(), cells + 1);
-    for index in 0..side * side {
-        let (u, v) = ((index % side) as f32 / cells as f32, (index / side) as f32 / cells as f32);
-        let Vec3 { x, y, z } = point(u, v);
-        b3d_add_vertex(mesh, x, y, z, u, v);
-    }
-    for corner in (0..cells * side).filter(|corner| corner % side < cells) {
-        b3d_add_triangle(mesh, corner, corner + side, corner + 1);
-        b3d_add_triangle(mesh, corner + 1, corner + side, corner + side + 1);
-    }
-    b3d_update_normals(mesh);
-    mesh
 }
 
 /// A square texture. `color` takes U and V.

@@ -18,7 +18,7 @@ pub fn create(random: &mut Rng) {
     create_sky();
     create_trees(random);
 
-    let ground = surface(120, ground_at);
+    let ground = grid(120, ground_at);
     b3d_set_entity_texture(ground, paint(768, |u, v| ground_color(ground_at(u, v))));
     solid(ground, BODY_MESH, 0.0);
 }

@@ -96,7 +96,7 @@ impl Range {
 
     /// The bowl is an open mesh with a mass, so it rocks when it is hit and can be emptied.
     fn fill_bowl(&self) {
-        let bowl = surface(20, |u, v| {
+        let bowl = grid(20, |u, v| {
             let radius = 0.95 * v;
             let height = 0.5 * ((radius - 0.4).max(0.0) / 0.55).powi(2);
             Vec3::new(radius * (TAU * u).sin(), height, radius * (TAU * u).cos())

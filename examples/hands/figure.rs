@@ -3,6 +3,8 @@
 use b3d_api::*;
 use common::props::*;
 
+use crate::art::rounded_cube;
+
 pub const PALM_SIZE: Vec3 = Vec3::new(0.1, 0.08, 0.1);
 /// From the headset down to the middle of the torso (m).
 const NECK: f32 = 0.4;
@@ -38,7 +40,7 @@ impl Figure {
             ([0.28, 0.1, 0.16], [0.0, -0.29, 0.0], SLATE),
             ([0.18, 0.08, 0.12], [0.0, -0.4, 0.0], color),
         ] {
-            b3d_set_parent(dress(b3d_create_cube(), size, position, color), torso);
+            b3d_set_parent(dress(rounded_cube(), size, position, color), torso);
         }
         let origin = Pose { position: head.position - NECK * Vec3::Y, ..head };
         put(torso, origin);
@@ -123,8 +125,10 @@ impl Arm {
 }
 
 fn weightless(size: [f32; 3], color: Color, mass: f32) -> Entity {
-    let entity = block(size, Vec3::ZERO, color, mass);
-    b3d_set_physics_body_gravity_scale(b3d_get_entity_body(entity), 0.0);
+    let entity = dress(rounded_cube(), size, Vec3::ZERO, color);
+    let body = b3d_create_physics_body(entity, BODY_BOX, mass, 2.0, 2.0, 2.0);
+    b3d_set_physics_body_friction(body, 0.6);
+    b3d_set_physics_body_gravity_scale(body, 0.0);
     entity
 }
 

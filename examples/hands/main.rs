@@ -4,6 +4,7 @@
 //! The blue boxes are the controllers. Move the mouse to take the right one: the wheel pushes it away, and
 //! the left button grabs. Space gives it back to the script.
 
+mod art;
 mod figure;
 mod hand;
 mod script;
@@ -34,6 +35,9 @@ fn main() -> Result<(), Error> {
     b3d_set_camera_fov(camera, 36.0);
     let mut hud =
         common::Hud::new(&["Mouse and wheel: right hand", "Click: grab", "Space: back to the script"]);
+    // The figures then lie within the third of the four shadow maps, which is sharper than the last.
+    b3d_set_shadow_distance(16.0);
+    art::furnish();
     let mut room = Room::new();
     let mut time = 0.0;
     // How far the right controller is from the camera, while the mouse has it.
@@ -85,6 +89,7 @@ struct Room {
 impl Room {
     fn new() -> Self {
         let wall = block([0.2, 1.9, 1.1], [-1.05, 0.95, 0.1], STONE, 0.0);
+        art::lay_bricks(wall, 1.0, 2.5);
         block([1.0, 0.05, 0.4], [0.0, BENCH_HEIGHT - 0.025, -0.5], WOOD, 0.0);
         for x in [-0.44, 0.44] {
             block([0.05, BENCH_HEIGHT - 0.05, 0.32], [x, BENCH_HEIGHT / 2.0 - 0.025, -0.5], SLATE, 0.0);

@@ -24,25 +24,27 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
     match arguments.next() {
         Some(folder) if folder.is_dir() => sheet::write(&folder, arguments.next()),
-        model => Ok(show(model.as_deref()).map(|()| ExitCode::SUCCESS)?),
+        Some(model) => Ok(show(&model).map(|()| ExitCode::SUCCESS)?),
+        None => {
+            println!(
+                "Name a glTF, GLB or OBJ file to see it, or a folder for a contact sheet. Here is a figure."
+            );
+            let figure = common::figure::save(common::props::TEAL);
+            let shown = show(&figure);
+            _ = std::fs::remove_file(figure);
+            Ok(shown.map(|()| ExitCode::SUCCESS)?)
+        }
     }
 }
 
-fn load(path: Option<&Path>) -> Result<Entity, Error> {
-    let Some(path) = path else {
-        eprintln!("Name a glTF, GLB or OBJ file to see it, or a folder for a contact sheet. Here is a cone.");
-        let cone = b3d_create_cone(96);
-        b3d_set_entity_color(cone, 232.0, 112.0, 48.0);
-        b3d_set_entity_surface(cone, 0.0, 0.35);
-        return cone.checked();
-    };
+fn load(path: &Path) -> Result<Entity, Error> {
     let model = b3d_load_mesh(path, 0).checked()?;
     b3d_set_window_title(&path.to_string_lossy());
     println!("{}: {}", path.display(), stage::describe(model));
     Ok(model)
 }
 
-fn show(path: Option<&Path>) -> Result<(), Error> {
+fn show(path: &Path) -> Result<(), Error> {
     let mut model = load(path)?;
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
     let stage = Stage::new();
@@ -65,12 +67,13 @@ fn show(path: Option<&Path>) -> Result<(), Error> {
             stage.frame(model);
             clips.forget();
         }
-        if let Some(path) = path.filter(|_| b3d_key_hit(KEY_TAB)) {
+        if b3d_key_hit(KEY_TAB) {
             clips.next(path, model);
         }
         stage.look((pitch, yaw), zoom);
         b3d_advance_world();
         hud.finish_frame();
     }
+    b3d_end();
     Ok(())
 }

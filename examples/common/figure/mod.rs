@@ -7,6 +7,7 @@ mod clips;
 mod file;
 mod skin;
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::{env, fs, process};
 
@@ -75,13 +76,19 @@ fn on_the_right(bone: usize) -> usize {
 
 /// Makes the figure, with a shirt of an sRGB colour.
 pub fn load(shirt: [f32; 3]) -> Entity {
+    let path = save(shirt);
+    let figure = b3d_load_anim_mesh(&path, 0);
+    _ = fs::remove_file(path);
+    figure
+}
+
+/// Writes the figure to a new temporary file, which the caller removes.
+pub fn save(shirt: [f32; 3]) -> PathBuf {
     static FILES: AtomicU32 = AtomicU32::new(0);
     let name = format!("b3d-figure-{}-{}.gltf", process::id(), FILES.fetch_add(1, Ordering::Relaxed));
     let path = env::temp_dir().join(name);
     if let Err(error) = fs::write(&path, file::gltf(&skin::Skin::new(shirt), &clips::CLIPS)) {
         eprintln!("{} cannot be written: {error}", path.display());
     }
-    let figure = b3d_load_anim_mesh(&path, 0);
-    _ = fs::remove_file(path);
-    figure
+    path
 }
