@@ -15,7 +15,7 @@ pub struct Game {
     pub machines: Machines,
     pub level: Level,
     pub falls: u32,
-    coins: usize,
+    pub coins: usize,
     /// The island that the player was last on.
     checkpoint: usize,
     since_checkpoint: f32,

@@ -1,7 +1,7 @@
 //! A third-person course over the sea: stairs, a turntable, a ferry, crates, a gale, a pipe and a lift.
 //!
-//! `scripts/demo platformer [--autopilot]`. The autopilot also plays when there is no window, and with
-//! `B3D_FRAMES=4000` it has time to finish.
+//! `scripts/demo platformer [--autopilot] [--trace]`. The autopilot also plays when there is no window, and with
+//! `B3D_FRAMES=4000` it has time to finish. `--trace` prints the state of the game whenever it changes.
 
 mod autopilot;
 mod camera;
@@ -9,6 +9,7 @@ mod game;
 mod level;
 mod machines;
 mod player;
+mod trace;
 
 use std::env;
 
@@ -20,12 +21,15 @@ use crate::autopilot::Autopilot;
 use crate::camera::ChaseCamera;
 use crate::game::Game;
 use crate::player::Controls;
+use crate::trace::Trace;
 
 fn main() -> Result<(), Error> {
     b3d_set_window_title("Platformer");
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
     b3d_init_physics();
-    let is_unattended = common::is_off_screen() || env::args_os().any(|argument| argument == "--autopilot");
+    let has_option = |option: &str| env::args_os().any(|argument| argument == option);
+    let mut trace = has_option("--trace").then(Trace::default);
+    let is_unattended = common::is_off_screen() || has_option("--autopilot");
     b3d_capture_mouse(!is_unattended);
     let mut hud =
         common::Hud::new(&["WASD: run", "Space: jump", "Mouse, arrows: look", "1-4: shape", "R: restart"]);
@@ -45,6 +49,9 @@ fn main() -> Result<(), Error> {
         }
         game.play(autopilot.as_mut().map_or_else(|| keys(camera.facing()), |autopilot| autopilot.fly(&game)));
         camera.follow(game.player.entity);
+        if let Some(trace) = &mut trace {
+            trace.print(&game);
+        }
 
         let (width, height) = (b3d_graphics_width() as f32, b3d_graphics_height() as f32);
         label((width / 2.0, 30.0), 22.0, &game.score());

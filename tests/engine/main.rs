@@ -14,6 +14,7 @@ mod clock;
 mod collision_edits;
 mod collisions;
 mod copies;
+mod demos;
 mod errors;
 mod events;
 mod filters;
