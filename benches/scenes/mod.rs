@@ -2,8 +2,6 @@
 //!
 //! Bodies start unrotated, gravity is 9.81 m/s² along -Y, and there is no damping.
 
-#![allow(dead_code, reason = "each program that includes it uses a part")]
-
 pub mod catalogue;
 pub mod mixed;
 mod random;
