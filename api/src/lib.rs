@@ -50,7 +50,7 @@
 //! | [Screen](functions::screen) | a window or an off-screen picture; quality; screenshots | [`b3d_graphics_3d`] |
 //! | [Frame](functions::frame) | the main loop, its clock, the latest error | [`b3d_render_world`], [`b3d_flip`] |
 //! | [Input](functions::input) | keys and the mouse | [`b3d_key_down`] |
-//! | [Overlay](functions::overlay) | text, rectangles and images over the picture | [`b3d_text`] |
+//! | [Overlay](functions::overlay) | text, rectangles and images over the picture; lines in the world | [`b3d_text`] |
 //! | [Entities](functions::entities) | pivots, copies, parents and poses | [`b3d_set_position`], [`b3d_copy_entity`] |
 //! | [Meshes](functions::meshes) | primitives, glTF and OBJ files, triangles from code | [`b3d_create_cube`], [`b3d_load_mesh`] |
 //! | [Billboards](functions::billboards) | pictures that turn to the camera | [`b3d_create_billboard`] |

@@ -74,6 +74,27 @@ fn each_key_and_button_has_its_own_constant() {
 }
 
 #[test]
+fn letting_go_of_a_key_or_a_button_counts_for_one_frame() {
+    in_a_window(|_| {
+        let released = || (b3d_key_released(KEY_SPACE), b3d_mouse_released(MOUSE_LEFT));
+        xdotool("keydown,space,mousedown,1");
+        run_until(|| b3d_key_down(KEY_SPACE) && b3d_mouse_down(MOUSE_LEFT));
+        // Long enough for the held key to repeat, which is no release.
+        for _ in 0..50 {
+            std::thread::sleep(Duration::from_millis(20));
+            frame();
+            assert_eq!(released(), (false, false));
+        }
+        xdotool("keyup,space");
+        run_until(|| released() == (true, false));
+        xdotool("mouseup,1");
+        run_until(|| released() == (false, true));
+        frame();
+        assert_eq!(released(), (false, false));
+    });
+}
+
+#[test]
 fn with_a_window_a_frame_lasts_real_time_unless_that_is_fixed() {
     in_a_window(|_| {
         b3d_set_frame_time(0.001);

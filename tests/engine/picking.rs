@@ -48,6 +48,24 @@ fn picking_undoes_projecting() {
 }
 
 #[test]
+fn the_ray_of_a_pixel_spans_the_range_and_can_be_cast_among_some_layers() {
+    let camera = at(camera(), 0.0, 0.0, -2.0);
+    b3d_set_camera_range(camera, 1.0, 30.0);
+    let (origin, delta) = b3d_camera_ray(camera, 160.0, 65.0).unwrap();
+    for (point, z) in [(origin, -1.0), (origin + delta, 28.0)] {
+        let (x, y) = b3d_camera_project(camera, point.x, point.y, point.z + 1e-5).unwrap();
+        assert_near(Vec3::new(x, y, point.z), [160.0, 65.0, z]);
+    }
+
+    let [(near, _), (far, body)] = [5.0, 15.0].map(|z| block(0.0, [9.0, 9.0, 1.0], [0.0, 0.0, z]));
+    b3d_set_physics_body_layers(body, 2, u32::MAX);
+    assert_eq!([u32::MAX, 2].map(|mask| b3d_ray_cast(origin, delta, mask).unwrap().entity), [near, far]);
+    b3d_set_camera_viewport(camera, 0, 0, 0, 0);
+    assert_eq!(b3d_camera_ray(camera, 160.0, 65.0), None);
+    assert_no_error();
+}
+
+#[test]
 fn the_nearest_body_or_entity_that_is_shown_and_in_range_is_picked() {
     let camera = camera();
     let [(sensor, body), (near, _), (far, _)] = [2.0, 5.0, 15.0].map(|z| block(0.0, [1.0; 3], [0.0, 0.0, z]));

@@ -135,3 +135,18 @@ fn the_world_stands_at_the_origin_and_has_the_body_that_joints_name() {
     b3d_set_physics_body_friction(Body::WORLD, 1.0);
     assert_error("WORLD cannot stand for the body");
 }
+
+#[test]
+fn an_entity_points_at_a_point_of_the_world_whatever_its_parent() {
+    let parent = at(b3d_create_pivot(), 1.0, 1.0, 1.0);
+    b3d_set_rotation(parent, 10.0, 70.0, 30.0);
+    let entity = child_of(parent);
+    // The second is where it stands, which leaves it as it is.
+    for [x, y, z] in [[4.0, 5.0, 6.0], [1.0; 3]] {
+        b3d_point_entity_at(entity, x, y, z);
+        let orientation = b3d_get_world_orientation(entity);
+        assert_near(orientation * Vec3::Z, Vec3::new(3.0, 4.0, 5.0).normalize());
+        assert_within((orientation * Vec3::X).y, 0.0, 1e-5);
+    }
+    assert_no_error();
+}

@@ -65,10 +65,13 @@ fn chequers(side: u32) -> image::RgbaImage {
 fn near_pixels_are_blended_unless_the_flag_says_not() {
     off_screen(|_| {
         for flags in [0, TEXTURE_NEAREST] {
-            let mesh = canvas(load("blended.png", &chequers(2), flags));
-            frame();
-            assert_eq!(color_at(-0.5, 2.0) == [0; 3], flags == TEXTURE_NEAREST);
-            b3d_free_entity(mesh);
+            let made = b3d_create_texture_with_flags(2, 2, &chequers(2), flags);
+            for texture in [load("blended.png", &chequers(2), flags), made] {
+                let mesh = canvas(texture);
+                frame();
+                assert_eq!(color_at(-0.5, 2.0) == [0; 3], flags == TEXTURE_NEAREST);
+                b3d_free_entity(mesh);
+            }
         }
     });
 }

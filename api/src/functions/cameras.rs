@@ -10,9 +10,9 @@
 //!
 //! let (camera, ball) = (b3d_create_camera(), b3d_create_sphere(16));
 //! // In each frame, between `b3d_advance_world` and `b3d_draw_world`:
-//! let eye = b3d_get_drawn_position(ball) + Vec3::new(0.0, 3.0, -8.0);
-//! b3d_set_position(camera, eye.x, eye.y, eye.z);
-//! b3d_set_rotation(camera, 20.0, 0.0, 0.0);
+//! let at = b3d_get_drawn_position(ball);
+//! b3d_set_position(camera, at.x, at.y + 3.0, at.z - 8.0);
+//! b3d_point_entity_at(camera, at.x, at.y, at.z);
 //! ```
 
 use b3d_render::{Fog, Viewport};

@@ -41,6 +41,13 @@ pub fn b3d_key_hit(key: i32) -> bool {
     call("b3d_key_hit", |engine| Ok(engine.input.keys.was_hit(key_code(key)?)))
 }
 
+/// Whether a key was let go during the last frame. A window that loses the focus lets go of every key.
+#[doc(alias("b3dKeyReleased", "KeyUp"))]
+#[track_caller]
+pub fn b3d_key_released(key: i32) -> bool {
+    call("b3d_key_released", |engine| Ok(engine.input.keys.was_released(key_code(key)?)))
+}
+
 /// Whether a mouse button, one of `MOUSE_*`, is held.
 #[doc(alias("b3dMouseDown", "MouseDown"))]
 #[track_caller]
@@ -53,6 +60,13 @@ pub fn b3d_mouse_down(button: i32) -> bool {
 #[track_caller]
 pub fn b3d_mouse_hit(button: i32) -> bool {
     call("b3d_mouse_hit", |engine| Ok(engine.input.buttons.was_hit(button_code(button)?)))
+}
+
+/// Whether a mouse button was let go during the last frame, as at the end of a drag.
+#[doc(alias("b3dMouseReleased", "MouseUp"))]
+#[track_caller]
+pub fn b3d_mouse_released(button: i32) -> bool {
+    call("b3d_mouse_released", |engine| Ok(engine.input.buttons.was_released(button_code(button)?)))
 }
 
 /// The pointer's distance from the left of the window, in pixels.

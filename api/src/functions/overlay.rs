@@ -1,11 +1,11 @@
-//! Text, rectangles and images, drawn flat over the frame.
+//! Text, rectangles and images, drawn flat over the frame, and [lines in the world](b3d_line_3d).
 //!
 //! Positions and sizes are in pixels, from the top left. The next [`b3d_flip`](crate::b3d_flip) draws them in the order
 //! of the calls and then forgets them, so make the calls in every frame, before or after the world is drawn. Without
 //! graphics they draw nothing, and that is no error.
 
-use b3d_render::{Color, MAX_LINE_HEIGHT, measure_text};
-use glam::Vec2;
+use b3d_render::{Color, Line, MAX_LINE_HEIGHT, measure_text};
+use glam::{Vec2, Vec3};
 
 use super::textures::image;
 use crate::engine::{Engine, call};
@@ -22,7 +22,7 @@ fn size(width: f32, height: f32) -> Outcome<Vec2> {
     Ok(Vec2::new(check::coordinate("width", width)?, check::coordinate("height", height)?))
 }
 
-/// Sets the colour of the text and rectangles that follow: 0 to 255, with an alpha from 0 to 1. It starts solid white.
+/// Sets the colour of the text, rectangles and lines that follow: 0 to 255, with an alpha from 0 to 1. It starts solid white.
 #[doc(alias("b3dSetColor", "Color"))]
 #[track_caller]
 pub fn b3d_set_color(r: f32, g: f32, b: f32, alpha: f32) {
@@ -45,6 +45,8 @@ pub fn b3d_set_text_size(pixels: f32) {
 }
 
 /// The width and the height in pixels that [`b3d_text`] would give `text`. It needs no graphics.
+///
+/// To centre a text on a pixel, write it half of this up and to the left.
 #[doc(alias("b3dMeasureText", "StringWidth", "StringHeight"))]
 #[track_caller]
 pub fn b3d_measure_text(text: &str) -> (f32, f32) {
@@ -101,6 +103,22 @@ pub fn b3d_draw_image_tinted(texture: Texture, x: f32, y: f32, width: f32, heigh
     call("b3d_draw_image_tinted", |engine| {
         let color = engine.settings.pen.color;
         draw_image(engine, texture, corner(x, y)?, Some(size(width, height)?), color)
+    })
+}
+
+/// Draws a line one pixel wide between two points of the world, in the [colour](b3d_set_color), as for an aim or a path.
+///
+/// Every camera shows it, once, when the world is next drawn. Where something hides it, it shows faintly. A frame that
+/// does not draw the world forgets its lines.
+#[doc(alias("b3dLine3D", "Line"))]
+#[track_caller]
+pub fn b3d_line_3d(start: impl Into<Vec3>, end: impl Into<Vec3>) {
+    let (start, end) = (start.into(), end.into());
+    call("b3d_line_3d", |engine| {
+        let line =
+            Line::new(check::point("start", start)?, check::point("end", end)?, engine.settings.pen.color);
+        engine.graphics.iter_mut().for_each(|graphics| graphics.lines.push(line));
+        Ok(())
     })
 }
 

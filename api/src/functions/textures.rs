@@ -1,14 +1,14 @@
 //! Pictures, from files or from code, for meshes, billboards and the overlay.
 //!
 //! A texture needs no graphics, has mipmaps, and outlasts [`b3d_clear_world`](crate::b3d_clear_world). Its sides are
-//! 1 to 16,384 pixels. It repeats, unless it was loaded with a flag that clamps it.
+//! 1 to 16,384 pixels. It repeats, unless it was given a flag that clamps it.
 //!
 //! ```
 //! use b3d_api::*;
 //!
 //! let (dark, light) = ([40, 110, 50, 255], [60, 150, 70, 255]);
 //! let lawn = b3d_create_cube();
-//! b3d_set_entity_texture(lawn, b3d_create_texture(2, 1, [dark, light].as_flattened()));
+//! b3d_set_entity_texture(lawn, b3d_create_texture_with_flags(2, 1, [dark, light].as_flattened(), TEXTURE_NEAREST));
 //! b3d_set_entity_uv(lawn, 8.0, 1.0, 0.0, 0.0);
 //! ```
 
@@ -32,6 +32,24 @@ pub const TEXTURE_NEAREST: i32 = 1024;
 /// Blitz3D's flags for colour, alpha and mipmaps, all of which every texture keeps.
 const TEXTURE_ALWAYS: i32 = 1 | 2 | 8;
 
+fn sampler(flags: i32) -> Outcome<Sampler> {
+    let known = TEXTURE_ALWAYS | TEXTURE_CLAMP_U | TEXTURE_CLAMP_V | TEXTURE_NEAREST;
+    let flags = check::flags(flags, known, "TEXTURE_CLAMP_U, TEXTURE_CLAMP_V or TEXTURE_NEAREST")?;
+    let wrap = |clamp| if flags & clamp == 0 { Wrap::Repeat } else { Wrap::Clamp };
+    let filter = if flags & TEXTURE_NEAREST == 0 { Filter::Linear } else { Filter::Nearest };
+    Ok(Sampler::new(wrap(TEXTURE_CLAMP_U), wrap(TEXTURE_CLAMP_V), filter))
+}
+
+fn pixels(width: i32, height: i32, rgba: &[u8]) -> Outcome<Pixels> {
+    let [width, height] = check::sides(width, height)?;
+    let needed = 4 * width as usize * height as usize;
+    if rgba.len() != needed {
+        let reason = format!("{width} × {height} pixels take {needed} bytes, not {}", rgba.len());
+        return Err(Fault::argument("rgba", reason));
+    }
+    Ok(Pixels::new(width, height, rgba.to_vec()))
+}
+
 fn register(engine: &mut Engine, pixels: Pixels, sampler: Sampler) -> Outcome<Texture> {
     let texture = Texture::next()?;
     engine.textures.insert(texture, Image::new(pixels, Content::Color, sampler));
@@ -47,12 +65,8 @@ fn register(engine: &mut Engine, pixels: Pixels, sampler: Sampler) -> Outcome<Te
 pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
     let path = path.as_ref();
     call("b3d_load_texture", |engine| {
-        let known = TEXTURE_ALWAYS | TEXTURE_CLAMP_U | TEXTURE_CLAMP_V | TEXTURE_NEAREST;
-        let flags = check::flags(flags, known, "TEXTURE_CLAMP_U, TEXTURE_CLAMP_V or TEXTURE_NEAREST")?;
-        let wrap = |clamp| if flags & clamp == 0 { Wrap::Repeat } else { Wrap::Clamp };
-        let filter = if flags & TEXTURE_NEAREST == 0 { Filter::Linear } else { Filter::Nearest };
-        let pixels = Pixels::load(path).map_err(|cause| Fault::unreadable(path, cause))?;
-        register(engine, pixels, Sampler::new(wrap(TEXTURE_CLAMP_U), wrap(TEXTURE_CLAMP_V), filter))
+        let sampler = sampler(flags)?;
+        register(engine, Pixels::load(path).map_err(|cause| Fault::unreadable(path, cause))?, sampler)
     })
 }
 
@@ -63,14 +77,15 @@ pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
 #[doc(alias("b3dCreateTexture", "CreateTexture"))]
 #[track_caller]
 pub fn b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture {
-    call("b3d_create_texture", |engine| {
-        let [width, height] = check::sides(width, height)?;
-        let needed = 4 * width as usize * height as usize;
-        if rgba.len() != needed {
-            let reason = format!("{width} × {height} pixels take {needed} bytes, not {}", rgba.len());
-            return Err(Fault::argument("rgba", reason));
-        }
-        register(engine, Pixels::new(width, height, rgba.to_vec()), Sampler::default())
+    call("b3d_create_texture", |engine| register(engine, pixels(width, height, rgba)?, Sampler::default()))
+}
+
+/// Like [`b3d_create_texture`], with the `flags` of [`b3d_load_texture`].
+#[doc(alias = "b3dCreateTextureWithFlags")]
+#[track_caller]
+pub fn b3d_create_texture_with_flags(width: i32, height: i32, rgba: &[u8], flags: i32) -> Texture {
+    call("b3d_create_texture_with_flags", |engine| {
+        register(engine, pixels(width, height, rgba)?, sampler(flags)?)
     })
 }
 

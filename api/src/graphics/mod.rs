@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use b3d_physics::World;
-use b3d_render::{Color, Error, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
+use b3d_render::{Color, Error, Line, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
 use glam::Vec2;
 
 pub(crate) use self::settings::{Pen, Settings};
@@ -33,6 +33,8 @@ pub(crate) enum Output {
 pub(crate) struct Graphics {
     pub renderer: Renderer,
     pub window: Option<Window>,
+    /// The program's lines, for the next draw of the world.
+    pub lines: Vec<Line>,
     mirror: Mirror,
     /// The images in this frame's overlay, which the program may free before it flips.
     overlaid: Vec<Rc<Image>>,
@@ -80,6 +82,7 @@ impl Graphics {
         Ok(Self {
             renderer,
             window,
+            lines: Vec::new(),
             mirror,
             overlaid: Vec::new(),
             has_drawn: false,
@@ -101,9 +104,10 @@ impl Graphics {
             self.report(changed, site);
         }
         if settings.physics_debug_draw {
-            let added = self.renderer.draw_lines(&extract::debug_lines(world));
-            self.report(added, site);
+            self.lines.extend(extract::debug_lines(world));
         }
+        let added = self.renderer.draw_lines(&std::mem::take(&mut self.lines));
+        self.report(added, site);
         let updated = self.mirror.update(scene, &mut self.renderer, blend);
         self.report(updated, site);
         let (cameras, mut lighting) = extract::views(scene, settings.ambient, blend);
@@ -127,7 +131,9 @@ impl Graphics {
         let presented = self.renderer.present();
         self.last_frame_unsaved |= presented.is_ok();
         self.report(presented, site);
-        self.has_drawn = false;
+        if !std::mem::take(&mut self.has_drawn) {
+            self.lines.clear();
+        }
         self.overlaid.clear();
         // A program that draws only the overlay drops textures too.
         let freed = self.mirror.free_retired(&mut self.renderer);

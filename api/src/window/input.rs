@@ -13,11 +13,12 @@ const PIXELS_PER_NOTCH: f32 = 40.0;
 pub(crate) struct Buttons {
     down: [bool; 256],
     hit: [bool; 256],
+    released: [bool; 256],
 }
 
 impl Default for Buttons {
     fn default() -> Self {
-        Self { down: [false; 256], hit: [false; 256] }
+        Self { down: [false; 256], hit: [false; 256], released: [false; 256] }
     }
 }
 
@@ -30,10 +31,23 @@ impl Buttons {
         self.hit[usize::from(code)]
     }
 
+    pub fn was_released(&self, code: u8) -> bool {
+        self.released[usize::from(code)]
+    }
+
+    fn start_frame(&mut self) {
+        (self.hit, self.released) = ([false; 256], [false; 256]);
+    }
+
+    fn release_all(&mut self) {
+        (0..=u8::MAX).for_each(|code| self.set(code, false));
+    }
+
     fn set(&mut self, code: u8, down: bool) {
         let code = usize::from(code);
         // A held key repeats its press, which is not a new hit.
         self.hit[code] |= down && !self.down[code];
+        self.released[code] |= !down && self.down[code];
         self.down[code] = down;
     }
 }
@@ -56,8 +70,8 @@ pub(crate) struct Input {
 
 impl Input {
     pub(super) fn start_frame(&mut self) {
-        self.keys.hit.fill(false);
-        self.buttons.hit.fill(false);
+        self.keys.start_frame();
+        self.buttons.start_frame();
         self.travel = Vec2::ZERO;
         self.wheel = 0.0;
     }
@@ -67,9 +81,9 @@ impl Input {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 let PhysicalKey::Code(key) = event.physical_key else { return };
                 let Some(code) = keys::scan_code(key) else { return };
-                if *is_synthetic {
+                if *is_synthetic && event.state.is_pressed() {
                     // The key was pressed in another window, and is still held.
-                    self.keys.down[usize::from(code)] = event.state.is_pressed();
+                    self.keys.down[usize::from(code)] = true;
                 } else {
                     self.keys.set(code, event.state.is_pressed());
                 }
@@ -95,8 +109,8 @@ impl Input {
             }
             // The releases will go to another window.
             WindowEvent::Focused(false) => {
-                self.keys.down.fill(false);
-                self.buttons.down.fill(false);
+                self.keys.release_all();
+                self.buttons.release_all();
             }
             _ => {}
         }
@@ -118,9 +132,9 @@ mod tests {
         let mut input = Input::default();
         input.keys.set(57, true);
         input.keys.set(57, false);
-        assert!(input.keys.was_hit(57) && !input.keys.is_down(57));
+        assert!(input.keys.was_hit(57) && input.keys.was_released(57) && !input.keys.is_down(57));
         input.start_frame();
-        assert!(!input.keys.was_hit(57));
+        assert!(!input.keys.was_hit(57) && !input.keys.was_released(57));
     }
 
     #[test]
@@ -139,5 +153,6 @@ mod tests {
         input.buttons.set(1, true);
         input.take_event(&WindowEvent::Focused(false));
         assert!(!input.keys.is_down(17) && !input.buttons.is_down(1));
+        assert!(input.keys.was_released(17) && input.buttons.was_released(1) && !input.keys.was_released(18));
     }
 }

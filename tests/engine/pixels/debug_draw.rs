@@ -1,4 +1,4 @@
-//! The lines that show the physics world.
+//! Lines in the world: those that show the physics, and the program's own.
 
 use b3d_api::*;
 
@@ -63,5 +63,33 @@ fn contacts_joints_and_sleep_each_have_their_colour() {
         (0..120).for_each(|_| b3d_step_physics());
         frame();
         assert!(b3d_is_physics_body_sleeping(body) && hued(green).is_empty() && !hued(blue).is_empty());
+    });
+}
+
+#[test]
+fn a_line_shows_in_the_next_draw_of_the_world_and_in_no_other() {
+    off_screen(|_| {
+        // Along the middle of row 32, from column 16 to 48.
+        let line = || b3d_line_3d([-2.5, -5.0 / 64.0, 0.0], [2.5, -5.0 / 64.0, 0.0]);
+        let is_shown = || {
+            frame();
+            let red = hued([1, 0, 0]);
+            assert!(red.iter().all(|&(x, y)| (15..=48).contains(&x) && y == 32), "{red:?}");
+            red.len() >= 30
+        };
+        b3d_set_color(255.0, 0.0, 0.0, 1.0);
+        line();
+        b3d_set_color(0.0, 255.0, 0.0, 1.0);
+        assert_eq!([is_shown(), is_shown()], [true, false]);
+
+        b3d_set_color(255.0, 0.0, 0.0, 1.0);
+        b3d_render_world();
+        line();
+        b3d_flip();
+        assert!(is_shown());
+
+        line();
+        b3d_flip();
+        assert!(!is_shown());
     });
 }

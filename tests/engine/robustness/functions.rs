@@ -40,6 +40,7 @@ pub const UNDONE: &[Function] = functions! {
     b3d_move_entity(entity, x, x, x);
     b3d_turn_entity(entity, angle, angle, angle);
     b3d_point_entity(entity, space);
+    b3d_point_entity_at(entity, x, x, x);
     b3d_set_world_position(entity, x, x, x);
     b3d_set_world_orientation(entity, orientation);
     b3d_solve_two_bone_ik(entity, entity, entity, vector, vector);
@@ -163,6 +164,7 @@ pub const OTHERS: &[Function] = functions! {
     b3d_measure_text(text);
     b3d_text(x, x, text);
     b3d_rect(x, x, level, level);
+    b3d_line_3d(vector, vector);
     b3d_draw_image(texture, x, x);
     b3d_draw_image_tinted(texture, x, x, level, level);
     b3d_set_multisampling(on);
@@ -176,8 +178,10 @@ pub const OTHERS: &[Function] = functions! {
     b3d_get_physics_debug_draw();
     b3d_key_down(int(0..=255));
     b3d_key_hit(int(0..=255));
+    b3d_key_released(int(0..=255));
     b3d_mouse_down(int(0..=5));
     b3d_mouse_hit(int(0..=5));
+    b3d_mouse_released(int(0..=5));
     b3d_mouse_x();
     b3d_mouse_y();
     b3d_mouse_x_speed();
@@ -246,6 +250,7 @@ pub const OTHERS: &[Function] = functions! {
     b3d_update_normals(mesh);
     b3d_load_texture(file(&["quarters.png"]), one_of(&[0, TEXTURE_CLAMP_U, TEXTURE_NEAREST]));
     b3d_create_texture(int(2..=2), int(2..=2), texels);
+    b3d_create_texture_with_flags(int(2..=2), int(2..=2), texels, one_of(&[0, TEXTURE_NEAREST]));
     b3d_free_texture(texture);
     b3d_get_texture_size(texture);
     b3d_set_entity_texture(mesh, texture);
@@ -276,6 +281,7 @@ pub const OTHERS: &[Function] = functions! {
     b3d_set_camera_clear_color(camera, level, level, level);
     b3d_camera_project(camera, x, x, x);
     b3d_camera_pick(camera, level, level);
+    b3d_camera_ray(camera, level, level);
     b3d_create_light(int(1..=3));
     b3d_get_light_kind(light);
     b3d_set_light_color(light, level, level, level);

@@ -218,6 +218,7 @@ functions! {
         b3d_get_drawn_position(entity: Entity) -> Vec3;
         b3d_get_drawn_orientation(entity: Entity) -> Quat;
         b3d_point_entity(entity: Entity, target: Entity);
+        b3d_point_entity_at(entity: Entity, x: f32, y: f32, z: f32);
         b3d_transform_point(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3;
         b3d_transform_vector(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3;
         b3d_entity_distance(a: Entity, b: Entity) -> f32;
@@ -237,8 +238,10 @@ functions! {
     input {
         b3d_key_down(key: i32) -> bool;
         b3d_key_hit(key: i32) -> bool;
+        b3d_key_released(key: i32) -> bool;
         b3d_mouse_down(button: i32) -> bool;
         b3d_mouse_hit(button: i32) -> bool;
+        b3d_mouse_released(button: i32) -> bool;
         b3d_mouse_x() -> f32;
         b3d_mouse_y() -> f32;
         b3d_mouse_x_speed() -> f32;
@@ -336,6 +339,7 @@ functions! {
         b3d_measure_text(text: &str) -> (f32, f32);
         b3d_text(x: f32, y: f32, text: &str);
         b3d_rect(x: f32, y: f32, width: f32, height: f32);
+        b3d_line_3d(start: U, end: V);
         b3d_draw_image(texture: Texture, x: f32, y: f32);
         b3d_draw_image_tinted(texture: Texture, x: f32, y: f32, width: f32, height: f32);
     }
@@ -361,6 +365,7 @@ functions! {
         b3d_sphere_cast(origin: U, delta: V, radius: f32, mask: u32) -> Option<Hit>;
         b3d_overlap_sphere(x: f32, y: f32, z: f32, radius: f32, mask: u32) -> Vec<Entity>;
         b3d_camera_pick(camera: Entity, x: f32, y: f32) -> Option<Hit>;
+        b3d_camera_ray(camera: Entity, x: f32, y: f32) -> Option<(Vec3, Vec3)>;
     }
     screen {
         b3d_graphics_3d(width: i32, height: i32, mode: i32) -> Result<(), Error>;
@@ -408,6 +413,7 @@ functions! {
     textures {
         b3d_load_texture(path: P, flags: i32) -> Texture;
         b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture;
+        b3d_create_texture_with_flags(width: i32, height: i32, rgba: &[u8], flags: i32) -> Texture;
         b3d_free_texture(texture: Texture);
         b3d_get_texture_size(texture: Texture) -> (i32, i32);
     }

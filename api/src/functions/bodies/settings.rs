@@ -25,7 +25,8 @@ pub fn b3d_get_physics_body_friction(body: Body) -> f32 {
 
 /// Sets how well a body bounces, from 0, the default, to 1. A pair of bodies uses the larger.
 ///
-/// An impact below the [threshold](crate::b3d_set_physics_bounce_threshold), 1 m/s, does not bounce.
+/// An impact below the [threshold](crate::b3d_set_physics_bounce_threshold), 1 m/s, does not bounce, so lower
+/// that for small things. For a ball that bounces off some surfaces only, leave its own at 0 and set theirs.
 #[doc(alias = "b3dSetPhysicsBodyRestitution")]
 #[track_caller]
 pub fn b3d_set_physics_body_restitution(body: Body, restitution: f32) {

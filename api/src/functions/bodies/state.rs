@@ -78,6 +78,9 @@ pub fn b3d_get_physics_body_velocity(body: Body) -> Vec3 {
 
 /// Sets the spin of a dynamic or kinematic body, in degrees a second about the world's axes. +Y lowers its yaw.
 ///
+/// A point at r from the centre moves at ω × r. So a ball that rolls towards +Z spins about +X, and one that rolls
+/// towards +X spins about -Z.
+///
 /// Above 1,000 radians a second, or for a static body, it fails.
 #[doc(alias = "b3dSetPhysicsBodyAngularVelocity")]
 #[track_caller]

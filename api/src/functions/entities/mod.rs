@@ -6,7 +6,7 @@
 //! | To | In the parent's space | In the world |
 //! |---|---|---|
 //! | place | [`b3d_set_position`], [`b3d_translate_entity`], [`b3d_move_entity`] | [`b3d_set_world_position`] |
-//! | turn | [`b3d_set_rotation`], [`b3d_turn_entity`] | [`b3d_set_world_orientation`], [`b3d_point_entity`] |
+//! | turn | [`b3d_set_rotation`], [`b3d_turn_entity`] | [`b3d_set_world_orientation`], [`b3d_point_entity`], [`b3d_point_entity_at`] |
 //! | read | [`b3d_get_position`], [`b3d_get_rotation`], [`b3d_entity_x`], [`b3d_entity_yaw`] | [`b3d_get_world_position`], [`b3d_get_drawn_position`] |
 //!
 //! Setting the pose of an entity teleports its character, or its static or dynamic body. A kinematic body travels there.

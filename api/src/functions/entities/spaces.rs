@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use crate::engine::{Engine, call};
 use crate::error::{Blame, Outcome};
 use crate::handle::Entity;
-use crate::scene::{Placement, Scene};
+use crate::scene::{NodeId, Placement, Scene};
 use crate::{check, units};
 
 fn space(scene: &mut Scene, argument: &'static str, entity: Entity) -> Outcome<Placement> {
@@ -82,12 +82,28 @@ pub fn b3d_point_entity(entity: Entity, target: Entity) {
         let node = scene.find("entity", entity)?;
         let target = scene.find_space("target", target)?;
         scene.begin_edit(node);
-        let direction = scene.space(target).position() - scene.placement(node).position();
-        if let Some(direction) = direction.try_normalize() {
-            scene.set_world_rotation(node, units::facing(direction));
-        }
+        let point = scene.space(target).position();
+        face(scene, node, point);
         Ok(())
     })
+}
+
+/// Like [`b3d_point_entity`], for a point of the world.
+#[doc(alias = "b3dPointEntityAt")]
+#[track_caller]
+pub fn b3d_point_entity_at(entity: Entity, x: f32, y: f32, z: f32) {
+    call("b3d_point_entity_at", |Engine { scene, .. }| {
+        let (node, point) = (scene.find("entity", entity)?, check::coordinates(x, y, z)?);
+        scene.begin_edit(node);
+        face(scene, node, point);
+        Ok(())
+    })
+}
+
+fn face(scene: &mut Scene, node: NodeId, point: Vec3) {
+    if let Some(direction) = (point - scene.placement(node).position()).try_normalize() {
+        scene.set_world_rotation(node, units::facing(direction));
+    }
 }
 
 /// Takes a point from one entity's space to another's. Either may be [`Entity::WORLD`].

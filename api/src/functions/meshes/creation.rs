@@ -12,6 +12,8 @@ use crate::limits::MAX_COORDINATE;
 use crate::scene::Materials;
 
 /// A flag of [`b3d_load_mesh`]: each copy has its own material, and not one that all share.
+///
+/// The name is the classic one. It covers the colour, the alpha and the texture, as well as the UV transform.
 pub const BBR_TEXTURE_UV: i32 = 1;
 
 const MAX_SEGMENTS: i32 = 1024;

@@ -109,7 +109,8 @@ pub fn b3d_get_mesh_bounds(mesh: Entity) -> (Vec3, Vec3) {
 
 /// Shades a mesh smoothly wherever its triangles share a vertex.
 ///
-/// Seams that were smooth stay so, and edges that were sharp stay sharp.
+/// For a sharp edge in a mesh built in code, give each side its own vertices. In a primitive or a loaded mesh, seams
+/// that were smooth stay so, and edges that were sharp stay sharp.
 #[doc(alias("b3dUpdateNormals", "UpdateNormals"))]
 #[track_caller]
 pub fn b3d_update_normals(mesh: Entity) {

@@ -1,6 +1,6 @@
 //! What lies under a pixel.
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::casts::{Hit, body_hit, entity_hit};
 use crate::check;
@@ -18,6 +18,7 @@ const MAX_REACH: f32 = 10.0 * MAX_COORDINATE;
 /// It meets characters, bodies other than sensors, and entities that have a
 /// [collision mode](crate::b3d_set_entity_collision_mode). It skips what is hidden, and any solid that the
 /// camera is in. The hit's distance is from the camera. Without graphics, the camera needs a viewport.
+/// To pick among some layers only, see [`b3d_camera_ray`].
 ///
 /// ```
 /// use b3d_api::*;
@@ -32,19 +33,57 @@ const MAX_REACH: f32 = 10.0 * MAX_COORDINATE;
 #[track_caller]
 pub fn b3d_camera_pick(camera: Entity, x: f32, y: f32) -> Option<Hit> {
     call("b3d_camera_pick", |engine| {
-        let pixel = Vec2::new(check::coordinate("x", x)?, check::coordinate("y", y)?);
-        let Some((eye, direction, range)) = view(engine, camera)?.ray(pixel) else { return Ok(None) };
-        let start = eye + direction * f64::from(range.start);
-        let delta = direction * f64::from((range.end - range.start).min(MAX_REACH));
-
+        let Some(Sight { start, delta, near }) = sight(engine, camera, x, y)? else { return Ok(None) };
         let entity = engine.collisions.pick(&mut engine.scene, start, delta);
         let hits = [
             entity.map(|meeting| entity_hit(engine, meeting)).transpose()?,
             pick_body(engine, start, delta)?,
         ];
         let nearest = hits.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance));
-        Ok(nearest.map(|hit| Hit { distance: hit.distance + range.start, ..hit }))
+        Ok(nearest.map(|hit| Hit { distance: hit.distance + near, ..hit }))
     })
+}
+
+/// The `origin` and the `delta` of the line that a camera sees at a pixel, from one end of its range to the other.
+///
+/// Give them to [`b3d_ray_cast`](crate::b3d_ray_cast) for a pick among some layers only, or meet them with a plane. It is
+/// `None` for an empty viewport. Without graphics, the camera needs a viewport.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// let camera = b3d_create_camera();
+/// b3d_set_camera_viewport(camera, 0, 0, 640, 480);
+/// b3d_set_position(camera, 0.0, 5.0, 0.0);
+/// b3d_set_rotation(camera, 45.0, 0.0, 0.0);
+///
+/// let (origin, delta) = b3d_camera_ray(camera, 320.0, 240.0).unwrap();
+/// let on_the_ground = origin - delta * (origin.y / delta.y);
+/// assert!(on_the_ground.abs_diff_eq(Vec3::new(0.0, 0.0, 5.0), 1e-3));
+/// ```
+#[doc(alias("b3dCameraRay", "unproject"))]
+#[track_caller]
+pub fn b3d_camera_ray(camera: Entity, x: f32, y: f32) -> Option<(Vec3, Vec3)> {
+    call("b3d_camera_ray", |engine| {
+        Ok(sight(engine, camera, x, y)?.map(|sight| (sight.start.as_vec3(), sight.delta.as_vec3())))
+    })
+}
+
+/// The part of the line through a pixel that is within a camera's range.
+struct Sight {
+    start: DVec3,
+    delta: DVec3,
+    /// From the eye to the start, in metres.
+    near: f32,
+}
+
+fn sight(engine: &mut Engine, camera: Entity, x: f32, y: f32) -> Outcome<Option<Sight>> {
+    let pixel = Vec2::new(check::coordinate("x", x)?, check::coordinate("y", y)?);
+    Ok(view(engine, camera)?.ray(pixel).map(|(eye, direction, range)| Sight {
+        start: eye + direction * f64::from(range.start),
+        delta: direction * f64::from((range.end - range.start).min(MAX_REACH)),
+        near: range.start,
+    }))
 }
 
 fn pick_body(engine: &mut Engine, start: DVec3, delta: DVec3) -> Outcome<Option<Hit>> {
