@@ -60,8 +60,12 @@ impl Hud {
 
     fn draw_panels(&mut self) {
         b3d_set_text_size(TEXT_SIZE);
-        let bottom = b3d_graphics_height() as f32 - MARGIN;
-        panel(bottom - TEXT_SIZE - 2.0 * PADDING.1, &self.controls);
+        // In a narrow window, the controls shrink to fit.
+        let room = b3d_graphics_width() as f32 - 2.0 * (MARGIN + PADDING.0);
+        let size = (TEXT_SIZE * room / b3d_measure_text(&self.controls).0).clamp(8.0, TEXT_SIZE).floor();
+        b3d_set_text_size(size);
+        panel(b3d_graphics_height() as f32 - MARGIN - size - 2.0 * PADDING.1, &self.controls);
+        b3d_set_text_size(TEXT_SIZE);
 
         self.frames_since_reading += 1;
         let seconds = self.read_at.elapsed().as_secs_f32();
