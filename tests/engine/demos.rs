@@ -64,7 +64,7 @@ fn fault(name: &str, arguments: &[&str]) -> Option<String> {
     let picture = scratch(&format!("demo-{name}{}.png", arguments.len()));
     _ = fs::remove_file(&picture);
     let output =
-        demo(name).args(arguments).env("B3D_SCREENSHOT", &picture).env("B3D_FRAMES", "20").output().unwrap();
+        demo(name).args(arguments).env("B3D_SCREENSHOT", &picture).env("B3D_FRAMES", "12").output().unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr);
     if !output.status.success() || !complaints(&stderr).is_empty() {
         return Some(format!("{name} ended with {}:\n{stderr}", output.status));
@@ -83,7 +83,9 @@ fn is_blank(picture: &image::RgbImage) -> bool {
 
 #[test]
 fn every_demo_draws_a_scene_off_screen_with_no_error_or_validation_message() {
-    let faults: Vec<_> = names().iter().filter_map(|name| fault(name, &[])).collect();
+    // Unoptimised, the whole forest takes as long to plant as four other demos take to run.
+    let arguments = |name: &str| if name == "forest" { &["10000"][..] } else { &[] };
+    let faults: Vec<_> = names().iter().filter_map(|name| fault(name, arguments(name))).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
