@@ -18,6 +18,10 @@ pub(crate) const RECYCLE_SHARE: f32 = 0.1;
 pub(crate) const ROLLING_RECYCLE_SHARE: f32 = 2e-3;
 /// A rolling contact is taken this share of the way through the step: half, as the middle of its path.
 pub(crate) const ROLLING_LEAD: f32 = 0.5;
+/// A round shape's contact across a gap is found again if its normal can turn by this much before it closes (rad).
+pub(crate) const GLANCING_ANGLE: f32 = 0.02;
+/// The most times that is done in a step. Each at least halves the error in the normal.
+pub(crate) const GLANCING_LOOKS: u32 = 4;
 /// Contacts of one pair share a manifold when the cosine between their normals is above this (2°).
 pub(crate) const SAME_NORMAL: f32 = 0.9994;
 /// Two planes are one when the cosine between their normals is above this (0.1°).

@@ -50,7 +50,7 @@ impl FastBodies {
     #[inline(always)]
     pub fn consider(&self, index: u32, body: &Body, foreseen: Vec3, dt: f32) {
         let far = RECAST_SHARE * body.thickness;
-        if body.ccd && body.last_shift.length_squared().max(foreseen.length_squared()) > far * far {
+        if goes_far(body, foreseen) {
             // Contacts follow a turn only to first order, so a body that spins fast can slip past them too.
             let swing = body.swing_speed * dt;
             let strayed = body.last_shift.distance(foreseen) > far.min(SPECULATIVE_GAP) || swing > far;
@@ -65,6 +65,13 @@ impl FastBodies {
     }
 }
 
+/// Whether a body's path could take it through something.
+#[inline(always)]
+fn goes_far(body: &Body, foreseen: Vec3) -> bool {
+    let far = RECAST_SHARE * body.thickness;
+    body.ccd && body.last_shift.length_squared().max(foreseen.length_squared()) > far * far
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ccd {
     fast: FastBodies,
@@ -77,6 +84,19 @@ impl Ccd {
     pub fn fast_bodies(&mut self, bodies: &Bodies) -> &FastBodies {
         self.fast.any_sensors = bodies.sensors.len() > 0;
         &self.fast
+    }
+
+    /// Has the paths of these bodies cast again even if they were hardly deflected, since a graze hides what lies
+    /// beyond it. Each comes with the shift that was foreseen for it.
+    pub fn doubt(&mut self, grazing: impl Iterator<Item = (u32, Vec3)>, bodies: &Bodies) {
+        let found = self.fast.found.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let known = found.len();
+        let grazing = grazing.filter(|&(index, foreseen)| goes_far(&bodies.all[index], foreseen));
+        found.extend(grazing.map(|(index, foreseen)| (index, Some(foreseen))));
+        if found.len() > known {
+            found.sort_unstable_by_key(|&(index, foreseen)| (index, foreseen.is_none()));
+            found.dedup_by_key(|&mut (index, _)| index);
+        }
     }
 
     /// Corrects the bodies that would have passed into something.

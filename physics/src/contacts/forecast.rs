@@ -25,6 +25,8 @@ pub(super) struct Forecast<'a> {
     bend: f32,
     /// How far B's turning moves any point of it (m).
     pub swing: f32,
+    /// How far what B rides on holds it off that path, at the start of the step and at its end, in world axes (m).
+    lift: [Vec3; 2],
 }
 
 impl<'a> Forecast<'a> {
@@ -42,7 +44,13 @@ impl<'a> Forecast<'a> {
             shift: to_a * (velocity - spin_a.cross(offset)) * dt,
             bend: turn_a * (velocity.length() * dt + 0.5 * turn_a * offset.length()),
             swing: turn.length() * b.swing,
+            lift: [Vec3::ZERO; 2],
         }
+    }
+
+    /// The same path, held off by `lift` at the start of the step and at its end.
+    pub fn lifted(&self, lift: [Vec3; 2]) -> Self {
+        Self { lift, ..*self }
     }
 
     /// The most that any point of B moves in A's space (m).
@@ -68,7 +76,8 @@ impl<'a> Forecast<'a> {
     pub fn time_of_impact(&self, slop: f32, thickness: f32) -> Option<f32> {
         let shapes = [self.a, self.b].map(|body| Pivoted { shape: &body.shape, offset: body.shape_offset });
         let legs = (spin(self.a).length() * self.dt / LEG_ANGLE).ceil().clamp(1.0, MAX_LEGS);
-        let mut start = self.b.pose.relative_to(&self.a.pose);
+        let position = self.b.pose.position + self.lift[0].as_dvec3();
+        let mut start = Pose { position, ..self.b.pose }.relative_to(&self.a.pose);
         (0..legs as u32).find_map(|index| {
             let end = self.at((index + 1) as f32 / legs).relative();
             let leg = self.leg(std::mem::replace(&mut start, end), &end);
@@ -80,7 +89,7 @@ impl<'a> Forecast<'a> {
 
     /// The pair after a share of the step.
     pub fn at(&self, time: f32) -> Moment<'a> {
-        Moment::new([self.a, self.b], self.dt * time)
+        Moment::new([self.a, self.b], self.dt * time).lifted(self.lift[0].lerp(self.lift[1], time))
     }
 
     fn leg(&self, start: Pose, end: &Pose) -> Leg {
@@ -106,6 +115,8 @@ pub(super) struct Moment<'a> {
     bodies: [&'a Body; 2],
     /// How long that is (s).
     wait: f32,
+    /// How far B has been put off its path, in world axes (m).
+    lift: Vec3,
     pub poses: [Pose; 2],
 }
 
@@ -113,7 +124,13 @@ impl<'a> Moment<'a> {
     #[inline]
     pub fn new(bodies: [&'a Body; 2], wait: f32) -> Self {
         let later = |body: &Body| body.pose.advanced(body.velocity * wait, spin(body) * wait);
-        Self { bodies, wait, poses: [later(bodies[0]), later(bodies[1])] }
+        Self { bodies, wait, lift: Vec3::ZERO, poses: [later(bodies[0]), later(bodies[1])] }
+    }
+
+    #[inline]
+    pub fn lifted(mut self, lift: Vec3) -> Self {
+        self.poses[1].position += lift.as_dvec3();
+        Self { lift, ..self }
     }
 
     /// B's pose in A's space.
@@ -136,7 +153,8 @@ impl<'a> Moment<'a> {
         let (growth, origin) = (normal.cross(spin_a - spin_b), then_b.rotation * Vec3A::from(b.shape_offset));
         for (point, found) in manifold.points.iter_mut().zip(&patch.points) {
             let arm = then_a.rotation * found.position + origin;
-            let gap = found.separation + (closing + growth.dot(arm)) * self.wait;
+            let gap =
+                found.separation + (closing + growth.dot(arm)) * self.wait - normal.dot(self.lift.into());
             *point = (b.pose.rotation.conjugate() * arm).extend(gap);
         }
         manifold

@@ -6,6 +6,7 @@ use crate::body::Body;
 use crate::collide::{MAX_POINTS, Patch};
 use crate::limits::MAX_SIZE;
 use crate::math::Pose;
+use crate::tuning::SAME_ROLLING_NORMAL;
 
 /// Points fixed in body B, over a plane fixed in body A.
 ///
@@ -115,6 +116,11 @@ impl Manifold {
     /// The cosine of the angle between the two normals.
     pub fn likeness(&self, other: &Self) -> f32 {
         self.local_normal.dot(other.local_normal)
+    }
+
+    /// Whether a round shape would roll alike on both.
+    pub fn is_level_with(&self, other: &Self) -> bool {
+        self.likeness(other) > SAME_ROLLING_NORMAL
     }
 
     /// Takes over the forces of the manifold that it replaces. Each goes to the nearest new point,

@@ -4,6 +4,7 @@ mod contact;
 mod events;
 mod forecast;
 mod gauge;
+mod glancing;
 mod manifold;
 mod narrow_phase;
 mod report;

@@ -1,5 +1,7 @@
 //! The narrow phase: updates every awake contact in parallel, then acts on what changed, in order.
 
+use glam::Vec3;
+
 use super::update::Scratch;
 use super::{Contact, Contacts, Gauge, Pressed, Surroundings, Touch};
 use crate::arena::{Stretch, set_bits};
@@ -92,6 +94,12 @@ impl NarrowPhase {
     /// The contacts that the gauge picked out in this step, in no fixed order.
     pub fn take_pressed(&mut self) -> impl Iterator<Item = Pressed> {
         self.locals.iter_mut().flat_map(|local| local.pressed.drain(..))
+    }
+
+    /// The bodies whose paths were swept only as far as their first hit on a mesh or a compound, in no fixed order.
+    /// Each comes with the shift that was foreseen for it.
+    pub fn take_cut_short(&mut self) -> impl Iterator<Item = (u32, Vec3)> {
+        self.locals.iter_mut().flat_map(|local| local.scratch.cut_short.drain(..))
     }
 }
 

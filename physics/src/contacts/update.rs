@@ -18,6 +18,8 @@ use crate::tuning::{
 pub(super) struct Scratch {
     pub collider: Collider,
     found: Vec<Manifold>,
+    /// Bodies whose sweep ended at one part of an obstacle that has more, each with the shift that is foreseen for it.
+    pub cut_short: Vec<(u32, Vec3)>,
 }
 
 impl Contact {
@@ -152,9 +154,14 @@ impl Contact {
         };
         if self.rolls {
             self.manifolds.iter_mut().for_each(Manifold::start_rolling);
+            // In a fast pair, the sweep deals with what is further off.
+            let reach = if forecast.is_some() { self.slop() } else { f32::MAX };
+            let found = if rolling { ROLLING_LEAD * dt } else { 0.0 };
+            self.look_closer([a, b], [found, horizon(dt)], reach, collider);
         }
-        if let Some(forecast) = forecast {
-            self.anticipate([a, b], &forecast, dt, collider);
+        let hits = forecast.is_some_and(|forecast| self.anticipate([a, b], &forecast, dt, collider));
+        if hits && !self.convex && !a.is_dynamic() {
+            scratch.cut_short.push((self.b, b.velocity * dt));
         }
     }
 
@@ -171,17 +178,23 @@ impl Contact {
         self.manifolds.extend_from_slice(found);
     }
 
-    /// For a fast pair, replaces guesses across a gap with what a sweep finds.
-    fn anticipate(&mut self, [a, b]: [&Body; 2], forecast: &Forecast, dt: f32, collider: &mut Collider) {
+    /// For a fast pair, replaces guesses across a gap with what a sweep finds, and says whether that met anything.
+    fn anticipate(
+        &mut self,
+        [a, b]: [&Body; 2],
+        forecast: &Forecast,
+        dt: f32,
+        collider: &mut Collider,
+    ) -> bool {
         // The plane of a contact across a gap would deflect a body that is only passing by.
-        // The solver's last pass looks one sub-step past the end of the step.
-        let horizon = dt + dt / MIN_SUBSTEPS as f32;
-        let (slop, count) = (self.slop(), self.manifolds.len());
+        let (slop, count, rolls) = (self.slop(), self.manifolds.len(), self.rolls);
         self.manifolds.retain(|manifold| {
             let arrives = |point: &glam::Vec4| {
-                manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon > point.w
+                manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon(dt) > point.w
             };
-            manifold.force() > 0.0 || manifold.least_gap() <= slop || !manifold.points().iter().any(arrives)
+            // A ball that has left its support has handed the force to whatever lay most like it.
+            let bears = manifold.force() > 0.0 && !(rolls && manifold.count == 1);
+            bears || manifold.least_gap() <= slop || !manifold.points().iter().any(arrives)
         });
         if self.manifolds.len() < count {
             self.expire();
@@ -189,22 +202,36 @@ impl Contact {
         let stays_clear =
             self.parted.1 > 0.0 && self.parted.1 + slop > forecast.closing(self.parted.0.into());
         if stays_clear || self.convex && count > 0 && self.manifolds.len() == count {
-            return;
+            return false;
         }
-        let Some(time) = forecast.time_of_impact(slop, self.thickness) else { return };
+        let forecast = forecast.lifted(self.lift([a, b], dt));
+        let Some(time) = forecast.time_of_impact(slop, self.thickness) else { return false };
 
         // With the far corners of the face too, since a blow on one corner swings the others in.
         let moment = forecast.at(time);
         for patch in self.patches([a, b], &moment.relative(), SPECULATIVE_GAP + b.swing, collider) {
             let manifold = moment.manifold(patch);
-            if patch.points.iter().any(|point| point.separation <= SPECULATIVE_GAP)
-                && manifold.least_gap() > slop
-            {
+            // A ball meets one part at a time. The planes of the others nearby would be kerbs that are not there.
+            let is_due = if b.swing == 0.0 && !self.convex {
+                patch.points[0].separation <= slop
+                    && !self.manifolds.iter().any(|known| known.is_level_with(&manifold))
+            } else {
+                patch.points.iter().any(|point| point.separation <= SPECULATIVE_GAP)
+                    && manifold.least_gap() > slop
+            };
+            if is_due {
                 self.manifolds.push(manifold.due_at(time));
                 self.expire();
             }
         }
+        true
     }
+}
+
+/// How far ahead the solver sees: its last pass looks one sub-step past the end of the step (s).
+#[inline]
+fn horizon(dt: f32) -> f32 {
+    dt + dt / MIN_SUBSTEPS as f32
 }
 
 /// A point of the unit cube for each body. They fill it evenly (Roberts's R3 sequence).

@@ -148,6 +148,7 @@ impl World {
     }
 
     fn recast(&mut self, conditions: &Conditions) {
+        self.ccd.doubt(self.narrow_phase.take_cut_short(), &self.bodies);
         self.ccd.recast(&mut self.bodies, (&self.broad_phase, &self.contacts), conditions, &self.workers);
     }
 

@@ -244,3 +244,28 @@ fn a_wall_that_stopped_as_the_step_changed_still_stops_a_ball() {
         world.remove_body(ball).unwrap();
     }
 }
+
+#[test]
+fn a_graze_on_one_part_of_a_level_does_not_hide_its_wall() {
+    let corners = [[-1, 0, -9], [1, 0, -9], [1, 0, 0], [-1, 0, 0], [1, 1, 0], [-1, 1, 0]];
+    let vertices = corners.map(|corner| glam::IVec3::from(corner).as_vec3());
+    let mesh = Shape::mesh(&vertices, &[[0, 1, 2], [0, 2, 3], [3, 2, 4], [3, 4, 5]]).unwrap();
+    let parts = [([2.0, 1.0, 9.0], [0.0, -0.5, -4.5]), ([2.0, 1.0, 0.01], [0.0, 0.5, 0.005])];
+    let compound = Shape::compound(parts.map(|(size, at)| (cuboid(size), Vec3::from(at), Quat::IDENTITY)));
+    for (level, half) in [(&mesh, 0.02), (&mesh, 0.1), (&compound.unwrap(), 0.02)] {
+        for shape in [sphere(half), cube(2.0 * half), Shape::capsule(0.7 * half, 2.0 * half).unwrap()] {
+            for (speed, shot) in
+                [20.0, 60.0].into_iter().flat_map(|speed| (0..25u8).map(move |it| (speed, it)))
+            {
+                let mut world = World::new();
+                world.add(fixed(level.clone()));
+                let (above, down) = (0.075 + 0.03 * f32::from(shot % 5), 7.0 + 6.0 * f32::from(shot / 5));
+                let from = Vec3::new(0.1, half * (1.0 + above), -0.8 * speed * DT - half);
+                let def = dynamic(shape.clone(), 0.05).friction(0.0).velocity([0.0, -down * half, speed]);
+                let body = world.add(def.position(from));
+                world.run(3.0 * DT);
+                assert!(world.at(body).z < 0.0, "{shape:?} at {speed} m/s, shot {shot}, on {level:?}");
+            }
+        }
+    }
+}

@@ -23,6 +23,7 @@ mod motion;
 mod motors;
 mod queries;
 mod resting;
+mod rolling;
 mod seams;
 mod shapes;
 mod snapshots;
