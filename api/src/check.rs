@@ -78,6 +78,13 @@ pub(crate) fn components(x: f32, y: f32, z: f32, limit: f32) -> Outcome<Vec3> {
     Ok(Vec3::new(component("x", x)?, component("y", y)?, component("z", z)?))
 }
 
+pub(crate) fn no_faster(name: &'static str, velocity: Vec3, limit: f32) -> Outcome<Vec3> {
+    if velocity.length() <= limit {
+        return Ok(velocity);
+    }
+    Err(Fault::argument(name, format!("must be finite and no longer than {limit}, not {velocity}")))
+}
+
 /// A position or offset, given as one argument.
 pub(crate) fn point(name: &'static str, point: Vec3) -> Outcome<Vec3> {
     point.to_array().into_iter().try_for_each(|value| coordinate(name, value).map(drop)).map(|()| point)

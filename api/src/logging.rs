@@ -102,7 +102,11 @@ pub(crate) fn flush() {
 fn write_total((location, level): Source, lines: u64) {
     write(
         level,
-        format_args!("{lines} lines in all from the call at {}:{}", location.file(), location.line()),
+        format_args!(
+            "[{lines} lines in all from the b3d call at {}:{}, not all shown]",
+            location.file(),
+            location.line()
+        ),
     );
 }
 

@@ -180,10 +180,7 @@ fn check_scaled(names: [&'static str; 3], size: Vec3) -> Outcome<Vec3> {
 fn triangles(scene: &Scene, node: NodeId) -> Outcome<&Rc<Geometry>> {
     scene.triangles(node).ok_or_else(|| {
         let entity = scene[node].handle.0;
-        Fault::argument(
-            "entity",
-            format!("entity {entity} has no triangles to take a shape from; give a primitive its size"),
-        )
+        Fault::argument("entity", format!("entity {entity} has no triangles to take a shape or a size from"))
     })
 }
 

@@ -1,6 +1,6 @@
 //! A body's pose and motion. Everything here is in world space.
 
-use b3d_physics::BodyMut;
+use b3d_physics::{BodyMut, MAX_ANGULAR_SPEED};
 use glam::Vec3;
 
 use super::access::{blame_motion, read};
@@ -81,12 +81,14 @@ pub fn b3d_get_physics_body_velocity(body: Body) -> Vec3 {
 /// A point at r from the centre moves at ω × r. So a ball that rolls towards +Z spins about +X, and one that rolls
 /// towards +X spins about -Z.
 ///
-/// Above 1,000 radians a second, or for a static body, it fails.
+/// Above 57,295, which is 1,000 radians a second, or for a static body, it fails.
 #[doc(alias = "b3dSetPhysicsBodyAngularVelocity")]
 #[track_caller]
 pub fn b3d_set_physics_body_angular_velocity(body: Body, x: f32, y: f32, z: f32) {
     propel("b3d_set_physics_body_angular_velocity", body, |body| {
-        blame_motion(body.set_angular_velocity(check::vector(x, y, z)?.map(f32::to_radians)), VECTOR)
+        let degrees =
+            check::no_faster(VECTOR, check::vector(x, y, z)?, MAX_ANGULAR_SPEED.to_degrees().floor())?;
+        blame_motion(body.set_angular_velocity(degrees.map(f32::to_radians)), VECTOR)
     })
 }
 

@@ -6,7 +6,6 @@ use glam::{Quat, Vec3};
 use super::access::read;
 use crate::check;
 use crate::engine::call;
-use crate::error::{Fault, Outcome};
 use crate::handle::Body;
 
 /// Has a dynamic body chase a pose in the world, with at most this force (N) and torque (N·m).
@@ -66,17 +65,10 @@ pub fn b3d_get_physics_body_target(body: Body) -> Option<(Vec3, Quat, f32, f32)>
 pub fn b3d_set_physics_body_target_velocity(body: Body, linear: impl Into<Vec3>, angular: impl Into<Vec3>) {
     let (linear, angular) = (linear.into(), angular.into());
     call("b3d_set_physics_body_target_velocity", |engine| {
-        let linear = no_faster("linear", linear, MAX_SPEED)?;
-        let angular = no_faster("angular", angular, MAX_ANGULAR_SPEED.to_degrees().floor())?;
+        let linear = check::no_faster("linear", linear, MAX_SPEED)?;
+        let angular = check::no_faster("angular", angular, MAX_ANGULAR_SPEED.to_degrees().floor())?;
         engine.physics().set_target_velocities(body, linear, angular.map(f32::to_radians))
     })
-}
-
-fn no_faster(name: &'static str, velocity: Vec3, limit: f32) -> Outcome<Vec3> {
-    if velocity.length() <= limit {
-        return Ok(velocity);
-    }
-    Err(Fault::argument(name, format!("must be finite and no longer than {limit}, not {velocity}")))
 }
 
 /// How fast a body's target moves (m/s) and turns (degrees a second).
