@@ -93,7 +93,10 @@ fn every_function_and_path_that_is_named_exists() {
         }
         let is_path = |word: &&str| word.ends_with(".rs") || word.starts_with("scripts/");
         let paths = text.split('`').filter_map(|quoted| quoted.split(' ').next()).filter(is_path);
-        for path in paths.filter(|&path| path != "src/main.rs" && !path.contains('\n')) {
+        // Those are the reader's own file, and a pattern.
+        for path in
+            paths.filter(|&path| path != "src/main.rs" && !path.contains("NAME") && !path.contains('\n'))
+        {
             let exists = crates.iter().any(|folder| root().join(folder).join(path).exists());
             assert!(exists, "{} names {path}", page.display());
         }
