@@ -160,7 +160,7 @@ impl Contact {
             self.look_closer([a, b], [found, horizon(dt)], reach, collider);
         }
         let hits = forecast.is_some_and(|forecast| self.anticipate([a, b], &forecast, dt, collider));
-        if hits && !self.convex && !a.is_dynamic() {
+        if hits && self.is_recast(a) {
             scratch.cut_short.push((self.b, b.velocity * dt));
         }
     }
@@ -176,6 +176,11 @@ impl Contact {
         }
         self.manifolds.clear();
         self.manifolds.extend_from_slice(found);
+    }
+
+    /// Whether what follows a hit is cast after the solve: A has other parts, and cannot be pushed.
+    fn is_recast(&self, a: &Body) -> bool {
+        !self.convex && !a.is_dynamic()
     }
 
     /// For a fast pair, replaces guesses across a gap with what a sweep finds, and says whether that met anything.
@@ -212,7 +217,8 @@ impl Contact {
         for patch in self.patches([a, b], &moment.relative(), SPECULATIVE_GAP + b.swing, collider) {
             let manifold = moment.manifold(patch);
             // A ball meets one part at a time. The planes of the others nearby would be kerbs that are not there.
-            let is_due = if b.swing == 0.0 && !self.convex {
+            // Leaving them out is safe only where the rest of the path is cast again.
+            let is_due = if b.swing == 0.0 && self.is_recast(a) {
                 patch.points[0].separation <= slop
                     && !self.manifolds.iter().any(|known| known.is_level_with(&manifold))
             } else {
