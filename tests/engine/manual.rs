@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::source::{self, words};
+
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -13,33 +15,15 @@ fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
-fn files_below(folder: &str) -> Vec<PathBuf> {
-    let (mut files, mut paths) = (Vec::new(), vec![root().join(folder)]);
-    while let Some(path) = paths.pop() {
-        match fs::read_dir(&path) {
-            Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
-            Err(_) => files.push(path),
-        }
-    }
-    files
-}
-
-fn is_page(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "md")
-}
-
 fn manual() -> Vec<PathBuf> {
-    let pages: Vec<_> = files_below("docs").into_iter().filter(|path| is_page(path)).collect();
+    let paths = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages: Vec<_> = paths.filter(|path| path.extension() == Some("md".as_ref())).collect();
     assert!(pages.len() > 10);
     pages
 }
 
 fn every_page() -> impl Iterator<Item = PathBuf> {
     manual().into_iter().chain(["README.md", "examples/README.md"].map(|page| root().join(page)))
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
 }
 
 /// What a link calls a heading.
@@ -82,7 +66,7 @@ fn every_page_is_in_the_readme_and_its_code_is_tested() {
 
 #[test]
 fn every_function_and_path_that_is_named_exists() {
-    let source: String = files_below("api/src").into_iter().map(read).collect();
+    let source: String = source::files("api/src").into_iter().map(|(_, text)| text).collect();
     let known: BTreeSet<&str> = words(&source).collect();
     let crates = ["", "api/src", "physics/src", "render/src", "render/src/gpu", "shaders/wgsl"];
     for page in every_page() {

@@ -58,26 +58,15 @@ pub fn b3d_read_pixel(x: i32, y: i32) -> [u8; 4] {
 pub fn b3d_render_stats() -> RenderStats {
     call("b3d_render_stats", |engine| {
         let stats = engine.graphics.as_ref().map(|graphics| graphics.renderer.stats()).unwrap_or_default();
-        let b3d_render::Stats {
-            draw_calls,
-            instances,
-            triangles,
-            mesh_bytes,
-            gpu_bytes,
-            instance_upload_bytes,
-            cpu_ms,
-            gpu_ms,
-            ..
-        } = stats;
         Ok(RenderStats {
-            draw_calls,
-            instances,
-            triangles,
-            mesh_bytes,
-            gpu_bytes,
-            instance_upload_bytes,
-            cpu_ms,
-            gpu_ms,
+            draw_calls: stats.draw_calls,
+            instances: stats.instances,
+            triangles: stats.triangles,
+            mesh_bytes: stats.mesh_bytes,
+            gpu_bytes: stats.gpu_bytes,
+            instance_upload_bytes: stats.instance_upload_bytes,
+            cpu_ms: stats.cpu_ms,
+            gpu_ms: stats.gpu_ms,
         })
     })
 }
