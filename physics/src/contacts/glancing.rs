@@ -65,6 +65,10 @@ impl Contact {
 
             let moment = Moment::new([a, b], wait).lifted(raised + rising * wait);
             let patches = self.patches([a, b], &moment.relative(), SPECULATIVE_GAP, collider);
+            // The way there is not swept, so it may have ended inside something else.
+            if patches.iter().flat_map(|patch| &patch.points).any(|point| point.separation < -self.slop()) {
+                return;
+            }
             let later = || patches.iter().map(|patch| moment.manifold(patch));
             self.manifolds.retain(|old| wait_for(old).is_none() || later().any(|new| new.is_level_with(old)));
             for new in later().filter(|new| closing(new, a, b) > 0.0) {

@@ -191,15 +191,18 @@ impl Contact {
         dt: f32,
         collider: &mut Collider,
     ) -> bool {
-        // The plane of a contact across a gap would deflect a body that is only passing by.
         let (slop, count, rolls) = (self.slop(), self.manifolds.len(), self.rolls);
+        let lift = self.lift([a, b], dt);
+        // The plane of a contact across a gap would deflect a body that is only passing by.
         self.manifolds.retain(|manifold| {
             let arrives = |point: &glam::Vec4| {
                 manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon(dt) > point.w
             };
             // A ball that has left its support has handed the force to whatever lay most like it.
             let bears = manifold.force() > 0.0 && !(rolls && manifold.count == 1);
-            bears || manifold.least_gap() <= slop || !manifold.points().iter().any(arrives)
+            // The sweep passes over what touches where it starts.
+            let touches = manifold.least_gap() + manifold.normal.dot(lift[0]).min(0.0) <= slop;
+            bears || touches || !manifold.points().iter().any(arrives)
         });
         if self.manifolds.len() < count {
             self.expire();
@@ -209,7 +212,7 @@ impl Contact {
         if stays_clear || self.convex && count > 0 && self.manifolds.len() == count {
             return false;
         }
-        let forecast = forecast.lifted(self.lift([a, b], dt));
+        let forecast = forecast.lifted(lift);
         let Some(time) = forecast.time_of_impact(slop, self.thickness) else { return false };
 
         // With the far corners of the face too, since a blow on one corner swings the others in.
@@ -217,8 +220,8 @@ impl Contact {
         for patch in self.patches([a, b], &moment.relative(), SPECULATIVE_GAP + b.swing, collider) {
             let manifold = moment.manifold(patch);
             // A ball meets one part at a time. The planes of the others nearby would be kerbs that are not there.
-            // Leaving them out is safe only where the rest of the path is cast again.
-            let is_due = if b.swing == 0.0 && self.is_recast(a) {
+            // Leaving them out is safe only where the rest of the path is cast again, against what stays put.
+            let is_due = if b.swing == 0.0 && self.is_recast(a) && a.top_speed() == 0.0 {
                 patch.points[0].separation <= slop
                     && !self.manifolds.iter().any(|known| known.is_level_with(&manifold))
             } else {

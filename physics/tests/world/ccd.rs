@@ -269,3 +269,20 @@ fn a_graze_on_one_part_of_a_level_does_not_hide_its_wall() {
         }
     }
 }
+
+#[test]
+fn a_ball_that_has_sunk_into_a_slope_stops_at_the_wall_at_its_foot() {
+    let (radius, (sin, cos)) = (0.1, 30f32.to_radians().sin_cos());
+    let [top, foot, crest] = [Vec3::new(0.0, 9.0 * sin, -9.0 * cos), Vec3::ZERO, Vec3::Y];
+    let vertices = [top, foot, crest].map(|edge| [edge - Vec3::X, edge + Vec3::X]);
+    let level = Shape::mesh(vertices.as_flattened(), &[[0, 1, 3], [0, 3, 2], [2, 3, 5], [2, 5, 4]]).unwrap();
+    for gap in (0..40u8).map(|shot| 0.00025 * f32::from(shot)) {
+        let mut world = World::new();
+        world.add(fixed(level.clone()));
+        let (z, above_slope) = (-radius - gap, radius - 0.004);
+        let ball = dynamic(sphere(radius), 1.0).position(Vec3::new(0.3, (above_slope - z * sin) / cos, z));
+        let ball = world.add(ball.friction(0.0).velocity(30.0 * Vec3::new(0.0, -sin, cos)));
+        world.run(2.0 * DT);
+        assert!(world.at(ball).z < 0.0, "from {gap} m");
+    }
+}
