@@ -16,7 +16,7 @@ pub fn is_child() -> bool {
 
 /// Runs the closure of a test in a process of its own, and returns what that wrote to stderr.
 ///
-/// The process has no display, and no `B3D_*` variable that is not in `variables`. It is this
+/// The process has no display, frame limit, screenshot or validation, unless `variables` sets it. It is this
 /// program again, running the same test, and there this function runs the closure and gives `None`.
 pub fn isolated(variables: &[(&str, &str)], test: impl FnOnce()) -> Option<String> {
     isolated_as(type_name_of_val(&test), variables, test)

@@ -3,7 +3,7 @@
 use b3d_api::*;
 use peak_alloc::PeakAlloc;
 
-use super::turnover::Turnover;
+use super::turnover::{RESTORE_PERIOD, SAVE_PERIOD, Turnover};
 use crate::support::*;
 
 #[global_allocator]
@@ -69,15 +69,17 @@ fn ending_and_leaving_a_thread_release_all_memory_threads_and_files() {
 fn making_freeing_and_rolling_back_for_long_takes_no_more_memory() {
     isolated(&[], || {
         let mut world = Turnover::new(8);
-        let [_, early, _, late] = [(); 4].map(|()| {
+        // Buffers keep the room of their largest load, so every round has the same one, and the first few warm them.
+        let [.., early, _, _, late] = [(); 7].map(|()| {
             HEAP.reset_peak_usage();
-            for _ in 0..1500 {
+            world.random.seed(1);
+            for _ in 0..2 * SAVE_PERIOD * RESTORE_PERIOD {
                 world.edit();
                 b3d_step_physics();
             }
             HEAP.peak_usage()
         });
-        assert!(late < early + early / 10, "the peak rose from {early} to {late} bytes");
+        assert!(late < early + early / 100, "the peak rose from {early} to {late} bytes");
         assert_no_error();
     });
 }

@@ -5,8 +5,11 @@ use std::collections::VecDeque;
 use b3d_api::*;
 use fastrand::Rng;
 
-/// Steps between snapshots, and how many are kept.
-const SAVE_PERIOD: usize = 10;
+/// Steps between snapshots.
+pub const SAVE_PERIOD: usize = 10;
+/// Steps between rollbacks.
+pub const RESTORE_PERIOD: usize = 97;
+/// How many snapshots are kept.
 const SAVES: usize = 4;
 
 pub struct Turnover {
@@ -16,7 +19,7 @@ pub struct Turnover {
     population: usize,
     saves: VecDeque<(Snapshot, VecDeque<Entity>)>,
     edits: usize,
-    random: Rng,
+    pub random: Rng,
 }
 
 impl Turnover {
@@ -44,7 +47,7 @@ impl Turnover {
             let spare = self.saves.len().saturating_sub(SAVES);
             self.saves.drain(..spare).for_each(|(snapshot, _)| b3d_free_snapshot(snapshot));
         }
-        if self.edits.is_multiple_of(97) {
+        if self.edits.is_multiple_of(RESTORE_PERIOD) {
             let (snapshot, things) = &self.saves[self.random.usize(..self.saves.len())];
             b3d_restore_physics(*snapshot);
             // A restore leaves a new parent that has no body of its own.
