@@ -4,7 +4,7 @@
 
 #[path = "../benches/scenes/entities.rs"]
 mod entities;
-#[allow(dead_code, reason = "the demo shows the scenes, and has no use for what times them")]
+#[expect(dead_code, reason = "the demo shows the scenes, and has no use for what times them")]
 #[path = "../benches/scenes/mod.rs"]
 mod scenes;
 
