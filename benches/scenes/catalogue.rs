@@ -196,7 +196,7 @@ fn crowd() -> SceneDef {
     scene
 }
 
-pub(super) fn cell(x: i32, y: i32, z: i32) -> Vec3 {
+pub fn cell(x: i32, y: i32, z: i32) -> Vec3 {
     Vec3::new(x as f32, y as f32, z as f32)
 }
 
@@ -205,7 +205,7 @@ pub(super) fn hull(random: &mut Random, points: u32, radius: f64) -> ShapeDef {
 }
 
 /// Six slabs that enclose a cube.
-pub(super) fn room(half: f32, wall: f32) -> ShapeDef {
+pub fn room(half: f32, wall: f32) -> ShapeDef {
     let slab = |axis: Vec3, side: f32| {
         (Vec3::splat(half + 2.0 * wall) * (1.0 - axis) + wall * axis, side * (half + wall) * axis)
     };

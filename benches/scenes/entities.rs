@@ -4,7 +4,7 @@ use b3d_api::*;
 
 use crate::scenes::{self, BodyKind, Joint, JointType, SceneDef, ShapeDef};
 
-/// Returns an entity for each body.
+/// Returns an entity for each body. It knows only what the speed scenes use.
 pub fn build(scene: &SceneDef) -> Vec<Entity> {
     b3d_init_physics();
     let models: Vec<_> = scene.shape_defs.iter().map(model).collect();
@@ -28,6 +28,7 @@ pub fn build(scene: &SceneDef) -> Vec<Entity> {
             JointType::Cone { swing, twist } => {
                 b3d_create_cone_twist_joint(a, b, anchor, Vec3::Y, swing.to_degrees(), twist.to_degrees());
             }
+            _ => unimplemented!("a joint of the accuracy scenes"),
         }
     }
     entities
@@ -48,6 +49,7 @@ fn add(body: &scenes::Body, (shape_def, model): (&ShapeDef, Entity), sleep: bool
         }
         ShapeDef::Cuboid(_) => (BODY_BOX, [2.0; 3]),
         ShapeDef::Sphere(_) => (BODY_SPHERE, [2.0; 3]),
+        ShapeDef::Cylinder { .. } => (BODY_CYLINDER, [2.0; 3]),
         ShapeDef::Hull(_) => (BODY_HULL, [0.0; 3]),
         ShapeDef::Mesh(..) => (BODY_MESH, [0.0; 3]),
         ShapeDef::Cuboids(_) => (BODY_COMPOUND, [0.0; 3]),
@@ -86,6 +88,9 @@ fn model(shape_def: &ShapeDef) -> Entity {
         ShapeDef::Sphere(radius) => scaled(b3d_create_sphere(8), Vec3::splat(radius)),
         ShapeDef::Capsule { half_segment, radius } => {
             b3d_create_capsule(radius, 2.0 * (half_segment + radius))
+        }
+        ShapeDef::Cylinder { half_height, radius } => {
+            scaled(b3d_create_cylinder(16), Vec3::new(radius, half_height, radius))
         }
         ShapeDef::Hull(ref points) => faceted(hull_faces(points)),
         ShapeDef::Mesh(ref vertices, ref triangles) => mesh(vertices, triangles),

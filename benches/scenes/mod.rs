@@ -1,14 +1,16 @@
 //! The benchmark scenes, as plain data that any engine can be built from.
 //!
-//! Bodies start unrotated, gravity is 9.81 m/s² along -Y, and there is no damping.
+//! Gravity is 9.81 m/s² along -Y, and there is no damping.
 
 pub mod catalogue;
+mod joint;
 pub mod mixed;
-mod random;
+pub mod random;
 mod rays;
 mod world;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
+pub use joint::{Joint, JointType, Servo};
 
 /// A scene's name, and the function that builds it.
 pub type Entry = (&'static str, fn() -> SceneDef);
@@ -22,8 +24,10 @@ pub fn named(name: &str) -> Option<SceneDef> {
     all().find(|entry| entry.0 == name).map(|entry| entry.1())
 }
 
-/// The length of a step (s).
+/// The length of a step, unless a scene sets another (s).
 pub const DT: f32 = 1.0 / 60.0;
+/// The magnitude of gravity (m/s²).
+pub const GRAVITY: f32 = 9.81;
 
 /// A shape, by half-sizes.
 pub enum ShapeDef {
@@ -32,6 +36,11 @@ pub enum ShapeDef {
     /// Along Y.
     Capsule {
         half_segment: f32,
+        radius: f32,
+    },
+    /// Along Y.
+    Cylinder {
+        half_height: f32,
         radius: f32,
     },
     Hull(Vec<Vec3>),
@@ -54,45 +63,40 @@ pub struct Body {
     /// Into [`SceneDef::shape_defs`].
     pub shape_def: usize,
     pub position: Vec3,
+    pub rotation: Quat,
     pub velocity: Vec3,
     pub spin: Vec3,
     pub mass: f32,
     pub friction: f32,
     pub restitution: f32,
+    pub gravity_scale: f32,
     /// For the engines that need fast bodies to be flagged for CCD.
     pub bullet: bool,
+    /// For the engines that limit a body's spin unless it is flagged.
+    pub fast_spin: bool,
     /// Whether it collides with nothing.
     pub ghost: bool,
 }
 
-/// Angles are in radians.
-#[derive(Clone, Copy)]
-pub enum JointType {
-    Pin,
-    /// About Z.
-    Hinge {
-        low: f32,
-        high: f32,
-    },
-    /// About Y.
-    Cone {
-        swing: f32,
-        twist: f32,
-    },
-}
-
-/// Its bodies do not collide with each other.
-pub struct Joint {
+/// A fixed pose that a dynamic body is driven to.
+pub struct Target {
     /// Into [`SceneDef::bodies`].
-    pub bodies: [usize; 2],
-    /// In world space.
-    pub anchor: Vec3,
-    pub joint_type: JointType,
+    pub body: usize,
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// N.
+    pub max_force: f32,
+    /// N·m.
+    pub max_torque: f32,
 }
 
 pub struct SceneDef {
     /// How many steps make one run.
     pub steps: u32,
+    /// The length of a step (s).
+    pub dt: f32,
+    /// Slower impacts do not bounce (m/s). With `None`, each engine keeps its default.
+    pub bounce_threshold: Option<f32>,
     /// Whether bodies may sleep.
     pub sleep: bool,
     /// Whether a body centred at a point has left its container or passed through its floor.
@@ -100,43 +104,61 @@ pub struct SceneDef {
     pub shape_defs: Vec<ShapeDef>,
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
+    pub targets: Vec<Target>,
+    /// A body that is added after the others, and removed before the first step.
+    pub removed: Option<Body>,
 }
 
 impl SceneDef {
-    fn new(steps: u32) -> Self {
+    pub fn new(steps: u32) -> Self {
         Self {
             steps,
+            dt: DT,
+            bounce_threshold: None,
             sleep: false,
             is_lost: |at| at.y < 0.0,
             shape_defs: Vec::new(),
             bodies: Vec::new(),
             joints: Vec::new(),
+            targets: Vec::new(),
+            removed: None,
         }
     }
 
-    fn shape_def(&mut self, shape_def: ShapeDef) -> usize {
+    pub fn shape_def(&mut self, shape_def: ShapeDef) -> usize {
         self.shape_defs.push(shape_def);
         self.shape_defs.len() - 1
     }
 
     /// Adds a body with the usual settings, and returns it for any others.
-    fn body(&mut self, kind: BodyKind, shape_def: usize, position: impl Into<Vec3>) -> &mut Body {
+    pub fn body(&mut self, kind: BodyKind, shape_def: usize, position: impl Into<Vec3>) -> &mut Body {
         let (position, velocity, spin) = (position.into(), Vec3::ZERO, Vec3::ZERO);
         self.bodies.push_mut(Body {
             kind,
             shape_def,
             position,
+            rotation: Quat::IDENTITY,
             velocity,
             spin,
             mass: 10.0,
             friction: 0.6,
             restitution: 0.0,
+            gravity_scale: 1.0,
             bullet: false,
+            fast_spin: false,
             ghost: false,
         })
     }
 
-    fn join(&mut self, bodies: [usize; 2], anchor: Vec3, joint_type: JointType) {
+    pub fn join(&mut self, bodies: [usize; 2], anchor: Vec3, joint_type: JointType) {
         self.joints.push(Joint { bodies, anchor, joint_type });
+    }
+
+    /// From each of a joint's bodies to its anchor, in that body's space.
+    pub fn arms(&self, joint: &Joint) -> [Vec3; 2] {
+        joint
+            .bodies
+            .map(|body| &self.bodies[body])
+            .map(|body| body.rotation.inverse() * (joint.anchor - body.position))
     }
 }

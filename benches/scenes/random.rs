@@ -14,7 +14,12 @@ pub struct Random {
 
 impl Random {
     pub fn new() -> Self {
-        Self { twister: Mt::new_with_key([1]), spare: None }
+        Self::with_key([1])
+    }
+
+    /// Each key gives a sequence of its own.
+    pub fn with_key(key: impl IntoIterator<Item = u32, IntoIter: Clone>) -> Self {
+        Self { twister: Mt::new_with_key(key), spare: None }
     }
 
     /// A point of the cube `±size`.

@@ -5,6 +5,7 @@ mod edits;
 #[path = "../scenes/entities.rs"]
 mod entities;
 mod ratios;
+#[expect(dead_code, reason = "some of the scene description is only for the accuracy families")]
 #[path = "../scenes/mod.rs"]
 mod scenes;
 

@@ -7,16 +7,9 @@ use rapier3d::parry::math::Pose;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query;
 
-use crate::figures::Figures;
-use crate::rapier::to_shape;
+use super::figures::Figures;
+use crate::peers::rapier::to_shape;
 use crate::scenes::{BodyKind, Joint, SceneDef};
-
-impl SceneDef {
-    /// From each of a joint's bodies to its anchor, at the start.
-    pub fn arms(&self, joint: &Joint) -> [Vec3; 2] {
-        joint.bodies.map(|body| joint.anchor - self.bodies[body].position)
-    }
-}
 
 pub fn judge(scene: &SceneDef, poses: &[(Vec3, Quat)]) -> Figures {
     let paths = scene

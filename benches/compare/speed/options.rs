@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use crate::run::ENGINES;
+use crate::engines::{ENGINES, Entry};
 use crate::scenes::catalogue::STANDARD;
 use crate::scenes::mixed::MIXED;
 use crate::{Result, scenes};
@@ -13,7 +13,7 @@ pub const USAGE: &str = "usage: scripts/compare solver [SCENE]... [--threads N].
 #[derive(Default)]
 pub struct Options {
     pub scenes: Vec<String>,
-    pub engines: Vec<String>,
+    pub engines: Vec<&'static Entry>,
     pub threads: Vec<usize>,
     pub rounds: usize,
     /// The Markdown file whose tables are to be replaced. The chart goes beside it.
@@ -25,9 +25,8 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn parse() -> Result<Self> {
+    pub fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self> {
         let mut options = Self { rounds: 3, ..Self::default() };
-        let mut arguments = std::env::args().skip(1);
         let scenes: Vec<_> = scenes::all().map(|scene| scene.0).collect();
         while let Some(argument) = arguments.next() {
             let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
@@ -37,7 +36,7 @@ impl Options {
             match argument.as_str() {
                 "--threads" => options.threads.push(count(value()?)?),
                 "--rounds" => options.rounds = count(value()?)?,
-                "--engine" => options.engines.push(one_of(&ENGINES, value()?)?),
+                "--engine" => options.engines.push(Entry::named(&value()?)?),
                 "--write" => options.page = Some(value()?.into()),
                 "--native" => options.native = Some(value()?.into()),
                 "--child" => options.child = true,
@@ -48,7 +47,7 @@ impl Options {
             options.scenes = STANDARD.iter().chain(MIXED).map(|scene| scene.0.into()).collect();
         }
         if options.engines.is_empty() {
-            options.engines = ENGINES.map(String::from).into();
+            options.engines = ENGINES.iter().collect();
         }
         if options.threads.is_empty() {
             options.threads = vec![1, std::thread::available_parallelism()?.get()];

@@ -1,6 +1,6 @@
 //! The ratios of the standard scenes as an SVG bar chart.
 
-use crate::report::{Race, by_scene, means, threads_text};
+use super::report::{Race, by_scene, means, threads_text};
 
 const WIDTH: f64 = 720.0;
 /// The left edge of the bars, and their greatest length.

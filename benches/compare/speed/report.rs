@@ -1,9 +1,8 @@
 //! The results as Markdown tables.
 
-use b3d_physics::World;
-
-use crate::figures::Figures;
-use crate::run::ENGINES;
+use super::figures::Figures;
+use crate::engines::ENGINES;
+use crate::markdown::{machine, table, three_digits};
 use crate::scenes::catalogue::STANDARD;
 
 pub const LIVE_HEADING: &str =
@@ -14,7 +13,7 @@ pub struct Race {
     pub scene: String,
     pub threads: usize,
     /// For each of [`ENGINES`] that ran.
-    pub figures: [Option<Figures>; 3],
+    pub figures: Vec<Option<Figures>>,
 }
 
 impl Race {
@@ -38,12 +37,12 @@ impl Race {
             let quality = format!("{lost:5} {height:9.3} {overlap:10.4} {gap:8.4}");
             Some(format!("{scene:12} {threads:7} {engine:6} {cost} {quality}\n"))
         };
-        ENGINES.into_iter().zip(figures).filter_map(row).collect()
+        ENGINES.iter().map(|engine| engine.name).zip(figures).filter_map(row).collect()
     }
 
     /// One figure of each engine.
     fn cell(&self, text: impl Fn(Figures) -> String) -> String {
-        self.figures.map(|figures| figures.map_or("-".into(), &text)).join(" / ")
+        self.figures.iter().map(|figures| figures.map_or("-".into(), &text)).collect::<Vec<_>>().join(" / ")
     }
 }
 
@@ -69,12 +68,12 @@ pub fn threads_text(threads: usize) -> String {
 }
 
 pub fn provenance(rounds: usize) -> String {
-    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split(": ").nth(1));
-    let (processor, lanes) = (model.unwrap_or(std::env::consts::ARCH), World::new().simd_lanes());
+    let titles: Vec<_> = ENGINES.iter().map(|engine| engine.title).collect();
     format!(
-        "Written by `scripts/compare solver --rounds {rounds} --write docs/performance.md` on {processor}, with {lanes} SIMD lanes.\n\
-         A cell of three is b3d / Box3D / Rapier."
+        "Written by `scripts/compare solver --rounds {rounds} --write docs/performance.md` on {}.\n\
+         A cell of several figures is {}.",
+        machine(),
+        titles.join(" / ")
     )
 }
 
@@ -90,7 +89,7 @@ pub fn tables(races: &[Race]) -> String {
         ]
     });
     let mut text =
-        table(["Scene", "Threads", "ms a step", "Faster peer over b3d", "Worst step, ms", "Peak MB"], timed);
+        table(&["Scene", "Threads", "ms a step", "Faster peer over b3d", "Worst step, ms", "Peak MB"], timed);
     for (threads, mean) in means(races) {
         text += &format!(
             "\nThe geometric mean of the standard scenes is **{mean:.2}** on {}.",
@@ -113,7 +112,7 @@ pub fn tables(races: &[Race]) -> String {
         ]
     });
     let heads = ["Scene", "Lost", "Mean height, m", "Deepest overlap, mm", "Drift, mm", "Joint gap, mm"];
-    text = format!("{}\n\n{}", text.trim_end(), table(heads, judged));
+    text = format!("{}\n\n{}", text.trim_end(), table(&heads, judged));
 
     let cast = firsts().filter(|race| race.figures.iter().flatten().any(|figures| figures.ray_us > 0.0));
     let cast = cast.map(|race| {
@@ -121,16 +120,7 @@ pub fn tables(races: &[Race]) -> String {
         vec![format!("`{}`", race.scene), race.cell(|figures| three_digits(figures.ray_us)), hits]
     });
     if cast.clone().next().is_some() {
-        text += &format!("\n{}", table(["Scene", "µs a ray", "Rays that hit, %"], cast));
+        text += &format!("\n{}", table(&["Scene", "µs a ray", "Rays that hit, %"], cast));
     }
     text
-}
-
-fn table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rows: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
-    format!("| {} |\n{}|\n{rows}", heads.join(" | "), "|---".repeat(N))
-}
-
-fn three_digits(number: f64) -> String {
-    format!("{number:.*}", (2.0 - number.log10().floor()).clamp(0.0, 4.0) as usize)
 }

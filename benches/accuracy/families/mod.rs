@@ -1,0 +1,88 @@
+//! The list of families.
+
+mod bounces;
+pub mod cars;
+mod characters;
+pub mod hands;
+mod impacts;
+pub mod joints;
+mod loads;
+pub mod servos;
+mod stacks;
+mod sweeps;
+
+use super::trial::{Setup, Trial};
+
+/// Something that not every engine has.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Feature {
+    /// A drive that takes a body to a pose with limited force, and brakes in time.
+    Targets,
+    /// A character controller whose weight rests on dynamic bodies.
+    CharacterWeight,
+}
+
+pub struct Family {
+    pub name: &'static str,
+    /// What an engine must do, in a line.
+    pub claim: &'static str,
+    pub needs: Option<Feature>,
+    member: fn(&mut Trial),
+}
+
+impl Family {
+    const fn new(name: &'static str, member: fn(&mut Trial), claim: &'static str) -> Self {
+        Self { name, claim, needs: None, member }
+    }
+
+    const fn needs(self, feature: Feature) -> Self {
+        Self { needs: Some(feature), ..self }
+    }
+
+    /// Draws the member of `seed`, and runs it.
+    pub fn run(&self, seed: u32, setup: Setup) -> Trial {
+        let mut trial = Trial::new(self.name, seed, setup);
+        (self.member)(&mut trial);
+        trial
+    }
+}
+
+pub fn family(name: &str) -> Option<&'static Family> {
+    FAMILIES.iter().find(|family| family.name == name)
+}
+
+#[rustfmt::skip]
+pub const FAMILIES: &[Family] = &[
+    Family::new("tower", stacks::tower, "up to 40 cubes stand, within 1% of their height"),
+    Family::new("coins", stacks::coins, "up to 25 coins stand, within 1% of their height"),
+    Family::new("cards", stacks::cards, "a deck of up to 52 cards is within 1% of its height"),
+    Family::new("jenga", stacks::jenga, "up to 18 layers of three blocks stand, within 1% of their height"),
+    Family::new("column", stacks::column, "30 to 60 aligned boxes are within 0.5% of their height"),
+    Family::new("load", loads::load, "a load sinks a crate by under 2%"),
+    Family::new("heap", loads::heap, "the same among up to 2,000 crates"),
+    Family::new("bystander", loads::bystander, "a body that is added and removed changes nothing"),
+    Family::new("drop", bounces::drop, "with restitution 0, a body lands and does not hop"),
+    Family::new("landing", bounces::landing, "the same on a lighter body"),
+    Family::new("bounce", bounces::bounce, "a ball rebounds to e² of its height, and gains no energy"),
+    Family::new("rattle", bounces::rattle, "bodies that bounce in a box gain no energy, and stay inside"),
+    Family::new("cradle", impacts::cradle, "in Newton's cradle the last ball alone leaves"),
+    Family::new("pool", impacts::pool, "a break scatters the pack, keeps momentum and symmetry, and gains no energy"),
+    Family::new("bullet", sweeps::bullet, "a bullet does not pass through a wall"),
+    Family::new("slide", sweeps::slide, "a box does not catch on the internal edges of a floor"),
+    Family::new("beam", joints::beam, "a welded cantilever dips by under 1%"),
+    Family::new("chain", joints::chain, "a loaded chain of up to 600 links stretches by under 1%"),
+    Family::new("swing", joints::swing, "a swinging chain stretches by under 1%, and gains no energy"),
+    Family::new("rotor", joints::rotor, "a blade on a hinge, or a ball on an arm, keeps its speed"),
+    Family::new("hub", joints::hub, "2 to 100 joints on one body stay closed"),
+    Family::new("springs", servos::springs, "2 to 100 servos on one body each sag by g/(2πf)²"),
+    Family::new("strut", servos::strut, "a load on a servo on a light foot sags by g/(2πf)²"),
+    Family::new("hoist", servos::hoist, "a servo with a welded or hanging load sags by g/(2πf)²"),
+    Family::new("suspension", cars::suspension, "a car on four servos sags by g/(2πf)²"),
+    Family::new("car", cars::car, "a car drives straight at its motors' speed, with closed joints"),
+    Family::new("steering", cars::steering, "servos steer the wheels of a loaded car"),
+    Family::new("hand", hands::hand, "a hand holds or lifts the crate that it is welded to").needs(Feature::Targets),
+    Family::new("sword", hands::sword, "a hand lowers a sword to level, with no overshoot").needs(Feature::Targets),
+    Family::new("press", hands::press, "a hand sinks under 5% into a block that it presses").needs(Feature::Targets),
+    Family::new("bridge", characters::bridge, "a plank bridge under a still character rests, and sleeps").needs(Feature::CharacterWeight),
+    Family::new("rubble", characters::rubble, "loose bricks under a character sleep").needs(Feature::CharacterWeight),
+];

@@ -1,0 +1,181 @@
+//! A scene on Rapier, at its default settings.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Quat, Vec3};
+use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use rapier3d::prelude::*;
+
+use crate::accuracy::{Engine, State};
+use crate::scenes::{Body, BodyKind, GRAVITY, JointType, SceneDef, Servo, ShapeDef};
+
+/// Its motors close the error in speed at this rate, so a high one makes them rigid up to their force (1/s).
+const MOTOR_GAIN: f32 = 1e5;
+
+struct Rapier {
+    world: PhysicsWorld,
+    bodies: Vec<RigidBodyHandle>,
+    /// Each with its velocity.
+    walkers: Vec<(RigidBodyHandle, Vec3)>,
+}
+
+/// It has no bounce threshold to set.
+pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
+    let mut world = PhysicsWorld::new();
+    world.gravity = GRAVITY * Vec3::NEG_Y;
+    world.configure_thread_pool(threads).expect("threads for Rapier");
+    let shapes: Vec<_> = scene.shape_defs.iter().map(to_shape).collect();
+    let bodies: Vec<_> =
+        scene.bodies.iter().map(|body| add_body(&mut world, body, &shapes, scene.sleep)).collect();
+    for joint in &scene.joints {
+        let ([a, b], [arm_a, arm_b]) = (joint.bodies.map(|body| bodies[body]), scene.arms(joint));
+        let mut made = to_joint(joint.joint_type)
+            .local_anchor1(arm_a)
+            .local_anchor2(arm_b)
+            .contacts_enabled(false)
+            .build();
+        for (frame, body) in [&mut made.local_frame1, &mut made.local_frame2].into_iter().zip(joint.bodies) {
+            frame.rotation = scene.bodies[body].rotation.inverse() * frame.rotation;
+        }
+        world.insert_impulse_joint(a, b, made);
+    }
+    if let Some(body) = &scene.removed {
+        let handle = add_body(&mut world, body, &shapes, scene.sleep);
+        world.remove_body(handle);
+    }
+    let walkers = scene.bodies.iter().zip(&bodies).filter(|(body, _)| body.kind == BodyKind::Character);
+    Box::new(Rapier {
+        walkers: walkers.map(|(body, &handle)| (handle, body.velocity)).collect(),
+        bodies,
+        world,
+    })
+}
+
+fn add_body(world: &mut PhysicsWorld, body: &Body, shapes: &[SharedShape], sleep: bool) -> RigidBodyHandle {
+    let builder = match body.kind {
+        BodyKind::Static => RigidBodyBuilder::fixed(),
+        BodyKind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+        BodyKind::Character => RigidBodyBuilder::kinematic_position_based(),
+        BodyKind::Dynamic => RigidBodyBuilder::dynamic(),
+    };
+    let builder =
+        builder.pose(Pose::from_parts(body.position, body.rotation)).linvel(body.velocity).angvel(body.spin);
+    let builder = builder.gravity_scale(body.gravity_scale).can_sleep(sleep);
+    let builder = builder.ccd_enabled(body.bullet).allow_fast_rotation(body.fast_spin);
+    let collider = ColliderBuilder::new(shapes[body.shape_def].clone()).mass(body.mass);
+    let collider = if body.ghost { collider.collision_groups(InteractionGroups::none()) } else { collider };
+    world.insert(builder, collider.friction(body.friction).restitution(body.restitution)).0
+}
+
+impl Rapier {
+    /// Uses the padding, slope, step and snap of b3d's characters. Rapier's controller leaves gravity to the caller.
+    fn walk(&mut self, dt: f32) {
+        let metres = CharacterLength::Absolute;
+        let controller = KinematicCharacterController {
+            offset: metres(0.02),
+            autostep: Some(CharacterAutostep { max_height: metres(0.4), ..Default::default() }),
+            max_slope_climb_angle: 50f32.to_radians(),
+            min_slope_slide_angle: 50f32.to_radians(),
+            snap_to_ground: Some(metres(0.5)),
+            ..Default::default()
+        };
+        for (handle, velocity) in &mut self.walkers {
+            velocity.y -= GRAVITY * dt;
+            let (body, others) =
+                (&self.world.bodies[*handle], QueryFilter::default().exclude_rigid_body(*handle));
+            let (shape, queries) = (
+                self.world.colliders[body.colliders()[0]].shape(),
+                self.world.query_pipeline_with_filter(others),
+            );
+            let moved = controller.move_shape(dt, &queries, shape, body.position(), *velocity * dt, |_| ());
+            velocity.y = if moved.grounded { 0.0 } else { velocity.y };
+            let next = body.translation() + moved.translation;
+            self.world.bodies[*handle].set_next_kinematic_translation(next);
+        }
+    }
+}
+
+/// Its frames are in world axes.
+fn to_joint(joint_type: JointType) -> GenericJointBuilder {
+    let about = |locks, axis| GenericJointBuilder::new(locks).local_axis1(axis).local_axis2(axis);
+    // By default its gains are accelerations, so they scale with the mass as a frequency does.
+    let spring = |joint: GenericJointBuilder, axis, target, hertz: f32| {
+        joint.motor_position(axis, target, (TAU * hertz).powi(2), 2.0 * TAU * hertz)
+    };
+    match joint_type {
+        JointType::Pin => GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES),
+        JointType::Hinge { low, high } => {
+            about(JointAxesMask::LOCKED_REVOLUTE_AXES, Vec3::Z).limits(JointAxis::AngX, [low, high])
+        }
+        JointType::Cone { swing, twist } => about(JointAxesMask::LOCKED_SPHERICAL_AXES, Vec3::Y)
+            .limits(JointAxis::AngX, [-twist, twist])
+            .limits(JointAxis::AngY, [-swing, swing])
+            .limits(JointAxis::AngZ, [-swing, swing])
+            .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z),
+        JointType::Weld => GenericJointBuilder::new(JointAxesMask::LOCKED_FIXED_AXES),
+        JointType::Axle { axis, servo: None } => about(JointAxesMask::LOCKED_REVOLUTE_AXES, axis),
+        JointType::Axle { axis, servo: Some(Servo { target, hertz, max_torque }) } => {
+            spring(about(JointAxesMask::LOCKED_REVOLUTE_AXES, axis), JointAxis::AngX, target, hertz)
+                .motor_max_force(JointAxis::AngX, max_torque)
+        }
+        JointType::Slider { hertz } => {
+            spring(about(JointAxesMask::LOCKED_PRISMATIC_AXES, Vec3::Y), JointAxis::LinX, 0.0, hertz)
+        }
+        JointType::Wheel { hertz, travel, speed, max_torque } => {
+            // The frame's X axis is the axle.
+            let frame = Pose::from_rotation(Quat::from_rotation_y(-FRAC_PI_2));
+            let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES - JointAxesMask::LIN_Y);
+            spring(joint.local_frame1(frame).local_frame2(frame), JointAxis::LinY, 0.0, hertz)
+                .limits(JointAxis::LinY, [-travel, travel])
+                .motor_velocity(JointAxis::AngX, speed, MOTOR_GAIN)
+                .motor_max_force(JointAxis::AngX, max_torque)
+        }
+    }
+}
+
+pub fn to_shape(shape_def: &ShapeDef) -> SharedShape {
+    match shape_def {
+        ShapeDef::Cuboid(half) => SharedShape::cuboid(half.x, half.y, half.z),
+        ShapeDef::Sphere(radius) => SharedShape::ball(*radius),
+        ShapeDef::Capsule { half_segment, radius } => SharedShape::capsule_y(*half_segment, *radius),
+        ShapeDef::Cylinder { half_height, radius } => SharedShape::cylinder(*half_height, *radius),
+        ShapeDef::Hull(points) => SharedShape::convex_hull(points).expect("a solid hull"),
+        ShapeDef::Mesh(vertices, triangles) => SharedShape::trimesh_with_flags(
+            vertices.clone(),
+            triangles.clone(),
+            TriMeshFlags::FIX_INTERNAL_EDGES,
+        )
+        .expect("a sound mesh"),
+        ShapeDef::Cuboids(boxes) => {
+            let part = |&(half, center): &(Vec3, Vec3)| {
+                (Pose::from_translation(center), to_shape(&ShapeDef::Cuboid(half)))
+            };
+            SharedShape::compound(boxes.iter().map(part).collect())
+        }
+    }
+}
+
+impl Engine for Rapier {
+    fn advance(&mut self, dt: f32) {
+        self.world.integration_parameters.dt = dt;
+        self.walk(dt);
+        self.world.step();
+    }
+
+    fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {
+        let hit =
+            self.world.cast_ray_and_get_normal(&Ray::new(origin, delta), 1.0, true, QueryFilter::default());
+        hit.map(|(_, hit)| hit.normal)
+    }
+
+    fn states(&self) -> Vec<State> {
+        let states = self.bodies.iter().map(|&body| &self.world.bodies[body]).map(|body| State {
+            position: body.translation(),
+            rotation: *body.rotation(),
+            velocity: body.linvel(),
+            spin: body.angvel(),
+            asleep: body.is_sleeping(),
+        });
+        states.collect()
+    }
+}

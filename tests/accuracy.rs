@@ -1,0 +1,44 @@
+//! A few members of every accuracy family, on b3d. `scripts/compare accuracy` runs many more, and can show one.
+
+#[path = "../benches/accuracy/mod.rs"]
+#[expect(dead_code, unused_imports, reason = "the reports are not run here")]
+mod accuracy;
+#[path = "../benches/scenes/mod.rs"]
+#[expect(dead_code, reason = "the standard scenes are not run here")]
+mod scenes;
+
+use accuracy::{FAMILIES, Setup, build_b3d, family};
+
+const MEMBERS: u32 = 8;
+
+fn assert_right(name: &str, seeds: impl IntoIterator<Item = u32>) {
+    let family = family(name).expect("a known family");
+    let failure = |seed| {
+        let trial = family.run(seed, Setup::new(build_b3d));
+        Some(format!("seed {seed}: {}\n    {}", trial.failures()?, trial.parameters.join(", ")))
+    };
+    let failures: Vec<_> = seeds.into_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}, but:\n{}", family.claim, failures.join("\n"));
+}
+
+macro_rules! families {
+    ($($name:ident)*) => {
+        $(
+            #[test]
+            fn $name() {
+                assert_right(stringify!($name), 0..MEMBERS);
+            }
+        )*
+
+        #[test]
+        fn every_family_has_a_test() {
+            let names: Vec<_> = FAMILIES.iter().map(|family| family.name).collect();
+            assert_eq!(names, [$(stringify!($name)),*]);
+        }
+    };
+}
+
+families! {
+    tower coins cards jenga column load heap bystander drop landing bounce rattle cradle pool bullet slide
+    beam chain swing rotor hub springs strut hoist suspension car steering hand sword press bridge rubble
+}
