@@ -21,6 +21,12 @@ fn assert_right(name: &str, seeds: impl IntoIterator<Item = u32>) {
     assert!(failures.is_empty(), "{}, but:\n{}", family.claim, failures.join("\n"));
 }
 
+/// Large heaps are rare among the seeds. These have about 1,950 and 1,820 crates, under 530 and 205 times a crate's mass.
+#[test]
+fn the_largest_heaps() {
+    assert_right("heap", [119, 242]);
+}
+
 macro_rules! families {
     ($($name:ident)*) => {
         $(

@@ -9,10 +9,12 @@ use crate::scenes::{BodyKind, JointType, SceneDef, ShapeDef};
 
 /// The default of b3d's characters (kg).
 const MASS: f32 = 70.0;
+const RADIUS: f32 = 0.4;
+const HALF_HEIGHT: f32 = 0.9;
 
 fn add_character(scene: &mut SceneDef, feet: Vec3) -> usize {
-    let capsule = scene.shape_def(ShapeDef::Capsule { half_segment: 0.5, radius: 0.4 });
-    scene.body(BodyKind::Character, capsule, feet + 0.9 * Vec3::Y).mass = MASS;
+    let capsule = scene.shape_def(ShapeDef::Capsule { half_segment: HALF_HEIGHT - RADIUS, radius: RADIUS });
+    scene.body(BodyKind::Character, capsule, feet + HALF_HEIGHT * Vec3::Y).mass = MASS;
     scene.bodies.len() - 1
 }
 
@@ -50,7 +52,10 @@ pub fn bridge(trial: &mut Trial) {
     }
     let far_end = scene.mount(hinge(count), PITCH);
     scene.join([far_end, last], hinge(count), joint_type);
-    let feet = hinge(loaded).midpoint(hinge(loaded + 1)) + (0.5 * THICKNESS + 0.002) * Vec3::Y;
+    // The capsule starts in touch with the middle of its plank: a fall of even a millimetre would start a swing.
+    let normal = Vec3::Z.cross(hinge(loaded + 1) - hinge(loaded)).normalize();
+    let feet =
+        hinge(loaded).midpoint(hinge(loaded + 1)) + (0.5 * THICKNESS + RADIUS) * normal - RADIUS * Vec3::Y;
     let character = add_character(&mut scene, feet);
 
     let record = trial.run(&scene);
@@ -89,5 +94,9 @@ pub fn rubble(trial: &mut Trial) {
 
     let record = trial.run(&scene);
     trial.at_most("bricks awake", record.awake(record.last()) as f32, 0.0);
-    trial.at_least("height of the character's feet (m)", record.last()[character].position.y - 0.9, -0.02);
+    trial.at_least(
+        "height of the character's feet (m)",
+        record.last()[character].position.y - HALF_HEIGHT,
+        -0.02,
+    );
 }
