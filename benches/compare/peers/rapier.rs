@@ -1,6 +1,7 @@
 //! A scene on Rapier, at its default settings.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
+use std::sync::Once;
 
 use glam::{Quat, Vec3};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
@@ -23,7 +24,14 @@ struct Rapier {
 pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
     let mut world = PhysicsWorld::new();
     world.gravity = GRAVITY * Vec3::NEG_Y;
-    world.configure_thread_pool(threads).expect("threads for Rapier");
+    if threads == 1 {
+        // Handing each step to a pool's thread would cost more than a small scene does.
+        static POOL: Once = Once::new();
+        let pool = rapier3d::rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+        POOL.call_once(|| pool.build_global().expect("a pool for Rapier"));
+    } else {
+        world.configure_thread_pool(threads).expect("threads for Rapier");
+    }
     let shapes: Vec<_> = scene.shape_defs.iter().map(to_shape).collect();
     let bodies: Vec<_> =
         scene.bodies.iter().map(|body| add_body(&mut world, body, &shapes, scene.sleep)).collect();
