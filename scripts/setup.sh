@@ -48,6 +48,13 @@ need_build_tools() {
     has_command cc || lacks "a C compiler, to link with" gcc libc6-dev
 }
 
+# Jolt is C++, and is built with CMake.
+need_peer_tools() {
+    has_command c++ || lacks "a C++ compiler" g++
+    has_command cmake || lacks CMake cmake
+    has_command make || lacks make make
+}
+
 need_vulkan() {
     has_library libvulkan || lacks "the Vulkan loader" libvulkan1
     if ! is_linux; then
@@ -97,6 +104,7 @@ install_missing() {
     "${apt[@]}" update >&2 || say "The package lists could not all be updated."
     "${apt[@]}" install -y --no-install-recommends "${missing_packages[@]}" >&2 ||
         die "That failed. As root, run: apt-get install ${missing_packages[*]}"
+    missing_things=() missing_packages=()
 }
 
 # Debian 12's validation layer misses synchronisation hazards that conda-forge's newer build finds.

@@ -24,6 +24,13 @@ pub const ENGINES: &[Entry] = &[
     Entry { name: "box3d", title: "Box3D", build: crate::peers::box3d::build, features: &[] },
     #[cfg(feature = "peers")]
     Entry { name: "rapier", title: "Rapier", build: crate::peers::rapier::build, features: &[] },
+    #[cfg(feature = "peers")]
+    Entry {
+        name: "jolt",
+        title: "Jolt",
+        build: crate::peers::jolt::build,
+        features: &[Feature::CharacterWeight],
+    },
 ];
 
 impl Entry {

@@ -23,7 +23,7 @@ pub fn draw(races: &[Race]) -> String {
         16.0,
         26.0,
         "font-size='16' font-weight='bold'",
-        "b3d's speed over the faster of Box3D and Rapier",
+        "b3d's speed over the fastest of Box3D, Rapier and Jolt",
     );
     for (place, (threads, _)) in rows.iter().take(1).flat_map(|row| &row.1).enumerate() {
         let x = LEFT + 100.0 * place as f64;

@@ -17,7 +17,7 @@ pub struct Race {
 }
 
 impl Race {
-    /// The faster peer's time over ours.
+    /// The fastest peer's time over ours.
     pub fn ratio(&self) -> Option<f64> {
         let peers = self.figures[1..].iter().flatten().map(|peer| peer.mean_ms);
         Some(peers.reduce(f64::min)? / self.figures[0]?.mean_ms)
@@ -88,8 +88,10 @@ pub fn tables(races: &[Race]) -> String {
             race.cell(|figures| format!("{:.0}", figures.peak_mb)),
         ]
     });
-    let mut text =
-        table(&["Scene", "Threads", "ms a step", "Faster peer over b3d", "Worst step, ms", "Peak MB"], timed);
+    let mut text = table(
+        &["Scene", "Threads", "ms a step", "Fastest peer over b3d", "Worst step, ms", "Peak MB"],
+        timed,
+    );
     for (threads, mean) in means(races) {
         text += &format!(
             "\nThe geometric mean of the standard scenes is **{mean:.2}** on {}.",
