@@ -11,8 +11,9 @@ use super::shape::CoreFeatures;
 /// A cylinder's cap lies flat while the sine of its tilt is below this (1.7°), and its rim dips less than this (m).
 const FLAT_CAP: f32 = 0.03;
 
-/// A support map is sampled this far from the direction, and twice as far, to find the face around it (rad).
-const SAMPLE_ANGLE: f32 = 0.05;
+/// A support map is sampled this far from the direction, and twice as far, to find the face around it (rad). The second
+/// finds a face that is tilted, which a small body can land on within a step.
+const SAMPLE_ANGLES: [f32; 2] = [0.05, 0.25];
 
 /// A point, a segment or a flat face. It is reused, so that a face of any size needs no allocation.
 #[derive(Debug, Default)]
@@ -125,7 +126,14 @@ impl Feature {
                     self.corners.extend([origin - half + spoke, origin + half]);
                 }
             }
-            CoreFeatures::Sampled => self.sample(part, direction),
+            CoreFeatures::Sampled => {
+                for angle in SAMPLE_ANGLES {
+                    self.sample(part, direction, angle);
+                    if self.corners.len() > 2 {
+                        break;
+                    }
+                }
+            }
         }
         let offset = direction * shape.convex_radius;
         self.corners.iter_mut().for_each(|corner| *corner += offset);
@@ -135,7 +143,13 @@ impl Feature {
     /// Samples the support map around `direction`. A vertex is the support point for a range of directions, so it
     /// stays put when the tilt is doubled. A point of a smooth surface moves on, and is left out, since it would be
     /// a bump to roll over.
-    fn sample(&mut self, &SupportMapped { origin, axes, shape }: &SupportMapped, direction: Vec3A) {
+    fn sample(
+        &mut self,
+        &SupportMapped { origin, axes, shape }: &SupportMapped,
+        direction: Vec3A,
+        angle: f32,
+    ) {
+        self.corners.clear();
         let local = axes.transpose() * direction;
         let (u, v) = local.any_orthonormal_pair();
         let deepest = shape.core_support(local);
@@ -145,8 +159,8 @@ impl Feature {
         let (between, beyond) = ((p + q) * FRAC_1_SQRT_2, (q - p) * FRAC_1_SQRT_2);
         self.corners.push(deepest);
         for side in [p, between, q, beyond, -p, -between, -q, -beyond] {
-            let [near, far] = [SAMPLE_ANGLE, 2.0 * SAMPLE_ANGLE]
-                .map(|tilt| shape.core_support((local + side * tilt).normalize()));
+            let [near, far] =
+                [angle, 2.0 * angle].map(|tilt| shape.core_support((local + side * tilt).normalize()));
             let is_vertex = near.distance(far) <= same.max(0.25 * near.distance(deepest));
             // A rounded vertex recedes with the square of the tilt. This extrapolates that away (Richardson).
             let vertex = near + (near - far) / 3.0;

@@ -55,6 +55,19 @@ fn every_solid_that_is_thrown_tumbling_comes_to_rest_touching_the_floor() {
 }
 
 #[test]
+fn a_small_sampled_box_that_lands_tilted_does_not_rock_for_ever() {
+    let rng = &mut Rng::with_seed(2);
+    let (_, parry, _) = every_kind(0.02).into_iter().find(|kind| kind.0 == "custom box").unwrap();
+    for throw in 0..40 {
+        let mut world = with_floor();
+        let def = dynamic(convert(&parry), 1.0).rotation(Quat::from_scaled_axis(3.0 * direction(rng)));
+        let body = world.add(def.position(Vec3::Y * 0.06).velocity(Vec3::NEG_Y * 10.0 * rng.f32()));
+        world.run(10.0);
+        assert!(world.get(body).is_sleeping(), "throw {throw}");
+    }
+}
+
+#[test]
 fn rounded_boxes_cylinders_and_custom_boxes_stack_under_a_cone_as_firmly_as_boxes() {
     for s in [0.1, 1.0, 10.0] {
         let displacements = |layer: &SharedShape| {
