@@ -90,9 +90,17 @@ impl<'a> Record<'a> {
     }
 
     /// The most that the energy ever exceeded its first value (J).
+    ///
+    /// An engine's velocities lag its positions by half a sub-step, which shows as energy in a rising body, and goes
+    /// again when it falls. That much, for sub-steps of 1/240 s, is not counted.
     pub fn energy_gain(&self) -> f32 {
-        let start = self.energy(&self.frames[0]);
-        self.worst(|frame| self.energy(frame) - start)
+        let lag = |frame: &Frame| {
+            let powers =
+                self.dynamic(frame).map(|(body, now)| body.mass * body.gravity_scale * now.velocity.y);
+            GRAVITY * powers.sum::<f32>() * 0.5 / 240.0
+        };
+        let start = self.energy(&self.frames[0]) - lag(&self.frames[0]).min(0.0);
+        self.worst(|frame| self.energy(frame) - lag(frame).max(0.0) - start)
     }
 
     /// For each joint, the distance between its two anchors, apart from the travel that it allows (m).

@@ -132,13 +132,6 @@ impl ConstraintGraph {
         self.static_contacts.get(body as usize).is_some_and(|&count| count > 1)
     }
 
-    /// Whether the body has more than one link, as it must to be squeezed or stretched.
-    pub fn has_several_links(&self, body: u32) -> bool {
-        self.used_colours
-            .get(body as usize)
-            .is_some_and(|used_colours| used_colours.iter().map(|bits| bits.count_ones()).sum::<u32>() > 1)
-    }
-
     pub fn awake_links(&self) -> impl Iterator<Item = &Link> {
         self.awake.iter().map(|index| &self.links[index])
     }

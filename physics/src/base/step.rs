@@ -19,13 +19,13 @@ pub(crate) struct StepContext<'a> {
 }
 
 impl StepContext<'_> {
-    /// The number of sub-steps at the base level.
+    /// The number of sub-steps.
     pub fn substeps(&self) -> u32 {
         // Without the 0.25, rounding could give a step of 1/60 s five sub-steps.
         MIN_SUBSTEPS.max((self.dt * MIN_SUBSTEP_RATE - 0.25).ceil() as u32)
     }
 
-    /// 1/ω² of a contact at the base level: its penetration divided by the acceleration that its force gives its bodies (s²).
+    /// 1/ω² of a soft contact: its penetration divided by the acceleration that its force gives its bodies (s²).
     pub fn contact_compliance(&self) -> f32 {
         let period = self.dt / (self.substeps() as f32 * TAU * CONTACT_FREQUENCY);
         period * period

@@ -1,6 +1,9 @@
 //! The tolerances that determine how a world behaves, each with its unit and its reason. A constant that matters
 //! to only one algorithm is defined with that algorithm.
 
+/// The gravity that stands for a typical acceleration, whatever the world's own (m/s²).
+pub(crate) const STANDARD_GRAVITY: f32 = 9.81;
+
 // Collision
 
 /// Shapes closer than this get a speculative contact, so that they land without penetrating (m).
@@ -71,14 +74,15 @@ pub(crate) const MIN_SUBSTEP_RATE: f32 = 240.0;
 pub(crate) const CONTACT_FREQUENCY: f32 = 1.0 / 8.0;
 /// Its damping ratio. Far above 1, so that penetration is resolved with no rebound.
 pub(crate) const CONTACT_DAMPING: f32 = 10.0;
-/// Penetration beyond this means that bodies are wedged or crushed, and the contact stiffens (m).
-pub(crate) const HARDENING_DEPTH: f32 = 0.02;
-/// The penetration beyond [`HARDENING_DEPTH`] is multiplied by 1 plus this, which leaves the spring well damped.
-pub(crate) const CONTACT_HARDENING: f32 = 3.0;
 /// Contacts with static and kinematic bodies are stiffer, so that a load does not press a body through the floor.
 pub(crate) const STATIC_CONTACT_FREQUENCY: f32 = 1.0 / 4.0;
 /// Their damping ratio.
 pub(crate) const STATIC_CONTACT_DAMPING: f32 = 5.0;
+/// Below this inner radius (m), a soft contact's compliance falls in proportion.
+pub(crate) const SOFT_RADIUS: f32 = 0.1;
+/// It falls no further than to these fractions: between dynamic bodies, and with a static one, which is stiffer already.
+/// With less, heaps gain little height and do not come to rest.
+pub(crate) const MIN_COMPLIANCE: [f32; 2] = [0.25, 0.4];
 /// Overlapping bodies are pushed apart no faster than this (m/s).
 pub(crate) const MAX_DEPENETRATION_SPEED: f32 = 3.0;
 /// A point within this separation counts as touching. Without it, rounding would decide whether its contact is soft
@@ -102,27 +106,13 @@ pub(crate) const RESTITUTION_ITERATIONS: u32 = 3;
 pub(crate) const JOINT_FREQUENCY: f32 = 1.0 / 4.0;
 /// Its damping ratio.
 pub(crate) const JOINT_DAMPING: f32 = 2.0;
-/// The stretch beyond [`STRETCH_THRESHOLD`] of its extent is multiplied by 1 plus this. With more, an overloaded net
-/// oscillates.
-pub(crate) const JOINT_HARDENING: f32 = 1.0;
-/// The frequency of a joint at a loaded sub-step level. It is lower, so that the support's impulse has time to
-/// propagate to a heavy load.
-pub(crate) const LOADED_JOINT_FREQUENCY: f32 = 1.0 / 9.0;
-/// Its damping ratio. With much more, the accumulated impulse decays so slowly that warm starts feed an oscillation
-/// where three joints meet.
-pub(crate) const LOADED_JOINT_DAMPING: f32 = 3.5;
 /// A joint's linear error is clamped to this fraction of its extent, within which the linearisation holds.
 pub(crate) const MAX_ERROR_FRACTION: f32 = 0.25;
 /// The largest bias velocity of a locked row: linear (m/s) and angular (rad/s).
 pub(crate) const MAX_JOINT_BIAS_SPEEDS: [f32; 2] = [20.0, 60.0];
-/// Mass splitting: for a body with n joints, more than this, each joint's effective mass uses this / n of the body's
-/// mass. With the whole mass, their warm starts would overcorrect each other and diverge.
-pub(crate) const MASS_SPLITTING_JOINTS: f32 = 4.0;
 /// Iterations in each pass over the limits of a 6DOF joint, since solving one can violate another.
 pub(crate) const LIMIT_ITERATIONS: usize = 4;
-/// The time constant with which a joint that has been stiffened removes its old stretch (s).
-pub(crate) const SLACK_TIME: f32 = 0.15;
-/// The time constant of a target drive for small errors, in sub-steps of the base level.
+/// The time constant of a target drive for small errors, in sub-steps.
 pub(crate) const TARGET_SUBSTEPS: f32 = 4.0;
 /// The mass scale of a target drive. If it were rigid, a load that is joined to the body would oscillate.
 pub(crate) const TARGET_MASS_SCALE: f32 = 0.8;
@@ -152,39 +142,21 @@ pub(crate) const MAX_WALK_SEGMENTS: f32 = 8.0;
 pub(crate) const GROUND_DRAG: f32 = 10.0;
 /// A body with no joints and less than this fraction of a character's mass is pushed aside, and does not carry it.
 pub(crate) const LIGHT_BODY_MASS_FRACTION: f32 = 0.2;
-/// The maximum acceleration that a character's weight gives a body that sinks under it, in multiples of gravity.
-pub(crate) const MAX_WEIGHT_ACCELERATION: f32 = 2.0;
 
-// Adaptive sub-stepping
+// The direct solver
 
-/// An island's constraints are made four times as stiff when a body carries this many times its weight, from bodies
-/// that are that much heavier. Each further factor of four in the load does so again.
-pub(crate) const LOAD_THRESHOLD: f32 = 16.0;
-/// Likewise when the mean penetration of its contacts is this fraction of their bodies' inner radius.
-pub(crate) const STRAIN_THRESHOLD: f32 = 0.05;
-/// Likewise when the mean stretch of its joints is this fraction of their smaller bodies' bounding radius.
-pub(crate) const STRETCH_THRESHOLD: f32 = 0.02;
-/// The same threshold for the error of a locked angle (rad).
-pub(crate) const BEND_THRESHOLD: f32 = 0.005;
-/// The same threshold for the violation of an angular limit (rad).
-pub(crate) const LIMIT_ERROR_THRESHOLD: f32 = 0.012;
-/// In an island with contacts, a strain counts only once it has lasted this long. An impact is over before more
-/// sub-steps could help (s).
-pub(crate) const MIN_STRAIN_TIME: f32 = 0.12;
-/// The mass ratio of a joint that locks a rotation is multiplied by this, since the load has leverage on it.
-pub(crate) const BENDING_LOAD_FACTOR: f32 = 4.0;
-/// The highest stiffness level. Each is four times as stiff as the last, so this covers a mass ratio of 4,000.
-pub(crate) const MAX_STIFFNESS_LEVEL: u8 = 4;
-/// A loaded level has this many times the sub-steps that its frequency needs. In one sub-step a light body can pass
-/// on only an impulse in proportion to its own mass, so with fewer a heavy body on it rebounds.
-pub(crate) const LOADED_SUBSTEPS: u32 = 3;
-/// The damping ratio of contacts at stiffness level n is this times 2ⁿ, which is near critical for the heavy body.
-pub(crate) const LOADED_DAMPING: f32 = 3.5;
-/// The cap on an island's bodies and constraints times its sub-step factor. A huge heap that sags is better than one
-/// that stalls the game.
-pub(crate) const MAX_LOADED_WORK: usize = 25_000;
-/// How fast a remembered demand for stiffness decays, so that an island does not flicker between levels (1/s).
-pub(crate) const DEMAND_DECAY_RATE: f32 = 2.0;
+/// A manifold's own load deflects it by about this fraction of the smaller inner radius. A tower of n bodies buckles
+/// when n² times this nears 10. With much less, Newton's method needs many more iterations.
+pub(crate) const CONTACT_STRAIN: f64 = 1e-3;
+/// The weight of a whole cluster stretches a joint by this fraction of its size. Much less would be near the rounding
+/// of its error, which would then decide how redundant joints share their load.
+pub(crate) const JOINT_STRAIN: f64 = 1e-5;
+/// An island is solved directly if soft contacts would sag by more than this fraction of its smallest inner radius.
+pub(crate) const MAX_ITERATIVE_SAG: f32 = 0.025;
+/// The most bodies of a cluster, besides one for each joint.
+pub(crate) const MAX_CLUSTER_BODIES: usize = 128;
+/// The most products of 6 × 6 blocks that the loops of a cluster may add to a factorisation.
+pub(crate) const MAX_FILL_COST: usize = 4000;
 
 // Sleep
 
@@ -195,13 +167,6 @@ pub(crate) const SLEEP_SPEED: f32 = 0.05;
 pub(crate) const SLEEP_SPEED_FRACTION: f32 = 1.0;
 /// A servo keeps its bodies awake while it moves faster than this (m/s or rad/s).
 pub(crate) const DRIVE_REST_SPEED: f32 = 2e-3;
-/// Above this strain, where 1 would raise the sub-step level, a joint's load can oscillate with too little motion to
-/// keep it awake.
-pub(crate) const OSCILLATION_STRAIN: f32 = 0.1;
-/// A joint's load is steady while it varies by less than this fraction.
-pub(crate) const STEADY_LOAD_FRACTION: f32 = 0.005;
-/// The longest that an island at rest stays awake for its joints' loads to become steady (s).
-pub(crate) const MAX_OSCILLATION_TIME: f32 = 8.0;
 /// An island falls asleep when all its bodies have rested this long (s).
 pub(crate) const SLEEP_TIME: f32 = 0.5;
 

@@ -98,13 +98,29 @@ pub(crate) struct PrincipalInertia {
 }
 
 /// Forces through the centre of mass (N) and torques (N·m), in world axes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct AppliedLoads {
     /// For the next step only.
     pub force: Vec3,
     pub torque: Vec3,
     pub constant_force: Vec3,
     pub constant_torque: Vec3,
+    /// The characters that stand on it. They are listed only during a step.
+    pub riders: Vec<Rider>,
+}
+
+/// A character as the body under it feels it: a point mass that moves only vertically.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rider {
+    /// The character's index.
+    pub character: u32,
+    /// From the body's centre of mass to where it stands.
+    pub arm: Vec3,
+    pub mass: f32,
+    /// Its downward acceleration in free fall (m/s²).
+    pub gravity: f32,
+    /// Upwards (m/s). The solver updates it.
+    pub velocity: f32,
 }
 
 impl Body {
@@ -116,6 +132,11 @@ impl Body {
     #[inline]
     pub fn is_dynamic(&self) -> bool {
         self.mode == BodyMode::Dynamic
+    }
+
+    #[inline]
+    pub fn riders(&self) -> &[Rider] {
+        self.loads.as_ref().map_or(&[], |loads| &loads.riders)
     }
 
     /// The centre of mass in the body's space.

@@ -24,6 +24,12 @@ pub(crate) struct Bodies {
     pub awake: IndexSet,
     pub kinematic: IndexSet,
     pub sensors: IndexSet,
+    /// The static and kinematic bodies with restitution.
+    pub elastic_obstacles: IndexSet,
+    /// Those that the direct solver had when they were last solved.
+    pub direct: IndexSet,
+    /// How many [riders](super::Rider) they have in this step.
+    pub riders: usize,
     /// For each body that ignores any, those bodies.
     ignored: FxHashMap<u32, Vec<u32>>,
     /// How many joints disable collision between a pair, the lower index first. A count of 0 has no entry.
@@ -45,7 +51,13 @@ impl Bodies {
         for other in self.ignored.remove(&index).unwrap_or_default() {
             self.set_ignored(other, index, false);
         }
-        for set in [&mut self.awake, &mut self.kinematic, &mut self.sensors] {
+        for set in [
+            &mut self.awake,
+            &mut self.kinematic,
+            &mut self.sensors,
+            &mut self.elastic_obstacles,
+            &mut self.direct,
+        ] {
             set.remove(index);
         }
         self.all.remove(index);
@@ -56,6 +68,7 @@ impl Bodies {
         let body = &self.all[index];
         self.kinematic.set(index, body.mode == BodyMode::Kinematic);
         self.sensors.set(index, body.sensor);
+        self.elastic_obstacles.set(index, !body.is_dynamic() && body.restitution > 0.0);
     }
 
     pub fn id(&self, index: u32) -> BodyId {

@@ -148,10 +148,20 @@ impl<'a> PathSweep<'a> {
             Vec3::ZERO,
             rest.translation + normal * (penetration * scale),
         );
+        // The velocity is that at the end of the old path, so gravity's work between the two ends is added.
+        let gravity = self.step.gravity * self.body.gravity_scale;
+        let work = gravity.dot(normal) * penetration * scale;
+        if !responds {
+            let down = gravity.normalize_or_zero();
+            let fall = velocity.dot(down);
+            *velocity += down * ((fall * fall + 2.0 * work.min(0.0)).max(0.0).sqrt().copysign(fall) - fall);
+        }
         responds.then(|| {
             let max_friction = combined_friction(self.body, obstacle) * speed * scale;
+            let restitution = scale - 1.0;
+            let rebound = restitution * (speed * speed + 2.0 * work).max(0.0).sqrt();
             *velocity +=
-                normal * (speed * scale) - (relative + normal * speed).clamp_length_max(max_friction);
+                normal * (speed + rebound) - (relative + normal * speed).clamp_length_max(max_friction);
             ContactInfo { point, normal, speed, impulse: self.body.mass * speed * scale }
         })
     }

@@ -9,6 +9,7 @@ use crate::base::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{clamp_length, flush_to_zero};
 use crate::base::step::StepContext;
 use crate::base::tuning::GROUND_DRAG;
+use crate::bodies::Rider;
 use crate::contacts::ContactInfo;
 use crate::stores::Stores;
 
@@ -19,6 +20,8 @@ pub(crate) struct MoveResult {
     /// The bodies that the character touches. Each normal points at the character.
     pub contacts: SmallVec<[(u32, ContactInfo); 2]>,
     pub forces: SmallVec<[BodyForce; 1]>,
+    /// The dynamic body that carries its weight.
+    pub carrier: Option<(u32, Rider)>,
     /// The dynamic bodies under its feet, which its kinematic body would crush.
     pub underfoot: SmallVec<[u32; 2]>,
     /// Whether it walked or was airborne, and so wakes the bodies that it applies forces to.

@@ -67,7 +67,11 @@ impl Controller<'_, '_> {
             };
             (ground, point)
         };
-        if let Some(contact) = contacts.iter().find(|contact| self.is_walkable(contact.normal)) {
+        // It stays on the body that carries its weight, or else two that give way would take turns to.
+        let last = self.character.ground.and_then(|ground| self.ground_body(&ground));
+        let carrier = last.filter(|&body| self.obstacles.body(body).is_dynamic());
+        let walkable = contacts.iter().filter(|contact| self.is_walkable(contact.normal));
+        if let Some(contact) = walkable.min_by_key(|contact| Some(contact.body) != carrier) {
             let (ground, point) = ground_and_point(self, contact);
             self.ground_height = point.y;
             return Some(ground);

@@ -52,10 +52,8 @@ pub(crate) struct Character {
     pub ground: Option<Ground>,
     /// The height above its feet of the surface that it last stood on. Steps are measured from this (m).
     pub ground_height: f32,
-    /// The part of its weight that it applied to a dynamic ground in the last step (N).
-    pub applied_weight: f32,
-    /// The downward speed of that ground under its feet (m/s).
-    pub ground_sink_speed: f32,
+    /// The upward velocity of its mass, if that rested on a dynamic body in the last step (m/s).
+    pub riding_velocity: Option<f32>,
     /// The dynamic bodies that it pushed in the last step.
     pub pushed: smallvec::SmallVec<[u32; 2]>,
     pub move_result: controller::MoveResult,
@@ -77,8 +75,7 @@ impl Character {
             velocity: Vec3::ZERO,
             ground: None,
             ground_height: 0.0,
-            applied_weight: 0.0,
-            ground_sink_speed: 0.0,
+            riding_velocity: None,
             pushed: Default::default(),
             move_result: Default::default(),
         }

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::controller::{BodyForce, Controller, RecordedHit};
 use super::horizontal;
 use super::obstacles::{Obstacles, contact_point};
-use crate::base::tuning::{CHARACTER_TOUCH_DISTANCE, LIGHT_BODY_MASS_FRACTION, MAX_WEIGHT_ACCELERATION};
-use crate::bodies::Body;
+use crate::base::tuning::{CHARACTER_TOUCH_DISTANCE, LIGHT_BODY_MASS_FRACTION};
+use crate::bodies::{Body, Rider};
 use crate::contacts::ContactInfo;
 use crate::geometry::ConvexPart;
 
@@ -86,29 +86,26 @@ impl Controller<'_, '_> {
         }
     }
 
-    /// Applies the character's weight to a dynamic ground. The full weight would launch a light body, so the force
-    /// is ramped up over several steps, and only while the body resists it.
+    /// Rests the character's mass on a dynamic ground, for the solver.
     pub fn apply_weight(&mut self) {
-        let last_force = std::mem::take(&mut self.character.applied_weight);
+        let last_velocity = self.character.riding_velocity.take();
         let Some(index) = self.character.ground.and_then(|ground| self.ground_body(&ground)) else { return };
         let body = self.obstacles.body(index);
         if !body.is_dynamic() {
             return;
         }
-        let gravity = (-self.velocity_change().y / self.dt).max(0.0);
+        // A foot is wider than a light body, and presses it flat.
         let is_light = self.is_light_body(index);
         let arm = if is_light { Vec3::ZERO } else { self.obstacles.arm(body, self.standing_point(body)) };
-        let mass = effective_mass(body, arm, Vec3::Y);
-        let sink_speed = -body.velocity_at(arm).y;
-        // The ramp restarts if a light body gives way, since the character can follow it only by falling.
-        let base_force = if is_light && sink_speed > 0.1 { 0.0 } else { last_force };
-        let sink_acceleration = (sink_speed - self.character.ground_sink_speed).max(0.0) / self.dt;
-        let magnitude = (base_force + mass * (MAX_WEIGHT_ACCELERATION * gravity - sink_acceleration))
-            .clamp(0.0, self.character.settings.mass * gravity);
-        self.character.applied_weight = magnitude;
-        self.character.ground_sink_speed = sink_speed;
-        let force = Vec3::NEG_Y * magnitude;
-        self.character.move_result.forces.push(BodyForce { body: index, force, torque: arm.cross(force) });
+        let rider = Rider {
+            character: self.obstacles.body(self.character.body).character.expect("a character's body"),
+            arm,
+            mass: self.character.settings.mass,
+            gravity: (-self.velocity_change().y / self.dt).max(0.0),
+            // The move has already stopped its fall.
+            velocity: last_velocity.unwrap_or(body.velocity_at(arm).y.min(0.0)),
+        };
+        self.character.move_result.carrier = Some((index, rider));
     }
 
     /// Records one contact for each body that it hit during the move, or touches at its end.

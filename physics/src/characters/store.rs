@@ -49,8 +49,15 @@ impl Characters {
                     .send(*body, stores.bodies.all[*body].pose.advanced(move_result.translation, Vec3::ZERO));
                 sleep::wake_one(stores, *body);
             }
-            for &BodyForce { body: index, force, torque } in &move_result.forces {
+            if let Some((index, rider)) = move_result.carrier {
                 // A body that fell asleep under a standing character is in equilibrium with its weight.
+                if move_result.wakes_bodies {
+                    sleep::wake_with_dependents(stores, index);
+                }
+                stores.bodies.all[index].loads.get_or_insert_default().riders.push(rider);
+                stores.bodies.riders += 1;
+            }
+            for &BodyForce { body: index, force, torque } in &move_result.forces {
                 if move_result.wakes_bodies {
                     sleep::wake_with_dependents(stores, index);
                 }
@@ -68,6 +75,19 @@ impl Characters {
     pub fn underfoot_pairs(&self) -> impl Iterator<Item = [u32; 2]> {
         let all = self.all.iter().map(|(_, character)| character);
         all.flat_map(|character| character.move_result.underfoot.iter().map(|&other| [character.body, other]))
+    }
+
+    /// After the solve: takes each character's velocity back from the body that carried it.
+    pub fn dismount(&mut self, bodies: &mut Bodies) {
+        bodies.riders = 0;
+        for index in 0..self.all.index_bound() as u32 {
+            let carrier = self.all.get(index).and_then(|character| character.move_result.carrier);
+            let Some(loads) = carrier.and_then(|(body, _)| bodies.all[body].loads.as_mut()) else { continue };
+            for rider in loads.riders.drain(..) {
+                self.all[rider.character].riding_velocity =
+                    Some(rider.velocity).filter(|speed| speed.is_finite());
+            }
+        }
     }
 
     /// After the solve: emits the begin and end events of the characters' contacts.

@@ -56,8 +56,6 @@ pub(crate) struct Contact {
     pub(super) state: ContactState,
     /// The constraint graph's link for each manifold.
     pub(super) links: SmallVec<[u32; 2]>,
-    /// How long the [load probe](super::LoadProbe) has found its strain too high (s).
-    pub(super) strained_for: f32,
     pub friction: f32,
     pub restitution: f32,
     pub manifolds: SmallVec<[Manifold; 1]>,
@@ -100,7 +98,6 @@ impl Contact {
             cached_pose: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
             state: ContactState::Stale,
             links: SmallVec::new(),
-            strained_for: 0.0,
             friction: 0.0,
             restitution: 0.0,
             manifolds: SmallVec::new(),
@@ -118,6 +115,13 @@ impl Contact {
     #[inline]
     pub fn slop(&self) -> f32 {
         SLOP.min(SLOP_FRACTION * self.inner_radius)
+    }
+
+    /// Whether one of its manifolds carries a force, or is so near that it well may. Thin bodies in a stack have
+    /// manifolds with many that they cannot reach.
+    #[inline]
+    pub fn is_close(&self, manifold: &Manifold) -> bool {
+        manifold.force() > 0.0 || manifold.min_separation() < 0.25 * self.inner_radius
     }
 
     /// Prefetches its heap allocations.

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::broad_phase::{BodyPair, BroadPhase};
 use super::cache::CachedAxis;
 use super::pipeline::{self, PipelineScratch};
-use super::{Contact, ContactLoad, LoadProbe, Reporter, lifetime};
+use super::{Contact, Reporter, lifetime};
 use crate::base::arena::{ArenaChunk, set_bits};
 use crate::base::parallel::{PerThread, Workers};
 use crate::base::simd::prefetch;
@@ -24,19 +24,18 @@ pub(crate) struct NarrowPhase {
 struct NarrowPhaseThread {
     pipeline: PipelineScratch,
     changed: Vec<u32>,
-    loads: Vec<ContactLoad>,
     /// The contacts of a chunk that their cached axes do not separate.
     candidates: Vec<usize>,
 }
 
 impl NarrowPhase {
     /// Updates the manifolds of every awake contact. [`Self::apply_changes`] comes next.
-    pub fn update(&mut self, stores: &mut Stores, probe: &LoadProbe, workers: &Workers) {
+    pub fn update(&mut self, stores: &mut Stores, dt: f32, workers: &Workers) {
         let Stores { bodies, broad_phase, contacts, .. } = stores;
         contacts.pending.retain(|&index| !contacts.awake.contains(index));
         let (all, cached_axes) = (&mut contacts.all, &mut contacts.cached_axes[..]);
         workers.visit(all, cached_axes, &contacts.awake, &mut self.threads, |thread, chunk| {
-            thread.update_chunk(chunk, bodies, broad_phase, probe);
+            thread.update_chunk(chunk, bodies, broad_phase, dt);
         });
         self.threads.iter_mut().for_each(|thread| self.changed.append(&mut thread.changed));
         self.changed.sort_unstable_by(|a, b| b.cmp(a));
@@ -48,16 +47,16 @@ impl NarrowPhase {
         &mut self,
         stores: &mut Stores,
         reporter: &mut Reporter,
-        probe: &LoadProbe,
+        dt: f32,
     ) -> Option<BodyPair> {
         loop {
-            let index = self.changed.pop().or_else(|| self.update_next_pending(stores, probe))?;
+            let index = self.changed.pop().or_else(|| self.update_next_pending(stores, dt))?;
             let relinked = lifetime::update_links(stores, index);
             let Contact { a, b, ref manifolds, .. } = stores.contacts.all[index];
             if manifolds.is_empty() && !stores.broad_phase.overlap(a, b) {
                 lifetime::remove(stores, index);
             } else {
-                reporter.before_solve(stores, index, probe.dt);
+                reporter.before_solve(stores, index, dt);
             }
             let is_asleep =
                 |body: u32| stores.bodies.all[body].is_dynamic() && !stores.bodies.awake.contains(body);
@@ -67,21 +66,12 @@ impl NarrowPhase {
         }
     }
 
-    fn update_next_pending(
-        &mut self,
-        Stores { bodies, contacts, .. }: &mut Stores,
-        probe: &LoadProbe,
-    ) -> Option<u32> {
+    fn update_next_pending(&mut self, Stores { bodies, contacts, .. }: &mut Stores, dt: f32) -> Option<u32> {
         let index =
             std::iter::from_fn(|| contacts.pending.pop()).find(|&index| contacts.all.get(index).is_some())?;
         let cached_axis = &mut contacts.cached_axes[index as usize];
-        self.threads.first(1)[0].0.update(&mut contacts.all[index], cached_axis, bodies, probe);
+        self.threads.first(1)[0].0.update(&mut contacts.all[index], cached_axis, bodies, dt);
         Some(index)
-    }
-
-    /// The loads that the probe found in this step, in no fixed order.
-    pub fn take_loads(&mut self) -> impl Iterator<Item = ContactLoad> {
-        self.threads.iter_mut().flat_map(|thread| thread.loads.drain(..))
     }
 
     /// The bodies to sweep again after the solve, each with its predicted displacement, in no fixed order.
@@ -96,7 +86,7 @@ impl NarrowPhaseThread {
         chunk: ArenaChunk<Contact, CachedAxis>,
         bodies: &Bodies,
         broad_phase: &BroadPhase,
-        probe: &LoadProbe,
+        dt: f32,
     ) {
         let ArenaChunk { first, slots, side_data: cached_axes, members } = chunk;
         let mut candidates = std::mem::take(&mut self.candidates);
@@ -104,7 +94,7 @@ impl NarrowPhaseThread {
         for slot in set_bits(members).map(|slot| slot as usize) {
             let cached_axis @ &CachedAxis { bodies: [a, b], .. } = &cached_axes[slot];
             debug_assert!([a, b].iter().all(|&body| motions[body as usize].matches(&bodies.all[body])));
-            if !(cached_axis.separates(motions, probe.dt) && broad_phase.overlap(a, b)) {
+            if !(cached_axis.separates(motions, dt) && broad_phase.overlap(a, b)) {
                 candidates.push(slot);
             }
         }
@@ -120,7 +110,7 @@ impl NarrowPhaseThread {
                 next.prefetch();
             }
             let contact = slots[slot].as_mut().expect("a live index");
-            self.update(contact, &mut cached_axes[slot], bodies, probe);
+            self.update(contact, &mut cached_axes[slot], bodies, dt);
             if !is_unchanged(contact, broad_phase) {
                 self.changed.push(first + slot as u32);
             }
@@ -130,17 +120,10 @@ impl NarrowPhaseThread {
     }
 
     #[inline]
-    fn update(
-        &mut self,
-        contact: &mut Contact,
-        cached_axis: &mut CachedAxis,
-        bodies: &Bodies,
-        probe: &LoadProbe,
-    ) {
+    fn update(&mut self, contact: &mut Contact, cached_axis: &mut CachedAxis, bodies: &Bodies, dt: f32) {
         if !contact.is_sensor() {
             let pair = [&bodies.all[contact.a], &bodies.all[contact.b]];
-            cached_axis.set(pair, pipeline::update(contact, pair, probe.dt, &mut self.pipeline));
-            self.loads.extend(probe.measure(contact, bodies));
+            cached_axis.set(pair, pipeline::update(contact, pair, dt, &mut self.pipeline));
         }
     }
 }

@@ -102,6 +102,20 @@ impl Contacts {
         }
     }
 
+    /// Scales down the warm start of each of a body's manifolds to the `max_force` of its two bodies (N).
+    pub fn limit_warm_start(&mut self, body: u32, max_force: impl Fn(u32) -> f32) {
+        for nth in 0..self.of(body).len() {
+            let index = self.of(body)[nth];
+            let contact = &mut self.all[index];
+            let max_force = max_force(contact.a).min(max_force(contact.b));
+            for manifold in contact.manifolds.iter_mut().filter(|manifold| manifold.force() > max_force) {
+                let fraction = max_force / manifold.force();
+                manifold.forces *= fraction;
+                manifold.friction *= fraction;
+            }
+        }
+    }
+
     pub fn wake(&mut self, body: u32, graph: &mut ConstraintGraph) {
         for &index in self.of_body.get(body as usize).into_iter().flatten() {
             if self.awake.insert(index) {

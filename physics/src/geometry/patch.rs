@@ -7,6 +7,9 @@ use glam::Vec3A;
 pub(crate) const MAX_POINTS: usize = 4;
 /// A separation of this fraction of the slop halves a point's score.
 const HALF_SCORE_FRACTION: f32 = 0.2;
+/// The least such separation. A body falls this far in a hundredth of a second, so it lands on nearer points all in one
+/// step, and needs the widest of them (m).
+const MIN_HALF_SCORE: f32 = 5e-4;
 /// Depths within this fraction of the slop count as equal. With less, a resting face would change its points in every step.
 const EQUAL_DEPTH_FRACTION: f32 = 0.1;
 
@@ -44,7 +47,7 @@ impl Patch {
     /// the one that lands first when the body tips. By area alone, a body on a mound would be given its
     /// corners in the air, and not what holds it up.
     pub(crate) fn reduce_uneven(normal: Vec3A, candidates: &[ContactPoint], slop: f32) -> Option<Self> {
-        Self::choose(normal, candidates, slop, (HALF_SCORE_FRACTION * slop).recip().min(f32::MAX))
+        Self::choose(normal, candidates, slop, (HALF_SCORE_FRACTION * slop).max(MIN_HALF_SCORE).recip())
     }
 
     fn choose(normal: Vec3A, candidates: &[ContactPoint], slop: f32, penalty: f32) -> Option<Self> {

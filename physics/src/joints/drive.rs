@@ -23,8 +23,8 @@ impl Motor {
     }
 }
 
-/// Pulls a joint towards a target, as a damped spring whose stiffness scales with the effective mass of the two
-/// bodies.
+/// Pulls a joint towards a target, as a damped spring whose stiffness scales with the mass that it moves: that
+/// of its bodies and of all that is joined to them. Under that weight it sags by g/(2π·hertz)².
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "Spring")]

@@ -190,9 +190,9 @@ impl JointLayout {
         };
         // Each with its width in bits. The order and the free rows follow from these.
         let fields = [
+            (self.driven.0, 9),
             (self.locked.0, 6),
             (self.limited.0, 6),
-            (self.driven.0, 9),
             (self.linear as u16, 2),
             (angular.into(), 3),
             (self.static_side.map_or(2, u16::from), 2),
@@ -200,6 +200,11 @@ impl JointLayout {
             (self.is_target_drive.into(), 1),
         ];
         fields.into_iter().fold(0, |key, (value, bits)| key << bits | u32::from(value))
+    }
+
+    /// Whether the layout with this [key](Self::key) has a driven row, or six locked ones. Those are its highest bits.
+    pub fn key_has_drive_or_weld(key: u32) -> bool {
+        key >> 15 >= 0o77
     }
 
     #[inline]

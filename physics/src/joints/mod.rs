@@ -8,6 +8,7 @@ mod def;
 mod drive;
 mod layout;
 mod readout;
+mod servo_load;
 mod store;
 mod target;
 mod target_drive;
@@ -21,6 +22,7 @@ pub use def::JointDef;
 pub(crate) use drive::{JointDrive, OrientationDrive};
 pub use drive::{Motor, Servo};
 pub(crate) use layout::{AngularMode, JointLayout, LinearMode, MAX_ROWS, SLOTS, Slots};
+pub(crate) use servo_load::ServoLoad;
 pub(crate) use store::Joints;
 pub use target::Target;
 pub(crate) use target::TargetDrive;
@@ -68,21 +70,13 @@ pub(crate) struct Joint {
     pub local_anchors: [Vec4; 2],
     /// The mean force (N) and the torque about the anchor (N·m) that it applied to B in the last step.
     pub load: [Vec3; 2],
-    /// The stiffness that it needs, relative to the base sub-step level, judging by its error in the last step.
-    pub strain: f32,
-    /// How long that has been above 1 (s).
-    pub strained_for: f32,
-    /// Its stiffness in the last step, relative to the base level.
-    pub stiffening: f32,
+    /// The magnitude of that force in the step before, if it was solved directly (N).
+    pub previous_force: f32,
     /// The bounding radius of the smaller dynamic body, extended to include its anchor (m).
     pub size: f32,
-    /// How long its load has stayed near a reference value (s), and that value (N·m).
-    pub steady_load: (f32, f32),
     pub rows: [RowState; SLOTS],
     /// The whole turns of each angle, which its row's position leaves out.
     pub turns: [i32; 3],
-    /// The heavier dynamic body's mass over the lighter's.
-    pub mass_ratio: f32,
     pub ends: [JointEnd; 2],
     pub axes: [AxisSettings; 6],
 
@@ -93,6 +87,8 @@ pub(crate) struct Joint {
     /// The length of a distance joint that has been given no limits (m).
     pub length: Option<f32>,
     pub orientation_drive: Option<OrientationDrive>,
+    /// What its servos move, as of this step.
+    pub servo_load: ServoLoad,
     /// Set for the internal joint that drives a body to its [`Target`].
     pub target_drive: Option<Box<TargetDrive>>,
     /// The force (N) and the torque (N·m) that break it.
@@ -141,11 +137,10 @@ pub(crate) struct RowState {
     pub force: f32,
     /// The drive's part of that force.
     pub drive_force: f32,
-    /// The coordinate without its whole turns or, for a locked row, its error less its slack.
+    /// The coordinate without its whole turns or, for a locked row, its error.
     pub position: f32,
-    /// For a locked row, its slack: the stretch that is left over when a higher sub-step level stiffens the joint, and
-    /// that decays over `SLACK_TIME`. For a free row, its speed.
-    pub slack_or_speed: f32,
+    /// The speed of a driven row.
+    pub speed: f32,
 }
 
 impl RowState {
@@ -186,21 +181,18 @@ impl Joint {
         Self {
             layout: JointLayout::default(),
             link: None,
-            strain: 0.0,
-            strained_for: 0.0,
-            stiffening: 1.0,
             local_anchors: [Vec4::ZERO; 2],
             size: 0.0,
-            mass_ratio: 1.0,
             ends,
             load: [Vec3::ZERO; 2],
-            steady_load: Default::default(),
+            previous_force: 0.0,
             rows: Default::default(),
             turns: [0; 3],
             kind,
             axes,
             length: None,
             orientation_drive: None,
+            servo_load: ServoLoad::default(),
             target_drive: None,
             break_limits: [f32::INFINITY; 2],
             broken: false,
@@ -255,12 +247,20 @@ impl Joint {
         let AxisSettings { low, high, .. } = self.axis(slot);
         self.record(
             slot,
-            RowState {
-                position: if low == high { 0.0 } else { position },
-                slack_or_speed: 0.0,
-                ..self.rows[slot]
-            },
+            RowState { position: if low == high { 0.0 } else { position }, speed: 0.0, ..self.rows[slot] },
         );
+    }
+
+    /// Breaks it if the solver found it `broken`, or if restitution, which comes later, has raised its load too far.
+    pub fn check_break_limits(&mut self, broken: bool) {
+        self.broken |=
+            broken || self.load.iter().zip(self.break_limits).any(|(load, limit)| load.length() > limit);
+    }
+
+    /// The force of its drives in the last step, with a torque counted over its extent (N).
+    pub fn drive_load(&self) -> f32 {
+        let arm = |slot: usize| if Slots::LINEAR.has(slot) { 1.0 } else { self.extent() };
+        self.layout.driven.iter().map(|slot| self.rows[slot].drive_force.abs() / arm(slot)).sum()
     }
 
     pub fn forget_forces(&mut self) {
@@ -285,12 +285,11 @@ impl Joint {
         }
     }
 
-    /// Updates the fields that depend on its dynamic bodies, and returns the lighter of them.
-    pub fn measure(&mut self, bodies: &Bodies) -> u32 {
+    /// Updates the fields that depend on its dynamic bodies.
+    pub fn measure(&mut self, bodies: &Bodies) {
         let mut size = f32::MAX;
         let mut extent = 0f32;
         let mut max_mass = 0f32;
-        let mut lightest = (f32::MAX, 0);
         for (end, index) in self.ends.iter().filter_map(|end| Some((end, end.body?))) {
             let body = &bodies.all[index];
             if body.is_dynamic() {
@@ -298,14 +297,11 @@ impl Joint {
                 size = size.min(body.bounding_radius.max(arm));
                 extent = extent.max(body.bounding_radius + arm);
                 max_mass = max_mass.max(body.mass);
-                lightest = if body.mass < lightest.0 { (body.mass, index) } else { lightest };
             }
         }
         self.size = size;
-        self.mass_ratio = max_mass / lightest.0;
         let [a, b] = self.ends.map(|end| end.frame.position.as_vec3());
         self.local_anchors = [a.extend(extent), b.extend(1e-4 / max_mass)];
-        lightest.1
     }
 }
 

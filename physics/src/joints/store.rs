@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::base::arena::{Arena, IndexSet};
 use crate::base::error::{Error, Result};
-use crate::base::tuning::{DRIVE_REST_SPEED, OSCILLATION_STRAIN, SLEEP_TIME};
+use crate::base::tuning::DRIVE_REST_SPEED;
 use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintGraph, ConstraintKind};
 use crate::joints::{AngularMode, Joint, JointDrive, JointId, JointLayout, Slots};
@@ -21,8 +21,6 @@ pub(crate) struct Joints {
     monitored: IndexSet,
     /// The internal joints that drive bodies to their targets.
     pub(super) target_drives: IndexSet,
-    /// By joint, the lighter of its dynamic bodies.
-    lighter: Vec<u32>,
     of_body: FxHashMap<u32, SmallVec<[u32; 4]>>,
     created: u64,
 }
@@ -90,9 +88,9 @@ impl Joints {
         joints.flat_map(Joint::bodies).filter(move |&other| other != body)
     }
 
-    /// Those that are being solved, each with the lighter of its dynamic bodies.
-    pub fn awake(&self) -> impl Iterator<Item = (u32, u32)> {
-        self.awake.iter().map(|index| (index, self.lighter[index as usize]))
+    /// Those with a drive or a break limit that are being solved.
+    pub fn awake_monitored(&self) -> impl Iterator<Item = &Joint> {
+        self.monitored.iter().filter(|&index| self.awake.contains(index)).map(|index| &self.all[index])
     }
 
     pub fn change_all(&mut self, body: u32, mut change: impl FnMut(&mut Joint)) {
@@ -113,8 +111,7 @@ impl Joints {
         let pair = pair.filter(|_| enabled && !joint.broken && layout.rows() > 0);
 
         joint.layout = layout;
-        self.lighter.resize(self.lighter.len().max(index as usize + 1), 0);
-        self.lighter[index as usize] = joint.measure(bodies);
+        joint.measure(bodies);
         for (_, row) in (0..).zip(&mut joint.rows).filter(|(slot, _)| !old.same_row_meaning(&layout, *slot)) {
             row.forget_forces();
         }
@@ -124,7 +121,6 @@ impl Joints {
             }
             joint.forget_forces();
             joint.load = Default::default();
-            joint.strain = 0.0;
         }
         joint.link = joint.link.or_else(|| {
             pair.map(|pair| graph.link(pair, ConstraintKind::Joint, static_side.is_some(), (index, 0)))
@@ -175,15 +171,6 @@ impl Joints {
         broken
     }
 
-    /// Whether a joint of the body is still oscillating, so that sleep would freeze a wrong load.
-    pub fn is_oscillating(&self, body: u32) -> bool {
-        let mut joints = self.of(body).iter().map(|&index| &self.all[index]);
-        // The load of an unloaded joint is rounding noise and is never steady, so the strain is tested too.
-        joints.any(|joint| {
-            joint.link.is_some() && joint.strain > OSCILLATION_STRAIN && joint.steady_load.0 < SLEEP_TIME
-        })
-    }
-
     fn update_body_flags(&self, body: u32, bodies: &mut Bodies) {
         bodies.all[body].joint_count = self.of(body).len().try_into().unwrap_or(u16::MAX);
         bodies.all[body].jointed = self.of(body).iter().any(|&index| self.all[index].link.is_some());
@@ -213,6 +200,6 @@ fn has_active_drive(joint: &Joint) -> bool {
                 let to_limit = if motor.speed > 0.0 { axis.high - position } else { position - axis.low };
                 motor.speed != 0.0 && to_limit > 1e-4
             }
-            _ => joint.rows[slot].slack_or_speed.abs() > DRIVE_REST_SPEED,
+            _ => joint.rows[slot].speed.abs() > DRIVE_REST_SPEED,
         })
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::Joints;
-use crate::base::math::Pose;
+use crate::base::math::{Pose, rotation_vector};
 use crate::base::step::StepContext;
 use crate::base::tuning::{
     BRAKING_FRACTION, MAX_CARRIED_BODIES, MIN_BRAKING_FRACTION, TARGET_EXTRAPOLATION_TIME,
@@ -21,6 +21,8 @@ struct CarriedLoad {
     gravitational_mass: f32,
     /// An upper bound on the moment of inertia about any axis through the body's centre of mass (kg·m²).
     inertia: f32,
+    /// The first moment of the gravitational mass that rotates with the body, about its centre of mass (kg·m).
+    first_moment: Vec3,
 }
 
 impl Joints {
@@ -50,15 +52,17 @@ impl Joints {
             target_drive.age += dt;
             joint.ends[0].frame = start;
 
-            // Part of the force supports the weight. Gravity's help in braking an upward motion is ignored.
             let direction = (start.position - body.pose.position).as_vec3().normalize_or(Vec3::ZERO);
             let weight = gravity * carried_load.gravitational_mass;
-            let available_squared =
-                (target.max_force * target.max_force - weight.cross(direction).length_squared()).max(0.0);
-            let spare = available_squared.sqrt() - weight.dot(direction).max(0.0);
-            let force = (BRAKING_FRACTION * spare).max(MIN_BRAKING_FRACTION * target.max_force);
+            let force = braking_load(target.max_force, weight, direction);
+
+            // The weight's moment changes as the body turns, so it must be able to brake at both ends of the turn.
+            let turn = start.rotation * body.pose.rotation.conjugate();
+            let axis = rotation_vector(turn).normalize_or_zero();
+            let [now, then] = [carried_load.first_moment, turn * carried_load.first_moment]
+                .map(|first_moment| braking_load(target.max_torque, first_moment.cross(gravity), axis));
             target_drive.inverse_deceleration =
-                [carried_load.mass / force, carried_load.inertia / (BRAKING_FRACTION * target.max_torque)];
+                [carried_load.mass / force, carried_load.inertia / now.min(then)];
         }
         self.target_drives = target_drives;
     }
@@ -76,9 +80,10 @@ impl Joints {
             carried_load.mass += body.mass;
             carried_load.gravitational_mass += body.mass * body.gravity_scale;
             if turns {
-                let arm = body.pose.position.distance_squared(center) as f32;
-                carried_load.inertia +=
-                    body.mass * (arm + (body.inertia.radii * body.inertia.radii).max_element());
+                let arm = (body.pose.position - center).as_vec3();
+                carried_load.first_moment += arm * (body.mass * body.gravity_scale);
+                carried_load.inertia += body.mass
+                    * (arm.length_squared() + (body.inertia.radii * body.inertia.radii).max_element());
             }
             let joints = self.of(index).iter().map(|&joint| &self.all[joint]);
             for joint in
@@ -97,4 +102,12 @@ impl Joints {
         }
         carried_load
     }
+}
+
+/// The force or torque, out of `limit`, to plan on for braking a motion along `direction`. Part of it supports the
+/// `weight`. The weight's help in braking a motion against it is ignored.
+fn braking_load(limit: f32, weight: Vec3, direction: Vec3) -> f32 {
+    let available_squared = (limit * limit - weight.cross(direction).length_squared()).max(0.0);
+    let spare = available_squared.sqrt() - weight.dot(direction).max(0.0);
+    (BRAKING_FRACTION * spare).max(MIN_BRAKING_FRACTION * limit)
 }

@@ -10,7 +10,7 @@ use super::Timing;
 use super::gyroscopic::GyroscopicStep;
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{clamp_length, flush_to_zero, rotation_by};
-use crate::base::tuning::{MASS_SPLITTING_JOINTS, SLEEP_SPEED, SLEEP_SPEED_FRACTION};
+use crate::base::tuning::{SLEEP_SPEED, SLEEP_SPEED_FRACTION};
 use crate::bodies::Body;
 
 /// A velocity, a change of velocity, or a displacement. The angular part is in solver space.
@@ -65,8 +65,7 @@ impl InertiaFrame {
 /// The solver's records of one body.
 pub(super) struct SolverBody<'a> {
     pub velocity: &'a mut SpatialVector,
-    /// The displacement so far in this step. `linear.w` is the mass-splitting factor for its joints, or 0 if it has
-    /// none.
+    /// The displacement so far in this step. `linear.w` is 1 if it has joints, and otherwise 0.
     pub displacement: &'a mut SpatialVector,
     pub external: &'a mut ExternalForces,
     pub frame: &'a mut InertiaFrame,
@@ -119,10 +118,8 @@ pub(super) fn load(
         linear: clamp_length(acceleration * unlocked * h, MAX_SPEED).extend(retained(body.linear_damping)),
         angular: angular_change.extend(retained(body.angular_damping)),
     };
-    let mass_splits =
-        if body.jointed { (f32::from(body.joint_count) / MASS_SPLITTING_JOINTS).max(1.0) } else { 0.0 };
     *velocity = SpatialVector { linear: body.velocity.extend(0.0), angular: spin.extend(0.0) };
-    *displacement = SpatialVector { linear: Vec3::ZERO.extend(mass_splits), angular: Vec4::ZERO };
+    *displacement = SpatialVector { linear: Vec3::ZERO.extend(body.jointed.into()), angular: Vec4::ZERO };
     *external = ExternalForces { velocity_change, unconstrained: *velocity };
     *initial = InitialState {
         velocity: *velocity,
@@ -170,6 +167,19 @@ pub(super) fn integrate_rotation(
         let rotation_vector = clamped(frame.angular_to_world(velocity.angular), MAX_ANGULAR_SPEED) * h;
         frame.rotation = (rotation_by(rotation_vector) * Quat::from_vec4(frame.rotation)).into();
     }
+}
+
+/// Adds the effect of impacts on the displacement. The velocity already includes `velocity_change`, which this keeps
+/// the warm start from repeating.
+pub(super) fn apply_rebound(
+    records: SolverBody,
+    velocity_change: &SpatialVector,
+    displacement: &SpatialVector,
+) {
+    records.external.unconstrained.linear += velocity_change.linear;
+    records.external.unconstrained.angular += velocity_change.angular;
+    integrate_position(records.displacement, displacement, 1.0);
+    integrate_rotation(records.frame, records.displacement, displacement, 1.0);
 }
 
 #[inline]

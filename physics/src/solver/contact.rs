@@ -12,9 +12,8 @@
 //! relax                    λ ← max(0, λ − (J v + max(C, 0) / h) / K)
 //! ```
 //!
-//! The mass scale s, the bias rate β and the maximum closing speed v_max are in [`Softness`]. The bias b is β C, with
-//! penetration beyond [`HARDENING_DEPTH`] amplified, and limited to [`MAX_DEPENETRATION_SPEED`]. The solve counts a
-//! point within [`TOUCHING_SEPARATION`] as touching.
+//! The mass scale s and the bias rate β are in [`Softness`], and v_max is [`MAX_CLOSING_SPEED`]. The bias b is β C,
+//! limited to [`MAX_DEPENETRATION_SPEED`]. The solve counts a point within [`TOUCHING_SEPARATION`] as touching.
 //!
 //! A lane with fewer points than others is padded with rows of zero effective mass, which apply no impulse.
 //! A disabled manifold has no points.
@@ -25,8 +24,8 @@ use super::jacobian::{AngularJacobian, BodyA, JacobianBuilder, VelocityPair};
 use super::normal::{NormalSolver, SharedNormal};
 use crate::base::simd::{Lanes, Wide, WideMat3, WideVec3};
 use crate::base::tuning::{
-    HARDENING_DEPTH, MANIFOLD_TOLERANCE, MAX_DEPENETRATION_SPEED, MAX_MANIFOLD_ITERATIONS, SPECULATIVE_GAP,
-    TOUCHING_SEPARATION,
+    MANIFOLD_TOLERANCE, MAX_CLOSING_SPEED, MAX_DEPENETRATION_SPEED, MAX_MANIFOLD_ITERATIONS, MIN_COMPLIANCE,
+    SOFT_RADIUS, SPECULATIVE_GAP, TOUCHING_SEPARATION,
 };
 use crate::geometry::MAX_POINTS;
 
@@ -41,6 +40,7 @@ pub(super) struct WideManifold<L: Lanes> {
     pub rotation_b: WideMat3<L>,
     pub friction: Wide<L>,
     pub restitution: Wide<L>,
+    pub inner_radius: Wide<L>,
     pub forces: ManifoldForces<L>,
 }
 
@@ -71,6 +71,8 @@ pub(super) struct ContactBundle<L: Lanes, A: BodyA<L>> {
     pub b: L::Indices,
     pub count: usize,
     pub normal: SharedNormal<L>,
+    /// The factor on 1 − s. It is below 1 for small bodies, so that they sag in proportion to their size.
+    compliance: Wide<L>,
     pub points: [ContactRow<L, A>; MAX_POINTS],
     /// C₀, each point's separation at the start of the step (m).
     pub initial_separations: [Wide<L>; MAX_POINTS],
@@ -89,6 +91,7 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
             b: Default::default(),
             count: 0,
             normal: SharedNormal { direction: vector, inverse_mass: zero, inverse_masses: [vector; 2] },
+            compliance: zero,
             points: [ContactRow { jacobian, effective_mass: zero, separation: zero, impulse: zero };
                 MAX_POINTS],
             initial_separations: [zero; MAX_POINTS],
@@ -116,6 +119,8 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
             SharedNormal { direction: normal, inverse_mass, inverse_masses: builder.inverse_masses() };
         self.count = source.max_count;
         self.total_impulse = zero;
+        let min_compliance = MIN_COMPLIANCE[usize::from(A::IS_STATIC)];
+        self.compliance = (source.inner_radius * SOFT_RADIUS.recip()).clamp(lanes.splat(min_compliance), one);
 
         let mut arms = [WideVec3::zero(lanes); MAX_POINTS];
         let mut centre = WideVec3::zero(lanes);
@@ -154,29 +159,28 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
     #[inline(always)]
     pub fn solve(&mut self, pair: &mut VelocityPair<L, A>, softness: &Softness) {
         let lanes = self.total_impulse.lanes();
+        let mass_scale = lanes.splat(1.0) - self.compliance * (1.0 - softness.mass_scale);
         self.solve_normals(
             pair,
             #[inline(always)]
             |point, speed| {
                 // Speculative contact: the point may approach just fast enough to touch at the end of the sub-step.
                 let speculative = point.separation.above(lanes.splat(TOUCHING_SEPARATION));
-                let excess = (point.separation + HARDENING_DEPTH).min(lanes.splat(0.0));
-                let depenetration = ((point.separation + excess * softness.hardening) * softness.bias_rate)
-                    .max(lanes.splat(-MAX_DEPENETRATION_SPEED));
+                let depenetration =
+                    (point.separation * softness.bias_rate).max(lanes.splat(-MAX_DEPENETRATION_SPEED));
                 let bias = speculative.select(point.separation * softness.inverse_substep, depenetration);
-                let soft = (point.impulse - point.effective_mass * (speed + bias))
-                    * lanes.splat(softness.mass_scale);
-                // Against a static body the closing speed tapers to zero at twice `HARDENING_DEPTH`, whatever the
-                // load.
+                let soft = (point.impulse - point.effective_mass * (speed + bias)) * mass_scale;
+                // Against a static body the closing speed tapers to zero with depth, so no load presses a body through.
                 let taper = if A::IS_STATIC {
-                    (excess * HARDENING_DEPTH.recip() + 1.0).max(lanes.splat(0.0))
+                    (point.separation * SPECULATIVE_GAP.recip() + 2.0)
+                        .clamp(lanes.splat(0.0), lanes.splat(1.0))
                 } else {
                     lanes.splat(1.0)
                 };
                 soft.max(
                     point.impulse
                         - point.effective_mass
-                            * (speed + speculative.select(bias, taper * softness.max_closing_speed)),
+                            * (speed + speculative.select(bias, taper * MAX_CLOSING_SPEED)),
                 )
             },
         );

@@ -107,8 +107,8 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                         velocity: velocities.gather(bundle, 1.0),
                         displacement: displacements.gather(bundle, timing.dt),
                     };
-                    let [_, coefficient] =
-                        gather::ManifoldSources::new(lanes, lane_constraints(index), contacts).materials();
+                    let [_, coefficient, _] =
+                        gather::ManifoldSources::new(lanes, lane_constraints(index), contacts).properties();
                     if self.restitution.get_mut(targets_index(index)).prepare(
                         bundle,
                         &motion,

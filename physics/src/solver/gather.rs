@@ -72,16 +72,19 @@ impl<L: Lanes> Gather<L> for DynamicBody<L> {
         _: DisjointSlice<Option<Body>>,
     ) -> InverseMassMatrix<L> {
         // SAFETY: guaranteed by the caller.
-        let frame = |lane: usize| unsafe { frames.get(indices.as_ref()[lane] as usize) };
+        InverseMassMatrix::gather(lanes, |lane| unsafe { frames.get(indices.as_ref()[lane] as usize) })
+    }
+}
+
+impl<L: Lanes> InverseMassMatrix<L> {
+    #[inline(always)]
+    pub fn gather<'a>(lanes: L, frame: impl Fn(usize) -> &'a InertiaFrame) -> Self {
         let [(row_x, x), (row_y, y), (row_z, z)] = [
             WideVec3::gather(lanes, |lane| frame(lane).to_solver[0]),
             WideVec3::gather(lanes, |lane| frame(lane).to_solver[1]),
             WideVec3::gather(lanes, |lane| frame(lane).to_solver[2]),
         ];
-        InverseMassMatrix {
-            inverse_mass: WideVec3 { x, y, z },
-            to_solver: WideMat3 { rows: [row_x, row_y, row_z] },
-        }
+        Self { inverse_mass: WideVec3 { x, y, z }, to_solver: WideMat3 { rows: [row_x, row_y, row_z] } }
     }
 }
 
@@ -199,13 +202,14 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
         }
     }
 
-    /// The coefficients of friction and of restitution.
+    /// The coefficients of friction and of restitution, and the smaller inner radius.
     #[inline(always)]
-    pub fn materials(&self) -> [Wide<L>; 2] {
+    pub fn properties(&self) -> [Wide<L>; 3] {
         let contact = |lane: usize| self.sources[lane].0;
-        let [friction, restitution, ..] =
-            self.lanes.gather(|lane| Vec4::new(contact(lane).friction, contact(lane).restitution, 0.0, 0.0));
-        [friction, restitution]
+        let [friction, restitution, inner_radius, _] = self.lanes.gather(|lane| {
+            Vec4::new(contact(lane).friction, contact(lane).restitution, contact(lane).inner_radius, 0.0)
+        });
+        [friction, restitution, inner_radius]
     }
 
     /// The manifolds, and the offset from A's centre of mass to B's.
@@ -232,7 +236,7 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
         let (normal, count) = WideVec3::gather(lanes, |lane| {
             manifold(lane).normal.extend(manifold(lane).enabled_count().into())
         });
-        let [coefficient, restitution] = self.materials();
+        let [coefficient, restitution, inner_radius] = self.properties();
         let manifolds = WideManifold {
             normal,
             count,
@@ -241,6 +245,7 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
             rotation_b: WideMat3::from_quat(rotation),
             friction: coefficient,
             restitution,
+            inner_radius,
             forces: ManifoldForces { normal: lanes.gather(|lane| manifold(lane).forces), friction, twist },
         };
         (manifolds, WideVec3::gather(lanes, |lane| manifold(lane).offset.extend(manifold(lane).impulse)).0)

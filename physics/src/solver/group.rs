@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::batches::ColourBatch;
 use super::body::{self, ExternalForces, InertiaFrame, InitialState, SpatialVector};
 use super::contact::ContactBundle;
+use super::direct::Cluster;
 use super::jacobian::{DynamicBody, StaticBody};
 use super::joint::{JointBundles, JointWorkspace};
 use super::passes::{BodyPass, RestitutionFlags, SolverPass};
@@ -19,7 +20,7 @@ use super::restitution::RestitutionTargets;
 use super::schedule::{IslandGroup, Schedule};
 use super::{OutOfRangeBodies, StepContext, Timing};
 use crate::base::parallel::DisjointSlice;
-use crate::base::simd::{Lanes, prefetch};
+use crate::base::simd::{Lanes, Width, prefetch};
 use crate::bodies::Body;
 use crate::ccd::FastBodies;
 use crate::contacts::Contact;
@@ -35,6 +36,8 @@ pub(super) struct SharedStores<'a> {
     pub contacts: DisjointSlice<'a, Option<Contact>>,
     pub joints: DisjointSlice<'a, Option<Joint>>,
     pub schedule: &'a Schedule,
+    /// The widest instructions that may be used.
+    pub width: Width,
     pub step: &'a StepContext<'a>,
     pub fast: &'a FastBodies,
     pub out_of_range: &'a OutOfRangeBodies,
@@ -52,6 +55,7 @@ pub(super) struct GroupWorkspace<L: Lanes> {
     /// For the dynamic pairs, followed by those for the static pairs.
     restitution: Vec<RestitutionTargets<L>>,
     joints: JointWorkspace<L>,
+    clusters: Vec<Cluster<L>>,
 }
 
 impl<L: Lanes> Default for GroupWorkspace<L> {
@@ -66,6 +70,7 @@ impl<L: Lanes> Default for GroupWorkspace<L> {
             static_pairs: Vec::new(),
             restitution: Vec::new(),
             joints: JointWorkspace::default(),
+            clusters: Vec::new(),
         }
     }
 }
@@ -81,6 +86,7 @@ pub(super) struct GroupSolver<'a, L: Lanes> {
     pub frames: DisjointSlice<'a, InertiaFrame>,
     pub initial_states: DisjointSlice<'a, InitialState>,
     pub joints: JointBundles<'a, L>,
+    pub clusters: DisjointSlice<'a, Cluster<L>>,
     dynamic_pairs: DisjointSlice<'a, ContactBundle<L, DynamicBody<L>>>,
     static_pairs: DisjointSlice<'a, ContactBundle<L, StaticBody<L>>>,
     pub restitution: DisjointSlice<'a, RestitutionTargets<L>>,
@@ -97,11 +103,12 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
     ) -> Self {
         let bodies = group.bodies.len();
         let [dynamic_pairs, static_pairs] = group.bundles;
+        memory.clusters.resize_with(memory.clusters.len().max(group.clusters.len()), || Cluster::new(lanes));
         Self {
             lanes,
             stores,
             group,
-            timing: Timing::new(stores.step, group.level),
+            timing: Timing::new(stores.step),
             velocities: DisjointSlice::at_least(&mut memory.velocities, bodies, SpatialVector::default),
             displacements: DisjointSlice::at_least(&mut memory.displacements, bodies, SpatialVector::default),
             external_forces: DisjointSlice::at_least(
@@ -116,6 +123,7 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                 InitialState::default,
             ),
             joints: memory.joints.borrow(lanes, group.joints),
+            clusters: DisjointSlice::new(&mut memory.clusters),
             dynamic_pairs: DisjointSlice::at_least(&mut memory.dynamic_pairs, dynamic_pairs, || {
                 ContactBundle::empty(lanes)
             }),
@@ -140,9 +148,25 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
     pub fn batches(&self, pass: SolverPass) -> &'a [ColourBatch] {
         let batches = &self.stores.schedule.batches[self.group.batches.clone()];
         match pass {
-            SolverPass::Bodies(_) => &[],
+            SolverPass::Bodies(_) | SolverPass::Clusters(_) => &[],
             SolverPass::Joints(_) => &batches[..self.group.joint_batches],
             SolverPass::Contacts(_) => &batches[self.group.joint_batches..],
+        }
+    }
+
+    /// # Safety
+    /// The local index is in the group, and nothing else uses that body's records while they are borrowed.
+    #[inline(always)]
+    pub unsafe fn solver_body(&self, local: usize) -> body::SolverBody<'a> {
+        // SAFETY: guaranteed by the caller.
+        unsafe {
+            body::SolverBody {
+                velocity: self.velocities.get_mut(local),
+                displacement: self.displacements.get_mut(local),
+                external: self.external_forces.get_mut(local),
+                frame: self.frames.get_mut(local),
+                initial: self.initial_states.get_mut(local),
+            }
         }
     }
 
@@ -156,15 +180,7 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
         let indices = &schedule.bodies[self.group.bodies.clone()][local_indices.clone()];
         // SAFETY: the slicing above has shown that the local indices are in the group. They and their bodies are this
         // thread's alone, and each is borrowed once.
-        let solver_body = |local: usize| unsafe {
-            body::SolverBody {
-                velocity: self.velocities.get_mut(local),
-                displacement: self.displacements.get_mut(local),
-                external: self.external_forces.get_mut(local),
-                frame: self.frames.get_mut(local),
-                initial: self.initial_states.get_mut(local),
-            }
-        };
+        let solver_body = |local: usize| unsafe { self.solver_body(local) };
         let body = |nth: usize| {
             if let Some(&later) = indices.get(nth + BODIES_AHEAD) {
                 prefetch(bodies.address(later as usize), Body::SOLVED_BYTES);
@@ -174,7 +190,7 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
         };
         let all = local_indices.map(solver_body);
         let h = timing.substep;
-        let jointed = self.group.joint_batches > 0;
+        let jointed = self.group.has_joints;
         match pass {
             BodyPass::Load => {
                 all.enumerate().for_each(|(nth, records)| body::load(body(nth), records, timing))

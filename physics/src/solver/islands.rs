@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use crate::base::tuning::{LOADED_SUBSTEPS, MAX_STIFFNESS_LEVEL};
 use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintGraph, ConstraintKind};
 
@@ -15,51 +14,12 @@ pub(crate) struct Island {
     pub links: usize,
     /// How many of those are joints.
     pub joints: usize,
-    pub level: SubstepLevel,
 }
 
 impl Island {
     /// Proportional to the memory that solving it takes.
     pub fn size(&self) -> usize {
         self.bodies.len() + self.links
-    }
-
-    /// Proportional to the time that solving it takes.
-    pub fn work(&self) -> usize {
-        self.size() * self.level.substep_factor() as usize
-    }
-}
-
-/// The number of sub-steps and the constraint stiffness of an island.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum SubstepLevel {
-    #[default]
-    Base,
-    /// Twice the sub-steps, and so four times the stiffness.
-    Doubled,
-    /// For a stiffness level n: contacts are 4ⁿ times as stiff, with [`LOADED_SUBSTEPS`] × 2ⁿ times the sub-steps.
-    Loaded(u8),
-}
-
-impl SubstepLevel {
-    pub const COUNT: usize = 2 + MAX_STIFFNESS_LEVEL as usize;
-
-    /// Less than [`Self::COUNT`].
-    pub fn index(self) -> usize {
-        if let Self::Loaded(stiffness_level) = self {
-            1 + usize::from(stiffness_level)
-        } else {
-            usize::from(self == Self::Doubled)
-        }
-    }
-
-    /// Its number of sub-steps, relative to the base level.
-    pub fn substep_factor(self) -> u32 {
-        match self {
-            Self::Base => 1,
-            Self::Doubled => 2,
-            Self::Loaded(stiffness_level) => LOADED_SUBSTEPS << stiffness_level,
-        }
     }
 }
 

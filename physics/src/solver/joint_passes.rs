@@ -90,7 +90,7 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                         );
                         for (lane, constraint) in lane_constraints(nth).iter().enumerate() {
                             let joint = self.stores.joints.get_mut(constraint.item as usize).as_mut();
-                            results.store(lane, joint.expect("a live index"), layout, timing);
+                            results.store(lane, joint.expect("a live index"), layout);
                         }
                     }
                 }
@@ -218,8 +218,7 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
         let local = |lane: usize| local_indices.as_ref()[lane] as usize;
         // SAFETY: guaranteed by the caller.
         unsafe {
-            let (translation, mass_splits) =
-                WideVec3::gather(lanes, |lane| self.displacements.get(local(lane)).linear);
+            let (translation, _) = WideVec3::gather(lanes, |lane| self.displacements.get(local(lane)).linear);
             BodyState {
                 inverse_mass_matrix: DynamicBody::properties(
                     lanes,
@@ -229,7 +228,6 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                 ),
                 rotation: WideQuat::gather(lanes, |lane| self.frames.get(local(lane)).rotation),
                 translation,
-                mass_splits,
             }
         }
     }

@@ -8,10 +8,11 @@
 //! | The order of the passes | [`passes`] |
 //! | Integration | [`body`], [`gyroscopic`], [`kinematics`], [`out_of_range`] |
 //! | Contact kernels | [`jacobian`], [`contact`], [`normal`], [`friction`], [`restitution`] |
-//! | The joint kernel | [`joint`] |
-//! | Sub-steps and soft-constraint coefficients | [`substepping`], [`timing`], [`softness`] |
+//! | The joint kernel, and what servos carry | [`joint`], [`servo_loads`] |
+//! | The direct solver | [`direct`] |
+//! | Sub-steps and soft-constraint coefficients | [`timing`], [`softness`] |
 //! | What is solved together | [`islands`], [`sleep`], [`schedule`], [`batches`] |
-//! | Threads, and the `unsafe` code | [`wide`], [`group`], [`contact_passes`], [`joint_passes`], [`gather`], [`validation`] |
+//! | Threads, and the `unsafe` code | [`wide`], [`group`], [`contact_passes`], [`joint_passes`], [`direct_passes`], [`gather`], [`validation`] |
 //!
 //! A *group* is a set of whole islands. A *batch* is constraints of one group that share no dynamic body. A *bundle*
 //! is the part of a batch that fills the SIMD lanes once. A body's *local index* is its position in its group.
@@ -21,6 +22,8 @@ mod batches;
 mod body;
 mod contact;
 mod contact_passes;
+mod direct;
+mod direct_passes;
 mod friction;
 mod gather;
 mod group;
@@ -35,9 +38,9 @@ mod out_of_range;
 mod passes;
 mod restitution;
 mod schedule;
+mod servo_loads;
 pub(crate) mod sleep;
 mod softness;
-mod substepping;
 mod timing;
 mod validation;
 mod wide;
@@ -45,13 +48,14 @@ mod wide;
 pub(crate) use islands::Islands;
 pub(crate) use kinematics::Kinematics;
 pub(crate) use out_of_range::OutOfRangeBodies;
-pub(crate) use substepping::{AdaptiveSubsteps, SubstepScratch};
+pub(crate) use servo_loads::ServoLoads;
 
-use crate::base::parallel::{DisjointSlice, Workers};
+use crate::base::parallel::DisjointSlice;
 use crate::base::simd::Width;
 use crate::base::step::StepContext;
 use crate::ccd::FastBodies;
 use crate::stores::Stores;
+use direct::Selection;
 use group::SharedStores;
 use schedule::Schedule;
 use softness::Softness;
@@ -64,6 +68,7 @@ pub(crate) struct Solver {
     width: Width,
     wide: Box<dyn DynSolver>,
     narrow: Box<dyn DynSolver>,
+    selection: Selection,
     schedule: Schedule,
     /// The thread count that the schedule was made for, if it still holds.
     planned_for: Option<usize>,
@@ -79,6 +84,7 @@ impl Solver {
             width,
             wide,
             narrow,
+            selection: Selection::default(),
             schedule: Schedule::default(),
             planned_for: None,
             validator: ScheduleValidator::default(),
@@ -92,6 +98,11 @@ impl Solver {
         Some(Self { wide: Width::emulate_sixteen(SolverFactory)?, ..Self::new(Width::Four) })
     }
 
+    #[cfg(test)]
+    pub fn has_clusters(&self) -> bool {
+        !self.selection.is_empty()
+    }
+
     pub fn width(&self) -> Width {
         self.width
     }
@@ -101,12 +112,22 @@ impl Solver {
         self.planned_for = None;
     }
 
-    /// Rebuilds the schedule if the islands have `changed`, or if there is none for this thread count.
-    pub fn plan(&mut self, changed: bool, islands: &Islands, stores: &Stores, workers: &Workers) {
-        if changed || self.planned_for != Some(workers.count()) {
+    /// Rebuilds the schedule if the islands have `changed`, if the clusters have, or if there is none for this thread
+    /// count.
+    pub fn plan(&mut self, changed: bool, islands: &Islands, stores: &mut Stores, step: &StepContext) {
+        let workers = step.workers;
+        let changed = changed || self.planned_for != Some(workers.count());
+        if self.selection.update(changed, islands, stores, step) || changed {
             let lanes = self.wide.lanes();
             self.validated_for = None;
-            self.schedule.plan(islands, &stores.graph, &stores.joints, lanes, workers.count());
+            self.schedule.plan(
+                islands,
+                &self.selection,
+                &stores.graph,
+                &stores.joints,
+                lanes,
+                workers.count(),
+            );
             let lengths = self.validator.validate(&self.schedule, stores, lanes).expect("a valid schedule");
             self.validated_for = Some(lengths);
             self.planned_for = Some(workers.count());
@@ -130,6 +151,7 @@ impl Solver {
             contacts: DisjointSlice::new(stores.contacts.all.slots_mut()),
             joints: DisjointSlice::new(stores.joints.all.slots_mut()),
             schedule: &self.schedule,
+            width: self.width,
             step,
             fast,
             out_of_range,

@@ -8,6 +8,16 @@ pub(super) enum SolverPass {
     Bodies(BodyPass),
     Joints(JointPass),
     Contacts(ContactPass),
+    Clusters(DirectPass),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum DirectPass {
+    Prepare,
+    /// These two have the number of sub-steps done.
+    Solve(u32),
+    Relax(u32),
+    Store,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,31 +60,44 @@ pub(super) trait RestitutionFlags {
 }
 
 /// The passes of a solve. The iterator is lazy, so that it can skip restitution by flags that earlier passes set.
-/// Contacts come after joints, so that a joint stretches rather than drag a body through a wall.
+/// Contacts come after joints, so that a joint stretches rather than drag a body through a wall. Clusters come last,
+/// so that their rows hold exactly.
 pub(super) fn sequence(substeps: u32, flags: &impl RestitutionFlags) -> impl Iterator<Item = SolverPass> {
-    use SolverPass::{Bodies, Contacts, Joints};
+    use SolverPass::{Bodies, Clusters, Contacts, Joints};
     let substep = |done: u32| {
         // `Load` integrates the velocities for the first sub-step.
         let start = if done > 1 { Some(Bodies(BodyPass::IntegrateVelocities)) } else { None };
         start.into_iter().chain([
             Joints(JointPass::Solve),
             Contacts(ContactPass::Solve),
+            Clusters(DirectPass::Solve(done - 1)),
             Bodies(BodyPass::IntegratePositions(done)),
             Joints(JointPass::Relax(done)),
             Contacts(ContactPass::Relax(done)),
+            Clusters(DirectPass::Relax(done)),
         ])
     };
     let restitution = (0..RESTITUTION_PASSES)
         .flat_map(|_| [Contacts(ContactPass::Restitution), Joints(JointPass::Restitution)]);
-    [Bodies(BodyPass::Load), Joints(JointPass::Prepare), Contacts(ContactPass::Prepare)]
-        .into_iter()
-        .chain((1..=substeps).flat_map(substep))
-        .chain([Contacts(ContactPass::PrepareRestitution)].into_iter().filter(|_| flags.has_restitution()))
-        .chain(
-            [Joints(JointPass::PrepareRestitution)]
-                .into_iter()
-                .chain(restitution)
-                .filter(|_| flags.has_bounced()),
-        )
-        .chain([Joints(JointPass::Store), Contacts(ContactPass::Store), Bodies(BodyPass::Store)])
+    [
+        Bodies(BodyPass::Load),
+        Joints(JointPass::Prepare),
+        Contacts(ContactPass::Prepare),
+        Clusters(DirectPass::Prepare),
+    ]
+    .into_iter()
+    .chain((1..=substeps).flat_map(substep))
+    .chain([Contacts(ContactPass::PrepareRestitution)].into_iter().filter(|_| flags.has_restitution()))
+    .chain(
+        [Joints(JointPass::PrepareRestitution)]
+            .into_iter()
+            .chain(restitution)
+            .filter(|_| flags.has_bounced()),
+    )
+    .chain([
+        Joints(JointPass::Store),
+        Contacts(ContactPass::Store),
+        Clusters(DirectPass::Store),
+        Bodies(BodyPass::Store),
+    ])
 }

@@ -9,12 +9,18 @@ use rustc_hash::FxHashSet;
 use super::batches::{BatchBuilder, ColourBatch};
 use super::joint::JointCounts;
 use crate::base::tuning::{GROUP_SIZE, SHARED_ISLAND_SIZE};
-use crate::constraint_graph::{Colour, ConstraintGraph, Link};
+use crate::constraint_graph::{Colour, ConstraintGraph, ConstraintKind, Link};
 use crate::joints::Joints;
-use crate::solver::islands::{Islands, SubstepLevel};
+use crate::solver::direct::Selection;
+use crate::solver::islands::{Island, Islands};
 
 /// The number of ranges of body indices that constraints are bucketed by.
 const LOCALITY_BUCKETS: u32 = 64;
+
+/// Solving a body or a constraint directly takes about this many times as long as iteratively.
+const DIRECT_WORK: usize = 6;
+/// The `a` of a cluster's constraint with a static body.
+pub(super) const STATIC_BODY: u32 = u32::MAX;
 
 /// One joint or manifold to solve.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,6 +32,19 @@ pub(super) struct ConstraintRef {
     pub a: u32,
     /// B's local index.
     pub b: u32,
+}
+
+/// The bodies of one island that are solved directly, and the constraints among them and with static bodies.
+#[derive(Clone, Debug, Default)]
+pub(super) struct ClusterPlan {
+    /// A range of its group's local indices.
+    pub bodies: Range<usize>,
+    /// A range of [`Schedule::direct_constraints`].
+    pub constraints: Range<usize>,
+    /// How many of those, from the first, are joints.
+    pub joints: usize,
+    /// Whether iterative constraints act on its bodies too.
+    pub is_coupled: bool,
 }
 
 /// Whole islands that go through all their sub-steps together.
@@ -44,9 +63,11 @@ pub(super) struct IslandGroup {
     pub shared: bool,
     /// Whether its colours are so small that wide lanes would mostly be padding.
     pub narrow: bool,
-    /// The sub-step level of all its islands.
-    pub level: SubstepLevel,
-    size: usize,
+    /// A range of [`Schedule::clusters`].
+    pub clusters: Range<usize>,
+    /// Whether it has joints, in batches or in clusters.
+    pub has_joints: bool,
+    work: usize,
 }
 
 #[derive(Debug, Default)]
@@ -55,7 +76,10 @@ pub(super) struct Schedule {
     pub bodies: Vec<u32>,
     pub batches: Vec<ColourBatch>,
     pub constraints: Vec<ConstraintRef>,
-    /// The number of bodies and constraints, each weighted by its sub-step factor.
+    pub clusters: Vec<ClusterPlan>,
+    /// Here `a` and `b` count from the first body of the cluster, and `a` may be [`STATIC_BODY`].
+    pub direct_constraints: Vec<ConstraintRef>,
+    /// The number of bodies and constraints, with those of clusters weighted by [`DIRECT_WORK`].
     pub work: usize,
     group_of_island: Vec<u32>,
     /// By body index: its group, and its local index.
@@ -64,6 +88,10 @@ pub(super) struct Schedule {
     cursors: Vec<u32>,
     /// Each constraint, with its sort key: its group and colour as one number.
     links: Vec<(u32, ConstraintRef)>,
+    /// By island: its cluster, if it has one.
+    cluster_of_island: Vec<usize>,
+    /// Each constraint of a cluster, with that cluster and whether it is a manifold.
+    direct_links: Vec<((usize, bool), ConstraintRef)>,
     batch_builder: BatchBuilder,
 }
 
@@ -71,63 +99,126 @@ impl Schedule {
     pub fn plan(
         &mut self,
         islands: &Islands,
+        selection: &Selection,
         graph: &ConstraintGraph,
         joints: &Joints,
         lanes: usize,
         threads: usize,
     ) {
-        self.pack_islands(islands, threads);
-        self.assign_local_indices(islands);
-        self.gather_links(graph);
+        self.pack_islands(islands, selection, threads);
+        self.assign_local_indices(islands, selection);
+        if selection.is_empty() {
+            self.gather_links(|| graph.awake_links());
+        } else {
+            self.gather_links(|| graph.awake_links().filter(|link| !selection.has_link(link)));
+            self.gather_direct_links(graph, islands, selection);
+        }
         self.sort_links();
         self.build_batches(joints, lanes);
         debug_assert!(self.has_each_manifold_once());
     }
 
-    fn pack_islands(&mut self, islands: &Islands, threads: usize) {
-        self.work = islands.all.iter().map(|island| island.work()).sum();
+    fn pack_islands(&mut self, islands: &Islands, selection: &Selection, threads: usize) {
+        let work = |index: usize, island: &Island| {
+            let bodies = islands.bodies(island).len();
+            island.size() + island.size() * selection.count_in(index) * (DIRECT_WORK - 1) / bodies
+        };
+        self.work = islands.all.iter().enumerate().map(|(index, island)| work(index, island)).sum();
         self.groups.clear();
         self.group_of_island.clear();
-        // For each sub-step level, the unshared and the shared group that are being filled.
-        let mut open = [[None; 2]; SubstepLevel::COUNT];
-        for island in &islands.all {
-            // An island is shared if leaving it to one thread could keep the others waiting.
-            let dominant = island.work() >= self.work / (4 * threads);
+        // The unshared and the shared group that are being filled.
+        let mut open = [None; 2];
+        for (index, island) in islands.all.iter().enumerate() {
+            let work = work(index, island);
+            let direct_bodies = selection.count_in(index);
+            // An island is shared if leaving it to one thread could keep the others waiting. A cluster cannot be.
+            let dominant = work >= self.work / (4 * threads) && direct_bodies < islands.bodies(island).len();
             let shared = threads > 1 && dominant && island.size() >= SHARED_ISLAND_SIZE;
-            let open: &mut Option<usize> = &mut open[island.level.index()][usize::from(shared)];
-            let fits = |&group: &usize| shared || self.groups[group].size + island.size() <= GROUP_SIZE;
+            let open: &mut Option<usize> = &mut open[usize::from(shared)];
+            let fits = |&group: &usize| shared || self.groups[group].work + work <= GROUP_SIZE;
             let index = *open.insert(open.filter(fits).unwrap_or(self.groups.len()));
             if index == self.groups.len() {
-                self.groups.push(IslandGroup { shared, level: island.level, ..IslandGroup::default() });
+                self.groups.push(IslandGroup { shared, ..IslandGroup::default() });
             }
-            self.groups[index].size += island.size();
-            self.groups[index].bodies.end += islands.bodies(island).len();
+            let group = &mut self.groups[index];
+            group.work += work;
+            group.bodies.end += islands.bodies(island).len();
+            group.clusters.end += usize::from(direct_bodies > 0);
+            group.has_joints |= island.joints > 0;
             self.group_of_island.push(index as u32);
         }
     }
 
-    fn assign_local_indices(&mut self, islands: &Islands) {
-        let mut start = 0;
-        for group in &mut self.groups {
-            start += std::mem::replace(&mut group.bodies, start..start).len();
+    /// The bodies of an island's cluster come before its others.
+    fn assign_local_indices(&mut self, islands: &Islands, selection: &Selection) {
+        let Self { groups, bodies, clusters, local_indices, cluster_of_island, .. } = self;
+        let [mut body_count, mut cluster_count] = [0; 2];
+        for group in &mut *groups {
+            body_count += std::mem::replace(&mut group.bodies, body_count..body_count).len();
+            cluster_count += std::mem::replace(&mut group.clusters, cluster_count..cluster_count).len();
         }
-        self.bodies.resize(start, 0);
-        for (island, &group) in islands.all.iter().zip(&self.group_of_island) {
-            let range = &mut self.groups[group as usize].bodies;
-            for &body in islands.bodies(island) {
-                if self.local_indices.len() <= body as usize {
-                    self.local_indices.resize(body as usize + 1, (0, 0));
+        bodies.resize(body_count, 0);
+        clusters.resize(cluster_count, ClusterPlan::default());
+        cluster_of_island.resize(islands.all.len(), 0);
+        for (index, (island, &group_index)) in islands.all.iter().zip(&self.group_of_island).enumerate() {
+            let group = &mut groups[group_index as usize];
+            let first = group.bodies.len();
+            let mut add = |&body: &u32| {
+                if local_indices.len() <= body as usize {
+                    local_indices.resize(body as usize + 1, (0, 0));
                 }
-                self.local_indices[body as usize] = (group, range.len() as u32);
-                self.bodies[range.end] = body;
-                range.end += 1;
+                local_indices[body as usize] = (group_index, group.bodies.len() as u32);
+                bodies[group.bodies.end] = body;
+                group.bodies.end += 1;
+            };
+            let members = islands.bodies(island).iter();
+            if selection.count_in(index) == 0 {
+                members.for_each(add);
+                continue;
             }
+            members.clone().filter(|&&body| selection.contains(body)).for_each(&mut add);
+            members.filter(|&&body| !selection.contains(body)).for_each(add);
+            clusters[group.clusters.end] =
+                ClusterPlan { bodies: first..first + selection.count_in(index), ..ClusterPlan::default() };
+            cluster_of_island[index] = group.clusters.end;
+            group.clusters.end += 1;
         }
+    }
+
+    /// Lists each cluster's constraints in an order that does not depend on the other islands.
+    fn gather_direct_links(&mut self, graph: &ConstraintGraph, islands: &Islands, selection: &Selection) {
+        let Self { clusters, direct_constraints, direct_links, local_indices, cluster_of_island, .. } = self;
+        for link @ &Link { a, b, item, part, colour } in graph.awake_links() {
+            let has_static_body = colour.has_static_body();
+            if !selection.contains(b) && (has_static_body || !selection.contains(a)) {
+                continue;
+            }
+            let index = cluster_of_island[islands.of(b)];
+            let cluster = &mut clusters[index];
+            if !selection.has_link(link) {
+                cluster.is_coupled = true;
+                continue;
+            }
+            let node = |body: u32| local_indices[body as usize].1 - cluster.bodies.start as u32;
+            let a = if has_static_body { STATIC_BODY } else { node(a) };
+            let is_manifold = colour.constraint_kind() == ConstraintKind::Manifold;
+            direct_links.push(((index, is_manifold), ConstraintRef { item, part, a, b: node(b) }));
+        }
+        direct_links
+            .sort_unstable_by_key(|&(key, ConstraintRef { item, part, a, b })| (key, part, b, a, item));
+        direct_constraints.clear();
+        for run in direct_links.chunk_by(|first, second| first.0.0 == second.0.0) {
+            let cluster = &mut clusters[run[0].0.0];
+            cluster.constraints = direct_constraints.len()..direct_constraints.len() + run.len();
+            cluster.joints = run.partition_point(|link| !link.0.1);
+            direct_constraints.extend(run.iter().map(|link| link.1));
+        }
+        direct_links.clear();
     }
 
     /// Sorts the constraints roughly by body index, an order that each colour then keeps. A thread that takes the
     /// same part of each colour therefore finds its bodies in cache.
-    fn gather_links(&mut self, graph: &ConstraintGraph) {
+    fn gather_links<'a, I: Iterator<Item = &'a Link>>(&mut self, iterative_links: impl Fn() -> I) {
         let Self { links, cursors, local_indices, bodies, .. } = self;
         let (low, high) =
             bodies.iter().fold((u32::MAX, 0), |(low, high), &body| (low.min(body), high.max(body)));
@@ -135,9 +226,9 @@ impl Schedule {
         // The order within an overflow colour is part of the result, so it is left as it is.
         let key =
             |link: &Link| if link.colour.is_overflow() { 0 } else { 1 + ((link.b - low) >> shift) as usize };
-        let count = start_cursors(cursors, LOCALITY_BUCKETS as usize + 1, graph.awake_links().map(key));
+        let count = start_cursors(cursors, LOCALITY_BUCKETS as usize + 1, iterative_links().map(key));
         links.resize(count, Default::default());
-        for link @ &Link { a, b, item, part, colour } in graph.awake_links() {
+        for link @ &Link { a, b, item, part, colour } in iterative_links() {
             let cursor = &mut cursors[key(link)];
             let (group, b) = local_indices[b as usize];
             let a = if colour.has_static_body() { a } else { local_indices[a as usize].1 };

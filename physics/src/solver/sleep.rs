@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Islands;
 use crate::base::kinds::BodyMode;
 use crate::base::step::StepContext;
-use crate::base::tuning::{MAX_OSCILLATION_TIME, SLEEP_TIME};
+use crate::base::tuning::SLEEP_TIME;
 use crate::stores::Stores;
 
 /// Wakes a dynamic body and its island: all that it touches or is joined to, directly or through other dynamic bodies.
@@ -76,11 +76,6 @@ pub(crate) fn sleep_resting_islands(stores: &mut Stores, islands: &Islands, step
         let acceleration =
             Vec3::select(first.locks.translation, Vec3::ZERO, step.gravity * first.gravity_scale);
         if island.links == 0 && acceleration != Vec3::ZERO {
-            continue;
-        }
-        let is_oscillating =
-            |&body: &u32| bodies[body].rest_time < MAX_OSCILLATION_TIME && stores.joints.is_oscillating(body);
-        if island.joints > 0 && members.iter().any(is_oscillating) {
             continue;
         }
         for &index in members {

@@ -19,25 +19,18 @@ pub(super) struct Softness {
     pub bias_rate: f32,
     /// s: the fraction of the rigid impulse that is applied.
     pub mass_scale: f32,
-    /// A contact becomes rigid rather than close faster than this (m/s).
-    pub max_closing_speed: f32,
     pub inverse_substep: f32,
-    /// The part of an error beyond a threshold is multiplied by 1 plus this. That is `HARDENING_DEPTH` for a contact,
-    /// and `STRETCH_THRESHOLD` of its extent for a joint.
-    pub hardening: f32,
 }
 
 impl Softness {
     /// `frequency` is in cycles a sub-step, so a spring stiffens as the sub-step shortens.
-    pub fn new(frequency: f32, damping_ratio: f32, max_closing_speed: f32, substep: f32) -> Self {
+    pub fn new(frequency: f32, damping_ratio: f32, substep: f32) -> Self {
         let omega_h = TAU * frequency;
         let response = omega_h * (2.0 * damping_ratio + omega_h);
         Self {
             bias_rate: omega_h / (substep * (2.0 * damping_ratio + omega_h)),
             mass_scale: response / (1.0 + response),
-            max_closing_speed,
             inverse_substep: substep.recip(),
-            hardening: 0.0,
         }
     }
 }

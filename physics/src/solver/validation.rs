@@ -3,13 +3,14 @@
 //! - Every index is in bounds: of a body, a contact, a joint, a body within its group, and a bundle.
 //! - A dynamic body or a contact is in one group, and a joint is in the schedule once.
 //! - No dynamic body or contact is in a batch twice, and no two batches of a group share a bundle.
+//! - The clusters of a group share no body, and a cluster's contacts are in no other cluster or batch.
 //! - No group reads as static a body that another group writes.
 //!
 //! The check is linear in the size of the schedule, and allocates only when a store has grown.
 
 use super::batches::{ColourBatch, JointBatch, NARROW_LANES};
 use super::joint::JointCounts;
-use super::schedule::{ConstraintRef, IslandGroup, Schedule};
+use super::schedule::{ConstraintRef, IslandGroup, STATIC_BODY, Schedule};
 use crate::joints::Joints;
 use crate::stores::Stores;
 
@@ -86,6 +87,7 @@ impl ScheduleValidator {
         for (group_stamp, group) in (self.start + 1..).zip(&schedule.groups) {
             let batches = schedule.batches.get(group.batches.clone()).ok_or(ScheduleError::OutOfBounds)?;
             check_bundles(group, batches, if group.narrow { NARROW_LANES } else { lanes })?;
+            self.check_clusters(schedule, group, stores, group_stamp)?;
             let first_batch_stamp = self.clock + 1;
             for batch in batches {
                 let constraints =
@@ -108,6 +110,50 @@ impl ScheduleValidator {
             }
         }
         Ok(lengths)
+    }
+
+    /// A cluster indexes its own bodies with bounds checks, so only what it shares with others is checked here.
+    fn check_clusters(
+        &mut self,
+        schedule: &Schedule,
+        group: &IslandGroup,
+        stores: &Stores,
+        group_stamp: u64,
+    ) -> Result<(), ScheduleError> {
+        let mut first_free = 0;
+        for cluster in schedule.clusters.get(group.clusters.clone()).ok_or(ScheduleError::OutOfBounds)? {
+            if cluster.bodies.start < first_free {
+                return Err(ScheduleError::SharedBody);
+            }
+            first_free = cluster.bodies.end.max(first_free);
+            let constraints = schedule.direct_constraints.get(cluster.constraints.clone());
+            let split = constraints.and_then(|all| all.split_at_checked(cluster.joints));
+            let (joints, manifolds) =
+                split.filter(|_| first_free <= group.bodies.len()).ok_or(ScheduleError::OutOfBounds)?;
+            self.clock += 1;
+            self.check_joints(joints)?;
+            for constraint in manifolds {
+                let last = restamp(&mut self.contacts, constraint.item, self.clock)?;
+                if last > self.start && last != self.clock {
+                    return Err(ScheduleError::SharedConstraint);
+                }
+            }
+            let is_static = |constraint: &&ConstraintRef| constraint.a == STATIC_BODY;
+            let joined =
+                joints.iter().filter(is_static).flat_map(|joint| stores.joints.all[joint.item].bodies());
+            let touched =
+                manifolds.iter().filter(is_static).map(|contact| stores.contacts.all[contact.item].a);
+            joined.chain(touched).try_for_each(|body| self.check_static_body(body, group_stamp))?;
+        }
+        Ok(())
+    }
+
+    fn check_static_body(&self, body: u32, group_stamp: u64) -> Result<(), ScheduleError> {
+        match self.bodies.get(body as usize) {
+            None => Err(ScheduleError::OutOfBounds),
+            Some(&stamp) if stamp > self.start && stamp != group_stamp => Err(ScheduleError::SharedBody),
+            Some(_) => Ok(()),
+        }
     }
 
     fn check_dynamic_bodies(
@@ -161,11 +207,7 @@ impl ScheduleValidator {
         joints: &Joints,
         group_stamp: u64,
     ) -> Result<(), ScheduleError> {
-        let check = |body: u32| match self.bodies.get(body as usize) {
-            None => Err(ScheduleError::OutOfBounds),
-            Some(&stamp) if stamp > self.start && stamp != group_stamp => Err(ScheduleError::SharedBody),
-            Some(_) => Ok(()),
-        };
+        let check = |body: u32| self.check_static_body(body, group_stamp);
         constraints.iter().try_for_each(|constraint| match batch.joints {
             Some(_) => joints.all[constraint.item].bodies().try_for_each(check),
             None => check(constraint.a),

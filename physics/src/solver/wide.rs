@@ -52,8 +52,8 @@ impl<L: Lanes> DynSolver for WideSolver<L> {
         let threads = workers.threads_for(stores.schedule.work);
         for group in groups.clone().filter(|group| group.shared) {
             let solve = GroupSolver::new(lanes, stores, group, &mut self.shared);
-            self.stages
-                .reset(stores.schedule.work.div_ceil(BLOCK_JOINTS.min(BLOCK_MANIFOLDS).min(BLOCK_BODIES)));
+            let blocks = stores.schedule.work.div_ceil(BLOCK_JOINTS.min(BLOCK_MANIFOLDS).min(BLOCK_BODIES));
+            self.stages.reset(blocks.max(group.clusters.len()));
             workers.run(self.per_thread.first(threads), |worker, _| {
                 solve_parallel(&solve, &self.stages, worker, threads)
             });
@@ -84,12 +84,13 @@ unsafe fn run_whole<'a, L: Lanes>(solve: &GroupSolver<'a, L>, pass: SolverPass, 
     unsafe {
         match pass {
             SolverPass::Bodies(pass) => solve.run_bodies(pass, 0..solve.group.bodies.len()),
+            SolverPass::Clusters(pass) => solve.run_clusters(pass, 0..solve.group.clusters.len()),
             _ => batches.iter().for_each(|batch| solve.run_constraints(pass, batch, batch.bundles.clone())),
         }
     }
 }
 
-/// One thread's part in solving a shared group. A stage is a body pass, one batch of a constraint pass, or a run of
+/// One thread's part in solving a shared group. A stage is a pass over the bodies or the clusters, one batch of a constraint pass, or a run of
 /// batches that are too small to divide.
 fn solve_parallel<L: Lanes>(solve: &GroupSolver<L>, stages: &Stages, worker: usize, threads: usize) {
     let bodies = 0..solve.group.bodies.len();
@@ -97,10 +98,14 @@ fn solve_parallel<L: Lanes>(solve: &GroupSolver<L>, stages: &Stages, worker: usi
         batch.constraints.len().div_ceil(if batch.joints.is_some() { BLOCK_JOINTS } else { BLOCK_MANIFOLDS })
     };
     let stages_of = |pass: SolverPass| {
-        let over_bodies = matches!(pass, SolverPass::Bodies(_))
-            .then(|| ((pass, &[][..]), bodies.len().div_ceil(BLOCK_BODIES)));
+        let own_blocks = match pass {
+            SolverPass::Bodies(_) => bodies.len().div_ceil(BLOCK_BODIES),
+            SolverPass::Clusters(_) => solve.group.clusters.len(),
+            _ => 0,
+        };
+        let own_stage = (own_blocks > 0).then_some(((pass, &[][..]), own_blocks));
         let runs = solve.batches(pass).chunk_by(move |a, b| blocks_in(a) == 1 && blocks_in(b) == 1);
-        over_bodies.into_iter().chain(runs.map(move |batches| ((pass, batches), blocks_in(&batches[0]))))
+        own_stage.into_iter().chain(runs.map(move |batches| ((pass, batches), blocks_in(&batches[0]))))
     };
     let all = passes::sequence(solve.substeps(), solve).flat_map(stages_of);
     stages.join((worker, threads), all, |&(pass, batches), block, blocks| {
@@ -110,6 +115,7 @@ fn solve_parallel<L: Lanes>(solve: &GroupSolver<L>, stages: &Stages, worker: usi
             match pass {
                 _ if blocks == 1 => run_whole(solve, pass, batches),
                 SolverPass::Bodies(pass) => solve.run_bodies(pass, part(&bodies, block, blocks)),
+                SolverPass::Clusters(pass) => solve.run_clusters(pass, block..block + 1),
                 _ => solve.run_constraints(pass, &batches[0], part(&batches[0].bundles, block, blocks)),
             }
         }

@@ -75,7 +75,8 @@ impl BodyMut<'_> {
         let mass = check::mass(mass)?;
         if std::mem::replace(&mut self.edit().mass, mass) != mass {
             self.clear_warm_start();
-            self.world.state.max_mass = self.world.state.max_mass.max(mass);
+            // Which linkages are solved directly depends on the masses.
+            self.world.state.stores.graph.changed = true;
         }
         Ok(())
     }
@@ -98,6 +99,7 @@ impl BodyMut<'_> {
     pub fn set_restitution(&mut self, restitution: f32) -> Result<()> {
         let restitution = check::restitution(restitution)?;
         self.edit().restitution = restitution;
+        self.world.state.stores.bodies.update_sets(self.index);
         self.world.state.stores.contacts.invalidate(self.index);
         Ok(())
     }
@@ -157,6 +159,8 @@ impl BodyMut<'_> {
         let center_shift = self.get().local_center_of_mass() - before;
         self.world.state.kinematics.recentre(index, center_shift);
         self.world.state.stores.joints.change_all(index, |joint| joint.recentre(index, center_shift));
+        // Which linkages are solved directly depends on the sizes.
+        self.world.state.stores.graph.changed |= self.world.state.stores.bodies.all[index].jointed;
         self.world.refresh_body(index);
     }
 

@@ -98,7 +98,6 @@ impl World {
         let bodies = &mut self.state.stores.bodies;
         at_most(MAX_BODIES, "bodies", bodies.all.len() + 1)?;
         let id = bodies.insert(def.build()?);
-        self.state.max_mass = self.state.max_mass.max(bodies.all[id.index].mass);
         self.update_broad_phase(id.index);
         sleep::wake_with_dependents(&mut self.state.stores, id.index);
         Ok(id)
@@ -206,9 +205,8 @@ impl World {
 
     /// Updates every store after a change to a body's shape, mode or filter.
     fn refresh_body(&mut self, index: u32) {
-        let State { stores, max_mass, .. } = &mut self.state;
+        let stores = &mut self.state.stores;
         stores.bodies.update_sets(index);
-        *max_mass = max_mass.max(stores.bodies.all[index].mass);
         stores.graph.changed |= stores.bodies.awake.remove(index);
         stores.bodies.all[index].last_displacement = Vec3::ZERO;
 

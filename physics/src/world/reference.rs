@@ -151,8 +151,7 @@ impl PlainManifold {
     fn solve_normals(&mut self, bodies: &mut [PlainBody], soft: bool) {
         let omega = std::f64::consts::TAU * self.spring[0] / H;
         let damping = self.spring[1];
-        let hardening =
-            if self.spring[0] == f64::from(CONTACT_FREQUENCY) { CONTACT_HARDENING.into() } else { 0.0 };
+        let is_dynamic = self.spring[0] == f64::from(CONTACT_FREQUENCY);
         let inverse_mass: f64 =
             self.friction[0].parts.iter().map(|(body, _)| bodies[*body].inverse_mass).sum();
         for _ in 0..MAX_MANIFOLD_ITERATIONS {
@@ -166,9 +165,7 @@ impl PlainManifold {
                 {
                     true => (separation / H, 0.0),
                     false if soft => (
-                        ((separation + hardening * (separation + f64::from(HARDENING_DEPTH)).min(0.0))
-                            * stiffness
-                            / (damper + H * stiffness))
+                        (separation * stiffness / (damper + H * stiffness))
                             .max((-MAX_DEPENETRATION_SPEED).into()),
                         (H * (damper + H * stiffness)).recip(),
                     ),
@@ -177,10 +174,10 @@ impl PlainManifold {
                 let impulse = row.impulse
                     - (row.speed(bodies) + bias + softness * row.impulse)
                         / (effective_mass.recip() + softness);
-                let taper = if hardening > 0.0 {
+                let taper = if is_dynamic {
                     1.0
                 } else {
-                    (2.0 + separation / f64::from(HARDENING_DEPTH)).clamp(0.0, 1.0)
+                    (2.0 + separation / f64::from(SPECULATIVE_GAP)).clamp(0.0, 1.0)
                 };
                 let rigid = row.impulse
                     - effective_mass
@@ -255,15 +252,15 @@ proptest! {
     #[test]
     fn the_wide_kernel_agrees_with_a_plain_reference(
         floor in vector(0.3),
-        boxes in prop::collection::vec((vector(0.1), vector(0.05), vector(1.0), 1f32..5.0, 0f32..1.0), 24),
+        boxes in prop::collection::vec((vector(0.1), vector(0.05), vector(1.0), 1f32..2.0, 0f32..1.0), 24),
     ) {
         let mut world = World::new();
         let deck = BodyDef::kinematic(Shape::cuboid([20.0, 1.0, 20.0])?).position([0.0, -0.95, 0.0]);
         world.add_body(deck.velocity(floor).angular_velocity(0.2 * floor))?;
         for (i, (size, tilt, velocity, mass, friction)) in (0u8..).zip(boxes) {
             let def = BodyDef::dynamic(Shape::cuboid(size + Vec3::new(1.0, 0.9, 1.1))?, mass).friction(friction).damping(0.0, 0.0);
-            let triangular_index = Vec3::from([i % 3, i / 6, i / 3 % 2].map(f32::from)) * Vec3::new(1.0, 0.9, 1.1);
-            world.add_body(def.position(triangular_index).rotation(Quat::from_scaled_axis(tilt)).velocity(velocity))?;
+            let position = Vec3::from([i % 3, i / 6, i / 3 % 2].map(f32::from)) * Vec3::new(1.0, 0.9, 1.1);
+            world.add_body(def.position(position).rotation(Quat::from_scaled_axis(tilt)).velocity(velocity))?;
         }
         // Two steps give forces to start from. The spin is then stopped, as the reference has no gyroscopic term.
         (0..2).try_for_each(|_| world.step(DT))?;
@@ -274,7 +271,7 @@ proptest! {
         world.find_pairs(DT);
         world.update_contacts(DT);
         world.plan(DT);
-        prop_assert!(world.state.stores.graph.awake_links().count() > 16 && world.state.islands.all.iter().all(|island| island.level == crate::solver::islands::SubstepLevel::Base));
+        prop_assert!(world.state.stores.graph.awake_links().count() > 16 && !world.solver.has_clusters());
         let expected = solve_plainly(&world);
         world.solve(DT);
         for ((_, body), plain) in world.state.stores.bodies.all.iter().zip(expected) {

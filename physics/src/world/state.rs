@@ -9,7 +9,7 @@ use crate::ccd::Resweep;
 use crate::characters::{CharacterScratch, Characters};
 use crate::contacts::internal_edges::bodies::BodyFilter;
 use crate::contacts::{BroadPhaseScratch, NarrowPhase, Reporter};
-use crate::solver::{AdaptiveSubsteps, Islands, Kinematics, OutOfRangeBodies, SubstepScratch};
+use crate::solver::{Islands, Kinematics, OutOfRangeBodies, ServoLoads};
 use crate::stores::Stores;
 
 /// Everything that affects a later step. A snapshot is a clone of this.
@@ -23,11 +23,8 @@ pub(super) struct State {
     pub characters: Characters,
     pub kinematics: Kinematics,
     pub islands: Islands,
-    pub substepping: AdaptiveSubsteps,
     pub gravity: Vec3,
     pub bounce_threshold: f32,
-    /// The largest mass that any body has had (kg).
-    pub max_mass: f32,
 }
 
 impl State {
@@ -44,7 +41,7 @@ pub(super) struct StepScratch {
     pub narrow_phase: NarrowPhase,
     pub internal_edges: BodyFilter,
     pub reporter: Reporter,
-    pub substepping: SubstepScratch,
+    pub servo_loads: ServoLoads,
     pub resweep: Resweep,
     pub out_of_range: OutOfRangeBodies,
 }

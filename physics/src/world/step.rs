@@ -6,7 +6,7 @@ use super::{State, StepScratch, World};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_STEP, MIN_STEP};
 use crate::base::validate::within;
-use crate::contacts::{LoadProbe, modify};
+use crate::contacts::modify;
 use crate::solver::sleep;
 use crate::stores::Stores;
 
@@ -109,11 +109,10 @@ impl World {
 
     pub(super) fn update_contacts(&mut self, dt: f32) {
         let step = self.state.step_context(dt, &self.workers);
-        let State { stores, characters, max_mass, .. } = &mut self.state;
+        let State { stores, characters, .. } = &mut self.state;
         let StepScratch { narrow_phase, internal_edges, reporter, .. } = &mut self.scratch;
-        let probe = LoadProbe { dt, compliance: step.contact_compliance(), max_mass: *max_mass };
-        narrow_phase.update(stores, &probe, step.workers);
-        while let Some((a, b)) = narrow_phase.apply_changes(stores, reporter, &probe) {
+        narrow_phase.update(stores, dt, step.workers);
+        while let Some((a, b)) = narrow_phase.apply_changes(stores, reporter, dt) {
             sleep::wake_island(stores, a);
             sleep::wake_island(stores, b);
         }
@@ -122,14 +121,13 @@ impl World {
     }
 
     pub(super) fn plan(&mut self, dt: f32) {
-        let State { stores, islands, substepping, .. } = &mut self.state;
+        let step = self.state.step_context(dt, &self.workers);
+        let State { stores, islands, .. } = &mut self.state;
         let graph_changed = std::mem::take(&mut stores.graph.changed);
         if graph_changed {
             islands.find(&stores.bodies, &stores.graph);
         }
-        let loads = self.scratch.narrow_phase.take_loads();
-        let levels_changed = substepping.assign(loads, islands, stores, dt, &mut self.scratch.substepping);
-        self.solver.plan(graph_changed || levels_changed, islands, stores, &self.workers);
+        self.solver.plan(graph_changed, islands, stores, &step);
     }
 
     pub(super) fn solve(&mut self, dt: f32) {
@@ -137,6 +135,7 @@ impl World {
         let State { stores, kinematics, .. } = &mut self.state;
         let fast = self.scratch.resweep.fast_bodies(&stores.bodies);
         stores.joints.prepare_target_drives(&stores.bodies, &step);
+        self.scratch.servo_loads.update(stores, &step);
         self.solver.solve(stores, &step, fast, &self.scratch.out_of_range);
         kinematics.finish(&mut stores.bodies, fast, &self.scratch.out_of_range, dt);
         stores.joints.count_idle_turns(kinematics.moving(), &stores.bodies);
@@ -153,6 +152,7 @@ impl World {
         let State { stores, characters, islands, .. } = &mut self.state;
         stores.broad_phase.update_awake(&mut stores.bodies, step.workers, &mut self.scratch.broad_phase);
         self.scratch.reporter.after_solve(stores, self.scratch.resweep.take_contacts());
+        characters.dismount(&mut stores.bodies);
         characters.report(stores, &mut self.scratch.characters);
         sleep::sleep_resting_islands(stores, islands, &step);
         self.isolate_out_of_range();

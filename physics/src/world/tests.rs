@@ -208,27 +208,6 @@ fn the_broad_phase_misses_no_pair_that_brute_force_finds() {
     }
 }
 
-#[test]
-fn equal_bodies_that_crash_together_get_no_extra_substeps_and_a_heavy_load_does() {
-    let max_substep_factor = |top_mass: f32| {
-        let mut world = World::new();
-        let cube = Shape::cuboid([0.2; 3]).unwrap();
-        world
-            .add_body(BodyDef::fixed(Shape::cuboid([9.0, 1.0, 9.0]).unwrap()).position([0.0, -0.5, 0.0]))
-            .unwrap();
-        for (height, mass) in [(0.1, 1.0), (0.3, 1.0), (3.0, top_mass)] {
-            world.add_body(BodyDef::dynamic(cube.clone(), mass).position([0.0, height, 0.0])).unwrap();
-        }
-        let step = |_| {
-            world.step(DT).unwrap();
-            world.state.islands.all.iter().map(|island| island.level.substep_factor()).max()
-        };
-        (0..60).filter_map(step).max()
-    };
-    assert_eq!(max_substep_factor(1.0), Some(1));
-    assert!(max_substep_factor(200.0) >= Some(6));
-}
-
 /// No public call can cause this, so the test writes the NaN directly.
 #[test]
 fn a_body_whose_motion_is_no_longer_finite_is_isolated_where_it_was() {

@@ -221,7 +221,7 @@ fn random_trees_of_joints_hold_together_and_gain_no_energy() {
             _ = [axis, RotationY].map(|axis| joint.set_axis_limits(axis, -random.f32(), random.f32()));
             bodies.push(body);
         }
-        // When extra sub-steps stiffen the joints, correcting their stretch may lift the load by a few centimetres.
+        // Correcting a joint's error may lift the load by a few centimetres.
         let (start, mass) = (energy(&world), world.bodies().map(|body| body.mass()).sum::<f32>());
         world.watch(4.0, |world| {
             assert!(

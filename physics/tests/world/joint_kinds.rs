@@ -166,11 +166,8 @@ fn a_hub_holds_more_joints_than_there_are_colours() {
         world.join(if i % 2 == 0 { JointDef::pin(hub, bead, at) } else { JointDef::weld(hub, bead) });
     }
     world.run(2.0);
-    // Mass splitting gives the hook only a fraction of the hub's mass, so it is soft and oscillates.
-    let mut lifted = 0.0;
-    world.watch(2.0, |world| lifted += world.read(hook).force().y * DT);
-    assert_near(lifted / 2.0, 100.0 * G, 5.0);
-    assert!(world.joints().all(|joint| world.gap(joint.id()) < if joint.id() == hook { 5e-3 } else { 1e-3 }));
+    assert_near(world.read(hook).force().y, 100.0 * G, 2.0 * G);
+    assert!(world.joints().all(|joint| world.gap(joint.id()) < 1e-3));
 }
 
 #[test]
@@ -191,7 +188,7 @@ fn a_light_hub_with_many_joints_stays_calm() {
         }
         let start = energy(&world);
         world.watch(1.5, |world| {
-            assert!(energy(world) - start < 0.1 * 3.0 * G * count as f32, "{count} of kind {kind}");
+            assert!(energy(world) - start < 0.05 * 3.0 * G * count as f32, "{count} of kind {kind}");
             assert!(world.joints().all(|joint| world.gap(joint.id()) < 0.1), "{count} of kind {kind}");
         });
     }

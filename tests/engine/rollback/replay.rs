@@ -8,10 +8,10 @@ use fastrand::Rng;
 use crate::support::*;
 
 /// The hash of the whole game. Only a change that is meant to alter results may alter this.
-const PINNED: u64 = 0x111c_3be3_2e22_0696;
+const PINNED: u64 = 0xa930_d985_3b55_c0b9;
 const STEPS: usize = 600;
-const SOLIDS: [i32; 7] =
-    [BODY_BOX, BODY_SPHERE, BODY_CAPSULE, BODY_CYLINDER, BODY_HULL, BODY_COMPOUND, BODY_MESH];
+const SOLIDS: [i32; 8] =
+    [BODY_BOX, BODY_SPHERE, BODY_CAPSULE, BODY_CYLINDER, BODY_CONE, BODY_HULL, BODY_COMPOUND, BODY_MESH];
 
 /// The program's own state, which it rolls back along with the physics.
 #[derive(Clone)]

@@ -80,7 +80,7 @@ pub fn b3d_set_joint_motor(joint: Joint, speed: f32, max_force: f32) {
 
 /// Pulls a hinge (degrees), a slider or a distance joint (metres) towards a position, in place of any motor.
 ///
-/// It is a spring that is tuned to the bodies' masses, with a natural frequency of `hertz`. `damping` is
+/// It is a spring that is tuned to the mass that it carries, with a natural frequency of `hertz`. `damping` is
 /// the damping ratio: 0 oscillates for ever, and 1 is critical damping. Both go up to 10,000.
 /// `max_force` is as for [`b3d_set_joint_motor`]. It fails for any other kind of joint.
 #[doc(alias = "b3dSetJointServo")]

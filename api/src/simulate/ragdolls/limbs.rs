@@ -14,7 +14,7 @@ const MIN_RADIUS: f32 = 1.0 / 150.0;
 /// size.
 const MIN_DISPLACEMENT: f32 = 0.15;
 const MAX_LIMBS: usize = 32;
-/// The largest mass ratio between limbs. A large ratio makes the solver take more sub-steps.
+/// The largest mass ratio between limbs. With a large ratio a limp ragdoll would need the dearer direct solver.
 const MAX_MASS_RATIO: f32 = 4.0;
 /// A larger model has only a sample of its vertices used.
 const MAX_POINTS: usize = 1 << 14;

@@ -16,7 +16,7 @@ mod width;
 mod x86;
 
 pub(crate) use float::Wide;
-pub(crate) use lanes::Lanes;
+pub(crate) use lanes::{Lanes, X4};
 pub(crate) use memory::{prefetch, reserve_huge};
 pub(crate) use rotation::WideQuat;
 pub(crate) use vector::{WideMat3, WideVec3};

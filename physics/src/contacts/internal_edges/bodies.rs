@@ -1,9 +1,10 @@
 //! Internal edges where separate bodies meet flush.
 //!
 //! A manifold sees only its own two shapes, so to a sliding box the side of the next floor tile is a wall. This
-//! compares all of a body's manifolds with static and kinematic bodies, and disables those that another covers.
+//! compares all of a body's manifolds with static and kinematic bodies, and disables those that another covers. One
+//! that is nearly parallel to the other takes its normal instead.
 
-use glam::{Mat3A, Vec4};
+use glam::{Mat3A, Vec3, Vec4};
 use smallvec::SmallVec;
 
 use super::ContactPlane;
@@ -18,11 +19,17 @@ use crate::stores::Stores;
 /// The index of a contact, and of one of its manifolds.
 type ManifoldId = (u32, usize);
 
+/// A covered manifold, and the normal of the one that covers it.
+type Ghost = (ManifoldId, Vec3);
+
+/// A covered manifold still supports the body if the cosine between the two normals is above this (8°).
+const SUPPORTING_NORMAL: f32 = 0.99;
+
 /// Working memory.
 #[derive(Debug, Default)]
 pub(crate) struct BodyFilter {
     candidates: Vec<u32>,
-    ghosts: PerThread<Vec<ManifoldId>>,
+    ghosts: PerThread<Vec<Ghost>>,
 }
 
 impl BodyFilter {
@@ -33,13 +40,22 @@ impl BodyFilter {
         workers.distribute(lists, self.candidates.chunks(64), |ghosts, chunk| {
             chunk.iter().for_each(|&body| find_ghosts(body, contacts, bodies, &mut ghosts.0));
         });
-        for (contact, manifold) in self.ghosts.iter_mut().flat_map(|ghosts| ghosts.drain(..)) {
-            contacts.all[contact].manifolds[manifold].disable();
+        for ((contact, manifold), normal) in self.ghosts.iter_mut().flat_map(|ghosts| ghosts.drain(..)) {
+            let manifold = &mut contacts.all[contact].manifolds[manifold];
+            // The points of the covering manifold lie only over its own tile, which may be too little to stand on.
+            if manifold.count > 2
+                && manifold.normal.dot(normal) > SUPPORTING_NORMAL
+                && manifold.impact_fraction == 0.0
+            {
+                manifold.normal = normal;
+            } else {
+                manifold.disable();
+            }
         }
     }
 }
 
-fn find_ghosts(body: u32, contacts: &Contacts, bodies: &Bodies, ghosts: &mut Vec<ManifoldId>) {
+fn find_ghosts(body: u32, contacts: &Contacts, bodies: &Bodies, ghosts: &mut Vec<Ghost>) {
     let mut kept = SmallVec::<[(ManifoldId, &Contact, &Manifold); 16]>::new();
     for (index, contact) in contacts.of(body).iter().map(|&index| (index, &contacts.all[index])) {
         if !bodies.all[contact.a].is_dynamic() {
@@ -52,8 +68,8 @@ fn find_ghosts(body: u32, contacts: &Contacts, bodies: &Bodies, ghosts: &mut Vec
     while let Some(&(id, contact, manifold)) = kept.get(next) {
         // The manifolds of one contact have been filtered against each other already.
         let mut others = kept.iter().filter(|other| other.0.0 != id.0);
-        if others.any(|&(_, other, support)| covers((other, support), (contact, manifold), bodies)) {
-            ghosts.push(kept.remove(next).0);
+        if let Some(&(.., support)) = others.find(|it| covers((it.1, it.2), (contact, manifold), bodies)) {
+            ghosts.push((kept.remove(next).0, support.normal));
         } else {
             next += 1;
         }

@@ -57,8 +57,6 @@ pub(in crate::solver) struct BodyState<L: Lanes> {
     pub rotation: WideQuat<L>,
     /// Since the start of the step.
     pub translation: WideVec3<L>,
-    /// The mass-splitting factor: K is computed with the body's mass divided by this.
-    pub mass_splits: Wide<L>,
 }
 
 impl<L: Lanes> HotData<L> {
@@ -110,7 +108,6 @@ impl<L: Lanes> StaticEnd<L> {
             inverse_mass_matrix: InverseMassMatrix { inverse_mass: WideVec3::zero(lanes), to_solver },
             rotation: self.rotation,
             translation: self.velocity.linear * lanes.splat(time),
-            mass_splits: lanes.splat(1.0),
         }
     }
 }

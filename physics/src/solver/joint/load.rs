@@ -10,12 +10,14 @@ use crate::base::math::rotation_by;
 use crate::base::simd::{Lanes, MAX_LANES, WideQuat, WideVec3};
 use crate::base::tuning::{MAX_ERROR_FRACTION, TARGET_MASS_SCALE};
 use crate::bodies::Body;
-use crate::joints::{AngularMode, Joint, JointDrive, JointLayout, LinearMode, RowState, SWING, Servo, Slots};
+use crate::joints::{
+    AngularMode, Joint, JointDrive, JointLayout, LinearMode, RowState, SWING, Servo, Slots, TargetDrive,
+};
 use crate::solver::Timing;
 use crate::solver::jacobian::DynamicBody;
 
 /// Stands for an infinite limit, which would give NaN on a row of zero effective mass (m or rad).
-const NO_LIMIT: f32 = 1e9;
+pub(in crate::solver) const NO_LIMIT: f32 = 1e9;
 
 /// The joint of one lane.
 #[derive(Clone, Copy)]
@@ -59,14 +61,14 @@ fn drive_settings(joint: &Joint, slot: usize, timing: &Timing) -> [Vec4; 2] {
     let h = timing.substep;
     let max_impulse = |force: f32| force.min(MAX_LOAD) * h;
     let servo_settings = |servo: &Servo| {
-        let [mass_scale, stiffness] = servo_softness(servo, h);
-        Vec4::new(mass_scale, stiffness, max_impulse(servo.max_force), 0.0)
+        let [damping, stiffness] = servo_spring(servo, h, 1.0);
+        Vec4::new(damping / (1.0 + damping), stiffness / (1.0 + damping), max_impulse(servo.max_force), 0.0)
     };
     if let Some(target_drive) = &joint.target_drive {
         let kind = usize::from(!Slots::LINEAR.has(slot));
         let force = [target_drive.target.max_force, target_drive.target.max_torque][kind];
         let time = timing.target_time;
-        let braking_factor = (2.0 * target_drive.inverse_deceleration[kind] / (time * time)).min(MAX_LOAD);
+        let braking_factor = braking_factor(target_drive, kind, timing);
         return [
             Vec4::ZERO,
             Vec4::new(TARGET_MASS_SCALE, TARGET_MASS_SCALE / time, max_impulse(force), braking_factor),
@@ -78,38 +80,18 @@ fn drive_settings(joint: &Joint, slot: usize, timing: &Timing) -> [Vec4; 2] {
         Some(JointDrive::Motor(motor)) => {
             (0.0, motor.speed, Vec4::new(1.0, 0.0, max_impulse(motor.max_force), 0.0))
         }
-        Some(JointDrive::Servo { target, servo })
-            if Slots::ANGULAR.has(slot) && joint.layout.angular == AngularMode::RotationVector =>
-        {
-            (
-                target - (target / TAU).round() * TAU + joint.whole_turns_angle(slot) as f32,
-                0.0,
-                servo_settings(&servo),
-            )
+        Some(JointDrive::Servo { target, servo }) => {
+            (servo_target(joint, slot, target), 0.0, servo_settings(&servo))
         }
-        Some(JointDrive::Servo { target, servo }) => (target, 0.0, servo_settings(&servo)),
         None => (0.0, 0.0, Vec4::ZERO),
     };
     let [low, high] = range(joint, &joint.layout, slot);
-    [Vec4::new(low, high, (f64::from(target) - joint.whole_turns_angle(slot)) as f32, speed), coefficients]
-}
-
-/// The slack of a locked row in this step: an offset to its locked position, which decays. Stiffening a stretched
-/// joint would catapult its load, so the joint keeps its force, and the rest of its stretch becomes slack.
-#[inline]
-pub(super) fn slack(joint: &Joint, slot: usize, timing: &Timing) -> f32 {
-    let row = &joint.rows[slot];
-    if row.slack_or_speed == 0.0 && joint.stiffening >= timing.joint_stiffening {
-        return 0.0;
-    }
-    let kept = (joint.stiffening / timing.joint_stiffening).min(1.0);
-    let slack = (row.slack_or_speed + row.position * (1.0 - kept)) * timing.slack_decay;
-    if slack.abs() > 1e-7 { slack } else { 0.0 }
+    [Vec4::new(low, high, target, speed), coefficients]
 }
 
 /// The limits of a free row, less its whole turns.
 #[inline]
-fn range(joint: &Joint, layout: &JointLayout, slot: usize) -> [f32; 2] {
+pub(in crate::solver) fn range(joint: &Joint, layout: &JointLayout, slot: usize) -> [f32; 2] {
     let axis = &joint.axes[slot];
     // A distance and a swing angle are never negative, so a low limit at or below zero is dropped.
     let unsigned = (layout.linear, slot) == (LinearMode::Distance, 0)
@@ -119,15 +101,31 @@ fn range(joint: &Joint, layout: &JointLayout, slot: usize) -> [f32; 2] {
         .map(|limit| ((f64::from(limit) - joint.whole_turns_angle(slot)) as f32).clamp(-NO_LIMIT, NO_LIMIT))
 }
 
-/// A servo's mass scale and stiffness.
+/// A servo's r and k in λ = −m (r u + k x), for the mass m that it is tuned to. That is `mass_ratio` times the
+/// effective mass of its own two bodies.
 ///
 /// A low-frequency spring is integrated explicitly, so that it has no numerical damping. Towards the sub-step rate,
-/// where that would be unstable, it blends into implicit integration.
-fn servo_softness(servo: &Servo, h: f32) -> [f32; 2] {
+/// where that would be unstable for those bodies, it blends into implicit integration.
+pub(in crate::solver) fn servo_spring(servo: &Servo, h: f32, mass_ratio: f32) -> [f32; 2] {
     let omega_h = TAU * servo.hertz * h;
     let squared = omega_h * omega_h;
-    let response = 2.0 * servo.damping_ratio * omega_h + squared * (squared / (1.0 + squared));
-    [response / (1.0 + response), squared / (h * (1.0 + response))]
+    let implicit = 1.0 - 1.0 / (1.0 + squared * mass_ratio);
+    [2.0 * servo.damping_ratio * omega_h + squared * implicit, squared / h]
+}
+
+/// A servo's target, less the whole turns that its row's position leaves out.
+pub(in crate::solver) fn servo_target(joint: &Joint, slot: usize, target: f32) -> f32 {
+    if Slots::ANGULAR.has(slot) && joint.layout.angular == AngularMode::RotationVector {
+        target - (target / TAU).round() * TAU
+    } else {
+        (f64::from(target) - joint.whole_turns_angle(slot)) as f32
+    }
+}
+
+/// 2 over the error at which braking distance starts to limit a target drive's speed. `kind` is 0 for its position,
+/// and 1 for its rotation.
+pub(in crate::solver) fn braking_factor(drive: &TargetDrive, kind: usize, timing: &Timing) -> f32 {
+    (2.0 * drive.inverse_deceleration[kind] / (timing.target_time * timing.target_time)).min(MAX_LOAD)
 }
 
 impl<L: Lanes> JointBundle<'_, L> {
@@ -137,7 +135,7 @@ impl<L: Lanes> JointBundle<'_, L> {
     pub fn load(
         &mut self,
         inputs: &[JointLane; MAX_LANES],
-        static_inputs: &[StaticEndInput; MAX_LANES],
+        static_inputs: &[StaticEndInput],
         timing: &Timing,
     ) {
         let layout = self.layout;
@@ -197,8 +195,8 @@ impl<L: Lanes> JointBundle<'_, L> {
         for (index, row) in self.rows.iter_mut().enumerate() {
             let slot = layout.slot(index);
             let [force, drive_force, position, _] = lanes.gather(|lane| {
-                let RowState { force, drive_force, position, slack_or_speed } = inputs[lane].joint.rows[slot];
-                Vec4::new(force, drive_force, position, slack_or_speed)
+                let RowState { force, drive_force, position, speed } = inputs[lane].joint.rows[slot];
+                Vec4::new(force, drive_force, position, speed)
             });
             row.impulse = force * timing.substep;
             row.position = position;
@@ -216,7 +214,7 @@ impl<L: Lanes> JointBundle<'_, L> {
                     } else {
                         joint.axes[slot].low
                     };
-                    row.locked_position.set_lane(lane, slack(joint, slot, timing) + low);
+                    row.locked_position.set_lane(lane, low);
                 }
                 continue;
             };

@@ -12,8 +12,8 @@
 //! relax, locked rows       λ ← λ − K⁻¹ J v
 //! ```
 //!
-//! The mass scale s and the bias rate β are in [`Softness`]. The bias b is β C, with large stretches amplified, and is
-//! clamped. [`rows`] factors K, and [`free_rows`] solves limits and drives.
+//! The mass scale s and the bias rate β are in [`Softness`]. The bias b is β C, clamped.
+//! [`rows`] factors K, and [`free_rows`] solves limits and drives.
 //!
 //! The rows are solved as one block, so a joint is exact for its pair however long its lever arms. Unlike a contact's,
 //! its J and K rotate with the bodies, and are rebuilt after every sub-step.
@@ -21,6 +21,7 @@
 mod breaking;
 mod coordinates;
 mod data;
+mod export;
 mod free_rows;
 mod load;
 mod results;
@@ -30,8 +31,11 @@ mod workspace;
 use coordinates::{Coordinate, Coordinates};
 pub(super) use data::BodyState;
 use data::{ColdData, HotData, StaticEnd};
+pub(super) use export::RowGeometry;
 use free_rows::LimitAndDrive;
-pub(super) use load::{JointLane, StaticEndInput};
+pub(super) use load::{
+    JointLane, NO_LIMIT, StaticEndInput, braking_factor, range, servo_spring, servo_target,
+};
 pub(super) use results::JointResults;
 use rows::JointRow;
 pub(super) use rows::JointVelocities;
@@ -40,7 +44,7 @@ pub(super) use workspace::{JointBundles, JointCounts, JointWorkspace};
 
 use super::{Softness, Timing};
 use crate::base::simd::{Lanes, Wide, WideVec3};
-use crate::base::tuning::{MAX_ERROR_FRACTION, MAX_JOINT_BIAS_SPEEDS, STRETCH_THRESHOLD};
+use crate::base::tuning::MAX_JOINT_BIAS_SPEEDS;
 use crate::joints::{AngularMode, JointLayout, LinearMode, Slots};
 
 pub(super) struct JointBundle<'a, L: Lanes> {
@@ -84,21 +88,25 @@ impl<L: Lanes> JointBundle<'_, L> {
             &self.cold.frames,
             &self.cold.inverse_target,
         );
-        // Both impulses act at B's anchor, so that a stretched joint conserves angular momentum. But A's lever arm
-        // does not extend to a distant B: not at all for a target drive, and by at most `max_error` for world rows.
-        let arm_a = match layout.linear {
-            _ if layout.is_target_drive => arms[0],
+        // Both impulses act at one point, so that a stretched joint conserves angular momentum. For world rows that is
+        // nearer the heavier body's anchor, which the lighter then circles without loss, and an arm grows by at most
+        // `max_error`. A target drive's lever arms end at their own anchors.
+        let lever_arms = match layout.linear {
+            _ if layout.is_target_drive => arms,
             LinearMode::World => {
-                arms[0]
-                    + WideVec3 {
-                        x: separation.x.clamp(-limit, limit),
-                        y: separation.y.clamp(-limit, limit),
-                        z: separation.z.clamp(-limit, limit),
-                    }
+                let separation = WideVec3 {
+                    x: separation.x.clamp(-limit, limit),
+                    y: separation.y.clamp(-limit, limit),
+                    z: separation.z.clamp(-limit, limit),
+                };
+                let on_a = a.inverse_mass_matrix.inverse_mass.x;
+                let share =
+                    on_a * (on_a + b.inverse_mass_matrix.inverse_mass.x).recip_above(lanes.splat(0.0));
+                let towards_b = separation * share;
+                [arms[0] + towards_b, arms[1] + towards_b - separation]
             }
-            _ => arms[0] + separation,
+            _ => [arms[0] + separation, arms[1]],
         };
-        let lever_arms = [arm_a, arms[1]];
         let to_a = &a.inverse_mass_matrix.to_solver;
         let to_b = &b.inverse_mass_matrix.to_solver;
 
@@ -133,7 +141,7 @@ impl<L: Lanes> JointBundle<'_, L> {
         }
         hot.inverse_masses = [a.inverse_mass_matrix.inverse_mass, b.inverse_mass_matrix.inverse_mass];
         self.set_warm_start_correction(correction);
-        self.build_and_factor_k([a.mass_splits, b.mass_splits]);
+        self.build_and_factor_k();
     }
 
     /// Applies the last step's forces over one sub-step.
@@ -195,12 +203,7 @@ impl<L: Lanes> JointBundle<'_, L> {
                 let max_speed = speeds[i].lanes().splat(MAX_JOINT_BIAS_SPEEDS[usize::from(!linear)]);
                 let limit =
                     if linear { max_speed.min(self.hot.max_error * softness.bias_rate) } else { max_speed };
-                let mut error = self.rows[i].position;
-                let threshold = self.hot.max_error * (STRETCH_THRESHOLD / MAX_ERROR_FRACTION);
-                if linear {
-                    error += (error - error.clamp(-threshold, threshold)) * softness.hardening;
-                }
-                speeds[i] += (error * softness.bias_rate).clamp(-limit, limit);
+                speeds[i] += (self.rows[i].position * softness.bias_rate).clamp(-limit, limit);
             }
         }
         let mut changes = self.forward_substitute(&mut speeds, softness.map(|softness| softness.mass_scale));

@@ -1,25 +1,19 @@
-//! Stores a bundle's impulses, loads and errors in its joints at the end of a step.
+//! Stores a bundle's impulses and loads in its joints at the end of a step.
 
 use glam::Vec4;
 
 use super::JointBundle;
-use super::load::slack;
 use super::rows::JointVelocities;
 use crate::base::simd::{Lanes, MAX_LANES};
-use crate::base::tuning::{
-    BEND_THRESHOLD, LIMIT_ERROR_THRESHOLD, OSCILLATION_STRAIN, STEADY_LOAD_FRACTION, STRETCH_THRESHOLD,
-};
-use crate::joints::{Joint, JointLayout, MAX_ROWS, RowState, Slots};
+use crate::joints::{Joint, JointLayout, MAX_ROWS, RowState};
 use crate::solver::Timing;
 
 /// A bundle's results, transposed to one record for each lane.
 #[derive(Default)]
 pub(in crate::solver) struct JointResults {
     rows: [[Vec4; MAX_LANES]; MAX_ROWS],
-    /// The force and the torque, each with its length.
+    /// The force and the torque. Each `w` is 1, or 0 if the joint has broken.
     loads: [[Vec4; MAX_LANES]; 2],
-    /// The largest linear error (m), the largest angular error over its threshold, and whether the joint is intact.
-    status: [Vec4; MAX_LANES],
 }
 
 impl<L: Lanes> JointBundle<'_, L> {
@@ -31,7 +25,6 @@ impl<L: Lanes> JointBundle<'_, L> {
         timing: &Timing,
         results: &mut JointResults,
     ) {
-        let layout = self.layout;
         let lanes = self.hot.max_error.lanes();
         let locked = self.layout.locked.len();
         let zero = lanes.splat(0.0);
@@ -50,23 +43,9 @@ impl<L: Lanes> JointBundle<'_, L> {
                 lanes.scatter([$(valid.select($field + zero, zero)),+], |lane, record| $records[lane] = record)
             };
         }
-        let mut errors = [zero; 2];
         for (index, (row, records)) in self.rows.iter().zip(&mut results.rows).enumerate() {
-            let slot = layout.slot(index);
-            let (drive_impulse, error, threshold) =
-                match index.checked_sub(locked).map(|index| &self.limits_and_drives[index]) {
-                    None => (zero, row.position.abs(), BEND_THRESHOLD),
-                    Some(control) if layout.limited.has(slot) => (
-                        control.impulse,
-                        (control.low - row.position).max(row.position - control.high),
-                        LIMIT_ERROR_THRESHOLD,
-                    ),
-                    Some(control) => (control.impulse, zero, LIMIT_ERROR_THRESHOLD),
-                };
-            match Slots::LINEAR.has(slot) {
-                true => errors[0] = errors[0].max(error),
-                false => errors[1] = errors[1].max(error * threshold.recip()),
-            }
+            let drive_impulse =
+                index.checked_sub(locked).map_or(zero, |index| self.limits_and_drives[index].impulse);
             write_out!(
                 records,
                 row.impulse * inverse_substep,
@@ -77,42 +56,22 @@ impl<L: Lanes> JointBundle<'_, L> {
         }
         for (load, records) in [force, torque].into_iter().zip(&mut results.loads) {
             let load = load * lanes.splat(timing.dt.recip());
-            write_out!(records, load.x, load.y, load.z, load.length());
+            write_out!(records, load.x, load.y, load.z, self.intact());
         }
-        write_out!(results.status, errors[0], errors[1], self.intact(), zero);
     }
 }
 
 impl JointResults {
     #[inline]
-    pub fn store(&self, lane: usize, joint: &mut Joint, layout: &JointLayout, timing: &Timing) {
-        let locked = layout.locked.len();
+    pub fn store(&self, lane: usize, joint: &mut Joint, layout: &JointLayout) {
         for (index, records) in self.rows[..layout.rows()].iter().enumerate() {
-            let slot = layout.slot(index);
             let [force, drive_force, position, speed] = records[lane].to_array();
-            let slack_or_speed = if index < locked { slack(joint, slot, timing) } else { speed };
-            joint.record(slot, RowState { force, drive_force, position, slack_or_speed });
+            joint.record(layout.slot(index), RowState { force, drive_force, position, speed });
         }
         let [force, torque] = [self.loads[0][lane], self.loads[1][lane]];
-        let [stretch, bend, intact, _] = self.status[lane].to_array();
         joint.load = [force.truncate(), torque.truncate()];
-        joint.stiffening = timing.joint_stiffening;
-        joint.strain = bend.max(stretch / (STRETCH_THRESHOLD * joint.size)) * joint.stiffening;
-        joint.strained_for = if joint.strain > 1.0 { joint.strained_for + timing.dt } else { 0.0 };
-        if joint.strain > OSCILLATION_STRAIN {
-            let load = force.w * joint.extent() + torque.w;
-            let (time, reference) = joint.steady_load;
-            joint.steady_load = if (load - reference).abs() <= STEADY_LOAD_FRACTION * load {
-                (time + timing.dt, reference)
-            } else {
-                (0.0, load)
-            };
-        }
-        // Restitution impulses come after the last sub-step's break test, so the loads are tested again.
-        if layout.breakable
-            && (intact == 0.0 || force.w > joint.break_limits[0] || torque.w > joint.break_limits[1])
-        {
-            joint.broken = true;
+        if layout.breakable {
+            joint.check_break_limits(force.w == 0.0);
         }
     }
 }

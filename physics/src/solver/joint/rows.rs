@@ -142,19 +142,19 @@ impl<L: Lanes> JointBundle<'_, L> {
         b.linear += force.scaled(self.hot.inverse_masses[1]);
     }
 
-    /// Computes K and the effective masses, with each body's mass divided by its mass-splitting factor (Tonge et al.
-    /// 2012). It leaves L D in the columns of the locked rows, and the Schur complement in the rest.
+    /// Computes K and the effective masses. It leaves L D in the columns of the locked rows, and the Schur complement
+    /// in the rest.
     #[inline(always)]
-    pub(super) fn build_and_factor_k(&mut self, [splits_a, splits_b]: [Wide<L>; 2]) {
+    pub(super) fn build_and_factor_k(&mut self) {
         let layout = self.layout;
         let rows = &mut *self.rows;
         let k_matrix = &mut *self.k_matrix;
-        let mut l_row = [splits_a; MAX_ROWS];
-        let inverse_mass = self.hot.inverse_masses[0] * splits_a + self.hot.inverse_masses[1] * splits_b;
+        let mut l_row = [self.hot.max_error; MAX_ROWS];
+        let inverse_mass = self.hot.inverse_masses[0] + self.hot.inverse_masses[1];
         for i in 0..rows.len() {
             let linear_jacobian = LinearJacobian::of(layout, i);
-            let on_a = rows[i].angular_jacobians[0] * splits_a;
-            let on_b = rows[i].angular_jacobians[1] * splits_b;
+            let on_a = rows[i].angular_jacobians[0];
+            let on_b = rows[i].angular_jacobians[1];
             for j in 0..i + 1 {
                 let other = &rows[j];
                 let mut k = match layout.static_side {

@@ -63,6 +63,21 @@ impl<L: Lanes> Default for JointWorkspace<L> {
 }
 
 impl<L: Lanes> JointWorkspace<L> {
+    /// The bundle of `layout` at the offset `before`. The memory must have been borrowed with room for it.
+    #[inline]
+    pub fn bundle<'a>(&'a mut self, layout: &'a JointLayout, before: JointCounts) -> JointBundle<'a, L> {
+        let after = before.plus(1, layout);
+        JointBundle {
+            layout,
+            hot: &mut self.heads[before.bundles],
+            cold: &mut self.cold[before.bundles],
+            rows: &mut self.rows[before.rows..after.rows],
+            k_matrix: &mut self.k_matrix[before.k_matrix..after.k_matrix],
+            directions: &mut self.directions[before.rows..after.rows],
+            limits_and_drives: &mut self.limits_and_drives[before.limits_and_drives..after.limits_and_drives],
+        }
+    }
+
     pub fn borrow(&mut self, lanes: L, counts: JointCounts) -> JointBundles<'_, L> {
         JointBundles {
             heads: DisjointSlice::at_least(&mut self.heads, counts.bundles, || HotData::empty(lanes)),

@@ -5,8 +5,9 @@ use super::*;
 use crate::base::parallel::Workers;
 use crate::base::simd::Width;
 use crate::base::step::StepContext;
+use crate::base::tuning::GROUP_SIZE;
 use crate::constraint_graph::ConstraintKind;
-use crate::solver::islands::SubstepLevel;
+use crate::solver::direct::Selection;
 use crate::solver::{Islands, Solver};
 use crate::{BodyDef, JointDef, Shape};
 
@@ -20,7 +21,7 @@ const CONTACTS: usize = 2;
 const STATIC_CONTACTS: usize = 3;
 const SECOND_GROUP: usize = 4;
 
-/// A floor, and two islands of four bodies at different levels, so that each is a group. Each has two joints and
+/// A floor, and two islands of four bodies, one of which is too large to share a group. Each has two joints and
 /// two contacts between its bodies, and one of each with the floor.
 fn two_islands() -> (Stores, Islands) {
     let mut stores = Stores::default();
@@ -47,7 +48,7 @@ fn two_islands() -> (Stores, Islands) {
     }
     let mut islands = Islands::default();
     islands.find(bodies, graph);
-    islands.all[1].level = SubstepLevel::Doubled;
+    islands.all[1].links = GROUP_SIZE;
     (stores, islands)
 }
 
@@ -55,7 +56,7 @@ fn two_islands() -> (Stores, Islands) {
 fn error_after(corrupt: impl FnOnce(&mut Schedule)) -> Option<ScheduleError> {
     let (stores, islands) = two_islands();
     let mut schedule = Schedule::default();
-    schedule.plan(&islands, &stores.graph, &stores.joints, LANES, 1);
+    schedule.plan(&islands, &Selection::default(), &stores.graph, &stores.joints, LANES, 1);
     assert_eq!((schedule.groups.len(), schedule.batches.len()), (2, 2 * SECOND_GROUP));
     let mut validator = ScheduleValidator::default();
     validator.validate(&schedule, &stores, LANES).unwrap();
@@ -122,14 +123,55 @@ fn bundles_outside_the_working_memory_are_refused() {
     assert_eq!(corruptions.map(error_after), [Some(WrongBundles); 5]);
 }
 
+/// As [`error_after`], when each island is a group with one cluster. A cluster's three joints come before its contacts.
+fn cluster_error_after(corrupt: fn(&mut Schedule)) -> Option<ScheduleError> {
+    let (stores, islands) = two_islands();
+    let mut schedule = Schedule::default();
+    schedule.plan(&islands, &Selection::of_all(&islands), &stores.graph, &stores.joints, LANES, 1);
+    assert_eq!(
+        (schedule.groups.len(), schedule.clusters.len(), schedule.direct_constraints.len()),
+        (2, 2, 12)
+    );
+    let mut validator = ScheduleValidator::default();
+    validator.validate(&schedule, &stores, LANES).unwrap();
+    corrupt(&mut schedule);
+    validator.validate(&schedule, &stores, LANES).err()
+}
+
+#[test]
+fn a_cluster_that_is_out_of_bounds_or_shares_anything_is_refused() {
+    let out_of_bounds: [fn(&mut Schedule); 6] = [
+        |s| s.groups[1].clusters.end += 1,
+        |s| s.clusters[0].bodies.end += 1,
+        |s| s.clusters[1].constraints.end += 1,
+        |s| s.clusters[0].joints = 7,
+        |s| s.direct_constraints[0].item = 6,
+        |s| s.direct_constraints[3].item = 6,
+    ];
+    assert_eq!(out_of_bounds.map(cluster_error_after), [Some(OutOfBounds); 6]);
+    let shared: [fn(&mut Schedule); 2] = [
+        |s| s.direct_constraints[6].item = s.direct_constraints[0].item,
+        |s| s.direct_constraints[9].item = s.direct_constraints[3].item,
+    ];
+    assert_eq!(shared.map(cluster_error_after), [Some(SharedConstraint); 2]);
+    assert_eq!(cluster_error_after(|s| s.groups[0].clusters.end += 1), Some(SharedBody));
+}
+
 /// Plans for [`two_islands`], changes the stores, and solves with the stale schedule.
 fn solve_after(change: impl FnOnce(&mut Stores)) {
     let (mut stores, islands) = two_islands();
+    stores
+        .contacts
+        .all
+        .slots_mut()
+        .iter_mut()
+        .flatten()
+        .for_each(|contact| contact.manifolds.push(Default::default()));
     let workers = Workers::new(1);
     let mut solver = Solver::new(Width::Four);
-    solver.plan(true, &islands, &stores, &workers);
-    change(&mut stores);
     let step = StepContext { dt: 1.0 / 60.0, gravity: Vec3::ZERO, bounce_threshold: 1.0, workers: &workers };
+    solver.plan(true, &islands, &mut stores, &step);
+    change(&mut stores);
     solver.solve(&mut stores, &step, &Default::default(), &Default::default());
 }
 

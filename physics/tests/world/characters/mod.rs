@@ -7,3 +7,4 @@ mod platforms;
 mod random;
 mod shapes;
 mod walking;
+mod weight;

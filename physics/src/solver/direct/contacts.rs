@@ -1,0 +1,246 @@
+//! The rows of a cluster's manifolds. They are those of the [iterative kernels](crate::solver::contact), made rigid:
+//!
+//! ```text
+//! solve      λ = max(0, c − ρ (u + b))          b is C / h for C > 0, and otherwise β C; c pushes out of an overlap
+//! relax      λ = max(0, λ₀ − ρ (u + max(C, 0) / h))
+//! friction   λ = λ₀ − ρ u, within its limit     it builds on the last impulse λ₀, so a body does not creep
+//! ```
+
+use std::ops::Range;
+
+use glam::{DMat3, DVec3, Quat, Vec4};
+
+use super::block::Vec6;
+use super::bodies::ClusterBody;
+use super::row::Row;
+use super::scale::{ClusterScale, inverse_mass};
+use super::system::{Constraint, Jacobian, System};
+use super::vector_limit::VectorLimit;
+use crate::base::tuning::{MAX_DEPENETRATION_SPEED, SPECULATIVE_GAP};
+use crate::bodies::Body;
+use crate::contacts::{Contact, Manifold};
+use crate::geometry::MAX_POINTS;
+
+/// β h: the fraction of a penetration that a sub-step removes.
+const CORRECTION: f64 = 0.2;
+/// A load deflects a point by at most this many times [`CONTACT_STRAIN`](crate::base::tuning::CONTACT_STRAIN), since the
+/// gain follows it in steps.
+const MAX_DEFLECTION: f64 = 4.0;
+
+/// Body A of a manifold.
+#[derive(Clone, Copy)]
+pub(in crate::solver) enum Support<'a> {
+    /// Its position among the cluster's bodies.
+    Dynamic(u32),
+    Static(&'a Body),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct ManifoldRows {
+    /// Its index in the system.
+    pub constraint: usize,
+    pub normal_rows: Range<usize>,
+    tangents: [DVec3; 2],
+    pub restitution: f64,
+    /// Within this separation a point counts as touching in an impact (m).
+    pub touch_distance: f64,
+    /// The sum of the normal impulses so far in this step (N·s).
+    pub total_impulse: f64,
+    /// β times the deepest penetration that a load can cause (m/s). A deeper one is an overlap.
+    elastic_speed: f64,
+    /// The gain for the rest of the bias. It does not rise with the load, since overlaps may conflict.
+    overlap_gain: f64,
+}
+
+/// The two bodies of a manifold.
+struct Pair<'a> {
+    a: Support<'a>,
+    b: &'a ClusterBody,
+    bodies: &'a [ClusterBody],
+    /// From A's centre of mass to B's.
+    offset: DVec3,
+}
+
+impl Pair<'_> {
+    /// The Jacobian and the static speed of a force along `direction`, with a `torque` about B's centre of mass.
+    fn row(&self, direction: DVec3, torque: DVec3) -> (Jacobian, f64) {
+        let on_b = self.b.wrench_jacobian(direction, torque);
+        let about_a = torque + self.offset.cross(direction);
+        match self.a {
+            Support::Dynamic(a) => {
+                ([self.bodies[a as usize].wrench_jacobian(-direction, -about_a), on_b], 0.0)
+            }
+            Support::Static(a) => {
+                let speed = a.velocity.as_dvec3().dot(direction) + a.angular_velocity.as_dvec3().dot(about_a);
+                ([Vec6::ZERO, on_b], -speed)
+            }
+        }
+    }
+}
+
+impl ManifoldRows {
+    /// Adds a manifold to the system. `b` is B's position among the `bodies`.
+    pub fn new(
+        system: &mut System,
+        (contact, manifold): (&Contact, &Manifold),
+        (a, b): (Support, u32),
+        bodies: &[ClusterBody],
+        scale: &ClusterScale,
+    ) -> Self {
+        let pair = Pair { a, b: &bodies[b as usize], bodies, offset: manifold.offset.as_dvec3() };
+        let nodes = [if let Support::Dynamic(a) = a { a } else { b }, b];
+        let [first, second] = nodes.map(|node| &bodies[node as usize]);
+        let mut law = scale.manifold_law(contact.inner_radius, CORRECTION, first.mass.min(second.mass));
+        law.stiffen(f64::from(manifold.force()) * scale.substep);
+        let gain = law.gain;
+        let normal = manifold.normal.as_dvec3();
+        let rotation = Quat::from_vec4(pair.b.frame.rotation);
+        let points = &manifold.points[..manifold.enabled_count().into()];
+        let start = system.rows.len();
+
+        let mut arms = [DVec3::ZERO; MAX_POINTS];
+        let mut centre = DVec3::ZERO;
+        let mut weights = f64::MIN_POSITIVE;
+        for ((point, arm), force) in points.iter().zip(&mut arms).zip(manifold.forces.to_array()) {
+            *arm = (rotation * point.truncate()).as_dvec3();
+            let (jacobian, static_speed) = pair.row(normal, arm.cross(normal));
+            let inverse_mass = inverse_mass(&jacobian);
+            // A row that axis locks all but block would need a huge impulse, which would launch the bodies sideways.
+            let is_blocked = inverse_mass * first.mass.max(second.mass) < 3e-4;
+            let row = match is_blocked {
+                true => Row::default(),
+                false => Row::unilateral(gain, f64::from(force) * scale.substep),
+            };
+            system.add_row(jacobian, Row { static_speed, position: point.w.into(), ..row });
+            // Speculative points have little weight in the centre of friction.
+            let weight = f64::from((1.0 - point.w / SPECULATIVE_GAP).clamp(1e-3, 1.0));
+            centre += *arm * weight;
+            weights += weight;
+        }
+        let centre = centre / weights;
+        let normal_rows = start..system.rows.len();
+        law.friction = contact.friction.into();
+        law.points = points.len();
+        law.twist_radii = arms.map(|arm| arm.distance(centre));
+        let [limit, twist_limit] =
+            law.load(&system.rows[normal_rows.clone()]).map(|load| load * law.friction);
+        let impulse = manifold.friction.as_dvec4() * scale.substep;
+        let has_friction = contact.friction > 0.0 && !points.is_empty();
+
+        if has_friction && points.len() > 1 {
+            let (jacobian, static_speed) = pair.row(DVec3::ZERO, normal);
+            let radius = law.twist_radii[..law.points].iter().copied().fold(0.0, f64::max);
+            let gain = gain * radius * radius;
+            system.add_row(jacobian, Row { static_speed, ..Row::bilateral(gain, impulse.w, twist_limit) });
+        }
+        let scalar_rows = start..system.rows.len();
+        let first_vector = system.vectors.len();
+        let tangents = <[DVec3; 2]>::from(normal.normalize_or(DVec3::Y).any_orthonormal_pair());
+        if has_friction {
+            let impulses = tangents.map(|tangent| impulse.truncate().dot(tangent));
+            for (tangent, impulse) in tangents.into_iter().zip(impulses) {
+                let (jacobian, static_speed) = pair.row(tangent, centre.cross(tangent));
+                system.add_row(jacobian, Row { static_speed, impulse, ..Row::default() });
+            }
+            system.vectors.push(VectorLimit::new(
+                scalar_rows.end..system.rows.len(),
+                DMat3::from_diagonal(DVec3::new(gain, gain, 0.0)),
+                DVec3::new(impulses[0], impulses[1], 0.0),
+                limit,
+            ));
+        }
+
+        system.constraints.push(Constraint {
+            nodes,
+            scalar_rows,
+            vectors: first_vector..system.vectors.len(),
+            end: system.rows.len(),
+            manifold: Some(law),
+            tolerance: scale.tolerance([first, second]),
+            in_pattern: contact.is_close(manifold),
+        });
+        Self {
+            constraint: system.constraints.len() - 1,
+            normal_rows,
+            tangents,
+            restitution: contact.restitution.into(),
+            touch_distance: 0.02 * f64::from(contact.slop()),
+            total_impulse: 0.0,
+            overlap_gain: gain.min(first.mass + second.mass),
+            elastic_speed: MAX_DEFLECTION / law.gain_per_impulse,
+        }
+    }
+
+    pub fn begin_solve(&self, system: &mut System, h: f64) {
+        for row in &mut system.rows[self.normal_rows.clone()] {
+            let bias = match row.position > 0.0 {
+                true => row.position / h,
+                false => (row.position * (CORRECTION / h)).max((-MAX_DEPENETRATION_SPEED).into()),
+            };
+            row.bias = bias.max(-self.elastic_speed);
+            row.offset = self.overlap_gain * (row.bias - bias);
+        }
+        self.hold_friction(system);
+    }
+
+    pub fn begin_relax(&self, system: &mut System, h: f64) {
+        for row in &mut system.rows[self.normal_rows.clone()] {
+            row.offset = row.impulse.min(row.gain * self.elastic_speed);
+            row.bias = row.position.max(0.0) / h;
+        }
+        self.hold_friction(system);
+    }
+
+    /// Has friction build on its present impulses.
+    pub fn hold_friction(&self, System { constraints, rows, vectors, .. }: &mut System) {
+        let constraint = &constraints[self.constraint];
+        for row in &mut rows[self.normal_rows.end..constraint.scalar_rows.end] {
+            row.offset = row.impulse;
+        }
+        for vector in &mut vectors[constraint.vectors.clone()] {
+            vector.offset = vector.gather(rows, |row| row.impulse);
+        }
+    }
+
+    /// Takes away its friction until it next has a normal impulse.
+    pub fn release_friction(&self, System { constraints, rows, vectors, .. }: &mut System) {
+        let constraint = &constraints[self.constraint];
+        rows[self.normal_rows.end..constraint.scalar_rows.end].iter_mut().for_each(Row::switch_off);
+        vectors[constraint.vectors.clone()].iter_mut().for_each(VectorLimit::switch_off);
+    }
+
+    /// Moves the points on for `time` at their present speeds.
+    pub fn advance(&self, system: &mut System, time: f64) {
+        for row in &mut system.rows[self.normal_rows.clone()] {
+            row.position += row.speed * time;
+        }
+    }
+
+    pub fn add_impulses(&mut self, system: &System) {
+        let impulse: f64 = system.rows[self.normal_rows.clone()].iter().map(|row| row.impulse).sum();
+        self.total_impulse += impulse.max(0.0);
+    }
+
+    /// Writes the last sub-step's forces to the manifold, as the first guess of the next step.
+    pub fn store(&self, system: &System, manifold: &mut Manifold, h: f64) {
+        let constraint = &system.constraints[self.constraint];
+        let finite = |value: Vec4| if value.is_finite() { value } else { Vec4::ZERO };
+        let mut forces = Vec4::ZERO;
+        for (point, row) in system.rows[self.normal_rows.clone()].iter().enumerate() {
+            forces[point] = (row.impulse.max(0.0) / h) as f32;
+        }
+        let twist: f64 =
+            system.rows[self.normal_rows.end..constraint.scalar_rows.end].iter().map(|row| row.impulse).sum();
+        let tangent_rows = &system.rows[constraint.scalar_rows.end..constraint.end];
+        let friction: DVec3 =
+            tangent_rows.iter().zip(self.tangents).map(|(row, along)| along * row.impulse).sum();
+        // A solve that was cut short may have left friction beyond its limits.
+        let law = constraint.manifold.as_ref().expect("a manifold's constraint");
+        let [limit, twist_limit] =
+            law.load(&system.rows[self.normal_rows.clone()]).map(|load| load * law.friction);
+        let (friction, twist) = (friction.clamp_length_max(limit), twist.max(-twist_limit).min(twist_limit));
+        manifold.forces = finite(forces);
+        manifold.friction = finite((friction.extend(twist) / h).as_vec4());
+        manifold.impulse = finite(Vec4::splat(self.total_impulse as f32)).x;
+    }
+}

@@ -1,0 +1,133 @@
+//! Finds the *linkages*, the sets of bodies that joints connect, and which of them need the direct solver.
+//!
+//! Nearly all do, whatever their load, so that their cost does not depend on it. The exception is one like a ragdoll,
+//! whose joints are never under a great or lasting load: it is not attached to a static body, has no drive, weld or
+//! hub, and its parts are so alike and so large that the lightest could hold up the rest.
+
+use std::f32::consts::TAU;
+
+use super::is_cheap;
+use crate::base::tuning::{JOINT_FREQUENCY, MIN_SUBSTEP_RATE, STANDARD_GRAVITY};
+use crate::constraint_graph::{ConstraintKind, Link};
+use crate::joints::JointLayout;
+use crate::solver::direct::ordering::Pattern;
+use crate::solver::islands::Islands;
+use crate::stores::Stores;
+
+/// The most that a linkage may weigh, in masses of its lightest body, for soft joints to hold it.
+const MAX_ITERATIVE_MASS: f32 = 64.0;
+/// The most that its whole weight may stretch a soft joint on that body, over the mean bounding radius.
+const MAX_ITERATIVE_STRETCH: f32 = 0.02;
+/// 1/ω of a soft joint, at the longest sub-step (s).
+const JOINT_TIME: f32 = 1.0 / (TAU * JOINT_FREQUENCY * MIN_SUBSTEP_RATE);
+/// With more joints than this on one body, their warm starts overcorrect each other.
+const MAX_ITERATIVE_JOINTS: u16 = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    parent: u32,
+    /// The rest holds for the whole linkage, in its root.
+    mass: f32,
+    min_mass: f32,
+    /// The sum of the bounding radii.
+    radii: f32,
+    bodies: usize,
+    pairs: usize,
+    is_direct: bool,
+}
+
+impl Node {
+    fn would_stretch(&self) -> bool {
+        let ratio = self.mass / self.min_mass;
+        let stretch = ratio * STANDARD_GRAVITY * JOINT_TIME * JOINT_TIME;
+        ratio > MAX_ITERATIVE_MASS || stretch * self.bodies as f32 > MAX_ITERATIVE_STRETCH * self.radii
+    }
+}
+
+/// It depends only on the graph and the masses, so it is kept until they change.
+#[derive(Debug, Default)]
+pub(super) struct Linkages {
+    /// By body index, for the bodies of islands with joints.
+    nodes: Vec<Node>,
+    /// The roots of those that need the direct solver and have loops, each with a body or a pair.
+    looped_bodies: Vec<(u32, u32)>,
+    looped_pairs: Vec<(u32, [u32; 2])>,
+    members: Vec<u32>,
+}
+
+impl Linkages {
+    /// For a body of an island with joints.
+    #[inline]
+    pub fn is_direct(&self, body: u32) -> bool {
+        self.nodes[self.nodes[body as usize].parent as usize].is_direct
+    }
+
+    pub fn update(&mut self, islands: &Islands, stores: &Stores, pattern: &mut Pattern) {
+        if islands.all.iter().all(|island| island.joints == 0) {
+            return;
+        }
+        let bodies =
+            || islands.all.iter().filter(|it| it.joints > 0).flat_map(|it| islands.bodies(it)).copied();
+        let joints =
+            || stores.graph.awake_links().filter(|it| it.colour.constraint_kind() == ConstraintKind::Joint);
+        self.nodes.resize(stores.bodies.all.index_bound(), Node::default());
+        bodies().for_each(|body| {
+            self.nodes[body as usize] = Node { parent: body, min_mass: f32::MAX, ..Node::default() }
+        });
+        for &Link { a, b, .. } in joints() {
+            let [a, b] = [a, b].map(|body| self.root(body));
+            self.nodes[a.max(b) as usize].parent = a.min(b);
+        }
+        for index in bodies() {
+            let root = self.root(index);
+            self.nodes[index as usize].parent = root;
+            let body = &stores.bodies.all[index];
+            let node = &mut self.nodes[root as usize];
+            node.mass += body.mass;
+            node.min_mass = node.min_mass.min(body.mass);
+            node.radii += body.bounding_radius;
+            node.bodies += 1;
+            node.is_direct |= body.joint_count > MAX_ITERATIVE_JOINTS;
+        }
+        for link in joints() {
+            let root = self.nodes[link.b as usize].parent;
+            let node = &mut self.nodes[root as usize];
+            node.pairs += usize::from(link.a != link.b);
+            node.is_direct |=
+                link.a == link.b || JointLayout::key_has_drive_or_weld(link.part) || node.would_stretch();
+        }
+
+        let looped_root = |nodes: &[Node], body: u32| {
+            let root = nodes[body as usize].parent;
+            let node = &nodes[root as usize];
+            (node.is_direct && node.pairs >= node.bodies).then_some(root)
+        };
+        self.looped_bodies.clear();
+        self.looped_bodies.extend(bodies().filter_map(|body| Some((looped_root(&self.nodes, body)?, body))));
+        if self.looped_bodies.is_empty() {
+            return;
+        }
+        self.looped_pairs.clear();
+        let pairs = joints().filter(|link| link.a != link.b);
+        self.looped_pairs
+            .extend(pairs.filter_map(|link| Some((looped_root(&self.nodes, link.b)?, [link.a, link.b]))));
+        self.looped_bodies.sort_unstable();
+        self.looped_pairs.sort_unstable();
+        let pairs = self.looped_pairs.chunk_by(|a, b| a.0 == b.0);
+        for (bodies, pairs) in self.looped_bodies.chunk_by(|a, b| a.0 == b.0).zip(pairs) {
+            self.members.clear();
+            self.members.extend(bodies.iter().map(|body| body.1));
+            self.nodes[bodies[0].0 as usize].is_direct =
+                is_cheap(pattern, &self.members, pairs.iter().map(|pair| pair.1));
+        }
+    }
+
+    fn root(&mut self, mut body: u32) -> u32 {
+        while self.nodes[body as usize].parent != body {
+            let grandparent = self.nodes[self.nodes[body as usize].parent as usize].parent;
+            self.nodes[body as usize].parent = grandparent;
+            body = grandparent;
+        }
+        body
+    }
+}

@@ -1,0 +1,201 @@
+//! Chooses the bodies that are solved directly. The choice depends only on an island's own present state.
+//!
+//! A whole island is solved directly if the iterative solver would be inaccurate on it, and its graph is cheap to
+//! factor for the error at stake ([`survey`]). In any other island, only its demanding [`linkages`] and its
+//! [`load_paths`] are.
+
+mod linkages;
+mod load_paths;
+mod softness;
+mod survey;
+
+use linkages::Linkages;
+use load_paths::LoadPaths;
+use softness::SoftContacts;
+use survey::{Survey, Verdict};
+
+use super::ordering::Pattern;
+use crate::base::arena::IndexSet;
+use crate::base::step::StepContext;
+use crate::base::tuning::MAX_FILL_COST;
+use crate::constraint_graph::{ConstraintKind, Link};
+use crate::solver::islands::Islands;
+use crate::stores::Stores;
+
+/// A graph with no more independent loops than this is *thin*: it costs about as much to factor as a tree.
+const THIN_LOOPS: usize = 12;
+/// One with more than this is not worth ordering to find its cost.
+const MAX_LOOPS: usize = 320;
+
+/// The bodies that are solved directly, and working memory. Those of one island are its cluster.
+#[derive(Debug, Default)]
+pub(in crate::solver) struct Selection {
+    members: IndexSet,
+    /// The same bodies, and those of the last step.
+    list: Vec<u32>,
+    previous: Vec<u32>,
+    released: Vec<u32>,
+    /// By island: its survey, and the size of its cluster.
+    surveys: Vec<Survey>,
+    counts: Vec<usize>,
+    /// The close pairs of dynamic bodies, each with its island.
+    pairs: Vec<(u32, [u32; 2])>,
+    pattern: Pattern,
+    linkages: Linkages,
+    load_paths: LoadPaths,
+}
+
+impl Selection {
+    #[cfg(test)]
+    pub fn of_all(islands: &Islands) -> Self {
+        let mut selection = Self::default();
+        for bodies in islands.all.iter().map(|island| islands.bodies(island)) {
+            selection.list.extend(bodies);
+            selection.counts.push(bodies.len());
+            bodies.iter().for_each(|&body| _ = selection.members.insert(body));
+        }
+        selection
+    }
+
+    #[inline]
+    pub fn contains(&self, body: u32) -> bool {
+        self.members.contains(body)
+    }
+
+    /// Whether all the dynamic bodies of a link are solved directly, so that it is too.
+    #[inline]
+    pub fn has_link(&self, link: &Link) -> bool {
+        self.contains(link.b) && (link.colour.has_static_body() || self.contains(link.a))
+    }
+
+    /// How many bodies of an island, given by its index, are solved directly.
+    #[inline]
+    pub fn count_in(&self, island: usize) -> usize {
+        self.counts.get(island).copied().unwrap_or(0)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// Returns whether the choice has changed. `graph_changed` is whether the graph has since the last call.
+    pub fn update(
+        &mut self,
+        graph_changed: bool,
+        islands: &Islands,
+        stores: &mut Stores,
+        step: &StepContext,
+    ) -> bool {
+        let soft = &SoftContacts::new(step);
+        if graph_changed {
+            self.linkages.update(islands, stores, &mut self.pattern);
+        }
+        self.surveys.clear();
+        self.surveys.extend(
+            islands
+                .all
+                .iter()
+                .map(|island| Survey::new(island, islands.bodies(island), &self.linkages, stores, soft)),
+        );
+        self.inspect_links(islands, stores, soft);
+
+        std::mem::swap(&mut self.list, &mut self.previous);
+        self.previous.iter().for_each(|&body| _ = self.members.remove(body));
+        self.list.clear();
+        self.counts.clear();
+        let mut pairs = &self.pairs[..];
+        for (index, (island, survey)) in (0..).zip(islands.all.iter().zip(&self.surveys)) {
+            if survey.is_plain() {
+                self.counts.push(0);
+                continue;
+            }
+            let before = self.list.len();
+            let bodies = islands.bodies(island);
+            let own_pairs;
+            (own_pairs, pairs) = pairs.split_at(pairs.iter().take_while(|pair| pair.0 == index).count());
+            let mut add = |body: u32| {
+                if self.members.insert(body) {
+                    self.list.push(body);
+                }
+            };
+            let verdict = survey.verdict(loop_count(own_pairs.len(), bodies.len()));
+            if verdict == Verdict::Whole
+                && is_cheap(&mut self.pattern, bodies, own_pairs.iter().map(|pair| pair.1))
+            {
+                bodies.iter().copied().for_each(add);
+            } else if verdict != Verdict::Iterative {
+                if island.joints > 0 {
+                    bodies.iter().copied().filter(|&body| self.linkages.is_direct(body)).for_each(&mut add);
+                }
+                if survey.has_load_paths() {
+                    self.load_paths.trace(bodies, survey, stores, soft).for_each(add);
+                }
+            }
+            self.list[before..].sort_unstable();
+            self.counts.push(self.list.len() - before);
+        }
+        self.record(islands, stores);
+        self.list != self.previous
+    }
+
+    /// Updates [`Bodies::direct`](crate::bodies::Bodies::direct). A body that sleeps stays as it was.
+    fn record(&mut self, islands: &Islands, stores: &mut Stores) {
+        let bodies = &stores.bodies;
+        self.released.extend(
+            bodies.direct.iter().filter(|&body| !self.members.contains(body) && bodies.awake.contains(body)),
+        );
+        for body in self.released.drain(..) {
+            stores.bodies.direct.remove(body);
+            if stores.bodies.all[body].is_dynamic() {
+                softness::limit_warm_starts(body, self.surveys[islands.of(body)].mass, stores);
+            }
+        }
+        self.list.iter().for_each(|&body| _ = stores.bodies.direct.insert(body));
+    }
+
+    /// Adds to the surveys that need it what only the links show, and lists their close pairs.
+    fn inspect_links(&mut self, islands: &Islands, stores: &Stores, soft: &SoftContacts) {
+        self.pairs.clear();
+        if !self.surveys.iter().any(Survey::needs_links) {
+            return;
+        }
+        let needs_static_links = self.surveys.iter().any(Survey::needs_static_links);
+        for link in
+            stores.graph.awake_links().filter(|link| needs_static_links || !link.colour.has_static_body())
+        {
+            let index = islands.of(link.b);
+            let survey = &mut self.surveys[index];
+            let is_joint = link.colour.constraint_kind() == ConstraintKind::Joint;
+            if link.colour.has_static_body() {
+                if !is_joint && survey.needs_static_links() {
+                    survey.inspect_manifold(link, stores, soft);
+                }
+            } else if survey.needs_links()
+                && (is_joint || survey.inspect_manifold(link, stores, soft))
+                && survey.may_have_many_loops()
+            {
+                self.pairs.push((index as u32, [link.a.min(link.b), link.a.max(link.b)]));
+            }
+        }
+        self.pairs.sort_unstable();
+        self.pairs.dedup();
+    }
+}
+
+/// The independent loops of a connected graph.
+fn loop_count(pairs: usize, bodies: usize) -> usize {
+    (pairs + 1).saturating_sub(bodies)
+}
+
+/// Whether factoring the graph of some `bodies`, in ascending order, is affordable.
+fn is_cheap(pattern: &mut Pattern, bodies: &[u32], pairs: impl ExactSizeIterator<Item = [u32; 2]>) -> bool {
+    let node = |body: u32| bodies.binary_search(&body).expect("one of the bodies") as u32;
+    match loop_count(pairs.len(), bodies.len()) {
+        ..=THIN_LOOPS => true,
+        // A tree costs three products for each body.
+        loops if loops <= MAX_LOOPS => {
+            pattern.analyse(bodies.len(), pairs.map(|pair| pair.map(node)), 3 * bodies.len() + MAX_FILL_COST)
+        }
+        _ => false,
+    }
+}
