@@ -51,7 +51,7 @@ fn shares(options: &Options) -> Result<()> {
     }
     let Some(section) = section else { return Ok(()) };
     section.replace(&format!(
-        "Written by `scripts/compare accuracy --members {} --seed {} --write docs/performance.md` on {}.\n\
+        "Written by `scripts/compare accuracy --members {} --seed {} --write docs/accuracy.md` on {}.\n\
          A cell is the share of members that are right, with the mean µs a step. A dash is a feature that the engine lacks.\n\n{table}",
         options.seeds.len(),
         options.seeds.start,
