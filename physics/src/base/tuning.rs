@@ -33,12 +33,6 @@ pub(crate) const SAME_PLANE: f32 = 0.999_998;
 pub(crate) const SAME_ROLLING_NORMAL: f32 = 0.99999;
 /// A new manifold is warm-started from an old one when the cosine between their normals is above this (25°).
 pub(crate) const SIMILAR_NORMAL: f32 = 0.9;
-/// Mesh vertices closer than this are welded (m).
-pub(crate) const WELD_DISTANCE: f32 = 1e-5;
-/// Two meshes rest this far apart. Triangles have no thickness, so without a skin any overlap would be tunnelling (m).
-pub(crate) const MESH_SKIN: f32 = 0.01;
-/// Caps [`MESH_SKIN`] at this fraction of the longest side of the smaller mesh's AABB.
-pub(crate) const MESH_SKIN_FRACTION: f32 = 0.02;
 
 // Continuous collision
 

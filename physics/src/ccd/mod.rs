@@ -10,6 +10,7 @@
 //! Both sweeps use [`time_of_impact`].
 
 mod impacts;
+mod part_pairs;
 mod path;
 mod resweep;
 mod sweep;

@@ -1,13 +1,13 @@
 //! The time of impact of two shapes, over all their pairs of convex parts.
 
-use glam::{Mat3A, Quat, Vec3A};
+use glam::{Mat3A, Vec3A};
 
-use crate::base::aabb::Aabb;
+use super::part_pairs;
 use crate::base::math::{Pose, rotation_by};
 use crate::bodies::Body;
 use crate::geometry::advance::{Advancement, InitialContact, PartHit};
 use crate::geometry::convex::Sphere;
-use crate::geometry::{ConvexPart, PlacedShape, SimplexCache, Tolerance, axis};
+use crate::geometry::{ConvexPart, SimplexCache, Tolerance, axis};
 
 /// A motion of B's centre of mass in A's space, at constant linear and angular velocity.
 #[derive(Clone, Copy, Debug)]
@@ -37,28 +37,19 @@ pub(super) struct Impact {
 }
 
 pub(super) fn first_impact([a, b]: [&Body; 2], segment: &Segment, rule: ImpactRule) -> Option<Impact> {
-    let axes = Mat3A::from_quat(segment.start.rotation);
-    let origin_a = Vec3A::from(a.shape_offset) - segment.start.position.as_vec3a();
-    let shape_a = PlacedShape::new(&a.shape, Mat3A::IDENTITY, origin_a);
-    let shape_b = PlacedShape::new(&b.shape, axes, axes * Vec3A::from(b.shape_offset));
     let sweep = PartSweep::new(segment, segment.rotation.length() * b.angular_bound, rule);
-    let margin = sweep.advancement.angular_motion.min(2.0 * b.bounding_radius);
-    let (center, half_extents) = a.shape.rotated_aabb(Quat::IDENTITY);
-    let reachable = Aabb::from_center(origin_a + center, half_extents + margin).swept(-segment.translation);
-
     let mut first: Option<Impact> = None;
-    shape_b.visit(&reachable, |_, part_b| {
-        shape_a.visit(&part_b.aabb().loosened(margin).swept(segment.translation), |_, part_a| {
-            let limit = first.map_or(1.0, |impact| impact.fraction);
-            let mut impact = sweep.impact(part_a, part_b, limit);
-            // The penetration of a thin part that has pierced a thin wall stays the same as it slides through, so
-            // its centre is swept too.
-            let may_pierce = !matches!(part_b, ConvexPart::Sphere(_) | ConvexPart::Triangle(_));
-            if impact.is_none() && may_pierce && rule.initial_contact == InitialContact::HitIfDeeper {
-                impact = sweep.impact_of_center(part_a, part_b, limit);
-            }
-            first = impact.or(first);
-        });
+    part_pairs::visit([a, b], segment, |part_a, part_b| {
+        let limit = first.map_or(1.0, |impact| impact.fraction);
+        let mut impact = sweep.impact(part_a, part_b, limit);
+        // The penetration of a thin part that has pierced a thin wall stays the same as it slides through, so
+        // its centre is swept too.
+        let may_pierce = !matches!(part_b, ConvexPart::Sphere(_) | ConvexPart::Triangle(_));
+        if impact.is_none() && may_pierce && rule.initial_contact == InitialContact::HitIfDeeper {
+            impact = sweep.impact_of_center(part_a, part_b, limit);
+        }
+        first = impact.or(first);
+        first.map_or(1.0, |impact| impact.fraction)
     });
     first
 }

@@ -15,7 +15,7 @@ use super::{Contact, ContactUpdate, Manifold};
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
 use crate::base::tuning::{
-    MESH_SKIN, RECYCLE_DISTANCE, RECYCLE_FRACTION, ROLLING_RECYCLE_FRACTION, SIMILAR_NORMAL, SPECULATIVE_GAP,
+    RECYCLE_DISTANCE, RECYCLE_FRACTION, ROLLING_RECYCLE_FRACTION, SIMILAR_NORMAL, SPECULATIVE_GAP,
 };
 use crate::bodies::Body;
 use crate::ccd::Sweep;
@@ -157,7 +157,6 @@ pub(super) fn store(
 fn is_clear_of_parts([a, b]: [&Body; 2], pose: &Pose, sweep: Option<&Sweep>) -> bool {
     let center = (pose.position - a.shape_offset.as_dvec3()).as_vec3a();
     let path = sweep.map_or(Aabb::from_center(center, Vec3A::ZERO), |sweep| sweep.path_aabb(center));
-    let skin = if b.shape.triangle_count() > 0 { MESH_SKIN } else { 0.0 };
-    let region = path.loosened(b.bounding_radius + skin + SPECULATIVE_GAP);
+    let region = path.loosened(b.bounding_radius + b.shape.skin() + SPECULATIVE_GAP);
     a.shape.geometry().bvh().is_some_and(|bvh| !bvh.intersects(&region))
 }

@@ -11,8 +11,14 @@ use crate::base::aabb::Aabb;
 use crate::base::bvh::Bvh;
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_SIZE;
-use crate::base::tuning::{MESH_SKIN, MESH_SKIN_FRACTION, WELD_DISTANCE};
 use crate::base::validate::components_within;
+
+/// Mesh vertices closer than this are welded (m).
+const WELD_DISTANCE: f32 = 1e-5;
+/// Two meshes rest this far apart. Triangles have no thickness, so without a skin any overlap would be tunnelling (m).
+const MESH_SKIN: f32 = 0.01;
+/// Caps [`MESH_SKIN`] at this fraction of the longest side of the smaller mesh's AABB.
+const MESH_SKIN_FRACTION: f32 = 0.02;
 
 pub(crate) struct TriangleMesh {
     pub(super) vertices: Vec<Vec3>,

@@ -214,6 +214,12 @@ impl Shape {
         self.0.bounding_radius
     }
 
+    /// The most distance that it keeps from another shape at rest (m).
+    #[inline]
+    pub(crate) fn skin(&self) -> f32 {
+        if let Geometry::Mesh(mesh) = self.geometry() { mesh.skin } else { 0.0 }
+    }
+
     /// The inner radius of its thinnest convex part, which tolerances scale with. Never 0 (m).
     #[inline]
     pub(crate) fn inner_radius(&self) -> f32 {
