@@ -6,9 +6,10 @@ use glam::{IVec3, Quat, Vec3};
 use parry3d::math::Pose as ParryPose;
 use parry3d::shape::{self as parry, SharedShape, TypedShape};
 
+use super::faces::Polyhedron;
 use super::mesh::drop_unused;
 use super::support::CoreFeatures;
-use super::{Geometry, Shape, SupportShape, checked_radius, faces};
+use super::{Geometry, Shape, SupportShape, checked_radius};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_SIZE, MIN_SIZE};
 use crate::base::validate::{components_within, within};
@@ -176,10 +177,10 @@ fn to_parry(geometry: &Geometry, offset: Vec3) -> Result<SharedShape> {
         Geometry::Cylinder(cylinder) => SharedShape::new(*cylinder),
         Geometry::SupportMapped(shape) => shape.parry.clone(),
         Geometry::Hull(hull) => {
-            let mut points: Vec<Vec3> = hull.vertices.iter().map(|&vertex| vertex.into()).collect();
-            let mut triangles = faces::triangles_of_hull(&points)?;
-            drop_unused(&mut points, &mut triangles);
-            SharedShape::convex_mesh(points, &triangles)
+            let points: Vec<Vec3> = hull.vertices.iter().map(|&vertex| vertex.into()).collect();
+            let Polyhedron { mut vertices, mut triangles, .. } = Polyhedron::hull_of(&points)?;
+            drop_unused(&mut vertices, &mut triangles);
+            SharedShape::convex_mesh(vertices, &triangles)
                 .ok_or(Error::UnsupportedShape { reason: "parry refuses the faces of this hull" })?
         }
         Geometry::Compound(compound) if compound.parts.is_empty() => {

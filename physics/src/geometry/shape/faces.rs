@@ -1,54 +1,53 @@
 //! From a cloud of points to the flat faces of its convex hull.
 
-use std::panic::catch_unwind;
-
-use glam::{DMat3, DVec3, Vec3};
-use parry3d::transformation::try_convex_hull;
+use glam::{DMat3, DVec3, I64Vec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::mesh::drop_unused;
+use super::quickhull::{self, MAX_SPAN};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MIN_SIZE;
 
 /// Triangles are one face if they leave its plane by less than this fraction of the hull's extent that way.
 const FLATNESS: f64 = 1e-4;
-/// How far the points are perturbed on each try, as a fraction of the extent. Coplanar points can make parry's builder fail.
-const JOGGLES: [f64; 5] = [0.0, 1e-5, 3e-5, 1e-4, 1e-3];
 
-/// A hull in a space where it is about as wide every way, so that a plate or a needle is no harder than a ball.
-struct StretchedHull {
-    /// The map to that space.
-    stretch: DMat3,
-    points: Vec<DVec3>,
-    triangles: Vec<[u32; 3]>,
+/// The surface of a convex hull. All corners are indices of its vertices, anticlockwise from outside.
+pub(super) struct Polyhedron {
+    pub vertices: Vec<Vec3>,
+    /// The outward normal of each face.
+    pub normals: Vec<Vec3>,
+    /// The corners of each face. Faces are flat only within a tolerance, so these need not fit edge to edge.
+    pub rings: Vec<Vec<u32>>,
+    /// The exact hull of the vertices: closed and convex.
+    pub triangles: Vec<[u32; 3]>,
 }
 
-impl StretchedHull {
-    fn new(points: &[Vec3]) -> Result<Self> {
-        let points: Vec<_> = points.iter().map(|point| point.as_dvec3()).collect();
-        let stretch = stretch(&points).ok_or(Error::FlatHull)?;
-        let points: Vec<_> = points.iter().map(|&point| stretch * (point - points[0])).collect();
-        let triangles =
-            JOGGLES.iter().find_map(|&joggle| triangulate(&points, joggle)).ok_or(Error::FlatHull)?;
-        Ok(Self { stretch, points, triangles })
+impl Polyhedron {
+    /// It works in a space where the hull is about as wide every way, so that a plate or a needle is no harder
+    /// than a ball, and on a grid far finer than `f32`.
+    pub fn hull_of(points: &[Vec3]) -> Result<Self> {
+        let exact: Vec<_> = points.iter().map(|point| point.as_dvec3()).collect();
+        let stretch = stretch(&exact).ok_or(Error::FlatHull)?;
+        // Rounding adds up to one to a span.
+        let scale = (MAX_SPAN - 2) as f64;
+        let on_grid = |&point: &DVec3| (stretch * (point - exact[0]) * scale).round().as_i64vec3();
+        let grid: Vec<I64Vec3> = exact.iter().map(on_grid).collect();
+        let stretched: Vec<_> = grid.iter().map(|point| point.as_dvec3() / scale).collect();
+
+        let (mut normals, mut rings) = (Vec::new(), Vec::new());
+        for (normal, members) in merge(&stretched, &quickhull::triangulate(&grid).ok_or(Error::FlatHull)?) {
+            let ring = outline(&stretched, members, normal);
+            if ring.len() >= 3 {
+                normals.push((stretch.transpose() * normal).normalize().as_vec3());
+                rings.push(ring);
+            }
+        }
+        let mut corners: Vec<_> = points.iter().copied().zip(grid).collect();
+        drop_unused(&mut corners, &mut rings);
+        let (vertices, grid): (Vec<_>, Vec<_>) = corners.into_iter().unzip();
+        let triangles = quickhull::triangulate(&grid).ok_or(Error::FlatHull)?;
+        Ok(Self { vertices, normals, rings, triangles })
     }
-}
-
-/// The indices of a closed surface of triangles, anticlockwise from outside.
-pub(super) fn triangles_of_hull(points: &[Vec3]) -> Result<Vec<[u32; 3]>> {
-    Ok(StretchedHull::new(points)?.triangles)
-}
-
-/// The outward normal of each face, and the indices of its corners, anticlockwise about that.
-pub(super) fn of_hull(points: &[Vec3]) -> Result<Vec<(Vec3, Vec<u32>)>> {
-    let StretchedHull { stretch, points: stretched, triangles } = StretchedHull::new(points)?;
-    let face = |(normal, corners): (DVec3, Vec<u32>)| {
-        ((stretch.transpose() * normal).normalize().as_vec3(), outline(&stretched, corners, normal))
-    };
-    Ok(merge(&stretched, &triangles)
-        .into_iter()
-        .map(face)
-        .filter(|(_, corners)| corners.len() >= 3)
-        .collect())
 }
 
 /// The map that gives the points an extent of 1 along their length, width and depth. `None` if they are flat.
@@ -68,39 +67,6 @@ fn stretch(points: &[DVec3]) -> Option<DMat3> {
     let rounding = 4.0 * f64::from(f32::EPSILON) * furthest(&|point| point)?.length();
     let least = rounding.max(0.999 * f64::from(MIN_SIZE));
     (extents.min_element() >= least).then(|| DMat3::from_diagonal(extents.recip()) * axes)
-}
-
-/// The hull's triangles. `None` if the builder fails, or gives a surface that is not closed and convex.
-fn triangulate(points: &[DVec3], joggle: f64) -> Option<Vec<[u32; 3]>> {
-    let key = |point: Vec3| point.to_array().map(f32::to_bits);
-    let (mut index_of, mut joggled) = (FxHashMap::default(), Vec::new());
-    for (index, point) in points.iter().enumerate() {
-        // Seeded by the point, so that copies of it stay together.
-        let noise = (DVec3::new(7919.77, 6151.31, 4583.59) * point.dot(DVec3::new(1.3, 2.9, 4.7))).fract();
-        let point = (point + noise * joggle).as_vec3();
-        index_of.entry(key(point)).or_insert_with(|| {
-            joggled.push(point);
-            index as u32
-        });
-    }
-    let (vertices, triangles) = catch_unwind(|| try_convex_hull(&joggled)).ok()?.ok()?;
-    let indices: Vec<_> = vertices.iter().map(|&v| index_of.get(&key(v)).copied()).collect::<Option<_>>()?;
-    let is_valid = triangles.len() + 4 == 2 * vertices.len() && is_convex(&vertices, &triangles);
-    is_valid.then(|| triangles.iter().map(|corners| corners.map(|corner| indices[corner as usize])).collect())
-}
-
-/// Whether every triangle faces outwards, and has on each side a neighbour that does not rise above it.
-fn is_convex(vertices: &[Vec3], triangles: &[[u32; 3]]) -> bool {
-    let vertex = |index: u32| vertices[index as usize].as_dvec3();
-    let middle = vertices.iter().map(|vertex| vertex.as_dvec3()).sum::<DVec3>() / vertices.len() as f64;
-    let sides = sides(triangles);
-    triangles.iter().all(|&[a, b, c]| {
-        let normal = (vertex(b) - vertex(a)).cross(vertex(c) - vertex(a));
-        let under = |point: DVec3| normal.dot(point - vertex(a)) <= 0.1 * FLATNESS * normal.length();
-        let neighbour_under =
-            |side| sides.get(&side).is_some_and(|&other| triangles[other].into_iter().map(vertex).all(under));
-        normal.dot(middle - vertex(a)) < 0.0 && [(b, a), (c, b), (a, c)].into_iter().all(neighbour_under)
-    })
 }
 
 /// The triangle on the left of each edge.
@@ -162,13 +128,13 @@ fn outline(points: &[DVec3], mut members: Vec<u32>, normal: DVec3) -> Vec<u32> {
         members.reverse();
     }
     // A point part way along a side is no corner.
-    for i in (0..ring.len()).rev() {
-        let count = ring.len();
-        if count >= 3
-            && bulge(ring[(i + count - 1) % count], ring[i], ring[(i + 1) % count]) < 0.01 * FLATNESS
-        {
-            ring.remove(i);
+    let mut corners: Vec<u32> = Vec::new();
+    for (place, &point) in ring.iter().enumerate() {
+        let before = *corners.last().unwrap_or(&ring[ring.len() - 1]);
+        let after = *ring.get(place + 1).or(corners.first()).unwrap_or(&before);
+        if bulge(before, point, after) >= 0.01 * FLATNESS {
+            corners.push(point);
         }
     }
-    ring
+    corners
 }

@@ -5,10 +5,10 @@
 use std::ops::Range;
 
 use glam::{Mat3A, Vec3, Vec3A, Vec4};
+use smallvec::SmallVec;
 
-use super::faces;
+use super::faces::Polyhedron;
 use super::mass::MassProperties;
-use super::mesh::drop_unused;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_SIZE, MIN_SIZE};
 use crate::base::validate::components_within;
@@ -32,6 +32,9 @@ pub(crate) struct ConvexHull {
     half_edges: Vec<HalfEdge>,
     /// The index of each vertex's first half-edge, and then the count.
     first_half_edges: Vec<u32>,
+    /// For hill climbing: each vertex's neighbours on the exact hull, where every local maximum is the global one.
+    /// Empty if all vertices are scanned.
+    neighbours: Vec<SmallVec<[u32; 6]>>,
     pub(super) mass: MassProperties,
 }
 
@@ -45,7 +48,6 @@ pub(crate) struct HullFace {
 /// An edge, as it leaves a vertex.
 struct HalfEdge {
     direction: Vec3A,
-    to: u32,
     /// On either side of it.
     faces: [u32; 2],
 }
@@ -55,16 +57,12 @@ impl ConvexHull {
         for &point in points {
             components_within("a point", point, MAX_SIZE)?;
         }
-        let (normals, mut rings): (Vec<_>, Vec<_>) = faces::of_hull(points)?.into_iter().unzip();
-        let mut vertices = points.to_vec();
-        drop_unused(&mut vertices, &mut rings);
-
-        let (mut faces, mut outlines, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+        let Polyhedron { vertices, normals, rings, triangles } = Polyhedron::hull_of(points)?;
+        let (mut faces, mut outlines) = (Vec::new(), Vec::new());
         for (normal, ring) in normals.into_iter().zip(&rings) {
             let start = outlines.len();
             outlines.extend(ring.iter().map(|&corner| vertices[corner as usize]));
             let corners: &[Vec3] = &outlines[start..];
-            triangles.extend(corners[1..].windows(2).map(|side| [corners[0], side[0], side[1]]));
             let height = corners.iter().map(|corner| corner.dot(normal)).fold(f32::MIN, f32::max);
             faces.push(HullFace {
                 normal: normal.into(),
@@ -73,7 +71,8 @@ impl ConvexHull {
             });
         }
         let first = *vertices.first().ok_or(Error::FlatHull)?;
-        let mass = MassProperties::of_solid(triangles.into_iter(), first).ok_or(Error::FlatHull)?;
+        let surface = triangles.iter().map(|corners| corners.map(|corner| vertices[corner as usize]));
+        let mass = MassProperties::of_solid(surface, first).ok_or(Error::FlatHull)?;
         let middle = mass.inertia.center;
         let radius = vertices.iter().map(|vertex| vertex.distance(middle)).fold(0.0, f32::max);
 
@@ -83,6 +82,7 @@ impl ConvexHull {
         let lane = |four: &[Vec3], axis| std::array::from_fn(|i| four.get(i).unwrap_or(&first)[axis]).into();
         let lanes = sample.chunks(4).map(|four| [0, 1, 2].map(|axis| lane(four, axis))).collect();
         let (half_edges, first_half_edges) = half_edges(&vertices, &rings);
+        let neighbours = if stride > 1 { neighbours(vertices.len(), &triangles) } else { Vec::new() };
         let [vertices, outlines] =
             [vertices, outlines].map(|points| points.into_iter().map(Vec3A::from).collect());
         Ok(Self {
@@ -95,6 +95,7 @@ impl ConvexHull {
             outlines,
             half_edges,
             first_half_edges,
+            neighbours,
             mass,
         })
     }
@@ -160,7 +161,7 @@ impl ConvexHull {
     fn climb(&self, mut vertex: usize, direction: Vec3A) -> usize {
         let height = |vertex: usize| self.vertices[vertex].as_dvec3().dot(direction.as_dvec3());
         loop {
-            let neighbours = self.half_edges_from(vertex).iter().map(|edge| edge.to as usize);
+            let neighbours = self.neighbours[vertex].iter().map(|&other| other as usize);
             let best = neighbours
                 .fold(vertex, |best, other| if height(other) > height(best) { other } else { best });
             if std::mem::replace(&mut vertex, best) == best {
@@ -173,6 +174,14 @@ impl ConvexHull {
     fn half_edges_from(&self, vertex: usize) -> &[HalfEdge] {
         &self.half_edges[self.first_half_edges[vertex] as usize..self.first_half_edges[vertex + 1] as usize]
     }
+}
+
+fn neighbours(vertices: usize, triangles: &[[u32; 3]]) -> Vec<SmallVec<[u32; 6]>> {
+    let mut neighbours = vec![SmallVec::new(); vertices];
+    for (from, to) in triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]) {
+        neighbours[from as usize].push(to);
+    }
+    neighbours
 }
 
 fn half_edges(vertices: &[Vec3], rings: &[Vec<u32>]) -> (Vec<HalfEdge>, Vec<u32>) {
@@ -188,7 +197,7 @@ fn half_edges(vertices: &[Vec3], rings: &[Vec<u32>]) -> (Vec<HalfEdge>, Vec<u32>
         half_edges.extend(of_vertex.chunk_by(|a, b| a.1 == b.1).map(|sides| {
             let (from, to, face) = sides[0];
             let direction = (vertices[to as usize] - vertices[from as usize]).normalize_or_zero();
-            HalfEdge { direction: direction.into(), to, faces: [face, sides[sides.len() - 1].2] }
+            HalfEdge { direction: direction.into(), faces: [face, sides[sides.len() - 1].2] }
         }));
         firsts.push(half_edges.len() as u32);
     }

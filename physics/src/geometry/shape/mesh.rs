@@ -135,7 +135,7 @@ fn has_area([a, b, c]: [Vec3; 3]) -> bool {
 }
 
 /// Leaves only the vertices that the polygons use, in the order of their first use.
-pub(super) fn drop_unused(vertices: &mut Vec<Vec3>, polygons: &mut [impl AsMut<[u32]>]) {
+pub(super) fn drop_unused<V: Copy>(vertices: &mut Vec<V>, polygons: &mut [impl AsMut<[u32]>]) {
     let (all, mut kept_as) = (vertices.clone(), vec![None; vertices.len()]);
     vertices.clear();
     for index in polygons.iter_mut().flat_map(AsMut::as_mut) {

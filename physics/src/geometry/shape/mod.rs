@@ -8,6 +8,7 @@ mod hull;
 mod mass;
 mod mesh;
 mod outline;
+mod quickhull;
 mod support;
 #[cfg(test)]
 mod tests;

@@ -67,6 +67,83 @@ fn a_hull_reaches_as_far_as_its_points_in_every_direction() {
     }
 }
 
+/// Checks that the hull reaches as far as the points, that no face cuts into them, and that every direction has a
+/// face. Errors are fractions of the cloud's own width that way.
+#[track_caller]
+fn checked_hull(points: &[Vec3], rng: &mut Rng, name: &str) -> Shape {
+    let shape = Shape::hull(points).unwrap_or_else(|error| panic!("{name}: {error}"));
+    let hull = hull_of(&shape);
+    let rounding = 1e-6 * points.iter().map(|point| point.length()).fold(0.0, f32::max);
+    let check = |direction: Vec3, height: f32| {
+        let heights = || points.iter().map(|point| point.dot(direction));
+        let (low, high) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
+        let error = (high - height).abs();
+        assert!(error < 1e-3 * (high - low) + rounding, "{name}: off by {error} of {}", high - low);
+    };
+    for _ in 0..20 {
+        let direction = vector(rng).normalize();
+        check(direction, hull.vertices[hull.support_vertex(direction.into())].dot(direction.into()));
+        let face = hull.facing(direction.into());
+        check(face.normal.into(), face.height);
+    }
+    shape
+}
+
+fn rings(sides: u32, count: u32) -> Vec<Vec3> {
+    let point = |i: u32| {
+        let (sine, cosine) = (std::f32::consts::TAU * (i % sides) as f32 / sides as f32).sin_cos();
+        Vec3::new(cosine, (i / sides) as f32, sine)
+    };
+    (0..sides * count).map(point).collect()
+}
+
+#[test]
+fn a_prism_of_any_sides_and_rings_has_its_faces_and_its_volume() {
+    let rng = &mut Rng::with_seed(4);
+    for (sides, count) in (3..129).flat_map(|sides| (2..7).map(move |count| (sides, count))) {
+        let name = format!("{sides} sides, {count} rings");
+        let shape = checked_hull(&rings(sides, count), rng, &name);
+        let (hull, n) = (hull_of(&shape), sides as usize);
+        assert_eq!((hull.faces.len(), hull.vertices.len()), (n + 2, 2 * n), "{name}");
+        let area = 0.5 * sides as f32 * (std::f32::consts::TAU / sides as f32).sin();
+        assert!((shape.volume() / (area * (count - 1) as f32) - 1.0).abs() < 1e-4, "{name}");
+    }
+}
+
+#[test]
+fn degenerate_clouds_have_hulls_as_needles_and_plates_of_any_size() {
+    let rng = &mut Rng::with_seed(5);
+    for round in 0..3000 {
+        let mut cloud = match round % 4 {
+            0 => lattice(rng.u32(2..8)),
+            1 => rings(rng.u32(3..200), rng.u32(2..5)),
+            2 => rings(rng.u32(3..200), 1).into_iter().chain([Vec3::Y]).collect(),
+            _ => (0..200).map(|_| vector(rng)).map(|point| point / point.abs().max_element()).collect(),
+        }
+        .repeat(rng.usize(1..4));
+        rng.shuffle(&mut cloud);
+        let noise = if rng.bool() { 0.0 } else { 0.1f32.powi(rng.i32(3..9)) };
+        let form = [Vec3::ONE, Vec3::new(1.0, 1e-3, 1.0), Vec3::new(1e-3, 1.0, 1e-3)][rng.usize(..3)];
+        let scale = form * 10f32.powf(3.0 * rng.f32());
+        let turn = if rng.bool() { Quat::IDENTITY } else { Quat::from_scaled_axis(3.0 * vector(rng)) };
+        let points: Vec<_> = cloud.iter().map(|&point| turn * ((point + noise * vector(rng)) * scale)).collect();
+        checked_hull(&points, rng, &format!("round {round}"));
+    }
+}
+
+#[test]
+fn clouds_of_a_hundred_thousand_points_have_hulls() {
+    use std::f32::consts::PI;
+    let rng = &mut Rng::with_seed(6);
+    let cone = rings(100_000, 1).into_iter().chain([Vec3::Y]).collect();
+    let sphere = (0..100_000).map(|_| vector(rng).normalize()).collect();
+    let clouds = [(sphere, 4.0 / 3.0 * PI), (rings(50_000, 2), PI), (cone, PI / 3.0), (lattice(47), 8.0)];
+    for (points, volume) in clouds {
+        let shape = checked_hull(&points, rng, &format!("volume {volume}"));
+        assert!((shape.volume() / volume - 1.0).abs() < 1e-3, "{} is not {volume}", shape.volume());
+    }
+}
+
 #[test]
 fn a_turned_box_has_the_same_inertia_as_a_hull_and_as_a_compound() {
     let rng = &mut Rng::with_seed(3);
