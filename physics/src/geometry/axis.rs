@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::convex::{Capsule, ConvexPart, Cuboid, Sphere, Triangle};
 use super::gjk::{MinkowskiDifference, SimplexCache};
-use super::{closest, epa, sat};
+use super::{closest, epa, sat, triangles};
 use crate::base::aabb::Aabb;
 
 /// A penetration of up to this many slops keeps the local minimum that GJK finds. A deeper one needs EPA.
@@ -113,6 +113,12 @@ pub(crate) fn triangle_edges(
             Some(_) => face,
             None => sat::triangle_cuboid(triangle, cuboid, tolerance),
         },
+        ConvexPart::Triangle(other)
+            if let skin = placed.skin(shape)
+                && let Some(axis) = triangles::distance(triangle, other, tolerance.max_separation + skin) =>
+        {
+            SeparatingAxis { separation: axis.separation - skin, ..axis }
+        }
         ConvexPart::Sphere(sphere) if let Some(axis) = to_sphere(&placed, sphere) => axis,
         ConvexPart::Capsule(capsule) if face.separation > -0.5 * capsule.radius => {
             closest::edges_to_capsule(triangle, capsule)
@@ -158,9 +164,10 @@ pub(crate) fn triangle_face(triangle: &Triangle, shape: &ConvexPart, tolerance: 
     let deepest = shape.core_support(-normal);
     let height = normal.dot(deepest - triangle.corners[0]);
     let separation = height - shape.radius() - ConvexPart::Triangle(*triangle).skin(shape);
-    let is_best = height >= -SHALLOW * tolerance.slop
-        && separation <= tolerance.max_separation
-        && triangle.is_under(deepest);
+    // A triangle may reach round the edge of another and under it, without touching.
+    let max_depth = if let ConvexPart::Triangle(_) = shape { 0.0 } else { SHALLOW * tolerance.slop };
+    let is_best =
+        height >= -max_depth && separation <= tolerance.max_separation && triangle.is_under(deepest);
     FaceQuery { axis: SeparatingAxis { normal, separation }, is_best }
 }
 

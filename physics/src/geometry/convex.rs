@@ -136,6 +136,28 @@ impl<'a> ConvexPart<'a> {
         self.core_support(direction) + direction * self.radius()
     }
 
+    /// Its least and its greatest coordinate along the unit vector `axis`.
+    #[inline(always)]
+    pub fn span(&self, axis: Vec3A) -> [f32; 2] {
+        match self {
+            Self::Triangle(Triangle { corners: [a, b, c], .. }) => {
+                let heights = Vec3A::new(a.dot(axis), b.dot(axis), c.dot(axis));
+                [heights.min_element(), heights.max_element()]
+            }
+            Self::Cuboid(cuboid) => {
+                let (middle, radius) = (cuboid.center.dot(axis), cuboid.local(axis).abs().dot(cuboid.half));
+                [middle - radius, middle + radius]
+            }
+            _ => [self.support(-axis).dot(axis), self.support(axis).dot(axis)],
+        }
+    }
+
+    /// Its separation from `other` along the unit vector `normal`, which points at that (m).
+    #[inline(always)]
+    pub fn gap_to(&self, other: &ConvexPart, normal: Vec3A) -> f32 {
+        other.span(normal)[0] - self.span(normal)[1] - self.skin(other)
+    }
+
     /// The point of its core that lies furthest along `direction`.
     #[inline(always)]
     pub fn core_support(&self, direction: Vec3A) -> Vec3A {
@@ -206,8 +228,8 @@ impl<'a> ConvexPart<'a> {
         }
     }
 
-    /// The distance at which it and `other` count as touching (m). Only two triangles have one, since they could not
-    /// otherwise penetrate without having passed through each other.
+    /// The distance at which it and `other` count as touching (m). Only two triangles have one, since they have no
+    /// normal between them once they meet.
     #[inline]
     pub fn skin(&self, other: &ConvexPart) -> f32 {
         match (self, other) {

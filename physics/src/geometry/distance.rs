@@ -1,8 +1,11 @@
 //! Overlap tests, and the closest point of a shape.
 
-use glam::{DVec3, Mat3A, Vec3, Vec3A};
+use std::ops::ControlFlow;
+
+use glam::{DVec3, Vec3, Vec3A};
 
 use super::convex::{ConvexPart, Sphere};
+use super::pairs::near;
 use super::shape::Shape;
 use super::{PlacedShape, SimplexCache, Tolerance, axis};
 use crate::base::aabb::Aabb;
@@ -11,12 +14,11 @@ use crate::base::math::Pose;
 
 /// Whether `b`, at `pose` in the space of `a`, touches or overlaps it.
 pub(crate) fn overlaps(a: &Shape, b: &Shape, pose: &Pose) -> bool {
-    let b = PlacedShape::new(b, Mat3A::from_quat(pose.rotation), Vec3A::ZERO);
-    let mut found = false;
-    PlacedShape::relative_to(a, pose.position).pairs(&b, 0.0, |_, a, b| {
-        found = found || axis::within(a, b, Tolerance::within(0.0)).is_some();
+    let found = near::visit(&PlacedShape::pair([a, b], pose), 0.0, |_, [a, b]| {
+        axis::within(a, b, Tolerance::within(0.0))
+            .map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
     });
-    found
+    found.is_break()
 }
 
 /// The vector from `point` to the closest point of the shape, in its geometry's space. It is zero inside a solid.

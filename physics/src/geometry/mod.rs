@@ -6,6 +6,7 @@
 //! |---|---|---|
 //! | the distance, or the penetration depth | [`axis`] | a closed form ([`closest`]), [`sat`], or [`gjk`] and [`epa`] |
 //! | the contact points | [`clip`], [`patch`] | clipping two [`feature`]s, then reducing to four points |
+//! | the pairs of parts of two meshes or compounds | [`pairs`] | descending both BVHs at once |
 //! | the time of impact | [`advance`] | conservative advancement |
 //! | where a ray hits | [`ray`] | a closed form, or conservative advancement |
 
@@ -18,6 +19,7 @@ mod distance;
 mod epa;
 mod feature;
 mod gjk;
+pub(crate) mod pairs;
 mod parts;
 mod patch;
 pub(crate) mod ray;
@@ -26,6 +28,7 @@ pub(crate) mod shape;
 mod simplex;
 #[cfg(test)]
 mod tests;
+mod triangles;
 
 pub(crate) use axis::{SeparatingAxis, Tolerance};
 pub(crate) use convex::ConvexPart;

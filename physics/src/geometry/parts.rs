@@ -6,7 +6,7 @@ use super::convex::{ConvexPart, Triangle};
 use super::shape::{CompoundPart, Geometry, Shape};
 use crate::base::aabb::Aabb;
 use crate::base::bvh::Bvh;
-use crate::base::math::rotated_extents;
+use crate::base::math::{Pose, rotated_extents};
 
 /// A convex part, in the space of the geometry that it belongs to.
 pub(crate) enum LocalPart<'a> {
@@ -67,8 +67,8 @@ impl Geometry {
 #[derive(Clone, Copy)]
 pub(crate) struct PlacedShape<'a> {
     pub geometry: &'a Geometry,
-    axes: Mat3A,
-    origin: Vec3A,
+    pub(super) axes: Mat3A,
+    pub(super) origin: Vec3A,
 }
 
 impl<'a> PlacedShape<'a> {
@@ -82,6 +82,12 @@ impl<'a> PlacedShape<'a> {
     #[inline]
     pub fn relative_to(shape: &'a Shape, point: DVec3) -> Self {
         Self::new(shape, Mat3A::IDENTITY, -point.as_vec3a())
+    }
+
+    /// Two shapes, the second at `pose` in the space of the first: in the axes of the first, from the origin of the second.
+    #[inline]
+    pub fn pair([a, b]: [&'a Shape; 2], pose: &Pose) -> [Self; 2] {
+        [Self::relative_to(a, pose.position), Self::new(b, Mat3A::from_quat(pose.rotation), Vec3A::ZERO)]
     }
 
     #[inline]
@@ -115,36 +121,9 @@ impl<'a> PlacedShape<'a> {
         });
     }
 
-    /// Gives `each` the pairs of a part of this shape and a part of `other` whose AABBs are within `max_separation`.
-    pub fn pairs(
-        &self,
-        other: &Self,
-        max_separation: f32,
-        mut each: impl FnMut([u32; 2], &ConvexPart<'a>, &ConvexPart<'a>),
-    ) {
-        let margin = match (self.geometry, other.geometry) {
-            (Geometry::Mesh(a), Geometry::Mesh(b)) => max_separation + a.skin.min(b.skin),
-            _ => max_separation,
-        };
-        let mut pair_with = |second: u32| {
-            let b = &other.part(second);
-            self.visit(&b.aabb().loosened(margin), |first, a| each([first, second], a, b));
-        };
-        let Some(other_bvh) = other.geometry.bvh() else { return pair_with(0) };
-        let convex_aabb = self.geometry.is_convex().then(|| self.part(0).aabb());
-        let is_near = |node: &Aabb| {
-            let aabb = transformed_aabb(&other.axes, other.origin, node).loosened(margin);
-            match self.geometry.bvh() {
-                Some(bvh) => bvh.intersects(&self.to_local(&aabb)),
-                None => convex_aabb.is_some_and(|own| own.intersects(&aabb)),
-            }
-        };
-        other_bvh.visit_where(is_near, pair_with);
-    }
-
     /// A fast path: most queries are made in the shape's own axes.
     #[inline]
-    fn is_unrotated(&self) -> bool {
+    pub(super) fn is_unrotated(&self) -> bool {
         self.axes == Mat3A::IDENTITY
     }
 

@@ -5,6 +5,8 @@ use glam::Vec3A;
 
 /// Four points support any flat face.
 pub(crate) const MAX_POINTS: usize = 4;
+/// The most patches of a pair of shapes. Six can hold a body still, and the rest are for what it may touch next.
+pub(crate) const MAX_PATCHES: usize = 16;
 /// A separation of this fraction of the slop halves a point's score.
 const HALF_SCORE_FRACTION: f32 = 0.2;
 /// The least such separation. A body falls this far in a hundredth of a second, so it lands on nearer points all in one
@@ -50,6 +52,14 @@ impl Patch {
         Self::choose(normal, candidates, slop, (HALF_SCORE_FRACTION * slop).max(MIN_HALF_SCORE).recip())
     }
 
+    /// Leaves no more than [`MAX_PATCHES`].
+    #[inline]
+    pub(crate) fn limit(patches: &mut Vec<Self>, slop: f32) {
+        if patches.len() > MAX_PATCHES {
+            keep_distinct(patches, MAX_PATCHES, slop, |patch| (patch.normal, patch.points[0]));
+        }
+    }
+
     fn choose(normal: Vec3A, candidates: &[ContactPoint], slop: f32, penalty: f32) -> Option<Self> {
         if let &[point] = candidates {
             return Some(Self::single(normal, point));
@@ -89,6 +99,43 @@ impl Patch {
         }
         Some(Self { normal, points })
     }
+}
+
+/// Keeps `count` contacts, each given as a normal and its deepest point: the deepest of all, then in turn the one whose
+/// force and torque differ most from those kept, for its separation.
+pub(super) fn keep_distinct<T>(
+    items: &mut Vec<T>,
+    count: usize,
+    slop: f32,
+    contact: impl Fn(&T) -> (Vec3A, ContactPoint),
+) {
+    let highest = |items: &[T], score: &dyn Fn(Vec3A, ContactPoint) -> f32| {
+        let scores = items.iter().map(&contact).map(|(normal, point)| score(normal, point));
+        scores.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
+    };
+    let (first, _) = highest(items, &|_, point| -point.separation);
+    let (_, deepest) = contact(&items[first]);
+    let extent = highest(items, &|_, point| point.position.distance(deepest.position)).1.max(slop);
+    let wrench = |normal: Vec3A, point: ContactPoint| {
+        [normal, (point.position - deepest.position).cross(normal) / extent.max(f32::MIN_POSITIVE)]
+    };
+    let mut kept = ArrayVec::<[Vec3A; 2], MAX_PATCHES>::new();
+    let mut next = first;
+    for place in 0..count {
+        items.swap(place, next);
+        let (normal, point) = contact(&items[place]);
+        kept.push(wrench(normal, point));
+        let value = |normal: Vec3A, point: ContactPoint| {
+            let [force, torque] = wrench(normal, point);
+            let differences =
+                kept.iter().map(|it| it[0].distance_squared(force) + it[1].distance_squared(torque));
+            let height =
+                point.separation - deepest.separation + (HALF_SCORE_FRACTION * slop).max(MIN_HALF_SCORE);
+            differences.fold(f32::MAX, f32::min) / (height * height)
+        };
+        next = place + 1 + highest(&items[place + 1..], &value).0;
+    }
+    items.truncate(count);
 }
 
 struct Scoring<'a> {

@@ -61,10 +61,9 @@ fn every_kind_of_shape_slides_over_a_mesh_without_tripping() {
     for shape in every_kind() {
         let mut world = World::new();
         world.add(fixed(flat_mesh(40)));
-        let (velocity, skin) =
-            (Vec3::new(5.0, 0.0, 1.3), if shape.triangle_count() > 0 { 0.01 } else { 0.0 });
+        let velocity = Vec3::new(5.0, 0.0, 1.3);
         let def = dynamic(shape.clone(), 1.0).friction(0.0).velocity(velocity);
-        let body = world.add(def.position([-15.0, 0.25 + skin, 0.0]));
+        let body = world.add(def.position([-15.0, 0.25, 0.0]));
         world.watch(6.0, |world| assert!(world.get(body).velocity().distance(velocity) < 0.05, "{shape:?}"));
     }
 }
@@ -182,7 +181,7 @@ fn a_mesh_with_mass_lands_on_a_mesh_whether_closed_inside_out_open_or_flat() {
             world.add(dynamic(Shape::mesh(&vertices, triangles).unwrap(), 10.0).position([0.2, 2.5, 0.3]));
         assert_near(world.get(body).inertia().y_axis.y, moment, 0.01 * moment);
         world.run(5.0);
-        assert_near(world.at(body).y, 0.5, 0.02);
+        assert_near(world.at(body).y, 0.5, 0.001);
         assert!(world.get(body).is_sleeping());
     }
 }
@@ -190,14 +189,14 @@ fn a_mesh_with_mass_lands_on_a_mesh_whether_closed_inside_out_open_or_flat() {
 #[test]
 fn a_mesh_with_mass_keeps_its_hollow_for_a_ball_and_for_another_mesh() {
     let tub = |size| Shape::mesh(&corners(Vec3::splat(size)), &box_triangles()[..10]).unwrap();
-    for (content, height) in [(sphere(0.2), 0.21), (tub(0.6), 0.32)] {
+    for (content, height) in [(sphere(0.2), 0.2), (tub(0.6), 0.3)] {
         let mut world = World::new();
         world.add(fixed(flat_mesh(10)));
         let outer = world.add(dynamic(tub(1.0), 10.0).position([0.0, 2.5, 0.0]));
         world.run(2.0);
         let inner = world.add(dynamic(content, 1.0).position([0.1, 2.0, 0.0]).velocity([0.1, 0.0, 0.1]));
         world.run(4.0);
-        assert_near(world.at(inner).y, height, 0.005);
+        assert_near(world.at(inner).y, height, 0.001);
         assert!((world.at(inner) - world.at(outer)).abs().max_element() < 0.305);
     }
 }
@@ -211,6 +210,6 @@ fn a_mesh_that_starts_sunk_in_another_comes_out() {
     let bodies = places.map(|place| world.add(dynamic(hollow.clone(), 1.0).position(place)));
     world.run(3.0);
     for body in bodies {
-        assert_near(world.at(body).y, 0.51, 0.005);
+        assert_near(world.at(body).y, 0.5, 0.001);
     }
 }

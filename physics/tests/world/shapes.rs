@@ -91,8 +91,7 @@ fn every_kind_of_shape_comes_to_rest_on_every_kind_of_floor() {
             world.add(ground);
             let body = world.add(dynamic(shape.clone(), 1.0).position([0.02, 0.3, 0.01]));
             world.run(2.0);
-            let skin = if shape.triangle_count() > 0 && kind == 1 { 0.01 } else { 0.0 };
-            let error = world.at(body).distance(DVec3::new(0.02, 0.25 + skin, 0.01));
+            let error = world.at(body).distance(DVec3::new(0.02, 0.25, 0.01));
             assert!(error < 0.003 && world.get(body).is_sleeping(), "{shape:?} on floor {kind}: {error}");
         }
     }

@@ -2,6 +2,7 @@
 
 mod build;
 mod cast;
+mod children;
 mod dynamic;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use glam::{Vec3A, Vec4};
 use crate::base::aabb::Aabb;
 pub(crate) use build::BuildLeaf;
 pub(crate) use cast::BvhCast;
+pub(crate) use children::Child;
 pub(crate) use dynamic::DynamicBvh;
 
 /// No BVH is deeper, so a traversal needs only a small stack of fixed size.
@@ -92,17 +94,6 @@ impl Bvh {
     #[inline]
     pub fn intersects(&self, region: &Aabb) -> bool {
         self.search(intersects(region), |_| true)
-    }
-
-    /// Calls `visitor` for each leaf whose AABB, and those of all its ancestors, satisfy `predicate`.
-    pub fn visit_where(&self, predicate: impl Fn(&Aabb) -> bool, mut visitor: impl FnMut(u32)) {
-        let test = |node: &BvhNode| {
-            node.lanes().filter(|&lane| predicate(&node.aabb(lane))).fold(0, |bits, lane| bits | 1 << lane)
-        };
-        self.search(test, |leaf| {
-            visitor(leaf);
-            false
-        });
     }
 
     /// Descends into the children for which `test` sets a bit, until `stop` is true of a leaf. Returns whether it was.

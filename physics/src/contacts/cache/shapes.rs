@@ -1,4 +1,5 @@
-//! What the narrow phase keeps for a pair of shapes: GJK's simplex, or the triangles near a convex shape.
+//! What the narrow phase keeps for a pair of shapes: GJK's simplex, the triangles near a convex shape, or the
+//! last contacts of two meshes.
 
 use glam::{Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
@@ -6,6 +7,7 @@ use crate::base::aabb::Aabb;
 use crate::base::arena::set_bits;
 use crate::base::simd::prefetch;
 use crate::geometry::convex::{Capsule, ConvexPart, Cuboid, Triangle};
+use crate::geometry::pairs::Untangler;
 use crate::geometry::shape::Geometry;
 use crate::geometry::{LocalPart, SimplexCache};
 
@@ -21,6 +23,7 @@ enum Cached {
     Simplex(SimplexCache),
     /// Fetched from the BVH again only when the shape leaves the region.
     Triangles(Region, Vec<CachedTriangle>),
+    Meshes(Box<Untangler>),
 }
 
 /// The [`Envelope`] that triangles were fetched for, without padding.
@@ -60,6 +63,14 @@ impl ShapeCache {
     pub fn simplex_cache(&mut self) -> &mut SimplexCache {
         let Cached::Simplex(simplex_cache) = &mut self.0 else { unreachable!("a mesh stays a mesh") };
         simplex_cache
+    }
+
+    pub fn untangler(&mut self) -> &mut Untangler {
+        if let Cached::Simplex(_) = self.0 {
+            self.0 = Cached::Meshes(Box::default());
+        }
+        let Cached::Meshes(untangler) = &mut self.0 else { unreachable!("it was just made one") };
+        untangler
     }
 
     /// Returns the cached triangles around an envelope in the mesh's space, and gives `each` those that may intersect

@@ -4,13 +4,15 @@
 //! other along it. It works in the axes of shape A but from the origin of shape B, the smaller, so that
 //! coordinates stay small on a floor of any size.
 
-use glam::{DVec3, Mat3A, Vec3A};
+use glam::{DVec3, Vec3A};
 
 use crate::base::math::Pose;
 use crate::bodies::Body;
 use crate::contacts::cache::{Envelope, Separation, ShapeCache};
 use crate::contacts::internal_edges::parts::PartFilter;
 use crate::geometry::clip::{self, Clipper};
+use crate::geometry::pairs::near::{self, Tangled};
+use crate::geometry::pairs::{PairSelection, Untangled};
 use crate::geometry::shape::{Geometry, Shape};
 use crate::geometry::{
     ContactPoint, ConvexPart, Patch, PlacedShape, SeparatingAxis, Tolerance, axis, closest,
@@ -25,6 +27,7 @@ pub(crate) struct Collider {
     /// Whether a part with a curved surface had a patch.
     curved: bool,
     clipper: Clipper,
+    selection: PairSelection,
     filter: PartFilter,
 }
 
@@ -47,12 +50,11 @@ impl PairCollider<'_> {
             // Bodies created at one point would all separate along one axis, into a tower.
             pose.position = (jitter(self.indices[1]) - jitter(self.indices[0])) * f64::from(self.slop);
         }
-        self.collider.collide(
-            [&a.shape, &b.shape],
-            &pose,
-            Tolerance { max_separation, slop: self.slop },
-            self.cache,
-        )
+        let tolerance = Tolerance { max_separation, slop: self.slop };
+        if (a.sensor || b.sensor) && is_mesh(&a.shape) && is_mesh(&b.shape) {
+            return self.collider.overlap_meshes([&a.shape, &b.shape], &pose, tolerance);
+        }
+        self.collider.collide([&a.shape, &b.shape], &pose, tolerance, self.cache)
     }
 
     /// Whether the last patches were on a curved surface.
@@ -64,6 +66,10 @@ impl PairCollider<'_> {
     pub(super) fn separation(&self) -> Option<Separation> {
         self.collider.separation
     }
+}
+
+fn is_mesh(shape: &Shape) -> bool {
+    matches!(shape.geometry(), Geometry::Mesh(_))
 }
 
 /// A point of the unit cube for each body index, from Roberts's R3 low-discrepancy sequence.
@@ -87,25 +93,30 @@ impl Collider {
     /// The patches of `b`, at `pose` in the space of `a`.
     pub fn collide(
         &mut self,
-        [a, b]: [&Shape; 2],
+        shapes: [&Shape; 2],
         pose: &Pose,
         tolerance: Tolerance,
         cache: &mut ShapeCache,
     ) -> &[Patch] {
+        self.clear();
+        let placed @ [a, b] = &PlacedShape::pair(shapes, pose);
+        if a.geometry.is_convex() && b.geometry.is_convex() {
+            self.collide_convex(&a.part(0), &b.part(0), tolerance, cache);
+        } else if is_mesh(shapes[0]) && b.geometry.is_convex() {
+            self.collide_mesh(a.geometry, pose.position.as_vec3a(), &b.part(0), tolerance, cache);
+        } else if is_mesh(shapes[0]) && is_mesh(shapes[1]) {
+            self.collide_meshes(shapes, pose, tolerance, cache);
+        } else {
+            self.collide_parts(placed, tolerance, None);
+        }
+        &self.patches
+    }
+
+    #[inline]
+    fn clear(&mut self) {
         self.patches.clear();
         self.separation = None;
         self.curved = false;
-        let offset = pose.position.as_vec3a();
-        let a = PlacedShape::new(a, Mat3A::IDENTITY, -offset);
-        let b = PlacedShape::new(b, Mat3A::from_quat(pose.rotation), Vec3A::ZERO);
-        if a.geometry.is_convex() && b.geometry.is_convex() {
-            self.collide_convex(&a.part(0), &b.part(0), tolerance, cache);
-        } else if matches!(a.geometry, Geometry::Mesh(_)) && b.geometry.is_convex() {
-            self.collide_mesh(a.geometry, offset, &b.part(0), tolerance, cache);
-        } else {
-            self.collide_parts(&a, &b, tolerance);
-        }
-        &self.patches
     }
 
     fn collide_convex(
@@ -162,23 +173,83 @@ impl Collider {
                     self.filter.add([index, 0], &triangle, b, tolerance);
                 }
             });
-        self.clip_filtered(|[index, _]| [triangles[index as usize].to_part(-offset), *b], tolerance);
+        self.clip_filtered(
+            |[index, _]| [triangles[index as usize].to_part(-offset), *b],
+            tolerance,
+            |_, _| (),
+        );
         for &([index, _], normal) in &self.filter.separated {
             triangles[index as usize].separating_axis = normal.into();
         }
     }
 
-    fn collide_parts(&mut self, a: &PlacedShape, b: &PlacedShape, tolerance: Tolerance) {
-        self.filter.clear();
-        a.pairs(b, tolerance.max_separation, |indices, a, b| self.filter.add(indices, a, b, tolerance));
-        self.clip_filtered(|[of_a, of_b]| [a.part(of_a), b.part(of_b)], tolerance);
+    fn collide_meshes(
+        &mut self,
+        shapes: [&Shape; 2],
+        pose: &Pose,
+        tolerance: Tolerance,
+        cache: &mut ShapeCache,
+    ) {
+        let untangler = cache.untangler();
+        let untangled = untangler.untangle(shapes, pose, tolerance);
+        match &untangled {
+            Ok(Untangled { closest: None, .. }) => (),
+            Ok(untangled) => {
+                self.collide_parts(&PlacedShape::pair(shapes, &untangled.pose), tolerance, Some(untangled))
+            }
+            Err(Tangled(indices)) => {
+                self.collide_one_pair(&PlacedShape::pair(shapes, pose), *indices, tolerance)
+            }
+        }
+        untangler.remember(untangled.as_ref().ok(), &self.patches);
     }
 
-    /// Makes one patch for each normal that the internal-edge filter accepts.
+    /// A sensor pushes nothing apart, so any one contact of two meshes will do.
+    fn overlap_meshes(&mut self, shapes: [&Shape; 2], pose: &Pose, tolerance: Tolerance) -> &[Patch] {
+        self.clear();
+        let shapes = &PlacedShape::pair(shapes, pose);
+        let closest = near::closest(shapes, tolerance);
+        if let Some(indices) = closest.map_or_else(|Tangled(indices)| Some(indices), |it| Some(it?.indices)) {
+            self.collide_one_pair(shapes, indices, tolerance);
+        }
+        &self.patches
+    }
+
+    fn collide_one_pair(&mut self, [a, b]: &[PlacedShape; 2], [of_a, of_b]: [u32; 2], tolerance: Tolerance) {
+        self.collide_convex(&a.part(of_a), &b.part(of_b), tolerance, &mut ShapeCache::default());
+        self.separation = None;
+    }
+
+    /// Two meshes are placed at the pose of `untangled`, and their points are carried back from there.
+    fn collide_parts(
+        &mut self,
+        shapes @ [a, b]: &[PlacedShape; 2],
+        tolerance: Tolerance,
+        untangled: Option<&Untangled>,
+    ) {
+        let (closest, lift) = untangled.map_or((None, 0.0), |it| (it.closest, it.lift));
+        let lifted = Tolerance { max_separation: tolerance.max_separation + lift, ..tolerance };
+        let parts_of = |[of_a, of_b]: [u32; 2]| [a.part(of_a), b.part(of_b)];
+        self.filter.clear();
+        for &indices in self.selection.select(shapes, lifted, closest, lift) {
+            let [a, b] = &parts_of(indices);
+            self.filter.add(indices, a, b, lifted);
+        }
+        self.clip_filtered(parts_of, lifted, |normal, points| {
+            if let Some(untangled) = untangled.filter(|_| lift > 0.0) {
+                points.iter_mut().for_each(|point| untangled.carry_back(normal, point));
+                points.retain(|point| point.separation <= tolerance.max_separation);
+            }
+        });
+    }
+
+    /// Makes one patch for each normal that the internal-edge filter accepts. `adjust` is given its points before they
+    /// are reduced.
     fn clip_filtered<'a>(
         &mut self,
         parts_of: impl Fn([u32; 2]) -> [ConvexPart<'a>; 2],
         tolerance: Tolerance,
+        adjust: impl Fn(Vec3A, &mut Vec<ContactPoint>),
     ) {
         let Self { filter, clipper, patches, curved, .. } = self;
         filter.assign_normals(&parts_of, tolerance);
@@ -194,7 +265,9 @@ impl Collider {
                     None => clipper.add_overlap(a, b, normal, tolerance),
                 }
             }
+            adjust(normal, &mut clipper.points);
             patches.extend(Patch::reduce_uneven(normal, &clipper.points, tolerance.slop));
         }
+        Patch::limit(patches, tolerance.slop);
     }
 }

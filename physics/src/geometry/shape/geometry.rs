@@ -71,6 +71,12 @@ impl Geometry {
         }
     }
 
+    /// The most distance that it keeps from another shape at rest (m).
+    #[inline]
+    pub fn skin(&self) -> f32 {
+        if let Self::Mesh(mesh) = self { mesh.skin } else { 0.0 }
+    }
+
     /// The distance from the centre of mass to the nearest surface, for its thinnest convex part (m).
     pub(super) fn inner_radius(&self) -> f32 {
         match self {
@@ -81,7 +87,7 @@ impl Geometry {
             Self::SupportMapped(shape) => shape.inner_radius,
             Self::Hull(hull) => hull.inner_radius(),
             Self::Compound(compound) => compound.inner_radius(),
-            Self::Mesh(mesh) => 2.0 * mesh.skin,
+            Self::Mesh(mesh) => mesh.inner_radius(),
         }
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::mass::MassProperties;
+use super::slabs::{self, Slabs};
 use crate::base::aabb::Aabb;
 use crate::base::bvh::Bvh;
 use crate::base::error::{Error, Result};
@@ -15,15 +16,25 @@ use crate::base::validate::components_within;
 
 /// Mesh vertices closer than this are welded (m).
 const WELD_DISTANCE: f32 = 1e-5;
-/// Two meshes rest this far apart. Triangles have no thickness, so without a skin any overlap would be tunnelling (m).
-const MESH_SKIN: f32 = 0.01;
-/// Caps [`MESH_SKIN`] at this fraction of the longest side of the smaller mesh's AABB.
-const MESH_SKIN_FRACTION: f32 = 0.02;
+/// Two meshes rest apart by this fraction of the smaller one's length, so that their triangles seldom cross.
+const SKIN_FRACTION: f32 = 4e-4;
+/// The limits of that skin: well above the rounding of a floor's vertices, and no more than the slop (m).
+const SKIN_RANGE: [f32; 2] = [5e-5, 1e-3];
+/// The least skin of a very large mesh, as a fraction of its length: some roundings of its own vertices.
+const MIN_SKIN_FRACTION: f32 = 1e-6;
+/// A surface has no thickness, so its tolerances are those of a solid with this inner radius (m).
+const INNER_RADIUS: f32 = 0.02;
+/// Caps [`INNER_RADIUS`] at this fraction of the mesh's length.
+const INNER_RADIUS_FRACTION: f32 = 0.04;
+/// A larger mesh is a landscape, whose triangles are large for what lies on it. Slabs would only slow its building.
+const MAX_SLAB_TRIANGLES: usize = 1 << 18;
 
 pub(crate) struct TriangleMesh {
     pub(super) vertices: Vec<Vec3>,
     pub(super) triangles: Vec<[u32; 3]>,
     pub bvh: Bvh,
+    /// By node of the BVH. Empty for a very large mesh.
+    pub slabs: Vec<Slabs>,
     /// The centre and the half-extents of its AABB.
     pub bounds: (Vec3A, Vec3A),
     /// The distance that its triangles keep from those of another mesh (m).
@@ -39,13 +50,20 @@ impl TriangleMesh {
             return Err(Error::EmptyMesh);
         }
         drop_unused(&mut vertices, &mut triangles);
-        let bounds_of =
-            |index: u32| Aabb::from_points(triangles[index as usize].map(|i| vertices[i as usize]));
-        let bvh = Bvh::new(triangles.len() as u32, bounds_of);
+        let corners_of = |index: u32| triangles[index as usize].map(|i| vertices[i as usize]);
+        let bvh = Bvh::new(triangles.len() as u32, |index| Aabb::from_points(corners_of(index)));
         let whole = bvh.aabb();
-        let skin = MESH_SKIN.min(MESH_SKIN_FRACTION * whole.size().max_element());
+        let length = whole.size().max_element();
+        let skin =
+            (SKIN_FRACTION * length).clamp(SKIN_RANGE[0], SKIN_RANGE[1]).max(MIN_SKIN_FRACTION * length);
         let bounds = (whole.center(), whole.half_extents());
-        Ok(Self { vertices, triangles, bvh, bounds, skin, mass: OnceLock::new() })
+        let slabs =
+            if triangles.len() <= MAX_SLAB_TRIANGLES { slabs::of_mesh(&bvh, corners_of) } else { Vec::new() };
+        Ok(Self { vertices, triangles, bvh, slabs, bounds, skin, mass: OnceLock::new() })
+    }
+
+    pub(super) fn inner_radius(&self) -> f32 {
+        INNER_RADIUS.min(INNER_RADIUS_FRACTION * 2.0 * self.bounds.1.max_element())
     }
 
     pub fn triangle_count(&self) -> usize {

@@ -9,6 +9,7 @@ mod mass;
 mod mesh;
 mod outline;
 mod quickhull;
+mod slabs;
 mod support;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub(crate) use geometry::{Geometry, cylinder_extents};
 pub(crate) use hull::ConvexHull;
 pub(crate) use mass::UnitInertia;
 pub(crate) use mesh::TriangleMesh;
+pub(crate) use slabs::Slabs;
 pub(crate) use support::{CoreFeatures, SupportShape};
 
 use crate::base::error::Result;
@@ -218,7 +220,7 @@ impl Shape {
     /// The most distance that it keeps from another shape at rest (m).
     #[inline]
     pub(crate) fn skin(&self) -> f32 {
-        if let Geometry::Mesh(mesh) = self.geometry() { mesh.skin } else { 0.0 }
+        self.geometry().skin()
     }
 
     /// The inner radius of its thinnest convex part, which tolerances scale with. Never 0 (m).

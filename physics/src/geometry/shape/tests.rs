@@ -126,7 +126,8 @@ fn degenerate_clouds_have_hulls_as_needles_and_plates_of_any_size() {
         let form = [Vec3::ONE, Vec3::new(1.0, 1e-3, 1.0), Vec3::new(1e-3, 1.0, 1e-3)][rng.usize(..3)];
         let scale = form * 10f32.powf(3.0 * rng.f32());
         let turn = if rng.bool() { Quat::IDENTITY } else { Quat::from_scaled_axis(3.0 * vector(rng)) };
-        let points: Vec<_> = cloud.iter().map(|&point| turn * ((point + noise * vector(rng)) * scale)).collect();
+        let points: Vec<_> =
+            cloud.iter().map(|&point| turn * ((point + noise * vector(rng)) * scale)).collect();
         checked_hull(&points, rng, &format!("round {round}"));
     }
 }

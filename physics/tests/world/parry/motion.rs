@@ -9,17 +9,10 @@ fn every_kind_falls_on_every_floor_and_rests_at_its_height() {
             every_kind(s).into_iter().flat_map(|kind| floors(s).map(|floor| (kind.clone(), floor)))
         {
             let (mut world, shape) = (World::new(), convert(&parry));
-            // Two meshes rest their skin apart: 1 cm, or 2% of the smaller one's length.
-            let length = parry.compute_local_aabb().extents().max_element();
-            let skin = if floor_name == "mesh" && shape.triangle_count() > 0 {
-                (0.02 * length).min(0.01)
-            } else {
-                0.0
-            };
             world.add(floor);
             let body = world.add(dynamic(shape, mass).position(Vec3::new(0.1 * s, height + s, 0.2 * s)));
             world.run(4.0);
-            let error = world.at(body).y as f32 - height - skin;
+            let error = world.at(body).y as f32 - height;
             let case = format!("{name} of {s} m on a {floor_name}");
             assert!(error.abs() < 2e-3 * s + 3e-4, "{case} is {error} m too high");
             assert!(world.get(body).is_sleeping(), "{case} is awake");
