@@ -79,7 +79,14 @@ impl<'a> PartSweep<'a> {
     fn impact(&self, a: &ConvexPart, b: &ConvexPart, limit: f32) -> Option<Impact> {
         let cache = &mut SimplexCache::default();
         let length = self.segment.translation.length() + self.advancement.angular_motion;
-        let PartHit { fraction, axis } = self.advancement.first_hit(limit, |fraction: f32| {
+        // Two triangles penetrate by no more than their skin before they have passed each other.
+        let depth = if a.skin(b) > 0.0 { self.rule.depth.min(0.5 * a.skin(b)) } else { self.rule.depth };
+        let advancement = Advancement {
+            depth,
+            tolerance: self.advancement.tolerance.min(0.2 * depth).max(1e-5),
+            ..self.advancement
+        };
+        let PartHit { fraction, axis } = advancement.first_hit(limit, |fraction: f32| {
             let reachable = Tolerance::within(length * (1.0 - fraction) + self.rule.angular_tolerance);
             axis::search(
                 &a.translated(-self.segment.translation * fraction),
