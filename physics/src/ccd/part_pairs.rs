@@ -90,29 +90,47 @@ impl<F> PairCast<F> {
         0.125 * self.angle * self.angle
     }
 
-    /// Whether `b` may go through `a`. Triangles that slide over each other, or lie in one plane, do not.
+    /// Dotted with a point, it gives how far the point's arc leaves its chord along `axis`, to first order.
+    #[inline]
+    fn bend(&self, axis: Vec3A) -> Vec3A {
+        0.125 * self.spin.cross(axis).cross(self.spin)
+    }
+
+    /// The fraction of this piece at the first impact so far.
+    #[inline]
+    fn end(&self) -> f32 {
+        self.first * self.count - self.piece
+    }
+
+    /// Whether `b` may go through `a` before the first impact. Triangles that slide over each other, or lie in one
+    /// plane, do not.
     fn may_cross(&self, a: &Triangle, b: &Triangle) -> bool {
         let stays_on_one_side = |plane: &Triangle, start: [Vec3A; 3], end: [Vec3A; 3], bulge: f32| {
-            let heights =
-                |points: [Vec3A; 3]| Vec3A::from(points.map(|it| plane.normal.dot(it - plane.corners[0])));
+            let heights = |[p, q, r]: [Vec3A; 3]| {
+                let height = |point: Vec3A| plane.normal.dot(point - plane.corners[0]);
+                Vec3A::new(height(p), height(q), height(r))
+            };
             let (start, end) = (heights(start), heights(end));
-            let least_crossing = start.max(end).max_element().min(-start.min(end).min_element());
-            least_crossing + bulge < self.depth || start.abs().max_element() < self.depth
+            let clearance =
+                |end: Vec3A| start.min(end).min_element().max(-start.max(end).max_element()) - bulge;
+            clearance(end) > -self.depth
+                || clearance(start.lerp(end, self.end().min(1.0))) > self.margin
+                || start.abs().max_element() < self.depth
         };
-        let radius =
-            |triangle: &Triangle| triangle.corners.map(Vec3A::length).into_iter().fold(0.0, f32::max);
-        let end_b = b.corners.map(|corner| self.rotation * corner + self.translation);
-        if stays_on_one_side(a, b.corners, end_b, self.sagitta() * radius(b)) {
+        let most = |[p, q, r]: [Vec3A; 3], of: &dyn Fn(Vec3A) -> f32| of(p).max(of(q)).max(of(r));
+        let bend = self.bend(a.normal);
+        let bulge = most(b.corners, &|it| it.dot(bend).abs() + self.sagitta() * self.angle * it.length());
+        if stays_on_one_side(a, b.corners, b.corners.map(|it| self.rotation * it + self.translation), bulge) {
             return false;
         }
         // Seen from B, the translation turns too.
-        let end_a = a.corners.map(|corner| self.rotation.transpose() * (corner - self.translation));
         let length = self.translation.length();
+        let bulge = self.sagitta() * (most(a.corners, &Vec3A::length) + length) + 0.25 * self.angle * length;
         !stays_on_one_side(
             b,
             a.corners,
-            end_a,
-            self.sagitta() * (radius(a) + length) + 0.25 * self.angle * length,
+            a.corners.map(|it| self.rotation.transpose() * (it - self.translation)),
+            bulge,
         )
     }
 }
@@ -123,17 +141,19 @@ impl<F: FnMut([u32; 2]) -> f32> PairVisitor for PairCast<F> {
     fn bounds(&self, pairs: &BoxPairs) -> Vec4 {
         let b = &pairs.sides[1];
         let motion: Wide = b.center.transformed(&(self.rotation - Mat3A::IDENTITY), self.translation);
-        let margin =
-            b.center.length() * self.sagitta() + b.half.length() * (4.0 * self.sagitta()) + self.margin;
+        let margin = b.center.length() * (self.sagitta() * self.angle) + self.margin;
+        let swelling = b.half.length() * (4.0 * self.sagitta());
         let (mut entry, mut exit) = (Vec4::ZERO, Vec4::ONE);
         for &Projection { axis, offset, radius } in
             pairs.on_axes().as_flattened().iter().chain(&pairs.on_normal)
         {
             // The box's shadow moves with its centre, and grows as it turns.
-            let (speed, growth) = (motion.dot(axis), b.half.dot((self.to_b * axis.cross(self.spin)).abs()));
+            let speed = motion.dot(axis);
+            let growth = b.half.dot((self.to_b * axis.cross(self.spin)).abs()) + swelling;
+            let radius = radius + margin + b.center.dot(self.bend(axis)).abs();
             for (gap, closing) in [(offset, growth - speed), (-offset, growth + speed)] {
                 // Kept finite, so that no motion along an axis gives no NaN.
-                let time = (gap - radius - margin) / closing.abs().max(Vec4::splat(1e-20));
+                let time = (gap - radius) / closing.abs().max(Vec4::splat(1e-20));
                 let is_closing = closing.cmpge(Vec4::ZERO);
                 entry = Vec4::select(is_closing, entry.max(time), entry);
                 exit = Vec4::select(is_closing, exit, exit.min(-time));
@@ -143,7 +163,7 @@ impl<F: FnMut([u32; 2]) -> f32> PairVisitor for PairCast<F> {
     }
 
     fn limit(&self) -> f32 {
-        self.first * self.count - self.piece
+        self.end()
     }
 
     fn visit(&mut self, indices: [u32; 2], [a, b]: [&ConvexPart; 2]) {

@@ -6,12 +6,12 @@
 
 use std::ops::ControlFlow;
 
-use glam::{BVec4A, Mat3A, Vec3A, Vec4};
+use glam::{BVec4A, Mat3A, Quat, Vec4};
 
 use super::near::{self, ClosestPair, TIE_FRACTION};
-use super::support::Support;
+use super::support::{RESOLUTION, Support};
 use super::{BoxPairs, PairVisitor, traverse};
-use crate::base::tuning::SPECULATIVE_GAP;
+use crate::base::tuning::{SIMILAR_NORMAL, SPECULATIVE_GAP};
 use crate::geometry::clip::Clipper;
 use crate::geometry::patch::keep_distinct;
 use crate::geometry::{ContactPoint, ConvexPart, PlacedShape, SeparatingAxis, Tolerance};
@@ -23,12 +23,8 @@ const MAX_NEIGHBOURS: usize = 16;
 /// A pair adds a normal only if it is no further than the closest by this fraction of its larger box's half-extent. The
 /// pairs within a fixed distance would grow with the square of the detail.
 const REACH: f32 = 0.5;
-/// Normals share a support when the cosine between them is above this (10°). Each pair that is chosen gets its own normal again.
-const SAME_SUPPORT: f32 = 0.985;
 /// The most normals that are followed at once.
 const MAX_SUPPORTS: usize = 12;
-/// A point must beat another by this fraction of a tie.
-const GAIN_FRACTION: f32 = 0.1;
 
 /// Working memory.
 #[derive(Debug, Default)]
@@ -72,6 +68,9 @@ impl PairSelection {
         spread: f32,
     ) {
         self.supports.clear();
+        let [size_a, size_b] =
+            shapes.map(|shape| 2.0 * shape.geometry.rotated_aabb(Quat::IDENTITY).1.length());
+        let touching = closest.axis.separation.max(0.0) + tolerance.slop;
         let mut search = Search {
             supports: &mut self.supports,
             clipper: &mut self.clipper,
@@ -79,14 +78,21 @@ impl PairSelection {
             tolerance,
             skin: near::skin(shapes),
             tie: TIE_FRACTION * tolerance.slop,
-            gain: GAIN_FRACTION * TIE_FRACTION * tolerance.slop,
-            near: closest.axis.separation.max(0.0) + spread,
+            resolution: RESOLUTION * size_a.min(size_b),
+            touching,
+            near: touching + spread,
             far: tolerance.max_separation.min(SPECULATIVE_GAP + spread),
         };
         let [a, b] = [0, 1].map(|side| shapes[side].part(closest.indices[side]));
         search.add_normal(closest, [&a, &b]);
         traverse(shapes, &mut search);
-        if search.supports.iter_mut().fold(false, |any, it| it.align_with_outline(tolerance.slop) | any) {
+        let mut is_realigned = false;
+        for support in search.supports.iter_mut().filter(|it| it.pair.axis.separation <= search.near) {
+            is_realigned |= support.align_with_outline();
+        }
+        if is_realigned {
+            search.far = f32::NEG_INFINITY;
+            search.tolerance.max_separation = tolerance.max_separation.min(search.near);
             traverse(shapes, &mut search);
         }
     }
@@ -122,6 +128,7 @@ impl PairSelection {
 }
 
 struct Search<'a> {
+    /// The deepest first.
     supports: &'a mut Vec<Support>,
     clipper: &'a mut Clipper,
     axes_b: Mat3A,
@@ -129,39 +136,44 @@ struct Search<'a> {
     skin: f32,
     /// Separations that differ by less are equal (m).
     tie: f32,
-    /// A point must beat another by this much (m).
-    gain: f32,
-    /// A pair of any size adds a normal up to the first separation, and none does beyond the second (m).
+    /// Of an outline (m).
+    resolution: f32,
+    /// Pairs within this separation are as close as the closest (m).
+    touching: f32,
+    /// Within this, a pair of any size adds a normal, and its support is widened (m).
     near: f32,
+    /// Beyond this, no pair adds a normal (m).
     far: f32,
 }
 
 impl Search<'_> {
-    /// Of a pair that no known normal accounts for.
+    /// Of a pair that no known plane covers. It shares the support of a similar normal, and gets its own again when
+    /// the chosen pairs are made into patches.
     fn add_normal(&mut self, pair: ClosestPair, parts @ [a, b]: [&ConvexPart; 2]) {
         let SeparatingAxis { normal, separation } = pair.axis;
-        let known =
-            self.supports.iter().position(|support| support.pair.axis.normal.dot(normal) > SAME_SUPPORT);
+        let known = self.supports.iter().position(|it| it.pair.axis.normal.dot(normal) > SIMILAR_NORMAL);
         let support = known.map(|place| &self.supports[place]);
         let is_deeper = support.is_none_or(|support| separation < support.pair.axis.separation - self.tie);
-        if !is_deeper
-            && !support.is_some_and(|it| it.may_gain_from_parts(parts, separation + self.gain, f32::INFINITY))
-        {
+        if !is_deeper && !support.is_some_and(|it| it.may_gain_from_parts(parts, separation, self.tie)) {
             return;
         }
         self.clipper.points.clear();
         self.clipper.add_any_contact(a, b, pair.axis, self.tolerance);
         let position = self.clipper.points.first().map_or(b.support(-normal), |point| point.position);
-        let place = known.unwrap_or_else(|| {
+        let mut place = known.unwrap_or_else(|| {
             let flattest = (self.axes_b.transpose() * normal).abs().min_position();
-            self.supports.push(Support::new(pair, position, self.axes_b.col(flattest)));
+            self.supports.push(Support::new(pair, position, self.axes_b.col(flattest), self.resolution));
             self.supports.len() - 1
         });
         let support = &mut self.supports[place];
+        self.clipper.points.iter().for_each(|&point| support.add(pair.indices, point));
         if is_deeper {
             (support.pair, support.position) = (pair, position);
+            while place > 0 && self.supports[place - 1].pair.axis.separation > separation {
+                self.supports.swap(place - 1, place);
+                place -= 1;
+            }
         }
-        self.clipper.points.iter().for_each(|&point| support.add(pair.indices, point));
         if self.supports.len() > MAX_SUPPORTS {
             self.make_room();
         }
@@ -169,26 +181,28 @@ impl Search<'_> {
 
     /// Drops the furthest support, and looks for no more normals as far as that. If all touch, it drops the most redundant.
     fn make_room(&mut self) {
-        let separations = self.supports.iter().map(|support| support.pair.axis.separation).enumerate();
-        let (place, furthest) = separations.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-        self.far = self.far.min(furthest.max(self.near + self.tolerance.slop));
-        if furthest >= self.far {
-            self.supports.swap_remove(place);
+        let separation = |support: &Support| support.pair.axis.separation;
+        let furthest = separation(&self.supports[MAX_SUPPORTS]);
+        self.far = self.far.min(furthest.max(self.touching));
+        if furthest > self.touching {
+            self.supports.pop();
         } else {
-            keep_distinct(self.supports, MAX_SUPPORTS * 3 / 4, self.tolerance.slop, |support| {
-                let axis = support.pair.axis;
-                (axis.normal, ContactPoint { position: support.position, separation: axis.separation })
+            keep_distinct(self.supports, MAX_SUPPORTS, self.tolerance.slop, |support| {
+                (
+                    support.pair.axis.normal,
+                    ContactPoint { position: support.position, separation: separation(support) },
+                )
             });
+            self.supports.sort_unstable_by(|a, b| separation(a).total_cmp(&separation(b)));
         }
     }
 
-    /// Offers the points of a pair to the support whose normal accounts for it.
+    /// Offers the points of a pair to the support whose plane covers it.
     fn widen(&mut self, place: usize, indices: [u32; 2], parts @ [a, b]: [&ConvexPart; 2]) {
         let support = &mut self.supports[place];
-        let normal: Vec3A = support.pair.axis.normal;
         self.clipper.points.clear();
         if !(a.is_curved() || b.is_curved()) {
-            self.clipper.add_overlap(a, b, normal, self.tolerance);
+            self.clipper.add_overlap(a, b, support.pair.axis.normal, self.tolerance);
         } else if let Some(axis) = near::axis_of(parts, self.tolerance)
             && axis.separation <= self.tolerance.max_separation
         {
@@ -203,43 +217,35 @@ impl PairVisitor for Search<'_> {
     #[inline(always)]
     fn bounds(&self, pairs: &BoxPairs) -> Vec4 {
         let separation = pairs.separation() - self.skin;
+        let reach =
+            (pairs.size() * REACH + self.touching).max(Vec4::splat(self.near)).min(Vec4::splat(self.far));
         let limit = Vec4::splat(self.limit());
-        let mut open = separation.cmplt(limit);
-        let mut widens = BVec4A::FALSE;
+        let (mut open, mut widens) = (separation.cmplt(limit), BVec4A::FALSE);
+        let is_reached = separation.cmplt(reach);
         for support in self.supports.iter() {
-            if !open.any() {
+            let axis = support.pair.axis;
+            let is_near = axis.separation <= self.near;
+            if !(if is_near { open } else { open & is_reached }).any() {
                 break;
             }
-            let axis = support.pair.axis;
             let mut gap = pairs.gap_along(axis.normal);
-            if let Some(near) = pairs.on_normal
-                && let cosine = near.axis.dot(axis.normal)
-                && cosine.abs() > SAME_SUPPORT
+            if let Some(own) = pairs.on_normal
+                && let cosine = own.axis.dot(axis.normal)
+                && cosine.abs() > SIMILAR_NORMAL
             {
-                gap = gap.max(near.offset * 1f32.copysign(cosine) - near.radius);
+                gap = gap.max(own.offset * 1f32.copysign(cosine) - own.radius);
             }
             let gap = gap - self.skin;
-            let is_covered = open & gap.cmpge(Vec4::splat(axis.separation - self.tie));
-            if is_covered.any() {
-                let least = gap.max(separation);
-                widens |= is_covered
-                    & least.cmplt(limit)
-                    & support.may_gain_from_boxes(pairs, least + self.gain, self.tie);
-                open &= !is_covered;
+            let excess = (separation - axis.separation.max(0.0)).max(Vec4::ZERO);
+            let is_covered = open & (gap + excess).cmpge(Vec4::splat(axis.separation - self.tie));
+            let least = gap.max(separation);
+            if is_near && is_covered.any() {
+                widens |=
+                    is_covered & least.cmplt(limit) & support.may_gain_from_boxes(pairs, least, self.tie);
             }
+            open &= !is_covered;
         }
-        let reach = (pairs.size() * REACH + self.near).min(Vec4::splat(self.far));
-        // Boxes that are too far apart to add a normal may still hold parts that widen a support.
-        let mut unreached = open & separation.cmpgt(reach);
-        open &= !unreached;
-        for support in self.supports.iter() {
-            if !unreached.any() {
-                break;
-            }
-            widens |= unreached & support.may_gain_from_boxes(pairs, separation, self.tie);
-            unreached &= !widens;
-        }
-        Vec4::select(open | widens, separation, Vec4::INFINITY)
+        Vec4::select(open & is_reached | widens, separation, Vec4::INFINITY)
     }
 
     fn limit(&self) -> f32 {
@@ -248,22 +254,30 @@ impl PairVisitor for Search<'_> {
 
     fn visit(&mut self, indices: [u32; 2], parts @ [a, b]: [&ConvexPart; 2]) {
         for (place, support) in self.supports.iter().enumerate() {
-            let gap = a.gap_to(b, support.pair.axis.normal);
-            if gap >= support.pair.axis.separation - self.tie {
-                if gap <= self.tolerance.max_separation
-                    && support.may_gain_from_parts(parts, gap + self.gain, self.tie)
-                {
+            let axis = support.pair.axis;
+            let gap = a.gap_to(b, axis.normal);
+            if gap >= axis.separation - self.tie {
+                let is_near = axis.separation <= self.near && gap <= self.tolerance.max_separation;
+                if is_near && support.may_gain_from_parts(parts, gap, self.tie) {
                     self.widen(place, indices, parts);
                 }
                 return;
             }
         }
         let size = a.aabb().half_extents().max(b.aabb().half_extents()).max_element();
-        let reach = (size * REACH + self.near).min(self.far);
+        let reach = (size * REACH + self.touching).max(self.near).min(self.far.max(self.touching));
         if let Some(axis) = near::axis_of(parts, Tolerance { max_separation: reach, ..self.tolerance })
-            && axis.separation <= reach
+            && axis.separation <= reach.min(self.tolerance.max_separation)
         {
-            self.add_normal(ClosestPair { indices, axis }, parts);
+            let is_beside = |support: &Support| {
+                let known = support.pair.axis;
+                let excess = (axis.separation - known.separation.max(0.0)).max(0.0);
+                known.normal.dot(axis.normal) <= SIMILAR_NORMAL
+                    && a.gap_to(b, known.normal) + excess >= known.separation
+            };
+            if !self.supports.iter().any(is_beside) {
+                self.add_normal(ClosestPair { indices, axis }, parts);
+            }
         }
     }
 }

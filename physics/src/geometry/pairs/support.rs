@@ -14,6 +14,8 @@ use crate::geometry::{ContactPoint, ConvexPart};
 
 /// The first finds the outline of what touches, and the last what a tumbling body lands on within a step (rad).
 const TILTS: [f32; 3] = [3e-4, 6e-3, 0.12];
+/// An outline is found to this fraction of the smaller shape's size, which bounds the cost of very fine detail.
+pub(super) const RESOLUTION: f32 = 0.015;
 /// An outline that is this many times as long as it is wide can slip between the eight directions.
 const THIN: f32 = 4.0;
 
@@ -31,6 +33,8 @@ pub(super) struct Support {
     pub position: Vec3A,
     /// In the contact plane, 45° apart.
     tangents: [Vec3A; 4],
+    /// A point must reach this much further than another to be worth a search (m).
+    resolution: f32,
     deepest: Option<Extreme>,
     /// By tilt, then along and against each tangent: the least separation of a point after tipping that way (m).
     scores: [[Vec4; 2]; TILTS.len()],
@@ -39,7 +43,7 @@ pub(super) struct Support {
 
 impl Support {
     /// `along` is a direction that the outline is likely to follow.
-    pub fn new(pair: ClosestPair, position: Vec3A, along: Vec3A) -> Self {
+    pub fn new(pair: ClosestPair, position: Vec3A, along: Vec3A, resolution: f32) -> Self {
         let normal = pair.axis.normal;
         let u =
             along.reject_from_normalized(normal).try_normalize().unwrap_or(normal.any_orthonormal_vector());
@@ -48,6 +52,7 @@ impl Support {
             pair,
             position,
             tangents: [u, (u + v) * FRAC_1_SQRT_2, v, (v - u) * FRAC_1_SQRT_2],
+            resolution,
             deepest: None,
             scores: [[Vec4::INFINITY; 2]; TILTS.len()],
             extremes: Default::default(),
@@ -72,15 +77,14 @@ impl Support {
         }
     }
 
-    /// Which pairs of boxes may hold a better point, if none has a separation below `gap`. Shadows on the contact plane
-    /// that are more than `margin` apart hold no point.
+    /// Which pairs of boxes may hold a better point, if none has a separation below `gap`. Lengths within `tie` are equal.
     #[inline(always)]
-    pub fn may_gain_from_boxes(&self, pairs: &BoxPairs, gap: Vec4, margin: f32) -> BVec4A {
-        let (mut overlaps, mut gains) = (BVec4A::TRUE, gap.cmplt(Vec4::splat(self.least_separation())));
+    pub fn may_gain_from_boxes(&self, pairs: &BoxPairs, gap: Vec4, tie: f32) -> BVec4A {
+        let (mut overlaps, mut gains) = (BVec4A::TRUE, gap.cmplt(Vec4::splat(self.least_separation() - tie)));
         for (lane, &tangent) in self.tangents.iter().enumerate() {
             let ([low_a, high_a], [low_b, high_b]) = (pairs.span(0, tangent), pairs.span(1, tangent));
-            let (low, high) = (low_a.max(low_b), high_a.min(high_b));
-            overlaps &= low.cmple(high + margin);
+            let (low, high) = (low_a.max(low_b) + self.resolution, high_a.min(high_b) - self.resolution);
+            overlaps &= low.cmple(high + (2.0 * self.resolution + tie));
             for (tilt, [along, against]) in TILTS.into_iter().zip(&self.scores) {
                 gains |= (gap - high * tilt).cmplt(Vec4::splat(along[lane]))
                     | (gap + low * tilt).cmplt(Vec4::splat(against[lane]));
@@ -89,43 +93,38 @@ impl Support {
         overlaps & gains
     }
 
-    /// The same for two parts.
+    /// The same for two parts, wherever they lie.
     #[inline]
-    pub fn may_gain_from_parts(&self, [a, b]: [&ConvexPart; 2], gap: f32, margin: f32) -> bool {
+    pub fn may_gain_from_parts(&self, [a, b]: [&ConvexPart; 2], gap: f32, tie: f32) -> bool {
         let (mut low, mut high) = (Vec4::ZERO, Vec4::ZERO);
         for (lane, &tangent) in self.tangents.iter().enumerate() {
             let ([low_a, high_a], [low_b, high_b]) = (a.span(tangent), b.span(tangent));
-            (low[lane], high[lane]) = (low_a.max(low_b), high_a.min(high_b));
-            if low[lane] > high[lane] + margin {
-                return false;
-            }
+            (low[lane], high[lane]) =
+                (low_a.max(low_b) + self.resolution, high_a.min(high_b) - self.resolution);
         }
         let gains = |(tilt, [along, against]): (f32, &[Vec4; 2])| {
             ((gap - high * tilt).cmplt(*along) | (gap + low * tilt).cmplt(*against)).any()
         };
-        gap < self.least_separation() || TILTS.into_iter().zip(&self.scores).any(gains)
+        gap < self.least_separation() - tie || TILTS.into_iter().zip(&self.scores).any(gains)
     }
 
     /// Turns the tangents to follow an outline that is long and thin, so that another search finds its width. Returns
-    /// whether it did. An outline shorter than `min_length` is a point.
-    pub fn align_with_outline(&mut self, min_length: f32) -> bool {
-        let [along, against] = self.extremes[0];
+    /// whether it did.
+    pub fn align_with_outline(&mut self) -> bool {
+        let [.., [along, against]] = self.extremes;
         let chords = along
             .into_iter()
             .zip(against)
             .filter_map(|(to, from)| Some(to?.point.position - from?.point.position));
-        let Some(longest) = chords.clone().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
-        else {
-            return false;
-        };
-        let (direction, length) = longest.normalize_and_length();
-        let width = chords.map(|chord| chord.cross(direction).length()).fold(0.0, f32::max);
+        let longest = chords.clone().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let (direction, length) = longest.unwrap_or_default().normalize_and_length();
+        let width = chords.map(|chord| chord.cross(direction).length()).fold(self.resolution, f32::max);
         let is_aligned =
-            self.tangents.iter().any(|tangent| tangent.dot(direction).abs() * length < 0.1 * min_length);
-        if length < min_length.max(THIN * width) || is_aligned {
+            self.tangents.iter().any(|tangent| tangent.dot(direction).abs() * length < self.resolution);
+        if length < THIN * width || is_aligned {
             return false;
         }
-        let old = std::mem::replace(self, Self::new(self.pair, self.position, direction));
+        let old = std::mem::replace(self, Self::new(self.pair, self.position, direction, self.resolution));
         old.kept().for_each(|Extreme { indices, point }| self.add(indices, point));
         true
     }
