@@ -10,7 +10,7 @@ const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// Four vectors, as their X, Y and Z.
 #[derive(Clone, Copy)]
-pub(crate) struct Wide(pub [Vec4; 3]);
+pub(super) struct Wide(pub [Vec4; 3]);
 
 impl Wide {
     #[inline(always)]
@@ -41,7 +41,7 @@ impl Wide {
     }
 
     #[inline(always)]
-    pub(super) fn lane(&self, lane: usize) -> Vec3A {
+    pub fn lane(&self, lane: usize) -> Vec3A {
         Vec3A::new(self.0[0].as_ref()[lane], self.0[1].as_ref()[lane], self.0[2].as_ref()[lane])
     }
 }
@@ -72,7 +72,7 @@ impl Slab {
 }
 
 /// Four boxes of one shape.
-pub(crate) struct Boxes<'a> {
+pub(super) struct Boxes<'a> {
     pub center: Wide,
     /// Along the axes of the shape.
     pub half: Wide,
@@ -83,7 +83,7 @@ pub(crate) struct Boxes<'a> {
 
 impl<'a> Boxes<'a> {
     #[inline(always)]
-    pub(super) fn of_children(
+    pub fn of_children(
         [min, max]: &[[Vec4; 3]; 2],
         slabs: Option<&'a Slabs>,
         axes: Option<&Mat3A>,
@@ -101,7 +101,7 @@ impl<'a> Boxes<'a> {
 }
 
 /// Four pairs of a box of A, which is axis-aligned, and a box of B.
-pub(crate) struct BoxPairs<'a> {
+pub(super) struct BoxPairs<'a> {
     pub sides: [Boxes<'a>; 2],
     axes_b: &'a Mat3A,
     /// On the normal of the side that is repeated, if that is a triangle or has a slab.
@@ -110,7 +110,7 @@ pub(crate) struct BoxPairs<'a> {
 
 /// The shadows of four pairs on an axis. They overlap where the offset is within the radius.
 #[derive(Clone, Copy)]
-pub(crate) struct Projection {
+pub(super) struct Projection {
     pub axis: Vec3A,
     /// From the middle of A's to the middle of B's (m).
     pub offset: Vec4,
@@ -127,7 +127,7 @@ impl Projection {
 
 impl<'a> BoxPairs<'a> {
     #[inline(always)]
-    pub(super) fn new(sides: [Boxes<'a>; 2], axes_b: &'a Mat3A, normal: Option<Vec3A>) -> Self {
+    pub fn new(sides: [Boxes<'a>; 2], axes_b: &'a Mat3A, normal: Option<Vec3A>) -> Self {
         let mut pairs = Self { sides, axes_b, on_normal: None };
         if let Some(axis) = normal {
             let ([low_a, high_a], [low_b, high_b]) = (pairs.tight_span(0, axis), pairs.tight_span(1, axis));

@@ -7,9 +7,11 @@
 //! |---|---|
 //! | every pair within a distance, or the closest | [`near`] |
 //! | a bounded set of pairs that stands for all the contacts | [`selection`], [`support`] |
+//! | the pairs that a motion brings together | [`mod@cast`] |
 //! | the side of a mesh that another has sunk into | [`untangle`] |
 
 mod boxes;
+mod cast;
 pub(crate) mod near;
 mod selection;
 mod support;
@@ -19,17 +21,17 @@ mod untangle;
 
 use glam::{Quat, Vec3A, Vec4};
 
-pub(crate) use boxes::{BoxPairs, Projection, Wide};
+pub(crate) use cast::cast;
 pub(crate) use selection::PairSelection;
 pub(crate) use untangle::{Untangled, Untangler};
 
 use super::{ConvexPart, PlacedShape};
 use crate::base::bvh::Child;
 use crate::geometry::shape::Geometry;
-use boxes::{Boxes, Slab};
+use boxes::{BoxPairs, Boxes, Slab, Wide};
 
 /// What a traversal is looking for.
-pub(crate) trait PairVisitor {
+trait PairVisitor {
     /// For each pair of boxes, a lower bound on the measure of the parts in them: a distance, or a time.
     fn bounds(&self, pairs: &BoxPairs) -> Vec4;
 
@@ -54,7 +56,7 @@ enum Content<'a> {
 }
 
 /// The first shape must be unrotated.
-pub(crate) fn traverse(shapes: &[PlacedShape; 2], visitor: &mut impl PairVisitor) {
+fn traverse(shapes: &[PlacedShape; 2], visitor: &mut impl PairVisitor) {
     debug_assert!(shapes[0].is_unrotated());
     let [a, b] = shapes.each_ref().map(|shape| {
         let (center, half) = shape.geometry.rotated_aabb(Quat::IDENTITY);

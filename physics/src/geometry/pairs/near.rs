@@ -86,6 +86,11 @@ pub(crate) fn closest(
     search.found
 }
 
+/// Whether two meshes cross.
+pub(crate) fn is_tangled(shapes: &[PlacedShape; 2]) -> bool {
+    closest(shapes, Tolerance::within((TANGLED_FRACTION - 1.0) * skin(shapes))).is_err()
+}
+
 /// The best axis of two parts, or any that separates them by more than the tolerance's maximum. `None` if they are tangled.
 #[inline]
 pub(super) fn axis_of([a, b]: [&ConvexPart; 2], tolerance: Tolerance) -> Option<SeparatingAxis> {
@@ -93,7 +98,8 @@ pub(super) fn axis_of([a, b]: [&ConvexPart; 2], tolerance: Tolerance) -> Option<
         return Some(axis::search(a, b, tolerance, &mut SimplexCache::default()));
     };
     let skin = a.skin(b);
-    let axis = triangles::distance(first, second, tolerance.max_separation.max(0.0) + skin)?;
+    let axis =
+        triangles::distance(first, second, (tolerance.max_separation + skin).max(TANGLED_FRACTION * skin))?;
     (axis.separation > TANGLED_FRACTION * skin)
         .then_some(SeparatingAxis { separation: axis.separation - skin, ..axis })
 }

@@ -5,27 +5,25 @@
 //! points are carried back to the true pose, where the separations come out negative. It is the proxy of haptic
 //! rendering, and needs no winding and no closed surface.
 
-use glam::{DVec3, Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3, Vec3A};
 
 use super::near::{self, ClosestPair, Tangled};
 use crate::base::aabb::Aabb;
-use crate::base::math::Pose;
+use crate::base::math::{Pose, rotation_vector};
 use crate::base::tuning::SPECULATIVE_GAP;
-use crate::geometry::shape::Shape;
+use crate::geometry::shape::{Geometry, Shape};
 use crate::geometry::{
     ContactPoint, ConvexPart, Patch, PlacedShape, SimplexCache, Tolerance, axis, triangles,
 };
 
-/// The clearances that are tried in turn from the last contacts, in skins. More is needed when a new point has sunk in.
-const CLEARANCES: [f32; 4] = [0.0, 3.0, 15.0, 60.0];
-/// Passes over the last contacts, to find a pose that clears them all.
-const PROJECTION_PASSES: usize = 16;
+/// The clearance, in skins, that is tried if the least does not do, since a new point has sunk in.
+const CLEARANCE: f32 = 4.0;
+/// Passes over the last contacts, to find a pose that clears them all. The first half only translate.
+const PROJECTION_PASSES: usize = 24;
 /// A contact holds its point from sinking further than this in a step, so one that did was put there (m).
 const MAX_SINKING: f32 = 2.0 * SPECULATIVE_GAP;
-/// The last clear pose can stand in while no point has moved further from it than this fraction of B's radius.
-const MAX_DRIFT: f32 = 0.5;
-/// Halvings of the interval in which the shortest way out lies.
-const BISECTIONS: usize = 3;
+/// Halvings of a path from a clear pose to a tangled one.
+const BISECTIONS: usize = 4;
 
 /// What two meshes remember of their last contacts.
 #[derive(Clone, Debug, Default)]
@@ -91,13 +89,19 @@ impl Untangler {
             MeshPair { shapes, pose: *pose, tolerance, skin, center: center.into(), radius: half.length() };
         let untouched = pair.try_pose(*pose);
         let from_history = |last: Pose| {
-            if untouched.is_ok() && !self.has_passed_through(&pair, &last) {
-                return None;
+            if let Ok(Untangled { closest, .. }) = untouched
+                && !self.has_passed_through(&pair, &last)
+            {
+                return pair.take_back(&last, closest?);
             }
-            let projected =
-                CLEARANCES.into_iter().filter_map(|skins| self.project(&pair, &last, skins * skin));
-            let last = (pair.distance_to(&last) < MAX_DRIFT * pair.radius).then_some(last);
-            projected.chain(last).find_map(|pose| pair.try_pose(pose).ok())
+            let projected = self.project(&pair, &last, 0.0);
+            let lifted = || self.project(&pair, &last, CLEARANCE * skin);
+            let untangled = projected.and_then(|it| pair.try_pose(it).ok());
+            untangled.or_else(|| pair.try_pose(lifted()?).ok()).or_else(|| {
+                // Further than this, B was put there, and the path from the last pose means nothing.
+                let is_near = pair.distance_to(&last) < 2.0 * pair.radius + MAX_SINKING;
+                is_near.then(|| pair.approach(last, projected.unwrap_or(*pose)))?
+            })
         };
         match self.clear_pose.and_then(from_history) {
             Some(untangled) => Ok(untangled),
@@ -127,19 +131,10 @@ impl Untangler {
 
     /// Whether a point has gone through A since the pose `last`. A flat sheet can do so with no triangles crossing.
     fn has_passed_through(&self, pair: &MeshPair, last: &Pose) -> bool {
-        let a = PlacedShape::relative_to(pair.shapes[0], pair.pose.position);
         self.points.iter().any(|point| {
             let motion = motion(point.position, last, &pair.pose);
             let distance = point.separation + pair.skin + motion.dot(point.normal.into());
-            let mut is_pierced = false;
-            if (-MAX_SINKING..0.0).contains(&distance) {
-                let end = pair.pose.rotation * Vec3A::from(point.position);
-                let path = [end - motion, end];
-                a.visit(&Aabb::from_points(path), |_, part| {
-                    is_pierced |= matches!(part, ConvexPart::Triangle(it) if triangles::is_pierced(it, path));
-                });
-            }
-            is_pierced
+            (-MAX_SINKING..0.0).contains(&distance) && pair.has_pierced(point.position, last)
         })
     }
 
@@ -147,8 +142,9 @@ impl Untangler {
     /// it is so deep behind them that they say nothing about it.
     fn project(&self, pair: &MeshPair, last: &Pose, clearance: f32) -> Option<Pose> {
         let (mut translation, mut rotation) = (Vec3A::ZERO, Vec3A::ZERO);
-        let inertia = pair.radius * pair.radius;
-        for _ in 0..PROJECTION_PASSES {
+        for pass in 0..PROJECTION_PASSES {
+            let inertia =
+                if 2 * pass < PROJECTION_PASSES { f32::INFINITY } else { pair.radius * pair.radius };
             for point in &self.points {
                 let normal = Vec3A::from(point.normal);
                 let torque = (pair.pose.rotation * Vec3A::from(point.position - pair.center)).cross(normal);
@@ -161,8 +157,7 @@ impl Untangler {
                 rotation += torque * (push / inertia);
             }
         }
-        let mut pose = pair.pose.advanced(translation, rotation);
-        pose.position += (pair.pose.rotation * pair.center - pose.rotation * pair.center).as_dvec3();
+        let pose = pair.moved(&pair.pose, translation, rotation);
         let distance = pair.distance_to(&pose);
         (distance > 0.0 && distance < pair.radius + MAX_SINKING).then_some(pose)
     }
@@ -195,6 +190,63 @@ impl MeshPair<'_> {
         })
     }
 
+    /// Whether a point of B has gone through A on a straight path from the pose `last`.
+    fn has_pierced(&self, point: Vec3, last: &Pose) -> bool {
+        let end = self.pose.rotation * Vec3A::from(point);
+        let (path, mut is_pierced) = ([end - motion(point, last, &self.pose), end], false);
+        PlacedShape::relative_to(self.shapes[0], self.pose.position).visit(
+            &Aabb::from_points(path),
+            |_, part| {
+                is_pierced |= matches!(part, ConvexPart::Triangle(it) if triangles::is_pierced(it, path));
+            },
+        );
+        is_pierced
+    }
+
+    /// If B is thin and has just landed wholly beyond A, before it had a contact: the pose on the side that it came from.
+    fn take_back(&self, last: &Pose, ClosestPair { indices, axis }: ClosestPair) -> Option<Untangled> {
+        let shapes = PlacedShape::pair(self.shapes, &self.pose);
+        let [a, b] = [0, 1].map(|side| shapes[side].part(indices[side]));
+        let distance = axis.separation + self.skin;
+        let point = if b.size() <= a.size() {
+            b.interior_point()
+        } else {
+            a.interior_point() + axis.normal * distance
+        };
+        let point = (self.pose.rotation.conjugate() * point).into();
+        if motion(point, last, &self.pose).dot(axis.normal) < distance || !self.has_pierced(point, last) {
+            return None;
+        }
+        let Geometry::Mesh(mesh) = shapes[1].geometry else { return None };
+        let depth = distance + mesh.width_along(self.pose.rotation.conjugate() * axis.normal);
+        let pose = self.pose.advanced(axis.normal * -(depth + self.skin), Vec3A::ZERO);
+        (depth < MAX_SINKING).then(|| self.try_pose(pose).ok())?
+    }
+
+    /// With the middle of B translated, and B turned about that by a rotation vector.
+    fn moved(&self, from: &Pose, translation: Vec3A, rotation: Vec3A) -> Pose {
+        let mut pose = from.advanced(translation, rotation);
+        pose.position += (from.rotation * self.center - pose.rotation * self.center).as_dvec3();
+        pose
+    }
+
+    /// The last clear pose on the way from a clear one to a tangled one. What has newly sunk in is about to touch there.
+    fn approach(&self, clear: Pose, tangled: Pose) -> Option<Untangled> {
+        let translation = motion(self.center, &clear, &tangled);
+        let rotation = Vec3A::from(rotation_vector(tangled.rotation * clear.rotation.conjugate()));
+        let (mut best, mut reached, mut stride) = (None, 0.0, 1.0);
+        for _ in 0..BISECTIONS {
+            stride *= 0.5;
+            let fraction = reached + stride;
+            if let Ok(untangled) =
+                self.try_pose(self.moved(&clear, translation * fraction, rotation * fraction))
+            {
+                (best, reached) = (Some(untangled), fraction);
+            }
+        }
+        best.or_else(|| self.try_pose(clear).ok())
+    }
+
     /// For meshes that were put into each other: the shortest of a few translations that clears them.
     #[cold]
     fn find_way_out(&self, Tangled(indices): Tangled) -> Option<Untangled> {
@@ -207,8 +259,7 @@ impl MeshPair<'_> {
         let directions = [of_a, -of_b, (center_b - center_a).normalize_or(Vec3A::Y), of_b, -of_a];
 
         let moved = |direction: Vec3A, distance: f32| {
-            let translation: DVec3 = (direction * distance).as_dvec3();
-            self.try_pose(Pose { position: self.pose.position + translation, ..self.pose }).ok()
+            self.try_pose(self.pose.advanced(direction * distance, Vec3A::ZERO)).ok()
         };
         // Nothing shorter can clear these two triangles.
         let least = axis::search(&a, &b, Tolerance::EXACT, &mut SimplexCache::default());
@@ -217,17 +268,10 @@ impl MeshPair<'_> {
         }
         let distances =
             std::iter::successors(Some(self.skin.max(-least.separation)), |distance| Some(2.0 * distance));
-        let (direction, mut best) = distances
+        let clear = distances
             .take_while(|&distance| distance < 4.0 * self.radius)
-            .find_map(|distance| directions.into_iter().find_map(|way| Some((way, moved(way, distance)?))))?;
-        let mut too_short = 0.5 * best.lift;
-        for _ in 0..BISECTIONS {
-            let middle = 0.5 * (too_short + best.lift);
-            match moved(direction, middle) {
-                Some(untangled) => best = untangled,
-                None => too_short = middle,
-            }
-        }
-        Some(best)
+            .find_map(|distance| directions.into_iter().find_map(|way| moved(way, distance)))?;
+        let halfway = Pose { position: clear.pose.position.midpoint(self.pose.position), ..self.pose };
+        self.approach(clear.pose, halfway)
     }
 }

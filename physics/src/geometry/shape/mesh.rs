@@ -22,10 +22,10 @@ const SKIN_FRACTION: f32 = 4e-4;
 const SKIN_RANGE: [f32; 2] = [5e-5, 1e-3];
 /// The least skin of a very large mesh, as a fraction of its length: some roundings of its own vertices.
 const MIN_SKIN_FRACTION: f32 = 1e-6;
-/// A surface has no thickness, so its tolerances are those of a solid with this inner radius (m).
-const INNER_RADIUS: f32 = 0.02;
-/// Caps [`INNER_RADIUS`] at this fraction of the mesh's length.
-const INNER_RADIUS_FRACTION: f32 = 0.04;
+/// A surface has no thickness, so its tolerances are those of a solid whose inner radius is this fraction of its length.
+const INNER_RADIUS_FRACTION: f32 = 0.02;
+/// Caps that radius, so that a large sheet is swept before it moves further than a contact can bring it back (m).
+const MAX_INNER_RADIUS: f32 = 0.08;
 /// A larger mesh is a landscape, whose triangles are large for what lies on it. Slabs would only slow its building.
 const MAX_SLAB_TRIANGLES: usize = 1 << 18;
 
@@ -63,7 +63,13 @@ impl TriangleMesh {
     }
 
     pub(super) fn inner_radius(&self) -> f32 {
-        INNER_RADIUS.min(INNER_RADIUS_FRACTION * 2.0 * self.bounds.1.max_element())
+        MAX_INNER_RADIUS.min(INNER_RADIUS_FRACTION * 2.0 * self.bounds.1.max_element())
+    }
+
+    /// Along a unit vector (m).
+    pub fn width_along(&self, axis: Vec3A) -> f32 {
+        let heights = self.vertices.iter().map(|&vertex| axis.dot(vertex.into()));
+        heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min)
     }
 
     pub fn triangle_count(&self) -> usize {
