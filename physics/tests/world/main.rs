@@ -19,6 +19,7 @@ mod kinematic;
 mod kit;
 mod linkages;
 mod loads;
+mod mesh_pairs;
 mod meshes;
 mod motion;
 mod motors;

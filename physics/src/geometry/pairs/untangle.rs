@@ -13,7 +13,7 @@ use crate::base::math::{Pose, rotation_vector};
 use crate::base::tuning::SPECULATIVE_GAP;
 use crate::geometry::shape::{Geometry, Shape};
 use crate::geometry::{
-    ContactPoint, ConvexPart, Patch, PlacedShape, SimplexCache, Tolerance, axis, triangles,
+    ContactPoint, ConvexPart, Patch, PlacedShape, SimplexCache, Tolerance, axis, closest, triangles,
 };
 
 /// The clearance, in skins, that is tried if the least does not do, since a new point has sunk in.
@@ -208,12 +208,12 @@ impl MeshPair<'_> {
         let shapes = PlacedShape::pair(self.shapes, &self.pose);
         let [a, b] = [0, 1].map(|side| shapes[side].part(indices[side]));
         let distance = axis.separation + self.skin;
-        let point = if b.size() <= a.size() {
-            b.interior_point()
-        } else {
-            a.interior_point() + axis.normal * distance
-        };
-        let point = (self.pose.rotation.conjugate() * point).into();
+        // Of the two, the middle of the smaller is the likelier to lie over the other.
+        let ConvexPart::Triangle(triangle) = &b else { return None };
+        let middle = if b.size() <= a.size() { b.interior_point() } else { a.interior_point() };
+        let to_middle = closest::triangle_to_point(triangle, middle);
+        let point =
+            (self.pose.rotation.conjugate() * (middle - to_middle.normal * to_middle.separation)).into();
         if motion(point, last, &self.pose).dot(axis.normal) < distance || !self.has_pierced(point, last) {
             return None;
         }
