@@ -7,7 +7,7 @@ use super::{BoxPairs, PairVisitor, near, traverse};
 use crate::base::math::rotation_by;
 use crate::base::tuning::{MAX_SEGMENTS, SEGMENT_ANGLE, SLOP_FRACTION};
 use crate::geometry::convex::Triangle;
-use crate::geometry::{ConvexPart, PlacedShape};
+use crate::geometry::{ConvexPart, PlacedShape, triangles};
 
 /// Gives `each` the pairs of parts that may meet while B turns about the origin by the rotation vector `rotation`, and
 /// moves by `translation`. `each` returns the fraction of the first impact so far, and later pairs are left out. A pair
@@ -61,8 +61,8 @@ struct PairCast<F> {
     margin: f32,
     /// Two meshes that sink no further than this into each other are left to their contacts (m).
     depth: f32,
-    /// If they cross at the start, so are triangles that start up to this far through each other's planes. Their
-    /// edges would be ghost hits (m).
+    /// If they cross at the start, so are triangles that start within this of each other, or no further through each
+    /// other's planes. Their hits would be ghosts, or would keep the meshes from coming apart (m).
     sunk_depth: f32,
     /// The number of pieces, and the index of this one.
     count: f32,
@@ -116,12 +116,10 @@ impl<F> PairCast<F> {
         // Seen from B, the translation turns too.
         let length = self.translation.length();
         let bulge = self.sagitta() * (most(a.corners, &Vec3A::length) + length) + 0.25 * self.angle * length;
-        !stays_on_one_side(
-            b,
-            a.corners,
-            a.corners.map(|it| self.rotation.transpose() * (it - self.translation)),
-            bulge,
-        )
+        let end = a.corners.map(|it| self.rotation.transpose() * (it - self.translation));
+        let starts_clear =
+            || triangles::distance(a, b, self.sunk_depth).is_some_and(|it| it.separation > self.sunk_depth);
+        !stays_on_one_side(b, a.corners, end, bulge) && (self.sunk_depth == 0.0 || starts_clear())
     }
 }
 

@@ -11,13 +11,13 @@ use glam::{BVec4A, Mat3A, Quat, Vec4};
 use super::near::{self, ClosestPair, TIE_FRACTION};
 use super::support::{RESOLUTION, Support};
 use super::{BoxPairs, PairVisitor, traverse};
-use crate::base::tuning::{SIMILAR_NORMAL, SPECULATIVE_GAP};
+use crate::base::tuning::{SAME_NORMAL, SIMILAR_NORMAL, SPECULATIVE_GAP};
 use crate::geometry::clip::Clipper;
 use crate::geometry::patch::keep_distinct;
 use crate::geometry::{ContactPoint, ConvexPart, PlacedShape, SeparatingAxis, Tolerance};
 
 /// Up to this many pairs are all taken, since choosing among them would cost more than it saves.
-const MAX_UNSELECTED: usize = 48;
+const MAX_UNSELECTED: usize = 128;
 /// The most neighbours that are added for a curved part.
 const MAX_NEIGHBOURS: usize = 16;
 /// A pair adds a normal only if it is no further than the closest by this fraction of its larger box's half-extent. The
@@ -25,6 +25,9 @@ const MAX_NEIGHBOURS: usize = 16;
 const REACH: f32 = 0.5;
 /// The most normals that are followed at once.
 const MAX_SUPPORTS: usize = 12;
+/// Past this many, normals that are only similar share a support. A body that rocks on a few facets needs each of them,
+/// but those of a smooth surface would leave no room for a wall.
+const MAX_FINE_SUPPORTS: usize = 6;
 
 /// Working memory.
 #[derive(Debug, Default)]
@@ -151,7 +154,8 @@ impl Search<'_> {
     /// the chosen pairs are made into patches.
     fn add_normal(&mut self, pair: ClosestPair, parts @ [a, b]: [&ConvexPart; 2]) {
         let SeparatingAxis { normal, separation } = pair.axis;
-        let known = self.supports.iter().position(|it| it.pair.axis.normal.dot(normal) > SIMILAR_NORMAL);
+        let same = if self.supports.len() < MAX_FINE_SUPPORTS { SAME_NORMAL } else { SIMILAR_NORMAL };
+        let known = self.supports.iter().position(|it| it.pair.axis.normal.dot(normal) > same);
         let support = known.map(|place| &self.supports[place]);
         let is_deeper = support.is_none_or(|support| separation < support.pair.axis.separation - self.tie);
         if !is_deeper && !support.is_some_and(|it| it.may_gain_from_parts(parts, separation, self.tie)) {

@@ -13,7 +13,7 @@ use super::near::ClosestPair;
 use crate::geometry::{ContactPoint, ConvexPart};
 
 /// The first finds the outline of what touches, and the last what a tumbling body lands on within a step (rad).
-const TILTS: [f32; 3] = [3e-4, 6e-3, 0.12];
+const TILTS: [f32; 4] = [3e-4, 2e-3, 0.015, 0.12];
 /// An outline is found to this fraction of the smaller shape's size, which bounds the cost of very fine detail.
 pub(super) const RESOLUTION: f32 = 0.015;
 /// An outline that is this many times as long as it is wide can slip between the eight directions.

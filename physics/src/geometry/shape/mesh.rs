@@ -23,7 +23,7 @@ const SKIN_RANGE: [f32; 2] = [5e-5, 1e-3];
 /// The least skin of a very large mesh, as a fraction of its length: some roundings of its own vertices.
 const MIN_SKIN_FRACTION: f32 = 1e-6;
 /// A surface has no thickness, so its tolerances are those of a solid whose inner radius is this fraction of its length.
-const INNER_RADIUS_FRACTION: f32 = 0.02;
+const INNER_RADIUS_FRACTION: f32 = 0.04;
 /// Caps that radius, so that a large sheet is swept before it moves further than a contact can bring it back (m).
 const MAX_INNER_RADIUS: f32 = 0.08;
 /// A larger mesh is a landscape, whose triangles are large for what lies on it. Slabs would only slow its building.
