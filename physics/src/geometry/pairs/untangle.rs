@@ -16,8 +16,11 @@ use crate::geometry::{
     ContactPoint, ConvexPart, Patch, PlacedShape, SimplexCache, Tolerance, axis, closest, triangles,
 };
 
-/// The clearance, in skins, that is tried if the least does not do, since a new point has sunk in.
-const CLEARANCE: f32 = 4.0;
+/// The clearances from the last contacts that are tried in turn, as fractions of the motion since. A point that has
+/// newly sunk in needs some, and no more than all of it.
+const CLEARANCES: [f32; 4] = [0.0, 0.03, 0.2, 1.0];
+/// A clear pose that has turned further than this from the true one has the wrong points in contact (rad).
+const MAX_TURN: f32 = 0.5;
 /// Passes over the last contacts, to find a pose that clears them all. The first half only translate.
 const PROJECTION_PASSES: usize = 24;
 /// A contact holds its point from sinking further than this in a step, so one that did was put there (m).
@@ -30,6 +33,8 @@ const BISECTIONS: usize = 4;
 pub(crate) struct Untangler {
     /// B's last pose that was clear of A.
     clear_pose: Option<Pose>,
+    /// How far that was from its true pose (m).
+    lift: f32,
     points: Vec<KnownPoint>,
 }
 
@@ -94,14 +99,19 @@ impl Untangler {
             {
                 return pair.take_back(&last, closest?);
             }
-            let projected = self.project(&pair, &last, 0.0);
-            let lifted = || self.project(&pair, &last, CLEARANCE * skin);
-            let untangled = projected.and_then(|it| pair.try_pose(it).ok());
-            untangled.or_else(|| pair.try_pose(lifted()?).ok()).or_else(|| {
-                // Further than this, B was put there, and the path from the last pose means nothing.
-                let is_near = pair.distance_to(&last) < 2.0 * pair.radius + MAX_SINKING;
-                is_near.then(|| pair.approach(last, projected.unwrap_or(*pose)))?
-            })
+            let drift = pair.distance_to(&last);
+            // Further than this, B was put there, and the path from the last pose means nothing.
+            let is_near = drift < 2.0 * pair.radius + self.max_depth();
+            let tried = CLEARANCES
+                .into_iter()
+                .filter_map(|share| self.project(&pair, &last, share * drift.min(pair.radius)));
+            let wedged =
+                || is_near.then(|| pair.approach(last, self.project(&pair, &last, 0.0).unwrap_or(*pose)))?;
+            let is_aligned = |it: &Pose| pair.turn_to(it) < MAX_TURN;
+            tried
+                .filter(is_aligned)
+                .find_map(|it| pair.try_pose(it).ok())
+                .or_else(|| wedged().filter(|it| is_aligned(&it.pose)))
         };
         match self.clear_pose.and_then(from_history) {
             Some(untangled) => Ok(untangled),
@@ -113,6 +123,7 @@ impl Untangler {
     pub fn remember(&mut self, untangled: Option<&Untangled>, patches: &[Patch]) {
         self.points.clear();
         self.clear_pose = untangled.map(|untangled| untangled.pose);
+        self.lift = untangled.map_or(0.0, |untangled| untangled.lift);
         let Some(Untangled { pose, true_pose, .. }) = untangled else { return };
         for Patch { normal, points } in patches {
             // The corners may lie on the very edge of a sheet, and miss it as they pass. The middle does not.
@@ -129,12 +140,17 @@ impl Untangler {
         }
     }
 
+    /// How far a known point can have sunk by now (m).
+    fn max_depth(&self) -> f32 {
+        self.lift + MAX_SINKING
+    }
+
     /// Whether a point has gone through A since the pose `last`. A flat sheet can do so with no triangles crossing.
     fn has_passed_through(&self, pair: &MeshPair, last: &Pose) -> bool {
         self.points.iter().any(|point| {
             let motion = motion(point.position, last, &pair.pose);
             let distance = point.separation + pair.skin + motion.dot(point.normal.into());
-            (-MAX_SINKING..0.0).contains(&distance) && pair.has_pierced(point.position, last)
+            (-self.max_depth()..0.0).contains(&distance) && pair.has_pierced(point.position, last)
         })
     }
 
@@ -159,7 +175,7 @@ impl Untangler {
         }
         let pose = pair.moved(&pair.pose, translation, rotation);
         let distance = pair.distance_to(&pose);
-        (distance > 0.0 && distance < pair.radius + MAX_SINKING).then_some(pose)
+        (distance > 0.0 && distance < pair.radius + clearance + self.max_depth()).then_some(pose)
     }
 }
 
@@ -175,8 +191,12 @@ impl MeshPair<'_> {
         if pose.position == self.pose.position && pose.rotation == self.pose.rotation {
             return 0.0;
         }
-        let chord = 2.0 * (pose.rotation * self.pose.rotation.conjugate()).xyz().length();
-        motion(self.center, &self.pose, pose).length() + chord * self.radius
+        motion(self.center, &self.pose, pose).length() + self.turn_to(pose) * self.radius
+    }
+
+    /// The chord of the angle from the true pose to `pose`, on a unit circle.
+    fn turn_to(&self, pose: &Pose) -> f32 {
+        2.0 * (pose.rotation * self.pose.rotation.conjugate()).xyz().length()
     }
 
     fn try_pose(&self, pose: Pose) -> Result<Untangled, Tangled> {
