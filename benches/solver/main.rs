@@ -1,6 +1,7 @@
 //! Benchmarks of the solver alone. Name some to run only those: `cargo bench --bench solver scenes/rocks`.
 
 mod crushes;
+mod details;
 mod edits;
 #[path = "../scenes/entities.rs"]
 mod entities;
@@ -43,6 +44,7 @@ fn main() -> Result<()> {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let wanted = |name: &str| name.contains(&filter);
     ratios::run(&wanted)?;
+    details::run(&wanted)?;
     crushes::run(&wanted)
 }
 
