@@ -1,8 +1,8 @@
 //! Choosing a bounded set of pairs of parts whose contacts stand for those of all pairs.
 //!
-//! The closest pair gives a first normal. Parts that lie as far apart along a known normal, or nearly along it, as its closest
-//! pair do are kept apart by its contact, so they matter only if they widen its [`Support`]. That test needs no GJK, and holds for
-//! whole boxes too. Any other pair adds a normal.
+//! The closest pair gives a first normal. Parts that lie as far apart along a known normal, or nearly along it, as its
+//! closest pair do are kept apart by its contact, so they matter only if they widen its [`Support`]. That test needs no
+//! GJK, and holds for whole boxes too. Any other pair adds a normal.
 
 use std::ops::ControlFlow;
 
