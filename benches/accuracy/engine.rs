@@ -19,6 +19,8 @@ pub struct State {
 pub trait Engine {
     /// Takes one step of `dt` seconds.
     fn advance(&mut self, dt: f32);
+    /// Of a kinematic or dynamic body, by its place in the scene.
+    fn set_velocities(&mut self, body: usize, velocity: Vec3, spin: Vec3);
     /// Of every body, in the scene's order.
     fn states(&self) -> Vec<State>;
     /// The normal at a ray's nearest hit.
@@ -35,6 +37,13 @@ pub fn build_b3d(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
 impl Engine for World {
     fn advance(&mut self, dt: f32) {
         self.step(dt).expect("a valid step");
+    }
+
+    fn set_velocities(&mut self, body: usize, velocity: Vec3, spin: Vec3) {
+        let id = self.bodies().nth(body).expect("a body of the scene").id();
+        let mut body = self.body_mut(id).expect("a live body");
+        body.set_velocity(velocity).expect("a valid velocity");
+        body.set_angular_velocity(spin).expect("a valid spin");
     }
 
     fn states(&self) -> Vec<State> {

@@ -8,6 +8,7 @@ mod engine;
 mod families;
 mod parts;
 mod record;
+mod scenery;
 mod trial;
 
 pub use engine::{Build, Engine, State, build_b3d};

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::scenery::grid_triangles;
 use super::trial::Trial;
 use crate::scenes::catalogue::cell;
 use crate::scenes::{Body, BodyKind, GRAVITY, SceneDef, ShapeDef};
@@ -75,12 +76,17 @@ impl SceneDef {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Support {
     Box,
     Mesh,
     Compound,
     SeparateBodies,
+}
+
+impl Support {
+    /// Those that can have any form.
+    pub const PIECED: &[Self] = &[Self::Mesh, Self::Compound, Self::SeparateBodies];
 }
 
 /// A flat static floor whose top is at y = 0.
@@ -127,12 +133,9 @@ impl Floor {
                 (ShapeDef::Cuboids(centres.map(|at| (0.5 * pitch, at)).collect()), vec![Vec3::ZERO])
             }
             Support::Mesh => {
-                let stride = rows + 1;
-                let vertices = grid(columns + 1, stride).map(|(column, row)| corner(column, row));
-                let firsts = grid(columns, rows).map(|(column, row)| column * stride + row);
-                let triangles =
-                    firsts.flat_map(|a| [[a, a + 1, a + stride], [a + stride, a + 1, a + stride + 1]]);
-                (ShapeDef::Mesh(vertices.collect(), triangles.collect()), vec![Vec3::ZERO])
+                let vertices = grid(columns + 1, rows + 1).map(|(column, row)| corner(column, row));
+                let triangles = grid_triangles(columns as usize + 1, rows as usize + 1);
+                (ShapeDef::Mesh(vertices.collect(), triangles), vec![Vec3::ZERO])
             }
         };
         let shape_def = scene.shape_def(shape_def);

@@ -7,9 +7,13 @@ use std::time::{Duration, Instant};
 use glam::{Quat, Vec3};
 
 use super::engine::Build;
-use super::record::Record;
+use super::families::Feature;
+use super::record::{Frame, Record};
 use crate::scenes::SceneDef;
 use crate::scenes::random::Random;
+
+/// The least step rate of a run that serves as a reference (Hz).
+const FINE_RATE: f32 = 2000.0;
 
 /// A measured value, and its bound.
 pub struct Check {
@@ -37,6 +41,7 @@ impl Display for Check {
 #[derive(Clone, Copy)]
 pub struct Setup {
     pub build: Build,
+    pub features: &'static [Feature],
     /// Each step is taken as this many shorter ones. A high number shows what the engine converges to.
     pub divisions: u32,
     /// Prints each step, with the state of this body. An index past the end means the last.
@@ -44,8 +49,32 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// For an engine that has every feature.
     pub fn new(build: Build) -> Self {
-        Self { build, divisions: 1, trace: None }
+        Self { build, features: Feature::ALL, divisions: 1, trace: None }
+    }
+
+    /// Runs a scene on one thread. Also returns the time that the engine spent in its steps.
+    fn run(self, scene: &SceneDef, is_over: impl Fn(&Frame) -> bool) -> (Record<'_>, Duration) {
+        let mut engine = (self.build)(scene, 1);
+        let mut record = Record::new(scene);
+        let mut elapsed = Duration::ZERO;
+        for step in 0..scene.steps {
+            for stroke in scene.strokes.iter().filter(|stroke| stroke.step == step) {
+                engine.set_velocities(stroke.body, stroke.velocity, stroke.spin);
+            }
+            let start = Instant::now();
+            (0..self.divisions).for_each(|_| engine.advance(scene.dt / self.divisions as f32));
+            elapsed += start.elapsed();
+            record.frames.push(engine.states());
+            if let Some(body) = self.trace {
+                println!("{}", record.describe_last(body.min(scene.bodies.len() - 1)));
+            }
+            if is_over(record.last()) {
+                break;
+            }
+        }
+        (record, elapsed)
     }
 }
 
@@ -55,7 +84,7 @@ pub struct Trial {
     /// Each as its name and its value.
     pub parameters: Vec<String>,
     pub checks: Vec<Check>,
-    /// The steps of all its runs, and the time that the engine spent in them.
+    /// The steps of its runs, apart from references, and the time that the engine spent in them.
     pub steps: u32,
     pub elapsed: Duration,
 }
@@ -75,22 +104,39 @@ impl Trial {
         (!failed.is_empty()).then(|| failed.join("; "))
     }
 
-    /// Runs a scene on one thread.
+    pub(super) fn engine_has(&self, feature: Feature) -> bool {
+        self.setup.features.contains(&feature)
+    }
+
     pub(super) fn run<'a>(&mut self, scene: &'a SceneDef) -> Record<'a> {
-        let Setup { build, divisions, trace } = self.setup;
-        let mut engine = build(scene, 1);
-        let mut record = Record::new(scene);
-        for _ in 0..scene.steps {
-            let start = Instant::now();
-            (0..divisions).for_each(|_| engine.advance(scene.dt / divisions as f32));
-            self.elapsed += start.elapsed();
-            record.frames.push(engine.states());
-            if let Some(body) = trace {
-                println!("{}", record.describe_last(body.min(scene.bodies.len() - 1)));
-            }
-        }
-        self.steps += scene.steps;
+        self.run_until(scene, |_| false)
+    }
+
+    /// Ends early, after the first frame that `is_over`.
+    pub(super) fn run_until<'a>(
+        &mut self,
+        scene: &'a SceneDef,
+        is_over: impl Fn(&Frame) -> bool,
+    ) -> Record<'a> {
+        let (record, elapsed) = self.setup.run(scene, is_over);
+        self.steps += record.frames.len() as u32 - 1;
+        self.elapsed += elapsed;
         record
+    }
+
+    /// A run to compare with, which is neither timed nor traced.
+    pub(super) fn reference<'a>(&self, scene: &'a SceneDef, is_over: impl Fn(&Frame) -> bool) -> Record<'a> {
+        Setup { trace: None, ..self.setup }.run(scene, is_over).0
+    }
+
+    /// The same at [`FINE_RATE`]. Its frames are at the times of an ordinary run's.
+    pub(super) fn fine_reference<'a>(
+        &self,
+        scene: &'a SceneDef,
+        is_over: impl Fn(&Frame) -> bool,
+    ) -> Record<'a> {
+        let divisions = (FINE_RATE * scene.dt).ceil() as u32;
+        Setup { divisions, trace: None, ..self.setup }.run(scene, is_over).0
     }
 
     pub(super) fn at_most(&mut self, what: &'static str, value: f32, bound: f32) {

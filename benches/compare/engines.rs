@@ -14,16 +14,16 @@ pub struct Entry {
 
 /// Ours comes first.
 pub const ENGINES: &[Entry] = &[
-    Entry {
-        name: "b3d",
-        title: "b3d",
-        build: build_b3d,
-        features: &[Feature::Targets, Feature::CharacterWeight],
-    },
+    Entry { name: "b3d", title: "b3d", build: build_b3d, features: Feature::ALL },
     #[cfg(feature = "peers")]
     Entry { name: "box3d", title: "Box3D", build: crate::peers::box3d::build, features: &[] },
     #[cfg(feature = "peers")]
-    Entry { name: "rapier", title: "Rapier", build: crate::peers::rapier::build, features: &[] },
+    Entry {
+        name: "rapier",
+        title: "Rapier",
+        build: crate::peers::rapier::build,
+        features: &[Feature::MovingMeshes],
+    },
     #[cfg(feature = "peers")]
     Entry {
         name: "jolt",

@@ -53,6 +53,7 @@ fn add(body: &scenes::Body, (shape_def, model): (&ShapeDef, Entity), sleep: bool
         ShapeDef::Hull(_) => (BODY_HULL, [0.0; 3]),
         ShapeDef::Mesh(..) => (BODY_MESH, [0.0; 3]),
         ShapeDef::Cuboids(_) => (BODY_COMPOUND, [0.0; 3]),
+        ShapeDef::Hulls(_) => unimplemented!("a shape of the accuracy scenes"),
     };
     let mass = if body.kind == BodyKind::Dynamic { body.mass } else { 0.0 };
     let made = b3d_create_physics_body(entity, shape, mass, width, height, depth);
@@ -94,6 +95,7 @@ fn model(shape_def: &ShapeDef) -> Entity {
         }
         ShapeDef::Hull(ref points) => faceted(hull_faces(points)),
         ShapeDef::Mesh(ref vertices, ref triangles) => mesh(vertices, triangles),
+        ShapeDef::Hulls(ref hulls) => faceted(hulls.iter().flat_map(|points| hull_faces(points))),
         // Only the inner faces of a room's walls are drawn, so that the camera can see in.
         ShapeDef::Cuboids(ref boxes) => faceted(boxes.iter().flat_map(|&(half, center)| {
             let inward = -center.normalize();

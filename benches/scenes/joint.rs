@@ -30,6 +30,11 @@ pub enum JointType {
         axis: Vec3,
         servo: Option<Servo>,
     },
+    /// A hinge about Z, which turns the second body at `speed` (rad/s) with at most `max_torque` (N·m).
+    Motor {
+        speed: f32,
+        max_torque: f32,
+    },
     /// Along Y, with no limits. A critically damped spring of `hertz` pulls it back to its start.
     Slider {
         hertz: f32,

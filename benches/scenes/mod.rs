@@ -1,6 +1,6 @@
 //! The benchmark scenes, as plain data that any engine can be built from.
 //!
-//! Gravity is 9.81 m/s² along -Y, and there is no damping.
+//! Gravity is 9.81 m/s² along -Y.
 
 pub mod catalogue;
 mod joint;
@@ -47,6 +47,8 @@ pub enum ShapeDef {
     Mesh(Vec<Vec3>, Vec<[u32; 3]>),
     /// A compound of boxes, each with its centre.
     Cuboids(Vec<(Vec3, Vec3)>),
+    /// A compound of hulls.
+    Hulls(Vec<Vec<Vec3>>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,6 +92,16 @@ pub struct Target {
     pub max_torque: f32,
 }
 
+/// New velocities for a kinematic or dynamic body, which it is given before a step.
+pub struct Stroke {
+    /// Counted from 0.
+    pub step: u32,
+    /// Into [`SceneDef::bodies`].
+    pub body: usize,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+}
+
 pub struct SceneDef {
     /// How many steps make one run.
     pub steps: u32,
@@ -99,12 +111,16 @@ pub struct SceneDef {
     pub bounce_threshold: Option<f32>,
     /// Whether bodies may sleep.
     pub sleep: bool,
+    /// The rate at which every body's velocity and spin decay (1/s).
+    pub damping: f32,
     /// Whether a body centred at a point has left its container or passed through its floor.
     pub is_lost: fn(Vec3) -> bool,
     pub shape_defs: Vec<ShapeDef>,
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
     pub targets: Vec<Target>,
+    /// Whoever takes the steps applies these.
+    pub strokes: Vec<Stroke>,
     /// A body that is added after the others, and removed before the first step.
     pub removed: Option<Body>,
 }
@@ -116,11 +132,13 @@ impl SceneDef {
             dt: DT,
             bounce_threshold: None,
             sleep: false,
+            damping: 0.0,
             is_lost: |at| at.y < 0.0,
             shape_defs: Vec::new(),
             bodies: Vec::new(),
             joints: Vec::new(),
             targets: Vec::new(),
+            strokes: Vec::new(),
             removed: None,
         }
     }

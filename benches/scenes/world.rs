@@ -50,7 +50,7 @@ impl SceneDef {
         let def = def.velocity(body.velocity).angular_velocity(body.spin);
         let def = def.friction(body.friction).restitution(body.restitution).gravity_scale(body.gravity_scale);
         let def = if body.ghost { def.layers(0, 0) } else { def };
-        world.add_body(def.damping(0.0, 0.0).can_sleep(self.sleep))
+        world.add_body(def.damping(self.damping, self.damping).can_sleep(self.sleep))
     }
 }
 
@@ -61,7 +61,7 @@ fn add_joint(
 ) -> Result<()> {
     let id = world.add_joint(match joint_type {
         JointType::Pin => JointDef::pin(a, b, anchor),
-        JointType::Hinge { .. } => JointDef::hinge(a, b, anchor, Vec3::Z),
+        JointType::Hinge { .. } | JointType::Motor { .. } => JointDef::hinge(a, b, anchor, Vec3::Z),
         JointType::Cone { swing, twist } => JointDef::cone_twist(a, b, anchor, Vec3::Y, swing, twist),
         JointType::Weld => JointDef::weld(a, b),
         JointType::Axle { axis, .. } => JointDef::hinge(a, b, anchor, axis),
@@ -78,6 +78,7 @@ fn add_joint(
         JointType::Axle { servo: Some(super::Servo { target, hertz, max_torque }), .. } => {
             joint.set_servo(target, Servo::new(hertz, 1.0, max_torque))
         }
+        JointType::Motor { speed, max_torque } => joint.set_motor(Motor::new(speed, max_torque)),
         JointType::Slider { hertz } => joint.set_servo(0.0, spring(hertz)),
         JointType::Wheel { hertz, travel, speed, max_torque } => {
             joint.set_axis_limits(JointAxis::Y, -travel, travel)?;
@@ -96,6 +97,10 @@ fn to_shape(shape_def: &ShapeDef) -> Result<Shape> {
         ShapeDef::Cylinder { half_height, radius } => Shape::cylinder(*radius, 2.0 * half_height),
         ShapeDef::Hull(points) => Shape::hull(points),
         ShapeDef::Mesh(vertices, triangles) => Shape::mesh(vertices, triangles),
+        ShapeDef::Hulls(hulls) => {
+            let parts = hulls.iter().map(|points| Ok((Shape::hull(points)?, Vec3::ZERO, Quat::IDENTITY)));
+            Shape::compound(parts.collect::<Result<Vec<_>>>()?)
+        }
         ShapeDef::Cuboids(boxes) => {
             let parts =
                 boxes.iter().map(|&(half, center)| Ok((Shape::cuboid(2.0 * half)?, center, Quat::IDENTITY)));

@@ -3,10 +3,17 @@
 mod bounces;
 pub mod cars;
 mod characters;
+mod containers;
+mod crushes;
+mod gears;
 pub mod hands;
+mod heaps;
 mod impacts;
 pub mod joints;
 mod loads;
+mod meshes;
+mod rebounds;
+mod rolling;
 pub mod servos;
 mod stacks;
 mod sweeps;
@@ -20,6 +27,12 @@ pub enum Feature {
     Targets,
     /// A character controller whose weight rests on dynamic bodies.
     CharacterWeight,
+    /// Triangle meshes on dynamic and kinematic bodies, which collide with every shape.
+    MovingMeshes,
+}
+
+impl Feature {
+    pub const ALL: &[Self] = &[Self::Targets, Self::CharacterWeight, Self::MovingMeshes];
 }
 
 pub struct Family {
@@ -69,6 +82,17 @@ pub const FAMILIES: &[Family] = &[
     Family::new("pool", impacts::pool, "a break scatters the pack, keeps momentum and symmetry, and gains no energy"),
     Family::new("bullet", sweeps::bullet, "a bullet does not pass through a wall"),
     Family::new("slide", sweeps::slide, "a box does not catch on the internal edges of a floor"),
+    Family::new("container", containers::container, "nothing leaves a shut static, kinematic or dynamic box, at up to 300 m/s"),
+    Family::new("corner", rebounds::corner, "a ball that hits two or three walls in a step leaves as at 2,000 steps a second"),
+    Family::new("ricochet", rebounds::ricochet, "a bullet that rebounds into a body hands over its momentum in that step"),
+    Family::new("hill", rolling::hill, "a body on a faceted hill loses at most 3% more energy than at 2,000 steps a second"),
+    Family::new("putt", rolling::putt, "a ball drops into a gap, or crosses it, as at 2,000 steps a second"),
+    Family::new("gears", gears::gears, "toothed wheels keep their ratio at up to 1,200 rpm"),
+    Family::new("meshes", meshes::meshes, "dynamic meshes and compounds land on each other, and rest touching").needs(Feature::MovingMeshes),
+    Family::new("crush", crushes::crush, "a crushed body does not pass through a thin floor"),
+    Family::new("beads", heaps::beads, "a heap of balls settles to the same relative height at any size, and sleeps"),
+    Family::new("barrels", heaps::barrels, "up to 150 cylinders, capsules or balls in a bin fall asleep"),
+    Family::new("coast", rolling::coast, "sleep stops neither a ball on a slight slope nor a slow drift"),
     Family::new("beam", joints::beam, "a welded cantilever dips by under 1%"),
     Family::new("chain", joints::chain, "a loaded chain of up to 600 links stretches by under 1%"),
     Family::new("swing", joints::swing, "a swinging chain stretches by under 1%, and gains no energy"),

@@ -89,7 +89,12 @@ impl Options {
     }
 
     pub fn setup(&self, engine: &Entry) -> Setup {
-        Setup { divisions: self.divisions, trace: self.trace, ..Setup::new(engine.build) }
+        Setup {
+            features: engine.features,
+            divisions: self.divisions,
+            trace: self.trace,
+            ..Setup::new(engine.build)
+        }
     }
 }
 
