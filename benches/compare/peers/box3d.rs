@@ -43,7 +43,7 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
         b3CreateWorld(&def)
     };
     let mut meshes = Vec::new();
-    let mut add = |body: &Body| add_body(world, body, &scene.shape_defs[body.shape_def], &mut meshes);
+    let mut add = |body: &Body| add_body(world, scene, body, &mut meshes);
     let bodies: Vec<_> = scene.bodies.iter().map(&mut add).collect();
     for joint in &scene.joints {
         add_joint(world, scene, joint, &bodies);
@@ -99,6 +99,12 @@ fn add_joint(world: b3WorldId, scene: &SceneDef, joint: &Joint, ids: &[b3BodyId]
                 }
                 b3CreateRevoluteJoint(world, &def)
             }
+            JointType::Motor { speed, max_torque } => {
+                let mut def = b3DefaultRevoluteJointDef();
+                fasten(&mut def.base, about(Vec3::Z));
+                (def.enableMotor, def.motorSpeed, def.maxMotorTorque) = (true, speed, max_torque);
+                b3CreateRevoluteJoint(world, &def)
+            }
             JointType::Slider { hertz } => {
                 let mut def = b3DefaultPrismaticJointDef();
                 fasten(&mut def.base, upright);
@@ -119,12 +125,7 @@ fn add_joint(world: b3WorldId, scene: &SceneDef, joint: &Joint, ids: &[b3BodyId]
     }
 }
 
-fn add_body(
-    world: b3WorldId,
-    body: &Body,
-    shape_def: &ShapeDef,
-    meshes: &mut Vec<*mut b3MeshData>,
-) -> b3BodyId {
+fn add_body(world: b3WorldId, scene: &SceneDef, body: &Body, meshes: &mut Vec<*mut b3MeshData>) -> b3BodyId {
     // SAFETY: the ids are live, and each pointer is to a value that outlives the call that copies it.
     // A `Vec3` is laid out as a `b3Vec3`, all zeros are a valid `b3MeshDef`, and the mesh outlives the world.
     unsafe {
@@ -136,6 +137,7 @@ fn add_body(
         };
         (def.position, def.isBullet) = (vector(body.position), body.bullet);
         (def.rotation, def.gravityScale) = (quaternion(body.rotation), body.gravity_scale);
+        (def.linearDamping, def.angularDamping) = (scene.damping, scene.damping);
         def.allowFastRotation = body.fast_spin;
         (def.linearVelocity, def.angularVelocity) = (vector(body.velocity), vector(body.spin));
         let id = b3CreateBody(world, &def);
@@ -156,7 +158,10 @@ fn add_body(
             b3DestroyHull(hull);
             vec![made]
         };
-        let shapes = match shape_def {
+        let hull_of = |points: &[Vec3]| {
+            hull(b3CreateHull(points.as_ptr().cast(), points.len() as i32, points.len() as i32))
+        };
+        let shapes = match &scene.shape_defs[body.shape_def] {
             ShapeDef::Cuboid(half) => vec![cuboid(*half, Vec3::ZERO)],
             ShapeDef::Cuboids(boxes) => boxes.iter().map(|&(half, center)| cuboid(half, center)).collect(),
             ShapeDef::Sphere(radius) => {
@@ -173,9 +178,8 @@ fn add_body(
             ShapeDef::Cylinder { half_height, radius } => {
                 hull(b3CreateCylinder(2.0 * half_height, *radius, -half_height, CYLINDER_SIDES))
             }
-            ShapeDef::Hull(points) => {
-                hull(b3CreateHull(points.as_ptr().cast(), points.len() as i32, points.len() as i32))
-            }
+            ShapeDef::Hull(points) => hull_of(points),
+            ShapeDef::Hulls(hulls) => hulls.iter().flat_map(|points| hull_of(points)).collect(),
             ShapeDef::Mesh(vertices, triangles) => {
                 let (mut vertices, mut triangles) = (vertices.clone(), triangles.clone());
                 let mut def: b3MeshDef = std::mem::zeroed();
@@ -201,6 +205,14 @@ impl Engine for Box3d {
     fn advance(&mut self, dt: f32) {
         // SAFETY: the world is live.
         unsafe { b3World_Step(self.world, dt, 4) }
+    }
+
+    fn set_velocities(&mut self, body: usize, velocity: Vec3, spin: Vec3) {
+        // SAFETY: the body is live.
+        unsafe {
+            b3Body_SetLinearVelocity(self.bodies[body], vector(velocity));
+            b3Body_SetAngularVelocity(self.bodies[body], vector(spin));
+        }
     }
 
     fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {

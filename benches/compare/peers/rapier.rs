@@ -33,8 +33,7 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
         world.configure_thread_pool(threads).expect("threads for Rapier");
     }
     let shapes: Vec<_> = scene.shape_defs.iter().map(to_shape).collect();
-    let bodies: Vec<_> =
-        scene.bodies.iter().map(|body| add_body(&mut world, body, &shapes, scene.sleep)).collect();
+    let bodies: Vec<_> = scene.bodies.iter().map(|body| add_body(&mut world, body, &shapes, scene)).collect();
     for joint in &scene.joints {
         let ([a, b], [arm_a, arm_b]) = (joint.bodies.map(|body| bodies[body]), scene.arms(joint));
         let mut made = to_joint(joint.joint_type)
@@ -48,7 +47,7 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
         world.insert_impulse_joint(a, b, made);
     }
     if let Some(body) = &scene.removed {
-        let handle = add_body(&mut world, body, &shapes, scene.sleep);
+        let handle = add_body(&mut world, body, &shapes, scene);
         world.remove_body(handle);
     }
     let walkers = scene.bodies.iter().zip(&bodies).filter(|(body, _)| body.kind == BodyKind::Character);
@@ -59,7 +58,12 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
     })
 }
 
-fn add_body(world: &mut PhysicsWorld, body: &Body, shapes: &[SharedShape], sleep: bool) -> RigidBodyHandle {
+fn add_body(
+    world: &mut PhysicsWorld,
+    body: &Body,
+    shapes: &[SharedShape],
+    scene: &SceneDef,
+) -> RigidBodyHandle {
     let builder = match body.kind {
         BodyKind::Static => RigidBodyBuilder::fixed(),
         BodyKind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
@@ -68,9 +72,18 @@ fn add_body(world: &mut PhysicsWorld, body: &Body, shapes: &[SharedShape], sleep
     };
     let builder =
         builder.pose(Pose::from_parts(body.position, body.rotation)).linvel(body.velocity).angvel(body.spin);
-    let builder = builder.gravity_scale(body.gravity_scale).can_sleep(sleep);
+    let builder = builder.gravity_scale(body.gravity_scale).can_sleep(scene.sleep);
+    let builder = builder.linear_damping(scene.damping).angular_damping(scene.damping);
     let builder = builder.ccd_enabled(body.bullet).allow_fast_rotation(body.fast_spin);
-    let collider = ColliderBuilder::new(shapes[body.shape_def].clone()).mass(body.mass);
+    let shape = match &scene.shape_defs[body.shape_def] {
+        // The fix for internal edges makes a triangle one-sided, and a dynamic box is hit from inside and outside.
+        ShapeDef::Mesh(vertices, triangles) if body.kind == BodyKind::Dynamic => {
+            let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
+            SharedShape::trimesh_with_flags(vertices.clone(), triangles.clone(), flags).expect("a sound mesh")
+        }
+        _ => shapes[body.shape_def].clone(),
+    };
+    let collider = ColliderBuilder::new(shape).mass(body.mass);
     let collider = if body.ghost { collider.collision_groups(InteractionGroups::none()) } else { collider };
     world.insert(builder, collider.friction(body.friction).restitution(body.restitution)).0
 }
@@ -126,6 +139,9 @@ fn to_joint(joint_type: JointType) -> GenericJointBuilder {
             spring(about(JointAxesMask::LOCKED_REVOLUTE_AXES, axis), JointAxis::AngX, target, hertz)
                 .motor_max_force(JointAxis::AngX, max_torque)
         }
+        JointType::Motor { speed, max_torque } => about(JointAxesMask::LOCKED_REVOLUTE_AXES, Vec3::Z)
+            .motor_velocity(JointAxis::AngX, speed, MOTOR_GAIN)
+            .motor_max_force(JointAxis::AngX, max_torque),
         JointType::Slider { hertz } => {
             spring(about(JointAxesMask::LOCKED_PRISMATIC_AXES, Vec3::Y), JointAxis::LinX, 0.0, hertz)
         }
@@ -154,6 +170,10 @@ pub fn to_shape(shape_def: &ShapeDef) -> SharedShape {
             TriMeshFlags::FIX_INTERNAL_EDGES,
         )
         .expect("a sound mesh"),
+        ShapeDef::Hulls(hulls) => {
+            let part = |points: &Vec<Vec3>| (Pose::IDENTITY, to_shape(&ShapeDef::Hull(points.clone())));
+            SharedShape::compound(hulls.iter().map(part).collect())
+        }
         ShapeDef::Cuboids(boxes) => {
             let part = |&(half, center): &(Vec3, Vec3)| {
                 (Pose::from_translation(center), to_shape(&ShapeDef::Cuboid(half)))
@@ -168,6 +188,12 @@ impl Engine for Rapier {
         self.world.integration_parameters.dt = dt;
         self.walk(dt);
         self.world.step();
+    }
+
+    fn set_velocities(&mut self, body: usize, velocity: Vec3, spin: Vec3) {
+        let body = &mut self.world.bodies[self.bodies[body]];
+        body.set_linvel(velocity, true);
+        body.set_angvel(spin, true);
     }
 
     fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {

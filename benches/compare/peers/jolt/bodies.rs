@@ -24,6 +24,20 @@ impl Shape {
                 JPH_ShapeSettings_Destroy(settings);
                 shape
             };
+            let compound = |parts: Vec<(ShapeDef, Vec3)>| {
+                let settings = JPH_StaticCompoundShapeSettings_Create();
+                for (shape_def, center) in parts {
+                    let part = Self::new(&shape_def);
+                    JPH_CompoundShapeSettings_AddShape2(
+                        settings.cast(),
+                        &vector(center),
+                        &quaternion(Quat::IDENTITY),
+                        part.0,
+                        0,
+                    );
+                }
+                finish(JPH_StaticCompoundShape_Create(settings).cast(), settings.cast())
+            };
             let shape: *mut JPH_Shape = match *shape_def {
                 ShapeDef::Cuboid(half) => {
                     JPH_BoxShape_Create(&vector(half), convex_radius(half.min_element())).cast()
@@ -41,8 +55,8 @@ impl Shape {
                     finish(JPH_CylinderShapeSettings_CreateShape(settings).cast(), settings.cast())
                 }
                 ShapeDef::Hull(ref points) => {
-                    let half = points.iter().fold(Vec3::ZERO, |half, point| half.max(point.abs()));
-                    let radius = convex_radius(half.min_element());
+                    let corner = |pick: fn(Vec3, Vec3) -> Vec3| points.iter().copied().fold(points[0], pick);
+                    let radius = convex_radius(0.5 * (corner(Vec3::max) - corner(Vec3::min)).min_element());
                     let settings = JPH_ConvexHullShapeSettings_Create(
                         points.as_ptr().cast(),
                         points.len() as u32,
@@ -68,19 +82,11 @@ impl Shape {
                     finish(JPH_MeshShapeSettings_CreateShape(settings).cast(), settings.cast())
                 }
                 ShapeDef::Cuboids(ref boxes) => {
-                    let settings = JPH_StaticCompoundShapeSettings_Create();
-                    for &(half, center) in boxes {
-                        let part = Self::new(&ShapeDef::Cuboid(half));
-                        JPH_CompoundShapeSettings_AddShape2(
-                            settings.cast(),
-                            &vector(center),
-                            &quaternion(Quat::IDENTITY),
-                            part.0,
-                            0,
-                        );
-                    }
-                    finish(JPH_StaticCompoundShape_Create(settings).cast(), settings.cast())
+                    compound(boxes.iter().map(|&(half, center)| (ShapeDef::Cuboid(half), center)).collect())
                 }
+                ShapeDef::Hulls(ref hulls) => compound(
+                    hulls.iter().map(|points| (ShapeDef::Hull(points.clone()), Vec3::ZERO)).collect(),
+                ),
             };
             assert!(!shape.is_null(), "Jolt refused a shape");
             Self(shape)
@@ -99,6 +105,7 @@ impl Drop for Shape {
 #[derive(Clone, Copy)]
 pub struct Rules {
     sleep: bool,
+    damping: f32,
     /// The other engines sweep every body by default. Jolt sweeps none, and ordinary falling bodies then pass through a mesh.
     sweep_all: bool,
 }
@@ -106,7 +113,7 @@ pub struct Rules {
 impl Rules {
     pub fn new(scene: &SceneDef) -> Self {
         let has_mesh = scene.shape_defs.iter().any(|shape_def| matches!(shape_def, ShapeDef::Mesh(..)));
-        Self { sleep: scene.sleep, sweep_all: has_mesh }
+        Self { sleep: scene.sleep, damping: scene.damping, sweep_all: has_mesh }
     }
 }
 
@@ -138,8 +145,8 @@ pub fn add(
         JPH_BodyCreationSettings_SetFriction(settings, body.friction);
         JPH_BodyCreationSettings_SetRestitution(settings, body.restitution);
         JPH_BodyCreationSettings_SetGravityFactor(settings, body.gravity_scale);
-        JPH_BodyCreationSettings_SetLinearDamping(settings, 0.0);
-        JPH_BodyCreationSettings_SetAngularDamping(settings, 0.0);
+        JPH_BodyCreationSettings_SetLinearDamping(settings, rules.damping);
+        JPH_BodyCreationSettings_SetAngularDamping(settings, rules.damping);
         JPH_BodyCreationSettings_SetAllowSleeping(settings, rules.sleep);
         JPH_BodyCreationSettings_SetOverrideMassProperties(
             settings,

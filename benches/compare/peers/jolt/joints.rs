@@ -109,6 +109,14 @@ pub fn add(system: *mut JPH_PhysicsSystem, joint: &Joint, [a, b]: [*mut JPH_Body
                 JPH_HingeConstraint_SetTargetAngle(made, target);
                 made.cast()
             }
+            JointType::Motor { speed, max_torque } => {
+                let mut settings = hinge(Vec3::Z);
+                limit_torque(&mut settings.motorSettings, max_torque);
+                let made = JPH_HingeConstraint_Create(&settings, a, b);
+                JPH_HingeConstraint_SetMotorState(made, JPH_MotorState_Velocity);
+                JPH_HingeConstraint_SetTargetAngularVelocity(made, speed);
+                made.cast()
+            }
             JointType::Slider { hertz } => {
                 let mut settings = output(|settings| JPH_SliderConstraintSettings_Init(settings));
                 [settings.point1, settings.point2] = anchors;

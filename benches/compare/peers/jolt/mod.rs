@@ -173,6 +173,19 @@ impl Engine for Jolt {
         assert_eq!(error, JPH_PhysicsUpdateError_None, "Jolt ran out of room for contacts");
     }
 
+    fn set_velocities(&mut self, body: usize, velocity: Vec3, spin: Vec3) {
+        let Member::Body(body) = self.members[body] else { panic!("a stroke on a character") };
+        // SAFETY: the system and the body are live, and no step is running.
+        unsafe {
+            JPH_BodyInterface_SetLinearAndAngularVelocity(
+                JPH_PhysicsSystem_GetBodyInterfaceNoLock(self.system),
+                JPH_Body_GetID(body),
+                &mut vector(velocity),
+                &mut vector(spin),
+            );
+        }
+    }
+
     fn states(&self) -> Vec<State> {
         let states = self.members.iter().map(|member| match *member {
             Member::Body(body) => bodies::state(body),
