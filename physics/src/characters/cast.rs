@@ -9,6 +9,11 @@ use crate::geometry::{ConvexPart, SeparatingAxis, SimplexCache, Tolerance, axis}
 /// A cast at a smaller angle than this to a surface is parallel to it, and does not hit it (rad).
 const MIN_ANGLE: f32 = 2e-5;
 
+/// Whether a motion leads into a surface with this normal.
+pub(super) fn is_closing(normal: Vec3, delta: Vec3) -> bool {
+    -normal.dot(delta) > MIN_ANGLE * delta.length()
+}
+
 /// The normal from `obstacle` to `shape` and their separation, if that is no more than `max_separation`.
 #[inline]
 pub(super) fn separation(

@@ -58,7 +58,7 @@ pub(super) struct Controller<'a, 'c> {
     pub position: Vec3,
     /// The height of the surface that the character last stood on.
     pub ground_height: f32,
-    cos_max_slope: f32,
+    pub cos_max_slope: f32,
     pub hits: SmallVec<[RecordedHit; 4]>,
     pub dt: f32,
 }
@@ -81,7 +81,7 @@ impl<'a, 'c> Controller<'a, 'c> {
 
     pub fn run(mut self) {
         let initial_velocity = self.character.velocity;
-        let jumped_from = std::mem::take(&mut self.character.move_result).jumped_from;
+        let MoveResult { jumped_from, carrier, .. } = std::mem::take(&mut self.character.move_result);
         let platform =
             self.character.walkable_ground().or(jumped_from).and_then(|ground| self.ground_body(&ground));
         if jumped_from.is_some() || self.character.is_grounded() && platform.is_none() {
@@ -89,9 +89,24 @@ impl<'a, 'c> Controller<'a, 'c> {
         }
         self.predict_query_aabb();
         self.apply_pending_resize();
-        self.depenetrate(self.character.settings.recovery_speed);
+        let is_escaping = self.recover();
         let platform_velocity = self.follow_moving_bodies(platform);
+        if is_escaping {
+            self.character.ground = None;
+            self.character.external_velocity = Vec3::ZERO;
+            self.character.velocity = Vec3::ZERO;
+            self.ground_height = self.position.y;
+        } else {
+            self.travel(platform_velocity);
+        }
+        self.apply_weight(carrier.map(|carrier| carrier.0));
+        self.record_contacts(initial_velocity);
+        self.record_crushers();
+        self.finish();
+    }
 
+    /// Walks or falls, and pushes the bodies in its way. Its platform has carried it already, at `platform_velocity`.
+    fn travel(&mut self, platform_velocity: Vec3) {
         let velocity = self.integrate_velocity();
         let snap_to_ground = self.velocity_change().y < 0.0;
         self.character.move_result.wakes_bodies =
@@ -104,9 +119,6 @@ impl<'a, 'c> Controller<'a, 'c> {
         };
         self.set_ground(ground);
         self.push_bodies(velocity);
-        self.apply_weight();
-        self.record_contacts(initial_velocity);
-        self.finish();
     }
 
     /// Estimates the AABB of the whole move, so that one broad-phase query usually serves all its casts.

@@ -6,7 +6,9 @@
 
 mod cast;
 mod controller;
+mod crushing;
 mod depenetration;
+mod escape;
 mod ground;
 mod moving_bodies;
 mod obstacles;
@@ -56,6 +58,9 @@ pub(crate) struct Character {
     pub riding_velocity: Option<f32>,
     /// The dynamic bodies that it pushed in the last step.
     pub pushed: smallvec::SmallVec<[u32; 2]>,
+    /// The direction in which it is leaving the obstacles that it was wedged in.
+    pub escape: Option<Vec3>,
+    pub crushers: crushing::Crushers,
     pub move_result: controller::MoveResult,
 }
 
@@ -77,6 +82,8 @@ impl Character {
             ground_height: 0.0,
             riding_velocity: None,
             pushed: Default::default(),
+            escape: None,
+            crushers: Default::default(),
             move_result: Default::default(),
         }
     }

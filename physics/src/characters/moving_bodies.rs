@@ -4,10 +4,10 @@ use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
 use super::controller::Controller;
+use super::horizontal;
 use super::obstacles::{PredictedMotions, is_immovable};
 use super::planes::ClipPlanes;
 use super::pushing::{effective_mass, push_point};
-use super::{cast, horizontal};
 use crate::bodies::Body;
 
 /// A body that will hit the character in this step.
@@ -101,12 +101,12 @@ impl Controller<'_, '_> {
                 continue;
             }
             let max_distance = padding + body.speed_bound() * self.dt;
-            let Some((normal, distance)) = cast::separation(&obstacle.part, &shape, max_distance) else {
+            let Some((normal, distance)) = obstacle.separation(&shape, max_distance) else {
                 continue;
             };
             let point = push_point(&self.obstacles, body, &shape, normal, distance);
             let relative_motion = platform_motion - self.obstacles.displacement_at(body, point);
-            if let Some(hit) = cast::first_hit(&obstacle.part, &shape, relative_motion, padding, 1.0) {
+            if let Some(hit) = obstacle.first_hit(&shape, relative_motion, padding, 1.0) {
                 let normal = Vec3::from(hit.axis.normal);
                 let penetration = -relative_motion.dot(normal) * (1.0 - hit.fraction);
                 hits.push(IncomingHit { body: obstacle.body, normal, point, penetration });

@@ -5,6 +5,7 @@
 use glam::{DVec3, Mat3, Vec3};
 use smallvec::SmallVec;
 
+use super::crushing::Crushers;
 use super::{Character, CharacterSettings, cast, horizontal};
 use crate::base::aabb::Aabb;
 use crate::base::math::rotation_by;
@@ -12,8 +13,9 @@ use crate::base::step::StepContext;
 use crate::base::tuning::CHARACTER_SLOP;
 use crate::bodies::Body;
 use crate::contacts::internal_edges::casts::TouchedPlanes;
+use crate::geometry::advance::PartHit;
 use crate::geometry::convex::Sphere;
-use crate::geometry::{ConvexPart, PlacedShape};
+use crate::geometry::{ConvexPart, PlacedShape, SeparatingAxis};
 use crate::stores::Stores;
 
 /// The radius of the sphere that is cast down to find a surface (m).
@@ -27,6 +29,10 @@ pub(super) struct Obstacle<'a> {
     pub part: ConvexPart<'a>,
     aabb: Aabb,
     pub body: u32,
+    /// Among the parts of the body's shape.
+    pub index: u32,
+    /// If it is a [crusher](super::crushing), the normal that it has for as long as it penetrates.
+    pub crushing_normal: Option<Vec3>,
     /// The distance that the character keeps from it (m).
     padding: f32,
 }
@@ -65,8 +71,9 @@ pub(super) struct Obstacles<'a> {
     own_body: u32,
     settings: CharacterSettings,
     /// The character at the start of the step.
-    initial_shape: ConvexPart<'a>,
+    pub initial_shape: ConvexPart<'a>,
     initial_velocity: Vec3,
+    crushers: Crushers,
     /// [`Self::all`] has every obstacle that intersects this.
     cached_aabb: Option<Aabb>,
     /// The next broad-phase query covers at least this.
@@ -96,6 +103,7 @@ impl<'a> Obstacles<'a> {
             settings: character.settings,
             initial_shape,
             initial_velocity: character.velocity,
+            crushers: character.crushers.clone(),
             cached_aabb: None,
             query_aabb: initial_shape.aabb(),
             all: SmallVec::new(),
@@ -134,7 +142,7 @@ impl<'a> Obstacles<'a> {
     }
 
     /// Makes sure that the cache has every obstacle that intersects `needed`.
-    fn gather(&mut self, needed: &Aabb) {
+    pub fn gather(&mut self, needed: &Aabb) {
         if self.cached_aabb.is_some_and(|cached| cached.contains(needed)) {
             return;
         }
@@ -171,7 +179,7 @@ impl<'a> Obstacles<'a> {
         };
         let origin = (pose.point(body.shape_offset) - self.origin).as_vec3();
         let shape = PlacedShape::new(&body.shape, Mat3::from_quat(pose.rotation).into(), origin.into());
-        shape.visit(&aabb, |_, &part| {
+        shape.visit(&aabb, |part_index, &part| {
             if !self.settings.back_faces && self.is_behind_triangle(&part) {
                 return;
             }
@@ -187,7 +195,16 @@ impl<'a> Obstacles<'a> {
             {
                 padding = padding.max(0.5 * (padding + distance));
             }
-            self.all.push(Obstacle { part, aabb: part.aabb(), body: index, padding });
+            let crusher =
+                self.crushers.iter().find(|crusher| crusher.is(self.stores.bodies.id(index), part_index));
+            self.all.push(Obstacle {
+                part,
+                aabb: part.aabb(),
+                body: index,
+                index: part_index,
+                crushing_normal: crusher.map(|crusher| pose.rotation * crusher.local_normal),
+                padding,
+            });
         });
     }
 
@@ -213,7 +230,7 @@ impl<'a> Obstacles<'a> {
                 continue;
             }
             let limit = first.map_or(1.0, |first| first.fraction);
-            let Some(hit) = cast::first_hit(&obstacle.part, shape, delta, obstacle.padding, limit) else {
+            let Some(hit) = obstacle.first_hit(shape, delta, obstacle.padding, limit) else {
                 continue;
             };
             // The nearest wins a tie, as at fraction 0, since an internal edge would deflect the character.
@@ -258,7 +275,7 @@ impl<'a> Obstacles<'a> {
         self.gather(&aabb.loosened((padding + max_separation).max(0.0)));
         let candidates = self.all.iter().filter(move |obstacle| obstacle.intersects(&aabb, max_separation));
         candidates.filter_map(move |obstacle| {
-            let (normal, distance) = cast::separation(&obstacle.part, shape, padding + max_separation)?;
+            let (normal, distance) = obstacle.separation(shape, padding + max_separation)?;
             Some((obstacle, ObstacleContact { body: obstacle.body, normal, separation: distance - padding }))
         })
     }
@@ -285,6 +302,45 @@ impl<'a> Obstacles<'a> {
 }
 
 impl Obstacle<'_> {
+    /// As [`cast::separation`], but a crusher keeps its normal.
+    #[inline]
+    pub fn separation(&self, shape: &ConvexPart, max_separation: f32) -> Option<(Vec3, f32)> {
+        match self.crushing_axis(shape) {
+            Some(axis) => {
+                (axis.separation <= max_separation).then_some((axis.normal.into(), axis.separation))
+            }
+            None => cast::separation(&self.part, shape, max_separation),
+        }
+    }
+
+    /// As [`cast::first_hit`], but a crusher keeps its normal.
+    #[inline]
+    pub fn first_hit(
+        &self,
+        shape: &ConvexPart,
+        delta: Vec3,
+        padding: f32,
+        limit: f32,
+    ) -> Option<PartHit<f32>> {
+        match self.crushing_axis(shape) {
+            Some(axis) => {
+                cast::is_closing(axis.normal.into(), delta).then_some(PartHit { fraction: 0.0, axis })
+            }
+            None => cast::first_hit(&self.part, shape, delta, padding, limit),
+        }
+    }
+
+    /// `None` unless it is a crusher, and penetrates `shape`.
+    #[inline]
+    fn crushing_axis(&self, shape: &ConvexPart) -> Option<SeparatingAxis> {
+        let normal = self.crushing_normal?.into();
+        cast::separation(&self.part, shape, 0.0)?;
+        Some(SeparatingAxis {
+            normal,
+            separation: (shape.support(-normal) - self.part.support(normal)).dot(normal),
+        })
+    }
+
     #[inline]
     fn intersects(&self, aabb: &Aabb, margin: f32) -> bool {
         self.aabb.loosened(self.padding + margin).intersects(aabb)

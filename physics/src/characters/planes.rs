@@ -15,6 +15,10 @@ impl ClipPlanes {
         self.0.is_empty()
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// Returns whether it was merged with a plane of the same normal. If the set is full, the oldest is dropped.
     pub fn add(&mut self, normal: Vec3, offset: f32) -> bool {
         if let Some(duplicate) = self.0.iter_mut().find(|plane| plane.0.dot(normal) > 1.0 - 1e-6) {

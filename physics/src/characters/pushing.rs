@@ -87,13 +87,15 @@ impl Controller<'_, '_> {
     }
 
     /// Rests the character's mass on a dynamic ground, for the solver.
-    pub fn apply_weight(&mut self) {
+    pub fn apply_weight(&mut self, last_carrier: Option<u32>) {
         let last_velocity = self.character.riding_velocity.take();
-        let Some(index) = self.character.ground.and_then(|ground| self.ground_body(&ground)) else { return };
-        let body = self.obstacles.body(index);
-        if !body.is_dynamic() {
+        let Some(ground) = self.character.ground.and_then(|ground| self.ground_body(&ground)) else { return };
+        if !self.obstacles.body(ground).is_dynamic() {
             return;
         }
+        let index =
+            last_carrier.filter(|&last| last != ground && self.keeps_weight_on(last)).unwrap_or(ground);
+        let body = self.obstacles.body(index);
         // A foot is wider than a light body, and presses it flat.
         let is_light = self.is_light_body(index);
         let arm = if is_light { Vec3::ZERO } else { self.obstacles.arm(body, self.standing_point(body)) };
@@ -106,6 +108,22 @@ impl Controller<'_, '_> {
             velocity: last_velocity.unwrap_or(body.velocity_at(arm).y.min(0.0)),
         };
         self.character.move_result.carrier = Some((index, rider));
+    }
+
+    /// Whether it stands still over a jointed body that has sunk away from its feet. Its rim then rests on the next plank of
+    /// a bridge, and if its weight moved there the two would take turns to sink.
+    fn keeps_weight_on(&mut self, index: u32) -> bool {
+        let shape = self.shape.at(self.position, self.rotation);
+        !self.character.move_result.wakes_bodies
+            && self.obstacles.contacts(&shape, self.character.settings.predictive_distance).iter().any(
+                |contact| {
+                    let body = self.obstacles.body(contact.body);
+                    contact.body == index
+                        && body.is_dynamic()
+                        && body.jointed
+                        && self.is_walkable(contact.normal)
+                },
+            )
     }
 
     /// Records one contact for each body that it hit during the move, or touches at its end.

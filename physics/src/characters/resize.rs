@@ -46,8 +46,8 @@ impl Controller<'_, '_> {
         let new = self.character.shape;
         let old = self.shape.nominal;
         let start = self.position;
-        // A character that penetrates already has no correct side to stay on.
-        let was_penetrating = !self.is_clear();
+        // A character that penetrates already has no correct side to stay on, unless it is being crushed.
+        let was_penetrating = self.character.crushers.is_empty() && !self.is_clear();
         self.set_shape(new);
         let fits = was_penetrating || self.is_clear() && self.try_depenetrate() || self.try_grow(new, old);
         self.character.resize_pending = !fits;
@@ -77,7 +77,7 @@ impl Controller<'_, '_> {
     /// characters do not count, since they will move away.
     fn try_depenetrate(&mut self) -> bool {
         let start = self.position;
-        self.depenetrate(1.0);
+        self.depenetrate();
         let is_blocked =
             self.overlaps().iter().any(|contact| is_immovable(self.obstacles.body(contact.body)));
         if is_blocked {

@@ -35,11 +35,13 @@ pub struct CharacterSettings {
     pub max_slope: f32,
     /// The highest step that it walks up (m); 0.4.
     pub step_height: f32,
-    /// The furthest that it snaps down to the ground in one step, instead of falling (m); 0.5.
+    /// The furthest that it snaps down to the ground in one step, instead of falling (m); 0.5. It also leaves a
+    /// slope that falls away by more than this in a step.
     pub floor_snap: f32,
     /// The skin width: the gap that it keeps at its sides and head (m); 0.02. Its feet touch the floor. At least 1 mm is used.
     pub padding: f32,
-    /// The fraction of a penetration that is resolved in each step, from 0 to 1; 1.
+    /// The fraction of a penetration that is resolved in each step, from 0 to 1; 1. A character that is wedged in
+    /// several obstacles leaves them at no more than 3 m/s.
     pub recovery_speed: f32,
     /// How far ahead a body that it is pushing may get, and still be pushed and count as touching (m); 0.1.
     pub predictive_distance: f32,

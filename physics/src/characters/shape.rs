@@ -96,10 +96,15 @@ impl SweptShape {
     /// `nominal` must be within the size limits of a shape.
     pub fn new(nominal: CharacterShape, padding: f32) -> Self {
         let is_round = matches!(nominal, CharacterShape::Capsule { .. } | CharacterShape::Sphere { .. });
-        let min_height = if is_round { 2.0 * nominal.radius() } else { 0.5 * nominal.height() };
-        let swept = nominal.clamped(nominal.radius(), min_height.max(nominal.height() - padding));
-        let shape = swept.to_shape().expect("a checked size");
-        Self { nominal, shape, center_height: padding + 0.5 * swept.height() }
+        let radius = nominal.radius();
+        let height = (nominal.height() - padding).max(0.5 * nominal.height()).max(2.0 * MIN_SIZE);
+        let shape = if is_round && height < 2.0 * radius {
+            // A ball keeps its width and its top, and so is flattened.
+            Shape::flattened_ball(radius, 0.5 * height)
+        } else {
+            nominal.clamped(radius, height).to_shape().expect("a checked size")
+        };
+        Self { nominal, shape, center_height: padding + 0.5 * height }
     }
 
     #[inline]

@@ -17,6 +17,8 @@ struct GroundSlide {
     walls: ClipPlanes,
     /// Whether one of them might be a step.
     try_step_up: bool,
+    /// Whether the ground fell away faster than the character may snap to it.
+    overshot: bool,
 }
 
 impl Controller<'_, '_> {
@@ -40,11 +42,10 @@ impl Controller<'_, '_> {
         let max_length = 0.5 * self.shape.nominal.radius();
         let segments = (velocity.length() * time / max_length).ceil().clamp(1.0, MAX_WALK_SEGMENTS);
         for _ in 0..segments as u32 {
-            let delta = velocity * (time / segments);
             if let Some(floor) = ground.filter(|ground| !ground.steep) {
-                ground = self.walk_segment(delta, floor.walk_normal, snap_to_ground);
+                ground = self.walk_segment(velocity, time / segments, floor.walk_normal, snap_to_ground);
             } else {
-                self.collide_and_slide(delta);
+                self.collide_and_slide(velocity * (time / segments));
             }
         }
         let actual_velocity = horizontal(self.position - start) / time;
@@ -54,10 +55,18 @@ impl Controller<'_, '_> {
     }
 
     /// Slides along the ground, and tries to step up if that is blocked. Returns the ground at the end.
-    fn walk_segment(&mut self, delta: Vec3, floor_normal: Vec3, snap_to_ground: bool) -> Option<Ground> {
+    fn walk_segment(
+        &mut self,
+        velocity: Vec3,
+        time: f32,
+        floor_normal: Vec3,
+        snap_to_ground: bool,
+    ) -> Option<Ground> {
         let start = self.position;
         let hits_before_slide = self.hits.len();
-        let slide = self.slide_on_ground(delta, floor_normal);
+        let delta = velocity * time;
+        let floor_snap = self.character.settings.floor_snap;
+        let slide = self.slide_on_ground(delta, floor_normal, floor_snap * time / self.dt);
         if slide.try_step_up && self.character.settings.step_height > 0.0 {
             let slide_end = std::mem::replace(&mut self.position, start);
             let hits_after_slide = self.hits.len();
@@ -70,7 +79,7 @@ impl Controller<'_, '_> {
             self.hits.truncate(hits_after_slide);
         }
         self.clip_external_velocity(&slide.walls);
-        self.find_ground(if snap_to_ground { self.character.settings.floor_snap } else { 0.0 })
+        self.find_ground(if snap_to_ground && !slide.overshot { floor_snap } else { 0.0 })
     }
 
     fn clip_external_velocity(&mut self, planes: &ClipPlanes) {
@@ -80,13 +89,18 @@ impl Controller<'_, '_> {
         }
     }
 
-    /// Keeps the horizontal speed up and down walkable slopes, and treats every other surface as a wall.
-    fn slide_on_ground(&mut self, delta: Vec3, mut floor_normal: Vec3) -> GroundSlide {
+    /// Keeps the horizontal speed up and down walkable slopes, and treats every other surface as a wall. It goes
+    /// straight on from a slope that would take it down by more than `max_descent` (m).
+    fn slide_on_ground(&mut self, delta: Vec3, mut floor_normal: Vec3, max_descent: f32) -> GroundSlide {
         let mut slide = GroundSlide::default();
         let mut remaining = 1.0;
         let mut motion = delta;
         let mut lift = 0.0;
         for _ in 0..MAX_PLANES {
+            if -project_vertically(motion, floor_normal).y > max_descent + CHARACTER_SLOP {
+                floor_normal = Vec3::Y;
+                slide.overshot = true;
+            }
             let along_floor = project_vertically(motion, floor_normal) + Vec3::Y * lift;
             let Some(hit) = self.move_until_hit(along_floor * remaining) else { break };
             self.record_hit(hit.body, hit.normal);
@@ -117,7 +131,7 @@ impl Controller<'_, '_> {
         let step_height = self.character.settings.step_height;
         self.move_until_hit(Vec3::Y * (step_height + 4.0 * CHARACTER_SLOP));
         let rise = self.position.y - start.y;
-        let slide = self.slide_on_ground(delta, Vec3::Y);
+        let slide = self.slide_on_ground(delta, Vec3::Y, f32::INFINITY);
         let got_further = (self.position - start).dot(delta) > min_progress + 0.01 * delta.length_squared();
         let depth = rise + CHARACTER_SLOP + self.character.settings.floor_snap;
         // With a tight tolerance, so that it lands on the ground itself and not on a steep slope just above it.
@@ -181,7 +195,7 @@ impl Controller<'_, '_> {
         self.character.velocity = velocity - horizontal(ground.velocity);
         // Walking needs the external velocity relative to the ground. The fall ends even if it walks off an edge.
         self.character.external_velocity = horizontal(self.character.external_velocity - ground.velocity);
-        let final_ground = self.walk_segment(velocity * time, ground.walk_normal, snap_to_ground);
+        let final_ground = self.walk_segment(velocity, time, ground.walk_normal, snap_to_ground);
         self.character.external_velocity += ground.velocity;
         final_ground
     }

@@ -79,6 +79,8 @@ impl CharacterMut<'_> {
         character.ground = None;
         character.move_result.jumped_from = None;
         character.ground_height = 0.0;
+        character.escape = None;
+        character.crushers.clear();
         Ok(())
     }
 
@@ -154,10 +156,12 @@ impl CharacterMut<'_> {
         stores.contacts.invalidate(index);
         if matches!(self.get().shape(), CharacterShape::Cuboid { .. }) {
             self.world.update_broad_phase(index);
-            self.edit().box_rotated = true;
         } else {
             self.world.state.stores.broad_phase.mark_dirty(index);
         }
+        // It may still move as a box, while another shape waits for room.
+        let character = self.edit();
+        character.box_rotated |= matches!(character.swept_shape.nominal, CharacterShape::Cuboid { .. });
     }
 
     fn edit(&mut self) -> &mut Character {

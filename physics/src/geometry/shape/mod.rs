@@ -3,6 +3,7 @@
 mod compound;
 mod conversion;
 mod faces;
+mod flattened_ball;
 mod geometry;
 mod hull;
 mod mass;

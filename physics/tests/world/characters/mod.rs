@@ -2,7 +2,9 @@
 
 mod air;
 mod bodies;
+mod crushing;
 mod kit;
+mod overlaps;
 mod platforms;
 mod random;
 mod shapes;

@@ -76,6 +76,20 @@ fn a_box_that_appears_or_turns_at_a_wall_is_eased_away_from_it() {
 }
 
 #[test]
+fn a_box_that_turns_while_a_taller_shape_waits_for_room_stays_under_its_ceiling() {
+    for taller in [SHAPES[0], SHAPES[1]] {
+        let mut world = terrain(20, |_, _| 0.0);
+        world.add(fixed(flat_mesh(20)).position([0.0, 0.7, 0.0]));
+        world.add(extruded(&[[0.42, 0.0], [0.42, 4.0]]));
+        let mut hero = Hero::standing(world, shapes(0.4, 0.6)[3], DVec3::ZERO);
+        hero.edit().set_shape(taller).unwrap();
+        hero.stay_grounded(0.1);
+        hero.edit().set_heading(45f32.to_radians()).unwrap();
+        hero.watch(1.0, |hero, _| assert!(hero.at().y.abs() < 1e-3 && hero.at().x < 1e-3, "{hero:?}"));
+    }
+}
+
+#[test]
 fn a_flat_foot_has_room_on_a_slope() {
     let mut hero = Hero::standing(terrain(10, |x, _| 0.6 * x), SHAPES[0], [0.0, 0.5, 0.0]);
     assert!(hero.get().shape_fits(SHAPES[3]).unwrap());

@@ -244,6 +244,56 @@ fn a_character_keeps_to_the_ground_down_any_ledge_within_its_floor_snap() {
 }
 
 #[test]
+fn a_character_leaves_a_slope_that_falls_by_more_than_its_floor_snap_in_a_step() {
+    let runs = [(45f32, 10.0, 60.0), (20.0, 6.0, 30.0), (10.0, 14.0, 144.0), (35.0, 3.0, 60.0f32)];
+    for shape in SHAPES.into_iter().chain(shapes(0.15, 0.6)) {
+        for ((degrees, speed, rate), share) in
+            runs.iter().flat_map(|&run| [0.0, 0.8, 1.2].map(|share| (run, share)))
+        {
+            let slope = degrees.to_radians().tan();
+            let mut hero = Hero::standing(terrain(20, |x, _| -slope * x), shape, [0.0, 0.5, 0.3]);
+            hero.dt = rate.recip();
+            hero.set(|settings| settings.floor_snap = share * slope * speed / rate);
+            hero.stay_grounded(0.1);
+            let start = hero.at();
+            hero.walk([speed, 0.0, 0.0]);
+            hero.watch(0.1, |hero, _| {
+                assert_eq!(hero.grounded(), share > 1.0, "{hero:?} on {degrees}°, {share}")
+            });
+            let moved = (hero.at() - start).as_vec3();
+            let fall = 0.5 * G * (moved.x / speed - hero.dt).powi(2);
+            assert_near(-moved.y, if share > 1.0 { slope * moved.x } else { fall }, 2e-3);
+
+            // Uphill it needs no snap.
+            hero.walk(Vec3::ZERO);
+            hero.run(1.0);
+            hero.walk([-speed, 0.0, 0.0]);
+            hero.stay_grounded(0.2);
+        }
+    }
+}
+
+#[test]
+fn every_shape_needs_the_same_headroom() {
+    for (radius, padding) in [(0.1, 0.02), (0.4, 0.02), (0.4, 0.1), (2.0, 0.02f32)] {
+        let stubby = CharacterShape::Capsule { radius, height: 2.0 * radius + 0.5 * padding };
+        for shape in shapes(radius, 2.0 * radius).into_iter().chain([stubby]) {
+            for (room, speed, rate) in [(0.003, 1.0, 144.0), (0.003, 8.0, 30.0), (-0.003, 4.0, 60.0f32)] {
+                let (entrance, top) = (radius + 0.5, shape.height() + padding + room);
+                let mut world = with_floor();
+                world.add(block([entrance, top, -9.0], [30.0, 9.0, 9.0]));
+                let mut hero = Hero::new(world, shape, DVec3::ZERO);
+                hero.set(|settings| settings.padding = padding);
+                hero.dt = rate.recip();
+                hero.walk([speed, 0.0, 0.0]);
+                hero.stay_grounded(2.0 * entrance / speed);
+                assert_eq!(hero.at().x as f32 > entrance, room > 0.0, "{hero:?}, padded by {padding}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_character_comes_to_rest_in_any_corner_and_walks_out_again() {
     for (shape, half_angle) in
         SHAPES.iter().flat_map(|&shape| [5.0, 20.0, 45.0, 70.0f32].map(|angle| (shape, angle)))
@@ -267,7 +317,7 @@ fn a_character_comes_to_rest_in_any_corner_and_walks_out_again() {
 #[test]
 fn a_gap_is_passed_only_if_it_leaves_room_for_the_padding() {
     for (shape, room) in SHAPES.iter().flat_map(|&shape| [(shape, 0.005), (shape, -0.03)]) {
-        let (half, top) = (0.42 + room, shape.height() + 0.04 + room);
+        let (half, top) = (0.42 + room, shape.height() + 0.02 + room);
         let narrow =
             vec![block([0.0, 0.0, half], [3.0, 3.0, 9.0]), block([0.0, 0.0, -9.0], [3.0, 3.0, -half])];
         for blocks in [

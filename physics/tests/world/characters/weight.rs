@@ -27,6 +27,29 @@ fn a_taut_bridge_rests_under_a_character() {
 }
 
 #[test]
+fn a_slack_bridge_rests_under_a_flat_foot_that_spans_its_planks() {
+    for shape in &super::kit::SHAPES[1..] {
+        for (mass, sag) in [(1.0, 0.3), (1.0, 1.0), (4.0, 1.0)] {
+            let mut world = World::new();
+            let corner =
+                |i: u8| Vec3::new(0.5 * f32::from(i), sag * ((0.1 * f32::from(i) - 1.0).powi(2) - 1.0), 0.0);
+            let mut last = None;
+            for i in 0..20 {
+                let tilt = Quat::from_rotation_z((corner(i + 1) - corner(i)).truncate().to_angle());
+                let def = BodyDef::dynamic(cuboid([0.45, 0.05, 1.5]), mass).rotation(tilt);
+                let plank = world.add(def.position(corner(i).midpoint(corner(i + 1))));
+                world.join(JointDef::hinge(last.replace(plank), plank, corner(i), Vec3::Z));
+            }
+            world.join(JointDef::hinge(None, last.unwrap(), corner(20), Vec3::Z));
+            let character = world.add_character(*shape, corner(10) + Vec3::Y * 0.15).unwrap();
+            world.run(60.0);
+            assert!(world.character(character).unwrap().is_grounded(), "{shape:?}, {mass} kg, {sag} m");
+            assert_eq!(world.stats().awake_bodies, 0, "{shape:?}, {mass} kg, {sag} m");
+        }
+    }
+}
+
+#[test]
 fn loose_bricks_sleep_under_a_character() {
     let mut world = with_floor();
     for side in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
