@@ -58,12 +58,7 @@ impl<F: Fn(u32) -> bool> Query<'_, F> {
 
     /// `pose` is that of the shape's geometry.
     pub fn shape(&self, shape: &Shape, pose: &Pose, delta: DVec3) -> Option<Hit> {
-        let (middle, half) = shape.rotated_aabb(pose.rotation);
-        self.first(&BvhCast::new(pose.position + middle.as_dvec3(), half, delta), delta, |body, limit| {
-            let frame = body.shape_pose();
-            let delta = frame.rotation.conjugate().as_dquat() * delta;
-            shape_cast::cast_shape(&body.shape, shape, &pose.relative_to(&frame), delta, limit)
-        })
+        shape_cast::first_hit(self, shape, pose, delta)
     }
 
     /// `pose` is that of the shape's geometry.

@@ -1,72 +1,152 @@
-//! A linear shape cast against one shape.
+//! A linear shape cast against the bodies of a world.
 
 use glam::{DVec3, Mat3A, Vec3A};
+use smallvec::SmallVec;
 
+use super::{Hit, Query};
+use crate::base::aabb::Aabb;
 use crate::base::bvh::BvhCast;
 use crate::base::math::Pose;
-use crate::contacts::internal_edges::casts::SlidingPlanes;
+use crate::bodies::Body;
+use crate::contacts::internal_edges::casts::{SlidingPlane, SlidingPlanes, TouchedPart, is_resting};
 use crate::geometry::advance::PartHit;
 use crate::geometry::clip::Clipper;
 use crate::geometry::ray::{self, CAST_TOLERANCE, MIN_CAST_ANGLE};
 use crate::geometry::shape::Shape;
-use crate::geometry::{CastHit, ConvexPart, PlacedShape, Ray, SeparatingAxis, Tolerance};
+use crate::geometry::{CastHit, ConvexPart, PlacedShape, Ray, SeparatingAxis, Tolerance, axis};
 
 /// Features are level with each other to within this fraction of the moving part's size.
 const FLUSH_FRACTION: f32 = 1e-3;
 
-/// Where `b`, moved by `delta` from `pose` in the space of `a`, first hits it. `None` also if its origin starts
-/// inside a solid. Hits beyond the fraction `limit` may be left out.
-pub(super) fn cast_shape(a: &Shape, b: &Shape, pose: &Pose, delta: DVec3, limit: f32) -> Option<CastHit> {
-    let ray = Ray { origin: pose.position, delta };
-    if ray::contains(a.geometry(), ray.origin) {
-        return None;
-    }
-    let mut best_rank = limit;
-    let mut best = None;
-    for mover in PlacedShape::new(b, Mat3A::from_quat(pose.rotation), Vec3A::ZERO).parts() {
-        if let Some((rank, hit)) = cast_part(a, &mover, &ray, best_rank).filter(|found| found.0 < best_rank) {
-            best_rank = rank;
-            best = Some((hit, mover));
-        }
-    }
-    let ((part, PartHit { fraction, axis }), mover) = best?;
-    let position = ray.at(fraction);
-    let point = contact_center(&PlacedShape::relative_to(a, position).part(part), &mover, axis);
-    Some(CastHit { fraction, point: position + point.as_dvec3(), normal: axis.normal.into() })
+/// The first body that `shape` hits, as its geometry moves by `delta` from `pose`.
+pub(super) fn first_hit(
+    query: &Query<impl Fn(u32) -> bool>,
+    shape: &Shape,
+    pose: &Pose,
+    delta: DVec3,
+) -> Option<Hit> {
+    let mut cast = ShapeCast { query, shape, pose, delta, planes: SlidingPlanes::default() };
+    cast.find_sliding_planes();
+    let (middle, half) = shape.rotated_aabb(pose.rotation);
+    let path = BvhCast::new(pose.position + middle.as_dvec3(), half, delta);
+    query.first(&path, delta, |body, limit| cast.at_body(body, limit))
 }
 
-/// The first hit of `mover` on a part of `obstacle`, with the part's index. The hit's rank is its fraction or,
-/// for a part that touches at the start, its separation, so that the deepest of those is first.
-fn cast_part(
-    obstacle: &Shape,
-    mover: &ConvexPart,
-    ray: &Ray,
-    limit: f32,
-) -> Option<(f32, (u32, PartHit<f64>))> {
-    let test = |part: u32, limit: f32| {
-        let hit = ray.advance(
-            |position| PlacedShape::relative_to(obstacle, position).part(part),
-            mover,
-            0.0,
-            limit,
-        )?;
-        let rank = if hit.fraction > 0.0 { hit.fraction as f32 } else { hit.axis.separation.min(0.0) };
-        Some((rank, (part, hit)))
-    };
-    let Some(bvh) = obstacle.geometry().bvh() else { return test(0, limit) };
+/// Its space has the world's axes, and its origin where the shape's starts.
+struct ShapeCast<'a, F> {
+    query: &'a Query<'a, F>,
+    shape: &'a Shape,
+    pose: &'a Pose,
+    delta: DVec3,
+    planes: SlidingPlanes,
+}
 
-    let start = PlacedShape::relative_to(obstacle, ray.origin);
-    let touching = CAST_TOLERANCE * mover.size();
-    let slides_along =
-        |normal: Vec3A| -normal.as_dvec3().dot(ray.delta) <= f64::from(MIN_CAST_ANGLE) * ray.delta.length();
-    let planes = SlidingPlanes::find(&start, mover, touching, FLUSH_FRACTION * mover.size(), slides_along);
-    let aabb = mover.aabb().loosened(mover.max_skin() + touching);
-    let cast = BvhCast::new(ray.origin + aabb.center().as_dvec3(), aabb.half_extents(), ray.delta);
-    cast.first(
-        bvh,
-        limit,
-        |part, limit| if planes.cover(&start.part(part)) { None } else { test(part, limit) },
-    )
+impl<'a, F: Fn(u32) -> bool> ShapeCast<'a, F> {
+    fn mover(&self) -> PlacedShape<'a> {
+        PlacedShape::new(self.shape, Mat3A::from_quat(self.pose.rotation), Vec3A::ZERO)
+    }
+
+    fn placed<'b>(&self, body: &'b Body) -> PlacedShape<'b> {
+        let Pose { position, rotation } = body.shape_pose();
+        PlacedShape::new(&body.shape, Mat3A::from_quat(rotation), (position - self.pose.position).as_vec3a())
+    }
+
+    /// Whether the shape's origin starts inside it.
+    fn skips(&self, body: &Body) -> bool {
+        ray::contains(body.shape.geometry(), self.pose.relative_to(&body.shape_pose()).position)
+    }
+
+    fn find_sliding_planes(&mut self) {
+        let delta = self.delta;
+        let slides_along =
+            |normal: Vec3A| -normal.as_dvec3().dot(delta) <= f64::from(MIN_CAST_ANGLE) * delta.length();
+        for mover in self.mover().parts() {
+            let mut touched = self.touched(&mover);
+            self.planes.add(&mut touched, &mover, FLUSH_FRACTION * mover.size(), slides_along);
+        }
+    }
+
+    /// The parts that `mover` touches. Those of a skipped body count only if it rests on them.
+    fn touched(&self, mover: &ConvexPart) -> SmallVec<[TouchedPart<'a>; 4]> {
+        let tolerance = Tolerance::within(FLUSH_FRACTION * mover.size());
+        let region = mover.aabb().loosened(mover.max_skin() + tolerance.max_separation);
+        let in_world = Aabb::in_world(self.pose.position + region.center().as_dvec3(), region.half_extents());
+        let mut touched = SmallVec::new();
+        for index in
+            self.query.stores.broad_phase.query(&in_world).filter(|&index| (self.query.accepts)(index))
+        {
+            let body = &self.query.stores.bodies.all[index];
+            self.placed(body).visit(&region, |_, part| {
+                if let Some(axis) = axis::within(part, mover, tolerance)
+                    && (is_resting(mover, axis.separation) || !self.skips(body))
+                {
+                    touched.push((*part, axis));
+                }
+            });
+        }
+        touched
+    }
+
+    /// In the space of the body's shape. Hits beyond the fraction `limit` may be left out.
+    fn at_body(&self, body: &Body, limit: f32) -> Option<CastHit> {
+        if self.skips(body) {
+            return None;
+        }
+        let frame = body.shape_pose();
+        let pose = self.pose.relative_to(&frame);
+        let ray = Ray { origin: pose.position, delta: frame.rotation.conjugate().as_dquat() * self.delta };
+        let mut best_rank = limit;
+        let mut best = None;
+        let movers = PlacedShape::new(self.shape, Mat3A::from_quat(pose.rotation), Vec3A::ZERO);
+        for (index, mover) in (0..).zip(movers.parts()) {
+            let found = self.cast_part(body, index, &mover, &ray, best_rank);
+            if let Some((rank, hit)) = found.filter(|found| found.0 < best_rank) {
+                best_rank = rank;
+                best = Some((hit, mover));
+            }
+        }
+        let ((part, PartHit { fraction, axis }), mover) = best?;
+        let position = ray.at(fraction);
+        let point = contact_center(&PlacedShape::relative_to(&body.shape, position).part(part), &mover, axis);
+        Some(CastHit { fraction, point: position + point.as_dvec3(), normal: axis.normal.into() })
+    }
+
+    /// The first hit of `mover`, the shape's part `index` in the body's axes, with the index of the body's part. The hit's
+    /// rank is its fraction or, for a part that touches at the start, its separation, so that the deepest of those is first.
+    fn cast_part(
+        &self,
+        body: &Body,
+        index: u32,
+        mover: &ConvexPart,
+        ray: &Ray,
+        limit: f32,
+    ) -> Option<(f32, (u32, PartHit<f64>))> {
+        let test = |part: u32, limit: f32| {
+            let mut covering =
+                self.planes.all().iter().filter(|plane| plane.covers(&self.placed(body).part(part)));
+            if covering.clone().any(|plane| plane.carries(&self.mover().part(index))) {
+                return None;
+            }
+            let obstacle = |position| PlacedShape::relative_to(&body.shape, position).part(part);
+            let hit = ray.advance(obstacle, mover, 0.0, limit)?;
+            if covering.any(|plane| self.is_sunk_in(plane, index, hit.fraction)) {
+                return None;
+            }
+            let rank = if hit.fraction > 0.0 { hit.fraction as f32 } else { hit.axis.separation.min(0.0) };
+            Some((rank, (part, hit)))
+        };
+        let Some(bvh) = body.shape.geometry().bvh() else { return test(0, limit) };
+        let aabb = mover.aabb().loosened(mover.max_skin() + CAST_TOLERANCE * mover.size());
+        BvhCast::new(ray.origin + aabb.center().as_dvec3(), aabb.half_extents(), ray.delta)
+            .first(bvh, limit, test)
+    }
+
+    /// Whether the shape's part `index` is still in the surface under a plane, at a fraction of its path. One that starts
+    /// deep and has come out meets a real edge, such as that of the next post in a row.
+    fn is_sunk_in(&self, plane: &SlidingPlane, index: u32, fraction: f64) -> bool {
+        let mover = self.mover().part(index).translated((self.delta * fraction).as_vec3a());
+        self.touched(&mover).iter().any(|contact| plane.is_penetrated_at(contact))
+    }
 }
 
 /// The mean of the contact points of two parts, on the surface of A.

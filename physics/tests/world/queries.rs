@@ -199,6 +199,112 @@ fn a_shape_that_touches_a_mesh_floor_is_cast_along_it_without_meeting_its_edges(
     }
 }
 
+/// A floor of 8 × 8 tiles around the origin, whose tops are at y = 0. With `mixed`, they are of every kind.
+fn tiled_floor(tile: f32, mixed: bool, rng: &mut Rng) -> Vec<(Shape, Vec3)> {
+    let (points, triangles) = grid(2, |_, _| 0.0);
+    let top: Vec<_> = points.iter().map(|&point| (point * 0.5 + Vec3::Y * 0.5) * tile).collect();
+    let both_faces: Vec<_> = top.iter().flat_map(|&point| [point, point.with_y(0.0)]).collect();
+    let half = |x: f32| (cuboid(Vec3::new(0.5, 1.0, 1.0) * tile), Vec3::X * x * tile, Quat::IDENTITY);
+    let kinds = [
+        cube(tile),
+        Shape::mesh(&top, &triangles).unwrap(),
+        Shape::hull(&both_faces).unwrap(),
+        Shape::compound([half(-0.25), half(0.25)]).unwrap(),
+    ];
+    let place = |i: u8| Vec3::new(f32::from(i % 8) - 3.5, -0.5, f32::from(i / 8) - 3.5) * tile;
+    (0..64).map(|i| (kinds[if mixed { rng.usize(..4) } else { 0 }].clone(), place(i))).collect()
+}
+
+/// Shapes of about `size`, with the rotation that each is cast with, and how far it then reaches below its origin.
+fn sliders(size: f32, rng: &mut Rng) -> Vec<(Shape, Quat, f32)> {
+    let half = 0.5 * size;
+    let corners: Vec<_> =
+        (0..8).map(|i| Vec3::from([1, 2, 4].map(|bit| if i & bit == 0 { -half } else { half }))).collect();
+    let pair = [-half, half].map(|x| (sphere(half), Vec3::X * x, Quat::IDENTITY));
+    let tetrahedron = [corners[0], corners[3], corners[5], corners[6]];
+    let hollow = Shape::mesh(&tetrahedron, &[[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]]).unwrap();
+    let (yaw, tilt) = (Quat::from_rotation_y(6.0 * rng.f32()), rotation(rng));
+    let depth = |points: &[Vec3]| points.iter().map(|&point| -(tilt * point).y).fold(0.0, f32::max);
+    let lying = yaw * Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
+    vec![
+        (sphere(half), tilt, half),
+        (capsule(half, 2.0 * size), Quat::IDENTITY, size),
+        (capsule(half, 2.0 * size), lying, half),
+        (cylinder(half, size), yaw, half),
+        (cylinder(half, size), lying, half),
+        (Shape::cone(half, size).unwrap(), yaw, half),
+        (Shape::cone(half, size).unwrap(), Quat::from_rotation_x(std::f32::consts::PI), half),
+        (cube(size), yaw, half),
+        (cube(size), tilt, depth(&corners)),
+        (Shape::hull(&corners).unwrap(), yaw, half),
+        (Shape::hull(&corners).unwrap(), tilt, depth(&corners)),
+        (Shape::compound(pair).unwrap(), yaw, half),
+        (hollow, tilt, depth(&tetrahedron)),
+    ]
+}
+
+#[test]
+fn a_cast_along_flush_tiles_passes_their_seams_and_hits_a_step() {
+    for seed in 0..std::env::var("B3D_TEST_SEEDS").map_or(120, |seeds| seeds.parse().unwrap()) {
+        let rng = &mut Rng::with_seed(seed);
+        let size = 0.01 * 500f32.powf(rng.f32());
+        let tile = size * (1.0 + 3.0 * rng.f32());
+        let tilt = if seed % 3 == 0 { rotation(rng) } else { Quat::IDENTITY };
+        let origin = DVec3::splat(if seed % 5 == 0 { 5e3 } else { 0.0 });
+        let place = |point: Vec3| origin + (tilt * point).as_dvec3();
+        let mut world = World::new();
+        for (shape, at) in tiled_floor(tile, seed % 2 == 0, rng) {
+            world.add(fixed(shape).position(place(at)).rotation(tilt));
+        }
+        let kerb = cuboid([tile, 0.06 * size, 8.0 * tile]);
+        let step = world.add(fixed(kerb).position(place(Vec3::X * 3.5 * tile)).rotation(tilt));
+        for (shape, turn, depth) in sliders(size, rng) {
+            // Some start on a seam, or where four tiles meet.
+            let on_seams = Vec3::from([(); 3].map(|()| f32::from(rng.bool())));
+            let start = tile * (Vec3::NEG_X * 2.0 + 0.5 * vector(rng) * on_seams);
+            let sideways = tile * 2.0 * vector(rng).z * on_seams.y;
+            for sink in [-1e-5, 0.0, 1e-4, 2e-3, 0.02] {
+                let from = place(start.with_y(depth - sink * size));
+                let delta = tilt * Vec3::new(6.0 * tile, 0.0, sideways);
+                let hit = world.shape_cast(&shape, from, tilt * turn, delta, any).unwrap();
+                assert!(
+                    hit.is_some_and(|hit| hit.body == step),
+                    "seed {seed}: {shape:?}, sunk by {sink}: {hit:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cast_that_starts_deep_passes_the_seams_of_a_floor_but_not_the_next_post_of_a_row() {
+    let mut world = World::new();
+    for (shape, at) in tiled_floor(1.0, true, &mut Rng::with_seed(1)) {
+        world.add(fixed(shape).position(at));
+    }
+    let posts = [0.0, 2.0].map(|x| world.add(fixed(cube(0.2)).position([x, 5.0, 0.0])));
+    let cast =
+        |from: [f64; 3]| world.shape_cast(&sphere(0.5), from, Quat::IDENTITY, [3.0, 0.0, 0.0], any).unwrap();
+    assert_eq!(cast([-2.3, 0.2, 0.4]), None);
+    assert_eq!(cast([0.0, 5.0, 0.3]).map(|hit| hit.body), Some(posts[1]));
+}
+
+#[test]
+fn a_cast_that_starts_against_a_low_step_hits_it_at_once() {
+    for (shape, reach) in [(cube(1.0), 0.5), (cylinder(0.5, 1.0), 0.5), (sphere(0.5), 0.14)] {
+        let mut world = with_floor();
+        let tiles = [-1.0, 1.0].map(|z| world.add(fixed(cuboid([2.0, 0.04, 2.0])).position([1.0, 0.0, z])));
+        for overlap in [0.0, 1e-3, 5e-3] {
+            let hit =
+                world.shape_cast(&shape, [overlap - reach, 0.5, 0.0], Quat::IDENTITY, Vec3::X, any).unwrap();
+            assert!(
+                hit.is_some_and(|hit| tiles.contains(&hit.body) && hit.distance < 1e-3),
+                "{shape:?}: {hit:?}"
+            );
+        }
+    }
+}
+
 #[test]
 fn a_query_refuses_numbers_that_are_not_finite() {
     let (world, ball) = (with_floor(), sphere(1.0));
