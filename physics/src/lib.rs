@@ -12,7 +12,7 @@
 //! |---|---|---|
 //! | advance time | [`World::step`] | |
 //! | learn what a step did | [`World::moved_bodies`], [`World::take_events`], [`World::take_isolated`] | [`BodyRef`], [`ContactEvent`], [`BodyId`] |
-//! | ask what is where | [`World::ray_cast`], [`World::ray_cast_all`], [`World::shape_cast`], [`World::overlap`] | [`Hit`], [`BodyId`] |
+//! | ask what is where | [`World::ray_cast`], [`World::ray_cast_all`], [`World::shape_cast`], [`World::overlap`], [`World::with_proxies`] | [`Hit`], [`BodyId`] |
 //! | roll back | [`World::save`], [`World::restore`], [`World::checksum`] | [`Snapshot`] |
 //! | tune and measure | [`World::set_gravity`], [`World::set_threads`], [`World::set_simd_lanes`], [`World::stats`] | [`Stats`] |
 //!
@@ -99,8 +99,10 @@ pub use geometry::shape::Shape;
 pub use glam::{self, BVec3, DVec3, Mat3, Quat, Vec3};
 pub use joints::{JointAxis, JointDef, JointId, Motor, Servo, Target};
 pub use parry3d;
-pub use queries::Hit;
-pub use world::{BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, Snapshot, Stats, World};
+pub use queries::{Hit, QueryProxies};
+pub use world::{
+    BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, Queries, Snapshot, Stats, World,
+};
 
 /// Has the tests run the example.
 #[cfg(doctest)]

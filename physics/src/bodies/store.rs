@@ -24,6 +24,8 @@ pub(crate) struct Bodies {
     pub awake: IndexSet,
     pub kinematic: IndexSet,
     pub sensors: IndexSet,
+    /// The static bodies that are attached to a parent. They are stored as kinematic, so that steps move them.
+    pub attached_statics: IndexSet,
     /// The static and kinematic bodies with restitution.
     pub elastic_obstacles: IndexSet,
     /// Those that the direct solver had when they were last solved.
@@ -71,6 +73,12 @@ impl Bodies {
         self.elastic_obstacles.set(index, !body.is_dynamic() && body.restitution > 0.0);
     }
 
+    /// The mode that the program gave a body.
+    #[inline]
+    pub fn mode(&self, index: u32) -> BodyMode {
+        if self.attached_statics.contains(index) { BodyMode::Static } else { self.all[index].mode }
+    }
+
     pub fn id(&self, index: u32) -> BodyId {
         BodyId { index, serial: self.all[index].serial }
     }
@@ -87,6 +95,11 @@ impl Bodies {
     /// The bodies that the solver works on.
     pub fn awake_dynamic(&self) -> impl Iterator<Item = u32> {
         self.awake.iter().filter(|&index| !self.kinematic.contains(index))
+    }
+
+    /// No static body counts, even while its parent moves it.
+    pub fn count_awake(&self) -> usize {
+        self.awake.len() - self.attached_statics.iter().filter(|&index| self.awake.contains(index)).count()
     }
 
     pub fn begin_step(&mut self) {
@@ -130,7 +143,7 @@ impl Bodies {
     pub fn may_collide(&self, first: u32, second: u32) -> bool {
         let (a, b) = (&self.all[first], &self.all[second]);
         let has_effect = match a.sensor || b.sensor {
-            true => a.mode != BodyMode::Static || b.mode != BodyMode::Static,
+            true => self.mode(first) != BodyMode::Static || self.mode(second) != BodyMode::Static,
             false => a.is_dynamic() || b.is_dynamic(),
         };
         has_effect && self.passes_filter(first, second)

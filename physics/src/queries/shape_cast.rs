@@ -3,11 +3,9 @@
 use glam::{DVec3, Mat3A, Vec3A};
 use smallvec::SmallVec;
 
-use super::{Hit, Query};
 use crate::base::aabb::Aabb;
 use crate::base::bvh::BvhCast;
 use crate::base::math::Pose;
-use crate::bodies::Body;
 use crate::contacts::internal_edges::casts::{SlidingPlane, SlidingPlanes, TouchedPart, is_resting};
 use crate::geometry::advance::PartHit;
 use crate::geometry::clip::Clipper;
@@ -18,42 +16,45 @@ use crate::geometry::{CastHit, ConvexPart, PlacedShape, Ray, SeparatingAxis, Tol
 /// Features are level with each other to within this fraction of the moving part's size.
 const FLUSH_FRACTION: f32 = 1e-3;
 
-/// The first body that `shape` hits, as its geometry moves by `delta` from `pose`.
-pub(super) fn first_hit(
-    query: &Query<impl Fn(u32) -> bool>,
-    shape: &Shape,
-    pose: &Pose,
-    delta: DVec3,
-) -> Option<Hit> {
-    let mut cast = ShapeCast { query, shape, pose, delta, planes: SlidingPlanes::default() };
-    cast.find_sliding_planes();
-    let (middle, half) = shape.rotated_aabb(pose.rotation);
-    let path = BvhCast::new(pose.position + middle.as_dvec3(), half, delta);
-    query.first(&path, delta, |body, limit| cast.at_body(body, limit))
+/// A body's shape, and the pose of its geometry.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle<'a> {
+    pub shape: &'a Shape,
+    pub frame: Pose,
 }
 
+/// Gives a visitor the obstacles that may intersect a region of the world.
+type Nearby<'a, 'b> = &'b dyn Fn(&Aabb, &mut dyn FnMut(Obstacle<'a>));
+
 /// Its space has the world's axes, and its origin where the shape's starts.
-struct ShapeCast<'a, F> {
-    query: &'a Query<'a, F>,
-    shape: &'a Shape,
-    pose: &'a Pose,
+pub(super) struct ShapeCast<'a, 'b> {
+    nearby: Nearby<'a, 'b>,
+    shape: &'b Shape,
+    pose: &'b Pose,
     delta: DVec3,
     planes: SlidingPlanes,
 }
 
-impl<'a, F: Fn(u32) -> bool> ShapeCast<'a, F> {
-    fn mover(&self) -> PlacedShape<'a> {
+impl<'a, 'b> ShapeCast<'a, 'b> {
+    /// For a shape whose geometry moves by `delta` from `pose`.
+    pub fn new(shape: &'b Shape, pose: &'b Pose, delta: DVec3, nearby: Nearby<'a, 'b>) -> Self {
+        let mut cast = Self { nearby, shape, pose, delta, planes: SlidingPlanes::default() };
+        cast.find_sliding_planes();
+        cast
+    }
+
+    fn mover(&self) -> PlacedShape<'b> {
         PlacedShape::new(self.shape, Mat3A::from_quat(self.pose.rotation), Vec3A::ZERO)
     }
 
-    fn placed<'b>(&self, body: &'b Body) -> PlacedShape<'b> {
-        let Pose { position, rotation } = body.shape_pose();
-        PlacedShape::new(&body.shape, Mat3A::from_quat(rotation), (position - self.pose.position).as_vec3a())
+    fn placed<'c>(&self, body: &Obstacle<'c>) -> PlacedShape<'c> {
+        let Pose { position, rotation } = body.frame;
+        PlacedShape::new(body.shape, Mat3A::from_quat(rotation), (position - self.pose.position).as_vec3a())
     }
 
     /// Whether the shape's origin starts inside it.
-    fn skips(&self, body: &Body) -> bool {
-        ray::contains(body.shape.geometry(), self.pose.relative_to(&body.shape_pose()).position)
+    fn skips(&self, body: &Obstacle) -> bool {
+        ray::contains(body.shape.geometry(), self.pose.relative_to(&body.frame).position)
     }
 
     fn find_sliding_planes(&mut self) {
@@ -72,10 +73,8 @@ impl<'a, F: Fn(u32) -> bool> ShapeCast<'a, F> {
         let region = mover.aabb().loosened(mover.max_skin() + tolerance.max_separation);
         let in_world = Aabb::in_world(self.pose.position + region.center().as_dvec3(), region.half_extents());
         let mut touched = SmallVec::new();
-        for index in
-            self.query.stores.broad_phase.query(&in_world).filter(|&index| (self.query.accepts)(index))
-        {
-            let body = &self.query.stores.bodies.all[index];
+        (self.nearby)(&in_world, &mut |body| {
+            let body = &body;
             self.placed(body).visit(&region, |_, part| {
                 if let Some(axis) = axis::within(part, mover, tolerance)
                     && (is_resting(mover, axis.separation) || !self.skips(body))
@@ -83,16 +82,16 @@ impl<'a, F: Fn(u32) -> bool> ShapeCast<'a, F> {
                     touched.push((*part, axis));
                 }
             });
-        }
+        });
         touched
     }
 
     /// In the space of the body's shape. Hits beyond the fraction `limit` may be left out.
-    fn at_body(&self, body: &Body, limit: f32) -> Option<CastHit> {
+    pub fn at(&self, body: &Obstacle, limit: f32) -> Option<CastHit> {
         if self.skips(body) {
             return None;
         }
-        let frame = body.shape_pose();
+        let frame = body.frame;
         let pose = self.pose.relative_to(&frame);
         let ray = Ray { origin: pose.position, delta: frame.rotation.conjugate().as_dquat() * self.delta };
         let mut best_rank = limit;
@@ -107,7 +106,7 @@ impl<'a, F: Fn(u32) -> bool> ShapeCast<'a, F> {
         }
         let ((part, PartHit { fraction, axis }), mover) = best?;
         let position = ray.at(fraction);
-        let point = contact_center(&PlacedShape::relative_to(&body.shape, position).part(part), &mover, axis);
+        let point = contact_center(&PlacedShape::relative_to(body.shape, position).part(part), &mover, axis);
         Some(CastHit { fraction, point: position + point.as_dvec3(), normal: axis.normal.into() })
     }
 
@@ -115,7 +114,7 @@ impl<'a, F: Fn(u32) -> bool> ShapeCast<'a, F> {
     /// rank is its fraction or, for a part that touches at the start, its separation, so that the deepest of those is first.
     fn cast_part(
         &self,
-        body: &Body,
+        body: &Obstacle,
         index: u32,
         mover: &ConvexPart,
         ray: &Ray,
@@ -127,7 +126,7 @@ impl<'a, F: Fn(u32) -> bool> ShapeCast<'a, F> {
             if covering.clone().any(|plane| plane.carries(&self.mover().part(index))) {
                 return None;
             }
-            let obstacle = |position| PlacedShape::relative_to(&body.shape, position).part(part);
+            let obstacle = |position| PlacedShape::relative_to(body.shape, position).part(part);
             let hit = ray.advance(obstacle, mover, 0.0, limit)?;
             if covering.any(|plane| self.is_sunk_in(plane, index, hit.fraction)) {
                 return None;

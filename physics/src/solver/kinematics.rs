@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::attachments::{Attachments, frame_of, pose_in};
 use super::{OutOfRangeBodies, sleep};
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{Pose, rotation_vector};
@@ -14,8 +16,11 @@ use crate::stores::Stores;
 pub(crate) struct Kinematics {
     /// By body index.
     targets: FxHashMap<u32, KinematicTarget>,
-    /// The kinematic bodies that move in this step.
+    /// The kinematic bodies that move in this step. After the solve, also what attachments have woken by moving it.
     moving: Vec<u32>,
+    pub attachments: Attachments,
+    /// Working memory for the parents whose children may move.
+    parents: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,9 +71,53 @@ impl Kinematics {
         &self.moving
     }
 
+    /// Lists a sleeping body that was moved after the solve.
+    pub fn list_moved(&mut self, body: u32) {
+        self.moving.push(body);
+    }
+
+    /// Has a body stop in the next step, unless it is given a target.
+    pub fn mark_arrived(&mut self, body: u32) {
+        self.targets.insert(body, KinematicTarget::Arrived);
+    }
+
+    /// Gives attached bodies their predicted poses as targets. Until the characters have moved, they are expected to
+    /// keep their velocities.
+    fn send_children(&mut self, stores: &mut Stores, dt: f32, characters_have_moved: bool) {
+        if self.attachments.is_empty() {
+            return;
+        }
+        self.attachments.list_active(&stores.bodies, &mut self.parents);
+        for &index in &self.parents {
+            let parent = &stores.bodies.all[index];
+            let pose = match self.targets.get(&index) {
+                _ if !stores.bodies.awake.contains(index) => parent.pose,
+                _ if parent.is_dynamic() => self.attachments.extrapolate(index, parent, dt),
+                Some(&KinematicTarget::To(target)) => target,
+                Some(KinematicTarget::Arrived) if parent.character.is_none() || characters_have_moved => {
+                    parent.pose
+                }
+                _ => parent.pose.advanced(parent.velocity * dt, parent.angular_velocity * dt),
+            };
+            let frame = frame_of(parent, &pose);
+            for &child in self.attachments.children(index) {
+                let body = &stores.bodies.all[child];
+                let Some(attachment) = self.attachments.get(child).filter(|_| body.enabled) else { continue };
+                let target = pose_in(&frame, &attachment.target.unwrap_or(attachment.local), body);
+                if target != body.pose || stores.bodies.awake.contains(child) {
+                    self.targets.insert(child, KinematicTarget::To(target));
+                    sleep::wake_one(stores, child);
+                    stores.broad_phase.mark_dirty(child);
+                }
+            }
+        }
+    }
+
     /// Sets the velocities with which bodies other than characters will move, so that characters can predict their
     /// motion.
-    pub fn set_velocities(&self, bodies: &mut Bodies, dt: f32) {
+    pub fn set_velocities(&mut self, stores: &mut Stores, dt: f32) {
+        self.send_children(stores, dt, false);
+        let bodies = &mut stores.bodies;
         for (&index, target) in &self.targets {
             if bodies.all[index].character.is_none() {
                 target.set_velocities(&mut bodies.all[index], dt);
@@ -79,6 +128,7 @@ impl Kinematics {
     /// Sets the velocities that reach the targets. A body that moves wakes what it touches, and any other is put to
     /// sleep.
     pub fn start(&mut self, stores: &mut Stores, dt: f32) {
+        self.send_children(stores, dt, true);
         self.moving.clear();
         if stores.bodies.kinematic.len() > 0 {
             self.moving
@@ -88,7 +138,9 @@ impl Kinematics {
             let body = &mut stores.bodies.all[index];
             self.targets.get(&index).into_iter().for_each(|target| target.set_velocities(body, dt));
             let moves = (body.velocity, body.angular_velocity) != Default::default();
-            if moves {
+            if moves && self.attachments.is_settling(index, &stores.bodies) {
+                wake_linked(stores, index);
+            } else if moves {
                 sleep::wake_with_dependents(stores, index);
             } else {
                 self.targets.remove(&index);
@@ -129,5 +181,15 @@ impl Kinematics {
                 }
             }
         }
+    }
+}
+
+/// Wakes what touches a body or is joined to it, and lets that go on coming to rest. Otherwise a body that touched both
+/// a child and its parent would keep all three awake.
+fn wake_linked(stores: &mut Stores, index: u32) {
+    let linked = stores.contacts.linked(index).chain(stores.joints.linked(index));
+    let asleep: SmallVec<[u32; 16]> = linked.filter(|&other| !stores.bodies.awake.contains(other)).collect();
+    for other in asleep {
+        sleep::wake_island(stores, other);
     }
 }

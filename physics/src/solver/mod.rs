@@ -18,6 +18,7 @@
 //! is the part of a batch that fills the SIMD lanes once. A body's *local index* is its position in its group.
 //! A *static body* is here any body of infinite mass, so kinematic ones too.
 
+pub(crate) mod attachments;
 mod batches;
 mod body;
 mod contact;

@@ -6,7 +6,7 @@ use super::{BodyRef, World};
 use crate::base::error::{Error, Result};
 use crate::base::kinds::BodyMode;
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
-use crate::base::math::add_loads;
+use crate::base::math::{Pose, add_loads};
 use crate::base::validate::{unit_rotation, world_point};
 use crate::bodies::{AppliedLoads, Body, check};
 use crate::joints::{Joint, Target};
@@ -40,12 +40,12 @@ impl BodyMut<'_> {
     pub fn set_pose(&mut self, position: impl Into<DVec3>, rotation: Quat) -> Result<()> {
         let position = check::position(position.into())?;
         let rotation = unit_rotation(rotation)?;
-        self.cancel_move();
-        let body = self.edit();
-        body.pose = body.pose_from_origin(position, rotation);
-        self.world.state.stores.contacts.invalidate(self.index);
-        self.world.state.stores.joints.change_all(self.index, Joint::reset_turns);
-        self.world.update_broad_phase(self.index);
+        match self.to_parent_frame(Pose { position, rotation }) {
+            Some(local) => self.world.state.kinematics.attachments.set_local(self.index, local),
+            None => self.cancel_move(),
+        }
+        self.teleport(self.world.state.stores.bodies.all[self.index].pose_from_origin(position, rotation));
+        self.teleport_children();
         Ok(())
     }
 
@@ -67,6 +67,8 @@ impl BodyMut<'_> {
 
     /// Moves a kinematic body to a pose over the next step, pushing and carrying what it touches. It stops there.
     ///
+    /// If it is [attached](Self::attach_to), the pose is taken relative to where its parent is now, and moves with that.
+    ///
     /// # Errors
     /// If it is not kinematic, a coordinate is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or the rotation is zero.
     pub fn move_to(&mut self, position: impl Into<DVec3>, rotation: Quat) -> Result<()> {
@@ -75,6 +77,10 @@ impl BodyMut<'_> {
         let pose = self
             .require_mode(&[BodyMode::Kinematic], "be sent to a pose")?
             .pose_from_origin(position, rotation);
+        if let Some(local) = self.to_parent_frame(Pose { position, rotation }) {
+            self.world.state.kinematics.attachments.set_target(self.index, local);
+            return Ok(());
+        }
         self.cancel_move();
         self.world.state.kinematics.send(self.index, pose);
         sleep::wake_one(&mut self.world.state.stores, self.index);
@@ -196,6 +202,14 @@ impl BodyMut<'_> {
         &mut self.world.state.stores.bodies.all[self.index]
     }
 
+    /// `pose` is that of its centre of mass.
+    pub(super) fn teleport(&mut self, pose: Pose) {
+        self.edit().pose = pose;
+        self.world.state.stores.contacts.invalidate(self.index);
+        self.world.state.stores.joints.change_all(self.index, Joint::reset_turns);
+        self.world.update_broad_phase(self.index);
+    }
+
     /// Drops a kinematic body's target, and zeroes the velocities that were computed to reach the last one.
     pub(super) fn cancel_move(&mut self) {
         if self.world.state.kinematics.cancel(self.index) {
@@ -203,14 +217,16 @@ impl BodyMut<'_> {
         }
     }
 
-    fn require_mode(&self, modes: &[BodyMode], action: &'static str) -> Result<&Body> {
+    pub(super) fn require_mode(&self, modes: &[BodyMode], action: &'static str) -> Result<&Body> {
         let body = &self.world.state.stores.bodies.all[self.index];
-        if modes.contains(&body.mode) { Ok(body) } else { Err(Error::WrongMode { mode: body.mode, action }) }
+        let mode = self.get().mode();
+        if modes.contains(&mode) { Ok(body) } else { Err(Error::WrongMode { mode, action }) }
     }
 
     fn change_velocities(&mut self, change: impl FnOnce(&Body) -> (Vec3, Vec3)) -> Result<()> {
         let enabled =
             self.require_mode(&[BodyMode::Kinematic, BodyMode::Dynamic], "be given a velocity")?.enabled;
+        self.detach();
         self.cancel_move();
         let body = self.edit();
         let (linear, angular) = change(body);

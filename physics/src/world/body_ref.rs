@@ -13,9 +13,9 @@ use crate::stores::Stores;
 /// Read access to a body, from [`World::body`]. [`BodyDef`](crate::BodyDef) says what its settings mean.
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
-    world: &'a World,
+    pub(super) world: &'a World,
     body: &'a Body,
-    index: u32,
+    pub(super) index: u32,
 }
 
 impl<'a> BodyRef<'a> {
@@ -120,8 +120,9 @@ impl<'a> BodyRef<'a> {
     }
 
     /// Whether it is static, kinematic or dynamic.
+    #[inline]
     pub fn mode(&self) -> BodyMode {
-        self.body.mode
+        self.world.state.stores.bodies.mode(self.index)
     }
 
     /// Whether it takes part in steps and queries.
@@ -194,7 +195,7 @@ impl<'a> BodyRef<'a> {
 
     /// Whether steps skip it. That is also true of a static or disabled body, and of a kinematic one at rest.
     pub fn is_sleeping(&self) -> bool {
-        !self.world.state.stores.bodies.awake.contains(self.index)
+        !self.world.state.stores.bodies.awake.contains(self.index) || self.mode() == BodyMode::Static
     }
 }
 

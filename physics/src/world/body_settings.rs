@@ -15,6 +15,7 @@ impl BodyMut<'_> {
         if mode == self.get().mode() {
             return;
         }
+        let parent = self.unlink();
         self.world.state.kinematics.cancel(self.index);
         self.edit_and_refresh(|body| {
             body.mode = mode;
@@ -29,6 +30,9 @@ impl BodyMut<'_> {
                 }
             }
         });
+        if let Some(parent) = parent.filter(|_| mode != BodyMode::Dynamic) {
+            self.attach_at(parent);
+        }
     }
 
     /// Excludes it from steps and queries, or includes it again with its state unchanged.
@@ -41,6 +45,11 @@ impl BodyMut<'_> {
     /// Makes it a sensor, or solid.
     pub fn set_sensor(&mut self, sensor: bool) {
         if sensor != self.get().is_sensor() {
+            let state = &mut self.world.state;
+            // Only a solid child is kept from colliding with its parent.
+            if let Some(attachment) = state.kinematics.attachments.get(self.index) {
+                state.stores.bodies.count_joint(self.index, attachment.parent, !sensor);
+            }
             self.edit_and_refresh(|body| body.sensor = sensor);
         }
     }
@@ -171,7 +180,7 @@ impl BodyMut<'_> {
         self.world.refresh_joints_of(self.index);
     }
 
-    fn edit_and_refresh(&mut self, change: impl FnOnce(&mut Body)) {
+    pub(super) fn edit_and_refresh(&mut self, change: impl FnOnce(&mut Body)) {
         change(self.edit());
         self.world.refresh_body(self.index);
     }

@@ -1,5 +1,6 @@
 //! The world: its stores, and adding and removing bodies.
 
+mod attachments;
 mod body_mut;
 mod body_ref;
 mod body_settings;
@@ -11,6 +12,7 @@ mod isolation;
 mod joint_mut;
 mod joint_ref;
 mod joints;
+mod push_out;
 mod queries;
 #[cfg(test)]
 mod reference;
@@ -29,6 +31,7 @@ pub use character_mut::CharacterMut;
 pub use character_ref::CharacterRef;
 pub use joint_mut::JointMut;
 pub use joint_ref::JointRef;
+pub use queries::Queries;
 pub use snapshot::Snapshot;
 pub use step::Stats;
 
@@ -103,12 +106,13 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a body or a character with its joints, and wakes what touched it.
+    /// Removes a body or a character with its joints, detaches its children, and wakes what touched it.
     ///
     /// # Errors
     /// If it has been removed already.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let index = self.state.stores.bodies.find(id)?;
+        BodyMut { world: self, index }.remove_attachments();
         sleep::wake_with_dependents(&mut self.state.stores, index);
         while let Some(&joint) = self.state.stores.joints.of(index).last() {
             self.remove_joint_at(joint);

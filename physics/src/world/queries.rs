@@ -10,7 +10,7 @@ use crate::base::math::Pose;
 use crate::base::validate::{components_within, unit_rotation, world_point};
 use crate::bodies::BodyId;
 use crate::geometry::shape::Shape;
-use crate::queries::{Hit, Query};
+use crate::queries::{Hit, Query, QueryProxies};
 
 /// The limit on each component of a cast's path: many times the width of the world (m).
 const MAX_DELTA: f32 = 1e9;
@@ -36,7 +36,7 @@ impl World {
         delta: impl Into<Vec3>,
         filter: impl Fn(BodyRef) -> bool,
     ) -> Result<Option<Hit>> {
-        Ok(self.query(filter).ray(world_point("the origin", origin.into())?, checked_delta(delta.into())?))
+        self.queries().ray_cast(origin, delta, filter)
     }
 
     /// As [`Self::ray_cast`], but the first hit on every body along the line, nearest first.
@@ -49,9 +49,7 @@ impl World {
         delta: impl Into<Vec3>,
         filter: impl Fn(BodyRef) -> bool,
     ) -> Result<Vec<Hit>> {
-        Ok(self
-            .query(filter)
-            .ray_all(world_point("the origin", origin.into())?, checked_delta(delta.into())?))
+        self.queries().ray_cast_all(origin, delta, filter)
     }
 
     /// The first body that `filter` accepts and that `shape`, placed as a body would be, hits as it
@@ -68,8 +66,7 @@ impl World {
         delta: impl Into<Vec3>,
         filter: impl Fn(BodyRef) -> bool,
     ) -> Result<Option<Hit>> {
-        let pose = checked_pose(shape, position.into(), rotation)?;
-        Ok(self.query(filter).shape(shape, &pose, checked_delta(delta.into())?))
+        self.queries().shape_cast(shape, position, rotation, delta, filter)
     }
 
     /// The bodies that `filter` accepts and that `shape`, placed as a body would be, touches or
@@ -84,12 +81,88 @@ impl World {
         rotation: Quat,
         filter: impl Fn(BodyRef) -> bool,
     ) -> Result<Vec<BodyId>> {
+        self.queries().overlap(shape, position, rotation, filter)
+    }
+
+    /// The same queries, which see each body that has one of these proxies as that proxy.
+    pub fn with_proxies<'a>(&'a self, proxies: &'a QueryProxies) -> Queries<'a> {
+        Queries { world: self, proxies: (!proxies.is_empty()).then_some(proxies) }
+    }
+
+    fn queries(&self) -> Queries<'_> {
+        Queries { world: self, proxies: None }
+    }
+}
+
+/// The queries of a world in which some bodies have proxies, from [`World::with_proxies`]. A filter is given the body
+/// itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Queries<'a> {
+    world: &'a World,
+    proxies: Option<&'a QueryProxies>,
+}
+
+impl<'a> Queries<'a> {
+    /// As [`World::ray_cast`].
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn ray_cast(
+        self,
+        origin: impl Into<DVec3>,
+        delta: impl Into<Vec3>,
+        filter: impl Fn(BodyRef) -> bool,
+    ) -> Result<Option<Hit>> {
+        Ok(self.query(filter).ray(world_point("the origin", origin.into())?, checked_delta(delta.into())?))
+    }
+
+    /// As [`World::ray_cast_all`].
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn ray_cast_all(
+        self,
+        origin: impl Into<DVec3>,
+        delta: impl Into<Vec3>,
+        filter: impl Fn(BodyRef) -> bool,
+    ) -> Result<Vec<Hit>> {
+        let origin = world_point("the origin", origin.into())?;
+        Ok(self.query(filter).ray_all(origin, checked_delta(delta.into())?))
+    }
+
+    /// As [`World::shape_cast`].
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn shape_cast(
+        self,
+        shape: &Shape,
+        position: impl Into<DVec3>,
+        rotation: Quat,
+        delta: impl Into<Vec3>,
+        filter: impl Fn(BodyRef) -> bool,
+    ) -> Result<Option<Hit>> {
+        let pose = checked_pose(shape, position.into(), rotation)?;
+        Ok(self.query(filter).shape(shape, &pose, checked_delta(delta.into())?))
+    }
+
+    /// As [`World::overlap`].
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn overlap(
+        self,
+        shape: &Shape,
+        position: impl Into<DVec3>,
+        rotation: Quat,
+        filter: impl Fn(BodyRef) -> bool,
+    ) -> Result<Vec<BodyId>> {
         Ok(self.query(filter).overlap(shape, &checked_pose(shape, position.into(), rotation)?))
     }
 
-    fn query(&self, filter: impl Fn(BodyRef) -> bool) -> Query<'_, impl Fn(u32) -> bool> {
-        let accepts = move |index| filter(BodyRef::new(self, index));
-        Query { stores: &self.state.stores, accepts }
+    fn query(self, filter: impl Fn(BodyRef) -> bool) -> Query<'a, impl Fn(u32) -> bool> {
+        let accepts = move |index| filter(BodyRef::new(self.world, index));
+        Query { stores: &self.world.state.stores, proxies: self.proxies, accepts }
     }
 }
 

@@ -3,6 +3,8 @@
 use educe::Educe;
 use glam::Vec3;
 
+use super::attachments::AttachmentScratch;
+use super::push_out::PushOut;
 use crate::base::parallel::Workers;
 use crate::base::step::StepContext;
 use crate::ccd::Resweep;
@@ -43,5 +45,7 @@ pub(super) struct StepScratch {
     pub reporter: Reporter,
     pub servo_loads: ServoLoads,
     pub resweep: Resweep,
+    pub attachments: AttachmentScratch,
+    pub push_out: PushOut,
     pub out_of_range: OutOfRangeBodies,
 }

@@ -75,7 +75,7 @@ impl World {
         let State { stores, characters, .. } = &self.state;
         Stats {
             bodies: stores.bodies.all.len(),
-            awake_bodies: stores.bodies.awake.len(),
+            awake_bodies: stores.bodies.count_awake(),
             contacts: stores.contacts.count_with_manifolds(),
             joints: stores.joints.count(),
             characters: characters.all.len(),
@@ -87,7 +87,7 @@ impl World {
         let step = self.state.step_context(dt, &self.workers);
         let State { stores, characters, kinematics, .. } = &mut self.state;
         if characters.all.len() > 0 {
-            kinematics.set_velocities(&mut stores.bodies, dt);
+            kinematics.set_velocities(stores, dt);
             stores.broad_phase.mark_kinematic_dirty(&stores.bodies);
             stores.broad_phase.update_dirty(&mut stores.bodies, &step, &mut self.scratch.broad_phase);
             characters.compute_moves(stores, &step);
@@ -142,11 +142,13 @@ impl World {
     }
 
     fn resweep(&mut self, dt: f32) {
+        self.follow_parents(dt);
         let step = self.state.step_context(dt, &self.workers);
         self.scratch.resweep.run(&mut self.state.stores, &step, self.scratch.narrow_phase.take_resweeps());
     }
 
     fn finish(&mut self, dt: f32) {
+        self.finish_attachments(dt);
         self.finish_joints();
         let step = self.state.step_context(dt, &self.workers);
         let State { stores, characters, islands, .. } = &mut self.state;

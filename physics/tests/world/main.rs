@@ -1,6 +1,7 @@
 //! Tests of a whole `World`, through its public API. They are one program, since each costs link time.
 
 mod allocation;
+mod attachments;
 mod bad_input;
 mod bounce;
 mod ccd;
@@ -24,6 +25,7 @@ mod meshes;
 mod motion;
 mod motors;
 mod parry;
+mod proxies;
 mod queries;
 mod resting;
 mod rolling;

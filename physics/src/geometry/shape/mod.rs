@@ -1,5 +1,6 @@
 //! Collision shapes: their data, measures and mass properties. `docs/solver.md` lists what to change to add one.
 
+mod center;
 mod compound;
 mod conversion;
 mod faces;

@@ -1,0 +1,125 @@
+//! Pushing bodies out of the way of an attached body that has been corrected after the solve.
+//!
+//! When a parent hits something, its child ends far from the predicted pose that the solver kept other bodies clear of.
+//! The correction is swept, and what it meets is displaced. That keeps its velocity, so the next step solves the impact.
+
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::State;
+use crate::base::kinds::BodyMode;
+use crate::base::limits::MAX_COORDINATE;
+use crate::base::math::{Pose, rotation_vector};
+use crate::bodies::Body;
+use crate::queries::{Query, cast_shape_at};
+use crate::solver::sleep;
+use crate::stores::Stores;
+
+/// A correction that moves no point this far is not looked into (m).
+const MIN_CORRECTION: f32 = 1e-4;
+/// One that is under this fraction of a pair's smaller inner radius is left to their contact.
+const CONTACT_FRACTION: f32 = 0.1;
+/// A body is pushed by at most this many surfaces of another, as in the corner of a box.
+const MAX_SURFACES: usize = 3;
+
+/// Working memory.
+#[derive(Default)]
+pub(super) struct PushOut {
+    /// The bodies that have been pushed, in order. They push others in turn.
+    pushed: Vec<u32>,
+    /// Where the centre of mass of each was.
+    origins: FxHashMap<u32, DVec3>,
+}
+
+impl PushOut {
+    /// `corrected` has each child with its predicted pose. Returns whether anything was pushed.
+    pub fn run(&mut self, State { stores, kinematics, .. }: &mut State, corrected: &[(u32, Pose)]) -> bool {
+        for (child, predicted) in corrected {
+            self.push_neighbours(stores, *child, predicted);
+        }
+        let mut next = 0;
+        while let Some(&index) = self.pushed.get(next) {
+            let before = Pose { position: self.origins[&index], ..stores.bodies.all[index].pose };
+            self.push_neighbours(stores, index, &before);
+            next += 1;
+        }
+        for &index in self.pushed.iter().filter(|&&index| !stores.bodies.awake.contains(index)) {
+            kinematics.list_moved(index);
+        }
+        for index in self.pushed.drain(..) {
+            sleep::wake_with_dependents(stores, index);
+            self.origins.remove(&index);
+        }
+        next > 0
+    }
+
+    /// For a body that has moved from the pose `before`.
+    fn push_neighbours(&mut self, stores: &mut Stores, index: u32, before: &Pose) {
+        let pusher = &stores.bodies.all[index];
+        let translation = (pusher.pose.position - before.position).as_vec3();
+        let angle = rotation_vector(pusher.pose.rotation * before.rotation.conjugate()).length();
+        let angular_motion = angle * pusher.angular_bound;
+        if pusher.sensor || translation.length() + angular_motion < MIN_CORRECTION {
+            return;
+        }
+        let region = pusher.aabb(angular_motion).swept(-translation);
+        for other in stores.broad_phase.query(&region) {
+            let [pusher, body] = [index, other].map(|index| &stores.bodies.all[index]);
+            let is_movable = body.is_dynamic() || body.character.is_some();
+            if other == index || !is_movable || body.sensor || !stores.bodies.passes_filter(index, other) {
+                continue;
+            }
+            let origin = self.origins.get(&other).copied().unwrap_or(body.pose.position);
+            // Where it would be, had it moved with the pusher.
+            let start =
+                pusher.pose.then(&Pose { position: origin, ..body.pose }.relative_to(before)).position;
+            let push = clip_to_statics(stores, other, displacement(pusher, body, start));
+            let body = &mut stores.bodies.all[other];
+            let position = body.pose.position + push.as_dvec3();
+            if push != Vec3::ZERO && position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() {
+                body.pose.position = position;
+                body.last_displacement += push;
+                if self.origins.insert(other, origin).is_none() {
+                    self.pushed.push(other);
+                }
+            }
+        }
+    }
+}
+
+/// How far from its position `body` ends, if it slides there from `start` along what it meets of `obstacle`.
+fn displacement(obstacle: &Body, body: &Body, start: DVec3) -> Vec3 {
+    let mut delta = body.pose.position - start;
+    if delta.length() < f64::from(CONTACT_FRACTION * obstacle.inner_radius.min(body.inner_radius)) {
+        return Vec3::ZERO;
+    }
+    let mut pose = body.shape_pose();
+    pose.position -= delta;
+    let mut push = DVec3::ZERO;
+    for _ in 0..MAX_SURFACES {
+        let Some(hit) = cast_shape_at(obstacle, &body.shape, &pose, delta) else { break };
+        let normal = (obstacle.pose.rotation * hit.normal).as_dvec3();
+        pose.position += delta * hit.fraction;
+        delta *= 1.0 - hit.fraction;
+        let blocked = normal * (-delta.dot(normal)).max(0.0);
+        delta += blocked;
+        push += blocked;
+    }
+    push.as_vec3()
+}
+
+/// The part of `push` that takes a body through no static one.
+fn clip_to_statics(stores: &Stores, index: u32, push: Vec3) -> Vec3 {
+    if push == Vec3::ZERO {
+        return push;
+    }
+    let bodies = &stores.bodies;
+    let accepts = |other: u32| {
+        let obstacle = &bodies.all[other];
+        obstacle.mode == BodyMode::Static && !obstacle.sensor && bodies.passes_filter(index, other)
+    };
+    let body = &bodies.all[index];
+    let query = Query { stores, proxies: None, accepts };
+    let Some(hit) = query.shape(&body.shape, &body.shape_pose(), push.as_dvec3()) else { return push };
+    push.clamp_length_max(hit.distance)
+}
