@@ -93,6 +93,10 @@ impl DirtyList {
         self.order.is_empty()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.order.iter().copied()
+    }
+
     pub fn take(&mut self) -> Vec<u32> {
         for &index in &self.order {
             self.is_listed[index as usize] = false;

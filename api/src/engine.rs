@@ -14,8 +14,8 @@ use crate::environment::Environment;
 use crate::error::{Error, Fault, Outcome, Site};
 use crate::graphics::{Graphics, Settings};
 use crate::handle::Texture;
-use crate::scene::Scene;
-use crate::simulate::Simulation;
+use crate::scene::{Blends, Scene};
+use crate::simulate::{Simulation, SpatialQueries};
 use crate::window::Input;
 
 pub(crate) struct Engine {
@@ -62,7 +62,12 @@ pub(crate) fn try_call<T>(
             empty => start(empty, site()),
         };
         engine.site = site();
-        body(engine)
+        let outcome = body(engine);
+        // No call leaves such an edit behind, so a read never has one to apply.
+        if engine.scene.graph.changes.has_edited_actors() {
+            engine.apply_edits();
+        }
+        outcome
     });
     outcome.map_err(|fault| site().report(fault))
 }
@@ -115,10 +120,20 @@ impl Engine {
             && self.environment.frames.is_none_or(|limit| self.clock.frames < limit)
     }
 
-    /// The simulation, after flushing pending edits to it.
+    #[inline(never)]
+    fn apply_edits(&mut self) {
+        self.simulation.apply_edits(&mut self.scene, self.site);
+    }
+
+    /// The simulation, after flushing pending edits to it. This is only for calls that change it.
     pub fn physics(&mut self) -> &mut Simulation {
         self.simulation.flush_edits(&mut self.scene, self.site);
         &mut self.simulation
+    }
+
+    pub fn queries(&mut self) -> SpatialQueries<'_> {
+        let blends = self.blends();
+        self.simulation.queries(&mut self.scene, blends)
     }
 
     pub fn require_graphics(&mut self) -> Outcome<&mut Graphics> {
@@ -156,6 +171,10 @@ impl Engine {
         self.simulation.clock.blend(self.clock.delta())
     }
 
+    pub fn blends(&self) -> Blends {
+        [self.blend(), self.simulation.clock.last_blend()]
+    }
+
     pub fn advance(&mut self) -> Outcome {
         self.advanced = true;
         self.scene.animation.advance_frame(
@@ -172,12 +191,10 @@ impl Engine {
     }
 
     pub fn draw(&mut self) {
-        if self.settings.physics_debug_draw {
-            self.physics();
-        }
         let blend = self.blend();
         if let Some(graphics) = &mut self.graphics {
-            graphics.draw(&mut self.scene, &self.simulation.world, &self.settings, blend, self.site);
+            let world = self.settings.physics_debug_draw.then(|| self.simulation.built_world());
+            graphics.draw(&mut self.scene, world.as_deref(), &self.settings, blend, self.site);
         }
     }
 

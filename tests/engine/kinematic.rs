@@ -117,18 +117,6 @@ fn moving_the_entity_pushes_what_is_in_the_way_and_a_teleport_does_not() {
 }
 
 #[test]
-fn it_keeps_one_step_behind_a_dynamic_parent() {
-    let ((carrier, engine), (entity, body)) = (adrift(), platform());
-    b3d_set_physics_body_position(body, 0.0, 9.0, 0.0);
-    b3d_set_parent(entity, carrier);
-    b3d_set_physics_body_velocity(engine, 6.0, 0.0, 0.0);
-    b3d_set_frame_time(1.0 / 20.0);
-    frames(10);
-    assert_near(b3d_get_physics_body_position(body), [2.9, 9.0, 0.0]);
-    assert_near(b3d_get_physics_body_velocity(body), [6.0, 0.0, 0.0]);
-}
-
-#[test]
 fn one_that_is_disabled_or_freed_on_its_way_leaves_no_journey_behind() {
     let (entity, body) = platform();
     b3d_set_position(entity, 1.0, 0.0, 0.0);

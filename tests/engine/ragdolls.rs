@@ -3,6 +3,7 @@
 use b3d_api::*;
 use common::figure;
 
+use crate::carried::Carrier;
 use crate::support::*;
 
 fn playing(clip: &str) -> Entity {
@@ -161,9 +162,22 @@ fn a_ragdoll_on_a_character_takes_its_speed_and_goes_along_without_hindering_it(
     b3d_set_ragdoll_strength(model, 0.6);
     frames(36);
     let (angle, distance) = worst_error(model, 36, || {});
-    // It is a step behind.
-    assert!(angle < 5.0 && distance < 0.05, "it is {angle}° and {distance} m off");
+    assert!(angle < 5.0 && distance < 0.01, "it is {angle}° and {distance} m off");
     assert_within(feet(character).x, 2.0, 0.04);
+}
+
+#[test]
+fn a_ragdoll_keeps_up_with_a_fast_body_that_carries_it() {
+    for speed in [0.6, 60.0] {
+        let car = Carrier::Dynamic.launch(0.1, Vec3::X * speed);
+        let rider = playing("Idle");
+        b3d_set_parent(rider, car);
+        b3d_create_ragdoll(rider, 70.0);
+        b3d_set_ragdoll_strength(rider, 0.8);
+        frames(30);
+        let (_, distance) = worst_error(rider, 30, || {});
+        assert!(distance < 0.01, "it is {distance} m off at {speed} m/s");
+    }
 }
 
 #[test]

@@ -16,10 +16,11 @@ pub(crate) use self::hits::EntityHit;
 use self::hits::HitLog;
 pub(crate) use self::slide::Response;
 use self::sweep::{SweepHit, SweptSphere};
+use self::target::CollisionTarget;
 use crate::collections::DirtyList;
 use crate::error::{Fault, Site};
 use crate::handle::Entity;
-use crate::scene::{ColliderSettings, CollisionMethod, NodeId, Scene};
+use crate::scene::{Blends, ColliderSettings, CollisionMethod, NodeId, Scene};
 
 /// The key of the single group that holds all pickable entities.
 const PICKABLE: i32 = 0;
@@ -149,7 +150,13 @@ impl Collisions {
     }
 
     /// The first shown entity with a collision mode on the segment from `start` to `start + delta`.
-    pub fn pick(&mut self, scene: &mut Scene, start: DVec3, delta: DVec3) -> Option<EntityHit> {
+    pub fn pick(
+        &mut self,
+        scene: &mut Scene,
+        start: DVec3,
+        delta: DVec3,
+        blends: Blends,
+    ) -> Option<EntityHit> {
         self.take_changes(scene);
         self.pickable.register(PICKABLE, None);
         for node in self.unpicked.take().into_iter().map(NodeId::new) {
@@ -158,8 +165,19 @@ impl Collisions {
         }
         self.pickable.refresh(PICKABLE);
         let ray = SweptSphere { start, delta, radius: 0.0 };
-        let (hit, node) = self.pickable.first_hit(scene, &ray, (PICKABLE, None), |_| true)?;
-        Some(entity_hit(scene[node].handle, hit, hit.fraction() * delta.length()))
+        let mut carriers = Vec::new();
+        loop {
+            let (hit, node) =
+                self.pickable.first_hit(scene, &ray, (PICKABLE, None), |node| !carriers.contains(&node))?;
+            let target = CollisionTarget::of(scene, node)?;
+            let casts = scene.camera_casts(node, start, delta, blends);
+            let hits =
+                |start, delta| target.cast(scene, &SweptSphere { start, delta, radius: 0.0 }, None).is_some();
+            if !casts.iter().any(|cast| cast.misses_carrier(|point| target.contains(point), hits)) {
+                return Some(entity_hit(scene[node].handle, hit, hit.fraction() * delta.length()));
+            }
+            carriers.push(node);
+        }
     }
 
     fn take_changes(&mut self, scene: &mut Scene) {

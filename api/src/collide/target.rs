@@ -72,6 +72,18 @@ impl CollisionTarget {
         }
     }
 
+    /// Whether a point is inside the solid of the entity's own mode. Triangles have no inside.
+    pub fn contains(&self, point: DVec3) -> bool {
+        match self.collider.mode {
+            Some(CollisionMethod::Sphere) => point.distance(self.center()) < self.collider.radius.into(),
+            Some(CollisionMethod::Box) => {
+                let (middle, half) = middle_and_half(self.collider.corners);
+                (self.exact_matrix().inverse().transform_point3(point) - middle).abs().cmplt(half).all()
+            }
+            Some(CollisionMethod::Polygon) | None => false,
+        }
+    }
+
     fn cast_triangles(&self, sweep: &SweptSphere, geometry: &MeshData) -> Option<SweepHit> {
         // Copies share one BVH, in the mesh's space. Its boxes are transformed to world space, because the inverse
         // transform does not exist at a scale of zero.

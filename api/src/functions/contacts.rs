@@ -61,7 +61,7 @@ fn convert(event: b3d_physics::ContactEvent) -> ContactEvent {
 #[doc(alias = "b3dContactEvents")]
 #[track_caller]
 pub fn b3d_contact_events() -> Vec<ContactEvent> {
-    call("b3d_contact_events", |engine| Ok(engine.physics().world.take_events().map(convert).collect()))
+    call("b3d_contact_events", |engine| Ok(engine.simulation.world.take_events().map(convert).collect()))
 }
 
 /// What has been touching an entity's body or character since the last step, with that step's impulses.
@@ -78,6 +78,6 @@ pub fn b3d_get_contacts(entity: Entity) -> Vec<ContactEvent> {
             true => event,
             false => ContactEvent { a: entity, b: event.a, normal: -event.normal, ..event },
         };
-        Ok(engine.physics().actor(actor)?.contacts().map(convert).map(from_entity).collect())
+        Ok(engine.simulation.actor(actor)?.contacts().map(convert).map(from_entity).collect())
     })
 }

@@ -193,7 +193,7 @@ pub fn b3d_step_physics() {
 #[track_caller]
 pub fn b3d_physics_stats() -> PhysicsStats {
     call("b3d_physics_stats", |engine| {
-        let stats = engine.physics().world.stats();
+        let stats = engine.simulation.world.stats();
         let characters = engine.simulation.characters().count();
         let walking = engine.simulation.world.characters().filter(|one| !one.body().is_sleeping()).count();
         let ms = |time: Duration| time.as_secs_f32() * 1000.0;

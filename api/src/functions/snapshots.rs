@@ -9,7 +9,7 @@ use crate::handle::Snapshot;
 ///
 /// That is the bodies, characters, joints, contacts, sleep, targets and pending forces; gravity, the bounce
 /// threshold and the step rate; and the poses and parents of their entities and of those entities' ancestors.
-/// Shapes and meshes are shared, not copied. Saving changes no result.
+/// Shapes and meshes are shared, not copied. Saving changes no result, and nor does any read.
 ///
 /// ```
 /// use b3d_api::*;
@@ -64,5 +64,5 @@ pub fn b3d_free_snapshot(snapshot: Snapshot) {
 #[doc(alias = "b3dPhysicsChecksum")]
 #[track_caller]
 pub fn b3d_physics_checksum() -> u64 {
-    call("b3d_physics_checksum", |engine| Ok(engine.physics().world.checksum()))
+    call("b3d_physics_checksum", |engine| Ok(engine.simulation.world.checksum()))
 }

@@ -101,12 +101,20 @@ impl Graphics {
         self.device_lost || self.window.as_ref().is_some_and(Window::is_closed)
     }
 
-    pub fn draw(&mut self, scene: &mut Scene, world: &World, settings: &Settings, blend: f32, site: Site) {
+    /// `world` is drawn as lines, if it is given.
+    pub fn draw(
+        &mut self,
+        scene: &mut Scene,
+        world: Option<&World>,
+        settings: &Settings,
+        blend: f32,
+        site: Site,
+    ) {
         if !std::mem::replace(&mut self.has_drawn, true) {
             let changed = self.renderer.set_multisampling(settings.multisampling);
             self.report(changed, site);
         }
-        if settings.physics_debug_draw {
+        if let Some(world) = world {
             self.lines.extend(extract::debug_lines(world));
         }
         let added = self.renderer.draw_lines(&std::mem::take(&mut self.lines));

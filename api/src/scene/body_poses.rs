@@ -19,7 +19,7 @@ pub(crate) enum SyncMode {
 }
 
 /// The key of a [`BodyPose`]. It is stored in the body's user data, so that a step needs no look-up.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct BodyPoseId(NonZeroU32);
 
 impl BodyPoseId {
@@ -81,6 +81,10 @@ impl BodyPoses {
 
     pub fn remove(&mut self, id: BodyPoseId) {
         self.poses.remove(id.slot());
+    }
+
+    pub fn node(&self, id: BodyPoseId) -> NodeId {
+        self.poses[id.slot()].node
     }
 
     pub fn latest(&self, id: BodyPoseId) -> (Vec3, Quat) {

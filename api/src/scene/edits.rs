@@ -7,6 +7,7 @@ use super::{AnimatorId, NodeId, ResolvedNode, Scene, Transform, WorldTransform};
 use crate::assets::Property;
 use crate::check;
 use crate::error::{Fault, Outcome};
+use crate::handle::Actor;
 
 impl Scene {
     #[inline(always)]
@@ -32,6 +33,14 @@ impl Scene {
     pub fn animated_transform(&mut self, animator: AnimatorId, bone: usize) -> WorldTransform {
         let root = self.world_transform(self.animation[animator].root());
         self.animation.bone_transform(animator, bone, root)
+    }
+
+    /// The body or character that drives a node or, failing that, its nearest ancestor that has such a one.
+    #[inline]
+    pub fn carrier(&mut self, node: NodeId) -> Option<Actor> {
+        let pose = self.resolve(node).interpolated_by?;
+        let owner = &self[self.body_poses.node(pose)];
+        owner.actor.filter(|_| owner.is_driven())
     }
 
     /// Whether neither the node nor any ancestor is hidden.
@@ -116,6 +125,7 @@ impl Scene {
 
     pub fn set_scale(&mut self, node: NodeId, scale: Vec3) {
         self.edit_local(node, Property::Scale, |local| local.scale = scale);
+        self.graph.changes.expedite_kinematics();
     }
 
     #[inline(always)]
@@ -143,6 +153,7 @@ impl Scene {
         self[node].local = local;
         self.graph.hierarchy.set_parent(node, parent);
         self.graph.invalidate(node);
+        self.graph.changes.expedite_kinematics();
         self.animation.record_reparenting(&self.graph, node);
         self.mark_animators_physical(node);
         self.rollback.log_new_ancestors(&self.graph, node);

@@ -22,10 +22,6 @@ impl EntityKind {
         matches!(self, Self::Model(Model { facing: None, .. }))
     }
 
-    pub(super) fn is_camera_or_light(&self) -> bool {
-        matches!(self, Self::Camera(_) | Self::Light(_))
-    }
-
     /// The error for an entity of this kind that was passed where a `wanted` is needed.
     #[cold]
     pub(super) fn mismatch(&self, argument: &'static str, entity: Entity, wanted: &str) -> Fault {

@@ -154,10 +154,16 @@ impl Scene {
                 }
                 self.graph.invalidate(node);
             }
+        } else if self[node].actor != Some(actor) {
+            // The bodies below it have a new carrier.
+            self.graph.invalidate(node);
         }
-        // The next edit would not list a node that is already dirty.
-        self.resolve(node);
         self[node].actor = Some(actor);
+        // This also cleans the node. The next edit would not list one that is already dirty.
+        if self.carrier(node).is_some_and(|carrier| carrier != actor) {
+            self.graph.changes.list_edited_actor(node);
+        }
+        self.graph.changes.expedite_kinematics();
         self.animation.attachment_changed(node);
         self.mark_animators_physical(node);
     }
@@ -182,6 +188,7 @@ impl Scene {
             self.body_poses.remove(pose);
             self.graph.invalidate(node);
         }
+        self.graph.changes.expedite_kinematics();
         self[node].actor = None;
         self[node].take_teleport();
     }

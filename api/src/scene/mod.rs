@@ -1,7 +1,7 @@
 //! Entities: their hierarchy, their transforms and what they show.
 //!
 //! Each field of [`Scene`] is a part that owns its data. `Scene` itself has the look-ups in this file, and the
-//! operations that involve several parts: `lifetime`, `edits`, `drawing` and `restore`.
+//! operations that involve several parts: `lifetime`, `edits`, `drawing`, `camera_casts` and `restore`.
 
 // Plain data.
 mod kind;
@@ -19,6 +19,7 @@ mod rollback;
 mod world_cache;
 
 // Operations on several parts.
+mod camera_casts;
 mod drawing;
 mod edits;
 mod lifetime;
@@ -32,6 +33,7 @@ use self::animation::Animation;
 pub(crate) use self::animation::{AnimatorId, PlayRequest, Repeat};
 use self::body_poses::BodyPoses;
 pub(crate) use self::body_poses::{BodyPoseId, SyncMode};
+pub(crate) use self::camera_casts::Blends;
 use self::colliders::Colliders;
 pub(crate) use self::colliders::{ColliderSettings, CollisionMethod};
 pub(crate) use self::graph::NodeId;

@@ -40,13 +40,14 @@ impl Scene {
         }
 
         // The bodies are restored too, so the only edits to flush are those that were pending at the save.
+        self.graph.changes.expedite_kinematics();
         for node in self.graph.changes.take_edited_actors() {
             if self.graph.get(node).is_some() {
                 self.resolve(node);
             }
         }
-        for node in saved.edited_actors() {
-            self.graph.changes.list_edited_actor(node);
+        for node in saved.moved_kinematics() {
+            self.graph.changes.list_moved_kinematic(node);
         }
         self.rollback.end_restore(snapshot, saved);
     }

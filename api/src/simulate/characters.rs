@@ -24,6 +24,8 @@ struct CharacterBinding {
     origin_height: f32,
     /// The world scale that `origin_height` was measured at.
     scale: Vec3,
+    /// Whether the next step will move the entity up or down, to put a resized model on the feet.
+    is_resized: bool,
     /// The entity's position when the two were last in sync.
     position: Vec3,
 }
@@ -95,7 +97,15 @@ impl CharacterBindings {
         let character = Character::next().inspect_err(|_| _ = world.remove_body(id))?;
         self.0.insert(
             character,
-            CharacterBinding { id, node, up, origin_height, scale: transform.scale, position },
+            CharacterBinding {
+                id,
+                node,
+                up,
+                origin_height,
+                scale: transform.scale,
+                is_resized: false,
+                position,
+            },
         );
         Ok(character)
     }
@@ -136,6 +146,7 @@ impl CharacterBindings {
         if transform.scale != binding.scale {
             binding.origin_height = origin_height(scene, binding.node, binding.up, transform.scale);
             binding.scale = transform.scale;
+            binding.is_resized = true;
         }
         state.set_heading(-units::angles(transform.rotation).y.to_radians())?;
         if std::mem::replace(&mut binding.position, transform.position()) != binding.position {
@@ -152,6 +163,10 @@ impl CharacterBindings {
     ) -> Outcome<Vec<(BodyPoseId, Vec3, Quat)>> {
         let mut poses = Vec::new();
         for binding in self.0.values_mut() {
+            // The bodies that it carries have not been moved by that.
+            if std::mem::take(&mut binding.is_resized) {
+                scene.graph.invalidate(binding.node);
+            }
             let position = above(world.character(binding.id)?.position(), binding.origin_height).as_vec3();
             if std::mem::replace(&mut binding.position, position) != position {
                 let rotation = scene.world_transform(binding.node).rotation;

@@ -137,13 +137,22 @@ impl StepClock {
     /// The interpolation fraction for drawing bodies, from the step before the last (0) to the last (1).
     pub fn blend(&self, delta: f32) -> f32 {
         let (accumulator, is_real_time) = self.at_frame_end(delta);
-        if is_real_time { accumulator.clamp(0.0, 1.0) as f32 } else { 1.0 }
+        blend_of(accumulator, is_real_time)
+    }
+
+    /// The fraction that was last drawn, until this frame's steps are run. From then on it is [`Self::blend`] or 1.
+    pub fn last_blend(&self) -> f32 {
+        blend_of(self.accumulator, self.is_real_time)
     }
 
     pub fn end_frame(&mut self, delta: f32) {
         (self.accumulator, self.is_real_time) = self.at_frame_end(delta);
         self.frame = FrameActivity::default();
     }
+}
+
+fn blend_of(accumulator: f64, is_real_time: bool) -> f32 {
+    if is_real_time { accumulator.clamp(0.0, 1.0) as f32 } else { 1.0 }
 }
 
 #[cfg(test)]

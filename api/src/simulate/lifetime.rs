@@ -2,7 +2,6 @@
 
 use b3d_physics::{BodyId, CharacterShape, JointDef};
 
-use super::bodies::MoveTiming;
 use super::ragdolls::{RagdollBuilder, RagdollPlan};
 use super::{PartSource, ShapeSource, Simulation};
 use crate::error::{Outcome, Site};
@@ -26,10 +25,11 @@ impl Simulation {
         Ok(body)
     }
 
-    /// Adds a part to a compound, whose shape is rebuilt when the world is next used.
+    /// Adds a part to a compound, whose shape is rebuilt when the world is next changed.
     pub fn add_part(&mut self, scene: &mut Scene, body: Body, part: PartSource, site: Site) -> Outcome {
-        self.flush_transforms(scene, MoveTiming::OverFrame, site);
-        self.bodies_mut().add_part(body, part)
+        self.flush_moves(scene, site);
+        self.bodies_mut().add_part(scene, body, part.clone())?;
+        self.bodies_mut().check_roundness(scene, body, Some(&part), site)
     }
 
     /// Gives a node a character, in place of any body or character that it has.
@@ -72,7 +72,7 @@ impl Simulation {
         define: impl Fn(Option<BodyId>, BodyId) -> Outcome<JointDef>,
     ) -> Outcome<Joint> {
         self.require_started()?;
-        let mut bodies = self.state.bodies.edit(&mut self.world, &mut self.proxies);
+        let mut bodies = self.state.bodies.edit(&mut self.world);
         self.state.joints.add(&mut bodies, scene, pair, define)
     }
 

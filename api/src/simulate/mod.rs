@@ -1,7 +1,7 @@
 //! The bridge between entities and the physics world: edits in, steps, poses out.
 //!
 //! Each field of [`SimulationState`] is a part that owns its data. [`Simulation`] has the settings and look-ups in
-//! this file, and the operations that involve several parts: `lifetime`, `step` and `snapshots`.
+//! this file, and the operations that involve several parts: `lifetime`, `edits`, `step` and `snapshots`.
 
 // Plain data.
 mod pose;
@@ -17,27 +17,30 @@ mod queries;
 mod ragdolls;
 
 // Operations on several parts.
+mod edits;
 mod lifetime;
 mod snapshots;
 mod step;
+
+use std::borrow::Cow;
 
 use b3d_physics::{BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::bodies::ForceAndTorque;
-use self::bodies::{BodiesMut, BodyBindings, QueryProxies};
+use self::bodies::{BodiesMut, BodyBindings, ProxyCache};
 use self::characters::CharacterBindings;
 pub(crate) use self::clock::{FrameSteps, StepClock};
 use self::joints::JointBindings;
-use self::queries::SpatialQueries;
+pub(crate) use self::queries::SpatialQueries;
 use self::ragdolls::Ragdolls;
 pub(crate) use self::shapes::{PartSource, ShapeSource, Solid};
 use self::snapshots::SimulationSnapshot;
 pub(crate) use self::user_data::{entity_of, joint_of};
 use crate::error::{Fault, Outcome};
 use crate::handle::{Actor, Body, Character, Entity, Joint, Snapshot};
-use crate::scene::Scene;
+use crate::scene::{Blends, Scene};
 
 /// Everything that later steps depend on, apart from the world and the clock. A snapshot holds a clone of it.
 #[derive(Clone, Default)]
@@ -57,7 +60,7 @@ pub(crate) struct Simulation {
     threads: usize,
     state: SimulationState,
     /// A cache that is derived from the world and the state.
-    proxies: QueryProxies,
+    proxies: ProxyCache,
     snapshots: FxHashMap<Snapshot, Box<SimulationSnapshot>>,
 }
 
@@ -69,7 +72,7 @@ impl Default for Simulation {
             clock: StepClock::default(),
             threads: 0,
             state: SimulationState::default(),
-            proxies: QueryProxies::default(),
+            proxies: ProxyCache::default(),
             snapshots: FxHashMap::default(),
         }
     }
@@ -101,7 +104,7 @@ impl Simulation {
     }
 
     pub fn bodies_mut(&mut self) -> BodiesMut<'_> {
-        self.state.bodies.edit(&mut self.world, &mut self.proxies)
+        self.state.bodies.edit(&mut self.world)
     }
 
     pub fn joints(&self) -> &JointBindings {
@@ -116,8 +119,14 @@ impl Simulation {
         &self.state.ragdolls
     }
 
-    pub fn queries(&mut self) -> SpatialQueries<'_> {
-        SpatialQueries::new(&self.world, self.state.bodies.kinematic_moves(), &mut self.proxies)
+    pub fn queries<'a>(&'a mut self, scene: &'a mut Scene, blends: Blends) -> SpatialQueries<'a> {
+        let proxies = self.proxies.update(&self.world, &self.state.bodies, scene);
+        SpatialQueries { world: &self.world, queries: self.world.with_proxies(proxies), scene, blends }
+    }
+
+    /// The world, with every part that has been added to a compound.
+    pub fn built_world(&self) -> Cow<'_, World> {
+        self.state.bodies.with_new_parts(&self.world)
     }
 
     pub fn body(&self, body: Body) -> Outcome<BodyRef<'_>> {
@@ -158,7 +167,7 @@ impl Simulation {
     }
 
     pub fn set_ragdoll_strength(&mut self, entity: Entity, strength: f32) -> Outcome {
-        let mut bodies = self.state.bodies.edit(&mut self.world, &mut self.proxies);
+        let mut bodies = self.state.bodies.edit(&mut self.world);
         self.state.ragdolls.set_strength(&mut bodies, &self.state.joints, entity, strength)
     }
 }

@@ -12,6 +12,8 @@ use crate::scene::{Transform, WorldTransform};
 
 /// A box is sheared if the cosine between two of its edges is above this.
 const SHEAR_TOLERANCE: f32 = 1e-4;
+/// A round solid is stretched if its scales across its axis differ by more than this fraction.
+const ROUNDNESS_TOLERANCE: f32 = 0.01;
 const HALF_TURN_ABOUT_X: Quat = Quat::from_xyzw(1.0, 0.0, 0.0, 0.0);
 
 /// A shape that its sizes describe in full.
@@ -31,6 +33,22 @@ impl Solid {
             Self::Box => size.abs(),
             Self::Sphere => size.xxx().abs(),
             Self::Capsule | Self::Cylinder | Self::Cone => size.xyx().abs(),
+        }
+    }
+
+    /// Whether a scale would make it other than round.
+    pub(super) fn is_stretched_by(self, scale: Vec3) -> bool {
+        let taken = self.extent(scale);
+        (scale.abs() - taken).abs().cmpgt(taken * ROUNDNESS_TOLERANCE).any()
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Box => "box",
+            Self::Sphere => "sphere",
+            Self::Capsule => "capsule",
+            Self::Cylinder => "cylinder",
+            Self::Cone => "cone",
         }
     }
 
@@ -67,9 +85,17 @@ impl PartSource {
         Shape::compound(parts.map(|part| part.placed(&entity)).collect::<Result<Vec<_>, _>>()?)
     }
 
+    /// Whether its entity's scale would make it other than round.
+    pub(super) fn is_stretched_by(&self, scale: Vec3) -> bool {
+        self.solid.is_stretched_by(self.transform(&Transform { scale, ..Transform::IDENTITY }.into()).scale)
+    }
+
+    fn transform(&self, entity: &WorldTransform) -> WorldTransform {
+        entity.child(Transform { position: self.position, rotation: self.rotation, scale: Vec3::ONE })
+    }
+
     fn placed(&self, entity: &WorldTransform) -> Result<(Shape, Vec3, Quat), Error> {
-        let part =
-            entity.child(Transform { position: self.position, rotation: self.rotation, scale: Vec3::ONE });
+        let part = self.transform(entity);
         let [x, y, z] = Vec3::AXES.map(|axis| (part.matrix.matrix3 * axis).normalize_or_zero());
         if self.solid == Solid::Box
             && Vec3::new(x.dot(y), y.dot(z), z.dot(x)).abs().max_element() > SHEAR_TOLERANCE
@@ -91,7 +117,7 @@ pub(crate) enum ShapeSource {
 }
 
 impl ShapeSource {
-    fn shape(&self, scale: Vec3) -> Result<Shape, Error> {
+    pub(super) fn shape(&self, scale: Vec3) -> Result<Shape, Error> {
         match self {
             Self::Solid { solid, size, center } => solid.shape(size * scale)?.with_offset(center * scale),
             Self::Hull(geometry) => hull(&scaled(geometry, scale)),

@@ -13,7 +13,7 @@ pub(super) struct SimulationSnapshot {
 }
 
 impl Simulation {
-    /// Pending edits are saved as pending and not flushed, so that saving changes no result.
+    /// Pending moves and parts are saved as pending and not flushed, so that saving changes no result.
     pub fn save(&mut self, scene: &mut Scene) -> Outcome<Snapshot> {
         self.require_started()?;
         room_for(self.snapshots.len() + 1, MAX_SNAPSHOTS, "snapshots")?;
@@ -34,7 +34,7 @@ impl Simulation {
         self.world.restore(&saved.world);
         self.clock.restore(&saved.clock);
         self.state.clone_from(&saved.state);
-        self.proxies.clear();
+        self.proxies.invalidate();
         Ok(())
     }
 

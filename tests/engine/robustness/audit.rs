@@ -20,7 +20,7 @@ fn finite(words: &mut Vec<u32>, what: &str, owner: i32, numbers: &[f32]) {
     }
 }
 
-/// Whether an error is about an earlier edit or a step, and so does not mean that the reporting call was refused.
+/// Whether an error is about what an edit or a step led to, and so does not mean that the reporting call was refused.
 pub fn is_report(error: &Error) -> bool {
     ["cannot follow", "has been isolated", "cannot be put where"]
         .iter()

@@ -8,7 +8,7 @@ use crate::handle::Body;
 
 #[track_caller]
 pub(super) fn read<T: Default>(function: &'static str, body: Body, part: impl FnOnce(BodyRef<'_>) -> T) -> T {
-    call(function, |engine| engine.physics().body(body).map(part))
+    call(function, |engine| engine.simulation.body(body).map(part))
 }
 
 #[track_caller]

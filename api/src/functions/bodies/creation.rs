@@ -37,11 +37,13 @@ pub const BODY_CONE: i32 = 8;
 /// Gives an entity a rigid body, in place of any character, or any body and its joints. `shape` is one of `BODY_*`.
 ///
 /// - **Mass** is in kilograms, from 10⁻⁶ to 10¹². 0 is static: the body never moves by itself, and follows its
-///   entity, with the entity's parents. Any other mass is dynamic: the body drives its entity, whatever the parent
+///   entity, with the entity's parents, [within each step](crate::b3d_set_physics_body_mode). Any other mass is dynamic: the body drives its entity, whatever the parent
 ///   does.
 /// - **Sizes** are full sizes in metres, which the entity's world scale multiplies. A sphere's diameter is
 ///   `width` × scale X, and it ignores the other two. A capsule, a cylinder or a cone is `width` × scale X
 ///   across and `height` × scale Y tall in all. A mesh, a hull and a compound ignore all three.
+/// - **Round shapes stay round.** If an uneven scale stretches the entity and not its body, a warning says so. A
+///   [`BODY_HULL`] takes any scale.
 /// - **Zeros** for all the sizes take the size and the centre from the bounds of the entity's mesh.
 /// - The body starts at the entity's world pose. Setting that pose teleports it, and scaling the
 ///   entity resizes it.
@@ -96,6 +98,7 @@ pub fn b3d_create_physics_body(
         };
 
         let body = simulation.create_body(scene, node, source, mass)?;
+        simulation.bodies_mut().check_roundness(scene, body, None, *site)?;
         if shape == BODY_MESH {
             let count = simulation.body(body)?.shape().triangle_count();
             site.inform(format_args!("[PHYSICS] Body {} is a mesh of {count} triangles", body.0));

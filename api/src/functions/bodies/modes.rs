@@ -5,7 +5,7 @@ use glam::{BVec3, Vec3};
 
 use super::access::{read, write};
 use crate::check;
-use crate::engine::call;
+use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
 use crate::handle::Body;
 
@@ -38,6 +38,10 @@ pub const LOCK_ROTATION_Z: u32 = 32;
 ///
 /// A kinematic body moves to where its entity is put: at a constant speed over the frame's length, or
 /// over the next manual step.
+///
+/// A static or kinematic body is *carried* if a dynamic body, a character or a kinematic body with a velocity drives an
+/// ancestor of its entity. It then moves with that carrier within each step, is teleported with it, and pushes and
+/// carries what it touches. The two do not collide, though a sensor reports its carrier.
 ///
 /// ```
 /// use b3d_api::*;
@@ -132,7 +136,9 @@ pub fn b3d_set_physics_body_center_of_mass(body: Body, x: f32, y: f32, z: f32) {
 #[doc(alias = "b3dGetPhysicsBodyCenterOfMass")]
 #[track_caller]
 pub fn b3d_get_physics_body_center_of_mass(body: Body) -> Vec3 {
-    read("b3d_get_physics_body_center_of_mass", body, |body| body.local_center_of_mass())
+    call("b3d_get_physics_body_center_of_mass", |Engine { simulation, .. }| {
+        simulation.bodies().center_of_mass(&simulation.world, body)
+    })
 }
 
 /// Sets the world axes along and about which a dynamic body may not move: 0, or any of `LOCK_*` together.

@@ -12,7 +12,7 @@ pub(super) fn read<T: Default>(
     character: Character,
     part: impl FnOnce(CharacterRef<'_>) -> T,
 ) -> T {
-    call(function, |engine| engine.physics().character(character).map(part))
+    call(function, |engine| engine.simulation.character(character).map(part))
 }
 
 #[track_caller]

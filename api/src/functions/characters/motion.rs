@@ -69,7 +69,7 @@ pub fn b3d_get_character_ground_velocity(character: Character) -> Vec3 {
 #[track_caller]
 pub fn b3d_get_character_ground_entity(character: Character) -> Entity {
     call("b3d_get_character_ground_entity", |engine| {
-        let ground = engine.physics().character(character)?.ground();
+        let ground = engine.simulation.character(character)?.ground();
         let body = ground.and_then(|ground| engine.simulation.world.body(ground.body).ok());
         Ok(body.map_or(Entity::NULL, |body| entity_of(body.user_data())))
     })

@@ -103,9 +103,9 @@ pub fn b3d_get_character_controller_shape(character: Character) -> (i32, f32, f3
 #[track_caller]
 pub fn b3d_character_shape_fits(character: Character, shape: i32, radius: f32, height: f32) -> bool {
     call("b3d_character_shape_fits", |engine| {
-        let character = engine.physics().character(character)?;
+        let id = engine.simulation.character(character)?.body().id();
         check::choice("shape", shape, &NAMES, "one of CHARACTER_*")?;
-        Ok(character.shape_fits(shape_of(shape, radius, height)?)?)
+        Ok(engine.simulation.built_world().character(id)?.shape_fits(shape_of(shape, radius, height)?)?)
     })
 }
 

@@ -12,7 +12,7 @@ pub(super) fn read<T: Default>(
     joint: Joint,
     part: impl FnOnce(JointRef<'_>) -> Outcome<T>,
 ) -> T {
-    call(function, |engine| part(engine.physics().joint(joint)?))
+    call(function, |engine| part(engine.simulation.joint(joint)?))
 }
 
 #[track_caller]

@@ -27,7 +27,7 @@ pub struct Hit {
 
 /// The first body or character on the line from `origin` to `origin + delta` that is in a layer of `mask`.
 ///
-/// It skips sensors, and any solid that contains `origin`. Like every query, it sees a body wherever its
+/// It skips sensors, and any solid that contains `origin`. A camera's carrier contains it where it is drawn, too. Like every query, it sees a body wherever its
 /// entity is now, hidden or not, with no step needed.
 ///
 /// ```
@@ -45,8 +45,9 @@ pub fn b3d_ray_cast(origin: impl Into<Vec3>, delta: impl Into<Vec3>, mask: u32) 
     let (origin, delta) = (origin.into(), delta.into());
     call("b3d_ray_cast", |engine| {
         let origin = check::point("origin", origin)?.as_dvec3();
-        let hits =
-            engine.physics().queries().cast(mask, |world, filter| world.ray_cast(origin, delta, filter));
+        let hits = engine
+            .queries()
+            .cast(origin, delta, mask, |world, origin, delta, filter| world.ray_cast(origin, delta, filter));
         hits.blame("delta")?.first().map(|found| body_hit(engine, found)).transpose()
     })
 }
@@ -58,8 +59,9 @@ pub fn b3d_ray_cast_all(origin: impl Into<Vec3>, delta: impl Into<Vec3>, mask: u
     let (origin, delta) = (origin.into(), delta.into());
     call("b3d_ray_cast_all", |engine| {
         let origin = check::point("origin", origin)?.as_dvec3();
-        let hits =
-            engine.physics().queries().cast(mask, |world, filter| world.ray_cast_all(origin, delta, filter));
+        let hits = engine.queries().cast(origin, delta, mask, |world, origin, delta, filter| {
+            world.ray_cast_all(origin, delta, filter)
+        });
         hits.blame("delta")?.iter().map(|found| body_hit(engine, found)).collect()
     })
 }
@@ -79,10 +81,9 @@ pub fn b3d_sphere_cast(
     call("b3d_sphere_cast", |engine| {
         let origin = check::point("origin", origin)?.as_dvec3();
         let sphere = sphere(radius)?;
-        let hits = engine
-            .physics()
-            .queries()
-            .cast(mask, |world, filter| world.shape_cast(&sphere, origin, Quat::IDENTITY, delta, filter));
+        let hits = engine.queries().cast(origin, delta, mask, |world, origin, delta, filter| {
+            world.shape_cast(&sphere, origin, Quat::IDENTITY, delta, filter)
+        });
         hits.blame("delta")?.first().map(|found| body_hit(engine, found)).transpose()
     })
 }
@@ -96,7 +97,7 @@ pub fn b3d_overlap_sphere(x: f32, y: f32, z: f32, radius: f32, mask: u32) -> Vec
     call("b3d_overlap_sphere", |engine| {
         let center = check::coordinates(x, y, z)?;
         let sphere = sphere(radius)?;
-        Ok(engine.physics().queries().overlap(&sphere, center.as_dvec3(), mask)?)
+        Ok(engine.queries().overlap(&sphere, center.as_dvec3(), mask)?)
     })
 }
 

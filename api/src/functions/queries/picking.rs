@@ -34,7 +34,8 @@ const MAX_PICK_LENGTH: f32 = 10.0 * MAX_COORDINATE;
 pub fn b3d_camera_pick(camera: Entity, x: f32, y: f32) -> Option<Hit> {
     call("b3d_camera_pick", |engine| {
         let Some(PickRay { start, delta, near }) = pick_ray(engine, camera, x, y)? else { return Ok(None) };
-        let entity = engine.collisions.pick(&mut engine.scene, start, delta);
+        let blends = engine.blends();
+        let entity = engine.collisions.pick(&mut engine.scene, start, delta, blends);
         let hits = [entity.map(|hit| entity_hit(engine, hit)).transpose()?, pick_body(engine, start, delta)?];
         let nearest = hits.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance));
         Ok(nearest.map(|hit| Hit { distance: hit.distance + near, ..hit }))
@@ -84,10 +85,9 @@ fn pick_ray(engine: &mut Engine, camera: Entity, x: f32, y: f32) -> Outcome<Opti
 }
 
 fn pick_body(engine: &mut Engine, start: DVec3, delta: DVec3) -> Outcome<Option<Hit>> {
-    let hits = engine
-        .physics()
-        .queries()
-        .cast(u32::MAX, |world, filter| world.ray_cast_all(start, delta.as_vec3(), filter))?;
+    let hits = engine.queries().cast(start, delta.as_vec3(), u32::MAX, |world, start, delta, filter| {
+        world.ray_cast_all(start, delta, filter)
+    })?;
     let scene = &mut engine.scene;
     let shown = hits
         .iter()

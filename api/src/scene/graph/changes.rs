@@ -11,7 +11,7 @@ use crate::collections::DirtyList;
 #[derive(Clone, Copy, PartialEq)]
 enum DirtyFlag {
     Clean,
-    /// Dirty only because its own body has moved it, so there is no edit to flush to that body.
+    /// Dirty only because a step has moved it or an ancestor, so there is no edit to flush to its body.
     Stepped,
     Dirty,
 }
@@ -25,8 +25,12 @@ pub(crate) struct Changes {
     has_collider: Vec<u64>,
     /// Nodes whose world transform or visibility has changed.
     moved: DirtyList,
-    /// Nodes with a body or a character that were moved or scaled by anything but their own simulation.
+    /// Nodes whose body or character must follow an edit before the call returns.
     edited_actors: DirtyList,
+    /// Nodes whose kinematic body has a new destination. That can wait for the next change to the world.
+    moved_kinematics: DirtyList,
+    /// Nodes that have been in either list, or whose body has new parts, since the last query.
+    unqueried_actors: DirtyList,
     /// Nodes whose collider has moved, changed or been freed.
     colliders: DirtyList,
 }
@@ -85,13 +89,9 @@ impl Changes {
     }
 
     #[inline]
-    pub(in crate::scene) fn list_edited_actor(&mut self, node: NodeId) {
+    pub fn list_edited_actor(&mut self, node: NodeId) {
         self.edited_actors.insert(node.index());
-    }
-
-    #[inline]
-    pub(in crate::scene) fn is_edited_actor(&self, node: NodeId) -> bool {
-        self.edited_actors.contains(node.index())
+        self.list_unqueried_actor(node);
     }
 
     #[inline]
@@ -101,6 +101,43 @@ impl Changes {
 
     pub fn take_edited_actors(&mut self) -> impl Iterator<Item = NodeId> + use<> {
         self.edited_actors.take().into_iter().map(NodeId::new)
+    }
+
+    #[inline]
+    pub(in crate::scene) fn list_moved_kinematic(&mut self, node: NodeId) {
+        self.moved_kinematics.insert(node.index());
+        self.list_unqueried_actor(node);
+    }
+
+    #[inline]
+    pub fn is_moved_kinematic(&self, node: NodeId) -> bool {
+        self.moved_kinematics.contains(node.index())
+    }
+
+    pub fn moved_kinematics(&self) -> impl Iterator<Item = NodeId> {
+        self.moved_kinematics.iter().map(NodeId::new)
+    }
+
+    /// Lists the moved kinematic bodies among the edited actors, so that they wait no longer.
+    #[inline]
+    pub fn expedite_kinematics(&mut self) {
+        if !self.moved_kinematics.is_empty() {
+            self.moved_kinematics.take().into_iter().for_each(|index| self.edited_actors.insert(index));
+        }
+    }
+
+    #[inline]
+    pub fn list_unqueried_actor(&mut self, node: NodeId) {
+        self.unqueried_actors.insert(node.index());
+    }
+
+    #[inline]
+    pub fn has_unqueried_actors(&self) -> bool {
+        !self.unqueried_actors.is_empty()
+    }
+
+    pub fn take_unqueried_actors(&mut self) -> Vec<NodeId> {
+        self.unqueried_actors.take().into_iter().map(NodeId::new).collect()
     }
 
     /// Lists a node whose collider is new or has changed, and lists it again whenever it moves.

@@ -23,7 +23,8 @@ pub(crate) struct SceneGraph {
     nodes: Slab<SceneNode>,
     handles: HandleMap,
     /// Ordered by handle, and so oldest first.
-    cameras_and_lights: BTreeMap<Entity, NodeId>,
+    cameras: BTreeMap<Entity, NodeId>,
+    lights: BTreeMap<Entity, NodeId>,
     pub(super) hierarchy: Hierarchy,
     pub changes: Changes,
 }
@@ -93,8 +94,10 @@ impl SceneGraph {
     #[inline]
     pub(super) fn map_handle(&mut self, node: NodeId, handle: Entity) {
         self.handles.insert(handle, node);
-        if self[node].kind.is_camera_or_light() {
-            self.cameras_and_lights.insert(handle, node);
+        match self[node].kind {
+            EntityKind::Camera(_) => _ = self.cameras.insert(handle, node),
+            EntityKind::Light(_) => _ = self.lights.insert(handle, node),
+            _ => (),
         }
     }
 
@@ -103,8 +106,10 @@ impl SceneGraph {
     pub(super) fn unmap_handle(&mut self, node: NodeId) {
         let SceneNode { handle, kind, .. } = &self.nodes[node.slot()];
         self.handles.remove(*handle);
-        if kind.is_camera_or_light() {
-            self.cameras_and_lights.remove(handle);
+        match kind {
+            EntityKind::Camera(_) => _ = self.cameras.remove(handle),
+            EntityKind::Light(_) => _ = self.lights.remove(handle),
+            _ => (),
         }
     }
 
@@ -138,8 +143,13 @@ impl SceneGraph {
     }
 
     /// Oldest first.
+    pub fn cameras(&self) -> impl Iterator<Item = NodeId> {
+        self.cameras.values().copied()
+    }
+
+    /// The cameras and then the lights, each oldest first.
     pub fn cameras_and_lights(&self) -> Vec<NodeId> {
-        self.cameras_and_lights.values().copied().collect()
+        self.cameras().chain(self.lights.values().copied()).collect()
     }
 
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
@@ -176,37 +186,33 @@ impl SceneGraph {
         self.subtree(root).any(|node| self[node].actor.is_some())
     }
 
-    /// Whether steps move a node, because a body or a character drives it or an ancestor.
-    pub fn is_moved_by_physics(&self, node: NodeId) -> bool {
-        self.self_and_ancestors(node).any(|node| self[node].is_driven())
-    }
-
-    /// Marks the world transforms of `root` and its descendants as dirty.
-    pub(super) fn invalidate(&mut self, root: NodeId) {
-        self.invalidate_from(Some(root), root);
-    }
-
-    /// Like [`invalidate`](Self::invalidate), for a node that its own body has moved. This runs for every awake
-    /// body in every step.
-    #[inline]
-    pub(super) fn invalidate_stepped(&mut self, node: NodeId) {
-        if self.changes.mark_stepped(node)
-            && let child @ Some(_) = self.hierarchy.first_child(node)
-        {
-            self.invalidate_from(child, node);
-        }
-    }
-
-    fn invalidate_from(&mut self, mut next: Option<NodeId>, root: NodeId) {
+    /// Marks the world transforms of `root` and its descendants as dirty, and lists their bodies and characters.
+    pub fn invalidate(&mut self, root: NodeId) {
+        let mut next = Some(root);
         while let Some(node) = next {
             if !self.changes.mark_dirty(node) {
                 next = self.hierarchy.next_after_subtree(node, root);
                 continue;
             }
-            if self[node].actor.is_some() {
+            if self[node].kinematic_pose.is_some() {
+                self.changes.list_moved_kinematic(node);
+            } else if self[node].actor.is_some() {
                 self.changes.list_edited_actor(node);
             }
             next = self.hierarchy.next(node, root);
+        }
+    }
+
+    /// Like [`invalidate`](Self::invalidate), for a node that its own body has moved. The bodies below it have moved
+    /// too, and so are not listed. This runs for every awake body in every step.
+    #[inline]
+    pub(super) fn invalidate_stepped(&mut self, root: NodeId) {
+        let mut next = self.changes.mark_stepped(root).then(|| self.hierarchy.first_child(root)).flatten();
+        while let Some(node) = next {
+            next = match self.changes.mark_stepped(node) {
+                true => self.hierarchy.next(node, root),
+                false => self.hierarchy.next_after_subtree(node, root),
+            };
         }
     }
 

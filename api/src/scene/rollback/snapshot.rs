@@ -17,7 +17,7 @@ struct SavedNode {
     driving_pose: Option<BodyPoseId>,
     kinematic_pose: Option<BodyPoseId>,
     teleport: Teleport,
-    /// Whether it had an edit that was not yet flushed to its body.
+    /// Whether it had a move that was not yet flushed to its kinematic body.
     has_pending_edit: bool,
 }
 
@@ -26,7 +26,7 @@ impl SavedNode {
     fn new(graph: &SceneGraph, id: NodeId) -> Self {
         let SceneNode { local, actor, driving_pose, kinematic_pose, teleport, .. } = graph[id];
         let parent = graph.parent(id);
-        let has_pending_edit = graph.changes.is_edited_actor(id);
+        let has_pending_edit = graph.changes.is_moved_kinematic(id);
         Self { local, id, parent, actor, driving_pose, kinematic_pose, teleport, has_pending_edit }
     }
 }
@@ -112,8 +112,8 @@ impl SceneSnapshot {
         self.nodes.iter().map(|saved| saved.id).chain(self.undo_log.iter().map(|(node, _)| node))
     }
 
-    /// The nodes that had edits which were not yet flushed to their bodies.
-    pub fn edited_actors(&self) -> impl Iterator<Item = NodeId> {
+    /// The nodes that had moves which were not yet flushed to their kinematic bodies.
+    pub fn moved_kinematics(&self) -> impl Iterator<Item = NodeId> {
         self.nodes.iter().filter(|saved| saved.has_pending_edit).map(|saved| saved.id)
     }
 

@@ -12,6 +12,9 @@ use crate::scene::{NodeId, SyncMode};
 use crate::simulate::ShapeSource;
 use crate::simulate::pose::RigidPose;
 
+/// A smaller relative change of scale is rounding error from the hierarchy, and does not resize a body.
+const SCALE_TOLERANCE: f32 = 1e-5;
+
 #[derive(Clone)]
 pub(super) struct BodyBinding {
     pub id: BodyId,
@@ -23,10 +26,15 @@ pub(super) struct BodyBinding {
     /// The linear and angular velocities of its target, which may be set before it has one.
     pub target_velocities: (Vec3, Vec3),
     pub mode: SyncMode,
-    /// The entity's pose when it was last flushed to the body. It is unused while the body drives the entity.
+    /// The body or character that it is attached to.
+    pub carrier: Option<BodyId>,
+    /// The entity's pose in the carrier's frame when it was last flushed to the body. It is unused while the body drives
+    /// the entity.
     pub synced_pose: RigidPose,
     /// A centre of mass that the program has set, and the scale at that time.
     pub center_of_mass: Option<(Vec3, Vec3)>,
+    /// Whether the program has been told that its shape cannot take the entity's scale.
+    pub has_warned: bool,
 }
 
 impl BodyBinding {
@@ -39,9 +47,16 @@ impl BodyBinding {
             material: 0,
             target_velocities: Default::default(),
             mode: SyncMode::Static,
+            carrier: None,
             synced_pose: RigidPose::default(),
             center_of_mass: None,
+            has_warned: false,
         }
+    }
+
+    /// Whether its shape was made for this world scale.
+    pub fn has_scale(&self, scale: Vec3) -> bool {
+        (scale - self.scale).abs().cmple(self.scale.abs() * SCALE_TOLERANCE).all()
     }
 }
 

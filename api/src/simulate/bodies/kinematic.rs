@@ -2,22 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use b3d_physics::{BodyId, Error, World};
+use b3d_physics::{BodyId, Error, MAX_COORDINATE, World};
+use glam::DVec3;
 
+use super::carriers::CarrierFrame;
 use crate::simulate::pose::RigidPose;
 
 /// How long a kinematic body takes to reach its entity.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::simulate) enum MoveTiming {
     OverFrame,
-    /// For an entity that a step has moved, and that the next will move again.
-    OverStep,
     Immediate,
 }
 
-/// Where a body should be at the start of the frame, and at its end.
+/// Where a body should be at the start of the frame and at its end, in its carrier's frame.
 #[derive(Clone)]
 struct KinematicMove {
+    carrier: Option<BodyId>,
     from: RigidPose,
     to: RigidPose,
 }
@@ -30,25 +31,13 @@ impl KinematicMoves {
         self.0.contains_key(&body)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub(super) fn bodies(&self) -> impl Iterator<Item = BodyId> {
         self.0.keys().copied()
     }
 
-    pub(super) fn destination(&self, body: BodyId) -> Option<RigidPose> {
-        self.0.get(&body).map(|found| found.to)
-    }
-
     /// `from` is ignored if the body is already moving.
-    pub(super) fn start(&mut self, body: BodyId, from: RigidPose, to: RigidPose, timing: MoveTiming) {
-        let entry = self.0.entry(body).or_insert(KinematicMove { from, to });
-        entry.to = to;
-        if timing != MoveTiming::OverFrame {
-            entry.from = to;
-        }
+    pub(super) fn start(&mut self, body: BodyId, carrier: Option<BodyId>, from: RigidPose, to: RigidPose) {
+        self.0.entry(body).or_insert(KinematicMove { carrier, from, to }).to = to;
     }
 
     /// Returns whether the body was moving.
@@ -58,7 +47,7 @@ impl KinematicMoves {
 
     /// Gives each body its target for a step that ends at the fraction `progress` of the frame.
     pub(super) fn apply(&mut self, world: &mut World, progress: f64) -> Result<(), Error> {
-        for (&body, KinematicMove { from, to }) in &self.0 {
+        for (&body, KinematicMove { carrier, from, to }) in &self.0 {
             let mut position = to.position.as_dvec3();
             if progress < 1.0 && from.position != to.position {
                 position = from.position.as_dvec3().lerp(position, progress);
@@ -67,15 +56,17 @@ impl KinematicMoves {
             if progress < 1.0 && from.rotation != to.rotation {
                 rotation = from.rotation.as_dquat().slerp(rotation.as_dquat(), progress).as_quat();
             }
-            world.body_mut(body)?.move_to(position, rotation)?;
+            let (position, rotation) = CarrierFrame::of(world, *carrier).to_world(position, rotation);
+            let limit = DVec3::splat(MAX_COORDINATE);
+            world.body_mut(body)?.move_to(position.clamp(-limit, limit), rotation)?;
         }
-        self.0.retain(|_, KinematicMove { from, to }| progress < 1.0 && from != to);
+        self.0.retain(|_, KinematicMove { from, to, .. }| progress < 1.0 && from != to);
         Ok(())
     }
 
     /// A body that has not arrived covers the rest of its move in the next step.
     pub(super) fn end_frame(&mut self) {
-        for KinematicMove { from, to } in self.0.values_mut() {
+        for KinematicMove { from, to, .. } in self.0.values_mut() {
             *from = *to;
         }
     }

@@ -1,14 +1,16 @@
 //! The bodies that the program has made: their handles, their shapes, and their pending moves and forces.
 
 mod binding;
+mod carriers;
 mod compounds;
 mod forces;
 mod kinematic;
 mod proxies;
+mod roundness;
 mod sync;
 mod targets;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use b3d_physics::{BodyDef, BodyId, BodyMut, BodyRef, World};
 use glam::Vec3;
@@ -17,7 +19,7 @@ use self::binding::{BindingMap, BodyBinding};
 pub(crate) use self::forces::ForceAndTorque;
 use self::forces::FrameForces;
 pub(super) use self::kinematic::{KinematicMoves, MoveTiming};
-pub(super) use self::proxies::QueryProxies;
+pub(super) use self::proxies::ProxyCache;
 use super::shapes::{ShapeSource, SharedShapes};
 use crate::error::{Blame, Fault, Outcome};
 use crate::handle::Body;
@@ -27,19 +29,15 @@ use crate::scene::{NodeId, Scene};
 pub(crate) struct BodyBindings {
     by_handle: BindingMap,
     shapes: SharedShapes,
-    /// Compounds that have parts which are not yet in their shapes.
-    dirty_compounds: BTreeSet<Body>,
+    /// For each compound that has new parts, how many of its parts are in its shape.
+    built_parts: BTreeMap<Body, usize>,
     moves: KinematicMoves,
     forces: FrameForces,
 }
 
 impl BodyBindings {
-    pub(super) fn edit<'a>(
-        &'a mut self,
-        world: &'a mut World,
-        proxies: &'a mut QueryProxies,
-    ) -> BodiesMut<'a> {
-        BodiesMut { bindings: self, world, proxies }
+    pub(super) fn edit<'a>(&'a mut self, world: &'a mut World) -> BodiesMut<'a> {
+        BodiesMut { bindings: self, world }
     }
 
     pub fn contains(&self, body: Body) -> bool {
@@ -87,11 +85,10 @@ impl BodyBindings {
     }
 }
 
-/// The context for changing bodies, which keeps the bindings, the world and the query proxies consistent.
+/// The context for changing bodies, which keeps the bindings and the world consistent.
 pub(crate) struct BodiesMut<'a> {
     bindings: &'a mut BodyBindings,
     pub(super) world: &'a mut World,
-    proxies: &'a mut QueryProxies,
 }
 
 impl<'a> BodiesMut<'a> {
@@ -105,13 +102,12 @@ impl<'a> BodiesMut<'a> {
     }
 
     pub(super) fn body_mut(&mut self, body: Body) -> Outcome<BodyMut<'_>> {
-        self.bindings.edit(self.world, self.proxies).into_body_mut(body)
+        self.bindings.edit(self.world).into_body_mut(body)
     }
 
     #[inline]
     pub(super) fn into_body_mut(self, body: Body) -> Outcome<BodyMut<'a>> {
         let id = self.bindings.id("body", body)?;
-        self.proxies.invalidate(&self.bindings.moves, id);
         Ok(self.world.body_mut(id)?)
     }
 
@@ -139,15 +135,10 @@ impl<'a> BodiesMut<'a> {
     pub(super) fn remove(&mut self, body: Body) -> Outcome {
         let binding = self.bindings.by_handle.remove(body)?;
         self.bindings.shapes.release(&binding.source, binding.scale);
-        self.cancel_move(binding.id);
+        self.bindings.built_parts.remove(&body);
+        self.bindings.moves.cancel(binding.id);
         self.bindings.forces.cancel(binding.id);
         Ok(self.world.remove_body(binding.id)?)
-    }
-
-    /// Returns whether the body had a move in progress.
-    fn cancel_move(&mut self, id: BodyId) -> bool {
-        self.proxies.invalidate(&self.bindings.moves, id);
-        self.bindings.moves.cancel(id)
     }
 
     pub fn set_material(&mut self, body: Body, tag: i32) -> Outcome {
@@ -171,7 +162,6 @@ impl<'a> BodiesMut<'a> {
     /// Sets the kinematic targets and the forces for a step. It ends at the fraction `progress` of the frame, and
     /// `fraction_in_frame` of it lies within the frame.
     pub(super) fn begin_step(&mut self, progress: f64, fraction_in_frame: f32) -> Outcome {
-        self.proxies.clear();
         self.bindings.moves.apply(self.world, progress)?;
         Ok(self.bindings.forces.apply(self.world, fraction_in_frame)?)
     }

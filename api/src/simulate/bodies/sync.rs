@@ -3,21 +3,20 @@
 use b3d_physics::{BodyMode, BodyRef};
 use glam::Vec3;
 
+use super::carriers::CarrierFrame;
 use super::{BodiesMut, BodyBinding, MoveTiming};
 use crate::check;
-use crate::error::{Fault, Outcome};
+use crate::error::{Fault, Outcome, Site};
 use crate::handle::{Actor, Body};
 use crate::scene::{Scene, SyncMode};
 use crate::simulate::pose::RigidPose;
 use crate::simulate::user_data::body_user_data;
 
-/// A smaller relative change of scale is rounding error from the hierarchy, and does not resize a body.
-const SCALE_TOLERANCE: f32 = 1e-5;
-
 /// Not valid for a body with a kinematic move in progress, whose velocities come from that move.
 fn sync_mode_for(body: BodyRef<'_>) -> SyncMode {
     match body.mode() {
         BodyMode::Static => SyncMode::Static,
+        BodyMode::Kinematic if body.parent().is_some() => SyncMode::Kinematic,
         BodyMode::Kinematic if body.velocity() == Vec3::ZERO && body.angular_velocity() == Vec3::ZERO => {
             SyncMode::Kinematic
         }
@@ -35,12 +34,16 @@ impl BodiesMut<'_> {
         let state = self.body(body)?;
         let mode = sync_mode_for(state);
         let pose = pose_of(state);
+        let carrier = state.parent();
         let binding = self.bindings.by_handle.get_mut(body)?;
         let node = binding.node;
         scene.attach_actor(node, Actor::Body(body), mode);
         scene.record_kinematic_teleport(node, pose.position, pose.rotation);
         binding.mode = mode;
-        binding.synced_pose = scene.world_transform(node).into();
+        binding.carrier = carrier;
+        let entity = scene.world_transform(node);
+        binding.synced_pose =
+            CarrierFrame::of(self.world, carrier).to_local(entity.position().as_dvec3(), entity.rotation);
         self.body_mut(body)?.set_user_data(body_user_data(scene[node].handle, scene[node].body_pose()));
         Ok(())
     }
@@ -49,10 +52,16 @@ impl BodiesMut<'_> {
     pub fn update_sync_mode(&mut self, scene: &mut Scene, body: Body) -> Outcome {
         let state = self.body(body)?;
         let mode = sync_mode_for(state);
+        let parent = state.parent();
         if !state.is_dynamic() {
             self.bindings.forces.cancel(state.id());
         }
-        if mode == self.bindings.by_handle.get(body)?.mode {
+        let binding = self.bindings.by_handle.get(body)?;
+        if mode == binding.mode {
+            // Even a velocity of zero has detached it.
+            if parent != binding.carrier {
+                scene.graph.changes.list_edited_actor(binding.node);
+            }
             return Ok(());
         }
         // A kinematic body may be behind its entity, and the new mode starts from the entity's pose.
@@ -95,13 +104,14 @@ impl BodiesMut<'_> {
         body: Body,
         timing: MoveTiming,
     ) -> Outcome {
-        let &BodyBinding { id, node, mode, synced_pose, .. } = self.bindings.by_handle.get(body)?;
+        let &BodyBinding { id, node, mode, carrier, synced_pose, .. } = self.bindings.by_handle.get(body)?;
         let pose = RigidPose::from(scene.world_transform(node));
+        let local = CarrierFrame::of(self.world, carrier).to_local(pose.position.as_dvec3(), pose.rotation);
         let teleport = scene[node].take_teleport();
         let (moved, turned) = match mode {
             SyncMode::Driving => (teleport.position, teleport.rotation),
-            _ if timing == MoveTiming::Immediate && self.cancel_move(id) => (true, true),
-            _ => (synced_pose.position != pose.position, synced_pose.rotation != pose.rotation),
+            _ if timing == MoveTiming::Immediate && self.bindings.moves.cancel(id) => (true, true),
+            _ => (synced_pose.position != local.position, synced_pose.rotation != local.rotation),
         };
         if !moved && !turned {
             return Ok(());
@@ -119,8 +129,7 @@ impl BodiesMut<'_> {
                 state.set_angular_velocity(Vec3::ZERO)?;
                 self.attach(scene, body)?;
             }
-            self.bindings.moves.start(id, from, pose, timing);
-            self.proxies.invalidate(&self.bindings.moves, id);
+            self.bindings.moves.start(id, carrier, from, local);
         } else {
             // A body that is only turned keeps its `f64` position, which is more precise than the entity's.
             let position = if moved { pose.position.as_dvec3() } else { state.get().position() };
@@ -128,18 +137,19 @@ impl BodiesMut<'_> {
             state.set_pose(position, rotation)?;
             scene.record_kinematic_teleport(node, pose.position, pose.rotation);
         }
-        self.bindings.by_handle.get_mut(body)?.synced_pose = pose;
+        self.bindings.by_handle.get_mut(body)?.synced_pose = local;
         Ok(())
     }
 
     /// Rebuilds a body's shape if its entity's world scale has changed.
-    pub(in crate::simulate) fn sync_scale(&mut self, scene: &mut Scene, body: Body) -> Outcome {
+    pub(in crate::simulate) fn sync_scale(&mut self, scene: &mut Scene, body: Body, site: Site) -> Outcome {
         let binding = self.bindings.by_handle.get(body)?;
         let scale = scene.world_transform(binding.node).scale;
-        if (scale - binding.scale).abs().cmple(binding.scale.abs() * SCALE_TOLERANCE).all() {
+        if binding.has_scale(scale) {
             return Ok(());
         }
-        self.resize(body, scale)
+        self.resize(body, scale)?;
+        self.check_roundness(scene, body, None, site)
     }
 
     #[cold]
@@ -156,7 +166,7 @@ impl BodiesMut<'_> {
         }
         state.set_shape(shape);
         shapes.release(&binding.source, std::mem::replace(&mut binding.scale, scale));
-        self.proxies.invalidate(&self.bindings.moves, binding.id);
+        self.bindings.built_parts.remove(&body);
         Ok(())
     }
 }

@@ -6,17 +6,18 @@
 
 use std::f32::consts::TAU;
 
-use b3d_physics::{Servo, Target};
+use b3d_physics::{BodyRef, Servo, Target};
 use glam::{Quat, Vec3};
 use libm::atan2f;
 
 use super::limbs::bone_transforms;
 use super::{Ragdoll, RagdollLimb};
 use crate::error::Outcome;
+use crate::handle::Actor;
 use crate::limits::MAX_COORDINATE;
 use crate::scene::{AnimatorId, NodeId, Scene, Transform, WorldTransform};
 use crate::simulate::pose::RigidPose;
-use crate::simulate::{BodiesMut, JointBindings};
+use crate::simulate::{BodiesMut, CharacterBindings, JointBindings};
 
 /// The maximum acceleration of a body at full strength (m/s²). It scales with the cube of the strength, so that a
 /// strength of 0.25 just carries the weight.
@@ -60,19 +61,27 @@ pub(super) fn clamp_speed(velocity: Vec3) -> Vec3 {
     if velocity.length().is_finite() { velocity.clamp_length_max(MAX_SPEED) } else { Vec3::ZERO }
 }
 
+/// Where the velocities of a carrier take a pose in `seconds`.
+fn carried(pose: RigidPose, carrier: BodyRef<'_>, seconds: f32) -> RigidPose {
+    let turn = Quat::from_vec4((0.5 * seconds * carrier.angular_velocity()).extend(1.0)).normalize();
+    let arm = (pose.position.as_dvec3() - carrier.center_of_mass()).as_vec3();
+    let translation = carrier.velocity() * seconds + (turn * arm - arm);
+    RigidPose { position: pose.position + translation, rotation: turn * pose.rotation }
+}
+
 impl ClipTracker {
-    /// Where each limb should be at the fraction `progress` of the frame.
-    fn targets(&self, scene: &mut Scene, limbs: &[RagdollLimb], progress: f32) -> Vec<RigidPose> {
-        let present = scene.world_transform(self.root);
-        let mut root = RigidPose::from(present);
-        // A root that physics moves is updated in every step, and needs no interpolation over the frame.
-        if !scene.graph.is_moved_by_physics(self.root) {
-            root = self.from.root.lerp(root, progress);
-        }
+    /// Where each limb should be at the fraction `progress` of the frame, when the root is at `root`.
+    fn targets(
+        &self,
+        scene: &mut Scene,
+        limbs: &[RagdollLimb],
+        root: RigidPose,
+        progress: f32,
+    ) -> Vec<RigidPose> {
         let root = WorldTransform::from(Transform {
             position: root.position,
             rotation: root.rotation,
-            scale: present.scale,
+            scale: scene.world_transform(self.root).scale,
         });
         let limit = Vec3::splat(MAX_COORDINATE);
         let mut targets: Vec<RigidPose> = Vec::with_capacity(limbs.len());
@@ -108,12 +117,22 @@ impl Ragdoll {
         &mut self,
         bodies: &mut BodiesMut<'_>,
         joints: &JointBindings,
+        characters: &CharacterBindings,
         scene: &mut Scene,
         progress: f32,
         seconds: f32,
     ) -> Outcome {
         let Some(tracker) = &mut self.tracker else { return Ok(()) };
-        let next = tracker.targets(scene, &self.limbs, progress);
+        let present = RigidPose::from(scene.world_transform(tracker.root));
+        // A root that physics moves is updated in every step, and needs no interpolation over the frame.
+        let root = match scene.carrier(tracker.root) {
+            Some(Actor::Body(body)) => carried(present, bodies.body(body)?, seconds),
+            Some(Actor::Character(character)) => {
+                carried(present, bodies.world.body(characters.id(character)?)?, seconds)
+            }
+            None => tracker.from.root.lerp(present, progress),
+        };
+        let next = tracker.targets(scene, &self.limbs, root, progress);
         let last = if tracker.last_targets.is_empty() { &next } else { &tracker.last_targets };
         let acceleration = FULL_ACCELERATION * self.strength * self.strength * self.strength;
         for (index, limb) in self.limbs.iter().enumerate() {

@@ -14,7 +14,7 @@ use glam::{Quat, Vec3};
 pub(super) use self::build::RagdollBuilder;
 use self::drive::ClipTracker;
 pub(super) use self::plan::RagdollPlan;
-use super::{BodiesMut, BodyBindings, JointBindings};
+use super::{BodiesMut, BodyBindings, CharacterBindings, JointBindings};
 use crate::error::{Fault, Outcome};
 use crate::handle::{Body, Entity, Joint};
 use crate::scene::Scene;
@@ -113,12 +113,13 @@ impl Ragdolls {
         &mut self,
         bodies: &mut BodiesMut<'_>,
         joints: &JointBindings,
+        characters: &CharacterBindings,
         scene: &mut Scene,
         progress: f64,
         seconds: f32,
     ) -> Outcome {
-        self.0
-            .values_mut()
-            .try_for_each(|ragdoll| ragdoll.drive(bodies, joints, scene, progress as f32, seconds))
+        self.0.values_mut().try_for_each(|ragdoll| {
+            ragdoll.drive(bodies, joints, characters, scene, progress as f32, seconds)
+        })
     }
 }
