@@ -50,6 +50,9 @@ impl Scene {
         blends: Blends,
     ) -> Vec<CameraCast> {
         let mut casts = Vec::new();
+        if self.graph.cameras().next().is_none() {
+            return casts;
+        }
         let resolved = self.resolve(node);
         let Some(pose) = resolved.interpolated_by else { return casts };
         let direction = delta.normalize_or_zero();
