@@ -321,6 +321,25 @@ fn a_child_follows_each_change_of_what_carries_it() {
 }
 
 #[test]
+fn a_carrier_below_a_sheared_entity_keeps_its_scale_as_that_turns() {
+    let root = Carrier::Dynamic.launch(0.1, Vec3::ZERO);
+    b3d_set_scale(root, 1.0, 2.0, 1.0);
+    b3d_set_physics_body_angular_velocity(b3d_get_entity_body(root), 100.0, 200.0, 300.0);
+    // It keeps an even world scale, to within rounding.
+    let sheared = at(b3d_create_pivot(), 9.0, 0.0, 0.0);
+    b3d_set_rotation(sheared, 0.0, 0.0, 45.0);
+    b3d_set_parent(sheared, root);
+    let carrier = child_of(sheared);
+    b3d_set_rotation(carrier, 0.0, 0.0, 45.0);
+    b3d_create_physics_body(carrier, BODY_BOX, 1.0, 1.0, 1.0, 1.0);
+    let (_, body) = carried(carrier, MODE_STATIC, [1.0; 3], [5.0, 0.0, 0.0]);
+    for _ in 0..200 {
+        b3d_step_physics();
+        assert_at_entity(body, 10.0);
+    }
+}
+
+#[test]
 fn a_child_that_becomes_dynamic_is_thrown_with_the_velocity_that_it_had() {
     let root = Carrier::Dynamic.launch(1.0, Vec3::X * 30.0);
     b3d_set_physics_body_angular_velocity(b3d_get_entity_body(root), 0.0, 0.0, 2f32.to_degrees());

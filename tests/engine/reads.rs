@@ -162,6 +162,23 @@ fn after_any_edit_a_query_finds_each_convex_body_at_its_entity() {
 }
 
 #[test]
+fn after_any_edits_a_step_leaves_each_body_at_its_entity() {
+    for seed in 0..20 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut game = Game::new(rng);
+        for number in 0..100 {
+            (0..rng.usize(..5)).for_each(|_| game.edit(rng));
+            b3d_step_physics();
+            for &entity in &game.entities {
+                let (body, expected) = (b3d_get_entity_body(entity), b3d_get_world_position(entity));
+                let gap = || b3d_get_physics_body_position(body).distance(expected);
+                assert!(body.is_null() || gap() < 1e-3, "{} m, seed {seed}, step {number}", gap());
+            }
+        }
+    }
+}
+
+#[test]
 fn queries_see_each_new_part_of_a_compound_as_they_will_once_it_is_built() {
     for (mode, size) in [(MODE_STATIC, 0.01), (MODE_KINEMATIC, 1.0), (MODE_DYNAMIC, 100.0)] {
         b3d_end();

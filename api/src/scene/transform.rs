@@ -5,6 +5,9 @@ use glam::{Affine3, Mat3, Quat, Vec3};
 use crate::assets::BoneTransform;
 use crate::error::{Fault, Outcome};
 
+/// A smaller cosine between two axes is rounding error.
+const SHEAR_TOLERANCE: f32 = 1e-5;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Transform {
     pub position: Vec3,
@@ -99,11 +102,17 @@ impl WorldTransform {
     fn scale_along_axes(&self, rotation: Quat) -> Vec3 {
         let size = self.scale.abs();
         // Exact in the common cases, so that equal scales compare equal.
-        if size.min_element() == size.max_element() || rotation == Quat::IDENTITY {
+        if rotation == Quat::IDENTITY || size.min_element() == size.max_element() && !self.is_sheared() {
             return self.scale;
         }
         let axes = self.matrix.matrix3 * Mat3::from_quat(rotation);
         Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length()).copysign(self.scale)
+    }
+
+    /// For a transform whose axes are equally long.
+    fn is_sheared(&self) -> bool {
+        let Mat3 { x_axis: x, y_axis: y, z_axis: z } = self.matrix.matrix3;
+        Vec3::new(x.dot(y), y.dot(z), z.dot(x)).abs().max_element() > SHEAR_TOLERANCE * x.length_squared()
     }
 }
 
