@@ -78,7 +78,7 @@ impl Link {
 pub(crate) struct ConstraintGraph {
     links: Arena<Link>,
     /// The links between awake bodies.
-    awake: IndexSet,
+    pub awake: IndexSet,
     /// For each body, a bit for each colour that its links use, by class.
     used_colours: Vec<[u32; 4]>,
     /// For each body, how many static bodies it has a manifold with.

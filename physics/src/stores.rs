@@ -2,6 +2,7 @@
 
 use educe::Educe;
 
+use crate::base::arena::IndexSet;
 use crate::bodies::Bodies;
 use crate::constraint_graph::ConstraintGraph;
 use crate::contacts::{BroadPhase, Contacts};
@@ -16,4 +17,13 @@ pub(crate) struct Stores {
     pub broad_phase: BroadPhase,
     pub contacts: Contacts,
     pub graph: ConstraintGraph,
+}
+
+impl Stores {
+    /// Exchanges the sets of awake bodies, contacts, joints and links for others.
+    pub fn swap_awake(&mut self, others: &mut [IndexSet; 4]) {
+        let sets =
+            [&mut self.bodies.awake, &mut self.contacts.awake, &mut self.joints.awake, &mut self.graph.awake];
+        sets.into_iter().zip(others).for_each(|(set, other)| std::mem::swap(set, other));
+    }
 }

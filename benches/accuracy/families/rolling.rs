@@ -71,8 +71,9 @@ pub fn hill(trial: &mut Trial) {
     let fine_loss = lost(&trial.fine_reference(&scene, |_| false));
     trial.at_most("energy lost, beyond the fine step's loss", loss - fine_loss, 0.03);
     trial.at_most("energy gain", gain, 0.01);
-    // An engine that trips on the facets at every step rate is not right either.
-    trial.at_most("energy lost", loss, 0.1);
+    // An engine that trips on the facets at every step rate is not right either. A box that tips over each ridge
+    // and slaps down loses up to a quarter by right.
+    trial.at_most("energy lost", loss, if slides { 0.3 } else { 0.1 });
 }
 
 /// A ball rolls at a gap. The speed that just drops it is found at the fine step, by bisection.

@@ -8,14 +8,14 @@ pub(crate) const STANDARD_GRAVITY: f32 = 9.81;
 
 /// Shapes closer than this get a speculative contact, so that they land without penetrating (m).
 pub(crate) const SPECULATIVE_GAP: f32 = 0.02;
+/// Caps [`SPECULATIVE_GAP`] at this fraction of the bounding radius, so that a bead has as few contacts as a boulder.
+pub(crate) const SPECULATIVE_FRACTION: f32 = 0.25;
 /// A difference in penetration that is too small to choose a contact normal by (m).
 pub(crate) const SLOP: f32 = 0.005;
 /// Caps [`SLOP`] at this fraction of the smaller shape's inner radius, so that small shapes stay accurate.
 pub(crate) const SLOP_FRACTION: f32 = 0.05;
-/// A manifold is reused while no point of the pair has moved further than this (m). It is no more than
-/// [`SPECULATIVE_GAP`], so a vertex that is not in the manifold cannot reach the surface meanwhile.
-pub(crate) const RECYCLE_DISTANCE: f32 = SPECULATIVE_GAP;
-/// Caps [`RECYCLE_DISTANCE`] at this fraction of the smaller shape's inner radius.
+/// A manifold is reused while no point of the pair has moved further than this fraction of the smaller inner radius,
+/// nor than the speculative gap. So a vertex that is not in the manifold cannot reach the surface meanwhile.
 pub(crate) const RECYCLE_FRACTION: f32 = 0.1;
 /// The same fraction for a manifold on a curved surface, whose contact point moves as the shape rolls.
 pub(crate) const ROLLING_RECYCLE_FRACTION: f32 = 2e-3;
@@ -31,7 +31,7 @@ pub(crate) const SAME_NORMAL: f32 = 0.9994;
 pub(crate) const SAME_PLANE: f32 = 0.999_998;
 /// [`SAME_NORMAL`] for a round shape, which would roll down the false slope of a shared normal (0.25°).
 pub(crate) const SAME_ROLLING_NORMAL: f32 = 0.99999;
-/// A new manifold is warm-started from an old one when the cosine between their normals is above this (25°).
+/// Two normals are taken for the same contact's at different times when their cosine is above this (25°).
 pub(crate) const SIMILAR_NORMAL: f32 = 0.9;
 
 // Continuous collision
@@ -43,8 +43,21 @@ pub(crate) const SWEEP_FRACTION: f32 = 0.25;
 /// A body that moves less than this fraction of its inner radius cannot tunnel, so its path is not swept again.
 /// Nor is a pair of polyhedra swept that has a manifold and moves less than this.
 pub(crate) const RESWEEP_FRACTION: f32 = 0.5;
-/// How many more surfaces a body may rebound from in one step, after the one that the solver handled.
-pub(crate) const MAX_REBOUNDS: u32 = 6;
+/// A body that penetrates by this fraction of its inner radius is being crushed, and is swept however slowly it moves.
+pub(crate) const CRUSH_FRACTION: f32 = 0.25;
+/// How many times a body may rebound in one step, after the impact that the solver handled.
+pub(crate) const MAX_REBOUNDS: u32 = 24;
+/// An island takes enough collision steps that the rotation in each puts no contact point off by more than this
+/// fraction of the smaller inner radius.
+pub(crate) const ROTATION_ERROR_FRACTION: f32 = 0.25;
+/// The same for gears, and other concave shapes on joints.
+pub(crate) const INTERLOCK_ERROR_FRACTION: f32 = 0.02;
+/// A body that leaves its support takes enough of them that it could fall in each by this fraction of its bounding radius.
+pub(crate) const FALL_ERROR_FRACTION: f32 = 0.002;
+/// The most collision steps in a step.
+pub(crate) const MAX_COLLISION_STEPS: u32 = 64;
+/// The most bodies of an island that takes collision steps. One fast body must not multiply the cost of a heap.
+pub(crate) const MAX_DIVIDED_BODIES: usize = 32;
 /// A path relative to a rotating body is a curve. It is swept as straight segments of at most this angle each (rad).
 pub(crate) const SEGMENT_ANGLE: f32 = 0.25;
 /// The maximum number of segments in a path, which bounds the cost of a very fast spin.
@@ -159,10 +172,32 @@ pub(crate) const SLEEP_SPEED: f32 = 0.05;
 /// The most that [`SLEEP_SPEED`] may be of a shape's bounding radius, since a speed that is negligible for a large
 /// body is not for a small one (1/s).
 pub(crate) const SLEEP_SPEED_FRACTION: f32 = 1.0;
+/// A slower body is still coasting, and stays awake, while its velocity takes longer than this to change by its own
+/// size. Twice this is less than [`SLEEP_TIME`], so a ball that turns back on a slope does not fall asleep (s).
+pub(crate) const COASTING_TIME: f32 = 0.15;
+/// Below this fraction of its sleep speed, a body is not coasting.
+pub(crate) const COASTING_SPEED_FRACTION: f32 = 0.04;
+/// The same for a body that touches nothing.
+pub(crate) const DRIFT_SPEED_FRACTION: f32 = 0.002;
+/// A body that is solved directly does not rest while it moves by this many inner radii in a second (1/s).
+pub(crate) const EMERGING_RATE: f32 = 0.1;
 /// A servo keeps its bodies awake while it moves faster than this (m/s or rad/s).
 pub(crate) const DRIVE_REST_SPEED: f32 = 2e-3;
 /// An island falls asleep when all its bodies have rested this long (s).
 pub(crate) const SLEEP_TIME: f32 = 0.5;
+/// A heap that is slower than this may only be vibrating (m/s).
+pub(crate) const JITTER_SPEED: f32 = 4.0 * SLEEP_SPEED;
+/// Its poses are then sampled at this interval (s).
+pub(crate) const JITTER_INTERVAL: f32 = 0.25;
+/// A body is in the same place while it is nearer than its sleep speed would take it in this time (s).
+pub(crate) const JITTER_RANGE: f32 = 0.4;
+/// The same in an island of over [`HEAP_BODIES`], which one ball that creeps on a crate must not keep awake (s).
+pub(crate) const HEAP_JITTER_RANGE: f32 = 2.0;
+pub(crate) const HEAP_BODIES: usize = 16;
+/// So is one of several that has rocked by less than this (rad).
+pub(crate) const JITTER_ANGLE: f32 = 0.07;
+/// The heap falls asleep when this many samples in a row have found every body in the same place.
+pub(crate) const JITTER_SAMPLES: u32 = 16;
 
 // Multithreading and SIMD. None of these changes a result.
 

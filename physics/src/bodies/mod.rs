@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 mod def;
+mod jitter;
 mod store;
 
 use glam::{BVec3, DMat3, DVec3, Mat3, Quat, Vec3, Vec3A};
@@ -13,7 +14,8 @@ pub use store::BodyId;
 use crate::base::aabb::Aabb;
 use crate::base::kinds::BodyMode;
 use crate::base::math::Pose;
-use crate::geometry::shape::{Shape, UnitInertia};
+use crate::base::tuning::{SLEEP_SPEED, SLEEP_SPEED_FRACTION};
+use crate::geometry::shape::{Geometry, Shape, UnitInertia};
 
 /// The world axes along and about which a dynamic body may not move. The default is none.
 ///
@@ -199,6 +201,28 @@ impl Body {
     #[inline]
     pub fn shape_angular_velocity(&self) -> Vec3 {
         if self.angular_bound == 0.0 { Vec3::ZERO } else { self.angular_velocity }
+    }
+
+    /// The angular velocity, without the part about an axis of symmetry, which does not move its outline.
+    #[inline]
+    pub fn outline_spin(&self) -> Vec3 {
+        let axis = match self.shape.geometry() {
+            Geometry::Cylinder(_) => Vec3::Y,
+            Geometry::Capsule(capsule) => (capsule.segment.b - capsule.segment.a).normalize(),
+            _ => return self.shape_angular_velocity(),
+        };
+        // The centre of mass may have been moved off the axis.
+        if self.center_of_mass.is_some() {
+            self.angular_velocity
+        } else {
+            self.angular_velocity.reject_from_normalized(self.pose.rotation * axis)
+        }
+    }
+
+    /// It rests while none of its points is faster than this (m/s).
+    #[inline]
+    pub fn sleep_speed(&self) -> f32 {
+        SLEEP_SPEED.min(SLEEP_SPEED_FRACTION * self.bounding_radius)
     }
 
     /// The velocity of its point at `arm` from the centre of mass.

@@ -3,6 +3,7 @@
 use educe::Educe;
 use rustc_hash::FxHashMap;
 
+use super::jitter::Jitter;
 use super::{Body, BodyMode};
 use crate::base::arena::{Arena, IndexSet};
 use crate::base::error::{Error, Result};
@@ -32,6 +33,7 @@ pub(crate) struct Bodies {
     pub direct: IndexSet,
     /// How many [riders](super::Rider) they have in this step.
     pub riders: usize,
+    pub jitter: Jitter,
     /// For each body that ignores any, those bodies.
     ignored: FxHashMap<u32, Vec<u32>>,
     /// How many joints disable collision between a pair, the lower index first. A count of 0 has no entry.
@@ -62,6 +64,7 @@ impl Bodies {
         ] {
             set.remove(index);
         }
+        self.jitter.forget(index);
         self.all.remove(index);
     }
 

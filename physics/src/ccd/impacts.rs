@@ -1,82 +1,115 @@
 //! The sweep before the solve: time-of-impact contacts for a fast pair.
 
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 
 use super::Sweep;
-use crate::base::math::Pose;
-use crate::base::tuning::SPECULATIVE_GAP;
-use crate::bodies::{Bodies, Body};
-use crate::contacts::internal_edges::rolling;
-use crate::contacts::{Contact, ContactUpdate};
+use crate::base::tuning::{RESWEEP_FRACTION, SAME_NORMAL, SAME_ROLLING_NORMAL};
+use crate::contacts::{Contact, ContactUpdate, Manifold};
+use crate::geometry::shape::Geometry;
+use crate::stores::Stores;
 
-/// Replaces a fast pair's speculative manifolds with those at its time of impact.
-///
-/// Returns whether B must be swept again after the solve: the sweep ends at its first hit, and a graze on one part
-/// of a mesh or a compound would hide the others.
+/// A time-of-impact contact is generated where the pair penetrates by this fraction of the slop. That is deeper than a
+/// body rests in its support, so the foot of the next facet gives way to its face.
+const IMPACT_DEPTH: f32 = 0.3;
+/// The same between two curved shapes, which have no internal edges.
+const CURVED_IMPACT_DEPTH: f32 = 0.02;
+
+/// Replaces a fast pair's speculative manifolds with those at its time of impact. Returns whether it found one.
 pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
     let [a, b] = update.bodies;
-    let slop = update.slop;
-    let correction = rolling::path_correction(update);
-    let dropped_any = drop_speculative(update, correction[0]);
+    let is_smooth = matches!(a.shape.geometry(), Geometry::Sphere(_) | Geometry::Capsule(_));
+    let depth = update.slop * if is_smooth { CURVED_IMPACT_DEPTH } else { IMPACT_DEPTH };
+    let dropped_any = drop_speculative(update, depth);
     let stays_apart =
-        update.separation.is_some_and(|it| it.distance + slop > sweep.closing_bound(it.normal.into()));
+        update.separation.is_some_and(|it| it.distance + depth > sweep.closing_bound(it.normal.into()));
     if stays_apart || update.convex && !update.manifolds.is_empty() && !dropped_any {
         return false;
     }
-    let sweep = sweep.corrected(correction);
-    let Some(fraction) = sweep.time_of_impact(slop, update.inner_radius) else { return false };
+    // The solver has the planes of the manifolds that are left.
+    let known = update.manifolds.len();
+    let same = if update.curved { SAME_ROLLING_NORMAL } else { SAME_NORMAL };
+    let is_new = |manifolds: &[Manifold], normal| {
+        manifolds[..known].iter().all(|it| it.local_normal().dot(normal) < same)
+    };
+    let Some(fraction) =
+        sweep.time_of_impact(depth, update.inner_radius, |normal| is_new(update.manifolds, normal))
+    else {
+        return false;
+    };
 
-    let needs_resweep = !update.convex && !a.is_dynamic();
-    // Leaving out the other parts near a ball is safe only if the rest of its path is swept again, against what stays put.
-    let is_ball_on_parts = b.angular_bound == 0.0 && needs_resweep && a.speed_bound() == 0.0;
     let predicted = sweep.at(fraction);
     // The far corners of a face are included, since an impact on one corner swings the others in.
-    for patch in update.collider.patches(&predicted.relative_pose(), SPECULATIVE_GAP + b.angular_bound) {
+    let patches = update.collider.patches(&predicted.relative_pose(), update.gap + b.angular_bound);
+    // The planes of the parts that it has not reached would be ghost contacts.
+    let max_separation = if update.convex { update.gap } else { update.slop };
+    for patch in patches {
         let manifold = predicted.manifold(patch);
-        let is_impact = if is_ball_on_parts {
-            rolling::is_ball_impact(patch, &manifold, update.manifolds, slop)
-        } else {
-            patch.points.iter().any(|point| point.separation <= SPECULATIVE_GAP)
-                && manifold.min_separation() > slop
-        };
-        if is_impact {
+        if patch.points.iter().any(|point| point.separation <= max_separation)
+            && manifold.min_separation() > -update.slop
+            && is_new(update.manifolds, patch.normal)
+        {
             update.manifolds.push(manifold.with_impact_fraction(fraction));
             update.recyclable = false;
         }
     }
-    needs_resweep
+    true
 }
 
-/// Drops the speculative manifolds that would act in this step, since their planes would also deflect a body that is
-/// only passing by. Returns whether there were any.
-fn drop_speculative(update: &mut ContactUpdate, correction: Vec3) -> bool {
+/// Drops the speculative manifolds that the pair would pass by more than `depth` in this step, since their planes
+/// would also deflect a body that is only passing by. Returns whether there were any.
+fn drop_speculative(update: &mut ContactUpdate, depth: f32) -> bool {
     let [a, b] = update.bodies;
     let horizon = update.horizon();
+    // The sweep leaves two meshes that nearly touch to their contacts.
+    let are_meshes = a.shape.skin().min(b.shape.skin()) > 0.0;
     let count = update.manifolds.len();
     update.manifolds.retain(|manifold| {
         let closes = |point: &Vec4| {
-            manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon > point.w
+            manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon > point.w + depth
         };
-        // A ball that has left its support has passed its warm start to the most similar manifold, so that proves nothing.
-        let is_loaded = manifold.force() > 0.0 && !(update.curved && manifold.count == 1);
-        // The sweep ignores parts that touch at its start.
-        let touches = manifold.min_separation() + manifold.normal.dot(correction).min(0.0) <= update.slop;
-        is_loaded || touches || !manifold.points().iter().any(closes)
+        // The warm start goes to the most similar manifold, so a force proves nothing of a round shape, or across a gap.
+        let is_loaded = manifold.force() > 0.0 && !(update.curved && manifold.count <= 2);
+        manifold.min_separation() <= if is_loaded || are_meshes { update.slop } else { 0.0 }
+            || !manifold.points().iter().any(closes)
     });
     let dropped_any = update.manifolds.len() < count;
     update.recyclable &= !dropped_any;
     dropped_any
 }
 
-/// The poses at which a fast rotation makes the bodies of a sensor contact overlap in this step. Translations are
-/// tested after the solve.
-pub(crate) fn rotation_into_sensor(contact: &Contact, bodies: &Bodies, dt: f32) -> Option<[Pose; 2]> {
-    let (a, b) = (&bodies.all[contact.a], &bodies.all[contact.b]);
-    let rotates_fast =
-        |body: &Body| body.ccd && body.angular_speed_bound * dt > a.inner_radius.min(b.inner_radius);
-    if !rotates_fast(a) && !rotates_fast(b) {
-        return None;
+/// Disables the time-of-impact contacts that a body will not reach, since an earlier impact deflects it. The sweep
+/// after the solve finds what it hits instead. A body with joints keeps them: only the solver moves its linkage as one.
+pub(crate) fn disable_later_impacts(Stores { bodies, contacts, .. }: &mut Stores, swept: &[u32], dt: f32) {
+    for &index in swept {
+        let Some(contact) = contacts.all.get(index).filter(|it| contacts.of(it.b).len() > 1) else {
+            continue;
+        };
+        let body = &bodies.all[contact.b];
+        let time = contact.manifolds.iter().map(|manifold| manifold.impact_fraction).fold(0.0, f32::max);
+        // The later sweep is exact against what cannot move, so such a contact goes as soon as it is in doubt.
+        let is_fixed = !bodies.all[contact.a].is_dynamic();
+        let max_depth = if is_fixed { contact.slop() } else { RESWEEP_FRACTION * body.inner_radius };
+        let deflects = |other: &Contact| {
+            let obstacle = &bodies.all[other.a];
+            let is_passed = |manifold: &Manifold| {
+                let depth = |point: &Vec4| {
+                    manifold.closing_speed(obstacle, body, body.pose.rotation * point.truncate()) * time * dt
+                        - point.w
+                };
+                manifold.points().iter().any(|point| depth(point) > max_depth)
+            };
+            let mut earlier = other
+                .manifolds
+                .iter()
+                .filter(|it| it.impact_fraction < time && (is_fixed || it.is_enabled()));
+            other.b == contact.b
+                && (!obstacle.is_dynamic() || obstacle.mass > body.mass)
+                && earlier.any(is_passed)
+        };
+        let mut others = contacts.of(contact.b).iter().filter(|&&other| other != index);
+        if time > 0.0 && !body.jointed && others.any(|&other| deflects(&contacts.all[other])) {
+            let manifolds = contacts.all[index].manifolds.iter_mut();
+            manifolds.filter(|manifold| manifold.impact_fraction > 0.0).for_each(Manifold::disable);
+        }
     }
-    let sweep = Sweep::new(a, b, dt);
-    Some(sweep.at(sweep.time_of_impact(contact.slop(), contact.inner_radius)?).poses)
 }

@@ -4,18 +4,29 @@
 //! time-of-impact contact ([`impacts`]), so the solver handles it with friction and restitution, and the rest of the
 //! step is not lost.
 //!
-//! A body that the solver deflected has then taken a path that was not swept. So after the solve that path is swept
-//! again ([`resweep`], [`path`]), and the body rebounds at each hit. Sensors are tested along the path that results.
+//! A body that the solver deflected has then taken a path that was not swept. So after the solve, the [`paths`] of
+//! such bodies are swept again in [`pair`]s ([`resweep`]). Where two collide, the one of lower [`precedence`] is
+//! followed from [`rebound`] to rebound ([`trace`]). [`sensors`] are tested along the paths that result.
 //!
-//! Both sweeps use [`time_of_impact`].
+//! Both sweeps use [`time_of_impact`]. Bodies that touch while they turn fast take several [`collision_steps`].
 
+mod collision_steps;
 mod impacts;
+mod pair;
 mod part_pairs;
 mod path;
+mod paths;
+mod precedence;
+mod rebound;
 mod resweep;
+mod sensors;
 mod sweep;
 mod time_of_impact;
+mod trace;
 
-pub(crate) use impacts::{add_impacts, rotation_into_sensor};
+pub(crate) use collision_steps::{DividedIslands, mark_left_supports};
+pub(crate) use impacts::{add_impacts, disable_later_impacts};
+pub(crate) use paths::Scope;
 pub(crate) use resweep::{FastBodies, Resweep};
+pub(crate) use sensors::rotation_into_sensor;
 pub(crate) use sweep::Sweep;

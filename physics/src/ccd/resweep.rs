@@ -1,17 +1,23 @@
-//! The sweep after the solve: which bodies need one, and applying its results.
+//! The sweep after the solve: which pairs need one, and the order in which bodies rebound.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use glam::{DVec3, Vec3};
 
-use super::path::{PathResults, PathSweep};
-use crate::base::limits::{MAX_COORDINATE, MAX_SPEED};
-use crate::base::math::clamp_length;
+use super::DividedIslands;
+use super::paths::{Paths, Scope};
+use super::precedence::Precedence;
+use super::rebound::spin_after_turn;
+use super::sensors;
+use super::trace::{Trace, is_solid_pair};
+use crate::base::aabb::Aabb;
+use crate::base::limits::MAX_COORDINATE;
 use crate::base::parallel::PerThread;
 use crate::base::step::StepContext;
 use crate::base::tuning::{RESWEEP_FRACTION, SPECULATIVE_GAP};
 use crate::bodies::{Bodies, Body};
-use crate::contacts::SweptContact;
+use crate::contacts::{Collider, SweptContact};
 use crate::stores::Stores;
 
 /// Sweeping a path costs about this many items, as [`Workers::threads_for`](crate::base::parallel::Workers::threads_for) counts them.
@@ -21,45 +27,43 @@ const SWEEP_COST: usize = 16;
 #[derive(Debug, Default)]
 pub(crate) struct FastBodies {
     any_sensors: bool,
-    /// Each with the displacement that was predicted for it, or with `None` if it is swept only against sensors.
-    found: Mutex<Vec<(u32, Option<Vec3>)>>,
+    /// Each with whether it left its predicted path. One that did not is swept only against sensors.
+    found: Mutex<Vec<(u32, bool)>>,
 }
 
 impl FastBodies {
     /// Lists a body that has just been moved, if it went far and either left its `predicted` path or may have passed a sensor.
     #[inline(always)]
     pub fn add_if_fast(&self, index: u32, body: &Body, predicted: Vec3, dt: f32) {
-        if may_tunnel(body, predicted) {
-            let threshold = RESWEEP_FRACTION * body.inner_radius;
+        let threshold = RESWEEP_FRACTION * body.inner_radius;
+        let distance_squared = body.last_displacement.length_squared().max(predicted.length_squared());
+        if body.ccd && distance_squared > threshold * threshold {
             // Contacts follow a rotation only to first order, so a body that spins fast can slip past them too.
             let deviated = body.last_displacement.distance(predicted) > threshold.min(SPECULATIVE_GAP)
                 || body.angular_speed_bound * dt > threshold;
             let deflected = deviated && body.is_dynamic() && !body.sensor;
             if deflected || self.any_sensors {
-                self.found
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((index, deflected.then_some(predicted)));
+                self.found.lock().unwrap_or_else(PoisonError::into_inner).push((index, deflected));
             }
         }
     }
-}
-
-/// Whether a body's path is long enough to take it through something.
-#[inline(always)]
-fn may_tunnel(body: &Body, predicted: Vec3) -> bool {
-    let threshold = RESWEEP_FRACTION * body.inner_radius;
-    body.ccd
-        && body.last_displacement.length_squared().max(predicted.length_squared()) > threshold * threshold
 }
 
 /// Working memory.
 #[derive(Debug, Default)]
 pub(crate) struct Resweep {
     fast: FastBodies,
-    results: PerThread<PathResults>,
-    /// Each with its position in its thread's list.
-    contacts: Vec<(u32, SweptContact)>,
+    paths: Paths,
+    precedence: Precedence,
+    collider: Collider,
+    /// The pairs that collide on the paths that the solver gave them.
+    colliding: PerThread<Vec<[u32; 2]>>,
+    /// What the paths hit, each with its time.
+    contacts: Vec<(f32, SweptContact)>,
+    /// The bodies that have left their fat AABBs, each with that of its path.
+    deflected: Vec<(Aabb, u32)>,
+    struck: Vec<u32>,
+    overlaps: PerThread<Vec<(f32, SweptContact)>>,
 }
 
 impl Resweep {
@@ -69,50 +73,152 @@ impl Resweep {
         &self.fast
     }
 
-    /// Sweeps the fast bodies again, and corrects those that hit something. The `requested` bodies, each with its
-    /// predicted displacement, are swept even if they were hardly deflected.
+    /// Sweeps the bodies that were deflected, and the pairs of the `suspect` contacts. Those that collide rebound.
     pub fn run(
         &mut self,
         stores: &mut Stores,
         step: &StepContext,
-        requested: impl Iterator<Item = (u32, Vec3)>,
+        suspect: &[u32],
+        scope: Scope,
+        divided: &mut DividedIslands,
     ) {
-        let found = self.fast.found.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let count = found.len();
-        let requested =
-            requested.filter(|&(index, predicted)| may_tunnel(&stores.bodies.all[index], predicted));
-        found.extend(requested.map(|(index, predicted)| (index, Some(predicted))));
-        if found.len() > count {
-            found.sort_unstable_by_key(|&(index, predicted)| (index, predicted.is_none()));
-            found.dedup_by_key(|&mut (index, _)| index);
-        }
-
-        let results = self.results.first(step.workers.threads_for(found.len() * SWEEP_COST));
-        step.workers.distribute(results, found.chunks(8), |results, chunk| {
-            for &(index, predicted) in chunk {
-                PathSweep::new(stores, step, index).run(predicted, &mut results.0);
+        let mut fast = std::mem::take(self.fast.found.get_mut().unwrap_or_else(PoisonError::into_inner));
+        fast.extend(divided.bodies.iter().map(|&(_, body)| (body, true)));
+        // A body that bounced may hit something else before the step ends, however large it is.
+        let contacts = suspect.iter().filter_map(|&index| stores.contacts.all.get(index));
+        let is_slow = |body: &Body| body.last_displacement.length() <= RESWEEP_FRACTION * body.inner_radius;
+        let bounced =
+            contacts.filter(|contact| contact.has_bounced() && is_slow(&stores.bodies.all[contact.b]));
+        fast.extend(bounced.map(|contact| (contact.b, true)));
+        self.struck.clear();
+        if !fast.is_empty() || !suspect.is_empty() {
+            let contacts = suspect.iter().filter_map(|&index| stores.contacts.all.get(index));
+            self.paths.begin(contacts, stores, step.dt, scope, divided);
+            fast.sort_unstable();
+            self.find_collisions(stores, step, &fast, suspect);
+            self.trace_collisions(stores, step);
+            self.struck.extend(self.contacts.iter().flat_map(|(_, contact)| contact.bodies));
+            if self.fast.any_sensors && scope == Scope::Step {
+                self.find_overlaps(stores, step, &mut fast);
             }
-        });
-        found.clear();
-
-        for results in self.results.iter_mut() {
-            for (index, position, velocity) in results.corrections.drain(..) {
-                if velocity.is_finite() && position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() {
-                    let body = &mut stores.bodies.all[index];
-                    body.last_displacement += (position - body.pose.position).as_vec3();
-                    body.pose.position = position;
-                    body.set_velocities(clamp_length(velocity, MAX_SPEED), body.angular_velocity);
-                }
-            }
-            self.contacts.extend((0..).zip(results.contacts.drain(..)));
+            self.move_bodies(&mut stores.bodies);
+            self.contacts.sort_by(|(x, first), (y, second)| {
+                second
+                    .before_impact
+                    .cmp(&first.before_impact)
+                    .then(x.total_cmp(y))
+                    .then(first.bodies.cmp(&second.bodies))
+            });
         }
-        // A body's contacts come from one thread, in the order of its path.
-        self.contacts
-            .sort_unstable_by_key(|(order, contact)| (!contact.before_impact, contact.bodies[1], *order));
+        fast.clear();
+        self.fast.found = Mutex::new(fast);
+    }
+
+    /// The bodies of this step's rebounds.
+    pub fn struck_bodies(&self) -> impl Iterator<Item = u32> {
+        self.struck.iter().copied()
     }
 
     /// All that the paths hit, with those before an impact first.
     pub fn take_contacts(&mut self) -> impl Iterator<Item = SweptContact> {
         self.contacts.drain(..).map(|(_, contact)| contact)
+    }
+
+    /// Most paths hit nothing, and all threads share the work of showing that.
+    fn find_collisions(
+        &mut self,
+        stores: &Stores,
+        step: &StepContext,
+        fast: &[(u32, bool)],
+        suspect: &[u32],
+    ) {
+        let paths = &self.paths;
+        let collides = |pair: &[u32; 2]| {
+            is_solid_pair(pair.map(|index| &stores.bodies.all[index]))
+                && paths.with_pair(*pair, stores, |_, pair| pair.first_collision(0.0, 1.0).is_some())
+        };
+        let lists = self.colliding.first(step.workers.threads_for(fast.len() * SWEEP_COST));
+        step.workers.distribute(lists, fast.chunks(8), |colliding, chunk| {
+            for &(index, _) in chunk.iter().filter(|(_, deflected)| *deflected) {
+                let pairs = paths.neighbours(index, stores).into_iter().map(|other| [index, other]);
+                colliding.0.extend(pairs.filter(collides));
+            }
+        });
+        // Two bodies that were both deflected are not where the broad phase has them, so they are swept and pruned.
+        self.deflected.clear();
+        let strays = fast
+            .iter()
+            .filter(|(_, deflected)| *deflected)
+            .map(|&(index, _)| (paths.aabb(index, stores), index));
+        self.deflected.extend(strays.filter(|(aabb, index)| !stores.broad_phase.contains(*index, aabb)));
+        self.deflected.sort_unstable_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
+        let deflected = &self.deflected;
+        let lists = self.colliding.first(step.workers.threads_for(deflected.len() * SWEEP_COST));
+        step.workers.distribute(lists, 0..deflected.len(), |colliding, nth| {
+            let (aabb, index) = deflected[nth];
+            let near = deflected[nth + 1..].iter().take_while(|other| other.0.min.x <= aabb.max.x);
+            let pairs = near
+                .filter(|other| other.0.intersects(&aabb) && other.1 != index)
+                .map(|other| [index, other.1]);
+            colliding.0.extend(pairs.filter(|&[a, b]| stores.bodies.may_collide(a, b)).filter(collides));
+        });
+        let lists = self.colliding.first(step.workers.threads_for(suspect.len() * SWEEP_COST / 4));
+        step.workers.distribute(lists, suspect.chunks(32), |colliding, chunk| {
+            let contacts = chunk.iter().filter_map(|&index| stores.contacts.all.get(index));
+            let contacts = contacts.filter(|contact| fast.binary_search(&(contact.b, true)).is_err());
+            colliding.0.extend(contacts.map(|contact| [contact.a, contact.b]).filter(collides));
+        });
+    }
+
+    /// Traces the bodies from the highest rank down, so that each meets obstacles whose paths are final.
+    fn trace_collisions(&mut self, stores: &mut Stores, step: &StepContext) {
+        let Self { paths, precedence, collider, colliding, contacts, .. } = self;
+        precedence.clear();
+        let mut queue = BTreeSet::new();
+        for pair @ [a, b] in colliding.iter_mut().flat_map(|pairs| pairs.drain(..)) {
+            paths.add_neighbours(pair);
+            queue.insert(precedence.rank(a, stores).min(precedence.rank(b, stores)));
+        }
+        while let Some(rank) = queue.pop_last() {
+            if (Trace { stores, step, paths, precedence, collider, contacts }).run(rank.index) {
+                for other in paths.neighbours(rank.index, stores) {
+                    let other = precedence.rank(other, stores);
+                    if other < rank {
+                        paths.add_neighbours([rank.index, other.index]);
+                        queue.insert(other);
+                    }
+                }
+            }
+        }
+    }
+
+    fn find_overlaps(&mut self, stores: &Stores, step: &StepContext, fast: &mut Vec<(u32, bool)>) {
+        let paths = &self.paths;
+        fast.extend(paths.changed().map(|(index, _)| (index, true)));
+        fast.sort_unstable();
+        fast.dedup_by_key(|&mut (index, _)| index);
+        let lists = self.overlaps.first(step.workers.threads_for(fast.len() * SWEEP_COST));
+        step.workers.distribute(lists, fast.chunks(8), |overlaps, chunk| {
+            chunk
+                .iter()
+                .for_each(|&(index, _)| sensors::find_overlaps(index, paths, stores, &mut overlaps.0));
+        });
+        self.overlaps.iter_mut().for_each(|overlaps| self.contacts.append(overlaps));
+    }
+
+    /// Moves the bodies that rebounded to the ends of their new paths.
+    fn move_bodies(&self, bodies: &mut Bodies) {
+        for (index, path) in self.paths.changed() {
+            let body = &mut bodies.all[index];
+            let position = DVec3::select(body.locks.translation, body.pose.position, path.end().position);
+            let rotation = if body.locks.rotation.any() { body.pose.rotation } else { path.end().rotation };
+            if rotation.is_finite() && position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() {
+                let spin = spin_after_turn(body, body.angular_velocity, body.pose.rotation, rotation);
+                body.last_displacement += (position - body.pose.position).as_vec3();
+                body.pose.position = position;
+                body.pose.rotation = rotation;
+                body.set_velocities(body.velocity, spin);
+            }
+        }
     }
 }

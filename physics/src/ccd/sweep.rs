@@ -23,8 +23,6 @@ pub(crate) struct Sweep<'a> {
     deviation: f32,
     /// The furthest that B's rotation moves any point of it (m).
     pub angular_motion: f32,
-    /// B's displacement from the curve at the start of the step and at its end, in world axes (m).
-    correction: [Vec3; 2],
 }
 
 impl<'a> Sweep<'a> {
@@ -51,7 +49,7 @@ impl<'a> Sweep<'a> {
         let spin_a = Vec3A::from(a.shape_angular_velocity());
         let angle_a = spin_a.length() * dt;
         let to_a = a.pose.rotation.conjugate();
-        let rotation = to_a * (Vec3A::from(b.angular_velocity) - spin_a) * dt;
+        let rotation = to_a * (Vec3A::from(b.outline_spin()) - spin_a) * dt;
         Self {
             a,
             b,
@@ -60,13 +58,7 @@ impl<'a> Sweep<'a> {
             rotation,
             deviation: angle_a * (velocity.length() * dt + 0.5 * angle_a * offset.length()),
             angular_motion: rotation.length() * b.angular_bound,
-            correction: [Vec3::ZERO; 2],
         }
-    }
-
-    /// The same, with B displaced by `correction` at the start of the step and at its end.
-    pub(super) fn corrected(&self, correction: [Vec3; 2]) -> Self {
-        Self { correction, ..*self }
     }
 
     /// The most that B's centre of mass moves (m).
@@ -77,7 +69,7 @@ impl<'a> Sweep<'a> {
 
     /// The most that any point of B moves (m).
     #[inline]
-    fn motion_bound(&self) -> f32 {
+    pub fn motion_bound(&self) -> f32 {
         self.translation_bound() + self.angular_motion
     }
 
@@ -96,20 +88,27 @@ impl<'a> Sweep<'a> {
         Aabb::from_center(start, Vec3A::splat(self.deviation)).swept(self.translation)
     }
 
-    /// The fraction of the step at which parts that are now apart first collide.
-    pub(super) fn time_of_impact(&self, slop: f32, inner_radius: f32) -> Option<f32> {
+    /// The fraction of the step at which two parts first penetrate by `depth`, along a normal in A's axes that `counts`.
+    pub(super) fn time_of_impact(
+        &self,
+        depth: f32,
+        inner_radius: f32,
+        counts: impl Fn(Vec3A) -> bool,
+    ) -> Option<f32> {
         let segments = (self.a.shape_angular_velocity().length() * self.dt / SEGMENT_ANGLE)
             .ceil()
             .clamp(1.0, MAX_SEGMENTS);
-        let position = self.b.pose.position + self.correction[0].as_dvec3();
-        let mut start = Pose { position, ..self.b.pose }.relative_to(&self.a.pose);
+        let rule = ImpactRule {
+            initial_contact: InitialContact::HitAtDepth,
+            depth,
+            angular_tolerance: 0.5 * inner_radius,
+            sweeps_cores: false,
+        };
+        let mut start = self.b.pose.relative_to(&self.a.pose);
         (0..segments as u32).find_map(|index| {
             let end = self.at((index + 1) as f32 / segments).relative_pose();
             let segment = self.segment(std::mem::replace(&mut start, end), &end);
-            let initial_contact =
-                if index == 0 { InitialContact::Ignore } else { InitialContact::HitIfDeeper };
-            let rule = ImpactRule { initial_contact, depth: slop, angular_tolerance: 0.5 * inner_radius };
-            let impact = first_impact([self.a, self.b], &segment, rule)?;
+            let impact = first_impact([self.a, self.b], &segment, rule, |_, normal| counts(normal))?;
             Some((index as f32 + impact.fraction) / segments)
         })
     }
@@ -117,7 +116,6 @@ impl<'a> Sweep<'a> {
     /// The pair at a fraction of the step.
     pub(super) fn at(&self, fraction: f32) -> PredictedPair<'a> {
         PredictedPair::new([self.a, self.b], self.dt * fraction)
-            .corrected(self.correction[0].lerp(self.correction[1], fraction))
     }
 
     fn segment(&self, start: Pose, end: &Pose) -> Segment {
@@ -125,7 +123,7 @@ impl<'a> Sweep<'a> {
             Vec3::ZERO
         } else if self.a.shape_angular_velocity() == Vec3::ZERO {
             // Exact however many revolutions B makes.
-            self.a.pose.rotation.conjugate() * self.b.angular_velocity * self.dt
+            self.rotation.into()
         } else {
             rotation_vector(end.rotation * start.rotation.conjugate())
         };

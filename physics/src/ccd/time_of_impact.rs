@@ -5,9 +5,12 @@ use glam::{Mat3A, Vec3A};
 use super::part_pairs;
 use crate::base::math::{Pose, rotation_by};
 use crate::bodies::Body;
-use crate::geometry::advance::{Advancement, InitialContact, PartHit};
+use crate::geometry::advance::{Advancement, InitialContact, MAX_ITERATIONS, PartHit};
 use crate::geometry::convex::Sphere;
 use crate::geometry::{ConvexPart, SimplexCache, Tolerance, axis};
+
+/// The radius of a part's core, as a fraction of its body's inner radius.
+const CORE_FRACTION: f32 = 0.25;
 
 /// A motion of B's centre of mass in A's space, at constant linear and angular velocity.
 #[derive(Clone, Copy, Debug)]
@@ -18,12 +21,14 @@ pub(super) struct Segment {
     pub rotation: Vec3A,
 }
 
-/// What counts as an impact. The fields are those of an [`Advancement`].
+/// What counts as an impact. The first three fields are those of an [`Advancement`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ImpactRule {
     pub initial_contact: InitialContact,
     pub depth: f32,
     pub angular_tolerance: f32,
+    /// Whether the core of each part is swept too.
+    pub sweeps_cores: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,19 +39,31 @@ pub(super) struct Impact {
     pub normal: Vec3A,
     /// From B's centre of mass, in A's axes.
     pub point: Vec3A,
+    /// How far B must move along the normal to be no deeper than it was before (m).
+    pub overshoot: f32,
+    /// Whether it is the core of a part that hit. The part itself has then pierced A, or been pressed into it.
+    pub is_of_core: bool,
 }
 
-pub(super) fn first_impact([a, b]: [&Body; 2], segment: &Segment, rule: ImpactRule) -> Option<Impact> {
+/// The first impact for which `counts` holds. That is given the two parts as at the start, and the normal. The
+/// impact of a core always counts.
+pub(super) fn first_impact(
+    [a, b]: [&Body; 2],
+    segment: &Segment,
+    rule: ImpactRule,
+    counts: impl Fn([&ConvexPart; 2], Vec3A) -> bool,
+) -> Option<Impact> {
     let sweep = PartSweep::new(segment, segment.rotation.length() * b.angular_bound, rule);
     let mut first: Option<Impact> = None;
     part_pairs::visit([a, b], segment, |part_a, part_b| {
         let limit = first.map_or(1.0, |impact| impact.fraction);
-        let mut impact = sweep.impact(part_a, part_b, limit);
-        // The penetration of a thin part that has pierced a thin wall stays the same as it slides through, so
-        // its centre is swept too.
-        let may_pierce = !matches!(part_b, ConvexPart::Sphere(_) | ConvexPart::Triangle(_));
-        if impact.is_none() && may_pierce && rule.initial_contact == InitialContact::HitIfDeeper {
-            impact = sweep.impact_of_center(part_a, part_b, limit);
+        let (impact, may_pierce) = sweep.impact(part_a, part_b, limit);
+        let counted = impact.filter(|impact| counts([part_a, part_b], impact.normal));
+        let may_pierce = may_pierce || impact.is_some() && counted.is_none();
+        let mut impact = counted;
+        if may_pierce && rule.sweeps_cores {
+            let limit = impact.map_or(limit, |impact| impact.fraction);
+            impact = sweep.impact_of_core(part_a, part_b, CORE_FRACTION * b.inner_radius, limit).or(impact);
         }
         first = impact.or(first);
         first.map_or(1.0, |impact| impact.fraction)
@@ -75,42 +92,85 @@ impl<'a> PartSweep<'a> {
         Self { segment, rule, advancement }
     }
 
-    /// The parts are placed as at the start of the segment, relative to B's centre of mass.
-    fn impact(&self, a: &ConvexPart, b: &ConvexPart, limit: f32) -> Option<Impact> {
+    /// The parts are placed as at the start of the segment, relative to B's centre of mass. It also returns whether
+    /// they overlapped, or may have, before any impact.
+    fn impact(&self, a: &ConvexPart, b: &ConvexPart, limit: f32) -> (Option<Impact>, bool) {
         let cache = &mut SimplexCache::default();
         let length = self.segment.translation.length() + self.advancement.angular_motion;
-        // Two triangles penetrate by no more than their skin before they have passed each other.
-        let depth = if a.skin(b) > 0.0 { self.rule.depth.min(0.5 * a.skin(b)) } else { self.rule.depth };
-        let advancement = Advancement {
-            depth,
-            tolerance: self.advancement.tolerance.min(0.2 * depth).max(1e-5),
-            ..self.advancement
-        };
-        let PartHit { fraction, axis } = advancement.first_hit(limit, |fraction: f32| {
+        let mut advancement = self.advancement;
+        // Two triangles penetrate by no more than their skin before they have passed each other, and by then they
+        // have no reliable normal.
+        if a.skin(b) > 0.0 {
+            advancement.depth = self.rule.depth.min(0.5 * a.skin(b));
+            advancement.tolerance = advancement.tolerance.min(0.2 * advancement.depth).max(1e-5);
+            if advancement.initial_contact == InitialContact::HitAtDepth {
+                advancement.initial_contact = InitialContact::HitIfDeeper;
+            }
+        }
+        let (mut initial, mut least, mut searches) = (None, 0f32, 0);
+        let hit = advancement.first_hit(limit, |fraction: f32| {
             let reachable = Tolerance::within(length * (1.0 - fraction) + self.rule.angular_tolerance);
-            axis::search(
+            let axis = axis::search(
                 &a.translated(-self.segment.translation * fraction),
                 &self.rotated(b, fraction),
                 reachable,
                 cache,
-            )
-        })?;
-        Some(Impact { fraction, normal: axis.normal, point: self.rotated(b, fraction).support(-axis.normal) })
+            );
+            initial.get_or_insert(axis.separation.min(0.0));
+            least = least.min(axis.separation);
+            searches += 1;
+            axis
+        });
+        let initial = initial.unwrap_or(0.0);
+        let impact = hit.map(|PartHit { fraction, axis }| Impact {
+            fraction,
+            normal: axis.normal,
+            point: self.rotated(b, fraction).support(-axis.normal),
+            overshoot: (initial - axis.separation).max(0.0),
+            is_of_core: false,
+        });
+        let may_pierce = if hit.is_some() { initial < 0.0 } else { least < 0.0 || searches > MAX_ITERATIONS };
+        (impact, may_pierce)
     }
 
-    /// The impact of the middle of `b` or, if that is another point within it, of the centre of mass. A body turns
-    /// about its centre of mass, so once that is through a wall, a turn can bring the rest after it.
-    fn impact_of_center(&self, a: &ConvexPart, b: &ConvexPart, limit: f32) -> Option<Impact> {
-        let ball = |center| ConvexPart::Sphere(Sphere { center, radius: 2.0 * self.rule.depth });
-        let aabb = b.aabb();
-        self.impact(a, &ball(aabb.center()), limit).or_else(|| {
-            let center_of_mass = ball(Vec3A::ZERO);
-            if aabb.center() == Vec3A::ZERO || !aabb.intersects(&center_of_mass.aabb()) {
-                return None;
-            }
-            let impact = self.impact(a, &center_of_mass, limit)?;
-            axis::within(b, &center_of_mass, Tolerance::within(0.0)).map(|_| impact)
-        })
+    /// The impact of a ball of `radius` in the middle of `b`, which may not come any nearer once it touches.
+    ///
+    /// The penetration of a thin part that has pierced a wall stays the same as it slides through, and that of a part
+    /// that is being crushed grows only a little in each step. Neither can take its core through.
+    fn impact_of_core(&self, a: &ConvexPart, b: &ConvexPart, radius: f32, limit: f32) -> Option<Impact> {
+        if let ConvexPart::Triangle(_) = b {
+            return None;
+        }
+        let center = b.interior_point();
+        let core = ConvexPart::Sphere(Sphere { center, radius });
+        let advancement = Advancement {
+            angular_motion: self.segment.rotation.length() * center.length(),
+            angular_tolerance: 0.5 * radius,
+            depth: 0.0,
+            tolerance: 0.01 * radius,
+            min_closing: 1e-3 * radius,
+            initial_contact: InitialContact::HitIfClosing,
+            ..self.advancement
+        };
+        let cache = &mut SimplexCache::default();
+        let PartHit { fraction, axis } = advancement.first_hit(limit, |fraction: f32| {
+            axis::search(
+                &a.translated(-self.segment.translation * fraction),
+                &self.rotated(&core, fraction),
+                Tolerance::EXACT,
+                cache,
+            )
+        })?;
+        let point = self.rotated(&core, fraction).interior_point();
+        let impact = Impact {
+            fraction,
+            normal: axis.normal,
+            point,
+            overshoot: (-axis.separation).max(0.0),
+            is_of_core: true,
+        };
+        // A core that is inside a solid was made there, and the solver pushes it out.
+        (axis.separation >= -radius).then_some(impact)
     }
 
     fn rotated<'p>(&self, part: &ConvexPart<'p>, fraction: f32) -> ConvexPart<'p> {

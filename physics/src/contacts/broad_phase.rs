@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::cache::BodyMotion;
+use super::contact::speculative_gap;
 use crate::base::aabb::Aabb;
 use crate::base::arena::{Arena, IndexSet, set_bits};
 use crate::base::bvh::{BuildLeaf, Bvh, DynamicBvh};
@@ -97,6 +98,11 @@ impl BroadPhase {
         self.fat_aabbs[a as usize].intersects(&self.fat_aabbs[b as usize])
     }
 
+    /// Whether a body's fat AABB contains `region`.
+    pub fn contains(&self, index: u32, region: &Aabb) -> bool {
+        self.fat_aabbs[index as usize].contains(region)
+    }
+
     /// Every enabled body is a leaf of one of these, under its index.
     pub fn bvhs(&self) -> [&Bvh; 2] {
         [self.statics.leaves.bvh(), self.movers.leaves.bvh()]
@@ -109,9 +115,13 @@ impl BroadPhase {
         found.into_iter()
     }
 
-    /// By body index, for enabled bodies.
-    pub(super) fn motions(&self) -> &[BodyMotion] {
+    /// By body index, for enabled bodies. Until a step has finished, they are as at its start.
+    pub fn motions(&self) -> &[BodyMotion] {
         &self.motions
+    }
+
+    pub fn set_motion(&mut self, index: u32, motion: BodyMotion) {
+        self.motions[index as usize] = motion;
     }
 
     /// Records a pair that was found by other means. Returns whether it is new.
@@ -182,7 +192,7 @@ impl BroadPhase {
                 let needed = swept_aabb(body, dt);
                 // An AABB that was enlarged for a speed which the body has lost would go on making false pairs.
                 let excess = (old.size() - needed.size()).max_element();
-                if !old.contains(&needed) || excess > 4.0 * (AABB_MARGIN + body.speed_bound() * dt) {
+                if !old.contains(&needed) || excess > 4.0 * (margin(body) + body.speed_bound() * dt) {
                     new_aabbs.push((index, with_margin(needed, body, dt)));
                 }
             }
@@ -301,7 +311,7 @@ fn passes_by(a: &Body, b: &Body, dt: f32) -> bool {
     let translation = (b.velocity - a.velocity) * dt;
     let nearest =
         (-offset.dot(translation) / translation.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-    let min_distance = a.bounding_radius + b.bounding_radius + 2.0 * SPECULATIVE_GAP;
+    let min_distance = a.bounding_radius + b.bounding_radius + 2.0 * speculative_gap(a, dt);
     (offset + translation * nearest).length_squared() > min_distance * min_distance
 }
 
@@ -311,7 +321,8 @@ fn swept_aabb(body: &Body, dt: f32) -> Aabb {
     // Each side is at least the inner radius from the centre, and no rotation takes it past the bounding radius.
     let angular_motion =
         (body.angular_speed_bound * dt).min((body.bounding_radius - body.inner_radius).abs());
-    body.aabb(0.5 * SPECULATIVE_GAP + angular_motion).swept(body.velocity * dt)
+    let gap = if body.is_dynamic() { speculative_gap(body, dt) } else { SPECULATIVE_GAP };
+    body.aabb(0.5 * gap + angular_motion).swept(body.velocity * dt)
 }
 
 fn fat_aabb(body: &Body, dt: f32) -> Aabb {
@@ -324,6 +335,10 @@ fn fat_aabb(body: &Body, dt: f32) -> Aabb {
 /// Enlarges a swept AABB, mostly in the direction of motion.
 #[inline]
 fn with_margin(swept: Aabb, body: &Body, dt: f32) -> Aabb {
-    let margin = AABB_MARGIN.min(AABB_MARGIN_FRACTION * body.bounding_radius);
-    swept.loosened(margin).swept((body.velocity * dt).clamp_length_max(body.bounding_radius))
+    swept.loosened(margin(body)).swept((body.velocity * dt).clamp_length_max(body.bounding_radius))
+}
+
+#[inline]
+fn margin(body: &Body) -> f32 {
+    AABB_MARGIN.min(AABB_MARGIN_FRACTION * body.bounding_radius)
 }

@@ -1,5 +1,6 @@
 //! One pair of nearby bodies, and its manifolds.
 
+use std::cmp::Reverse;
 use std::mem::offset_of;
 use std::ops::Range;
 
@@ -10,8 +11,8 @@ use super::Manifold;
 use super::cache::{ContactState, ShapeCache};
 use crate::base::math::Pose;
 use crate::base::simd::prefetch;
-use crate::base::tuning::{SLOP, SLOP_FRACTION};
-use crate::bodies::Body;
+use crate::base::tuning::{SLOP, SLOP_FRACTION, SPECULATIVE_FRACTION, SPECULATIVE_GAP, STANDARD_GRAVITY};
+use crate::bodies::{Bodies, Body};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ContactKind {
@@ -33,6 +34,45 @@ impl ContactKind {
             Self::Solid
         }
     }
+}
+
+/// The size that the tolerances of a pair scale with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PairScale {
+    /// The smaller inner radius of its dynamic bodies (m).
+    pub inner_radius: f32,
+}
+
+impl PairScale {
+    /// The bodies are ordered as in a [`Contact`].
+    #[inline]
+    pub fn of([a, b]: [&Body; 2]) -> Self {
+        Self {
+            inner_radius: if a.is_dynamic() { b.inner_radius.min(a.inner_radius) } else { b.inner_radius },
+        }
+    }
+
+    /// The penetration that is too small to matter (m).
+    #[inline]
+    pub fn slop(self) -> f32 {
+        SLOP.min(SLOP_FRACTION * self.inner_radius)
+    }
+}
+
+/// Two bodies in the order of a [`Contact`].
+pub(crate) fn ordered([first, second]: [u32; 2], bodies: &Bodies) -> [u32; 2] {
+    let rank =
+        |index: u32| (!bodies.all[index].is_dynamic(), bodies.all[index].bounding_radius, Reverse(index));
+    if rank(first) >= rank(second) { [first, second] } else { [second, first] }
+}
+
+/// The separation within which a body has speculative contacts, in steps of `dt` (m). It is no less than the body can
+/// fall from rest before the next step's contacts act.
+#[inline]
+pub(super) fn speculative_gap(body: &Body, dt: f32) -> f32 {
+    let gap = (SPECULATIVE_FRACTION * body.bounding_radius).max(0.75 * STANDARD_GRAVITY * dt * dt);
+    // A mesh has no thickness in which a late contact could stop it.
+    if gap < SPECULATIVE_GAP && body.shape.skin() == 0.0 { gap } else { SPECULATIVE_GAP }
 }
 
 #[derive(Debug)]
@@ -90,7 +130,7 @@ impl Contact {
         Self {
             a: indices[0],
             b: indices[1],
-            inner_radius: if a.is_dynamic() { b.inner_radius.min(a.inner_radius) } else { b.inner_radius },
+            inner_radius: PairScale::of([a, b]).inner_radius,
             kind: ContactKind::of([a, b]),
             convex: a.shape.geometry().is_convex() && b.shape.geometry().is_convex(),
             curved: false,
@@ -114,7 +154,7 @@ impl Contact {
     /// The penetration that is too small to matter to this pair (m).
     #[inline]
     pub fn slop(&self) -> f32 {
-        SLOP.min(SLOP_FRACTION * self.inner_radius)
+        PairScale { inner_radius: self.inner_radius }.slop()
     }
 
     /// Whether one of its manifolds carries a force, or is so near that it well may. Thin bodies in a stack have
@@ -122,6 +162,11 @@ impl Contact {
     #[inline]
     pub fn is_close(&self, manifold: &Manifold) -> bool {
         manifold.force() > 0.0 || manifold.min_separation() < 0.25 * self.inner_radius
+    }
+
+    /// Whether it has restitution, and had a time-of-impact contact in the last solve.
+    pub fn has_bounced(&self) -> bool {
+        self.restitution > 0.0 && self.manifolds.iter().any(|it| it.impact_fraction > 0.0 && it.impulse > 0.0)
     }
 
     /// Prefetches its heap allocations.

@@ -1,6 +1,6 @@
 //! A contact manifold, stored so that it stays valid while its bodies move a little.
 
-use glam::{Quat, Vec3, Vec3A, Vec4};
+use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use crate::base::math::Pose;
 use crate::base::tuning::SAME_ROLLING_NORMAL;
@@ -19,6 +19,8 @@ pub(crate) struct Manifold {
     pub count: u8,
     /// Whether the solver skips it in this step. It keeps its link and its colour.
     disabled: bool,
+    /// Whether a fast body leaves this support within the step.
+    pub is_left: bool,
     /// From A's centre of mass to B's, in world axes.
     pub offset: Vec3,
     /// The normal impulse over the whole of the last step (N·s).
@@ -35,25 +37,35 @@ pub(crate) struct Manifold {
     local_normal: Vec3,
     /// For a time-of-impact contact, the fraction of the step before the impact. Otherwise 0.
     pub impact_fraction: f32,
+    /// How far A's surface lies along the normal from its centre of mass (m).
+    pub(super) plane_offset: f32,
 }
 
 impl Manifold {
-    /// `rotation` is B's relative to A, and `origin` is its shape's origin from its centre of mass, in A's axes.
+    /// `pose` is B's in A's space, and `origin` is its shape's origin from its centre of mass, in A's axes.
     #[inline]
-    pub(super) fn new(patch: &Patch, rotation: Quat, origin: Vec3A) -> Self {
-        let mut manifold = Self::blank(patch);
+    pub(super) fn new(patch: &Patch, pose: &Pose, origin: Vec3A) -> Self {
+        let mut manifold = Self::blank(patch, pose.position + origin.as_dvec3());
         for (i, point) in patch.points.iter().enumerate() {
             let arm = point.position + origin;
-            manifold.points[i] = (rotation.conjugate() * arm).extend(point.separation);
+            manifold.points[i] = (pose.rotation.conjugate() * arm).extend(point.separation);
             manifold.base_separations[i] = point.separation - patch.normal.dot(arm);
         }
         manifold
     }
 
-    /// With the patch's normal and number of points. The points are zero.
+    /// With the patch's plane and number of points. The points are zero. `origin` is that of B's shape, in A's space.
     #[inline]
-    pub(super) fn blank(patch: &Patch) -> Self {
-        Self { count: patch.points.len() as u8, local_normal: patch.normal.into(), ..Self::default() }
+    pub(super) fn blank(patch: &Patch, origin: DVec3) -> Self {
+        let deepest = &patch.points[0];
+        let plane_offset = patch.normal.as_dvec3().dot(origin) as f32
+            + (patch.normal.dot(deepest.position) - deepest.separation);
+        Self {
+            count: patch.points.len() as u8,
+            local_normal: patch.normal.into(),
+            plane_offset,
+            ..Self::default()
+        }
     }
 
     /// Recomputes the normal and the separations for new poses. `rotation` is B's relative to A, and
@@ -102,7 +114,7 @@ impl Manifold {
     }
 
     /// Has the solver skip it in this step.
-    pub(super) fn disable(&mut self) {
+    pub fn disable(&mut self) {
         self.disabled = true;
         self.clear_warm_start();
     }
@@ -134,6 +146,11 @@ impl Manifold {
     /// The bodies' closing speed along the normal at `arm` from B's centre of mass (m/s).
     pub fn closing_speed(&self, a: &Body, b: &Body, arm: Vec3) -> f32 {
         (a.velocity_at(arm + self.offset) - b.velocity_at(arm)).dot(self.normal)
+    }
+
+    /// The normal in A's axes.
+    pub fn local_normal(&self) -> Vec3A {
+        self.local_normal.into()
     }
 
     /// The cosine of the angle between the two normals.

@@ -32,9 +32,8 @@ mod pipeline;
 mod store;
 
 pub(crate) use broad_phase::{BroadPhase, BroadPhaseScratch};
-#[cfg(test)]
-pub(crate) use cache::ShapeCache;
-pub(crate) use contact::{Contact, ContactKind};
+pub(crate) use cache::{BodyMotion, ShapeCache};
+pub(crate) use contact::{Contact, ContactKind, PairScale, ordered};
 pub use events::ContactEvent;
 pub(crate) use events::{ContactInfo, Events, Reporter, SweptContact};
 pub(crate) use generate::{Collider, PredictedPair};

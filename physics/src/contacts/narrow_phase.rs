@@ -1,9 +1,8 @@
 //! The narrow phase: runs the pipeline over every awake contact in parallel, then applies the changes in index order.
 
-use glam::Vec3;
-
 use super::broad_phase::{BodyPair, BroadPhase};
 use super::cache::CachedAxis;
+use super::contact::speculative_gap;
 use super::pipeline::{self, PipelineScratch};
 use super::{Contact, Reporter, lifetime};
 use crate::base::arena::{ArenaChunk, set_bits};
@@ -18,12 +17,14 @@ pub(crate) struct NarrowPhase {
     threads: PerThread<NarrowPhaseThread>,
     /// Contacts whose links or touching state may have to change, in descending order.
     changed: Vec<u32>,
+    suspect: Vec<u32>,
 }
 
 #[derive(Debug, Default)]
 struct NarrowPhaseThread {
     pipeline: PipelineScratch,
     changed: Vec<u32>,
+    suspect: Vec<u32>,
     /// The contacts of a chunk that their cached axes do not separate.
     candidates: Vec<usize>,
 }
@@ -32,6 +33,7 @@ impl NarrowPhase {
     /// Updates the manifolds of every awake contact. [`Self::apply_changes`] comes next.
     pub fn update(&mut self, stores: &mut Stores, dt: f32, workers: &Workers) {
         let Stores { bodies, broad_phase, contacts, .. } = stores;
+        self.suspect.clear();
         contacts.pending.retain(|&index| !contacts.awake.contains(index));
         let (all, cached_axes) = (&mut contacts.all, &mut contacts.cached_axes[..]);
         workers.visit(all, cached_axes, &contacts.awake, &mut self.threads, |thread, chunk| {
@@ -70,13 +72,18 @@ impl NarrowPhase {
         let index =
             std::iter::from_fn(|| contacts.pending.pop()).find(|&index| contacts.all.get(index).is_some())?;
         let cached_axis = &mut contacts.cached_axes[index as usize];
-        self.threads.first(1)[0].0.update(&mut contacts.all[index], cached_axis, bodies, dt);
+        self.threads.first(1)[0].0.update(index, &mut contacts.all[index], cached_axis, bodies, dt);
         Some(index)
     }
 
-    /// The bodies to sweep again after the solve, each with its predicted displacement, in no fixed order.
-    pub fn take_resweeps(&mut self) -> impl Iterator<Item = (u32, Vec3)> {
-        self.threads.iter_mut().flat_map(|thread| thread.pipeline.resweeps.drain(..))
+    /// The contacts to sweep again after the solve, in ascending order. They include all those with a time of impact.
+    pub fn suspect_contacts(&mut self) -> &[u32] {
+        let count = self.suspect.len();
+        self.threads.iter_mut().for_each(|thread| self.suspect.append(&mut thread.suspect));
+        if self.suspect.len() > count {
+            self.suspect.sort_unstable();
+        }
+        &self.suspect
     }
 }
 
@@ -110,7 +117,7 @@ impl NarrowPhaseThread {
                 next.prefetch();
             }
             let contact = slots[slot].as_mut().expect("a live index");
-            self.update(contact, &mut cached_axes[slot], bodies, dt);
+            self.update(first + slot as u32, contact, &mut cached_axes[slot], bodies, dt);
             if !is_unchanged(contact, broad_phase) {
                 self.changed.push(first + slot as u32);
             }
@@ -120,10 +127,21 @@ impl NarrowPhaseThread {
     }
 
     #[inline]
-    fn update(&mut self, contact: &mut Contact, cached_axis: &mut CachedAxis, bodies: &Bodies, dt: f32) {
+    fn update(
+        &mut self,
+        index: u32,
+        contact: &mut Contact,
+        cached_axis: &mut CachedAxis,
+        bodies: &Bodies,
+        dt: f32,
+    ) {
         if !contact.is_sensor() {
             let pair = [&bodies.all[contact.a], &bodies.all[contact.b]];
-            cached_axis.set(pair, pipeline::update(contact, pair, dt, &mut self.pipeline));
+            let gap = speculative_gap(pair[1], dt);
+            cached_axis.set(pair, pipeline::update(contact, pair, dt, gap, &mut self.pipeline), gap);
+            if self.pipeline.is_suspect {
+                self.suspect.push(index);
+            }
         }
     }
 }

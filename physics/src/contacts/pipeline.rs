@@ -2,14 +2,12 @@
 //!
 //! On a cache miss they pass a [`ContactUpdate`] along, and only the cache writes its manifolds to the contact.
 
-use glam::Vec3;
-
 use super::cache::{self, Lookup, Separation};
 use super::generate::{self, Collider, PairCollider};
 use super::internal_edges::rolling;
 use super::{Contact, Manifold, modify};
 use crate::base::math::Pose;
-use crate::base::tuning::MIN_SUBSTEPS;
+use crate::base::tuning::{CRUSH_FRACTION, MIN_SUBSTEPS, RESWEEP_FRACTION};
 use crate::bodies::Body;
 use crate::ccd::{self, Sweep};
 
@@ -18,8 +16,8 @@ use crate::ccd::{self, Sweep};
 pub(super) struct PipelineScratch {
     pub collider: Collider,
     manifolds: Vec<Manifold>,
-    /// The bodies that CCD wants swept again after the solve, each with its predicted displacement.
-    pub resweeps: Vec<(u32, Vec3)>,
+    /// Set if the last contact must be swept again after the solve.
+    pub is_suspect: bool,
 }
 
 /// The new manifolds of a contact, while the stages work on them.
@@ -30,6 +28,8 @@ pub(crate) struct ContactUpdate<'a> {
     /// As in the [`Contact`].
     pub inner_radius: f32,
     pub slop: f32,
+    /// The speculative gap (m).
+    pub gap: f32,
     pub convex: bool,
     /// Whether the manifolds are on a shape with a curved surface.
     pub curved: bool,
@@ -57,15 +57,21 @@ pub(super) fn update(
     contact: &mut Contact,
     bodies @ [a, b]: [&Body; 2],
     dt: f32,
+    gap: f32,
     scratch: &mut PipelineScratch,
 ) -> Option<Separation> {
     let pose = b.pose.relative_to(&a.pose);
     let sweep = Sweep::if_fast(contact, bodies, dt);
-    match cache::look_up(contact, bodies, &pose, sweep.as_ref()) {
-        Lookup::Separated(separation) => Some(separation),
+    // Any part of a dynamic mesh or compound may be pushed towards B in the solve.
+    scratch.is_suspect = !contact.convex && a.is_dynamic();
+    let separation = match cache::look_up(contact, bodies, &pose, sweep.as_ref(), gap) {
+        Lookup::Separated(separation) => return Some(separation),
         Lookup::Hit => None,
-        Lookup::Miss => regenerate(contact, bodies, &pose, sweep, dt, scratch),
-    }
+        Lookup::Miss => regenerate(contact, bodies, &pose, sweep, dt, gap, scratch),
+    };
+    let is_crushed = |manifold: &Manifold| manifold.min_separation() < -CRUSH_FRACTION * contact.inner_radius;
+    scratch.is_suspect |= !a.is_dynamic() && contact.manifolds.iter().any(is_crushed);
+    separation
 }
 
 fn regenerate(
@@ -74,6 +80,7 @@ fn regenerate(
     pose: &Pose,
     sweep: Option<Sweep>,
     dt: f32,
+    gap: f32,
     scratch: &mut PipelineScratch,
 ) -> Option<Separation> {
     let slop = contact.slop();
@@ -82,6 +89,7 @@ fn regenerate(
         dt,
         inner_radius: contact.inner_radius,
         slop,
+        gap,
         convex: contact.convex,
         curved: contact.curved,
         lead_time: 0.0,
@@ -92,12 +100,18 @@ fn regenerate(
     };
     generate::manifolds(&mut update, pose, sweep.as_ref(), !contact.manifolds.is_empty());
     cache::match_warm_start(&contact.manifolds, update.manifolds);
-    rolling::correct_speculative(&mut update, sweep.is_some());
     if let Some(sweep) = sweep {
-        let needs_resweep = ccd::add_impacts(&mut update, &sweep);
-        if needs_resweep {
-            scratch.resweeps.push((contact.b, bodies[1].velocity * dt));
-        }
+        ccd::mark_left_supports(&mut update, &sweep);
+        scratch.is_suspect |= update.manifolds.iter().any(|manifold| manifold.is_left);
+        // A sweep ends at its first hit, and ignores the parts that touch at its start.
+        let is_partial =
+            !update.manifolds.is_empty() && sweep.motion_bound() > RESWEEP_FRACTION * update.inner_radius;
+        let turns_fast =
+            bodies.iter().any(|body| body.angular_speed_bound * dt > RESWEEP_FRACTION * update.inner_radius);
+        scratch.is_suspect |=
+            ccd::add_impacts(&mut update, &sweep) || is_partial && (!update.convex || turns_fast);
+    } else if update.curved {
+        rolling::correct_speculative(&mut update);
     }
     let state = cache::state_after(&update);
     contact.curved = update.curved;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::broad_phase::BodyPair;
 use super::cache::{CachedAxis, ContactState};
-use super::{Contact, ContactEvent, ContactInfo, ContactKind, Events};
+use super::{Contact, ContactEvent, ContactInfo, ContactKind, Events, ordered};
 use crate::base::arena::{Arena, IndexSet};
 use crate::bodies::Bodies;
 use crate::constraint_graph::ConstraintGraph;
@@ -18,7 +18,7 @@ pub(crate) struct Contacts {
     /// By contact index. Only a contact that has no manifold and is not touching has a valid one.
     pub(super) cached_axes: Vec<CachedAxis>,
     /// The contacts with an awake body, which every step updates.
-    pub(super) awake: IndexSet,
+    pub awake: IndexSet,
     /// Contacts to update before the next solve that the pass over `awake` may miss.
     pub(super) pending: Vec<u32>,
     /// By body index.
@@ -49,8 +49,7 @@ impl Contacts {
     }
 
     pub fn add(&mut self, (first, second): BodyPair, bodies: &Bodies) -> u32 {
-        let rank = |index: u32| (!bodies.all[index].is_dynamic(), bodies.all[index].bounding_radius);
-        let pair @ [a, b] = if rank(first) >= rank(second) { [first, second] } else { [second, first] };
+        let pair @ [a, b] = ordered([first, second], bodies);
         if self.of_body.len() <= a.max(b) as usize {
             self.of_body.resize_with(a.max(b) as usize + 1, SmallVec::new);
         }
@@ -132,6 +131,32 @@ impl Contacts {
             if !bodies.awake.contains(contact.a) && !bodies.awake.contains(contact.b) {
                 self.awake.remove(index);
                 contact.links.iter().for_each(|&link| graph.set_awake(link, false));
+            }
+        }
+    }
+
+    /// Adds some contacts of a body to the awake set, or removes them.
+    pub fn set_awake_where(
+        &mut self,
+        body: u32,
+        awake: bool,
+        graph: &mut ConstraintGraph,
+        applies: impl Fn(&Contact) -> bool,
+    ) {
+        for &index in self.of_body.get(body as usize).into_iter().flatten() {
+            if applies(&self.all[index]) {
+                self.awake.set(index, awake);
+                self.all[index].links.iter().for_each(|&link| graph.set_awake(link, awake));
+            }
+        }
+    }
+
+    /// Scales the impulses of the contacts in which `body` is B.
+    pub fn scale_impulses(&mut self, body: u32, factor: f32) {
+        for &index in self.of_body.get(body as usize).into_iter().flatten() {
+            let contact = &mut self.all[index];
+            if contact.b == body {
+                contact.manifolds.iter_mut().for_each(|manifold| manifold.impulse *= factor);
             }
         }
     }

@@ -10,12 +10,13 @@ use glam::Vec3A;
 use super::SeparatingAxis;
 
 /// Only a path that grazes a curved surface, or a thin part that spins fast, comes near this.
-const MAX_ITERATIONS: u32 = 48;
+pub(crate) const MAX_ITERATIONS: u32 = 48;
 
 /// The motion of B relative to A, as the fraction goes from 0 to 1, and what counts as a hit.
 ///
 /// The parts touch at [`Self::margin`], but that is a hit only if they go on to close by [`Self::depth`] more. So a
 /// shape that slides over a floor does not hit the edge of the next triangle or tile, and a near miss is a miss.
+#[derive(Clone, Copy)]
 pub(crate) struct Advancement {
     pub translation: Vec3A,
     /// The unit axis that B rotates about, or zero.
@@ -43,6 +44,8 @@ pub(crate) enum InitialContact {
     Ignore,
     /// The depth is measured from where they start.
     HitIfDeeper,
+    /// The same, and the hit is where they reach that depth. Its normal is then never that of an internal edge.
+    HitAtDepth,
     /// The depth is measured from the margin, so parts that start beyond it hit if they are closing at all.
     HitIfClosing,
 }
@@ -82,9 +85,13 @@ impl Advancement {
         let mut axis = axis_at(fraction);
         let hit_separation = match self.initial_contact {
             InitialContact::Ignore if axis.separation <= self.margin + self.depth => return None,
-            InitialContact::HitIfDeeper => axis.separation.min(self.margin) - self.depth,
+            InitialContact::HitIfDeeper | InitialContact::HitAtDepth => {
+                axis.separation.min(self.margin) - self.depth
+            }
             _ => self.margin - self.depth,
         };
+        let margin =
+            if self.initial_contact == InitialContact::HitAtDepth { hit_separation } else { self.margin };
         let mut touch = None;
         for _ in 0..MAX_ITERATIONS {
             let linear_closing = -self.translation.dot(axis.normal);
@@ -94,7 +101,7 @@ impl Advancement {
             if closing <= self.min_closing {
                 return None;
             }
-            if touch.is_none() && axis.separation <= self.margin + self.tolerance {
+            if touch.is_none() && axis.separation <= margin + self.tolerance {
                 touch = Some(PartHit { fraction, axis });
             }
             if axis.separation <= hit_separation + self.tolerance {
@@ -102,7 +109,7 @@ impl Advancement {
             }
 
             // Once they touch, the rest of the motion decides whether that was a hit.
-            let (target, end) = if touch.is_some() { (hit_separation, 1.0) } else { (self.margin, limit) };
+            let (target, end) = if touch.is_some() { (hit_separation, 1.0) } else { (margin, limit) };
             let (distance, end) = (axis.separation - target, F::from(end));
             let time_to_close =
                 |distance: f32, speed: f32| if speed > 0.0 { distance / speed } else { f32::INFINITY };

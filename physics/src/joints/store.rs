@@ -16,7 +16,7 @@ use crate::joints::{AngularMode, Joint, JointDrive, JointId, JointLayout, Slots}
 pub(crate) struct Joints {
     pub all: Arena<Joint>,
     /// Those that are being solved.
-    pub(super) awake: IndexSet,
+    pub awake: IndexSet,
     /// Those with a drive or a break limit, which are checked after each solve.
     monitored: IndexSet,
     /// The internal joints that drive bodies to their targets.

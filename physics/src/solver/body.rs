@@ -10,7 +10,7 @@ use super::Timing;
 use super::gyroscopic::GyroscopicStep;
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{clamp_length, flush_to_zero, rotation_by};
-use crate::base::tuning::{SLEEP_SPEED, SLEEP_SPEED_FRACTION};
+use crate::base::tuning::{COASTING_SPEED_FRACTION, COASTING_TIME};
 use crate::bodies::Body;
 
 /// A velocity, a change of velocity, or a displacement. The angular part is in solver space.
@@ -212,6 +212,7 @@ pub(super) fn store(
     );
     let linear = clamped(Vec3A::from_vec4(velocity.linear), MAX_SPEED);
 
+    let before = [body.velocity, body.angular_velocity].map(Vec3A::from);
     let finite = pose.rotation.is_finite() && (translation + linear + angular).is_finite();
     let valid = finite && pose.position.abs().max_element() <= MAX_COORDINATE;
     if valid {
@@ -235,10 +236,23 @@ pub(super) fn store(
         fastest_point(body.velocity.into(), body.angular_velocity.into())
             .max(fastest_point(translation, rotation_vector) / dt)
     };
-    let resting =
-        body.can_sleep && !driven && speed() < SLEEP_SPEED.min(SLEEP_SPEED_FRACTION * body.bounding_radius);
+    let is_coasting = || {
+        is_steady(before[0], linear, 1.0, body, dt)
+            || is_steady(before[1], angular, body.angular_bound, body, dt)
+    };
+    let resting = body.can_sleep && !driven && speed() < body.sleep_speed() && !is_coasting();
     body.rest_time = if resting { body.rest_time + dt } else { 0.0 };
     valid
+}
+
+/// Whether a velocity changed so little in a step that the motion will go on, as rolling does and jitter does not.
+/// `reach` converts it to the speed of a point.
+#[inline]
+fn is_steady(before: Vec3A, after: Vec3A, reach: f32, body: &Body, dt: f32) -> bool {
+    let least = COASTING_SPEED_FRACTION * body.sleep_speed();
+    let squared = after.length_squared();
+    squared * reach * reach > least * least
+        && before.distance_squared(after) * (COASTING_TIME * COASTING_TIME) < squared * dt * dt
 }
 
 /// The world angular velocity at the final `rotation`, from `spin` in solver space.

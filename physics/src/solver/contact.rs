@@ -218,6 +218,18 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
         self.friction.solve(pair, &self.normal.inverse_masses, normal_impulse, normal_moment);
     }
 
+    /// Applies the friction of a further normal `impulse`, in the lanes that have one.
+    #[inline(always)]
+    pub fn add_friction(&mut self, pair: &mut VelocityPair<L, A>, impulse: Wide<L>) {
+        let lanes = impulse.lanes();
+        let applies = impulse.above(lanes.splat(0.0));
+        let total = self.points[..self.count].iter().fold(impulse, |sum, point| sum + point.impulse);
+        // With no limit and no weight, the other lanes keep their bits.
+        let total = applies.select(total, lanes.splat(1e30));
+        let weight = applies.select(lanes.splat(1.0), lanes.splat(0.0));
+        self.friction.solve_tangents(pair, &self.normal.inverse_masses, total, weight);
+    }
+
     /// Gauss-Seidel over the points: sets each accumulated impulse to `new_impulse(point, J v)`, clamped at zero.
     ///
     /// One iteration leaves a few percent of an impact unevenly distributed, which would spin a box that lands flat.

@@ -109,13 +109,16 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                     };
                     let [_, coefficient, _] =
                         gather::ManifoldSources::new(lanes, lane_constraints(index), contacts).properties();
-                    if self.restitution.get_mut(targets_index(index)).prepare(
+                    if let Some(compression) = self.restitution.get_mut(targets_index(index)).prepare(
                         bundle,
                         &motion,
                         coefficient,
                         timing,
                     ) {
                         self.bounced.store(true, Relaxed);
+                        let mut pair = motion.velocity;
+                        bundle.add_friction(&mut pair, compression);
+                        velocities.scatter(bundle, &pair);
                     }
                 }),
                 ContactPass::Restitution => for_each_bundle!(|index, bundle| {

@@ -116,10 +116,21 @@ impl<L: Lanes, A: BodyA<L>> Friction<L, A> {
             .min(limit)
             .max(-limit);
         pair.apply_angular(&self.twist_jacobian, twist - std::mem::replace(&mut self.twist_impulse, twist));
+        self.solve_tangents(pair, inverse_masses, normal_impulse, normal_impulse.lanes().splat(1.0));
+    }
 
+    /// `weight` is 1, or 0 for a lane whose slip is to be left.
+    #[inline(always)]
+    pub fn solve_tangents(
+        &mut self,
+        pair: &mut VelocityPair<L, A>,
+        inverse_masses: &InverseMasses<L>,
+        normal_impulse: Wide<L>,
+        weight: Wide<L>,
+    ) {
         let linear = pair.linear();
-        let slip_u = linear.dot(self.tangents[0]) + pair.angular(&self.jacobians[0]);
-        let slip_v = linear.dot(self.tangents[1]) + pair.angular(&self.jacobians[1]);
+        let slip_u = (linear.dot(self.tangents[0]) + pair.angular(&self.jacobians[0])) * weight;
+        let slip_v = (linear.dot(self.tangents[1]) + pair.angular(&self.jacobians[1])) * weight;
         let u = self.impulses[0] - (self.effective_mass[0] * slip_u + self.effective_mass[2] * slip_v);
         let v = self.impulses[1] - (self.effective_mass[1] * slip_v + self.effective_mass[2] * slip_u);
 

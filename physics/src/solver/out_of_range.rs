@@ -10,7 +10,7 @@ pub(crate) struct OutOfRangeBodies(Mutex<BinaryHeap<Reverse<u32>>>);
 
 impl OutOfRangeBodies {
     #[cold]
-    pub(super) fn push(&self, index: u32) {
+    pub fn push(&self, index: u32) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push(Reverse(index));
     }
 

@@ -51,7 +51,8 @@ impl<L: Lanes> RestitutionTargets<L> {
         Self { velocity: target, displacement: target }
     }
 
-    /// Computes the targets. Returns whether any point bounces.
+    /// Computes the targets. If any point bounces, it returns the normal impulse that is still needed to stop those
+    /// that do. An impact at the very end of the step has had only part of its friction.
     #[inline(always)]
     pub fn prepare<A: BodyA<L>>(
         &mut self,
@@ -59,7 +60,7 @@ impl<L: Lanes> RestitutionTargets<L> {
         motion: &StepMotion<L, A>,
         restitution: Wide<L>,
         timing: &Timing,
-    ) -> bool {
+    ) -> Option<Wide<L>> {
         let lanes = restitution.lanes();
         let h = timing.substep;
         let zero = lanes.splat(0.0);
@@ -67,6 +68,7 @@ impl<L: Lanes> RestitutionTargets<L> {
         let closing_acceleration = -(motion.velocity_change.linear().dot(bundle.normal.direction) / h);
         let elastic = restitution.above(zero) & bundle.total_impulse.above(zero);
         let mut any = false;
+        let mut compression = zero;
         for (i, point) in bundle.points[..bundle.count].iter().enumerate() {
             let current_speed =
                 NormalSolver::new(&bundle.normal, &motion.velocity).speed(&motion.velocity, &point.jacobian);
@@ -88,6 +90,7 @@ impl<L: Lanes> RestitutionTargets<L> {
                 (-initial).above(lanes.splat(timing.bounce_threshold)) & (dt + h).above(time_of_impact);
             let bounces = elastic & collided & point.effective_mass.above(zero);
             any |= bounces.any();
+            compression = compression.max(bounces.select(-(current_speed * point.effective_mass), zero));
 
             let rebound = impact_speed * restitution;
             let time_left = (dt - time_of_impact).max(zero);
@@ -100,7 +103,7 @@ impl<L: Lanes> RestitutionTargets<L> {
             self.velocity.impulses[i] = zero;
             self.displacement.impulses[i] = zero;
         }
-        any
+        any.then_some(compression)
     }
 }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Islands;
 use crate::base::kinds::BodyMode;
 use crate::base::step::StepContext;
-use crate::base::tuning::SLEEP_TIME;
+use crate::base::tuning::{DRIFT_SPEED_FRACTION, EMERGING_RATE, SLEEP_TIME};
 use crate::stores::Stores;
 
 /// Wakes a dynamic body and its island: all that it touches or is joined to, directly or through other dynamic bodies.
@@ -24,6 +24,7 @@ pub(crate) fn wake_island(stores: &mut Stores, index: u32) {
 /// Wakes a body of any mode that was edited or is moving, and the islands that touch it or are joined to it.
 pub(crate) fn wake_with_dependents(stores: &mut Stores, index: u32) {
     stores.bodies.all[index].rest_time = 0.0;
+    stores.bodies.jitter.forget(index);
     match stores.bodies.all[index].mode {
         BodyMode::Dynamic => return wake_island(stores, index),
         BodyMode::Kinematic => _ = wake_one(stores, index),
@@ -34,6 +35,7 @@ pub(crate) fn wake_with_dependents(stores: &mut Stores, index: u32) {
         if !contact.manifolds.is_empty() {
             let other = contact.b;
             stores.bodies.all[other].rest_time = 0.0;
+            stores.bodies.jitter.forget(other);
             wake_island(stores, other);
         }
     }
@@ -58,24 +60,42 @@ pub(crate) fn wake_one(Stores { bodies, contacts, joints, graph, .. }: &mut Stor
 pub(super) fn sleep_one(Stores { bodies, contacts, joints, graph, .. }: &mut Stores, index: u32) {
     graph.changed |= bodies.awake.remove(index);
     bodies.all[index].last_displacement = Vec3::ZERO;
+    bodies.jitter.forget(index);
     contacts.sleep(index, bodies, graph);
     joints.sync_awake_of(index, bodies, graph);
 }
 
-/// Puts to sleep the islands whose bodies have all been at rest for long enough.
+/// Puts to sleep the islands whose bodies have all been at rest, or in place, for long enough.
 pub(crate) fn sleep_resting_islands(stores: &mut Stores, islands: &Islands, step: &StepContext) {
+    let is_sampled = stores.bodies.jitter.is_due(step.dt);
     for island in &islands.all {
         let members = islands.bodies(island);
+        // A joint may have a drive that moves very slowly.
+        let is_jittering =
+            is_sampled && island.links > 0 && island.joints == 0 && stores.bodies.sample_jitter(members);
         let bodies = &stores.bodies.all;
         // Half a step allows for the rounding in the sum of the steps.
-        if members.iter().any(|&body| bodies[body].rest_time + 0.5 * step.dt < SLEEP_TIME) {
+        if !is_jittering && members.iter().any(|&body| bodies[body].rest_time + 0.5 * step.dt < SLEEP_TIME) {
+            continue;
+        }
+        // The direct solver undoes an overlap at a rate in proportion to the thickness, which may be below the sleep speed.
+        let is_emerging = |&index: &u32| {
+            let body = &bodies[index];
+            stores.bodies.direct.contains(index)
+                && body.last_displacement.length() > EMERGING_RATE * body.inner_radius * step.dt
+        };
+        if !is_jittering && members.iter().any(is_emerging) {
             continue;
         }
         // Under weak gravity a body can fall for a long time before it is fast enough to count as moving.
         let first = &bodies[members[0]];
         let acceleration =
             Vec3::select(first.locks.translation, Vec3::ZERO, step.gravity * first.gravity_scale);
-        if island.links == 0 && acceleration != Vec3::ZERO {
+        // Nothing but damping stops a body that touches nothing, and no noise in the solver moves it.
+        let speed = first.velocity.length() + first.angular_velocity.length() * first.bounding_radius;
+        if island.links == 0
+            && (acceleration != Vec3::ZERO || speed > DRIFT_SPEED_FRACTION * first.sleep_speed())
+        {
             continue;
         }
         for &index in members {

@@ -8,6 +8,7 @@ mod character_mut;
 mod character_ref;
 mod characters;
 mod checksum;
+mod collision_steps;
 mod isolation;
 mod joint_mut;
 mod joint_ref;

@@ -4,6 +4,7 @@ use educe::Educe;
 use glam::Vec3;
 
 use super::attachments::AttachmentScratch;
+use super::collision_steps::CollisionSteps;
 use super::push_out::PushOut;
 use crate::base::parallel::Workers;
 use crate::base::step::StepContext;
@@ -45,6 +46,7 @@ pub(super) struct StepScratch {
     pub reporter: Reporter,
     pub servo_loads: ServoLoads,
     pub resweep: Resweep,
+    pub collision_steps: CollisionSteps,
     pub attachments: AttachmentScratch,
     pub push_out: PushOut,
     pub out_of_range: OutOfRangeBodies,

@@ -6,6 +6,7 @@ use super::{State, StepScratch, World};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_STEP, MIN_STEP};
 use crate::base::validate::within;
+use crate::ccd::{self, Scope};
 use crate::contacts::modify;
 use crate::solver::sleep;
 use crate::stores::Stores;
@@ -20,7 +21,7 @@ pub struct Stats {
     pub bodies: usize,
     /// The dynamic bodies that are not asleep, and the kinematic ones that move.
     pub awake_bodies: usize,
-    /// The pairs of bodies that touch, or are within 2 cm of it.
+    /// The pairs of bodies that touch, or nearly do.
     pub contacts: usize,
     /// All joints, broken ones too.
     pub joints: usize,
@@ -38,7 +39,7 @@ pub struct Stats {
     pub island_time: Duration,
     /// The sub-steps.
     pub solver_time: Duration,
-    /// Sweeping again the paths of fast bodies that were deflected.
+    /// Stepping the bodies that turn too fast for one set of contacts, and sweeping again those that were deflected.
     pub ccd_time: Duration,
     /// AABBs, events, breaking joints and sleep.
     pub finish_time: Duration,
@@ -61,9 +62,11 @@ impl World {
         stats.character_time = timed(|| self.move_characters(dt));
         stats.broad_phase_time = timed(|| self.find_pairs(dt));
         stats.narrow_phase_time = timed(|| self.update_contacts(dt));
+        stats.ccd_time = timed(|| self.step_divided_islands(dt));
         stats.island_time = timed(|| self.plan(dt));
         stats.solver_time = timed(|| self.solve(dt));
-        stats.ccd_time = timed(|| self.resweep(dt));
+        self.rejoin_divided_islands();
+        stats.ccd_time += timed(|| self.resweep(dt, Scope::Step));
         stats.finish_time = timed(|| self.finish(dt));
 
         self.last_step = Stats { step_time: start.elapsed(), ..stats };
@@ -117,6 +120,7 @@ impl World {
             sleep::wake_island(stores, b);
         }
         internal_edges.disable_ghosts(stores, step.workers);
+        ccd::disable_later_impacts(stores, narrow_phase.suspect_contacts(), dt);
         modify::disable_pairs(&mut stores.contacts, characters.underfoot_pairs());
     }
 
@@ -141,10 +145,16 @@ impl World {
         stores.joints.count_idle_turns(kinematics.moving(), &stores.bodies);
     }
 
-    fn resweep(&mut self, dt: f32) {
+    pub(super) fn resweep(&mut self, dt: f32, scope: Scope) {
         self.follow_parents(dt);
         let step = self.state.step_context(dt, &self.workers);
-        self.scratch.resweep.run(&mut self.state.stores, &step, self.scratch.narrow_phase.take_resweeps());
+        let StepScratch { resweep, narrow_phase, collision_steps, .. } = &mut self.scratch;
+        let stores = &mut self.state.stores;
+        resweep.run(stores, &step, narrow_phase.suspect_contacts(), scope, &mut collision_steps.islands);
+        for body in resweep.struck_bodies() {
+            stores.bodies.all[body].rest_time = 0.0;
+            sleep::wake_island(stores, body);
+        }
     }
 
     fn finish(&mut self, dt: f32) {

@@ -58,10 +58,10 @@ fn bodies_made_overlapping_ease_apart() {
         let [a, b] = [-0.5, 0.5]
             .map(|side| world.add(dynamic(shape.clone(), 1.0).position([side * distance, 0.0, 0.0])));
         let mut last = distance;
-        world.watch(2.0, |world| {
+        world.watch(1.0, |world| {
             let apart = world.at(a).distance(world.at(b));
             assert!(apart - std::mem::replace(&mut last, apart) <= f64::from(3.0 * DT));
-            assert!(world.get(a).velocity().distance(world.get(b).velocity()) <= 3.0);
+            assert!(world.get(a).velocity().distance(world.get(b).velocity()) <= 0.03);
         });
         assert_near(last, 1.0, 0.02);
         assert_near(world.at(a).midpoint(world.at(b)).length(), 0.0, 1e-3);

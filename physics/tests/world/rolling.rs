@@ -1,4 +1,4 @@
-//! A ball that rolls fast for its size follows the slope of each facet, and does not hit the internal edges.
+//! A round shape that rolls fast for its size follows the slope of each facet, and does not hit the internal edges.
 
 use std::f32::consts::{PI, TAU};
 
@@ -12,37 +12,88 @@ fn roll(world: &mut World, radius: f32, [x, z]: [f32; 2], speed: f32) -> BodyId 
 }
 
 /// A smooth rise of 1.2 cells from z = 0 to 10 cells, whose facets meet at up to 3.3°.
-fn hill(cell: f32) -> Shape {
-    let (vertices, triangles) = grid(60, |_, z| 0.6 * (1.0 - (PI * (z / 10.0).clamp(0.0, 1.0)).cos()));
-    Shape::mesh(&Vec::from_iter(vertices.into_iter().map(|vertex| vertex * cell)), &triangles).unwrap()
+fn height(z: f32) -> f32 {
+    0.6 * (1.0 - (PI * (z / 10.0).clamp(0.0, 1.0)).cos())
+}
+
+/// That hill as one mesh, as one compound, and as a body for each facet.
+fn hills(cell: f32) -> [Vec<Shape>; 3] {
+    let (vertices, triangles) = grid(60, |_, z| height(z));
+    let mesh = Shape::mesh(&Vec::from_iter(vertices.into_iter().map(|vertex| vertex * cell)), &triangles);
+    let edges = Vec::from_iter([-30.0].into_iter().chain((0..=10u8).map(f32::from)).chain([30.0]));
+    let section = |z: f32| [-30.0, 30.0].map(|x| [height(z), -2.0].map(|y| Vec3::new(x, y, z) * cell));
+    let slab = |ends: &[f32; 2]| Shape::hull(ends.map(section).as_flattened().as_flattened()).unwrap();
+    let slabs = Vec::from_iter(edges.array_windows().map(slab));
+    let compound = Shape::compound(slabs.iter().map(|slab| (slab.clone(), Vec3::ZERO, Quat::IDENTITY)));
+    [vec![mesh.unwrap()], vec![compound.unwrap()], slabs]
+}
+
+/// The fraction of its kinetic energy that a shape loses as it rolls from `start` to the top, or back down if it is too slow.
+fn loss(hill: &[Shape], cell: f32, shape: &Shape, start: Vec3, speed: f32, dt: f32) -> f32 {
+    let mut world = World::new();
+    hill.iter().for_each(|part| _ = world.add(fixed(part.clone())));
+    let def = dynamic(shape.clone(), 1.0).position(start).rotation(Quat::from_rotation_z(PI / 2.0));
+    let roller = world.add(def.velocity(Vec3::Z * speed).angular_velocity(Vec3::X * speed / start.y));
+    let before = energy(&world);
+    for _ in 0..(10.0 / dt) as u32 {
+        if !(-3.0..10.0).contains(&(world.at(roller).z as f32 / cell)) {
+            return (before - energy(&world)) / (before - G * start.y);
+        }
+        world.step(dt).unwrap();
+    }
+    panic!("{shape:?} stopped on the hill");
 }
 
 #[test]
-fn a_ball_keeps_its_energy_over_a_hill_of_facets() {
+fn every_roller_keeps_its_energy_over_a_hill_of_facets() {
     for (radius, cell) in [(GOLF_BALL, 0.1), (0.11, 0.3), (0.3, 1.0)] {
-        let hill = hill(cell);
-        for (pace, phase) in
-            [2.0, 3.0, 5.0, 8.0, 13.0, 19.0].into_iter().flat_map(|it| (0..6u8).map(move |phase| (it, phase)))
+        let [cylinder, capsule] =
+            [Shape::cylinder(radius, 0.7 * radius), Shape::capsule(radius, 3.0 * radius)];
+        let rollers = [sphere(radius), cylinder.unwrap(), capsule.unwrap()];
+        for (hill, shape) in
+            hills(cell).iter().flat_map(|hill| rollers.iter().map(move |shape| (hill, shape)))
         {
-            let (mut world, speed) = (World::new(), pace * cell.sqrt());
-            world.add(fixed(hill.clone()));
-            let ball =
-                roll(&mut world, radius, [0.3 * cell, -cell - speed * DT * f32::from(phase) / 6.0], speed);
-            let (before, moving) = (energy(&world), 0.7 * speed * speed);
-            // To the top, or back down if it is too slow.
-            let is_on_the_hill = |world: &World| (-3.0..10.0).contains(&(world.at(ball).z as f32 / cell));
-            for _ in 0..600 {
-                if is_on_the_hill(&world) {
-                    world.step(DT).unwrap();
+            for speed in [2.0, 3.0, 5.0, 8.0, 13.0, 19.0].map(|pace: f32| pace * cell.sqrt()) {
+                let start =
+                    |phase: u8| Vec3::new(0.3 * cell, radius, -cell - speed * DT * f32::from(phase) / 6.0);
+                // An edge of angle θ physically takes about θ² of the energy: 1% in all, and 2% there and back. A
+                // ghost collision takes a tenth or more.
+                let fine = loss(hill, cell, shape, start(0), speed, 1.0 / 2000.0);
+                for lost in (0..6).map(|phase| loss(hill, cell, shape, start(phase), speed, DT)) {
+                    assert!(
+                        (-0.01..0.06f32.min(fine + 0.03)).contains(&lost),
+                        "{shape:?} at {speed} m/s lost {lost}, not {fine}"
+                    );
                 }
             }
-            // An edge of angle θ physically takes about θ² of the energy: 1% in all, and 2% there and back. A
-            // ghost collision takes a tenth or more.
-            let lost = (before - energy(&world)) / moving;
-            assert!(
-                !is_on_the_hill(&world) && (-0.01..0.06).contains(&lost),
-                "{radius} m at {speed} m/s lost {lost}"
+        }
+    }
+}
+
+#[test]
+fn a_ball_drops_into_a_gap_below_a_speed_and_clears_it_above() {
+    // At 3,000 steps a second, a golf ball drops into a gap of 108 mm at up to 1.6 m/s.
+    for (scale, speed, drops) in
+        [(1.0, 1.5, true), (1.0, 2.0, false), (0.5, 1.5, true), (10.0, 1.5, true), (10.0, 2.0, false)]
+    {
+        let speed = speed * f32::sqrt(scale);
+        for phase in 0..20u8 {
+            let mut world = World::new();
+            for [z, y] in [[-5.054, -0.05], [5.054, -0.05], [0.0, -0.15]] {
+                world.add(
+                    fixed(cuboid(Vec3::new(2.0, 0.1, 10.0) * scale))
+                        .position(Vec3::new(0.0, y, z) * scale)
+                        .friction(0.08),
+                );
+            }
+            let ball = roll(
+                &mut world,
+                GOLF_BALL * scale,
+                [0.0, -0.3 * scale - speed * DT * f32::from(phase) / 20.0],
+                speed,
             );
+            world.run(0.8 * scale.sqrt());
+            assert_eq!(world.at(ball).y < 0.0, drops, "at {speed} m/s and scale {scale}");
         }
     }
 }

@@ -8,15 +8,14 @@ mod shapes;
 
 use glam::{Vec3, Vec3A};
 
-pub(super) use separating_axis::{BodyMotion, CachedAxis};
+pub(crate) use separating_axis::BodyMotion;
+pub(super) use separating_axis::CachedAxis;
 pub(crate) use shapes::{Envelope, ShapeCache};
 
 use super::{Contact, ContactUpdate, Manifold};
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
-use crate::base::tuning::{
-    RECYCLE_DISTANCE, RECYCLE_FRACTION, ROLLING_RECYCLE_FRACTION, SIMILAR_NORMAL, SPECULATIVE_GAP,
-};
+use crate::base::tuning::{RECYCLE_FRACTION, ROLLING_RECYCLE_FRACTION, SIMILAR_NORMAL};
 use crate::bodies::Body;
 use crate::ccd::Sweep;
 
@@ -61,6 +60,7 @@ pub(super) fn look_up(
     [a, b]: [&Body; 2],
     pose: &Pose,
     sweep: Option<&Sweep>,
+    gap: f32,
 ) -> Lookup {
     let translation = (pose.position - contact.cached_pose.position).as_vec3a();
     // The vector part of a quaternion is the sine of half its angle, so twice that is the chord.
@@ -70,10 +70,10 @@ pub(super) fn look_up(
     if let ContactState::Separated(Separation { normal, distance }) = contact.state {
         let closing = sweep.map_or(0.0, |sweep| sweep.closing_bound(normal.into()) - contact.slop());
         let distance = distance + Vec3A::from(normal).dot(translation) - angular_motion;
-        if distance > SPECULATIVE_GAP.max(closing) {
+        if distance > gap.max(closing) {
             return Lookup::Separated(Separation { normal, distance });
         }
-    } else if !contact.convex && contact.manifolds.is_empty() && is_clear_of_parts([a, b], pose, sweep) {
+    } else if !contact.convex && contact.manifolds.is_empty() && is_clear_of_parts([a, b], pose, sweep, gap) {
         return Lookup::Hit;
     }
 
@@ -82,9 +82,7 @@ pub(super) fn look_up(
         _ if sweep.is_some() => return Lookup::Miss,
         ContactState::Stale => return Lookup::Miss,
         ContactState::Separated(_) | ContactState::Fixed => {
-            if translation.length() + angular_motion
-                > RECYCLE_DISTANCE.min(RECYCLE_FRACTION * contact.inner_radius)
-            {
+            if translation.length() + angular_motion > gap.min(RECYCLE_FRACTION * contact.inner_radius) {
                 return Lookup::Miss;
             }
             contact
@@ -154,9 +152,9 @@ pub(super) fn store(
 
 /// Whether A has a BVH, and B's bounding sphere comes near none of its leaves in this step.
 #[inline]
-fn is_clear_of_parts([a, b]: [&Body; 2], pose: &Pose, sweep: Option<&Sweep>) -> bool {
+fn is_clear_of_parts([a, b]: [&Body; 2], pose: &Pose, sweep: Option<&Sweep>, gap: f32) -> bool {
     let center = (pose.position - a.shape_offset.as_dvec3()).as_vec3a();
     let path = sweep.map_or(Aabb::from_center(center, Vec3A::ZERO), |sweep| sweep.path_aabb(center));
-    let region = path.loosened(b.bounding_radius + b.shape.skin() + SPECULATIVE_GAP);
+    let region = path.loosened(b.bounding_radius + b.shape.skin() + gap);
     a.shape.geometry().bvh().is_some_and(|bvh| !bvh.intersects(&region))
 }

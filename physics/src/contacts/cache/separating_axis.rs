@@ -3,10 +3,11 @@
 //! Most pairs of nearby bodies do not touch. These records are one cache line each, in dense lists, so such a
 //! pair is skipped without reading its contact or its bodies.
 
-use glam::{DVec3, Quat, Vec3A, Vec4};
+use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use super::Separation;
-use crate::base::tuning::{SLEEP_SPEED, SPECULATIVE_GAP};
+use crate::base::math::Pose;
+use crate::base::tuning::SLEEP_SPEED;
 use crate::bodies::Body;
 
 /// A compact copy of a body's pose and velocity.
@@ -29,6 +30,8 @@ pub(crate) struct CachedAxis {
     /// Of A and B, when it was cached.
     rotations: [Quat; 2],
     pub bodies: [u32; 2],
+    /// The pair's speculative gap (m).
+    gap: f32,
     valid: bool,
 }
 
@@ -43,6 +46,16 @@ impl BodyMotion {
         }
     }
 
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        Pose { position: self.position, rotation: self.rotation }
+    }
+
+    #[inline]
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity.truncate()
+    }
+
     /// Whether it is up to date. Falling asleep changes a velocity by too little to matter.
     pub fn matches(&self, body: &Body) -> bool {
         let Self { rotation, velocity, position, angular_bound } = Self::of(body);
@@ -53,12 +66,13 @@ impl BodyMotion {
 
 impl CachedAxis {
     pub fn invalid(bodies: [u32; 2]) -> Self {
-        Self { plane: Vec4::ZERO, rotations: [Quat::IDENTITY; 2], bodies, valid: false }
+        Self { plane: Vec4::ZERO, rotations: [Quat::IDENTITY; 2], bodies, gap: 0.0, valid: false }
     }
 
     /// Caches a separation at the bodies' present poses. `None` invalidates it.
     #[inline]
-    pub fn set(&mut self, [a, b]: [&Body; 2], separation: Option<Separation>) {
+    pub fn set(&mut self, [a, b]: [&Body; 2], separation: Option<Separation>, gap: f32) {
+        self.gap = gap;
         self.valid = separation.is_some();
         if let Some(Separation { normal, distance }) = separation {
             let normal = a.pose.rotation * Vec3A::from(normal);
@@ -89,6 +103,6 @@ impl CachedAxis {
             - angular_motion(a, self.rotations[0])
             - angular_motion(b, self.rotations[1]);
         let closing = normal.dot(Vec3A::from_vec4(a.velocity - b.velocity)) + a.velocity.w + b.velocity.w;
-        distance > SPECULATIVE_GAP.max(closing * dt)
+        distance > self.gap.max(closing * dt)
     }
 }

@@ -10,7 +10,7 @@ pub(crate) use predicted::PredictedPair;
 
 use super::{ContactUpdate, Manifold};
 use crate::base::math::Pose;
-use crate::base::tuning::{ROLLING_LEAD, SPECULATIVE_GAP};
+use crate::base::tuning::ROLLING_LEAD;
 use crate::ccd::Sweep;
 
 /// Fills `update` with the pair's manifolds, including speculative ones. `pose` is B's in A's space, and `sweep`
@@ -20,9 +20,10 @@ pub(super) fn manifolds(update: &mut ContactUpdate, pose: &Pose, sweep: Option<&
     update.manifolds.clear();
     // A body that rotates while it touches can bring down corners that are still far away.
     let angular_motion = sweep.filter(|_| had_manifolds).map_or(0.0, |sweep| sweep.angular_motion);
-    let max_separation = SPECULATIVE_GAP + angular_motion.min(update.bodies[1].bounding_radius);
+    let max_separation = update.gap + angular_motion.min(update.bodies[1].bounding_radius);
     // A touching pair that rotates fast but hardly travels is rocking, and cannot pass through anything by mid-step.
-    let is_rocking = |sweep: &Sweep| angular_motion > 0.0 && sweep.translation_bound() < update.inner_radius;
+    let is_rocking =
+        |sweep: &Sweep| sweep.translation_bound() < update.inner_radius.min(4.0 * angular_motion);
     if update.curved && sweep.is_none_or(is_rocking) {
         at_mid_step(update, max_separation);
     } else {
@@ -39,9 +40,9 @@ fn at_start(update: &mut ContactUpdate, pose: &Pose, max_separation: f32) {
     let [a, b] = update.bodies;
     for patch in update.collider.patches(pose, max_separation) {
         let origin = pose.rotation * Vec3A::from(b.shape_offset);
-        let manifold = update.manifolds.push_mut(Manifold::new(patch, pose.rotation, origin));
+        let manifold = update.manifolds.push_mut(Manifold::new(patch, pose, origin));
         manifold.refresh([&a.pose, &b.pose], pose.rotation, Vec3A::ZERO);
-        if manifold.min_separation() > SPECULATIVE_GAP {
+        if manifold.min_separation() > update.gap {
             update.manifolds.pop();
         }
     }
@@ -54,7 +55,6 @@ fn at_mid_step(update: &mut ContactUpdate, max_separation: f32) {
     update.lead_time = ROLLING_LEAD * update.dt;
     let predicted = PredictedPair::new(update.bodies, update.lead_time);
     let patches = update.collider.patches(&predicted.relative_pose(), max_separation);
-    let near =
-        patches.iter().filter(|patch| patch.points.iter().any(|point| point.separation <= SPECULATIVE_GAP));
+    let near = patches.iter().filter(|patch| patch.points.iter().any(|point| point.separation <= update.gap));
     update.manifolds.extend(near.map(|patch| predicted.manifold(patch)));
 }

@@ -52,7 +52,8 @@ impl<'a> PredictedPair<'a> {
         let gradient = normal.cross(spin_a - spin_b);
         let origin = pose_b.rotation * Vec3A::from(b.shape_offset);
 
-        let mut manifold = Manifold::blank(patch);
+        let mut manifold =
+            Manifold::blank(patch, (pose_a.rotation.conjugate() * (offset + origin)).as_dvec3());
         manifold.normal = normal.into();
         manifold.offset = offset.into();
         for (point, found) in manifold.points.iter_mut().zip(&patch.points) {

@@ -12,8 +12,9 @@ use crate::base::aabb::Aabb;
 use crate::base::parallel::{PerThread, Workers};
 use crate::base::tuning::{SAME_PLANE, SPECULATIVE_GAP};
 use crate::bodies::Bodies;
+use crate::contacts::cache::ContactState;
 use crate::contacts::{Contact, Contacts, Manifold};
-use crate::geometry::PlacedShape;
+use crate::geometry::{PlacedShape, SimplexCache};
 use crate::stores::Stores;
 
 /// The index of a contact, and of one of its manifolds.
@@ -41,7 +42,14 @@ impl BodyFilter {
             chunk.iter().for_each(|&body| find_ghosts(body, contacts, bodies, &mut ghosts.0));
         });
         for ((contact, manifold), normal) in self.ghosts.iter_mut().flat_map(|ghosts| ghosts.drain(..)) {
-            let manifold = &mut contacts.all[contact].manifolds[manifold];
+            let contact = &mut contacts.all[contact];
+            if contact.convex && contact.manifolds[manifold].min_separation() < 0.0 {
+                // GJK would stay in the local minimum of the ghost, and never find the face.
+                let start = bodies.all[contact.a].pose.rotation.conjugate() * normal;
+                *contact.shape_cache.simplex_cache() = SimplexCache::along(start.into());
+                contact.state = ContactState::Stale;
+            }
+            let manifold = &mut contact.manifolds[manifold];
             // The points of the covering manifold lie only over its own tile, which may be too little to stand on.
             if manifold.count > 2
                 && manifold.normal.dot(normal) > SUPPORTING_NORMAL
@@ -64,6 +72,16 @@ fn find_ghosts(body: u32, contacts: &Contacts, bodies: &Bodies, ghosts: &mut Vec
             );
         }
     }
+    // Two contacts on one edge can cover each other, so the one that would do more harm is tested first.
+    let body = &bodies.all[body];
+    let harm = |&(_, contact, manifold): &(ManifoldId, &Contact, &Manifold)| {
+        manifold.closing_speed(
+            &bodies.all[contact.a],
+            body,
+            body.pose.rotation * manifold.points[0].truncate(),
+        )
+    };
+    kept.sort_by(|x, y| harm(y).total_cmp(&harm(x)));
     let mut next = 0;
     while let Some(&(id, contact, manifold)) = kept.get(next) {
         // The manifolds of one contact have been filtered against each other already.
@@ -99,8 +117,10 @@ fn covers(
     };
     let up = to_obstacle * support.normal;
     let Some(deepest) = support.points().iter().min_by(|a, b| a.w.total_cmp(&b.w)) else { return false };
-    let [body_height, plane_height] =
-        witnesses(support_contact, support, deepest).map(|witness| witness.dot(up));
+    let body_height = witnesses(support_contact, support, deepest)[0].dot(up);
+    let from_support =
+        (body.pose.position - bodies.all[support_contact.a].pose.position).dot(support.normal.as_dvec3());
+    let plane_height = support.plane_offset - from_support as f32;
 
     // The plane does not constrain a part of the body that hangs below it, like a table's leg on a lower step.
     let points = || manifold.points().iter().map(|point| witnesses(contact, manifold, point));
@@ -111,9 +131,13 @@ fn covers(
     let region = Aabb::from_points(points().map(|[_, on_obstacle]| on_obstacle)).loosened(SPECULATIVE_GAP);
     let origin = obstacle.shape_offset - body.pose.relative_to(&obstacle.pose).position.as_vec3();
     let plane = ContactPlane { normal: up.into(), offset: plane_height };
+    let normal = (to_obstacle * manifold.normal).into();
     let mut all_covered = None;
     PlacedShape::new(&obstacle.shape, Mat3A::IDENTITY, origin.into()).visit(&region, |_, part| {
-        all_covered = Some(all_covered.unwrap_or(true) && plane.covers(part, slop));
+        all_covered = Some(
+            all_covered.unwrap_or(true)
+                && (plane.covers(part, slop) || plane.covers_feature(part, normal, slop)),
+        );
     });
     all_covered.unwrap_or(false)
 }

@@ -3,14 +3,14 @@
 //! A convex part knows nothing of its neighbours, so a shape that slides over a flat floor of triangles or tiles
 //! collides with the edge of the next one. The main rule is [`ContactPlane::covers`]: a part that does not rise above the
 //! plane of an accepted contact cannot push in any other direction. It needs no adjacency data, so it also holds at
-//! T-junctions, cracks and chamfers.
+//! T-junctions, cracks and chamfers. [`ContactPlane::covers_feature`] extends it to the foot of a part that does rise.
 //!
 //! | Module | Applies to | A ghost contact is |
 //! |---|---|---|
-//! | [`parts`] | the parts of one mesh or compound, as manifolds are generated | given the plane's normal; for a sphere, dropped |
+//! | [`parts`] | the parts of one mesh or compound, as manifolds are generated | given the plane's normal, or dropped |
 //! | [`bodies`] | separate static or kinematic bodies, after the narrow phase and its CCD | disabled |
-//! | [`casts`] | a shape cast that starts on a mesh or compound, and the surfaces that a character touches | left out |
-//! | [`rolling`] | the speculative contact of a round shape with an edge that it is nearing | generated again, nearer the edge |
+//! | [`casts`] | the surface that a shape cast starts on, and the surfaces that a character touches | left out |
+//! | [`rolling`] | the speculative contact of a slow round shape with an edge that it is nearing | generated again, nearer the edge |
 //!
 //! A sweep makes no ghost hit in the first place: CCD and a character's casts count a hit only if the motion goes on
 //! to penetrate by [`Advancement::depth`](crate::geometry::advance::Advancement::depth). Where a character hits or
@@ -24,6 +24,11 @@ pub(crate) mod rolling;
 use glam::Vec3A;
 
 use crate::geometry::ConvexPart;
+
+/// A face or a feature is a ghost only if it is buried, so it is covered with this fraction of the slop.
+const BURIED_FRACTION: f32 = 0.1;
+/// Tilting a direction by this much picks one vertex of the feature that faces along it (rad).
+const FEATURE_TILT: f32 = 0.01;
 
 /// The plane of an accepted contact, on the surface of the obstacle.
 #[derive(Clone, Copy, Debug)]
@@ -45,5 +50,13 @@ impl ContactPlane {
     #[inline]
     fn covers(&self, part: &ConvexPart, tolerance: f32) -> bool {
         part.support(self.normal).dot(self.normal) <= self.offset + tolerance
+    }
+
+    /// The same for only the vertex, edge or face of `part` that faces along `normal`. The foot of a ramp is covered in
+    /// this way: a shape on the plane will touch the ramp's face, and never its lowest edge.
+    #[inline]
+    fn covers_feature(&self, part: &ConvexPart, normal: Vec3A, tolerance: f32) -> bool {
+        let highest = part.core_support(normal + self.normal * FEATURE_TILT);
+        !part.is_curved() && highest.dot(self.normal) <= self.offset + BURIED_FRACTION * tolerance
     }
 }

@@ -7,13 +7,13 @@ use glam::Vec3A;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::ContactPlane;
+use super::{BURIED_FRACTION, ContactPlane};
 use crate::base::tuning::{SAME_NORMAL, SAME_ROLLING_NORMAL, SIMILAR_NORMAL};
 use crate::geometry::axis::{self, FaceQuery};
 use crate::geometry::{ConvexPart, SeparatingAxis, SimplexCache, Tolerance};
 
-/// A face contact is a ghost only if the face is buried, so it is covered with this fraction of the slop.
-const BURIED_FRACTION: f32 = 0.1;
+/// A penetration of this many slops is never hidden, since CCD relies on the manifolds to show it.
+const DEEP: f32 = 5.0;
 /// Only this many of the deepest contacts can cover others, which keeps the cost linear in the parts.
 const MAX_PLANES: usize = 32;
 
@@ -38,6 +38,8 @@ pub(crate) struct PartPair {
     pub parts: [u32; 2],
     axis: SeparatingAxis,
     kind: PairKind,
+    /// Whether the parts penetrate by more than [`DEEP`] in every direction.
+    is_deep: bool,
     /// The patch that takes its points.
     patch: Option<usize>,
 }
@@ -61,6 +63,8 @@ struct AcceptedPair {
     /// On A's part and on B's.
     planes: [ContactPlane; 2],
     patch: usize,
+    /// Whether it is itself an internal edge. It then covers only the features behind that edge.
+    is_ghost: bool,
 }
 
 impl AcceptedPair {
@@ -69,7 +73,7 @@ impl AcceptedPair {
         let on_a = ContactPlane::supporting(a, pair.axis.normal);
         let on_b =
             ContactPlane { normal: -on_a.normal, offset: -(on_a.offset + pair.axis.separation + a.skin(b)) };
-        Self { parts: pair.parts, planes: [on_a, on_b], patch }
+        Self { parts: pair.parts, planes: [on_a, on_b], patch, is_ghost: false }
     }
 
     /// Whether each part of `pair` is covered by the plane on its own side.
@@ -81,7 +85,19 @@ impl AcceptedPair {
             pair.parts[side] == self.parts[side]
                 || !parts[side].is_curved() && self.planes[side].covers(&parts[side], tolerance)
         };
-        covers_side(0) && covers_side(1)
+        !self.is_ghost && covers_side(0) && covers_side(1)
+    }
+
+    /// Whether `pair` shares one part with it, and the nearest feature of its other part is covered.
+    #[inline]
+    fn covers_feature(&self, pair: &PartPair, parts: &[ConvexPart; 2], slop: f32) -> bool {
+        let covers_side = |side: usize, normal: Vec3A| {
+            pair.parts[1 - side] == self.parts[1 - side]
+                && self.planes[side].covers_feature(&parts[side], normal, slop)
+        };
+        matches!(pair.kind, PairKind::Edge | PairKind::Covered)
+            && !pair.is_deep
+            && (covers_side(0, pair.axis.normal) || covers_side(1, -pair.axis.normal))
     }
 }
 
@@ -110,7 +126,8 @@ impl PartFilter {
             _ => (axis::search(a, b, tolerance, &mut SimplexCache::default()), PairKind::Edge),
         };
         if axis.separation <= tolerance.max_separation {
-            self.pairs.push(PartPair { parts, axis, kind, patch: None });
+            let is_deep = kind != PairKind::Unsearched && axis.separation < -DEEP * tolerance.slop;
+            self.pairs.push(PartPair { parts, axis, kind, is_deep, patch: None });
         }
     }
 
@@ -186,11 +203,11 @@ impl PartFilter {
             let covers = |other: &PartPair| {
                 other.kind != PairKind::Covered
                     && other.axis.normal.dot(pair.axis.normal) < SIMILAR_NORMAL
-                    && AcceptedPair::new(other, &parts_of(other.parts), 0).covers(
-                        pair,
-                        &parts_of(pair.parts),
-                        slop,
-                    )
+                    && {
+                        let (other, parts) =
+                            (AcceptedPair::new(other, &parts_of(other.parts), 0), parts_of(pair.parts));
+                        other.covers(pair, &parts, slop) || other.covers_feature(pair, &parts, slop)
+                    }
             };
             let penetrates = pair.kind != PairKind::Unsearched && pair.axis.separation < 0.0;
             if penetrates && covering.iter().any(|&other| covers(&pairs[other])) {
@@ -217,12 +234,20 @@ impl PartFilter {
             let own = curved
                 .and_then(|part| accepted_by_curved_part.get(&part))
                 .map_or(&[][..], SmallVec::as_slice);
-            let mut candidates = accepted.iter().chain(own.iter().take(MAX_PLANES));
-            if let Some(cover) = candidates.find(|other| other.covers(pair, &parts, tolerance.slop)) {
+            let candidates = || accepted.iter().chain(own.iter().take(MAX_PLANES));
+            let whole = candidates().find(|other| other.covers(pair, &parts, tolerance.slop));
+            let cover = whole
+                .or_else(|| candidates().find(|other| other.covers_feature(pair, &parts, tolerance.slop)));
+            let cover = cover.filter(|cover| whole.is_some() || !pair.find_face(cover, &parts, tolerance));
+            if let Some(patch) = cover.map(|cover| cover.patch) {
+                let is_rising = whole.is_none();
+                if is_rising && accepted.len() < MAX_PLANES {
+                    accepted.push(AcceptedPair { is_ghost: true, ..AcceptedPair::new(pair, &parts, patch) });
+                }
                 // A flat face may still rest on the covered part. A sphere touches a plane at only one point.
                 let has_sphere = parts.iter().any(|part| matches!(part, ConvexPart::Sphere(_)));
                 pair.kind = PairKind::Covered;
-                pair.patch = if has_sphere { None } else { Some(cover.patch) };
+                pair.patch = if has_sphere || is_rising { None } else { Some(patch) };
             } else if pair.kind != PairKind::Unsearched || pair.search(&parts, tolerance, separated) {
                 let normal = pair.axis.normal;
                 let same = if curved.is_some() { SAME_ROLLING_NORMAL } else { SAME_NORMAL };
@@ -245,10 +270,30 @@ impl PartFilter {
 }
 
 impl PartPair {
-    /// Its separation along its patch's normal, unless that normal was taken from a pair that covers it (m).
+    /// Its separation along its patch's normal, or an upper bound if it is deep. `None` if that normal was taken from a
+    /// pair that covers it, and it may not touch along that (m).
     #[inline]
     pub fn own_separation(&self) -> Option<f32> {
-        (self.kind != PairKind::Covered).then_some(self.axis.separation)
+        (self.kind != PairKind::Covered || self.is_deep).then_some(self.axis.separation)
+    }
+
+    /// GJK finds a local minimum of a penetration, which may be on the buried side of a part. This searches again from
+    /// the normal of `cover`, and returns whether that finds a feature which is not covered.
+    fn find_face(
+        &mut self,
+        cover: &AcceptedPair,
+        parts @ [a, b]: &[ConvexPart; 2],
+        tolerance: Tolerance,
+    ) -> bool {
+        if self.axis.separation >= 0.0 {
+            return false;
+        }
+        let axis = axis::search(a, b, tolerance, &mut SimplexCache::along(cover.planes[0].normal));
+        if axis.separation > self.axis.separation {
+            self.axis = axis;
+            self.kind = PairKind::Edge;
+        }
+        !cover.covers_feature(self, parts, tolerance.slop)
     }
 
     /// Finds the axis of minimum penetration. Returns whether the parts are near enough for a contact.
@@ -264,6 +309,7 @@ impl PartPair {
             ConvexPart::Triangle(triangle) => axis::triangle_edges(triangle, b, self.axis, tolerance, cache),
             _ => axis::search(a, b, tolerance, cache),
         };
+        self.is_deep = self.axis.separation < -DEEP * tolerance.slop;
         let is_near = self.axis.separation <= tolerance.max_separation;
         if !is_near {
             separated.push((self.parts, self.axis.normal));

@@ -5,22 +5,13 @@
 
 use glam::Vec3;
 
-use crate::base::tuning::{EDGE_NORMAL_ERROR, MAX_EDGE_ITERATIONS, SPECULATIVE_GAP};
+use crate::base::tuning::{EDGE_NORMAL_ERROR, MAX_EDGE_ITERATIONS};
 use crate::bodies::Body;
 use crate::contacts::{ContactUpdate, Manifold, PredictedPair};
-use crate::geometry::Patch;
 
 /// Generates each one-point speculative manifold again at the pose where its plane would be reached. The new plane
-/// still keeps the shape out, and is nearer the true one.
-#[inline]
-pub(in crate::contacts) fn correct_speculative(update: &mut ContactUpdate, is_swept: bool) {
-    if update.curved {
-        // For a fast pair, the sweep handles all that does not touch yet.
-        correct_within(update, if is_swept { update.slop } else { f32::MAX });
-    }
-}
-
-fn correct_within(update: &mut ContactUpdate, max_separation: f32) {
+/// still keeps the shape out, and is nearer the true one. For a fast pair the sweep does this.
+pub(in crate::contacts) fn correct_speculative(update: &mut ContactUpdate) {
     let [a, b] = update.bodies;
     let penetrating = update.manifolds.iter().filter(|it| it.count == 1 && it.points[0].w <= 0.0);
     let support = penetrating.min_by(|x, y| x.points[0].w.total_cmp(&y.points[0].w)).copied();
@@ -35,8 +26,7 @@ fn correct_within(update: &mut ContactUpdate, max_separation: f32) {
     };
     let mut generated_at = update.lead_time;
     for _ in 0..MAX_EDGE_ITERATIONS {
-        let near = update.manifolds.iter().filter(|manifold| manifold.points[0].w <= max_separation);
-        let times = near.filter_map(|manifold| Some((manifold, time_to_reach(manifold)?)));
+        let times = update.manifolds.iter().filter_map(|manifold| Some((manifold, time_to_reach(manifold)?)));
         let first = times.filter(|&(_, time)| time < update.horizon()).min_by(|x, y| x.1.total_cmp(&y.1));
         let Some((manifold, time)) = first else { return };
         let sliding = (b.velocity - a.velocity_at(manifold.offset)).reject_from_normalized(manifold.normal);
@@ -46,7 +36,7 @@ fn correct_within(update: &mut ContactUpdate, max_separation: f32) {
 
         let predicted =
             PredictedPair::new([a, b], time).corrected(position_correction + velocity_correction * time);
-        let patches = update.collider.patches(&predicted.relative_pose(), SPECULATIVE_GAP);
+        let patches = update.collider.patches(&predicted.relative_pose(), update.gap);
         // The path there is not swept, so it may have ended inside something else.
         if patches.iter().flat_map(|patch| &patch.points).any(|point| point.separation < -update.slop) {
             return;
@@ -63,33 +53,6 @@ fn correct_within(update: &mut ContactUpdate, max_separation: f32) {
         update.recyclable = false;
         generated_at = time;
     }
-}
-
-/// How far the parts that a round shape touches will push it off its straight path, at the start of the step and
-/// at its end, in world axes (m).
-///
-/// Swept without this, a ball that penetrates one facet, or is heading into it, would hit the next from below.
-pub(crate) fn path_correction(update: &ContactUpdate) -> [Vec3; 2] {
-    if !update.curved || update.convex {
-        return [Vec3::ZERO; 2];
-    }
-    let [a, b] = update.bodies;
-    let corrections = [0.0, update.dt].map(|time| {
-        let touching = update.manifolds.iter().filter(|it| it.count == 1 && it.points[0].w <= update.slop);
-        touching.fold(Vec3::ZERO, |correction, manifold| {
-            let separation =
-                manifold.points[0].w - closing_speed(manifold, a, b) * time + manifold.normal.dot(correction);
-            correction - manifold.normal * separation.min(0.0)
-        })
-    });
-    // A larger correction means an impact, after which the path is swept again.
-    if corrections[1].length() < update.inner_radius { corrections } else { [Vec3::ZERO; 2] }
-}
-
-/// Whether a patch at a ball's time of impact is the part that it hits, and is not among the `known` manifolds. The
-/// planes of the other parts nearby would be ghost contacts.
-pub(crate) fn is_ball_impact(patch: &Patch, manifold: &Manifold, known: &[Manifold], slop: f32) -> bool {
-    patch.points[0].separation <= slop && !known.iter().any(|known| known.is_parallel_to(manifold))
 }
 
 /// At the manifold's first point (m/s).

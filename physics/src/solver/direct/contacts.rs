@@ -27,6 +27,9 @@ const CORRECTION: f64 = 0.2;
 /// gain follows it in steps.
 const MAX_DEFLECTION: f64 = 4.0;
 
+/// An overlap that opened in the last sub-step is in no conflict, so the full gain may open it this many times as fast.
+const OPENING_GROWTH: f64 = 4.0;
+
 /// Body A of a manifold.
 #[derive(Clone, Copy)]
 pub(in crate::solver) enum Support<'a> {
@@ -50,6 +53,8 @@ pub(super) struct ManifoldRows {
     elastic_speed: f64,
     /// The gain for the rest of the bias. It does not rise with the load, since overlaps may conflict.
     overlap_gain: f64,
+    /// Each point's separation at the start of the last sub-step (m).
+    last_positions: [f64; MAX_POINTS],
 }
 
 /// The two bodies of a manifold.
@@ -167,17 +172,19 @@ impl ManifoldRows {
             touch_distance: 0.02 * f64::from(contact.slop()),
             total_impulse: 0.0,
             overlap_gain: gain.min(first.mass + second.mass),
+            last_positions: manifold.points.map(|point| point.w.into()),
             elastic_speed: MAX_DEFLECTION / law.gain_per_impulse,
         }
     }
 
-    pub fn begin_solve(&self, system: &mut System, h: f64) {
-        for row in &mut system.rows[self.normal_rows.clone()] {
+    pub fn begin_solve(&mut self, system: &mut System, h: f64) {
+        for (row, last) in system.rows[self.normal_rows.clone()].iter_mut().zip(&mut self.last_positions) {
+            let opening_speed = (row.position - std::mem::replace(last, row.position)).max(0.0) / h;
             let bias = match row.position > 0.0 {
                 true => row.position / h,
                 false => (row.position * (CORRECTION / h)).max((-MAX_DEPENETRATION_SPEED).into()),
             };
-            row.bias = bias.max(-self.elastic_speed);
+            row.bias = bias.max(-self.elastic_speed - OPENING_GROWTH * opening_speed);
             row.offset = self.overlap_gain * (row.bias - bias);
         }
         self.hold_friction(system);

@@ -163,7 +163,7 @@ impl<L: Lanes> Cluster<L> {
             nodes.for_each(|(node, body)| node.velocity = node.base_velocity + body.velocity_change);
         }
         self.system.rows.iter_mut().for_each(|row| row.base_impulse = 0.0);
-        self.manifolds.iter().for_each(|manifold| manifold.begin_solve(&mut self.system, h));
+        self.manifolds.iter_mut().for_each(|manifold| manifold.begin_solve(&mut self.system, h));
         self.riders.iter().for_each(|rider| rider.begin_solve(&mut self.system));
         let has_impacts = self.defer_impacts(timing);
         if self.joints.is_empty() {

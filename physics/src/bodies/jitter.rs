@@ -1,0 +1,78 @@
+//! Finding heaps that vibrate in place.
+//!
+//! Round shapes in a heap can rock on for ever, a little faster than the sleep speed. They go nowhere, so they may sleep.
+
+use rustc_hash::FxHashMap;
+
+use super::{Bodies, Body};
+use crate::base::math::Pose;
+use crate::base::tuning::{
+    HEAP_BODIES, HEAP_JITTER_RANGE, JITTER_ANGLE, JITTER_INTERVAL, JITTER_RANGE, JITTER_SAMPLES, JITTER_SPEED,
+};
+
+/// Samples of the poses of slow bodies.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Jitter {
+    /// Since the last sample (s).
+    time: f32,
+    /// By body index: a pose, and for how many samples the body has stayed near it.
+    anchors: FxHashMap<u32, (Pose, u32)>,
+}
+
+impl Jitter {
+    /// Advances its clock. Returns whether a sample is due.
+    pub fn is_due(&mut self, dt: f32) -> bool {
+        self.time += dt;
+        let is_due = self.time >= JITTER_INTERVAL;
+        if is_due {
+            self.time = 0.0;
+        }
+        is_due
+    }
+
+    /// Starts again for a body that was edited or removed.
+    #[inline]
+    pub fn forget(&mut self, body: u32) {
+        if !self.anchors.is_empty() {
+            self.anchors.remove(&body);
+        }
+    }
+}
+
+impl Bodies {
+    /// Takes a sample of an island. Returns whether it has stayed in place for long enough to sleep.
+    pub fn sample_jitter(&mut self, members: &[u32]) -> bool {
+        if !members.iter().all(|&index| is_slow(&self.all[index])) {
+            members.iter().for_each(|&index| self.jitter.forget(index));
+            return false;
+        }
+        let mut stays = true;
+        for &index in members {
+            let body = &self.all[index];
+            let (anchor, samples) = self.jitter.anchors.entry(index).or_insert((body.pose, 0));
+            let chord = 2.0 * (body.pose.rotation * anchor.rotation.conjugate()).xyz().length();
+            let distance =
+                (chord * body.bounding_radius).max(body.pose.position.distance(anchor.position) as f32);
+            if distance > range(body, members.len()) {
+                (*anchor, *samples) = (body.pose, 0);
+            }
+            *samples += 1;
+            stays &= *samples > JITTER_SAMPLES;
+        }
+        stays
+    }
+}
+
+/// How far a body may move and still be in the same place, in an island of `count` bodies (m).
+fn range(body: &Body, count: usize) -> f32 {
+    // Large bodies rock further against each other. A lone one may be turning back on a slope.
+    let rocking = if count > 1 { JITTER_ANGLE * body.bounding_radius } else { 0.0 };
+    let time = if count > HEAP_BODIES { HEAP_JITTER_RANGE } else { JITTER_RANGE };
+    rocking.max(time * body.sleep_speed())
+}
+
+fn is_slow(body: &Body) -> bool {
+    let is_driven =
+        body.loads.as_ref().is_some_and(|it| (it.constant_force, it.constant_torque) != Default::default());
+    body.can_sleep && !is_driven && body.speed_bound() < JITTER_SPEED
+}

@@ -1,0 +1,183 @@
+//! Choosing the islands that take a step in several *collision steps*, each with contacts of its own.
+//!
+//! A contact moves its points along straight lines. A body that turns by θ in a step takes a point at the distance R
+//! off that line by R θ² / 2, so gear teeth slip, and a spinning rod digs in. In n steps the error is n² times smaller.
+//!
+//! A contact also holds for a whole step. A small body that runs off an edge would start to fall late.
+
+use glam::Vec4;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Sweep;
+use super::path::Path;
+use super::precedence::encloses;
+use crate::base::kinds::BodyMode;
+use crate::base::limits::MIN_STEP;
+use crate::base::math::Pose;
+use crate::base::tuning::{
+    FALL_ERROR_FRACTION, INTERLOCK_ERROR_FRACTION, MAX_COLLISION_STEPS, MAX_DEPENETRATION_SPEED,
+    MAX_DIVIDED_BODIES, ROTATION_ERROR_FRACTION, SAME_NORMAL, STANDARD_GRAVITY,
+};
+use crate::bodies::{Bodies, Body};
+use crate::contacts::{Contact, ContactUpdate, Manifold};
+use crate::geometry::Patch;
+use crate::joints::JointDrive;
+use crate::stores::Stores;
+
+/// The islands of one step that are divided.
+#[derive(Debug, Default)]
+pub(crate) struct DividedIslands {
+    /// Their bodies, in ascending order of the number of collision steps, which comes first.
+    pub bodies: Vec<(u32, u32)>,
+    /// By body.
+    pub(super) paths: FxHashMap<u32, DividedPath>,
+}
+
+#[derive(Debug)]
+pub(super) struct DividedPath {
+    /// The number of collision steps. Bodies with the same number take them together.
+    pub steps: u32,
+    pub path: Path,
+}
+
+impl DividedIslands {
+    /// Finds them from the contacts that were `swept`.
+    pub fn find(&mut self, swept: &[u32], stores: &Stores, dt: f32) {
+        self.bodies.clear();
+        self.paths.clear();
+        for contact in swept.iter().filter_map(|&index| stores.contacts.all.get(index)) {
+            if !stores.bodies.awake.contains(contact.b)
+                || self.paths.contains_key(&contact.b)
+                || steps_for(contact, stores, dt) == 1
+            {
+                continue;
+            }
+            let Some(island) = small_island(contact.b, stores) else { continue };
+            let contacts = island.iter().flat_map(|&body| stores.contacts.of(body));
+            let steps =
+                contacts.map(|&index| steps_for(&stores.contacts.all[index], stores, dt)).max().unwrap_or(1);
+            for body in island {
+                self.paths.insert(body, DividedPath { steps, path: Path::new(stores.bodies.all[body].pose) });
+                self.bodies.push((steps, body));
+            }
+        }
+        self.bodies.sort_unstable();
+    }
+
+    /// Records a body's pose after `done` of its collision steps.
+    pub fn record(&mut self, body: u32, done: u32, pose: Pose) {
+        if let Some(DividedPath { steps, path }) = self.paths.get_mut(&body) {
+            path.move_to(done as f32 / *steps as f32, pose);
+        }
+    }
+}
+
+/// How many collision steps keep the error of a contact within [`ROTATION_ERROR_FRACTION`].
+fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
+    let [a, b] = [contact.a, contact.b].map(|body| &stores.bodies.all[body]);
+    let interlocks = interlocks(contact, &stores.bodies);
+    if !b.ccd || contact.is_sensor() || !interlocks && !contact.manifolds.iter().any(|it| acts(it, contact)) {
+        return 1;
+    }
+    let angle = |index: u32, body: &Body| {
+        let spin = body.outline_spin().length();
+        dt * if interlocks { spin.max(driven_spin(index, stores, dt)) } else { spin }
+    };
+    let reach_a = a.angular_bound.min(a.pose.position.distance(b.pose.position) as f32 + b.bounding_radius);
+    let error = 0.5 * (reach_a * angle(contact.a, a).powi(2) + b.angular_bound * angle(contact.b, b).powi(2));
+    let mut steps = if interlocks {
+        // The errors must also be undone as fast as they arise.
+        (error / (INTERLOCK_ERROR_FRACTION * contact.inner_radius))
+            .sqrt()
+            .max(2.0 * error / (MAX_DEPENETRATION_SPEED * dt))
+    } else {
+        (error / (ROTATION_ERROR_FRACTION * contact.inner_radius)).sqrt()
+    }
+    .ceil();
+    if contact.manifolds.iter().any(|manifold| manifold.is_left) {
+        steps = steps.max(steps_to_fall_in_time(b, dt));
+    }
+    (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
+}
+
+/// Marks the supports that a small, fast body leaves within the step.
+pub(crate) fn mark_left_supports(update: &mut ContactUpdate, sweep: &Sweep) {
+    let [a, b] = update.bodies;
+    let is_support = |manifold: &Manifold| manifold.force() > 0.0 || manifold.min_separation() <= update.slop;
+    if a.is_dynamic()
+        || !b.shape.geometry().is_convex()
+        || !update.manifolds.iter().any(is_support)
+        || steps_to_fall_in_time(b, update.dt) < 2.0
+    {
+        return;
+    }
+    let at_end = update.collider.patches(&sweep.at(1.0).relative_pose(), update.gap);
+    for manifold in update.manifolds.iter_mut().filter(|manifold| is_support(manifold)) {
+        let stays = |patch: &Patch| patch.normal.dot(manifold.local_normal()) > SAME_NORMAL;
+        let rises = |point: &Vec4| {
+            manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) < -STANDARD_GRAVITY * update.dt
+        };
+        manifold.is_left = !at_end.iter().any(stays) && !manifold.points().iter().all(rises);
+    }
+}
+
+/// How many collision steps keep a body's fall in each within [`FALL_ERROR_FRACTION`].
+fn steps_to_fall_in_time(body: &Body, dt: f32) -> f32 {
+    (dt * (0.5 * STANDARD_GRAVITY / (FALL_ERROR_FRACTION * body.bounding_radius)).sqrt()).floor()
+}
+
+/// Whether the bodies are concave parts of a mechanism, as gears are. They have little clearance, and cannot give way.
+fn interlocks(contact: &Contact, bodies: &Bodies) -> bool {
+    let [a, b] = [contact.a, contact.b].map(|body| &bodies.all[body]);
+    let is_held = b.jointed && (a.jointed || a.mode == BodyMode::Kinematic);
+    is_held && [a, b].iter().all(|body| !body.shape.geometry().is_convex())
+}
+
+/// The angular speed that a body's motors could give it within a step (rad/s).
+fn driven_spin(index: u32, Stores { bodies, joints, .. }: &Stores, dt: f32) -> f32 {
+    let body = &bodies.all[index];
+    let inertia = body.mass * body.inertia.radii.min_element().powi(2);
+    let axes = joints.of(index).iter().flat_map(|&joint| &joints.all[joint].axes[3..]);
+    let spins = axes.map(|axis| match axis.drive {
+        Some(JointDrive::Motor(motor)) => {
+            motor.speed.abs().min(body.angular_velocity.length() + motor.max_force / inertia * dt)
+        }
+        _ => 0.0,
+    });
+    spins.fold(0.0, f32::max)
+}
+
+fn acts(manifold: &Manifold, contact: &Contact) -> bool {
+    manifold.is_enabled() && (manifold.impact_fraction > 0.0 || contact.is_close(manifold))
+}
+
+/// The island of a body, with any container and contents. `None` if it is large, or has a part that is planned for a whole step: a target or a rider.
+fn small_island(
+    seed: u32,
+    stores @ Stores { bodies, contacts, joints, .. }: &Stores,
+) -> Option<SmallVec<[u32; MAX_DIVIDED_BODIES]>> {
+    let mut island = SmallVec::from_elem(seed, 1);
+    let mut next = 0;
+    while let Some(&index) = island.get(next) {
+        let body = &bodies.all[index];
+        if !body.riders().is_empty() || body.jointed && joints.target_drive_of(index).is_some() {
+            return None;
+        }
+        let near = contacts.of(index).iter().map(|&contact| &contacts.all[contact]);
+        let near = near.filter(|it| {
+            !it.manifolds.is_empty()
+                || !it.is_sensor() && (encloses(it.a, it.b, stores) || interlocks(it, bodies))
+        });
+        for other in near.map(|contact| contact.a ^ contact.b ^ index).chain(joints.linked(index)) {
+            if bodies.all[other].is_dynamic() && bodies.awake.contains(other) && !island.contains(&other) {
+                if island.len() == MAX_DIVIDED_BODIES {
+                    return None;
+                }
+                island.push(other);
+            }
+        }
+        next += 1;
+    }
+    Some(island)
+}

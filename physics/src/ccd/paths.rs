@@ -1,0 +1,167 @@
+//! The paths of all bodies through the step, and the bodies near each.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::collision_steps::{DividedIslands, DividedPath};
+use super::pair::PairPaths;
+use super::path::Path;
+use crate::base::aabb::Aabb;
+use crate::base::kinds::BodyMode;
+use crate::contacts::{Contact, Manifold, ordered};
+use crate::stores::Stores;
+
+/// What the paths span.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Scope {
+    #[default]
+    Step,
+    /// One of the collision steps of some islands. Only static and awake bodies take part.
+    CollisionStep,
+}
+
+/// A path is made when it is needed, from the body's poses before and after the solve.
+#[derive(Debug, Default)]
+pub(super) struct Paths {
+    /// The time of each body's first impact in the solve, if it had one.
+    impacts: FxHashMap<u32, f32>,
+    /// The paths that rebounds have changed.
+    changed: FxHashMap<u32, Path>,
+    /// Pairs, in both orders, whose paths come close though the broad phase may not show it.
+    met: BTreeSet<[u32; 2]>,
+    /// The length of the step (s).
+    dt: f32,
+    scope: Scope,
+    /// The paths of the bodies that took collision steps.
+    divided: FxHashMap<u32, DividedPath>,
+}
+
+impl Paths {
+    /// Starts a step, in which the `swept` contacts may have had impacts.
+    pub fn begin<'a>(
+        &mut self,
+        swept: impl Iterator<Item = &'a Contact> + Clone,
+        stores: &Stores,
+        dt: f32,
+        scope: Scope,
+        divided: &mut DividedIslands,
+    ) {
+        self.impacts.clear();
+        self.changed.clear();
+        self.met.clear();
+        self.dt = dt;
+        self.scope = scope;
+        std::mem::swap(&mut self.divided, &mut divided.paths);
+        for contact in swept.clone().filter(|contact| !self.divided.contains_key(&contact.b)) {
+            let impacts = contact.manifolds.iter().filter(|it| it.impulse > 0.0 && it.impact_fraction > 0.0);
+            let Some(time) = impacts.map(|manifold| manifold.impact_fraction).reduce(f32::min) else {
+                continue;
+            };
+            for body in
+                [contact.a, contact.b].into_iter().filter(|&body| stores.bodies.all[body].is_dynamic())
+            {
+                self.impacts.entry(body).and_modify(|first| *first = first.min(time)).or_insert(time);
+            }
+        }
+        // What lies in a box, or on a table, is deflected when that is.
+        for contact in swept.filter(|contact| !contact.convex) {
+            if let Some(time) = self.impact_of(contact.a) {
+                self.impacts.entry(contact.b).or_insert(time);
+            }
+        }
+    }
+
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// The time of a body's first impact in the solve.
+    pub fn impact_of(&self, index: u32) -> Option<f32> {
+        self.impacts.get(&index).copied()
+    }
+
+    pub fn change(&mut self, index: u32, path: Path) {
+        self.changed.insert(index, path);
+    }
+
+    pub fn changed(&self) -> impl Iterator<Item = (u32, &Path)> {
+        self.changed.iter().map(|(&index, path)| (index, path))
+    }
+
+    /// Gives `visit` two bodies and their paths, and their indices in that order.
+    pub fn with_pair<T>(
+        &self,
+        pair: [u32; 2],
+        stores: &Stores,
+        visit: impl FnOnce([u32; 2], &PairPaths) -> T,
+    ) -> T {
+        let contact = stores.contacts.between(pair[0], pair[1]).map(|index| &stores.contacts.all[index]);
+        let indices @ [a, b] = contact.map_or_else(|| ordered(pair, &stores.bodies), |it| [it.a, it.b]);
+        let paths = indices.map(|index| self.of(index, stores));
+        let is_unchanged = indices.iter().all(|index| !self.changed.contains_key(index));
+        let solved = contact.filter(|_| is_unchanged && !self.divided.contains_key(&b));
+        let bodies = indices.map(|index| &stores.bodies.all[index]);
+        let took_part = |path: &DividedPath| match bodies[0].mode {
+            BodyMode::Static => true,
+            BodyMode::Kinematic => contact.is_some(),
+            BodyMode::Dynamic => self.divided.get(&a).is_some_and(|other| other.steps == path.steps),
+        };
+        let penetration = || {
+            let manifolds =
+                stores.contacts.of(b).iter().flat_map(|&index| &stores.contacts.all[index].manifolds);
+            -manifolds.filter(|it| it.is_enabled()).map(Manifold::min_separation).fold(0.0, f32::min)
+        };
+        let is_swept = is_unchanged && self.divided.get(&b).is_some_and(took_part);
+        visit(
+            indices,
+            &PairPaths { bodies, paths: [&paths[0], &paths[1]], solved, is_swept, penetration: &penetration },
+        )
+    }
+
+    pub fn of(&self, index: u32, stores: &Stores) -> Cow<'_, Path> {
+        self.changed.get(&index).or_else(|| self.divided.get(&index).map(|it| &it.path)).map_or_else(
+            || {
+                let impact = self.impact_of(index);
+                let start = &stores.broad_phase.motions()[index as usize];
+                Cow::Owned(Path::solved(start, &stores.bodies.all[index], impact, self.dt))
+            },
+            Cow::Borrowed,
+        )
+    }
+
+    /// Makes two bodies neighbours.
+    pub fn add_neighbours(&mut self, [a, b]: [u32; 2]) {
+        self.met.extend([[a, b], [b, a]]);
+    }
+
+    /// Contains a body along its path.
+    pub fn aabb(&self, index: u32, stores: &Stores) -> Aabb {
+        let (body, path) = (&stores.bodies.all[index], self.of(index, stores));
+        let reach = (path.angle() * body.angular_bound).min(body.bounding_radius);
+        let at_start = body.aabb(reach).translated((path.start().position - body.pose.position).as_vec3());
+        path.offsets().map(|offset| at_start.translated(offset)).fold(at_start, Aabb::merged)
+    }
+
+    /// The bodies that one may have met along its path, in ascending order.
+    pub fn neighbours(&self, index: u32, stores: &Stores) -> SmallVec<[u32; 16]> {
+        let region = self.aabb(index, stores);
+        let mut found: SmallVec<_> =
+            stores.broad_phase.query(&region).filter(|&other| other != index).collect();
+        // The broad phase has only the predicted paths, which both bodies may have left together.
+        let contacts = stores.contacts.of(index).iter().map(|&contact| &stores.contacts.all[contact]);
+        found.extend(contacts.map(|contact| contact.a ^ contact.b ^ index));
+        found.extend(self.met.range([index, 0]..=[index, u32::MAX]).map(|pair| pair[1]));
+        found.sort_unstable();
+        found.dedup();
+        let takes_part = |other: u32| {
+            self.scope == Scope::Step
+                || stores.bodies.awake.contains(other)
+                || stores.bodies.all[other].mode == BodyMode::Static
+        };
+        found.retain(|&mut other| takes_part(other) && stores.bodies.may_collide(index, other));
+        found
+    }
+}

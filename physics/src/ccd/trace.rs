@@ -1,0 +1,256 @@
+//! Following one body through the rest of a step, from rebound to rebound.
+//!
+//! An obstacle takes each impulse at once, but keeps its path. [`Precedence`] says which of two bodies is the obstacle.
+
+use arrayvec::ArrayVec;
+use glam::{DVec3, Quat, Vec3};
+
+use super::pair::PairHit;
+use super::path::{Path, Rates};
+use super::paths::Paths;
+use super::precedence::{Precedence, encloses};
+use super::rebound::{self, Blow, ImpactBody, ImpactPoints, Material};
+use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
+use crate::base::math::{Pose, clamp_length};
+use crate::base::step::StepContext;
+use crate::base::tuning::{MAX_REBOUNDS, SIMILAR_NORMAL};
+use crate::bodies::Body;
+use crate::contacts::modify::{combined_friction, combined_restitution};
+use crate::contacts::{Collider, ContactInfo, PairScale, ShapeCache, SweptContact};
+use crate::geometry::Patch;
+use crate::stores::Stores;
+
+/// A body is wedged once it has rebounded this many times at one instant.
+const MAX_STALLS: u32 = 6;
+
+pub(super) struct Trace<'a> {
+    pub stores: &'a mut Stores,
+    pub step: &'a StepContext<'a>,
+    pub paths: &'a mut Paths,
+    pub precedence: &'a mut Precedence,
+    pub collider: &'a mut Collider,
+    /// Takes each impact, with its time.
+    pub contacts: &'a mut Vec<(f32, SweptContact)>,
+}
+
+/// A pair at the time of a hit, in the world.
+struct Collision {
+    time: f32,
+    /// Ordered as in a contact.
+    bodies: [u32; 2],
+    /// Which of them is being traced.
+    mover: usize,
+    poses: [Pose; 2],
+    points: ImpactPoints,
+    /// How far they must part to be no deeper than before (m).
+    overshoot: f32,
+}
+
+impl Trace<'_> {
+    /// Returns whether the body's path changed.
+    pub fn run(&mut self, index: u32) -> bool {
+        let mut time = 0.0;
+        // Once it is wedged, or its rebounds are used up, it is carried by what it hit, and only what outranks that can stop it.
+        let mut rank = self.precedence.rank(index, self.stores);
+        let mut is_carried = false;
+        let mut stalls = 0;
+        for rebounds in 0.. {
+            let mut first: Option<([u32; 2], PairHit)> = None;
+            for other in self.paths.neighbours(index, self.stores) {
+                let bodies = &self.stores.bodies.all;
+                if is_solid_pair([&bodies[index], &bodies[other]])
+                    && self.precedence.rank(other, self.stores) > rank
+                {
+                    let until = first.map_or(1.0, |(_, hit)| hit.time);
+                    let hit = self.paths.with_pair([index, other], self.stores, |indices, pair| {
+                        Some((indices, pair.first_collision(time, until)?))
+                    });
+                    first = hit.or(first);
+                }
+            }
+            let Some((bodies, hit)) = first else { return rebounds > 0 };
+            let collision = self.collision(index, bodies, &hit);
+            stalls = if hit.time > time { 0 } else { stalls + 1 };
+            is_carried |= rebounds >= MAX_REBOUNDS || stalls > MAX_STALLS;
+            self.rebound(&collision, is_carried);
+            if is_carried {
+                let carrier = bodies[1 - collision.mover];
+                if encloses(carrier, index, self.stores) {
+                    break;
+                }
+                rank = self.precedence.rank(carrier, self.stores);
+            }
+            time = hit.time;
+        }
+        true
+    }
+
+    /// Places the traced body against its obstacle, and finds the points at which they touch.
+    fn collision(&mut self, index: u32, indices: [u32; 2], hit: &PairHit) -> Collision {
+        let bodies @ [_, b] = indices.map(|index| &self.stores.bodies.all[index]);
+        let (frame, on_paths) = self.paths.with_pair(indices, self.stores, |_, pair| {
+            (pair.frame_at(hit.time), pair.paths.map(|path| path.pose_at(hit.time)))
+        });
+        let impact = &hit.impact;
+        let mut normal = Vec3::from(impact.normal);
+        let mut arms = ArrayVec::new();
+        if !impact.is_of_core {
+            let (slop, cache) = (PairScale::of(bodies).slop(), &mut ShapeCache::default());
+            let mut collider = self.collider.for_pair(indices, bodies, slop, cache);
+            // The manifold has all the points of a face, and a normal that is not an internal edge's.
+            let are_meshes = bodies.iter().all(|body| body.shape.skin() > 0.0);
+            let cosine = |patch: &Patch| patch.normal.dot(impact.normal);
+            let nearest = collider
+                .patches(&hit.pose, if are_meshes { slop } else { 0.0 })
+                .iter()
+                .max_by(|x, y| cosine(x).total_cmp(&cosine(y)));
+            if let Some(patch) = nearest.filter(|patch| are_meshes || cosine(patch) > SIMILAR_NORMAL) {
+                normal = patch.normal.into();
+                let origin = hit.pose.rotation * b.shape_offset;
+                arms.extend(patch.points.iter().map(|point| Vec3::from(point.position) + origin));
+            }
+        }
+        if arms.is_empty() {
+            arms.push(impact.point.into());
+        }
+
+        // A hit is found on a chord of the relative path. Only to stay inside is it worth leaving the body's own path for that.
+        let mover = usize::from(indices[1] == index);
+        let mut poses = on_paths;
+        if mover == 1
+            && impact.fraction > 0.0
+            && (!bodies[0].is_dynamic() || encloses(indices[0], index, self.stores))
+        {
+            poses[1].position = frame.then(&hit.pose).position;
+        }
+        normal = frame.rotation * normal;
+        arms.iter_mut().for_each(|arm| *arm = frame.rotation * *arm);
+        let offset = (poses[1].position - poses[0].position).as_vec3();
+        Collision {
+            time: hit.time,
+            bodies: indices,
+            mover,
+            poses,
+            points: ImpactPoints { normal, offset, arms },
+            overshoot: impact.overshoot,
+        }
+    }
+
+    /// Applies the impulse to both bodies, and gives the traced one the rest of its path.
+    fn rebound(&mut self, collision: &Collision, is_carried: bool) {
+        let &Collision { time, bodies: indices, mover, poses, ref points, .. } = collision;
+        let bodies @ [a, b] = indices.map(|index| &self.stores.bodies.all[index]);
+        let body = bodies[mover];
+        let [mut path, obstacle] = self.paths.with_pair(indices, self.stores, |_, pair| {
+            [pair.paths[mover].clone(), pair.paths[1 - mover].clone()]
+        });
+
+        // The body's velocity is that at the end of its path, so it is taken back to the time of the impact.
+        let time_left = (1.0 - time) * self.step.dt;
+        let gravity = self.free_fall(indices[mover]);
+        let mut pair = [0, 1].map(|side| ImpactBody::new(bodies[side], poses[side].rotation));
+        pair[mover].velocity =
+            fallen(body.velocity, gravity, poses[mover].position - path.end().position, -time_left);
+        let material = Material {
+            friction: combined_friction(a, b),
+            restitution: combined_restitution(a, b),
+            bounce_threshold: self.step.bounce_threshold,
+        };
+        let blow = rebound::collide(&mut pair, points, material);
+
+        path.cut(time, poses[mover]);
+        if is_carried {
+            carry(&mut path, time, &poses[mover], &obstacle, bodies[1 - mover]);
+        } else {
+            let rates = Rates {
+                linear: (pair[mover].velocity + gravity * (0.5 * time_left)) * self.step.dt,
+                angular: pair[mover].angular_velocity * self.step.dt,
+            };
+            path.coast(clear_of(rates, obstacle.rates_at(time), collision, body));
+        }
+        pair[mover].velocity =
+            fallen(pair[mover].velocity, gravity, path.end().position - poses[mover].position, time_left);
+        self.paths.change(indices[mover], path);
+        self.store(collision, &pair, blow);
+    }
+
+    fn store(&mut self, collision: &Collision, pair: &[ImpactBody; 2], Blow { speed, impulse }: Blow) {
+        for (side, after) in pair.iter().enumerate() {
+            let body = &mut self.stores.bodies.all[collision.bodies[side]];
+            let spin = rebound::spin_after_turn(
+                body,
+                after.angular_velocity,
+                collision.poses[side].rotation,
+                body.pose.rotation,
+            );
+            if body.is_dynamic() && (after.velocity + spin).is_finite() {
+                body.set_velocities(
+                    clamp_length(after.velocity, MAX_SPEED),
+                    clamp_length(spin, MAX_ANGULAR_SPEED),
+                );
+            }
+        }
+        let ImpactPoints { normal, ref arms, .. } = collision.points;
+        let point = collision.poses[1].position + (arms.iter().sum::<Vec3>() / arms.len() as f32).as_dvec3();
+        let info = ContactInfo { point, normal, speed, impulse };
+        self.contacts
+            .push((collision.time, SweptContact { bodies: collision.bodies, before_impact: false, info }));
+    }
+
+    /// The acceleration of a body that nothing supports, and otherwise zero.
+    fn free_fall(&self, index: u32) -> Vec3 {
+        let (contacts, body) = (&self.stores.contacts, &self.stores.bodies.all[index]);
+        let mut manifolds = contacts.of(index).iter().flat_map(|&contact| &contacts.all[contact].manifolds);
+        let is_supported = body.jointed || manifolds.any(|it| it.force() > 0.0 && it.impact_fraction == 0.0);
+        let gravity = if is_supported { Vec3::ZERO } else { self.step.gravity * body.gravity_scale };
+        Vec3::select(body.locks.translation, Vec3::ZERO, gravity)
+    }
+}
+
+/// Whether two bodies that pass the filter push each other, and have CCD.
+pub(super) fn is_solid_pair(bodies: [&Body; 2]) -> bool {
+    bodies.iter().all(|body| !body.sensor) && bodies.iter().any(|body| body.ccd && body.is_dynamic())
+}
+
+/// A velocity after falling for `time` through `displacement`. It keeps the energy, even if the path is not quite a
+/// parabola.
+fn fallen(velocity: Vec3, gravity: Vec3, displacement: DVec3, time: f32) -> Vec3 {
+    let down = gravity.normalize_or_zero();
+    let (speed, change) = (velocity.dot(down), gravity.length() * time);
+    let by_energy = (speed * speed + 2.0 * gravity.dot(displacement.as_vec3())).max(0.0).sqrt();
+    let most = 2.0 * change.abs();
+    velocity + down * (by_energy.copysign(speed + change) - speed).clamp(-most, most)
+}
+
+/// The rates of the traced body, raised until no point closes on the path of the obstacle, and the overshoot is undone.
+fn clear_of(rates: Rates, obstacle: Rates, collision: &Collision, body: &Body) -> Rates {
+    let ImpactPoints { normal, offset, ref arms } = collision.points;
+    let [a, b] = if collision.mover == 0 { [rates, obstacle] } else { [obstacle, rates] };
+    let closing =
+        |&arm: &Vec3| normal.dot(a.linear + a.angular.cross(arm + offset) - b.linear - b.angular.cross(arm));
+    let away = if collision.mover == 0 { -normal } else { normal };
+    let parting = collision.overshoot / (1.0 - collision.time).max(f32::EPSILON);
+    let correction = away * (arms.iter().map(closing).fold(0.0, f32::max) + parting);
+    Rates { linear: rates.linear + Vec3::select(body.locks.translation, Vec3::ZERO, correction), ..rates }
+}
+
+/// Continues a path from `pose` as if the body were fixed to its carrier. A ball carries it without turning it.
+fn carry(path: &mut Path, mut time: f32, pose: &Pose, carrier_path: &Path, carrier: &Body) {
+    let frame_at = |time: f32| {
+        let frame = carrier_path.pose_at(time);
+        if carrier.angular_bound == 0.0 { Pose { rotation: Quat::IDENTITY, ..frame } } else { frame }
+    };
+    // An `f32` rotation also scales a little, and a body that is carried in every step would creep outwards.
+    let exact = |rotation: Quat| rotation.as_dquat().normalize();
+    let start = frame_at(time);
+    loop {
+        time = carrier_path.next_knot(time);
+        let frame = frame_at(time);
+        let turn = exact(frame.rotation) * exact(start.rotation).conjugate();
+        let position = frame.position + turn * (pose.position - start.position);
+        path.move_to(time, Pose { position, rotation: (turn.as_quat() * pose.rotation).normalize() });
+        if time >= 1.0 {
+            return;
+        }
+    }
+}
