@@ -17,7 +17,7 @@ use crate::base::tuning::{MAX_REBOUNDS, SIMILAR_NORMAL};
 use crate::bodies::Body;
 use crate::contacts::modify::{combined_friction, combined_restitution};
 use crate::contacts::{Collider, ContactInfo, PairScale, ShapeCache, SweptContact};
-use crate::geometry::Patch;
+use crate::geometry::{Patch, Ray};
 use crate::stores::Stores;
 
 /// A body is wedged once it has rebounded this many times at one instant.
@@ -75,7 +75,7 @@ impl Trace<'_> {
             self.rebound(&collision, is_carried);
             if is_carried {
                 let carrier = bodies[1 - collision.mover];
-                if encloses(carrier, index, self.stores) {
+                if collision.mover == 1 && is_shut_in(&self.stores.bodies.all[carrier], &hit) {
                     break;
                 }
                 rank = self.precedence.rank(carrier, self.stores);
@@ -210,6 +210,13 @@ impl Trace<'_> {
 /// Whether two bodies that pass the filter push each other, and have CCD.
 pub(super) fn is_solid_pair(bodies: [&Body; 2]) -> bool {
     bodies.iter().all(|body| !body.sensor) && bodies.iter().any(|body| body.ccd && body.is_dynamic())
+}
+
+/// Whether B has more of A behind it, as in a box. Nothing outside A can then be in its way. Under a press, it has not.
+fn is_shut_in(a: &Body, hit: &PairHit) -> bool {
+    let origin = hit.pose.position - a.shape_offset.as_dvec3();
+    let ray = Ray { origin, delta: (hit.impact.normal * (2.0 * a.bounding_radius)).as_dvec3() };
+    !a.shape.geometry().is_convex() && ray.cast(a.shape.geometry(), 1.0).is_some()
 }
 
 /// A velocity after falling for `time` through `displacement`. It keeps the energy, even if the path is not quite a

@@ -121,7 +121,11 @@ fn what_is_crushed_stays_above_the_floor() {
         for shape in contents(size) {
             let weight = dynamic(cube(4.0 * size), 1500.0).velocity([0.0, -3.0, 0.0]);
             let press = BodyDef::kinematic(cube(4.0 * size)).velocity([0.0, -size, 0.0]);
-            for def in [weight, press] {
+            // A rim that hangs down around the body puts that within the bounds of this one.
+            let rim = (cube(size), Vec3::new(5.0, -3.0, 0.0) * size, Quat::IDENTITY);
+            let rimmed = Shape::compound([(cube(4.0 * size), Vec3::ZERO, Quat::IDENTITY), rim]).unwrap();
+            let rimmed_press = BodyDef::kinematic(rimmed).velocity([0.0, -size, 0.0]);
+            for def in [weight, press, rimmed_press] {
                 let mut world = World::new();
                 world.add(fixed(flat_mesh(100)));
                 let can = world.add(dynamic(shape.clone(), 0.015).position(Vec3::new(0.3, 0.5 * size, 0.1)));
