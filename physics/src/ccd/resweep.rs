@@ -98,6 +98,8 @@ impl Resweep {
             self.find_collisions(stores, step, &fast, suspect);
             self.trace_collisions(stores, step);
             self.struck.extend(self.contacts.iter().flat_map(|(_, contact)| contact.bodies));
+            self.struck.sort_unstable();
+            self.struck.dedup();
             if self.fast.any_sensors && scope == Scope::Step {
                 self.find_overlaps(stores, step, &mut fast);
             }
@@ -114,7 +116,7 @@ impl Resweep {
         self.fast.found = Mutex::new(fast);
     }
 
-    /// The bodies of this step's rebounds.
+    /// The bodies of this step's rebounds, each once.
     pub fn struck_bodies(&self) -> impl Iterator<Item = u32> {
         self.struck.iter().copied()
     }

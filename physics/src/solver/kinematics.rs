@@ -71,7 +71,7 @@ impl Kinematics {
         &self.moving
     }
 
-    /// Lists a sleeping body that was moved after the solve.
+    /// Lists a body that moved in this step, and is in none of its islands. It must follow the solve.
     pub fn list_moved(&mut self, body: u32) {
         self.moving.push(body);
     }

@@ -66,6 +66,7 @@ impl World {
     pub(super) fn rejoin_divided_islands(&mut self) {
         let islands = &self.scratch.collision_steps.islands;
         set_awake(&mut self.state.stores, &islands.bodies, true);
+        islands.bodies.iter().for_each(|&(_, body)| self.state.kinematics.list_moved(body));
     }
 
     /// `bodies` each have the same number of collision steps, and are the only ones awake.

@@ -149,8 +149,11 @@ impl World {
         self.follow_parents(dt);
         let step = self.state.step_context(dt, &self.workers);
         let StepScratch { resweep, narrow_phase, collision_steps, .. } = &mut self.scratch;
-        let stores = &mut self.state.stores;
+        let State { stores, kinematics, .. } = &mut self.state;
         resweep.run(stores, &step, narrow_phase.suspect_contacts(), scope, &mut collision_steps.islands);
+        let is_asleep =
+            |&body: &u32| stores.bodies.all[body].is_dynamic() && !stores.bodies.awake.contains(body);
+        resweep.struck_bodies().filter(is_asleep).for_each(|body| kinematics.list_moved(body));
         for body in resweep.struck_bodies() {
             stores.bodies.all[body].rest_time = 0.0;
             sleep::wake_island(stores, body);

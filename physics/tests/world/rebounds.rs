@@ -47,6 +47,7 @@ fn a_ricochet_deals_its_blow_in_the_same_step_and_wakes_what_it_hits() {
         world.run(DT);
         assert_near(world.get(target).velocity().dot(direction) / (360.0 / (1.0 + mass)), 1.0, 0.01);
         assert!(!world.get(target).is_sleeping());
+        assert_eq!(world.moved_bodies().filter(|body| body.id() == target).count(), 1);
     }
 }
 
@@ -93,6 +94,7 @@ fn toothed_wheels_keep_their_ratio() {
         world.tune(hinges[0]).set_motor(Motor::new(speed, 4000.0 * radius * radius)).unwrap();
         world.watch(1.0, |world| {
             let slip = (world.position(hinges[0]) + world.position(hinges[1])) / TAU * f32::from(teeth);
+            assert_eq!(world.moved_bodies().count(), 2);
             assert!(slip.abs() < 0.3, "{slip} teeth at {rpm} rpm");
         });
         assert!(world.position(hinges[0]) > 0.85 * speed, "{} rad at {rpm} rpm", world.position(hinges[0]));

@@ -53,7 +53,7 @@ pub(super) struct JointBundle<'a, L: Lanes> {
     pub cold: &'a mut ColdData<L>,
     /// In the layout's order.
     pub rows: &'a mut [JointRow<L>],
-    /// The lower triangle of K, as [`Self::factor`] leaves it. See [`rows::triangular_index`].
+    /// The lower triangle of K, as factoring leaves it. See [`rows::triangular_index`].
     pub k_matrix: &'a mut [Wide<L>],
     /// Each row's direction d, in world axes. It is unused for a row along a world axis.
     pub directions: &'a mut [WideVec3<L>],
