@@ -25,8 +25,8 @@ pub(super) struct PairPaths<'a> {
     pub paths: [&'a Path; 2],
     /// Their contact, if both are still on the paths that the solver gave them.
     pub solved: Option<&'a Contact>,
-    /// Whether collision steps have swept these paths already, in more detail.
-    pub is_swept: bool,
+    /// Whether collision steps have swept these paths already, in more detail, or the two began deep in each other.
+    pub is_exempt: bool,
     /// How deep B began the step in anything (m).
     pub penetration: &'a dyn Fn() -> f32,
 }
@@ -44,7 +44,7 @@ impl PairPaths<'_> {
     /// The first time in `from..until` at which they penetrate too far.
     pub fn first_collision(&self, from: f32, until: f32) -> Option<PairHit> {
         let scale = PairScale::of(self.bodies);
-        if self.is_swept || self.solved.is_some_and(|contact| self.is_held_apart(contact, scale)) {
+        if self.is_exempt || self.solved.is_some_and(|contact| self.is_held_apart(contact, scale)) {
             return None;
         }
         // A rebound moves one body and would stretch its joints, so more is left to the next solve.

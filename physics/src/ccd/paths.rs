@@ -11,6 +11,7 @@ use super::pair::PairPaths;
 use super::path::Path;
 use crate::base::aabb::Aabb;
 use crate::base::kinds::BodyMode;
+use crate::base::tuning::RESWEEP_FRACTION;
 use crate::contacts::{Contact, Manifold, ordered};
 use crate::stores::Stores;
 
@@ -21,6 +22,19 @@ pub(crate) enum Scope {
     Step,
     /// One of the collision steps of some islands. Only static and awake bodies take part.
     CollisionStep,
+}
+
+/// Two bodies, and their contact if they have one. Looking that up for each pair of a dense crowd would be slow.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair {
+    pub bodies: [u32; 2],
+    pub contact: Option<u32>,
+}
+
+impl Pair {
+    pub fn look_up(bodies @ [a, b]: [u32; 2], stores: &Stores) -> Self {
+        Self { bodies, contact: stores.contacts.between(a, b) }
+    }
 }
 
 /// A path is made when it is needed, from the body's poses before and after the solve.
@@ -94,12 +108,13 @@ impl Paths {
     /// Gives `visit` two bodies and their paths, and their indices in that order.
     pub fn with_pair<T>(
         &self,
-        pair: [u32; 2],
+        pair: Pair,
         stores: &Stores,
         visit: impl FnOnce([u32; 2], &PairPaths) -> T,
     ) -> T {
-        let contact = stores.contacts.between(pair[0], pair[1]).map(|index| &stores.contacts.all[index]);
-        let indices @ [a, b] = contact.map_or_else(|| ordered(pair, &stores.bodies), |it| [it.a, it.b]);
+        let contact = pair.contact.map(|index| &stores.contacts.all[index]);
+        let indices @ [a, b] =
+            contact.map_or_else(|| ordered(pair.bodies, &stores.bodies), |it| [it.a, it.b]);
         let paths = indices.map(|index| self.of(index, stores));
         let is_unchanged = indices.iter().all(|index| !self.changed.contains_key(index));
         let solved = contact.filter(|_| is_unchanged && !self.divided.contains_key(&b));
@@ -114,10 +129,23 @@ impl Paths {
                 stores.contacts.of(b).iter().flat_map(|&index| &stores.contacts.all[index].manifolds);
             -manifolds.filter(|it| it.is_enabled()).map(Manifold::min_separation).fold(0.0, f32::min)
         };
-        let is_swept = is_unchanged && self.divided.get(&b).is_some_and(took_part);
+        // Two solids that were made in one place are the solver's to part, and a crowd of them would rebound endlessly.
+        let is_overlap = |contact: &Contact| {
+            let is_deep =
+                |manifold: &Manifold| manifold.min_separation() < -RESWEEP_FRACTION * contact.inner_radius;
+            contact.convex && bodies[0].is_dynamic() && contact.manifolds.iter().any(is_deep)
+        };
+        let is_exempt =
+            is_unchanged && self.divided.get(&b).is_some_and(took_part) || contact.is_some_and(is_overlap);
         visit(
             indices,
-            &PairPaths { bodies, paths: [&paths[0], &paths[1]], solved, is_swept, penetration: &penetration },
+            &PairPaths {
+                bodies,
+                paths: [&paths[0], &paths[1]],
+                solved,
+                is_exempt,
+                penetration: &penetration,
+            },
         )
     }
 
@@ -145,23 +173,28 @@ impl Paths {
         path.offsets().map(|offset| at_start.translated(offset)).fold(at_start, Aabb::merged)
     }
 
-    /// The bodies that one may have met along its path, in ascending order.
-    pub fn neighbours(&self, index: u32, stores: &Stores) -> SmallVec<[u32; 16]> {
-        let region = self.aabb(index, stores);
-        let mut found: SmallVec<_> =
-            stores.broad_phase.query(&region).filter(|&other| other != index).collect();
+    /// A body with each that it may have met along its path, in ascending order of those.
+    pub fn neighbours(&self, index: u32, stores: &Stores) -> SmallVec<[Pair; 16]> {
+        let pair = |other: u32, contact| Pair { bodies: [index, other], contact };
         // The broad phase has only the predicted paths, which both bodies may have left together.
-        let contacts = stores.contacts.of(index).iter().map(|&contact| &stores.contacts.all[contact]);
-        found.extend(contacts.map(|contact| contact.a ^ contact.b ^ index));
-        found.extend(self.met.range([index, 0]..=[index, u32::MAX]).map(|pair| pair[1]));
-        found.sort_unstable();
-        found.dedup();
+        let touching = stores.contacts.of(index).iter().map(|&contact| {
+            let Contact { a, b, .. } = stores.contacts.all[contact];
+            pair(a ^ b ^ index, Some(contact))
+        });
+        let met = self.met.range([index, 0]..=[index, u32::MAX]).map(|pair| pair[1]);
+        let near = stores.broad_phase.query(&self.aabb(index, stores)).chain(met);
+        let mut found: SmallVec<[Pair; 16]> =
+            touching.chain(near.filter(|&other| other != index).map(|other| pair(other, None))).collect();
+        found.sort_unstable_by_key(|pair| (pair.bodies[1], pair.contact.is_none()));
+        found.dedup_by_key(|pair| pair.bodies[1]);
         let takes_part = |other: u32| {
             self.scope == Scope::Step
                 || stores.bodies.awake.contains(other)
                 || stores.bodies.all[other].mode == BodyMode::Static
         };
-        found.retain(|&mut other| takes_part(other) && stores.bodies.may_collide(index, other));
+        found.retain(|&mut Pair { bodies: [_, other], .. }| {
+            takes_part(other) && stores.bodies.may_collide(index, other)
+        });
         found
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use glam::{DVec3, Vec3};
 
 use super::DividedIslands;
-use super::paths::{Paths, Scope};
+use super::paths::{Pair, Paths, Scope};
 use super::precedence::Precedence;
 use super::rebound::spin_after_turn;
 use super::sensors;
@@ -57,7 +57,7 @@ pub(crate) struct Resweep {
     precedence: Precedence,
     collider: Collider,
     /// The pairs that collide on the paths that the solver gave them.
-    colliding: PerThread<Vec<[u32; 2]>>,
+    colliding: PerThread<Vec<Pair>>,
     /// What the paths hit, each with its time.
     contacts: Vec<(f32, SweptContact)>,
     /// The bodies that have left their fat AABBs, each with that of its path.
@@ -135,14 +135,14 @@ impl Resweep {
         suspect: &[u32],
     ) {
         let paths = &self.paths;
-        let collides = |pair: &[u32; 2]| {
-            is_solid_pair(pair.map(|index| &stores.bodies.all[index]))
+        let collides = |pair: &Pair| {
+            is_solid_pair(pair.bodies.map(|index| &stores.bodies.all[index]))
                 && paths.with_pair(*pair, stores, |_, pair| pair.first_collision(0.0, 1.0).is_some())
         };
         let lists = self.colliding.first(step.workers.threads_for(fast.len() * SWEEP_COST));
         step.workers.distribute(lists, fast.chunks(8), |colliding, chunk| {
             for &(index, _) in chunk.iter().filter(|(_, deflected)| *deflected) {
-                let pairs = paths.neighbours(index, stores).into_iter().map(|other| [index, other]);
+                let pairs = paths.neighbours(index, stores).into_iter();
                 colliding.0.extend(pairs.filter(collides));
             }
         });
@@ -162,13 +162,21 @@ impl Resweep {
             let pairs = near
                 .filter(|other| other.0.intersects(&aabb) && other.1 != index)
                 .map(|other| [index, other.1]);
-            colliding.0.extend(pairs.filter(|&[a, b]| stores.bodies.may_collide(a, b)).filter(collides));
+            colliding.0.extend(
+                pairs
+                    .filter(|&[a, b]| stores.bodies.may_collide(a, b))
+                    .map(|pair| Pair::look_up(pair, stores))
+                    .filter(collides),
+            );
         });
         let lists = self.colliding.first(step.workers.threads_for(suspect.len() * SWEEP_COST / 4));
         step.workers.distribute(lists, suspect.chunks(32), |colliding, chunk| {
-            let contacts = chunk.iter().filter_map(|&index| stores.contacts.all.get(index));
-            let contacts = contacts.filter(|contact| fast.binary_search(&(contact.b, true)).is_err());
-            colliding.0.extend(contacts.map(|contact| [contact.a, contact.b]).filter(collides));
+            let pairs = chunk.iter().filter_map(|&index| {
+                let contact = stores.contacts.all.get(index)?;
+                Some(Pair { bodies: [contact.a, contact.b], contact: Some(index) })
+            });
+            let unswept = pairs.filter(|pair| fast.binary_search(&(pair.bodies[1], true)).is_err());
+            colliding.0.extend(unswept.filter(collides));
         });
     }
 
@@ -177,13 +185,13 @@ impl Resweep {
         let Self { paths, precedence, collider, colliding, contacts, .. } = self;
         precedence.clear();
         let mut queue = BTreeSet::new();
-        for pair @ [a, b] in colliding.iter_mut().flat_map(|pairs| pairs.drain(..)) {
+        for Pair { bodies: pair @ [a, b], .. } in colliding.iter_mut().flat_map(|pairs| pairs.drain(..)) {
             paths.add_neighbours(pair);
             queue.insert(precedence.rank(a, stores).min(precedence.rank(b, stores)));
         }
         while let Some(rank) = queue.pop_last() {
             if (Trace { stores, step, paths, precedence, collider, contacts }).run(rank.index) {
-                for other in paths.neighbours(rank.index, stores) {
+                for Pair { bodies: [_, other], .. } in paths.neighbours(rank.index, stores) {
                     let other = precedence.rank(other, stores);
                     if other < rank {
                         paths.add_neighbours([rank.index, other.index]);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Sweep;
-use super::paths::Paths;
+use super::paths::{Pair, Paths};
 use crate::base::math::Pose;
 use crate::bodies::{Bodies, Body};
 use crate::contacts::{Contact, ContactInfo, SweptContact};
@@ -17,10 +17,9 @@ pub(super) fn find_overlaps(
     found: &mut Vec<(f32, SweptContact)>,
 ) {
     let all = &stores.bodies.all;
-    for other in
-        paths.neighbours(index, stores).into_iter().filter(|&other| all[other].sensor || all[index].sensor)
-    {
-        found.extend(paths.with_pair([index, other], stores, |bodies, pair| {
+    let has_sensor = |pair: &Pair| pair.bodies.iter().any(|&body| all[body].sensor);
+    for pair in paths.neighbours(index, stores).into_iter().filter(has_sensor) {
+        found.extend(paths.with_pair(pair, stores, |bodies, pair| {
             let hit = pair.first_overlap()?;
             let frame = pair.frame_at(hit.time);
             let normal = frame.rotation * Vec3::from(hit.impact.normal);

@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::pair::PairHit;
 use super::path::{Path, Rates};
-use super::paths::Paths;
+use super::paths::{Pair, Paths};
 use super::precedence::{Precedence, encloses};
 use super::rebound::{self, Blow, ImpactBody, ImpactPoints, Material};
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
@@ -56,13 +56,13 @@ impl Trace<'_> {
         let mut stalls = 0;
         for rebounds in 0.. {
             let mut first: Option<([u32; 2], PairHit)> = None;
-            for other in self.paths.neighbours(index, self.stores) {
+            for pair @ Pair { bodies: [_, other], .. } in self.paths.neighbours(index, self.stores) {
                 let bodies = &self.stores.bodies.all;
                 if is_solid_pair([&bodies[index], &bodies[other]])
                     && self.precedence.rank(other, self.stores) > rank
                 {
                     let until = first.map_or(1.0, |(_, hit)| hit.time);
-                    let hit = self.paths.with_pair([index, other], self.stores, |indices, pair| {
+                    let hit = self.paths.with_pair(pair, self.stores, |indices, pair| {
                         Some((indices, pair.first_collision(time, until)?))
                     });
                     first = hit.or(first);
@@ -88,9 +88,10 @@ impl Trace<'_> {
     /// Places the traced body against its obstacle, and finds the points at which they touch.
     fn collision(&mut self, index: u32, indices: [u32; 2], hit: &PairHit) -> Collision {
         let bodies @ [_, b] = indices.map(|index| &self.stores.bodies.all[index]);
-        let (frame, on_paths) = self.paths.with_pair(indices, self.stores, |_, pair| {
-            (pair.frame_at(hit.time), pair.paths.map(|path| path.pose_at(hit.time)))
-        });
+        let (frame, on_paths) =
+            self.paths.with_pair(Pair::look_up(indices, self.stores), self.stores, |_, pair| {
+                (pair.frame_at(hit.time), pair.paths.map(|path| path.pose_at(hit.time)))
+            });
         let impact = &hit.impact;
         let mut normal = Vec3::from(impact.normal);
         let mut arms = ArrayVec::new();
@@ -141,9 +142,10 @@ impl Trace<'_> {
         let &Collision { time, bodies: indices, mover, poses, ref points, .. } = collision;
         let bodies @ [a, b] = indices.map(|index| &self.stores.bodies.all[index]);
         let body = bodies[mover];
-        let [mut path, obstacle] = self.paths.with_pair(indices, self.stores, |_, pair| {
-            [pair.paths[mover].clone(), pair.paths[1 - mover].clone()]
-        });
+        let [mut path, obstacle] =
+            self.paths.with_pair(Pair::look_up(indices, self.stores), self.stores, |_, pair| {
+                [pair.paths[mover].clone(), pair.paths[1 - mover].clone()]
+            });
 
         // The body's velocity is that at the end of its path, so it is taken back to the time of the impact.
         let time_left = (1.0 - time) * self.step.dt;
