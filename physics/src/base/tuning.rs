@@ -76,6 +76,10 @@ pub(crate) const AABB_MARGIN_FRACTION: f32 = 0.2;
 pub(crate) const MIN_SUBSTEPS: u32 = 4;
 /// The fewest sub-steps in a second: long steps take more, so that stacks are as stiff at any rate (Hz).
 pub(crate) const MIN_SUBSTEP_RATE: f32 = 240.0;
+/// A heap takes more for its first this many layers. A deeper one is then as stiff as if its bodies were 1 m across.
+pub(crate) const MAX_HEAP_LAYERS: f32 = 24.0;
+/// The most that it takes. That many layers of 5 mm need no more at 60 Hz.
+pub(crate) const MAX_HEAP_SUBSTEPS: u32 = 64;
 /// A contact between dynamic bodies is a spring of this many cycles a sub-step. Stiffer ones oscillate in tall
 /// stacks.
 pub(crate) const CONTACT_FREQUENCY: f32 = 1.0 / 8.0;
@@ -85,11 +89,6 @@ pub(crate) const CONTACT_DAMPING: f32 = 10.0;
 pub(crate) const STATIC_CONTACT_FREQUENCY: f32 = 1.0 / 4.0;
 /// Their damping ratio.
 pub(crate) const STATIC_CONTACT_DAMPING: f32 = 5.0;
-/// Below this inner radius (m), a soft contact's compliance falls in proportion.
-pub(crate) const SOFT_RADIUS: f32 = 0.1;
-/// It falls no further than to these fractions: between dynamic bodies, and with a static one, which is stiffer already.
-/// With less, heaps gain little height and do not come to rest.
-pub(crate) const MIN_COMPLIANCE: [f32; 2] = [0.25, 0.4];
 /// Overlapping bodies are pushed apart no faster than this (m/s).
 pub(crate) const MAX_DEPENETRATION_SPEED: f32 = 3.0;
 /// A point within this separation counts as touching. Without it, rounding would decide whether its contact is soft

@@ -1,18 +1,22 @@
 //! Which of two colliding bodies keeps its path.
 
-use glam::{Quat, Vec3A};
+use glam::{DVec3, Quat, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use crate::base::kinds::BodyMode;
 use crate::stores::Stores;
 
-/// A body gives way to those of higher rank: static over kinematic over dynamic, then the heavier, then the larger.
+/// A body gives way to those of higher rank: static over kinematic over dynamic, then the much heavier, then the larger
+/// container, then the lower. So a heap is traced from the ground up, and what falls on it cannot press it down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
     mode: u8,
-    /// The bits of two positive floats, which sort as the floats do.
-    mass: u32,
+    /// Masses within a factor of four may have the same class.
+    mass_class: u32,
+    /// Of a mesh or a compound: the bits of a positive float, which sort as it does.
     radius: u32,
+    /// Along gravity, at the start of the step (µm).
+    depth: i64,
     pub index: u32,
 }
 
@@ -22,10 +26,12 @@ pub(super) struct Precedence {
     /// For a mesh or a compound, the largest of its own mass and those of the bodies within its bounds. So a box
     /// outranks its contents, however heavy they are.
     masses: FxHashMap<u32, f32>,
+    down: DVec3,
 }
 
 impl Precedence {
-    pub fn clear(&mut self) {
+    pub fn begin(&mut self, gravity: Vec3) {
+        self.down = gravity.normalize_or_zero().as_dvec3();
         self.masses.clear();
     }
 
@@ -39,7 +45,15 @@ impl Precedence {
                 (0, *self.masses.entry(index).or_insert_with(|| largest_mass_within(index, stores)))
             }
         };
-        Rank { mode, mass: mass.to_bits(), radius: body.bounding_radius.to_bits(), index }
+        let radius = if body.shape.geometry().is_convex() { 0.0 } else { body.bounding_radius };
+        let depth = stores.broad_phase.motions()[index as usize].pose().position.dot(self.down);
+        Rank {
+            mode,
+            mass_class: mass.to_bits() >> f32::MANTISSA_DIGITS,
+            radius: radius.to_bits(),
+            depth: (1e6 * depth) as i64,
+            index,
+        }
     }
 }
 

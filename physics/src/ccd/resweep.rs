@@ -183,7 +183,7 @@ impl Resweep {
     /// Traces the bodies from the highest rank down, so that each meets obstacles whose paths are final.
     fn trace_collisions(&mut self, stores: &mut Stores, step: &StepContext) {
         let Self { paths, precedence, collider, colliding, contacts, .. } = self;
-        precedence.clear();
+        precedence.begin(step.gravity);
         let mut queue = BTreeSet::new();
         for Pair { bodies: pair @ [a, b], .. } in colliding.iter_mut().flat_map(|pairs| pairs.drain(..)) {
             paths.add_neighbours(pair);

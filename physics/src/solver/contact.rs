@@ -24,8 +24,8 @@ use super::jacobian::{AngularJacobian, BodyA, JacobianBuilder, VelocityPair};
 use super::normal::{NormalSolver, SharedNormal};
 use crate::base::simd::{Lanes, Wide, WideMat3, WideVec3};
 use crate::base::tuning::{
-    MANIFOLD_TOLERANCE, MAX_CLOSING_SPEED, MAX_DEPENETRATION_SPEED, MAX_MANIFOLD_ITERATIONS, MIN_COMPLIANCE,
-    SOFT_RADIUS, SPECULATIVE_GAP, TOUCHING_SEPARATION,
+    MANIFOLD_TOLERANCE, MAX_CLOSING_SPEED, MAX_DEPENETRATION_SPEED, MAX_MANIFOLD_ITERATIONS, SPECULATIVE_GAP,
+    TOUCHING_SEPARATION,
 };
 use crate::geometry::MAX_POINTS;
 
@@ -40,7 +40,6 @@ pub(super) struct WideManifold<L: Lanes> {
     pub rotation_b: WideMat3<L>,
     pub friction: Wide<L>,
     pub restitution: Wide<L>,
-    pub inner_radius: Wide<L>,
     pub forces: ManifoldForces<L>,
 }
 
@@ -71,7 +70,7 @@ pub(super) struct ContactBundle<L: Lanes, A: BodyA<L>> {
     pub b: L::Indices,
     pub count: usize,
     pub normal: SharedNormal<L>,
-    /// The factor on 1 − s. It is below 1 for small bodies, so that they sag in proportion to their size.
+    /// The factor on 1 − s. It is in proportion to the number of points, so that all manifolds are about as stiff.
     compliance: Wide<L>,
     pub points: [ContactRow<L, A>; MAX_POINTS],
     /// C₀, each point's separation at the start of the step (m).
@@ -119,8 +118,7 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
             SharedNormal { direction: normal, inverse_mass, inverse_masses: builder.inverse_masses() };
         self.count = source.max_count;
         self.total_impulse = zero;
-        let min_compliance = MIN_COMPLIANCE[usize::from(A::IS_STATIC)];
-        self.compliance = (source.inner_radius * SOFT_RADIUS.recip()).clamp(lanes.splat(min_compliance), one);
+        self.compliance = source.count * (MAX_POINTS as f32).recip();
 
         let mut arms = [WideVec3::zero(lanes); MAX_POINTS];
         let mut centre = WideVec3::zero(lanes);

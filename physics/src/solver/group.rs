@@ -108,7 +108,7 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
             lanes,
             stores,
             group,
-            timing: Timing::new(stores.step),
+            timing: Timing::new(stores.step, group.substeps),
             velocities: DisjointSlice::at_least(&mut memory.velocities, bodies, SpatialVector::default),
             displacements: DisjointSlice::at_least(&mut memory.displacements, bodies, SpatialVector::default),
             external_forces: DisjointSlice::at_least(

@@ -10,6 +10,7 @@
 //! | Contact kernels | [`jacobian`], [`contact`], [`normal`], [`friction`], [`restitution`] |
 //! | The joint kernel, and what servos carry | [`joint`], [`servo_loads`] |
 //! | The direct solver | [`direct`] |
+//! | Which solver an island gets, and how many sub-steps | [`selection`] |
 //! | Sub-steps and soft-constraint coefficients | [`timing`], [`softness`] |
 //! | What is solved together | [`islands`], [`sleep`], [`schedule`], [`batches`] |
 //! | Threads, and the `unsafe` code | [`wide`], [`group`], [`contact_passes`], [`joint_passes`], [`direct_passes`], [`gather`], [`validation`] |
@@ -39,6 +40,7 @@ mod out_of_range;
 mod passes;
 mod restitution;
 mod schedule;
+mod selection;
 mod servo_loads;
 pub(crate) mod sleep;
 mod softness;
@@ -56,9 +58,9 @@ use crate::base::simd::Width;
 use crate::base::step::StepContext;
 use crate::ccd::FastBodies;
 use crate::stores::Stores;
-use direct::Selection;
 use group::SharedStores;
 use schedule::Schedule;
+use selection::Selection;
 use softness::Softness;
 use timing::Timing;
 use validation::{ScheduleValidator, StoreLengths};

@@ -5,14 +5,15 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::batches::{BatchBuilder, ColourBatch};
 use super::joint::JointCounts;
 use crate::base::tuning::{GROUP_SIZE, SHARED_ISLAND_SIZE};
 use crate::constraint_graph::{Colour, ConstraintGraph, ConstraintKind, Link};
 use crate::joints::Joints;
-use crate::solver::direct::Selection;
 use crate::solver::islands::{Island, Islands};
+use crate::solver::selection::{Choice, Selection};
 
 /// The number of ranges of body indices that constraints are bucketed by.
 const LOCALITY_BUCKETS: u32 = 64;
@@ -67,6 +68,7 @@ pub(super) struct IslandGroup {
     pub clusters: Range<usize>,
     /// Whether it has joints, in batches or in clusters.
     pub has_joints: bool,
+    pub substeps: u32,
     work: usize,
 }
 
@@ -121,24 +123,29 @@ impl Schedule {
     fn pack_islands(&mut self, islands: &Islands, selection: &Selection, threads: usize) {
         let work = |index: usize, island: &Island| {
             let bodies = islands.bodies(island).len();
-            island.size() + island.size() * selection.count_in(index) * (DIRECT_WORK - 1) / bodies
+            island.size() + island.size() * selection.of(index).direct_bodies * (DIRECT_WORK - 1) / bodies
         };
         self.work = islands.all.iter().enumerate().map(|(index, island)| work(index, island)).sum();
         self.groups.clear();
         self.group_of_island.clear();
-        // The unshared and the shared group that are being filled.
-        let mut open = [None; 2];
+        // The groups that are being filled: a shared and an unshared one for each number of sub-steps.
+        let mut open = SmallVec::<[usize; 8]>::new();
         for (index, island) in islands.all.iter().enumerate() {
             let work = work(index, island);
-            let direct_bodies = selection.count_in(index);
+            let Choice { direct_bodies, substeps } = selection.of(index);
             // An island is shared if leaving it to one thread could keep the others waiting. A cluster cannot be.
             let dominant = work >= self.work / (4 * threads) && direct_bodies < islands.bodies(island).len();
             let shared = threads > 1 && dominant && island.size() >= SHARED_ISLAND_SIZE;
-            let open: &mut Option<usize> = &mut open[usize::from(shared)];
+            let is_like = |group: &IslandGroup| (group.shared, group.substeps) == (shared, substeps);
+            let slot = open.iter().position(|&group| is_like(&self.groups[group]));
             let fits = |&group: &usize| shared || self.groups[group].work + work <= GROUP_SIZE;
-            let index = *open.insert(open.filter(fits).unwrap_or(self.groups.len()));
+            let index = slot.map(|slot| open[slot]).filter(fits).unwrap_or(self.groups.len());
             if index == self.groups.len() {
-                self.groups.push(IslandGroup { shared, ..IslandGroup::default() });
+                self.groups.push(IslandGroup { shared, substeps, ..IslandGroup::default() });
+                match slot {
+                    Some(slot) => open[slot] = index,
+                    None => open.push(index),
+                }
             }
             let group = &mut self.groups[index];
             group.work += work;
@@ -172,14 +179,15 @@ impl Schedule {
                 group.bodies.end += 1;
             };
             let members = islands.bodies(island).iter();
-            if selection.count_in(index) == 0 {
+            let direct_bodies = selection.of(index).direct_bodies;
+            if direct_bodies == 0 {
                 members.for_each(add);
                 continue;
             }
             members.clone().filter(|&&body| selection.contains(body)).for_each(&mut add);
             members.filter(|&&body| !selection.contains(body)).for_each(add);
             clusters[group.clusters.end] =
-                ClusterPlan { bodies: first..first + selection.count_in(index), ..ClusterPlan::default() };
+                ClusterPlan { bodies: first..first + direct_bodies, ..ClusterPlan::default() };
             cluster_of_island[index] = group.clusters.end;
             group.clusters.end += 1;
         }

@@ -28,9 +28,8 @@ pub(super) struct Timing {
 }
 
 impl Timing {
-    pub fn new(step: &StepContext) -> Self {
+    pub fn new(step: &StepContext, substeps: u32) -> Self {
         let StepContext { dt, gravity, bounce_threshold, .. } = *step;
-        let substeps = step.substeps();
         let substep = dt / substeps as f32;
         Self {
             dt,

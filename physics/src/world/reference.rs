@@ -154,6 +154,7 @@ impl PlainManifold {
         let is_dynamic = self.spring[0] == f64::from(CONTACT_FREQUENCY);
         let inverse_mass: f64 =
             self.friction[0].parts.iter().map(|(body, _)| bodies[*body].inverse_mass).sum();
+        let compliance = self.points.len() as f64 / 4.0;
         for _ in 0..MAX_MANIFOLD_ITERATIONS {
             let mut changes = 0.0;
             for (row, separation, _) in &mut self.points {
@@ -171,9 +172,12 @@ impl PlainManifold {
                     ),
                     false => (0.0, 0.0),
                 };
-                let impulse = row.impulse
-                    - (row.speed(bodies) + bias + softness * row.impulse)
-                        / (effective_mass.recip() + softness);
+                let solved = |softness: f64| {
+                    row.impulse
+                        - (row.speed(bodies) + bias + softness * row.impulse)
+                            / (effective_mass.recip() + softness)
+                };
+                let impulse = compliance * solved(softness) + (1.0 - compliance) * solved(0.0);
                 let taper = if is_dynamic {
                     1.0
                 } else {

@@ -189,8 +189,16 @@ fn the_broad_phase_misses_no_pair_that_brute_force_finds() {
     let (mut world, ids) = busy_world();
     for start in (0..100).step_by(10) {
         run_script(&mut world, &ids, start..start + 10);
-        let aabbs: Vec<_> =
-            world.state.stores.bodies.all.iter().map(|(index, body)| (index, body.aabb(0.0))).collect();
+        // Before the step, in which a joint that keeps its bodies from colliding may break.
+        let bodies = &world.state.stores.bodies;
+        let aabbs: Vec<_> = bodies.all.iter().map(|(index, body)| (index, body.aabb(0.0))).collect();
+        let mut expected = Vec::new();
+        for (i, &(b, aabb_b)) in aabbs.iter().enumerate() {
+            let near = aabbs[..i]
+                .iter()
+                .filter(|(a, aabb_a)| aabb_a.intersects(&aabb_b) && bodies.may_collide(*a, b));
+            expected.extend(near.map(|&(a, _)| (a, b)));
+        }
         world.step(DT).unwrap();
         let stores = &world.state.stores;
         let pairs = stores
@@ -200,11 +208,7 @@ fn the_broad_phase_misses_no_pair_that_brute_force_finds() {
             .map(|(_, contact)| (contact.a.min(contact.b), contact.a.max(contact.b)));
         let pairs: FxHashSet<_> = pairs.collect();
         assert_eq!(pairs.len(), stores.contacts.all.len(), "a pair has two contacts");
-        for (i, (b, aabb_b)) in aabbs.iter().enumerate() {
-            assert!(aabbs[..i].iter().all(|(a, aabb_a)| !aabb_a.intersects(aabb_b)
-                || !stores.bodies.may_collide(*a, *b)
-                || pairs.contains(&(*a, *b))));
-        }
+        assert_eq!(expected.iter().find(|pair| !pairs.contains(pair)), None);
     }
 }
 

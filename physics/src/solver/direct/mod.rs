@@ -4,7 +4,7 @@
 //!
 //! | Topic | Modules |
 //! |---|---|
-//! | Which bodies form clusters | [`selection`] |
+//! | Which bodies form clusters | [`selection`](super::selection) |
 //! | The equations, and their solution | [`row`], [`vector_limit`], [`system`], [`newton`], [`scale`] |
 //! | Linear algebra | [`block`], [`ordering`], [`matrix`] |
 //! | What the rows are | [`bodies`], [`contacts`], [`riders`], [`joints`] |
@@ -21,7 +21,6 @@ mod ordering;
 mod riders;
 mod row;
 mod scale;
-mod selection;
 mod system;
 mod vector_limit;
 
@@ -33,10 +32,10 @@ use impacts::Impacts;
 use joints::ClusterJoints;
 pub(super) use joints::JointSource;
 use newton::Start;
+pub(super) use ordering::Pattern;
 use riders::RiderRow;
 use row::Row;
 use scale::ClusterScale;
-pub(super) use selection::Selection;
 use system::{Node, System};
 
 use super::Timing;

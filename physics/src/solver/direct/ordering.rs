@@ -14,7 +14,7 @@ const NOT_ELIMINATED: u32 = u32::MAX;
 
 /// The nonzero blocks of the factor's upper triangle.
 #[derive(Debug, Default)]
-pub(super) struct Pattern {
+pub(in crate::solver) struct Pattern {
     /// The nodes, in the order of their elimination.
     pub order: Vec<u32>,
     /// By node: its position in that order.

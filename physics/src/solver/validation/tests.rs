@@ -7,7 +7,7 @@ use crate::base::simd::Width;
 use crate::base::step::StepContext;
 use crate::base::tuning::GROUP_SIZE;
 use crate::constraint_graph::ConstraintKind;
-use crate::solver::direct::Selection;
+use crate::solver::selection::Selection;
 use crate::solver::{Islands, Solver};
 use crate::{BodyDef, JointDef, Shape};
 
@@ -56,7 +56,7 @@ fn two_islands() -> (Stores, Islands) {
 fn error_after(corrupt: impl FnOnce(&mut Schedule)) -> Option<ScheduleError> {
     let (stores, islands) = two_islands();
     let mut schedule = Schedule::default();
-    schedule.plan(&islands, &Selection::default(), &stores.graph, &stores.joints, LANES, 1);
+    schedule.plan(&islands, &Selection::uniform(&islands, false), &stores.graph, &stores.joints, LANES, 1);
     assert_eq!((schedule.groups.len(), schedule.batches.len()), (2, 2 * SECOND_GROUP));
     let mut validator = ScheduleValidator::default();
     validator.validate(&schedule, &stores, LANES).unwrap();
@@ -127,7 +127,7 @@ fn bundles_outside_the_working_memory_are_refused() {
 fn cluster_error_after(corrupt: fn(&mut Schedule)) -> Option<ScheduleError> {
     let (stores, islands) = two_islands();
     let mut schedule = Schedule::default();
-    schedule.plan(&islands, &Selection::of_all(&islands), &stores.graph, &stores.joints, LANES, 1);
+    schedule.plan(&islands, &Selection::uniform(&islands, true), &stores.graph, &stores.joints, LANES, 1);
     assert_eq!(
         (schedule.groups.len(), schedule.clusters.len(), schedule.direct_constraints.len()),
         (2, 2, 12)

@@ -10,6 +10,7 @@
 
 use glam::Vec3;
 
+use super::heaps::Heap;
 use super::linkages::Linkages;
 use super::load_paths::is_backed;
 use super::softness::SoftContacts;
@@ -50,6 +51,9 @@ pub(super) enum Verdict {
 pub(super) struct Survey {
     /// The predicted sag, over the most that is accurate and stable.
     sag: f32,
+    pub heap: Heap,
+    /// Whether it may need more sub-steps than the rest.
+    pub may_be_deep: bool,
     bodies: usize,
     links: usize,
     joints: usize,
@@ -83,6 +87,7 @@ impl Survey {
         }
         let [mut lowest, mut highest] = [f64::MAX, f64::MIN];
         let [mut min_mass, mut inner_radius] = [f32::MAX; 2];
+        let (mut radii, mut spheres) = (0.0, 0u32);
         let mut has_restitution = stores.bodies.elastic_obstacles.len() > 0;
         for body in members.iter().map(|&body| &stores.bodies.all[body]) {
             let height = body.pose.position.dot(soft.up);
@@ -90,6 +95,8 @@ impl Survey {
             highest = if height > highest { height } else { highest };
             min_mass = min_mass.min(body.mass);
             inner_radius = inner_radius.min(body.inner_radius);
+            spheres += u32::from(body.angular_bound == 0.0);
+            radii += body.inner_radius;
             survey.mass += body.mass;
             survey.max_mass = survey.max_mass.max(body.mass);
             survey.has_rider |= stores.bodies.riders > 0 && !body.riders().is_empty();
@@ -120,7 +127,16 @@ impl Survey {
         survey.links = island.links;
         if island.links > 0 {
             let parts = members.len().saturating_sub(island.joints).max(1) as f32;
-            let layers = (1.0 + (highest - lowest) as f32 / (2.0 * inner_radius)).min(parts);
+            let height = (highest - lowest) as f32;
+            survey.heap = Heap {
+                parts,
+                height,
+                inner_radius: radii / members.len() as f32,
+                spheres: spheres as f32 / members.len() as f32,
+                grounded: 0,
+            };
+            survey.may_be_deep = survey.heap.substeps(soft) > soft.substeps;
+            let layers = (1.0 + height / (2.0 * inner_radius)).min(parts);
             // The contact with the ground is eight times as stiff as one between two bodies.
             let sag = soft.sag(layers - 0.875, inner_radius);
             survey.sag = sag * (layers * layers / MAX_SLENDERNESS).max(1.0 / MAX_ITERATIVE_SAG);
@@ -154,6 +170,7 @@ impl Survey {
             || self.may_overload
             || self.may_bounce
             || self.has_heavy_load
+            || self.may_be_deep
             || self.sag > 1.0)
     }
 

@@ -10,7 +10,7 @@ use super::is_cheap;
 use crate::base::tuning::{JOINT_FREQUENCY, MIN_SUBSTEP_RATE, STANDARD_GRAVITY};
 use crate::constraint_graph::{ConstraintKind, Link};
 use crate::joints::JointLayout;
-use crate::solver::direct::ordering::Pattern;
+use crate::solver::direct::Pattern;
 use crate::solver::islands::Islands;
 use crate::stores::Stores;
 

@@ -15,6 +15,7 @@ pub(super) const MAX_SOFT_LOAD: f32 = 16.0;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SoftContacts {
     pub dt: f32,
+    pub substeps: u32,
     pub bounce_threshold: f32,
     pub up: DVec3,
     gravity: Vec3,
@@ -43,11 +44,18 @@ impl SoftContacts {
     pub fn new(step: &StepContext) -> Self {
         Self {
             dt: step.dt,
+            substeps: step.substeps(),
             bounce_threshold: step.bounce_threshold,
             up: -step.gravity.normalize_or(Vec3::NEG_Y).as_dvec3(),
             gravity: step.gravity,
             unit_sag: 2.0 * step.gravity.length().max(STANDARD_GRAVITY) * step.contact_compliance(),
         }
+    }
+
+    /// The same contacts in another number of sub-steps.
+    pub fn with_substeps(&self, substeps: u32) -> Self {
+        let ratio = self.substeps as f32 / substeps as f32;
+        Self { substeps, unit_sag: self.unit_sag * ratio * ratio, ..*self }
     }
 
     /// How far a body sinks under `weights` times its weight, over its `inner_radius`.

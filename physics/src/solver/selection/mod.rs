@@ -4,6 +4,7 @@
 //! factor for the error at stake ([`survey`]). In any other island, only its demanding [`linkages`] and its
 //! [`load_paths`] are.
 
+mod heaps;
 mod linkages;
 mod load_paths;
 mod softness;
@@ -14,7 +15,7 @@ use load_paths::LoadPaths;
 use softness::SoftContacts;
 use survey::{Survey, Verdict};
 
-use super::ordering::Pattern;
+use super::direct::Pattern;
 use crate::base::arena::IndexSet;
 use crate::base::step::StepContext;
 use crate::base::tuning::MAX_FILL_COST;
@@ -27,6 +28,14 @@ const THIN_LOOPS: usize = 12;
 /// One with more than this is not worth ordering to find its cost.
 const MAX_LOOPS: usize = 320;
 
+/// How one island is solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Choice {
+    /// The size of its cluster.
+    pub direct_bodies: usize,
+    pub substeps: u32,
+}
+
 /// The bodies that are solved directly, and working memory. Those of one island are its cluster.
 #[derive(Debug, Default)]
 pub(in crate::solver) struct Selection {
@@ -35,9 +44,11 @@ pub(in crate::solver) struct Selection {
     list: Vec<u32>,
     previous: Vec<u32>,
     released: Vec<u32>,
-    /// By island: its survey, and the size of its cluster.
+    /// By island.
     surveys: Vec<Survey>,
-    counts: Vec<usize>,
+    choices: Vec<Choice>,
+    /// The bodies that have been counted as grounded.
+    grounded: IndexSet,
     /// The close pairs of dynamic bodies, each with its island.
     pairs: Vec<(u32, [u32; 2])>,
     pattern: Pattern,
@@ -46,12 +57,14 @@ pub(in crate::solver) struct Selection {
 }
 
 impl Selection {
+    /// With every island solved directly, or with none.
     #[cfg(test)]
-    pub fn of_all(islands: &Islands) -> Self {
+    pub fn uniform(islands: &Islands, is_direct: bool) -> Self {
         let mut selection = Self::default();
-        for bodies in islands.all.iter().map(|island| islands.bodies(island)) {
+        for island in &islands.all {
+            let bodies = if is_direct { islands.bodies(island) } else { &[] };
             selection.list.extend(bodies);
-            selection.counts.push(bodies.len());
+            selection.choices.push(Choice { direct_bodies: bodies.len(), substeps: 1 });
             bodies.iter().for_each(|&body| _ = selection.members.insert(body));
         }
         selection
@@ -68,10 +81,10 @@ impl Selection {
         self.contains(link.b) && (link.colour.has_static_body() || self.contains(link.a))
     }
 
-    /// How many bodies of an island, given by its index, are solved directly.
+    /// The choice for an island, given by its index.
     #[inline]
-    pub fn count_in(&self, island: usize) -> usize {
-        self.counts.get(island).copied().unwrap_or(0)
+    pub fn of(&self, island: usize) -> Choice {
+        self.choices[island]
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,44 +111,72 @@ impl Selection {
                 .map(|island| Survey::new(island, islands.bodies(island), &self.linkages, stores, soft)),
         );
         self.inspect_links(islands, stores, soft);
+        self.count_grounded(islands, stores, soft);
 
         std::mem::swap(&mut self.list, &mut self.previous);
         self.previous.iter().for_each(|&body| _ = self.members.remove(body));
         self.list.clear();
-        self.counts.clear();
-        let mut pairs = &self.pairs[..];
-        for (index, (island, survey)) in (0..).zip(islands.all.iter().zip(&self.surveys)) {
-            if survey.is_plain() {
-                self.counts.push(0);
-                continue;
-            }
-            let before = self.list.len();
-            let bodies = islands.bodies(island);
-            let own_pairs;
-            (own_pairs, pairs) = pairs.split_at(pairs.iter().take_while(|pair| pair.0 == index).count());
-            let mut add = |body: u32| {
-                if self.members.insert(body) {
-                    self.list.push(body);
-                }
+        let mut changed = self.choices.len() != islands.all.len();
+        let plain = Choice { direct_bodies: 0, substeps: soft.substeps };
+        self.choices.resize(islands.all.len(), plain);
+        for index in 0..islands.all.len() {
+            let choice = if self.surveys[index].is_plain() {
+                plain
+            } else {
+                self.choose(index, islands, stores, soft)
             };
-            let verdict = survey.verdict(loop_count(own_pairs.len(), bodies.len()));
-            if verdict == Verdict::Whole
-                && is_cheap(&mut self.pattern, bodies, own_pairs.iter().map(|pair| pair.1))
-            {
-                bodies.iter().copied().for_each(add);
-            } else if verdict != Verdict::Iterative {
-                if island.joints > 0 {
-                    bodies.iter().copied().filter(|&body| self.linkages.is_direct(body)).for_each(&mut add);
-                }
-                if survey.has_load_paths() {
-                    self.load_paths.trace(bodies, survey, stores, soft).for_each(add);
-                }
-            }
-            self.list[before..].sort_unstable();
-            self.counts.push(self.list.len() - before);
+            changed |= std::mem::replace(&mut self.choices[index], choice) != choice;
         }
         self.record(islands, stores);
-        self.list != self.previous
+        changed || self.list != self.previous
+    }
+
+    /// Adds the cluster of an island, given by its index, if it needs one.
+    fn choose(&mut self, index: usize, islands: &Islands, stores: &Stores, soft: &SoftContacts) -> Choice {
+        let (island, survey) = (&islands.all[index], &self.surveys[index]);
+        let bodies = islands.bodies(island);
+        let [start, end] =
+            [index, index + 1].map(|at| self.pairs.partition_point(|pair| (pair.0 as usize) < at));
+        let pairs = self.pairs[start..end].iter().map(|pair| pair.1);
+        let before = self.list.len();
+        let mut add = |body: u32| {
+            if self.members.insert(body) {
+                self.list.push(body);
+            }
+        };
+        let verdict = survey.verdict(loop_count(pairs.len(), bodies.len()));
+        let mut substeps = soft.substeps;
+        if verdict == Verdict::Whole && is_cheap(&mut self.pattern, bodies, pairs) {
+            bodies.iter().copied().for_each(add);
+        } else {
+            substeps = survey.heap.substeps(soft);
+            if verdict != Verdict::Iterative && island.joints > 0 {
+                bodies.iter().copied().filter(|&body| self.linkages.is_direct(body)).for_each(&mut add);
+            }
+            if survey.has_load_paths() {
+                self.load_paths.trace(bodies, survey, stores, &soft.with_substeps(substeps)).for_each(add);
+            }
+        }
+        self.list[before..].sort_unstable();
+        Choice { direct_bodies: self.list.len() - before, substeps }
+    }
+
+    /// Counts the bodies that rest on static ones, in the islands that may be deep.
+    fn count_grounded(&mut self, islands: &Islands, stores: &Stores, soft: &SoftContacts) {
+        if !self.surveys.iter().any(|survey| survey.may_be_deep) {
+            return;
+        }
+        let up = soft.up.as_vec3();
+        self.grounded.clear();
+        for link in stores.graph.awake_links().filter(|link| link.colour.has_static_body()) {
+            let survey = &mut self.surveys[islands.of(link.b)];
+            if survey.may_be_deep
+                && link.colour.constraint_kind() == ConstraintKind::Manifold
+                && stores.contacts.all[link.item].manifolds[link.part as usize].normal.dot(up) > 0.5
+            {
+                survey.heap.grounded += u32::from(self.grounded.insert(link.b));
+            }
+        }
     }
 
     /// Updates [`Bodies::direct`](crate::bodies::Bodies::direct). A body that sleeps stays as it was.
