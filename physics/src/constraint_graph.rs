@@ -85,6 +85,8 @@ pub(crate) struct ConstraintGraph {
     static_contacts: Vec<u32>,
     /// Whether the awake part has changed since the islands were found.
     pub changed: bool,
+    /// Counts the changes to the awake joints, and to the masses and sizes of their bodies.
+    pub joint_revision: u64,
 }
 
 impl ConstraintGraph {
@@ -119,17 +121,38 @@ impl ConstraintGraph {
     }
 
     pub fn set_part(&mut self, index: u32, part: u32) {
-        self.changed |=
-            std::mem::replace(&mut self.links[index].part, part) != part && self.awake.contains(index);
+        if std::mem::replace(&mut self.links[index].part, part) != part && self.awake.contains(index) {
+            self.mark_changed(index);
+        }
     }
 
     pub fn set_awake(&mut self, index: u32, awake: bool) {
-        self.changed |= if awake { self.awake.insert(index) } else { self.awake.remove(index) };
+        let changed = if awake { self.awake.insert(index) } else { self.awake.remove(index) };
+        if changed {
+            self.mark_changed(index);
+        }
+    }
+
+    fn mark_changed(&mut self, link: u32) {
+        self.changed = true;
+        self.joint_revision += u64::from(self.links[link].colour.constraint_kind() == ConstraintKind::Joint);
     }
 
     /// Whether the body has manifolds with more than one static body.
     pub fn touches_several_static(&self, body: u32) -> bool {
         self.static_contacts.get(body as usize).is_some_and(|&count| count > 1)
+    }
+
+    /// Whether any joint acts on a body that has a link.
+    #[inline]
+    pub fn has_joints(&self, body: u32) -> bool {
+        self.used_colours[body as usize][..2] != [0; 2]
+    }
+
+    /// How many manifolds a body that has a link has with dynamic bodies, up to [`COLOURS_PER_CLASS`].
+    #[inline]
+    pub fn dynamic_manifolds(&self, body: u32) -> u32 {
+        self.used_colours[body as usize][2].count_ones()
     }
 
     pub fn awake_links(&self) -> impl Iterator<Item = &Link> {

@@ -141,6 +141,18 @@ impl Body {
         self.loads.as_ref().map_or(&[], |loads| &loads.riders)
     }
 
+    /// How much it adds to the height of a stack, at least (m). A mesh may be flatter than its inner radius suggests.
+    #[inline]
+    pub fn thickness(&self) -> f32 {
+        // The test of the radii spares most bodies a read of their shape.
+        if 8.0 * self.inner_radius < self.bounding_radius
+            && let Geometry::Mesh(mesh) = self.shape.geometry()
+        {
+            return (2.0 * mesh.bounds.1.min_element()).max(mesh.skin);
+        }
+        2.0 * self.inner_radius
+    }
+
     /// The centre of mass in the body's space.
     #[inline]
     pub fn local_center(&self) -> Vec3 {

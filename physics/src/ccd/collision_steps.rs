@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::Sweep;
 use super::path::Path;
 use super::precedence::encloses;
+use crate::base::arena::IndexSet;
 use crate::base::kinds::BodyMode;
 use crate::base::limits::MIN_STEP;
 use crate::base::math::Pose;
@@ -32,6 +33,8 @@ pub(crate) struct DividedIslands {
     pub bodies: Vec<(u32, u32)>,
     /// By body.
     pub(super) paths: FxHashMap<u32, DividedPath>,
+    /// Bodies whose islands cannot be divided.
+    refused: IndexSet,
 }
 
 #[derive(Debug)]
@@ -46,14 +49,20 @@ impl DividedIslands {
     pub fn find(&mut self, swept: &[u32], stores: &Stores, dt: f32) {
         self.bodies.clear();
         self.paths.clear();
+        self.refused.clear();
         for contact in swept.iter().filter_map(|&index| stores.contacts.all.get(index)) {
             if !stores.bodies.awake.contains(contact.b)
+                || self.refused.contains(contact.b)
                 || self.paths.contains_key(&contact.b)
                 || steps_for(contact, stores, dt) == 1
             {
                 continue;
             }
-            let Some(island) = small_island(contact.b, stores) else { continue };
+            let mut island = SmallVec::from_elem(contact.b, 1);
+            if !fill_small_island(&mut island, &self.refused, stores) {
+                island.into_iter().for_each(|body| _ = self.refused.insert(body));
+                continue;
+            }
             let contacts = island.iter().flat_map(|&body| stores.contacts.of(body));
             let steps =
                 contacts.map(|&index| steps_for(&stores.contacts.all[index], stores, dt)).max().unwrap_or(1);
@@ -152,17 +161,18 @@ fn acts(manifold: &Manifold, contact: &Contact) -> bool {
     manifold.is_enabled() && (manifold.impact_fraction > 0.0 || contact.is_close(manifold))
 }
 
-/// The island of a body, with any container and contents. `None` if it is large, or has a part that is planned for a whole step: a target or a rider.
-fn small_island(
-    seed: u32,
+/// Adds to a body the rest of its island, with any container and contents. Fails if that is large, or has a part that is
+/// `refused` or is planned for a whole step: a target or a rider.
+fn fill_small_island(
+    island: &mut SmallVec<[u32; MAX_DIVIDED_BODIES]>,
+    refused: &IndexSet,
     stores @ Stores { bodies, contacts, joints, .. }: &Stores,
-) -> Option<SmallVec<[u32; MAX_DIVIDED_BODIES]>> {
-    let mut island = SmallVec::from_elem(seed, 1);
+) -> bool {
     let mut next = 0;
     while let Some(&index) = island.get(next) {
         let body = &bodies.all[index];
         if !body.riders().is_empty() || body.jointed && joints.target_drive_of(index).is_some() {
-            return None;
+            return false;
         }
         let near = contacts.of(index).iter().map(|&contact| &contacts.all[contact]);
         let near = near.filter(|it| {
@@ -171,13 +181,13 @@ fn small_island(
         });
         for other in near.map(|contact| contact.a ^ contact.b ^ index).chain(joints.linked(index)) {
             if bodies.all[other].is_dynamic() && bodies.awake.contains(other) && !island.contains(&other) {
-                if island.len() == MAX_DIVIDED_BODIES {
-                    return None;
+                if island.len() == MAX_DIVIDED_BODIES || refused.contains(other) {
+                    return false;
                 }
                 island.push(other);
             }
         }
         next += 1;
     }
-    Some(island)
+    true
 }

@@ -1,8 +1,9 @@
 //! The path of a body through a step.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3, Vec3A};
 use smallvec::{SmallVec, smallvec};
 
+use crate::base::aabb::Aabb;
 use crate::base::math::{Pose, rotation_vector};
 use crate::bodies::Body;
 use crate::contacts::BodyMotion;
@@ -18,8 +19,22 @@ pub(super) struct Path {
 struct Knot {
     time: f32,
     pose: Pose,
-    /// The angular velocity until the next knot (rad a step).
-    spin: Vec3,
+    /// The angular velocity until the next knot (rad a step). `None` is that of the shortest rotation, which is
+    /// slow to compute and seldom needed.
+    spin: Option<Vec3>,
+}
+
+impl Knot {
+    fn spin_to(&self, next: &Knot) -> Vec3 {
+        match self.spin {
+            Some(spin) => spin,
+            None if self.pose.rotation == next.pose.rotation => Vec3::ZERO,
+            None => {
+                let rotation = rotation_vector(next.pose.rotation * self.pose.rotation.conjugate());
+                rotation / (next.time - self.time).max(f32::EPSILON)
+            }
+        }
+    }
 }
 
 /// Linear and angular velocity, in metres and radians a step.
@@ -32,7 +47,7 @@ pub(super) struct Rates {
 impl Path {
     /// It must be continued to the time 1 before it is read.
     pub fn new(start: Pose) -> Self {
-        Self { knots: smallvec![Knot { time: 0.0, pose: start, spin: Vec3::ZERO }] }
+        Self { knots: smallvec![Knot { time: 0.0, pose: start, spin: None }] }
     }
 
     /// The path that the solver gave a body. It kept the velocities of its `start` until the time of its `impact`.
@@ -40,8 +55,14 @@ impl Path {
         let mut path = Self::new(start.pose());
         if let Some(time) = impact.filter(|&time| time < 1.0 && body.is_dynamic()) {
             // The spin before the impact is not kept, so the rotation is spread over the step.
-            let rotation = rotation_between(&start.pose(), &body.pose);
-            path.move_to(time, start.pose().advanced(start.velocity() * (dt * time), rotation * time));
+            let Pose { position, mut rotation } = start.pose();
+            if rotation != body.pose.rotation {
+                rotation = rotation.lerp(body.pose.rotation, time);
+            }
+            path.move_to(
+                time,
+                Pose { position: position + (start.velocity() * (dt * time)).as_dvec3(), rotation },
+            );
         }
         path.move_to(1.0, body.pose);
         path
@@ -61,15 +82,47 @@ impl Path {
         }
         let [from, to] = self.piece_at(time);
         let elapsed = time - from.time;
-        let position = from.pose.position.lerp(to.pose.position, (elapsed / (to.time - from.time)).into());
-        Pose { position, ..from.pose.advanced(Vec3::ZERO, from.spin * elapsed) }
+        if elapsed == 0.0 {
+            return from.pose;
+        }
+        Pose {
+            position: self.position_at(time),
+            ..from.pose.advanced(Vec3::ZERO, from.spin_to(to) * elapsed)
+        }
+    }
+
+    #[inline]
+    fn position_at(&self, time: f32) -> DVec3 {
+        if time >= 1.0 {
+            return self.end().position;
+        }
+        let [from, to] = self.piece_at(time);
+        from.pose.position.lerp(to.pose.position, ((time - from.time) / (to.time - from.time)).into())
+    }
+
+    /// Whether `holds` for every straight piece of the path of `other` relative to this one, given by its two ends.
+    #[inline]
+    pub fn all_pieces(&self, other: &Self, holds: impl Fn(Vec3A, Vec3A) -> bool) -> bool {
+        let mut time = 0.0;
+        let mut from = (other.start().position - self.start().position).as_vec3a();
+        while time < 1.0 {
+            time = self.next_knot(time).min(other.next_knot(time));
+            let to = (other.position_at(time) - self.position_at(time)).as_vec3a();
+            if !holds(std::mem::replace(&mut from, to), to) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Those that it has just after `time`.
     pub fn rates_at(&self, time: f32) -> Rates {
         let [from, to] = self.piece_at(time);
         let duration = (to.time - from.time).max(f32::EPSILON);
-        Rates { linear: (to.pose.position - from.pose.position).as_vec3() / duration, angular: from.spin }
+        Rates {
+            linear: (to.pose.position - from.pose.position).as_vec3() / duration,
+            angular: from.spin_to(to),
+        }
     }
 
     /// The time of the first knot after `time`.
@@ -77,49 +130,46 @@ impl Path {
         self.piece_at(time)[1].time
     }
 
-    /// The positions of its knots, from its start (m).
-    pub fn offsets(&self) -> impl Iterator<Item = Vec3> {
-        self.knots.iter().map(|knot| (knot.pose.position - self.start().position).as_vec3())
+    /// Contains a `body` that follows it.
+    pub fn aabb(&self, body: &Body) -> Aabb {
+        let reach = if body.angular_bound > 0.0 { self.angular_motion() * body.angular_bound } else { 0.0 };
+        let aabb = body.aabb(reach.min(body.bounding_radius));
+        let at = |knot: &Knot| aabb.translated((knot.pose.position - body.pose.position).as_vec3());
+        self.knots.iter().map(at).fold(Aabb::EMPTY, Aabb::merged)
     }
 
-    /// The total angle that it turns through (rad).
-    pub fn angle(&self) -> f32 {
-        self.knots.array_windows().map(|[from, to]| from.spin.length() * (to.time - from.time)).sum()
+    /// The furthest that its rotation takes a point at unit distance from where it began.
+    pub fn angular_motion(&self) -> f32 {
+        let of_piece = |[from, to]: &[Knot; 2]| match from.spin {
+            Some(spin) => spin.length() * (to.time - from.time),
+            None => 2.0 * (to.pose.rotation * from.pose.rotation.conjugate()).xyz().length(),
+        };
+        self.knots.array_windows().map(of_piece).sum()
     }
 
     /// Ends it at `time`, in `pose`. It must be continued to the time 1 before it is read again.
     pub fn cut(&mut self, time: f32, pose: Pose) {
         self.knots.retain(|knot| knot.time < time);
-        self.knots.push(Knot { time, pose, spin: Vec3::ZERO });
+        self.knots.push(Knot { time, pose, spin: None });
     }
 
     /// Continues it to a pose, by the shortest rotation.
     pub fn move_to(&mut self, time: f32, pose: Pose) {
-        let last = self.knots.last_mut().expect("a first knot");
-        last.spin = rotation_between(&last.pose, &pose) / (time - last.time).max(f32::EPSILON);
-        self.knots.push(Knot { time, pose, spin: Vec3::ZERO });
+        self.knots.push(Knot { time, pose, spin: None });
     }
 
     /// Continues it to the end of the step.
     pub fn coast(&mut self, rates: Rates) {
         let last = self.knots.last_mut().expect("a first knot");
         let left = 1.0 - last.time;
-        last.spin = rates.angular;
+        last.spin = Some(rates.angular);
         let pose = last.pose.advanced(rates.linear * left, rates.angular * left);
-        self.knots.push(Knot { time: 1.0, pose, spin: Vec3::ZERO });
+        self.knots.push(Knot { time: 1.0, pose, spin: None });
     }
 
     fn piece_at(&self, time: f32) -> [&Knot; 2] {
         let last = self.knots.len() - 1;
         let next = (1..last).find(|&index| self.knots[index].time > time).unwrap_or(last);
         [&self.knots[next - 1], &self.knots[next]]
-    }
-}
-
-fn rotation_between(from: &Pose, to: &Pose) -> Vec3 {
-    if from.rotation == to.rotation {
-        Vec3::ZERO
-    } else {
-        rotation_vector(to.rotation * from.rotation.conjugate())
     }
 }

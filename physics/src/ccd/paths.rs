@@ -2,16 +2,19 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
+use glam::Vec3A;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::collision_steps::{DividedIslands, DividedPath};
-use super::pair::PairPaths;
+use super::pair::{PairHit, PairPaths};
 use super::path::Path;
 use crate::base::aabb::Aabb;
 use crate::base::kinds::BodyMode;
 use crate::base::tuning::RESWEEP_FRACTION;
+use crate::bodies::Body;
 use crate::contacts::{Contact, Manifold, ordered};
 use crate::stores::Stores;
 
@@ -105,6 +108,26 @@ impl Paths {
         self.changed.iter().map(|(&index, path)| (index, path))
     }
 
+    /// The first collision of a pair in a range of time, with its bodies ordered as in a contact. `path` is that of
+    /// the first of `pair`.
+    pub fn first_collision(
+        &self,
+        pair: Pair,
+        path: &Path,
+        time: Range<f32>,
+        stores: &Stores,
+    ) -> Option<([u32; 2], PairHit)> {
+        let paths = [path, &self.of(pair.bodies[1], stores)];
+        if !is_solid_pair(pair.bodies.map(|index| &stores.bodies.all[index]))
+            || stay_apart(pair, paths, stores)
+        {
+            return None;
+        }
+        self.with_paths(pair, paths, stores, |indices, pair| {
+            Some((indices, pair.first_collision(time.start, time.end)?))
+        })
+    }
+
     /// Gives `visit` two bodies and their paths, and their indices in that order.
     pub fn with_pair<T>(
         &self,
@@ -112,10 +135,21 @@ impl Paths {
         stores: &Stores,
         visit: impl FnOnce([u32; 2], &PairPaths) -> T,
     ) -> T {
+        let [first, second] = pair.bodies.map(|index| self.of(index, stores));
+        self.with_paths(pair, [&first, &second], stores, visit)
+    }
+
+    fn with_paths<T>(
+        &self,
+        pair: Pair,
+        [first, second]: [&Path; 2],
+        stores: &Stores,
+        visit: impl FnOnce([u32; 2], &PairPaths) -> T,
+    ) -> T {
         let contact = pair.contact.map(|index| &stores.contacts.all[index]);
         let indices @ [a, b] =
             contact.map_or_else(|| ordered(pair.bodies, &stores.bodies), |it| [it.a, it.b]);
-        let paths = indices.map(|index| self.of(index, stores));
+        let paths = if a == pair.bodies[0] { [first, second] } else { [second, first] };
         let is_unchanged = indices.iter().all(|index| !self.changed.contains_key(index));
         let solved = contact.filter(|_| is_unchanged && !self.divided.contains_key(&b));
         let bodies = indices.map(|index| &stores.bodies.all[index]);
@@ -137,16 +171,7 @@ impl Paths {
         };
         let is_exempt =
             is_unchanged && self.divided.get(&b).is_some_and(took_part) || contact.is_some_and(is_overlap);
-        visit(
-            indices,
-            &PairPaths {
-                bodies,
-                paths: [&paths[0], &paths[1]],
-                solved,
-                is_exempt,
-                penetration: &penetration,
-            },
-        )
+        visit(indices, &PairPaths { bodies, paths, solved, is_exempt, penetration: &penetration })
     }
 
     pub fn of(&self, index: u32, stores: &Stores) -> Cow<'_, Path> {
@@ -165,24 +190,16 @@ impl Paths {
         self.met.extend([[a, b], [b, a]]);
     }
 
-    /// Contains a body along its path.
-    pub fn aabb(&self, index: u32, stores: &Stores) -> Aabb {
-        let (body, path) = (&stores.bodies.all[index], self.of(index, stores));
-        let reach = (path.angle() * body.angular_bound).min(body.bounding_radius);
-        let at_start = body.aabb(reach).translated((path.start().position - body.pose.position).as_vec3());
-        path.offsets().map(|offset| at_start.translated(offset)).fold(at_start, Aabb::merged)
-    }
-
-    /// A body with each that it may have met along its path, in ascending order of those.
-    pub fn neighbours(&self, index: u32, stores: &Stores) -> SmallVec<[Pair; 16]> {
+    /// A body with each that it may have met within the `region` of its path, in ascending order of those.
+    pub fn neighbours(&self, index: u32, region: &Aabb, stores: &Stores) -> SmallVec<[Pair; 16]> {
         let pair = |other: u32, contact| Pair { bodies: [index, other], contact };
         // The broad phase has only the predicted paths, which both bodies may have left together.
         let touching = stores.contacts.of(index).iter().map(|&contact| {
-            let Contact { a, b, .. } = stores.contacts.all[contact];
+            let [a, b] = stores.contacts.cached_axes[contact as usize].bodies;
             pair(a ^ b ^ index, Some(contact))
         });
         let met = self.met.range([index, 0]..=[index, u32::MAX]).map(|pair| pair[1]);
-        let near = stores.broad_phase.query(&self.aabb(index, stores)).chain(met);
+        let near = stores.broad_phase.query(region).chain(met);
         let mut found: SmallVec<[Pair; 16]> =
             touching.chain(near.filter(|&other| other != index).map(|other| pair(other, None))).collect();
         found.sort_unstable_by_key(|pair| (pair.bodies[1], pair.contact.is_none()));
@@ -192,9 +209,35 @@ impl Paths {
                 || stores.bodies.awake.contains(other)
                 || stores.bodies.all[other].mode == BodyMode::Static
         };
-        found.retain(|&mut Pair { bodies: [_, other], .. }| {
-            takes_part(other) && stores.bodies.may_collide(index, other)
+        found.retain(|&mut Pair { bodies: [_, other], contact }| {
+            takes_part(other) && (contact.is_some() || stores.bodies.may_collide(index, other))
         });
         found
     }
+}
+
+/// Whether two bodies that pass the filter push each other, and have CCD.
+fn is_solid_pair(bodies: [&Body; 2]) -> bool {
+    bodies.iter().all(|body| !body.sensor) && bodies.iter().any(|body| body.ccd && body.is_dynamic())
+}
+
+/// Whether their bounding spheres, or the cached axis of their contact, keep two bodies apart along their `paths`.
+pub(super) fn stay_apart(pair: Pair, paths @ [first, second]: [&Path; 2], stores: &Stores) -> bool {
+    let bodies = pair.bodies.map(|index| &stores.bodies.all[index]);
+    let reach = bodies[0].bounding_radius + bodies[1].bounding_radius;
+    let misses_sphere = |from: Vec3A, to: Vec3A| {
+        let along = to - from;
+        let nearest = (-from.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (from + along * nearest).length_squared() > reach * reach
+    };
+    first.all_pieces(second, misses_sphere)
+        || pair.contact.is_some_and(|contact| {
+            let axis = &stores.contacts.cached_axes[contact as usize];
+            let starts = axis.bodies.map(|index| &stores.broad_phase.motions()[index as usize]);
+            let Some((normal, mut reach)) = axis.plane_for(starts) else { return false };
+            let normal = if axis.bodies == pair.bodies { normal } else { -normal };
+            reach +=
+                (0..2).map(|side| paths[side].angular_motion() * bodies[side].angular_bound).sum::<f32>();
+            first.all_pieces(second, |from, to| normal.dot(from).min(normal.dot(to)) > reach)
+        })
 }

@@ -6,11 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use glam::{DVec3, Vec3};
 
 use super::DividedIslands;
-use super::paths::{Pair, Paths, Scope};
+use super::path::Path;
+use super::paths::{Pair, Paths, Scope, stay_apart};
 use super::precedence::Precedence;
 use super::rebound::spin_after_turn;
 use super::sensors;
-use super::trace::{Trace, is_solid_pair};
+use super::trace::Trace;
 use crate::base::aabb::Aabb;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::parallel::PerThread;
@@ -49,6 +50,14 @@ impl FastBodies {
     }
 }
 
+/// What one thread finds on the paths that the solver gave.
+#[derive(Debug, Default)]
+struct Found {
+    colliding: Vec<Pair>,
+    /// Its part of [`Resweep::deflected`].
+    strays: Vec<(Aabb, u32)>,
+}
+
 /// Working memory.
 #[derive(Debug, Default)]
 pub(crate) struct Resweep {
@@ -56,8 +65,7 @@ pub(crate) struct Resweep {
     paths: Paths,
     precedence: Precedence,
     collider: Collider,
-    /// The pairs that collide on the paths that the solver gave them.
-    colliding: PerThread<Vec<Pair>>,
+    found: PerThread<Found>,
     /// What the paths hit, each with its time.
     contacts: Vec<(f32, SweptContact)>,
     /// The bodies that have left their fat AABBs, each with that of its path.
@@ -135,67 +143,78 @@ impl Resweep {
         suspect: &[u32],
     ) {
         let paths = &self.paths;
-        let collides = |pair: &Pair| {
-            is_solid_pair(pair.bodies.map(|index| &stores.bodies.all[index]))
-                && paths.with_pair(*pair, stores, |_, pair| pair.first_collision(0.0, 1.0).is_some())
-        };
-        let lists = self.colliding.first(step.workers.threads_for(fast.len() * SWEEP_COST));
-        step.workers.distribute(lists, fast.chunks(8), |colliding, chunk| {
+        let collides_on =
+            |pair: Pair, path: &Path| paths.first_collision(pair, path, 0.0..1.0, stores).is_some();
+        let collides = |pair: &Pair| collides_on(*pair, &paths.of(pair.bodies[0], stores));
+        let lists = self.found.first(step.workers.threads_for(fast.len() * SWEEP_COST));
+        step.workers.distribute(lists, fast.chunks(8), |found, chunk| {
             for &(index, _) in chunk.iter().filter(|(_, deflected)| *deflected) {
-                let pairs = paths.neighbours(index, stores).into_iter();
-                colliding.0.extend(pairs.filter(collides));
+                let path = paths.of(index, stores);
+                let aabb = path.aabb(&stores.bodies.all[index]);
+                // A pair with a contact is found from both its bodies if both are listed.
+                let is_own = |pair: &Pair| {
+                    let other = pair.bodies[1];
+                    other > index || pair.contact.is_none() || fast.binary_search(&(other, true)).is_err()
+                };
+                let pairs = paths.neighbours(index, &aabb, stores).into_iter();
+                found.0.colliding.extend(pairs.filter(|pair| is_own(pair) && collides_on(*pair, &path)));
+                if !stores.broad_phase.contains(index, &aabb) {
+                    found.0.strays.push((aabb, index));
+                }
             }
         });
         // Two bodies that were both deflected are not where the broad phase has them, so they are swept and pruned.
         self.deflected.clear();
-        let strays = fast
-            .iter()
-            .filter(|(_, deflected)| *deflected)
-            .map(|&(index, _)| (paths.aabb(index, stores), index));
-        self.deflected.extend(strays.filter(|(aabb, index)| !stores.broad_phase.contains(*index, aabb)));
-        self.deflected.sort_unstable_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
+        self.found.iter_mut().for_each(|found| self.deflected.append(&mut found.strays));
+        self.deflected.sort_unstable_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x).then(a.1.cmp(&b.1)));
         let deflected = &self.deflected;
-        let lists = self.colliding.first(step.workers.threads_for(deflected.len() * SWEEP_COST));
-        step.workers.distribute(lists, 0..deflected.len(), |colliding, nth| {
+        let lists = self.found.first(step.workers.threads_for(deflected.len() * SWEEP_COST));
+        step.workers.distribute(lists, 0..deflected.len(), |found, nth| {
             let (aabb, index) = deflected[nth];
             let near = deflected[nth + 1..].iter().take_while(|other| other.0.min.x <= aabb.max.x);
             let pairs = near
                 .filter(|other| other.0.intersects(&aabb) && other.1 != index)
                 .map(|other| [index, other.1]);
-            colliding.0.extend(
+            found.0.colliding.extend(
                 pairs
                     .filter(|&[a, b]| stores.bodies.may_collide(a, b))
                     .map(|pair| Pair::look_up(pair, stores))
                     .filter(collides),
             );
         });
-        let lists = self.colliding.first(step.workers.threads_for(suspect.len() * SWEEP_COST / 4));
-        step.workers.distribute(lists, suspect.chunks(32), |colliding, chunk| {
+        let lists = self.found.first(step.workers.threads_for(suspect.len() * SWEEP_COST / 4));
+        step.workers.distribute(lists, suspect.chunks(32), |found, chunk| {
             let pairs = chunk.iter().filter_map(|&index| {
                 let contact = stores.contacts.all.get(index)?;
                 Some(Pair { bodies: [contact.a, contact.b], contact: Some(index) })
             });
             let unswept = pairs.filter(|pair| fast.binary_search(&(pair.bodies[1], true)).is_err());
-            colliding.0.extend(unswept.filter(collides));
+            found.0.colliding.extend(unswept.filter(collides));
         });
     }
 
     /// Traces the bodies from the highest rank down, so that each meets obstacles whose paths are final.
     fn trace_collisions(&mut self, stores: &mut Stores, step: &StepContext) {
-        let Self { paths, precedence, collider, colliding, contacts, .. } = self;
+        let Self { paths, precedence, collider, found, contacts, .. } = self;
         precedence.begin(step.gravity);
         let mut queue = BTreeSet::new();
-        for Pair { bodies: pair @ [a, b], .. } in colliding.iter_mut().flat_map(|pairs| pairs.drain(..)) {
+        for Pair { bodies: pair @ [a, b], .. } in found.iter_mut().flat_map(|found| found.colliding.drain(..))
+        {
             paths.add_neighbours(pair);
             queue.insert(precedence.rank(a, stores).min(precedence.rank(b, stores)));
         }
         while let Some(rank) = queue.pop_last() {
             if (Trace { stores, step, paths, precedence, collider, contacts }).run(rank.index) {
-                for Pair { bodies: [_, other], .. } in paths.neighbours(rank.index, stores) {
-                    let other = precedence.rank(other, stores);
+                let path = paths.of(rank.index, stores).into_owned();
+                for pair in paths.neighbours(rank.index, &path.aabb(&stores.bodies.all[rank.index]), stores) {
+                    let other = precedence.rank(pair.bodies[1], stores);
                     if other < rank {
-                        paths.add_neighbours([rank.index, other.index]);
-                        queue.insert(other);
+                        if pair.contact.is_none() {
+                            paths.add_neighbours(pair.bodies);
+                        }
+                        if !stay_apart(pair, [&path, &paths.of(other.index, stores)], stores) {
+                            queue.insert(other);
+                        }
                     }
                 }
             }

@@ -17,8 +17,9 @@ pub(super) fn find_overlaps(
     found: &mut Vec<(f32, SweptContact)>,
 ) {
     let all = &stores.bodies.all;
+    let region = paths.of(index, stores).aabb(&all[index]);
     let has_sensor = |pair: &Pair| pair.bodies.iter().any(|&body| all[body].sensor);
-    for pair in paths.neighbours(index, stores).into_iter().filter(has_sensor) {
+    for pair in paths.neighbours(index, &region, stores).into_iter().filter(has_sensor) {
         found.extend(paths.with_pair(pair, stores, |bodies, pair| {
             let hit = pair.first_overlap()?;
             let frame = pair.frame_at(hit.time);

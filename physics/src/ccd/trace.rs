@@ -56,18 +56,15 @@ impl Trace<'_> {
         let mut stalls = 0;
         for rebounds in 0.. {
             let mut first: Option<([u32; 2], PairHit)> = None;
-            for pair @ Pair { bodies: [_, other], .. } in self.paths.neighbours(index, self.stores) {
-                let bodies = &self.stores.bodies.all;
-                if is_solid_pair([&bodies[index], &bodies[other]])
-                    && self.precedence.rank(other, self.stores) > rank
-                {
+            let path = self.paths.of(index, self.stores);
+            for pair in self.paths.neighbours(index, &path.aabb(&self.stores.bodies.all[index]), self.stores)
+            {
+                if self.precedence.rank(pair.bodies[1], self.stores) > rank {
                     let until = first.map_or(1.0, |(_, hit)| hit.time);
-                    let hit = self.paths.with_pair(pair, self.stores, |indices, pair| {
-                        Some((indices, pair.first_collision(time, until)?))
-                    });
-                    first = hit.or(first);
+                    first = self.paths.first_collision(pair, &path, time..until, self.stores).or(first);
                 }
             }
+            drop(path);
             let Some((bodies, hit)) = first else { return rebounds > 0 };
             let collision = self.collision(index, bodies, &hit);
             stalls = if hit.time > time { 0 } else { stalls + 1 };
@@ -207,11 +204,6 @@ impl Trace<'_> {
         let gravity = if is_supported { Vec3::ZERO } else { self.step.gravity * body.gravity_scale };
         Vec3::select(body.locks.translation, Vec3::ZERO, gravity)
     }
-}
-
-/// Whether two bodies that pass the filter push each other, and have CCD.
-pub(super) fn is_solid_pair(bodies: [&Body; 2]) -> bool {
-    bodies.iter().all(|body| !body.sensor) && bodies.iter().any(|body| body.ccd && body.is_dynamic())
 }
 
 /// Whether B has more of A behind it, as in a box. Nothing outside A can then be in its way. Under a press, it has not.

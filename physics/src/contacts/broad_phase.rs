@@ -237,15 +237,19 @@ impl BroadPhase {
         self.movers.rebuild_if_degraded(&self.fat_aabbs, build_leaves);
         indices.clear();
         indices.extend(self.moved.iter().filter(|&index| self.movers.leaves.contains(index)));
-        // When all the movers search, as after a level is loaded, they find every pair, and static bodies need not.
-        if indices.len() < self.movers.leaves.len() && indices.len() < self.moved.len() {
+        // When all the movers search, each need cover only half of their BVH, and static bodies need not search.
+        let all_search = 4 * indices.len() > 3 * self.movers.leaves.len();
+        if all_search {
+            indices.clear();
+            indices.extend(self.movers.leaves.iter());
+        } else if indices.len() < self.moved.len() && self.movers.leaves.len() > 0 {
             indices.extend(self.moved.iter().filter(|&index| self.statics.leaves.contains(index)));
         }
 
         let lists = found.first(workers.threads_for(indices.len() * SEARCH_COST));
         workers.distribute(lists, indices.chunks(32), |found, chunk| {
             for &index in chunk.iter().filter(|&&index| bodies.all[index].mask != 0) {
-                self.search(index, bodies, &mut found.0);
+                self.search(index, all_search, bodies, &mut found.0);
             }
         });
 
@@ -261,7 +265,7 @@ impl BroadPhase {
     }
 
     #[inline]
-    fn search(&self, index: u32, bodies: &Bodies, found: &mut FoundPairs) {
+    fn search(&self, index: u32, all_search: bool, bodies: &Bodies, found: &mut FoundPairs) {
         let body = &bodies.all[index];
         let aabb = &self.fat_aabbs[index as usize];
         let is_mover = self.movers.leaves.contains(index);
@@ -277,12 +281,16 @@ impl BroadPhase {
                 found.pairs.push(pair);
             }
         };
-        // Where both search, the pair is reported by the one that is not static, or else by the lower index.
-        self.movers.leaves.bvh().visit(aabb, |other| {
-            if (is_mover & (other > index)) | !self.moved.contains(other) {
-                add(other);
-            }
-        });
+        if all_search {
+            self.movers.leaves.visit_after(index, aabb, &mut add);
+        } else {
+            // Where both search, the pair is reported by the one that is not static, or else by the lower index.
+            self.movers.leaves.bvh().visit(aabb, |other| {
+                if (is_mover & (other > index)) | !self.moved.contains(other) {
+                    add(other);
+                }
+            });
+        }
         if is_mover {
             self.statics.leaves.bvh().visit(aabb, add);
         }

@@ -16,7 +16,7 @@ pub(crate) struct Contacts {
     pub all: Arena<Contact>,
     pub events: Events,
     /// By contact index. Only a contact that has no manifold and is not touching has a valid one.
-    pub(super) cached_axes: Vec<CachedAxis>,
+    pub cached_axes: Vec<CachedAxis>,
     /// The contacts with an awake body, which every step updates.
     pub awake: IndexSet,
     /// Contacts to update before the next solve that the pass over `awake` may miss.

@@ -6,7 +6,7 @@
 use glam::{BVec3A, Mat3A, Vec2, Vec3A, Vec3Swizzles};
 use parry3d::shape as parry;
 
-use super::shape::{ConvexHull, Geometry, SupportShape, TriangleMesh, cylinder_extents};
+use super::shape::{ConvexHull, Geometry, MAX_SKIN, SupportShape, TriangleMesh, cylinder_extents, pair_skin};
 use crate::base::aabb::Aabb;
 use crate::base::math::rotated_extents;
 
@@ -233,7 +233,7 @@ impl<'a> ConvexPart<'a> {
     #[inline]
     pub fn skin(&self, other: &ConvexPart) -> f32 {
         match (self, other) {
-            (Self::Triangle(a), ConvexPart::Triangle(b)) => a.skin.min(b.skin),
+            (Self::Triangle(a), ConvexPart::Triangle(b)) => pair_skin(a.skin, b.skin),
             _ => 0.0,
         }
     }
@@ -241,7 +241,7 @@ impl<'a> ConvexPart<'a> {
     /// The most that [`Self::skin`] can be (m).
     #[inline]
     pub fn max_skin(&self) -> f32 {
-        if let Self::Triangle(triangle) = self { triangle.skin } else { 0.0 }
+        if let Self::Triangle(triangle) = self { pair_skin(triangle.skin, MAX_SKIN) } else { 0.0 }
     }
 
     /// Whether it may have a curved surface.

@@ -80,6 +80,11 @@ impl Islands {
         &self.members[island.bodies.clone()]
     }
 
+    /// Those of an island, and of all after it.
+    pub fn bodies_from(&self, island: &Island) -> &[u32] {
+        &self.members[island.bodies.start..]
+    }
+
     /// The bodies of every island.
     pub fn members(&self) -> &[u32] {
         &self.members

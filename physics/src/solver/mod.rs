@@ -113,6 +113,7 @@ impl Solver {
     /// Discards the schedule, for when the stores have been replaced.
     pub fn forget_plan(&mut self) {
         self.planned_for = None;
+        self.selection.forget();
     }
 
     /// Rebuilds the schedule if the islands have `changed`, if the clusters have, or if there is none for this thread
@@ -120,7 +121,7 @@ impl Solver {
     pub fn plan(&mut self, changed: bool, islands: &Islands, stores: &mut Stores, step: &StepContext) {
         let workers = step.workers;
         let changed = changed || self.planned_for != Some(workers.count());
-        if self.selection.update(changed, islands, stores, step) || changed {
+        if self.selection.update(islands, stores, step) || changed {
             let lanes = self.wide.lanes();
             self.validated_for = None;
             self.schedule.plan(

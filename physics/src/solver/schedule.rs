@@ -121,9 +121,11 @@ impl Schedule {
     }
 
     fn pack_islands(&mut self, islands: &Islands, selection: &Selection, threads: usize) {
-        let work = |index: usize, island: &Island| {
-            let bodies = islands.bodies(island).len();
-            island.size() + island.size() * selection.of(index).direct_bodies * (DIRECT_WORK - 1) / bodies
+        let work = |index: usize, island: &Island| match selection.of(index).direct_bodies {
+            0 => island.size(),
+            direct => {
+                island.size() + island.size() * direct * (DIRECT_WORK - 1) / islands.bodies(island).len()
+            }
         };
         self.work = islands.all.iter().enumerate().map(|(index, island)| work(index, island)).sum();
         self.groups.clear();
@@ -134,7 +136,7 @@ impl Schedule {
             let work = work(index, island);
             let Choice { direct_bodies, substeps } = selection.of(index);
             // An island is shared if leaving it to one thread could keep the others waiting. A cluster cannot be.
-            let dominant = work >= self.work / (4 * threads) && direct_bodies < islands.bodies(island).len();
+            let dominant = 4 * threads * work >= self.work && direct_bodies < islands.bodies(island).len();
             let shared = threads > 1 && dominant && island.size() >= SHARED_ISLAND_SIZE;
             let is_like = |group: &IslandGroup| (group.shared, group.substeps) == (shared, substeps);
             let slot = open.iter().position(|&group| is_like(&self.groups[group]));

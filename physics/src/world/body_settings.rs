@@ -85,7 +85,7 @@ impl BodyMut<'_> {
         if std::mem::replace(&mut self.edit().mass, mass) != mass {
             self.clear_warm_start();
             // Which linkages are solved directly depends on the masses.
-            self.world.state.stores.graph.changed = true;
+            self.world.state.stores.graph.joint_revision += 1;
         }
         Ok(())
     }
@@ -169,7 +169,7 @@ impl BodyMut<'_> {
         self.world.state.kinematics.recentre(index, center_shift);
         self.world.state.stores.joints.change_all(index, |joint| joint.recentre(index, center_shift));
         // Which linkages are solved directly depends on the sizes.
-        self.world.state.stores.graph.changed |= self.world.state.stores.bodies.all[index].jointed;
+        self.world.state.stores.graph.joint_revision += 1;
         self.world.refresh_body(index);
     }
 

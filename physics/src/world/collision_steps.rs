@@ -40,6 +40,7 @@ impl World {
         if world.solver.width() != self.solver.width() {
             world.solver = Solver::new(self.solver.width());
         }
+        world.solver.forget_plan();
         world.workers.clone_from(&self.workers);
         world.state.gravity = self.state.gravity;
         world.state.bounce_threshold = self.state.bounce_threshold;

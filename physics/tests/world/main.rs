@@ -13,6 +13,7 @@ mod events;
 mod extremes;
 mod forces;
 mod friction;
+mod heaps;
 mod isolation;
 mod joint_edits;
 mod joint_kinds;

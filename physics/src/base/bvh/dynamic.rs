@@ -5,7 +5,7 @@
 use glam::Vec4;
 
 use super::build::{BUILT_DEPTH, BuildLeaf};
-use super::{Bvh, BvhNode, ChildSlot, LEAF, MAX_DEPTH, NONE, lanes_in};
+use super::{Bvh, BvhNode, ChildSlot, LEAF, MAX_DEPTH, NONE, intersects, lanes_in};
 use crate::base::aabb::Aabb;
 use crate::base::arena::IndexSet;
 
@@ -32,9 +32,33 @@ impl DynamicBvh {
         self.leaves.len()
     }
 
+    /// The leaves, in ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.leaves.iter()
+    }
+
     #[inline]
     pub fn contains(&self, leaf: u32) -> bool {
         self.leaves.contains(leaf)
+    }
+
+    /// Calls `visitor` for the leaves that intersect `region` and come after `leaf` in the tree. Over all leaves, that
+    /// finds each pair once, in about half the time of a full search from each.
+    #[inline]
+    pub fn visit_after(&self, leaf: u32, region: &Aabb, mut visitor: impl FnMut(u32)) {
+        let intersects = intersects(region);
+        let mut slot = self.slots[leaf as usize];
+        while let Some((index, own_lane)) = slot.get() {
+            let node = &self.bvh.nodes[index];
+            for lane in lanes_in(intersects(node) & (!1 << own_lane)) {
+                match node.children[lane] {
+                    branch if branch & LEAF == 0 => self.bvh.visit_subtree(branch, &intersects, &mut visitor),
+                    NONE => (),
+                    leaf => visitor(leaf ^ LEAF),
+                }
+            }
+            slot = node.parent;
+        }
     }
 
     /// Adds a leaf that is absent. Here and below, `aabbs` is indexed by leaf.

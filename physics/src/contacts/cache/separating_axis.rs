@@ -94,15 +94,22 @@ impl CachedAxis {
             return false;
         }
         let (a, b) = (&motions[self.bodies[0] as usize], &motions[self.bodies[1] as usize]);
+        self.plane_for([a, b]).is_some_and(|(normal, reach)| {
+            let distance = normal.dot((b.position - a.position).as_vec3a()) - reach;
+            let closing = normal.dot(Vec3A::from_vec4(a.velocity - b.velocity)) + a.velocity.w + b.velocity.w;
+            distance > self.gap.max(closing * dt)
+        })
+    }
+
+    /// The direction from A to B, and a distance along it between their centres at which they are apart (m).
+    #[inline]
+    pub fn plane_for(&self, [a, b]: [&BodyMotion; 2]) -> Option<(Vec3A, f32)> {
         // A unit vector moves at most twice as far as the unit quaternion that rotates it.
         let angular_motion =
             |body: &BodyMotion, then: Quat| 2.0 * (body.rotation - then).length() * body.angular_bound;
-        let normal = Vec3A::from_vec4(self.plane);
-        let distance = normal.dot((b.position - a.position).as_vec3a())
-            - self.plane.w
-            - angular_motion(a, self.rotations[0])
-            - angular_motion(b, self.rotations[1]);
-        let closing = normal.dot(Vec3A::from_vec4(a.velocity - b.velocity)) + a.velocity.w + b.velocity.w;
-        distance > self.gap.max(closing * dt)
+        self.valid.then(|| {
+            let turned = angular_motion(a, self.rotations[0]) + angular_motion(b, self.rotations[1]);
+            (Vec3A::from_vec4(self.plane), self.plane.w + turned)
+        })
     }
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use glam::Vec4;
 
 use super::{BoxPairs, PairVisitor, traverse};
+use crate::geometry::shape::pair_skin;
 use crate::geometry::{ConvexPart, PlacedShape, SeparatingAxis, SimplexCache, Tolerance, axis, triangles};
 
 /// Separations that differ by less than this fraction of the slop are equal. Without it, rounding would send a search
@@ -15,7 +16,7 @@ const TANGLED_FRACTION: f32 = 0.25;
 
 /// The distance at which their parts touch (m).
 pub(crate) fn skin([a, b]: &[PlacedShape; 2]) -> f32 {
-    a.geometry.skin().min(b.geometry.skin())
+    pair_skin(a.geometry.skin(), b.geometry.skin())
 }
 
 /// Gives `each` the pairs of parts that may be within `max_separation`, until it breaks.

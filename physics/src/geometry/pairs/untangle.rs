@@ -11,7 +11,7 @@ use super::near::{self, ClosestPair, Tangled};
 use crate::base::aabb::Aabb;
 use crate::base::math::{Pose, rotation_vector};
 use crate::base::tuning::SPECULATIVE_GAP;
-use crate::geometry::shape::{Geometry, Shape};
+use crate::geometry::shape::{Geometry, Shape, pair_skin};
 use crate::geometry::{
     ContactPoint, ConvexPart, Patch, PlacedShape, SimplexCache, Tolerance, axis, closest, triangles,
 };
@@ -89,7 +89,7 @@ impl Untangler {
         tolerance: Tolerance,
     ) -> Result<Untangled, Tangled> {
         let (center, half) = b.rotated_aabb(Quat::IDENTITY);
-        let skin = a.skin().min(b.skin());
+        let skin = pair_skin(a.skin(), b.skin());
         let pair =
             MeshPair { shapes, pose: *pose, tolerance, skin, center: center.into(), radius: half.length() };
         let untouched = pair.try_pose(*pose);

@@ -18,8 +18,10 @@ use crate::base::validate::components_within;
 const WELD_DISTANCE: f32 = 1e-5;
 /// Two meshes rest apart by this fraction of the smaller one's length, so that their triangles seldom cross.
 const SKIN_FRACTION: f32 = 4e-4;
-/// The limits of that skin: well above the rounding of a floor's vertices, and no more than the slop (m).
-const SKIN_RANGE: [f32; 2] = [5e-5, 1e-3];
+/// The limit of that skin, which is under the slop (m).
+pub(crate) const MAX_SKIN: f32 = 1e-3;
+/// A pair's skin is at least this fraction of the larger one's, which is well above the rounding of that one's vertices.
+const LARGER_SKIN_FRACTION: f32 = 0.05;
 /// The least skin of a very large mesh, as a fraction of its length: some roundings of its own vertices.
 const MIN_SKIN_FRACTION: f32 = 1e-6;
 /// A surface has no thickness, so its tolerances are those of a solid whose inner radius is this fraction of its length.
@@ -43,6 +45,12 @@ pub(crate) struct TriangleMesh {
     mass: OnceLock<MassProperties>,
 }
 
+/// The distance at which two shapes with these skins rest, which is 0 unless both are meshes (m).
+#[inline]
+pub(crate) fn pair_skin(a: f32, b: f32) -> f32 {
+    if a.min(b) > 0.0 { a.min(b).max(LARGER_SKIN_FRACTION * a.max(b)) } else { 0.0 }
+}
+
 impl TriangleMesh {
     pub(super) fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         let (mut vertices, mut triangles) = cleaned(vertices, triangles)?;
@@ -54,8 +62,7 @@ impl TriangleMesh {
         let bvh = Bvh::new(triangles.len() as u32, |index| Aabb::from_points(corners_of(index)));
         let whole = bvh.aabb();
         let length = whole.size().max_element();
-        let skin =
-            (SKIN_FRACTION * length).clamp(SKIN_RANGE[0], SKIN_RANGE[1]).max(MIN_SKIN_FRACTION * length);
+        let skin = (SKIN_FRACTION * length).clamp(WELD_DISTANCE, MAX_SKIN).max(MIN_SKIN_FRACTION * length);
         let bounds = (whole.center(), whole.half_extents());
         let slabs =
             if triangles.len() <= MAX_SLAB_TRIANGLES { slabs::of_mesh(&bvh, corners_of) } else { Vec::new() };

@@ -25,7 +25,7 @@ pub(crate) use compound::CompoundPart;
 pub(crate) use geometry::{Geometry, cylinder_extents};
 pub(crate) use hull::ConvexHull;
 pub(crate) use mass::UnitInertia;
-pub(crate) use mesh::TriangleMesh;
+pub(crate) use mesh::{MAX_SKIN, TriangleMesh, pair_skin};
 pub(crate) use slabs::Slabs;
 pub(crate) use support::{CoreFeatures, SupportShape};
 

@@ -7,11 +7,11 @@
 use std::f32::consts::TAU;
 
 use super::is_cheap;
+use crate::base::arena::IndexSet;
 use crate::base::tuning::{JOINT_FREQUENCY, MIN_SUBSTEP_RATE, STANDARD_GRAVITY};
 use crate::constraint_graph::{ConstraintKind, Link};
 use crate::joints::JointLayout;
 use crate::solver::direct::Pattern;
-use crate::solver::islands::Islands;
 use crate::stores::Stores;
 
 /// The most that a linkage may weigh, in masses of its lightest body, for soft joints to hold it.
@@ -21,11 +21,12 @@ const MAX_ITERATIVE_STRETCH: f32 = 0.02;
 /// 1/ω of a soft joint, at the longest sub-step (s).
 const JOINT_TIME: f32 = 1.0 / (TAU * JOINT_FREQUENCY * MIN_SUBSTEP_RATE);
 /// With more joints than this on one body, their warm starts overcorrect each other.
-const MAX_ITERATIVE_JOINTS: u16 = 4;
+const MAX_ITERATIVE_JOINTS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {
     parent: u32,
+    joints: u32,
     /// The rest holds for the whole linkage, in its root.
     mass: f32,
     min_mass: f32,
@@ -44,11 +45,17 @@ impl Node {
     }
 }
 
-/// It depends only on the graph and the masses, so it is kept until they change.
+/// It depends only on the joints and their bodies, so it is kept until they change.
 #[derive(Debug, Default)]
 pub(super) struct Linkages {
-    /// By body index, for the bodies of islands with joints.
+    /// The [`joint_revision`](crate::constraint_graph::ConstraintGraph::joint_revision) that it holds for.
+    revision: Option<u64>,
+    /// The bodies that have awake joints.
+    bodies: IndexSet,
+    /// By body index, for those.
     nodes: Vec<Node>,
+    /// The awake joints.
+    links: Vec<Link>,
     /// The roots of those that need the direct solver and have loops, each with a body or a pair.
     looped_bodies: Vec<(u32, u32)>,
     looped_pairs: Vec<(u32, [u32; 2])>,
@@ -56,59 +63,82 @@ pub(super) struct Linkages {
 }
 
 impl Linkages {
-    /// For a body of an island with joints.
     #[inline]
     pub fn is_direct(&self, body: u32) -> bool {
-        self.nodes[self.nodes[body as usize].parent as usize].is_direct
+        self.bodies.contains(body) && self.nodes[self.nodes[body as usize].parent as usize].is_direct
     }
 
-    pub fn update(&mut self, islands: &Islands, stores: &Stores, pattern: &mut Pattern) {
-        if islands.all.iter().all(|island| island.joints == 0) {
+    pub fn forget(&mut self) {
+        self.revision = None;
+    }
+
+    pub fn update(&mut self, stores: &Stores, pattern: &mut Pattern) {
+        let revision = stores.graph.joint_revision;
+        if self.revision.replace(revision) == Some(revision) {
             return;
         }
-        let bodies =
-            || islands.all.iter().filter(|it| it.joints > 0).flat_map(|it| islands.bodies(it)).copied();
-        let joints =
-            || stores.graph.awake_links().filter(|it| it.colour.constraint_kind() == ConstraintKind::Joint);
-        self.nodes.resize(stores.bodies.all.index_bound(), Node::default());
-        bodies().for_each(|body| {
-            self.nodes[body as usize] = Node { parent: body, min_mass: f32::MAX, ..Node::default() }
-        });
-        for &Link { a, b, .. } in joints() {
-            let [a, b] = [a, b].map(|body| self.root(body));
-            self.nodes[a.max(b) as usize].parent = a.min(b);
+        self.bodies.clear();
+        self.links.clear();
+        if stores.joints.awake.len() > 0 {
+            self.links.extend(
+                stores.graph.awake_links().filter(|it| it.colour.constraint_kind() == ConstraintKind::Joint),
+            );
+            self.nodes.resize(stores.bodies.all.index_bound(), Node::default());
+            self.find(stores);
+            self.drop_expensive(pattern);
         }
-        for index in bodies() {
-            let root = self.root(index);
-            self.nodes[index as usize].parent = root;
+    }
+
+    /// Joins the bodies into linkages, and marks those that need the direct solver.
+    fn find(&mut self, stores: &Stores) {
+        let Self { bodies, nodes, links, .. } = self;
+        for &Link { a, b, .. } in &*links {
+            for body in [a, b] {
+                if bodies.insert(body) {
+                    nodes[body as usize] = Node { parent: body, min_mass: f32::MAX, ..Node::default() };
+                }
+            }
+            nodes[a as usize].joints += 1;
+            nodes[b as usize].joints += u32::from(a != b);
+            let [a, b] = [a, b].map(|body| root(nodes, body));
+            nodes[a.max(b) as usize].parent = a.min(b);
+        }
+        for index in bodies.iter() {
+            let root = root(nodes, index);
+            nodes[index as usize].parent = root;
+            let is_hub = nodes[index as usize].joints > MAX_ITERATIVE_JOINTS;
             let body = &stores.bodies.all[index];
-            let node = &mut self.nodes[root as usize];
+            let node = &mut nodes[root as usize];
             node.mass += body.mass;
             node.min_mass = node.min_mass.min(body.mass);
             node.radii += body.bounding_radius;
             node.bodies += 1;
-            node.is_direct |= body.joint_count > MAX_ITERATIVE_JOINTS;
+            node.is_direct |= is_hub;
         }
-        for link in joints() {
-            let root = self.nodes[link.b as usize].parent;
-            let node = &mut self.nodes[root as usize];
+        for link in &*links {
+            let root = nodes[link.b as usize].parent;
+            let node = &mut nodes[root as usize];
             node.pairs += usize::from(link.a != link.b);
             node.is_direct |=
                 link.a == link.b || JointLayout::key_has_drive_or_weld(link.part) || node.would_stretch();
         }
+    }
 
+    /// Unmarks the linkages whose loops make them too dear to factor.
+    fn drop_expensive(&mut self, pattern: &mut Pattern) {
         let looped_root = |nodes: &[Node], body: u32| {
             let root = nodes[body as usize].parent;
             let node = &nodes[root as usize];
             (node.is_direct && node.pairs >= node.bodies).then_some(root)
         };
         self.looped_bodies.clear();
-        self.looped_bodies.extend(bodies().filter_map(|body| Some((looped_root(&self.nodes, body)?, body))));
+        self.looped_bodies
+            .extend(self.bodies.iter().filter_map(|body| Some((looped_root(&self.nodes, body)?, body))));
         if self.looped_bodies.is_empty() {
             return;
         }
         self.looped_pairs.clear();
-        let pairs = joints().filter(|link| link.a != link.b);
+        let pairs = self.links.iter().filter(|link| link.a != link.b);
         self.looped_pairs
             .extend(pairs.filter_map(|link| Some((looped_root(&self.nodes, link.b)?, [link.a, link.b]))));
         self.looped_bodies.sort_unstable();
@@ -121,13 +151,13 @@ impl Linkages {
                 is_cheap(pattern, &self.members, pairs.iter().map(|pair| pair.1));
         }
     }
+}
 
-    fn root(&mut self, mut body: u32) -> u32 {
-        while self.nodes[body as usize].parent != body {
-            let grandparent = self.nodes[self.nodes[body as usize].parent as usize].parent;
-            self.nodes[body as usize].parent = grandparent;
-            body = grandparent;
-        }
-        body
+fn root(nodes: &mut [Node], mut body: u32) -> u32 {
+    while nodes[body as usize].parent != body {
+        let grandparent = nodes[nodes[body as usize].parent as usize].parent;
+        nodes[body as usize].parent = grandparent;
+        body = grandparent;
     }
+    body
 }

@@ -1,6 +1,6 @@
 //! Finds the bodies through which heavy loads reach the ground, in an island that is not solved whole.
 //!
-//! A path starts where a heavy body or a character presses on a body. Its force is passed on through the contacts that
+//! A path starts where a heavy body, a tower or a character presses on a body. Its force is passed on through the contacts that
 //! oppose it, most strained body first, until it is spread thinly enough for soft contacts. So the bodies are chosen
 //! before they have sunk.
 
@@ -35,11 +35,13 @@ pub(super) struct LoadPaths {
 }
 
 impl LoadPaths {
-    /// The bodies on the load paths of an island. Some are listed twice.
+    /// The bodies on the load paths of an island. Some are listed twice. `towers` are bodies, each with a mass that
+    /// stands on it (kg).
     pub fn trace(
         &mut self,
         members: &[u32],
         survey: &Survey,
+        towers: impl Iterator<Item = (u32, f32)>,
         stores: &Stores,
         soft: &SoftContacts,
     ) -> impl Iterator<Item = u32> {
@@ -47,6 +49,7 @@ impl LoadPaths {
         self.queue.clear();
         self.chosen.clear();
         let bodies = &stores.bodies.all;
+        towers.for_each(|(base, mass)| _ = self.add_load(base, -soft.up.as_vec3() * mass, stores, soft));
         for &index in members {
             let body = &bodies[index];
             let riders: f32 = body.riders().iter().map(|rider| rider.mass).sum();

@@ -1,19 +1,21 @@
-//! Chooses the bodies that are solved directly. The choice depends only on an island's own present state.
+//! Chooses how each island is solved. The choice depends only on its own present state.
 //!
 //! A whole island is solved directly if the iterative solver would be inaccurate on it, and its graph is cheap to
-//! factor for the error at stake ([`survey`]). In any other island, only its demanding [`linkages`] and its
-//! [`load_paths`] are.
+//! factor for the error at stake ([`survey`]). Any other takes the sub-steps that its [`proportions`] call for, and
+//! only its demanding [`linkages`], its [`towers`] and its [`load_paths`] are solved directly.
 
-mod heaps;
 mod linkages;
 mod load_paths;
+mod proportions;
 mod softness;
 mod survey;
+mod towers;
 
 use linkages::Linkages;
 use load_paths::LoadPaths;
 use softness::SoftContacts;
 use survey::{Survey, Verdict};
+use towers::Towers;
 
 use super::direct::Pattern;
 use crate::base::arena::IndexSet;
@@ -44,8 +46,11 @@ pub(in crate::solver) struct Selection {
     list: Vec<u32>,
     previous: Vec<u32>,
     released: Vec<u32>,
-    /// By island.
+    /// Of the islands that need one.
     surveys: Vec<Survey>,
+    /// By island: the index of its survey, which is out of bounds if it has none.
+    survey_indices: Vec<u32>,
+    /// By island.
     choices: Vec<Choice>,
     /// The bodies that have been counted as grounded.
     grounded: IndexSet,
@@ -54,6 +59,7 @@ pub(in crate::solver) struct Selection {
     pattern: Pattern,
     linkages: Linkages,
     load_paths: LoadPaths,
+    towers: Towers,
 }
 
 impl Selection {
@@ -91,25 +97,24 @@ impl Selection {
         self.list.is_empty()
     }
 
-    /// Returns whether the choice has changed. `graph_changed` is whether the graph has since the last call.
-    pub fn update(
-        &mut self,
-        graph_changed: bool,
-        islands: &Islands,
-        stores: &mut Stores,
-        step: &StepContext,
-    ) -> bool {
+    /// Discards what it has kept of the stores.
+    pub fn forget(&mut self) {
+        self.linkages.forget();
+    }
+
+    /// Returns whether the choice has changed.
+    pub fn update(&mut self, islands: &Islands, stores: &mut Stores, step: &StepContext) -> bool {
         let soft = &SoftContacts::new(step);
-        if graph_changed {
-            self.linkages.update(islands, stores, &mut self.pattern);
-        }
+        self.linkages.update(stores, &mut self.pattern);
         self.surveys.clear();
-        self.surveys.extend(
-            islands
-                .all
-                .iter()
-                .map(|island| Survey::new(island, islands.bodies(island), &self.linkages, stores, soft)),
-        );
+        self.survey_indices.clear();
+        self.survey_indices.resize(islands.all.len(), u32::MAX);
+        for (index, survey_index) in self.survey_indices.iter_mut().enumerate() {
+            if let Some(survey) = Survey::new(index, islands, &self.linkages, stores, soft) {
+                *survey_index = self.surveys.len() as u32;
+                self.surveys.push(survey);
+            }
+        }
         self.inspect_links(islands, stores, soft);
         self.count_grounded(islands, stores, soft);
 
@@ -120,20 +125,18 @@ impl Selection {
         let plain = Choice { direct_bodies: 0, substeps: soft.substeps };
         self.choices.resize(islands.all.len(), plain);
         for index in 0..islands.all.len() {
-            let choice = if self.surveys[index].is_plain() {
-                plain
-            } else {
-                self.choose(index, islands, stores, soft)
-            };
+            let survey = self.surveys.get(self.survey_indices[index] as usize).copied();
+            let choice = survey.map_or(plain, |survey| self.choose(&survey, islands, stores, soft));
             changed |= std::mem::replace(&mut self.choices[index], choice) != choice;
         }
         self.record(islands, stores);
         changed || self.list != self.previous
     }
 
-    /// Adds the cluster of an island, given by its index, if it needs one.
-    fn choose(&mut self, index: usize, islands: &Islands, stores: &Stores, soft: &SoftContacts) -> Choice {
-        let (island, survey) = (&islands.all[index], &self.surveys[index]);
+    /// Adds the cluster of an island, if it needs one.
+    fn choose(&mut self, survey: &Survey, islands: &Islands, stores: &Stores, soft: &SoftContacts) -> Choice {
+        let index = survey.island;
+        let island = &islands.all[index];
         let bodies = islands.bodies(island);
         let [start, end] =
             [index, index + 1].map(|at| self.pairs.partition_point(|pair| (pair.0 as usize) < at));
@@ -149,12 +152,18 @@ impl Selection {
         if verdict == Verdict::Whole && is_cheap(&mut self.pattern, bodies, pairs) {
             bodies.iter().copied().for_each(add);
         } else {
-            substeps = survey.heap.substeps(soft);
+            substeps = survey.proportions.heap_substeps(survey.grounded, soft);
+            let soft = &soft.with_substeps(substeps);
             if verdict != Verdict::Iterative && island.joints > 0 {
                 bodies.iter().copied().filter(|&body| self.linkages.is_direct(body)).for_each(&mut add);
             }
-            if survey.has_load_paths() {
-                self.load_paths.trace(bodies, survey, stores, &soft.with_substeps(substeps)).for_each(add);
+            if survey.sag > 1.0 && bodies.len() > 1 {
+                self.towers.find((bodies, &survey.proportions), stores, soft, &mut self.pattern, &mut add);
+            }
+            if survey.has_load_paths() || !self.towers.loads.is_empty() {
+                self.load_paths
+                    .trace(bodies, survey, self.towers.loads.drain(..), stores, soft)
+                    .for_each(add);
             }
         }
         self.list[before..].sort_unstable();
@@ -169,12 +178,12 @@ impl Selection {
         let up = soft.up.as_vec3();
         self.grounded.clear();
         for link in stores.graph.awake_links().filter(|link| link.colour.has_static_body()) {
-            let survey = &mut self.surveys[islands.of(link.b)];
-            if survey.may_be_deep
+            if let Some(survey) = self.surveys.get_mut(self.survey_indices[islands.of(link.b)] as usize)
+                && survey.may_be_deep
                 && link.colour.constraint_kind() == ConstraintKind::Manifold
                 && stores.contacts.all[link.item].manifolds[link.part as usize].normal.dot(up) > 0.5
             {
-                survey.heap.grounded += u32::from(self.grounded.insert(link.b));
+                survey.grounded += u32::from(self.grounded.insert(link.b));
             }
         }
     }
@@ -185,12 +194,15 @@ impl Selection {
         self.released.extend(
             bodies.direct.iter().filter(|&body| !self.members.contains(body) && bodies.awake.contains(body)),
         );
-        for body in self.released.drain(..) {
-            stores.bodies.direct.remove(body);
-            if stores.bodies.all[body].is_dynamic() {
-                softness::limit_warm_starts(body, self.surveys[islands.of(body)].mass, stores);
-            }
+        self.released.iter().for_each(|&body| _ = stores.bodies.direct.remove(body));
+        self.released.retain(|&body| stores.bodies.all[body].is_dynamic());
+        self.released.sort_unstable_by_key(|&body| (islands.of(body), body));
+        for released in self.released.chunk_by(|&a, &b| islands.of(a) == islands.of(b)) {
+            let members = islands.bodies(&islands.all[islands.of(released[0])]);
+            let mass = members.iter().map(|&body| stores.bodies.all[body].mass).sum();
+            released.iter().for_each(|&body| softness::limit_warm_starts(body, mass, stores));
         }
+        self.released.clear();
         self.list.iter().for_each(|&body| _ = stores.bodies.direct.insert(body));
     }
 
@@ -205,7 +217,7 @@ impl Selection {
             stores.graph.awake_links().filter(|link| needs_static_links || !link.colour.has_static_body())
         {
             let index = islands.of(link.b);
-            let survey = &mut self.surveys[index];
+            let Some(survey) = self.surveys.get_mut(self.survey_indices[index] as usize) else { continue };
             let is_joint = link.colour.constraint_kind() == ConstraintKind::Joint;
             if link.colour.has_static_body() {
                 if !is_joint && survey.needs_static_links() {

@@ -8,27 +8,22 @@
 //! | A heavy body sinks into a light one, and rebounds from it | the mass ratio |
 //! | An impact moves touching bodies as one | restitution |
 
-use glam::Vec3;
-
-use super::heaps::Heap;
 use super::linkages::Linkages;
 use super::load_paths::is_backed;
+use super::proportions::{Proportions, visible_sag};
 use super::softness::SoftContacts;
 use super::{MAX_LOOPS, THIN_LOOPS};
+use crate::base::simd::prefetch;
 use crate::base::tuning::{MAX_CLUSTER_BODIES, MAX_ITERATIVE_SAG, STANDARD_GRAVITY};
-use crate::bodies::{Bodies, Body};
+use crate::bodies::Body;
 use crate::constraint_graph::Link;
-use crate::solver::islands::Island;
+use crate::solver::islands::Islands;
 use crate::stores::Stores;
 
-/// A soft tower of n layers buckles when n³ times the sag of one nears 38, and leans long before.
-const MAX_SLENDERNESS: f32 = 3.0;
-/// Sag does not show in an island that is in motion, so this many times more is accepted there. It is in motion if a
-/// body is faster than the speed (m/s), unless all were solved directly in the last step.
-const MOVING_TOLERANCE: f32 = 4.0;
-const MOVING_SPEED: f32 = 0.3;
-/// This many times more again is accepted if most of its bodies differ by that speed, since then they are no stack.
-const TUMBLING_TOLERANCE: f32 = 16.0;
+/// The prefetch distance, in bodies.
+const BODIES_AHEAD: usize = 8;
+/// The contact with the ground is eight times as stiff as one between two bodies.
+const GROUND_COMPLIANCE: f32 = 0.125;
 /// A load on an island of up to this many bodies has them all solved directly, which is cheaper than coupling a part.
 const FEW_BODIES: usize = 6;
 /// A body that lands on a supported one rebounds with about this fraction of its energy, times their mass ratio.
@@ -49,17 +44,21 @@ pub(super) enum Verdict {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Survey {
+    /// Its index.
+    pub island: usize,
     /// The predicted sag, over the most that is accurate and stable.
-    sag: f32,
-    pub heap: Heap,
+    pub sag: f32,
+    pub proportions: Proportions,
     /// Whether it may need more sub-steps than the rest.
     pub may_be_deep: bool,
+    /// If so, how many of its bodies rest on static ones.
+    pub grounded: u32,
     bodies: usize,
     links: usize,
     joints: usize,
     has_direct_linkage: bool,
     has_rider: bool,
-    pub mass: f32,
+    mass: f32,
     pub max_mass: f32,
     has_outlier: bool,
     /// Whether it has too many bodies or joints to be solved whole.
@@ -72,79 +71,85 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// From the island's bodies alone.
+    /// From the island's bodies alone. `None` if the iterative solver needs no help with it, as with most.
     #[inline]
     pub fn new(
-        island: &Island,
-        members: &[u32],
+        index: usize,
+        islands: &Islands,
         linkages: &Linkages,
         stores: &Stores,
         soft: &SoftContacts,
-    ) -> Self {
-        let mut survey = Self { joints: island.joints, bodies: members.len(), ..Self::default() };
-        if island.links == 0 && stores.bodies.riders == 0 {
-            return survey;
+    ) -> Option<Self> {
+        let (island, bodies) = (&islands.all[index], &stores.bodies);
+        if island.links == 0 && bodies.riders == 0 {
+            return None;
         }
-        let [mut lowest, mut highest] = [f64::MAX, f64::MIN];
-        let [mut min_mass, mut inner_radius] = [f32::MAX; 2];
-        let (mut radii, mut spheres) = (0.0, 0u32);
-        let mut has_restitution = stores.bodies.elastic_obstacles.len() > 0;
-        for body in members.iter().map(|&body| &stores.bodies.all[body]) {
-            let height = body.pose.position.dot(soft.up);
-            lowest = if height < lowest { height } else { lowest };
-            highest = if height > highest { height } else { highest };
+        let members = islands.bodies(island);
+        let mut ahead = islands.bodies_from(island).iter().skip(BODIES_AHEAD);
+        let mut read = |index: u32| {
+            if let Some(&later) = ahead.next() {
+                prefetch(bodies.all.address(later), Body::NARROW_PHASE_BYTES);
+            }
+            &bodies.all[index]
+        };
+        let mut has_restitution = bodies.elastic_obstacles.len() > 0;
+        let mut lands_on_several = false;
+        if let [index] = *members {
+            let body = read(index);
+            // Gauss-Seidel shares an impact evenly among the points of one manifold, but not among those of several.
+            lands_on_several = stores.graph.touches_several_static(index)
+                && hops(1.0, -body.velocity.dot(soft.up.as_vec3()).min(0.0), body);
+            let is_inert =
+                !has_restitution && body.restitution == 0.0 && island.joints == 0 && bodies.riders == 0;
+            if is_inert
+                && !lands_on_several
+                && soft.sag(GROUND_COMPLIANCE, body.inner_radius) <= MAX_ITERATIVE_SAG
+            {
+                return None;
+            }
+        }
+
+        let (mut mass, mut min_mass, mut max_mass, mut has_rider) = (0.0, f32::MAX, 0f32, false);
+        let weighed = members.iter().map(|&index| read(index)).inspect(|body| {
+            mass += body.mass;
             min_mass = min_mass.min(body.mass);
-            inner_radius = inner_radius.min(body.inner_radius);
-            spheres += u32::from(body.angular_bound == 0.0);
-            radii += body.inner_radius;
-            survey.mass += body.mass;
-            survey.max_mass = survey.max_mass.max(body.mass);
-            survey.has_rider |= stores.bodies.riders > 0 && !body.riders().is_empty();
+            max_mass = max_mass.max(body.mass);
+            has_rider |= bodies.riders > 0 && !body.riders().is_empty();
             has_restitution |= body.restitution > 0.0;
-        }
+        });
+        let proportions = Proportions::of(weighed, island.joints, soft);
         let linked = if island.joints > 0 {
             members.iter().filter(|&&body| linkages.is_direct(body)).count()
         } else {
             0
         };
-        survey.has_direct_linkage = linked > 0;
-        survey.is_large =
-            members.len() > linked + MAX_CLUSTER_BODIES || island.joints > members.len() + MAX_LOOPS;
-        survey.has_outlier = survey.max_mass > survey.outlier_mass();
+        let mut survey = Self {
+            island: index,
+            proportions,
+            may_be_deep: proportions.heap_substeps(0, soft) > soft.substeps,
+            bodies: members.len(),
+            links: island.links,
+            joints: island.joints,
+            has_direct_linkage: linked > 0,
+            has_rider,
+            mass,
+            max_mass,
+            is_large: members.len() > linked + MAX_CLUSTER_BODIES
+                || island.joints > members.len() + MAX_LOOPS,
+            may_bounce: has_restitution && island.links > 0,
+            has_heavy_load: lands_on_several,
+            ..Self::default()
+        };
+        survey.has_outlier = max_mass > survey.outlier_mass();
         // The limbs of a ragdoll are unequal too, but they do not rest on each other in stacks.
-        let is_unequal = if island.joints > 0 {
-            survey.has_outlier
-        } else {
-            survey.max_mass >= survey.min_ratio() * min_mass
-        };
-        survey.may_bounce = has_restitution && island.links > 0;
+        let is_unequal =
+            if island.joints > 0 { survey.has_outlier } else { max_mass >= survey.min_ratio() * min_mass };
         survey.may_overload = is_unequal && members.len() > 1 && island.links > 1;
-        // Gauss-Seidel shares an impact evenly among the points of one manifold, but not among those of several.
-        survey.has_heavy_load = members.len() == 1 && stores.graph.touches_several_static(members[0]) && {
-            let body = &stores.bodies.all[members[0]];
-            hops(1.0, -body.velocity.dot(soft.up.as_vec3()).min(0.0), body)
-        };
-        survey.links = island.links;
         if island.links > 0 {
-            let parts = members.len().saturating_sub(island.joints).max(1) as f32;
-            let height = (highest - lowest) as f32;
-            survey.heap = Heap {
-                parts,
-                height,
-                inner_radius: radii / members.len() as f32,
-                spheres: spheres as f32 / members.len() as f32,
-                grounded: 0,
-            };
-            survey.may_be_deep = survey.heap.substeps(soft) > soft.substeps;
-            let layers = (1.0 + height / (2.0 * inner_radius)).min(parts);
-            // The contact with the ground is eight times as stiff as one between two bodies.
-            let sag = soft.sag(layers - 0.875, inner_radius);
-            survey.sag = sag * (layers * layers / MAX_SLENDERNESS).max(1.0 / MAX_ITERATIVE_SAG);
-            if survey.sag > 1.0 {
-                survey.sag /= motion_tolerance(members, &stores.bodies);
-            }
+            let sag = proportions.tower_sag(GROUND_COMPLIANCE, soft);
+            survey.sag = if survey.is_large { sag } else { visible_sag(sag, members, bodies) };
         }
-        survey
+        (!survey.is_plain()).then_some(survey)
     }
 
     /// Only a body heavier than this starts a load path. The parts of a ragdoll differ by more than loose bodies may.
@@ -162,9 +167,9 @@ impl Survey {
         self.bodies.saturating_sub(1) * self.bodies.saturating_sub(2) / 2 > THIN_LOOPS
     }
 
-    /// Whether nothing in it could need the direct solver, as in most islands.
+    /// Whether nothing in it could need the direct solver, or more sub-steps.
     #[inline]
-    pub fn is_plain(&self) -> bool {
+    fn is_plain(&self) -> bool {
         !(self.has_direct_linkage
             || self.has_load_paths()
             || self.may_overload
@@ -236,19 +241,6 @@ impl Survey {
     pub fn has_load_paths(&self) -> bool {
         self.has_rider || self.has_outlier
     }
-}
-
-/// The factor by which an island's motion hides its sag.
-fn motion_tolerance(members: &[u32], bodies: &Bodies) -> f32 {
-    let velocity = |body: u32| bodies.all[body].velocity;
-    let is_fast = |velocity: Vec3| velocity.length_squared() > MOVING_SPEED * MOVING_SPEED;
-    if !members.iter().any(|&body| is_fast(velocity(body))) {
-        return 1.0;
-    }
-    let was_direct = members.iter().all(|&body| bodies.direct.contains(body));
-    let differing = members.windows(2).filter(|pair| is_fast(velocity(pair[0]) - velocity(pair[1]))).count();
-    (if was_direct { 1.0 } else { MOVING_TOLERANCE })
-        * if 2 * differing > members.len() { TUMBLING_TOLERANCE } else { 1.0 }
 }
 
 /// Whether soft contacts would make an impact at `speed` rebound visibly, from a body with this mass `ratio` to `lighter`.

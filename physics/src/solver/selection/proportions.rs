@@ -1,0 +1,105 @@
+//! Predicts how far soft contacts let a set of bodies sag, from its proportions alone.
+//!
+//! A soft contact has the stiffness m ω² of its lighter body, and ω is in proportion to 1/h, for a sub-step h. So the
+//! lowest of n layers of inner radius r is strained in proportion to n g h² / r. That depends on no mass and no force,
+//! so it is known before anything has sunk.
+
+use glam::Vec3;
+
+use super::softness::SoftContacts;
+use crate::base::tuning::{MAX_HEAP_LAYERS, MAX_HEAP_SUBSTEPS, MAX_ITERATIVE_SAG};
+use crate::bodies::{Bodies, Body};
+
+/// A soft tower of n layers buckles when n³ times the sag of one nears 38, and leans long before.
+const MAX_SLENDERNESS: f32 = 3.0;
+/// Sag does not show in bodies that are in motion, so this many times more is accepted there. They are in motion if
+/// one is faster than the speed (m/s), unless all were solved directly in the last step.
+const MOVING_TOLERANCE: f32 = 4.0;
+const MOVING_SPEED: f32 = 0.3;
+/// This many times more again is accepted if most of them differ by that speed, since then they are no stack.
+const TUMBLING_TOLERANCE: f32 = 16.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Proportions {
+    /// The number of loose bodies and linkages.
+    parts: f32,
+    /// From the lowest centre to the highest (m).
+    height: f32,
+    min_thickness: f32,
+    pub min_inner_radius: f32,
+    pub mean_inner_radius: f32,
+    /// The fraction of the bodies that are spheres.
+    spheres: f32,
+}
+
+impl Proportions {
+    /// Of at least one body, with this many `joints` among them.
+    #[inline]
+    pub fn of<'a>(
+        bodies: impl ExactSizeIterator<Item = &'a Body>,
+        joints: usize,
+        soft: &SoftContacts,
+    ) -> Self {
+        let count = bodies.len();
+        let [mut lowest, mut highest] = [f64::MAX, f64::MIN];
+        let (mut min_inner_radius, mut radii, mut spheres) = (f32::MAX, 0.0, 0);
+        let mut min_thickness = f32::MAX;
+        for body in bodies {
+            let height = body.pose.position.dot(soft.up);
+            lowest = if height < lowest { height } else { lowest };
+            highest = if height > highest { height } else { highest };
+            min_inner_radius = min_inner_radius.min(body.inner_radius);
+            min_thickness = min_thickness.min(body.thickness());
+            radii += body.inner_radius;
+            spheres += u32::from(body.angular_bound == 0.0);
+        }
+        Self {
+            parts: count.saturating_sub(joints).max(1) as f32,
+            height: (highest - lowest) as f32,
+            min_thickness,
+            min_inner_radius,
+            mean_inner_radius: radii / count as f32,
+            spheres: spheres as f32 / count as f32,
+        }
+    }
+
+    /// The sag if they were one tower of their smallest, over the most that is accurate and stable. The contact under
+    /// it has the `base_compliance` of the others.
+    #[inline]
+    pub fn tower_sag(&self, base_compliance: f32, soft: &SoftContacts) -> f32 {
+        let layers = (1.0 + self.height / self.min_thickness).min(self.parts);
+        let sag = soft.sag(layers - 1.0 + base_compliance, self.min_inner_radius);
+        sag * (layers * layers / MAX_SLENDERNESS).max(1.0 / MAX_ITERATIVE_SAG)
+    }
+
+    /// The fewest sub-steps with which a heap of them sags by no more than [`MAX_ITERATIVE_SAG`], if this many are
+    /// `grounded`. It is a Courant condition: a pressure wave must cross the heap before the top has fallen far.
+    #[inline]
+    pub fn heap_substeps(&self, grounded: u32, soft: &SoftContacts) -> u32 {
+        // The height overstates the depth on a slope, and the count does on a dynamic support. The middle of a
+        // pyramid is twice as deep as its mean.
+        let by_height = 1.0 + self.height / (2.0 * self.mean_inner_radius);
+        let layers = by_height.min(2.0 * self.parts / grounded.max(1) as f32).min(MAX_HEAP_LAYERS);
+        // Half a weight more allows for unequal masses. Spheres cannot tip, and need half the stiffness.
+        let weights = (layers - 0.5).min(1.5 * (layers - 1.0)) * (1.0 - 0.5 * self.spheres);
+        let excess = soft.sag(weights, self.mean_inner_radius) / MAX_ITERATIVE_SAG;
+        if excess > 1.0 {
+            ((soft.substeps as f32 * excess.sqrt()).round() as u32).min(MAX_HEAP_SUBSTEPS).max(soft.substeps)
+        } else {
+            soft.substeps
+        }
+    }
+}
+
+/// The part of a [`Proportions::tower_sag`] that shows in spite of the motion of the `members`.
+pub(super) fn visible_sag(sag: f32, members: &[u32], bodies: &Bodies) -> f32 {
+    let velocity = |body: u32| bodies.all[body].velocity;
+    let is_fast = |velocity: Vec3| velocity.length_squared() > MOVING_SPEED * MOVING_SPEED;
+    if sag <= 1.0 || !members.iter().any(|&body| is_fast(velocity(body))) {
+        return sag;
+    }
+    let was_direct = members.iter().all(|&body| bodies.direct.contains(body));
+    let differing = members.windows(2).filter(|pair| is_fast(velocity(pair[0]) - velocity(pair[1]))).count();
+    let moving = if was_direct { 1.0 } else { MOVING_TOLERANCE };
+    sag / (moving * if 2 * differing > members.len() { TUMBLING_TOLERANCE } else { 1.0 })
+}

@@ -1,0 +1,104 @@
+//! Islands that are too large to be solved directly keep their shape at any size.
+
+use crate::kit::*;
+
+fn add_all(world: &mut World, def: &BodyDef, places: impl Iterator<Item = Vec3>) -> Vec<(BodyId, Vec3)> {
+    places.map(|place| (world.add(def.clone().position(place)), place)).collect()
+}
+
+/// A block of cubes, in units of their size. Each layer is offset from the last.
+fn block(side: u16, layers: u16) -> impl Iterator<Item = Vec3> {
+    (0..side * side * layers).map(move |i| {
+        let [x, y, z] = [i % side, i / (side * side), i / side % side].map(f32::from);
+        Vec3::new(x, y + 0.5, z) + Vec3::new(0.25, 0.0, 0.25) * (y % 2.0)
+    })
+}
+
+fn furthest_moved(world: &World, bodies: &[(BodyId, Vec3)]) -> f32 {
+    bodies.iter().map(|&(id, start)| world.at(id).as_vec3().distance(start)).fold(0.0, f32::max)
+}
+
+#[test]
+fn a_deep_block_keeps_its_height_and_sleeps() {
+    for (size, mass) in [(0.005, 1e-4), (0.016, 0.004), (0.1, 1.0), (2.0, 1e4)] {
+        let mut world = with_floor();
+        let cubes = add_all(&mut world, &dynamic(cube(size), mass), block(4, 16).map(|at| at * size));
+        world.run(5.0);
+        assert!(furthest_moved(&world, &cubes) < 0.01 * 16.0 * size, "{size} m");
+        assert_eq!(world.stats().awake_bodies, 0, "{size} m");
+    }
+}
+
+#[test]
+fn a_pyramid_of_small_cubes_stands() {
+    for size in [0.005, 0.04, 0.1] {
+        let mut world = with_floor();
+        let row = |y: u8| {
+            (0..24 - y).map(move |x| Vec3::new(f32::from(x) + 0.5 * f32::from(y), f32::from(y) + 0.5, 0.0))
+        };
+        let cubes = add_all(&mut world, &dynamic(cube(size), 1.0), (0..24).flat_map(row).map(|at| at * size));
+        world.run(5.0);
+        assert!(furthest_moved(&world, &cubes) < 0.01 * 24.0 * size, "{size} m");
+    }
+}
+
+#[test]
+fn poured_dice_do_not_end_inside_each_other() {
+    for (size, mass_ratio) in [(0.016, 1f32), (0.04, 1.0), (0.016, 3.0), (0.016, 30.0)] {
+        let mut world = with_floor();
+        for side in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+            let wall = cuboid(size * (Vec3::new(12.0, 200.0, 12.0) - 8.0 * side.abs()));
+            world.add(fixed(wall).position(5.8 * size * side));
+        }
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut pour = |at: Vec3| {
+            let turn = Quat::from_scaled_axis(Vec3::from([(); 3].map(|()| 3.0 * random.f32())));
+            let place = 1.9 * size * (at - Vec3::new(1.5, 0.0, 1.5));
+            world.add(dynamic(cube(size), mass_ratio.powf(random.f32())).position(place).rotation(turn))
+        };
+        let lattice = (0..320u16).map(|i| Vec3::from([i % 4, 1 + i / 16, i / 4 % 4].map(f32::from)));
+        let dice: Vec<_> = lattice.map(&mut pour).collect();
+        world.run(1.5);
+        for (i, &die) in dice.iter().enumerate() {
+            let nearest =
+                dice[..i].iter().map(|&other| world.at(other).distance(world.at(die))).fold(1.0, f64::min);
+            assert!(nearest as f32 > 0.9 * size, "{size} m, {mass_ratio} to 1: {nearest} m apart");
+        }
+    }
+}
+
+#[test]
+fn towers_stand_on_a_large_island() {
+    let coin = Shape::cylinder(0.012, 0.002).unwrap();
+    for (shape, height, mass, count) in
+        [(cube(0.016), 0.016, 0.004, 20), (coin, 0.002, 0.007, 25), (cube(0.3), 0.3, 5.0, 30)]
+    {
+        let mut world = with_floor();
+        let awake = |def: BodyDef| def.can_sleep(false);
+        add_all(&mut world, &awake(dynamic(cube(0.3), 5.0)), block(14, 1).map(|at| at * 0.3));
+        let place = |level: u8| {
+            let off_axis = 0.005 * height * f32::from(level * 7 % 5);
+            Vec3::new(1.8 + off_axis, 0.3 + height * (f32::from(level) + 0.5), 1.8)
+        };
+        let tower = add_all(&mut world, &awake(dynamic(shape, mass)), (0..count).map(place));
+        world.run(6.0);
+        assert!(furthest_moved(&world, &tower) < 0.01 * f32::from(count) * height, "{count} of {height} m");
+    }
+}
+
+#[test]
+fn a_ball_gives_its_momentum_to_a_block_of_small_bricks() {
+    for size in [0.016, 0.1] {
+        let mut world = World::new();
+        world.add(floor().friction(0.0));
+        let mut all = add_all(&mut world, &dynamic(cube(size), 1.0), block(6, 10).map(|at| at * size));
+        world.run(0.4);
+        let speed = 10.0 * (G * size).sqrt();
+        let ball = dynamic(sphere(1.5 * size), 100.0).velocity(speed * Vec3::X);
+        all.extend(add_all(&mut world, &ball, [size * Vec3::new(-2.1, 1.6, 2.6)].into_iter()));
+        world.run(0.2);
+        let momentum: f32 =
+            all.iter().map(|&(id, _)| world.get(id).mass() * world.get(id).velocity().x).sum();
+        assert_near(momentum / (100.0 * speed), 1.0, 0.01);
+    }
+}
