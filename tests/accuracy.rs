@@ -11,15 +11,6 @@ use accuracy::{FAMILIES, Setup, build_b3d, family};
 
 const MEMBERS: u32 = 8;
 
-/// How many of the first members b3d does not yet get right. `docs/accuracy.md` says why.
-fn known_wrong(family: &str) -> usize {
-    match family {
-        "beads" => 2,
-        "meshes" => 1,
-        _ => 0,
-    }
-}
-
 fn assert_right(name: &str, seeds: impl IntoIterator<Item = u32>) {
     let family = family(name).expect("a known family");
     let failure = |seed| {
@@ -27,13 +18,26 @@ fn assert_right(name: &str, seeds: impl IntoIterator<Item = u32>) {
         Some(format!("seed {seed}: {}\n    {}", trial.failures()?, trial.parameters.join(", ")))
     };
     let failures: Vec<_> = seeds.into_iter().filter_map(failure).collect();
-    assert!(failures.len() <= known_wrong(name), "{}, but:\n{}", family.claim, failures.join("\n"));
+    assert!(failures.is_empty(), "{}, but:\n{}", family.claim, failures.join("\n"));
 }
 
 /// Large heaps are rare among the seeds. These have about 1,950 and 1,820 crates, under 530 and 205 times a crate's mass.
 #[test]
 fn the_largest_heaps() {
     assert_right("heap", [119, 242]);
+}
+
+/// Each of these is a kind that is rare among the seeds.
+#[test]
+fn rare_members() {
+    // Small boxes that bridge a shallow valley, and that slide fast at the buried side of the next facet.
+    assert_right("hill", [3038, 3111, 3921, 4394, 3096, 3199, 3222, 3552, 3991, 4033]);
+    // Balls of several metres with gaps of 1%.
+    assert_right("pool", [115, 1102]);
+    // A tilted ring that lands fast, and small ones that pile up within a step.
+    assert_right("meshes", [1079, 1193, 1248, 1753]);
+    // A light load on crates of 1 cm.
+    assert_right("heap", [123]);
 }
 
 macro_rules! families {

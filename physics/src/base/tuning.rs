@@ -10,6 +10,8 @@ pub(crate) const STANDARD_GRAVITY: f32 = 9.81;
 pub(crate) const SPECULATIVE_GAP: f32 = 0.02;
 /// Caps [`SPECULATIVE_GAP`] at this fraction of the bounding radius, so that a bead has as few contacts as a boulder.
 pub(crate) const SPECULATIVE_FRACTION: f32 = 0.25;
+/// It is at least this fraction of the inner radius, so that an impact passes through boulders that nearly touch.
+pub(crate) const MIN_SPECULATIVE_FRACTION: f32 = 0.025;
 /// A difference in penetration that is too small to choose a contact normal by (m).
 pub(crate) const SLOP: f32 = 0.005;
 /// Caps [`SLOP`] at this fraction of the smaller shape's inner radius, so that small shapes stay accurate.
@@ -89,6 +91,10 @@ pub(crate) const CONTACT_DAMPING: f32 = 10.0;
 pub(crate) const STATIC_CONTACT_FREQUENCY: f32 = 1.0 / 4.0;
 /// Their damping ratio.
 pub(crate) const STATIC_CONTACT_DAMPING: f32 = 5.0;
+/// Below this inner radius (m), their compliance falls in proportion, so that a small body does not sink at each facet.
+pub(crate) const SOFT_RADIUS: f32 = 0.1;
+/// It falls no further than to this fraction. With less, a body rocks for longer.
+pub(crate) const MIN_COMPLIANCE: f32 = 0.4;
 /// Overlapping bodies are pushed apart no faster than this (m/s).
 pub(crate) const MAX_DEPENETRATION_SPEED: f32 = 3.0;
 /// A point within this separation counts as touching. Without it, rounding would decide whether its contact is soft
@@ -184,7 +190,7 @@ pub(crate) const EMERGING_RATE: f32 = 0.1;
 pub(crate) const DRIVE_REST_SPEED: f32 = 2e-3;
 /// An island falls asleep when all its bodies have rested this long (s).
 pub(crate) const SLEEP_TIME: f32 = 0.5;
-/// A heap that is slower than this may only be vibrating (m/s).
+/// A heap that is slower than this may only be vibrating, if its bodies are up to 1 m across (m/s).
 pub(crate) const JITTER_SPEED: f32 = 4.0 * SLEEP_SPEED;
 /// Its poses are then sampled at this interval (s).
 pub(crate) const JITTER_INTERVAL: f32 = 0.25;

@@ -74,5 +74,8 @@ fn range(body: &Body, count: usize) -> f32 {
 fn is_slow(body: &Body) -> bool {
     let is_driven =
         body.loads.as_ref().is_some_and(|it| (it.constant_force, it.constant_torque) != Default::default());
-    body.can_sleep && !is_driven && body.speed_bound() < JITTER_SPEED
+    // Rocking speeds grow with the square root of the size.
+    body.can_sleep
+        && !is_driven
+        && body.speed_bound() < JITTER_SPEED * (2.0 * body.bounding_radius).max(1.0).sqrt()
 }

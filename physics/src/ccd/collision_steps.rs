@@ -86,7 +86,11 @@ impl DividedIslands {
 fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
     let [a, b] = [contact.a, contact.b].map(|body| &stores.bodies.all[body]);
     let interlocks = interlocks(contact, &stores.bodies);
-    if !b.ccd || contact.is_sensor() || !interlocks && !contact.manifolds.iter().any(|it| acts(it, contact)) {
+    if !b.ccd || contact.is_sensor() {
+        return 1;
+    }
+    let to_land = if are_concave(contact, &stores.bodies) { steps_to_land(contact, [a, b], dt) } else { 1.0 };
+    if to_land < 2.0 && !interlocks && !contact.manifolds.iter().any(|it| acts(it, contact)) {
         return 1;
     }
     let angle = |index: u32, body: &Body| {
@@ -107,6 +111,7 @@ fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
     if contact.manifolds.iter().any(|manifold| manifold.is_left) {
         steps = steps.max(steps_to_fall_in_time(b, dt));
     }
+    steps = steps.max(to_land);
     (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
 }
 
@@ -134,6 +139,21 @@ pub(crate) fn mark_left_supports(update: &mut ContactUpdate, sweep: &Sweep) {
 /// How many collision steps keep a body's fall in each within [`FALL_ERROR_FRACTION`].
 fn steps_to_fall_in_time(body: &Body, dt: f32) -> f32 {
     (dt * (0.5 * STANDARD_GRAVITY / (FALL_ERROR_FRACTION * body.bounding_radius)).sqrt()).floor()
+}
+
+/// How many collision steps have a pair that lands in this step close by no more than an inner radius in each. A
+/// large body needs none, since its time-of-impact contact is accurate enough.
+fn steps_to_land(contact: &Contact, [a, b]: [&Body; 2], dt: f32) -> f32 {
+    let travel = (a.velocity.distance(b.velocity) + STANDARD_GRAVITY * dt) * dt;
+    let lands = contact.manifolds.iter().all(|it| it.force() == 0.0)
+        && contact.manifolds.iter().any(|it| it.min_separation() < travel);
+    if lands { (travel / contact.inner_radius).min(steps_to_fall_in_time(b, dt)) } else { 1.0 }
+}
+
+/// Whether both are dynamic meshes or compounds. Those can pass into each other so that no contact parts them again.
+fn are_concave(contact: &Contact, bodies: &Bodies) -> bool {
+    let is_concave = |body: &Body| body.is_dynamic() && !body.shape.geometry().is_convex();
+    !contact.convex && is_concave(&bodies.all[contact.a]) && is_concave(&bodies.all[contact.b])
 }
 
 /// Whether the bodies are concave parts of a mechanism, as gears are. They have little clearance, and cannot give way.
@@ -177,7 +197,8 @@ fn fill_small_island(
         let near = contacts.of(index).iter().map(|&contact| &contacts.all[contact]);
         let near = near.filter(|it| {
             !it.manifolds.is_empty()
-                || !it.is_sensor() && (encloses(it.a, it.b, stores) || interlocks(it, bodies))
+                || !it.is_sensor()
+                    && (encloses(it.a, it.b, stores) || interlocks(it, bodies) || are_concave(it, bodies))
         });
         for other in near.map(|contact| contact.a ^ contact.b ^ index).chain(joints.linked(index)) {
             if bodies.all[other].is_dynamic() && bodies.awake.contains(other) && !island.contains(&other) {

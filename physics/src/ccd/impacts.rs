@@ -1,6 +1,7 @@
 //! The sweep before the solve: time-of-impact contacts for a fast pair.
 
 use glam::Vec4;
+use smallvec::SmallVec;
 
 use super::Sweep;
 use crate::base::tuning::{RESWEEP_FRACTION, SAME_NORMAL, SAME_ROLLING_NORMAL};
@@ -19,10 +20,10 @@ pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
     let [a, b] = update.bodies;
     let is_smooth = matches!(a.shape.geometry(), Geometry::Sphere(_) | Geometry::Capsule(_));
     let depth = update.slop * if is_smooth { CURVED_IMPACT_DEPTH } else { IMPACT_DEPTH };
-    let dropped_any = drop_speculative(update, depth);
+    let mut dropped = drop_speculative(update, depth);
     let stays_apart =
         update.separation.is_some_and(|it| it.distance + depth > sweep.closing_bound(it.normal.into()));
-    if stays_apart || update.convex && !update.manifolds.is_empty() && !dropped_any {
+    if stays_apart || update.convex && !update.manifolds.is_empty() && dropped.is_empty() {
         return false;
     }
     // The solver has the planes of the manifolds that are left.
@@ -34,12 +35,18 @@ pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
     let Some(fraction) =
         sweep.time_of_impact(depth, update.inner_radius, |normal| is_new(update.manifolds, normal))
     else {
+        if update.convex && !a.is_dynamic() {
+            // Their planes still cover the internal edges of the bodies beyond.
+            dropped.iter_mut().for_each(Manifold::disable);
+            update.manifolds.extend(dropped);
+        }
         return false;
     };
 
     let predicted = sweep.at(fraction);
     // The far corners of a face are included, since an impact on one corner swings the others in.
-    let patches = update.collider.patches(&predicted.relative_pose(), update.gap + b.angular_bound);
+    let (reach, travel) = (update.gap + b.angular_bound, 0.5 * sweep.motion_bound());
+    let patches = update.collider.patches_of_impact(&predicted.relative_pose(), reach, travel);
     // The planes of the parts that it has not reached would be ghost contacts.
     let max_separation = if update.convex { update.gap } else { update.slop };
     for patch in patches {
@@ -56,32 +63,35 @@ pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
 }
 
 /// Drops the speculative manifolds that the pair would pass by more than `depth` in this step, since their planes
-/// would also deflect a body that is only passing by. Returns whether there were any.
-fn drop_speculative(update: &mut ContactUpdate, depth: f32) -> bool {
+/// would also deflect a body that is only passing by. Returns them.
+fn drop_speculative(update: &mut ContactUpdate, depth: f32) -> SmallVec<[Manifold; 2]> {
     let [a, b] = update.bodies;
     let horizon = update.horizon();
     // The sweep leaves two meshes that nearly touch to their contacts.
     let are_meshes = a.shape.skin().min(b.shape.skin()) > 0.0;
-    let count = update.manifolds.len();
-    update.manifolds.retain(|manifold| {
-        let closes = |point: &Vec4| {
-            manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon > point.w + depth
-        };
-        // The warm start goes to the most similar manifold, so a force proves nothing of a round shape, or across a gap.
-        let is_loaded = manifold.force() > 0.0 && !(update.curved && manifold.count <= 2);
-        manifold.min_separation() <= if is_loaded || are_meshes { update.slop } else { 0.0 }
-            || !manifold.points().iter().any(closes)
-    });
-    let dropped_any = update.manifolds.len() < count;
-    update.recyclable &= !dropped_any;
-    dropped_any
+    let dropped: SmallVec<_> = update
+        .manifolds
+        .extract_if(.., |manifold| {
+            let closes = |point: &Vec4| {
+                manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon > point.w + depth
+            };
+            // The warm start goes to the most similar manifold, so a force proves nothing of a round shape, or across a gap.
+            let is_loaded = manifold.force() > 0.0 && !(update.curved && manifold.count <= 2);
+            manifold.min_separation() > if is_loaded || are_meshes { update.slop } else { 0.0 }
+                && manifold.points().iter().any(closes)
+        })
+        .collect();
+    update.recyclable &= dropped.is_empty();
+    dropped
 }
 
 /// Disables the time-of-impact contacts that a body will not reach, since an earlier impact deflects it. The sweep
 /// after the solve finds what it hits instead. A body with joints keeps them: only the solver moves its linkage as one.
 pub(crate) fn disable_later_impacts(Stores { bodies, contacts, .. }: &mut Stores, swept: &[u32], dt: f32) {
     for &index in swept {
-        let Some(contact) = contacts.all.get(index).filter(|it| contacts.of(it.b).len() > 1) else {
+        let Some(contact) =
+            contacts.all.get(index).filter(|it| contacts.of(it.b).len() > 1 || it.manifolds.len() > 1)
+        else {
             continue;
         };
         let body = &bodies.all[contact.b];
@@ -106,7 +116,7 @@ pub(crate) fn disable_later_impacts(Stores { bodies, contacts, .. }: &mut Stores
                 && (!obstacle.is_dynamic() || obstacle.mass > body.mass)
                 && earlier.any(is_passed)
         };
-        let mut others = contacts.of(contact.b).iter().filter(|&&other| other != index);
+        let mut others = contacts.of(contact.b).iter();
         if time > 0.0 && !body.jointed && others.any(|&other| deflects(&contacts.all[other])) {
             let manifolds = contacts.all[index].manifolds.iter_mut();
             manifolds.filter(|manifold| manifold.impact_fraction > 0.0).for_each(Manifold::disable);

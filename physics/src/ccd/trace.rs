@@ -13,7 +13,7 @@ use super::rebound::{self, Blow, ImpactBody, ImpactPoints, Material};
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::base::math::{Pose, clamp_length};
 use crate::base::step::StepContext;
-use crate::base::tuning::{MAX_REBOUNDS, SIMILAR_NORMAL};
+use crate::base::tuning::MAX_REBOUNDS;
 use crate::bodies::Body;
 use crate::contacts::modify::{combined_friction, combined_restitution};
 use crate::contacts::{Collider, ContactInfo, PairScale, ShapeCache, SweptContact};
@@ -22,6 +22,8 @@ use crate::stores::Stores;
 
 /// A body is wedged once it has rebounded this many times at one instant.
 const MAX_STALLS: u32 = 6;
+/// A manifold is on the other side of an obstacle if the cosine between its normal and that of a hit is below this.
+const OPPOSITE_NORMAL: f32 = -0.5;
 
 pub(super) struct Trace<'a> {
     pub stores: &'a mut Stores,
@@ -102,7 +104,7 @@ impl Trace<'_> {
                 .patches(&hit.pose, if are_meshes { slop } else { 0.0 })
                 .iter()
                 .max_by(|x, y| cosine(x).total_cmp(&cosine(y)));
-            if let Some(patch) = nearest.filter(|patch| are_meshes || cosine(patch) > SIMILAR_NORMAL) {
+            if let Some(patch) = nearest.filter(|patch| are_meshes || cosine(patch) > OPPOSITE_NORMAL) {
                 normal = patch.normal.into();
                 let origin = hit.pose.rotation * b.shape_offset;
                 arms.extend(patch.points.iter().map(|point| Vec3::from(point.position) + origin));

@@ -11,7 +11,9 @@ use super::Manifold;
 use super::cache::{ContactState, ShapeCache};
 use crate::base::math::Pose;
 use crate::base::simd::prefetch;
-use crate::base::tuning::{SLOP, SLOP_FRACTION, SPECULATIVE_FRACTION, SPECULATIVE_GAP, STANDARD_GRAVITY};
+use crate::base::tuning::{
+    MIN_SPECULATIVE_FRACTION, SLOP, SLOP_FRACTION, SPECULATIVE_FRACTION, SPECULATIVE_GAP, STANDARD_GRAVITY,
+};
 use crate::bodies::{Bodies, Body};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +74,11 @@ pub(crate) fn ordered([first, second]: [u32; 2], bodies: &Bodies) -> [u32; 2] {
 pub(super) fn speculative_gap(body: &Body, dt: f32) -> f32 {
     let gap = (SPECULATIVE_FRACTION * body.bounding_radius).max(0.75 * STANDARD_GRAVITY * dt * dt);
     // A mesh has no thickness in which a late contact could stop it.
-    if gap < SPECULATIVE_GAP && body.shape.skin() == 0.0 { gap } else { SPECULATIVE_GAP }
+    if gap < SPECULATIVE_GAP && body.shape.skin() == 0.0 {
+        gap
+    } else {
+        SPECULATIVE_GAP.max(MIN_SPECULATIVE_FRACTION * body.inner_radius)
+    }
 }
 
 #[derive(Debug)]

@@ -52,7 +52,7 @@ impl ContactUpdate<'_> {
 }
 
 /// Brings the manifolds of a contact up to date for a step of `dt`. Returns a separating axis, if one is known.
-#[inline]
+#[inline(always)]
 pub(super) fn update(
     contact: &mut Contact,
     bodies @ [a, b]: [&Body; 2],

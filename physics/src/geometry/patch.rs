@@ -47,9 +47,20 @@ impl Patch {
 
     /// The same for points that are not in one plane. A point's extent is divided by its separation, which picks
     /// the one that lands first when the body tips. By area alone, a body on a mound would be given its
-    /// corners in the air, and not what holds it up.
-    pub(crate) fn reduce_uneven(normal: Vec3A, candidates: &[ContactPoint], slop: f32) -> Option<Self> {
-        Self::choose(normal, candidates, slop, (HALF_SCORE_FRACTION * slop).max(MIN_HALF_SCORE).recip())
+    /// corners in the air, and not what holds it up. A separation that is less than the body's `travel` in the step
+    /// counts for little, since all such points may land (m).
+    pub(crate) fn reduce_uneven(
+        normal: Vec3A,
+        candidates: &[ContactPoint],
+        slop: f32,
+        travel: f32,
+    ) -> Option<Self> {
+        Self::choose(
+            normal,
+            candidates,
+            slop,
+            (HALF_SCORE_FRACTION * slop).max(MIN_HALF_SCORE).max(travel).recip(),
+        )
     }
 
     /// Leaves no more than [`MAX_PATCHES`].

@@ -24,8 +24,8 @@ use super::jacobian::{AngularJacobian, BodyA, JacobianBuilder, VelocityPair};
 use super::normal::{NormalSolver, SharedNormal};
 use crate::base::simd::{Lanes, Wide, WideMat3, WideVec3};
 use crate::base::tuning::{
-    MANIFOLD_TOLERANCE, MAX_CLOSING_SPEED, MAX_DEPENETRATION_SPEED, MAX_MANIFOLD_ITERATIONS, SPECULATIVE_GAP,
-    TOUCHING_SEPARATION,
+    MANIFOLD_TOLERANCE, MAX_CLOSING_SPEED, MAX_DEPENETRATION_SPEED, MAX_MANIFOLD_ITERATIONS, MIN_COMPLIANCE,
+    SOFT_RADIUS, SPECULATIVE_GAP, TOUCHING_SEPARATION,
 };
 use crate::geometry::MAX_POINTS;
 
@@ -40,6 +40,7 @@ pub(super) struct WideManifold<L: Lanes> {
     pub rotation_b: WideMat3<L>,
     pub friction: Wide<L>,
     pub restitution: Wide<L>,
+    pub inner_radius: Wide<L>,
     pub forces: ManifoldForces<L>,
 }
 
@@ -70,7 +71,8 @@ pub(super) struct ContactBundle<L: Lanes, A: BodyA<L>> {
     pub b: L::Indices,
     pub count: usize,
     pub normal: SharedNormal<L>,
-    /// The factor on 1 − s. It is in proportion to the number of points, so that all manifolds are about as stiff.
+    /// The factor on 1 − s. Between dynamic bodies it is in proportion to the number of points, so that a heap of balls
+    /// is as stiff as one of boxes. With a static body it is below 1 for small bodies.
     compliance: Wide<L>,
     pub points: [ContactRow<L, A>; MAX_POINTS],
     /// C₀, each point's separation at the start of the step (m).
@@ -118,7 +120,11 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
             SharedNormal { direction: normal, inverse_mass, inverse_masses: builder.inverse_masses() };
         self.count = source.max_count;
         self.total_impulse = zero;
-        self.compliance = source.count * (MAX_POINTS as f32).recip();
+        self.compliance = if A::IS_STATIC {
+            (source.inner_radius * SOFT_RADIUS.recip()).clamp(lanes.splat(MIN_COMPLIANCE), one)
+        } else {
+            source.count * (MAX_POINTS as f32).recip()
+        };
 
         let mut arms = [WideVec3::zero(lanes); MAX_POINTS];
         let mut centre = WideVec3::zero(lanes);

@@ -107,7 +107,7 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                         velocity: velocities.gather(bundle, 1.0),
                         displacement: displacements.gather(bundle, timing.dt),
                     };
-                    let [_, coefficient] =
+                    let [_, coefficient, _] =
                         gather::ManifoldSources::new(lanes, lane_constraints(index), contacts).properties();
                     if let Some(compression) = self.restitution.get_mut(targets_index(index)).prepare(
                         bundle,

@@ -202,13 +202,14 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
         }
     }
 
-    /// The coefficients of friction and of restitution.
+    /// The coefficients of friction and of restitution, and the smaller inner radius.
     #[inline(always)]
-    pub fn properties(&self) -> [Wide<L>; 2] {
+    pub fn properties(&self) -> [Wide<L>; 3] {
         let contact = |lane: usize| self.sources[lane].0;
-        let [friction, restitution, ..] =
-            self.lanes.gather(|lane| Vec4::new(contact(lane).friction, contact(lane).restitution, 0.0, 0.0));
-        [friction, restitution]
+        let [friction, restitution, inner_radius, _] = self.lanes.gather(|lane| {
+            Vec4::new(contact(lane).friction, contact(lane).restitution, contact(lane).inner_radius, 0.0)
+        });
+        [friction, restitution, inner_radius]
     }
 
     /// The manifolds, and the offset from A's centre of mass to B's.
@@ -235,7 +236,7 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
         let (normal, count) = WideVec3::gather(lanes, |lane| {
             manifold(lane).normal.extend(manifold(lane).enabled_count().into())
         });
-        let [coefficient, restitution] = self.properties();
+        let [coefficient, restitution, inner_radius] = self.properties();
         let manifolds = WideManifold {
             normal,
             count,
@@ -244,6 +245,7 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
             rotation_b: WideMat3::from_quat(rotation),
             friction: coefficient,
             restitution,
+            inner_radius,
             forces: ManifoldForces { normal: lanes.gather(|lane| manifold(lane).forces), friction, twist },
         };
         (manifolds, WideVec3::gather(lanes, |lane| manifold(lane).offset.extend(manifold(lane).impulse)).0)

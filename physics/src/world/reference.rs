@@ -154,7 +154,7 @@ impl PlainManifold {
         let is_dynamic = self.spring[0] == f64::from(CONTACT_FREQUENCY);
         let inverse_mass: f64 =
             self.friction[0].parts.iter().map(|(body, _)| bodies[*body].inverse_mass).sum();
-        let compliance = self.points.len() as f64 / 4.0;
+        let compliance = if is_dynamic { self.points.len() as f64 / 4.0 } else { 1.0 };
         for _ in 0..MAX_MANIFOLD_ITERATIONS {
             let mut changes = 0.0;
             for (row, separation, _) in &mut self.points {

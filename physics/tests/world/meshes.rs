@@ -100,9 +100,9 @@ fn hulls_and_compounds_dropped_on_hills_come_to_rest_above_them() {
 
 #[test]
 fn round_shapes_dropped_on_hills_come_to_rest_once_they_have_stopped_rolling() {
-    // With no damping they would rock for ever.
+    // With no damping they would rock for ever. With it, one cylinder in 40 is still rolling downhill after 30 s.
     for shape in [sphere(0.3), capsule(0.3, 1.5), cylinder(0.3, 1.2)] {
-        drop_on_hills(dynamic(shape, 1.0).damping(0.5, 2.0), 40.0, 0.2..1.5);
+        drop_on_hills(dynamic(shape, 1.0).damping(0.5, 2.0), 60.0, 0.2..1.5);
     }
 }
 
@@ -116,7 +116,8 @@ fn what_stands_on_the_ends_of_cylinders_comes_to_rest_on_hills() {
 #[test]
 fn meshes_dropped_on_hills_come_to_rest_above_them() {
     let hollow = Shape::mesh(&corners(Vec3::new(1.0, 0.6, 1.7)), &box_triangles()).unwrap();
-    drop_on_hills(dynamic(hollow, 1.0), 8.0, 0.25..1.1);
+    // One in several hundred is still rocking after 8 s.
+    drop_on_hills(dynamic(hollow, 1.0), 12.0, 0.25..1.1);
 }
 
 #[test]

@@ -26,6 +26,8 @@ pub(crate) struct Collider {
     pub separation: Option<Separation>,
     /// Whether a part with a curved surface had a patch.
     curved: bool,
+    /// How far the pair would move on, while the patches of an impact are generated. Otherwise 0 (m).
+    travel: f32,
     clipper: Clipper,
     selection: PairSelection,
     filter: PartFilter,
@@ -55,6 +57,14 @@ impl PairCollider<'_> {
             return self.collider.overlap_meshes([&a.shape, &b.shape], &pose, tolerance);
         }
         self.collider.collide([&a.shape, &b.shape], &pose, tolerance, self.cache)
+    }
+
+    /// The same at the time of an impact, after which the pair would move on by about `travel` (m).
+    pub fn patches_of_impact(&mut self, pose: &Pose, max_separation: f32, travel: f32) -> &[Patch] {
+        self.collider.travel = travel;
+        self.patches(pose, max_separation);
+        self.collider.travel = 0.0;
+        &self.collider.patches
     }
 
     /// Whether the last patches were on a curved surface.
@@ -251,7 +261,7 @@ impl Collider {
         tolerance: Tolerance,
         adjust: impl Fn(Vec3A, &mut Vec<ContactPoint>),
     ) {
-        let Self { filter, clipper, patches, curved, .. } = self;
+        let Self { filter, clipper, patches, curved, travel, .. } = self;
         filter.assign_normals(&parts_of, tolerance);
         for (patch, &normal) in filter.normals().iter().enumerate() {
             clipper.points.clear();
@@ -266,7 +276,7 @@ impl Collider {
                 }
             }
             adjust(normal, &mut clipper.points);
-            patches.extend(Patch::reduce_uneven(normal, &clipper.points, tolerance.slop));
+            patches.extend(Patch::reduce_uneven(normal, &clipper.points, tolerance.slop, *travel));
         }
         Patch::limit(patches, tolerance.slop);
     }

@@ -136,7 +136,7 @@ fn covers(
     PlacedShape::new(&obstacle.shape, Mat3A::IDENTITY, origin.into()).visit(&region, |_, part| {
         all_covered = Some(
             all_covered.unwrap_or(true)
-                && (plane.covers(part, slop) || plane.covers_feature(part, normal, slop)),
+                && (plane.covers(part, slop) || plane.covers_feature(part, normal, contact.curved, slop)),
         );
     });
     all_covered.unwrap_or(false)

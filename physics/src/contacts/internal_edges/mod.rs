@@ -29,6 +29,9 @@ use crate::geometry::ConvexPart;
 const BURIED_FRACTION: f32 = 0.1;
 /// Tilting a direction by this much picks one vertex of the feature that faces along it (rad).
 const FEATURE_TILT: f32 = 0.01;
+/// The normal of two polyhedra may be that of either's face. So a face of the part counts as facing along it within
+/// this angle (rad).
+const FACE_TILT: f32 = 0.14;
 
 /// The plane of an accepted contact, on the surface of the obstacle.
 #[derive(Clone, Copy, Debug)]
@@ -53,10 +56,16 @@ impl ContactPlane {
     }
 
     /// The same for only the vertex, edge or face of `part` that faces along `normal`. The foot of a ramp is covered in
-    /// this way: a shape on the plane will touch the ramp's face, and never its lowest edge.
+    /// this way: a shape on the plane will touch the ramp's face, and never its lowest edge. The shape `is_curved`,
+    /// or is a polyhedron.
     #[inline]
-    fn covers_feature(&self, part: &ConvexPart, normal: Vec3A, tolerance: f32) -> bool {
-        let highest = part.core_support(normal + self.normal * FEATURE_TILT);
+    fn covers_feature(&self, part: &ConvexPart, normal: Vec3A, is_curved: bool, tolerance: f32) -> bool {
+        let tilt = if is_curved {
+            self.normal * FEATURE_TILT
+        } else {
+            self.normal.reject_from_normalized(normal).normalize_or_zero() * FACE_TILT
+        };
+        let highest = part.core_support(normal + tilt);
         !part.is_curved() && highest.dot(self.normal) <= self.offset + BURIED_FRACTION * tolerance
     }
 }

@@ -93,7 +93,7 @@ impl AcceptedPair {
     fn covers_feature(&self, pair: &PartPair, parts: &[ConvexPart; 2], slop: f32) -> bool {
         let covers_side = |side: usize, normal: Vec3A| {
             pair.parts[1 - side] == self.parts[1 - side]
-                && self.planes[side].covers_feature(&parts[side], normal, slop)
+                && self.planes[side].covers_feature(&parts[side], normal, parts[1 - side].is_curved(), slop)
         };
         matches!(pair.kind, PairKind::Edge | PairKind::Covered)
             && !pair.is_deep

@@ -94,12 +94,16 @@ impl Proportions {
 /// The part of a [`Proportions::tower_sag`] that shows in spite of the motion of the `members`.
 pub(super) fn visible_sag(sag: f32, members: &[u32], bodies: &Bodies) -> f32 {
     let velocity = |body: u32| bodies.all[body].velocity;
-    let is_fast = |velocity: Vec3| velocity.length_squared() > MOVING_SPEED * MOVING_SPEED;
-    if sag <= 1.0 || !members.iter().any(|&body| is_fast(velocity(body))) {
+    if sag <= 1.0 || members.iter().all(|&body| is_slow(velocity(body))) {
         return sag;
     }
     let was_direct = members.iter().all(|&body| bodies.direct.contains(body));
-    let differing = members.windows(2).filter(|pair| is_fast(velocity(pair[0]) - velocity(pair[1]))).count();
+    let differing = members.windows(2).filter(|pair| !is_slow(velocity(pair[0]) - velocity(pair[1]))).count();
     let moving = if was_direct { 1.0 } else { MOVING_TOLERANCE };
     sag / (moving * if 2 * differing > members.len() { TUMBLING_TOLERANCE } else { 1.0 })
+}
+
+#[inline]
+pub(super) fn is_slow(velocity: Vec3) -> bool {
+    velocity.length_squared() <= MOVING_SPEED * MOVING_SPEED
 }

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::is_cheap;
-use super::proportions::{Proportions, visible_sag};
+use super::proportions::{Proportions, is_slow};
 use super::softness::SoftContacts;
 use crate::base::arena::IndexSet;
 use crate::base::tuning::MAX_CLUSTER_BODIES;
@@ -19,7 +19,7 @@ const SMALL_FRACTION: f32 = 1.0 / 3.0;
 /// Working memory.
 #[derive(Debug, Default)]
 pub(super) struct Towers {
-    /// The bodies that could be part of one, and have not been visited.
+    /// The slow bodies that could be part of one, and have not been visited.
     candidates: IndexSet,
     tower: Vec<u32>,
     pairs: Vec<[u32; 2]>,
@@ -41,7 +41,9 @@ impl Towers {
         let small = SMALL_FRACTION * island.mean_inner_radius;
         let is_small = |body: u32| island.min_inner_radius < small && bodies[body].inner_radius < small;
         for &body in members {
-            if !stores.graph.has_joints(body) && (stores.graph.dynamic_manifolds(body) <= 2 || is_small(body))
+            if !stores.graph.has_joints(body)
+                && (stores.graph.dynamic_manifolds(body) <= 2 || is_small(body))
+                && is_slow(bodies[body].velocity)
             {
                 self.candidates.insert(body);
             }
@@ -55,7 +57,7 @@ impl Towers {
                 let Self { tower, pairs, loads, .. } = self;
                 let sag =
                     Proportions::of(tower.iter().map(|&body| &bodies[body]), 0, soft).tower_sag(1.0, soft);
-                if visible_sag(sag, tower, &stores.bodies) > 1.0 {
+                if sag > 1.0 {
                     let mass: f32 = tower.iter().map(|&body| bodies[body].mass).sum();
                     tower.sort_unstable();
                     let mut bases: SmallVec<[u32; 16]> = pairs
