@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use b3d_api::{b3d_end, b3d_physics_stats, b3d_step_physics};
-use b3d_physics::{BodyDef, Result, Shape, World};
+use b3d_physics::{BodyDef, Result, Shape, Vec3, World};
 
-use crate::scenes::catalogue::STANDARD;
+use crate::scenes::catalogue::{STANDARD, cell};
+use crate::scenes::random::Random;
 use crate::scenes::{DT, mixed::MIXED};
 use crate::{entities, scene};
 
@@ -30,7 +31,30 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
         let [one, ten] = in_turns([one.to_world(1)?, ten.to_world(1)?], one.steps)?;
         println!("scale/pyramids: ten times the stacks take {:.2} times as long", ten.div_duration_f64(one));
     }
+    for size in [0.1, 0.016, 0.005].into_iter().filter(|size| wanted(&format!("scale/marbles/{size}"))) {
+        let [large, small] = in_turns([marbles(0.5)?, marbles(size)?], 240)?;
+        println!(
+            "scale/marbles/{size}: they take {:.2} times as long as balls of 0.5 m",
+            small.div_duration_f64(large)
+        );
+    }
     Ok(())
+}
+
+/// 2,000 balls of a diameter, which settle in a bin about six deep, and stay awake.
+fn marbles(size: f32) -> Result<World> {
+    let (mut world, mut random) = (World::new(), Random::new());
+    world.set_threads(1)?;
+    for side in [Vec3::NEG_Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+        let wall = Shape::cuboid(size * (Vec3::splat(40.0) - 38.0 * side.abs()))?;
+        world.add_body(BodyDef::fixed(wall).position(size * 10.5 * side))?;
+    }
+    let ball = BodyDef::dynamic(Shape::sphere(0.5 * size)?, 0.01).can_sleep(false);
+    for i in 0..2000 {
+        let place = cell(i % 17 - 8, i / 289, i / 17 % 17 - 8) * Vec3::new(1.1, 1.2, 1.1) - 8.9 * Vec3::Y;
+        world.add_body(ball.clone().position(size * (place + random.jitter(0.04))))?;
+    }
+    Ok(world)
 }
 
 fn in_turns(mut worlds: [World; 2], steps: u32) -> Result<[Duration; 2]> {

@@ -80,8 +80,8 @@ impl Proportions {
         // pyramid is twice as deep as its mean.
         let by_height = 1.0 + self.height / (2.0 * self.mean_inner_radius);
         let layers = by_height.min(2.0 * self.parts / grounded.max(1) as f32).min(MAX_HEAP_LAYERS);
-        // Half a weight more allows for unequal masses. Spheres cannot tip, and need half the stiffness.
-        let weights = (layers - 0.5).min(1.5 * (layers - 1.0)) * (1.0 - 0.5 * self.spheres);
+        // Half a weight more allows for unequal masses. Two spheres touch at one point, which is made stiffer.
+        let weights = (layers - 0.5).min(1.5 * (layers - 1.0)) * (1.0 - 0.7 * self.spheres);
         let excess = soft.sag(weights, self.mean_inner_radius) / MAX_ITERATIVE_SAG;
         if excess > 1.0 {
             ((soft.substeps as f32 * excess.sqrt()).round() as u32).min(MAX_HEAP_SUBSTEPS).max(soft.substeps)
