@@ -28,7 +28,7 @@ pub fn build(scene: &SceneDef) -> Vec<Entity> {
             JointType::Cone { swing, twist } => {
                 b3d_create_cone_twist_joint(a, b, anchor, Vec3::Y, swing.to_degrees(), twist.to_degrees());
             }
-            _ => unimplemented!("a joint of the accuracy scenes"),
+            _ => unreachable!("only the accuracy scenes have other joints"),
         }
     }
     entities
@@ -53,7 +53,7 @@ fn add(body: &scenes::Body, (shape_def, model): (&ShapeDef, Entity), sleep: bool
         ShapeDef::Hull(_) => (BODY_HULL, [0.0; 3]),
         ShapeDef::Mesh(..) => (BODY_MESH, [0.0; 3]),
         ShapeDef::Cuboids(_) => (BODY_COMPOUND, [0.0; 3]),
-        ShapeDef::Hulls(_) => unimplemented!("a shape of the accuracy scenes"),
+        ShapeDef::Hulls(_) => unreachable!("only the accuracy scenes have compounds of hulls"),
     };
     let mass = if body.kind == BodyKind::Dynamic { body.mass } else { 0.0 };
     let made = b3d_create_physics_body(entity, shape, mass, width, height, depth);

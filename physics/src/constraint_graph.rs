@@ -85,7 +85,7 @@ pub(crate) struct ConstraintGraph {
     static_contacts: Vec<u32>,
     /// Whether the awake part has changed since the islands were found.
     pub changed: bool,
-    /// Counts the changes to the awake joints, and to the masses and sizes of their bodies.
+    /// Counts the changes to the awake joints, and to the masses and shapes of bodies.
     pub joint_revision: u64,
 }
 

@@ -10,7 +10,7 @@ pub(crate) const STANDARD_GRAVITY: f32 = 9.81;
 pub(crate) const SPECULATIVE_GAP: f32 = 0.02;
 /// Caps [`SPECULATIVE_GAP`] at this fraction of the bounding radius, so that a bead has as few contacts as a boulder.
 pub(crate) const SPECULATIVE_FRACTION: f32 = 0.25;
-/// It is at least this fraction of the inner radius, so that an impact passes through boulders that nearly touch.
+/// The gap is at least this fraction of the inner radius, so that an impact passes through boulders that nearly touch.
 pub(crate) const MIN_SPECULATIVE_FRACTION: f32 = 0.025;
 /// A difference in penetration that is too small to choose a contact normal by (m).
 pub(crate) const SLOP: f32 = 0.005;
@@ -78,10 +78,6 @@ pub(crate) const AABB_MARGIN_FRACTION: f32 = 0.2;
 pub(crate) const MIN_SUBSTEPS: u32 = 4;
 /// The fewest sub-steps in a second: long steps take more, so that stacks are as stiff at any rate (Hz).
 pub(crate) const MIN_SUBSTEP_RATE: f32 = 240.0;
-/// A heap takes more for its first this many layers. A deeper one is then as stiff as if its bodies were 1 m across.
-pub(crate) const MAX_HEAP_LAYERS: f32 = 24.0;
-/// The most that it takes. That many layers of 5 mm need no more at 60 Hz.
-pub(crate) const MAX_HEAP_SUBSTEPS: u32 = 64;
 /// A contact between dynamic bodies is a spring of this many cycles a sub-step. Stiffer ones oscillate in tall
 /// stacks.
 pub(crate) const CONTACT_FREQUENCY: f32 = 1.0 / 8.0;
@@ -165,7 +161,7 @@ pub(crate) const CONTACT_STRAIN: f64 = 1e-3;
 pub(crate) const JOINT_STRAIN: f64 = 1e-5;
 /// An island is solved directly if soft contacts would sag by more than this fraction of its smallest inner radius.
 pub(crate) const MAX_ITERATIVE_SAG: f32 = 0.025;
-/// The most bodies of a cluster, besides one for each joint.
+/// The most bodies of an island that is solved whole, besides one for each joint; also of a tower, or of the load paths.
 pub(crate) const MAX_CLUSTER_BODIES: usize = 128;
 /// The most products of 6 × 6 blocks that the loops of a cluster may add to a factorisation.
 pub(crate) const MAX_FILL_COST: usize = 4000;
@@ -190,19 +186,6 @@ pub(crate) const EMERGING_RATE: f32 = 0.1;
 pub(crate) const DRIVE_REST_SPEED: f32 = 2e-3;
 /// An island falls asleep when all its bodies have rested this long (s).
 pub(crate) const SLEEP_TIME: f32 = 0.5;
-/// A heap that is slower than this may only be vibrating, if its bodies are up to 1 m across (m/s).
-pub(crate) const JITTER_SPEED: f32 = 4.0 * SLEEP_SPEED;
-/// Its poses are then sampled at this interval (s).
-pub(crate) const JITTER_INTERVAL: f32 = 0.25;
-/// A body is in the same place while it is nearer than its sleep speed would take it in this time (s).
-pub(crate) const JITTER_RANGE: f32 = 0.4;
-/// The same in an island of over [`HEAP_BODIES`], which one ball that creeps on a crate must not keep awake (s).
-pub(crate) const HEAP_JITTER_RANGE: f32 = 2.0;
-pub(crate) const HEAP_BODIES: usize = 16;
-/// So is one of several that has rocked by less than this (rad).
-pub(crate) const JITTER_ANGLE: f32 = 0.07;
-/// The heap falls asleep when this many samples in a row have found every body in the same place.
-pub(crate) const JITTER_SAMPLES: u32 = 16;
 
 // Multithreading and SIMD. None of these changes a result.
 

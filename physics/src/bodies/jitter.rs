@@ -6,9 +6,21 @@ use rustc_hash::FxHashMap;
 
 use super::{Bodies, Body};
 use crate::base::math::Pose;
-use crate::base::tuning::{
-    HEAP_BODIES, HEAP_JITTER_RANGE, JITTER_ANGLE, JITTER_INTERVAL, JITTER_RANGE, JITTER_SAMPLES, JITTER_SPEED,
-};
+use crate::base::tuning::SLEEP_SPEED;
+
+/// A heap that is slower than this may only be vibrating, if its bodies are up to 1 m across (m/s).
+const JITTER_SPEED: f32 = 4.0 * SLEEP_SPEED;
+/// Its poses are then sampled at this interval (s).
+const JITTER_INTERVAL: f32 = 0.25;
+/// A body is in the same place while it is nearer than its sleep speed would take it in this time (s).
+const JITTER_RANGE: f32 = 0.4;
+/// The same in an island of over [`HEAP_BODIES`], which one ball that creeps on a crate must not keep awake (s).
+const HEAP_JITTER_RANGE: f32 = 2.0;
+const HEAP_BODIES: usize = 16;
+/// So is one of several that has rocked by less than this (rad).
+const JITTER_ANGLE: f32 = 0.07;
+/// The heap falls asleep when this many samples in a row have found every body in the same place.
+const JITTER_SAMPLES: u32 = 16;
 
 /// Samples of the poses of slow bodies.
 #[derive(Clone, Debug, Default)]

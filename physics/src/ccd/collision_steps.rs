@@ -3,7 +3,8 @@
 //! A contact moves its points along straight lines. A body that turns by θ in a step takes a point at the distance R
 //! off that line by R θ² / 2, so gear teeth slip, and a spinning rod digs in. In n steps the error is n² times smaller.
 //!
-//! A contact also holds for a whole step. A small body that runs off an edge would start to fall late.
+//! A contact also holds for a whole step. A small body that runs off an edge would start to fall late, and two
+//! small concave ones would land on points that do not hold them apart.
 
 use glam::Vec4;
 use rustc_hash::FxHashMap;
@@ -58,8 +59,13 @@ impl DividedIslands {
             {
                 continue;
             }
-            let mut island = SmallVec::from_elem(contact.b, 1);
-            if !fill_small_island(&mut island, &self.refused, stores) {
+            // Concave bodies that are only near come too if there is room, since they may land on the others.
+            let mut island = SmallVec::new();
+            let is_taken = |body: u32| self.refused.contains(body) || self.paths.contains_key(&body);
+            if ![true, false].into_iter().any(|with_near| {
+                island = SmallVec::from_elem(contact.b, 1);
+                fill_small_island(&mut island, with_near, is_taken, stores)
+            }) {
                 island.into_iter().for_each(|body| _ = self.refused.insert(body));
                 continue;
             }
@@ -82,7 +88,7 @@ impl DividedIslands {
     }
 }
 
-/// How many collision steps keep the error of a contact within [`ROTATION_ERROR_FRACTION`].
+/// How many collision steps a contact needs, for any of those reasons.
 fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
     let [a, b] = [contact.a, contact.b].map(|body| &stores.bodies.all[body]);
     let interlocks = interlocks(contact, &stores.bodies);
@@ -141,7 +147,7 @@ fn steps_to_fall_in_time(body: &Body, dt: f32) -> f32 {
     (dt * (0.5 * STANDARD_GRAVITY / (FALL_ERROR_FRACTION * body.bounding_radius)).sqrt()).floor()
 }
 
-/// How many collision steps have a pair that lands in this step close by no more than an inner radius in each. A
+/// How many collision steps keep a landing pair's approach within one inner radius in each. A
 /// large body needs none, since its time-of-impact contact is accurate enough.
 fn steps_to_land(contact: &Contact, [a, b]: [&Body; 2], dt: f32) -> f32 {
     let travel = (a.velocity.distance(b.velocity) + STANDARD_GRAVITY * dt) * dt;
@@ -181,11 +187,12 @@ fn acts(manifold: &Manifold, contact: &Contact) -> bool {
     manifold.is_enabled() && (manifold.impact_fraction > 0.0 || contact.is_close(manifold))
 }
 
-/// Adds to a body the rest of its island, with any container and contents. Fails if that is large, or has a part that is
-/// `refused` or is planned for a whole step: a target or a rider.
+/// Adds to a body the rest of its island, with any container and contents. Fails if that is large, or has a part that
+/// `is_taken` or is planned for a whole step: a target or a rider.
 fn fill_small_island(
     island: &mut SmallVec<[u32; MAX_DIVIDED_BODIES]>,
-    refused: &IndexSet,
+    with_near: bool,
+    is_taken: impl Fn(u32) -> bool,
     stores @ Stores { bodies, contacts, joints, .. }: &Stores,
 ) -> bool {
     let mut next = 0;
@@ -198,11 +205,13 @@ fn fill_small_island(
         let near = near.filter(|it| {
             !it.manifolds.is_empty()
                 || !it.is_sensor()
-                    && (encloses(it.a, it.b, stores) || interlocks(it, bodies) || are_concave(it, bodies))
+                    && (encloses(it.a, it.b, stores)
+                        || interlocks(it, bodies)
+                        || with_near && are_concave(it, bodies))
         });
         for other in near.map(|contact| contact.a ^ contact.b ^ index).chain(joints.linked(index)) {
             if bodies.all[other].is_dynamic() && bodies.awake.contains(other) && !island.contains(&other) {
-                if island.len() == MAX_DIVIDED_BODIES || refused.contains(other) {
+                if island.len() == MAX_DIVIDED_BODIES || is_taken(other) {
                     return false;
                 }
                 island.push(other);

@@ -15,7 +15,8 @@ const IMPACT_DEPTH: f32 = 0.3;
 /// The same between two curved shapes, which have no internal edges.
 const CURVED_IMPACT_DEPTH: f32 = 0.02;
 
-/// Replaces a fast pair's speculative manifolds with those at its time of impact. Returns whether it found one.
+/// Replaces a fast pair's speculative manifolds with those at its time of impact. Returns whether it found one. If not,
+/// those that it would pass are dropped, or disabled.
 pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
     let [a, b] = update.bodies;
     let is_smooth = matches!(a.shape.geometry(), Geometry::Sphere(_) | Geometry::Capsule(_));

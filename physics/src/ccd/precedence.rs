@@ -6,14 +6,15 @@ use rustc_hash::FxHashMap;
 use crate::base::kinds::BodyMode;
 use crate::stores::Stores;
 
-/// A body gives way to those of higher rank: static over kinematic over dynamic, then the much heavier, then the larger
-/// container, then the lower. So a heap is traced from the ground up, and what falls on it cannot press it down.
+/// A body gives way to those of higher rank: static over kinematic over dynamic, then the heavier class of mass, then
+/// the larger container, then the lower. So a heap of like bodies is traced from the ground up, and what falls on it
+/// cannot press it down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
     mode: u8,
-    /// Masses within a factor of four may have the same class.
+    /// Each class spans a factor of four.
     mass_class: u32,
-    /// Of a mesh or a compound: the bits of a positive float, which sort as it does.
+    /// Of a container, and otherwise 0: the bits of a positive float, which sort as it does.
     radius: u32,
     /// Along gravity, at the start of the step (µm).
     depth: i64,
@@ -23,29 +24,30 @@ pub(super) struct Rank {
 /// Working memory for one step.
 #[derive(Debug, Default)]
 pub(super) struct Precedence {
-    /// For a mesh or a compound, the largest of its own mass and those of the bodies within its bounds. So a box
-    /// outranks its contents, however heavy they are.
-    masses: FxHashMap<u32, f32>,
+    /// For a mesh or a compound, the largest mass within its bounds, if there is any. So a box outranks its contents,
+    /// however heavy they are.
+    contents: FxHashMap<u32, Option<f32>>,
     down: DVec3,
 }
 
 impl Precedence {
     pub fn begin(&mut self, gravity: Vec3) {
         self.down = gravity.normalize_or_zero().as_dvec3();
-        self.masses.clear();
+        self.contents.clear();
     }
 
     pub fn rank(&mut self, index: u32, stores: &Stores) -> Rank {
         let body = &stores.bodies.all[index];
+        let may_contain = body.is_dynamic() && !body.shape.geometry().is_convex();
+        let contents = may_contain
+            .then(|| *self.contents.entry(index).or_insert_with(|| largest_mass_within(index, stores)))
+            .flatten();
         let (mode, mass) = match body.mode {
             BodyMode::Static => (2, 0.0),
             BodyMode::Kinematic => (1, 0.0),
-            BodyMode::Dynamic if body.shape.geometry().is_convex() => (0, body.mass),
-            BodyMode::Dynamic => {
-                (0, *self.masses.entry(index).or_insert_with(|| largest_mass_within(index, stores)))
-            }
+            BodyMode::Dynamic => (0, body.mass.max(contents.unwrap_or(0.0))),
         };
-        let radius = if body.shape.geometry().is_convex() { 0.0 } else { body.bounding_radius };
+        let radius = if contents.is_some() { body.bounding_radius } else { 0.0 };
         let depth = stores.broad_phase.motions()[index as usize].pose().position.dot(self.down);
         Rank {
             mode,
@@ -57,11 +59,11 @@ impl Precedence {
     }
 }
 
-fn largest_mass_within(index: u32, stores: &Stores) -> f32 {
+fn largest_mass_within(index: u32, stores: &Stores) -> Option<f32> {
     let Stores { bodies, contacts, .. } = stores;
     let smaller = contacts.of(index).iter().map(|&contact| contacts.all[contact].b);
     let within = smaller.filter(|&other| encloses(index, other, stores));
-    within.map(|other| bodies.all[other].mass).fold(bodies.all[index].mass, f32::max)
+    within.map(|other| bodies.all[other].mass).reduce(f32::max)
 }
 
 /// Whether `outer` is a mesh or a compound, and a smaller body began the step within its bounds.

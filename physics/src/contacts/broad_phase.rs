@@ -1,7 +1,7 @@
 //! The broad phase: finds the pairs of bodies whose AABBs overlap.
 //!
-//! Each body has a fat AABB, with a margin to move in. Only a body that leaves its own updates the BVH and
-//! searches for new pairs, so a settled scene costs one comparison for each body.
+//! Each body has a fat AABB, with a margin to move in. Only a body that leaves its own has to update the BVH and
+//! search for new pairs, so a settled scene costs one comparison for each body.
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -57,7 +57,7 @@ pub(crate) struct BroadPhaseScratch {
 #[derive(Default)]
 struct FoundPairs {
     pairs: Vec<BodyPair>,
-    /// Bodies that deferred a pair, and so must search again in the next step.
+    /// Fast bodies with a deferred pair, which must search again in the next step. Some are listed twice.
     deferred: Vec<u32>,
 }
 
@@ -237,7 +237,7 @@ impl BroadPhase {
         self.movers.rebuild_if_degraded(&self.fat_aabbs, build_leaves);
         indices.clear();
         indices.extend(self.moved.iter().filter(|&index| self.movers.leaves.contains(index)));
-        // When all the movers search, each need cover only half of their BVH, and static bodies need not search.
+        // If most movers must search, it is faster that all do: each then covers half of their BVH, and no static body searches.
         let all_search = 4 * indices.len() > 3 * self.movers.leaves.len();
         if all_search {
             indices.clear();
@@ -270,15 +270,23 @@ impl BroadPhase {
         let aabb = &self.fat_aabbs[index as usize];
         let is_mover = self.movers.leaves.contains(index);
         // A contact with what it only flies past would last one step, and cost far more than searching again.
-        let is_fast = body.velocity.length_squared() * self.dt * self.dt
-            > 4.0 * body.bounding_radius * body.bounding_radius;
-        let mut deferred = false;
+        let is_fast = |body: &Body| {
+            body.velocity.length_squared() * self.dt * self.dt
+                > 4.0 * body.bounding_radius * body.bounding_radius
+        };
+        let searcher_is_fast = is_fast(body);
+        // The outcome must not depend on which of the two searches.
         let mut add = |other: u32| {
-            let pair = (index.min(other), index.max(other));
-            if is_fast && passes_by(body, &bodies.all[other], self.dt) {
-                deferred = true;
+            let pair @ (a, b) = (index.min(other), index.max(other));
+            let misses = || passes_by(&bodies.all[a], &bodies.all[b], self.dt);
+            if searcher_is_fast && misses() {
+                found.deferred.push(index);
             } else if !self.pairs.contains(&pair) && bodies.may_collide(index, other) {
-                found.pairs.push(pair);
+                if !searcher_is_fast && is_fast(&bodies.all[other]) && misses() {
+                    found.deferred.push(other);
+                } else {
+                    found.pairs.push(pair);
+                }
             }
         };
         if all_search {
@@ -293,9 +301,6 @@ impl BroadPhase {
         }
         if is_mover {
             self.statics.leaves.bvh().visit(aabb, add);
-        }
-        if deferred {
-            found.deferred.push(index);
         }
     }
 }
@@ -319,7 +324,8 @@ fn passes_by(a: &Body, b: &Body, dt: f32) -> bool {
     let translation = (b.velocity - a.velocity) * dt;
     let nearest =
         (-offset.dot(translation) / translation.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-    let min_distance = a.bounding_radius + b.bounding_radius + 2.0 * speculative_gap(a, dt);
+    let min_distance =
+        a.bounding_radius + b.bounding_radius + speculative_gap(a, dt) + speculative_gap(b, dt);
     (offset + translation * nearest).length_squared() > min_distance * min_distance
 }
 

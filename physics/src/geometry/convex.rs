@@ -238,7 +238,7 @@ impl<'a> ConvexPart<'a> {
         }
     }
 
-    /// The most that [`Self::skin`] can be (m).
+    /// The most that [`Self::skin`] can be, against a mesh of up to a kilometre (m).
     #[inline]
     pub fn max_skin(&self) -> f32 {
         if let Self::Triangle(triangle) = self { pair_skin(triangle.skin, MAX_SKIN) } else { 0.0 }

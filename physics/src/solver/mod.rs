@@ -116,7 +116,7 @@ impl Solver {
         self.selection.forget();
     }
 
-    /// Rebuilds the schedule if the islands have `changed`, if the clusters have, or if there is none for this thread
+    /// Rebuilds the schedule if the islands have `changed`, if their clusters or sub-steps have, or if there is none for this thread
     /// count.
     pub fn plan(&mut self, changed: bool, islands: &Islands, stores: &mut Stores, step: &StepContext) {
         let workers = step.workers;

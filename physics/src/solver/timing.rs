@@ -23,7 +23,7 @@ pub(super) struct Timing {
     /// Of contacts with a static body.
     pub static_softness: Softness,
     pub joint_softness: Softness,
-    /// The time constant of a target drive, for small errors (s).
+    /// The time constant of a target drive, for small errors. It is the same whatever the body touches (s).
     pub target_time: f32,
 }
 
@@ -40,7 +40,7 @@ impl Timing {
             softness: Softness::new(CONTACT_FREQUENCY, CONTACT_DAMPING, substep),
             static_softness: Softness::new(STATIC_CONTACT_FREQUENCY, STATIC_CONTACT_DAMPING, substep),
             joint_softness: Softness::new(JOINT_FREQUENCY, JOINT_DAMPING, substep),
-            target_time: TARGET_SUBSTEPS * substep,
+            target_time: TARGET_SUBSTEPS * (dt / step.substeps() as f32),
         }
     }
 }

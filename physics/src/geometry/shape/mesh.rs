@@ -18,7 +18,7 @@ use crate::base::validate::components_within;
 const WELD_DISTANCE: f32 = 1e-5;
 /// Two meshes rest apart by this fraction of the smaller one's length, so that their triangles seldom cross.
 const SKIN_FRACTION: f32 = 4e-4;
-/// The limit of that skin, which is under the slop (m).
+/// The limit of that skin for a mesh of up to a kilometre, which is under the slop (m).
 pub(crate) const MAX_SKIN: f32 = 1e-3;
 /// A pair's skin is at least this fraction of the larger one's, which is well above the rounding of that one's vertices.
 const LARGER_SKIN_FRACTION: f32 = 0.05;

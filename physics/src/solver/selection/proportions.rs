@@ -7,9 +7,13 @@
 use glam::Vec3;
 
 use super::softness::SoftContacts;
-use crate::base::tuning::{MAX_HEAP_LAYERS, MAX_HEAP_SUBSTEPS, MAX_ITERATIVE_SAG};
+use crate::base::tuning::MAX_ITERATIVE_SAG;
 use crate::bodies::{Bodies, Body};
 
+/// A heap takes more sub-steps the deeper it is, up to this many layers. It is then as stiff as if its bodies were 1 m across.
+const MAX_HEAP_LAYERS: f32 = 24.0;
+/// The most sub-steps that it takes, which bounds the cost of very thin bodies. Cubes of 5 mm need no more at 60 Hz.
+const MAX_HEAP_SUBSTEPS: u32 = 64;
 /// A soft tower of n layers buckles when n³ times the sag of one nears 38, and leans long before.
 const MAX_SLENDERNESS: f32 = 3.0;
 /// Sag does not show in bodies that are in motion, so this many times more is accepted there. They are in motion if
@@ -63,11 +67,17 @@ impl Proportions {
         }
     }
 
-    /// The sag if they were one tower of their smallest, over the most that is accurate and stable. The contact under
+    /// The layers if they were one tower of their thinnest.
+    #[inline]
+    pub fn tower_layers(&self) -> f32 {
+        (1.0 + self.height / self.min_thickness).min(self.parts)
+    }
+
+    /// The sag of that tower, over the most that is accurate and stable. The contact under
     /// it has the `base_compliance` of the others.
     #[inline]
     pub fn tower_sag(&self, base_compliance: f32, soft: &SoftContacts) -> f32 {
-        let layers = (1.0 + self.height / self.min_thickness).min(self.parts);
+        let layers = self.tower_layers();
         let sag = soft.sag(layers - 1.0 + base_compliance, self.min_inner_radius);
         sag * (layers * layers / MAX_SLENDERNESS).max(1.0 / MAX_ITERATIVE_SAG)
     }

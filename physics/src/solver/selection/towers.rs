@@ -3,8 +3,6 @@
 //! The sub-steps of a [heap](Proportions::heap_substeps) suit its typical body. They are too long for a part of it that is only one
 //! body wide, or is built of much smaller bodies. Such a part is cheap to factor.
 
-use smallvec::SmallVec;
-
 use super::is_cheap;
 use super::proportions::{Proportions, is_slow};
 use super::softness::SoftContacts;
@@ -15,6 +13,10 @@ use crate::stores::Stores;
 
 /// A body is much smaller if its inner radius is under this fraction of the mean.
 const SMALL_FRACTION: f32 = 1.0 / 3.0;
+/// Fewer layers than this are gravel, whose sag does not show.
+const MIN_LAYERS: usize = 3;
+/// The most bodies that the towers of one island may touch. They may touch each other too, so their cost is not linear.
+const MAX_BASES: usize = MAX_CLUSTER_BODIES / 2;
 
 /// Working memory.
 #[derive(Debug, Default)]
@@ -23,12 +25,13 @@ pub(super) struct Towers {
     candidates: IndexSet,
     tower: Vec<u32>,
     pairs: Vec<[u32; 2]>,
-    /// The bodies that the last towers stand on, each with its share of the load (kg).
+    bases: Vec<u32>,
+    /// The bodies that the towers of the last island touch, each with an equal share of a tower's mass (kg).
     pub loads: Vec<(u32, f32)>,
 }
 
 impl Towers {
-    /// Gives `add` the bodies of the towers that soft contacts would not hold, and what they stand on.
+    /// Gives `add` the bodies of the towers that soft contacts would not hold, and those that they touch.
     pub fn find(
         &mut self,
         (members, island): (&[u32], &Proportions),
@@ -49,35 +52,39 @@ impl Towers {
             }
         }
         for &first in members {
-            if !self.candidates.remove(first) {
-                continue;
-            }
-            self.fill(first, stores);
-            if (2..=MAX_CLUSTER_BODIES).contains(&self.tower.len()) {
-                let Self { tower, pairs, loads, .. } = self;
-                let sag =
-                    Proportions::of(tower.iter().map(|&body| &bodies[body]), 0, soft).tower_sag(1.0, soft);
-                if sag > 1.0 {
-                    let mass: f32 = tower.iter().map(|&body| bodies[body].mass).sum();
-                    tower.sort_unstable();
-                    let mut bases: SmallVec<[u32; 16]> = pairs
-                        .iter()
-                        .flatten()
-                        .copied()
-                        .filter(|body| tower.binary_search(body).is_err())
-                        .collect();
-                    bases.sort_unstable();
-                    bases.dedup();
-                    tower.extend(&bases);
-                    tower.sort_unstable();
-                    pairs.sort_unstable();
-                    pairs.dedup();
-                    if is_cheap(pattern, tower, pairs.iter().copied()) {
-                        tower.iter().copied().for_each(&mut add);
-                        loads.extend(bases.iter().map(|&base| (base, mass / bases.len() as f32)));
-                    }
+            if self.candidates.remove(first) {
+                self.fill(first, stores);
+                if self.would_sag(stores, soft) {
+                    self.choose(stores, pattern, &mut add);
                 }
             }
+        }
+    }
+
+    fn would_sag(&self, stores: &Stores, soft: &SoftContacts) -> bool {
+        (MIN_LAYERS..=MAX_CLUSTER_BODIES).contains(&self.tower.len()) && {
+            let proportions =
+                Proportions::of(self.tower.iter().map(|&body| &stores.bodies.all[body]), 0, soft);
+            proportions.tower_layers().round() >= MIN_LAYERS as f32 && proportions.tower_sag(1.0, soft) > 1.0
+        }
+    }
+
+    /// Takes the last tower with the bodies that it touches, if that is affordable.
+    fn choose(&mut self, stores: &Stores, pattern: &mut Pattern, add: impl FnMut(u32)) {
+        let Self { tower, pairs, bases, loads, .. } = self;
+        let mass: f32 = tower.iter().map(|&body| stores.bodies.all[body].mass).sum();
+        tower.sort_unstable();
+        bases.clear();
+        bases.extend(pairs.iter().flatten().filter(|body| tower.binary_search(body).is_err()));
+        bases.sort_unstable();
+        bases.dedup();
+        tower.extend(&*bases);
+        tower.sort_unstable();
+        pairs.sort_unstable();
+        pairs.dedup();
+        if loads.len() + bases.len() <= MAX_BASES && is_cheap(pattern, tower, pairs.iter().copied()) {
+            tower.iter().copied().for_each(add);
+            loads.extend(bases.iter().map(|&base| (base, mass / bases.len() as f32)));
         }
     }
 
