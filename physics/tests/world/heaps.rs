@@ -102,3 +102,22 @@ fn a_ball_gives_its_momentum_to_a_block_of_small_bricks() {
         assert_near(momentum / (100.0 * speed), 1.0, 0.01);
     }
 }
+
+#[test]
+fn poured_coins_do_not_explode() {
+    for seed in 0..2 {
+        let mut world = with_floor();
+        let mut random = fastrand::Rng::with_seed(seed);
+        let coin = dynamic(Shape::cylinder(0.012, 0.002).unwrap(), 0.007).friction(0.2);
+        for i in 0..640u16 {
+            let turn = Quat::from_scaled_axis(Vec3::from([(); 3].map(|()| 6.0 * random.f32())));
+            let place = 0.043 * Vec3::from([i % 8, 1 + i / 64, i / 8 % 8].map(f32::from));
+            world.add(coin.clone().position(place).rotation(turn));
+        }
+        // The highest lands at 3 m/s, and one that is hit on its edge can be flicked a few times as fast.
+        world.watch(0.35, |world| {
+            let fastest = world.bodies().map(|body| body.velocity().length()).fold(0.0, f32::max);
+            assert!(fastest < 15.0, "seed {seed}: {fastest} m/s");
+        });
+    }
+}

@@ -36,7 +36,7 @@ pub(super) use ordering::Pattern;
 use riders::RiderRow;
 use row::Row;
 use scale::ClusterScale;
-use system::{Node, System};
+use system::{Node, Passive, System};
 
 use super::Timing;
 use super::body::{self, SolverBody};
@@ -164,6 +164,10 @@ impl<L: Lanes> Cluster<L> {
         self.system.rows.iter_mut().for_each(|row| row.base_impulse = 0.0);
         self.manifolds.iter_mut().for_each(|manifold| manifold.begin_solve(&mut self.system, h));
         self.riders.iter().for_each(|rider| rider.begin_solve(&mut self.system));
+        self.system.passive = self.joints.is_empty().then(|| Passive {
+            mass: self.bodies.iter().map(|body| body.mass).sum(),
+            rider_energy: self.riders.iter().map(|rider| rider.kinetic_energy(&self.system)).sum(),
+        });
         let has_impacts = self.defer_impacts(timing);
         if self.joints.is_empty() {
             self.system

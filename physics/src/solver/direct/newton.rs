@@ -1,13 +1,14 @@
 //! Solves a cluster's equations by Newton's method with a line search, as MuJoCo does (Todorov 2014).
 //!
 //! For fixed limits of friction, the equations are the gradient of a convex cost: the kinetic energy of the change in
-//! velocity, plus a penalty for each row. Every iteration lowers it, so a solve that is cut short does not diverge. Each
+//! velocity, plus a penalty for each row. Every iteration lowers it, so a solve that is cut short can be continued. Each
 //! starts from the active rows of the last, so one iteration is usually enough.
 //!
 //! A manifold's limits of friction (Castro et al. 2023) and its gain follow its normal impulse, one iteration behind.
 
+use super::block::Vec6;
 use super::row::RowState;
-use super::system::System;
+use super::system::{Node, Passive, System};
 use crate::base::simd::{Lanes, Width, WithLanes};
 
 /// A solve that has not converged by then is continued by the next.
@@ -85,6 +86,27 @@ impl System {
             } else if !manifolds_changed {
                 return;
             }
+        }
+        self.limit_energy();
+    }
+
+    /// An iterate may have traded the penalty of a stiff row for far more kinetic energy than the solution has. So a
+    /// solve that is cut short is scaled down to the most that its bodies, riders and surfaces could supply.
+    fn limit_energy(&mut self) {
+        let Some(Passive { mass, rider_energy }) = self.passive else { return };
+        let squared =
+            |of: fn(&Node) -> Vec6| self.nodes.iter().map(|node| (of(node) * of(node)).sum()).sum::<f64>();
+        let contacts = self.constraints.iter().filter(|constraint| constraint.manifold.is_some());
+        let rows = contacts.flat_map(|constraint| &self.rows[constraint.rows()]);
+        let speed = rows.fold(0.0, |max: f64, row| max.max(row.static_speed.abs()).max(-row.bias));
+        let limit = (squared(|node| node.base_velocity) + 2.0 * rider_energy).sqrt() + mass.sqrt() * speed;
+        let factor = limit / squared(|node| node.velocity).sqrt();
+        if factor < 1.0 {
+            self.nodes.iter_mut().for_each(|node| node.velocity = node.velocity * factor);
+            self.rows.iter_mut().for_each(|row| row.impulse *= factor);
+            self.update_speeds();
+            self.update_states(0.0);
+            self.is_balanced = false;
         }
     }
 

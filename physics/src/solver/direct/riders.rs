@@ -51,6 +51,11 @@ impl RiderRow {
         row.offset = row.gain * (self.fall - self.velocity);
     }
 
+    /// At the end of the sub-step, if it fell freely (J).
+    pub fn kinetic_energy(&self, system: &System) -> f64 {
+        0.5 * system.rows[self.row].gain * (self.velocity - self.fall).powi(2)
+    }
+
     /// In an impact it is only inertia.
     pub fn begin_impact(&self, system: &mut System) {
         let row = &mut system.rows[self.row];

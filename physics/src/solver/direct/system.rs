@@ -119,8 +119,18 @@ impl Constraint {
     }
 }
 
+/// What bounds the energy of a system that has no joints, and so no drives.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Passive {
+    /// Of its bodies (kg).
+    pub mass: f64,
+    /// The kinetic energy of its riders (J).
+    pub rider_energy: f64,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct System {
+    pub passive: Option<Passive>,
     pub nodes: Vec<Node>,
     pub constraints: Vec<Constraint>,
     pub rows: Vec<Row>,
