@@ -36,6 +36,8 @@ fn rare_members() {
     assert_right("pool", [115, 1102]);
     // A tilted ring that lands fast, and small ones that pile up within a step.
     assert_right("meshes", [1079, 1193, 1248, 1753]);
+    // A body that is deflected in a collision step, towards a wall that it has no contact with.
+    assert_right("container", [70030, 80116]);
     // A light load on crates of 1 cm.
     assert_right("heap", [123]);
 }

@@ -39,7 +39,9 @@ pub fn crush(trial: &mut Trial) {
 /// Makes a body go down by `travel`, stay, and come back up before the scene ends.
 fn press(trial: &mut Trial, scene: &mut SceneDef, body: usize, travel: f32) {
     scene.bodies[body].kind = BodyKind::Kinematic;
-    let down = trial.count("steps of the stroke", 2..=scene.steps as usize / 2) as u32;
+    // No faster than 300 m/s.
+    let least = (travel / (300.0 * scene.dt)).ceil() as u32;
+    let down = least.max(trial.count("steps of the stroke", 2..=scene.steps as usize / 2) as u32);
     let speed = travel / (down as f32 * scene.dt);
     for (step, velocity) in [(0, -speed), (down, 0.0), (scene.steps * 4 / 5, speed)] {
         scene.strokes.push(Stroke { step, body, velocity: velocity * Vec3::Y, spin: Vec3::ZERO });

@@ -154,8 +154,8 @@ impl Paths {
         let solved = contact.filter(|_| is_unchanged && !self.divided.contains_key(&b));
         let bodies = indices.map(|index| &stores.bodies.all[index]);
         let took_part = |path: &DividedPath| match bodies[0].mode {
-            BodyMode::Static => true,
-            BodyMode::Kinematic => contact.is_some(),
+            // Collision steps find no new pairs, so a body that flew on after a deflection may have passed through it.
+            BodyMode::Static | BodyMode::Kinematic => contact.is_some(),
             BodyMode::Dynamic => self.divided.get(&a).is_some_and(|other| other.steps == path.steps),
         };
         let penetration = || {
