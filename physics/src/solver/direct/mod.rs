@@ -36,7 +36,7 @@ pub(super) use ordering::Pattern;
 use riders::RiderRow;
 use row::Row;
 use scale::ClusterScale;
-use system::{Node, Passive, System};
+use system::{Node, System};
 
 use super::Timing;
 use super::body::{self, SolverBody};
@@ -100,6 +100,7 @@ impl<L: Lanes> Cluster<L> {
     pub fn add_body(&mut self, body: &Body, records: &SolverBody) {
         let added = *self.bodies.push_mut(ClusterBody::new(body, records));
         self.system.nodes.push(Node { velocity: added.last_velocity, ..Node::default() });
+        self.system.root_masses.push(added.mass.sqrt());
         let scale = &mut self.scale;
         let applied = f64::from(records.external.velocity_change.linear.truncate().length()) / scale.substep;
         let centripetal =
@@ -164,10 +165,10 @@ impl<L: Lanes> Cluster<L> {
         self.system.rows.iter_mut().for_each(|row| row.base_impulse = 0.0);
         self.manifolds.iter_mut().for_each(|manifold| manifold.begin_solve(&mut self.system, h));
         self.riders.iter().for_each(|rider| rider.begin_solve(&mut self.system));
-        self.system.passive = self.joints.is_empty().then(|| Passive {
-            mass: self.bodies.iter().map(|body| body.mass).sum(),
-            rider_energy: self.riders.iter().map(|rider| rider.kinetic_energy(&self.system)).sum(),
-        });
+        self.system.rider_energy = self
+            .joints
+            .is_empty()
+            .then(|| self.riders.iter().map(|rider| rider.kinetic_energy(&self.system)).sum());
         let has_impacts = self.defer_impacts(timing);
         if self.joints.is_empty() {
             self.system

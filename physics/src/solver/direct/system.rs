@@ -119,19 +119,13 @@ impl Constraint {
     }
 }
 
-/// What bounds the energy of a system that has no joints, and so no drives.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Passive {
-    /// Of its bodies (kg).
-    pub mass: f64,
-    /// The kinetic energy of its riders (J).
-    pub rider_energy: f64,
-}
-
 #[derive(Debug, Default)]
 pub(super) struct System {
-    pub passive: Option<Passive>,
     pub nodes: Vec<Node>,
+    /// By node: √m.
+    pub root_masses: Vec<f64>,
+    /// The kinetic energy of its riders (J). `None` if it has joints, whose drives could supply any amount.
+    pub rider_energy: Option<f64>,
     pub constraints: Vec<Constraint>,
     pub rows: Vec<Row>,
     /// One for each row.
@@ -154,6 +148,7 @@ pub(super) struct System {
 impl System {
     pub fn clear(&mut self) {
         self.nodes.clear();
+        self.root_masses.clear();
         self.constraints.clear();
         self.rows.clear();
         self.jacobians.clear();

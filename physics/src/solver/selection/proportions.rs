@@ -1,7 +1,7 @@
-//! Predicts how far soft contacts let a set of bodies sag, from its proportions alone.
+//! Predicts how far soft contacts let a set of bodies sag, from its proportions.
 //!
 //! A soft contact has the stiffness m ω² of its lighter body, and ω is in proportion to 1/h, for a sub-step h. So the
-//! lowest of n layers of inner radius r is strained in proportion to n g h² / r. That depends on no mass and no force,
+//! lowest of n layers of inner radius r is strained in proportion to n g h² / r. That depends on no force,
 //! so it is known before anything has sunk.
 
 use glam::Vec3;
@@ -14,6 +14,8 @@ use crate::bodies::{Bodies, Body};
 const MAX_HEAP_LAYERS: f32 = 24.0;
 /// The most sub-steps that it takes, which bounds the cost of very thin bodies. Cubes of 5 mm need no more at 60 Hz.
 const MAX_HEAP_SUBSTEPS: u32 = 64;
+/// Unequal masses at most double the sub-steps. Beyond that, load paths are cheaper.
+const MAX_MASS_SPREAD: f32 = 4.0;
 /// A soft tower of n layers buckles when n³ times the sag of one nears 38, and leans long before.
 const MAX_SLENDERNESS: f32 = 3.0;
 /// Sag does not show in bodies that are in motion, so this many times more is accepted there. They are in motion if
@@ -34,6 +36,9 @@ pub(super) struct Proportions {
     pub mean_inner_radius: f32,
     /// The fraction of the bodies that are spheres.
     spheres: f32,
+    /// Their geometric mean mass over their harmonic mean: how much more than its own the lighter ones must bear. A few
+    /// heavy bodies hardly change it.
+    mass_spread: f32,
 }
 
 impl Proportions {
@@ -48,15 +53,20 @@ impl Proportions {
         let [mut lowest, mut highest] = [f64::MAX, f64::MIN];
         let (mut min_inner_radius, mut radii, mut spheres) = (f32::MAX, 0.0, 0);
         let mut min_thickness = f32::MAX;
+        let (mut mass_bits, mut inverse_masses) = (0, 0.0);
         for body in bodies {
             let height = body.pose.position.dot(soft.up);
             lowest = if height < lowest { height } else { lowest };
             highest = if height > highest { height } else { highest };
             min_inner_radius = min_inner_radius.min(body.inner_radius);
             min_thickness = min_thickness.min(body.thickness());
+            mass_bits += u64::from(body.mass.to_bits());
+            inverse_masses += body.mass.recip();
             radii += body.inner_radius;
             spheres += u32::from(body.angular_bound == 0.0);
         }
+        // The bits of a float are nearly linear in its logarithm.
+        let typical_mass = f32::from_bits((mass_bits / count as u64) as u32);
         Self {
             parts: count.saturating_sub(joints).max(1) as f32,
             height: (highest - lowest) as f32,
@@ -64,6 +74,7 @@ impl Proportions {
             min_inner_radius,
             mean_inner_radius: radii / count as f32,
             spheres: spheres as f32 / count as f32,
+            mass_spread: (typical_mass * inverse_masses / count as f32).clamp(1.0, MAX_MASS_SPREAD),
         }
     }
 
@@ -92,7 +103,7 @@ impl Proportions {
         let layers = by_height.min(2.0 * self.parts / grounded.max(1) as f32).min(MAX_HEAP_LAYERS);
         // Half a weight more allows for unequal masses. Two spheres touch at one point, which is made stiffer.
         let weights = (layers - 0.5).min(1.5 * (layers - 1.0)) * (1.0 - 0.7 * self.spheres);
-        let excess = soft.sag(weights, self.mean_inner_radius) / MAX_ITERATIVE_SAG;
+        let excess = soft.sag(weights * self.mass_spread, self.mean_inner_radius) / MAX_ITERATIVE_SAG;
         if excess > 1.0 {
             ((soft.substeps as f32 * excess.sqrt()).round() as u32).min(MAX_HEAP_SUBSTEPS).max(soft.substeps)
         } else {
