@@ -152,7 +152,10 @@ impl Selection {
         if verdict == Verdict::Whole && is_cheap(&mut self.pattern, bodies, pairs) {
             bodies.iter().copied().for_each(add);
         } else {
-            substeps = survey.proportions.heap_substeps(survey.grounded, soft);
+            if survey.may_be_deep {
+                let tolerance = survey.proportions.flow_tolerance(bodies, &stores.bodies, soft.dt);
+                substeps = survey.proportions.heap_substeps(survey.grounded, tolerance, soft);
+            }
             let soft = &soft.with_substeps(substeps);
             if verdict != Verdict::Iterative && island.joints > 0 {
                 bodies.iter().copied().filter(|&body| self.linkages.is_direct(body)).for_each(&mut add);

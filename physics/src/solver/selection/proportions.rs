@@ -95,20 +95,32 @@ impl Proportions {
 
     /// The fewest sub-steps with which a heap of them sags by no more than [`MAX_ITERATIVE_SAG`], if this many are
     /// `grounded`. It is a Courant condition: a pressure wave must cross the heap before the top has fallen far.
+    /// `tolerance` is a factor on that sag.
     #[inline]
-    pub fn heap_substeps(&self, grounded: u32, soft: &SoftContacts) -> u32 {
+    pub fn heap_substeps(&self, grounded: u32, tolerance: f32, soft: &SoftContacts) -> u32 {
         // The height overstates the depth on a slope, and the count does on a dynamic support. The middle of a
         // pyramid is twice as deep as its mean.
         let by_height = 1.0 + self.height / (2.0 * self.mean_inner_radius);
         let layers = by_height.min(2.0 * self.parts / grounded.max(1) as f32).min(MAX_HEAP_LAYERS);
         // Half a weight more allows for unequal masses. Two spheres touch at one point, which is made stiffer.
         let weights = (layers - 0.5).min(1.5 * (layers - 1.0)) * (1.0 - 0.7 * self.spheres);
-        let excess = soft.sag(weights * self.mass_spread, self.mean_inner_radius) / MAX_ITERATIVE_SAG;
+        let excess =
+            soft.sag(weights * self.mass_spread, self.mean_inner_radius) / (tolerance * MAX_ITERATIVE_SAG);
         if excess > 1.0 {
             ((soft.substeps as f32 * excess.sqrt()).round() as u32).min(MAX_HEAP_SUBSTEPS).max(soft.substeps)
         } else {
             soft.substeps
         }
+    }
+
+    /// The factor by which a heap's flow hides its sag. One whose `members` move by over a radius in a step is being
+    /// struck, and needs all its stiffness.
+    pub fn flow_tolerance(&self, members: &[u32], bodies: &Bodies, dt: f32) -> f32 {
+        let flows = |[a, b]: &&[u32; 2]| {
+            let [a, b] = [*a, *b].map(|body| bodies.all[body].velocity);
+            !is_slow(a - b) && a.length().max(b.length()) * dt < self.mean_inner_radius
+        };
+        if 2 * members.array_windows().filter(flows).count() > members.len() { MOVING_TOLERANCE } else { 1.0 }
     }
 }
 

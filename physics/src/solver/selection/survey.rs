@@ -126,7 +126,7 @@ impl Survey {
         let mut survey = Self {
             island: index,
             proportions,
-            may_be_deep: proportions.heap_substeps(0, soft) > soft.substeps,
+            may_be_deep: proportions.heap_substeps(0, 1.0, soft) > soft.substeps,
             bodies: members.len(),
             links: island.links,
             joints: island.joints,
