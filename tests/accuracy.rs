@@ -60,7 +60,7 @@ macro_rules! families {
 }
 
 families! {
-    tower coins cards jenga column load heap bystander drop landing bounce rattle cradle pool bullet slide
+    tower coins cards jenga column wall load heap bystander drop landing bounce rattle cradle pool bullet slide
     container corner ricochet hill putt gears meshes crush beads barrels coast
     beam chain swing rotor hub springs strut hoist suspension car steering hand sword press bridge rubble
 }

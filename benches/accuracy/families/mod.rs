@@ -71,6 +71,7 @@ pub const FAMILIES: &[Family] = &[
     Family::new("cards", stacks::cards, "a deck of up to 52 cards is within 1% of its height"),
     Family::new("jenga", stacks::jenga, "up to 18 layers of three blocks stand, within 1% of their height"),
     Family::new("column", stacks::column, "30 to 60 aligned boxes are within 0.5% of their height"),
+    Family::new("wall", stacks::wall, "a wall of up to 40 courses, one brick thick, stands within 1% of its height"),
     Family::new("load", loads::load, "a load sinks a crate by under 2%"),
     Family::new("heap", loads::heap, "the same among up to 2,000 crates"),
     Family::new("bystander", loads::bystander, "a body that is added and removed changes nothing"),

@@ -95,6 +95,30 @@ pub fn jenga(trial: &mut Trial) {
     judge(trial, &scene, length, height, 0.01);
 }
 
+/// Bricks in running bond, with too many loops to be solved directly.
+pub fn wall(trial: &mut Trial) {
+    let size = trial.log_uniform("course (m)", 0.01..=2.0);
+    let courses = trial.count("courses", 10..=40);
+    let bricks = trial.count("bricks in a course", 4..=10);
+    let brick = size
+        * trial.choose("brick over course", &[Vec3::ONE, Vec3::new(2.0, 1.0, 1.0), Vec3::new(3.0, 1.0, 1.5)]);
+    let turn = Quat::from_rotation_y(trial.either_way(FRAC_PI_2));
+    let height = courses as f32 * size;
+    let mut scene = trial.scene(1.0 + 6.0 * time_scale(height));
+    Floor::new(brick.x, bricks as f32 * brick.x).draw(trial, &mut scene);
+    let shape_def = scene.shape_def(ShapeDef::Cuboid(0.5 * brick.with_x(0.98 * brick.x)));
+    for course in 0..courses {
+        for place in 0..bricks {
+            // Each course is shifted by a third of a brick, so the ends overhang without tipping.
+            let along = (place as f32 + (course % 2) as f32 / 3.0 - 0.5 * bricks as f32) * brick.x;
+            let at = Vec3::new(along, (course as f32 + 0.5) * size, trial.either_way(0.02 * brick.z));
+            let body = scene.dynamic(shape_def, turn * at, mass_of(size));
+            scene.bodies[body].rotation = turn;
+        }
+    }
+    judge(trial, &scene, brick.z, height, 0.01);
+}
+
 fn judge(trial: &mut Trial, scene: &SceneDef, width: f32, height: f32, bound: f32) {
     let record = trial.run(scene);
     let moved = |part: fn(Vec3) -> f32| {

@@ -61,6 +61,11 @@ impl ClusterBody {
     }
 
     #[inline]
+    pub fn has_locked_translation(&self) -> bool {
+        self.inverse_root_mass.cmpeq(DVec3::ZERO).any()
+    }
+
+    #[inline]
     pub fn scaled(&self, velocity: &SpatialVector) -> Vec6 {
         Vec6::new(
             velocity.linear.truncate().as_dvec3() * self.root_mass,

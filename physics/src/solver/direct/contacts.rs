@@ -68,6 +68,7 @@ struct Pair<'a> {
 
 impl Pair<'_> {
     /// The Jacobian and the static speed of a force along `direction`, with a `torque` about B's centre of mass.
+    #[inline(always)]
     fn row(&self, direction: DVec3, torque: DVec3) -> (Jacobian, f64) {
         let on_b = self.b.wrench_jacobian(direction, torque);
         let about_a = torque + self.offset.cross(direction);
@@ -109,9 +110,9 @@ impl ManifoldRows {
         for ((point, arm), force) in points.iter().zip(&mut arms).zip(manifold.forces.to_array()) {
             *arm = (rotation * point.truncate()).as_dvec3();
             let (jacobian, static_speed) = pair.row(normal, arm.cross(normal));
-            let inverse_mass = inverse_mass(&jacobian);
             // A row that axis locks all but block would need a huge impulse, which would launch the bodies sideways.
-            let is_blocked = inverse_mass * first.mass.max(second.mass) < 3e-4;
+            let is_blocked = pair.b.has_locked_translation()
+                && inverse_mass(&jacobian) * first.mass.max(second.mass) < 3e-4;
             let row = match is_blocked {
                 true => Row::default(),
                 false => Row::unilateral(gain, f64::from(force) * scale.substep),

@@ -157,6 +157,7 @@ impl System {
     }
 
     /// Returns the row's index.
+    #[inline(always)]
     pub fn add_row(&mut self, jacobian: Jacobian, row: Row) -> usize {
         self.jacobians.push(jacobian);
         self.rows.push(row);

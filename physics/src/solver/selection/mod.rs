@@ -1,8 +1,8 @@
 //! Chooses how each island is solved. The choice depends only on its own present state.
 //!
 //! A whole island is solved directly if the iterative solver would be inaccurate on it, and its graph is cheap to
-//! factor for the error at stake ([`survey`]). Any other takes the sub-steps that its [`proportions`] call for, and
-//! only its demanding [`linkages`], its [`towers`] and its [`load_paths`] are solved directly.
+//! factor for the error at stake ([`survey`]). Any other takes the sub-steps that its [`proportions`] or its [`walls`] call
+//! for, and only its demanding [`linkages`], its [`towers`] and its [`load_paths`] are solved directly.
 
 mod linkages;
 mod load_paths;
@@ -10,6 +10,7 @@ mod proportions;
 mod softness;
 mod survey;
 mod towers;
+mod walls;
 
 use linkages::Linkages;
 use load_paths::LoadPaths;
@@ -20,7 +21,8 @@ use towers::Towers;
 use super::direct::Pattern;
 use crate::base::arena::IndexSet;
 use crate::base::step::StepContext;
-use crate::base::tuning::MAX_FILL_COST;
+use crate::base::tuning::{CONTACT_STRAIN, MAX_FILL_COST};
+use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintKind, Link};
 use crate::solver::islands::Islands;
 use crate::stores::Stores;
@@ -29,6 +31,10 @@ use crate::stores::Stores;
 const THIN_LOOPS: usize = 12;
 /// One with more than this is not worth ordering to find its cost.
 const MAX_LOOPS: usize = 320;
+
+/// A body rests if it moves by less than this fraction of its inner radius in a step. One sub-step would move it
+/// further out of an overlap.
+const RESTING_TRAVEL: f32 = 0.5 * CONTACT_STRAIN as f32;
 
 /// How one island is solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,14 +153,23 @@ impl Selection {
                 self.list.push(body);
             }
         };
-        let verdict = survey.verdict(loop_count(pairs.len(), bodies.len()));
+        let is_resting =
+            island.joints == 0 && bodies.iter().all(|&body| rests(body, &stores.bodies, soft.dt));
+        let verdict = survey.verdict(loop_count(pairs.len(), bodies.len()), is_resting);
         let mut substeps = soft.substeps;
         if verdict == Verdict::Whole && is_cheap(&mut self.pattern, bodies, pairs) {
             bodies.iter().copied().for_each(add);
         } else {
             if survey.may_be_deep {
                 let tolerance = survey.proportions.flow_tolerance(bodies, &stores.bodies, soft.dt);
-                substeps = survey.proportions.heap_substeps(survey.grounded, tolerance, soft);
+                let of_wall = walls::substeps(
+                    bodies,
+                    (&survey.proportions, survey.grounded),
+                    tolerance,
+                    &stores.bodies,
+                    soft,
+                );
+                substeps = survey.proportions.heap_substeps(survey.grounded, tolerance, soft).max(of_wall);
             }
             let soft = &soft.with_substeps(substeps);
             if verdict != Verdict::Iterative && island.joints > 0 {
@@ -170,7 +185,12 @@ impl Selection {
             }
         }
         self.list[before..].sort_unstable();
-        Choice { direct_bodies: self.list.len() - before, substeps }
+        let direct_bodies = self.list.len() - before;
+        if direct_bodies == bodies.len() {
+            // Rigid contacts hold at any length of sub-step, so only motion and joints need several.
+            substeps = if is_resting { 1 } else { soft.substeps };
+        }
+        Choice { direct_bodies, substeps }
     }
 
     /// Counts the bodies that rest on static ones, in the islands that may be deep.
@@ -236,6 +256,15 @@ impl Selection {
         self.pairs.sort_unstable();
         self.pairs.dedup();
     }
+}
+
+/// Whether the direct solver left a body at rest in the last step, and no force or character has come to move it.
+fn rests(index: u32, bodies: &Bodies, dt: f32) -> bool {
+    let body = &bodies.all[index];
+    // Depenetration moves a body but leaves it no velocity.
+    let travel =
+        || body.last_displacement.length().max((body.velocity.length() + body.angular_speed_bound) * dt);
+    bodies.direct.contains(index) && body.loads.is_none() && travel() < RESTING_TRAVEL * body.inner_radius
 }
 
 /// The independent loops of a connected graph.

@@ -28,9 +28,9 @@ const TUMBLING_TOLERANCE: f32 = 16.0;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Proportions {
     /// The number of loose bodies and linkages.
-    parts: f32,
+    pub parts: f32,
     /// From the lowest centre to the highest (m).
-    height: f32,
+    pub height: f32,
     min_thickness: f32,
     pub min_inner_radius: f32,
     pub mean_inner_radius: f32,
@@ -93,24 +93,26 @@ impl Proportions {
         sag * (layers * layers / MAX_SLENDERNESS).max(1.0 / MAX_ITERATIVE_SAG)
     }
 
+    /// The layers in the middle of a heap of them, if this many are `grounded`.
+    #[inline]
+    pub fn layers(&self, grounded: u32) -> f32 {
+        // The height overstates the depth on a slope, and the count does on a dynamic support. The middle of a
+        // pyramid is twice as deep as its mean.
+        let by_height = 1.0 + self.height / (2.0 * self.mean_inner_radius);
+        by_height.min(2.0 * self.parts / grounded.max(1) as f32)
+    }
+
     /// The fewest sub-steps with which a heap of them sags by no more than [`MAX_ITERATIVE_SAG`], if this many are
     /// `grounded`. It is a Courant condition: a pressure wave must cross the heap before the top has fallen far.
     /// `tolerance` is a factor on that sag.
     #[inline]
     pub fn heap_substeps(&self, grounded: u32, tolerance: f32, soft: &SoftContacts) -> u32 {
-        // The height overstates the depth on a slope, and the count does on a dynamic support. The middle of a
-        // pyramid is twice as deep as its mean.
-        let by_height = 1.0 + self.height / (2.0 * self.mean_inner_radius);
-        let layers = by_height.min(2.0 * self.parts / grounded.max(1) as f32).min(MAX_HEAP_LAYERS);
+        let layers = self.layers(grounded).min(MAX_HEAP_LAYERS);
         // Half a weight more allows for unequal masses. Two spheres touch at one point, which is made stiffer.
         let weights = (layers - 0.5).min(1.5 * (layers - 1.0)) * (1.0 - 0.7 * self.spheres);
         let excess =
             soft.sag(weights * self.mass_spread, self.mean_inner_radius) / (tolerance * MAX_ITERATIVE_SAG);
-        if excess > 1.0 {
-            ((soft.substeps as f32 * excess.sqrt()).round() as u32).min(MAX_HEAP_SUBSTEPS).max(soft.substeps)
-        } else {
-            soft.substeps
-        }
+        soft.substeps_for(excess, MAX_HEAP_SUBSTEPS)
     }
 
     /// The factor by which a heap's flow hides its sag. One whose `members` move by over a radius in a step is being

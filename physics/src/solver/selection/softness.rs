@@ -58,6 +58,16 @@ impl SoftContacts {
         Self { substeps, unit_sag: self.unit_sag * ratio * ratio, ..*self }
     }
 
+    /// The sub-steps that would make them `factor` times as stiff, up to `max`, and never fewer than now.
+    #[inline]
+    pub fn substeps_for(&self, factor: f32, max: u32) -> u32 {
+        if factor > 1.0 {
+            ((self.substeps as f32 * factor.sqrt()).round() as u32).min(max).max(self.substeps)
+        } else {
+            self.substeps
+        }
+    }
+
     /// How far a body sinks under `weights` times its weight, over its `inner_radius`.
     #[inline]
     pub fn sag(&self, weights: f32, inner_radius: f32) -> f32 {

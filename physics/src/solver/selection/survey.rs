@@ -12,7 +12,7 @@ use super::linkages::Linkages;
 use super::load_paths::is_backed;
 use super::proportions::{Proportions, visible_sag};
 use super::softness::SoftContacts;
-use super::{MAX_LOOPS, THIN_LOOPS};
+use super::{MAX_LOOPS, THIN_LOOPS, walls};
 use crate::base::simd::prefetch;
 use crate::base::tuning::{MAX_CLUSTER_BODIES, MAX_ITERATIVE_SAG, STANDARD_GRAVITY};
 use crate::bodies::Body;
@@ -126,7 +126,8 @@ impl Survey {
         let mut survey = Self {
             island: index,
             proportions,
-            may_be_deep: proportions.heap_substeps(0, 1.0, soft) > soft.substeps,
+            may_be_deep: proportions.heap_substeps(0, 1.0, soft) > soft.substeps
+                || walls::may_buckle(&proportions, 0, soft),
             bodies: members.len(),
             links: island.links,
             joints: island.joints,
@@ -223,11 +224,12 @@ impl Survey {
         contact.is_close(manifold)
     }
 
-    /// Each of its `loops` and joints makes it dearer to solve directly, so more sag is accepted.
-    pub fn verdict(&self, loops: usize) -> Verdict {
+    /// Each of its `loops` and joints makes it dearer to solve directly, so more sag is accepted. If it `is_resting`,
+    /// its load paths covered all of it in the last step, and still would.
+    pub fn verdict(&self, loops: usize, is_resting: bool) -> Verdict {
         let has_load = self.has_rider || self.has_heavy_load;
-        let is_demanding =
-            self.has_direct_linkage || has_load && (self.bodies <= FEW_BODIES || !self.has_load_paths());
+        let is_demanding = self.has_direct_linkage
+            || has_load && (self.bodies <= FEW_BODIES || is_resting || !self.has_load_paths());
         let sags = self.sag > 1.0 + (loops + self.joints) as f32 / LOOPS_PER_TOLERANCE;
         if !self.is_large && (sags || self.has_bounce || is_demanding && loops <= THIN_LOOPS) {
             Verdict::Whole

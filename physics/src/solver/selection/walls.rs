@@ -1,0 +1,87 @@
+//! Finds the sub-steps that keep a wall from buckling on soft contacts, when it is too large to solve directly.
+//!
+//! A column buckles under its own weight when its height cubed passes a multiple of its bending stiffness (Greenhill
+//! 1881). If each of n courses sinks by the fraction s under one body's weight, and the wall is t courses thick, that is
+//! a bound on n³ s / t².
+
+use glam::{DVec3, Vec3};
+
+use super::proportions::Proportions;
+use super::softness::SoftContacts;
+use crate::bodies::{Bodies, Body};
+
+/// The bound. A wall in running bond buckles at about 8.
+const MAX_SLENDERNESS: f32 = 3.0;
+/// A taller wall gets no help. One of 1 m blocks would need ten times the usual sub-steps.
+const MAX_COURSES: f32 = 80.0;
+/// Enough for 40 courses of 5 mm at 60 Hz.
+const MAX_WALL_SUBSTEPS: u32 = 256;
+/// A body is upright if one of its axes has this cosine with the vertical.
+const MIN_UPRIGHT: f32 = 0.98;
+
+/// Whether an island would need more sub-steps if it were one body thick, and this many were `grounded`.
+#[inline]
+pub(super) fn may_buckle(island: &Proportions, grounded: u32, soft: &SoftContacts) -> bool {
+    let height = island.height + 2.0 * island.mean_inner_radius;
+    soft.substeps_for(slenderness(island, grounded, height, soft), MAX_WALL_SUBSTEPS) > soft.substeps
+}
+
+/// The sub-steps for the `members` of an island, if they form a wall. `tolerance` is a factor on the bound.
+pub(super) fn substeps(
+    members: &[u32],
+    (island, grounded): (&Proportions, u32),
+    tolerance: f32,
+    bodies: &Bodies,
+    soft: &SoftContacts,
+) -> u32 {
+    if grounded == 0 || !may_buckle(island, grounded, soft) || island.layers(grounded) > MAX_COURSES {
+        return soft.substeps;
+    }
+    let course = 2.0 * island.mean_inner_radius;
+    let factor = Slab::of(members.iter().map(|&body| &bodies.all[body]), course, soft.up)
+        .map_or(0.0, |slab| {
+            slenderness(island, grounded, slab.height, soft) / (slab.thickness / course).max(1.0).powi(2)
+        });
+    soft.substeps_for(factor / tolerance, MAX_WALL_SUBSTEPS)
+}
+
+/// n³ s over its bound, for a wall of this `height` (m). Its courses may be taller than they are thick.
+#[inline]
+fn slenderness(island: &Proportions, grounded: u32, height: f32, soft: &SoftContacts) -> f32 {
+    let widths = height / (2.0 * island.mean_inner_radius);
+    // A gable buckles as a wall with a third more than its mean number of courses does.
+    let courses = widths.min(4.0 / 3.0 * island.parts / grounded.max(1) as f32);
+    soft.sag(courses * courses * widths, island.mean_inner_radius) / MAX_SLENDERNESS
+}
+
+/// The rectangular wall with the same volume, centre and horizontal spread as a set of bodies (m).
+struct Slab {
+    height: f32,
+    thickness: f32,
+}
+
+impl Slab {
+    /// `None` unless most are upright. Any others can be tall only where something holds them up.
+    fn of<'a>(bodies: impl ExactSizeIterator<Item = &'a Body>, course: f32, up: DVec3) -> Option<Self> {
+        let count = bodies.len();
+        let mut origin = None;
+        let (mut sum, mut squares, mut lowest) = (DVec3::ZERO, 0.0, 0f64);
+        let (mut volume, mut upright) = (0.0, 0);
+        for body in bodies {
+            let offset = body.pose.position - *origin.get_or_insert(body.pose.position);
+            sum += offset;
+            squares += offset.reject_from_normalized(up).length_squared();
+            lowest = lowest.min(offset.dot(up));
+            // That of the box with the same inertia.
+            let radii = body.inertia.radii * body.inertia.radii;
+            volume += (6.0 * (radii.element_sum() - 2.0 * radii)).element_product().max(0.0).sqrt();
+            let axes: Vec3 = body.pose.rotation.conjugate() * up.as_vec3();
+            upright += usize::from(body.angular_bound > 0.0 && axes.abs().max_element() > MIN_UPRIGHT);
+        }
+        let mean = sum / count as f64;
+        let height = 2.0 * (mean.dot(up) - lowest) as f32 + course;
+        let variance = squares / count as f64 - mean.reject_from_normalized(up).length_squared();
+        let length = (12.0 * variance.max(0.0)).sqrt() as f32 + course;
+        (2 * upright > count).then_some(Self { height, thickness: volume / (height * length) })
+    }
+}
