@@ -3,12 +3,16 @@
 //! Each coordinate has a slot: 0 to 2 are linear, 3 to 5 are angular, and 6 to 8 are the rotation vector of the error
 //! from a target orientation.
 
+use std::f32::consts::PI;
+
 use super::{AxisSettings, Joint, JointKind, SWING, TWIST};
 use crate::base::limits::MIN_SIZE;
 
 pub(crate) const SLOTS: usize = 9;
 /// A cone-twist joint with no swing and a target orientation uses every slot.
 pub(crate) const MAX_ROWS: usize = SLOTS;
+/// Euler angles are used only if the middle one stays within this (80°).
+const MAX_MIDDLE_ANGLE: f32 = 1.4;
 
 /// A set of slots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,10 +73,21 @@ pub(crate) enum AngularMode {
     #[default]
     RotationVector,
     /// Euler angles: the outer axis is fixed in A, and the inner in B. Gimbal lock occurs when the middle angle
-    /// reaches 90°, so the middle axis is the one with the smallest range.
+    /// reaches 90°, so the middle axis is the one with the smallest range of those that cannot.
     Gimbal { outer: u8, middle: u8, inner: u8 },
+    /// The twist about one axis, and the other two components of the rotation vector that swings that axis. It is
+    /// singular only at a swing of 180°, so it serves where every axis may come near gimbal lock.
+    SwingTwist { twist: u8 },
     /// The twist about X, and the angle between the two X axes.
     Cone,
+}
+
+impl AngularMode {
+    /// Whether its angles include whole turns.
+    #[inline(always)]
+    pub fn counts_turns(self) -> bool {
+        matches!(self, Self::Gimbal { .. } | Self::SwingTwist { .. })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -147,7 +162,7 @@ impl JointLayout {
             axes[SWING + 1] = AxisSettings::FREE;
             AngularMode::Cone
         } else if axes[TWIST..].iter().any(AxisSettings::is_limited) {
-            gimbal(&axes[TWIST..])
+            angles_for(&axes[TWIST..])
         } else {
             AngularMode::RotationVector
         };
@@ -162,8 +177,7 @@ impl JointLayout {
         } else if joint.orientation_drive.is_some() {
             driven.0 |= Slots::ORIENTATION.0;
         }
-        let counted =
-            unlocked().filter(|&slot| slot >= TWIST && matches!(angular, AngularMode::Gimbal { .. }));
+        let counted = unlocked().filter(|&slot| slot >= TWIST && angular.counts_turns());
         let locked = Slots::of((0..6).filter(|&slot| is_locked(&axes[slot])));
         let free = Slots(limited.0 | driven.0 | Slots::of(counted).0);
         let mut slots = locked.iter().chain(free.iter());
@@ -187,6 +201,7 @@ impl JointLayout {
             AngularMode::RotationVector => 0,
             AngularMode::Cone => 1,
             AngularMode::Gimbal { outer, middle, .. } => 2 + 2 * outer + u8::from((outer + 1) % 3 == middle),
+            AngularMode::SwingTwist { twist } => 8 + twist,
         };
         // Each with its width in bits. The order and the free rows follow from these.
         let fields = [
@@ -194,7 +209,7 @@ impl JointLayout {
             (self.locked.0, 6),
             (self.limited.0, 6),
             (self.linear as u16, 2),
-            (angular.into(), 3),
+            (angular.into(), 4),
             (self.static_side.map_or(2, u16::from), 2),
             (self.breakable.into(), 1),
             (self.is_target_drive.into(), 1),
@@ -204,7 +219,7 @@ impl JointLayout {
 
     /// Whether the layout with this [key](Self::key) has a driven row, or six locked ones. Those are its highest bits.
     pub fn key_has_drive_or_weld(key: u32) -> bool {
-        key >> 15 >= 0o77
+        key >> 16 >= 0o77
     }
 
     #[inline]
@@ -231,13 +246,22 @@ impl JointLayout {
     }
 }
 
-/// The axis with the largest range is the inner one. Ties are broken for a wheel that spins about X or Z and steers
-/// about Y.
-fn gimbal(axes: &[AxisSettings]) -> AngularMode {
+/// The axis with the largest range is the inner one, or the twist. Ties are broken for a wheel that spins about X or Z and
+/// steers about Y.
+fn angles_for(axes: &[AxisSettings]) -> AngularMode {
+    let axis = |index: u8| &axes[usize::from(index)];
+    let reach = |index: u8| axis(index).high.max(-axis(index).low);
+    let range = |index: u8| axis(index).high - axis(index).low;
     let mut order = [1u8, 2, 0];
-    let range = |index: &u8| axes[usize::from(*index)].high - axes[usize::from(*index)].low;
-    order.sort_by(|a, b| range(a).total_cmp(&range(b)));
-    AngularMode::Gimbal { middle: order[0], outer: order[1], inner: order[2] }
+    order.sort_by(|&a, &b| range(a).total_cmp(&range(b)));
+    match order.iter().position(|&index| reach(index) <= MAX_MIDDLE_ANGLE) {
+        Some(place) => {
+            order[..=place].rotate_right(1);
+            AngularMode::Gimbal { middle: order[0], outer: order[1], inner: order[2] }
+        }
+        // A swing cannot pass 180°, so where two axes may, it is the third that twists.
+        None => AngularMode::SwingTwist { twist: if reach(order[1]) < PI { order[2] } else { order[0] } },
+    }
 }
 
 #[cfg(test)]

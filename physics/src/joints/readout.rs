@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Quat, Vec3};
 
 use super::{AngularMode, Joint, JointKind, TWIST};
 use crate::base::math::rotation_vector;
@@ -25,17 +25,12 @@ impl Joint {
             return if self.kind == JointKind::Distance { pose.position.length() } else { pose.position[slot] }
                 as f32;
         };
-        let AngularMode::Gimbal { outer, middle, inner } = self.layout.angular else {
-            return rotation_vector(pose.rotation)[index];
-        };
-        let [outer, middle, inner] = [outer, middle, inner].map(usize::from);
-        let matrix = Mat3::from_quat(pose.rotation);
-        let sign = if (outer + 1) % 3 == middle { 1.0 } else { -1.0 };
-        let cosine = |of_a: usize, of_b: usize| matrix.col(of_b)[of_a];
-        let angle = f64::from(match index {
-            _ if index == outer => libm::atan2f(-sign * cosine(middle, inner), cosine(inner, inner)),
-            _ if index == inner => libm::atan2f(-sign * cosine(outer, middle), cosine(outer, outer)),
-            _ => libm::asinf((sign * cosine(outer, inner)).clamp(-1.0, 1.0)),
+        let angle = f64::from(match self.layout.angular {
+            AngularMode::Gimbal { outer, middle, inner } => {
+                euler_angle(pose.rotation, [outer, middle, inner].map(usize::from), index)
+            }
+            AngularMode::SwingTwist { twist } => swing_or_twist(pose.rotation, twist.into(), index),
+            AngularMode::RotationVector | AngularMode::Cone => return rotation_vector(pose.rotation)[index],
         });
         let last = match self.layout.locked.has(slot) {
             true => f64::from(self.axes[slot].low),
@@ -57,4 +52,24 @@ impl Joint {
             _ => a.rotation * Vec3::X,
         })
     }
+}
+
+fn euler_angle(rotation: Quat, [outer, middle, inner]: [usize; 3], index: usize) -> f32 {
+    let matrix = Mat3::from_quat(rotation);
+    let sign = if (outer + 1) % 3 == middle { 1.0 } else { -1.0 };
+    let cosine = |of_a: usize, of_b: usize| matrix.col(of_b)[of_a];
+    match index {
+        _ if index == outer => libm::atan2f(-sign * cosine(middle, inner), cosine(inner, inner)),
+        _ if index == inner => libm::atan2f(-sign * cosine(outer, middle), cosine(outer, outer)),
+        _ => libm::asinf((sign * cosine(outer, inner)).clamp(-1.0, 1.0)),
+    }
+}
+
+fn swing_or_twist(rotation: Quat, twist: usize, index: usize) -> f32 {
+    if index == twist {
+        return 2.0 * libm::atan2f(rotation.xyz()[twist], rotation.w);
+    }
+    let (a, b) = (Vec3::AXES[twist], rotation * Vec3::AXES[twist]);
+    let (pivot, sine) = a.cross(b).normalize_and_length();
+    libm::atan2f(sine, a.dot(b)) * pivot[index]
 }

@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::tuning::DRIVE_REST_SPEED;
 use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintGraph, ConstraintKind};
-use crate::joints::{AngularMode, Joint, JointDrive, JointId, JointLayout, Slots};
+use crate::joints::{Joint, JointDrive, JointId, JointLayout, Slots};
 
 #[derive(Debug, Default, Educe)]
 #[educe(Clone)]
@@ -147,7 +147,7 @@ impl Joints {
     pub fn count_idle_turns(&mut self, moved: &[u32], bodies: &Bodies) {
         for &body in moved.iter().filter(|&&body| bodies.all[body].joint_count > 0) {
             self.change_all(body, |joint| {
-                if joint.link.is_none() && matches!(joint.layout.angular, AngularMode::Gimbal { .. }) {
+                if joint.link.is_none() && joint.layout.angular.counts_turns() {
                     for slot in joint.layout.free.iter().filter(|&slot| Slots::ANGULAR.has(slot)) {
                         joint.set_position(slot, joint.position(slot, bodies));
                     }

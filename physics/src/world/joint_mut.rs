@@ -62,8 +62,8 @@ impl JointMut<'_> {
 
     /// As [`Self::set_limits`], for one axis of a 6DOF joint.
     ///
-    /// The angles are Euler angles, whose middle axis is the one with the smallest range. Keep that one within ±80°,
-    /// to avoid gimbal lock.
+    /// The angles are Euler angles, whose middle axis is one that stays within ±80°. If none does, they are a twist about
+    /// one axis and the rotation vector of its swing.
     ///
     /// # Errors
     /// For any other kind, and for limits that [`Self::set_limits`] refuses.

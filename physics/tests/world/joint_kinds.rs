@@ -73,6 +73,66 @@ fn a_6dof_axis_that_is_freed_spins_whole_turns_and_no_other_way() {
     }
 }
 
+/// A body that is held at its centre by a 6DOF joint with these angular limits, in degrees.
+fn body_in_limits(limits: [(f32, f32); 3]) -> (World, BodyId, JointId) {
+    let mut world = weightless();
+    let body = world.add(dynamic(cube(1.0), 6.0).damping(0.0, 2.0));
+    let joint = world.join(JointDef::six_dof(None, body, Vec3::ZERO));
+    for (axis, (low, high)) in ROTATIONS.into_iter().zip(limits) {
+        world.tune(joint).set_axis_limits(axis, low.to_radians(), high.to_radians()).unwrap();
+    }
+    (world, body, joint)
+}
+
+const ROTATIONS: [JointAxis; 3] = [JointAxis::RotationX, JointAxis::RotationY, JointAxis::RotationZ];
+const FREE: (f32, f32) = (f32::NEG_INFINITY, f32::INFINITY);
+
+#[test]
+fn wide_6dof_limits_have_no_gimbal_lock() {
+    for limits in [
+        [(-100.0, 100.0); 3],
+        [(-170.0, 95.0), (-120.0, 150.0), (-400.0, 500.0)],
+        [(-70.0, 70.0), (0.0, 120.0), (-130.0, 130.0)],
+        [FREE, (-110.0, 140.0), FREE],
+    ] {
+        for (index, (low, high)) in limits.into_iter().enumerate().filter(|(_, limit)| *limit != FREE) {
+            for (sign, limit) in [(-1.0, low), (1.0, high)] {
+                let (mut world, body, joint) = body_in_limits(limits);
+                let direction = Vec3::AXES[index];
+                world.edit(body).set_constant_torque(10.0 * sign * direction).unwrap();
+                world.run(3.0);
+                let expected = Quat::from_axis_angle(direction, limit.to_radians());
+                assert!(
+                    world.get(body).rotation().angle_between(expected) < 0.01,
+                    "{limits:?}, {index}, {limit}"
+                );
+                assert_near(
+                    world.read(joint).axis_position(ROTATIONS[index]).unwrap().to_degrees(),
+                    limit,
+                    0.5,
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn servos_reach_any_pose_within_wide_6dof_limits() {
+    for seed in 0..20 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut world, body, joint) = body_in_limits([(-170.0, 170.0), (-110.0, 110.0), (-110.0, 110.0)]);
+        let targets = Vec3::from([2.9, 1.9, 1.9].map(|reach: f32| reach * (2.0 * random.f32() - 1.0)));
+        for (axis, target) in ROTATIONS.into_iter().zip(targets.to_array()) {
+            world.tune(joint).set_axis_servo(axis, target, Servo::new(2.0, 1.0, 1e4)).unwrap();
+        }
+        world.run(4.0);
+        let expected = Quat::from_scaled_axis(targets.with_x(0.0)) * Quat::from_rotation_x(targets.x);
+        assert!(world.get(body).rotation().angle_between(expected) < 0.01, "seed {seed}");
+        let angles = Vec3::from(ROTATIONS.map(|axis| world.read(joint).axis_position(axis).unwrap()));
+        assert!(angles.distance(targets) < 0.01, "seed {seed}");
+    }
+}
+
 #[test]
 fn either_body_may_be_the_one_that_cannot_be_pushed() {
     for hinge in [false, true] {

@@ -140,8 +140,8 @@ pub fn b3d_get_joint_cone(joint: Joint) -> (f32, f32) {
 /// Like [`b3d_set_joint_limits`], for one of `AXIS_*` of a 6DOF joint. Equal limits lock it, and infinite
 /// ones free it.
 ///
-/// The angles are Euler angles, whose middle axis is the one with the smallest range. Unless all three are
-/// free, keep that one within ±80° to avoid gimbal lock.
+/// The angles are Euler angles, whose middle axis is one that stays within ±80°. If none does, they are a twist about
+/// one axis and the rotation vector of its swing.
 #[doc(alias = "b3dSetJointAxisLimits")]
 #[track_caller]
 pub fn b3d_set_joint_axis_limits(joint: Joint, axis: i32, low: f32, high: f32) {

@@ -57,6 +57,7 @@ impl<L: Lanes> Coordinates<L> {
             AngularMode::Gimbal { outer, middle, inner } => {
                 self.gimbal(&axes_a, &axes_b, [usize::from(outer), usize::from(middle), usize::from(inner)]);
             }
+            AngularMode::SwingTwist { twist } => self.swing_twist(&axes_a, &axes_b, relative, twist.into()),
             AngularMode::Cone => self.cone(&axes_a, axes_b[0], relative),
         }
         if layout.rows_in(Slots::ORIENTATION) > 0 {
@@ -95,15 +96,51 @@ impl<L: Lanes> Coordinates<L> {
 
     #[inline(always)]
     fn cone(&mut self, a: &[WideVec3<L>; 3], axis_b: WideVec3<L>, relative: WideQuat<L>) {
-        let lanes = axis_b.x.lanes();
-        let cosine = a[0].dot(axis_b);
-        self.0[TWIST] = Coordinate {
-            direction: (a[0] + axis_b) * (lanes.splat(1.0) / (cosine + 1.0).max(lanes.splat(MIN_DIVISOR))),
-            value: relative.vector.x.atan2(relative.w) * 2.0,
-        };
-        let Coordinate { direction, value: sine } = length_of(a[0].cross(axis_b), a[1]);
-        self.0[SWING] = Coordinate { direction, value: sine.atan2(cosine) };
+        [self.0[TWIST], self.0[SWING]] =
+            twist_and_swing([a[0], axis_b], a[1], [relative.vector.x, relative.w]);
     }
+
+    #[inline(always)]
+    fn swing_twist(
+        &mut self,
+        a: &[WideVec3<L>; 3],
+        b: &[WideVec3<L>; 3],
+        relative: WideQuat<L>,
+        axis: usize,
+    ) {
+        let others = [(axis + 1) % 3, (axis + 2) % 3];
+        let WideVec3 { x, y, z } = relative.vector;
+        let [twist, Coordinate { direction: pivot, value: angle }] =
+            twist_and_swing([a[axis], b[axis]], a[others[0]], [[x, y, z][axis], relative.w]);
+        self.0[TWIST + axis] = twist;
+        // The swing is `angle` times `pivot`. A rotation about `across` turns `pivot` towards `beside`, by 1 over the sine.
+        let (beside, across) = (a[axis].cross(pivot), b[axis].cross(pivot));
+        let lanes = angle.lanes();
+        let sine = a[axis].cross(b[axis]).length();
+        let ratio = angle.max(lanes.splat(MIN_DIVISOR)) / sine.max(lanes.splat(MIN_DIVISOR));
+        for other in others {
+            let along = pivot.dot(a[other]);
+            let direction = pivot * along + across * (beside.dot(a[other]) * ratio);
+            self.0[TWIST + other] = Coordinate { direction, value: angle * along };
+        }
+    }
+}
+
+/// The twist about an axis that is `a` in A and `b` in B, and the angle between those. `normal` is perpendicular to `a`.
+/// The last argument is the relative quaternion's component along the axis, and its scalar part.
+#[inline(always)]
+fn twist_and_swing<L: Lanes>(
+    [a, b]: [WideVec3<L>; 2],
+    normal: WideVec3<L>,
+    [along, scalar]: [Wide<L>; 2],
+) -> [Coordinate<L>; 2] {
+    let (lanes, cosine) = (along.lanes(), a.dot(b));
+    let twist = Coordinate {
+        direction: (a + b) * (lanes.splat(1.0) / (cosine + 1.0).max(lanes.splat(MIN_DIVISOR))),
+        value: along.atan2(scalar) * 2.0,
+    };
+    let Coordinate { direction, value: sine } = length_of(a.cross(b), normal);
+    [twist, Coordinate { direction, value: sine.atan2(cosine) }]
 }
 
 /// A vector's length and its direction, which is `otherwise` if it has none.

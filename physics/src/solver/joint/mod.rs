@@ -45,7 +45,7 @@ pub(super) use workspace::{JointBundles, JointCounts, JointWorkspace};
 use super::{Softness, Timing};
 use crate::base::simd::{Lanes, Wide, WideVec3};
 use crate::base::tuning::MAX_JOINT_BIAS_SPEEDS;
-use crate::joints::{AngularMode, JointLayout, LinearMode, Slots};
+use crate::joints::{JointLayout, LinearMode, Slots};
 
 pub(super) struct JointBundle<'a, L: Lanes> {
     pub layout: &'a JointLayout,
@@ -66,7 +66,7 @@ pub(super) struct JointBundle<'a, L: Lanes> {
 impl<L: Lanes> JointBundle<'_, L> {
     #[inline(always)]
     pub fn counts_turns(&self) -> bool {
-        matches!(self.layout.angular, AngularMode::Gimbal { .. })
+        self.layout.angular.counts_turns()
     }
 
     /// Computes C, J and K for the bodies' current poses. If it counts turns, `velocities` are those of the last
