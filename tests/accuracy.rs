@@ -32,6 +32,14 @@ fn the_largest_heaps() {
 fn rare_members() {
     // Small boxes that bridge a shallow valley, and that slide fast at the buried side of the next facet.
     assert_right("hill", [3038, 3111, 3921, 4394, 3096, 3199, 3222, 3552, 3991, 4033]);
+    // Boxes that skim separate bodies, and land just before a seam.
+    assert_right("hill", [200328, 200421, 200578, 201785, 202258, 202318]);
+    // Slow bodies, which would gain energy if they sank into each facet.
+    assert_right("hill", [200585, 200699, 200652]);
+    // The corner of a tile meets the side of a box of several metres.
+    assert_right("slide", [25]);
+    // A ring that has landed on its rim, and slaps down.
+    assert_right("meshes", [300468, 300537]);
     // Balls of several metres with gaps of 1%.
     assert_right("pool", [115, 1102]);
     // A tilted ring that lands fast, and small ones that pile up within a step.

@@ -4,14 +4,15 @@ use glam::Vec4;
 use smallvec::SmallVec;
 
 use super::Sweep;
-use crate::base::tuning::{RESWEEP_FRACTION, SAME_NORMAL, SAME_ROLLING_NORMAL};
+use crate::base::tuning::{RESWEEP_FRACTION, SAME_NORMAL, SAME_ROLLING_NORMAL, SIMILAR_NORMAL};
 use crate::contacts::{Contact, ContactUpdate, Manifold};
 use crate::geometry::shape::Geometry;
 use crate::stores::Stores;
 
-/// A time-of-impact contact is generated where the pair penetrates by this fraction of the slop. That is deeper than a
-/// body rests in its support, so the foot of the next facet gives way to its face.
-const IMPACT_DEPTH: f32 = 0.3;
+/// A time-of-impact contact is generated where the pair penetrates by this fraction of the slop more than it does
+/// already, so the foot of the next facet gives way to its face. A body that sinks by less is lifted out, and gains energy.
+const IMPACT_DEPTH: f32 = 0.1;
+const MAX_IMPACT_DEPTH: f32 = 0.3;
 /// The same between two curved shapes, which have no internal edges.
 const CURVED_IMPACT_DEPTH: f32 = 0.02;
 
@@ -20,7 +21,11 @@ const CURVED_IMPACT_DEPTH: f32 = 0.02;
 pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
     let [a, b] = update.bodies;
     let is_smooth = matches!(a.shape.geometry(), Geometry::Sphere(_) | Geometry::Capsule(_));
-    let depth = update.slop * if is_smooth { CURVED_IMPACT_DEPTH } else { IMPACT_DEPTH };
+    let sunk = -update.manifolds.iter().map(Manifold::min_separation).fold(0.0, f32::min);
+    let depth = match is_smooth {
+        true => CURVED_IMPACT_DEPTH * update.slop,
+        false => (IMPACT_DEPTH * update.slop + sunk).min(MAX_IMPACT_DEPTH * update.slop),
+    };
     let mut dropped = drop_speculative(update, depth);
     let stays_apart =
         update.separation.is_some_and(|it| it.distance + depth > sweep.closing_bound(it.normal.into()));
@@ -47,17 +52,23 @@ pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
     let predicted = sweep.at(fraction);
     // The far corners of a face are included, since an impact on one corner swings the others in.
     let (reach, travel) = (update.gap + b.angular_bound, 0.5 * sweep.motion_bound());
-    let patches = update.collider.patches_of_impact(&predicted.relative_pose(), reach, travel);
+    let patches = update.collider.patches_in_motion(&predicted.relative_pose(), reach, travel);
     // The planes of the parts that it has not reached would be ghost contacts.
     let max_separation = if update.convex { update.gap } else { update.slop };
     for patch in patches {
         let manifold = predicted.manifold(patch);
-        if patch.points.iter().any(|point| point.separation <= max_separation)
-            && manifold.min_separation() > -update.slop
-            && is_new(update.manifolds, patch.normal)
+        if patch.points.iter().all(|point| point.separation > max_separation)
+            || !is_new(update.manifolds, patch.normal)
         {
+            continue;
+        }
+        if manifold.min_separation() > -update.slop {
             update.manifolds.push(manifold.with_impact_fraction(fraction));
             update.recyclable = false;
+        } else if let Some(index) = dropped.iter().position(|it| it.normal_cosine(&manifold) > SIMILAR_NORMAL)
+        {
+            // The pair grazes as it turns, so it starts behind that plane. The speculative one holds from the start.
+            update.manifolds.push(dropped.swap_remove(index));
         }
     }
     true

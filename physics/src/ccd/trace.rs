@@ -10,11 +10,13 @@ use super::path::{Path, Rates};
 use super::paths::{Pair, Paths};
 use super::precedence::{Precedence, encloses};
 use super::rebound::{self, Blow, ImpactBody, ImpactPoints, Material};
+use crate::base::kinds::BodyMode;
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::base::math::{Pose, clamp_length};
 use crate::base::step::StepContext;
 use crate::base::tuning::MAX_REBOUNDS;
 use crate::bodies::Body;
+use crate::contacts::internal_edges::bodies::Surface;
 use crate::contacts::modify::{combined_friction, combined_restitution};
 use crate::contacts::{Collider, ContactInfo, PairScale, ShapeCache, SweptContact};
 use crate::geometry::{Patch, Ray};
@@ -46,6 +48,8 @@ struct Collision {
     points: ImpactPoints,
     /// How far they must part to be no deeper than before (m).
     overshoot: f32,
+    /// Where A is touched, if it is static.
+    surface: Option<Surface>,
 }
 
 impl Trace<'_> {
@@ -56,6 +60,7 @@ impl Trace<'_> {
         let mut rank = self.precedence.rank(index, self.stores);
         let mut is_carried = false;
         let mut stalls = 0;
+        let mut surface = None;
         for rebounds in 0.. {
             let mut first: Option<([u32; 2], PairHit)> = None;
             let path = self.paths.of(index, self.stores);
@@ -68,7 +73,8 @@ impl Trace<'_> {
             }
             drop(path);
             let Some((bodies, hit)) = first else { return rebounds > 0 };
-            let collision = self.collision(index, bodies, &hit);
+            let collision = self.collision(index, bodies, &hit, surface);
+            surface = collision.surface;
             stalls = if hit.time > time { 0 } else { stalls + 1 };
             is_carried |= rebounds >= MAX_REBOUNDS || stalls > MAX_STALLS;
             self.rebound(&collision, is_carried);
@@ -84,9 +90,16 @@ impl Trace<'_> {
         true
     }
 
-    /// Places the traced body against its obstacle, and finds the points at which they touch.
-    fn collision(&mut self, index: u32, indices: [u32; 2], hit: &PairHit) -> Collision {
-        let bodies @ [_, b] = indices.map(|index| &self.stores.bodies.all[index]);
+    /// Places the traced body against its obstacle, and finds the points at which they touch. The surface of the `last`
+    /// rebound, and those near the body, cover the internal edges between static bodies.
+    fn collision(
+        &mut self,
+        index: u32,
+        indices: [u32; 2],
+        hit: &PairHit,
+        last: Option<Surface>,
+    ) -> Collision {
+        let bodies @ [a, b] = indices.map(|index| &self.stores.bodies.all[index]);
         let (frame, on_paths) =
             self.paths.with_pair(Pair::look_up(indices, self.stores), self.stores, |_, pair| {
                 (pair.frame_at(hit.time), pair.paths.map(|path| path.pose_at(hit.time)))
@@ -94,8 +107,10 @@ impl Trace<'_> {
         let impact = &hit.impact;
         let mut normal = Vec3::from(impact.normal);
         let mut arms = ArrayVec::new();
+        let slop = PairScale::of(bodies).slop();
+        let (mut separation, mut is_curved) = (None, false);
         if !impact.is_of_core {
-            let (slop, cache) = (PairScale::of(bodies).slop(), &mut ShapeCache::default());
+            let cache = &mut ShapeCache::default();
             let mut collider = self.collider.for_pair(indices, bodies, slop, cache);
             // The manifold has all the points of a face, and a normal that is not an internal edge's.
             let are_meshes = bodies.iter().all(|body| body.shape.skin() > 0.0);
@@ -108,7 +123,9 @@ impl Trace<'_> {
                 normal = patch.normal.into();
                 let origin = hit.pose.rotation * b.shape_offset;
                 arms.extend(patch.points.iter().map(|point| Vec3::from(point.position) + origin));
+                separation = Some(patch.points[0].separation);
             }
+            is_curved = collider.was_curved();
         }
         if arms.is_empty() {
             arms.push(impact.point.into());
@@ -125,6 +142,16 @@ impl Trace<'_> {
         }
         normal = frame.rotation * normal;
         arms.iter_mut().for_each(|arm| *arm = frame.rotation * *arm);
+        let mut surface = separation.filter(|_| a.mode == BodyMode::Static).map(|separation| Surface {
+            body: indices[0],
+            point: frame.then(&hit.pose).position + (arms[0] - normal * separation).as_dvec3(),
+            normal,
+        });
+        let mut others = last.into_iter().chain(Surface::near(index, self.stores));
+        if let Some(cover) = surface.and_then(|it| others.find(|other| other.covers(&it, a, is_curved, slop)))
+        {
+            (normal, surface) = (cover.normal, Some(cover));
+        }
         let offset = (poses[1].position - poses[0].position).as_vec3();
         Collision {
             time: hit.time,
@@ -133,6 +160,7 @@ impl Trace<'_> {
             poses,
             points: ImpactPoints { normal, offset, arms },
             overshoot: impact.overshoot,
+            surface,
         }
     }
 
@@ -159,6 +187,7 @@ impl Trace<'_> {
         };
         let blow = rebound::collide(&mut pair, points, material);
 
+        let old_end = path.end().position;
         path.cut(time, poses[mover]);
         if is_carried {
             carry(&mut path, time, &poses[mover], &obstacle, bodies[1 - mover]);
@@ -171,6 +200,15 @@ impl Trace<'_> {
         }
         pair[mover].velocity =
             fallen(pair[mover].velocity, gravity, path.end().position - poses[mover].position, time_left);
+        if gravity == Vec3::ZERO && !is_carried && !body.jointed && !bodies[1 - mover].is_dynamic() {
+            // The solver took from a supported body only the energy for the climb on its old path.
+            let work =
+                (self.step.gravity * body.gravity_scale).dot((path.end().position - old_end).as_vec3());
+            let sliding =
+                (pair[mover].velocity - pair[1 - mover].velocity).reject_from_normalized(points.normal);
+            let kept = (sliding.length_squared() + 2.0 * work.min(0.0)).max(0.0).sqrt();
+            pair[mover].velocity += sliding.clamp_length_max(kept) - sliding;
+        }
         self.paths.change(indices[mover], path);
         self.store(collision, &pair, blow);
     }

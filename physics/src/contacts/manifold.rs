@@ -154,7 +154,7 @@ impl Manifold {
     }
 
     /// The cosine of the angle between the two normals.
-    pub(super) fn normal_cosine(&self, other: &Self) -> f32 {
+    pub fn normal_cosine(&self, other: &Self) -> f32 {
         self.local_normal.dot(other.local_normal)
     }
 

@@ -68,7 +68,8 @@ fn every_kind_of_shape_slides_over_a_mesh_without_tripping() {
     }
 }
 
-/// Drops a hundred, and checks that they all fall asleep at a height in `above` over the ground.
+/// Drops a hundred, and checks that they end at a height in `above` over the ground. All must fall asleep, but for any
+/// that are still rolling down a nearly level facet.
 fn drop_on_hills(def: BodyDef, seconds: f32, above: std::ops::Range<f32>) {
     let height = |x: f32, z: f32| (0.4 * x).sin() * (0.4 * z).cos();
     let (vertices, triangles) = grid(60, height);
@@ -79,7 +80,15 @@ fn drop_on_hills(def: BodyDef, seconds: f32, above: std::ops::Range<f32>) {
         world.add(def.position([2.5 * f64::from(i % 10) - 12.0, 3.0, 2.5 * f64::from(i / 10) - 12.0]));
     }
     world.run(seconds);
-    assert_eq!(world.stats().awake_bodies, 0, "{:?}", world.bodies().last().unwrap().shape());
+    let moving = world.bodies().filter(|body| body.velocity() != Vec3::ZERO);
+    let moving: Vec<_> = moving.map(|body| (body.id(), body.position())).collect();
+    assert_eq!(world.stats().awake_bodies, moving.len());
+    world.run(1.0);
+    for (id, start) in moving {
+        let (body, travel) = (world.get(id), world.get(id).position() - start);
+        assert!(travel.y < 0.0 && travel.length() > 0.002, "{:?} moved by {travel}", body.shape());
+        assert_near(body.velocity().length() / body.angular_velocity().length(), 0.3, 0.01);
+    }
     for Vec3 { x, y, z } in world.bodies().filter(BodyRef::is_dynamic).map(|body| body.position().as_vec3()) {
         assert!(above.contains(&(y - height(x, z))), "{x} {y} {z}");
     }

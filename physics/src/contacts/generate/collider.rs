@@ -26,7 +26,7 @@ pub(crate) struct Collider {
     pub separation: Option<Separation>,
     /// Whether a part with a curved surface had a patch.
     curved: bool,
-    /// How far the pair would move on, while the patches of an impact are generated. Otherwise 0 (m).
+    /// That of [`PairCollider::patches_in_motion`], while it runs. Otherwise 0 (m).
     travel: f32,
     clipper: Clipper,
     selection: PairSelection,
@@ -59,8 +59,8 @@ impl PairCollider<'_> {
         self.collider.collide([&a.shape, &b.shape], &pose, tolerance, self.cache)
     }
 
-    /// The same at the time of an impact, after which the pair would move on by about `travel` (m).
-    pub fn patches_of_impact(&mut self, pose: &Pose, max_separation: f32, travel: f32) -> &[Patch] {
+    /// The same for a pair whose points may close by about `travel` in the step (m).
+    pub fn patches_in_motion(&mut self, pose: &Pose, max_separation: f32, travel: f32) -> &[Patch] {
         self.collider.travel = travel;
         self.patches(pose, max_separation);
         self.collider.travel = 0.0;
@@ -68,7 +68,7 @@ impl PairCollider<'_> {
     }
 
     /// Whether the last patches were on a curved surface.
-    pub(super) fn was_curved(&self) -> bool {
+    pub fn was_curved(&self) -> bool {
         self.collider.curved
     }
 

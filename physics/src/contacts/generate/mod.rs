@@ -27,7 +27,7 @@ pub(super) fn manifolds(update: &mut ContactUpdate, pose: &Pose, sweep: Option<&
     if update.curved && sweep.is_none_or(is_rocking) {
         at_mid_step(update, max_separation);
     } else {
-        at_start(update, pose, max_separation);
+        at_start(update, pose, max_separation, 0.5 * angular_motion);
     }
     update.curved = update.collider.was_curved();
     if update.curved {
@@ -36,9 +36,9 @@ pub(super) fn manifolds(update: &mut ContactUpdate, pose: &Pose, sweep: Option<&
 }
 
 #[inline]
-fn at_start(update: &mut ContactUpdate, pose: &Pose, max_separation: f32) {
+fn at_start(update: &mut ContactUpdate, pose: &Pose, max_separation: f32, travel: f32) {
     let [a, b] = update.bodies;
-    for patch in update.collider.patches(pose, max_separation) {
+    for patch in update.collider.patches_in_motion(pose, max_separation, travel) {
         let origin = pose.rotation * Vec3A::from(b.shape_offset);
         let manifold = update.manifolds.push_mut(Manifold::new(patch, pose, origin));
         manifold.refresh([&a.pose, &b.pose], pose.rotation, Vec3A::ZERO);

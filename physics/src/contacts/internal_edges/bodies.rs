@@ -4,17 +4,19 @@
 //! compares all of a body's manifolds with static and kinematic bodies, and disables those that another covers. One
 //! that is nearly parallel to the other takes its normal instead.
 
-use glam::{Mat3A, Vec3, Vec4};
+use glam::{DVec3, Mat3A, Vec3, Vec4};
 use smallvec::SmallVec;
 
 use super::ContactPlane;
 use crate::base::aabb::Aabb;
+use crate::base::kinds::BodyMode;
+use crate::base::math::Pose;
 use crate::base::parallel::{PerThread, Workers};
 use crate::base::tuning::{SAME_PLANE, SPECULATIVE_GAP};
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, Body};
 use crate::contacts::cache::ContactState;
 use crate::contacts::{Contact, Contacts, Manifold};
-use crate::geometry::{PlacedShape, SimplexCache};
+use crate::geometry::{ConvexPart, PlacedShape, SimplexCache};
 use crate::stores::Stores;
 
 /// The index of a contact, and of one of its manifolds.
@@ -25,6 +27,9 @@ type Ghost = (ManifoldId, Vec3);
 
 /// A covered manifold still supports the body if the cosine between the two normals is above this (8°).
 const SUPPORTING_NORMAL: f32 = 0.99;
+
+/// A sweep finds a hit before the body has sunk by this many slops, so one further below a surface is not its ghost.
+const MAX_GHOST_DEPTH: f32 = 6.0;
 
 /// Working memory.
 #[derive(Debug, Default)]
@@ -127,17 +132,83 @@ fn covers(
     if points().any(|[on_body, _]| on_body.dot(up) < body_height.min(plane_height) - slop) {
         return false;
     }
-    // At a corner, a point can lie a little beside the part that it was generated on.
-    let region = Aabb::from_points(points().map(|[_, on_obstacle]| on_obstacle)).loosened(SPECULATIVE_GAP);
-    let origin = obstacle.shape_offset - body.pose.relative_to(&obstacle.pose).position.as_vec3();
     let plane = ContactPlane { normal: up.into(), offset: plane_height };
-    let normal = (to_obstacle * manifold.normal).into();
-    let mut all_covered = None;
-    PlacedShape::new(&obstacle.shape, Mat3A::IDENTITY, origin.into()).visit(&region, |_, part| {
-        all_covered = Some(
-            all_covered.unwrap_or(true)
-                && (plane.covers(part, slop) || plane.covers_feature(part, normal, contact.curved, slop)),
-        );
-    });
-    all_covered.unwrap_or(false)
+    let on_obstacle = points().map(|[_, on_obstacle]| on_obstacle);
+    plane.covers_parts_at(
+        on_obstacle,
+        to_obstacle * manifold.normal,
+        (obstacle, body.pose.position),
+        contact.curved,
+        slop,
+    )
+}
+
+/// The plane of a static body's surface, where another touches it or nearly does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Surface {
+    pub body: u32,
+    pub point: DVec3,
+    pub normal: Vec3,
+}
+
+impl Surface {
+    /// Those of a body's manifolds.
+    pub fn near(body: u32, Stores { bodies, contacts, .. }: &Stores) -> impl Iterator<Item = Self> {
+        let contacts = contacts.of(body).iter().map(|&index| &contacts.all[index]);
+        contacts.filter(|contact| bodies.all[contact.a].mode == BodyMode::Static).flat_map(|contact| {
+            contact.manifolds.iter().map(|&Manifold { normal, plane_offset, .. }| Self {
+                body: contact.a,
+                point: bodies.all[contact.a].pose.position + (normal * plane_offset).as_dvec3(),
+                normal,
+            })
+        })
+    }
+
+    /// Whether a later hit on a static `obstacle` is a ghost. It is at the `point` of the `other`, and the moving
+    /// shape `is_curved` there.
+    pub fn covers(&self, other: &Self, obstacle: &Body, is_curved: bool, slop: f32) -> bool {
+        let to_obstacle = obstacle.pose.rotation.conjugate();
+        let plane = ContactPlane {
+            normal: (to_obstacle * self.normal).into(),
+            offset: (self.point - other.point).as_vec3().dot(self.normal),
+        };
+        self.body != other.body
+            && plane.offset.abs() < MAX_GHOST_DEPTH * slop
+            && self.normal.dot(other.normal) < SUPPORTING_NORMAL
+            && plane.covers_parts_at(
+                [Vec3::ZERO],
+                to_obstacle * other.normal,
+                (obstacle, other.point),
+                is_curved,
+                slop,
+            )
+    }
+}
+
+impl ContactPlane {
+    /// Whether it covers the parts of an obstacle at the `points` of a contact with this `normal`. All are in the
+    /// obstacle's axes, from the `origin` in the world.
+    fn covers_parts_at(
+        &self,
+        points: impl IntoIterator<Item = Vec3>,
+        normal: Vec3,
+        (obstacle, origin): (&Body, DVec3),
+        is_curved: bool,
+        slop: f32,
+    ) -> bool {
+        let position = Pose { position: origin, ..obstacle.pose }.relative_to(&obstacle.pose).position;
+        let shape_origin = obstacle.shape_offset - position.as_vec3();
+        let shape = PlacedShape::new(&obstacle.shape, Mat3A::IDENTITY, shape_origin.into());
+        let covers = |part: &ConvexPart| {
+            self.covers(part, slop) || self.covers_feature(part, normal.into(), is_curved, slop)
+        };
+        if shape.geometry.is_convex() {
+            return covers(&shape.part(0));
+        }
+        // At a corner, a point can lie a little beside the part that it was generated on.
+        let region = Aabb::from_points(points).loosened(SPECULATIVE_GAP);
+        let mut all_covered = None;
+        shape.visit(&region, |_, part| all_covered = Some(all_covered.unwrap_or(true) && covers(part)));
+        all_covered.unwrap_or(false)
+    }
 }
