@@ -56,6 +56,8 @@ pub(crate) const ROTATION_ERROR_FRACTION: f32 = 0.25;
 pub(crate) const INTERLOCK_ERROR_FRACTION: f32 = 0.02;
 /// A body that leaves its support takes enough of them that it could fall in each by this fraction of its bounding radius.
 pub(crate) const FALL_ERROR_FRACTION: f32 = 0.002;
+/// The most that a body which precesses, or has a joint, turns in each. The gyroscopic rule is singular at π (rad).
+pub(crate) const MAX_SPIN_ANGLE: f32 = 2.0;
 /// The most collision steps in a step.
 pub(crate) const MAX_COLLISION_STEPS: u32 = 64;
 /// The most bodies of an island that takes collision steps. One fast body must not multiply the cost of a heap.

@@ -99,6 +99,14 @@ pub(crate) struct PrincipalInertia {
     pub radii: Vec3,
 }
 
+impl PrincipalInertia {
+    /// Whether its moments differ, so that a spinning body precesses.
+    #[inline]
+    pub fn is_anisotropic(&self) -> bool {
+        self.radii.min_element() < 0.999 * self.radii.max_element()
+    }
+}
+
 /// Forces through the centre of mass (N) and torques (N·m), in world axes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct AppliedLoads {
@@ -229,6 +237,13 @@ impl Body {
         } else {
             self.angular_velocity.reject_from_normalized(self.pose.rotation * axis)
         }
+    }
+
+    /// How fast the gyroscopic term changes its angular velocity, relative to the size of that (1/s).
+    pub fn precession_rate(&self) -> f32 {
+        let spin = (self.pose.rotation * self.inertia.axes).conjugate() * self.angular_velocity;
+        let radii = self.inertia.radii;
+        (spin.cross(spin * radii * radii) / radii).length() / (spin * radii).length().max(f32::MIN_POSITIVE)
     }
 
     /// It rests while none of its points is faster than this (m/s).

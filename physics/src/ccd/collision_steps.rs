@@ -5,6 +5,8 @@
 //!
 //! A contact also holds for a whole step. A small body that runs off an edge would start to fall late, and two
 //! small concave ones would land on points that do not hold them apart.
+//!
+//! Nor can one step follow the precession of a body that turns by radians in it, or its arc about a joint.
 
 use glam::Vec4;
 use rustc_hash::FxHashMap;
@@ -19,13 +21,17 @@ use crate::base::limits::MIN_STEP;
 use crate::base::math::Pose;
 use crate::base::tuning::{
     FALL_ERROR_FRACTION, INTERLOCK_ERROR_FRACTION, MAX_COLLISION_STEPS, MAX_DEPENETRATION_SPEED,
-    MAX_DIVIDED_BODIES, ROTATION_ERROR_FRACTION, SAME_NORMAL, STANDARD_GRAVITY,
+    MAX_DIVIDED_BODIES, MAX_SPIN_ANGLE, ROTATION_ERROR_FRACTION, SAME_NORMAL, STANDARD_GRAVITY,
 };
 use crate::bodies::{Bodies, Body};
 use crate::contacts::{Contact, ContactUpdate, Manifold};
 use crate::geometry::Patch;
 use crate::joints::JointDrive;
 use crate::stores::Stores;
+
+/// The most that precession may change the angular velocity of a body with joints in a collision step, as a fraction of
+/// it. It is tested only above half of [`MAX_SPIN_ANGLE`].
+const MAX_PRECESSION: f32 = 0.125;
 
 /// The islands of one step that are divided.
 #[derive(Debug, Default)]
@@ -46,38 +52,53 @@ pub(super) struct DividedPath {
 }
 
 impl DividedIslands {
-    /// Finds them from the contacts that were `swept`.
+    /// Finds them from the contacts that were `swept`, and from the bodies that spin fast.
     pub fn find(&mut self, swept: &[u32], stores: &Stores, dt: f32) {
         self.bodies.clear();
         self.paths.clear();
         self.refused.clear();
         for contact in swept.iter().filter_map(|&index| stores.contacts.all.get(index)) {
-            if !stores.bodies.awake.contains(contact.b)
-                || self.refused.contains(contact.b)
-                || self.paths.contains_key(&contact.b)
-                || steps_for(contact, stores, dt) == 1
+            if stores.bodies.awake.contains(contact.b)
+                && !self.is_taken(contact.b)
+                && steps_for(contact, stores, dt) > 1
             {
-                continue;
+                self.divide(contact.b, stores, dt);
             }
-            // Concave bodies that are only near come too if there is room, since they may land on the others.
-            let mut island = SmallVec::new();
-            let is_taken = |body: u32| self.refused.contains(body) || self.paths.contains_key(&body);
-            if ![true, false].into_iter().any(|with_near| {
-                island = SmallVec::from_elem(contact.b, 1);
-                fill_small_island(&mut island, with_near, is_taken, stores)
-            }) {
-                island.into_iter().for_each(|body| _ = self.refused.insert(body));
-                continue;
-            }
-            let contacts = island.iter().flat_map(|&body| stores.contacts.of(body));
-            let steps =
-                contacts.map(|&index| steps_for(&stores.contacts.all[index], stores, dt)).max().unwrap_or(1);
-            for body in island {
-                self.paths.insert(body, DividedPath { steps, path: Path::new(stores.bodies.all[body].pose) });
-                self.bodies.push((steps, body));
+        }
+        let (motions, max_spin) = (stores.broad_phase.motions(), 0.5 * MAX_SPIN_ANGLE / dt);
+        for body in stores.bodies.awake.iter() {
+            if motions[body as usize].spin_squared > max_spin * max_spin
+                && !self.is_taken(body)
+                && steps_to_spin(&stores.bodies.all[body], dt) > 1
+            {
+                self.divide(body, stores, dt);
             }
         }
         self.bodies.sort_unstable();
+    }
+
+    fn is_taken(&self, body: u32) -> bool {
+        self.refused.contains(body) || self.paths.contains_key(&body)
+    }
+
+    /// Adds the island of a body, if it can be divided.
+    fn divide(&mut self, first: u32, stores: &Stores, dt: f32) {
+        // Concave bodies that are only near come too if there is room, since they may land on the others.
+        let mut island = SmallVec::new();
+        if ![true, false].into_iter().any(|with_near| {
+            island = SmallVec::from_elem(first, 1);
+            fill_small_island(&mut island, with_near, |body| self.is_taken(body), stores)
+        }) {
+            return island.into_iter().for_each(|body| _ = self.refused.insert(body));
+        }
+        let contacts = island.iter().flat_map(|&body| stores.contacts.of(body));
+        let of_contacts = contacts.map(|&index| steps_for(&stores.contacts.all[index], stores, dt));
+        let of_bodies = island.iter().map(|&body| steps_to_spin(&stores.bodies.all[body], dt));
+        let steps = of_contacts.chain(of_bodies).max().unwrap_or(1);
+        for body in island {
+            self.paths.insert(body, DividedPath { steps, path: Path::new(stores.bodies.all[body].pose) });
+            self.bodies.push((steps, body));
+        }
     }
 
     /// Records a body's pose after `done` of its collision steps.
@@ -118,6 +139,17 @@ fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
         steps = steps.max(steps_to_fall_in_time(b, dt));
     }
     steps = steps.max(to_land);
+    (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
+}
+
+/// How many collision steps keep a body's rotation in each within [`MAX_SPIN_ANGLE`], if that matters.
+fn steps_to_spin(body: &Body, dt: f32) -> u32 {
+    let precesses = body.inertia.is_anisotropic() && !body.locks.rotation.any();
+    if !body.is_dynamic() || !(body.jointed || precesses) {
+        return 1;
+    }
+    let for_joints = if body.jointed { body.precession_rate() / MAX_PRECESSION } else { 0.0 };
+    let steps = (for_joints.max(body.angular_velocity.length() / MAX_SPIN_ANGLE) * dt).ceil();
     (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
 }
 

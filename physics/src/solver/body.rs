@@ -7,7 +7,7 @@
 use glam::{BVec4A, DVec3, Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::Timing;
-use super::gyroscopic::GyroscopicStep;
+use super::gyroscopic::{GyroscopicStep, SolvedSpin, limited};
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{clamp_length, flush_to_zero, rotation_by};
 use crate::base::tuning::{COASTING_SPEED_FRACTION, COASTING_TIME};
@@ -38,6 +38,8 @@ pub(super) struct InitialState {
     /// Its centre of mass.
     pub position: DVec3,
     gyroscopic: Option<GyroscopicStep>,
+    /// Set by [`take_solved_spin`].
+    is_work_undone: bool,
     /// For a body with joints, its displacement over the sub-steps. It leaves out the displacement from restitution,
     /// which would pull the joints apart.
     pub jointed_displacement: Vec3,
@@ -89,7 +91,7 @@ pub(super) fn load(
         let radii = Vec3A::from(body.inertia.radii);
         let mut spin = axes.transpose() * Vec3A::from(body.angular_velocity);
         let roots = radii * body.mass.sqrt();
-        let gyroscopic = GyroscopicStep::first_half(&mut spin, radii, timing.dt);
+        let gyroscopic = GyroscopicStep::begin(&mut spin, body, timing.dt);
         let scale = roots.recip();
         (
             Mat3A::from_cols(axes.x_axis * scale.x, axes.y_axis * scale.y, axes.z_axis * scale.z),
@@ -125,6 +127,7 @@ pub(super) fn load(
         velocity: *velocity,
         position: body.pose.position,
         gyroscopic,
+        is_work_undone: false,
         jointed_displacement: Vec3::ZERO,
     };
     integrate_velocity(velocity, external);
@@ -270,12 +273,34 @@ fn final_angular_velocity(
         return in_world;
     }
     let axes = rotation * body.inertia.axes;
-    let midpoint = axes.conjugate() * in_world;
-    let end = initial.gyroscopic.map_or(midpoint, |gyroscopic| gyroscopic.second_half(midpoint, radii));
-    // The solver held the inertia constant. After an impact in mid-step, rotating the tensor could add kinetic
-    // energy, so the energy is clamped.
-    let energy_removed = initial.gyroscopic.map_or(0.0, |gyroscopic| gyroscopic.energy_removed.max(0.0));
-    let energy = (end * radii).length_squared();
-    let allowed = Vec3A::from_vec4(spin).length_squared() / body.mass + energy_removed;
-    axes * if energy > allowed * (1.0 + 1e-5) { end * (allowed / energy).sqrt() } else { end }
+    let root = body.mass.sqrt().recip();
+    let scaled = [initial.velocity.angular, spin].map(|it| Vec3A::from_vec4(it) * root);
+    let mut solved = SolvedSpin { scaled, midpoint: axes.conjugate() * in_world, axes };
+    if initial.gyroscopic.is_none() || body.jointed && !initial.is_work_undone {
+        // The solver held the inertia constant, and rotating the tensor could add kinetic energy.
+        solved.midpoint = limited(solved.midpoint, radii, scaled[1].length_squared());
+    }
+    axes * initial.gyroscopic.map_or(solved.midpoint, |gyroscopic| gyroscopic.finish(&solved, body))
+}
+
+/// The angular velocity of a body with joints, in solver space, if the gyroscopic term has changed it. The caller
+/// undoes the work of that, and the [`work_of_turning`].
+pub(super) fn take_solved_spin(body: &Body, initial: &mut InitialState) -> Option<Vec3A> {
+    initial.is_work_undone = body.jointed && initial.gyroscopic.is_some();
+    initial.is_work_undone.then(|| {
+        let spin = (body.pose.rotation * body.inertia.axes).conjugate() * body.angular_velocity;
+        (spin * body.inertia.radii * body.mass.sqrt()).into()
+    })
+}
+
+/// Twice the kinetic energy that such a body gains as its inertia tensor, which the solver held constant, turns to the
+/// final rotation (J).
+pub(super) fn work_of_turning(body: &Body, SolverBody { velocity, frame, initial, .. }: &SolverBody) -> f32 {
+    if !initial.is_work_undone {
+        return 0.0;
+    }
+    let axes = Quat::from_vec4(frame.rotation).normalize() * body.inertia.axes;
+    let turned =
+        axes.conjugate() * frame.angular_to_world(velocity.angular) * Vec3A::from(body.inertia.radii);
+    body.mass * turned.length_squared() - velocity.angular.truncate().length_squared()
 }

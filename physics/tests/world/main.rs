@@ -36,6 +36,7 @@ mod seams;
 mod shapes;
 mod sleep;
 mod snapshots;
+mod spin;
 mod stacks;
 mod surface;
 mod targets;

@@ -19,6 +19,8 @@ pub(crate) struct BodyMotion {
     velocity: Vec4,
     position: DVec3,
     angular_bound: f32,
+    /// The square of its angular speed (rad²/s²).
+    pub spin_squared: f32,
 }
 
 /// A separating axis of two bodies, fixed in the world.
@@ -43,6 +45,7 @@ impl BodyMotion {
             velocity: body.velocity.extend(body.angular_speed_bound),
             position: body.pose.position,
             angular_bound: body.angular_bound,
+            spin_squared: body.angular_velocity.length_squared(),
         }
     }
 
@@ -58,7 +61,7 @@ impl BodyMotion {
 
     /// Whether it is up to date. Falling asleep changes a velocity by too little to matter.
     pub fn matches(&self, body: &Body) -> bool {
-        let Self { rotation, velocity, position, angular_bound } = Self::of(body);
+        let Self { rotation, velocity, position, angular_bound, .. } = Self::of(body);
         (self.rotation, self.position, self.angular_bound) == (rotation, position, angular_bound)
             && self.velocity.abs_diff_eq(velocity, SLEEP_SPEED)
     }

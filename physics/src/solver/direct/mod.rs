@@ -9,6 +9,7 @@
 //! | Linear algebra | [`block`], [`ordering`], [`matrix`] |
 //! | What the rows are | [`bodies`], [`contacts`], [`riders`], [`joints`] |
 //! | Restitution | [`impacts`] |
+//! | Unbalanced rotors | [`spin_energy`] |
 
 mod block;
 mod bodies;
@@ -21,6 +22,7 @@ mod ordering;
 mod riders;
 mod row;
 mod scale;
+mod spin_energy;
 mod system;
 mod vector_limit;
 
@@ -36,6 +38,7 @@ pub(super) use ordering::Pattern;
 use riders::RiderRow;
 use row::Row;
 use scale::ClusterScale;
+use spin_energy::SpinEnergy;
 use system::{Node, System};
 
 use super::Timing;
@@ -68,6 +71,7 @@ pub(super) struct Cluster<L: Lanes> {
     impacts: Impacts,
     /// By body: the velocity that the joints' drift was measured at.
     predicted: Vec<Vec6>,
+    spin_energy: SpinEnergy,
 }
 
 impl<L: Lanes> Cluster<L> {
@@ -83,6 +87,7 @@ impl<L: Lanes> Cluster<L> {
             riders: Vec::new(),
             impacts: Impacts::default(),
             predicted: Vec::new(),
+            spin_energy: SpinEnergy::default(),
         }
     }
 
@@ -97,7 +102,7 @@ impl<L: Lanes> Cluster<L> {
         self.riders.clear();
     }
 
-    pub fn add_body(&mut self, body: &Body, records: &SolverBody) {
+    pub fn add_body(&mut self, body: &Body, records: &mut SolverBody) {
         let added = *self.bodies.push_mut(ClusterBody::new(body, records));
         self.system.nodes.push(Node { velocity: added.last_velocity, ..Node::default() });
         self.system.root_masses.push(added.mass.sqrt());
@@ -175,6 +180,9 @@ impl<L: Lanes> Cluster<L> {
                 .solve(if is_steady && !has_impacts { Start::Applied } else { Start::Guess }, self.width);
         } else {
             self.solve_with_joints((done + 1) as f32 * timing.substep);
+            if done == 0 {
+                self.measure_gyroscopic_work();
+            }
         }
         if !self.system.is_balanced {
             self.system.measure_imbalance();

@@ -196,6 +196,12 @@ impl System {
         }
     }
 
+    /// Replaces impulses on the bodies with the changes of velocity that they would cause, under the rows that were
+    /// active in the last Newton step.
+    pub fn respond(&self, impulses: &mut [Vec6]) {
+        self.matrix.solve(impulses);
+    }
+
     /// The bodies' part of the cost's derivative along Δv: its value at the start, and its rate of change.
     pub fn kinetic_slope(&self) -> [f64; 2] {
         let [mut intercept, mut curvature] = [0.0; 2];

@@ -113,7 +113,7 @@ pub(super) struct GeometricStiffness {
     applied: Vec<BodyStiffness>,
     measured: Vec<BodyStiffness>,
     /// By body: the first body of its linkage.
-    roots: Vec<u32>,
+    pub roots: Vec<u32>,
     /// By that first body: the sum of the links' angular velocities weighted by their damping, and of the weights.
     mean_spins: Vec<(DVec3, f64)>,
     /// By joint, for distance joints.

@@ -68,8 +68,17 @@ impl<L: Lanes> ClusterJoints<L> {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.states.is_empty()
+    }
+
+    /// By body: the first body of its linkage. It holds only if there are joints.
+    pub fn linkage_roots(&self) -> &[u32] {
+        &self.stiffness.roots
     }
 
     /// Whether any joint can break, or has a large error.

@@ -1,0 +1,107 @@
+//! Bodies that spin fast: tops, gyroscopes and unbalanced rotors.
+
+use glam::Vec3Swizzles;
+
+use crate::kit::*;
+
+/// The moments of inertia of a disc of 1 kg about its own axes.
+fn disc_moments(radius: f32, height: f32) -> Vec3 {
+    Vec3::splat((3.0 * radius * radius + height * height) / 12.0).with_y(0.5 * radius * radius)
+}
+
+fn local_spin(world: &World, body: BodyId) -> Vec3 {
+    world.get(body).rotation().inverse() * world.get(body).angular_velocity()
+}
+
+#[test]
+fn a_wobbling_disc_keeps_its_angular_momentum_at_any_speed() {
+    for spin in [20.0, 110.0, 200.0, 400.0, 900.0] {
+        let mut world = weightless();
+        let (moments, start) = (disc_moments(0.1, 0.02), Vec3::new(0.2, 1.0, 0.0).normalize() * spin);
+        let def = dynamic(Shape::cylinder(0.1, 0.02).unwrap(), 1.0).damping(0.0, 0.0);
+        let disc = world.add(def.angular_velocity(start));
+        world.watch(2.0, |world| {
+            let momentum = world.get(disc).rotation() * (moments * local_spin(world, disc));
+            assert!(momentum.distance(moments * start) < 0.005 * momentum.length(), "{spin} rad/s");
+        });
+    }
+}
+
+#[test]
+fn a_gyroscope_on_a_pin_stays_up_and_precesses_at_its_weight_over_its_momentum() {
+    for (radius, spin, mass) in
+        [(0.05, 60.0, 1.0), (0.05, 900.0, 0.01), (0.02, 200.0, 0.05), (2.0, 15.0, 900.0)]
+    {
+        let (arm, tilt) = (0.2 * radius, Quat::from_rotation_z(0.3));
+        let mut axis = tilt * Vec3::Y;
+        let mut world = World::new();
+        let def = dynamic(Shape::cylinder(radius, arm).unwrap(), mass).damping(0.0, 0.0).rotation(tilt);
+        let top = world.add(def.position(axis * arm).angular_velocity(axis * spin));
+        world.add_joint(JointDef::pin(None, top, Vec3::ZERO)).unwrap();
+        let mut turned = 0.0;
+        world.watch(4.0, |world| {
+            let now = world.get(top).rotation() * Vec3::Y;
+            turned += now.xz().angle_to(std::mem::replace(&mut axis, now).xz());
+            assert_near(now.angle_between(Vec3::Y), 0.3, 0.02);
+        });
+        assert_near(turned / (4.0 * G * arm / (disc_moments(radius, arm).y * spin)), 1.0, 0.04);
+    }
+}
+
+#[test]
+fn a_torque_tilts_a_free_gyroscope_towards_itself() {
+    let mut world = weightless();
+    let def = dynamic(Shape::cylinder(0.1, 0.02).unwrap(), 1.0).damping(0.0, 0.0);
+    let disc = world.add(def.angular_velocity(80.0 * Vec3::Y));
+    let momentum = 80.0 * disc_moments(0.1, 0.02).y;
+    world.body_mut(disc).unwrap().set_constant_torque(0.1 * momentum * Vec3::X).unwrap();
+    world.run(2.0);
+    let axis = world.get(disc).rotation() * Vec3::Y;
+    assert!(axis.distance(Vec3::new(0.2, 1.0, 0.0).normalize()) < 0.01, "{axis}");
+}
+
+#[test]
+fn an_unbalanced_rotor_keeps_its_speed() {
+    for seed in 0..60 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let scale = 0.02 * 100f32.powf(random.f32());
+        let size = Vec3::from([(); 3].map(|()| scale * 0.1f32.powf(random.f32())));
+        let axis = Vec3::new(random.f32(), 1.0, random.f32()).normalize();
+        let offset = 0.2 * scale * Vec3::new(random.f32(), random.f32(), random.f32());
+        let spin = 5.0 * 100f32.powf(random.f32()) * axis;
+        let mut world = weightless();
+        let def = dynamic(Shape::cuboid(size).unwrap(), 1000f32.powf(random.f32())).damping(0.0, 0.0);
+        let rotor = world.add(def.position(offset).velocity(spin.cross(offset)).angular_velocity(spin));
+        world.add_joint(JointDef::hinge(None, rotor, Vec3::ZERO, axis)).unwrap();
+        world.run(3.0);
+        let end = world.get(rotor).angular_velocity();
+        assert!(end.distance(spin) < 0.05 * spin.length(), "seed {seed}: {end} from {spin}");
+    }
+}
+
+#[test]
+fn a_welded_pair_that_tumbles_keeps_its_energy() {
+    for spin in [6.0, 30.0, 100.0] {
+        let mut world = weightless();
+        let (size, spin) = (Vec3::new(0.4, 0.05, 0.15), spin * Vec3::new(0.5, 0.7, 0.5));
+        let moments = (size.yzx() * size.yzx() + size.zxy() * size.zxy()) / 12.0;
+        let parts = [-1.0, 1.0].map(|side| {
+            let at = Vec3::new(0.0, 0.1 * side, 0.05 * side);
+            let def = dynamic(Shape::cuboid(size).unwrap(), 1.0).damping(0.0, 0.0).position(at);
+            world.add(
+                def.rotation(Quat::from_rotation_y(side)).velocity(spin.cross(at)).angular_velocity(spin),
+            )
+        });
+        world.add_joint(JointDef::weld(parts[0], parts[1])).unwrap();
+        let energy = |world: &World| -> f32 {
+            let of = |part| {
+                let spin = local_spin(world, part);
+                (moments * spin).dot(spin) + world.get(part).velocity().length_squared()
+            };
+            parts.into_iter().map(of).sum()
+        };
+        let start = energy(&world);
+        world.run(3.0);
+        assert_near(energy(&world) / start, 1.0, 0.04);
+    }
+}
