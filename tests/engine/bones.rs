@@ -37,6 +37,63 @@ fn what_is_parented_to_a_bone_follows_it_and_a_bone_that_is_taken_out_stops() {
     assert_no_error();
 }
 
+/// The skinned mesh of a model, made pickable by its triangles.
+fn pickable_skin(model: Entity) -> Entity {
+    let mut children = b3d_get_children(model).into_iter();
+    let skin = children.find(|&child| b3d_get_entity_name(child) != "Base").unwrap();
+    b3d_set_entity_collision_mode(skin, COLLIDE_POLYGON);
+    skin
+}
+
+/// Where a line along +Z from z = -10 first hits an entity.
+fn pick_at(x: f32, y: f32) -> Option<(Entity, f32)> {
+    let camera = at(b3d_create_camera(), x, y, -10.0);
+    b3d_set_camera_viewport(camera, 0, 0, 2, 2);
+    let hit = b3d_camera_pick(camera, 1.0, 1.0);
+    b3d_free_entity(camera);
+    hit.map(|hit| (hit.entity, (100.0 * hit.point.z).round() / 100.0))
+}
+
+#[test]
+fn a_pick_hits_a_skin_in_its_pose() {
+    let [model, _, top] = conveyor("picked.glb");
+    let skin = pickable_skin(model);
+    b3d_set_scale(at(model, 0.0, 0.0, 5.0), 2.0, 2.0, 2.0);
+    assert_eq!([pick_at(0.0, 0.0), pick_at(10.0, 0.0)], [Some((skin, 5.0)), None]);
+    frames(300);
+    assert_eq!([pick_at(0.0, 0.0), pick_at(10.0, 0.0)], [None, Some((skin, 5.0))]);
+
+    // A clone has a pose of its own, and a bone with another parent stretches the skin.
+    let clone = b3d_clone_entity(model);
+    b3d_set_animation_time(clone, 9.0);
+    assert_eq!(pick_at(18.0, 0.0), Some((pickable_skin(clone), 5.0)));
+    b3d_set_parent(top, Entity::WORLD);
+    assert_eq!(pick_at(10.0, 6.0), None);
+    b3d_set_position(top, 10.0, 8.0, 5.0);
+    assert_eq!(pick_at(10.0, 6.0), Some((skin, 5.0)));
+    b3d_free_entity(model);
+    assert_eq!(pick_at(10.0, 6.0), None);
+    assert_no_error();
+}
+
+#[test]
+fn a_mover_hits_a_skin_in_its_pose() {
+    let [model, ..] = conveyor("struck.glb");
+    b3d_set_entity_type(pickable_skin(model), 2);
+    b3d_collisions(1, 2, COLLIDE_POLYGON, RESPONSE_STOP);
+    let passes = |x: f32| {
+        let bullet = at(b3d_create_pivot(), x, 0.0, -3.0);
+        b3d_set_entity_radius(bullet, 0.1);
+        b3d_set_entity_type(bullet, 1);
+        b3d_set_position(bullet, x, 0.0, 3.0);
+        b3d_update_world();
+        b3d_get_world_position(bullet).z > 0.0
+    };
+    assert_eq!([0.0, 5.0].map(passes), [false, true]);
+    frames(300);
+    assert_eq!([0.0, 5.0].map(passes), [true, false]);
+}
+
 #[test]
 fn a_bone_that_has_another_parent_leaves_the_pose_alone() {
     let [model, _, top] = conveyor("adopted.glb");

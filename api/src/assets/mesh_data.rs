@@ -26,6 +26,7 @@ pub(crate) struct Submesh {
 struct MeshCache {
     content_id: OnceCell<u64>,
     bounds: OnceCell<(Vec3, Vec3)>,
+    joint_bounds: OnceCell<Vec<Option<(Vec3, Vec3)>>>,
     bvh: OnceCell<Rc<Bvh>>,
     gpu_handle: GpuHandle<MeshId>,
 }
@@ -97,6 +98,22 @@ impl MeshData {
         *self.cache.bounds.get_or_init(|| {
             let corners = self.vertices.iter().map(|vertex| (vertex.position, vertex.position));
             corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+        })
+    }
+
+    /// By joint of its skin: the AABB of the vertices that it moves, if there are any.
+    pub fn joint_bounds(&self) -> &[Option<(Vec3, Vec3)>] {
+        self.cache.joint_bounds.get_or_init(|| {
+            let mut bounds = Vec::new();
+            for (&Vertex { position, .. }, influence) in self.vertices.iter().zip(&self.influences) {
+                for (joint, _) in influence.joints.into_iter().zip(influence.weights).filter(|it| it.1 > 0.0)
+                {
+                    bounds.resize(bounds.len().max(usize::from(joint) + 1), None);
+                    let (min, max) = bounds[usize::from(joint)].get_or_insert((position, position));
+                    (*min, *max) = (position.min(*min), position.max(*max));
+                }
+            }
+            bounds
         })
     }
 

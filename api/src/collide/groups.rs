@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::bvh::TargetBvh;
 use super::sweep::{SweepHit, SweptSphere};
 use super::target::CollisionTarget;
-use crate::collections::SparseSet;
+use crate::collections::{DirtyList, SparseSet};
 use crate::scene::{CollisionMethod, NodeId, Scene};
 
 /// The entities of one type, or all that can be picked, with the methods that they are hit by.
@@ -29,6 +29,8 @@ pub(super) struct TargetGroups {
     groups: FxHashMap<i32, TargetGroup>,
     /// By node.
     members: SparseSet<Membership>,
+    /// The members that are hit as a posed skin, each with the revision of that pose.
+    skins: SparseSet<Option<u64>>,
 }
 
 impl TargetGroups {
@@ -47,7 +49,7 @@ impl TargetGroups {
     pub fn update(&mut self, scene: &mut Scene, node: NodeId, group: Option<i32>, awaits_sweep: bool) {
         let wanted = group.and_then(|group| {
             let methods = &self.groups.get(&group)?.methods;
-            let mut target = CollisionTarget::of(scene, node)?;
+            let mut target = CollisionTarget::of(scene, node, methods)?;
             let mut bounds = bounds_of(&target, scene, methods)?;
             if awaits_sweep {
                 target.matrix.translation = scene.colliders.sweep_origin(node);
@@ -55,6 +57,11 @@ impl TargetGroups {
             }
             Some((group, target, bounds))
         });
+        if wanted.as_ref().is_some_and(|(_, target, _)| target.is_skinned()) {
+            self.skins.insert(node.index(), scene.skin_revision(node));
+        } else if self.skins.contains(node.index()) {
+            self.skins.remove(node.index());
+        }
         let mut old = self.members.get(node.index()).copied();
         if let Some(Membership { group, leaf }) =
             old.take_if(|old| wanted.as_ref().is_none_or(|new| new.0 != old.group))
@@ -66,6 +73,16 @@ impl TargetGroups {
             let leaf =
                 self.groups.entry(group).or_default().bvh.update(old.map(|old| old.leaf), target, bounds);
             self.members.insert(node.index(), Membership { group, leaf });
+        }
+    }
+
+    /// Lists the skinned members whose pose may have changed since their update.
+    pub fn list_reposed(&self, scene: &mut Scene, list: &mut DirtyList) {
+        for index in self.skins.indices() {
+            let revision = scene.skin_revision(NodeId::new(index));
+            if revision.is_none() || self.skins.get(index) != Some(&revision) {
+                list.insert(index);
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod bvh;
 mod groups;
 mod hits;
+mod skin;
 mod slide;
 mod sweep;
 mod swept_aabb;
@@ -81,6 +82,7 @@ impl Collisions {
     pub fn update(&mut self, scene: &mut Scene, site: Site) {
         self.hits.clear();
         self.take_changes(scene);
+        self.targets.list_reposed(scene, &mut self.unswept);
         let mut movers = Vec::new();
         for node in self.unswept.take().into_iter().map(NodeId::new) {
             let collider = shown_collider(scene, node).filter(|collider| collider.kind != 0);
@@ -158,6 +160,7 @@ impl Collisions {
         blends: Blends,
     ) -> Option<EntityHit> {
         self.take_changes(scene);
+        self.pickable.list_reposed(scene, &mut self.unpicked);
         self.pickable.register(PICKABLE, None);
         for node in self.unpicked.take().into_iter().map(NodeId::new) {
             let group = shown_collider(scene, node).and_then(|collider| collider.mode).map(|_| PICKABLE);
@@ -169,7 +172,7 @@ impl Collisions {
         loop {
             let (hit, node) =
                 self.pickable.first_hit(scene, &ray, (PICKABLE, None), |node| !carriers.contains(&node))?;
-            let target = CollisionTarget::of(scene, node)?;
+            let target = CollisionTarget::of(scene, node, &[None])?;
             let casts = scene.camera_casts(node, start, delta, blends);
             let hits =
                 |start, delta| target.cast(scene, &SweptSphere { start, delta, radius: 0.0 }, None).is_some();

@@ -39,6 +39,19 @@ impl SweptAabb {
         (self.low + delta.min(Vec3A::ZERO), self.high + delta.max(Vec3A::ZERO))
     }
 
+    /// A lower bound on the time of impact with anything in an AABB. `None` if the sweep misses that.
+    #[inline]
+    pub fn entry(&self, (min, max): (Vec3A, Vec3A)) -> Option<f32> {
+        let (to_min, to_max) =
+            ((min - self.high) * self.inverse_delta, (max - self.low) * self.inverse_delta);
+        match (to_min.min(to_max).max_element(), to_min.max(to_max).min_element()) {
+            (entry, exit) if entry.max(0.0) > exit.min(1.0) => None,
+            // Any depth of overlap may be found in a box that the sphere starts in.
+            (..=0.0, _) => Some(f32::MIN),
+            (entry, _) => Some(entry),
+        }
+    }
+
     /// The earliest hit among the leaves of a tree. `to_world` transforms an AABB to the world's axes.
     #[inline]
     pub fn first_hit<T>(
@@ -48,15 +61,7 @@ impl SweptAabb {
         test: impl Fn(u32) -> Option<(SweepHit, T)>,
     ) -> Option<(SweepHit, T)> {
         let box_cost = |node: &BvhNode, _| {
-            let (min, max) = to_world(node.mins().into(), node.maxs().into());
-            let (to_min, to_max) =
-                ((min - self.high) * self.inverse_delta, (max - self.low) * self.inverse_delta);
-            match (to_min.min(to_max).max_element(), to_min.max(to_max).min_element()) {
-                (entry, exit) if entry.max(0.0) > exit.min(1.0) => f32::MAX,
-                // Any depth of overlap may be found in a box that the sphere starts in.
-                (..=0.0, _) => f32::MIN,
-                (entry, _) => entry,
-            }
+            self.entry(to_world(node.mins().into(), node.maxs().into())).unwrap_or(f32::MAX)
         };
         let leaf_cost = |leaf, _| test(leaf).map(|found| (found.0.toi as f32, found));
         tree.find_best(f32::MAX, box_cost, leaf_cost).map(|(_, (_, found))| found)

@@ -3,6 +3,7 @@
 use glam::{Affine3, DAffine3, DMat3, DVec3, Mat3A, Vec3, Vec3A};
 use parry3d::bounding_volume::Aabb;
 
+use super::skin::PosedSkin;
 use super::sweep::{SweepHit, SweptSphere};
 use super::swept_aabb::{RELATIVE_MARGIN, SweptAabb};
 use crate::assets::MeshData;
@@ -16,16 +17,30 @@ pub(super) struct CollisionTarget {
     pub node: NodeId,
     pub matrix: Affine3,
     collider: ColliderSettings,
+    /// If it is a skinned mesh that is hit by its triangles.
+    skin: Option<Box<PosedSkin>>,
 }
 
 impl CollisionTarget {
-    /// The entity as it is now, if it has a collider.
-    pub fn of(scene: &mut Scene, node: NodeId) -> Option<Self> {
-        Some(Self {
-            node,
-            collider: *scene.graph.get(node)?.collider()?,
-            matrix: scene.world_transform(node).matrix,
-        })
+    /// The entity as it is now, if it has a collider. It will be hit by these `methods`.
+    pub fn of(scene: &mut Scene, node: NodeId, methods: &[Option<CollisionMethod>]) -> Option<Self> {
+        let collider = *scene.graph.get(node)?.collider()?;
+        let has_triangles = methods.iter().any(|it| it.or(collider.mode) == Some(CollisionMethod::Polygon));
+        let skin = if has_triangles { PosedSkin::of(scene, node).map(Box::new) } else { None };
+        Some(Self { node, collider, skin, matrix: scene.world_transform(node).matrix })
+    }
+
+    pub fn is_skinned(&self) -> bool {
+        self.skin.is_some()
+    }
+
+    /// The space of its triangles, and their bounds in that.
+    fn mesh_space(&self, geometry: &MeshData) -> (DAffine3, (Vec3, Vec3)) {
+        let Some(skin) = &self.skin else { return (self.exact_matrix(), geometry.bounds()) };
+        (
+            DAffine3::from_mat3_translation(skin.axes.as_dmat3(), self.center() + skin.offset.as_dvec3()),
+            skin.bounds,
+        )
     }
 
     fn exact_matrix(&self) -> DAffine3 {
@@ -42,7 +57,8 @@ impl CollisionTarget {
             CollisionMethod::Sphere => (self.center(), DVec3::splat(self.collider.radius.into())),
             CollisionMethod::Box => transformed_bounds(&self.exact_matrix(), self.collider.corners),
             CollisionMethod::Polygon => {
-                transformed_bounds(&self.exact_matrix(), scene.models.triangles(&scene[self.node])?.bounds())
+                let (matrix, bounds) = self.mesh_space(scene.models.triangles(&scene[self.node])?);
+                transformed_bounds(&matrix, bounds)
             }
         };
         let half = half + middle.abs() * f64::from(f32::EPSILON);
@@ -87,20 +103,29 @@ impl CollisionTarget {
     fn cast_triangles(&self, sweep: &SweptSphere, geometry: &MeshData) -> Option<SweepHit> {
         // Copies share one BVH, in the mesh's space. Its boxes are transformed to world space, because the inverse
         // transform does not exist at a scale of zero.
-        let matrix = self.exact_matrix();
-        let corner =
-            |index: u32| matrix.transform_point3(geometry.vertices()[index as usize].position.as_dvec3());
+        let (matrix, (min, max)) = self.mesh_space(geometry);
         let test =
-            |triangle: u32| Some((sweep.triangle(geometry.triangles()[triangle as usize].map(corner))?, ()));
-        let axes = Mat3A::from(self.matrix.matrix3);
+            |corners: [Vec3; 3]| sweep.triangle(corners.map(|it| matrix.transform_point3(it.as_dvec3())));
+        let axes = Mat3A::from(matrix.matrix3.as_mat3());
         let abs_axes = axes.abs();
-        let (min, max) = geometry.bounds();
         let to_world = |min: Vec3A, max: Vec3A| {
             let (middle, half) = (axes * min.midpoint(max), abs_axes * (max - min) * 0.5);
             (middle - half, middle + half)
         };
         let slack = abs_axes * Vec3A::from(min.abs().max(max.abs())) * RELATIVE_MARGIN;
-        Some(SweptAabb::new(sweep, self.center(), slack).first_hit(geometry.bvh(), to_world, test)?.0)
+        let swept = SweptAabb::new(sweep, matrix.translation, slack);
+        let Some(skin) = &self.skin else {
+            let corner = |index: u32| geometry.vertices()[index as usize].position;
+            let test = |triangle: u32| Some((test(geometry.triangles()[triangle as usize].map(corner))?, ()));
+            return Some(swept.first_hit(geometry.bvh(), to_world, test)?.0);
+        };
+        // A pose seldom lasts for enough sweeps to pay for a BVH.
+        swept.entry(to_world(min.into(), max.into()))?;
+        let positions = skin.positions(geometry);
+        let triangles = geometry.triangles().iter().map(|corners| corners.map(|it| positions[it as usize]));
+        let near =
+            triangles.filter(|&[a, b, c]| swept.entry(to_world(a.min(b).min(c), a.max(b).max(c))).is_some());
+        near.filter_map(|corners| test(corners.map(Vec3::from))).min_by(|a, b| a.toi.total_cmp(&b.toi))
     }
 }
 

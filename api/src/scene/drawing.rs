@@ -70,6 +70,13 @@ impl Scene {
         }
     }
 
+    /// A number that changes with the pose of a skinned mesh. `None` for any other node, and if a bone is detached,
+    /// since any move may then change the pose.
+    pub fn skin_revision(&mut self, node: NodeId) -> Option<u64> {
+        let id = self.animation.skinned_by(node)?;
+        self.animation.detached_bones(&self.graph, id).is_empty().then(|| self.animation[id].revision)
+    }
+
     /// Computes where the bones are drawn in the root's space. If any is detached, returns where the root is drawn.
     fn update_bone_matrices(&mut self, id: AnimatorId, blend: f32) -> Option<Affine3A> {
         let detached = self.animation.detached_bones(&self.graph, id).to_vec();

@@ -56,6 +56,8 @@ pub(crate) struct Animator {
     pub(super) is_written: bool,
     /// The cache of [`detached_bones`](Self::detached_bones).
     pub(super) detached: Option<Vec<usize>>,
+    /// It changes with the pose, and no two poses of any animators share one.
+    pub revision: u64,
 }
 
 impl Animator {
@@ -69,6 +71,7 @@ impl Animator {
             overridden_in: None,
             is_written: false,
             detached: None,
+            revision: 0,
         }
     }
 

@@ -62,6 +62,8 @@ pub(crate) struct Animation {
     rig_nodes: SparseSet<RigNode>,
     /// The animators whose skins must be sent to the renderer again.
     reposed: DirtyList,
+    /// Counts the changes to any pose.
+    revision: u64,
     /// Counts flips, and any further advances between two flips.
     frame: u64,
     /// Whether the clips have been advanced since the last flip.
@@ -206,6 +208,8 @@ impl Animation {
     /// Drops the cached sample, and lists the animator for the renderer.
     fn pose_changed(&mut self, id: AnimatorId) {
         self.buffers.sampled.take_if(|sampled| *sampled == id);
+        self.revision += 1;
+        self.animators[id.slot()].revision = self.revision;
         self.list_reposed(id);
     }
 
