@@ -14,15 +14,9 @@ pub(super) fn visit(
     segment: &Segment,
     mut each: impl FnMut(&ConvexPart, &ConvexPart) -> f32,
 ) {
-    let axes = Mat3A::from_quat(segment.start.rotation);
-    let origin_a = Vec3A::from(a.shape_offset) - segment.start.position.as_vec3a();
-    let shape_a = PlacedShape::new(&a.shape, Mat3A::IDENTITY, origin_a);
-    let shape_b = PlacedShape::new(&b.shape, axes, axes * Vec3A::from(b.shape_offset));
+    let [shape_a, shape_b] = place([a, b], segment);
     if shape_b.geometry.is_convex() {
-        let margin = (segment.rotation.length() * b.angular_bound).min(2.0 * b.bounding_radius);
-        let part_b = &shape_b.part(0);
-        let region = part_b.aabb().loosened(margin).swept(segment.translation);
-        shape_a.visit(&region, |_, part_a| _ = each(part_a, part_b));
+        visit_near(&shape_a, (&shape_b.part(0), b), segment, |part_a, part_b| _ = each(part_a, part_b));
     } else {
         let inner_radius = a.inner_radius.min(b.inner_radius);
         pairs::cast(
@@ -33,4 +27,40 @@ pub(super) fn visit(
             |[of_a, of_b]| each(&shape_a.part(of_a), &shape_b.part(of_b)),
         );
     }
+}
+
+/// The same for only `count` of B's parts, evenly spaced, and every pair of them.
+pub(super) fn visit_sample(
+    [a, b]: [&Body; 2],
+    segment: &Segment,
+    count: u32,
+    mut each: impl FnMut(&ConvexPart, &ConvexPart),
+) {
+    let [shape_a, shape_b] = place([a, b], segment);
+    let parts = shape_b.geometry.part_count();
+    for index in (0..parts).step_by(parts.div_ceil(count).max(1) as usize) {
+        visit_near(&shape_a, (&shape_b.part(index), b), segment, &mut each);
+    }
+}
+
+#[inline]
+fn place<'a>([a, b]: [&'a Body; 2], segment: &Segment) -> [PlacedShape<'a>; 2] {
+    let axes = Mat3A::from_quat(segment.start.rotation);
+    let origin_a = Vec3A::from(a.shape_offset) - segment.start.position.as_vec3a();
+    [
+        PlacedShape::new(&a.shape, Mat3A::IDENTITY, origin_a),
+        PlacedShape::new(&b.shape, axes, axes * Vec3A::from(b.shape_offset)),
+    ]
+}
+
+#[inline]
+fn visit_near(
+    shape_a: &PlacedShape,
+    (part_b, b): (&ConvexPart, &Body),
+    segment: &Segment,
+    mut each: impl FnMut(&ConvexPart, &ConvexPart),
+) {
+    let margin = (segment.rotation.length() * b.angular_bound).min(2.0 * b.bounding_radius);
+    let region = part_b.aabb().loosened(margin).swept(segment.translation);
+    shape_a.visit(&region, |_, part_a| each(part_a, part_b));
 }

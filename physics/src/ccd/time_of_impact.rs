@@ -5,12 +5,14 @@ use glam::{Mat3A, Vec3A};
 use super::part_pairs;
 use crate::base::math::{Pose, rotation_by};
 use crate::bodies::Body;
-use crate::geometry::advance::{Advancement, InitialContact, MAX_ITERATIONS, PartHit};
+use crate::geometry::advance::{Advancement, InitialContact, PartHit, SAMPLING_ITERATION};
 use crate::geometry::convex::Sphere;
 use crate::geometry::{ConvexPart, SimplexCache, Tolerance, axis};
 
 /// The radius of a part's core, as a fraction of its body's inner radius.
 const CORE_FRACTION: f32 = 0.25;
+/// A flat mesh has a tiny core in this many of its triangles.
+const SHEET_CORES: u32 = 8;
 
 /// A motion of B's centre of mass in A's space, at constant linear and angular velocity.
 #[derive(Clone, Copy, Debug)]
@@ -61,13 +63,20 @@ pub(super) fn first_impact(
         let counted = impact.filter(|impact| counts([part_a, part_b], impact.normal));
         let may_pierce = may_pierce || impact.is_some() && counted.is_none();
         let mut impact = counted;
-        if may_pierce && rule.sweeps_cores {
+        if may_pierce && rule.sweeps_cores && !matches!(part_b, ConvexPart::Triangle(_)) {
             let limit = impact.map_or(limit, |impact| impact.fraction);
             impact = sweep.impact_of_core(part_a, part_b, CORE_FRACTION * b.inner_radius, limit).or(impact);
         }
         first = impact.or(first);
         first.map_or(1.0, |impact| impact.fraction)
     });
+    // Other triangles stop a mesh that has pierced a wall, unless it is flat.
+    if rule.sweeps_cores && b.thickness() < b.inner_radius {
+        part_pairs::visit_sample([a, b], segment, SHEET_CORES, |part_a, part_b| {
+            let limit = first.map_or(1.0, |impact| impact.fraction);
+            first = sweep.impact_of_core(part_a, part_b, 0.5 * b.shape.skin(), limit).or(first);
+        });
+    }
     first
 }
 
@@ -129,7 +138,8 @@ impl<'a> PartSweep<'a> {
             overshoot: (initial - axis.separation).max(0.0),
             is_of_core: false,
         });
-        let may_pierce = if hit.is_some() { initial < 0.0 } else { least < 0.0 || searches > MAX_ITERATIONS };
+        let may_pierce =
+            if hit.is_some() { initial < 0.0 } else { least < 0.0 || searches > SAMPLING_ITERATION + 1 };
         (impact, may_pierce)
     }
 
@@ -138,9 +148,6 @@ impl<'a> PartSweep<'a> {
     /// The penetration of a thin part that has pierced a wall stays the same as it slides through, and that of a part
     /// that is being crushed grows only a little in each step. Neither can take its core through.
     fn impact_of_core(&self, a: &ConvexPart, b: &ConvexPart, radius: f32, limit: f32) -> Option<Impact> {
-        if let ConvexPart::Triangle(_) = b {
-            return None;
-        }
         let center = b.interior_point();
         let core = ConvexPart::Sphere(Sphere { center, radius });
         let advancement = Advancement {

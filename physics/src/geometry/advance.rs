@@ -3,14 +3,19 @@
 //! The separating plane keeps the parts apart until their closing motion has used up the distance. So each
 //! iteration advances that far, and finds the plane again.
 
-use std::ops::{Add, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use glam::Vec3A;
 
 use super::SeparatingAxis;
 
 /// Only a path that grazes a curved surface, or a thin part that spins fast, comes near this.
-pub(crate) const MAX_ITERATIONS: u32 = 48;
+const MAX_ITERATIONS: u32 = 48;
+/// A thin part that pivots on its tip would never reach the end. So from this iteration on, the rest of a rotation is
+/// sampled evenly, and a brief hit may be missed.
+pub(crate) const SAMPLING_ITERATION: u32 = 16;
+/// Of the interval in which a sample has found a hit.
+const BISECTIONS: u32 = 8;
 
 /// The motion of B relative to A, as the fraction goes from 0 to 1, and what counts as a hit.
 ///
@@ -79,7 +84,7 @@ impl Advancement {
     #[inline]
     pub fn first_hit<F>(&self, limit: f32, mut axis_at: impl FnMut(F) -> SeparatingAxis) -> Option<PartHit<F>>
     where
-        F: Copy + PartialOrd + From<f32> + Add<Output = F> + Sub<Output = F>,
+        F: Copy + PartialOrd + From<f32> + Add<Output = F> + Sub<Output = F> + Mul<Output = F>,
     {
         let mut fraction = F::from(0.0);
         let mut axis = axis_at(fraction);
@@ -92,8 +97,8 @@ impl Advancement {
         };
         let margin =
             if self.initial_contact == InitialContact::HitAtDepth { hit_separation } else { self.margin };
-        let mut touch = None;
-        for _ in 0..MAX_ITERATIONS {
+        let (mut touch, mut last) = (None, fraction);
+        for iteration in 0..MAX_ITERATIONS {
             let linear_closing = -self.translation.dot(axis.normal);
             // Rotation about the normal brings nothing closer.
             let closing =
@@ -102,7 +107,9 @@ impl Advancement {
                 return None;
             }
             if touch.is_none() && axis.separation <= margin + self.tolerance {
-                touch = Some(PartHit { fraction, axis });
+                let found = PartHit { fraction, axis };
+                let is_sampled = iteration > SAMPLING_ITERATION;
+                touch = Some(if is_sampled { bisect(last, found, margin, &mut axis_at) } else { found });
             }
             if axis.separation <= hit_separation + self.tolerance {
                 return touch;
@@ -113,14 +120,19 @@ impl Advancement {
             let (distance, end) = (axis.separation - target, F::from(end));
             let time_to_close =
                 |distance: f32, speed: f32| if speed > 0.0 { distance / speed } else { f32::INFINITY };
-            let advance = time_to_close(distance, linear_closing)
-                .min(time_to_close(distance + self.angular_tolerance, closing));
-            let next = fraction + F::from(advance);
+            let mut turning = F::from(time_to_close(distance + self.angular_tolerance, closing));
+            if iteration >= SAMPLING_ITERATION {
+                let even = (end - fraction) * F::from(1.0 / (MAX_ITERATIONS - 1 - iteration).max(1) as f32);
+                turning = if even > turning { even } else { turning };
+            }
+            let moving = F::from(time_to_close(distance, linear_closing));
+            let next = fraction + if moving < turning { moving } else { turning };
             // The angular tolerance may have skipped a hit just before the end, so the end itself is then tested.
             let is_clear_to_end = F::from(time_to_close(distance, closing)) >= end - fraction;
             if fraction >= end || next >= end && is_clear_to_end {
                 return None;
             }
+            last = fraction;
             fraction = if next > end { end } else { next };
             axis = axis_at(fraction);
             if axis.separation > self.margin + self.depth + self.tolerance {
@@ -129,4 +141,25 @@ impl Advancement {
         }
         None
     }
+}
+
+/// Moves a hit back towards the fraction at which the parts were `clear`, to where they just reach a `separation`.
+#[cold]
+fn bisect<F>(
+    mut clear: F,
+    mut hit: PartHit<F>,
+    separation: f32,
+    axis_at: &mut impl FnMut(F) -> SeparatingAxis,
+) -> PartHit<F>
+where
+    F: Copy + From<f32> + Add<Output = F> + Mul<Output = F>,
+{
+    for _ in 0..BISECTIONS {
+        let fraction = (clear + hit.fraction) * F::from(0.5);
+        match axis_at(fraction) {
+            axis if axis.separation <= separation => hit = PartHit { fraction, axis },
+            _ => clear = fraction,
+        }
+    }
+    hit
 }

@@ -77,6 +77,54 @@ fn tumbling_projectiles_stay_on_their_side_of_a_thin_wall() {
     }
 }
 
+/// Throws a thin body at a wall, and returns how far it ends through that, over its length.
+fn thin_throw(kind: usize, is_mesh: bool, seed: u64) -> f32 {
+    let sheet = |half: f32| {
+        let corners =
+            [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(y, z)| half * Vec3::new(0.0, y, z));
+        Shape::mesh(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap()
+    };
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut next = || random.f32();
+    let length = 0.05 * 40f32.powf(next());
+    let width = length / (20.0 * 10f32.powf(next()));
+    let (shape, reach) = match kind {
+        0 => (Shape::capsule(0.5 * width, length).unwrap(), Vec3::new(0.0, 0.5, 0.0)),
+        1 => (cuboid([width, length, width]), Vec3::new(0.0, 0.5, 0.0)),
+        2 => (cuboid([width, length, 0.2 * length]), Vec3::new(0.0, 0.5, 0.1)),
+        3 => (Shape::cone(width, length).unwrap(), Vec3::new(0.0, 0.5, 0.0)),
+        4 => (Shape::cylinder(0.5 * length, width).unwrap(), Vec3::new(0.35, 0.0, 0.35)),
+        _ => (sheet(0.5 * length), Vec3::new(0.0, 0.5, 0.5)),
+    };
+    let mut world = weightless();
+    let wall = if is_mesh { sheet(3000.0 * length.min(0.1)) } else { cuboid([0.5 * width, 500.0, 500.0]) };
+    world.add(BodyDef::fixed(wall));
+    let speed = 5.0 * 60f32.powf(next());
+    let def = BodyDef::dynamic(shape, 1.0)
+        .friction(next())
+        .restitution(if seed.is_multiple_of(3) { 0.5 } else { 0.0 })
+        .position(Vec3::new(-length - speed / 60.0 * next(), 0.3, 0.7))
+        .rotation(Quat::from_array([(); 4].map(|()| next() - 0.5)))
+        .velocity(speed * Vec3::new(1.0, next() - 0.5, next() - 0.5));
+    let spin = Vec3::from([(); 3].map(|()| next() - 0.5));
+    let body =
+        world.add(def.angular_velocity(spin * if seed.is_multiple_of(2) { 100.0 * next() } else { 0.0 }));
+    world.run(40.0 / 60.0);
+    world.at(body).x as f32 / length + (world.get(body).rotation().inverse() * Vec3::X).abs().dot(reach)
+}
+
+#[test]
+fn a_thin_body_neither_lodges_in_a_thin_wall_nor_passes_it() {
+    // These pierce the mesh at its diagonal, or pivot on their tips, or land nearly flat.
+    let rare = [56, 83, 140, 255, 338, 356, 365, 475, 640, 697, 725, 781, 949, 989];
+    for (kind, is_mesh) in (0..6).flat_map(|kind| [(kind, false), (kind, true)]) {
+        for seed in (0..30).chain(rare) {
+            let through = thin_throw(kind, is_mesh, seed);
+            assert!(through < 0.03, "kind {kind}, mesh {is_mesh}, seed {seed}: {through}");
+        }
+    }
+}
+
 #[test]
 fn a_wildly_spinning_body_stays_in_a_thin_walled_room_and_gains_no_energy() {
     let energy = |body: BodyRef| {

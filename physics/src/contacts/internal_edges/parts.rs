@@ -140,6 +140,7 @@ impl PartFilter {
     ) {
         if self.pairs.len() > 1 {
             self.search_uncovered(&parts_of, tolerance);
+            self.release_impaled(&parts_of, tolerance);
             self.defer_covered(&parts_of, tolerance.slop);
         }
         self.accept_deepest_first(&parts_of, tolerance);
@@ -184,6 +185,38 @@ impl PartFilter {
                 deepest.as_ref().is_some_and(|deepest| deepest.covers(pair, &parts, tolerance.slop));
             covered || pair.search(&parts, tolerance, &mut self.separated)
         });
+    }
+
+    /// A thin shape that has pierced a mesh at an internal edge is pushed sideways by each triangle, into the other.
+    /// This gives both the normal of their face, so that it comes out.
+    fn release_impaled<'a>(
+        &mut self,
+        parts_of: impl Fn([u32; 2]) -> [ConvexPart<'a>; 2],
+        tolerance: Tolerance,
+    ) {
+        let is_candidate =
+            |pair: &PartPair| pair.kind == PairKind::Edge && pair.axis.separation < -tolerance.slop;
+        let candidates = self.pairs.iter().enumerate().filter(|(_, pair)| is_candidate(pair));
+        let candidates: SmallVec<[usize; MAX_PLANES]> = candidates.map(|it| it.0).take(MAX_PLANES).collect();
+        for (place, &first) in candidates.iter().enumerate() {
+            for &second in &candidates[..place] {
+                let [x, y] = [first, second].map(|index| &self.pairs[index]);
+                if x.parts[1] == y.parts[1]
+                    && x.axis.normal.dot(y.axis.normal) < 0.0
+                    && let [ConvexPart::Triangle(one), shape] = parts_of(x.parts)
+                    && let [ConvexPart::Triangle(other), _] = parts_of(y.parts)
+                    && !matches!(shape, ConvexPart::Triangle(_))
+                    && one.normal.dot(other.normal).abs() > SIMILAR_NORMAL
+                    && one.corners.iter().filter(|corner| other.corners.contains(corner)).count() == 2
+                {
+                    for (index, triangle) in [(first, &one), (second, &other)] {
+                        let pair = &mut self.pairs[index];
+                        pair.axis = axis::triangle_face(triangle, &shape, tolerance).axis;
+                        (pair.kind, pair.is_deep) = (PairKind::Face, true);
+                    }
+                }
+            }
+        }
     }
 
     /// Moves to the back the penetrating pairs that a contact in another direction covers. A sliding shape can
