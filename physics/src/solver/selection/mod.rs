@@ -162,14 +162,11 @@ impl Selection {
         } else {
             if survey.may_be_deep {
                 let tolerance = survey.proportions.flow_tolerance(bodies, &stores.bodies, soft.dt);
-                let of_wall = walls::substeps(
-                    bodies,
-                    (&survey.proportions, survey.grounded),
-                    tolerance,
-                    &stores.bodies,
-                    soft,
-                );
-                substeps = survey.proportions.heap_substeps(survey.grounded, tolerance, soft).max(of_wall);
+                substeps = survey.proportions.heap_substeps(survey.grounded, tolerance, soft);
+                if tolerance == 1.0 {
+                    let island = (&survey.proportions, survey.grounded);
+                    substeps = substeps.max(walls::substeps(bodies, island, &stores.bodies, soft));
+                }
             }
             let soft = &soft.with_substeps(substeps);
             if verdict != Verdict::Iterative && island.joints > 0 {

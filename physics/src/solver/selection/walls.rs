@@ -6,7 +6,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::proportions::Proportions;
+use super::proportions::{Proportions, is_slow};
 use super::softness::SoftContacts;
 use crate::bodies::{Bodies, Body};
 
@@ -26,11 +26,10 @@ pub(super) fn may_buckle(island: &Proportions, grounded: u32, soft: &SoftContact
     soft.substeps_for(slenderness(island, grounded, height, soft), MAX_WALL_SUBSTEPS) > soft.substeps
 }
 
-/// The sub-steps for the `members` of an island, if they form a wall. `tolerance` is a factor on the bound.
+/// The sub-steps for the `members` of an island, if they form a wall.
 pub(super) fn substeps(
     members: &[u32],
     (island, grounded): (&Proportions, u32),
-    tolerance: f32,
     bodies: &Bodies,
     soft: &SoftContacts,
 ) -> u32 {
@@ -42,7 +41,7 @@ pub(super) fn substeps(
         .map_or(0.0, |slab| {
             slenderness(island, grounded, slab.height, soft) / (slab.thickness / course).max(1.0).powi(2)
         });
-    soft.substeps_for(factor / tolerance, MAX_WALL_SUBSTEPS)
+    soft.substeps_for(factor, MAX_WALL_SUBSTEPS)
 }
 
 /// n³ s over its bound, for a wall of this `height` (m). Its courses may be taller than they are thick.
@@ -61,12 +60,12 @@ struct Slab {
 }
 
 impl Slab {
-    /// `None` unless most are upright. Any others can be tall only where something holds them up.
+    /// `None` unless most are upright, and are not falling. A loose heap can be tall only where something holds it up.
     fn of<'a>(bodies: impl ExactSizeIterator<Item = &'a Body>, course: f32, up: DVec3) -> Option<Self> {
         let count = bodies.len();
         let mut origin = None;
         let (mut sum, mut squares, mut lowest) = (DVec3::ZERO, 0.0, 0f64);
-        let (mut volume, mut upright) = (0.0, 0);
+        let (mut volume, mut standing) = (0.0, 0);
         for body in bodies {
             let offset = body.pose.position - *origin.get_or_insert(body.pose.position);
             sum += offset;
@@ -76,12 +75,14 @@ impl Slab {
             let radii = body.inertia.radii * body.inertia.radii;
             volume += (6.0 * (radii.element_sum() - 2.0 * radii)).element_product().max(0.0).sqrt();
             let axes: Vec3 = body.pose.rotation.conjugate() * up.as_vec3();
-            upright += usize::from(body.angular_bound > 0.0 && axes.abs().max_element() > MIN_UPRIGHT);
+            let is_upright = body.angular_bound > 0.0 && axes.abs().max_element() > MIN_UPRIGHT;
+            standing +=
+                usize::from(is_upright && is_slow(body.velocity.project_onto_normalized(up.as_vec3())));
         }
         let mean = sum / count as f64;
         let height = 2.0 * (mean.dot(up) - lowest) as f32 + course;
         let variance = squares / count as f64 - mean.reject_from_normalized(up).length_squared();
         let length = (12.0 * variance.max(0.0)).sqrt() as f32 + course;
-        (2 * upright > count).then_some(Self { height, thickness: volume / (height * length) })
+        (2 * standing > count).then_some(Self { height, thickness: volume / (height * length) })
     }
 }
