@@ -20,8 +20,8 @@ pub(crate) struct MoveResult {
     /// The bodies that the character touches. Each normal points at the character.
     pub contacts: SmallVec<[(u32, ContactInfo); 2]>,
     pub forces: SmallVec<[BodyForce; 1]>,
-    /// The dynamic body that carries its weight.
-    pub carrier: Option<(u32, Rider)>,
+    /// The dynamic bodies that carry its weight: one, unless they are much smaller than a foot.
+    pub carriers: SmallVec<[(u32, Rider); 1]>,
     /// The dynamic bodies under its feet, which its kinematic body would crush.
     pub underfoot: SmallVec<[u32; 2]>,
     /// Whether it walked or was airborne, and so wakes the bodies that it applies forces to.
@@ -81,7 +81,7 @@ impl<'a, 'c> Controller<'a, 'c> {
 
     pub fn run(mut self) {
         let initial_velocity = self.character.velocity;
-        let MoveResult { jumped_from, carrier, .. } = std::mem::take(&mut self.character.move_result);
+        let MoveResult { jumped_from, carriers, .. } = std::mem::take(&mut self.character.move_result);
         let platform =
             self.character.walkable_ground().or(jumped_from).and_then(|ground| self.ground_body(&ground));
         if jumped_from.is_some() || self.character.is_grounded() && platform.is_none() {
@@ -99,7 +99,7 @@ impl<'a, 'c> Controller<'a, 'c> {
         } else {
             self.travel(platform_velocity);
         }
-        self.apply_weight(carrier.map(|carrier| carrier.0));
+        self.apply_weight(carriers.first().map(|carrier| carrier.0));
         self.record_contacts(initial_velocity);
         self.record_crushers();
         self.finish();

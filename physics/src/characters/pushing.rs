@@ -1,6 +1,7 @@
 //! What a character does to dynamic bodies: it pushes them, and puts its weight on them.
 
 use glam::Vec3;
+use smallvec::{SmallVec, smallvec};
 
 use super::controller::{BodyForce, Controller, RecordedHit};
 use super::horizontal;
@@ -9,6 +10,13 @@ use crate::base::tuning::{CHARACTER_TOUCH_DISTANCE, LIGHT_BODY_MASS_FRACTION};
 use crate::bodies::{Body, Rider};
 use crate::contacts::ContactInfo;
 use crate::geometry::ConvexPart;
+
+/// The radius of the area that a character stands on, over that of its shape.
+const FOOT_FRACTION: f32 = 0.6;
+/// Its weight rests on what is within this fraction of its radius.
+const SOLE_FRACTION: f32 = 0.1;
+/// The most bodies that share its weight.
+const MAX_CARRIERS: usize = 16;
 
 impl Controller<'_, '_> {
     /// Whether a body is dynamic, has no joints, and is too light to act as a platform.
@@ -95,19 +103,53 @@ impl Controller<'_, '_> {
         }
         let index =
             last_carrier.filter(|&last| last != ground && self.keeps_weight_on(last)).unwrap_or(ground);
-        let body = self.obstacles.body(index);
-        // A foot is wider than a light body, and presses it flat.
-        let is_light = self.is_light_body(index);
-        let arm = if is_light { Vec3::ZERO } else { self.obstacles.arm(body, self.standing_point(body)) };
-        let rider = Rider {
-            character: self.obstacles.body(self.character.body).character.expect("a character's body"),
-            arm,
-            mass: self.character.settings.mass,
-            gravity: (-self.velocity_change().y / self.dt).max(0.0),
-            // The move has already stopped its fall.
-            velocity: last_velocity.unwrap_or(body.velocity_at(arm).y.min(0.0)),
-        };
-        self.character.move_result.carrier = Some((index, rider));
+        let carriers = self.carriers_around(index);
+        for &index in &carriers {
+            let body = self.obstacles.body(index);
+            // A foot is wider than a light body, and presses it flat.
+            let is_light = self.is_light_body(index);
+            let arm = if is_light { Vec3::ZERO } else { self.obstacles.arm(body, self.standing_point(body)) };
+            let rider = Rider {
+                character: self.obstacles.body(self.character.body).character.expect("a character's body"),
+                arm,
+                mass: self.character.settings.mass / carriers.len() as f32,
+                gravity: (-self.velocity_change().y / self.dt).max(0.0),
+                // The move has already stopped its fall.
+                velocity: last_velocity
+                    .filter(|_| !self.is_gravel(index))
+                    .unwrap_or(body.velocity_at(arm).y.min(0.0)),
+            };
+            self.character.move_result.carriers.push((index, rider));
+        }
+    }
+
+    /// How many bodies of the size of one would fit under a foot.
+    fn count_under_foot(&self, index: u32) -> usize {
+        (FOOT_FRACTION * self.shape.nominal.radius() / self.obstacles.body(index).bounding_radius).powi(2)
+            as usize
+    }
+
+    fn is_gravel(&self, index: u32) -> bool {
+        self.is_light_body(index) && self.count_under_foot(index) > 1
+    }
+
+    /// The bodies that share its weight if it stands on one. Alone, a pebble would shoot out from under it.
+    fn carriers_around(&mut self, index: u32) -> SmallVec<[u32; MAX_CARRIERS]> {
+        let mut carriers = smallvec![index];
+        if self.is_gravel(index) {
+            let shape = self.shape.at(self.position, self.rotation);
+            let mut near = self.obstacles.contacts(&shape, SOLE_FRACTION * self.shape.nominal.radius());
+            near.sort_by(|a, b| a.separation.total_cmp(&b.separation));
+            for contact in near.iter().filter(|it| self.is_walkable(it.normal) && self.is_light_body(it.body))
+            {
+                if carriers.len() < self.count_under_foot(index).min(MAX_CARRIERS)
+                    && !carriers.contains(&contact.body)
+                {
+                    carriers.push(contact.body);
+                }
+            }
+        }
+        carriers
     }
 
     /// Whether it stands still over a jointed body that has sunk away from its feet. Its rim then rests on the next plank of

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use smallvec::SmallVec;
+
 use super::Character;
 use super::controller::{BodyForce, Controller};
 use crate::base::arena::Arena;
@@ -49,7 +51,7 @@ impl Characters {
                     .send(*body, stores.bodies.all[*body].pose.advanced(move_result.translation, Vec3::ZERO));
                 sleep::wake_one(stores, *body);
             }
-            if let Some((index, rider)) = move_result.carrier {
+            for &(index, rider) in &move_result.carriers {
                 // A body that fell asleep under a standing character is in equilibrium with its weight.
                 if move_result.wakes_bodies {
                     sleep::wake_with_dependents(stores, index);
@@ -81,11 +83,13 @@ impl Characters {
     pub fn dismount(&mut self, bodies: &mut Bodies) {
         bodies.riders = 0;
         for index in 0..self.all.index_bound() as u32 {
-            let carrier = self.all.get(index).and_then(|character| character.move_result.carrier);
-            let Some(loads) = carrier.and_then(|(body, _)| bodies.all[body].loads.as_mut()) else { continue };
-            for rider in loads.riders.drain(..) {
-                self.all[rider.character].riding_velocity =
-                    Some(rider.velocity).filter(|speed| speed.is_finite());
+            let carriers =
+                self.all.get(index).into_iter().flat_map(|character| &character.move_result.carriers);
+            for body in carriers.map(|carrier| carrier.0).collect::<SmallVec<[u32; 4]>>() {
+                for rider in bodies.all[body].loads.iter_mut().flat_map(|loads| loads.riders.drain(..)) {
+                    self.all[rider.character].riding_velocity =
+                        Some(rider.velocity).filter(|speed| speed.is_finite());
+                }
             }
         }
     }

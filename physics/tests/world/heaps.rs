@@ -121,3 +121,44 @@ fn poured_coins_do_not_explode() {
         });
     }
 }
+
+/// Pours 600 cubes, which have settled when it returns.
+fn gravel(size: f32, seed: u64) -> (World, Vec<BodyId>) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut world = World::new();
+    world.add(floor());
+    let stones = (0..600u16).map(|i| {
+        let cell = Vec3::from([i % 10, i / 100, i / 10 % 10].map(f32::from)) + Vec3::new(-4.5, 1.0, -4.5);
+        let rotation = Quat::from_array([(); 4].map(|()| random.f32() - 0.5));
+        world.add(dynamic(cube(size), 1000.0 * size.powi(3)).rotation(rotation).position(1.8 * size * cell))
+    });
+    let stones = stones.collect();
+    world.run(1.2);
+    (world, stones)
+}
+
+#[test]
+fn gravel_does_not_burst_under_a_heavy_block_or_a_character() {
+    for (size, seed) in [(0.02, 1), (0.04, 2), (0.04, 3), (0.1, 4)] {
+        for is_character in [false, true] {
+            let (mut world, stones) = gravel(size, seed);
+            let character = if is_character {
+                let shape = CharacterShape::Capsule { radius: 0.25, height: 1.7 };
+                Some(world.add_character(shape, (6.0 * size + 0.1) * Vec3::Y).unwrap())
+            } else {
+                world.add(dynamic(cube(6.0 * size), 1e7 * size.powi(3)).position(12.0 * size * Vec3::Y));
+                None
+            };
+            for step in 0..90u8 {
+                if let Some(character) = character {
+                    let heading = Quat::from_rotation_y(0.2 * f32::from(step));
+                    world.character_mut(character).unwrap().walk(heading * (1.5 * Vec3::X)).unwrap();
+                }
+                world.run(1.0 / 60.0);
+                let fastest = stones.iter().map(|&it| world.get(it).velocity().length()).fold(0.0, f32::max);
+                // The load moves at up to 4 m/s, and a stone can be squeezed out faster than that.
+                assert!(fastest < 8.0, "{size} m, character {is_character}, step {step}: {fastest} m/s");
+            }
+        }
+    }
+}

@@ -111,6 +111,11 @@ impl ClusterBody {
         (self.angular_velocity(velocity).length() + speed / self.bounding_radius) * h
     }
 
+    /// About the root mean square of its points' speeds (m/s).
+    pub fn speed(&self, velocity: &Vec6) -> f64 {
+        (*velocity * *velocity).sum().sqrt() / self.root_mass
+    }
+
     /// Whether two of its velocities differ by no more than `speed` at any of its points.
     #[inline]
     pub fn is_near(&self, first: &Vec6, second: &Vec6, speed: f64) -> bool {

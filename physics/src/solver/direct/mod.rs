@@ -5,7 +5,7 @@
 //! | Topic | Modules |
 //! |---|---|
 //! | Which bodies form clusters | [`selection`](super::selection) |
-//! | The equations, and their solution | [`row`], [`vector_limit`], [`system`], [`newton`], [`scale`] |
+//! | The equations, and their solution | [`row`], [`vector_limit`], [`system`], [`newton`], [`unfinished`], [`scale`] |
 //! | Linear algebra | [`block`], [`ordering`], [`matrix`] |
 //! | What the rows are | [`bodies`], [`contacts`], [`riders`], [`joints`] |
 //! | Restitution | [`impacts`] |
@@ -24,6 +24,7 @@ mod row;
 mod scale;
 mod spin_energy;
 mod system;
+mod unfinished;
 mod vector_limit;
 
 use block::Vec6;
@@ -111,7 +112,11 @@ impl<L: Lanes> Cluster<L> {
         let centripetal =
             if body.jointed { body.velocity.cross(body.angular_velocity).length() } else { 0.0 };
         scale.add_mass(added.mass, applied + f64::from(centripetal));
-        body.riders().iter().for_each(|rider| scale.add_mass(rider.mass.into(), rider.gravity.into()));
+        scale.speed = scale.speed.max(added.speed(&added.last_velocity));
+        for rider in body.riders() {
+            scale.add_mass(rider.mass.into(), rider.gravity.into());
+            scale.speed = scale.speed.max(rider.velocity.abs().into());
+        }
         let distance = added.position.distance(self.bodies[0].position);
         scale.radius = scale.radius.max(distance + f64::from(body.bounding_radius));
     }
@@ -184,6 +189,7 @@ impl<L: Lanes> Cluster<L> {
                 self.measure_gyroscopic_work();
             }
         }
+        self.limit_speeds(timing);
         if !self.system.is_balanced {
             self.system.measure_imbalance();
         }
@@ -260,6 +266,7 @@ impl<L: Lanes> Cluster<L> {
                 node.base_velocity += node.imbalance;
             }
             self.solve_velocities(timing);
+            self.limit_speeds(timing);
             for (index, (body, node)) in self.bodies.iter_mut().zip(&self.system.nodes).enumerate() {
                 body.velocity_change += node.velocity - node.base_velocity + node.imbalance;
                 *records(index).velocity = body.unscaled(&node.velocity);

@@ -6,11 +6,8 @@
 //!
 //! A manifold's limits of friction (Castro et al. 2023) and its gain follow its normal impulse, one iteration behind.
 
-use glam::DVec3;
-
-use super::block::Vec6;
 use super::row::RowState;
-use super::system::{Node, System};
+use super::system::System;
 use crate::base::simd::{Lanes, Width, WithLanes};
 
 /// A solve that has not converged by then is continued by the next.
@@ -61,6 +58,7 @@ impl System {
             || self.update_speeds(),
         );
         self.is_balanced &= start == Start::Applied;
+        self.is_cut_short = false;
         if self.improve_guess() && start == Start::Applied {
             return;
         }
@@ -89,41 +87,8 @@ impl System {
                 return;
             }
         }
+        self.is_cut_short = true;
         self.limit_energy();
-    }
-
-    /// An iterate may have traded the penalty of a stiff row for far more kinetic energy than the solution has. So a
-    /// solve that is cut short is scaled down to the most that its bodies, riders and surfaces could supply.
-    /// It is the motion about the centre of mass that is scaled first, which keeps the momentum.
-    fn limit_energy(&mut self) {
-        let Some(rider_energy) = self.rider_energy else { return };
-        let Self { nodes, root_masses, constraints, rows, .. } = self;
-        let squared =
-            |of: fn(&Node) -> Vec6| nodes.iter().map(|node| (of(node) * of(node)).sum()).sum::<f64>();
-        let mass: f64 = root_masses.iter().map(|root| root * root).sum();
-        let contacts = constraints.iter().filter(|constraint| constraint.manifold.is_some());
-        let speed = contacts
-            .flat_map(|constraint| &rows[constraint.rows()])
-            .fold(0.0, |max: f64, row| max.max(row.static_speed.abs()).max(-row.bias));
-        let limit = (squared(|node| node.base_velocity) + 2.0 * rider_energy).sqrt() + mass.sqrt() * speed;
-        let present = squared(|node| node.velocity);
-        if present <= limit * limit {
-            return;
-        }
-        let momentum: DVec3 =
-            nodes.iter().zip(&*root_masses).map(|(node, &root)| node.velocity.linear() * root).sum();
-        let mean = momentum / mass;
-        let kept = mean.clamp_length_max(limit / mass.sqrt());
-        let allowed = (limit * limit - mass * kept.length_squared()).max(0.0);
-        let factor =
-            (allowed / (present - mass * mean.length_squared()).max(f64::MIN_POSITIVE)).sqrt().min(1.0);
-        for (node, &root) in nodes.iter_mut().zip(&*root_masses) {
-            node.velocity = node.velocity * factor + Vec6::new((kept - mean * factor) * root, DVec3::ZERO);
-        }
-        rows.iter_mut().for_each(|row| row.impulse *= factor);
-        self.update_speeds();
-        self.update_states(0.0);
-        self.is_balanced = false;
     }
 
     fn max_iterations(&self) -> usize {
@@ -241,7 +206,7 @@ impl System {
     }
 
     /// Puts each row on the piece that its speed is on. A contact is made active if it is within `tolerances` of that.
-    fn update_states(&mut self, tolerances: f64) {
+    pub fn update_states(&mut self, tolerances: f64) {
         let Self { constraints, rows, vectors, .. } = self;
         for constraint in &*constraints {
             for row in &mut rows[constraint.scalar_rows.clone()] {

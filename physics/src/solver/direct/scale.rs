@@ -30,6 +30,8 @@ pub(super) struct ClusterScale {
     pub load: f64,
     /// The distance from its first body to its furthest point (m).
     pub radius: f64,
+    /// Of its fastest body or rider, at the start of the step (m/s).
+    pub speed: f64,
 }
 
 impl ClusterScale {

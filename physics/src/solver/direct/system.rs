@@ -135,6 +135,8 @@ pub(super) struct System {
     pub is_factored: bool,
     /// Whether the last solve took a whole Newton step, so that its impulses are those that give its velocities.
     pub is_balanced: bool,
+    /// Whether the last solve ran out of iterations.
+    pub is_cut_short: bool,
     /// The pairs of nodes that the pattern was made for, with the number of nodes.
     analysed: (Vec<[u32; 2]>, usize),
     matrix: BlockMatrix,
