@@ -36,6 +36,8 @@ fn rare_members() {
     assert_right("hill", [200328, 200421, 200578, 201785, 202258, 202318]);
     // Slow bodies, which would gain energy if they sank into each facet.
     assert_right("hill", [200585, 200699, 200652]);
+    // A small box lands where four tiles meet.
+    assert_right("drop", [150262]);
     // The corner of a tile meets the side of a box of several metres.
     assert_right("slide", [25]);
     // A ring that has landed on its rim, and slaps down.

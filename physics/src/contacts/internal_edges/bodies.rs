@@ -12,7 +12,7 @@ use crate::base::aabb::Aabb;
 use crate::base::kinds::BodyMode;
 use crate::base::math::Pose;
 use crate::base::parallel::{PerThread, Workers};
-use crate::base::tuning::{SAME_PLANE, SPECULATIVE_GAP};
+use crate::base::tuning::{SAME_NORMAL, SAME_PLANE, SPECULATIVE_GAP};
 use crate::bodies::{Bodies, Body};
 use crate::contacts::cache::ContactState;
 use crate::contacts::{Contact, Contacts, Manifold};
@@ -109,7 +109,11 @@ fn covers(
     let slop = contact.slop();
     // A moving obstacle that is below the floor now may come up through it within the step.
     let is_moving_in = manifold.impact_fraction > 0.0 && obstacle.speed_bound() > 0.0;
-    if is_moving_in || support.normal.dot(manifold.normal) > SAME_PLANE {
+    // A face that lands a little tilted on several tiles needs them all.
+    let lands_on_both = manifold.impact_fraction > 0.0 && support.impact_fraction > 0.0;
+    if is_moving_in
+        || support.normal.dot(manifold.normal) > if lands_on_both { SAME_NORMAL } else { SAME_PLANE }
+    {
         return false;
     }
     // A contact's witness points on the body and on what it touches: in the obstacle's axes, from the body's centre of mass.
