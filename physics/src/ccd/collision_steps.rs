@@ -3,8 +3,8 @@
 //! A contact moves its points along straight lines. A body that turns by θ in a step takes a point at the distance R
 //! off that line by R θ² / 2, so gear teeth slip, and a spinning rod digs in. In n steps the error is n² times smaller.
 //!
-//! A contact also holds for a whole step. A small body that runs off an edge would start to fall late, and two
-//! small concave ones would land on points that do not hold them apart.
+//! A contact also holds for a whole step. A small body that runs off an edge would start to fall late, one
+//! that runs into a slope would sink into it, and two small concave ones would land on points that do not hold them apart.
 //!
 //! Nor can one step follow the precession of a body that turns by radians in it, or its arc about a joint.
 
@@ -117,7 +117,14 @@ fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
         return 1;
     }
     let to_land = if are_concave(contact, &stores.bodies) { steps_to_land(contact, [a, b], dt) } else { 1.0 };
-    if to_land < 2.0 && !interlocks && !contact.manifolds.iter().any(|it| acts(it, contact)) {
+    let to_fall = steps_to_fall_in_time(b, dt);
+    let changes_support =
+        to_fall >= 2.0 && (contact.manifolds.iter().any(|it| it.is_left) || meets_slope(contact, stores));
+    if to_land < 2.0
+        && !interlocks
+        && !changes_support
+        && !contact.manifolds.iter().any(|it| acts(it, contact))
+    {
         return 1;
     }
     let angle = |index: u32, body: &Body| {
@@ -135,8 +142,8 @@ fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
         (error / (ROTATION_ERROR_FRACTION * contact.inner_radius)).sqrt()
     }
     .ceil();
-    if contact.manifolds.iter().any(|manifold| manifold.is_left) {
-        steps = steps.max(steps_to_fall_in_time(b, dt));
+    if changes_support {
+        steps = steps.max(to_fall);
     }
     steps = steps.max(to_land);
     (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
@@ -172,6 +179,18 @@ pub(crate) fn mark_left_supports(update: &mut ContactUpdate, sweep: &Sweep) {
         };
         manifold.is_left = !at_end.iter().any(stays) && !manifold.points().iter().all(rises);
     }
+}
+
+/// Whether B is convex, rests on something static, and runs into more of it within the step.
+fn meets_slope(contact: &Contact, Stores { bodies, contacts, .. }: &Stores) -> bool {
+    let is_static = |contact: &Contact| !bodies.all[contact.a].is_dynamic();
+    let supports = |contact: &Contact| {
+        is_static(contact) && contact.manifolds.iter().any(|it| it.impact_fraction == 0.0 && it.force() > 0.0)
+    };
+    is_static(contact)
+        && contact.manifolds.iter().any(|it| it.impact_fraction > 0.0)
+        && bodies.all[contact.b].shape.geometry().is_convex()
+        && contacts.of(contact.b).iter().any(|&index| supports(&contacts.all[index]))
 }
 
 /// How many collision steps keep a body's fall in each within [`FALL_ERROR_FRACTION`].

@@ -204,10 +204,8 @@ impl Trace<'_> {
             // The solver took from a supported body only the energy for the climb on its old path.
             let work =
                 (self.step.gravity * body.gravity_scale).dot((path.end().position - old_end).as_vec3());
-            let sliding =
-                (pair[mover].velocity - pair[1 - mover].velocity).reject_from_normalized(points.normal);
-            let kept = (sliding.length_squared() + 2.0 * work.min(0.0)).max(0.0).sqrt();
-            pair[mover].velocity += sliding.clamp_length_max(kept) - sliding;
+            let relative = pair[mover].velocity - pair[1 - mover].velocity;
+            pair[mover].velocity -= slowing(relative.reject_from_normalized(points.normal), -work);
         }
         self.paths.change(indices[mover], path);
         self.store(collision, &pair, blow);
@@ -261,6 +259,12 @@ fn fallen(velocity: Vec3, gravity: Vec3, displacement: DVec3, time: f32) -> Vec3
     let by_energy = (speed * speed + 2.0 * gravity.dot(displacement.as_vec3())).max(0.0).sqrt();
     let most = 2.0 * change.abs();
     velocity + down * (by_energy.copysign(speed + change) - speed).clamp(-most, most)
+}
+
+/// The part of a velocity that it costs to do some `work` for each kilogram (J/kg).
+fn slowing(velocity: Vec3, work: f32) -> Vec3 {
+    let kept = (velocity.length_squared() - 2.0 * work.max(0.0)).max(0.0).sqrt();
+    velocity - velocity.clamp_length_max(kept)
 }
 
 /// The rates of the traced body, raised until no point closes on the path of the obstacle, and the overshoot is undone.

@@ -38,7 +38,7 @@ pub(super) struct InitialState {
     /// Its centre of mass.
     pub position: DVec3,
     gyroscopic: Option<GyroscopicStep>,
-    /// Set by [`take_solved_spin`].
+    /// Set by [`take_work_of_turning`].
     is_work_undone: bool,
     /// For a body with joints, its displacement over the sub-steps. It leaves out the displacement from restitution,
     /// which would pull the joints apart.
@@ -283,19 +283,21 @@ fn final_angular_velocity(
     axes * initial.gyroscopic.map_or(solved.midpoint, |gyroscopic| gyroscopic.finish(&solved, body))
 }
 
-/// The angular velocity of a body with joints, in solver space, if the gyroscopic term has changed it. The caller
-/// undoes the work of that, and the [`work_of_turning`].
-pub(super) fn take_solved_spin(body: &Body, initial: &mut InitialState) -> Option<Vec3A> {
-    initial.is_work_undone = body.jointed && initial.gyroscopic.is_some();
-    initial.is_work_undone.then(|| {
+/// The angular velocity of a body with joints before the gyroscopic term changed it, in solver space. `None` if it did not.
+pub(super) fn last_solved_spin(body: &Body, initial: &InitialState) -> Option<Vec3A> {
+    (body.jointed && initial.gyroscopic.is_some()).then(|| {
         let spin = (body.pose.rotation * body.inertia.axes).conjugate() * body.angular_velocity;
         (spin * body.inertia.radii * body.mass.sqrt()).into()
     })
 }
 
 /// Twice the kinetic energy that such a body gains as its inertia tensor, which the solver held constant, turns to the
-/// final rotation (J).
-pub(super) fn work_of_turning(body: &Body, SolverBody { velocity, frame, initial, .. }: &SolverBody) -> f32 {
+/// final rotation (J). The caller undoes that, so [`store`] does not.
+pub(super) fn take_work_of_turning(
+    body: &Body,
+    SolverBody { velocity, frame, initial, .. }: SolverBody,
+) -> f32 {
+    initial.is_work_undone = body.jointed && initial.gyroscopic.is_some();
     if !initial.is_work_undone {
         return 0.0;
     }

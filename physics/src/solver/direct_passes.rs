@@ -65,7 +65,7 @@ impl<L: Lanes> GroupSolver<'_, L> {
             let body = |index: u32| bodies.get_checked(index as usize).as_ref().expect("a live index");
             cluster.begin_step(width, plan.is_coupled, &self.timing);
             for (local, &index) in plan.bodies.clone().zip(members) {
-                cluster.add_body(body(index), &mut self.solver_body(local));
+                cluster.add_body(body(index), &self.solver_body(local));
             }
             let joint_source = |nth: usize| {
                 let ConstraintRef { item, a, b, .. } = joint_refs[nth];

@@ -6,7 +6,7 @@ use super::block::Vec6;
 use crate::base::limits::MAX_ANGULAR_SPEED;
 use crate::base::math::{clamp_length, rotation_by};
 use crate::bodies::Body;
-use crate::solver::body::{InertiaFrame, SolverBody, SpatialVector, take_solved_spin};
+use crate::solver::body::{InertiaFrame, SolverBody, SpatialVector, last_solved_spin};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ClusterBody {
@@ -36,7 +36,7 @@ pub(super) struct ClusterBody {
 }
 
 impl ClusterBody {
-    pub fn new(body: &Body, records: &mut SolverBody) -> Self {
+    pub fn new(body: &Body, records: &SolverBody) -> Self {
         let mass = f64::from(body.mass);
         let root_mass = mass.sqrt();
         let [x, y, z] = records.frame.to_solver.map(|row| row.truncate().as_dvec3());
@@ -57,7 +57,7 @@ impl ClusterBody {
             last_velocity: Vec6::ZERO,
             velocity_change: Vec6::ZERO,
             rebound: None,
-            gyroscopic: take_solved_spin(body, records.initial).map(|spin| {
+            gyroscopic: last_solved_spin(body, records.initial).map(|spin| {
                 [spin, Vec3A::from_vec4(records.initial.velocity.angular) - spin].map(Vec3A::as_dvec3)
             }),
         };

@@ -103,7 +103,7 @@ impl<L: Lanes> Cluster<L> {
         self.riders.clear();
     }
 
-    pub fn add_body(&mut self, body: &Body, records: &mut SolverBody) {
+    pub fn add_body(&mut self, body: &Body, records: &SolverBody) {
         let added = *self.bodies.push_mut(ClusterBody::new(body, records));
         self.system.nodes.push(Node { velocity: added.last_velocity, ..Node::default() });
         self.system.root_masses.push(added.mass.sqrt());

@@ -1,8 +1,8 @@
 //! Gives back the energy that the gyroscopic term costs a linkage.
 //!
 //! That term does no work, but it is integrated as if each body were free. Joints then cancel much of it inelastically,
-//! so an unbalanced rotor would run down within seconds. The work that it has done is measured for each body, and is undone by scaling all
-//! the velocities of the linkage, which keeps its joints satisfied.
+//! so an unbalanced rotor would run down within seconds. The work that it has done is measured for each body, and
+//! is undone by scaling all the velocities of the linkage, which keeps its joints satisfied.
 
 use glam::DVec3;
 
@@ -25,7 +25,7 @@ struct LinkageEnergy {
     /// Twice the kinetic energy, and twice the work (J).
     kinetic: f64,
     work: f64,
-    /// Whether it has a joint to a static body. If not, it keeps its momentum.
+    /// Whether it has a joint to a static body, or a locked axis. If not, it keeps its momentum.
     is_anchored: bool,
 }
 
@@ -77,7 +77,8 @@ impl<L: Lanes> Cluster<L> {
             sum.momentum += velocity * body.mass;
             sum.kinetic += body.mass * velocity.length_squared()
                 + f64::from(records.velocity.angular.truncate().length_squared());
-            sum.work += f64::from(body::work_of_turning(source(index), &records));
+            sum.work += f64::from(body::take_work_of_turning(source(index), records));
+            sum.is_anchored |= body.has_locked_translation();
         }
         for &Constraint { nodes: [a, b], .. } in &system.constraints[..joints.len()] {
             linkages[roots[b as usize] as usize].is_anchored |= a == b;

@@ -1,7 +1,7 @@
 //! Finds the sub-steps that keep a wall from buckling on soft contacts, when it is too large to solve directly.
 //!
-//! A column buckles under its own weight when its height cubed passes a multiple of its bending stiffness (Greenhill
-//! 1881). If each of n courses sinks by the fraction s under one body's weight, and the wall is t courses thick, that is
+//! A column buckles under its own weight when its height cubed passes a multiple of its bending stiffness (Greenhill's
+//! problem). If each of n courses sinks by the fraction s under one body's weight, and the wall is t courses thick, that is
 //! a bound on n³ s / t².
 
 use glam::{DVec3, Vec3};
