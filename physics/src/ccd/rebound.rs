@@ -4,11 +4,14 @@
 //! returns the fraction e of each normal impulse (Poisson), but never more energy than the compression took.
 
 use arrayvec::ArrayVec;
-use glam::{Mat3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
 
-use crate::base::limits::MAX_ANGULAR_SPEED;
+use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::base::math::clamp_length;
+use crate::base::step::StepContext;
 use crate::bodies::Body;
+use crate::contacts::modify::{combined_friction, combined_restitution};
+use crate::contacts::{ContactInfo, SweptContact};
 use crate::geometry::MAX_POINTS;
 
 /// Gauss-Seidel iterations over the points, and friction. A box that lands flat needs this many to leave with no spin.
@@ -37,19 +40,43 @@ pub(super) struct ImpactPoints {
 /// The surface law of a pair.
 #[derive(Clone, Copy)]
 pub(super) struct Material {
-    pub friction: f32,
-    pub restitution: f32,
+    friction: f32,
+    restitution: f32,
     /// Slower impacts do not bounce (m/s).
-    pub bounce_threshold: f32,
+    bounce_threshold: f32,
+}
+
+impl Material {
+    pub fn of([a, b]: [&Body; 2], step: &StepContext) -> Self {
+        Self {
+            friction: combined_friction(a, b),
+            restitution: combined_restitution(a, b),
+            bounce_threshold: step.bounce_threshold,
+        }
+    }
 }
 
 /// What an impact did.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Blow {
     /// The closing speed before it (m/s).
-    pub speed: f32,
+    speed: f32,
     /// Along the normal (N·s).
-    pub impulse: f32,
+    impulse: f32,
+}
+
+impl Blow {
+    /// What to report of it, if B's centre of mass was at `center`.
+    pub fn to_contact(self, bodies: [u32; 2], points: &ImpactPoints, center: DVec3) -> SweptContact {
+        let Self { speed, impulse } = self;
+        let info = ContactInfo {
+            point: center + points.mean_arm().as_dvec3(),
+            normal: points.normal,
+            speed,
+            impulse,
+        };
+        SweptContact { bodies, before_impact: false, info }
+    }
 }
 
 impl ImpactBody {
@@ -71,6 +98,17 @@ impl ImpactBody {
         };
         let angular_velocity = spin_after_turn(body, body.angular_velocity, body.pose.rotation, rotation);
         Self { velocity: body.velocity, angular_velocity, inverse_mass, inverse_inertia }
+    }
+
+    /// Gives its velocities to the body, if that is dynamic. It had this `rotation` in the impact.
+    pub fn store(&self, body: &mut Body, rotation: Quat) {
+        let spin = spin_after_turn(body, self.angular_velocity, rotation, body.pose.rotation);
+        if body.is_dynamic() && (self.velocity + spin).is_finite() {
+            body.set_velocities(
+                clamp_length(self.velocity, MAX_SPEED),
+                clamp_length(spin, MAX_ANGULAR_SPEED),
+            );
+        }
     }
 
     fn velocity_at(&self, arm: Vec3) -> Vec3 {
@@ -99,6 +137,16 @@ pub(super) fn spin_after_turn(body: &Body, spin: Vec3, from: Quat, to: Quat) -> 
     }
 }
 
+/// A velocity after falling for `time` through `displacement`. It keeps the energy, even if the path is not quite a
+/// parabola.
+pub(super) fn fallen(velocity: Vec3, gravity: Vec3, displacement: DVec3, time: f32) -> Vec3 {
+    let down = gravity.normalize_or_zero();
+    let (speed, change) = (velocity.dot(down), gravity.length() * time);
+    let by_energy = (speed * speed + 2.0 * gravity.dot(displacement.as_vec3())).max(0.0).sqrt();
+    let most = 2.0 * change.abs();
+    velocity + down * (by_energy.copysign(speed + change) - speed).clamp(-most, most)
+}
+
 /// Changes the velocities of A and B by their impact.
 pub(super) fn collide(pair: &mut [ImpactBody; 2], points: &ImpactPoints, material: Material) -> Blow {
     let normal = points.normal;
@@ -110,7 +158,7 @@ pub(super) fn collide(pair: &mut [ImpactBody; 2], points: &ImpactPoints, materia
     let before = *pair;
     let mut impulses = [0.0; MAX_POINTS];
     let mut friction = Vec3::ZERO;
-    let center = points.arms.iter().sum::<Vec3>() / points.arms.len() as f32;
+    let center = points.mean_arm();
     let compliance = |arm: Vec3| before[0].compliance(arm + points.offset) + before[1].compliance(arm);
     let masses: ArrayVec<_, MAX_POINTS> =
         points.arms.iter().map(|&arm| effective_mass(&compliance(arm), normal)).collect();
@@ -147,6 +195,10 @@ pub(super) fn collide(pair: &mut [ImpactBody; 2], points: &ImpactPoints, materia
 }
 
 impl ImpactPoints {
+    fn mean_arm(&self) -> Vec3 {
+        self.arms.iter().sum::<Vec3>() / self.arms.len() as f32
+    }
+
     fn relative_velocity(&self, [a, b]: &[ImpactBody; 2], arm: Vec3) -> Vec3 {
         b.velocity_at(arm) - a.velocity_at(arm + self.offset)
     }

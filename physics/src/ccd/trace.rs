@@ -3,22 +3,20 @@
 //! An obstacle takes each impulse at once, but keeps its path. [`Precedence`] says which of two bodies is the obstacle.
 
 use arrayvec::ArrayVec;
-use glam::{DVec3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use super::pair::PairHit;
 use super::path::{Path, Rates};
 use super::paths::{Pair, Paths};
 use super::precedence::{Precedence, encloses};
-use super::rebound::{self, Blow, ImpactBody, ImpactPoints, Material};
+use super::rebound::{self, ImpactBody, ImpactPoints, Material, fallen};
 use crate::base::kinds::BodyMode;
-use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
-use crate::base::math::{Pose, clamp_length};
+use crate::base::math::Pose;
 use crate::base::step::StepContext;
 use crate::base::tuning::MAX_REBOUNDS;
 use crate::bodies::Body;
 use crate::contacts::internal_edges::bodies::Surface;
-use crate::contacts::modify::{combined_friction, combined_restitution};
-use crate::contacts::{Collider, ContactInfo, PairScale, ShapeCache, SweptContact};
+use crate::contacts::{Collider, PairScale, ShapeCache, SweptContact};
 use crate::geometry::{Patch, Ray};
 use crate::stores::Stores;
 
@@ -167,7 +165,7 @@ impl Trace<'_> {
     /// Applies the impulse to both bodies, and gives the traced one the rest of its path.
     fn rebound(&mut self, collision: &Collision, is_carried: bool) {
         let &Collision { time, bodies: indices, mover, poses, ref points, .. } = collision;
-        let bodies @ [a, b] = indices.map(|index| &self.stores.bodies.all[index]);
+        let bodies = indices.map(|index| &self.stores.bodies.all[index]);
         let body = bodies[mover];
         let [mut path, obstacle] =
             self.paths.with_pair(Pair::look_up(indices, self.stores), self.stores, |_, pair| {
@@ -180,12 +178,7 @@ impl Trace<'_> {
         let mut pair = [0, 1].map(|side| ImpactBody::new(bodies[side], poses[side].rotation));
         pair[mover].velocity =
             fallen(body.velocity, gravity, poses[mover].position - path.end().position, -time_left);
-        let material = Material {
-            friction: combined_friction(a, b),
-            restitution: combined_restitution(a, b),
-            bounce_threshold: self.step.bounce_threshold,
-        };
-        let blow = rebound::collide(&mut pair, points, material);
+        let blow = rebound::collide(&mut pair, points, Material::of(bodies, self.step));
 
         let old_end = path.end().position;
         path.cut(time, poses[mover]);
@@ -208,30 +201,10 @@ impl Trace<'_> {
             pair[mover].velocity -= slowing(relative.reject_from_normalized(points.normal), -work);
         }
         self.paths.change(indices[mover], path);
-        self.store(collision, &pair, blow);
-    }
-
-    fn store(&mut self, collision: &Collision, pair: &[ImpactBody; 2], Blow { speed, impulse }: Blow) {
-        for (side, after) in pair.iter().enumerate() {
-            let body = &mut self.stores.bodies.all[collision.bodies[side]];
-            let spin = rebound::spin_after_turn(
-                body,
-                after.angular_velocity,
-                collision.poses[side].rotation,
-                body.pose.rotation,
-            );
-            if body.is_dynamic() && (after.velocity + spin).is_finite() {
-                body.set_velocities(
-                    clamp_length(after.velocity, MAX_SPEED),
-                    clamp_length(spin, MAX_ANGULAR_SPEED),
-                );
-            }
+        for side in 0..2 {
+            pair[side].store(&mut self.stores.bodies.all[indices[side]], poses[side].rotation);
         }
-        let ImpactPoints { normal, ref arms, .. } = collision.points;
-        let point = collision.poses[1].position + (arms.iter().sum::<Vec3>() / arms.len() as f32).as_dvec3();
-        let info = ContactInfo { point, normal, speed, impulse };
-        self.contacts
-            .push((collision.time, SweptContact { bodies: collision.bodies, before_impact: false, info }));
+        self.contacts.push((time, blow.to_contact(indices, points, poses[1].position)));
     }
 
     /// The acceleration of a body that nothing supports, and otherwise zero.
@@ -249,16 +222,6 @@ fn is_shut_in(a: &Body, hit: &PairHit) -> bool {
     let origin = hit.pose.position - a.shape_offset.as_dvec3();
     let ray = Ray { origin, delta: (hit.impact.normal * (2.0 * a.bounding_radius)).as_dvec3() };
     !a.shape.geometry().is_convex() && ray.cast(a.shape.geometry(), 1.0).is_some()
-}
-
-/// A velocity after falling for `time` through `displacement`. It keeps the energy, even if the path is not quite a
-/// parabola.
-fn fallen(velocity: Vec3, gravity: Vec3, displacement: DVec3, time: f32) -> Vec3 {
-    let down = gravity.normalize_or_zero();
-    let (speed, change) = (velocity.dot(down), gravity.length() * time);
-    let by_energy = (speed * speed + 2.0 * gravity.dot(displacement.as_vec3())).max(0.0).sqrt();
-    let most = 2.0 * change.abs();
-    velocity + down * (by_energy.copysign(speed + change) - speed).clamp(-most, most)
 }
 
 /// The part of a velocity that it costs to do some `work` for each kilogram (J/kg).

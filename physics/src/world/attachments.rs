@@ -145,14 +145,15 @@ pub(super) struct AttachmentScratch {
 impl World {
     /// Corrects the children of the parents that have moved in this step. It must follow every stage that moves them.
     pub(super) fn follow_parents(&mut self, dt: f32) {
-        let Self { state, scratch, .. } = self;
+        let Self { state, scratch, workers, .. } = self;
         scratch.attachments.parents.clear();
         if state.kinematics.attachments.is_empty() {
             return;
         }
         state.place_children(&mut scratch.attachments, dt);
         // What is pushed may have children of its own.
-        if scratch.push_out.run(state, &scratch.attachments.corrected) {
+        let step = state.step_context(dt, workers);
+        if scratch.push_out.run(state, &step, &scratch.attachments.corrected) {
             state.place_children(&mut scratch.attachments, dt);
         }
     }

@@ -1,7 +1,7 @@
 //! Pushing bodies out of the way of an attached body that has been corrected after the solve.
 //!
 //! When a parent hits something, its child ends far from the predicted pose that the solver kept other bodies clear of.
-//! The correction is swept, and what it meets is displaced. That keeps its velocity, so the next step solves the impact.
+//! The correction is swept, and what it meets is displaced, and rebounds.
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
@@ -10,7 +10,10 @@ use super::State;
 use crate::base::kinds::BodyMode;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::step::StepContext;
 use crate::bodies::Body;
+use crate::ccd::Displaced;
+use crate::contacts::{Collider, SweptContact};
 use crate::queries::{Query, cast_shape_at};
 use crate::solver::sleep;
 use crate::stores::Stores;
@@ -25,28 +28,36 @@ const MAX_SURFACES: usize = 3;
 /// Working memory.
 #[derive(Default)]
 pub(super) struct PushOut {
-    /// The bodies that have been pushed, in order. They push others in turn.
-    pushed: Vec<u32>,
+    /// The bodies that have been pushed, in order, each with the child that began it. They push others in turn.
+    pushed: Vec<[u32; 2]>,
     /// Where the centre of mass of each was.
     origins: FxHashMap<u32, DVec3>,
+    collider: Collider,
+    /// The impacts of this step.
+    pub contacts: Vec<SweptContact>,
 }
 
 impl PushOut {
     /// `corrected` has each child with its predicted pose. Returns whether anything was pushed.
-    pub fn run(&mut self, State { stores, kinematics, .. }: &mut State, corrected: &[(u32, Pose)]) -> bool {
-        for (child, predicted) in corrected {
-            self.push_neighbours(stores, *child, predicted);
+    pub fn run(
+        &mut self,
+        State { stores, kinematics, .. }: &mut State,
+        step: &StepContext,
+        corrected: &[(u32, Pose)],
+    ) -> bool {
+        for &(child, predicted) in corrected {
+            self.push_neighbours(stores, step, [child, child], &predicted);
         }
         let mut next = 0;
-        while let Some(&index) = self.pushed.get(next) {
+        while let Some(&[index, source]) = self.pushed.get(next) {
             let before = Pose { position: self.origins[&index], ..stores.bodies.all[index].pose };
-            self.push_neighbours(stores, index, &before);
+            self.push_neighbours(stores, step, [index, source], &before);
             next += 1;
         }
-        for &index in self.pushed.iter().filter(|&&index| !stores.bodies.awake.contains(index)) {
+        for &[index, _] in self.pushed.iter().filter(|it| !stores.bodies.awake.contains(it[0])) {
             kinematics.list_moved(index);
         }
-        for index in self.pushed.drain(..) {
+        for [index, _] in self.pushed.drain(..) {
             sleep::wake_with_dependents(stores, index);
             self.origins.remove(&index);
         }
@@ -54,7 +65,13 @@ impl PushOut {
     }
 
     /// For a body that has moved from the pose `before`.
-    fn push_neighbours(&mut self, stores: &mut Stores, index: u32, before: &Pose) {
+    fn push_neighbours(
+        &mut self,
+        stores: &mut Stores,
+        step: &StepContext,
+        [index, source]: [u32; 2],
+        before: &Pose,
+    ) {
         let pusher = &stores.bodies.all[index];
         let translation = (pusher.pose.position - before.position).as_vec3();
         let angle = rotation_vector(pusher.pose.rotation * before.rotation.conjugate()).length();
@@ -79,8 +96,12 @@ impl PushOut {
             if push != Vec3::ZERO && position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() {
                 body.pose.position = position;
                 body.last_displacement += push;
+                if body.is_dynamic() {
+                    let displaced = Displaced { bodies: [index, other], source, push };
+                    displaced.rebound(&mut stores.bodies, step, &mut self.collider, &mut self.contacts);
+                }
                 if self.origins.insert(other, origin).is_none() {
-                    self.pushed.push(other);
+                    self.pushed.push([other, source]);
                 }
             }
         }

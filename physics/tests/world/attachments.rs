@@ -101,6 +101,44 @@ fn nothing_leaves_a_shut_box_whose_parent_hits_a_wall() {
     }
 }
 
+/// A stack of `shape`s with these `masses` falls on a deck, whose parent lands early in a step. Returns them as that ends.
+fn land_deck(shape: &Shape, size: f32, speed: f32, restitution: f32, masses: &[f32]) -> (World, Vec<BodyId>) {
+    let mut world = weightless();
+    world.add(fixed(cuboid([900.0, 10.0, 900.0])).position([0.0, -5.0, 0.0]));
+    let at = |height: f32| Vec3::Y * (5.3 * DT * speed + height * size);
+    let falling =
+        |def: BodyDef, height: f32| def.position(at(height)).velocity(Vec3::NEG_Y * speed).damping(0.0, 0.0);
+    let parent = world.add(falling(dynamic(sphere(0.5 * size), 1.0), 0.5));
+    let deck = BodyDef::kinematic(cuboid([4.0 * size, 0.2 * size, 4.0 * size])).restitution(restitution);
+    let deck = world.add(deck.position(at(20.0)));
+    world.edit(deck).attach_to(parent).unwrap();
+    let layers = (0u8..).map(f32::from).zip(masses);
+    let cargo = layers
+        .map(|(layer, &mass)| world.add(falling(dynamic(shape.clone(), mass), 20.7 + 1.01 * layer)))
+        .collect();
+    world.run(6.0 * DT);
+    (world, cargo)
+}
+
+#[test]
+fn cargo_takes_the_impact_of_its_deck_in_the_same_step() {
+    for (size, speed) in [(0.02, 5.0), (0.2, 20.0), (2.0, 200.0)] {
+        for shape in [cube(size), sphere(0.5 * size), Shape::cylinder(0.5 * size, size).unwrap()] {
+            for (restitution, masses) in [(0.8, &[1.0][..]), (0.0, &[1.0, 1000.0]), (0.0, &[1000.0, 1.0])] {
+                let (world, cargo) = land_deck(&shape, size, speed, restitution, masses);
+                for body in cargo.into_iter().map(|body| world.get(body)) {
+                    let error = (body.velocity() / speed).distance(Vec3::Y * restitution);
+                    let spin = body.angular_velocity().length() * size / speed;
+                    assert!(
+                        error < 0.02 && spin < 0.02,
+                        "{shape:?}, {speed} m/s, {masses:?}: {error}, {spin}"
+                    );
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_step_with_attachments_allocates_nothing() {
     let (mut world, ..) = pair(BodyDef::kinematic(cube(0.5)));
