@@ -150,7 +150,7 @@ impl<'a> PartSweep<'a> {
     fn impact_of_core(&self, a: &ConvexPart, b: &ConvexPart, radius: f32, limit: f32) -> Option<Impact> {
         let center = b.interior_point();
         let core = ConvexPart::Sphere(Sphere { center, radius });
-        let advancement = Advancement {
+        let mut advancement = Advancement {
             angular_motion: self.segment.rotation.length() * center.length(),
             angular_tolerance: 0.5 * radius,
             depth: 0.0,
@@ -160,14 +160,19 @@ impl<'a> PartSweep<'a> {
             ..self.advancement
         };
         let cache = &mut SimplexCache::default();
-        let PartHit { fraction, axis } = advancement.first_hit(limit, |fraction: f32| {
-            axis::search(
-                &a.translated(-self.segment.translation * fraction),
-                &self.rotated(&core, fraction),
-                Tolerance::EXACT,
-                cache,
-            )
-        })?;
+        let mut axis_at = |fraction: f32| {
+            let moved = a.translated(-self.segment.translation * fraction);
+            axis::search(&moved, &self.rotated(&core, fraction), Tolerance::EXACT, cache)
+        };
+        let mut hit = advancement.first_hit(limit, &mut axis_at)?;
+        // The bound on its rotation also stops a core that is turning away, and the part would then never come out.
+        let motion = self.segment.translation + self.segment.rotation.cross(center);
+        if hit.fraction == 0.0 && -motion.dot(hit.axis.normal) <= advancement.min_closing {
+            advancement.initial_contact = InitialContact::HitIfDeeper;
+            advancement.depth = 3.0 * advancement.tolerance;
+            hit = advancement.first_hit(limit, axis_at)?;
+        }
+        let PartHit { fraction, axis } = hit;
         let point = self.rotated(&core, fraction).interior_point();
         let impact = Impact {
             fraction,

@@ -118,7 +118,9 @@ fn a_thin_body_neither_lodges_in_a_thin_wall_nor_passes_it() {
     // These pierce the mesh at its diagonal, or pivot on their tips, or land nearly flat.
     let rare = [56, 83, 140, 255, 338, 356, 365, 475, 640, 697, 725, 781, 949, 989];
     for (kind, is_mesh) in (0..6).flat_map(|kind| [(kind, false), (kind, true)]) {
-        for seed in (0..30).chain(rare) {
+        // A sheet is stopped by its core as it turns, or one of its triangles sinks through.
+        let of_sheets = [452, 3023, 3416, 3698, 4972, 5147, 10021, 16876];
+        for seed in (0..30).chain(rare).chain(of_sheets) {
             let through = thin_throw(kind, is_mesh, seed);
             assert!(through < 0.03, "kind {kind}, mesh {is_mesh}, seed {seed}: {through}");
         }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::{BURIED_FRACTION, ContactPlane};
 use crate::base::tuning::{SAME_NORMAL, SAME_ROLLING_NORMAL, SIMILAR_NORMAL};
 use crate::geometry::axis::{self, FaceQuery};
+use crate::geometry::convex::Triangle;
 use crate::geometry::{ConvexPart, SeparatingAxis, SimplexCache, Tolerance};
 
 /// A penetration of this many slops is never hidden, since CCD relies on the manifolds to show it.
@@ -141,6 +142,7 @@ impl PartFilter {
         if self.pairs.len() > 1 {
             self.search_uncovered(&parts_of, tolerance);
             self.release_impaled(&parts_of, tolerance);
+            self.release_pierced(&parts_of);
             self.defer_covered(&parts_of, tolerance.slop);
         }
         self.accept_deepest_first(&parts_of, tolerance);
@@ -206,8 +208,7 @@ impl PartFilter {
                     && let [ConvexPart::Triangle(one), shape] = parts_of(x.parts)
                     && let [ConvexPart::Triangle(other), _] = parts_of(y.parts)
                     && !matches!(shape, ConvexPart::Triangle(_))
-                    && one.normal.dot(other.normal).abs() > SIMILAR_NORMAL
-                    && one.corners.iter().filter(|corner| other.corners.contains(corner)).count() == 2
+                    && are_flush(&one, &other)
                 {
                     for (index, triangle) in [(first, &one), (second, &other)] {
                         let pair = &mut self.pairs[index];
@@ -215,6 +216,33 @@ impl PartFilter {
                         (pair.kind, pair.is_deep) = (PairKind::Face, true);
                     }
                 }
+            }
+        }
+    }
+
+    /// A triangle of B that has pierced a thin part is pushed on through it, while its neighbour is held on the near
+    /// side. This gives it the neighbour's normal.
+    fn release_pierced<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [ConvexPart<'a>; 2]) {
+        for index in 0..self.pairs.len().min(MAX_PLANES) {
+            let pair = &self.pairs[index];
+            let opposes = |other: &&PartPair| {
+                other.axis.normal.dot(pair.axis.normal) < -SIMILAR_NORMAL
+                    && other.parts[0] == pair.parts[0]
+                    && other.kind != PairKind::Unsearched
+                    && other.axis.separation > pair.axis.separation
+            };
+            if pair.kind == PairKind::Edge
+                && pair.axis.separation < 0.0
+                && let [wall, part @ ConvexPart::Triangle(one)] = parts_of(pair.parts)
+                && !matches!(wall, ConvexPart::Triangle(_))
+                && let Some(other) = self.pairs.iter().filter(opposes).find(
+                    |other| matches!(parts_of(other.parts)[1], ConvexPart::Triangle(other) if are_flush(&one, &other)),
+                )
+            {
+                let normal = other.axis.normal;
+                let separation = normal.dot(part.support(-normal) - wall.support(normal));
+                let pair = &mut self.pairs[index];
+                (pair.axis, pair.kind, pair.is_deep) = (SeparatingAxis { normal, separation }, PairKind::Face, true);
             }
         }
     }
@@ -300,6 +328,16 @@ impl PartFilter {
             }
         }
     }
+}
+
+/// Whether two triangles share an edge, and one continues the plane of the other beyond it.
+fn are_flush(one: &Triangle, other: &Triangle) -> bool {
+    let mut shared = one.corners.iter().filter(|corner| other.corners.contains(corner));
+    let (Some(&from), Some(&to)) = (shared.next(), shared.next()) else { return false };
+    let side = |it: &Triangle| {
+        (to - from).cross(it.corners.iter().map(|&corner| corner - from).sum()).normalize_or_zero()
+    };
+    side(one).dot(side(other)) < -SIMILAR_NORMAL
 }
 
 impl PartPair {
