@@ -16,6 +16,8 @@ pub(crate) const MIN_SPECULATIVE_FRACTION: f32 = 0.025;
 pub(crate) const SLOP: f32 = 0.005;
 /// Caps [`SLOP`] at this fraction of the smaller shape's inner radius, so that small shapes stay accurate.
 pub(crate) const SLOP_FRACTION: f32 = 0.05;
+/// The least weight, in the centre of friction, of a point that may push. It keeps that centre defined.
+pub(crate) const MIN_FRICTION_WEIGHT: f32 = 1e-3;
 /// A manifold is reused while no point of the pair has moved further than this fraction of the smaller inner radius,
 /// nor than the speculative gap. So a vertex that is not in the manifold cannot reach the surface meanwhile.
 pub(crate) const RECYCLE_FRACTION: f32 = 0.1;
@@ -60,7 +62,7 @@ pub(crate) const FALL_ERROR_FRACTION: f32 = 0.002;
 pub(crate) const MAX_SPIN_ANGLE: f32 = 2.0;
 /// The most collision steps in a step.
 pub(crate) const MAX_COLLISION_STEPS: u32 = 64;
-/// The most bodies of an island that takes collision steps. One fast body must not multiply the cost of a heap.
+/// An island with more bodies than this takes collision steps only for a mechanism or a top.
 pub(crate) const MAX_DIVIDED_BODIES: usize = 32;
 /// A path relative to a rotating body is a curve. It is swept as straight segments of at most this angle each (rad).
 pub(crate) const SEGMENT_ANGLE: f32 = 0.25;

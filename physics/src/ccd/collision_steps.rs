@@ -1,4 +1,4 @@
-//! Choosing the islands that take a step in several *collision steps*, each with contacts of its own.
+//! How many *collision steps*, each with contacts of its own, a contact or a body needs in a step.
 //!
 //! A contact moves its points along straight lines. A body that turns by θ in a step takes a point at the distance R
 //! off that line by R θ² / 2, so gear teeth slip, and a spinning rod digs in. In n steps the error is n² times smaller.
@@ -6,22 +6,17 @@
 //! A contact also holds for a whole step. A small body that runs off an edge would start to fall late, one
 //! that runs into a slope would sink into it, and two small concave ones would land on points that do not hold them apart.
 //!
-//! Nor can one step follow the precession of a body that turns by radians in it, or its arc about a joint.
+//! Nor can one step follow the precession of a body that turns by radians in it, or its arc about a joint. And a
+//! limb that CCD stops at a wall is left behind by the rest of its linkage.
 
 use glam::Vec4;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::Sweep;
-use super::path::Path;
-use super::precedence::encloses;
-use crate::base::arena::IndexSet;
 use crate::base::kinds::BodyMode;
 use crate::base::limits::MIN_STEP;
-use crate::base::math::Pose;
 use crate::base::tuning::{
     FALL_ERROR_FRACTION, INTERLOCK_ERROR_FRACTION, MAX_COLLISION_STEPS, MAX_DEPENETRATION_SPEED,
-    MAX_DIVIDED_BODIES, MAX_SPIN_ANGLE, ROTATION_ERROR_FRACTION, SAME_NORMAL, STANDARD_GRAVITY,
+    MAX_SPIN_ANGLE, ROTATION_ERROR_FRACTION, SAME_NORMAL, STANDARD_GRAVITY,
 };
 use crate::bodies::{Bodies, Body};
 use crate::contacts::{Contact, ContactUpdate, Manifold};
@@ -31,86 +26,13 @@ use crate::stores::Stores;
 
 /// The most that precession may change the angular velocity of a body with joints in a collision step, as a fraction of
 /// it. It is tested only above half of [`MAX_SPIN_ANGLE`].
-const MAX_PRECESSION: f32 = 0.125;
+const MAX_PRECESSION: f32 = 0.0625;
 
-/// The islands of one step that are divided.
-#[derive(Debug, Default)]
-pub(crate) struct DividedIslands {
-    /// Their bodies, in ascending order of the number of collision steps, which comes first.
-    pub bodies: Vec<(u32, u32)>,
-    /// By body.
-    pub(super) paths: FxHashMap<u32, DividedPath>,
-    /// Bodies whose islands cannot be divided.
-    refused: IndexSet,
-}
-
-#[derive(Debug)]
-pub(super) struct DividedPath {
-    /// The number of collision steps. Bodies with the same number take them together.
-    pub steps: u32,
-    pub path: Path,
-}
-
-impl DividedIslands {
-    /// Finds them from the contacts that were `swept`, and from the bodies that spin fast.
-    pub fn find(&mut self, swept: &[u32], stores: &Stores, dt: f32) {
-        self.bodies.clear();
-        self.paths.clear();
-        self.refused.clear();
-        for contact in swept.iter().filter_map(|&index| stores.contacts.all.get(index)) {
-            if stores.bodies.awake.contains(contact.b)
-                && !self.is_taken(contact.b)
-                && steps_for(contact, stores, dt) > 1
-            {
-                self.divide(contact.b, stores, dt);
-            }
-        }
-        let (motions, max_spin) = (stores.broad_phase.motions(), 0.5 * MAX_SPIN_ANGLE / dt);
-        for body in stores.bodies.awake.iter() {
-            if motions[body as usize].spin_squared > max_spin * max_spin
-                && !self.is_taken(body)
-                && steps_to_spin(&stores.bodies.all[body], dt) > 1
-            {
-                self.divide(body, stores, dt);
-            }
-        }
-        self.bodies.sort_unstable();
-    }
-
-    fn is_taken(&self, body: u32) -> bool {
-        self.refused.contains(body) || self.paths.contains_key(&body)
-    }
-
-    /// Adds the island of a body, if it can be divided.
-    fn divide(&mut self, first: u32, stores: &Stores, dt: f32) {
-        // Concave bodies that are only near come too if there is room, since they may land on the others.
-        let mut island = SmallVec::new();
-        if ![true, false].into_iter().any(|with_near| {
-            island = SmallVec::from_elem(first, 1);
-            fill_small_island(&mut island, with_near, |body| self.is_taken(body), stores)
-        }) {
-            return island.into_iter().for_each(|body| _ = self.refused.insert(body));
-        }
-        let contacts = island.iter().flat_map(|&body| stores.contacts.of(body));
-        let of_contacts = contacts.map(|&index| steps_for(&stores.contacts.all[index], stores, dt));
-        let of_bodies = island.iter().map(|&body| steps_to_spin(&stores.bodies.all[body], dt));
-        let steps = of_contacts.chain(of_bodies).max().unwrap_or(1);
-        for body in island {
-            self.paths.insert(body, DividedPath { steps, path: Path::new(stores.bodies.all[body].pose) });
-            self.bodies.push((steps, body));
-        }
-    }
-
-    /// Records a body's pose after `done` of its collision steps.
-    pub fn record(&mut self, body: u32, done: u32, pose: Pose) {
-        if let Some(DividedPath { steps, path }) = self.paths.get_mut(&body) {
-            path.move_to(done as f32 / *steps as f32, pose);
-        }
-    }
-}
+/// How far an impact may hold back one body of a linkage in a collision step, over its inner radius.
+const LINKAGE_TRAVEL: f32 = 1.0;
 
 /// How many collision steps a contact needs, for any of those reasons.
-fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
+pub(super) fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
     let [a, b] = [contact.a, contact.b].map(|body| &stores.bodies.all[body]);
     let interlocks = interlocks(contact, &stores.bodies);
     if !b.ccd || contact.is_sensor() {
@@ -145,12 +67,12 @@ fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
     if changes_support {
         steps = steps.max(to_fall);
     }
-    steps = steps.max(to_land);
+    steps = steps.max(to_land).max(steps_to_stop_linkage(contact, [a, b], dt));
     (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
 }
 
 /// How many collision steps keep a body's rotation in each within [`MAX_SPIN_ANGLE`], if that matters.
-fn steps_to_spin(body: &Body, dt: f32) -> u32 {
+pub(super) fn steps_to_spin(body: &Body, dt: f32) -> u32 {
     let precesses = body.inertia.is_anisotropic() && !body.locks.rotation.any();
     if !body.is_dynamic() || !(body.jointed || precesses) {
         return 1;
@@ -207,14 +129,32 @@ fn steps_to_land(contact: &Contact, [a, b]: [&Body; 2], dt: f32) -> f32 {
     if lands { (travel / contact.inner_radius).min(steps_to_fall_in_time(b, dt)) } else { 1.0 }
 }
 
+/// How many collision steps keep the impact on a body with joints within [`LINKAGE_TRAVEL`] in each.
+fn steps_to_stop_linkage(contact: &Contact, [a, b]: [&Body; 2], dt: f32) -> f32 {
+    if !a.jointed && !b.jointed {
+        return 1.0;
+    }
+    let hits = contact.manifolds.iter().filter(|it| it.is_enabled()).flat_map(|manifold| {
+        let travel = |point: &Vec4| manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * dt;
+        manifold.points().iter().filter_map(move |point| Some(travel(point)).filter(|&it| it > point.w))
+    });
+    // The share of the closing speed by which it changes, over its size.
+    let severity = |body: &Body, other: &Body| match body.jointed && body.is_dynamic() {
+        true if other.is_dynamic() => other.mass / (other.mass + body.mass) / body.inner_radius,
+        true => body.inner_radius.recip(),
+        false => 0.0,
+    };
+    (hits.fold(0.0, f32::max) * severity(a, b).max(severity(b, a)) / LINKAGE_TRAVEL).ceil()
+}
+
 /// Whether both are dynamic meshes or compounds. Those can pass into each other so that no contact parts them again.
-fn are_concave(contact: &Contact, bodies: &Bodies) -> bool {
+pub(super) fn are_concave(contact: &Contact, bodies: &Bodies) -> bool {
     let is_concave = |body: &Body| body.is_dynamic() && !body.shape.geometry().is_convex();
     !contact.convex && is_concave(&bodies.all[contact.a]) && is_concave(&bodies.all[contact.b])
 }
 
 /// Whether the bodies are concave parts of a mechanism, as gears are. They have little clearance, and cannot give way.
-fn interlocks(contact: &Contact, bodies: &Bodies) -> bool {
+pub(super) fn interlocks(contact: &Contact, bodies: &Bodies) -> bool {
     let [a, b] = [contact.a, contact.b].map(|body| &bodies.all[body]);
     let is_held = b.jointed && (a.jointed || a.mode == BodyMode::Kinematic);
     is_held && [a, b].iter().all(|body| !body.shape.geometry().is_convex())
@@ -236,39 +176,4 @@ fn driven_spin(index: u32, Stores { bodies, joints, .. }: &Stores, dt: f32) -> f
 
 fn acts(manifold: &Manifold, contact: &Contact) -> bool {
     manifold.is_enabled() && (manifold.impact_fraction > 0.0 || contact.is_close(manifold))
-}
-
-/// Adds to a body the rest of its island, with any container and contents. Fails if that is large, or has a part that
-/// `is_taken` or is planned for a whole step: a target or a rider.
-fn fill_small_island(
-    island: &mut SmallVec<[u32; MAX_DIVIDED_BODIES]>,
-    with_near: bool,
-    is_taken: impl Fn(u32) -> bool,
-    stores @ Stores { bodies, contacts, joints, .. }: &Stores,
-) -> bool {
-    let mut next = 0;
-    while let Some(&index) = island.get(next) {
-        let body = &bodies.all[index];
-        if !body.riders().is_empty() || body.jointed && joints.target_drive_of(index).is_some() {
-            return false;
-        }
-        let near = contacts.of(index).iter().map(|&contact| &contacts.all[contact]);
-        let near = near.filter(|it| {
-            !it.manifolds.is_empty()
-                || !it.is_sensor()
-                    && (encloses(it.a, it.b, stores)
-                        || interlocks(it, bodies)
-                        || with_near && are_concave(it, bodies))
-        });
-        for other in near.map(|contact| contact.a ^ contact.b ^ index).chain(joints.linked(index)) {
-            if bodies.all[other].is_dynamic() && bodies.awake.contains(other) && !island.contains(&other) {
-                if island.len() == MAX_DIVIDED_BODIES || is_taken(other) {
-                    return false;
-                }
-                island.push(other);
-            }
-        }
-        next += 1;
-    }
-    true
 }

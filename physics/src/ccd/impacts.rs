@@ -17,8 +17,8 @@ const MAX_IMPACT_DEPTH: f32 = 0.3;
 const CURVED_IMPACT_DEPTH: f32 = 0.02;
 
 /// Replaces a fast pair's speculative manifolds with those at its time of impact. Returns whether it found one. If not,
-/// those that it would pass are dropped, or disabled.
-pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
+/// those that it would pass are dropped, or disabled. `last` are those of the last step.
+pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep, last: &[Manifold]) -> bool {
     let [a, b] = update.bodies;
     let is_smooth = matches!(a.shape.geometry(), Geometry::Sphere(_) | Geometry::Capsule(_));
     let sunk = -update.manifolds.iter().map(Manifold::min_separation).fold(0.0, f32::min);
@@ -26,7 +26,7 @@ pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
         true => CURVED_IMPACT_DEPTH * update.slop,
         false => (IMPACT_DEPTH * update.slop + sunk).min(MAX_IMPACT_DEPTH * update.slop),
     };
-    let mut dropped = drop_speculative(update, depth);
+    let mut dropped = drop_speculative(update, depth, last);
     let stays_apart =
         update.separation.is_some_and(|it| it.distance + depth > sweep.closing_bound(it.normal.into()));
     if stays_apart || update.convex && !update.manifolds.is_empty() && dropped.is_empty() {
@@ -76,7 +76,7 @@ pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep) -> bool {
 
 /// Drops the speculative manifolds that the pair would pass by more than `depth` in this step, since their planes
 /// would also deflect a body that is only passing by. Returns them.
-fn drop_speculative(update: &mut ContactUpdate, depth: f32) -> SmallVec<[Manifold; 2]> {
+fn drop_speculative(update: &mut ContactUpdate, depth: f32, last: &[Manifold]) -> SmallVec<[Manifold; 2]> {
     let [a, b] = update.bodies;
     let horizon = update.horizon();
     // The sweep leaves two meshes that nearly touch to their contacts.
@@ -87,8 +87,11 @@ fn drop_speculative(update: &mut ContactUpdate, depth: f32) -> SmallVec<[Manifol
             let closes = |point: &Vec4| {
                 manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon > point.w + depth
             };
-            // The warm start goes to the most similar manifold, so a force proves nothing of a round shape, or across a gap.
-            let is_loaded = manifold.force() > 0.0 && !(update.curved && manifold.count <= 2);
+            // The warm start goes to the most similar manifold, so a force proves nothing across a gap, nor of a round
+            // shape unless it was on the same plane.
+            let is_loaded = manifold.force() > 0.0
+                && (!(update.curved && manifold.count <= 2)
+                    || last.iter().any(|it| it.force() > 0.0 && it.is_parallel_to(manifold)));
             manifold.min_separation() > if is_loaded || are_meshes { update.slop } else { 0.0 }
                 && manifold.points().iter().any(closes)
         })

@@ -8,9 +8,12 @@
 //! such bodies are swept again in [`pair`]s ([`resweep`]). Where two collide, the one of lower [`precedence`] is
 //! followed from [`rebound`] to rebound ([`trace`]). [`sensors`] are tested along the paths that result.
 //!
-//! Both sweeps use [`time_of_impact`]. Bodies that touch while they turn fast take several [`collision_steps`].
+//! Both sweeps use [`time_of_impact`]. Bodies that touch while they turn fast are [`divided`] from the rest, and take several [`collision_steps`].
+//! What an attached body has [`displaced`] after both rebounds too.
 
 mod collision_steps;
+mod displaced;
+mod divided;
 mod impacts;
 mod pair;
 mod part_pairs;
@@ -24,7 +27,9 @@ mod sweep;
 mod time_of_impact;
 mod trace;
 
-pub(crate) use collision_steps::{DividedIslands, mark_left_supports};
+pub(crate) use collision_steps::mark_left_supports;
+pub(crate) use displaced::Displaced;
+pub(crate) use divided::DividedIslands;
 pub(crate) use impacts::{add_impacts, disable_later_impacts};
 pub(crate) use paths::Scope;
 pub(crate) use resweep::{FastBodies, Resweep};

@@ -8,7 +8,7 @@ use glam::Vec3A;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::collision_steps::{DividedIslands, DividedPath};
+use super::divided::{DividedIslands, DividedPath};
 use super::pair::{PairHit, PairPaths};
 use super::path::Path;
 use crate::base::aabb::Aabb;

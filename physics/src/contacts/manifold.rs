@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use crate::base::math::Pose;
-use crate::base::tuning::SAME_ROLLING_NORMAL;
+use crate::base::tuning::{MIN_FRICTION_WEIGHT, SAME_ROLLING_NORMAL, SPECULATIVE_GAP};
 use crate::bodies::Body;
 use crate::geometry::{MAX_POINTS, Patch};
 
@@ -143,6 +143,19 @@ impl Manifold {
         self.forces.element_sum()
     }
 
+    /// Each point's share in the centre of friction. A point that was idle while others pushed has none unless it is
+    /// within the `slop`, or the rim of a top would drag on the floor. Any other has less the further it is.
+    pub fn friction_weights(&self, slop: f32) -> Vec4 {
+        let mut weights = Vec4::ZERO;
+        for (index, point) in self.points().iter().enumerate() {
+            weights[index] = match self.forces[index] == 0.0 && self.force() > 0.0 {
+                true => (1.0 - point.w / slop).clamp(0.0, 1.0),
+                false => (1.0 - point.w / SPECULATIVE_GAP).clamp(MIN_FRICTION_WEIGHT, 1.0),
+            };
+        }
+        weights / weights.element_sum().max(f32::MIN_POSITIVE)
+    }
+
     /// The bodies' closing speed along the normal at `arm` from B's centre of mass (m/s).
     pub fn closing_speed(&self, a: &Body, b: &Body, arm: Vec3) -> f32 {
         (a.velocity_at(arm + self.offset) - b.velocity_at(arm)).dot(self.normal)
@@ -159,7 +172,7 @@ impl Manifold {
     }
 
     /// Whether the normals are so nearly equal that a round shape would roll alike on both.
-    pub(super) fn is_parallel_to(&self, other: &Self) -> bool {
+    pub fn is_parallel_to(&self, other: &Self) -> bool {
         self.normal_cosine(other) > SAME_ROLLING_NORMAL
     }
 

@@ -108,8 +108,8 @@ fn regenerate(
             !update.manifolds.is_empty() && sweep.motion_bound() > RESWEEP_FRACTION * update.inner_radius;
         let turns_fast =
             bodies.iter().any(|body| body.angular_speed_bound * dt > RESWEEP_FRACTION * update.inner_radius);
-        scratch.is_suspect |=
-            ccd::add_impacts(&mut update, &sweep) || is_partial && (!update.convex || turns_fast);
+        scratch.is_suspect |= ccd::add_impacts(&mut update, &sweep, &contact.manifolds)
+            || is_partial && (!update.convex || turns_fast);
     } else if update.curved {
         rolling::correct_speculative(&mut update);
     }

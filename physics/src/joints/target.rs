@@ -60,8 +60,8 @@ impl Target {
 #[derive(Clone, Debug)]
 pub(crate) struct TargetDrive {
     pub target: Target,
-    /// The simulated time since the target was set (s).
-    pub age: f32,
+    /// The simulated time since the end of the step for which the target was set (s). `None` until that step begins.
+    pub age: Option<f32>,
     /// The linear and angular velocities of the joint's first frame in this step.
     pub velocities: [Vec3; 2],
     /// The reciprocals of the linear and the angular deceleration that are available for braking (s²/m, s²/rad).
@@ -72,7 +72,7 @@ impl Joint {
     pub fn for_target(body: u32, target: Target) -> Self {
         let ends = [None, Some(body)].map(|body| JointEnd { body, frame: IDENTITY_POSE });
         let target_drive =
-            TargetDrive { target, age: 0.0, velocities: [Vec3::ZERO; 2], inverse_deceleration: [0.0; 2] };
+            TargetDrive { target, age: None, velocities: [Vec3::ZERO; 2], inverse_deceleration: [0.0; 2] };
         Self {
             target_drive: Some(Box::new(target_drive)),
             ..Self::new(JointKind::SixDof, ends, [AxisSettings::FREE; 6])

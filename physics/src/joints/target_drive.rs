@@ -26,7 +26,13 @@ struct CarriedLoad {
 }
 
 impl Joints {
-    pub fn prepare_target_drives(&mut self, bodies: &Bodies, &StepContext { dt, gravity, .. }: &StepContext) {
+    /// For a step, or for a collision step that begins `until_end` before the end of its step (s).
+    pub fn prepare_target_drives(
+        &mut self,
+        bodies: &Bodies,
+        until_end: f32,
+        &StepContext { dt, gravity, .. }: &StepContext,
+    ) {
         let target_drives = std::mem::take(&mut self.target_drives);
         for index in target_drives.iter().filter(|&index| self.awake.contains(index)) {
             let owner = self.all[index].ends[1].body.expect("a target drive has a body");
@@ -36,20 +42,19 @@ impl Joints {
             let target_drive = joint.target_drive.as_mut().expect("a target drive");
             let target = target_drive.target;
 
-            // The target is where the body should be after the first step, so that step starts one step's motion
-            // before it.
+            let age = target_drive.age.unwrap_or(-until_end);
             let center_at = |age: f32| {
-                let time = (age - dt).min(TARGET_EXTRAPOLATION_TIME);
+                let time = age.min(TARGET_EXTRAPOLATION_TIME);
                 let origin = Pose { position: target.position, rotation: target.rotation }
                     .advanced(target.velocity * time, target.angular_velocity * time);
                 let rotation = if target.max_torque > 0.0 { origin.rotation } else { body.pose.rotation };
                 Pose { position: body.pose_from_origin(origin.position, rotation).position, ..origin }
             };
-            let [start, end] = [target_drive.age, target_drive.age + dt].map(center_at);
-            let extrapolated = ((TARGET_EXTRAPOLATION_TIME + dt - target_drive.age) / dt).clamp(0.0, 1.0);
+            let [start, end] = [age, age + dt].map(center_at);
+            let extrapolated = ((TARGET_EXTRAPOLATION_TIME - age) / dt).clamp(0.0, 1.0);
             target_drive.velocities =
                 [(end.position - start.position).as_vec3() / dt, target.angular_velocity * extrapolated];
-            target_drive.age += dt;
+            target_drive.age = Some(age + dt);
             joint.ends[0].frame = start;
 
             let direction = (start.position - body.pose.position).as_vec3().normalize_or(Vec3::ZERO);

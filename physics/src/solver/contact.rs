@@ -25,7 +25,7 @@ use super::normal::{NormalSolver, SharedNormal};
 use crate::base::simd::{Lanes, Wide, WideMat3, WideVec3};
 use crate::base::tuning::{
     MANIFOLD_TOLERANCE, MAX_CLOSING_SPEED, MAX_DEPENETRATION_SPEED, MAX_MANIFOLD_ITERATIONS, MIN_COMPLIANCE,
-    SOFT_RADIUS, SPECULATIVE_GAP, TOUCHING_SEPARATION,
+    MIN_FRICTION_WEIGHT, SLOP, SLOP_FRACTION, SOFT_RADIUS, SPECULATIVE_GAP, TOUCHING_SEPARATION,
 };
 use crate::geometry::MAX_POINTS;
 
@@ -130,6 +130,9 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
         let mut centre = WideVec3::zero(lanes);
         let mut weights = zero;
         let mut impulse_sum = zero;
+        let is_loaded =
+            source.forces.normal[..self.count].iter().fold(zero, |sum, &force| sum + force).above(zero);
+        let inverse_slop = (source.inner_radius * SLOP_FRACTION).min(lanes.splat(SLOP)).recip_above(zero);
         for (i, point) in self.points[..self.count].iter_mut().enumerate() {
             let present = source.count.above(lanes.splat(i as f32));
             let (local, separation) = source.points[i];
@@ -145,9 +148,14 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
             pair.apply_angular(&jacobian, point.impulse);
             impulse_sum += point.impulse;
 
-            // Speculative points have little weight in the centre of friction.
-            let proximity = (one - separation * SPECULATIVE_GAP.recip()).min(one).max(lanes.splat(1e-3));
-            let weight = present.select(proximity, zero);
+            // As in `Manifold::friction_weights`.
+            let proximity = |reach: Wide<L>| (one - separation * reach).min(one);
+            let if_pushing =
+                proximity(lanes.splat(SPECULATIVE_GAP.recip())).max(lanes.splat(MIN_FRICTION_WEIGHT));
+            let if_idle = proximity(inverse_slop).max(zero);
+            let weight =
+                source.forces.normal[i].above(zero).select(if_pushing, is_loaded.select(if_idle, if_pushing));
+            let weight = present.select(weight, zero);
             centre += arms[i] * weight;
             weights += weight;
         }

@@ -20,6 +20,8 @@ const MAX_ITERATIONS: u32 = 7;
 /// The momentum is not balanced if the fraction by which the inertia tensor changes in a step, in world axes, times the
 /// tangent of half the step's angle, is above this.
 const MAX_INERTIA_CHANGE: f32 = 0.035;
+/// For a body with joints that tangent counts as at least this. Balancing an unbalanced rotor would speed it up.
+const MIN_JOINTED_TANGENT: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GyroscopicStep {
@@ -99,8 +101,10 @@ impl SolvedSpin {
         let (moments, turn) = (radii * radii, Mat3A::from_quat(self.axes.conjugate() * start_axes));
         let change =
             |axis: usize| (turn * (moments * turn.row(axis)) / moments - Vec3A::AXES[axis]).length_squared();
+        let least = if body.jointed { MIN_JOINTED_TANGENT } else { 0.0 };
         let weight = 1.0
-            - (change(0) + change(1) + change(2)) * (self.midpoint * half_step).length_squared()
+            - (change(0) + change(1) + change(2))
+                * (self.midpoint * half_step).length_squared().max(least * least)
                 / (MAX_INERTIA_CHANGE * MAX_INERTIA_CHANGE)
             - after.distance(before) / before.length();
         (weight > 0.0).then(|| {

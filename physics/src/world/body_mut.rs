@@ -179,7 +179,7 @@ impl BodyMut<'_> {
             None => _ = self.world.insert_joint(Joint::for_target(self.index, target)),
             Some(_) if self.get().target() == Some(target) && !is_moving => (),
             Some(index) => self.world.change_joint(index, |joint| {
-                joint.target_drive.iter_mut().for_each(|drive| (drive.target, drive.age) = (target, 0.0));
+                joint.target_drive.iter_mut().for_each(|drive| (drive.target, drive.age) = (target, None));
             }),
         }
         Ok(())

@@ -7,7 +7,7 @@ use std::mem::{swap, take};
 
 use glam::Vec3;
 
-use super::World;
+use super::{State, World};
 use crate::base::arena::IndexSet;
 use crate::ccd::{DividedIslands, Scope};
 use crate::contacts::BodyMotion;
@@ -30,7 +30,7 @@ impl World {
     /// Takes the divided islands through the whole step, and leaves them out of the awake sets.
     pub(super) fn step_divided_islands(&mut self, dt: f32) {
         let steps = &mut self.scratch.collision_steps;
-        let stores = &mut self.state.stores;
+        let State { stores, gravity, bounce_threshold, .. } = &mut self.state;
         steps.islands.find(self.scratch.narrow_phase.suspect_contacts(), stores, dt);
         if steps.islands.bodies.is_empty() {
             return;
@@ -42,8 +42,8 @@ impl World {
         }
         world.solver.forget_plan();
         world.workers.clone_from(&self.workers);
-        world.state.gravity = self.state.gravity;
-        world.state.bounce_threshold = self.state.bounce_threshold;
+        world.state.gravity = *gravity;
+        world.state.bounce_threshold = *bounce_threshold;
 
         set_awake(stores, &islands.bodies, false);
         stores.swap_awake(awake);
@@ -100,7 +100,7 @@ impl World {
         for done in 1..=count {
             self.update_contacts(dt);
             self.plan(dt);
-            self.solve(dt);
+            self.solve(dt, dt * (count - done + 1) as f32);
             let bodies = &mut self.state.stores.bodies;
             for &(index, ..) in moving.iter().filter(|it| bodies.kinematic.contains(it.0)) {
                 let body = &mut bodies.all[index];

@@ -119,9 +119,8 @@ impl PlainManifold {
             .iter()
             .map(|point| (wide(rotation * point.truncate()), f64::from(point.w)))
             .collect();
-        let weight = |separation: f64| (1.0 - separation / f64::from(SPECULATIVE_GAP)).clamp(1e-3, 1.0);
-        let centre = arms.iter().map(|(arm, separation)| arm * weight(*separation)).sum::<Vector64>()
-            / arms.iter().map(|(_, separation)| weight(*separation)).sum::<f64>();
+        let weights = manifold.friction_weights(contact.slop()).as_dvec4().to_array();
+        let centre = arms.iter().zip(weights).map(|((arm, _), weight)| arm * weight).sum::<Vector64>();
 
         let points = arms.iter().zip(manifold.forces.to_array());
         let tangent = |tangent: Vector64| {
@@ -277,7 +276,7 @@ proptest! {
         world.plan(DT);
         prop_assert!(world.state.stores.graph.awake_links().count() > 16 && !world.solver.has_clusters());
         let expected = solve_plainly(&world);
-        world.solve(DT);
+        world.solve(DT, DT);
         for ((_, body), plain) in world.state.stores.bodies.all.iter().zip(expected) {
             prop_assert!((wide(body.velocity) - plain.velocity[0]).norm() < 1e-3, "{} is not {:?}", body.velocity, plain.velocity[0]);
             prop_assert!((wide(body.angular_velocity) - plain.velocity[1]).norm() < 1e-3);

@@ -64,7 +64,7 @@ impl World {
         stats.narrow_phase_time = timed(|| self.update_contacts(dt));
         stats.ccd_time = timed(|| self.step_divided_islands(dt));
         stats.island_time = timed(|| self.plan(dt));
-        stats.solver_time = timed(|| self.solve(dt));
+        stats.solver_time = timed(|| self.solve(dt, dt));
         self.rejoin_divided_islands();
         stats.ccd_time += timed(|| self.resweep(dt, Scope::Step));
         stats.finish_time = timed(|| self.finish(dt));
@@ -134,11 +134,12 @@ impl World {
         self.solver.plan(graph_changed, islands, stores, &step);
     }
 
-    pub(super) fn solve(&mut self, dt: f32) {
+    /// `until_end` is more than `dt` in a collision step that is not the last of its step.
+    pub(super) fn solve(&mut self, dt: f32, until_end: f32) {
         let step = self.state.step_context(dt, &self.workers);
         let State { stores, kinematics, .. } = &mut self.state;
         let fast = self.scratch.resweep.fast_bodies(&stores.bodies);
-        stores.joints.prepare_target_drives(&stores.bodies, &step);
+        stores.joints.prepare_target_drives(&stores.bodies, until_end, &step);
         self.scratch.servo_loads.update(stores, &step);
         self.solver.solve(stores, &step, fast, &self.scratch.out_of_range);
         kinematics.finish(&mut stores.bodies, fast, &self.scratch.out_of_range, dt);
@@ -166,7 +167,8 @@ impl World {
         let step = self.state.step_context(dt, &self.workers);
         let State { stores, characters, islands, .. } = &mut self.state;
         stores.broad_phase.update_awake(&mut stores.bodies, step.workers, &mut self.scratch.broad_phase);
-        self.scratch.reporter.after_solve(stores, self.scratch.resweep.take_contacts());
+        let StepScratch { reporter, resweep, push_out, .. } = &mut self.scratch;
+        reporter.after_solve(stores, resweep.take_contacts().chain(push_out.contacts.drain(..)));
         characters.dismount(&mut stores.bodies);
         characters.report(stores, &mut self.scratch.characters);
         sleep::sleep_resting_islands(stores, islands, &step);

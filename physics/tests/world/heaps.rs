@@ -104,6 +104,18 @@ fn a_ball_gives_its_momentum_to_a_block_of_small_bricks() {
 }
 
 #[test]
+fn a_flat_pyramid_of_a_hundred_layers_stands_and_sleeps() {
+    let mut world = World::new();
+    world.add(fixed(cuboid([200.0, 1.0, 200.0])).position([0.0, -0.5, 0.0]));
+    let cells = (0..100u8).flat_map(|layer| (layer..100).map(move |i| [i, layer].map(f32::from)));
+    let centers = cells.map(|[i, layer]| Vec3::new(i - 0.5 * layer - 50.0, layer + 0.5, 0.0));
+    let all = add_all(&mut world, &dynamic(cube(1.0), 1.0), centers);
+    world.run(3.0);
+    assert_eq!(world.stats().awake_bodies, 0);
+    assert_near(world.at(all[all.len() - 1].0).y as f32, 99.5, 0.1);
+}
+
+#[test]
 fn poured_coins_do_not_explode() {
     for seed in 0..2 {
         let mut world = with_floor();

@@ -29,6 +29,7 @@ mod motors;
 mod parry;
 mod proxies;
 mod queries;
+mod ragdolls;
 mod rebounds;
 mod resting;
 mod rolling;

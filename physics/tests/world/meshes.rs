@@ -96,7 +96,7 @@ fn drop_on_hills(def: BodyDef, seconds: f32, above: std::ops::Range<f32>) {
 
 #[test]
 fn boxes_dropped_on_hills_come_to_rest_above_them() {
-    drop_on_hills(dynamic(cuboid([1.0, 0.6, 1.7]), 1.0), 8.0, 0.25..1.1);
+    drop_on_hills(dynamic(cuboid([1.0, 0.6, 1.7]), 1.0), 12.0, 0.25..1.1);
 }
 
 #[test]

@@ -48,6 +48,94 @@ fn a_gyroscope_on_a_pin_stays_up_and_precesses_at_its_weight_over_its_momentum()
     }
 }
 
+/// What a top spins on.
+#[derive(Clone, Copy, Debug)]
+enum Table {
+    Static,
+    /// A dynamic slab with forty other things on it.
+    Crowded,
+    /// One that a target holds up.
+    Held,
+    /// One that a character stands on.
+    Ridden,
+}
+
+/// Its top is the plane y = 0.
+fn add_table(world: &mut World, table: Table) {
+    let slab = dynamic(cuboid([8.0, 1.0, 8.0]), 100.0).position([0.0, -0.5, 0.0]).friction(0.6);
+    let floor =
+        |world: &mut World, y: f64| world.add(fixed(cuboid([9.0, 1.0, 9.0])).position([0.0, y - 0.5, 0.0]));
+    match table {
+        Table::Static => _ = floor(world, 0.0),
+        Table::Held => {
+            let slab = world.add(slab.gravity_scale(0.0));
+            world.edit(slab).set_target(Target::new([0.0, -0.5, 0.0], Quat::IDENTITY, 1e6, 1e6)).unwrap();
+        }
+        Table::Crowded => {
+            floor(world, -1.0);
+            world.add(slab);
+            for i in 0..40u8 {
+                world.add(dynamic(cube(0.5), 10.0).position(Vec3::new(
+                    f32::from(i % 10) * 0.7 - 3.2,
+                    0.25,
+                    1.4 + f32::from(i / 10) * 0.7,
+                )));
+            }
+        }
+        Table::Ridden => {
+            floor(world, -1.0);
+            world.add(slab);
+            world
+                .add_character(CharacterShape::Capsule { radius: 0.3, height: 1.8 }, [2.0, 0.0, 2.0])
+                .unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_top_stays_up_and_precesses_at_its_weight_over_its_momentum_on_any_table() {
+    for table in [Table::Static, Table::Crowded, Table::Held, Table::Ridden] {
+        for (radius, spin, mass) in [(0.02, 700.0, 0.01), (0.05, 300.0, 0.1), (0.4, 200.0, 5.0)] {
+            let mut world = World::new();
+            add_table(&mut world, table);
+            world.run(0.3);
+            let (height, tilt) = (0.6 * radius, Quat::from_rotation_z(0.3));
+            let mut axis = tilt * Vec3::Y;
+            let def = dynamic(Shape::cone(radius, height).unwrap(), mass).damping(0.0, 0.0).friction(0.6);
+            let def = def.rotation(tilt * Quat::from_rotation_x(std::f32::consts::PI));
+            let top = world.add(def.position(axis * 0.5 * height).angular_velocity(axis * spin));
+            let mut turned = 0.0;
+            world.watch(3.0, |world| {
+                let now = world.get(top).rotation() * Vec3::NEG_Y;
+                turned += now.xz().angle_to(std::mem::replace(&mut axis, now).xz());
+            });
+            let ratio = turned / (3.0 * G * 0.75 * height / (0.3 * radius * radius * spin));
+            let tilt = axis.angle_between(Vec3::Y);
+            assert!(
+                (ratio - 1.0).abs() < 0.05 && (tilt - 0.3).abs() < 0.03,
+                "{table:?}, {radius} m: {ratio}, {tilt}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_unbalanced_rotor_keeps_its_speed_on_a_crowded_table() {
+    for table in [Table::Crowded, Table::Held, Table::Ridden] {
+        let mut world = World::new();
+        add_table(&mut world, table);
+        let slab = world.bodies().find(BodyRef::is_dynamic).unwrap().id();
+        let (spin, offset) = (Vec3::Y * 400.0, Vec3::new(0.005, 0.5, 0.0));
+        let def =
+            dynamic(cuboid([0.1, 0.02, 0.05]), 0.05).damping(0.0, 0.0).rotation(Quat::from_rotation_x(0.2));
+        let rotor = world.add(def.position(offset).velocity(spin.cross(offset)).angular_velocity(spin));
+        world.add_joint(JointDef::hinge(slab, rotor, 0.5 * Vec3::Y, Vec3::Y)).unwrap();
+        world.run(2.0);
+        let end = world.get(rotor).angular_velocity();
+        assert!(end.distance(spin) < 0.03 * spin.length(), "{table:?}: {end}");
+    }
+}
+
 #[test]
 fn a_torque_tilts_a_free_gyroscope_towards_itself() {
     let mut world = weightless();

@@ -16,7 +16,7 @@ use super::row::Row;
 use super::scale::{ClusterScale, inverse_mass};
 use super::system::{Constraint, Jacobian, System};
 use super::vector_limit::VectorLimit;
-use crate::base::tuning::{MAX_DEPENETRATION_SPEED, SPECULATIVE_GAP};
+use crate::base::tuning::MAX_DEPENETRATION_SPEED;
 use crate::bodies::Body;
 use crate::contacts::{Contact, Manifold};
 use crate::geometry::MAX_POINTS;
@@ -105,8 +105,6 @@ impl ManifoldRows {
         let start = system.rows.len();
 
         let mut arms = [DVec3::ZERO; MAX_POINTS];
-        let mut centre = DVec3::ZERO;
-        let mut weights = f64::MIN_POSITIVE;
         for ((point, arm), force) in points.iter().zip(&mut arms).zip(manifold.forces.to_array()) {
             *arm = (rotation * point.truncate()).as_dvec3();
             let (jacobian, static_speed) = pair.row(normal, arm.cross(normal));
@@ -118,12 +116,9 @@ impl ManifoldRows {
                 false => Row::unilateral(gain, f64::from(force) * scale.substep),
             };
             system.add_row(jacobian, Row { static_speed, position: point.w.into(), ..row });
-            // Speculative points have little weight in the centre of friction.
-            let weight = f64::from((1.0 - point.w / SPECULATIVE_GAP).clamp(1e-3, 1.0));
-            centre += *arm * weight;
-            weights += weight;
         }
-        let centre = centre / weights;
+        let weights = manifold.friction_weights(contact.slop()).as_dvec4();
+        let centre = (0..points.len()).map(|point| arms[point] * weights[point]).sum::<DVec3>();
         let normal_rows = start..system.rows.len();
         law.friction = contact.friction.into();
         law.points = points.len();

@@ -51,13 +51,15 @@ impl System {
 
 impl<L: Lanes> Cluster<L> {
     /// A solve that is cut short could put all the energy that it is allowed into one light body, and more with each
-    /// sub-step. So it may leave none faster than the fastest could have become by falling.
+    /// sub-step. So it may leave none faster than the fastest body or surface could have become by falling.
     pub(super) fn limit_speeds(&mut self, timing: &Timing) {
         let Self { system, bodies, scale, .. } = self;
         if !system.is_cut_short || !self.joints.is_empty() {
             return;
         }
-        let limit = scale.speed + scale.load / scale.mass * f64::from(timing.dt) + system.fastest_surface();
+        // Their sum would let the speed climb from step to step.
+        let limit =
+            scale.speed.max(system.fastest_surface()) + scale.load / scale.mass * f64::from(timing.dt);
         for (body, node) in bodies.iter().zip(&mut system.nodes) {
             let speed = body.speed(&node.velocity);
             if speed > limit {

@@ -2,7 +2,8 @@
 //!
 //! Nearly all do, whatever their load, so that their cost does not depend on it. The exception is one like a ragdoll,
 //! whose joints are never under a great or lasting load: it is not attached to a static body, has no drive, weld or
-//! hub, and its parts are so alike and so large that the lightest could hold up the rest.
+//! hub, and its parts are so alike and so large that the lightest could hold up the rest. Its
+//! [impacts](super::survey) may still need it.
 
 use std::f32::consts::TAU;
 

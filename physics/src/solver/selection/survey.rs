@@ -7,6 +7,10 @@
 //! | A stack of n layers sags by n g / ω² at the bottom, and buckles when n² times that nears its width | height over size |
 //! | A heavy body sinks into a light one, and rebounds from it | the mass ratio |
 //! | An impact moves touching bodies as one | restitution |
+//!
+//! A soft joint opens by about the distance that its linkage moves in a sub-step, when one of its bodies is stopped.
+
+use glam::Vec3;
 
 use super::linkages::Linkages;
 use super::load_paths::is_backed;
@@ -32,6 +36,11 @@ const REBOUND_PER_RATIO: f32 = 0.015;
 const MAX_HOP: f32 = 0.01;
 /// The sag that is accepted grows by [`MAX_ITERATIVE_SAG`] for each this many loops and joints, as the direct solver's cost does.
 const LOOPS_PER_TOLERANCE: f32 = 48.0;
+
+/// The opening of a soft joint that is accepted, over the mean inner radius.
+const MAX_JOINT_GAP: f32 = 0.1;
+/// A larger island keeps its soft joints in an impact: a heap of ragdolls would cost seven times as much without.
+const MAX_RAGDOLL_BODIES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -68,6 +77,10 @@ pub(super) struct Survey {
     may_bounce: bool,
     has_heavy_load: bool,
     has_bounce: bool,
+    /// If it is small and has soft joints: the mean velocity of its bodies, and the speed relative to that at which a
+    /// body would open a joint (m/s).
+    soft_joints: Option<(Vec3, f32)>,
+    opens_joint: bool,
 }
 
 impl Survey {
@@ -141,6 +154,13 @@ impl Survey {
             has_heavy_load: lands_on_several,
             ..Self::default()
         };
+        if island.joints > 0 && linked == 0 && members.len() <= MAX_RAGDOLL_BODIES {
+            let velocities = members.iter().map(|&index| bodies.all[index].velocity);
+            let mean = velocities.clone().sum::<Vec3>() / members.len() as f32;
+            let speed = MAX_JOINT_GAP * proportions.mean_inner_radius * soft.substeps as f32 / soft.dt;
+            survey.soft_joints = Some((mean, speed));
+            survey.opens_joint = velocities.into_iter().any(|velocity| velocity.distance(mean) > speed);
+        }
         survey.has_outlier = max_mass > survey.outlier_mass();
         // The limbs of a ragdoll are unequal too, but they do not rest on each other in stacks.
         let is_unequal =
@@ -177,6 +197,7 @@ impl Survey {
             || self.may_bounce
             || self.has_heavy_load
             || self.may_be_deep
+            || self.soft_joints.is_some()
             || self.sag > 1.0)
     }
 
@@ -187,13 +208,17 @@ impl Survey {
             && (self.may_overload
                 || self.may_bounce
                 || self.may_have_many_loops()
-                    && (self.has_direct_linkage || self.has_rider || self.sag > 1.0))
+                    && (self.has_direct_linkage
+                        || self.soft_joints.is_some()
+                        || self.has_rider
+                        || self.sag > 1.0))
     }
 
     /// Whether a manifold with a static body could change the verdict.
     #[inline]
     pub fn needs_static_links(&self) -> bool {
         self.may_bounce && !self.has_bounce && !self.is_large
+            || self.soft_joints.is_some() && !self.opens_joint
     }
 
     /// Takes account of a manifold. Returns whether it is close enough to couple its bodies.
@@ -201,6 +226,9 @@ impl Survey {
         let contact = &stores.contacts.all[link.item];
         let manifold = &contact.manifolds[link.part as usize];
         let [a, b] = [contact.a, contact.b].map(|body| &stores.bodies.all[body]);
+        if let Some((mean, speed)) = self.soft_joints {
+            self.opens_joint |= a.velocity_at(manifold.offset).distance(mean) > speed && !a.is_dynamic();
+        }
         // Gauss-Seidel is exact for a single point.
         let may_bounce =
             !self.has_bounce && contact.restitution > 0.0 && self.links + usize::from(manifold.count) > 2;
@@ -231,7 +259,9 @@ impl Survey {
         let is_demanding = self.has_direct_linkage
             || has_load && (self.bodies <= FEW_BODIES || is_resting || !self.has_load_paths());
         let sags = self.sag > 1.0 + (loops + self.joints) as f32 / LOOPS_PER_TOLERANCE;
-        if !self.is_large && (sags || self.has_bounce || is_demanding && loops <= THIN_LOOPS) {
+        if !self.is_large
+            && (sags || self.has_bounce || self.opens_joint || is_demanding && loops <= THIN_LOOPS)
+        {
             Verdict::Whole
         } else if self.has_direct_linkage || self.has_load_paths() {
             Verdict::Parts

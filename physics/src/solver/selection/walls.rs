@@ -12,7 +12,7 @@ use crate::bodies::{Bodies, Body};
 
 /// The bound. A wall in running bond buckles at about 8.
 const MAX_SLENDERNESS: f32 = 3.0;
-/// A taller wall gets no help. One of 1 m blocks would need ten times the usual sub-steps.
+/// A taller wall of 1 m blocks needs ten times the usual sub-steps. It takes them only if it may sleep, which ends that cost.
 const MAX_COURSES: f32 = 80.0;
 /// Enough for 40 courses of 5 mm at 60 Hz.
 const MAX_WALL_SUBSTEPS: u32 = 256;
@@ -33,7 +33,9 @@ pub(super) fn substeps(
     bodies: &Bodies,
     soft: &SoftContacts,
 ) -> u32 {
-    if grounded == 0 || !may_buckle(island, grounded, soft) || island.layers(grounded) > MAX_COURSES {
+    let is_too_dear =
+        || island.layers(grounded) > MAX_COURSES && !members.iter().any(|&it| bodies.all[it].can_sleep);
+    if grounded == 0 || !may_buckle(island, grounded, soft) || is_too_dear() {
         return soft.substeps;
     }
     let course = 2.0 * island.mean_inner_radius;
