@@ -7,7 +7,8 @@ mod accuracy;
 #[expect(dead_code, reason = "the standard scenes are not run here")]
 mod scenes;
 
-use accuracy::{FAMILIES, Setup, build_b3d, family};
+use accuracy::{FAMILIES, Setup, family};
+use scenes::engine::build_b3d;
 
 const MEMBERS: u32 = 8;
 

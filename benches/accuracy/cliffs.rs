@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use glam::Vec3;
 
-use super::engine::Build;
 use super::families::Feature;
 use super::families::cars::{Car, FRICTION};
 use super::families::hands::Grip;
@@ -12,6 +11,7 @@ use super::families::joints::Chain;
 use super::families::servos::Spring;
 use super::parts::{Floor, Solid, Support};
 use crate::scenes::SceneDef;
+use crate::scenes::engine::Build;
 
 pub const RATIOS: [f32; 5] = [1.0, 10.0, 100.0, 1000.0, 10_000.0];
 /// Steps before the timed ones, in which the load arrives and memory is allocated.

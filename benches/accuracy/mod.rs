@@ -4,13 +4,11 @@
 //! engine gets every member right. The program that includes this module must also include `scenes`.
 
 pub mod cliffs;
-mod engine;
 mod families;
 mod parts;
 mod record;
 mod scenery;
 mod trial;
 
-pub use engine::{Build, Engine, State, build_b3d};
 pub use families::{FAMILIES, Family, Feature, family};
 pub use trial::Setup;

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::engine::State;
+use crate::scenes::engine::State;
 use crate::scenes::{Body, BodyKind, GRAVITY, Joint, JointType, SceneDef, ShapeDef};
 
 /// The state of every body at one moment.

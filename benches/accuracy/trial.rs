@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use glam::{Quat, Vec3};
 
-use super::engine::Build;
 use super::families::Feature;
 use super::record::{Frame, Record};
 use crate::scenes::SceneDef;
+use crate::scenes::engine::Build;
 use crate::scenes::random::Random;
 
 /// The least step rate of a run that serves as a reference (Hz).
@@ -60,9 +60,7 @@ impl Setup {
         let mut record = Record::new(scene);
         let mut elapsed = Duration::ZERO;
         for step in 0..scene.steps {
-            for stroke in scene.strokes.iter().filter(|stroke| stroke.step == step) {
-                engine.set_velocities(stroke.body, stroke.velocity, stroke.spin);
-            }
+            scene.prepare_step(&mut *engine, step);
             let start = Instant::now();
             (0..self.divisions).for_each(|_| engine.advance(scene.dt / self.divisions as f32));
             elapsed += start.elapsed();

@@ -1,7 +1,8 @@
 //! The engines that this build can run.
 
 use crate::Result;
-use crate::accuracy::{Build, Feature, build_b3d};
+use crate::accuracy::Feature;
+use crate::scenes::engine::{Build, build_b3d};
 
 pub struct Entry {
     /// On the command line.

@@ -230,7 +230,7 @@ pub fn hill_mesh(cells: u32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     )
 }
 
-fn hill_height(x: f32, z: f32) -> f32 {
+pub(super) fn hill_height(x: f32, z: f32) -> f32 {
     1.5 * (0.2 * x).sin() * (0.2 * z).cos()
 }
 

@@ -63,7 +63,7 @@ fn game() -> SceneDef {
 }
 
 /// Forty boxes, balls, capsules and hulls with half-sizes of about `least` to `most` metres, each with its mass.
-fn stock(scene: &mut SceneDef, random: &mut Random, [least, most]: [f64; 2]) -> Vec<(usize, f32)> {
+pub(super) fn stock(scene: &mut SceneDef, random: &mut Random, [least, most]: [f64; 2]) -> Vec<(usize, f32)> {
     let make = |i: usize| {
         let reach = least * (most / least).powf(random.uniform());
         let (size, density) = (reach as f32, 300.0 + 1200.0 * random.uniform() as f32);

@@ -3,11 +3,13 @@
 //! Gravity is 9.81 m/s² along -Y.
 
 pub mod catalogue;
+pub mod engine;
+pub mod games;
 mod joint;
 pub mod mixed;
 pub mod random;
 mod rays;
-mod world;
+pub mod world;
 
 use glam::{Quat, Vec3};
 pub use joint::{Joint, JointType, Servo};
@@ -15,13 +17,15 @@ pub use joint::{Joint, JointType, Servo};
 /// A scene's name, and the function that builds it.
 pub type Entry = (&'static str, fn() -> SceneDef);
 
-/// The standard scenes, and then the others.
+/// The standard scenes, and then the others that have no seed.
 pub fn all() -> impl Iterator<Item = &'static Entry> {
     catalogue::STANDARD.iter().chain(catalogue::SPECIAL).chain(mixed::MIXED)
 }
 
-pub fn named(name: &str) -> Option<SceneDef> {
-    all().find(|entry| entry.0 == name).map(|entry| entry.1())
+/// Only a game scene depends on the seed.
+pub fn named(name: &str, seed: u32) -> Option<SceneDef> {
+    let game = games::GAMES.iter().find(|game| game.0 == name).map(|game| games::draw(game, seed));
+    game.or_else(|| all().find(|entry| entry.0 == name).map(|entry| entry.1()))
 }
 
 /// The length of a step, unless a scene sets another (s).
@@ -78,6 +82,10 @@ pub struct Body {
     pub fast_spin: bool,
     /// Whether it collides with nothing.
     pub ghost: bool,
+    /// Whether it only reports what overlaps it.
+    pub sensor: bool,
+    /// The step before which it is added. The bodies are in ascending order of this.
+    pub spawn_step: u32,
 }
 
 /// A fixed pose that a dynamic body is driven to.
@@ -119,8 +127,11 @@ pub struct SceneDef {
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
     pub targets: Vec<Target>,
-    /// Whoever takes the steps applies these.
     pub strokes: Vec<Stroke>,
+    /// Whether any of its bodies is a sensor.
+    pub has_sensors: bool,
+    /// How many rays are cast after each step.
+    pub rays_per_step: usize,
     /// A body that is added after the others, and removed before the first step.
     pub removed: Option<Body>,
 }
@@ -139,6 +150,8 @@ impl SceneDef {
             joints: Vec::new(),
             targets: Vec::new(),
             strokes: Vec::new(),
+            has_sensors: false,
+            rays_per_step: 0,
             removed: None,
         }
     }
@@ -165,7 +178,14 @@ impl SceneDef {
             bullet: false,
             fast_spin: false,
             ghost: false,
+            sensor: false,
+            spawn_step: 0,
         })
+    }
+
+    /// The bodies that it starts with.
+    pub fn first_bodies(&self) -> &[Body] {
+        &self.bodies[..self.bodies.partition_point(|body| body.spawn_step == 0)]
     }
 
     pub fn join(&mut self, bodies: [usize; 2], anchor: Vec3, joint_type: JointType) {

@@ -6,6 +6,11 @@ use super::random::Random;
 use super::{BodyKind, SceneDef};
 
 impl SceneDef {
+    /// Those that are cast between its steps.
+    pub fn rays_of_run(&self) -> Vec<(Vec3, Vec3)> {
+        self.rays(self.rays_per_step * self.steps as usize)
+    }
+
     /// Origins and paths, 50 m long, over the area where the dynamic bodies start. Half point down, like
     /// ground checks, and half are nearly horizontal, like shots.
     pub fn rays(&self, count: usize) -> Vec<(Vec3, Vec3)> {

@@ -7,16 +7,23 @@ use b3d_physics::{
 
 use super::{Body, BodyKind, Joint, JointType, SceneDef, ShapeDef};
 
+/// A world, with the scene's shapes and bodies in their order.
+pub struct Built {
+    pub world: World,
+    pub shapes: Vec<Shape>,
+    pub ids: Vec<BodyId>,
+}
+
 impl SceneDef {
     /// The world lists its bodies in the scene's order.
-    pub fn to_world(&self, threads: usize) -> Result<World> {
+    pub fn build(&self, threads: usize) -> Result<Built> {
         let mut world = World::new();
         world.set_threads(threads)?;
         if let Some(speed) = self.bounce_threshold {
             world.set_bounce_threshold(speed)?;
         }
         let shapes = self.shape_defs.iter().map(to_shape).collect::<Result<Vec<_>>>()?;
-        let ids = self.bodies.iter().map(|body| self.add_body(&mut world, body, &shapes));
+        let ids = self.first_bodies().iter().map(|body| self.add_body(&mut world, body, &shapes));
         let ids = ids.collect::<Result<Vec<_>>>()?;
         for joint in &self.joints {
             add_joint(&mut world, joint, joint.bodies.map(|body| ids[body]))?;
@@ -28,10 +35,10 @@ impl SceneDef {
             let id = self.add_body(&mut world, body, &shapes)?;
             world.remove_body(id)?;
         }
-        Ok(world)
+        Ok(Built { world, shapes, ids })
     }
 
-    fn add_body(&self, world: &mut World, body: &Body, shapes: &[Shape]) -> Result<BodyId> {
+    pub(super) fn add_body(&self, world: &mut World, body: &Body, shapes: &[Shape]) -> Result<BodyId> {
         if let (BodyKind::Character, &ShapeDef::Capsule { half_segment, radius }) =
             (body.kind, &self.shape_defs[body.shape_def])
         {
@@ -50,7 +57,7 @@ impl SceneDef {
         let def = def.velocity(body.velocity).angular_velocity(body.spin);
         let def = def.friction(body.friction).restitution(body.restitution).gravity_scale(body.gravity_scale);
         let def = if body.ghost { def.layers(0, 0) } else { def };
-        world.add_body(def.damping(self.damping, self.damping).can_sleep(self.sleep))
+        world.add_body(def.sensor(body.sensor).damping(self.damping, self.damping).can_sleep(self.sleep))
     }
 }
 

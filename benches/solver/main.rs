@@ -16,6 +16,8 @@ use std::time::Duration;
 
 use b3d_physics::{Result, Stats, World};
 use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput};
+use scenes::engine::build_b3d;
+use scenes::games::GAMES;
 use scenes::{DT, SceneDef};
 
 type Stage = (&'static str, fn(&Stats) -> Duration);
@@ -49,12 +51,12 @@ fn main() -> Result<()> {
 }
 
 fn scene(name: &str) -> SceneDef {
-    scenes::named(name).expect("a known scene")
+    scenes::named(name, 1).expect("a known scene")
 }
 
 /// On one thread.
 fn stepped(scene: &SceneDef, steps: u32) -> World {
-    let mut world = scene.to_world(1).expect("a valid scene");
+    let mut world = scene.build(1).expect("a valid scene").world;
     (0..steps).for_each(|_| world.step(DT).expect("a valid step"));
     world
 }
@@ -63,14 +65,15 @@ fn stepped(scene: &SceneDef, steps: u32) -> World {
 fn whole_scenes(criterion: &mut Criterion) {
     let mut thread_counts = vec![1, std::thread::available_parallelism().map_or(1, NonZero::get)];
     thread_counts.dedup();
-    for (name, build) in scenes::all() {
-        let (scene, mut group) = (build(), criterion.benchmark_group(format!("scenes/{name}")));
+    for name in scenes::all().map(|entry| entry.0).chain(GAMES.iter().map(|game| game.0)) {
+        let (scene, mut group) = (scene(name), criterion.benchmark_group(format!("scenes/{name}")));
         group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(scene.steps.into()));
+        let rays = scene.rays_of_run();
         for &threads in &thread_counts {
             group.bench_function(BenchmarkId::new("threads", threads), |bencher| {
                 bencher.iter_batched_ref(
-                    || scene.to_world(threads).expect("a valid scene"),
-                    |world| (0..scene.steps).for_each(|_| world.step(DT).expect("a valid step")),
+                    || build_b3d(&scene, threads),
+                    |engine| (0..scene.steps).for_each(|step| scene.play_step(&mut **engine, step, &rays)),
                     BatchSize::PerIteration,
                 );
             });

@@ -28,7 +28,7 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
     }
     if wanted("scale/pyramids") {
         let (one, ten) = (scene("pyramids"), scene("pyramids_x10"));
-        let [one, ten] = in_turns([one.to_world(1)?, ten.to_world(1)?], one.steps)?;
+        let [one, ten] = in_turns([one.build(1)?.world, ten.build(1)?.world], one.steps)?;
         println!("scale/pyramids: ten times the stacks take {:.2} times as long", ten.div_duration_f64(one));
     }
     for size in [0.1, 0.016, 0.005].into_iter().filter(|size| wanted(&format!("scale/marbles/{size}"))) {
@@ -70,7 +70,7 @@ fn in_turns(mut worlds: [World; 2], steps: u32) -> Result<[Duration; 2]> {
 
 fn ccd_cost(name: &str) -> Result<f64> {
     let scene = scene(name);
-    let mut worlds = [scene.to_world(1)?, scene.to_world(1)?];
+    let mut worlds = [scene.build(1)?.world, scene.build(1)?.world];
     for id in worlds[1].bodies().map(|body| body.id()).collect::<Vec<_>>() {
         worlds[1].body_mut(id)?.set_ccd(false);
     }

@@ -4,10 +4,10 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use crate::accuracy::engine::State;
 use crate::accuracy::parts::mass_of;
 use crate::accuracy::record::Frame;
 use crate::accuracy::trial::Trial;
+use crate::scenes::engine::State;
 use crate::scenes::{JointType, ShapeDef};
 
 /// At 25°, a gear of twelve teeth or more needs no undercut (rad).

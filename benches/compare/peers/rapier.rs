@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::*;
 
-use crate::accuracy::{Engine, State};
+use crate::scenes::engine::{Engine, State};
 use crate::scenes::{Body, BodyKind, GRAVITY, JointType, SceneDef, Servo, ShapeDef};
 
 /// Its motors close the error in speed at this rate, so a high one makes them rigid up to their force (1/s).
@@ -16,6 +16,7 @@ const MOTOR_GAIN: f32 = 1e5;
 struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
+    shapes: Vec<SharedShape>,
     /// Each with its velocity.
     walkers: Vec<(RigidBodyHandle, Vec3)>,
 }
@@ -33,7 +34,8 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
         world.configure_thread_pool(threads).expect("threads for Rapier");
     }
     let shapes: Vec<_> = scene.shape_defs.iter().map(to_shape).collect();
-    let bodies: Vec<_> = scene.bodies.iter().map(|body| add_body(&mut world, body, &shapes, scene)).collect();
+    let bodies: Vec<_> =
+        scene.first_bodies().iter().map(|body| add_body(&mut world, body, &shapes, scene)).collect();
     for joint in &scene.joints {
         let ([a, b], [arm_a, arm_b]) = (joint.bodies.map(|body| bodies[body]), scene.arms(joint));
         let mut made = to_joint(joint.joint_type)
@@ -54,6 +56,7 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
     Box::new(Rapier {
         walkers: walkers.map(|(body, &handle)| (handle, body.velocity)).collect(),
         bodies,
+        shapes,
         world,
     })
 }
@@ -83,7 +86,7 @@ fn add_body(
         }
         _ => shapes[body.shape_def].clone(),
     };
-    let collider = ColliderBuilder::new(shape).mass(body.mass);
+    let collider = ColliderBuilder::new(shape).mass(body.mass).sensor(body.sensor);
     let collider = if body.ghost { collider.collision_groups(InteractionGroups::none()) } else { collider };
     world.insert(builder, collider.friction(body.friction).restitution(body.restitution)).0
 }
@@ -102,8 +105,10 @@ impl Rapier {
         };
         for (handle, velocity) in &mut self.walkers {
             velocity.y -= GRAVITY * dt;
-            let (body, others) =
-                (&self.world.bodies[*handle], QueryFilter::default().exclude_rigid_body(*handle));
+            let (body, others) = (
+                &self.world.bodies[*handle],
+                QueryFilter::default().exclude_sensors().exclude_rigid_body(*handle),
+            );
             let (shape, queries) = (
                 self.world.colliders[body.colliders()[0]].shape(),
                 self.world.query_pipeline_with_filter(others),
@@ -194,6 +199,10 @@ impl Engine for Rapier {
         let body = &mut self.world.bodies[self.bodies[body]];
         body.set_linvel(velocity, true);
         body.set_angvel(spin, true);
+    }
+
+    fn spawn(&mut self, scene: &SceneDef, body: &Body) {
+        self.bodies.push(add_body(&mut self.world, body, &self.shapes, scene));
     }
 
     fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {

@@ -1,21 +1,24 @@
-//! The ratios of the standard scenes as an SVG bar chart.
+//! The ratios of both sets of scenes as an SVG bar chart.
 
-use super::report::{Race, by_scene, means, threads_text};
+use super::report::{Race, Set, by_scene, means, threads_text};
 
 const WIDTH: f64 = 720.0;
 /// The left edge of the bars, and their greatest length.
-const LEFT: f64 = 130.0;
-const SPAN: f64 = 540.0;
+const LEFT: f64 = 170.0;
+const SPAN: f64 = 500.0;
 const TOP: f64 = 64.0;
-const BAR: f64 = 13.0;
+const BAR: f64 = 12.0;
 const COLOURS: [&str; 4] = ["#1f6fb2", "#f0a030", "#3a9d6a", "#8d5bb5"];
 
 pub fn draw(races: &[Race]) -> String {
     let bars_of =
         |races: &[Race]| races.iter().filter_map(|race| Some((race.threads, race.ratio()?))).collect();
-    let standard = by_scene(races).filter(|races| races[0].is_standard());
-    let mut rows: Vec<(&str, Vec<_>)> = standard.map(|races| (&*races[0].scene, bars_of(races))).collect();
-    rows.push(("geometric mean", means(races)));
+    let mut rows: Vec<(String, Vec<_>)> = Vec::new();
+    for set in Set::ALL {
+        let members = by_scene(races).filter(|races| set.scenes().contains(&&*races[0].scene));
+        rows.extend(members.map(|races| (races[0].scene.clone(), bars_of(races))));
+        rows.push((format!("mean of the {} set", set.title()), means(races, set)));
+    }
     rows.retain(|row| !row.1.is_empty());
     let scale = SPAN / rows.iter().flat_map(|row| &row.1).map(|bar| bar.1).fold(2.0, f64::max);
 
@@ -37,7 +40,7 @@ pub fn draw(races: &[Race]) -> String {
             body += &label(LEFT + ratio * scale + 5.0, y + BAR - 3.0, "", &format!("{ratio:.1}×"));
             y += BAR;
         }
-        y += 8.0;
+        y += if name.starts_with("mean") { 20.0 } else { 5.0 };
     }
     let draw = LEFT + scale;
     body += &format!("<path d='M{draw:.1} {}V{y}' stroke='#222' stroke-dasharray='3 3'/>\n", TOP - 4.0);

@@ -29,8 +29,8 @@ pub fn main(arguments: impl Iterator<Item = String>) -> Result<()> {
     if options.child { run_here(&options) } else { compare(&options) }
 }
 
-fn run_here(Options { scenes, engines, threads, .. }: &Options) -> Result<()> {
-    let scene = scenes::named(&scenes[0]).ok_or("no such scene")?;
+fn run_here(Options { scenes, engines, threads, seed, .. }: &Options) -> Result<()> {
+    let scene = scenes::named(&scenes[0], *seed).ok_or("no such scene")?;
     println!("{}", run::run(engines[0], (&scenes[0], &scene), threads[0]).to_line());
     Ok(())
 }
@@ -50,7 +50,7 @@ fn compare(options: &Options) -> Result<()> {
     let tables = report::tables(&races);
     println!("\n{tables}");
     if let Some(section) = section {
-        section.replace(&format!("{}\n\n{tables}", report::provenance(options.rounds)))?;
+        section.replace(&format!("{}\n\n{tables}", report::provenance(options.rounds, options.seed)))?;
         std::fs::write(section.page.with_file_name("speed.svg"), chart::draw(&races))?;
     }
     Ok(())
@@ -66,7 +66,7 @@ struct Runner {
 fn race(options: &Options, scene: &str, threads: usize, place: &str) -> Result<Race> {
     let (stock, mut runners) = (std::env::current_exe()?, Vec::new());
     for (engine, Entry { name, .. }) in ENGINES.iter().enumerate() {
-        if options.engines.iter().any(|chosen| chosen.name == *name) && run::can_run(name, scene) {
+        if options.engines.iter().any(|chosen| chosen.name == *name) {
             let programs = [&stock].into_iter().chain(options.native.iter().filter(|_| engine > 0));
             runners.extend(programs.map(|program| Runner { engine, program: program.clone(), best: None }));
         }
@@ -75,7 +75,7 @@ fn race(options: &Options, scene: &str, threads: usize, place: &str) -> Result<R
         for Runner { engine, program, best } in &mut runners {
             let (name, rounds) = (ENGINES[*engine].name, options.rounds);
             show_progress(&format!("[{place}] {scene} on {threads}, round {round} of {rounds}: {name}"))?;
-            let figures = run_apart(program, name, scene, threads)?;
+            let figures = run_apart(program, name, (scene, options.seed), threads)?;
             *best = Some(best.map_or(figures, |best| best.best(figures)));
         }
         // Only the faster build of each peer is kept for later rounds.
@@ -89,9 +89,9 @@ fn race(options: &Options, scene: &str, threads: usize, place: &str) -> Result<R
     Ok(Race { scene: scene.into(), threads, figures })
 }
 
-fn run_apart(program: &Path, engine: &str, scene: &str, threads: usize) -> Result<Figures> {
+fn run_apart(program: &Path, engine: &str, (scene, seed): (&str, u32), threads: usize) -> Result<Figures> {
     let arguments = ["solver", "--child", scene, "--engine", engine, "--threads", &threads.to_string()];
-    let output = Command::new(program).args(arguments).output()?;
+    let output = Command::new(program).args(arguments).args(["--seed", &seed.to_string()]).output()?;
     let failure = || format!("{engine} failed on {scene}: {}", String::from_utf8_lossy(&output.stderr));
     Ok(Figures::from_line(&String::from_utf8_lossy(&output.stdout)).ok_or_else(failure)?)
 }

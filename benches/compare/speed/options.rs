@@ -3,12 +3,12 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
+use super::report::Set;
 use crate::engines::{ENGINES, Entry};
-use crate::scenes::catalogue::STANDARD;
 use crate::scenes::mixed::MIXED;
 use crate::{Result, scenes};
 
-pub const USAGE: &str = "usage: scripts/compare solver [SCENE]... [--threads N]... [--rounds N] [--engine NAME]... [--write PAGE]";
+pub const USAGE: &str = "usage: scripts/compare solver [SCENE|standard|games]... [--seed N] [--threads N]... [--rounds N] [--engine NAME]... [--write PAGE]";
 
 #[derive(Default)]
 pub struct Options {
@@ -16,6 +16,8 @@ pub struct Options {
     pub engines: Vec<&'static Entry>,
     pub threads: Vec<usize>,
     pub rounds: usize,
+    /// Of the game scenes.
+    pub seed: u32,
     /// The Markdown file whose tables are to be replaced. The chart goes beside it.
     pub page: Option<PathBuf>,
     /// This program, built for this processor. The peers are tried in both builds, and the faster counts.
@@ -26,8 +28,8 @@ pub struct Options {
 
 impl Options {
     pub fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self> {
-        let mut options = Self { rounds: 3, ..Self::default() };
-        let scenes: Vec<_> = scenes::all().map(|scene| scene.0).collect();
+        let mut options = Self { rounds: 3, seed: 1, ..Self::default() };
+        let scenes: Vec<_> = scenes::all().map(|scene| scene.0).chain(Set::Games.scenes()).collect();
         while let Some(argument) = arguments.next() {
             let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
             let count = |text: String| {
@@ -36,6 +38,9 @@ impl Options {
             match argument.as_str() {
                 "--threads" => options.threads.push(count(value()?)?),
                 "--rounds" => options.rounds = count(value()?)?,
+                "--seed" => options.seed = value()?.parse().map_err(|_| "--seed needs a whole number")?,
+                "standard" => options.scenes.extend(Set::Standard.scenes().into_iter().map(String::from)),
+                "games" => options.scenes.extend(Set::Games.scenes().into_iter().map(String::from)),
                 "--engine" => options.engines.push(Entry::named(&value()?)?),
                 "--write" => options.page = Some(value()?.into()),
                 "--native" => options.native = Some(value()?.into()),
@@ -44,7 +49,12 @@ impl Options {
             }
         }
         if options.scenes.is_empty() {
-            options.scenes = STANDARD.iter().chain(MIXED).map(|scene| scene.0.into()).collect();
+            options.scenes = Set::ALL
+                .into_iter()
+                .flat_map(Set::scenes)
+                .chain(MIXED.iter().map(|scene| scene.0))
+                .map(String::from)
+                .collect();
         }
         if options.engines.is_empty() {
             options.engines = ENGINES.iter().collect();

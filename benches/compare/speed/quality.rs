@@ -39,7 +39,11 @@ fn deepest_overlap(scene: &SceneDef, poses: &[(Vec3, Quat)]) -> f32 {
     let shape = |body: usize| &*shapes[scene.bodies[body].shape_def];
     let pose = |body: usize| Pose::from_parts(poses[body].0, poses[body].1);
     let bounds = |body: usize| shape(body).compute_aabb(&pose(body));
-    let solid = || (0..poses.len()).filter(|&body| !scene.bodies[body].ghost && poses[body].0.is_finite());
+    let solid = || {
+        (0..poses.len()).filter(|&body| {
+            !scene.bodies[body].ghost && !scene.bodies[body].sensor && poses[body].0.is_finite()
+        })
+    };
     let tree = Bvh::from_iter(BvhBuildStrategy::Binned, solid().map(|body| (body, bounds(body))));
     let joined: HashSet<_> =
         scene.joints.iter().flat_map(|&Joint { bodies: [a, b], .. }| [(a, b), (b, a)]).collect();

@@ -11,19 +11,18 @@ use crate::scenes::SceneDef;
 const RAY_SCENES: [&str; 2] = ["terrain", "city"];
 const RAYS: usize = 50_000;
 
-/// Box3D has only the parts from which a user builds a character controller.
-pub fn can_run(engine: &str, scene: &str) -> bool {
-    (engine, scene) != ("box3d", "crowd")
-}
-
 pub fn run(engine: &Entry, (name, scene): (&str, &SceneDef), threads: usize) -> Figures {
     let mut engine = (engine.build)(scene, threads);
-    let times: Vec<f64> = (0..scene.steps).map(|_| 1e3 * seconds(|| engine.advance(scene.dt))).collect();
+    let rays = scene.rays_of_run();
+    let mut times: Vec<f64> =
+        (0..scene.steps).map(|step| 1e3 * seconds(|| scene.play_step(&mut *engine, step, &rays))).collect();
+    times.sort_by(f64::total_cmp);
     let peak_mb = peak_megabytes().unwrap_or(0.0);
     let poses: Vec<_> = engine.states().iter().map(|state| (state.position, state.rotation)).collect();
     let mut figures = Figures {
         mean_ms: times.iter().sum::<f64>() / times.len() as f64,
-        worst_ms: times.iter().copied().fold(0.0, f64::max),
+        p99_ms: times[(times.len() * 99).div_ceil(100) - 1],
+        worst_ms: times[times.len() - 1],
         peak_mb,
         ..quality::judge(scene, &poses)
     };

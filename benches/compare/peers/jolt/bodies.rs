@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use oxijolt_sys::*;
 
 use super::{GHOST, MOVING, STATIC, from_vector, output, quaternion, vector};
-use crate::accuracy::State;
+use crate::scenes::engine::State;
 use crate::scenes::{Body, BodyKind, SceneDef, ShapeDef};
 
 /// Jolt rounds the corners of a shape by its default radius. That would make a ball of a die, so a small shape gets less.
@@ -159,6 +159,7 @@ pub fn add(
         if body.bullet || rules.sweep_all {
             JPH_BodyCreationSettings_SetMotionQuality(settings, JPH_MotionQuality_LinearCast);
         }
+        JPH_BodyCreationSettings_SetIsSensor(settings, body.sensor);
         if body.fast_spin {
             JPH_BodyCreationSettings_SetMaxAngularVelocity(settings, b3d_physics::MAX_ANGULAR_SPEED);
         }

@@ -7,7 +7,7 @@ use oxijolt_sys::*;
 
 use super::bodies::Shape;
 use super::{MOVING, from_vector, output, quaternion, vector};
-use crate::accuracy::State;
+use crate::scenes::engine::State;
 use crate::scenes::{Body, GRAVITY};
 
 pub struct Character {

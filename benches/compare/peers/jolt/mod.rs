@@ -14,8 +14,8 @@ use characters::Character;
 use glam::{Quat, Vec3};
 use oxijolt_sys::*;
 
-use crate::accuracy::{Engine, State};
-use crate::scenes::{BodyKind, GRAVITY, SceneDef, ShapeDef};
+use crate::scenes::engine::{Engine, State};
+use crate::scenes::{Body, BodyKind, GRAVITY, SceneDef, ShapeDef};
 
 /// Object layers. The first two are also the layers of the broad phase, where a ghost is with the moving bodies.
 const STATIC: JPH_ObjectLayer = 0;
@@ -36,6 +36,8 @@ struct Jolt {
     members: Vec<Member>,
     /// Apart from the bodies, so that a step does not have to look through those.
     characters: Vec<Character>,
+    shapes: Vec<bodies::Shape>,
+    rules: bodies::Rules,
 }
 
 enum Member {
@@ -71,10 +73,9 @@ unsafe fn output<T>(write: impl FnOnce(*mut T)) -> T {
 /// The bindings keep global state with no lock, so only one thread may use Jolt.
 pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
     let mut jolt = Jolt::empty(scene, threads);
-    let shapes: Vec<_> = scene.shape_defs.iter().map(bodies::Shape::new).collect();
-    let rules = bodies::Rules::new(scene);
+    let (shapes, rules) = (&jolt.shapes, jolt.rules);
     let filter = joints::Filter::new(scene);
-    for (index, body) in scene.bodies.iter().enumerate() {
+    for (index, body) in scene.first_bodies().iter().enumerate() {
         let shape = &shapes[body.shape_def];
         jolt.members.push(if body.kind == BodyKind::Character {
             jolt.characters.push(Character::new(jolt.system, body, shape));
@@ -103,9 +104,13 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
 }
 
 /// How many bodies a shape counts as in the capacities. Jolt keeps contacts up to 2 cm away, which in a heap of small
-/// boxes is several layers of neighbours.
+/// things is several layers of neighbours.
 fn crowding(shape_def: &ShapeDef) -> u32 {
-    if matches!(shape_def, ShapeDef::Cuboid(half) if half.max_element() < 0.015) { 32 } else { 1 }
+    match *shape_def {
+        ShapeDef::Cuboid(half) if half.max_element() < 0.015 => 32,
+        ShapeDef::Sphere(..0.02) => 4,
+        _ => 1,
+    }
 }
 
 impl Jolt {
@@ -160,7 +165,9 @@ impl Jolt {
             };
             let scratch =
                 JPH_TempAllocator_Create(SCRATCH_PER_CONTACT * CONTACTS_PER_BODY * moving + (8 << 20));
-            Self { system, scratch, jobs, members: Vec::new(), characters: Vec::new() }
+            let (shapes, rules) =
+                (scene.shape_defs.iter().map(bodies::Shape::new).collect(), bodies::Rules::new(scene));
+            Self { system, scratch, jobs, members: Vec::new(), characters: Vec::new(), shapes, rules }
         }
     }
 }
@@ -184,6 +191,16 @@ impl Engine for Jolt {
                 &mut vector(spin),
             );
         }
+    }
+
+    fn spawn(&mut self, _: &SceneDef, body: &Body) {
+        self.members.push(Member::Body(bodies::add(
+            self.system,
+            body,
+            &self.shapes[body.shape_def],
+            None,
+            self.rules,
+        )));
     }
 
     fn states(&self) -> Vec<State> {

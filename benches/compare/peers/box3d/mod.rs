@@ -3,12 +3,15 @@
 // Box3D is a C library.
 #![allow(unsafe_code)]
 
+mod mover;
+
 use std::f32::consts::FRAC_PI_2;
 
 use boxddd_sys::ffi::*;
 use glam::{Quat, Vec3};
+use mover::Mover;
 
-use crate::accuracy::{Engine, State};
+use crate::scenes::engine::{Engine, State};
 use crate::scenes::{Body, BodyKind, GRAVITY, Joint, JointType, SceneDef, Servo, ShapeDef};
 
 /// Its cylinders are prisms.
@@ -17,6 +20,7 @@ const CYLINDER_SIDES: i32 = 32;
 struct Box3d {
     world: b3WorldId,
     bodies: Vec<b3BodyId>,
+    movers: Vec<Mover>,
     /// The world borrows these.
     meshes: Vec<*mut b3MeshData>,
 }
@@ -44,7 +48,7 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
     };
     let mut meshes = Vec::new();
     let mut add = |body: &Body| add_body(world, scene, body, &mut meshes);
-    let bodies: Vec<_> = scene.bodies.iter().map(&mut add).collect();
+    let bodies: Vec<_> = scene.first_bodies().iter().map(&mut add).collect();
     for joint in &scene.joints {
         add_joint(world, scene, joint, &bodies);
     }
@@ -52,7 +56,9 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
         // SAFETY: the body is live, and its id is not kept.
         unsafe { b3DestroyBody(body) }
     }
-    Box::new(Box3d { world, bodies, meshes })
+    let movers =
+        scene.bodies.iter().zip(&bodies).filter_map(|(body, &id)| Mover::new(scene, body, id)).collect();
+    Box::new(Box3d { world, bodies, movers, meshes })
 }
 
 fn add_joint(world: b3WorldId, scene: &SceneDef, joint: &Joint, ids: &[b3BodyId]) {
@@ -144,6 +150,11 @@ fn add_body(world: b3WorldId, scene: &SceneDef, body: &Body, meshes: &mut Vec<*m
 
         let mut shape = b3DefaultShapeDef();
         (shape.baseMaterial.friction, shape.baseMaterial.restitution) = (body.friction, body.restitution);
+        // A sensor looks only for the shapes that ask for it.
+        (shape.isSensor, shape.enableSensorEvents) =
+            (body.sensor, body.sensor || body.kind != BodyKind::Static && scene.has_sensors);
+        shape.filter.categoryBits =
+            if body.kind == BodyKind::Character || body.sensor { mover::IGNORED } else { 1 };
         if body.ghost {
             shape.filter.maskBits = 0;
         }
@@ -203,6 +214,7 @@ fn add_body(world: b3WorldId, scene: &SceneDef, body: &Body, meshes: &mut Vec<*m
 
 impl Engine for Box3d {
     fn advance(&mut self, dt: f32) {
+        self.movers.iter_mut().for_each(|mover| mover.walk(self.world, dt));
         // SAFETY: the world is live.
         unsafe { b3World_Step(self.world, dt, 4) }
     }
@@ -213,6 +225,10 @@ impl Engine for Box3d {
             b3Body_SetLinearVelocity(self.bodies[body], vector(velocity));
             b3Body_SetAngularVelocity(self.bodies[body], vector(spin));
         }
+    }
+
+    fn spawn(&mut self, scene: &SceneDef, body: &Body) {
+        self.bodies.push(add_body(self.world, scene, body, &mut self.meshes));
     }
 
     fn cast(&self, origin: Vec3, delta: Vec3) -> Option<Vec3> {
