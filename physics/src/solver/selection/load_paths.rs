@@ -150,7 +150,7 @@ fn is_tangled(body: u32, stores: &Stores) -> bool {
 }
 
 /// Each manifold of a body, with the other body and the direction in which it pushes that.
-fn pushes(body: u32, stores: &Stores) -> impl Iterator<Item = (&Contact, &Manifold, u32, Vec3)> {
+pub(super) fn pushes(body: u32, stores: &Stores) -> impl Iterator<Item = (&Contact, &Manifold, u32, Vec3)> {
     stores.contacts.of(body).iter().map(|&index| &stores.contacts.all[index]).flat_map(move |contact| {
         let (other, sign) = if contact.a == body { (contact.b, 1.0) } else { (contact.a, -1.0) };
         contact.manifolds.iter().map(move |manifold| (contact, manifold, other, manifold.normal * sign))

@@ -4,6 +4,7 @@
 //! factor for the error at stake ([`survey`]). Any other takes the sub-steps that its [`proportions`] or its [`walls`] call
 //! for, and only its demanding [`linkages`], its [`towers`] and its [`load_paths`] are solved directly.
 
+mod depth;
 mod linkages;
 mod load_paths;
 mod proportions;
@@ -12,6 +13,7 @@ mod survey;
 mod towers;
 mod walls;
 
+use depth::{Depth, MIN_BEARING};
 use linkages::Linkages;
 use load_paths::LoadPaths;
 use softness::SoftContacts;
@@ -20,6 +22,7 @@ use towers::Towers;
 
 use super::direct::Pattern;
 use crate::base::arena::IndexSet;
+use crate::base::parallel::{Padded, PerThread, Workers};
 use crate::base::step::StepContext;
 use crate::base::tuning::{CONTACT_STRAIN, MAX_FILL_COST};
 use crate::bodies::Bodies;
@@ -31,6 +34,9 @@ use crate::stores::Stores;
 const THIN_LOOPS: usize = 12;
 /// One with more than this is not worth ordering to find its cost.
 const MAX_LOOPS: usize = 320;
+
+/// How many islands a thread surveys at a time.
+const ISLANDS_PER_JOB: usize = 16;
 
 /// A body rests if it moves by less than this fraction of its inner radius in a step. One sub-step would move it
 /// further out of an overlap.
@@ -52,7 +58,7 @@ pub(in crate::solver) struct Selection {
     list: Vec<u32>,
     previous: Vec<u32>,
     released: Vec<u32>,
-    /// Of the islands that need one.
+    /// Of the islands that need one, in any order.
     surveys: Vec<Survey>,
     /// By island: the index of its survey, which is out of bounds if it has none.
     survey_indices: Vec<u32>,
@@ -63,6 +69,8 @@ pub(in crate::solver) struct Selection {
     /// The close pairs of dynamic bodies, each with its island.
     pairs: Vec<(u32, [u32; 2])>,
     pattern: Pattern,
+    /// The surveys that each thread has made, and its working memory.
+    threads: PerThread<(Vec<Survey>, Depth)>,
     linkages: Linkages,
     load_paths: LoadPaths,
     towers: Towers,
@@ -112,15 +120,7 @@ impl Selection {
     pub fn update(&mut self, islands: &Islands, stores: &mut Stores, step: &StepContext) -> bool {
         let soft = &SoftContacts::new(step);
         self.linkages.update(stores, &mut self.pattern);
-        self.surveys.clear();
-        self.survey_indices.clear();
-        self.survey_indices.resize(islands.all.len(), u32::MAX);
-        for (index, survey_index) in self.survey_indices.iter_mut().enumerate() {
-            if let Some(survey) = Survey::new(index, islands, &self.linkages, stores, soft) {
-                *survey_index = self.surveys.len() as u32;
-                self.surveys.push(survey);
-            }
-        }
+        self.survey(islands, stores, soft, step.workers);
         self.inspect_links(islands, stores, soft);
         self.count_grounded(islands, stores, soft);
 
@@ -137,6 +137,25 @@ impl Selection {
         }
         self.record(islands, stores);
         changed || self.list != self.previous
+    }
+
+    /// Surveys the islands from their bodies alone.
+    fn survey(&mut self, islands: &Islands, stores: &Stores, soft: &SoftContacts, workers: &Workers) {
+        let Self { surveys, survey_indices, linkages, threads, .. } = self;
+        let count = islands.all.len();
+        let chunks =
+            (0..count).step_by(ISLANDS_PER_JOB).map(|first| first..count.min(first + ISLANDS_PER_JOB));
+        let states = threads.first(workers.threads_for(islands.members().len()).min(chunks.len()));
+        workers.distribute(states, chunks, |Padded((found, depth)), chunk| {
+            found.extend(
+                chunk.filter_map(|index| Survey::new(index, islands, (linkages, depth), stores, soft)),
+            );
+        });
+        surveys.clear();
+        threads.iter_mut().for_each(|(found, _)| surveys.append(found));
+        survey_indices.clear();
+        survey_indices.resize(count, u32::MAX);
+        (0..).zip(surveys).for_each(|(index, survey)| survey_indices[survey.island] = index);
     }
 
     /// Adds the cluster of an island, if it needs one.
@@ -185,12 +204,12 @@ impl Selection {
         let direct_bodies = self.list.len() - before;
         if direct_bodies == bodies.len() {
             // Rigid contacts hold at any length of sub-step, so only motion and joints need several.
-            substeps = if is_resting { 1 } else { soft.substeps };
+            substeps = if is_resting { 1 } else { survey.direct_substeps(bodies, stores, soft) };
         }
         Choice { direct_bodies, substeps }
     }
 
-    /// Counts the bodies that rest on static ones, in the islands that may be deep.
+    /// Counts the bodies that rest on static ones, in the islands that may be deep, until those prove to be one layer.
     fn count_grounded(&mut self, islands: &Islands, stores: &Stores, soft: &SoftContacts) {
         if !self.surveys.iter().any(|survey| survey.may_be_deep) {
             return;
@@ -200,8 +219,10 @@ impl Selection {
         for link in stores.graph.awake_links().filter(|link| link.colour.has_static_body()) {
             if let Some(survey) = self.surveys.get_mut(self.survey_indices[islands.of(link.b)] as usize)
                 && survey.may_be_deep
+                && survey.proportions.layers(survey.grounded) > 1.0
+                && !self.grounded.contains(link.b)
                 && link.colour.constraint_kind() == ConstraintKind::Manifold
-                && stores.contacts.all[link.item].manifolds[link.part as usize].normal.dot(up) > 0.5
+                && stores.contacts.all[link.item].manifolds[link.part as usize].normal.dot(up) > MIN_BEARING
             {
                 survey.grounded += u32::from(self.grounded.insert(link.b));
             }
@@ -229,10 +250,10 @@ impl Selection {
     /// Adds to the surveys that need it what only the links show, and lists their close pairs.
     fn inspect_links(&mut self, islands: &Islands, stores: &Stores, soft: &SoftContacts) {
         self.pairs.clear();
-        if !self.surveys.iter().any(Survey::needs_links) {
+        let needs_static_links = self.surveys.iter().any(Survey::needs_static_links);
+        if !needs_static_links && !self.surveys.iter().any(Survey::needs_links) {
             return;
         }
-        let needs_static_links = self.surveys.iter().any(Survey::needs_static_links);
         for link in
             stores.graph.awake_links().filter(|link| needs_static_links || !link.colour.has_static_body())
         {

@@ -29,6 +29,8 @@ const TUMBLING_TOLERANCE: f32 = 16.0;
 pub(super) struct Proportions {
     /// The number of loose bodies and linkages.
     pub parts: f32,
+    /// The most layers that they form, if those have been counted.
+    pub max_layers: f32,
     /// From the lowest centre to the highest (m).
     pub height: f32,
     min_thickness: f32,
@@ -69,6 +71,7 @@ impl Proportions {
         let typical_mass = f32::from_bits((mass_bits / count as u64) as u32);
         Self {
             parts: count.saturating_sub(joints).max(1) as f32,
+            max_layers: f32::MAX,
             height: (highest - lowest) as f32,
             min_thickness,
             min_inner_radius,
@@ -81,7 +84,7 @@ impl Proportions {
     /// The layers if they were one tower of their thinnest.
     #[inline]
     pub fn tower_layers(&self) -> f32 {
-        (1.0 + self.height / self.min_thickness).min(self.parts)
+        (1.0 + self.height / self.min_thickness).min(self.parts).min(self.max_layers)
     }
 
     /// The sag of that tower, over the most that is accurate and stable. The contact under
@@ -99,7 +102,7 @@ impl Proportions {
         // The height overstates the depth on a slope, and the count does on a dynamic support. The middle of a
         // pyramid is twice as deep as its mean.
         let by_height = 1.0 + self.height / (2.0 * self.mean_inner_radius);
-        by_height.min(2.0 * self.parts / grounded.max(1) as f32)
+        by_height.min(2.0 * self.parts / grounded.max(1) as f32).min(self.max_layers)
     }
 
     /// The fewest sub-steps with which a heap of them sags by no more than [`MAX_ITERATIVE_SAG`], if this many are

@@ -12,8 +12,9 @@
 
 use glam::Vec3;
 
+use super::depth::Depth;
 use super::linkages::Linkages;
-use super::load_paths::is_backed;
+use super::load_paths::{is_backed, pushes};
 use super::proportions::{Proportions, visible_sag};
 use super::softness::SoftContacts;
 use super::{MAX_LOOPS, THIN_LOOPS, walls};
@@ -37,6 +38,9 @@ const MAX_HOP: f32 = 0.01;
 /// The sag that is accepted grows by [`MAX_ITERATIVE_SAG`] for each this many loops and joints, as the direct solver's cost does.
 const LOOPS_PER_TOLERANCE: f32 = 48.0;
 
+/// The most that a body of a whole cluster turns in a sub-step (rad), and that it moves against the others over its inner radius.
+const DIRECT_ANGLE: f32 = 0.1;
+const DIRECT_TRAVEL: f32 = 0.25;
 /// The opening of a soft joint that is accepted, over the mean inner radius.
 const MAX_JOINT_GAP: f32 = 0.1;
 /// A larger island keeps its soft joints in an impact: a heap of ragdolls would cost seven times as much without.
@@ -89,7 +93,7 @@ impl Survey {
     pub fn new(
         index: usize,
         islands: &Islands,
-        linkages: &Linkages,
+        (linkages, depth): (&Linkages, &mut Depth),
         stores: &Stores,
         soft: &SoftContacts,
     ) -> Option<Self> {
@@ -130,7 +134,12 @@ impl Survey {
             has_rider |= bodies.riders > 0 && !body.riders().is_empty();
             has_restitution |= body.restitution > 0.0;
         });
-        let proportions = Proportions::of(weighed, island.joints, soft);
+        let mut proportions = Proportions::of(weighed, island.joints, soft);
+        if (2..=MAX_CLUSTER_BODIES).contains(&members.len())
+            && proportions.tower_sag(GROUND_COMPLIANCE, soft) > 1.0
+        {
+            proportions.max_layers = depth.layers(members, stores, soft) as f32;
+        }
         let linked = if island.joints > 0 {
             members.iter().filter(|&&body| linkages.is_direct(body)).count()
         } else {
@@ -154,7 +163,8 @@ impl Survey {
             has_heavy_load: lands_on_several,
             ..Self::default()
         };
-        if island.joints > 0 && linked == 0 && members.len() <= MAX_RAGDOLL_BODIES {
+        let has_soft_joint = |&index: &u32| bodies.all[index].jointed && !linkages.is_direct(index);
+        if island.joints > 0 && members.len() <= MAX_RAGDOLL_BODIES && members.iter().any(has_soft_joint) {
             let velocities = members.iter().map(|&index| bodies.all[index].velocity);
             let mean = velocities.clone().sum::<Vec3>() / members.len() as f32;
             let speed = MAX_JOINT_GAP * proportions.mean_inner_radius * soft.substeps as f32 / soft.dt;
@@ -268,6 +278,34 @@ impl Survey {
         } else {
             Verdict::Iterative
         }
+    }
+
+    /// The sub-steps of an island that is solved whole. Rigid contacts hold at any length of sub-step, so one that stands on
+    /// something needs only enough to follow its motion.
+    pub fn direct_substeps(&self, members: &[u32], stores: &Stores, soft: &SoftContacts) -> u32 {
+        let (mut is_borne, mut overlaps) = (false, false);
+        for (contact, manifold, other, _) in members.iter().flat_map(|&index| pushes(index, stores)) {
+            is_borne |= manifold.force() > 0.0 && !stores.bodies.all[other].is_dynamic();
+            // Each sub-step undoes a fraction of an overlap.
+            overlaps |= manifold.min_separation() < -2.0 * contact.slop();
+        }
+        if self.has_bounce || overlaps || !is_borne {
+            return soft.substeps;
+        }
+        let first = stores.bodies.all[members[0]].velocity;
+        let rate = |&index: &u32| {
+            let body = &stores.bodies.all[index];
+            // A wheel's spin moves neither its outline nor its anchor.
+            let spin = body.pose.rotation.conjugate() * body.angular_velocity;
+            let ends = stores.joints.of(index).iter().flat_map(|&joint| &stores.joints.all[joint].ends);
+            let arms = ends.filter(|end| end.body == Some(index)).map(|end| end.frame.position.as_vec3());
+            let of_anchors = arms.map(|arm| spin.cross(arm).length() / body.bounding_radius);
+            let spin = of_anchors.fold(body.outline_spin().length(), f32::max);
+            let speed = body.velocity.distance(first) + STANDARD_GRAVITY * soft.dt;
+            spin.max(speed / (DIRECT_TRAVEL / DIRECT_ANGLE * body.inner_radius).min(body.bounding_radius))
+        };
+        let steps = members.iter().map(rate).fold(0.0, f32::max) * soft.dt / DIRECT_ANGLE;
+        (steps.ceil() as u32).clamp(1, soft.substeps)
     }
 
     pub fn has_load_paths(&self) -> bool {

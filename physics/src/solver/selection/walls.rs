@@ -34,7 +34,7 @@ pub(super) fn substeps(
     soft: &SoftContacts,
 ) -> u32 {
     let is_too_dear =
-        || island.layers(grounded) > MAX_COURSES && !members.iter().any(|&it| bodies.all[it].can_sleep);
+        || island.layers(grounded) > MAX_COURSES && !members.iter().all(|&it| bodies.all[it].can_sleep);
     if grounded == 0 || !may_buckle(island, grounded, soft) || is_too_dear() {
         return soft.substeps;
     }
