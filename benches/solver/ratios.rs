@@ -21,6 +21,12 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
             handles(name)
         );
     }
+    for (name, _) in STANDARD.iter().filter(|(name, _)| wanted(&format!("serial/{name}"))) {
+        println!(
+            "serial/{name}: {:.1}% of a step on one thread is not shared on two",
+            100.0 * serial_share(name)?
+        );
+    }
     if wanted("scale/asleep") {
         let [few, many] =
             in_turns([sleepers(1000)?, sleepers(100_000)?], 200_000)?.map(|time| time / 200_000);
@@ -39,6 +45,20 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// The serial time on two threads over the whole time on one, which bounds the gain from any number (Amdahl's law).
+fn serial_share(name: &str) -> Result<f64> {
+    let scene = scene(name);
+    let [mut one, mut two] = [scene.build(1)?.world, scene.build(2)?.world];
+    let [mut whole, mut serial] = [Duration::ZERO; 2];
+    for _ in 0..scene.steps {
+        one.step(DT)?;
+        two.step(DT)?;
+        whole += one.stats().step_time;
+        serial += two.stats().serial_time;
+    }
+    Ok(serial.div_duration_f64(whole))
 }
 
 /// 2,000 balls of a diameter, which settle in a bin about six deep, and stay awake.

@@ -206,4 +206,4 @@ pub(crate) const BLOCK_JOINTS: usize = 32;
 /// Bodies in a block of a shared pass.
 pub(crate) const BLOCK_BODIES: usize = 512;
 /// The bodies or pairs that justify the cost of waking one more thread.
-pub(crate) const ITEMS_PER_THREAD: usize = 384;
+pub(crate) const ITEMS_PER_THREAD: usize = 192;

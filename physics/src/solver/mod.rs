@@ -70,7 +70,6 @@ use wide::{DynSolver, SolverFactory};
 pub(crate) struct Solver {
     width: Width,
     wide: Box<dyn DynSolver>,
-    narrow: Box<dyn DynSolver>,
     selection: Selection,
     schedule: Schedule,
     /// The thread count that the schedule was made for, if it still holds.
@@ -82,11 +81,9 @@ pub(crate) struct Solver {
 
 impl Solver {
     pub fn new(width: Width) -> Self {
-        let [wide, narrow] = [width, Width::Four].map(|width| width.dispatch(SolverFactory));
         Self {
             width,
-            wide,
-            narrow,
+            wide: width.dispatch(SolverFactory),
             selection: Selection::default(),
             schedule: Schedule::default(),
             planned_for: None,
@@ -160,7 +157,6 @@ impl Solver {
             fast,
             out_of_range,
         };
-        self.wide.solve(stores, false, step.workers);
-        self.narrow.solve(stores, true, step.workers);
+        self.wide.solve(stores, step.workers);
     }
 }

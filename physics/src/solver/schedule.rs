@@ -2,6 +2,7 @@
 //!
 //! Only the colours affect a result, so groups and bundles can be chosen to suit the cache, the lanes and the threads.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -75,6 +76,8 @@ pub(super) struct IslandGroup {
 #[derive(Debug, Default)]
 pub(super) struct Schedule {
     pub groups: Vec<IslandGroup>,
+    /// The indices of the groups that are not shared. The largest come first, so that no thread is left with one at the end.
+    pub unshared: Vec<usize>,
     pub bodies: Vec<u32>,
     pub batches: Vec<ColourBatch>,
     pub constraints: Vec<ConstraintRef>,
@@ -128,6 +131,12 @@ impl Schedule {
             }
         };
         self.work = islands.all.iter().enumerate().map(|(index, island)| work(index, island)).sum();
+        // A small scene is still cut into enough groups for every thread.
+        let max_work = if threads > 1 {
+            GROUP_SIZE.min(self.work / (2 * threads)).max(GROUP_SIZE / 8)
+        } else {
+            GROUP_SIZE
+        };
         self.groups.clear();
         self.group_of_island.clear();
         // The groups that are being filled: a shared and an unshared one for each number of sub-steps.
@@ -140,7 +149,7 @@ impl Schedule {
             let shared = threads > 1 && dominant && island.size() >= SHARED_ISLAND_SIZE;
             let is_like = |group: &IslandGroup| (group.shared, group.substeps) == (shared, substeps);
             let slot = open.iter().position(|&group| is_like(&self.groups[group]));
-            let fits = |&group: &usize| shared || self.groups[group].work + work <= GROUP_SIZE;
+            let fits = |&group: &usize| shared || self.groups[group].work + work <= max_work;
             let index = slot.map(|slot| open[slot]).filter(fits).unwrap_or(self.groups.len());
             if index == self.groups.len() {
                 self.groups.push(IslandGroup { shared, substeps, ..IslandGroup::default() });
@@ -155,6 +164,14 @@ impl Schedule {
             group.clusters.end += usize::from(direct_bodies > 0);
             group.has_joints |= island.joints > 0;
             self.group_of_island.push(index as u32);
+        }
+        let Self { groups, unshared, .. } = self;
+        unshared.clear();
+        unshared.extend((0..groups.len()).filter(|&index| !groups[index].shared));
+        if threads > 1 {
+            unshared.sort_unstable_by_key(|&index| {
+                (Reverse(groups[index].work * groups[index].substeps as usize), index)
+            });
         }
     }
 

@@ -7,15 +7,14 @@ use std::ops::Range;
 use super::batches::ColourBatch;
 use super::group::{GroupSolver, GroupWorkspace, SharedStores};
 use super::passes::{self, SolverPass};
-use crate::base::parallel::{PerThread, Stages, WorkQueue, Workers};
-use crate::base::simd::{Lanes, WithLanes};
+use crate::base::parallel::{Padded, PerThread, Stages, Workers};
+use crate::base::simd::{Lanes, Width, WithLanes};
 use crate::base::tuning::{BLOCK_BODIES, BLOCK_JOINTS, BLOCK_MANIFOLDS};
 
 /// A [`WideSolver`] with its SIMD width erased.
 pub(super) trait DynSolver: Send + Sync {
     fn lanes(&self) -> usize;
-    /// Solves the groups that are `narrow`, or else the others.
-    fn solve(&mut self, stores: SharedStores, narrow: bool, workers: &Workers);
+    fn solve(&mut self, stores: SharedStores, workers: &Workers);
 }
 
 /// Creates the solver for a lane type.
@@ -25,45 +24,60 @@ impl WithLanes for SolverFactory {
     type Output = Box<dyn DynSolver>;
 
     fn with<L: Lanes>(self, lanes: L) -> Box<dyn DynSolver> {
+        Width::Four.dispatch(WithWideLanes(lanes))
+    }
+}
+
+/// Creates it once the lane type of the narrow groups is known too.
+struct WithWideLanes<L>(L);
+
+impl<L: Lanes> WithLanes for WithWideLanes<L> {
+    type Output = Box<dyn DynSolver>;
+
+    fn with<N: Lanes>(self, narrow: N) -> Box<dyn DynSolver> {
         Box::new(WideSolver {
-            lanes,
+            lanes: (self.0, narrow),
             per_thread: PerThread::default(),
-            shared: GroupWorkspace::default(),
+            shared: Default::default(),
             stages: Stages::default(),
         })
     }
 }
 
-struct WideSolver<L: Lanes> {
-    lanes: L,
-    per_thread: PerThread<GroupWorkspace<L>>,
-    shared: GroupWorkspace<L>,
+/// Each pair is for the wide groups and for the narrow ones.
+struct WideSolver<L: Lanes, N: Lanes> {
+    lanes: (L, N),
+    per_thread: PerThread<(GroupWorkspace<L>, GroupWorkspace<N>)>,
+    shared: (GroupWorkspace<L>, GroupWorkspace<N>),
     stages: Stages,
 }
 
-impl<L: Lanes> DynSolver for WideSolver<L> {
+impl<L: Lanes, N: Lanes> DynSolver for WideSolver<L, N> {
     fn lanes(&self) -> usize {
         L::COUNT
     }
 
-    fn solve(&mut self, stores: SharedStores, narrow: bool, workers: &Workers) {
-        let lanes = self.lanes;
-        let groups = stores.schedule.groups.iter().filter(|group| group.narrow == narrow);
-        let threads = workers.threads_for(stores.schedule.work);
-        for group in groups.clone().filter(|group| group.shared) {
-            let solve = GroupSolver::new(lanes, stores, group, &mut self.shared);
-            let blocks = stores.schedule.work.div_ceil(BLOCK_JOINTS.min(BLOCK_MANIFOLDS).min(BLOCK_BODIES));
-            self.stages.reset(blocks.max(group.clusters.len()));
-            workers.run(self.per_thread.first(threads), |worker, _| {
-                solve_parallel(&solve, &self.stages, worker, threads)
-            });
-        }
-        let small = || groups.clone().filter(|group| !group.shared);
-        let queue = WorkQueue::new(small());
-        workers.run(self.per_thread.first(threads.min(small().count())), |worker, memory| {
-            while let Some(group) = queue.next(worker) {
-                solve_serial(&GroupSolver::new(lanes, stores, group, &mut memory.0));
+    fn solve(&mut self, stores: SharedStores, workers: &Workers) {
+        let Self { lanes: (wide, narrow), ref mut per_thread, ref mut shared, ref mut stages } = *self;
+        let schedule = stores.schedule;
+        let threads = workers.threads_for(schedule.work);
+        for group in schedule.groups.iter().filter(|group| group.shared) {
+            let blocks = schedule.work.div_ceil(BLOCK_JOINTS.min(BLOCK_MANIFOLDS).min(BLOCK_BODIES));
+            stages.reset(blocks.max(group.clusters.len()));
+            let states = per_thread.first(threads);
+            if group.narrow {
+                let solve = GroupSolver::new(narrow, stores, group, &mut shared.1);
+                workers.run(states, |worker, _| solve_parallel(&solve, stages, worker, threads));
+            } else {
+                let solve = GroupSolver::new(wide, stores, group, &mut shared.0);
+                workers.run(states, |worker, _| solve_parallel(&solve, stages, worker, threads));
             }
+        }
+        let states = per_thread.first(threads.min(schedule.unshared.len()));
+        let groups = schedule.unshared.iter().map(|&index| &schedule.groups[index]);
+        workers.distribute(states, groups, |Padded(memory), group| match group.narrow {
+            true => solve_serial(&GroupSolver::new(narrow, stores, group, &mut memory.1)),
+            false => solve_serial(&GroupSolver::new(wide, stores, group, &mut memory.0)),
         });
     }
 }

@@ -6,8 +6,10 @@ mod disjoint;
 mod pool;
 mod stages;
 
+use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 pub(crate) use disjoint::DisjointSlice;
 pub(crate) use stages::Stages;
@@ -19,6 +21,15 @@ use pool::HelperPool;
 
 /// After this many spins the awaited thread has probably been descheduled, so the waiting thread yields its core.
 const SPINS_BEFORE_YIELD: u32 = 200;
+
+thread_local! {
+    static PARALLEL_TIME: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+}
+
+/// How long the calling thread has spent in work that it shared with helpers.
+pub(crate) fn parallel_time() -> Duration {
+    PARALLEL_TIME.get()
+}
 
 /// The calling thread and its helpers, which are started when there is first enough work for them.
 #[derive(Clone, Debug)]
@@ -50,7 +61,11 @@ impl Workers {
         // SAFETY: each task runs once, so each state is used by one thread.
         let task = |worker: usize| job(worker, unsafe { states.get_mut(worker) });
         match (count > 1).then(|| self.helpers.get_or_init(|| HelperPool::new(self.count - 1))) {
-            Some(Some(pool)) => pool.run(count, &task),
+            Some(Some(pool)) => {
+                let start = Instant::now();
+                pool.run(count, &task);
+                PARALLEL_TIME.set(PARALLEL_TIME.get() + start.elapsed());
+            }
             _ => (0..count).for_each(task),
         }
     }
@@ -70,17 +85,17 @@ impl Workers {
         });
     }
 
-    /// Visits the `members` of an arena in chunks. `side_data` is an array parallel to the arena, and each thread
+    /// Visits the `members` of an arena in chunks, at a `cost` in items. `side_data` is an array parallel to the arena, and each thread
     /// has its own state in `locals`.
     pub fn visit<T: Send, C: Send, S: Send + Sync + Default>(
         &self,
         arena: &mut Arena<T>,
         side_data: &mut [C],
-        members: &IndexSet,
+        (members, cost): (&IndexSet, usize),
         locals: &mut PerThread<S>,
         work: impl Fn(&mut S, ArenaChunk<T, C>) + Sync,
     ) {
-        let threads = self.threads_for(members.len());
+        let threads = self.threads_for(cost);
         let words = (members.len() / (64 * 16 * threads)).max(1);
         let chunks = arena.slots_mut().chunks_mut(64 * words).zip(side_data.chunks_mut(64 * words));
         let chunks = chunks.zip(members.words().chunks(words)).enumerate();
@@ -113,7 +128,7 @@ impl Backoff {
 }
 
 /// An iterator shared between threads.
-pub(crate) struct WorkQueue<I>(Mutex<I>);
+struct WorkQueue<I>(Mutex<I>);
 
 impl<I: DoubleEndedIterator> WorkQueue<I> {
     pub fn new(items: I) -> Self {
