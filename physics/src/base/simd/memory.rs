@@ -1,8 +1,9 @@
-//! Prefetch and huge-page hints. Neither changes a result.
+//! Prefetches and advice about pages. Neither changes a result.
 
 #![allow(unsafe_code)]
 
 const CACHE_LINE: usize = 64;
+const HUGE_PAGE: usize = 2 << 20;
 
 /// Prefetches `bytes` bytes from `start`. The address need not be valid, since nothing is read.
 #[inline(always)]
@@ -26,21 +27,67 @@ pub(crate) fn reserve_huge<T>(items: &mut Vec<T>, len: usize) {
     }
 }
 
+/// The items are moved a huge page at a time, and the old pages are given back as they empty. Otherwise growth would
+/// briefly double the memory in use.
 #[cold]
 fn grow<T>(items: &mut Vec<T>, capacity: usize) {
     let mut larger = Vec::<T>::with_capacity(capacity);
-    #[cfg(target_os = "linux")]
-    {
-        const HUGE_PAGE: usize = 2 << 20;
-        let start = larger.as_mut_ptr().cast::<u8>();
-        let bytes = capacity * size_of::<T>();
-        let skipped = start.align_offset(HUGE_PAGE).min(bytes);
-        let huge_bytes = (bytes - skipped) / HUGE_PAGE * HUGE_PAGE;
-        if huge_bytes > 0 {
-            // SAFETY: the range is inside the vector's allocation, and this advice changes no contents. It may be refused.
-            unsafe { libc::madvise(start.add(skipped).cast(), huge_bytes, libc::MADV_HUGEPAGE) };
+    // SAFETY: the range is the new vector's allocation, and this advice changes no contents.
+    unsafe { advise(larger.as_mut_ptr().cast(), capacity * size_of::<T>(), Advice::UseHugePages) };
+
+    let (old, len) = (items.as_mut_ptr(), items.len());
+    // SAFETY: each item is moved once, into spare capacity, and the old vector no longer owns it. Only memory whose
+    // items have been moved is discarded.
+    unsafe {
+        items.set_len(0);
+        while larger.len() < len {
+            let (moved, count) = (larger.len(), (len - larger.len()).min(HUGE_PAGE.div_ceil(size_of::<T>())));
+            old.add(moved).copy_to_nonoverlapping(larger.as_mut_ptr().add(moved), count);
+            larger.set_len(moved + count);
+            advise(old.cast(), larger.len() * size_of::<T>(), Advice::Discard);
         }
     }
-    larger.append(items);
     *items = larger;
+}
+
+#[derive(Clone, Copy)]
+enum Advice {
+    UseHugePages,
+    Discard,
+}
+
+/// Advises Linux about the huge pages that lie wholly within `bytes` bytes from `start`. It may refuse.
+///
+/// # Safety
+/// The caller owns the range, and does not read again what it discards.
+unsafe fn advise(start: *mut u8, bytes: usize, advice: Advice) {
+    let pages = start.addr().next_multiple_of(HUGE_PAGE)..(start.addr() + bytes) / HUGE_PAGE * HUGE_PAGE;
+    cfg_select! {
+        target_os = "linux" => {
+            let advice = match advice {
+                Advice::UseHugePages => libc::MADV_HUGEPAGE,
+                Advice::Discard => libc::MADV_DONTNEED,
+            };
+            if !pages.is_empty() {
+                // SAFETY: guaranteed by the caller.
+                unsafe { libc::madvise(start.with_addr(pages.start).cast(), pages.len(), advice) };
+            }
+        }
+        _ => _ = (pages, advice),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn growth_keeps_every_item() {
+        let mut items = Vec::new();
+        for value in 0..1_000_000u64 {
+            reserve_huge(&mut items, value as usize + 1);
+            items.push([value, !value, 3]);
+        }
+        assert!((0..).zip(items).all(|(value, item)| item == [value, !value, 3]));
+    }
 }
