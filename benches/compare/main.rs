@@ -3,10 +3,6 @@
 //! Without the `peers` feature it has only b3d, and measures only accuracy.
 
 #[path = "../accuracy/mod.rs"]
-#[cfg_attr(
-    not(feature = "peers"),
-    expect(dead_code, unused_imports, reason = "only the peers need some of it")
-)]
 mod accuracy;
 mod engines;
 mod markdown;

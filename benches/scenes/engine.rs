@@ -60,6 +60,8 @@ impl SceneDef {
 impl Engine for Built {
     fn advance(&mut self, dt: f32) {
         self.world.step(dt).expect("a valid step");
+        // A game reads them, and the peers keep theirs for only a step.
+        self.world.take_events().for_each(drop);
     }
 
     fn set_velocities(&mut self, body: usize, velocity: Vec3, spin: Vec3) {

@@ -76,7 +76,7 @@ impl DividedIslands {
         {
             if steps_to_spin(&bodies.all[index], dt) > 1 {
                 let is_lasting =
-                    bodies.all[index].jointed && bodies.direct.contains(index) || is_top(index, stores);
+                    if bodies.all[index].jointed { is_rotor(index, stores) } else { is_top(index, stores) };
                 self.needs.push((index, if is_lasting { steps_of(index, stores, dt) } else { 1 }));
             }
         }
@@ -113,6 +113,12 @@ impl DividedIslands {
             path.move_to(done as f32 / *steps as f32, pose);
         }
     }
+}
+
+/// Whether a body is solved directly, and has a joint that lets it turn without end, as a ragdoll's limb has not.
+fn is_rotor(index: u32, Stores { bodies, joints, .. }: &Stores) -> bool {
+    let mut axes = joints.of(index).iter().flat_map(|&joint| &joints.all[joint].axes[3..]);
+    bodies.direct.contains(index) && axes.any(|axis| !axis.is_limited())
 }
 
 /// Whether a body spins about a principal axis, and stays in place on what it touches.

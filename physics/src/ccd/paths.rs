@@ -15,7 +15,7 @@ use crate::base::aabb::Aabb;
 use crate::base::kinds::BodyMode;
 use crate::base::tuning::RESWEEP_FRACTION;
 use crate::bodies::Body;
-use crate::contacts::{Contact, Manifold, ordered};
+use crate::contacts::{CachedAxis, Contact, Manifold, ordered};
 use crate::stores::Stores;
 
 /// What the paths span.
@@ -32,11 +32,23 @@ pub(crate) enum Scope {
 pub(super) struct Pair {
     pub bodies: [u32; 2],
     pub contact: Option<u32>,
+    /// Set if they are known to be a near pair.
+    pub near: Option<u32>,
 }
 
 impl Pair {
     pub fn look_up(bodies @ [a, b]: [u32; 2], stores: &Stores) -> Self {
-        Self { bodies, contact: stores.contacts.between(a, b) }
+        Self { bodies, contact: stores.contacts.between(a, b), near: None }
+    }
+
+    /// Whether each of its bodies lists the other.
+    pub fn is_stored(&self) -> bool {
+        self.contact.is_some() || self.near.is_some()
+    }
+
+    fn cached_axis<'a>(&self, Stores { contacts, .. }: &'a Stores) -> Option<&'a CachedAxis> {
+        let of_contact = self.contact.map(|index| &contacts.cached_axes[index as usize]);
+        of_contact.or_else(|| self.near.map(|index| &contacts.near.all[index]))
     }
 }
 
@@ -192,25 +204,29 @@ impl Paths {
 
     /// A body with each that it may have met within the `region` of its path, in ascending order of those.
     pub fn neighbours(&self, index: u32, region: &Aabb, stores: &Stores) -> SmallVec<[Pair; 16]> {
-        let pair = |other: u32, contact| Pair { bodies: [index, other], contact };
+        let pair = |other: u32, contact| Pair { bodies: [index, other], contact, near: None };
         // The broad phase has only the predicted paths, which both bodies may have left together.
         let touching = stores.contacts.of(index).iter().map(|&contact| {
             let [a, b] = stores.contacts.cached_axes[contact as usize].bodies;
             pair(a ^ b ^ index, Some(contact))
         });
+        let touching = touching.chain(stores.contacts.near.of(index).map(|near| {
+            let [a, b] = stores.contacts.near.all[near].bodies;
+            Pair { near: Some(near), ..pair(a ^ b ^ index, None) }
+        }));
         let met = self.met.range([index, 0]..=[index, u32::MAX]).map(|pair| pair[1]);
         let near = stores.broad_phase.query(region).chain(met);
         let mut found: SmallVec<[Pair; 16]> =
             touching.chain(near.filter(|&other| other != index).map(|other| pair(other, None))).collect();
-        found.sort_unstable_by_key(|pair| (pair.bodies[1], pair.contact.is_none()));
+        found.sort_unstable_by_key(|pair| (pair.bodies[1], !pair.is_stored()));
         found.dedup_by_key(|pair| pair.bodies[1]);
         let takes_part = |other: u32| {
             self.scope == Scope::Step
                 || stores.bodies.awake.contains(other)
                 || stores.bodies.all[other].mode == BodyMode::Static
         };
-        found.retain(|&mut Pair { bodies: [_, other], contact }| {
-            takes_part(other) && (contact.is_some() || stores.bodies.may_collide(index, other))
+        found.retain(|&mut pair @ Pair { bodies: [_, other], .. }| {
+            takes_part(other) && (pair.is_stored() || stores.bodies.may_collide(index, other))
         });
         found
     }
@@ -221,7 +237,7 @@ fn is_solid_pair(bodies: [&Body; 2]) -> bool {
     bodies.iter().all(|body| !body.sensor) && bodies.iter().any(|body| body.ccd && body.is_dynamic())
 }
 
-/// Whether their bounding spheres, or the cached axis of their contact, keep two bodies apart along their `paths`.
+/// Whether their bounding spheres, or the cached axis or clearance of their contact, keep two bodies apart along their `paths`.
 pub(super) fn stay_apart(pair: Pair, paths @ [first, second]: [&Path; 2], stores: &Stores) -> bool {
     let bodies = pair.bodies.map(|index| &stores.bodies.all[index]);
     let reach = bodies[0].bounding_radius + bodies[1].bounding_radius;
@@ -231,13 +247,22 @@ pub(super) fn stay_apart(pair: Pair, paths @ [first, second]: [&Path; 2], stores
         (from + along * nearest).length_squared() > reach * reach
     };
     first.all_pieces(second, misses_sphere)
-        || pair.contact.is_some_and(|contact| {
-            let axis = &stores.contacts.cached_axes[contact as usize];
+        || pair.cached_axis(stores).is_some_and(|axis| {
             let starts = axis.bodies.map(|index| &stores.broad_phase.motions()[index as usize]);
-            let Some((normal, mut reach)) = axis.plane_for(starts) else { return false };
-            let normal = if axis.bodies == pair.bodies { normal } else { -normal };
-            reach +=
-                (0..2).map(|side| paths[side].angular_motion() * bodies[side].angular_bound).sum::<f32>();
-            first.all_pieces(second, |from, to| normal.dot(from).min(normal.dot(to)) > reach)
+            let turned =
+                || (0..2).map(|side| paths[side].angular_motion() * bodies[side].angular_bound).sum::<f32>();
+            if let Some((normal, reach)) = axis.plane_for(starts) {
+                let normal = if axis.bodies == pair.bodies { normal } else { -normal };
+                let reach = reach + turned();
+                return first.all_pieces(second, |from, to| normal.dot(from).min(normal.dot(to)) > reach);
+            }
+            let contact = pair.contact.map(|index| &stores.contacts.all[index]);
+            let Some(contact) = contact.filter(|it| !it.convex && it.manifolds.is_empty()) else {
+                return false;
+            };
+            let [a, b] = if contact.a == pair.bodies[0] { paths } else { [second, first] }.map(Path::start);
+            let room = contact.clearance(&stores.bodies.all[contact.b], &b.relative_to(a)) - turned();
+            let offset = (second.start().position - first.start().position).as_vec3a();
+            room > 0.0 && first.all_pieces(second, |_, to| to.distance_squared(offset) < room * room)
         })
 }

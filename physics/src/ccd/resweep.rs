@@ -151,10 +151,10 @@ impl Resweep {
             for &(index, _) in chunk.iter().filter(|(_, deflected)| *deflected) {
                 let path = paths.of(index, stores);
                 let aabb = path.aabb(&stores.bodies.all[index]);
-                // A pair with a contact is found from both its bodies if both are listed.
+                // A stored pair is found from both its bodies if both are listed.
                 let is_own = |pair: &Pair| {
                     let other = pair.bodies[1];
-                    other > index || pair.contact.is_none() || fast.binary_search(&(other, true)).is_err()
+                    other > index || !pair.is_stored() || fast.binary_search(&(other, true)).is_err()
                 };
                 let pairs = paths.neighbours(index, &aabb, stores).into_iter();
                 found.0.colliding.extend(pairs.filter(|pair| is_own(pair) && collides_on(*pair, &path)));
@@ -186,7 +186,7 @@ impl Resweep {
         step.workers.distribute(lists, suspect.chunks(32), |found, chunk| {
             let pairs = chunk.iter().filter_map(|&index| {
                 let contact = stores.contacts.all.get(index)?;
-                Some(Pair { bodies: [contact.a, contact.b], contact: Some(index) })
+                Some(Pair { bodies: [contact.a, contact.b], contact: Some(index), near: None })
             });
             let unswept = pairs.filter(|pair| fast.binary_search(&(pair.bodies[1], true)).is_err());
             found.0.colliding.extend(unswept.filter(collides));
@@ -209,7 +209,7 @@ impl Resweep {
                 for pair in paths.neighbours(rank.index, &path.aabb(&stores.bodies.all[rank.index]), stores) {
                     let other = precedence.rank(pair.bodies[1], stores);
                     if other < rank {
-                        if pair.contact.is_none() {
+                        if !pair.is_stored() {
                             paths.add_neighbours(pair.bodies);
                         }
                         if !stay_apart(pair, [&path, &paths.of(other.index, stores)], stores) {

@@ -43,7 +43,7 @@ impl<'a> Sweep<'a> {
     }
 
     #[inline]
-    pub(super) fn new(a: &'a Body, b: &'a Body, dt: f32) -> Self {
+    pub fn new(a: &'a Body, b: &'a Body, dt: f32) -> Self {
         let offset = (b.pose.position - a.pose.position).as_vec3a();
         let velocity = Vec3A::from(b.velocity - a.velocity);
         let spin_a = Vec3A::from(a.shape_angular_velocity());

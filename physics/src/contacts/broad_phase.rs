@@ -40,7 +40,7 @@ pub(crate) struct BroadPhase {
     dirty: IndexSet,
     /// The length of step that the AABBs allow for (s).
     dt: f32,
-    /// The pairs that have a contact.
+    /// The pairs that have a contact, or are near pairs.
     pairs: FxHashSet<BodyPair>,
 }
 
@@ -183,7 +183,7 @@ impl BroadPhase {
         let Self { movers, fat_aabbs, motions, moved, dt, .. } = self;
         let BroadPhaseScratch { new_aabbs, indices, build_leaves, .. } = scratch;
         let dt = *dt;
-        workers.visit(bodies, motions, members, new_aabbs, |new_aabbs, chunk| {
+        workers.visit(bodies, motions, (members, members.len()), new_aabbs, |new_aabbs, chunk| {
             for slot in set_bits(chunk.members) {
                 let index = chunk.first + slot;
                 let body = chunk.slots[slot as usize].as_ref().expect("a live index");

@@ -1,4 +1,4 @@
-//! One pair of nearby bodies, and its manifolds.
+//! One pair of bodies that may touch, and its manifolds.
 
 use std::cmp::Reverse;
 use std::mem::offset_of;
@@ -66,6 +66,12 @@ pub(crate) fn ordered([first, second]: [u32; 2], bodies: &Bodies) -> [u32; 2] {
     let rank =
         |index: u32| (!bodies.all[index].is_dynamic(), bodies.all[index].bounding_radius, Reverse(index));
     if rank(first) >= rank(second) { [first, second] } else { [second, first] }
+}
+
+/// The pose of B's shape in the space of A's, from that of its centre of mass in the space of A's.
+#[inline]
+pub(super) fn shape_pose([a, b]: [&Body; 2], pose: &Pose) -> Pose {
+    Pose { position: pose.point(b.shape_offset) - a.shape_offset.as_dvec3(), ..*pose }
 }
 
 /// The separation within which a body has speculative contacts, in steps of `dt` (m). It is no less than the body can

@@ -7,8 +7,13 @@ use crate::stores::Stores;
 /// The contact of a pair that was found outside the broad phase. It is added if it is missing.
 pub(super) fn find_or_add(stores: &mut Stores, a: u32, b: u32) -> u32 {
     let is_new = stores.broad_phase.insert_pair(a, b);
-    let existing = if is_new { None } else { stores.contacts.between(a, b) };
+    let existing = if is_new { None } else { find(stores, a, b) };
     existing.unwrap_or_else(|| stores.contacts.add((a, b), &stores.bodies))
+}
+
+/// The contact of two bodies. If they are a near pair, that becomes one.
+pub(crate) fn find(Stores { bodies, contacts, .. }: &mut Stores, a: u32, b: u32) -> Option<u32> {
+    contacts.between(a, b).or_else(|| Some(contacts.promote(contacts.near.between(a, b)?, bodies)))
 }
 
 /// Removes a contact, with an end event if its bodies were touching.
@@ -20,6 +25,7 @@ pub(crate) fn remove(stores: &mut Stores, index: u32) {
 }
 
 pub(crate) fn remove_all(stores: &mut Stores, body: u32) {
+    stores.contacts.promote_where(body, &stores.bodies, |_| true);
     while let Some(&index) = stores.contacts.of(body).last() {
         remove(stores, index);
     }
@@ -27,6 +33,7 @@ pub(crate) fn remove_all(stores: &mut Stores, body: u32) {
 
 /// Recreates the contacts of a body whose shape, mode or filter has changed. A pair that still collides emits no event.
 pub(crate) fn recreate_all(stores: &mut Stores, body: u32) {
+    stores.contacts.promote_where(body, &stores.bodies, |_| true);
     for index in stores.contacts.of(body).to_vec() {
         let old = &mut stores.contacts.all[index];
         let (a, b) = (old.a, old.b);

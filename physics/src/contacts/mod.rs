@@ -1,4 +1,4 @@
-//! Collision detection: a [`Contact`] for each pair of nearby bodies, and the pipeline that keeps it up to date.
+//! Collision detection: a [`Contact`] for each pair of bodies that may touch, and the pipeline that keeps it up to date.
 //!
 //! ```text
 //! broad phase ─► cache ─► generate ─► internal edges ─► (ccd) ─► modify ─► events
@@ -6,7 +6,7 @@
 //!
 //! | Decision | Owner |
 //! |---|---|
-//! | Which pairs have a contact | [`broad_phase`]; [`lifetime`] adds and removes them |
+//! | Which pairs have a contact | [`broad_phase`] finds them, and [`near_pairs`] holds those that need none yet; [`lifetime`] removes them |
 //! | Whether last step's result still holds, and which impulses warm-start a new one | [`cache`] |
 //! | The normals and points | [`generate`] |
 //! | Which of those are ghost contacts | [`internal_edges`] |
@@ -28,11 +28,12 @@ pub(crate) mod lifetime;
 mod manifold;
 pub(crate) mod modify;
 mod narrow_phase;
+mod near_pairs;
 mod pipeline;
 mod store;
 
 pub(crate) use broad_phase::{BroadPhase, BroadPhaseScratch};
-pub(crate) use cache::{BodyMotion, ShapeCache};
+pub(crate) use cache::{BodyMotion, CachedAxis, ShapeCache};
 pub(crate) use contact::{Contact, ContactKind, PairScale, ordered};
 pub use events::ContactEvent;
 pub(crate) use events::{ContactInfo, Events, Reporter, SweptContact};

@@ -3,18 +3,26 @@
 use super::broad_phase::{BodyPair, BroadPhase};
 use super::cache::CachedAxis;
 use super::contact::speculative_gap;
+use super::near_pairs::NearPairsThread;
 use super::pipeline::{self, PipelineScratch};
-use super::{Contact, Reporter, lifetime};
+use super::{Contact, Contacts, Reporter, lifetime};
 use crate::base::arena::{ArenaChunk, set_bits};
 use crate::base::parallel::{PerThread, Workers};
 use crate::base::simd::prefetch;
 use crate::bodies::{Bodies, Body};
 use crate::stores::Stores;
 
+/// Updating a manifold costs about this many items, as [`Workers::threads_for`] counts them.
+const MANIFOLD_COST: usize = 8;
+
+/// A contact becomes a near pair when its axis holds by this factor, so that it does not change back at once.
+const DISTANT_MARGIN: f32 = 2.0;
+
 /// Working memory, and the results that later stages of the step take.
 #[derive(Debug, Default)]
 pub(crate) struct NarrowPhase {
     threads: PerThread<NarrowPhaseThread>,
+    near_threads: PerThread<NearPairsThread>,
     /// Contacts whose links or touching state may have to change, in descending order.
     changed: Vec<u32>,
     suspect: Vec<u32>,
@@ -25,18 +33,50 @@ struct NarrowPhaseThread {
     pipeline: PipelineScratch,
     changed: Vec<u32>,
     suspect: Vec<u32>,
+    /// The contacts that could be near pairs again.
+    distant: Vec<u32>,
     /// The contacts of a chunk that their cached axes do not separate.
     candidates: Vec<usize>,
 }
 
 impl NarrowPhase {
+    /// Makes contacts of the near pairs that may touch in this step, and removes those that are no longer near.
+    pub fn update_near_pairs(
+        &mut self,
+        Stores { bodies, broad_phase, contacts, .. }: &mut Stores,
+        dt: f32,
+        workers: &Workers,
+    ) {
+        contacts.near.update((bodies, broad_phase), dt, workers, &mut self.near_threads);
+        self.near_threads.iter_mut().for_each(|thread| self.changed.append(&mut thread.ended));
+        self.changed.sort_unstable();
+        for near in self.changed.drain(..) {
+            let [a, b] = contacts.near.all[near].bodies;
+            if broad_phase.overlap(a, b) {
+                contacts.promote(near, bodies);
+            } else {
+                contacts.near.take(near);
+                broad_phase.remove_pair(a, b);
+            }
+        }
+    }
+
+    /// Makes near pairs of the contacts that the last update found to be well apart.
+    pub fn demote_distant(&mut self, contacts: &mut Contacts) {
+        self.threads.iter_mut().for_each(|thread| self.changed.append(&mut thread.distant));
+        self.changed.sort_unstable();
+        self.changed.drain(..).for_each(|index| contacts.demote(index));
+    }
+
     /// Updates the manifolds of every awake contact. [`Self::apply_changes`] comes next.
     pub fn update(&mut self, stores: &mut Stores, dt: f32, workers: &Workers) {
-        let Stores { bodies, broad_phase, contacts, .. } = stores;
+        let Stores { bodies, broad_phase, contacts, graph, .. } = stores;
         self.suspect.clear();
+        self.threads.iter_mut().for_each(|thread| thread.distant.clear());
         contacts.pending.retain(|&index| !contacts.awake.contains(index));
         let (all, cached_axes) = (&mut contacts.all, &mut contacts.cached_axes[..]);
-        workers.visit(all, cached_axes, &contacts.awake, &mut self.threads, |thread, chunk| {
+        let cost = contacts.awake.len() + MANIFOLD_COST * graph.awake.len();
+        workers.visit(all, cached_axes, (&contacts.awake, cost), &mut self.threads, |thread, chunk| {
             thread.update_chunk(chunk, bodies, broad_phase, dt);
         });
         self.threads.iter_mut().for_each(|thread| self.changed.append(&mut thread.changed));
@@ -101,8 +141,10 @@ impl NarrowPhaseThread {
         for slot in set_bits(members).map(|slot| slot as usize) {
             let cached_axis @ &CachedAxis { bodies: [a, b], .. } = &cached_axes[slot];
             debug_assert!([a, b].iter().all(|&body| motions[body as usize].matches(&bodies.all[body])));
-            if !(cached_axis.separates(motions, dt) && broad_phase.overlap(a, b)) {
+            if !(cached_axis.separates(motions, dt, 1.0) && broad_phase.overlap(a, b)) {
                 candidates.push(slot);
+            } else if cached_axis.may_be_near && cached_axis.separates(motions, dt, DISTANT_MARGIN) {
+                self.distant.push(first + slot as u32);
             }
         }
         for (nth, &slot) in candidates.iter().enumerate() {

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::broad_phase::BodyPair;
 use super::cache::{CachedAxis, ContactState};
+use super::near_pairs::NearPairs;
 use super::{Contact, ContactEvent, ContactInfo, ContactKind, Events, ordered};
 use crate::base::arena::{Arena, IndexSet};
 use crate::bodies::Bodies;
@@ -14,6 +15,7 @@ use crate::constraint_graph::ConstraintGraph;
 #[educe(Clone)]
 pub(crate) struct Contacts {
     pub all: Arena<Contact>,
+    pub near: NearPairs,
     pub events: Events,
     /// By contact index. Only a contact that has no manifold and is not touching has a valid one.
     pub cached_axes: Vec<CachedAxis>,
@@ -48,6 +50,37 @@ impl Contacts {
         contacts.filter(|contact| !contact.links.is_empty()).map(move |contact| contact.a ^ contact.b ^ body)
     }
 
+    /// Adds a pair from the broad phase, as a near pair if it can be one.
+    pub fn add_found(&mut self, pair @ (first, second): BodyPair, bodies: &Bodies) {
+        let is_awake = bodies.awake.contains(first) || bodies.awake.contains(second);
+        if is_awake && NearPairs::admits([first, second].map(|body| &bodies.all[body])) {
+            self.near.add(CachedAxis::invalid(ordered([first, second], bodies), true));
+        } else {
+            self.add(pair, bodies);
+        }
+    }
+
+    /// Makes a contact of a near pair.
+    pub fn promote(&mut self, near: u32, bodies: &Bodies) -> u32 {
+        let pair = self.near.take(near);
+        self.add(pair.into(), bodies)
+    }
+
+    /// The same for those of a body whose other body `applies`.
+    pub fn promote_where(&mut self, body: u32, bodies: &Bodies, applies: impl Fn(u32) -> bool) {
+        let is_chosen =
+            |&near: &u32| self.near.all[near].bodies.into_iter().any(|it| it != body && applies(it));
+        for near in self.near.of(body).filter(is_chosen).collect::<SmallVec<[u32; 32]>>() {
+            self.promote(near, bodies);
+        }
+    }
+
+    /// Makes a near pair of an awake contact that has a valid axis.
+    pub(super) fn demote(&mut self, index: u32) {
+        self.take(index);
+        self.near.add(self.cached_axes[index as usize]);
+    }
+
     pub fn add(&mut self, (first, second): BodyPair, bodies: &Bodies) -> u32 {
         let pair @ [a, b] = ordered([first, second], bodies);
         if self.of_body.len() <= a.max(b) as usize {
@@ -55,8 +88,9 @@ impl Contacts {
         }
         let list_positions = pair.map(|body| self.of(body).len() as u32);
         let index = self.all.insert(Contact::new(pair, pair.map(|body| &bodies.all[body]), list_positions));
-        self.cached_axes.resize(self.all.index_bound(), CachedAxis::invalid(pair));
-        self.cached_axes[index as usize] = CachedAxis::invalid(pair);
+        let axis = CachedAxis::invalid(pair, NearPairs::admits(pair.map(|body| &bodies.all[body])));
+        self.cached_axes.resize(self.all.index_bound(), axis);
+        self.cached_axes[index as usize] = axis;
         self.of_body[a as usize].push(index);
         self.of_body[b as usize].push(index);
         if bodies.awake.contains(a) || bodies.awake.contains(b) {
@@ -116,6 +150,7 @@ impl Contacts {
     }
 
     pub fn wake(&mut self, body: u32, graph: &mut ConstraintGraph) {
+        self.near.sync_awake(body, |_| true);
         for &index in self.of_body.get(body as usize).into_iter().flatten() {
             if self.awake.insert(index) {
                 self.all[index].links.iter().for_each(|&link| graph.set_awake(link, true));
@@ -126,6 +161,7 @@ impl Contacts {
 
     /// Puts to sleep the contacts of `body` that have no awake body.
     pub fn sleep(&mut self, body: u32, bodies: &Bodies, graph: &mut ConstraintGraph) {
+        self.near.sync_awake(body, |body| bodies.awake.contains(body));
         for &index in self.of_body.get(body as usize).into_iter().flatten() {
             let contact = &self.all[index];
             if !bodies.awake.contains(contact.a) && !bodies.awake.contains(contact.b) {

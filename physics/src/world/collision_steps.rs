@@ -1,6 +1,6 @@
 //! Stepping the [divided islands](crate::ccd::DividedIslands) apart from the rest.
 //!
-//! A step visits only what is in the awake sets. So the stores are lent to a second world with only those islands in
+//! A step visits only what is in the awake sets. So the stores and the characters are lent to a second world with only those islands in
 //! these sets, which runs the usual stages on them. For the main solve they are left out of the sets.
 
 use std::mem::{swap, take};
@@ -30,7 +30,7 @@ impl World {
     /// Takes the divided islands through the whole step, and leaves them out of the awake sets.
     pub(super) fn step_divided_islands(&mut self, dt: f32) {
         let steps = &mut self.scratch.collision_steps;
-        let State { stores, gravity, bounce_threshold, .. } = &mut self.state;
+        let State { stores, characters, gravity, bounce_threshold, .. } = &mut self.state;
         steps.islands.find(self.scratch.narrow_phase.suspect_contacts(), stores, dt);
         if steps.islands.bodies.is_empty() {
             return;
@@ -45,9 +45,14 @@ impl World {
         world.state.gravity = *gravity;
         world.state.bounce_threshold = *bounce_threshold;
 
+        for &(steps, body) in &islands.bodies {
+            let is_inside = |other: u32| islands.bodies.binary_search(&(steps, other)).is_ok();
+            stores.contacts.promote_where(body, &stores.bodies, is_inside);
+        }
         set_awake(stores, &islands.bodies, false);
         stores.swap_awake(awake);
         swap(stores, &mut world.state.stores);
+        swap(characters, &mut world.state.characters);
         let all = take(&mut islands.bodies);
         for bodies in all.chunk_by(|a, b| a.0 == b.0) {
             set_awake(&mut world.state.stores, bodies, true);
@@ -56,6 +61,7 @@ impl World {
         }
         islands.bodies = all;
         swap(stores, &mut world.state.stores);
+        swap(characters, &mut world.state.characters);
         stores.swap_awake(awake);
         stores.graph.changed = true;
         while let Some(body) = world.scratch.out_of_range.pop() {

@@ -113,7 +113,7 @@ impl World {
     fn count_non_colliding(&mut self, pair: Option<(u32, u32)>, added: bool) {
         let Some((a, b)) = pair else { return };
         self.state.stores.bodies.count_joint(a, b, added);
-        if let Some(contact) = self.state.stores.contacts.between(a, b) {
+        if let Some(contact) = lifetime::find(&mut self.state.stores, a, b) {
             lifetime::remove(&mut self.state.stores, contact);
         } else if !added {
             self.state.stores.broad_phase.search_again(

@@ -272,7 +272,7 @@ proptest! {
         }
 
         world.find_pairs(DT);
-        world.update_contacts(DT);
+        world.update_pairs(DT);
         world.plan(DT);
         prop_assert!(world.state.stores.graph.awake_links().count() > 16 && !world.solver.has_clusters());
         let expected = solve_plainly(&world);

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::{State, StepScratch, World};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_STEP, MIN_STEP};
+use crate::base::parallel::parallel_time;
 use crate::base::validate::within;
 use crate::ccd::{self, Scope};
 use crate::contacts::modify;
@@ -29,6 +30,8 @@ pub struct Stats {
     pub characters: usize,
     /// The whole step.
     pub step_time: Duration,
+    /// The part of it in which only the calling thread had work. More threads cannot shorten this.
+    pub serial_time: Duration,
     /// Moving the characters.
     pub character_time: Duration,
     /// Finding new pairs.
@@ -55,13 +58,13 @@ impl World {
             return Ok(());
         }
         within("the step", dt, MIN_STEP..=MAX_STEP)?;
-        let start = Instant::now();
+        let (start, shared_before) = (Instant::now(), parallel_time());
         let mut stats = Stats::default();
         self.state.stores.bodies.begin_step();
 
         stats.character_time = timed(|| self.move_characters(dt));
         stats.broad_phase_time = timed(|| self.find_pairs(dt));
-        stats.narrow_phase_time = timed(|| self.update_contacts(dt));
+        stats.narrow_phase_time = timed(|| self.update_pairs(dt));
         stats.ccd_time = timed(|| self.step_divided_islands(dt));
         stats.island_time = timed(|| self.plan(dt));
         stats.solver_time = timed(|| self.solve(dt, dt));
@@ -69,7 +72,9 @@ impl World {
         stats.ccd_time += timed(|| self.resweep(dt, Scope::Step));
         stats.finish_time = timed(|| self.finish(dt));
 
-        self.last_step = Stats { step_time: start.elapsed(), ..stats };
+        let step_time = start.elapsed();
+        let serial_time = step_time.saturating_sub(parallel_time() - shared_before);
+        self.last_step = Stats { step_time, serial_time, ..stats };
         Ok(())
     }
 
@@ -106,8 +111,14 @@ impl World {
         let Stores { bodies, broad_phase, contacts, .. } = stores;
         broad_phase.update_dirty(bodies, &step, &mut self.scratch.broad_phase);
         for &pair in broad_phase.find_new_pairs(bodies, step.workers, &mut self.scratch.broad_phase) {
-            contacts.add(pair, bodies);
+            contacts.add_found(pair, bodies);
         }
+    }
+
+    pub(super) fn update_pairs(&mut self, dt: f32) {
+        self.scratch.narrow_phase.update_near_pairs(&mut self.state.stores, dt, &self.workers);
+        self.update_contacts(dt);
+        self.scratch.narrow_phase.demote_distant(&mut self.state.stores.contacts);
     }
 
     pub(super) fn update_contacts(&mut self, dt: f32) {

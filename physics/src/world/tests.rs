@@ -208,14 +208,44 @@ fn the_broad_phase_misses_no_pair_that_brute_force_finds() {
         });
         world.step(DT).unwrap();
         let stores = &world.state.stores;
-        let pairs = stores
-            .contacts
-            .all
-            .iter()
-            .map(|(_, contact)| (contact.a.min(contact.b), contact.a.max(contact.b)));
-        let pairs: FxHashSet<_> = pairs.collect();
-        assert_eq!(pairs.len(), stores.contacts.all.len(), "a pair has two contacts");
+        let (contacts, near) = (&stores.contacts.all, &stores.contacts.near.all);
+        let pairs = contacts.iter().map(|(_, it)| [it.a, it.b]).chain(near.iter().map(|(_, it)| it.bodies));
+        let pairs: FxHashSet<_> = pairs.map(|[a, b]| (a.min(b), a.max(b))).collect();
+        assert_eq!(pairs.len(), contacts.len() + near.len(), "a pair is stored twice");
         assert_eq!(expected.iter().find(|pair| !pairs.contains(pair)), None);
+    }
+}
+
+#[test]
+fn falling_dominoes_are_not_solved_directly() {
+    let mut world = World::new();
+    world
+        .add_body(BodyDef::fixed(Shape::cuboid([20.0, 1.0, 20.0]).unwrap()).position([0.0, -0.5, 0.0]))
+        .unwrap();
+    let domino = BodyDef::dynamic(Shape::cuboid([0.045, 0.3, 0.15]).unwrap(), 2.0).friction(0.6);
+    let mut last = None;
+    for place in 0..30u8 {
+        let def = domino.clone().position(Vec3::new(0.16 * f32::from(place), 0.15, 0.0));
+        let def = if place == 0 { def.velocity(0.6 * Vec3::X).angular_velocity(-4.0 * Vec3::Z) } else { def };
+        last = world.add_body(def).ok();
+    }
+    for _ in 0..240 {
+        world.step(DT).unwrap();
+        assert!(!world.solver.has_clusters());
+    }
+    assert!(world.body(last.unwrap()).unwrap().position().y < 0.05);
+}
+
+#[test]
+fn only_work_that_is_shared_is_not_serial() {
+    for threads in [1, 2] {
+        let mut world = World::new();
+        world.set_threads(threads).unwrap();
+        let ball = BodyDef::dynamic(Shape::sphere(0.4).unwrap(), 1.0);
+        (0..2000).for_each(|x| _ = world.add_body(ball.clone().position([x.into(), 0.0, 0.0])).unwrap());
+        world.step(DT).unwrap();
+        let stats = world.stats();
+        assert_eq!(stats.serial_time == stats.step_time, threads == 1);
     }
 }
 

@@ -141,6 +141,8 @@ fn gravel(size: f32, seed: u64) -> (World, Vec<BodyId>) {
     world.add(floor());
     let stones = (0..600u16).map(|i| {
         let cell = Vec3::from([i % 10, i / 100, i / 10 % 10].map(f32::from)) + Vec3::new(-4.5, 1.0, -4.5);
+        // Stones that fell in line would stand as columns, which rightly snap sideways at any speed when they buckle.
+        let cell = cell + Vec3::new(0.5, 0.0, 0.5) * f32::from(i / 100 % 2);
         let rotation = Quat::from_array([(); 4].map(|()| random.f32() - 0.5));
         world.add(dynamic(cube(size), 1000.0 * size.powi(3)).rotation(rotation).position(1.8 * size * cell))
     });

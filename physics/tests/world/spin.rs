@@ -137,6 +137,27 @@ fn an_unbalanced_rotor_keeps_its_speed_on_a_crowded_table() {
 }
 
 #[test]
+fn a_rotor_does_not_change_how_a_character_loads_a_sprung_deck() {
+    let [still, spinning] = [0.0, 400.0].map(|spin| {
+        let mut world = World::new();
+        let deck =
+            world.add(dynamic(cuboid([8.0, 0.2, 8.0]), 100.0).position([0.0, -0.1, 0.0]).friction(1.0));
+        let slider = world.add_joint(JointDef::slider(None, deck, Vec3::Y)).unwrap();
+        world.joint_mut(slider).unwrap().set_servo(0.0, Servo::new(1.0, 0.1, f32::INFINITY)).unwrap();
+        let hub = Vec3::new(2.0, 0.5, 0.0);
+        let def =
+            dynamic(Shape::cylinder(0.1, 0.02).unwrap(), 1.0).position(hub).angular_velocity(Vec3::Y * spin);
+        let rotor = world.add(def);
+        world.add_joint(JointDef::hinge(deck, rotor, hub, Vec3::Y)).unwrap();
+        world.add_character(CharacterShape::Capsule { radius: 0.3, height: 1.8 }, Vec3::ZERO).unwrap();
+        let mut heights = Vec::new();
+        world.watch(2.0, |world| heights.push(world.at(deck).y as f32));
+        heights
+    });
+    still.into_iter().zip(spinning).for_each(|(still, spinning)| assert_near(spinning, still, 0.02));
+}
+
+#[test]
 fn a_torque_tilts_a_free_gyroscope_towards_itself() {
     let mut world = weightless();
     let def = dynamic(Shape::cylinder(0.1, 0.02).unwrap(), 1.0).damping(0.0, 0.0);

@@ -8,16 +8,22 @@ mod shapes;
 
 use glam::{Vec3, Vec3A};
 
-pub(crate) use separating_axis::BodyMotion;
-pub(super) use separating_axis::CachedAxis;
+pub(crate) use separating_axis::{BodyMotion, CachedAxis};
 pub(crate) use shapes::{Envelope, ShapeCache};
 
+use super::contact::shape_pose;
 use super::{Contact, ContactUpdate, Manifold};
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
 use crate::base::tuning::{RECYCLE_FRACTION, ROLLING_RECYCLE_FRACTION, SIMILAR_NORMAL};
 use crate::bodies::Body;
 use crate::ccd::Sweep;
+use crate::geometry::PlacedShape;
+use crate::geometry::pairs::near;
+use crate::geometry::shape::Geometry;
+
+/// A clearance is measured up to this many times what one step needs. A longer search would seldom be repaid.
+const CLEAR_STEPS: f32 = 4.0;
 
 /// What a contact knows about its pair at its cached pose.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +32,8 @@ pub(super) enum ContactState {
     Stale,
     /// The shapes are convex and have no manifold.
     Separated(Separation),
+    /// One shape is a compound, and they are at least this far apart (m).
+    Clear(f32),
     /// The manifolds, if any, are between polyhedral features, and their points are fixed in B.
     Fixed,
     /// The manifolds are on a curved surface, whose contact point is fixed in neither body.
@@ -62,9 +70,7 @@ pub(super) fn look_up(
     sweep: Option<&Sweep>,
     gap: f32,
 ) -> Lookup {
-    let translation = (pose.position - contact.cached_pose.position).as_vec3a();
-    // The vector part of a quaternion is the sine of half its angle, so twice that is the chord.
-    let chord = 2.0 * (pose.rotation * contact.cached_pose.rotation.conjugate()).xyz().length();
+    let (translation, chord) = motion_since_cached(contact, pose);
     let angular_motion = chord * b.angular_bound;
 
     if let ContactState::Separated(Separation { normal, distance }) = contact.state {
@@ -73,14 +79,20 @@ pub(super) fn look_up(
         if distance > gap.max(closing) {
             return Lookup::Separated(Separation { normal, distance });
         }
-    } else if !contact.convex && contact.manifolds.is_empty() && is_clear_of_parts([a, b], pose, sweep, gap) {
-        return Lookup::Hit;
+    } else if !contact.convex && contact.manifolds.is_empty() {
+        let needed = gap.max(sweep.map_or(0.0, Sweep::motion_bound));
+        if contact.clearance(b, pose) > needed
+            || is_clear_of_parts([a, b], pose, sweep, gap)
+            || measure_clearance(contact, [a, b], pose, needed)
+        {
+            return Lookup::Hit;
+        }
     }
 
     let poses = [&a.pose, &b.pose];
     match &mut contact.state {
         _ if sweep.is_some() => return Lookup::Miss,
-        ContactState::Stale => return Lookup::Miss,
+        ContactState::Stale | ContactState::Clear(_) => return Lookup::Miss,
         ContactState::Separated(_) | ContactState::Fixed => {
             if translation.length() + angular_motion > gap.min(RECYCLE_FRACTION * contact.inner_radius) {
                 return Lookup::Miss;
@@ -105,6 +117,48 @@ pub(super) fn look_up(
         }
     }
     Lookup::Hit
+}
+
+/// How far B has moved in A's space since the state was cached, and the chord of its rotation on a unit circle.
+#[inline]
+fn motion_since_cached(contact: &Contact, pose: &Pose) -> (Vec3A, f32) {
+    // The vector part of a quaternion is the sine of half its angle, so twice that is the chord.
+    let chord = 2.0 * (pose.rotation * contact.cached_pose.rotation.conjugate()).xyz().length();
+    ((pose.position - contact.cached_pose.position).as_vec3a(), chord)
+}
+
+impl Contact {
+    /// A lower bound on the distance of a pair with parts, when B has `pose` in A's space. It is not positive if none is known (m).
+    #[inline]
+    pub fn clearance(&self, b: &Body, pose: &Pose) -> f32 {
+        let ContactState::Clear(distance) = self.state else { return 0.0 };
+        let (translation, chord) = motion_since_cached(self, pose);
+        distance - translation.length() - chord * b.angular_bound
+    }
+}
+
+/// Caches the distance of a pair with a compound, and returns `true`, if that is more than is `needed` for this step.
+/// No one axis separates such shapes, so it stands in for one.
+fn measure_clearance(contact: &mut Contact, [a, b]: [&Body; 2], pose: &Pose, needed: f32) -> bool {
+    let range = needed..b.bounding_radius.min(CLEAR_STEPS * needed);
+    // After a failure it is left to the manifolds, until they are no longer recycled.
+    let is_recycled = || {
+        let (translation, chord) = motion_since_cached(contact, pose);
+        matches!(contact.state, ContactState::Fixed)
+            && translation.length() + chord * b.angular_bound <= RECYCLE_FRACTION * contact.inner_radius
+    };
+    if range.is_empty()
+        || ![a, b].iter().any(|it| matches!(it.shape.geometry(), Geometry::Compound(_)))
+        || is_recycled()
+    {
+        return false;
+    }
+    let placed = shape_pose([a, b], pose);
+    let Some(distance) = near::clearance(&PlacedShape::pair([&a.shape, &b.shape], &placed), range) else {
+        return false;
+    };
+    (contact.state, contact.cached_pose) = (ContactState::Clear(distance), *pose);
+    true
 }
 
 /// Gives the warm start of each old manifold to the new one with the most similar normal.

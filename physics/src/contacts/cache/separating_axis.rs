@@ -35,6 +35,8 @@ pub(crate) struct CachedAxis {
     /// The pair's speculative gap (m).
     gap: f32,
     valid: bool,
+    /// Whether its bodies could be a [near pair](crate::contacts::near_pairs).
+    pub may_be_near: bool,
 }
 
 impl BodyMotion {
@@ -68,8 +70,15 @@ impl BodyMotion {
 }
 
 impl CachedAxis {
-    pub fn invalid(bodies: [u32; 2]) -> Self {
-        Self { plane: Vec4::ZERO, rotations: [Quat::IDENTITY; 2], bodies, gap: 0.0, valid: false }
+    pub fn invalid(bodies: [u32; 2], may_be_near: bool) -> Self {
+        Self {
+            plane: Vec4::ZERO,
+            rotations: [Quat::IDENTITY; 2],
+            bodies,
+            gap: 0.0,
+            valid: false,
+            may_be_near,
+        }
     }
 
     /// Caches a separation at the bodies' present poses. `None` invalidates it.
@@ -86,13 +95,19 @@ impl CachedAxis {
         }
     }
 
+    /// The direction from A to B, in world axes.
+    #[inline]
+    pub fn normal(&self) -> Option<Vec3A> {
+        self.valid.then(|| Vec3A::from_vec4(self.plane))
+    }
+
     pub fn invalidate(&mut self) {
         self.valid = false;
     }
 
-    /// Whether the bodies are too far apart for a manifold, and cannot touch within `dt`. `motions` is by body index.
+    /// Whether the bodies are too far apart for a manifold, and cannot touch within `dt`, by a factor of `margin`. `motions` is by body index.
     #[inline]
-    pub fn separates(&self, motions: &[BodyMotion], dt: f32) -> bool {
+    pub fn separates(&self, motions: &[BodyMotion], dt: f32, margin: f32) -> bool {
         if !self.valid {
             return false;
         }
@@ -100,7 +115,7 @@ impl CachedAxis {
         self.plane_for([a, b]).is_some_and(|(normal, reach)| {
             let distance = normal.dot((b.position - a.position).as_vec3a()) - reach;
             let closing = normal.dot(Vec3A::from_vec4(a.velocity - b.velocity)) + a.velocity.w + b.velocity.w;
-            distance > self.gap.max(closing * dt)
+            distance > margin * self.gap.max(closing * dt)
         })
     }
 

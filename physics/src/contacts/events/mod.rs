@@ -65,6 +65,9 @@ impl Events {
         let events = Arc::make_mut(&mut self.0);
         if events.len() == MAX_EVENTS {
             events.pop_front();
+        } else if events.len() == events.capacity() {
+            // A ring buffer comes to use all its capacity.
+            events.reserve_exact(events.len().max(16).min(MAX_EVENTS - events.len()));
         }
         events.push_back(event);
     }

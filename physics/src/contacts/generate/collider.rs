@@ -9,6 +9,7 @@ use glam::{DVec3, Vec3A};
 use crate::base::math::Pose;
 use crate::bodies::Body;
 use crate::contacts::cache::{Envelope, Separation, ShapeCache};
+use crate::contacts::contact::shape_pose;
 use crate::contacts::internal_edges::parts::PartFilter;
 use crate::geometry::clip::{self, Clipper};
 use crate::geometry::pairs::near::{self, Tangled};
@@ -47,7 +48,7 @@ impl PairCollider<'_> {
     #[inline]
     pub fn patches(&mut self, pose: &Pose, max_separation: f32) -> &[Patch] {
         let [a, b] = self.bodies;
-        let mut pose = Pose { position: pose.point(b.shape_offset) - a.shape_offset.as_dvec3(), ..*pose };
+        let mut pose = shape_pose(self.bodies, pose);
         if pose.position == DVec3::ZERO && a.is_dynamic() {
             // Bodies created at one point would all separate along one axis, into a tower.
             pose.position = (jitter(self.indices[1]) - jitter(self.indices[0])) * f64::from(self.slop);

@@ -1,6 +1,6 @@
 //! The pairs of parts within a distance, and the closest pair.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use glam::Vec4;
 
@@ -85,6 +85,33 @@ pub(crate) fn closest(
     let mut search = Closest { tolerance, skin, limit: tolerance.max_separation.next_up(), found: Ok(None) };
     traverse(shapes, &mut search);
     search.found
+}
+
+/// A lower bound on the distance of two shapes that are not both meshes, if that is over the start of the `range`. It is at
+/// most its end (m).
+pub(crate) fn clearance(shapes: &[PlacedShape; 2], range: Range<f32>) -> Option<f32> {
+    let mut search = Clearance(range);
+    traverse(shapes, &mut search);
+    (!search.0.is_empty()).then_some(search.0.end)
+}
+
+/// The end of the range is the least separation so far.
+struct Clearance(Range<f32>);
+
+impl PairVisitor for Clearance {
+    #[inline(always)]
+    fn bounds(&self, pairs: &BoxPairs) -> Vec4 {
+        pairs.separation()
+    }
+
+    fn limit(&self) -> f32 {
+        if self.0.is_empty() { f32::NEG_INFINITY } else { self.0.end }
+    }
+
+    fn visit(&mut self, _: [u32; 2], [a, b]: [&ConvexPart; 2]) {
+        let axis = axis::search(a, b, Tolerance::within(self.0.end), &mut SimplexCache::default());
+        self.0.end = self.0.end.min(axis.separation);
+    }
 }
 
 /// Whether two meshes cross.
