@@ -71,11 +71,20 @@ pub(super) fn stock(scene: &mut SceneDef, random: &mut Random, [least, most]: [f
             0 => ShapeDef::Cuboid((0.55 + random.jitter(0.3)).normalize() * size),
             1 => ShapeDef::Sphere(0.7 * size),
             2 => ShapeDef::Capsule { half_segment: 0.6 * size, radius: 0.4 * size },
-            _ => hull(random, 12 + i as u32 / 2, reach),
+            // A few random points need not surround the origin, by which a body is judged to be lost.
+            _ => centered(hull(random, 12 + i as u32 / 2, reach)),
         };
         (scene.shape_def(shape_def), 1.2 * size.powi(3) * density)
     };
     (0..40).map(make).collect()
+}
+
+fn centered(mut shape_def: ShapeDef) -> ShapeDef {
+    if let ShapeDef::Hull(points) = &mut shape_def {
+        let mean = points.iter().sum::<Vec3>() / points.len() as f32;
+        points.iter_mut().for_each(|point| *point -= mean);
+    }
+    shape_def
 }
 
 fn throw(scene: &mut SceneDef, random: &mut Random, stock: &[(usize, f32)], at: Vec3) {

@@ -6,6 +6,7 @@ use b3d_api::{b3d_end, b3d_physics_stats, b3d_step_physics};
 use b3d_physics::{BodyDef, Result, Shape, Vec3, World};
 
 use crate::scenes::catalogue::{STANDARD, cell};
+use crate::scenes::games::GAMES;
 use crate::scenes::random::Random;
 use crate::scenes::{DT, mixed::MIXED};
 use crate::{entities, scene};
@@ -26,6 +27,12 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
             "serial/{name}: {:.1}% of a step on one thread is not shared on two",
             100.0 * serial_share(name)?
         );
+    }
+    let names = STANDARD.iter().map(|entry| entry.0).chain(GAMES.iter().map(|game| game.0));
+    for name in names.filter(|name| wanted(&format!("lanes/{name}"))) {
+        let [four, eight, widest] = by_lanes(name)?;
+        let [four, eight] = [four, eight].map(|time| time.div_duration_f64(widest));
+        println!("lanes/{name}: 4 lanes take {four:.2} times as long as the widest, and 8 lanes {eight:.2}");
     }
     if wanted("scale/asleep") {
         let [few, many] =
@@ -59,6 +66,21 @@ fn serial_share(name: &str) -> Result<f64> {
         serial += two.stats().serial_time;
     }
     Ok(serial.div_duration_f64(whole))
+}
+
+/// The time of a run on one thread with 4 lanes, 8, and the most that the processor has.
+fn by_lanes(name: &str) -> Result<[Duration; 3]> {
+    let scene = scene(name);
+    let (mut engines, rays) = ([scene.build(1)?, scene.build(1)?, scene.build(1)?], scene.rays_of_run());
+    engines.iter_mut().zip([4, 8]).for_each(|(engine, lanes)| engine.world.set_simd_lanes(lanes));
+    let mut times = [Duration::ZERO; 3];
+    for step in 0..scene.steps {
+        for (engine, time) in engines.iter_mut().zip(&mut times) {
+            scene.play_step(engine, step, &rays);
+            *time += engine.world.stats().step_time;
+        }
+    }
+    Ok(times)
 }
 
 /// 2,000 balls of a diameter, which settle in a bin about six deep, and stay awake.

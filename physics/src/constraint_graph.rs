@@ -7,6 +7,7 @@
 //! Here a body is called static if the solver cannot move it, which includes kinematic bodies.
 
 use crate::base::arena::{Arena, IndexSet};
+use crate::base::sparse_map::SparseMap;
 
 /// A body with more links of one class than this puts the rest in the class's overflow colour, whose links are
 /// solved in sequence.
@@ -74,15 +75,22 @@ impl Link {
     }
 }
 
+/// The links of a dynamic body.
+#[derive(Clone, Copy, Debug, Default)]
+struct BodyLinks {
+    /// A bit for each colour that they use, by class.
+    used_colours: [u32; 4],
+    /// How many static bodies it has a manifold with.
+    static_contacts: u32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ConstraintGraph {
     links: Arena<Link>,
     /// The links between awake bodies.
     pub awake: IndexSet,
-    /// For each body, a bit for each colour that its links use, by class.
-    used_colours: Vec<[u32; 4]>,
-    /// For each body, how many static bodies it has a manifold with.
-    static_contacts: Vec<u32>,
+    /// By body index.
+    of_body: SparseMap<BodyLinks>,
     /// Whether the awake part has changed since the islands were found.
     pub changed: bool,
     /// Counts the changes to the awake joints, and to the masses and shapes of bodies.
@@ -98,18 +106,13 @@ impl ConstraintGraph {
         with_static: bool,
         (item, part): (u32, u32),
     ) -> u32 {
-        let highest = if with_static { b } else { a.max(b) } as usize;
-        if self.used_colours.len() <= highest {
-            self.used_colours.resize(highest + 1, [0; 4]);
-            self.static_contacts.resize(highest + 1, 0);
-        }
         let class = 2 * constraint_kind as usize + usize::from(with_static);
-        let used_colours = self.used_colours[b as usize][class]
-            | if with_static { 0 } else { self.used_colours[a as usize][class] };
+        let used_colours =
+            self.used_colours(b)[class] | if with_static { 0 } else { self.used_colours(a)[class] };
         let colour = Colour(class as u8 * (COLOURS_PER_CLASS + 1) + used_colours.trailing_ones() as u8);
         let link = Link { a, b, item, part, colour };
         self.toggle_colour(&link);
-        self.static_contacts[b as usize] += u32::from(link.is_first_with_static());
+        self.of_body.entry(b).static_contacts += u32::from(link.is_first_with_static());
         self.links.insert(link)
     }
 
@@ -117,7 +120,7 @@ impl ConstraintGraph {
         self.set_awake(index, false);
         let link = self.links.remove(index);
         self.toggle_colour(&link);
-        self.static_contacts[link.b as usize] -= u32::from(link.is_first_with_static());
+        self.of_body.entry(link.b).static_contacts -= u32::from(link.is_first_with_static());
     }
 
     pub fn set_part(&mut self, index: u32, part: u32) {
@@ -140,31 +143,36 @@ impl ConstraintGraph {
 
     /// Whether the body has manifolds with more than one static body.
     pub fn touches_several_static(&self, body: u32) -> bool {
-        self.static_contacts.get(body as usize).is_some_and(|&count| count > 1)
+        self.of_body.get(body).is_some_and(|links| links.static_contacts > 1)
     }
 
-    /// Whether any joint acts on a body that has a link.
+    /// Whether any joint acts on a body.
     #[inline]
     pub fn has_joints(&self, body: u32) -> bool {
-        self.used_colours[body as usize][..2] != [0; 2]
+        self.used_colours(body)[..2] != [0; 2]
     }
 
-    /// How many manifolds a body that has a link has with dynamic bodies, up to [`COLOURS_PER_CLASS`].
+    /// How many manifolds a body has with dynamic bodies, up to [`COLOURS_PER_CLASS`].
     #[inline]
     pub fn dynamic_manifolds(&self, body: u32) -> u32 {
-        self.used_colours[body as usize][2].count_ones()
+        self.used_colours(body)[2].count_ones()
     }
 
     pub fn awake_links(&self) -> impl Iterator<Item = &Link> {
         self.awake.iter().map(|index| &self.links[index])
     }
 
+    #[inline]
+    fn used_colours(&self, body: u32) -> [u32; 4] {
+        self.of_body.get(body).map_or([0; 4], |links| links.used_colours)
+    }
+
     /// Marks the link's colour as used by its dynamic bodies, or as free again.
     fn toggle_colour(&mut self, &Link { a, b, colour, .. }: &Link) {
         let bit = 1u32.checked_shl(colour.index_in_class().into()).unwrap_or(0);
-        self.used_colours[b as usize][colour.class()] ^= bit;
+        self.of_body.entry(b).used_colours[colour.class()] ^= bit;
         if !colour.has_static_body() {
-            self.used_colours[a as usize][colour.class()] ^= bit;
+            self.of_body.entry(a).used_colours[colour.class()] ^= bit;
         }
     }
 }

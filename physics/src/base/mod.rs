@@ -9,6 +9,8 @@ pub(crate) mod limits;
 pub(crate) mod math;
 pub(crate) mod parallel;
 pub(crate) mod simd;
+pub(crate) mod sparse_map;
 pub(crate) mod step;
 pub(crate) mod tuning;
+pub(crate) mod union_find;
 pub(crate) mod validate;

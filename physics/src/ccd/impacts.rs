@@ -39,7 +39,9 @@ pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep, last: &[Man
         manifolds[..known].iter().all(|it| it.local_normal().dot(normal) < same)
     };
     let Some(fraction) =
-        sweep.time_of_impact(depth, update.inner_radius, |normal| is_new(update.manifolds, normal))
+        sweep.time_of_impact(depth, update.inner_radius, update.collider.triangles(), |normal| {
+            is_new(update.manifolds, normal)
+        })
     else {
         if update.convex && !a.is_dynamic() {
             // Their planes still cover the internal edges of the bodies beyond.

@@ -99,7 +99,7 @@ impl PairPaths<'_> {
             let segment = Segment { start, translation, rotation: rotation.into() };
             let counts =
                 |parts: [&ConvexPart; 2], normal| !self.is_resolved(parts, normal, &start, rule.depth);
-            if let Some(impact) = first_impact(self.bodies, &segment, rule, counts) {
+            if let Some(impact) = first_impact(self.bodies, &segment, rule, None, counts) {
                 let time = time + (next - time) * impact.fraction;
                 let mut pose = start.advanced(translation * impact.fraction, rotation * impact.fraction);
                 if !turns {
@@ -134,14 +134,7 @@ impl PairPaths<'_> {
     fn is_held_apart(&self, contact: &Contact, scale: PairScale) -> bool {
         let [a, b] = self.bodies;
         let (start, end) = (self.relative_pose(0.0), self.relative_pose(1.0));
-        let clearance = RESWEEP_FRACTION * scale.inner_radius;
-        let chord = 2.0 * (end.rotation * start.rotation.conjugate()).xyz().length();
-        let motion = start.position.distance(end.position) as f32 + chord * b.angular_bound;
-        let penetration = contact.manifolds.iter().map(Manifold::min_separation).fold(0.0, f32::min);
-        // A sunk mesh has no core to guard, and a sweep would only stop it from coming out.
-        let penetration = if b.shape.skin() > 0.0 { 0.0 } else { penetration };
-        let is_elastic = combined_restitution(a, b) > 0.0;
-        if motion < if is_elastic { 2.0 * scale.slop() } else { clearance } + penetration {
+        if moves_too_little(contact, self.bodies, [&start, &end]) {
             return true;
         }
         let Some(normal) = self.solved_normals().next().filter(|_| contact.convex) else { return false };
@@ -152,7 +145,7 @@ impl PairPaths<'_> {
             Vec3A::from(a.shape_offset) - end.position.as_vec3a(),
         );
         let part_b = PlacedShape::new(&b.shape, axes, axes * Vec3A::from(b.shape_offset));
-        gap([&part_a.part(0), &part_b.part(0)], normal) > -clearance
+        gap([&part_a.part(0), &part_b.part(0)], normal) > -RESWEEP_FRACTION * scale.inner_radius
     }
 
     /// Whether a hit is on a plane that the solver enforced, and the parts end the step in front of it. The solver
@@ -173,6 +166,20 @@ impl PairPaths<'_> {
             self.frame_at(manifold.impact_fraction).rotation.conjugate() * Vec3A::from(manifold.normal)
         })
     }
+}
+
+/// Whether B moves too little between two poses in A's space to tunnel, or to miss a bounce.
+#[inline]
+pub(super) fn moves_too_little(contact: &Contact, [a, b]: [&Body; 2], [start, end]: [&Pose; 2]) -> bool {
+    let chord = 2.0 * (end.rotation * start.rotation.conjugate()).xyz().length();
+    let motion = start.position.distance(end.position) as f32 + chord * b.angular_bound;
+    let penetration = contact.manifolds.iter().map(Manifold::min_separation).fold(0.0, f32::min);
+    // A sunk mesh has no core to guard, and a sweep would only stop it from coming out.
+    let penetration = if b.shape.skin() > 0.0 { 0.0 } else { penetration };
+    let is_elastic = combined_restitution(a, b) > 0.0;
+    motion
+        < if is_elastic { 2.0 * contact.slop() } else { RESWEEP_FRACTION * contact.inner_radius }
+            + penetration
 }
 
 /// The separation of two parts along a normal (m).

@@ -4,18 +4,41 @@ use glam::{Mat3A, Vec3A};
 
 use super::time_of_impact::Segment;
 use crate::bodies::Body;
+use crate::contacts::{Envelope, TriangleCache};
+use crate::geometry::convex::Triangle;
+use crate::geometry::shape::Geometry;
 use crate::geometry::{ConvexPart, PlacedShape, pairs};
+
+/// A shape that strays further than this fraction of its bounding radius would fill its cache with triangles that the next
+/// step does not need.
+const MAX_CACHED_MOTION: f32 = 0.5;
 
 /// Gives `each` the pairs of parts that may touch along `segment`, placed as at its start and relative to B's centre
 /// of mass. `each` returns the fraction of the first impact so far, and pairs that cannot touch by then may be left out.
-/// A pair may be given more than once.
+/// A pair may be given more than once. `triangles` are those that the pair's contact has cached.
 pub(super) fn visit(
     [a, b]: [&Body; 2],
     segment: &Segment,
+    triangles: Option<&mut TriangleCache>,
     mut each: impl FnMut(&ConvexPart, &ConvexPart) -> f32,
 ) {
     let [shape_a, shape_b] = place([a, b], segment);
-    if shape_b.geometry.is_convex() {
+    let (middle, angular_motion) = (0.5 * segment.translation, segment.rotation.length() * b.angular_bound);
+    let margin = middle.length() + angular_motion;
+    if let (Geometry::Mesh(mesh), Some(cache)) = (shape_a.geometry, triangles)
+        && margin < MAX_CACHED_MOTION * b.bounding_radius
+    {
+        let part_b = &shape_b.part(0);
+        cache.visit(mesh, shape_a.origin, Envelope::new(part_b, middle, margin), |cached| {
+            let part_a = &ConvexPart::Triangle(cached.triangle);
+            let stays_apart = |axis: Vec3A| part_a.gap_to(part_b, axis) > segment.closing_bound(axis, b);
+            let Triangle { normal, corners: [corner, ..], .. } = cached.triangle;
+            let face = normal * 1f32.copysign(-normal.dot(corner));
+            if !(cached.axis != Vec3A::ZERO && stays_apart(cached.axis) || stays_apart(face)) {
+                each(part_a, part_b);
+            }
+        });
+    } else if shape_b.geometry.is_convex() {
         visit_near(&shape_a, (&shape_b.part(0), b), segment, |part_a, part_b| _ = each(part_a, part_b));
     } else {
         let inner_radius = a.inner_radius.min(b.inner_radius);

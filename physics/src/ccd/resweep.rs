@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use glam::{DVec3, Vec3};
 
 use super::DividedIslands;
+use super::pair::moves_too_little;
 use super::path::Path;
 use super::paths::{Pair, Paths, Scope, stay_apart};
 use super::precedence::Precedence;
@@ -186,7 +187,13 @@ impl Resweep {
         step.workers.distribute(lists, suspect.chunks(32), |found, chunk| {
             let pairs = chunk.iter().filter_map(|&index| {
                 let contact = stores.contacts.all.get(index)?;
-                Some(Pair { bodies: [contact.a, contact.b], contact: Some(index), near: None })
+                let pair = Pair { bodies: [contact.a, contact.b], contact: Some(index), near: None };
+                // Most are at rest, which their poses show before any path is made.
+                let bodies @ [a, b] = pair.bodies.map(|body| &stores.bodies.all[body]);
+                let [start_a, start_b] =
+                    pair.bodies.map(|body| stores.broad_phase.motions()[body as usize].pose());
+                let ends = [&start_b.relative_to(&start_a), &b.pose.relative_to(&a.pose)];
+                (!moves_too_little(contact, bodies, ends)).then_some(pair)
             });
             let unswept = pairs.filter(|pair| fast.binary_search(&(pair.bodies[1], true)).is_err());
             found.0.colliding.extend(unswept.filter(collides));

@@ -45,5 +45,5 @@ pub(crate) fn rotation_into_sensor(contact: &Contact, bodies: &Bodies, dt: f32) 
         return None;
     }
     let sweep = Sweep::new(a, b, dt);
-    Some(sweep.at(sweep.time_of_impact(contact.slop(), contact.inner_radius, |_| true)?).poses)
+    Some(sweep.at(sweep.time_of_impact(contact.slop(), contact.inner_radius, None, |_| true)?).poses)
 }

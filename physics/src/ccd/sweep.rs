@@ -7,7 +7,7 @@ use crate::base::aabb::Aabb;
 use crate::base::math::{Pose, rotation_vector};
 use crate::base::tuning::{MAX_SEGMENTS, RESWEEP_FRACTION, SEGMENT_ANGLE, SWEEP_DISTANCE, SWEEP_FRACTION};
 use crate::bodies::Body;
-use crate::contacts::{Contact, PredictedPair};
+use crate::contacts::{Contact, PredictedPair, TriangleCache};
 use crate::geometry::advance::InitialContact;
 
 /// The motion of B in A's space, which is a curve if A rotates.
@@ -93,6 +93,7 @@ impl<'a> Sweep<'a> {
         &self,
         depth: f32,
         inner_radius: f32,
+        mut triangles: Option<&mut TriangleCache>,
         counts: impl Fn(Vec3A) -> bool,
     ) -> Option<f32> {
         let segments = (self.a.shape_angular_velocity().length() * self.dt / SEGMENT_ANGLE)
@@ -108,7 +109,10 @@ impl<'a> Sweep<'a> {
         (0..segments as u32).find_map(|index| {
             let end = self.at((index + 1) as f32 / segments).relative_pose();
             let segment = self.segment(std::mem::replace(&mut start, end), &end);
-            let impact = first_impact([self.a, self.b], &segment, rule, |_, normal| counts(normal))?;
+            let impact =
+                first_impact([self.a, self.b], &segment, rule, triangles.as_deref_mut(), |_, normal| {
+                    counts(normal)
+                })?;
             Some((index as f32 + impact.fraction) / segments)
         })
     }

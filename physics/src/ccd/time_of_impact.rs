@@ -5,6 +5,7 @@ use glam::{Mat3A, Vec3A};
 use super::part_pairs;
 use crate::base::math::{Pose, rotation_by};
 use crate::bodies::Body;
+use crate::contacts::TriangleCache;
 use crate::geometry::advance::{Advancement, InitialContact, PartHit, SAMPLING_ITERATION};
 use crate::geometry::convex::Sphere;
 use crate::geometry::{ConvexPart, SimplexCache, Tolerance, axis};
@@ -21,6 +22,15 @@ pub(super) struct Segment {
     pub translation: Vec3A,
     /// As a rotation vector.
     pub rotation: Vec3A,
+}
+
+impl Segment {
+    /// The most that it brings any point of `b` closer along `normal` (m).
+    #[inline]
+    pub fn closing_bound(&self, normal: Vec3A, b: &Body) -> f32 {
+        // Rotation about the normal brings nothing closer.
+        (-self.translation.dot(normal)).max(0.0) + self.rotation.cross(normal).length() * b.angular_bound
+    }
 }
 
 /// What counts as an impact. The first three fields are those of an [`Advancement`].
@@ -53,11 +63,12 @@ pub(super) fn first_impact(
     [a, b]: [&Body; 2],
     segment: &Segment,
     rule: ImpactRule,
+    triangles: Option<&mut TriangleCache>,
     counts: impl Fn([&ConvexPart; 2], Vec3A) -> bool,
 ) -> Option<Impact> {
     let sweep = PartSweep::new(segment, segment.rotation.length() * b.angular_bound, rule);
     let mut first: Option<Impact> = None;
-    part_pairs::visit([a, b], segment, |part_a, part_b| {
+    part_pairs::visit([a, b], segment, triangles, |part_a, part_b| {
         let limit = first.map_or(1.0, |impact| impact.fraction);
         let (impact, may_pierce) = sweep.impact(part_a, part_b, limit);
         let counted = impact.filter(|impact| counts([part_a, part_b], impact.normal));

@@ -33,7 +33,7 @@ mod pipeline;
 mod store;
 
 pub(crate) use broad_phase::{BroadPhase, BroadPhaseScratch};
-pub(crate) use cache::{BodyMotion, CachedAxis, ShapeCache};
+pub(crate) use cache::{BodyMotion, CachedAxis, Envelope, ShapeCache, TriangleCache};
 pub(crate) use contact::{Contact, ContactKind, PairScale, ordered};
 pub use events::ContactEvent;
 pub(crate) use events::{ContactInfo, Events, Reporter, SweptContact};

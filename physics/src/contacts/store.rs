@@ -8,6 +8,7 @@ use super::cache::{CachedAxis, ContactState};
 use super::near_pairs::NearPairs;
 use super::{Contact, ContactEvent, ContactInfo, ContactKind, Events, ordered};
 use crate::base::arena::{Arena, IndexSet};
+use crate::base::sparse_map::SparseMap;
 use crate::bodies::Bodies;
 use crate::constraint_graph::ConstraintGraph;
 
@@ -24,7 +25,7 @@ pub(crate) struct Contacts {
     /// Contacts to update before the next solve that the pass over `awake` may miss.
     pub(super) pending: Vec<u32>,
     /// By body index.
-    of_body: Vec<SmallVec<[u32; 4]>>,
+    of_body: SparseMap<SmallVec<[u32; 4]>>,
     /// How many contacts have a manifold.
     pub(super) with_manifolds: usize,
 }
@@ -36,7 +37,7 @@ impl Contacts {
 
     /// The contacts of a body.
     pub fn of(&self, body: u32) -> &[u32] {
-        self.of_body.get(body as usize).map_or(&[], SmallVec::as_slice)
+        self.of_body.get(body).map_or(&[], SmallVec::as_slice)
     }
 
     pub fn between(&self, a: u32, b: u32) -> Option<u32> {
@@ -83,16 +84,13 @@ impl Contacts {
 
     pub fn add(&mut self, (first, second): BodyPair, bodies: &Bodies) -> u32 {
         let pair @ [a, b] = ordered([first, second], bodies);
-        if self.of_body.len() <= a.max(b) as usize {
-            self.of_body.resize_with(a.max(b) as usize + 1, SmallVec::new);
-        }
         let list_positions = pair.map(|body| self.of(body).len() as u32);
         let index = self.all.insert(Contact::new(pair, pair.map(|body| &bodies.all[body]), list_positions));
         let axis = CachedAxis::invalid(pair, NearPairs::admits(pair.map(|body| &bodies.all[body])));
         self.cached_axes.resize(self.all.index_bound(), axis);
         self.cached_axes[index as usize] = axis;
-        self.of_body[a as usize].push(index);
-        self.of_body[b as usize].push(index);
+        self.of_body.entry(a).push(index);
+        self.of_body.entry(b).push(index);
         if bodies.awake.contains(a) || bodies.awake.contains(b) {
             self.awake.insert(index);
         } else {
@@ -107,7 +105,7 @@ impl Contacts {
         self.awake.remove(index);
         self.with_manifolds -= usize::from(!contact.links.is_empty());
         for (body, position) in [contact.a, contact.b].into_iter().zip(contact.list_positions) {
-            let list = &mut self.of_body[body as usize];
+            let list = self.of_body.entry(body);
             list.swap_remove(position as usize);
             if let Some(&moved) = list.get(position as usize) {
                 let moved = &mut self.all[moved];
@@ -119,7 +117,7 @@ impl Contacts {
 
     /// Invalidates the caches of a body's contacts, after an edit to its pose or material.
     pub fn invalidate(&mut self, body: u32) {
-        for &index in self.of_body.get(body as usize).into_iter().flatten() {
+        for &index in self.of_body.get(body).into_iter().flatten() {
             self.all[index].state = ContactState::Stale;
             self.cached_axes[index as usize].invalidate();
             if !self.awake.contains(index) {
@@ -130,7 +128,7 @@ impl Contacts {
 
     /// Clears the warm start of a body's contacts. The forces that supported it at one mass would launch it at another.
     pub fn clear_warm_start(&mut self, body: u32) {
-        for &index in self.of_body.get(body as usize).into_iter().flatten() {
+        for &index in self.of_body.get(body).into_iter().flatten() {
             self.all[index].manifolds.iter_mut().for_each(super::Manifold::clear_warm_start);
         }
     }
@@ -151,7 +149,7 @@ impl Contacts {
 
     pub fn wake(&mut self, body: u32, graph: &mut ConstraintGraph) {
         self.near.sync_awake(body, |_| true);
-        for &index in self.of_body.get(body as usize).into_iter().flatten() {
+        for &index in self.of_body.get(body).into_iter().flatten() {
             if self.awake.insert(index) {
                 self.all[index].links.iter().for_each(|&link| graph.set_awake(link, true));
                 self.pending.push(index);
@@ -162,7 +160,7 @@ impl Contacts {
     /// Puts to sleep the contacts of `body` that have no awake body.
     pub fn sleep(&mut self, body: u32, bodies: &Bodies, graph: &mut ConstraintGraph) {
         self.near.sync_awake(body, |body| bodies.awake.contains(body));
-        for &index in self.of_body.get(body as usize).into_iter().flatten() {
+        for &index in self.of_body.get(body).into_iter().flatten() {
             let contact = &self.all[index];
             if !bodies.awake.contains(contact.a) && !bodies.awake.contains(contact.b) {
                 self.awake.remove(index);
@@ -179,7 +177,7 @@ impl Contacts {
         graph: &mut ConstraintGraph,
         applies: impl Fn(&Contact) -> bool,
     ) {
-        for &index in self.of_body.get(body as usize).into_iter().flatten() {
+        for &index in self.of_body.get(body).into_iter().flatten() {
             if applies(&self.all[index]) {
                 self.awake.set(index, awake);
                 self.all[index].links.iter().for_each(|&link| graph.set_awake(link, awake));
@@ -189,7 +187,7 @@ impl Contacts {
 
     /// Scales the impulses of the contacts in which `body` is B.
     pub fn scale_impulses(&mut self, body: u32, factor: f32) {
-        for &index in self.of_body.get(body as usize).into_iter().flatten() {
+        for &index in self.of_body.get(body).into_iter().flatten() {
             let contact = &mut self.all[index];
             if contact.b == body {
                 contact.manifolds.iter_mut().for_each(|manifold| manifold.impulse *= factor);

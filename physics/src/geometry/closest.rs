@@ -96,6 +96,9 @@ pub(crate) fn closest_on_segment([from, to]: [Vec3A; 2], point: Vec3A) -> Vec3A 
 #[inline]
 pub(crate) fn closest_between_segments(a: [Vec3A; 2], b: [Vec3A; 2]) -> (Vec3A, Vec3A) {
     let (along_a, along_b) = (a[1] - a[0], b[1] - b[0]);
+    if along_a == Vec3A::ZERO && along_b == Vec3A::ZERO {
+        return (a[0], b[0]);
+    }
     // Cross products stay accurate for segments that are nearly parallel.
     let square = along_a.cross(along_b);
     let fraction = (b[0] - a[0]).cross(along_b).dot(square) / square.length_squared().max(f32::MIN_POSITIVE);

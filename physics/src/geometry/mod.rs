@@ -29,6 +29,7 @@ mod simplex;
 #[cfg(test)]
 mod tests;
 mod triangles;
+mod vec3x4;
 
 pub(crate) use axis::{SeparatingAxis, Tolerance};
 pub(crate) use convex::ConvexPart;
@@ -37,3 +38,4 @@ pub(crate) use gjk::SimplexCache;
 pub(crate) use parts::{LocalPart, PlacedShape};
 pub(crate) use patch::{ContactPoint, MAX_POINTS, Patch};
 pub(crate) use ray::{CastHit, Ray};
+pub(crate) use vec3x4::Vec3x4;

@@ -68,7 +68,7 @@ impl Geometry {
 pub(crate) struct PlacedShape<'a> {
     pub geometry: &'a Geometry,
     pub(super) axes: Mat3A,
-    pub(super) origin: Vec3A,
+    pub origin: Vec3A,
 }
 
 impl<'a> PlacedShape<'a> {

@@ -6,10 +6,11 @@
 
 use std::ops::Range;
 
+use super::clusters::ClusterPlan;
 use super::direct::{Cluster, JointSource, Support};
 use super::group::{GroupSolver, SharedStores};
 use super::passes::DirectPass;
-use super::schedule::{ClusterPlan, ConstraintRef, STATIC_BODY};
+use super::schedule::{ConstraintRef, STATIC_BODY};
 use crate::base::simd::Lanes;
 
 impl<L: Lanes> GroupSolver<'_, L> {
@@ -59,7 +60,7 @@ impl<L: Lanes> GroupSolver<'_, L> {
         let SharedStores { bodies, contacts, joints, schedule, width, .. } = self.stores;
         let members = &schedule.bodies[self.group.bodies.clone()][plan.bodies.clone()];
         let (joint_refs, manifold_refs) =
-            schedule.direct_constraints[plan.constraints.clone()].split_at(plan.joints);
+            schedule.direct.constraints[plan.constraints.clone()].split_at(plan.joints);
         // SAFETY: guaranteed by the caller. The indices come from a validated schedule, or are checked.
         unsafe {
             let body = |index: u32| bodies.get_checked(index as usize).as_ref().expect("a live index");
@@ -95,7 +96,7 @@ impl<L: Lanes> GroupSolver<'_, L> {
         let SharedStores { bodies, contacts, joints, schedule, .. } = self.stores;
         let members = &schedule.bodies[self.group.bodies.clone()][plan.bodies.clone()];
         let (joint_refs, manifold_refs) =
-            schedule.direct_constraints[plan.constraints.clone()].split_at(plan.joints);
+            schedule.direct.constraints[plan.constraints.clone()].split_at(plan.joints);
         // SAFETY: guaranteed by the caller. The indices come from a validated schedule.
         unsafe {
             for (nth, constraint) in joint_refs.iter().enumerate() {

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::base::union_find::union;
 use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintGraph, ConstraintKind};
 
@@ -38,8 +39,7 @@ impl Islands {
         self.label.resize(bodies.all.index_bound(), 0);
         bodies.awake_dynamic().for_each(|body| self.label[body as usize] = body);
         for link in graph.awake_links().filter(|link| !link.colour.has_static_body()) {
-            let (a, b) = (self.root(link.a), self.root(link.b));
-            self.label[a.max(b) as usize] = a.min(b);
+            union(&mut self.label, [link.a, link.b]);
         }
 
         // A parent has a lower index than its children, so it is labelled before them.
@@ -88,14 +88,5 @@ impl Islands {
     /// The bodies of every island.
     pub fn members(&self) -> &[u32] {
         &self.members
-    }
-
-    fn root(&mut self, mut body: u32) -> u32 {
-        while self.label[body as usize] != body {
-            let grandparent = self.label[self.label[body as usize] as usize];
-            self.label[body as usize] = grandparent;
-            body = grandparent;
-        }
-        body
     }
 }

@@ -12,7 +12,7 @@
 //! | The direct solver | [`direct`] |
 //! | Which solver an island gets, and how many sub-steps | [`selection`] |
 //! | Sub-steps and soft-constraint coefficients | [`timing`], [`softness`] |
-//! | What is solved together | [`islands`], [`sleep`], [`schedule`], [`batches`] |
+//! | What is solved together | [`islands`], [`sleep`], [`clusters`], [`schedule`], [`batches`] |
 //! | Threads, and the `unsafe` code | [`wide`], [`group`], [`contact_passes`], [`joint_passes`], [`direct_passes`], [`gather`], [`validation`] |
 //!
 //! A *group* is a set of whole islands. A *batch* is constraints of one group that share no dynamic body. A *bundle*
@@ -22,6 +22,7 @@
 pub(crate) mod attachments;
 mod batches;
 mod body;
+mod clusters;
 mod contact;
 mod contact_passes;
 mod direct;
@@ -99,8 +100,8 @@ impl Solver {
     }
 
     #[cfg(test)]
-    pub fn has_clusters(&self) -> bool {
-        !self.selection.is_empty()
+    pub fn cluster_sizes(&self) -> Vec<usize> {
+        self.schedule.clusters.iter().map(|cluster| cluster.bodies.len()).collect()
     }
 
     pub fn width(&self) -> Width {

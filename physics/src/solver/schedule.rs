@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::batches::{BatchBuilder, ColourBatch};
+use super::clusters::{ClusterPlan, Clusters};
 use super::joint::JointCounts;
 use crate::base::tuning::{GROUP_SIZE, SHARED_ISLAND_SIZE};
-use crate::constraint_graph::{Colour, ConstraintGraph, ConstraintKind, Link};
+use crate::constraint_graph::{Colour, ConstraintGraph, Link};
 use crate::joints::Joints;
 use crate::solver::islands::{Island, Islands};
 use crate::solver::selection::{Choice, Selection};
@@ -34,19 +35,6 @@ pub(super) struct ConstraintRef {
     pub a: u32,
     /// B's local index.
     pub b: u32,
-}
-
-/// The bodies of one island that are solved directly, and the constraints among them and with static bodies.
-#[derive(Clone, Debug, Default)]
-pub(super) struct ClusterPlan {
-    /// A range of its group's local indices.
-    pub bodies: Range<usize>,
-    /// A range of [`Schedule::direct_constraints`].
-    pub constraints: Range<usize>,
-    /// How many of those, from the first, are joints.
-    pub joints: usize,
-    /// Whether iterative constraints act on its bodies too.
-    pub is_coupled: bool,
 }
 
 /// Whole islands that go through all their sub-steps together.
@@ -81,9 +69,10 @@ pub(super) struct Schedule {
     pub bodies: Vec<u32>,
     pub batches: Vec<ColourBatch>,
     pub constraints: Vec<ConstraintRef>,
+    /// Group by group.
     pub clusters: Vec<ClusterPlan>,
-    /// Here `a` and `b` count from the first body of the cluster, and `a` may be [`STATIC_BODY`].
-    pub direct_constraints: Vec<ConstraintRef>,
+    /// The same as they were found, with their constraints.
+    pub direct: Clusters,
     /// The number of bodies and constraints, with those of clusters weighted by [`DIRECT_WORK`].
     pub work: usize,
     group_of_island: Vec<u32>,
@@ -93,10 +82,6 @@ pub(super) struct Schedule {
     cursors: Vec<u32>,
     /// Each constraint, with its sort key: its group and colour as one number.
     links: Vec<(u32, ConstraintRef)>,
-    /// By island: its cluster, if it has one.
-    cluster_of_island: Vec<usize>,
-    /// Each constraint of a cluster, with that cluster and whether it is a manifold.
-    direct_links: Vec<((usize, bool), ConstraintRef)>,
     batch_builder: BatchBuilder,
 }
 
@@ -110,13 +95,13 @@ impl Schedule {
         lanes: usize,
         threads: usize,
     ) {
+        self.direct.find(selection, graph);
         self.pack_islands(islands, selection, threads);
         self.assign_local_indices(islands, selection);
-        if selection.is_empty() {
+        if self.clusters.is_empty() {
             self.gather_links(|| graph.awake_links());
         } else {
             self.gather_links(|| graph.awake_links().filter(|link| !selection.has_link(link)));
-            self.gather_direct_links(graph, islands, selection);
         }
         self.sort_links();
         self.build_batches(joints, lanes);
@@ -161,7 +146,6 @@ impl Schedule {
             let group = &mut self.groups[index];
             group.work += work;
             group.bodies.end += islands.bodies(island).len();
-            group.clusters.end += usize::from(direct_bodies > 0);
             group.has_joints |= island.joints > 0;
             self.group_of_island.push(index as u32);
         }
@@ -175,9 +159,12 @@ impl Schedule {
         }
     }
 
-    /// The bodies of an island's cluster come before its others.
+    /// The bodies of a group's clusters come before its others.
     fn assign_local_indices(&mut self, islands: &Islands, selection: &Selection) {
-        let Self { groups, bodies, clusters, local_indices, cluster_of_island, .. } = self;
+        let Self { groups, bodies, clusters, direct, local_indices, group_of_island, .. } = self;
+        let group_of =
+            |cluster: &ClusterPlan| group_of_island[islands.of(direct.bodies[cluster.bodies.start])];
+        direct.all.iter().for_each(|cluster| groups[group_of(cluster) as usize].clusters.end += 1);
         let [mut body_count, mut cluster_count] = [0; 2];
         for group in &mut *groups {
             body_count += std::mem::replace(&mut group.bodies, body_count..body_count).len();
@@ -185,62 +172,29 @@ impl Schedule {
         }
         bodies.resize(body_count, 0);
         clusters.resize(cluster_count, ClusterPlan::default());
-        cluster_of_island.resize(islands.all.len(), 0);
-        for (index, (island, &group_index)) in islands.all.iter().zip(&self.group_of_island).enumerate() {
-            let group = &mut groups[group_index as usize];
-            let first = group.bodies.len();
-            let mut add = |&body: &u32| {
-                if local_indices.len() <= body as usize {
-                    local_indices.resize(body as usize + 1, (0, 0));
-                }
-                local_indices[body as usize] = (group_index, group.bodies.len() as u32);
-                bodies[group.bodies.end] = body;
-                group.bodies.end += 1;
-            };
-            let members = islands.bodies(island).iter();
-            let direct_bodies = selection.of(index).direct_bodies;
-            if direct_bodies == 0 {
-                members.for_each(add);
-                continue;
+
+        let mut add = |group: &mut IslandGroup, index: u32, body: u32| {
+            if local_indices.len() <= body as usize {
+                local_indices.resize(body as usize + 1, (0, 0));
             }
-            members.clone().filter(|&&body| selection.contains(body)).for_each(&mut add);
-            members.filter(|&&body| !selection.contains(body)).for_each(add);
+            local_indices[body as usize] = (index, group.bodies.len() as u32);
+            bodies[group.bodies.end] = body;
+            group.bodies.end += 1;
+        };
+        for cluster in &direct.all {
+            let index = group_of(cluster);
+            let group = &mut groups[index as usize];
+            let first = group.bodies.len();
+            direct.bodies[cluster.bodies.clone()].iter().for_each(|&body| add(group, index, body));
             clusters[group.clusters.end] =
-                ClusterPlan { bodies: first..first + direct_bodies, ..ClusterPlan::default() };
-            cluster_of_island[index] = group.clusters.end;
+                ClusterPlan { bodies: first..group.bodies.len(), ..cluster.clone() };
             group.clusters.end += 1;
         }
-    }
-
-    /// Lists each cluster's constraints in an order that does not depend on the other islands.
-    fn gather_direct_links(&mut self, graph: &ConstraintGraph, islands: &Islands, selection: &Selection) {
-        let Self { clusters, direct_constraints, direct_links, local_indices, cluster_of_island, .. } = self;
-        for link @ &Link { a, b, item, part, colour } in graph.awake_links() {
-            let has_static_body = colour.has_static_body();
-            if !selection.contains(b) && (has_static_body || !selection.contains(a)) {
-                continue;
-            }
-            let index = cluster_of_island[islands.of(b)];
-            let cluster = &mut clusters[index];
-            if !selection.has_link(link) {
-                cluster.is_coupled = true;
-                continue;
-            }
-            let node = |body: u32| local_indices[body as usize].1 - cluster.bodies.start as u32;
-            let a = if has_static_body { STATIC_BODY } else { node(a) };
-            let is_manifold = colour.constraint_kind() == ConstraintKind::Manifold;
-            direct_links.push(((index, is_manifold), ConstraintRef { item, part, a, b: node(b) }));
+        for (island, &index) in islands.all.iter().zip(&*group_of_island) {
+            let group = &mut groups[index as usize];
+            let iterative = islands.bodies(island).iter().filter(|&&body| !selection.contains(body));
+            iterative.for_each(|&body| add(group, index, body));
         }
-        direct_links
-            .sort_unstable_by_key(|&(key, ConstraintRef { item, part, a, b })| (key, part, b, a, item));
-        direct_constraints.clear();
-        for run in direct_links.chunk_by(|first, second| first.0.0 == second.0.0) {
-            let cluster = &mut clusters[run[0].0.0];
-            cluster.constraints = direct_constraints.len()..direct_constraints.len() + run.len();
-            cluster.joints = run.partition_point(|link| !link.0.1);
-            direct_constraints.extend(run.iter().map(|link| link.1));
-        }
-        direct_links.clear();
     }
 
     /// Sorts the constraints roughly by body index, an order that each colour then keeps. A thread that takes the

@@ -71,7 +71,7 @@ impl ScheduleValidator {
     ) -> Result<StoreLengths, ScheduleError> {
         let lengths = StoreLengths::of(stores);
         self.bodies.resize(lengths.bodies, 0);
-        self.local_bodies.resize(lengths.bodies, 0);
+        self.local_bodies.resize(schedule.bodies.len(), 0);
         self.contacts.resize(lengths.contacts, 0);
         self.joints.resize(lengths.joints, 0);
         self.start = self.clock;
@@ -126,7 +126,7 @@ impl ScheduleValidator {
                 return Err(ScheduleError::SharedBody);
             }
             first_free = cluster.bodies.end.max(first_free);
-            let constraints = schedule.direct_constraints.get(cluster.constraints.clone());
+            let constraints = schedule.direct.constraints.get(cluster.constraints.clone());
             let split = constraints.and_then(|all| all.split_at_checked(cluster.joints));
             let (joints, manifolds) =
                 split.filter(|_| first_free <= group.bodies.len()).ok_or(ScheduleError::OutOfBounds)?;

@@ -274,7 +274,7 @@ proptest! {
         world.find_pairs(DT);
         world.update_pairs(DT);
         world.plan(DT);
-        prop_assert!(world.state.stores.graph.awake_links().count() > 16 && !world.solver.has_clusters());
+        prop_assert!(world.state.stores.graph.awake_links().count() > 16 && world.solver.cluster_sizes().is_empty());
         let expected = solve_plainly(&world);
         world.solve(DT, DT);
         for ((_, body), plain) in world.state.stores.bodies.all.iter().zip(expected) {

@@ -231,9 +231,51 @@ fn falling_dominoes_are_not_solved_directly() {
     }
     for _ in 0..240 {
         world.step(DT).unwrap();
-        assert!(!world.solver.has_clusters());
+        assert!(world.solver.cluster_sizes().is_empty());
     }
     assert!(world.body(last.unwrap()).unwrap().position().y < 0.05);
+}
+
+/// A wall of 1 m blocks of 100 kg, in running bond, that stays awake. Its lowest course starts at the origin.
+fn wall(length: u8, courses: u8) -> World {
+    let mut world = World::new();
+    world
+        .add_body(BodyDef::fixed(Shape::cuboid([200.0, 1.0, 200.0]).unwrap()).position([0.0, -0.5, 0.0]))
+        .unwrap();
+    let block = BodyDef::dynamic(Shape::cuboid([1.0; 3]).unwrap(), 100.0).can_sleep(false);
+    for course in 0..courses {
+        for place in 0..length - course % 2 {
+            let x = 1.05 * (f32::from(place) + 0.5 * f32::from(course % 2));
+            world.add_body(block.clone().position(Vec3::new(x, f32::from(course) + 0.5, 0.0))).unwrap();
+        }
+    }
+    world
+}
+
+#[test]
+fn loads_far_apart_on_one_island_are_separate_clusters() {
+    let mut world = wall(60, 3);
+    let load = BodyDef::dynamic(Shape::cuboid([1.0; 3]).unwrap(), 20_000.0);
+    let loads = [10.5, 31.5, 52.5].map(|x| world.add_body(load.clone().position([x, 3.5, 0.0])).unwrap());
+    (0..60).for_each(|_| world.step(DT).unwrap());
+    assert_eq!((world.state.islands.all.len(), world.solver.cluster_sizes().len()), (1, 3));
+    assert!(loads.iter().all(|&load| world.body(load).unwrap().position().y > 3.49));
+}
+
+#[test]
+fn a_chain_that_touches_a_wall_does_not_have_the_wall_solved_directly() {
+    let mut world = wall(12, 4);
+    let link = BodyDef::dynamic(Shape::sphere(0.05).unwrap(), 1.0);
+    let mut last = world.bodies().next().unwrap().id();
+    for nth in 0..30u8 {
+        let position = Vec3::new(5.25, 8.0 - 0.15 * f32::from(nth), 0.551);
+        let next = world.add_body(link.clone().position(position)).unwrap();
+        world
+            .add_joint(JointDef::pin(std::mem::replace(&mut last, next), next, position + 0.075 * Vec3::Y))
+            .unwrap();
+    }
+    (0..10).for_each(|_| world.step(DT).unwrap());
+    assert_eq!((world.state.islands.all.len(), world.solver.cluster_sizes()), (1, vec![30]));
 }
 
 #[test]

@@ -64,9 +64,9 @@ fn widest_gap(scale: f32, speed: f32, seed: u64) -> f32 {
 #[test]
 fn a_thrown_ragdoll_keeps_its_joints_closed() {
     for (scale, speed) in [(1.0, 1.0), (1.0, 10.0), (1.0, 100.0), (0.1, 5.0), (10.0, 50.0)] {
-        let mut gaps: Vec<_> = (0..15).map(|seed| widest_gap(scale, speed, seed)).collect();
+        let mut gaps: Vec<_> = (0..75).map(|seed| widest_gap(scale, speed, seed)).collect();
         gaps.sort_by(f32::total_cmp);
         // About one throw in twenty whips a limb into the ground, where CCD holds it back for a step.
-        assert!(gaps[7] < 0.006 && gaps[13] < 0.04, "scale {scale}, {speed} m/s: {gaps:?}");
+        assert!(gaps[37] < 0.006 && gaps[69] < 0.04, "scale {scale}, {speed} m/s: {gaps:?}");
     }
 }

@@ -5,11 +5,13 @@
 
 mod separating_axis;
 mod shapes;
+mod triangles;
 
 use glam::{Vec3, Vec3A};
 
 pub(crate) use separating_axis::{BodyMotion, CachedAxis};
-pub(crate) use shapes::{Envelope, ShapeCache};
+pub(crate) use shapes::ShapeCache;
+pub(crate) use triangles::{CachedTriangle, Envelope, TriangleCache};
 
 use super::contact::shape_pose;
 use super::{Contact, ContactUpdate, Manifold};

@@ -8,13 +8,13 @@ use glam::{DVec3, Vec3A};
 
 use crate::base::math::Pose;
 use crate::bodies::Body;
-use crate::contacts::cache::{Envelope, Separation, ShapeCache};
+use crate::contacts::cache::{CachedTriangle, Envelope, Separation, ShapeCache, TriangleCache};
 use crate::contacts::contact::shape_pose;
 use crate::contacts::internal_edges::parts::PartFilter;
 use crate::geometry::clip::{self, Clipper};
 use crate::geometry::pairs::near::{self, Tangled};
 use crate::geometry::pairs::{PairSelection, Untangled};
-use crate::geometry::shape::{Geometry, Shape};
+use crate::geometry::shape::{Geometry, Shape, TriangleMesh};
 use crate::geometry::{
     ContactPoint, ConvexPart, Patch, PlacedShape, SeparatingAxis, Tolerance, axis, closest,
 };
@@ -32,6 +32,8 @@ pub(crate) struct Collider {
     clipper: Clipper,
     selection: PairSelection,
     filter: PartFilter,
+    /// Those of a mesh that the filter has been given.
+    triangles: Vec<CachedTriangle>,
 }
 
 /// A [`Collider`] that is set up for the bodies of one contact.
@@ -66,6 +68,12 @@ impl PairCollider<'_> {
         self.patches(pose, max_separation);
         self.collider.travel = 0.0;
         &self.collider.patches
+    }
+
+    /// Its cached triangles, if A is a mesh and B is convex.
+    pub fn triangles(&mut self) -> Option<&mut TriangleCache> {
+        let [a, b] = self.bodies;
+        (is_mesh(&a.shape) && b.shape.geometry().is_convex()).then(|| self.cache.triangles())
     }
 
     /// Whether the last patches were on a curved surface.
@@ -113,8 +121,10 @@ impl Collider {
         let placed @ [a, b] = &PlacedShape::pair(shapes, pose);
         if a.geometry.is_convex() && b.geometry.is_convex() {
             self.collide_convex(&a.part(0), &b.part(0), tolerance, cache);
-        } else if is_mesh(shapes[0]) && b.geometry.is_convex() {
-            self.collide_mesh(a.geometry, pose.position.as_vec3a(), &b.part(0), tolerance, cache);
+        } else if let Geometry::Mesh(mesh) = a.geometry
+            && b.geometry.is_convex()
+        {
+            self.collide_mesh(mesh, pose.position.as_vec3a(), &b.part(0), tolerance, cache.triangles());
         } else if is_mesh(shapes[0]) && is_mesh(shapes[1]) {
             self.collide_meshes(shapes, pose, tolerance, cache);
         } else {
@@ -167,31 +177,30 @@ impl Collider {
     /// The commonest pair with parts, so it caches its triangles. `offset` is B's origin in the mesh's space.
     fn collide_mesh(
         &mut self,
-        mesh: &Geometry,
+        mesh: &TriangleMesh,
         offset: Vec3A,
         b: &ConvexPart,
         tolerance: Tolerance,
-        cache: &mut ShapeCache,
+        cache: &mut TriangleCache,
     ) {
+        let mut triangles = std::mem::take(&mut self.triangles);
         self.filter.clear();
-        let triangles =
-            cache.triangles(mesh, Envelope::new(b, offset, tolerance.max_separation), |index, cached| {
-                let triangle = cached.to_part(-offset);
-                let axis = Vec3A::from(cached.separating_axis);
-                if axis == Vec3A::ZERO
-                    || axis.dot(b.support(-axis) - triangle.core_support(axis)) <= tolerance.max_separation
-                {
-                    self.filter.add([index, 0], &triangle, b, tolerance);
-                }
-            });
-        self.clip_filtered(
-            |[index, _]| [triangles[index as usize].to_part(-offset), *b],
-            tolerance,
-            |_, _| (),
-        );
-        for &([index, _], normal) in &self.filter.separated {
-            triangles[index as usize].separating_axis = normal.into();
+        cache.visit(mesh, -offset, Envelope::new(b, Vec3A::ZERO, tolerance.max_separation), |cached| {
+            let (triangle, axis) = (ConvexPart::Triangle(cached.triangle), cached.axis);
+            if axis == Vec3A::ZERO || triangle.gap_to(b, axis) <= tolerance.max_separation {
+                self.filter.add([triangles.len() as u32, 0], &triangle, b, tolerance);
+                triangles.push(cached);
+            }
+        });
+        if !triangles.is_empty() {
+            let parts_of = |[nth, _]: [u32; 2]| [ConvexPart::Triangle(triangles[nth as usize].triangle), *b];
+            self.clip_filtered(parts_of, tolerance, |_, _| ());
         }
+        for &([nth, _], axis) in &self.filter.searched {
+            cache.set_axis(triangles[nth as usize].index, axis);
+        }
+        triangles.clear();
+        self.triangles = triangles;
     }
 
     fn collide_meshes(

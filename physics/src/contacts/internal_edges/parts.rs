@@ -29,8 +29,8 @@ pub(crate) struct PartFilter {
     normals: Vec<Vec3A>,
     /// Indices of the pairs that [`Self::defer_covered`] tests against.
     covering: Vec<usize>,
-    /// The pairs that a full search found to be separated, each with its separating axis.
-    pub separated: Vec<([u32; 2], Vec3A)>,
+    /// The pairs that needed a full search, each with its axis.
+    pub searched: Vec<([u32; 2], Vec3A)>,
 }
 
 /// A part of A and a part of B that may be in contact.
@@ -108,7 +108,7 @@ impl PartFilter {
         self.accepted.clear();
         self.accepted_by_curved_part.clear();
         self.normals.clear();
-        self.separated.clear();
+        self.searched.clear();
     }
 
     /// Adds two parts whose AABBs intersect. `parts` are the indices by which they will be asked for again.
@@ -185,7 +185,7 @@ impl PartFilter {
             let parts = parts_of(pair.parts);
             let covered =
                 deepest.as_ref().is_some_and(|deepest| deepest.covers(pair, &parts, tolerance.slop));
-            covered || pair.search(&parts, tolerance, &mut self.separated)
+            covered || pair.search(&parts, tolerance, &mut self.searched)
         });
     }
 
@@ -282,7 +282,7 @@ impl PartFilter {
         parts_of: impl Fn([u32; 2]) -> [ConvexPart<'a>; 2],
         tolerance: Tolerance,
     ) {
-        let Self { pairs, accepted, accepted_by_curved_part, normals, separated, .. } = self;
+        let Self { pairs, accepted, accepted_by_curved_part, normals, searched, .. } = self;
         let rank = |pair: &PartPair| match pair.kind {
             PairKind::Face => pair.axis.separation - tolerance.slop,
             PairKind::Edge => pair.axis.separation,
@@ -309,7 +309,7 @@ impl PartFilter {
                 let has_sphere = parts.iter().any(|part| matches!(part, ConvexPart::Sphere(_)));
                 pair.kind = PairKind::Covered;
                 pair.patch = if has_sphere || is_rising { None } else { Some(patch) };
-            } else if pair.kind != PairKind::Unsearched || pair.search(&parts, tolerance, separated) {
+            } else if pair.kind != PairKind::Unsearched || pair.search(&parts, tolerance, searched) {
                 let normal = pair.axis.normal;
                 let same = if curved.is_some() { SAME_ROLLING_NORMAL } else { SAME_NORMAL };
                 let patch = normals.iter().position(|other| other.dot(normal) > same).unwrap_or_else(|| {
@@ -372,7 +372,7 @@ impl PartPair {
         &mut self,
         [a, b]: &[ConvexPart; 2],
         tolerance: Tolerance,
-        separated: &mut Vec<([u32; 2], Vec3A)>,
+        searched: &mut Vec<([u32; 2], Vec3A)>,
     ) -> bool {
         let cache = &mut SimplexCache::default();
         self.kind = PairKind::Edge;
@@ -381,10 +381,7 @@ impl PartPair {
             _ => axis::search(a, b, tolerance, cache),
         };
         self.is_deep = self.axis.separation < -DEEP * tolerance.slop;
-        let is_near = self.axis.separation <= tolerance.max_separation;
-        if !is_near {
-            separated.push((self.parts, self.axis.normal));
-        }
-        is_near
+        searched.push((self.parts, self.axis.normal));
+        self.axis.separation <= tolerance.max_separation
     }
 }

@@ -2,49 +2,11 @@
 
 use glam::{Mat3A, Vec3A, Vec4};
 
-use crate::geometry::ConvexPart;
 use crate::geometry::shape::Slabs;
+use crate::geometry::{ConvexPart, Vec3x4};
 
 /// A box grows by this fraction of its coordinates, so that rounding never culls what it holds.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
-
-/// Four vectors, as their X, Y and Z.
-#[derive(Clone, Copy)]
-pub(super) struct Wide(pub [Vec4; 3]);
-
-impl Wide {
-    #[inline(always)]
-    pub fn splat(vector: Vec3A) -> Self {
-        Self([Vec4::splat(vector.x), Vec4::splat(vector.y), Vec4::splat(vector.z)])
-    }
-
-    #[inline(always)]
-    pub fn from_fn(component: impl Fn(usize) -> Vec4) -> Self {
-        Self([component(0), component(1), component(2)])
-    }
-
-    #[inline(always)]
-    pub fn dot(&self, vector: Vec3A) -> Vec4 {
-        self.0[0] * vector.x + self.0[1] * vector.y + self.0[2] * vector.z
-    }
-
-    /// `matrix * self + translation`.
-    #[inline(always)]
-    pub fn transformed(&self, matrix: &Mat3A, translation: Vec3A) -> Self {
-        Self::from_fn(|axis| self.dot(matrix.row(axis)) + translation[axis])
-    }
-
-    #[inline(always)]
-    pub fn length(&self) -> Vec4 {
-        let [x, y, z] = self.0;
-        (x * x + y * y + z * z).sqrt()
-    }
-
-    #[inline(always)]
-    pub fn lane(&self, lane: usize) -> Vec3A {
-        Vec3A::new(self.0[0].as_ref()[lane], self.0[1].as_ref()[lane], self.0[2].as_ref()[lane])
-    }
-}
 
 /// One lane of [`Slabs`].
 #[derive(Clone, Copy)]
@@ -58,13 +20,13 @@ impl Slab {
     #[inline(always)]
     pub fn of(slabs: &Slabs, lane: usize) -> Self {
         let [offset, half_thickness] = [slabs.offset.as_ref()[lane], slabs.half_thickness.as_ref()[lane]];
-        Self { normal: Wide(slabs.normal).lane(lane), offset, half_thickness }
+        Self { normal: Vec3x4(slabs.normal).lane(lane), offset, half_thickness }
     }
 
     #[inline(always)]
     pub fn repeated(self) -> Slabs {
         Slabs {
-            normal: Wide::splat(self.normal).0,
+            normal: Vec3x4::splat(self.normal).0,
             offset: Vec4::splat(self.offset),
             half_thickness: Vec4::splat(self.half_thickness),
         }
@@ -73,9 +35,9 @@ impl Slab {
 
 /// Four boxes of one shape.
 pub(super) struct Boxes<'a> {
-    pub center: Wide,
+    pub center: Vec3x4,
     /// Along the axes of the shape.
-    pub half: Wide,
+    pub half: Vec3x4,
     pub slabs: Option<&'a Slabs>,
     /// Set if all four are the box of this part, which is then a tighter bound.
     pub part: Option<&'a ConvexPart<'a>>,
@@ -89,12 +51,13 @@ impl<'a> Boxes<'a> {
         axes: Option<&Mat3A>,
         origin: Vec3A,
     ) -> Self {
-        let local = Wide::from_fn(|axis| 0.5 * (min[axis] + max[axis]));
-        let half =
-            Wide::from_fn(|axis| (max[axis] - min[axis]) * (0.5 + ROUNDING) + local.0[axis].abs() * ROUNDING);
+        let local = Vec3x4::from_fn(|axis| 0.5 * (min[axis] + max[axis]));
+        let half = Vec3x4::from_fn(|axis| {
+            (max[axis] - min[axis]) * (0.5 + ROUNDING) + local.0[axis].abs() * ROUNDING
+        });
         let center = match axes {
             Some(axes) => local.transformed(axes, origin),
-            None => Wide::from_fn(|axis| local.0[axis] + origin[axis]),
+            None => Vec3x4::from_fn(|axis| local.0[axis] + origin[axis]),
         };
         Self { center, half, slabs, part: None }
     }
@@ -159,7 +122,7 @@ impl<'a> BoxPairs<'a> {
         let (Some(slabs), None) = (boxes.slabs, boxes.part) else { return [low, high] };
         // The slab bounds the part of the axis that is along its normal, and the box bounds the rest.
         let local = self.local(side, axis);
-        let cosine = Wide(slabs.normal).dot(local);
+        let cosine = Vec3x4(slabs.normal).dot(local);
         let across = |i: usize| (local[i] - cosine * slabs.normal[i]).abs() * boxes.half.0[i];
         let radius = cosine.abs() * slabs.half_thickness + across(0) + across(1) + across(2);
         let middle = boxes.center.dot(axis) + cosine * slabs.offset;
@@ -181,7 +144,7 @@ impl<'a> BoxPairs<'a> {
     #[inline(always)]
     pub fn on_axes(&self) -> [[Projection; 3]; 2] {
         let [a, b] = &self.sides;
-        let offset = Wide::from_fn(|axis| b.center.0[axis] - a.center.0[axis]);
+        let offset = Vec3x4::from_fn(|axis| b.center.0[axis] - a.center.0[axis]);
         let of_a = |i: usize| Projection {
             axis: Vec3A::AXES[i],
             offset: offset.0[i],
@@ -198,8 +161,8 @@ impl<'a> BoxPairs<'a> {
     #[inline(always)]
     pub fn separation(&self) -> Vec4 {
         let in_axes = |projections: &[Projection; 3]| {
-            let Wide(gaps @ [x, y, z]) = Wide::from_fn(|axis| projections[axis].gap());
-            Wide::from_fn(|axis| gaps[axis].max(Vec4::ZERO)).length() + x.max(y).max(z).min(Vec4::ZERO)
+            let Vec3x4(gaps @ [x, y, z]) = Vec3x4::from_fn(|axis| projections[axis].gap());
+            Vec3x4::from_fn(|axis| gaps[axis].max(Vec4::ZERO)).length() + x.max(y).max(z).min(Vec4::ZERO)
         };
         let [of_a, of_b] = &self.on_axes();
         let separation = in_axes(of_a).max(in_axes(of_b));
@@ -209,8 +172,8 @@ impl<'a> BoxPairs<'a> {
     /// The longest half-extent of the two boxes (m).
     #[inline(always)]
     pub fn size(&self) -> Vec4 {
-        let Wide([x, y, z]) =
-            Wide::from_fn(|axis| self.sides[0].half.0[axis].max(self.sides[1].half.0[axis]));
+        let Vec3x4([x, y, z]) =
+            Vec3x4::from_fn(|axis| self.sides[0].half.0[axis].max(self.sides[1].half.0[axis]));
         x.max(y).max(z)
     }
 }

@@ -25,10 +25,10 @@ pub(crate) use cast::cast;
 pub(crate) use selection::PairSelection;
 pub(crate) use untangle::{Untangled, Untangler};
 
-use super::{ConvexPart, PlacedShape};
+use super::{ConvexPart, PlacedShape, Vec3x4};
 use crate::base::bvh::Child;
 use crate::geometry::shape::Geometry;
-use boxes::{BoxPairs, Boxes, Slab, Wide};
+use boxes::{BoxPairs, Boxes, Slab};
 
 /// What a traversal is looking for.
 trait PairVisitor {
@@ -101,8 +101,8 @@ fn split<'a, const SIDE: usize>(
     let part = if let Content::Part(_, part) = &other.content { Some(part) } else { None };
     let other_slabs = other.slab.map(Slab::repeated);
     let others = Boxes {
-        center: Wide::splat(other.center),
-        half: Wide::splat(other.half),
+        center: Vec3x4::splat(other.center),
+        half: Vec3x4::splat(other.half),
         slabs: other_slabs.as_ref(),
         part,
     };

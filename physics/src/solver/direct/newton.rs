@@ -67,16 +67,16 @@ impl System {
                 #[inline(always)]
                 || self.find_newton_step(),
             );
-            let is_exact = self.is_step_exact();
+            let is_exact = self.is_step_exact(iteration);
             let fraction = if is_exact { 1.0 } else { self.line_search() };
             self.take_step(fraction);
             self.is_balanced |= fraction == 1.0;
             if iteration > 1 && self.is_step_negligible() {
-                self.update_manifolds();
+                self.update_manifolds(iteration);
                 self.update_states(0.0);
                 return;
             }
-            let manifolds_changed = fraction > 0.0 && self.update_manifolds();
+            let manifolds_changed = fraction > 0.0 && self.update_manifolds(iteration);
             if !is_exact {
                 self.update_states(if iteration == PROPAGATION_ITERATION {
                     PROPAGATION_TOLERANCES
@@ -120,9 +120,9 @@ impl System {
     }
 
     /// Whether every row stays on its present piece over the whole Newton step, which is then the solution.
-    fn is_step_exact(&self) -> bool {
+    fn is_step_exact(&self, iteration: usize) -> bool {
         self.constraints.iter().all(|constraint| {
-            let tolerance = &constraint.tolerance;
+            let tolerance = &constraint.tolerance.in_iteration(iteration);
             self.rows[constraint.scalar_rows.clone()].iter().all(|row| row.holds_at(1.0, tolerance))
                 && self.vectors[constraint.vectors.clone()]
                     .iter()
@@ -221,11 +221,12 @@ impl System {
 
     /// Sets each manifold's gain and limits of friction from its normal impulses. Returns whether that changes the
     /// solution.
-    fn update_manifolds(&mut self) -> bool {
+    fn update_manifolds(&mut self, iteration: usize) -> bool {
         let Self { constraints, rows, vectors, is_factored, .. } = self;
         let mut changed = false;
         for constraint in constraints {
             let Some(manifold) = &mut constraint.manifold else { continue };
+            let tolerance = &constraint.tolerance.in_iteration(iteration);
             let twist_start = constraint.scalar_rows.start + manifold.points;
             let [impulse, moment] = manifold.load(&rows[constraint.scalar_rows.start..twist_start]);
             let vectors = &mut vectors[constraint.vectors.clone()];
@@ -236,13 +237,13 @@ impl System {
                 changed = true;
             }
             for row in &mut rows[twist_start..constraint.scalar_rows.end] {
-                if row.set_limit(manifold.friction * moment, &constraint.tolerance) {
+                if row.set_limit(manifold.friction * moment, tolerance) {
                     *is_factored &= !row.update_state(0.0);
                     changed = true;
                 }
             }
             for vector in vectors {
-                if vector.set_limit(manifold.friction * impulse, rows, &constraint.tolerance) {
+                if vector.set_limit(manifold.friction * impulse, rows, tolerance) {
                     *is_factored &= !vector.update_state(rows);
                     changed = true;
                 }

@@ -1,7 +1,10 @@
 //! How a row's impulse depends on its speed u = J v: λ(u) = clamp(c − ρ (u + b), low, high).
 
-/// An impulse at its limit is accurate to this fraction of the limit.
+/// An impulse at its limit is accurate to this fraction of the limit, after the first iteration.
 pub(super) const LIMIT_TOLERANCE: f64 = 0.02;
+/// The fraction doubles with each further iteration, this many times. Friction converges slowly where many contacts slip, and
+/// its error does not add up, since the next solve starts from the new limits.
+const LIMIT_DOUBLINGS: usize = 3;
 
 /// The errors that are negligible for a constraint.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,12 +13,21 @@ pub(super) struct Tolerance {
     pub speed: f64,
     /// The impulse that causes that error in its lighter body (N·s).
     pub impulse: f64,
+    /// The error in an impulse that is at its limit, as a fraction of that.
+    pub limit_fraction: f64,
 }
 
 impl Tolerance {
+    /// For an `iteration` of a solve, counted from 1.
+    #[inline]
+    pub fn in_iteration(self, iteration: usize) -> Self {
+        let factor = 1 << (iteration - 1).min(LIMIT_DOUBLINGS);
+        Self { limit_fraction: self.limit_fraction * f64::from(factor), ..self }
+    }
+
     #[inline]
     pub fn at_limit(&self, limit: f64) -> f64 {
-        LIMIT_TOLERANCE * limit + self.impulse
+        self.limit_fraction * limit + self.impulse
     }
 }
 

@@ -4,7 +4,7 @@
 //! evenly among redundant rows, and bounds it where they conflict.
 
 use super::bodies::ClusterBody;
-use super::row::Tolerance;
+use super::row::{LIMIT_TOLERANCE, Tolerance};
 use super::system::{Jacobian, ManifoldLaw};
 use crate::base::tuning::STANDARD_GRAVITY;
 use crate::base::tuning::{CONTACT_STRAIN, JOINT_STRAIN};
@@ -74,7 +74,11 @@ impl ClusterScale {
         let speed = TOLERANCE * f64::from(a.bounding_radius.min(b.bounding_radius)) / self.substep;
         // With a very short sub-step, that speed could be more than gravity adds.
         let fall = f64::from(STANDARD_GRAVITY) * self.substep;
-        Tolerance { speed, impulse: speed.min(1e-3 * fall) * a.mass.min(b.mass) }
+        Tolerance {
+            speed,
+            impulse: speed.min(1e-3 * fall) * a.mass.min(b.mass),
+            limit_fraction: LIMIT_TOLERANCE,
+        }
     }
 }
 

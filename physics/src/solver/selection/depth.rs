@@ -17,8 +17,14 @@ pub(super) struct Depth {
 }
 
 impl Depth {
-    /// The most bodies on any shortest chain of supports to the ground, or else how many each grounded body bears. One that has no such chain counts as a layer more.
-    pub fn layers(&mut self, members: &[u32], stores: &Stores, soft: &SoftContacts) -> usize {
+    /// The most bodies on any shortest chain of supports to the ground, or else how many each grounded body bears. One that `is_soft` and has no such chain counts as a layer more.
+    pub fn layers(
+        &mut self,
+        members: &[u32],
+        is_soft: impl Fn(u32) -> bool,
+        stores: &Stores,
+        soft: &SoftContacts,
+    ) -> usize {
         let Self { reached, is_reached } = self;
         let up = soft.up.as_vec3();
         // The bodies that one presses on along a direction.
@@ -42,7 +48,7 @@ impl Depth {
                 }
             }
         }
-        let unsupported = members.len().saturating_sub(reached.len());
+        let unsupported = members.iter().filter(|&&body| !is_reached.contains(body) && is_soft(body)).count();
         let borne = reached.len() / grounded.max(1);
         reached.drain(..).for_each(|body| _ = is_reached.remove(body));
         layers.max(borne) + unsupported

@@ -10,6 +10,7 @@ use std::f32::consts::TAU;
 use super::is_cheap;
 use crate::base::arena::IndexSet;
 use crate::base::tuning::{JOINT_FREQUENCY, MIN_SUBSTEP_RATE, STANDARD_GRAVITY};
+use crate::base::union_find::{root, union};
 use crate::constraint_graph::{ConstraintKind, Link};
 use crate::joints::JointLayout;
 use crate::solver::direct::Pattern;
@@ -26,7 +27,6 @@ const MAX_ITERATIVE_JOINTS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {
-    parent: u32,
     joints: u32,
     /// The rest holds for the whole linkage, in its root.
     mass: f32,
@@ -55,6 +55,8 @@ pub(super) struct Linkages {
     bodies: IndexSet,
     /// By body index, for those.
     nodes: Vec<Node>,
+    /// Likewise: the lowest body of its linkage.
+    roots: Vec<u32>,
     /// The awake joints.
     links: Vec<Link>,
     /// The roots of those that need the direct solver and have loops, each with a body or a pair.
@@ -66,7 +68,7 @@ pub(super) struct Linkages {
 impl Linkages {
     #[inline]
     pub fn is_direct(&self, body: u32) -> bool {
-        self.bodies.contains(body) && self.nodes[self.nodes[body as usize].parent as usize].is_direct
+        self.bodies.contains(body) && self.nodes[self.roots[body as usize] as usize].is_direct
     }
 
     pub fn forget(&mut self) {
@@ -85,6 +87,7 @@ impl Linkages {
                 stores.graph.awake_links().filter(|it| it.colour.constraint_kind() == ConstraintKind::Joint),
             );
             self.nodes.resize(stores.bodies.all.index_bound(), Node::default());
+            self.roots.resize(self.nodes.len(), 0);
             self.find(stores);
             self.drop_expensive(pattern);
         }
@@ -92,21 +95,21 @@ impl Linkages {
 
     /// Joins the bodies into linkages, and marks those that need the direct solver.
     fn find(&mut self, stores: &Stores) {
-        let Self { bodies, nodes, links, .. } = self;
+        let Self { bodies, nodes, roots, links, .. } = self;
         for &Link { a, b, .. } in &*links {
             for body in [a, b] {
                 if bodies.insert(body) {
-                    nodes[body as usize] = Node { parent: body, min_mass: f32::MAX, ..Node::default() };
+                    nodes[body as usize] = Node { min_mass: f32::MAX, ..Node::default() };
+                    roots[body as usize] = body;
                 }
             }
             nodes[a as usize].joints += 1;
             nodes[b as usize].joints += u32::from(a != b);
-            let [a, b] = [a, b].map(|body| root(nodes, body));
-            nodes[a.max(b) as usize].parent = a.min(b);
+            union(roots, [a, b]);
         }
         for index in bodies.iter() {
-            let root = root(nodes, index);
-            nodes[index as usize].parent = root;
+            let root = root(roots, index);
+            roots[index as usize] = root;
             let is_hub = nodes[index as usize].joints > MAX_ITERATIVE_JOINTS;
             let body = &stores.bodies.all[index];
             let node = &mut nodes[root as usize];
@@ -117,7 +120,7 @@ impl Linkages {
             node.is_direct |= is_hub;
         }
         for link in &*links {
-            let root = nodes[link.b as usize].parent;
+            let root = roots[link.b as usize];
             let node = &mut nodes[root as usize];
             node.pairs += usize::from(link.a != link.b);
             node.is_direct |=
@@ -128,7 +131,7 @@ impl Linkages {
     /// Unmarks the linkages whose loops make them too dear to factor.
     fn drop_expensive(&mut self, pattern: &mut Pattern) {
         let looped_root = |nodes: &[Node], body: u32| {
-            let root = nodes[body as usize].parent;
+            let root = self.roots[body as usize];
             let node = &nodes[root as usize];
             (node.is_direct && node.pairs >= node.bodies).then_some(root)
         };
@@ -152,13 +155,4 @@ impl Linkages {
                 is_cheap(pattern, &self.members, pairs.iter().map(|pair| pair.1));
         }
     }
-}
-
-fn root(nodes: &mut [Node], mut body: u32) -> u32 {
-    while nodes[body as usize].parent != body {
-        let grandparent = nodes[nodes[body as usize].parent as usize].parent;
-        nodes[body as usize].parent = grandparent;
-        body = grandparent;
-    }
-    body
 }

@@ -45,12 +45,12 @@ const RESTING_TRAVEL: f32 = 0.5 * CONTACT_STRAIN as f32;
 /// How one island is solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Choice {
-    /// The size of its cluster.
+    /// How many of its bodies are solved directly.
     pub direct_bodies: usize,
     pub substeps: u32,
 }
 
-/// The bodies that are solved directly, and working memory. Those of one island are its cluster.
+/// The bodies that are solved directly, and working memory.
 #[derive(Debug, Default)]
 pub(in crate::solver) struct Selection {
     members: IndexSet,
@@ -107,8 +107,9 @@ impl Selection {
         self.choices[island]
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
+    /// Island by island, each in ascending order.
+    pub fn bodies(&self) -> &[u32] {
+        &self.list
     }
 
     /// Discards what it has kept of the stores.
@@ -158,7 +159,7 @@ impl Selection {
         (0..).zip(surveys).for_each(|(index, survey)| survey_indices[survey.island] = index);
     }
 
-    /// Adds the cluster of an island, if it needs one.
+    /// Adds the bodies of an island that need the direct solver.
     fn choose(&mut self, survey: &Survey, islands: &Islands, stores: &Stores, soft: &SoftContacts) -> Choice {
         let index = survey.island;
         let island = &islands.all[index];

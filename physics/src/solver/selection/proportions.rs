@@ -46,17 +46,14 @@ pub(super) struct Proportions {
 impl Proportions {
     /// Of at least one body, with this many `joints` among them.
     #[inline]
-    pub fn of<'a>(
-        bodies: impl ExactSizeIterator<Item = &'a Body>,
-        joints: usize,
-        soft: &SoftContacts,
-    ) -> Self {
-        let count = bodies.len();
+    pub fn of<'a>(bodies: impl Iterator<Item = &'a Body>, joints: usize, soft: &SoftContacts) -> Self {
+        let mut count = 0usize;
         let [mut lowest, mut highest] = [f64::MAX, f64::MIN];
         let (mut min_inner_radius, mut radii, mut spheres) = (f32::MAX, 0.0, 0);
         let mut min_thickness = f32::MAX;
         let (mut mass_bits, mut inverse_masses) = (0, 0.0);
         for body in bodies {
+            count += 1;
             let height = body.pose.position.dot(soft.up);
             lowest = if height < lowest { height } else { lowest };
             highest = if height > highest { height } else { highest };

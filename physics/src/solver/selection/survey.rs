@@ -134,17 +134,20 @@ impl Survey {
             has_rider |= bodies.riders > 0 && !body.riders().is_empty();
             has_restitution |= body.restitution > 0.0;
         });
-        let mut proportions = Proportions::of(weighed, island.joints, soft);
+        let linked = match island.joints {
+            0 => 0,
+            _ => members.iter().filter(|&&body| linkages.is_direct(body)).count(),
+        };
+        // A linkage that is solved directly does not sag, so the chain of a wrecking ball adds no layers to a wall.
+        let rigid = if linked < members.len() { linked } else { 0 };
+        let is_soft = |body: u32| rigid == 0 || !linkages.is_direct(body);
+        let soft_bodies = weighed.zip(members).filter(|&(_, &index)| is_soft(index)).map(|(body, _)| body);
+        let mut proportions = Proportions::of(soft_bodies, island.joints.saturating_sub(rigid), soft);
         if (2..=MAX_CLUSTER_BODIES).contains(&members.len())
             && proportions.tower_sag(GROUND_COMPLIANCE, soft) > 1.0
         {
-            proportions.max_layers = depth.layers(members, stores, soft) as f32;
+            proportions.max_layers = depth.layers(members, is_soft, stores, soft) as f32;
         }
-        let linked = if island.joints > 0 {
-            members.iter().filter(|&&body| linkages.is_direct(body)).count()
-        } else {
-            0
-        };
         let mut survey = Self {
             island: index,
             proportions,

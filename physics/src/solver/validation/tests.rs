@@ -129,7 +129,7 @@ fn cluster_error_after(corrupt: fn(&mut Schedule)) -> Option<ScheduleError> {
     let mut schedule = Schedule::default();
     schedule.plan(&islands, &Selection::uniform(&islands, true), &stores.graph, &stores.joints, LANES, 1);
     assert_eq!(
-        (schedule.groups.len(), schedule.clusters.len(), schedule.direct_constraints.len()),
+        (schedule.groups.len(), schedule.clusters.len(), schedule.direct.constraints.len()),
         (2, 2, 12)
     );
     let mut validator = ScheduleValidator::default();
@@ -145,13 +145,13 @@ fn a_cluster_that_is_out_of_bounds_or_shares_anything_is_refused() {
         |s| s.clusters[0].bodies.end += 1,
         |s| s.clusters[1].constraints.end += 1,
         |s| s.clusters[0].joints = 7,
-        |s| s.direct_constraints[0].item = 6,
-        |s| s.direct_constraints[3].item = 6,
+        |s| s.direct.constraints[0].item = 6,
+        |s| s.direct.constraints[3].item = 6,
     ];
     assert_eq!(out_of_bounds.map(cluster_error_after), [Some(OutOfBounds); 6]);
     let shared: [fn(&mut Schedule); 2] = [
-        |s| s.direct_constraints[6].item = s.direct_constraints[0].item,
-        |s| s.direct_constraints[9].item = s.direct_constraints[3].item,
+        |s| s.direct.constraints[6].item = s.direct.constraints[0].item,
+        |s| s.direct.constraints[9].item = s.direct.constraints[3].item,
     ];
     assert_eq!(shared.map(cluster_error_after), [Some(SharedConstraint); 2]);
     assert_eq!(cluster_error_after(|s| s.groups[0].clusters.end += 1), Some(SharedBody));

@@ -15,6 +15,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Quat, Vec3};
 
+use crate::base::union_find::union;
 use crate::joints::Joint;
 use crate::solver::direct::block::Vec6;
 use crate::solver::direct::bodies::ClusterBody;
@@ -126,16 +127,7 @@ impl GeometricStiffness {
         let roots = &mut self.roots;
         roots.clear();
         roots.extend(0..bodies as u32);
-        for tension in tensions {
-            let [a, b] = tension.nodes.map(|mut node| {
-                while roots[node as usize] != node {
-                    roots[node as usize] = roots[roots[node as usize] as usize];
-                    node = roots[node as usize];
-                }
-                node
-            });
-            roots[a.max(b) as usize] = a.min(b);
-        }
+        tensions.iter().for_each(|tension| union(roots, tension.nodes));
         // A parent has a lower index than its children, so it is final before them.
         (0..bodies).for_each(|node| roots[node] = roots[roots[node] as usize]);
     }
