@@ -2,7 +2,7 @@
 
 use glam::{Mat3A, Vec3A};
 
-use super::time_of_impact::Segment;
+use super::time_of_impact::{Segment, closing_bound};
 use crate::bodies::Body;
 use crate::contacts::{Envelope, TriangleCache};
 use crate::geometry::convex::Triangle;
@@ -31,7 +31,9 @@ pub(super) fn visit(
         let part_b = &shape_b.part(0);
         cache.visit(mesh, shape_a.origin, Envelope::new(part_b, middle, margin), |cached| {
             let part_a = &ConvexPart::Triangle(cached.triangle);
-            let stays_apart = |axis: Vec3A| part_a.gap_to(part_b, axis) > segment.closing_bound(axis, b);
+            let stays_apart = |axis: Vec3A| {
+                part_a.gap_to(part_b, axis) > closing_bound([segment.translation, segment.rotation], b, axis)
+            };
             let Triangle { normal, corners: [corner, ..], .. } = cached.triangle;
             let face = normal * 1f32.copysign(-normal.dot(corner));
             if !(cached.axis != Vec3A::ZERO && stays_apart(cached.axis) || stays_apart(face)) {

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::time_of_impact::{ImpactRule, Segment, first_impact};
+use super::time_of_impact::{ImpactRule, Segment, closing_bound, first_impact};
 use crate::base::aabb::Aabb;
 use crate::base::math::{Pose, rotation_vector};
 use crate::base::tuning::{MAX_SEGMENTS, RESWEEP_FRACTION, SEGMENT_ANGLE, SWEEP_DISTANCE, SWEEP_FRACTION};
@@ -76,10 +76,7 @@ impl<'a> Sweep<'a> {
     /// The most that the separation along `normal`, in A's axes, can decrease (m).
     #[inline]
     pub fn closing_bound(&self, normal: Vec3A) -> f32 {
-        // Rotation about the normal brings nothing closer.
-        (-self.translation.dot(normal)).max(0.0)
-            + self.deviation
-            + self.rotation.cross(normal).length() * self.b.angular_bound
+        closing_bound([self.translation, self.rotation], self.b, normal) + self.deviation
     }
 
     /// Contains the path of B's centre of mass, if that starts at `start`.

@@ -24,13 +24,11 @@ pub(super) struct Segment {
     pub rotation: Vec3A,
 }
 
-impl Segment {
-    /// The most that it brings any point of `b` closer along `normal` (m).
-    #[inline]
-    pub fn closing_bound(&self, normal: Vec3A, b: &Body) -> f32 {
-        // Rotation about the normal brings nothing closer.
-        (-self.translation.dot(normal)).max(0.0) + self.rotation.cross(normal).length() * b.angular_bound
-    }
+/// The most that a translation and a rotation of `b` bring any point of it closer along `normal` (m).
+#[inline]
+pub(super) fn closing_bound([translation, rotation]: [Vec3A; 2], b: &Body, normal: Vec3A) -> f32 {
+    // Rotation about the normal brings nothing closer.
+    (-translation.dot(normal)).max(0.0) + rotation.cross(normal).length() * b.angular_bound
 }
 
 /// What counts as an impact. The first three fields are those of an [`Advancement`].

@@ -1,7 +1,6 @@
 //! Divides the bodies that are solved directly into clusters: the connected components of their constraints.
 //!
-//! A solve iterates until all its rows have converged. So the load paths of one heap cost less apart than together, and
-//! can go to different threads.
+//! A solve iterates until all its rows have converged. So the load paths of one heap cost less apart than together.
 
 use std::ops::Range;
 

@@ -29,7 +29,7 @@ pub(crate) struct PartFilter {
     normals: Vec<Vec3A>,
     /// Indices of the pairs that [`Self::defer_covered`] tests against.
     covering: Vec<usize>,
-    /// The pairs that needed a full search, each with its axis.
+    /// The pairs whose search went past the face of their triangle, each with its axis.
     pub searched: Vec<([u32; 2], Vec3A)>,
 }
 

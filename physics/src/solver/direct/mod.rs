@@ -4,7 +4,7 @@
 //!
 //! | Topic | Modules |
 //! |---|---|
-//! | Which bodies form clusters | [`selection`](super::selection) |
+//! | Which bodies form clusters | [`selection`](super::selection), [`clusters`](super::clusters) |
 //! | The equations, and their solution | [`row`], [`vector_limit`], [`system`], [`newton`], [`unfinished`], [`scale`] |
 //! | Linear algebra | [`block`], [`ordering`], [`matrix`] |
 //! | What the rows are | [`bodies`], [`contacts`], [`riders`], [`joints`] |

@@ -122,7 +122,9 @@ impl System {
     /// Whether every row stays on its present piece over the whole Newton step, which is then the solution.
     fn is_step_exact(&self, iteration: usize) -> bool {
         self.constraints.iter().all(|constraint| {
-            let tolerance = &constraint.tolerance.in_iteration(iteration);
+            // The limit of a drive is fixed, so it is always met as closely as at first.
+            let tolerance =
+                &constraint.tolerance.in_iteration(if constraint.manifold.is_some() { iteration } else { 1 });
             self.rows[constraint.scalar_rows.clone()].iter().all(|row| row.holds_at(1.0, tolerance))
                 && self.vectors[constraint.vectors.clone()]
                     .iter()

@@ -2,7 +2,7 @@
 
 /// An impulse at its limit is accurate to this fraction of the limit, after the first iteration.
 pub(super) const LIMIT_TOLERANCE: f64 = 0.02;
-/// The fraction doubles with each further iteration, this many times. Friction converges slowly where many contacts slip, and
+/// For friction the fraction doubles with each further iteration, this many times. Friction converges slowly where many contacts slip, and
 /// its error does not add up, since the next solve starts from the new limits.
 const LIMIT_DOUBLINGS: usize = 3;
 

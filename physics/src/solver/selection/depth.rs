@@ -17,7 +17,8 @@ pub(super) struct Depth {
 }
 
 impl Depth {
-    /// The most bodies on any shortest chain of supports to the ground, or else how many each grounded body bears. One that `is_soft` and has no such chain counts as a layer more.
+    /// The most bodies on any shortest chain of supports to the ground, or else how many each grounded body bears.
+    /// One that `is_soft` and has no such chain counts as a layer more.
     pub fn layers(
         &mut self,
         members: &[u32],

@@ -34,6 +34,8 @@ struct Node {
     /// The sum of the bounding radii.
     radii: f32,
     bodies: usize,
+    /// Its joints, and those of them that are between two of its bodies.
+    links: usize,
     pairs: usize,
     is_direct: bool,
 }
@@ -69,6 +71,14 @@ impl Linkages {
     #[inline]
     pub fn is_direct(&self, body: u32) -> bool {
         self.bodies.contains(body) && self.nodes[self.roots[body as usize] as usize].is_direct
+    }
+
+    /// How many bodies and joints the linkages that need the direct solver have, among the `members` of an island.
+    pub fn count_direct(&self, members: &[u32]) -> [usize; 2] {
+        let roots = members.iter().filter(|&&body| self.is_direct(body) && self.roots[body as usize] == body);
+        roots
+            .map(|&root| &self.nodes[root as usize])
+            .fold([0; 2], |sum, node| [sum[0] + node.bodies, sum[1] + node.links])
     }
 
     pub fn forget(&mut self) {
@@ -122,6 +132,7 @@ impl Linkages {
         for link in &*links {
             let root = roots[link.b as usize];
             let node = &mut nodes[root as usize];
+            node.links += 1;
             node.pairs += usize::from(link.a != link.b);
             node.is_direct |=
                 link.a == link.b || JointLayout::key_has_drive_or_weld(link.part) || node.would_stretch();

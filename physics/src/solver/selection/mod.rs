@@ -184,8 +184,9 @@ impl Selection {
                 let tolerance = survey.proportions.flow_tolerance(bodies, &stores.bodies, soft.dt);
                 substeps = survey.proportions.heap_substeps(survey.grounded, tolerance, soft);
                 if tolerance == 1.0 {
+                    let counted = bodies.iter().copied().filter(|&body| survey.counts(body, &self.linkages));
                     let island = (&survey.proportions, survey.grounded);
-                    substeps = substeps.max(walls::substeps(bodies, island, &stores.bodies, soft));
+                    substeps = substeps.max(walls::substeps(counted, island, &stores.bodies, soft));
                 }
             }
             let soft = &soft.with_substeps(substeps);
@@ -222,6 +223,7 @@ impl Selection {
                 && survey.may_be_deep
                 && survey.proportions.layers(survey.grounded) > 1.0
                 && !self.grounded.contains(link.b)
+                && survey.counts(link.b, &self.linkages)
                 && link.colour.constraint_kind() == ConstraintKind::Manifold
                 && stores.contacts.all[link.item].manifolds[link.part as usize].normal.dot(up) > MIN_BEARING
             {

@@ -62,6 +62,9 @@ pub(super) struct Survey {
     /// The predicted sag, over the most that is accurate and stable.
     pub sag: f32,
     pub proportions: Proportions,
+    /// Whether those leave out its linkages that are solved directly, as they do if it has other bodies. Such a linkage does not sag, so the
+    /// chain of a wrecking ball adds no layers to a wall.
+    omits_linkages: bool,
     /// Whether it may need more sub-steps than the rest.
     pub may_be_deep: bool,
     /// If so, how many of its bodies rest on static ones.
@@ -134,15 +137,12 @@ impl Survey {
             has_rider |= bodies.riders > 0 && !body.riders().is_empty();
             has_restitution |= body.restitution > 0.0;
         });
-        let linked = match island.joints {
-            0 => 0,
-            _ => members.iter().filter(|&&body| linkages.is_direct(body)).count(),
-        };
-        // A linkage that is solved directly does not sag, so the chain of a wrecking ball adds no layers to a wall.
-        let rigid = if linked < members.len() { linked } else { 0 };
-        let is_soft = |body: u32| rigid == 0 || !linkages.is_direct(body);
+        let [linked, rigid_joints] = if island.joints > 0 { linkages.count_direct(members) } else { [0; 2] };
+        let omits_linkages = (1..members.len()).contains(&linked);
+        let is_soft = |body: u32| !(omits_linkages && linkages.is_direct(body));
+        let soft_joints = island.joints - if omits_linkages { rigid_joints } else { 0 };
         let soft_bodies = weighed.zip(members).filter(|&(_, &index)| is_soft(index)).map(|(body, _)| body);
-        let mut proportions = Proportions::of(soft_bodies, island.joints.saturating_sub(rigid), soft);
+        let mut proportions = Proportions::of(soft_bodies, soft_joints, soft);
         if (2..=MAX_CLUSTER_BODIES).contains(&members.len())
             && proportions.tower_sag(GROUND_COMPLIANCE, soft) > 1.0
         {
@@ -151,6 +151,7 @@ impl Survey {
         let mut survey = Self {
             island: index,
             proportions,
+            omits_linkages,
             may_be_deep: proportions.heap_substeps(0, 1.0, soft) > soft.substeps
                 || walls::may_buckle(&proportions, 0, soft),
             bodies: members.len(),
@@ -184,6 +185,12 @@ impl Survey {
             survey.sag = if survey.is_large { sag } else { visible_sag(sag, members, bodies) };
         }
         (!survey.is_plain()).then_some(survey)
+    }
+
+    /// Whether its proportions count a body.
+    #[inline]
+    pub fn counts(&self, body: u32, linkages: &Linkages) -> bool {
+        !(self.omits_linkages && linkages.is_direct(body))
     }
 
     /// Only a body heavier than this starts a load path. The parts of a ragdoll differ by more than loose bodies may.

@@ -28,18 +28,18 @@ pub(super) fn may_buckle(island: &Proportions, grounded: u32, soft: &SoftContact
 
 /// The sub-steps for the `members` of an island, if they form a wall.
 pub(super) fn substeps(
-    members: &[u32],
+    members: impl Iterator<Item = u32> + Clone,
     (island, grounded): (&Proportions, u32),
     bodies: &Bodies,
     soft: &SoftContacts,
 ) -> u32 {
     let is_too_dear =
-        || island.layers(grounded) > MAX_COURSES && !members.iter().all(|&it| bodies.all[it].can_sleep);
+        || island.layers(grounded) > MAX_COURSES && !members.clone().all(|it| bodies.all[it].can_sleep);
     if grounded == 0 || !may_buckle(island, grounded, soft) || is_too_dear() {
         return soft.substeps;
     }
     let course = 2.0 * island.mean_inner_radius;
-    let factor = Slab::of(members.iter().map(|&body| &bodies.all[body]), course, soft.up)
+    let factor = Slab::of(members.clone().map(|body| &bodies.all[body]), course, soft.up)
         .map_or(0.0, |slab| {
             slenderness(island, grounded, slab.height, soft) / (slab.thickness / course).max(1.0).powi(2)
         });
@@ -63,12 +63,13 @@ struct Slab {
 
 impl Slab {
     /// `None` unless most are upright, and are not falling. A loose heap can be tall only where something holds it up.
-    fn of<'a>(bodies: impl ExactSizeIterator<Item = &'a Body>, course: f32, up: DVec3) -> Option<Self> {
-        let count = bodies.len();
+    fn of<'a>(bodies: impl Iterator<Item = &'a Body>, course: f32, up: DVec3) -> Option<Self> {
+        let mut count = 0;
         let mut origin = None;
         let (mut sum, mut squares, mut lowest) = (DVec3::ZERO, 0.0, 0f64);
         let (mut volume, mut standing) = (0.0, 0);
         for body in bodies {
+            count += 1;
             let offset = body.pose.position - *origin.get_or_insert(body.pose.position);
             sum += offset;
             squares += offset.reject_from_normalized(up).length_squared();
