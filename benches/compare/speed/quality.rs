@@ -11,6 +11,9 @@ use super::figures::Figures;
 use crate::peers::rapier::to_shape;
 use crate::scenes::{BodyKind, Joint, SceneDef};
 
+/// A shift that is too small to show in the figures, along no face of any shape (m).
+const NUDGE: Vec3 = Vec3::new(1.3e-5, 2.9e-5, 0.7e-5);
+
 pub fn judge(scene: &SceneDef, poses: &[(Vec3, Quat)]) -> Figures {
     let paths = scene
         .bodies
@@ -51,9 +54,14 @@ fn deepest_overlap(scene: &SceneDef, poses: &[(Vec3, Quat)]) -> f32 {
     for b in solid().filter(|&body| scene.bodies[body].kind == BodyKind::Dynamic) {
         for a in tree.intersect_aabb(&bounds(b)).map(|a| a as usize) {
             if a != b && !joined.contains(&(a, b)) {
-                let contact =
-                    query::contact(&pose(a), shape(a), &pose(b), shape(b), 0.0).expect("a known pair");
-                deepest = contact.map_or(deepest, |contact| deepest.max(-contact.dist));
+                let depth = |nudge: Vec3| {
+                    let nudged = Pose::from_parts(poses[b].0 + nudge, poses[b].1);
+                    let contact =
+                        query::contact(&pose(a), shape(a), &nudged, shape(b), 0.0).expect("a known pair");
+                    contact.map_or(0.0, |contact| -contact.dist)
+                };
+                // For faces that touch exactly, the query can give a depth of many metres. A true one survives a nudge.
+                deepest = deepest.max(depth(Vec3::ZERO).min(depth(NUDGE) + NUDGE.length()));
             }
         }
     }
