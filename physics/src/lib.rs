@@ -12,7 +12,7 @@
 //! |---|---|---|
 //! | advance time | [`World::step`] | |
 //! | learn what a step did | [`World::moved_bodies`], [`World::take_events`], [`World::take_isolated`] | [`BodyRef`], [`ContactEvent`], [`BodyId`] |
-//! | ask what is where | [`World::ray_cast`], [`World::ray_cast_all`], [`World::shape_cast`], [`World::overlap`], [`World::with_proxies`] | [`Hit`], [`BodyId`] |
+//! | ask what is where | [`World::ray_cast`], [`World::ray_cast_all`], [`World::shape_cast`], [`World::overlap`], and more through [`World::queries`] | [`Hit`], [`BodyId`], [`Separation`] |
 //! | roll back | [`World::save`], [`World::restore`], [`World::checksum`] | [`Snapshot`] |
 //! | tune and measure | [`World::set_gravity`], [`World::set_threads`], [`World::set_simd_lanes`], [`World::stats`] | [`Stats`] |
 //!
@@ -99,7 +99,7 @@ pub use geometry::shape::Shape;
 pub use glam::{self, BVec3, DVec3, Mat3, Quat, Vec3};
 pub use joints::{JointAxis, JointDef, JointId, Motor, Servo, Target};
 pub use parry3d;
-pub use queries::{Hit, QueryProxies};
+pub use queries::{Hit, QueryProxies, Separation};
 pub use world::{
     BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, Queries, Snapshot, Stats, World,
 };

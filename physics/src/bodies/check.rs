@@ -2,11 +2,15 @@
 
 use glam::{DVec3, Vec3};
 
+use super::Body;
 use crate::base::error::Result;
 use crate::base::limits::{
     MAX_ANGULAR_SPEED, MAX_LOAD, MAX_MASS, MAX_SETTING, MAX_SIZE, MAX_SPEED, MIN_MASS,
 };
 use crate::base::validate::{components_within, length_within, within, world_point};
+
+/// How far a moment of inertia may be from that of the mass at the bounding radius, either way.
+const MAX_INERTIA_RATIO: f32 = 1e6;
 
 pub fn position(position: DVec3) -> Result<DVec3> {
     world_point("the position", position)
@@ -43,6 +47,15 @@ pub fn gravity_scale(scale: f32) -> Result<f32> {
 
 pub fn center_of_mass(center: Vec3) -> Result<Vec3> {
     components_within("the centre of mass", center, MAX_SIZE)
+}
+
+/// Returns the radii of gyration that three moments of inertia give a body (m).
+pub fn inertia(moments: Vec3, body: &Body) -> Result<Vec3> {
+    let of_hoop = body.mass * body.bounding_radius * body.bounding_radius;
+    for moment in moments.to_array() {
+        within("a moment of inertia", moment, of_hoop / MAX_INERTIA_RATIO..=of_hoop * MAX_INERTIA_RATIO)?;
+    }
+    Ok((moments / body.mass).map(f32::sqrt))
 }
 
 /// A force, a torque or an impulse.

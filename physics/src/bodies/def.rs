@@ -49,6 +49,7 @@ impl BodyDef {
             locks: Locks::default(),
             can_sleep: true,
             enabled: true,
+            has_own_inertia: false,
             jointed: false,
             joint_count: 0,
             character: None,

@@ -70,6 +70,8 @@ pub(crate) struct Body {
     pub locks: Locks,
     pub can_sleep: bool,
     pub enabled: bool,
+    /// Whether the program has set [`Self::inertia`], which then does not follow the shape.
+    pub has_own_inertia: bool,
     /// Whether a joint is acting on it.
     pub jointed: bool,
     /// How many joints it has, acting or not.
@@ -191,10 +193,19 @@ impl Body {
         self.pose = self.pose_from_origin(origin, self.pose.rotation);
     }
 
+    /// Sets its radii of gyration about its own axes, or with `None` those of its shape.
+    pub fn set_inertia(&mut self, radii: Option<Vec3>) {
+        self.has_own_inertia = radii.is_some();
+        self.inertia = PrincipalInertia { axes: Quat::IDENTITY, radii: radii.unwrap_or_default() };
+        self.update_shape_properties();
+    }
+
     /// Recomputes the fields that derive from the shape and the centre of mass.
     fn update_shape_properties(&mut self) {
         let UnitInertia { axes, radii, center } = UnitInertia::of(&self.shape);
-        self.inertia = PrincipalInertia { axes, radii };
+        if !self.has_own_inertia {
+            self.inertia = PrincipalInertia { axes, radii };
+        }
         self.shape_offset = self.center_of_mass.map_or(-center, |chosen| self.shape.offset() - chosen);
         self.bounding_radius = self.shape.bounding_radius() + self.shape_offset.length();
         self.inner_radius = self.shape.inner_radius();

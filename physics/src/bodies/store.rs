@@ -23,6 +23,8 @@ pub(crate) struct Bodies {
     pub all: Arena<Body>,
     /// The dynamic bodies that are not asleep, and the kinematic ones that move.
     pub awake: IndexSet,
+    /// Those that the program has put to sleep since the last step. Finding what they touch must not wake them.
+    pub put_to_sleep: IndexSet,
     pub kinematic: IndexSet,
     pub sensors: IndexSet,
     /// The static bodies that are attached to a parent. They are stored as kinematic, so that steps move them.

@@ -102,7 +102,12 @@ impl NarrowPhase {
             }
             let is_asleep =
                 |body: u32| stores.bodies.all[body].is_dynamic() && !stores.bodies.awake.contains(body);
-            if relinked && (is_asleep(a) || is_asleep(b)) {
+            let stays_asleep = || {
+                let Bodies { awake, put_to_sleep, .. } = &stores.bodies;
+                !(awake.contains(a) || awake.contains(b))
+                    && (put_to_sleep.contains(a) || put_to_sleep.contains(b))
+            };
+            if relinked && (is_asleep(a) || is_asleep(b)) && !stays_asleep() {
                 return Some((a, b));
             }
         }

@@ -65,6 +65,24 @@ pub(crate) fn within(a: &ConvexPart, b: &ConvexPart, tolerance: Tolerance) -> Op
         .filter(|axis| axis.separation <= tolerance.max_separation)
 }
 
+/// Whether [`search`] may use SAT, which can understate the distance of shapes that are apart.
+#[inline]
+pub(crate) fn uses_sat(a: &ConvexPart, b: &ConvexPart) -> bool {
+    use ConvexPart::{Cuboid, Triangle};
+    matches!((a, b), (Cuboid(_) | Triangle(_), Cuboid(_)) | (Cuboid(_), Triangle(_)))
+}
+
+/// The true distance or depth of two parts, with no skin, if it is at most `max_separation`.
+pub(crate) fn exact(a: &ConvexPart, b: &ConvexPart, max_separation: f32) -> Option<SeparatingAxis> {
+    let tolerance = Tolerance::within(max_separation - a.skin(b));
+    let mut axis = within(a, b, tolerance)?;
+    if axis.separation > 0.0 && uses_sat(a, b) {
+        axis = gjk(a, b, tolerance, &mut SimplexCache::default(), || axis.normal);
+    }
+    Some(SeparatingAxis { separation: axis.separation + a.skin(b), ..axis })
+        .filter(|it| it.separation <= max_separation)
+}
+
 /// The best axis, or any that separates the shapes by more than the tolerance's maximum.
 pub(crate) fn search(
     a: &ConvexPart,

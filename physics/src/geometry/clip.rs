@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::Tolerance;
-use super::axis::SeparatingAxis;
+use super::axis::{SeparatingAxis, uses_sat};
 use super::closest::{closest_between_segments, closest_on_segment};
 use super::convex::{Capsule, ConvexPart};
 use super::feature::Feature;
@@ -32,10 +32,8 @@ impl Clipper {
         axis: SeparatingAxis,
         tolerance: Tolerance,
     ) {
-        use ConvexPart::{Cuboid, Triangle};
-        // SAT can understate the distance of shapes that are apart, so its axis does not prove that they touch.
-        let is_sat = matches!((a, b), (Cuboid(_) | Triangle(_), Cuboid(_)) | (Cuboid(_), Triangle(_)));
-        if is_sat && axis.separation > -tolerance.slop {
+        // SAT's axis does not prove that they touch.
+        if uses_sat(a, b) && axis.separation > -tolerance.slop {
             self.add_overlap(a, b, axis.normal, tolerance);
         } else {
             self.add_any_contact(a, b, axis, tolerance);

@@ -1,16 +1,29 @@
-//! Overlap tests, and the closest point of a shape.
+//! Overlap tests, the distance of two shapes, and the closest point of one.
 
 use std::ops::ControlFlow;
 
-use glam::{DVec3, Vec3, Vec3A};
+use glam::{DVec3, Mat3A, Vec3A};
+use parry3d::shape::Ball;
 
-use super::convex::{ConvexPart, Sphere};
-use super::pairs::near;
-use super::shape::Shape;
-use super::{PlacedShape, SimplexCache, Tolerance, axis};
-use crate::base::aabb::Aabb;
-use crate::base::limits::MIN_SIZE;
+use super::clip::Clipper;
+use super::convex::Sphere;
+use super::pairs::near::{self, ClosestPair};
+use super::ray::{self, CastHit};
+use super::shape::{Geometry, Shape};
+use super::{ConvexPart, LocalPart, PlacedShape, Ray, SeparatingAxis, SimplexCache, Tolerance, axis};
 use crate::base::math::Pose;
+
+/// Features are level with each other to within this fraction of a part's size.
+pub(crate) const FLUSH_FRACTION: f32 = 1e-3;
+
+/// The point of a shape's surface that is nearest to another, in the space of its geometry.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SurfacePoint {
+    pub point: DVec3,
+    /// Out of the shape. Its separation is the distance, which is negative inside.
+    pub axis: SeparatingAxis,
+    pub part: u32,
+}
 
 /// Whether `b`, at `pose` in the space of `a`, touches or overlaps it.
 pub(crate) fn overlaps(a: &Shape, b: &Shape, pose: &Pose) -> bool {
@@ -21,20 +34,70 @@ pub(crate) fn overlaps(a: &Shape, b: &Shape, pose: &Pose) -> bool {
     found.is_break()
 }
 
-/// The vector from `point` to the closest point of the shape, in its geometry's space. It is zero inside a solid.
-pub(crate) fn vector_to(shape: &Shape, point: DVec3) -> Vec3 {
-    let probe = ConvexPart::Sphere(Sphere { center: Vec3A::ZERO, radius: MIN_SIZE });
-    let mut radius = shape.inner_radius().max(MIN_SIZE);
-    let mut closest: Option<(f32, Vec3A)> = None;
-    // The search radius doubles until nothing outside it can be closer, so a large mesh is not read whole.
-    while closest.is_none_or(|(distance, _)| distance > radius) && radius.is_finite() {
-        radius *= 2.0;
-        let region = Aabb::from_center(Vec3A::ZERO, Vec3A::splat(radius));
-        PlacedShape::relative_to(shape, point).visit(&region, |_, part| {
-            let axis = axis::search(part, &probe, Tolerance::EXACT, &mut SimplexCache::default());
-            let distance = axis.separation + MIN_SIZE;
-            closest = closest.filter(|best| best.0 <= distance).or(Some((distance, axis.normal)));
-        });
-    }
-    closest.map_or(Vec3::ZERO, |(distance, normal)| -Vec3::from(normal) * distance.max(0.0))
+/// The nearest or deepest pair of parts, when `b` has `pose` in the space of `a`, with the point of each in that space.
+pub(crate) fn closest_points(a: &Shape, b: &Shape, pose: &Pose) -> Option<(ClosestPair, [DVec3; 2])> {
+    let shapes @ [a, b] = &PlacedShape::pair([a, b], pose);
+    let pair @ ClosestPair { indices: [of_a, of_b], axis } = near::nearest(shapes, f32::INFINITY)?;
+    let (a, b) = (a.part(of_a), b.part(of_b));
+    let within_skin = SeparatingAxis { separation: axis.separation - a.skin(&b), ..axis };
+    let on_b = contact_center(&a, &b, within_skin) + axis.normal * axis.separation;
+    // Contact points stand on a polygon for a disc, and may lie a little off its rim.
+    let on_a = if axis.separation > 0.0 { project(&a, on_b) } else { on_b - axis.normal * axis.separation };
+    Some((pair, [on_a, on_b].map(|point| pose.position + point.as_dvec3())))
+}
+
+/// The point of a part's surface that is nearest to `center`.
+fn project(part: &ConvexPart, center: Vec3A) -> Vec3A {
+    let radius = part.size();
+    let axis = axis::search(
+        part,
+        &ConvexPart::Sphere(Sphere { center, radius }),
+        Tolerance::EXACT,
+        &mut SimplexCache::default(),
+    );
+    center - axis.normal * (axis.separation + radius)
+}
+
+/// The point of the surface that is nearest to `point`, if it is within `max_distance`.
+pub(crate) fn closest_point(shape: &Shape, point: DVec3, max_distance: f32) -> Option<SurfacePoint> {
+    // A ball of the shape's own scale, since the tolerances of a search follow the smaller part.
+    let radius = shape.inner_radius();
+    let ball = Geometry::Sphere(Ball::new(radius));
+    let probe = PlacedShape::of(&ball, Mat3A::IDENTITY, Vec3A::ZERO);
+    let ClosestPair { indices: [part, _], axis } =
+        near::nearest(&[PlacedShape::relative_to(shape, point), probe], max_distance - radius)?;
+    let axis = SeparatingAxis { separation: axis.separation + radius, ..axis };
+    let found = SurfacePoint { point: point - (axis.normal * axis.separation).as_dvec3(), axis, part };
+
+    let beyond = found.point + (axis.normal * FLUSH_FRACTION * radius).as_dvec3();
+    let is_buried = axis.separation < 0.0 && ray::contains(shape.geometry(), beyond);
+    Some(is_buried.then(|| nearest_exit(shape, point, &found)).flatten().unwrap_or(found))
+}
+
+/// For a point whose part's nearest surface is inside another part: the shortest way out of the whole compound, along
+/// that normal or one of the part's axes.
+fn nearest_exit(shape: &Shape, origin: DVec3, buried: &SurfacePoint) -> Option<SurfacePoint> {
+    let LocalPart::Child(part) = shape.geometry().part(buried.part) else { return None };
+    let axes = Mat3A::from(part.axes);
+    let length = 4.0 * shape.bounding_radius();
+    let directions =
+        [buried.axis.normal, axes.x_axis, axes.y_axis, axes.z_axis].into_iter().flat_map(|it| [it, -it]);
+    let exits = directions.filter_map(|direction| {
+        let mut spans = Vec::new();
+        Ray { origin, delta: (direction * length).as_dvec3() }.spans(shape, |span| spans.push((span, ())));
+        Some((ray::exit(&mut spans)?.0, direction))
+    });
+    let (CastHit { fraction, point, part, .. }, normal) =
+        exits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction))?;
+    Some(SurfacePoint { point, axis: SeparatingAxis { normal, separation: -length * fraction as f32 }, part })
+}
+
+/// The mean of the contact points of two parts, on the surface of A.
+pub(crate) fn contact_center(a: &ConvexPart, b: &ConvexPart, axis: SeparatingAxis) -> Vec3A {
+    let slop = FLUSH_FRACTION * a.size().min(b.size());
+    let mut clipper = Clipper::default();
+    clipper.add_any_contact(a, b, axis, Tolerance { max_separation: axis.separation + 3.0 * slop, slop });
+    let on_a =
+        clipper.points.iter().map(|point| point.position - axis.normal * (point.separation + a.skin(b)));
+    on_a.sum::<Vec3A>() / clipper.points.len().max(1) as f32
 }

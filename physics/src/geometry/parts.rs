@@ -75,7 +75,12 @@ impl<'a> PlacedShape<'a> {
     /// `origin` is that of the shape's geometry, so it includes the shape's offset.
     #[inline]
     pub fn new(shape: &'a Shape, axes: Mat3A, origin: Vec3A) -> Self {
-        Self { geometry: shape.geometry(), axes, origin }
+        Self::of(shape.geometry(), axes, origin)
+    }
+
+    #[inline]
+    pub fn of(geometry: &'a Geometry, axes: Mat3A, origin: Vec3A) -> Self {
+        Self { geometry, axes, origin }
     }
 
     /// Unrotated, in a space whose origin is at `point` of the shape's own.

@@ -6,7 +6,7 @@ use super::advance::{Advancement, PartHit};
 use super::convex::Sphere;
 use super::{ConvexPart, LocalPart, SimplexCache, Tolerance, axis};
 use crate::base::bvh::BvhCast;
-use crate::geometry::shape::Geometry;
+use crate::geometry::shape::{Geometry, Shape};
 
 /// A cast touches when the separation is under this fraction of the moving part's size.
 pub(crate) const CAST_TOLERANCE: f32 = 2e-5;
@@ -28,6 +28,17 @@ pub(crate) struct CastHit {
     pub point: DVec3,
     /// Out of the shape.
     pub normal: Vec3,
+    /// The index of the shape's part.
+    pub part: u32,
+}
+
+/// The stretch of a ray that is inside one convex part.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    /// As a fraction of the ray, a little early so that parts which abut leave no gap.
+    entry: f64,
+    /// Its normal is inwards. `None` if the ray ends inside.
+    exit: Option<CastHit>,
 }
 
 /// The part of a ray's infinite line that is inside a convex solid, in fractions of the ray.
@@ -46,8 +57,29 @@ impl Ray {
         if contains(geometry, self.origin) {
             return None;
         }
-        let test = |index, _| self.cast_part(geometry.part(index)).map(|hit| (hit.fraction as f32, hit));
+        let test = |index, _| {
+            self.cast_part(geometry.part(index))
+                .map(|hit| (hit.fraction as f32, CastHit { part: index, ..hit }))
+        };
         BvhCast::new(self.origin, Vec3A::ZERO, self.delta).first(bvh, limit, test).map(|(_, hit)| hit)
+    }
+
+    /// Gives `each` the stretches that are inside the solid parts of a shape, in any order.
+    pub fn spans(&self, shape: &Shape, mut each: impl FnMut(Span)) {
+        let (geometry, backwards) = (shape.geometry(), Self { origin: self.at(1.0), delta: -self.delta });
+        let seam = f64::from(CAST_TOLERANCE * shape.bounding_radius()) / self.delta.length();
+        let mut add = |part: u32| {
+            let [forth, back] = [self, &backwards].map(|ray| ray.part_interval(geometry.part(part)));
+            if let Some((forth, back)) = forth.zip(back).filter(|(_, back)| back.entry <= 1.0) {
+                let exit = self.hit(1.0 - back.entry, -back.normal).map(|hit| CastHit { part, ..hit });
+                each(Span { entry: forth.entry - seam, exit });
+            }
+            false
+        };
+        _ = match geometry.bvh() {
+            Some(bvh) => BvhCast::new(self.origin, Vec3A::ZERO, self.delta).any(bvh, add),
+            None => add(0),
+        };
     }
 
     #[inline(always)]
@@ -95,6 +127,7 @@ impl Ray {
             fraction,
             point: self.at(fraction),
             normal: normal.normalize_or(DVec3::Y).as_vec3(),
+            part: 0,
         };
         (0.0..=1.0).contains(&fraction).then(hit)
     }
@@ -193,6 +226,19 @@ impl Ray {
         }
         (interval.entry <= interval.exit).then_some(interval)
     }
+}
+
+/// Where a ray that starts inside some of its `spans` first is in none, with the tag of the last. `None` if it ends inside.
+pub(crate) fn exit<T: Copy>(spans: &mut [(Span, T)]) -> Option<(CastHit, T)> {
+    spans.sort_by(|a, b| a.0.entry.total_cmp(&b.0.entry));
+    let mut last: Option<(CastHit, T)> = None;
+    for &(Span { entry, exit }, tag) in &*spans {
+        let reached = last.map_or(0.0, |(hit, _)| hit.fraction);
+        if entry <= reached && exit?.fraction >= reached {
+            last = Some((exit?, tag));
+        }
+    }
+    last
 }
 
 /// Whether `point` is inside a solid shape, and not just on its surface.

@@ -1,22 +1,30 @@
-//! Scene queries: ray casts, shape casts and overlap tests against all the bodies of a world.
+//! Scene queries: ray casts, shape casts, overlap tests and distances, against all the bodies of a world.
 
+mod candidate;
 mod proxies;
+mod proximity;
 mod shape_cast;
+
+use std::cmp::Ordering;
 
 use glam::{DVec3, Vec3, Vec3A};
 
+pub(crate) use candidate::Candidate;
 pub use proxies::QueryProxies;
+pub use proximity::Separation;
 
 use crate::base::aabb::Aabb;
 use crate::base::bvh::{Bvh, BvhCast};
 use crate::base::math::Pose;
 use crate::bodies::{Body, BodyId};
 use crate::geometry::shape::Shape;
-use crate::geometry::{self, CastHit, Ray};
+use crate::geometry::{self, CastHit};
 use crate::stores::Stores;
-use shape_cast::{Obstacle, ShapeCast};
+use candidate::{Obstacle, PlacedHit};
+use shape_cast::ShapeCast;
 
-/// Where a [ray](crate::World::ray_cast) or a [shape](crate::World::shape_cast) met a body.
+/// Where a [ray](crate::World::ray_cast) or a [shape](crate::World::shape_cast) met a body, or the
+/// [closest point](crate::Queries::closest_point) of one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -26,8 +34,17 @@ pub struct Hit {
     pub point: DVec3,
     /// A unit vector out of its surface, on the side that the cast came from.
     pub normal: Vec3,
-    /// How far the ray or the shape had travelled (m).
+    /// How far the ray or the shape had travelled, or how far away the closest point is (m).
     pub distance: f32,
+    /// A compound's part or a mesh's triangle, counted from 0 in the order in which they were given. The parts of an inner
+    /// compound each count. It is 0 for any other shape.
+    pub part: u32,
+}
+
+impl Hit {
+    fn nearer(&self, other: &Self) -> Ordering {
+        self.distance.total_cmp(&other.distance).then(self.body.cmp(&other.body))
+    }
 }
 
 /// A query of the bodies whose indices `accepts` passes.
@@ -37,98 +54,87 @@ pub(crate) struct Query<'a, F> {
     pub accepts: F,
 }
 
-/// What a query tests for one body: its own shape, or its proxy's.
-#[derive(Clone, Copy)]
-struct Candidate<'a> {
-    /// Of the geometry of the first shape.
-    frame: Pose,
-    first: &'a Shape,
-    /// A proxy's other shapes.
-    others: &'a [Shape],
-}
-
-/// A hit in the space of a geometry, and the pose of that.
-type PlacedHit = (CastHit, Pose);
-
-impl<'a> Candidate<'a> {
-    /// Each shape, with the pose of its geometry.
-    fn shapes(self) -> impl Iterator<Item = (&'a Shape, Pose)> {
-        let place = move |shape: &'a Shape| {
-            (shape, Pose { position: self.frame.point(shape.offset() - self.first.offset()), ..self.frame })
-        };
-        std::iter::once((self.first, self.frame)).chain(self.others.iter().map(place))
-    }
-
-    /// The first hit on any shape, unless one of them contains `origin`. `cast` takes a shape and the pose of its geometry.
-    #[inline]
-    fn cast(self, origin: DVec3, cast: impl Fn(&Shape, &Pose) -> Option<CastHit>) -> Option<PlacedHit> {
-        if self.others.is_empty() {
-            return Some((cast(self.first, &self.frame)?, self.frame));
-        }
-        let hits = self.shapes().filter_map(|(shape, frame)| Some((cast(shape, &frame)?, frame)));
-        let first = hits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction))?;
-        let contains_origin = |(shape, frame): (&Shape, Pose)| {
-            let local = frame.rotation.conjugate().as_dquat() * (origin - frame.position);
-            geometry::ray::contains(shape.geometry(), local)
-        };
-        (!self.shapes().any(contains_origin)).then_some(first)
-    }
-}
-
 impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     pub fn ray(&self, origin: DVec3, delta: DVec3) -> Option<Hit> {
         let path = BvhCast::new(origin, Vec3A::ZERO, delta);
-        self.first(&path, origin, delta, |shape, frame, limit| cast_ray(shape, frame, origin, delta, limit))
+        self.first(&path, delta, |candidate, limit| cast_ray(candidate, origin, delta, limit))
+    }
+
+    /// The same, but a solid that contains the origin is hit where the ray leaves it.
+    pub fn ray_from_inside(&self, origin: DVec3, delta: DVec3) -> Option<Hit> {
+        let path = BvhCast::new(origin, Vec3A::ZERO, delta);
+        self.first(&path, delta, |candidate, limit| match candidate.contains(origin) {
+            true => candidate.exit(origin, delta),
+            false => cast_ray(candidate, origin, delta, limit),
+        })
     }
 
     pub fn ray_all(&self, origin: DVec3, delta: DVec3) -> Vec<Hit> {
         let path = BvhCast::new(origin, Vec3A::ZERO, delta);
-        let mut hits = Vec::new();
-        let cast = |shape: &Shape, frame: &Pose| cast_ray(shape, frame, origin, delta, f32::MAX);
-        for (bvh, of_proxies) in self.bvhs() {
-            path.any(bvh, |index| {
-                if let Some(found) = self.candidate(index, of_proxies).and_then(|it| it.cast(origin, cast)) {
-                    hits.push(self.hit(index, found, delta));
-                }
-                false
-            });
-        }
-        hits.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.body.cmp(&b.body)));
-        hits
+        self.all(&path, delta, |candidate| cast_ray(candidate, origin, delta, f32::MAX))
     }
 
-    /// `pose` is that of the shape's geometry.
-    pub fn shape(&self, shape: &Shape, pose: &Pose, delta: DVec3) -> Option<Hit> {
-        let (middle, half) = shape.rotated_aabb(pose.rotation);
-        let path = BvhCast::new(pose.position + middle.as_dvec3(), half, delta);
-        let nearby = |region: &Aabb, each: &mut dyn FnMut(Obstacle<'a>)| {
-            for (bvh, of_proxies) in self.bvhs() {
-                bvh.visit(region, |index| {
-                    let shapes = self.candidate(index, of_proxies).into_iter().flat_map(Candidate::shapes);
-                    shapes.for_each(|(shape, frame)| each(Obstacle { shape, frame }));
-                });
-            }
-        };
-        let cast = ShapeCast::new(shape, pose, delta, &nearby);
-        self.first(&path, pose.position, delta, |shape, &frame, limit| {
-            cast.at(&Obstacle { shape, frame }, limit)
+    pub fn shape(&self, mover: Candidate, delta: DVec3) -> Option<Hit> {
+        let hits = mover.shapes().filter_map(|mover| {
+            self.sweep(&mover, delta, |path, cast| {
+                self.first(path, delta, |candidate, limit| cast.at_body(candidate, limit))
+            })
+        });
+        hits.min_by(Hit::nearer)
+    }
+
+    pub fn shape_all(&self, mover: &Shape, frame: Pose, delta: DVec3) -> Vec<Hit> {
+        self.sweep(&Obstacle { shape: mover, frame, first_part: 0 }, delta, |path, cast| {
+            self.all(path, delta, |candidate| cast.at_body(candidate, f32::MAX))
         })
     }
 
-    /// `pose` is that of the shape's geometry.
-    pub fn overlap(&self, shape: &Shape, pose: &Pose) -> Vec<BodyId> {
-        let (middle, half) = shape.rotated_aabb(pose.rotation);
-        let bounds = Aabb::in_world(pose.position + middle.as_dvec3(), half);
-        let overlaps =
-            |(other, frame): (&Shape, Pose)| geometry::overlaps(other, shape, &pose.relative_to(&frame));
-        let mut found = Vec::new();
+    pub fn overlap(&self, probe: Candidate) -> Vec<BodyId> {
+        let aabb = probe.shapes().map(|placed| placed.aabb()).fold(Aabb::EMPTY, Aabb::merged);
+        let overlaps = |a: Obstacle| {
+            probe.shapes().any(|b| geometry::overlaps(a.shape, b.shape, &b.frame.relative_to(&a.frame)))
+        };
+        self.select(&aabb, |candidate| candidate.shapes().any(overlaps))
+    }
+
+    /// A body as the query sees it, whether or not it is accepted or enabled. `None` for a proxy with no shapes.
+    pub fn seen(&self, index: u32) -> Option<Candidate<'a>> {
+        let bodies = &self.stores.bodies;
+        match self.proxies.and_then(|proxies| proxies.get(index, bodies)) {
+            Some(proxy) => proxy.candidate(),
+            None => Some(Candidate::of(&bodies.all[index].shape, bodies.all[index].shape_pose())),
+        }
+    }
+
+    /// Gives `run` the path of a shape's AABB, and its cast.
+    fn sweep<T>(
+        &self,
+        mover: &Obstacle,
+        delta: DVec3,
+        run: impl FnOnce(&BvhCast, &ShapeCast<'a, '_>) -> T,
+    ) -> T {
+        let nearby = |region: &Aabb, each: &mut dyn FnMut(Obstacle<'a>)| {
+            self.visit(region, |_, candidate| candidate.shapes().for_each(&mut *each));
+        };
+        let (center, half) = mover.bounds();
+        run(&BvhCast::new(center, half, delta), &ShapeCast::new(mover.shape, &mover.frame, delta, &nearby))
+    }
+
+    /// Gives `each` the accepted bodies that may intersect a region.
+    fn visit(&self, region: &Aabb, mut each: impl FnMut(u32, Candidate<'a>)) {
         for (bvh, of_proxies) in self.bvhs() {
-            bvh.visit(&bounds, |index| {
-                if self.candidate(index, of_proxies).is_some_and(|it| it.shapes().any(overlaps)) {
-                    found.push(self.stores.bodies.id(index));
-                }
+            bvh.visit(region, |index| {
+                self.candidate(index, of_proxies).into_iter().for_each(|it| each(index, it))
             });
         }
+    }
+
+    /// Those of them that pass a test, in the order of their ids.
+    fn select(&self, region: &Aabb, test: impl Fn(Candidate<'a>) -> bool) -> Vec<BodyId> {
+        let mut found = Vec::new();
+        self.visit(region, |index, candidate| {
+            found.extend(test(candidate).then(|| self.stores.bodies.id(index)))
+        });
         found.sort_unstable();
         found
     }
@@ -143,38 +149,22 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     /// What to test for a leaf. A body that has a proxy is found through the proxy's leaf alone.
     #[inline]
     fn candidate(&self, index: u32, is_proxy: bool) -> Option<Candidate<'a>> {
-        let bodies = &self.stores.bodies;
-        let proxy = self.proxies.and_then(|proxies| proxies.get(index, bodies));
-        if proxy.is_some() != is_proxy || !(self.accepts)(index) {
-            return None;
-        }
-        let Some(proxy) = proxy else {
-            let body = &bodies.all[index];
-            return Some(Candidate { frame: body.shape_pose(), first: &body.shape, others: &[] });
-        };
-        let (first, others) = proxy.shapes.split_first()?;
-        Some(Candidate {
-            frame: Pose { position: proxy.pose.point(first.offset()), ..proxy.pose },
-            first,
-            others,
-        })
+        let has_proxy = self.proxies.is_some_and(|proxies| proxies.get(index, &self.stores.bodies).is_some());
+        (has_proxy == is_proxy && (self.accepts)(index)).then(|| self.seen(index)).flatten()
     }
 
-    /// `cast` is given a shape, the pose of its geometry, and the fraction of the best hit so far.
+    /// `cast` is given a body, and the fraction of the best hit so far.
     #[inline]
     fn first(
         &self,
         path: &BvhCast,
-        origin: DVec3,
         delta: DVec3,
-        cast: impl Fn(&Shape, &Pose, f32) -> Option<CastHit>,
+        cast: impl Fn(Candidate<'a>, f32) -> Option<PlacedHit<'a>>,
     ) -> Option<Hit> {
         let (mut limit, mut first) = (f32::MAX, None);
         for (bvh, of_proxies) in self.bvhs() {
             let test = |index: u32, limit: f32| {
-                let found = self
-                    .candidate(index, of_proxies)?
-                    .cast(origin, |shape, frame| cast(shape, frame, limit))?;
+                let found = cast(self.candidate(index, of_proxies)?, limit)?;
                 Some((found.0.fraction as f32, (index, found)))
             };
             if let Some((fraction, found)) = path.first(bvh, limit, test) {
@@ -184,26 +174,46 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
         first.map(|(index, found)| self.hit(index, found, delta))
     }
 
-    fn hit(&self, index: u32, (cast_hit, Pose { position, rotation }): PlacedHit, delta: DVec3) -> Hit {
-        let turn = rotation.as_dquat();
+    /// What `cast` gives for each body on a path, nearest first.
+    fn all(
+        &self,
+        path: &BvhCast,
+        delta: DVec3,
+        cast: impl Fn(Candidate<'a>) -> Option<PlacedHit<'a>>,
+    ) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for (bvh, of_proxies) in self.bvhs() {
+            path.any(bvh, |index| {
+                hits.extend(
+                    self.candidate(index, of_proxies)
+                        .and_then(&cast)
+                        .map(|found| self.hit(index, found, delta)),
+                );
+                false
+            });
+        }
+        hits.sort_unstable_by(Hit::nearer);
+        hits
+    }
+
+    fn hit(&self, index: u32, (cast_hit, placed): PlacedHit, delta: DVec3) -> Hit {
         Hit {
             body: self.stores.bodies.id(index),
-            // A rounded quaternion also scales a little, on the way into the body's space and on the way out.
-            point: position + turn * cast_hit.point / (turn.length_squared() * turn.length_squared()),
-            normal: rotation * cast_hit.normal,
+            point: placed.to_world(cast_hit.point),
+            normal: placed.frame.rotation * cast_hit.normal,
             distance: (cast_hit.fraction * delta.length()) as f32,
+            part: placed.part_number(cast_hit.part),
         }
     }
 }
 
 /// Where a shape whose geometry moves from `pose` by `delta` hits one body, in the space of that body's geometry.
 pub(crate) fn cast_shape_at(body: &Body, shape: &Shape, pose: &Pose, delta: DVec3) -> Option<CastHit> {
-    let obstacle = Obstacle { shape: &body.shape, frame: body.shape_pose() };
+    let obstacle = Obstacle { shape: &body.shape, frame: body.shape_pose(), first_part: 0 };
     ShapeCast::new(shape, pose, delta, &|_, each| each(obstacle)).at(&obstacle, f32::MAX)
 }
 
 #[inline]
-fn cast_ray(shape: &Shape, frame: &Pose, origin: DVec3, delta: DVec3, limit: f32) -> Option<CastHit> {
-    let inverse = frame.rotation.conjugate().as_dquat();
-    Ray { origin: inverse * (origin - frame.position), delta: inverse * delta }.cast(shape.geometry(), limit)
+fn cast_ray(candidate: Candidate, origin: DVec3, delta: DVec3, limit: f32) -> Option<PlacedHit> {
+    candidate.cast(origin, |placed| placed.ray(origin, delta).cast(placed.shape.geometry(), limit))
 }

@@ -4,6 +4,7 @@ use glam::{DVec3, Quat};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Candidate;
 use crate::base::aabb::Aabb;
 use crate::base::bvh::{Bvh, DynamicBvh};
 use crate::base::error::Result;
@@ -41,8 +42,19 @@ pub struct QueryProxies {
 pub(super) struct Proxy {
     body: BodyId,
     /// Of the body's origin.
-    pub pose: Pose,
-    pub shapes: SmallVec<[Shape; 1]>,
+    pose: Pose,
+    shapes: SmallVec<[Shape; 1]>,
+}
+
+impl Proxy {
+    pub fn candidate(&self) -> Option<Candidate<'_>> {
+        let (first, others) = self.shapes.split_first()?;
+        Some(Candidate {
+            frame: Pose { position: self.pose.point(first.offset()), ..self.pose },
+            first,
+            others,
+        })
+    }
 }
 
 impl QueryProxies {

@@ -3,25 +3,17 @@
 use glam::{DVec3, Mat3A, Vec3A};
 use smallvec::SmallVec;
 
+use super::candidate::{Candidate, Obstacle, PlacedHit};
 use crate::base::aabb::Aabb;
 use crate::base::bvh::BvhCast;
 use crate::base::math::Pose;
 use crate::contacts::internal_edges::casts::{SlidingPlane, SlidingPlanes, TouchedPart, is_resting};
 use crate::geometry::advance::PartHit;
-use crate::geometry::clip::Clipper;
-use crate::geometry::ray::{self, CAST_TOLERANCE, MIN_CAST_ANGLE};
+use crate::geometry::ray::{CAST_TOLERANCE, MIN_CAST_ANGLE};
 use crate::geometry::shape::Shape;
-use crate::geometry::{CastHit, ConvexPart, PlacedShape, Ray, SeparatingAxis, Tolerance, axis};
-
-/// Features are level with each other to within this fraction of the moving part's size.
-const FLUSH_FRACTION: f32 = 1e-3;
-
-/// A body's shape, and the pose of its geometry.
-#[derive(Clone, Copy)]
-pub(super) struct Obstacle<'a> {
-    pub shape: &'a Shape,
-    pub frame: Pose,
-}
+use crate::geometry::{
+    CastHit, ConvexPart, FLUSH_FRACTION, PlacedShape, Ray, Tolerance, axis, contact_center,
+};
 
 /// Gives a visitor the obstacles that may intersect a region of the world.
 type Nearby<'a, 'b> = &'b dyn Fn(&Aabb, &mut dyn FnMut(Obstacle<'a>));
@@ -54,7 +46,7 @@ impl<'a, 'b> ShapeCast<'a, 'b> {
 
     /// Whether the shape's origin starts inside it.
     fn skips(&self, body: &Obstacle) -> bool {
-        ray::contains(body.shape.geometry(), self.pose.relative_to(&body.frame).position)
+        body.contains(self.pose.position)
     }
 
     fn find_sliding_planes(&mut self) {
@@ -86,6 +78,11 @@ impl<'a, 'b> ShapeCast<'a, 'b> {
         touched
     }
 
+    /// The same as [`Self::at`], for all the shapes of a body.
+    pub fn at_body<'c>(&self, body: Candidate<'c>, limit: f32) -> Option<PlacedHit<'c>> {
+        body.cast(self.pose.position, |obstacle| self.at(obstacle, limit))
+    }
+
     /// In the space of the body's shape. Hits beyond the fraction `limit` may be left out.
     pub fn at(&self, body: &Obstacle, limit: f32) -> Option<CastHit> {
         if self.skips(body) {
@@ -107,7 +104,7 @@ impl<'a, 'b> ShapeCast<'a, 'b> {
         let ((part, PartHit { fraction, axis }), mover) = best?;
         let position = ray.at(fraction);
         let point = contact_center(&PlacedShape::relative_to(body.shape, position).part(part), &mover, axis);
-        Some(CastHit { fraction, point: position + point.as_dvec3(), normal: axis.normal.into() })
+        Some(CastHit { fraction, point: position + point.as_dvec3(), normal: axis.normal.into(), part })
     }
 
     /// The first hit of `mover`, the shape's part `index` in the body's axes, with the index of the body's part. The hit's
@@ -146,14 +143,4 @@ impl<'a, 'b> ShapeCast<'a, 'b> {
         let mover = self.mover().part(index).translated((self.delta * fraction).as_vec3a());
         self.touched(&mover).iter().any(|contact| plane.is_penetrated_at(contact))
     }
-}
-
-/// The mean of the contact points of two parts, on the surface of A.
-fn contact_center(a: &ConvexPart, b: &ConvexPart, axis: SeparatingAxis) -> Vec3A {
-    let slop = FLUSH_FRACTION * a.size().min(b.size());
-    let mut clipper = Clipper::default();
-    clipper.add_any_contact(a, b, axis, Tolerance { max_separation: axis.separation + 3.0 * slop, slop });
-    let on_a =
-        clipper.points.iter().map(|point| point.position - axis.normal * (point.separation + a.skin(b)));
-    on_a.sum::<Vec3A>() / clipper.points.len().max(1) as f32
 }

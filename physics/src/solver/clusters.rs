@@ -87,7 +87,7 @@ impl Clusters {
     fn group_bodies(&mut self, selected: &[u32]) {
         let Self { all, bodies, parents, is_coupled, nodes, .. } = self;
         nodes.clear();
-        for position in 0..selected.len() {
+        for (position, &is_coupled) in is_coupled.iter().enumerate() {
             let first = root(parents, position as u32) as usize;
             if first == position {
                 all.push(ClusterPlan::default());
@@ -96,7 +96,7 @@ impl Clusters {
             let cluster = &mut all[index as usize];
             nodes.push((index, cluster.bodies.end as u32));
             cluster.bodies.end += 1;
-            cluster.is_coupled |= is_coupled[position];
+            cluster.is_coupled |= is_coupled;
         }
         let mut start = 0;
         for cluster in &mut *all {

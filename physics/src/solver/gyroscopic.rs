@@ -17,6 +17,8 @@ const MIN_ANGLE: f32 = 1e-3;
 /// replaces Newton's method, and the momentum needs no balancing (rad).
 const SMALL_ANGLE: f32 = 0.12;
 const MAX_ITERATIONS: u32 = 7;
+/// No coefficient of Euler's equations is above 1 for a real body, since no moment is above the sum of the others. This allows for rounding.
+const MAX_COEFFICIENT: f32 = 1.1;
 /// The momentum is not balanced if the fraction by which the inertia tensor changes in a step, in world axes, times the
 /// tangent of half the step's angle, is above this.
 const MAX_INERTIA_CHANGE: f32 = 0.035;
@@ -162,7 +164,10 @@ fn implicit_step(spin: Vec3A, coefficients: Vec3A, is_fast: bool) -> Option<Vec3
 #[inline]
 fn euler_coefficients(radii: Vec3A) -> Vec3A {
     let moments = radii * radii;
-    (moments.yzx() - moments.zxy()) / moments
+    let coefficients = (moments.yzx() - moments.zxy()) / moments;
+    // Moments that the program has set may be those of no real body, and precess too fast to follow. Slowing all three
+    // alike still conserves the energy.
+    coefficients / (coefficients.abs().max_element() / MAX_COEFFICIENT).max(1.0)
 }
 
 #[inline]

@@ -7,6 +7,7 @@ use super::Islands;
 use crate::base::kinds::BodyMode;
 use crate::base::step::StepContext;
 use crate::base::tuning::{DRIFT_SPEED_FRACTION, EMERGING_RATE, SLEEP_TIME};
+use crate::contacts::BodyMotion;
 use crate::stores::Stores;
 
 /// Wakes a dynamic body and its island: all that it touches or is joined to, directly or through other dynamic bodies.
@@ -45,11 +46,30 @@ pub(crate) fn wake_with_dependents(stores: &mut Stores, index: u32) {
     }
 }
 
+/// Stops a dynamic body and its island, and puts them to sleep whether or not they rest.
+pub(crate) fn put_island_to_sleep(stores: &mut Stores, index: u32) {
+    let mut pending = SmallVec::<[u32; 32]>::from_elem(index, 1);
+    while let Some(index) = pending.pop() {
+        let body = &mut stores.bodies.all[index];
+        if body.is_dynamic() && stores.bodies.awake.contains(index) {
+            body.set_velocities(Vec3::ZERO, Vec3::ZERO);
+            body.loads.iter_mut().for_each(|loads| (loads.force, loads.torque) = Default::default());
+            stores.broad_phase.set_motion(index, BodyMotion::of(body));
+            sleep_one(stores, index);
+            // They were last updated before its last move, or never.
+            stores.contacts.invalidate(index);
+            stores.bodies.put_to_sleep.insert(index);
+            pending.extend(stores.contacts.linked(index).chain(stores.joints.linked(index)));
+        }
+    }
+}
+
 /// Marks one body awake. Returns whether it was asleep.
 pub(crate) fn wake_one(Stores { bodies, contacts, joints, graph, .. }: &mut Stores, index: u32) -> bool {
     let was_asleep = bodies.all[index].enabled && bodies.awake.insert(index);
     if was_asleep {
         bodies.all[index].rest_time = 0.0;
+        bodies.put_to_sleep.remove(index);
         contacts.wake(index, graph);
         joints.sync_awake_of(index, bodies, graph);
     }

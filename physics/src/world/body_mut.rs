@@ -140,6 +140,19 @@ impl BodyMut<'_> {
         self.change_loads(|loads| loads.force = add_loads(loads.force, force))
     }
 
+    /// Applies a force to a dynamic body at a point in world space, during the next step (N), which also gives it a torque.
+    ///
+    /// # Errors
+    /// As for [`Self::apply_force`], or if the point is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    pub fn apply_force_at(&mut self, force: impl Into<Vec3>, point: impl Into<DVec3>) -> Result<()> {
+        let force = check::load("the force", force.into())?;
+        let arm = (world_point("the point", point.into())? - self.get().center_of_mass()).as_vec3();
+        self.change_loads(|loads| {
+            loads.force = add_loads(loads.force, force);
+            loads.torque = add_loads(loads.torque, arm.cross(force));
+        })
+    }
+
     /// Applies a torque to a dynamic body about the world axes, during the next step (N·m). Torques add up.
     ///
     /// # Errors
@@ -195,6 +208,17 @@ impl BodyMut<'_> {
     /// Wakes it and what rests on it.
     pub fn wake(&mut self) {
         sleep::wake_with_dependents(&mut self.world.state.stores, self.index);
+    }
+
+    /// Stops a dynamic body and puts it to sleep, with all that it touches or is joined to, even in mid-air. Forces for the next
+    /// step are dropped. It wakes as any other does, so to have bodies start asleep, call this once they are all set up.
+    ///
+    /// # Errors
+    /// If it is not dynamic.
+    pub fn sleep(&mut self) -> Result<()> {
+        self.require_mode(&[BodyMode::Dynamic], "be put to sleep")?;
+        sleep::put_island_to_sleep(&mut self.world.state.stores, self.index);
+        Ok(())
     }
 
     pub(super) fn edit(&mut self) -> &mut Body {

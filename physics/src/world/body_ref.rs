@@ -77,6 +77,11 @@ impl<'a> BodyRef<'a> {
         self.body.angular_velocity
     }
 
+    /// The velocity of the point of it that is at `point` in the world (m/s).
+    pub fn velocity_at(&self, point: impl Into<DVec3>) -> Vec3 {
+        self.body.velocity_at((point.into() - self.center_of_mass()).as_vec3())
+    }
+
     /// The mass that it has when dynamic (kg); 0 if it was never given one.
     pub fn mass(&self) -> f32 {
         self.body.mass

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::BodyMut;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::kinds::BodyMode;
 use crate::bodies::{Body, Locks, check};
 use crate::geometry::shape::Shape;
@@ -87,6 +87,25 @@ impl BodyMut<'_> {
             // Which linkages are solved directly depends on the masses.
             self.world.state.stores.graph.joint_revision += 1;
         }
+        Ok(())
+    }
+
+    /// Sets its moments of inertia about its own axes, through its centre of mass (kg·m²), or with `None` goes back to
+    /// the shape's. They scale with a later change of mass, and stay as they are in a change of shape.
+    ///
+    /// # Errors
+    /// If it has no mass, or a moment is not within a factor of a million of its mass times its radius squared.
+    pub fn set_inertia(&mut self, moments: Option<Vec3>) -> Result<()> {
+        let body = &self.world.state.stores.bodies.all[self.index];
+        if body.mass == 0.0 && moments.is_some() {
+            return Err(Error::WrongMode {
+                mode: self.get().mode(),
+                action: "have an inertia before it has a mass",
+            });
+        }
+        let radii = moments.map(|moments| check::inertia(moments, body)).transpose()?;
+        self.edit().set_inertia(radii);
+        self.clear_warm_start();
         Ok(())
     }
 

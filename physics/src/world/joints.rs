@@ -130,7 +130,11 @@ fn weld_anchor(a: &Body, b: &Body) -> DVec3 {
     let nearest = |body: &Body, point: DVec3| {
         let frame = body.shape_pose();
         let local = frame.rotation.conjugate().as_dquat() * (point - frame.position);
-        point + (frame.rotation * geometry::vector_to(&body.shape, local)).as_dvec3()
+        let outside =
+            geometry::closest_point(&body.shape, local, f32::INFINITY).filter(|it| it.axis.separation > 0.0);
+        point
+            - outside
+                .map_or(DVec3::ZERO, |it| (frame.rotation * it.axis.normal * it.axis.separation).as_dvec3())
     };
     nearest(small, nearest(large, small.pose.position))
 }

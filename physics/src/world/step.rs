@@ -118,6 +118,7 @@ impl World {
     pub(super) fn update_pairs(&mut self, dt: f32) {
         self.scratch.narrow_phase.update_near_pairs(&mut self.state.stores, dt, &self.workers);
         self.update_contacts(dt);
+        self.state.stores.bodies.put_to_sleep.clear();
         self.scratch.narrow_phase.demote_distant(&mut self.state.stores.contacts);
     }
 

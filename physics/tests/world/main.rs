@@ -26,6 +26,7 @@ mod mesh_pairs;
 mod meshes;
 mod motion;
 mod motors;
+mod on_demand;
 mod parry;
 mod proxies;
 mod queries;

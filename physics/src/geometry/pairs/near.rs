@@ -114,6 +114,34 @@ impl PairVisitor for Clearance {
     }
 }
 
+/// The pair with the least [exact](axis::exact) separation, if that is at most `max_separation`.
+pub(crate) fn nearest(shapes: &[PlacedShape; 2], max_separation: f32) -> Option<ClosestPair> {
+    let mut search = Nearest { limit: max_separation, found: None };
+    traverse(shapes, &mut search);
+    search.found
+}
+
+struct Nearest {
+    limit: f32,
+    found: Option<ClosestPair>,
+}
+
+impl PairVisitor for Nearest {
+    fn bounds(&self, pairs: &BoxPairs) -> Vec4 {
+        pairs.separation()
+    }
+
+    fn limit(&self) -> f32 {
+        self.limit.next_up()
+    }
+
+    fn visit(&mut self, indices: [u32; 2], [a, b]: [&ConvexPart; 2]) {
+        if let Some(axis) = axis::exact(a, b, self.limit) {
+            (self.found, self.limit) = (Some(ClosestPair { indices, axis }), axis.separation.next_down());
+        }
+    }
+}
+
 /// Whether two meshes cross.
 pub(crate) fn is_tangled(shapes: &[PlacedShape; 2]) -> bool {
     closest(shapes, Tolerance::within((TANGLED_FRACTION - 1.0) * skin(shapes))).is_err()

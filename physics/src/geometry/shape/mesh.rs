@@ -34,6 +34,8 @@ const MAX_SLAB_TRIANGLES: usize = 1 << 18;
 pub(crate) struct TriangleMesh {
     pub(super) vertices: Vec<Vec3>,
     pub(super) triangles: Vec<[u32; 3]>,
+    /// For each triangle that was left out, how many were kept before it.
+    left_out: Vec<u32>,
     pub bvh: Bvh,
     /// By node of the BVH. Empty for a very large mesh.
     pub slabs: Vec<Slabs>,
@@ -53,7 +55,8 @@ pub(crate) fn pair_skin(a: f32, b: f32) -> f32 {
 
 impl TriangleMesh {
     pub(super) fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
-        let (mut vertices, mut triangles) = cleaned(vertices, triangles)?;
+        let (mut vertices, mut triangles) = welded(vertices, triangles)?;
+        let left_out = drop_useless(&vertices, &mut triangles);
         if triangles.is_empty() {
             return Err(Error::EmptyMesh);
         }
@@ -66,7 +69,7 @@ impl TriangleMesh {
         let bounds = (whole.center(), whole.half_extents());
         let slabs =
             if triangles.len() <= MAX_SLAB_TRIANGLES { slabs::of_mesh(&bvh, corners_of) } else { Vec::new() };
-        Ok(Self { vertices, triangles, bvh, slabs, bounds, skin, mass: OnceLock::new() })
+        Ok(Self { vertices, triangles, left_out, bvh, slabs, bounds, skin, mass: OnceLock::new() })
     }
 
     pub(super) fn inner_radius(&self) -> f32 {
@@ -86,6 +89,11 @@ impl TriangleMesh {
     #[inline]
     pub fn triangle(&self, index: u32) -> [Vec3; 3] {
         self.triangles[index as usize].map(|corner| self.vertices[corner as usize])
+    }
+
+    /// A triangle's position in the list that the mesh was made from.
+    pub fn number_of(&self, index: u32) -> u32 {
+        index + self.left_out.partition_point(|&kept| kept <= index) as u32
     }
 
     /// Each edge once, however many triangles have it.
@@ -118,7 +126,7 @@ impl TriangleMesh {
     }
 }
 
-fn cleaned(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
+fn welded(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
     let mut welder = Welder::with_capacity(vertices.len().min(3 * triangles.len()));
     let mut welded_as = vec![None; vertices.len()];
     let mut kept = Vec::with_capacity(triangles.len());
@@ -130,17 +138,14 @@ fn cleaned(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<(Vec<Vec3>, Vec<
                 components_within("a vertex", *vertices.get(index as usize).ok_or(missing)?, MAX_SIZE)?;
             *corner = *welded_as[index as usize].get_or_insert_with(|| welder.weld(vertex));
         }
-        if has_area(corners.map(|corner| welder.vertices[corner as usize])) {
-            kept.push(corners);
-        }
+        kept.push(corners);
     }
-    drop_repeated(&mut kept);
     Ok((welder.vertices, kept))
 }
 
-/// Keeps the first of the triangles that have the same corners, in any order. It sorts, since a hash set of millions
-/// misses the cache at every insertion.
-fn drop_repeated(triangles: &mut Vec<[u32; 3]>) {
+/// Drops the triangles that have no area, and keeps the first of those with the same corners, in any order. It sorts, since a
+/// hash set of millions misses the cache at every insertion. Returns [`TriangleMesh::left_out`].
+fn drop_useless(vertices: &[Vec3], triangles: &mut Vec<[u32; 3]>) -> Vec<u32> {
     // The sorted corners, then the triangle's index, as one number.
     let key = |(index, &(mut corners)): (usize, &[u32; 3])| {
         corners.sort_unstable();
@@ -155,7 +160,15 @@ fn drop_repeated(triangles: &mut Vec<[u32; 3]>) {
         }
     }
     let mut is_repeated = is_repeated.into_iter();
-    triangles.retain(|_| is_repeated.next() == Some(false));
+    let (mut kept, mut left_out) = (0, Vec::new());
+    triangles.retain(|corners| {
+        let is_kept =
+            is_repeated.next() == Some(false) && has_area(corners.map(|corner| vertices[corner as usize]));
+        left_out.extend((!is_kept).then_some(kept));
+        kept += u32::from(is_kept);
+        is_kept
+    });
+    left_out
 }
 
 /// Whether the triangle is wide enough for its normal to survive rounding.

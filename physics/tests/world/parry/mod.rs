@@ -2,6 +2,7 @@
 
 mod conversion;
 mod motion;
+mod queries;
 
 use std::f32::consts::PI;
 
