@@ -166,9 +166,14 @@ impl Engine {
         self.graphics.as_mut().map_or(Ok(()), Graphics::clear)
     }
 
+    /// The length of this frame in the game's time (s).
+    pub fn delta(&self) -> f32 {
+        self.clock.delta() * self.simulation.clock.time_scale
+    }
+
     /// The interpolation fraction for drawing bodies, from the step before the last (0) to the last (1).
     pub fn blend(&self) -> f32 {
-        self.simulation.clock.blend(self.clock.delta())
+        self.simulation.clock.blend(self.delta())
     }
 
     pub fn blends(&self) -> Blends {
@@ -177,13 +182,10 @@ impl Engine {
 
     pub fn advance(&mut self) -> Outcome {
         self.advanced = true;
-        self.scene.animation.advance_frame(
-            &mut self.scene.graph,
-            self.clock.delta(),
-            !self.simulation.clock.automatic,
-        );
+        let delta = self.delta();
+        self.scene.animation.advance_frame(&mut self.scene.graph, delta, !self.simulation.clock.automatic);
         if self.simulation.started
-            && let Some(steps) = self.simulation.clock.advance(self.clock.delta())
+            && let Some(steps) = self.simulation.clock.advance(delta)
         {
             self.simulation.run(&mut self.scene, steps, self.site)?;
         }
@@ -208,7 +210,7 @@ impl Engine {
                 graphics.save_last_frame(self.site);
             }
         }
-        self.simulation.clock.end_frame(self.clock.delta());
+        self.simulation.clock.end_frame(self.delta());
         self.clock.flip(now);
         self.scene.animation.end_frame();
         self.advanced = false;

@@ -47,6 +47,16 @@ pub(crate) fn facing(direction: Vec3) -> Quat {
     rotation(Vec3::new(pitch.to_degrees() as f32, yaw.to_degrees() as f32, 0.0))
 }
 
+/// A `fraction` of the shortest rotation that takes one unit vector to another.
+pub(crate) fn turn_towards(from: Vec3, to: Vec3, fraction: f32) -> Quat {
+    let (from, to) = (from.as_dvec3(), to.as_dvec3());
+    let across = from.cross(to);
+    let (sine, cosine) = sincos(0.5 * f64::from(fraction) * atan2(across.length(), from.dot(to)));
+    // Any axis across them will do for two that are opposite.
+    let axis = across.try_normalize().unwrap_or_else(|| from.any_orthogonal_vector().normalize());
+    DQuat::from_vec4((axis * sine).extend(cosine)).as_quat()
+}
+
 /// An angle that the program has set, to four decimal places, so that it reads back without the rounding of its
 /// radians.
 pub(crate) fn rounded_degrees(radians: f32) -> f32 {

@@ -152,3 +152,42 @@ fn the_stages_of_a_step_add_up_to_no_more_than_its_time() {
     ];
     assert!(stats.solver_ms > 0.0 && stages.iter().sum::<f32>() <= 1.001 * stats.step_ms, "{stats:?}");
 }
+
+#[test]
+fn the_time_scale_changes_how_many_frames_a_fall_takes_and_not_the_fall() {
+    let mut ends = Vec::new();
+    for (scale, count) in [(1.0, 60), (0.25, 240), (20.0, 3)] {
+        let (entity, body) = block(1.0, [1.0; 3], [0.0; 3]);
+        b3d_set_time_scale(scale);
+        assert_eq!((b3d_get_time_scale(), b3d_delta_time()), (scale, scale * b3d_unscaled_delta_time()));
+        for _ in 0..count {
+            b3d_apply_physics_force(body, 2.0, 0.0, 0.0);
+            frame();
+        }
+        ends.push(position(entity));
+        b3d_clear_world();
+    }
+    assert_within(ends[0].y, -4.85, 0.05);
+    ends.iter().for_each(|&end| assert_near(end, ends[0]));
+}
+
+#[test]
+fn a_pause_holds_what_is_drawn_drops_forces_and_is_saved_by_a_snapshot() {
+    let (entity, body) = block(1.0, [1.0; 3], [0.0; 3]);
+    b3d_set_frame_time(0.01);
+    frames(33);
+    b3d_set_time_scale(0.0);
+    let (drawn, paused) = (b3d_get_drawn_position(entity), b3d_save_physics());
+    for _ in 0..20 {
+        b3d_apply_physics_force(body, 1000.0, 0.0, 0.0);
+        frame();
+    }
+    assert_eq!((b3d_get_drawn_position(entity), b3d_delta_time()), (drawn, 0.0));
+    b3d_set_time_scale(1.0);
+    frames(5);
+    assert!(b3d_entity_y(entity) < drawn.y - 0.1 && b3d_entity_x(entity) == 0.0);
+    b3d_restore_physics(paused);
+    b3d_set_time_scale(-1.0);
+    assert_blames("scale");
+    assert_eq!(b3d_get_time_scale(), 0.0);
+}

@@ -97,3 +97,34 @@ fn a_pending_force_goes_with_the_body_or_its_mode() {
         assert_eq!((b3d_entity_x(entity), b3d_last_error()), (0.0, None));
     }
 }
+
+#[test]
+fn a_force_at_a_point_turns_a_body_by_the_inertia_that_it_was_given() {
+    let (_, body) = block(2.0, [1.0; 3], [5.0, 0.0, 0.0]);
+    b3d_set_gravity(0.0, 0.0, 0.0);
+    b3d_set_physics_body_damping(body, 0.0, 0.0);
+    b3d_set_physics_body_inertia(body, 1.0, 2.0, 4.0);
+    assert_near(b3d_get_physics_body_inertia(body), [1.0, 2.0, 4.0]);
+    b3d_apply_physics_force_at(body, [0.0, 120.0, 0.0], [7.0, 0.0, 0.0]);
+    frame();
+    let center = b3d_get_physics_body_position(body);
+    assert_near(b3d_get_physics_body_velocity_at(body, center + 3.0 * Vec3::X), [0.0, 4.0, 0.0]);
+
+    b3d_set_physics_body_inertia(body, 1.0, 0.0, 1.0);
+    assert_blames("x, y, z");
+    b3d_set_physics_body_inertia(body, 0.0, 0.0, 0.0);
+    assert_near(b3d_get_physics_body_inertia(body), [1.0 / 3.0; 3]);
+}
+
+#[test]
+fn a_body_that_is_put_to_sleep_hangs_in_the_air_until_it_is_woken() {
+    let (entity, body) = block(1.0, [1.0; 3], [0.0; 3]);
+    b3d_set_position(entity, 0.0, 5.0, 0.0);
+    b3d_apply_physics_force(body, 100.0, 0.0, 0.0);
+    b3d_sleep_physics_body(body);
+    frames(30);
+    assert_eq!((position(entity), b3d_is_physics_body_sleeping(body)), (5.0 * Vec3::Y, true));
+    b3d_wake_physics_body(body);
+    frames(30);
+    assert!(b3d_entity_y(entity) < 4.0 && b3d_entity_x(entity) == 0.0);
+}

@@ -166,3 +166,38 @@ fn every_setting_outlasts_clearing_the_world_and_none_outlasts_the_end() {
     b3d_end();
     assert_eq!(settings(), defaults);
 }
+
+#[test]
+fn attaching_keeps_the_local_pose_even_of_a_dynamic_body() {
+    let hand = at(b3d_create_pivot(), 10.0, 0.0, 0.0);
+    b3d_set_rotation(hand, 0.0, 90.0, 0.0);
+    let (thrown, body) = block(1.0, [0.1; 3], [0.0, 0.0, 2.0]);
+    for entity in [at(b3d_create_pivot(), 0.0, 0.0, 2.0), thrown] {
+        b3d_attach_entity(entity, hand);
+        assert_near(b3d_get_position(entity), [0.0, 0.0, 2.0]);
+        assert_near(b3d_get_world_position(entity), [8.0, 0.0, 0.0]);
+        assert_near(b3d_entity_forward(entity), Vec3::NEG_X);
+        assert_near(b3d_entity_right(entity), Vec3::Z);
+        b3d_attach_entity(hand, entity);
+        assert_blames("parent");
+    }
+    steps(1);
+    assert_within(b3d_get_physics_body_position(body).x, 8.0, 1e-4);
+}
+
+#[test]
+fn aligning_turns_an_axis_by_the_shortest_way_and_by_its_rate() {
+    let parent = b3d_create_pivot();
+    b3d_set_rotation(parent, 20.0, 70.0, 0.0);
+    let car = b3d_create_pivot();
+    b3d_set_parent(car, parent);
+    b3d_align_to_vector(car, Vec3::Y, [5.0, 0.0, 0.0], 1.0 / 3.0);
+    assert_near(b3d_entity_up(car), [0.5, 0.75f32.sqrt(), 0.0]);
+    assert_near(b3d_entity_forward(car), Vec3::Z);
+    for direction in [Vec3::Y, Vec3::Y, Vec3::NEG_Y] {
+        b3d_align_to_vector(car, Vec3::Y, direction, 1.0);
+        assert_near(b3d_entity_up(car), direction);
+    }
+    b3d_align_to_vector(car, Vec3::Y, Vec3::ZERO, 1.0);
+    assert_blames("direction");
+}

@@ -44,6 +44,7 @@ mod obj_damage;
 mod picking;
 mod pixels;
 mod platformer;
+mod proximity;
 mod queries;
 mod ragdolls;
 mod reads;

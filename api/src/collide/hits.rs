@@ -16,6 +16,7 @@ pub(crate) struct EntityHit {
     pub normal: Vec3,
     /// How far the mover had travelled, in metres.
     pub distance: f32,
+    pub part: u32,
 }
 
 #[derive(Default)]
@@ -31,7 +32,7 @@ impl HitLog {
     }
 
     pub fn push(&mut self, mover: Entity, hit: EntityHit) {
-        let seen_by_target = EntityHit { entity: mover, normal: -hit.normal, ..hit };
+        let seen_by_target = EntityHit { entity: mover, normal: -hit.normal, part: 0, ..hit };
         self.all.extend([(mover, hit), (hit.entity, seen_by_target)]);
         self.is_sorted = false;
     }

@@ -196,5 +196,11 @@ fn shown_collider(scene: &mut Scene, node: NodeId) -> Option<ColliderSettings> {
 }
 
 fn entity_hit(entity: Entity, hit: SweepHit, distance: f64) -> EntityHit {
-    EntityHit { entity, point: hit.point.as_vec3(), normal: hit.normal.as_vec3(), distance: distance as f32 }
+    EntityHit {
+        entity,
+        point: hit.point.as_vec3(),
+        normal: hit.normal.as_vec3(),
+        distance: distance as f32,
+        part: hit.part,
+    }
 }

@@ -24,6 +24,8 @@ pub(super) struct SweepHit {
     pub point: DVec3,
     /// A unit vector from the target to the sphere.
     pub normal: DVec3,
+    /// The triangle of a mesh, or 0.
+    pub part: u32,
 }
 
 impl SweepHit {
@@ -50,7 +52,7 @@ impl SweptSphere {
         }
         let fraction = first_within(offset, self.delta, distance)?;
         let normal = (self.at(fraction) - center).try_normalize()?;
-        Some(SweepHit { toi: fraction, point: center + normal * radius, normal })
+        Some(SweepHit { toi: fraction, point: center + normal * radius, normal, part: 0 })
     }
 
     /// Both sides are solid.
@@ -91,7 +93,7 @@ impl SweptSphere {
             let fraction = (height - self.radius) / approach;
             let point = self.at(fraction) - normal * self.radius;
             if is_over(point) {
-                return Some(SweepHit { toi: fraction, point, normal });
+                return Some(SweepHit { toi: fraction, point, normal, part: 0 });
             }
         }
         if self.radius == 0.0 {
@@ -131,14 +133,14 @@ impl SweptSphere {
         let fraction = first_within(across(self.start - from), across(self.delta), self.radius)?;
         let along_edge = (self.at(fraction) - from).dot(along) / along.length_squared();
         let point = (0.0..=1.0).contains(&along_edge).then(|| from + along * along_edge)?;
-        Some(SweepHit { toi: fraction, point, normal: (self.at(fraction) - point).try_normalize()? })
+        Some(SweepHit { toi: fraction, point, normal: (self.at(fraction) - point).try_normalize()?, part: 0 })
     }
 
     /// A sphere that starts in a target hits it only by going deeper, so that it can always leave.
     /// A ray that starts inside never hits.
     fn overlap(&self, point: DVec3, normal: DVec3, depth: f64) -> Option<SweepHit> {
         let goes_deeper = normal.dot(self.delta) < -GRAZING_ANGLE * self.delta.length();
-        (self.radius > 0.0 && goes_deeper).then_some(SweepHit { toi: -depth, point, normal })
+        (self.radius > 0.0 && goes_deeper).then_some(SweepHit { toi: -depth, point, normal, part: 0 })
     }
 }
 

@@ -104,8 +104,12 @@ impl CollisionTarget {
         // Copies share one BVH, in the mesh's space. Its boxes are transformed to world space, because the inverse
         // transform does not exist at a scale of zero.
         let (matrix, (min, max)) = self.mesh_space(geometry);
-        let test =
-            |corners: [Vec3; 3]| sweep.triangle(corners.map(|it| matrix.transform_point3(it.as_dvec3())));
+        let test = |part: u32, corners: [Vec3; 3]| {
+            Some(SweepHit {
+                part,
+                ..sweep.triangle(corners.map(|it| matrix.transform_point3(it.as_dvec3())))?
+            })
+        };
         let axes = Mat3A::from(matrix.matrix3.as_mat3());
         let abs_axes = axes.abs();
         let to_world = |min: Vec3A, max: Vec3A| {
@@ -116,16 +120,20 @@ impl CollisionTarget {
         let swept = SweptAabb::new(sweep, matrix.translation, slack);
         let Some(skin) = &self.skin else {
             let corner = |index: u32| geometry.vertices()[index as usize].position;
-            let test = |triangle: u32| Some((test(geometry.triangles()[triangle as usize].map(corner))?, ()));
+            let test = |triangle: u32| {
+                Some((test(triangle, geometry.triangles()[triangle as usize].map(corner))?, ()))
+            };
             return Some(swept.first_hit(geometry.bvh(), to_world, test)?.0);
         };
         // A pose seldom lasts for enough sweeps to pay for a BVH.
         swept.entry(to_world(min.into(), max.into()))?;
         let positions = skin.positions(geometry);
         let triangles = geometry.triangles().iter().map(|corners| corners.map(|it| positions[it as usize]));
-        let near =
-            triangles.filter(|&[a, b, c]| swept.entry(to_world(a.min(b).min(c), a.max(b).max(c))).is_some());
-        near.filter_map(|corners| test(corners.map(Vec3::from))).min_by(|a, b| a.toi.total_cmp(&b.toi))
+        let near = (0..)
+            .zip(triangles)
+            .filter(|&(_, [a, b, c])| swept.entry(to_world(a.min(b).min(c), a.max(b).max(c))).is_some());
+        near.filter_map(|(part, corners)| test(part, corners.map(Vec3::from)))
+            .min_by(|a, b| a.toi.total_cmp(&b.toi))
     }
 }
 

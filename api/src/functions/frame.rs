@@ -24,6 +24,8 @@ use crate::{check, logging};
 
 /// The longest fixed frame, in seconds.
 const MAX_FRAME_TIME: f32 = 3600.0;
+/// The highest time scale. A frame may then run over twelve seconds of steps.
+const MAX_TIME_SCALE: f32 = 100.0;
 
 /// Whether the main loop should go on: false once the window is closed or the GPU is lost, or after `B3D_FRAMES` frames.
 #[doc(alias = "b3dRunning")]
@@ -76,11 +78,39 @@ pub fn b3d_flip() {
 }
 
 /// The length of this frame in seconds: the time between the last two flips, up to a quarter of a
-/// second. Without a window it is 1/60. See also [`b3d_set_frame_time`].
+/// second. Without a window it is 1/60. It is multiplied by the [time scale](b3d_set_time_scale). See also
+/// [`b3d_set_frame_time`].
 #[doc(alias = "b3dDeltaTime")]
 #[track_caller]
 pub fn b3d_delta_time() -> f32 {
-    call("b3d_delta_time", |engine| Ok(engine.clock.delta()))
+    call("b3d_delta_time", |engine| Ok(engine.delta()))
+}
+
+/// Like [`b3d_delta_time`], whatever the time scale, for a menu or a camera that goes on in a pause.
+#[doc(alias = "b3dUnscaledDeltaTime")]
+#[track_caller]
+pub fn b3d_unscaled_delta_time() -> f32 {
+    call("b3d_unscaled_delta_time", |engine| Ok(engine.clock.delta()))
+}
+
+/// Multiplies the time of every frame, from this one on, for physics, animation and [`b3d_delta_time`].
+///
+/// It starts at 1, 0 is a pause, and above 100 is an error. Steps keep their length, and there are fewer or more of them, so
+/// the physics is the same at any scale. A snapshot saves it.
+#[doc(alias("b3dSetTimeScale", "pause"))]
+#[track_caller]
+pub fn b3d_set_time_scale(scale: f32) {
+    call("b3d_set_time_scale", |engine| {
+        engine.simulation.clock.time_scale = check::within("scale", scale, 0.0..=MAX_TIME_SCALE)?;
+        Ok(())
+    })
+}
+
+/// The factor on the time of every frame.
+#[doc(alias = "b3dGetTimeScale")]
+#[track_caller]
+pub fn b3d_get_time_scale() -> f32 {
+    call("b3d_get_time_scale", |engine| Ok(engine.simulation.clock.time_scale))
 }
 
 /// Fixes the length of every frame from this one on, in seconds, for replays and recordings.

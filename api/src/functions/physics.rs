@@ -168,8 +168,9 @@ pub fn b3d_set_physics_auto_step(on: bool) {
 #[doc(alias = "b3dPhysicsStepsDue")]
 #[track_caller]
 pub fn b3d_physics_steps_due() -> i32 {
-    call("b3d_physics_steps_due", |Engine { simulation, clock, .. }| {
-        Ok(if simulation.started { simulation.clock.steps_due(clock.delta()) as i32 } else { 0 })
+    call("b3d_physics_steps_due", |engine| {
+        let (delta, simulation) = (engine.delta(), &mut engine.simulation);
+        Ok(if simulation.started { simulation.clock.steps_due(delta) as i32 } else { 0 })
     })
 }
 

@@ -64,5 +64,5 @@ pub fn b3d_free_snapshot(snapshot: Snapshot) {
 #[doc(alias = "b3dPhysicsChecksum")]
 #[track_caller]
 pub fn b3d_physics_checksum() -> u64 {
-    call("b3d_physics_checksum", |engine| Ok(engine.simulation.world.checksum()))
+    call("b3d_physics_checksum", |engine| Ok(engine.simulation.built_world().checksum()))
 }

@@ -141,14 +141,41 @@ impl Scene {
         if parent == self.graph.parent(node) {
             return Ok(());
         }
+        self.refuse_cycle(node, parent)?;
+        let world = self.world_transform(node);
+        let local = self.space(parent).transform_to_local(&world)?;
+        self.reparent(node, parent, local);
+        Ok(())
+    }
+
+    /// Moves a node to another parent, and keeps its local transform.
+    pub fn attach(&mut self, node: NodeId, parent: Option<NodeId>) -> Outcome {
+        if parent == self.graph.parent(node) {
+            return Ok(());
+        }
+        self.refuse_cycle(node, parent)?;
+        let local = self.local(node);
+        let world = self.space(parent).child(local);
+        check::in_range(local.position).and(check::in_range(world.position()))?;
+        self.reparent(node, parent, local);
+        if self[node].is_driven() {
+            self.set_world_rotation(node, world.rotation);
+            self.set_world_position(node, world.position())?;
+        }
+        Ok(())
+    }
+
+    fn refuse_cycle(&self, node: NodeId, parent: Option<NodeId>) -> Outcome {
         if let Some(parent) = parent.filter(|&parent| self.graph.is_within(parent, node)) {
             let (parent, child) = (self[parent].handle.0, self[node].handle.0);
             let reason =
                 format!("entity {parent} is entity {child} or one of its descendants, which makes a cycle");
             return Err(Fault::argument("parent", reason));
         }
-        let world = self.world_transform(node);
-        let local = self.space(parent).transform_to_local(&world)?;
+        Ok(())
+    }
+
+    fn reparent(&mut self, node: NodeId, parent: Option<NodeId>, local: Transform) {
         self.begin_edit(node);
         self[node].local = local;
         self.graph.hierarchy.set_parent(node, parent);
@@ -157,7 +184,6 @@ impl Scene {
         self.animation.record_reparenting(&self.graph, node);
         self.mark_animators_physical(node);
         self.rollback.log_new_ancestors(&self.graph, node);
-        Ok(())
     }
 
     pub fn set_hidden(&mut self, node: NodeId, hidden: bool) {

@@ -1,6 +1,6 @@
 //! The fixed-step accumulator: how many steps fall within a frame, and what time is left over.
 
-/// The most seconds that one frame simulates. Past this the game slows down: catching up would make
+/// The most real seconds that one frame simulates. Past this the game slows down: catching up would make
 /// the next frame longer still.
 const MAX_SIMULATED_SECONDS: f64 = 0.125;
 /// A step that is this fraction of a step short of due counts as due. A sixtieth of a second is not exact in binary.
@@ -50,6 +50,8 @@ struct FrameActivity {
 pub(crate) struct StepClock {
     pub hertz: f32,
     pub automatic: bool,
+    /// The seconds of the game in each real one.
+    pub time_scale: f32,
     /// The fraction of a step that earlier frames have left over.
     accumulator: f64,
     /// Whether the latest steps were the ones due. If not, `accumulator` says nothing about what to draw.
@@ -62,6 +64,7 @@ impl Default for StepClock {
         Self {
             hertz: 60.0,
             automatic: true,
+            time_scale: 1.0,
             accumulator: 0.0,
             is_real_time: false,
             frame: FrameActivity::default(),
@@ -72,13 +75,13 @@ impl Default for StepClock {
 impl StepClock {
     /// A clock with the same settings, on which no time has passed.
     pub fn restarted(self) -> Self {
-        Self { hertz: self.hertz, automatic: self.automatic, ..Self::default() }
+        Self { hertz: self.hertz, automatic: self.automatic, time_scale: self.time_scale, ..Self::default() }
     }
 
-    /// Restores the rate of a saved clock and, under auto-step, its accumulator. A program
+    /// Restores the rate and the time scale of a saved clock and, under auto-step, its accumulator. A program
     /// that runs the steps itself keeps its real time, however often it rolls back.
     pub fn restore(&mut self, saved: &Self) {
-        self.hertz = saved.hertz;
+        (self.hertz, self.time_scale) = (saved.hertz, saved.time_scale);
         self.frame.replays = !self.automatic;
         if self.automatic && saved.automatic {
             self.accumulator = saved.accumulator;
@@ -91,7 +94,8 @@ impl StepClock {
         let hertz = f64::from(self.hertz);
         let steps = self.accumulator + f64::from(delta) * hertz;
         let whole = (steps + ROUNDING).floor();
-        (whole.min((MAX_SIMULATED_SECONDS * hertz).ceil()) as u32, steps - whole)
+        let most = MAX_SIMULATED_SECONDS * f64::from(self.time_scale.max(1.0));
+        (whole.min((most * hertz).ceil()) as u32, steps - whole)
     }
 
     fn awaits_manual_steps(&self) -> bool {

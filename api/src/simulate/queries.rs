@@ -16,7 +16,11 @@ pub(crate) struct SpatialQueries<'a> {
     pub(super) blends: Blends,
 }
 
-impl SpatialQueries<'_> {
+impl<'a> SpatialQueries<'a> {
+    pub fn physics(&self) -> Queries<'a> {
+        self.queries
+    }
+
     /// What `cast` hits among the solid bodies in the layers of `mask`. It is given an origin and a delta.
     pub fn cast<I: IntoIterator<Item = Hit>>(
         &mut self,
@@ -28,24 +32,13 @@ impl SpatialQueries<'_> {
         let queries = self.queries;
         let mut carriers = Vec::new();
         loop {
-            let accepts = |body: BodyRef<'_>| {
-                body.layers() & mask != 0 && !body.is_sensor() && !carriers.contains(&body.id())
-            };
+            let accepts = |body: BodyRef<'_>| is_solid_in(mask, body) && !carriers.contains(&body.id());
             let found = cast(queries, origin, delta, &accepts)?;
             let skipped = carriers.len();
             let mut hits = Vec::new();
             for hit in found {
                 let entity = self.entity_of(hit.body)?;
-                let is_hit_by = |origin: DVec3, delta: DVec3| {
-                    let found = cast(queries, origin, delta.as_vec3(), &|body| body.id() == hit.body);
-                    found.is_ok_and(|found| found.into_iter().next().is_some())
-                };
-                let Some(node) = self.scene.graph.node_of(entity) else { continue };
-                let casts = self.scene.camera_casts(node, origin, delta.as_dvec3(), self.blends);
-                if casts
-                    .iter()
-                    .any(|cast| cast.misses_carrier(|point| self.contains(hit.body, point), is_hit_by))
-                {
+                if self.is_skipped_carrier((entity, hit.body), origin, delta, &cast) {
                     carriers.push(hit.body);
                 } else {
                     hits.push((entity, hit));
@@ -58,13 +51,66 @@ impl SpatialQueries<'_> {
         }
     }
 
-    /// The entities in the layers of `mask` that a shape overlaps, oldest first.
-    pub fn overlap(&self, shape: &Shape, position: DVec3, mask: u32) -> Result<Vec<Entity>, Error> {
-        let found =
-            self.queries.overlap(shape, position, Quat::IDENTITY, |body| body.layers() & mask != 0)?;
+    /// The first hit of each ray, as [`Self::cast`] would give it.
+    pub fn cast_rays(
+        &mut self,
+        rays: &[(DVec3, Vec3)],
+        mask: u32,
+    ) -> Result<Vec<Option<(Entity, Hit)>>, Error> {
+        let cast = |world: Queries<'_>, origin: DVec3, delta: Vec3, filter: BodyPredicate<'_>| {
+            world.ray_cast(origin, delta, filter)
+        };
+        let hits = self.queries.ray_cast_batch(rays, |body| is_solid_in(mask, body))?;
+        let checked = hits.into_iter().zip(rays).map(|(hit, &(origin, delta))| {
+            let Some(hit) = hit else { return Ok(None) };
+            let entity = self.entity_of(hit.body)?;
+            match self.is_skipped_carrier((entity, hit.body), origin, delta, &cast) {
+                true => Ok(self.cast(origin, delta, mask, cast)?.pop()),
+                false => Ok(Some((entity, hit))),
+            }
+        });
+        checked.collect()
+    }
+
+    /// What `query` finds among the solid bodies in the layers of `mask`.
+    pub fn find(
+        &self,
+        mask: u32,
+        query: impl FnOnce(Queries<'_>, BodyPredicate<'_>) -> Result<Option<Hit>, Error>,
+    ) -> Result<Option<(Entity, Hit)>, Error> {
+        let hit = query(self.queries, &|body| is_solid_in(mask, body))?;
+        hit.map(|hit| Ok((self.entity_of(hit.body)?, hit))).transpose()
+    }
+
+    /// The entities of what `query` finds in the layers of `mask`, oldest first.
+    pub fn overlap(
+        &self,
+        mask: u32,
+        query: impl FnOnce(Queries<'_>, BodyPredicate<'_>) -> Result<Vec<BodyId>, Error>,
+    ) -> Result<Vec<Entity>, Error> {
+        let found = query(self.queries, &|body| body.layers() & mask != 0)?;
         let mut entities = found.into_iter().map(|id| self.entity_of(id)).collect::<Result<Vec<_>, _>>()?;
         entities.sort_unstable();
         Ok(entities)
+    }
+
+    /// Whether a body that was hit carries a camera that the cast is from, and would not be hit where it is drawn.
+    fn is_skipped_carrier<I: IntoIterator<Item = Hit>>(
+        &mut self,
+        (entity, id): (Entity, BodyId),
+        origin: DVec3,
+        delta: Vec3,
+        cast: &impl Fn(Queries<'_>, DVec3, Vec3, BodyPredicate<'_>) -> Result<I, Error>,
+    ) -> bool {
+        let queries = self.queries;
+        let is_hit_by = |origin: DVec3, delta: DVec3| {
+            let found = cast(queries, origin, delta.as_vec3(), &|body| body.id() == id);
+            found.is_ok_and(|found| found.into_iter().next().is_some())
+        };
+        self.scene.graph.node_of(entity).is_none_or(|node| {
+            let casts = self.scene.camera_casts(node, origin, delta.as_dvec3(), self.blends);
+            casts.iter().any(|cast| cast.misses_carrier(|point| self.contains(id, point), is_hit_by))
+        })
     }
 
     fn entity_of(&self, id: BodyId) -> Result<Entity, Error> {
@@ -76,4 +122,8 @@ impl SpatialQueries<'_> {
             .and_then(|dot| self.queries.overlap(&dot, point, Quat::IDENTITY, |body| body.id() == id));
         found.is_ok_and(|found| !found.is_empty())
     }
+}
+
+fn is_solid_in(mask: u32, body: BodyRef<'_>) -> bool {
+    body.layers() & mask != 0 && !body.is_sensor()
 }

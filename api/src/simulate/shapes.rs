@@ -52,7 +52,7 @@ impl Solid {
         }
     }
 
-    fn shape(self, size: Vec3) -> Result<Shape, Error> {
+    pub fn shape(self, size: Vec3) -> Result<Shape, Error> {
         let upside_down = size.y < 0.0;
         // A flat mesh, or an entity that is scaled to nothing, still needs some thickness.
         let size = self.extent(size).max(Vec3::splat(MIN_SIZE));

@@ -233,6 +233,14 @@ impl Arguments {
         if self.is_unusual() { Vec3::ZERO } else { Vec3::new(self.x(), self.x(), self.x()) }
     }
 
+    pub fn entities(&mut self) -> &'static [Entity] {
+        Vec::from_iter((0..self.random.u8(..3)).map(|_| self.entity())).leak()
+    }
+
+    pub fn rays(&mut self) -> &'static [(Vec3, Vec3)] {
+        Vec::from_iter((0..self.random.u8(..3)).map(|_| (self.vector(), self.vector()))).leak()
+    }
+
     pub fn sizes(&mut self) -> Vec3 {
         Vec3::new(self.size(), self.any_size(), self.any_size())
     }

@@ -33,6 +33,8 @@ pub const UNDONE: &[Function] = functions! {
     b3d_copy_entity(entity);
     b3d_free_entity(entity);
     b3d_set_parent(entity, space);
+    b3d_attach_entity(entity, space);
+    b3d_align_to_vector(entity, vector, vector, fraction);
     b3d_set_position(entity, x, x, x);
     b3d_set_rotation(entity, angle, angle, angle);
     b3d_set_scale(entity, size, size, size);
@@ -47,6 +49,7 @@ pub const UNDONE: &[Function] = functions! {
 
     b3d_set_gravity(x, real(-20.0..=0.0), x);
     b3d_set_physics_rate(real(30.0..=120.0));
+    b3d_set_time_scale(real(0.0..=2.0));
     b3d_set_physics_bounce_threshold(size);
     b3d_set_physics_threads(int(0..=4));
     b3d_step_physics();
@@ -58,6 +61,20 @@ pub const UNDONE: &[Function] = functions! {
     b3d_ray_cast_all(vector, vector, bits);
     b3d_sphere_cast(vector, vector, size, bits);
     b3d_overlap_sphere(x, x, x, size, bits);
+    b3d_ray_cast_ignoring(vector, vector, bits, entities);
+    b3d_ray_cast_from_inside(vector, vector, bits);
+    b3d_ray_cast_batch(rays, bits);
+    b3d_shape_cast(one_of(&[0, 1, 2, 3, 4, 8]), sizes, vector, vector, vector, bits);
+    b3d_shape_cast_all(one_of(&[0, 1, 2, 3, 4, 8]), sizes, vector, vector, vector, bits);
+    b3d_body_cast(body, vector, bits);
+    b3d_overlap_shape(one_of(&[0, 1, 2, 3, 4, 8]), sizes, vector, vector, bits);
+    b3d_overlap_box(vector, vector, bits);
+    b3d_overlap_body(body, bits);
+    b3d_overlap_point(x, x, x, bits);
+    b3d_closest_point(body, vector);
+    b3d_nearest_body(vector, size, bits);
+    b3d_body_separation(body, body);
+    b3d_get_physics_body_bounds(body);
 
     b3d_create_physics_body(entity, one_of(&[0, 1, 2, 3, 4, 5, 6, 8]), mass, any_size, any_size, any_size);
     b3d_add_physics_body_shape(body, one_of(&[0, 1, 2, 3, 4, 8]), sizes, vector, vector);
@@ -85,6 +102,10 @@ pub const UNDONE: &[Function] = functions! {
     b3d_apply_physics_torque(body, x, x, x);
     b3d_apply_physics_impulse(body, angle, angle, angle);
     b3d_apply_physics_impulse_at(body, vector, vector);
+    b3d_apply_physics_force_at(body, vector, vector);
+    b3d_set_physics_body_inertia(body, size, size, size);
+    b3d_sleep_physics_body(body);
+    b3d_wake_physics_body(body);
     b3d_set_physics_body_constant_force(body, x, x, x);
     b3d_set_physics_body_constant_torque(body, x, x, x);
     b3d_set_physics_body_target(body, vector, orientation, budget, budget);
@@ -151,6 +172,8 @@ pub const OTHERS: &[Function] = functions! {
     b3d_flip();
     b3d_delta_time();
     b3d_set_frame_time(real(0.0..=0.05));
+    b3d_get_time_scale();
+    b3d_unscaled_delta_time();
     b3d_last_error();
     b3d_graphics_width();
     b3d_graphics_height();
@@ -210,6 +233,9 @@ pub const OTHERS: &[Function] = functions! {
     b3d_get_scale(entity);
     b3d_get_world_position(space);
     b3d_get_world_orientation(space);
+    b3d_entity_forward(space);
+    b3d_entity_right(space);
+    b3d_entity_up(space);
     b3d_get_drawn_position(entity);
     b3d_get_drawn_orientation(entity);
     b3d_transform_point(x, x, x, space, space);
@@ -281,6 +307,7 @@ pub const OTHERS: &[Function] = functions! {
     b3d_set_camera_clear_color(camera, level, level, level);
     b3d_camera_project(camera, x, x, x);
     b3d_camera_pick(camera, level, level);
+    b3d_camera_pick_layers(camera, level, level, bits);
     b3d_camera_ray(camera, level, level);
     b3d_create_light(int(1..=3));
     b3d_get_light_kind(light);
@@ -324,6 +351,8 @@ pub const OTHERS: &[Function] = functions! {
     b3d_get_physics_body_mode(body);
     b3d_get_physics_body_mass(body);
     b3d_get_physics_body_center_of_mass(body);
+    b3d_get_physics_body_inertia(body);
+    b3d_get_physics_body_velocity_at(body, vector);
     b3d_get_physics_body_locks(body);
     b3d_get_physics_body_friction(body);
     b3d_get_physics_body_restitution(body);

@@ -51,6 +51,11 @@ functions! {
         b3d_get_physics_body_mass(body: Body) -> f32;
         b3d_set_physics_body_center_of_mass(body: Body, x: f32, y: f32, z: f32);
         b3d_get_physics_body_center_of_mass(body: Body) -> Vec3;
+        b3d_set_physics_body_inertia(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_inertia(body: Body) -> Vec3;
+        b3d_get_physics_body_velocity_at(body: Body, point: U) -> Vec3;
+        b3d_sleep_physics_body(body: Body);
+        b3d_wake_physics_body(body: Body);
         b3d_set_physics_body_locks(body: Body, locks: u32);
         b3d_get_physics_body_locks(body: Body) -> u32;
         b3d_set_physics_body_position(body: Body, x: f32, y: f32, z: f32);
@@ -88,6 +93,7 @@ functions! {
         b3d_apply_physics_torque(body: Body, x: f32, y: f32, z: f32);
         b3d_apply_physics_impulse(body: Body, x: f32, y: f32, z: f32);
         b3d_apply_physics_impulse_at(body: Body, impulse: U, point: V);
+        b3d_apply_physics_force_at(body: Body, force: U, point: V);
         b3d_set_physics_body_constant_force(body: Body, x: f32, y: f32, z: f32);
         b3d_get_physics_body_constant_force(body: Body) -> Vec3;
         b3d_set_physics_body_constant_torque(body: Body, x: f32, y: f32, z: f32);
@@ -188,6 +194,11 @@ functions! {
         b3d_free_entity(entity: Entity);
         b3d_entity_exists(entity: Entity) -> bool;
         b3d_set_parent(entity: Entity, parent: Entity);
+        b3d_attach_entity(entity: Entity, parent: Entity);
+        b3d_align_to_vector(entity: Entity, axis: U, direction: V, rate: f32);
+        b3d_entity_forward(entity: Entity) -> Vec3;
+        b3d_entity_right(entity: Entity) -> Vec3;
+        b3d_entity_up(entity: Entity) -> Vec3;
         b3d_get_parent(entity: Entity) -> Entity;
         b3d_get_children(entity: Entity) -> Vec<Entity>;
         b3d_find_child(entity: Entity, name: &str) -> Entity;
@@ -231,6 +242,9 @@ functions! {
         b3d_flip();
         b3d_delta_time() -> f32;
         b3d_set_frame_time(seconds: f32);
+        b3d_set_time_scale(scale: f32);
+        b3d_get_time_scale() -> f32;
+        b3d_unscaled_delta_time() -> f32;
         b3d_clear_world();
         b3d_end();
         b3d_last_error() -> Option<Error>;
@@ -365,6 +379,21 @@ functions! {
         b3d_sphere_cast(origin: U, delta: V, radius: f32, mask: u32) -> Option<Hit>;
         b3d_overlap_sphere(x: f32, y: f32, z: f32, radius: f32, mask: u32) -> Vec<Entity>;
         b3d_camera_pick(camera: Entity, x: f32, y: f32) -> Option<Hit>;
+        b3d_camera_pick_layers(camera: Entity, x: f32, y: f32, mask: u32) -> Option<Hit>;
+        b3d_ray_cast_ignoring(origin: U, delta: V, mask: u32, ignored: &[Entity]) -> Option<Hit>;
+        b3d_ray_cast_from_inside(origin: U, delta: V, mask: u32) -> Option<Hit>;
+        b3d_ray_cast_batch(rays: &[(Vec3, Vec3)], mask: u32) -> Vec<Option<Hit>>;
+        b3d_shape_cast(shape: i32, size: U, origin: V, angles: W, delta: U, mask: u32) -> Option<Hit>;
+        b3d_shape_cast_all(shape: i32, size: U, origin: V, angles: W, delta: U, mask: u32) -> Vec<Hit>;
+        b3d_body_cast(body: Body, delta: U, mask: u32) -> Option<Hit>;
+        b3d_overlap_shape(shape: i32, size: U, position: V, angles: W, mask: u32) -> Vec<Entity>;
+        b3d_overlap_box(corner: U, opposite: V, mask: u32) -> Vec<Entity>;
+        b3d_overlap_body(body: Body, mask: u32) -> Vec<Entity>;
+        b3d_overlap_point(x: f32, y: f32, z: f32, mask: u32) -> Vec<Entity>;
+        b3d_closest_point(body: Body, point: U) -> Option<Hit>;
+        b3d_nearest_body(point: U, range: f32, mask: u32) -> Option<Hit>;
+        b3d_body_separation(body: Body, other: Body) -> Option<Hit>;
+        b3d_get_physics_body_bounds(body: Body) -> (Vec3, Vec3);
         b3d_camera_ray(camera: Entity, x: f32, y: f32) -> Option<(Vec3, Vec3)>;
     }
     screen {

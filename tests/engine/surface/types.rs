@@ -54,7 +54,7 @@ macro_rules! records {
 }
 
 records! {
-    Hit { entity: Entity, point: Vec3, normal: Vec3, distance: f32, material: i32 }
+    Hit { entity: Entity, point: Vec3, normal: Vec3, distance: f32, material: i32, part: i32 }
     ContactEvent {
         began: bool, sensor: bool, a: Entity, b: Entity, point: Vec3, normal: Vec3, speed: f32, impulse: f32,
     }

@@ -138,18 +138,28 @@ pub fn b3d_add_physics_body_shape(
 ) -> bool {
     let (size, position, angles) = (size.into(), position.into(), angles.into());
     call("b3d_add_physics_body_shape", |engine| {
-        let solid = solid(shape, "BODY_BOX, BODY_SPHERE, BODY_CAPSULE, BODY_CYLINDER and BODY_CONE")?;
-        let size = check_scaled(["size"; 3], used_sizes(solid, ["size"; 3], size.to_array())?)?;
-        if size == Vec3::ZERO {
-            return Err(Fault::argument("size", "is zero, and a part has no mesh to take one from"));
-        }
-        let rotation = check::angles(angles.x, angles.y, angles.z).blame("angles")?;
-        let part = PartSource { solid, size, position: check::point("position", position)?, rotation };
+        let part = placed_solid(shape, size, ("position", position), angles)?;
         engine.simulation.add_part(&mut engine.scene, body, part, engine.site).map(|()| true)
     })
 }
 
 const SIZE_NAMES: [&str; 3] = ["width", "height", "depth"];
+
+/// Checks the arguments that describe a solid. Its position has an argument's `name`.
+pub(in crate::functions) fn placed_solid(
+    shape: i32,
+    size: Vec3,
+    (name, position): (&'static str, Vec3),
+    angles: Vec3,
+) -> Outcome<PartSource> {
+    let solid = solid(shape, "BODY_BOX, BODY_SPHERE, BODY_CAPSULE, BODY_CYLINDER and BODY_CONE")?;
+    let size = check_scaled(["size"; 3], used_sizes(solid, ["size"; 3], size.to_array())?)?;
+    if size == Vec3::ZERO {
+        return Err(Fault::argument("size", "is zero, and there is no mesh to take one from"));
+    }
+    let rotation = check::angles(angles.x, angles.y, angles.z).blame("angles")?;
+    Ok(PartSource { solid, size, position: check::point(name, position)?, rotation })
+}
 
 fn solid(shape: i32, choices: &str) -> Outcome<Solid> {
     match shape {

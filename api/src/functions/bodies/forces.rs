@@ -36,6 +36,18 @@ pub fn b3d_apply_physics_force(body: Body, x: f32, y: f32, z: f32) {
     })
 }
 
+/// Like [`b3d_apply_physics_force`], at a point of the world, which also gives the body a torque.
+#[doc(alias = "b3dApplyPhysicsForceAt")]
+#[track_caller]
+pub fn b3d_apply_physics_force_at(body: Body, force: impl Into<Vec3>, point: impl Into<Vec3>) {
+    let (force, point) = (force.into(), point.into());
+    call("b3d_apply_physics_force_at", |engine| {
+        let center = engine.physics().body(body)?.center_of_mass();
+        let arm = (check::point("point", point)?.as_dvec3() - center).as_vec3();
+        engine.simulation.bodies_mut().apply_force(body, ForceAndTorque::at(force, arm)?)
+    })
+}
+
 /// Applies a torque to a dynamic body about the world's axes, in newton-metres, for as long as a force from
 /// [`b3d_apply_physics_force`] would act.
 #[doc(alias = "b3dApplyPhysicsTorque")]

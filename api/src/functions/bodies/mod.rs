@@ -42,6 +42,7 @@ mod settings;
 mod state;
 mod targets;
 
+pub(super) use self::creation::placed_solid;
 pub use self::creation::*;
 pub use self::filters::*;
 pub use self::forces::*;

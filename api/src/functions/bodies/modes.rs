@@ -3,10 +3,11 @@
 use b3d_physics::{BodyMode, Locks, MAX_MASS, MIN_MASS};
 use glam::{BVec3, Vec3};
 
-use super::access::{read, write};
+use super::access::{blame_motion, read, write};
 use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
+use crate::functions::VECTOR;
 use crate::handle::Body;
 
 /// A body's [mode](b3d_set_physics_body_mode): it never moves by itself, and is put wherever its entity is.
@@ -166,5 +167,28 @@ pub fn b3d_get_physics_body_locks(body: Body) -> u32 {
     read("b3d_get_physics_body_locks", body, |body| {
         let Locks { translation, rotation } = body.locks();
         translation.bitmask() * LOCK_X + rotation.bitmask() * LOCK_ROTATION_X
+    })
+}
+
+/// Sets a body's moments of inertia about its own axes, through its centre of mass, in kg·m². Three zeros go back to its shape's.
+///
+/// They scale with a later change of mass, and stay as they are when it is resized. It fails for a body that has never had a mass, and for
+/// a moment that is not within a factor of a million of its mass times its radius squared.
+#[doc(alias = "b3dSetPhysicsBodyInertia")]
+#[track_caller]
+pub fn b3d_set_physics_body_inertia(body: Body, x: f32, y: f32, z: f32) {
+    write("b3d_set_physics_body_inertia", body, |body| {
+        let moments = Some(check::vector(x, y, z)?).filter(|&moments| moments != Vec3::ZERO);
+        blame_motion(body.set_inertia(moments), VECTOR)
+    })
+}
+
+/// A body's moments of inertia about its own axes, through its centre of mass, in kg·m².
+#[doc(alias = "b3dGetPhysicsBodyInertia")]
+#[track_caller]
+pub fn b3d_get_physics_body_inertia(body: Body) -> Vec3 {
+    call("b3d_get_physics_body_inertia", |engine| {
+        let (world, id) = (engine.simulation.built_world(), engine.simulation.bodies().id("body", body)?);
+        Ok(world.body(id)?.inertia().diagonal())
     })
 }

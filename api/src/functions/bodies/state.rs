@@ -3,14 +3,14 @@
 use b3d_physics::{BodyMut, MAX_ANGULAR_SPEED};
 use glam::Vec3;
 
-use super::access::{blame_motion, read};
+use super::access::{blame_motion, read, write};
 use crate::engine::call;
 use crate::error::Outcome;
 use crate::functions::VECTOR;
 use crate::handle::Body;
 use crate::{check, units};
 
-/// Like [`write()`](super::access::write), for a velocity, which decides whether a kinematic body drives its entity.
+/// Like [`write()`], for a velocity, which decides whether a kinematic body drives its entity.
 #[track_caller]
 fn write_velocity(function: &'static str, body: Body, change: impl FnOnce(&mut BodyMut<'_>) -> Outcome) {
     call(function, |engine| {
@@ -76,6 +76,17 @@ pub fn b3d_get_physics_body_velocity(body: Body) -> Vec3 {
     read("b3d_get_physics_body_velocity", body, |body| body.velocity())
 }
 
+/// The velocity of the part of a body that is at a point of the world, in m/s.
+#[doc(alias = "b3dGetPhysicsBodyVelocityAt")]
+#[track_caller]
+pub fn b3d_get_physics_body_velocity_at(body: Body, point: impl Into<Vec3>) -> Vec3 {
+    let point = point.into();
+    call("b3d_get_physics_body_velocity_at", |engine| {
+        let (world, id) = (engine.simulation.built_world(), engine.simulation.bodies().id("body", body)?);
+        Ok(world.body(id)?.velocity_at(check::point("point", point)?))
+    })
+}
+
 /// Sets the angular velocity of a dynamic or kinematic body, in degrees a second about the world's axes. +Y lowers
 /// its yaw.
 ///
@@ -105,4 +116,23 @@ pub fn b3d_get_physics_body_angular_velocity(body: Body) -> Vec3 {
 #[track_caller]
 pub fn b3d_is_physics_body_sleeping(body: Body) -> bool {
     read("b3d_is_physics_body_sleeping", body, |body| body.is_sleeping())
+}
+
+/// Stops a dynamic body and puts it to sleep, with all that it touches or is joined to, even in mid-air.
+///
+/// It wakes as any other does. So to have bodies start asleep, call this for each once they are all set up.
+#[doc(alias = "b3dSleepPhysicsBody")]
+#[track_caller]
+pub fn b3d_sleep_physics_body(body: Body) {
+    call("b3d_sleep_physics_body", |engine| engine.physics().bodies_mut().sleep(body))
+}
+
+/// Wakes a body, and all that it touches or is joined to. For a static one, that is what rests on it.
+#[doc(alias = "b3dWakePhysicsBody")]
+#[track_caller]
+pub fn b3d_wake_physics_body(body: Body) {
+    write("b3d_wake_physics_body", body, |body| {
+        body.wake();
+        Ok(())
+    })
 }

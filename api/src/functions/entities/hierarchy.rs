@@ -16,6 +16,16 @@ pub fn b3d_set_parent(entity: Entity, parent: Entity) {
     })
 }
 
+/// Like [`b3d_set_parent`], but keeps its position, rotation and scale in its parent's space, so that it jumps to the same place on
+/// the new one. A new entity that is attached to a hand is then in the hand.
+#[doc(alias("b3dAttachEntity", "EntityParent"))]
+#[track_caller]
+pub fn b3d_attach_entity(entity: Entity, parent: Entity) {
+    call("b3d_attach_entity", |Engine { scene, .. }| {
+        scene.attach(scene.find("entity", entity)?, scene.find_space("parent", parent)?)
+    })
+}
+
 /// An entity's parent, or [`Entity::WORLD`] if it has none.
 #[doc(alias("b3dGetParent", "GetParent"))]
 #[track_caller]

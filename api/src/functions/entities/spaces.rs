@@ -51,6 +51,27 @@ pub fn b3d_get_world_orientation(entity: Entity) -> Quat {
     call("b3d_get_world_orientation", |engine| Ok(space(&mut engine.scene, "entity", entity)?.rotation))
 }
 
+/// The unit vector along an entity's +Z in the world, as of the last physics step.
+#[doc(alias = "b3dEntityForward")]
+#[track_caller]
+pub fn b3d_entity_forward(entity: Entity) -> Vec3 {
+    call("b3d_entity_forward", |engine| Ok(space(&mut engine.scene, "entity", entity)?.rotation * Vec3::Z))
+}
+
+/// The unit vector along an entity's +X in the world, as of the last physics step.
+#[doc(alias = "b3dEntityRight")]
+#[track_caller]
+pub fn b3d_entity_right(entity: Entity) -> Vec3 {
+    call("b3d_entity_right", |engine| Ok(space(&mut engine.scene, "entity", entity)?.rotation * Vec3::X))
+}
+
+/// The unit vector along an entity's +Y in the world, as of the last physics step.
+#[doc(alias = "b3dEntityUp")]
+#[track_caller]
+pub fn b3d_entity_up(entity: Entity) -> Vec3 {
+    call("b3d_entity_up", |engine| Ok(space(&mut engine.scene, "entity", entity)?.rotation * Vec3::Y))
+}
+
 /// Where an entity is drawn in this frame, which for a moving body lies between the last two steps.
 /// A camera that follows this does not judder.
 #[doc(alias = "b3dGetDrawnPosition")]
@@ -99,6 +120,27 @@ pub fn b3d_point_entity_at(entity: Entity, x: f32, y: f32, z: f32) {
         let point = check::coordinates(x, y, z)?;
         scene.begin_edit(node);
         face(scene, node, point);
+        Ok(())
+    })
+}
+
+/// Turns one of an entity's own axes towards a direction in the world, by the shortest way.
+///
+/// `rate` is the fraction of that angle, from 0 to 1. With `Vec3::Y` and the normal of the ground, this tilts a car to a slope.
+#[doc(alias("b3dAlignToVector", "AlignToVector"))]
+#[track_caller]
+pub fn b3d_align_to_vector(entity: Entity, axis: impl Into<Vec3>, direction: impl Into<Vec3>, rate: f32) {
+    let (axis, direction) = (axis.into(), direction.into());
+    call("b3d_align_to_vector", |Engine { scene, .. }| {
+        let node = scene.find("entity", entity)?;
+        let (axis, direction) = (check::direction("axis", axis)?, check::direction("direction", direction)?);
+        let rate = check::within("rate", rate, 0.0..=1.0)?;
+        scene.begin_edit(node);
+        let rotation = scene.world_transform(node).rotation;
+        scene.set_world_rotation(
+            node,
+            (units::turn_towards(rotation * axis, direction, rate) * rotation).normalize(),
+        );
         Ok(())
     })
 }

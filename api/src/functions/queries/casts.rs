@@ -8,6 +8,7 @@ use crate::collide::EntityHit;
 use crate::engine::{Engine, call};
 use crate::error::{Blame, Outcome};
 use crate::handle::Entity;
+use crate::simulate::entity_of;
 
 /// Where a cast, a pick or a moving entity hit something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,10 +20,13 @@ pub struct Hit {
     pub point: Vec3,
     /// The unit normal of its surface, on the side that the cast came from.
     pub normal: Vec3,
-    /// How far the ray, or the sphere's centre, had travelled, in metres.
+    /// How far the ray or the shape had travelled, or how far away a closest point is, in metres.
     pub distance: f32,
     /// The [tag](crate::b3d_set_physics_body_material) of the entity's body, or 0 if it has none.
     pub material: i32,
+    /// A compound's part, counted from 0 in the order of adding, or a mesh's triangle as the program numbered it. It is 0 for any
+    /// other shape.
+    pub part: i32,
 }
 
 /// The first body or character on the line from `origin` to `origin + delta` that is in a layer of `mask`.
@@ -49,6 +53,58 @@ pub fn b3d_ray_cast(origin: impl Into<Vec3>, delta: impl Into<Vec3>, mask: u32) 
             .queries()
             .cast(origin, delta, mask, |world, origin, delta, filter| world.ray_cast(origin, delta, filter));
         hits.blame("delta")?.first().map(|found| body_hit(engine, found)).transpose()
+    })
+}
+
+/// Like [`b3d_ray_cast`], but it passes through the bodies and characters of these entities, such as the one that fires.
+///
+/// The bodies of their descendants are still hit, unless they are listed too.
+#[doc(alias = "b3dRayCastIgnoring")]
+#[track_caller]
+pub fn b3d_ray_cast_ignoring(
+    origin: impl Into<Vec3>,
+    delta: impl Into<Vec3>,
+    mask: u32,
+    ignored: &[Entity],
+) -> Option<Hit> {
+    let (origin, delta) = (origin.into(), delta.into());
+    call("b3d_ray_cast_ignoring", |engine| {
+        let origin = check::point("origin", origin)?.as_dvec3();
+        ignored.iter().try_for_each(|&entity| engine.scene.find("ignored", entity).map(drop))?;
+        let hits = engine.queries().cast(origin, delta, mask, |world, origin, delta, filter| {
+            world.ray_cast(origin, delta, |body| {
+                filter(body) && !ignored.contains(&entity_of(body.user_data()))
+            })
+        });
+        hits.blame("delta")?.first().map(|found| body_hit(engine, found)).transpose()
+    })
+}
+
+/// Like [`b3d_ray_cast`], but a solid that contains `origin` is hit where the line leaves it, with the normal inwards.
+///
+/// From just inside a wall, that gives its thickness.
+#[doc(alias = "b3dRayCastFromInside")]
+#[track_caller]
+pub fn b3d_ray_cast_from_inside(origin: impl Into<Vec3>, delta: impl Into<Vec3>, mask: u32) -> Option<Hit> {
+    let (origin, delta) = (origin.into(), delta.into());
+    call("b3d_ray_cast_from_inside", |engine| {
+        let origin = check::point("origin", origin)?.as_dvec3();
+        let hit =
+            engine.queries().find(mask, |world, filter| world.ray_cast_from_inside(origin, delta, filter));
+        hit.blame("delta")?.map(|found| body_hit(engine, &found)).transpose()
+    })
+}
+
+/// What [`b3d_ray_cast`] gives for each `(origin, delta)`, found on all [the threads of physics](crate::b3d_set_physics_threads).
+///
+/// If any ray is out of range, that is an error and the list is empty.
+#[doc(alias = "b3dRayCastBatch")]
+#[track_caller]
+pub fn b3d_ray_cast_batch(rays: &[(Vec3, Vec3)], mask: u32) -> Vec<Option<Hit>> {
+    call("b3d_ray_cast_batch", |engine| {
+        let rays: Vec<_> = rays.iter().map(|&(origin, delta)| (origin.as_dvec3(), delta)).collect();
+        let hits = engine.queries().cast_rays(&rays, mask).blame("rays")?;
+        hits.iter().map(|hit| hit.as_ref().map(|found| body_hit(engine, found)).transpose()).collect()
     })
 }
 
@@ -97,7 +153,9 @@ pub fn b3d_overlap_sphere(x: f32, y: f32, z: f32, radius: f32, mask: u32) -> Vec
     call("b3d_overlap_sphere", |engine| {
         let center = check::coordinates(x, y, z)?;
         let sphere = sphere(radius)?;
-        Ok(engine.queries().overlap(&sphere, center.as_dvec3(), mask)?)
+        Ok(engine.queries().overlap(mask, |world, filter| {
+            world.overlap(&sphere, center.as_dvec3(), Quat::IDENTITY, filter)
+        })?)
     })
 }
 
@@ -106,13 +164,13 @@ fn sphere(radius: f32) -> Outcome<Shape> {
 }
 
 pub(super) fn body_hit(engine: &Engine, &(entity, found): &(Entity, b3d_physics::Hit)) -> Outcome<Hit> {
-    let b3d_physics::Hit { point, normal, distance, .. } = found;
-    entity_hit(engine, EntityHit { entity, point: point.as_vec3(), normal, distance })
+    let b3d_physics::Hit { point, normal, distance, part, .. } = found;
+    entity_hit(engine, EntityHit { entity, point: point.as_vec3(), normal, distance, part })
 }
 
 pub(crate) fn entity_hit(engine: &Engine, hit: EntityHit) -> Outcome<Hit> {
-    let EntityHit { entity, point, normal, distance } = hit;
+    let EntityHit { entity, point, normal, distance, part } = hit;
     let body = engine.scene.graph.node_of(entity).and_then(|node| engine.scene[node].body());
     let material = body.map_or(Ok(0), |body| engine.simulation.bodies().material(body))?;
-    Ok(Hit { entity, point, normal, distance, material })
+    Ok(Hit { entity, point, normal, distance, material, part: part as i32 })
 }

@@ -1,4 +1,4 @@
-//! Rays, sphere casts, overlaps and picks: what lies along a path, in a place, or under a pixel.
+//! Casts, overlaps, distances and picks: what lies along a path, in or near a place, or under a pixel.
 //!
 //! A cast takes an `origin` and a `delta`, which is the whole path and not a direction. It hits the bodies and
 //! characters that are in a layer of its `mask`, and `u32::MAX` is all layers. A query sees a body as soon as it is
@@ -11,7 +11,11 @@
 
 mod casts;
 mod picking;
+mod proximity;
+mod shapes;
 
 pub(super) use self::casts::entity_hit;
 pub use self::casts::*;
 pub use self::picking::*;
+pub use self::proximity::*;
+pub use self::shapes::*;

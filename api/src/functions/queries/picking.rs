@@ -18,7 +18,7 @@ const MAX_PICK_LENGTH: f32 = 10.0 * MAX_COORDINATE;
 /// It hits characters, bodies other than sensors, and entities that have a
 /// [collision mode](crate::b3d_set_entity_collision_mode). It skips what is hidden, and any solid that the
 /// camera is in. The hit's distance is from the camera. Without graphics, the camera needs a viewport.
-/// To pick among some layers only, see [`b3d_camera_ray`].
+/// To pick among some layers only, see [`b3d_camera_pick_layers`].
 ///
 /// ```
 /// use b3d_api::*;
@@ -36,15 +36,28 @@ pub fn b3d_camera_pick(camera: Entity, x: f32, y: f32) -> Option<Hit> {
         let Some(PickRay { start, delta, near }) = pick_ray(engine, camera, x, y)? else { return Ok(None) };
         let blends = engine.blends();
         let entity = engine.collisions.pick(&mut engine.scene, start, delta, blends);
-        let hits = [entity.map(|hit| entity_hit(engine, hit)).transpose()?, pick_body(engine, start, delta)?];
+        let hits = [
+            entity.map(|hit| entity_hit(engine, hit)).transpose()?,
+            pick_body(engine, start, delta, u32::MAX)?,
+        ];
         let nearest = hits.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance));
         Ok(nearest.map(|hit| Hit { distance: hit.distance + near, ..hit }))
     })
 }
 
+/// Like [`b3d_camera_pick`], among only the bodies and characters that are in a layer of `mask`.
+#[doc(alias = "b3dCameraPickLayers")]
+#[track_caller]
+pub fn b3d_camera_pick_layers(camera: Entity, x: f32, y: f32, mask: u32) -> Option<Hit> {
+    call("b3d_camera_pick_layers", |engine| {
+        let Some(PickRay { start, delta, near }) = pick_ray(engine, camera, x, y)? else { return Ok(None) };
+        Ok(pick_body(engine, start, delta, mask)?.map(|hit| Hit { distance: hit.distance + near, ..hit }))
+    })
+}
+
 /// The `origin` and the `delta` of the line that a camera sees at a pixel, from one end of its range to the other.
 ///
-/// Give them to [`b3d_ray_cast`](crate::b3d_ray_cast) for a pick among some layers only, or intersect them with a
+/// Give them to any cast, or intersect them with a
 /// plane. It is `None` for an empty viewport. Without graphics, the camera needs a viewport.
 ///
 /// ```
@@ -84,8 +97,8 @@ fn pick_ray(engine: &mut Engine, camera: Entity, x: f32, y: f32) -> Outcome<Opti
     }))
 }
 
-fn pick_body(engine: &mut Engine, start: DVec3, delta: DVec3) -> Outcome<Option<Hit>> {
-    let hits = engine.queries().cast(start, delta.as_vec3(), u32::MAX, |world, start, delta, filter| {
+fn pick_body(engine: &mut Engine, start: DVec3, delta: DVec3, mask: u32) -> Outcome<Option<Hit>> {
+    let hits = engine.queries().cast(start, delta.as_vec3(), mask, |world, start, delta, filter| {
         world.ray_cast_all(start, delta, filter)
     })?;
     let scene = &mut engine.scene;

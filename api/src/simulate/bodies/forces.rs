@@ -24,6 +24,12 @@ impl ForceAndTorque {
         Ok(Self { force: Vec3::ZERO, torque: check::components(x, y, z, MAX_LOAD)? })
     }
 
+    /// Of a force at `arm` from the centre of mass.
+    pub fn at(force: Vec3, arm: Vec3) -> Outcome<Self> {
+        let force = check::components(force.x, force.y, force.z, MAX_LOAD).blame("force")?;
+        Ok(Self { force, torque: arm.cross(force) })
+    }
+
     fn plus(self, other: Self, fraction: f32) -> Self {
         let sum = |a: Vec3, b: Vec3| (a + fraction * b).clamp(Vec3::splat(-MAX_LOAD), Vec3::splat(MAX_LOAD));
         Self { force: sum(self.force, other.force), torque: sum(self.torque, other.torque) }
@@ -52,6 +58,10 @@ impl FrameForces {
 
     pub fn cancel(&mut self, body: BodyId) {
         self.0.remove(&body);
+    }
+
+    pub fn cancel_asleep(&mut self, world: &World) {
+        self.0.retain(|&id, _| world.body(id).is_ok_and(|body| !body.is_sleeping()));
     }
 
     /// Applies the forces for a step of which `fraction` lies within this frame.

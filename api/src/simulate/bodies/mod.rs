@@ -46,7 +46,7 @@ impl BodyBindings {
 
     /// The world's id for a body that was passed as `argument`.
     #[inline]
-    pub(super) fn id(&self, argument: &'static str, body: Body) -> Outcome<BodyId> {
+    pub fn id(&self, argument: &'static str, body: Body) -> Outcome<BodyId> {
         self.by_handle.find(body).map(|binding| binding.id).ok_or_else(|| body.unknown(argument))
     }
 
@@ -157,6 +157,13 @@ impl<'a> BodiesMut<'a> {
     pub fn apply_force(&mut self, body: Body, force: ForceAndTorque) -> Outcome {
         let id = self.bindings.id("body", body)?;
         self.bindings.forces.add(self.world, id, force)
+    }
+
+    /// Puts a body's island to sleep, and drops the forces that would wake it.
+    pub fn sleep(&mut self, body: Body) -> Outcome {
+        self.body_mut(body)?.sleep().blame("body")?;
+        self.bindings.forces.cancel_asleep(self.world);
+        Ok(())
     }
 
     /// Sets the kinematic targets and the forces for a step. It ends at the fraction `progress` of the frame, and
