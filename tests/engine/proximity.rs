@@ -66,13 +66,36 @@ fn a_triangle_keeps_its_number_though_others_are_left_out() {
 }
 
 #[test]
-fn the_closest_point_from_inside_a_compound_is_not_on_a_seam() {
-    let (entity, body) = beam(|| ());
-    steps(1);
-    let hit = b3d_closest_point(body, [0.45, 0.2, 0.0]).unwrap();
-    assert_near(hit.point, [0.45, 0.5, 0.0]);
-    assert_within(hit.distance, -0.3, 1e-5);
-    assert_eq!((hit.entity, hit.normal), (entity, Vec3::Y));
+fn a_seam_of_a_compound_is_inside_it_whether_or_not_its_parts_are_built() {
+    for steps_between in [[0, 0, 0], [1, 0, 0], [1, 1, 1]] {
+        let mut counts = steps_between.into_iter();
+        let (entity, body) = beam(|| steps(counts.next().unwrap()));
+        for x in [0.45, 0.5, -0.5] {
+            let hit = b3d_closest_point(body, [x, 0.2, 0.0]).unwrap();
+            assert!(hit.point.abs_diff_eq(Vec3::new(x, 0.5, 0.0), 1e-4), "{hit:?}");
+            assert_within(hit.distance, -0.3, 1e-4);
+            assert_eq!((hit.normal, b3d_overlap_point(x, 0.2, 0.0, ALL)), (Vec3::Y, vec![entity]));
+            assert_within(b3d_ray_cast_from_inside([x, 0.2, 0.0], DOWN, ALL).unwrap().distance, 0.7, 1e-4);
+        }
+        assert_eq!(b3d_overlap_point(0.5, 0.5, 0.0, ALL), []);
+        assert_within(b3d_closest_point(body, [3e6, 2e6, 1e6]).unwrap().point.x, 1.5, 1e-4);
+        b3d_clear_world();
+    }
+}
+
+#[test]
+fn a_disabled_body_whose_origin_is_in_the_floor_is_cast_from_its_entity_and_hits_that_floor() {
+    let (floor, _) = block(0.0, [20.0, 2.0, 20.0], [0.0, -1.0, 0.0]);
+    let entity = b3d_create_pivot();
+    let body = b3d_create_physics_body(entity, BODY_COMPOUND, 0.0, 0.0, 0.0, 0.0);
+    b3d_add_physics_body_shape(body, BODY_BOX, Vec3::ONE, 3.0 * Vec3::Y, Vec3::ZERO);
+    b3d_set_physics_body_mode(body, MODE_KINEMATIC);
+    b3d_set_physics_body_enabled(body, false);
+    b3d_set_position(entity, 0.0, -0.5, 0.0);
+    let hit = b3d_body_cast(body, DOWN, ALL).unwrap();
+    assert_eq!(hit.entity, floor);
+    assert_within(hit.distance, 2.0, 1e-3);
+    assert_eq!(b3d_ray_cast(9.0 * Vec3::Y, DOWN, ALL).unwrap().entity, floor);
 }
 
 /// Cubes of 2 m at Y = 0, -5 and -10, in the layers 1, 2 and 3.

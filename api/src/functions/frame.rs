@@ -95,8 +95,8 @@ pub fn b3d_unscaled_delta_time() -> f32 {
 
 /// Multiplies the time of every frame, from this one on, for physics, animation and [`b3d_delta_time`].
 ///
-/// It starts at 1, 0 is a pause, and above 100 is an error. Steps keep their length, and there are fewer or more of them, so
-/// the physics is the same at any scale. A snapshot saves it.
+/// It starts at 1, 0 is a pause, and above 100 is an error. Steps keep their length, and there are fewer or more of them.
+/// A restore brings it back, unless the program runs the steps itself.
 #[doc(alias("b3dSetTimeScale", "pause"))]
 #[track_caller]
 pub fn b3d_set_time_scale(scale: f32) {

@@ -78,12 +78,13 @@ impl StepClock {
         Self { hertz: self.hertz, automatic: self.automatic, time_scale: self.time_scale, ..Self::default() }
     }
 
-    /// Restores the rate and the time scale of a saved clock and, under auto-step, its accumulator. A program
+    /// Restores the rate of a saved clock and, under auto-step, its time scale and accumulator. A program
     /// that runs the steps itself keeps its real time, however often it rolls back.
     pub fn restore(&mut self, saved: &Self) {
-        (self.hertz, self.time_scale) = (saved.hertz, saved.time_scale);
+        self.hertz = saved.hertz;
         self.frame.replays = !self.automatic;
         if self.automatic && saved.automatic {
+            self.time_scale = saved.time_scale;
             self.accumulator = saved.accumulator;
             self.is_real_time = saved.is_real_time;
         }

@@ -77,7 +77,7 @@ pub(super) fn shape_pose([a, b]: [&Body; 2], pose: &Pose) -> Pose {
 /// The separation within which a body has speculative contacts, in steps of `dt` (m). It is no less than the body can
 /// fall from rest before the next step's contacts act.
 #[inline]
-pub(super) fn speculative_gap(body: &Body, dt: f32) -> f32 {
+pub(crate) fn speculative_gap(body: &Body, dt: f32) -> f32 {
     let gap = (SPECULATIVE_FRACTION * body.bounding_radius).max(0.75 * STANDARD_GRAVITY * dt * dt);
     // A mesh has no thickness in which a late contact could stop it.
     if gap < SPECULATIVE_GAP && body.shape.skin() == 0.0 {

@@ -34,7 +34,7 @@ mod store;
 
 pub(crate) use broad_phase::{BroadPhase, BroadPhaseScratch};
 pub(crate) use cache::{BodyMotion, CachedAxis, Envelope, ShapeCache, TriangleCache};
-pub(crate) use contact::{Contact, ContactKind, PairScale, ordered};
+pub(crate) use contact::{Contact, ContactKind, PairScale, ordered, speculative_gap};
 pub use events::ContactEvent;
 pub(crate) use events::{ContactInfo, Events, Reporter, SweptContact};
 pub(crate) use generate::{Collider, PredictedPair};

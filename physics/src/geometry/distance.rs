@@ -8,13 +8,15 @@ use parry3d::shape::Ball;
 use super::clip::Clipper;
 use super::convex::Sphere;
 use super::pairs::near::{self, ClosestPair};
-use super::ray::{self, CastHit};
 use super::shape::{Geometry, Shape};
-use super::{ConvexPart, LocalPart, PlacedShape, Ray, SeparatingAxis, SimplexCache, Tolerance, axis};
+use super::{ConvexPart, PlacedShape, SeparatingAxis, SimplexCache, Tolerance, axis};
 use crate::base::math::Pose;
 
 /// Features are level with each other to within this fraction of a part's size.
 pub(crate) const FLUSH_FRACTION: f32 = 1e-3;
+
+/// A point is far from a shape beyond this many of its radii, and this many metres.
+const FAR: f32 = 10.0;
 
 /// The point of a shape's surface that is nearest to another, in the space of its geometry.
 #[derive(Clone, Copy, Debug)]
@@ -27,8 +29,13 @@ pub(crate) struct SurfacePoint {
 
 /// Whether `b`, at `pose` in the space of `a`, touches or overlaps it.
 pub(crate) fn overlaps(a: &Shape, b: &Shape, pose: &Pose) -> bool {
-    let found = near::visit(&PlacedShape::pair([a, b], pose), 0.0, |_, [a, b]| {
-        axis::within(a, b, Tolerance::within(0.0))
+    are_within(a, b, pose, 0.0)
+}
+
+/// The same, or is at most about `distance` away.
+pub(crate) fn are_within(a: &Shape, b: &Shape, pose: &Pose, distance: f32) -> bool {
+    let found = near::visit(&PlacedShape::pair([a, b], pose), distance, |_, [a, b]| {
+        axis::within(a, b, Tolerance::within(distance))
             .map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
     });
     found.is_break()
@@ -58,7 +65,7 @@ fn project(part: &ConvexPart, center: Vec3A) -> Vec3A {
     center - axis.normal * (axis.separation + radius)
 }
 
-/// The point of the surface that is nearest to `point`, if it is within `max_distance`.
+/// The nearest point of the nearest or deepest part, if it is within `max_distance`.
 pub(crate) fn closest_point(shape: &Shape, point: DVec3, max_distance: f32) -> Option<SurfacePoint> {
     // A ball of the shape's own scale, since the tolerances of a search follow the smaller part.
     let radius = shape.inner_radius();
@@ -67,29 +74,11 @@ pub(crate) fn closest_point(shape: &Shape, point: DVec3, max_distance: f32) -> O
     let ClosestPair { indices: [part, _], axis } =
         near::nearest(&[PlacedShape::relative_to(shape, point), probe], max_distance - radius)?;
     let axis = SeparatingAxis { separation: axis.separation + radius, ..axis };
-    let found = SurfacePoint { point: point - (axis.normal * axis.separation).as_dvec3(), axis, part };
-
-    let beyond = found.point + (axis.normal * FLUSH_FRACTION * radius).as_dvec3();
-    let is_buried = axis.separation < 0.0 && ray::contains(shape.geometry(), beyond);
-    Some(is_buried.then(|| nearest_exit(shape, point, &found)).flatten().unwrap_or(found))
-}
-
-/// For a point whose part's nearest surface is inside another part: the shortest way out of the whole compound, along
-/// that normal or one of the part's axes.
-fn nearest_exit(shape: &Shape, origin: DVec3, buried: &SurfacePoint) -> Option<SurfacePoint> {
-    let LocalPart::Child(part) = shape.geometry().part(buried.part) else { return None };
-    let axes = Mat3A::from(part.axes);
-    let length = 4.0 * shape.bounding_radius();
-    let directions =
-        [buried.axis.normal, axes.x_axis, axes.y_axis, axes.z_axis].into_iter().flat_map(|it| [it, -it]);
-    let exits = directions.filter_map(|direction| {
-        let mut spans = Vec::new();
-        Ray { origin, delta: (direction * length).as_dvec3() }.spans(shape, |span| spans.push((span, ())));
-        Some((ray::exit(&mut spans)?.0, direction))
-    });
-    let (CastHit { fraction, point, part, .. }, normal) =
-        exits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction))?;
-    Some(SurfacePoint { point, axis: SeparatingAxis { normal, separation: -length * fraction as f32 }, part })
+    let point = point - (axis.normal * axis.separation).as_dvec3();
+    // The rounding of a long distance leaves that a little off the surface.
+    let is_far = axis.separation > FAR * shape.bounding_radius() && axis.separation > FAR;
+    let nearer = is_far.then(|| closest_point(shape, point, f32::INFINITY)).flatten();
+    Some(SurfacePoint { axis, ..nearer.unwrap_or(SurfacePoint { point, axis, part }) })
 }
 
 /// The mean of the contact points of two parts, on the surface of A.

@@ -33,7 +33,9 @@ mod vec3x4;
 
 pub(crate) use axis::{SeparatingAxis, Tolerance};
 pub(crate) use convex::ConvexPart;
-pub(crate) use distance::{FLUSH_FRACTION, closest_point, closest_points, contact_center, overlaps};
+pub(crate) use distance::{
+    FLUSH_FRACTION, SurfacePoint, are_within, closest_point, closest_points, contact_center, overlaps,
+};
 pub(crate) use gjk::SimplexCache;
 pub(crate) use parts::{LocalPart, PlacedShape};
 pub(crate) use patch::{ContactPoint, MAX_POINTS, Patch};

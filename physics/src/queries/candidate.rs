@@ -1,6 +1,6 @@
 //! The shapes that a query tests for one body: its own, or those of its proxy.
 
-use glam::{DVec3, Mat3A, Vec3A};
+use glam::{DVec3, Mat3A, Vec3, Vec3A};
 
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
@@ -48,18 +48,43 @@ impl<'a> Candidate<'a> {
         self.shapes().any(|placed| placed.contains(point))
     }
 
-    /// The first hit on any shape, unless one of them contains `origin`.
+    /// `point` if it is inside. One on a seam, with a part on every side, gives a point just beside it that is.
+    pub fn inside(self, point: DVec3) -> Option<DVec3> {
+        if self.contains(point) {
+            return Some(point);
+        }
+        let nudge = self.seam_width();
+        // These lie along no face or diagonal of the body's own axes.
+        let sides = [[1.0, 0.7, 0.4], [-0.4, 1.0, 0.7], [0.7, -0.4, 1.0], [1.0, 0.4, -0.7]].map(Vec3::from);
+        let offsets = sides.map(|side| (self.frame.rotation * side * nudge).as_dvec3());
+        let is_surrounded =
+            offsets.iter().all(|offset| self.contains(point + offset) && self.contains(point - offset));
+        is_surrounded.then(|| point + offsets[0])
+    }
+
+    /// A gap between its parts that is only rounding (m).
+    pub fn seam_width(self) -> f32 {
+        ray::CAST_TOLERANCE * self.radius()
+    }
+
+    /// From the origin of a shape to its furthest point, for the largest (m).
+    pub fn radius(self) -> f32 {
+        self.shapes().map(|placed| placed.shape.bounding_radius()).fold(0.0, f32::max)
+    }
+
+    /// The first hit on any shape, unless one of them contains the `origin`.
     #[inline]
     pub(super) fn cast(
         self,
-        origin: DVec3,
+        origin: Option<DVec3>,
         cast: impl Fn(&Obstacle<'a>) -> Option<CastHit>,
     ) -> Option<PlacedHit<'a>> {
         if self.others.is_empty() {
             return Some((cast(&self.only())?, self.only()));
         }
         let hits = self.shapes().filter_map(|placed| Some((cast(&placed)?, placed)));
-        hits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction)).filter(|_| !self.contains(origin))
+        hits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction))
+            .filter(|_| !origin.is_some_and(|origin| self.contains(origin)))
     }
 
     /// Where a ray that starts inside leaves.

@@ -12,6 +12,7 @@ use glam::{DVec3, Vec3, Vec3A};
 pub(crate) use candidate::Candidate;
 pub use proxies::QueryProxies;
 pub use proximity::Separation;
+pub(crate) use shape_cast::Enclosing;
 
 use crate::base::aabb::Aabb;
 use crate::base::bvh::{Bvh, BvhCast};
@@ -63,9 +64,9 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     /// The same, but a solid that contains the origin is hit where the ray leaves it.
     pub fn ray_from_inside(&self, origin: DVec3, delta: DVec3) -> Option<Hit> {
         let path = BvhCast::new(origin, Vec3A::ZERO, delta);
-        self.first(&path, delta, |candidate, limit| match candidate.contains(origin) {
-            true => candidate.exit(origin, delta),
-            false => cast_ray(candidate, origin, delta, limit),
+        self.first(&path, delta, |candidate, limit| match candidate.inside(origin) {
+            Some(origin) => candidate.exit(origin, delta),
+            None => cast_ray(candidate, origin, delta, limit),
         })
     }
 
@@ -74,9 +75,9 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
         self.all(&path, delta, |candidate| cast_ray(candidate, origin, delta, f32::MAX))
     }
 
-    pub fn shape(&self, mover: Candidate, delta: DVec3) -> Option<Hit> {
+    pub fn shape(&self, mover: Candidate, enclosing: Enclosing, delta: DVec3) -> Option<Hit> {
         let hits = mover.shapes().filter_map(|mover| {
-            self.sweep(&mover, delta, |path, cast| {
+            self.sweep(&mover, enclosing, delta, |path, cast| {
                 self.first(path, delta, |candidate, limit| cast.at_body(candidate, limit))
             })
         });
@@ -84,9 +85,12 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     }
 
     pub fn shape_all(&self, mover: &Shape, frame: Pose, delta: DVec3) -> Vec<Hit> {
-        self.sweep(&Obstacle { shape: mover, frame, first_part: 0 }, delta, |path, cast| {
-            self.all(path, delta, |candidate| cast.at_body(candidate, f32::MAX))
-        })
+        self.sweep(
+            &Obstacle { shape: mover, frame, first_part: 0 },
+            Enclosing::Skipped,
+            delta,
+            |path, cast| self.all(path, delta, |candidate| cast.at_body(candidate, f32::MAX)),
+        )
     }
 
     pub fn overlap(&self, probe: Candidate) -> Vec<BodyId> {
@@ -110,6 +114,7 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     fn sweep<T>(
         &self,
         mover: &Obstacle,
+        enclosing: Enclosing,
         delta: DVec3,
         run: impl FnOnce(&BvhCast, &ShapeCast<'a, '_>) -> T,
     ) -> T {
@@ -117,7 +122,10 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
             self.visit(region, |_, candidate| candidate.shapes().for_each(&mut *each));
         };
         let (center, half) = mover.bounds();
-        run(&BvhCast::new(center, half, delta), &ShapeCast::new(mover.shape, &mover.frame, delta, &nearby))
+        run(
+            &BvhCast::new(center, half, delta),
+            &ShapeCast::new(mover.shape, &mover.frame, enclosing, delta, &nearby),
+        )
     }
 
     /// Gives `each` the accepted bodies that may intersect a region.
@@ -150,7 +158,11 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     #[inline]
     fn candidate(&self, index: u32, is_proxy: bool) -> Option<Candidate<'a>> {
         let has_proxy = self.proxies.is_some_and(|proxies| proxies.get(index, &self.stores.bodies).is_some());
-        (has_proxy == is_proxy && (self.accepts)(index)).then(|| self.seen(index)).flatten()
+        (has_proxy == is_proxy
+            && (!is_proxy || self.stores.bodies.all[index].enabled)
+            && (self.accepts)(index))
+        .then(|| self.seen(index))
+        .flatten()
     }
 
     /// `cast` is given a body, and the fraction of the best hit so far.
@@ -210,10 +222,10 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
 /// Where a shape whose geometry moves from `pose` by `delta` hits one body, in the space of that body's geometry.
 pub(crate) fn cast_shape_at(body: &Body, shape: &Shape, pose: &Pose, delta: DVec3) -> Option<CastHit> {
     let obstacle = Obstacle { shape: &body.shape, frame: body.shape_pose(), first_part: 0 };
-    ShapeCast::new(shape, pose, delta, &|_, each| each(obstacle)).at(&obstacle, f32::MAX)
+    ShapeCast::new(shape, pose, Enclosing::Skipped, delta, &|_, each| each(obstacle)).at(&obstacle, f32::MAX)
 }
 
 #[inline]
 fn cast_ray(candidate: Candidate, origin: DVec3, delta: DVec3, limit: f32) -> Option<PlacedHit> {
-    candidate.cast(origin, |placed| placed.ray(origin, delta).cast(placed.shape.geometry(), limit))
+    candidate.cast(Some(origin), |placed| placed.ray(origin, delta).cast(placed.shape.geometry(), limit))
 }

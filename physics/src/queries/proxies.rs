@@ -111,9 +111,9 @@ impl QueryProxies {
         self.leaves.bvh()
     }
 
-    /// `None` also if the body that it was made for has been removed or is disabled.
+    /// `None` also if the body that it was made for has been removed.
     pub(super) fn get(&self, index: u32, bodies: &Bodies) -> Option<&Proxy> {
         let proxy = self.by_body.get(&index)?;
-        (bodies.find(proxy.body).is_ok() && bodies.all[index].enabled).then_some(proxy)
+        bodies.find(proxy.body).is_ok().then_some(proxy)
     }
 }

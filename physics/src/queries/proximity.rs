@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3, Vec3A};
 use super::{Candidate, Hit, Query};
 use crate::base::aabb::Aabb;
 use crate::bodies::BodyId;
-use crate::geometry::{self, CastHit};
+use crate::geometry::{self, CastHit, LocalPart, SurfacePoint};
 
 /// The search for the nearest body starts within this distance (m).
 const FIRST_RADIUS: f32 = 1.0;
@@ -33,7 +33,8 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
         loop {
             let mut nearest: Option<Hit> = None;
             self.visit(&Aabb::in_world(point, Vec3A::splat(radius)), |index, candidate| {
-                let found = self.closest_point_of(index, candidate, point, radius);
+                let limit = nearest.map_or(radius, |hit| hit.distance.max(0.0));
+                let found = self.closest_point_of(index, candidate, point, limit);
                 let hits = nearest.into_iter().chain(found);
                 nearest = hits.min_by(Hit::nearer);
             });
@@ -50,7 +51,7 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
 
     /// The bodies that have `point` inside them.
     pub fn containing(&self, point: DVec3) -> Vec<BodyId> {
-        self.select(&Aabb::in_world(point, Vec3A::ZERO), |candidate| candidate.contains(point))
+        self.select(&Aabb::in_world(point, Vec3A::ZERO), |candidate| candidate.inside(point).is_some())
     }
 
     pub fn separation(&self, first: u32, second: u32) -> Option<Separation> {
@@ -76,19 +77,39 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
         point: DVec3,
         range: f32,
     ) -> Option<Hit> {
-        let hits = candidate.shapes().filter_map(|placed| {
-            let found = geometry::closest_point(placed.shape, placed.to_local(point), range)?;
-            let on_surface = CastHit {
-                fraction: 0.0,
-                point: found.point,
-                normal: found.axis.normal.into(),
-                part: found.part,
-            };
-            Some(Hit {
-                distance: found.axis.separation,
-                ..self.hit(index, (on_surface, placed), DVec3::ZERO)
-            })
+        let found = candidate.shapes().filter_map(|placed| {
+            Some((geometry::closest_point(placed.shape, placed.to_local(point), range)?, placed))
         });
-        hits.min_by(Hit::nearer)
+        let (SurfacePoint { point: on_surface, axis, part }, placed) =
+            found.min_by(|a, b| a.0.axis.separation.total_cmp(&b.0.axis.separation))?;
+        let local = CastHit { fraction: 0.0, point: on_surface, normal: axis.normal.into(), part };
+        let hit = Hit { distance: axis.separation, ..self.hit(index, (local, placed), DVec3::ZERO) };
+
+        // The nearest surface of a part may be inside another.
+        let margin = 4.0 * candidate.seam_width();
+        if hit.distance < margin
+            && let LocalPart::Child(part) = placed.shape.geometry().part(part)
+            && let Some(origin) = candidate.inside(point)
+            && candidate.inside(hit.point + (hit.normal * margin).as_dvec3()).is_some()
+        {
+            let [x, y, z] = Vec3::AXES.map(|axis| placed.frame.rotation * (part.axes * axis));
+            return self.nearest_exit(index, candidate, origin, [hit.normal, x, y, z]).or(Some(hit));
+        }
+        Some(hit)
+    }
+
+    /// The shortest way out of a body from `origin`, either way along some unit `axes`.
+    fn nearest_exit(
+        &self,
+        index: u32,
+        candidate: Candidate<'a>,
+        origin: DVec3,
+        axes: [Vec3; 4],
+    ) -> Option<Hit> {
+        let exits = axes.into_iter().flat_map(|axis| [axis, -axis]).filter_map(|normal| {
+            let delta = (normal * 4.0 * candidate.radius()).as_dvec3();
+            Some(Hit { normal, ..self.hit(index, candidate.exit(origin, delta)?, delta) })
+        });
+        exits.min_by(Hit::nearer).map(|hit| Hit { distance: -hit.distance, ..hit })
     }
 }

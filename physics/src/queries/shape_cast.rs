@@ -18,19 +18,36 @@ use crate::geometry::{
 /// Gives a visitor the obstacles that may intersect a region of the world.
 type Nearby<'a, 'b> = &'b dyn Fn(&Aabb, &mut dyn FnMut(Obstacle<'a>));
 
+/// What a cast does with a solid that contains the moving shape's origin at the start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Enclosing {
+    Skipped,
+    /// As any other. A body's origin may be at its feet, and so in the floor.
+    Hit,
+}
+
 /// Its space has the world's axes, and its origin where the shape's starts.
 pub(super) struct ShapeCast<'a, 'b> {
     nearby: Nearby<'a, 'b>,
     shape: &'b Shape,
     pose: &'b Pose,
+    /// A solid that contains this point is skipped.
+    start: Option<DVec3>,
     delta: DVec3,
     planes: SlidingPlanes,
 }
 
 impl<'a, 'b> ShapeCast<'a, 'b> {
     /// For a shape whose geometry moves by `delta` from `pose`.
-    pub fn new(shape: &'b Shape, pose: &'b Pose, delta: DVec3, nearby: Nearby<'a, 'b>) -> Self {
-        let mut cast = Self { nearby, shape, pose, delta, planes: SlidingPlanes::default() };
+    pub fn new(
+        shape: &'b Shape,
+        pose: &'b Pose,
+        enclosing: Enclosing,
+        delta: DVec3,
+        nearby: Nearby<'a, 'b>,
+    ) -> Self {
+        let start = (enclosing == Enclosing::Skipped).then_some(pose.position);
+        let mut cast = Self { nearby, shape, pose, start, delta, planes: SlidingPlanes::default() };
         cast.find_sliding_planes();
         cast
     }
@@ -44,9 +61,8 @@ impl<'a, 'b> ShapeCast<'a, 'b> {
         PlacedShape::new(body.shape, Mat3A::from_quat(rotation), (position - self.pose.position).as_vec3a())
     }
 
-    /// Whether the shape's origin starts inside it.
     fn skips(&self, body: &Obstacle) -> bool {
-        body.contains(self.pose.position)
+        self.start.is_some_and(|start| body.contains(start))
     }
 
     fn find_sliding_planes(&mut self) {
@@ -80,7 +96,7 @@ impl<'a, 'b> ShapeCast<'a, 'b> {
 
     /// The same as [`Self::at`], for all the shapes of a body.
     pub fn at_body<'c>(&self, body: Candidate<'c>, limit: f32) -> Option<PlacedHit<'c>> {
-        body.cast(self.pose.position, |obstacle| self.at(obstacle, limit))
+        body.cast(self.start, |obstacle| self.at(obstacle, limit))
     }
 
     /// In the space of the body's shape. Hits beyond the fraction `limit` may be left out.

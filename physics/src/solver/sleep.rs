@@ -7,7 +7,8 @@ use super::Islands;
 use crate::base::kinds::BodyMode;
 use crate::base::step::StepContext;
 use crate::base::tuning::{DRIFT_SPEED_FRACTION, EMERGING_RATE, SLEEP_TIME};
-use crate::contacts::BodyMotion;
+use crate::contacts::{BodyMotion, Contact, lifetime, speculative_gap};
+use crate::geometry::are_within;
 use crate::stores::Stores;
 
 /// Wakes a dynamic body and its island: all that it touches or is joined to, directly or through other dynamic bodies.
@@ -56,11 +57,26 @@ pub(crate) fn put_island_to_sleep(stores: &mut Stores, index: u32) {
             body.loads.iter_mut().for_each(|loads| (loads.force, loads.torque) = Default::default());
             stores.broad_phase.set_motion(index, BodyMotion::of(body));
             sleep_one(stores, index);
+            remove_left_contacts(stores, index);
             // They were last updated before its last move, or never.
             stores.contacts.invalidate(index);
             stores.bodies.put_to_sleep.insert(index);
             pending.extend(stores.contacts.linked(index).chain(stores.joints.linked(index)));
         }
+    }
+}
+
+/// Removes the contacts with what a body is no longer near, as after a teleport. Those bodies are not of its island.
+fn remove_left_contacts(stores: &mut Stores, index: u32) {
+    let is_left = |&contact: &u32| {
+        let Contact { a, b, ref manifolds, .. } = stores.contacts.all[contact];
+        let [a, b] = [a, b].map(|body| &stores.bodies.all[body]);
+        let (pose, gap) = (b.shape_pose().relative_to(&a.shape_pose()), speculative_gap(b, 0.0));
+        !manifolds.is_empty() && !are_within(&a.shape, &b.shape, &pose, gap)
+    };
+    for contact in stores.contacts.of(index).iter().copied().filter(is_left).collect::<SmallVec<[u32; 8]>>() {
+        lifetime::remove(stores, contact);
+        stores.broad_phase.search_again(index, &stores.bodies);
     }
 }
 

@@ -211,7 +211,7 @@ impl BodyMut<'_> {
     }
 
     /// Stops a dynamic body and puts it to sleep, with all that it touches or is joined to, even in mid-air. Forces for the next
-    /// step are dropped. It wakes as any other does, so to have bodies start asleep, call this once they are all set up.
+    /// step are dropped, and constant forces and motors wait. It wakes as any other does, so to have bodies start asleep, call this once they are all set up.
     ///
     /// # Errors
     /// If it is not dynamic.

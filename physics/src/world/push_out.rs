@@ -14,7 +14,7 @@ use crate::base::step::StepContext;
 use crate::bodies::Body;
 use crate::ccd::Displaced;
 use crate::contacts::{Collider, SweptContact};
-use crate::queries::{Candidate, Query, cast_shape_at};
+use crate::queries::{Candidate, Enclosing, Query, cast_shape_at};
 use crate::solver::sleep;
 use crate::stores::Stores;
 
@@ -141,7 +141,9 @@ fn clip_to_statics(stores: &Stores, index: u32, push: Vec3) -> Vec3 {
     };
     let body = &bodies.all[index];
     let query = Query { stores, proxies: None, accepts };
-    let Some(hit) = query.shape(Candidate::of(&body.shape, body.shape_pose()), push.as_dvec3()) else {
+    let Some(hit) =
+        query.shape(Candidate::of(&body.shape, body.shape_pose()), Enclosing::Skipped, push.as_dvec3())
+    else {
         return push;
     };
     push.clamp_length_max(hit.distance)

@@ -10,7 +10,7 @@ use crate::base::math::Pose;
 use crate::base::validate::{components_within, unit_rotation, within, world_point};
 use crate::bodies::BodyId;
 use crate::geometry::shape::Shape;
-use crate::queries::{Candidate, Hit, Query, QueryProxies, Separation};
+use crate::queries::{Candidate, Enclosing, Hit, Query, QueryProxies, Separation};
 
 /// The limit on each component of a cast's path: many times the width of the world (m).
 const MAX_DELTA: f32 = 1e9;
@@ -147,7 +147,11 @@ impl<'a> Queries<'a> {
         filter: impl Fn(BodyRef) -> bool,
     ) -> Result<Option<Hit>> {
         let pose = checked_pose(shape, position.into(), rotation)?;
-        Ok(self.query(filter).shape(Candidate::of(shape, pose), checked_delta(delta.into())?))
+        Ok(self.query(filter).shape(
+            Candidate::of(shape, pose),
+            Enclosing::Skipped,
+            checked_delta(delta.into())?,
+        ))
     }
 
     /// As [`World::overlap`].
@@ -222,7 +226,8 @@ impl<'a> Queries<'a> {
         Ok(self.query(filter).shape_all(shape, pose, checked_delta(delta.into())?))
     }
 
-    /// As [`Self::shape_cast`], for the shape of a body from where it is. It does not hit itself, and is not moved.
+    /// As [`Self::shape_cast`], for the shape of a body from where it is. It is not moved. Only the body itself is
+    /// skipped, so it is for `filter` to leave out what is attached or joined to it.
     ///
     /// # Errors
     /// If the body has been removed, or a component of `delta` is beyond ±10⁹.
@@ -234,7 +239,7 @@ impl<'a> Queries<'a> {
     ) -> Result<Option<Hit>> {
         let (index, delta) = (self.index_of(body)?, checked_delta(delta.into())?);
         let query = self.query(|other| other.index != index && filter(other));
-        Ok(query.seen(index).and_then(|mover| query.shape(mover, delta)))
+        Ok(query.seen(index).and_then(|mover| query.shape(mover, Enclosing::Hit, delta)))
     }
 
     /// As [`Self::overlap`], for the shape of a body where it is. It is not among them itself.

@@ -114,3 +114,15 @@ fn a_body_put_to_sleep_against_one_that_is_awake_wakes_again() {
     world.step(DT).unwrap();
     assert_eq!(world.stats().awake_bodies, 2);
 }
+
+#[test]
+fn a_stack_falls_when_its_lowest_body_is_moved_away_and_put_to_sleep() {
+    let mut world = with_floor();
+    let [low, high] = [0.5, 1.5].map(|y| world.add(dynamic(cube(1.0), 1.0).position([0.0, y, 0.0])));
+    world.run(2.0);
+    world.edit(low).set_position([5.0, 3.0, 0.0]).unwrap();
+    world.edit(low).sleep().unwrap();
+    world.run(2.0);
+    assert_near(world.at(high).y, 0.5, 0.01);
+    assert_eq!(world.at(low).y, 3.0);
+}

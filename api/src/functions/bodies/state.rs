@@ -82,8 +82,11 @@ pub fn b3d_get_physics_body_velocity(body: Body) -> Vec3 {
 pub fn b3d_get_physics_body_velocity_at(body: Body, point: impl Into<Vec3>) -> Vec3 {
     let point = point.into();
     call("b3d_get_physics_body_velocity_at", |engine| {
-        let (world, id) = (engine.simulation.built_world(), engine.simulation.bodies().id("body", body)?);
-        Ok(world.body(id)?.velocity_at(check::point("point", point)?))
+        let (simulation, point) = (&engine.simulation, check::point("point", point)?);
+        let state = simulation.body(body)?;
+        let center = state.rotation() * simulation.bodies().center_of_mass(&simulation.world, body)?;
+        let arm = (point.as_dvec3() - state.position()).as_vec3() - center;
+        Ok(state.velocity() + state.angular_velocity().cross(arm))
     })
 }
 
@@ -120,7 +123,7 @@ pub fn b3d_is_physics_body_sleeping(body: Body) -> bool {
 
 /// Stops a dynamic body and puts it to sleep, with all that it touches or is joined to, even in mid-air.
 ///
-/// It wakes as any other does. So to have bodies start asleep, call this for each once they are all set up.
+/// That overrides what would keep it awake, such as a constant force or a motor. It wakes as any other does. So to have bodies start asleep, call this for each once they are all set up.
 #[doc(alias = "b3dSleepPhysicsBody")]
 #[track_caller]
 pub fn b3d_sleep_physics_body(body: Body) {

@@ -66,7 +66,7 @@ pub fn b3d_shape_cast_all(
 }
 
 /// What a body would hit first if it slid by `delta` from where it is, among the solid bodies and characters in a layer of
-/// `mask`. It is not moved.
+/// `mask`. It is not moved. What is attached or joined to it counts too, so give that a layer of its own.
 #[doc(alias = "b3dBodyCast")]
 #[track_caller]
 pub fn b3d_body_cast(body: Body, delta: impl Into<Vec3>, mask: u32) -> Option<Hit> {
