@@ -67,6 +67,9 @@ fn a_thrown_ragdoll_keeps_its_joints_closed() {
         let mut gaps: Vec<_> = (0..75).map(|seed| widest_gap(scale, speed, seed)).collect();
         gaps.sort_by(f32::total_cmp);
         // About one throw in twenty whips a limb into the ground, where CCD holds it back for a step.
-        assert!(gaps[37] < 0.006 && gaps[69] < 0.04, "scale {scale}, {speed} m/s: {gaps:?}");
+        assert!(
+            gaps[37] < 0.006 && gaps[69] < 0.04 && gaps[74] < 0.06,
+            "scale {scale}, {speed} m/s: {gaps:?}"
+        );
     }
 }
