@@ -4,15 +4,17 @@
 //!
 //! | Family | Make | Name | Read, change | With |
 //! |---|---|---|---|---|
-//! | Bodies | [`World::add_body`], [`BodyDef`] | [`BodyId`] | [`BodyRef`], [`BodyMut`] | [`Shape`], [`BodyMode`], [`Locks`], [`Target`] |
-//! | Joints | [`World::add_joint`], [`JointDef`] | [`JointId`] | [`JointRef`], [`JointMut`] | [`JointKind`], [`JointAxis`], [`Motor`], [`Servo`] |
+//! | Bodies | [`World::add_body`], [`BodyDef`] | [`BodyId`] | [`BodyRef`], [`BodyMut`] | [`Shape`], [`BodyMode`], [`Locks`], [`Target`], [`PartSettings`], [`ContactHook`] |
+//! | Joints | [`World::add_joint`], [`JointDef`] | [`JointId`] | [`JointRef`], [`JointMut`] | [`JointKind`], [`JointAxis`], [`JointFrame`], [`Motor`], [`Servo`], [`Spring`] |
 //! | Characters | [`World::add_character`] | [`BodyId`] | [`CharacterRef`], [`CharacterMut`] | [`CharacterShape`], [`CharacterSettings`], [`Ground`] |
 //!
 //! | To | Call | It gives |
 //! |---|---|---|
 //! | advance time | [`World::step`] | |
-//! | learn what a step did | [`World::moved_bodies`], [`World::take_events`], [`World::take_isolated`] | [`BodyRef`], [`ContactEvent`], [`BodyId`] |
+//! | learn what a step did | [`World::moved_bodies`], [`World::take_events`], [`World::take_joint_breaks`], [`World::take_isolated`] | [`BodyRef`], [`ContactEvent`], [`JointBreak`], [`BodyId`] |
 //! | ask what is where | [`World::ray_cast`], [`World::ray_cast_all`], [`World::shape_cast`], [`World::overlap`], and more through [`World::queries`] | [`Hit`], [`BodyId`], [`Separation`] |
+//! | set off a blast | [`World::explode`] | |
+//! | draw it | [`World::debug_lines`], [`Shape::kind`] | [`DebugLine`], [`ShapeKind`] |
 //! | roll back | [`World::save`], [`World::restore`], [`World::checksum`] | [`Snapshot`] |
 //! | tune and measure | [`World::set_gravity`], [`World::set_threads`], [`World::set_simd_lanes`], [`World::stats`] | [`Stats`] |
 //!
@@ -20,7 +22,7 @@
 //!
 //! ## Units and axes
 //!
-//! Units are metres, kilograms, seconds and radians. Gravity starts along -Y, and characters stand along +Y.
+//! Units are metres, kilograms, seconds and radians. Gravity starts along -Y, and characters start upright along +Y.
 //! Nothing depends on handedness: a positive turn about Z takes X towards Y, however the axes are drawn.
 //!
 //! Vectors are [`glam`]'s. A position in the world is a [`DVec3`], so that a scene behaves the same far from the
@@ -88,20 +90,23 @@ mod world;
 pub use base::error::{Error, Result};
 pub use base::kinds::{BodyMode, JointKind};
 pub use base::limits::{
-    MAX_ANGULAR_SPEED, MAX_BODIES, MAX_COORDINATE, MAX_EVENTS, MAX_JOINT_POSITION, MAX_JOINTS, MAX_LOAD,
-    MAX_MASS, MAX_PARTS, MAX_SIZE, MAX_SPEED, MAX_STEP, MAX_THREADS, MAX_TRIANGLES, MAX_VERTICES, MIN_MASS,
-    MIN_SIZE, MIN_STEP,
+    MAX_ANGULAR_SPEED, MAX_BODIES, MAX_COORDINATE, MAX_EVENTS, MAX_HULLS, MAX_JOINT_POSITION, MAX_JOINTS,
+    MAX_LOAD, MAX_MASS, MAX_PART_FILTERS, MAX_PARTS, MAX_RATIO, MAX_SIZE, MAX_SPEED, MAX_STEP, MAX_THREADS,
+    MAX_TRIANGLES, MAX_VERTICES, MIN_MASS, MIN_SIZE, MIN_STEP,
 };
-pub use bodies::{BodyDef, BodyId, Locks};
+pub use bodies::{BodyDef, BodyId, Combine, ContactHook, HookBody, HookContact, Locks, PartSettings};
 pub use characters::{CharacterSettings, CharacterShape, Ground};
-pub use contacts::ContactEvent;
-pub use geometry::shape::Shape;
+pub use contacts::{ContactEvent, ContactPoint};
+pub use geometry::shape::{Shape, ShapeKind};
 pub use glam::{self, BVec3, DVec3, Mat3, Quat, Vec3};
-pub use joints::{JointAxis, JointDef, JointId, Motor, Servo, Target};
+pub use joints::{
+    JointAxis, JointBreak, JointDef, JointFrame, JointId, Motor, OvalCone, Servo, Spring, Target,
+};
 pub use parry3d;
 pub use queries::{Hit, QueryProxies, Separation};
 pub use world::{
-    BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, Queries, Snapshot, Stats, World,
+    BodyMut, BodyRef, CharacterMut, CharacterRef, DebugLine, Explosion, JointMut, JointRef, Queries,
+    Snapshot, Stats, World,
 };
 
 /// Has the tests run the example.

@@ -72,6 +72,21 @@ pub enum Error {
     /// One body was given where two are needed.
     #[error("the two bodies are the same")]
     SameBody,
+    /// One joint was given where two are needed.
+    #[error("the two joints are the same")]
+    SameJoint,
+    /// A shape has no part or triangle of this number.
+    #[error("there is no part {part}: the shape has {count}, counted from 0")]
+    #[non_exhaustive]
+    UnknownPart {
+        /// The number that was given.
+        part: u32,
+        /// How many there are.
+        count: u32,
+    },
+    /// The call is for a compound, and the body has another shape.
+    #[error("the body's shape is not a compound")]
+    NotACompound,
     /// A triangle names a vertex that the mesh does not have.
     #[error("triangle {triangle} uses vertex {index}, but the mesh has {vertices} vertices")]
     #[non_exhaustive]

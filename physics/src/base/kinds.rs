@@ -29,6 +29,10 @@ pub enum JointKind {
     Distance,
     /// The motion that is set for each of the six axes.
     SixDof,
+    /// Any motion of two other joints in a fixed ratio.
+    Gear,
+    /// Any motion of two other joints that a rope through both allows.
+    Pulley,
 }
 
 impl std::fmt::Display for JointKind {
@@ -41,6 +45,8 @@ impl std::fmt::Display for JointKind {
             Self::Weld => "weld",
             Self::Distance => "distance",
             Self::SixDof => "6DOF",
+            Self::Gear => "gear",
+            Self::Pulley => "pulley",
         })
     }
 }

@@ -24,7 +24,7 @@ pub const MAX_JOINT_POSITION: f32 = 1e6;
 pub const MIN_STEP: f32 = 1e-6;
 /// The longest step, in seconds.
 pub const MAX_STEP: f32 = 1.0;
-/// The most contact events that are kept unread. Past it, the oldest are dropped.
+/// The most contact events, and the most joint breaks, that are kept unread. Past it, the oldest are dropped.
 pub const MAX_EVENTS: usize = 100_000;
 /// The most bodies in a world, characters included.
 pub const MAX_BODIES: usize = 1 << 24;
@@ -36,6 +36,12 @@ pub const MAX_VERTICES: usize = 1 << 24;
 pub const MAX_TRIANGLES: usize = 1 << 25;
 /// The most parts of a compound, counting those of the compounds within it.
 pub const MAX_PARTS: usize = 1 << 17;
+/// The most hulls that a mesh is [decomposed](crate::Shape::decomposed) into.
+pub const MAX_HULLS: usize = 256;
+/// The most combinations of layers, mask and sensor flag that the parts of one body have of their own.
+pub const MAX_PART_FILTERS: usize = 63;
+/// The largest magnitude of a gear's or a pulley's ratio.
+pub const MAX_RATIO: f32 = 1e6;
 /// The most threads that a world can use.
 pub const MAX_THREADS: usize = 256;
 

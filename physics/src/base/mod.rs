@@ -4,6 +4,7 @@ pub(crate) mod aabb;
 pub(crate) mod arena;
 pub(crate) mod bvh;
 pub(crate) mod error;
+pub(crate) mod events;
 pub(crate) mod kinds;
 pub(crate) mod limits;
 pub(crate) mod math;

@@ -56,3 +56,8 @@ pub(crate) fn unit_rotation(rotation: Quat) -> Result<Quat> {
     }
     Ok(if (squared - 1.0).abs() <= 4.0 * f32::EPSILON { rotation } else { rotation.normalize() })
 }
+
+/// Normalises an axis or a direction.
+pub(crate) fn unit_vector(vector: Vec3) -> Result<Vec3> {
+    vector.as_dvec3().try_normalize().map(|unit| unit.as_vec3()).ok_or(Error::InvalidAxis)
+}

@@ -36,6 +36,10 @@ pub fn restitution(restitution: f32) -> Result<f32> {
     within("the restitution", restitution, 0.0..=1.0)
 }
 
+pub fn rolling_resistance(coefficient: f32) -> Result<f32> {
+    within("the rolling resistance", coefficient, 0.0..=MAX_SETTING)
+}
+
 pub fn damping(linear: f32, angular: f32) -> Result<(f32, f32)> {
     let linear = within("the linear damping", linear, 0.0..=MAX_SETTING)?;
     Ok((linear, within("the angular damping", angular, 0.0..=MAX_SETTING)?))

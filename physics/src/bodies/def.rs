@@ -54,11 +54,13 @@ impl BodyDef {
             joint_count: 0,
             character: None,
             loads: None,
-            friction: 0.2,
+            friction: 0.5,
             restitution: 0.0,
             layers: 1,
             mask: u32::MAX,
-            center_of_mass: None,
+            has_own_center: false,
+            own_center: Vec3::ZERO,
+            surface: None,
             user_data: 0,
             serial: 0,
         })
@@ -101,8 +103,8 @@ impl BodyDef {
         self
     }
 
-    /// Its friction coefficient, up to 10,000. 0 is ice and 1 rubber; the default is 0.2. A pair uses the square
-    /// root of the product.
+    /// Its friction coefficient, up to 10,000. 0 is ice and 1 rubber; the default is 0.5. A pair uses the square
+    /// root of the product, unless either has a [rule](crate::BodyMut::set_combine_rules).
     pub fn friction(mut self, friction: f32) -> Self {
         self.0.friction = friction;
         self
@@ -111,6 +113,23 @@ impl BodyDef {
     /// Its restitution, from 0, no bounce and the default, to 1, a perfectly elastic one. A pair uses the larger.
     pub fn restitution(mut self, restitution: f32) -> Self {
         self.0.restitution = restitution;
+        self
+    }
+
+    /// Its coefficient of rolling resistance, from 0, the default, to 10,000. A pair uses the larger.
+    ///
+    /// It is a torque against rolling and spinning, of at most this times the normal force times the radius. So a solid ball
+    /// slows by 5/7 of it times g, and stays on a slope whose tangent is less. The radius is that of the pair's smaller sphere,
+    /// capsule or cylinder, and at most that of a sphere around its smaller dynamic body.
+    pub fn rolling_resistance(mut self, coefficient: f32) -> Self {
+        self.0.change_surface(|surface| surface.rolling_resistance = coefficient);
+        self
+    }
+
+    /// The velocity of its surface in its own axes, as of a conveyor belt (m/s), up to [`MAX_SPEED`](crate::MAX_SPEED); zero by
+    /// default. Friction drags bodies along at the part of it that lies in the surface, and characters are carried.
+    pub fn surface_velocity(mut self, velocity: impl Into<Vec3>) -> Self {
+        self.0.change_surface(|surface| surface.velocity = velocity.into());
         self
     }
 
@@ -137,7 +156,7 @@ impl BodyDef {
     /// Its centre of mass in its own space (m), within [`MAX_SIZE`](crate::MAX_SIZE); by default, that of the shape. Its
     /// inertia about that point is the shape's.
     pub fn local_center_of_mass(mut self, center: impl Into<Vec3>) -> Self {
-        self.0.center_of_mass = Some(center.into());
+        self.0.set_center_of_mass(Some(center.into()));
         self
     }
 
@@ -185,9 +204,11 @@ impl BodyDef {
         check::angular_velocity(body.angular_velocity)?;
         check::friction(body.friction)?;
         check::restitution(body.restitution)?;
+        check::rolling_resistance(body.surface_settings().rolling_resistance)?;
+        check::velocity(body.surface_settings().velocity)?;
         check::damping(body.linear_damping, body.angular_damping)?;
         check::gravity_scale(body.gravity_scale)?;
-        body.center_of_mass.map(check::center_of_mass).transpose()?;
+        body.center_of_mass().map(check::center_of_mass).transpose()?;
         body.update_shape_properties();
         body.pose =
             body.pose_from_origin(check::position(body.pose.position)?, unit_rotation(body.pose.rotation)?);

@@ -2,14 +2,26 @@
 
 pub(crate) mod check;
 mod def;
+mod filter;
+mod hook;
 mod jitter;
+mod parts;
 mod store;
+mod surface;
+
+use std::sync::Arc;
 
 use glam::{BVec3, DMat3, DVec3, Mat3, Quat, Vec3, Vec3A};
 
 pub use def::BodyDef;
+pub(crate) use filter::{Filter, ShapePair};
+pub(crate) use hook::hooks_allow;
+pub use hook::{ContactHook, HookBody, HookContact};
+pub use parts::PartSettings;
 pub(crate) use store::Bodies;
 pub use store::BodyId;
+pub use surface::Combine;
+pub(crate) use surface::SurfaceSettings;
 
 use crate::base::aabb::Aabb;
 use crate::base::kinds::BodyMode;
@@ -50,8 +62,11 @@ pub(crate) struct Body {
     pub mode: BodyMode,
     pub sensor: bool,
     pub ccd: bool,
-
+    /// Whether [`Self::own_center`] overrides the shape's centre of mass.
+    has_own_center: bool,
     pub shape: Shape,
+    /// `None` while all are at their defaults.
+    pub surface: Option<Arc<SurfaceSettings>>,
     /// From the centre of mass to the shape's origin, in the body's axes.
     pub shape_offset: Vec3,
     /// The shape's smallest half extent, which tolerances are scaled to (m).
@@ -61,9 +76,9 @@ pub(crate) struct Body {
     pub restitution: f32,
     /// How far it moved in the last step, if it is awake.
     pub last_displacement: Vec3,
+    pub inertia: PrincipalInertia,
     /// How long it has been below the sleep speed (s).
     pub rest_time: f32,
-    pub inertia: PrincipalInertia,
     pub gravity_scale: f32,
     pub linear_damping: f32,
     pub angular_damping: f32,
@@ -76,15 +91,15 @@ pub(crate) struct Body {
     pub jointed: bool,
     /// How many joints it has, acting or not.
     pub joint_count: u16,
+    pub layers: u32,
     /// The index of the character that owns it.
     pub character: Option<u32>,
     /// `None` until a force or a torque is applied, since most bodies never get one.
     pub loads: Option<Box<AppliedLoads>>,
 
-    pub layers: u32,
     pub mask: u32,
-    /// Overrides the shape's centre of mass, in the body's space.
-    pub center_of_mass: Option<Vec3>,
+    /// In the body's space.
+    own_center: Vec3,
     pub user_data: u64,
     serial: u64,
 }
@@ -121,13 +136,15 @@ pub(crate) struct AppliedLoads {
     pub riders: Vec<Rider>,
 }
 
-/// A character as the body under it feels it: a point mass that moves only vertically.
+/// A character as the body under it feels it: a point mass that moves only along the character's up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rider {
     /// The character's index.
     pub character: u32,
     /// From the body's centre of mass to where it stands.
     pub arm: Vec3,
+    /// A unit vector.
+    pub up: Vec3,
     pub mass: f32,
     /// Its downward acceleration in free fall (m/s²).
     pub gravity: f32,
@@ -139,7 +156,7 @@ impl Body {
     /// How many leading bytes the narrow phase reads, for prefetching.
     pub const NARROW_PHASE_BYTES: usize = std::mem::offset_of!(Self, last_displacement);
     /// How many the solver reads.
-    pub const SOLVED_BYTES: usize = std::mem::offset_of!(Self, layers);
+    pub const SOLVED_BYTES: usize = std::mem::offset_of!(Self, mask);
 
     #[inline]
     pub fn is_dynamic(&self) -> bool {
@@ -163,10 +180,21 @@ impl Body {
         2.0 * self.inner_radius
     }
 
+    /// The centre of mass that the program has set, in the body's space.
+    #[inline]
+    pub fn center_of_mass(&self) -> Option<Vec3> {
+        self.has_own_center.then_some(self.own_center)
+    }
+
+    /// Call it within [`Self::reshape`].
+    pub fn set_center_of_mass(&mut self, center: Option<Vec3>) {
+        (self.has_own_center, self.own_center) = (center.is_some(), center.unwrap_or_default());
+    }
+
     /// The centre of mass in the body's space.
     #[inline]
     pub fn local_center(&self) -> Vec3 {
-        self.center_of_mass.unwrap_or(self.shape.offset() - self.shape_offset)
+        self.center_of_mass().unwrap_or(self.shape.offset() - self.shape_offset)
     }
 
     #[inline]
@@ -202,13 +230,17 @@ impl Body {
 
     /// Recomputes the fields that derive from the shape and the centre of mass.
     fn update_shape_properties(&mut self) {
-        let UnitInertia { axes, radii, center } = UnitInertia::of(&self.shape);
+        let is_compound = matches!(self.shape.geometry(), Geometry::Compound(_));
+        let solid = is_compound.then(|| self.solid_shape()).filter(|solid| solid.geometry().part_count() > 0);
+        let solid = solid.unwrap_or(&self.shape);
+        let (UnitInertia { axes, radii, center }, inner_radius) =
+            (UnitInertia::of(solid), solid.inner_radius());
         if !self.has_own_inertia {
             self.inertia = PrincipalInertia { axes, radii };
         }
-        self.shape_offset = self.center_of_mass.map_or(-center, |chosen| self.shape.offset() - chosen);
+        self.shape_offset = self.center_of_mass().map_or(-center, |chosen| self.shape.offset() - chosen);
         self.bounding_radius = self.shape.bounding_radius() + self.shape_offset.length();
-        self.inner_radius = self.shape.inner_radius();
+        self.inner_radius = inner_radius;
         self.angular_bound = self.bounding_radius - self.shape.geometry().convex_radius();
         self.set_velocities(self.velocity, self.angular_velocity);
     }
@@ -243,7 +275,7 @@ impl Body {
             _ => return self.shape_angular_velocity(),
         };
         // The centre of mass may have been moved off the axis.
-        if self.center_of_mass.is_some() {
+        if self.has_own_center {
             self.angular_velocity
         } else {
             self.angular_velocity.reject_from_normalized(self.pose.rotation * axis)

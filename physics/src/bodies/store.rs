@@ -4,7 +4,7 @@ use educe::Educe;
 use rustc_hash::FxHashMap;
 
 use super::jitter::Jitter;
-use super::{Body, BodyMode};
+use super::{Body, BodyMode, hooks_allow};
 use crate::base::arena::{Arena, IndexSet};
 use crate::base::error::{Error, Result};
 
@@ -15,6 +15,13 @@ use crate::base::error::{Error, Result};
 pub struct BodyId {
     serial: u64,
     pub(crate) index: u32,
+}
+
+impl Body {
+    /// `index` is its own.
+    pub fn id(&self, index: u32) -> BodyId {
+        BodyId { index, serial: self.serial }
+    }
 }
 
 #[derive(Debug, Default, Educe)]
@@ -75,7 +82,7 @@ impl Bodies {
         let body = &self.all[index];
         self.kinematic.set(index, body.mode == BodyMode::Kinematic);
         self.sensors.set(index, body.sensor);
-        self.elastic_obstacles.set(index, !body.is_dynamic() && body.restitution > 0.0);
+        self.elastic_obstacles.set(index, !body.is_dynamic() && body.is_elastic());
     }
 
     /// The mode that the program gave a body.
@@ -85,7 +92,7 @@ impl Bodies {
     }
 
     pub fn id(&self, index: u32) -> BodyId {
-        BodyId { index, serial: self.all[index].serial }
+        self.all[index].id(index)
     }
 
     /// The index of a body that still exists.
@@ -147,18 +154,20 @@ impl Bodies {
     /// Whether two different bodies need a contact: they pass the filter, and their modes let them interact.
     pub fn may_collide(&self, first: u32, second: u32) -> bool {
         let (a, b) = (&self.all[first], &self.all[second]);
-        let has_effect = match a.sensor || b.sensor {
-            true => self.mode(first) != BodyMode::Static || self.mode(second) != BodyMode::Static,
-            false => a.is_dynamic() || b.is_dynamic(),
-        };
-        has_effect && self.passes_filter(first, second)
+        let either_moves = || self.mode(first) != BodyMode::Static || self.mode(second) != BodyMode::Static;
+        let has_effect = if a.sensor || b.sensor { either_moves() } else { a.is_dynamic() || b.is_dynamic() };
+        (has_effect && a.layers_match(b) || (a.senses(b) || b.senses(a)) && either_moves())
+            && self.is_allowed(first, second)
     }
 
-    /// Whether two bodies are enabled, their layers match, and neither an ignore nor a joint disables their collision.
+    /// Whether two bodies are enabled, their layers match, and neither an ignore, a joint nor a hook disables their collision.
     pub fn passes_filter(&self, first: u32, second: u32) -> bool {
-        let (a, b) = (&self.all[first], &self.all[second]);
-        let layers_match = a.layers & b.mask != 0 && b.layers & a.mask != 0;
+        let bodies @ [a, b] = [&self.all[first], &self.all[second]];
+        a.layers_match(b) && self.is_allowed(first, second) && hooks_allow([first, second], bodies)
+    }
+
+    fn is_allowed(&self, first: u32, second: u32) -> bool {
         let joined = || self.joined.contains_key(&(first.min(second), first.max(second)));
-        layers_match && a.enabled && b.enabled && !self.ignores(first, second) && !joined()
+        self.all[first].enabled && self.all[second].enabled && !self.ignores(first, second) && !joined()
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::rebound::{self, ImpactBody, ImpactPoints, Material, fallen};
+use super::rebound::{self, ImpactBody, ImpactPoints, fallen};
 use crate::base::step::StepContext;
 use crate::bodies::Bodies;
-use crate::contacts::modify::combined_restitution;
+use crate::contacts::modify::{Material, Touch, may_bounce};
 use crate::contacts::{Collider, PairScale, ShapeCache, SweptContact};
 
 /// A dynamic body that has been put against the surface of another.
@@ -29,7 +29,7 @@ impl Displaced {
     ) {
         let [a, b] = self.bodies.map(|index| &bodies.all[index]);
         // With no bounce, all that lies between it and the source takes the velocity of that, whatever its mass.
-        let obstacle = if combined_restitution(a, b) > 0.0 { self.bodies[0] } else { self.source };
+        let obstacle = if may_bounce(a, b) { self.bodies[0] } else { self.source };
         let source = &bodies.all[obstacle];
         let mut pair = [source, b].map(|body| ImpactBody::new(body, body.pose.rotation));
         // It has not fallen as far as the solver took it.
@@ -48,8 +48,14 @@ impl Displaced {
                     .iter()
                     .map(|it| a.pose.rotation * (Vec3::from(it.position) + origin))
                     .collect(),
+                parts: patch.parts,
             };
-            let blow = rebound::collide(&mut pair, &points, Material::of([a, b], step));
+            let (point, separation) =
+                (b.pose.position + points.arms[0].as_dvec3(), patch.points[0].separation);
+            let touch =
+                Touch { point, normal: points.normal, separation, parts: patch.parts, was_held: true };
+            let Some(material) = Material::at(self.bodies, [a, b], &touch) else { continue };
+            let blow = rebound::collide(&mut pair, &points, material, step.bounce_threshold);
             contacts.push(blow.to_contact(self.bodies, &points, b.pose.position));
         }
         for (index, after) in [obstacle, self.bodies[1]].into_iter().zip(pair) {

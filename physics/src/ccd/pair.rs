@@ -7,7 +7,7 @@ use super::time_of_impact::{Impact, ImpactRule, Segment, first_impact};
 use crate::base::math::{Pose, rotation_vector};
 use crate::base::tuning::{RESWEEP_FRACTION, SIMILAR_NORMAL};
 use crate::bodies::Body;
-use crate::contacts::modify::combined_restitution;
+use crate::contacts::modify::{Material, Touch, may_bounce};
 use crate::contacts::{Contact, Manifold, PairScale};
 use crate::geometry::advance::InitialContact;
 use crate::geometry::{ConvexPart, PlacedShape};
@@ -21,6 +21,7 @@ const MAX_SEGMENT_TURN: f32 = 2.0;
 
 /// Two bodies, ordered as in a [`Contact`], and their paths. They are swept in the space of A.
 pub(super) struct PairPaths<'a> {
+    pub indices: [u32; 2],
     pub bodies: [&'a Body; 2],
     pub paths: [&'a Path; 2],
     /// Their contact, if both are still on the paths that the solver gave them.
@@ -82,6 +83,22 @@ impl PairPaths<'_> {
         if self.bodies[0].angular_bound == 0.0 { Pose { rotation: Quat::IDENTITY, ..pose } } else { pose }
     }
 
+    /// At an impact. `None` if the bodies pass through each other there.
+    pub fn material(&self, impact: &Impact, time: f32) -> Option<Material> {
+        if self.bodies.iter().all(|body| body.surface.is_none()) {
+            return Some(Material::plain(self.bodies));
+        }
+        let frame = self.frame_at(time).rotation;
+        let touch = Touch {
+            point: self.paths[1].pose_at(time).position + (frame * impact.point).as_dvec3(),
+            normal: (frame * impact.normal).into(),
+            separation: impact.initial_separation,
+            parts: impact.parts,
+            was_held: self.solved_normals().any(|solved| solved.dot(impact.normal) > SIMILAR_NORMAL),
+        };
+        Material::at(self.indices, self.bodies, &touch)
+    }
+
     fn relative_pose(&self, time: f32) -> Pose {
         self.paths[1].pose_at(time).relative_to(&self.frame_at(time))
     }
@@ -99,7 +116,11 @@ impl PairPaths<'_> {
             let segment = Segment { start, translation, rotation: rotation.into() };
             let counts =
                 |parts: [&ConvexPart; 2], normal| !self.is_resolved(parts, normal, &start, rule.depth);
-            if let Some(impact) = first_impact(self.bodies, &segment, rule, None, counts) {
+            let is_solid = |impact: &Impact| {
+                self.bodies.iter().any(|body| body.sensor)
+                    || self.material(impact, time + (next - time) * impact.fraction).is_some()
+            };
+            if let Some(impact) = first_impact(self.bodies, &segment, rule, None, counts, is_solid) {
                 let time = time + (next - time) * impact.fraction;
                 let mut pose = start.advanced(translation * impact.fraction, rotation * impact.fraction);
                 if !turns {
@@ -176,7 +197,7 @@ pub(super) fn moves_too_little(contact: &Contact, [a, b]: [&Body; 2], [start, en
     let penetration = contact.manifolds.iter().map(Manifold::min_separation).fold(0.0, f32::min);
     // A sunk mesh has no core to guard, and a sweep would only stop it from coming out.
     let penetration = if b.shape.skin() > 0.0 { 0.0 } else { penetration };
-    let is_elastic = combined_restitution(a, b) > 0.0;
+    let is_elastic = may_bounce(a, b);
     motion
         < if is_elastic { 2.0 * contact.slop() } else { RESWEEP_FRACTION * contact.inner_radius }
             + penetration

@@ -3,7 +3,7 @@
 use glam::{Mat3A, Vec3A};
 
 use super::time_of_impact::{Segment, closing_bound};
-use crate::bodies::Body;
+use crate::bodies::{Body, ShapePair};
 use crate::contacts::{Envelope, TriangleCache};
 use crate::geometry::convex::Triangle;
 use crate::geometry::shape::Geometry;
@@ -13,16 +13,16 @@ use crate::geometry::{ConvexPart, PlacedShape, pairs};
 /// step does not need.
 const MAX_CACHED_MOTION: f32 = 0.5;
 
-/// Gives `each` the pairs of parts that may touch along `segment`, placed as at its start and relative to B's centre
+/// Gives `each` the indices and the pairs of the parts of `pair` that may touch along `segment`, placed as at its start and relative to B's centre
 /// of mass. `each` returns the fraction of the first impact so far, and pairs that cannot touch by then may be left out.
 /// A pair may be given more than once. `triangles` are those that the pair's contact has cached.
 pub(super) fn visit(
-    [a, b]: [&Body; 2],
+    ([a, b], pair): ([&Body; 2], &ShapePair),
     segment: &Segment,
     triangles: Option<&mut TriangleCache>,
-    mut each: impl FnMut(&ConvexPart, &ConvexPart) -> f32,
+    mut each: impl FnMut([u32; 2], &ConvexPart, &ConvexPart) -> f32,
 ) {
-    let [shape_a, shape_b] = place([a, b], segment);
+    let [shape_a, shape_b] = place([a, b], pair, segment);
     let (middle, angular_motion) = (0.5 * segment.translation, segment.rotation.length() * b.angular_bound);
     let margin = middle.length() + angular_motion;
     if let (Geometry::Mesh(mesh), Some(cache)) = (shape_a.geometry, triangles)
@@ -37,11 +37,13 @@ pub(super) fn visit(
             let Triangle { normal, corners: [corner, ..], .. } = cached.triangle;
             let face = normal * 1f32.copysign(-normal.dot(corner));
             if !(cached.axis != Vec3A::ZERO && stays_apart(cached.axis) || stays_apart(face)) {
-                each(part_a, part_b);
+                each([cached.part, 0], part_a, part_b);
             }
         });
     } else if shape_b.geometry.is_convex() {
-        visit_near(&shape_a, (&shape_b.part(0), b), segment, |part_a, part_b| _ = each(part_a, part_b));
+        visit_near(&shape_a, (&shape_b.part(0), 0, b), segment, |indices, part_a, part_b| {
+            _ = each(indices, part_a, part_b)
+        });
     } else {
         let inner_radius = a.inner_radius.min(b.inner_radius);
         pairs::cast(
@@ -49,43 +51,43 @@ pub(super) fn visit(
             segment.translation,
             segment.rotation,
             inner_radius,
-            |[of_a, of_b]| each(&shape_a.part(of_a), &shape_b.part(of_b)),
+            |[of_a, of_b]| each([of_a, of_b], &shape_a.part(of_a), &shape_b.part(of_b)),
         );
     }
 }
 
 /// The same for only `count` of B's parts, evenly spaced, and every pair of them.
 pub(super) fn visit_sample(
-    [a, b]: [&Body; 2],
+    ([a, b], pair): ([&Body; 2], &ShapePair),
     segment: &Segment,
     count: u32,
-    mut each: impl FnMut(&ConvexPart, &ConvexPart),
+    mut each: impl FnMut([u32; 2], &ConvexPart, &ConvexPart),
 ) {
-    let [shape_a, shape_b] = place([a, b], segment);
+    let [shape_a, shape_b] = place([a, b], pair, segment);
     let parts = shape_b.geometry.part_count();
     for index in (0..parts).step_by(parts.div_ceil(count).max(1) as usize) {
-        visit_near(&shape_a, (&shape_b.part(index), b), segment, &mut each);
+        visit_near(&shape_a, (&shape_b.part(index), index, b), segment, &mut each);
     }
 }
 
 #[inline]
-fn place<'a>([a, b]: [&'a Body; 2], segment: &Segment) -> [PlacedShape<'a>; 2] {
+fn place<'a>([a, b]: [&Body; 2], pair: &ShapePair<'a>, segment: &Segment) -> [PlacedShape<'a>; 2] {
     let axes = Mat3A::from_quat(segment.start.rotation);
     let origin_a = Vec3A::from(a.shape_offset) - segment.start.position.as_vec3a();
     [
-        PlacedShape::new(&a.shape, Mat3A::IDENTITY, origin_a),
-        PlacedShape::new(&b.shape, axes, axes * Vec3A::from(b.shape_offset)),
+        PlacedShape::new(pair.shapes[0], Mat3A::IDENTITY, origin_a),
+        PlacedShape::new(pair.shapes[1], axes, axes * Vec3A::from(b.shape_offset)),
     ]
 }
 
 #[inline]
 fn visit_near(
     shape_a: &PlacedShape,
-    (part_b, b): (&ConvexPart, &Body),
+    (part_b, of_b, b): (&ConvexPart, u32, &Body),
     segment: &Segment,
-    mut each: impl FnMut(&ConvexPart, &ConvexPart),
+    mut each: impl FnMut([u32; 2], &ConvexPart, &ConvexPart),
 ) {
     let margin = (segment.rotation.length() * b.angular_bound).min(2.0 * b.bounding_radius);
     let region = part_b.aabb().loosened(margin).swept(segment.translation);
-    shape_a.visit(&region, |_, part_a| each(part_a, part_b));
+    shape_a.visit(&region, |of_a, part_a| each([of_a, of_b], part_a, part_b));
 }

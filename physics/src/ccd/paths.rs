@@ -183,7 +183,7 @@ impl Paths {
         };
         let is_exempt =
             is_unchanged && self.divided.get(&b).is_some_and(took_part) || contact.is_some_and(is_overlap);
-        visit(indices, &PairPaths { bodies, paths, solved, is_exempt, penetration: &penetration })
+        visit(indices, &PairPaths { indices, bodies, paths, solved, is_exempt, penetration: &penetration })
     }
 
     pub fn of(&self, index: u32, stores: &Stores) -> Cow<'_, Path> {

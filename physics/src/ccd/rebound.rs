@@ -8,9 +8,9 @@ use glam::{DVec3, Mat3, Quat, Vec3};
 
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::base::math::clamp_length;
-use crate::base::step::StepContext;
+
 use crate::bodies::Body;
-use crate::contacts::modify::{combined_friction, combined_restitution};
+use crate::contacts::modify::Material;
 use crate::contacts::{ContactInfo, SweptContact};
 use crate::geometry::MAX_POINTS;
 
@@ -35,25 +35,8 @@ pub(super) struct ImpactPoints {
     pub offset: Vec3,
     /// From B's centre of mass.
     pub arms: ArrayVec<Vec3, MAX_POINTS>,
-}
-
-/// The surface law of a pair.
-#[derive(Clone, Copy)]
-pub(super) struct Material {
-    friction: f32,
-    restitution: f32,
-    /// Slower impacts do not bounce (m/s).
-    bounce_threshold: f32,
-}
-
-impl Material {
-    pub fn of([a, b]: [&Body; 2], step: &StepContext) -> Self {
-        Self {
-            friction: combined_friction(a, b),
-            restitution: combined_restitution(a, b),
-            bounce_threshold: step.bounce_threshold,
-        }
-    }
+    /// The numbers of the parts.
+    pub parts: [u32; 2],
 }
 
 /// What an impact did.
@@ -74,6 +57,7 @@ impl Blow {
             normal: points.normal,
             speed,
             impulse,
+            parts: points.parts,
         };
         SweptContact { bodies, before_impact: false, info }
     }
@@ -147,8 +131,13 @@ pub(super) fn fallen(velocity: Vec3, gravity: Vec3, displacement: DVec3, time: f
     velocity + down * (by_energy.copysign(speed + change) - speed).clamp(-most, most)
 }
 
-/// Changes the velocities of A and B by their impact.
-pub(super) fn collide(pair: &mut [ImpactBody; 2], points: &ImpactPoints, material: Material) -> Blow {
+/// Changes the velocities of A and B by their impact. One slower than `bounce_threshold` does not bounce (m/s).
+pub(super) fn collide(
+    pair: &mut [ImpactBody; 2],
+    points: &ImpactPoints,
+    material: Material,
+    bounce_threshold: f32,
+) -> Blow {
     let normal = points.normal;
     let speed =
         points.arms.iter().map(|&arm| -points.relative_velocity(pair, arm).dot(normal)).fold(0.0, f32::max);
@@ -168,14 +157,15 @@ pub(super) fn collide(pair: &mut [ImpactBody; 2], points: &ImpactPoints, materia
             let new = (*impulse - mass * points.relative_velocity(pair, arm).dot(normal)).max(0.0);
             points.apply(pair, normal * (new - std::mem::replace(impulse, new)), arm);
         }
-        let sliding = points.relative_velocity(pair, center).reject_from_normalized(normal);
+        let sliding = (points.relative_velocity(pair, center) - material.surface_velocity)
+            .reject_from_normalized(normal);
         let new = friction - sliding * effective_mass(&at_center, sliding.normalize_or_zero());
         let new = new.clamp_length_max(material.friction * impulses.iter().sum::<f32>());
         points.apply(pair, new - std::mem::replace(&mut friction, new), center);
     }
 
     let compression: f32 = impulses.iter().sum();
-    let mut restitution = if speed > material.bounce_threshold { material.restitution } else { 0.0 };
+    let mut restitution = if speed > bounce_threshold { material.restitution } else { 0.0 };
     if restitution > 0.0 {
         // The work of an impulse is its product with the mean of the velocities before and after.
         let normal_impulses =
@@ -185,6 +175,8 @@ pub(super) fn collide(pair: &mut [ImpactBody; 2], points: &ImpactPoints, materia
         };
         let taken: f32 =
             normal_impulses().chain([(center, friction)]).map(|it| -work([&before, pair], it)).sum();
+        // A moving surface does work of its own.
+        let taken = taken + friction.dot(material.surface_velocity);
         let mut elastic = *pair;
         normal_impulses().for_each(|(arm, impulse)| points.apply(&mut elastic, impulse, arm));
         let returned: f32 = normal_impulses().map(|it| work([pair, &elastic], it)).sum();

@@ -18,7 +18,10 @@ pub(super) fn find_overlaps(
 ) {
     let all = &stores.bodies.all;
     let region = paths.of(index, stores).aabb(&all[index]);
-    let has_sensor = |pair: &Pair| pair.bodies.iter().any(|&body| all[body].sensor);
+    let has_sensor = |pair: &Pair| {
+        let [a, b] = pair.bodies.map(|body| &all[body]);
+        (a.sensor || b.sensor) && a.layers_match(b)
+    };
     for pair in paths.neighbours(index, &region, stores).into_iter().filter(has_sensor) {
         found.extend(paths.with_pair(pair, stores, |bodies, pair| {
             let hit = pair.first_overlap()?;
@@ -26,8 +29,13 @@ pub(super) fn find_overlaps(
             let normal = frame.rotation * Vec3::from(hit.impact.normal);
             let point = frame.then(&hit.pose).position + (frame.rotation * hit.impact.point).as_dvec3();
             let [a, b] = pair.paths.map(|path| path.rates_at(hit.time).linear);
-            let info =
-                ContactInfo { point, normal, speed: (a - b).dot(normal).abs() / paths.dt(), impulse: 0.0 };
+            let info = ContactInfo {
+                point,
+                normal,
+                speed: (a - b).dot(normal).abs() / paths.dt(),
+                impulse: 0.0,
+                parts: hit.impact.parts,
+            };
             let before_impact =
                 bodies.iter().any(|&body| paths.impact_of(body).is_some_and(|time| hit.time < time));
             Some((hit.time, SweptContact { bodies, before_impact, info }))

@@ -106,10 +106,14 @@ impl<'a> Sweep<'a> {
         (0..segments as u32).find_map(|index| {
             let end = self.at((index + 1) as f32 / segments).relative_pose();
             let segment = self.segment(std::mem::replace(&mut start, end), &end);
-            let impact =
-                first_impact([self.a, self.b], &segment, rule, triangles.as_deref_mut(), |_, normal| {
-                    counts(normal)
-                })?;
+            let impact = first_impact(
+                [self.a, self.b],
+                &segment,
+                rule,
+                triangles.as_deref_mut(),
+                |_, normal| counts(normal),
+                |_| true,
+            )?;
             Some((index as f32 + impact.fraction) / segments)
         })
     }

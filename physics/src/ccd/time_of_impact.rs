@@ -4,7 +4,7 @@ use glam::{Mat3A, Vec3A};
 
 use super::part_pairs;
 use crate::base::math::{Pose, rotation_by};
-use crate::bodies::Body;
+use crate::bodies::{Body, ShapePair};
 use crate::contacts::TriangleCache;
 use crate::geometry::advance::{Advancement, InitialContact, PartHit, SAMPLING_ITERATION};
 use crate::geometry::convex::Sphere;
@@ -53,22 +53,31 @@ pub(super) struct Impact {
     pub overshoot: f32,
     /// Whether it is the core of a part that hit. The part itself has then pierced A, or been pressed into it.
     pub is_of_core: bool,
+    /// The numbers of the two parts.
+    pub parts: [u32; 2],
+    /// Their separation at the start of the segment, or 0 if that is positive (m).
+    pub initial_separation: f32,
 }
 
 /// The first impact for which `counts` holds. That is given the two parts as at the start, and the normal. The
-/// impact of a core always counts.
+/// impact of a core always counts. `is_solid` is the last test, for both.
 pub(super) fn first_impact(
     [a, b]: [&Body; 2],
     segment: &Segment,
     rule: ImpactRule,
     triangles: Option<&mut TriangleCache>,
     counts: impl Fn([&ConvexPart; 2], Vec3A) -> bool,
+    is_solid: impl Fn(&Impact) -> bool,
 ) -> Option<Impact> {
     let sweep = PartSweep::new(segment, segment.rotation.length() * b.angular_bound, rule);
     let mut first: Option<Impact> = None;
-    part_pairs::visit([a, b], segment, triangles, |part_a, part_b| {
+    let pair = &ShapePair::solids([a, b]);
+    part_pairs::visit(([a, b], pair), segment, triangles, |indices, part_a, part_b| {
         let limit = first.map_or(1.0, |impact| impact.fraction);
-        let (impact, may_pierce) = sweep.impact(part_a, part_b, limit);
+        if !pair.meet(indices) {
+            return limit;
+        }
+        let (impact, may_pierce, initial_separation) = sweep.impact(part_a, part_b, limit);
         let counted = impact.filter(|impact| counts([part_a, part_b], impact.normal));
         let may_pierce = may_pierce || impact.is_some() && counted.is_none();
         let mut impact = counted;
@@ -76,14 +85,22 @@ pub(super) fn first_impact(
             let limit = impact.map_or(limit, |impact| impact.fraction);
             impact = sweep.impact_of_core(part_a, part_b, CORE_FRACTION * b.inner_radius, limit).or(impact);
         }
-        first = impact.or(first);
+        let impact =
+            impact.map(|impact| Impact { parts: pair.numbers(indices), initial_separation, ..impact });
+        first = impact.filter(&is_solid).or(first);
         first.map_or(1.0, |impact| impact.fraction)
     });
     // Other triangles stop a mesh that has pierced a wall, unless it is flat.
     if rule.sweeps_cores && b.thickness() < b.inner_radius {
-        part_pairs::visit_sample([a, b], segment, SHEET_CORES, |part_a, part_b| {
+        part_pairs::visit_sample(([a, b], pair), segment, SHEET_CORES, |indices, part_a, part_b| {
             let limit = first.map_or(1.0, |impact| impact.fraction);
-            first = sweep.impact_of_core(part_a, part_b, 0.5 * b.shape.skin(), limit).or(first);
+            let impact = sweep
+                .impact_of_core(part_a, part_b, 0.5 * b.shape.skin(), limit)
+                .filter(|_| pair.meet(indices));
+            first = impact
+                .map(|impact| Impact { parts: pair.numbers(indices), ..impact })
+                .filter(&is_solid)
+                .or(first);
         });
     }
     first
@@ -111,8 +128,8 @@ impl<'a> PartSweep<'a> {
     }
 
     /// The parts are placed as at the start of the segment, relative to B's centre of mass. It also returns whether
-    /// they overlapped, or may have, before any impact.
-    fn impact(&self, a: &ConvexPart, b: &ConvexPart, limit: f32) -> (Option<Impact>, bool) {
+    /// they overlapped, or may have, before any impact, and their [initial separation](Impact::initial_separation).
+    fn impact(&self, a: &ConvexPart, b: &ConvexPart, limit: f32) -> (Option<Impact>, bool, f32) {
         let cache = &mut SimplexCache::default();
         let length = self.segment.translation.length() + self.advancement.angular_motion;
         let mut advancement = self.advancement;
@@ -146,10 +163,12 @@ impl<'a> PartSweep<'a> {
             point: self.rotated(b, fraction).support(-axis.normal),
             overshoot: (initial - axis.separation).max(0.0),
             is_of_core: false,
+            parts: [0; 2],
+            initial_separation: initial,
         });
         let may_pierce =
             if hit.is_some() { initial < 0.0 } else { least < 0.0 || searches > SAMPLING_ITERATION + 1 };
-        (impact, may_pierce)
+        (impact, may_pierce, initial)
     }
 
     /// The impact of a ball of `radius` in the middle of `b`, which may not come any nearer once it touches.
@@ -189,6 +208,8 @@ impl<'a> PartSweep<'a> {
             point,
             overshoot: (-axis.separation).max(0.0),
             is_of_core: true,
+            parts: [0; 2],
+            initial_separation: 0.0,
         };
         // A core that is inside a solid was made there, and the solver pushes it out.
         (axis.separation >= -radius).then_some(impact)

@@ -9,13 +9,14 @@ use super::pair::PairHit;
 use super::path::{Path, Rates};
 use super::paths::{Pair, Paths};
 use super::precedence::{Precedence, encloses};
-use super::rebound::{self, ImpactBody, ImpactPoints, Material, fallen};
+use super::rebound::{self, ImpactBody, ImpactPoints, fallen};
 use crate::base::kinds::BodyMode;
 use crate::base::math::Pose;
 use crate::base::step::StepContext;
 use crate::base::tuning::MAX_REBOUNDS;
 use crate::bodies::Body;
 use crate::contacts::internal_edges::bodies::Surface;
+use crate::contacts::modify::Material;
 use crate::contacts::{Collider, PairScale, ShapeCache, SweptContact};
 use crate::geometry::{Patch, Ray};
 use crate::stores::Stores;
@@ -44,6 +45,7 @@ struct Collision {
     mover: usize,
     poses: [Pose; 2],
     points: ImpactPoints,
+    material: Material,
     /// How far they must part to be no deeper than before (m).
     overshoot: f32,
     /// Where A is touched, if it is static.
@@ -98,9 +100,13 @@ impl Trace<'_> {
         last: Option<Surface>,
     ) -> Collision {
         let bodies @ [a, b] = indices.map(|index| &self.stores.bodies.all[index]);
-        let (frame, on_paths) =
+        let (frame, on_paths, material) =
             self.paths.with_pair(Pair::look_up(indices, self.stores), self.stores, |_, pair| {
-                (pair.frame_at(hit.time), pair.paths.map(|path| path.pose_at(hit.time)))
+                (
+                    pair.frame_at(hit.time),
+                    pair.paths.map(|path| path.pose_at(hit.time)),
+                    pair.material(&hit.impact, hit.time),
+                )
             });
         let impact = &hit.impact;
         let mut normal = Vec3::from(impact.normal);
@@ -156,7 +162,8 @@ impl Trace<'_> {
             bodies: indices,
             mover,
             poses,
-            points: ImpactPoints { normal, offset, arms },
+            points: ImpactPoints { normal, offset, arms, parts: impact.parts },
+            material: material.unwrap_or_default(),
             overshoot: impact.overshoot,
             surface,
         }
@@ -178,7 +185,7 @@ impl Trace<'_> {
         let mut pair = [0, 1].map(|side| ImpactBody::new(bodies[side], poses[side].rotation));
         pair[mover].velocity =
             fallen(body.velocity, gravity, poses[mover].position - path.end().position, -time_left);
-        let blow = rebound::collide(&mut pair, points, Material::of(bodies, self.step));
+        let blow = rebound::collide(&mut pair, points, collision.material, self.step.bounce_threshold);
 
         let old_end = path.end().position;
         path.cut(time, poses[mover]);
@@ -221,7 +228,7 @@ impl Trace<'_> {
 fn is_shut_in(a: &Body, hit: &PairHit) -> bool {
     let origin = hit.pose.position - a.shape_offset.as_dvec3();
     let ray = Ray { origin, delta: (hit.impact.normal * (2.0 * a.bounding_radius)).as_dvec3() };
-    !a.shape.geometry().is_convex() && ray.cast(a.shape.geometry(), 1.0).is_some()
+    !a.shape.geometry().is_convex() && ray.cast(a.solid_shape().geometry(), 1.0).is_some()
 }
 
 /// The part of a velocity that it costs to do some `work` for each kilogram (J/kg).
@@ -232,7 +239,7 @@ fn slowing(velocity: Vec3, work: f32) -> Vec3 {
 
 /// The rates of the traced body, raised until no point closes on the path of the obstacle, and the overshoot is undone.
 fn clear_of(rates: Rates, obstacle: Rates, collision: &Collision, body: &Body) -> Rates {
-    let ImpactPoints { normal, offset, ref arms } = collision.points;
+    let ImpactPoints { normal, offset, ref arms, .. } = collision.points;
     let [a, b] = if collision.mover == 0 { [rates, obstacle] } else { [obstacle, rates] };
     let closing =
         |&arm: &Vec3| normal.dot(a.linear + a.angular.cross(arm + offset) - b.linear - b.angular.cross(arm));

@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3, Vec3};
 use smallvec::SmallVec;
 
 use super::obstacles::{ObstacleHit, Obstacles};
-use super::{Character, Ground, SweptShape, horizontal};
+use super::{Character, Ground, SweptShape, Up};
 use crate::base::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{clamp_length, flush_to_zero};
 use crate::base::step::StepContext;
@@ -42,6 +42,8 @@ pub(crate) struct BodyForce {
 #[derive(Clone, Copy)]
 pub(super) struct RecordedHit {
     pub body: u32,
+    /// Its number.
+    pub part: u32,
     /// From the body to the character.
     pub normal: Vec3,
     /// Where the character's feet were.
@@ -54,6 +56,7 @@ pub(super) struct Controller<'a, 'c> {
     pub obstacles: Obstacles<'a>,
     pub shape: SweptShape,
     pub rotation: Mat3,
+    pub up: Up,
     /// Of the feet.
     pub position: Vec3,
     /// The height of the surface that the character last stood on.
@@ -69,6 +72,7 @@ impl<'a, 'c> Controller<'a, 'c> {
             obstacles: Obstacles::new(stores, step, character),
             shape: character.swept_shape.clone(),
             rotation: Mat3::from_quat(stores.bodies.all[character.body].pose.rotation),
+            up: character.up,
             position: Vec3::ZERO,
             ground_height: character.ground_height,
             // Slightly less, so that a slope of exactly that angle is walkable in spite of rounding.
@@ -82,20 +86,20 @@ impl<'a, 'c> Controller<'a, 'c> {
     pub fn run(mut self) {
         let initial_velocity = self.character.velocity;
         let MoveResult { jumped_from, carriers, .. } = std::mem::take(&mut self.character.move_result);
-        let platform =
-            self.character.walkable_ground().or(jumped_from).and_then(|ground| self.ground_body(&ground));
+        let support = self.character.walkable_ground().or(jumped_from);
+        let platform = support.and_then(|ground| self.ground_body(&ground));
         if jumped_from.is_some() || self.character.is_grounded() && platform.is_none() {
             self.character.leave_ground();
         }
         self.predict_query_aabb();
         self.apply_pending_resize();
         let is_escaping = self.recover();
-        let platform_velocity = self.follow_moving_bodies(platform);
+        let platform_velocity = self.follow_moving_bodies(platform) + self.follow_belt(platform.zip(support));
         if is_escaping {
             self.character.ground = None;
             self.character.external_velocity = Vec3::ZERO;
             self.character.velocity = Vec3::ZERO;
-            self.ground_height = self.position.y;
+            self.ground_height = self.up.height(self.position);
         } else {
             self.travel(platform_velocity);
         }
@@ -108,11 +112,11 @@ impl<'a, 'c> Controller<'a, 'c> {
     /// Walks or falls, and pushes the bodies in its way. Its platform has carried it already, at `platform_velocity`.
     fn travel(&mut self, platform_velocity: Vec3) {
         let velocity = self.integrate_velocity();
-        let snap_to_ground = self.velocity_change().y < 0.0;
+        let snap_to_ground = self.up.height(self.velocity_change()) < 0.0;
         self.character.move_result.wakes_bodies =
-            !self.character.is_grounded() || horizontal(velocity) != Vec3::ZERO;
+            !self.character.is_grounded() || self.up.horizontal(velocity) != Vec3::ZERO;
         let ground = if self.character.is_grounded() {
-            self.move_on_ground(horizontal(velocity), self.dt, snap_to_ground)
+            self.move_on_ground(self.up.horizontal(velocity), self.dt, snap_to_ground)
         } else {
             // On take-off the velocity includes the platform's, whose motion has been applied already.
             self.move_in_air(velocity - platform_velocity, snap_to_ground)
@@ -129,7 +133,7 @@ impl<'a, 'c> Controller<'a, 'c> {
         let snap = if self.character.ground.is_some() { settings.floor_snap } else { 0.0 };
         let aabb = self.shape.at(self.position, self.rotation).aabb();
         self.obstacles.query_aabb =
-            aabb.loosened(2.0 * distance + 1.5 * self.padding()).swept(Vec3::NEG_Y * snap);
+            aabb.loosened(2.0 * distance + 1.5 * self.padding()).swept(-self.up.0 * snap);
     }
 
     /// Applies impulses, forces and gravity, and leaves the ground if they lift the character. Returns its mean
@@ -142,11 +146,12 @@ impl<'a, 'c> Controller<'a, 'c> {
         let from_impulse = std::mem::take(&mut character.pending_impulse) / character.settings.mass;
         character.external_velocity = clamp_length(character.external_velocity + from_impulse, MAX_SPEED);
         let mut mean = character.external_velocity + 0.5 * change;
-        if character.is_grounded() && character.desired_velocity.y + mean.y <= 0.0 {
+        if character.is_grounded() && self.up.height(character.desired_velocity) + self.up.height(mean) <= 0.0
+        {
             // The exact solution for a constant force against linear drag, so it does not depend on the step rate.
-            let terminal = clamp_length(horizontal(acceleration) / GROUND_DRAG, MAX_SPEED);
+            let terminal = clamp_length(self.up.horizontal(acceleration) / GROUND_DRAG, MAX_SPEED);
             let decay = libm::expf(-GROUND_DRAG * dt);
-            let excess = horizontal(character.external_velocity) - terminal;
+            let excess = self.up.horizontal(character.external_velocity) - terminal;
             mean = terminal + excess * ((1.0 - decay) / (GROUND_DRAG * dt));
             // An excess under 1 mm/s is dropped, so that the character comes to rest.
             character.external_velocity =
@@ -162,7 +167,9 @@ impl<'a, 'c> Controller<'a, 'c> {
     /// The velocity that forces and gravity add in this step.
     pub fn velocity_change(&self) -> Vec3 {
         let settings = &self.character.settings;
-        let acceleration = settings.acceleration() + self.obstacles.step.gravity * settings.gravity_scale;
+        let gravity = self.obstacles.step.gravity;
+        let gravity = if self.character.has_own_up { self.up.0 * -gravity.length() } else { gravity };
+        let acceleration = settings.acceleration() + gravity * settings.gravity_scale;
         clamp_length(acceleration * self.dt, MAX_SPEED)
     }
 
@@ -174,7 +181,7 @@ impl<'a, 'c> Controller<'a, 'c> {
         match (old, new) {
             (Some(_), None) => character.leave_ground(),
             (None, Some(new)) => {
-                character.external_velocity = horizontal(character.external_velocity - new.velocity);
+                character.external_velocity = self.up.horizontal(character.external_velocity - new.velocity);
             }
             _ => (),
         }
@@ -189,7 +196,7 @@ impl<'a, 'c> Controller<'a, 'c> {
         let in_range = world_position.abs().cmple(DVec3::splat(MAX_COORDINATE - 1e5)).all();
         if in_range && (character.external_velocity + character.velocity).is_finite() {
             character.move_result.translation = flush_to_zero(self.position);
-            character.ground_height = self.ground_height - self.position.y;
+            character.ground_height = self.ground_height - self.up.height(self.position);
         } else {
             character.external_velocity = Vec3::ZERO;
             character.velocity = Vec3::ZERO;
@@ -208,12 +215,12 @@ impl<'a, 'c> Controller<'a, 'c> {
         hit
     }
 
-    pub fn record_hit(&mut self, body: u32, normal: Vec3) {
-        self.hits.push(RecordedHit { body, normal, position: self.position });
+    pub fn record_hit(&mut self, (body, part): (u32, u32), normal: Vec3) {
+        self.hits.push(RecordedHit { body, part, normal, position: self.position });
     }
 
     pub fn is_walkable(&self, normal: Vec3) -> bool {
-        normal.y >= self.cos_max_slope
+        self.up.height(normal) >= self.cos_max_slope
     }
 
     pub fn padding(&self) -> f32 {

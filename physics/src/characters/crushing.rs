@@ -46,7 +46,7 @@ impl Controller<'_, '_> {
                 continue;
             }
             let id = obstacles.stores.bodies.id(obstacle.body);
-            let kept = previous.iter().copied().find(|crusher| crusher.is(id, obstacle.index));
+            let kept = previous.iter().copied().find(|crusher| crusher.is(id, obstacle.number));
             self.character.crushers.extend(kept.or_else(|| {
                 let before =
                     obstacle.part.translated((-obstacles.displacement_at(body, self.position)).into());
@@ -55,7 +55,7 @@ impl Controller<'_, '_> {
                 (distance > -self.shape.nominal.radius() && self.character.escape.is_none()).then(|| {
                     Crusher {
                         body: id,
-                        part: obstacle.index,
+                        part: obstacle.number,
                         local_normal: body.pose.rotation.conjugate() * normal,
                     }
                 })

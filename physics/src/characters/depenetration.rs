@@ -108,26 +108,27 @@ impl Controller<'_, '_> {
 
     /// The direction and the distance that resolve one overlap. `moved` is the translation so far.
     fn correction(&self, contact: &ObstacleContact, moved: Vec3) -> Option<(Vec3, f32)> {
-        let &ObstacleContact { body, normal, separation } = contact;
+        let &ObstacleContact { body, normal, separation, .. } = contact;
         let other = self.obstacles.body(body);
         let is_coincident = self.is_coincident_character(body);
-        let (normal, depth) = if other.character.is_some() && normal.y.abs() < 0.9 || is_coincident {
-            // Each character resolves half. Coincident ones have no normal, and separate along X by body index.
-            let side = if body < self.character.body { Vec3::X } else { Vec3::NEG_X };
-            let normal = if is_coincident { side } else { normal };
-            (normal, 0.5 * (-separation - normal.dot(moved)))
-        } else if self.is_walkable(normal) {
-            // Straight up, so that it does not creep down a slope.
-            (Vec3::Y, -separation / normal.y)
-        } else if other.is_dynamic() && !self.is_light_body(body) {
-            // The solver pushes the body out, so only a deep overlap, as with a jammed body, moves the character.
-            (normal, -separation - 2.0 * self.padding())
-        } else if other.is_dynamic() || other.character.is_some() {
-            // A light body is left to the solver, and a character on top of this one moves itself.
-            (normal, 0.0)
-        } else {
-            (normal, -separation)
-        };
+        let (normal, depth) =
+            if other.character.is_some() && self.up.height(normal).abs() < 0.9 || is_coincident {
+                // Each character resolves half. Coincident ones have no normal, and separate sideways by body index.
+                let side = if body < self.character.body { self.up.side() } else { -self.up.side() };
+                let normal = if is_coincident { side } else { normal };
+                (normal, 0.5 * (-separation - normal.dot(moved)))
+            } else if self.is_walkable(normal) {
+                // Straight up, so that it does not creep down a slope.
+                (self.up.0, -separation / self.up.height(normal))
+            } else if other.is_dynamic() && !self.is_light_body(body) {
+                // The solver pushes the body out, so only a deep overlap, as with a jammed body, moves the character.
+                (normal, -separation - 2.0 * self.padding())
+            } else if other.is_dynamic() || other.character.is_some() {
+                // A light body is left to the solver, and a character on top of this one moves itself.
+                (normal, 0.0)
+            } else {
+                (normal, -separation)
+            };
         (depth > CHARACTER_SLOP).then_some((normal, depth))
     }
 

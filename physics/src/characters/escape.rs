@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 
 use glam::{Vec3, Vec3A};
 
+use super::Up;
 use super::cast;
 use super::controller::Controller;
 use super::obstacles::is_immovable;
@@ -30,6 +31,7 @@ enum Crossing {
 
 /// A character's shape among the static and kinematic parts that are within its reach.
 struct Surroundings<'a> {
+    up: Up,
     shape: ConvexPart<'a>,
     padding: f32,
     /// The distance from its axis to its surface (m).
@@ -65,8 +67,9 @@ impl Controller<'_, '_> {
             .collect();
         parts.sort_by(|a, b| a.1.total_cmp(&b.1));
         let overlapping = parts.partition_point(|part| part.1 < padding - 2.0 * CHARACTER_SLOP);
-        let inner_radius = shape.aabb().half_extents().y.min(nominal.radius());
-        let surroundings = Surroundings { shape, padding, inner_radius, parts, overlapping };
+        let [bottom, top] = shape.span(self.up.0.into());
+        let inner_radius = (0.5 * (top - bottom)).min(nominal.radius());
+        let surroundings = Surroundings { up: self.up, shape, padding, inner_radius, parts, overlapping };
 
         let follow = |direction| Some((direction, surroundings.exit(direction, reach, Crossing::Any)?));
         let search = |crossing| surroundings.shortest_exit(reach, crossing, self.cos_max_slope);
@@ -80,7 +83,7 @@ impl Controller<'_, '_> {
 impl Surroundings<'_> {
     /// As from a walkable slope, it goes straight up unless another way is under `cos_max_slope` times as long.
     fn shortest_exit(&self, reach: f32, crossing: Crossing, cos_max_slope: f32) -> Option<(Vec3, f32)> {
-        let rise = self.exit(Vec3::Y, reach, crossing);
+        let rise = self.exit(self.up.0, reach, crossing);
         let mut best = None;
         let consider = |best: &mut Option<(Vec3, f32)>, direction: Vec3| {
             let limit = best.map_or(rise.unwrap_or(reach), |best| best.1);
@@ -92,13 +95,13 @@ impl Surroundings<'_> {
         for refinement in 0..REFINEMENTS {
             let Some((around, _)) = best else { break };
             let angle = COARSE_ANGLE / (1 << refinement) as f32;
-            let sideways = around.cross(Vec3::Y).normalize_or(Vec3::X);
+            let sideways = around.cross(self.up.0).normalize_or(self.up.side());
             for across in [sideways, -sideways, around.cross(sideways), sideways.cross(around)] {
                 consider(&mut best, (around + angle * across).normalize());
             }
         }
         best.filter(|best| rise.is_none_or(|rise| best.1 < cos_max_slope * rise))
-            .or(rise.map(|rise| (Vec3::Y, rise)))
+            .or(rise.map(|rise| (self.up.0, rise)))
     }
 
     /// The level directions along the deepest surfaces. Between two walls only these lead out.
@@ -106,7 +109,7 @@ impl Surroundings<'_> {
         let deepest = self.parts[..self.overlapping].iter().take(4);
         let normals = deepest.filter_map(|(part, _)| cast::separation(part, &self.shape, self.padding));
         normals
-            .filter_map(|(normal, _)| normal.cross(Vec3::Y).try_normalize())
+            .filter_map(|(normal, _)| normal.cross(self.up.0).try_normalize())
             .flat_map(|along| [along, -along])
     }
 

@@ -19,8 +19,10 @@ mod settings;
 mod shape;
 mod slide;
 mod store;
+mod touches;
+mod up;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 pub use ground::Ground;
 pub(crate) use resize::shape_fits;
@@ -28,6 +30,8 @@ pub use settings::CharacterSettings;
 pub use shape::CharacterShape;
 pub(crate) use shape::SweptShape;
 pub(crate) use store::{CharacterScratch, Characters};
+pub(crate) use touches::touched_points;
+pub(crate) use up::Up;
 
 use crate::base::limits::MAX_SPEED;
 
@@ -35,6 +39,9 @@ use crate::base::limits::MAX_SPEED;
 pub(crate) struct Character {
     pub body: u32,
     pub settings: CharacterSettings,
+    pub up: Up,
+    /// Whether the program has set that. Its gravity then acts against it.
+    pub has_own_up: bool,
     /// The shape that was requested.
     pub shape: CharacterShape,
     /// The shape that it moves with: the requested one or, while that does not fit, the previous one.
@@ -70,6 +77,8 @@ impl Character {
         Self {
             body,
             settings,
+            up: Up(Vec3::Y),
+            has_own_up: false,
             shape,
             swept_shape: SweptShape::new(shape, settings.effective_padding()),
             resize_pending: false,
@@ -107,12 +116,26 @@ impl Character {
         self.ground = None;
     }
 
+    /// Forgets its ground and what it was wedged in, as after a teleport.
+    pub fn lift_off(&mut self) {
+        self.external_velocity *= if self.is_grounded() { Vec3::ZERO } else { Vec3::ONE };
+        self.ground = None;
+        self.move_result.jumped_from = None;
+        self.ground_height = 0.0;
+        self.escape = None;
+        self.crushers.clear();
+    }
+
     pub fn jump(&mut self, speed: f32) {
         if let Some(ground) = self.walkable_ground()
             && speed > 0.0
         {
-            self.external_velocity.y = speed;
-            self.velocity.y = ground.velocity.y + speed + self.desired_velocity.y;
+            let up = self.up;
+            self.external_velocity = up.with_height(self.external_velocity, speed);
+            self.velocity = up.with_height(
+                self.velocity,
+                up.height(ground.velocity) + speed + up.height(self.desired_velocity),
+            );
             self.move_result.jumped_from = Some(ground);
             self.leave_ground();
         }
@@ -122,18 +145,16 @@ impl Character {
     /// wall has clipped would cancel the desired velocity.
     pub fn set_velocity(&mut self, velocity: Vec3) {
         let base = self.desired_velocity + self.ground_velocity();
-        let changed = velocity.cmpne(std::mem::replace(&mut self.velocity, velocity));
+        let (up, before) = (self.up, std::mem::replace(&mut self.velocity, velocity));
+        let changed = velocity.cmpne(before);
         self.external_velocity =
             Vec3::select(changed, velocity - base, self.external_velocity).clamp_length_max(MAX_SPEED);
-        if changed.y && self.walkable_ground().is_some_and(|ground| velocity.y > ground.velocity.y) {
+        // The height of a vector along a tilted axis has a rounding error.
+        let noise = if up.0 == Vec3::Y { 0.0 } else { 1e-5 * velocity.length() };
+        let rises_from = |ground: Ground| up.height(velocity - ground.velocity) > noise;
+        if up.height(velocity - before).abs() > noise && self.walkable_ground().is_some_and(rises_from) {
             self.move_result.jumped_from = self.ground;
             self.leave_ground();
         }
     }
-}
-
-/// The projection of a vector onto the XZ plane.
-#[inline]
-fn horizontal(vector: Vec3) -> Vec3 {
-    vector.xz().extend(0.0).xzy()
 }

@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
+use super::Ground;
 use super::controller::Controller;
-use super::horizontal;
 use super::obstacles::{PredictedMotions, is_immovable};
 use super::planes::ClipPlanes;
 use super::pushing::{effective_mass, push_point};
@@ -13,6 +13,7 @@ use crate::bodies::Body;
 /// A body that will hit the character in this step.
 struct IncomingHit {
     body: u32,
+    part: u32,
     /// From the body to the character.
     normal: Vec3,
     point: Vec3,
@@ -47,8 +48,17 @@ impl Controller<'_, '_> {
         }
         self.collide_and_slide(delta);
         self.obstacles.ignored.clear();
-        self.ground_height += self.position.y - start.y;
+        self.ground_height += self.up.height(self.position) - self.up.height(start);
         platform_motion / self.dt
+    }
+
+    /// Moves with the surface of the body that it stands on, and returns that velocity.
+    pub fn follow_belt(&mut self, support: Option<(u32, Ground)>) -> Vec3 {
+        let velocity = support.map_or(Vec3::ZERO, |(index, ground)| self.belt_velocity(index, ground.normal));
+        let start = self.position;
+        self.collide_and_slide(velocity * self.dt);
+        self.ground_height += self.up.height(self.position - start);
+        velocity
     }
 
     /// How far a platform carries the character in this step.
@@ -109,7 +119,13 @@ impl Controller<'_, '_> {
             if let Some(hit) = obstacle.first_hit(&shape, relative_motion, padding, 1.0) {
                 let normal = Vec3::from(hit.axis.normal);
                 let penetration = -relative_motion.dot(normal) * (1.0 - hit.fraction);
-                hits.push(IncomingHit { body: obstacle.body, normal, point, penetration });
+                hits.push(IncomingHit {
+                    body: obstacle.body,
+                    part: obstacle.number,
+                    normal,
+                    point,
+                    penetration,
+                });
             }
         }
         hits
@@ -146,9 +162,9 @@ impl Controller<'_, '_> {
                     predicted.push((hit.body, Some(normal * distance)));
                 }
                 self.obstacles.ignored.push(hit.body);
-                self.record_hit(hit.body, normal);
+                self.record_hit((hit.body, hit.part), normal);
                 // On the ground it is pushed horizontally, and not into the floor or into the air.
-                let sideways = horizontal(normal);
+                let sideways = self.up.horizontal(normal);
                 if self.character.is_grounded() && sideways.length() > 0.5 {
                     planes.add(sideways.normalize(), distance / sideways.length());
                 } else {
@@ -173,11 +189,11 @@ impl Controller<'_, '_> {
         let resisting_impulse = if grounded { character.settings.strength() * self.dt } else { 0.0 };
         let momentum = body_mass * body_speed + own_mass * own_speed - resisting_impulse;
         let speed = (momentum / (body_mass + own_mass)).min(body_speed);
-        if speed <= 0.0 || grounded && normal.y < -0.7 {
+        if speed <= 0.0 || grounded && self.up.height(normal) < -0.7 {
             return 0.0;
         }
         let knockback = normal * (speed - character.external_velocity.dot(normal)).max(0.0);
-        character.external_velocity += if grounded { horizontal(knockback) } else { knockback };
+        character.external_velocity += if grounded { self.up.horizontal(knockback) } else { knockback };
         speed
     }
 }

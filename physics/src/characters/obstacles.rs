@@ -6,12 +6,12 @@ use glam::{DVec3, Mat3, Vec3};
 use smallvec::SmallVec;
 
 use super::crushing::Crushers;
-use super::{Character, CharacterSettings, cast, horizontal};
+use super::{Character, CharacterSettings, Up, cast};
 use crate::base::aabb::Aabb;
 use crate::base::math::rotation_by;
 use crate::base::step::StepContext;
 use crate::base::tuning::CHARACTER_SLOP;
-use crate::bodies::Body;
+use crate::bodies::{Body, ShapePair};
 use crate::contacts::internal_edges::casts::TouchedPlanes;
 use crate::geometry::advance::PartHit;
 use crate::geometry::convex::Sphere;
@@ -30,7 +30,7 @@ pub(super) struct Obstacle<'a> {
     aabb: Aabb,
     pub body: u32,
     /// Among the parts of the body's shape.
-    pub index: u32,
+    pub number: u32,
     /// If it is a [crusher](super::crushing), the normal that it has for as long as it penetrates.
     pub crushing_normal: Option<Vec3>,
     /// The distance that the character keeps from it (m).
@@ -41,6 +41,8 @@ pub(super) struct Obstacle<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ObstacleHit {
     pub body: u32,
+    /// Its number.
+    pub part: u32,
     /// From the obstacle to the character.
     pub normal: Vec3,
     pub fraction: f32,
@@ -50,6 +52,8 @@ pub(super) struct ObstacleHit {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ObstacleContact {
     pub body: u32,
+    /// Its number.
+    pub part: u32,
     /// From the obstacle to the character.
     pub normal: Vec3,
     /// The distance less the padding, so negative within the padding (m).
@@ -69,6 +73,7 @@ pub(super) struct Obstacles<'a> {
     pub step: &'a StepContext<'a>,
     pub origin: DVec3,
     own_body: u32,
+    pub up: Up,
     settings: CharacterSettings,
     /// The character at the start of the step.
     pub initial_shape: ConvexPart<'a>,
@@ -100,6 +105,7 @@ impl<'a> Obstacles<'a> {
             step,
             origin: body.origin(),
             own_body: character.body,
+            up: character.up,
             settings: character.settings,
             initial_shape,
             initial_velocity: character.velocity,
@@ -178,9 +184,16 @@ impl<'a> Obstacles<'a> {
             _ => (body.pose, *aabb),
         };
         let origin = (pose.point(body.shape_offset) - self.origin).as_vec3();
-        let shape = PlacedShape::new(&body.shape, Mat3::from_quat(pose.rotation).into(), origin.into());
+        let solid = ShapePair::solids([body, self.body(self.own_body)]).shapes[0];
+        let shape = PlacedShape::new(solid, Mat3::from_quat(pose.rotation).into(), origin.into());
         shape.visit(&aabb, |part_index, &part| {
-            if !self.settings.back_faces && self.is_behind_triangle(&part) {
+            let number = solid.geometry().number_of(part_index);
+            let passes_through = || {
+                self.passes_one_way(body, &part.translated((body.pose.position - pose.position).as_vec3a()))
+            };
+            if !self.settings.back_faces && self.is_behind_triangle(&part)
+                || body.one_way().is_some() && passes_through()
+            {
                 return;
             }
             let mut padding = self.settings.effective_padding();
@@ -191,21 +204,31 @@ impl<'a> Obstacles<'a> {
                     &self.initial_shape,
                     f32::INFINITY,
                 )
-                && normal.y < 0.5
+                && self.up.height(normal) < 0.5
             {
                 padding = padding.max(0.5 * (padding + distance));
             }
             let crusher =
-                self.crushers.iter().find(|crusher| crusher.is(self.stores.bodies.id(index), part_index));
+                self.crushers.iter().find(|crusher| crusher.is(self.stores.bodies.id(index), number));
             self.all.push(Obstacle {
                 part,
                 aabb: part.aabb(),
                 body: index,
-                index: part_index,
+                number,
                 crushing_normal: crusher.map(|crusher| pose.rotation * crusher.local_normal),
                 padding,
             });
         });
+    }
+
+    /// Whether the character does not start on the solid side of a part of a one-way body. It is let a little way in, as far as
+    /// rounding and a neighbouring part could take it.
+    fn passes_one_way(&self, body: &Body, part: &ConvexPart) -> bool {
+        let depth = 2.0 * self.settings.effective_padding();
+        let is_above = |direction: Vec3| part.gap_to(&self.initial_shape, direction.into()) > -depth;
+        let is_on_it = |(normal, distance): (Vec3, f32)| distance > -depth && body.is_solid_towards(normal);
+        !(body.one_way().is_some_and(is_above)
+            || cast::separation(part, &self.initial_shape, f32::INFINITY).is_some_and(is_on_it))
     }
 
     /// Whether the character starts behind a triangle, or is part-way through it from behind.
@@ -237,7 +260,12 @@ impl<'a> Obstacles<'a> {
             let separation = hit.axis.separation - obstacle.padding;
             if first.is_none() || (hit.fraction, separation) < (limit, first_separation) {
                 let normal = hit.axis.normal.into();
-                first = Some(ObstacleHit { body: obstacle.body, normal, fraction: hit.fraction });
+                first = Some(ObstacleHit {
+                    body: obstacle.body,
+                    part: obstacle.number,
+                    normal,
+                    fraction: hit.fraction,
+                });
                 first_separation = separation;
             }
         }
@@ -276,14 +304,22 @@ impl<'a> Obstacles<'a> {
         let candidates = self.all.iter().filter(move |obstacle| obstacle.intersects(&aabb, max_separation));
         candidates.filter_map(move |obstacle| {
             let (normal, distance) = obstacle.separation(shape, padding + max_separation)?;
-            Some((obstacle, ObstacleContact { body: obstacle.body, normal, separation: distance - padding }))
+            Some((
+                obstacle,
+                ObstacleContact {
+                    body: obstacle.body,
+                    part: obstacle.number,
+                    normal,
+                    separation: distance - padding,
+                },
+            ))
         })
     }
 
     /// The first surface within `depth` below `point`. `None` also if the point is inside an obstacle.
     pub fn probe_down(&mut self, point: Vec3, depth: f32) -> Option<ProbeHit> {
         let probe = ConvexPart::Sphere(Sphere { center: point.into(), radius: PROBE_RADIUS });
-        let delta = Vec3::NEG_Y * depth;
+        let delta = -self.up.0 * depth;
         let swept = probe.aabb().swept(delta);
         self.gather(&swept);
         let mut first: Option<(f32, Vec3)> = None;
@@ -297,7 +333,10 @@ impl<'a> Obstacles<'a> {
                 first = Some((hit.fraction, hit.axis.normal.into()));
             }
         }
-        first.map(|(fraction, normal)| ProbeHit { height: point.y - depth * fraction - PROBE_RADIUS, normal })
+        first.map(|(fraction, normal)| ProbeHit {
+            height: self.up.height(point) - depth * fraction - PROBE_RADIUS,
+            normal,
+        })
     }
 }
 
@@ -354,9 +393,9 @@ pub(super) fn is_immovable(body: &Body) -> bool {
 
 /// The contact point on a plane with this normal, at `distance` from `shape`. Where a flat side faces the plane, it
 /// is the point nearest to the vertical axis of the shape.
-pub(super) fn contact_point(shape: &ConvexPart, normal: Vec3, distance: f32) -> Vec3 {
+pub(super) fn contact_point(shape: &ConvexPart, up: Up, normal: Vec3, distance: f32) -> Vec3 {
     let support = Vec3::from(shape.support((-normal).into()));
     let center = Vec3::from(shape.aabb().center());
-    let outward = horizontal(normal).normalize_or_zero();
-    center.with_y(support.y) + outward * outward.dot(support - center) - normal * distance
+    let outward = up.horizontal(normal).normalize_or_zero();
+    up.with_height(center, up.height(support)) + outward * outward.dot(support - center) - normal * distance
 }

@@ -4,7 +4,6 @@ use glam::Vec3;
 use smallvec::{SmallVec, smallvec};
 
 use super::controller::{BodyForce, Controller, RecordedHit};
-use super::horizontal;
 use super::obstacles::{Obstacles, contact_point};
 use crate::base::tuning::{CHARACTER_TOUCH_DISTANCE, LIGHT_BODY_MASS_FRACTION};
 use crate::bodies::{Body, Rider};
@@ -43,7 +42,7 @@ impl Controller<'_, '_> {
             let shape = self.shape.at(self.position, self.rotation);
             for contact in self.obstacles.contacts(&shape, settings.predictive_distance) {
                 if pushed_before.contains(&contact.body) && contact.normal.dot(velocity) < 0.0 {
-                    self.record_hit(contact.body, contact.normal);
+                    self.record_hit((contact.body, contact.part), contact.normal);
                 }
             }
         }
@@ -59,7 +58,7 @@ impl Controller<'_, '_> {
                 continue;
             }
             let direction = if self.character.is_grounded() {
-                -horizontal(hit.normal).normalize_or_zero()
+                -self.up.horizontal(hit.normal).normalize_or_zero()
             } else {
                 -hit.normal
             };
@@ -112,12 +111,13 @@ impl Controller<'_, '_> {
             let rider = Rider {
                 character: self.obstacles.body(self.character.body).character.expect("a character's body"),
                 arm,
+                up: self.up.0,
                 mass: self.character.settings.mass / carriers.len() as f32,
-                gravity: (-self.velocity_change().y / self.dt).max(0.0),
+                gravity: (-self.up.height(self.velocity_change()) / self.dt).max(0.0),
                 // The move has already stopped its fall.
                 velocity: last_velocity
                     .filter(|_| !self.is_gravel(index))
-                    .unwrap_or(body.velocity_at(arm).y.min(0.0)),
+                    .unwrap_or(self.up.height(body.velocity_at(arm)).min(0.0)),
             };
             self.character.move_result.carriers.push((index, rider));
         }
@@ -176,16 +176,17 @@ impl Controller<'_, '_> {
             self.obstacles.contacts(&self.shape.at(position, self.rotation), CHARACTER_TOUCH_DISTANCE);
         let resting = resting.iter().map(|contact| RecordedHit {
             body: contact.body,
+            part: contact.part,
             normal: contact.normal,
             position,
         });
         let result = &mut self.character.move_result;
-        for RecordedHit { body: index, normal, position } in self.hits.iter().copied().chain(resting) {
+        for RecordedHit { body: index, part, normal, position } in self.hits.iter().copied().chain(resting) {
             if result.contacts.iter().any(|contact| contact.0 == index) {
                 continue;
             }
             let body = self.obstacles.body(index);
-            let point = contact_point(&self.shape.at(position, self.rotation), normal, padding);
+            let point = contact_point(&self.shape.at(position, self.rotation), self.up, normal, padding);
             let speed =
                 (body.velocity_at(self.obstacles.arm(body, point)) - initial_velocity).dot(normal).max(0.0);
             let forces = result.forces.iter().filter(|applied| applied.body == index);
@@ -194,8 +195,8 @@ impl Controller<'_, '_> {
                 * self.character.settings.mass;
             let point = self.obstacles.origin + point.as_dvec3();
             let impulse = push_impulse.max(stop_impulse);
-            result.contacts.push((index, ContactInfo { point, normal, speed, impulse }));
-            if body.is_dynamic() && normal.y > 0.1 {
+            result.contacts.push((index, ContactInfo { point, normal, speed, impulse, parts: [part, 0] }));
+            if body.is_dynamic() && self.up.height(normal) > 0.1 {
                 result.underfoot.push(index);
             }
         }
@@ -210,10 +211,15 @@ pub(super) fn push_point(
     normal: Vec3,
     distance: f32,
 ) -> Vec3 {
-    let point = contact_point(shape, normal, distance);
-    let aabb = shape.aabb();
-    let center_height = -obstacles.arm(body, Vec3::ZERO).y;
-    if normal.y.abs() < 0.2 { point.with_y(center_height.clamp(aabb.min.y, aabb.max.y)) } else { point }
+    let up = obstacles.up;
+    let point = contact_point(shape, up, normal, distance);
+    let [bottom, top] = shape.span(up.0.into());
+    let center_height = -up.height(obstacles.arm(body, Vec3::ZERO));
+    if up.height(normal).abs() < 0.2 {
+        up.with_height(point, center_height.clamp(bottom, top))
+    } else {
+        point
+    }
 }
 
 /// The effective mass of a dynamic body along `direction`, at the lever arm `arm` (kg). Of its axis locks, only a

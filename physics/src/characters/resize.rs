@@ -23,9 +23,9 @@ pub(crate) fn shape_fits(
         .overlaps()
         .iter()
         .filter(|contact| controller.is_walkable(contact.normal))
-        .map(|contact| -contact.separation / contact.normal.y)
+        .map(|contact| -contact.separation / controller.up.height(contact.normal))
         .fold(0.0, f32::max);
-    controller.position.y = lift.min(shape.radius() * 2.0);
+    controller.position = controller.up.0 * lift.min(shape.radius() * 2.0);
     controller.is_clear()
 }
 

@@ -7,7 +7,7 @@ use crate::base::limits::MIN_SIZE;
 use crate::geometry::ConvexPart;
 use crate::geometry::shape::Shape;
 
-/// The shape of a character. It is upright along +Y, with its origin at its feet.
+/// The shape of a character. It stands along its [up direction](crate::CharacterMut::set_up), with its origin at its feet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum CharacterShape {
@@ -109,6 +109,10 @@ impl SweptShape {
 
     #[inline]
     pub fn at(&self, feet: Vec3, rotation: Mat3) -> ConvexPart<'_> {
-        ConvexPart::of(self.shape.geometry(), rotation.into(), (feet + Vec3::Y * self.center_height).into())
+        ConvexPart::of(
+            self.shape.geometry(),
+            rotation.into(),
+            (feet + rotation.y_axis * self.center_height).into(),
+        )
     }
 }

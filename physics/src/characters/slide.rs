@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
+use super::Ground;
 use super::controller::Controller;
 use super::planes::{ClipPlanes, MAX_PLANES};
-use super::{Ground, horizontal};
 use crate::base::tuning::{CHARACTER_SLOP, MAX_WALK_SEGMENTS};
 
 /// Only rounding makes a motion hit the same plane twice. It is then pushed off by this fraction of its length.
@@ -48,9 +48,9 @@ impl Controller<'_, '_> {
                 self.collide_and_slide(velocity * (time / segments));
             }
         }
-        let actual_velocity = horizontal(self.position - start) / time;
-        let normal = ground.filter(|ground| !ground.steep).map_or(Vec3::Y, |ground| ground.normal);
-        self.character.velocity = project_vertically(actual_velocity, normal);
+        let actual_velocity = self.up.horizontal(self.position - start) / time;
+        let normal = ground.filter(|ground| !ground.steep).map_or(self.up.0, |ground| ground.normal);
+        self.character.velocity = self.up.onto_plane(actual_velocity, normal);
         ground
     }
 
@@ -97,13 +97,13 @@ impl Controller<'_, '_> {
         let mut motion = delta;
         let mut lift = 0.0;
         for _ in 0..MAX_PLANES {
-            if -project_vertically(motion, floor_normal).y > max_descent + CHARACTER_SLOP {
-                floor_normal = Vec3::Y;
+            if -self.up.height(self.up.onto_plane(motion, floor_normal)) > max_descent + CHARACTER_SLOP {
+                floor_normal = self.up.0;
                 slide.overshot = true;
             }
-            let along_floor = project_vertically(motion, floor_normal) + Vec3::Y * lift;
+            let along_floor = self.up.onto_plane(motion, floor_normal) + self.up.0 * lift;
             let Some(hit) = self.move_until_hit(along_floor * remaining) else { break };
-            self.record_hit(hit.body, hit.normal);
+            self.record_hit((hit.body, hit.part), hit.normal);
             remaining *= 1.0 - hit.fraction;
             if self.is_walkable(hit.normal) {
                 if hit.normal.dot(floor_normal) > 1.0 - 1e-6 {
@@ -113,11 +113,16 @@ impl Controller<'_, '_> {
             } else {
                 // The horizontal normal of the line where the plane cuts the floor. A ceiling that is parallel to
                 // the floor has none, and stops the motion.
-                let wall = horizontal(hit.normal - floor_normal * (hit.normal.y / floor_normal.y))
+                let wall = self
+                    .up
+                    .horizontal(
+                        hit.normal
+                            - floor_normal * (self.up.height(hit.normal) / self.up.height(floor_normal)),
+                    )
                     .normalize_or(-motion.normalize_or_zero());
                 motion = add_plane_and_clip(&mut slide.walls, wall, delta);
                 lift = 0.0;
-                slide.try_step_up |= hit.normal.y > -0.5 && self.may_step_on(hit.body);
+                slide.try_step_up |= self.up.height(hit.normal) > -0.5 && self.may_step_on(hit.body);
             }
         }
         slide
@@ -129,9 +134,9 @@ impl Controller<'_, '_> {
         let start = self.position;
         let start_height = self.ground_height;
         let step_height = self.character.settings.step_height;
-        self.move_until_hit(Vec3::Y * (step_height + 4.0 * CHARACTER_SLOP));
-        let rise = self.position.y - start.y;
-        let slide = self.slide_on_ground(delta, Vec3::Y, f32::INFINITY);
+        self.move_until_hit(self.up.0 * (step_height + 4.0 * CHARACTER_SLOP));
+        let rise = self.up.height(self.position) - self.up.height(start);
+        let slide = self.slide_on_ground(delta, self.up.0, f32::INFINITY);
         let got_further = (self.position - start).dot(delta) > min_progress + 0.01 * delta.length_squared();
         let depth = rise + CHARACTER_SLOP + self.character.settings.floor_snap;
         // With a tight tolerance, so that it lands on the ground itself and not on a steep slope just above it.
@@ -155,17 +160,17 @@ impl Controller<'_, '_> {
         let mut desired_velocity = self.character.desired_velocity;
         for _ in 0..MAX_PLANES {
             let Some(hit) = self.move_until_hit(clipped_velocity * time_left) else { break };
-            self.record_hit(hit.body, hit.normal);
+            self.record_hit((hit.body, hit.part), hit.normal);
             time_left *= 1.0 - hit.fraction;
-            if hit.normal.y > 0.0
+            if self.up.height(hit.normal) > 0.0
                 && let Some(ground) = self.find_ground(0.0)
                 && self.lands_on(&ground)
             {
-                return self.land(ground, horizontal(velocity), time_left, snap_to_ground);
+                return self.land(ground, self.up.horizontal(velocity), time_left, snap_to_ground);
             }
-            if hit.normal.y > 0.0 && !self.is_walkable(hit.normal) {
+            if self.up.height(hit.normal) > 0.0 && !self.is_walkable(hit.normal) {
                 // The desired velocity must not slide it up a slope that is too steep to stand on.
-                let outward = horizontal(hit.normal).normalize_or_zero();
+                let outward = self.up.horizontal(hit.normal).normalize_or_zero();
                 let into_slope = outward * outward.dot(desired_velocity).min(0.0);
                 desired_velocity -= into_slope;
                 velocity -= into_slope;
@@ -180,21 +185,23 @@ impl Controller<'_, '_> {
             velocity_planes.clip(desired_velocity + self.character.external_velocity).unwrap_or_default();
         let ground = self.find_ground(0.0)?;
         if self.lands_on(&ground) {
-            self.character.velocity = horizontal(self.character.velocity - ground.velocity);
+            self.character.velocity = self.up.horizontal(self.character.velocity - ground.velocity);
         }
         (ground.steep || self.lands_on(&ground)).then_some(ground)
     }
 
     /// Whether the ground is walkable, and the character is not rising away from it.
     fn lands_on(&self, ground: &Ground) -> bool {
-        let upward_speed = self.character.desired_velocity.y + self.character.external_velocity.y;
-        !ground.steep && upward_speed <= ground.velocity.y + 1e-3
+        let upward_speed = self.up.height(self.character.desired_velocity)
+            + self.up.height(self.character.external_velocity);
+        !ground.steep && upward_speed <= self.up.height(ground.velocity) + 1e-3
     }
 
     fn land(&mut self, ground: Ground, velocity: Vec3, time: f32, snap_to_ground: bool) -> Option<Ground> {
-        self.character.velocity = velocity - horizontal(ground.velocity);
+        self.character.velocity = velocity - self.up.horizontal(ground.velocity);
         // Walking needs the external velocity relative to the ground. The fall ends even if it walks off an edge.
-        self.character.external_velocity = horizontal(self.character.external_velocity - ground.velocity);
+        self.character.external_velocity =
+            self.up.horizontal(self.character.external_velocity - ground.velocity);
         let final_ground = self.walk_segment(velocity, time, ground.walk_normal, snap_to_ground);
         self.character.external_velocity += ground.velocity;
         final_ground
@@ -206,9 +213,4 @@ fn add_plane_and_clip(planes: &mut ClipPlanes, normal: Vec3, desired: Vec3) -> V
     let is_duplicate = planes.add(normal, 0.0);
     let motion = planes.clip(desired).unwrap_or_default();
     if is_duplicate { motion + normal * (NUDGE_FRACTION * motion.length()) } else { motion }
-}
-
-/// Projects a horizontal motion along Y onto the plane with this normal.
-fn project_vertically(motion: Vec3, normal: Vec3) -> Vec3 {
-    motion.with_y(-(normal.x * motion.x + normal.z * motion.z) / normal.y)
 }

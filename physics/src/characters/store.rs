@@ -16,8 +16,8 @@ use crate::stores::Stores;
 /// Moving a character costs about as much as this many bodies or pairs do, for choosing the thread count.
 const MOVE_COST: usize = 24;
 
-/// Two body indices, the lower first, and their contact.
-type TouchingPair = ([u32; 2], ContactInfo);
+/// Two body indices, the lower first; their contact; and the parts that its begin event named.
+type TouchingPair = ([u32; 2], ContactInfo, [u32; 2]);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Characters {
@@ -37,7 +37,7 @@ impl Characters {
     pub fn compute_moves(&mut self, stores: &Stores, step: &StepContext) {
         let threads = &mut vec![(); step.workers.threads_for(self.all.len() * MOVE_COST)];
         step.workers.distribute(threads, self.all.slots_mut().chunks_mut(8), |_, chunk| {
-            for character in chunk.iter_mut().flatten() {
+            for character in chunk.iter_mut().flatten().filter(|it| stores.bodies.all[it.body].enabled) {
                 Controller::new(stores, step, character).run();
             }
         });
@@ -112,8 +112,8 @@ impl Characters {
             });
             let from_move = move_result.contacts.iter().map(|&(other, info)| ([other, *body], info));
             self.touching.extend(from_move.chain(from_narrow_phase).map(|([a, b], info)| match a < b {
-                true => ([a, b], info),
-                false => ([b, a], ContactInfo { normal: -info.normal, ..info }),
+                true => ([a, b], info, [0; 2]),
+                false => ([b, a], info.reversed(), [0; 2]),
             }));
         }
         self.touching.sort_by_key(|touching| touching.0);
@@ -124,30 +124,40 @@ impl Characters {
             }
             same
         });
-        let is_absent = |list: &[TouchingPair], pair: [u32; 2]| {
-            list.binary_search_by_key(&pair, |touching| touching.0).is_err()
-        };
-        for &(pair, _) in scratch.previous.iter().filter(|old| is_absent(&self.touching, old.0)) {
-            contacts.events.push(ContactEvent::new(bodies, pair, false, None));
+        let find =
+            |list: &[TouchingPair], pair: [u32; 2]| list.binary_search_by_key(&pair, |touching| touching.0);
+        for &(pair, _, parts) in scratch.previous.iter().filter(|old| find(&self.touching, old.0).is_err()) {
+            contacts.events.push(ContactEvent::end(bodies, pair, false, parts));
         }
-        for &(pair, info) in self.touching.iter().filter(|new| is_absent(&scratch.previous, new.0)) {
-            contacts.events.push(ContactEvent::new(bodies, pair, false, Some(info)));
+        for (pair, info, first_parts) in &mut self.touching {
+            *first_parts = find(&scratch.previous, *pair).map_or_else(
+                |_| {
+                    contacts.events.push(ContactEvent::begin(bodies, *pair, false, *info));
+                    info.parts
+                },
+                |old| scratch.previous[old].2,
+            );
         }
     }
 
     /// Ends the character contacts of a body that is being removed, and removes its character if it has one.
-    pub fn remove_body(&mut self, body: u32, Stores { bodies, contacts, .. }: &mut Stores) {
-        for (pair, _) in self.touching.extract_if(.., |touching| touching.0.contains(&body)) {
-            contacts.events.push(ContactEvent::new(bodies, pair, false, None));
-        }
-        if let Some(index) = bodies.all[body].character {
+    pub fn remove_body(&mut self, body: u32, stores: &mut Stores) {
+        self.end_contacts(body, stores);
+        if let Some(index) = stores.bodies.all[body].character {
             self.all.remove(index);
+        }
+    }
+
+    /// Ends the character contacts of a body.
+    pub fn end_contacts(&mut self, body: u32, Stores { bodies, contacts, .. }: &mut Stores) {
+        for (pair, _, parts) in self.touching.extract_if(.., |touching| touching.0.contains(&body)) {
+            contacts.events.push(ContactEvent::end(bodies, pair, false, parts));
         }
     }
 
     /// The character contacts that include `body`, each as a begin event.
     pub fn touching<'a>(&'a self, body: u32, bodies: &'a Bodies) -> impl Iterator<Item = ContactEvent> + 'a {
         let own = self.touching.iter().filter(move |touching| touching.0.contains(&body));
-        own.map(|&(pair, info)| ContactEvent::new(bodies, pair, false, Some(info)))
+        own.map(|&(pair, info, _)| ContactEvent::begin(bodies, pair, false, info))
     }
 }

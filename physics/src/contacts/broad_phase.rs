@@ -248,7 +248,9 @@ impl BroadPhase {
 
         let lists = found.first(workers.threads_for(indices.len() * SEARCH_COST));
         workers.distribute(lists, indices.chunks(32), |found, chunk| {
-            for &index in chunk.iter().filter(|&&index| bodies.all[index].mask != 0) {
+            for &index in
+                chunk.iter().filter(|&&index| bodies.all[index].any_filter(|filter| filter.mask != 0))
+            {
                 self.search(index, all_search, bodies, &mut found.0);
             }
         });

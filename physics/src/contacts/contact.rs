@@ -9,6 +9,8 @@ use smallvec::SmallVec;
 
 use super::Manifold;
 use super::cache::{ContactState, ShapeCache};
+use super::events::SensedPart;
+use super::modify::ManifoldSurface;
 use crate::base::math::Pose;
 use crate::base::simd::prefetch;
 use crate::base::tuning::{
@@ -24,17 +26,27 @@ pub(crate) enum ContactKind {
     Sensor,
     /// One body is a character's. It has manifolds, and the character emits the events.
     Character,
+    /// Only [sensor parts](super::events::SensedPart) give the pair a contact. It has no manifolds.
+    SensorParts,
 }
 
 impl ContactKind {
     pub(super) fn of([a, b]: [&Body; 2]) -> Self {
-        if a.sensor || b.sensor {
+        let acts = || (a.sensor || b.sensor || a.is_dynamic() || b.is_dynamic()) && a.layers_match(b);
+        if (a.has_part_filters() || b.has_part_filters()) && !acts() {
+            Self::SensorParts
+        } else if a.sensor || b.sensor {
             Self::Sensor
         } else if a.character.is_some() || b.character.is_some() {
             Self::Character
         } else {
             Self::Solid
         }
+    }
+
+    #[inline]
+    pub(super) fn is_sensor(self) -> bool {
+        matches!(self, Self::Sensor | Self::SensorParts)
     }
 }
 
@@ -108,12 +120,28 @@ pub(crate) struct Contact {
     pub(super) state: ContactState,
     /// The constraint graph's link for each manifold.
     pub(super) links: SmallVec<[u32; 2]>,
+    /// Of its manifolds, unless it has [`Self::extras`]. See [`Self::material`].
     pub friction: f32,
+    /// The largest of its manifolds'.
     pub restitution: f32,
+    /// `None` unless a body has surface settings.
+    pub(super) extras: Option<Box<ContactExtras>>,
     pub manifolds: SmallVec<[Manifold; 1]>,
     /// Its position in A's and in B's list of contacts.
     pub(super) list_positions: [u32; 2],
+    /// The parts that its begin event named.
+    pub(super) first_parts: [u32; 2],
     pub(super) shape_cache: ShapeCache,
+}
+
+const _: () = assert!(size_of::<Option<Contact>>() <= 448);
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct ContactExtras {
+    /// One for each manifold.
+    pub surfaces: SmallVec<[ManifoldSurface; 1]>,
+    /// The sensor parts of either body that the other is in. `None` if neither has one that could report it.
+    pub sensed: Option<Vec<SensedPart>>,
 }
 
 /// Most of a snapshot is contacts, and a `SmallVec`'s own `clone` is slow.
@@ -130,7 +158,7 @@ impl Clone for Contact {
             [manifold] => SmallVec::from_buf([*manifold]),
             several => SmallVec::from_vec(several.to_vec()),
         };
-        Self { links, manifolds, shape_cache: self.shape_cache.clone(), ..*self }
+        Self { links, manifolds, extras: self.extras.clone(), shape_cache: self.shape_cache.clone(), ..*self }
     }
 }
 
@@ -152,15 +180,28 @@ impl Contact {
             links: SmallVec::new(),
             friction: 0.0,
             restitution: 0.0,
+            extras: (a.senses(b) || b.senses(a))
+                .then(|| Box::new(ContactExtras { sensed: Some(Vec::new()), ..ContactExtras::default() })),
+            first_parts: [0; 2],
             manifolds: SmallVec::new(),
             list_positions,
             shape_cache: ShapeCache::default(),
         }
     }
 
+    /// Whether it only reports overlaps.
     #[inline]
     pub fn is_sensor(&self) -> bool {
-        self.kind == ContactKind::Sensor
+        self.kind.is_sensor()
+    }
+
+    #[inline]
+    pub(super) fn sensed(&self) -> Option<&Vec<SensedPart>> {
+        self.extras.as_ref()?.sensed.as_ref()
+    }
+
+    pub(super) fn sensed_mut(&mut self) -> Option<&mut Vec<SensedPart>> {
+        self.extras.as_mut()?.sensed.as_mut()
     }
 
     /// The penetration that is too small to matter to this pair (m).

@@ -1,6 +1,7 @@
 //! Creating and removing contacts, which the broad phase and the constraint graph must follow.
 
-use super::ContactKind;
+use super::events::SensedPart;
+use super::{ContactEvent, ContactKind};
 use crate::constraint_graph::ConstraintKind;
 use crate::stores::Stores;
 
@@ -20,6 +21,14 @@ pub(crate) fn find(Stores { bodies, contacts, .. }: &mut Stores, a: u32, b: u32)
 pub(crate) fn remove(stores: &mut Stores, index: u32) {
     stores.contacts.set_touching(index, None, &stores.bodies);
     let contact = stores.contacts.take(index);
+    for part in contact.sensed().into_iter().flatten() {
+        stores.contacts.events.push(ContactEvent::end(
+            &stores.bodies,
+            [contact.a, contact.b],
+            true,
+            part.first_parts,
+        ));
+    }
     contact.links.iter().for_each(|&link| stores.graph.unlink(link));
     stores.broad_phase.remove_pair(contact.a, contact.b);
 }
@@ -37,13 +46,24 @@ pub(crate) fn recreate_all(stores: &mut Stores, body: u32) {
     for index in stores.contacts.of(body).to_vec() {
         let old = &mut stores.contacts.all[index];
         let (a, b) = (old.a, old.b);
-        let kind = ContactKind::of([a, b].map(|body| &stores.bodies.all[body]));
-        let persists = stores.bodies.may_collide(a, b) && old.is_sensor() == (kind == ContactKind::Sensor);
-        let touching = persists && std::mem::take(&mut old.touching);
+        let bodies = [a, b].map(|body| &stores.bodies.all[body]);
+        let kind = ContactKind::of(bodies);
+        let persists = stores.bodies.may_collide(a, b);
+        let is_alike = old.kind == kind || !old.is_sensor() && !kind.is_sensor();
+        let touching = persists && is_alike && std::mem::take(&mut old.touching);
+        let still_senses = persists && (bodies[0].senses(bodies[1]) || bodies[1].senses(bodies[0]));
+        let mut sensed = old.sensed_mut().filter(|_| still_senses).map(std::mem::take).unwrap_or_default();
+        let mut first_parts = old.first_parts;
         remove(stores, index);
-        if persists {
+        if persists && (is_alike || still_senses) {
             let index = find_or_add(stores, a, b);
-            stores.contacts.all[index].touching = touching;
+            let new = &mut stores.contacts.all[index];
+            if new.a != a {
+                first_parts.reverse();
+                sensed.iter_mut().for_each(SensedPart::reverse);
+            }
+            (new.touching, new.first_parts) = (touching, first_parts);
+            new.sensed_mut().into_iter().for_each(|new| new.append(&mut sensed));
         }
     }
 }

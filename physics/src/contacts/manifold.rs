@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use crate::base::math::Pose;
-use crate::base::tuning::{MIN_FRICTION_WEIGHT, SAME_ROLLING_NORMAL, SPECULATIVE_GAP};
+use crate::base::tuning::{MIN_FRICTION_WEIGHT, SAME_ROLLING_NORMAL, SIMILAR_NORMAL, SPECULATIVE_GAP};
 use crate::bodies::Body;
 use crate::geometry::{MAX_POINTS, Patch};
 
@@ -39,18 +39,22 @@ pub(crate) struct Manifold {
     pub impact_fraction: f32,
     /// How far A's surface lies along the normal from its centre of mass (m).
     pub(super) plane_offset: f32,
+    /// As in a [`Patch`].
+    pub parts: [u32; 2],
 }
 
 impl Manifold {
-    /// `pose` is B's in A's space, and `origin` is its shape's origin from its centre of mass, in A's axes.
+    /// For a patch of two bodies where they are now. `pose` is B's in A's space.
     #[inline]
-    pub(super) fn new(patch: &Patch, pose: &Pose, origin: Vec3A) -> Self {
+    pub(super) fn at_poses(patch: &Patch, pose: &Pose, [a, b]: [&Body; 2]) -> Self {
+        let origin = pose.rotation * Vec3A::from(b.shape_offset);
         let mut manifold = Self::blank(patch, pose.position + origin.as_dvec3());
         for (i, point) in patch.points.iter().enumerate() {
             let arm = point.position + origin;
             manifold.points[i] = (pose.rotation.conjugate() * arm).extend(point.separation);
             manifold.base_separations[i] = point.separation - patch.normal.dot(arm);
         }
+        manifold.refresh([&a.pose, &b.pose], pose.rotation, Vec3A::ZERO);
         manifold
     }
 
@@ -64,6 +68,7 @@ impl Manifold {
             count: patch.points.len() as u8,
             local_normal: patch.normal.into(),
             plane_offset,
+            parts: patch.parts,
             ..Self::default()
         }
     }
@@ -169,6 +174,11 @@ impl Manifold {
     /// The cosine of the angle between the two normals.
     pub fn normal_cosine(&self, other: &Self) -> f32 {
         self.local_normal.dot(other.local_normal)
+    }
+
+    /// Whether they may be the same contact in successive steps.
+    pub(super) fn is_similar_to(&self, other: &Self) -> bool {
+        self.normal_cosine(other) > SIMILAR_NORMAL
     }
 
     /// Whether the normals are so nearly equal that a round shape would roll alike on both.

@@ -11,7 +11,7 @@
 //! | The normals and points | [`generate`] |
 //! | Which of those are ghost contacts | [`internal_edges`] |
 //! | Whether a fast pair collides later in the step | [`ccd`](crate::ccd) |
-//! | Friction, restitution, and which contacts the solver skips | [`modify`] |
+//! | The material of each manifold, one-way surfaces and hooks | [`modify`] |
 //! | When a pair begins and ceases to touch | [`events`] |
 //!
 //! [`pipeline`] takes one contact through the stages, and [`narrow_phase`] runs that over all of them. Two kinds of
@@ -35,8 +35,8 @@ mod store;
 pub(crate) use broad_phase::{BroadPhase, BroadPhaseScratch};
 pub(crate) use cache::{BodyMotion, CachedAxis, Envelope, ShapeCache, TriangleCache};
 pub(crate) use contact::{Contact, ContactKind, PairScale, ordered, speculative_gap};
-pub use events::ContactEvent;
-pub(crate) use events::{ContactInfo, Events, Reporter, SweptContact};
+pub use events::{ContactEvent, ContactPoint};
+pub(crate) use events::{ContactInfo, Reporter, SweptContact};
 pub(crate) use generate::{Collider, PredictedPair};
 pub(crate) use manifold::Manifold;
 pub(crate) use narrow_phase::NarrowPhase;

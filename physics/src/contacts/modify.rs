@@ -1,24 +1,215 @@
 //! Contact modification: the material of a contact, and whether the solver acts on it.
 
-use super::{Contact, Contacts, Manifold};
-use crate::bodies::Body;
+use glam::{DVec3, Vec3};
+use smallvec::SmallVec;
 
-/// Friction is the geometric mean of the two bodies'.
-#[inline]
-pub(crate) fn combined_friction(a: &Body, b: &Body) -> f32 {
-    (a.friction * b.friction).sqrt()
+use super::cache::ContactState;
+use super::{Contact, Contacts, Manifold, speculative_gap};
+use crate::base::tuning::SIMILAR_NORMAL;
+use crate::bodies::{Body, Combine, HookBody, HookContact, check, hooks_allow};
+
+/// How two surfaces act on each other.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Material {
+    pub friction: f32,
+    pub restitution: f32,
+    /// The greatest torque against rolling, over the normal force (m).
+    pub rolling_arm: f32,
+    /// The velocity of B relative to A at which they do not slip, in world axes (m/s).
+    pub surface_velocity: Vec3,
 }
 
-/// Restitution is the larger of the two bodies'.
-#[inline]
-pub(crate) fn combined_restitution(a: &Body, b: &Body) -> f32 {
-    a.restitution.max(b.restitution)
+/// What a manifold has besides, if one of its bodies has [surface settings](crate::bodies::SurfaceSettings).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ManifoldSurface {
+    pub material: Material,
+    /// The warm start of rolling resistance: its torque on B over the normal force, in world axes (m).
+    pub rolling: Vec3,
+    /// In A's axes, by which the next step finds it.
+    normal: Vec3,
 }
 
+/// Where two bodies touch, in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch {
+    pub point: DVec3,
+    /// From A to B.
+    pub normal: Vec3,
+    pub separation: f32,
+    /// By their numbers.
+    pub parts: [u32; 2],
+    /// Whether they held each other here in the last step. If not, what is deep in a one-way surface is on its way through.
+    pub was_held: bool,
+}
+
+impl Material {
+    /// Of two bodies that have no surface settings.
+    #[inline]
+    pub fn plain([a, b]: [&Body; 2]) -> Self {
+        let friction = Combine::GeometricMean.apply(a.friction, b.friction);
+        Self { friction, restitution: a.restitution.max(b.restitution), ..Self::default() }
+    }
+
+    /// `None` if a one-way surface or a hook lets the bodies pass.
+    pub fn at(indices: [u32; 2], bodies @ [a, b]: [&Body; 2], touch: &Touch) -> Option<Self> {
+        let is_entering = a.one_way().or(b.one_way()).is_some()
+            && !touch.was_held
+            && touch.separation < -speculative_gap(b, 0.0);
+        if is_entering
+            || !a.is_solid_towards(touch.normal)
+            || !b.is_solid_towards(-touch.normal)
+            || !hooks_allow(indices, bodies)
+        {
+            return None;
+        }
+        let [of_a, of_b] = bodies.map(Body::surface_settings);
+        let parts = [a.part(touch.parts[0]), b.part(touch.parts[1])];
+        let friction_rule = of_a.friction_rule.max(of_b.friction_rule).unwrap_or(Combine::GeometricMean);
+        let restitution_rule = of_a.restitution_rule.max(of_b.restitution_rule).unwrap_or(Combine::Max);
+        let mut contact = HookContact {
+            point: touch.point,
+            normal: touch.normal,
+            separation: touch.separation,
+            parts: touch.parts,
+            enabled: true,
+            friction: friction_rule
+                .apply(parts[0].friction.unwrap_or(a.friction), parts[1].friction.unwrap_or(b.friction)),
+            restitution: restitution_rule.apply(
+                parts[0].restitution.unwrap_or(a.restitution),
+                parts[1].restitution.unwrap_or(b.restitution),
+            ),
+            rolling_resistance: of_a.rolling_resistance.max(of_b.rolling_resistance),
+            surface_velocity: a.surface_velocity() - b.surface_velocity(),
+        };
+        if of_a.hook.is_some() || of_b.hook.is_some() {
+            for (side, hook) in [&of_a.hook, &of_b.hook].into_iter().enumerate() {
+                let [own, other] = [side, 1 - side].map(|side| HookBody::new(indices[side], bodies[side]));
+                let mut changed = contact;
+                hook.iter().for_each(|hook| hook.modify(&own, &other, &mut changed));
+                contact = reversed(&checked(&changed, &contact));
+            }
+        }
+        let HookContact { friction, restitution, rolling_resistance, surface_velocity, .. } = contact;
+        let rolling_arm = rolling_resistance * rolling_radius(bodies, touch.parts);
+        contact.enabled.then_some(Self { friction, restitution, rolling_arm, surface_velocity })
+    }
+}
+
+/// What a hook has `changed` of a contact, as far as that is allowed.
+fn checked(changed: &HookContact, contact: &HookContact) -> HookContact {
+    HookContact {
+        enabled: changed.enabled,
+        friction: check::friction(changed.friction).unwrap_or(contact.friction),
+        restitution: check::restitution(changed.restitution).unwrap_or(contact.restitution),
+        rolling_resistance: check::rolling_resistance(changed.rolling_resistance)
+            .unwrap_or(contact.rolling_resistance),
+        surface_velocity: check::velocity(changed.surface_velocity).unwrap_or(contact.surface_velocity),
+        ..*contact
+    }
+}
+
+/// As the other body sees it.
+fn reversed(contact: &HookContact) -> HookContact {
+    let &HookContact { normal, parts: [own, other], surface_velocity, .. } = contact;
+    HookContact { normal: -normal, parts: [other, own], surface_velocity: -surface_velocity, ..*contact }
+}
+
+/// That of the smaller round part, unless a dynamic body that is not round is smaller still.
+fn rolling_radius(bodies: [&Body; 2], parts: [u32; 2]) -> f32 {
+    let radii = [0, 1].map(|side| bodies[side].shape.geometry().rolling_radius(parts[side]));
+    let is_dynamic_and_round = (0..2).any(|side| radii[side].is_some() && bodies[side].is_dynamic());
+    let bound = if is_dynamic_and_round { f32::MAX } else { bodies[1].bounding_radius };
+    radii.into_iter().flatten().fold(bound, f32::min)
+}
+
+/// Whether a contact of two bodies may have restitution.
 #[inline]
-pub(super) fn combine_materials(contact: &mut Contact, [a, b]: [&Body; 2]) {
-    contact.friction = combined_friction(a, b);
-    contact.restitution = combined_restitution(a, b);
+pub(crate) fn may_bounce(a: &Body, b: &Body) -> bool {
+    a.is_elastic() || b.is_elastic()
+}
+
+/// For a contact whose manifolds have been generated.
+#[inline]
+pub(super) fn combine_materials(contact: &mut Contact, bodies @ [a, b]: [&Body; 2]) {
+    Material { friction: contact.friction, restitution: contact.restitution, .. } = Material::plain(bodies);
+    if a.surface.is_some() || b.surface.is_some() {
+        contact.extras.get_or_insert_default();
+    } else {
+        contact.extras = None;
+    }
+}
+
+/// Gives each manifold its material for this step, and drops those that do not act.
+#[cold]
+pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [_, b]: [&Body; 2]) {
+    let Contact { manifolds, extras: Some(extras), .. } = contact else { return };
+    let (indices, count) = ([contact.a, contact.b], manifolds.len());
+    let mut surfaces = SmallVec::new();
+    manifolds.retain(|manifold| {
+        let normal = Vec3::from(manifold.local_normal());
+        let cosine = |last: &&ManifoldSurface| last.normal.dot(normal);
+        let similar = extras.surfaces.iter().filter(|last| cosine(last) > SIMILAR_NORMAL);
+        let last = similar.max_by(|x, y| cosine(x).total_cmp(&cosine(y)));
+        let deepest =
+            manifold.points().iter().min_by(|x, y| x.w.total_cmp(&y.w)).copied().unwrap_or_default();
+        let touch = Touch {
+            point: bodies[0].pose.position
+                + (manifold.offset + b.pose.rotation * deepest.truncate()).as_dvec3(),
+            normal: manifold.normal,
+            separation: deepest.w,
+            parts: manifold.parts,
+            was_held: last.is_some(),
+        };
+        let material = Material::at(indices, bodies, &touch);
+        surfaces.extend(material.map(|material| {
+            let rolling = last.map_or(Vec3::ZERO, |last| last.rolling.clamp_length_max(material.rolling_arm));
+            ManifoldSurface { material, rolling, normal }
+        }));
+        material.is_some()
+    });
+    extras.surfaces = surfaces;
+    contact.restitution = extras.surfaces.iter().fold(0.0, |max, it| max.max(it.material.restitution));
+    if manifolds.len() < count {
+        contact.state = ContactState::Stale;
+    }
+}
+
+impl Contact {
+    /// Of one of its manifolds.
+    #[inline]
+    pub fn material(&self, manifold: usize) -> Material {
+        let plain =
+            Material { friction: self.friction, restitution: self.restitution, ..Material::default() };
+        self.surface(manifold).map_or(plain, |surface| surface.material)
+    }
+
+    #[inline]
+    pub fn has_surfaces(&self) -> bool {
+        self.extras.is_some()
+    }
+
+    #[inline]
+    pub fn surface(&self, manifold: usize) -> Option<&ManifoldSurface> {
+        self.extras.as_ref()?.surfaces.get(manifold)
+    }
+
+    /// Keeps the `torque` of a manifold's rolling resistance, once its normal forces have been stored (N·m).
+    pub fn store_rolling(&mut self, manifold: usize, torque: Vec3) {
+        if let Some(surface) = self.extras.as_mut().and_then(|extras| extras.surfaces.get_mut(manifold)) {
+            let arm = torque / self.manifolds[manifold].force();
+            surface.rolling = if arm.is_finite() { arm + Vec3::ZERO } else { Vec3::ZERO };
+        }
+    }
+
+    /// Whether a moving surface drags at its bodies.
+    pub(super) fn is_driven(&self) -> bool {
+        self.manifolds.iter().enumerate().any(|(nth, manifold)| {
+            let Material { friction, surface_velocity, .. } = self.material(nth);
+            let is_along = surface_velocity.cross(manifold.normal).length_squared()
+                > 1e-6 * surface_velocity.length_squared();
+            friction * manifold.force() > 0.0 && is_along
+        })
+    }
 }
 
 /// Has the solver skip the contacts of these pairs of bodies in this step.

@@ -33,6 +33,8 @@ struct NarrowPhaseThread {
     pipeline: PipelineScratch,
     changed: Vec<u32>,
     suspect: Vec<u32>,
+    /// The bodies that a moving surface drags at.
+    driven: Vec<u32>,
     /// The contacts that could be near pairs again.
     distant: Vec<u32>,
     /// The contacts of a chunk that their cached axes do not separate.
@@ -121,6 +123,14 @@ impl NarrowPhase {
         Some(index)
     }
 
+    /// Keeps awake what a moving surface drags at, however slowly that goes.
+    pub fn keep_driven_awake(&mut self, bodies: &mut Bodies) {
+        for body in self.threads.iter_mut().flat_map(|thread| thread.driven.drain(..)) {
+            bodies.all[body].rest_time = 0.0;
+            bodies.jitter.forget(body);
+        }
+    }
+
     /// The contacts to sweep again after the solve, in ascending order. They include all those with a time of impact.
     pub fn suspect_contacts(&mut self) -> &[u32] {
         let count = self.suspect.len();
@@ -189,6 +199,9 @@ impl NarrowPhaseThread {
             if self.pipeline.is_suspect {
                 self.suspect.push(index);
             }
+            if contact.extras.is_some() && contact.is_driven() {
+                self.driven.push(contact.b);
+            }
         }
     }
 }
@@ -197,6 +210,7 @@ impl NarrowPhaseThread {
 #[inline]
 fn is_unchanged(contact: &Contact, broad_phase: &BroadPhase) -> bool {
     match contact.manifolds.len() {
+        _ if contact.sensed().is_some() => false,
         0 => {
             !contact.is_sensor()
                 && !contact.touching

@@ -54,7 +54,9 @@ impl NearPairs {
     /// Whether two bodies can be one, if either is awake.
     #[inline]
     pub fn admits(bodies: [&Body; 2]) -> bool {
-        bodies.iter().all(|body| body.is_dynamic() && !body.sensor && body.shape.geometry().is_convex())
+        bodies.iter().all(|body| {
+            body.is_dynamic() && !body.sensor && !body.has_part_filters() && body.shape.geometry().is_convex()
+        })
     }
 
     /// The pairs of a body.

@@ -69,6 +69,9 @@ pub(super) fn update(
         Lookup::Hit => None,
         Lookup::Miss => regenerate(contact, bodies, &pose, sweep, dt, gap, scratch),
     };
+    if contact.extras.is_some() {
+        modify::apply_surfaces(contact, bodies);
+    }
     let is_crushed = |manifold: &Manifold| manifold.min_separation() < -CRUSH_FRACTION * contact.inner_radius;
     scratch.is_suspect |= !a.is_dynamic() && contact.manifolds.iter().any(is_crushed);
     separation
@@ -99,7 +102,7 @@ fn regenerate(
         collider: scratch.collider.for_pair([contact.a, contact.b], bodies, slop, &mut contact.shape_cache),
     };
     generate::manifolds(&mut update, pose, sweep.as_ref(), !contact.manifolds.is_empty());
-    cache::match_warm_start(&contact.manifolds, update.manifolds);
+    cache::match_warm_start(&contact.manifolds, update.manifolds, bodies);
     if let Some(sweep) = sweep {
         ccd::mark_left_supports(&mut update, &sweep);
         scratch.is_suspect |= update.manifolds.iter().any(|manifold| manifold.is_left);

@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 use super::broad_phase::BodyPair;
 use super::cache::{CachedAxis, ContactState};
 use super::near_pairs::NearPairs;
-use super::{Contact, ContactEvent, ContactInfo, ContactKind, Events, ordered};
+use super::{Contact, ContactEvent, ContactInfo, ContactKind, ordered};
 use crate::base::arena::{Arena, IndexSet};
+use crate::base::events::Events;
 use crate::base::sparse_map::SparseMap;
 use crate::bodies::Bodies;
 use crate::constraint_graph::ConstraintGraph;
@@ -17,7 +18,7 @@ use crate::constraint_graph::ConstraintGraph;
 pub(crate) struct Contacts {
     pub all: Arena<Contact>,
     pub near: NearPairs,
-    pub events: Events,
+    pub events: Events<ContactEvent>,
     /// By contact index. Only a contact that has no manifold and is not touching has a valid one.
     pub cached_axes: Vec<CachedAxis>,
     /// The contacts with an awake body, which every step updates.
@@ -203,7 +204,12 @@ impl Contacts {
         }
         let changed = std::mem::replace(&mut contact.touching, info.is_some()) != info.is_some();
         if changed && contact.kind != ContactKind::Character {
-            self.events.push(ContactEvent::new(bodies, [contact.a, contact.b], contact.is_sensor(), info));
+            let (pair, sensor) = ([contact.a, contact.b], contact.is_sensor());
+            contact.first_parts = info.map_or(contact.first_parts, |info| info.parts);
+            self.events.push(match info {
+                Some(info) => ContactEvent::begin(bodies, pair, sensor, info),
+                None => ContactEvent::end(bodies, pair, sensor, contact.first_parts),
+            });
         }
     }
 }

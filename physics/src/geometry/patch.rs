@@ -30,6 +30,8 @@ pub(crate) struct Patch {
     pub normal: Vec3A,
     /// At least one, in order around the outline: solved in that order, their impulses converge soonest.
     pub points: ArrayVec<ContactPoint, MAX_POINTS>,
+    /// The numbers of the parts of A and B that it is between, or of the deepest pair if there are several.
+    pub parts: [u32; 2],
 }
 
 impl Patch {
@@ -37,7 +39,7 @@ impl Patch {
     pub(crate) fn single(normal: Vec3A, point: ContactPoint) -> Self {
         let mut points = ArrayVec::new();
         points.push(point);
-        Self { normal, points }
+        Self { normal, points, parts: [0; 2] }
     }
 
     /// Keeps a deepest point and those that span the most area with it. Points closer than `slop` count as one.
@@ -89,14 +91,14 @@ impl Patch {
         let from_first =
             |point: &ContactPoint| (point.position - first.position).reject_from_normalized(normal);
         let Some((second, length)) = scoring.widest(slop, |point| from_first(point).length()) else {
-            return Some(Self { normal, points });
+            return Some(Self { normal, points, parts: [0; 2] });
         };
         points.push(second);
 
         let across = normal.cross(from_first(&second)) / length;
         let side = |point: &ContactPoint| across.dot(point.position - first.position);
         let Some((third, width)) = scoring.widest(slop, |point| side(point).abs()) else {
-            return Some(Self { normal, points });
+            return Some(Self { normal, points, parts: [0; 2] });
         };
         points.push(third);
 
@@ -108,7 +110,7 @@ impl Patch {
         if let Some((fourth, _)) = scoring.widest(slop * width, |point| added(point).max_element()) {
             points.insert(added(&fourth).max_position() + 1, fourth);
         }
-        Some(Self { normal, points })
+        Some(Self { normal, points, parts: [0; 2] })
     }
 }
 

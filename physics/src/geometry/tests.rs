@@ -225,8 +225,13 @@ fn deepest_points(tolerance: Tolerance) -> Vec<Deepest> {
             return;
         }
         let pose = Pose { position: case.position.as_dvec3(), rotation: case.rotation };
-        let patches = collider.collide([&case.a.0, &case.b.0], &pose, tolerance, &mut ShapeCache::default());
-        let [Patch { normal, points }] = patches else { panic!("{}: {patches:?}", case.name) };
+        let patches = collider.collide(
+            &crate::bodies::ShapePair { shapes: [&case.a.0, &case.b.0], bodies: None },
+            &pose,
+            tolerance,
+            &mut ShapeCache::default(),
+        );
+        let [Patch { normal, points, .. }] = patches else { panic!("{}: {patches:?}", case.name) };
         let (a, b) = case.parts();
         let deepest = points.iter().map(|point| point.separation).fold(f32::MAX, f32::min);
         let along_normal = normal.dot(b.support(-normal) - a.support(*normal)) - a.skin(&b);
@@ -272,7 +277,12 @@ fn the_clearance_of_a_convex_pair_is_a_true_gap() {
     let (mut collider, mut seen) = (Collider::default(), 0);
     each_case(4, |case, _| {
         let pose = Pose { position: case.position.as_dvec3(), rotation: case.rotation };
-        collider.collide([&case.a.0, &case.b.0], &pose, USUAL, &mut ShapeCache::default());
+        collider.collide(
+            &crate::bodies::ShapePair { shapes: [&case.a.0, &case.b.0], bodies: None },
+            &pose,
+            USUAL,
+            &mut ShapeCache::default(),
+        );
         if let Some(separation) = collider.separation {
             let (normal, gap) = (Vec3A::from(separation.normal), separation.distance);
             let (a, b) = case.parts();

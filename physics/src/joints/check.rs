@@ -2,17 +2,12 @@
 
 use std::f32::consts::PI;
 
-use glam::Vec3;
-
-use super::{AxisSettings, Motor, Servo};
+use super::{AxisSettings, JointKind, Motor, Servo, Spring};
 use crate::base::error::{Error, Result};
-use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_JOINT_POSITION, MAX_SETTING, MAX_SPEED};
+use crate::base::limits::{
+    MAX_ANGULAR_SPEED, MAX_JOINT_POSITION, MAX_LOAD, MAX_RATIO, MAX_SETTING, MAX_SPEED,
+};
 use crate::base::validate::within;
-
-/// Also normalises it.
-pub fn axis(axis: Vec3) -> Result<Vec3> {
-    axis.as_dvec3().try_normalize().map(|axis| axis.as_vec3()).ok_or(Error::InvalidAxis)
-}
 
 pub fn non_negative(name: &'static str, non_negative: f32) -> Result<f32> {
     within(name, non_negative, 0.0..=f32::INFINITY)
@@ -30,12 +25,12 @@ pub fn limits(low: f32, high: f32) -> Result<(f32, f32)> {
     Ok((low, if high == f32::INFINITY { high } else { position("the high limit", high)? }))
 }
 
-/// The twist and swing limits for these half-angles. π or more is no limit.
-pub fn cone(swing: f32, twist: f32) -> Result<[AxisSettings; 2]> {
+/// The limits of the twist and of both swings, for these half-angles. π or more is no limit.
+pub fn cone(swing: f32, twist: f32) -> Result<[AxisSettings; 3]> {
     let swing = non_negative("the swing in radians", swing)?;
     let twist = non_negative("the twist in radians", twist)?;
     let [swing, twist] = [swing, twist].map(|angle| if angle < PI { angle } else { f32::INFINITY });
-    Ok([AxisSettings::within(-twist, twist), AxisSettings::within(-swing, swing)])
+    Ok([twist, swing, swing].map(|angle| AxisSettings::within(-angle, angle)))
 }
 
 pub fn motor(motor: Motor, angular: bool) -> Result<Motor> {
@@ -50,4 +45,15 @@ pub fn servo(servo: Servo) -> Result<Servo> {
     within("the frequency", servo.hertz, 0.0..=MAX_SETTING)?;
     within("the damping ratio", servo.damping_ratio, 0.0..=MAX_SETTING)?;
     non_negative("the greatest force", servo.max_force).map(|_| servo)
+}
+
+pub fn spring(spring: Spring) -> Result<Spring> {
+    within("the stiffness", spring.stiffness, 0.0..=MAX_LOAD)?;
+    within("the damping", spring.damping, 0.0..=MAX_LOAD).map(|_| spring)
+}
+
+/// Of a gear or a pulley.
+pub fn ratio(kind: JointKind, ratio: f32) -> Result<f32> {
+    let min = if kind == JointKind::Gear { -MAX_RATIO } else { MAX_RATIO.recip() };
+    within("the ratio", ratio, min..=MAX_RATIO)
 }

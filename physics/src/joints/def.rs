@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::{AxisSettings, Joint, JointEnd, JointKind, SWING, TWIST, check};
+use super::{AxisSettings, Joint, JointEnd, JointFrame, JointKind, TWIST, check};
 use crate::base::error::{Error, Result};
-use crate::base::limits::MAX_SIZE;
+
 use crate::base::math::Pose;
-use crate::base::validate::{within, world_point};
+use crate::base::validate::{unit_vector, world_point};
 use crate::bodies::{Bodies, Body, BodyId};
 
 /// A joint to add with [`World::add_joint`](crate::World::add_joint).
@@ -38,6 +38,8 @@ pub struct JointDef {
     /// On A and on B, or `None` to derive them from the bodies.
     anchors: Option<[DVec3; 2]>,
     axis: Option<Vec3>,
+    /// In place of the anchors and the axis.
+    frames: Option<[JointFrame; 2]>,
     /// The swing and the twist (rad).
     cone: (f32, f32),
     user_data: u64,
@@ -51,6 +53,7 @@ impl JointDef {
             b,
             anchors: anchor.map(|anchor| [anchor; 2]),
             axis: None,
+            frames: None,
             cone: (0.0, 0.0),
             user_data: 0,
         }
@@ -99,7 +102,7 @@ impl JointDef {
         Self::new(JointKind::Weld, a.into(), b, None)
     }
 
-    /// A rod between two points. With limits it is a rope, and with a servo a spring. Its position is its length.
+    /// A rod between two points. With limits it is a rope, and it may have a spring. Its position is its length.
     #[doc(alias = "rope")]
     pub fn distance(
         a: impl Into<Option<BodyId>>,
@@ -119,10 +122,21 @@ impl JointDef {
         Self::new(JointKind::SixDof, a.into(), b, Some(anchor.into()))
     }
 
+    /// Attaches it by a frame in each body's own space, in place of the anchors and the axis that it was given. The bodies may
+    /// then be in any pose, as for a rig that is loaded in the middle of a stride.
+    pub fn frames(mut self, on_a: JointFrame, on_b: JointFrame) -> Self {
+        self.frames = Some([on_a, on_b]);
+        self
+    }
+
     /// A number of the caller's own; 0 by default.
     pub fn user_data(mut self, data: u64) -> Self {
         self.user_data = data;
         self
+    }
+
+    pub(crate) fn has_frames(&self) -> bool {
+        self.frames.is_some()
     }
 
     /// `weld_anchor` finds the anchor of a weld.
@@ -143,18 +157,23 @@ impl JointDef {
             (None, _) => [b.pose.position; 2],
         };
         let rotation = match self.axis {
-            Some(axis) => Quat::from_mat3(&axes_around(check::axis(axis)?)).normalize(),
+            Some(axis) => Quat::from_mat3(&axes_around(unit_vector(axis)?)).normalize(),
             None => a.map_or(Quat::IDENTITY, |a| a.pose.rotation),
         };
         let end = |side: usize| {
             let body = indices[side];
             let frame = Pose { position: anchors[side], rotation };
             let frame = body.map_or(frame, |body| frame.relative_to(&bodies.all[body].pose));
-            let arm = if body.is_some() { frame.position.length() as f32 } else { 0.0 };
-            within("the distance from a body to its anchor", arm, 0.0..=MAX_SIZE)
-                .map(|_| JointEnd { body, frame })
+            JointEnd::new(body, frame)
         };
-        let mut joint = Joint::new(self.kind, [end(0)?, end(1)?], self.axes()?);
+        let ends = match self.frames {
+            Some([on_a, on_b]) => {
+                [JointEnd::at(indices[0], on_a, bodies)?, JointEnd::at(indices[1], on_b, bodies)?]
+            }
+            None => [end(0)?, end(1)?],
+        };
+        let anchors = if self.frames.is_some() { ends.map(|end| end.pose(bodies).position) } else { anchors };
+        let mut joint = Joint::new(self.kind, ends, self.axes()?);
         joint.length = (self.kind == JointKind::Distance).then(|| anchors[0].distance(anchors[1]) as f32);
         joint.user_data = self.user_data;
         Ok(joint)
@@ -166,9 +185,9 @@ impl JointDef {
             JointKind::Pin => axes[3..].fill(AxisSettings::FREE),
             JointKind::Hinge => axes[TWIST] = AxisSettings::FREE,
             JointKind::Slider => axes[0] = AxisSettings::FREE,
-            JointKind::ConeTwist => [axes[TWIST], axes[SWING]] = check::cone(self.cone.0, self.cone.1)?,
+            JointKind::ConeTwist => axes[TWIST..].copy_from_slice(&check::cone(self.cone.0, self.cone.1)?),
             JointKind::Distance => axes.fill(AxisSettings::FREE),
-            JointKind::Weld | JointKind::SixDof => (),
+            JointKind::Weld | JointKind::SixDof | JointKind::Gear | JointKind::Pulley => (),
         }
         Ok(axes)
     }

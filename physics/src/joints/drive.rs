@@ -1,4 +1,4 @@
-//! Motors and servos.
+//! Motors, servos and springs.
 
 use glam::Quat;
 
@@ -27,7 +27,7 @@ impl Motor {
 /// of its bodies and of all that is joined to them. Under that weight it sags by g/(2π·hertz)².
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[doc(alias = "Spring")]
+
 pub struct Servo {
     /// The undamped natural frequency (Hz), up to 10,000. With 0 it is off.
     pub hertz: f32,
@@ -52,11 +52,37 @@ impl Servo {
     }
 }
 
+/// A spring and a damper by Hooke's law, whatever the masses.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Spring {
+    /// The force for each unit of stretch (N/m or N·m/rad), up to [`MAX_LOAD`](crate::MAX_LOAD).
+    pub stiffness: f32,
+    /// The force for each unit of speed (N·s/m or N·m·s/rad), likewise.
+    pub damping: f32,
+}
+
+impl Spring {
+    /// No spring. Setting it removes the joint's spring, motor or servo, or makes its limits rigid.
+    pub const OFF: Self = Self::new(0.0, 0.0);
+
+    /// A spring of this `stiffness` and `damping`.
+    #[must_use]
+    pub const fn new(stiffness: f32, damping: f32) -> Self {
+        Self { stiffness, damping }
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        *self != Self::OFF
+    }
+}
+
 /// The drive of one coordinate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum JointDrive {
     Motor(Motor),
     Servo { target: f32, servo: Servo },
+    Spring { rest: f32, spring: Spring },
 }
 
 /// A servo that rotates a joint towards an orientation, about all three axes.
@@ -72,6 +98,7 @@ impl JointDrive {
         match self {
             Self::Motor(motor) => motor.max_force > 0.0,
             Self::Servo { servo, .. } => servo.is_on(),
+            Self::Spring { spring, .. } => spring.is_on(),
         }
     }
 }

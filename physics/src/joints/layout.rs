@@ -80,6 +80,8 @@ pub(crate) enum AngularMode {
     SwingTwist { twist: u8 },
     /// The twist about X, and the angle between the two X axes.
     Cone,
+    /// The twist about X, and how far the swing is beyond an ellipse.
+    Oval,
 }
 
 impl AngularMode {
@@ -107,9 +109,15 @@ pub(crate) struct JointLayout {
     pub breakable: bool,
     /// Whether it is the internal joint that drives a body to its target.
     pub is_target_drive: bool,
+    pub has_soft_limits: bool,
+    /// Whether it is a gear or a pulley, which has no rows of its own.
+    pub is_coupling: bool,
 }
 
 impl JointLayout {
+    /// The [key](Self::key) of every gear and pulley.
+    pub const COUPLING_KEY: u32 = u32::MAX;
+
     /// A plain pin between two dynamic bodies.
     pub const PIN: Self = Self {
         order: [0, 1, 2, 0, 0, 0, 0, 0, 0],
@@ -122,6 +130,8 @@ impl JointLayout {
         static_side: None,
         breakable: false,
         is_target_drive: false,
+        has_soft_limits: false,
+        is_coupling: false,
     };
     /// A cone-twist joint with limits and no drive, such as a ragdoll's shoulder.
     pub const CONE: Self = Self {
@@ -142,6 +152,10 @@ impl JointLayout {
     };
 
     pub fn of(joint: &Joint, static_side: Option<u8>) -> Self {
+        let breakable = joint.break_limits.iter().any(|limit| limit.is_finite());
+        if joint.coupling.is_some() {
+            return Self { static_side, is_coupling: true, breakable, ..Self::default() };
+        }
         let mut axes: [AxisSettings; 6] = std::array::from_fn(|slot| joint.axis(slot));
         let is_locked = |axis: &AxisSettings| axis.low == axis.high;
         let linear = match joint.kind {
@@ -158,9 +172,9 @@ impl JointLayout {
             }
             _ => LinearMode::Local,
         };
-        let angular = if joint.kind == JointKind::ConeTwist && !is_locked(&axes[SWING]) {
-            axes[SWING + 1] = AxisSettings::FREE;
-            AngularMode::Cone
+        let angular = if joint.kind == JointKind::ConeTwist && !axes[SWING..].iter().any(is_locked) {
+            let is_round = std::mem::replace(&mut axes[SWING + 1], AxisSettings::FREE) == axes[SWING];
+            if is_round { AngularMode::Cone } else { AngularMode::Oval }
         } else if axes[TWIST..].iter().any(AxisSettings::is_limited) {
             angles_for(&axes[TWIST..])
         } else {
@@ -168,7 +182,9 @@ impl JointLayout {
         };
 
         let unlocked = || (0..6).filter(|&slot| !is_locked(&axes[slot]));
-        let limited = Slots::of(unlocked().filter(|&slot| axes[slot].is_limited()));
+        // A gear needs the row of its joint, so that counts as limited, if only at infinity.
+        let coupled = joint.main_slot().filter(|_| joint.coupled.is_some());
+        let limited = Slots::of(unlocked().filter(|&slot| axes[slot].is_limited() || Some(slot) == coupled));
         let mut driven = Slots::of(unlocked().filter(|&slot| axes[slot].drive.is_some()));
         if let Some(target_drive) = &joint.target_drive {
             let moves = target_drive.target.max_force > 0.0;
@@ -190,16 +206,22 @@ impl JointLayout {
             linear,
             angular,
             static_side,
-            breakable: joint.break_limits.iter().any(|break_limits| break_limits.is_finite()),
+            breakable,
+            has_soft_limits: limited.iter().any(|slot| joint.limit_spring(slot).is_on()),
+            is_coupling: false,
             is_target_drive: joint.target_drive.is_some(),
         }
     }
 
-    /// A number that is the same only for equal layouts.
+    /// A number that is the same only for equal layouts, and for all couplings.
     pub fn key(&self) -> u32 {
+        if self.is_coupling {
+            return Self::COUPLING_KEY;
+        }
         let angular = match self.angular {
             AngularMode::RotationVector => 0,
             AngularMode::Cone => 1,
+            AngularMode::Oval => 11,
             AngularMode::Gimbal { outer, middle, .. } => 2 + 2 * outer + u8::from((outer + 1) % 3 == middle),
             AngularMode::SwingTwist { twist } => 8 + twist,
         };
@@ -213,13 +235,14 @@ impl JointLayout {
             (self.static_side.map_or(2, u16::from), 2),
             (self.breakable.into(), 1),
             (self.is_target_drive.into(), 1),
+            (self.has_soft_limits.into(), 1),
         ];
         fields.into_iter().fold(0, |key, (value, bits)| key << bits | u32::from(value))
     }
 
     /// Whether the layout with this [key](Self::key) has a driven row, or six locked ones. Those are its highest bits.
     pub fn key_has_drive_or_weld(key: u32) -> bool {
-        key >> 16 >= 0o77
+        key >> 17 >= 0o77
     }
 
     #[inline]

@@ -4,8 +4,10 @@
 //! kind of joint is a choice of which are locked, limited, driven or free.
 
 pub(crate) mod check;
+mod coupling;
 mod def;
 mod drive;
+mod frame;
 mod layout;
 mod readout;
 mod servo_load;
@@ -18,9 +20,11 @@ use std::f64::consts::TAU as TAU_64;
 
 use glam::{DVec3, Quat, Vec3, Vec4};
 
+use coupling::{Coupled, Coupling};
 pub use def::JointDef;
 pub(crate) use drive::{JointDrive, OrientationDrive};
-pub use drive::{Motor, Servo};
+pub use drive::{Motor, Servo, Spring};
+pub use frame::{JointFrame, OvalCone};
 pub(crate) use layout::{AngularMode, JointLayout, LinearMode, MAX_ROWS, SLOTS, Slots};
 pub(crate) use servo_load::ServoLoad;
 pub(crate) use store::Joints;
@@ -38,6 +42,22 @@ use crate::bodies::{Bodies, Body};
 pub struct JointId {
     pub(crate) serial: u64,
     pub(crate) index: u32,
+}
+
+/// A joint has broken, from [`World::take_joint_breaks`](crate::World::take_joint_breaks).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointBreak {
+    /// The joint, which may have been removed since.
+    pub joint: JointId,
+    /// Its user data.
+    pub user_data: u64,
+    /// Its anchor on the second body at the end of that step, in the world (m).
+    pub point: DVec3,
+    /// The mean force that it applied to the second body in that step (N).
+    pub force: Vec3,
+    /// Likewise the torque (N·m).
+    pub torque: Vec3,
 }
 
 /// One of the six degrees of freedom of a 6DOF joint, in the axes of its first body.
@@ -91,6 +111,11 @@ pub(crate) struct Joint {
     pub servo_load: ServoLoad,
     /// Set for the internal joint that drives a body to its [`Target`].
     pub target_drive: Option<Box<TargetDrive>>,
+    /// Set for a gear or a pulley.
+    pub coupling: Option<Box<Coupling>>,
+    pub coupled: Option<Box<Coupled>>,
+    /// By slot. One that is off leaves its limits rigid.
+    pub limit_springs: Option<Box<[Spring; 6]>>,
     /// The force (N) and the torque (N·m) that break it.
     pub break_limits: [f32; 2],
     pub broken: bool,
@@ -98,6 +123,8 @@ pub(crate) struct Joint {
     pub user_data: u64,
     pub serial: u64,
 }
+
+const _: () = assert!(size_of::<Option<Joint>>() <= 768);
 
 /// One of a joint's two attachments.
 #[derive(Clone, Copy, Debug)]
@@ -194,6 +221,9 @@ impl Joint {
             orientation_drive: None,
             servo_load: ServoLoad::default(),
             target_drive: None,
+            coupling: None,
+            coupled: None,
+            limit_springs: None,
             break_limits: [f32::INFINITY; 2],
             broken: false,
             collide_connected: false,
@@ -208,7 +238,11 @@ impl Joint {
 
     /// The two bodies that it keeps from colliding, if it does.
     pub fn non_colliding_pair(&self) -> Option<(u32, u32)> {
-        self.ends[0].body.zip(self.ends[1].body).filter(|_| !self.collide_connected && !self.broken)
+        let pair = self
+            .coupling
+            .as_ref()
+            .map_or(self.ends[0].body.zip(self.ends[1].body), |coupling| coupling.wheels);
+        pair.filter(|_| !self.collide_connected && !self.broken)
     }
 
     /// The settings of a coordinate, with the fixed length of a distance joint applied.
@@ -219,6 +253,12 @@ impl Joint {
             Some(length) if slot == 0 && axis.drive.is_none() => AxisSettings::within(length, length),
             _ => axis,
         }
+    }
+
+    /// The spring beyond a coordinate's limits.
+    #[inline]
+    pub fn limit_spring(&self, slot: usize) -> Spring {
+        self.limit_springs.as_ref().and_then(|springs| springs.get(slot).copied()).unwrap_or_default()
     }
 
     /// The angle of the whole turns that a row's position leaves out (rad).
@@ -277,10 +317,21 @@ impl Joint {
         }
     }
 
+    /// For new frames: takes each angle to be within half a turn of 0, or of the middle of its limits.
+    pub fn restart(&mut self, bodies: &Bodies) {
+        self.forget_forces();
+        (3..6).for_each(|slot| self.set_position(slot, 0.0));
+        self.reset_turns();
+        if self.layout.angular.counts_turns() {
+            (3..6).for_each(|slot| self.set_position(slot, self.position(slot, bodies)));
+        }
+    }
+
     /// Keeps its anchor on `body` in place when the centre of mass moves by `change` in the body's space. Call
     /// [`Self::measure`] afterwards.
     pub fn recentre(&mut self, body: u32, change: Vec3) {
-        for end in self.ends.iter_mut().filter(|end| end.body == Some(body) && self.target_drive.is_none()) {
+        let has_anchors = self.target_drive.is_none() && self.coupling.is_none();
+        for end in self.ends.iter_mut().filter(|end| end.body == Some(body) && has_anchors) {
             end.frame.position -= change.as_dvec3();
         }
     }

@@ -20,23 +20,37 @@ impl Joint {
 
     /// A coordinate of any joint but a cone (m or rad).
     pub fn position(&self, slot: usize, bodies: &Bodies) -> f32 {
+        self.precise_position(slot, bodies) as f32
+    }
+
+    /// That in [`Self::main_slot`], without the rounding of many whole turns.
+    pub fn main_position(&self, bodies: &Bodies) -> f64 {
+        self.main_slot().map_or(0.0, |slot| self.precise_position(slot, bodies))
+    }
+
+    fn precise_position(&self, slot: usize, bodies: &Bodies) -> f64 {
         let pose = self.ends[1].pose(bodies).relative_to(&self.ends[0].pose(bodies));
         let Some(index) = slot.checked_sub(TWIST) else {
-            return if self.kind == JointKind::Distance { pose.position.length() } else { pose.position[slot] }
-                as f32;
+            return if self.kind == JointKind::Distance {
+                pose.position.length()
+            } else {
+                pose.position[slot]
+            };
         };
         let angle = f64::from(match self.layout.angular {
             AngularMode::Gimbal { outer, middle, inner } => {
                 euler_angle(pose.rotation, [outer, middle, inner].map(usize::from), index)
             }
             AngularMode::SwingTwist { twist } => swing_or_twist(pose.rotation, twist.into(), index),
-            AngularMode::RotationVector | AngularMode::Cone => return rotation_vector(pose.rotation)[index],
+            AngularMode::RotationVector | AngularMode::Cone | AngularMode::Oval => {
+                return rotation_vector(pose.rotation)[index].into();
+            }
         });
         let last = match self.layout.locked.has(slot) {
             true => f64::from(self.axes[slot].low),
             false => self.whole_turns_angle(slot) + f64::from(self.rows[slot].position),
         };
-        (angle + ((last - angle) / TAU).round() * TAU) as f32
+        angle + ((last - angle) / TAU).round() * TAU
     }
 
     /// The rate of change of the coordinate in [`Self::main_slot`] (m/s or rad/s).

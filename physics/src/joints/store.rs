@@ -6,10 +6,11 @@ use smallvec::SmallVec;
 
 use crate::base::arena::{Arena, IndexSet};
 use crate::base::error::{Error, Result};
+use crate::base::events::Events;
 use crate::base::tuning::DRIVE_REST_SPEED;
 use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintGraph, ConstraintKind};
-use crate::joints::{Joint, JointDrive, JointId, JointLayout, Slots};
+use crate::joints::{Joint, JointBreak, JointDrive, JointId, JointKind, JointLayout, Slots};
 
 #[derive(Debug, Default, Educe)]
 #[educe(Clone)]
@@ -21,6 +22,9 @@ pub(crate) struct Joints {
     monitored: IndexSet,
     /// The internal joints that drive bodies to their targets.
     pub(super) target_drives: IndexSet,
+    /// The gears and the pulleys.
+    pub(super) couplings: IndexSet,
+    pub breaks: Events<JointBreak>,
     of_body: FxHashMap<u32, SmallVec<[u32; 4]>>,
     created: u64,
 }
@@ -29,23 +33,43 @@ impl Joints {
     /// Stores a joint, which is inactive until [`Self::refresh`].
     pub fn insert(&mut self, joint: Joint) -> u32 {
         self.created += 1;
-        let bodies = joint.bodies();
-        let is_target_drive = joint.target_drive.is_some();
         let index = self.all.insert(Joint { serial: self.created, ..joint });
-        bodies.for_each(|body| self.of_body.entry(body).or_default().push(index));
-        self.target_drives.set(index, is_target_drive);
+        self.list(index);
+        self.target_drives.set(index, self.all[index].target_drive.is_some());
+        self.couplings.set(index, self.all[index].coupling.is_some());
+        for (side, _) in self.all[index].weighted_joints() {
+            self.all[side].coupled.get_or_insert_default().couplings.push(index);
+            self.all[side].length = None;
+        }
         index
     }
 
+    /// It must have no gear or pulley on it.
     pub fn remove(&mut self, index: u32, bodies: &mut Bodies, graph: &mut ConstraintGraph) {
+        self.unlist(index, bodies, graph);
         let joint = self.all.remove(index);
-        if let Some(link) = joint.link {
-            graph.unlink(link);
-        }
-        for set in [&mut self.awake, &mut self.monitored, &mut self.target_drives] {
+        for set in [&mut self.awake, &mut self.monitored, &mut self.target_drives, &mut self.couplings] {
             set.remove(index);
         }
-        for body in joint.bodies() {
+        for (side, _) in joint.weighted_joints() {
+            self.all[side].coupled.take_if(|coupled| {
+                coupled.couplings.retain(|other| *other != index);
+                coupled.couplings.is_empty()
+            });
+        }
+    }
+
+    /// Adds a joint to the lists of its bodies.
+    fn list(&mut self, index: u32) {
+        self.all[index].bodies().for_each(|body| self.of_body.entry(body).or_default().push(index));
+    }
+
+    /// Takes it off those, and out of the constraint graph.
+    fn unlist(&mut self, index: u32, bodies: &mut Bodies, graph: &mut ConstraintGraph) {
+        if let Some(link) = self.all[index].link.take() {
+            graph.unlink(link);
+        }
+        for body in self.all[index].bodies() {
             let list = self.of_body.get_mut(&body).expect("a joint is listed under its bodies");
             list.remove(list.iter().rposition(|&other| other == index).expect("likewise"));
             if list.is_empty() {
@@ -99,16 +123,18 @@ impl Joints {
 
     /// Updates a joint's layout and graph link after a change to its settings or its bodies.
     pub fn refresh(&mut self, index: u32, bodies: &mut Bodies, graph: &mut ConstraintGraph) {
+        let was_acting = self.all[index].link.is_some();
+        let couples = self.update_wheels(index, bodies, graph);
         let joint = &mut self.all[index];
         let [a, b] = joint.ends.map(|end| end.body.filter(|&body| bodies.all[body].is_dynamic()));
         let (static_side, pair) = match (a, b) {
-            (Some(a), Some(b)) => (None, Some((a, b))),
+            (Some(a), Some(b)) if a != b => (None, Some((a, b))),
             _ => (Some(u8::from(a.is_some())), a.or(b).map(|body| (body, body))),
         };
         let old = joint.layout;
         let layout = JointLayout::of(joint, static_side);
         let enabled = joint.bodies().all(|body| bodies.all[body].enabled);
-        let pair = pair.filter(|_| enabled && !joint.broken && layout.rows() > 0);
+        let pair = pair.filter(|_| enabled && !joint.broken && (layout.rows() > 0 || couples));
 
         joint.layout = layout;
         joint.measure(bodies);
@@ -130,7 +156,26 @@ impl Joints {
         self.sync_awake(index, bodies, graph);
         if let Some(link) = self.all[index].link {
             graph.set_part(link, layout.key());
+            // Its joints have turned freely until now.
+            if !was_acting && self.all[index].kind == JointKind::Gear {
+                self.engage(index, bodies);
+            }
         }
+    }
+
+    /// Puts the ends of a gear or a pulley on the bodies that its joints move. Returns whether it is one, and those joints act.
+    fn update_wheels(&mut self, index: u32, bodies: &mut Bodies, graph: &mut ConstraintGraph) -> bool {
+        let Some(sides) = self.all[index].coupling.as_ref().map(|coupling| coupling.joints) else {
+            return false;
+        };
+        let ends = sides.map(|side| self.all[side].wheel(bodies));
+        if !self.all[index].bodies().eq(ends.iter().filter_map(|end| end.body)) {
+            self.unlist(index, bodies, graph);
+            self.all[index].ends = ends;
+            self.list(index);
+        }
+        let acts = |joint: &Joint| !joint.broken && joint.bodies().all(|body| bodies.all[body].enabled);
+        sides.iter().all(|&side| acts(&self.all[side]))
     }
 
     /// Wakes a body's joints, or puts them to sleep, to match the body.

@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3A, Vec3, Vec3A};
 
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
-use crate::geometry::shape::{Geometry, Shape};
+use crate::geometry::shape::Shape;
 use crate::geometry::{CastHit, PlacedShape, Ray, ray};
 
 #[derive(Clone, Copy)]
@@ -36,9 +36,9 @@ impl<'a> Candidate<'a> {
 
     #[inline]
     pub fn shapes(self) -> impl Iterator<Item = Obstacle<'a>> {
-        let others = self.others.iter().scan(self.first.geometry().part_count(), move |parts, shape| {
+        let others = self.others.iter().scan(self.first.part_count(), move |parts, shape| {
             let position = self.frame.point(shape.offset() - self.first.offset());
-            let first_part = std::mem::replace(parts, *parts + shape.geometry().part_count());
+            let first_part = std::mem::replace(parts, *parts + shape.part_count());
             Some(Obstacle { shape, frame: Pose { position, ..self.frame }, first_part })
         });
         std::iter::once(self.only()).chain(others)
@@ -128,10 +128,7 @@ impl Obstacle<'_> {
 
     /// The number by which the program knows one of its parts.
     pub fn part_number(&self, part: u32) -> u32 {
-        match self.shape.geometry() {
-            Geometry::Mesh(mesh) => self.first_part + mesh.number_of(part),
-            _ => self.first_part + part,
-        }
+        self.first_part + self.shape.geometry().number_of(part)
     }
 
     /// The centre of its AABB in the world, and the half-extents.

@@ -17,7 +17,7 @@ pub(crate) use shape_cast::Enclosing;
 use crate::base::aabb::Aabb;
 use crate::base::bvh::{Bvh, BvhCast};
 use crate::base::math::Pose;
-use crate::bodies::{Body, BodyId};
+use crate::bodies::{Body, BodyId, Filter};
 use crate::geometry::shape::Shape;
 use crate::geometry::{self, CastHit};
 use crate::stores::Stores;
@@ -48,10 +48,27 @@ impl Hit {
     }
 }
 
+/// Which bodies, and which of their parts, a query sees.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Scope {
+    /// With `None` it sees even what is in no layer.
+    pub mask: Option<u32>,
+    pub skips_sensors: bool,
+}
+
+impl Scope {
+    #[inline]
+    fn admits(self, body: &Body, filter: Filter) -> bool {
+        self.mask.is_none_or(|mask| filter.layers & mask != 0)
+            && !(self.skips_sensors && (body.sensor || filter.is_sensor_part))
+    }
+}
+
 /// A query of the bodies whose indices `accepts` passes.
 pub(crate) struct Query<'a, F> {
     pub stores: &'a Stores,
     pub proxies: Option<&'a QueryProxies>,
+    pub scope: Scope,
     pub accepts: F,
 }
 
@@ -101,13 +118,24 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
         self.select(&aabb, |candidate| candidate.shapes().any(overlaps))
     }
 
-    /// A body as the query sees it, whether or not it is accepted or enabled. `None` for a proxy with no shapes.
+    /// The solid parts of a body, whether or not it is accepted or enabled. `None` for a proxy with no shapes.
     pub fn seen(&self, index: u32) -> Option<Candidate<'a>> {
-        let bodies = &self.stores.bodies;
-        match self.proxies.and_then(|proxies| proxies.get(index, bodies)) {
-            Some(proxy) => proxy.candidate(),
-            None => Some(Candidate::of(&bodies.all[index].shape, bodies.all[index].shape_pose())),
+        self.parts_where(index, |filter| !filter.is_sensor_part)
+    }
+
+    /// A body or its proxy, without the parts whose own filters fail a test.
+    #[inline]
+    fn parts_where(&self, index: u32, keeps: impl Fn(Filter) -> bool) -> Option<Candidate<'a>> {
+        let (bodies, body) = (&self.stores.bodies, &self.stores.bodies.all[index]);
+        let mut whole = match self.proxies.and_then(|proxies| proxies.get(index, bodies)) {
+            Some(proxy) => proxy.candidate()?,
+            None => Candidate::of(&body.shape, body.shape_pose()),
+        };
+        if body.has_part_filters() && whole.first.is_same(&body.shape) {
+            whole.first = body.shape_where(&keeps);
+            whole.others = if keeps(body.filter()) { whole.others } else { &[] };
         }
+        Some(whole)
     }
 
     /// Gives `run` the path of a shape's AABB, and its cast.
@@ -158,11 +186,12 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     #[inline]
     fn candidate(&self, index: u32, is_proxy: bool) -> Option<Candidate<'a>> {
         let has_proxy = self.proxies.is_some_and(|proxies| proxies.get(index, &self.stores.bodies).is_some());
-        (has_proxy == is_proxy
-            && (!is_proxy || self.stores.bodies.all[index].enabled)
-            && (self.accepts)(index))
-        .then(|| self.seen(index))
-        .flatten()
+        let body = &self.stores.bodies.all[index];
+        let admits = |filter| self.scope.admits(body, filter);
+        let is_in_scope = || admits(body.filter()) || body.has_part_filters() && body.any_filter(admits);
+        (has_proxy == is_proxy && (!is_proxy || body.enabled) && is_in_scope() && (self.accepts)(index))
+            .then(|| self.parts_where(index, admits))
+            .flatten()
     }
 
     /// `cast` is given a body, and the fraction of the best hit so far.
@@ -219,9 +248,15 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     }
 }
 
-/// Where a shape whose geometry moves from `pose` by `delta` hits one body, in the space of that body's geometry.
-pub(crate) fn cast_shape_at(body: &Body, shape: &Shape, pose: &Pose, delta: DVec3) -> Option<CastHit> {
-    let obstacle = Obstacle { shape: &body.shape, frame: body.shape_pose(), first_part: 0 };
+/// Where the second shape, whose geometry moves from `pose` by `delta`, hits the first, which is a `body`'s. It is in the space
+/// of that body's geometry.
+pub(crate) fn cast_shape_at(
+    body: &Body,
+    [obstacle, shape]: [&Shape; 2],
+    pose: &Pose,
+    delta: DVec3,
+) -> Option<CastHit> {
+    let obstacle = Obstacle { shape: obstacle, frame: body.shape_pose(), first_part: 0 };
     ShapeCast::new(shape, pose, Enclosing::Skipped, delta, &|_, each| each(obstacle)).at(&obstacle, f32::MAX)
 }
 

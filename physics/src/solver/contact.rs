@@ -22,6 +22,7 @@ use super::Softness;
 use super::friction::Friction;
 use super::jacobian::{AngularJacobian, BodyA, JacobianBuilder, VelocityPair};
 use super::normal::{NormalSolver, SharedNormal};
+use super::surface::{SurfaceRows, WideSurface};
 use crate::base::simd::{Lanes, Wide, WideMat3, WideVec3};
 use crate::base::tuning::{
     MANIFOLD_TOLERANCE, MAX_CLOSING_SPEED, MAX_DEPENETRATION_SPEED, MAX_MANIFOLD_ITERATIONS, MIN_COMPLIANCE,
@@ -64,12 +65,15 @@ pub(super) struct ContactRow<L: Lanes, A: BodyA<L>> {
     impulse: Wide<L>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 #[repr(C)] // The fields that every pass reads come first.
 pub(super) struct ContactBundle<L: Lanes, A: BodyA<L>> {
     pub a: L::Indices,
     pub b: L::Indices,
     pub count: usize,
+    /// Whether `surface` holds for this step. Otherwise it is only kept for its memory.
+    has_surface: bool,
+    surface: Option<Box<SurfaceRows<L, A>>>,
     pub normal: SharedNormal<L>,
     /// The factor on 1 − s. Between dynamic bodies it is in proportion to the number of points, so that a heap of balls
     /// is as stiff as one of boxes. With a static body it is below 1 for small bodies.
@@ -91,6 +95,8 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
             a: Default::default(),
             b: Default::default(),
             count: 0,
+            has_surface: false,
+            surface: None,
             normal: SharedNormal { direction: vector, inverse_mass: zero, inverse_masses: [vector; 2] },
             compliance: zero,
             points: [ContactRow { jacobian, effective_mass: zero, separation: zero, impulse: zero };
@@ -119,6 +125,7 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
         self.normal =
             SharedNormal { direction: normal, inverse_mass, inverse_masses: builder.inverse_masses() };
         self.count = source.max_count;
+        self.has_surface = false;
         self.total_impulse = zero;
         self.compliance = if A::IS_STATIC {
             (source.inner_radius * SOFT_RADIUS.recip()).clamp(lanes.splat(MIN_COMPLIANCE), one)
@@ -165,6 +172,28 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
         }
         let friction_impulse = self.friction.prepare(source, builder, centre, pair, h);
         pair.apply_linear(normal * impulse_sum + friction_impulse, &self.normal.inverse_masses);
+    }
+
+    /// Follows [`Self::prepare`], if any lane has a moving surface or rolling resistance.
+    #[inline(always)]
+    pub fn prepare_surface(
+        &mut self,
+        source: &WideSurface<L>,
+        builder: &JacobianBuilder<L, A>,
+        pair: &mut VelocityPair<L, A>,
+        h: f32,
+    ) {
+        let rows = SurfaceRows::new(source, self.friction.tangents, builder, pair, h);
+        self.has_surface = true;
+        match &mut self.surface {
+            Some(kept) => **kept = rows,
+            none => *none = Some(Box::new(rows)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn surface(&self) -> Option<&SurfaceRows<L, A>> {
+        self.surface.as_deref().filter(|_| self.has_surface)
     }
 
     /// The soft solve, with a position bias.
@@ -227,7 +256,14 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
             normal_moment += point.impulse * radius;
         }
         self.total_impulse += normal_impulse;
-        self.friction.solve(pair, &self.normal.inverse_masses, normal_impulse, normal_moment);
+        let mut surface_speeds = None;
+        if self.has_surface
+            && let Some(surface) = &mut self.surface
+        {
+            surface.resist_rolling(pair, normal_impulse);
+            surface_speeds = Some(&surface.speeds);
+        }
+        self.friction.solve(pair, &self.normal.inverse_masses, normal_impulse, normal_moment, surface_speeds);
     }
 
     /// Applies the friction of a further normal `impulse`, in the lanes that have one.
@@ -239,7 +275,14 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
         // With no limit and no weight, the other lanes keep their bits.
         let total = applies.select(total, lanes.splat(1e30));
         let weight = applies.select(lanes.splat(1.0), lanes.splat(0.0));
-        self.friction.solve_tangents(pair, &self.normal.inverse_masses, total, weight);
+        let surface_speeds = self.surface().map(|surface| surface.speeds);
+        self.friction.solve_tangents(
+            pair,
+            &self.normal.inverse_masses,
+            total,
+            weight,
+            surface_speeds.as_ref(),
+        );
     }
 
     /// Gauss-Seidel over the points: sets each accumulated impulse to `new_impulse(point, J v)`, clamped at zero.

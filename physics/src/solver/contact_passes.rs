@@ -79,6 +79,9 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                     };
                     let mut pair = velocities.gather(bundle, 1.0);
                     bundle.prepare(&manifolds, &builder, &mut pair, timing.substep);
+                    if let Some(surface) = sources.surface() {
+                        bundle.prepare_surface(&surface, &builder, &mut pair, timing.substep);
+                    }
                     velocities.scatter(bundle, &pair);
                     if manifolds.restitution.above(lanes.splat(0.0)).any() && !self.has_restitution() {
                         self.has_restitution.store(true, Relaxed);

@@ -72,17 +72,20 @@ impl<L: Lanes> GroupSolver<'_, L> {
                 let ConstraintRef { item, a, b, .. } = joint_refs[nth];
                 let joint = joints.get(item as usize).as_ref().expect("a live index");
                 match a {
-                    STATIC_BODY => {
-                        JointSource { joint, nodes: [b; 2], ends: joint.ends.map(|end| end.body.map(body)) }
-                    }
-                    _ => JointSource { joint, nodes: [a, b], ends: [None; 2] },
+                    STATIC_BODY => JointSource {
+                        joint,
+                        index: item,
+                        nodes: [b; 2],
+                        ends: joint.ends.map(|end| end.body.map(body)),
+                    },
+                    _ => JointSource { joint, index: item, nodes: [a, b], ends: [None; 2] },
                 }
             };
             cluster.add_joints(joint_refs.len(), joint_source, &self.timing);
             for &ConstraintRef { item, part, a, b } in manifold_refs {
                 let contact = contacts.get(item as usize).as_ref().expect("a live index");
                 let a = if a == STATIC_BODY { Support::Static(body(contact.a)) } else { Support::Dynamic(a) };
-                cluster.add_manifold((contact, &contact.manifolds[part as usize]), a, b);
+                cluster.add_manifold((contact, part as usize), a, b);
             }
             for (node, &index) in (0..).zip(members) {
                 body(index).riders().iter().for_each(|rider| cluster.add_rider(rider, node));
@@ -105,7 +108,7 @@ impl<L: Lanes> GroupSolver<'_, L> {
             }
             for (nth, constraint) in manifold_refs.iter().enumerate() {
                 let contact = contacts.get_mut(constraint.item as usize).as_mut().expect("a live index");
-                cluster.store_manifold(nth, &mut contact.manifolds[constraint.part as usize]);
+                cluster.store_manifold(nth, (contact, constraint.part as usize));
             }
             let loads =
                 members.iter().filter_map(|&index| bodies.get_mut(index as usize).as_mut()?.loads.as_mut());

@@ -23,7 +23,7 @@ use crate::geometry::MAX_POINTS;
 #[derive(Clone, Copy)]
 pub(super) struct Friction<L: Lanes, A: BodyA<L>> {
     coefficient: Wide<L>,
-    tangents: [WideVec3<L>; 2],
+    pub tangents: [WideVec3<L>; 2],
     jacobians: [AngularJacobian<L, A>; 2],
     /// K⁻¹ of the tangent rows: the two diagonal elements, then the off-diagonal one.
     effective_mass: [Wide<L>; 3],
@@ -110,13 +110,20 @@ impl<L: Lanes, A: BodyA<L>> Friction<L, A> {
         inverse_masses: &InverseMasses<L>,
         normal_impulse: Wide<L>,
         normal_moment: Wide<L>,
+        surface_speeds: Option<&[Wide<L>; 2]>,
     ) {
         let limit = self.coefficient * normal_moment;
         let twist = (self.twist_impulse - self.twist_effective_mass * pair.angular(&self.twist_jacobian))
             .min(limit)
             .max(-limit);
         pair.apply_angular(&self.twist_jacobian, twist - std::mem::replace(&mut self.twist_impulse, twist));
-        self.solve_tangents(pair, inverse_masses, normal_impulse, normal_impulse.lanes().splat(1.0));
+        self.solve_tangents(
+            pair,
+            inverse_masses,
+            normal_impulse,
+            normal_impulse.lanes().splat(1.0),
+            surface_speeds,
+        );
     }
 
     /// `weight` is 1, or 0 for a lane whose slip is to be left.
@@ -127,10 +134,16 @@ impl<L: Lanes, A: BodyA<L>> Friction<L, A> {
         inverse_masses: &InverseMasses<L>,
         normal_impulse: Wide<L>,
         weight: Wide<L>,
+        surface_speeds: Option<&[Wide<L>; 2]>,
     ) {
         let linear = pair.linear();
-        let slip_u = (linear.dot(self.tangents[0]) + pair.angular(&self.jacobians[0])) * weight;
-        let slip_v = (linear.dot(self.tangents[1]) + pair.angular(&self.jacobians[1])) * weight;
+        let mut slip_u = linear.dot(self.tangents[0]) + pair.angular(&self.jacobians[0]);
+        let mut slip_v = linear.dot(self.tangents[1]) + pair.angular(&self.jacobians[1]);
+        if let Some(speeds) = surface_speeds {
+            slip_u -= speeds[0];
+            slip_v -= speeds[1];
+        }
+        let (slip_u, slip_v) = (slip_u * weight, slip_v * weight);
         let u = self.impulses[0] - (self.effective_mass[0] * slip_u + self.effective_mass[2] * slip_v);
         let v = self.impulses[1] - (self.effective_mass[1] * slip_v + self.effective_mass[2] * slip_u);
 

@@ -5,15 +5,17 @@
 
 #![allow(unsafe_code)]
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::body::{InertiaFrame, SpatialVector};
 use super::contact::{ContactBundle, ManifoldForces, WideManifold};
 use super::jacobian::{BodyA, DynamicBody, InverseMassMatrix, StaticBody, StaticVelocity, VelocityPair};
 use super::schedule::ConstraintRef;
+use super::surface::WideSurface;
 use crate::base::parallel::DisjointSlice;
 use crate::base::simd::{Lanes, MAX_LANES, Wide, WideMat3, WideVec3};
 use crate::bodies::Body;
+use crate::contacts::modify::Material;
 use crate::contacts::{Contact, Manifold};
 use crate::geometry::MAX_POINTS;
 
@@ -170,6 +172,8 @@ pub(super) struct ManifoldSources<'a, L> {
     lanes: L,
     lane_constraints: &'a [ConstraintRef],
     sources: [(&'a Contact, &'a Manifold); MAX_LANES],
+    /// Whether any has a material of its own.
+    has_surfaces: bool,
 }
 
 impl<'a, L: Lanes> ManifoldSources<'a, L> {
@@ -190,13 +194,19 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
         for (lane, constraint) in sources.iter_mut().zip(lane_constraints) {
             *lane = source(constraint);
         }
-        Self { lanes, lane_constraints, sources }
+        let has_surfaces = sources[..lane_constraints.len()].iter().any(|source| source.0.has_surfaces());
+        Self { lanes, lane_constraints, sources, has_surfaces }
+    }
+
+    #[inline(always)]
+    fn constraint(&self, lane: usize) -> &ConstraintRef {
+        &self.lane_constraints[lane.min(self.lane_constraints.len() - 1)]
     }
 
     #[inline(always)]
     pub fn indices(&self, a: &mut L::Indices, b: &mut L::Indices) {
         for lane in 0..L::COUNT {
-            let constraint = &self.lane_constraints[lane.min(self.lane_constraints.len() - 1)];
+            let constraint = self.constraint(lane);
             a.as_mut()[lane] = constraint.a;
             b.as_mut()[lane] = constraint.b;
         }
@@ -206,10 +216,38 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
     #[inline(always)]
     pub fn properties(&self) -> [Wide<L>; 3] {
         let contact = |lane: usize| self.sources[lane].0;
-        let [friction, restitution, inner_radius, _] = self.lanes.gather(|lane| {
+        let [mut friction, mut restitution, inner_radius, _] = self.lanes.gather(|lane| {
             Vec4::new(contact(lane).friction, contact(lane).restitution, contact(lane).inner_radius, 0.0)
         });
+        for lane in (0..L::COUNT).take_while(|_| self.has_surfaces) {
+            let material = contact(lane).material(self.constraint(lane).part as usize);
+            friction.set_lane(lane, material.friction);
+            restitution.set_lane(lane, material.restitution);
+        }
         [friction, restitution, inner_radius]
+    }
+
+    /// `None` unless a lane has a moving surface or rolling resistance.
+    #[inline(always)]
+    pub fn surface(&self) -> Option<WideSurface<L>> {
+        if !self.has_surfaces {
+            return None;
+        }
+        let mut records = [[Vec4::ZERO; 2]; MAX_LANES];
+        for (lane, (contact, manifold)) in self.sources[..L::COUNT].iter().enumerate() {
+            if let Some(surface) = contact.surface(self.constraint(lane).part as usize) {
+                let Material { surface_velocity, rolling_arm, .. } = surface.material;
+                records[lane] =
+                    [surface_velocity.extend(rolling_arm), (surface.rolling * manifold.force()).extend(0.0)];
+            }
+        }
+        let (velocity, rolling_arm) = WideVec3::gather(self.lanes, |lane| records[lane][0]);
+        let (rolling_torque, _) = WideVec3::gather(self.lanes, |lane| records[lane][1]);
+        records.iter().any(|record| record[0] != Vec4::ZERO).then_some(WideSurface {
+            velocity,
+            rolling_arm,
+            rolling_torque,
+        })
     }
 
     /// The manifolds, and the offset from A's centre of mass to B's.
@@ -276,5 +314,9 @@ pub(super) unsafe fn store_forces<L: Lanes, A: BodyA<L>>(
         manifold.forces = normal[lane];
         manifold.friction = friction[lane];
         manifold.impulse = bundle.total_impulse.lane(lane);
+        if let Some(surface) = bundle.surface() {
+            let impulse = Vec3::from([0, 1, 2].map(|axis| surface.impulse.along(axis).lane(lane)));
+            contact.store_rolling(constraint.part as usize, impulse * inverse_substep);
+        }
     }
 }

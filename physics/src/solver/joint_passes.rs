@@ -199,7 +199,7 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
             }
             let mut velocities = self.velocities(bundle);
             match pass {
-                JointPass::Prepare if !SOFT => bundle.warm_start(&mut velocities),
+                JointPass::Prepare if !SOFT => bundle.warm_start(&mut velocities, timing.substep),
                 _ => bundle.solve(&mut velocities, SOFT.then_some(&timing.joint_softness), timing),
             }
             self.scatter_velocities(bundle, &velocities);

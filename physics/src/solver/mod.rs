@@ -7,7 +7,7 @@
 //! |---|---|
 //! | The order of the passes | [`passes`] |
 //! | Integration | [`body`], [`gyroscopic`], [`kinematics`], [`out_of_range`] |
-//! | Contact kernels | [`jacobian`], [`contact`], [`normal`], [`friction`], [`restitution`] |
+//! | Contact kernels | [`jacobian`], [`contact`], [`normal`], [`friction`], [`surface`], [`restitution`] |
 //! | The joint kernel, and what servos carry | [`joint`], [`servo_loads`] |
 //! | The direct solver | [`direct`] |
 //! | Which solver an island gets, and how many sub-steps | [`selection`] |
@@ -45,6 +45,7 @@ mod selection;
 mod servo_loads;
 pub(crate) mod sleep;
 mod softness;
+mod surface;
 mod timing;
 mod validation;
 mod wide;

@@ -125,7 +125,8 @@ impl ServoLoads {
             };
             self.visits[current].followed += 1;
             let joint = &stores.joints.all[index];
-            if joint.link.is_none() {
+            // The solver adds the inertia that a gear reflects.
+            if joint.link.is_none() || joint.coupling.is_some() {
                 continue;
             }
             let other = joint.bodies().find(|&other| other != body && stores.bodies.all[other].is_dynamic());

@@ -261,7 +261,7 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    fn apply_impulses(&mut self, linear: DVec3, angular: DVec3) -> Result<()> {
+    pub(super) fn apply_impulses(&mut self, linear: DVec3, angular: DVec3) -> Result<()> {
         self.require_mode(&[BodyMode::Dynamic], "be given an impulse")?;
         let add = |velocity: Vec3, change: DVec3, limit: f32| {
             (velocity.as_dvec3() + change).clamp_length_max(limit.into()).as_vec3()

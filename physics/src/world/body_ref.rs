@@ -5,7 +5,8 @@ use glam::{DVec3, Mat3, Quat, Vec3};
 use super::{JointRef, State, World};
 use crate::base::kinds::BodyMode;
 use crate::bodies::{Body, BodyId, Locks};
-use crate::contacts::ContactEvent;
+use crate::characters::touched_points;
+use crate::contacts::{ContactEvent, ContactPoint};
 use crate::geometry::shape::Shape;
 use crate::joints::Target;
 use crate::stores::Stores;
@@ -14,7 +15,7 @@ use crate::stores::Stores;
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
     pub(super) world: &'a World,
-    body: &'a Body,
+    pub(super) body: &'a Body,
     pub(super) index: u32,
 }
 
@@ -182,13 +183,26 @@ impl<'a> BodyRef<'a> {
         contacts.touching(self.index, bodies).chain(characters.touching(self.index, bodies))
     }
 
-    /// Its joints, broken ones too.
+    /// Every point at which it touches a solid now: up to four for each face. A character has one for each surface, with no impulse.
+    pub fn contact_points(&self) -> Vec<ContactPoint> {
+        let World { state, workers, .. } = self.world;
+        match self.body.character {
+            Some(index) => {
+                touched_points(&state.stores, &state.step_context(0.0, workers), &state.characters.all[index])
+            }
+            None => state.stores.contacts.points(self.index, &state.stores.bodies),
+        }
+    }
+
+    /// Its joints, broken ones too. Gears and pulleys are [on those](JointRef::couplings).
     pub fn joints(&self) -> impl Iterator<Item = JointRef<'a>> + use<'a> {
         let world = self.world;
         let joints = &world.state.stores.joints;
         // A target is stored as a joint, which the program does not see.
         let target_joint = joints.target_drive_of(self.index);
-        let visible = joints.of(self.index).iter().filter(move |&&index| Some(index) != target_joint);
+        let is_visible =
+            move |&&index: &&u32| Some(index) != target_joint && joints.all[index].coupling.is_none();
+        let visible = joints.of(self.index).iter().filter(is_visible);
         visible.map(move |&index| JointRef::new(world, index))
     }
 

@@ -63,7 +63,7 @@ impl BodyMut<'_> {
 
     /// Gives it another shape. Its origin, mass and velocities are kept, and its joints stay anchored where they are.
     pub fn set_shape(&mut self, shape: Shape) {
-        self.reshape(|body| body.shape = shape);
+        self.reshape(|body| body.replace_shape(shape));
     }
 
     /// Sets its centre of mass in its own space (m), or with `None` goes back to the shape's.
@@ -72,7 +72,7 @@ impl BodyMut<'_> {
     /// If a coordinate is beyond [`MAX_SIZE`](crate::MAX_SIZE).
     pub fn set_local_center_of_mass(&mut self, center: Option<Vec3>) -> Result<()> {
         let center = center.map(check::center_of_mass).transpose()?;
-        self.reshape(|body| body.center_of_mass = center);
+        self.reshape(|body| body.set_center_of_mass(center));
         Ok(())
     }
 
@@ -116,7 +116,7 @@ impl BodyMut<'_> {
     pub fn set_friction(&mut self, friction: f32) -> Result<()> {
         let friction = check::friction(friction)?;
         self.edit().friction = friction;
-        self.world.state.stores.contacts.invalidate(self.index);
+        self.update_materials();
         Ok(())
     }
 
@@ -127,8 +127,7 @@ impl BodyMut<'_> {
     pub fn set_restitution(&mut self, restitution: f32) -> Result<()> {
         let restitution = check::restitution(restitution)?;
         self.edit().restitution = restitution;
-        self.world.state.stores.bodies.update_sets(self.index);
-        self.world.state.stores.contacts.invalidate(self.index);
+        self.update_materials();
         Ok(())
     }
 
@@ -180,7 +179,7 @@ impl BodyMut<'_> {
         self.world.state.stores.bodies.all[self.index].user_data = data;
     }
 
-    fn reshape(&mut self, change: impl FnOnce(&mut Body)) {
+    pub(super) fn reshape(&mut self, change: impl FnOnce(&mut Body)) {
         let before = self.world.state.stores.bodies.all[self.index].local_center();
         self.edit().reshape(change);
         let index = self.index;

@@ -6,9 +6,9 @@ use super::{BodyMut, CharacterRef, World};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_SETTING, MAX_SPEED};
 use crate::base::math::{add_loads, rotation_by};
-use crate::base::validate::within;
+use crate::base::validate::{unit_vector, within};
 use crate::bodies::check;
-use crate::characters::{Character, CharacterSettings, CharacterShape, SweptShape};
+use crate::characters::{Character, CharacterSettings, CharacterShape, Ground, SweptShape, Up};
 use crate::solver::sleep;
 
 /// A character to steer or change, from [`World::character_mut`].
@@ -74,27 +74,85 @@ impl CharacterMut<'_> {
     /// If a coordinate is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     pub fn set_position(&mut self, position: impl Into<DVec3>) -> Result<()> {
         self.body().set_position(position)?;
-        let character = self.edit();
-        character.external_velocity *= if character.is_grounded() { Vec3::ZERO } else { Vec3::ONE };
-        character.ground = None;
-        character.move_result.jumped_from = None;
-        character.ground_height = 0.0;
-        character.escape = None;
-        character.crushers.clear();
+        self.edit().lift_off();
         Ok(())
     }
 
-    /// Sets its rotation about +Y (rad), which matters only to a cuboid. It starts at 0.
+    /// Sets its rotation about its up direction (rad), which matters only to a cuboid. It starts at 0. For an up other than +Y, it
+    /// is counted from the shortest rotation that takes +Y there.
     ///
     /// # Errors
     /// If the angle is beyond ±10,000.
     pub fn set_heading(&mut self, angle: f32) -> Result<()> {
-        let rotation =
+        let turn =
             rotation_by(Vec3::Y * within("the heading in radians", angle, -MAX_SETTING..=MAX_SETTING)?);
+        let rotation = self.edit().up.turn_from(Vec3::Y) * turn;
         if !rotation.abs_diff_eq(self.get().body().rotation(), 1e-6) {
             self.set_rotation(rotation);
         }
         Ok(())
+    }
+
+    /// Sets its heading so that its +Z is as near as it can be to a `direction`. One along its up changes nothing.
+    ///
+    /// # Errors
+    /// If the direction is zero or not finite.
+    pub fn face(&mut self, direction: impl Into<Vec3>) -> Result<()> {
+        let local = self.edit().up.turn_from(Vec3::Y).conjugate() * unit_vector(direction.into())?;
+        if local.y.abs() < 0.9999 { self.set_heading(libm::atan2f(local.x, local.z)) } else { Ok(()) }
+    }
+
+    /// Sets the direction in which it stands, which starts as +Y. Slopes, steps and jumps follow that, and from then on its gravity
+    /// has the strength of the world's and acts against it. On a small planet, set it before each step.
+    ///
+    /// It tilts about its feet, and is raised as far as keeps it out of its old floor. A walk that was level stays level.
+    ///
+    /// # Errors
+    /// If the direction is zero or not finite.
+    pub fn set_up(&mut self, direction: impl Into<Vec3>) -> Result<()> {
+        let up = Up(unit_vector(direction.into())?);
+        let (feet, rotation) = (self.get().position(), self.get().body().rotation());
+        let character = self.edit();
+        let old = character.up;
+        let turn = up.turn_from(old.0);
+        let (radius, height) = (character.shape.radius(), character.shape.height());
+        let cosine = old.height(up.0);
+        let lift = radius - (radius * cosine).min((height - radius).max(radius) * cosine);
+        let feet = check::position(feet + (old.0 * lift).as_dvec3())?;
+        character.has_own_up = true;
+        if std::mem::replace(&mut character.up, up) == up {
+            return Ok(());
+        }
+        if old.height(character.desired_velocity).abs() <= 1e-4 * character.desired_velocity.length() {
+            character.desired_velocity = up.horizontal(turn * character.desired_velocity);
+        }
+        let min_cosine = libm::cosf(character.settings.max_slope).max(1e-2);
+        let stands =
+            |ground: Ground| up.height(ground.normal).min(up.height(ground.walk_normal)) >= min_cosine;
+        if character.walkable_ground().is_some_and(stands) {
+            character.external_velocity = turn * character.external_velocity;
+        } else {
+            character.external_velocity +=
+                character.walkable_ground().map_or(Vec3::ZERO, |ground| ground.velocity);
+            character.ground = None;
+        }
+        self.body().set_pose(feet, (up.turn_from(rotation * Vec3::Y) * rotation).normalize())
+    }
+
+    /// Switches it off, as when it gets into a car, or on again. While it is off it does not move, touches nothing, and is missed by
+    /// queries. It may still be teleported. It comes back at rest, and with the walk that it was last given.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        if enabled == self.get().body().is_enabled() {
+            return;
+        }
+        let character = self.edit();
+        character.lift_off();
+        [character.external_velocity, character.velocity, character.pending_impulse] = [Vec3::ZERO; 3];
+        (character.move_result, character.riding_velocity) = Default::default();
+        let index = character.body;
+        self.world.state.characters.end_contacts(index, &mut self.world.state.stores);
+        self.body().cancel_move();
+        self.body().set_enabled(enabled);
     }
 
     /// Gives it another shape. Its feet stay where they are, and its other state is kept.

@@ -15,7 +15,7 @@ pub struct CharacterRef<'a> {
 }
 
 impl<'a> CharacterRef<'a> {
-    /// Its body, which has its id, layers, user data and contacts.
+    /// Its body, which has its id, layers and user data, whether it is enabled, and [what it touches](BodyRef::contact_points).
     pub fn body(&self) -> BodyRef<'a> {
         BodyRef::new(self.world, self.character.body)
     }
@@ -25,9 +25,14 @@ impl<'a> CharacterRef<'a> {
         self.body().position()
     }
 
-    /// Its rotation about +Y, from -π to π (rad).
+    /// Its rotation about its up direction, from -π to π (rad).
     pub fn heading(&self) -> f32 {
-        rotation_vector(self.body().rotation()).y
+        rotation_vector(self.character.up.turn_from(Vec3::Y).conjugate() * self.body().rotation()).y
+    }
+
+    /// The unit direction in which it stands.
+    pub fn up(&self) -> Vec3 {
+        self.character.up.0
     }
 
     /// Its total velocity, including that of its ground, after collisions have clipped it (m/s).

@@ -1,5 +1,7 @@
 //! Changing a joint: its limits, its drives and its break limits.
 
+use std::ops::Range;
+
 use glam::Quat;
 
 use super::{JointRef, World};
@@ -7,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::limits::MAX_JOINT_POSITION;
 use crate::base::validate::{unit_rotation, within};
 use crate::joints::{
-    AxisSettings, Joint, JointAxis, JointDrive, JointKind, Motor, OrientationDrive, SWING, Servo, TWIST,
+    AxisSettings, Joint, JointAxis, JointDrive, JointKind, Motor, OrientationDrive, Servo, Spring, TWIST,
     check,
 };
 
@@ -41,7 +43,7 @@ impl JointMut<'_> {
         self.limit(self.get().main_slot("limits")?, low, high)
     }
 
-    /// Drives a hinge, a slider or a distance joint at a speed, in place of any servo.
+    /// Drives a hinge, a slider or a distance joint at a speed, in place of any servo or spring.
     /// A distance joint with no limits gives up its fixed length while it is driven.
     ///
     /// # Errors
@@ -51,13 +53,47 @@ impl JointMut<'_> {
         self.motor(self.get().main_slot("motor")?, motor)
     }
 
-    /// Pulls a hinge, a slider or a distance joint towards a position, in place of any motor.
+    /// Pulls a hinge, a slider or a distance joint towards a position, in place of any motor or spring.
     ///
     /// # Errors
     /// For any other kind, if the target is beyond [`MAX_JOINT_POSITION`], or if a field of the [`Servo`] is
     /// negative or too large.
     pub fn set_servo(&mut self, target: f32, servo: Servo) -> Result<()> {
         self.servo(self.get().main_slot("servo")?, target, servo)
+    }
+
+    /// Gives a hinge, a slider or a distance joint a spring that is at rest at a position, in place of any motor or servo.
+    ///
+    /// # Errors
+    /// For any other kind, if the position is beyond [`MAX_JOINT_POSITION`], or if a field of the [`Spring`] is negative or too
+    /// large.
+    pub fn set_spring(&mut self, rest: f32, spring: Spring) -> Result<()> {
+        self.spring(self.get().main_slot("spring")?, rest, spring)
+    }
+
+    /// Makes its limits soft: beyond them a spring pushes it back, and never pulls. [`Spring::OFF`] makes them rigid, as they
+    /// start. Equal limits stay rigid.
+    ///
+    /// # Errors
+    /// Unless it is a hinge, a slider, a distance joint or a cone-twist joint, or for a spring that [`Self::set_spring`] refuses.
+    pub fn set_limit_spring(&mut self, spring: Spring) -> Result<()> {
+        self.soften(self.get().limited_slots()?, spring)
+    }
+
+    /// As [`Self::set_spring`], for one axis of a 6DOF joint. It moves only as far as its limits allow.
+    ///
+    /// # Errors
+    /// For any other kind, and for a position or a spring that [`Self::set_spring`] refuses.
+    pub fn set_axis_spring(&mut self, axis: JointAxis, rest: f32, spring: Spring) -> Result<()> {
+        self.spring(self.get().slot_of(axis)?, rest, spring)
+    }
+
+    /// As [`Self::set_limit_spring`], for one axis of a 6DOF joint.
+    ///
+    /// # Errors
+    /// For any other kind, and for a spring that [`Self::set_spring`] refuses.
+    pub fn set_axis_limit_spring(&mut self, axis: JointAxis, spring: Spring) -> Result<()> {
+        self.get().slot_of(axis).and_then(|slot| self.soften(slot..slot + 1, spring))
     }
 
     /// As [`Self::set_limits`], for one axis of a 6DOF joint.
@@ -94,8 +130,8 @@ impl JointMut<'_> {
     pub fn set_cone(&mut self, swing: f32, twist: f32) -> Result<()> {
         self.get().require(&[JointKind::ConeTwist], "cone")?;
         let cone = check::cone(swing, twist)?;
-        if self.joint().axes[TWIST..=SWING] != cone {
-            self.world.change_joint(self.index, |joint| [joint.axes[TWIST], joint.axes[SWING]] = cone);
+        if self.joint().axes[TWIST..] != cone {
+            self.world.change_joint(self.index, |joint| joint.axes[TWIST..].copy_from_slice(&cone));
         }
         Ok(())
     }
@@ -142,7 +178,7 @@ impl JointMut<'_> {
         self.world.state.stores.joints.all[self.index].user_data = data;
     }
 
-    fn joint(&self) -> &Joint {
+    pub(super) fn joint(&self) -> &Joint {
         &self.world.state.stores.joints.all[self.index]
     }
 
@@ -173,6 +209,26 @@ impl JointMut<'_> {
             slot,
             JointDrive::Servo { target: check::position("the target", target)?, servo: check::servo(servo)? },
         );
+        Ok(())
+    }
+
+    fn spring(&mut self, slot: usize, rest: f32, spring: Spring) -> Result<()> {
+        self.drive(
+            slot,
+            JointDrive::Spring {
+                rest: check::position("the rest position", rest)?,
+                spring: check::spring(spring)?,
+            },
+        );
+        Ok(())
+    }
+
+    fn soften(&mut self, slots: Range<usize>, spring: Spring) -> Result<()> {
+        if check::spring(spring)? != self.joint().limit_spring(slots.start) {
+            self.world.change_joint(self.index, |joint| {
+                joint.limit_springs.get_or_insert_default()[slots].fill(spring)
+            });
+        }
         Ok(())
     }
 

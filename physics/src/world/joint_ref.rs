@@ -1,19 +1,21 @@
 //! Reading a joint.
 
+use std::ops::Range;
+
 use glam::{DVec3, Quat, Vec3};
 
 use super::World;
 use crate::base::error::{Error, Result};
 use crate::bodies::BodyId;
 use crate::joints::{
-    Joint, JointAxis, JointDrive, JointId, JointKind, Motor, OrientationDrive, SWING, Servo, TWIST,
+    Joint, JointAxis, JointDrive, JointId, JointKind, Motor, OrientationDrive, SWING, Servo, Spring, TWIST,
 };
 
 /// A joint to read, from [`World::joint`].
 #[derive(Clone, Copy)]
 pub struct JointRef<'a> {
-    world: &'a World,
-    joint: &'a Joint,
+    pub(super) world: &'a World,
+    pub(super) joint: &'a Joint,
     index: u32,
 }
 
@@ -37,7 +39,7 @@ impl<'a> JointRef<'a> {
         self.joint.kind
     }
 
-    /// Its two bodies. `None` is the world.
+    /// Its two bodies. `None` is the world. Those of a gear or a pulley are the ones that its joints move.
     pub fn bodies(&self) -> (Option<BodyId>, BodyId) {
         let [a, b] = self.joint.ends.map(|end| end.body.map(|body| self.world.state.stores.bodies.id(body)));
         (a, b.expect("the second end is on a body"))
@@ -98,6 +100,38 @@ impl<'a> JointRef<'a> {
         self.main_slot("servo").map(|slot| self.servo_of(slot))
     }
 
+    /// Its spring's rest position (m or rad) and that spring, if it has one.
+    ///
+    /// # Errors
+    /// Unless it is a hinge, a slider or a distance joint.
+    pub fn spring(&self) -> Result<Option<(f32, Spring)>> {
+        self.main_slot("spring").map(|slot| self.spring_of(slot))
+    }
+
+    /// The spring beyond its limits, which is off while they are rigid.
+    ///
+    /// # Errors
+    /// Unless it is a hinge, a slider, a distance joint or a cone-twist joint.
+    pub fn limit_spring(&self) -> Result<Spring> {
+        Ok(self.joint.limit_spring(self.limited_slots()?.start))
+    }
+
+    /// As [`Self::spring`], for one axis of a 6DOF joint.
+    ///
+    /// # Errors
+    /// For any other kind.
+    pub fn axis_spring(&self, axis: JointAxis) -> Result<Option<(f32, Spring)>> {
+        self.slot_of(axis).map(|slot| self.spring_of(slot))
+    }
+
+    /// As [`Self::limit_spring`], for one axis of a 6DOF joint.
+    ///
+    /// # Errors
+    /// For any other kind.
+    pub fn axis_limit_spring(&self, axis: JointAxis) -> Result<Spring> {
+        self.slot_of(axis).map(|slot| self.joint.limit_spring(slot))
+    }
+
     /// As [`Self::limits`], for one axis of a 6DOF joint. Both are 0 at first.
     ///
     /// # Errors
@@ -123,13 +157,14 @@ impl<'a> JointRef<'a> {
     }
 
     /// How far a cone-twist joint may swing, and how far it may twist either way (rad). One that was set to
-    /// π or more is no limit, and is infinite.
+    /// π or more is no limit, and is infinite. If either is uneven, this is its largest.
     ///
     /// # Errors
     /// For any other kind.
     pub fn cone(&self) -> Result<(f32, f32)> {
         self.require(&[JointKind::ConeTwist], "cone")?;
-        Ok((self.joint.axes[SWING].high, self.joint.axes[TWIST].high))
+        let [twist, across, along] = [TWIST, SWING, SWING + 1].map(|slot| self.joint.axes[slot]);
+        Ok((across.high.max(along.high), twist.high.max(-twist.low)))
     }
 
     /// The orientation that it turns its second body towards, to within rounding, and the servo that does so,
@@ -170,7 +205,7 @@ impl<'a> JointRef<'a> {
         self.joint.collide_connected
     }
 
-    fn limits_of(&self, slot: usize) -> (f32, f32) {
+    pub(super) fn limits_of(&self, slot: usize) -> (f32, f32) {
         let axis = self.joint.axis(slot);
         (axis.low, axis.high)
     }
@@ -183,6 +218,19 @@ impl<'a> JointRef<'a> {
     fn servo_of(&self, slot: usize) -> Option<(f32, Servo)> {
         let JointDrive::Servo { target, servo } = self.joint.axes[slot].drive? else { return None };
         Some((target, servo))
+    }
+
+    fn spring_of(&self, slot: usize) -> Option<(f32, Spring)> {
+        let JointDrive::Spring { rest, spring } = self.joint.axes[slot].drive? else { return None };
+        Some((rest, spring))
+    }
+
+    /// The slots that share one spring beyond their limits.
+    pub(super) fn limited_slots(&self) -> Result<Range<usize>> {
+        match self.kind() {
+            JointKind::ConeTwist => Ok(TWIST..TWIST + 3),
+            _ => self.main_slot("limits").map(|slot| slot..slot + 1),
+        }
     }
 
     /// The frame in which a target orientation is stored, relative to the first body.

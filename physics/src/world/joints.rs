@@ -1,16 +1,18 @@
 //! Adding and removing joints, and keeping the other stores consistent with them.
 
 use glam::DVec3;
+use smallvec::SmallVec;
 
 use super::{JointMut, JointRef, World};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_JOINTS;
 use crate::base::validate::at_most;
 use crate::bodies::Body;
 use crate::contacts::lifetime;
 use crate::geometry;
-use crate::joints::{Joint, JointDef, JointId};
+use crate::joints::{Joint, JointBreak, JointDef, JointId, JointKind, check};
 use crate::solver::sleep;
+use crate::stores::Stores;
 
 impl World {
     /// Adds a joint, and wakes its bodies. They no longer collide with each other.
@@ -22,11 +24,85 @@ impl World {
     /// or the world has [`MAX_JOINTS`] already.
     pub fn add_joint(&mut self, def: JointDef) -> Result<JointId> {
         at_most(MAX_JOINTS, "joints", self.state.stores.joints.count() + 1)?;
-        let index = self.insert_joint(def.build(&self.state.stores.bodies, weld_anchor)?);
+        let (has_frames, bodies) = (def.has_frames(), &self.state.stores.bodies);
+        let index = self.insert_joint(def.build(bodies, weld_anchor)?);
+        if has_frames {
+            self.state.stores.joints.all[index].restart(&self.state.stores.bodies);
+        }
         Ok(self.state.stores.joints.id(index))
     }
 
-    /// Removes a joint, and wakes its bodies.
+    /// Adds a gear, which changes the position of the `second` joint by `ratio` times that of the `first`, from where they are now.
+    ///
+    /// Each is a hinge, a slider or a distance joint, on any bodies. Two hinges are gears or a belt: wheels that mesh on parallel
+    /// axes have a negative ratio. A hinge and a slider are a rack and pinion, and a hinge and a distance joint a winch. The bodies
+    /// that they move no longer collide, and a distance joint gives up its fixed length. It is removed with either joint.
+    ///
+    /// ```
+    /// use b3d_physics::{BodyDef, JointDef, Motor, Shape, Vec3, World};
+    ///
+    /// let mut world = World::new();
+    /// let [small, large] = [(0.0, 0.1), (0.4, 0.3)].map(|(x, radius)| {
+    ///     let wheel = world.add_body(BodyDef::dynamic(Shape::cylinder(radius, 0.02)?, 1.0).position([x, 0.0, 0.0]))?;
+    ///     world.add_joint(JointDef::hinge(None, wheel, [x, 0.0, 0.0], Vec3::Y))
+    /// });
+    /// let (small, large) = (small?, large?);
+    /// world.add_gear(small, large, -1.0 / 3.0)?;
+    /// world.joint_mut(small)?.set_motor(Motor::new(6.0, 100.0))?;
+    /// for _ in 0..10 {
+    ///     world.step(1.0 / 60.0)?;
+    /// }
+    /// assert!((world.joint(large)?.speed()? + 2.0).abs() < 0.01);
+    /// # Ok::<(), b3d_physics::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a joint has been removed or is of another kind, the two are the same, the ratio is beyond
+    /// [`MAX_RATIO`](crate::MAX_RATIO), or the world has [`MAX_JOINTS`] already.
+    #[doc(alias = "rack")]
+    pub fn add_gear(&mut self, first: JointId, second: JointId, ratio: f32) -> Result<JointId> {
+        self.add_coupling(JointKind::Gear, [first, second], ratio)
+    }
+
+    /// Adds a pulley: a rope through two distance joints or sliders, each from a wheel to its load.
+    ///
+    /// The position of the `first`, plus `ratio` times that of the `second`, stays at most what it is now. So with a ratio of 2 the
+    /// second load hangs in two falls of the rope. The wheels may be on any bodies. A distance joint gives up its fixed length, and
+    /// a low limit keeps its load from the wheel. The pulley is removed with either joint.
+    ///
+    /// # Errors
+    /// As for [`Self::add_gear`], or if a joint is a hinge, or the ratio is below the reciprocal of that limit.
+    pub fn add_pulley(&mut self, first: JointId, second: JointId, ratio: f32) -> Result<JointId> {
+        self.add_coupling(JointKind::Pulley, [first, second], ratio)
+    }
+
+    fn add_coupling(&mut self, kind: JointKind, ids: [JointId; 2], ratio: f32) -> Result<JointId> {
+        for id in ids {
+            match kind {
+                JointKind::Gear => self.joint(id)?.main_slot("position").map(drop)?,
+                _ => self.joint(id)?.require(&[JointKind::Distance, JointKind::Slider], "length")?,
+            }
+        }
+        if ids[0] == ids[1] {
+            return Err(Error::SameJoint);
+        }
+        let Stores { joints, bodies, .. } = &self.state.stores;
+        at_most(MAX_JOINTS, "joints", joints.count() + 1)?;
+        let sides = ids.map(|id| id.index);
+        let index =
+            self.insert_joint(Joint::coupling(kind, sides, check::ratio(kind, ratio)?, joints, bodies));
+        sides.into_iter().for_each(|side| self.refresh_joint(side));
+        self.state.stores.joints.engage(index, &self.state.stores.bodies);
+        Ok(self.state.stores.joints.id(index))
+    }
+
+    /// Takes the joints that have broken since the last call, oldest first. Only the latest [`MAX_EVENTS`](crate::MAX_EVENTS) are
+    /// kept.
+    pub fn take_joint_breaks(&mut self) -> impl Iterator<Item = JointBreak> {
+        self.state.stores.joints.breaks.drain()
+    }
+
+    /// Removes a joint with its gears and pulleys, and wakes its bodies.
     ///
     /// # Errors
     /// If it has been removed already.
@@ -66,9 +142,14 @@ impl World {
     }
 
     pub(super) fn remove_joint_at(&mut self, index: u32) {
+        while let Some(&coupling) = self.state.stores.joints.all[index].couplings().last() {
+            self.remove_joint_at(coupling);
+        }
+        let sides = self.state.stores.joints.all[index].weighted_joints();
         self.wake_joint(index);
         self.count_non_colliding(self.state.stores.joints.all[index].non_colliding_pair(), false);
         self.state.stores.joints.remove(index, &mut self.state.stores.bodies, &mut self.state.stores.graph);
+        sides.for_each(|(side, _)| self.refresh_joint(side));
     }
 
     pub(super) fn change_joint(&mut self, index: u32, change: impl FnOnce(&mut Joint)) {
@@ -84,15 +165,27 @@ impl World {
 
     /// Updates the joints of a body after a change to its mode, mass or size.
     pub(super) fn refresh_joints_of(&mut self, body: u32) {
-        for nth in 0..self.state.stores.joints.of(body).len() {
-            self.refresh_joint(self.state.stores.joints.of(body)[nth]);
+        // A gear may move to another body's list.
+        for joint in SmallVec::<[u32; 8]>::from_slice(self.state.stores.joints.of(body)) {
+            self.refresh_joint(joint);
         }
     }
 
     /// Keeps driven bodies awake, and deactivates the joints that broke in this step.
     pub(super) fn finish_joints(&mut self) {
         for index in self.state.stores.joints.after_solve(&mut self.state.stores.bodies) {
-            self.state.stores.joints.all[index].broken = false;
+            let Stores { joints, bodies, .. } = &mut self.state.stores;
+            let (joint, Joint { user_data, load: [force, torque], ends, .. }) =
+                (joints.id(index), &joints.all[index]);
+            let point = ends[1].pose(bodies).position;
+            joints.breaks.push(JointBreak {
+                joint,
+                user_data: *user_data,
+                point,
+                force: *force,
+                torque: *torque,
+            });
+            joints.all[index].broken = false;
             self.change_joint(index, |joint| joint.broken = true);
         }
     }
@@ -100,6 +193,9 @@ impl World {
     fn refresh_joint(&mut self, index: u32) {
         self.state.stores.joints.refresh(index, &mut self.state.stores.bodies, &mut self.state.stores.graph);
         self.wake_joint(index);
+        for nth in 0..self.state.stores.joints.all[index].couplings().len() {
+            self.refresh_joint(self.state.stores.joints.all[index].couplings()[nth]);
+        }
     }
 
     fn wake_joint(&mut self, index: u32) {

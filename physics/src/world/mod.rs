@@ -2,14 +2,19 @@
 
 mod attachments;
 mod body_mut;
+mod body_parts;
 mod body_ref;
 mod body_settings;
+mod body_surface;
 mod character_mut;
 mod character_ref;
 mod characters;
 mod checksum;
 mod collision_steps;
+mod debug_lines;
+mod explosion;
 mod isolation;
+mod joint_frames;
 mod joint_mut;
 mod joint_ref;
 mod joints;
@@ -30,6 +35,8 @@ pub use body_mut::BodyMut;
 pub use body_ref::BodyRef;
 pub use character_mut::CharacterMut;
 pub use character_ref::CharacterRef;
+pub use debug_lines::DebugLine;
+pub use explosion::Explosion;
 pub use joint_mut::JointMut;
 pub use joint_ref::JointRef;
 pub use queries::Queries;

@@ -11,10 +11,10 @@ use crate::base::kinds::BodyMode;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{Pose, rotation_vector};
 use crate::base::step::StepContext;
-use crate::bodies::Body;
+use crate::bodies::{Body, ShapePair};
 use crate::ccd::Displaced;
 use crate::contacts::{Collider, SweptContact};
-use crate::queries::{Candidate, Enclosing, Query, cast_shape_at};
+use crate::queries::{Candidate, Enclosing, Query, Scope, cast_shape_at};
 use crate::solver::sleep;
 use crate::stores::Stores;
 
@@ -118,8 +118,15 @@ fn displacement(obstacle: &Body, body: &Body, start: DVec3) -> Vec3 {
     pose.position -= delta;
     let mut push = DVec3::ZERO;
     for _ in 0..MAX_SURFACES {
-        let Some(hit) = cast_shape_at(obstacle, &body.shape, &pose, delta) else { break };
-        let normal = (obstacle.pose.rotation * hit.normal).as_dvec3();
+        let Some(hit) = cast_shape_at(obstacle, ShapePair::solids([obstacle, body]).shapes, &pose, delta)
+        else {
+            break;
+        };
+        let normal = obstacle.pose.rotation * hit.normal;
+        if !obstacle.is_solid_towards(normal) || !body.is_solid_towards(-normal) {
+            break;
+        }
+        let normal = normal.as_dvec3();
         pose.position += delta * hit.fraction;
         delta *= 1.0 - hit.fraction;
         let blocked = normal * (-delta.dot(normal)).max(0.0);
@@ -137,13 +144,18 @@ fn clip_to_statics(stores: &Stores, index: u32, push: Vec3) -> Vec3 {
     let bodies = &stores.bodies;
     let accepts = |other: u32| {
         let obstacle = &bodies.all[other];
-        obstacle.mode == BodyMode::Static && !obstacle.sensor && bodies.passes_filter(index, other)
+        obstacle.mode == BodyMode::Static
+            && obstacle.is_solid_towards(-push.normalize())
+            && bodies.passes_filter(index, other)
     };
     let body = &bodies.all[index];
-    let query = Query { stores, proxies: None, accepts };
-    let Some(hit) =
-        query.shape(Candidate::of(&body.shape, body.shape_pose()), Enclosing::Skipped, push.as_dvec3())
-    else {
+    let query =
+        Query { stores, proxies: None, scope: Scope { mask: Some(body.mask), skips_sensors: true }, accepts };
+    let Some(hit) = query.shape(
+        Candidate::of(body.solid_shape(), body.shape_pose()),
+        Enclosing::Skipped,
+        push.as_dvec3(),
+    ) else {
         return push;
     };
     push.clamp_length_max(hit.distance)

@@ -10,7 +10,7 @@ use crate::base::math::Pose;
 use crate::base::validate::{components_within, unit_rotation, within, world_point};
 use crate::bodies::BodyId;
 use crate::geometry::shape::Shape;
-use crate::queries::{Candidate, Enclosing, Hit, Query, QueryProxies, Separation};
+use crate::queries::{Candidate, Enclosing, Hit, Query, QueryProxies, Scope, Separation};
 
 /// The limit on each component of a cast's path: many times the width of the world (m).
 const MAX_DELTA: f32 = 1e9;
@@ -90,12 +90,12 @@ impl World {
 
     /// The same queries, which see each body that has one of these proxies as that proxy.
     pub fn with_proxies<'a>(&'a self, proxies: &'a QueryProxies) -> Queries<'a> {
-        Queries { world: self, proxies: (!proxies.is_empty()).then_some(proxies) }
+        Queries { proxies: (!proxies.is_empty()).then_some(proxies), ..self.queries() }
     }
 
     /// Every query: the commonest, which a world has too, and the rest.
     pub fn queries(&self) -> Queries<'_> {
-        Queries { world: self, proxies: None }
+        Queries { world: self, proxies: None, scope: Scope::default() }
     }
 }
 
@@ -104,9 +104,22 @@ impl World {
 pub struct Queries<'a> {
     world: &'a World,
     proxies: Option<&'a QueryProxies>,
+    scope: Scope,
 }
 
 impl<'a> Queries<'a> {
+    /// The same queries, which see only the bodies and [parts](crate::PartSettings::layers) that are in a layer of `mask`.
+    #[must_use]
+    pub fn in_layers(self, mask: u32) -> Self {
+        Self { scope: Scope { mask: Some(mask), ..self.scope }, ..self }
+    }
+
+    /// The same queries, which pass through the bodies and [parts](crate::PartSettings::sensor) that are sensors.
+    #[must_use]
+    pub fn without_sensors(self) -> Self {
+        Self { scope: Scope { skips_sensors: true, ..self.scope }, ..self }
+    }
+
     /// As [`World::ray_cast`].
     ///
     /// # Errors
@@ -330,7 +343,7 @@ impl<'a> Queries<'a> {
 
     fn query(self, filter: impl Fn(BodyRef) -> bool) -> Query<'a, impl Fn(u32) -> bool> {
         let accepts = move |index| filter(BodyRef::new(self.world, index));
-        Query { stores: &self.world.state.stores, proxies: self.proxies, accepts }
+        Query { stores: &self.world.state.stores, proxies: self.proxies, scope: self.scope, accepts }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Saving a world, and going back to what was saved.
 
 use super::{State, World};
-use crate::contacts::Events;
+use crate::base::events::Events;
 
 /// All that affects a [`World`]'s later steps, as [`World::save`] found it. It shares the shapes, and can
 /// be restored any number of times.
@@ -28,6 +28,7 @@ impl World {
     pub fn save(&self) -> Snapshot {
         let mut state = self.state.clone();
         state.stores.contacts.events = Events::default();
+        state.stores.joints.breaks = Events::default();
         Snapshot(state)
     }
 

@@ -131,6 +131,7 @@ impl World {
             sleep::wake_island(stores, a);
             sleep::wake_island(stores, b);
         }
+        narrow_phase.keep_driven_awake(&mut stores.bodies);
         internal_edges.disable_ghosts(stores, step.workers);
         ccd::disable_later_impacts(stores, narrow_phase.suspect_contacts(), dt);
         modify::disable_pairs(&mut stores.contacts, characters.underfoot_pairs());
@@ -152,6 +153,7 @@ impl World {
         let State { stores, kinematics, .. } = &mut self.state;
         let fast = self.scratch.resweep.fast_bodies(&stores.bodies);
         stores.joints.prepare_target_drives(&stores.bodies, until_end, &step);
+        stores.joints.prepare_couplings(&stores.bodies);
         self.scratch.servo_loads.update(stores, &step);
         self.solver.solve(stores, &step, fast, &self.scratch.out_of_range);
         kinematics.finish(&mut stores.bodies, fast, &self.scratch.out_of_range, dt);

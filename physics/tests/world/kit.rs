@@ -141,3 +141,12 @@ impl WorldExt for World {
         }
     }
 }
+
+/// Lengths (m) and masses (kg) at which a closed form must hold.
+pub const SCALES: [(f32, f32); 4] = [(1.0, 1.0), (0.05, 0.01), (5.0, 1000.0), (0.3, 5000.0)];
+
+#[track_caller]
+pub fn assert_relative(actual: impl Into<f64>, expected: impl Into<f64>, fraction: f64) {
+    let expected = expected.into();
+    assert_near(actual, expected, fraction * expected.abs());
+}

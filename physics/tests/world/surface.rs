@@ -36,7 +36,7 @@ fn a_body_starts_with_the_stated_defaults_and_reads_back_what_is_set() {
     };
     let mut world = World::new();
     let id = world.add(BodyDef::dynamic(cube(1.0), 1.0));
-    let defaults = ([0.2, 0.05, 0.05, 1.0], [true, false, true], [Vec3::ZERO; 2], Locks::default(), 0);
+    let defaults = ([0.5, 0.05, 0.05, 1.0], [true, false, true], [Vec3::ZERO; 2], Locks::default(), 0);
     assert_eq!(read(world.get(id)), defaults);
 
     let (mut body, locks) = (world.edit(id), Locks { rotation: BVec3::TRUE, ..Locks::default() });

@@ -17,7 +17,7 @@ use super::contact::shape_pose;
 use super::{Contact, ContactUpdate, Manifold};
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
-use crate::base::tuning::{RECYCLE_FRACTION, ROLLING_RECYCLE_FRACTION, SIMILAR_NORMAL};
+use crate::base::tuning::{RECYCLE_FRACTION, ROLLING_RECYCLE_FRACTION, SAME_NORMAL};
 use crate::bodies::Body;
 use crate::ccd::Sweep;
 use crate::geometry::PlacedShape;
@@ -163,13 +163,20 @@ fn measure_clearance(contact: &mut Contact, [a, b]: [&Body; 2], pose: &Pose, nee
     true
 }
 
-/// Gives the warm start of each old manifold to the new one with the most similar normal.
+/// Gives the warm start of each old manifold to the new one with the most similar normal. Parts with unlike settings have a
+/// manifold each on one plane, so like settings count for a little too.
 #[inline]
-pub(super) fn match_warm_start(old: &[Manifold], new: &mut [Manifold]) {
+pub(super) fn match_warm_start(old: &[Manifold], new: &mut [Manifold], [a, b]: [&Body; 2]) {
+    let settings = |manifold: &Manifold| [a.part(manifold.parts[0]), b.part(manifold.parts[1])];
+    let has_settings = a.part_table().is_some() || b.part_table().is_some();
     // The force of an impact is no guide to the next step's.
     for old in old.iter().filter(|old| old.impact_fraction == 0.0) {
-        let nearest = new.iter_mut().max_by(|x, y| x.normal_cosine(old).total_cmp(&y.normal_cosine(old)));
-        if let Some(new) = nearest.filter(|new| new.normal_cosine(old) > SIMILAR_NORMAL) {
+        let likeness = |new: &Manifold| {
+            new.normal_cosine(old)
+                + if has_settings && settings(new) == settings(old) { 1.0 - SAME_NORMAL } else { 0.0 }
+        };
+        let nearest = new.iter_mut().max_by(|x, y| likeness(x).total_cmp(&likeness(y)));
+        if let Some(new) = nearest.filter(|new| new.is_similar_to(old)) {
             new.add_warm_start(old);
         }
     }

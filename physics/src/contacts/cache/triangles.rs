@@ -30,6 +30,8 @@ pub(crate) struct TriangleCache {
 pub(crate) struct CachedTriangle {
     /// Its position in the cache.
     pub index: u32,
+    /// Its index in the mesh.
+    pub part: u32,
     pub triangle: Triangle,
     /// Their axis of maximum separation when it was last searched for, or zero.
     pub axis: Vec3A,
@@ -40,6 +42,7 @@ pub(crate) struct CachedTriangle {
 struct Quad {
     corners: [Vec3x4; 3],
     axes: [Vec3; 4],
+    parts: [u32; 4],
 }
 
 /// The [`Envelope`] that triangles were fetched for, without padding.
@@ -83,6 +86,7 @@ impl TriangleCache {
                 let corners = [a.lane(lane) + origin, b.lane(lane) + origin, c.lane(lane) + origin];
                 each(CachedTriangle {
                     index: first + lane as u32,
+                    part: quad.parts[lane],
                     // It is tested against no other triangle, so it needs no skin.
                     triangle: Triangle { corners, normal: normals.lane(lane), skin: 0.0 },
                     axis: quad.axes[lane].into(),
@@ -106,8 +110,10 @@ impl TriangleCache {
         let envelope = Envelope { center, half_axes, radius };
         self.region = Region { center: center.into(), half_axes: half_axes.map(Vec3::from), radius };
 
-        let mut found = SmallVec::<[[Vec3; 3]; 64]>::new();
-        mesh.bvh.visit(&Aabb::from_center(center, half + radius), |index| found.push(mesh.triangle(index)));
+        let mut found = SmallVec::<[([Vec3; 3], u32); 64]>::new();
+        mesh.bvh.visit(&Aabb::from_center(center, half + radius), |index| {
+            found.push((mesh.triangle(index), index))
+        });
         let mut count = 0;
         for first in (0..found.len()).step_by(4) {
             let (_, met) = Quad::new(&found[first..]).test(&envelope);
@@ -124,14 +130,19 @@ impl TriangleCache {
 }
 
 impl Quad {
-    /// Of the first four of some triangles. If there are fewer, the last is repeated.
+    /// Of the first four of some triangles, each with its index. If there are fewer, the last is repeated.
     #[inline]
-    fn new(triangles: &[[Vec3; 3]]) -> Self {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|lane: usize| &triangles[lane.min(triangles.len() - 1)]);
+    fn new(triangles: &[([Vec3; 3], u32)]) -> Self {
+        let lanes = [0, 1, 2, 3].map(|lane: usize| &triangles[lane.min(triangles.len() - 1)]);
+        let [a, b, c, d] = lanes.map(|lane| &lane.0);
         let corner = |nth: usize| {
             Vec3x4::from_fn(|axis| Vec4::new(a[nth][axis], b[nth][axis], c[nth][axis], d[nth][axis]))
         };
-        Self { corners: [corner(0), corner(1), corner(2)], axes: [Vec3::ZERO; 4] }
+        Self {
+            corners: [corner(0), corner(1), corner(2)],
+            axes: [Vec3::ZERO; 4],
+            parts: lanes.map(|lane| lane.1),
+        }
     }
 
     /// Their unit normals, and a bit for each that is clear only if it is certain not to intersect the envelope.

@@ -14,9 +14,15 @@ pub(crate) struct ContactInfo {
     pub normal: Vec3,
     pub speed: f32,
     pub impulse: f32,
+    pub parts: [u32; 2],
 }
 
 impl ContactInfo {
+    /// From the second body to the first.
+    pub fn reversed(self) -> Self {
+        Self { normal: Vec3::ZERO - self.normal, parts: [self.parts[1], self.parts[0]], ..self }
+    }
+
     /// The fallback for bodies that have separated or have no manifold.
     pub fn at_center_of(body: &Body) -> Self {
         Self { point: body.pose.position, ..Self::default() }
@@ -25,12 +31,24 @@ impl ContactInfo {
     /// From the manifold with the largest impulse, or else the deepest that is enabled. The point is right only
     /// before the solve, or for bodies that the solve hardly moved.
     pub fn of_manifolds(contact: &Contact, bodies: &Bodies) -> Option<Self> {
+        Self::of_strongest(contact, &contact.manifolds, bodies)
+    }
+
+    /// The same between steps. A rolling body has turned since its points were found.
+    pub(super) fn of_present(contact: &Contact, bodies: &Bodies, collider: &mut Collider) -> Option<Self> {
+        let rolled = contact
+            .curved
+            .then(|| Self::of_strongest(contact, &contact.present_manifolds(bodies, collider), bodies));
+        rolled.flatten().or_else(|| Self::of_manifolds(contact, bodies))
+    }
+
+    fn of_strongest(contact: &Contact, manifolds: &[Manifold], bodies: &Bodies) -> Option<Self> {
         let (a, b) = (&bodies.all[contact.a], &bodies.all[contact.b]);
         let rank = |x: &&Manifold, y: &&Manifold| {
             let by_depth = y.min_separation().total_cmp(&x.min_separation());
             x.impulse.total_cmp(&y.impulse).then(x.is_enabled().cmp(&y.is_enabled())).then(by_depth)
         };
-        let manifold = contact.manifolds.iter().max_by(rank)?;
+        let manifold = manifolds.iter().max_by(rank)?;
         let max_separation = manifold.min_separation() + contact.slop();
         let deepest = manifold.points().iter().filter(|point| point.w <= max_separation);
         let arm = b.pose.rotation * deepest.clone().map(|point| point.truncate()).sum::<Vec3>()
@@ -40,6 +58,7 @@ impl ContactInfo {
             normal: manifold.normal,
             speed: manifold.closing_speed(a, b, arm).max(0.0),
             impulse: total_impulse(contact),
+            parts: manifold.parts,
         })
     }
 
@@ -71,7 +90,7 @@ impl ContactInfo {
         let point = pose_b.point(b.shape_offset) + (pose_a.rotation * patch.points[0].position).as_dvec3();
         let closing = a.velocity_at((point - pose_a.position).as_vec3())
             - b.velocity_at((point - pose_b.position).as_vec3());
-        Some(Self { point, normal, speed: closing.dot(normal).max(0.0), impulse: 0.0 })
+        Some(Self { point, normal, speed: closing.dot(normal).max(0.0), impulse: 0.0, parts: patch.parts })
     }
 }
 

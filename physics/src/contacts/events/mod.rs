@@ -1,17 +1,17 @@
-//! Begin and end events.
+//! Begin and end events, and what touches a body now.
 
 mod info;
+mod points;
 mod report;
-
-use std::collections::VecDeque;
-use std::sync::Arc;
+mod sensor_parts;
 
 use glam::{DVec3, Vec3};
 
 pub(crate) use info::ContactInfo;
+pub use points::ContactPoint;
 pub(crate) use report::{Reporter, SweptContact};
+pub(super) use sensor_parts::SensedPart;
 
-use crate::base::limits::MAX_EVENTS;
 use crate::bodies::{Bodies, BodyId};
 
 /// Two bodies began or ceased to touch. Each beginning is followed by exactly one end: sleep makes
@@ -21,7 +21,7 @@ use crate::bodies::{Bodies, BodyId};
 pub struct ContactEvent {
     /// Whether they began to touch; if not, they ceased to.
     pub began: bool,
-    /// Whether one is a sensor.
+    /// Whether one is a sensor, or its part is.
     pub sensor: bool,
     /// The body that was added first. It may have been removed since.
     pub a: BodyId,
@@ -29,6 +29,9 @@ pub struct ContactEvent {
     pub b: BodyId,
     /// The user data of `a` and of `b`.
     pub user_data: [u64; 2],
+    /// The [part](crate::Hit::part) of `a` and of `b`. An end has those of its beginning. Two solids begin to touch once,
+    /// however many of their parts do, but a [sensor part](crate::PartSettings::sensor) has events of its own.
+    pub parts: [u32; 2],
     /// Where they touch, in the world (m). For an end, the centre of mass of the smaller or moving body.
     pub point: DVec3,
     /// A unit vector from `a` to `b`; zero for an end.
@@ -40,39 +43,16 @@ pub struct ContactEvent {
 }
 
 impl ContactEvent {
-    /// A begin event if there is `info`, and otherwise an end event.
-    pub(crate) fn new(
-        bodies: &Bodies,
-        [first, second]: [u32; 2],
-        sensor: bool,
-        info: Option<ContactInfo>,
-    ) -> Self {
-        let fallback = || ContactInfo::at_center_of(&bodies.all[second]);
-        let ContactInfo { point, normal, speed, impulse } = info.unwrap_or_else(fallback);
-        let (a, b) = (bodies.id(first), bodies.id(second));
-        let (a, b, normal) = if a < b { (a, b, normal) } else { (b, a, Vec3::ZERO - normal) };
+    pub(crate) fn begin(bodies: &Bodies, pair: [u32; 2], sensor: bool, info: ContactInfo) -> Self {
+        let [a, b] = pair.map(|index| bodies.id(index));
+        let (a, b, info) = if a < b { (a, b, info) } else { (b, a, info.reversed()) };
+        let ContactInfo { point, normal, speed, impulse, parts } = info;
         let user_data = [a, b].map(|id| bodies.all[id.index].user_data);
-        Self { began: info.is_some(), sensor, a, b, user_data, point, normal, speed, impulse }
-    }
-}
-
-/// The events not yet read, oldest first. The queue is copy-on-write, so cloning the state does not copy it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Events(Arc<VecDeque<ContactEvent>>);
-
-impl Events {
-    pub fn push(&mut self, event: ContactEvent) {
-        let events = Arc::make_mut(&mut self.0);
-        if events.len() == MAX_EVENTS {
-            events.pop_front();
-        } else if events.len() == events.capacity() {
-            // A ring buffer comes to use all its capacity.
-            events.reserve_exact(events.len().max(16).min(MAX_EVENTS - events.len()));
-        }
-        events.push_back(event);
+        Self { began: true, sensor, a, b, user_data, parts, point, normal, speed, impulse }
     }
 
-    pub fn drain(&mut self) -> impl Iterator<Item = ContactEvent> {
-        Arc::make_mut(&mut self.0).drain(..)
+    pub(crate) fn end(bodies: &Bodies, pair: [u32; 2], sensor: bool, parts: [u32; 2]) -> Self {
+        let info = ContactInfo { parts, ..ContactInfo::at_center_of(&bodies.all[pair[1]]) };
+        Self { began: false, ..Self::begin(bodies, pair, sensor, info) }
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Reporter {
     /// Contacts that have a manifold and are not yet touching, each as it was before the solve.
     candidates: Vec<(u32, ContactInfo)>,
     sensors: Vec<u32>,
+    /// Contacts with sensor parts.
+    sensor_parts: Vec<u32>,
     collider: Collider,
 }
 
@@ -36,7 +38,10 @@ impl Reporter {
         dt: f32,
     ) {
         let contact = &mut contacts.all[index];
-        if contact.is_sensor() {
+        if contact.sensed().is_some() {
+            self.sensor_parts.push(index);
+        }
+        if contact.kind == ContactKind::Sensor {
             if !contact.touching
                 && let Some(poses) = ccd::rotation_into_sensor(contact, bodies, dt)
                 && let Some(info) =
@@ -77,6 +82,11 @@ impl Reporter {
                 contacts.set_touching(index, info, bodies);
             }
         }
+        for index in self.sensor_parts.drain(..) {
+            if contacts.all.get(index).is_some_and(|contact| contact.sensed().is_some()) {
+                contacts.update_sensed(index, bodies);
+            }
+        }
     }
 
     /// If the bodies have separated again, the end event comes in this step for a sensor, and otherwise in the next.
@@ -86,8 +96,8 @@ impl Reporter {
         &SweptContact { bodies: [other, fast], info, .. }: &SweptContact,
     ) {
         let index = lifetime::find_or_add(stores, other, fast);
-        let normal = if stores.contacts.all[index].a == other { info.normal } else { -info.normal };
-        stores.contacts.set_touching(index, Some(ContactInfo { normal, ..info }), &stores.bodies);
+        let info = if stores.contacts.all[index].a == other { info } else { info.reversed() };
+        stores.contacts.set_touching(index, Some(info), &stores.bodies);
         if stores.contacts.all[index].is_sensor() {
             self.sensors.push(index);
         }
@@ -99,16 +109,24 @@ impl Contacts {
     pub fn touching<'a>(&'a self, body: u32, bodies: &'a Bodies) -> impl Iterator<Item = ContactEvent> + 'a {
         let mut collider = Collider::default();
         let contacts = self.of(body).iter().map(|&index| &self.all[index]);
-        contacts.filter(|contact| contact.touching && contact.kind != ContactKind::Character).map(
-            move |contact| {
+        contacts.flat_map(move |contact| {
+            let begin =
+                move |sensor: bool, info| ContactEvent::begin(bodies, [contact.a, contact.b], sensor, info);
+            let whole = (contact.touching && contact.kind != ContactKind::Character).then(|| {
                 let info = if contact.is_sensor() {
                     ContactInfo::of_overlap(&mut contact.clone(), bodies, &mut collider)
                 } else {
-                    ContactInfo::of_manifolds(contact, bodies)
+                    ContactInfo::of_present(contact, bodies, &mut collider)
                 };
-                let info = info.unwrap_or(ContactInfo::at_center_of(&bodies.all[contact.b]));
-                ContactEvent::new(bodies, [contact.a, contact.b], contact.is_sensor(), Some(info))
-            },
-        )
+                let fallback = ContactInfo {
+                    parts: contact.first_parts,
+                    ..ContactInfo::at_center_of(&bodies.all[contact.b])
+                };
+                begin(contact.is_sensor(), info.unwrap_or(fallback))
+            });
+            whole
+                .into_iter()
+                .chain(contact.sensed().into_iter().flatten().map(move |part| begin(true, part.info)))
+        })
     }
 }

@@ -5,12 +5,13 @@
 //! coordinates stay small on a floor of any size.
 
 use glam::{DVec3, Vec3A};
+use smallvec::SmallVec;
 
 use crate::base::math::Pose;
-use crate::bodies::Body;
+use crate::bodies::{Body, ShapePair};
 use crate::contacts::cache::{CachedTriangle, Envelope, Separation, ShapeCache, TriangleCache};
 use crate::contacts::contact::shape_pose;
-use crate::contacts::internal_edges::parts::PartFilter;
+use crate::contacts::internal_edges::parts::{PartFilter, PartPair};
 use crate::geometry::clip::{self, Clipper};
 use crate::geometry::pairs::near::{self, Tangled};
 use crate::geometry::pairs::{PairSelection, Untangled};
@@ -56,10 +57,11 @@ impl PairCollider<'_> {
             pose.position = (jitter(self.indices[1]) - jitter(self.indices[0])) * f64::from(self.slop);
         }
         let tolerance = Tolerance { max_separation, slop: self.slop };
-        if (a.sensor || b.sensor) && is_mesh(&a.shape) && is_mesh(&b.shape) {
-            return self.collider.overlap_meshes([&a.shape, &b.shape], &pose, tolerance);
+        let pair = &ShapePair::solids(self.bodies);
+        if (a.sensor || b.sensor) && pair.shapes.into_iter().all(is_mesh) {
+            return self.collider.overlap_meshes(pair, &pose, tolerance);
         }
-        self.collider.collide([&a.shape, &b.shape], &pose, tolerance, self.cache)
+        self.collider.collide(pair, &pose, tolerance, self.cache)
     }
 
     /// The same for a pair whose points may close by about `travel` in the step (m).
@@ -109,10 +111,10 @@ impl Collider {
         PairCollider { collider: self, indices, bodies, slop, cache }
     }
 
-    /// The patches of `b`, at `pose` in the space of `a`.
+    /// The patches of the second shape, at `pose` in the space of the first.
     pub fn collide(
         &mut self,
-        shapes: [&Shape; 2],
+        pair @ &ShapePair { shapes, .. }: &ShapePair,
         pose: &Pose,
         tolerance: Tolerance,
         cache: &mut ShapeCache,
@@ -124,11 +126,17 @@ impl Collider {
         } else if let Geometry::Mesh(mesh) = a.geometry
             && b.geometry.is_convex()
         {
-            self.collide_mesh(mesh, pose.position.as_vec3a(), &b.part(0), tolerance, cache.triangles());
+            self.collide_mesh(
+                (pair, mesh),
+                pose.position.as_vec3a(),
+                &b.part(0),
+                tolerance,
+                cache.triangles(),
+            );
         } else if is_mesh(shapes[0]) && is_mesh(shapes[1]) {
-            self.collide_meshes(shapes, pose, tolerance, cache);
+            self.collide_meshes(pair, pose, tolerance, cache);
         } else {
-            self.collide_parts(placed, tolerance, None);
+            self.collide_parts(pair, placed, tolerance, None);
         }
         &self.patches
     }
@@ -177,7 +185,7 @@ impl Collider {
     /// The commonest pair with parts, so it caches its triangles. `offset` is B's origin in the mesh's space.
     fn collide_mesh(
         &mut self,
-        mesh: &TriangleMesh,
+        (pair, mesh): (&ShapePair, &TriangleMesh),
         offset: Vec3A,
         b: &ConvexPart,
         tolerance: Tolerance,
@@ -194,7 +202,8 @@ impl Collider {
         });
         if !triangles.is_empty() {
             let parts_of = |[nth, _]: [u32; 2]| [ConvexPart::Triangle(triangles[nth as usize].triangle), *b];
-            self.clip_filtered(parts_of, tolerance, |_, _| ());
+            let indices_of = |[nth, _]: [u32; 2]| [triangles[nth as usize].part, 0];
+            self.clip_filtered(parts_of, (pair, indices_of), tolerance, |_, _| ());
         }
         for &([nth, _], axis) in &self.filter.searched {
             cache.set_axis(triangles[nth as usize].index, axis);
@@ -205,7 +214,7 @@ impl Collider {
 
     fn collide_meshes(
         &mut self,
-        shapes: [&Shape; 2],
+        pair @ &ShapePair { shapes, .. }: &ShapePair,
         pose: &Pose,
         tolerance: Tolerance,
         cache: &mut ShapeCache,
@@ -214,35 +223,46 @@ impl Collider {
         let untangled = untangler.untangle(shapes, pose, tolerance);
         match &untangled {
             Ok(Untangled { closest: None, .. }) => (),
-            Ok(untangled) => {
-                self.collide_parts(&PlacedShape::pair(shapes, &untangled.pose), tolerance, Some(untangled))
-            }
+            Ok(untangled) => self.collide_parts(
+                pair,
+                &PlacedShape::pair(shapes, &untangled.pose),
+                tolerance,
+                Some(untangled),
+            ),
             Err(Tangled(indices)) => {
-                self.collide_one_pair(&PlacedShape::pair(shapes, pose), *indices, tolerance)
+                self.collide_one_pair(pair, &PlacedShape::pair(shapes, pose), *indices, tolerance)
             }
         }
         untangler.remember(untangled.as_ref().ok(), &self.patches);
     }
 
     /// A sensor pushes nothing apart, so any one contact of two meshes will do.
-    fn overlap_meshes(&mut self, shapes: [&Shape; 2], pose: &Pose, tolerance: Tolerance) -> &[Patch] {
+    fn overlap_meshes(&mut self, pair: &ShapePair, pose: &Pose, tolerance: Tolerance) -> &[Patch] {
         self.clear();
-        let shapes = &PlacedShape::pair(shapes, pose);
+        let shapes = &PlacedShape::pair(pair.shapes, pose);
         let closest = near::closest(shapes, tolerance);
         if let Some(indices) = closest.map_or_else(|Tangled(indices)| Some(indices), |it| Some(it?.indices)) {
-            self.collide_one_pair(shapes, indices, tolerance);
+            self.collide_one_pair(pair, shapes, indices, tolerance);
         }
         &self.patches
     }
 
-    fn collide_one_pair(&mut self, [a, b]: &[PlacedShape; 2], [of_a, of_b]: [u32; 2], tolerance: Tolerance) {
-        self.collide_convex(&a.part(of_a), &b.part(of_b), tolerance, &mut ShapeCache::default());
+    fn collide_one_pair(
+        &mut self,
+        pair: &ShapePair,
+        [a, b]: &[PlacedShape; 2],
+        indices: [u32; 2],
+        tolerance: Tolerance,
+    ) {
+        self.collide_convex(&a.part(indices[0]), &b.part(indices[1]), tolerance, &mut ShapeCache::default());
+        self.patches.iter_mut().for_each(|patch| patch.parts = pair.numbers(indices));
         self.separation = None;
     }
 
     /// Two meshes are placed at the pose of `untangled`, and their points are carried back from there.
     fn collide_parts(
         &mut self,
+        pair: &ShapePair,
         shapes @ [a, b]: &[PlacedShape; 2],
         tolerance: Tolerance,
         untangled: Option<&Untangled>,
@@ -251,11 +271,13 @@ impl Collider {
         let lifted = Tolerance { max_separation: tolerance.max_separation + lift, ..tolerance };
         let parts_of = |[of_a, of_b]: [u32; 2]| [a.part(of_a), b.part(of_b)];
         self.filter.clear();
-        for &indices in self.selection.select(shapes, lifted, closest, lift) {
+        for &indices in
+            self.selection.select(shapes, lifted, closest, lift).iter().filter(|&&it| pair.meet(it))
+        {
             let [a, b] = &parts_of(indices);
             self.filter.add(indices, a, b, lifted);
         }
-        self.clip_filtered(parts_of, lifted, |normal, points| {
+        self.clip_filtered(parts_of, (pair, |indices| indices), lifted, |normal, points| {
             if let Some(untangled) = untangled.filter(|_| lift > 0.0) {
                 points.iter_mut().for_each(|point| untangled.carry_back(normal, point));
                 points.retain(|point| point.separation <= tolerance.max_separation);
@@ -263,30 +285,46 @@ impl Collider {
         });
     }
 
-    /// Makes one patch for each normal that the internal-edge filter accepts. `adjust` is given its points before they
-    /// are reduced.
+    /// Makes one patch for each normal that the internal-edge filter accepts, and for each of the settings that its parts have.
+    /// `indices_of` gives their indices in the `shapes`. `adjust` is given the points before they are reduced.
     fn clip_filtered<'a>(
         &mut self,
         parts_of: impl Fn([u32; 2]) -> [ConvexPart<'a>; 2],
+        (shapes, indices_of): (&ShapePair, impl Fn([u32; 2]) -> [u32; 2]),
         tolerance: Tolerance,
         adjust: impl Fn(Vec3A, &mut Vec<ContactPoint>),
     ) {
         let Self { filter, clipper, patches, curved, travel, .. } = self;
         filter.assign_normals(&parts_of, tolerance);
+        let numbers = |pair: &PartPair| shapes.numbers(indices_of(pair.parts));
+        let are_alike = |x: &PartPair, y: &PartPair| {
+            shapes.bodies.is_none() || shapes.settings(numbers(x)) == shapes.settings(numbers(y))
+        };
         for (patch, &normal) in filter.normals().iter().enumerate() {
-            clipper.points.clear();
-            for pair in filter.pairs_of(patch) {
-                let [a, b] = &parts_of(pair.parts);
-                *curved |= a.is_curved() || b.is_curved();
-                match pair.own_separation() {
-                    Some(separation) => {
-                        clipper.add_contact(a, b, SeparatingAxis { normal, separation }, tolerance)
+            let mut done = SmallVec::<[&PartPair; 4]>::new();
+            while let Some(first) =
+                filter.pairs_of(patch).find(|pair| !done.iter().any(|done| are_alike(done, pair)))
+            {
+                clipper.points.clear();
+                for pair in filter.pairs_of(patch).filter(|pair| are_alike(first, pair)) {
+                    let [a, b] = &parts_of(pair.parts);
+                    *curved |= a.is_curved() || b.is_curved();
+                    match pair.own_separation() {
+                        Some(separation) => {
+                            clipper.add_contact(a, b, SeparatingAxis { normal, separation }, tolerance)
+                        }
+                        None => clipper.add_overlap(a, b, normal, tolerance),
                     }
-                    None => clipper.add_overlap(a, b, normal, tolerance),
                 }
+                adjust(normal, &mut clipper.points);
+                if let Some(patch) = Patch::reduce_uneven(normal, &clipper.points, tolerance.slop, *travel) {
+                    patches.push_mut(patch).parts = numbers(first);
+                }
+                if shapes.bodies.is_none() {
+                    break;
+                }
+                done.push(first);
             }
-            adjust(normal, &mut clipper.points);
-            patches.extend(Patch::reduce_uneven(normal, &clipper.points, tolerance.slop, *travel));
         }
         Patch::limit(patches, tolerance.slop);
     }

@@ -3,8 +3,6 @@
 mod collider;
 mod predicted;
 
-use glam::Vec3A;
-
 pub(crate) use collider::{Collider, PairCollider};
 pub(crate) use predicted::PredictedPair;
 
@@ -37,11 +35,8 @@ pub(super) fn manifolds(update: &mut ContactUpdate, pose: &Pose, sweep: Option<&
 
 #[inline]
 fn at_start(update: &mut ContactUpdate, pose: &Pose, max_separation: f32, travel: f32) {
-    let [a, b] = update.bodies;
     for patch in update.collider.patches_in_motion(pose, max_separation, travel) {
-        let origin = pose.rotation * Vec3A::from(b.shape_offset);
-        let manifold = update.manifolds.push_mut(Manifold::new(patch, pose, origin));
-        manifold.refresh([&a.pose, &b.pose], pose.rotation, Vec3A::ZERO);
+        let manifold = update.manifolds.push_mut(Manifold::at_poses(patch, pose, update.bodies));
         if manifold.min_separation() > update.gap {
             update.manifolds.pop();
         }

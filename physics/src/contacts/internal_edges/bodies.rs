@@ -202,7 +202,7 @@ impl ContactPlane {
     ) -> bool {
         let position = Pose { position: origin, ..obstacle.pose }.relative_to(&obstacle.pose).position;
         let shape_origin = obstacle.shape_offset - position.as_vec3();
-        let shape = PlacedShape::new(&obstacle.shape, Mat3A::IDENTITY, shape_origin.into());
+        let shape = PlacedShape::new(obstacle.solid_shape(), Mat3A::IDENTITY, shape_origin.into());
         let covers = |part: &ConvexPart| {
             self.covers(part, slop) || self.covers_feature(part, normal.into(), is_curved, slop)
         };

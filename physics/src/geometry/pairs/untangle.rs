@@ -125,7 +125,7 @@ impl Untangler {
         self.clear_pose = untangled.map(|untangled| untangled.pose);
         self.lift = untangled.map_or(0.0, |untangled| untangled.lift);
         let Some(Untangled { pose, true_pose, .. }) = untangled else { return };
-        for Patch { normal, points } in patches {
+        for Patch { normal, points, .. } in patches {
             // The corners may lie on the very edge of a sheet, and miss it as they pass. The middle does not.
             let share = (points.len() as f32).recip();
             let middle = ContactPoint {

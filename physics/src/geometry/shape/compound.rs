@@ -15,12 +15,15 @@ const EMPTY_RADIUS: f32 = 0.1;
 
 pub(crate) struct Compound {
     pub parts: Vec<CompoundPart>,
+    /// For each part that a [subset](Shape::subset) leaves out, how many it keeps before that.
+    pub(super) left_out: Vec<u32>,
     pub bvh: Bvh,
     /// The centre and the half-extents of its AABB.
     pub(super) bounds: (Vec3A, Vec3A),
     pub(super) mass: MassProperties,
 }
 
+#[derive(Clone)]
 pub(crate) struct CompoundPart {
     /// Always convex.
     pub geometry: Geometry,
@@ -47,15 +50,20 @@ impl Compound {
                 _ => return Err(Error::MeshInCompound),
             }
         }
+        Ok(Self::of_parts(parts, Vec::new()))
+    }
+
+    pub(super) fn of_parts(parts: Vec<CompoundPart>, left_out: Vec<u32>) -> Self {
         let leaves: Vec<_> = parts.iter().map(CompoundPart::aabb).collect();
         let whole = leaves.iter().copied().reduce(Aabb::merged);
-        Ok(Self {
+        Self {
+            left_out,
             bvh: Bvh::new(leaves.len() as u32, |index| leaves[index as usize]),
             bounds: whole.map_or((Vec3A::ZERO, Vec3A::ZERO), |whole| (whole.center(), whole.half_extents())),
             mass: MassProperties::of_parts(&parts)
                 .unwrap_or(MassProperties { volume: 0.0, ..MassProperties::of_ball(EMPTY_RADIUS) }),
             parts,
-        })
+        }
     }
 
     pub(super) fn bounding_radius(&self) -> f32 {

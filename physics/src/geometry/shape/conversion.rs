@@ -6,8 +6,6 @@ use glam::{IVec3, Quat, Vec3};
 use parry3d::math::Pose as ParryPose;
 use parry3d::shape::{self as parry, SharedShape, TypedShape};
 
-use super::faces::Polyhedron;
-use super::mesh::drop_unused;
 use super::support::CoreFeatures;
 use super::{Geometry, Shape, SupportShape, checked_radius};
 use crate::base::error::{Error, Result};
@@ -177,9 +175,7 @@ fn to_parry(geometry: &Geometry, offset: Vec3) -> Result<SharedShape> {
         Geometry::Cylinder(cylinder) => SharedShape::new(*cylinder),
         Geometry::SupportMapped(shape) => shape.parry.clone(),
         Geometry::Hull(hull) => {
-            let points: Vec<Vec3> = hull.vertices.iter().map(|&vertex| vertex.into()).collect();
-            let Polyhedron { mut vertices, mut triangles, .. } = Polyhedron::hull_of(&points)?;
-            drop_unused(&mut vertices, &mut triangles);
+            let (vertices, triangles) = hull.surface()?;
             SharedShape::convex_mesh(vertices, &triangles)
                 .ok_or(Error::UnsupportedShape { reason: "parry refuses the faces of this hull" })?
         }

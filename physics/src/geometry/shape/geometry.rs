@@ -71,6 +71,17 @@ impl Geometry {
         }
     }
 
+    /// The radius that a round part rolls on (m).
+    pub fn rolling_radius(&self, part: u32) -> Option<f32> {
+        match self {
+            Self::Sphere(parry::Ball { radius })
+            | Self::Capsule(parry::Capsule { radius, .. })
+            | Self::Cylinder(parry::Cylinder { radius, .. }) => Some(*radius),
+            Self::Compound(compound) => compound.parts.get(part as usize)?.geometry.rolling_radius(0),
+            Self::Cuboid(_) | Self::SupportMapped(_) | Self::Hull(_) | Self::Mesh(_) => None,
+        }
+    }
+
     /// The most distance that it keeps from another shape at rest (m).
     #[inline]
     pub fn skin(&self) -> f32 {

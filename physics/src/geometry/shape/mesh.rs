@@ -35,7 +35,7 @@ pub(crate) struct TriangleMesh {
     pub(super) vertices: Vec<Vec3>,
     pub(super) triangles: Vec<[u32; 3]>,
     /// For each triangle that was left out, how many were kept before it.
-    left_out: Vec<u32>,
+    pub(super) left_out: Vec<u32>,
     pub bvh: Bvh,
     /// By node of the BVH. Empty for a very large mesh.
     pub slabs: Vec<Slabs>,
@@ -55,11 +55,21 @@ pub(crate) fn pair_skin(a: f32, b: f32) -> f32 {
 
 impl TriangleMesh {
     pub(super) fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
-        let (mut vertices, mut triangles) = welded(vertices, triangles)?;
+        let (vertices, mut triangles) = welded(vertices, triangles)?;
         let left_out = drop_useless(&vertices, &mut triangles);
         if triangles.is_empty() {
             return Err(Error::EmptyMesh);
         }
+        Ok(Self::of_clean(vertices, triangles, left_out))
+    }
+
+    /// With only some of its triangles, which keep their numbers. `left_out` is for the new mesh.
+    pub(super) fn subset(&self, kept: &[u32], left_out: Vec<u32>) -> Self {
+        let triangles = kept.iter().map(|&index| self.triangles[index as usize]).collect();
+        Self { skin: self.skin, ..Self::of_clean(self.vertices.clone(), triangles, left_out) }
+    }
+
+    fn of_clean(mut vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>, left_out: Vec<u32>) -> Self {
         drop_unused(&mut vertices, &mut triangles);
         let corners_of = |index: u32| triangles[index as usize].map(|i| vertices[i as usize]);
         let bvh = Bvh::new(triangles.len() as u32, |index| Aabb::from_points(corners_of(index)));
@@ -69,7 +79,7 @@ impl TriangleMesh {
         let bounds = (whole.center(), whole.half_extents());
         let slabs =
             if triangles.len() <= MAX_SLAB_TRIANGLES { slabs::of_mesh(&bvh, corners_of) } else { Vec::new() };
-        Ok(Self { vertices, triangles, left_out, bvh, slabs, bounds, skin, mass: OnceLock::new() })
+        Self { vertices, triangles, left_out, bvh, slabs, bounds, skin, mass: OnceLock::new() }
     }
 
     pub(super) fn inner_radius(&self) -> f32 {
@@ -89,11 +99,6 @@ impl TriangleMesh {
     #[inline]
     pub fn triangle(&self, index: u32) -> [Vec3; 3] {
         self.triangles[index as usize].map(|corner| self.vertices[corner as usize])
-    }
-
-    /// A triangle's position in the list that the mesh was made from.
-    pub fn number_of(&self, index: u32) -> u32 {
-        index + self.left_out.partition_point(|&kept| kept <= index) as u32
     }
 
     /// Each edge once, however many triangles have it.

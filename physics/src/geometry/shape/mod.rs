@@ -3,15 +3,18 @@
 mod center;
 mod compound;
 mod conversion;
+mod decomposition;
 mod faces;
 mod flattened_ball;
 mod geometry;
 mod hull;
+mod kind;
 mod mass;
 mod mesh;
 mod outline;
 mod quickhull;
 mod slabs;
+mod subset;
 mod support;
 #[cfg(test)]
 mod tests;
@@ -24,6 +27,7 @@ use parry3d::shape::{self as parry, SharedShape};
 pub(crate) use compound::CompoundPart;
 pub(crate) use geometry::{Geometry, cylinder_extents};
 pub(crate) use hull::ConvexHull;
+pub use kind::ShapeKind;
 pub(crate) use mass::UnitInertia;
 pub(crate) use mesh::{MAX_SKIN, TriangleMesh, pair_skin};
 pub(crate) use slabs::Slabs;

@@ -18,7 +18,7 @@ use super::system::{Constraint, Jacobian, System};
 use super::vector_limit::VectorLimit;
 use crate::base::tuning::MAX_DEPENETRATION_SPEED;
 use crate::bodies::Body;
-use crate::contacts::{Contact, Manifold};
+use crate::contacts::Contact;
 use crate::geometry::MAX_POINTS;
 
 /// β h: the fraction of a penetration that a sub-step removes.
@@ -44,6 +44,8 @@ pub(super) struct ManifoldRows {
     pub constraint: usize,
     pub normal_rows: Range<usize>,
     tangents: [DVec3; 2],
+    /// The torque of each unit of force on its rows of rolling resistance (m).
+    rolling_lever: f64,
     pub restitution: f64,
     /// Within this separation a point counts as touching in an impact (m).
     pub touch_distance: f64,
@@ -85,14 +87,15 @@ impl Pair<'_> {
 }
 
 impl ManifoldRows {
-    /// Adds a manifold to the system. `b` is B's position among the `bodies`.
+    /// Adds the `nth` manifold of a contact to the system. `b` is B's position among the `bodies`.
     pub fn new(
         system: &mut System,
-        (contact, manifold): (&Contact, &Manifold),
+        (contact, nth): (&Contact, usize),
         (a, b): (Support, u32),
         bodies: &[ClusterBody],
         scale: &ClusterScale,
     ) -> Self {
+        let (manifold, material) = (&contact.manifolds[nth], contact.material(nth));
         let pair = Pair { a, b: &bodies[b as usize], bodies, offset: manifold.offset.as_dvec3() };
         let nodes = [if let Support::Dynamic(a) = a { a } else { b }, b];
         let [first, second] = nodes.map(|node| &bodies[node as usize]);
@@ -120,13 +123,13 @@ impl ManifoldRows {
         let weights = manifold.friction_weights(contact.slop()).as_dvec4();
         let centre = (0..points.len()).map(|point| arms[point] * weights[point]).sum::<DVec3>();
         let normal_rows = start..system.rows.len();
-        law.friction = contact.friction.into();
+        law.friction = material.friction.into();
         law.points = points.len();
         law.twist_radii = arms.map(|arm| arm.distance(centre));
         let [limit, twist_limit] =
             law.load(&system.rows[normal_rows.clone()]).map(|load| load * law.friction);
         let impulse = manifold.friction.as_dvec4() * scale.substep;
-        let has_friction = contact.friction > 0.0 && !points.is_empty();
+        let has_friction = material.friction > 0.0 && !points.is_empty();
 
         if has_friction && points.len() > 1 {
             let (jacobian, static_speed) = pair.row(DVec3::ZERO, normal);
@@ -141,6 +144,7 @@ impl ManifoldRows {
             let impulses = tangents.map(|tangent| impulse.truncate().dot(tangent));
             for (tangent, impulse) in tangents.into_iter().zip(impulses) {
                 let (jacobian, static_speed) = pair.row(tangent, centre.cross(tangent));
+                let static_speed = static_speed - material.surface_velocity.as_dvec3().dot(tangent);
                 system.add_row(jacobian, Row { static_speed, impulse, ..Row::default() });
             }
             system.vectors.push(VectorLimit::new(
@@ -151,6 +155,25 @@ impl ManifoldRows {
             ));
         }
 
+        // The rows of rolling resistance act at this distance, so that they have the units and tolerances of the others.
+        let rolling_lever = f64::from(pair.b.bounding_radius);
+        if let Some(surface) =
+            contact.surface(nth).filter(|_| material.rolling_arm > 0.0 && !points.is_empty())
+        {
+            law.rolling = f64::from(material.rolling_arm) / rolling_lever;
+            let [load, _] = law.load(&system.rows[normal_rows.clone()]);
+            let (first, impulses) = (system.rows.len(), surface.rolling.as_dvec3() * (load / rolling_lever));
+            for (axis, impulse) in DVec3::AXES.into_iter().zip(impulses.to_array()) {
+                let (jacobian, static_speed) = pair.row(DVec3::ZERO, axis * rolling_lever);
+                system.add_row(jacobian, Row { static_speed, impulse, ..Row::default() });
+            }
+            system.vectors.push(VectorLimit::new(
+                first..first + 3,
+                DMat3::IDENTITY * gain,
+                impulses,
+                law.rolling * load,
+            ));
+        }
         system.constraints.push(Constraint {
             nodes,
             scalar_rows,
@@ -164,7 +187,8 @@ impl ManifoldRows {
             constraint: system.constraints.len() - 1,
             normal_rows,
             tangents,
-            restitution: contact.restitution.into(),
+            rolling_lever,
+            restitution: material.restitution.into(),
             touch_distance: 0.02 * f64::from(contact.slop()),
             total_impulse: 0.0,
             overlap_gain: gain.min(first.mass + second.mass),
@@ -225,7 +249,8 @@ impl ManifoldRows {
     }
 
     /// Writes the last sub-step's forces to the manifold, as the first guess of the next step.
-    pub fn store(&self, system: &System, manifold: &mut Manifold, h: f64) {
+    pub fn store(&self, system: &System, (contact, nth): (&mut Contact, usize), h: f64) {
+        let manifold = &mut contact.manifolds[nth];
         let constraint = &system.constraints[self.constraint];
         let finite = |value: Vec4| if value.is_finite() { value } else { Vec4::ZERO };
         let mut forces = Vec4::ZERO;
@@ -234,9 +259,14 @@ impl ManifoldRows {
         }
         let twist: f64 =
             system.rows[self.normal_rows.end..constraint.scalar_rows.end].iter().map(|row| row.impulse).sum();
-        let tangent_rows = &system.rows[constraint.scalar_rows.end..constraint.end];
-        let friction: DVec3 =
-            tangent_rows.iter().zip(self.tangents).map(|(row, along)| along * row.impulse).sum();
+        let [mut friction, mut rolling] = [DVec3::ZERO; 2];
+        for vector in &system.vectors[constraint.vectors.clone()] {
+            let impulse = vector.gather(&system.rows, |row| row.impulse);
+            match vector.rows.len() {
+                2 => friction = self.tangents[0] * impulse.x + self.tangents[1] * impulse.y,
+                _ => rolling = impulse * self.rolling_lever,
+            }
+        }
         // A solve that was cut short may have left friction beyond its limits.
         let law = constraint.manifold.as_ref().expect("a manifold's constraint");
         let [limit, twist_limit] =
@@ -245,5 +275,6 @@ impl ManifoldRows {
         manifold.forces = finite(forces);
         manifold.friction = finite((friction.extend(twist) / h).as_vec4());
         manifold.impulse = finite(Vec4::splat(self.total_impulse as f32)).x;
+        contact.store_rolling(nth, (rolling / h).as_vec3());
     }
 }

@@ -197,7 +197,8 @@ impl<L: Lanes> Cluster<L> {
             manifold.hold_friction(system);
             let saved = impacts.constraints[manifold.constraint].manifold;
             if let Some((law, saved)) = system.constraints[manifold.constraint].manifold.as_mut().zip(saved) {
-                law.friction = if rebound { 0.0 } else { saved.friction };
+                (law.friction, law.rolling) =
+                    if rebound { (0.0, 0.0) } else { (saved.friction, saved.rolling) };
             }
             manifold.release_friction(system);
         }

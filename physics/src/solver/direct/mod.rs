@@ -5,7 +5,7 @@
 //! | Topic | Modules |
 //! |---|---|
 //! | Which bodies form clusters | [`selection`](super::selection), [`clusters`](super::clusters) |
-//! | The equations, and their solution | [`row`], [`vector_limit`], [`system`], [`newton`], [`unfinished`], [`scale`] |
+//! | The equations, and their solution | [`row`], [`vector_limit`], [`coupled_row`], [`system`], [`newton`], [`unfinished`], [`scale`] |
 //! | Linear algebra | [`block`], [`ordering`], [`matrix`] |
 //! | What the rows are | [`bodies`], [`contacts`], [`riders`], [`joints`] |
 //! | Restitution | [`impacts`] |
@@ -14,6 +14,7 @@
 mod block;
 mod bodies;
 mod contacts;
+mod coupled_row;
 mod impacts;
 mod joints;
 mod matrix;
@@ -47,7 +48,7 @@ use super::body::{self, SolverBody};
 use crate::base::simd::{Lanes, Width};
 use crate::base::tuning::STANDARD_GRAVITY;
 use crate::bodies::{Body, Rider};
-use crate::contacts::{Contact, Manifold};
+use crate::contacts::Contact;
 use crate::joints::Joint;
 
 /// The most times that a sub-step is solved, when its result changes the joints' drift or their geometric stiffness.
@@ -132,8 +133,8 @@ impl<L: Lanes> Cluster<L> {
         self.joints.load(&mut self.system, (count, source), &self.bodies, &self.scale, timing);
     }
 
-    /// `b` is B's position among the cluster's bodies.
-    pub fn add_manifold(&mut self, source: (&Contact, &Manifold), a: Support, b: u32) {
+    /// The `source` is a contact and the index of its manifold. `b` is B's position among the cluster's bodies.
+    pub fn add_manifold(&mut self, source: (&Contact, usize), a: Support, b: u32) {
         self.manifolds.push(ManifoldRows::new(&mut self.system, source, (a, b), &self.bodies, &self.scale));
     }
 
@@ -314,7 +315,7 @@ impl<L: Lanes> Cluster<L> {
         self.joints.store(&self.system, index, joint, timing);
     }
 
-    pub fn store_manifold(&self, index: usize, manifold: &mut Manifold) {
+    pub fn store_manifold(&self, index: usize, manifold: (&mut Contact, usize)) {
         self.manifolds[index].store(&self.system, manifold, self.scale.substep);
     }
 

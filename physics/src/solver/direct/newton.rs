@@ -245,7 +245,7 @@ impl System {
                 }
             }
             for vector in vectors {
-                if vector.set_limit(manifold.friction * impulse, rows, tolerance) {
+                if vector.set_limit(manifold.coefficient(vector) * impulse, rows, tolerance) {
                     *is_factored &= !vector.update_state(rows);
                     changed = true;
                 }

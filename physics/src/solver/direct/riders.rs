@@ -29,8 +29,8 @@ impl RiderRow {
         body: &ClusterBody,
         scale: &ClusterScale,
     ) -> Self {
-        let jacobian =
-            [Vec6::ZERO, body.wrench_jacobian(DVec3::NEG_Y, rider.arm.as_dvec3().cross(DVec3::NEG_Y))];
+        let down = DVec3::ZERO - rider.up.as_dvec3();
+        let jacobian = [Vec6::ZERO, body.wrench_jacobian(down, rider.arm.as_dvec3().cross(down))];
         let mass = conditioned(rider.mass.into(), inverse_mass(&jacobian));
         let fall = f64::from(rider.gravity) * scale.substep;
         let row = system.add_row(jacobian, Row::unilateral(mass, mass * fall));

@@ -10,7 +10,7 @@ use crate::base::tuning::STANDARD_GRAVITY;
 use crate::base::tuning::{CONTACT_STRAIN, JOINT_STRAIN};
 
 /// A rigid row's gain is at least this many times the cluster's mass, so one solve leaves 0.25% of an impact.
-const MIN_GAIN: f64 = 400.0;
+pub(super) const MIN_GAIN: f64 = 400.0;
 /// A manifold's gain starts at this many times the mass of its lighter body.
 const UNLOADED_GAIN: f64 = 10.0;
 /// It stops rising at this many times the cluster's load, which bounds the force between rows that conflict.

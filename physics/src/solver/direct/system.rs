@@ -17,6 +17,7 @@ use arrayvec::ArrayVec;
 use glam::DMat3;
 
 use super::block::{Vec6, add_outer_products};
+use super::coupled_row::CoupledRow;
 use super::matrix::BlockMatrix;
 use super::row::{Row, RowState, Tolerance};
 use super::vector_limit::VectorLimit;
@@ -65,6 +66,8 @@ pub(super) struct ManifoldLaw {
     pub points: usize,
     /// The coefficient.
     pub friction: f64,
+    /// The same for the rows of rolling resistance, which follow the tangents.
+    pub rolling: f64,
     /// Each point's distance from the centre of friction (m).
     pub twist_radii: [f64; MAX_POINTS],
     /// ρ of its normal rows.
@@ -85,6 +88,12 @@ impl ManifoldLaw {
             moment += row.impulse * radius;
         }
         [impulse.max(0.0), moment.max(0.0)]
+    }
+
+    /// The limit of one of its vectors, over the normal impulse.
+    #[inline(always)]
+    pub fn coefficient(&self, vector: &VectorLimit) -> f64 {
+        if vector.rows.len() == 2 { self.friction } else { self.rolling }
     }
 
     /// Raises its gain if that is under half of what `impulse` calls for, and returns the factor.
@@ -131,6 +140,7 @@ pub(super) struct System {
     /// One for each row.
     pub jacobians: Vec<Jacobian>,
     pub vectors: Vec<VectorLimit>,
+    pub coupled_rows: Vec<CoupledRow>,
     /// Whether the factored matrix is that of the present Jacobians, gains and states.
     pub is_factored: bool,
     /// Whether the last solve took a whole Newton step, so that its impulses are those that give its velocities.
@@ -155,6 +165,7 @@ impl System {
         self.rows.clear();
         self.jacobians.clear();
         self.vectors.clear();
+        self.coupled_rows.clear();
         self.is_factored = false;
     }
 
@@ -177,6 +188,9 @@ impl System {
                 row.speed_change = 0.0;
             }
         }
+        for coupled in &self.coupled_rows {
+            self.rows[coupled.row].speed += coupled.speed(|node| self.nodes[node].velocity);
+        }
     }
 
     /// Solves the equations for the rows' present states. That gives Δv, and each row's change of speed.
@@ -195,6 +209,9 @@ impl System {
             for (row, [on_a, on_b]) in self.rows[range.clone()].iter_mut().zip(&self.jacobians[range]) {
                 row.speed_change = (*on_a * a + *on_b * b).sum();
             }
+        }
+        for coupled in &self.coupled_rows {
+            self.rows[coupled.row].speed_change = coupled.speed(|node| self.steps[node]);
         }
     }
 
@@ -226,6 +243,10 @@ impl System {
                 }
             }
         }
+        for CoupledRow { row, terms } in &self.coupled_rows {
+            let impulse = rows[*row].impulse - rows[*row].base_impulse;
+            terms.iter().for_each(|&(node, jacobian)| nodes[node as usize].imbalance += jacobian * impulse);
+        }
     }
 
     /// Orders the elimination again if the coupled pairs have changed.
@@ -237,6 +258,8 @@ impl System {
         }
         let coupled = constraints.iter().filter(|constraint| constraint.in_pattern);
         let pairs = coupled.map(|constraint| constraint.nodes).filter(|[a, b]| a != b);
+        let pairs = pairs
+            .chain(self.coupled_rows.iter().flat_map(CoupledRow::pairs).map(|pair| pair.map(|term| term.0)));
         if analysed.1 != nodes.len() || !pairs.clone().eq(analysed.0.iter().copied()) {
             analysed.0.clear();
             analysed.0.extend(pairs.clone());
@@ -293,6 +316,10 @@ impl System {
                 add_outer_products(&mut matrix.upper[index], products(row, 1 - row));
             }
         }
+        for coupled in self.coupled_rows.iter().filter(|coupled| rows[coupled.row].state == RowState::Active)
+        {
+            coupled.assemble(rows[coupled.row].gain, matrix);
+        }
     }
 
     /// Sets the right-hand side to the impulse that is missing from each body's balance of momentum.
@@ -322,6 +349,10 @@ impl System {
             }
             steps[constraint.nodes[0] as usize] += on_a;
             steps[constraint.nodes[1] as usize] += on_b;
+        }
+        for CoupledRow { row, terms } in &self.coupled_rows {
+            let impulse = rows[*row].linearised(0.0) - rows[*row].base_impulse;
+            terms.iter().for_each(|&(node, jacobian)| steps[node as usize] += jacobian * impulse);
         }
     }
 }

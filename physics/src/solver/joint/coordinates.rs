@@ -1,7 +1,7 @@
 //! A joint's coordinates and their gradients, from which its Jacobians are built. [`LinearMode`] and [`AngularMode`]
 //! define them.
 
-use super::uses_frames;
+use super::{ColdData, uses_frames};
 use crate::base::simd::{Lanes, Wide, WideQuat, WideVec3};
 use crate::joints::{AngularMode, JointLayout, LinearMode, SLOTS, SWING, Slots, TWIST};
 
@@ -32,8 +32,7 @@ impl<L: Lanes> Coordinates<L> {
         layout: &JointLayout,
         separation: WideVec3<L>,
         rotations: [&WideQuat<L>; 2],
-        frames: &[WideQuat<L>; 2],
-        inverse_target: &WideQuat<L>,
+        ColdData { frames, inverse_target, inverse_swings, .. }: &ColdData<L>,
     ) {
         let world = WideVec3::axes(separation.x.lanes());
         match layout.linear {
@@ -59,6 +58,10 @@ impl<L: Lanes> Coordinates<L> {
             }
             AngularMode::SwingTwist { twist } => self.swing_twist(&axes_a, &axes_b, relative, twist.into()),
             AngularMode::Cone => self.cone(&axes_a, axes_b[0], relative),
+            AngularMode::Oval => {
+                self.swing_twist(&axes_a, &axes_b, relative, 0);
+                self.oval(inverse_swings);
+            }
         }
         if layout.rows_in(Slots::ORIENTATION) > 0 {
             self.along(6, &axes_a, (relative * *inverse_target).to_rotation_vector());
@@ -98,6 +101,19 @@ impl<L: Lanes> Coordinates<L> {
     fn cone(&mut self, a: &[WideVec3<L>; 3], axis_b: WideVec3<L>, relative: WideQuat<L>) {
         [self.0[TWIST], self.0[SWING]] =
             twist_and_swing([a[0], axis_b], a[1], [relative.vector.x, relative.w]);
+    }
+
+    /// Replaces the first of two swings with their distance beyond an ellipse, to first order (Sampson 1982).
+    #[inline(always)]
+    fn oval(&mut self, [inverse_y, inverse_z]: &[Wide<L>; 2]) {
+        let [y, z] = [self.0[SWING], self.0[SWING + 1]];
+        // The centre of the ellipse has no normal, so it is stepped off.
+        let scaled = [y.value * *inverse_y + 1e-5, z.value * *inverse_z];
+        let norm = (scaled[0] * scaled[0] + scaled[1] * scaled[1]).sqrt();
+        let normal = [scaled[0] * *inverse_y, scaled[1] * *inverse_z];
+        let scale = (normal[0] * normal[0] + normal[1] * normal[1]).sqrt().recip_above(norm * 0.0);
+        let direction = (y.direction * normal[0] + z.direction * normal[1]) * scale;
+        self.0[SWING] = Coordinate { direction, value: (norm - 1.0) * norm * scale };
     }
 
     #[inline(always)]

@@ -39,6 +39,8 @@ pub(in crate::solver) struct ColdData<L: Lanes> {
     pub(super) break_limits: [Wide<L>; 2],
     /// 1, or 0 once it has broken.
     pub(super) intact: Wide<L>,
+    /// For an oval cone: the reciprocals of its swings about Y and Z (1/rad).
+    pub(super) inverse_swings: [Wide<L>; 2],
 }
 
 /// The static or kinematic body of a joint. Its angular velocity is in world axes.
@@ -91,6 +93,7 @@ impl<L: Lanes> ColdData<L> {
             },
             break_limits: [zero; 2],
             intact: zero,
+            inverse_swings: [zero; 2],
         }
     }
 }

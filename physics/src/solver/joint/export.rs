@@ -73,7 +73,7 @@ impl<L: Lanes> JointBundle<'_, L> {
             - a.rotation.rotate(hot.local_anchors[0]);
         let mut coordinates = Coordinates::new(separation.x);
         let rotations = [&a.rotation, &b.rotation];
-        coordinates.measure(self.layout, separation, rotations, &self.cold.frames, &self.cold.inverse_target);
+        coordinates.measure(self.layout, separation, rotations, self.cold);
         let mut positions = self.zeros();
         for (index, row) in self.rows.iter().enumerate() {
             positions[index] = coordinates.0[self.layout.slot(index)].value - row.locked_position;

@@ -8,7 +8,8 @@
 //! limits   λ is then clamped so that (low − x) / h ≤ J v ≤ (high − x) / h
 //! ```
 //!
-//! A violated limit is a soft constraint in the solve, and only prevents further violation in the relax pass.
+//! A violated limit is a soft constraint in the solve, and only prevents further violation in the relax pass. A soft limit is
+//! a spring that only pushes.
 //! A vector drive, for a target position or orientation, is three rows with one limit on the length of their impulse.
 
 use super::JointBundle;
@@ -19,6 +20,7 @@ use crate::joints::{AngularMode, Slots};
 use crate::solver::{Softness, Timing};
 
 #[derive(Clone, Copy)]
+#[repr(C)] // The fields that few joints use come last.
 pub(in crate::solver) struct LimitAndDrive<L: Lanes> {
     pub(super) low: Wide<L>,
     pub(super) high: Wide<L>,
@@ -38,6 +40,12 @@ pub(in crate::solver) struct LimitAndDrive<L: Lanes> {
     /// The stiffness times the error at the start of this sub-step. The solve and the relax pass both use it, and so
     /// solve one equation.
     bias: Wide<L>,
+    /// 1 if its drive is a spring, and otherwise 0.
+    pub(super) is_spring: Wide<L>,
+    /// The damping and the stiffness of a soft limit, each times the sub-step.
+    pub(super) limit_spring: [Wide<L>; 2],
+    /// For a soft limit, its position at the start of this sub-step.
+    start: Wide<L>,
 }
 
 impl<L: Lanes> LimitAndDrive<L> {
@@ -55,11 +63,38 @@ impl<L: Lanes> LimitAndDrive<L> {
             braking_factor: zero,
             impulse: zero,
             bias: zero,
+            is_spring: zero,
+            limit_spring: [zero; 2],
+            start: zero,
         }
     }
 }
 
+/// The part of a spring's stiffness that is integrated implicitly, as damping, for a row of this effective `mass`. See
+/// [`servo_spring`](super::servo_spring). The `stiffness` and the result are times the sub-step `h`.
+#[inline(always)]
+fn implicit_damping<L: Lanes>(stiffness: Wide<L>, mass: Wide<L>, h: f32) -> Wide<L> {
+    let full = stiffness * h;
+    full * (full * (full + mass).recip_above(mass * 0.0))
+}
+
 impl<L: Lanes> JointBundle<'_, L> {
+    /// Converts the damping and the stiffness of each spring to the coefficients of a drive, for its row's effective mass.
+    #[inline(always)]
+    pub(super) fn tune_springs(&mut self, h: f32) {
+        let locked = self.layout.locked.len();
+        for (index, control) in (locked..).zip(&mut *self.limits_and_drives) {
+            let mass = self.rows[index].effective_mass;
+            let is_spring = control.is_spring.above(mass * 0.0);
+            if self.layout.driven.has(self.layout.slot(index)) && is_spring.any() {
+                let damping = control.mass_scale + implicit_damping(control.stiffness, mass, h);
+                let scale = (mass + damping).recip_above(mass * 0.0);
+                control.mass_scale = is_spring.select(damping * scale, control.mass_scale);
+                control.stiffness = is_spring.select(control.stiffness * scale, control.stiffness);
+            }
+        }
+    }
+
     /// Solves the limits and drives, and adds their impulses to `changes`.
     #[inline(always)]
     pub(super) fn solve_free_rows(
@@ -81,6 +116,7 @@ impl<L: Lanes> JointBundle<'_, L> {
             locked,
             softness,
             timing,
+            has_soft_limits: layout.has_soft_limits,
         };
         // The rows of a target position come first, and those of an orientation last.
         let orientation_rows = layout.driven.count_of(Slots::ORIENTATION);
@@ -119,6 +155,7 @@ struct FreeRows<'a, L: Lanes> {
     /// `None` in the relax pass.
     softness: Option<&'a Softness>,
     timing: &'a Timing,
+    has_soft_limits: bool,
 }
 
 impl<L: Lanes> FreeRows<'_, L> {
@@ -164,7 +201,7 @@ impl<L: Lanes> FreeRows<'_, L> {
             // The limit's softness acts on the net impulse, so the row's own drive cannot push it past the limit.
             let lower = stopping_impulse + row.effective_mass * speed_to_low.min(zero);
             let upper = stopping_impulse + row.effective_mass * speed_to_high.max(zero);
-            let (lower, upper) = match self.softness {
+            let (mut lower, mut upper) = match self.softness {
                 None => (lower, upper),
                 Some(softness) => {
                     let fraction = row.effective_mass * (softness.bias_rate * self.timing.substep);
@@ -182,6 +219,27 @@ impl<L: Lanes> FreeRows<'_, L> {
                     )
                 }
             };
+            if self.has_soft_limits {
+                if self.softness.is_some() {
+                    control.start = row.position;
+                }
+                let ([damping, stiffness], mass) = (control.limit_spring, row.effective_mass);
+                let implicit = implicit_damping(stiffness, mass, self.timing.substep);
+                for (bound, limit, sign) in [(&mut lower, control.low, 1.0), (&mut upper, control.high, -1.0)]
+                {
+                    let stretch = control.start - limit;
+                    let damping = implicit + zero.above(stretch * sign).select(damping, zero);
+                    let share = mass * (mass + damping).recip_above(zero);
+
+                    let push = (stiffness * -stretch
+                        + (stopping_impulse - impulse) * damping * mass.recip_above(zero))
+                        * share;
+                    // It pushes, and never pulls.
+                    let soft = (push * sign).above(zero).select(impulse + push, zero - sign * f32::MAX);
+
+                    *bound = (control.limit_spring[0] + stiffness).above(zero).select(soft, *bound);
+                }
+            }
             // A row that cannot move gets no limit impulse.
             impulse = row.effective_mass.above(zero).select(impulse.clamp(lower, upper), impulse);
         }

@@ -83,6 +83,12 @@ fn drive_settings(joint: &Joint, slot: usize, timing: &Timing) -> [Vec4; 2] {
         Some(JointDrive::Servo { target, servo }) => {
             (servo_target(joint, slot, target), 0.0, servo_settings(&servo))
         }
+        // `JointBundle::tune_springs` converts these, once the effective mass is known.
+        Some(JointDrive::Spring { rest, spring }) => (
+            servo_target(joint, slot, rest),
+            0.0,
+            Vec4::new(spring.damping * h, spring.stiffness * h, max_impulse(MAX_LOAD), 0.0),
+        ),
         None => (0.0, 0.0, Vec4::ZERO),
     };
     let [low, high] = range(joint, &joint.layout, slot);
@@ -92,6 +98,9 @@ fn drive_settings(joint: &Joint, slot: usize, timing: &Timing) -> [Vec4; 2] {
 /// The limits of a free row, less its whole turns.
 #[inline]
 pub(in crate::solver) fn range(joint: &Joint, layout: &JointLayout, slot: usize) -> [f32; 2] {
+    if (layout.angular, slot) == (AngularMode::Oval, SWING) {
+        return [-NO_LIMIT, 0.0];
+    }
     let axis = &joint.axes[slot];
     // A distance and a swing angle are never negative, so a low limit at or below zero is dropped.
     let unsigned = (layout.linear, slot) == (LinearMode::Distance, 0)
@@ -113,7 +122,7 @@ pub(in crate::solver) fn servo_spring(servo: &Servo, h: f32, mass_ratio: f32) ->
     [2.0 * servo.damping_ratio * omega_h + squared * implicit, squared / h]
 }
 
-/// A servo's target, less the whole turns that its row's position leaves out.
+/// A servo's target or a spring's rest position, less the whole turns that its row's position leaves out.
 pub(in crate::solver) fn servo_target(joint: &Joint, slot: usize, target: f32) -> f32 {
     if Slots::ANGULAR.has(slot) && joint.layout.angular == AngularMode::RotationVector {
         target - (target / TAU).round() * TAU
@@ -176,6 +185,13 @@ impl<L: Lanes> JointBundle<'_, L> {
                 |lane: usize| joint(lane).orientation_drive.map_or(Quat::IDENTITY, |drive| drive.target);
             cold.inverse_target = WideQuat::gather(lanes, |lane| target(lane).into()).conjugate();
         }
+        if layout.angular == AngularMode::Oval {
+            let swings = |lane: usize| {
+                Vec4::new(joint(lane).axes[SWING].high, joint(lane).axes[SWING + 1].high, 1.0, 1.0)
+            };
+            let [y, z, ..] = lanes.gather(|lane| swings(lane).recip());
+            cold.inverse_swings = [y, z];
+        }
         if layout.breakable {
             let break_limits = |lane: usize| glam::Vec2::from(joint(lane).break_limits) * timing.dt;
             let [force, torque, ..] = lanes.gather(|lane| break_limits(lane).extend(0.0).extend(0.0));
@@ -228,13 +244,24 @@ impl<L: Lanes> JointBundle<'_, L> {
                 max_impulse,
                 braking_factor,
                 impulse,
+                is_spring,
+                limit_spring,
                 ..
             } = control;
             *impulse = drive_force * timing.substep;
+            for (lane, input) in inputs.iter().enumerate().filter(|_| layout.has_soft_limits) {
+                let spring = input.joint.limit_spring(slot);
+                limit_spring[0].set_lane(lane, spring.damping * timing.substep);
+                limit_spring[1].set_lane(lane, spring.stiffness * timing.substep);
+            }
             if layout.driven.has(slot) {
                 let mut settings = [[Vec4::ZERO; 2]; MAX_LANES];
                 for (settings, input) in settings.iter_mut().zip(inputs) {
                     *settings = drive_settings(input.joint, slot, timing);
+                }
+                for (lane, input) in inputs.iter().enumerate() {
+                    let drive = input.joint.axes.get(slot).and_then(|axis| axis.drive);
+                    is_spring.set_lane(lane, matches!(drive, Some(JointDrive::Spring { .. })).into());
                 }
                 [*low, *high, *target, *speed] = lanes.gather(|lane| settings[lane][0]);
                 [*mass_scale, *stiffness, *max_impulse, *braking_factor] =

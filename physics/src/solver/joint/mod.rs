@@ -81,13 +81,7 @@ impl<L: Lanes> JointBundle<'_, L> {
         let separation = offset + arms[1] - arms[0];
         let limit = hot.max_error;
         let mut coordinates = Coordinates::new(offset.x);
-        coordinates.measure(
-            layout,
-            separation,
-            [&a.rotation, &b.rotation],
-            &self.cold.frames,
-            &self.cold.inverse_target,
-        );
+        coordinates.measure(layout, separation, [&a.rotation, &b.rotation], self.cold);
         // Both impulses act at one point, so that a stretched joint conserves angular momentum. For world rows that is
         // nearer the heavier body's anchor, which the lighter then circles without loss, and an arm grows by at most
         // `max_error`. A target drive's lever arms end at their own anchors.
@@ -144,9 +138,12 @@ impl<L: Lanes> JointBundle<'_, L> {
         self.build_and_factor_k();
     }
 
-    /// Applies the last step's forces over one sub-step.
+    /// Applies the last step's forces over one sub-step `h`. It follows the first [`Self::build`].
     #[inline(always)]
-    pub fn warm_start(&mut self, velocities: &mut JointVelocities<L>) {
+    pub fn warm_start(&mut self, velocities: &mut JointVelocities<L>, h: f32) {
+        if self.layout.driven.len() > 0 {
+            self.tune_springs(h);
+        }
         let mut impulses = self.zeros();
         for i in 0..self.rows.len() {
             impulses[i] = self.rows[i].impulse;

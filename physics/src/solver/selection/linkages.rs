@@ -38,6 +38,8 @@ struct Node {
     links: usize,
     pairs: usize,
     is_direct: bool,
+    /// Whether it has a gear or a pulley, which only the direct solver can solve.
+    has_coupling: bool,
 }
 
 impl Node {
@@ -133,6 +135,7 @@ impl Linkages {
             let root = roots[link.b as usize];
             let node = &mut nodes[root as usize];
             node.links += 1;
+            node.has_coupling |= link.part == JointLayout::COUPLING_KEY;
             node.pairs += usize::from(link.a != link.b);
             node.is_direct |=
                 link.a == link.b || JointLayout::key_has_drive_or_weld(link.part) || node.would_stretch();
@@ -144,7 +147,7 @@ impl Linkages {
         let looped_root = |nodes: &[Node], body: u32| {
             let root = self.roots[body as usize];
             let node = &nodes[root as usize];
-            (node.is_direct && node.pairs >= node.bodies).then_some(root)
+            (node.is_direct && !node.has_coupling && node.pairs >= node.bodies).then_some(root)
         };
         self.looped_bodies.clear();
         self.looped_bodies

@@ -119,8 +119,7 @@ impl Survey {
             // Gauss-Seidel shares an impact evenly among the points of one manifold, but not among those of several.
             lands_on_several = stores.graph.touches_several_static(index)
                 && hops(1.0, -body.velocity.dot(soft.up.as_vec3()).min(0.0), body);
-            let is_inert =
-                !has_restitution && body.restitution == 0.0 && island.joints == 0 && bodies.riders == 0;
+            let is_inert = !has_restitution && !body.is_elastic() && island.joints == 0 && bodies.riders == 0;
             if is_inert
                 && !lands_on_several
                 && soft.sag(GROUND_COMPLIANCE, body.inner_radius) <= MAX_ITERATIVE_SAG
@@ -135,7 +134,7 @@ impl Survey {
             min_mass = min_mass.min(body.mass);
             max_mass = max_mass.max(body.mass);
             has_rider |= bodies.riders > 0 && !body.riders().is_empty();
-            has_restitution |= body.restitution > 0.0;
+            has_restitution |= body.is_elastic();
         });
         let [linked, rigid_joints] = if island.joints > 0 { linkages.count_direct(members) } else { [0; 2] };
         let omits_linkages = (1..members.len()).contains(&linked);

@@ -8,5 +8,6 @@ mod overlaps;
 mod platforms;
 mod random;
 mod shapes;
+mod up;
 mod walking;
 mod weight;

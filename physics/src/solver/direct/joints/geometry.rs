@@ -21,6 +21,8 @@ const LANES: usize = 4;
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct JointSource<'a> {
     pub joint: &'a Joint,
+    /// Its index in the world.
+    pub index: u32,
     /// The positions of A and B among the cluster's bodies. Both are the dynamic one's if the other is static.
     pub nodes: [u32; 2],
     /// The bodies at its ends, if one end is static.
@@ -74,7 +76,8 @@ impl<L: Lanes> JointGeometry<L> {
             let mut inputs = [JointLane { joint: source(joints.start).joint, offset: Vec4::ZERO }; MAX_LANES];
             let mut static_inputs = [StaticEndInput::default(); LANES];
             for lane in 0..LANES {
-                let JointSource { joint, nodes, ends } = source((joints.start + lane).min(joints.end - 1));
+                let JointSource { joint, nodes, ends, .. } =
+                    source((joints.start + lane).min(joints.end - 1));
                 let [a, b] = nodes.map(|node| bodies[node as usize].position);
                 inputs[lane] = JointLane { joint, offset: (b - a).as_vec3().extend(0.0) };
                 if let Some(side) = layout.static_side {

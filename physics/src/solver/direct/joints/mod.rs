@@ -1,5 +1,6 @@
 //! The joints of a cluster. Their rows come first in its system, and follow the bodies through the sub-steps.
 
+mod couplings;
 mod geometric_stiffness;
 mod geometry;
 mod results;
@@ -19,6 +20,7 @@ use crate::solver::direct::scale::{ClusterScale, conditioned, inverse_mass};
 use crate::solver::direct::system::{Constraint, Node, System};
 use crate::solver::direct::vector_limit::VectorLimit;
 use crate::solver::joint::RowGeometry;
+use couplings::CouplingRow;
 use geometric_stiffness::{GeometricStiffness, Tension};
 use geometry::JointGeometry;
 pub(in crate::solver) use geometry::JointSource;
@@ -51,6 +53,9 @@ pub(super) struct ClusterJoints<L: Lanes> {
     /// One for each joint.
     tensions: Vec<Tension>,
     stiffness: GeometricStiffness,
+    couplings: Vec<CouplingRow>,
+    /// The index of each joint that has a gear or a pulley, with its position in the cluster, sorted.
+    coupled: Vec<(u32, usize)>,
     /// By body: its predicted pose.
     poses: Vec<(Vec3, Quat)>,
 }
@@ -63,6 +68,8 @@ impl<L: Lanes> ClusterJoints<L> {
             roles: Vec::new(),
             vector_drives: Vec::new(),
             poses: Vec::new(),
+            couplings: Vec::new(),
+            coupled: Vec::new(),
             tensions: Vec::new(),
             stiffness: GeometricStiffness::default(),
         }
@@ -136,6 +143,7 @@ impl<L: Lanes> ClusterJoints<L> {
         });
         self.read_geometry(system, bodies);
         self.condition_gains(system);
+        self.load_couplings(system, source);
         self.stiffness.begin_step(&self.tensions, bodies.len());
         self.update_rope_lengths();
         self.stiffness.update(&self.tensions, system, bodies, scale.substep);
@@ -146,6 +154,7 @@ impl<L: Lanes> ClusterJoints<L> {
         self.stiffness.end_substep(&mut self.tensions);
         self.geometry.build(bodies, &system.nodes, time, h as f32);
         self.read_geometry(system, bodies);
+        self.update_couplings(system, time.into());
     }
 
     fn read_geometry(&mut self, system: &mut System, bodies: &[ClusterBody]) {
@@ -157,7 +166,7 @@ impl<L: Lanes> ClusterJoints<L> {
             for (source, position) in states[index].positions.iter_mut().enumerate().take(bundle.rows.len()) {
                 *position = bundle.position(source, lane);
             }
-            for row in constraint.rows() {
+            for row in constraint.rows().filter(|_| !bundle.layout.is_coupling) {
                 let role = &mut roles[row];
                 let mut geometry = bundle.row_geometry(role.source, lane);
                 if let Role::Transverse(axis) = role.role {
@@ -186,8 +195,13 @@ impl<L: Lanes> ClusterJoints<L> {
     fn condition_gains(&mut self, System { rows, jacobians, vectors, .. }: &mut System) {
         for ((role, row), jacobian) in self.roles.iter_mut().zip(rows).zip(&*jacobians) {
             let gain = conditioned(row.gain, inverse_mass(jacobian));
-            if let Role::Servo { stiffness, .. } = &mut role.role {
-                *stiffness *= if gain < row.gain { gain / row.gain } else { 1.0 };
+            let factor = if gain < row.gain { gain / row.gain } else { 1.0 };
+            match &mut role.role {
+                Role::Servo { stiffness, .. } => *stiffness *= factor,
+                Role::SoftLimit { stiffness, gains, .. } => {
+                    (*stiffness, *gains) = (*stiffness * factor, gains.map(|gain| gain * factor))
+                }
+                _ => (),
             }
             row.gain = gain;
         }
@@ -220,7 +234,10 @@ impl<L: Lanes> ClusterJoints<L> {
             let [a, b] = constraint.nodes.map(|node| system.nodes[node as usize].velocity);
             for index in constraint.scalar_rows.clone() {
                 let role = &mut roles[index];
-                if matches!((role.role, role.is_angular), (Role::Locked, _) | (Role::Limit { .. }, false)) {
+                if matches!(
+                    (role.role, role.is_angular),
+                    (Role::Locked | Role::Coupled { .. }, _) | (Role::Limit { .. }, false)
+                ) {
                     let row = &system.rows[index];
                     let [on_a, on_b] = system.jacobians[index];
                     let speed = (on_a * a + on_b * b).sum() + row.static_speed;
@@ -232,6 +249,7 @@ impl<L: Lanes> ClusterJoints<L> {
                 }
             }
         });
+        self.sum_drifts(system);
     }
 
     /// Whether the present impulses have so much more geometric stiffness that the last solve cannot be trusted. If so,
@@ -259,13 +277,15 @@ impl<L: Lanes> ClusterJoints<L> {
     }
 
     pub fn begin_solve(&mut self, system: &mut System, bodies: &[ClusterBody], h: f64) {
-        let System { nodes, constraints, rows, vectors, .. } = system;
+        let System { nodes, constraints, rows, vectors, is_factored, .. } = system;
         for (constraint, state) in constraints.iter().zip(&self.states) {
             let spin = |node: u32| bodies[node as usize].angular_velocity(&nodes[node as usize].velocity);
             let [a, b] = constraint.nodes.map(spin);
             let angle = f64::from(a.length_squared().max(b.length_squared()).sqrt()) * h;
             for index in constraint.scalar_rows.clone() {
+                let gain = rows[index].gain;
                 self.roles[index].begin_solve(&mut rows[index], state.extent, angle, h);
+                *is_factored &= rows[index].gain == gain;
             }
         }
         self.vector_drives.iter().zip(vectors).for_each(|(drive, vector)| drive.begin_solve(vector, rows));

@@ -61,7 +61,7 @@ impl<L: Lanes> ClusterJoints<L> {
             let force = (row.impulse * role.sign()) as f32 / timing.substep;
             let result = &mut results[role.source];
             match role.role {
-                Role::Locked | Role::Limit { .. } => result.force += force,
+                Role::Locked | Role::Limit { .. } | Role::SoftLimit { .. } => result.force += force,
                 Role::Motor { .. } | Role::Servo { .. } | Role::Vector => {
                     *result = RowState {
                         force: result.force + force,
@@ -70,13 +70,15 @@ impl<L: Lanes> ClusterJoints<L> {
                         ..*result
                     };
                 }
-                Role::Transverse(_) => (),
+                Role::Transverse(_) | Role::Coupled { .. } => (),
             }
         }
         let loads = state.loads.map(|load| load.as_vec3() / timing.dt);
         let sum: f32 = results.iter().map(|result| result.force + result.position + result.speed).sum();
         let is_finite = (loads[0] + loads[1] + sum).is_finite();
-        for (source, result) in results.into_iter().enumerate().take(joint.layout.rows()) {
+        for (source, result) in
+            results.into_iter().enumerate().take(joint.layout.rows().max(joint.layout.is_coupling.into()))
+        {
             joint.record(joint.layout.slot(source), if is_finite { result } else { RowState::default() });
         }
         joint.previous_force = joint.load[0].length();
@@ -91,9 +93,12 @@ pub(super) fn loads(roles: &[JointRow], system: &System, constraint: &Constraint
     let mut loads = [DVec3::ZERO; 2];
     let range = constraint.rows();
     for (role, row) in roles[range.clone()].iter().zip(&system.rows[range]) {
-        if !matches!(role.role, Role::Transverse(_)) {
-            loads[usize::from(role.is_angular)] += role.direction * row.impulse;
-        }
+        let impulse = match role.role {
+            Role::Transverse(_) => continue,
+            Role::Coupled { row, weight, .. } => system.rows[row].impulse * weight,
+            _ => row.impulse,
+        };
+        loads[usize::from(role.is_angular)] += role.direction * impulse;
     }
     loads
 }

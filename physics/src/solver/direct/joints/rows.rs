@@ -6,6 +6,7 @@
 //! limit            as a contact
 //! motor            λ = λ₀ − ρ (u − speed)        within its force
 //! servo            λ = −m (r u + k (x − target)) r and k follow from its frequency; m is the mass that it moves
+//! spring           λ = −h (c u + k (x − rest))   a soft limit is the same beyond its bound, and only pushes
 //! ```
 //!
 //! The two passes of a locked row are RATTLE (Andersen 1983), which conserves the energy of a spinning linkage.
@@ -40,12 +41,19 @@ pub(super) enum Role {
         bound: f64,
         sign: f64,
     },
+    /// `stiffness` is as for a servo. The `gains` are ρ within the limit and beyond it, where its damper acts too.
+    SoftLimit {
+        bound: f64,
+        sign: f64,
+        stiffness: f64,
+        gains: [f64; 2],
+    },
     /// It slows down as it reaches the limits `range`.
     Motor {
         speed: f64,
         range: [f64; 2],
     },
-    /// `stiffness` is the impulse in a sub-step for each unit of error.
+    /// Or a spring. `stiffness` is the impulse in a sub-step for each unit of error.
     Servo {
         target: f64,
         stiffness: f64,
@@ -54,6 +62,13 @@ pub(super) enum Role {
     Vector,
     /// The [geometric stiffness](super::geometric_stiffness) of a distance joint, along this world axis.
     Transverse(usize),
+    /// It applies nothing, and only has the Jacobian and the position for the `row` of a gear or a pulley, of which it is the part
+    /// `weight`. `rigid_gain` is what it would have if it were locked.
+    Coupled {
+        row: usize,
+        weight: f64,
+        rigid_gain: f64,
+    },
 }
 
 /// What a row of the system is to its joint.
@@ -71,12 +86,16 @@ pub(super) struct JointRow {
 
 impl JointRow {
     pub fn sign(&self) -> f64 {
-        if let Role::Limit { sign, .. } = self.role { sign } else { 1.0 }
+        if let Role::Limit { sign, .. } | Role::SoftLimit { sign, .. } = self.role { sign } else { 1.0 }
     }
 
     /// The row's position, from its joint's `coordinate`.
     pub fn position(&self, coordinate: f64) -> f64 {
-        if let Role::Limit { bound, sign } = self.role { (coordinate - bound) * sign } else { coordinate }
+        if let Role::Limit { bound, sign } | Role::SoftLimit { bound, sign, .. } = self.role {
+            (coordinate - bound) * sign
+        } else {
+            coordinate
+        }
     }
 
     /// `extent` is the joint's, and `angle` is the most that one of its bodies turns in a sub-step (rad).
@@ -103,7 +122,11 @@ impl JointRow {
                 row.impulse + row.gain * motor_speed(speed, range, row.position, h)
             }
             Role::Servo { target, stiffness } => stiffness * (target - row.position),
-            Role::Vector | Role::Transverse(_) => return,
+            Role::SoftLimit { stiffness, gains, .. } => {
+                row.gain = gains[usize::from(row.position < 0.0)];
+                -stiffness * row.position
+            }
+            Role::Vector | Role::Transverse(_) | Role::Coupled { .. } => return,
         };
     }
 
@@ -128,7 +151,7 @@ impl JointRow {
             Role::Motor { speed, range } => {
                 row.impulse + row.gain * motor_speed(speed, range, row.position, h)
             }
-            Role::Servo { .. } | Role::Vector => return,
+            Role::Servo { .. } | Role::SoftLimit { .. } | Role::Vector | Role::Coupled { .. } => return,
         };
     }
 
@@ -137,8 +160,8 @@ impl JointRow {
         match self.role {
             Role::Locked | Role::Transverse(_) => row.offset = row.gain * row.speed,
             Role::Limit { .. } => row.offset = row.gain * row.speed.min(-row.position.max(0.0) / h),
-            Role::Motor { .. } | Role::Servo { .. } => row.switch_off(),
-            Role::Vector => (),
+            Role::Motor { .. } | Role::Servo { .. } | Role::SoftLimit { .. } => row.switch_off(),
+            Role::Vector | Role::Coupled { .. } => (),
         }
     }
 }
@@ -148,9 +171,9 @@ fn motor_speed(speed: f64, [low, high]: [f64; 2], position: f64, h: f64) -> f64 
     speed.clamp(((low - position) / h).min(0.0), ((high - position) / h).max(0.0))
 }
 
-/// The gain of a motor or a target drive.
-pub(super) fn drive_gain(scale: &ClusterScale, is_angular: bool) -> f64 {
-    DRIVE_GAIN * scale.mass * if is_angular { scale.leverage() } else { 1.0 }
+/// The gain of a motor or a target drive, whose gears add the inertia `reflected`.
+pub(super) fn drive_gain(scale: &ClusterScale, is_angular: bool, reflected: f64) -> f64 {
+    DRIVE_GAIN * scale.mass * if is_angular { scale.leverage() } else { 1.0 } + DRIVE_GAIN * reflected
 }
 
 /// Drives three coordinates to zero: a target position, a target rotation, or a joint's target orientation.

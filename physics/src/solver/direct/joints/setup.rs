@@ -7,11 +7,11 @@ use glam::{DMat3, DVec3};
 use super::rows::{CORRECTION, JointRow, Role, VectorDrive, drive_gain};
 use crate::base::limits::MAX_LOAD;
 use crate::base::simd::Lanes;
-use crate::joints::{Joint, JointDrive, LinearMode, Servo, Slots};
+use crate::joints::{Joint, JointDrive, JointKind, LinearMode, Servo, Slots, Spring};
 use crate::solver::Timing;
 use crate::solver::direct::block::Vec6;
 use crate::solver::direct::row::Row;
-use crate::solver::direct::scale::ClusterScale;
+use crate::solver::direct::scale::{ClusterScale, MIN_GAIN};
 use crate::solver::direct::system::System;
 use crate::solver::direct::vector_limit::VectorLimit;
 use crate::solver::joint::{JointBundle, RowGeometry, braking_factor, range, servo_spring, servo_target};
@@ -38,7 +38,11 @@ impl<N: Lanes> JointSetup<'_, N> {
         for source in (0..layout.rows()).filter(|_| !layout.is_target_drive) {
             let slot = layout.slot(source);
             let state = joint.rows[slot];
-            let gain = linear_gain * if Slots::LINEAR.has(slot) { 1.0 } else { self.scale.leverage() };
+            let gain = linear_gain * if Slots::LINEAR.has(slot) { 1.0 } else { self.scale.leverage() }
+                + MIN_GAIN * joint.reflected_inertia(slot);
+            for _ in joint.couplings().iter().filter(|_| joint.main_slot() == Some(slot)) {
+                self.add(source, Role::Coupled { row: 0, weight: 0.0, rigid_gain: gain }, Row::default());
+            }
             if layout.locked.has(slot) {
                 self.add(
                     source,
@@ -51,7 +55,14 @@ impl<N: Lanes> JointSetup<'_, N> {
                 for (bound, sign) in range(joint, layout, slot).map(f64::from).into_iter().zip([1.0, -1.0]) {
                     if bound.abs() < f64::from(crate::solver::joint::NO_LIMIT) {
                         let row = Row::unilateral(gain, (impulse * sign).max(0.0));
-                        self.add(source, Role::Limit { bound, sign }, row);
+                        let spring = joint.limit_spring(slot);
+                        if spring.is_on() {
+                            let [implicit, damping, stiffness] = self.spring_gains(source, &spring, gain);
+                            let role = Role::SoftLimit { bound, sign, stiffness, gains: [implicit, damping] };
+                            self.add(source, role, Row { gain: damping, ..row });
+                        } else {
+                            self.add(source, Role::Limit { bound, sign }, row);
+                        }
                     }
                 }
             }
@@ -60,6 +71,9 @@ impl<N: Lanes> JointSetup<'_, N> {
             {
                 self.add_drive(source, drive, gain);
             }
+        }
+        if layout.is_coupling {
+            self.add_coupling();
         }
         let start = self.system.rows.len();
         if layout.linear == LinearMode::Distance {
@@ -80,7 +94,7 @@ impl<N: Lanes> JointSetup<'_, N> {
             let kinds =
                 [(layout.driven.has(0), 0, drive.target.max_force), (turns, last, drive.target.max_torque)];
             for (kind, (_, source, max_force)) in kinds.into_iter().enumerate().filter(|(_, kind)| kind.0) {
-                let gain = DMat3::IDENTITY * drive_gain(self.scale, kind == 1);
+                let gain = DMat3::IDENTITY * drive_gain(self.scale, kind == 1, 0.0);
                 let stiffness = gain / f64::from(self.timing.target_time);
                 let braking_factor = braking_factor(drive, kind, self.timing).into();
                 self.add_vector(source, gain, max_force, VectorDrive { stiffness, braking_factor });
@@ -100,7 +114,7 @@ impl<N: Lanes> JointSetup<'_, N> {
         match drive {
             JointDrive::Motor(motor) => {
                 let range = range(joint, &joint.layout, slot).map(f64::from);
-                let gain = drive_gain(self.scale, !Slots::LINEAR.has(slot));
+                let gain = drive_gain(self.scale, !Slots::LINEAR.has(slot), joint.reflected_inertia(slot));
                 let row = Row::bilateral(gain, impulse, self.max_impulse(motor.max_force));
                 self.add(source, Role::Motor { speed: motor.speed.into(), range }, row);
             }
@@ -115,6 +129,7 @@ impl<N: Lanes> JointSetup<'_, N> {
                     let axis = torque / torque.length_squared().max(1.0);
                     effective_mass.max(axis.dot(load.inertia.as_dmat3() * axis))
                 };
+                let mass = mass + joint.reflected_inertia(slot);
                 let [damping, stiffness] = self.spring(&servo, mass / effective_mass);
                 // No servo is stiffer than a rigid row.
                 let mass = mass.min(rigid_gain / damping);
@@ -128,7 +143,36 @@ impl<N: Lanes> JointSetup<'_, N> {
                     Row::bilateral(mass * damping, impulse, self.max_impulse(servo.max_force)),
                 );
             }
+            JointDrive::Spring { rest, spring } => {
+                let [_, damping, stiffness] = self.spring_gains(source, &spring, rigid_gain);
+                let role = Role::Servo { target: servo_target(joint, slot, rest).into(), stiffness };
+                self.add(source, role, Row::bilateral(damping, impulse, f64::INFINITY));
+            }
         }
+    }
+
+    /// The one row of a gear or a pulley. [`ClusterJoints::load_couplings`](super::ClusterJoints::load_couplings) completes it.
+    fn add_coupling(&mut self) {
+        let impulse = f64::from(self.joint.rows[0].force) * self.scale.substep;
+        let (role, row) = match self.joint.kind {
+            JointKind::Gear => (Role::Locked, Row::bilateral(0.0, impulse, f64::INFINITY)),
+            _ => (Role::Limit { bound: 0.0, sign: 1.0 }, Row::unilateral(0.0, impulse.max(0.0))),
+        };
+        self.system.add_row([Vec6::ZERO; 2], row);
+        self.roles.push(JointRow { role, source: 0, is_angular: false, drift: 0.0, direction: DVec3::ZERO });
+    }
+
+    /// A spring's ρ without its damper and with it, and its impulse in a sub-step for each unit of stretch. It is integrated as a
+    /// [servo](servo_spring) is, and is no stiffer than a rigid row.
+    fn spring_gains(&self, source: usize, spring: &Spring, rigid_gain: f64) -> [f64; 3] {
+        let (h, mass) = (self.scale.substep, self.bundle.row_geometry(source, self.lane).effective_mass);
+        if mass == 0.0 {
+            return [0.0; 3];
+        }
+        let stiffness = f64::from(spring.stiffness) * h;
+        let implicit = stiffness * h * (stiffness * h / (stiffness * h + mass));
+        let damping = implicit + f64::from(spring.damping) * h;
+        [implicit, damping, stiffness].map(|gain| gain * (rigid_gain / damping).min(1.0))
     }
 
     /// r and k of a servo that is tuned to `mass_ratio` times the effective mass of its own two bodies. It must stay
