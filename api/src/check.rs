@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3};
 
-use crate::error::{Fault, Outcome};
+use crate::error::{Blame, Fault, Outcome};
 use crate::limits::{MAX_COORDINATE, MAX_SIDE};
 use crate::units;
 
@@ -113,6 +113,11 @@ pub(crate) fn sides(width: i32, height: i32) -> Outcome<[u32; 2]> {
 
 pub(crate) fn angles(pitch: f32, yaw: f32, roll: f32) -> Outcome<Quat> {
     Ok(units::rotation(Vec3::new(finite("pitch", pitch)?, finite("yaw", yaw)?, finite("roll", roll)?)))
+}
+
+/// Pitch, yaw and roll, given as one argument.
+pub(crate) fn euler(name: &'static str, value: Vec3) -> Outcome<Quat> {
+    angles(value.x, value.y, value.z).blame(name)
 }
 
 pub(crate) fn orientation(name: &'static str, value: Quat) -> Outcome<Quat> {

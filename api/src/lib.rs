@@ -60,7 +60,7 @@
 //! | [Lights](functions::lights) | directional, point and spot lights; shadows | [`b3d_create_light`] |
 //! | [Physics](functions::physics) | gravity, steps, threads, debug lines | [`b3d_init_physics`] |
 //! | [Bodies](functions::bodies) | shapes, motion, forces, filters, targets | [`b3d_create_physics_body`] |
-//! | [Joints](functions::joints) | seven kinds, with limits, motors and servos | [`b3d_create_hinge_joint`] |
+//! | [Joints](functions::joints) | nine kinds, with limits, motors and springs | [`b3d_create_hinge_joint`] |
 //! | [Characters](functions::characters) | shapes that walk, jump, ride and push | [`b3d_create_character_controller`] |
 //! | [Contacts](functions::contacts) | contacts that begin and end, and sensor overlaps | [`b3d_contact_events`] |
 //! | [Queries](functions::queries) | rays, sphere casts, overlaps and picks | [`b3d_ray_cast`], [`b3d_camera_pick`] |
@@ -77,7 +77,7 @@
 //! - **Rotation** is Ry(-yaw)·Rx(pitch)·Rz(roll): +pitch looks down, +yaw turns left, and +roll lifts
 //!   the right side.
 //! - **Vectors.** A lone vector is three floats. Where there are several, each takes an array, a [`Vec3`] or a
-//!   [`nalgebra`] vector.
+//!   [`nalgebra`] vector. So does the `_vec` form of a common setter, such as [`b3d_set_position_vec`].
 //!
 //! # Errors
 //!

@@ -77,7 +77,10 @@ fn every_setting_of_a_body_or_a_character_can_be_read() {
     let names = || FUNCTIONS.iter().map(|&(name, _)| name);
     for setter in names().filter(|name| name.contains("set_physics_body_") || name.contains("set_character_"))
     {
-        assert!(names().any(|name| name == setter.replacen("_set_", "_get_", 1)), "{setter} has no getter");
+        assert!(
+            names().any(|name| name == setter.trim_end_matches("_vec").replacen("_set_", "_get_", 1)),
+            "{setter} has no getter"
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! A mesh on the CPU: vertices and triangles, in submeshes that each have one material.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -21,6 +21,9 @@ pub(crate) struct Submesh {
     pub material: Rc<ModelMaterial>,
 }
 
+/// The corners of each of some convex hulls.
+pub(crate) type Hulls = Rc<[Vec<Vec3>]>;
+
 /// Data that is derived from the vertices and triangles. Any edit clears it.
 #[derive(Clone, Default)]
 struct MeshCache {
@@ -28,6 +31,8 @@ struct MeshCache {
     bounds: OnceCell<(Vec3, Vec3)>,
     joint_bounds: OnceCell<Vec<Option<(Vec3, Vec3)>>>,
     bvh: OnceCell<Rc<Bvh>>,
+    /// The latest convex decomposition, and the limit on its number of hulls.
+    hulls: RefCell<Option<(usize, Hulls)>>,
     gpu_handle: GpuHandle<MeshId>,
 }
 
@@ -125,6 +130,14 @@ impl MeshData {
             };
             Rc::new(Bvh::from_iter(BvhBuildStrategy::Binned, self.triangles.iter().map(bounds).enumerate()))
         })
+    }
+
+    /// Its convex decomposition into at most `max_hulls`, which `find` makes unless it is known.
+    pub fn hulls<E>(&self, max_hulls: usize, find: impl FnOnce() -> Result<Hulls, E>) -> Result<Hulls, E> {
+        let known = self.cache.hulls.take().filter(|known| known.0 == max_hulls);
+        let hulls = known.map_or_else(find, |known| Ok(known.1))?;
+        self.cache.hulls.replace(Some((max_hulls, hulls.clone())));
+        Ok(hulls)
     }
 
     /// In a skinned mesh, the new vertex is bound to the first joint.

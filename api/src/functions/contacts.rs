@@ -31,7 +31,7 @@ use crate::simulate::entity_of;
 pub struct ContactEvent {
     /// Whether the contact began. If not, it ended.
     pub began: bool,
-    /// Whether one of them is a sensor.
+    /// Whether one of them, or the part of it that touches, is a sensor.
     pub sensor: bool,
     /// The entity of one, which may have been freed since.
     pub a: Entity,
@@ -45,12 +45,37 @@ pub struct ContactEvent {
     pub speed: f32,
     /// The normal impulse between them over the step, in newton-seconds.
     pub impulse: f32,
+    /// The [part](crate::Hit::part) of `a` that touches. An end has that of its beginning.
+    pub part_a: i32,
+    /// The part of `b`, likewise.
+    pub part_b: i32,
+}
+
+/// One point at which a body or a character touches another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// The entity that it touches.
+    pub other: Entity,
+    /// Its own [part](crate::Hit::part).
+    pub part: i32,
+    /// The part of the other.
+    pub other_part: i32,
+    /// In the world.
+    pub point: Vec3,
+    /// A unit vector out of the other's surface.
+    pub normal: Vec3,
+    /// The gap between the surfaces in metres, which is negative where they overlap.
+    pub separation: f32,
+    /// Its share of the normal impulse over the last step, in newton-seconds. It is 0 for a character.
+    pub impulse: f32,
 }
 
 fn convert(event: b3d_physics::ContactEvent) -> ContactEvent {
     let b3d_physics::ContactEvent { began, sensor, normal, speed, impulse, .. } = event;
     let [a, b] = event.user_data.map(entity_of);
-    ContactEvent { began, sensor, a, b, point: event.point.as_vec3(), normal, speed, impulse }
+    let [part_a, part_b] = event.parts.map(u32::cast_signed);
+    ContactEvent { began, sensor, a, b, point: event.point.as_vec3(), normal, speed, impulse, part_a, part_b }
 }
 
 /// Takes the events since the last call, oldest first. Past 100,000 unread, the oldest are dropped.
@@ -76,8 +101,44 @@ pub fn b3d_get_contacts(entity: Entity) -> Vec<ContactEvent> {
         };
         let from_entity = |event: ContactEvent| match event.a == entity {
             true => event,
-            false => ContactEvent { a: entity, b: event.a, normal: -event.normal, ..event },
+            false => ContactEvent {
+                a: entity,
+                b: event.a,
+                normal: -event.normal,
+                part_a: event.part_b,
+                part_b: event.part_a,
+                ..event
+            },
         };
         Ok(engine.simulation.actor(actor)?.contacts().map(convert).map(from_entity).collect())
+    })
+}
+
+/// Every point at which an entity's body is touched since the last step, such as the four corners of a crate on a floor. For a
+/// character, it is one point for each solid surface that it touches now.
+///
+/// Sensors have none, and nor has an entity with no body or character.
+#[doc(alias = "b3dGetContactPoints")]
+#[track_caller]
+pub fn b3d_get_contact_points(entity: Entity) -> Vec<ContactPoint> {
+    call("b3d_get_contact_points", |engine| {
+        let Some(actor) = engine.scene[engine.scene.find("entity", entity)?].actor() else {
+            return Ok(Vec::new());
+        };
+        let convert = |found: b3d_physics::ContactPoint| {
+            let b3d_physics::ContactPoint { normal, separation, impulse, .. } = found;
+            let other = entity_of(engine.simulation.world.body(found.other)?.user_data());
+            let [part, other_part] = found.parts.map(u32::cast_signed);
+            Ok(ContactPoint {
+                other,
+                part,
+                other_part,
+                point: found.point.as_vec3(),
+                normal,
+                separation,
+                impulse,
+            })
+        };
+        engine.simulation.actor(actor)?.contact_points().into_iter().map(convert).collect()
     })
 }

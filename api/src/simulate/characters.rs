@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use b3d_physics::{BodyId, CharacterShape, World};
-use glam::{DVec3, Quat, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 
 use super::user_data::body_user_data;
 use crate::error::Outcome;
 use crate::handle::{Actor, Character};
 use crate::scene::{BodyPoseId, NodeId, Scene, SyncMode};
-use crate::units;
+use crate::{check, units};
 
 /// An entity is upright if the world's up is within this of its own Y axis.
 const UPRIGHT_TOLERANCE: f32 = 1e-6;
@@ -24,8 +24,8 @@ struct CharacterBinding {
     origin_height: f32,
     /// The world scale that `origin_height` was measured at.
     scale: Vec3,
-    /// Whether the next step will move the entity up or down, to put a resized model on the feet.
-    is_resized: bool,
+    /// Whether the next step will move the entity, to put a resized or tilted model on the feet.
+    has_new_offset: bool,
     /// The entity's position when the two were last in sync.
     position: Vec3,
 }
@@ -40,8 +40,8 @@ fn origin_height(scene: &Scene, node: NodeId, up: Vec3, scale: Vec3) -> f32 {
     -mesh.vertices().iter().map(|vertex| up.dot(vertex.position * scale)).fold(f32::MAX, f32::min)
 }
 
-fn above(point: DVec3, height: f32) -> DVec3 {
-    point + DVec3::Y * f64::from(height)
+fn above(point: DVec3, up: Vec3, height: f32) -> DVec3 {
+    point + up.as_dvec3() * f64::from(height)
 }
 
 #[derive(Clone, Default)]
@@ -93,7 +93,7 @@ impl CharacterBindings {
         let position = transform.position();
         let up = transform.rotation.conjugate() * Vec3::Y;
         let origin_height = origin_height(scene, node, up, transform.scale);
-        let id = world.add_character(shape, above(position.as_dvec3(), -origin_height))?;
+        let id = world.add_character(shape, above(position.as_dvec3(), Vec3::Y, -origin_height))?;
         let character = Character::next().inspect_err(|_| _ = world.remove_body(id))?;
         self.0.insert(
             character,
@@ -103,7 +103,7 @@ impl CharacterBindings {
                 up,
                 origin_height,
                 scale: transform.scale,
-                is_resized: false,
+                has_new_offset: false,
                 position,
             },
         );
@@ -130,10 +130,59 @@ impl CharacterBindings {
         feet: Vec3,
     ) -> Outcome {
         let binding = self.get_mut(character)?;
-        let position = above(feet.as_dvec3(), binding.origin_height).as_vec3();
+        let position =
+            above(feet.as_dvec3(), world.character(binding.id)?.up(), binding.origin_height).as_vec3();
         scene.set_world_position(binding.node, position)?;
         binding.position = position;
         Ok(world.character_mut(binding.id)?.set_position(feet.as_dvec3())?)
+    }
+
+    /// Where its feet are. While it is off, that follows from its entity, which a parent may have carried away.
+    pub fn feet(&self, world: &World, scene: &mut Scene, character: Character) -> Outcome<DVec3> {
+        let binding = self.get(character)?;
+        let state = world.character(binding.id)?;
+        Ok(match state.body().is_enabled() {
+            true => state.position(),
+            false => above(
+                scene.world_transform(binding.node).position().as_dvec3(),
+                state.up(),
+                -binding.origin_height,
+            ),
+        })
+    }
+
+    /// The entity is moved by the next step, so that it is still drawn between two steps.
+    pub(super) fn set_up(&mut self, world: &mut World, character: Character, up: Vec3) -> Outcome {
+        let binding = self.get_mut(character)?;
+        let mut state = world.character_mut(binding.id)?;
+        let old = state.get().up();
+        state.set_up(up)?;
+        binding.has_new_offset |= state.get().up() != old;
+        Ok(())
+    }
+
+    pub(super) fn set_enabled(
+        &mut self,
+        world: &mut World,
+        scene: &mut Scene,
+        character: Character,
+        enabled: bool,
+    ) -> Outcome {
+        let feet = self.feet(world, scene, character)?;
+        let binding = self.get_mut(character)?;
+        let mut state = world.character_mut(binding.id)?;
+        if enabled == state.get().body().is_enabled() {
+            return Ok(());
+        }
+        if enabled {
+            let position = check::in_range(scene.world_transform(binding.node).position())?;
+            state.set_position(feet)?;
+            binding.position = position;
+        }
+        state.set_enabled(enabled);
+        let mode = if enabled { SyncMode::Driving } else { SyncMode::Static };
+        scene.attach_actor(binding.node, Actor::Character(character), mode);
+        self.sync(world, scene, character)
     }
 
     /// Applies the program's edits of an entity to its character.
@@ -146,11 +195,14 @@ impl CharacterBindings {
         if transform.scale != binding.scale {
             binding.origin_height = origin_height(scene, binding.node, binding.up, transform.scale);
             binding.scale = transform.scale;
-            binding.is_resized = true;
+            binding.has_new_offset = true;
         }
-        state.set_heading(-units::angles(transform.rotation).y.to_radians())?;
+        let up = state.get().up();
+        // A heading is measured after the shortest turn from +Y.
+        let tilt = DQuat::from_rotation_arc(DVec3::Y, up.as_dvec3().normalize()).as_quat();
+        state.set_heading(-units::angles(tilt.conjugate() * transform.rotation).y.to_radians())?;
         if std::mem::replace(&mut binding.position, transform.position()) != binding.position {
-            state.set_position(above(binding.position.as_dvec3(), -binding.origin_height))?;
+            state.set_position(above(binding.position.as_dvec3(), up, -binding.origin_height))?;
         }
         Ok(())
     }
@@ -163,11 +215,15 @@ impl CharacterBindings {
     ) -> Outcome<Vec<(BodyPoseId, Vec3, Quat)>> {
         let mut poses = Vec::new();
         for binding in self.0.values_mut() {
+            let state = world.character(binding.id)?;
+            if !state.body().is_enabled() {
+                continue;
+            }
             // The bodies that it carries have not been moved by that.
-            if std::mem::take(&mut binding.is_resized) {
+            if std::mem::take(&mut binding.has_new_offset) {
                 scene.graph.invalidate(binding.node);
             }
-            let position = above(world.character(binding.id)?.position(), binding.origin_height).as_vec3();
+            let position = above(state.position(), state.up(), binding.origin_height).as_vec3();
             if std::mem::replace(&mut binding.position, position) != position {
                 let rotation = scene.world_transform(binding.node).rotation;
                 if let Some(pose) = scene[binding.node].body_pose() {

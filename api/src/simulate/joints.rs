@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use b3d_physics::{BodyDef, BodyId, BodyRef, JointDef, JointId, World};
+use b3d_physics::{BodyDef, BodyId, BodyRef, JointDef, JointId, JointRef, World};
 use rustc_hash::FxHashMap;
 
 use super::BodiesMut;
@@ -24,8 +24,9 @@ impl JointBindings {
         self.0.len()
     }
 
-    pub(super) fn id(&self, joint: Joint) -> Outcome<JointId> {
-        self.0.get(&joint).copied().ok_or_else(|| joint.unknown("joint"))
+    /// The world's id for a joint that was passed as `argument`.
+    pub fn id(&self, argument: &'static str, joint: Joint) -> Outcome<JointId> {
+        self.0.get(&joint).copied().ok_or_else(|| joint.unknown(argument))
     }
 
     /// The two bodies of a joint, of which the first may be [`Body::WORLD`].
@@ -34,7 +35,7 @@ impl JointBindings {
             let node = scene.graph.node_of(entity_of(world.body(id)?.user_data()));
             Ok(node.and_then(|node| scene[node].body()).unwrap_or_default())
         };
-        let (a, b) = world.joint(self.id(joint)?)?.bodies();
+        let (a, b) = world.joint(self.id("joint", joint)?)?.bodies();
         Ok((a.map_or(Ok(Body::WORLD), handle)?, handle(b)?))
     }
 
@@ -63,21 +64,32 @@ impl JointBindings {
             }
         }
         let id = bodies.world.add_joint(definition)?;
-        let joint = Joint::next().inspect_err(|_| _ = bodies.world.remove_joint(id))?;
-        bodies.world.joint_mut(id)?.set_user_data(joint_user_data(joint));
+        self.register(bodies.world, id)
+    }
+
+    /// Gives a new joint of the world a handle.
+    pub(super) fn register(&mut self, world: &mut World, id: JointId) -> Outcome<Joint> {
+        let joint = Joint::next().inspect_err(|_| _ = world.remove_joint(id))?;
+        world.joint_mut(id)?.set_user_data(joint_user_data(joint));
         Rc::make_mut(&mut self.0).insert(joint, id);
         Ok(joint)
     }
 
     pub(super) fn remove(&mut self, world: &mut World, joint: Joint) -> Outcome {
-        let id = Rc::make_mut(&mut self.0).remove(&joint).ok_or_else(|| joint.unknown("joint"))?;
+        let id = self.id("joint", joint)?;
+        self.forget(world.joint(id)?);
         Ok(world.remove_joint(id)?)
     }
 
     /// For a body that is about to be removed. The world removes its joints with it.
     pub(super) fn forget_joints_of(&mut self, body: BodyRef<'_>) {
-        for joint in body.joints() {
-            Rc::make_mut(&mut self.0).remove(&joint_of(joint));
+        body.joints().for_each(|joint| self.forget(joint));
+    }
+
+    /// Its gears and pulleys go with it.
+    fn forget(&mut self, joint: JointRef<'_>) {
+        for joint in joint.couplings().chain([joint]) {
+            Rc::make_mut(&mut self.0).remove(&joint_of(joint.user_data()));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Making and freeing bodies, joints, characters and ragdolls, where one may replace or own another.
 
-use b3d_physics::{BodyId, CharacterShape, JointDef};
+use b3d_physics::{BodyId, CharacterShape, JointDef, JointId, World};
 
 use super::ragdolls::{RagdollBuilder, RagdollPlan};
 use super::{PartSource, ShapeSource, Simulation};
@@ -25,11 +25,11 @@ impl Simulation {
         Ok(body)
     }
 
-    /// Adds a part to a compound, whose shape is rebuilt when the world is next changed.
-    pub fn add_part(&mut self, scene: &mut Scene, body: Body, part: PartSource, site: Site) -> Outcome {
+    /// Adds parts to a compound, whose shape is rebuilt when the world is next changed.
+    pub fn add_parts(&mut self, scene: &mut Scene, body: Body, parts: &[PartSource], site: Site) -> Outcome {
         self.flush_moves(scene, site);
-        self.bodies_mut().add_part(scene, body, part.clone())?;
-        self.bodies_mut().check_roundness(scene, body, Some(&part), site)
+        self.bodies_mut().add_parts(scene, body, parts)?;
+        parts.iter().try_for_each(|part| self.bodies_mut().check_roundness(scene, body, Some(part), site))
     }
 
     /// Gives a node a character, in place of any body or character that it has.
@@ -74,6 +74,12 @@ impl Simulation {
         self.require_started()?;
         let mut bodies = self.state.bodies.edit(&mut self.world);
         self.state.joints.add(&mut bodies, scene, pair, define)
+    }
+
+    /// Adds the gear or the pulley that `couple` makes.
+    pub fn create_coupling(&mut self, couple: impl FnOnce(&mut World) -> Outcome<JointId>) -> Outcome<Joint> {
+        let id = couple(&mut self.world)?;
+        self.state.joints.register(&mut self.world, id)
     }
 
     pub fn remove_joint(&mut self, joint: Joint) -> Outcome {

@@ -35,7 +35,7 @@ pub(crate) use self::clock::{FrameSteps, StepClock};
 use self::joints::JointBindings;
 pub(crate) use self::queries::SpatialQueries;
 use self::ragdolls::Ragdolls;
-pub(crate) use self::shapes::{PartSource, ShapeSource, Solid};
+pub(crate) use self::shapes::{PartShape, PartSource, ShapeSource, Solid, decompose};
 use self::snapshots::SimulationSnapshot;
 pub(crate) use self::user_data::{entity_of, joint_of};
 use crate::error::{Fault, Outcome};
@@ -138,11 +138,11 @@ impl Simulation {
     }
 
     pub fn joint(&self, joint: Joint) -> Outcome<JointRef<'_>> {
-        Ok(self.world.joint(self.joints().id(joint)?)?)
+        Ok(self.world.joint(self.joints().id("joint", joint)?)?)
     }
 
     pub fn joint_mut(&mut self, joint: Joint) -> Outcome<JointMut<'_>> {
-        Ok(self.world.joint_mut(self.state.joints.id(joint)?)?)
+        Ok(self.world.joint_mut(self.state.joints.id("joint", joint)?)?)
     }
 
     pub fn character(&self, character: Character) -> Outcome<CharacterRef<'_>> {
@@ -164,6 +164,20 @@ impl Simulation {
     /// Teleports a character's feet, and its entity with them.
     pub fn teleport_character(&mut self, scene: &mut Scene, character: Character, feet: Vec3) -> Outcome {
         self.state.characters.teleport(&mut self.world, scene, character, feet)
+    }
+
+    /// While it is off, its entity follows its parent.
+    pub fn set_character_enabled(
+        &mut self,
+        scene: &mut Scene,
+        character: Character,
+        enabled: bool,
+    ) -> Outcome {
+        self.state.characters.set_enabled(&mut self.world, scene, character, enabled)
+    }
+
+    pub fn set_character_up(&mut self, character: Character, up: Vec3) -> Outcome {
+        self.state.characters.set_up(&mut self.world, character, up)
     }
 
     pub fn set_ragdoll_strength(&mut self, entity: Entity, strength: f32) -> Outcome {

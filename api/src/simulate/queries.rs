@@ -29,16 +29,16 @@ impl<'a> SpatialQueries<'a> {
         mask: u32,
         cast: impl Fn(Queries<'_>, DVec3, Vec3, BodyPredicate<'_>) -> Result<I, Error>,
     ) -> Result<Vec<(Entity, Hit)>, Error> {
-        let queries = self.queries;
+        let queries = self.solids_in(mask);
         let mut carriers = Vec::new();
         loop {
-            let accepts = |body: BodyRef<'_>| is_solid_in(mask, body) && !carriers.contains(&body.id());
+            let accepts = |body: BodyRef<'_>| !carriers.contains(&body.id());
             let found = cast(queries, origin, delta, &accepts)?;
             let skipped = carriers.len();
             let mut hits = Vec::new();
             for hit in found {
                 let entity = self.entity_of(hit.body)?;
-                if self.is_skipped_carrier((entity, hit.body), origin, delta, &cast) {
+                if self.is_skipped_carrier((entity, hit.body), origin, delta, mask, &cast) {
                     carriers.push(hit.body);
                 } else {
                     hits.push((entity, hit));
@@ -60,11 +60,11 @@ impl<'a> SpatialQueries<'a> {
         let cast = |world: Queries<'_>, origin: DVec3, delta: Vec3, filter: BodyPredicate<'_>| {
             world.ray_cast(origin, delta, filter)
         };
-        let hits = self.queries.ray_cast_batch(rays, |body| is_solid_in(mask, body))?;
+        let hits = self.solids_in(mask).ray_cast_batch(rays, |_| true)?;
         let checked = hits.into_iter().zip(rays).map(|(hit, &(origin, delta))| {
             let Some(hit) = hit else { return Ok(None) };
             let entity = self.entity_of(hit.body)?;
-            match self.is_skipped_carrier((entity, hit.body), origin, delta, &cast) {
+            match self.is_skipped_carrier((entity, hit.body), origin, delta, mask, &cast) {
                 true => Ok(self.cast(origin, delta, mask, cast)?.pop()),
                 false => Ok(Some((entity, hit))),
             }
@@ -76,9 +76,9 @@ impl<'a> SpatialQueries<'a> {
     pub fn find(
         &self,
         mask: u32,
-        query: impl FnOnce(Queries<'_>, BodyPredicate<'_>) -> Result<Option<Hit>, Error>,
+        query: impl FnOnce(Queries<'_>) -> Result<Option<Hit>, Error>,
     ) -> Result<Option<(Entity, Hit)>, Error> {
-        let hit = query(self.queries, &|body| is_solid_in(mask, body))?;
+        let hit = query(self.solids_in(mask))?;
         hit.map(|hit| Ok((self.entity_of(hit.body)?, hit))).transpose()
     }
 
@@ -86,9 +86,9 @@ impl<'a> SpatialQueries<'a> {
     pub fn overlap(
         &self,
         mask: u32,
-        query: impl FnOnce(Queries<'_>, BodyPredicate<'_>) -> Result<Vec<BodyId>, Error>,
+        query: impl FnOnce(Queries<'_>) -> Result<Vec<BodyId>, Error>,
     ) -> Result<Vec<Entity>, Error> {
-        let found = query(self.queries, &|body| body.layers() & mask != 0)?;
+        let found = query(self.queries.in_layers(mask))?;
         let mut entities = found.into_iter().map(|id| self.entity_of(id)).collect::<Result<Vec<_>, _>>()?;
         entities.sort_unstable();
         Ok(entities)
@@ -100,9 +100,10 @@ impl<'a> SpatialQueries<'a> {
         (entity, id): (Entity, BodyId),
         origin: DVec3,
         delta: Vec3,
+        mask: u32,
         cast: &impl Fn(Queries<'_>, DVec3, Vec3, BodyPredicate<'_>) -> Result<I, Error>,
     ) -> bool {
-        let queries = self.queries;
+        let queries = self.solids_in(mask);
         let is_hit_by = |origin: DVec3, delta: DVec3| {
             let found = cast(queries, origin, delta.as_vec3(), &|body| body.id() == id);
             found.is_ok_and(|found| found.into_iter().next().is_some())
@@ -113,17 +114,18 @@ impl<'a> SpatialQueries<'a> {
         })
     }
 
+    fn solids_in(&self, mask: u32) -> Queries<'a> {
+        self.queries.in_layers(mask).without_sensors()
+    }
+
     fn entity_of(&self, id: BodyId) -> Result<Entity, Error> {
         Ok(entity_of(self.world.body(id)?.user_data()))
     }
 
     fn contains(&self, id: BodyId, point: DVec3) -> bool {
-        let found = Shape::sphere(MIN_SIZE / 2.0)
-            .and_then(|dot| self.queries.overlap(&dot, point, Quat::IDENTITY, |body| body.id() == id));
+        let found = Shape::sphere(MIN_SIZE / 2.0).and_then(|dot| {
+            self.queries.without_sensors().overlap(&dot, point, Quat::IDENTITY, |body| body.id() == id)
+        });
         found.is_ok_and(|found| !found.is_empty())
     }
-}
-
-fn is_solid_in(mask: u32, body: BodyRef<'_>) -> bool {
-    body.layers() & mask != 0 && !body.is_sensor()
 }

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use b3d_physics::{Error, MIN_SIZE, Shape};
+use b3d_physics::{Error, MIN_SIZE, Shape, ShapeKind};
 use glam::{BVec3, Quat, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
@@ -70,40 +70,77 @@ impl Solid {
     }
 }
 
+/// The shape of a part, before it is placed.
+#[derive(Clone)]
+pub(crate) enum PartShape {
+    /// With its full sizes.
+    Solid(Solid, Vec3),
+    /// The convex hull of these points.
+    Hull(Rc<[Vec3]>),
+}
+
+impl PartShape {
+    /// It keeps only the points that are corners.
+    pub fn hull(points: &[Vec3]) -> Result<Self, Error> {
+        Ok(Self::Hull(corners_of(&hull(points)?).into()))
+    }
+}
+
+/// The points of each of at most `max_hulls` hulls that follow a mesh. The mesh keeps them, since they are slow to find.
+pub(crate) fn decompose(geometry: &MeshData, max_hulls: usize) -> Result<Rc<[Vec<Vec3>]>, Error> {
+    geometry.hulls(max_hulls, || {
+        let shape = Shape::decomposed(&scaled(geometry, Vec3::ONE), geometry.triangles(), max_hulls)?;
+        Ok(parts_of(&shape).iter().map(|(hull, ..)| corners_of(hull)).collect())
+    })
+}
+
+/// The parts of a compound.
+pub(super) fn parts_of(shape: &Shape) -> Vec<(Shape, Vec3, Quat)> {
+    if let ShapeKind::Compound { parts } = shape.kind() { parts } else { Vec::new() }
+}
+
+fn corners_of(hull: &Shape) -> Vec<Vec3> {
+    if let ShapeKind::Hull { vertices, .. } = hull.kind() { vertices } else { Vec::new() }
+}
+
 /// A piece of a compound, in its entity's space.
 #[derive(Clone)]
 pub(crate) struct PartSource {
-    pub solid: Solid,
-    pub size: Vec3,
+    pub shape: PartShape,
     pub position: Vec3,
     pub rotation: Quat,
 }
 
 impl PartSource {
     pub fn assemble<'a>(parts: impl Iterator<Item = &'a Self>, scale: Vec3) -> Result<Shape, Error> {
-        let entity = WorldTransform::from(Transform { scale, ..Transform::IDENTITY });
-        Shape::compound(parts.map(|part| part.placed(&entity)).collect::<Result<Vec<_>, _>>()?)
+        Shape::compound(parts.map(|part| part.placed(scale)).collect::<Result<Vec<_>, _>>()?)
     }
 
-    /// Whether its entity's scale would make it other than round.
-    pub(super) fn is_stretched_by(&self, scale: Vec3) -> bool {
-        self.solid.is_stretched_by(self.transform(&Transform { scale, ..Transform::IDENTITY }.into()).scale)
+    /// Its solid, if its entity's scale would make that other than round.
+    pub(super) fn stretched_solid(&self, scale: Vec3) -> Option<Solid> {
+        let PartShape::Solid(solid, _) = self.shape else { return None };
+        solid.is_stretched_by(self.transform(scale).scale).then_some(solid)
     }
 
-    fn transform(&self, entity: &WorldTransform) -> WorldTransform {
-        entity.child(Transform { position: self.position, rotation: self.rotation, scale: Vec3::ONE })
-    }
-
-    fn placed(&self, entity: &WorldTransform) -> Result<(Shape, Vec3, Quat), Error> {
-        let part = self.transform(entity);
+    /// In the space of the body of an entity with this `scale`.
+    pub(super) fn placed(&self, scale: Vec3) -> Result<(Shape, Vec3, Quat), Error> {
+        let part = self.transform(scale);
         let [x, y, z] = Vec3::AXES.map(|axis| (part.matrix.matrix3 * axis).normalize_or_zero());
-        if self.solid == Solid::Box
-            && Vec3::new(x.dot(y), y.dot(z), z.dot(x)).abs().max_element() > SHEAR_TOLERANCE
-        {
-            let points = corners(self.size / 2.0).map(|corner| part.matrix.matrix3 * corner);
-            return Ok((hull(&points)?, part.position(), Quat::IDENTITY));
-        }
-        Ok((self.solid.shape(self.size * part.scale)?, part.position(), part.rotation))
+        let is_sheared = Vec3::new(x.dot(y), y.dot(z), z.dot(x)).abs().max_element() > SHEAR_TOLERANCE;
+        let points = match &self.shape {
+            PartShape::Hull(points) => &points[..],
+            PartShape::Solid(Solid::Box, size) if is_sheared => &corners(size / 2.0),
+            PartShape::Solid(solid, size) => {
+                return Ok((solid.shape(size * part.scale)?, part.position(), part.rotation));
+            }
+        };
+        let points: Vec<_> = points.iter().map(|&point| part.matrix.matrix3 * point).collect();
+        Ok((hull(&points)?, part.position(), Quat::IDENTITY))
+    }
+
+    fn transform(&self, scale: Vec3) -> WorldTransform {
+        let entity = WorldTransform::from(Transform { scale, ..Transform::IDENTITY });
+        entity.child(Transform { position: self.position, rotation: self.rotation, scale: Vec3::ONE })
     }
 }
 
@@ -127,6 +164,14 @@ impl ShapeSource {
                 outcome => outcome,
             },
             Self::Compound(parts) => PartSource::assemble(parts.iter(), scale),
+        }
+    }
+
+    pub fn part_count(&self) -> usize {
+        match self {
+            Self::Solid { .. } | Self::Hull(_) => 1,
+            Self::Mesh(geometry) => geometry.triangles().len(),
+            Self::Compound(parts) => parts.len(),
         }
     }
 

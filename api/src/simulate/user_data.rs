@@ -1,7 +1,5 @@
 //! What is stored in the user data of bodies and joints, so that steps, hits and events need no look-up.
 
-use b3d_physics::JointRef;
-
 use crate::handle::{Entity, Joint};
 use crate::scene::BodyPoseId;
 
@@ -23,6 +21,6 @@ pub(super) fn joint_user_data(joint: Joint) -> u64 {
     joint.0 as u64
 }
 
-pub(crate) fn joint_of(joint: JointRef<'_>) -> Joint {
-    Joint(joint.user_data() as i32)
+pub(crate) fn joint_of(user_data: u64) -> Joint {
+    Joint(user_data as i32)
 }

@@ -27,7 +27,6 @@ impl Motor {
 /// of its bodies and of all that is joined to them. Under that weight it sags by g/(2π·hertz)².
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-
 pub struct Servo {
     /// The undamped natural frequency (Hz), up to 10,000. With 0 it is off.
     pub hertz: f32,

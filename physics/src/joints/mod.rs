@@ -119,6 +119,8 @@ pub(crate) struct Joint {
     /// The force (N) and the torque (N·m) that break it.
     pub break_limits: [f32; 2],
     pub broken: bool,
+    /// Whether the direct solver left it with more error than a sub-step may see.
+    pub is_open: bool,
     pub collide_connected: bool,
     pub user_data: u64,
     pub serial: u64,
@@ -226,6 +228,7 @@ impl Joint {
             limit_springs: None,
             break_limits: [f32::INFINITY; 2],
             broken: false,
+            is_open: false,
             collide_connected: false,
             user_data: 0,
             serial: 0,

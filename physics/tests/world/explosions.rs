@@ -1,5 +1,7 @@
 //! Explosions.
 
+use std::f32::consts::FRAC_PI_4;
+
 use crate::kit::*;
 
 #[test]
@@ -8,7 +10,7 @@ fn the_impulse_goes_with_the_area_that_faces_the_blast_and_falls_with_distance()
         let (center, radius) = (DVec3::new(300.0, -20.0, 7.0), 100.0 * size);
         let disc = Shape::cylinder(0.5 * size, size).unwrap();
         let shapes =
-            [(cuboid([size, size, 2.0 * size]), 2.0), (disc, 0.785_4), (sphere(0.5 * size), 0.785_4)];
+            [(cuboid([size, size, 2.0 * size]), 2.0), (disc, FRAC_PI_4), (sphere(0.5 * size), FRAC_PI_4)];
         for ((shape, area), fraction) in shapes.into_iter().zip([0.2, 0.5, 0.7]) {
             let (mut world, turn) = (weightless(), Quat::from_scaled_axis(Vec3::new(0.3, 1.0, -2.0)));
             let away = turn * Vec3::Y;

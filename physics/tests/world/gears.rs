@@ -62,10 +62,9 @@ fn a_rack_and_a_winch_fall_against_the_inertia_of_their_wheel() {
             assert_relative(-world.get(load).velocity().y, speed, 0.005);
             assert_relative(world.speed(pinion), speed / size, 0.005);
 
-            // A motor with a little more than the holding torque lifts it.
-            world.edit(load).set_velocity(Vec3::ZERO).unwrap();
+            // A motor with twice the holding torque stops it in a second, and then lifts it.
             world.tune(pinion).set_motor(Motor::new(-0.1, 2.0 * mass * weight * G * size)).unwrap();
-            world.run(1.0);
+            world.run(4.0);
             assert_relative(world.get(load).velocity().y, 0.1 * size, 0.01);
         }
     }

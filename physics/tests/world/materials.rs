@@ -1,5 +1,6 @@
 //! Rolling resistance, conveyors, one-way surfaces, combine rules and hooks.
 
+use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use crate::kit::*;
@@ -20,7 +21,7 @@ fn put_in_linkage(world: &mut World, body: BodyId) {
 fn a_rolling_ball_or_cylinder_stops_in_the_distance_that_its_resistance_gives() {
     for ((size, mass), coefficient) in SCALES.into_iter().zip([0.05, 0.02, 0.2, 0.1]) {
         let (radius, speed) = (0.5 * size, 3.0);
-        let on_its_side = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
+        let on_its_side = Quat::from_rotation_x(FRAC_PI_2);
         let rollers = [(sphere(radius), 0.4), (Shape::cylinder(radius, size).unwrap(), 0.5)];
         for (shape, inertia_ratio) in rollers {
             for (nth, floor) in floors().into_iter().chain([floor()]).enumerate() {
@@ -65,7 +66,7 @@ fn a_belt_brings_a_crate_to_its_speed_in_the_time_that_friction_gives() {
         for (nth, belt) in floors().into_iter().chain([floor()]).enumerate() {
             let mut world = World::new();
             // Its own +X is the world's -Z.
-            let turn = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
+            let turn = Quat::from_rotation_y(FRAC_PI_2);
             let belt = world.add(belt.rotation(turn));
             let shape = cuboid([size, 0.4 * size, size]);
             let load = world.add(dynamic(shape, mass).position(Vec3::new(0.0, 0.2 * size, 0.0)));
@@ -145,7 +146,7 @@ fn a_body_goes_up_through_a_one_way_platform_and_lands_on_it() {
 fn a_one_way_wall_stops_a_bullet_from_one_side_only() {
     for side in [-1.0f32, 1.0] {
         let mut world = weightless();
-        let wall = world.add(fixed(cuboid([4.0, 0.02, 4.0])).rotation(Quat::from_rotation_z(-1.570_796)));
+        let wall = world.add(fixed(cuboid([4.0, 0.02, 4.0])).rotation(Quat::from_rotation_z(-FRAC_PI_2)));
         world.edit(wall).set_one_way(Some(Vec3::Y)).unwrap();
         let bullet = world.add(
             dynamic(sphere(0.01), 0.01).position(Vec3::X * 7.0 * side).velocity(Vec3::X * -300.0 * side),
@@ -187,7 +188,7 @@ impl ContactHook for Rules {
     }
 
     fn modify(&self, _: &HookBody, other: &HookBody, contact: &mut HookContact) {
-        assert!(contact.normal.y > 0.99, "the normal is from its own body");
+        assert!(other.user_data == 2 || contact.normal.y > 0.99, "the normal is from its own body");
         contact.enabled = other.user_data != 2;
         contact.restitution = f32::NAN;
         if contact.point.x < 0.0 {

@@ -81,7 +81,11 @@ fn the_layers_of_a_part_decide_what_it_holds_and_what_queries_find() {
         );
 
         let hit = |x: f32, mask| {
-            world.queries().in_layers(mask).ray_cast([x, 1.0, 9.3], Vec3::Y * -2.0, |_| true).unwrap()
+            world
+                .queries()
+                .in_layers(mask)
+                .ray_cast(Vec3::new(x, 1.0, 9.3), Vec3::Y * -2.0, |_| true)
+                .unwrap()
         };
         assert!(hit(3.4, 1).is_none() && hit(-3.4, 2).is_none());
         assert!(right.contains(&hit(3.4, 2).unwrap().part));

@@ -26,6 +26,7 @@ macro_rules! plain {
 
 plain!((), bool, u32, u64, f32, String, Vec3, Quat, [u8; 4], PhysicsStats, RenderStats);
 plain!((f32, f32), (i32, i32), (u32, u32), (Vec3, Vec3), (Body, Body), (i32, f32, f32));
+plain!((f32, f32, f32), (Vec3, f32, f32), (Joint, Joint), (Vec3, Quat, Vec3, Quat));
 
 macro_rules! handles {
     ($($type:ty => $list:ident),*) => {$(

@@ -241,6 +241,18 @@ impl Arguments {
         Vec::from_iter((0..self.random.u8(..3)).map(|_| (self.vector(), self.vector()))).leak()
     }
 
+    pub fn points(&mut self) -> &'static [Vec3] {
+        Vec::from_iter((0..self.random.u8(..8)).map(|_| self.vector())).leak()
+    }
+
+    pub fn scale(&mut self) -> Vec3 {
+        Vec3::new(self.size(), self.size(), self.size())
+    }
+
+    pub fn part(&mut self) -> i32 {
+        self.one_of(&[0, 0, 0, 1, 1, 2, 5])
+    }
+
     pub fn sizes(&mut self) -> Vec3 {
         Vec3::new(self.size(), self.any_size(), self.any_size())
     }

@@ -67,6 +67,7 @@ pub fn audit(live: &mut Handles) -> Reading {
     }
     found.bodies.sort_unstable();
     found.characters.sort_unstable();
+    found.joints.extend(found.joints.clone().into_iter().flat_map(b3d_get_joint_couplings));
     found.joints.sort_unstable();
     found.joints.dedup();
     found.joints.iter().for_each(|&joint| read_joint(joint, &found.bodies, &mut reading.physics));
@@ -98,6 +99,13 @@ fn read_body(body: Body, entity: Entity, words: &mut Vec<u32>) {
     assert!(velocity.length() <= 500.1, "the velocity of {body:?} is {velocity}");
     words.extend([body.0, b3d_get_physics_body_mode(body)].map(i32::cast_unsigned));
     finite(words, "mass", body.0, &[b3d_get_physics_body_mass(body), b3d_get_physics_body_friction(body)]);
+    words.push(b3d_count_physics_parts(body).cast_unsigned());
+    for part in 0..b3d_count_physics_parts(body).min(6) {
+        words.extend([
+            b3d_get_physics_part_friction(body, part).to_bits(),
+            b3d_get_physics_part_sensor(body, part).into(),
+        ]);
+    }
     finite(words, "body position", body.0, b3d_get_physics_body_position(body).as_ref());
     finite(words, "angular velocity", body.0, b3d_get_physics_body_angular_velocity(body).as_ref());
 }

@@ -45,6 +45,13 @@ pub const UNDONE: &[Function] = functions! {
     b3d_point_entity_at(entity, x, x, x);
     b3d_set_world_position(entity, x, x, x);
     b3d_set_world_orientation(entity, orientation);
+    b3d_set_position_vec(entity, vector);
+    b3d_set_rotation_vec(entity, vector);
+    b3d_set_scale_vec(entity, scale);
+    b3d_translate_entity_vec(entity, vector);
+    b3d_move_entity_vec(entity, vector);
+    b3d_set_world_position_vec(entity, vector);
+    b3d_point_entity_at_vec(entity, vector);
     b3d_solve_two_bone_ik(entity, entity, entity, vector, vector);
 
     b3d_set_gravity(x, real(-20.0..=0.0), x);
@@ -57,6 +64,7 @@ pub const UNDONE: &[Function] = functions! {
     b3d_physics_checksum();
     b3d_contact_events();
     b3d_get_contacts(entity);
+    b3d_get_contact_points(entity);
     b3d_ray_cast(vector, vector, bits);
     b3d_ray_cast_all(vector, vector, bits);
     b3d_sphere_cast(vector, vector, size, bits);
@@ -111,6 +119,28 @@ pub const UNDONE: &[Function] = functions! {
     b3d_set_physics_body_target(body, vector, orientation, budget, budget);
     b3d_set_physics_body_target_velocity(body, vector, vector);
     b3d_clear_physics_body_target(body);
+    b3d_set_physics_body_position_vec(body, vector);
+    b3d_set_physics_body_velocity_vec(body, vector);
+    b3d_set_physics_body_angular_velocity_vec(body, vector);
+    b3d_apply_physics_force_vec(body, vector);
+    b3d_apply_physics_torque_vec(body, vector);
+    b3d_apply_physics_impulse_vec(body, vector);
+    b3d_explode(vector, real(0.5..=9.0), angle, bits, bits);
+    b3d_set_physics_body_rolling_resistance(body, fraction);
+    b3d_set_physics_body_surface_velocity(body, x, x, x);
+    b3d_set_physics_body_one_way(body, x, x, x);
+    b3d_set_physics_body_combine(body, int(0..=5), int(0..=5));
+    b3d_add_physics_body_hull(body, points);
+    b3d_add_physics_body_hulls(body, entity, one_of(&[1, 1, 1, 1, 1, 1, 1, 2]));
+    b3d_set_physics_part_pose(body, part, vector, vector);
+    b3d_remove_physics_part(body, part);
+    b3d_set_physics_part_friction(body, part, fraction);
+    b3d_set_physics_part_restitution(body, part, fraction);
+    b3d_set_physics_part_material(body, part, int(0..=9));
+    b3d_set_physics_part_layers(body, part, bits, bits);
+    b3d_set_physics_part_sensor(body, part, on);
+    b3d_clear_physics_part_settings(body, part);
+    b3d_copy_physics_part_settings(body, part, part, part);
 
     b3d_create_pin_joint(support, body, vector);
     b3d_create_hinge_joint(support, body, vector, vector);
@@ -130,6 +160,18 @@ pub const UNDONE: &[Function] = functions! {
     b3d_set_joint_axis_servo(joint, int(0..=5), x, size, fraction, budget);
     b3d_set_joint_break_limits(joint, budget, budget);
     b3d_set_joint_collide_connected(joint, on);
+    b3d_set_joint_spring(joint, x, level, size);
+    b3d_set_joint_limit_spring(joint, level, size);
+    b3d_set_joint_axis_spring(joint, int(0..=5), x, level, size);
+    b3d_set_joint_axis_limit_spring(joint, int(0..=5), level, size);
+    b3d_set_joint_twist_limits(joint, real(-180.0..=20.0), real(0.0..=180.0));
+    b3d_set_joint_oval_cone(joint, vector, bound(0.0..=180.0), bound(0.0..=180.0));
+    b3d_set_joint_frames(joint, vector, orientation, vector, orientation);
+    b3d_create_gear_joint(joint, joint, x);
+    b3d_create_pulley_joint(joint, joint, size);
+    b3d_set_joint_ratio(joint, x);
+    b3d_set_joint_rope_length(joint, real(0.0..=9.0));
+    b3d_joint_breaks();
 
     b3d_create_character_controller(entity, size, size);
     b3d_free_character_controller(character);
@@ -155,6 +197,11 @@ pub const UNDONE: &[Function] = functions! {
     b3d_set_character_predictive_distance(character, fraction);
     b3d_set_character_back_faces(character, on);
     b3d_set_character_layers(character, bits, bits);
+    b3d_set_character_up(character, x, x, x);
+    b3d_set_character_enabled(character, on);
+    b3d_move_character_vec(character, vector);
+    b3d_set_character_position_vec(character, vector);
+    b3d_set_character_velocity_vec(character, vector);
 };
 
 /// Those that are slow or destroy much of the state, and so are called seldom.
@@ -375,6 +422,18 @@ pub const OTHERS: &[Function] = functions! {
     b3d_get_physics_body_target(body);
     b3d_get_physics_body_target_velocity(body);
     b3d_get_physics_body_joints(body);
+    b3d_get_physics_body_shape(body);
+    b3d_get_physics_body_rolling_resistance(body);
+    b3d_get_physics_body_surface_velocity(body);
+    b3d_get_physics_body_one_way(body);
+    b3d_get_physics_body_combine(body);
+    b3d_count_physics_parts(body);
+    b3d_get_physics_part_pose(body, part);
+    b3d_get_physics_part_friction(body, part);
+    b3d_get_physics_part_restitution(body, part);
+    b3d_get_physics_part_material(body, part);
+    b3d_get_physics_part_layers(body, part);
+    b3d_get_physics_part_sensor(body, part);
 
     b3d_joint_exists(any_joint);
     b3d_get_joint_bodies(joint);
@@ -390,6 +449,17 @@ pub const OTHERS: &[Function] = functions! {
     b3d_get_joint_break_limits(joint);
     b3d_is_joint_broken(joint);
     b3d_get_joint_collide_connected(joint);
+    b3d_get_joint_spring(joint);
+    b3d_get_joint_limit_spring(joint);
+    b3d_get_joint_twist_limits(joint);
+    b3d_get_joint_oval_cone(joint);
+    b3d_get_joint_frames(joint);
+    b3d_get_joint_ratio(joint);
+    b3d_get_joint_rope_length(joint);
+    b3d_get_joint_couplings(joint);
+    b3d_get_coupled_joints(joint);
+    b3d_get_joint_axis_spring(joint, int(0..=5));
+    b3d_get_joint_axis_limit_spring(joint, int(0..=5));
 
     b3d_character_exists(any_character);
     b3d_get_entity_character(entity);
@@ -417,6 +487,9 @@ pub const OTHERS: &[Function] = functions! {
     b3d_get_character_predictive_distance(character);
     b3d_get_character_back_faces(character);
     b3d_get_character_layers(character);
+    b3d_get_character_up(character);
+    b3d_get_character_enabled(character);
+    b3d_get_character_ground_part(character);
 };
 
 pub fn all() -> impl Iterator<Item = &'static Function> {

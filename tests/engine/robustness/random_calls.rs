@@ -20,7 +20,9 @@ const CALLS: u64 = 5000;
 /// One round in this many draws its frames, which is slow.
 const DRAWN_ROUNDS: u64 = 64;
 /// Getters that return a limit or a budget, which may be infinite.
-const UNBOUNDED: [&str; 6] = [
+const UNBOUNDED: [&str; 8] = [
+    "b3d_get_joint_twist_limits",
+    "b3d_get_joint_oval_cone",
     "b3d_get_joint_limits",
     "b3d_get_joint_axis_limits",
     "b3d_get_joint_cone",
@@ -120,7 +122,13 @@ impl Round {
         b3d_create_character_controller(place(b3d_create_cube()), 0.3, 1.8);
         b3d_add_physics_body_shape(d, BODY_CYLINDER, Vec3::ONE, Vec3::ZERO, Vec3::ZERO);
         b3d_create_6dof_joint(a, b, Vec3::ONE);
-        b3d_create_hinge_joint(b, c, Vec3::ONE, Vec3::X);
+        b3d_add_physics_body_shape(d, BODY_BOX, Vec3::ONE, Vec3::X, Vec3::ZERO);
+        let hinge = b3d_create_hinge_joint(b, c, Vec3::ONE, Vec3::X);
+        let ropes = [a, d].map(|load| {
+            b3d_create_distance_joint(Body::WORLD, load, Vec3::Y * 6.0, b3d_get_physics_body_position(load))
+        });
+        b3d_create_pulley_joint(ropes[0], ropes[1], 1.0);
+        b3d_create_gear_joint(hinge, ropes[0], 0.01);
         b3d_create_cone_twist_joint(c, d, Vec3::ONE, Vec3::Y, 45.0, 45.0);
         let wrist = at(child_of(at(child_of(b3d_create_pivot()), 1.0, 0.0, 0.0)), 1.0, 0.0, 0.0);
         b3d_set_entity_name(wrist, "arm");

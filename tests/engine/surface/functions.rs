@@ -103,6 +103,40 @@ functions! {
         b3d_set_physics_body_target_velocity(body: Body, linear: U, angular: V);
         b3d_get_physics_body_target_velocity(body: Body) -> (Vec3, Vec3);
         b3d_clear_physics_body_target(body: Body);
+        b3d_add_physics_body_hull(body: Body, points: &[Vec3]) -> bool;
+        b3d_add_physics_body_hulls(body: Body, mesh: Entity, max_hulls: i32) -> i32;
+        b3d_count_physics_parts(body: Body) -> i32;
+        b3d_set_physics_part_pose(body: Body, part: i32, position: U, angles: V);
+        b3d_get_physics_part_pose(body: Body, part: i32) -> (Vec3, Vec3);
+        b3d_remove_physics_part(body: Body, part: i32);
+        b3d_get_physics_body_shape(body: Body) -> i32;
+        b3d_apply_physics_force_vec(body: Body, force: U);
+        b3d_apply_physics_torque_vec(body: Body, torque: U);
+        b3d_apply_physics_impulse_vec(body: Body, impulse: U);
+        b3d_explode(center: U, radius: f32, impulse: f32, mask: u32, wall_mask: u32) -> Vec<(Entity, Vec3)>;
+        b3d_set_physics_part_friction(body: Body, part: i32, friction: f32);
+        b3d_get_physics_part_friction(body: Body, part: i32) -> f32;
+        b3d_set_physics_part_restitution(body: Body, part: i32, restitution: f32);
+        b3d_get_physics_part_restitution(body: Body, part: i32) -> f32;
+        b3d_set_physics_part_material(body: Body, part: i32, tag: i32);
+        b3d_get_physics_part_material(body: Body, part: i32) -> i32;
+        b3d_set_physics_part_layers(body: Body, part: i32, layers: u32, mask: u32);
+        b3d_get_physics_part_layers(body: Body, part: i32) -> (u32, u32);
+        b3d_set_physics_part_sensor(body: Body, part: i32, sensor: bool);
+        b3d_get_physics_part_sensor(body: Body, part: i32) -> bool;
+        b3d_clear_physics_part_settings(body: Body, part: i32);
+        b3d_copy_physics_part_settings(body: Body, part: i32, first: i32, count: i32);
+        b3d_set_physics_body_position_vec(body: Body, position: U);
+        b3d_set_physics_body_velocity_vec(body: Body, velocity: U);
+        b3d_set_physics_body_angular_velocity_vec(body: Body, velocity: U);
+        b3d_set_physics_body_rolling_resistance(body: Body, coefficient: f32);
+        b3d_get_physics_body_rolling_resistance(body: Body) -> f32;
+        b3d_set_physics_body_surface_velocity(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_surface_velocity(body: Body) -> Vec3;
+        b3d_set_physics_body_one_way(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_one_way(body: Body) -> Vec3;
+        b3d_set_physics_body_combine(body: Body, friction: i32, restitution: i32);
+        b3d_get_physics_body_combine(body: Body) -> (i32, i32);
     }
     cameras {
         b3d_create_camera() -> Entity;
@@ -166,6 +200,14 @@ functions! {
         b3d_get_character_back_faces(character: Character) -> bool;
         b3d_set_character_layers(character: Character, layers: u32, mask: u32);
         b3d_get_character_layers(character: Character) -> (u32, u32);
+        b3d_set_character_enabled(character: Character, enabled: bool);
+        b3d_get_character_enabled(character: Character) -> bool;
+        b3d_move_character_vec(character: Character, velocity: U);
+        b3d_get_character_ground_part(character: Character) -> i32;
+        b3d_set_character_position_vec(character: Character, position: U);
+        b3d_set_character_velocity_vec(character: Character, velocity: U);
+        b3d_set_character_up(character: Character, x: f32, y: f32, z: f32);
+        b3d_get_character_up(character: Character) -> Vec3;
     }
     collisions {
         b3d_set_entity_type(entity: Entity, kind: i32);
@@ -186,6 +228,7 @@ functions! {
     contacts {
         b3d_contact_events() -> Vec<ContactEvent>;
         b3d_get_contacts(entity: Entity) -> Vec<ContactEvent>;
+        b3d_get_contact_points(entity: Entity) -> Vec<ContactPoint>;
     }
     entities {
         b3d_create_pivot() -> Entity;
@@ -233,6 +276,13 @@ functions! {
         b3d_transform_point(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3;
         b3d_transform_vector(x: f32, y: f32, z: f32, from: Entity, to: Entity) -> Vec3;
         b3d_entity_distance(a: Entity, b: Entity) -> f32;
+        b3d_set_world_position_vec(entity: Entity, position: U);
+        b3d_point_entity_at_vec(entity: Entity, point: U);
+        b3d_set_position_vec(entity: Entity, position: U);
+        b3d_set_rotation_vec(entity: Entity, angles: U);
+        b3d_set_scale_vec(entity: Entity, scale: U);
+        b3d_translate_entity_vec(entity: Entity, offset: U);
+        b3d_move_entity_vec(entity: Entity, offset: U);
     }
     frame {
         b3d_running() -> bool;
@@ -299,6 +349,29 @@ functions! {
         b3d_is_joint_broken(joint: Joint) -> bool;
         b3d_set_joint_collide_connected(joint: Joint, collide: bool);
         b3d_get_joint_collide_connected(joint: Joint) -> bool;
+        b3d_create_gear_joint(first: Joint, second: Joint, ratio: f32) -> Joint;
+        b3d_create_pulley_joint(first: Joint, second: Joint, ratio: f32) -> Joint;
+        b3d_set_joint_ratio(joint: Joint, ratio: f32);
+        b3d_get_joint_ratio(joint: Joint) -> f32;
+        b3d_set_joint_rope_length(joint: Joint, length: f32);
+        b3d_get_joint_rope_length(joint: Joint) -> f32;
+        b3d_get_coupled_joints(joint: Joint) -> (Joint, Joint);
+        b3d_get_joint_couplings(joint: Joint) -> Vec<Joint>;
+        b3d_set_joint_twist_limits(joint: Joint, low: f32, high: f32);
+        b3d_get_joint_twist_limits(joint: Joint) -> (f32, f32);
+        b3d_set_joint_oval_cone(joint: Joint, direction: U, along: f32, across: f32);
+        b3d_get_joint_oval_cone(joint: Joint) -> (Vec3, f32, f32);
+        b3d_set_joint_frames(joint: Joint, anchor_a: U, orientation_a: Q, anchor_b: V, orientation_b: Q);
+        b3d_get_joint_frames(joint: Joint) -> (Vec3, Quat, Vec3, Quat);
+        b3d_set_joint_spring(joint: Joint, rest: f32, stiffness: f32, damping: f32);
+        b3d_get_joint_spring(joint: Joint) -> (f32, f32, f32);
+        b3d_set_joint_limit_spring(joint: Joint, stiffness: f32, damping: f32);
+        b3d_get_joint_limit_spring(joint: Joint) -> (f32, f32);
+        b3d_set_joint_axis_spring(joint: Joint, axis: i32, rest: f32, stiffness: f32, damping: f32);
+        b3d_get_joint_axis_spring(joint: Joint, axis: i32) -> (f32, f32, f32);
+        b3d_set_joint_axis_limit_spring(joint: Joint, axis: i32, stiffness: f32, damping: f32);
+        b3d_get_joint_axis_limit_spring(joint: Joint, axis: i32) -> (f32, f32);
+        b3d_joint_breaks() -> Vec<JointBreak>;
     }
     lights {
         b3d_create_light(kind: i32) -> Entity;

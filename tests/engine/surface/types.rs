@@ -15,6 +15,8 @@ pub const TYPES: &[&str] = &[
     "Snapshot",
     "Hit",
     "ContactEvent",
+    "ContactPoint",
+    "JointBreak",
     "PhysicsStats",
     "RenderStats",
     "Error",
@@ -57,7 +59,12 @@ records! {
     Hit { entity: Entity, point: Vec3, normal: Vec3, distance: f32, material: i32, part: i32 }
     ContactEvent {
         began: bool, sensor: bool, a: Entity, b: Entity, point: Vec3, normal: Vec3, speed: f32, impulse: f32,
+        part_a: i32, part_b: i32,
     }
+    ContactPoint {
+        other: Entity, part: i32, other_part: i32, point: Vec3, normal: Vec3, separation: f32, impulse: f32,
+    }
+    JointBreak { joint: Joint, point: Vec3, force: Vec3, torque: Vec3 }
     PhysicsStats {
         bodies: u64, awake_bodies: u64, contacts: u64, joints: u64, characters: u64,
         step_ms: f32, characters_ms: f32, broad_phase_ms: f32, narrow_phase_ms: f32, islands_ms: f32,

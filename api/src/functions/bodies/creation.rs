@@ -9,10 +9,10 @@ use super::modes::check_mass;
 use crate::assets::MeshData;
 use crate::check;
 use crate::engine::{Engine, call};
-use crate::error::{Blame, Fault, Outcome};
+use crate::error::{Fault, Outcome};
 use crate::handle::{Actor, Body, Entity};
 use crate::scene::{NodeId, Scene};
-use crate::simulate::{PartSource, ShapeSource, Solid};
+use crate::simulate::{ShapeSource, Solid};
 
 /// A shape of [`b3d_create_physics_body`]: a box.
 pub const BODY_BOX: i32 = 0;
@@ -28,7 +28,7 @@ pub const BODY_CAPSULE: i32 = 3;
 pub const BODY_CYLINDER: i32 = 4;
 /// A shape of [`b3d_create_physics_body`]: the convex hull of the vertices of the entity's mesh.
 pub const BODY_HULL: i32 = 5;
-/// A shape of [`b3d_create_physics_body`]: parts fixed together, which [`b3d_add_physics_body_shape`] adds.
+/// A shape of [`b3d_create_physics_body`]: parts fixed together, which [`b3d_add_physics_body_shape`](crate::b3d_add_physics_body_shape) adds.
 pub const BODY_COMPOUND: i32 = 6;
 // 7 is reserved for terrain.
 /// A shape of [`b3d_create_physics_body`]: a cone with its tip along +Y, and its origin half-way up. It is truly round.
@@ -47,7 +47,7 @@ pub const BODY_CONE: i32 = 8;
 /// - **Zeros** for all the sizes take the size and the centre from the bounds of the entity's mesh.
 /// - The body starts at the entity's world pose. Setting that pose teleports it, and scaling the
 ///   entity resizes it.
-/// - It starts with a friction of 0.2, no bounce, a damping of 0.05 and CCD on, in layer 1.
+/// - It starts with a friction of 0.5, no bounce, a damping of 0.05 and CCD on, in layer 1.
 ///
 /// It fails, and leaves the entity the body that it had, before
 /// [`b3d_init_physics`](crate::b3d_init_physics), for a size or mass that is negative or not finite,
@@ -110,66 +110,29 @@ pub fn b3d_create_physics_body(
     })
 }
 
-/// Adds a box, a sphere, a capsule, a cylinder or a cone to a [`BODY_COMPOUND`], and returns whether it succeeded.
-///
-/// `size` is as for [`b3d_create_physics_body`]. `position` and `angles` (pitch, yaw and roll) are in the
-/// entity's space, so the part is scaled as a child of the entity would be. The body keeps its mass,
-/// which is spread over all the parts by their volume.
-///
-/// It fails for a body that is not a compound, and for a size of zero.
-///
-/// ```
-/// use b3d_api::*;
-///
-/// b3d_init_physics();
-/// let hammer = b3d_create_physics_body(b3d_create_pivot(), BODY_COMPOUND, 1.2, 0.0, 0.0, 0.0);
-/// b3d_add_physics_body_shape(hammer, BODY_CYLINDER, [0.03, 0.3, 0.0], Vec3::ZERO, Vec3::ZERO);
-/// b3d_add_physics_body_shape(hammer, BODY_BOX, [0.14, 0.05, 0.05], [0.0, 0.17, 0.0], Vec3::ZERO);
-/// assert!(b3d_get_physics_body_center_of_mass(hammer).y > 0.1);
-/// ```
-#[doc(alias = "b3dAddPhysicsBodyShape")]
-#[track_caller]
-pub fn b3d_add_physics_body_shape(
-    body: Body,
-    shape: i32,
-    size: impl Into<Vec3>,
-    position: impl Into<Vec3>,
-    angles: impl Into<Vec3>,
-) -> bool {
-    let (size, position, angles) = (size.into(), position.into(), angles.into());
-    call("b3d_add_physics_body_shape", |engine| {
-        let part = placed_solid(shape, size, ("position", position), angles)?;
-        engine.simulation.add_part(&mut engine.scene, body, part, engine.site).map(|()| true)
-    })
-}
+const SOLIDS: [(i32, Solid); 5] = [
+    (BODY_BOX, Solid::Box),
+    (BODY_SPHERE, Solid::Sphere),
+    (BODY_CAPSULE, Solid::Capsule),
+    (BODY_CYLINDER, Solid::Cylinder),
+    (BODY_CONE, Solid::Cone),
+];
 
 const SIZE_NAMES: [&str; 3] = ["width", "height", "depth"];
 
-/// Checks the arguments that describe a solid. Its position has an argument's `name`.
-pub(in crate::functions) fn placed_solid(
-    shape: i32,
-    size: Vec3,
-    (name, position): (&'static str, Vec3),
-    angles: Vec3,
-) -> Outcome<PartSource> {
+/// Checks the arguments that describe a solid, and gives it with its sizes.
+pub(in crate::functions) fn sized_solid(shape: i32, size: Vec3) -> Outcome<(Solid, Vec3)> {
     let solid = solid(shape, "BODY_BOX, BODY_SPHERE, BODY_CAPSULE, BODY_CYLINDER and BODY_CONE")?;
     let size = check_scaled(["size"; 3], used_sizes(solid, ["size"; 3], size.to_array())?)?;
     if size == Vec3::ZERO {
         return Err(Fault::argument("size", "is zero, and there is no mesh to take one from"));
     }
-    let rotation = check::angles(angles.x, angles.y, angles.z).blame("angles")?;
-    Ok(PartSource { solid, size, position: check::point(name, position)?, rotation })
+    Ok((solid, size))
 }
 
 fn solid(shape: i32, choices: &str) -> Outcome<Solid> {
-    match shape {
-        BODY_BOX => Ok(Solid::Box),
-        BODY_SPHERE => Ok(Solid::Sphere),
-        BODY_CAPSULE => Ok(Solid::Capsule),
-        BODY_CYLINDER => Ok(Solid::Cylinder),
-        BODY_CONE => Ok(Solid::Cone),
-        _ => Err(Fault::argument("shape", format!("{shape} is none of {choices}"))),
-    }
+    let found = SOLIDS.iter().find(|solid| solid.0 == shape).map(|solid| solid.1);
+    found.ok_or_else(|| Fault::argument("shape", format!("{shape} is none of {choices}")))
 }
 
 /// The sizes that a solid uses, with zeros for the others.
@@ -243,5 +206,19 @@ pub fn b3d_get_physics_body_entity(body: Body) -> Entity {
     call("b3d_get_physics_body_entity", |engine| match body {
         Body::WORLD => Ok(Entity::WORLD),
         _ => Ok(engine.scene[engine.simulation.bodies().node(body)?].handle),
+    })
+}
+
+/// The one of `BODY_*` that a body was made with.
+#[doc(alias = "b3dGetPhysicsBodyShape")]
+#[track_caller]
+pub fn b3d_get_physics_body_shape(body: Body) -> i32 {
+    call("b3d_get_physics_body_shape", |engine| {
+        Ok(match *engine.simulation.bodies().source(body)? {
+            ShapeSource::Solid { solid, .. } => check::number_of(solid, &SOLIDS),
+            ShapeSource::Hull(_) => BODY_HULL,
+            ShapeSource::Mesh(_) => BODY_MESH,
+            ShapeSource::Compound(_) => BODY_COMPOUND,
+        })
     })
 }

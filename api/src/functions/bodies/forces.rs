@@ -1,13 +1,15 @@
 //! Forces, torques and impulses on dynamic bodies. Everything here is in world space.
 
+use b3d_physics::{Explosion, MAX_LOAD, MAX_SIZE, MIN_SIZE};
 use glam::Vec3;
 
 use super::access::{blame_motion, read, write};
 use crate::check;
 use crate::engine::call;
+use crate::error::Outcome;
 use crate::functions::VECTOR;
-use crate::handle::Body;
-use crate::simulate::ForceAndTorque;
+use crate::handle::{Body, Entity};
+use crate::simulate::{ForceAndTorque, entity_of};
 
 /// Applies a force to a dynamic body at its centre of mass, in newtons. Forces add up.
 ///
@@ -31,9 +33,19 @@ use crate::simulate::ForceAndTorque;
 #[doc(alias = "b3dApplyPhysicsForce")]
 #[track_caller]
 pub fn b3d_apply_physics_force(body: Body, x: f32, y: f32, z: f32) {
-    call("b3d_apply_physics_force", |engine| {
-        engine.physics().bodies_mut().apply_force(body, ForceAndTorque::force(x, y, z)?)
-    })
+    apply_force("b3d_apply_physics_force", body, [x, y, z])
+}
+
+/// Like [`b3d_apply_physics_force`], with a vector.
+#[doc(alias = "b3dApplyPhysicsForceVec")]
+#[track_caller]
+pub fn b3d_apply_physics_force_vec(body: Body, force: impl Into<Vec3>) {
+    apply_force("b3d_apply_physics_force_vec", body, force.into().into())
+}
+
+#[track_caller]
+fn apply_force(function: &'static str, body: Body, [x, y, z]: [f32; 3]) {
+    call(function, |engine| engine.physics().bodies_mut().apply_force(body, ForceAndTorque::force(x, y, z)?))
 }
 
 /// Like [`b3d_apply_physics_force`], at a point of the world, which also gives the body a torque.
@@ -53,9 +65,19 @@ pub fn b3d_apply_physics_force_at(body: Body, force: impl Into<Vec3>, point: imp
 #[doc(alias = "b3dApplyPhysicsTorque")]
 #[track_caller]
 pub fn b3d_apply_physics_torque(body: Body, x: f32, y: f32, z: f32) {
-    call("b3d_apply_physics_torque", |engine| {
-        engine.physics().bodies_mut().apply_force(body, ForceAndTorque::torque(x, y, z)?)
-    })
+    apply_torque("b3d_apply_physics_torque", body, [x, y, z])
+}
+
+/// Like [`b3d_apply_physics_torque`], with a vector.
+#[doc(alias = "b3dApplyPhysicsTorqueVec")]
+#[track_caller]
+pub fn b3d_apply_physics_torque_vec(body: Body, torque: impl Into<Vec3>) {
+    apply_torque("b3d_apply_physics_torque_vec", body, torque.into().into())
+}
+
+#[track_caller]
+fn apply_torque(function: &'static str, body: Body, [x, y, z]: [f32; 3]) {
+    call(function, |engine| engine.physics().bodies_mut().apply_force(body, ForceAndTorque::torque(x, y, z)?))
 }
 
 /// Applies an impulse to a dynamic body at its centre of mass, in newton-seconds.
@@ -64,9 +86,19 @@ pub fn b3d_apply_physics_torque(body: Body, x: f32, y: f32, z: f32) {
 #[doc(alias = "b3dApplyPhysicsImpulse")]
 #[track_caller]
 pub fn b3d_apply_physics_impulse(body: Body, x: f32, y: f32, z: f32) {
-    write("b3d_apply_physics_impulse", body, |body| {
-        blame_motion(body.apply_impulse(check::vector(x, y, z)?), VECTOR)
-    })
+    apply_impulse("b3d_apply_physics_impulse", body, [x, y, z])
+}
+
+/// Like [`b3d_apply_physics_impulse`], with a vector.
+#[doc(alias = "b3dApplyPhysicsImpulseVec")]
+#[track_caller]
+pub fn b3d_apply_physics_impulse_vec(body: Body, impulse: impl Into<Vec3>) {
+    apply_impulse("b3d_apply_physics_impulse_vec", body, impulse.into().into())
+}
+
+#[track_caller]
+fn apply_impulse(function: &'static str, body: Body, [x, y, z]: [f32; 3]) {
+    write(function, body, |body| blame_motion(body.apply_impulse(check::vector(x, y, z)?), VECTOR))
 }
 
 /// Applies an impulse to a dynamic body at a point of the world, in newton-seconds, which also sets it spinning.
@@ -112,4 +144,52 @@ pub fn b3d_set_physics_body_constant_torque(body: Body, x: f32, y: f32, z: f32) 
 #[track_caller]
 pub fn b3d_get_physics_body_constant_torque(body: Body) -> Vec3 {
     read("b3d_get_physics_body_constant_torque", body, |body| body.constant_torque())
+}
+
+/// Pushes dynamic bodies and characters away from a point. It returns the entity of each, oldest first, with its impulse in newton-seconds.
+///
+/// - `impulse` is in newton-seconds on each square metre that faces the centre. It falls in a straight line to nothing at `radius`
+///   metres, and a negative one pulls.
+/// - `mask` is the layers that it pushes.
+/// - `wall_mask` is the layers in which static and kinematic bodies shelter what is behind them. With 0 nothing does.
+///
+/// A mesh has no outside, so move the centre of a hit on one a little along the hit's normal.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// b3d_init_physics();
+/// let barrel = b3d_create_pivot();
+/// let body = b3d_create_physics_body(barrel, BODY_BOX, 20.0, 1.0, 1.0, 1.0);
+/// for (entity, impulse) in b3d_explode([-5.5, 0.0, 0.0], 10.0, 400.0, u32::MAX, u32::MAX) {
+///     assert!(entity == barrel && (impulse.x - 200.0).abs() < 2.0);
+/// }
+/// assert!(b3d_get_physics_body_velocity(body).x > 9.9);
+/// ```
+#[doc(alias = "b3dExplode")]
+#[track_caller]
+pub fn b3d_explode(
+    center: impl Into<Vec3>,
+    radius: f32,
+    impulse: f32,
+    mask: u32,
+    wall_mask: u32,
+) -> Vec<(Entity, Vec3)> {
+    let center = center.into();
+    call("b3d_explode", |engine| {
+        let mut explosion = Explosion::new(
+            check::point("center", center)?,
+            check::within("radius", radius, MIN_SIZE..=MAX_SIZE / 2.0)?,
+            check::within("impulse", impulse, -MAX_LOAD..=MAX_LOAD)?,
+        );
+        (explosion.mask, explosion.wall_mask) = (mask, wall_mask);
+        let world = &mut engine.physics().world;
+        let pushed = world
+            .explode(explosion)?
+            .into_iter()
+            .map(|(id, impulse)| Ok((entity_of(world.body(id)?.user_data()), impulse)));
+        let mut pushed: Vec<_> = pushed.collect::<Outcome<_>>()?;
+        pushed.sort_unstable_by_key(|&(entity, _)| entity);
+        Ok(pushed)
+    })
 }

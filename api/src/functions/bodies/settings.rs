@@ -6,10 +6,10 @@ use crate::engine::call;
 use crate::error::Blame;
 use crate::handle::Body;
 
-/// Sets a body's friction: 0 is ice and 1 rubber, and the most is 10,000. It starts at 0.2.
+/// Sets a body's friction: 0 is ice and 1 rubber, and the most is 10,000. It starts at 0.5.
 ///
-/// A pair of bodies uses √(ab). Friction makes a ball roll, but does not slow it once it does: see
-/// [`b3d_set_physics_body_damping`].
+/// A pair of bodies uses √(ab), [by default](crate::b3d_set_physics_body_combine). Friction makes a ball roll, but does not slow it
+/// once it does: that takes [rolling resistance](crate::b3d_set_physics_body_rolling_resistance).
 #[doc(alias = "b3dSetPhysicsBodyFriction")]
 #[track_caller]
 pub fn b3d_set_physics_body_friction(body: Body, friction: f32) {
@@ -45,8 +45,8 @@ pub fn b3d_get_physics_body_restitution(body: Body) -> f32 {
 
 /// Sets the rates at which a body loses velocity and spin, from 0 to 10,000 per second. Both start at 0.05.
 ///
-/// At a rate of 1, a speed falls to 37% in a second. This is the only thing that stops a ball rolling on a level floor:
-/// with both rates at r, it rolls a distance of its speed divided by r.
+/// At a rate of 1, a speed falls to 37% in a second. With both rates at r, a ball that has no rolling resistance
+/// rolls a distance of its speed divided by r.
 #[doc(alias = "b3dSetPhysicsBodyDamping")]
 #[track_caller]
 pub fn b3d_set_physics_body_damping(body: Body, linear: f32, angular: f32) {

@@ -25,7 +25,19 @@ fn write_velocity(function: &'static str, body: Body, change: impl FnOnce(&mut B
 #[doc(alias = "b3dSetPhysicsBodyPosition")]
 #[track_caller]
 pub fn b3d_set_physics_body_position(body: Body, x: f32, y: f32, z: f32) {
-    call("b3d_set_physics_body_position", |engine| {
+    set_position("b3d_set_physics_body_position", body, [x, y, z])
+}
+
+/// Like [`b3d_set_physics_body_position`], with a vector.
+#[doc(alias = "b3dSetPhysicsBodyPositionVec")]
+#[track_caller]
+pub fn b3d_set_physics_body_position_vec(body: Body, position: impl Into<Vec3>) {
+    set_position("b3d_set_physics_body_position_vec", body, position.into().into())
+}
+
+#[track_caller]
+fn set_position(function: &'static str, body: Body, [x, y, z]: [f32; 3]) {
+    call(function, |engine| {
         let node = engine.physics().bodies().node(body)?;
         engine.scene.set_world_position(node, check::coordinates(x, y, z)?)?;
         engine.simulation.bodies_mut().teleport(&mut engine.scene, body)
@@ -64,9 +76,19 @@ pub fn b3d_get_physics_body_rotation(body: Body) -> Vec3 {
 #[doc(alias = "b3dSetPhysicsBodyVelocity")]
 #[track_caller]
 pub fn b3d_set_physics_body_velocity(body: Body, x: f32, y: f32, z: f32) {
-    write_velocity("b3d_set_physics_body_velocity", body, |body| {
-        blame_motion(body.set_velocity(check::vector(x, y, z)?), VECTOR)
-    })
+    set_velocity("b3d_set_physics_body_velocity", body, [x, y, z])
+}
+
+/// Like [`b3d_set_physics_body_velocity`], with a vector.
+#[doc(alias = "b3dSetPhysicsBodyVelocityVec")]
+#[track_caller]
+pub fn b3d_set_physics_body_velocity_vec(body: Body, velocity: impl Into<Vec3>) {
+    set_velocity("b3d_set_physics_body_velocity_vec", body, velocity.into().into())
+}
+
+#[track_caller]
+fn set_velocity(function: &'static str, body: Body, [x, y, z]: [f32; 3]) {
+    write_velocity(function, body, |body| blame_motion(body.set_velocity(check::vector(x, y, z)?), VECTOR))
 }
 
 /// A body's velocity, in m/s.
@@ -100,7 +122,19 @@ pub fn b3d_get_physics_body_velocity_at(body: Body, point: impl Into<Vec3>) -> V
 #[doc(alias = "b3dSetPhysicsBodyAngularVelocity")]
 #[track_caller]
 pub fn b3d_set_physics_body_angular_velocity(body: Body, x: f32, y: f32, z: f32) {
-    write_velocity("b3d_set_physics_body_angular_velocity", body, |body| {
+    set_angular_velocity("b3d_set_physics_body_angular_velocity", body, [x, y, z])
+}
+
+/// Like [`b3d_set_physics_body_angular_velocity`], with a vector.
+#[doc(alias = "b3dSetPhysicsBodyAngularVelocityVec")]
+#[track_caller]
+pub fn b3d_set_physics_body_angular_velocity_vec(body: Body, velocity: impl Into<Vec3>) {
+    set_angular_velocity("b3d_set_physics_body_angular_velocity_vec", body, velocity.into().into())
+}
+
+#[track_caller]
+fn set_angular_velocity(function: &'static str, body: Body, [x, y, z]: [f32; 3]) {
+    write_velocity(function, body, |body| {
         let degrees =
             check::speed_at_most(VECTOR, check::vector(x, y, z)?, MAX_ANGULAR_SPEED.to_degrees().floor())?;
         blame_motion(body.set_angular_velocity(degrees.map(f32::to_radians)), VECTOR)

@@ -52,6 +52,28 @@ pub fn b3d_free_character_controller(character: Character) {
     })
 }
 
+/// Switches a character off, as when it gets into a car, or on again.
+///
+/// While it is off it touches nothing, queries miss it, and its entity follows its parent like any other. It comes back where its
+/// entity is, at rest, and with the desired velocity that it was last given.
+#[doc(alias = "b3dSetCharacterEnabled")]
+#[track_caller]
+pub fn b3d_set_character_enabled(character: Character, enabled: bool) {
+    call("b3d_set_character_enabled", |engine| {
+        engine.physics();
+        engine.simulation.set_character_enabled(&mut engine.scene, character, enabled)
+    })
+}
+
+/// Whether a character is switched on, as it starts.
+#[doc(alias = "b3dGetCharacterEnabled")]
+#[track_caller]
+pub fn b3d_get_character_enabled(character: Character) -> bool {
+    call("b3d_get_character_enabled", |engine| {
+        Ok(engine.simulation.character(character)?.body().is_enabled())
+    })
+}
+
 /// Whether a handle names a character of this thread's engine. It never fails.
 #[doc(alias = "b3dCharacterExists")]
 #[track_caller]

@@ -18,7 +18,19 @@ fn space(scene: &mut Scene, argument: &'static str, entity: Entity) -> Outcome<W
 #[doc(alias("b3dSetWorldPosition", "PositionEntity"))]
 #[track_caller]
 pub fn b3d_set_world_position(entity: Entity, x: f32, y: f32, z: f32) {
-    call("b3d_set_world_position", |Engine { scene, .. }| {
+    set_world_position("b3d_set_world_position", entity, [x, y, z])
+}
+
+/// Like [`b3d_set_world_position`], with a vector.
+#[doc(alias = "b3dSetWorldPositionVec")]
+#[track_caller]
+pub fn b3d_set_world_position_vec(entity: Entity, position: impl Into<Vec3>) {
+    set_world_position("b3d_set_world_position_vec", entity, position.into().into())
+}
+
+#[track_caller]
+fn set_world_position(function: &'static str, entity: Entity, [x, y, z]: [f32; 3]) {
+    call(function, |Engine { scene, .. }| {
         scene.set_world_position(scene.find("entity", entity)?, check::coordinates(x, y, z)?)
     })
 }
@@ -115,7 +127,19 @@ pub fn b3d_point_entity(entity: Entity, target: Entity) {
 #[doc(alias = "b3dPointEntityAt")]
 #[track_caller]
 pub fn b3d_point_entity_at(entity: Entity, x: f32, y: f32, z: f32) {
-    call("b3d_point_entity_at", |Engine { scene, .. }| {
+    point_entity_at("b3d_point_entity_at", entity, [x, y, z])
+}
+
+/// Like [`b3d_point_entity_at`], with a vector.
+#[doc(alias = "b3dPointEntityAtVec")]
+#[track_caller]
+pub fn b3d_point_entity_at_vec(entity: Entity, point: impl Into<Vec3>) {
+    point_entity_at("b3d_point_entity_at_vec", entity, point.into().into())
+}
+
+#[track_caller]
+fn point_entity_at(function: &'static str, entity: Entity, [x, y, z]: [f32; 3]) {
+    call(function, |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
         let point = check::coordinates(x, y, z)?;
         scene.begin_edit(node);

@@ -14,7 +14,19 @@ use crate::{check, units};
 #[doc(alias("b3dSetPosition", "PositionEntity"))]
 #[track_caller]
 pub fn b3d_set_position(entity: Entity, x: f32, y: f32, z: f32) {
-    call("b3d_set_position", |Engine { scene, .. }| {
+    set_position("b3d_set_position", entity, [x, y, z])
+}
+
+/// Like [`b3d_set_position`], with a vector.
+#[doc(alias = "b3dSetPositionVec")]
+#[track_caller]
+pub fn b3d_set_position_vec(entity: Entity, position: impl Into<Vec3>) {
+    set_position("b3d_set_position_vec", entity, position.into().into())
+}
+
+#[track_caller]
+fn set_position(function: &'static str, entity: Entity, [x, y, z]: [f32; 3]) {
+    call(function, |Engine { scene, .. }| {
         scene.set_position(scene.find("entity", entity)?, check::coordinates(x, y, z)?)
     })
 }
@@ -24,7 +36,19 @@ pub fn b3d_set_position(entity: Entity, x: f32, y: f32, z: f32) {
 #[doc(alias("b3dSetRotation", "RotateEntity"))]
 #[track_caller]
 pub fn b3d_set_rotation(entity: Entity, pitch: f32, yaw: f32, roll: f32) {
-    call("b3d_set_rotation", |Engine { scene, .. }| {
+    set_rotation("b3d_set_rotation", entity, [pitch, yaw, roll])
+}
+
+/// Like [`b3d_set_rotation`], with a vector.
+#[doc(alias = "b3dSetRotationVec")]
+#[track_caller]
+pub fn b3d_set_rotation_vec(entity: Entity, angles: impl Into<Vec3>) {
+    set_rotation("b3d_set_rotation_vec", entity, angles.into().into())
+}
+
+#[track_caller]
+fn set_rotation(function: &'static str, entity: Entity, [pitch, yaw, roll]: [f32; 3]) {
+    call(function, |Engine { scene, .. }| {
         scene.set_rotation(scene.find("entity", entity)?, check::angles(pitch, yaw, roll)?);
         Ok(())
     })
@@ -36,7 +60,19 @@ pub fn b3d_set_rotation(entity: Entity, pitch: f32, yaw: f32, roll: f32) {
 #[doc(alias("b3dSetScale", "ScaleEntity"))]
 #[track_caller]
 pub fn b3d_set_scale(entity: Entity, x: f32, y: f32, z: f32) {
-    call("b3d_set_scale", |Engine { scene, .. }| {
+    set_scale("b3d_set_scale", entity, [x, y, z])
+}
+
+/// Like [`b3d_set_scale`], with a vector.
+#[doc(alias = "b3dSetScaleVec")]
+#[track_caller]
+pub fn b3d_set_scale_vec(entity: Entity, scale: impl Into<Vec3>) {
+    set_scale("b3d_set_scale_vec", entity, scale.into().into())
+}
+
+#[track_caller]
+fn set_scale(function: &'static str, entity: Entity, [x, y, z]: [f32; 3]) {
+    call(function, |Engine { scene, .. }| {
         scene.set_scale(scene.find("entity", entity)?, check::coordinates(x, y, z)?);
         Ok(())
     })
@@ -46,7 +82,19 @@ pub fn b3d_set_scale(entity: Entity, x: f32, y: f32, z: f32) {
 #[doc(alias("b3dTranslateEntity", "TranslateEntity"))]
 #[track_caller]
 pub fn b3d_translate_entity(entity: Entity, x: f32, y: f32, z: f32) {
-    call("b3d_translate_entity", |Engine { scene, .. }| {
+    translate_entity("b3d_translate_entity", entity, [x, y, z])
+}
+
+/// Like [`b3d_translate_entity`], with a vector.
+#[doc(alias = "b3dTranslateEntityVec")]
+#[track_caller]
+pub fn b3d_translate_entity_vec(entity: Entity, offset: impl Into<Vec3>) {
+    translate_entity("b3d_translate_entity_vec", entity, offset.into().into())
+}
+
+#[track_caller]
+fn translate_entity(function: &'static str, entity: Entity, [x, y, z]: [f32; 3]) {
+    call(function, |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
         scene.try_edit(node, |scene| {
             let position = scene.local(node).position + check::coordinates(x, y, z)?;
@@ -68,7 +116,19 @@ pub fn b3d_translate_entity(entity: Entity, x: f32, y: f32, z: f32) {
 #[doc(alias("b3dMoveEntity", "MoveEntity"))]
 #[track_caller]
 pub fn b3d_move_entity(entity: Entity, x: f32, y: f32, z: f32) {
-    call("b3d_move_entity", |Engine { scene, .. }| {
+    move_entity("b3d_move_entity", entity, [x, y, z])
+}
+
+/// Like [`b3d_move_entity`], with a vector.
+#[doc(alias = "b3dMoveEntityVec")]
+#[track_caller]
+pub fn b3d_move_entity_vec(entity: Entity, offset: impl Into<Vec3>) {
+    move_entity("b3d_move_entity_vec", entity, offset.into().into())
+}
+
+#[track_caller]
+fn move_entity(function: &'static str, entity: Entity, [x, y, z]: [f32; 3]) {
+    call(function, |Engine { scene, .. }| {
         let node = scene.find("entity", entity)?;
         scene.try_edit(node, |scene| {
             let Transform { position, rotation, .. } = scene.local(node);

@@ -46,6 +46,14 @@ impl Unit {
         }
     }
 
+    /// How many of it make a metre or a radian.
+    pub fn scale(self) -> f64 {
+        match self {
+            Self::Metres => 1.0,
+            Self::Degrees => 1f64.to_degrees(),
+        }
+    }
+
     /// Converts from the solver's metres or radians.
     pub fn to_public(self, value: f32) -> f32 {
         match self {

@@ -114,8 +114,8 @@ pub fn b3d_create_weld_joint(a: Body, b: Body) -> Joint {
 
 /// Makes a distance joint, which is a rigid rod between a point of each body. Its position is its length in metres.
 ///
-/// With [limits](crate::b3d_set_joint_limits) it is a rope, and with a [servo](crate::b3d_set_joint_servo)
-/// a spring.
+/// With [limits](crate::b3d_set_joint_limits) it is a rope, and it may have a
+/// [spring](crate::b3d_set_joint_spring).
 ///
 /// See [joints](crate::functions::joints) for what every kind shares, and how making one fails.
 #[doc(alias = "b3dCreateDistanceJoint")]
@@ -143,7 +143,7 @@ pub fn b3d_create_6dof_joint(a: Body, b: Body, anchor: impl Into<Vec3>) -> Joint
     join("b3d_create_6dof_joint", [a, b], |a, b| Ok(JointDef::six_dof(a, b, place("anchor", anchor)?)))
 }
 
-/// Frees a joint. Its bodies wake, and keep their velocities.
+/// Frees a joint, with its gears and pulleys. Its bodies wake, and keep their velocities.
 #[doc(alias = "b3dFreeJoint")]
 #[track_caller]
 pub fn b3d_free_joint(joint: Joint) {
@@ -166,12 +166,13 @@ pub fn b3d_get_joint_bodies(joint: Joint) -> (Body, Body) {
     })
 }
 
-/// A body's joints, broken ones too, oldest first.
+/// A body's joints, broken ones too, oldest first. Gears and pulleys are [on those](crate::b3d_get_joint_couplings).
 #[doc(alias = "b3dGetPhysicsBodyJoints")]
 #[track_caller]
 pub fn b3d_get_physics_body_joints(body: Body) -> Vec<Joint> {
     call("b3d_get_physics_body_joints", |engine| {
-        let mut joints: Vec<Joint> = engine.simulation.body(body)?.joints().map(joint_of).collect();
+        let mut joints: Vec<Joint> =
+            engine.simulation.body(body)?.joints().map(|joint| joint_of(joint.user_data())).collect();
         joints.sort_unstable();
         Ok(joints)
     })

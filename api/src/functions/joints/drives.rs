@@ -1,7 +1,7 @@
 //! How far a joint may move, and what moves it: limits, motors and servos.
 
-use b3d_physics::{JointKind, Motor, Servo};
-use glam::Quat;
+use b3d_physics::{JointKind, Motor, OvalCone, Servo};
+use glam::{Quat, Vec3};
 
 use super::access::{read, write};
 use super::axes::{Unit, axis_of};
@@ -63,7 +63,7 @@ pub fn b3d_get_joint_limits(joint: Joint) -> (f32, f32) {
     })
 }
 
-/// Drives a hinge (degrees a second), a slider or a distance joint (m/s) at a speed, in place of any servo.
+/// Drives a hinge (degrees a second), a slider or a distance joint (m/s) at a speed, in place of any servo or spring.
 ///
 /// It applies at most `max_force`, in N·m or N whatever the step rate, which may be infinite. A speed of 0
 /// is a brake, or friction in the joint, and a `max_force` of 0 is off, as a joint starts. A distance joint
@@ -78,7 +78,7 @@ pub fn b3d_set_joint_motor(joint: Joint, speed: f32, max_force: f32) {
     })
 }
 
-/// Pulls a hinge (degrees), a slider or a distance joint (metres) towards a position, in place of any motor.
+/// Pulls a hinge (degrees), a slider or a distance joint (metres) towards a position, in place of any motor or spring.
 ///
 /// It is a spring that is tuned to the mass that it carries, with a natural frequency of `hertz`. `damping` is
 /// the damping ratio: 0 oscillates for ever, and 1 is critical damping. Both go up to 10,000.
@@ -126,7 +126,7 @@ pub fn b3d_set_joint_cone(joint: Joint, swing: f32, twist: f32) {
 
 /// The half-angles of a cone-twist joint's swing and twist, in degrees.
 ///
-/// One that has no limit is infinite. It fails for any other kind of joint.
+/// One that has no limit is infinite, and one that is uneven gives its largest. It fails for any other kind of joint.
 #[doc(alias = "b3dGetJointCone")]
 #[track_caller]
 pub fn b3d_get_joint_cone(joint: Joint) -> (f32, f32) {
@@ -135,6 +135,57 @@ pub fn b3d_get_joint_cone(joint: Joint) -> (f32, f32) {
         joint,
         |joint| Ok(Unit::Degrees.limits_to_public(joint.cone().blame("joint")?)),
     )
+}
+
+/// Lets a cone-twist joint twist from `low` to `high` degrees, within ±180, as a wrist turns further one way than the other.
+#[doc(alias = "b3dSetJointTwistLimits")]
+#[track_caller]
+pub fn b3d_set_joint_twist_limits(joint: Joint, low: f32, high: f32) {
+    write("b3d_set_joint_twist_limits", joint, |joint| {
+        let (low, high) =
+            (check::within("low", low, -180.0..=180.0)?, check::within("high", high, -180.0..=180.0)?);
+        let (low, high) = limits(Unit::Degrees, low, high)?;
+        joint.set_twist_limits(low, high).blame("joint")
+    })
+}
+
+/// The lowest and the highest twist of a cone-twist joint, in degrees. They are infinite with no limit.
+#[doc(alias = "b3dGetJointTwistLimits")]
+#[track_caller]
+pub fn b3d_get_joint_twist_limits(joint: Joint) -> (f32, f32) {
+    read("b3d_get_joint_twist_limits", joint, |joint| {
+        Ok(Unit::Degrees.limits_to_public(joint.twist_limits().blame("joint")?))
+    })
+}
+
+/// Makes the cone of a cone-twist joint an ellipse, as a hip swings further forward than sideways.
+///
+/// The axis may tilt by `along` degrees towards `direction` and away from it, and by `across` degrees sideways. The direction is in
+/// the world, and must not be along the axis. A swing that is not 0 is raised to a fiftieth of the other.
+#[doc(alias = "b3dSetJointOvalCone")]
+#[track_caller]
+pub fn b3d_set_joint_oval_cone(joint: Joint, direction: impl Into<Vec3>, along: f32, across: f32) {
+    let direction = direction.into();
+    write("b3d_set_joint_oval_cone", joint, |joint| {
+        joint.get().oval_cone().blame("joint")?;
+        let cone = OvalCone {
+            direction: check::direction("direction", direction)?,
+            swing_along: check::upper_limit("along", along)?.to_radians(),
+            swing_across: check::upper_limit("across", across)?.to_radians(),
+        };
+        joint.set_oval_cone(cone).blame("direction")
+    })
+}
+
+/// The direction of a cone-twist joint's oval in the world, and its swings along and across that in degrees.
+#[doc(alias = "b3dGetJointOvalCone")]
+#[track_caller]
+pub fn b3d_get_joint_oval_cone(joint: Joint) -> (Vec3, f32, f32) {
+    read("b3d_get_joint_oval_cone", joint, |joint| {
+        let cone = joint.oval_cone().blame("joint")?;
+        let (along, across) = Unit::Degrees.limits_to_public((cone.swing_along, cone.swing_across));
+        Ok((cone.direction, along, across))
+    })
 }
 
 /// Like [`b3d_set_joint_limits`], for one of `AXIS_*` of a 6DOF joint. Equal limits lock it, and infinite

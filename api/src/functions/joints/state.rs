@@ -5,8 +5,24 @@ use glam::Vec3;
 use super::access::{read, write};
 use super::axes::{Unit, axis_of};
 use crate::check;
+use crate::engine::call;
 use crate::error::Blame;
 use crate::handle::Joint;
+use crate::simulate::joint_of;
+
+/// A joint has broken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointBreak {
+    /// The joint, which may have been freed since.
+    pub joint: Joint,
+    /// Its anchor on the second body at the end of that step, in the world.
+    pub point: Vec3,
+    /// Its [force](b3d_get_joint_force) in that step, in newtons.
+    pub force: Vec3,
+    /// Its [torque](b3d_get_joint_torque) in that step, in newton-metres.
+    pub torque: Vec3,
+}
 
 /// The angle of a hinge in degrees, including whole turns; the travel of a slider, or the length of a
 /// distance joint, in metres. Any other kind has no position, and asking is an error.
@@ -80,6 +96,21 @@ pub fn b3d_get_joint_break_limits(joint: Joint) -> (f32, f32) {
 #[track_caller]
 pub fn b3d_is_joint_broken(joint: Joint) -> bool {
     read("b3d_is_joint_broken", joint, |joint| Ok(joint.is_broken()))
+}
+
+/// Takes the joints that have broken since the last call, oldest first. Past 100,000 unread, the oldest are dropped.
+#[doc(alias = "b3dJointBreaks")]
+#[track_caller]
+pub fn b3d_joint_breaks() -> Vec<JointBreak> {
+    call("b3d_joint_breaks", |engine| {
+        let convert = |b3d_physics::JointBreak { user_data, point, force, torque, .. }| JointBreak {
+            joint: joint_of(user_data),
+            point: point.as_vec3(),
+            force,
+            torque,
+        };
+        Ok(engine.simulation.world.take_joint_breaks().map(convert).collect())
+    })
 }
 
 /// Sets whether a joint's bodies collide with each other. They do so only if this is set on every joint between them.

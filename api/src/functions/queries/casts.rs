@@ -8,7 +8,7 @@ use crate::collide::EntityHit;
 use crate::engine::{Engine, call};
 use crate::error::{Blame, Outcome};
 use crate::handle::Entity;
-use crate::simulate::entity_of;
+use crate::simulate::{ShapeSource, entity_of};
 
 /// Where a cast, a pick or a moving entity hit something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub struct Hit {
     pub normal: Vec3,
     /// How far the ray or the shape had travelled, or how far away a closest point is, in metres.
     pub distance: f32,
-    /// The [tag](crate::b3d_set_physics_body_material) of the entity's body, or 0 if it has none.
+    /// The [tag](crate::b3d_set_physics_body_material) of the entity's body or of that part, or 0 if it has none.
     pub material: i32,
     /// A compound's part, counted from 0 in the order of adding, or a mesh's triangle as the program numbered it. It is 0 for any
     /// other shape.
@@ -89,8 +89,7 @@ pub fn b3d_ray_cast_from_inside(origin: impl Into<Vec3>, delta: impl Into<Vec3>,
     let (origin, delta) = (origin.into(), delta.into());
     call("b3d_ray_cast_from_inside", |engine| {
         let origin = check::point("origin", origin)?.as_dvec3();
-        let hit =
-            engine.queries().find(mask, |world, filter| world.ray_cast_from_inside(origin, delta, filter));
+        let hit = engine.queries().find(mask, |world| world.ray_cast_from_inside(origin, delta, |_| true));
         hit.blame("delta")?.map(|found| body_hit(engine, &found)).transpose()
     })
 }
@@ -153,9 +152,9 @@ pub fn b3d_overlap_sphere(x: f32, y: f32, z: f32, radius: f32, mask: u32) -> Vec
     call("b3d_overlap_sphere", |engine| {
         let center = check::coordinates(x, y, z)?;
         let sphere = sphere(radius)?;
-        Ok(engine.queries().overlap(mask, |world, filter| {
-            world.overlap(&sphere, center.as_dvec3(), Quat::IDENTITY, filter)
-        })?)
+        Ok(engine
+            .queries()
+            .overlap(mask, |world| world.overlap(&sphere, center.as_dvec3(), Quat::IDENTITY, |_| true))?)
     })
 }
 
@@ -165,12 +164,27 @@ fn sphere(radius: f32) -> Outcome<Shape> {
 
 pub(super) fn body_hit(engine: &Engine, &(entity, found): &(Entity, b3d_physics::Hit)) -> Outcome<Hit> {
     let b3d_physics::Hit { point, normal, distance, part, .. } = found;
-    entity_hit(engine, EntityHit { entity, point: point.as_vec3(), normal, distance, part })
+    let material = material_of(engine, entity, |_| Some(part))?;
+    Ok(Hit { entity, point: point.as_vec3(), normal, distance, material, part: part as i32 })
 }
 
+/// Of a hit on an entity's own geometry, whose triangles are parts only of a body that is that mesh.
 pub(crate) fn entity_hit(engine: &Engine, hit: EntityHit) -> Outcome<Hit> {
     let EntityHit { entity, point, normal, distance, part } = hit;
-    let body = engine.scene.graph.node_of(entity).and_then(|node| engine.scene[node].body());
-    let material = body.map_or(Ok(0), |body| engine.simulation.bodies().material(body))?;
+    let material =
+        material_of(engine, entity, |source| matches!(source, ShapeSource::Mesh(_)).then_some(part))?;
     Ok(Hit { entity, point, normal, distance, material, part: part as i32 })
+}
+
+fn material_of(
+    engine: &Engine,
+    entity: Entity,
+    part: impl FnOnce(&ShapeSource) -> Option<u32>,
+) -> Outcome<i32> {
+    let body = engine.scene.graph.node_of(entity).and_then(|node| engine.scene[node].body());
+    let (Some(body), bodies) = (body, engine.simulation.bodies()) else { return Ok(0) };
+    match part(bodies.source(body)?) {
+        Some(part) => bodies.part_material(&engine.simulation.world, body, part),
+        None => bodies.material(body),
+    }
 }

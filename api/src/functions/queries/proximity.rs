@@ -1,5 +1,6 @@
 //! How near bodies are to a point, and to each other.
 
+use b3d_physics::Separation;
 use glam::Vec3;
 
 use super::casts::{Hit, body_hit};
@@ -29,7 +30,7 @@ pub fn b3d_closest_point(body: Body, point: impl Into<Vec3>) -> Option<Hit> {
     call("b3d_closest_point", |engine| {
         let id = engine.simulation.bodies().id("body", body)?;
         let point = check::point("point", point)?.as_dvec3();
-        let hit = engine.queries().find(0, |world, _| world.closest_point(id, point))?;
+        let hit = engine.queries().find(0, |world| world.closest_point(id, point))?;
         hit.map(|found| body_hit(engine, &found)).transpose()
     })
 }
@@ -41,7 +42,7 @@ pub fn b3d_nearest_body(point: impl Into<Vec3>, range: f32, mask: u32) -> Option
     let point = point.into();
     call("b3d_nearest_body", |engine| {
         let point = check::point("point", point)?.as_dvec3();
-        let hit = engine.queries().find(mask, |world, filter| world.nearest_body(point, range, filter));
+        let hit = engine.queries().find(mask, |world| world.nearest_body(point, range, |_| true));
         hit.blame("range")?.map(|found| body_hit(engine, &found)).transpose()
     })
 }
@@ -57,16 +58,12 @@ pub fn b3d_body_separation(body: Body, other: Body) -> Option<Hit> {
         let bodies = engine.simulation.bodies();
         let (id, other_id) = (bodies.id("body", body)?, bodies.id("other", other)?);
         let entity = engine.scene[bodies.node(other)?].handle;
-        let material = bodies.material(other)?;
-        let found = engine.queries().physics().separation(other_id, id).blame("other")?;
-        Ok(found.map(|found| Hit {
-            entity,
-            point: found.points[0].as_vec3(),
-            normal: found.normal,
-            distance: found.distance,
-            material,
-            part: found.parts[0] as i32,
-        }))
+        let Some(found) = engine.queries().physics().separation(other_id, id).blame("other")? else {
+            return Ok(None);
+        };
+        let Separation { points: [point, _], normal, distance, parts: [part, _], .. } = found;
+        let material = engine.simulation.bodies().part_material(&engine.simulation.world, other, part)?;
+        Ok(Some(Hit { entity, point: point.as_vec3(), normal, distance, material, part: part as i32 }))
     })
 }
 
@@ -78,7 +75,7 @@ pub fn b3d_body_separation(body: Body, other: Body) -> Option<Hit> {
 pub fn b3d_overlap_point(x: f32, y: f32, z: f32, mask: u32) -> Vec<Entity> {
     call("b3d_overlap_point", |engine| {
         let point = check::coordinates(x, y, z)?.as_dvec3();
-        Ok(engine.queries().overlap(mask, |world, filter| world.overlap_point(point, filter))?)
+        Ok(engine.queries().overlap(mask, |world| world.overlap_point(point, |_| true))?)
     })
 }
 

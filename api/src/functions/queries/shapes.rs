@@ -7,7 +7,7 @@ use super::casts::{Hit, body_hit};
 use crate::check;
 use crate::engine::call;
 use crate::error::{Blame, Fault, Outcome};
-use crate::functions::bodies::placed_solid;
+use crate::functions::bodies::sized_solid;
 use crate::handle::{Body, Entity};
 use crate::simulate::Solid;
 
@@ -73,7 +73,7 @@ pub fn b3d_body_cast(body: Body, delta: impl Into<Vec3>, mask: u32) -> Option<Hi
     let delta = delta.into();
     call("b3d_body_cast", |engine| {
         let id = engine.simulation.bodies().id("body", body)?;
-        let hit = engine.queries().find(mask, |world, filter| world.body_cast(id, delta, filter));
+        let hit = engine.queries().find(mask, |world| world.body_cast(id, delta, |_| true));
         hit.blame("delta")?.map(|found| body_hit(engine, &found)).transpose()
     })
 }
@@ -91,9 +91,7 @@ pub fn b3d_overlap_shape(
     let (size, position, angles) = (size.into(), position.into(), angles.into());
     call("b3d_overlap_shape", |engine| {
         let (shape, position, rotation) = probe(shape, size, ("position", position), angles)?;
-        Ok(engine
-            .queries()
-            .overlap(mask, |world, filter| world.overlap(&shape, position, rotation, filter))?)
+        Ok(engine.queries().overlap(mask, |world| world.overlap(&shape, position, rotation, |_| true))?)
     })
 }
 
@@ -112,9 +110,7 @@ pub fn b3d_overlap_box(corner: impl Into<Vec3>, opposite: impl Into<Vec3>, mask:
         }
         let shape = Solid::Box.shape(opposite - corner)?;
         let center = corner.as_dvec3().midpoint(opposite.as_dvec3());
-        Ok(engine
-            .queries()
-            .overlap(mask, |world, filter| world.overlap(&shape, center, Quat::IDENTITY, filter))?)
+        Ok(engine.queries().overlap(mask, |world| world.overlap(&shape, center, Quat::IDENTITY, |_| true))?)
     })
 }
 
@@ -124,7 +120,7 @@ pub fn b3d_overlap_box(corner: impl Into<Vec3>, opposite: impl Into<Vec3>, mask:
 pub fn b3d_overlap_body(body: Body, mask: u32) -> Vec<Entity> {
     call("b3d_overlap_body", |engine| {
         let id = engine.simulation.bodies().id("body", body)?;
-        Ok(engine.queries().overlap(mask, |world, filter| world.overlap_body(id, filter))?)
+        Ok(engine.queries().overlap(mask, |world| world.overlap_body(id, |_| true))?)
     })
 }
 
@@ -134,6 +130,7 @@ fn probe(
     (name, position): (&'static str, Vec3),
     angles: Vec3,
 ) -> Outcome<(Shape, DVec3, Quat)> {
-    let placed = placed_solid(shape, size, (name, position), angles)?;
-    Ok((placed.solid.shape(placed.size)?, placed.position.as_dvec3(), placed.rotation))
+    let (solid, size) = sized_solid(shape, size)?;
+    let rotation = check::euler("angles", angles)?;
+    Ok((solid.shape(size)?, check::point(name, position)?.as_dvec3(), rotation))
 }

@@ -1,8 +1,9 @@
 //! The data that binds each body to its entity.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use b3d_physics::BodyId;
+use b3d_physics::{BodyId, PartSettings};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -23,6 +24,8 @@ pub(super) struct BodyBinding {
     /// The world scale that its shape was made for.
     pub scale: Vec3,
     pub material: i32,
+    /// The settings of parts that its shape lacks for now: new ones, or those of a mesh that is scaled to nothing.
+    pub unbuilt_settings: BTreeMap<u32, PartSettings>,
     /// The linear and angular velocities of its target, which may be set before it has one.
     pub target_velocities: (Vec3, Vec3),
     pub mode: SyncMode,
@@ -45,6 +48,7 @@ impl BodyBinding {
             source,
             scale,
             material: 0,
+            unbuilt_settings: BTreeMap::new(),
             target_velocities: Default::default(),
             mode: SyncMode::Static,
             carrier: None,

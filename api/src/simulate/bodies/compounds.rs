@@ -3,17 +3,26 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use b3d_physics::{MAX_PARTS, World};
+use b3d_physics::{MAX_PARTS, Shape, World};
 use glam::Vec3;
 
 use super::{BodiesMut, BodyBindings};
 use crate::error::{Fault, Outcome};
 use crate::handle::Body;
 use crate::scene::Scene;
+use crate::simulate::shapes::parts_of;
 use crate::simulate::{PartSource, ShapeSource};
 
 /// Reading a compound as it will be, which builds nothing that is kept.
 impl BodyBindings {
+    pub fn parts(&self, body: Body) -> Outcome<&[PartSource]> {
+        if let ShapeSource::Compound(parts) = self.source(body)? {
+            Ok(parts)
+        } else {
+            Err(not_a_compound(body))
+        }
+    }
+
     /// In the body's space (m).
     pub fn center_of_mass(&self, world: &World, body: Body) -> Outcome<Vec3> {
         let binding = self.by_handle.get(body)?;
@@ -38,25 +47,45 @@ impl BodyBindings {
 }
 
 impl BodiesMut<'_> {
-    pub(in crate::simulate) fn add_part(
+    pub(in crate::simulate) fn add_parts(
         &mut self,
         scene: &mut Scene,
         body: Body,
-        part: PartSource,
+        new: &[PartSource],
     ) -> Outcome {
         let binding = self.bindings.by_handle.get_mut(body)?;
-        let ShapeSource::Compound(parts) = &mut binding.source else {
-            return Err(Fault::argument("body", format!("body {} is not a BODY_COMPOUND", body.0)));
-        };
-        if parts.len() == MAX_PARTS {
+        let parts = parts_mut(&mut binding.source, body)?;
+        if parts.len() + new.len() > MAX_PARTS {
             return Err(Fault::argument("body", format!("a compound can have at most {MAX_PARTS} parts")));
         }
-        // Parts do not depend on each other, so one that is valid alone is valid among the rest.
-        PartSource::assemble([&part].into_iter(), binding.scale)?;
+        // Parts do not depend on each other, so those that are valid alone are valid among the rest.
+        PartSource::assemble(new.iter(), binding.scale)?;
         self.bindings.built_parts.entry(body).or_insert(parts.len());
-        Rc::make_mut(parts).push(part);
+        Rc::make_mut(parts).extend_from_slice(new);
         scene.graph.changes.list_unqueried_actor(binding.node);
         self.world.body_mut(binding.id)?.wake();
+        Ok(())
+    }
+
+    /// For a compound that has no new parts.
+    pub fn replace_part(&mut self, scene: &mut Scene, body: Body, number: u32, part: PartSource) -> Outcome {
+        let binding = self.bindings.by_handle.get_mut(body)?;
+        let (parts, mut state) = (parts_mut(&mut binding.source, body)?, self.world.body_mut(binding.id)?);
+        let mut placed = parts_of(state.get().shape());
+        placed[number as usize] = part.placed(binding.scale)?;
+        state.set_shape(Shape::compound(placed)?);
+        Rc::make_mut(parts)[number as usize] = part;
+        scene.graph.changes.list_unqueried_actor(binding.node);
+        Ok(())
+    }
+
+    /// For a compound that has no new parts.
+    pub fn remove_part(&mut self, scene: &mut Scene, body: Body, number: u32) -> Outcome {
+        let binding = self.bindings.by_handle.get_mut(body)?;
+        let parts = parts_mut(&mut binding.source, body)?;
+        self.world.body_mut(binding.id)?.remove_part(number)?;
+        Rc::make_mut(parts).remove(number as usize);
+        scene.graph.changes.list_unqueried_actor(binding.node);
         Ok(())
     }
 
@@ -66,10 +95,18 @@ impl BodiesMut<'_> {
             let Some(binding) = self.bindings.by_handle.find(body) else { continue };
             scene.graph.changes.list_unqueried_actor(binding.node);
             let shape = self.bindings.shapes.acquire(&binding.source, binding.scale)?;
-            self.body_mut(body)?.set_shape(shape);
+            self.set_shape(body, shape)?;
         }
         Ok(())
     }
+}
+
+fn parts_mut(source: &mut ShapeSource, body: Body) -> Outcome<&mut Rc<Vec<PartSource>>> {
+    if let ShapeSource::Compound(parts) = source { Ok(parts) } else { Err(not_a_compound(body)) }
+}
+
+fn not_a_compound(body: Body) -> Fault {
+    Fault::argument("body", format!("body {} is not a BODY_COMPOUND", body.0))
 }
 
 #[cfg(test)]
@@ -79,7 +116,7 @@ mod tests {
     use super::*;
     use crate::error::Site;
     use crate::scene::{EntityKind, Transform};
-    use crate::simulate::{Simulation, Solid};
+    use crate::simulate::{PartShape, Simulation, Solid};
 
     #[test]
     fn parts_wait_until_the_body_is_used_and_are_then_assembled_together() {
@@ -89,12 +126,11 @@ mod tests {
             simulation.create_body(&mut scene, node, ShapeSource::Compound(Rc::default()), 1.0).unwrap();
         for x in [0.0, 2.0, 4.0] {
             let part = PartSource {
-                solid: Solid::Box,
-                size: Vec3::ONE,
+                shape: PartShape::Solid(Solid::Box, Vec3::ONE),
                 position: Vec3::X * x,
                 rotation: Quat::IDENTITY,
             };
-            simulation.add_part(&mut scene, body, part, site).unwrap();
+            simulation.add_parts(&mut scene, body, &[part], site).unwrap();
             assert_eq!(simulation.body(body).unwrap().shape().volume(), 0.0);
         }
         simulation.flush_edits(&mut scene, site);

@@ -5,6 +5,7 @@ mod carriers;
 mod compounds;
 mod forces;
 mod kinematic;
+mod part_settings;
 mod proxies;
 mod roundness;
 mod sync;
@@ -52,6 +53,10 @@ impl BodyBindings {
 
     pub fn node(&self, body: Body) -> Outcome<NodeId> {
         Ok(self.by_handle.get(body)?.node)
+    }
+
+    pub fn source(&self, body: Body) -> Outcome<&ShapeSource> {
+        Ok(&self.by_handle.get(body)?.source)
     }
 
     /// The program's own tag.

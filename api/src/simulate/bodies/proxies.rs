@@ -135,7 +135,7 @@ mod tests {
     use glam::Quat;
 
     use super::*;
-    use crate::simulate::Solid;
+    use crate::simulate::{PartShape, Solid};
 
     #[test]
     fn with_a_query_after_each_part_a_part_is_built_only_a_few_times() {
@@ -147,8 +147,7 @@ mod tests {
             let ShapeSource::Compound(parts) = &mut binding.source else { unreachable!() };
             let position = Vec3::X * index as f32;
             Rc::make_mut(parts).push(PartSource {
-                solid: Solid::Box,
-                size: Vec3::ONE,
+                shape: PartShape::Solid(Solid::Box, Vec3::ONE),
                 position,
                 rotation: Quat::IDENTITY,
             });

@@ -19,11 +19,9 @@ impl BodiesMut<'_> {
         let scale = binding.scale;
         let stretched = match (&binding.source, part) {
             _ if binding.has_warned => None,
-            (_, Some(part)) => part.is_stretched_by(scale).then_some(part.solid),
+            (_, Some(part)) => part.stretched_solid(scale),
             (ShapeSource::Solid { solid, .. }, _) => solid.is_stretched_by(scale).then_some(*solid),
-            (ShapeSource::Compound(parts), _) => {
-                parts.iter().find(|part| part.is_stretched_by(scale)).map(|part| part.solid)
-            }
+            (ShapeSource::Compound(parts), _) => parts.iter().find_map(|part| part.stretched_solid(scale)),
             (ShapeSource::Hull(_) | ShapeSource::Mesh(_), _) => None,
         };
         let Some(solid) = stretched else { return Ok(()) };

@@ -164,9 +164,8 @@ impl BodiesMut<'_> {
                 .set_local_center_of_mass(Some(center))
                 .inspect_err(|_| shapes.release(&binding.source, scale))?;
         }
-        state.set_shape(shape);
         shapes.release(&binding.source, std::mem::replace(&mut binding.scale, scale));
         self.bindings.built_parts.remove(&body);
-        Ok(())
+        self.set_shape(body, shape)
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3, IVec3, Mat3, Quat, Vec3};
 
-use crate::simulate::{PartSource, Solid};
+use crate::simulate::{PartShape, PartSource, Solid};
 
 /// How many times the covariance matrix is squared, so that its principal eigenvector dominates.
 const SQUARINGS: u32 = 6;
@@ -89,7 +89,7 @@ impl FittedCapsule {
         // A capsule is symmetric, so flipping its axis upwards avoids a half turn, whose axis is ambiguous.
         let rotation = Quat::from_rotation_arc(Vec3::Y, axis * axis.y.signum());
         let size = Vec3::new(2.0 * self.radius, self.length(), 2.0 * self.radius) / scale;
-        PartSource { solid: Solid::Capsule, size, position: local.center(), rotation }
+        PartSource { shape: PartShape::Solid(Solid::Capsule, size), position: local.center(), rotation }
     }
 }
 

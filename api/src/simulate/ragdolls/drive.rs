@@ -158,7 +158,7 @@ impl Ragdoll {
             let bend_rate = angular_velocity(bend_in(last), bend, seconds);
             let lead = Quat::from_vec4((bend_rate / (TAU * SERVO_HERTZ)).extend(1.0)).normalize();
             let servo = Servo::new(SERVO_HERTZ, 1.0, max_torque);
-            let mut state = bodies.world.joint_mut(joints.id(joint.handle)?)?;
+            let mut state = bodies.world.joint_mut(joints.id("joint", joint.handle)?)?;
             state.set_target_orientation(lead * bend * joint.neutral.conjugate(), servo)?;
         }
         tracker.last_targets = next;
@@ -172,7 +172,7 @@ impl RagdollLimb {
         if bodies.bindings().contains(self.body) {
             bodies.clear_target(self.body)?;
         }
-        if let Some(id) = self.joint.as_ref().and_then(|joint| joints.id(joint.handle).ok()) {
+        if let Some(id) = self.joint.as_ref().and_then(|joint| joints.id("joint", joint.handle).ok()) {
             bodies.world.joint_mut(id)?.set_target_orientation(Quat::IDENTITY, Servo::OFF)?;
         }
         Ok(())

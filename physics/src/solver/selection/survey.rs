@@ -295,10 +295,12 @@ impl Survey {
         let (mut is_borne, mut overlaps) = (false, false);
         for (contact, manifold, other, _) in members.iter().flat_map(|&index| pushes(index, stores)) {
             is_borne |= manifold.force() > 0.0 && !stores.bodies.all[other].is_dynamic();
-            // Each sub-step undoes a fraction of an overlap.
+            // Each sub-step undoes a fraction of an overlap, as it does of a joint's error.
             overlaps |= manifold.min_separation() < -2.0 * contact.slop();
         }
-        if self.has_bounce || overlaps || !is_borne {
+        let joints = || members.iter().flat_map(|&index| stores.joints.of(index));
+        if self.has_bounce || overlaps || !is_borne || joints().any(|&joint| stores.joints.all[joint].is_open)
+        {
             return soft.substeps;
         }
         let first = stores.bodies.all[members[0]].velocity;

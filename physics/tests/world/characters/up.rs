@@ -1,5 +1,7 @@
 //! Other up directions, switching off, what a character touches, and the surfaces that it meets.
 
+use std::f32::consts::PI;
+
 use super::kit::*;
 
 #[test]
@@ -30,7 +32,7 @@ fn steps_slopes_and_jumps_are_the_same_for_any_up() {
         };
         let upright = path(Quat::IDENTITY);
         assert!(upright[0].y > 0.8, "{upright:?}");
-        for axis in [Vec3::X * std::f32::consts::PI, Vec3::new(1.0, 0.5, -2.0), Vec3::Z * 1.570_796_4] {
+        for axis in [Vec3::X * PI, Vec3::new(1.0, 0.5, -2.0), Vec3::Z * 0.5 * PI] {
             let turned = path(Quat::from_scaled_axis(axis));
             assert!(
                 turned.iter().zip(upright).all(|(a, b)| a.distance(b) < 0.06),
@@ -51,7 +53,7 @@ fn it_walks_around_a_planet_and_jumps_as_high_underneath() {
             hero.edit().set_up(up).unwrap();
         };
         hero.walk(Vec3::X * 5.0);
-        hero.watch(std::f32::consts::PI * radius / 5.0, |hero, _| {
+        hero.watch(PI * radius / 5.0, |hero, _| {
             align(hero);
             assert!(hero.grounded(), "{hero:?}");
             assert_near(hero.at().length(), radius, 0.02);

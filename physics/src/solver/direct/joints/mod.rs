@@ -11,6 +11,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Quat, Vec3};
 
+use self::rows::SMALL_ERROR;
 use crate::base::simd::Lanes;
 use crate::joints::MAX_ROWS;
 use crate::solver::Timing;
@@ -88,12 +89,13 @@ impl<L: Lanes> ClusterJoints<L> {
         &self.stiffness.roots
     }
 
-    /// Whether any joint can break, or has a large error.
+    /// Whether any joint can break, or has an error whose correction gives the bodies a speed that matters.
     pub fn need_relax(&self, system: &System) -> bool {
         system.constraints.iter().zip(&self.states).any(|(constraint, state)| {
             let mut rows = constraint.scalar_rows.clone();
             state.break_limits != [f64::INFINITY; 2]
-                || rows.any(|index| self.roles[index].has_large_error(&system.rows[index], state.extent))
+                || rows
+                    .any(|index| self.roles[index].has_error(&system.rows[index], SMALL_ERROR, state.extent))
         })
     }
 

@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use super::ClusterJoints;
 use super::rows::{JointRow, Role};
 use crate::base::simd::Lanes;
+use crate::base::tuning::MAX_ERROR_FRACTION;
 use crate::joints::{Joint, RowState};
 use crate::solver::Timing;
 use crate::solver::direct::row::Row;
@@ -55,9 +56,11 @@ impl<L: Lanes> ClusterJoints<L> {
         let constraint = &system.constraints[index];
         let state = &self.states[index];
         let mut results = state.positions.map(|position| RowState { position, ..RowState::default() });
+        joint.is_open = false;
         for index in constraint.rows() {
             let role = &self.roles[index];
             let row = &system.rows[index];
+            joint.is_open |= role.has_error(row, MAX_ERROR_FRACTION.into(), state.extent);
             let force = (row.impulse * role.sign()) as f32 / timing.substep;
             let result = &mut results[role.source];
             match role.role {

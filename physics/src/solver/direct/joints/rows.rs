@@ -130,10 +130,10 @@ impl JointRow {
         };
     }
 
-    /// Whether correcting its error gives the bodies a speed that matters.
+    /// Whether its error is beyond a `fraction` of the joint's extent, or that angle (rad).
     #[inline]
-    pub fn has_large_error(&self, row: &Row, extent: f64) -> bool {
-        let small = SMALL_ERROR * if self.is_angular { 1.0 } else { extent };
+    pub fn has_error(&self, row: &Row, fraction: f64, extent: f64) -> bool {
+        let small = fraction * if self.is_angular { 1.0 } else { extent };
         match self.role {
             Role::Locked => row.position.abs() > small,
             Role::Limit { .. } => row.position < -small,
