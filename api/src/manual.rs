@@ -24,3 +24,6 @@ mod rollback {}
 mod shapes {}
 #[doc = include_str!("../docs/skeletons.md")]
 mod skeletons {}
+
+#[doc = include_str!("../docs/surfaces.md")]
+mod surfaces {}

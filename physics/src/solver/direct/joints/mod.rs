@@ -11,7 +11,6 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Quat, Vec3};
 
-use self::rows::SMALL_ERROR;
 use crate::base::simd::Lanes;
 use crate::joints::MAX_ROWS;
 use crate::solver::Timing;
@@ -26,7 +25,7 @@ use geometric_stiffness::{GeometricStiffness, Tension};
 use geometry::JointGeometry;
 pub(in crate::solver) use geometry::JointSource;
 use results::loads;
-use rows::{JointRow, Role, VectorDrive};
+use rows::{JointRow, Role, SMALL_ERROR, VectorDrive};
 use setup::JointSetup;
 
 /// The drift is of second order, so it is below rounding if the bodies move less than this in a sub-step (rad).
