@@ -13,7 +13,7 @@ fn velocity(body: Body) -> Vec3 {
 #[test]
 fn a_pair_slides_with_the_root_of_the_product_of_its_frictions() {
     for (below, above, friction) in
-        [(None, None, 0.2), (Some(0.9), Some(0.1), 0.3), (Some(1.0), Some(0.0), 0.0)]
+        [(None, None, 0.5), (Some(0.9), Some(0.1), 0.3), (Some(1.0), Some(0.0), 0.0)]
     {
         b3d_clear_world();
         let (floor, (_, body)) = (floor(), block(1.0, [2.0, 1.0, 2.0], [0.0, 1.0, 0.0]));

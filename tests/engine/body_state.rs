@@ -26,7 +26,7 @@ fn properties_start_at_their_defaults_and_read_back_as_set() {
         let (mass, gravity) = (b3d_get_physics_body_mass(body), b3d_get_physics_body_gravity_scale(body));
         ([mass, friction, restitution, linear, angular, gravity], b3d_get_physics_body_can_sleep(body))
     };
-    assert_eq!(properties(), ([5.0, 0.2, 0.0, 0.05, 0.05, 1.0], true));
+    assert_eq!(properties(), ([5.0, 0.5, 0.0, 0.05, 0.05, 1.0], true));
     b3d_set_physics_body_mass(body, 8.0);
     b3d_set_physics_body_friction(body, 0.6);
     b3d_set_physics_body_restitution(body, 0.7);

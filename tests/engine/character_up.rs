@@ -21,6 +21,29 @@ fn a_model_stands_on_a_wall_with_its_feet_on_it() {
 }
 
 #[test]
+fn one_that_is_put_under_a_planet_stands_there_whichever_call_comes_first() {
+    for order in 0..3 {
+        b3d_clear_world();
+        b3d_init_physics();
+        b3d_create_physics_body(b3d_create_pivot(), BODY_SPHERE, 0.0, 10.0, 0.0, 0.0);
+        // Its origin is 0.5 m above its feet.
+        let hero = at(b3d_create_mesh(), 0.0, -5.5, 0.0);
+        let [a, b, c] =
+            [(0.0, -0.5), (0.2, 1.3), (-0.2, 1.3)].map(|(x, y)| b3d_add_vertex(hero, x, y, 0.0, 0.0, 0.0));
+        b3d_add_triangle(hero, a, b, c);
+        b3d_align_to_vector(hero, Vec3::Y, Vec3::NEG_Y, f32::from(order == 0));
+        let character = b3d_create_character_controller(hero, 0.3, 1.8);
+        if order == 2 {
+            b3d_set_character_position(character, 0.0, -5.0, 0.0);
+        }
+        b3d_set_character_up(character, 0.0, -1.0, 0.0);
+        assert_near(feet(character), [0.0, -5.0, 0.0]);
+        steps(30);
+        assert_near(position(hero), [0.0, -5.5, 0.0]);
+    }
+}
+
+#[test]
 fn one_that_is_switched_off_rides_in_a_car_and_gets_out_where_that_stops() {
     ground();
     let ((car, body), (hero, character)) = (block(900.0, [2.0, 1.0, 4.0], [3.0, 0.5, 0.0]), walker([0.0; 3]));
@@ -34,6 +57,7 @@ fn one_that_is_switched_off_rides_in_a_car_and_gets_out_where_that_stops() {
     let stop = b3d_entity_z(car);
     assert!(stop > 9.0 && !b3d_get_character_enabled(character));
     assert_near(feet(character), [3.0, 0.5, stop]);
+    assert!(!b3d_character_shape_fits(character, CHARACTER_CAPSULE, 0.3, 1.8));
 
     b3d_set_position(hero, -2.0, 0.0, 0.0);
     b3d_set_character_enabled(character, true);

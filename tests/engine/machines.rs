@@ -122,8 +122,11 @@ fn a_pulley_lifts_the_lighter_load_until_its_rope_breaks() {
     steps(30);
     assert_within(b3d_get_physics_body_velocity(light).y, 0.25 * 9.81, 0.02);
     assert_eq!((b3d_get_joint_rope_length(pulley), b3d_joint_breaks()), (10.0, Vec::new()));
-    b3d_set_joint_rope_length(pulley, 9.0);
-    steps(30);
+    b3d_set_joint_rope_length(pulley, 9.9);
+    steps(10);
+    assert_within(ropes.map(b3d_get_joint_position).iter().sum(), 9.9, 0.002);
+    b3d_set_physics_body_mass(light, 60.0);
+    steps(10);
     let breaks = b3d_joint_breaks();
     assert!(
         matches!(breaks[..], [JointBreak { joint, force, .. }] if joint == pulley && force.length() > 199.0),

@@ -123,6 +123,31 @@ fn parts_move_and_go_and_the_rest_keep_their_settings() {
 }
 
 #[test]
+fn reads_see_a_new_part_that_replaces_another_and_give_a_sensor_no_mass() {
+    let (_, body) = row(&[5.0]);
+    assert!(hit_at(5.0, 1).is_some());
+    b3d_remove_physics_part(body, 0);
+    let add = |x: f32| b3d_add_physics_body_shape(body, BODY_BOX, Vec3::ONE, Vec3::X * x, Vec3::ZERO);
+    add(-5.0);
+    assert_eq!((hit_at(5.0, 1), hit_at(-5.0, 1)), (None, Some((0, 0))));
+    b3d_set_physics_part_sensor(body, 0, true);
+    add(2.0);
+    assert_near(b3d_get_physics_body_center_of_mass(body), [2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_sensor_part_stays_one_while_a_kinematic_body_waits_for_its_new_size() {
+    let ((entity, body), parent) = (row(&[0.0, 2.0]), b3d_create_pivot());
+    b3d_set_physics_body_mode(body, MODE_KINEMATIC);
+    b3d_set_physics_part_sensor(body, 0, true);
+    b3d_set_parent(entity, parent);
+    b3d_set_scale(parent, 1.0, 3.0, 1.0);
+    b3d_set_rotation(entity, 90.0, 0.0, 0.0);
+    assert_eq!((hit_at(0.0, 1), hit_at(2.0, 1)), (None, Some((1, 0))));
+    assert_within(top_at(2.0, 0.0).unwrap(), 1.5, 1e-3);
+}
+
+#[test]
 fn a_hull_is_a_part_and_a_model_becomes_hulls_that_keep_its_gap() {
     let (entity, body) = row(&[]);
     b3d_set_scale(entity, 1.0, 2.0, 1.0);

@@ -34,7 +34,8 @@ impl Game {
     fn edit(&mut self, rng: &mut Rng) {
         let (entity, other) = (self.pick(rng), self.pick(rng));
         let (body, offset @ Vec3 { x, y, z }) = (b3d_get_entity_body(entity), vector(rng, 0.5));
-        match rng.usize(..24) {
+        let part = rng.i32(0..3);
+        match rng.usize(..29) {
             0..=2 => b3d_translate_entity(entity, x, y.abs(), z),
             3..=4 => b3d_turn_entity(entity, 90.0 * x, 90.0 * y, 90.0 * z),
             5 => b3d_set_position(entity, 0.0, 2.0, 0.0),
@@ -57,6 +58,11 @@ impl Game {
                 self.entities.retain(|&entity| b3d_entity_exists(entity));
                 self.entities.push(spawn(rng));
             }
+            24 => b3d_remove_physics_part(body, part),
+            25 => b3d_set_physics_part_pose(body, part, offset, 90.0 * offset),
+            26 => b3d_set_physics_part_sensor(body, part, x < 0.0),
+            27 => b3d_set_physics_part_friction(body, part, x.abs()),
+            28 => b3d_set_character_enabled(b3d_get_entity_character(entity), x < 0.0),
             22 => self.snapshot = Some((b3d_save_physics(), self.entities.clone(), self.joints.clone())),
             _ => {
                 if let Some((snapshot, entities, joints)) = self.snapshot.take() {
@@ -80,7 +86,7 @@ impl Game {
             5 => _ = (b3d_get_physics_body_center_of_mass(body), b3d_is_physics_body_sleeping(body)),
             6 => _ = (b3d_get_world_position(entity), b3d_get_drawn_position(entity)),
             7 => _ = (b3d_physics_checksum(), b3d_physics_stats()),
-            8 => _ = (b3d_get_contacts(entity), b3d_contact_events()),
+            8 => _ = (b3d_get_contacts(entity), b3d_get_contact_points(entity), b3d_contact_events()),
             9 => _ = b3d_character_shape_fits(character, CHARACTER_BOX, 0.5, 1.0),
             10 => _ = (b3d_get_character_position(character), b3d_get_character_ground_entity(character)),
             _ => _ = rng.choice(&self.joints).map(|&joint| b3d_get_joint_position(joint)),

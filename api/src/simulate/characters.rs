@@ -13,6 +13,8 @@ use crate::{check, units};
 
 /// An entity is upright if the world's up is within this of its own Y axis.
 const UPRIGHT_TOLERANCE: f32 = 1e-6;
+/// An entity has been aligned with a character's up if its Y axis is within this of that.
+const ALIGNED_TOLERANCE: f32 = 0.1;
 
 #[derive(Clone)]
 struct CharacterBinding {
@@ -26,6 +28,8 @@ struct CharacterBinding {
     scale: Vec3,
     /// Whether the next step will move the entity, to put a resized or tilted model on the feet.
     has_new_offset: bool,
+    /// Whether its feet were derived from the entity's position, and no step has run since.
+    is_placed_by_entity: bool,
     /// The entity's position when the two were last in sync.
     position: Vec3,
 }
@@ -104,6 +108,7 @@ impl CharacterBindings {
                 origin_height,
                 scale: transform.scale,
                 has_new_offset: false,
+                is_placed_by_entity: true,
                 position,
             },
         );
@@ -133,6 +138,7 @@ impl CharacterBindings {
         let position =
             above(feet.as_dvec3(), world.character(binding.id)?.up(), binding.origin_height).as_vec3();
         scene.set_world_position(binding.node, position)?;
+        binding.is_placed_by_entity = false;
         binding.position = position;
         Ok(world.character_mut(binding.id)?.set_position(feet.as_dvec3())?)
     }
@@ -151,13 +157,31 @@ impl CharacterBindings {
         })
     }
 
-    /// The entity is moved by the next step, so that it is still drawn between two steps.
-    pub(super) fn set_up(&mut self, world: &mut World, character: Character, up: Vec3) -> Outcome {
+    /// An entity that has just been placed stays there. Any other is moved by the next step, so that it is still drawn between steps.
+    pub(super) fn set_up(
+        &mut self,
+        world: &mut World,
+        scene: &mut Scene,
+        character: Character,
+        up: Vec3,
+    ) -> Outcome {
         let binding = self.get_mut(character)?;
         let mut state = world.character_mut(binding.id)?;
         let old = state.get().up();
         state.set_up(up)?;
-        binding.has_new_offset |= state.get().up() != old;
+        if state.get().up() == old {
+            return Ok(());
+        }
+        binding.has_new_offset = true;
+        if binding.is_placed_by_entity {
+            // It may have been made at a tilt, already standing along this up.
+            if (scene.world_transform(binding.node).rotation * Vec3::Y).abs_diff_eq(up, ALIGNED_TOLERANCE) {
+                binding.up = Vec3::Y;
+                binding.origin_height = origin_height(scene, binding.node, binding.up, binding.scale);
+            }
+            // At the edge of the range the feet stay where they are.
+            _ = state.set_position(above(binding.position.as_dvec3(), up, -binding.origin_height));
+        }
         Ok(())
     }
 
@@ -177,7 +201,7 @@ impl CharacterBindings {
         if enabled {
             let position = check::in_range(scene.world_transform(binding.node).position())?;
             state.set_position(feet)?;
-            binding.position = position;
+            (binding.position, binding.is_placed_by_entity) = (position, true);
         }
         state.set_enabled(enabled);
         let mode = if enabled { SyncMode::Driving } else { SyncMode::Static };
@@ -202,6 +226,7 @@ impl CharacterBindings {
         let tilt = DQuat::from_rotation_arc(DVec3::Y, up.as_dvec3().normalize()).as_quat();
         state.set_heading(-units::angles(tilt.conjugate() * transform.rotation).y.to_radians())?;
         if std::mem::replace(&mut binding.position, transform.position()) != binding.position {
+            binding.is_placed_by_entity = true;
             state.set_position(above(binding.position.as_dvec3(), up, -binding.origin_height))?;
         }
         Ok(())
@@ -219,6 +244,7 @@ impl CharacterBindings {
             if !state.body().is_enabled() {
                 continue;
             }
+            binding.is_placed_by_entity = false;
             // The bodies that it carries have not been moved by that.
             if std::mem::take(&mut binding.has_new_offset) {
                 scene.graph.invalidate(binding.node);

@@ -32,6 +32,13 @@ impl Simulation {
         parts.iter().try_for_each(|part| self.bodies_mut().check_roundness(scene, body, Some(part), site))
     }
 
+    pub fn remove_part(&mut self, scene: &mut Scene, body: Body, number: u32, site: Site) -> Outcome {
+        self.flush_edits(scene, site);
+        // They know new parts by their numbers.
+        self.proxies.invalidate();
+        self.bodies_mut().remove_part(body, number)
+    }
+
     /// Gives a node a character, in place of any body or character that it has.
     pub fn create_character(
         &mut self,

@@ -176,8 +176,8 @@ impl Simulation {
         self.state.characters.set_enabled(&mut self.world, scene, character, enabled)
     }
 
-    pub fn set_character_up(&mut self, character: Character, up: Vec3) -> Outcome {
-        self.state.characters.set_up(&mut self.world, character, up)
+    pub fn set_character_up(&mut self, scene: &mut Scene, character: Character, up: Vec3) -> Outcome {
+        self.state.characters.set_up(&mut self.world, scene, character, up)
     }
 
     pub fn set_ragdoll_strength(&mut self, entity: Entity, strength: f32) -> Outcome {

@@ -3,7 +3,7 @@
 //! A body whose parts have filters of their own shows each other body a subset of its shape. So contacts, sweeps, characters and
 //! queries need no test for each part, and a body without such parts pays for none.
 
-use super::parts::{PartFilter, PartTable};
+use super::parts::{FilterSettings, PartTable};
 use super::{Body, PartSettings};
 use crate::geometry::shape::Shape;
 
@@ -44,7 +44,7 @@ impl Body {
     /// That of the parts which have none of their own.
     #[inline]
     pub fn filter(&self) -> Filter {
-        self.resolve(PartFilter::default())
+        self.resolve(FilterSettings::default())
     }
 
     /// Whether the filter of any part passes a test.
@@ -54,6 +54,13 @@ impl Body {
             Some(table) => table.filters(self.shape.part_count()).any(|filter| test(self.resolve(filter))),
             None => test(self.filter()),
         }
+    }
+
+    /// The layers that any of its solid parts collides with.
+    pub fn solid_mask(&self) -> u32 {
+        let Some(table) = self.part_table() else { return self.mask };
+        let solids = table.filters(self.shape.part_count()).filter(|filter| !filter.sensor);
+        solids.fold(0, |mask, filter| mask | self.resolve(filter).mask)
     }
 
     /// Its shape, without the parts whose own filters fail a test.
@@ -86,7 +93,7 @@ impl Body {
     }
 
     #[inline]
-    fn resolve(&self, filter: PartFilter) -> Filter {
+    pub fn resolve(&self, filter: FilterSettings) -> Filter {
         let (layers, mask) = filter.layers.unwrap_or((self.layers, self.mask));
         Filter { layers, mask, is_sensor_part: filter.sensor }
     }

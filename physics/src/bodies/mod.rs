@@ -18,6 +18,7 @@ pub(crate) use filter::{Filter, ShapePair};
 pub(crate) use hook::hooks_allow;
 pub use hook::{ContactHook, HookBody, HookContact};
 pub use parts::PartSettings;
+pub(crate) use parts::PartTable;
 pub(crate) use store::Bodies;
 pub use store::BodyId;
 pub use surface::Combine;

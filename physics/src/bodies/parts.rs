@@ -36,14 +36,14 @@ impl PartSettings {
         Ok(self)
     }
 
-    pub(crate) fn filter(&self) -> PartFilter {
-        PartFilter { layers: self.layers, sensor: self.sensor }
+    pub(crate) fn filter(&self) -> FilterSettings {
+        FilterSettings { layers: self.layers, sensor: self.sensor }
     }
 }
 
 /// Those of the settings that decide what a part collides with.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct PartFilter {
+pub(crate) struct FilterSettings {
     pub layers: Option<(u32, u32)>,
     pub sensor: bool,
 }
@@ -54,7 +54,7 @@ pub(crate) struct PartTable {
     /// Runs of equal settings, by their first parts. Neighbours differ, and the last is the default.
     runs: BTreeMap<u32, PartSettings>,
     /// Each filter that is not the default, with how many parts have it.
-    filters: Vec<(PartFilter, u32)>,
+    filters: Vec<(FilterSettings, u32)>,
     /// How many parts have restitution of their own.
     elastic: u32,
     /// A list of those that have been asked for. They hold for one shape.
@@ -89,15 +89,15 @@ impl PartTable {
     }
 
     /// The filters in use, for a shape of `count` parts.
-    pub fn filters(&self, count: u32) -> impl Iterator<Item = PartFilter> {
+    pub fn filters(&self, count: u32) -> impl Iterator<Item = FilterSettings> {
         let has_default = self.filters.iter().map(|filter| filter.1).sum::<u32>() < count;
-        self.filters.iter().map(|filter| filter.0).chain(has_default.then(PartFilter::default))
+        self.filters.iter().map(|filter| filter.0).chain(has_default.then(FilterSettings::default))
     }
 
     /// Refuses settings that would take the number of filters past the limit.
     pub fn check_room(&self, parts: &Range<u32>, settings: &PartSettings) -> Result<()> {
         let new = settings.filter();
-        if new == PartFilter::default() || self.filters.iter().any(|filter| filter.0 == new) {
+        if new == FilterSettings::default() || self.filters.iter().any(|filter| filter.0 == new) {
             return Ok(());
         }
         let replaced =
@@ -127,7 +127,7 @@ impl PartTable {
                 Some(filter) => filter.1 += count,
                 None => self.filters.push((settings.filter(), count)),
             }
-            self.filters.retain(|&(filter, count)| count > 0 && filter != PartFilter::default());
+            self.filters.retain(|&(filter, count)| count > 0 && filter != FilterSettings::default());
             self.subsets.take();
         }
 
@@ -155,7 +155,7 @@ impl PartTable {
     }
 
     /// The body's `whole` shape, with only the parts whose filters pass a test. It is built when it is first needed.
-    pub fn subset<'a>(&'a self, whole: &'a Shape, keeps: impl Fn(PartFilter) -> bool) -> &'a Shape {
+    pub fn subset<'a>(&'a self, whole: &'a Shape, keeps: impl Fn(FilterSettings) -> bool) -> &'a Shape {
         let passed = self.filters(whole.part_count()).map(&keeps);
         let (filters, all) =
             passed.fold((0, 0u64), |(some, all), passes| (some << 1 | u64::from(passes), all << 1 | 1));

@@ -13,8 +13,8 @@ use crate::geometry::{ConvexPart, PlacedShape, pairs};
 /// step does not need.
 const MAX_CACHED_MOTION: f32 = 0.5;
 
-/// Gives `each` the indices and the pairs of the parts of `pair` that may touch along `segment`, placed as at its start and relative to B's centre
-/// of mass. `each` returns the fraction of the first impact so far, and pairs that cannot touch by then may be left out.
+/// Gives `each` every two parts that may touch along `segment`, with their indices in `pair`. They are placed as at its start, relative to
+/// B's centre of mass. `each` returns the fraction of the first impact so far, and pairs that cannot touch by then may be left out.
 /// A pair may be given more than once. `triangles` are those that the pair's contact has cached.
 pub(super) fn visit(
     ([a, b], pair): ([&Body; 2], &ShapePair),

@@ -84,6 +84,7 @@ impl<'a, 'c> Controller<'a, 'c> {
     }
 
     pub fn run(mut self) {
+        self.character.is_placed = false;
         let initial_velocity = self.character.velocity;
         let MoveResult { jumped_from, carriers, .. } = std::mem::take(&mut self.character.move_result);
         let support = self.character.walkable_ground().or(jumped_from);
@@ -94,7 +95,10 @@ impl<'a, 'c> Controller<'a, 'c> {
         self.predict_query_aabb();
         self.apply_pending_resize();
         let is_escaping = self.recover();
-        let platform_velocity = self.follow_moving_bodies(platform) + self.follow_belt(platform.zip(support));
+        let belt_velocity = platform
+            .zip(support)
+            .map_or(Vec3::ZERO, |(index, ground)| self.belt_velocity(index, ground.normal));
+        let platform_velocity = self.follow_moving_bodies(platform, belt_velocity);
         if is_escaping {
             self.character.ground = None;
             self.character.external_velocity = Vec3::ZERO;

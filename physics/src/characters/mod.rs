@@ -42,6 +42,8 @@ pub(crate) struct Character {
     pub up: Up,
     /// Whether the program has set that. Its gravity then acts against it.
     pub has_own_up: bool,
+    /// Whether no step has run since the program put its feet where they are.
+    pub is_placed: bool,
     /// The shape that was requested.
     pub shape: CharacterShape,
     /// The shape that it moves with: the requested one or, while that does not fit, the previous one.
@@ -79,6 +81,7 @@ impl Character {
             settings,
             up: Up(Vec3::Y),
             has_own_up: false,
+            is_placed: true,
             shape,
             swept_shape: SweptShape::new(shape, settings.effective_padding()),
             resize_pending: false,

@@ -3,7 +3,6 @@
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
-use super::Ground;
 use super::controller::Controller;
 use super::obstacles::{PredictedMotions, is_immovable};
 use super::planes::ClipPlanes;
@@ -22,9 +21,9 @@ struct IncomingHit {
 }
 
 impl Controller<'_, '_> {
-    /// Moves with the `platform`, the body that it stands on, and out of the way of bodies that would hit it.
+    /// Moves with the `platform`, the body that it stands on, and with its surface, and out of the way of bodies that would hit it.
     /// Returns the velocity at which the platform carried it.
-    pub fn follow_moving_bodies(&mut self, platform: Option<u32>) -> Vec3 {
+    pub fn follow_moving_bodies(&mut self, platform: Option<u32>, belt_velocity: Vec3) -> Vec3 {
         let platform = platform.filter(|&index| !self.is_light_body(index));
         let platform_motion = platform.map_or(Vec3::ZERO, |index| self.platform_motion(index));
         let mut predicted = PredictedMotions::new();
@@ -33,11 +32,14 @@ impl Controller<'_, '_> {
         {
             predicted.push((index, None));
         }
-        let planes = self.push_planes(platform, platform_motion, &mut predicted);
+        let belt_motion = belt_velocity * self.dt;
+        let ground_motion = platform_motion + belt_motion;
+        let planes = self.push_planes(platform, ground_motion, &mut predicted);
         let start = self.position;
-        let delta = planes.clip(platform_motion).unwrap_or(platform_motion);
-        if delta != Vec3::ZERO {
-            self.ignore_movable_bodies(platform_motion, &mut predicted);
+        let pushed = planes.clip(ground_motion).filter(|&delta| delta != ground_motion);
+        let delta = pushed.map_or(platform_motion, |delta| delta - belt_motion);
+        if delta != Vec3::ZERO || belt_motion != Vec3::ZERO {
+            self.ignore_movable_bodies(ground_motion, &mut predicted);
         }
         self.obstacles.use_predicted_poses(predicted);
         // The platform is now at its end-of-step pose, where it may overlap the character.
@@ -48,17 +50,10 @@ impl Controller<'_, '_> {
         }
         self.collide_and_slide(delta);
         self.obstacles.ignored.clear();
+        // The platform is no longer ignored, since its belt may run into one of its own walls.
+        self.collide_and_slide(belt_motion);
         self.ground_height += self.up.height(self.position) - self.up.height(start);
-        platform_motion / self.dt
-    }
-
-    /// Moves with the surface of the body that it stands on, and returns that velocity.
-    pub fn follow_belt(&mut self, support: Option<(u32, Ground)>) -> Vec3 {
-        let velocity = support.map_or(Vec3::ZERO, |(index, ground)| self.belt_velocity(index, ground.normal));
-        let start = self.position;
-        self.collide_and_slide(velocity * self.dt);
-        self.ground_height += self.up.height(self.position - start);
-        velocity
+        platform_motion / self.dt + belt_velocity
     }
 
     /// How far a platform carries the character in this step.

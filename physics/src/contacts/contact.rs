@@ -104,7 +104,7 @@ pub(crate) fn speculative_gap(body: &Body, dt: f32) -> f32 {
 pub(crate) struct Contact {
     /// The body that is not dynamic, or else the larger.
     pub a: u32,
-    /// Dynamic, unless one of the two is a sensor.
+    /// Dynamic, unless one of the two is a sensor or has sensor parts.
     pub b: u32,
     /// The smaller inner radius of its dynamic bodies, which its tolerances scale with (m).
     pub inner_radius: f32,

@@ -114,12 +114,12 @@ fn reversed(contact: &HookContact) -> HookContact {
     HookContact { normal: -normal, parts: [other, own], surface_velocity: -surface_velocity, ..*contact }
 }
 
-/// That of the smaller round part, unless a dynamic body that is not round is smaller still.
+/// That of the smaller round part, unless a dynamic body is smaller still.
 fn rolling_radius(bodies: [&Body; 2], parts: [u32; 2]) -> f32 {
-    let radii = [0, 1].map(|side| bodies[side].shape.geometry().rolling_radius(parts[side]));
-    let is_dynamic_and_round = (0..2).any(|side| radii[side].is_some() && bodies[side].is_dynamic());
-    let bound = if is_dynamic_and_round { f32::MAX } else { bodies[1].bounding_radius };
-    radii.into_iter().flatten().fold(bound, f32::min)
+    let round = (0..2).filter_map(|side| bodies[side].shape.geometry().rolling_radius(parts[side]));
+    let dynamic = bodies.into_iter().filter(|body| body.is_dynamic());
+    let bounds = dynamic.map(|body| body.bounding_radius.min(body.solid_shape().bounding_radius()));
+    round.chain(bounds).reduce(f32::min).unwrap_or(0.0)
 }
 
 /// Whether a contact of two bodies may have restitution.

@@ -8,7 +8,7 @@
 //! So one acts on up to four bodies, and stays exact when the joints are on a moving carrier. In the constraint graph it links one
 //! body of each joint, which puts them all in one linkage. Only the direct solver solves it.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::{AxisSettings, IDENTITY_POSE, Joint, JointEnd, JointKind, Joints};
@@ -29,6 +29,8 @@ pub(crate) struct Coupling {
     pub error: f64,
     /// The part of its rate that comes from a joint with no dynamic body.
     pub driven_speed: f64,
+    /// The direction of its load on the second joint, times ∂C/∂q, if that joint has no dynamic body.
+    pub driven_axis: DVec3,
 }
 
 /// What a joint has if gears or pulleys act on it.
@@ -61,6 +63,7 @@ impl Joint {
             wheels,
             error: 0.0,
             driven_speed: 0.0,
+            driven_axis: DVec3::ZERO,
         };
         let mut joint = Self::new(kind, ends, [AxisSettings::LOCKED; 6]);
         joint.coupling = Some(Box::new(coupling));
@@ -96,6 +99,15 @@ impl Joint {
         let mobility =
             |&body: &u32| (bodies.all[body].is_dynamic(), bodies.all[body].mode == BodyMode::Kinematic);
         JointEnd { body: self.bodies().max_by_key(mobility), frame: IDENTITY_POSE }
+    }
+
+    /// Along which its position grows, in world axes.
+    fn main_axis(&self, bodies: &Bodies) -> DVec3 {
+        let [a, b] = self.ends.map(|end| end.pose(bodies));
+        match self.kind {
+            JointKind::Distance => (b.position - a.position).normalize_or_zero(),
+            _ => (a.rotation * Vec3::X).into(),
+        }
     }
 
     /// The reduced mass of its two bodies or, for a hinge, their reduced moment about its axis.
@@ -134,17 +146,21 @@ impl Joints {
         let mut roots = SmallVec::<[u32; 16]>::new();
         for index in couplings.iter().filter(|&index| self.awake.contains(index)) {
             let position = self.coupled_position(index, bodies);
-            let mut driven_speed = 0.0;
+            let (mut driven_speed, mut driven_axis) = (0.0, DVec3::ZERO);
             for (side, weight) in self.all[index].weighted_joints() {
                 let joint = &mut self.all[side];
                 joint.coupled.iter_mut().for_each(|coupled| coupled.speed_ratio = 0.0);
                 match joint.link {
                     Some(_) => roots.push(side),
-                    None => driven_speed += weight * f64::from(joint.speed(bodies)),
+                    None => {
+                        driven_speed += weight * f64::from(joint.speed(bodies));
+                        driven_axis = weight * joint.main_axis(bodies);
+                    }
                 }
             }
             if let Some(coupling) = &mut self.all[index].coupling {
                 (coupling.error, coupling.driven_speed) = (coupling.constant + position, driven_speed);
+                coupling.driven_axis = driven_axis;
             }
         }
         self.couplings = couplings;

@@ -127,12 +127,15 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     #[inline]
     fn parts_where(&self, index: u32, keeps: impl Fn(Filter) -> bool) -> Option<Candidate<'a>> {
         let (bodies, body) = (&self.stores.bodies, &self.stores.bodies.all[index]);
-        let mut whole = match self.proxies.and_then(|proxies| proxies.get(index, bodies)) {
+        let proxy = self.proxies.and_then(|proxies| proxies.get(index, bodies));
+        let mut whole = match proxy {
             Some(proxy) => proxy.candidate()?,
             None => Candidate::of(&body.shape, body.shape_pose()),
         };
-        if body.has_part_filters() && whole.first.is_same(&body.shape) {
-            whole.first = body.shape_where(&keeps);
+        if let Some(table) = body.part_table().filter(|table| table.has_filters()) {
+            let table =
+                proxy.filter(|_| !whole.first.is_same(&body.shape)).map_or(table, |it| it.part_table(table));
+            whole.first = table.subset(whole.first, |filter| keeps(body.resolve(filter)));
             whole.others = if keeps(body.filter()) { whole.others } else { &[] };
         }
         Some(whole)
@@ -186,10 +189,13 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     #[inline]
     fn candidate(&self, index: u32, is_proxy: bool) -> Option<Candidate<'a>> {
         let has_proxy = self.proxies.is_some_and(|proxies| proxies.get(index, &self.stores.bodies).is_some());
+        if has_proxy != is_proxy {
+            return None;
+        }
         let body = &self.stores.bodies.all[index];
         let admits = |filter| self.scope.admits(body, filter);
         let is_in_scope = || admits(body.filter()) || body.has_part_filters() && body.any_filter(admits);
-        (has_proxy == is_proxy && (!is_proxy || body.enabled) && is_in_scope() && (self.accepts)(index))
+        ((!is_proxy || body.enabled) && is_in_scope() && (self.accepts)(index))
             .then(|| self.parts_where(index, admits))
             .flatten()
     }

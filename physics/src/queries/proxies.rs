@@ -1,5 +1,7 @@
 //! Stand-ins that a query sees in place of some bodies, in a BVH of their own.
 
+use std::sync::OnceLock;
+
 use glam::{DVec3, Quat};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -10,7 +12,7 @@ use crate::base::bvh::{Bvh, DynamicBvh};
 use crate::base::error::Result;
 use crate::base::math::Pose;
 use crate::base::validate::{unit_rotation, world_point};
-use crate::bodies::{Bodies, BodyId};
+use crate::bodies::{Bodies, BodyId, PartTable};
 use crate::geometry::shape::Shape;
 
 /// Other poses and shapes for some bodies, which [queries](crate::World::with_proxies) see in place of theirs.
@@ -44,9 +46,19 @@ pub(super) struct Proxy {
     /// Of the body's origin.
     pose: Pose,
     shapes: SmallVec<[Shape; 1]>,
+    part_table: OnceLock<PartTable>,
 }
 
 impl Proxy {
+    /// A copy of its body's `table`, whose subsets are those of its own first shape.
+    pub fn part_table(&self, table: &PartTable) -> &PartTable {
+        self.part_table.get_or_init(|| {
+            let mut table = table.clone();
+            table.fit(self.shapes[0].part_count());
+            table
+        })
+    }
+
     pub fn candidate(&self) -> Option<Candidate<'_>> {
         let (first, others) = self.shapes.split_first()?;
         Some(Candidate {
@@ -59,6 +71,8 @@ impl Proxy {
 
 impl QueryProxies {
     /// Has queries see a body as the union of `shapes`, with its origin at a pose. That replaces any proxy that it had.
+    ///
+    /// The parts of the first shape have the layers and the sensor flags of the body's, by number. Set the proxy again if those change.
     ///
     /// # Errors
     /// If a coordinate is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or the rotation is zero or not finite.
@@ -84,7 +98,7 @@ impl QueryProxies {
             self.aabbs[body.index as usize] = aabb;
             self.leaves.insert(body.index, &self.aabbs);
         }
-        self.by_body.insert(body.index, Proxy { body, pose, shapes });
+        self.by_body.insert(body.index, Proxy { body, pose, shapes, part_table: OnceLock::new() });
         Ok(())
     }
 

@@ -75,6 +75,7 @@ impl CharacterMut<'_> {
     pub fn set_position(&mut self, position: impl Into<DVec3>) -> Result<()> {
         self.body().set_position(position)?;
         self.edit().lift_off();
+        self.edit().is_placed = true;
         Ok(())
     }
 
@@ -105,7 +106,8 @@ impl CharacterMut<'_> {
     /// Sets the direction in which it stands, which starts as +Y. Slopes, steps and jumps follow that, and from then on its gravity
     /// has the strength of the world's and acts against it. On a small planet, set it before each step.
     ///
-    /// It tilts about its feet, and is raised as far as keeps it out of its old floor. A walk that was level stays level.
+    /// It tilts about its feet, and is raised as far as keeps it out of its old floor, unless it has just been added or teleported.
+    /// A walk that was level stays level.
     ///
     /// # Errors
     /// If the direction is zero or not finite.
@@ -117,7 +119,9 @@ impl CharacterMut<'_> {
         let turn = up.turn_from(old.0);
         let (radius, height) = (character.shape.radius(), character.shape.height());
         let cosine = old.height(up.0);
+        // That of a capsule. The rim of a flat base is left to depenetration, since a lift for it would add up in a jump on a planet.
         let lift = radius - (radius * cosine).min((height - radius).max(radius) * cosine);
+        let lift = if character.is_placed { 0.0 } else { lift };
         let feet = check::position(feet + (old.0 * lift).as_dvec3())?;
         character.has_own_up = true;
         if std::mem::replace(&mut character.up, up) == up {
@@ -214,7 +218,7 @@ impl CharacterMut<'_> {
         stores.contacts.invalidate(index);
         if matches!(self.get().shape(), CharacterShape::Cuboid { .. }) {
             self.world.update_broad_phase(index);
-        } else {
+        } else if self.get().body().is_enabled() {
             self.world.state.stores.broad_phase.mark_dirty(index);
         }
         // It may still move as a box, while another shape waits for room.

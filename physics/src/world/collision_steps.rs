@@ -116,6 +116,7 @@ impl World {
             self.finish_joints();
             let stores = &mut self.state.stores;
             self.scratch.reporter.after_solve(stores, self.scratch.resweep.take_contacts());
+            self.scratch.reporter.skip_sensor_parts();
             for &(index, _, applied) in &*moving {
                 let body = &mut stores.bodies.all[index];
                 stores.broad_phase.set_motion(index, BodyMotion::of(body));

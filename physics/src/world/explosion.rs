@@ -19,6 +19,9 @@ const SAMPLES: u8 = 10;
 /// The centre is kept this far outside a wall, as a fraction of the radius.
 const WALL_CLEARANCE: f32 = 1e-4;
 
+/// A sample is seen if the point this far under it is, as a fraction of its body's inner radius.
+const SIGHT_DEPTH: f32 = 0.1;
+
 /// A blast for [`World::explode`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -70,10 +73,14 @@ impl World {
         let walls = solids.in_layers(explosion.wall_mask);
         let is_pushed = |body: BodyRef| body.is_dynamic() || body.is_character();
 
-        // Rounding must not put it on the wrong side of a wall.
-        let clearance = WALL_CLEARANCE * radius + 4.0 * f32::EPSILON * center.abs().max_element() as f32;
-        if let Some(wall) = walls.nearest_body(center, clearance, |body| !is_pushed(body))? {
-            explosion.center = wall.point + (wall.normal * clearance).as_dvec3();
+        let mut clearance = WALL_CLEARANCE * radius;
+        let rounding = |length: f64| 4.0 * f32::EPSILON * length as f32;
+        // The program may have rounded the centre to `f32`, and so to the wrong side of a wall.
+        if let Some(wall) =
+            walls.nearest_body(center, clearance + rounding(center.length()), |body| !is_pushed(body))?
+        {
+            clearance += rounding(wall.point.distance(self.body(wall.body)?.position()));
+            explosion.center = wall.point + (wall.normal * clearance.max(wall.distance)).as_dvec3();
         }
         let is_hidden = |point: DVec3| {
             let path = (point - explosion.center).as_vec3();
@@ -141,10 +148,13 @@ impl Explosion {
 
         let area = columns.1.length() * rows.1.length() / f64::from(SAMPLES).powi(2);
         let push = (frame.rotation * along).as_dvec3() * (f64::from(self.impulse) * area);
+        // A face that rests on a wall has sunk into it a little.
+        let inwards = (frame.rotation * along * SIGHT_DEPTH * body.inner_radius).as_dvec3();
         points.into_iter().fold([DVec3::ZERO; 2], |[linear, angular], point| {
             let strength = 1.0 - point.distance(center) / f64::from(self.radius);
             let point = frame.position + frame.rotation.as_dquat() * point;
-            let impulse = if strength > 0.0 && !is_hidden(point) { push * strength } else { DVec3::ZERO };
+            let impulse =
+                if strength > 0.0 && !is_hidden(point + inwards) { push * strength } else { DVec3::ZERO };
             [linear + impulse, angular + (point - body.pose.position).cross(impulse)]
         })
     }

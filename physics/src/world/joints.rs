@@ -173,7 +173,8 @@ impl World {
 
     /// Keeps driven bodies awake, and deactivates the joints that broke in this step.
     pub(super) fn finish_joints(&mut self) {
-        for index in self.state.stores.joints.after_solve(&mut self.state.stores.bodies) {
+        let broken = self.state.stores.joints.after_solve(&mut self.state.stores.bodies);
+        for &index in &broken {
             let Stores { joints, bodies, .. } = &mut self.state.stores;
             let (joint, Joint { user_data, load: [force, torque], ends, .. }) =
                 (joints.id(index), &joints.all[index]);
@@ -185,7 +186,10 @@ impl World {
                 force: *force,
                 torque: *torque,
             });
-            joints.all[index].broken = false;
+        }
+        // Afterwards, since this clears the loads of their gears.
+        for index in broken {
+            self.state.stores.joints.all[index].broken = false;
             self.change_joint(index, |joint| joint.broken = true);
         }
     }

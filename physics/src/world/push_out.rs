@@ -149,8 +149,12 @@ fn clip_to_statics(stores: &Stores, index: u32, push: Vec3) -> Vec3 {
             && bodies.passes_filter(index, other)
     };
     let body = &bodies.all[index];
-    let query =
-        Query { stores, proxies: None, scope: Scope { mask: Some(body.mask), skips_sensors: true }, accepts };
+    let query = Query {
+        stores,
+        proxies: None,
+        scope: Scope { mask: Some(body.solid_mask()), skips_sensors: true },
+        accepts,
+    };
     let Some(hit) = query.shape(
         Candidate::of(body.solid_shape(), body.shape_pose()),
         Enclosing::Skipped,

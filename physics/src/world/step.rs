@@ -183,6 +183,7 @@ impl World {
         stores.broad_phase.update_awake(&mut stores.bodies, step.workers, &mut self.scratch.broad_phase);
         let StepScratch { reporter, resweep, push_out, .. } = &mut self.scratch;
         reporter.after_solve(stores, resweep.take_contacts().chain(push_out.contacts.drain(..)));
+        reporter.report_sensor_parts(stores, dt);
         characters.dismount(&mut stores.bodies);
         characters.report(stores, &mut self.scratch.characters);
         sleep::sleep_resting_islands(stores, islands, &step);

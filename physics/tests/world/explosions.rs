@@ -71,6 +71,19 @@ fn a_blast_on_the_floor_throws_a_character_and_spares_the_room_below() {
 }
 
 #[test]
+fn a_mine_under_a_crate_that_has_settled_gives_it_the_whole_impulse() {
+    for ((size, mass), x) in SCALES.into_iter().zip([0.0, 0.0, 1e6, -4e3]) {
+        let mut world = World::new();
+        world.add(floor().position([x, -1.0, 0.0]));
+        let load = world.add(dynamic(cube(size), mass).position([x, 0.5 * f64::from(size), 0.0]));
+        world.run(2.0);
+        world.explode(Explosion::new([x, 0.0, 0.0], 10.0 * size, 5.0 * mass / (size * size))).unwrap();
+        // The mean distance of a square's points from its centre is 0.383 of its side.
+        assert_relative(world.get(load).velocity().y, 5.0 * (1.0 - 0.0383), 0.01);
+    }
+}
+
+#[test]
 fn a_bad_explosion_is_refused_and_one_inside_a_body_is_finite() {
     let mut world = weightless();
     let block = world.add(dynamic(cube(1.0), 1.0));

@@ -110,6 +110,18 @@ fn a_kinematic_wheel_wakes_and_drives_a_train() {
 }
 
 #[test]
+fn a_gear_to_a_kinematic_wheel_reads_its_load() {
+    let mut world = weightless();
+    let [(follower, first), (crank, second)] =
+        [0.0, 1.0].map(|x| wheel(&mut world, None, Vec3::X * x, 0.5, 2.0));
+    world.edit(crank).set_mode(BodyMode::Kinematic);
+    let gear = world.add_gear(first, second, 2.0).unwrap();
+    world.edit(follower).set_constant_torque(Vec3::Y * 8.0).unwrap();
+    world.run(0.5);
+    assert!(world.read(gear).torque().abs_diff_eq(Vec3::Y * 4.0, 0.02), "{}", world.read(gear).torque());
+}
+
+#[test]
 fn a_spring_or_a_servo_on_one_gear_moves_the_inertia_of_both() {
     let mut world = weightless();
     let [light, heavy] =

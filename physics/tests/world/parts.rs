@@ -131,6 +131,27 @@ fn sensor_parts_report_what_passes_at_any_speed_while_the_solid_part_stops_it() 
 }
 
 #[test]
+fn a_blade_that_is_a_sensor_part_reports_a_thin_pole_once_in_each_swing() {
+    for ((size, _), spin) in SCALES.into_iter().zip([30.0, 90.0, 12.0, 55.0]) {
+        let mut world = weightless();
+        let parts = [
+            (cube(0.1 * size), Vec3::ZERO),
+            (cuboid(Vec3::new(1.0, 0.05, 0.01) * size), Vec3::X * 0.6 * size),
+        ];
+        let sword = Shape::compound(parts.map(|(shape, at)| (shape, at, Quat::IDENTITY))).unwrap();
+        let sword = world.add(BodyDef::kinematic(sword).angular_velocity(Vec3::Y * spin));
+        world.edit(sword).set_parts(1..2, settings(|part| part.sensor = true)).unwrap();
+        for reach in [0.9, 1.2] {
+            world
+                .add(fixed(Shape::cylinder(0.02 * size, size).unwrap()).position(Vec3::NEG_X * reach * size));
+        }
+        world.run(2.0);
+        let swings = (2.0 * spin / std::f32::consts::TAU).round() as usize;
+        assert_eq!(world.take_events().filter(|event| event.began).count(), swings, "{size} m");
+    }
+}
+
+#[test]
 fn a_sensor_part_of_a_dynamic_body_has_no_mass_and_feels_the_floor() {
     let mut world = with_floor();
     let parts = [(cube(1.0), Vec3::ZERO, Quat::IDENTITY), (sphere(2.0), Vec3::X, Quat::IDENTITY)];

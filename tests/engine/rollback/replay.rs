@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::support::*;
 
 /// The hash of the whole game. Only a change that is meant to alter results may alter this.
-const PINNED: u64 = 0x2c1f_29c3_d0e8_c558;
+const PINNED: u64 = 0x33bc_bed9_3c68_2f09;
 const STEPS: usize = 600;
 const SOLIDS: [i32; 8] =
     [BODY_BOX, BODY_SPHERE, BODY_CAPSULE, BODY_CYLINDER, BODY_CONE, BODY_HULL, BODY_COMPOUND, BODY_MESH];
@@ -32,9 +32,12 @@ impl Game {
         let (model, carousel) = (tetrahedron(), b3d_create_pivot());
         let (cast, loose, characters) = Default::default();
         let mut game = Self { model, cast, loose, characters, carousel, random: Rng::with_seed(36) };
-        game.enlist(bowl(), BODY_MESH, 0.0, [0.0; 3]);
+        let bowl = game.enlist(bowl(), BODY_MESH, 0.0, [0.0; 3]);
+        b3d_set_physics_part_friction(bowl, 0, 0.05);
+        b3d_copy_physics_part_settings(bowl, 0, 0, b3d_count_physics_parts(bowl) / 2);
         let paddle = game.enlist(at(child_of(carousel), 2.0, 0.6, 0.0), BODY_BOX, 0.0, [2.0, 0.6, 0.3]);
         b3d_set_physics_body_mode(paddle, MODE_KINEMATIC);
+        b3d_set_physics_body_surface_velocity(paddle, 1.0, 0.0, 0.0);
         let gate = game.enlist(at(b3d_create_pivot(), 0.0, 2.0, 0.0), BODY_BOX, 0.0, [3.0, 1.0, 3.0]);
         b3d_set_physics_body_sensor(gate, true);
         for place in 0..200 {
@@ -66,6 +69,10 @@ impl Game {
         if shape == BODY_COMPOUND {
             b3d_add_physics_body_shape(body, BODY_BOX, [0.5, 0.2, 0.2], Vec3::ZERO, Vec3::ZERO);
             b3d_add_physics_body_shape(body, BODY_SPHERE, [0.3; 3], [0.2, 0.1, 0.0], Vec3::ZERO);
+            b3d_set_physics_part_sensor(body, 1, mass > 4.0);
+        }
+        if shape == BODY_SPHERE {
+            b3d_set_physics_body_rolling_resistance(body, 0.05);
         }
         b3d_set_physics_body_restitution(body, 0.4 * self.random.f32());
         self.loose.push(entity);
@@ -97,6 +104,12 @@ impl Game {
         b3d_set_joint_axis_motor(swivel, AXIS_ROTATION_Z, 200.0, 50.0);
         b3d_create_distance_joint(b, c, along(1.0), along(2.0));
         b3d_set_joint_break_limits(b3d_create_weld_joint(c, d), 60.0, f32::INFINITY);
+        let [first, second, third] = [8.0, 9.0, 10.0]
+            .map(along)
+            .map(|at| b3d_create_distance_joint(Body::WORLD, self.limb(at), at + 2.0 * Vec3::ONE, at));
+        b3d_create_pulley_joint(first, second, 2.0);
+        b3d_create_gear_joint(second, third, -0.5);
+        b3d_set_joint_spring(third, 3.0, 300.0, 5.0);
         b3d_set_physics_body_target(hand, [0.0, 1.0, 0.0], Quat::IDENTITY, 90.0, 10.0);
     }
 
@@ -109,6 +122,7 @@ impl Game {
             3 => b3d_set_physics_body_velocity(self.spawn(Vec3::new(x, 6.0, z)), 0.0, -60.0, 0.0),
             5 => b3d_apply_physics_force(b3d_get_entity_body(self.loose[chosen]), x, 900.0, z),
             7 => b3d_set_position(self.loose[chosen], x, 5.0, z),
+            8 if step % 60 == 8 => _ = b3d_explode([x, 1.0, z], 3.0, 30.0, u32::MAX, u32::MAX),
             9 => b3d_set_scale(self.loose[chosen], 1.2, 0.9, 1.1),
             10 => b3d_character_jump(self.characters[chosen % 4], 3.0),
             _ => b3d_move_character(self.characters[chosen % 4], x, 0.0, z + 1.0),

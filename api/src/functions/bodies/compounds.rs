@@ -136,13 +136,14 @@ pub fn b3d_get_physics_part_pose(body: Body, part: i32) -> (Vec3, Vec3) {
 }
 
 /// Takes a part out of a compound, which keeps its mass. The numbers of all later parts go down by one, and they keep their settings.
+///
+/// A call takes time in proportion to the number of parts.
 #[doc(alias = "b3dRemovePhysicsPart")]
 #[track_caller]
 pub fn b3d_remove_physics_part(body: Body, part: i32) {
     call("b3d_remove_physics_part", |engine| {
         let (number, _) = compound_part(engine, body, part)?;
-        engine.physics();
-        engine.simulation.bodies_mut().remove_part(&mut engine.scene, body, number)
+        engine.simulation.remove_part(&mut engine.scene, body, number, engine.site)
     })
 }
 

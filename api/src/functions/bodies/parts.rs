@@ -1,9 +1,11 @@
 //! The settings that a part of a compound, or a triangle of a mesh, has in place of its body's.
 
+use std::ops::Range;
+
 use b3d_physics::{BodyRef, PartSettings};
 
 use crate::check;
-use crate::engine::call;
+use crate::engine::{Engine, call};
 use crate::error::Outcome;
 use crate::handle::Body;
 
@@ -29,15 +31,21 @@ fn write(function: &'static str, body: Body, part: i32, change: impl FnOnce(&mut
     call(function, |engine| {
         let bodies = engine.simulation.bodies();
         let part = bodies.part_number(body, "part", part)?;
-        let old = bodies.part_settings(&engine.simulation.world, body, part)?;
-        let mut new = old;
-        change(&mut new)?;
-        // A new part stays unbuilt, unless queries must see that it has another filter.
-        if !bodies.is_new_part(body, part) || (old.layers, old.sensor) != (new.layers, new.sensor) {
-            engine.physics();
-        }
-        engine.simulation.bodies_mut().set_part_settings(body, part..part + 1, new)
+        let mut settings = bodies.part_settings(&engine.simulation.world, body, part)?;
+        change(&mut settings)?;
+        set(engine, body, part..part + 1, settings)
     })
+}
+
+fn set(engine: &mut Engine, body: Body, parts: Range<u32>, settings: PartSettings) -> Outcome {
+    // New parts stay unbuilt, unless queries must see that they have a filter.
+    if !engine.simulation.bodies().is_new_part(body, parts.start)
+        || settings.layers.is_some()
+        || settings.sensor
+    {
+        engine.physics();
+    }
+    engine.simulation.bodies_mut().set_part_settings(body, parts, settings)
 }
 
 /// Gives one part a [friction](crate::b3d_set_physics_body_friction) in place of its body's.
@@ -110,8 +118,8 @@ pub fn b3d_get_physics_part_material(body: Body, part: i32) -> i32 {
 
 /// Gives one part [layers and a mask](crate::b3d_set_physics_body_layers) in place of its body's.
 ///
-/// The parts of one body may have 63 different combinations of these and the sensor flag. This builds a compound that has new
-/// parts, so add them all first.
+/// The parts of one body may have 63 different combinations of these and the sensor flag. On a compound a call may take time in
+/// proportion to its parts, so for many, add them all and then use [`b3d_copy_physics_part_settings`].
 #[doc(alias = "b3dSetPhysicsPartLayers")]
 #[track_caller]
 pub fn b3d_set_physics_part_layers(body: Body, part: i32, layers: u32, mask: u32) {
@@ -171,6 +179,6 @@ pub fn b3d_copy_physics_part_settings(body: Body, part: i32, first: i32, count: 
         let first = bodies.part_number(body, "first", first)?;
         let room = bodies.source(body)?.part_count() as u32 - first;
         let count = check::within("count", count, 0..=room as i32)?.unsigned_abs();
-        engine.physics().bodies_mut().set_part_settings(body, first..first + count, settings)
+        set(engine, body, first..first + count, settings)
     })
 }

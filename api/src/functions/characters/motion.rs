@@ -161,7 +161,8 @@ pub fn b3d_get_character_velocity(character: Character) -> Vec3 {
 /// Sets the direction in which a character stands, which starts as +Y. Slopes, steps and jumps follow that. From then on its
 /// gravity has the strength of the world's, and acts against it.
 ///
-/// A walk that was level stays level. The program still turns the entity:
+/// One that has just been made or teleported stays where it was put. Any other tilts about its feet, and is raised clear of its old
+/// floor. A walk that was level stays level. The program still turns the entity:
 ///
 /// ```
 /// use b3d_api::*;
@@ -185,7 +186,8 @@ pub fn b3d_get_character_velocity(character: Character) -> Vec3 {
 pub fn b3d_set_character_up(character: Character, x: f32, y: f32, z: f32) {
     call("b3d_set_character_up", |engine| {
         let up = check::direction(VECTOR, check::vector(x, y, z)?)?;
-        engine.physics().set_character_up(character, up)
+        engine.physics();
+        engine.simulation.set_character_up(&mut engine.scene, character, up)
     })
 }
 

@@ -105,7 +105,14 @@ pub fn b3d_character_shape_fits(character: Character, shape: i32, radius: f32, h
     call("b3d_character_shape_fits", |engine| {
         let id = engine.simulation.character(character)?.body().id();
         check::choice("shape", shape, &NAMES, "one of CHARACTER_*")?;
-        Ok(engine.simulation.built_world().character(id)?.shape_fits(shape_of(shape, radius, height)?)?)
+        let simulation = &engine.simulation;
+        let feet = simulation.characters().feet(&simulation.world, &mut engine.scene, character)?;
+        let mut world = simulation.built_world();
+        // One that is switched off may have been carried away.
+        if world.character(id)?.position().distance(feet) > f64::from(MIN_SIZE) {
+            world.to_mut().character_mut(id)?.set_position(feet)?;
+        }
+        Ok(world.character(id)?.shape_fits(shape_of(shape, radius, height)?)?)
     })
 }
 

@@ -50,7 +50,8 @@ pub fn b3d_set_joint_frames(
             check::point("anchor_b", anchor_b)?,
             check::orientation("orientation_b", orientation_b)?,
         );
-        Ok(joint.set_frames(on_a, on_b)?)
+        let is_a_further = joint.get().bodies().0.is_some() && anchor_a.length() > anchor_b.length();
+        joint.set_frames(on_a, on_b).blame(if is_a_further { "anchor_a" } else { "anchor_b" })
     })
 }
 

@@ -7,7 +7,7 @@ use b3d_physics::{MAX_PARTS, Shape, World};
 use glam::Vec3;
 
 use super::{BodiesMut, BodyBindings};
-use crate::error::{Fault, Outcome};
+use crate::error::{Blame, Fault, Outcome};
 use crate::handle::Body;
 use crate::scene::Scene;
 use crate::simulate::shapes::parts_of;
@@ -27,7 +27,10 @@ impl BodyBindings {
     pub fn center_of_mass(&self, world: &World, body: Body) -> Outcome<Vec3> {
         let binding = self.by_handle.get(body)?;
         if self.built_parts.contains_key(&body) && binding.center_of_mass.is_none() {
-            return Ok(binding.source.shape(binding.scale)?.center_of_mass());
+            let (state, parts) = (world.body(binding.id)?, self.parts(body)?);
+            let is_solid = |number: u32| !state.part(number).is_ok_and(|settings| settings.sensor);
+            let solids = (0..).zip(parts).filter(|&(number, _)| is_solid(number)).map(|(_, part)| part);
+            return Ok(PartSource::assemble(solids, binding.scale)?.center_of_mass());
         }
         Ok(world.body(binding.id)?.local_center_of_mass())
     }
@@ -72,20 +75,19 @@ impl BodiesMut<'_> {
         let binding = self.bindings.by_handle.get_mut(body)?;
         let (parts, mut state) = (parts_mut(&mut binding.source, body)?, self.world.body_mut(binding.id)?);
         let mut placed = parts_of(state.get().shape());
-        placed[number as usize] = part.placed(binding.scale)?;
-        state.set_shape(Shape::compound(placed)?);
+        placed[number as usize] = part.placed(binding.scale).blame("angles")?;
+        state.set_shape(Shape::compound(placed).blame("position")?);
         Rc::make_mut(parts)[number as usize] = part;
         scene.graph.changes.list_unqueried_actor(binding.node);
         Ok(())
     }
 
     /// For a compound that has no new parts.
-    pub fn remove_part(&mut self, scene: &mut Scene, body: Body, number: u32) -> Outcome {
+    pub(in crate::simulate) fn remove_part(&mut self, body: Body, number: u32) -> Outcome {
         let binding = self.bindings.by_handle.get_mut(body)?;
         let parts = parts_mut(&mut binding.source, body)?;
         self.world.body_mut(binding.id)?.remove_part(number)?;
         Rc::make_mut(parts).remove(number as usize);
-        scene.graph.changes.list_unqueried_actor(binding.node);
         Ok(())
     }
 

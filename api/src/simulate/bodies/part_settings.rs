@@ -5,7 +5,7 @@ use std::ops::Range;
 use b3d_physics::{PartSettings, Shape, World};
 
 use super::{BodiesMut, BodyBindings};
-use crate::error::{Fault, Outcome};
+use crate::error::{Blame, Fault, Outcome};
 use crate::handle::Body;
 
 impl BodyBindings {
@@ -41,7 +41,7 @@ impl BodiesMut<'_> {
     /// The range must be within the body's source, and the coefficients must be valid.
     pub fn set_part_settings(&mut self, body: Body, parts: Range<u32>, settings: PartSettings) -> Outcome {
         let built = self.body(body)?.shape().part_count().clamp(parts.start, parts.end);
-        self.body_mut(body)?.set_parts(parts.start..built, settings)?;
+        self.body_mut(body)?.set_parts(parts.start..built, settings).blame("part")?;
         if built < parts.end {
             let unbuilt = &mut self.bindings.by_handle.get_mut(body)?.unbuilt_settings;
             unbuilt.extend((built..parts.end).map(|part| (part, settings)));

@@ -82,11 +82,20 @@ impl Reporter {
                 contacts.set_touching(index, info, bodies);
             }
         }
+    }
+
+    /// Emits the events of sensor parts, once for the whole of a step `dt`.
+    pub fn report_sensor_parts(&mut self, Stores { bodies, contacts, .. }: &mut Stores, dt: f32) {
         for index in self.sensor_parts.drain(..) {
             if contacts.all.get(index).is_some_and(|contact| contact.sensed().is_some()) {
-                contacts.update_sensed(index, bodies);
+                contacts.update_sensed(index, bodies, dt);
             }
         }
+    }
+
+    /// For a collision step, whose sensor parts are reported with the main step's.
+    pub fn skip_sensor_parts(&mut self) {
+        self.sensor_parts.clear();
     }
 
     /// If the bodies have separated again, the end event comes in this step for a sensor, and otherwise in the next.

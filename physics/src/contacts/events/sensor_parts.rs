@@ -15,6 +15,9 @@ use crate::geometry::{
     ConvexPart, PlacedShape, SeparatingAxis, SimplexCache, Tolerance, axis, contact_center,
 };
 
+/// The least fraction of a step between two samples of a fast rotation.
+const MIN_SWING_INTERVAL: f32 = 1.0 / 256.0;
+
 /// A sensor part of one body of a contact, which the other body is in.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::contacts) struct SensedPart {
@@ -56,13 +59,14 @@ impl Contacts {
     }
 
     /// After the solve: emits the events of a contact's sensor parts.
-    pub(super) fn update_sensed(&mut self, index: u32, bodies: &Bodies) {
+    pub(super) fn update_sensed(&mut self, index: u32, bodies: &Bodies, dt: f32) {
         let contact = &mut self.all[index];
         let (pair, before) = ([contact.a, contact.b], contact.sensed().cloned().unwrap_or_default());
         let mut search = Search { contact, bodies, before: &before, found: Vec::new() };
         (0..2).for_each(|side| search.find_overlaps(side));
         let overlapping = search.found.len();
         (0..2).for_each(|side| search.find_crossings(side));
+        (0..2).for_each(|side| search.find_swings(side, dt));
         let mut found = search.found;
 
         let is_in = |list: &[SensedPart], part: &SensedPart| {
@@ -129,9 +133,7 @@ impl<'a> Search<'a> {
         let advancement = Advancement::linear(motion, self.contact.slop(), 0.0);
         pairs::cast(shapes, motion, Vec3A::ZERO, inner_radius, |indices| {
             let numbers = pair.numbers(indices);
-            if pair.meet(indices)
-                && !self.before.iter().chain(&self.found).any(|it| it.is(side, own, numbers[0]))
-            {
+            if pair.meet(indices) && !self.has(side, own, numbers[0]) {
                 let (a, cache) = (sensors.part(indices[0]), &mut SimplexCache::default());
                 let b = |fraction: f32| solids.part(indices[1]).translated(motion * fraction);
                 let hit = advancement
@@ -142,6 +144,51 @@ impl<'a> Search<'a> {
             }
             1.0
         });
+    }
+
+    /// The same where either body turns fast. Each pair of parts is sampled at intervals in which it can close by no more than its
+    /// separation, or the inner radius.
+    fn find_swings(&mut self, side: usize, dt: f32) {
+        let Some((bodies @ [own, other], pair)) = self.pair(side) else { return };
+        let inner_radius = own.inner_radius.min(other.inner_radius);
+        let angular_motion = (own.angular_speed_bound + other.angular_speed_bound) * dt;
+        if angular_motion < inner_radius || !(own.ccd || other.ccd) {
+            return;
+        }
+        let motion = angular_motion + own.last_displacement.distance(other.last_displacement);
+        let pose_at = |fraction: f32| {
+            let [own, other] = bodies.map(|body| {
+                let back = fraction - 1.0;
+                let pose =
+                    body.pose.advanced(body.last_displacement * back, body.angular_velocity * dt * back);
+                Pose { position: pose.point(body.shape_offset), ..pose }
+            });
+            other.relative_to(&own)
+        };
+        _ = near::visit(&PlacedShape::pair(pair.shapes, &pose_at(0.5)), 0.5 * motion, |indices, _| {
+            let numbers = pair.numbers(indices);
+            if !pair.meet(indices) || self.has(side, own, numbers[0]) {
+                return ControlFlow::Continue(());
+            }
+            let (mut fraction, cache) = (0.0, &mut SimplexCache::default());
+            while fraction < 1.0 {
+                let pose = pose_at(fraction);
+                let shapes = PlacedShape::pair(pair.shapes, &pose);
+                let [a, b] = &[0, 1].map(|side| shapes[side].part(indices[side]));
+                let axis = axis::search(a, b, Tolerance::EXACT, cache);
+                if axis.separation <= 0.0 {
+                    self.found.push(sensed(side, bodies, &pose, (numbers, [a, b]), axis));
+                    break;
+                }
+                fraction += (axis.separation.max(inner_radius) / motion).max(MIN_SWING_INTERVAL);
+            }
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// Whether a part is overlapped, was in the last step, or has been crossed.
+    fn has(&self, side: usize, body: &Body, part: u32) -> bool {
+        self.before.iter().chain(&self.found).any(|it| it.is(side, body, part))
     }
 }
 

@@ -297,16 +297,25 @@ impl Collider {
         let Self { filter, clipper, patches, curved, travel, .. } = self;
         filter.assign_normals(&parts_of, tolerance);
         let numbers = |pair: &PartPair| shapes.numbers(indices_of(pair.parts));
-        let are_alike = |x: &PartPair, y: &PartPair| {
-            shapes.bodies.is_none() || shapes.settings(numbers(x)) == shapes.settings(numbers(y))
-        };
         for (patch, &normal) in filter.normals().iter().enumerate() {
-            let mut done = SmallVec::<[&PartPair; 4]>::new();
-            while let Some(first) =
-                filter.pairs_of(patch).find(|pair| !done.iter().any(|done| are_alike(done, pair)))
-            {
+            // Each of the settings among the pairs, and for each pair its index in that list.
+            let (mut distinct, mut groups) = (SmallVec::<[_; 2]>::new(), SmallVec::<[u32; 32]>::new());
+            if shapes.bodies.is_some() {
+                for settings in filter.pairs_of(patch).map(|pair| shapes.settings(numbers(pair))) {
+                    let group =
+                        distinct.iter().position(|known| *known == settings).unwrap_or(distinct.len());
+                    distinct.extend((group == distinct.len()).then_some(settings));
+                    groups.push(group as u32);
+                }
+            }
+            for group in 0..distinct.len().max(1) as u32 {
+                let mut first = None;
                 clipper.points.clear();
-                for pair in filter.pairs_of(patch).filter(|pair| are_alike(first, pair)) {
+                for (nth, pair) in filter.pairs_of(patch).enumerate() {
+                    if groups.get(nth).is_some_and(|&own| own != group) {
+                        continue;
+                    }
+                    first = first.or(Some(pair));
                     let [a, b] = &parts_of(pair.parts);
                     *curved |= a.is_curved() || b.is_curved();
                     match pair.own_separation() {
@@ -317,13 +326,12 @@ impl Collider {
                     }
                 }
                 adjust(normal, &mut clipper.points);
-                if let Some(patch) = Patch::reduce_uneven(normal, &clipper.points, tolerance.slop, *travel) {
+                if let Some(first) = first
+                    && let Some(patch) =
+                        Patch::reduce_uneven(normal, &clipper.points, tolerance.slop, *travel)
+                {
                     patches.push_mut(patch).parts = numbers(first);
                 }
-                if shapes.bodies.is_none() {
-                    break;
-                }
-                done.push(first);
             }
         }
         Patch::limit(patches, tolerance.slop);

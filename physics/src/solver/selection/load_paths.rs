@@ -52,11 +52,15 @@ impl LoadPaths {
         towers.for_each(|(base, mass)| _ = self.add_load(base, -soft.up.as_vec3() * mass, stores, soft));
         for &index in members {
             let body = &bodies[index];
-            let riders: f32 = body.riders().iter().map(|rider| rider.mass).sum();
-            if riders > 0.0 {
+            if body.riders().iter().any(|rider| rider.mass > 0.0) {
                 // Only the direct solver has riders.
                 self.chosen.push((index, f32::INFINITY));
-                self.add_load(index, Vec3::NEG_Y * riders, stores, soft);
+                self.add_load(
+                    index,
+                    body.riders().iter().map(|rider| -rider.up * rider.mass).sum(),
+                    stores,
+                    soft,
+                );
             }
             if body.mass > survey.outlier_mass() {
                 self.start_paths(index, survey.max_mass, stores, soft);

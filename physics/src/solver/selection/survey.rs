@@ -298,8 +298,12 @@ impl Survey {
             // Each sub-step undoes a fraction of an overlap, as it does of a joint's error.
             overlaps |= manifold.min_separation() < -2.0 * contact.slop();
         }
-        let joints = || members.iter().flat_map(|&index| stores.joints.of(index));
-        if self.has_bounce || overlaps || !is_borne || joints().any(|&joint| stores.joints.all[joint].is_open)
+        let joints =
+            || members.iter().flat_map(|&index| stores.joints.of(index)).map(|&it| &stores.joints.all[it]);
+        if self.has_bounce
+            || overlaps
+            || !is_borne
+            || joints().any(|joint| joint.is_open && joint.link.is_some())
         {
             return soft.substeps;
         }

@@ -18,10 +18,10 @@ fn steps_slopes_and_jumps_are_the_same_for_any_up() {
             for (at, tilt, length) in scenery {
                 world.add(fixed(cuboid([length, 2.0, 9.0])).position(turn * at).rotation(turn * tilt));
             }
-            let mut hero = Hero::new(world, shape, turn * Vec3::Y * 3.0);
+            let mut hero = Hero::new(world, shape, turn * Vec3::Y * 0.1);
             hero.edit().set_up(turn * Vec3::Y).unwrap();
             hero.edit().face(turn * Vec3::Z).unwrap();
-            hero.edit().set_position(turn * Vec3::Y * 0.1).unwrap();
+
             hero.run(0.5);
             hero.walk(turn * Vec3::X * 3.0);
             hero.stay_grounded(3.0);
@@ -77,6 +77,8 @@ fn one_that_is_switched_off_touches_nothing_and_comes_back_where_it_is_put() {
         let mut hero = Hero::standing(with_floor(), shape, Vec3::ZERO);
         hero.walk(Vec3::X);
         hero.edit().set_enabled(false);
+        hero.edit().set_position(Vec3::X * 0.005).unwrap();
+        hero.edit().face(Vec3::ONE).unwrap();
         let ball = hero.world.add(dynamic(sphere(0.1), 1.0).position([0.0, 3.0, 0.0]));
         hero.run(1.5);
         assert_near(hero.world.at(ball).y, 0.1, 0.005);
@@ -133,6 +135,22 @@ fn it_rides_a_belt_and_jumps_up_through_a_one_way_platform() {
             hero.run(2.0);
             assert_near(hero.at().y, height, 0.01);
         }
+    }
+}
+
+#[test]
+fn crates_on_its_belt_neither_push_it_nor_hold_it_back() {
+    for shape in SHAPES {
+        let mut world = World::new();
+        world.add(floor().surface_velocity(Vec3::X * 3.0));
+        let mut hero = Hero::standing(world, shape, Vec3::ZERO);
+        let start = hero.at();
+        for x in [-0.93, 0.93] {
+            hero.world.add(
+                dynamic(cube(1.0), 500.0).position(start + DVec3::new(x, 0.5, 0.0)).velocity(Vec3::X * 3.0),
+            );
+        }
+        hero.watch(2.0, |hero, moved| assert!(moved.distance(Vec3::X * 3.0 * DT) < 1e-3, "{moved} {hero:?}"));
     }
 }
 

@@ -77,7 +77,7 @@ impl<L: Lanes> ClusterJoints<L> {
                     start: system.rows[own].position,
                 });
             }
-            roles[row].is_angular = coupling.is_angular;
+            (roles[row].is_angular, roles[row].direction) = (coupling.is_angular, coupling.driven_axis);
             couplings.push(CouplingRow { sides, error: coupling.error, driven_speed: coupling.driven_speed });
             system.coupled_rows.push(CoupledRow { row, terms: Default::default() });
         }
