@@ -21,7 +21,7 @@ const DRUM_RADIUS: f32 = 0.45;
 const TOOTH: f32 = 0.04;
 /// From the drum to the motor: each gear's teeth, the direction to it from the last in degrees, and its colour.
 const TRAIN: [(u8, f32, Color); 5] =
-    [(12, 0.0, GOLD), (24, 245.0, CORAL), (14, 200.0, TEAL), (20, 235.0, GOLD), (9, 170.0, CORAL)];
+    [(12, 0.0, GOLD), (24, 245.0, CORAL), (14, 205.0, TEAL), (20, 208.0, GOLD), (9, 200.0, CORAL)];
 
 pub struct Conveyor {
     start: Vec3,
@@ -51,7 +51,7 @@ impl Conveyor {
         b3d_free_texture(stripes);
         for side in [-0.5, 0.5] {
             let rail = block(
-                [length, 0.26, 0.08],
+                [length, 0.22, 0.08],
                 start.midpoint(end) + Vec3::Z * side * (WIDTH + 0.08),
                 STONE,
                 0.0,

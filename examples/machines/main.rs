@@ -55,15 +55,15 @@ struct Factory {
 impl Factory {
     fn new() -> Self {
         let camera = outdoors(16.0, 0.0, [150.0, 176.0, 190.0]);
-        place(camera, [0.8, 4.6, -13.0]);
-        b3d_set_rotation(camera, 9.0, 7.0, 0.0);
+        place(camera, [0.4, 7.0, -13.2]);
+        b3d_set_rotation(camera, 18.5, 4.0, 0.0);
         b3d_set_camera_fov(camera, 36.0);
         Self {
             camera,
             conveyor: Conveyor::new(Vec3::new(-8.0, 0.6, 2.5), Vec3::new(0.6, 4.0, 2.5)),
             hoist: Hoist::new(Vec3::new(1.95, 3.0, 2.5)),
             drums: Drums::new(Vec3::new(-6.6, 2.7, -1.5)),
-            cradle: Cradle::new(Vec3::new(4.0, 2.1, -1.8)),
+            cradle: Cradle::new(Vec3::new(3.7, 1.9, -2.0)),
             blast: Blast::new(),
         }
     }
