@@ -162,12 +162,24 @@ impl Bodies {
 
     /// Whether two bodies are enabled, their layers match, and neither an ignore, a joint nor a hook disables their collision.
     pub fn passes_filter(&self, first: u32, second: u32) -> bool {
+        self.all[first].enabled && self.would_pass_filter(first, second)
+    }
+
+    /// The same, whether or not the first is enabled.
+    #[inline]
+    pub fn would_pass_filter(&self, first: u32, second: u32) -> bool {
         let bodies @ [a, b] = [&self.all[first], &self.all[second]];
-        a.layers_match(b) && self.is_allowed(first, second) && hooks_allow([first, second], bodies)
+        a.layers_match(b)
+            && b.enabled
+            && !self.is_excluded(first, second)
+            && hooks_allow([first, second], bodies)
     }
 
     fn is_allowed(&self, first: u32, second: u32) -> bool {
-        let joined = || self.joined.contains_key(&(first.min(second), first.max(second)));
-        self.all[first].enabled && self.all[second].enabled && !self.ignores(first, second) && !joined()
+        self.all[first].enabled && self.all[second].enabled && !self.is_excluded(first, second)
+    }
+
+    fn is_excluded(&self, first: u32, second: u32) -> bool {
+        self.ignores(first, second) || self.joined.contains_key(&(first.min(second), first.max(second)))
     }
 }

@@ -160,7 +160,7 @@ impl<'a> Obstacles<'a> {
         for index in broad_phase.query(&world_aabb) {
             if index != self.own_body
                 && !bodies.all[index].sensor
-                && bodies.passes_filter(self.own_body, index)
+                && bodies.would_pass_filter(self.own_body, index)
             {
                 self.gather_body(index, &aabb);
             }

@@ -65,7 +65,7 @@ impl<'a> CharacterRef<'a> {
         self.character.settings
     }
 
-    /// Whether a shape would overlap nothing at the character's position.
+    /// Whether a shape would overlap nothing at the character's position, even while it is switched off.
     ///
     /// # Errors
     /// If a diameter or a height is not from [`MIN_SIZE`](crate::MIN_SIZE) to [`MAX_SIZE`](crate::MAX_SIZE).
