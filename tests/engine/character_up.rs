@@ -51,12 +51,12 @@ fn one_that_is_switched_off_rides_in_a_car_and_gets_out_where_that_stops() {
     let on_foot = b3d_save_physics();
     b3d_set_character_enabled(character, false);
     b3d_set_parent(hero, car);
-    b3d_set_position(hero, 0.0, 0.0, 0.0);
+    b3d_set_position(hero, 0.0, -0.4, 0.0);
     b3d_set_physics_body_velocity(body, 0.0, 0.0, 10.0);
     steps(180);
     let stop = b3d_entity_z(car);
     assert!(stop > 9.0 && !b3d_get_character_enabled(character));
-    assert_near(feet(character), [3.0, 0.5, stop]);
+    assert_near(feet(character), [3.0, 0.1, stop]);
     assert!(!b3d_character_shape_fits(character, CHARACTER_CAPSULE, 0.3, 1.8));
 
     b3d_set_position(hero, -2.0, 0.0, 0.0);
