@@ -5,18 +5,22 @@ use std::panic::Location;
 use std::rc::Rc;
 use std::time::Instant;
 
+use b3d_render::AlphaMode;
 use rustc_hash::FxHashMap;
 
-use crate::assets::{Image, Primitives};
+use crate::assets::{FontLibrary, Image, Primitives};
 use crate::clock::FrameClock;
 use crate::collide::Collisions;
 use crate::environment::Environment;
 use crate::error::{Error, Fault, Outcome, Site};
 use crate::graphics::{Graphics, Settings};
 use crate::handle::Texture;
+use crate::input::Input;
 use crate::scene::{Blends, Scene};
 use crate::simulate::{Simulation, SpatialQueries};
-use crate::window::Input;
+#[cfg(feature = "sound")]
+use crate::sound::Sounds;
+use crate::window::Window;
 
 pub(crate) struct Engine {
     /// The call in progress, which log lines are attributed to.
@@ -25,6 +29,11 @@ pub(crate) struct Engine {
     pub scene: Scene,
     pub primitives: Primitives,
     pub textures: FxHashMap<Texture, Rc<Image>>,
+    /// Those whose pixels have changed since they were last drawn, each with the alpha mode that it had.
+    pub edited_textures: FxHashMap<Texture, (Rc<Image>, AlphaMode)>,
+    pub fonts: FontLibrary,
+    #[cfg(feature = "sound")]
+    pub sounds: Sounds,
     pub settings: Settings,
     pub collisions: Collisions,
     pub simulation: Simulation,
@@ -36,9 +45,18 @@ pub(crate) struct Engine {
     pub input: Input,
 }
 
-thread_local! {
-    static ENGINE: RefCell<Option<Engine>> = const { RefCell::new(None) };
+struct Slot(RefCell<Option<Engine>>);
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        // Windows runs this under its loader lock. There, destroying Vulkan hangs some drivers, and no thread can be joined.
+        if cfg!(windows) {
+            std::mem::forget(self.0.take());
+        }
+    }
 }
+
+thread_local! { static ENGINE: Slot = const { Slot(RefCell::new(None)) }; }
 
 /// Runs the body of the public function `function`. A failure is logged and stored, and returns the default value.
 #[track_caller]
@@ -87,7 +105,7 @@ pub(crate) fn end(site: Site) {
 
 #[inline]
 fn with_slot<T>(body: impl FnOnce(&mut Option<Engine>) -> Outcome<T>) -> Outcome<T> {
-    let outcome = ENGINE.try_with(|slot| match slot.try_borrow_mut() {
+    let outcome = ENGINE.try_with(|slot| match slot.0.try_borrow_mut() {
         Ok(mut slot) => body(&mut slot),
         Err(_) => Err(Fault::new("the engine is busy with another call: a logger may not call into it")),
     });
@@ -97,12 +115,16 @@ fn with_slot<T>(body: impl FnOnce(&mut Option<Engine>) -> Outcome<T>) -> Outcome
 #[cold]
 fn start(slot: &mut Option<Engine>, site: Site) -> &mut Engine {
     let program = std::env::current_exe().ok().and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()));
+    let environment = Environment::read(site);
     slot.insert(Engine {
         site,
-        environment: Environment::read(site),
         scene: Scene::default(),
         primitives: Primitives::default(),
         textures: FxHashMap::default(),
+        edited_textures: FxHashMap::default(),
+        fonts: FontLibrary::default(),
+        #[cfg(feature = "sound")]
+        sounds: Sounds::new(environment.screenshot.is_some()),
         settings: Settings::default(),
         collisions: Collisions::default(),
         simulation: Simulation::default(),
@@ -111,6 +133,7 @@ fn start(slot: &mut Option<Engine>, site: Site) -> &mut Engine {
         graphics: None,
         title: program.unwrap_or_else(|| "b3d".into()),
         input: Input::default(),
+        environment,
     })
 }
 
@@ -142,13 +165,17 @@ impl Engine {
 
     /// Starts to draw with `graphics`, in place of any that there were.
     pub fn set_graphics(&mut self, graphics: Graphics) {
-        let captured = self.input.captured;
-        self.input = Input::default();
-        if let Some(old) = self.graphics.replace(graphics) {
-            old.close(self.site);
-        }
+        self.input.next.release_all();
+        drop(self.graphics.replace(graphics).and_then(|old| old.close(self.site)));
+        self.window().inspect(|window| window.allow_input_method(self.input.takes_text));
+        let captured = std::mem::take(&mut self.input.captured);
         self.capture_mouse(captured);
+        self.settings.overlay_style.clip = None;
         self.scene.models.restyle_all();
+    }
+
+    pub fn window(&self) -> Option<&Window> {
+        self.graphics.as_ref()?.window.as_ref()
     }
 
     pub fn capture_mouse(&mut self, captured: bool) {
@@ -163,6 +190,8 @@ impl Engine {
         self.simulation.clear()?;
         self.collisions = self.collisions.emptied();
         self.scene.clear();
+        #[cfg(feature = "sound")]
+        self.sounds.clear_world();
         self.graphics.as_mut().map_or(Ok(()), Graphics::clear)
     }
 
@@ -192,7 +221,19 @@ impl Engine {
         Ok(())
     }
 
+    /// Sends the textures that have changed to the GPU.
+    fn update_textures(&mut self) {
+        for (_, (image, alpha_mode)) in self.edited_textures.drain() {
+            let Some(graphics) = &mut self.graphics else { continue };
+            graphics.update_image(&image, self.site);
+            if image.pixels().alpha_mode() != alpha_mode {
+                self.scene.models.restyle_all();
+            }
+        }
+    }
+
     pub fn draw(&mut self) {
+        self.update_textures();
         let blend = self.blend();
         if let Some(graphics) = &mut self.graphics {
             let world = self.settings.physics_debug_draw.then(|| self.simulation.built_world());
@@ -201,15 +242,23 @@ impl Engine {
     }
 
     pub fn flip(&mut self) {
+        self.update_textures();
+        #[cfg(feature = "sound")]
+        {
+            let blend = self.blend();
+            self.sounds.flip(&mut self.scene, blend, self.clock.delta(), self.site);
+        }
         let mut now = None;
         if let Some(graphics) = &mut self.graphics {
-            graphics.flip(&mut self.input, self.site);
+            graphics.flip(&mut self.input, &self.settings, self.site);
             now = graphics.window.is_some().then(Instant::now);
             // Saved at once, because a program need not end in a way that drops the engine.
             if self.environment.frames == Some(self.clock.frames + 1) {
                 graphics.save_last_frame(self.site);
             }
         }
+        self.input.flip();
+        self.settings.overlay_style.clip = None;
         self.simulation.clock.end_frame(self.delta());
         self.clock.flip(now);
         self.scene.animation.end_frame();
@@ -219,8 +268,8 @@ impl Engine {
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        if let Some(graphics) = self.graphics.take() {
-            graphics.close(self.site);
+        if let Some(window) = self.graphics.take().and_then(|graphics| graphics.close(self.site)) {
+            window.close();
         }
     }
 }

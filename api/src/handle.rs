@@ -72,6 +72,20 @@ handle! {
     Texture, "texture"
 }
 handle! {
+    /// A typeface for the overlay's text.
+    Font, "font"
+}
+#[cfg(feature = "sound")]
+handle! {
+    /// A sound effect or a piece of music, which can be played any number of times at once.
+    Sound, "sound"
+}
+#[cfg(feature = "sound")]
+handle! {
+    /// One playing of a sound. Once that has ended, calls on it do nothing, and are no error.
+    Channel, "channel"
+}
+handle! {
     /// A saved state of the physics, which can be [restored](crate::b3d_restore_physics).
     Snapshot, "snapshot"
 }
@@ -100,6 +114,18 @@ impl Entity {
 impl Body {
     /// The world itself, which never moves. It is the body of [`Entity::WORLD`], and may be a joint's first.
     pub const WORLD: Self = Self(WORLD);
+}
+
+impl Font {
+    /// DejaVu Sans, in which text starts.
+    pub const BUILT_IN: Self = Self(-1);
+}
+
+#[cfg(feature = "sound")]
+impl Channel {
+    pub(crate) fn was_issued(self) -> bool {
+        (1..=Self::issued().load(Ordering::Relaxed)).contains(&self.0)
+    }
 }
 
 fn issue(issued: &AtomicI32, noun: &str) -> Outcome<i32> {

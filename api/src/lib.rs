@@ -49,8 +49,10 @@
 //! |---|---|---|
 //! | [Screen](functions::screen) | a window or an off-screen picture; quality; screenshots | [`b3d_graphics_3d`] |
 //! | [Frame](functions::frame) | the main loop, its clock, the latest error | [`b3d_render_world`], [`b3d_flip`] |
-//! | [Input](functions::input) | keys and the mouse | [`b3d_key_down`] |
-//! | [Overlay](functions::overlay) | text, rectangles and images over the picture; lines in the world | [`b3d_text`] |
+//! | [Input](functions::input) | keys, typed text and the mouse; injected input | [`b3d_key_down`] |
+//! | [Gamepads](functions::gamepads) | buttons, sticks, triggers and rumble | [`b3d_pad_axis`] |
+//! | [Sounds](functions::sounds) | effects, music, and sounds on entities | [`b3d_play_sound`], [`b3d_emit_sound`] |
+//! | [Overlay](functions::overlay) | text in any font, shapes and sprites over the picture; lines in the world | [`b3d_text`] |
 //! | [Entities](functions::entities) | pivots, copies, parents and poses | [`b3d_set_position`], [`b3d_copy_entity`] |
 //! | [Meshes](functions::meshes) | primitives, glTF and OBJ files, triangles from code | [`b3d_create_cube`], [`b3d_load_mesh`] |
 //! | [Billboards](functions::billboards) | images that face the camera | [`b3d_create_billboard`] |
@@ -88,6 +90,15 @@
 //! Any function fails for a handle that is null, freed or another thread's, for a number that is not finite, and for one
 //! outside its range. The page of each function, and that of its family, give its other causes and the exceptions.
 //!
+//! # Cargo features
+//!
+//! Both are on by default, and a server can leave them out with `default-features = false`.
+//!
+//! | Feature | Without it |
+//! |---|---|
+//! | `sound` | there are no sound functions |
+//! | `gamepads` | only injected gamepads are found |
+//!
 //! # Environment
 //!
 //! | Variable | Effect |
@@ -113,7 +124,10 @@ mod units;
 
 // Data.
 mod assets;
+mod input;
 mod scene;
+#[cfg(feature = "sound")]
+mod sound;
 mod window;
 
 // Systems that use the scene: the classic collisions, IK, and the bridges to the solver and the renderer.
@@ -133,13 +147,18 @@ pub use glam::{Quat, Vec3};
 pub use {glam, nalgebra};
 
 pub use self::error::Error;
+#[cfg(feature = "sound")]
+#[doc(no_inline)]
+pub use self::functions::sounds::*;
 #[doc(no_inline)]
 pub use self::functions::{
     billboards::*, bodies::*, cameras::*, characters::*, collisions::*, contacts::*, entities::*, frame::*,
-    input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*, physics::*, queries::*, screen::*,
-    skeletons::*, snapshots::*, textures::*,
+    gamepads::*, input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*, physics::*, queries::*,
+    screen::*, skeletons::*, snapshots::*, textures::*,
 };
-pub use self::handle::{Body, Character, Entity, Joint, Snapshot, Texture};
+pub use self::handle::{Body, Character, Entity, Font, Joint, Snapshot, Texture};
+#[cfg(feature = "sound")]
+pub use self::handle::{Channel, Sound};
 
 #[cfg(doctest)]
 mod manual;

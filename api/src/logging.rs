@@ -1,13 +1,13 @@
 //! Log lines, sent to the program's logger or to stderr, with a rate limit for each call site.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Write;
 use std::panic::Location;
 use std::time::{Duration, Instant};
 
-pub(crate) use log::Level;
+pub(crate) use log::{Level, LevelFilter};
 
 /// How many lines a call site prints in a row before the rest are only counted.
 const MAX_BURST_LINES: u64 = 5;
@@ -76,9 +76,14 @@ impl Drop for RateLimiter {
 
 thread_local! {
     static LIMITER: RefCell<RateLimiter> = RefCell::default();
+    /// The least severe lines that are logged.
+    pub(crate) static LEVEL: Cell<LevelFilter> = const { Cell::new(LevelFilter::Info) };
 }
 
 pub(crate) fn line(level: Level, location: &'static Location<'static>, text: fmt::Arguments<'_>) {
+    if level > LEVEL.get() {
+        return;
+    }
     let source = (location, level);
     let action = LIMITER.try_with(|limiter| limiter.borrow_mut().admit(source, Instant::now()));
     match action.unwrap_or(LogAction::Print) {
@@ -115,7 +120,7 @@ fn write(level: Level, text: fmt::Arguments<'_>) {
     let text = text.to_string().replace(['\n', '\r'], " ");
     // `log` cannot be asked whether a logger is installed. Its default logger is switched off and has no
     // size, while a real logger that is switched off holds the filter which says so.
-    if log::max_level() != log::LevelFilter::Off || size_of_val(log::logger()) > 0 {
+    if log::max_level() != LevelFilter::Off || size_of_val(log::logger()) > 0 {
         log::log!(target: "b3d", level, "{text}");
         return;
     }

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use ab_glyph::{Font, GlyphId, point};
+use ab_glyph::OutlinedGlyph;
 use ash::vk;
 use glam::{UVec2, Vec2, uvec2, vec2};
 
 use crate::error::Result;
-use crate::font::FONT;
 use crate::gpu::{Access, GpuImage, GpuQueue, ImageDesc};
+use crate::text::PlacedGlyph;
 
 /// The side of the atlas, in texels. It starts at the minimum and doubles up to the maximum, which every
 /// adapter supports.
@@ -26,9 +26,9 @@ pub struct AtlasGlyph {
 }
 
 pub struct GlyphAtlas {
-    /// Keyed by glyph, line height and subpixel offset. Corners are relative to the pen position. `None` is a
+    /// Keyed by face, glyph, size and subpixel offset. Corners are relative to the pen position. `None` is a
     /// blank, such as a space.
-    glyphs: HashMap<(GlyphId, u32, u8), Option<AtlasGlyph>>,
+    glyphs: HashMap<(u64, u16, u32, u8), Option<AtlasGlyph>>,
     side: u32,
     coverage: Vec<u8>,
     /// Glyphs are packed in rows from the top left. This is the next free position, and `next_row` is the top
@@ -80,17 +80,16 @@ impl GlyphAtlas {
     }
 
     /// A glyph whose baseline starts at `pen`, unless it is blank or there is no room for it.
-    pub fn atlas_glyph(&mut self, glyph: GlyphId, line_height: f32, pen: Vec2) -> Option<AtlasGlyph> {
+    pub fn atlas_glyph(&mut self, glyph: &PlacedGlyph, pen: Vec2) -> Option<AtlasGlyph> {
         let x = (pen.x * SUBPIXEL_POSITIONS).round() / SUBPIXEL_POSITIONS;
         let whole = vec2(x.floor(), pen.y.round());
         let phase = x - x.floor();
-        let key = (glyph, line_height.to_bits(), (phase * SUBPIXEL_POSITIONS) as u8);
+        let key = (glyph.face.serial, glyph.id, glyph.em.to_bits(), (phase * SUBPIXEL_POSITIONS) as u8);
         let atlas_glyph = match self.glyphs.get(&key) {
             Some(&atlas_glyph) => atlas_glyph,
             None if self.has_overflowed => None,
             None => {
-                let atlas_glyph =
-                    self.rasterise(glyph.with_scale_and_position(line_height, point(phase, 0.0)));
+                let atlas_glyph = glyph.outline(phase).and_then(|outline| self.rasterise(&outline));
                 if !self.has_overflowed {
                     self.glyphs.insert(key, atlas_glyph);
                 }
@@ -100,10 +99,13 @@ impl GlyphAtlas {
         Some(AtlasGlyph { corner: whole + atlas_glyph.corner, ..atlas_glyph })
     }
 
-    fn rasterise(&mut self, glyph: ab_glyph::Glyph) -> Option<AtlasGlyph> {
-        let outline = FONT.outline_glyph(glyph)?;
+    fn rasterise(&mut self, outline: &OutlinedGlyph) -> Option<AtlasGlyph> {
         let bounds = outline.px_bounds();
         let size = vec2(bounds.width(), bounds.height());
+        // Only a damaged font has a glyph that no atlas could hold.
+        if size.max_element() > *SIDES.end() as f32 {
+            return None;
+        }
         let Some(position) = self.reserve(size.as_uvec2()) else {
             self.has_overflowed = true;
             return None;

@@ -50,7 +50,8 @@
 //! | Instances | [`Instance`], [`Billboard`], [`InstanceId`] |
 //! | Cameras | [`Camera`], [`Viewport`], [`Fog`] |
 //! | Light | [`Lighting`], [`Ambient`], [`DirectionalLight`], [`LocalLight`], [`Spot`], [`Shadows`] |
-//! | Lines and text | [`Line`], [`measure_text`] |
+//! | Lines and figures | [`Line`], [`Figure`], [`Outline`] |
+//! | Text | [`Fonts`], [`FontId`], [`TextStyle`], [`Align`], [`TextLayout`], [`measure_text`] |
 //! | Results | [`Screenshot`], [`Stats`], [`ValidationLog`] |
 //!
 //! # Conventions
@@ -80,7 +81,6 @@ mod camera;
 mod color;
 mod error;
 mod features;
-mod font;
 mod gpu_instance;
 mod id;
 mod instance;
@@ -94,6 +94,7 @@ mod overlay;
 mod packed;
 mod report;
 mod skin;
+mod text;
 mod texture;
 
 // Vulkan.
@@ -112,6 +113,7 @@ mod statistics;
 mod texture_store;
 
 // What to draw, worked out on the CPU.
+mod overlay_quads;
 mod plan;
 
 // Passes.
@@ -125,7 +127,6 @@ mod renderer;
 pub use camera::{Camera, Fog, Viewport};
 pub use color::Color;
 pub use error::Error;
-pub use font::measure_text;
 pub use id::{InstanceId, MeshId, TextureId};
 pub use instance::{Billboard, Instance};
 pub use light::{
@@ -136,8 +137,9 @@ pub use line::Line;
 pub use material::{AlphaMode, Blend, Finish, Map, Material};
 pub use mesh::{Influence, Mesh, Part, Vertex};
 pub use options::Options;
-pub use overlay::MAX_LINE_HEIGHT;
+pub use overlay::{Figure, Outline};
 pub use renderer::Renderer;
 pub use report::{Screenshot, Stats, ValidationLog};
+pub use text::{Align, FontId, Fonts, MAX_LINE_HEIGHT, TextLayout, TextStyle, measure_text};
 pub use texture::{Filter, Sampler, Texture, TextureKind, Wrap};
 pub use {glam, raw_window_handle};

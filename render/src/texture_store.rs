@@ -23,6 +23,8 @@ type MapTextures = [Option<TextureId>; MAP_COUNT];
 struct StoredTexture {
     image: GpuImage,
     sampler: vk::Sampler,
+    kind: TextureKind,
+    levels: u32,
 }
 
 pub struct TextureStore {
@@ -94,10 +96,7 @@ impl TextureStore {
 
     pub fn add(&mut self, queue: &mut GpuQueue, texture: Texture<'_>) -> Result<TextureId> {
         let Texture { width, height, rgba, sampler, kind } = texture;
-        let needed = 4 * u128::from(width) * u128::from(height);
-        let given = rgba.len();
-        require!(needed == given as u128, "a {width}×{height} texture needs {needed} bytes, not {given}");
-
+        check_length(vk::Extent2D { width, height }, rgba)?;
         use vk::ImageUsageFlags as Usage;
         let usage = Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC;
         let levels = sampler.mip_filter.map_or(1, |_| u32::BITS - width.max(height).leading_zeros());
@@ -106,13 +105,19 @@ impl TextureStore {
         let desc = ImageDesc { levels, ..ImageDesc::new(vk::Extent2D { width, height }, format, usage) };
         let image = GpuImage::new(queue.device(), desc)?;
         let sampler = self.sampler(queue.device(), sampler)?;
-        let texture = StoredTexture { image, sampler };
-        let upload = if kind == TextureKind::Sprite { upload_sprite_mips } else { upload_and_blit_mips };
-        if let Err(error) = upload(queue.record_upload()?, &texture.image, levels, rgba) {
+        let texture = StoredTexture { image, sampler, kind, levels };
+        if let Err(error) = texture.upload(queue.record_upload()?, Access::NONE, rgba) {
             queue.defer_delete(texture);
             return Err(error);
         }
         Ok(TextureId(self.textures.insert(texture)))
+    }
+
+    pub fn update(&mut self, queue: &mut GpuQueue, id: TextureId, rgba: &[u8]) -> Result<()> {
+        self.check(Some(id))?;
+        let texture = &self.textures[id.0];
+        check_length(texture.image.extent(), rgba)?;
+        texture.upload(queue.record_upload()?, Access::TEXTURE, rgba)
     }
 
     pub fn remove(&mut self, queue: &mut GpuQueue, id: TextureId) -> Result<()> {
@@ -156,38 +161,38 @@ impl TextureStore {
     }
 }
 
-/// Uploads every level, because a blit cannot weight colours by their alpha.
-fn upload_sprite_mips(
-    commands: &mut CommandBuffer,
-    image: &GpuImage,
-    levels: u32,
-    rgba: &[u8],
-) -> Result<()> {
-    let vk::Extent2D { width, height } = image.extent();
-    for (index, texels) in (0..levels).zip(mipmaps::alpha_weighted(width, height, rgba)) {
-        commands.transition(image.level(index), Access::NONE, Access::COPY_TO);
-        commands.upload_image(texels.as_flattened(), image.level(index))?;
-        commands.transition(image.level(index), Access::COPY_TO, Access::TEXTURE);
-    }
+fn check_length(vk::Extent2D { width, height }: vk::Extent2D, rgba: &[u8]) -> Result<()> {
+    let (needed, given) = (4 * u128::from(width) * u128::from(height), rgba.len());
+    require!(needed == given as u128, "a {width}×{height} texture needs {needed} bytes, not {given}");
     Ok(())
 }
 
-/// Uploads the largest level, and blits each level to make the next.
-fn upload_and_blit_mips(
-    commands: &mut CommandBuffer,
-    image: &GpuImage,
-    levels: u32,
-    rgba: &[u8],
-) -> Result<()> {
-    commands.transition(image.level(0), Access::NONE, Access::COPY_TO);
-    commands.upload_image(rgba, image.level(0))?;
-    for index in 1..levels {
-        let (larger, smaller) = (image.level(index - 1), image.level(index));
-        commands.transition(larger, Access::COPY_TO, Access::COPY_FROM);
-        commands.transition(smaller, Access::NONE, Access::COPY_TO);
-        commands.blit(larger, smaller);
-        commands.transition(larger, Access::COPY_FROM, Access::TEXTURE);
+impl StoredTexture {
+    /// Fills every level. `before` is their last use.
+    fn upload(&self, commands: &mut CommandBuffer, before: Access, rgba: &[u8]) -> Result<()> {
+        let Self { image, levels, .. } = self;
+        let mut fill = |index: u32, texels: &[u8]| {
+            commands.transition(image.level(index), before, Access::COPY_TO);
+            // A level that is left as it was can still be sampled.
+            let outcome = commands.upload_image(texels, image.level(index));
+            commands.transition(image.level(index), Access::COPY_TO, Access::TEXTURE);
+            outcome
+        };
+        if self.kind == TextureKind::Sprite {
+            // A blit cannot weight colours by their alpha.
+            let vk::Extent2D { width, height } = image.extent();
+            let mut mipmaps = (0..*levels).zip(mipmaps::alpha_weighted(width, height, rgba));
+            return mipmaps.try_for_each(|(index, texels)| fill(index, texels.as_flattened()));
+        }
+        fill(0, rgba)?;
+        for index in 1..*levels {
+            let (larger, smaller) = (image.level(index - 1), image.level(index));
+            commands.transition(larger, Access::TEXTURE, Access::COPY_FROM);
+            commands.transition(smaller, before, Access::COPY_TO);
+            commands.blit(larger, smaller);
+            commands.transition(larger, Access::COPY_FROM, Access::TEXTURE);
+            commands.transition(smaller, Access::COPY_TO, Access::TEXTURE);
+        }
+        Ok(())
     }
-    commands.transition(image.level(levels - 1), Access::COPY_TO, Access::TEXTURE);
-    Ok(())
 }

@@ -1,43 +1,89 @@
-// Rectangles, glyphs and images over the finished frame. The layout matches `passes/overlay.rs` in b3d-render.
+// Figures and glyphs over the finished frame. The layout and the constants match `overlay_quads.rs` in b3d-render.
 
 @group(0) @binding(0) var image: texture_2d<f32>;
 @group(0) @binding(1) var image_sampler: sampler;
+@group(0) @binding(2) var glyph_atlas: texture_2d<f32>;
+
+const EDGE_HARD = 0.0;
+const EDGE_OVAL = 2.0;
+const FILL_GLYPH = 1.0;
+const FILL_IMAGE = 2.0;
 
 struct QuadVaryings {
-    @builtin(position) clip: vec4f,
-    @location(0) uv: vec2f,
-    @location(1) @interpolate(flat) color: vec4f,
+    @builtin(position) pixel: vec4f,
+    @location(0) local: vec2f,
+    @location(1) uv: vec2f,
+    @location(2) @interpolate(flat) bounds: vec4f,
+    @location(3) @interpolate(flat) uv_bounds: vec4f,
+    @location(4) @interpolate(flat) clip: vec4f,
+    @location(5) @interpolate(flat) color: vec4f,
+    @location(6) @interpolate(flat) style: vec4f,
 }
 
-// `area` and `uvs` are each a top left corner, then a bottom right.
 @vertex
 fn quad_vertex(
     @builtin(vertex_index) corner: u32,
     @location(0) area: vec4f,
-    @location(1) uvs: vec4f,
-    @location(2) color: vec4f,
+    @location(1) bounds: vec4f,
+    @location(2) uvs: vec4f,
+    @location(3) uv_bounds: vec4f,
+    @location(4) clip: vec4f,
+    @location(5) color: vec4f,
+    @location(6) transform: vec4f,
+    @location(7) style: vec4f,
 ) -> QuadVaryings {
     let is_far = vec2((corner & 1u) != 0u, corner > 1u);
-    let clip = vec4f(select(area.xy, area.zw, is_far), 0.0, 1.0);
-    return QuadVaryings(clip, select(uvs.xy, uvs.zw, is_far), saturate(color));
+    let local = select(area.xy, area.zw, is_far);
+    let pixel = transform.x * local + transform.y * vec2f(-local.y, local.x);
+    let position = vec4f(pixel * transform.zw - 1.0, 0.0, 1.0);
+    return QuadVaryings(position, local, select(uvs.xy, uvs.zw, is_far), bounds, uv_bounds, clip, saturate(color), style);
 }
 
-// The variant is 1 for an image. Otherwise the texture is the glyph atlas, and negative UVs mean a filled
-// rectangle.
-@fragment
-fn quad_fragment(corner: QuadVaryings) -> @location(0) vec4f {
-    var color = corner.color;
-    if variant() == 1u {
-        // A repeating sampler would blend in the opposite edge.
-        let margin = 0.5 / vec2f(textureDimensions(image));
-        let uv = clamp(corner.uv, margin, 1.0 - margin);
-        color *= textureSampleGrad(image, image_sampler, uv, dpdx(corner.uv), dpdy(corner.uv));
+// How much of the pixel at `point` lies in the figure, once that has shrunk by `inset`. It comes from the signed distance.
+fn coverage(point: vec2f, bounds: vec4f, style: vec4f, inset: f32) -> f32 {
+    let low = bounds.xy + inset;
+    let high = bounds.zw - inset;
+    let half = 0.5 * (high - low);
+    var distance: f32;
+    if style.x == EDGE_OVAL {
+        // The ellipse's equation over the length of its gradient.
+        let unit = (point - low - half) / max(half, vec2f(1e-3));
+        let gradient = length(unit / max(half, vec2f(1e-3)));
+        distance = select(-min(half.x, half.y), length(unit) * (length(unit) - 1.0) / gradient, gradient > 0.0);
     } else {
-        let coverage = textureSampleLevel(image, image_sampler, corner.uv, 0.0).r;
-        // Blending in linear light would make pale text bold and dark text thin.
-        let lightness = sqrt(dot(color.rgb, vec3f(0.21, 0.72, 0.07)));
-        let corrected = coverage + (0.5 - lightness) * 1.2 * coverage * (1.0 - coverage);
-        color.a *= select(corrected, 1.0, corner.uv.x < 0.0);
+        let radius = max(style.z - inset, 0.0);
+        let beyond = max(low - point, point - high) + radius;
+        distance = length(max(beyond, vec2f(0.0))) + min(max(beyond.x, beyond.y), 0.0) - radius;
     }
-    return vec4f(color.rgb * color.a, color.a);
+    // What is thinner than a pixel is fainter.
+    return saturate(min(0.5 - distance, 2.0 * min(half.x, half.y)));
+}
+
+fn encode_srgb(light: vec3f) -> vec3f {
+    return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, 12.92 * light, light <= vec3f(0.0031308));
+}
+
+// The target holds sRGB values and does not decode them, so alpha mixes as in a paint program.
+@fragment
+fn quad_fragment(quad: QuadVaryings) -> @location(0) vec4f {
+    let uv_dx = dpdx(quad.uv);
+    let uv_dy = dpdy(quad.uv);
+    var color = quad.color;
+    if quad.style.y == FILL_IMAGE {
+        // The texels beyond are the opposite edge, or another sprite.
+        let margin = min(0.5 / vec2f(textureDimensions(image)), 0.5 * (quad.uv_bounds.zw - quad.uv_bounds.xy));
+        let uv = min(max(quad.uv, quad.uv_bounds.xy + margin), quad.uv_bounds.zw - margin);
+        color *= textureSampleGrad(image, image_sampler, uv, uv_dx, uv_dy);
+    } else if quad.style.y == FILL_GLYPH {
+        color.a *= textureLoad(glyph_atlas, vec2u(quad.uv * vec2f(textureDimensions(glyph_atlas))), 0).r;
+    }
+    if quad.style.x != EDGE_HARD {
+        var covered = coverage(quad.local, quad.bounds, quad.style, 0.0);
+        if quad.style.w >= 0.0 {
+            covered = saturate(covered - coverage(quad.local, quad.bounds, quad.style, quad.style.w));
+        }
+        let is_within_clip = all(quad.pixel.xy >= quad.clip.xy) && all(quad.pixel.xy < quad.clip.zw);
+        color.a *= select(0.0, covered, is_within_clip);
+    }
+    return vec4f(encode_srgb(color.rgb) * color.a, color.a);
 }

@@ -5,10 +5,10 @@ use std::io::Read;
 use std::path::Path;
 
 /// The most bytes that are read from one file, and from all the files that one model names.
-pub(super) const MAX_FILE_BYTES: u64 = 1 << 31;
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 31;
 
 /// The bytes of a regular file, if they are within `limit`. The error leaves the path to the caller.
-pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     let metadata = fs::metadata(path).map_err(|error| error.to_string())?;
     // A pipe or a device might never end.
     if !metadata.is_file() {

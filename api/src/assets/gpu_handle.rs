@@ -28,16 +28,20 @@ struct UploadedId<Id: Copy> {
 }
 
 impl<Id: Copy> GpuHandle<Id> {
-    /// The asset's id in the renderer that owns `deletion_queue`, after `upload` if it has none there.
+    /// The asset's id in the renderer that owns `deletion_queue`, if it has one.
+    pub fn id(&self, deletion_queue: &AssetDeletionQueue<Id>) -> Option<Id> {
+        let uploaded = self.0.borrow();
+        Some(uploaded.as_ref().filter(|it| it.deletion_queue.as_ptr() == Rc::as_ptr(&deletion_queue.0))?.id)
+    }
+
+    /// The same, after `upload` if it has none there.
     pub fn id_or_upload<E>(
         &self,
         deletion_queue: &AssetDeletionQueue<Id>,
         upload: impl FnOnce() -> Result<Id, E>,
     ) -> Result<Id, E> {
-        if let Some(uploaded) = &*self.0.borrow()
-            && uploaded.deletion_queue.as_ptr() == Rc::as_ptr(&deletion_queue.0)
-        {
-            return Ok(uploaded.id);
+        if let Some(id) = self.id(deletion_queue) {
+            return Ok(id);
         }
         let id = upload()?;
         self.0.replace(Some(UploadedId { id, deletion_queue: Rc::downgrade(&deletion_queue.0) }));

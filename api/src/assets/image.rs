@@ -1,6 +1,6 @@
 //! Pixels for textures.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use b3d_render::{AlphaMode, Blend, Sampler, TextureId};
@@ -8,6 +8,7 @@ use b3d_render::{AlphaMode, Blend, Sampler, TextureId};
 use super::GpuHandle;
 
 /// Four bytes a pixel, row by row from the top left.
+#[derive(Clone)]
 pub(crate) struct Pixels {
     pub width: u32,
     pub height: u32,
@@ -56,7 +57,7 @@ pub(crate) enum ColorSpace {
 
 /// Pixels, with their colour space and sampler.
 pub(crate) struct Image {
-    pub pixels: Rc<Pixels>,
+    pixels: RefCell<Rc<Pixels>>,
     pub color_space: ColorSpace,
     pub sampler: Sampler,
     pub gpu_handle: GpuHandle<TextureId>,
@@ -68,11 +69,23 @@ pub(crate) struct Image {
 impl Image {
     pub fn new(pixels: impl Into<Rc<Pixels>>, color_space: ColorSpace, sampler: Sampler) -> Rc<Self> {
         Rc::new(Self {
-            pixels: pixels.into(),
+            pixels: RefCell::new(pixels.into()),
             color_space,
             sampler,
             gpu_handle: GpuHandle::default(),
             sprite_gpu_handle: GpuHandle::default(),
         })
+    }
+
+    pub fn pixels(&self) -> Rc<Pixels> {
+        self.pixels.borrow().clone()
+    }
+
+    /// The GPU's copies must be updated afterwards.
+    pub fn edit(&self, change: impl FnOnce(&mut [u8])) {
+        let mut shared = self.pixels.borrow_mut();
+        let pixels = Rc::make_mut(&mut shared);
+        pixels.alpha_mode.take();
+        change(&mut pixels.rgba);
     }
 }

@@ -2,8 +2,9 @@
 
 mod builder;
 mod decode;
-mod file;
+pub(crate) mod file;
 mod folder;
+mod fonts;
 mod gltf;
 mod gpu_handle;
 mod image;
@@ -16,6 +17,7 @@ mod primitives;
 mod rig;
 mod text;
 
+pub(crate) use self::fonts::FontLibrary;
 pub(crate) use self::gpu_handle::{AssetDeletionQueue, GpuHandle};
 pub(crate) use self::image::{ColorSpace, Image, Pixels};
 pub(crate) use self::material::{ModelMaterial, TextureMap};

@@ -121,6 +121,10 @@ impl Extractor {
         self.uploads.sprite(image, renderer)
     }
 
+    pub fn update_texture(&self, image: &Image, renderer: &mut Renderer) -> Result<(), Error> {
+        self.uploads.update(image, renderer)
+    }
+
     /// Frees the meshes and textures that the program has dropped.
     pub fn delete_dropped(&self, renderer: &mut Renderer) -> Result<(), Error> {
         self.uploads.delete_dropped(renderer)
@@ -176,7 +180,7 @@ fn build_instance(
         material
             .image
             .as_ref()
-            .map(|image| image.pixels.alpha_mode())
+            .map(|image| image.pixels().alpha_mode())
             .filter(|&mode| mode != AlphaMode::Opaque)
     };
     instance.alpha_mode = material.blend.map(AlphaMode::Blend).or_else(of_texture);

@@ -51,7 +51,7 @@ impl Uploads {
 
     /// The texture of a colour image, for a blended or cut-out use.
     pub fn sprite(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
-        if image.pixels.alpha_mode() == AlphaMode::Opaque {
+        if image.pixels().alpha_mode() == AlphaMode::Opaque {
             return self.texture(image, renderer);
         }
         image.sprite_gpu_handle.id_or_upload(&self.textures, || upload(image, TextureKind::Sprite, renderer))
@@ -64,6 +64,12 @@ impl Uploads {
         })
     }
 
+    /// Gives each upload of an image its present pixels.
+    pub fn update(&self, image: &Image, renderer: &mut Renderer) -> Result<(), Error> {
+        let ids = [&image.gpu_handle, &image.sprite_gpu_handle].map(|handle| handle.id(&self.textures));
+        ids.into_iter().flatten().try_for_each(|id| renderer.update_texture(id, &image.pixels().rgba))
+    }
+
     pub fn delete_dropped(&self, renderer: &mut Renderer) -> Result<(), Error> {
         self.meshes.take().into_iter().try_for_each(|id| renderer.remove_mesh(id))?;
         self.textures.take().into_iter().try_for_each(|id| renderer.remove_texture(id))
@@ -71,7 +77,8 @@ impl Uploads {
 }
 
 fn upload(image: &Image, kind: TextureKind, renderer: &mut Renderer) -> Result<TextureId, Error> {
-    let Pixels { width, height, ref rgba, .. } = *image.pixels;
+    let pixels = image.pixels();
+    let Pixels { width, height, ref rgba, .. } = *pixels;
     let mut texture = Texture::new(width, height, rgba, image.sampler);
     texture.kind = kind;
     renderer.add_texture(texture)

@@ -20,7 +20,24 @@
 
 use crate::engine::{self, Engine, call};
 use crate::error::{self, Error, Site};
+use crate::logging::LevelFilter;
 use crate::{check, logging};
+
+/// A level of [`b3d_set_log_level`]: no lines at all.
+pub const LOG_NOTHING: i32 = 0;
+/// A level of [`b3d_set_log_level`]: calls that failed.
+pub const LOG_ERRORS: i32 = 1;
+/// A level of [`b3d_set_log_level`]: those, and what the engine worked around.
+pub const LOG_WARNINGS: i32 = 2;
+/// A level of [`b3d_set_log_level`]: those, and notices such as the `[PHYSICS]` lines.
+pub const LOG_ALL: i32 = 3;
+
+const LOG_LEVELS: [(i32, LevelFilter); 4] = [
+    (LOG_NOTHING, LevelFilter::Off),
+    (LOG_ERRORS, LevelFilter::Error),
+    (LOG_WARNINGS, LevelFilter::Warn),
+    (LOG_ALL, LevelFilter::Info),
+];
 
 /// The longest fixed frame, in seconds.
 const MAX_FRAME_TIME: f32 = 3600.0;
@@ -65,9 +82,9 @@ pub fn b3d_draw_world() {
     })
 }
 
-/// Shows what has been drawn, with the overlay on top, reads the keyboard and the mouse, and starts the next frame.
+/// Shows what has been drawn, with the overlay on top, reads the input, updates the sounds, and starts the next frame.
 ///
-/// With a window it waits for vertical sync, so the display sets the frame rate.
+/// With a window it waits for [vertical sync](crate::b3d_set_vsync), so the display sets the frame rate.
 #[doc(alias("b3dFlip", "Flip"))]
 #[track_caller]
 pub fn b3d_flip() {
@@ -127,7 +144,8 @@ pub fn b3d_set_frame_time(seconds: f32) {
     })
 }
 
-/// Frees every entity, body, joint and character, for the next level. The window, the settings and the textures stay.
+/// Frees every entity, body, joint and character, for the next level. The window, the settings, the textures, the fonts and the sounds stay.
+/// Sounds that were emitted in the world stop.
 ///
 /// Cameras and lights are entities, so make them again. The rules of [`b3d_collisions`](crate::b3d_collisions)
 /// stay, and so do snapshots.
@@ -152,4 +170,22 @@ pub fn b3d_end() {
 #[track_caller]
 pub fn b3d_last_error() -> Option<Error> {
     error::take_latest()
+}
+
+/// Sets which lines this thread logs, as one of `LOG_*`. It starts at [`LOG_ALL`], and outlasts [`b3d_end`].
+///
+/// [`LOG_WARNINGS`] silences the `[PHYSICS]` lines. [`b3d_last_error`] works at any level.
+#[doc(alias = "b3dSetLogLevel")]
+#[track_caller]
+pub fn b3d_set_log_level(level: i32) {
+    call("b3d_set_log_level", |_| {
+        check::choice("level", level, &LOG_LEVELS, "one of LOG_*").map(|level| logging::LEVEL.set(level))
+    })
+}
+
+/// Which lines this thread logs, as one of `LOG_*`.
+#[doc(alias = "b3dGetLogLevel")]
+#[track_caller]
+pub fn b3d_get_log_level() -> i32 {
+    call("b3d_get_log_level", |_| Ok(check::number_of(logging::LEVEL.get(), &LOG_LEVELS)))
 }

@@ -10,6 +10,7 @@ pub mod collisions;
 pub mod contacts;
 pub mod entities;
 pub mod frame;
+pub mod gamepads;
 pub mod input;
 pub mod joints;
 pub mod lights;
@@ -21,6 +22,8 @@ pub mod queries;
 pub mod screen;
 pub mod skeletons;
 pub mod snapshots;
+#[cfg(feature = "sound")]
+pub mod sounds;
 pub mod textures;
 
 /// The argument name for an error in a vector as a whole.

@@ -12,6 +12,7 @@
 //! b3d_set_entity_uv(lawn, 8.0, 1.0, 0.0, 0.0);
 //! ```
 
+use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -42,12 +43,16 @@ fn sampler(flags: i32) -> Outcome<Sampler> {
 
 fn pixels(width: i32, height: i32, rgba: &[u8]) -> Outcome<Pixels> {
     let [width, height] = check::sides(width, height)?;
+    check_length(width, height, rgba).map(|()| Pixels::new(width, height, rgba.to_vec()))
+}
+
+fn check_length(width: u32, height: u32, rgba: &[u8]) -> Outcome {
     let needed = 4 * width as usize * height as usize;
     if rgba.len() != needed {
         let reason = format!("{width} × {height} pixels take {needed} bytes, not {}", rgba.len());
         return Err(Fault::argument("rgba", reason));
     }
-    Ok(Pixels::new(width, height, rgba.to_vec()))
+    Ok(())
 }
 
 fn register(engine: &mut Engine, pixels: Pixels, sampler: Sampler) -> Outcome<Texture> {
@@ -103,8 +108,60 @@ pub fn b3d_free_texture(texture: Texture) {
 #[track_caller]
 pub fn b3d_get_texture_size(texture: Texture) -> (i32, i32) {
     call("b3d_get_texture_size", |engine| {
-        image(engine, texture).map(|image| (image.pixels.width as i32, image.pixels.height as i32))
+        image(engine, texture)
+            .map(|image| image.pixels())
+            .map(|pixels| (pixels.width as i32, pixels.height as i32))
     })
+}
+
+/// Replaces a rectangle of a texture's pixels, which are given as for [`b3d_create_texture`]. Everything that uses the texture shows them.
+///
+/// However many calls change a texture in a frame, it is sent to the GPU once, whole.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// let map = b3d_create_texture(8, 8, &[0; 256]);
+/// b3d_set_texture_pixels(map, 3, 5, 1, 1, &[255, 0, 0, 255]);
+/// assert_eq!(b3d_get_texture_pixels(map, 2, 5, 2, 1), [0, 0, 0, 0, 255, 0, 0, 255]);
+/// ```
+#[doc(alias("b3dSetTexturePixels", "WritePixel"))]
+#[track_caller]
+pub fn b3d_set_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32, rgba: &[u8]) {
+    call("b3d_set_texture_pixels", |engine| {
+        let image = image(engine, texture)?;
+        let rows = rows(&image.pixels(), [x, y, width, height])?;
+        check_length(width.unsigned_abs(), height.unsigned_abs(), rgba)?;
+        engine.edited_textures.entry(texture).or_insert_with(|| (image.clone(), image.pixels().alpha_mode()));
+        image.edit(|bytes| {
+            rows.zip(rgba.chunks(4 * width as usize)).for_each(|(row, new)| bytes[row].copy_from_slice(new))
+        });
+        Ok(())
+    })
+}
+
+/// A rectangle of a texture's pixels, as [`b3d_create_texture`] takes them.
+#[doc(alias = "b3dGetTexturePixels")]
+#[track_caller]
+pub fn b3d_get_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32) -> Vec<u8> {
+    call("b3d_get_texture_pixels", |engine| {
+        let pixels = image(engine, texture)?.pixels();
+        Ok(rows(&pixels, [x, y, width, height])?.flat_map(|row| &pixels.rgba[row]).copied().collect())
+    })
+}
+
+/// The bytes of each row of a rectangle, which must lie within the pixels.
+fn rows(
+    pixels: &Pixels,
+    [x, y, width, height]: [i32; 4],
+) -> Outcome<impl Iterator<Item = Range<usize>> + use<>> {
+    let [columns, rows] = [pixels.width, pixels.height].map(u32::cast_signed);
+    let (x, y) = (check::within("x", x, 0..=columns - 1)?, check::within("y", y, 0..=rows - 1)?);
+    let (width, height) =
+        (check::within("width", width, 1..=columns - x)?, check::within("height", height, 1..=rows - y)?);
+    Ok((y..y + height)
+        .map(move |row| 4 * (row * columns + x) as usize)
+        .map(move |start| start..start + 4 * width as usize))
 }
 
 pub(super) fn image(engine: &Engine, texture: Texture) -> Outcome<Rc<Image>> {

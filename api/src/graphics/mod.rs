@@ -8,16 +8,16 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use b3d_physics::World;
-use b3d_render::{Color, Error, Line, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
-use glam::Vec2;
+use b3d_render::{Error, Figure, Line, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
 
-pub(crate) use self::settings::{OverlayStyle, Settings};
+pub(crate) use self::settings::Settings;
 use crate::assets::Image;
 use crate::environment::Environment;
 use crate::error::{Fault, Outcome, Site};
 use crate::extract::{self, Extractor};
+use crate::input::Input;
 use crate::scene::Scene;
-use crate::window::{Input, Window};
+use crate::window::Window;
 
 /// How long a frame lasts while there is nothing to show, and so no vsync to limit the rate.
 const MINIMISED_FRAME: Duration = Duration::from_millis(16);
@@ -45,6 +45,9 @@ pub(crate) struct Graphics {
     /// Whether a frame has been presented since that file was written.
     last_frame_unsaved: bool,
     device_lost: bool,
+    memory_limit: Option<u64>,
+    /// Whether this frame will be shown.
+    is_shown: bool,
 }
 
 impl From<Error> for Fault {
@@ -69,7 +72,7 @@ impl Graphics {
         let (renderer, window, last_frame_file) = match output {
             Output::Offscreen(file) => (Renderer::offscreen(size[0], size[1], &options)?, None, file),
             Output::Window { fullscreen } => {
-                let window = Window::open(title, size, fullscreen)?;
+                let window = Window::open(title, size, fullscreen.then_some(settings.display))?;
                 let [width, height] = window.size();
                 match Renderer::for_window(window.native(), width, height, &options) {
                     Ok(renderer) => (renderer, Some(window), None),
@@ -93,12 +96,14 @@ impl Graphics {
             last_frame_file,
             last_frame_unsaved: false,
             device_lost: false,
+            memory_limit: settings.memory_limit,
+            is_shown: true,
         })
     }
 
     /// Whether nothing more can be shown.
     pub fn has_ended(&self) -> bool {
-        self.device_lost || self.window.as_ref().is_some_and(Window::is_closed)
+        self.device_lost || self.window.as_ref().is_some_and(|window| window.closed)
     }
 
     /// `world` is drawn as lines, if it is given.
@@ -131,14 +136,43 @@ impl Graphics {
         self.report(drawn, site);
     }
 
-    pub fn draw_image(&mut self, image: Rc<Image>, corner: Vec2, size: Vec2, color: Color) -> Outcome {
-        let texture = self.extractor.texture(&image, &mut self.renderer)?;
-        self.overlay_images.push(image);
-        Ok(self.renderer.draw_image(texture, corner, size, color)?)
+    /// The window, if new graphics could keep it and its renderer.
+    pub fn reusable_window(&mut self, settings: &Settings) -> Option<&mut Window> {
+        let is_reusable = !self.has_ended() && self.memory_limit == settings.memory_limit;
+        self.window.as_mut().filter(|_| is_reusable)
+    }
+
+    /// Gives the picture the window's size.
+    pub fn fit_window(&mut self) -> Result<(), Error> {
+        match self.window.as_ref().map(Window::size) {
+            Some([width, height]) if self.renderer.size() != (width, height) => {
+                self.renderer.resize(width, height)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// With an `image` as its texture, if one is given.
+    pub fn draw_figure(&mut self, mut figure: Figure, image: Option<Rc<Image>>) -> Outcome {
+        if let Some(image) = image {
+            figure.texture = Some(self.extractor.texture(&image, &mut self.renderer)?);
+            self.overlay_images.push(image);
+        }
+        Ok(self.renderer.draw_figure(&figure)?)
+    }
+
+    /// Sends the new pixels of an image, if the GPU has the old ones.
+    pub fn update_image(&mut self, image: &Image, site: Site) {
+        let updated = self.extractor.update_texture(image, &mut self.renderer);
+        self.report(updated, site);
     }
 
     /// Presents the frame, and gathers the input for the next.
-    pub fn flip(&mut self, input: &mut Input, site: Site) {
+    pub fn flip(&mut self, input: &mut Input, settings: &Settings, site: Site) {
+        if let Some(window) = self.window.as_mut().filter(|_| self.is_shown) {
+            self.renderer.set_vsync(settings.vsync && !window.paces_frames());
+            window.before_present(settings.vsync, input);
+        }
         let presented = self.renderer.present();
         self.last_frame_unsaved |= presented.is_ok();
         self.report(presented, site);
@@ -152,14 +186,14 @@ impl Graphics {
 
         let Some(window) = &mut self.window else { return };
         window.poll(input);
-        let [width, height] = window.size();
-        if width == 0 || height == 0 {
+        window.closed |= input.next.close_requested && settings.auto_close;
+        self.is_shown = window.takes_frame();
+        self.renderer.set_hidden(!self.is_shown);
+        if !self.is_shown {
             std::thread::sleep(MINIMISED_FRAME);
         }
-        if self.renderer.size() != (width, height) {
-            let resized = self.renderer.resize(width, height);
-            self.report(resized, site);
-        }
+        let resized = self.fit_window();
+        self.report(resized, site);
     }
 
     /// Removes the instances of a scene that has been replaced.
@@ -175,13 +209,12 @@ impl Graphics {
         }
     }
 
-    pub fn close(mut self, site: Site) {
+    /// Returns the window, to be closed or dropped.
+    pub fn close(mut self, site: Site) -> Option<Window> {
         self.save_last_frame(site);
         drop(self.renderer);
         report_validation(&self.validation, site);
-        if let Some(window) = self.window {
-            window.close();
-        }
+        self.window
     }
 }
 

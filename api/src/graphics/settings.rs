@@ -1,6 +1,9 @@
-//! The program's graphics settings, which outlast any one window.
+//! The program's settings for graphics and the window, which outlast any one window.
 
-use b3d_render::{Ambient, Color, Shadows};
+use b3d_render::{Ambient, Color, Shadows, TextStyle};
+use glam::Vec2;
+
+use crate::handle::Font;
 
 pub(crate) struct Settings {
     pub ambient: Ambient,
@@ -9,6 +12,12 @@ pub(crate) struct Settings {
     /// In bytes.
     pub memory_limit: Option<u64>,
     pub physics_debug_draw: bool,
+    pub vsync: bool,
+    /// Whether a request to close the window ends the loop.
+    pub auto_close: bool,
+    /// The index of the display for full screen, if the program has chosen one.
+    pub display: Option<usize>,
+    pub pad_dead_zone: f32,
     pub overlay_style: OverlayStyle,
 }
 
@@ -16,8 +25,13 @@ pub(crate) struct Settings {
 #[derive(Clone, Copy)]
 pub(crate) struct OverlayStyle {
     pub color: Color,
-    /// The height of a line, in pixels.
-    pub text_size: f32,
+    pub text: TextStyle,
+    /// The handle of the text's font.
+    pub font: Font,
+    /// The width of an outline, or `None` to fill (pixels).
+    pub stroke: Option<f32>,
+    /// The corner and the size of the area that this frame's overlay is cut to from now on.
+    pub clip: Option<[Vec2; 2]>,
 }
 
 impl Default for Settings {
@@ -28,7 +42,17 @@ impl Default for Settings {
             shadows: Shadows::default(),
             memory_limit: None,
             physics_debug_draw: false,
-            overlay_style: OverlayStyle { color: Color::WHITE, text_size: 18.0 },
+            vsync: true,
+            auto_close: true,
+            display: None,
+            pad_dead_zone: 0.2,
+            overlay_style: OverlayStyle {
+                color: Color::WHITE,
+                text: TextStyle::new(18.0),
+                font: Font::BUILT_IN,
+                stroke: None,
+                clip: None,
+            },
         }
     }
 }

@@ -9,29 +9,64 @@ use std::time::Duration;
 
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
-use winit::event_loop::{EventLoop, EventLoopBuilder};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopBuilder};
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::window::WindowId;
 
 use crate::error::{Fault, Outcome};
 
 const NO_WINDOW_NEEDED: &str =
     "to draw without a window, use GRAPHICS_OFFSCREEN or set B3D_SCREENSHOT=file.png";
 
+const MAX_PUMPS: u64 = 200;
+
 thread_local! {
     static EVENT_LOOP: RefCell<Option<EventLoop<()>>> = const { RefCell::new(None) };
 }
 
-/// Hands the waiting events to `handler`. Returns false once the desktop is gone.
-pub(super) fn pump(handler: &mut impl ApplicationHandler) -> Outcome<bool> {
+/// Hands the waiting events to `handler`, and waits up to `timeout` if there are none. Returns false once the desktop is gone.
+pub(super) fn pump(handler: &mut impl ApplicationHandler, timeout: Duration) -> Outcome<bool> {
     let pump = |slot: &RefCell<Option<EventLoop<()>>>| {
         let mut slot = slot.borrow_mut();
         let event_loop = match &mut *slot {
             Some(event_loop) => event_loop,
             empty => empty.insert(connect()?),
         };
-        Ok(matches!(event_loop.pump_app_events(Some(Duration::ZERO), handler), PumpStatus::Continue))
+        Ok(matches!(event_loop.pump_app_events(Some(timeout), handler), PumpStatus::Continue))
     };
     EVENT_LOOP.try_with(pump).unwrap_or(Ok(false))
+}
+
+/// Runs what winit allows only from inside its loop. The events that come before are dropped.
+pub(super) fn run_inside<T>(task: impl FnOnce(&ActiveEventLoop) -> T) -> Outcome<T> {
+    let mut runner = Runner { task: Some(task), result: None };
+    // On macOS the first pumps may end while the application is still launching.
+    for attempt in 0..MAX_PUMPS {
+        let is_connected = pump(&mut runner, Duration::from_millis(attempt.min(10)))?;
+        if runner.result.is_some() || !is_connected {
+            break;
+        }
+    }
+    runner.result.ok_or_else(|| Fault::new("cannot open a window: the display has gone"))
+}
+
+struct Runner<F, T> {
+    task: Option<F>,
+    result: Option<T>,
+}
+
+impl<T, F: FnOnce(&ActiveEventLoop) -> T> ApplicationHandler for Runner<F, T> {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+
+    // This comes last in a pump, so none of a new window's events are lost here.
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(task) = self.task.take() {
+            self.result = Some(task(event_loop));
+        }
+    }
 }
 
 fn connect() -> Outcome<EventLoop<()>> {

@@ -14,7 +14,7 @@ pub const MOUSE_BACK: i32 = 4;
 /// The side button that goes forward in a browser.
 pub const MOUSE_FORWARD: i32 = 5;
 
-pub(super) fn button_code(button: MouseButton) -> Option<u8> {
+pub(super) fn button_code(button: MouseButton) -> Option<usize> {
     let code = match button {
         MouseButton::Left => MOUSE_LEFT,
         MouseButton::Right => MOUSE_RIGHT,
@@ -23,7 +23,14 @@ pub(super) fn button_code(button: MouseButton) -> Option<u8> {
         MouseButton::Forward => MOUSE_FORWARD,
         MouseButton::Other(_) => return None,
     };
-    Some(code as u8)
+    Some(code as usize)
+}
+
+/// In English, from its constant: `KEY_LEFT_SHIFT` is "Left Shift".
+pub(crate) fn key_name(code: u8) -> String {
+    let Some(constant) = constant_name(code) else { return format!("Key {code}") };
+    let words = constant.split('_').skip(1).map(|word| word[..1].to_owned() + &word[1..].to_lowercase());
+    words.collect::<Vec<_>>().join(" ")
 }
 
 macro_rules! keys {
@@ -32,6 +39,13 @@ macro_rules! keys {
             #[doc = concat!("The scan code of the key that is `", stringify!($key), "` on a US keyboard.")]
             pub const $name: i32 = $code;
         )*
+
+        fn constant_name(code: u8) -> Option<&'static str> {
+            match code {
+                $($code => Some(stringify!($name)),)*
+                _ => None,
+            }
+        }
 
         pub(super) fn scan_code(key: KeyCode) -> Option<u8> {
             match key {

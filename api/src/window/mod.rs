@@ -1,28 +1,42 @@
 //! A desktop window, polled once a frame from the program's own loop.
 
 mod event_loop;
-mod input;
+mod events;
+mod frame_callback;
 pub(crate) mod keys;
+mod modes;
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use glam::Vec2;
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
-use winit::error::OsError;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{CursorGrabMode, Fullscreen, WindowAttributes, WindowId};
 
-pub(crate) use self::input::Input;
+use self::events::EventReader;
+use self::frame_callback::FrameCallback;
+pub(crate) use self::modes::displays;
 use crate::error::{Fault, Outcome};
+use crate::input::Input;
 
 pub(crate) struct Window {
     /// Shared with the renderer, whose surface must not outlive it.
     native: Arc<winit::window::Window>,
+    /// Of the client area, in pixels. It is never zero.
     size: [u32; 2],
-    closed: bool,
-    focused: bool,
+    /// What it goes back to from full screen.
+    windowed_size: [u32; 2],
+    pub closed: bool,
+    pub focused: bool,
+    minimized: bool,
+    /// Only on Wayland.
+    frame_callback: Option<FrameCallback>,
     duplicate_motion: DuplicateMotion,
+    reader: EventReader,
 }
 
 /// While X11 confines the pointer it reports each motion twice: to the grab, and to the screen.
@@ -45,24 +59,30 @@ impl DuplicateMotion {
 }
 
 impl Window {
-    pub fn open(title: &str, [width, height]: [u32; 2], fullscreen: bool) -> Outcome<Self> {
-        let attributes = WindowAttributes::default()
-            .with_title(title)
-            .with_inner_size(PhysicalSize::new(width, height))
-            .with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
-        let mut creator = WindowCreator { wanted: Some(attributes), opened: None };
-        event_loop::pump(&mut creator)?;
-        let opened =
-            creator.opened.ok_or_else(|| Fault::new("cannot open a window: the display has gone"))?;
+    /// `fullscreen` has the index of its display, if that has been chosen.
+    pub fn open(title: &str, size: [u32; 2], fullscreen: Option<Option<usize>>) -> Outcome<Self> {
+        let opened = event_loop::run_inside(|event_loop| {
+            let display = |index: Option<usize>| event_loop.available_monitors().nth(index?);
+            let attributes = WindowAttributes::default()
+                .with_title(title)
+                .with_inner_size(PhysicalSize::<u32>::from(size))
+                .with_fullscreen(fullscreen.map(|index| Fullscreen::Borderless(display(index))));
+            event_loop.create_window(attributes)
+        })?;
         let native = opened.map_err(|error| Fault::new(format!("cannot open a window: {error}")))?;
-        let size = native.inner_size().into();
-        let focused = native.has_focus();
+        let is_wayland = native
+            .display_handle()
+            .is_ok_and(|handle| matches!(handle.as_raw(), RawDisplayHandle::Wayland(_)));
         Ok(Self {
-            native: Arc::new(native),
-            size,
+            size: <[u32; 2]>::from(native.inner_size()).map(|side| side.max(1)),
+            windowed_size: size,
             closed: false,
-            focused,
+            focused: native.has_focus(),
+            minimized: false,
+            frame_callback: is_wayland.then(FrameCallback::new),
             duplicate_motion: DuplicateMotion::None,
+            reader: EventReader::default(),
+            native: Arc::new(native),
         })
     }
 
@@ -70,28 +90,70 @@ impl Window {
         Arc::clone(&self.native)
     }
 
-    /// The size of the client area, in pixels. It can be zero while the window is minimised.
     pub fn size(&self) -> [u32; 2] {
         self.size
     }
 
-    pub fn is_closed(&self) -> bool {
-        self.closed
+    /// Whether it is minimised or, on Wayland, out of sight in any way.
+    pub fn is_hidden(&self) -> bool {
+        self.minimized || self.frame_callback.as_ref().is_some_and(FrameCallback::is_overdue)
+    }
+
+    /// Whether the next frame should be drawn.
+    pub fn takes_frame(&self) -> bool {
+        !self.is_hidden() || self.frame_callback.as_ref().is_some_and(FrameCallback::is_retry_due)
+    }
+
+    /// Whether it waits for the display itself, so that the renderer must not.
+    pub fn paces_frames(&self) -> bool {
+        self.frame_callback.is_some()
     }
 
     pub fn set_title(&self, title: &str) {
         self.native.set_title(title);
     }
 
-    /// Replaces `input` with what has happened since the last call.
+    pub fn allow_input_method(&self, allowed: bool) {
+        self.native.set_ime_allowed(allowed);
+    }
+
+    /// For a frame that is about to be shown.
+    pub fn before_present(&mut self, vsync: bool, input: &mut Input) {
+        while vsync
+            && !self.closed
+            && let Some(timeout) = self.frame_callback.as_ref().and_then(FrameCallback::time_left)
+        {
+            self.pump(input, timeout);
+        }
+        self.frame_callback.iter_mut().for_each(|callback| callback.request(&self.native));
+    }
+
+    /// Adds what has happened since the last call to `input`.
     pub fn poll(&mut self, input: &mut Input) {
-        input.start_frame();
-        let connected = event_loop::pump(&mut EventHandler { window: self, input });
+        self.pump(input, Duration::ZERO);
+        self.minimized = !self.closed && self.native.is_minimized() == Some(true);
+    }
+
+    fn pump(&mut self, input: &mut Input, timeout: Duration) {
+        let connected = event_loop::pump(&mut EventHandler { window: self, input }, timeout);
         self.closed |= connected != Ok(true);
+    }
+
+    pub fn move_pointer(&self, to: Vec2) {
+        let set = || self.native.set_cursor_position(PhysicalPosition::new(to.x, to.y)).is_ok();
+        // Wayland moves only a pointer that is locked.
+        if !set() && self.native.set_cursor_grab(CursorGrabMode::Locked).is_ok() {
+            set();
+            _ = self.native.set_cursor_grab(CursorGrabMode::None);
+        }
     }
 
     /// Hides the pointer and holds it in the window, or lets it go.
     pub fn hold_pointer(&mut self, held: bool) {
+        // macOS locks it where it is, so that a click might go to another window.
+        if held && cfg!(target_os = "macos") {
+            self.move_pointer(Vec2::from(self.size.map(|side| side as f32)) / 2.0);
+        }
         // Each desktop has at least one of the two modes. A refusal means that the window is not
         // in front, and the grab is made again when it gets the focus.
         let grab = |mode| self.native.set_cursor_grab(mode).is_ok();
@@ -105,29 +167,11 @@ impl Window {
         self.native.set_cursor_visible(!held);
     }
 
-    /// Takes the window off the screen, which some desktops only do when events are next pumped.
+    /// Takes the window off the screen, which some desktops only do when events are next pumped. That would lose the events of any
+    /// window that follows it, so drop it then.
     pub fn close(self) {
         drop(self);
-        let _ = event_loop::pump(&mut WindowCreator { wanted: None, opened: None });
-    }
-}
-
-/// Makes a window, which winit allows only from inside its loop.
-struct WindowCreator {
-    wanted: Option<WindowAttributes>,
-    opened: Option<Result<winit::window::Window, OsError>>,
-}
-
-impl ApplicationHandler for WindowCreator {
-    fn resumed(&mut self, _: &ActiveEventLoop) {}
-
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
-
-    // This comes last in a pump, so none of the new window's events are lost here.
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(attributes) = self.wanted.take() {
-            self.opened = Some(event_loop.create_window(attributes));
-        }
+        _ = event_loop::run_inside(|_| ());
     }
 }
 
@@ -139,13 +183,23 @@ struct EventHandler<'a> {
 impl ApplicationHandler for EventHandler<'_> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
-    fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, mut event: WindowEvent) {
         if id != self.window.native.id() {
             return;
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.window.closed = true,
-            WindowEvent::Resized(size) => self.window.size = size.into(),
+            WindowEvent::Destroyed => self.window.closed = true,
+            // Windows gives a minimised window a size of zero.
+            WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => self.window.size = size.into(),
+            // Sizes are in pixels on every system.
+            WindowEvent::ScaleFactorChanged { ref mut inner_size_writer, .. }
+                if !self.window.is_fullscreen() && !self.window.native.is_maximized() =>
+            {
+                _ = inner_size_writer.request_inner_size(self.window.size.into());
+            }
+            WindowEvent::RedrawRequested => {
+                self.window.frame_callback.iter_mut().for_each(FrameCallback::receive)
+            }
             WindowEvent::Focused(focused) => {
                 self.window.focused = focused;
                 if self.input.captured {
@@ -154,15 +208,16 @@ impl ApplicationHandler for EventHandler<'_> {
             }
             _ => {}
         }
-        self.input.handle_event(&event);
+        self.window.reader.read(&event, self.input);
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta } = event
             && self.window.focused
             && self.window.duplicate_motion.is_new(delta)
+            && self.input.captured
         {
-            self.input.handle_device_motion(delta);
+            self.input.next.travel += Vec2::new(delta.0 as f32, delta.1 as f32);
         }
     }
 }

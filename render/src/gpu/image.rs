@@ -22,6 +22,8 @@ pub struct ImageDesc {
     pub levels: u32,
     /// With `Some`, it is an array image.
     pub layers: Option<u32>,
+    /// Of its view, which may read and write the same bytes in another way.
+    pub view_format: vk::Format,
 }
 
 pub struct GpuImage {
@@ -44,7 +46,15 @@ pub struct MipLevel {
 impl ImageDesc {
     /// An image with one sample and one level.
     pub fn new(extent: vk::Extent2D, format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
-        Self { extent, format, usage, samples: vk::SampleCountFlags::TYPE_1, levels: 1, layers: None }
+        Self {
+            extent,
+            format,
+            usage,
+            samples: vk::SampleCountFlags::TYPE_1,
+            levels: 1,
+            layers: None,
+            view_format: format,
+        }
     }
 
     fn aspect(&self) -> vk::ImageAspectFlags {
@@ -66,7 +76,7 @@ impl ImageDesc {
         let info = vk::ImageViewCreateInfo::default()
             .image(**raw)
             .view_type(kind)
-            .format(self.format)
+            .format(self.view_format)
             .subresource_range(range);
         // SAFETY: the image has memory and these layers, and the view is new.
         Ok(unsafe { Owned::new(raw.device(), raw.device().create_image_view(&info, None).checked()?) })
@@ -96,7 +106,13 @@ impl ImageDesc {
 impl GpuImage {
     pub fn new(device: &Arc<Device>, desc: ImageDesc) -> Result<Self> {
         desc.check(device)?;
+        let flags = if desc.view_format == desc.format {
+            vk::ImageCreateFlags::empty()
+        } else {
+            vk::ImageCreateFlags::MUTABLE_FORMAT
+        };
         let info = vk::ImageCreateInfo::default()
+            .flags(flags)
             .image_type(vk::ImageType::TYPE_2D)
             .format(desc.format)
             .extent(desc.extent.into())
@@ -184,6 +200,16 @@ impl CommandBuffer {
         let regions = [from.as_buffer_region()];
         // SAFETY: the buffer holds the whole level.
         unsafe { self.device.cmd_copy_image_to_buffer(self.raw, from.image, SOURCE, to.raw(), &regions) };
+    }
+
+    /// Copies the bytes of a level to another of the same size, whose format may differ.
+    pub fn copy(&self, from: MipLevel, to: MipLevel) {
+        let regions = [vk::ImageCopy::default()
+            .src_subresource(from.layers())
+            .dst_subresource(to.layers())
+            .extent(from.extent.into())];
+        // SAFETY: the region is the whole of both levels, and all colour formats in use have four bytes a texel.
+        unsafe { self.device.cmd_copy_image(self.raw, from.image, SOURCE, to.image, DESTINATION, &regions) };
     }
 
     /// Scales one mip level onto another, filtering in linear light.

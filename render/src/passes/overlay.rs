@@ -1,57 +1,41 @@
-//! Draws the overlay on the resolved frame. Rectangles and text are batched into one draw until an image
-//! interrupts them.
-
-use std::mem::offset_of;
+//! Draws the overlay on the resolved frame.
 
 use ash::vk;
 use b3d_shaders::{QUAD_FRAGMENT, QUAD_VERTEX};
-use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use crate::error::Result;
-use crate::font::lay_out;
 use crate::glyph_atlas::GlyphAtlas;
 use crate::gpu::{
     Access, AttachmentFormats, CullMode, DescriptorAllocator, DescriptorBinding, GpuImage, GpuQueue, Owned,
     PipelineDesc, RenderPassDesc, VEC4, VertexLayout, pipeline_layout,
 };
-use crate::overlay::{OverlayItem, OverlayShape};
+use crate::overlay::OverlayItem;
+use crate::overlay_quads::{Quad, Quads};
 use crate::target::Framebuffer;
 use crate::texture_store::TextureStore;
-use crate::{Blend, Color, TextureId, Viewport};
+use crate::{Blend, Viewport};
 
-/// The furthest that a glyph extends from its pen position, in line heights.
-const MAX_GLYPH_EXTENT: f32 = 2.0;
-
-/// The inputs of `quad_vertex` in `overlay.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Quad {
-    area: [Vec2; 2],
-    uvs: [Vec2; 2],
-    color: [f32; 4],
-}
-
+/// Each field of a quad is four floats.
 const VERTEX_LAYOUTS: [VertexLayout; 1] = [VertexLayout {
     stride: size_of::<Quad>(),
     rate: vk::VertexInputRate::INSTANCE,
     attributes: &[
-        (offset_of!(Quad, area), VEC4),
-        (offset_of!(Quad, uvs), VEC4),
-        (offset_of!(Quad, color), VEC4),
+        (0, VEC4),
+        (16, VEC4),
+        (32, VEC4),
+        (48, VEC4),
+        (64, VEC4),
+        (80, VEC4),
+        (96, VEC4),
+        (112, VEC4),
     ],
 }];
 
-/// The quads of a frame, and the texture of each that is an image.
-struct Quads {
-    frame: Vec2,
-    quads: Vec<Quad>,
-    textures: Vec<Option<TextureId>>,
-}
+const _: () = assert!(size_of::<Quad>() == 128);
 
 pub struct OverlayPass {
-    /// For glyphs and rectangles, then for images.
-    pipelines: [Owned<vk::Pipeline>; 2],
+    pipeline: Owned<vk::Pipeline>,
     layout: Owned<vk::PipelineLayout>,
     descriptors: DescriptorAllocator,
     glyphs: GlyphAtlas,
@@ -59,26 +43,26 @@ pub struct OverlayPass {
 
 impl OverlayPass {
     pub fn new(queue: &GpuQueue) -> Result<Self> {
-        let kinds = &[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::SAMPLER];
+        let kinds = &[
+            vk::DescriptorType::SAMPLED_IMAGE,
+            vk::DescriptorType::SAMPLER,
+            vk::DescriptorType::SAMPLED_IMAGE,
+        ];
         let descriptors = DescriptorAllocator::new(queue.device(), kinds, vk::ShaderStageFlags::FRAGMENT)?;
         let layout = pipeline_layout(queue.device(), &[&descriptors])?;
         let frame = AttachmentFormats {
-            color: Framebuffer::COLOR_FORMAT,
+            color: Framebuffer::ENCODED_FORMAT,
             depth: vk::Format::UNDEFINED,
             samples: vk::SampleCountFlags::TYPE_1,
         };
-        let build = |variant| {
-            let desc = PipelineDesc {
-                fragment: Some(QUAD_FRAGMENT),
-                variant,
-                vertex_layouts: &VERTEX_LAYOUTS,
-                topology: vk::PrimitiveTopology::TRIANGLE_STRIP,
-                blend: Some(Blend::Alpha),
-                ..PipelineDesc::new(*layout, QUAD_VERTEX, frame)
-            };
-            desc.build(queue.device())
+        let desc = PipelineDesc {
+            fragment: Some(QUAD_FRAGMENT),
+            vertex_layouts: &VERTEX_LAYOUTS,
+            topology: vk::PrimitiveTopology::TRIANGLE_STRIP,
+            blend: Some(Blend::Alpha),
+            ..PipelineDesc::new(*layout, QUAD_VERTEX, frame)
         };
-        Ok(Self { pipelines: [build(0)?, build(1)?], layout, descriptors, glyphs: GlyphAtlas::default() })
+        Ok(Self { pipeline: desc.build(queue.device())?, layout, descriptors, glyphs: GlyphAtlas::default() })
     }
 
     /// Draws on a frame that is, and is left, in [`Access::COPY_FROM`]. Returns the number of draw calls.
@@ -95,11 +79,13 @@ impl OverlayPass {
         let atlas = self.glyphs.upload(queue)?;
         let staged = queue.stage(&quads.quads)?;
         let mut runs = Vec::new();
-        for run in quads.textures.chunk_by(PartialEq::eq) {
-            let [image, sampler] = textures.bindings(run[0]);
-            let bindings = [run[0].map_or(DescriptorBinding::texture(atlas), |_| image), sampler];
-            let set = self.descriptors.create_transient(queue, &bindings)?;
-            runs.push((*self.pipelines[usize::from(run[0].is_some())], set, run.len()));
+        for &(texture, count) in &quads.runs {
+            let [image, sampler] = textures.bindings(texture);
+            runs.push((
+                self.descriptors
+                    .create_transient(queue, &[image, sampler, DescriptorBinding::texture(atlas)])?,
+                count,
+            ));
         }
 
         let commands = queue.record()?;
@@ -112,8 +98,8 @@ impl OverlayPass {
         let mut pass = commands.begin_pass(&desc);
         let mut offset = staged.offset;
         pass.set_cull_mode(CullMode::None, false);
-        for &(pipeline, set, count) in &runs {
-            pass.bind_pipeline(pipeline);
+        pass.bind_pipeline(*self.pipeline);
+        for &(set, count) in &runs {
             pass.bind_set(*self.layout, 0, set, &[]);
             pass.bind_vertex_buffer(0, staged.buffer, offset);
             // SAFETY: the texture and this many quads are bound.
@@ -123,44 +109,5 @@ impl OverlayPass {
         let draw_calls = pass.finish();
         commands.transition(frame.level(0), Access::COLOR_TARGET, Access::COPY_FROM);
         Ok(draw_calls)
-    }
-}
-
-impl Quads {
-    fn of(items: &[OverlayItem], frame: Vec2, glyphs: &mut GlyphAtlas) -> Self {
-        let mut quads = Self { frame, quads: Vec::new(), textures: Vec::new() };
-        for &OverlayItem { corner, color, ref shape } in items {
-            match *shape {
-                OverlayShape::Rectangle { size } => quads.push(corner, size, [Vec2::NEG_ONE; 2], color, None),
-                OverlayShape::Image { size, texture } => {
-                    quads.push(corner, size, [Vec2::ZERO, Vec2::ONE], color, Some(texture))
-                }
-                OverlayShape::Text { line_height, ref text } => {
-                    lay_out(text, line_height, |glyph, pen| {
-                        let pen = corner + pen;
-                        let outside = pen.clamp(Vec2::ZERO, frame) - pen;
-                        if outside.abs().max_element() < MAX_GLYPH_EXTENT * line_height
-                            && let Some(atlas_glyph) = glyphs.atlas_glyph(glyph, line_height, pen)
-                        {
-                            let uvs = [atlas_glyph.in_atlas, atlas_glyph.in_atlas + atlas_glyph.size]
-                                .map(|it| it / glyphs.side());
-                            quads.push(atlas_glyph.corner, atlas_glyph.size, uvs, color, None);
-                        }
-                    });
-                }
-            }
-        }
-        quads
-    }
-
-    /// Clips the quad to the frame, because rasterisers lose precision on huge triangles.
-    fn push(&mut self, corner: Vec2, size: Vec2, uvs: [Vec2; 2], color: Color, texture: Option<TextureId>) {
-        let area = [corner, corner + size].map(|point| point.clamp(Vec2::ZERO, self.frame));
-        if area[0].cmpne(area[1]).all() {
-            let uvs = area.map(|point| uvs[0] + (uvs[1] - uvs[0]) * ((point - corner) / size));
-            let area = area.map(|point| 2.0 * point / self.frame - 1.0);
-            self.quads.push(Quad { area, uvs, color: color.to_array() });
-            self.textures.push(texture);
-        }
     }
 }

@@ -14,6 +14,14 @@ impl Renderer {
         self.resources.textures.add(&mut self.queue, texture)
     }
 
+    /// Gives a texture new texels, of the size that it has, and builds its mipmaps again.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it has been removed, or the bytes are not four for each texel.
+    pub fn update_texture(&mut self, texture: TextureId, rgba: &[u8]) -> Result<(), Error> {
+        self.resources.textures.update(&mut self.queue, texture, rgba)
+    }
+
     /// Frees a texture. Whatever still names it is drawn as if the texture were white.
     ///
     /// # Errors

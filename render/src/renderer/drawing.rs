@@ -3,9 +3,11 @@
 use glam::Vec2;
 
 use super::Renderer;
-use crate::overlay::{OverlayItem, OverlayShape};
+use crate::error::require;
+use crate::overlay::{OverlayItem, check_placement};
 use crate::packed::PackedLine;
-use crate::{Camera, Color, Error, Lighting, Line, Screenshot, Stats, TextureId};
+use crate::text::lay_out_plain;
+use crate::{Camera, Color, Error, Figure, Lighting, Line, Screenshot, Stats, TextLayout, TextureId};
 
 /// # Frames
 impl Renderer {
@@ -81,14 +83,14 @@ impl Renderer {
 /// # The overlay
 ///
 /// It is drawn by [`present`](Self::present), over every camera and in the order of the calls, and lasts for
-/// one frame. Its positions and sizes are in pixels, from the frame's top left corner.
+/// one frame. Its positions and sizes are in pixels, from the frame's top left corner. Alpha mixes sRGB values, as in a paint program.
 impl Renderer {
     /// Adds a filled rectangle to this frame's overlay.
     ///
     /// # Errors
     /// [`Error::Invalid`] if a number is not finite.
     pub fn draw_rect(&mut self, corner: Vec2, size: Vec2, color: Color) -> Result<(), Error> {
-        self.add_overlay_item(corner, color, OverlayShape::Rectangle { size })
+        self.draw_figure(&Figure::new(corner, size, color))
     }
 
     /// Adds a texture to this frame's overlay, stretched to `size` and multiplied by `color`. A negative
@@ -103,13 +105,23 @@ impl Renderer {
         size: Vec2,
         color: Color,
     ) -> Result<(), Error> {
-        self.resources.textures.check(Some(texture))?;
-        self.add_overlay_item(corner, color, OverlayShape::Image { size, texture })
+        self.draw_figure(&Figure { texture: Some(texture), ..Figure::new(corner, size, color) })
+    }
+
+    /// Adds any figure to this frame's overlay. Figures and text share a draw call until one needs another texture.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite or out of its range, or the texture has been removed.
+    pub fn draw_figure(&mut self, figure: &Figure) -> Result<(), Error> {
+        self.resources.textures.check(figure.texture)?;
+        figure.check()?;
+        self.resources.overlay.push(OverlayItem::Figure(*figure));
+        Ok(())
     }
 
     /// Adds text to this frame's overlay, in the built-in font, with lines `line_height` pixels high.
     ///
-    /// It may hold line breaks and tabs. A character that the font lacks shows as a box.
+    /// It may hold line breaks and tabs. [`Fonts`](crate::Fonts) says what becomes of a character that the font lacks.
     /// [`measure_text`](crate::measure_text) measures it.
     ///
     /// # Errors
@@ -122,13 +134,26 @@ impl Renderer {
         line_height: f32,
         color: Color,
     ) -> Result<(), Error> {
-        self.add_overlay_item(corner, color, OverlayShape::Text { line_height, text: text.into() })
+        self.draw_layout(&lay_out_plain(text, line_height)?, corner, color)
     }
 
-    fn add_overlay_item(&mut self, corner: Vec2, color: Color, shape: OverlayShape) -> Result<(), Error> {
-        let item = OverlayItem { corner, color, shape };
-        item.check()?;
-        self.resources.overlay.push(item);
+    /// Adds text in any font and style to this frame's overlay. `position` is at the top of its first line.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite.
+    pub fn draw_layout(&mut self, layout: &TextLayout, position: Vec2, color: Color) -> Result<(), Error> {
+        check_placement(position, color)?;
+        self.resources.overlay.push(OverlayItem::Text { layout: layout.clone(), position, color });
+        Ok(())
+    }
+
+    /// Cuts what is added to this frame's overlay from now on to the area between two corners. With `None`, as each frame starts, it is not cut.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a number is not finite.
+    pub fn set_clip(&mut self, corners: Option<[Vec2; 2]>) -> Result<(), Error> {
+        require!(corners.iter().flatten().all(|corner| corner.is_finite()), "the clip area is not finite");
+        self.resources.overlay.push(OverlayItem::Clip(corners));
         Ok(())
     }
 }

@@ -94,6 +94,16 @@ impl Renderer {
         self.target.resize(&self.queue, Extent2D { width, height })
     }
 
+    /// Says whether the window is out of sight. Drawing and presenting then show nothing and do not wait, and the size stays.
+    pub fn set_hidden(&mut self, hidden: bool) {
+        self.target.is_hidden = hidden;
+    }
+
+    /// Changes [`Options::vsync`], from the next present.
+    pub fn set_vsync(&mut self, on: bool) {
+        self.target.set_vsync(on);
+    }
+
     /// Changes [`Options::multisampling`]. A change waits for the GPU, and loses what has been drawn since the
     /// last [`present`](Self::present).
     ///

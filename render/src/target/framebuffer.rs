@@ -23,6 +23,9 @@ impl Framebuffer {
     /// Shaders write linear light, which the GPU encodes.
     pub const COLOR_FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
 
+    /// The same bytes with no decoding, so that they are blended and copied as sRGB values.
+    pub const ENCODED_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
+
     pub fn attachments(multisampling: bool) -> AttachmentFormats {
         // Four is the one count besides 1 that Vulkan requires of every adapter.
         let samples = if multisampling { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 };

@@ -21,6 +21,7 @@ use crate::{Error, Options, Screenshot};
 pub struct RenderTarget {
     /// As last set. It is zero while the window is minimised.
     size: vk::Extent2D,
+    pub is_hidden: bool,
     pub attachments: AttachmentFormats,
     framebuffer: Option<Framebuffer>,
     /// Replaces the framebuffer at the start of the next frame.
@@ -43,6 +44,7 @@ impl RenderTarget {
         let attachments = Framebuffer::attachments(options.multisampling);
         let mut target = Self {
             size,
+            is_hidden: false,
             attachments,
             framebuffer: None,
             resized: None,
@@ -56,6 +58,10 @@ impl RenderTarget {
 
     pub fn has_window(&self) -> bool {
         self.swapchain.is_some()
+    }
+
+    pub fn set_vsync(&mut self, on: bool) {
+        self.swapchain.iter_mut().for_each(|swapchain| swapchain.set_vsync(on));
     }
 
     pub fn size(&self) -> vk::Extent2D {
@@ -90,7 +96,7 @@ impl RenderTarget {
     /// The framebuffer of this frame, or `None` while the window is minimised.
     pub fn framebuffer(&mut self, queue: &mut GpuQueue) -> Option<&mut Framebuffer> {
         if !self.framebuffer.as_ref().is_some_and(Framebuffer::is_started) {
-            if is_empty(self.size) {
+            if self.is_hidden || is_empty(self.size) {
                 return None;
             }
             if let Some(resized) = self.resized.take() {
@@ -103,7 +109,7 @@ impl RenderTarget {
     /// Ends the frame that has been resolved.
     pub fn present(&mut self, queue: &mut GpuQueue) -> Result<()> {
         match (&mut self.swapchain, &self.presented) {
-            (Some(swapchain), Some(frame)) if !is_empty(self.size) => {
+            (Some(swapchain), Some(frame)) if !self.is_hidden && !is_empty(self.size) => {
                 swapchain.present(queue, frame, self.size)
             }
             _ => queue.submit(SubmissionKind::Present(None)),
@@ -130,8 +136,11 @@ impl RenderTarget {
         if self.presented.as_ref().is_none_or(|frame| frame.extent() != extent) {
             use vk::ImageUsageFlags as Usage;
             let usage = Usage::TRANSFER_DST | Usage::TRANSFER_SRC | Usage::COLOR_ATTACHMENT;
-            let frame =
-                GpuImage::new(queue.device(), ImageDesc::new(extent, Framebuffer::COLOR_FORMAT, usage))?;
+            let desc = ImageDesc::new(extent, Framebuffer::COLOR_FORMAT, usage);
+            let frame = GpuImage::new(
+                queue.device(),
+                ImageDesc { view_format: Framebuffer::ENCODED_FORMAT, ..desc },
+            )?;
             queue.defer_delete(self.presented.replace(frame));
         }
         if let (Some(framebuffer), Some(frame)) = (&mut self.framebuffer, &self.presented) {

@@ -5,19 +5,28 @@ use std::time::Instant;
 
 use ash::{khr, vk};
 
-use super::is_empty;
+use super::{Framebuffer, is_empty};
 use crate::Error;
 use crate::error::Result;
 use crate::gpu::{
-    Access, Device, GpuImage, GpuQueue, MipLevel, Owned, SUBMISSIONS_IN_FLIGHT, SubmissionKind, VkResultExt,
-    WindowSurface, from_vk_result,
+    Access, Device, GpuImage, GpuQueue, ImageDesc, MipLevel, Owned, SUBMISSIONS_IN_FLIGHT, SubmissionKind,
+    VkResultExt, WindowSurface, from_vk_result,
 };
 
 /// A hidden window may never give an image back. After this long, the frame is not shown.
 const ACQUIRE_TIMEOUT_NS: u64 = 250_000_000;
-/// A blit to one of these keeps the frame's bytes as they are.
-const FORMATS: [vk::Format; 3] =
+/// The formats that a frame can be shown in, best first. A blit to the first few keeps its bytes as they are. The rest are those
+/// of desktops with no sRGB format, such as one of depth 30 or 16.
+const SRGB_FORMATS: [vk::Format; 3] =
     [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB, vk::Format::A8B8G8R8_SRGB_PACK32];
+const PLAIN_FORMATS: [vk::Format; 6] = [
+    vk::Format::B8G8R8A8_UNORM,
+    vk::Format::R8G8B8A8_UNORM,
+    vk::Format::A2R10G10B10_UNORM_PACK32,
+    vk::Format::A2B10G10R10_UNORM_PACK32,
+    vk::Format::R5G6B5_UNORM_PACK16,
+    vk::Format::B5G6R5_UNORM_PACK16,
+];
 
 pub struct Swapchain {
     /// Whether it must be rebuilt before its next use.
@@ -29,7 +38,11 @@ pub struct Swapchain {
     /// One for each slot of the queue's ring.
     acquired: Vec<Owned<vk::Semaphore>>,
     format: vk::SurfaceFormatKHR,
-    mode: vk::PresentModeKHR,
+    /// For a plain format: a copy of the frame that a blit does not decode.
+    encoded: Option<GpuImage>,
+    vsync: bool,
+    /// The best mode that does not wait for the display.
+    unpaced_mode: vk::PresentModeKHR,
     functions: khr::swapchain::Device,
     device: Arc<Device>,
     surface: WindowSurface,
@@ -46,27 +59,40 @@ impl Swapchain {
                 queries.get_physical_device_surface_present_modes(adapter, surface.raw).checked()?,
             )
         };
-        let format = formats
+        let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
+        let mut wanted = SRGB_FORMATS
             .into_iter()
-            .find(|it| FORMATS.contains(&it.format) && it.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR)
-            .ok_or_else(|| Error::Window("it has no 8-bit sRGB format".into()))?;
+            .chain(PLAIN_FORMATS)
+            .map(|format| vk::SurfaceFormatKHR { format, color_space });
+        let format = wanted.find(|format| formats.contains(format)).ok_or_else(|| {
+            Error::Window(
+                "the driver has no format for this desktop's colour depth: set that to 24 bits".into(),
+            )
+        })?;
         let unpaced = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
-        let mode = unpaced.into_iter().find(|mode| !vsync && modes.contains(mode));
+        let mode = unpaced.into_iter().find(|mode| modes.contains(mode));
         Ok(Self {
             is_stale: true,
             raw: vk::SwapchainKHR::null(),
             images: Vec::new(),
             acquired: (0..SUBMISSIONS_IN_FLIGHT).map(|_| semaphore(device)).collect::<Result<_>>()?,
             format,
-            mode: mode.unwrap_or(vk::PresentModeKHR::FIFO),
+            encoded: None,
+            vsync,
+            unpaced_mode: mode.unwrap_or(vk::PresentModeKHR::FIFO),
             functions: khr::swapchain::Device::new(&device.instance.raw, device),
             device: device.clone(),
             surface,
         })
     }
 
+    pub fn set_vsync(&mut self, on: bool) {
+        self.is_stale |= std::mem::replace(&mut self.vsync, on) != on;
+    }
+
     /// Ends the frame and shows it. It is stretched if the window has changed since it was drawn.
     pub fn present(&mut self, queue: &mut GpuQueue, frame: &GpuImage, size: vk::Extent2D) -> Result<()> {
+        let source = self.source(queue, frame)?;
         queue.record()?;
         let acquired = *self.acquired[queue.slot()];
         let start = Instant::now();
@@ -77,7 +103,7 @@ impl Swapchain {
         let (image, copied) = &self.images[index as usize];
         let commands = queue.record()?;
         commands.transition(*image, Access::COPY_TO.discarded(), Access::COPY_TO);
-        commands.blit(frame.level(0), *image);
+        commands.blit(source, *image);
         commands.transition(*image, Access::COPY_TO, Access::PRESENT);
         queue.submit(SubmissionKind::Present(Some((acquired, **copied))))?;
 
@@ -96,6 +122,30 @@ impl Swapchain {
             Err(other) => return Err(from_vk_result(other)),
         }
         Ok(())
+    }
+
+    /// What to blit to show a frame.
+    fn source(&mut self, queue: &mut GpuQueue, frame: &GpuImage) -> Result<MipLevel> {
+        if SRGB_FORMATS.contains(&self.format.format) {
+            return Ok(frame.level(0));
+        }
+        let fitting = self.encoded.as_ref().filter(|image| image.extent() == frame.extent());
+        let encoded = if let Some(image) = fitting {
+            image.level(0)
+        } else {
+            let usage = vk::ImageUsageFlags::TRANSFER_DST | vk::ImageUsageFlags::TRANSFER_SRC;
+            let image = GpuImage::new(
+                &self.device,
+                ImageDesc::new(frame.extent(), Framebuffer::ENCODED_FORMAT, usage),
+            )?;
+            queue.defer_delete(self.encoded.take());
+            self.encoded.insert(image).level(0)
+        };
+        let commands = queue.record()?;
+        commands.transition(encoded, Access::COPY_FROM.discarded(), Access::COPY_TO);
+        commands.copy(frame.level(0), encoded);
+        commands.transition(encoded, Access::COPY_TO, Access::COPY_FROM);
+        Ok(encoded)
     }
 
     /// The index of an image to fill, or `None` if the window cannot take this frame.
@@ -150,7 +200,7 @@ impl Swapchain {
             .image_usage(vk::ImageUsageFlags::TRANSFER_DST)
             .pre_transform(limits.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha & alpha.wrapping_neg()))
-            .present_mode(self.mode)
+            .present_mode(if self.vsync { vk::PresentModeKHR::FIFO } else { self.unpaced_mode })
             .clipped(true)
             .old_swapchain(self.raw);
         // SAFETY: the device is idle, and the old swapchain is retired whether or not the new one is made.

@@ -26,8 +26,8 @@ fn rectangles_lie_over_every_camera_in_order_for_one_frame() {
     {
         assert_pixel(&frame, x, y, expected);
     }
-    assert_pixel(&frame, 11, 45, [146, 71, 0]);
-    assert_pixel(&frame, 0, 45, [0, 0, grey(0.5)[0]]);
+    assert_pixel(&frame, 11, 45, [100, 50, 0]);
+    assert_pixel(&frame, 0, 45, [0, 0, 128]);
     assert_eq!(harness.stats().draw_calls, 1);
     assert_pixel(&harness.flip(), 10, 20, BLACK);
 }

@@ -16,8 +16,8 @@ fn rectangles_lie_over_the_world_in_order_blend_by_alpha_and_last_one_frame() {
         b3d_rect(32.0, 0.0, 32.0, 64.0);
         b3d_flip();
         assert_eq!(pixels_where(|color| color == ORANGE), [(30, 31), (31, 31), (30, 32), (31, 32)]);
-        // A quarter of the light is left.
-        assert_color_at(0.0, 0.0, [123, 61, 16]);
+        // A quarter of each sRGB value is left, as in a paint program.
+        assert_color_at(0.0, 0.0, [58, 30, 10]);
         frame();
         assert_color_at(0.0, 0.0, BLUE);
     });

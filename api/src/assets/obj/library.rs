@@ -110,7 +110,7 @@ fn convert(definition: &MtlMaterial, maps: &mut MapLoader<'_>) -> ModelMaterial 
     factors.base_color.a = definition.opacity.or(from_transparency).unwrap_or(1.0);
     factors.alpha_mode = match &material.color_map {
         _ if factors.base_color.a < 1.0 => AlphaMode::Blend(Blend::Alpha),
-        Some(map) => map.image.pixels.alpha_mode(),
+        Some(map) => map.image.pixels().alpha_mode(),
         None => AlphaMode::Opaque,
     };
     material

@@ -15,10 +15,12 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod modes;
 mod readback;
 mod settings;
 mod window;
 
+pub use self::modes::*;
 pub use self::readback::*;
 pub use self::settings::*;
 pub use self::window::*;

@@ -1,7 +1,8 @@
 //! The window, or an off-screen picture.
 
+use super::modes::chosen_display;
 use crate::check;
-use crate::engine::{call, try_call};
+use crate::engine::{Engine, call, try_call};
 use crate::error::{Error, Fault};
 use crate::graphics::{Graphics, Output};
 
@@ -12,9 +13,10 @@ pub const GRAPHICS_FULLSCREEN: i32 = 1;
 /// A mode of [`b3d_graphics_3d`]: no window and no display, so frames are only read back.
 pub const GRAPHICS_OFFSCREEN: i32 = 2;
 
-/// Starts drawing, at a size of 1 to 16,384 pixels a side and in one of the `GRAPHICS_*` modes.
+/// Starts drawing, at a size of 1 to 16,384 pixels a side and in one of the `GRAPHICS_*` modes. They are real pixels, at any
+/// [scale](crate::b3d_window_scale).
 ///
-/// Entities and textures may be made before or after. A second call replaces the window and keeps them.
+/// Entities and textures may be made before or after. A second call keeps them, and changes the window that is open.
 /// While `B3D_SCREENSHOT` is set, every mode draws off screen.
 ///
 /// # Errors
@@ -32,6 +34,19 @@ pub fn b3d_graphics_3d(width: i32, height: i32, mode: i32) -> Result<(), Error> 
             GRAPHICS_FULLSCREEN if screenshot.is_none() => Output::Window { fullscreen: true },
             _ => Output::Offscreen(screenshot),
         };
+        let Engine { graphics, settings, input, .. } = engine;
+        if let Output::Window { fullscreen } = output
+            && let Some(graphics) = graphics
+            && let Some(window) = graphics.reusable_window(settings)
+        {
+            if fullscreen {
+                window.enter_fullscreen(chosen_display(window, settings), input);
+                window.set_size(size, input);
+            } else {
+                window.leave_fullscreen(Some(size), input);
+            }
+            return Ok(graphics.fit_window()?);
+        }
         let graphics = Graphics::open(&engine.title, size, output, &engine.environment, &engine.settings)?;
         engine.set_graphics(graphics);
         Ok(())
@@ -80,4 +95,57 @@ pub fn b3d_set_window_title(title: &str) {
         }
         Ok(())
     })
+}
+
+/// Whether the window has the keyboard. Without a window it is true, so that a game which pauses on this can be tested.
+#[doc(alias = "b3dWindowFocused")]
+#[track_caller]
+pub fn b3d_window_focused() -> bool {
+    call("b3d_window_focused", |engine| Ok(engine.window().is_none_or(|window| window.focused)))
+}
+
+/// Whether the window is minimised or, on Wayland, wholly out of sight. The game then goes on at about 60 frames a second, and nothing is drawn.
+#[doc(alias = "b3dWindowMinimized")]
+#[track_caller]
+pub fn b3d_window_minimized() -> bool {
+    call("b3d_window_minimized", |engine| Ok(engine.window().is_some_and(|window| window.is_hidden())))
+}
+
+/// Whether the user asked to close the window during the last frame.
+#[doc(alias = "b3dCloseRequested")]
+#[track_caller]
+pub fn b3d_close_requested() -> bool {
+    call("b3d_close_requested", |engine| Ok(engine.input.frame.close_requested))
+}
+
+/// Sets whether a request to close the window makes [`b3d_running`](crate::b3d_running) false, as it does by default. Turn it off
+/// to ask the player first.
+///
+/// ```no_run
+/// use b3d_api::*;
+///
+/// b3d_set_auto_close(false);
+/// let mut is_asking = false;
+/// while b3d_running() && !(is_asking && b3d_key_hit(KEY_Y)) {
+///     is_asking = b3d_close_requested() || is_asking && !b3d_key_hit(KEY_N);
+///     if is_asking {
+///         b3d_text(20.0, 20.0, "Quit without saving? Y or N");
+///     }
+///     b3d_flip();
+/// }
+/// ```
+#[doc(alias = "b3dSetAutoClose")]
+#[track_caller]
+pub fn b3d_set_auto_close(on: bool) {
+    call("b3d_set_auto_close", |engine| {
+        engine.settings.auto_close = on;
+        Ok(())
+    })
+}
+
+/// Whether a request to close the window ends the loop.
+#[doc(alias = "b3dGetAutoClose")]
+#[track_caller]
+pub fn b3d_get_auto_close() -> bool {
+    call("b3d_get_auto_close", |engine| Ok(engine.settings.auto_close))
 }
