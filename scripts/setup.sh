@@ -78,10 +78,18 @@ need_window_libraries() {
 need_test_tools() {
     has_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ||
         lacks "the Vulkan validation layer" vulkan-validationlayers
+    local pair
+    for pair in oggenc:vorbis-tools lame:lame flac:flac; do
+        has_command "${pair%:*}" || lacks "${pair%:*}" "${pair#*:}"
+    done
     is_linux || return 0
-    has_command Xvfb || lacks Xvfb xvfb
-    has_command xauth || lacks xauth xauth
-    has_command xdotool || lacks xdotool xdotool
+    has_library libasound || lacks "the ALSA library" libasound2
+    has_library libEGL_mesa || lacks "Mesa's OpenGL, for weston" libegl-mesa0 libgl1-mesa-dri
+    has_library libwayland-client || lacks libwayland-client libwayland-client0
+    for pair in Xvfb:xvfb xauth:xauth xdotool:xdotool setxkbmap:x11-xkb-utils openbox:openbox weston:weston \
+        umockdev-run:umockdev; do
+        has_command "${pair%:*}" || lacks "${pair%:*}" "${pair#*:}"
+    done
 }
 
 install_missing() {

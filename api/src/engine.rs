@@ -166,7 +166,10 @@ impl Engine {
     /// Starts to draw with `graphics`, in place of any that there were.
     pub fn set_graphics(&mut self, graphics: Graphics) {
         self.input.next.release_all();
-        drop(self.graphics.replace(graphics).and_then(|old| old.close(self.site)));
+        let old = self.graphics.replace(graphics).and_then(|old| old.close(self.site));
+        if let Some(window) = old.filter(|_| self.window().is_none()) {
+            window.close();
+        }
         self.window().inspect(|window| window.allow_input_method(self.input.takes_text));
         let captured = std::mem::take(&mut self.input.captured);
         self.capture_mouse(captured);

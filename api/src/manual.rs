@@ -14,6 +14,8 @@ mod conventions {}
 mod entities {}
 #[doc = include_str!("../docs/first-game.md")]
 mod first_game {}
+#[doc = include_str!("../docs/input.md")]
+mod input {}
 #[doc = include_str!("../docs/joints.md")]
 mod joints {}
 #[doc = include_str!("../docs/rendering.md")]
@@ -24,6 +26,8 @@ mod rollback {}
 mod shapes {}
 #[doc = include_str!("../docs/skeletons.md")]
 mod skeletons {}
-
+#[cfg(feature = "sound")]
+#[doc = include_str!("../docs/sound.md")]
+mod sound {}
 #[doc = include_str!("../docs/surfaces.md")]
 mod surfaces {}

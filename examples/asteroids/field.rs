@@ -99,3 +99,9 @@ pub fn drift(entity: Entity, step: Vec3, margin: f32) {
 pub fn any_direction(random: &mut Rng) -> Vec3 {
     Quat::from_rotation_z(std::f32::consts::TAU * random.f32()) * Vec3::X
 }
+
+/// Lets a sound that is emitted anywhere in the field reach the camera at its full volume.
+pub fn audible(sound: Sound) -> Sound {
+    b3d_set_sound_range(sound, 1000.0);
+    sound
+}

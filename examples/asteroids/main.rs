@@ -66,10 +66,15 @@ fn main() -> Result<(), Error> {
         random,
     };
     game.start(Phase::Title);
-    let mut hud = common::Hud::new(&["Left and Right: turn", "Up: thrust", "Space: fire", "Enter: new game"]);
+    let mut hud = common::Hud::new(&[
+        "Left, Right, stick: turn",
+        "Up, trigger: thrust",
+        "Space, A: fire",
+        "Enter, Start: new game",
+    ]);
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
-        if game.phase != Phase::Playing && b3d_key_hit(KEY_ENTER) {
+        if game.phase != Phase::Playing && (b3d_key_hit(KEY_ENTER) || b3d_pad_hit(PAD_ANY, PAD_START)) {
             game.start(Phase::Playing);
         }
         field::fit(camera);
@@ -93,7 +98,7 @@ impl Game {
     fn update(&mut self, seconds: f32) {
         let controls = match self.phase {
             Phase::Title => self.ship.autopilot(self.rocks.nearest(self.ship.position())),
-            _ => Controls::from_keys(),
+            _ => Controls::read(),
         };
         self.ship.update(controls, seconds, &mut self.sparks, &mut self.random);
         self.rocks.update(seconds);
@@ -105,6 +110,7 @@ impl Game {
             self.add_points(points);
         }
         if crash.is_some() && self.phase == Phase::Playing {
+            b3d_rumble_pad(PAD_ANY, 1.0, 0.5, 0.5);
             self.lives -= 1;
             if self.lives == 0 {
                 self.phase = Phase::Over;
@@ -135,25 +141,32 @@ impl Game {
         const GOLD: Vec3 = Vec3::new(255.0, 208.0, 96.0);
         const ICE: Vec3 = Vec3::new(190.0, 226.0, 255.0);
         let (width, height) = (b3d_graphics_width() as f32, b3d_graphics_height() as f32);
-        // `anchor` is the fraction of the text that lies to the left of `x`.
-        let write = |x: f32, anchor: f32, y: f32, size: f32, color: Vec3, text: &str| {
+        let write = |x: f32, align: i32, y: f32, size: f32, color: Vec3, text: &str| {
             b3d_set_text_size(size);
-            let left = x - anchor * b3d_measure_text(text).0;
+            b3d_set_text_align(align);
             // A drop shadow keeps it legible over a rock.
             for (offset, color) in [(2.0, Vec3::ZERO), (0.0, color)] {
                 b3d_set_color(color.x, color.y, color.z, 1.0);
-                b3d_text(left + offset, y + offset, text);
+                b3d_text(x + offset, y + offset, text);
             }
+            b3d_set_text_align(ALIGN_LEFT);
         };
-        write(width - 20.0, 1.0, 10.0, 44.0, GOLD, &self.score.to_string());
-        write(width - 20.0, 1.0, 56.0, 18.0, ICE, &format!("Wave {}   Best {}", self.wave, self.best));
-        write(width - 20.0, 1.0, 80.0, 24.0, ICE, &" ▲".repeat(self.lives as usize));
+        write(width - 20.0, ALIGN_RIGHT, 10.0, 44.0, GOLD, &self.score.to_string());
+        write(
+            width - 20.0,
+            ALIGN_RIGHT,
+            56.0,
+            18.0,
+            ICE,
+            &format!("Wave {}   Best {}", self.wave, self.best),
+        );
+        write(width - 20.0, ALIGN_RIGHT, 80.0, 24.0, ICE, &" ▲".repeat(self.lives as usize));
         let banner = match self.phase {
             Phase::Title => "A S T E R O I D S",
             Phase::Over => "G A M E   O V E R",
             Phase::Playing => return,
         };
-        write(0.5 * width, 0.5, 0.12 * height, 56.0, GOLD, banner);
-        write(0.5 * width, 0.5, 0.12 * height + 62.0, 22.0, ICE, "Press Enter to play");
+        write(0.5 * width, ALIGN_CENTER, 0.12 * height, 56.0, GOLD, banner);
+        write(0.5 * width, ALIGN_CENTER, 0.12 * height + 62.0, 22.0, ICE, "Press Enter to play");
     }
 }

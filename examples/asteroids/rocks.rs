@@ -24,11 +24,16 @@ struct Rock {
 pub struct Rocks {
     sources: [Entity; 4],
     rocks: BTreeMap<Entity, Rock>,
+    blast: Sound,
 }
 
 impl Rocks {
     pub fn new(random: &mut Rng) -> Self {
-        Self { sources: [(); 4].map(|()| create_rock(100.0 * random.f32())), rocks: BTreeMap::new() }
+        Self {
+            sources: [(); 4].map(|()| create_rock(100.0 * random.f32())),
+            rocks: BTreeMap::new(),
+            blast: field::audible(common::sounds::burst(700.0, 0.9)),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -64,6 +69,8 @@ impl Rocks {
         let Some(Rock { size, .. }) = self.rocks.remove(&entity) else { return 0 };
         let (at, (radius, _, points)) = (b3d_get_world_position(entity), SIZES[size]);
         b3d_free_entity(entity);
+        // A smaller rock sounds higher and shorter.
+        b3d_set_channel_pitch(b3d_emit_sound_at(self.blast, at), 3.5 / radius);
         sparks.explode(at, radius, Vec3::new(255.0, 140.0, 48.0), random);
         if size + 1 < SIZES.len() {
             let away = field::any_direction(random);

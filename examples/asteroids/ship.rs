@@ -2,6 +2,7 @@
 
 use b3d_api::*;
 use common::key_axis;
+use common::sounds::{burst, roar, sweep};
 use fastrand::Rng;
 
 use crate::field::{self, BULLET, SHIP};
@@ -29,9 +30,17 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn from_keys() -> Self {
-        let fire = b3d_key_down(KEY_SPACE) || b3d_key_hit(KEY_SPACE);
-        Self { turn: key_axis(KEY_RIGHT, KEY_LEFT), thrust: b3d_key_down(KEY_UP), fire }
+    /// From the keys and any gamepad.
+    pub fn read() -> Self {
+        let pad = |button| b3d_pad_down(PAD_ANY, button) || b3d_pad_hit(PAD_ANY, button);
+        let turn = key_axis(KEY_RIGHT, KEY_LEFT) - b3d_pad_axis(PAD_ANY, PAD_AXIS_LEFT_X)
+            + f32::from(pad(PAD_LEFT))
+            - f32::from(pad(PAD_RIGHT));
+        Self {
+            turn: turn.clamp(-1.0, 1.0),
+            thrust: b3d_key_down(KEY_UP) || pad(PAD_RIGHT_TRIGGER),
+            fire: b3d_key_down(KEY_SPACE) || b3d_key_hit(KEY_SPACE) || pad(PAD_A),
+        }
     }
 }
 
@@ -50,6 +59,9 @@ pub struct Ship {
     reload: f32,
     bolt: Entity,
     bullets: Vec<Bullet>,
+    laser: Sound,
+    wreck: Sound,
+    engine: Channel,
 }
 
 impl Ship {
@@ -71,7 +83,21 @@ impl Ship {
         b3d_set_scale(bolt, 0.8, 2.4, 1.0);
         b3d_set_entity_radius(bolt, 0.3);
         b3d_set_entity_type(bolt, BULLET);
-        Self { entity, bubble, velocity: Vec3::ZERO, shield: 0.0, reload: 0.0, bolt, bullets: Vec::new() }
+        let [laser, wreck, roar] =
+            [sweep(1800.0, 300.0, 0.2), burst(2500.0, 1.8), roar(160.0)].map(field::audible);
+        let engine = b3d_emit_sound(roar, entity);
+        Self {
+            entity,
+            bubble,
+            velocity: Vec3::ZERO,
+            shield: 0.0,
+            reload: 0.0,
+            bolt,
+            bullets: Vec::new(),
+            laser,
+            wreck,
+            engine,
+        }
     }
 
     pub fn position(&self) -> Vec3 {
@@ -113,6 +139,7 @@ impl Ship {
             field::drift(bullet.entity, seconds * bullet.velocity, 0.0);
             bullet.life -= seconds;
         }
+        b3d_fade_channel(self.engine, f32::from(controls.thrust && self.is_flying()), 0.06);
         if !self.is_flying() {
             return;
         }
@@ -148,6 +175,7 @@ impl Ship {
                 life: BULLET_LIFE,
             });
             self.reload = RELOAD;
+            b3d_emit_sound(self.laser, self.entity);
         }
     }
 
@@ -170,6 +198,7 @@ impl Ship {
     pub fn crash(&mut self, sparks: &mut Sparks, random: &mut Rng) -> Option<Entity> {
         let rock = b3d_entity_collisions(self.entity).first()?.entity;
         sparks.explode(self.position(), 5.0, PLASMA, random);
+        b3d_emit_sound_at(self.wreck, self.position());
         b3d_hide_entity(self.entity);
         Some(rock)
     }

@@ -1,4 +1,4 @@
-//! Keys as axes, and the mouse as a point in the world.
+//! Keys and sticks as axes, and the mouse as a point in the world.
 
 use b3d_api::*;
 
@@ -10,6 +10,11 @@ pub fn is_off_screen() -> bool {
 /// -1 while the key `less` is held, 1 while `more` is, and 0 for both or neither.
 pub fn key_axis(less: i32, more: i32) -> f32 {
     f32::from(b3d_key_down(more)) - f32::from(b3d_key_down(less))
+}
+
+/// A stick of any gamepad, by its X axis. Right and up are positive.
+pub fn stick(x_axis: i32) -> glam::Vec2 {
+    glam::vec2(b3d_pad_axis(PAD_ANY, x_axis), b3d_pad_axis(PAD_ANY, x_axis + 1))
 }
 
 /// The unit vector from a camera that fills the window, through the pointer.

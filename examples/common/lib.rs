@@ -5,6 +5,7 @@ pub mod figure;
 mod hud;
 mod input;
 pub mod props;
+pub mod sounds;
 
 pub use self::hud::Hud;
-pub use self::input::{is_off_screen, key_axis, pointed_at, pointer_direction};
+pub use self::input::{is_off_screen, key_axis, pointed_at, pointer_direction, stick};

@@ -1,6 +1,7 @@
 //! The gun, its bullets, and the tracers and sparks that show where they went.
 
 use b3d_api::*;
+use common::sounds::{burst, clang};
 use fastrand::Rng;
 
 use crate::art::*;
@@ -38,6 +39,8 @@ pub struct Gun {
     bullets: Vec<Bullet>,
     glows: Vec<Glow>,
     shots: usize,
+    bang: Sound,
+    ping: Sound,
 }
 
 impl Gun {
@@ -55,7 +58,17 @@ impl Gun {
         }
         let at = b3d_transform_point(0.42, -0.52, 1.1, camera, Entity::WORLD);
         b3d_set_position(breech, at.x, at.y, at.z);
-        Self { breech, sight: b3d_create_pivot(), bullets: Vec::new(), glows: Vec::new(), shots: 0 }
+        let (bang, ping) = (burst(6000.0, 0.3), clang(900.0, 0.5));
+        b3d_set_sound_range(ping, 10.0);
+        Self {
+            breech,
+            bang,
+            ping,
+            sight: b3d_create_pivot(),
+            bullets: Vec::new(),
+            glows: Vec::new(),
+            shots: 0,
+        }
     }
 
     pub fn shots(&self) -> usize {
@@ -74,6 +87,7 @@ impl Gun {
         launch(entity, 0.03, BULLETS, MUZZLE_SPEED * aim.normalize());
         self.bullets.push(Bullet { entity, from: Some(muzzle), is_live: true, age: 0.0 });
         self.shots += 1;
+        b3d_emit_sound(self.bang, self.breech);
     }
 
     /// If the event is a live bullet's, shows the hit and says what was hit.
@@ -87,6 +101,7 @@ impl Gun {
             if bullet.entity == event.b { (event.a, event.normal) } else { (event.b, -event.normal) };
         if let Some(from) = bullet.from.take_if(|_| !event.sensor) {
             self.trace(from, event.point);
+            b3d_set_channel_pitch(b3d_emit_sound_at(self.ping, event.point), 0.7 + 0.8 * random.f32());
             for _ in 0..12 {
                 let spark = dress(b3d_create_sphere(3), [0.08; 3], event.point + 0.06 * outwards, FLAME);
                 launch(spark, 1e-4, 0, 1.5 * outwards + 3.0 * scatter(random));

@@ -42,12 +42,16 @@ fn main() -> Result<(), Error> {
     range.set_up();
     let mut gun = Gun::new(camera);
     let (mut idle, mut reload, mut shots) = (PATIENCE, 0.0, 0);
-    let mut hud = common::Hud::new(&["Pointer: aim", "Click: fire", "Space: set up the targets"]);
+    let mut hud =
+        common::Hud::new(&["Pointer, stick: aim", "Click, trigger: fire", "Space, X: set up the targets"]);
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
         let seconds = b3d_delta_time();
-        let trigger = b3d_mouse_hit(MOUSE_LEFT) || b3d_mouse_down(MOUSE_LEFT);
-        let is_playing = trigger || b3d_mouse_x_speed() != 0.0 || b3d_mouse_y_speed() != 0.0;
+        let trigger = b3d_mouse_hit(MOUSE_LEFT)
+            || b3d_mouse_down(MOUSE_LEFT)
+            || [PAD_A, PAD_RIGHT_TRIGGER].into_iter().any(|button| b3d_pad_down(PAD_ANY, button));
+        let is_steered = steer_pointer(seconds);
+        let is_playing = trigger || is_steered || b3d_mouse_x_speed() != 0.0 || b3d_mouse_y_speed() != 0.0;
         idle = if is_playing { 0.0 } else { idle + seconds };
         reload -= seconds;
 
@@ -59,9 +63,12 @@ fn main() -> Result<(), Error> {
         }
         if reload <= 0.0 && (trigger || is_alone) {
             gun.fire(&mut random);
+            if trigger {
+                b3d_rumble_pad(PAD_ANY, 0.3, 0.8, 0.06);
+            }
             (reload, shots) = (RELOAD, shots + usize::from(is_alone));
         }
-        if b3d_key_hit(KEY_SPACE) || shots == ROUND {
+        if b3d_key_hit(KEY_SPACE) || b3d_pad_hit(PAD_ANY, PAD_X) || shots == ROUND {
             range.set_up();
             shots = 0;
         }
@@ -74,12 +81,35 @@ fn main() -> Result<(), Error> {
             }
         }
         gun.update(seconds);
+        if !is_alone {
+            draw_sight();
+        }
         hud.finish_frame();
     }
 
     println!("{} shots, {} on the bullseye", gun.shots(), range.hits());
     b3d_end();
     Ok(())
+}
+
+/// Moves the pointer by either stick of a gamepad, and says whether it did.
+fn steer_pointer(seconds: f32) -> bool {
+    let push = common::stick(PAD_AXIS_LEFT_X) + common::stick(PAD_AXIS_RIGHT_X);
+    let size = glam::vec2(b3d_graphics_width() as f32, b3d_graphics_height() as f32);
+    // The square of the push makes small corrections easy.
+    let step = push * push.length() * size.y * seconds;
+    let to = glam::vec2(b3d_mouse_x() + step.x, b3d_mouse_y() - step.y).min(size - 1.0).max(glam::Vec2::ZERO);
+    if push.length() > 0.0 {
+        b3d_move_mouse(to.x, to.y);
+    }
+    push.length() > 0.0
+}
+
+fn draw_sight() {
+    b3d_set_color(255.0, 255.0, 255.0, 0.9);
+    b3d_set_outline(2.0);
+    b3d_oval(b3d_mouse_x() - 12.0, b3d_mouse_y() - 12.0, 24.0, 24.0);
+    b3d_set_outline(0.0);
 }
 
 /// The point of the world that the pointer is on.

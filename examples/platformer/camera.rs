@@ -1,8 +1,8 @@
 //! A chase camera that trails the player, and comes in closer when a wall is in the way.
 
 use b3d_api::*;
-use common::key_axis;
 use common::props::place;
+use common::{key_axis, stick};
 
 use super::level::SCENERY;
 
@@ -33,7 +33,8 @@ impl ChaseCamera {
     pub fn follow(&mut self, player: Entity) {
         let seconds = b3d_delta_time();
         let ease = |rate: f32| 1.0 - (-rate * seconds).exp();
-        let keys = |less, more| key_axis(less, more) * 120.0 * seconds;
+        let keys = glam::vec2(key_axis(KEY_LEFT, KEY_RIGHT), key_axis(KEY_DOWN, KEY_UP));
+        let turn = (keys + stick(PAD_AXIS_RIGHT_X)) * 120.0 * seconds;
 
         // The height lags, so that a jump does not jolt the view.
         let chest = b3d_get_drawn_position(player) + 0.7 * Vec3::Y;
@@ -43,9 +44,8 @@ impl ChaseCamera {
             self.yaw -= (sideways / DISTANCE).to_degrees();
         }
         self.focus = focus;
-        self.yaw += keys(KEY_RIGHT, KEY_LEFT) - SENSITIVITY * b3d_mouse_x_speed();
-        self.pitch =
-            (self.pitch + keys(KEY_UP, KEY_DOWN) + SENSITIVITY * b3d_mouse_y_speed()).clamp(-10.0, 75.0);
+        self.yaw -= turn.x + SENSITIVITY * b3d_mouse_x_speed();
+        self.pitch = (self.pitch - turn.y + SENSITIVITY * b3d_mouse_y_speed()).clamp(-10.0, 75.0);
         b3d_set_rotation(self.camera, self.pitch, self.yaw, 0.0);
 
         let back = b3d_get_world_orientation(self.camera) * Vec3::NEG_Z;

@@ -9,18 +9,20 @@ mod game;
 mod level;
 mod machines;
 mod player;
+mod sounds;
 mod trace;
 
 use std::env;
 
 use b3d_api::*;
-use common::key_axis;
 use common::props::{label, outdoors};
+use common::{key_axis, stick};
 
 use crate::autopilot::Autopilot;
 use crate::camera::ChaseCamera;
 use crate::game::Game;
 use crate::player::Controls;
+use crate::sounds::Sounds;
 use crate::trace::Trace;
 
 fn main() -> Result<(), Error> {
@@ -31,8 +33,13 @@ fn main() -> Result<(), Error> {
     let mut trace = has_option("--trace").then(Trace::default);
     let is_unattended = common::is_off_screen() || has_option("--autopilot");
     b3d_capture_mouse(!is_unattended);
-    let mut hud =
-        common::Hud::new(&["WASD: run", "Space: jump", "Mouse, arrows: look", "1-4: shape", "R: restart"]);
+    let mut hud = common::Hud::new(&[
+        "WASD, stick: run",
+        "Space, A: jump",
+        "Mouse, arrows: look",
+        "1-4, X: shape",
+        "R: restart",
+    ]);
     let start = || {
         b3d_clear_world();
         (
@@ -42,13 +49,19 @@ fn main() -> Result<(), Error> {
         )
     };
     let (mut camera, mut game, mut autopilot) = start();
+    let mut sounds = Sounds::new();
 
     while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
-        if b3d_key_hit(KEY_R) {
+        if b3d_key_hit(KEY_R) || b3d_pad_hit(PAD_ANY, PAD_START) {
             (camera, game, autopilot) = start();
         }
-        game.play(autopilot.as_mut().map_or_else(|| keys(camera.facing()), |autopilot| autopilot.fly(&game)));
+        game.play(
+            autopilot
+                .as_mut()
+                .map_or_else(|| controls(camera.facing(), &game), |autopilot| autopilot.fly(&game)),
+        );
         camera.follow(game.player.entity);
+        sounds.follow(&game);
         if let Some(trace) = &mut trace {
             trace.print(&game);
         }
@@ -65,14 +78,15 @@ fn main() -> Result<(), Error> {
     Ok(())
 }
 
-fn keys(facing: Quat) -> Controls {
+/// From the keys and any gamepad.
+fn controls(facing: Quat, game: &Game) -> Controls {
+    let run = glam::vec2(key_axis(KEY_A, KEY_D), key_axis(KEY_S, KEY_W)) + stick(PAD_AXIS_LEFT_X);
+    let (shape, ..) = b3d_get_character_controller_shape(game.player.character);
+    let chosen = [KEY_1, KEY_2, KEY_3, KEY_4].into_iter().position(b3d_key_hit).map(|shape| shape as i32);
     Controls {
-        run: facing * Vec3::new(key_axis(KEY_A, KEY_D), 0.0, key_axis(KEY_S, KEY_W)).normalize_or_zero(),
-        jump: b3d_key_hit(KEY_SPACE),
-        cut_jump: !b3d_key_down(KEY_SPACE),
-        shape: [KEY_1, KEY_2, KEY_3, KEY_4]
-            .into_iter()
-            .zip(0..)
-            .find_map(|(key, shape)| b3d_key_hit(key).then_some(shape)),
+        run: facing * Vec3::new(run.x, 0.0, run.y).clamp_length_max(1.0),
+        jump: b3d_key_hit(KEY_SPACE) || b3d_pad_hit(PAD_ANY, PAD_A),
+        cut_jump: !b3d_key_down(KEY_SPACE) && !b3d_pad_down(PAD_ANY, PAD_A),
+        shape: chosen.or(b3d_pad_hit(PAD_ANY, PAD_X).then_some((shape + 1) % 4)),
     }
 }

@@ -8,6 +8,7 @@ const EDGE_HARD = 0.0;
 const EDGE_OVAL = 2.0;
 const FILL_GLYPH = 1.0;
 const FILL_IMAGE = 2.0;
+const MAX_TAPS = 8.0;
 
 struct QuadVaryings {
     @builtin(position) pixel: vec4f,
@@ -59,6 +60,29 @@ fn coverage(point: vec2f, bounds: vec4f, style: vec4f, inset: f32) -> f32 {
     return saturate(min(0.5 - distance, 2.0 * min(half.x, half.y)));
 }
 
+// The texels beyond the bounds are the opposite edge, or another sprite.
+fn sample_level(uv: vec2f, level: f32, bounds: vec4f) -> vec4f {
+    let margin = min(0.5 / vec2f(max(textureDimensions(image) >> vec2(u32(level)), vec2(1u))), 0.5 * (bounds.zw - bounds.xy));
+    return textureSampleLevel(image, image_sampler, min(max(uv, bounds.xy + margin), bounds.zw - margin), level);
+}
+
+// Anisotropic trilinear filtering, tap by tap, since the sampler's own would reach beyond the bounds.
+fn sample_within(uv: vec2f, uv_dx: vec2f, uv_dy: vec2f, bounds: vec4f) -> vec4f {
+    let size = vec2f(textureDimensions(image));
+    // A pixel's footprint, in texels along each axis of the image.
+    let footprint = max(size * sqrt(uv_dx * uv_dx + uv_dy * uv_dy), vec2f(1.0));
+    let major = max(footprint.x, footprint.y);
+    let taps = min(round(major / min(footprint.x, footprint.y)), MAX_TAPS);
+    let along = select(vec2f(0.0, major), vec2f(major, 0.0), footprint.x > footprint.y) / size;
+    let level = clamp(log2(major / taps), 0.0, f32(textureNumLevels(image) - 1u));
+    var sum = vec4f(0.0);
+    for (var tap = 0.5; tap < taps; tap += 1.0) {
+        let at = uv + along * (tap / taps - 0.5);
+        sum += mix(sample_level(at, floor(level), bounds), sample_level(at, ceil(level), bounds), fract(level));
+    }
+    return sum / taps;
+}
+
 fn encode_srgb(light: vec3f) -> vec3f {
     return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, 12.92 * light, light <= vec3f(0.0031308));
 }
@@ -70,10 +94,7 @@ fn quad_fragment(quad: QuadVaryings) -> @location(0) vec4f {
     let uv_dy = dpdy(quad.uv);
     var color = quad.color;
     if quad.style.y == FILL_IMAGE {
-        // The texels beyond are the opposite edge, or another sprite.
-        let margin = min(0.5 / vec2f(textureDimensions(image)), 0.5 * (quad.uv_bounds.zw - quad.uv_bounds.xy));
-        let uv = min(max(quad.uv, quad.uv_bounds.xy + margin), quad.uv_bounds.zw - margin);
-        color *= textureSampleGrad(image, image_sampler, uv, uv_dx, uv_dy);
+        color *= sample_within(quad.uv, uv_dx, uv_dy, quad.uv_bounds);
     } else if quad.style.y == FILL_GLYPH {
         color.a *= textureLoad(glyph_atlas, vec2u(quad.uv * vec2f(textureDimensions(glyph_atlas))), 0).r;
     }

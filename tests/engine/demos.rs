@@ -1,7 +1,7 @@
 //! The programs in `examples/`, run as a user runs them.
 
 #[cfg(target_os = "linux")]
-mod keys;
+mod played;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -44,12 +44,13 @@ static PROGRAMS: LazyLock<BTreeMap<String, PathBuf>> = LazyLock::new(|| {
     String::from_utf8_lossy(&output.stdout).lines().filter_map(program).collect()
 });
 
-/// A demo under validation, with no display, and with `B3D_ADAPTER` as the only inherited engine variable.
+/// A demo under validation, and secluded.
 fn demo(name: &str) -> Command {
-    let mut command = Command::new(&PROGRAMS[name]);
-    for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "B3D_FRAMES", "B3D_SCREENSHOT"] {
-        command.env_remove(variable);
-    }
+    validated(Command::new(&PROGRAMS[name]))
+}
+
+fn validated(mut command: Command) -> Command {
+    seclude(&mut command);
     command.env("B3D_VALIDATE", "1");
     command
 }

@@ -239,3 +239,23 @@ fn lines_go_to_the_programs_logger_if_it_has_one() {
     });
     assert_eq!(stderr.unwrap_or_default(), "");
 }
+
+#[test]
+fn one_call_silences_the_notices_or_more() {
+    let stderr = isolated(&[], || {
+        for level in [LOG_ALL, LOG_WARNINGS, LOG_ERRORS, LOG_NOTHING] {
+            b3d_set_log_level(level);
+            b3d_end();
+            eprintln!("level {}", b3d_get_log_level());
+            b3d_set_character_controller_shape(walker([0.0; 3]).1, CHARACTER_BOX, 0.3, 1.0);
+            b3d_free_entity(Entity(1_000_000 + level));
+            assert_blames("entity");
+        }
+    });
+    let Some(stderr) = stderr else { return };
+    let logged = stderr
+        .split("level ")
+        .skip(1)
+        .map(|lines| ["[PHYSICS]", "b3d_free_entity"].map(|it| lines.contains(it)));
+    assert_eq!(Vec::from_iter(logged), [[true; 2], [false, true], [false, true], [false; 2]], "{stderr}");
+}

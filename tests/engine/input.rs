@@ -5,7 +5,7 @@ use std::time::Duration;
 use b3d_api::*;
 
 use crate::support::*;
-use crate::x11::{XServer, run_until, xdotool};
+use crate::x11::{XServer, xdotool};
 
 /// Each with the name that X11 has for what it types on a US keyboard.
 #[rustfmt::skip]

@@ -4,7 +4,9 @@ mod debug_draw;
 mod memory;
 mod overlay;
 mod settings;
+mod shapes;
 mod skins;
+mod sprites;
 
 use b3d_api::*;
 

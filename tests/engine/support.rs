@@ -4,6 +4,7 @@ use std::any::type_name_of_val;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use b3d_api::*;
 
@@ -12,6 +13,16 @@ const CHILD: &str = "B3D_TEST_CHILD";
 
 pub fn is_child() -> bool {
     env::var_os(CHILD).is_some()
+}
+
+/// Keeps a program from the desktop and the speakers, and from inheriting any engine variable but `B3D_ADAPTER`.
+pub fn seclude(command: &mut Command) {
+    for variable in
+        ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "B3D_FRAMES", "B3D_SCREENSHOT", "B3D_VALIDATE"]
+    {
+        command.env_remove(variable);
+    }
+    command.env("ALSA_CONFIG_PATH", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engine/sounds/null.conf"));
 }
 
 /// Runs the closure of a test in a process of its own, and returns what that wrote to stderr.
@@ -24,17 +35,22 @@ pub fn isolated(variables: &[(&str, &str)], test: impl FnOnce()) -> Option<Strin
 
 /// As [`isolated`], for the test whose closure has this type name.
 pub fn isolated_as(closure_name: &str, variables: &[(&str, &str)], test: impl FnOnce()) -> Option<String> {
+    isolated_by(Command::new(env::current_exe().unwrap()), closure_name, variables, test)
+}
+
+/// As [`isolated_as`], by a `command` that starts this program.
+pub fn isolated_by(
+    mut command: Command,
+    closure_name: &str,
+    variables: &[(&str, &str)],
+    test: impl FnOnce(),
+) -> Option<String> {
     if is_child() {
         test();
         return None;
     }
     let name = closure_name.trim_start_matches("engine::").trim_end_matches("::{{closure}}");
-    let mut command = Command::new(env::current_exe().unwrap());
-    for variable in
-        ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "B3D_FRAMES", "B3D_SCREENSHOT", "B3D_VALIDATE"]
-    {
-        command.env_remove(variable);
-    }
+    seclude(&mut command);
     command.args(["--exact", name, "--nocapture"]).env(CHILD, "1").envs(variables.iter().copied());
     let output = command.output().unwrap();
     let [stdout, stderr] =
@@ -69,6 +85,18 @@ pub fn frame() {
 
 pub fn frames(count: usize) {
     (0..count).for_each(|_| frame());
+}
+
+/// Runs frames until `has_happened`. The limit only keeps a failure from hanging.
+#[track_caller]
+pub fn run_until(mut has_happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    let happened = std::iter::repeat_with(Instant::now).take_while(|&now| now < deadline).any(|_| {
+        frame();
+        std::thread::sleep(Duration::from_millis(5));
+        has_happened()
+    });
+    assert!(happened, "the event never came");
 }
 
 /// The colour, in the last frame, of the point (x, y, 0) as the camera of [`off_screen`] sees it.

@@ -3,7 +3,7 @@
 use b3d_api::*;
 
 use crate::support::*;
-use crate::x11::{XServer, run_until, xdotool};
+use crate::x11::{XServer, xdotool};
 
 const TITLE: &str = "b3d window test";
 

@@ -203,12 +203,15 @@ pub fn b3d_inject_pad_axis(pad: i32, axis: i32, value: f32) {
     })
 }
 
-/// Unplugs a pad from the next flip, as for a test.
+/// Unplugs an injected pad from the next flip, as for a test.
 #[doc(alias = "b3dInjectPadUnplug")]
 #[track_caller]
 pub fn b3d_inject_pad_unplug(pad: i32) {
     call("b3d_inject_pad_unplug", |engine| {
-        engine.input.next.pads.0[numbers(pad)?].iter_mut().for_each(Pad::unplug);
+        engine.input.next.pads.0[numbers(pad)?]
+            .iter_mut()
+            .filter(|pad| !pad.has_device)
+            .for_each(Pad::unplug);
         Ok(())
     })
 }

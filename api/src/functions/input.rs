@@ -19,6 +19,7 @@ use glam::Vec2;
 use crate::check;
 use crate::engine::call;
 use crate::error::Outcome;
+use crate::graphics::Graphics;
 use crate::input::BACKSPACE;
 pub use crate::window::keys::*;
 
@@ -207,8 +208,10 @@ pub fn b3d_move_mouse(x: f32, y: f32) {
     call("b3d_move_mouse", |engine| {
         let pointer = Vec2::new(check::coordinate("x", x)?, check::coordinate("y", y)?);
         (engine.input.frame.pointer, engine.input.next.pointer) = (pointer, pointer);
-        if !engine.input.captured {
-            engine.window().inspect(|window| window.move_pointer(pointer));
+        if !engine.input.captured
+            && let Some(Graphics { window: Some(window), .. }) = &mut engine.graphics
+        {
+            window.move_pointer(pointer);
         }
         Ok(())
     })

@@ -116,7 +116,8 @@ pub fn b3d_get_texture_size(texture: Texture) -> (i32, i32) {
 
 /// Replaces a rectangle of a texture's pixels, which are given as for [`b3d_create_texture`]. Everything that uses the texture shows them.
 ///
-/// However many calls change a texture in a frame, it is sent to the GPU once, whole.
+/// However many calls change a texture in a frame, it is sent to the GPU once, whole. If it has transparency, the CPU makes its
+/// mipmaps again too, so keep such a texture small if it changes in every frame.
 ///
 /// ```
 /// use b3d_api::*;

@@ -5,7 +5,7 @@ mod settings;
 
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use b3d_physics::World;
 use b3d_render::{Error, Figure, Line, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
@@ -17,10 +17,10 @@ use crate::error::{Fault, Outcome, Site};
 use crate::extract::{self, Extractor};
 use crate::input::Input;
 use crate::scene::Scene;
-use crate::window::Window;
+use crate::window::{Blitter, Window};
 
-/// How long a frame lasts while there is nothing to show, and so no vsync to limit the rate.
-const MINIMISED_FRAME: Duration = Duration::from_millis(16);
+/// The shortest frame while there is no vsync to limit the rate: with nothing to show, or with a blitter.
+const UNSYNCED_FRAME: Duration = Duration::from_millis(16);
 
 pub(crate) enum Output {
     Window {
@@ -33,6 +33,8 @@ pub(crate) enum Output {
 pub(crate) struct Graphics {
     pub renderer: Renderer,
     pub window: Option<Window>,
+    /// With one, the renderer draws off screen.
+    blitter: Option<Blitter>,
     /// The program's lines, for the next draw of the world.
     pub lines: Vec<Line>,
     extractor: Extractor,
@@ -48,6 +50,7 @@ pub(crate) struct Graphics {
     memory_limit: Option<u64>,
     /// Whether this frame will be shown.
     is_shown: bool,
+    flipped_at: Instant,
 }
 
 impl From<Error> for Fault {
@@ -69,12 +72,11 @@ impl Graphics {
         options.adapter = environment.adapter.clone();
         options.multisampling = settings.multisampling;
         options.memory_limit = settings.memory_limit;
-        let (renderer, window, last_frame_file) = match output {
-            Output::Offscreen(file) => (Renderer::offscreen(size[0], size[1], &options)?, None, file),
+        let ((renderer, blitter), window, last_frame_file) = match output {
+            Output::Offscreen(file) => ((Renderer::offscreen(size[0], size[1], &options)?, None), None, file),
             Output::Window { fullscreen } => {
                 let window = Window::open(title, size, fullscreen.then_some(settings.display))?;
-                let [width, height] = window.size();
-                match Renderer::for_window(window.native(), width, height, &options) {
+                match renderer_for(&window, &options) {
                     Ok(renderer) => (renderer, Some(window), None),
                     Err(error) => {
                         window.close();
@@ -88,6 +90,7 @@ impl Graphics {
         Ok(Self {
             renderer,
             window,
+            blitter,
             lines: Vec::new(),
             extractor,
             overlay_images: Vec::new(),
@@ -98,6 +101,7 @@ impl Graphics {
             device_lost: false,
             memory_limit: settings.memory_limit,
             is_shown: true,
+            flipped_at: Instant::now(),
         })
     }
 
@@ -172,8 +176,11 @@ impl Graphics {
         if let Some(window) = self.window.as_mut().filter(|_| self.is_shown) {
             self.renderer.set_vsync(settings.vsync && !window.paces_frames());
             window.before_present(settings.vsync, input);
+            // Its scale may have changed during that wait.
+            let resized = self.fit_window();
+            self.report(resized, site);
         }
-        let presented = self.renderer.present();
+        let presented = self.present();
         self.last_frame_unsaved |= presented.is_ok();
         self.report(presented, site);
         if !std::mem::take(&mut self.has_drawn) {
@@ -189,11 +196,20 @@ impl Graphics {
         window.closed |= input.next.close_requested && settings.auto_close;
         self.is_shown = window.takes_frame();
         self.renderer.set_hidden(!self.is_shown);
-        if !self.is_shown {
-            std::thread::sleep(MINIMISED_FRAME);
+        if !self.is_shown || self.blitter.is_some() && settings.vsync {
+            std::thread::sleep(UNSYNCED_FRAME.saturating_sub(self.flipped_at.elapsed()));
         }
+        self.flipped_at = Instant::now();
         let resized = self.fit_window();
         self.report(resized, site);
+    }
+
+    fn present(&mut self) -> Result<(), Error> {
+        self.renderer.present()?;
+        if let Some(blitter) = self.blitter.as_ref().filter(|_| self.is_shown) {
+            blitter.show(self.renderer.screenshot()?);
+        }
+        Ok(())
     }
 
     /// Removes the instances of a scene that has been replaced.
@@ -215,6 +231,19 @@ impl Graphics {
         drop(self.renderer);
         report_validation(&self.validation, site);
         self.window
+    }
+}
+
+/// A blitter is slower than a GPU's swapchain, and does what a software driver's would.
+fn renderer_for(window: &Window, options: &Options) -> Result<(Renderer, Option<Blitter>), Error> {
+    let [width, height] = window.size();
+    let renderer = Renderer::for_window(window.native(), width, height, options);
+    match renderer.as_ref().map_or(true, Renderer::is_software).then(|| window.blitter()).flatten() {
+        Some(blitter) => {
+            drop(renderer);
+            Ok((Renderer::offscreen(width, height, options)?, Some(blitter)))
+        }
+        None => Ok((renderer?, None)),
     }
 }
 

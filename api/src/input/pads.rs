@@ -19,7 +19,7 @@ pub(crate) struct Pad {
     /// `None` while nothing is connected.
     pub name: Option<Rc<str>>,
     /// If not, it is injected.
-    has_device: bool,
+    pub has_device: bool,
     pub was_plugged: bool,
     pub was_unplugged: bool,
     pub buttons: Buttons<{ BUTTON_NAMES.len() }>,

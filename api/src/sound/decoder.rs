@@ -12,7 +12,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
-use symphonia::core::units::Timestamp;
+use symphonia::core::units::{Duration, Timestamp};
 
 use super::{MAX_FRAMES, SAMPLE_RATES};
 
@@ -26,11 +26,60 @@ const PREROLL_FRAMES: usize = 8192;
 
 pub(super) struct SoundFile {
     reader: Box<dyn FormatReader>,
-    decoder: Box<dyn AudioDecoder>,
-    track: u32,
+    track: Track,
     pub sample_rate: u32,
+}
+
+/// The sound of a file or, in a chained Ogg file, of one link.
+struct Track {
+    id: u32,
+    decoder: Box<dyn AudioDecoder>,
+    sample_rate: u32,
+    is_mp3: bool,
     /// As its header has it, if that can be trusted.
     promised_frames: Option<usize>,
+}
+
+impl Track {
+    fn of(reader: &dyn FormatReader) -> Result<Self> {
+        let track = reader.default_track(TrackType::Audio).ok_or("it has no sound")?;
+        let Some(CodecParameters::Audio(parameters)) = &track.codec_params else {
+            return Err("it has no sound".into());
+        };
+        let sample_rate = parameters.sample_rate.filter(|rate| SAMPLE_RATES.contains(rate));
+        let sample_rate =
+            sample_rate.ok_or_else(|| format!("its sample rate is not within {SAMPLE_RATES:?} Hz"))?;
+        let decoder =
+            guarded(|| symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()))
+                .map_err(|cause| {
+                    format!("its codec is not PCM, ADPCM, Vorbis, MP3 or FLAC, or it is damaged: {cause}")
+                })?;
+        // An MP3's length is an estimate unless it has a LAME header. A WAV that was written to a pipe claims the greatest length.
+        let is_mp3 = decoder.codec_info().short_name == "mp3";
+        let promised = track
+            .num_frames
+            .filter(|&frames| (!is_mp3 || track.delay.is_some()) && frames < MAX_FRAMES as u64);
+        Ok(Self {
+            id: track.id,
+            decoder,
+            sample_rate,
+            is_mp3,
+            promised_frames: promised.map(|frames| frames as usize),
+        })
+    }
+
+    /// symphonia trims an MP3 to an estimated length too, and leaves no trim out of a packet's duration. It returns `None` past the
+    /// end, where a tag's bytes may look like packets.
+    fn trim_mp3(&self, mut packet: Packet) -> Option<Packet> {
+        match self.promised_frames {
+            Some(end) if packet.pts.get() >= end as i64 => return None,
+            Some(_) => {}
+            None => packet.trim_end = Duration::ZERO,
+        }
+        let whole = Duration::new(if self.sample_rate >= 32_000 { 1152 } else { 576 });
+        packet.dur = whole.saturating_sub(packet.trim_start).saturating_sub(packet.trim_end);
+        Some(packet)
+    }
 }
 
 impl SoundFile {
@@ -54,26 +103,8 @@ impl SoundFile {
         let reader = guarded(probe).map_err(|cause| {
             format!("it is not a WAV, Ogg Vorbis, MP3 or FLAC file, or is damaged: {cause}")
         })?;
-        let track = reader.default_track(TrackType::Audio).ok_or("it has no sound")?;
-        let Some(CodecParameters::Audio(parameters)) = &track.codec_params else {
-            return Err("it has no sound".into());
-        };
-        let sample_rate = parameters.sample_rate.filter(|rate| SAMPLE_RATES.contains(rate));
-        let sample_rate =
-            sample_rate.ok_or_else(|| format!("its sample rate is not within {SAMPLE_RATES:?} Hz"))?;
-        let decoder =
-            guarded(|| symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()))?;
-        // An MP3's length may be an estimate. A WAV that was written to a pipe claims the greatest length.
-        let promised_frames = track
-            .num_frames
-            .filter(|&frames| decoder.codec_info().short_name != "mp3" && frames < MAX_FRAMES as u64);
-        Ok(Self {
-            track: track.id,
-            sample_rate,
-            promised_frames: promised_frames.map(|frames| frames as usize),
-            reader,
-            decoder,
-        })
+        let track = Track::of(&*reader)?;
+        Ok(Self { sample_rate: track.sample_rate, track, reader })
     }
 
     pub fn decode_all(mut self) -> Result<Vec<Frame>> {
@@ -102,7 +133,7 @@ impl SoundFile {
     }
 
     fn check_length(&self, frames: usize) -> Result<usize> {
-        match self.promised_frames {
+        match self.track.promised_frames {
             _ if frames == 0 => Err("it has no samples".into()),
             // Encoders differ by up to a packet in what they count.
             Some(promised) if frames + (promised / 50).min(PREROLL_FRAMES) < promised => {
@@ -113,27 +144,59 @@ impl SoundFile {
     }
 
     fn next_packet(&mut self) -> Result<Option<Packet>> {
-        guarded(|| {
-            loop {
-                match self.reader.next_packet() {
-                    Ok(Some(packet)) if packet.track_id != self.track => {}
-                    Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
-                        return Ok(None);
+        loop {
+            match guarded(|| Ok(self.reader.next_packet()))? {
+                Ok(Some(packet)) if packet.track_id != self.track.id => {}
+                Ok(Some(packet)) if self.track.is_mp3 => return Ok(self.track.trim_mp3(packet)),
+                Ok(packet) => return Ok(packet),
+                Err(Error::ResetRequired) => {
+                    self.track = Track::of(&*self.reader)?;
+                    if self.track.sample_rate != self.sample_rate {
+                        return Err("it is a chain of sounds with different sample rates".into());
                     }
-                    packet => return packet,
                 }
+                // Only Ogg marks its end.
+                Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
+                    let is_ogg = self.reader.format_info().short_name == "ogg";
+                    return if is_ogg { Err("it is cut short".into()) } else { Ok(None) };
+                }
+                Err(error) => return Err(error.to_string()),
             }
-        })
+        }
     }
 
     fn decode(&mut self, packet: &Packet) -> Result<Vec<Frame>> {
-        let mut samples = Vec::<f32>::new();
-        let channels = guarded(|| {
-            let decoded = self.decoder.decode(packet)?;
-            decoded.copy_to_vec_interleaved(&mut samples);
-            Ok(decoded.spec().channels().count())
+        let (Track { decoder, is_mp3, .. }, mut samples) = (&mut self.track, Vec::<f32>::new());
+        let channels = guarded(|| match decoder.decode(packet) {
+            Ok(decoded) => {
+                decoded.copy_to_vec_interleaved(&mut samples);
+                Ok(decoded.spec().channels().count())
+            }
+            // An MP3 has no container, so tags and cuts leave packets that every player passes over.
+            Err(_) if *is_mp3 => Ok(1),
+            Err(error) => Err(error),
         })?;
         to_stereo(&samples, channels.max(1))
+    }
+
+    /// Goes to a little before a frame, and returns the frames that it finds there with the index of the first. It is `None`, and the
+    /// file of no more use, if symphonia cannot do that, as for ADPCM.
+    fn seek_before(&mut self, index: usize) -> Option<(Vec<Frame>, usize)> {
+        let ts = Timestamp::new(index.checked_sub(PREROLL_FRAMES)? as i64);
+        guarded(|| self.reader.seek(SeekMode::Accurate, SeekTo::Timestamp { ts, track_id: self.track.id }))
+            .ok()?;
+        self.track.decoder.reset();
+        loop {
+            let packet = self.next_packet().ok()??;
+            let start = usize::try_from(packet.pts.get() + packet.trim_start.get() as i64)
+                .ok()
+                .filter(|&start| start <= index)?;
+            // The first packet only primes a Vorbis decoder.
+            let frames = self.decode(&packet).ok()?;
+            if !frames.is_empty() {
+                return Some((frames, start));
+            }
+        }
     }
 }
 
@@ -164,8 +227,10 @@ pub(super) fn to_stereo(samples: &[f32], channels: usize) -> Result<Vec<Frame>> 
 /// A file that one of kira's threads decodes as it plays.
 pub(super) struct Stream {
     path: PathBuf,
-    /// `None` until it is read, and again to start from the beginning.
+    /// `None` until it is read, and again after a seek.
     file: Option<SoundFile>,
+    /// How many of its frames are still to be passed over.
+    skip: usize,
     sample_rate: u32,
     frames: usize,
     is_mono: bool,
@@ -173,14 +238,23 @@ pub(super) struct Stream {
 
 impl Stream {
     pub fn new(path: PathBuf, sample_rate: u32, frames: usize, is_mono: bool) -> Self {
-        Self { path, file: None, sample_rate, frames, is_mono }
+        Self { path, file: None, skip: 0, sample_rate, frames, is_mono }
     }
 
-    fn file(&mut self) -> Result<&mut SoundFile> {
-        match &mut self.file {
-            Some(file) => Ok(file),
-            none => Ok(none.insert(SoundFile::open(&self.path)?)),
+    fn read(&mut self) -> Result<Vec<Frame>> {
+        if let Some(file) = &mut self.file {
+            // kira asks again until it has its frames, which a file that has shrunk would never give.
+            return file.next_packet()?.map_or(Ok(vec![Frame::ZERO; 1024]), |packet| file.decode(&packet));
         }
+        let (frames, start) = match self.file.insert(SoundFile::open(&self.path)?).seek_before(self.skip) {
+            Some(found) => found,
+            None => {
+                self.file = Some(SoundFile::open(&self.path)?);
+                (Vec::new(), 0)
+            }
+        };
+        self.skip -= start;
+        Ok(frames)
     }
 }
 
@@ -196,27 +270,54 @@ impl kira::sound::streaming::Decoder for Stream {
     }
 
     fn decode(&mut self) -> Result<Vec<Frame>> {
-        let file = self.file()?;
-        // kira asks again until it has its frames, which a file that has shrunk would never give.
-        let frames =
-            file.next_packet()?.map_or(Ok(vec![Frame::ZERO; 1024]), |packet| file.decode(&packet))?;
+        let mut frames = self.read()?;
+        self.skip -= frames.drain(..self.skip.min(frames.len())).len();
         Ok(if self.is_mono { frames.into_iter().map(Frame::as_mono).collect() } else { frames })
     }
 
+    /// kira calls it on the mixer's thread too, so the work waits for `decode`.
     fn seek(&mut self, index: usize) -> Result<usize> {
-        if index > PREROLL_FRAMES {
-            let file = self.file()?;
-            let to = SeekTo::Timestamp {
-                ts: Timestamp::new((index - PREROLL_FRAMES) as i64),
-                track_id: file.track,
-            };
-            if let Ok(reached) = guarded(|| file.reader.seek(SeekMode::Accurate, to)) {
-                file.decoder.reset();
-                return Ok((reached.actual_ts.get().max(0) as usize).min(index));
+        (self.file, self.skip) = (None, index);
+        Ok(index)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use kira::sound::streaming::Decoder;
+
+    use super::*;
+
+    #[test]
+    fn a_stream_gives_the_frames_of_the_whole_file_from_any_place() {
+        let raw = std::env::temp_dir().join(format!("b3d-stream-{}.raw", std::process::id()));
+        let chirp = (0..100_000).map(|index| (9000.0 * (f64::from(index).powi(2) * 1e-6).sin()) as i16);
+        fs::write(&raw, Vec::from_iter(chirp.flat_map(i16::to_le_bytes))).unwrap();
+        let encoders = [
+            "oggenc --quiet --raw --raw-chan=1 -o",
+            "lame --quiet -r -s 44.1 -m m -V2 RAW",
+            "flac -s -f --force-raw-format --endian=little --sign=signed --channels=1 --bps=16 --sample-rate=44100 -o",
+        ];
+        let path = raw.with_extension("encoded");
+        for encoder in encoders {
+            let mut words = encoder.split(' ').map(|word| if word == "RAW" { &raw } else { Path::new(word) });
+            let mut command = Command::new(words.next().unwrap());
+            command.args(words).arg(&path).args((!encoder.contains("RAW")).then_some(&raw));
+            assert!(command.status().unwrap().success());
+            let whole = SoundFile::open(&path).unwrap().decode_all().unwrap();
+            let mut stream = Stream::new(path.clone(), 44_100, whole.len(), false);
+            for start in [54_321, 0, 100, 8193, 9000, 97_000] {
+                let mut frames = Vec::new();
+                assert_eq!(stream.seek(start), Ok(start));
+                while frames.len() < 3000 {
+                    frames.extend(stream.decode().unwrap());
+                }
+                let is_same = frames.iter().zip(&whole[start..]).all(|(a, b)| (a.left - b.left).abs() < 1e-4);
+                assert!(is_same, "{encoder} from {start}");
             }
         }
-        // This is exact in any format, as a loop must be.
-        self.file = None;
-        Ok(0)
+        [raw, path].into_iter().for_each(|file| fs::remove_file(file).unwrap());
     }
 }

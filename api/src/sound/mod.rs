@@ -112,6 +112,8 @@ impl Sounds {
         self.start_output()?;
         let channel = Channel::next()?;
         let placement = origin.map(|origin| {
+            // The mixer must not wait for it.
+            source.mono();
             let place = match origin {
                 Origin::Entity(entity) => {
                     (Some(entity), space::pose_of(entity, scene, blend).unwrap_or_default().0)

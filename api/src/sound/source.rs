@@ -19,6 +19,9 @@ const RAMP: Tween = Tween {
     easing: kira::Easing::Linear,
 };
 
+/// A little more than kira decodes ahead of a stream (frames).
+const READ_AHEAD: f64 = 17_000.0;
+
 pub(crate) struct Source {
     /// Only music has one.
     path: Option<PathBuf>,
@@ -90,6 +93,21 @@ impl Source {
         self.path.is_some()
     }
 
+    /// With its two channels mixed, if it is in memory. The first call does the mixing.
+    pub(super) fn mono(&self) -> Option<&Arc<[Frame]>> {
+        let frames = self.stereo.get()?.as_ref().ok()?;
+        Some(self.mono.get_or_init(|| match frames.iter().all(|frame| frame.left == frame.right) {
+            true => frames.clone(),
+            false => frames.iter().map(|frame| frame.as_mono()).collect(),
+        }))
+    }
+
+    /// Whether a player at a `position` (s) may have read on from the start already, if it loops.
+    pub(super) fn has_read_to_end(&self, player: &Player, position: f64) -> bool {
+        matches!(player, Player::Streamed(_))
+            && position + READ_AHEAD / f64::from(self.sample_rate) > self.seconds()
+    }
+
     /// Starts it at a `position` (s). It is `None` while kira has no room. A stream is decoded by another thread, so a mix that
     /// does not run in real time may not use one.
     pub(super) fn start(
@@ -127,10 +145,7 @@ impl Source {
             || Ok(SoundFile::open(self.path.as_deref().unwrap_or(Path::new("")))?.decode_all()?.into());
         let mut frames = self.stereo.get_or_init(decode).as_ref().map_err(|cause| self.describe(cause))?;
         if is_mono {
-            frames = self.mono.get_or_init(|| match frames.iter().all(|frame| frame.left == frame.right) {
-                true => frames.clone(),
-                false => frames.iter().map(|frame| frame.as_mono()).collect(),
-            });
+            frames = self.mono().unwrap_or(frames);
         }
         let data = StaticSoundData {
             sample_rate: self.sample_rate,
@@ -188,6 +203,14 @@ impl Player {
                 handle.set_loop_region(new.loop_region());
             }
         })
+    }
+
+    /// Where a stream is (s), which falls behind the clock whenever it waits for its file.
+    pub fn stream_position(&self) -> Option<f64> {
+        match self {
+            Self::Loaded(_) => None,
+            Self::Streamed(handle) => Some(handle.position()),
+        }
     }
 
     /// `None` while it plays, and then whether it came to its end or failed.

@@ -23,17 +23,19 @@ struct Motion {
     position: Vec3,
     /// Those of the last three frames, newest first.
     velocities: [Vec3; 3],
+    /// How many more frames it must be followed for before they tell its velocity.
+    unknown: u8,
 }
 
 impl Motion {
     fn at(position: Vec3) -> Self {
-        Self { position, velocities: [Vec3::ZERO; 3] }
+        Self { position, velocities: [Vec3::ZERO; 3], unknown: 3 }
     }
 
     fn move_to(&mut self, position: Vec3, seconds: f32) {
         self.velocities.rotate_right(1);
         self.velocities[0] = (position - self.position) / seconds.max(1e-6);
-        self.position = position;
+        (self.position, self.unknown) = (position, self.unknown.saturating_sub(1));
     }
 
     /// The median, so that a teleport or a cut of the camera gives no shift.
@@ -80,7 +82,7 @@ impl Space {
         scene: &mut Scene,
         blend: f32,
     ) -> Placement {
-        let motion = Motion::at(position);
+        let motion = Motion { unknown: if entity.is_some() { 3 } else { 0 }, ..Motion::at(position) };
         self.emitters.insert(channel, Emitter { entity, motion });
         let (ear, rotation) = self.listener_pose(scene, blend);
         placement(&motion, (&Motion::at(ear), rotation), range, 0.0)
@@ -141,6 +143,7 @@ fn placement(
     Placement {
         gain: range / distance.max(range),
         pan: MAX_PAN * offset.dot(rotation * Vec3::X) / distance.max(HEAD_RADIUS),
-        rate: (1.0 + mach(ear)) / (1.0 + mach(source)),
+        // One velocity alone would shift a sound that travels with the listener.
+        rate: if ear.unknown + source.unknown > 0 { 1.0 } else { (1.0 + mach(ear)) / (1.0 + mach(source)) },
     }
 }

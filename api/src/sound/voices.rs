@@ -166,8 +166,15 @@ impl Voices {
                     return false;
                 }
             }
+            if let Some(position) = voice.player.as_ref().and_then(|(player, _)| player.stream_position()) {
+                voice.position = position;
+            }
             if voice.hold > 0.0 {
                 voice.hold -= seconds;
+                return true;
+            }
+            if voice.paused || group.paused {
+                voice.player = None;
                 return true;
             }
             if !voice.advance_fade(seconds)
@@ -177,10 +184,7 @@ impl Voices {
             {
                 return false;
             }
-            if voice.paused || group.paused {
-                voice.player = None;
-                return true;
-            }
+
             let playback = voice.playback(group, *master_volume);
             let rank = if voice.source.is_music() {
                 f32::MAX
@@ -197,6 +201,9 @@ impl Voices {
             if playback.looping {
                 voice.position %= voice.source.seconds();
             }
+            voice.player.take_if(|(player, told)| {
+                told.looping && !playback.looping && voice.source.has_read_to_end(player, voice.position)
+            });
             match &mut voice.player {
                 _ if place >= MAX_MIXED || rank < SILENCE => voice.player = None,
                 Some((player, told)) => player.change(std::mem::replace(told, playback), playback),

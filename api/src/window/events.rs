@@ -14,7 +14,7 @@ const PIXELS_PER_NOTCH: f32 = 40.0;
 #[derive(Default)]
 pub(super) struct EventReader {
     /// False until the pointer has a position in the window to measure its motion from.
-    is_tracking: bool,
+    pub is_tracking: bool,
     modifiers: ModifiersState,
 }
 

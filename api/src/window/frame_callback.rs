@@ -11,14 +11,16 @@ const TIMEOUT: Duration = Duration::from_millis(250);
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
 pub(super) struct FrameCallback {
-    /// When the callback was requested, if it has yet to come.
+    /// Whether a callback has yet to come.
+    is_pending: bool,
+    /// Since when, not counting the time that its frame took to present.
     requested: Option<Instant>,
     presented: Instant,
 }
 
 impl FrameCallback {
     pub fn new() -> Self {
-        Self { requested: None, presented: Instant::now() }
+        Self { is_pending: false, requested: None, presented: Instant::now() }
     }
 
     /// How much longer to wait for it, if at all.
@@ -37,12 +39,17 @@ impl FrameCallback {
     /// Call it before a frame is presented.
     pub fn request(&mut self, window: &winit::window::Window) {
         self.presented = Instant::now();
-        self.requested.get_or_insert(self.presented);
+        self.is_pending = true;
         window.pre_present_notify();
         window.request_redraw();
     }
 
+    /// Call it after a frame has been presented.
+    pub fn start_waiting(&mut self) {
+        self.requested = self.requested.or(self.is_pending.then(Instant::now));
+    }
+
     pub fn receive(&mut self) {
-        self.requested = None;
+        (self.is_pending, self.requested) = (false, None);
     }
 }

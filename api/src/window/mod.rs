@@ -1,5 +1,8 @@
 //! A desktop window, polled once a frame from the program's own loop.
 
+#[cfg_attr(all(unix, not(target_vendor = "apple")), path = "blitter/x11.rs")]
+#[cfg_attr(not(all(unix, not(target_vendor = "apple"))), path = "blitter/none.rs")]
+mod blitter;
 mod event_loop;
 mod events;
 mod frame_callback;
@@ -17,6 +20,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{CursorGrabMode, Fullscreen, WindowAttributes, WindowId};
 
+pub(crate) use self::blitter::Blitter;
 use self::events::EventReader;
 use self::frame_callback::FrameCallback;
 pub(crate) use self::modes::displays;
@@ -32,7 +36,10 @@ pub(crate) struct Window {
     windowed_size: [u32; 2],
     pub closed: bool,
     pub focused: bool,
-    minimized: bool,
+    /// Whether it was minimised or, on Wayland, out of sight in any way, at the last poll.
+    pub hidden: bool,
+    /// Whether the pointer is locked only so that it moves when the next frame is shown.
+    is_warping: bool,
     /// Only on Wayland.
     frame_callback: Option<FrameCallback>,
     duplicate_motion: DuplicateMotion,
@@ -78,7 +85,8 @@ impl Window {
             windowed_size: size,
             closed: false,
             focused: native.has_focus(),
-            minimized: false,
+            hidden: false,
+            is_warping: false,
             frame_callback: is_wayland.then(FrameCallback::new),
             duplicate_motion: DuplicateMotion::None,
             reader: EventReader::default(),
@@ -94,14 +102,14 @@ impl Window {
         self.size
     }
 
-    /// Whether it is minimised or, on Wayland, out of sight in any way.
-    pub fn is_hidden(&self) -> bool {
-        self.minimized || self.frame_callback.as_ref().is_some_and(FrameCallback::is_overdue)
+    /// A way to show frames with no swapchain, if the desktop is one that drivers serve badly.
+    pub fn blitter(&self) -> Option<Blitter> {
+        Blitter::new(&self.native)
     }
 
     /// Whether the next frame should be drawn.
     pub fn takes_frame(&self) -> bool {
-        !self.is_hidden() || self.frame_callback.as_ref().is_some_and(FrameCallback::is_retry_due)
+        !self.hidden || self.frame_callback.as_ref().is_some_and(FrameCallback::is_retry_due)
     }
 
     /// Whether it waits for the display itself, so that the renderer must not.
@@ -130,8 +138,18 @@ impl Window {
 
     /// Adds what has happened since the last call to `input`.
     pub fn poll(&mut self, input: &mut Input) {
+        // A lost connection would print an error for each pump.
+        if self.closed {
+            return;
+        }
+        self.frame_callback.iter_mut().for_each(FrameCallback::start_waiting);
         self.pump(input, Duration::ZERO);
-        self.minimized = !self.closed && self.native.is_minimized() == Some(true);
+        if std::mem::take(&mut self.is_warping) && !input.captured {
+            _ = self.native.set_cursor_grab(CursorGrabMode::None);
+            self.reader.is_tracking = false;
+        }
+        self.hidden = !self.closed && self.native.is_minimized() == Some(true)
+            || self.frame_callback.as_ref().is_some_and(FrameCallback::is_overdue);
     }
 
     fn pump(&mut self, input: &mut Input, timeout: Duration) {
@@ -139,12 +157,12 @@ impl Window {
         self.closed |= connected != Ok(true);
     }
 
-    pub fn move_pointer(&self, to: Vec2) {
+    pub fn move_pointer(&mut self, to: Vec2) {
         let set = || self.native.set_cursor_position(PhysicalPosition::new(to.x, to.y)).is_ok();
-        // Wayland moves only a pointer that is locked.
+        // Wayland moves only a pointer that is locked, and only with the next frame.
         if !set() && self.native.set_cursor_grab(CursorGrabMode::Locked).is_ok() {
             set();
-            _ = self.native.set_cursor_grab(CursorGrabMode::None);
+            (self.is_warping, self.reader.is_tracking) = (true, false);
         }
     }
 
@@ -215,7 +233,7 @@ impl ApplicationHandler for EventHandler<'_> {
         if let DeviceEvent::MouseMotion { delta } = event
             && self.window.focused
             && self.window.duplicate_motion.is_new(delta)
-            && self.input.captured
+            && (self.input.captured || self.window.is_warping && !self.window.reader.is_tracking)
         {
             self.input.next.travel += Vec2::new(delta.0 as f32, delta.1 as f32);
         }

@@ -15,12 +15,18 @@ const RESIZE_POLL: Duration = Duration::from_millis(20);
 
 /// There are none without a desktop.
 pub(crate) fn displays(window: Option<&Window>) -> Vec<MonitorHandle> {
-    match window {
+    let all: Vec<_> = match window {
         Some(window) => window.native.available_monitors().collect(),
         None => {
             event_loop::run_inside(|event_loop| event_loop.available_monitors().collect()).unwrap_or_default()
         }
-    }
+    };
+    // On Wayland, winit lists a display twice.
+    all.iter()
+        .enumerate()
+        .filter(|&(index, display)| !all[..index].contains(display))
+        .map(|(_, display)| display.clone())
+        .collect()
 }
 
 impl Window {
@@ -31,7 +37,7 @@ impl Window {
     /// Of the display that it is on, among [`displays`].
     pub fn display_index(&self) -> Option<usize> {
         let current = self.native.current_monitor()?;
-        self.native.available_monitors().position(|monitor| monitor == current)
+        displays(Some(self)).into_iter().position(|monitor| monitor == current)
     }
 
     pub fn scale(&self) -> f64 {
@@ -44,7 +50,10 @@ impl Window {
         if self.is_fullscreen() {
             return;
         }
-        // A desktop that is restoring a window from full screen overrides the first requests.
+        if self.size != size && self.native.is_maximized() {
+            self.native.set_maximized(false);
+        }
+        // A desktop that is restoring a window overrides the first requests.
         self.wait_for(input, |window| {
             if window.size != size
                 && let Some(granted) = window.native.request_inner_size(PhysicalSize::<u32>::from(size))

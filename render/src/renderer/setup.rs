@@ -71,6 +71,11 @@ impl Renderer {
         &self.queue.device().adapter.name
     }
 
+    /// Whether the adapter is a driver that draws on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.queue.device().adapter.kind == ash::vk::PhysicalDeviceType::CPU
+    }
+
     /// The validation layer's messages. There are none unless [`Options::validation`] is on.
     pub fn validation_log(&self) -> ValidationLog {
         ValidationLog::clone(&self.queue.device().instance.log)

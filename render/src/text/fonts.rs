@@ -1,15 +1,16 @@
 //! The fonts that text can be laid out in.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
 use ab_glyph::{Font, FontRef};
 use cosmic_text::FontSystem;
-use cosmic_text::fontdb::{self, Database, Language, Source};
+use cosmic_text::fontdb::{self, Database, FaceInfo, Language, Source};
 
 use super::cache::LayoutCache;
 use super::layout::Shaper;
+use super::system::SystemFonts;
 use super::{TextLayout, TextStyle};
 use crate::Error;
 use crate::error::{Result, require};
@@ -33,9 +34,12 @@ pub struct FontId(fontdb::ID);
 /// # Ok::<(), b3d_render::Error>(())
 /// ```
 pub struct Fonts {
-    own: Shaper,
-    /// With the system's fonts too. It is made when a character is first missing, since that reads them all.
-    with_system: Option<Shaper>,
+    shaper: Shaper,
+    /// `None` until a character is first missing.
+    system: Option<SystemFonts>,
+    /// The characters that it has been asked for, and its fonts that are in the shaper for them.
+    sought: HashSet<char>,
+    borrowed: Vec<fontdb::ID>,
     built_in: fontdb::ID,
     /// How many have been added, which gives each a family name of its own.
     added: u64,
@@ -46,13 +50,22 @@ impl Default for Fonts {
     fn default() -> Self {
         let mut database = Database::new();
         let built_in = database.load_font_source(Source::Binary(Arc::new(dejavu::sans::regular())))[0];
-        Self { own: shaper(database), with_system: None, built_in, added: 0, cache: LayoutCache::default() }
+        let (system, sought, borrowed) = Default::default();
+        Self {
+            shaper: shaper(database),
+            system,
+            sought,
+            borrowed,
+            built_in,
+            added: 0,
+            cache: LayoutCache::default(),
+        }
     }
 }
 
 impl fmt::Debug for Fonts {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Fonts({})", self.own.fonts.db().len())
+        write!(formatter, "Fonts({})", self.shaper.fonts.db().len() - self.borrowed.len())
     }
 }
 
@@ -69,14 +82,11 @@ impl Fonts {
         require!(has_outlines && font.height_unscaled() > 0.0, "the font has no outlines");
         let mut file = Database::new();
         file.load_font_data(bytes);
-        let mut face = file.faces().next().ok_or_else(invalid)?.clone();
-        self.added += 1;
-        face.families = vec![(format!("b3d {}", self.added), Language::English_UnitedStates)];
-        let mut database = self.own.fonts.db().clone();
-        let id = database.push_face_info(face);
-        let mut own = shaper(database);
-        own.face(id).ok_or_else(invalid)?;
-        self.replace(own);
+        let mut database = self.own_fonts();
+        let id = database.push_face_info(renamed(file.faces().next().ok_or_else(invalid)?, &mut self.added));
+        let mut shaper = shaper(database);
+        shaper.face(id).ok_or_else(invalid)?;
+        self.replace(shaper);
         Ok(FontId(id))
     }
 
@@ -85,7 +95,7 @@ impl Fonts {
     /// # Errors
     /// [`Error::Invalid`] if it has been removed already.
     pub fn remove(&mut self, font: FontId) -> Result<()> {
-        let mut database = self.own.fonts.db().clone();
+        let mut database = self.own_fonts();
         database.remove_face(self.find(Some(font))?);
         self.replace(shaper(database));
         Ok(())
@@ -94,47 +104,55 @@ impl Fonts {
     /// Lays out a text, which may hold line breaks and tabs. Doing so again for the same text costs only a look-up.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the font has been removed, or a length is out of its range.
+    /// [`Error::Invalid`] if the font has been removed or is damaged, or a length is out of its range.
     pub fn lay_out(&mut self, text: &str, style: &TextStyle) -> Result<TextLayout> {
         style.check()?;
         let font = self.find(style.font)?;
-        let Self { own, with_system, cache, .. } = self;
-        Ok(cache.get(text, style, || {
-            let layout = own.lay_out(text, font, style);
-            if layout.is_complete() {
-                return layout;
+        let Self { shaper, system, sought, borrowed, added, cache, .. } = self;
+        cache.get(text, style, || {
+            let mut missing = Vec::new();
+            let mut layout = shaper.lay_out(text, font, style, &mut missing)?;
+            while let Some(character) = missing.pop() {
+                if sought.insert(character)
+                    && let Some(face) = system.get_or_insert_default().with(character)
+                    && shaper.fonts.db().faces().all(|known| known.post_script_name != face.post_script_name)
+                {
+                    borrowed.push(shaper.fonts.db_mut().push_face_info(renamed(face, added)));
+                    missing.clear();
+                    layout = shaper.lay_out(text, font, style, &mut missing)?;
+                }
             }
-            let with_system =
-                with_system.get_or_insert_with(|| shaper(with_system_fonts(own.fonts.db().clone())));
-            with_system.lay_out(text, font, style)
-        }))
+            Ok(layout)
+        })
     }
 
     fn find(&self, font: Option<FontId>) -> Result<fontdb::ID> {
         let id = font.map_or(self.built_in, |font| font.0);
-        require!(self.own.fonts.db().face(id).is_some(), "the font does not exist");
+        require!(
+            self.shaper.fonts.db().face(id).is_some() && !self.borrowed.contains(&id),
+            "the font does not exist"
+        );
         Ok(id)
     }
 
-    fn replace(&mut self, own: Shaper) {
-        (self.own, self.with_system, self.cache) = (own, None, LayoutCache::default());
+    fn own_fonts(&self) -> Database {
+        let mut database = self.shaper.fonts.db().clone();
+        self.borrowed.iter().for_each(|&id| database.remove_face(id));
+        database
+    }
+
+    fn replace(&mut self, shaper: Shaper) {
+        self.shaper = shaper;
+        (self.sought, self.borrowed, self.cache) = Default::default();
     }
 }
 
 fn shaper(database: Database) -> Shaper {
-    // It decides among the Chinese, Japanese and Korean forms of a character.
-    let locale = sys_locale::get_locale().unwrap_or_default();
-    Shaper { fonts: FontSystem::new_with_locale_and_db(locale, database), faces: HashMap::new() }
+    Shaper::new(FontSystem::new_with_locale_and_db(String::new(), database))
 }
 
-fn with_system_fonts(mut database: Database) -> Database {
-    database.load_system_fonts();
-    // These have pictures and no outlines.
-    let colored: Vec<_> = database
-        .faces()
-        .filter(|face| face.post_script_name.contains("ColorEmoji"))
-        .map(|face| face.id)
-        .collect();
-    colored.into_iter().for_each(|id| database.remove_face(id));
-    database
+/// With a family of its own, so that it is chosen exactly, and no list of a platform's favourites puts it before the earlier ones.
+fn renamed(face: &FaceInfo, count: &mut u64) -> FaceInfo {
+    *count += 1;
+    FaceInfo { families: vec![(format!("b3d {count}"), Language::English_UnitedStates)], ..face.clone() }
 }

@@ -2,17 +2,21 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ab_glyph::{Font, FontRef, GlyphId, OutlinedGlyph, point};
-use cosmic_text::{Attrs, AttrsList, Family, FontSystem, Hinting, ShapeLine, Shaping, Wrap, fontdb};
+use cosmic_text::{Attrs, AttrsList, Family, FontSystem, ShapeLine, Shaping, fontdb};
 use glam::{Vec2, vec2};
 
+use super::lines::break_lines;
 use super::{FontId, MAX_LINE_HEIGHT};
+use crate::Error;
 use crate::error::{Result, require};
 
-const SPACES_PER_TAB: u16 = 4;
+/// Longer words are shaped in parts, since the search for fallback fonts is quadratic in a word's length (characters).
+const MAX_WORD: usize = 256;
 
 /// Which point of each line is at the position that a text is drawn at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -79,11 +83,6 @@ impl TextLayout {
     pub fn size(&self) -> Vec2 {
         self.size
     }
-
-    /// Whether some font had each of its characters.
-    pub(super) fn is_complete(&self) -> bool {
-        self.glyphs.iter().all(|glyph| glyph.id != 0)
-    }
 }
 
 pub struct PlacedGlyph {
@@ -119,10 +118,14 @@ impl PlacedGlyph {
 pub(super) struct Shaper {
     pub fonts: FontSystem,
     /// `None` for one that cannot be read.
-    pub faces: HashMap<fontdb::ID, Option<Arc<Face>>>,
+    faces: HashMap<fontdb::ID, Option<Arc<Face>>>,
 }
 
 impl Shaper {
+    pub fn new(fonts: FontSystem) -> Self {
+        Self { fonts, faces: HashMap::new() }
+    }
+
     pub fn face(&mut self, id: fontdb::ID) -> Option<Arc<Face>> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let load = || {
@@ -142,43 +145,73 @@ impl Shaper {
         self.faces.entry(id).or_insert_with(load).clone()
     }
 
-    /// `font` is one that [`Self::face`] can read.
-    pub fn lay_out(&mut self, text: &str, font: fontdb::ID, style: &TextStyle) -> TextLayout {
-        let (face, info) =
-            self.face(font).zip(self.fonts.db().face(font)).expect("it was checked when it was added");
-        let attrs = Attrs::new().family(Family::Name(&info.families[0].0));
-        let attrs = AttrsList::new(&attrs.weight(info.weight).style(info.style).stretch(info.stretch));
+    pub fn shape(&mut self, paragraph: &str, attrs: &Attrs<'_>) -> Result<ShapeLine> {
+        let shape =
+            || ShapeLine::new(&mut self.fonts, paragraph, &AttrsList::new(attrs), Shaping::Advanced, 1);
+        // cosmic-text can panic on a damaged font.
+        catch_unwind(AssertUnwindSafe(shape)).map_err(|_| Error::Invalid("a font is damaged".into()))
+    }
+
+    /// `font` is one that [`Self::face`] can read. The characters that no font has are added to `missing`.
+    pub fn lay_out(
+        &mut self,
+        text: &str,
+        font: fontdb::ID,
+        style: &TextStyle,
+        missing: &mut Vec<char>,
+    ) -> Result<TextLayout> {
+        let (face, info) = self
+            .face(font)
+            .zip(self.fonts.db().face(font).cloned())
+            .expect("it was checked when it was added");
+        let attrs = Attrs::new()
+            .family(Family::Name(&info.families[0].0))
+            .weight(info.weight)
+            .style(info.style)
+            .stretch(info.stretch);
         let em = style.line_height / face.height;
-        let wrap = if style.wrap_width.is_some() { Wrap::WordOrGlyph } else { Wrap::None };
         let anchor = match style.align {
             Align::Left => 0.0,
             Align::Center => 0.5,
             Align::Right => 1.0,
         };
         let (mut glyphs, mut size) = (Vec::new(), Vec2::ZERO);
-        for paragraph in text.split(['\n', '\u{2028}', '\u{2029}']) {
-            let paragraph =
-                paragraph.replace(|character: char| character.is_control() && character != '\t', "");
-            let shaped =
-                ShapeLine::new(&mut self.fonts, &paragraph, &attrs, Shaping::Advanced, SPACES_PER_TAB);
-            for line in shaped.layout(em, style.wrap_width, wrap, None, None, Hinting::Disabled) {
-                let (left, right) = line.glyphs.iter().fold((f32::MAX, f32::MIN), |(left, right), glyph| {
-                    (left.min(glyph.x), right.max(glyph.x + glyph.w))
-                });
-                let width = (right - left).max(0.0);
-                let origin = vec2(-left - anchor * width, size.y + em * face.ascent);
-                for glyph in line.glyphs {
-                    let pen = origin + vec2(glyph.x, glyph.y) + vec2(glyph.x_offset, -glyph.y_offset) * em;
-                    glyphs.extend(self.face(glyph.font_id).map(|face| PlacedGlyph {
-                        face,
-                        id: glyph.glyph_id,
-                        em,
-                        pen,
-                    }));
+        for paragraph in text.split(['\n', '\u{2028}', '\u{2029}']).map(shapeable) {
+            let mut shaped = self.shape(&paragraph.replace('\t', " "), &attrs)?;
+            for line in break_lines(&mut shaped, &paragraph, style.wrap_width.unwrap_or(f32::MAX) / em) {
+                let width = em * line.iter().map(|cluster| cluster.width).sum::<f32>();
+                let mut origin = vec2(-anchor * width, size.y + em * face.ascent);
+                for cluster in line {
+                    let mut advance = 0.0;
+                    for glyph in cluster.glyphs {
+                        let (id, pen) =
+                            (glyph.glyph_id, origin + em * vec2(advance + glyph.x_offset, -glyph.y_offset));
+                        glyphs.extend(self.face(glyph.font_id).map(|face| PlacedGlyph { face, id, em, pen }));
+                        missing.extend(
+                            paragraph
+                                .get(glyph.start..glyph.end)
+                                .filter(|_| id == 0)
+                                .unwrap_or_default()
+                                .chars(),
+                        );
+                        advance += glyph.x_advance;
+                    }
+                    origin.x += em * cluster.width;
                 }
                 size = vec2(size.x.max(width), size.y + style.line_height);
             }
         }
-        TextLayout { glyphs: glyphs.into(), size }
+        Ok(TextLayout { glyphs: glyphs.into(), size })
     }
+}
+
+/// A paragraph with no control character but tabs, and with a zero-width space wherever a word is too long.
+fn shapeable(paragraph: &str) -> String {
+    let (mut text, mut run) = (String::with_capacity(paragraph.len()), 0);
+    for character in paragraph.chars().filter(|&character| !character.is_control() || character == '\t') {
+        run = if character == ' ' { 0 } else { run + 1 };
+        text.extend((run % MAX_WORD == MAX_WORD - 1).then_some('\u{200b}'));
+        text.push(character);
+    }
+    text
 }

@@ -3,6 +3,8 @@
 mod cache;
 mod fonts;
 mod layout;
+mod lines;
+mod system;
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 

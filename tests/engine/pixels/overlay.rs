@@ -75,3 +75,35 @@ fn without_graphics_the_overlay_draws_nothing_and_still_checks_its_arguments() {
     assert_error("`pixels`");
     assert_eq!(b3d_measure_text("a").1, 18.0);
 }
+
+#[test]
+fn each_line_is_aligned_on_the_position_in_the_font_that_it_had_when_it_was_written() {
+    off_screen(|_| {
+        for (align, share) in [(ALIGN_LEFT, 0.0), (ALIGN_CENTER, 0.5), (ALIGN_RIGHT, 1.0)] {
+            b3d_set_font(crate::fonts::monospace("aligned"));
+            b3d_set_text_align(align);
+            let letter = b3d_measure_text("█").0;
+            b3d_text(32.0, 0.0, "███\n█");
+            b3d_free_font(b3d_get_font());
+            b3d_flip();
+            for (row, width) in [(9, 3.0 * letter), (27, letter)] {
+                let inked = Vec::from_iter((0..SIDE).filter(|&x| b3d_read_pixel(x, row)[0] > 127));
+                assert_within(inked[0] as f32, 32.0 - share * width, 1.0);
+                assert_within(inked.len() as f32, width, 1.5);
+            }
+            assert_eq!(b3d_get_text_align(), align);
+        }
+    });
+}
+
+#[test]
+fn half_black_over_white_is_mid_grey_for_a_shape_and_for_an_image() {
+    off_screen(|_| {
+        b3d_rect(0.0, 0.0, 64.0, 64.0);
+        b3d_draw_image(b3d_create_texture(1, 1, &[0, 0, 0, 128]), 32.0, 32.0);
+        b3d_set_color(0.0, 0.0, 0.0, 0.5);
+        b3d_rect(0.0, 0.0, 20.0, 64.0);
+        b3d_flip();
+        [0.0, -4.0].into_iter().for_each(|x| assert_color_at(x, 0.0, [128; 3]));
+    });
+}

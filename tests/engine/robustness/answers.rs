@@ -45,7 +45,7 @@ macro_rules! handles {
 }
 
 handles!(Entity => entities, Body => bodies, Joint => joints, Character => characters);
-handles!(Texture => textures, Snapshot => snapshots);
+handles!(Texture => textures, Snapshot => snapshots, Font => fonts, Sound => sounds, Channel => channels);
 
 /// An index is -1 on failure.
 impl Answer for i32 {

@@ -38,6 +38,9 @@ pub struct Handles {
     pub characters: Vec<Character>,
     pub textures: Vec<Texture>,
     pub snapshots: Vec<Snapshot>,
+    pub fonts: Vec<Font>,
+    pub sounds: Vec<Sound>,
+    pub channels: Vec<Channel>,
 }
 
 /// Each method that gives a value is a kind of argument in the table of functions.
@@ -116,6 +119,23 @@ impl Arguments {
 
     pub fn snapshot(&mut self) -> Snapshot {
         self.handle(|live| &live.snapshots, Snapshot, |snapshot| snapshot.0)
+    }
+
+    pub fn font(&mut self) -> Font {
+        self.handle(|live| &live.fonts, Font, |font| font.0)
+    }
+
+    pub fn sound(&mut self) -> Sound {
+        self.handle(|live| &live.sounds, Sound, |sound| sound.0)
+    }
+
+    /// One that has ended is no error.
+    pub fn channel(&mut self) -> Channel {
+        self.harmless(|it| it.handle(|live| &live.channels, Channel, |channel| channel.0))
+    }
+
+    pub fn pad(&mut self) -> i32 {
+        self.int(PAD_ANY..=2)
     }
 
     pub fn any_entity(&mut self) -> Entity {
@@ -294,6 +314,15 @@ impl Arguments {
             usual
         };
         scratch("random_calls").join(self.pick(names))
+    }
+
+    pub fn samples(&mut self) -> &'static [f32] {
+        Vec::from_iter((0..self.random.u8(..7)).map(|_| self.x())).leak()
+    }
+
+    /// Mostly within any texture.
+    pub fn area(&mut self) -> [f32; 4] {
+        [(); 4].map(|()| self.real(0.0..=0.5))
     }
 
     /// Those of a texture of 2 by 2.

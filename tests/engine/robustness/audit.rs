@@ -80,7 +80,8 @@ pub fn audit(live: &mut Handles) -> Reading {
     found.textures = std::mem::take(&mut live.textures);
     found.textures.retain(|&texture| b3d_get_texture_size(texture) != (0, 0));
     b3d_last_error();
-    *live = Handles { snapshots: std::mem::take(&mut live.snapshots), ..found };
+    let Handles { snapshots, fonts, sounds, channels, .. } = std::mem::take(live);
+    *live = Handles { snapshots, fonts, sounds, channels, ..found };
     reading
 }
 

@@ -13,6 +13,7 @@ use super::arguments::{Arguments, Handles};
 use super::audit::{Reading, audit, is_report};
 use super::functions::{self, DRASTIC, Function, OTHERS, UNDONE, named};
 use crate::gltf_fixture::Fixture;
+use crate::sounds::signal::{sine, wav};
 use crate::support::*;
 
 const CALLS_A_ROUND: u64 = 500;
@@ -93,12 +94,10 @@ impl Round {
         let answer = self.call(function);
         answer.iter().for_each(|answer| answer.note(&mut self.arguments.live));
         let before = std::mem::replace(&mut self.reading, audit(&mut self.arguments.live));
-        let snapshots = &mut self.arguments.live.snapshots;
-        // The argument of the functions that take a snapshot.
-        let passed = || {
-            let value = self.trace.rsplit("Snapshot(").next().and_then(|rest| rest.split(')').next());
-            Snapshot(value.unwrap().parse().unwrap())
-        };
+        let Handles { snapshots, fonts, sounds, .. } = &mut self.arguments.live;
+        // The last handle in the call or its answer.
+        let handle = || self.trace.rsplit('(').find_map(|rest| rest.split(')').next()?.parse().ok()).unwrap();
+        let passed = || Snapshot(handle());
         match function.name {
             "b3d_render_world" => {}
             _ if answer.is_none() => assert!(self.reading == before, "a refused call changed something"),
@@ -107,7 +106,9 @@ impl Round {
                 assert!(self.reading.physics == self.saved[&passed()].physics, "not as saved")
             }
             "b3d_free_snapshot" => snapshots.retain(|&snapshot| snapshot != passed()),
-            "b3d_end" => snapshots.clear(),
+            "b3d_free_font" => fonts.retain(|font| font.0 != handle()),
+            "b3d_free_sound" => sounds.retain(|sound| sound.0 != handle()),
+            "b3d_end" => (*snapshots, *fonts, *sounds) = Default::default(),
             _ => {}
         }
     }
@@ -143,9 +144,15 @@ impl Round {
         at(b3d_create_camera(), 0.0, 2.0, -6.0);
         b3d_set_shadow_resolution(256);
         b3d_create_light(LIGHT_SPOT);
-        let texture = b3d_create_texture(1, 1, &[99; 4]);
+        let texture = b3d_create_texture(2, 2, &[99; 16]);
         b3d_create_billboard(texture, BILLBOARD_FACING);
         texture.note(&mut self.arguments.live);
+        b3d_record_sound(self.seed % 3 != 2);
+        let sound = b3d_load_sound(scratch("random_calls/tone.wav"));
+        b3d_set_sound_loop(sound, true);
+        sound.note(&mut self.arguments.live);
+        b3d_emit_sound(sound, wrist).note(&mut self.arguments.live);
+        b3d_load_font(scratch("random_calls/mono.ttf")).note(&mut self.arguments.live);
         assert_no_error();
         self.reading = audit(&mut self.arguments.live);
     }
@@ -255,7 +262,7 @@ impl Round {
             b3d_flip();
             let is_taken = (0..20_000).any(|_| self.call(function).is_some());
             assert!(is_taken, "{} never took its arguments", function.name);
-            self.arguments.live.snapshots.clear();
+            self.arguments.live = Handles::default();
         }
     }
 }
@@ -304,6 +311,8 @@ fn no_order_of_calls_with_any_arguments_breaks_the_engine() {
         sheet.clip("arm", (2, "rotation"), "LINEAR", &[0.0, 1.0], &[0.0, 0.0, 0.0, 1.0, 0.6, 0.0, 0.0, 0.8]);
         sheet.clip("leg", (1, "translation"), "LINEAR", &[0.0, 1.0], &[0.0, -2.0, 0.0, 1.0, 0.0, 0.0]);
         sheet.save_glb("random_calls/sheet.glb");
+        write("random_calls/tone.wav", wav(&sine(440.0, 0.1, 8000), 1, 8000));
+        write("random_calls/mono.ttf", dejavu::sans_mono::regular());
         quarters().save(scratch("random_calls/quarters.png")).unwrap();
 
         let setting = |name, usual| std::env::var(name).map_or(usual, |value| value.parse().unwrap());

@@ -5,6 +5,7 @@ use peak_alloc::PeakAlloc;
 
 use super::turnover::{RESTORE_PERIOD, SAVE_PERIOD, Turnover};
 use crate::model_images::write_tiled_models;
+use crate::sounds::signal::{sine, wav};
 use crate::support::*;
 
 #[global_allocator]
@@ -26,8 +27,12 @@ fn use_everything() {
         world.edit();
         b3d_step_physics();
     }
+    b3d_set_font(b3d_load_font(write("released.ttf", dejavu::sans_mono::regular())));
     b3d_text(0.0, 0.0, "text");
+    b3d_play_sound(b3d_load_music(write("released.wav", wav(&sine(440.0, 2.0, 8000), 1, 8000))));
+    b3d_pads();
     frame();
+    run_until(b3d_has_sound_device);
     assert_no_error();
 }
 

@@ -34,6 +34,18 @@ constants! {
         COLLIDE_SPHERE: i32 = 1; COLLIDE_POLYGON: i32 = 2; COLLIDE_BOX: i32 = 3;
         RESPONSE_STOP: i32 = 1; RESPONSE_SLIDE: i32 = 2; RESPONSE_SLIDE_NO_CREEP: i32 = 3;
     }
+    frame {
+        LOG_NOTHING: i32 = 0; LOG_ERRORS: i32 = 1; LOG_WARNINGS: i32 = 2; LOG_ALL: i32 = 3;
+    }
+    gamepads {
+        PAD_ANY: i32 = -1; PAD_A: i32 = 0; PAD_B: i32 = 1; PAD_X: i32 = 2; PAD_Y: i32 = 3;
+        PAD_LEFT_SHOULDER: i32 = 4; PAD_RIGHT_SHOULDER: i32 = 5; PAD_LEFT_TRIGGER: i32 = 6;
+        PAD_RIGHT_TRIGGER: i32 = 7; PAD_BACK: i32 = 8; PAD_START: i32 = 9; PAD_GUIDE: i32 = 10;
+        PAD_LEFT_STICK: i32 = 11; PAD_RIGHT_STICK: i32 = 12; PAD_UP: i32 = 13; PAD_DOWN: i32 = 14;
+        PAD_LEFT: i32 = 15; PAD_RIGHT: i32 = 16; PAD_AXIS_LEFT_X: i32 = 0; PAD_AXIS_LEFT_Y: i32 = 1;
+        PAD_AXIS_RIGHT_X: i32 = 2; PAD_AXIS_RIGHT_Y: i32 = 3; PAD_AXIS_LEFT_TRIGGER: i32 = 4;
+        PAD_AXIS_RIGHT_TRIGGER: i32 = 5;
+    }
     input {
         MOUSE_LEFT: i32 = 1; MOUSE_RIGHT: i32 = 2; MOUSE_MIDDLE: i32 = 3; MOUSE_BACK: i32 = 4;
         MOUSE_FORWARD: i32 = 5;
@@ -75,11 +87,17 @@ constants! {
     meshes {
         BBR_TEXTURE_UV: i32 = 1;
     }
+    overlay {
+        ALIGN_LEFT: i32 = 0; ALIGN_CENTER: i32 = 1; ALIGN_RIGHT: i32 = 2;
+    }
     screen {
         GRAPHICS_WINDOWED: i32 = 0; GRAPHICS_FULLSCREEN: i32 = 1; GRAPHICS_OFFSCREEN: i32 = 2;
     }
     skeletons {
         ANIMATE_STOP: i32 = 0; ANIMATE_LOOP: i32 = 1; ANIMATE_PING_PONG: i32 = 2; ANIMATE_ONCE: i32 = 3;
+    }
+    sounds {
+        GROUP_EFFECTS: i32 = 0; GROUP_MUSIC: i32 = 1;
     }
     textures {
         TEXTURE_CLAMP_U: i32 = 16; TEXTURE_CLAMP_V: i32 = 32; TEXTURE_NEAREST: i32 = 1024;

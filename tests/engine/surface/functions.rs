@@ -298,6 +298,26 @@ functions! {
         b3d_clear_world();
         b3d_end();
         b3d_last_error() -> Option<Error>;
+        b3d_set_log_level(level: i32);
+        b3d_get_log_level() -> i32;
+    }
+    gamepads {
+        b3d_pads() -> Vec<i32>;
+        b3d_pad_name(pad: i32) -> Option<String>;
+        b3d_pad_plugged(pad: i32) -> bool;
+        b3d_pad_unplugged(pad: i32) -> bool;
+        b3d_pad_down(pad: i32, button: i32) -> bool;
+        b3d_pad_hit(pad: i32, button: i32) -> bool;
+        b3d_pad_released(pad: i32, button: i32) -> bool;
+        b3d_pad_buttons_hit(pad: i32) -> Vec<i32>;
+        b3d_pad_button_name(button: i32) -> String;
+        b3d_pad_axis(pad: i32, axis: i32) -> f32;
+        b3d_set_pad_dead_zone(fraction: f32);
+        b3d_get_pad_dead_zone() -> f32;
+        b3d_rumble_pad(pad: i32, strong: f32, weak: f32, seconds: f32) -> bool;
+        b3d_inject_pad_button(pad: i32, button: i32, down: bool);
+        b3d_inject_pad_axis(pad: i32, axis: i32, value: f32);
+        b3d_inject_pad_unplug(pad: i32);
     }
     input {
         b3d_key_down(key: i32) -> bool;
@@ -312,6 +332,18 @@ functions! {
         b3d_mouse_y_speed() -> f32;
         b3d_mouse_z_speed() -> f32;
         b3d_capture_mouse(captured: bool);
+        b3d_key_repeated(key: i32) -> bool;
+        b3d_keys_hit() -> Vec<i32>;
+        b3d_key_name(key: i32) -> String;
+        b3d_typed_text() -> String;
+        b3d_edit_text(text: &str, max_characters: i32) -> String;
+        b3d_set_text_input(on: bool);
+        b3d_get_text_input() -> bool;
+        b3d_move_mouse(x: f32, y: f32);
+        b3d_inject_key(key: i32, down: bool);
+        b3d_inject_text(text: &str);
+        b3d_inject_mouse_button(button: i32, down: bool);
+        b3d_inject_mouse_motion(x: f32, y: f32, z: f32);
     }
     joints {
         b3d_create_pin_joint(a: Body, b: Body, anchor: U) -> Joint;
@@ -429,6 +461,27 @@ functions! {
         b3d_line_3d(start: U, end: V);
         b3d_draw_image(texture: Texture, x: f32, y: f32);
         b3d_draw_image_tinted(texture: Texture, x: f32, y: f32, width: f32, height: f32);
+        b3d_draw_image_part(texture: Texture, part: [f32; 4], x: f32, y: f32, width: f32, height: f32);
+        b3d_draw_sprite(
+            texture: Texture, part: [f32; 4], x: f32, y: f32, width: f32, height: f32, degrees: f32
+        );
+        b3d_rounded_rect(x: f32, y: f32, width: f32, height: f32, radius: f32);
+        b3d_oval(x: f32, y: f32, width: f32, height: f32);
+        b3d_line(x1: f32, y1: f32, x2: f32, y2: f32, width: f32);
+        b3d_set_outline(width: f32);
+        b3d_get_outline() -> f32;
+        b3d_set_clip(x: f32, y: f32, width: f32, height: f32);
+        b3d_clear_clip();
+        b3d_get_clip() -> Option<[f32; 4]>;
+        b3d_load_font(path: P) -> Font;
+        b3d_free_font(font: Font);
+        b3d_set_font(font: Font);
+        b3d_get_font() -> Font;
+        b3d_get_text_size() -> f32;
+        b3d_set_text_align(align: i32);
+        b3d_get_text_align() -> i32;
+        b3d_set_text_wrap(width: f32);
+        b3d_get_text_wrap() -> f32;
     }
     physics {
         b3d_set_physics_debug_draw(on: bool);
@@ -485,6 +538,20 @@ functions! {
         b3d_set_shadow_resolution(texels: i32);
         b3d_get_shadow_resolution() -> i32;
         b3d_set_gpu_memory_limit(mebibytes: i32);
+        b3d_set_window_size(width: i32, height: i32);
+        b3d_set_fullscreen(on: bool);
+        b3d_get_fullscreen() -> bool;
+        b3d_displays() -> Vec<DisplayInfo>;
+        b3d_set_display(index: i32);
+        b3d_get_display() -> i32;
+        b3d_window_scale() -> f32;
+        b3d_set_vsync(on: bool);
+        b3d_get_vsync() -> bool;
+        b3d_window_focused() -> bool;
+        b3d_window_minimized() -> bool;
+        b3d_close_requested() -> bool;
+        b3d_set_auto_close(on: bool);
+        b3d_get_auto_close() -> bool;
     }
     skeletons {
         b3d_solve_two_bone_ik(upper: Entity, lower: Entity, end: Entity, target: U, pole: V) -> bool;
@@ -512,11 +579,60 @@ functions! {
         b3d_free_snapshot(snapshot: Snapshot);
         b3d_physics_checksum() -> u64;
     }
+    sounds {
+        b3d_play_sound(sound: Sound) -> Channel;
+        b3d_emit_sound(sound: Sound, entity: Entity) -> Channel;
+        b3d_emit_sound_at(sound: Sound, point: U) -> Channel;
+        b3d_stop_channel(channel: Channel);
+        b3d_channel_playing(channel: Channel) -> bool;
+        b3d_fade_channel(channel: Channel, volume: f32, seconds: f32);
+        b3d_fade_out_channel(channel: Channel, seconds: f32);
+        b3d_set_channel_volume(channel: Channel, volume: f32);
+        b3d_get_channel_volume(channel: Channel) -> f32;
+        b3d_set_channel_pitch(channel: Channel, pitch: f32);
+        b3d_get_channel_pitch(channel: Channel) -> f32;
+        b3d_set_channel_pan(channel: Channel, pan: f32);
+        b3d_get_channel_pan(channel: Channel) -> f32;
+        b3d_set_channel_loop(channel: Channel, looping: bool);
+        b3d_get_channel_loop(channel: Channel) -> bool;
+        b3d_set_channel_paused(channel: Channel, paused: bool);
+        b3d_get_channel_paused(channel: Channel) -> bool;
+        b3d_set_channel_position(channel: Channel, seconds: f32);
+        b3d_get_channel_position(channel: Channel) -> f32;
+        b3d_load_sound(path: P) -> Sound;
+        b3d_load_music(path: P) -> Sound;
+        b3d_create_sound(samples: &[f32], channels: i32, rate: i32) -> Sound;
+        b3d_free_sound(sound: Sound);
+        b3d_get_sound_length(sound: Sound) -> f32;
+        b3d_set_sound_volume(sound: Sound, volume: f32);
+        b3d_get_sound_volume(sound: Sound) -> f32;
+        b3d_set_sound_loop(sound: Sound, looping: bool);
+        b3d_get_sound_loop(sound: Sound) -> bool;
+        b3d_set_sound_group(sound: Sound, group: i32);
+        b3d_get_sound_group(sound: Sound) -> i32;
+        b3d_set_sound_range(sound: Sound, metres: f32);
+        b3d_get_sound_range(sound: Sound) -> f32;
+        b3d_set_master_volume(volume: f32);
+        b3d_get_master_volume() -> f32;
+        b3d_set_sound_group_volume(group: i32, volume: f32);
+        b3d_get_sound_group_volume(group: i32) -> f32;
+        b3d_set_sound_group_paused(group: i32, paused: bool);
+        b3d_get_sound_group_paused(group: i32) -> bool;
+        b3d_set_listener(entity: Entity);
+        b3d_get_listener() -> Entity;
+        b3d_set_doppler_factor(factor: f32);
+        b3d_get_doppler_factor() -> f32;
+        b3d_has_sound_device() -> bool;
+        b3d_record_sound(on: bool);
+        b3d_take_recorded_sound() -> Vec<f32>;
+    }
     textures {
         b3d_load_texture(path: P, flags: i32) -> Texture;
         b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture;
         b3d_create_texture_with_flags(width: i32, height: i32, rgba: &[u8], flags: i32) -> Texture;
         b3d_free_texture(texture: Texture);
         b3d_get_texture_size(texture: Texture) -> (i32, i32);
+        b3d_set_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32, rgba: &[u8]);
+        b3d_get_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32) -> Vec<u8>;
     }
 }

@@ -13,6 +13,10 @@ pub const TYPES: &[&str] = &[
     "Joint",
     "Texture",
     "Snapshot",
+    "Font",
+    "Sound",
+    "Channel",
+    "DisplayInfo",
     "Hit",
     "ContactEvent",
     "ContactPoint",
@@ -44,9 +48,10 @@ macro_rules! handles {
     )*};
 }
 
-handles!(Entity, Body, Character, Joint, Texture, Snapshot);
+handles!(Entity, Body, Character, Joint, Texture, Snapshot, Font, Sound, Channel);
 
-const _: () = assert!(matches!((Entity::WORLD, Body::WORLD), (Entity(-1), Body(-1))));
+const _: () =
+    assert!(matches!((Entity::WORLD, Body::WORLD, Font::BUILT_IN), (Entity(-1), Body(-1), Font(-1))));
 
 macro_rules! records {
     ($($name:ident { $($field:ident: $type:ty),* $(,)? })*) => {$(
@@ -79,6 +84,9 @@ records! {
 const _: () = {
     has_default::<PhysicsStats>();
     has_default::<RenderStats>();
+
+    let _: fn(DisplayInfo) -> (String, i32, i32, f32, f32) =
+        |it| (it.name, it.width, it.height, it.hertz, it.scale);
 
     is_error::<Error>();
     let _: fn(&Error) -> &'static str = Error::function;

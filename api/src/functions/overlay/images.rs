@@ -50,7 +50,7 @@ pub fn b3d_draw_image_tinted(texture: Texture, x: f32, y: f32, width: f32, heigh
 
 /// Like [`b3d_draw_image_tinted`], for a `part` of a texture: its left, its top, its width and its height, in the texture's pixels.
 ///
-/// Its neighbours in an atlas do not show at its edges, unless it is drawn smaller than it is.
+/// Its neighbours in an atlas do not show at its edges. To draw it at an eighth of its size, say, put it on a grid of 8 pixels, as mipmaps need.
 #[doc(alias("b3dDrawImagePart", "DrawImageRect"))]
 #[track_caller]
 pub fn b3d_draw_image_part(texture: Texture, part: [f32; 4], x: f32, y: f32, width: f32, height: f32) {

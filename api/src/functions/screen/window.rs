@@ -108,7 +108,7 @@ pub fn b3d_window_focused() -> bool {
 #[doc(alias = "b3dWindowMinimized")]
 #[track_caller]
 pub fn b3d_window_minimized() -> bool {
-    call("b3d_window_minimized", |engine| Ok(engine.window().is_some_and(|window| window.is_hidden())))
+    call("b3d_window_minimized", |engine| Ok(engine.window().is_some_and(|window| window.hidden)))
 }
 
 /// Whether the user asked to close the window during the last frame.

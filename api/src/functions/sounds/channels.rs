@@ -168,7 +168,7 @@ pub fn b3d_get_channel_loop(channel: Channel) -> bool {
     call("b3d_get_channel_loop", |engine| with(engine, channel, |voice| voice.settings.looping))
 }
 
-/// Pauses a channel, or lets it go on from where it was.
+/// Pauses a channel and its fade, or lets it go on from where it was.
 #[doc(alias("b3dSetChannelPaused", "PauseChannel", "ResumeChannel"))]
 #[track_caller]
 pub fn b3d_set_channel_paused(channel: Channel, paused: bool) {

@@ -70,7 +70,7 @@ pub fn b3d_create_sound(samples: &[f32], channels: i32, rate: i32) -> Sound {
     })
 }
 
-/// Frees a sound's handle. Its channels play on, and its memory is freed with the last of them.
+/// Frees a sound's handle. Its channels play on, and its memory is freed when a sound starts after they have ended.
 #[doc(alias("b3dFreeSound", "FreeSound"))]
 #[track_caller]
 pub fn b3d_free_sound(sound: Sound) {

@@ -1,7 +1,8 @@
 //! Sound effects, music, and sounds that come from a place in the world.
 //!
-//! A [`Sound`](crate::Sound) is loaded once. Each playing of it is a [`Channel`](crate::Channel), which starts at the next flip
-//! with whatever has been set on it by then. Its volume is multiplied by that of its group, and by the master volume.
+//! A [`Sound`](crate::Sound) is loaded once. Each playing of it is a [`Channel`](crate::Channel), which starts at the next flip,
+//! or after 50 ms if that is sooner, with whatever has been set on it by then.
+//! Its volume is multiplied by that of its group, and by the master volume.
 //!
 //! ```
 //! use b3d_api::*;

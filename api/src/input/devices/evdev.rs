@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::MetadataExt;
+
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use evdev::raw_stream::RawDevice;
 use evdev::{
-    AbsoluteAxisCode as Axis, Device, EventSummary, FFEffect, FFEffectData, FFEffectKind, FFReplay,
-    FFTrigger, KeyCode as Key,
+    AbsoluteAxisCode as Axis, EventSummary, FFEffect, FFEffectData, FFEffectKind, FFReplay, FFTrigger,
+    KeyCode as Key, SynchronizationCode,
 };
 
 use super::pad_layout::*;
@@ -34,7 +36,8 @@ struct Gamepad {
     number: usize,
     /// It is removed from the device when it is dropped.
     rumble: Option<FFEffect>,
-    device: Device,
+    /// evdev's `Device` can lose the changes that an overflow of its queue has dropped.
+    device: RawDevice,
     mapping: Mapping,
 }
 
@@ -89,41 +92,71 @@ impl Devices {
 
 impl Gamepad {
     fn open(path: &Path, pads: &mut Pads) -> Option<Self> {
-        let device = Device::open(path).ok()?;
+        if lacks_buttons(path) == Some(true) {
+            return None;
+        }
+        // Only rumble needs to write.
+        let open =
+            |writes| fs::File::options().read(true).write(writes).custom_flags(libc::O_NONBLOCK).open(path);
+        let device = RawDevice::try_from(open(true).or_else(|_| open(false)).ok()?).ok()?;
         device.supported_keys().filter(|keys| keys.contains(Key::BTN_SOUTH))?;
-        device.set_nonblocking(true).ok()?;
-        let axes: Vec<_> = device.get_absinfo().into_iter().flatten().collect();
-        let ranges = axes.iter().map(|(axis, info)| (axis.0, (info.minimum() as f32, info.maximum() as f32)));
+        let ranges = device
+            .get_absinfo()
+            .into_iter()
+            .flatten()
+            .map(|(axis, info)| (axis.0, (info.minimum() as f32, info.maximum() as f32)));
         let is_positional = POSITIONAL_VENDORS.contains(&device.input_id().vendor());
         let mapping =
             Mapping { is_positional, ranges: ranges.filter(|(_, (low, high))| low < high).collect() };
         let number = pads.plug_device(device.name().unwrap_or("Gamepad"))?;
-        axes.iter().for_each(|(axis, info)| mapping.move_axis(*axis, info.value(), &mut pads.0[number]));
-        Some(Self { path: path.into(), number, rumble: None, device, mapping })
+        let gamepad = Self { path: path.into(), number, rumble: None, device, mapping };
+        gamepad.synchronize(&mut pads.0[number]);
+        Some(gamepad)
+    }
+
+    /// Takes the present state of every control.
+    fn synchronize(&self, pad: &mut Pad) {
+        let keys = self.device.get_key_state().unwrap_or_default();
+        for key in self.device.supported_keys().into_iter().flatten() {
+            self.mapping.press(key, keys.contains(key), pad);
+        }
+        let axes = Vec::from_iter(self.device.get_absinfo().into_iter().flatten());
+        // Before a device's first report all are 0, which need not be the centre.
+        if axes.iter().any(|(_, info)| info.value() != 0) {
+            axes.iter().for_each(|(axis, info)| self.mapping.move_axis(*axis, info.value(), pad));
+        } else {
+            (PAD_AXIS_LEFT_X..=PAD_AXIS_RIGHT_TRIGGER).for_each(|axis| pad.set_axis(axis, 0.0));
+        }
     }
 
     /// It fails once the device has gone.
     fn read(&mut self, pad: &mut Pad) -> io::Result<()> {
+        let mut has_overflowed = false;
         loop {
             let events = match self.device.fetch_events() {
                 Err(error) if [ErrorKind::WouldBlock, ErrorKind::Interrupted].contains(&error.kind()) => {
-                    return Ok(());
+                    break;
                 }
-                events => events?,
+                events => Vec::from_iter(events?),
             };
-            let mut count = 0;
+            if events.is_empty() {
+                break;
+            }
             for event in events {
-                count += 1;
                 match event.destructure() {
                     EventSummary::Key(_, key, value) => self.mapping.press(key, value != 0, pad),
                     EventSummary::AbsoluteAxis(_, axis, value) => self.mapping.move_axis(axis, value, pad),
+                    EventSummary::Synchronization(_, SynchronizationCode::SYN_DROPPED, _) => {
+                        has_overflowed = true
+                    }
                     _ => {}
                 }
             }
-            if count == 0 {
-                return Ok(());
-            }
         }
+        if has_overflowed {
+            self.synchronize(pad);
+        }
+        Ok(())
     }
 
     fn rumble(&mut self, motors: [f32; 2], duration: Duration) -> io::Result<()> {
@@ -137,6 +170,14 @@ impl Gamepad {
             none => none.insert(self.device.upload_ff_effect(data)?).play(1),
         }
     }
+}
+
+/// Whether sysfs says that a node is no gamepad. That spares opening it, since closing an event device takes milliseconds.
+fn lacks_buttons(node: &Path) -> Option<bool> {
+    let path = Path::new("/sys/class/input").join(node.file_name()?).join("device/capabilities/key");
+    let (words, bit) = (fs::read_to_string(path).ok()?, u32::from(Key::BTN_SOUTH.0));
+    let word = words.split_whitespace().rev().nth((bit / usize::BITS) as usize).unwrap_or("0");
+    Some(usize::from_str_radix(word, 16).ok()? >> (bit % usize::BITS) & 1 == 0)
 }
 
 impl Mapping {
@@ -165,6 +206,15 @@ impl Mapping {
             Key::BTN_MODE | Key::KEY_HOMEPAGE => PAD_GUIDE,
             Key::BTN_THUMBL => PAD_LEFT_STICK,
             Key::BTN_THUMBR => PAD_RIGHT_STICK,
+            // On a pad with a hat, these four are other controls.
+            Key::BTN_TRIGGER_HAPPY1
+            | Key::BTN_TRIGGER_HAPPY2
+            | Key::BTN_TRIGGER_HAPPY3
+            | Key::BTN_TRIGGER_HAPPY4
+                if self.has(Axis::ABS_HAT0X) =>
+            {
+                return;
+            }
             Key::BTN_DPAD_UP | Key::BTN_TRIGGER_HAPPY3 => PAD_UP,
             Key::BTN_DPAD_DOWN | Key::BTN_TRIGGER_HAPPY4 => PAD_DOWN,
             Key::BTN_DPAD_LEFT | Key::BTN_TRIGGER_HAPPY1 => PAD_LEFT,

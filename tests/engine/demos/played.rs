@@ -1,23 +1,23 @@
-//! The platformer in a real window, played with real keys.
+//! The platformer in a real window, played with real keys and with a faked gamepad.
 //!
 //! The game prints each change of its state, and each key waits for its effect. No line is ever missed, so the
 //! speed of the machine does not matter.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use b3d_api::*;
 
-use super::{complaints, demo};
-use crate::support::scratch;
+use super::{PROGRAMS, complaints, demo, validated};
+use crate::fake_pad::{LEFT_X, with_pad};
 use crate::x11::XServer;
 
 /// A timeout, which only keeps a failing test from hanging.
 const PATIENCE: Duration = Duration::from_secs(180);
-const STDERR: &str = "platformer-keys.log";
 
 /// A line of `--trace`, such as `x=0.0 y=1.4`.
 struct State(String);
@@ -33,19 +33,31 @@ impl State {
 struct Platformer {
     process: Child,
     lines: Receiver<String>,
+    log: PathBuf,
 }
 
 impl Platformer {
-    fn start(server: &XServer) -> Self {
-        let mut command = demo("platformer");
+    fn start(mut command: Command, server: &XServer) -> Self {
+        let log = server.folder.join("platformer.log");
         command.arg("--trace").env("DISPLAY", &server.display);
-        let mut process =
-            command.stdout(Stdio::piped()).stderr(File::create(scratch(STDERR)).unwrap()).spawn().unwrap();
+        let mut process = command.stdout(Stdio::piped()).stderr(File::create(&log).unwrap()).spawn().unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(process.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
-        Self { process, lines }
+        Self { process, lines, log }
+    }
+
+    fn stderr(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
+    }
+
+    /// Presses Escape, and expects a clean end.
+    fn quit(mut self, server: &XServer) {
+        server.xdotool("key,Escape");
+        self.until(|state| state.0.contains("Coins"));
+        let (status, stderr) = (self.process.wait().unwrap(), self.stderr());
+        assert!(status.success() && complaints(&stderr).is_empty(), "{status}\n{stderr}");
     }
 
     /// The next state for which `is_so` is true.
@@ -55,7 +67,7 @@ impl Platformer {
         loop {
             match self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(line) => state = State(line),
-                Err(error) => panic!("{error}, after `{}`\n{}", state.0, stderr()),
+                Err(error) => panic!("{error}, after `{}`\n{}", state.0, self.stderr()),
             }
             if is_so(&state) {
                 return state;
@@ -71,20 +83,20 @@ impl Drop for Platformer {
     }
 }
 
-fn stderr() -> String {
-    fs::read_to_string(scratch(STDERR)).unwrap()
+/// Gives the game the keyboard, and a small window, which a software driver fills many times faster.
+fn focus(server: &XServer) {
+    let window = server.xdotool("search,--sync,--onlyvisible,--name,Platformer");
+    server.xdotool(&format!("windowsize,{window},320,180,windowfocus,--sync,{window}"));
 }
 
 #[test]
 fn the_platformer_jumps_changes_shape_runs_restarts_and_quits_by_its_keys() {
     let server = XServer::start();
-    let mut game = Platformer::start(&server);
+    let game = Platformer::start(demo("platformer"), &server);
     let stands = |state: &State| state.get("grounded") == 1.0;
     let start = game.until(stands);
     assert_eq!(["x", "y", "z", "coins"].map(|name| start.get(name)), [0.0; 4]);
-    // A software driver fills a small window many times faster.
-    let window = server.xdotool("search,--sync,--onlyvisible,--name,Platformer");
-    server.xdotool(&format!("windowsize,{window},320,180,windowfocus,--sync,{window}"));
+    focus(&server);
 
     // A key that is already down when the game gains the focus counts as held but not hit, so the first key
     // is one that the game reads as held.
@@ -114,8 +126,17 @@ fn the_platformer_jumps_changes_shape_runs_restarts_and_quits_by_its_keys() {
     server.xdotool("keyup,w,key,r");
     game.until(|state| state.get("falls") == 0.0 && state.get("coins") == 0.0 && state.get("z") == 0.0);
 
-    server.xdotool("key,Escape");
-    game.until(|state| state.0.contains("Coins"));
-    let (status, stderr) = (game.process.wait().unwrap(), stderr());
-    assert!(status.success() && complaints(&stderr).is_empty(), "{status}\n{stderr}");
+    game.quit(&server);
+}
+
+#[test]
+fn a_gamepad_moves_the_platformers_hero() {
+    let server = XServer::start();
+    let command = with_pad("platformer", &[(LEFT_X, -32768)], &PROGRAMS["platformer"]);
+    let game = Platformer::start(validated(command), &server);
+    focus(&server);
+    game.until(|state| state.get("x") < -2.0);
+    // It runs off the edge of the island.
+    game.until(|state| state.get("falls") == 1.0);
+    game.quit(&server);
 }
