@@ -50,7 +50,8 @@ fn main() -> Result<(), Error> {
         let trigger = b3d_mouse_hit(MOUSE_LEFT)
             || b3d_mouse_down(MOUSE_LEFT)
             || [PAD_A, PAD_RIGHT_TRIGGER].into_iter().any(|button| b3d_pad_down(PAD_ANY, button));
-        let is_steered = steer_pointer(seconds);
+        // Pads are read even while another window is in front.
+        let is_steered = b3d_window_focused() && steer_pointer(seconds, idle >= PATIENCE);
         let is_playing = trigger || is_steered || b3d_mouse_x_speed() != 0.0 || b3d_mouse_y_speed() != 0.0;
         idle = if is_playing { 0.0 } else { idle + seconds };
         reload -= seconds;
@@ -92,13 +93,14 @@ fn main() -> Result<(), Error> {
     Ok(())
 }
 
-/// Moves the pointer by either stick of a gamepad, and says whether it did.
-fn steer_pointer(seconds: f32) -> bool {
+/// Moves the pointer by either stick of a gamepad, from the middle if it was `idle`, and says whether it did.
+fn steer_pointer(seconds: f32, idle: bool) -> bool {
     let push = common::stick(PAD_AXIS_LEFT_X) + common::stick(PAD_AXIS_RIGHT_X);
     let size = glam::vec2(b3d_graphics_width() as f32, b3d_graphics_height() as f32);
     // The square of the push makes small corrections easy.
     let step = push * push.length() * size.y * seconds;
-    let to = glam::vec2(b3d_mouse_x() + step.x, b3d_mouse_y() - step.y).min(size - 1.0).max(glam::Vec2::ZERO);
+    let from = if idle { size / 2.0 } else { glam::vec2(b3d_mouse_x(), b3d_mouse_y()) };
+    let to = (from + step.with_y(-step.y)).min(size - 1.0).max(glam::Vec2::ZERO);
     if push.length() > 0.0 {
         b3d_move_mouse(to.x, to.y);
     }

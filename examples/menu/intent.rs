@@ -37,6 +37,10 @@ pub struct IntentReader {
 
 impl IntentReader {
     pub fn read(&mut self) -> Intent {
+        // Pads are read even while another window is in front.
+        if !b3d_window_focused() {
+            return Intent::default();
+        }
         let (click, pad_step) = (b3d_mouse_hit(MOUSE_LEFT), self.pad_step());
         let is_pointing = click || b3d_mouse_x_speed() != 0.0 || b3d_mouse_y_speed() != 0.0;
         self.uses_pad |= pad_step != Vec2::ZERO || !b3d_pad_buttons_hit(PAD_ANY).is_empty();
@@ -53,7 +57,9 @@ impl IntentReader {
     fn pad_step(&mut self) -> Vec2 {
         let stick = common::stick(PAD_AXIS_LEFT_X) * vec2(1.0, -1.0);
         let is_pushed = |&&(_, button, way): &&(i32, i32, Vec2)| {
-            b3d_pad_down(PAD_ANY, button) || b3d_pad_hit(PAD_ANY, button) || stick.dot(way) > 0.6
+            b3d_pad_down(PAD_ANY, button)
+                || b3d_pad_hit(PAD_ANY, button)
+                || stick.dot(way) > if way == self.held { 0.4 } else { 0.6 }
         };
         let held = DIRECTIONS.iter().find(is_pushed).map_or(Vec2::ZERO, |it| it.2);
         self.wait -= b3d_unscaled_delta_time();

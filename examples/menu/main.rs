@@ -1,4 +1,4 @@
-//! A title screen, options, rebinding and a name to type, in front of a small game. The mouse, the keys and a gamepad each work all of it.
+//! A title screen, options, rebinding and a name to type, in front of a small game. The mouse, the keys and a gamepad each work all of the menu.
 //!
 //! `scripts/demo menu [options | controls | name]`
 

@@ -13,6 +13,9 @@ const MAX_NAME: usize = 14;
 /// The on-screen keyboard, for a mouse or a pad.
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._!";
 
+/// The index of its last key.
+const DONE: usize = LETTERS.len() + 2;
+
 /// Those that the title leads to come first, in the order of its rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Page {
@@ -62,7 +65,7 @@ impl Menu {
         let focus = match page {
             Page::Title if self.page != page => self.page as usize,
             // Enter ends typing, and a pad starts among the letters.
-            Page::Name if !self.reader.uses_pad => LETTERS.len() + 2,
+            Page::Name if !self.reader.uses_pad => DONE,
             _ => 0,
         };
         self.widgets.reset(focus);
@@ -87,8 +90,9 @@ impl Menu {
             if is_paused || !b3d_window_focused() || b3d_pad_unplugged(PAD_ANY) {
                 self.open(Page::Title);
             }
-            return;
+            return self.hints();
         }
+        intent.back |= is_paused && self.has_played && self.page == Page::Title;
         if let Some((device, action)) = self.rebinding {
             let pressed = device.pressed().inspect(|&code| self.bindings.bind(device, action, code));
             self.rebinding.take_if(|_| pressed.is_some() || is_paused || intent.click || intent.back);
@@ -167,16 +171,21 @@ impl Menu {
         }
         widgets.toggle("Full screen", b3d_get_fullscreen(), b3d_set_fullscreen);
         let (width, height) = (b3d_graphics_width(), b3d_graphics_height());
-        let size = SIZES.iter().rposition(|size| size.0 <= width).unwrap_or(0);
-        if let Some(size) = widgets.choice("Size", &format!("{width} × {height}"), size, SIZES.len()) {
+        let (display, count) = (b3d_get_display(), self.displays.len().max(1) as i32);
+        let screen = self.displays.get(display as usize).map_or(SIZES[1], |it| (it.width, it.height));
+        let mut sizes = SIZES.into_iter().filter(|size| size.0 <= screen.0 && size.1 <= screen.1);
+        let size = match widgets.choice("Size", &format!("{width} × {height}")) {
+            0 => None,
+            1 => sizes.find(|size| size.0 > width),
+            _ => sizes.rfind(|size| size.0 < width),
+        };
+        if let Some((width, height)) = size {
             b3d_set_fullscreen(false);
-            b3d_set_window_size(SIZES[size].0, SIZES[size].1);
+            b3d_set_window_size(width, height);
         }
-        let (display, count) = (b3d_get_display() as usize, self.displays.len().max(1));
-        if let Some(display) =
-            widgets.choice("Display", &format!("{} of {count}", display + 1), display, count)
-        {
-            b3d_set_display(display as i32);
+        let step = widgets.choice("Display", &format!("{} of {count}", display + 1));
+        if step != 0 {
+            b3d_set_display((display + step).rem_euclid(count));
         }
         widgets.toggle("Vertical sync", b3d_get_vsync(), b3d_set_vsync);
         widgets.toggle("Smooth edges", b3d_get_multisampling(), b3d_set_multisampling);
@@ -214,7 +223,10 @@ impl Menu {
 
     fn name(&mut self) -> Option<Page> {
         self.heading("Your name", "Type it, or pick its letters.");
-        self.name = b3d_edit_text(&self.name, MAX_NAME as i32);
+        let typed = b3d_edit_text(&self.name, MAX_NAME as i32);
+        if std::mem::replace(&mut self.name, typed) != self.name {
+            self.widgets.set_focus(DONE);
+        }
         let field = Area::new(LEFT, 196.0, WIDTH, 68.0);
         plate(field, 12.0, faint(NIGHT, 0.7));
         frame(field, 12.0, faint(PAPER, 0.5));
@@ -261,8 +273,14 @@ impl Menu {
 
     /// The buttons of whichever device was used last.
     fn hints(&self) {
-        let [accept, back] = if self.reader.uses_pad { ["A", "B"] } else { ["Enter", "Esc"] };
-        for (x, button, meaning) in [(LEFT, accept, "Choose"), (LEFT + 170.0, back, "Back")] {
+        let (accept, back, pause) =
+            if self.reader.uses_pad { ("A", "B", "Start") } else { ("Enter", "Esc", "Esc") };
+        let hints: &[_] = match self.page {
+            Page::Playing => &[(LEFT, pause, "Menu")],
+            _ if self.rebinding.is_some() => &[(LEFT, pause, "Cancel")],
+            _ => &[(LEFT, accept, "Choose"), (LEFT + 170.0, back, "Back")],
+        };
+        for &(x, button, meaning) in hints {
             let cap = Area::new(x, 658.0, 19.0 + 9.0 * button.len() as f32, 28.0);
             frame(cap, if self.reader.uses_pad { 14.0 } else { 7.0 }, faint(PAPER, 0.4));
             write(cap.at(0.5, 0.5), ALIGN_CENTER, 16.0, PAPER, button);

@@ -45,6 +45,10 @@ impl Widgets {
         }
     }
 
+    pub fn set_focus(&mut self, focus: usize) {
+        self.focus = focus;
+    }
+
     /// For a new page.
     pub fn reset(&mut self, focus: usize) {
         (self.focus, self.intent, self.highlight) = (focus, Intent::default(), Area::default());
@@ -151,7 +155,7 @@ impl Widgets {
             if on { accent } else { faint(ink, 0.22) },
         );
         disc(end - vec2(if on { 14.0 } else { 38.0 }, 0.0), 10.0, if on { knob } else { ink });
-        if self.is_pressed(has_focus) || self.take_step(has_focus) != 0.0 {
+        if self.is_pressed(has_focus) || self.take_step(has_focus) == if on { -1.0 } else { 1.0 } {
             set(!on);
         }
     }
@@ -174,15 +178,14 @@ impl Widgets {
             .filter(|&new| new != value)
     }
 
-    /// One of `count`, which is `shown`. It gives the index of the next or of the one before.
-    pub fn choice(&mut self, label: &str, shown: &str, index: usize, count: usize) -> Option<usize> {
+    /// One of several values, which is `shown`. It gives -1 for the one before, 1 for the next, and else 0.
+    pub fn choice(&mut self, label: &str, shown: &str) -> i32 {
         let (has_focus, ink, end) = self.row(label);
         let middle = end - vec2(105.0, 0.0);
         write(middle, ALIGN_CENTER, 20.0, ink, shown);
         [-1.0, 1.0].into_iter().for_each(|side| chevron(middle + vec2(100.0 * side, 0.0), side, ink));
         let pressed = f32::from(self.is_pressed(has_focus))
             * self.intent.pointer.map_or(1.0, |it| (it.x - middle.x).signum());
-        let step = (self.take_step(has_focus) + pressed) as isize;
-        (step != 0).then(|| (index as isize + step).rem_euclid(count as isize) as usize)
+        (self.take_step(has_focus) + pressed).clamp(-1.0, 1.0) as i32
     }
 }

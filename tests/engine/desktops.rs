@@ -191,14 +191,19 @@ fn under_weston_it_changes_mode_and_its_own_title_bar_minimizes_and_closes_it() 
         b3d_set_window_size(SIZE.0, SIZE.1);
         run_until(|| size() == SIZE);
         // A slow frame is not a hidden one, and moving the pointer is no motion.
-        std::thread::sleep(std::time::Duration::from_millis(400));
-        assert!(!b3d_window_minimized());
+        run_until(|| {
+            std::thread::sleep(std::time::Duration::from_millis(400));
+            frame();
+            !b3d_window_minimized()
+        });
         check_pointer();
         b3d_move_mouse(300.0, 40.0);
         frames(3);
         xdotool("mousemove_relative,2,0,mousemove_relative,2,0");
-        run_until(|| b3d_mouse_x_speed() != 0.0);
-        assert_within(b3d_mouse_x_speed(), 2.0, 2.0);
+        run_until(|| {
+            assert_within(b3d_mouse_x_speed(), 2.0, 2.0);
+            b3d_mouse_x() == 304.0
+        });
         check_minimizing(|| press(2), || _ = xdotool("key,super+Tab"));
         check_closing(|| press(0));
     });

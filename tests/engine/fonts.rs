@@ -83,3 +83,17 @@ fn tabs_go_to_stops_and_a_flood_of_missing_characters_is_laid_out() {
     assert_within(width(&format!("ab\tc{}d", "\t".repeat(50))), 205.0 * width("x"), 0.05);
     assert_within(width(&"\u{f0000}".repeat(20_000)) / width("\u{f0000}"), 20_000.0, 20.0);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_character_that_no_loaded_font_has_comes_from_the_systems() {
+    let folder = write("fonts/system/mono.ttf", dejavu::sans_mono::regular()).with_file_name("");
+    let settings =
+        write("fonts/system.conf", format!("<fontconfig><dir>{}</dir></fontconfig>", folder.display()));
+    isolated(&[("FONTCONFIG_FILE", settings.to_str().unwrap())], || {
+        // The built-in font lacks this symbol of APL, and has a narrower box.
+        let (borrowed, missing) = (width("\u{2336}"), width("\u{f0000}"));
+        b3d_set_font(monospace("system"));
+        assert!(borrowed == width("\u{2336}") && borrowed != missing, "{borrowed} and {missing}");
+    });
+}

@@ -22,6 +22,8 @@ pub fn seclude(command: &mut Command) {
     {
         command.env_remove(variable);
     }
+    // A title bar would take its buttons from the desktop's settings.
+    command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     command.env("ALSA_CONFIG_PATH", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engine/sounds/null.conf"));
 }
 

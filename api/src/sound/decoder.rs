@@ -36,6 +36,8 @@ struct Track {
     decoder: Box<dyn AudioDecoder>,
     sample_rate: u32,
     is_mp3: bool,
+    /// The timestamp of its first frame, which is not 0 in an Ogg file that was cut from a longer one.
+    start: i64,
     /// As its header has it, if that can be trusted.
     promised_frames: Option<usize>,
 }
@@ -61,6 +63,7 @@ impl Track {
             .filter(|&frames| (!is_mp3 || track.delay.is_some()) && frames < MAX_FRAMES as u64);
         Ok(Self {
             id: track.id,
+            start: track.start_ts.get().max(0),
             decoder,
             sample_rate,
             is_mp3,
@@ -182,13 +185,13 @@ impl SoundFile {
     /// Goes to a little before a frame, and returns the frames that it finds there with the index of the first. It is `None`, and the
     /// file of no more use, if symphonia cannot do that, as for ADPCM.
     fn seek_before(&mut self, index: usize) -> Option<(Vec<Frame>, usize)> {
-        let ts = Timestamp::new(index.checked_sub(PREROLL_FRAMES)? as i64);
+        let ts = Timestamp::new(index.checked_sub(PREROLL_FRAMES)? as i64 + self.track.start);
         guarded(|| self.reader.seek(SeekMode::Accurate, SeekTo::Timestamp { ts, track_id: self.track.id }))
             .ok()?;
         self.track.decoder.reset();
         loop {
             let packet = self.next_packet().ok()??;
-            let start = usize::try_from(packet.pts.get() + packet.trim_start.get() as i64)
+            let start = usize::try_from(packet.pts.get() + packet.trim_start.get() as i64 - self.track.start)
                 .ok()
                 .filter(|&start| start <= index)?;
             // The first packet only primes a Vorbis decoder.
@@ -290,6 +293,17 @@ mod tests {
 
     use super::*;
 
+    /// A WAV file of noise in IMA ADPCM, whose blocks of 256 bytes have 505 frames.
+    fn adpcm() -> Vec<u8> {
+        let block = |number: u32| {
+            (0..256).map(move |index| if index < 4 { 0 } else { (number * 7 + index * 13) as u8 & 0xbb })
+        };
+        let data = Vec::from_iter((0..200).flat_map(block));
+        let format = [20, 0x11 | 1 << 16, 44_100, 22_356, 256 | 4 << 16, 2 | 505 << 16].map(u32::to_le_bytes);
+        let [riff, length] = [40, 0].map(|header| (header + data.len() as u32).to_le_bytes());
+        [b"RIFF", &riff[..], b"WAVEfmt ", format.as_flattened(), b"data", &length, &data].concat()
+    }
+
     #[test]
     fn a_stream_gives_the_frames_of_the_whole_file_from_any_place() {
         let raw = std::env::temp_dir().join(format!("b3d-stream-{}.raw", std::process::id()));
@@ -301,11 +315,7 @@ mod tests {
             "flac -s -f --force-raw-format --endian=little --sign=signed --channels=1 --bps=16 --sample-rate=44100 -o",
         ];
         let path = raw.with_extension("encoded");
-        for encoder in encoders {
-            let mut words = encoder.split(' ').map(|word| if word == "RAW" { &raw } else { Path::new(word) });
-            let mut command = Command::new(words.next().unwrap());
-            command.args(words).arg(&path).args((!encoder.contains("RAW")).then_some(&raw));
-            assert!(command.status().unwrap().success());
+        let check = |encoder: &str| {
             let whole = SoundFile::open(&path).unwrap().decode_all().unwrap();
             let mut stream = Stream::new(path.clone(), 44_100, whole.len(), false);
             for start in [54_321, 0, 100, 8193, 9000, 97_000] {
@@ -317,7 +327,16 @@ mod tests {
                 let is_same = frames.iter().zip(&whole[start..]).all(|(a, b)| (a.left - b.left).abs() < 1e-4);
                 assert!(is_same, "{encoder} from {start}");
             }
+        };
+        for encoder in encoders {
+            let mut words = encoder.split(' ').map(|word| if word == "RAW" { &raw } else { Path::new(word) });
+            let mut command = Command::new(words.next().unwrap());
+            command.args(words).arg(&path).args((!encoder.contains("RAW")).then_some(&raw));
+            assert!(command.status().unwrap().success());
+            check(encoder);
         }
+        fs::write(&path, adpcm()).unwrap();
+        check("ADPCM");
         [raw, path].into_iter().for_each(|file| fs::remove_file(file).unwrap());
     }
 }

@@ -1,6 +1,6 @@
 //! The fonts that text can be laid out in.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -39,7 +39,8 @@ pub struct Fonts {
     system: Option<SystemFonts>,
     /// The characters that it has been asked for, and its fonts that are in the shaper for them.
     sought: HashSet<char>,
-    borrowed: Vec<fontdb::ID>,
+    /// From the id of each there to its id here.
+    borrowed: HashMap<fontdb::ID, fontdb::ID>,
     built_in: fontdb::ID,
     /// How many have been added, which gives each a family name of its own.
     added: u64,
@@ -115,9 +116,9 @@ impl Fonts {
             while let Some(character) = missing.pop() {
                 if sought.insert(character)
                     && let Some(face) = system.get_or_insert_default().with(character)
-                    && shaper.fonts.db().faces().all(|known| known.post_script_name != face.post_script_name)
+                    && !borrowed.contains_key(&face.id)
                 {
-                    borrowed.push(shaper.fonts.db_mut().push_face_info(renamed(face, added)));
+                    borrowed.insert(face.id, shaper.fonts.db_mut().push_face_info(renamed(face, added)));
                     missing.clear();
                     layout = shaper.lay_out(text, font, style, &mut missing)?;
                 }
@@ -129,7 +130,7 @@ impl Fonts {
     fn find(&self, font: Option<FontId>) -> Result<fontdb::ID> {
         let id = font.map_or(self.built_in, |font| font.0);
         require!(
-            self.shaper.fonts.db().face(id).is_some() && !self.borrowed.contains(&id),
+            self.shaper.fonts.db().face(id).is_some() && self.borrowed.values().all(|&other| other != id),
             "the font does not exist"
         );
         Ok(id)
@@ -137,7 +138,7 @@ impl Fonts {
 
     fn own_fonts(&self) -> Database {
         let mut database = self.shaper.fonts.db().clone();
-        self.borrowed.iter().for_each(|&id| database.remove_face(id));
+        self.borrowed.values().for_each(|&id| database.remove_face(id));
         database
     }
 

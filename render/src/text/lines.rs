@@ -25,9 +25,9 @@ pub(super) struct Cluster<'a> {
 /// The clusters of each line, from left to right. `text` was shaped with a space for each tab, and `limit` is in em.
 pub(super) fn break_lines<'a>(shaped: &'a mut ShapeLine, text: &str, limit: f32) -> Vec<Vec<Cluster<'a>>> {
     let (mut lines, mut line, mut width) = (Vec::new(), Vec::<Cluster<'_>>::new(), 0.0);
-    for word in clusters(shaped).chunk_by(|a, b| a.word == b.word) {
+    for word in clusters(shaped, text).chunk_by(|a, b| a.word == b.word) {
         // A word that fits no line is broken between its clusters.
-        let mut word_width = Some(word.iter().map(|cluster| cluster.width).sum());
+        let mut word_width = Some(word.iter().filter(|it| !it.is_blank).map(|it| it.width).sum());
         for mut cluster in word.iter().copied() {
             let tab = SPACES_PER_TAB * cluster.width;
             if text.as_bytes().get(cluster.glyphs[0].start) == Some(&b'\t') && tab > 0.0 {
@@ -49,11 +49,12 @@ pub(super) fn break_lines<'a>(shaped: &'a mut ShapeLine, text: &str, limit: f32)
 }
 
 /// In the order of the text.
-fn clusters(shaped: &mut ShapeLine) -> Vec<Cluster<'_>> {
+fn clusters<'a>(shaped: &'a mut ShapeLine, text: &str) -> Vec<Cluster<'a>> {
+    let breaks = Vec::from_iter(unicode_linebreak::linebreaks(text).map(|(offset, _)| offset));
     let (is_reversed, mut clusters) = (shaped.rtl, Vec::new());
     let words =
         shaped.spans.iter_mut().flat_map(|span| std::iter::repeat(span.level.number()).zip(&mut span.words));
-    for (index, (level, word)) in words.enumerate() {
+    for (level, word) in words {
         if is_reversed {
             word.glyphs.reverse();
         }
@@ -61,7 +62,7 @@ fn clusters(shaped: &mut ShapeLine) -> Vec<Cluster<'_>> {
             glyphs,
             width: glyphs.iter().map(|glyph| glyph.x_advance).sum(),
             level,
-            word: index,
+            word: breaks.partition_point(|&offset| offset <= glyphs[0].start),
             is_blank: word.blank,
         }));
     }
@@ -99,6 +100,10 @@ mod tests {
         let [alef, bet] = ['\u{5d0}', '\u{5d1}'];
         assert_eq!(seen(&format!("12 {alef}{bet}"), None), [format!("{bet}{alef}12")]);
         assert_eq!(seen(&format!("xy {alef} 12 {bet} z"), None), [format!("xy{bet}12{alef}z")]);
+        assert_eq!(
+            seen(&format!("xyz {alef}{bet}{alef}xyz"), Some(70.0)),
+            ["xyz".into(), format!("{alef}{bet}{alef}xyz")]
+        );
         let long = "abcdeghjkmnopqrsuvwxyz";
         let lines = seen(&format!("{alef}{bet} 7 {long}"), Some(100.0));
         assert_eq!((lines[0].clone(), lines[1..].concat()), (format!("7{bet}{alef}"), long.into()));

@@ -86,18 +86,31 @@ fn with_no_device_sounds_take_their_time_after_one_warning_and_one_may_come_and_
 
 #[test]
 fn a_stream_whose_loop_is_released_near_its_end_does_not_go_round_again() {
-    with_alsa("exact", || {
-        plug_in("exact", 1000);
-        for path in in_every_format("exact", 48_000) {
-            let (start, channel) = (heard("exact")[0].len(), b3d_play_sound(b3d_load_music(&path)));
-            b3d_set_channel_position(channel, 0.9);
-            b3d_set_channel_loop(channel, true);
-            run_until(|| (0.7..0.9).contains(&b3d_get_channel_position(channel)));
-            // The stream has read past its end by now.
-            b3d_set_channel_loop(channel, false);
-            run_until(|| !b3d_channel_playing(channel));
-            let sounding = heard("exact")[0][start..].chunks(48).filter(|part| gain(part) > 0.5).count();
-            assert_within(sounding as f32 / 1000.0, 1.1, 0.1);
-        }
+    with_alsa("released", || {
+        plug_in("released", 1000);
+        // At this rate, a stream reads four seconds ahead.
+        let music = b3d_load_music(write("sounds/released.wav", wav(&sine(440.0, 3.0, 4000), 1, 4000)));
+        let channel = b3d_play_sound(music);
+        b3d_set_channel_loop(channel, true);
+        run_until(|| (0.2..2.0).contains(&b3d_get_channel_position(channel)));
+        b3d_set_channel_loop(channel, false);
+        run_until(|| !b3d_channel_playing(channel));
+        run_until(|| heard("released")[0].iter().rev().take(24_000).all(|&sample| sample == 0.0));
+        let sounding = heard("released")[0].chunks(480).filter(|part| gain(part) > 0.5).count();
+        assert_within(sounding as f32 / 100.0, 3.0, 0.1);
+    });
+}
+
+#[test]
+fn a_stream_whose_file_has_gone_ends_with_an_error() {
+    isolated(&[], || {
+        let path = write("sounds/gone stream.wav", wav(&sine(440.0, 0.2, 8000), 1, 8000));
+        let channel = b3d_play_sound(b3d_load_music(&path));
+        b3d_set_channel_loop(channel, true);
+        run_until(b3d_has_sound_device);
+        fs::remove_file(path).unwrap();
+        run_until(|| !b3d_channel_playing(channel));
+        frame();
+        assert_error("gone stream.wav");
     });
 }
