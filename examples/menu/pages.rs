@@ -281,7 +281,7 @@ impl Menu {
             _ => &[(LEFT, accept, "Choose"), (LEFT + 170.0, back, "Back")],
         };
         for &(x, button, meaning) in hints {
-            let cap = Area::new(x, 658.0, 19.0 + 9.0 * button.len() as f32, 28.0);
+            let cap = Area::new(x, 642.0, 19.0 + 9.0 * button.len() as f32, 28.0);
             frame(cap, if self.reader.uses_pad { 14.0 } else { 7.0 }, faint(PAPER, 0.4));
             write(cap.at(0.5, 0.5), ALIGN_CENTER, 16.0, PAPER, button);
             write(cap.at(1.0, 0.5) + vec2(10.0, 0.0), ALIGN_LEFT, 18.0, faint(PAPER, 0.65), meaning);
