@@ -133,3 +133,29 @@ fn a_pulley_lifts_the_lighter_load_until_its_rope_breaks() {
         "{breaks:?}"
     );
 }
+
+#[test]
+fn a_hinge_that_breaks_leaves_alone_the_wheel_that_its_broken_gear_once_turned() {
+    // The faster one breaks within a collision step.
+    for spin in [200.0, 30_000.0] {
+        b3d_clear_world();
+        let [(first, hinge), (second, other_hinge)] = [0.0, 9.0].map(|x| {
+            let (_, body) = block(1.0, [1.0, 0.2, 0.1], [x, 0.0, 0.0]);
+            (body, b3d_create_hinge_joint(Body::WORLD, body, [x, 0.0, 0.0], Vec3::Z))
+        });
+        let gear = b3d_create_gear_joint(other_hinge, hinge, 1.0);
+        b3d_set_joint_break_limits(gear, 1e-3, 1e-3);
+        b3d_set_physics_body_angular_velocity(first, 0.0, 0.0, 90.0);
+        steps(2);
+        b3d_set_physics_body_angular_velocity(second, 0.0, 0.0, 0.0);
+        b3d_set_physics_body_angular_velocity(first, 0.0, 0.0, spin);
+        b3d_set_joint_break_limits(hinge, 100.0, f32::INFINITY);
+        steps(90);
+        assert!(
+            b3d_is_joint_broken(gear) && !b3d_is_joint_broken(hinge) && b3d_is_physics_body_sleeping(second)
+        );
+        b3d_apply_physics_force(first, 0.0, -1000.0, 0.0);
+        steps(2);
+        assert!(b3d_is_joint_broken(hinge) && b3d_is_physics_body_sleeping(second));
+    }
+}

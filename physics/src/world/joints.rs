@@ -198,7 +198,14 @@ impl World {
         self.state.stores.joints.refresh(index, &mut self.state.stores.bodies, &mut self.state.stores.graph);
         self.wake_joint(index);
         for nth in 0..self.state.stores.joints.all[index].couplings().len() {
-            self.refresh_joint(self.state.stores.joints.all[index].couplings()[nth]);
+            let Stores { joints, bodies, graph, .. } = &mut self.state.stores;
+            let coupling = joints.all[index].couplings()[nth];
+            let was_linked = joints.all[coupling].link.is_some();
+            joints.refresh(coupling, bodies, graph);
+            // One that stays inactive may reach another island, which a collision step must not wake.
+            if was_linked || joints.all[coupling].link.is_some() {
+                self.wake_joint(coupling);
+            }
         }
     }
 
