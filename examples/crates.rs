@@ -143,8 +143,7 @@ impl Orbit {
         b3d_set_position(arm, 0.0, 1.0, 0.0);
         b3d_set_camera_fov(camera, 45.0);
         b3d_set_camera_range(camera, 0.5, 3000.0);
-        b3d_set_camera_clear_color(camera, 176.0, 208.0, 232.0);
-        b3d_set_camera_fog(camera, 90.0, 420.0, 176.0, 208.0, 232.0);
+        b3d_set_camera_fog(camera, 90.0, 420.0, 196.0, 214.0, 230.0);
         Self { arm, camera, pitch: 17.0, yaw: 0.0, distance: 47.0 }
     }
 
@@ -158,7 +157,7 @@ impl Orbit {
     }
 }
 
-/// A paved floor whose top is at Y = 0, and the sun.
+/// A paved floor whose top is at Y = 0, the sun and the sky.
 fn create_yard() {
     let floor = b3d_create_cube();
     b3d_set_scale(floor, 1000.0, 5.0, 1000.0);
@@ -176,6 +175,8 @@ fn create_yard() {
     b3d_set_rotation(sun, 42.0, -52.0, 0.0);
     b3d_set_light_color(sun, 255.0, 244.0, 224.0);
     b3d_set_light_intensity(sun, 1.25);
+    b3d_set_sky_gradient([92.0, 146.0, 222.0], [196.0, 214.0, 230.0], [150.0, 146.0, 140.0]);
+    b3d_set_sky_intensity(0.6);
 }
 
 /// A cube of planks, with a frame and a brace.

@@ -94,14 +94,15 @@ impl View {
         let Vec3 { x, y, z } = low.midpoint(high);
         b3d_set_position(boom, x, y - 0.3 * (y - low.y), z);
         b3d_set_parent(camera, boom);
-        b3d_set_camera_clear_color(camera, 176.0, 204.0, 230.0);
+
         b3d_set_rotation(sun, 50.0, -20.0, 0.0);
         // A room's walls would shadow everything inside.
         b3d_set_light_shadows(
             sun,
             !scene.shape_defs.iter().any(|shape_def| matches!(shape_def, ShapeDef::Cuboids(_))),
         );
-        b3d_set_ambient_light(130.0, 138.0, 155.0);
+        b3d_set_sky_gradient([110.0, 156.0, 222.0], [196.0, 214.0, 232.0], [170.0, 196.0, 222.0]);
+        b3d_set_sky_intensity(0.55);
         Self { boom, camera, distance: 4.0 + 1.7 * (0.5 * low.distance(high)).min(MOST_RADIUS) }
     }
 }

@@ -15,6 +15,8 @@ pub(crate) struct FrameClock {
     last_flip: Option<Instant>,
     /// Frames flipped so far.
     pub frames: u64,
+    /// The game's time so far, in seconds.
+    pub elapsed: f64,
 }
 
 impl FrameClock {

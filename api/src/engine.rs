@@ -8,13 +8,13 @@ use std::time::Instant;
 use b3d_render::AlphaMode;
 use rustc_hash::FxHashMap;
 
-use crate::assets::{FontLibrary, Image, Primitives};
+use crate::assets::{FontLibrary, Image, Primitives, ShaderAsset};
 use crate::clock::FrameClock;
 use crate::collide::Collisions;
 use crate::environment::Environment;
 use crate::error::{Error, Fault, Outcome, Site};
 use crate::graphics::{Graphics, Settings};
-use crate::handle::Texture;
+use crate::handle::{Shader, Texture};
 use crate::input::Input;
 use crate::scene::{Blends, Scene};
 use crate::simulate::{Simulation, SpatialQueries};
@@ -31,6 +31,9 @@ pub(crate) struct Engine {
     pub textures: FxHashMap<Texture, Rc<Image>>,
     /// Those whose pixels have changed since they were last drawn, each with the alpha mode that it had.
     pub edited_textures: FxHashMap<Texture, (Rc<Image>, AlphaMode)>,
+    pub shaders: FxHashMap<Shader, Rc<ShaderAsset>>,
+    /// Those that have changed since they were last drawn.
+    pub edited_shaders: FxHashMap<Shader, Rc<ShaderAsset>>,
     pub fonts: FontLibrary,
     #[cfg(feature = "sound")]
     pub sounds: Sounds,
@@ -122,6 +125,8 @@ fn start(slot: &mut Option<Engine>, site: Site) -> &mut Engine {
         primitives: Primitives::default(),
         textures: FxHashMap::default(),
         edited_textures: FxHashMap::default(),
+        shaders: FxHashMap::default(),
+        edited_shaders: FxHashMap::default(),
         fonts: FontLibrary::default(),
         #[cfg(feature = "sound")]
         sounds: Sounds::new(environment.screenshot.is_some()),
@@ -224,8 +229,14 @@ impl Engine {
         Ok(())
     }
 
-    /// Sends the textures that have changed to the GPU.
-    fn update_textures(&mut self) {
+    /// Sends the textures and shaders that have changed to the GPU, and the time.
+    fn update_assets(&mut self) {
+        if let Some(graphics) = &mut self.graphics {
+            self.edited_shaders.values().for_each(|shader| graphics.update_shader(shader, self.site));
+            // It is finite.
+            _ = graphics.renderer.set_time(self.clock.elapsed as f32);
+        }
+        self.edited_shaders.clear();
         for (_, (image, alpha_mode)) in self.edited_textures.drain() {
             let Some(graphics) = &mut self.graphics else { continue };
             graphics.update_image(&image, self.site);
@@ -236,7 +247,7 @@ impl Engine {
     }
 
     pub fn draw(&mut self) {
-        self.update_textures();
+        self.update_assets();
         let blend = self.blend();
         if let Some(graphics) = &mut self.graphics {
             let world = self.settings.physics_debug_draw.then(|| self.simulation.built_world());
@@ -244,8 +255,18 @@ impl Engine {
         }
     }
 
+    pub fn warm_up(&mut self) -> Outcome {
+        self.require_graphics()?;
+        self.update_assets();
+        let blend = self.blend();
+        self.graphics
+            .iter_mut()
+            .for_each(|graphics| graphics.warm_up(&mut self.scene, &self.settings, blend, self.site));
+        Ok(())
+    }
+
     pub fn flip(&mut self) {
-        self.update_textures();
+        self.update_assets();
         #[cfg(feature = "sound")]
         {
             let blend = self.blend();
@@ -263,6 +284,7 @@ impl Engine {
         self.input.flip();
         self.settings.overlay_style.clip = None;
         self.simulation.clock.end_frame(self.delta());
+        self.clock.elapsed += f64::from(self.delta());
         self.clock.flip(now);
         self.scene.animation.end_frame();
         self.advanced = false;

@@ -52,7 +52,7 @@ macro_rules! handle {
 }
 
 handle! {
-    /// Something with a place in the world: a pivot, a mesh, a billboard, a camera or a light.
+    /// Something with a place in the world: a pivot, a mesh, a billboard, a camera, a light or a reflection probe.
     Entity, "entity"
 }
 handle! {
@@ -70,6 +70,10 @@ handle! {
 handle! {
     /// An image for meshes, billboards and the overlay.
     Texture, "texture"
+}
+handle! {
+    /// A program's own WGSL code for surfaces or for the whole picture, with its parameters and textures.
+    Shader, "shader"
 }
 handle! {
     /// A typeface for the overlay's text.

@@ -56,10 +56,12 @@
 //! | [Entities](functions::entities) | pivots, copies, parents and poses | [`b3d_set_position`], [`b3d_copy_entity`] |
 //! | [Meshes](functions::meshes) | primitives, glTF and OBJ files, triangles from code | [`b3d_create_cube`], [`b3d_load_mesh`] |
 //! | [Billboards](functions::billboards) | images that face the camera | [`b3d_create_billboard`] |
-//! | [Materials](functions::materials) | colour, alpha, finish, effects and blends | [`b3d_set_entity_color`] |
+//! | [Materials](functions::materials) | colour, alpha, finish, maps, glass, effects and blends | [`b3d_set_entity_color`] |
 //! | [Textures](functions::textures) | images from files or from code | [`b3d_load_texture`] |
-//! | [Cameras](functions::cameras) | field of view, viewport, fog, projection | [`b3d_create_camera`] |
+//! | [Cameras](functions::cameras) | projection, viewport, fog, exposure, layers, drawing to a texture | [`b3d_create_camera`] |
 //! | [Lights](functions::lights) | directional, point and spot lights; shadows | [`b3d_create_light`] |
+//! | [Sky](functions::sky) | a sky that lights the scene; reflection probes | [`b3d_set_sky_atmosphere`] |
+//! | [Shaders](functions::shaders) | surfaces, vertices and full-screen effects in WGSL | [`b3d_load_shader`] |
 //! | [Physics](functions::physics) | gravity, steps, threads, debug lines | [`b3d_init_physics`] |
 //! | [Bodies](functions::bodies) | shapes, motion, forces, filters, targets | [`b3d_create_physics_body`] |
 //! | [Joints](functions::joints) | nine kinds, with limits, motors and springs | [`b3d_create_hinge_joint`] |
@@ -154,9 +156,9 @@ pub use self::functions::sounds::*;
 pub use self::functions::{
     billboards::*, bodies::*, cameras::*, characters::*, collisions::*, contacts::*, entities::*, frame::*,
     gamepads::*, input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*, physics::*, queries::*,
-    screen::*, skeletons::*, snapshots::*, textures::*,
+    screen::*, shaders::*, skeletons::*, sky::*, snapshots::*, textures::*,
 };
-pub use self::handle::{Body, Character, Entity, Font, Joint, Snapshot, Texture};
+pub use self::handle::{Body, Character, Entity, Font, Joint, Shader, Snapshot, Texture};
 #[cfg(feature = "sound")]
 pub use self::handle::{Channel, Sound};
 

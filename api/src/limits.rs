@@ -20,3 +20,6 @@ pub(crate) fn room_for(count: usize, limit: usize, things: &str) -> Outcome {
 fn full(limit: usize, things: &str) -> Fault {
     Fault::new(format!("there can be at most {limit} {things} at one time: free some first"))
 }
+
+/// The largest factor on a light.
+pub(crate) const MAX_INTENSITY: f32 = 1e6;

@@ -22,6 +22,8 @@ mod joints {}
 mod rendering {}
 #[doc = include_str!("../docs/rollback.md")]
 mod rollback {}
+#[doc = include_str!("../docs/shaders.md")]
+mod shaders {}
 #[doc = include_str!("../docs/shapes.md")]
 mod shapes {}
 #[doc = include_str!("../docs/skeletons.md")]

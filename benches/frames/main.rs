@@ -12,12 +12,12 @@ use b3d_api::*;
 use workload::*;
 
 const USAGE: &str =
-    "usage: scripts/compare render [cubes|forest]... [plain|full]... [nodes|instanced]... [--rounds N]";
-const SCENES: [&str; 2] = ["cubes", "forest"];
-/// With neither MSAA nor shadows, and with both.
-const QUALITIES: [&str; 2] = ["plain", "full"];
+    "usage: scripts/compare render [cubes|forest]... [plain|full|effects]... [nodes|instanced]... [--rounds N]";
+const SCENES: &[&str] = &["cubes", "forest"];
+/// With neither MSAA nor shadows, with both, and with ambient occlusion and bloom too.
+const QUALITIES: &[&str] = &["plain", "full", "effects"];
 /// The ways in which kiss3d can draw copies.
-const METHODS: [&str; 2] = ["nodes", "instanced"];
+const METHODS: &[&str] = &["nodes", "instanced"];
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -48,12 +48,12 @@ fn compare(arguments: Vec<String>) -> Result<()> {
                 let count = arguments.next().and_then(|count| count.parse().ok());
                 rounds = count.filter(|&count| count > 0).ok_or("--rounds needs a number above 0")?;
             }
-            known if [SCENES, QUALITIES, METHODS].as_flattened().contains(&known) => words.push(word),
+            known if [SCENES, QUALITIES, METHODS].concat().contains(&known) => words.push(word),
             _ => return Err(format!("{word} is not a scene, a quality or a method").into()),
         }
     }
-    let chosen = |all: [&'static str; 2]| {
-        let named: Vec<_> = all.into_iter().filter(|name| words.iter().any(|word| word == name)).collect();
+    let chosen = |all: &[&'static str]| {
+        let named: Vec<_> = all.iter().copied().filter(|name| words.iter().any(|word| word == name)).collect();
         if named.is_empty() { all.to_vec() } else { named }
     };
     let mut runners = vec![("b3d", std::env::current_exe()?)];
@@ -99,6 +99,8 @@ fn run_here(workload: &Workload, picture: &str) -> Result<()> {
 
     let (camera, sun) = (b3d_create_camera(), b3d_create_light(LIGHT_DIRECTIONAL));
     b3d_set_camera_fov(camera, FIELD_OF_VIEW);
+b3d_set_camera_ambient_occlusion(camera, f32::from(workload.has_effects), 0.0);
+b3d_set_bloom(0.3 * f32::from(workload.has_effects));
     b3d_set_camera_range(camera, NEAR, workload.far);
     b3d_point_entity(place(camera, workload.eye), place(b3d_create_pivot(), workload.target));
     b3d_point_entity(sun, place(b3d_create_pivot(), SUN_RAYS));

@@ -31,6 +31,8 @@ pub struct Workload {
     pub far: f32,
     /// Whether there is 4× MSAA, and shadows.
     pub is_full: bool,
+/// Whether there is ambient occlusion and bloom too.
+pub has_effects: bool,
 }
 
 impl Workload {
@@ -55,7 +57,7 @@ impl Workload {
             eye,
             target,
             far,
-            is_full: quality == "full",
+            is_full: quality != "plain", has_effects: quality == "effects",
         }
     }
 }

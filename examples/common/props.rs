@@ -18,11 +18,15 @@ pub const TEAL: Color = [48.0, 176.0, 180.0];
 /// Yellow.
 pub const GOLD: Color = [255.0, 196.0, 56.0];
 
+/// The sky at the horizon, and the fog.
+const HAZE: Color = [200.0, 216.0, 230.0];
+
 /// Lights the world, lays a tiled floor at `floor_height`, and returns a camera. `extent` is the scene's size.
 pub fn outdoors(extent: f32, floor_height: f32, floor_color: Color) -> Entity {
     let sun = b3d_create_light(LIGHT_DIRECTIONAL);
     b3d_set_rotation(sun, 48.0, 38.0, 0.0);
-    b3d_set_ambient_light(135.0, 142.0, 160.0);
+    b3d_set_sky_gradient([96.0, 148.0, 222.0], HAZE, [150.0, 146.0, 140.0]);
+    b3d_set_sky_intensity(0.62);
     b3d_set_light_color(sun, 255.0, 246.0, 230.0);
     b3d_set_shadow_distance(2.0 * extent);
 
@@ -35,8 +39,7 @@ pub fn outdoors(extent: f32, floor_height: f32, floor_color: Color) -> Entity {
     b3d_set_entity_uv(floor, 200.0, 200.0, 0.0, 0.0);
     b3d_free_texture(tiles);
 
-    let (camera, [r, g, b]) = (b3d_create_camera(), [186.0, 214.0, 236.0]);
-    b3d_set_camera_clear_color(camera, r, g, b);
+    let (camera, [r, g, b]) = (b3d_create_camera(), HAZE);
     b3d_set_camera_fog(camera, 1.5 * extent, 7.0 * extent, r, g, b);
     b3d_set_camera_range(camera, 0.1, width);
     camera

@@ -5,7 +5,7 @@ use common::art::{blend, grid, noise, paint};
 
 /// The colour of the fog, and of the sky at the horizon.
 pub const HAZE: Vec3 = Vec3::new(184.0, 206.0, 230.0);
-const ZENITH: Vec3 = Vec3::new(74.0, 132.0, 208.0);
+pub const ZENITH: Vec3 = Vec3::new(74.0, 132.0, 208.0);
 const SAND: Vec3 = Vec3::new(206.0, 186.0, 138.0);
 const GRASS: Vec3 = Vec3::new(104.0, 134.0, 52.0);
 const BRACKEN: Vec3 = Vec3::new(158.0, 142.0, 62.0);
@@ -71,13 +71,4 @@ impl Land {
         let between = if u > v { corner(1.0, 0.0) } else { corner(0.0, 1.0) };
         (1.0 - u.max(v)) * corner(0.0, 0.0) + (u - v).abs() * between + u.min(v) * corner(1.0, 1.0)
     }
-}
-
-/// A sky sphere to keep around the camera. It has the fog's colour up to the height of the hills.
-pub fn create_sky(radius: f32) -> Entity {
-    let sky = b3d_create_sphere(16);
-    b3d_set_scale(sky, radius, radius, radius);
-    b3d_set_entity_texture(sky, paint(256, |_, v| blend(HAZE, ZENITH, (0.475 - v) * 7.0).extend(1.0)));
-    b3d_set_entity_fx(sky, FX_FULL_BRIGHT | FX_NO_FOG | FX_TWO_SIDED);
-    sky
 }

@@ -33,7 +33,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     b3d_set_camera_fov(camera, 50.0);
     b3d_set_camera_range(camera, 0.3, SIGHT);
     b3d_set_camera_fog(camera, 300.0, SIGHT, r, g, b);
-    b3d_set_camera_clear_color(camera, r, g, b);
+    b3d_set_sky_gradient(land::ZENITH, land::HAZE, land::HAZE);
+    b3d_set_sky_intensity(0.55);
     b3d_set_shadow_distance(380.0);
     let sun = b3d_create_light(LIGHT_DIRECTIONAL);
     b3d_set_rotation(sun, 27.0, 70.0, 0.0);
@@ -42,7 +43,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut random = Rng::with_seed(1);
     let land = Land::new(count);
-    let sky = land::create_sky(0.95 * SIGHT);
+
     trees::plant(&land, count, &mut random);
     let mut flight = Flight {
         position: Vec3::new(-10.0, 60.0, -250.0),
@@ -59,7 +60,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let Vec3 { x, y, z } = flight.position;
         b3d_set_position(camera, x, y, z);
         b3d_set_rotation(camera, 13.0, flight.yaw, 0.25 * flight.turn);
-        b3d_set_position(sky, x, y, z);
+
         leaves.update(flight.position);
         hud.finish_frame();
     }

@@ -15,7 +15,8 @@ pub fn create(random: &mut Rng) {
     b3d_set_light_color(sun, 255.0, 242.0, 218.0);
     b3d_set_light_intensity(sun, 1.15);
     b3d_set_shadow_distance(110.0);
-    create_sky();
+    b3d_set_sky_gradient([72.0, 132.0, 216.0], HAZE, [120.0, 136.0, 96.0]);
+    b3d_set_sky_intensity(0.6);
     create_trees(random);
 
     let ground = grid(120, ground_at);
@@ -48,15 +49,6 @@ fn ground_color(point: Vec3) -> Vec3 {
     let sand = Vec3::new(232.0, 204.0, 152.0) * (1.0 + 0.025 * mottle);
     let from_yard = (offset.x / 6.8).hypot((offset.z + 1.0) / 5.4) + 0.05 * mottle;
     sand.lerp(grass, ease(0.97, 1.03, from_yard))
-}
-
-fn create_sky() {
-    let sky = dress(b3d_create_sphere(16), [2000.0; 3], Vec3::ZERO, [255.0; 3]);
-    b3d_set_entity_texture(
-        sky,
-        paint(128, |_, v| HAZE.lerp(Vec3::new(96.0, 160.0, 226.0), ease(0.49, 0.39, v))),
-    );
-    b3d_set_entity_fx(sky, FX_FULL_BRIGHT | FX_NO_FOG | FX_TWO_SIDED);
 }
 
 fn create_trees(random: &mut Rng) {

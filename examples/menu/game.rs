@@ -27,7 +27,8 @@ impl Game {
     pub fn new() -> Self {
         b3d_init_physics();
         let (camera, [r, g, b]) = (outdoors(16.0, 0.0, [176.0, 140.0, 176.0]), DUSK);
-        b3d_set_camera_clear_color(camera, r, g, b);
+        b3d_set_sky_gradient([86.0, 92.0, 170.0], DUSK, DUSK);
+        b3d_set_sky_intensity(1.0);
         b3d_set_camera_fog(camera, 18.0, 75.0, r, g, b);
         b3d_set_camera_fov(camera, 40.0);
         let mut blocks = Vec::new();

@@ -17,8 +17,8 @@ impl Stage {
         b3d_set_parent(camera, boom);
         b3d_set_camera_fov(camera, FIELD_OF_VIEW);
         b3d_set_camera_range(camera, 0.02, 25.0);
-        b3d_set_camera_clear_color(camera, 66.0, 72.0, 84.0);
-        b3d_set_ambient_light(140.0, 140.0, 146.0);
+        b3d_set_sky_gradient([104.0, 110.0, 122.0], [70.0, 76.0, 88.0], [44.0, 46.0, 52.0]);
+        b3d_set_sky_intensity(3.2);
         // The lights go with the camera, so that no side is seen in the dark.
         for (pitch, yaw, intensity, is_key) in [(25.0, -30.0, 0.9, true), (-10.0, 55.0, 0.25, false)] {
             let light = b3d_create_light(LIGHT_DIRECTIONAL);

@@ -2,10 +2,10 @@
 
 use std::f32::consts::{FRAC_PI_3, PI};
 
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{DVec2, Mat4, Quat, Vec3, Vec4};
 
-use crate::Color;
-use crate::error::{Result, require};
+use crate::error::{Result, is_amount, require};
+use crate::{Color, TextureId};
 
 /// A rectangle of the frame, in pixels from its top left corner. It may reach past the frame's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,19 @@ pub struct Viewport {
 impl Viewport {
     pub(crate) fn whole(width: u32, height: u32) -> Self {
         Self { x: 0, y: 0, width, height }
+    }
+
+    /// The same part of a frame whose sides are `scale` times as long. Neighbours still meet.
+    pub(crate) fn scaled(self, scale: DVec2) -> Self {
+        let corner = DVec2::new(self.x.into(), self.y.into());
+        let [start, end] = [corner, corner + DVec2::new(self.width.into(), self.height.into())]
+            .map(|it| (it * scale).round());
+        Self {
+            x: start.x as i32,
+            y: start.y as i32,
+            width: (end.x - start.x) as u32,
+            height: (end.y - start.y) as u32,
+        }
     }
 
     /// The part that lies inside a frame, if any does.
@@ -57,7 +70,35 @@ impl Fog {
     }
 }
 
-/// A perspective camera. With no rotation it looks along +Z with +X to the right and +Y up.
+/// How light of any brightness is brought into the range of the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ToneMap {
+    /// Colours are kept as they are up to 0.8, and brighter ones are compressed and keep their hue.
+    #[default]
+    Neutral,
+    /// As on film: mid grey is kept, shadows are deeper, and bright colours go towards white.
+    Filmic,
+}
+
+/// Darkens the ambient light in corners and under things, as far as they are on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AmbientOcclusion {
+    /// The power to which the share of light that arrives is raised. The default is 1, and 0 turns it off.
+    pub strength: f32,
+    /// How far away a surface occludes, in metres. The default, `None`, is a third of the view's height at each depth, which suits a
+    /// scene of any size.
+    pub radius: Option<f32>,
+}
+
+impl Default for AmbientOcclusion {
+    fn default() -> Self {
+        Self { strength: 1.0, radius: None }
+    }
+}
+
+/// A camera. With no rotation it looks along +Z with +X to the right and +Y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -78,6 +119,24 @@ pub struct Camera {
     pub clear_color: Color,
     /// The fog. The default is none.
     pub fog: Option<Fog>,
+    /// Makes it orthographic, and see this many metres from top to bottom. The default, `None`, is perspective.
+    pub orthographic_height: Option<f32>,
+    /// A texture of colours to draw on, in place of the frame. The texture keeps what earlier draws put there.
+    pub target: Option<TextureId>,
+    /// It sees the instances whose [layers](crate::Instance::layers) share a bit with these. The default is all.
+    pub layers: u32,
+    /// Whether it first fills its viewport with the sky or the clear colour, as it does by default.
+    pub clears_color: bool,
+    /// Whether it draws over all that earlier cameras drew, as it does by default. If not, their depths hide what it draws.
+    pub clears_depth: bool,
+    /// Whether it draws only the edges of triangles.
+    pub wireframe: bool,
+    /// Multiplies the light on lit surfaces, before tone mapping. The default is 1.
+    pub exposure: f32,
+    /// Its tone mapping, which leaves out the clear colour, fog and unlit surfaces.
+    pub tone_map: ToneMap,
+    /// Its ambient occlusion.
+    pub occlusion: AmbientOcclusion,
 }
 
 impl Default for Camera {
@@ -91,6 +150,15 @@ impl Default for Camera {
             viewport: None,
             clear_color: Color::BLACK,
             fog: None,
+            orthographic_height: None,
+            target: None,
+            layers: u32::MAX,
+            clears_color: true,
+            clears_depth: true,
+            wireframe: false,
+            exposure: 1.0,
+            tone_map: ToneMap::Neutral,
+            occlusion: AmbientOcclusion::default(),
         }
     }
 }
@@ -112,6 +180,16 @@ impl Camera {
             "the camera's range {near}..{far} is not positive, rising and finite"
         );
         require!(self.clear_color.is_finite(), "the camera's clear colour is not finite");
+        let is_length = |length: Option<f32>| length.is_none_or(|length| length > 0.0 && length.is_normal());
+        require!(
+            is_length(self.orthographic_height),
+            "the camera's orthographic height is not positive and finite"
+        );
+        require!(is_amount(self.exposure), "the camera's exposure is negative or not finite");
+        require!(
+            is_amount(self.occlusion.strength) && is_length(self.occlusion.radius),
+            "the camera's ambient occlusion has a number out of its range"
+        );
         if let Some(Fog { near, far, color }) = self.fog {
             require!(
                 near.is_finite() && near <= far && far.is_finite(),
@@ -122,24 +200,25 @@ impl Camera {
         Ok(())
     }
 
-    /// The matrix from camera-relative world space to the clip space of `visible`, the part of `viewport` that
+    /// The matrix from view space to the clip space of `visible`, the part of `viewport` that
     /// is inside the frame.
     ///
     /// Clip space has +Y down. Depth is reversed, from 1 at `near` to 0 at `far`, so that the precision of
     /// floats near 0 makes up for what perspective loses in the distance.
-    pub(crate) fn view_projection(&self, viewport: Viewport, visible: Viewport) -> Mat4 {
-        let focal_pixels = viewport.height as f32 / (0.5 * self.vertical_fov).tan();
+    pub(crate) fn projection(&self, viewport: Viewport, visible: Viewport) -> Mat4 {
+        let half_height =
+            self.orthographic_height.map_or((0.5 * self.vertical_fov).tan(), |height| 0.5 * height);
+        let focal_pixels = viewport.height as f32 / half_height;
         let (width, height) = (visible.width as f32, visible.height as f32);
         let twice_centre = |start: i32, length: u32| 2 * i64::from(start) + i64::from(length);
         let shift_x = twice_centre(viewport.x, viewport.width) - twice_centre(visible.x, visible.width);
         let shift_y = twice_centre(viewport.y, viewport.height) - twice_centre(visible.y, visible.height);
-        let depth_scale = self.near / (self.far - self.near);
-        let projection = Mat4::from_cols(
-            Vec4::X * focal_pixels / width,
-            Vec4::NEG_Y * focal_pixels / height,
-            Vec4::new(shift_x as f32 / width, shift_y as f32 / height, -depth_scale, 1.0),
-            Vec4::Z * depth_scale * self.far,
-        );
-        projection * Mat4::from_quat(self.orientation.normalize().conjugate())
+        let shift = Vec4::new(shift_x as f32 / width, shift_y as f32 / height, 0.0, 1.0);
+        let range = self.far - self.near;
+        let (z_axis, w_axis) = match self.orthographic_height {
+            Some(_) => (Vec4::NEG_Z / range, shift + Vec4::Z * (self.far / range)),
+            None => (shift - Vec4::Z * (self.near / range), Vec4::Z * (self.near / range) * self.far),
+        };
+        Mat4::from_cols(Vec4::X * focal_pixels / width, Vec4::NEG_Y * focal_pixels / height, z_axis, w_axis)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Mul;
 
+use glam::Vec3;
+
 /// A colour in linear light, where 1 is the screen's full brightness. Colours multiply channel by channel.
 ///
 /// ```
@@ -36,6 +38,26 @@ impl Color {
     /// An opaque colour from sRGB channels of 0 to 255, as a paint program shows them.
     pub fn from_srgb(r: f32, g: f32, b: f32) -> Self {
         Self::linear(decode_srgb(r / 255.0), decode_srgb(g / 255.0), decode_srgb(b / 255.0))
+    }
+
+    /// The colour as four bytes of sRGB and alpha, clipped to their range.
+    pub fn to_srgb(self) -> [u8; 4] {
+        [encode_srgb(self.r), encode_srgb(self.g), encode_srgb(self.b), self.a]
+            .map(|channel| (255.0 * channel).round() as u8)
+    }
+
+    /// The colour as a texel of a [`TextureKind::Hdr`](crate::TextureKind::Hdr) texture. Channels are clamped to 0 to 65,408.
+    pub fn to_hdr_texel(self) -> [u8; 4] {
+        // RGB9E5: three mantissas of nine bits, and an exponent that they share.
+        let rgb = self.rgb().max(Vec3::ZERO).min(Vec3::splat(65_408.0));
+        let exponent = ((rgb.max_element() * (1024.0 / 1023.0)).to_bits() >> 23).saturating_sub(111).min(31);
+        let [r, g, b] =
+            (rgb * 2f32.powi(24 - exponent as i32)).round().as_uvec3().to_array().map(|it| it.min(511));
+        (r | g << 9 | b << 18 | exponent << 27).to_le_bytes()
+    }
+
+    pub(crate) fn rgb(self) -> Vec3 {
+        Vec3::new(self.r, self.g, self.b)
     }
 
     pub(crate) fn to_array(self) -> [f32; 4] {

@@ -55,3 +55,8 @@ macro_rules! require {
     };
 }
 pub(crate) use require;
+
+/// Whether a number is finite and not negative.
+pub(crate) fn is_amount(number: f32) -> bool {
+    (0.0..=f32::MAX).contains(&number)
+}

@@ -136,14 +136,12 @@ impl GlyphAtlas {
         let extent = vk::Extent2D { width: self.side, height: self.side };
         let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
         let image = GpuImage::new(queue.device(), ImageDesc::new(extent, vk::Format::R8_UNORM, usage))?;
-        let level = image.level(0);
-        let view = image.view();
-        queue.defer_delete(self.image.replace(image));
+        queue.defer_delete(self.image.take());
+        let image = self.image.insert(image);
         let commands = queue.record()?;
-        commands.transition(level, Access::NONE, Access::COPY_TO);
+        let level = image.discard(commands, 0, Access::COPY_TO);
         commands.upload_image(&self.coverage, level)?;
-        commands.transition(level, Access::COPY_TO, Access::TEXTURE);
         self.is_image_stale = false;
-        Ok(view)
+        Ok(image.sampled(commands))
     }
 }

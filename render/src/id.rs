@@ -1,4 +1,4 @@
-//! Generational ids for meshes, textures and instances.
+//! Generational ids for meshes, textures, shaders and instances.
 
 use std::fmt;
 
@@ -24,4 +24,5 @@ macro_rules! id {
 
 id!(MeshId, "A mesh");
 id!(TextureId, "A texture");
+id!(ShaderId, "A shader");
 id!(InstanceId, "An instance");

@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, Quat, Vec2, Vec3A};
 
-use crate::error::{Result, require};
-use crate::{AlphaMode, Color, Finish, MeshId, TextureId};
+use crate::error::{Result, is_amount, require};
+use crate::material::MAP_COUNT;
+use crate::{AlphaMode, Color, Finish, Glass, MeshId, ShaderId, TextureId};
 
 /// An instance: one copy of a mesh in the world.
 ///
@@ -40,6 +41,29 @@ pub struct Instance {
     pub billboard: Billboard,
     /// Whether its opaque and cut-out parts cast shadows, as they do by default.
     pub casts_shadow: bool,
+    /// Overrides every part's emitted light.
+    pub emissive: Option<Color>,
+    /// Overrides every part's [finish map](crate::Material::finish_map).
+    pub finish_map: Option<TextureId>,
+    /// Overrides every part's [normal map](crate::Material::normal_map).
+    pub normal_map: Option<TextureId>,
+    /// Overrides every part's [occlusion map](crate::Material::occlusion_map).
+    pub occlusion_map: Option<TextureId>,
+    /// Overrides every part's [emissive map](crate::Material::emissive_map).
+    pub emissive_map: Option<TextureId>,
+    /// Overrides every part's [light map](crate::Material::light_map). It follows the second texture coordinates.
+    pub light_map: Option<TextureId>,
+    /// Multiplies the light map. It starts at 1.
+    pub light_map_intensity: f32,
+    /// Makes every part glass.
+    pub glass: Option<Glass>,
+    /// A shader with a surface or a vertex function. Once that is removed, the instance is drawn without it.
+    pub shader: Option<ShaderId>,
+    /// A camera sees it if [its layers](crate::Camera::layers) share a bit with these. It casts its shadow all the same. They start as 1.
+    pub layers: u32,
+    /// Instances of a higher order are drawn behind those of a lower, whatever their depths. Only order 0, where it starts, casts
+    /// shadows and has ambient occlusion.
+    pub order: i32,
 }
 
 /// How an instance turns to face the camera. It keeps its position and scale, and shows its -Z side.
@@ -73,7 +97,30 @@ impl Instance {
             alpha_mode: None,
             billboard: Billboard::Fixed,
             casts_shadow: true,
+            emissive: None,
+            finish_map: None,
+            normal_map: None,
+            occlusion_map: None,
+            emissive_map: None,
+            light_map: None,
+            light_map_intensity: 1.0,
+            glass: None,
+            shader: None,
+            layers: 1,
+            order: 0,
         }
+    }
+
+    /// In the order of [`Material::maps`](crate::Material::maps).
+    pub(crate) fn maps(&self) -> [Option<TextureId>; MAP_COUNT] {
+        [
+            self.texture,
+            self.finish_map,
+            self.normal_map,
+            self.occlusion_map,
+            self.emissive_map,
+            self.light_map,
+        ]
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -87,6 +134,15 @@ impl Instance {
         require!(
             self.alpha_mode.is_none_or(AlphaMode::is_valid),
             "the instance's alpha cut-off is not finite"
+        );
+        require!(self.emissive.is_none_or(Color::is_finite), "the instance's emissive colour is not finite");
+        require!(
+            is_amount(self.light_map_intensity),
+            "the instance's light map has an intensity that is negative or not finite"
+        );
+        require!(
+            self.glass.is_none_or(Glass::is_valid),
+            "the instance's glass has a number out of its range"
         );
         Ok(())
     }

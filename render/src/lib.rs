@@ -46,10 +46,11 @@
 //! | Starting | [`Renderer`], [`Options`], [`Error`] |
 //! | Meshes | [`Mesh`], [`Vertex`], [`Part`], [`Influence`], [`MeshId`] |
 //! | Textures | [`Texture`], [`TextureKind`], [`Sampler`], [`Wrap`], [`Filter`], [`TextureId`] |
-//! | Materials | [`Material`], [`Color`], [`Finish`], [`Map`], [`AlphaMode`], [`Blend`] |
+//! | Materials | [`Material`], [`Color`], [`Finish`], [`Map`], [`AlphaMode`], [`Blend`], [`Glass`] |
+//! | Shaders | [`Shader`], [`ShaderId`] |
 //! | Instances | [`Instance`], [`Billboard`], [`InstanceId`] |
-//! | Cameras | [`Camera`], [`Viewport`], [`Fog`] |
-//! | Light | [`Lighting`], [`Ambient`], [`DirectionalLight`], [`LocalLight`], [`Spot`], [`Shadows`] |
+//! | Cameras | [`Camera`], [`Viewport`], [`Fog`], [`ToneMap`], [`AmbientOcclusion`] |
+//! | Light | [`Lighting`], [`Ambient`], [`DirectionalLight`], [`LocalLight`], [`Spot`], [`Shadows`], [`Sky`], [`SkySource`], [`Probe`] |
 //! | Lines and figures | [`Line`], [`Figure`], [`Outline`] |
 //! | Text | [`Fonts`], [`FontId`], [`TextStyle`], [`Align`], [`TextLayout`], [`measure_text`] |
 //! | Results | [`Screenshot`], [`Stats`], [`ValidationLog`] |
@@ -93,7 +94,10 @@ mod options;
 mod overlay;
 mod packed;
 mod report;
+mod shader;
 mod skin;
+mod sky;
+mod tangents;
 mod text;
 mod texture;
 
@@ -108,6 +112,7 @@ mod glyph_atlas;
 mod instance_store;
 mod mesh_store;
 mod palette_store;
+mod shader_store;
 mod statistics;
 #[allow(unsafe_code)]
 mod texture_store;
@@ -124,22 +129,24 @@ mod passes;
 mod frame;
 mod renderer;
 
-pub use camera::{Camera, Fog, Viewport};
+pub use camera::{AmbientOcclusion, Camera, Fog, ToneMap, Viewport};
 pub use color::Color;
 pub use error::Error;
-pub use id::{InstanceId, MeshId, TextureId};
+pub use id::{InstanceId, MeshId, ShaderId, TextureId};
 pub use instance::{Billboard, Instance};
 pub use light::{
     Ambient, DirectionalLight, Lighting, LocalLight, MAX_DIRECTIONAL_LIGHTS, SHADOW_RESOLUTIONS, Shadows,
     Spot,
 };
 pub use line::Line;
-pub use material::{AlphaMode, Blend, Finish, Map, Material};
+pub use material::{AlphaMode, Blend, Finish, Glass, Map, Material};
 pub use mesh::{Influence, Mesh, Part, Vertex};
 pub use options::Options;
 pub use overlay::{Figure, Outline};
-pub use renderer::Renderer;
+pub use renderer::{RENDER_SCALES, Renderer};
 pub use report::{Screenshot, Stats, ValidationLog};
+pub use shader::Shader;
+pub use sky::{MAX_PROBES, Probe, Sky, SkySource};
 pub use text::{Align, FontId, Fonts, MAX_LINE_HEIGHT, TextLayout, TextStyle, measure_text};
 pub use texture::{Filter, Sampler, Texture, TextureKind, Wrap};
 pub use {glam, raw_window_handle};

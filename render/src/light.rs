@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use crate::Color;
 use crate::error::{Result, require};
+use crate::{Color, MAX_PROBES, Probe, Sky};
 
 /// The most directional lights that one draw takes. Another version may take more.
 pub const MAX_DIRECTIONAL_LIGHTS: usize = 8;
@@ -47,14 +47,17 @@ pub struct LocalLight {
     pub color: Color,
     /// Multiplies the colour, and is not negative. At 1, it is as strong close up as a directional light.
     pub intensity: f32,
-    /// Makes it a spot light. With `None` it is a point light, which casts no shadows.
+    /// Makes it a spot light. With `None` it is a point light.
     pub spot: Option<Spot>,
+    /// Whether a point light casts shadows, which by default it does not. Only the nearest eight such lights in view do. A spot light
+    /// goes by [`Spot::casts_shadow`].
+    pub casts_shadow: bool,
 }
 
 impl LocalLight {
     /// A white light of intensity 1 that shines all around.
     pub fn point(position: Vec3, range: f32) -> Self {
-        Self { position, range, color: Color::WHITE, intensity: 1.0, spot: None }
+        Self { position, range, color: Color::WHITE, intensity: 1.0, spot: None, casts_shadow: false }
     }
 
     /// A white light of intensity 1 that shines along `direction`, with the cone of [`Spot::new`].
@@ -63,7 +66,7 @@ impl LocalLight {
     }
 
     fn check(&self) -> Result<()> {
-        let Self { position, range, color, intensity, spot } = *self;
+        let Self { position, range, color, intensity, spot, .. } = *self;
         require!(position.is_finite(), "a light's position {position} is not finite");
         require!(range >= 0.0 && range.is_finite(), "a light's range {range} is negative or not finite");
         if let Some(Spot { direction, inner_angle, outer_angle, .. }) = spot {
@@ -113,23 +116,26 @@ pub struct Ambient {
     pub sky: Color,
     /// The light on surfaces that face -Y.
     pub ground: Color,
+    /// From 0 to 1: how much brighter polished surfaces mirror the upper half, and how much darker the lower, so that they show their
+    /// shape even in uniform light. The default is 0.
+    pub horizon_contrast: f32,
 }
 
 impl Ambient {
     /// One light from above, and another from below.
     pub const fn new(sky: Color, ground: Color) -> Self {
-        Self { sky, ground }
+        Self { sky, ground, horizon_contrast: 0.0 }
     }
 
     /// The same light from every side.
     pub const fn uniform(color: Color) -> Self {
-        Self { sky: color, ground: color }
+        Self::new(color, color)
     }
 }
 
 impl Default for Ambient {
     fn default() -> Self {
-        Self { sky: Color::linear(0.22, 0.25, 0.31), ground: Color::linear(0.11, 0.095, 0.08) }
+        Self::new(Color::linear(0.22, 0.25, 0.31), Color::linear(0.11, 0.095, 0.08))
     }
 }
 
@@ -140,7 +146,8 @@ pub struct Shadows {
     /// How far from the camera the shadows of directional lights fade out, in metres. A shorter distance
     /// makes them sharper. The default is 200, and a camera's range or fog shortens it.
     pub distance: f32,
-    /// The texels along each side of a cascade, from 64 to 8,192. A spot light gets half as many.
+    /// The texels along each side of a cascade, from 64 to 8,192. A spot light, and each of the six sides of a
+    /// point light, gets half as many.
     /// The default, `None`, follows the frame's height, up to 2,048.
     pub resolution: Option<u32>,
 }
@@ -163,6 +170,10 @@ pub struct Lighting {
     pub local: Vec<LocalLight>,
     /// The quality of shadows.
     pub shadows: Shadows,
+    /// A sky, which takes the place of `ambient` and of the cameras' clear colours.
+    pub sky: Option<Sky>,
+    /// At most [`MAX_PROBES`] reflection probes.
+    pub probes: Vec<Probe>,
 }
 
 impl Lighting {
@@ -175,6 +186,20 @@ impl Lighting {
         require!(
             self.ambient.sky.is_finite() && self.ambient.ground.is_finite(),
             "the ambient light is not finite"
+        );
+        require!(
+            (0.0..=1.0).contains(&self.ambient.horizon_contrast),
+            "the horizon's contrast is not between 0 and 1"
+        );
+        self.sky.iter().try_for_each(Sky::check)?;
+        require!(
+            self.probes.len() <= MAX_PROBES,
+            "{} probes are more than the limit of {MAX_PROBES}",
+            self.probes.len()
+        );
+        require!(
+            self.probes.iter().all(|probe| probe.transform.is_finite()),
+            "a probe's transform is not finite"
         );
         let Shadows { distance, resolution } = self.shadows;
         require!(distance > 0.0 && distance.is_finite(), "the shadow distance {distance} is not positive");

@@ -2,7 +2,7 @@
 
 use glam::Affine2;
 
-use crate::error::{Result, require};
+use crate::error::{Result, is_amount, require};
 use crate::{Color, TextureId};
 
 /// The material of one [`Part`](crate::Part) of a mesh, in glTF's metallic-roughness model. The default is
@@ -22,7 +22,7 @@ pub struct Material {
     /// green channel multiplies `finish.roughness`.
     pub finish_map: Option<Map>,
     /// A tangent-space normal map, as a data texture: red points right in the image, green up, and blue out of
-    /// the surface. The mesh needs no tangents.
+    /// the surface. It follows the [tangents](crate::Vertex::tangent).
     pub normal_map: Option<Map>,
     /// Multiplies the slopes in `normal_map`. The default is 1.
     pub normal_scale: f32,
@@ -34,6 +34,12 @@ pub struct Material {
     pub emissive: Color,
     /// Multiplies `emissive`.
     pub emissive_map: Option<Map>,
+    /// Baked light, which takes the place of the diffuse ambient light. Lights still add to it.
+    pub light_map: Option<Map>,
+    /// Multiplies `light_map`. The default is 1.
+    pub light_map_intensity: f32,
+    /// Makes it refract what is behind it. The default is none.
+    pub glass: Option<Glass>,
     /// What its alpha means.
     pub alpha_mode: AlphaMode,
     /// Whether the backs of triangles are drawn too.
@@ -57,6 +63,9 @@ impl Default for Material {
             occlusion_strength: 1.0,
             emissive: Color::BLACK,
             emissive_map: None,
+            light_map: None,
+            light_map_intensity: 1.0,
+            glass: None,
             alpha_mode: AlphaMode::Opaque,
             two_sided: false,
             unlit: false,
@@ -66,12 +75,21 @@ impl Default for Material {
 }
 
 /// How many maps a material has.
-pub(crate) const MAP_COUNT: usize = 5;
+pub(crate) const MAP_COUNT: usize = 6;
+/// The place of the normal map among them.
+pub(crate) const NORMAL_MAP: usize = 2;
 
 impl Material {
     /// In the order of `material.wgsl`.
     pub(crate) fn maps(&self) -> [Option<Map>; MAP_COUNT] {
-        [self.color_map, self.finish_map, self.normal_map, self.occlusion_map, self.emissive_map]
+        [
+            self.color_map,
+            self.finish_map,
+            self.normal_map,
+            self.occlusion_map,
+            self.emissive_map,
+            self.light_map,
+        ]
     }
 
     pub(crate) fn check(&self, part: usize) -> Result<()> {
@@ -82,6 +100,14 @@ impl Material {
         require!(
             (0.0..=1.0).contains(&self.occlusion_strength),
             "the occlusion strength of part {part} is not between 0 and 1"
+        );
+        require!(
+            is_amount(self.light_map_intensity),
+            "the light map of part {part} has an intensity that is negative or not finite"
+        );
+        require!(
+            self.glass.is_none_or(Glass::is_valid),
+            "the glass of part {part} has a number out of its range"
         );
         require!(self.alpha_mode.is_valid(), "the alpha cut-off of part {part} is not finite");
         require!(
@@ -116,6 +142,32 @@ impl Finish {
 
     pub(crate) fn is_valid(self) -> bool {
         (0.0..=1.0).contains(&self.metallic) && (0.0..=1.0).contains(&self.roughness)
+    }
+}
+
+/// A surface that lets light through, tinted by its colour and blurred by its roughness. It is sorted with those that are blended,
+/// and casts no shadow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Glass {
+    /// The share of the light that it does not reflect which passes through, from 0 to 1.
+    pub transmission: f32,
+    /// From 1 to 3: 1.33 for water, and 1.5 for glass.
+    pub index_of_refraction: f32,
+    /// How far a ray travels in it, in metres. At 0 it does not displace what is behind it.
+    pub thickness: f32,
+}
+
+impl Glass {
+    /// Clear glass, with a transmission of 1.
+    pub const fn new(index_of_refraction: f32, thickness: f32) -> Self {
+        Self { transmission: 1.0, index_of_refraction, thickness }
+    }
+
+    pub(crate) fn is_valid(self) -> bool {
+        (0.0..=1.0).contains(&self.transmission)
+            && (1.0..=3.0).contains(&self.index_of_refraction)
+            && is_amount(self.thickness)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::error::{Result, require};
 use crate::{Color, Material};
@@ -19,23 +19,31 @@ pub struct Vertex {
     pub uv: Vec2,
     /// Multiplies the material's colour, so that parts which differ only in colour can be merged into one.
     pub color: Color,
-    /// Texture coordinates for the maps that ask for them, such as baked occlusion.
+    /// Texture coordinates for the maps that ask for them, such as baked light or occlusion.
     pub second_uv: Vec2,
+    /// For a normal map: the direction of rightwards in its image, and in `w` the sign that turns normal × tangent into upwards.
+    /// It starts as zero. A part with such a vertex gets MikkTSpace tangents.
+    pub tangent: Vec4,
 }
 
 impl Vertex {
     /// A white vertex, with `uv` for both sets of texture coordinates.
     pub const fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
-        Self { position, normal, uv, color: Color::WHITE, second_uv: uv }
+        Self { position, normal, uv, color: Color::WHITE, second_uv: uv, tangent: Vec4::ZERO }
+    }
+
+    pub(crate) fn is_flat(&self) -> bool {
+        self.normal.length_squared() < 1e-12
     }
 
     fn is_finite(&self) -> bool {
-        let Self { position, normal, uv, color, second_uv } = self;
+        let Self { position, normal, uv, color, second_uv, tangent } = self;
         position.is_finite()
             && normal.is_finite()
             && uv.is_finite()
             && color.is_finite()
             && second_uv.is_finite()
+            && tangent.is_finite()
     }
 }
 
@@ -89,12 +97,22 @@ pub struct Mesh<'a> {
     pub indices: &'a [u32],
     /// What to draw. Triangles that are in no part are left out.
     pub parts: &'a [Part],
+    /// Whether parts with no normal map get tangents too, for instances that bring [their own](crate::Instance::normal_map). Such an
+    /// instance otherwise has tangents from screen-space derivatives, which show the facets of a curve.
+    pub always_tangents: bool,
 }
 
 impl<'a> Mesh<'a> {
     /// A mesh of these slices. It is checked when a renderer is given it.
     pub const fn new(vertices: &'a [Vertex], indices: &'a [u32], parts: &'a [Part]) -> Self {
-        Self { vertices, indices, parts }
+        Self { vertices, indices, parts, always_tangents: false }
+    }
+
+    pub(crate) fn corners(&self, part: &Part) -> impl Iterator<Item = &'a Vertex> + use<'a> {
+        let vertices = self.vertices;
+        self.indices[part.indices.start as usize..part.indices.end as usize]
+            .iter()
+            .map(move |&index| &vertices[index as usize])
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ash::vk;
-use glam::Vec3;
+
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::bounds::MeshBounds;
@@ -11,14 +11,17 @@ use crate::error::{Result, require};
 use crate::gpu::{Buffer, GpuQueue};
 use crate::packed::PackedVertex;
 use crate::skin::SkinBounds;
-use crate::{Influence, Material, Mesh, MeshId, Part};
+use crate::tangents::{WithTangents, wants_tangents};
+use crate::{Influence, Material, Mesh, MeshId, Part, Vertex};
 
 pub struct StoredMesh {
-    /// The indices, then the vertices, then any influences. The indices come first because lavapipe ignores the
+    /// The indices, then the vertices, then any influences and tangents. The indices come first because lavapipe ignores the
     /// offset of an index buffer in an indirect draw.
     pub buffer: Buffer,
     pub vertex_offset: u64,
     pub influence_offset: u64,
+    /// That of the vertices if it has no tangents, since a program's own shader has them bound and does not use them.
+    pub tangent_offset: u64,
     pub skin: Option<SkinBounds>,
     /// None of them is empty.
     pub parts: Vec<StoredPart>,
@@ -28,8 +31,11 @@ pub struct StoredMesh {
 pub struct StoredPart {
     pub indices: Range<u32>,
     pub material: Material,
-    /// The centre of its AABB, by which it is sorted if it is blended.
-    pub center: Vec3,
+    /// Its AABB, by which it is sorted if it is blended.
+    pub bounds: MeshBounds,
+    /// Whether every vertex is on a face of that AABB.
+    pub is_box: bool,
+    pub has_tangents: bool,
     /// Whether any of its vertices has no normal.
     pub has_flat_triangles: bool,
     /// Whether it encloses a volume, so that its front faces alone cast all of its shadow.
@@ -90,16 +96,26 @@ impl MeshStore {
         mesh: Mesh<'_>,
         influences: Option<&[Influence]>,
     ) -> Result<StoredMesh> {
-        let (skin, influences) =
+        let (skin, mut influences) =
             influences.map(|all| SkinBounds::new(mesh.vertices, all)).transpose()?.unzip();
+        let (split, mut tangents) = (WithTangents::of(&mesh), Vec::new());
+        let mut mesh = mesh;
+        if let Some(WithTangents { vertices, indices, origins }) = &split {
+            mesh = Mesh { vertices, indices, ..mesh };
+            influences = influences.map(|all| origins.iter().map(|&origin| all[origin as usize]).collect());
+            tangents.extend(vertices.iter().map(|vertex| vertex.tangent));
+        }
+        let tangents: &[u8] = bytemuck::cast_slice(&tangents);
         let influences: &[u8] = bytemuck::cast_slice(influences.as_deref().unwrap_or_default());
         let vertices: Vec<_> = mesh.vertices.iter().map(PackedVertex::new).collect();
         let vertices: &[u8] = bytemuck::cast_slice(&vertices);
         let indices: &[u8] = bytemuck::cast_slice(mesh.indices);
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
         let vertices_end = indices.len() + vertices.len();
-        let buffer = Buffer::on_device(queue.device(), vertices_end + influences.len(), usage)?;
-        let pieces = [(0, indices), (indices.len(), vertices), (vertices_end, influences)];
+        let influences_end = vertices_end + influences.len();
+        let buffer = Buffer::on_device(queue.device(), influences_end + tangents.len(), usage)?;
+        let pieces =
+            [(0, indices), (indices.len(), vertices), (vertices_end, influences), (influences_end, tangents)];
         queue.record_upload()?.upload(&buffer, &pieces)?;
         self.bytes += buffer.size() as u64;
         let bounds = MeshBounds::from_points(mesh.vertices.iter().map(|vertex| vertex.position));
@@ -107,7 +123,8 @@ impl MeshStore {
         let parts = parts.map(|part| StoredPart::new(&mesh, part, &bounds)).collect();
         let vertex_offset = indices.len() as u64;
         let influence_offset = vertices_end as u64;
-        Ok(StoredMesh { buffer, vertex_offset, influence_offset, skin, parts, bounds })
+        let tangent_offset = if tangents.is_empty() { vertex_offset } else { influences_end as u64 };
+        Ok(StoredMesh { buffer, vertex_offset, influence_offset, tangent_offset, skin, parts, bounds })
     }
 
     fn defer_delete(&mut self, queue: &mut GpuQueue, mesh: StoredMesh) {
@@ -119,12 +136,16 @@ impl MeshStore {
 impl StoredPart {
     fn new(mesh: &Mesh<'_>, part: &Part, mesh_bounds: &MeshBounds) -> Self {
         let indices = &mesh.indices[part.indices.start as usize..part.indices.end as usize];
-        let corners = || indices.iter().map(|&index| &mesh.vertices[index as usize]);
+        let bounds = MeshBounds::from_points(mesh.corners(part).map(|vertex| vertex.position));
+        let is_on_face =
+            |vertex: &Vertex| (vertex.position - bounds.center).abs().cmpge(0.99 * bounds.half_size).any();
         Self {
             indices: part.indices.clone(),
             material: part.material,
-            center: MeshBounds::from_points(corners().map(|vertex| vertex.position)).center,
-            has_flat_triangles: corners().any(|vertex| vertex.normal.length_squared() < 1e-12),
+            bounds,
+            is_box: mesh.corners(part).all(is_on_face),
+            has_tangents: wants_tangents(mesh, part),
+            has_flat_triangles: mesh.corners(part).any(Vertex::is_flat),
             is_closed: is_closed(mesh, indices, mesh_bounds),
         }
     }

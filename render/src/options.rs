@@ -1,5 +1,7 @@
 //! Choices made once, when a renderer starts.
 
+use std::path::PathBuf;
+
 /// How to start a [`Renderer`](crate::Renderer).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -17,10 +19,20 @@ pub struct Options {
     /// The most bytes that buffers and images may take, past which a call fails with
     /// [`Error::OutOfMemory`](crate::Error::OutOfMemory). The default, `None`, leaves that to the driver.
     pub memory_limit: Option<u64>,
+    /// A file in which the driver's compiled pipelines are kept from run to run. It is written by [`warm_up`](crate::Renderer::warm_up)
+    /// and when the renderer is dropped. One that is missing, damaged or from another driver is started afresh. The default is none.
+    pub pipeline_cache: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { validation: false, vsync: true, multisampling: true, adapter: None, memory_limit: None }
+        Self {
+            validation: false,
+            vsync: true,
+            multisampling: true,
+            adapter: None,
+            memory_limit: None,
+            pipeline_cache: None,
+        }
     }
 }

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 
 use crate::{Influence, Line, Vertex};
 
-/// `Vertex` in `vertex.wgsl`.
+/// `MeshVertex` in `vertex.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct PackedVertex {
@@ -17,12 +17,12 @@ pub struct PackedVertex {
 }
 
 impl PackedVertex {
-    pub fn new(&Vertex { position, normal, uv, color, second_uv }: &Vertex) -> Self {
+    pub fn new(&Vertex { position, normal, uv, color, second_uv, .. }: &Vertex) -> Self {
         Self { position, normal, uv, color: color.to_array(), second_uv }
     }
 }
 
-/// `Influence` in `skin.wgsl`.
+/// The joints and weights of `MeshVertex`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct PackedInfluence {

@@ -43,7 +43,8 @@ impl std::fmt::Debug for Screenshot {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Vulkan draw commands, with those of shadow maps, lines and the overlay.
+    /// Vulkan draw commands, with those of shadow maps, the depth for ambient occlusion, the sky, lines and the overlay. The passes that
+    /// only filter an image are left out.
     pub draw_calls: u64,
     /// Instances that cameras drew, after culling. One with several parts counts once.
     pub instances: u64,

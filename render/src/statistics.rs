@@ -32,10 +32,11 @@ pub struct DrawCounts {
     pub shadow_casters: u64,
 }
 
-/// A pending readback of the indirect commands of a camera, followed by those of its shadow maps.
+/// A pending readback of the indirect commands of a camera, if there is one, followed by those of shadow maps.
 pub struct CountReadback {
     pub submission: u64,
     pub buffer: Buffer,
+    pub has_camera: bool,
     pub commands_per_view: usize,
     /// The first command of each batch, so that an instance with several parts counts once.
     pub first_parts: Vec<usize>,
@@ -48,8 +49,8 @@ impl CountReadback {
         let instances = |view: &[IndirectCommand]| {
             self.first_parts.iter().map(|&first| u64::from(view[first].instance_count)).sum::<u64>()
         };
-        let (camera, shadows) = commands.split_at(self.commands_per_view);
-        counts.instances += instances(camera);
+        let (camera, shadows) = commands.split_at(if self.has_camera { self.commands_per_view } else { 0 });
+        counts.instances += camera.chunks(self.commands_per_view).map(instances).sum::<u64>();
         counts.shadow_casters += shadows.chunks(self.commands_per_view).map(instances).sum::<u64>();
         counts.triangles +=
             camera.iter().map(|it| u64::from(it.index_count / 3) * u64::from(it.instance_count)).sum::<u64>();

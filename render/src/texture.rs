@@ -44,6 +44,9 @@ pub enum TextureKind {
     Sprite,
     /// Linear data, with no sRGB decoding: normals, finishes and occlusion.
     Data,
+    /// Linear light of any brightness, for a sky or a light map. [`Color::to_hdr_texel`](crate::Color::to_hdr_texel) makes each texel's
+    /// bytes. It has no alpha and no mipmaps.
+    Hdr,
 }
 
 /// What a texture shows outside 0..1.

@@ -1,9 +1,11 @@
 //! The store of textures and their samplers.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use ash::vk;
+use b3d_shaders::TEXTURE_SLOTS;
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::error::{Result, require};
@@ -12,19 +14,23 @@ use crate::gpu::{
     ImageDesc, Owned, VkResultExt,
 };
 use crate::material::MAP_COUNT;
-use crate::{Filter, Sampler, Texture, TextureId, TextureKind, Wrap, mipmaps};
+use crate::{Error, Filter, Sampler, Shader, Texture, TextureId, TextureKind, Wrap, mipmaps};
 
 /// More anisotropy costs time for little visible gain.
 const MAX_ANISOTROPY: f32 = 8.0;
 
-/// The textures of a material's maps. `None` is white.
-type MapTextures = [Option<TextureId>; MAP_COUNT];
+const SLOTS: usize = MAP_COUNT + TEXTURE_SLOTS;
 
-struct StoredTexture {
-    image: GpuImage,
+/// The textures of a material's maps, and then those of a program's own shader. `None` is white.
+type MapTextures = [Option<TextureId>; SLOTS];
+
+/// Its image is ready for shaders to read, except while it is being filled.
+pub struct StoredTexture {
+    pub image: GpuImage,
     sampler: vk::Sampler,
-    kind: TextureKind,
-    levels: u32,
+    pub kind: TextureKind,
+    /// Counts the changes to its texels.
+    pub revision: Cell<u64>,
 }
 
 pub struct TextureStore {
@@ -40,10 +46,13 @@ pub struct TextureStore {
 
 impl TextureStore {
     pub fn new(queue: &mut GpuQueue) -> Result<Self> {
-        const KINDS: [[vk::DescriptorType; 2]; MAP_COUNT] =
-            [[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::SAMPLER]; MAP_COUNT];
-        let descriptors =
-            DescriptorAllocator::new(queue.device(), KINDS.as_flattened(), vk::ShaderStageFlags::FRAGMENT)?;
+        const KINDS: [[vk::DescriptorType; 2]; SLOTS] =
+            [[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::SAMPLER]; SLOTS];
+        let descriptors = DescriptorAllocator::new(
+            queue.device(),
+            KINDS.as_flattened(),
+            vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT,
+        )?;
 
         let mut store = Self {
             descriptors,
@@ -60,8 +69,18 @@ impl TextureStore {
         Ok(store)
     }
 
-    pub fn contains(&self, id: TextureId) -> bool {
-        self.textures.contains_key(id.0)
+    pub fn get(&self, id: TextureId) -> Option<&StoredTexture> {
+        self.textures.get(id.0)
+    }
+
+    /// Fails for a texture that has been removed.
+    pub fn find(&self, id: TextureId) -> Result<&StoredTexture> {
+        self.get(id).ok_or_else(|| Error::Invalid("the texture does not exist".into()))
+    }
+
+    /// For a binding that has no use.
+    pub fn white(&self) -> vk::ImageView {
+        self.textures[self.white].image.view()
     }
 
     /// A texture's image and sampler, or white ones if it is absent or has been removed.
@@ -70,8 +89,14 @@ impl TextureStore {
         [DescriptorBinding::texture(texture.image.view()), DescriptorBinding::sampler(texture.sampler)]
     }
 
-    /// The set that binds a material's maps, none of which has been removed.
-    pub fn maps(&mut self, textures: MapTextures) -> Result<vk::DescriptorSet> {
+    /// The set that binds a material's maps and a shader's textures.
+    pub fn maps(
+        &mut self,
+        maps: [Option<TextureId>; MAP_COUNT],
+        shader: Option<&Shader>,
+    ) -> Result<vk::DescriptorSet> {
+        let mut all = maps.into_iter().chain(shader.into_iter().flat_map(|shader| shader.textures));
+        let textures: MapTextures = std::array::from_fn(|_| all.next()?.filter(|&id| self.get(id).is_some()));
         if let Some(set) = self.sets.get(&textures) {
             return Ok(set.raw);
         }
@@ -90,8 +115,7 @@ impl TextureStore {
 
     /// Fails for a texture that has been removed.
     pub fn check(&self, id: Option<TextureId>) -> Result<()> {
-        require!(id.is_none_or(|id| self.textures.contains_key(id.0)), "the texture does not exist");
-        Ok(())
+        id.map_or(Ok(()), |id| self.find(id).map(drop))
     }
 
     pub fn add(&mut self, queue: &mut GpuQueue, texture: Texture<'_>) -> Result<TextureId> {
@@ -99,14 +123,18 @@ impl TextureStore {
         check_length(vk::Extent2D { width, height }, rgba)?;
         use vk::ImageUsageFlags as Usage;
         let usage = Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC;
-        let levels = sampler.mip_filter.map_or(1, |_| u32::BITS - width.max(height).leading_zeros());
-        let format =
-            if kind == TextureKind::Data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
-        let desc = ImageDesc { levels, ..ImageDesc::new(vk::Extent2D { width, height }, format, usage) };
-        let image = GpuImage::new(queue.device(), desc)?;
+        let format = match kind {
+            TextureKind::Color | TextureKind::Sprite => vk::Format::R8G8B8A8_SRGB,
+            TextureKind::Data => vk::Format::R8G8B8A8_UNORM,
+            TextureKind::Hdr => vk::Format::E5B9G9R9_UFLOAT_PACK32,
+        };
+        let desc = ImageDesc::new(vk::Extent2D { width, height }, format, usage);
+        // A blit cannot write shared exponents.
+        let has_mipmaps = sampler.mip_filter.is_some() && kind != TextureKind::Hdr;
+        let image = GpuImage::new(queue.device(), if has_mipmaps { desc.with_mipmaps() } else { desc })?;
         let sampler = self.sampler(queue.device(), sampler)?;
-        let texture = StoredTexture { image, sampler, kind, levels };
-        if let Err(error) = texture.upload(queue.record_upload()?, Access::NONE, rgba) {
+        let texture = StoredTexture { image, sampler, kind, revision: Cell::new(0) };
+        if let Err(error) = texture.upload(queue.record_upload()?, rgba) {
             queue.defer_delete(texture);
             return Err(error);
         }
@@ -114,10 +142,9 @@ impl TextureStore {
     }
 
     pub fn update(&mut self, queue: &mut GpuQueue, id: TextureId, rgba: &[u8]) -> Result<()> {
-        self.check(Some(id))?;
-        let texture = &self.textures[id.0];
+        let texture = self.find(id)?;
         check_length(texture.image.extent(), rgba)?;
-        texture.upload(queue.record_upload()?, Access::TEXTURE, rgba)
+        texture.upload(queue.record_upload()?, rgba)
     }
 
     pub fn remove(&mut self, queue: &mut GpuQueue, id: TextureId) -> Result<()> {
@@ -127,7 +154,7 @@ impl TextureStore {
         Ok(())
     }
 
-    fn sampler(&mut self, device: &Arc<Device>, sampler: Sampler) -> Result<vk::Sampler> {
+    pub fn sampler(&mut self, device: &Arc<Device>, sampler: Sampler) -> Result<vk::Sampler> {
         if let Some(made) = self.samplers.get(&sampler) {
             return Ok(**made);
         }
@@ -168,31 +195,24 @@ fn check_length(vk::Extent2D { width, height }: vk::Extent2D, rgba: &[u8]) -> Re
 }
 
 impl StoredTexture {
-    /// Fills every level. `before` is their last use.
-    fn upload(&self, commands: &mut CommandBuffer, before: Access, rgba: &[u8]) -> Result<()> {
-        let Self { image, levels, .. } = self;
+    /// Fills every level.
+    fn upload(&self, commands: &mut CommandBuffer, rgba: &[u8]) -> Result<()> {
+        let image = &self.image;
         let mut fill = |index: u32, texels: &[u8]| {
-            commands.transition(image.level(index), before, Access::COPY_TO);
-            // A level that is left as it was can still be sampled.
-            let outcome = commands.upload_image(texels, image.level(index));
-            commands.transition(image.level(index), Access::COPY_TO, Access::TEXTURE);
-            outcome
+            let level = image.prepare(commands, index, Access::COPY_TO);
+            commands.upload_image(texels, level)
         };
-        if self.kind == TextureKind::Sprite {
+        let outcome = if self.kind == TextureKind::Sprite {
             // A blit cannot weight colours by their alpha.
             let vk::Extent2D { width, height } = image.extent();
-            let mut mipmaps = (0..*levels).zip(mipmaps::alpha_weighted(width, height, rgba));
-            return mipmaps.try_for_each(|(index, texels)| fill(index, texels.as_flattened()));
-        }
-        fill(0, rgba)?;
-        for index in 1..*levels {
-            let (larger, smaller) = (image.level(index - 1), image.level(index));
-            commands.transition(larger, Access::TEXTURE, Access::COPY_FROM);
-            commands.transition(smaller, before, Access::COPY_TO);
-            commands.blit(larger, smaller);
-            commands.transition(larger, Access::COPY_FROM, Access::TEXTURE);
-            commands.transition(smaller, Access::COPY_TO, Access::TEXTURE);
-        }
-        Ok(())
+            let mut mipmaps = (0..image.desc().levels).zip(mipmaps::alpha_weighted(width, height, rgba));
+            mipmaps.try_for_each(|(index, texels)| fill(index, texels.as_flattened()))
+        } else {
+            fill(0, rgba).map(|()| image.build_mipmaps(commands))
+        };
+        // A level that is left as it was can still be sampled.
+        image.sampled(commands);
+        self.revision.update(|revision| revision + 1);
+        outcome
     }
 }

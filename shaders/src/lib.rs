@@ -1,42 +1,53 @@
 #![doc = include_str!("../README.md")]
 
-use std::ffi::CStr;
+mod compile;
+mod custom;
 
-/// One entry point of a SPIR-V module.
-#[derive(Clone, Copy, Debug)]
-pub struct Shader {
-    /// The module's words.
-    pub spirv: &'static [u32],
-    /// The entry point's name.
-    pub entry: &'static CStr,
+pub use self::custom::{CustomShader, CustomStages, MAX_PARAMETER_FLOATS, TEXTURE_SLOTS};
+
+/// The words of a SPIR-V module, whose one entry point is `main`.
+pub type Stage<'a> = &'a [u32];
+
+macro_rules! stage {
+    ($entry:literal) => { &include!(concat!(env!("OUT_DIR"), "/", $entry, "_0.rs")) };
+    ($entry:literal, $($combination:literal),*) => { [$(&include!(concat!(env!("OUT_DIR"), "/", $entry, "_", $combination, ".rs"))),*] };
 }
 
-static CULL: &[u32] = &include!(concat!(env!("OUT_DIR"), "/cull.rs"));
-static SURFACES: &[u32] = &include!(concat!(env!("OUT_DIR"), "/surfaces.rs"));
-static LINES: &[u32] = &include!(concat!(env!("OUT_DIR"), "/lines.rs"));
-static OVERLAY: &[u32] = &include!(concat!(env!("OUT_DIR"), "/overlay.rs"));
-
 /// Lists the instances whose bounding spheres intersect a frustum.
-pub static COARSE_CULL: Shader = Shader { spirv: CULL, entry: c"coarse_cull" };
+pub static COARSE_CULL: Stage<'_> = stage!("coarse_cull");
 /// Tests the boxes of the listed instances against one view, and compacts those that are visible.
-pub static FINE_CULL: Shader = Shader { spirv: CULL, entry: c"fine_cull" };
-/// Transforms the vertices of an instanced mesh, for shading.
-pub static MESH_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"mesh_vertex" };
-/// Transforms the vertices of an instanced mesh, for depth alone.
-pub static DEPTH_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"depth_vertex" };
-/// As [`MESH_VERTEX`], for a skinned mesh.
-pub static SKINNED_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"skinned_vertex" };
-/// As [`DEPTH_VERTEX`], for a skinned mesh.
-pub static SKINNED_DEPTH_VERTEX: Shader = Shader { spirv: SURFACES, entry: c"skinned_depth_vertex" };
-/// Shades a surface.
-pub static SURFACE_FRAGMENT: Shader = Shader { spirv: SURFACES, entry: c"surface_fragment" };
-/// Alpha-tests a shadow caster.
-pub static CUTOUT_FRAGMENT: Shader = Shader { spirv: SURFACES, entry: c"cutout_fragment" };
+pub static FINE_CULL: Stage<'_> = stage!("fine_cull");
+/// Transforms the vertices of an instanced mesh, for shading. Add 1 for tangents, and 2 for a skin.
+pub static MESH_VERTEX: [Stage<'_>; 4] = stage!("mesh_vertex", 0, 1, 2, 3);
+/// The same for depth alone. Add 1 for a skin.
+pub static DEPTH_VERTEX: [Stage<'_>; 2] = stage!("depth_vertex", 0, 1);
+/// Shades a surface. Add 1 for tangents, and 2 for a frame that keeps its excess light.
+pub static SURFACE_FRAGMENT: [Stage<'_>; 4] = stage!("surface_fragment", 0, 1, 2, 3);
+/// Alpha-tests a surface, for depth alone.
+pub static CUTOUT_FRAGMENT: Stage<'_> = stage!("cutout_fragment");
 /// Transforms the ends of a line.
-pub static LINE_VERTEX: Shader = Shader { spirv: LINES, entry: c"line_vertex" };
-/// Shades a line.
-pub static LINE_FRAGMENT: Shader = Shader { spirv: LINES, entry: c"line_fragment" };
-/// Transforms the corners of a rectangle, glyph or image of the overlay.
-pub static QUAD_VERTEX: Shader = Shader { spirv: OVERLAY, entry: c"quad_vertex" };
-/// Shades a rectangle, glyph or image of the overlay.
-pub static QUAD_FRAGMENT: Shader = Shader { spirv: OVERLAY, entry: c"quad_fragment" };
+pub static LINE_VERTEX: Stage<'_> = stage!("line_vertex");
+/// Shades a line. Add 1 for a frame that keeps its excess light.
+pub static LINE_FRAGMENT: [Stage<'_>; 2] = stage!("line_fragment", 0, 1);
+/// Transforms the corners of a shape, glyph or image of the overlay.
+pub static QUAD_VERTEX: Stage<'_> = stage!("quad_vertex");
+/// Shades those.
+pub static QUAD_FRAGMENT: Stage<'_> = stage!("quad_fragment");
+/// Covers the viewport with one triangle, at the far plane.
+pub static FULL_SCREEN_VERTEX: Stage<'_> = stage!("full_screen_vertex");
+/// Finds ambient occlusion from depth.
+pub static OCCLUSION_FRAGMENT: Stage<'_> = stage!("occlusion_fragment");
+/// Smooths that, within each surface.
+pub static BLUR_FRAGMENT: Stage<'_> = stage!("blur_fragment");
+/// Halves an image, for bloom.
+pub static DOWNSAMPLE_FRAGMENT: Stage<'_> = stage!("downsample_fragment");
+/// Doubles an image, for bloom.
+pub static UPSAMPLE_FRAGMENT: Stage<'_> = stage!("upsample_fragment");
+/// Draws the sky behind a scene. Add 1 for a frame that keeps its excess light.
+pub static BACKGROUND_FRAGMENT: [Stage<'_>; 2] = stage!("background_fragment", 0, 1);
+/// Draws the sky on a face of a cube map.
+pub static SKY_FACE_FRAGMENT: Stage<'_> = stage!("sky_face_fragment");
+/// Puts a frame's whole light on a face of a cube map.
+pub static PROBE_FACE_FRAGMENT: Stage<'_> = stage!("probe_face_fragment");
+/// Blurs a cube map for one roughness.
+pub static PREFILTER_FRAGMENT: Stage<'_> = stage!("prefilter_fragment");

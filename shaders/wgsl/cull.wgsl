@@ -9,6 +9,7 @@ const MAX_WORKGROUPS = 65535u;
 // The words in an indirect command, and the index of its instance count among them.
 const COMMAND_WORDS = 5u;
 const INSTANCE_COUNT = 1u;
+const SHADOW_VIEW = 2u;
 
 struct CullParams {
     // Camera-relative, with normals that point inwards: `plane · (offset, 1)` is the signed distance.
@@ -19,6 +20,7 @@ struct CullParams {
     view_kind: u32,
     first_command: u32,
     dispatch: u32,
+    layers: u32,
 }
 
 // An indirect dispatch of `fine_cull`, and the number of its candidates.
@@ -61,6 +63,7 @@ struct GpuBatch {
     command_count: u32,
     // The radius of its bounding sphere about the origin, or negative if no view draws it.
     bounding_radius: f32,
+    layers: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: CullParams;
@@ -102,7 +105,7 @@ fn fine_cull(@builtin(global_invocation_id) id: vec3u) {
         let index = candidates[slot];
         let transform = transforms[index];
         let batch = batches[transform.batch];
-        if (batch.view_kinds & params.view_kind) != 0u && intersects_frustum(transform, batch) {
+        if (batch.view_kinds & params.view_kind) != 0u && is_on_layer(batch) && intersects_frustum(transform, batch) {
             let count = (params.first_command + batch.first_command) * COMMAND_WORDS + INSTANCE_COUNT;
             visible[batch.first_slot + atomicAdd(&commands[count], 1u)] = GpuInstance(transform, appearances[index]);
             for (var part = 1u; part < batch.command_count; part++) {
@@ -110,6 +113,11 @@ fn fine_cull(@builtin(global_invocation_id) id: vec3u) {
             }
         }
     }
+}
+
+// A shadow map sees every layer.
+fn is_on_layer(batch: GpuBatch) -> bool {
+    return params.view_kind == SHADOW_VIEW || (batch.layers & params.layers) != 0u;
 }
 
 // The transformed box itself is tested, so scale, shear and mirroring need no margin.

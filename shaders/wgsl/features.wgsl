@@ -16,17 +16,30 @@ const FOG_FADES = 1u << 12;
 const FACING = 1u << 13;
 const UPRIGHT = 1u << 14;
 const LOCAL_LIGHTS = 1u << 15;
-const SPOT_SHADOWS = 1u << 16;
+const LOCAL_SHADOWS = 1u << 16;
+const LIGHT_MAP = 1u << 18;
+const ENVIRONMENT = 1u << 19;
+const SCREEN_OCCLUSION = 1u << 20;
+const GLASS = 1u << 21;
+const FILMIC = 1u << 22;
+const HAS_TANGENTS = 1u << 23;
+const MULTIPLIES = 1u << 31;
+// As the number of suns, it leaves both numbers to the uniform.
+const ANY_SUNS = 15u;
 
 fn has(feature: u32) -> bool {
     return (variant() & feature) != 0u;
 }
 
+fn has_any_suns() -> bool {
+    return ((variant() >> 24u) & 15u) == ANY_SUNS;
+}
+
 fn sun_count() -> u32 {
-    return (variant() >> 24u) & 15u;
+    return select((variant() >> 24u) & 15u, lights.sun_counts.x, has_any_suns());
 }
 
 // A sun is a directional light. Those with shadows come first in `lights.suns`.
 fn shadowed_sun_count() -> u32 {
-    return variant() >> 28u;
+    return select((variant() >> 28u) & 7u, lights.sun_counts.y, has_any_suns());
 }

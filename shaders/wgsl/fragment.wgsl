@@ -1,82 +1,126 @@
 // The fragment shaders of meshes. A blended surface outputs premultiplied alpha.
 
 @fragment
-fn surface_fragment(fragment: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    let base = base_color(fragment);
-    var color = base.rgb;
+fn surface_fragment(fragment: Varyings, @builtin(front_facing) front: bool) -> FrameOutput {
+    let given = surface_at(fragment, front);
+    var color = given.color;
+    var excess = vec3f(0.0);
     if has(LIT) {
-        color = tone_map(shade(fragment, front, color) + emission(fragment));
+        let light = lights.exposure * (shade(fragment, front, given) + given.emission);
+        color = tone_map(light, has(FILMIC));
+        excess = excess_of(light);
+    } else {
+        color += given.emission; // if CUSTOM
     }
 
     var alpha = 1.0;
     if has(BLENDED) {
-        alpha = fragment.constants.z * select(1.0, saturate(base.a), has(MATERIAL_ALPHA));
+        alpha = fragment.constants.z * select(1.0, saturate(given.alpha), has(MATERIAL_ALPHA));
     }
     if has(ALPHA_TO_COVERAGE) {
         // Sharpens alpha to a ramp one pixel wide, for alpha to coverage.
-        alpha = saturate((base.a - material.cutoff + 1e-4) / max(fwidth(base.a), 1e-4) + 0.5);
-    } else if has(CUTOUT) && base.a < material.cutoff {
+        alpha = saturate((given.alpha - material.cutoff + 1e-4) / max(fwidth(given.alpha), 1e-4) + 0.5);
+    } else if has(CUTOUT) && given.alpha < material.cutoff {
         discard;
     }
 
+    var transmitted = 0.0;
+    if has(GLASS) {
+        transmitted = material.transmission * (1.0 - given.metallic) * (1.0 - dielectric_reflectance(given));
+        if material.index_of_refraction > 0.0 {
+            color += transmitted * given.color * refracted_backdrop(given, fragment.offset);
+        } else {
+            let opacity = 1.0 - transmitted * saturate(dot(given.color, vec3f(1.0 / 3.0)));
+            color /= max(opacity, 1e-3);
+            excess /= max(opacity, 1e-3);
+            alpha *= opacity;
+            transmitted = 0.0;
+        }
+    }
     if has(FOG) {
-        let fog = saturate(length(fragment.offset) * lights.fog.x + lights.fog.y);
+        let fog = saturate(length(ray_to(fragment.offset)) * lights.fog.x + lights.fog.y);
         if has(FOG_FADES) {
             alpha *= 1.0 - fog;
         } else {
-            color = mix(color, lights.fog_color, fog);
+            // The backdrop has its fog already.
+            color = mix(color, lights.fog_color, fog * (1.0 - transmitted));
+            excess *= 1.0 - fog;
         }
     }
-    return vec4f(select(color, saturate(color) * alpha, has(BLENDED)), alpha);
+
+    var output: FrameOutput;
+    output.color = vec4f(select(color, saturate(color) * alpha, has(BLENDED)), alpha);
+    // A multiplicative blend scales both parts of the frame alike. The excess behind glass is not refracted.
+    output.excess = select(vec4f(excess * select(1.0, alpha, has(BLENDED)), alpha * (1.0 - transmitted)), output.color, has(MULTIPLIES)); // if EXCESS
+    return output;
 }
 
-// Alpha-tests a shadow caster.
+// Alpha-tests a surface, for depth alone.
 @fragment
-fn cutout_fragment(fragment: Varyings) {
-    if base_color(fragment).a < material.cutoff {
+fn cutout_fragment(fragment: Varyings, @builtin(front_facing) front: bool) {
+    if surface_at(fragment, front).alpha < material.cutoff && has(CUTOUT) {
         discard;
     }
 }
 
-fn base_color(fragment: Varyings) -> vec4f {
+// The material and its maps, and then the program's own surface function.
+fn surface_at(fragment: Varyings, front: bool) -> Surface {
+    var base = fragment.color;
     if has(COLOR_MAP) {
-        let uv = map_uv(material.color_map, fragment.uvs);
-        return fragment.color * textureSample(color_texture, color_sampler, uv);
-    }
-    return fragment.color;
-}
-
-fn emission(fragment: Varyings) -> vec3f {
-    if has(EMISSIVE_MAP) {
-        let uv = map_uv(material.emissive_map, fragment.uvs);
-        return material.emissive * textureSample(emissive_texture, emissive_sampler, uv).rgb;
-    }
-    return material.emissive;
-}
-
-fn shade(fragment: Varyings, front: bool, color: vec3f) -> vec3f {
-    let side = select(-1.0, 1.0, front);
-    let geometric = geometric_normal(fragment, side);
-    var normal = geometric;
-    if has(NORMAL_MAP) {
-        normal = mapped_normal(geometric, fragment.offset, fragment.uvs);
+        base *= textureSample(color_texture, color_sampler, map_uv(material.color_map, fragment.uvs));
     }
     var finish = fragment.constants.xy;
     if has(FINISH_MAP) {
         finish *= textureSample(finish_texture, finish_sampler, map_uv(material.finish_map, fragment.uvs)).bg;
     }
-    let surface = brdf_inputs(color, finish, normal * side, normalize_or_zero(-fragment.offset));
+    var emission = material.emissive;
+    if has(EMISSIVE_MAP) {
+        emission *= textureSample(emissive_texture, emissive_sampler, map_uv(material.emissive_map, fragment.uvs)).rgb;
+    }
+    let side = select(-1.0, 1.0, front);
+    var normal = normalize_or_zero(geometric_normal(fragment, side));
+    if has(NORMAL_MAP) {
+        var tangent = vec4f(0.0);
+        tangent = fragment.tangent; // if TANGENTS
+        normal = mapped_normal(geometric_normal(fragment, side), tangent, fragment.offset, fragment.uvs);
+    }
+    let towards_eye = normalize_or_zero(-ray_to(fragment.offset));
+    var given = Surface(
+        base.rgb, base.a, finish.x, finish.y, normal * side, emission,
+        view.eye + fragment.offset, towards_eye, fragment.uvs.xy, fragment.uvs.zw, fragment.clip.xy,
+    );
+    given = surface(given); // if SURFACE
+    given.metallic = saturate(given.metallic); // if CUSTOM
+    given.roughness = saturate(given.roughness); // if CUSTOM
+    given.normal = normalize_or_zero(given.normal); // if CUSTOM
+    given.towards_eye = towards_eye;
+    return given;
+}
 
-    var light = ambient_light(surface);
+fn shade(fragment: Varyings, front: bool, given: Surface) -> vec3f {
+    let side = select(-1.0, 1.0, front);
+    let receiver = ShadowReceiver(fragment.offset, normalize_or_zero(geometric_normal(fragment, side)) * side, fragment.constants.w);
+    let depth = dot(fragment.offset, view.forward);
+    let opacity = select(1.0, 1.0 - material.transmission, has(GLASS));
+
+    var around = surroundings(given, receiver);
+    if has(LIGHT_MAP) {
+        let uv = map_uv(material.light_map, fragment.uvs);
+        around.diffuse = material.light_map.v.w * textureSample(light_texture, light_sampler, uv).rgb;
+    }
+    var light = ambient_light(given, opacity, around);
     if has(OCCLUSION_MAP) {
         let uv = map_uv(material.occlusion_map, fragment.uvs);
         light *= mix(1.0, textureSample(occlusion_texture, occlusion_sampler, uv).r, material.occlusion_strength);
     }
-    let receiver = ShadowReceiver(fragment.offset, geometric * side, fragment.constants.w);
-    let depth = dot(fragment.offset, view.forward);
-    light += directional_lighting(surface, receiver, depth);
+    if has(SCREEN_OCCLUSION) {
+        light *= screen_occlusion_at(fragment.clip.xy, depth);
+    }
+
+    let inputs = brdf_inputs(given, opacity);
+    light += directional_lighting(inputs, receiver, depth);
     if has(LOCAL_LIGHTS) {
-        light += local_lighting(surface, receiver, cluster_at(fragment.clip.xy, depth));
+        light += local_lighting(inputs, receiver, cluster_at(fragment.clip.xy, depth));
     }
     return light;
 }
@@ -84,10 +128,9 @@ fn shade(fragment: Varyings, front: bool, color: vec3f) -> vec3f {
 // The normal of the front face, before normal mapping. Where the mesh has none, it is the triangle's, from
 // derivatives.
 fn geometric_normal(fragment: Varyings, side: f32) -> vec3f {
-    var normal = fragment.normal;
     if has(FLAT_TRIANGLES) {
-        let of_triangle = cross(dpdx(fragment.offset), dpdy(fragment.offset)) * side;
-        normal = select(of_triangle, normal, dot(normal, normal) > 1e-8);
+        let of_triangle = normalize_or_zero(cross(dpdx(fragment.offset), dpdy(fragment.offset)) * side);
+        return select(of_triangle, fragment.normal, dot(fragment.normal, fragment.normal) > 1e-8);
     }
-    return normalize_or_zero(normal);
+    return fragment.normal;
 }

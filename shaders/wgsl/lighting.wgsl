@@ -1,4 +1,4 @@
-// The metallic-roughness BRDF, the light loops and tone mapping, in linear light. The BRDF is multiplied by π,
+// The metallic-roughness BRDF and the light loops, in linear light. The BRDF is multiplied by π,
 // so that a light of intensity 1 gives a surface that faces it the surface's own colour. `docs/renderer.md` has
 // the equations and their sources.
 
@@ -10,22 +10,20 @@ const DIFFUSE_SCALE = 0.98;
 const MIN_ROUGHNESS = 0.08;
 // The value of D × V at which a highlight is half desaturated, as if it were overexposed.
 const SPECULAR_DESATURATION = 10.0;
-// Tone mapping leaves colours up to this brightness unchanged.
-const TONE_MAP_KNEE = 0.8;
 
 struct BrdfInputs {
     normal: vec3f,
     towards_eye: vec3f,
     diffuse: vec3f,
     f0: vec3f,
-    metallic: f32,
     roughness: f32,
 }
 
-fn brdf_inputs(color: vec3f, finish: vec2f, normal: vec3f, towards_eye: vec3f) -> BrdfInputs {
-    let f0 = mix(vec3f(DIELECTRIC_F0), saturate(color), finish.x);
-    let roughness = max(finish.y, MIN_ROUGHNESS);
-    return BrdfInputs(normal, towards_eye, color * (1.0 - finish.x), f0, finish.x, roughness);
+// `opacity` is the share of the light that enters a dielectric which is scattered, and not transmitted.
+fn brdf_inputs(given: Surface, opacity: f32) -> BrdfInputs {
+    let f0 = mix(vec3f(DIELECTRIC_F0), saturate(given.color), given.metallic);
+    let diffuse = given.color * ((1.0 - given.metallic) * opacity);
+    return BrdfInputs(given.normal, given.towards_eye, diffuse, f0, max(given.roughness, MIN_ROUGHNESS));
 }
 
 fn pow5(x: f32) -> f32 {
@@ -50,20 +48,6 @@ fn brdf_times_cosine(surface: BrdfInputs, towards_light: vec3f) -> vec3f {
     return (surface.diffuse * DIFFUSE_SCALE + fresnel * specular) * n_dot_l;
 }
 
-fn ambient_light(surface: BrdfInputs) -> vec3f {
-    let n_dot_v = saturate(dot(surface.normal, surface.towards_eye));
-    let f90 = max(vec3f(1.0 - surface.roughness), surface.f0);
-    // A rough dielectric's lost specular energy goes to its diffuse term. A metal has none, and keeps the
-    // energy.
-    let roughness_loss = 1.0 - surface.roughness * (1.0 - surface.metallic);
-    let specular_weight = mix(surface.f0, f90, pow5(1.0 - n_dot_v)) * roughness_loss;
-    // The reflection vector bends towards the normal with roughness, and the reflected horizon blurs.
-    let reflection_y = mix(2.0 * n_dot_v * surface.normal.y - surface.towards_eye.y, surface.normal.y, surface.roughness * surface.roughness);
-    let specular_light = mix(lights.ground, lights.sky, saturate(0.5 + 0.5 * reflection_y / surface.roughness));
-    let diffuse_light = mix(lights.ground, lights.sky, 0.5 + 0.5 * surface.normal.y);
-    return mix(surface.diffuse * diffuse_light, specular_light, specular_weight);
-}
-
 fn directional_lighting(surface: BrdfInputs, receiver: ShadowReceiver, depth: f32) -> vec3f {
     var sum = vec3f(0.0);
     for (var sun = 0u; sun < sun_count(); sun++) {
@@ -86,20 +70,10 @@ fn local_lighting(surface: BrdfInputs, receiver: ShadowReceiver, cluster: u32) -
         let range_falloff = saturate(1.0 - dot(to_light, to_light) * light.inverse_range_squared);
         let cone_falloff = smoothstep(0.0, 1.0, dot(light.cone, vec4f(towards_light, 1.0)));
         var attenuation = range_falloff * range_falloff * cone_falloff;
-        if has(SPOT_SHADOWS) && light.shadow >= 0 && attenuation > 0.0 {
-            attenuation *= spot_shadow(light, receiver, towards_light);
+        if has(LOCAL_SHADOWS) && light.shadow >= 0 && attenuation > 0.0 {
+            attenuation *= local_shadow(light, receiver, towards_light);
         }
         sum += light.color * attenuation * brdf_times_cosine(surface, towards_light);
     }
     return sum;
-}
-
-// Compresses the brightest channel above the knee towards 1, and scales the others with it. Clipping would
-// flatten pale surfaces and shift hues.
-fn tone_map(hdr: vec3f) -> vec3f {
-    let color = min(hdr, vec3f(1e18));
-    let peak = max(max(color.r, color.g), max(color.b, TONE_MAP_KNEE));
-    let headroom = 1.0 - TONE_MAP_KNEE;
-    let excess = peak - TONE_MAP_KNEE;
-    return color * ((TONE_MAP_KNEE + headroom * excess / (headroom + excess)) / peak);
 }

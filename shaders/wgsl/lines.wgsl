@@ -18,12 +18,20 @@ fn line_vertex(
     @location(1) end: vec3f,
     @location(2) color: vec4f,
 ) -> LineVaryings {
-    let offset = (select(start, end, index == 1u) - view.eye) * (1.0 - DEPTH_BIAS);
+    let point = select(start, end, index == 1u) - view.eye;
+    let offset = point - DEPTH_BIAS * ray_to(point);
     let alpha = saturate(color.a) * select(1.0, HIDDEN_ALPHA, variant() == 1u);
     return LineVaryings(view.view_projection * vec4f(offset, 1.0), vec4f(saturate(color.rgb) * alpha, alpha));
 }
 
+struct LineOutput {
+    @location(0) color: vec4f,
+    @location(1) excess: vec4f, // if EXCESS
+}
+
 @fragment
-fn line_fragment(fragment: LineVaryings) -> @location(0) vec4f {
-    return fragment.color;
+fn line_fragment(fragment: LineVaryings) -> LineOutput {
+    var output: LineOutput;
+    output.color = fragment.color;
+    return output;
 }

@@ -2,8 +2,10 @@
 
 // Biases against shadow acne, in texels: along the normal at a grazing angle, and towards the light. They keep
 // the outer taps of the PCF kernel from hitting the receiver itself.
-const NORMAL_BIAS = 1.4;
+const NORMAL_BIAS = 2.4;
 const DEPTH_BIAS = 0.6;
+// Less of the kernel than this gives no light. Otherwise its rim would reach through a thin wall, and light the corners of a room.
+const MIN_LIT = 0.3;
 
 // The point that is tested against a shadow map.
 struct ShadowReceiver {
@@ -37,35 +39,57 @@ fn sun_shadow(sun: u32, receiver: ShadowReceiver, depth: f32) -> f32 {
 
     let ends = lights.cascade_ends;
     var cascade = u32(depth > ends.x) + u32(depth > ends.y) + u32(depth > ends.z);
-    var remaining = 1.0;
-    var light = 0.0;
-    // The loop runs a second time only where two cascades overlap. The last fades to no shadow.
-    loop {
-        let end = ends[cascade];
-        let weight = remaining * saturate((end - depth) / (end * lights.cascade_overlap));
-        let projection = lights.sun_shadows[sun].cascades[cascade];
-        let coordinates = (point + biased / projection.w) * vec3f(projection.ww, lights.sun_shadows[sun].depth_scale) + projection.xyz;
-        light += weight * pcf(sun_maps, lights.sun_map_texels, i32(sun * CASCADES + cascade), coordinates);
-        remaining -= weight;
-        cascade++;
-        if remaining <= 0.0 || cascade == CASCADES {
-            break;
+    // The light so far, and the share that is left to the next cascade. The last fades to no shadow.
+    var light = vec2f(0.0, 1.0);
+    if has_any_suns() {
+        light = add_cascade(light, sun, cascade, point, biased, depth);
+        if light.y > 0.0 && cascade + 1u < CASCADES {
+            light = add_cascade(light, sun, cascade + 1u, point, biased, depth);
+        }
+    } else {
+        // The same for lavapipe, which runs every branch but can leave a loop. SwiftShader gets this loop wrong.
+        loop {
+            light = add_cascade(light, sun, cascade, point, biased, depth);
+            cascade++;
+            if light.y <= 0.0 || cascade == CASCADES {
+                break;
+            }
         }
     }
-    return light + remaining;
+    return light.x + light.y;
 }
 
-fn spot_shadow(light: LocalLight, receiver: ShadowReceiver, towards_light: vec3f) -> f32 {
-    let clip_from_light = lights.spot_shadows[light.shadow];
-    let point = receiver.offset - light.offset + towards_light * billboard_bias(receiver, towards_light);
-    let rows = transpose(clip_from_light);
-    let texel = 2.0 * dot(rows[3].xyz, point) / (length(rows[0].xyz) * lights.spot_map_texels);
-    let clip = clip_from_light * vec4f(point + bias(receiver, towards_light) * texel, 1.0);
-    let coordinates = clip.xyz / max(clip.w, 1e-9);
-    if max(abs(coordinates.x), abs(coordinates.y)) > 1.0 {
+fn add_cascade(light: vec2f, sun: u32, cascade: u32, point: vec3f, biased: vec3f, depth: f32) -> vec2f {
+    // On a software driver, selects are faster than an index that differs between fragments.
+    let maps = &lights.sun_shadows[sun].cascades;
+    let ends = lights.cascade_ends;
+    let is_odd = (cascade & 1u) == 1u;
+    let end = select(select(ends.x, ends.y, is_odd), select(ends.z, ends.w, is_odd), cascade > 1u);
+    let projection = select(select(maps[0], maps[1], is_odd), select(maps[2], maps[3], is_odd), cascade > 1u);
+    let weight = light.y * saturate((end - depth) / (end * lights.cascade_overlap));
+    let coordinates = (point + biased / projection.w) * vec3f(projection.ww, lights.sun_shadows[sun].depth_scale) + projection.xyz;
+    return light + weight * vec2f(pcf(sun_maps, lights.sun_map_texels, i32(sun * CASCADES + cascade), coordinates), -1.0);
+}
+
+fn local_shadow(light: LocalLight, receiver: ShadowReceiver, towards_light: vec3f) -> f32 {
+    let shadow = lights.local_shadows[light.shadow];
+    let rows = mat3x3f(shadow.rows[0].xyz, shadow.rows[1].xyz, shadow.rows[2].xyz);
+    let focal_length = shadow.rows[0].w;
+    let is_cube = shadow.is_cube > 0.0;
+    let point = (receiver.offset - light.offset + towards_light * billboard_bias(receiver, towards_light)) * rows;
+    let ahead = select(point.z, on_cube_face(point).z, is_cube);
+    let texel = 2.0 * ahead / (focal_length * lights.local_map_texels);
+    // Away from a map's axis, even a surface that faces the light slopes in it.
+    let off_axis = sqrt(saturate(1.0 - ahead * ahead / dot(point, point)));
+    let biased = point + (bias(receiver, towards_light) + towards_light * (NORMAL_BIAS * off_axis)) * rows * texel;
+    let seen = select(vec4f(biased, 0.0), on_cube_face(biased), is_cube);
+    let reciprocal = 1.0 / max(seen.z, 1e-9);
+    let across = seen.xy * vec2f(focal_length, -focal_length) * reciprocal;
+    if max(abs(across.x), abs(across.y)) > 1.0 {
         return 1.0;
     }
-    return pcf(spot_maps, lights.spot_map_texels, light.shadow, vec3f(0.5 * coordinates.xy + 0.5, coordinates.z));
+    let depth = shadow.rows[1].w * reciprocal + shadow.rows[2].w;
+    return pcf(local_maps, lights.local_map_texels, i32(shadow.first_layer + seen.w), vec3f(0.5 * across + 0.5, depth));
 }
 
 // Percentage-closer filtering with a cubic B-spline kernel over 4 × 4 texels, from four bilinear comparisons.
@@ -90,5 +114,5 @@ fn pcf(maps: texture_depth_2d_array, texels: f32, layer: i32, coordinates: vec3f
         textureSampleCompareLevel(maps, shadow_sampler, high, layer, coordinates.z),
         high_weight.x,
     );
-    return mix(top, bottom, high_weight.y);
+    return saturate((mix(top, bottom, high_weight.y) - MIN_LIT) / (1.0 - MIN_LIT));
 }

@@ -1,11 +1,14 @@
 // The vertex shaders of instanced meshes. The layouts match `passes/vertex_layouts.rs` in b3d-render.
 
-struct Vertex {
+struct MeshVertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) color: vec4f,
     @location(4) second_uv: vec2f,
+    @location(12) joints: vec4u, // if SKINNED
+    @location(13) weights: vec4f, // if SKINNED
+    @location(14) tangent: vec4f, // if TANGENTS
 }
 
 // Each axis is followed by one coordinate of the translation.
@@ -23,46 +26,64 @@ struct Instance {
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    @location(0) offset: vec3f,
+    // At an edge, the centre of a pixel may lie outside the triangle, and so beyond a wall that shadows it.
+    @location(0) @interpolate(perspective, centroid) offset: vec3f,
     @location(1) normal: vec3f,
     @location(2) uvs: vec4f,
     @location(3) color: vec4f,
     // Metallic, roughness, the instance's alpha, and the distance of a billboard's vertex from its origin.
     @location(4) @interpolate(flat) constants: vec4f,
+    @location(5) tangent: vec4f, // if TANGENTS
 }
 
 @vertex
-fn mesh_vertex(vertex: Vertex, instance: Instance) -> Varyings {
-    return transform_vertex(vertex, instance);
-}
-
-@vertex
-fn depth_vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
-    return clip_position(vertex, instance);
-}
-
-fn transform_vertex(vertex: Vertex, instance: Instance) -> Varyings {
+fn mesh_vertex(given: MeshVertex, record: Instance) -> Varyings {
+    let instance = placed(record);
+    let point = deformed(given, record, instance);
     let axes = instance_axes(instance);
-    let offset = instance_origin(instance) + axes * vertex.position;
-    let uv = vertex.uv * instance.uv_scale_and_offset.xy + instance.uv_scale_and_offset.zw;
-    let finish = select(instance.finish, material.finish, instance.finish.x < 0.0);
+    var output: Varyings;
+    output.offset = instance_origin(instance) + axes * point.position;
+    output.clip = view.view_projection * vec4f(output.offset, 1.0);
+    output.normal = transform_normal(axes, point.normal);
+    output.uvs = vec4f(point.uv * instance.uv_scale_and_offset.xy + instance.uv_scale_and_offset.zw, point.second_uv);
+    output.color = point.color * material.base_color * vec4f(instance.color.rgb, 1.0);
     var billboard_radius = 0.0;
     if has(FACING | UPRIGHT) {
-        billboard_radius = length(axes * (vertex.position * vec3f(1.0, f32(has(FACING)), 1.0)));
+        billboard_radius = length(axes * (point.position * vec3f(1.0, f32(has(FACING)), 1.0)));
     }
-    return Varyings(
-        view.view_projection * vec4f(offset, 1.0),
-        offset,
-        transform_normal(axes, vertex.normal),
-        vec4f(uv, vertex.second_uv),
-        vertex.color * material.base_color * vec4f(instance.color.rgb, 1.0),
-        vec4f(finish, saturate(instance.color.a), billboard_radius),
-    );
+    let finish = select(instance.finish, material.finish, instance.finish.x < 0.0);
+    output.constants = vec4f(finish, saturate(instance.color.a), billboard_radius);
+    output.tangent = transform_tangent(axes, point.tangent, instance.uv_scale_and_offset.xy); // if TANGENTS
+    return output;
 }
 
-fn clip_position(vertex: Vertex, instance: Instance) -> vec4f {
-    let offset = instance_origin(instance) + instance_axes(instance) * vertex.position;
+@vertex
+fn depth_vertex(given: MeshVertex, record: Instance) -> @builtin(position) vec4f {
+    let instance = placed(record);
+    let offset = instance_origin(instance) + instance_axes(instance) * deformed(given, record, instance).position;
     return view.view_projection * vec4f(offset, 1.0);
+}
+
+// A posed record holds the transform of the pose's AABB, for culling. The instance's own is first in its palette.
+fn placed(record: Instance) -> Instance {
+    var instance = record;
+    instance.x_axis = palettes[record.palette][0]; // if SKINNED
+    instance.y_axis = palettes[record.palette][1]; // if SKINNED
+    instance.z_axis = palettes[record.palette][2]; // if SKINNED
+    return instance;
+}
+
+// After the skin and the program's own vertex function.
+fn deformed(given: MeshVertex, record: Instance, instance: Instance) -> MeshVertex {
+    var point = given;
+    point = skinned(point, record.palette, point.joints, point.weights); // if SKINNED
+    var own = Vertex(point.position, point.normal, point.uv, point.color, vec3f(instance.x_axis.w, instance.y_axis.w, instance.z_axis.w));
+    own = vertex(own); // if VERTEX
+    point.position = own.position;
+    point.normal = own.normal;
+    point.uv = own.uv;
+    point.color = own.color;
+    return point;
 }
 
 fn instance_origin(instance: Instance) -> vec3f {
@@ -91,6 +112,12 @@ fn instance_axes(instance: Instance) -> mat3x3f {
 // A unit normal in world space, or zero if `normal` is zero.
 fn transform_normal(axes: mat3x3f, normal: vec3f) -> vec3f {
     return normalize_or_zero(cofactor(axes) * normal) * material.handedness;
+}
+
+// A UV scale that is negative reverses the image, and so its tangent or its bitangent.
+fn transform_tangent(axes: mat3x3f, tangent: vec4f, uv_scale: vec2f) -> vec4f {
+    let side = select(vec2f(1.0), vec2f(-1.0), uv_scale < vec2f(0.0));
+    return vec4f(normalize_or_zero(axes * tangent.xyz) * side.x, tangent.w * material.handedness * side.x * side.y);
 }
 
 // The inverse transpose times the determinant, which is defined even at zero scale.

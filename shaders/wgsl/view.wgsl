@@ -5,7 +5,10 @@
 struct View {
     view_projection: mat4x4f,
     eye: vec3f,
+    // 1 for an orthographic camera, else 0.
+    orthographic: f32,
     right: vec3f,
+    seconds: f32,
     up: vec3f,
     forward: vec3f,
     // What `right` would be with no roll.
@@ -16,4 +19,9 @@ struct View {
 
 fn normalize_or_zero(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-37));
+}
+
+// The ray from the eye to a point. An orthographic camera's rays are parallel.
+fn ray_to(offset: vec3f) -> vec3f {
+    return select(offset, view.forward * dot(offset, view.forward), view.orthographic > 0.0);
 }

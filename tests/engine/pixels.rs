@@ -1,11 +1,15 @@
 //! What reaches the screen. Each test runs under Vulkan validation, and fails on any message.
 
+mod cameras;
 mod debug_draw;
+mod maps;
 mod memory;
 mod overlay;
 mod settings;
+mod shaders;
 mod shapes;
 mod skins;
+mod sky;
 mod sprites;
 
 use b3d_api::*;

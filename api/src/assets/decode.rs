@@ -3,7 +3,8 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use b3d_render::Color;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb};
 
 use super::file::{self, MAX_FILE_BYTES};
 use super::{Pixels, Result};
@@ -22,7 +23,9 @@ impl Pixels {
 /// By the signature in the bytes. TGA has none, and is recognised by the extension of `path`.
 pub(super) fn detect_format(bytes: &[u8], path: Option<&Path>) -> Result<ImageFormat> {
     let format = image::guess_format(bytes).ok().or_else(|| ImageFormat::from_path(path?).ok());
-    Ok(format.filter(ImageFormat::reading_enabled).ok_or("it is not a PNG, JPEG, BMP or TGA image")?)
+    Ok(format
+        .filter(ImageFormat::reading_enabled)
+        .ok_or("it is not a PNG, JPEG, BMP, TGA or Radiance HDR image")?)
 }
 
 /// The number of pixels that [`decode`] will allocate, from the header alone.
@@ -33,7 +36,15 @@ pub(super) fn pixel_count(bytes: &[u8], format: ImageFormat) -> Result<u64> {
 
 pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> Result<Pixels> {
     let decoder = read_header(bytes, format)?;
-    let mut rgba = DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())?.into_rgba8();
+    let decoded = DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())?;
+    if let DynamicImage::ImageRgb32F(light) = &decoded {
+        let colors = || light.pixels().map(|&Rgb([r, g, b])| Color::linear(r, g, b));
+        let mut pixels =
+            Pixels::new(light.width(), light.height(), colors().flat_map(Color::to_srgb).collect());
+        pixels.hdr = Some(colors().flat_map(Color::to_hdr_texel).collect());
+        return Ok(pixels);
+    }
+    let mut rgba = decoded.into_rgba8();
     // Old tools leave the fourth byte at zero when they mean no alpha.
     if matches!(format, ImageFormat::Bmp | ImageFormat::Tga) && rgba.pixels().all(|pixel| pixel[3] == 0) {
         rgba.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);

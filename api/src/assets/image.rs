@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use b3d_render::{AlphaMode, Blend, Sampler, TextureId};
+use b3d_render::{AlphaMode, Blend, Sampler, TextureId, TextureKind};
 
 use super::GpuHandle;
 
@@ -13,12 +13,29 @@ pub(crate) struct Pixels {
     pub width: u32,
     pub height: u32,
     pub rgba: Vec<u8>,
+    /// From an HDR file: the same pixels as [`TextureKind::Hdr`] has them, where `rgba` is clipped.
+    pub hdr: Option<Vec<u8>>,
     alpha_mode: OnceCell<AlphaMode>,
 }
 
 impl Pixels {
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
-        Self { width, height, rgba, alpha_mode: OnceCell::new() }
+        Self { width, height, rgba, hdr: None, alpha_mode: OnceCell::new() }
+    }
+
+    /// Six square images of one size as one: three across, and two down.
+    pub fn cube_map(faces: &[Rc<Self>; 6]) -> Self {
+        let side = faces[0].width;
+        let join = |faces: Vec<&Vec<u8>>| {
+            let row_bytes = 4 * side as usize;
+            let rows = faces.chunks(3).flat_map(|three| {
+                (0..side as usize)
+                    .flat_map(move |row| three.iter().map(move |face| &face[row * row_bytes..][..row_bytes]))
+            });
+            Vec::from_iter(rows).concat()
+        };
+        let hdr = faces.iter().map(|face| face.hdr.as_ref()).collect::<Option<_>>().map(join);
+        Self { hdr, ..Self::new(3 * side, 2 * side, join(faces.iter().map(|face| &face.rgba).collect())) }
     }
 
     pub(super) fn all(&self) -> &[[u8; 4]] {
@@ -60,20 +77,36 @@ pub(crate) struct Image {
     pixels: RefCell<Rc<Pixels>>,
     pub color_space: ColorSpace,
     pub sampler: Sampler,
-    pub gpu_handle: GpuHandle<TextureId>,
-    /// A second upload, for blended and cut-out uses, with the colour of transparent texels replaced. Opaque
-    /// uses show those texels, and need the original.
-    pub sprite_gpu_handle: GpuHandle<TextureId>,
+    /// Whether cameras may draw on it. Its pixels are then only those that it starts with.
+    pub is_target: bool,
+    /// An upload for each of [`KINDS`](Self::KINDS) that it is used as. A sprite has the colour of its transparent texels replaced,
+    /// which an opaque use would show.
+    pub gpu_handles: [GpuHandle<TextureId>; 4],
 }
 
 impl Image {
+    pub const KINDS: [TextureKind; 4] =
+        [TextureKind::Color, TextureKind::Sprite, TextureKind::Data, TextureKind::Hdr];
+
     pub fn new(pixels: impl Into<Rc<Pixels>>, color_space: ColorSpace, sampler: Sampler) -> Rc<Self> {
         Rc::new(Self {
             pixels: RefCell::new(pixels.into()),
             color_space,
             sampler,
-            gpu_handle: GpuHandle::default(),
-            sprite_gpu_handle: GpuHandle::default(),
+            is_target: false,
+            gpu_handles: Default::default(),
+        })
+    }
+
+    /// A black image for cameras to draw on.
+    pub fn target(width: u32, height: u32, sampler: Sampler) -> Rc<Self> {
+        let pixels = Pixels::new(width, height, [0, 0, 0, u8::MAX].repeat(width as usize * height as usize));
+        Rc::new(Self {
+            pixels: RefCell::new(pixels.into()),
+            color_space: ColorSpace::Srgb,
+            sampler,
+            is_target: true,
+            gpu_handles: Default::default(),
         })
     }
 

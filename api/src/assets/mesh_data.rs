@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use b3d_render::{Influence, MeshId, Vertex};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rustc_hash::FxHashMap;
@@ -33,7 +33,8 @@ struct MeshCache {
     bvh: OnceCell<Rc<Bvh>>,
     /// The latest convex decomposition, and the limit on its number of hulls.
     hulls: RefCell<Option<(usize, Hulls)>>,
-    gpu_handle: GpuHandle<MeshId>,
+    /// As it is, and with tangents for every part.
+    gpu_handles: [GpuHandle<MeshId>; 2],
 }
 
 #[derive(Clone)]
@@ -88,8 +89,8 @@ impl MeshData {
         self.parts.iter().zip(ends)
     }
 
-    pub fn gpu_handle(&self) -> &GpuHandle<MeshId> {
-        &self.cache.gpu_handle
+    pub fn gpu_handle(&self, always_tangents: bool) -> &GpuHandle<MeshId> {
+        &self.cache.gpu_handles[usize::from(always_tangents)]
     }
 
     /// An id that changes with every edit, so that equal ids imply equal vertices and triangles.
@@ -186,6 +187,7 @@ impl MeshData {
         }
         for (vertex, representative) in self.vertices.iter_mut().zip(representatives) {
             vertex.normal = sums[representative].normalize_or_zero();
+            vertex.tangent = Vec4::ZERO;
         }
     }
 }

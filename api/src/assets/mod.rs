@@ -1,4 +1,4 @@
-//! Geometry, rigs and images: built in code or read from files, and shared by reference count.
+//! Geometry, rigs, images and shaders: built in code or read from files, and shared by reference count.
 
 mod builder;
 mod decode;
@@ -15,6 +15,7 @@ mod model;
 mod obj;
 mod primitives;
 mod rig;
+mod shader;
 mod text;
 
 pub(crate) use self::fonts::FontLibrary;
@@ -25,6 +26,7 @@ pub(crate) use self::mesh_data::{MeshData, Submesh};
 pub(crate) use self::model::{Loaded, load_model, load_rig};
 pub(crate) use self::primitives::{Primitive, Primitives};
 pub(crate) use self::rig::{Bone, BoneTransform, Clip, Property, Rig, Skin, blend};
+pub(crate) use self::shader::ShaderAsset;
 
 /// The error is the cause, in words. The caller adds the path.
 type Result<T> = std::result::Result<T, String>;

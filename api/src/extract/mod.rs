@@ -1,25 +1,26 @@
 //! The bridge from the scene to the renderer, which sends only what has changed.
 
 mod debug_lines;
+mod instances;
 mod uploads;
 mod views;
 
-use b3d_render::{AlphaMode, Error, Instance, InstanceId, Renderer, TextureId};
+use b3d_render::{Error, Instance, InstanceId, Renderer};
 use glam::Affine3A;
 
 pub(crate) use self::debug_lines::debug_lines;
+use self::instances::build_instance;
 use self::uploads::Uploads;
 pub(crate) use self::views::{CameraProjection, posed, views};
-use crate::assets::Image;
-use crate::scene::{Effects, EntityKind, NodeId, Scene, Transform};
-use crate::units;
+
+use crate::scene::{EntityKind, NodeId, Scene, Transform};
 
 /// Keeps one renderer's instances in step with the scene.
 #[derive(Default)]
 pub(crate) struct Extractor {
     /// By node. A hidden model has none.
     instances: Vec<Option<InstanceId>>,
-    uploads: Uploads,
+    pub uploads: Uploads,
     /// Scratch space for the joints of a skin.
     joints: Vec<Affine3A>,
 }
@@ -116,18 +117,11 @@ impl Extractor {
         }
     }
 
-    /// An image's texture id. The first call uploads it.
-    pub fn texture(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
-        self.uploads.sprite(image, renderer)
-    }
-
-    pub fn update_texture(&self, image: &Image, renderer: &mut Renderer) -> Result<(), Error> {
-        self.uploads.update(image, renderer)
-    }
-
-    /// Frees the meshes and textures that the program has dropped.
-    pub fn delete_dropped(&self, renderer: &mut Renderer) -> Result<(), Error> {
-        self.uploads.delete_dropped(renderer)
+    /// What the hidden models would be drawn as.
+    pub fn hidden_instances(&self, scene: &Scene, renderer: &mut Renderer) -> Result<Vec<Instance>, Error> {
+        let hidden =
+            scene.models.nodes().filter(|node| !matches!(self.instances.get(node.slot()), Some(Some(_))));
+        hidden.map(|node| build_instance(scene, node, Affine3A::IDENTITY, &self.uploads, renderer)).collect()
     }
 
     /// Removes every instance, for a scene that has been replaced.
@@ -153,40 +147,4 @@ fn visible_transform(scene: &mut Scene, node: NodeId, blend: f32) -> Option<Affi
         scene.graph.changes.list_moved(node);
     }
     drawn.visible.then_some(drawn.matrix)
-}
-
-fn build_instance(
-    scene: &Scene,
-    node: NodeId,
-    transform: Affine3A,
-    uploads: &Uploads,
-    renderer: &mut Renderer,
-) -> Result<Instance, Error> {
-    let mut instance = Instance::new(uploads.mesh(scene.models.geometry(&scene[node]), renderer)?, transform);
-    let model = scene[node].model();
-    let material = model.material();
-    let paint = model.base_color();
-    instance.color = units::linear(paint.color) * units::linear(model.tint);
-    instance.color.a = paint.alpha;
-    instance.texture = material.image.as_ref().map(|image| uploads.sprite(image, renderer)).transpose()?;
-    instance.uv_scale = material.uv_scale;
-    instance.uv_offset = material.uv_offset;
-    let Effects { full_bright, no_fog, two_sided, no_shadow } = material.effects;
-    instance.unlit = full_bright;
-    instance.no_fog = no_fog;
-    instance.two_sided = two_sided;
-    instance.finish = material.finish;
-    let of_texture = || {
-        material
-            .image
-            .as_ref()
-            .map(|image| image.pixels().alpha_mode())
-            .filter(|&mode| mode != AlphaMode::Opaque)
-    };
-    instance.alpha_mode = material.blend.map(AlphaMode::Blend).or_else(of_texture);
-    // A sky dome would shadow the whole scene.
-    let is_sky = full_bright && (no_fog || two_sided);
-    instance.billboard = model.facing.unwrap_or_default();
-    instance.casts_shadow = model.facing.is_none() && !no_shadow && !is_sky;
-    Ok(instance)
 }

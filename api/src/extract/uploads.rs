@@ -1,20 +1,29 @@
 //! Uploads assets when they are first drawn, and deletes them from the GPU after they are dropped.
 
 use b3d_render::{
-    AlphaMode, Error, Map, Material, Mesh, MeshId, Part, Renderer, Texture, TextureId, TextureKind,
+    AlphaMode, Error, Map, Material, Mesh, MeshId, Part, Renderer, Shader, ShaderId, Texture, TextureId,
+    TextureKind,
 };
 
-use crate::assets::{AssetDeletionQueue, ColorSpace, Image, MeshData, ModelMaterial, Pixels, TextureMap};
+use crate::assets::{
+    AssetDeletionQueue, ColorSpace, Image, MeshData, ModelMaterial, Pixels, ShaderAsset, TextureMap,
+};
 
 #[derive(Default)]
-pub(super) struct Uploads {
+pub(crate) struct Uploads {
     meshes: AssetDeletionQueue<MeshId>,
     textures: AssetDeletionQueue<TextureId>,
+    shaders: AssetDeletionQueue<ShaderId>,
 }
 
 impl Uploads {
-    pub fn mesh(&self, geometry: &MeshData, renderer: &mut Renderer) -> Result<MeshId, Error> {
-        geometry.gpu_handle().id_or_upload(&self.meshes, || {
+    pub fn mesh(
+        &self,
+        geometry: &MeshData,
+        always_tangents: bool,
+        renderer: &mut Renderer,
+    ) -> Result<MeshId, Error> {
+        geometry.gpu_handle(always_tangents).id_or_upload(&self.meshes, || {
             let mut parts = Vec::new();
             for (part, end) in geometry.parts() {
                 let material = self.material(&part.material, renderer)?;
@@ -22,7 +31,8 @@ impl Uploads {
             }
             let vertices = geometry.vertices();
             let indices = geometry.triangles().as_flattened();
-            let mesh = Mesh::new(vertices, indices, &parts);
+            let mut mesh = Mesh::new(vertices, indices, &parts);
+            mesh.always_tangents = always_tangents;
             match geometry.influences() {
                 [] => renderer.add_mesh(mesh),
                 influences => renderer.add_skinned_mesh(mesh, influences),
@@ -54,32 +64,83 @@ impl Uploads {
         if image.pixels().alpha_mode() == AlphaMode::Opaque {
             return self.texture(image, renderer);
         }
-        image.sprite_gpu_handle.id_or_upload(&self.textures, || upload(image, TextureKind::Sprite, renderer))
+        self.upload(image, TextureKind::Sprite, renderer)
     }
 
-    fn texture(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
-        image.gpu_handle.id_or_upload(&self.textures, || match image.color_space {
-            ColorSpace::Srgb => upload(image, TextureKind::Color, renderer),
-            ColorSpace::Linear => upload(image, TextureKind::Data, renderer),
-        })
+    /// The texture of an image in its own colour space.
+    pub fn texture(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
+        self.upload(
+            image,
+            if image.color_space == ColorSpace::Srgb { TextureKind::Color } else { TextureKind::Data },
+            renderer,
+        )
+    }
+
+    /// The texture of an image whose bytes are numbers, as those of a normal map are.
+    pub fn data(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
+        self.upload(image, if image.is_target { TextureKind::Color } else { TextureKind::Data }, renderer)
+    }
+
+    /// The texture of an image that stands for light, with all the brightness of an HDR file.
+    pub fn light(&self, image: &Image, renderer: &mut Renderer) -> Result<TextureId, Error> {
+        if image.pixels().hdr.is_some() {
+            self.upload(image, TextureKind::Hdr, renderer)
+        } else {
+            self.texture(image, renderer)
+        }
+    }
+
+    fn upload(&self, image: &Image, kind: TextureKind, renderer: &mut Renderer) -> Result<TextureId, Error> {
+        image.gpu_handles[Image::KINDS.iter().take_while(|&&other| other != kind).count()].id_or_upload(
+            &self.textures,
+            || {
+                let Pixels { width, height, ref rgba, ref hdr, .. } = *image.pixels();
+                let mut texture = Texture::new(
+                    width,
+                    height,
+                    hdr.as_ref().filter(|_| kind == TextureKind::Hdr).unwrap_or(rgba),
+                    image.sampler,
+                );
+                texture.kind = kind;
+                renderer.add_texture(texture)
+            },
+        )
+    }
+
+    /// The ids of an image's uploads.
+    pub fn ids(&self, image: &Image) -> impl Iterator<Item = TextureId> {
+        image.gpu_handles.iter().filter_map(|handle| handle.id(&self.textures))
     }
 
     /// Gives each upload of an image its present pixels.
     pub fn update(&self, image: &Image, renderer: &mut Renderer) -> Result<(), Error> {
-        let ids = [&image.gpu_handle, &image.sprite_gpu_handle].map(|handle| handle.id(&self.textures));
-        ids.into_iter().flatten().try_for_each(|id| renderer.update_texture(id, &image.pixels().rgba))
+        self.ids(image).try_for_each(|id| renderer.update_texture(id, &image.pixels().rgba))
     }
 
+    pub fn shader(&self, asset: &ShaderAsset, renderer: &mut Renderer) -> Result<ShaderId, Error> {
+        asset.gpu_handle.id_or_upload(&self.shaders, || {
+            self.with_textures(asset, renderer).and_then(|shader| renderer.add_shader(&shader))
+        })
+    }
+
+    /// Gives the upload of a shader, if it has one, its present code and inputs.
+    pub fn update_shader(&self, asset: &ShaderAsset, renderer: &mut Renderer) -> Result<(), Error> {
+        let Some(id) = asset.gpu_handle.id(&self.shaders) else { return Ok(()) };
+        self.with_textures(asset, renderer).and_then(|shader| renderer.set_shader(id, &shader))
+    }
+
+    fn with_textures(&self, asset: &ShaderAsset, renderer: &mut Renderer) -> Result<Shader, Error> {
+        let mut shader = asset.shader.borrow().clone();
+        for (texture, image) in shader.textures.iter_mut().zip(&*asset.images.borrow()) {
+            *texture = image.as_ref().map(|image| self.light(image, renderer)).transpose()?;
+        }
+        Ok(shader)
+    }
+
+    /// Frees the meshes, shaders and textures that the program has dropped.
     pub fn delete_dropped(&self, renderer: &mut Renderer) -> Result<(), Error> {
         self.meshes.take().into_iter().try_for_each(|id| renderer.remove_mesh(id))?;
+        self.shaders.take().into_iter().try_for_each(|id| renderer.remove_shader(id))?;
         self.textures.take().into_iter().try_for_each(|id| renderer.remove_texture(id))
     }
-}
-
-fn upload(image: &Image, kind: TextureKind, renderer: &mut Renderer) -> Result<TextureId, Error> {
-    let pixels = image.pixels();
-    let Pixels { width, height, ref rgba, .. } = *pixels;
-    let mut texture = Texture::new(width, height, rgba, image.sampler);
-    texture.kind = kind;
-    renderer.add_texture(texture)
 }

@@ -1,8 +1,8 @@
 //! Directional, point and spot lights, their shadows, and ambient light.
 //!
 //! Place and turn a light like any entity, and hide it to turn it off. Each camera is lit by eight directional lights
-//! and the nearest 1,024 others in its view. Four directional lights and its nearest eight spot lights can cast
-//! shadows, whose [distance](crate::b3d_set_shadow_distance) sets how sharp they are.
+//! and the nearest 1,024 others in its view. Four directional lights, and its nearest eight spot lights and
+//! eight point lights, can cast shadows. The [shadow distance](crate::b3d_set_shadow_distance) sets how sharp a directional light's are.
 //!
 //! It is an error to pass an entity that is not a light.
 
@@ -12,7 +12,7 @@ use glam::Vec3;
 use super::entities::create;
 use crate::engine::call;
 use crate::handle::Entity;
-use crate::limits::MAX_COORDINATE;
+use crate::limits::{MAX_COORDINATE, MAX_INTENSITY};
 use crate::scene::{EntityKind, Light, LightKind};
 use crate::{check, units};
 
@@ -29,7 +29,7 @@ const KINDS: [(i32, LightKind); 3] = [
     (LIGHT_SPOT, LightKind::Spot),
 ];
 
-const MAX_INTENSITY: f32 = 1e6;
+const HORIZON_CONTRAST: f32 = 0.6;
 
 /// Makes a white light that shines along its +Z. `kind` is one of `LIGHT_*`.
 ///
@@ -107,8 +107,10 @@ pub fn b3d_set_light_cone(light: Entity, inner: f32, outer: f32) {
     })
 }
 
-/// Sets whether a light casts shadows. A directional light starts with them and a spot light without.
-/// A point light casts none.
+/// Sets whether a light casts shadows. A directional light starts with them, and the others without.
+///
+/// A point light's cost up to six times as much as a spot light's. A mesh around it shuts it in, unless that mesh is full-bright or
+/// emissive, as a bulb is.
 #[doc(alias = "b3dSetLightShadows")]
 #[track_caller]
 pub fn b3d_set_light_shadows(light: Entity, casts: bool) {
@@ -136,12 +138,15 @@ pub fn b3d_get_light_intensity(light: Entity) -> f32 {
     call("b3d_get_light_intensity", |engine| Ok(engine.scene.find_light(light)?.intensity))
 }
 
-/// Sets a uniform ambient light, 0 to 255. Until then there is a dim sky over darker ground.
+/// Sets a uniform ambient light, 0 to 255. Until then there is a dim light from above and a darker one from below.
+///
+/// Polished surfaces mirror it with a horizon, so that they show their shape. A [sky](crate::functions::sky) takes its place.
 #[doc(alias("b3dSetAmbientLight", "AmbientLight"))]
 #[track_caller]
 pub fn b3d_set_ambient_light(r: f32, g: f32, b: f32) {
     call("b3d_set_ambient_light", |engine| {
         engine.settings.ambient = Ambient::uniform(units::linear(check::color(r, g, b)?));
+        engine.settings.ambient.horizon_contrast = HORIZON_CONTRAST;
         Ok(())
     })
 }

@@ -20,7 +20,9 @@ pub mod overlay;
 pub mod physics;
 pub mod queries;
 pub mod screen;
+pub mod shaders;
 pub mod skeletons;
+pub mod sky;
 pub mod snapshots;
 #[cfg(feature = "sound")]
 pub mod sounds;

@@ -30,15 +30,20 @@ pub const TEXTURE_CLAMP_U: i32 = 16;
 pub const TEXTURE_CLAMP_V: i32 = 32;
 /// A flag of [`b3d_load_texture`]: pixels are not blended, for pixel art.
 pub const TEXTURE_NEAREST: i32 = 1024;
+/// A flag of [`b3d_load_texture`]: the bytes are numbers and not sRGB colours, for a [shader](crate::b3d_set_shader_texture) that
+/// reads noise, heights or normals. [Maps](crate::b3d_set_entity_map) need no flag.
+pub const TEXTURE_DATA: i32 = 4096;
 /// Blitz3D's flags for colour, alpha and mipmaps, all of which every texture keeps.
 const TEXTURE_ALWAYS: i32 = 1 | 2 | 8;
 
-fn sampler(flags: i32) -> Outcome<Sampler> {
-    let known = TEXTURE_ALWAYS | TEXTURE_CLAMP_U | TEXTURE_CLAMP_V | TEXTURE_NEAREST;
-    let flags = check::flags(flags, known, "TEXTURE_CLAMP_U, TEXTURE_CLAMP_V or TEXTURE_NEAREST")?;
+fn sampling(flags: i32) -> Outcome<(ColorSpace, Sampler)> {
+    let known = TEXTURE_ALWAYS | TEXTURE_CLAMP_U | TEXTURE_CLAMP_V | TEXTURE_NEAREST | TEXTURE_DATA;
+    let flags =
+        check::flags(flags, known, "TEXTURE_CLAMP_U, TEXTURE_CLAMP_V, TEXTURE_NEAREST or TEXTURE_DATA")?;
     let wrap = |clamp| if flags & clamp == 0 { Wrap::Repeat } else { Wrap::Clamp };
     let filter = if flags & TEXTURE_NEAREST == 0 { Filter::Linear } else { Filter::Nearest };
-    Ok(Sampler::new(wrap(TEXTURE_CLAMP_U), wrap(TEXTURE_CLAMP_V), filter))
+    let color_space = if flags & TEXTURE_DATA == 0 { ColorSpace::Srgb } else { ColorSpace::Linear };
+    Ok((color_space, Sampler::new(wrap(TEXTURE_CLAMP_U), wrap(TEXTURE_CLAMP_V), filter)))
 }
 
 fn pixels(width: i32, height: i32, rgba: &[u8]) -> Outcome<Pixels> {
@@ -55,13 +60,21 @@ fn check_length(width: u32, height: u32, rgba: &[u8]) -> Outcome {
     Ok(())
 }
 
-fn register(engine: &mut Engine, pixels: Pixels, sampler: Sampler) -> Outcome<Texture> {
-    let texture = Texture::next()?;
-    engine.textures.insert(texture, Image::new(pixels, ColorSpace::Srgb, sampler));
-    Ok(texture)
+fn register(
+    engine: &mut Engine,
+    pixels: Pixels,
+    (color_space, sampler): (ColorSpace, Sampler),
+) -> Outcome<Texture> {
+    register_image(engine, Image::new(pixels, color_space, sampler))
 }
 
-/// Loads a PNG, JPEG, BMP or TGA file, with mipmaps. `flags` is 0, or any of `TEXTURE_*` together.
+fn register_image(engine: &mut Engine, image: Rc<Image>) -> Outcome<Texture> {
+    Texture::next().inspect(|&texture| _ = engine.textures.insert(texture, image))
+}
+
+/// Loads a PNG, JPEG, BMP, TGA or Radiance HDR file, with mipmaps. `flags` is 0, or any of `TEXTURE_*` together.
+///
+/// An HDR file keeps its full brightness, and has no mipmaps, as a sky, as a light or emissive map and in a shader. Elsewhere it is clipped.
 ///
 /// Blitz3D's flags 1, 2 and 8 are accepted too, and change nothing. It returns a null texture for any other flag, and
 /// for a file that is missing, damaged or of more than 2²⁶ pixels; [`checked`](Texture::checked) gives the cause.
@@ -70,8 +83,8 @@ fn register(engine: &mut Engine, pixels: Pixels, sampler: Sampler) -> Outcome<Te
 pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
     let path = path.as_ref();
     call("b3d_load_texture", |engine| {
-        let sampler = sampler(flags)?;
-        register(engine, Pixels::load(path).map_err(|cause| Fault::unreadable(path, cause))?, sampler)
+        let sampling = sampling(flags)?;
+        register(engine, Pixels::load(path).map_err(|cause| Fault::unreadable(path, cause))?, sampling)
     })
 }
 
@@ -82,7 +95,7 @@ pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
 #[doc(alias("b3dCreateTexture", "CreateTexture"))]
 #[track_caller]
 pub fn b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture {
-    call("b3d_create_texture", |engine| register(engine, pixels(width, height, rgba)?, Sampler::default()))
+    call("b3d_create_texture", |engine| register(engine, pixels(width, height, rgba)?, sampling(0)?))
 }
 
 /// Like [`b3d_create_texture`], with the `flags` of [`b3d_load_texture`].
@@ -90,7 +103,22 @@ pub fn b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture {
 #[track_caller]
 pub fn b3d_create_texture_with_flags(width: i32, height: i32, rgba: &[u8], flags: i32) -> Texture {
     call("b3d_create_texture_with_flags", |engine| {
-        register(engine, pixels(width, height, rgba)?, sampler(flags)?)
+        register(engine, pixels(width, height, rgba)?, sampling(flags)?)
+    })
+}
+
+/// Makes a black texture for [cameras to draw on](crate::b3d_set_camera_target). It does not repeat, and is otherwise used like any other.
+///
+/// Its picture is on the GPU, and is lost when graphics start again. It fails unless each side is from 1 to 16,384.
+#[doc(alias = "b3dCreateRenderTexture")]
+#[track_caller]
+pub fn b3d_create_render_texture(width: i32, height: i32) -> Texture {
+    call("b3d_create_render_texture", |engine| {
+        let [width, height] = check::sides(width, height)?;
+        register_image(
+            engine,
+            Image::target(width, height, Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Linear)),
+        )
     })
 }
 
@@ -131,6 +159,9 @@ pub fn b3d_get_texture_size(texture: Texture) -> (i32, i32) {
 pub fn b3d_set_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32, rgba: &[u8]) {
     call("b3d_set_texture_pixels", |engine| {
         let image = image(engine, texture)?;
+        if image.is_target || image.pixels().hdr.is_some() {
+            return Err(Fault::argument("texture", "a render texture or an HDR texture cannot be edited"));
+        }
         let rows = rows(&image.pixels(), [x, y, width, height])?;
         check_length(width.unsigned_abs(), height.unsigned_abs(), rgba)?;
         engine.edited_textures.entry(texture).or_insert_with(|| (image.clone(), image.pixels().alpha_mode()));
@@ -141,13 +172,21 @@ pub fn b3d_set_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, heig
     })
 }
 
-/// A rectangle of a texture's pixels, as [`b3d_create_texture`] takes them.
+/// A rectangle of a texture's pixels, as [`b3d_create_texture`] takes them. For a render texture, it waits for the GPU.
 #[doc(alias = "b3dGetTexturePixels")]
 #[track_caller]
 pub fn b3d_get_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32) -> Vec<u8> {
     call("b3d_get_texture_pixels", |engine| {
-        let pixels = image(engine, texture)?.pixels();
-        Ok(rows(&pixels, [x, y, width, height])?.flat_map(|row| &pixels.rgba[row]).copied().collect())
+        let image = image(engine, texture)?;
+        let pixels = image.pixels();
+        let rows = rows(&pixels, [x, y, width, height])?;
+        let drawn = engine
+            .graphics
+            .as_mut()
+            .filter(|_| image.is_target)
+            .map_or(Ok(None), |graphics| graphics.read_image(&image))?;
+        let rgba = drawn.as_ref().map_or(&pixels.rgba[..], |drawn| drawn.rgba());
+        Ok(rows.flat_map(|row| &rgba[row]).copied().collect())
     })
 }
 

@@ -2,21 +2,21 @@
 
 mod screenshots;
 mod settings;
+mod world;
 
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use b3d_physics::World;
-use b3d_render::{Error, Figure, Line, MAX_DIRECTIONAL_LIGHTS, Options, Renderer, ValidationLog};
+use b3d_render::{Error, Figure, Line, Options, Renderer, Screenshot, ValidationLog};
 
-pub(crate) use self::settings::Settings;
-use crate::assets::Image;
+pub(crate) use self::settings::{Settings, SkySettings};
+use crate::assets::{Image, ShaderAsset};
 use crate::environment::Environment;
 use crate::error::{Fault, Outcome, Site};
-use crate::extract::{self, Extractor};
+use crate::extract::Extractor;
 use crate::input::Input;
-use crate::scene::Scene;
+
 use crate::window::{Blitter, Window};
 
 /// The shortest frame while there is no vsync to limit the rate: with nothing to show, or with a blitter.
@@ -48,6 +48,7 @@ pub(crate) struct Graphics {
     last_frame_unsaved: bool,
     device_lost: bool,
     memory_limit: Option<u64>,
+    pipeline_cache: Option<PathBuf>,
     /// Whether this frame will be shown.
     is_shown: bool,
     flipped_at: Instant,
@@ -72,6 +73,7 @@ impl Graphics {
         options.adapter = environment.adapter.clone();
         options.multisampling = settings.multisampling;
         options.memory_limit = settings.memory_limit;
+        options.pipeline_cache.clone_from(&settings.pipeline_cache);
         let ((renderer, blitter), window, last_frame_file) = match output {
             Output::Offscreen(file) => ((Renderer::offscreen(size[0], size[1], &options)?, None), None, file),
             Output::Window { fullscreen } => {
@@ -100,6 +102,7 @@ impl Graphics {
             last_frame_unsaved: false,
             device_lost: false,
             memory_limit: settings.memory_limit,
+            pipeline_cache: settings.pipeline_cache.clone(),
             is_shown: true,
             flipped_at: Instant::now(),
         })
@@ -110,39 +113,11 @@ impl Graphics {
         self.device_lost || self.window.as_ref().is_some_and(|window| window.closed)
     }
 
-    /// `world` is drawn as lines, if it is given.
-    pub fn draw(
-        &mut self,
-        scene: &mut Scene,
-        world: Option<&World>,
-        settings: &Settings,
-        blend: f32,
-        site: Site,
-    ) {
-        if !std::mem::replace(&mut self.has_drawn, true) {
-            let changed = self.renderer.set_multisampling(settings.multisampling);
-            self.report(changed, site);
-        }
-        if let Some(world) = world {
-            self.lines.extend(extract::debug_lines(world));
-        }
-        let added = self.renderer.draw_lines(&std::mem::take(&mut self.lines));
-        self.report(added, site);
-        let updated = self.extractor.update(scene, &mut self.renderer, blend);
-        self.report(updated, site);
-        let (cameras, mut lighting) = extract::views(scene, settings.ambient, blend);
-        lighting.shadows = settings.shadows;
-        if lighting.directional.len() > MAX_DIRECTIONAL_LIGHTS {
-            site.warn(format_args!("only the {MAX_DIRECTIONAL_LIGHTS} oldest directional lights shine"));
-            lighting.directional.truncate(MAX_DIRECTIONAL_LIGHTS);
-        }
-        let drawn = self.renderer.draw(&cameras, &lighting);
-        self.report(drawn, site);
-    }
-
     /// The window, if new graphics could keep it and its renderer.
     pub fn reusable_window(&mut self, settings: &Settings) -> Option<&mut Window> {
-        let is_reusable = !self.has_ended() && self.memory_limit == settings.memory_limit;
+        let is_reusable = !self.has_ended()
+            && self.memory_limit == settings.memory_limit
+            && self.pipeline_cache == settings.pipeline_cache;
         self.window.as_mut().filter(|_| is_reusable)
     }
 
@@ -159,7 +134,7 @@ impl Graphics {
     /// With an `image` as its texture, if one is given.
     pub fn draw_figure(&mut self, mut figure: Figure, image: Option<Rc<Image>>) -> Outcome {
         if let Some(image) = image {
-            figure.texture = Some(self.extractor.texture(&image, &mut self.renderer)?);
+            figure.texture = Some(self.extractor.uploads.sprite(&image, &mut self.renderer)?);
             self.overlay_images.push(image);
         }
         Ok(self.renderer.draw_figure(&figure)?)
@@ -167,8 +142,19 @@ impl Graphics {
 
     /// Sends the new pixels of an image, if the GPU has the old ones.
     pub fn update_image(&mut self, image: &Image, site: Site) {
-        let updated = self.extractor.update_texture(image, &mut self.renderer);
+        let updated = self.extractor.uploads.update(image, &mut self.renderer);
         self.report(updated, site);
+    }
+
+    /// The same for a shader.
+    pub fn update_shader(&mut self, shader: &ShaderAsset, site: Site) {
+        let updated = self.extractor.uploads.update_shader(shader, &mut self.renderer);
+        self.report(updated, site);
+    }
+
+    /// What cameras have drawn on a render texture, if the GPU has it.
+    pub fn read_image(&mut self, image: &Image) -> Result<Option<Screenshot>, Error> {
+        self.extractor.uploads.ids(image).next().map(|id| self.renderer.read_texture(id)).transpose()
     }
 
     /// Presents the frame, and gathers the input for the next.
@@ -180,6 +166,11 @@ impl Graphics {
             let resized = self.fit_window();
             self.report(resized, site);
         }
+        let effects =
+            settings.effects.iter().map(|effect| self.extractor.uploads.shader(effect, &mut self.renderer));
+        let chosen =
+            effects.collect::<Result<Vec<_>, _>>().and_then(|effects| self.renderer.set_effects(&effects));
+        self.report(chosen, site);
         let presented = self.present();
         self.last_frame_unsaved |= presented.is_ok();
         self.report(presented, site);
@@ -188,7 +179,7 @@ impl Graphics {
         }
         self.overlay_images.clear();
         // A program that draws only the overlay drops textures too.
-        let freed = self.extractor.delete_dropped(&mut self.renderer);
+        let freed = self.extractor.uploads.delete_dropped(&mut self.renderer);
         self.report(freed, site);
 
         let Some(window) = &mut self.window else { return };

@@ -1,12 +1,24 @@
 //! The program's settings for graphics and the window, which outlast any one window.
 
-use b3d_render::{Ambient, Color, Shadows, TextStyle};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use b3d_render::{Ambient, Color, Shadows, SkySource, TextStyle};
 use glam::Vec2;
 
+use crate::assets::{Image, ShaderAsset};
 use crate::handle::Font;
 
 pub(crate) struct Settings {
     pub ambient: Ambient,
+    pub sky: Option<SkySettings>,
+    pub sky_intensity: f32,
+    /// In degrees.
+    pub sky_rotation: f32,
+    pub bloom: f32,
+    pub render_scale: f32,
+    pub effects: Vec<Rc<ShaderAsset>>,
+    pub pipeline_cache: Option<PathBuf>,
     pub multisampling: bool,
     pub shadows: Shadows,
     /// In bytes.
@@ -19,6 +31,13 @@ pub(crate) struct Settings {
     pub display: Option<usize>,
     pub pad_dead_zone: f32,
     pub overlay_style: OverlayStyle,
+}
+
+pub(crate) enum SkySettings {
+    /// One that needs no texture.
+    Made(SkySource),
+    Panorama(Rc<Image>),
+    CubeMap(Rc<Image>),
 }
 
 /// How the overlay is drawn.
@@ -38,6 +57,13 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             ambient: Ambient::default(),
+            sky: None,
+            sky_intensity: 1.0,
+            sky_rotation: 0.0,
+            bloom: 0.0,
+            render_scale: 1.0,
+            effects: Vec::new(),
+            pipeline_cache: None,
             multisampling: true,
             shadows: Shadows::default(),
             memory_limit: None,

@@ -1,9 +1,12 @@
 //! The kinds of entity, and the data of each.
 
+use std::rc::Rc;
+
 use b3d_render::Camera;
 use glam::Vec3;
 
 use super::models::Model;
+use crate::assets::Image;
 use crate::error::Fault;
 use crate::handle::Entity;
 
@@ -12,9 +15,10 @@ pub(crate) enum EntityKind {
     Pivot,
     /// A mesh or a billboard.
     Model(Model),
-    /// Its position and orientation are the entity's, and are filled in when it is used.
-    Camera(Box<Camera>),
+    Camera(Box<CameraSettings>),
     Light(Light),
+    /// A reflection probe, with the number of times that it has been updated.
+    Probe(u32),
 }
 
 impl EntityKind {
@@ -31,9 +35,17 @@ impl EntityKind {
             Self::Model(_) => "billboard",
             Self::Camera(_) => "camera",
             Self::Light(_) => "light",
+            Self::Probe(_) => "reflection probe",
         };
         Fault::argument(argument, format!("entity {} is a {noun}, not a {wanted}", entity.0))
     }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct CameraSettings {
+    /// Its position, orientation and target are filled in when it is used.
+    pub camera: Camera,
+    pub target: Option<Rc<Image>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use b3d_render::{Blend, Finish};
+use b3d_render::{Blend, Finish, Glass};
 use glam::{Vec2, Vec3};
 
-use crate::assets::Image;
+use crate::assets::{Image, ShaderAsset};
 use crate::units::WHITE;
 
 #[derive(Clone, Copy)]
@@ -29,6 +29,16 @@ pub(crate) struct Effects {
     pub no_shadow: bool,
 }
 
+/// A map besides that of colour.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum MapKind {
+    Finish,
+    Normal,
+    Occlusion,
+    Emissive,
+    Light,
+}
+
 /// Where an option is `None`, the mesh's own value applies.
 #[derive(Clone)]
 pub(crate) struct MaterialOverrides {
@@ -40,6 +50,13 @@ pub(crate) struct MaterialOverrides {
     pub finish: Option<Finish>,
     pub blend: Option<Blend>,
     pub effects: Effects,
+    /// In sRGB from 0 to 255, and its strength.
+    pub emissive: Option<(Vec3, f32)>,
+    /// By [`MapKind`].
+    pub maps: [Option<Rc<Image>>; 5],
+    pub light_map_intensity: f32,
+    pub glass: Option<Glass>,
+    pub shader: Option<Rc<ShaderAsset>>,
 }
 
 impl Default for MaterialOverrides {
@@ -52,6 +69,11 @@ impl Default for MaterialOverrides {
             finish: None,
             blend: None,
             effects: Effects::default(),
+            emissive: None,
+            maps: Default::default(),
+            light_map_intensity: 1.0,
+            glass: None,
+            shader: None,
         }
     }
 }

@@ -38,10 +38,10 @@ use self::colliders::Colliders;
 pub(crate) use self::colliders::{ColliderSettings, CollisionMethod};
 pub(crate) use self::graph::NodeId;
 use self::graph::SceneGraph;
-pub(crate) use self::kind::{EntityKind, Light, LightKind};
-pub(crate) use self::material::{BaseColor, Effects, MaterialOverrides};
+pub(crate) use self::kind::{CameraSettings, EntityKind, Light, LightKind};
+pub(crate) use self::material::{BaseColor, Effects, MapKind, MaterialOverrides};
 use self::models::Models;
-pub(crate) use self::models::{MaterialSharing, Model};
+pub(crate) use self::models::{DrawGroup, MaterialSharing, Model};
 pub(crate) use self::node::SceneNode;
 use self::rollback::Rollback;
 pub(crate) use self::transform::{Transform, WorldTransform};
@@ -114,6 +114,10 @@ impl Scene {
     }
 
     pub fn find_camera(&mut self, entity: Entity) -> Outcome<&mut Camera> {
+        Ok(&mut self.find_camera_settings(entity)?.camera)
+    }
+
+    pub fn find_camera_settings(&mut self, entity: Entity) -> Outcome<&mut CameraSettings> {
         let node = self.find("camera", entity)?;
         match &mut self[node].kind {
             EntityKind::Camera(camera) => Ok(camera),
@@ -127,6 +131,22 @@ impl Scene {
             EntityKind::Light(light) => Ok(light),
             other => Err(other.mismatch("light", entity, "light")),
         }
+    }
+
+    /// How many times a reflection probe has been updated.
+    pub fn find_probe(&mut self, entity: Entity) -> Outcome<&mut u32> {
+        let node = self.find("probe", entity)?;
+        match &mut self[node].kind {
+            EntityKind::Probe(updates) => Ok(updates),
+            other => Err(other.mismatch("probe", entity, "reflection probe")),
+        }
+    }
+
+    /// The meshes and billboards among an entity and all below it, of which there must be one.
+    pub fn find_models_within(&self, entity: Entity) -> Outcome<Vec<NodeId>> {
+        let subtree = self.graph.hierarchy.subtree(self.find("entity", entity)?);
+        let models = Vec::from_iter(subtree.filter(|&node| matches!(self[node].kind, EntityKind::Model(_))));
+        if models.is_empty() { self.find_model(entity).map(|node| vec![node]) } else { Ok(models) }
     }
 
     /// The animator of an entity that is the root of an animated model.

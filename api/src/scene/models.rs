@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use b3d_render::Billboard;
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 use slab::Slab;
 
 use super::{BaseColor, EntityKind, MaterialOverrides, NodeId, SceneGraph, SceneNode, Transform};
 use crate::assets::MeshData;
 use crate::collections::DirtyList;
-use crate::error::Outcome;
+use crate::error::{Fault, Outcome};
 use crate::units::WHITE;
 
 /// Whether a change to the material of one copy applies to the others.
@@ -25,6 +26,19 @@ struct SharedMesh {
     /// Copied on write, because other meshes and collision shapes may hold it too.
     geometry: Rc<MeshData>,
     users: Vec<NodeId>,
+}
+
+/// Which cameras draw a model, and in front of what.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct DrawGroup {
+    pub layers: u32,
+    pub order: i32,
+}
+
+impl Default for DrawGroup {
+    fn default() -> Self {
+        Self { layers: 1, order: 0 }
+    }
 }
 
 /// The data of a mesh or billboard entity, which is stored in its node.
@@ -42,6 +56,8 @@ pub(crate) struct Model {
     pub tint: Vec3,
     /// Present for a billboard.
     pub facing: Option<Billboard>,
+    /// Its place in [`Models::groups`], from 1, or 0 for the default. A node has no room for the group itself.
+    group: u16,
 }
 
 impl Model {
@@ -79,6 +95,8 @@ pub(crate) struct Models {
     restyled_meshes: DirtyList,
     /// Meshes whose triangles have changed.
     reshaped_meshes: DirtyList,
+    groups: Vec<DrawGroup>,
+    group_numbers: FxHashMap<DrawGroup, u16>,
 }
 
 impl Models {
@@ -97,6 +115,7 @@ impl Models {
             own_color: BaseColor::default(),
             tint: WHITE,
             facing: None,
+            group: 0,
         };
         let node = graph.insert(EntityKind::Model(model), Transform::IDENTITY)?;
         self.meshes.insert(SharedMesh { geometry, users: Vec::new() });
@@ -190,6 +209,41 @@ impl Models {
             }
             MaterialSharing::Own => edit(&mut self.edit(graph, node).own_color),
         }
+    }
+
+    pub fn group(&self, model: &Model) -> DrawGroup {
+        model.group.checked_sub(1).map_or_else(DrawGroup::default, |index| self.groups[usize::from(index)])
+    }
+
+    pub fn edit_groups(
+        &mut self,
+        graph: &mut SceneGraph,
+        nodes: &[NodeId],
+        edit: impl Fn(DrawGroup) -> DrawGroup,
+    ) -> Outcome {
+        let numbers = nodes
+            .iter()
+            .map(|&node| self.group_number(edit(self.group(graph[node].model()))))
+            .collect::<Outcome<Vec<_>>>()?;
+        nodes.iter().zip(numbers).for_each(|(&node, number)| self.edit(graph, node).group = number);
+        Ok(())
+    }
+
+    fn group_number(&mut self, group: DrawGroup) -> Outcome<u16> {
+        if let Some(&number) = self.group_numbers.get(&group) {
+            return Ok(number);
+        }
+        let too_many =
+            |_| Fault::new(format!("a world has at most {} pairs of an order and view layers", u16::MAX));
+        let number = u16::try_from(self.groups.len() + 1).map_err(too_many)?;
+        self.groups.push(group);
+        self.group_numbers.insert(group, number);
+        Ok(number)
+    }
+
+    /// Every mesh and billboard.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.meshes.iter().flat_map(|(_, mesh)| mesh.users.iter().copied())
     }
 
     /// A model that the renderer had no memory for must be listed again for the next frame.

@@ -24,6 +24,9 @@ pub struct Adapter {
     pub has_anisotropy: bool,
     /// Whether it is built on another API, as MoltenVK is.
     pub is_portability_subset: bool,
+    /// Lavapipe runs both sides of every branch of a shader, and compiles one only when it first draws.
+    pub is_lavapipe: bool,
+    pub has_wireframe: bool,
     local_bytes: u64,
 }
 
@@ -89,6 +92,10 @@ impl Adapter {
             return Err(format!("{name} gives shaders too few or too small buffers"));
         }
 
+        if features.image_cube_array == vk::FALSE {
+            return Err(format!("{name} has no arrays of cube maps"));
+        }
+
         let presents = |family| {
             surface.is_none_or(|surface| {
                 // SAFETY: the adapter and the surface share an instance, and the family is the adapter's.
@@ -113,6 +120,8 @@ impl Adapter {
 
         Ok(Self {
             raw,
+            is_lavapipe: name.starts_with("llvmpipe"),
+            has_wireframe: features.fill_mode_non_solid == vk::TRUE,
             name,
             kind: properties.device_type,
             limits: properties.limits,

@@ -5,7 +5,7 @@ use ash::vk::{self, AccessFlags2 as Mask, ImageLayout as Layout, PipelineStageFl
 use super::{CommandBuffer, MipLevel};
 
 /// The pipeline stages, access mask and image layout of one use of a buffer or an image.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Access {
     pub stages: Stage,
     mask: Mask,
@@ -31,9 +31,9 @@ impl Access {
     );
     pub const COMPUTE: Self =
         Self::new(Stage::COMPUTE_SHADER, flags!(Mask: SHADER_READ | SHADER_WRITE), Layout::UNDEFINED);
-    /// A fragment shader's reads of images and buffers.
+    /// A draw's reads of images and buffers.
     pub const TEXTURE: Self = Self::new(
-        Stage::FRAGMENT_SHADER,
+        flags!(Stage: VERTEX_SHADER | FRAGMENT_SHADER),
         flags!(Mask: SHADER_READ | UNIFORM_READ),
         Layout::SHADER_READ_ONLY_OPTIMAL,
     );

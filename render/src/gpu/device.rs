@@ -7,13 +7,15 @@ use ash::{khr, vk};
 use super::adapter::Adapter;
 use super::instance::loader_lock;
 use super::memory::GpuAllocator;
+use super::pipeline_cache::PipelineCache;
 use super::{VkResultExt, VulkanInstance, WindowSurface};
 use crate::Options;
 use crate::error::Result;
 
 /// Dereferences to ash's device, for Vulkan calls.
 pub struct Device {
-    // Fields drop in this order: memory, then the device, then the instance.
+    // Fields drop in this order: the cache, memory, then the device, then the instance.
+    pub pipeline_cache: PipelineCache,
     pub allocator: GpuAllocator,
     raw: RawDevice,
     pub instance: Arc<VulkanInstance>,
@@ -36,7 +38,8 @@ impl Device {
             GpuAllocator::new(&instance.raw, &raw.0, adapter.raw, options.memory_limit.unwrap_or(u64::MAX))?;
         // SAFETY: the device was made with this queue.
         let queue = unsafe { raw.0.get_device_queue(adapter.queue_family, 0) };
-        Ok(Arc::new(Self { allocator, raw, instance, adapter, queue }))
+        let pipeline_cache = PipelineCache::open(&raw.0, options.pipeline_cache.clone())?;
+        Ok(Arc::new(Self { pipeline_cache, allocator, raw, instance, adapter, queue }))
     }
 
     /// Waits for all submitted work.
@@ -66,9 +69,14 @@ fn create(instance: &ash::Instance, adapter: &Adapter, presents: bool) -> Result
     let queues = [vk::DeviceQueueCreateInfo::default()
         .queue_family_index(adapter.queue_family)
         .queue_priorities(&[1.0])];
-    let features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(adapter.has_anisotropy);
-    let mut features_1_3 =
-        vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+    let features = vk::PhysicalDeviceFeatures::default()
+        .sampler_anisotropy(adapter.has_anisotropy)
+        .image_cube_array(true)
+        .fill_mode_non_solid(adapter.has_wireframe);
+    let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default()
+        .dynamic_rendering(true)
+        .synchronization2(true)
+        .robust_image_access(true);
     let mut info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_features(&features)

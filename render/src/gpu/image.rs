@@ -1,5 +1,6 @@
 //! Two-dimensional images, each with its memory and view, and the transfers between them.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,9 +11,6 @@ use super::memory::GpuAllocation;
 use super::{Access, Buffer, CommandBuffer, Device, Owned, VkResultExt};
 use crate::error::{Result, require};
 
-/// No format in use has more than four bytes a sample.
-const SAMPLE_BYTES: u64 = 4;
-
 #[derive(Clone, Copy)]
 pub struct ImageDesc {
     pub extent: vk::Extent2D,
@@ -22,15 +20,19 @@ pub struct ImageDesc {
     pub levels: u32,
     /// With `Some`, it is an array image.
     pub layers: Option<u32>,
+    /// Whether each six layers are the faces of a cube map.
+    pub is_cube: bool,
     /// Of its view, which may read and write the same bytes in another way.
     pub view_format: vk::Format,
 }
 
+/// It remembers the last use of each level, so that it can make its own barriers.
 pub struct GpuImage {
     view: Owned<vk::ImageView>,
     raw: Owned<vk::Image>,
     _memory: GpuAllocation,
     desc: ImageDesc,
+    last_uses: Vec<Cell<Access>>,
 }
 
 /// One mip level of an image, which may be a swapchain's.
@@ -39,6 +41,7 @@ pub struct MipLevel {
     pub image: vk::Image,
     pub aspect: vk::ImageAspectFlags,
     pub index: u32,
+    pub layer_count: u32,
     pub extent: vk::Extent2D,
     pub format: vk::Format,
 }
@@ -53,8 +56,14 @@ impl ImageDesc {
             samples: vk::SampleCountFlags::TYPE_1,
             levels: 1,
             layers: None,
+            is_cube: false,
             view_format: format,
         }
+    }
+
+    /// The same, with every mip level down to one texel.
+    pub fn with_mipmaps(self) -> Self {
+        Self { levels: u32::BITS - self.extent.width.max(self.extent.height).leading_zeros(), ..self }
     }
 
     fn aspect(&self) -> vk::ImageAspectFlags {
@@ -66,11 +75,13 @@ impl ImageDesc {
         &self,
         raw: &Owned<vk::Image>,
         kind: vk::ImageViewType,
+        levels: Range<u32>,
         layers: Range<u32>,
     ) -> Result<Owned<vk::ImageView>> {
         let range = vk::ImageSubresourceRange::default()
             .aspect_mask(self.aspect())
-            .level_count(self.levels)
+            .base_mip_level(levels.start)
+            .level_count(levels.len() as u32)
             .base_array_layer(layers.start)
             .layer_count(layers.len() as u32);
         let info = vk::ImageViewCreateInfo::default()
@@ -93,7 +104,10 @@ impl ImageDesc {
             (1..=limit).contains(&width) && (1..=limit).contains(&height),
             "the size {width}×{height} is not between 1 and this adapter's limit of {limit} pixels a side"
         );
-        let bytes = u64::from(width) * u64::from(height) * u64::from(self.samples.as_raw()) * SAMPLE_BYTES;
+        let bytes = u64::from(width)
+            * u64::from(height)
+            * u64::from(self.samples.as_raw())
+            * texel_bytes(self.format) as u64;
         require!(
             bytes < device.adapter.max_allocation,
             "the size {width}×{height} needs {} MiB, which is more than this adapter gives one image",
@@ -106,11 +120,15 @@ impl ImageDesc {
 impl GpuImage {
     pub fn new(device: &Arc<Device>, desc: ImageDesc) -> Result<Self> {
         desc.check(device)?;
-        let flags = if desc.view_format == desc.format {
-            vk::ImageCreateFlags::empty()
-        } else {
-            vk::ImageCreateFlags::MUTABLE_FORMAT
-        };
+        let mut flags = vk::ImageCreateFlags::empty();
+        if desc.view_format != desc.format {
+            flags |= vk::ImageCreateFlags::MUTABLE_FORMAT;
+        }
+        let mut kind = desc.layers.map_or(vk::ImageViewType::TYPE_2D, |_| vk::ImageViewType::TYPE_2D_ARRAY);
+        if desc.is_cube {
+            flags |= vk::ImageCreateFlags::CUBE_COMPATIBLE;
+            kind = vk::ImageViewType::CUBE_ARRAY;
+        }
         let info = vk::ImageCreateInfo::default()
             .flags(flags)
             .image_type(vk::ImageType::TYPE_2D)
@@ -120,7 +138,6 @@ impl GpuImage {
             .array_layers(desc.layers.unwrap_or(1))
             .samples(desc.samples)
             .usage(desc.usage);
-        let kind = desc.layers.map_or(vk::ImageViewType::TYPE_2D, |_| vk::ImageViewType::TYPE_2D_ARRAY);
         // SAFETY: the size is within the limits, and the new image is bound once, to memory allocated for it.
         unsafe {
             let raw = Owned::new(device, device.create_image(&info, None).checked()?);
@@ -129,8 +146,14 @@ impl GpuImage {
             device
                 .bind_image_memory(*raw, memory.allocation.memory(), memory.allocation.offset())
                 .checked()?;
-            let view = desc.view(&raw, kind, 0..desc.layers.unwrap_or(1))?;
-            Ok(Self { view, raw, _memory: memory, desc })
+            let view = desc.view(&raw, kind, 0..desc.levels, 0..desc.layers.unwrap_or(1))?;
+            Ok(Self {
+                view,
+                raw,
+                _memory: memory,
+                desc,
+                last_uses: vec![Cell::new(Access::NONE); desc.levels as usize],
+            })
         }
     }
 
@@ -138,25 +161,71 @@ impl GpuImage {
         *self.view
     }
 
-    /// A new view of one layer of an array, to draw on.
-    pub fn layer_view(&self, layer: u32) -> Result<Owned<vk::ImageView>> {
-        self.desc.view(&self.raw, vk::ImageViewType::TYPE_2D, layer..layer + 1)
+    /// A new view of one level of one layer, to draw on.
+    pub fn layer_view(&self, level: u32, layer: u32) -> Result<Owned<vk::ImageView>> {
+        self.desc.view(&self.raw, vk::ImageViewType::TYPE_2D, level..level + 1, layer..layer + 1)
     }
 
     pub fn extent(&self) -> vk::Extent2D {
         self.desc.extent
     }
 
-    pub fn level(&self, index: u32) -> MipLevel {
+    pub fn desc(&self) -> &ImageDesc {
+        &self.desc
+    }
+
+    /// Makes a level ready for a use, and keeps its contents.
+    pub fn prepare(&self, commands: &CommandBuffer, index: u32, access: Access) -> MipLevel {
+        let last = self.last_uses[index as usize].replace(access);
+        if last != access || ![Access::TEXTURE, Access::COPY_FROM].contains(&access) {
+            commands.transition(self.level(index), last, access);
+        }
+        self.level(index)
+    }
+
+    /// Makes a level ready for a use that needs none of its contents.
+    pub fn discard(&self, commands: &CommandBuffer, index: u32, access: Access) -> MipLevel {
+        self.last_uses[index as usize].update(Access::discarded);
+        self.prepare(commands, index, access)
+    }
+
+    /// Makes every level ready for shaders to read, and returns the view.
+    pub fn sampled(&self, commands: &CommandBuffer) -> vk::ImageView {
+        (0..self.desc.levels).for_each(|index| _ = self.prepare(commands, index, Access::TEXTURE));
+        self.view()
+    }
+
+    /// Fills each further level from the one before, and leaves all ready for shaders to read.
+    pub fn build_mipmaps(&self, commands: &CommandBuffer) {
+        for index in 1..self.desc.levels {
+            commands.blit(
+                self.prepare(commands, index - 1, Access::COPY_FROM),
+                self.discard(commands, index, Access::COPY_TO),
+            );
+        }
+        self.sampled(commands);
+    }
+
+    fn level(&self, index: u32) -> MipLevel {
         let vk::Extent2D { width, height } = self.desc.extent;
         let extent = vk::Extent2D { width: (width >> index).max(1), height: (height >> index).max(1) };
-        MipLevel { image: *self.raw, aspect: self.desc.aspect(), index, extent, format: self.desc.format }
+        MipLevel {
+            image: *self.raw,
+            aspect: self.desc.aspect(),
+            index,
+            layer_count: self.desc.layers.unwrap_or(1),
+            extent,
+            format: self.desc.format,
+        }
     }
 }
 
 impl MipLevel {
     fn layers(self) -> vk::ImageSubresourceLayers {
-        vk::ImageSubresourceLayers::default().aspect_mask(self.aspect).mip_level(self.index).layer_count(1)
+        vk::ImageSubresourceLayers::default()
+            .aspect_mask(self.aspect)
+            .mip_level(self.index)
+            .layer_count(self.layer_count)
     }
 
     fn corners(self) -> [vk::Offset3D; 2] {
@@ -168,12 +237,19 @@ impl MipLevel {
 
     /// The size of its texels, tightly packed.
     fn bytes(self) -> usize {
-        let texel = if self.format == vk::Format::R8_UNORM { 1 } else { SAMPLE_BYTES as usize };
-        texel * self.extent.width as usize * self.extent.height as usize
+        texel_bytes(self.format) * self.extent.width as usize * self.extent.height as usize
     }
 
     fn as_buffer_region(self) -> vk::BufferImageCopy {
         vk::BufferImageCopy::default().image_subresource(self.layers()).image_extent(self.extent.into())
+    }
+}
+
+fn texel_bytes(format: vk::Format) -> usize {
+    match format {
+        vk::Format::R8_UNORM => 1,
+        vk::Format::R16G16B16A16_SFLOAT | vk::Format::R32G32_SFLOAT => 8,
+        _ => 4,
     }
 }
 
@@ -208,7 +284,7 @@ impl CommandBuffer {
             .src_subresource(from.layers())
             .dst_subresource(to.layers())
             .extent(from.extent.into())];
-        // SAFETY: the region is the whole of both levels, and all colour formats in use have four bytes a texel.
+        // SAFETY: the region is the whole of both levels, and the callers' formats have texels of one size.
         unsafe { self.device.cmd_copy_image(self.raw, from.image, SOURCE, to.image, DESTINATION, &regions) };
     }
 
@@ -221,7 +297,7 @@ impl CommandBuffer {
             dst_offsets: to.corners(),
         }];
         let filter = if from.extent == to.extent { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
-        // SAFETY: each region is its whole level, and Vulkan requires that 8-bit formats can be blitted.
+        // SAFETY: each region is its whole level, and Vulkan requires that the formats in use can be blitted.
         unsafe {
             self.device.cmd_blit_image(self.raw, from.image, SOURCE, to.image, DESTINATION, &regions, filter)
         };

@@ -14,6 +14,7 @@ mod instance;
 mod memory;
 mod owned;
 mod pipeline;
+mod pipeline_cache;
 mod queue;
 mod render_pass;
 mod scratch_buffer;

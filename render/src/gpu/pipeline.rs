@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use b3d_shaders::Shader;
+use b3d_shaders::Stage;
 
 use super::{DescriptorAllocator, Device, Owned, VkResultExt};
 use crate::Blend;
@@ -20,16 +20,37 @@ const SPECIALISATION_MAP: [vk::SpecializationMapEntry; 1] =
     [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: size_of::<u32>() }];
 
 /// The formats of a render pass's attachments. `UNDEFINED` stands for none.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct AttachmentFormats {
     pub color: vk::Format,
+    /// A second colour attachment, for the light that tone mapping takes from the first.
+    pub excess: vk::Format,
     pub depth: vk::Format,
     pub samples: vk::SampleCountFlags,
 }
 
-/// A vertex buffer's layout. Attribute locations are numbered in order, continuing from those of the previous
-/// buffer.
+impl AttachmentFormats {
+    /// One colour attachment, with one sample.
+    pub const fn color(color: vk::Format) -> Self {
+        Self {
+            color,
+            excess: vk::Format::UNDEFINED,
+            depth: vk::Format::UNDEFINED,
+            samples: vk::SampleCountFlags::TYPE_1,
+        }
+    }
+
+    pub fn has_excess(self) -> bool {
+        self.excess != vk::Format::UNDEFINED
+    }
+}
+
+/// A vertex buffer's layout.
+#[derive(Clone, Copy)]
 pub struct VertexLayout {
+    pub binding: u32,
+    /// That of its first attribute. The others follow.
+    pub location: u32,
     pub stride: usize,
     pub rate: vk::VertexInputRate,
     /// The offset of each, and its format.
@@ -43,8 +64,8 @@ pub const VEC4: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
 /// A graphics pipeline, with reversed depth.
 pub struct PipelineDesc<'a> {
     pub layout: vk::PipelineLayout,
-    pub vertex: Shader,
-    pub fragment: Option<Shader>,
+    pub vertex: Stage<'a>,
+    pub fragment: Option<Stage<'a>>,
     /// The shaders' specialisation constant.
     pub variant: u32,
     pub vertex_layouts: &'a [VertexLayout],
@@ -56,11 +77,12 @@ pub struct PipelineDesc<'a> {
     /// Expects premultiplied alpha. A pipeline that blends writes no depth.
     pub blend: Option<Blend>,
     pub alpha_to_coverage: bool,
+    pub wireframe: bool,
 }
 
-impl PipelineDesc<'_> {
+impl<'a> PipelineDesc<'a> {
     /// Opaque triangles with no vertex buffers.
-    pub fn new(layout: vk::PipelineLayout, vertex: Shader, attachments: AttachmentFormats) -> Self {
+    pub fn new(layout: vk::PipelineLayout, vertex: Stage<'a>, attachments: AttachmentFormats) -> Self {
         Self {
             layout,
             vertex,
@@ -73,6 +95,7 @@ impl PipelineDesc<'_> {
             slope_bias: 0.0,
             blend: None,
             alpha_to_coverage: false,
+            wireframe: false,
         }
     }
 
@@ -89,6 +112,7 @@ impl PipelineDesc<'_> {
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(self.topology);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .polygon_mode(if self.wireframe { vk::PolygonMode::LINE } else { vk::PolygonMode::FILL })
             .line_width(1.0)
             .depth_bias_enable(self.slope_bias != 0.0)
             .depth_bias_slope_factor(-self.slope_bias);
@@ -99,9 +123,10 @@ impl PipelineDesc<'_> {
             .depth_test_enable(self.attachments.depth != vk::Format::UNDEFINED)
             .depth_write_enable(self.blend.is_none())
             .depth_compare_op(self.depth_test);
-        let colors = usize::from(self.attachments.color != vk::Format::UNDEFINED);
-        let writes = [self.color_writes()];
-        let color_formats = [self.attachments.color];
+        let colors = usize::from(self.attachments.color != vk::Format::UNDEFINED)
+            + usize::from(self.attachments.has_excess());
+        let writes = [self.color_writes(); 2];
+        let color_formats = [self.attachments.color, self.attachments.excess];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&writes[..colors]);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&DYNAMIC);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
@@ -121,7 +146,7 @@ impl PipelineDesc<'_> {
             .push_next(&mut formats);
         // SAFETY: all that `info` points to is alive, and the pipeline is new.
         unsafe {
-            let made = device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);
+            let made = device.create_graphics_pipelines(device.pipeline_cache.raw, &[info], None);
             Ok(Owned::new(device, made.map_err(|(_, result)| result).checked()?[0]))
         }
     }
@@ -129,12 +154,11 @@ impl PipelineDesc<'_> {
     fn inputs(&self) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
         let mut vertex_layouts = Vec::new();
         let mut attributes = Vec::new();
-        for (binding, layout) in (0..).zip(self.vertex_layouts) {
-            let stride = layout.stride as u32;
+        for layout in self.vertex_layouts {
+            let (binding, stride) = (layout.binding, layout.stride as u32);
             let input_rate = layout.rate;
             vertex_layouts.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
-            for &(offset, format) in layout.attributes {
-                let location = attributes.len() as u32;
+            for (location, &(offset, format)) in (layout.location..).zip(layout.attributes) {
                 let offset = offset as u32;
                 attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
             }
@@ -174,7 +198,7 @@ pub fn pipeline_layout(
 
 pub fn compute_pipeline(
     layout: &Owned<vk::PipelineLayout>,
-    shader: Shader,
+    shader: Stage<'_>,
     variant: u32,
 ) -> Result<Owned<vk::Pipeline>> {
     let device = layout.device();
@@ -183,7 +207,7 @@ pub fn compute_pipeline(
     let info = vk::ComputePipelineCreateInfo::default().stage(stage.info(&variant)).layout(**layout);
     // SAFETY: all that `info` points to is alive, and the pipeline is new.
     unsafe {
-        let made = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
+        let made = device.create_compute_pipelines(device.pipeline_cache.raw, &[info], None);
         Ok(Owned::new(device, made.map_err(|(_, result)| result).checked()?[0]))
     }
 }
@@ -194,20 +218,19 @@ fn specialisation(variant: &u32) -> vk::SpecializationInfo<'_> {
 
 struct ShaderStage {
     module: Owned<vk::ShaderModule>,
-    shader: Shader,
     kind: vk::ShaderStageFlags,
 }
 
 impl ShaderStage {
-    fn new(device: &Arc<Device>, shader: Shader, kind: vk::ShaderStageFlags) -> Result<Self> {
-        let info = vk::ShaderModuleCreateInfo::default().code(shader.spirv);
-        // SAFETY: naga validated the code when it was built, and the module is new.
+    fn new(device: &Arc<Device>, shader: Stage<'_>, kind: vk::ShaderStageFlags) -> Result<Self> {
+        let info = vk::ShaderModuleCreateInfo::default().code(shader);
+        // SAFETY: naga validated the code when it compiled it, and the module is new.
         let module = unsafe { Owned::new(device, device.create_shader_module(&info, None).checked()?) };
-        Ok(Self { module, shader, kind })
+        Ok(Self { module, kind })
     }
 
     fn info<'a>(&self, variant: &'a vk::SpecializationInfo<'_>) -> vk::PipelineShaderStageCreateInfo<'a> {
         let info = vk::PipelineShaderStageCreateInfo::default().specialization_info(variant);
-        info.stage(self.kind).module(*self.module).name(self.shader.entry)
+        info.stage(self.kind).module(*self.module).name(c"main")
     }
 }

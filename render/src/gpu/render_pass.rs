@@ -7,15 +7,20 @@ use crate::Viewport;
 
 const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
 
+/// A colour attachment and its clear colour. Without one, its contents are loaded.
+pub type ColorAttachment = (vk::ImageView, Option<[f32; 4]>);
+
 /// The attachments of a render pass, in [`Access::COLOR_TARGET`] and [`Access::DEPTH_TARGET`].
-pub struct RenderPassDesc {
+pub struct RenderPassDesc<'a> {
     /// Must lie within the attachments.
     pub area: Viewport,
-    /// The colour attachment and its clear colour. Without one, its contents are loaded.
-    pub color: Option<(vk::ImageView, Option<[f32; 4]>)>,
-    /// The depth attachment, which is cleared to the far plane, and its store operation.
-    pub depth: Option<(vk::ImageView, vk::AttachmentStoreOp)>,
+    pub colors: &'a [ColorAttachment],
+    /// The depth attachment, and whether it is cleared to the far plane.
+    pub depth: Option<(vk::ImageView, bool)>,
 }
+
+const FARTHEST: vk::ClearValue =
+    vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 0.0, stencil: 0 } };
 
 /// Which faces of triangles are culled.
 #[derive(Clone, Copy)]
@@ -23,6 +28,7 @@ pub enum CullMode {
     Back,
     Front,
     None,
+    All,
 }
 
 /// Records draws until it is dropped, and skips redundant state changes.
@@ -30,6 +36,7 @@ pub enum CullMode {
 /// Every resource that is bound must outlive the execution of its commands.
 pub struct RenderPass<'a> {
     commands: &'a CommandBuffer,
+    area: vk::Rect2D,
     pipeline: vk::Pipeline,
     sets: [(vk::PipelineLayout, vk::DescriptorSet); 4],
     culling: Option<(vk::CullModeFlags, vk::FrontFace)>,
@@ -37,31 +44,32 @@ pub struct RenderPass<'a> {
 }
 
 impl CommandBuffer {
-    pub fn begin_pass(&self, desc: &RenderPassDesc) -> RenderPass<'_> {
+    pub fn begin_pass(&self, desc: &RenderPassDesc<'_>) -> RenderPass<'_> {
         let attachment = |view, access: Access, clear: Option<vk::ClearValue>| {
             vk::RenderingAttachmentInfo::default()
                 .image_view(view)
                 .image_layout(access.layout)
                 .load_op(clear.map_or(vk::AttachmentLoadOp::LOAD, |_| vk::AttachmentLoadOp::CLEAR))
                 .clear_value(clear.unwrap_or_default())
+                .store_op(vk::AttachmentStoreOp::STORE)
         };
-        let color = desc.color.map(|(view, clear)| {
-            let clear = clear.map(|float32| vk::ClearValue { color: vk::ClearColorValue { float32 } });
-            attachment(view, Access::COLOR_TARGET, clear).store_op(vk::AttachmentStoreOp::STORE)
-        });
-        let farthest =
-            vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 0.0, stencil: 0 } };
+        let color = |&(view, clear): &ColorAttachment| {
+            attachment(
+                view,
+                Access::COLOR_TARGET,
+                clear.map(|float32| vk::ClearValue { color: vk::ClearColorValue { float32 } }),
+            )
+        };
+        let colors = Vec::from_iter(desc.colors.iter().map(color));
         let depth = desc
             .depth
-            .map(|(view, store)| attachment(view, Access::DEPTH_TARGET, Some(farthest)).store_op(store));
+            .map(|(view, clears)| attachment(view, Access::DEPTH_TARGET, clears.then_some(FARTHEST)));
         let Viewport { x, y, width, height } = desc.area;
         let rectangle = vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width, height } };
         let (x, y, width, height) = (x as f32, y as f32, width as f32, height as f32);
         let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
-        let mut info = vk::RenderingInfo::default()
-            .render_area(rectangle)
-            .layer_count(1)
-            .color_attachments(color.as_slice());
+        let mut info =
+            vk::RenderingInfo::default().render_area(rectangle).layer_count(1).color_attachments(&colors);
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
         }
@@ -73,6 +81,7 @@ impl CommandBuffer {
         }
         RenderPass {
             commands: self,
+            area: rectangle,
             pipeline: vk::Pipeline::null(),
             sets: Default::default(),
             culling: None,
@@ -87,9 +96,18 @@ impl RenderPass<'_> {
         self.draw_calls
     }
 
+    /// For a pass that has a depth attachment.
+    pub fn clear_depth(&mut self) {
+        let depth =
+            vk::ClearAttachment::default().aspect_mask(vk::ImageAspectFlags::DEPTH).clear_value(FARTHEST);
+        let area = vk::ClearRect::default().rect(self.area).layer_count(1);
+        // SAFETY: the area is the pass's own.
+        unsafe { self.commands.device.cmd_clear_attachments(self.commands.raw, &[depth], &[area]) };
+    }
+
     pub fn bind_pipeline(&mut self, pipeline: vk::Pipeline) {
         if std::mem::replace(&mut self.pipeline, pipeline) != pipeline {
-            // SAFETY: a pass is open, and pipelines last as long as the renderer.
+            // SAFETY: a pass is open, and a pipeline is dropped only by the deletion queue.
             unsafe { self.commands.device.cmd_bind_pipeline(self.commands.raw, GRAPHICS, pipeline) };
         }
     }
@@ -105,6 +123,11 @@ impl RenderPass<'_> {
         if std::mem::replace(&mut self.sets[group as usize], (layout, set)) != (layout, set)
             || !offsets.is_empty()
         {
+            // A set of another layout disturbs all the others.
+            self.sets
+                .iter_mut()
+                .filter(|(bound, _)| *bound != layout)
+                .for_each(|set| *set = Default::default());
             let CommandBuffer { device, raw, .. } = self.commands;
             // SAFETY: the set has the layout of this group.
             unsafe { device.cmd_bind_descriptor_sets(*raw, GRAPHICS, layout, group, &[set], offsets) };
@@ -116,6 +139,7 @@ impl RenderPass<'_> {
             CullMode::Back => vk::CullModeFlags::BACK,
             CullMode::Front => vk::CullModeFlags::FRONT,
             CullMode::None => vk::CullModeFlags::NONE,
+            CullMode::All => vk::CullModeFlags::FRONT_AND_BACK,
         };
         // In left-handed space, a triangle whose normal faces the eye winds clockwise on the screen.
         let front = if mirrored { vk::FrontFace::COUNTER_CLOCKWISE } else { vk::FrontFace::CLOCKWISE };
@@ -152,7 +176,9 @@ impl RenderPass<'_> {
     /// # Safety
     /// All that the pipeline reads is bound, and holds these indices, their vertices and this many instances.
     pub unsafe fn draw_indexed(&mut self, indices: &std::ops::Range<u32>, instances: u32) {
-        self.draw_calls += 1;
+        // One that culls everything only warms up its pipeline.
+        self.draw_calls +=
+            u64::from(self.culling.is_none_or(|(cull, _)| cull != vk::CullModeFlags::FRONT_AND_BACK));
         let CommandBuffer { device, raw, .. } = self.commands;
         // SAFETY: the caller guarantees it.
         unsafe { device.cmd_draw_indexed(*raw, indices.len() as u32, instances, indices.start, 0, 0) };

@@ -38,7 +38,7 @@ struct CullParams {
     view_kind: u32,
     first_command: u32,
     dispatch: u32,
-    padding: u32,
+    layers: u32,
 }
 
 /// `FineDispatch` in `cull.wgsl`, with no candidates.
@@ -56,6 +56,8 @@ struct GpuBatch {
     first_command: u32,
     command_count: u32,
     bounding_radius: f32,
+    layers: u32,
+    padding: [u32; 3],
 }
 
 /// The result of one view's fine cull. It is valid until the next view's.
@@ -134,6 +136,8 @@ impl CullPass {
                 first_command: batch.opaque.start as u32,
                 command_count: batch.opaque.len() as u32,
                 bounding_radius: batch.bounds.bounding_sphere().radius,
+                layers: batch.layers,
+                padding: [0; 3],
             };
         }
         self.transforms = instances.transforms().buffer();
@@ -184,11 +188,13 @@ impl CullPass {
         view: usize,
         frustum: &Frustum,
         view_kind: ViewKind,
+        layers: u32,
     ) -> Result<CullOutput> {
         let first_command = view * list.opaque.len();
         let params = CullParams {
             view_kind: view_kind as u32,
             first_command: first_command as u32,
+            layers,
             ..self.params(frustum)
         };
         let dispatches = self.dispatches.buffer().raw();
@@ -245,8 +251,14 @@ impl CullPass {
         Ok(commands)
     }
 
-    /// Reads back the commands of `views` views, the camera's first, for the statistics.
-    pub fn download(&self, queue: &mut GpuQueue, list: &DrawList<'_>, views: usize) -> Result<CountReadback> {
+    /// Reads back the commands of `views` views, of which the first may be a camera's, for the statistics.
+    pub fn download(
+        &self,
+        queue: &mut GpuQueue,
+        list: &DrawList<'_>,
+        views: usize,
+        has_camera: bool,
+    ) -> Result<CountReadback> {
         let buffer =
             Buffer::for_download(queue.device(), views * list.opaque.len() * size_of::<IndirectCommand>())?;
         let commands = queue.record()?;
@@ -257,6 +269,7 @@ impl CullPass {
         Ok(CountReadback {
             submission: queue.next_submission(),
             buffer,
+            has_camera,
             commands_per_view: list.opaque.len(),
             first_parts,
         })

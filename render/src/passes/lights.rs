@@ -9,9 +9,17 @@ use crate::gpu::{
 use crate::plan::{LOCAL_LIGHT_BYTES, LightPlan};
 use crate::target::ShadowMaps;
 
+/// What else the surface shaders read, each ready for them.
+pub struct LightImages {
+    pub environments: vk::ImageView,
+    pub occlusion: vk::ImageView,
+    pub backdrop: vk::ImageView,
+    pub linear_sampler: vk::Sampler,
+}
+
 pub struct LightPass {
     pub sun_maps: ShadowMaps,
-    pub spot_maps: ShadowMaps,
+    pub local_maps: ShadowMaps,
     /// Group 3, in `lights.wgsl`.
     pub descriptors: DescriptorAllocator,
     local: Buffer,
@@ -29,6 +37,10 @@ impl LightPass {
             Kind::SAMPLED_IMAGE,
             Kind::SAMPLED_IMAGE,
             Kind::SAMPLER,
+            Kind::SAMPLED_IMAGE,
+            Kind::SAMPLED_IMAGE,
+            Kind::SAMPLED_IMAGE,
+            Kind::SAMPLER,
         ];
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
@@ -40,7 +52,7 @@ impl LightPass {
         let device = queue.device();
         Ok(Self {
             sun_maps: ShadowMaps::new(device)?,
-            spot_maps: ShadowMaps::new(device)?,
+            local_maps: ShadowMaps::new(device)?,
             descriptors: DescriptorAllocator::new(device, kinds, vk::ShaderStageFlags::FRAGMENT)?,
             local: Buffer::on_device(device, LOCAL_LIGHT_BYTES, vk::BufferUsageFlags::UNIFORM_BUFFER)?,
             clusters: ScratchBuffer::new(queue, vk::BufferUsageFlags::empty())?,
@@ -49,19 +61,30 @@ impl LightPass {
         })
     }
 
-    /// Uploads the lights, makes room for their maps, and returns their set. The caller adds the barriers.
-    pub fn upload(&mut self, queue: &mut GpuQueue, plan: &LightPlan) -> Result<vk::DescriptorSet> {
+    /// The caller adds the barriers.
+    pub fn upload(&mut self, queue: &mut GpuQueue, plan: &LightPlan) -> Result<()> {
         queue.record()?.upload(&self.local, &[(0, bytemuck::cast_slice(&plan.local))])?;
-        self.clusters.fill(queue, &plan.clusters)?;
-        self.sun_maps.reserve(queue, plan.suns.texels, plan.suns.layers())?;
-        self.spot_maps.reserve(queue, plan.spots.texels, plan.spots.layers())?;
+        self.clusters.fill(queue, &plan.clusters)
+    }
+
+    /// The set for a camera whose lights have been uploaded, and whose shadow maps have been drawn.
+    pub fn bind(
+        &mut self,
+        queue: &mut GpuQueue,
+        plan: &LightPlan,
+        images: &LightImages,
+    ) -> Result<vk::DescriptorSet> {
         let bindings = [
             DescriptorBinding::staged(queue.stage(&[plan.uniform])?),
             DescriptorBinding::buffer(self.local.raw(), 0, vk::WHOLE_SIZE),
             self.clusters.binding(),
-            DescriptorBinding::texture(self.sun_maps.view()),
-            DescriptorBinding::texture(self.spot_maps.view()),
+            DescriptorBinding::texture(self.sun_maps.sampled(queue.record()?)),
+            DescriptorBinding::texture(self.local_maps.sampled(queue.record()?)),
             DescriptorBinding::sampler(*self.sampler),
+            DescriptorBinding::texture(images.environments),
+            DescriptorBinding::texture(images.occlusion),
+            DescriptorBinding::texture(images.backdrop),
+            DescriptorBinding::sampler(images.linear_sampler),
         ];
         self.descriptors.create_transient(queue, &bindings)
     }

@@ -1,5 +1,6 @@
 //! Draws debug lines twice: faintly where they are occluded, then fully where they are not.
 
+use std::collections::HashMap;
 use std::mem::offset_of;
 
 use ash::vk;
@@ -14,6 +15,8 @@ use crate::gpu::{
 use crate::packed::PackedLine;
 
 const VERTEX_LAYOUTS: [VertexLayout; 1] = [VertexLayout {
+    binding: 0,
+    location: 0,
     stride: size_of::<PackedLine>(),
     rate: vk::VertexInputRate::INSTANCE,
     attributes: &[
@@ -24,40 +27,48 @@ const VERTEX_LAYOUTS: [VertexLayout; 1] = [VertexLayout {
 }];
 
 pub struct LinePass {
-    pipelines: [Owned<vk::Pipeline>; 2],
+    pipelines: HashMap<AttachmentFormats, [Owned<vk::Pipeline>; 2]>,
     layout: Owned<vk::PipelineLayout>,
 }
 
 impl LinePass {
-    pub fn new(
-        queue: &GpuQueue,
-        views: &DescriptorAllocator,
-        framebuffer: AttachmentFormats,
-    ) -> Result<Self> {
-        let layout = pipeline_layout(queue.device(), &[views])?;
+    pub fn new(queue: &GpuQueue, views: &DescriptorAllocator) -> Result<Self> {
+        Ok(Self { pipelines: HashMap::new(), layout: pipeline_layout(queue.device(), &[views])? })
+    }
+
+    /// Builds what [`record`](Self::record) needs for these attachments.
+    pub fn prepare(&mut self, attachments: AttachmentFormats) -> Result<()> {
+        if self.pipelines.contains_key(&attachments) {
+            return Ok(());
+        }
         let build = |variant, depth_test| {
             let desc = PipelineDesc {
-                fragment: Some(LINE_FRAGMENT),
+                fragment: Some(LINE_FRAGMENT[usize::from(attachments.has_excess())]),
                 variant,
                 vertex_layouts: &VERTEX_LAYOUTS,
                 topology: vk::PrimitiveTopology::LINE_LIST,
                 depth_test,
                 blend: Some(Blend::Alpha),
-                ..PipelineDesc::new(*layout, LINE_VERTEX, framebuffer)
+                ..PipelineDesc::new(*self.layout, LINE_VERTEX, attachments)
             };
-            desc.build(queue.device())
+            desc.build(self.layout.device())
         };
-        Ok(Self {
-            pipelines: [build(1, vk::CompareOp::LESS)?, build(0, vk::CompareOp::GREATER_OR_EQUAL)?],
-            layout,
-        })
+        let pipelines = [build(1, vk::CompareOp::LESS)?, build(0, vk::CompareOp::GREATER_OR_EQUAL)?];
+        self.pipelines.insert(attachments, pipelines);
+        Ok(())
     }
 
-    pub fn record(&self, pass: &mut RenderPass<'_>, view: vk::DescriptorSet, lines: StagingSlice) {
+    pub fn record(
+        &self,
+        pass: &mut RenderPass<'_>,
+        attachments: AttachmentFormats,
+        view: vk::DescriptorSet,
+        lines: StagingSlice,
+    ) {
         pass.bind_set(*self.layout, 0, view, &[]);
         pass.bind_vertex_buffer(0, lines.buffer, lines.offset);
         pass.set_cull_mode(CullMode::None, false);
-        for pipeline in &self.pipelines {
+        for pipeline in &self.pipelines[&attachments] {
             pass.bind_pipeline(**pipeline);
             // SAFETY: the view and this many lines are bound.
             unsafe { pass.draw(2, (lines.size as usize / size_of::<PackedLine>()) as u32) };

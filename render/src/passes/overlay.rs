@@ -18,6 +18,8 @@ use crate::{Blend, Viewport};
 
 /// Each field of a quad is four floats.
 const VERTEX_LAYOUTS: [VertexLayout; 1] = [VertexLayout {
+    binding: 0,
+    location: 0,
     stride: size_of::<Quad>(),
     rate: vk::VertexInputRate::INSTANCE,
     attributes: &[
@@ -50,11 +52,7 @@ impl OverlayPass {
         ];
         let descriptors = DescriptorAllocator::new(queue.device(), kinds, vk::ShaderStageFlags::FRAGMENT)?;
         let layout = pipeline_layout(queue.device(), &[&descriptors])?;
-        let frame = AttachmentFormats {
-            color: Framebuffer::ENCODED_FORMAT,
-            depth: vk::Format::UNDEFINED,
-            samples: vk::SampleCountFlags::TYPE_1,
-        };
+        let frame = AttachmentFormats::color(Framebuffer::ENCODED_FORMAT);
         let desc = PipelineDesc {
             fragment: Some(QUAD_FRAGMENT),
             vertex_layouts: &VERTEX_LAYOUTS,
@@ -65,7 +63,7 @@ impl OverlayPass {
         Ok(Self { pipeline: desc.build(queue.device())?, layout, descriptors, glyphs: GlyphAtlas::default() })
     }
 
-    /// Draws on a frame that is, and is left, in [`Access::COPY_FROM`]. Returns the number of draw calls.
+    /// Returns the number of draw calls.
     pub fn record(
         &mut self,
         queue: &mut GpuQueue,
@@ -89,10 +87,10 @@ impl OverlayPass {
         }
 
         let commands = queue.record()?;
-        commands.transition(frame.level(0), Access::COPY_FROM, Access::COLOR_TARGET);
+        frame.prepare(commands, 0, Access::COLOR_TARGET);
         let desc = RenderPassDesc {
             area: Viewport::whole(width, height),
-            color: Some((frame.view(), None)),
+            colors: &[(frame.view(), None)],
             depth: None,
         };
         let mut pass = commands.begin_pass(&desc);
@@ -106,8 +104,6 @@ impl OverlayPass {
             unsafe { pass.draw(4, count as u32) };
             offset += (count * size_of::<Quad>()) as u64;
         }
-        let draw_calls = pass.finish();
-        commands.transition(frame.level(0), Access::COLOR_TARGET, Access::COPY_FROM);
-        Ok(draw_calls)
+        Ok(pass.finish())
     }
 }

@@ -1,36 +1,25 @@
-//! Draws meshes: the depth passes of shadow maps, and a camera's opaque and blended passes.
-//!
-//! A pipeline is built on first use for each combination of features, so that a shader has no code for features
-//! that it does not use.
+//! Draws meshes: the depth passes of shadow maps and of ambient occlusion, and a camera's opaque and blended passes.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::cmp::Reverse;
 
 use ash::vk;
-use b3d_shaders::{
-    CUTOUT_FRAGMENT, DEPTH_VERTEX, MESH_VERTEX, SKINNED_DEPTH_VERTEX, SKINNED_VERTEX, SURFACE_FRAGMENT,
-};
+use bytemuck::Zeroable;
 
-use super::CullOutput;
-use super::vertex_layouts::VERTEX_LAYOUTS;
+use super::surface_pipelines::{PipelineKey, SurfacePipelines};
+use super::{CullOutput, PassKind};
 use crate::Blend;
 use crate::error::Result;
-use crate::features::{ALPHA_TO_COVERAGE, COLOR_MAP, CUTOUT, FACING, SKINNED, UPRIGHT, when};
-use crate::gpu::{
-    AttachmentFormats, CullMode, DescriptorAllocator, DescriptorBinding, GpuQueue, Owned, PipelineDesc,
-    RenderPass, pipeline_layout,
-};
+use crate::features::{CUTOUT, HAS_TANGENTS, LIT, LOCAL_LIGHTS, LOCAL_SHADOWS, SKINNED};
+use crate::gpu::{CullMode, DescriptorAllocator, DescriptorBinding, GpuQueue, RenderPass, pipeline_layout};
 use crate::gpu_instance::GpuInstance;
-use crate::plan::{BatchDraws, BlendedQueue, DrawList, LightPlan, MaterialUniform, PartDraw, View, ViewKind};
+use crate::plan::{Backdrop, BatchDraws, BlendedQueue, DrawList, PartDraw, UniformBlock, View};
 use crate::statistics::IndirectCommand;
-use crate::target::ShadowMaps;
-
-/// The slope-scaled depth bias of shadow casters, in texels. It prevents shadow acne.
-const SLOPE_BIAS: f32 = 1.0;
 
 /// A draw call whose fallible preparation is done, so that recording it cannot fail.
+#[derive(Clone, Copy)]
 pub struct DrawCall<'a> {
-    draw: &'a PartDraw<'a>,
+    pub draw: &'a PartDraw<'a>,
+    pub backdrop: Backdrop,
     pipeline: vk::Pipeline,
     cull_mode: CullMode,
     records: (vk::Buffer, u64),
@@ -47,43 +36,37 @@ enum InstanceCount {
 pub struct SurfacePass {
     /// Group 0, in `view.wgsl` and `skin.wgsl`.
     pub views: DescriptorAllocator,
+    pub pipelines: SurfacePipelines,
     materials: DescriptorAllocator,
     material_set: vk::DescriptorSet,
-    pipelines: HashMap<(ViewKind, u32, Option<Blend>), Owned<vk::Pipeline>>,
-    layout: Owned<vk::PipelineLayout>,
-    framebuffer: AttachmentFormats,
+
+    is_lavapipe: bool,
 }
 
 impl SurfacePass {
-    pub fn new(
-        queue: &GpuQueue,
-        maps: &DescriptorAllocator,
-        lights: &DescriptorAllocator,
-        framebuffer: AttachmentFormats,
-    ) -> Result<Self> {
+    pub fn new(queue: &GpuQueue, maps: &DescriptorAllocator, lights: &DescriptorAllocator) -> Result<Self> {
         let device = queue.device();
         let stages = vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT;
         let kinds = &[vk::DescriptorType::UNIFORM_BUFFER, vk::DescriptorType::STORAGE_BUFFER];
         let views = DescriptorAllocator::new(device, kinds, stages)?;
         let materials =
-            DescriptorAllocator::new(device, &[vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC], stages)?;
-        let layout = pipeline_layout(device, &[&views, &materials, maps, lights])?;
+            DescriptorAllocator::new(device, &[vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC; 2], stages)?;
+        let pipelines = SurfacePipelines::new(pipeline_layout(device, &[&views, &materials, maps, lights])?);
         Ok(Self {
             views,
+            pipelines,
             materials,
             material_set: vk::DescriptorSet::null(),
-            pipelines: HashMap::new(),
-            layout,
-            framebuffer,
+            is_lavapipe: device.adapter.is_lavapipe,
         })
     }
 
     pub fn stage_materials(&mut self, queue: &mut GpuQueue, list: &DrawList<'_>) -> Result<()> {
-        if !list.materials.is_empty() {
-            let staged = queue.stage(&list.materials)?;
+        if !list.uniforms.is_empty() {
+            let staged = queue.stage(&list.uniforms)?;
             let first =
-                DescriptorBinding::buffer(staged.buffer, staged.offset, size_of::<MaterialUniform>() as u64);
-            self.material_set = self.materials.create_transient(queue, &[first])?;
+                || DescriptorBinding::buffer(staged.buffer, staged.offset, size_of::<UniformBlock>() as u64);
+            self.material_set = self.materials.create_transient(queue, &[first(), first()])?;
         }
         Ok(())
     }
@@ -93,37 +76,58 @@ impl SurfacePass {
         queue: &mut GpuQueue,
         list: &DrawList<'_>,
         view: &View,
+        seconds: f32,
     ) -> Result<vk::DescriptorSet> {
-        let staged = queue.stage(&[view.uniform()])?;
+        let staged = queue.stage(&[view.uniform(seconds)])?;
         let palettes = DescriptorBinding::buffer(list.palettes, 0, vk::WHOLE_SIZE);
         self.views.create_transient(queue, &[DescriptorBinding::staged(staged), palettes])
     }
 
-    /// The indirect draws of the opaque parts of `batches`. `light` is `None` for a shadow map.
+    /// The indirect draws of the opaque parts of `batches`. They are sorted from the highest order to the lowest, then by pipeline,
+    /// and then front to back, so that hidden fragments are not shaded.
     pub fn opaque_calls<'a>(
         &mut self,
+        queue: &mut GpuQueue,
         list: &'a DrawList<'a>,
         batches: &[&BatchDraws<'a>],
         culled: &CullOutput,
-        light: Option<&LightPlan>,
+        view: &View,
+        kind: PassKind<'_>,
     ) -> Result<Vec<DrawCall<'a>>> {
-        let mut calls = Vec::with_capacity(batches.len());
+        let mut sorted = Vec::with_capacity(batches.len());
         for batch in batches {
-            let records = (culled.records, (batch.first_slot * size_of::<GpuInstance>()) as u64);
+            let distance = if matches!(kind, PassKind::Shaded { .. }) {
+                list.distance(batch, view.frustum.eye)
+            } else {
+                0.0
+            };
             for index in batch.opaque.clone() {
+                let (draw, key) = (&list.opaque[index], PipelineKey::new(&list.opaque[index], kind));
+                if draw.order == 0 || !matches!(kind, PassKind::Depth) {
+                    sorted.push((
+                        (Reverse(draw.order), key.variant, key.code_id, distance.to_bits(), index),
+                        key,
+                        batch.first_slot,
+                    ));
+                }
+            }
+        }
+        sorted.sort_unstable_by_key(|&(rank, ..)| rank);
+
+        let mut calls = Vec::with_capacity(sorted.len());
+        for neighbours in sorted.chunk_by(|one, other| (one.0.0, one.1) == (other.0.0, other.1)) {
+            let ((.., first), key, _) = neighbours[0];
+            let pipeline = self.pipeline(queue, key, &list.opaque[first], &mut calls)?;
+            for &((.., index), _, first_slot) in neighbours {
                 let draw = &list.opaque[index];
                 let command = (culled.first_command + index) * size_of::<IndirectCommand>();
-                // An open mesh casts a shadow from either side. A closed one needs only its front faces.
-                let both_sides = draw.two_sided
-                    || light.is_none() && (!draw.part.is_closed || draw.features & CUTOUT != 0);
-                let cull_mode = if both_sides { CullMode::None } else { CullMode::Back };
-                let count = InstanceCount::Indirect(culled.commands, command as u64);
                 calls.push(DrawCall {
                     draw,
-                    pipeline: self.pipeline(draw, light)?,
-                    cull_mode,
-                    records,
-                    count,
+                    backdrop: Backdrop::Last,
+                    pipeline,
+                    cull_mode: if draws_both_sides(draw, kind) { CullMode::None } else { CullMode::Back },
+                    records: (culled.records, (first_slot * size_of::<GpuInstance>()) as u64),
+                    count: InstanceCount::Indirect(culled.commands, command as u64),
                 });
             }
         }
@@ -135,35 +139,110 @@ impl SurfacePass {
         queue: &mut GpuQueue,
         list: &'a DrawList<'a>,
         sorted: &BlendedQueue,
-        light: &LightPlan,
+        kind: PassKind<'_>,
     ) -> Result<Vec<DrawCall<'a>>> {
         let staged = queue.stage(&sorted.records)?;
-        let pipelines = list.blended.iter().map(|draw| self.pipeline(draw, Some(light)));
-        let pipelines = pipelines.collect::<Result<Vec<_>>>()?;
-        let mut calls = Vec::with_capacity(sorted.runs.len());
-        for (index, run) in &sorted.runs {
-            let draw = &list.blended[*index];
-            let pipeline = pipelines[*index];
-            let records = (staged.buffer, staged.offset + (run.start * size_of::<GpuInstance>()) as u64);
-            let cull_modes: &[CullMode] = match draw.blend {
-                _ if !draw.two_sided => &[CullMode::Back],
-                // The back faces of a closed mesh are behind its front faces, so they are drawn first.
-                Some(Blend::Alpha) if draw.part.is_closed => &[CullMode::Front, CullMode::Back],
-                _ => &[CullMode::None],
+        let (mut calls, mut pipelines) =
+            (Vec::with_capacity(sorted.runs.len()), vec![None; list.blended.len()]);
+        for run in &sorted.runs {
+            let draw = &list.blended[run.draw];
+            let pipeline = match pipelines[run.draw] {
+                Some(known) => known,
+                None => *pipelines[run.draw].insert(self.pipeline(
+                    queue,
+                    PipelineKey::new(draw, kind),
+                    draw,
+                    &mut calls,
+                )?),
             };
-            let count = InstanceCount::Direct(run.len() as u32);
-            calls.extend(cull_modes.iter().map(|&cull_mode| DrawCall {
+            let records =
+                (staged.buffer, staged.offset + (run.records.start * size_of::<GpuInstance>()) as u64);
+            let count = InstanceCount::Direct(run.records.len() as u32);
+            let call = DrawCall {
                 draw,
+                backdrop: run.backdrop,
                 pipeline,
-                cull_mode,
+                cull_mode: CullMode::Back,
                 records,
                 count,
-            }));
+            };
+            let backdrop = if run.backdrop == Backdrop::New { Backdrop::Last } else { run.backdrop };
+            match draw.blend {
+                _ if !draw.two_sided => calls.push(call),
+                // The back faces of a closed mesh are behind its front faces, so they are drawn first.
+                Some(Blend::Alpha) if draw.part.is_closed => calls
+                    .extend([DrawCall { cull_mode: CullMode::Front, ..call }, DrawCall { backdrop, ..call }]),
+                _ => calls.push(DrawCall { cull_mode: CullMode::None, ..call }),
+            }
         }
         Ok(calls)
     }
 
-    /// A shadow map has no `lights`.
+    /// Builds the pipelines of all draws, with and without local lights and their shadows. Returns the calls that finish the work.
+    pub fn warm_up_calls<'a>(
+        &mut self,
+        queue: &mut GpuQueue,
+        draws: impl Iterator<Item = &'a PartDraw<'a>>,
+        kind: PassKind<'_>,
+    ) -> Result<Vec<DrawCall<'a>>> {
+        let mut calls = Vec::new();
+        for draw in draws {
+            let key = PipelineKey::new(draw, kind);
+            self.warm_up(queue, key, draw, &mut calls)?;
+            if self.is_lavapipe && key.variant & LIT != 0 && matches!(kind, PassKind::Shaded { .. }) {
+                for lights in [0, LOCAL_LIGHTS, LOCAL_LIGHTS | LOCAL_SHADOWS] {
+                    self.warm_up(
+                        queue,
+                        key.with_variant(key.variant & !(LOCAL_LIGHTS | LOCAL_SHADOWS) | lights),
+                        draw,
+                        &mut calls,
+                    )?;
+                }
+            }
+        }
+        Ok(calls)
+    }
+
+    /// On lavapipe, a new pipeline for no local lights comes with its twin, so that the first such light causes no hitch.
+    fn pipeline<'a>(
+        &mut self,
+        queue: &mut GpuQueue,
+        key: PipelineKey,
+        draw: &'a PartDraw<'a>,
+        calls: &mut Vec<DrawCall<'a>>,
+    ) -> Result<vk::Pipeline> {
+        let (pipeline, is_new) = self.pipelines.get(key, draw)?;
+        if is_new && key.is_shaded() && key.variant & (LIT | LOCAL_LIGHTS) == LIT {
+            self.warm_up(queue, key.with_variant(key.variant | LOCAL_LIGHTS), draw, calls)?;
+        }
+        Ok(pipeline)
+    }
+
+    /// Builds a pipeline. Lavapipe compiles it only for a call, so it gets one that draws nothing.
+    fn warm_up<'a>(
+        &mut self,
+        queue: &mut GpuQueue,
+        key: PipelineKey,
+        draw: &'a PartDraw<'a>,
+        calls: &mut Vec<DrawCall<'a>>,
+    ) -> Result<()> {
+        let (pipeline, is_new) = self.pipelines.get(key, draw)?;
+        if is_new && self.is_lavapipe {
+            let staged = queue.stage(&[GpuInstance::zeroed()])?;
+            let (records, count) = ((staged.buffer, staged.offset), InstanceCount::Direct(1));
+            calls.push(DrawCall {
+                draw,
+                backdrop: Backdrop::Last,
+                pipeline,
+                cull_mode: CullMode::All,
+                records,
+                count,
+            });
+        }
+        Ok(())
+    }
+
+    /// A pass for depth alone has no `lights`.
     pub fn record(
         &self,
         pass: &mut RenderPass<'_>,
@@ -171,29 +250,37 @@ impl SurfacePass {
         lights: Option<vk::DescriptorSet>,
         calls: &[DrawCall<'_>],
     ) {
-        let layout = *self.layout;
+        let layout = *self.pipelines.layout;
         pass.bind_set(layout, 0, view, &[]);
         if let Some(lights) = lights {
             pass.bind_set(layout, 3, lights, &[]);
         }
-        for DrawCall { draw, pipeline, cull_mode, records, count } in calls {
+        for DrawCall { draw, backdrop, pipeline, cull_mode, records, count } in calls {
+            let uniforms = [
+                draw.material + usize::from(*backdrop == Backdrop::Missing),
+                draw.shader.map_or(0, |(_, parameters)| parameters),
+            ];
+            let buffer = draw.mesh.buffer.raw();
             pass.bind_pipeline(*pipeline);
             pass.bind_set(
                 layout,
                 1,
                 self.material_set,
-                &[(draw.material * size_of::<MaterialUniform>()) as u32],
+                &uniforms.map(|index| (index * size_of::<UniformBlock>()) as u32),
             );
             pass.bind_set(layout, 2, draw.maps, &[]);
             pass.set_cull_mode(*cull_mode, draw.mirrored);
-            pass.bind_vertex_buffer(0, draw.mesh.buffer.raw(), draw.mesh.vertex_offset);
+            pass.bind_vertex_buffer(0, buffer, draw.mesh.vertex_offset);
             pass.bind_vertex_buffer(1, records.0, records.1);
             if draw.features & SKINNED != 0 {
-                pass.bind_vertex_buffer(2, draw.mesh.buffer.raw(), draw.mesh.influence_offset);
+                pass.bind_vertex_buffer(2, buffer, draw.mesh.influence_offset);
             }
-            pass.bind_index_buffer(draw.mesh.buffer.raw());
-            // SAFETY: the part was checked against its mesh, and the count is that of the records bound. A
-            // posed record names a palette that has all the joints of this mesh.
+            if draw.features & HAS_TANGENTS != 0 || draw.shader.is_some() {
+                pass.bind_vertex_buffer(3, buffer, draw.mesh.tangent_offset);
+            }
+            pass.bind_index_buffer(buffer);
+            // SAFETY: the part was checked against its mesh, and the count is that of the records bound. A posed record names a
+            // palette that has all the joints of this mesh, except in a warm-up on lavapipe, which checks the bounds of every read.
             unsafe {
                 match *count {
                     InstanceCount::Direct(instances) => pass.draw_indexed(&draw.part.indices, instances),
@@ -202,49 +289,14 @@ impl SurfacePass {
             }
         }
     }
+}
 
-    fn pipeline(&mut self, draw: &PartDraw<'_>, light: Option<&LightPlan>) -> Result<vk::Pipeline> {
-        let is_cutout = draw.features & CUTOUT != 0;
-        let alpha_to_coverage =
-            is_cutout && draw.blend.is_none() && self.framebuffer.samples != vk::SampleCountFlags::TYPE_1;
-        let (view_kind, variant) = match light {
-            Some(light) => (
-                ViewKind::Camera,
-                light.with_light_features(draw.features) | when(alpha_to_coverage, ALPHA_TO_COVERAGE),
-            ),
-            None => (
-                ViewKind::Shadow,
-                draw.features & (FACING | UPRIGHT | SKINNED | when(is_cutout, CUTOUT | COLOR_MAP)),
-            ),
-        };
-        let vacant = match self.pipelines.entry((view_kind, variant, draw.blend)) {
-            Entry::Occupied(built) => return Ok(**built.get()),
-            Entry::Vacant(vacant) => vacant,
-        };
-        let (shaded, depth_only, vertex_layouts) = match variant & SKINNED {
-            0 => (MESH_VERTEX, DEPTH_VERTEX, &VERTEX_LAYOUTS[..2]),
-            _ => (SKINNED_VERTEX, SKINNED_DEPTH_VERTEX, &VERTEX_LAYOUTS[..]),
-        };
-        let base = PipelineDesc {
-            variant,
-            vertex_layouts,
-            ..PipelineDesc::new(*self.layout, shaded, self.framebuffer)
-        };
-        let desc = match view_kind {
-            ViewKind::Camera => PipelineDesc {
-                fragment: Some(SURFACE_FRAGMENT),
-                blend: draw.blend,
-                alpha_to_coverage,
-                ..base
-            },
-            ViewKind::Shadow => PipelineDesc {
-                vertex: if is_cutout { shaded } else { depth_only },
-                fragment: is_cutout.then_some(CUTOUT_FRAGMENT),
-                attachments: ShadowMaps::ATTACHMENTS,
-                slope_bias: SLOPE_BIAS,
-                ..base
-            },
-        };
-        Ok(**vacant.insert(desc.build(self.layout.device())?))
-    }
+/// An open mesh casts a shadow from either side, and a closed one needs only its front faces. But a closed one shuts in a point
+/// light, unless it glows and so is that light's bulb.
+fn draws_both_sides(draw: &PartDraw<'_>, kind: PassKind<'_>) -> bool {
+    let has_holes = !draw.part.is_closed
+        || draw.features & CUTOUT != 0
+        || draw.shader.is_some_and(|(shader, _)| shader.discards());
+    draw.two_sided
+        || matches!(kind, PassKind::Shadow { of_point_light } if has_holes || of_point_light && !draw.glows)
 }

@@ -8,9 +8,11 @@ use crate::gpu::{VEC2, VEC3, VEC4, VertexLayout};
 use crate::gpu_instance::GpuInstance;
 use crate::packed::{PackedInfluence, PackedVertex};
 
-/// `Vertex` and `Instance` in `vertex.wgsl`, then `Influence` in `skin.wgsl`.
-pub const VERTEX_LAYOUTS: [VertexLayout; 3] = [
+/// The vertices, the instances, the influences and the tangents, for `MeshVertex` and `Instance` in `vertex.wgsl`.
+pub const VERTEX_LAYOUTS: [VertexLayout; 4] = [
     VertexLayout {
+        binding: 0,
+        location: 0,
         stride: size_of::<PackedVertex>(),
         rate: vk::VertexInputRate::VERTEX,
         attributes: &[
@@ -22,6 +24,8 @@ pub const VERTEX_LAYOUTS: [VertexLayout; 3] = [
         ],
     },
     VertexLayout {
+        binding: 1,
+        location: 5,
         stride: size_of::<GpuInstance>(),
         rate: vk::VertexInputRate::INSTANCE,
         attributes: &[
@@ -35,11 +39,20 @@ pub const VERTEX_LAYOUTS: [VertexLayout; 3] = [
         ],
     },
     VertexLayout {
+        binding: 2,
+        location: 12,
         stride: size_of::<PackedInfluence>(),
         rate: vk::VertexInputRate::VERTEX,
         attributes: &[
             (offset_of!(PackedInfluence, joints), vk::Format::R16G16B16A16_UINT),
             (offset_of!(PackedInfluence, weights), VEC4),
         ],
+    },
+    VertexLayout {
+        binding: 3,
+        location: 14,
+        stride: size_of::<[f32; 4]>(),
+        rate: vk::VertexInputRate::VERTEX,
+        attributes: &[(0, VEC4)],
     },
 ];

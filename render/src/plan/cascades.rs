@@ -16,6 +16,8 @@ pub const OVERLAP: f32 = 0.12;
 /// The split distances, as fractions of the shadow distance. A constant ratio keeps texels near the size of
 /// pixels.
 const SPLITS: [f32; CASCADES] = [0.05, 0.135, 0.37, 1.0];
+/// For an orthographic camera, whose pixels are of one size at any depth.
+const EVEN_SPLITS: [f32; CASCADES] = [0.25, 0.5, 0.75, 1.0];
 /// A border for texel snapping, the bias and the PCF kernel.
 const MARGIN_TEXELS: f32 = 6.0;
 /// How far towards the light a caster may be, in metres. Depth is 0 at the far side of a cascade, where floats
@@ -33,20 +35,22 @@ pub struct SunShadow {
 }
 
 /// The view-space depth at which each cascade ends.
-pub fn ends(camera_view: &CameraView<'_>, distance: f32) -> [f32; CASCADES] {
+pub fn ends(camera_view: &CameraView, distance: f32) -> [f32; CASCADES] {
     let camera = camera_view.camera;
     let visible = camera.fog.map_or(camera.far, |fog| fog.far.min(camera.far)).max(camera.near);
     // Shadows need not fade before the view ends.
     let distance = distance.min(visible / (1.0 - OVERLAP));
-    SPLITS.map(|fraction| fraction * distance)
+    let splits = if camera_view.view.is_orthographic { EVEN_SPLITS } else { SPLITS };
+    splits.map(|fraction| fraction * distance)
 }
 
 /// The cascades of a light whose rays travel along `direction`.
 pub fn fit(
-    camera_view: &CameraView<'_>,
+    camera_view: &CameraView,
     direction: Vec3,
     ends: [f32; CASCADES],
     texels: f32,
+    first_layer: usize,
 ) -> (SunShadow, LightViews) {
     let axes = Mat3::from_quat(look_rotation(direction));
     let u_axis = axes.x_axis;
@@ -56,7 +60,12 @@ pub fn fit(
     let forward = camera_view.view.axes.z_axis;
     let aspect = camera_view.viewport.width as f32 / camera_view.viewport.height as f32;
     let tan_half_diagonal = (Vec2::new(aspect, 1.0) * (0.5 * camera_view.camera.vertical_fov).tan()).length();
-    let depth_scale = 1.0 / (MAX_CASTER_DISTANCE + 4.0 * ends[CASCADES - 1] * (1.0 + tan_half_diagonal));
+    let bounding_sphere = |near: f32, far: f32| match camera_view.camera.orthographic_height {
+        Some(height) => (0.5 * (near + far), 0.5 * Vec3::new(aspect * height, height, far - near).length()),
+        None => bounding_sphere(near, far, tan_half_diagonal),
+    };
+    let depth_scale =
+        1.0 / (MAX_CASTER_DISTANCE + 4.0 * (ends[CASCADES - 1] + bounding_sphere(0.0, ends[CASCADES - 1]).1));
 
     let caster_frustum = |near, far, texel: f32| {
         let slice = [&camera_view.view.frustum.planes[..4], &depth_planes(forward, near, far)].concat();
@@ -67,7 +76,7 @@ pub fn fit(
     let mut views = Vec::new();
     let mut coarsest = 0.0;
     let cascades = ends.map(|far| {
-        let (center_depth, radius) = bounding_sphere(near, far, tan_half_diagonal);
+        let (center_depth, radius) = bounding_sphere(near, far);
         let center = forward * center_depth;
         let texel = 2.0 * radius / (texels - 2.0 * MARGIN_TEXELS);
         let scale = 1.0 / (texel * texels);
@@ -86,12 +95,16 @@ pub fn fit(
             Vec4::W,
         ];
         let view_projection = Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose();
-        views.push(View { view_projection, axes, frustum: caster_frustum(near, far, texel) });
+        views.push((
+            first_layer + views.len(),
+            View { view_projection, axes, frustum: caster_frustum(near, far, texel), is_orthographic: true },
+        ));
         near = far * (1.0 - OVERLAP);
         coarsest = texel;
         Vec4::new(shift.x + 0.5, shift.y + 0.5, eye_depth, scale)
     });
-    let light_views = LightViews { frustum: caster_frustum(0.0, ends[CASCADES - 1], coarsest), views };
+    let light_views =
+        LightViews { frustum: caster_frustum(0.0, ends[CASCADES - 1], coarsest), views, is_point: false };
     (SunShadow { u_axis: u_axis.extend(0.0), v_axis, depth_scale, cascades }, light_views)
 }
 

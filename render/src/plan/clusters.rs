@@ -32,7 +32,7 @@ pub struct Clusters {
 }
 
 impl Clusters {
-    pub fn new(camera_view: &CameraView<'_>, spheres: &[LightSphere]) -> Self {
+    pub fn new(camera_view: &CameraView, spheres: &[LightSphere]) -> Self {
         let depths = |sphere: &LightSphere| {
             [-1.0, 1.0].map(|it| sphere.offset.dot(camera_view.view.axes.z_axis) + it * sphere.radius)
         };
@@ -75,7 +75,7 @@ impl Clusters {
 }
 
 /// The planes between and around the tiles along one axis of clip space, each facing the later tiles.
-fn tile_planes(camera_view: &CameraView<'_>, axis: usize, tiles: usize) -> Vec<Vec4> {
+fn tile_planes(camera_view: &CameraView, axis: usize, tiles: usize) -> Vec<Vec4> {
     let [along, w] = [axis, 3].map(|row| camera_view.view.view_projection.row(row));
     (0..=tiles).map(|index| normalize_plane(along - w * (2.0 * index as f32 / tiles as f32 - 1.0))).collect()
 }

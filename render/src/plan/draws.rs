@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use crate::batch::BatchKey;
 use crate::bounds::{Frustum, MeshBounds};
@@ -13,14 +13,21 @@ use crate::error::Result;
 use crate::features::*;
 use crate::gpu_instance::{InstanceAppearance, InstanceTransform};
 use crate::instance_store::InstanceStore;
-use crate::material::MAP_COUNT;
+use crate::material::{MAP_COUNT, NORMAL_MAP};
 use crate::mesh_store::{MeshStore, StoredMesh, StoredPart};
+use crate::shader_store::ShaderStore;
 use crate::texture_store::TextureStore;
-use crate::{AlphaMode, Billboard, Blend, Map};
+use crate::{AlphaMode, Billboard, Blend, Glass, Map, Shader};
 
 /// A batch of up to this many instances is also culled on the CPU, which costs less than an empty indirect
 /// draw.
 const MAX_CPU_CULLED: usize = 8;
+
+/// The radius of what is never culled.
+const UNBOUNDED: f32 = 1e18;
+
+/// A material, or the parameters of a shader. Its size is the largest alignment that an adapter asks of uniforms.
+pub type UniformBlock = [f32; 64];
 
 /// A kind of view, as a bit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,10 +36,10 @@ pub enum ViewKind {
     Shadow = 2,
 }
 
-/// `Material` in `material.wgsl`, padded to the largest alignment that an adapter asks of uniforms.
+/// `Material` in `material.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct MaterialUniform {
+struct MaterialUniform {
     base_color: [f32; 4],
     emissive: Vec3,
     cutoff: f32,
@@ -41,15 +48,22 @@ pub struct MaterialUniform {
     occlusion_strength: f32,
     maps: [[Vec4; 2]; MAP_COUNT],
     handedness: f32,
-    padding: [f32; 11],
+    transmission: f32,
+    index_of_refraction: f32,
+    thickness: f32,
 }
 
 /// One part of a mesh, with a batch's overrides applied.
 pub struct PartDraw<'a> {
     pub mesh: &'a StoredMesh,
     pub part: &'a StoredPart,
-    /// Its index in [`DrawList::materials`].
+    /// Its index in [`DrawList::uniforms`]. Glass has a second after it, for when it has no backdrop.
     pub material: usize,
+    /// With the index of its parameters there.
+    pub shader: Option<(&'a Shader, usize)>,
+    pub order: i32,
+    /// Whether it is unlit or emits light, as the bulb around a lamp does.
+    pub glows: bool,
     pub maps: vk::DescriptorSet,
     pub features: u32,
     pub blend: Option<Blend>,
@@ -61,9 +75,11 @@ pub struct BatchDraws<'a> {
     pub number: usize,
     pub members: &'a [u32],
     pub bounds: MeshBounds,
-    /// Whether its parts move relative to the instance, and so are sorted by the centre of its bounds.
-    pub parts_move: bool,
+
+    /// For a billboard or a posed instance: its bounds without the reach of its shader.
+    pub moving_bounds: Option<MeshBounds>,
     pub casts_shadow: bool,
+    pub layers: u32,
     /// Where its instances start in the buffer of visible records.
     pub first_slot: usize,
     /// Its indices in [`DrawList::opaque`].
@@ -81,15 +97,18 @@ pub struct DrawList<'a> {
     /// Opaque and cut-out draws, which are culled on the GPU.
     pub opaque: Vec<PartDraw<'a>>,
     pub blended: Vec<PartDraw<'a>>,
-    pub materials: Vec<MaterialUniform>,
+    pub uniforms: Vec<UniformBlock>,
     /// The capacity that the buffer of visible records needs.
     pub slots: usize,
 }
 
 impl<'a> DrawList<'a> {
+    /// `batches` are as [`InstanceStore::batches`] gives them.
     pub fn new(
+        batches: impl Iterator<Item = (&'a BatchKey, usize, &'a [u32])>,
         instances: &'a InstanceStore,
         meshes: &'a MeshStore,
+        shaders: &'a ShaderStore,
         textures: &mut TextureStore,
     ) -> Result<Self> {
         let mut list = Self {
@@ -99,12 +118,16 @@ impl<'a> DrawList<'a> {
             ..Self::default()
         };
         let mut always_blended = HashMap::new();
-        for (key, number, members) in instances.batches() {
+        for (key, number, members) in batches {
             let Some(mesh) = meshes.get(key.mesh).filter(|mesh| !mesh.parts.is_empty()) else { continue };
+            let shader = key.shader.and_then(|id| shaders.get(id)).map(|shader| {
+                list.uniforms.push(shader.values);
+                (shader, list.uniforms.len() - 1)
+            });
             let first_opaque = list.opaque.len();
             let mut blended = Vec::new();
             for (index, part) in mesh.parts.iter().enumerate() {
-                let draw = list.describe(key, mesh, part, textures)?;
+                let draw = list.describe(key, mesh, part, shader, textures)?;
                 if draw.blend.is_none() {
                     list.opaque.push(draw);
                     continue;
@@ -118,20 +141,27 @@ impl<'a> DrawList<'a> {
                 }));
             }
             let opaque = first_opaque..list.opaque.len();
-            let (bounds, parts_move) = match key.billboard {
+            let (mut bounds, parts_move) = match key.billboard {
                 _ if key.posed => (MeshBounds::CUBE, true),
                 Billboard::Fixed => (mesh.bounds, false),
                 _ => (mesh.bounds.bounding_sphere(), true),
             };
+            let moving_bounds = parts_move.then_some(bounds);
+            if let Some((shader, _)) = shader.filter(|(shader, _)| shader.moves_vertices()) {
+                // The bounds of a posed instance are not in its mesh's space.
+                bounds.radius +=
+                    shader.reach.filter(|_| !key.posed).map_or(UNBOUNDED, |reach| reach.min(UNBOUNDED));
+            }
             let first_slot = list.slots;
-            let casts_shadow = key.casts_shadow;
+            let casts_shadow = key.casts_shadow && key.order == 0;
             list.slots += if opaque.is_empty() { 0 } else { members.len() };
             list.batches.push(BatchDraws {
                 number,
                 members,
                 bounds,
-                parts_move,
+                moving_bounds,
                 casts_shadow,
+                layers: key.layers,
                 first_slot,
                 opaque,
                 blended,
@@ -158,33 +188,62 @@ impl<'a> DrawList<'a> {
         self.batches.iter().filter(may_see).collect()
     }
 
+    /// How far a batch is from the eye. One of many instances is everywhere.
+    pub fn distance(&self, batch: &BatchDraws<'_>, eye: Vec3) -> f32 {
+        let distance = |&member: &u32| {
+            self.transforms[member as usize].matrix().transform_point3(batch.bounds.center).distance(eye)
+        };
+        if batch.members.len() > MAX_CPU_CULLED {
+            0.0
+        } else {
+            batch.members.iter().map(distance).fold(f32::MAX, f32::min)
+        }
+    }
+
     fn describe(
         &mut self,
         key: &BatchKey,
         mesh: &'a StoredMesh,
         part: &'a StoredPart,
+        shader: Option<(&'a Shader, usize)>,
         textures: &mut TextureStore,
     ) -> Result<PartDraw<'a>> {
         let material = &part.material;
         let is_lit = !(material.unlit || key.unlit);
         let mut maps = material.maps();
-        if let Some(texture) = key.texture {
-            maps[0] = Some(Map::new(texture));
+        for ((map, texture), feature) in maps.iter_mut().zip(key.maps).zip(MAPS) {
+            let own =
+                texture.map(|texture| Map { uses_second_uv: feature == LIGHT_MAP, ..Map::new(texture) });
+            *map = own
+                .or(*map)
+                .filter(|map| textures.get(map.texture).is_some() && (is_lit || feature == COLOR_MAP));
         }
-        if !is_lit {
-            maps[1..].fill(None);
-        }
-        let shown = maps.map(|map| map.map(|map| map.texture).filter(|&id| textures.contains(id)));
+        // The tangents were made for the part's own mapping.
+        let mapping = |map: Option<Map>| {
+            map.map_or((Affine2::IDENTITY, false), |map| (map.transform, map.uses_second_uv))
+        };
+        let has_tangents = part.has_tangents
+            && maps[NORMAL_MAP].is_some()
+            && mapping(maps[NORMAL_MAP]) == mapping(material.normal_map);
 
         let faded = key.faded.then_some(Blend::Alpha);
-        let (blend, cutoff, alpha_features) = match key.alpha_mode().unwrap_or(material.alpha_mode) {
+        let (mut blend, cutoff, alpha_features) = match key.alpha_mode().unwrap_or(material.alpha_mode) {
             AlphaMode::Opaque => (faded, 0.0, 0),
             AlphaMode::Cutout(cutoff) => (faded, cutoff, CUTOUT),
-            AlphaMode::Blend(blend) => {
-                (Some(blend), 0.0, MATERIAL_ALPHA | when(blend != Blend::Alpha, FOG_FADES))
-            }
+            AlphaMode::Blend(blend) => (
+                Some(blend),
+                0.0,
+                MATERIAL_ALPHA
+                    | when(blend != Blend::Alpha, FOG_FADES)
+                    | when(blend == Blend::Multiply, MULTIPLIES),
+            ),
         };
-        let features = (0..MAP_COUNT).map(|map| when(shown[map].is_some(), COLOR_MAP << map)).sum::<u32>()
+        let glass = key.glass().or(material.glass).filter(|_| is_lit && alpha_features & FOG_FADES == 0);
+        blend = blend.or(glass.map(|_| Blend::Alpha));
+        let features = maps.iter().zip(MAPS).map(|(map, feature)| when(map.is_some(), feature)).sum::<u32>()
+            | when(has_tangents, HAS_TANGENTS)
+            | when(glass.is_some(), GLASS)
+            | when(is_lit && blend.is_none() && key.order == 0, SCREEN_OCCLUSION)
             | alpha_features
             | when(blend.is_some(), BLENDED)
             | when(is_lit, LIT | when(part.has_flat_triangles, FLAT_TRIANGLES))
@@ -196,22 +255,35 @@ impl<'a> DrawList<'a> {
                 Billboard::Upright => UPRIGHT,
             };
 
-        self.materials.push(MaterialUniform {
+        let Glass { transmission, index_of_refraction, thickness } = glass.unwrap_or(Glass::new(1.0, 0.0));
+        let mut uniform = MaterialUniform {
             base_color: material.base_color.to_array(),
-            emissive: Vec3::from_slice(&material.emissive.to_array()),
+            emissive: key.emissive().unwrap_or(material.emissive.rgb()),
             cutoff,
             finish: Vec2::new(material.finish.metallic, material.finish.roughness),
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
             maps: maps.map(|map| map.map_or([Vec4::ZERO; 2], rows)),
             handedness: if key.mirrored { -1.0 } else { 1.0 },
-            padding: [0.0; 11],
-        });
+            transmission,
+            index_of_refraction,
+            thickness,
+        };
+        uniform.maps[MAP_COUNT - 1][1].w =
+            (material.light_map_intensity * key.light_map_intensity()).min(UNBOUNDED);
+        let first_uniform = self.uniforms.len();
+        self.uniforms.push(bytemuck::cast(uniform));
+        if glass.is_some() {
+            self.uniforms.push(bytemuck::cast(MaterialUniform { index_of_refraction: 0.0, ..uniform }));
+        }
         Ok(PartDraw {
             mesh,
             part,
-            material: self.materials.len() - 1,
-            maps: textures.maps(shown)?,
+            material: first_uniform,
+            shader,
+            order: key.order,
+            glows: !is_lit || uniform.emissive.max_element() > 0.0,
+            maps: textures.maps(maps.map(|map| Some(map?.texture)), shader.map(|(shader, _)| shader))?,
             features,
             blend,
             two_sided: material.two_sided || key.two_sided,

@@ -1,48 +1,50 @@
-//! Selects and packs the lights of one camera, and sets up the views of their shadow maps.
+//! Selects and packs the lights of one camera.
 
 use std::f32::consts::FRAC_PI_4;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::cascades::{self, CASCADES, SunShadow};
-use super::clusters::{COLUMNS, Clusters, LightSphere, ROWS};
-use super::view::look_rotation;
-use super::{CameraView, LightViews, View};
-use crate::features::{self, FOG, LIT, LOCAL_LIGHTS, SPOT_SHADOWS, when};
-use crate::{Camera, Color, DirectionalLight, Lighting, LocalLight, MAX_DIRECTIONAL_LIGHTS, Spot, Viewport};
+use super::clusters::{Clusters, LightSphere};
+use super::local_shadows::{LocalShadow, MAX_OF_EACH_KIND, casts_shadow, shadow_budget};
+use super::{CameraView, DrawList, LightViews, LocalShadowPlan};
+use crate::features::{self, *};
+use crate::sky::sun_transmittance;
+use crate::{
+    Color, DirectionalLight, Lighting, LocalLight, MAX_DIRECTIONAL_LIGHTS, MAX_PROBES, Probe, SkySource,
+    Spot, ToneMap, Viewport,
+};
 
 const MAX_SUN_SHADOWS: usize = 4;
-const MAX_SPOT_SHADOWS: usize = 8;
 const MAX_LOCAL_LIGHTS: usize = 1024;
 pub const LOCAL_LIGHT_BYTES: usize = MAX_LOCAL_LIGHTS * size_of::<GpuLocalLight>();
-/// The widest half-angle of a spot light's shadow map, in radians. A wider one would waste most of its texels
-/// near its edge.
-const MAX_SPOT_SHADOW_ANGLE: f32 = 1.35;
-/// The near plane of a spot light's shadow map, in metres.
-const SPOT_SHADOW_NEAR: f32 = 0.05;
 
 /// `Lights` in `lights.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LightsUniform {
-    sky: [f32; 4],
-    ground: [f32; 4],
+    sky: Vec3,
+    horizon_contrast: f32,
+    ground: Vec3,
+    sky_intensity: f32,
     fog_color: Vec3,
-    padding: f32,
+    exposure: f32,
     fog: Vec2,
     slices: Vec2,
     viewport_corner: Vec2,
-    clusters_per_pixel: Vec2,
+    viewport_size: Vec2,
     cascade_ends: [f32; CASCADES],
     sun_map_texels: f32,
-    spot_map_texels: f32,
+    local_map_texels: f32,
     cascade_overlap: f32,
-    more_padding: f32,
+    probe_count: u32,
+    sun_counts: [u32; 4],
     /// For each directional light, the direction towards it and its colour.
     suns: [[Vec4; 2]; MAX_DIRECTIONAL_LIGHTS],
     sun_shadows: [SunShadow; MAX_SUN_SHADOWS],
-    spot_shadows: [Mat4; MAX_SPOT_SHADOWS],
+    local_shadows: [LocalShadow; 2 * MAX_OF_EACH_KIND],
+    probes: [[Vec4; 4]; MAX_PROBES],
 }
 
 /// `LocalLight` in `lights.wgsl`.
@@ -56,15 +58,34 @@ pub struct GpuLocalLight {
     cone: Vec4,
 }
 
-/// The layers of one array of shadow maps.
-pub struct ShadowArrayPlan {
-    pub texels: u32,
-    pub lights: Vec<LightViews>,
+/// What the lights of all the views of a draw have in common.
+pub struct SceneLight<'a> {
+    lighting: &'a Lighting,
+    /// Without it, no light casts any.
+    has_shadows: bool,
+    /// The side of a cascade.
+    texels: u32,
+    pub local_shadows: LocalShadowPlan,
+    /// Whether shaders get code for only the lights that there are.
+    is_specialised: bool,
 }
 
-impl ShadowArrayPlan {
-    pub fn layers(&self) -> usize {
-        self.lights.iter().map(|light| light.views.len()).sum()
+impl<'a> SceneLight<'a> {
+    pub fn new(
+        lighting: &'a Lighting,
+        list: &DrawList<'_>,
+        cameras: &[&CameraView],
+        frame_height: u32,
+        is_specialised: bool,
+    ) -> Self {
+        let texels = lighting
+            .shadows
+            .resolution
+            .unwrap_or((frame_height * 3 / 2).next_power_of_two().clamp(256, 2048));
+        let has_shadows = list.has_shadows();
+        let local_shadows =
+            LocalShadowPlan::new(if has_shadows { cameras } else { &[] }, &lighting.local, texels / 2);
+        Self { lighting, has_shadows, texels, local_shadows, is_specialised }
     }
 }
 
@@ -72,57 +93,99 @@ pub struct LightPlan {
     pub uniform: LightsUniform,
     pub local: Vec<GpuLocalLight>,
     pub clusters: Vec<u32>,
-    pub suns: ShadowArrayPlan,
-    pub spots: ShadowArrayPlan,
-    light_features: u32,
-    has_fog: bool,
+    /// The directional lights with shadows.
+    pub suns: Vec<LightViews>,
+    pub cascade_texels: u32,
+    pub is_for_probe: bool,
+    /// The features that lit draws gain, and those that all draws lose.
+    added: u32,
+    removed: u32,
 }
 
 impl LightPlan {
-    /// Without `shadows`, no light casts any.
-    pub fn new(camera_view: &CameraView<'_>, lighting: &Lighting, frame_height: u32, shadows: bool) -> Self {
-        let default_texels = (frame_height * 3 / 2).next_power_of_two().clamp(256, 2048);
-        let texels = lighting.shadows.resolution.unwrap_or(default_texels);
+    /// `probes` each have their layer of the environments. With `None`, for the picture of a probe, the sky gives no light either.
+    pub fn new(camera_view: &CameraView, scene: &SceneLight<'_>, probes: Option<&[(usize, Probe)]>) -> Self {
+        let (camera, lighting) = (&camera_view.camera, scene.lighting);
         let Viewport { x, y, width, height } = camera_view.area;
         let mut uniform = LightsUniform {
-            sky: lighting.ambient.sky.to_array(),
-            ground: lighting.ambient.ground.to_array(),
+            sky: lighting.ambient.sky.rgb(),
+            horizon_contrast: lighting.ambient.horizon_contrast,
+            ground: lighting.ambient.ground.rgb(),
+            sky_intensity: lighting.sky.map_or(-1.0, |sky| sky.intensity),
+            exposure: camera.exposure,
             viewport_corner: Vec2::new(x as f32, y as f32),
-            clusters_per_pixel: Vec2::new(COLUMNS as f32 / width as f32, ROWS as f32 / height as f32),
+            viewport_size: Vec2::new(width as f32, height as f32),
             cascade_ends: cascades::ends(camera_view, lighting.shadows.distance),
-            sun_map_texels: texels as f32,
-            spot_map_texels: (texels / 2) as f32,
+            sun_map_texels: scene.texels as f32,
+            local_map_texels: scene.local_shadows.texels as f32,
             cascade_overlap: cascades::OVERLAP,
             ..Zeroable::zeroed()
         };
-        if let Some(fog) = camera_view.camera.fog {
+        if let Some(fog) = camera.fog {
             let scale = 1.0 / (fog.far - fog.near).max(1e-3);
             uniform.fog = Vec2::new(scale, -fog.near * scale);
             uniform.fog_color = radiance(fog.color, 1.0);
         }
+        let has_environment = probes.is_some_and(|probes| lighting.sky.is_some() || !probes.is_empty());
+        let is_occluded = camera.occlusion.strength > 0.0 && !camera.wireframe;
         let mut plan = Self {
             uniform,
             local: Vec::new(),
             clusters: Vec::new(),
-            suns: ShadowArrayPlan { texels, lights: Vec::new() },
-            spots: ShadowArrayPlan { texels: texels / 2, lights: Vec::new() },
-            light_features: 0,
-            has_fog: camera_view.camera.fog.is_some(),
+            suns: Vec::new(),
+            cascade_texels: scene.texels,
+            is_for_probe: probes.is_none(),
+            added: when(has_environment, ENVIRONMENT) | when(camera.tone_map == ToneMap::Filmic, FILMIC),
+            removed: when(camera.fog.is_none(), FOG) | when(!is_occluded, SCREEN_OCCLUSION),
         };
-        plan.add_suns(camera_view, &lighting.directional, shadows);
-        if !lighting.local.is_empty() {
-            plan.add_local_lights(camera_view, &lighting.local, shadows);
+        plan.add_probes(camera.position, probes.unwrap_or_default());
+        plan.add_suns(camera_view, scene);
+        if !lighting.local.is_empty() || !scene.is_specialised {
+            plan.add_local_lights(camera_view, scene);
         }
+        // These depend on the scene and not the view, so that turning the camera needs no new pipeline.
+        plan.added |= if scene.is_specialised {
+            features::suns(lighting.directional.len(), plan.suns.len())
+                | when(!lighting.local.is_empty(), LOCAL_LIGHTS)
+                | when(scene.has_shadows && lighting.local.iter().any(casts_shadow), LOCAL_SHADOWS)
+        } else {
+            ANY_LIGHTS
+        };
         plan
     }
 
-    /// Adds to a draw's features those that depend on the lights, and removes fog if the camera has none.
+    /// Adds to a draw's features those that depend on the lights, and removes those that the camera does not have.
     pub fn with_light_features(&self, features: u32) -> u32 {
-        (features | when(features & LIT != 0, self.light_features)) & !when(!self.has_fog, FOG)
+        (features | when(features & LIT != 0, self.added)) & !self.removed
     }
 
-    fn add_suns(&mut self, camera_view: &CameraView<'_>, suns: &[DirectionalLight], shadows: bool) {
-        let casts = |sun: &DirectionalLight| shadows && sun.casts_shadow && sun.intensity > 0.0;
+    pub fn cascade_count(&self) -> usize {
+        CASCADES * self.suns.len()
+    }
+
+    fn add_probes(&mut self, eye: Vec3, probes: &[(usize, Probe)]) {
+        let mut probes = probes.to_vec();
+        let volume = |probe: &Probe| probe.transform.matrix3.determinant().abs();
+        probes.sort_by(|(_, one), (_, other)| volume(one).total_cmp(&volume(other)));
+        self.uniform.probe_count = probes.len() as u32;
+        for (packed, (layer, probe)) in self.uniform.probes.iter_mut().zip(probes) {
+            let placed = Affine3A::from_translation(-eye) * probe.transform;
+            let inverse = glam::Mat4::from(placed.inverse());
+            *packed =
+                [inverse.row(0), inverse.row(1), inverse.row(2), placed.translation.extend(layer as f32)];
+        }
+    }
+
+    fn add_suns(&mut self, camera_view: &CameraView, scene: &SceneLight<'_>) {
+        let mut suns = scene.lighting.directional.clone();
+        if let Some(sun) = suns
+            .first_mut()
+            .filter(|_| scene.lighting.sky.is_some_and(|sky| sky.source == SkySource::Atmosphere))
+        {
+            let [r, g, b] = sun_transmittance(-sun.direction.normalize()).into();
+            sun.color = sun.color * Color::linear(r, g, b);
+        }
+        let casts = |sun: &DirectionalLight| scene.has_shadows && sun.casts_shadow && sun.intensity > 0.0;
         let (casting, plain): (Vec<_>, Vec<_>) = suns.iter().copied().partition(casts);
         let uniform = &mut self.uniform;
         for (packed, sun) in uniform.suns.iter_mut().zip(casting.iter().chain(&plain)) {
@@ -130,56 +193,61 @@ impl LightPlan {
                 [-sun.direction.normalize(), radiance(sun.color, sun.intensity)].map(|it| it.extend(0.0));
         }
         for (packed, sun) in uniform.sun_shadows.iter_mut().zip(&casting) {
-            let ends = uniform.cascade_ends;
-            let texels = uniform.sun_map_texels;
-            let (shadow, light_views) = cascades::fit(camera_view, sun.direction, ends, texels);
+            let first_layer = CASCADES * self.suns.len();
+            let (shadow, light_views) = cascades::fit(
+                camera_view,
+                sun.direction,
+                uniform.cascade_ends,
+                uniform.sun_map_texels,
+                first_layer,
+            );
             *packed = shadow;
-            self.suns.lights.push(light_views);
+            self.suns.push(light_views);
         }
-        self.light_features |= features::suns(suns.len(), self.suns.lights.len());
+        uniform.sun_counts = [suns.len() as u32, self.suns.len() as u32, 0, 0];
     }
 
-    fn add_local_lights(&mut self, camera_view: &CameraView<'_>, lights: &[LocalLight], shadows: bool) {
-        let eye = camera_view.camera.position;
-        let active = lights.iter().filter(|light| light.intensity > 0.0 && light.range > 0.0);
-        let mut visible: Vec<_> = active.map(|light| (light, bounding_sphere(light, eye))).collect();
-        visible
-            .retain(|(_, sphere)| camera_view.view.frustum.intersects_sphere(sphere.offset, sphere.radius));
-        let distance = |sphere: &LightSphere| sphere.offset.length() - sphere.radius;
-        visible.sort_by(|(_, one), (_, other)| distance(one).total_cmp(&distance(other)));
-        visible.truncate(MAX_LOCAL_LIGHTS);
-
-        let casting = |light: &LocalLight| light.spot.filter(|spot| shadows && spot.casts_shadow);
-        for &(light, _) in &visible {
-            let layer = self.spots.lights.len();
+    fn add_local_lights(&mut self, camera_view: &CameraView, scene: &SceneLight<'_>) {
+        let (indices, spheres): (Vec<_>, Vec<_>) =
+            nearest_lights(camera_view, &scene.lighting.local).into_iter().unzip();
+        let (mut has_shadow, mut shadow_count) = (shadow_budget(), 0);
+        for index in indices {
+            let light = &scene.lighting.local[index];
             let mut shadow = -1;
-            if let Some(spot) = casting(light).filter(|_| layer < MAX_SPOT_SHADOWS) {
-                let view = spot_view(light, &spot);
-                self.uniform.spot_shadows[layer] = view.view_projection;
-                shadow = layer as i32;
-                self.spots.lights.push(LightViews { frustum: view.frustum.clone(), views: vec![view] });
+            if has_shadow(light)
+                && let Some(&planned) = scene.local_shadows.shadows.get(&index)
+            {
+                self.uniform.local_shadows[shadow_count] = planned;
+                shadow = shadow_count as i32;
+                shadow_count += 1;
             }
             self.local.push(GpuLocalLight {
-                offset: light.position - eye,
+                offset: light.position - camera_view.camera.position,
                 inverse_range_squared: light.range.powi(-2).min(f32::MAX),
                 color: radiance(light.color, light.intensity),
                 shadow,
                 cone: light.spot.map_or(Vec4::W, cone),
             });
         }
-        let clusters =
-            Clusters::new(camera_view, &visible.iter().map(|&(_, sphere)| sphere).collect::<Vec<_>>());
-        self.clusters = clusters.table;
-        self.uniform.slices = clusters.slices;
-        // These depend on the scene and not the view, so that turning the camera needs no new pipeline.
-        self.light_features |=
-            LOCAL_LIGHTS | when(lights.iter().any(|it| casting(it).is_some()), SPOT_SHADOWS);
+        Clusters { table: self.clusters, slices: self.uniform.slices } = Clusters::new(camera_view, &spheres);
     }
+}
+
+/// The indices of the lights that a camera takes, nearest first, each with its bounding sphere.
+pub fn nearest_lights(camera_view: &CameraView, lights: &[LocalLight]) -> Vec<(usize, LightSphere)> {
+    let active = lights.iter().enumerate().filter(|(_, light)| light.intensity > 0.0 && light.range > 0.0);
+    let mut visible: Vec<_> =
+        active.map(|(index, light)| (index, bounding_sphere(light, camera_view.camera.position))).collect();
+    visible.retain(|(_, sphere)| camera_view.view.frustum.intersects_sphere(sphere.offset, sphere.radius));
+    let distance = |sphere: &LightSphere| sphere.offset.length() - sphere.radius;
+    visible.sort_by(|(_, one), (_, other)| distance(one).total_cmp(&distance(other)));
+    visible.truncate(MAX_LOCAL_LIGHTS);
+    visible
 }
 
 /// Colour times intensity, clamped far enough below `f32::MAX` that no sum of specular terms overflows.
 fn radiance(color: Color, intensity: f32) -> Vec3 {
-    (Vec3::new(color.r, color.g, color.b) * intensity).clamp(Vec3::splat(-1e18), Vec3::splat(1e18))
+    (color.rgb() * intensity).clamp(Vec3::splat(-1e18), Vec3::splat(1e18))
 }
 
 /// The smallest sphere around the volume that a light reaches.
@@ -195,17 +263,4 @@ fn bounding_sphere(light: &LocalLight, eye: Vec3) -> LightSphere {
 fn cone(spot: Spot) -> Vec4 {
     let edge = spot.outer_angle.cos();
     (-spot.direction.normalize()).extend(-edge) / (spot.inner_angle.cos() - edge).max(1e-4)
-}
-
-fn spot_view(light: &LocalLight, spot: &Spot) -> View {
-    let camera = Camera {
-        position: light.position,
-        orientation: look_rotation(spot.direction),
-        // A little wider than the cone, for the PCF kernel.
-        vertical_fov: 2.0 * (spot.outer_angle + 0.02).min(MAX_SPOT_SHADOW_ANGLE),
-        near: SPOT_SHADOW_NEAR,
-        far: light.range + 2.0 * SPOT_SHADOW_NEAR,
-        ..Camera::default()
-    };
-    View::perspective(&camera, Viewport::whole(1, 1), Viewport::whole(1, 1))
 }

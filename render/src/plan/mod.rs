@@ -5,9 +5,12 @@ mod cascades;
 mod clusters;
 mod draws;
 mod lights;
+mod local_shadows;
+mod painter;
 mod view;
 
-pub use blended::BlendedQueue;
-pub use draws::{BatchDraws, DrawList, MaterialUniform, PartDraw, ViewKind};
-pub use lights::{LOCAL_LIGHT_BYTES, LightPlan};
+pub use blended::{Backdrop, BlendedQueue};
+pub use draws::{BatchDraws, DrawList, PartDraw, UniformBlock, ViewKind};
+pub use lights::{LOCAL_LIGHT_BYTES, LightPlan, SceneLight};
+pub use local_shadows::LocalShadowPlan;
 pub use view::{CameraView, LightViews, View};

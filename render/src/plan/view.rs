@@ -1,10 +1,10 @@
 //! Views: the matrix and frustum of a camera or of a shadow map.
 
-use ash::vk;
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
+use glam::{DVec2, Mat3, Mat4, Quat, Vec3, Vec4};
 
 use crate::bounds::{Frustum, normalize_plane};
+use crate::target::FramebufferDesc;
 use crate::{Camera, Viewport};
 
 /// `View` in `view.wgsl`.
@@ -12,7 +12,7 @@ use crate::{Camera, Viewport};
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct ViewUniform {
     view_projection: Mat4,
-    /// The eye, right, up, forward and horizontal right.
+    /// The eye, right, up, forward and horizontal right. The first two are followed by whether it is orthographic, and the time.
     vectors: [Vec4; 5],
 }
 
@@ -21,47 +21,62 @@ pub struct View {
     /// Right, up and forward.
     pub axes: Mat3,
     pub frustum: Frustum,
+    pub is_orthographic: bool,
 }
 
 /// The views of one light, and a frustum that contains them all.
 pub struct LightViews {
     pub frustum: Frustum,
-    pub views: Vec<View>,
+    /// Each with its layer of shadow maps.
+    pub views: Vec<(usize, View)>,
+    pub is_point: bool,
 }
 
 /// A camera's view, with its viewport clipped to the frame.
-pub struct CameraView<'a> {
-    pub camera: &'a Camera,
+pub struct CameraView {
+    pub camera: Camera,
+    /// In the framebuffer's pixels.
     pub viewport: Viewport,
     /// The part of the viewport that is inside the frame.
     pub area: Viewport,
     pub view: View,
 }
 
-impl<'a> CameraView<'a> {
+impl CameraView {
     /// `None` if no part of the camera's viewport is inside `frame`.
-    pub fn new(camera: &'a Camera, frame: vk::Extent2D) -> Option<Self> {
-        let viewport = camera.viewport.unwrap_or(Viewport::whole(frame.width, frame.height));
-        let area = viewport.clipped(frame.width, frame.height)?;
-        Some(Self { camera, viewport, area, view: View::perspective(camera, viewport, area) })
+    pub fn new(camera: Camera, frame: &FramebufferDesc) -> Option<Self> {
+        let (extent, output) = (frame.extent(), frame.output);
+        let scale = DVec2::new(extent.width.into(), extent.height.into())
+            / DVec2::new(output.width.into(), output.height.into());
+        let viewport = camera.viewport.unwrap_or(Viewport::whole(output.width, output.height)).scaled(scale);
+        let area = viewport.clipped(extent.width, extent.height)?;
+        Some(Self { camera, viewport, area, view: View::new(&camera, viewport, area) })
     }
 }
 
 impl View {
     /// Its planes come in opposite pairs, with near and far last.
-    pub fn perspective(camera: &Camera, viewport: Viewport, area: Viewport) -> Self {
-        let view_projection = camera.view_projection(viewport, area);
+    pub fn new(camera: &Camera, viewport: Viewport, area: Viewport) -> Self {
+        let view_projection =
+            camera.projection(viewport, area) * Mat4::from_quat(camera.orientation.normalize().conjugate());
         let axes = Mat3::from_quat(camera.orientation.normalize());
         let [x, y, w] = [0, 1, 3].map(|row| view_projection.row(row));
         let mut planes = [w + x, w - x, w + y, w - y].map(normalize_plane).to_vec();
         planes.extend(depth_planes(axes.z_axis, camera.near, camera.far));
-        Self { view_projection, axes, frustum: Frustum { eye: camera.position, planes } }
+        Self {
+            view_projection,
+            axes,
+            frustum: Frustum { eye: camera.position, planes },
+            is_orthographic: camera.orthographic_height.is_some(),
+        }
     }
 
-    pub fn uniform(&self) -> ViewUniform {
+    pub fn uniform(&self, seconds: f32) -> ViewUniform {
         let Mat3 { x_axis: right, y_axis: up, z_axis: forward } = self.axes;
         let vectors = [self.frustum.eye, right, up, forward, horizontal_right(forward, right)];
-        ViewUniform { view_projection: self.view_projection, vectors: vectors.map(|it| it.extend(0.0)) }
+        let mut vectors = vectors.map(|it| it.extend(0.0));
+        (vectors[0].w, vectors[1].w) = (self.is_orthographic.into(), seconds);
+        ViewUniform { view_projection: self.view_projection, vectors }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The calls on textures and meshes.
 
 use super::Renderer;
-use crate::{Error, Influence, Mesh, MeshId, Texture, TextureId};
+use crate::target::download;
+use crate::{Error, Influence, Mesh, MeshId, Screenshot, Texture, TextureId};
 
 /// # Textures and meshes
 impl Renderer {
@@ -20,6 +21,17 @@ impl Renderer {
     /// [`Error::Invalid`] if it has been removed, or the bytes are not four for each texel.
     pub fn update_texture(&mut self, texture: TextureId, rgba: &[u8]) -> Result<(), Error> {
         self.resources.textures.update(&mut self.queue, texture, rgba)
+    }
+
+    /// The texels of a texture, with what cameras have drawn on it. It waits for the GPU.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it has been removed, and [`Error::OutOfMemory`] if there is no room for the copy.
+    pub fn read_texture(&mut self, texture: TextureId) -> Result<Screenshot, Error> {
+        let image = &self.resources.textures.find(texture)?.image;
+        let texels = download(&mut self.queue, image);
+        image.sampled(self.queue.record()?);
+        texels
     }
 
     /// Frees a texture. Whatever still names it is drawn as if the texture were white.

@@ -7,23 +7,73 @@ use crate::error::require;
 use crate::overlay::{OverlayItem, check_placement};
 use crate::packed::PackedLine;
 use crate::text::lay_out_plain;
-use crate::{Camera, Color, Error, Figure, Lighting, Line, Screenshot, Stats, TextLayout, TextureId};
+use crate::{
+    Camera, Color, Error, Figure, Instance, Lighting, Line, Screenshot, Stats, TextLayout, TextureId,
+    TextureKind,
+};
 
 /// # Frames
 impl Renderer {
-    /// Draws the instances, as they are now, through each camera in turn.
+    /// Draws the instances, as they are now, through each camera in turn. Those with a target go first.
     ///
     /// A frame starts black. Each camera clears and fills its own viewport, over whatever earlier cameras
     /// and earlier draws of the frame put there.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if a camera or light has a number that is not finite or is out of its range, or
-    /// there are more than [`MAX_DIRECTIONAL_LIGHTS`](crate::MAX_DIRECTIONAL_LIGHTS). [`Error::OutOfMemory`]
+    /// [`Error::Invalid`] if a camera or light has a number that is not finite or is out of its range, there
+    /// are too many directional lights or probes, or the texture of a camera or of the sky is gone. [`Error::OutOfMemory`]
     /// if the instances or shadow maps do not fit, in which case the frame may be partly drawn.
     pub fn draw(&mut self, cameras: &[Camera], lighting: &Lighting) -> Result<(), Error> {
-        cameras.iter().try_for_each(Camera::check)?;
-        lighting.check()?;
+        self.check_views(cameras, lighting)?;
         self.frame.draw(&mut self.queue, &mut self.target, &mut self.resources, cameras, lighting)
+    }
+
+    /// Compiles the shaders that later draws would otherwise stop for, and waits until that is done. Call it while a level loads.
+    ///
+    /// It covers the present instances and the `upcoming` ones, solid and faded, for these cameras and this sky, and with any
+    /// point and spot lights. It draws nothing.
+    ///
+    /// # Errors
+    /// As [`draw`](Self::draw) and [`add_instance`](Self::add_instance).
+    pub fn warm_up(
+        &mut self,
+        upcoming: &[Instance],
+        cameras: &[Camera],
+        lighting: &Lighting,
+    ) -> Result<(), Error> {
+        self.check_views(cameras, lighting)?;
+        upcoming.iter().try_for_each(|instance| self.check_instance(instance))?;
+        self.frame.warm_up(
+            &mut self.queue,
+            self.target.desc().attachments,
+            &mut self.resources,
+            upcoming,
+            cameras,
+            lighting,
+        )?;
+        self.queue.device().pipeline_cache.save();
+        Ok(())
+    }
+
+    fn check_views(&self, cameras: &[Camera], lighting: &Lighting) -> Result<(), Error> {
+        for camera in cameras {
+            camera.check()?;
+            require!(
+                !camera.wireframe || self.queue.device().adapter.has_wireframe,
+                "this adapter cannot draw wireframes"
+            );
+            let kind = camera
+                .target
+                .map(|id| self.resources.textures.find(id))
+                .transpose()?
+                .map(|texture| texture.kind);
+            require!(
+                !matches!(kind, Some(TextureKind::Data | TextureKind::Hdr)),
+                "a camera's target is not a texture of sRGB colours"
+            );
+        }
+        self.resources.textures.check(lighting.sky.and_then(|sky| sky.texture()))?;
+        lighting.check()
     }
 
     /// Adds lines to the next [`draw`](Self::draw), and to that one only.

@@ -16,8 +16,8 @@ impl Renderer {
     /// Adding, changing and removing an instance all take constant time, so hide one by removing it.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if a number is not finite or is out of its range, the mesh or texture has been
-    /// removed, or the adapter holds no more instances, which is never below a million.
+    /// [`Error::Invalid`] if a number is not finite or is out of its range, its mesh, shader or a texture has been
+    /// removed, the shader is an effect, or the adapter holds no more instances, which is never below a million.
     pub fn add_instance(&mut self, instance: &Instance) -> Result<InstanceId, Error> {
         self.check_instance(instance)?;
         self.resources.instances.add(instance)
@@ -88,9 +88,10 @@ impl Renderer {
         self.resources.instances.remove(instance)
     }
 
-    fn check_instance(&self, instance: &Instance) -> Result<(), Error> {
+    pub(super) fn check_instance(&self, instance: &Instance) -> Result<(), Error> {
         instance.check()?;
         self.resources.meshes.check(instance.mesh)?;
-        self.resources.textures.check(instance.texture)
+        instance.shader.map(|id| self.resources.shaders.check(id, false)).transpose()?;
+        instance.maps().into_iter().try_for_each(|texture| self.resources.textures.check(texture))
     }
 }

@@ -4,12 +4,15 @@ mod setup;
 
 mod assets;
 
+mod shaders;
+
 mod instances;
 
 mod drawing;
 
 use std::fmt;
 
+pub use self::setup::RENDER_SCALES;
 use crate::frame::{FrameRecorder, RenderResources};
 use crate::gpu::GpuQueue;
 use crate::target::RenderTarget;

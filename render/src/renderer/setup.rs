@@ -1,5 +1,6 @@
 //! Starting a renderer, and the size and quality of its frames.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use ash::vk::Extent2D;
@@ -11,9 +12,13 @@ use crate::frame::{FrameRecorder, RenderResources};
 use crate::gpu::{Device, GpuQueue, VulkanInstance, WindowSurface};
 use crate::instance_store::InstanceStore;
 use crate::mesh_store::MeshStore;
-use crate::target::{Framebuffer, RenderTarget};
+use crate::shader_store::ShaderStore;
+use crate::target::{Framebuffer, FramebufferDesc, RenderTarget};
 use crate::texture_store::TextureStore;
 use crate::{Error, Options, ValidationLog};
+
+/// What [`Renderer::set_render_scale`] takes. Another version may allow more.
+pub const RENDER_SCALES: RangeInclusive<f32> = 0.25..=2.0;
 
 /// # Starting, and settings
 impl Renderer {
@@ -55,14 +60,18 @@ impl Renderer {
     ) -> Result<Self, Error> {
         let mut queue = GpuQueue::new(device)?;
         let target = RenderTarget::new(&queue, size, surface, options)?;
-        let resources = RenderResources {
+        let mut resources = RenderResources {
             meshes: MeshStore::default(),
             textures: TextureStore::new(&mut queue)?,
             instances: InstanceStore::new(device),
             lines: Vec::new(),
             overlay: Vec::new(),
+            shaders: ShaderStore::default(),
+            effects: Vec::new(),
+            bloom: 0.0,
+            seconds: 0.0,
         };
-        let frame = FrameRecorder::new(&queue, &resources.textures, target.attachments)?;
+        let frame = FrameRecorder::new(&queue, &mut resources.textures)?;
         Ok(Self { queue, frame, resources, target })
     }
 
@@ -83,7 +92,7 @@ impl Renderer {
 
     /// The width and height of frames, in pixels, as last set.
     pub fn size(&self) -> (u32, u32) {
-        let Extent2D { width, height } = self.target.size();
+        let Extent2D { width, height } = self.target.desc().output;
         (width, height)
     }
 
@@ -96,7 +105,10 @@ impl Renderer {
     /// [`Error::Invalid`] if a side is past the adapter's limit, and [`Error::OutOfMemory`] if there is no
     /// room for such frames. The size then stays as it was.
     pub fn resize(&mut self, width: u32, height: u32) -> Result<(), Error> {
-        self.target.resize(&self.queue, Extent2D { width, height })
+        self.target.configure(
+            &self.queue,
+            FramebufferDesc { output: Extent2D { width, height }, ..self.target.desc() },
+        )
     }
 
     /// Says whether the window is out of sight. Drawing and presenting then show nothing and do not wait, and the size stays.
@@ -109,20 +121,41 @@ impl Renderer {
         self.target.set_vsync(on);
     }
 
-    /// Changes [`Options::multisampling`]. A change waits for the GPU, and loses what has been drawn since the
-    /// last [`present`](Self::present).
+    /// Changes [`Options::multisampling`], from the next frame that has not been drawn to.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`] if there is no room for the new frames, and [`Error::Invalid`] if they are more
     /// than the adapter gives one image. The setting then stays as it was.
     pub fn set_multisampling(&mut self, on: bool) -> Result<(), Error> {
-        let attachments = Framebuffer::attachments(on);
-        if attachments.samples != self.target.attachments.samples {
-            self.queue.submit_and_wait()?;
-            let frame = FrameRecorder::new(&self.queue, &self.resources.textures, attachments)?;
-            self.target.set_attachments(&self.queue, attachments)?;
-            self.frame = frame;
-        }
-        Ok(())
+        let desc = self.target.desc();
+        self.target.configure(
+            &self.queue,
+            FramebufferDesc {
+                attachments: Framebuffer::attachments(on, desc.attachments.has_excess()),
+                ..desc
+            },
+        )
+    }
+
+    /// Makes light that is too bright for the screen glow around its source. `strength` is the share of it that does, from 0, where
+    /// it starts, to 1. Turning it on or off applies from the next frame that has not been drawn to.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it is out of that range, and otherwise as [`set_multisampling`](Self::set_multisampling).
+    pub fn set_bloom(&mut self, strength: f32) -> Result<(), Error> {
+        require!((0.0..=1.0).contains(&strength), "the bloom's strength {strength} is not between 0 and 1");
+        let mut desc = self.target.desc();
+        desc.attachments.excess = Framebuffer::attachments(false, strength > 0.0).excess;
+        self.target.configure(&self.queue, desc).map(|()| self.resources.bloom = strength)
+    }
+
+    /// Draws the world at this multiple of the frame's size and stretches it to fit, from the next frame that has not been drawn to.
+    /// It starts at 1. Viewports, the overlay and screenshots keep the frame's own pixels.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it is not within [`RENDER_SCALES`], and otherwise as [`resize`](Self::resize).
+    pub fn set_render_scale(&mut self, scale: f32) -> Result<(), Error> {
+        require!(RENDER_SCALES.contains(&scale), "the render scale {scale} is not between 0.25 and 2");
+        self.target.configure(&self.queue, FramebufferDesc { scale, ..self.target.desc() })
     }
 }

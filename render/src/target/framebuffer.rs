@@ -1,103 +1,203 @@
-//! The colour and depth attachments that a frame is drawn to.
+//! The attachments that a frame or a texture is drawn to, and the images that they are resolved into.
 
 use std::sync::Arc;
 
-use ash::vk;
+use ash::vk::{self, ImageUsageFlags as Usage};
 
 use crate::error::Result;
 use crate::gpu::{
-    Access, AttachmentFormats, CommandBuffer, Device, GpuImage, ImageDesc, MipLevel, RenderPass,
+    Access, AttachmentFormats, CommandBuffer, Device, GpuImage, GpuQueue, ImageDesc, RenderPass,
     RenderPassDesc,
 };
 use crate::{Color, Viewport};
 
+/// The bloom pyramid ends before its longer side is shorter than this, so a glow is as wide at any resolution.
+const MIN_PYRAMID_SIDE: u32 = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct FramebufferDesc {
+    /// The size of the finished picture.
+    pub output: vk::Extent2D,
+    /// The size of the attachments, relative to that.
+    pub scale: f32,
+    pub attachments: AttachmentFormats,
+}
+
+impl FramebufferDesc {
+    pub fn unscaled(output: vk::Extent2D, attachments: AttachmentFormats) -> Self {
+        Self { output, scale: 1.0, attachments }
+    }
+
+    pub fn extent(&self) -> vk::Extent2D {
+        let [width, height] = [self.output.width, self.output.height]
+            .map(|side| (f64::from(side) * f64::from(self.scale)).round().max(1.0) as u32);
+        vk::Extent2D { width, height }
+    }
+}
+
+/// A frame in images that shaders can read.
+pub struct ResolvedFrame {
+    /// The frame is in the first. Effects go back and forth between them.
+    pub colors: [GpuImage; 2],
+    /// The excess light, if that is kept, and then the ever smaller images that bloom needs.
+    pub pyramid: Vec<GpuImage>,
+}
+
 pub struct Framebuffer {
+    pub desc: FramebufferDesc,
     color: GpuImage,
+    excess: Option<GpuImage>,
     depth: GpuImage,
-    is_multisampled: bool,
-    /// Whether `color` holds a part of the current frame.
-    is_started: bool,
+    /// Whether the attachments hold a part of the current frame.
+    pub is_started: bool,
+    // These are made when they are first needed.
+    backdrop: Option<GpuImage>,
+    resolved: Option<ResolvedFrame>,
 }
 
 impl Framebuffer {
     /// Shaders write linear light, which the GPU encodes.
     pub const COLOR_FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
-
     /// The same bytes with no decoding, so that they are blended and copied as sRGB values.
     pub const ENCODED_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
+    pub const HDR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 
-    pub fn attachments(multisampling: bool) -> AttachmentFormats {
+    pub fn attachments(multisampling: bool, keeps_excess: bool) -> AttachmentFormats {
         // Four is the one count besides 1 that Vulkan requires of every adapter.
         let samples = if multisampling { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 };
+        let excess = if keeps_excess { Self::HDR_FORMAT } else { vk::Format::UNDEFINED };
         // Reversed depth gains its precision only with floats.
-        AttachmentFormats { color: Self::COLOR_FORMAT, depth: vk::Format::D32_SFLOAT, samples }
+        AttachmentFormats { color: Self::COLOR_FORMAT, excess, depth: vk::Format::D32_SFLOAT, samples }
     }
 
-    pub(super) fn new(device: &Arc<Device>, extent: vk::Extent2D, kind: AttachmentFormats) -> Result<Self> {
-        use vk::ImageUsageFlags as Usage;
+    pub fn new(device: &Arc<Device>, desc: FramebufferDesc) -> Result<Self> {
+        let AttachmentFormats { color, excess, depth, samples } = desc.attachments;
         let image = |format, usage| {
-            GpuImage::new(
-                device,
-                ImageDesc { samples: kind.samples, ..ImageDesc::new(extent, format, usage) },
-            )
+            GpuImage::new(device, ImageDesc { samples, ..ImageDesc::new(desc.extent(), format, usage) })
         };
+        let drawn = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC;
         Ok(Self {
-            color: image(kind.color, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC)?,
-            depth: image(kind.depth, Usage::DEPTH_STENCIL_ATTACHMENT)?,
-            is_multisampled: kind.samples != vk::SampleCountFlags::TYPE_1,
+            desc,
+            color: image(color, drawn)?,
+            excess: desc.attachments.has_excess().then(|| image(excess, drawn)).transpose()?,
+            depth: image(depth, Usage::DEPTH_STENCIL_ATTACHMENT)?,
             is_started: false,
+            backdrop: None,
+            resolved: None,
         })
     }
 
-    pub fn extent(&self) -> vk::Extent2D {
-        self.color.extent()
-    }
-
-    pub(super) fn is_started(&self) -> bool {
-        self.is_started
-    }
-
-    /// Begins a render pass that clears `area`, which is within the framebuffer.
+    /// Begins a render pass on `area`, which is within the framebuffer. It clears the colour if there is a `background`.
     pub fn begin_pass<'a>(
         &mut self,
         commands: &'a CommandBuffer,
         area: Viewport,
-        background: Color,
+        background: Option<Color>,
+        clears_depth: bool,
     ) -> RenderPass<'a> {
-        if !self.is_started && area != self.whole() {
-            self.clear(commands);
+        if area != self.whole() || background.is_none() || !clears_depth {
+            self.start(commands);
         }
-        let earlier = if self.is_started { Access::COLOR_TARGET } else { Access::COPY_FROM.discarded() };
-        commands.transition(self.color.level(0), earlier, Access::COLOR_TARGET);
-        commands.transition(self.depth.level(0), Access::DEPTH_TARGET.discarded(), Access::DEPTH_TARGET);
-        self.is_started = true;
-
+        let prepare =
+            if std::mem::replace(&mut self.is_started, true) { GpuImage::prepare } else { GpuImage::discard };
+        prepare(&self.depth, commands, 0, Access::DEPTH_TARGET);
+        let clears = [background, background.and(Some(Color::BLACK))]
+            .map(|clear| clear.map(|it| Color { a: 1.0, ..it }.to_array()));
+        let mut colors = Vec::new();
+        for (image, clear) in [&self.color].into_iter().chain(&self.excess).zip(clears) {
+            prepare(image, commands, 0, Access::COLOR_TARGET);
+            colors.push((image.view(), clear));
+        }
         commands.begin_pass(&RenderPassDesc {
             area,
-            color: Some((self.color.view(), Some(Color { a: 1.0, ..background }.to_array()))),
-            depth: Some((self.depth.view(), vk::AttachmentStoreOp::DONT_CARE)),
+            colors: &colors,
+            depth: Some((self.depth.view(), clears_depth)),
         })
     }
 
-    /// Resolves the frame into `to`, and leaves the framebuffer ready for the next.
-    pub(super) fn finish(&mut self, commands: &CommandBuffer, to: MipLevel) {
-        if !self.is_started {
-            self.clear(commands);
-        }
-        commands.transition(self.color.level(0), Access::COLOR_TARGET, Access::COPY_FROM);
-        if self.is_multisampled {
-            commands.resolve(self.color.level(0), to);
-        } else {
-            commands.blit(self.color.level(0), to);
-        }
-        self.is_started = false;
+    /// The view of the image that [`copy_backdrop`](Self::copy_backdrop) fills.
+    pub fn backdrop(&mut self, queue: &mut GpuQueue) -> Result<vk::ImageView> {
+        let backdrop = match self.backdrop.take() {
+            Some(backdrop) => backdrop,
+            None => GpuImage::new(
+                queue.device(),
+                filtered(self.color.extent(), Self::COLOR_FORMAT).with_mipmaps(),
+            )?,
+        };
+        Ok(self.backdrop.insert(backdrop).sampled(queue.record()?))
     }
 
-    fn clear(&mut self, commands: &CommandBuffer) {
-        self.begin_pass(commands, self.whole(), Color::BLACK).finish();
+    /// Keeps what has been drawn so far, for glass to refract.
+    pub fn copy_backdrop(&self, commands: &CommandBuffer) {
+        if let Some(backdrop) = &self.backdrop {
+            resolve(commands, &self.color, backdrop);
+            backdrop.build_mipmaps(commands);
+        }
+    }
+
+    /// Resolves the colour into the first level of an image of the same size.
+    pub fn resolve_into(&mut self, commands: &CommandBuffer, to: &GpuImage) {
+        self.start(commands);
+        resolve(commands, &self.color, to);
+    }
+
+    pub fn resolve(&mut self, queue: &mut GpuQueue) -> Result<&ResolvedFrame> {
+        self.start(queue.record()?);
+        let resolved = match self.resolved.take() {
+            Some(resolved) => resolved,
+            None => ResolvedFrame::new(queue.device(), self.color.extent(), self.excess.is_some())?,
+        };
+        let (resolved, commands) = (self.resolved.insert(resolved), queue.record()?);
+        resolve(commands, &self.color, &resolved.colors[0]);
+        self.excess.iter().zip(&resolved.pyramid).for_each(|(excess, to)| resolve(commands, excess, to));
+        Ok(resolved)
+    }
+
+    /// A frame starts black.
+    fn start(&mut self, commands: &CommandBuffer) {
+        if !self.is_started {
+            self.begin_pass(commands, self.whole(), Some(Color::BLACK), true).finish();
+        }
     }
 
     fn whole(&self) -> Viewport {
-        Viewport::whole(self.extent().width, self.extent().height)
+        Viewport::whole(self.color.extent().width, self.color.extent().height)
     }
+}
+
+impl ResolvedFrame {
+    fn new(device: &Arc<Device>, extent: vk::Extent2D, has_excess: bool) -> Result<Self> {
+        let color = || GpuImage::new(device, filtered(extent, Framebuffer::COLOR_FORMAT));
+        let halved = |larger: &vk::Extent2D| {
+            let half = vk::Extent2D { width: larger.width.div_ceil(2), height: larger.height.div_ceil(2) };
+            Some(half).filter(|_| half.width.max(half.height) >= MIN_PYRAMID_SIDE)
+        };
+        let sizes = std::iter::successors(has_excess.then_some(extent), halved);
+        let pyramid = sizes
+            .map(|size| GpuImage::new(device, filtered(size, Framebuffer::HDR_FORMAT)))
+            .collect::<Result<_>>()?;
+        Ok(Self { colors: [color()?, color()?], pyramid })
+    }
+}
+
+/// An image that is copied, drawn on and sampled.
+pub fn filtered(extent: vk::Extent2D, format: vk::Format) -> ImageDesc {
+    ImageDesc::new(
+        extent,
+        format,
+        Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::COLOR_ATTACHMENT | Usage::SAMPLED,
+    )
+}
+
+fn resolve(commands: &CommandBuffer, from: &GpuImage, to: &GpuImage) {
+    let transfer = if from.desc().samples == vk::SampleCountFlags::TYPE_1 {
+        CommandBuffer::blit
+    } else {
+        CommandBuffer::resolve
+    };
+    transfer(
+        commands,
+        from.prepare(commands, 0, Access::COPY_FROM),
+        to.discard(commands, 0, Access::COPY_TO),
+    );
 }

@@ -9,23 +9,21 @@ mod swapchain;
 
 use ash::vk;
 
-pub use self::framebuffer::Framebuffer;
+pub use self::framebuffer::{Framebuffer, FramebufferDesc, filtered};
 pub use self::shadow_maps::ShadowMaps;
 use self::swapchain::Swapchain;
 use crate::error::Result;
-use crate::gpu::{
-    Access, AttachmentFormats, Buffer, GpuImage, GpuQueue, ImageDesc, SubmissionKind, WindowSurface,
-};
+use crate::gpu::{Access, Buffer, GpuImage, GpuQueue, ImageDesc, SubmissionKind, WindowSurface};
 use crate::{Error, Options, Screenshot};
 
 pub struct RenderTarget {
-    /// As last set. It is zero while the window is minimised.
-    size: vk::Extent2D,
+    /// As last set. Its size is zero while the window is minimised.
+    desc: FramebufferDesc,
     pub is_hidden: bool,
-    pub attachments: AttachmentFormats,
+
     framebuffer: Option<Framebuffer>,
     /// Replaces the framebuffer at the start of the next frame.
-    resized: Option<Framebuffer>,
+    replacement: Option<Framebuffer>,
     presented: Option<GpuImage>,
     /// The pixels of `presented`, once they have been asked for.
     screenshot: Option<Screenshot>,
@@ -41,18 +39,17 @@ impl RenderTarget {
     ) -> Result<Self> {
         let swapchain =
             surface.map(|surface| Swapchain::new(queue.device(), surface, options.vsync)).transpose()?;
-        let attachments = Framebuffer::attachments(options.multisampling);
+        let desc = FramebufferDesc::unscaled(size, Framebuffer::attachments(options.multisampling, false));
         let mut target = Self {
-            size,
+            desc,
             is_hidden: false,
-            attachments,
             framebuffer: None,
-            resized: None,
+            replacement: None,
             presented: None,
             screenshot: None,
             swapchain,
         };
-        target.resize(queue, size)?;
+        target.configure(queue, desc)?;
         Ok(target)
     }
 
@@ -64,43 +61,35 @@ impl RenderTarget {
         self.swapchain.iter_mut().for_each(|swapchain| swapchain.set_vsync(on));
     }
 
-    pub fn size(&self) -> vk::Extent2D {
-        self.size
+    pub fn desc(&self) -> FramebufferDesc {
+        self.desc
     }
 
-    /// The new framebuffer is made at once, so that a size that cannot be allocated fails here.
-    pub fn resize(&mut self, queue: &GpuQueue, size: vk::Extent2D) -> Result<()> {
+    /// The new framebuffer is made at once, so that one that cannot be allocated fails here.
+    pub fn configure(&mut self, queue: &GpuQueue, desc: FramebufferDesc) -> Result<()> {
         let fits = |framebuffer: &Option<Framebuffer>| {
-            framebuffer.as_ref().is_some_and(|framebuffer| framebuffer.extent() == size)
+            framebuffer.as_ref().is_some_and(|framebuffer| framebuffer.desc == desc)
         };
-        if is_empty(size) || fits(&self.framebuffer) {
-            self.resized = None;
-        } else if !fits(&self.resized) {
-            self.resized = Some(Framebuffer::new(queue.device(), size, self.attachments)?);
+        if is_empty(desc.output) || fits(&self.framebuffer) {
+            self.replacement = None;
+        } else if !fits(&self.replacement) {
+            self.replacement = Some(Framebuffer::new(queue.device(), desc)?);
         }
         if let Some(swapchain) = &mut self.swapchain {
-            swapchain.is_stale |= size != self.size;
+            swapchain.is_stale |= desc.output != self.desc.output;
         }
-        self.size = size;
-        Ok(())
-    }
-
-    /// Replaces the framebuffer with one of other formats. The GPU must have finished with the old one.
-    pub fn set_attachments(&mut self, queue: &GpuQueue, attachments: AttachmentFormats) -> Result<()> {
-        let framebuffer =
-            (!is_empty(self.size)).then(|| Framebuffer::new(queue.device(), self.size, attachments));
-        (self.framebuffer, self.resized, self.attachments) = (framebuffer.transpose()?, None, attachments);
+        self.desc = desc;
         Ok(())
     }
 
     /// The framebuffer of this frame, or `None` while the window is minimised.
     pub fn framebuffer(&mut self, queue: &mut GpuQueue) -> Option<&mut Framebuffer> {
-        if !self.framebuffer.as_ref().is_some_and(Framebuffer::is_started) {
-            if self.is_hidden || is_empty(self.size) {
+        if !self.framebuffer.as_ref().is_some_and(|framebuffer| framebuffer.is_started) {
+            if self.is_hidden || is_empty(self.desc.output) {
                 return None;
             }
-            if let Some(resized) = self.resized.take() {
-                queue.defer_delete(self.framebuffer.replace(resized));
+            if let Some(replacement) = self.replacement.take() {
+                queue.defer_delete(self.framebuffer.replace(replacement));
             }
         }
         self.framebuffer.as_mut()
@@ -109,8 +98,8 @@ impl RenderTarget {
     /// Ends the frame that has been resolved.
     pub fn present(&mut self, queue: &mut GpuQueue) -> Result<()> {
         match (&mut self.swapchain, &self.presented) {
-            (Some(swapchain), Some(frame)) if !self.is_hidden && !is_empty(self.size) => {
-                swapchain.present(queue, frame, self.size)
+            (Some(swapchain), Some(frame)) if !self.is_hidden && !is_empty(self.desc.output) => {
+                swapchain.present(queue, frame, self.desc.output)
             }
             _ => queue.submit(SubmissionKind::Present(None)),
         }
@@ -126,10 +115,9 @@ impl RenderTarget {
         Ok(self.screenshot.insert(screenshot))
     }
 
-    /// Resolves the framebuffer into the presented image, which is left in [`Access::COPY_FROM`]. There is none
-    /// while the window is minimised.
-    pub fn resolve(&mut self, queue: &mut GpuQueue) -> Result<Option<&GpuImage>> {
-        let Some(extent) = self.framebuffer(queue).map(|framebuffer| framebuffer.extent()) else {
+    /// The framebuffer, and the image that is to be filled from it and presented. There are none while the window is minimised.
+    pub fn finish(&mut self, queue: &mut GpuQueue) -> Result<Option<(&mut Framebuffer, &GpuImage)>> {
+        let Some(extent) = self.framebuffer(queue).map(|framebuffer| framebuffer.desc.output) else {
             return Ok(None);
         };
         queue.record()?;
@@ -143,14 +131,8 @@ impl RenderTarget {
             )?;
             queue.defer_delete(self.presented.replace(frame));
         }
-        if let (Some(framebuffer), Some(frame)) = (&mut self.framebuffer, &self.presented) {
-            let commands = queue.record()?;
-            commands.transition(frame.level(0), Access::COPY_FROM.discarded(), Access::COPY_TO);
-            framebuffer.finish(commands, frame.level(0));
-            commands.transition(frame.level(0), Access::COPY_TO, Access::COPY_FROM);
-            self.screenshot = None;
-        }
-        Ok(self.presented.as_ref())
+        self.screenshot = None;
+        Ok(self.framebuffer.as_mut().zip(self.presented.as_ref()))
     }
 }
 
@@ -158,11 +140,12 @@ fn is_empty(size: vk::Extent2D) -> bool {
     size.width == 0 || size.height == 0
 }
 
-fn download(queue: &mut GpuQueue, frame: &GpuImage) -> Result<Screenshot> {
+/// Waits for the first level of an image.
+pub fn download(queue: &mut GpuQueue, frame: &GpuImage) -> Result<Screenshot> {
     let vk::Extent2D { width, height } = frame.extent();
     let mut buffer = Buffer::for_download(queue.device(), 4 * width as usize * height as usize)?;
     let commands = queue.record()?;
-    commands.download_image(frame.level(0), &buffer);
+    commands.download_image(frame.prepare(commands, 0, Access::COPY_FROM), &buffer);
     commands.barrier(Access::COPY_TO, Access::HOST_READ);
     if let Err(error) = queue.submit_and_wait() {
         queue.defer_delete(buffer);

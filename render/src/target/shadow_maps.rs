@@ -18,9 +18,8 @@ pub struct ShadowMaps {
 
 impl ShadowMaps {
     pub const ATTACHMENTS: AttachmentFormats = AttachmentFormats {
-        color: vk::Format::UNDEFINED,
         depth: vk::Format::D32_SFLOAT,
-        samples: vk::SampleCountFlags::TYPE_1,
+        ..AttachmentFormats::color(vk::Format::UNDEFINED)
     };
 
     /// One texel, since shaders need something bound even when there are no shadows.
@@ -34,7 +33,10 @@ impl ShadowMaps {
         let desc =
             ImageDesc { layers: Some(layers), ..ImageDesc::new(extent, Self::ATTACHMENTS.depth, usage) };
         let image = GpuImage::new(device, desc)?;
-        Ok(Self { layers: (0..layers).map(|layer| image.layer_view(layer)).collect::<Result<_>>()?, image })
+        Ok(Self {
+            layers: (0..layers).map(|layer| image.layer_view(0, layer)).collect::<Result<_>>()?,
+            image,
+        })
     }
 
     pub fn reserve(&mut self, queue: &mut GpuQueue, texels: u32, layers: usize) -> Result<()> {
@@ -45,25 +47,20 @@ impl ShadowMaps {
         Ok(())
     }
 
-    pub fn view(&self) -> vk::ImageView {
-        self.image.view()
-    }
-
     /// Discards the contents of the layers, and transitions them for [`begin_pass`](Self::begin_pass).
     pub fn prepare_for_drawing(&self, commands: &CommandBuffer) {
-        let earlier = Access::TEXTURE.or(Access::DEPTH_TARGET).discarded();
-        commands.transition(self.image.level(0), earlier, Access::DEPTH_TARGET);
+        self.image.discard(commands, 0, Access::DEPTH_TARGET);
     }
 
     /// Begins a depth pass that clears one layer.
     pub fn begin_pass<'a>(&self, commands: &'a CommandBuffer, layer: usize) -> RenderPass<'a> {
         let vk::Extent2D { width, height } = self.image.extent();
-        let depth = Some((*self.layers[layer], vk::AttachmentStoreOp::STORE));
-        commands.begin_pass(&RenderPassDesc { area: Viewport::whole(width, height), color: None, depth })
+        let depth = Some((*self.layers[layer], true));
+        commands.begin_pass(&RenderPassDesc { area: Viewport::whole(width, height), colors: &[], depth })
     }
 
-    /// Transitions the layers for shaders to read.
-    pub fn prepare_for_sampling(&self, commands: &CommandBuffer) {
-        commands.transition(self.image.level(0), Access::DEPTH_TARGET, Access::TEXTURE);
+    /// Transitions the layers for shaders to read, and returns their view.
+    pub fn sampled(&self, commands: &CommandBuffer) -> vk::ImageView {
+        self.image.sampled(commands)
     }
 }

@@ -126,26 +126,24 @@ impl Swapchain {
 
     /// What to blit to show a frame.
     fn source(&mut self, queue: &mut GpuQueue, frame: &GpuImage) -> Result<MipLevel> {
+        let level = frame.prepare(queue.record()?, 0, Access::COPY_FROM);
         if SRGB_FORMATS.contains(&self.format.format) {
-            return Ok(frame.level(0));
+            return Ok(level);
         }
-        let fitting = self.encoded.as_ref().filter(|image| image.extent() == frame.extent());
-        let encoded = if let Some(image) = fitting {
-            image.level(0)
-        } else {
-            let usage = vk::ImageUsageFlags::TRANSFER_DST | vk::ImageUsageFlags::TRANSFER_SRC;
-            let image = GpuImage::new(
-                &self.device,
-                ImageDesc::new(frame.extent(), Framebuffer::ENCODED_FORMAT, usage),
-            )?;
-            queue.defer_delete(self.encoded.take());
-            self.encoded.insert(image).level(0)
+        let encoded = match self.encoded.take() {
+            Some(image) if image.extent() == frame.extent() => image,
+            outdated => {
+                queue.defer_delete(outdated);
+                let usage = vk::ImageUsageFlags::TRANSFER_DST | vk::ImageUsageFlags::TRANSFER_SRC;
+                GpuImage::new(
+                    &self.device,
+                    ImageDesc::new(frame.extent(), Framebuffer::ENCODED_FORMAT, usage),
+                )?
+            }
         };
-        let commands = queue.record()?;
-        commands.transition(encoded, Access::COPY_FROM.discarded(), Access::COPY_TO);
-        commands.copy(frame.level(0), encoded);
-        commands.transition(encoded, Access::COPY_TO, Access::COPY_FROM);
-        Ok(encoded)
+        let (encoded, commands) = (self.encoded.insert(encoded), queue.record()?);
+        commands.copy(level, encoded.discard(commands, 0, Access::COPY_TO));
+        Ok(encoded.prepare(commands, 0, Access::COPY_FROM))
     }
 
     /// The index of an image to fill, or `None` if the window cannot take this frame.
@@ -211,7 +209,14 @@ impl Swapchain {
             self.functions.get_swapchain_images(self.raw).checked()?
         };
         let format = self.format.format;
-        let level = |image| MipLevel { image, aspect: vk::ImageAspectFlags::COLOR, index: 0, extent, format };
+        let level = |image| MipLevel {
+            image,
+            aspect: vk::ImageAspectFlags::COLOR,
+            index: 0,
+            layer_count: 1,
+            extent,
+            format,
+        };
         self.images = images
             .into_iter()
             .map(|image| Ok((level(image), semaphore(&self.device)?)))

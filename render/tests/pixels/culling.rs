@@ -82,7 +82,7 @@ fn a_lone_instance_out_of_view_costs_no_draw() {
 }
 
 #[test]
-fn a_million_copies_with_shadows_are_one_mesh_and_five_draws_and_send_nothing_while_still() {
+fn a_million_copies_with_shadows_are_one_mesh_and_six_draws_and_send_nothing_while_still() {
     let mut harness = Harness::new();
     let (shape, mut random) = (cube(), seeded(9));
     let mesh = shape.add_to(&mut harness, matte_white());
@@ -97,8 +97,9 @@ fn a_million_copies_with_shadows_are_one_mesh_and_five_draws_and_send_nothing_wh
     harness.render_with(&cameras, &lighting);
     let frame = harness.render_with(&cameras, &lighting);
     let stats = harness.stats();
-    assert_eq!((stats.draw_calls, stats.instance_upload_bytes), (5, 0));
-    assert_eq!(stats.mesh_bytes as usize, size_of_val(&*shape.vertices) + size_of_val(&*shape.indices));
+    // Four cascades, the depth for ambient occlusion, and the picture.
+    assert_eq!((stats.draw_calls, stats.instance_upload_bytes), (6, 0));
+    assert_eq!(stats.mesh_bytes as usize, 56 * shape.vertices.len() + size_of_val(&*shape.indices));
     // Rows 1 to 12 have 2 × row + 1 in view, and the one under the camera is too low.
     assert_eq!(stats.instances, 168);
     assert!(stats.shadow_casters > 0 && frame.pixel(MIDDLE, 44).unwrap()[1] > 50);

@@ -71,6 +71,21 @@ impl Harness {
         cube().add_to(self, material)
     }
 
+    pub fn ball(&mut self, material: Material) -> MeshId {
+        sphere(48).add_to(self, material)
+    }
+
+    /// A texture of any kind, which is filtered.
+    pub fn smooth_texture(&mut self, kind: TextureKind, width: u32, texels: &[[u8; 4]]) -> TextureId {
+        let texture = Texture::new(
+            width,
+            texels.len() as u32 / width,
+            texels.as_flattened(),
+            Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Linear),
+        );
+        self.add_texture(with(texture, |it| it.kind = kind)).unwrap()
+    }
+
     pub fn texture(&mut self, width: u32, texels: &[[u8; 4]]) -> TextureId {
         let sampler = Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Nearest);
         self.add_texture(Texture::new(width, texels.len() as u32 / width, texels.as_flattened(), sampler))
@@ -185,4 +200,39 @@ pub fn brightness(frame: &Screenshot, x: u32, y: u32) -> f32 {
 pub fn grey(linear: f32) -> Rgb {
     let encoded = if linear <= 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
     [(255.0 * encoded).round() as u8; 3]
+}
+
+/// Makes a cube or a ball of this centre and half size.
+pub fn placed(center: Vec3, half_size: Vec3) -> Affine3A {
+    Affine3A::from_translation(center) * Affine3A::from_scale(half_size)
+}
+
+pub fn finished(metallic: f32, roughness: f32) -> Material {
+    with(Material::default(), |it| it.finish = Finish::new(metallic, roughness))
+}
+
+/// The same light from every side, and no other.
+pub fn ambient(level: f32) -> Lighting {
+    with(Lighting::default(), |it| it.ambient = Ambient::uniform(Color::linear(level, level, level)))
+}
+
+/// One that sees `height` metres, so that every pixel has the same direction.
+pub fn orthographic(height: f32) -> Camera {
+    with(camera(), |it| it.orthographic_height = Some(height))
+}
+
+pub fn looking(from: Vec3, at: Vec3) -> Camera {
+    let along = (at - from).normalize();
+    let orientation =
+        glam::Quat::from_euler(glam::EulerRot::YXZ, along.x.atan2(along.z), -along.y.asin(), 0.0);
+    with(camera(), |it| (it.position, it.orientation) = (from, orientation))
+}
+
+pub fn pixels() -> impl Iterator<Item = (u32, u32)> {
+    (0..SIZE * SIZE).map(|index| (index % SIZE, index / SIZE))
+}
+
+#[track_caller]
+pub fn assert_near(found: f32, expected: f32, tolerance: f32) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
 }

@@ -23,7 +23,8 @@ fn thousands_of_copies_with_their_own_colours_are_one_mesh_and_one_draw() {
     (0..SIZE * SIZE).for_each(|i| assert_pixel(&frame, i % SIZE, i / SIZE, own_colour(i)));
     let stats = harness.stats();
     assert_eq!((stats.draw_calls, stats.instances, stats.triangles), (1, 4096, 8192));
-    assert_eq!(stats.mesh_bytes as usize, size_of_val(&quad_vertices()) + size_of_val(&QUAD_INDICES));
+    // A vertex with no tangent is 14 floats.
+    assert_eq!(stats.mesh_bytes as usize, 4 * 56 + size_of_val(&QUAD_INDICES));
 }
 
 #[test]

@@ -113,7 +113,8 @@ fn a_crowd_in_different_poses_is_one_draw_and_each_is_culled_where_its_joints_pu
         }
     }
     harness.render_with(&[camera()], &darkness());
-    assert_eq!((harness.stats().instances, harness.stats().draw_calls), (20, 1));
+    // One for the picture, and one for its ambient occlusion.
+    assert_eq!((harness.stats().instances, harness.stats().draw_calls), (20, 2));
     harness.render_with(&[camera()], &darkness());
     assert_eq!(harness.stats().instance_upload_bytes, 0);
 }

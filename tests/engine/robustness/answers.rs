@@ -26,7 +26,14 @@ macro_rules! plain {
 
 plain!((), bool, u32, u64, f32, String, Vec3, Quat, [u8; 4], PhysicsStats, RenderStats);
 plain!((f32, f32), (i32, i32), (u32, u32), (Vec3, Vec3), (Body, Body), (i32, f32, f32));
-plain!((f32, f32, f32), (Vec3, f32, f32), (Joint, Joint), (Vec3, Quat, Vec3, Quat));
+plain!(
+    (f32, f32, f32),
+    (Vec3, f32, f32),
+    (Joint, Joint),
+    (Vec3, Quat, Vec3, Quat),
+    (bool, bool),
+    (Vec3, f32)
+);
 
 macro_rules! handles {
     ($($type:ty => $list:ident),*) => {$(
@@ -44,7 +51,7 @@ macro_rules! handles {
     )*};
 }
 
-handles!(Entity => entities, Body => bodies, Joint => joints, Character => characters);
+handles!(Entity => entities, Body => bodies, Joint => joints, Character => characters, Shader => shaders);
 handles!(Texture => textures, Snapshot => snapshots, Font => fonts, Sound => sounds, Channel => channels);
 
 /// An index is -1 on failure.

@@ -29,6 +29,14 @@ const EXTREMES: [f32; 17] = [
     f32::MAX,
 ];
 
+pub const SHADERS: [&str; 3] = [
+    "struct Parameters { arm: vec3f }
+    fn surface(s: Surface) -> Surface { var t = s; t.color = parameters.arm; return t; }",
+    "struct Parameters { arm: f32 }
+    fn vertex(v: Vertex) -> Vertex { var w = v; w.position.y += parameters.arm; return w; }",
+    "fn effect(uv: vec2f) -> vec3f { return frame_color(uv.yx); }",
+];
+
 /// The handles that the program has been given and that still name something, oldest first.
 #[derive(Clone, Default)]
 pub struct Handles {
@@ -41,6 +49,7 @@ pub struct Handles {
     pub fonts: Vec<Font>,
     pub sounds: Vec<Sound>,
     pub channels: Vec<Channel>,
+    pub shaders: Vec<Shader>,
 }
 
 /// Each method that gives a value is a kind of argument in the table of functions.
@@ -132,6 +141,23 @@ impl Arguments {
     /// One that has ended is no error.
     pub fn channel(&mut self) -> Channel {
         self.harmless(|it| it.handle(|live| &live.channels, Channel, |channel| channel.0))
+    }
+
+    pub fn shader(&mut self) -> Shader {
+        self.handle(|live| &live.shaders, Shader, |shader| shader.0)
+    }
+
+    pub fn shaders(&mut self) -> &'static [Shader] {
+        Vec::from_iter((0..self.random.u8(..3)).map(|_| self.shader())).leak()
+    }
+
+    pub fn wgsl(&mut self) -> &'static str {
+        if self.is_unusual() { self.text() } else { self.pick(&SHADERS) }
+    }
+
+    pub fn faces(&mut self) -> [Texture; 6] {
+        let usual = self.texture();
+        [usual, usual, usual, usual, usual, self.texture()]
     }
 
     pub fn pad(&mut self) -> i32 {

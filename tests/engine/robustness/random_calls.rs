@@ -9,7 +9,7 @@ use b3d_api::*;
 use fastrand::Rng;
 
 use super::answers::Answer;
-use super::arguments::{Arguments, Handles};
+use super::arguments::{Arguments, Handles, SHADERS};
 use super::audit::{Reading, audit, is_report};
 use super::functions::{self, DRASTIC, Function, OTHERS, UNDONE, named};
 use crate::gltf_fixture::Fixture;
@@ -94,7 +94,7 @@ impl Round {
         let answer = self.call(function);
         answer.iter().for_each(|answer| answer.note(&mut self.arguments.live));
         let before = std::mem::replace(&mut self.reading, audit(&mut self.arguments.live));
-        let Handles { snapshots, fonts, sounds, .. } = &mut self.arguments.live;
+        let Handles { snapshots, fonts, sounds, shaders, .. } = &mut self.arguments.live;
         // The last handle in the call or its answer.
         let handle = || self.trace.rsplit('(').find_map(|rest| rest.split(')').next()?.parse().ok()).unwrap();
         let passed = || Snapshot(handle());
@@ -108,7 +108,8 @@ impl Round {
             "b3d_free_snapshot" => snapshots.retain(|&snapshot| snapshot != passed()),
             "b3d_free_font" => fonts.retain(|font| font.0 != handle()),
             "b3d_free_sound" => sounds.retain(|sound| sound.0 != handle()),
-            "b3d_end" => (*snapshots, *fonts, *sounds) = Default::default(),
+            "b3d_free_shader" => shaders.retain(|shader| shader.0 != handle()),
+            "b3d_end" => (*snapshots, *fonts, *sounds, *shaders) = Default::default(),
             _ => {}
         }
     }
@@ -147,6 +148,10 @@ impl Round {
         let texture = b3d_create_texture(2, 2, &[99; 16]);
         b3d_create_billboard(texture, BILLBOARD_FACING);
         texture.note(&mut self.arguments.live);
+        b3d_create_render_texture(2, 2).note(&mut self.arguments.live);
+        b3d_create_reflection_probe();
+        b3d_load_shader(scratch("random_calls/tint.wgsl")).note(&mut self.arguments.live);
+        b3d_create_shader(SHADERS[2]).note(&mut self.arguments.live);
         b3d_record_sound(self.seed % 3 != 2);
         let sound = b3d_load_sound(scratch("random_calls/tone.wav"));
         b3d_set_sound_loop(sound, true);
@@ -313,6 +318,7 @@ fn no_order_of_calls_with_any_arguments_breaks_the_engine() {
         sheet.save_glb("random_calls/sheet.glb");
         write("random_calls/tone.wav", wav(&sine(440.0, 0.1, 8000), 1, 8000));
         write("random_calls/mono.ttf", dejavu::sans_mono::regular());
+        write("random_calls/tint.wgsl", SHADERS[0]);
         quarters().save(scratch("random_calls/quarters.png")).unwrap();
 
         let setting = |name, usual| std::env::var(name).map_or(usual, |value| value.parse().unwrap());

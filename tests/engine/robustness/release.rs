@@ -3,6 +3,7 @@
 use b3d_api::*;
 use peak_alloc::PeakAlloc;
 
+use super::arguments::SHADERS;
 use super::turnover::{RESTORE_PERIOD, SAVE_PERIOD, Turnover};
 use crate::model_images::write_tiled_models;
 use crate::sounds::signal::{sine, wav};
@@ -17,6 +18,9 @@ fn use_everything() {
     b3d_set_physics_threads(3);
     b3d_set_entity_texture(b3d_create_sphere(16), b3d_create_texture(64, 64, &[200; 4 * 64 * 64]));
     at(b3d_create_camera(), 0.0, 0.0, -9.0);
+    b3d_set_camera_target(b3d_create_camera(), b3d_create_render_texture(8, 8));
+    b3d_set_screen_effects(&[b3d_create_shader(SHADERS[2])]);
+    b3d_set_sky_atmosphere();
     let [obj, _] = write_tiled_models("released tiles");
     b3d_load_mesh(obj, 0);
     let mut world = Turnover::new(10);

@@ -26,6 +26,9 @@ constants! {
         COMBINE_DEFAULT: i32 = 0; COMBINE_GEOMETRIC_MEAN: i32 = 1; COMBINE_AVERAGE: i32 = 2;
         COMBINE_MIN: i32 = 3; COMBINE_MULTIPLY: i32 = 4; COMBINE_MAX: i32 = 5;
     }
+    cameras {
+        TONE_MAP_NEUTRAL: i32 = 1; TONE_MAP_FILMIC: i32 = 2;
+    }
     characters {
         CHARACTER_CAPSULE: i32 = 0; CHARACTER_CYLINDER: i32 = 1; CHARACTER_SPHERE: i32 = 2;
         CHARACTER_BOX: i32 = 3;
@@ -81,6 +84,8 @@ constants! {
         LIGHT_DIRECTIONAL: i32 = 1; LIGHT_POINT: i32 = 2; LIGHT_SPOT: i32 = 3;
     }
     materials {
+        MAP_SURFACE: i32 = 1; MAP_NORMAL: i32 = 2; MAP_OCCLUSION: i32 = 3; MAP_EMISSIVE: i32 = 4;
+        MAP_LIGHT: i32 = 5;
         FX_FULL_BRIGHT: i32 = 1; FX_NO_FOG: i32 = 8; FX_TWO_SIDED: i32 = 16; FX_NO_SHADOW: i32 = 256;
         BLEND_ALPHA: i32 = 1; BLEND_MULTIPLY: i32 = 2; BLEND_ADD: i32 = 3;
     }
@@ -101,5 +106,6 @@ constants! {
     }
     textures {
         TEXTURE_CLAMP_U: i32 = 16; TEXTURE_CLAMP_V: i32 = 32; TEXTURE_NEAREST: i32 = 1024;
+        TEXTURE_DATA: i32 = 4096;
     }
 }

@@ -148,6 +148,22 @@ functions! {
         b3d_set_camera_viewport(camera: Entity, x: i32, y: i32, width: i32, height: i32);
         b3d_set_camera_clear_color(camera: Entity, r: f32, g: f32, b: f32);
         b3d_camera_project(camera: Entity, x: f32, y: f32, z: f32) -> Option<(f32, f32)>;
+        b3d_set_camera_exposure(camera: Entity, exposure: f32);
+        b3d_get_camera_exposure(camera: Entity) -> f32;
+        b3d_set_camera_tone_map(camera: Entity, tone_map: i32);
+        b3d_get_camera_tone_map(camera: Entity) -> i32;
+        b3d_set_camera_ambient_occlusion(camera: Entity, strength: f32, radius: f32);
+        b3d_get_camera_ambient_occlusion(camera: Entity) -> (f32, f32);
+        b3d_set_camera_orthographic(camera: Entity, height: f32);
+        b3d_get_camera_orthographic(camera: Entity) -> f32;
+        b3d_set_camera_target(camera: Entity, texture: Texture);
+        b3d_clear_camera_target(camera: Entity);
+        b3d_set_camera_view_layers(camera: Entity, layers: u32);
+        b3d_get_camera_view_layers(camera: Entity) -> u32;
+        b3d_set_camera_clear_mode(camera: Entity, color: bool, depth: bool);
+        b3d_get_camera_clear_mode(camera: Entity) -> (bool, bool);
+        b3d_set_camera_wireframe(camera: Entity, on: bool);
+        b3d_get_camera_wireframe(camera: Entity) -> bool;
     }
     characters {
         b3d_create_character_controller(entity: Entity, radius: f32, height: f32) -> Character;
@@ -433,6 +449,18 @@ functions! {
         b3d_get_entity_fx(entity: Entity) -> i32;
         b3d_set_entity_blend(entity: Entity, blend: i32);
         b3d_get_entity_blend(entity: Entity) -> i32;
+        b3d_set_entity_emissive(entity: Entity, r: f32, g: f32, b: f32, strength: f32);
+        b3d_get_entity_emissive(entity: Entity) -> (Vec3, f32);
+        b3d_set_entity_map(entity: Entity, map: i32, texture: Texture);
+        b3d_clear_entity_map(entity: Entity, map: i32);
+        b3d_set_entity_light_map_intensity(entity: Entity, intensity: f32);
+        b3d_get_entity_light_map_intensity(entity: Entity) -> f32;
+        b3d_set_entity_glass(entity: Entity, transmission: f32, index_of_refraction: f32, thickness: f32);
+        b3d_get_entity_glass(entity: Entity) -> Option<(f32, f32, f32)>;
+        b3d_set_entity_order(entity: Entity, order: i32);
+        b3d_get_entity_order(entity: Entity) -> i32;
+        b3d_set_entity_view_layers(entity: Entity, layers: u32);
+        b3d_get_entity_view_layers(entity: Entity) -> u32;
     }
     meshes {
         b3d_create_cube() -> Entity;
@@ -451,6 +479,7 @@ functions! {
         b3d_count_triangles(mesh: Entity) -> i32;
         b3d_get_mesh_bounds(mesh: Entity) -> (Vec3, Vec3);
         b3d_update_normals(mesh: Entity);
+        b3d_set_vertex_second_uv(mesh: Entity, index: i32, u: f32, v: f32);
     }
     overlay {
         b3d_set_color(r: f32, g: f32, b: f32, alpha: f32);
@@ -552,6 +581,27 @@ functions! {
         b3d_close_requested() -> bool;
         b3d_set_auto_close(on: bool);
         b3d_get_auto_close() -> bool;
+        b3d_set_bloom(strength: f32);
+        b3d_get_bloom() -> f32;
+        b3d_set_render_scale(scale: f32);
+        b3d_get_render_scale() -> f32;
+        b3d_warm_up();
+        b3d_set_pipeline_cache(path: P);
+    }
+    shaders {
+        b3d_create_shader(source: &str) -> Shader;
+        b3d_load_shader(path: P) -> Shader;
+        b3d_set_shader_source(shader: Shader, source: &str) -> bool;
+        b3d_reload_shader(shader: Shader) -> bool;
+        b3d_copy_shader(shader: Shader) -> Shader;
+        b3d_free_shader(shader: Shader);
+        b3d_set_shader_parameter(shader: Shader, name: &str, values: &[f32]);
+        b3d_get_shader_parameter(shader: Shader, name: &str) -> Vec<f32>;
+        b3d_set_shader_texture(shader: Shader, slot: i32, texture: Texture);
+        b3d_set_shader_reach(shader: Shader, reach: f32);
+        b3d_set_entity_shader(entity: Entity, shader: Shader);
+        b3d_clear_entity_shader(entity: Entity);
+        b3d_set_screen_effects(effects: &[Shader]);
     }
     skeletons {
         b3d_solve_two_bone_ik(upper: Entity, lower: Entity, end: Entity, target: U, pole: V) -> bool;
@@ -572,6 +622,19 @@ functions! {
         b3d_get_ragdoll_strength(entity: Entity) -> f32;
         b3d_get_ragdoll_bodies(entity: Entity) -> Vec<Body>;
         b3d_free_ragdoll(entity: Entity);
+    }
+    sky {
+        b3d_set_sky_atmosphere();
+        b3d_set_sky_gradient(zenith: U, horizon: V, ground: W);
+        b3d_set_sky_panorama(texture: Texture);
+        b3d_set_sky_cube_map(faces: [Texture; 6]);
+        b3d_clear_sky();
+        b3d_set_sky_intensity(intensity: f32);
+        b3d_get_sky_intensity() -> f32;
+        b3d_set_sky_rotation(yaw: f32);
+        b3d_get_sky_rotation() -> f32;
+        b3d_create_reflection_probe() -> Entity;
+        b3d_update_reflection_probe(probe: Entity);
     }
     snapshots {
         b3d_save_physics() -> Snapshot;
@@ -634,5 +697,6 @@ functions! {
         b3d_get_texture_size(texture: Texture) -> (i32, i32);
         b3d_set_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32, rgba: &[u8]);
         b3d_get_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32) -> Vec<u8>;
+        b3d_create_render_texture(width: i32, height: i32) -> Texture;
     }
 }

@@ -16,6 +16,7 @@ pub const TYPES: &[&str] = &[
     "Font",
     "Sound",
     "Channel",
+    "Shader",
     "DisplayInfo",
     "Hit",
     "ContactEvent",
@@ -48,7 +49,7 @@ macro_rules! handles {
     )*};
 }
 
-handles!(Entity, Body, Character, Joint, Texture, Snapshot, Font, Sound, Channel);
+handles!(Entity, Body, Character, Joint, Texture, Snapshot, Font, Sound, Channel, Shader);
 
 const _: () =
     assert!(matches!((Entity::WORLD, Body::WORLD, Font::BUILT_IN), (Entity(-1), Body(-1), Font(-1))));

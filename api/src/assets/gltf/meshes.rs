@@ -156,7 +156,9 @@ impl<'a> MeshLoader<'a> {
             // The renderer transforms normals by the cofactor matrix, so a mirroring skin flips them along with
             // the winding.
             if part.is_inside_out {
-                vertices.iter_mut().for_each(|vertex| vertex.normal = -vertex.normal);
+                vertices.iter_mut().for_each(|vertex| {
+                    (vertex.normal, vertex.tangent.w) = (-vertex.normal, -vertex.tangent.w)
+                });
             }
             builder.influences.extend(influences);
         }

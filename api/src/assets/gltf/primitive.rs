@@ -1,7 +1,7 @@
 //! A file's primitives, as vertices and triangles.
 
 use b3d_render::{Color, Vertex};
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4};
 use gltf::json::mesh::{Mode, MorphTarget, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
@@ -176,6 +176,12 @@ impl PrimitiveInstance<'_> {
             {
                 vertex.normal = (to_normal * normal).normalize_or_zero();
             }
+            // Damaged tangents are left for the renderer to make.
+            let tangents = attribute(self.primitive, Semantic::Tangents)
+                .and_then(|index| accessor::floats(document, index, count).ok());
+            for (vertex, tangent) in vertices.iter_mut().zip(tangents.unwrap_or_default()) {
+                vertex.tangent = transform_tangent(self.transform.matrix3, tangent.into());
+            }
         }
         let uvs = |set| {
             attribute(self.primitive, Semantic::TexCoords(set))
@@ -186,9 +192,10 @@ impl PrimitiveInstance<'_> {
             vertex.uv = uv.into();
             vertex.second_uv = uv.into();
         }
-        if let Some(&set) = gltf_material.uv_sets.get(1) {
-            vertices.iter_mut().zip(uvs(set)?).for_each(|(vertex, uv)| vertex.second_uv = uv.into());
-        }
+        // A second set that the material does not use is there for a light map.
+        let second =
+            gltf_material.uv_sets.get(1).map_or_else(|| Ok(uvs(1).unwrap_or_default()), |&set| uvs(set))?;
+        vertices.iter_mut().zip(second).for_each(|(vertex, uv)| vertex.second_uv = uv.into());
         if let Some(index) = attribute(self.primitive, Semantic::Colors(0)) {
             for (vertex, color) in vertices.iter_mut().zip(accessor::colors(document, index, count)?) {
                 vertex.color = Color::from(color.map(|channel| channel.clamp(0.0, 1.0)));
@@ -203,6 +210,15 @@ impl PrimitiveInstance<'_> {
 pub(super) fn normal_matrix(matrix: Mat3A) -> Mat3A {
     let [x, y, z]: [Vec3A; 3] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
     Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * matrix.determinant().signum()
+}
+
+/// A mirror reverses the side of the bitangent. A tangent with no direction becomes zero, which stands for none.
+pub(super) fn transform_tangent(matrix: Mat3A, tangent: Vec4) -> Vec4 {
+    let side = tangent.w.signum() * matrix.determinant().signum();
+    (matrix * tangent.truncate())
+        .try_normalize()
+        .filter(|_| side.is_finite())
+        .map_or(Vec4::ZERO, |along| along.extend(side))
 }
 
 fn triangles(mode: Mode, corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {

@@ -8,7 +8,7 @@ use gltf::json::{self, Index};
 use super::accessor;
 use super::document::Document;
 use super::nodes::NodeList;
-use super::primitive::{attribute, normal_matrix};
+use super::primitive::{attribute, normal_matrix, transform_tangent};
 use crate::assets::builder::{MIRROR, check_count, check_position};
 use crate::assets::{Result, Skin};
 
@@ -75,6 +75,7 @@ impl SkinBinding {
             }
             vertex.position = check_position(axes * vertex.position + glam::Vec3::from(origin))?;
             vertex.normal = (normal_matrix(axes) * vertex.normal).normalize_or_zero();
+            vertex.tangent = transform_tangent(axes, vertex.tangent);
         }
         Ok(())
     }

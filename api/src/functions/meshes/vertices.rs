@@ -124,3 +124,17 @@ pub fn b3d_update_normals(mesh: Entity) {
             .map(|node| scene.models.edit_geometry(&scene.graph, node).update_normals())
     })
 }
+
+/// Sets the texture coordinates by which a vertex takes a [light map](crate::MAP_LIGHT). They start as its first, or as a glTF file's
+/// second set.
+#[doc(alias("b3dSetVertexSecondUv", "VertexTexCoords"))]
+#[track_caller]
+pub fn b3d_set_vertex_second_uv(mesh: Entity, index: i32, u: f32, v: f32) {
+    call("b3d_set_vertex_second_uv", |Engine { scene, .. }| {
+        let node = scene.find_mesh("mesh", mesh)?;
+        let index = vertex_index(scene.models.geometry(&scene[node]), "index", index)?;
+        let uv = Vec2::new(check::finite("u", u)?, check::finite("v", v)?);
+        scene.models.edit_geometry(&scene.graph, node).vertex_mut(index).second_uv = uv;
+        Ok(())
+    })
+}

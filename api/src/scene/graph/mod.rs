@@ -24,6 +24,7 @@ pub(crate) struct SceneGraph {
     handles: HandleMap,
     /// Ordered by handle, and so oldest first.
     cameras: BTreeMap<Entity, NodeId>,
+    /// With the reflection probes.
     lights: BTreeMap<Entity, NodeId>,
     pub(super) hierarchy: Hierarchy,
     pub changes: Changes,
@@ -96,7 +97,7 @@ impl SceneGraph {
         self.handles.insert(handle, node);
         match self[node].kind {
             EntityKind::Camera(_) => _ = self.cameras.insert(handle, node),
-            EntityKind::Light(_) => _ = self.lights.insert(handle, node),
+            EntityKind::Light(_) | EntityKind::Probe(_) => _ = self.lights.insert(handle, node),
             _ => (),
         }
     }
@@ -108,7 +109,7 @@ impl SceneGraph {
         self.handles.remove(*handle);
         match kind {
             EntityKind::Camera(_) => _ = self.cameras.remove(handle),
-            EntityKind::Light(_) => _ = self.lights.remove(handle),
+            EntityKind::Light(_) | EntityKind::Probe(_) => _ = self.lights.remove(handle),
             _ => (),
         }
     }
@@ -147,7 +148,7 @@ impl SceneGraph {
         self.cameras.values().copied()
     }
 
-    /// The cameras and then the lights, each oldest first.
+    /// The cameras and then the lights and reflection probes, each oldest first.
     pub fn cameras_and_lights(&self) -> Vec<NodeId> {
         self.cameras().chain(self.lights.values().copied()).collect()
     }

@@ -4,20 +4,25 @@
 //! loaded mesh share all but the tint, unless it was loaded with [`BBR_TEXTURE_UV`](crate::BBR_TEXTURE_UV).
 //!
 //! It is an error to pass a pivot, a camera or a light. The entity of an [animated model](crate::b3d_load_anim_mesh) is a
-//! pivot: its meshes are among its children.
+//! pivot: its meshes are among its children. Only the order and the view layers apply to all that is below an entity.
 //!
 //! ```
 //! use b3d_api::*;
 //!
-//! let glass = b3d_create_cylinder(24);
-//! b3d_set_entity_color(glass, 170.0, 220.0, 255.0);
-//! b3d_set_entity_surface(glass, 0.0, 0.1);
-//! b3d_set_entity_alpha(glass, 0.4);
+//! let bottle = b3d_create_cylinder(24);
+//! b3d_set_entity_color(bottle, 170.0, 220.0, 255.0);
+//! b3d_set_entity_surface(bottle, 0.0, 0.1);
+//! b3d_set_entity_glass(bottle, 1.0, 1.5, 0.5);
 //! ```
+
+mod maps;
+mod order;
 
 use b3d_render::{Blend, Finish};
 use glam::{Vec2, Vec3};
 
+pub use self::maps::*;
+pub use self::order::*;
 use super::textures::image;
 use crate::check;
 use crate::engine::{Engine, call};
@@ -50,7 +55,11 @@ const BLENDS: [(i32, Option<Blend>); 4] = [
     (BLEND_ADD, Some(Blend::Add)),
 ];
 
-fn edit(engine: &mut Engine, entity: Entity, change: impl FnOnce(&mut MaterialOverrides)) -> Outcome {
+pub(super) fn edit(
+    engine: &mut Engine,
+    entity: Entity,
+    change: impl FnOnce(&mut MaterialOverrides),
+) -> Outcome {
     engine
         .scene
         .find_model(entity)

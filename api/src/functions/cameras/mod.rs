@@ -15,15 +15,20 @@
 //! b3d_point_entity_at(camera, at.x, at.y, at.z);
 //! ```
 
+mod light;
+mod views;
+
 use b3d_render::{Fog, Viewport};
 
+pub use self::light::*;
+pub use self::views::*;
 use super::entities::create;
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
 use crate::extract::CameraProjection;
 use crate::handle::Entity;
 use crate::limits::MAX_COORDINATE;
-use crate::scene::EntityKind;
+use crate::scene::{CameraSettings, EntityKind};
 use crate::{check, extract, units};
 
 /// Makes a camera that looks along its +Z, has a vertical field of view of 60° and a range of 0.1 to 1000 m, and
@@ -113,7 +118,7 @@ pub fn b3d_set_camera_viewport(camera: Entity, x: i32, y: i32, width: i32, heigh
     })
 }
 
-/// Sets the colour of a camera's background, 0 to 255. It starts black.
+/// Sets the colour of a camera's background, 0 to 255. It starts black. A [sky](crate::functions::sky) takes its place.
 #[doc(alias("b3dSetCameraClearColor", "CameraClsColor"))]
 #[track_caller]
 pub fn b3d_set_camera_clear_color(camera: Entity, r: f32, g: f32, b: f32) {
@@ -126,7 +131,7 @@ pub fn b3d_set_camera_clear_color(camera: Entity, r: f32, g: f32, b: f32) {
 /// Where a camera draws a point of the world, in pixels from the top left of the picture.
 ///
 /// The result may lie outside the picture. It is `None` for a point behind the camera, or nearer than
-/// its range. Without graphics, the camera needs a viewport.
+/// its range. Without graphics, the camera needs a viewport or a target.
 #[doc(alias("b3dCameraProject", "CameraProject", "ProjectedX", "ProjectedY"))]
 #[track_caller]
 pub fn b3d_camera_project(camera: Entity, x: f32, y: f32, z: f32) -> Option<(f32, f32)> {
@@ -136,10 +141,11 @@ pub fn b3d_camera_project(camera: Entity, x: f32, y: f32, z: f32) -> Option<(f32
 }
 
 pub(super) fn view(engine: &mut Engine, camera: Entity) -> Outcome<CameraProjection> {
-    let settings = *engine.scene.find_camera(camera)?;
-    let area = match settings.viewport {
-        Some(viewport) => viewport,
-        None => {
+    let CameraSettings { camera: settings, target } = engine.scene.find_camera_settings(camera)?.clone();
+    let area = match (settings.viewport, target.map(|image| image.pixels())) {
+        (Some(viewport), _) => viewport,
+        (None, Some(pixels)) => Viewport { x: 0, y: 0, width: pixels.width, height: pixels.height },
+        (None, None) => {
             let (width, height) = engine.require_graphics()?.renderer.size();
             Viewport { x: 0, y: 0, width, height }
         }

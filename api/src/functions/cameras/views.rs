@@ -1,0 +1,124 @@
+//! What a camera sees, how it projects it, and what it draws on.
+
+use crate::check;
+use crate::engine::call;
+use crate::error::Fault;
+use crate::functions::textures::image;
+use crate::handle::{Entity, Texture};
+use crate::limits::MAX_COORDINATE;
+
+/// Makes a camera orthographic, so that it sees `height` metres from top to bottom at any distance. At 0, where it starts, it has
+/// perspective. Any other height is at least 10⁻⁶.
+#[doc(alias("b3dSetCameraOrthographic", "CameraProjMode"))]
+#[track_caller]
+pub fn b3d_set_camera_orthographic(camera: Entity, height: f32) {
+    call("b3d_set_camera_orthographic", |engine| {
+        let height =
+            (height != 0.0).then(|| check::within("height", height, 1e-6..=MAX_COORDINATE)).transpose()?;
+        engine.scene.find_camera(camera)?.orthographic_height = height;
+        Ok(())
+    })
+}
+
+/// What [`b3d_set_camera_orthographic`] last set.
+#[doc(alias = "b3dGetCameraOrthographic")]
+#[track_caller]
+pub fn b3d_get_camera_orthographic(camera: Entity) -> f32 {
+    call("b3d_get_camera_orthographic", |engine| {
+        engine.scene.find_camera(camera).map(|camera| camera.orthographic_height.unwrap_or(0.0))
+    })
+}
+
+/// Makes a camera draw on a [render texture](crate::b3d_create_render_texture), and not on the screen. Its viewport is then in the
+/// texture's pixels.
+///
+/// Such cameras draw first, oldest first. One that sees its own texture sees the last frame's picture there. Hide the camera, and the
+/// texture keeps its picture and costs nothing.
+///
+/// ```
+/// use b3d_api::*;
+///
+/// let (camera, picture, monitor) = (b3d_create_camera(), b3d_create_render_texture(320, 240), b3d_create_cube());
+/// b3d_set_camera_target(camera, picture);
+/// b3d_set_entity_texture(monitor, picture);
+/// b3d_set_entity_fx(monitor, FX_FULL_BRIGHT);
+/// ```
+#[doc(alias("b3dSetCameraTarget", "SetBuffer", "TextureBuffer"))]
+#[track_caller]
+pub fn b3d_set_camera_target(camera: Entity, texture: Texture) {
+    call("b3d_set_camera_target", |engine| {
+        let image = image(engine, texture)?;
+        if !image.is_target {
+            return Err(Fault::argument(
+                "texture",
+                format!("texture {} is not from b3d_create_render_texture", texture.0),
+            ));
+        }
+        engine.scene.find_camera_settings(camera).map(|settings| settings.target = Some(image))
+    })
+}
+
+/// Makes a camera draw on the screen again.
+#[doc(alias = "b3dClearCameraTarget")]
+#[track_caller]
+pub fn b3d_clear_camera_target(camera: Entity) {
+    call("b3d_clear_camera_target", |engine| {
+        engine.scene.find_camera_settings(camera).map(|settings| settings.target = None)
+    })
+}
+
+/// Makes a camera see only the entities whose [view layers](crate::b3d_set_entity_view_layers) share a bit with these. It starts with all.
+#[doc(alias = "b3dSetCameraViewLayers")]
+#[track_caller]
+pub fn b3d_set_camera_view_layers(camera: Entity, layers: u32) {
+    call("b3d_set_camera_view_layers", |engine| {
+        engine.scene.find_camera(camera)?.layers = layers;
+        Ok(())
+    })
+}
+
+/// What [`b3d_set_camera_view_layers`] last set.
+#[doc(alias = "b3dGetCameraViewLayers")]
+#[track_caller]
+pub fn b3d_get_camera_view_layers(camera: Entity) -> u32 {
+    call("b3d_get_camera_view_layers", |engine| engine.scene.find_camera(camera).map(|camera| camera.layers))
+}
+
+/// Sets what a camera clears before it draws. It starts with both.
+///
+/// Without `color`, it draws over the picture of the older cameras. Without `depth` too, what they drew can hide what it draws.
+#[doc(alias("b3dSetCameraClearMode", "CameraClsMode"))]
+#[track_caller]
+pub fn b3d_set_camera_clear_mode(camera: Entity, color: bool, depth: bool) {
+    call("b3d_set_camera_clear_mode", |engine| {
+        let camera = engine.scene.find_camera(camera)?;
+        (camera.clears_color, camera.clears_depth) = (color, depth);
+        Ok(())
+    })
+}
+
+/// Whether a camera clears the colour, and the depth.
+#[doc(alias = "b3dGetCameraClearMode")]
+#[track_caller]
+pub fn b3d_get_camera_clear_mode(camera: Entity) -> (bool, bool) {
+    call("b3d_get_camera_clear_mode", |engine| {
+        engine.scene.find_camera(camera).map(|camera| (camera.clears_color, camera.clears_depth))
+    })
+}
+
+/// Makes a camera draw only the edges of triangles.
+#[doc(alias("b3dSetCameraWireframe", "WireFrame"))]
+#[track_caller]
+pub fn b3d_set_camera_wireframe(camera: Entity, on: bool) {
+    call("b3d_set_camera_wireframe", |engine| {
+        engine.scene.find_camera(camera)?.wireframe = on;
+        Ok(())
+    })
+}
+
+/// What [`b3d_set_camera_wireframe`] last set.
+#[doc(alias = "b3dGetCameraWireframe")]
+#[track_caller]
+pub fn b3d_get_camera_wireframe(camera: Entity) -> bool {
+    call("b3d_get_camera_wireframe", |engine| engine.scene.find_camera(camera).map(|camera| camera.wireframe))
+}

@@ -1,0 +1,118 @@
+//! Screen-space ambient occlusion, at half the size of a viewport. It comes before shading, so that it darkens ambient light alone.
+
+use ash::vk::{self, ImageUsageFlags as Usage};
+use b3d_shaders::{BLUR_FRAGMENT, OCCLUSION_FRAGMENT};
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec4, Vec4Swizzles};
+
+use super::FullScreenPass;
+use super::full_screen::FullScreenDraw;
+use crate::error::Result;
+use crate::gpu::{Access, GpuImage, GpuQueue, ImageDesc, RenderPass, RenderPassDesc};
+use crate::plan::CameraView;
+use crate::target::ShadowMaps;
+use crate::{Camera, Viewport};
+
+/// The share of light that arrives, and the view-space depth.
+const FORMAT: vk::Format = vk::Format::R32G32_SFLOAT;
+/// The radius, if the camera gives none, as a fraction of the viewport's height.
+const DEFAULT_RADIUS: f32 = 1.0 / 3.0;
+
+/// `OcclusionParams` in `occlusion.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct OcclusionParams {
+    to_view: [Vec2; 2],
+    to_depth: Vec4,
+    size: Vec2,
+    orthographic: f32,
+    strength: f32,
+    radius: [f32; 4],
+}
+
+#[derive(Default)]
+pub struct OcclusionPass {
+    /// The depth, the noisy result and the blurred one. They are as large as the largest view so far.
+    images: Option<[GpuImage; 3]>,
+}
+
+impl OcclusionPass {
+    /// `draw_depth` draws a view's opaque surfaces. Returns the result, and the number of its draw calls.
+    pub fn record(
+        &mut self,
+        queue: &mut GpuQueue,
+        pass: &mut FullScreenPass,
+        camera_view: &CameraView,
+        draw_depth: impl FnOnce(&mut RenderPass<'_>),
+    ) -> Result<(vk::ImageView, u64)> {
+        let size = vk::Extent2D {
+            width: camera_view.area.width.div_ceil(2),
+            height: camera_view.area.height.div_ceil(2),
+        };
+        let [depth, noisy, blurred] = self.reserve(queue, size)?;
+        let commands = queue.record()?;
+        depth.discard(commands, 0, Access::DEPTH_TARGET);
+        let mut depth_pass = commands.begin_pass(&RenderPassDesc {
+            area: Viewport::whole(size.width, size.height),
+            colors: &[],
+            depth: Some((depth.view(), true)),
+        });
+        draw_depth(&mut depth_pass);
+        let draw_calls = depth_pass.finish();
+
+        let params = params(camera_view, Vec2::new(size.width as f32, size.height as f32));
+        let depths = Some(depth.sampled(commands));
+        noisy.discard(commands, 0, Access::COLOR_TARGET);
+        blurred.discard(commands, 0, Access::COLOR_TARGET);
+        pass.draw(
+            queue,
+            FullScreenDraw::new(OCCLUSION_FRAGMENT, &params, [depths, None]),
+            noisy.view(),
+            FORMAT,
+            size,
+        )?;
+        let images = [None, Some(noisy.sampled(queue.record()?))];
+        pass.draw(queue, FullScreenDraw::new(BLUR_FRAGMENT, &params, images), blurred.view(), FORMAT, size)?;
+        Ok((blurred.sampled(queue.record()?), draw_calls))
+    }
+
+    fn reserve(&mut self, queue: &mut GpuQueue, size: vk::Extent2D) -> Result<&[GpuImage; 3]> {
+        let had = self.images.as_ref().map_or(size, |images| images[0].extent());
+        let extent = vk::Extent2D { width: had.width.max(size.width), height: had.height.max(size.height) };
+        let images = match self.images.take() {
+            Some(images) if extent == had => images,
+            smaller => {
+                queue.defer_delete(smaller);
+                let image = |format, usage| {
+                    GpuImage::new(queue.device(), ImageDesc::new(extent, format, usage | Usage::SAMPLED))
+                };
+                [
+                    image(ShadowMaps::ATTACHMENTS.depth, Usage::DEPTH_STENCIL_ATTACHMENT)?,
+                    image(FORMAT, Usage::COLOR_ATTACHMENT)?,
+                    image(FORMAT, Usage::COLOR_ATTACHMENT)?,
+                ]
+            }
+        };
+        Ok(self.images.insert(images))
+    }
+}
+
+fn params(&CameraView { ref camera, viewport, area, ref view }: &CameraView, size: Vec2) -> OcclusionParams {
+    let Camera { near, far, occlusion, .. } = *camera;
+    let projection = camera.projection(viewport, area);
+    let scale = Vec2::new(projection.x_axis.x, projection.y_axis.y);
+    let shift = projection.z_axis.xy() + projection.w_axis.xy();
+    let ratio = near / (far - near);
+    OcclusionParams {
+        to_view: [2.0 / (size * scale), (-1.0 - shift) / scale],
+        to_depth: if view.is_orthographic {
+            Vec4::new(far, near - far, 1.0, 0.0)
+        } else {
+            Vec4::new(ratio * far, 0.0, ratio, 1.0)
+        },
+        size,
+        orthographic: view.is_orthographic.into(),
+        strength: occlusion.strength,
+        radius: [occlusion.radius.unwrap_or(0.0), 0.5 * DEFAULT_RADIUS * viewport.height as f32, 0.0, 0.0],
+    }
+}
