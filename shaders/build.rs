@@ -22,6 +22,7 @@ const MODULES: &[(&[&str], &[&str], &[&str])] = &[
         &["full_screen_vertex", "occlusion_fragment", "blur_fragment"],
         &[],
     ),
+    (&[wgsl!("full_screen", "tone_map", "restore")], &["restore_fragment"], &["EXCESS"]),
     (&[wgsl!("full_screen", "bloom")], &["downsample_fragment", "upsample_fragment"], &[]),
     (
         &[wgsl!("full_screen", "cube", "tone_map", "atmosphere", "sky")],

@@ -232,11 +232,15 @@ impl Engine {
     /// Sends the textures and shaders that have changed to the GPU, and the time.
     fn update_assets(&mut self) {
         if let Some(graphics) = &mut self.graphics {
-            self.edited_shaders.values().for_each(|shader| graphics.update_shader(shader, self.site));
+            // One that has no room is tried again, for as long as anything uses it.
+            self.edited_shaders.retain(|_, shader| {
+                Rc::strong_count(shader) > 1 && !graphics.update_shader(shader, self.site)
+            });
             // It is finite.
             _ = graphics.renderer.set_time(self.clock.elapsed as f32);
+        } else {
+            self.edited_shaders.clear();
         }
-        self.edited_shaders.clear();
         for (_, (image, alpha_mode)) in self.edited_textures.drain() {
             let Some(graphics) = &mut self.graphics else { continue };
             graphics.update_image(&image, self.site);

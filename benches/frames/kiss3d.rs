@@ -18,7 +18,7 @@ fn main() {
     let mut surface = block_on(OffscreenSurface::new(SIZE.0, SIZE.1));
     surface.set_samples(if workload.is_full { NumSamples::Four } else { NumSamples::One });
     surface.set_bloom_enabled(workload.has_effects);
-surface.window_mut().set_ssao_enabled(workload.has_effects);
+    surface.window_mut().set_ssao_enabled(workload.has_effects);
     surface.set_shadows_enabled(workload.is_full);
     surface.set_shadow_atlas_layers(4);
     surface.set_shadow_resolution(SHADOW_TEXELS);

@@ -11,8 +11,7 @@ use std::process::{Command, ExitCode, Stdio};
 use b3d_api::*;
 use workload::*;
 
-const USAGE: &str =
-    "usage: scripts/compare render [cubes|forest]... [plain|full|effects]... [nodes|instanced]... [--rounds N]";
+const USAGE: &str = "usage: scripts/compare render [cubes|forest]... [plain|full|effects]... [nodes|instanced]... [--rounds N]";
 const SCENES: &[&str] = &["cubes", "forest"];
 /// With neither MSAA nor shadows, with both, and with ambient occlusion and bloom too.
 const QUALITIES: &[&str] = &["plain", "full", "effects"];
@@ -53,7 +52,8 @@ fn compare(arguments: Vec<String>) -> Result<()> {
         }
     }
     let chosen = |all: &[&'static str]| {
-        let named: Vec<_> = all.iter().copied().filter(|name| words.iter().any(|word| word == name)).collect();
+        let named: Vec<_> =
+            all.iter().copied().filter(|name| words.iter().any(|word| word == name)).collect();
         if named.is_empty() { all.to_vec() } else { named }
     };
     let mut runners = vec![("b3d", std::env::current_exe()?)];
@@ -99,8 +99,8 @@ fn run_here(workload: &Workload, picture: &str) -> Result<()> {
 
     let (camera, sun) = (b3d_create_camera(), b3d_create_light(LIGHT_DIRECTIONAL));
     b3d_set_camera_fov(camera, FIELD_OF_VIEW);
-b3d_set_camera_ambient_occlusion(camera, f32::from(workload.has_effects), 0.0);
-b3d_set_bloom(0.3 * f32::from(workload.has_effects));
+    b3d_set_camera_ambient_occlusion(camera, f32::from(workload.has_effects), 0.0);
+    b3d_set_bloom(0.3 * f32::from(workload.has_effects));
     b3d_set_camera_range(camera, NEAR, workload.far);
     b3d_point_entity(place(camera, workload.eye), place(b3d_create_pivot(), workload.target));
     b3d_point_entity(sun, place(b3d_create_pivot(), SUN_RAYS));

@@ -31,8 +31,8 @@ pub struct Workload {
     pub far: f32,
     /// Whether there is 4× MSAA, and shadows.
     pub is_full: bool,
-/// Whether there is ambient occlusion and bloom too.
-pub has_effects: bool,
+    /// Whether there is ambient occlusion and bloom too.
+    pub has_effects: bool,
 }
 
 impl Workload {
@@ -57,7 +57,8 @@ impl Workload {
             eye,
             target,
             far,
-            is_full: quality != "plain", has_effects: quality == "effects",
+            is_full: quality != "plain",
+            has_effects: quality == "effects",
         }
     }
 }

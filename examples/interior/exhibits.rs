@@ -27,12 +27,12 @@ pub struct Exhibits {
 impl Exhibits {
     pub fn new() -> Result<Self, Error> {
         build_table();
-        plain(b3d_create_cube(), [0.6, 0.9, 0.6], [-1.5, 0.45, 0.3], MARBLE, 0.35);
-        let knot = metal(create_knot(), [0.34; 3], [-1.5, 1.48, 0.3], GOLD, 0.16);
-        metal(b3d_create_sphere(48), [1.1; 3], [-2.3, 0.55, 3.2], STEEL, 0.0);
+        plain(b3d_create_cube(), [0.6, 0.9, 0.6], [-2.3, 0.45, -0.7], MARBLE, 0.35);
+        let knot = metal(create_knot(), [0.34; 3], [-2.3, 1.48, -0.7], GOLD, 0.16);
+        metal(b3d_create_sphere(48), [1.0; 3], [1.6, 0.5, 1.0], STEEL, 0.0);
 
-        metal(b3d_create_cylinder(32), [0.5, 0.95, 0.5], [2.2, 0.475, 2.4], [90.0, 94.0, 104.0], 0.35);
-        let emitter = dress(b3d_create_cylinder(32), [0.4, 0.02, 0.4], [2.2, 0.96, 2.4], BLACK);
+        metal(b3d_create_cylinder(32), [0.5, 0.95, 0.5], [3.0, 0.475, 2.4], [90.0, 94.0, 104.0], 0.35);
+        let emitter = dress(b3d_create_cylinder(32), [0.4, 0.02, 0.4], [3.0, 0.96, 2.4], BLACK);
         b3d_set_entity_emissive(emitter, 70.0, 190.0, 255.0, 5.0);
         let hologram = b3d_create_shader(include_str!("hologram.wgsl")).checked()?;
         let land = |u: f32, v: f32| {
@@ -45,7 +45,7 @@ impl Exhibits {
         b3d_set_shader_texture(hologram, 0, paint(256, |u, v| Vec3::splat(255.0 * land(u, v)).extend(1.0)));
         b3d_set_shader_parameter(hologram, "glow", &[0.15, 0.9, 2.0]);
         b3d_set_shader_reach(hologram, 0.1);
-        let globe = dress(b3d_create_sphere(48), [0.8; 3], [2.2, 1.5, 2.4], BLACK);
+        let globe = dress(b3d_create_sphere(48), [0.8; 3], [3.0, 1.5, 2.4], BLACK);
         b3d_set_entity_shader(globe, hologram);
         b3d_set_entity_blend(globe, BLEND_ADD);
         Ok(Self { knot, globe, hologram, security_camera: install_security(), seconds: 0.0 })
@@ -67,7 +67,7 @@ impl Exhibits {
 
 /// A row of metal balls that grow rougher, and glass in front of them.
 fn build_table() {
-    let top = Vec3::new(1.0, 0.78, -1.2);
+    let top = Vec3::new(0.3, 0.78, -1.2);
     plain(b3d_create_cube(), [2.2, 0.05, 1.0], top - 0.025 * Vec3::Y, [70.0, 46.0, 34.0], 0.35);
     for (x, z) in [(-1.0, -0.4), (1.0, -0.4), (-1.0, 0.4), (1.0, 0.4)] {
         plain(b3d_create_cube(), [0.05, 0.73, 0.05], top + Vec3::new(x, -0.415, z), BLACK, 0.5);
@@ -76,22 +76,27 @@ fn build_table() {
         metal(
             b3d_create_sphere(32),
             [0.3; 3],
-            top + Vec3::new(0.42 * index as f32 - 0.84, 0.15, 0.24),
+            top + Vec3::new(0.4 * index as f32 - 0.85, 0.15, 0.3),
             color,
             0.15 * index as f32,
         );
     }
-    let ball = dress(b3d_create_sphere(48), [0.36; 3], top + Vec3::new(0.7, 0.18, -0.24), [255.0; 3]);
+    let ball = dress(b3d_create_sphere(48), [0.3; 3], top + Vec3::new(0.8, 0.15, -0.3), [255.0; 3]);
     b3d_set_entity_glass(ball, 1.0, 1.5, 0.3);
     let vase = dress(
         b3d_create_cylinder(48),
-        [0.2, 0.44, 0.2],
-        top + Vec3::new(0.15, 0.221, -0.24),
+        [0.2, 0.2, 0.2],
+        top + Vec3::new(0.2, 0.101, -0.3),
         [150.0, 226.0, 200.0],
     );
     b3d_set_entity_glass(vase, 1.0, 1.5, 0.15);
-    let frosted =
-        plain(b3d_create_cube(), [0.44, 0.3, 0.03], top + Vec3::new(-0.55, 0.151, -0.2), [255.0; 3], 0.3);
+    let frosted = plain(
+        b3d_create_cube(),
+        [0.44, 0.24, 0.03],
+        top + Vec3::new(-0.6, 0.121, -0.3),
+        [200.0, 226.0, 255.0],
+        0.25,
+    );
     b3d_set_entity_glass(frosted, 1.0, 1.5, 0.03);
 }
 

@@ -21,11 +21,11 @@ fn main() -> Result<(), Error> {
     b3d_set_window_title("Interior");
     b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
     let camera = b3d_create_camera();
-    place(camera, [2.6, EYE_HEIGHT, -4.3]);
-    b3d_set_rotation(camera, 6.0, 22.0, 0.0);
+    place(camera, [2.3, EYE_HEIGHT, -3.9]);
+    b3d_set_rotation(camera, 7.0, 22.0, 0.0);
     b3d_set_camera_fov(camera, 52.0);
     b3d_set_camera_tone_map(camera, TONE_MAP_FILMIC);
-    b3d_set_camera_exposure(camera, 1.5);
+    b3d_set_camera_exposure(camera, 1.7);
     b3d_set_bloom(BLOOM);
     b3d_set_screen_effects(&[b3d_create_shader(include_str!("vignette.wgsl")).checked()?]);
 

@@ -23,7 +23,7 @@ impl Room {
         let sun = b3d_create_light(LIGHT_DIRECTIONAL);
         b3d_set_rotation(sun, 24.0, -72.0, 0.0);
         b3d_set_light_intensity(sun, 3.0);
-        b3d_set_shadow_distance(60.0);
+        b3d_set_shadow_distance(22.0);
         b3d_set_sky_atmosphere();
         // The light that the probe's picture starts from.
         b3d_set_ambient_light(84.0, 90.0, 104.0);
@@ -32,7 +32,7 @@ impl Room {
         b3d_set_scale(probe, HALF_SIZE.x, HALF_SIZE.y, HALF_SIZE.z);
         build_walls();
         build_windows();
-        Self { sun, probe, lamps: [[0.9, 2.45, 0.4], [0.2, 2.6, 3.4]].map(hang_lamp) }
+        Self { sun, probe, lamps: [[0.3, 2.25, -0.7], [1.7, 2.6, 3.0]].map(hang_lamp) }
     }
 
     pub fn update(&self) {
@@ -84,7 +84,7 @@ fn build_walls() {
         plain(
             b3d_create_cone(12),
             [0.45 * height, height, 0.45 * height],
-            [x, 0.5 * height, z],
+            [x, 0.5 * height - 0.3, z],
             [52.0, 92.0, 56.0],
             1.0,
         );

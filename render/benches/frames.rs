@@ -42,7 +42,7 @@ impl Benchmark {
         let (mut camera, mut lighting) = (Camera::default(), Lighting::default());
         (camera.position, camera.orientation) = (8.0 * Vec3::Y, Quat::from_rotation_x(0.3));
         camera.occlusion.strength = 0.0;
-lighting.directional.push(DirectionalLight::new(vec3(-0.4, -0.8, 0.5)));
+        lighting.directional.push(DirectionalLight::new(vec3(-0.4, -0.8, 0.5)));
         lighting.directional[0].casts_shadow = shadows;
         Self { renderer, camera, lighting, instances }
     }
@@ -125,19 +125,25 @@ fn lights() {
 }
 
 fn effects() {
-let mut benchmark = Benchmark::field(&cube(), 2_500, true, true);
-benchmark.measure("no effects", |_| {});
-benchmark.camera.occlusion = AmbientOcclusion::default();
-benchmark.measure("with ambient occlusion", |_| {});
-benchmark.lighting.sky = Some(Sky::new(SkySource::Atmosphere));
-benchmark.measure("and a sky", |_| {});
-benchmark.renderer.set_bloom(0.3).unwrap();
-benchmark.measure("and bloom", |_| {});
+    let mut benchmark = Benchmark::field(&cube(), 2_500, true, true);
+    benchmark.measure("no effects", |_| {});
+    benchmark.camera.occlusion = AmbientOcclusion::default();
+    benchmark.measure("with ambient occlusion", |_| {});
+    benchmark.lighting.sky = Some(Sky::new(SkySource::Atmosphere));
+    benchmark.measure("and a sky", |_| {});
+    benchmark.renderer.set_bloom(0.3).unwrap();
+    benchmark.measure("and bloom", |_| {});
 }
 
 fn main() {
-    let scenes: [(&str, fn()); _] =
-        [("cubes", cubes), ("forest", forest), ("still", still), ("moving", moving), ("lights", lights), ("effects", effects)];
+    let scenes: [(&str, fn()); _] = [
+        ("cubes", cubes),
+        ("forest", forest),
+        ("still", still),
+        ("moving", moving),
+        ("lights", lights),
+        ("effects", effects),
+    ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in scenes {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {

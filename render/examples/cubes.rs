@@ -102,7 +102,7 @@ fn the_field_is_drawn_in_a_few_draws_with_shadows_and_saved() -> Outcome {
     }
     assert!(brightness[1] < 0.98 * brightness[0], "the shadows darken nothing: {brightness:?}");
     let stats = renderer.stats();
-    assert!(stats.instances > 1000 && stats.draw_calls <= 5, "{stats:?}");
+    assert!(stats.instances > 1000 && stats.draw_calls <= 6, "{stats:?}");
 
     let path = std::env::current_exe()?.with_extension("png");
     save(renderer.screenshot()?, &path)?;

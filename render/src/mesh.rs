@@ -100,12 +100,14 @@ pub struct Mesh<'a> {
     /// Whether parts with no normal map get tangents too, for instances that bring [their own](crate::Instance::normal_map). Such an
     /// instance otherwise has tangents from screen-space derivatives, which show the facets of a curve.
     pub always_tangents: bool,
+    /// Whether MikkTSpace makes the tangents that vertices lack, as it does at first. Derivatives are quicker for a mesh that is replaced in each frame.
+    pub makes_tangents: bool,
 }
 
 impl<'a> Mesh<'a> {
     /// A mesh of these slices. It is checked when a renderer is given it.
     pub const fn new(vertices: &'a [Vertex], indices: &'a [u32], parts: &'a [Part]) -> Self {
-        Self { vertices, indices, parts, always_tangents: false }
+        Self { vertices, indices, parts, always_tangents: false, makes_tangents: true }
     }
 
     pub(crate) fn corners(&self, part: &Part) -> impl Iterator<Item = &'a Vertex> + use<'a> {

@@ -34,9 +34,10 @@ pub struct Shader {
     /// What it reads as `texture_0` to `texture_3`. One that is absent or has been removed is white.
     pub textures: [Option<TextureId>; TEXTURE_SLOTS],
     /// The farthest that its vertex function moves a vertex, in the mesh's space. With `None`, where it starts, the instances of a
-    /// shader that has such a function are never culled.
+    /// shader that has such a function are never culled. Nor are posed ones.
     pub reach: Option<f32>,
     pub(crate) values: [f32; MAX_PARAMETER_FLOATS],
+    source: Arc<str>,
     pub(crate) code: Arc<CustomShader>,
     /// Different for each compilation, so that pipelines can be found by it.
     pub(crate) code_id: u64,
@@ -55,6 +56,7 @@ impl Shader {
             textures: [None; TEXTURE_SLOTS],
             reach: None,
             values: [0.0; MAX_PARAMETER_FLOATS],
+            source: source.into(),
             code,
             code_id,
         })
@@ -78,6 +80,11 @@ impl Shader {
         }
         *self = new;
         Ok(())
+    }
+
+    /// The text that it was compiled from.
+    pub fn source(&self) -> &str {
+        &self.source
     }
 
     /// Whether it is a full-screen effect.

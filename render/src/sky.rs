@@ -89,8 +89,8 @@ pub(crate) fn sun_transmittance(towards_sun: Vec3) -> Vec3 {
 
 /// A box, such as a room, in which surfaces mirror and are lit by a picture that is taken from its centre.
 ///
-/// The picture is taken by the first draw that has the probe, and again whenever a field changes. It has the layers, the far
-/// distance and the clear colour of that draw's first camera. Where boxes overlap, the smallest counts.
+/// The picture is taken by the first draw that has the probe, and again whenever a field changes. It shows what that
+/// draw's cameras for the screen can see, by their layers and ranges. Where boxes overlap, the smallest counts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Probe {

@@ -17,7 +17,10 @@ pub struct WithTangents {
 
 /// Whether a part is to have tangents. Flat-shaded triangles take theirs from derivatives, which are then exact.
 pub fn wants_tangents(mesh: &Mesh<'_>, part: &Part) -> bool {
-    (mesh.always_tangents || part.material.normal_map.is_some()) && !mesh.corners(part).any(Vertex::is_flat)
+    (mesh.always_tangents || part.material.normal_map.is_some())
+        && mesh
+            .corners(part)
+            .all(|vertex| !vertex.is_flat() && (mesh.makes_tangents || vertex.tangent.w != 0.0))
 }
 
 impl WithTangents {

@@ -17,6 +17,8 @@ pub const TEXTURE_SLOTS: usize = 4;
 
 const PREFIX: &str = "b3d_";
 const MAX_SOURCE_BYTES: usize = 1 << 18;
+const FRAGMENT_ONLY: &str =
+    "a vertex function cannot use `discard`, derivatives or `textureSample`, only `textureSampleLevel`";
 /// Each function that a program may write, its flag, and its signature.
 const FUNCTIONS: [(&str, &str, &str); 3] = [
     ("vertex", "VERTEX", "fn vertex(v: Vertex) -> Vertex"),
@@ -107,13 +109,18 @@ impl CustomShader {
         flags.extend(FUNCTIONS.iter().zip(functions).filter_map(|(function, at)| at.map(|_| function.1)));
         flags.extend(declares("struct", "Parameters").map(|_| "PARAMETERS"));
         let link = |[public, private]: [&str; 2], more: &[&str]| {
-            let joined = format!("{source}\n{}", with_prefixes(public, private, &[&flags, more].concat()));
+            let engine = with_prefixes(public, private, &[&flags, more].concat());
+            if let Some((at, name)) = shadowed_built_in(source, &engine) {
+                return Err(fail(at, &format!("`{name}` exists already: use that, or choose another name")));
+            }
+            let joined = format!("{source}\n{engine}");
             parse(&joined).map_err(|failure| {
                 // This mistake has no place of its own.
-if let Some(at) = functions[0].filter(|_| failure.message.contains("forbidden at this stage")) {
-return fail(at, "a vertex function cannot use `discard`, derivatives or `textureSample`, only `textureSampleLevel`");
-}
-// The engine's own call is where a wrong signature shows.
+                if let Some(at) = functions[0].filter(|_| failure.message.contains("forbidden at this stage"))
+                {
+                    return fail(at, FRAGMENT_ONLY);
+                }
+                // The engine's own call is where a wrong signature shows.
                 let line =
                     |span: &naga::Span| joined.lines().nth(span.location(&joined).line_number as usize - 1);
                 let lines =
@@ -148,7 +155,21 @@ return fail(at, "a vertex function cannot use `discard`, derivatives or `texture
     }
 }
 
-/// The words of a source that are not in comments, each with its offset.
+/// A name that the program declares outside its functions, and that the engine calls. WGSL would let it replace the built-in.
+fn shadowed_built_in<'a>(source: &'a str, engine: &str) -> Option<(usize, &'a str)> {
+    let is_called = |&(at, word): &(usize, &str)| engine[at + word.len()..].starts_with('(');
+    let mut called = BTreeSet::from_iter(tokens(engine).into_iter().filter(is_called).map(|(_, word)| word));
+    called.retain(|word| FUNCTIONS.iter().all(|function| function.0 != *word));
+    let mut depth = 0;
+    tokens(source).windows(2).find_map(|pair| {
+        let [(_, first), (at, name)] = [pair[0], pair[1]];
+        depth += i32::from(first == "{") - i32::from(first == "}");
+        let declares = depth == 0 && ["fn", "const", "struct", "alias", "private"].contains(&first);
+        (declares && called.contains(name)).then_some((at, name))
+    })
+}
+
+/// The words and braces of a source that are not in comments, each with its offset.
 fn tokens(source: &str) -> Vec<(usize, &str)> {
     let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
     let (mut tokens, mut at, mut depth) = (Vec::new(), 0, 0);
@@ -168,6 +189,10 @@ fn tokens(source: &str) -> Vec<(usize, &str)> {
                 let length = rest.find(|letter| !is_letter(letter)).unwrap_or(rest.len());
                 tokens.push((at, &rest[..length]));
                 length
+            }
+            _ if depth == 0 && matches!(first, '{' | '}') => {
+                tokens.push((at, &rest[..1]));
+                1
             }
             _ => first.len_utf8(),
         };

@@ -8,7 +8,8 @@ const MAX_BLOOM = 64.0;
 @group(0) @binding(1) var source: texture_2d<f32>;
 
 fn tap(uv: vec2f, x: f32, y: f32) -> vec3f {
-    let light = textureSampleLevel(source, linear_sampler, uv + vec2f(x, y) / vec2f(textureDimensions(source)), 0.0).rgb;
+    // Additive layers may have summed to infinity.
+    let light = min(textureSampleLevel(source, linear_sampler, uv + vec2f(x, y) / vec2f(textureDimensions(source)), 0.0).rgb, vec3f(65000.0));
     return light * (MAX_BLOOM / max(max(light.r, light.g), max(light.b, MAX_BLOOM)));
 }
 

@@ -2,11 +2,15 @@
 
 @fragment
 fn surface_fragment(fragment: Varyings, @builtin(front_facing) front: bool) -> FrameOutput {
+    // A program's surface function may discard, after which derivatives are undefined.
+    let side = select(-1.0, 1.0, front);
+    let receiver = ShadowReceiver(fragment.covered, normalize_or_zero(geometric_normal(fragment, side)) * side, fragment.constants.w);
+    let baked = baked_light(fragment.uvs);
     let given = surface_at(fragment, front);
     var color = given.color;
     var excess = vec3f(0.0);
     if has(LIT) {
-        let light = lights.exposure * (shade(fragment, front, given) + given.emission);
+        let light = lights.exposure * (shade(fragment, receiver, baked, given) + given.emission);
         color = tone_map(light, has(FILMIC));
         excess = excess_of(light);
     } else {
@@ -25,12 +29,15 @@ fn surface_fragment(fragment: Varyings, @builtin(front_facing) front: bool) -> F
     }
 
     var transmitted = 0.0;
+    var behind = vec3f(0.0);
+    let tint = saturate(dot(given.color, vec3f(1.0 / 3.0)));
     if has(GLASS) {
         transmitted = material.transmission * (1.0 - given.metallic) * (1.0 - dielectric_reflectance(given));
         if material.index_of_refraction > 0.0 {
-            color += transmitted * given.color * refracted_backdrop(given, fragment.offset);
+            behind = refracted_backdrop(given, fragment.offset);
+            color += transmitted * given.color * behind;
         } else {
-            let opacity = 1.0 - transmitted * saturate(dot(given.color, vec3f(1.0 / 3.0)));
+            let opacity = 1.0 - transmitted * tint;
             color /= max(opacity, 1e-3);
             excess /= max(opacity, 1e-3);
             alpha *= opacity;
@@ -42,8 +49,8 @@ fn surface_fragment(fragment: Varyings, @builtin(front_facing) front: bool) -> F
         if has(FOG_FADES) {
             alpha *= 1.0 - fog;
         } else {
-            // The backdrop has its fog already.
-            color = mix(color, lights.fog_color, fog * (1.0 - transmitted));
+            // What is behind glass has its fog already.
+            color = mix(color, mix(lights.fog_color, behind, transmitted), fog);
             excess *= 1.0 - fog;
         }
     }
@@ -51,7 +58,7 @@ fn surface_fragment(fragment: Varyings, @builtin(front_facing) front: bool) -> F
     var output: FrameOutput;
     output.color = vec4f(select(color, saturate(color) * alpha, has(BLENDED)), alpha);
     // A multiplicative blend scales both parts of the frame alike. The excess behind glass is not refracted.
-    output.excess = select(vec4f(excess * select(1.0, alpha, has(BLENDED)), alpha * (1.0 - transmitted)), output.color, has(MULTIPLIES)); // if EXCESS
+    output.excess = select(vec4f(excess * select(1.0, alpha, has(BLENDED)), alpha * (1.0 - transmitted * tint)), output.color, has(MULTIPLIES)); // if EXCESS
     return output;
 }
 
@@ -97,22 +104,28 @@ fn surface_at(fragment: Varyings, front: bool) -> Surface {
     return given;
 }
 
-fn shade(fragment: Varyings, front: bool, given: Surface) -> vec3f {
-    let side = select(-1.0, 1.0, front);
-    let receiver = ShadowReceiver(fragment.offset, normalize_or_zero(geometric_normal(fragment, side)) * side, fragment.constants.w);
+// The light map's light, and the share of ambient light that the occlusion map leaves.
+fn baked_light(uvs: vec4f) -> vec4f {
+    var light = vec3f(0.0);
+    if has(LIGHT_MAP) {
+        light = material.light_map.v.w * textureSample(light_texture, light_sampler, map_uv(material.light_map, uvs)).rgb;
+    }
+    var share = 1.0;
+    if has(OCCLUSION_MAP) {
+        share = mix(1.0, textureSample(occlusion_texture, occlusion_sampler, map_uv(material.occlusion_map, uvs)).r, material.occlusion_strength);
+    }
+    return vec4f(light, share);
+}
+
+fn shade(fragment: Varyings, receiver: ShadowReceiver, baked: vec4f, given: Surface) -> vec3f {
     let depth = dot(fragment.offset, view.forward);
     let opacity = select(1.0, 1.0 - material.transmission, has(GLASS));
 
     var around = surroundings(given, receiver);
     if has(LIGHT_MAP) {
-        let uv = map_uv(material.light_map, fragment.uvs);
-        around.diffuse = material.light_map.v.w * textureSample(light_texture, light_sampler, uv).rgb;
+        around.diffuse = baked.rgb;
     }
-    var light = ambient_light(given, opacity, around);
-    if has(OCCLUSION_MAP) {
-        let uv = map_uv(material.occlusion_map, fragment.uvs);
-        light *= mix(1.0, textureSample(occlusion_texture, occlusion_sampler, uv).r, material.occlusion_strength);
-    }
+    var light = ambient_light(given, opacity, around) * baked.a;
     if has(SCREEN_OCCLUSION) {
         light *= screen_occlusion_at(fragment.clip.xy, depth);
     }
@@ -120,7 +133,7 @@ fn shade(fragment: Varyings, front: bool, given: Surface) -> vec3f {
     let inputs = brdf_inputs(given, opacity);
     light += directional_lighting(inputs, receiver, depth);
     if has(LOCAL_LIGHTS) {
-        light += local_lighting(inputs, receiver, cluster_at(fragment.clip.xy, depth));
+        light += local_lighting(inputs, fragment.offset, receiver, cluster_at(fragment.clip.xy, depth));
     }
     return light;
 }

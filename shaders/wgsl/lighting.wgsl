@@ -60,12 +60,12 @@ fn directional_lighting(surface: BrdfInputs, receiver: ShadowReceiver, depth: f3
     return sum;
 }
 
-fn local_lighting(surface: BrdfInputs, receiver: ShadowReceiver, cluster: u32) -> vec3f {
+fn local_lighting(surface: BrdfInputs, offset: vec3f, receiver: ShadowReceiver, cluster: u32) -> vec3f {
     var sum = vec3f(0.0);
     let end = clusters[cluster + 1u];
     for (var entry = clusters[cluster]; entry < end; entry++) {
         let light = local_lights[clusters[entry]];
-        let to_light = light.offset - receiver.offset;
+        let to_light = light.offset - offset;
         let towards_light = normalize_or_zero(to_light);
         let range_falloff = saturate(1.0 - dot(to_light, to_light) * light.inverse_range_squared);
         let cone_falloff = smoothstep(0.0, 1.0, dot(light.cone, vec4f(towards_light, 1.0)));

@@ -27,7 +27,7 @@ struct Material {
     // 0 for glass that has no backdrop, and is only blended.
     index_of_refraction: f32,
     thickness: f32,
-    }
+}
 
 @group(1) @binding(0) var<uniform> material: Material;
 

@@ -77,17 +77,18 @@ fn occlusion_fragment(point: ScreenPoint) -> @location(0) vec2f {
     return vec2f(select(1.0, saturate(light.x / light.y), light.y > 0.0), center.z);
 }
 
+// Variant 0 blurs across, and 1 down. The kernel is a tent of 7 texels, which cancels a pattern that repeats every 4 even on a gradient.
 @fragment
 fn blur_fragment(point: ScreenPoint) -> @location(0) vec2f {
     let texel = floor(point.clip.xy);
     let depth = textureLoad(noisy, vec2u(texel), 0).y;
-    // Eight texels of a slope of 80° still count.
-    let tolerance = 48.0 * params.to_view.x * select(depth, 1.0, params.orthographic > 0.0);
+    // Three texels of a slope of 80° still count in full.
+    let tolerance = 17.0 * params.to_view.x * select(depth, 1.0, params.orthographic > 0.0);
+    let along = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), variant() == 1u);
     var sum = vec2f(0.0);
-    for (var index = 0u; index < 16u; index++) {
-        let at = clamp(texel + vec2f(vec2(index & 3u, index >> 2u)) - 1.0, vec2f(0.0), params.size - 1.0);
-        let other = textureLoad(noisy, vec2u(at), 0).xy;
-        sum += vec2f(other.x, 1.0) * saturate(1.0 - abs(other.y - depth) / tolerance);
+    for (var step = -3.0; step <= 3.0; step += 1.0) {
+        let other = textureLoad(noisy, vec2u(clamp(texel + step * along, vec2f(0.0), params.size - 1.0)), 0).xy;
+        sum += vec2f(other.x, 1.0) * (4.0 - abs(step)) * saturate(2.0 - abs(other.y - depth) / tolerance);
     }
-    return vec2f(pow(max(sum.x / sum.y, 1e-6), params.strength), depth);
+    return vec2f(pow(max(sum.x / sum.y, 1e-6), select(1.0, params.strength, variant() == 1u)), depth);
 }

@@ -26,14 +26,15 @@ struct Instance {
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    // At an edge, the centre of a pixel may lie outside the triangle, and so beyond a wall that shadows it.
-    @location(0) @interpolate(perspective, centroid) offset: vec3f,
+    @location(0) offset: vec3f,
     @location(1) normal: vec3f,
     @location(2) uvs: vec4f,
     @location(3) color: vec4f,
     // Metallic, roughness, the instance's alpha, and the distance of a billboard's vertex from its origin.
     @location(4) @interpolate(flat) constants: vec4f,
-    @location(5) tangent: vec4f, // if TANGENTS
+    // The offset again. At an edge, the centre of a pixel may lie outside the triangle, and so beyond a wall that shadows it.
+    @location(5) @interpolate(perspective, centroid) covered: vec3f,
+    @location(6) tangent: vec4f, // if TANGENTS
 }
 
 @vertex
@@ -43,6 +44,7 @@ fn mesh_vertex(given: MeshVertex, record: Instance) -> Varyings {
     let axes = instance_axes(instance);
     var output: Varyings;
     output.offset = instance_origin(instance) + axes * point.position;
+    output.covered = output.offset;
     output.clip = view.view_projection * vec4f(output.offset, 1.0);
     output.normal = transform_normal(axes, point.normal);
     output.uvs = vec4f(point.uv * instance.uv_scale_and_offset.xy + instance.uv_scale_and_offset.zw, point.second_uv);

@@ -28,6 +28,10 @@ struct UploadedId<Id: Copy> {
 }
 
 impl<Id: Copy> GpuHandle<Id> {
+    pub fn is_uploaded(&self) -> bool {
+        self.0.borrow().is_some()
+    }
+
     /// The asset's id in the renderer that owns `deletion_queue`, if it has one.
     pub fn id(&self, deletion_queue: &AssetDeletionQueue<Id>) -> Option<Id> {
         let uploaded = self.0.borrow();

@@ -46,6 +46,8 @@ pub(crate) struct MeshData {
     /// Never empty.
     parts: Vec<Submesh>,
     cache: MeshCache,
+    /// How many times it has been edited after an upload.
+    outdated_uploads: u8,
 }
 
 impl Default for MeshData {
@@ -63,7 +65,14 @@ impl MeshData {
         if parts.is_empty() {
             parts.push(Submesh::default());
         }
-        Self { vertices, influences: Vec::new(), triangles, parts, cache: MeshCache::default() }
+        Self {
+            vertices,
+            influences: Vec::new(),
+            triangles,
+            parts,
+            cache: MeshCache::default(),
+            outdated_uploads: 0,
+        }
     }
 
     pub(super) fn skinned(self, influences: Vec<Influence>) -> Self {
@@ -91,6 +100,17 @@ impl MeshData {
 
     pub fn gpu_handle(&self, always_tangents: bool) -> &GpuHandle<MeshId> {
         &self.cache.gpu_handles[usize::from(always_tangents)]
+    }
+
+    /// Whether it keeps changing while it is drawn, as a flag does.
+    pub fn is_dynamic(&self) -> bool {
+        self.outdated_uploads > 2
+    }
+
+    fn invalidate(&mut self) {
+        let was_uploaded = self.cache.gpu_handles.iter().any(GpuHandle::is_uploaded);
+        self.outdated_uploads = self.outdated_uploads.saturating_add(was_uploaded.into());
+        self.cache = MeshCache::default();
     }
 
     /// An id that changes with every edit, so that equal ids imply equal vertices and triangles.
@@ -143,7 +163,7 @@ impl MeshData {
 
     /// In a skinned mesh, the new vertex is bound to the first joint.
     pub fn push_vertex(&mut self, vertex: Vertex) {
-        self.cache = MeshCache::default();
+        self.invalidate();
         if !self.influences.is_empty() {
             self.influences.push(Influence::rigid(0));
         }
@@ -152,12 +172,12 @@ impl MeshData {
 
     /// Adds to the last part. The corners must be vertices of this geometry.
     pub fn push_triangle(&mut self, corners: [u32; 3]) {
-        self.cache = MeshCache::default();
+        self.invalidate();
         self.triangles.push(corners);
     }
 
     pub fn vertex_mut(&mut self, index: u32) -> &mut Vertex {
-        self.cache = MeshCache::default();
+        self.invalidate();
         &mut self.vertices[index as usize]
     }
 
@@ -166,7 +186,7 @@ impl MeshData {
     /// Vertices that had the same position and normal count as one, so the seam of a sphere stays
     /// smooth and the edges of a cube stay sharp.
     pub fn update_normals(&mut self) {
-        self.cache = MeshCache::default();
+        self.invalidate();
         let mut first_alike = FxHashMap::default();
         let representative_of = |(index, vertex): (usize, &Vertex)| {
             let key =

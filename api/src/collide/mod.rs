@@ -158,6 +158,7 @@ impl Collisions {
         start: DVec3,
         delta: DVec3,
         blends: Blends,
+        view_layers: u32,
     ) -> Option<EntityHit> {
         self.take_changes(scene);
         self.pickable.list_reposed(scene, &mut self.unpicked);
@@ -170,8 +171,9 @@ impl Collisions {
         let ray = SweptSphere { start, delta, radius: 0.0 };
         let mut carriers = Vec::new();
         loop {
-            let (hit, node) =
-                self.pickable.first_hit(scene, &ray, (PICKABLE, None), |node| !carriers.contains(&node))?;
+            let (hit, node) = self.pickable.first_hit(scene, &ray, (PICKABLE, None), |node| {
+                !carriers.contains(&node) && scene.models.is_in_layers(&scene[node], view_layers)
+            })?;
             let target = CollisionTarget::of(scene, node, &[None])?;
             let casts = scene.camera_casts(node, start, delta, blends);
             let hits =

@@ -33,6 +33,7 @@ impl Uploads {
             let indices = geometry.triangles().as_flattened();
             let mut mesh = Mesh::new(vertices, indices, &parts);
             mesh.always_tangents = always_tangents;
+            mesh.makes_tangents = !geometry.is_dynamic();
             match geometry.influences() {
                 [] => renderer.add_mesh(mesh),
                 influences => renderer.add_skinned_mesh(mesh, influences),

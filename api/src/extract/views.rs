@@ -10,14 +10,18 @@ use crate::assets::Image;
 use crate::scene::{CameraSettings, EntityKind, Light, LightKind, NodeId, Scene};
 use crate::units;
 
-/// The cameras, each with its target, and the lights and probes that are shown, oldest first.
-pub(crate) fn views(scene: &mut Scene, blend: f32) -> (Vec<(Camera, Option<Rc<Image>>)>, Lighting) {
+/// The cameras, each with its target, and the lights and probes that are shown, oldest first. `every_camera` adds the hidden ones.
+pub(crate) fn views(
+    scene: &mut Scene,
+    blend: f32,
+    every_camera: bool,
+) -> (Vec<(Camera, Option<Rc<Image>>)>, Lighting) {
     let mut cameras = Vec::new();
     let mut lighting = Lighting::default();
     for node in scene.graph.cameras_and_lights() {
         let drawn = scene.drawn(node, blend);
         match scene[node].kind {
-            EntityKind::Camera(ref settings) if drawn.visible => {
+            EntityKind::Camera(ref settings) if drawn.visible || every_camera => {
                 let CameraSettings { camera, target } = CameraSettings::clone(settings);
                 cameras.push((posed(scene, node, camera, blend), target));
             }

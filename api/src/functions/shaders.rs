@@ -23,7 +23,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::materials;
-use super::textures::image;
+use super::textures::{self, image};
 use crate::assets::ShaderAsset;
 use crate::check;
 use crate::engine::{Engine, call};
@@ -48,6 +48,15 @@ fn find_kind(
         return Err(Fault::argument(argument, format!("shader {} has no {wanted} function", shader.0)));
     }
     Ok(asset)
+}
+
+/// A null one if the shader has been freed.
+fn handle_of(engine: &Engine, asset: &Rc<ShaderAsset>) -> Shader {
+    engine
+        .shaders
+        .iter()
+        .find(|(_, other)| Rc::ptr_eq(asset, other))
+        .map_or(Shader::NULL, |(&shader, _)| shader)
 }
 
 fn register(engine: &mut Engine, asset: ShaderAsset) -> Outcome<Shader> {
@@ -107,6 +116,15 @@ pub fn b3d_set_shader_source(shader: Shader, source: &str) -> bool {
                 .map_err(|error| Fault::argument("source", error.to_string()))
         };
         edit(engine, shader, recompile).map(|()| true)
+    })
+}
+
+/// The code that a shader draws with.
+#[doc(alias = "b3dGetShaderSource")]
+#[track_caller]
+pub fn b3d_get_shader_source(shader: Shader) -> String {
+    call("b3d_get_shader_source", |engine| {
+        Ok(find(engine, "shader", shader)?.shader.borrow().source().into())
     })
 }
 
@@ -184,6 +202,16 @@ pub fn b3d_set_shader_texture(shader: Shader, slot: i32, texture: Texture) {
     })
 }
 
+/// What [`b3d_set_shader_texture`] set. It is null if there is none, or once it has been freed.
+#[doc(alias = "b3dGetShaderTexture")]
+#[track_caller]
+pub fn b3d_get_shader_texture(shader: Shader, slot: i32) -> Texture {
+    call("b3d_get_shader_texture", |engine| {
+        let (asset, slot) = (find(engine, "shader", shader)?, check::within("slot", slot, 0..=3)?);
+        Ok(textures::handle_of(engine, asset.images.borrow()[slot as usize].as_ref()))
+    })
+}
+
 /// Promises that a shader's vertex function moves no vertex farther than this, in the mesh's own units.
 ///
 /// Until then its entities are drawn even when they seem to be out of view, so set it for a field of grass.
@@ -197,6 +225,13 @@ pub fn b3d_set_shader_reach(shader: Shader, reach: f32) {
     })
 }
 
+/// What [`b3d_set_shader_reach`] last set, if anything.
+#[doc(alias = "b3dGetShaderReach")]
+#[track_caller]
+pub fn b3d_get_shader_reach(shader: Shader) -> Option<f32> {
+    call("b3d_get_shader_reach", |engine| Ok(find(engine, "shader", shader)?.shader.borrow().reach))
+}
+
 /// Draws a mesh or a billboard with a shader that has a `surface` or a `vertex` function. Copies are still drawn together.
 #[doc(alias = "b3dSetEntityShader")]
 #[track_caller]
@@ -204,6 +239,21 @@ pub fn b3d_set_entity_shader(entity: Entity, shader: Shader) {
     call("b3d_set_entity_shader", |engine| {
         let asset = find_kind(engine, "shader", shader, false)?;
         materials::edit(engine, entity, |material| material.shader = Some(asset))
+    })
+}
+
+/// An entity's shader. It is null if there is none, or once it has been freed.
+#[doc(alias = "b3dGetEntityShader")]
+#[track_caller]
+pub fn b3d_get_entity_shader(entity: Entity) -> Shader {
+    call("b3d_get_entity_shader", |engine| {
+        let node = engine.scene.find_model(entity)?;
+        Ok(engine.scene[node]
+            .model()
+            .material()
+            .shader
+            .as_ref()
+            .map_or(Shader::NULL, |asset| handle_of(engine, asset)))
     })
 }
 
@@ -233,5 +283,14 @@ pub fn b3d_set_screen_effects(effects: &[Shader]) {
             .map(|&effect| find_kind(engine, "effects", effect, true))
             .collect::<Outcome<_>>()?;
         Ok(())
+    })
+}
+
+/// What [`b3d_set_screen_effects`] last set, with a null shader for each that has been freed.
+#[doc(alias = "b3dGetScreenEffects")]
+#[track_caller]
+pub fn b3d_get_screen_effects() -> Vec<Shader> {
+    call("b3d_get_screen_effects", |engine| {
+        Ok(engine.settings.effects.iter().map(|asset| handle_of(engine, asset)).collect())
     })
 }

@@ -15,19 +15,19 @@
 //! b3d_set_scale(probe, 4.0, 1.5, 3.0);
 //! ```
 
-use b3d_render::{Sampler, SkySource};
+use b3d_render::Sampler;
 use glam::Vec3;
 
 use super::entities::create;
-use super::textures::image;
+use super::textures::{handle_of, image};
 use crate::assets::{ColorSpace, Image, Pixels};
+use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
 use crate::graphics::SkySettings;
 use crate::handle::{Entity, Texture};
 use crate::limits::{MAX_INTENSITY, MAX_SIDE};
 use crate::scene::EntityKind;
-use crate::{check, units};
 
 #[track_caller]
 fn set_sky(function: &'static str, sky: impl FnOnce(&Engine) -> Outcome<Option<SkySettings>>) {
@@ -40,7 +40,14 @@ fn set_sky(function: &'static str, sky: impl FnOnce(&Engine) -> Outcome<Option<S
 #[doc(alias = "b3dSetSkyAtmosphere")]
 #[track_caller]
 pub fn b3d_set_sky_atmosphere() {
-    set_sky("b3d_set_sky_atmosphere", |_| Ok(Some(SkySettings::Made(SkySource::Atmosphere))))
+    set_sky("b3d_set_sky_atmosphere", |_| Ok(Some(SkySettings::Atmosphere)))
+}
+
+/// Whether the sky is an atmosphere.
+#[doc(alias = "b3dGetSkyAtmosphere")]
+#[track_caller]
+pub fn b3d_get_sky_atmosphere() -> bool {
+    call("b3d_get_sky_atmosphere", |engine| Ok(matches!(engine.settings.sky, Some(SkySettings::Atmosphere))))
 }
 
 /// Makes the sky a gradient of three colours, 0 to 255, which reach the screen as given. Give the fog the colour of the horizon.
@@ -49,19 +56,24 @@ pub fn b3d_set_sky_atmosphere() {
 pub fn b3d_set_sky_gradient(zenith: impl Into<Vec3>, horizon: impl Into<Vec3>, ground: impl Into<Vec3>) {
     let colors = [("zenith", zenith.into()), ("horizon", horizon.into()), ("ground", ground.into())];
     set_sky("b3d_set_sky_gradient", |_| {
-        let linear = |(name, Vec3 { x, y, z })| {
-            Outcome::Ok(units::linear(check::color(
-                check::finite(name, x)?,
-                check::finite(name, y)?,
-                check::finite(name, z)?,
-            )?))
+        let checked = |(name, Vec3 { x, y, z })| {
+            check::color(check::finite(name, x)?, check::finite(name, y)?, check::finite(name, z)?)
         };
-        let [zenith, horizon, ground] = colors.map(linear);
-        Ok(Some(SkySettings::Made(SkySource::Gradient {
-            zenith: zenith?,
-            horizon: horizon?,
-            ground: ground?,
-        })))
+        let [zenith, horizon, ground] = colors.map(checked);
+        Ok(Some(SkySettings::Gradient([zenith?, horizon?, ground?])))
+    })
+}
+
+/// The zenith, the horizon and the ground, if the sky is a gradient.
+#[doc(alias = "b3dGetSkyGradient")]
+#[track_caller]
+pub fn b3d_get_sky_gradient() -> Option<(Vec3, Vec3, Vec3)> {
+    call("b3d_get_sky_gradient", |engine| {
+        Ok(if let Some(SkySettings::Gradient(colors)) = engine.settings.sky {
+            Some(colors.into())
+        } else {
+            None
+        })
     })
 }
 
@@ -72,6 +84,16 @@ pub fn b3d_set_sky_gradient(zenith: impl Into<Vec3>, horizon: impl Into<Vec3>, g
 #[track_caller]
 pub fn b3d_set_sky_panorama(texture: Texture) {
     set_sky("b3d_set_sky_panorama", |engine| Ok(Some(SkySettings::Panorama(image(engine, texture)?))))
+}
+
+/// The picture of the sky. It is null if the sky is no panorama, or once it has been freed.
+#[doc(alias = "b3dGetSkyPanorama")]
+#[track_caller]
+pub fn b3d_get_sky_panorama() -> Texture {
+    call("b3d_get_sky_panorama", |engine| match &engine.settings.sky {
+        Some(SkySettings::Panorama(image)) => Ok(handle_of(engine, Some(image))),
+        _ => Ok(Texture::NULL),
+    })
 }
 
 /// Makes the sky six pictures, as they are now: right (+X), left, top (+Y), bottom, front (+Z) and back.
@@ -144,7 +166,8 @@ pub fn b3d_get_sky_rotation() -> f32 {
 /// room, and the sky no longer shines in there.
 ///
 /// The picture is taken when the probe is first drawn, and again when it moves or is [updated](b3d_update_reflection_probe). It shows the room
-/// under its lights and the [ambient light](crate::b3d_set_ambient_light). Where boxes overlap, the smallest counts. Of the probes that are
+/// under its lights and the [ambient light](crate::b3d_set_ambient_light). It has the view layers of the screen's cameras.
+/// Where boxes overlap, the smallest counts. Of the probes that are
 /// shown, the eight oldest are used.
 #[doc(alias = "b3dCreateReflectionProbe")]
 #[track_caller]

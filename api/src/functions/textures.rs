@@ -207,3 +207,9 @@ fn rows(
 pub(super) fn image(engine: &Engine, texture: Texture) -> Outcome<Rc<Image>> {
     engine.textures.get(&texture).cloned().ok_or_else(|| texture.unknown("texture"))
 }
+
+/// The handle of an image, or a null one if there is none or it has been freed.
+pub(super) fn handle_of(engine: &Engine, image: Option<&Rc<Image>>) -> Texture {
+    let found = image.and_then(|image| engine.textures.iter().find(|(_, other)| Rc::ptr_eq(image, other)));
+    found.map_or(Texture::NULL, |(&texture, _)| texture)
+}

@@ -147,9 +147,12 @@ impl Graphics {
     }
 
     /// The same for a shader.
-    pub fn update_shader(&mut self, shader: &ShaderAsset, site: Site) {
+    /// Returns whether that worked.
+    pub fn update_shader(&mut self, shader: &ShaderAsset, site: Site) -> bool {
         let updated = self.extractor.uploads.update_shader(shader, &mut self.renderer);
+        let worked = updated.is_ok();
         self.report(updated, site);
+        worked
     }
 
     /// What cameras have drawn on a render texture, if the GPU has it.
@@ -166,11 +169,7 @@ impl Graphics {
             let resized = self.fit_window();
             self.report(resized, site);
         }
-        let effects =
-            settings.effects.iter().map(|effect| self.extractor.uploads.shader(effect, &mut self.renderer));
-        let chosen =
-            effects.collect::<Result<Vec<_>, _>>().and_then(|effects| self.renderer.set_effects(&effects));
-        self.report(chosen, site);
+        self.update_effects(settings, site);
         let presented = self.present();
         self.last_frame_unsaved |= presented.is_ok();
         self.report(presented, site);

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use b3d_render::{Ambient, Color, Shadows, SkySource, TextStyle};
-use glam::Vec2;
+use b3d_render::{Ambient, Color, Shadows, TextStyle};
+use glam::{Vec2, Vec3};
 
 use crate::assets::{Image, ShaderAsset};
 use crate::handle::Font;
@@ -34,8 +34,9 @@ pub(crate) struct Settings {
 }
 
 pub(crate) enum SkySettings {
-    /// One that needs no texture.
-    Made(SkySource),
+    Atmosphere,
+    /// The zenith, the horizon and the ground, in sRGB from 0 to 255.
+    Gradient([Vec3; 3]),
     Panorama(Rc<Image>),
     CubeMap(Rc<Image>),
 }

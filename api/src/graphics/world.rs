@@ -5,8 +5,8 @@ use b3d_render::{Camera, Error, Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_PROBES, Sk
 
 use super::{Graphics, Settings, SkySettings};
 use crate::error::Site;
-use crate::extract;
 use crate::scene::Scene;
+use crate::{extract, units};
 
 impl Graphics {
     /// `world` is drawn as lines, if it is given.
@@ -23,15 +23,17 @@ impl Graphics {
         }
         let added = self.renderer.draw_lines(&std::mem::take(&mut self.lines));
         self.report(added, site);
-        let (cameras, lighting) = self.update(scene, settings, blend, site);
+        let (cameras, lighting) = self.update(scene, settings, (blend, false), site);
         self.has_drawn = true;
         let drawn = self.renderer.draw(&cameras, &lighting);
         self.report(drawn, site);
     }
 
-    /// Builds the pipelines of all models, hidden ones too.
+    /// Builds the pipelines of all models and cameras, hidden ones too.
     pub fn warm_up(&mut self, scene: &mut Scene, settings: &Settings, blend: f32, site: Site) {
-        let (cameras, lighting) = self.update(scene, settings, blend, site);
+        let (mut cameras, lighting) = self.update(scene, settings, (blend, true), site);
+        cameras.extend(cameras.is_empty().then(Camera::default));
+        self.update_effects(settings, site);
         let hidden = self.extractor.hidden_instances(scene, &mut self.renderer);
         let warmed = hidden.and_then(|hidden| self.renderer.warm_up(&hidden, &cameras, &lighting));
         self.report(warmed, site);
@@ -42,7 +44,7 @@ impl Graphics {
         &mut self,
         scene: &mut Scene,
         settings: &Settings,
-        blend: f32,
+        (blend, every_camera): (f32, bool),
         site: Site,
     ) -> (Vec<Camera>, Lighting) {
         if !self.has_drawn {
@@ -57,7 +59,7 @@ impl Graphics {
         let updated = self.extractor.update(scene, &mut self.renderer, blend);
         self.report(updated, site);
 
-        let (views, mut lighting) = extract::views(scene, blend);
+        let (views, mut lighting) = extract::views(scene, blend, every_camera);
         let mut cameras = Vec::new();
         for (mut camera, target) in views {
             let target =
@@ -82,11 +84,23 @@ impl Graphics {
         (cameras, lighting)
     }
 
+    pub(super) fn update_effects(&mut self, settings: &Settings, site: Site) {
+        let effects =
+            settings.effects.iter().map(|effect| self.extractor.uploads.shader(effect, &mut self.renderer));
+        let chosen =
+            effects.collect::<Result<Vec<_>, _>>().and_then(|effects| self.renderer.set_effects(&effects));
+        self.report(chosen, site);
+    }
+
     fn sky(&mut self, settings: &Settings) -> Result<Option<Sky>, Error> {
         let mut upload = |image| self.extractor.uploads.light(image, &mut self.renderer);
         let mut sky = Sky::new(match &settings.sky {
             None => return Ok(None),
-            Some(SkySettings::Made(source)) => *source,
+            Some(SkySettings::Atmosphere) => SkySource::Atmosphere,
+            Some(SkySettings::Gradient(colors)) => {
+                let [zenith, horizon, ground] = colors.map(units::linear);
+                SkySource::Gradient { zenith, horizon, ground }
+            }
             Some(SkySettings::Panorama(image)) => SkySource::Panorama(upload(image)?),
             Some(SkySettings::CubeMap(image)) => SkySource::CubeMap(upload(image)?),
         });

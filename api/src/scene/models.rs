@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use b3d_render::Billboard;
 use glam::Vec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slab::Slab;
 
 use super::{BaseColor, EntityKind, MaterialOverrides, NodeId, SceneGraph, SceneNode, Transform};
@@ -95,7 +95,7 @@ pub(crate) struct Models {
     restyled_meshes: DirtyList,
     /// Meshes whose triangles have changed.
     reshaped_meshes: DirtyList,
-    groups: Vec<DrawGroup>,
+    groups: Slab<DrawGroup>,
     group_numbers: FxHashMap<DrawGroup, u16>,
 }
 
@@ -215,12 +215,22 @@ impl Models {
         model.group.checked_sub(1).map_or_else(DrawGroup::default, |index| self.groups[usize::from(index)])
     }
 
+    /// Whether a camera with these layers may see a node. One that is not a model is in them all.
+    pub fn is_in_layers(&self, node: &SceneNode, layers: u32) -> bool {
+        !matches!(&node.kind, EntityKind::Model(model) if self.group(model).layers & layers == 0)
+    }
+
     pub fn edit_groups(
         &mut self,
         graph: &mut SceneGraph,
         nodes: &[NodeId],
         edit: impl Fn(DrawGroup) -> DrawGroup,
     ) -> Outcome {
+        if self.groups.len() + nodes.len() > usize::from(u16::MAX) {
+            let used = FxHashSet::from_iter(self.nodes().map(|node| graph[node].model().group));
+            self.group_numbers.retain(|_, number| used.contains(number));
+            self.groups.retain(|index, _| used.contains(&(index as u16 + 1)));
+        }
         let numbers = nodes
             .iter()
             .map(|&node| self.group_number(edit(self.group(graph[node].model()))))
@@ -230,13 +240,16 @@ impl Models {
     }
 
     fn group_number(&mut self, group: DrawGroup) -> Outcome<u16> {
+        if group == DrawGroup::default() {
+            return Ok(0);
+        }
         if let Some(&number) = self.group_numbers.get(&group) {
             return Ok(number);
         }
         let too_many =
             |_| Fault::new(format!("a world has at most {} pairs of an order and view layers", u16::MAX));
-        let number = u16::try_from(self.groups.len() + 1).map_err(too_many)?;
-        self.groups.push(group);
+        let number = u16::try_from(self.groups.vacant_key() + 1).map_err(too_many)?;
+        self.groups.insert(group);
         self.group_numbers.insert(group, number);
         Ok(number)
     }

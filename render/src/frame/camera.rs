@@ -75,9 +75,15 @@ impl FrameRecorder {
                 .into_iter()
                 .for_each(|calls| calls.retain(|call| call.draw.order >= 0));
         }
-        let lines = prepared.lines.filter(|_| !light.is_for_probe);
+        let lines = prepared.lines.filter(|_| !light.is_for_probe && camera.layers & 1 != 0);
         lines.map(|_| self.lines.prepare(attachments)).transpose()?;
-        let sky = self.environment.background(queue, &mut self.full_screen, camera_view, attachments)?;
+        let sky = self.environment.background(
+            queue,
+            &mut self.full_screen,
+            camera_view,
+            light.is_for_probe,
+            attachments,
+        )?;
         let calls = CameraCalls {
             opaque,
             blended,

@@ -5,8 +5,9 @@ mod destinations;
 mod shadows;
 mod warm_up;
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
+
+use ash::vk;
 
 use crate::error::Result;
 use crate::gpu::{Access, GpuQueue, StagingSlice, SubmissionKind};
@@ -19,9 +20,9 @@ use crate::passes::*;
 use crate::plan::DrawList;
 use crate::shader_store::ShaderStore;
 use crate::statistics::DrawStatistics;
-use crate::target::{Framebuffer, RenderTarget};
+use crate::target::{FramebufferDesc, FramebufferPool, RenderTarget};
 use crate::texture_store::TextureStore;
-use crate::{Camera, Lighting, ShaderId, Stats, TextureId};
+use crate::{Camera, Lighting, Shader, ShaderId, Stats};
 
 /// Everything that there is to draw.
 pub struct RenderResources {
@@ -48,8 +49,7 @@ pub struct FrameRecorder {
     full_screen: FullScreenPass,
     occlusion: OcclusionPass,
     environment: EnvironmentPass,
-    /// Of the textures that cameras have drawn on.
-    framebuffers: HashMap<TextureId, Framebuffer>,
+    framebuffers: FramebufferPool,
     pub statistics: DrawStatistics,
     /// The CPU-side statistics of the current frame, or of the last one until the next begins.
     pub stats: Stats,
@@ -60,6 +60,8 @@ pub struct FrameRecorder {
 struct PreparedDraw<'a> {
     list: DrawList<'a>,
     textures: &'a TextureStore,
+    lighting: &'a Lighting,
+    screen: FramebufferDesc,
     lines: Option<StagingSlice>,
     bloom: f32,
     seconds: f32,
@@ -78,7 +80,7 @@ impl FrameRecorder {
             environment: EnvironmentPass::new(queue)?,
             lights,
             surfaces,
-            framebuffers: HashMap::new(),
+            framebuffers: FramebufferPool::default(),
             statistics: DrawStatistics::default(),
             stats: Stats::default(),
             in_frame: false,
@@ -95,16 +97,28 @@ impl FrameRecorder {
     ) -> Result<()> {
         let lines = std::mem::take(&mut resources.lines);
         self.timed(queue, |frame, queue| {
-            let Some(screen) = target.framebuffer(queue) else { return Ok(()) };
+            let desc = target.desc();
+            let screen = target.framebuffer(queue);
+            if screen.is_none() && cameras.iter().all(|camera| camera.target.is_none()) {
+                return Ok(());
+            }
             frame.upload_instances(queue, resources)?;
             let RenderResources { meshes, textures, shaders, instances, bloom, seconds, .. } = resources;
             let list = DrawList::new(instances.batches(), instances, meshes, shaders, textures)?;
             frame.cull.upload_batches(queue, instances, &list)?;
             frame.surfaces.stage_materials(queue, &list)?;
             let lines = (!lines.is_empty()).then(|| queue.stage(&lines)).transpose()?;
-            let prepared = PreparedDraw { list, textures, lines, bloom: *bloom, seconds: *seconds };
-            frame.draw_views(queue, screen, &prepared, cameras, lighting)?;
-            queue.submit(SubmissionKind::Draw)
+            let prepared = PreparedDraw {
+                list,
+                textures,
+                lighting,
+                screen: desc,
+                lines,
+                bloom: *bloom,
+                seconds: *seconds,
+            };
+            let drawn = frame.draw_views(queue, screen, &prepared, cameras);
+            queue.submit(SubmissionKind::Draw).and(drawn)
         })
     }
 
@@ -117,11 +131,10 @@ impl FrameRecorder {
         let items = std::mem::take(&mut resources.overlay);
         let outcome = self.timed(queue, |frame, queue| {
             frame.free_unused(queue, resources);
+            frame.framebuffers.end_frame(queue);
+            frame.environment.end_frame(queue)?;
             let RenderResources { textures, shaders, effects, bloom, seconds, .. } = resources;
-            let effects = effects.iter().filter_map(|&id| shaders.get(id));
-            let effects = effects
-                .map(|shader| Ok((shader, textures.maps([None; MAP_COUNT], Some(shader))?)))
-                .collect::<Result<Vec<_>>>()?;
+            let effects = with_textures(effects, shaders, textures)?;
             let mut finished = Ok(0);
             if let Some((framebuffer, image)) = target.finish(queue)? {
                 let settings = PostSettings { bloom: *bloom, effects: &effects, seconds: *seconds };
@@ -151,9 +164,6 @@ impl FrameRecorder {
     /// Frees what was kept for textures and shaders that are gone.
     fn free_unused(&mut self, queue: &mut GpuQueue, resources: &mut RenderResources) {
         resources.textures.free_stale_sets(queue);
-        self.framebuffers
-            .extract_if(|&id, _| resources.textures.get(id).is_none())
-            .for_each(|(_, framebuffer)| queue.defer_delete(framebuffer));
         if let Some(live) = resources.shaders.take_live_code() {
             self.surfaces.pipelines.retain(queue, &live);
             self.full_screen.retain(queue, &live);
@@ -188,4 +198,13 @@ fn between_views(queue: &mut GpuQueue, upload: impl FnOnce(&mut GpuQueue) -> Res
     upload(queue)?;
     queue.record()?.barrier(Access::COPY_TO, readers);
     Ok(())
+}
+
+fn with_textures<'a>(
+    effects: &[ShaderId],
+    shaders: &'a ShaderStore,
+    textures: &mut TextureStore,
+) -> Result<Vec<(&'a Shader, vk::DescriptorSet)>> {
+    let shaders = effects.iter().filter_map(|&id| shaders.get(id));
+    shaders.map(|shader| Ok((shader, textures.maps([None; MAP_COUNT], Some(shader))?))).collect()
 }

@@ -107,6 +107,7 @@ impl ImageDesc {
         let bytes = u64::from(width)
             * u64::from(height)
             * u64::from(self.samples.as_raw())
+            * u64::from(self.layers.unwrap_or(1))
             * texel_bytes(self.format) as u64;
         require!(
             bytes < device.adapter.max_allocation,

@@ -14,14 +14,14 @@ use crate::plan::CameraView;
 use crate::sky::CUBE_FACES;
 use crate::target::{Framebuffer, FramebufferDesc, filtered};
 use crate::texture_store::TextureStore;
-use crate::{Camera, Lighting, Probe, SkySource, TextureKind, ToneMap};
+use crate::{Camera, Lighting, MAX_PROBES, Probe, SkySource, TextureId, TextureKind, ToneMap};
 
 /// The texels along the side of a face.
 const SIDE: u32 = 256;
 /// How many samples each level takes. The levels' roughnesses rise evenly from 0 to 1.
 const SAMPLES: [u32; 6] = [1, 32, 64, 128, 256, 512];
-/// An atmosphere is made again once its sun has moved by this, in radians, which is half a texel.
-const SUN_TOLERANCE: f32 = 0.004;
+/// A sky's light is made again once it or its sun has turned by this, in radians, which is half a texel, or a colour has changed by this share.
+const TOLERANCE: f32 = 0.004;
 /// The direction towards the sun of an atmosphere that has no directional light.
 const DEFAULT_SUN: Vec3 = Vec3::new(-0.36, 0.8, -0.48);
 // The variant bits of `sky.wgsl`.
@@ -30,7 +30,7 @@ const FILMIC: u32 = 8;
 
 /// `SkyParams` in `sky.wgsl`.
 #[repr(C)]
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 struct SkyParams {
     axes: [Vec4; 3],
     zenith: Vec3,
@@ -51,15 +51,15 @@ struct PrefilterParams {
 }
 
 /// All that a sky's picture depends on.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct SkyPicture {
-    source: SkySource,
     variant: u32,
     params: SkyParams,
+    intensity: f32,
     /// From the world's directions to the picture's.
     rotation: Mat3,
-    /// Its texture's view and revision.
-    texture: Option<(vk::ImageView, u64)>,
+    /// Its texture, with its view and revision.
+    texture: Option<(TextureId, vk::ImageView, u64)>,
 }
 
 pub struct EnvironmentPass {
@@ -71,14 +71,16 @@ pub struct EnvironmentPass {
     /// The sky as it is now. Its sun may be a little further on.
     background: Option<SkyPicture>,
     /// The probes whose pictures have been taken, each with its cube.
-    pub probes: Vec<(usize, Probe)>,
+    taken: Vec<(usize, Probe)>,
+    /// Whether a draw of this frame has had a sky, and the probes of all its draws. There is none before the first.
+    used: Option<(bool, Vec<Probe>)>,
 }
 
 impl EnvironmentPass {
     pub fn new(queue: &GpuQueue) -> Result<Self> {
         // Shaders need something bound even when there is no sky.
         let cubes = GpuImage::new(queue.device(), cubes(1, 1))?;
-        Ok(Self { cubes, source: None, sky: None, background: None, probes: Vec::new() })
+        Ok(Self { cubes, source: None, sky: None, background: None, taken: Vec::new(), used: None })
     }
 
     /// What the faces of a probe are drawn to.
@@ -105,10 +107,14 @@ impl EnvironmentPass {
             lighting.probes.iter().copied().filter(|probe| probe.transform.inverse().is_finite()),
         );
         self.background = SkyPicture::of(lighting, textures)?;
+        // Room for all probes at once, so that a new one does not cost the others their pictures.
         self.reserve(
             queue,
-            if self.background.is_some() || !wanted.is_empty() { 1 + wanted.len() as u32 } else { 0 },
+            if wanted.is_empty() { self.background.is_some().into() } else { 1 + MAX_PROBES as u32 },
         )?;
+        let (has_sky, used) = self.used.get_or_insert_default();
+        *has_sky |= self.background.is_some();
+        used.extend(&wanted);
         if let Some(sky) = self.background.filter(|sky| self.sky.is_none_or(|old| !sky.looks_like(old))) {
             self.sky = None;
             for (face, axes) in (0..).zip(CUBE_FACES) {
@@ -119,12 +125,30 @@ impl EnvironmentPass {
             self.sky = Some(sky);
         }
 
-        self.probes.retain(|(_, probe)| wanted.contains(probe));
-        let free = (1..).filter(|cube| self.probes.iter().all(|(used, _)| used != cube));
         let is_new = |&(index, probe): &(usize, &Probe)| {
-            !wanted[..index].contains(probe) && self.probes.iter().all(|(_, taken)| taken != probe)
+            !wanted[..index].contains(probe) && self.taken.iter().all(|(_, taken)| taken != probe)
         };
-        Ok(free.zip(wanted.iter().enumerate().filter(is_new).map(|(_, &probe)| probe)).collect())
+        let new = Vec::from_iter(wanted.iter().enumerate().filter(is_new).map(|(_, &probe)| probe));
+        if self.taken.len() + new.len() > MAX_PROBES {
+            self.taken.retain(|(_, probe)| wanted.contains(probe));
+        }
+        Ok((1..).filter(|cube| self.taken.iter().all(|(used, _)| used != cube)).zip(new).collect())
+    }
+
+    /// The probes of a draw that have their pictures, each with its cube.
+    pub fn probes(&self, lighting: &Lighting) -> Vec<(usize, Probe)> {
+        self.taken.iter().copied().filter(|(_, probe)| lighting.probes.contains(probe)).collect()
+    }
+
+    /// Frees what no draw of this frame has used.
+    pub fn end_frame(&mut self, queue: &mut GpuQueue) -> Result<()> {
+        let Some((has_sky, used)) = self.used.take() else { return Ok(()) };
+        self.taken.retain(|(_, probe)| used.contains(probe));
+        if !has_sky && used.is_empty() && self.source.is_some() {
+            let empty = Self::new(queue)?;
+            queue.defer_delete(std::mem::replace(self, empty));
+        }
+        Ok(())
     }
 
     /// Takes one face of a probe from a framebuffer. The last face completes the probe.
@@ -147,17 +171,18 @@ impl EnvironmentPass {
         )?;
         if face + 1 == CUBE_FACES.len() {
             self.prefilter(queue, pass, cube as u32)?;
-            self.probes.push((cube, probe));
+            self.taken.push((cube, probe));
         }
         Ok(())
     }
 
-    /// The call that draws the sky behind a camera's view, if there is to be one.
+    /// The call that draws the sky behind a camera's view, if there is to be one. A probe's picture is light, and so has the sky's intensity.
     pub fn background(
         &self,
         queue: &mut GpuQueue,
         pass: &mut FullScreenPass,
         camera_view: &CameraView,
+        is_for_probe: bool,
         attachments: AttachmentFormats,
     ) -> Result<Option<FullScreenCall>> {
         let camera = camera_view.camera;
@@ -170,7 +195,7 @@ impl EnvironmentPass {
             Mat3::from_cols(right, up, Vec3::Z - right * projection.z_axis.x + up * projection.z_axis.y);
         let params = SkyParams {
             axes: columns(sky.rotation * camera_view.view.axes * edges),
-            exposure: camera.exposure,
+            exposure: if is_for_probe { sky.intensity } else { camera.exposure },
             ..sky.params
         };
         let mut draw = sky.draw(
@@ -178,23 +203,22 @@ impl EnvironmentPass {
             &params,
             Some(self.view(queue)?),
         );
-        draw.variant |= when(camera.tone_map == ToneMap::Filmic, FILMIC);
+        draw.variant |= when(camera.tone_map == ToneMap::Filmic, FILMIC) | when(is_for_probe, TONE_MAPPED);
         pass.prepare(queue, draw, attachments).map(Some)
     }
 
-    /// Makes room for this many cubes, and frees them all if none is needed.
+    /// Makes room for this many cubes.
     fn reserve(&mut self, queue: &mut GpuQueue, count: u32) -> Result<()> {
-        let held = self.source.as_ref().and(self.cubes.desc().layers).map_or(0, |layers| layers / 6);
-        if count > held || (count == 0 && held > 0) {
-            let mut new = Self { background: self.background, ..Self::new(queue)? };
-            if count > 0 {
-                new.cubes = GpuImage::new(
-                    queue.device(),
-                    ImageDesc { levels: SAMPLES.len() as u32, ..cubes(SIDE, count) },
-                )?;
-                new.source = Some(GpuImage::new(queue.device(), cubes(SIDE, 1).with_mipmaps())?);
+        if count > self.source.as_ref().and(self.cubes.desc().layers).map_or(0, |layers| layers / 6) {
+            let larger = GpuImage::new(
+                queue.device(),
+                ImageDesc { levels: SAMPLES.len() as u32, ..cubes(SIDE, count) },
+            )?;
+            if self.source.is_none() {
+                self.source = Some(GpuImage::new(queue.device(), cubes(SIDE, 1).with_mipmaps())?);
             }
-            queue.defer_delete(std::mem::replace(self, new));
+            queue.defer_delete(std::mem::replace(&mut self.cubes, larger));
+            self.sky = None;
         }
         Ok(())
     }
@@ -248,21 +272,21 @@ impl SkyPicture {
         };
         let taps = texture.map_or(1, |it| it.image.extent().width.div_ceil(faces_across * SIDE));
         Ok(Some(Self {
-            source: sky.source,
             variant: kind | when(texture.is_some_and(|it| it.kind == TextureKind::Hdr), TONE_MAPPED),
             params: SkyParams { zenith, horizon, ground: ground.extend(0.0), taps, ..Zeroable::zeroed() },
+            intensity: sky.intensity.min(1e18),
             rotation: texture.map_or(Mat3::IDENTITY, |_| Mat3::from_rotation_y(-sky.rotation)),
-            texture: texture.map(|it| (it.image.view(), it.revision.get())),
+            texture: sky.texture().zip(texture).map(|(id, it)| (id, it.image.view(), it.revision.get())),
         }))
     }
 
-    fn looks_like(&self, mut other: Self) -> bool {
-        if self.source == SkySource::Atmosphere
-            && self.params.zenith.distance(other.params.zenith) < SUN_TOLERANCE
-        {
-            other.params.zenith = self.params.zenith;
-        }
-        *self == other
+    fn looks_like(&self, other: Self) -> bool {
+        let vectors = |it: &Self| {
+            [it.params.zenith, it.params.horizon, it.params.ground.truncate(), it.rotation.x_axis]
+        };
+        let is_near = |(one, other): (Vec3, Vec3)| one.distance(other) <= TOLERANCE * one.length();
+        (self.variant, self.texture) == (other.variant, other.texture)
+            && vectors(self).into_iter().zip(vectors(&other)).all(is_near)
     }
 
     fn draw<'a>(
@@ -271,7 +295,7 @@ impl SkyPicture {
         params: &'a SkyParams,
         cubes: Option<vk::ImageView>,
     ) -> FullScreenDraw<'a> {
-        let draw = FullScreenDraw::new(fragment, params, [cubes, self.texture.map(|(view, _)| view)]);
+        let draw = FullScreenDraw::new(fragment, params, [cubes, self.texture.map(|(_, view, _)| view)]);
         FullScreenDraw { variant: self.variant, wraps: true, ..draw }
     }
 }

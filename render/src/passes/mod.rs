@@ -15,7 +15,7 @@ mod vertex_layouts;
 
 pub use self::cull::{CullOutput, CullPass};
 pub use self::environment::EnvironmentPass;
-pub use self::full_screen::{FullScreenCall, FullScreenPass};
+pub use self::full_screen::{FullScreenCall, FullScreenDraw, FullScreenPass};
 pub use self::lights::{LightImages, LightPass};
 pub use self::lines::LinePass;
 pub use self::occlusion::OcclusionPass;

@@ -32,7 +32,7 @@ struct OcclusionParams {
 
 #[derive(Default)]
 pub struct OcclusionPass {
-    /// The depth, the noisy result and the blurred one. They are as large as the largest view so far.
+    /// The depth, the result, and room to blur it. They are as large as the largest view so far.
     images: Option<[GpuImage; 3]>,
 }
 
@@ -49,7 +49,7 @@ impl OcclusionPass {
             width: camera_view.area.width.div_ceil(2),
             height: camera_view.area.height.div_ceil(2),
         };
-        let [depth, noisy, blurred] = self.reserve(queue, size)?;
+        let [depth, noisy, spare] = self.reserve(queue, size)?;
         let commands = queue.record()?;
         depth.discard(commands, 0, Access::DEPTH_TARGET);
         let mut depth_pass = commands.begin_pass(&RenderPassDesc {
@@ -63,7 +63,7 @@ impl OcclusionPass {
         let params = params(camera_view, Vec2::new(size.width as f32, size.height as f32));
         let depths = Some(depth.sampled(commands));
         noisy.discard(commands, 0, Access::COLOR_TARGET);
-        blurred.discard(commands, 0, Access::COLOR_TARGET);
+
         pass.draw(
             queue,
             FullScreenDraw::new(OCCLUSION_FRAGMENT, &params, [depths, None]),
@@ -71,9 +71,13 @@ impl OcclusionPass {
             FORMAT,
             size,
         )?;
-        let images = [None, Some(noisy.sampled(queue.record()?))];
-        pass.draw(queue, FullScreenDraw::new(BLUR_FRAGMENT, &params, images), blurred.view(), FORMAT, size)?;
-        Ok((blurred.sampled(queue.record()?), draw_calls))
+        for (variant, (from, to)) in (0..).zip([(noisy, spare), (spare, noisy)]) {
+            let commands = queue.record()?;
+            let draw = FullScreenDraw::new(BLUR_FRAGMENT, &params, [None, Some(from.sampled(commands))]);
+            to.discard(commands, 0, Access::COLOR_TARGET);
+            pass.draw(queue, FullScreenDraw { variant, ..draw }, to.view(), FORMAT, size)?;
+        }
+        Ok((noisy.sampled(queue.record()?), draw_calls))
     }
 
     fn reserve(&mut self, queue: &mut GpuQueue, size: vk::Extent2D) -> Result<&[GpuImage; 3]> {

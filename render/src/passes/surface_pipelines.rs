@@ -48,8 +48,11 @@ impl PipelineKey {
     pub fn new(draw: &PartDraw<'_>, kind: PassKind<'_>) -> Self {
         let (shader, is_cutout) = (draw.shader.map(|(shader, _)| shader), draw.features & CUTOUT != 0);
         if let PassKind::Shaded { light, attachments, wireframe } = kind {
-            let alpha_to_coverage =
-                is_cutout && draw.blend.is_none() && attachments.samples != vk::SampleCountFlags::TYPE_1;
+            // It needs derivatives, which a `discard` leaves undefined.
+            let alpha_to_coverage = is_cutout
+                && draw.blend.is_none()
+                && !shader.is_some_and(|it| it.discards())
+                && attachments.samples != vk::SampleCountFlags::TYPE_1;
             let variant =
                 light.with_light_features(draw.features) | when(alpha_to_coverage, ALPHA_TO_COVERAGE);
             return Self {

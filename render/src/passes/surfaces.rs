@@ -291,12 +291,15 @@ impl SurfacePass {
     }
 }
 
-/// An open mesh casts a shadow from either side, and a closed one needs only its front faces. But a closed one shuts in a point
-/// light, unless it glows and so is that light's bulb.
+/// An open mesh casts a shadow from either side, and a closed one needs only its front faces. Any mesh shuts in a point
+/// light, unless it glows and so may be that light's bulb.
 fn draws_both_sides(draw: &PartDraw<'_>, kind: PassKind<'_>) -> bool {
     let has_holes = !draw.part.is_closed
         || draw.features & CUTOUT != 0
         || draw.shader.is_some_and(|(shader, _)| shader.discards());
-    draw.two_sided
-        || matches!(kind, PassKind::Shadow { of_point_light } if has_holes || of_point_light && !draw.glows)
+    match kind {
+        PassKind::Shadow { of_point_light: true } => !draw.glows,
+        PassKind::Shadow { .. } => draw.two_sided || has_holes,
+        _ => draw.two_sided,
+    }
 }

@@ -170,10 +170,16 @@ impl<'a> DrawList<'a> {
         Ok(list)
     }
 
-    /// Whether anything casts a shadow, and anything is lit and so could receive one.
-    pub fn has_shadows(&self) -> bool {
-        self.batches.iter().any(|batch| batch.is_drawn_in(ViewKind::Shadow))
-            && self.opaque.iter().chain(&self.blended).any(|draw| draw.features & LIT != 0)
+    /// The layers in which something is lit and so could receive a shadow, if anything casts one.
+    pub fn shadowed_layers(&self) -> u32 {
+        if !self.batches.iter().any(|batch| batch.is_drawn_in(ViewKind::Shadow)) {
+            return 0;
+        }
+        let is_lit = |batch: &&BatchDraws<'_>| {
+            let blended = batch.blended.iter().map(|&draw| &self.blended[draw]);
+            self.opaque[batch.opaque.clone()].iter().chain(blended).any(|draw| draw.features & LIT != 0)
+        };
+        self.batches.iter().filter(is_lit).fold(0, |layers, batch| layers | batch.layers)
     }
 
     /// The batches with opaque parts that a view may see.

@@ -61,8 +61,8 @@ pub struct GpuLocalLight {
 /// What the lights of all the views of a draw have in common.
 pub struct SceneLight<'a> {
     lighting: &'a Lighting,
-    /// Without it, no light casts any.
-    has_shadows: bool,
+    /// A camera that sees none of these needs no shadow maps.
+    shadowed_layers: u32,
     /// The side of a cascade.
     texels: u32,
     pub local_shadows: LocalShadowPlan,
@@ -82,10 +82,11 @@ impl<'a> SceneLight<'a> {
             .shadows
             .resolution
             .unwrap_or((frame_height * 3 / 2).next_power_of_two().clamp(256, 2048));
-        let has_shadows = list.has_shadows();
-        let local_shadows =
-            LocalShadowPlan::new(if has_shadows { cameras } else { &[] }, &lighting.local, texels / 2);
-        Self { lighting, has_shadows, texels, local_shadows, is_specialised }
+        let shadowed_layers = list.shadowed_layers();
+        let shadowed =
+            Vec::from_iter(cameras.iter().copied().filter(|view| view.camera.layers & shadowed_layers != 0));
+        let local_shadows = LocalShadowPlan::new(&shadowed, &lighting.local, texels / 2);
+        Self { lighting, shadowed_layers, texels, local_shadows, is_specialised }
     }
 }
 
@@ -147,7 +148,7 @@ impl LightPlan {
         plan.added |= if scene.is_specialised {
             features::suns(lighting.directional.len(), plan.suns.len())
                 | when(!lighting.local.is_empty(), LOCAL_LIGHTS)
-                | when(scene.has_shadows && lighting.local.iter().any(casts_shadow), LOCAL_SHADOWS)
+                | when(scene.shadowed_layers != 0 && lighting.local.iter().any(casts_shadow), LOCAL_SHADOWS)
         } else {
             ANY_LIGHTS
         };
@@ -185,7 +186,8 @@ impl LightPlan {
             let [r, g, b] = sun_transmittance(-sun.direction.normalize()).into();
             sun.color = sun.color * Color::linear(r, g, b);
         }
-        let casts = |sun: &DirectionalLight| scene.has_shadows && sun.casts_shadow && sun.intensity > 0.0;
+        let has_shadows = scene.shadowed_layers & camera_view.camera.layers != 0;
+        let casts = |sun: &DirectionalLight| has_shadows && sun.casts_shadow && sun.intensity > 0.0;
         let (casting, plain): (Vec<_>, Vec<_>) = suns.iter().copied().partition(casts);
         let uniform = &mut self.uniform;
         for (packed, sun) in uniform.suns.iter_mut().zip(casting.iter().chain(&plain)) {

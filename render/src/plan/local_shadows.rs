@@ -16,6 +16,9 @@ use crate::{Camera, LocalLight, Viewport};
 pub const MAX_OF_EACH_KIND: usize = 8;
 /// For all cameras together.
 const MAX_LAYERS: usize = 128;
+const MAX_BYTES: usize = 1 << 30;
+/// What one camera may need.
+pub const LAYERS_OF_A_CAMERA: usize = MAX_OF_EACH_KIND * (1 + CUBE_FACES.len());
 /// The widest half-angle of a spot light's shadow map, in radians. A wider one would waste most of its texels near its edge.
 const MAX_SPOT_ANGLE: f32 = 1.35;
 /// The faces of a point light overlap by this, for the bias and the PCF kernel.
@@ -67,7 +70,8 @@ impl LocalShadowPlan {
             for (index, _) in nearest_lights(camera_view, lights) {
                 if has_shadow(&lights[index])
                     && !plan.shadows.contains_key(&index)
-                    && plan.layers + CUBE_FACES.len() <= MAX_LAYERS
+                    && plan.layers + CUBE_FACES.len()
+                        <= MAX_LAYERS.min(MAX_BYTES / (4 * texels as usize * texels as usize))
                 {
                     plan.add(cameras, index, &lights[index]);
                 }

@@ -12,5 +12,5 @@ mod view;
 pub use blended::{Backdrop, BlendedQueue};
 pub use draws::{BatchDraws, DrawList, PartDraw, UniformBlock, ViewKind};
 pub use lights::{LOCAL_LIGHT_BYTES, LightPlan, SceneLight};
-pub use local_shadows::LocalShadowPlan;
+pub use local_shadows::{LAYERS_OF_A_CAMERA, LocalShadowPlan};
 pub use view::{CameraView, LightViews, View};

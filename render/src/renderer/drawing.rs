@@ -16,7 +16,7 @@ use crate::{
 impl Renderer {
     /// Draws the instances, as they are now, through each camera in turn. Those with a target go first.
     ///
-    /// A frame starts black. Each camera clears and fills its own viewport, over whatever earlier cameras
+    /// A frame starts black. Each camera draws its own viewport, over whatever earlier cameras
     /// and earlier draws of the frame put there.
     ///
     /// # Errors
@@ -30,7 +30,7 @@ impl Renderer {
 
     /// Compiles the shaders that later draws would otherwise stop for, and waits until that is done. Call it while a level loads.
     ///
-    /// It covers the present instances and the `upcoming` ones, solid and faded, for these cameras and this sky, and with any
+    /// It covers the present instances and the `upcoming` ones, solid and faded, for these cameras, this sky and the present effects, and with any
     /// point and spot lights. It draws nothing.
     ///
     /// # Errors
@@ -76,7 +76,7 @@ impl Renderer {
         lighting.check()
     }
 
-    /// Adds lines to the next [`draw`](Self::draw), and to that one only.
+    /// Adds lines to the next [`draw`](Self::draw), and to that one only. They are in layer 1.
     ///
     /// # Errors
     /// [`Error::Invalid`] if a line is not finite. None is then added.

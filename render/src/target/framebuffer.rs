@@ -160,7 +160,7 @@ impl Framebuffer {
         }
     }
 
-    fn whole(&self) -> Viewport {
+    pub fn whole(&self) -> Viewport {
         Viewport::whole(self.color.extent().width, self.color.extent().height)
     }
 }

@@ -4,12 +4,14 @@
 //! for read-back and, if there is a window, copied to the swapchain. So both modes draw in the same way.
 
 mod framebuffer;
+mod framebuffer_pool;
 mod shadow_maps;
 mod swapchain;
 
 use ash::vk;
 
 pub use self::framebuffer::{Framebuffer, FramebufferDesc, filtered};
+pub use self::framebuffer_pool::FramebufferPool;
 pub use self::shadow_maps::ShadowMaps;
 use self::swapchain::Swapchain;
 use crate::error::Result;

@@ -47,6 +47,15 @@ impl ShadowMaps {
         Ok(())
     }
 
+    /// Frees them if there are more than this many.
+    pub fn trim(&mut self, queue: &mut GpuQueue, layers: usize) -> Result<()> {
+        if self.layers.len() > layers {
+            let empty = Self::new(queue.device())?;
+            queue.defer_delete(std::mem::replace(self, empty));
+        }
+        Ok(())
+    }
+
     /// Discards the contents of the layers, and transitions them for [`begin_pass`](Self::begin_pass).
     pub fn prepare_for_drawing(&self, commands: &CommandBuffer) {
         self.image.discard(commands, 0, Access::DEPTH_TARGET);

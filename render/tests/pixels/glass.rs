@@ -73,3 +73,16 @@ fn any_number_of_panes_show_each_other_and_the_smoke_between_them() {
         assert_near(brightness(&frame, 48, MIDDLE), 0.5 * passed, 0.02);
     }
 }
+
+#[test]
+fn fog_hides_tinted_glass_as_it_does_all_else() {
+    let (mut harness, quad) = half_lit();
+    harness.add(with(pane(quad, placed(90.0 * Vec3::Z, Vec3::splat(60.0)), Glass::new(1.5, 0.0)), |it| {
+        it.color = color(RED)
+    }));
+    let camera = with(orthographic(64.0), |it| {
+        (it.fog, it.clear_color) = (Some(Fog::new(10.0, 80.0, color(GREEN))), color(GREEN))
+    });
+    let frame = harness.render_with(&[camera], &ambient(0.5));
+    [16, 48].into_iter().for_each(|x| assert_pixel(&frame, x, MIDDLE, GREEN));
+}

@@ -54,6 +54,8 @@ fn a_camera_draws_on_a_texture_before_the_screen_shows_it_and_the_texture_keeps_
     let right_half = with(spy, |it| {
         (it.viewport, it.clear_color) = (Some(Viewport { x: 16, y: 0, width: 16, height: 16 }), color(GREEN))
     });
+    // The picture outlasts a change of attachments.
+    harness.set_bloom(0.5).unwrap();
     harness.draw(&[right_half], &darkness()).unwrap();
     harness.draw_image(picture, Vec2::ZERO, Vec2::splat(64.0), Color::WHITE).unwrap();
     let frame = harness.flip();
@@ -194,4 +196,14 @@ fn warming_up_changes_no_pixel_and_the_cache_file_survives_damage() {
         assert_eq!(std::fs::read(&file).unwrap()[8..40], whole[8..40]);
     }
     std::fs::remove_dir_all(file.parent().unwrap()).unwrap();
+}
+
+#[test]
+fn a_camera_that_sees_nothing_lit_draws_no_shadow_maps() {
+    let mut harness = Harness::new();
+    let quad = harness.quad(matte_white());
+    harness.add(Instance::new(quad, full_frame()));
+    harness.add(with(bright(quad, covering(0, 0, 8), RED), |it| it.layers = 2));
+    harness.render_with(&[with(camera(), |it| it.layers = 2)], &sun(Vec3::Z));
+    assert_eq!(harness.stats().draw_calls, 1);
 }

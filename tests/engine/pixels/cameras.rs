@@ -11,6 +11,7 @@ fn a_camera_draws_on_a_texture_that_a_mesh_the_overlay_and_the_program_read_in_t
         let (picture, remote) =
             (b3d_create_render_texture(16, 8), at(b3d_copy_entity(camera), 500.0, 0.0, -2.0));
         b3d_set_camera_target(remote, picture);
+        assert_eq!([remote, camera].map(b3d_get_camera_target), [picture, Texture::NULL]);
         b3d_set_camera_clear_color(remote, 0.0, 60.0, 200.0);
         // It fills the top of the left half.
         glowing_cube(498.0, 1.0, ORANGE);
@@ -155,14 +156,15 @@ fn a_pillar_stands_out_from_its_wall_by_default() {
     off_screen(|camera| {
         b3d_set_ambient_light(180.0, 180.0, 180.0);
         b3d_set_scale(at(b3d_create_cube(), 0.0, 0.0, 1.0), 9.0, 9.0, 1.0);
-        b3d_set_scale(b3d_create_cube(), 0.5, 9.0, 0.5);
+        b3d_set_scale(b3d_create_cube(), 1.5, 9.0, 1.0);
         assert_eq!(b3d_get_camera_ambient_occlusion(camera), (1.0, 0.0));
         frame();
         assert_color_at(0.0, 0.0, [180; 3]);
-        assert!(color_at(0.7, 0.0)[0] < 172, "{:?}", color_at(0.7, 0.0));
+        // At least 5% less light.
+        assert!(color_at(2.0, 0.0)[0] < 176, "{:?}", color_at(2.0, 0.0));
         b3d_set_camera_ambient_occlusion(camera, 0.0, 0.0);
         frame();
-        assert_color_at(0.7, 0.0, [180; 3]);
+        assert_color_at(2.0, 0.0, [180; 3]);
     });
 }
 
@@ -182,4 +184,31 @@ fn a_render_scale_leaves_everything_in_its_place() {
         b3d_set_render_scale(0.2);
         assert_blames("scale");
     });
+}
+
+#[test]
+fn lines_and_picks_keep_to_a_cameras_layers() {
+    off_screen(|camera| {
+        let [near, far] = [0.0, 5.0].map(|z| at(glowing_cube(0.0, 0.0, ORANGE), 0.0, 0.0, z));
+        [near, far].into_iter().for_each(|cube| b3d_set_entity_collision_mode(cube, COLLIDE_BOX));
+        b3d_init_physics();
+        b3d_create_physics_body(near, BODY_BOX, 0.0, 2.0, 2.0, 2.0);
+        b3d_set_entity_view_layers(far, 2);
+        for (layers, picked) in [(3, near), (2, far)] {
+            b3d_set_camera_view_layers(camera, layers);
+            b3d_line_3d([-5.0, 3.05, 0.0], [5.0, 3.05, 0.0]);
+            frame();
+            assert_eq!(b3d_camera_pick(camera, 32.0, 32.0).map(|hit| hit.entity), Some(picked));
+            assert_eq!(color_at(0.0, 3.05) == BACKGROUND, layers == 2);
+        }
+    });
+}
+
+#[test]
+fn orders_that_are_no_longer_used_take_no_room() {
+    let [first, second] = [(); 2].map(|()| b3d_create_cube());
+    b3d_set_entity_order(first, 7);
+    (0..140_000).for_each(|order| b3d_set_entity_order(second, -order));
+    assert_eq!([first, second].map(b3d_get_entity_order), [7, -139_999]);
+    assert_no_error();
 }

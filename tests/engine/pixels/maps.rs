@@ -22,7 +22,12 @@ fn an_emissive_colour_is_multiplied_by_its_map_and_blooms_when_it_is_bright() {
         let cube = unlit_cube();
         b3d_set_entity_emissive(cube, 255.0, 0.0, 255.0, 0.5);
         assert_eq!(b3d_get_entity_emissive(cube), (Vec3::new(255.0, 0.0, 255.0), 0.5));
-        b3d_set_entity_map(cube, MAP_EMISSIVE, texel([255, 255, 188]));
+        let map = texel([255, 255, 188]);
+        b3d_set_entity_map(cube, MAP_EMISSIVE, map);
+        assert_eq!(
+            [MAP_EMISSIVE, MAP_LIGHT].map(|kind| b3d_get_entity_map(cube, kind)),
+            [map, Texture::NULL]
+        );
         b3d_set_bloom(0.5);
         assert_eq!(b3d_get_bloom(), 0.5);
         frame();
@@ -34,6 +39,9 @@ fn an_emissive_colour_is_multiplied_by_its_map_and_blooms_when_it_is_bright() {
         frame();
         let [near, far] = [1.5, 4.0].map(|x| color_at(x, 0.0)[0]);
         assert!(near > 100 && near > far, "{near} and {far}");
+        b3d_clear_entity_emissive(cube);
+        frame();
+        assert_color_at(0.0, 0.0, [0; 3]);
     });
 }
 
@@ -83,6 +91,7 @@ fn a_light_map_lies_on_the_second_coordinates_of_a_file_or_of_code() {
         assert_eq!(b3d_get_entity_light_map_intensity(wall), 0.5);
         frame();
         assert_color_at(-1.0, -1.0, [0, 188, 0]);
+        assert_eq!(b3d_get_vertex_second_uv(wall, 1), (0.75, 0.25));
         (0..b3d_count_vertices(wall)).for_each(|index| b3d_set_vertex_second_uv(wall, index, 0.25, 0.25));
         frame();
         assert_color_at(-1.0, -1.0, [188, 0, 0]);
@@ -131,6 +140,8 @@ fn glass_shifts_what_is_behind_it_by_snells_law() {
             |y| (0..64).filter(|&x| matches!(b3d_read_pixel(x, y), [r, _, b, _] if r > b)).count() as f32;
         // From 45° to 28.1°, over 4 m, at 6.4 pixels a metre.
         assert_within((edge(32) - edge(10)).abs(), 6.4 * 4.0 * 16.9_f32.to_radians().sin(), 1.0);
+        b3d_set_entity_glass(slab, 0.0, 0.0, 0.0);
+        assert_eq!(b3d_get_entity_glass(slab), None);
     });
 }
 
@@ -148,6 +159,7 @@ fn a_point_light_with_shadows_stays_in_its_box_and_leaves_its_bulb() {
         frame();
         assert_color_at(2.0, 1.0, [0; 3]);
         b3d_set_entity_emissive(shade, 255.0, 255.0, 255.0, 1.0);
+        b3d_set_entity_fx(shade, FX_TWO_SIDED);
         frame();
         assert_color_at(2.0, 1.0, lit);
     });

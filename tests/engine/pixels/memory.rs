@@ -61,3 +61,30 @@ fn what_does_not_fit_is_an_error_and_is_drawn_once_there_is_room() {
         assert!(b3d_running());
     });
 }
+
+#[test]
+fn a_render_texture_that_does_not_fit_leaves_the_screen_drawn_and_an_idle_one_keeps_only_its_picture() {
+    off_screen(|camera| {
+        b3d_set_gpu_memory_limit(24);
+        b3d_graphics_3d(SIDE, SIDE, GRAPHICS_OFFSCREEN).unwrap();
+        glowing_cube(0.0, 0.0, ORANGE);
+        frames(4);
+        let (before, remote) = (b3d_render_stats().gpu_bytes, b3d_copy_entity(camera));
+        // Its attachments take 32 bytes a pixel.
+        b3d_set_camera_target(remote, b3d_create_render_texture(1024, 1024));
+        frame();
+        assert_error("out of graphics memory");
+        assert_color_at(0.0, 0.0, ORANGE);
+
+        b3d_hide_entity(remote);
+        frames(8);
+        let (portrait, picture) = (b3d_copy_entity(camera), b3d_create_render_texture(512, 512));
+        b3d_set_camera_target(portrait, picture);
+        frame();
+        b3d_hide_entity(portrait);
+        let drawing = b3d_render_stats().gpu_bytes;
+        frames(40);
+        assert!(before < drawing && b3d_render_stats().gpu_bytes < drawing - 30 * 512 * 512);
+        assert_eq!(b3d_get_texture_pixels(picture, 256, 256, 1, 1)[..3], ORANGE);
+    });
+}

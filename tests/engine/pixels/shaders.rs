@@ -26,7 +26,12 @@ fn copies_of_a_shader_have_their_own_inputs_and_outlive_their_handles() {
         b3d_set_shader_texture(copy, 1, b3d_create_texture_with_flags(1, 1, &[128; 4], TEXTURE_DATA));
         b3d_set_shader_parameter(shader, "color", &[0.0, 0.0, 0.25]);
         assert_eq!(b3d_get_shader_parameter(copy, "color"), [1.0, 0.5, 0.0]);
+        assert_eq!(
+            (b3d_get_entity_shader(right), b3d_get_texture_size(b3d_get_shader_texture(copy, 1))),
+            (copy, (1, 1))
+        );
         b3d_free_shader(copy);
+        assert!(b3d_get_entity_shader(right).is_null());
         frame();
         assert_color_at(-2.0, 0.0, [0, 0, 137]);
         assert_color_at(2.0, 0.0, [188, 137, 0]);
@@ -58,6 +63,12 @@ fn a_mistake_names_its_file_and_line_and_the_old_code_goes_on_drawing() {
         assert!(error.contains("paint.wgsl") && error.contains("line 4,"), "{error}");
         assert!(!b3d_set_shader_source(shader, "fn effect(uv: vec2f) -> vec3f { return vec3f(); }"));
         assert_error("cannot replace each other");
+        assert!(!b3d_set_shader_source(
+            shader,
+            &format!("{PAINT}\nfn saturate(x: f32) -> f32 {{ return x; }}")
+        ));
+        assert_error("line 7, column 4: `saturate` exists already");
+        assert!(b3d_get_shader_source(shader).contains("given.uv"));
         frame();
         assert_color_at(0.0, 0.0, [255, 188, 0]);
 
@@ -79,6 +90,7 @@ fn a_vertex_function_brings_copies_into_view_in_one_draw_within_its_reach() {
         at(b3d_copy_entity(cube), 50.0, -2.0, 1.0);
         for (reach, expected) in [(None, ORANGE), (Some(1.0), BACKGROUND), (Some(50.0), ORANGE)] {
             reach.inspect(|&reach| b3d_set_shader_reach(shader, reach));
+            assert_eq!(b3d_get_shader_reach(shader), reach);
             frame();
             assert_color_at(0.0, 2.0, expected);
             assert_color_at(0.0, -2.0, expected);
@@ -103,6 +115,7 @@ fn effects_apply_in_turn_under_the_overlay() {
         assert_eq!(b3d_read_pixel(1, 1), [255; 4]);
         b3d_set_screen_effects(&[b3d_create_shader(PAINT)]);
         assert_error("has no `effect` function");
+        assert_eq!(b3d_get_screen_effects().len(), 2);
         b3d_set_screen_effects(&[]);
         frame();
         assert_color_at(3.0, 0.0, ORANGE);
@@ -114,6 +127,13 @@ fn warming_up_draws_nothing_and_writes_a_cache_that_may_be_damaged() {
     off_screen(|_| {
         let cache = write("pipelines.cache", "damaged");
         b3d_set_pipeline_cache(&cache);
+        assert_eq!(b3d_get_pipeline_cache().as_ref(), Some(&cache));
+        b3d_set_bloom(0.2);
+        b3d_set_screen_effects(&[b3d_create_shader(
+            "fn effect(uv: vec2f) -> vec3f { return frame_color(uv); }",
+        )]);
+        b3d_set_sky_atmosphere();
+        b3d_create_reflection_probe();
         glowing_cube(0.0, 0.0, ORANGE);
         for _ in 0..2 {
             b3d_graphics_3d(SIDE, SIDE, GRAPHICS_OFFSCREEN).unwrap();

@@ -22,6 +22,7 @@ fn a_gradient_is_drawn_as_given_and_lights_the_scene_until_it_is_cleared() {
         b3d_create_sphere(16);
         b3d_set_sky_gradient([188.0; 3], [188.0; 3], [188.0; 3]);
         b3d_set_sky_intensity(0.5);
+        assert_eq!(b3d_get_sky_gradient().map(|colors| colors.1), Some(Vec3::splat(188.0)));
         assert_eq!(b3d_get_sky_intensity(), 0.5);
         frame();
         assert_color_at(0.0, 0.0, [137; 3]);
@@ -39,6 +40,7 @@ fn the_atmosphere_is_blue_by_day_red_at_sunset_and_dark_by_night() {
     off_screen(|camera| {
         let sun = b3d_create_light(LIGHT_DIRECTIONAL);
         b3d_set_sky_atmosphere();
+        assert!(b3d_get_sky_atmosphere() && b3d_get_sky_gradient().is_none());
         let [day, sunset, night] = [60.0, 1.0, -30.0].map(|pitch| {
             b3d_set_rotation(sun, pitch, 0.0, 0.0);
             seen_along(camera, Vec3::new(0.2, if pitch > 1.0 { 0.4 } else { 0.04 }, -1.0))
@@ -74,6 +76,7 @@ fn an_hdr_panorama_keeps_its_brightness() {
             [b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n".as_slice(), &[128, 64, 0, 134].repeat(8)]
                 .concat();
         b3d_set_sky_panorama(b3d_load_texture(write("bright.hdr", file), 0));
+        assert_eq!(b3d_get_texture_size(b3d_get_sky_panorama()), (4, 2));
         b3d_set_camera_exposure(camera, 1.0 / 64.0);
         b3d_create_sphere(16);
         frame();
@@ -84,7 +87,8 @@ fn an_hdr_panorama_keeps_its_brightness() {
 
 #[test]
 fn a_mirror_shows_its_room_as_it_was_when_the_probe_was_last_updated() {
-    off_screen(|_| {
+    off_screen(|camera| {
+        b3d_set_camera_ambient_occlusion(camera, 0.0, 0.0);
         b3d_set_sky_gradient([0.0, 255.0, 0.0], [0.0, 255.0, 0.0], [0.0, 255.0, 0.0]);
         let (room, probe) =
             (at(glowing_cube(0.0, 0.0, [180, 90, 30]), 0.0, 0.0, 0.0), b3d_create_reflection_probe());
@@ -94,6 +98,7 @@ fn a_mirror_shows_its_room_as_it_was_when_the_probe_was_last_updated() {
         frame();
         assert_color_at(0.0, 0.0, [180, 90, 30]);
         b3d_set_entity_color(room, 0.0, 60.0, 200.0);
+        at(b3d_create_reflection_probe(), 50.0, 0.0, 0.0);
         frame();
         assert_color_at(0.0, 0.0, [180, 90, 30]);
         b3d_update_reflection_probe(probe);
@@ -101,5 +106,17 @@ fn a_mirror_shows_its_room_as_it_was_when_the_probe_was_last_updated() {
         assert_color_at(0.0, 0.0, BLUE);
         b3d_update_reflection_probe(room);
         assert_blames("probe");
+    });
+}
+
+#[test]
+fn a_probe_in_the_open_has_the_skys_intensity() {
+    off_screen(|_| {
+        b3d_set_sky_gradient([188.0; 3], [188.0; 3], [188.0; 3]);
+        b3d_set_sky_intensity(0.5);
+        b3d_set_scale(b3d_create_reflection_probe(), 9.0, 9.0, 9.0);
+        b3d_create_cube();
+        frame();
+        assert_color_at(0.0, 0.0, [137; 3]);
     });
 }

@@ -80,8 +80,8 @@ pub fn audit(live: &mut Handles) -> Reading {
     found.textures = std::mem::take(&mut live.textures);
     found.textures.retain(|&texture| b3d_get_texture_size(texture) != (0, 0));
     b3d_last_error();
-    let Handles { snapshots, fonts, sounds, channels, .. } = std::mem::take(live);
-    *live = Handles { snapshots, fonts, sounds, channels, ..found };
+    let Handles { snapshots, fonts, sounds, channels, shaders, .. } = std::mem::take(live);
+    *live = Handles { snapshots, fonts, sounds, channels, shaders, ..found };
     reading
 }
 

@@ -283,6 +283,7 @@ pub const OTHERS: &[Function] = functions! {
     b3d_set_render_scale(real(0.25..=2.0));
     b3d_get_render_scale();
     b3d_warm_up();
+    b3d_get_pipeline_cache();
     b3d_set_pipeline_cache(file(&["pipelines"]));
 
     b3d_set_sky_atmosphere();
@@ -290,6 +291,9 @@ pub const OTHERS: &[Function] = functions! {
     b3d_set_sky_panorama(texture);
     b3d_set_sky_cube_map(faces);
     b3d_clear_sky();
+    b3d_get_sky_atmosphere();
+    b3d_get_sky_gradient();
+    b3d_get_sky_panorama();
     b3d_set_sky_intensity(size);
     b3d_get_sky_intensity();
     b3d_set_sky_rotation(angle);
@@ -309,6 +313,11 @@ pub const OTHERS: &[Function] = functions! {
     b3d_set_shader_reach(shader, size);
     b3d_set_entity_shader(mesh, shader);
     b3d_clear_entity_shader(mesh);
+    b3d_get_entity_shader(mesh);
+    b3d_get_shader_source(shader);
+    b3d_get_shader_texture(shader, int(0..=3));
+    b3d_get_shader_reach(shader);
+    b3d_get_screen_effects();
     b3d_set_screen_effects(shaders);
 
     b3d_set_gpu_memory_limit(one_of(&[0, 0, 1, 512]));
@@ -460,6 +469,7 @@ pub const OTHERS: &[Function] = functions! {
     b3d_add_triangle(mesh, int(0..=9), int(0..=9), int(0..=9));
     b3d_set_vertex_position(mesh, int(0..=9), x, x, x);
     b3d_get_vertex_position(mesh, int(0..=9));
+    b3d_get_vertex_second_uv(mesh, int(0..=9));
     b3d_set_vertex_second_uv(mesh, int(0..=9), x, x);
     b3d_count_vertices(mesh);
     b3d_count_triangles(mesh);
@@ -487,6 +497,8 @@ pub const OTHERS: &[Function] = functions! {
     b3d_get_entity_fx(mesh);
     b3d_set_entity_emissive(mesh, level, level, level, size);
     b3d_get_entity_emissive(mesh);
+    b3d_clear_entity_emissive(mesh);
+    b3d_get_entity_map(mesh, int(1..=5));
     b3d_set_entity_map(mesh, int(1..=5), texture);
     b3d_clear_entity_map(mesh, int(1..=5));
     b3d_set_entity_light_map_intensity(mesh, size);
@@ -519,6 +531,7 @@ pub const OTHERS: &[Function] = functions! {
     b3d_get_camera_orthographic(camera);
     b3d_set_camera_target(camera, texture);
     b3d_clear_camera_target(camera);
+    b3d_get_camera_target(camera);
     b3d_set_camera_view_layers(camera, bits);
     b3d_get_camera_view_layers(camera);
     b3d_set_camera_clear_mode(camera, on, on);

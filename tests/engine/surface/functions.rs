@@ -164,6 +164,7 @@ functions! {
         b3d_get_camera_clear_mode(camera: Entity) -> (bool, bool);
         b3d_set_camera_wireframe(camera: Entity, on: bool);
         b3d_get_camera_wireframe(camera: Entity) -> bool;
+        b3d_get_camera_target(camera: Entity) -> Texture;
     }
     characters {
         b3d_create_character_controller(entity: Entity, radius: f32, height: f32) -> Character;
@@ -461,6 +462,8 @@ functions! {
         b3d_get_entity_order(entity: Entity) -> i32;
         b3d_set_entity_view_layers(entity: Entity, layers: u32);
         b3d_get_entity_view_layers(entity: Entity) -> u32;
+        b3d_clear_entity_emissive(entity: Entity);
+        b3d_get_entity_map(entity: Entity, map: i32) -> Texture;
     }
     meshes {
         b3d_create_cube() -> Entity;
@@ -480,6 +483,7 @@ functions! {
         b3d_get_mesh_bounds(mesh: Entity) -> (Vec3, Vec3);
         b3d_update_normals(mesh: Entity);
         b3d_set_vertex_second_uv(mesh: Entity, index: i32, u: f32, v: f32);
+        b3d_get_vertex_second_uv(mesh: Entity, index: i32) -> (f32, f32);
     }
     overlay {
         b3d_set_color(r: f32, g: f32, b: f32, alpha: f32);
@@ -587,6 +591,7 @@ functions! {
         b3d_get_render_scale() -> f32;
         b3d_warm_up();
         b3d_set_pipeline_cache(path: P);
+        b3d_get_pipeline_cache() -> Option<PathBuf>;
     }
     shaders {
         b3d_create_shader(source: &str) -> Shader;
@@ -602,6 +607,11 @@ functions! {
         b3d_set_entity_shader(entity: Entity, shader: Shader);
         b3d_clear_entity_shader(entity: Entity);
         b3d_set_screen_effects(effects: &[Shader]);
+        b3d_get_shader_source(shader: Shader) -> String;
+        b3d_get_shader_texture(shader: Shader, slot: i32) -> Texture;
+        b3d_get_shader_reach(shader: Shader) -> Option<f32>;
+        b3d_get_entity_shader(entity: Entity) -> Shader;
+        b3d_get_screen_effects() -> Vec<Shader>;
     }
     skeletons {
         b3d_solve_two_bone_ik(upper: Entity, lower: Entity, end: Entity, target: U, pole: V) -> bool;
@@ -635,6 +645,9 @@ functions! {
         b3d_get_sky_rotation() -> f32;
         b3d_create_reflection_probe() -> Entity;
         b3d_update_reflection_probe(probe: Entity);
+        b3d_get_sky_atmosphere() -> bool;
+        b3d_get_sky_gradient() -> Option<(Vec3, Vec3, Vec3)>;
+        b3d_get_sky_panorama() -> Texture;
     }
     snapshots {
         b3d_save_physics() -> Snapshot;

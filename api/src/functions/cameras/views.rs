@@ -3,7 +3,7 @@
 use crate::check;
 use crate::engine::call;
 use crate::error::Fault;
-use crate::functions::textures::image;
+use crate::functions::textures::{handle_of, image};
 use crate::handle::{Entity, Texture};
 use crate::limits::MAX_COORDINATE;
 
@@ -33,7 +33,7 @@ pub fn b3d_get_camera_orthographic(camera: Entity) -> f32 {
 /// texture's pixels.
 ///
 /// Such cameras draw first, oldest first. One that sees its own texture sees the last frame's picture there. Hide the camera, and the
-/// texture keeps its picture and costs nothing.
+/// texture keeps its picture and takes no more time.
 ///
 /// ```
 /// use b3d_api::*;
@@ -58,6 +58,16 @@ pub fn b3d_set_camera_target(camera: Entity, texture: Texture) {
     })
 }
 
+/// The texture that a camera draws on. It is null for the screen, or once it has been freed.
+#[doc(alias = "b3dGetCameraTarget")]
+#[track_caller]
+pub fn b3d_get_camera_target(camera: Entity) -> Texture {
+    call("b3d_get_camera_target", |engine| {
+        let target = engine.scene.find_camera_settings(camera)?.target.clone();
+        Ok(handle_of(engine, target.as_ref()))
+    })
+}
+
 /// Makes a camera draw on the screen again.
 #[doc(alias = "b3dClearCameraTarget")]
 #[track_caller]
@@ -68,6 +78,8 @@ pub fn b3d_clear_camera_target(camera: Entity) {
 }
 
 /// Makes a camera see only the entities whose [view layers](crate::b3d_set_entity_view_layers) share a bit with these. It starts with all.
+///
+/// [Lines](crate::b3d_line_3d) are in layer 1.
 #[doc(alias = "b3dSetCameraViewLayers")]
 #[track_caller]
 pub fn b3d_set_camera_view_layers(camera: Entity, layers: u32) {
@@ -86,7 +98,8 @@ pub fn b3d_get_camera_view_layers(camera: Entity) -> u32 {
 
 /// Sets what a camera clears before it draws. It starts with both.
 ///
-/// Without `color`, it draws over the picture of the older cameras. Without `depth` too, what they drew can hide what it draws.
+/// Without `color`, it draws over the picture of the older cameras. Without `depth` too, what they drew can hide what it draws,
+/// and the sky too. That needs cameras of one range and projection, and entities of [order](crate::b3d_set_entity_order) 0.
 #[doc(alias("b3dSetCameraClearMode", "CameraClsMode"))]
 #[track_caller]
 pub fn b3d_set_camera_clear_mode(camera: Entity, color: bool, depth: bool) {

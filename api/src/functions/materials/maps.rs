@@ -7,7 +7,7 @@ use super::{edit, read};
 use crate::check;
 use crate::engine::call;
 use crate::error::Outcome;
-use crate::functions::textures::image;
+use crate::functions::textures::{handle_of, image};
 use crate::handle::{Entity, Texture};
 use crate::limits::{MAX_COORDINATE, MAX_INTENSITY};
 use crate::scene::MapKind;
@@ -35,9 +35,9 @@ fn map_kind(map: i32) -> Outcome<MapKind> {
     check::choice("map", map, &kinds, "MAP_SURFACE, MAP_NORMAL, MAP_OCCLUSION, MAP_EMISSIVE or MAP_LIGHT")
 }
 
-/// Makes an entity glow in a colour of 0 to 255, times a `strength` of 0 to 10⁶, in place of what its file says.
+/// Makes an entity glow in a colour of 0 to 255, times a `strength` of 0 to 10⁶, in place of its file's colour.
 ///
-/// It lights nothing else. Above a strength of 1 it [blooms](crate::b3d_set_bloom). A full-bright entity ignores it. Entities that differ
+/// Any emissive map still multiplies it. It lights nothing else. Above a strength of 1 it [blooms](crate::b3d_set_bloom). A full-bright entity ignores it. Entities that differ
 /// in this are not drawn together.
 #[doc(alias = "b3dSetEntityEmissive")]
 #[track_caller]
@@ -46,6 +46,13 @@ pub fn b3d_set_entity_emissive(entity: Entity, r: f32, g: f32, b: f32, strength:
         let emissive = (check::color(r, g, b)?, check::within("strength", strength, 0.0..=MAX_INTENSITY)?);
         edit(engine, entity, |material| material.emissive = Some(emissive))
     })
+}
+
+/// Undoes [`b3d_set_entity_emissive`].
+#[doc(alias = "b3dClearEntityEmissive")]
+#[track_caller]
+pub fn b3d_clear_entity_emissive(entity: Entity) {
+    call("b3d_clear_entity_emissive", |engine| edit(engine, entity, |material| material.emissive = None))
 }
 
 /// The colour and the strength that [`b3d_set_entity_emissive`] last set, or zeros.
@@ -64,6 +71,16 @@ pub fn b3d_set_entity_map(entity: Entity, map: i32, texture: Texture) {
     call("b3d_set_entity_map", |engine| {
         let (kind, image) = (map_kind(map)?, image(engine, texture)?);
         edit(engine, entity, |material| material.maps[kind as usize] = Some(image))
+    })
+}
+
+/// What [`b3d_set_entity_map`] set for one of `MAP_*`. It is null if there is none, or once it has been freed.
+#[doc(alias = "b3dGetEntityMap")]
+#[track_caller]
+pub fn b3d_get_entity_map(entity: Entity, map: i32) -> Texture {
+    call("b3d_get_entity_map", |engine| {
+        let (kind, node) = (map_kind(map)?, engine.scene.find_model(entity)?);
+        Ok(handle_of(engine, engine.scene[node].model().material().maps[kind as usize].as_ref()))
     })
 }
 
@@ -97,17 +114,20 @@ pub fn b3d_get_entity_light_map_intensity(entity: Entity) -> f32 {
 ///
 /// `transmission` is the share of the light that passes, up to 1; at 0, where it starts, the entity is not glass. `index_of_refraction` is
 /// from 1 to 3: 1.33 for water, and 1.5 for glass. `thickness` is how far a ray travels in it, in metres. It is polished, unless
-/// [`b3d_set_entity_surface`](super::b3d_set_entity_surface) frosts it.
+/// [`b3d_set_entity_surface`](super::b3d_set_entity_surface) frosts it. A full-bright, added or multiplied entity is never glass.
 #[doc(alias = "b3dSetEntityGlass")]
 #[track_caller]
 pub fn b3d_set_entity_glass(entity: Entity, transmission: f32, index_of_refraction: f32, thickness: f32) {
     call("b3d_set_entity_glass", |engine| {
+        if transmission == 0.0 && index_of_refraction.is_finite() && thickness.is_finite() {
+            return edit(engine, entity, |material| material.glass = None);
+        }
         let mut glass = Glass::new(
             check::within("index_of_refraction", index_of_refraction, 1.0..=3.0)?,
             check::within("thickness", thickness, 0.0..=MAX_COORDINATE)?,
         );
         glass.transmission = check::within("transmission", transmission, 0.0..=1.0)?;
-        edit(engine, entity, |material| material.glass = (transmission > 0.0).then_some(glass))
+        edit(engine, entity, |material| material.glass = Some(glass))
     })
 }
 

@@ -138,3 +138,14 @@ pub fn b3d_set_vertex_second_uv(mesh: Entity, index: i32, u: f32, v: f32) {
         Ok(())
     })
 }
+
+/// The texture coordinates by which a vertex takes a light map.
+#[doc(alias = "b3dGetVertexSecondUv")]
+#[track_caller]
+pub fn b3d_get_vertex_second_uv(mesh: Entity, index: i32) -> (f32, f32) {
+    call("b3d_get_vertex_second_uv", |Engine { scene, .. }| {
+        let node = scene.find_mesh("mesh", mesh)?;
+        let geometry = scene.models.geometry(&scene[node]);
+        Ok(geometry.vertices()[vertex_index(geometry, "index", index)? as usize].second_uv.into())
+    })
+}

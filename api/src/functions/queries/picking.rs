@@ -16,8 +16,8 @@ const MAX_PICK_LENGTH: f32 = 10.0 * MAX_COORDINATE;
 /// The nearest thing within a camera's range at a pixel, counted from the top left of the picture.
 ///
 /// It hits characters, bodies other than sensors, and entities that have a
-/// [collision mode](crate::b3d_set_entity_collision_mode). It skips what is hidden, and any solid that the
-/// camera is in. The hit's distance is from the camera. Without graphics, the camera needs a viewport.
+/// [collision mode](crate::b3d_set_entity_collision_mode). It skips what is hidden or in none of the camera's view layers, and any solid that the
+/// camera is in. It ignores the order of entities. The hit's distance is from the camera. Without graphics, the camera needs a viewport or a target.
 /// To pick among some layers only, see [`b3d_camera_pick_layers`].
 ///
 /// ```
@@ -33,12 +33,14 @@ const MAX_PICK_LENGTH: f32 = 10.0 * MAX_COORDINATE;
 #[track_caller]
 pub fn b3d_camera_pick(camera: Entity, x: f32, y: f32) -> Option<Hit> {
     call("b3d_camera_pick", |engine| {
-        let Some(PickRay { start, delta, near }) = pick_ray(engine, camera, x, y)? else { return Ok(None) };
+        let Some(PickRay { start, delta, near, view_layers }) = pick_ray(engine, camera, x, y)? else {
+            return Ok(None);
+        };
         let blends = engine.blends();
-        let entity = engine.collisions.pick(&mut engine.scene, start, delta, blends);
+        let entity = engine.collisions.pick(&mut engine.scene, start, delta, blends, view_layers);
         let hits = [
             entity.map(|hit| entity_hit(engine, hit)).transpose()?,
-            pick_body(engine, start, delta, u32::MAX)?,
+            pick_body(engine, start, delta, u32::MAX, view_layers)?,
         ];
         let nearest = hits.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance));
         Ok(nearest.map(|hit| Hit { distance: hit.distance + near, ..hit }))
@@ -50,15 +52,18 @@ pub fn b3d_camera_pick(camera: Entity, x: f32, y: f32) -> Option<Hit> {
 #[track_caller]
 pub fn b3d_camera_pick_layers(camera: Entity, x: f32, y: f32, mask: u32) -> Option<Hit> {
     call("b3d_camera_pick_layers", |engine| {
-        let Some(PickRay { start, delta, near }) = pick_ray(engine, camera, x, y)? else { return Ok(None) };
-        Ok(pick_body(engine, start, delta, mask)?.map(|hit| Hit { distance: hit.distance + near, ..hit }))
+        let Some(PickRay { start, delta, near, view_layers }) = pick_ray(engine, camera, x, y)? else {
+            return Ok(None);
+        };
+        Ok(pick_body(engine, start, delta, mask, view_layers)?
+            .map(|hit| Hit { distance: hit.distance + near, ..hit }))
     })
 }
 
 /// The `origin` and the `delta` of the line that a camera sees at a pixel, from one end of its range to the other.
 ///
 /// Give them to any cast, or intersect them with a
-/// plane. It is `None` for an empty viewport. Without graphics, the camera needs a viewport.
+/// plane. It is `None` for an empty viewport. Without graphics, the camera needs a viewport or a target.
 ///
 /// ```
 /// use b3d_api::*;
@@ -86,24 +91,35 @@ struct PickRay {
     delta: DVec3,
     /// From the eye to the start, in metres.
     near: f32,
+    view_layers: u32,
 }
 
 fn pick_ray(engine: &mut Engine, camera: Entity, x: f32, y: f32) -> Outcome<Option<PickRay>> {
     let pixel = Vec2::new(check::coordinate("x", x)?, check::coordinate("y", y)?);
+    let view_layers = engine.scene.find_camera(camera)?.layers;
     Ok(view(engine, camera)?.ray(pixel).map(|(eye, direction, range)| PickRay {
         start: eye + direction * f64::from(range.start),
         delta: direction * f64::from((range.end - range.start).min(MAX_PICK_LENGTH)),
         near: range.start,
+        view_layers,
     }))
 }
 
-fn pick_body(engine: &mut Engine, start: DVec3, delta: DVec3, mask: u32) -> Outcome<Option<Hit>> {
+fn pick_body(
+    engine: &mut Engine,
+    start: DVec3,
+    delta: DVec3,
+    mask: u32,
+    view_layers: u32,
+) -> Outcome<Option<Hit>> {
     let hits = engine.queries().cast(start, delta.as_vec3(), mask, |world, start, delta, filter| {
         world.ray_cast_all(start, delta, filter)
     })?;
     let scene = &mut engine.scene;
-    let shown = hits
-        .iter()
-        .find(|(entity, _)| scene.graph.node_of(*entity).is_some_and(|node| scene.is_visible(node)));
+    let shown = hits.iter().find(|(entity, _)| {
+        scene.graph.node_of(*entity).is_some_and(|node| {
+            scene.is_visible(node) && scene.models.is_in_layers(&scene[node], view_layers)
+        })
+    });
     shown.map(|found| body_hit(engine, found)).transpose()
 }

@@ -1,9 +1,8 @@
 //! Rendering quality. Settings may be made before there are graphics.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use b3d_render::RENDER_SCALES;
-use b3d_render::SHADOW_RESOLUTIONS;
+use b3d_render::{RENDER_SCALES, SHADOW_RESOLUTIONS};
 
 use crate::check;
 use crate::engine::{Engine, call};
@@ -121,7 +120,7 @@ pub fn b3d_get_render_scale() -> f32 {
 
 /// Compiles the shaders of all entities, hidden ones too, so that no later frame stops for them. Call it when a level has been set up.
 ///
-/// It covers fading, and any point and spot lights, for the cameras, sky and settings that there are now. It draws nothing, and fails without
+/// It covers fading, and any point and spot lights, for the cameras, sky, effects and settings that there are now. It draws nothing, and fails without
 /// graphics.
 #[doc(alias = "b3dWarmUp")]
 #[track_caller]
@@ -141,4 +140,11 @@ pub fn b3d_set_pipeline_cache(path: impl AsRef<Path>) {
         engine.settings.pipeline_cache = Some(path.to_owned()).filter(|path| !path.as_os_str().is_empty());
         Ok(())
     })
+}
+
+/// What [`b3d_set_pipeline_cache`] last set.
+#[doc(alias = "b3dGetPipelineCache")]
+#[track_caller]
+pub fn b3d_get_pipeline_cache() -> Option<PathBuf> {
+    call("b3d_get_pipeline_cache", |engine| Ok(engine.settings.pipeline_cache.clone()))
 }
