@@ -24,7 +24,8 @@ const HAZE: Color = [200.0, 216.0, 230.0];
 /// Lights the world, lays a tiled floor at `floor_height`, and returns a camera. `extent` is the scene's size.
 pub fn outdoors(extent: f32, floor_height: f32, floor_color: Color) -> Entity {
     let sun = b3d_create_light(LIGHT_DIRECTIONAL);
-    b3d_set_rotation(sun, 48.0, 38.0, 0.0);
+    b3d_set_rotation(sun, 42.0, 54.0, 0.0);
+    b3d_set_light_intensity(sun, 1.2);
     b3d_set_sky_gradient([96.0, 148.0, 222.0], HAZE, [150.0, 146.0, 140.0]);
     b3d_set_sky_intensity(0.62);
     b3d_set_light_color(sun, 255.0, 246.0, 230.0);
@@ -40,7 +41,7 @@ pub fn outdoors(extent: f32, floor_height: f32, floor_color: Color) -> Entity {
     b3d_free_texture(tiles);
 
     let (camera, [r, g, b]) = (b3d_create_camera(), HAZE);
-    b3d_set_camera_fog(camera, 1.5 * extent, 7.0 * extent, r, g, b);
+    b3d_set_camera_fog(camera, 2.0 * extent, 8.0 * extent, r, g, b);
     b3d_set_camera_range(camera, 0.1, width);
     camera
 }

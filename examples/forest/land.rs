@@ -58,7 +58,7 @@ impl Land {
             blend(SHALLOW_WATER, DEEP_WATER, height(across(u), across(v)) / -7.0).extend(1.0)
         });
         b3d_set_entity_texture(water, depths);
-        b3d_set_entity_surface(water, 0.0, 0.25);
+        b3d_set_entity_surface(water, 0.0, 0.1);
         b3d_set_entity_fx(water, FX_NO_SHADOW);
         Self { half_side }
     }

@@ -21,9 +21,9 @@ pub struct Room {
 impl Room {
     pub fn new() -> Self {
         let sun = b3d_create_light(LIGHT_DIRECTIONAL);
-        b3d_set_rotation(sun, 24.0, -72.0, 0.0);
+        b3d_set_rotation(sun, 28.0, -72.0, 0.0);
         b3d_set_light_intensity(sun, 3.0);
-        b3d_set_shadow_distance(22.0);
+        b3d_set_shadow_distance(14.0);
         b3d_set_sky_atmosphere();
         // The light that the probe's picture starts from.
         b3d_set_ambient_light(84.0, 90.0, 104.0);

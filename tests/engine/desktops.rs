@@ -176,6 +176,7 @@ fn under_openbox_it_changes_mode_is_minimized_and_may_refuse_to_close() {
         run_until(|| picture().is_none());
         b3d_graphics_3d(SIZE.0, SIZE.1, GRAPHICS_WINDOWED).unwrap();
         run_until(b3d_window_focused);
+        shown();
         check_closing(|| _ = xdotool("key,alt+F4"));
     });
 }
