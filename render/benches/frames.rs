@@ -135,6 +135,35 @@ fn effects() {
     benchmark.measure("and bloom", |_| {});
 }
 
+/// The frames in which a kind of light first appears. A driver's own shader cache hides the cost: Mesa's is off with
+/// `MESA_SHADER_CACHE_DISABLE=true`.
+fn hitches() {
+    for is_warm in [false, true] {
+        let mut benchmark = Benchmark::field(&cube(), 100, false, false);
+        benchmark.camera.occlusion = AmbientOcclusion::default();
+        let Benchmark { renderer, camera, lighting, .. } = &mut benchmark;
+        if is_warm {
+            renderer.warm_up(&[], &[*camera], lighting).unwrap();
+        }
+        let mut frame = |lighting: &Lighting| {
+            let start = Instant::now();
+            renderer.draw(&[*camera], lighting).unwrap();
+            renderer.present().unwrap();
+            renderer.screenshot().unwrap();
+            start.elapsed().as_secs_f32() * 1e3
+        };
+        let mut times = vec![[frame(lighting), frame(lighting)]];
+        lighting.local.push(LocalLight::point(vec3(0.0, 3.0, 14.0), 8.0));
+        times.push([frame(lighting), frame(lighting)]);
+        lighting.local[0].casts_shadow = true;
+        times.push([frame(lighting), frame(lighting)]);
+        for (name, [first, next]) in ["the sun", "a lamp", "its shadow"].into_iter().zip(times) {
+            let name = format!("{name}, {}", if is_warm { "warmed up" } else { "cold" });
+            println!("{name:<36} first frame {first:6.1} ms, next {next:6.1} ms");
+        }
+    }
+}
+
 fn main() {
     let scenes: [(&str, fn()); _] = [
         ("cubes", cubes),
@@ -142,7 +171,7 @@ fn main() {
         ("still", still),
         ("moving", moving),
         ("lights", lights),
-        ("effects", effects),
+        ("effects", effects), ("hitches", hitches),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in scenes {

@@ -32,12 +32,16 @@ pub const GLASS: u32 = 1 << 21;
 pub const FILMIC: u32 = 1 << 22;
 /// The normal map follows the vertices' tangents, and not derivatives.
 pub const HAS_TANGENTS: u32 = 1 << 23;
+/// The camera is known not to be orthographic, which saves reading uniforms.
+pub const PERSPECTIVE: u32 = 1 << 29;
 pub const MULTIPLIES: u32 = 1 << 31;
 /// Code for any lights, whose numbers are read from the uniform.
-pub const ANY_LIGHTS: u32 = LOCAL_LIGHTS | LOCAL_SHADOWS | 15 << 24;
+pub const ANY_LIGHTS: u32 = LOCAL_LIGHTS | LOCAL_SHADOWS | ANY_SUNS;
+const ANY_SUNS: u32 = 7 << 24;
 
+/// Code for just so many directional lights, if the bits have room for the numbers.
 pub fn suns(count: usize, with_shadows: usize) -> u32 {
-    (count as u32) << 24 | (with_shadows as u32) << 28
+    if count < 7 && with_shadows < 4 { (count as u32) << 24 | (with_shadows as u32) << 27 } else { ANY_SUNS }
 }
 
 pub fn when(condition: bool, feature: u32) -> u32 {

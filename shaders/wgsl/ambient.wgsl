@@ -22,9 +22,10 @@ fn dielectric_reflectance(given: Surface) -> f32 {
 fn ambient_light(given: Surface, opacity: f32, around: Surroundings) -> vec3f {
     let f0 = saturate(given.color);
     let grazing = pow5(1.0 - saturate(dot(given.normal, given.towards_eye)));
-    let metal = mix(f0, max(vec3f(1.0 - max(given.roughness, MIN_ROUGHNESS)), f0), grazing) * around.specular;
-    let dielectric = mix(given.color * opacity * around.diffuse, around.specular, dielectric_reflectance(given));
-    return mix(dielectric, metal, given.metallic);
+    let metal = mix(f0, max(vec3f(1.0 - max(given.roughness, MIN_ROUGHNESS)), f0), grazing);
+    let mirrored = dielectric_reflectance(given) * (1.0 - given.metallic);
+    let scattered = opacity * (1.0 - given.metallic - mirrored);
+    return given.color * scattered * around.diffuse + (metal * given.metallic + mirrored) * around.specular;
 }
 
 fn surroundings(given: Surface, receiver: ShadowReceiver) -> Surroundings {

@@ -23,23 +23,24 @@ const SCREEN_OCCLUSION = 1u << 20;
 const GLASS = 1u << 21;
 const FILMIC = 1u << 22;
 const HAS_TANGENTS = 1u << 23;
+const PERSPECTIVE = 1u << 29;
 const MULTIPLIES = 1u << 31;
 // As the number of suns, it leaves both numbers to the uniform.
-const ANY_SUNS = 15u;
+const ANY_SUNS = 7u;
 
 fn has(feature: u32) -> bool {
     return (variant() & feature) != 0u;
 }
 
 fn has_any_suns() -> bool {
-    return ((variant() >> 24u) & 15u) == ANY_SUNS;
+    return ((variant() >> 24u) & 7u) == ANY_SUNS;
 }
 
 fn sun_count() -> u32 {
-    return select((variant() >> 24u) & 15u, lights.sun_counts.x, has_any_suns());
+    return select((variant() >> 24u) & 7u, lights.sun_counts.x, has_any_suns());
 }
 
 // A sun is a directional light. Those with shadows come first in `lights.suns`.
 fn shadowed_sun_count() -> u32 {
-    return select((variant() >> 28u) & 7u, lights.sun_counts.y, has_any_suns());
+    return select((variant() >> 27u) & 3u, lights.sun_counts.y, has_any_suns());
 }

@@ -45,7 +45,7 @@ fn surface_fragment(fragment: Varyings, @builtin(front_facing) front: bool) -> F
         }
     }
     if has(FOG) {
-        let fog = saturate(length(ray_to(fragment.offset)) * lights.fog.x + lights.fog.y);
+        let fog = saturate(length(view_ray(fragment.offset)) * lights.fog.x + lights.fog.y);
         if has(FOG_FADES) {
             alpha *= 1.0 - fog;
         } else {
@@ -91,7 +91,7 @@ fn surface_at(fragment: Varyings, front: bool) -> Surface {
         tangent = fragment.tangent; // if TANGENTS
         normal = mapped_normal(geometric_normal(fragment, side), tangent, fragment.offset, fragment.uvs);
     }
-    let towards_eye = normalize_or_zero(-ray_to(fragment.offset));
+    let towards_eye = normalize_or_zero(-view_ray(fragment.offset));
     var given = Surface(
         base.rgb, base.a, finish.x, finish.y, normal * side, emission,
         view.eye + fragment.offset, towards_eye, fragment.uvs.xy, fragment.uvs.zw, fragment.clip.xy,
@@ -118,7 +118,7 @@ fn baked_light(uvs: vec4f) -> vec4f {
 }
 
 fn shade(fragment: Varyings, receiver: ShadowReceiver, baked: vec4f, given: Surface) -> vec3f {
-    let depth = dot(fragment.offset, view.forward);
+    let depth = select(dot(fragment.offset, view.forward), 1.0 / fragment.clip.w, has(PERSPECTIVE));
     let opacity = select(1.0, 1.0 - material.transmission, has(GLASS));
 
     var around = surroundings(given, receiver);
@@ -146,4 +146,8 @@ fn geometric_normal(fragment: Varyings, side: f32) -> vec3f {
         return select(of_triangle, fragment.normal, dot(fragment.normal, fragment.normal) > 1e-8);
     }
     return fragment.normal;
+}
+
+fn view_ray(offset: vec3f) -> vec3f {
+    return select(ray_to(offset), offset, has(PERSPECTIVE));
 }

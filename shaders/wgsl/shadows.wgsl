@@ -60,12 +60,10 @@ fn sun_shadow(sun: u32, receiver: ShadowReceiver, depth: f32) -> f32 {
 }
 
 fn add_cascade(light: vec2f, sun: u32, cascade: u32, point: vec3f, biased: vec3f, depth: f32) -> vec2f {
-    // On a software driver, selects are faster than an index that differs between fragments.
-    let maps = &lights.sun_shadows[sun].cascades;
+    // The ends have been read already, and on a software driver an index that differs between fragments is slow.
     let ends = lights.cascade_ends;
-    let is_odd = (cascade & 1u) == 1u;
-    let end = select(select(ends.x, ends.y, is_odd), select(ends.z, ends.w, is_odd), cascade > 1u);
-    let projection = select(select(maps[0], maps[1], is_odd), select(maps[2], maps[3], is_odd), cascade > 1u);
+    let end = select(select(ends.x, ends.y, cascade == 1u), select(ends.z, ends.w, cascade == 3u), cascade > 1u);
+    let projection = lights.sun_shadows[sun].cascades[cascade];
     let weight = light.y * saturate((end - depth) / (end * lights.cascade_overlap));
     let coordinates = (point + biased / projection.w) * vec3f(projection.ww, lights.sun_shadows[sun].depth_scale) + projection.xyz;
     return light + weight * vec2f(pcf(sun_maps, lights.sun_map_texels, i32(sun * CASCADES + cascade), coordinates), -1.0);
@@ -98,8 +96,8 @@ fn pcf(maps: texture_depth_2d_array, texels: f32, layer: i32, coordinates: vec3f
     let corner = floor(position);
     let t = position - corner;
     let s = 1.0 - t;
-    let first = s * s * s / 6.0;
-    let last = t * t * t / 6.0;
+    let first = s * s * s * (1.0 / 6.0);
+    let last = t * t * t * (1.0 / 6.0);
     let low_weight = first + 2.0 / 3.0 - t * t + 3.0 * last;
     let high_weight = 1.0 - low_weight;
     let low = (corner + 0.5 - first / low_weight) / texels;
@@ -114,5 +112,5 @@ fn pcf(maps: texture_depth_2d_array, texels: f32, layer: i32, coordinates: vec3f
         textureSampleCompareLevel(maps, shadow_sampler, high, layer, coordinates.z),
         high_weight.x,
     );
-    return saturate((mix(top, bottom, high_weight.y) - MIN_LIT) / (1.0 - MIN_LIT));
+    return max(mix(top, bottom, high_weight.y) - MIN_LIT, 0.0) * (1.0 / (1.0 - MIN_LIT));
 }

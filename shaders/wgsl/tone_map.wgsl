@@ -16,7 +16,7 @@ fn neutral_curve(color: vec3f) -> vec3f {
     let peak = max(max(color.r, color.g), max(color.b, TONE_MAP_KNEE));
     let headroom = 1.0 - TONE_MAP_KNEE;
     let excess = peak - TONE_MAP_KNEE;
-    return color * ((TONE_MAP_KNEE + headroom * excess / (headroom + excess)) / peak);
+    return color * ((TONE_MAP_KNEE * headroom + excess) / ((headroom + excess) * peak));
 }
 
 // A Naka-Rushton curve for each channel, which keeps mid grey, deepens shadows, and takes bright colours towards white.

@@ -3,6 +3,7 @@
 use b3d_shaders::RESTORE_FRAGMENT;
 use glam::{Quat, Vec3, Vec4};
 
+use crate::texture_store::TextureStore;
 use super::{FrameRecorder, PreparedDraw};
 use crate::error::Result;
 use crate::gpu::GpuQueue;
@@ -27,7 +28,7 @@ impl FrameRecorder {
         let (mut for_textures, mut for_screen) = (Vec::new(), Vec::new());
         for &camera in cameras {
             if let Some(id) = camera.target {
-                for_textures.extend(CameraView::new(camera, &prepared.framebuffer_for(id)?));
+                for_textures.extend(CameraView::new(camera, &framebuffer_for(prepared.textures, id, prepared.screen)?));
             } else if let Some(screen) = &screen {
                 for_screen.extend(CameraView::new(camera, &screen.desc));
             }
@@ -99,7 +100,7 @@ impl FrameRecorder {
         scene: &SceneLight<'_>,
     ) -> Result<()> {
         let texture = prepared.textures.find(id)?;
-        let mut framebuffer = self.framebuffers.take(queue, prepared.framebuffer_for(id)?)?;
+        let mut framebuffer = self.framebuffers.take(queue, framebuffer_for(prepared.textures, id, prepared.screen)?)?;
         let mut draw = || {
             let (whole, attachments) = (framebuffer.whole(), framebuffer.desc.attachments);
             if !views[0].camera.clears_color || views[0].area != whole {
@@ -142,10 +143,6 @@ impl FrameRecorder {
 }
 
 impl<'a> PreparedDraw<'a> {
-    fn framebuffer_for(&self, texture: TextureId) -> Result<FramebufferDesc> {
-        Ok(FramebufferDesc::unscaled(self.textures.find(texture)?.image.extent(), self.screen.attachments))
-    }
-
     fn scene_light(&self, queue: &GpuQueue, views: &[&CameraView]) -> SceneLight<'a> {
         SceneLight::new(
             self.lighting,
@@ -155,6 +152,11 @@ impl<'a> PreparedDraw<'a> {
             queue.device().adapter.is_lavapipe,
         )
     }
+}
+
+/// A texture is drawn with the screen's multisampling.
+pub(super) fn framebuffer_for(textures: &TextureStore, id: TextureId, screen: FramebufferDesc) -> Result<FramebufferDesc> {
+    Ok(FramebufferDesc::unscaled(textures.find(id)?.image.extent(), screen.attachments))
 }
 
 /// A probe sees all that the screen's cameras do, or else all that the others do.

@@ -2,28 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use ash::vk;
 
-use super::destinations::probe_cameras;
+
+use crate::features::GLASS;
+use super::destinations::{framebuffer_for, probe_cameras};
 use super::{FrameRecorder, RenderResources, between_views, with_textures};
 use crate::batch::BatchKey;
 use crate::error::Result;
-use crate::gpu::{AttachmentFormats, GpuImage, GpuQueue};
+use crate::gpu::{GpuImage, GpuQueue};
 use crate::passes::{EnvironmentPass, PassKind, PostSettings, compose};
 use crate::plan::{CameraView, DrawList, LightPlan, SceneLight};
 use crate::target::{Framebuffer, FramebufferDesc, ShadowMaps, filtered};
 use crate::{Camera, Instance, Lighting};
 
-/// Just large enough for every pass of bloom.
-const SIZE: vk::Extent2D = vk::Extent2D { width: 64, height: 1 };
-
 impl FrameRecorder {
-    /// Draws nothing, on tiny attachments, with each pipeline that these and the present instances may need.
+    /// Draws nothing with each pipeline that these and the present instances may need.
+    ///
+    /// Lavapipe compiles a shader for the formats and sizes of its images, so they are those of a real frame.
     pub fn warm_up(
         &mut self,
         queue: &mut GpuQueue,
-        attachments: AttachmentFormats,
-        resources: &mut RenderResources,
+        screen: FramebufferDesc, resources: &mut RenderResources,
         upcoming: &[Instance],
         cameras: &[Camera],
         lighting: &Lighting,
@@ -42,23 +41,25 @@ impl FrameRecorder {
         let list =
             DrawList::new(keys.iter().map(|key| (key, 0, &[][..])), instances, meshes, shaders, textures)?;
         self.surfaces.stage_materials(queue, &list)?;
-        self.lines.prepare(attachments)?;
+        self.lines.prepare(screen.attachments)?;
 
         self.environment.update(queue, &mut self.full_screen, textures, lighting)?;
         let effects = with_textures(effects, shaders, textures)?;
 
         let scene = SceneLight::new(lighting, &list, &[], 1, queue.device().adapter.is_lavapipe);
         let probes = Vec::from_iter(lighting.probes.iter().map(|&probe| (0, probe)));
-        let of_probe = lighting.probes.first().map(|probe| {
-            (probe_cameras(probe, cameras)[0], EnvironmentPass::probe_framebuffer().attachments, None)
-        });
-        for (camera, attachments, probes) in
-            cameras.iter().map(|&camera| (camera, attachments, Some(&probes[..]))).chain(of_probe)
-        {
-            let desc = FramebufferDesc::unscaled(SIZE, attachments);
-            let Some(view) = CameraView::new(Camera { viewport: None, ..camera }, &desc) else { continue };
+        let mut views = Vec::new();
+        for &camera in cameras {
+            let desc = camera.target.map_or(Ok(screen), |id| framebuffer_for(textures, id, screen))?;
+            views.push((camera, desc, Some(&probes[..])));
+        }
+        if let Some(probe) = lighting.probes.first() {
+            views.push((probe_cameras(probe, cameras)[0], EnvironmentPass::probe_framebuffer(), None));
+        }
+        for (camera, desc, probes) in views {
+let Some(view) = CameraView::new(camera, &desc) else { continue };
             let mut targets = (Framebuffer::new(queue.device(), desc)?, ShadowMaps::new(queue.device())?);
-            let picture = GpuImage::new(queue.device(), filtered(SIZE, Framebuffer::COLOR_FORMAT))?;
+            let picture = GpuImage::new(queue.device(), filtered(desc.extent(), Framebuffer::COLOR_FORMAT))?;
             let settings = PostSettings { bloom: 0.0, effects: &effects, seconds: 0.0 };
             let outcome = self
                 .warm_up_view(queue, &mut targets, &list, &view, &LightPlan::new(&view, &scene, probes))
@@ -94,12 +95,15 @@ impl FrameRecorder {
             wireframe: camera_view.camera.wireframe,
         };
         let calls = self.surfaces.warm_up_calls(queue, list.opaque.iter().chain(&list.blended), kind)?;
-        let images = self.light_images(queue)?;
-        let light_set = self.lights.bind(queue, light, &images)?;
+        let mut images = self.light_images(queue)?;
         if camera_view.camera.occlusion.strength > 0.0 {
-            self.occlusion.record(queue, &mut self.full_screen, camera_view, |_| {})?;
+            (images.occlusion, _) = self.occlusion.record(queue, &mut self.full_screen, camera_view, |_| {})?;
         }
-        let sky = self.environment.background(
+        if list.blended.iter().any(|draw| draw.features & GLASS != 0) {
+            images.backdrop = framebuffer.backdrop(queue)?;
+        }
+        let light_set = self.lights.bind(queue, light, &images)?;
+let sky = self.environment.background(
             queue,
             &mut self.full_screen,
             camera_view,

@@ -45,7 +45,7 @@ impl Renderer {
         upcoming.iter().try_for_each(|instance| self.check_instance(instance))?;
         self.frame.warm_up(
             &mut self.queue,
-            self.target.desc().attachments,
+            self.target.desc(),
             &mut self.resources,
             upcoming,
             cameras,
