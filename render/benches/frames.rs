@@ -171,7 +171,8 @@ fn main() {
         ("still", still),
         ("moving", moving),
         ("lights", lights),
-        ("effects", effects), ("hitches", hitches),
+        ("effects", effects),
+        ("hitches", hitches),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in scenes {

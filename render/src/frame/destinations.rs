@@ -3,7 +3,6 @@
 use b3d_shaders::RESTORE_FRAGMENT;
 use glam::{Quat, Vec3, Vec4};
 
-use crate::texture_store::TextureStore;
 use super::{FrameRecorder, PreparedDraw};
 use crate::error::Result;
 use crate::gpu::GpuQueue;
@@ -11,6 +10,7 @@ use crate::passes::{EnvironmentPass, FullScreenDraw, PostSettings, compose};
 use crate::plan::{CameraView, LAYERS_OF_A_CAMERA, LightPlan, SceneLight};
 use crate::sky::CUBE_FACES;
 use crate::target::{Framebuffer, FramebufferDesc};
+use crate::texture_store::TextureStore;
 use crate::{AmbientOcclusion, Camera, Color, Probe, TextureId};
 
 /// The near plane of a probe, as a fraction of the distance to the nearest side of its box.
@@ -28,7 +28,10 @@ impl FrameRecorder {
         let (mut for_textures, mut for_screen) = (Vec::new(), Vec::new());
         for &camera in cameras {
             if let Some(id) = camera.target {
-                for_textures.extend(CameraView::new(camera, &framebuffer_for(prepared.textures, id, prepared.screen)?));
+                for_textures.extend(CameraView::new(
+                    camera,
+                    &framebuffer_for(prepared.textures, id, prepared.screen)?,
+                ));
             } else if let Some(screen) = &screen {
                 for_screen.extend(CameraView::new(camera, &screen.desc));
             }
@@ -100,7 +103,8 @@ impl FrameRecorder {
         scene: &SceneLight<'_>,
     ) -> Result<()> {
         let texture = prepared.textures.find(id)?;
-        let mut framebuffer = self.framebuffers.take(queue, framebuffer_for(prepared.textures, id, prepared.screen)?)?;
+        let mut framebuffer =
+            self.framebuffers.take(queue, framebuffer_for(prepared.textures, id, prepared.screen)?)?;
         let mut draw = || {
             let (whole, attachments) = (framebuffer.whole(), framebuffer.desc.attachments);
             if !views[0].camera.clears_color || views[0].area != whole {
@@ -155,7 +159,11 @@ impl<'a> PreparedDraw<'a> {
 }
 
 /// A texture is drawn with the screen's multisampling.
-pub(super) fn framebuffer_for(textures: &TextureStore, id: TextureId, screen: FramebufferDesc) -> Result<FramebufferDesc> {
+pub(super) fn framebuffer_for(
+    textures: &TextureStore,
+    id: TextureId,
+    screen: FramebufferDesc,
+) -> Result<FramebufferDesc> {
     Ok(FramebufferDesc::unscaled(textures.find(id)?.image.extent(), screen.attachments))
 }
 

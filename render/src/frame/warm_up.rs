@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-
-
-use crate::features::GLASS;
 use super::destinations::{framebuffer_for, probe_cameras};
 use super::{FrameRecorder, RenderResources, between_views, with_textures};
 use crate::batch::BatchKey;
 use crate::error::Result;
+use crate::features::GLASS;
 use crate::gpu::{GpuImage, GpuQueue};
 use crate::passes::{EnvironmentPass, PassKind, PostSettings, compose};
 use crate::plan::{CameraView, DrawList, LightPlan, SceneLight};
@@ -22,7 +20,8 @@ impl FrameRecorder {
     pub fn warm_up(
         &mut self,
         queue: &mut GpuQueue,
-        screen: FramebufferDesc, resources: &mut RenderResources,
+        screen: FramebufferDesc,
+        resources: &mut RenderResources,
         upcoming: &[Instance],
         cameras: &[Camera],
         lighting: &Lighting,
@@ -57,7 +56,7 @@ impl FrameRecorder {
             views.push((probe_cameras(probe, cameras)[0], EnvironmentPass::probe_framebuffer(), None));
         }
         for (camera, desc, probes) in views {
-let Some(view) = CameraView::new(camera, &desc) else { continue };
+            let Some(view) = CameraView::new(camera, &desc) else { continue };
             let mut targets = (Framebuffer::new(queue.device(), desc)?, ShadowMaps::new(queue.device())?);
             let picture = GpuImage::new(queue.device(), filtered(desc.extent(), Framebuffer::COLOR_FORMAT))?;
             let settings = PostSettings { bloom: 0.0, effects: &effects, seconds: 0.0 };
@@ -97,13 +96,14 @@ let Some(view) = CameraView::new(camera, &desc) else { continue };
         let calls = self.surfaces.warm_up_calls(queue, list.opaque.iter().chain(&list.blended), kind)?;
         let mut images = self.light_images(queue)?;
         if camera_view.camera.occlusion.strength > 0.0 {
-            (images.occlusion, _) = self.occlusion.record(queue, &mut self.full_screen, camera_view, |_| {})?;
+            (images.occlusion, _) =
+                self.occlusion.record(queue, &mut self.full_screen, camera_view, |_| {})?;
         }
         if list.blended.iter().any(|draw| draw.features & GLASS != 0) {
             images.backdrop = framebuffer.backdrop(queue)?;
         }
         let light_set = self.lights.bind(queue, light, &images)?;
-let sky = self.environment.background(
+        let sky = self.environment.background(
             queue,
             &mut self.full_screen,
             camera_view,

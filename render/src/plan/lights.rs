@@ -136,7 +136,7 @@ impl LightPlan {
             suns: Vec::new(),
             cascade_texels: scene.texels,
             is_for_probe: probes.is_none(),
-            added: when(has_environment, ENVIRONMENT) |  when(camera.tone_map == ToneMap::Filmic, FILMIC),
+            added: when(has_environment, ENVIRONMENT) | when(camera.tone_map == ToneMap::Filmic, FILMIC),
             removed: when(camera.fog.is_none(), FOG) | when(!is_occluded, SCREEN_OCCLUSION),
         };
         plan.add_probes(camera.position, probes.unwrap_or_default());
@@ -147,7 +147,8 @@ impl LightPlan {
         // These depend on the scene and not the view, so that turning the camera needs no new pipeline.
         plan.added |= if scene.is_specialised {
             features::suns(lighting.directional.len(), plan.suns.len())
-                | when(!camera_view.view.is_orthographic, PERSPECTIVE) | when(!lighting.local.is_empty(), LOCAL_LIGHTS)
+                | when(!camera_view.view.is_orthographic, PERSPECTIVE)
+                | when(!lighting.local.is_empty(), LOCAL_LIGHTS)
                 | when(scene.shadowed_layers != 0 && lighting.local.iter().any(casts_shadow), LOCAL_SHADOWS)
         } else {
             ANY_LIGHTS
