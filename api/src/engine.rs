@@ -8,7 +8,7 @@ use std::time::Instant;
 use b3d_render::AlphaMode;
 use rustc_hash::FxHashMap;
 
-use crate::assets::{FontLibrary, Image, Primitives, ShaderAsset};
+use crate::assets::{AssetCache, FontLibrary, Image, Primitives, ShaderAsset};
 use crate::clock::FrameClock;
 use crate::collide::Collisions;
 use crate::environment::Environment;
@@ -28,6 +28,7 @@ pub(crate) struct Engine {
     pub environment: Environment,
     pub scene: Scene,
     pub primitives: Primitives,
+    pub assets: AssetCache,
     pub textures: FxHashMap<Texture, Rc<Image>>,
     /// Those whose pixels have changed since they were last drawn, each with the alpha mode that it had.
     pub edited_textures: FxHashMap<Texture, (Rc<Image>, AlphaMode)>,
@@ -123,6 +124,7 @@ fn start(slot: &mut Option<Engine>, site: Site) -> &mut Engine {
         site,
         scene: Scene::default(),
         primitives: Primitives::default(),
+        assets: AssetCache::default(),
         textures: FxHashMap::default(),
         edited_textures: FxHashMap::default(),
         shaders: FxHashMap::default(),
@@ -221,6 +223,7 @@ impl Engine {
         self.advanced = true;
         let delta = self.delta();
         self.scene.animation.advance_frame(&mut self.scene.graph, delta, !self.simulation.clock.automatic);
+        self.simulation.apply_root_motion(&mut self.scene, self.site);
         if self.simulation.started
             && let Some(steps) = self.simulation.clock.advance(delta)
         {

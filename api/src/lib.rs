@@ -54,7 +54,8 @@
 //! | [Sounds](functions::sounds) | effects, music, and sounds on entities | [`b3d_play_sound`], [`b3d_emit_sound`] |
 //! | [Overlay](functions::overlay) | text in any font, shapes and sprites over the picture; lines in the world | [`b3d_text`] |
 //! | [Entities](functions::entities) | pivots, copies, parents and poses | [`b3d_set_position`], [`b3d_copy_entity`] |
-//! | [Meshes](functions::meshes) | primitives, glTF and OBJ files, triangles from code | [`b3d_create_cube`], [`b3d_load_mesh`] |
+//! | [Meshes](functions::meshes) | primitives, glTF and OBJ files, triangles from code, levels of detail | [`b3d_create_cube`], [`b3d_load_mesh`] |
+//! | [Files](functions::files) | files in memory, and loading in the background | [`b3d_mount_file`], [`b3d_preload_mesh`] |
 //! | [Billboards](functions::billboards) | images that face the camera | [`b3d_create_billboard`] |
 //! | [Materials](functions::materials) | colour, alpha, finish, maps, glass, effects and blends | [`b3d_set_entity_color`] |
 //! | [Textures](functions::textures) | images from files or from code | [`b3d_load_texture`] |
@@ -154,9 +155,9 @@ pub use self::error::Error;
 pub use self::functions::sounds::*;
 #[doc(no_inline)]
 pub use self::functions::{
-    billboards::*, bodies::*, cameras::*, characters::*, collisions::*, contacts::*, entities::*, frame::*,
-    gamepads::*, input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*, physics::*, queries::*,
-    screen::*, shaders::*, skeletons::*, sky::*, snapshots::*, textures::*,
+    billboards::*, bodies::*, cameras::*, characters::*, collisions::*, contacts::*, entities::*, files::*,
+    frame::*, gamepads::*, input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*, physics::*,
+    queries::*, screen::*, shaders::*, skeletons::*, sky::*, snapshots::*, textures::*,
 };
 pub use self::handle::{Body, Character, Entity, Font, Joint, Shader, Snapshot, Texture};
 #[cfg(feature = "sound")]

@@ -24,6 +24,20 @@ impl MeshBounds {
         Self { center: min + max, half_size: max - min, radius: 0.0 }
     }
 
+    /// The smallest AABB around both.
+    pub fn merged(self, other: Self) -> Self {
+        let corners =
+            [self, other].into_iter().flat_map(|it| [it.center - it.half_size, it.center + it.half_size]);
+        Self { radius: self.radius.max(other.radius), ..Self::from_points(corners) }
+    }
+
+    /// Grows the AABB, if it must, to contain a point.
+    pub fn include(&mut self, point: Vec3) {
+        if (point - self.center).abs().cmpgt(self.half_size).any() {
+            *self = self.merged(Self { center: point, half_size: Vec3::ZERO, radius: 0.0 });
+        }
+    }
+
     /// A sphere about the origin that contains these bounds under any rotation.
     pub fn bounding_sphere(self) -> Self {
         let radius = (self.center.abs() + self.half_size).length() + self.radius;

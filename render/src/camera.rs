@@ -131,6 +131,8 @@ pub struct Camera {
     pub clears_depth: bool,
     /// Whether it draws only the edges of triangles.
     pub wireframe: bool,
+    /// How many pixels a [level of detail](crate::Level) may depart from its full mesh. The default is 1.
+    pub level_tolerance: f32,
     /// Multiplies the light on lit surfaces, before tone mapping. The default is 1.
     pub exposure: f32,
     /// Its tone mapping, which leaves out the clear colour, fog and unlit surfaces.
@@ -156,6 +158,7 @@ impl Default for Camera {
             clears_color: true,
             clears_depth: true,
             wireframe: false,
+            level_tolerance: 1.0,
             exposure: 1.0,
             tone_map: ToneMap::Neutral,
             occlusion: AmbientOcclusion::default(),
@@ -185,6 +188,7 @@ impl Camera {
             is_length(self.orthographic_height),
             "the camera's orthographic height is not positive and finite"
         );
+        require!(is_amount(self.level_tolerance), "the camera's level tolerance is negative or not finite");
         require!(is_amount(self.exposure), "the camera's exposure is negative or not finite");
         require!(
             is_amount(self.occlusion.strength) && is_length(self.occlusion.radius),

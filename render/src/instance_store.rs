@@ -42,7 +42,7 @@ pub struct InstanceStore {
     entries: SlotMap<DefaultKey, InstanceEntry>,
     transforms: SyncedBuffer<InstanceTransform>,
     appearances: SyncedBuffer<InstanceAppearance>,
-    palettes: PaletteStore,
+    pub palettes: PaletteStore,
     /// For each record, its index in its batch's members.
     member_indices: Vec<u32>,
     free_records: Vec<u32>,
@@ -76,10 +76,6 @@ impl InstanceStore {
 
     pub fn appearances(&self) -> &SyncedBuffer<InstanceAppearance> {
         &self.appearances
-    }
-
-    pub fn palettes(&self) -> vk::Buffer {
-        self.palettes.buffer()
     }
 
     pub fn mesh(&self, id: InstanceId) -> Result<MeshId> {
@@ -122,15 +118,20 @@ impl InstanceStore {
     }
 
     /// `skin` is that of the instance's mesh, and `joints` has as many as it needs.
-    pub fn set_joints(&mut self, id: InstanceId, skin: &SkinBounds, joints: &[Affine3A]) -> Result<()> {
+    pub fn set_pose(
+        &mut self,
+        id: InstanceId,
+        skin: &SkinBounds,
+        joints: &[Affine3A],
+        weights: &[f32],
+    ) -> Result<()> {
         let InstanceEntry { index, posed, .. } = *self.entry(id)?;
         if !posed {
             let transform = self.transforms.items()[index as usize].matrix();
-            self.transforms.edit(index as usize).palette =
-                self.palettes.add(id, &transform, skin.joint_count)?;
+            self.transforms.edit(index as usize).palette = self.palettes.add(id, &transform, skin)?;
             self.mark_posed(id, true);
         }
-        let aabb_transform = self.palettes.set_joints(id, joints, skin.posed_aabb(joints));
+        let aabb_transform = self.palettes.set_pose(id, joints, weights, skin.posed_aabb(joints, weights));
         self.transforms.edit(index as usize).set_transform(&aabb_transform);
         Ok(())
     }

@@ -85,11 +85,13 @@ mod features;
 mod gpu_instance;
 mod id;
 mod instance;
+mod level;
 mod light;
 mod line;
 mod material;
 mod mesh;
 mod mipmaps;
+mod morph;
 mod options;
 mod overlay;
 mod packed;
@@ -134,13 +136,14 @@ pub use color::Color;
 pub use error::Error;
 pub use id::{InstanceId, MeshId, ShaderId, TextureId};
 pub use instance::{Billboard, Instance};
+pub use level::{Level, MAX_LEVELS};
 pub use light::{
     Ambient, DirectionalLight, Lighting, LocalLight, MAX_DIRECTIONAL_LIGHTS, SHADOW_RESOLUTIONS, Shadows,
     Spot,
 };
 pub use line::Line;
 pub use material::{AlphaMode, Blend, Finish, Glass, Map, Material};
-pub use mesh::{Influence, Mesh, Part, Vertex};
+pub use mesh::{Influence, Mesh, MorphDelta, Part, Vertex};
 pub use options::Options;
 pub use overlay::{Figure, Outline};
 pub use renderer::{RENDER_SCALES, Renderer};

@@ -43,6 +43,8 @@ pub struct LocalLight {
     pub position: Vec3,
     /// The distance at which it has faded to nothing, in metres.
     pub range: f32,
+    /// Whether its strength is instead `intensity × (1 - (d / range)⁴) / d²`, as in glTF.
+    pub inverse_square: bool,
     /// Its colour.
     pub color: Color,
     /// Multiplies the colour, and is not negative. At 1, it is as strong close up as a directional light.
@@ -57,7 +59,15 @@ pub struct LocalLight {
 impl LocalLight {
     /// A white light of intensity 1 that shines all around.
     pub fn point(position: Vec3, range: f32) -> Self {
-        Self { position, range, color: Color::WHITE, intensity: 1.0, spot: None, casts_shadow: false }
+        Self {
+            position,
+            range,
+            inverse_square: false,
+            color: Color::WHITE,
+            intensity: 1.0,
+            spot: None,
+            casts_shadow: false,
+        }
     }
 
     /// A white light of intensity 1 that shines along `direction`, with the cone of [`Spot::new`].

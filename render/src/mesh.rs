@@ -36,7 +36,7 @@ impl Vertex {
         self.normal.length_squared() < 1e-12
     }
 
-    fn is_finite(&self) -> bool {
+    pub(crate) fn is_finite(&self) -> bool {
         let Self { position, normal, uv, color, second_uv, tangent } = self;
         position.is_finite()
             && normal.is_finite()
@@ -70,6 +70,27 @@ impl Influence {
     }
 }
 
+/// How one morph target moves one vertex, at a weight of 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MorphDelta {
+    /// An index into [`Mesh::vertices`].
+    pub vertex: u32,
+    /// An index into the weights that [`Renderer::set_instance_pose`](crate::Renderer::set_instance_pose) is given.
+    pub target: u16,
+    /// What is added to the position.
+    pub position: Vec3,
+    /// What is added to the normal.
+    pub normal: Vec3,
+}
+
+impl MorphDelta {
+    /// A delta of these fields.
+    pub const fn new(vertex: u32, target: u16, position: Vec3, normal: Vec3) -> Self {
+        Self { vertex, target, position, normal }
+    }
+}
+
 /// A range of a mesh's triangles that share a material. Each part is one draw call.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -97,6 +118,8 @@ pub struct Mesh<'a> {
     pub indices: &'a [u32],
     /// What to draw. Triangles that are in no part are left out.
     pub parts: &'a [Part],
+    /// Its morph targets, in any order. A vertex that a target leaves alone needs no delta.
+    pub morph_deltas: &'a [MorphDelta],
     /// Whether parts with no normal map get tangents too, for instances that bring [their own](crate::Instance::normal_map). Such an
     /// instance otherwise has tangents from screen-space derivatives, which show the facets of a curve.
     pub always_tangents: bool,
@@ -107,7 +130,7 @@ pub struct Mesh<'a> {
 impl<'a> Mesh<'a> {
     /// A mesh of these slices. It is checked when a renderer is given it.
     pub const fn new(vertices: &'a [Vertex], indices: &'a [u32], parts: &'a [Part]) -> Self {
-        Self { vertices, indices, parts, always_tangents: false, makes_tangents: true }
+        Self { vertices, indices, parts, morph_deltas: &[], always_tangents: false, makes_tangents: true }
     }
 
     pub(crate) fn corners(&self, part: &Part) -> impl Iterator<Item = &'a Vertex> + use<'a> {
@@ -122,6 +145,12 @@ impl<'a> Mesh<'a> {
         let index_count = self.indices.len();
         for (number, vertex) in self.vertices.iter().enumerate() {
             require!(vertex.is_finite(), "vertex {number} is not finite");
+        }
+        for MorphDelta { vertex, position, normal, .. } in self.morph_deltas {
+            require!(
+                (*vertex as usize) < vertex_count && position.is_finite() && normal.is_finite(),
+                "the morph delta of vertex {vertex} is not finite, or is past the vertices"
+            );
         }
         for &index in self.indices {
             require!(

@@ -28,6 +28,8 @@ impl PackedVertex {
 pub struct PackedInfluence {
     pub joints: [u16; 4],
     pub weights: [f32; 4],
+    /// One more than the index of its first morph delta among the palettes, or 0.
+    pub first_delta: u32,
 }
 
 impl PackedInfluence {
@@ -35,8 +37,11 @@ impl PackedInfluence {
     pub fn new(&Influence { joints, weights }: &Influence) -> Option<Self> {
         let sum: f32 = weights.iter().sum();
         let used = |slot: usize| if weights[slot] > 0.0 { joints[slot] } else { 0 };
-        (sum > 0.0 && sum.is_finite() && weights.iter().all(|&weight| weight >= 0.0))
-            .then(|| Self { joints: [0, 1, 2, 3].map(used), weights: weights.map(|weight| weight / sum) })
+        (sum > 0.0 && sum.is_finite() && weights.iter().all(|&weight| weight >= 0.0)).then(|| Self {
+            joints: [0, 1, 2, 3].map(used),
+            weights: weights.map(|weight| weight / sum),
+            first_delta: 0,
+        })
     }
 }
 

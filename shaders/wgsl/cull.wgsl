@@ -1,7 +1,10 @@
 // Frustum culling, in two steps. `coarse_cull` lists the instances whose bounding spheres intersect a frustum,
 // and reads little of each. `fine_cull` tests their boxes against one view within that frustum, compacts the
 // visible records into the buffer that its draws read, and counts them in its indirect commands. The layouts
-// match `passes/cull.rs` and `gpu_instance.rs` in b3d-render.
+// match `passes/cull.rs`, `level.rs` and `gpu_instance.rs` in b3d-render.
+//
+// The levels of detail of a batch share its range of records. `fine_cull` chooses and counts them, and once the counts are
+// known, `place_levels` copies the records.
 
 const WORKGROUP = 64u;
 // The most workgroups along one axis that every adapter allows.
@@ -9,7 +12,17 @@ const MAX_WORKGROUPS = 65535u;
 // The words in an indirect command, and the index of its instance count among them.
 const COMMAND_WORDS = 5u;
 const INSTANCE_COUNT = 1u;
+const FIRST_INSTANCE = 4u;
 const SHADOW_VIEW = 2u;
+// A candidate's choice is its level, shifted by this, plus its index among the visible instances of that level.
+const LEVEL_SHIFT = 28u;
+const CULLED = 0xffffffffu;
+
+struct LevelSelector {
+    eye: vec3f,
+    error_per_metre: f32,
+    error: f32,
+}
 
 struct CullParams {
     // Camera-relative, with normals that point inwards: `plane · (offset, 1)` is the signed distance.
@@ -21,6 +34,9 @@ struct CullParams {
     first_command: u32,
     dispatch: u32,
     layers: u32,
+    selector: LevelSelector,
+    // Where the choices of levels start in `candidates`.
+    first_choice: u32,
 }
 
 // An indirect dispatch of `fine_cull`, and the number of its candidates.
@@ -64,6 +80,11 @@ struct GpuBatch {
     // The radius of its bounding sphere about the origin, or negative if no view draws it.
     bounding_radius: f32,
     layers: u32,
+    // The index in `batches` of the next level of detail, or 0.
+    next_level: u32,
+    // The conditions of this level.
+    level_error: f32,
+    level_distance: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: CullParams;
@@ -105,14 +126,87 @@ fn fine_cull(@builtin(global_invocation_id) id: vec3u) {
         let index = candidates[slot];
         let transform = transforms[index];
         let batch = batches[transform.batch];
-        if (batch.view_kinds & params.view_kind) != 0u && is_on_layer(batch) && intersects_frustum(transform, batch) {
-            let count = (params.first_command + batch.first_command) * COMMAND_WORDS + INSTANCE_COUNT;
-            visible[batch.first_slot + atomicAdd(&commands[count], 1u)] = GpuInstance(transform, appearances[index]);
-            for (var part = 1u; part < batch.command_count; part++) {
-                atomicAdd(&commands[count + part * COMMAND_WORDS], 1u);
+        let is_visible = (batch.view_kinds & params.view_kind) != 0u && is_on_layer(batch) && intersects_frustum(transform, batch);
+        if batch.next_level != 0u {
+            var choice = CULLED;
+            if is_visible {
+                choice = count_in_level(transform, batch);
             }
+            candidates[params.first_choice + slot] = choice;
+        } else if is_visible {
+            visible[batch.first_slot + count_instance(batch)] = GpuInstance(transform, appearances[index]);
         }
     }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn place_levels(@builtin(global_invocation_id) id: vec3u) {
+    let candidate_count = atomicLoad(&dispatches[params.dispatch].count);
+    for (var slot = id.x; slot < candidate_count; slot += MAX_WORKGROUPS * WORKGROUP) {
+        let index = candidates[slot];
+        let choice = candidates[params.first_choice + slot];
+        var level = transforms[index].batch;
+        if batches[level].next_level == 0u || choice == CULLED {
+            continue;
+        }
+        var first = 0u;
+        for (var earlier = choice >> LEVEL_SHIFT; earlier > 0u; earlier--) {
+            if batches[level].command_count > 0u {
+                first += atomicLoad(&commands[command_word(batches[level].first_command, INSTANCE_COUNT)]);
+            }
+            level = batches[level].next_level;
+        }
+        let rank = choice & ((1u << LEVEL_SHIFT) - 1u);
+        visible[batches[level].first_slot + first + rank] = GpuInstance(transforms[index], appearances[index]);
+        for (var part = 0u; rank == 0u && part < batches[level].command_count; part++) {
+            atomicStore(&commands[command_word(batches[level].first_command + part, FIRST_INSTANCE)], first);
+        }
+    }
+}
+
+fn command_word(command: u32, word: u32) -> u32 {
+    return (params.first_command + command) * COMMAND_WORDS + word;
+}
+
+// Adds an instance to the command of each part, and returns how many there were before.
+fn count_instance(batch: GpuBatch) -> u32 {
+    for (var part = 1u; part < batch.command_count; part++) {
+        atomicAdd(&commands[command_word(batch.first_command + part, INSTANCE_COUNT)], 1u);
+    }
+    return atomicAdd(&commands[command_word(batch.first_command, INSTANCE_COUNT)], 1u);
+}
+
+// Chooses an instance's level of detail, counts it there, and returns the choice.
+fn count_in_level(transform: InstanceTransform, batch: GpuBatch) -> u32 {
+    let selector = params.selector;
+    let scale = largest_scale(axes_of(transform));
+    let distance = length(center_from(selector.eye, transform, batch));
+    let tolerated = selector.error + selector.error_per_metre * max(distance - scale * length(batch.half_size), 0.0);
+    var chosen = transform.batch;
+    var level = 0u;
+    for (var next = batch.next_level; next != 0u; next = batches[next].next_level) {
+        if distance < batches[next].level_distance || batches[next].level_error * scale > tolerated {
+            break;
+        }
+        chosen = next;
+        level++;
+    }
+    if batches[chosen].command_count == 0u {
+        return CULLED;
+    }
+    return (level << LEVEL_SHIFT) | count_instance(batches[chosen]);
+}
+
+fn axes_of(transform: InstanceTransform) -> mat3x3f {
+    return mat3x3f(transform.x_axis.xyz, transform.y_axis.xyz, transform.z_axis.xyz);
+}
+
+fn largest_scale(axes: mat3x3f) -> f32 {
+    return sqrt(max(dot(axes[0], axes[0]), max(dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
+}
+
+fn center_from(eye: vec3f, transform: InstanceTransform, batch: GpuBatch) -> vec3f {
+    return vec3f(transform.x_axis.w, transform.y_axis.w, transform.z_axis.w) - eye + axes_of(transform) * batch.center;
 }
 
 // A shadow map sees every layer.
@@ -122,14 +216,13 @@ fn is_on_layer(batch: GpuBatch) -> bool {
 
 // The transformed box itself is tested, so scale, shear and mirroring need no margin.
 fn intersects_frustum(transform: InstanceTransform, batch: GpuBatch) -> bool {
-    let axes = mat3x3f(transform.x_axis.xyz, transform.y_axis.xyz, transform.z_axis.xyz);
-    let center = vec3f(transform.x_axis.w, transform.y_axis.w, transform.z_axis.w) - params.eye + axes * batch.center;
-    let scale = sqrt(max(dot(axes[0], axes[0]), max(dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
+    let axes = axes_of(transform);
+    let center = center_from(params.eye, transform, batch);
     var min_distance = 0.0;
     for (var index = 0u; index < variant(); index++) {
         let plane = params.planes[index];
         let projected_extent = dot(abs(plane.xyz * axes), batch.half_size);
         min_distance = min(min_distance, dot(plane.xyz, center) + plane.w + projected_extent);
     }
-    return min_distance + batch.radius * scale >= 0.0;
+    return min_distance + batch.radius * largest_scale(axes) >= 0.0;
 }

@@ -67,9 +67,14 @@ fn local_lighting(surface: BrdfInputs, offset: vec3f, receiver: ShadowReceiver, 
         let light = local_lights[clusters[entry]];
         let to_light = light.offset - offset;
         let towards_light = normalize_or_zero(to_light);
-        let range_falloff = saturate(1.0 - dot(to_light, to_light) * light.inverse_range_squared);
+        let distance_squared = dot(to_light, to_light);
+        let fraction = distance_squared * light.inverse_range_squared;
+        let window = saturate(1.0 - fraction);
+        // The light is taken to be a centimetre in radius, so that it is finite at its centre.
+        let inverse_square = saturate(1.0 - fraction * fraction) / max(distance_squared, 1e-4);
+        let range_falloff = select(window * window, inverse_square, light.inverse_range_squared < 0.0);
         let cone_falloff = smoothstep(0.0, 1.0, dot(light.cone, vec4f(towards_light, 1.0)));
-        var attenuation = range_falloff * range_falloff * cone_falloff;
+        var attenuation = range_falloff * cone_falloff;
         if has(LOCAL_SHADOWS) && light.shadow >= 0 && attenuation > 0.0 {
             attenuation *= local_shadow(light, receiver, towards_light);
         }

@@ -66,6 +66,7 @@ struct Lights {
 
 struct LocalLight {
     offset: vec3f,
+    // Negative for a light that follows the inverse-square law.
     inverse_range_squared: f32,
     color: vec3f,
     // Its index in `lights.local_shadows`, or negative.

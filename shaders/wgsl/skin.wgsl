@@ -1,10 +1,26 @@
-// Linear blend skinning. The layouts match `packed.rs` and `palette_store.rs` in b3d-render.
+// Morph targets and linear blend skinning. The layouts match `packed.rs` and `palette_store.rs` in b3d-render.
 
 // Each axis is followed by one coordinate of the translation.
 alias Joint = mat3x4f;
 
-// A palette is an instance's transform, and then its joints.
+// A palette is an instance's transform, and then its joints. Its morph weights come before it, twelve to a matrix, counting backwards.
 @group(0) @binding(1) var<storage> palettes: array<Joint>;
+
+// A delta is stored as a matrix: the position's with the target, and the normal's with 1 if the vertex has another.
+fn morphed(point: MeshVertex, palette: u32, first_delta: u32) -> MeshVertex {
+    var result = point;
+    var has_more = first_delta != 0u;
+    for (var index = first_delta - 1u; has_more; index++) {
+        let position = palettes[index][0];
+        let normal = palettes[index][1];
+        let number = u32(position.w);
+        let weight = palettes[palette - 1u - number / 12u][number / 4u % 3u][number % 4u];
+        result.position += position.xyz * weight;
+        result.normal += normal.xyz * weight;
+        has_more = normal.w != 0.0;
+    }
+    return result;
+}
 
 fn skinned(point: MeshVertex, palette: u32, joints: vec4u, weights: vec4f) -> MeshVertex {
     let indices = palette + 1u + joints;

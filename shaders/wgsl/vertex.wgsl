@@ -8,7 +8,8 @@ struct MeshVertex {
     @location(4) second_uv: vec2f,
     @location(12) joints: vec4u, // if SKINNED
     @location(13) weights: vec4f, // if SKINNED
-    @location(14) tangent: vec4f, // if TANGENTS
+    @location(14) first_delta: u32, // if SKINNED
+    @location(15) tangent: vec4f, // if TANGENTS
 }
 
 // Each axis is followed by one coordinate of the translation.
@@ -75,9 +76,10 @@ fn placed(record: Instance) -> Instance {
     return instance;
 }
 
-// After the skin and the program's own vertex function.
+// After the morph targets, the skin and the program's own vertex function.
 fn deformed(given: MeshVertex, record: Instance, instance: Instance) -> MeshVertex {
     var point = given;
+    point = morphed(point, record.palette, point.first_delta); // if SKINNED
     point = skinned(point, record.palette, point.joints, point.weights); // if SKINNED
     var own = Vertex(point.position, point.normal, point.uv, point.color, vec3f(instance.x_axis.w, instance.y_axis.w, instance.z_axis.w));
     own = vertex(own); // if VERTEX

@@ -14,7 +14,7 @@ use crate::support::*;
 fn each_fault_gives_the_path_and_the_cause() {
     for (pointer, value, cause) in [
         ("/asset/version", json!("1.0"), "only version 2"),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "KHR_draco_mesh_compression"),
+        ("/extensionsRequired", json!(["KHR_gaussian_splatting"]), "KHR_gaussian_splatting"),
         ("/scene", json!(9), "scene 9 does not exist"),
         ("/nodes/0", json!({"mesh": 0, "children": [0]}), "its own ancestor"),
         ("/nodes/0", json!({"mesh": 0, "scale": [1e30, 1, 1]}), "beyond the limit"),

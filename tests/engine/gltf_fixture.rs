@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use b3d_api::glam::Mat4;
-use b3d_api::{Entity, Vec3, b3d_load_anim_mesh};
+use b3d_api::{Entity, Vec3, b3d_load_anim_mesh, b3d_load_mesh};
 use base64::Engine;
 use serde_json::{Value, json};
 
@@ -100,7 +100,13 @@ impl Fixture {
         times: &[f32],
         values: &[f32],
     ) {
-        let (kind, width) = if path == "rotation" { ("VEC4", 4) } else { ("VEC3", 3) };
+        let (kind, width) = if path == "rotation" {
+            ("VEC4", 4)
+        } else if path == "weights" {
+            ("SCALAR", 1)
+        } else {
+            ("VEC3", 3)
+        };
         let input = self.accessor(&bytes_of(times), FLOAT, "SCALAR", times.len());
         let output = self.accessor(&bytes_of(values), FLOAT, kind, values.len() / width);
         let animation = json!({
@@ -109,6 +115,30 @@ impl Fixture {
             "samplers": [{"input": input, "output": output, "interpolation": interpolation}],
         });
         self.push("animations", animation);
+    }
+
+    /// Gives the square a morph target that moves each of its corners.
+    pub fn morph_target(&mut self, name: &str, shifts: [[f32; 3]; 4]) {
+        let target = json!({"POSITION": self.accessor(&bytes_of(shifts.as_flattened()), FLOAT, "VEC3", 4)});
+        let append = |list: &mut Value, item| {
+            *list = list.as_array().into_iter().flatten().cloned().chain([item]).collect()
+        };
+        append(&mut self.primitive()["targets"], target);
+        append(&mut self.json["meshes"][0]["extras"]["targetNames"], name.into());
+    }
+
+    /// Makes the last two clips one.
+    pub fn join_clips(&mut self) {
+        let clips = self.json["animations"].as_array_mut().unwrap();
+        let (mut last, clip) = (clips.pop().unwrap(), clips.last_mut().unwrap());
+        last["channels"][0]["sampler"] = clip["samplers"].as_array().unwrap().len().into();
+        for list in ["channels", "samplers"] {
+            clip[list].as_array_mut().unwrap().push(last[list][0].take());
+        }
+    }
+
+    pub fn load(&self, name: &str) -> Entity {
+        b3d_load_mesh(self.save_glb(name), 0).checked().unwrap()
     }
 
     pub fn load_animated(&self, name: &str) -> Entity {

@@ -1,6 +1,7 @@
 //! The whole engine, through the public functions. It is one program, because linking takes a while.
 
 mod animation;
+mod animation_layers;
 mod bodies;
 mod body_settings;
 mod body_state;
@@ -24,17 +25,21 @@ mod errors;
 mod events;
 #[cfg(target_os = "linux")]
 mod fake_pad;
+mod files;
 mod filters;
 mod fonts;
 mod forces;
 mod gamepads;
 mod gltf;
+mod gltf_compression;
 mod gltf_damage;
+mod gltf_extensions;
 mod gltf_fixture;
 mod gltf_skins;
 mod hands;
 mod hierarchy;
 mod ik;
+mod image_files;
 mod injection;
 #[cfg(target_os = "linux")]
 mod input;
@@ -42,10 +47,12 @@ mod joint_drives;
 mod joints;
 mod kinematic;
 mod layers;
+mod levels;
 mod looks;
 mod machines;
 mod manual;
 mod menu;
+mod mesh_edits;
 mod meshes;
 mod model_images;
 mod modes;
@@ -63,6 +70,7 @@ mod refusals;
 mod resaved;
 mod robustness;
 mod rollback;
+mod root_motion;
 mod rotation;
 mod roundness;
 mod shapes;

@@ -2,8 +2,11 @@
 
 mod cameras;
 mod debug_draw;
+mod details;
+mod edits;
 mod maps;
 mod memory;
+mod morphs;
 mod overlay;
 mod settings;
 mod shaders;

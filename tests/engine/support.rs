@@ -152,6 +152,13 @@ pub fn vertices_of(mesh: Entity) -> Vec<Vec3> {
     (0..b3d_count_vertices(mesh)).map(|index| b3d_get_vertex_position(mesh, index)).collect()
 }
 
+pub fn triangles_of(mesh: Entity) -> Vec<[Vec3; 3]> {
+    let corners = |index| {
+        <[i32; 3]>::from(b3d_get_triangle(mesh, index)).map(|corner| b3d_get_vertex_position(mesh, corner))
+    };
+    (0..b3d_count_triangles(mesh)).map(corners).collect()
+}
+
 pub fn at(entity: Entity, x: f32, y: f32, z: f32) -> Entity {
     b3d_set_position(entity, x, y, z);
     entity

@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use b3d_render::{Color, Influence, Vertex};
+use b3d_render::{Color, Influence, MorphDelta, Vertex};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use super::memory::require_memory;
+use super::warnings::Warnings;
 use super::{MeshData, ModelMaterial, Result, Submesh};
 use crate::limits::MAX_COORDINATE;
 
@@ -18,6 +20,7 @@ pub(super) struct MeshBuilder {
     pub vertices: Vec<Vertex>,
     /// One for each vertex, or none.
     pub influences: Vec<Influence>,
+    pub morph_deltas: Vec<MorphDelta>,
     groups: Vec<(Rc<ModelMaterial>, Vec<[u32; 3]>)>,
     group_numbers: FxHashMap<Vec<u64>, usize>,
     /// How many points and lines have been left out.
@@ -41,7 +44,7 @@ impl MeshBuilder {
         self.groups[group].1.extend(triangles.filter(|[a, b, c]| a != b && b != c && c != a));
     }
 
-    pub fn finish(self, warnings: &mut Vec<String>) -> Result<MeshData> {
+    pub fn finish(self, warnings: &mut Warnings) -> Result<MeshData> {
         let skipped = self.skipped;
         let geometry = self.geometry();
         check_content(geometry.is_some(), skipped, warnings)?;
@@ -56,18 +59,20 @@ impl MeshBuilder {
             parts.push(Submesh { first_triangle: triangles.len() as u32, material });
             triangles.extend(group);
         }
-        (!parts.is_empty()).then(|| MeshData::new(self.vertices, triangles, parts).skinned(self.influences))
+        (!parts.is_empty()).then(|| {
+            MeshData::new(self.vertices, triangles, parts).deformable(self.influences, self.morph_deltas)
+        })
     }
 }
 
 /// Rejects a file that has nothing to draw. Otherwise warns of any `skipped` points and lines.
-pub(super) fn check_content(has_content: bool, skipped: usize, warnings: &mut Vec<String>) -> Result<()> {
+pub(super) fn check_content(has_content: bool, skipped: usize, warnings: &mut Warnings) -> Result<()> {
     if !has_content {
         let note = if skipped > 0 { ", only points or lines" } else { "" };
         return Err(format!("it has no triangles{note}"));
     }
     if skipped > 0 {
-        warnings.push(format!("points and lines are left out ({skipped} primitives)"));
+        warnings.leave_out(format!("points and lines ({skipped} primitives)"));
     }
     Ok(())
 }
@@ -81,4 +86,9 @@ pub(super) fn check_position(position: Vec3) -> Result<Vec3> {
 
 pub(super) fn check_count(count: u64, limit: usize, noun: &str) -> Result<()> {
     if count <= limit as u64 { Ok(()) } else { Err(format!("it has more than the limit of {limit} {noun}")) }
+}
+
+/// Fails if meshes of so many vertices and triangles would not fit in memory, with the slack of growing lists and what they are built from.
+pub(super) fn require_mesh_memory(vertices: u64, triangles: u64) -> Result<()> {
+    require_memory(vertices * 3 * size_of::<Vertex>() as u64 + triangles * 5 * size_of::<[u32; 3]>() as u64)
 }

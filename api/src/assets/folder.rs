@@ -1,13 +1,15 @@
 //! Finds the files that a model names, wherever the machine that exported it had them.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128;
 
-use super::file::{self, MAX_FILE_BYTES};
-use super::text::{TextDecoder, fold_name};
+use super::file::{FileRef, FileSystem, Listings, MAX_FILE_BYTES};
+use super::progress::Progress;
+use super::text::TextDecoder;
 
 /// Where asset packs keep the files that their models name, from the model's folder.
 const SEARCH_FOLDERS: [&str; 3] = ["", "textures/", "../textures/"];
@@ -16,19 +18,31 @@ const SEARCH_FOLDERS: [&str; 3] = ["", "textures/", "../textures/"];
 pub(super) struct ModelFolder {
     path: PathBuf,
     pub text: TextDecoder,
-    /// The entries of each folder that has been searched, keyed by [`fold_name`].
-    listings: RefCell<FxHashMap<PathBuf, FxHashMap<String, OsString>>>,
+    files: FileSystem,
+    /// A mounted model names only mounted files.
+    is_mounted: bool,
+    pub progress: Arc<Progress>,
+    listings: RefCell<Listings>,
+    /// Each name that has been looked for, and where it led.
+    found: RefCell<FxHashMap<String, Option<PathBuf>>>,
+    /// The hash of each file that has been read.
+    digests: RefCell<FxHashMap<PathBuf, u128>>,
     /// The bytes read, because a small model could name one large file many times over.
     bytes_read: Cell<u64>,
 }
 
 impl ModelFolder {
-    pub fn of(model: &Path) -> Self {
-        let path = model.parent().filter(|path| !path.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    pub fn of(files: &FileSystem, model: &FileRef, progress: Arc<Progress>) -> Self {
+        let path = model.path.parent().filter(|path| !path.as_os_str().is_empty()).unwrap_or(Path::new("."));
         Self {
             path: path.into(),
             text: TextDecoder::default(),
+            files: files.clone(),
+            is_mounted: model.mounted.is_some(),
+            progress,
             listings: RefCell::default(),
+            found: RefCell::default(),
+            digests: RefCell::default(),
             bytes_read: Cell::new(0),
         }
     }
@@ -43,10 +57,21 @@ impl ModelFolder {
             ));
         }
         let mut steps = slashed.split('/').filter(|step| !matches!(*step, "" | "."));
-        let found = steps.try_fold(self.path.clone(), |folder, step| self.entry(folder, step));
-        found
-            .filter(|path| path.is_file())
-            .ok_or_else(|| format!("\"{name}\" is not in \"{}\"", self.path.display()))
+        let mut on_disk = || {
+            let mut listings = self.listings.borrow_mut();
+            let found = steps.try_fold(self.path.clone(), |folder, step| {
+                listings.entry(&folder, step.as_ref(), &self.text)
+            });
+            found.filter(|path| path.is_file())
+        };
+        let found = match self.files.find_mounted(&self.path.join(&slashed)) {
+            Some(mounted) => Some(mounted.path),
+            None if self.is_mounted => None,
+            None => on_disk(),
+        };
+        self.found.borrow_mut().insert(name.into(), found.clone());
+        let place = if self.is_mounted { "mounted in" } else { "in" };
+        found.ok_or_else(|| format!("\"{name}\" is not {place} \"{}\"", self.path.display()))
     }
 
     /// Like [`find`](Self::find), but failing that, a file of the same name in [`SEARCH_FOLDERS`].
@@ -58,29 +83,35 @@ impl ModelFolder {
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
-        let bytes = file::read(path, MAX_FILE_BYTES.saturating_sub(self.bytes_read.get()));
+        let bytes = self.files.locate(path).read(MAX_FILE_BYTES.saturating_sub(self.bytes_read.get()));
         let bytes = bytes.map_err(|cause| format!("\"{}\": {cause}", path.display()))?;
         self.bytes_read.update(|bytes_read| bytes_read + bytes.len() as u64);
+        self.digests.borrow_mut().insert(path.into(), xxh3_128(&bytes));
         Ok(bytes)
     }
 
-    fn entry(&self, folder: PathBuf, name: &str) -> Option<PathBuf> {
-        let exact = folder.join(name);
-        if exact.exists() {
-            return Some(exact);
-        }
-        let mut listings = self.listings.borrow_mut();
-        let listing =
-            listings.entry(folder.canonicalize().ok()?).or_insert_with(|| list(&folder, &self.text));
-        listing.get(&fold_name(name)).map(|found| folder.join(found))
+    /// All that the model has named so far.
+    pub fn dependencies(&self) -> Vec<Dependency> {
+        let digests = self.digests.borrow();
+        let digest = |path: &Option<PathBuf>| digests.get(path.as_ref()?).copied();
+        self.found
+            .borrow()
+            .iter()
+            .map(|(name, path)| Dependency { name: name.clone(), digest: digest(path) })
+            .collect()
+    }
+
+    /// Whether a name still leads to the same bytes, or still to none.
+    pub fn is_unchanged(&self, Dependency { name, digest }: &Dependency) -> bool {
+        let path = self.find(name).ok();
+        let known = |path: &PathBuf| self.digests.borrow().get(path).copied();
+        *digest
+            == path.and_then(|path| known(&path).or_else(|| self.read(&path).ok().and_then(|_| known(&path))))
     }
 }
 
-fn list(folder: &Path, text: &TextDecoder) -> FxHashMap<String, OsString> {
-    let mut names: Vec<OsString> =
-        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
-    // So that the choice between two spellings is the same on every machine.
-    names.sort_unstable();
-    // A clone, because the name of an unrelated file must not decide the model's encoding.
-    names.into_iter().map(|name| (fold_name(&text.clone().decode(name.as_encoded_bytes())), name)).collect()
+/// A name in a model, and the hash of the file that it led to, if that could be read.
+pub(super) struct Dependency {
+    name: String,
+    digest: Option<u128>,
 }

@@ -32,6 +32,11 @@ impl<Id: Copy> GpuHandle<Id> {
         self.0.borrow().is_some()
     }
 
+    /// Queues the copy for deletion.
+    pub fn clear(&self) {
+        self.0.take();
+    }
+
     /// The asset's id in the renderer that owns `deletion_queue`, if it has one.
     pub fn id(&self, deletion_queue: &AssetDeletionQueue<Id>) -> Option<Id> {
         let uploaded = self.0.borrow();

@@ -8,13 +8,15 @@ use std::hash::Hash;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use image::ImageFormat;
 use rayon::prelude::*;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use rustc_hash::FxHashMap;
 
-use super::decode::{decode, detect_format, pixel_count};
+use super::decode::{DecodeOptions, Format, SCRATCH_BYTES, decode, detect_format, pixel_count};
+use super::memory::require_memory;
+use super::progress::{IMAGES, Progress};
 use super::{Pixels, Result};
 
 /// The most pixels in all the images of one model.
@@ -39,6 +41,7 @@ impl PixelBudget {
         if self.0 + pixels > MAX_MODEL_PIXELS {
             return Err(format!("the model's images are over the limit of {MAX_MODEL_PIXELS} pixels"));
         }
+        require_memory(4 * pixels)?;
         self.0 += pixels;
         Ok(())
     }
@@ -47,7 +50,7 @@ impl PixelBudget {
 /// The images that a model uses, each under the key by which its format knows it.
 #[derive(Default)]
 pub(super) struct ImageBatch<'a, K> {
-    accepted: Vec<(K, EncodedImage<'a>, ImageFormat)>,
+    accepted: Vec<(K, EncodedImage<'a>, Format)>,
     /// Of the accepted images.
     pixel_counts: FxHashMap<K, u64>,
     /// The part of the budget that is set aside for combined images.
@@ -77,7 +80,7 @@ impl<'a, K: Clone + Eq + Hash + Send> ImageBatch<'a, K> {
         self.images.by_key.insert(key, Err(accepted.err()));
     }
 
-    fn charge(&mut self, key: &K, image: &EncodedImage<'_>) -> Result<ImageFormat> {
+    fn charge(&mut self, key: &K, image: &EncodedImage<'_>) -> Result<Format> {
         let format = detect_format(&image.bytes, image.path.as_deref())?;
         let pixels = pixel_count(&image.bytes, format)?;
         self.images.budget.charge(pixels)?;
@@ -95,17 +98,27 @@ impl<'a, K: Clone + Eq + Hash + Send> ImageBatch<'a, K> {
         }
     }
 
-    pub fn decode(mut self) -> DecodedImages<K> {
+    pub fn decode(mut self, progress: &Progress) -> Result<DecodedImages<K>> {
+        // Each thread may be decoding the largest.
+        let scratch = SCRATCH_BYTES
+            * self.pixel_counts.values().max().unwrap_or(&0)
+            * self.accepted.len().min(cores()) as u64;
+        require_memory(4 * self.images.budget.0 + scratch)?;
+        let (done, total) = (AtomicUsize::new(0), self.accepted.len());
         self.images.budget.0 -= self.reserved;
         let max_threads = (self.images.budget.0 / MIN_PIXELS_PER_THREAD) as usize;
         // Each file's bytes are freed as soon as it is decoded.
         let decoded = parallel_map(self.accepted, max_threads, |(key, image, format)| {
-            (key, decode(&image.bytes, format).map_err(|cause| image.error_prefix + &cause))
+            let pixels = progress
+                .advance(IMAGES, done.load(Ordering::Relaxed), total)
+                .and_then(|()| decode(&image.bytes, format, DecodeOptions::default()));
+            done.fetch_add(1, Ordering::Relaxed);
+            (key, pixels.map_err(|cause| image.error_prefix + &cause))
         });
         for (key, pixels) in decoded {
             self.images.by_key.insert(key, pixels.map(Rc::new).map_err(Some));
         }
-        self.images
+        progress.advance(IMAGES, 1, 1).map(|()| self.images)
     }
 }
 
@@ -132,8 +145,7 @@ fn parallel_map<T: Send, R: Send>(
 ) -> Vec<R> {
     // A rayon worker would run its own pool's jobs while it waited, and they would find its engine busy.
     if max_threads.min(items.len()) > 1 && rayon::current_thread_index().is_none() {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = max_threads.min(items.len()).min(cores);
+        let threads = max_threads.min(items.len()).min(cores());
         let builder =
             ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("b3d-decode-{n}"));
         let run =
@@ -146,6 +158,10 @@ fn parallel_map<T: Send, R: Send>(
         }
     }
     items.into_iter().map(map).collect()
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 #[cfg(test)]

@@ -15,6 +15,8 @@ pub(crate) enum Primitive {
     /// In X and Y, facing -Z, and drawn from both sides.
     Square,
     Cube,
+    /// In X and Z, facing up, with this many squares along each side.
+    Plane(u32),
     /// With this many bands from pole to pole, and twice as many around.
     Sphere(u32),
     /// With this many sides.
@@ -64,6 +66,7 @@ impl Primitive {
         match self {
             Self::Square => return square(),
             Self::Cube => add_cube(&mut geometry),
+            Self::Plane(segments) => add_plane(&mut geometry, segments),
             Self::Sphere(bands) => {
                 let ring = |band| {
                     let normal = meridian(band, bands, PI);
@@ -165,6 +168,20 @@ fn square() -> MeshData {
     );
     add_square(&mut geometry, Vec3::ZERO, Vec3::NEG_Z, Vec3::Y);
     geometry
+}
+
+/// Row by row from the far left, which is the top left of a texture that is seen from above.
+fn add_plane(geometry: &mut MeshData, segments: u32) {
+    let grid = |side: u32| (0..side).flat_map(move |row| (0..side).map(move |column| (column, row)));
+    for (column, row) in grid(segments + 1) {
+        let uv = Vec2::new(column as f32, row as f32) / segments as f32;
+        geometry.push_vertex(Vertex::new(Vec3::new(2.0 * uv.x - 1.0, 0.0, 1.0 - 2.0 * uv.y), Vec3::Y, uv));
+    }
+    for (column, row) in grid(segments) {
+        let (far, near) = (row * (segments + 1) + column, (row + 1) * (segments + 1) + column);
+        geometry.push_triangle([far, far + 1, near + 1]);
+        geometry.push_triangle([far, near + 1, near]);
+    }
 }
 
 fn add_cube(geometry: &mut MeshData) {

@@ -1,13 +1,13 @@
 //! A program's own shader, with the images that it reads.
 
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use b3d_render::{Shader, ShaderId};
 
 use super::text::TextDecoder;
-use super::{GpuHandle, Image, Result, file};
+use super::{FileRef, GpuHandle, Image, Result};
 
 /// Room for the longest source in any encoding.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -33,7 +33,7 @@ impl ShaderAsset {
         }
     }
 
-    pub fn read_source(path: &Path) -> Result<String> {
-        Ok(TextDecoder::default().decode(&file::read(path, MAX_FILE_BYTES)?).into_owned())
+    pub fn read_source(file: &FileRef) -> Result<String> {
+        Ok(TextDecoder::default().decode(&file.read(MAX_FILE_BYTES)?).into_owned())
     }
 }

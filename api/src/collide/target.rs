@@ -36,7 +36,7 @@ impl CollisionTarget {
 
     /// The space of its triangles, and their bounds in that.
     fn mesh_space(&self, geometry: &MeshData) -> (DAffine3, (Vec3, Vec3)) {
-        let Some(skin) = &self.skin else { return (self.exact_matrix(), geometry.bounds()) };
+        let Some(skin) = &self.skin else { return (self.exact_matrix(), geometry.loose_bounds()) };
         (
             DAffine3::from_mat3_translation(skin.axes.as_dmat3(), self.center() + skin.offset.as_dvec3()),
             skin.bounds,
@@ -123,7 +123,7 @@ impl CollisionTarget {
             let test = |triangle: u32| {
                 Some((test(triangle, geometry.triangles()[triangle as usize].map(corner))?, ()))
             };
-            return Some(swept.first_hit(geometry.bvh(), to_world, test)?.0);
+            return Some(swept.first_hit(&geometry.bvh(), to_world, test)?.0);
         };
         // A pose seldom lasts for enough sweeps to pay for a BVH.
         swept.entry(to_world(min.into(), max.into()))?;

@@ -1,11 +1,10 @@
 //! A mesh or a billboard, as the renderer takes it.
 
-use b3d_render::{AlphaMode, Color, Error, Finish, Instance, Renderer};
+use b3d_render::{Error, Instance, Renderer};
 use glam::Affine3A;
 
 use super::Uploads;
 use crate::scene::{DrawGroup, Effects, MapKind, MaterialOverrides, NodeId, Scene};
-use crate::units;
 
 pub(super) fn build_instance(
     scene: &Scene,
@@ -21,9 +20,7 @@ pub(super) fn build_instance(
         uploads.mesh(scene.models.geometry(&scene[node]), has_normal_map, renderer)?,
         transform,
     );
-    let paint = model.base_color();
-    instance.color = units::linear(paint.color) * units::linear(model.tint);
-    instance.color.a = paint.alpha;
+    instance.color = model.color();
     instance.texture = material.image.as_ref().map(|image| uploads.sprite(image, renderer)).transpose()?;
     instance.uv_scale = material.uv_scale;
     instance.uv_offset = material.uv_offset;
@@ -34,14 +31,7 @@ pub(super) fn build_instance(
     add_maps(&mut instance, &material, uploads, renderer)?;
     instance.shader = material.shader.as_ref().map(|shader| uploads.shader(shader, renderer)).transpose()?;
     DrawGroup { layers: instance.layers, order: instance.order } = scene.models.group(model);
-    let of_texture = || {
-        material
-            .image
-            .as_ref()
-            .map(|image| image.pixels().alpha_mode())
-            .filter(|&mode| mode != AlphaMode::Opaque)
-    };
-    instance.alpha_mode = material.blend.map(AlphaMode::Blend).or_else(of_texture);
+    instance.alpha_mode = material.alpha_mode();
     // A sky dome would shadow the whole scene.
     let is_sky = full_bright && (no_fog || two_sided);
     instance.billboard = model.facing.unwrap_or_default();
@@ -49,7 +39,6 @@ pub(super) fn build_instance(
     Ok(instance)
 }
 
-/// Where the program has given a map or glass and not its factors, they are those that show it as it is.
 fn add_maps(
     instance: &mut Instance,
     material: &MaterialOverrides,
@@ -68,13 +57,7 @@ fn add_maps(
     instance.light_map = map(MapKind::Light)?;
     instance.light_map_intensity = material.light_map_intensity;
     instance.glass = material.glass;
-    instance.finish = material
-        .finish
-        .or(instance.finish_map.map(|_| Finish::new(1.0, 1.0)))
-        .or(material.glass.map(|_| Finish::new(0.0, 0.0)));
-    let emissive = material
-        .emissive
-        .map(|(color, strength)| units::linear(color) * Color::linear(strength, strength, strength));
-    instance.emissive = emissive.or(instance.emissive_map.map(|_| Color::WHITE));
+    instance.finish = material.effective_finish();
+    instance.emissive = material.effective_emissive();
     Ok(())
 }

@@ -13,7 +13,7 @@ use self::instances::build_instance;
 use self::uploads::Uploads;
 pub(crate) use self::views::{CameraProjection, posed, views};
 
-use crate::scene::{EntityKind, NodeId, Scene, Transform};
+use crate::scene::{Deformation, EntityKind, NodeId, Scene, Transform};
 
 /// Keeps one renderer's instances in step with the scene.
 #[derive(Default)]
@@ -21,14 +21,21 @@ pub(crate) struct Extractor {
     /// By node. A hidden model has none.
     instances: Vec<Option<InstanceId>>,
     pub uploads: Uploads,
-    /// Scratch space for the joints of a skin.
-    joints: Vec<Affine3A>,
+    /// Scratch space.
+    deformation: Deformation,
 }
 
 impl Extractor {
     /// Brings the renderer up to date. A model that it rejects does not stop the others from being updated.
     pub fn update(&mut self, scene: &mut Scene, renderer: &mut Renderer, blend: f32) -> Result<(), Error> {
         let mut outcome = self.uploads.delete_dropped(renderer);
+        scene.models.update_edited(|geometry| {
+            self.uploads.update_vertices(geometry, renderer).unwrap_or_else(|error| {
+                geometry.drop_uploads();
+                outcome = Err(error);
+                false
+            })
+        });
         // Taken first, because both loops add whatever is still moving to the next frame's list.
         let moved = scene.take_moved();
         for node in scene.models.take_restyled() {
@@ -46,19 +53,26 @@ impl Extractor {
                 outcome = outcome.and(Err(error));
             }
         }
-        outcome.and(self.pose_skins(scene, renderer, blend))
+        outcome.and(self.pose_meshes(scene, renderer, blend))
     }
 
-    fn pose_skins(&mut self, scene: &mut Scene, renderer: &mut Renderer, blend: f32) -> Result<(), Error> {
+    fn pose_meshes(&mut self, scene: &mut Scene, renderer: &mut Renderer, blend: f32) -> Result<(), Error> {
         let mut outcome = Ok(());
         for animator in scene.animation.take_reposed() {
             let instance = |node: NodeId| *self.instances.get(node.slot())?;
-            scene.pose_skins(animator, blend, &mut self.joints, instance, |id, joints, root| {
-                let placed = root.map_or(Ok(()), |root| renderer.set_instance_transform(id, root));
-                if let Err(error) = placed.and_then(|()| renderer.set_instance_joints(id, joints)) {
-                    outcome = Err(error);
-                }
-            });
+            scene.pose_meshes(
+                animator,
+                blend,
+                &mut self.deformation,
+                instance,
+                |id, Deformation { joints, weights }, root| {
+                    let placed = root.map_or(Ok(()), |root| renderer.set_instance_transform(id, root));
+                    if let Err(error) = placed.and_then(|()| renderer.set_instance_pose(id, joints, weights))
+                    {
+                        outcome = Err(error);
+                    }
+                },
+            );
         }
         outcome
     }
@@ -93,10 +107,10 @@ impl Extractor {
         }
         let slot = &mut self.instances[node.slot()];
         let is_model = scene.graph.get(node).is_some_and(|node| matches!(node.kind, EntityKind::Model(_)));
-        match scene.animation.skinned_by(node) {
+        match scene.animation.deformed_by(node) {
             Some(animator) => scene.animation.list_reposed(animator),
             // The instance may have the joints of an animator that has been removed.
-            None if is_model && !scene.models.geometry(&scene[node]).influences().is_empty() => {
+            None if is_model && scene.models.geometry(&scene[node]).is_deformable() => {
                 slot.take().map(|id| renderer.remove_instance(id)).transpose()?;
             }
             None => {}

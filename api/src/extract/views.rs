@@ -6,8 +6,8 @@ use std::rc::Rc;
 use b3d_render::{Camera, DirectionalLight, Lighting, LocalLight, Probe, Spot, Viewport};
 use glam::{DVec3, Vec2, Vec3};
 
-use crate::assets::Image;
-use crate::scene::{CameraSettings, EntityKind, Light, LightKind, NodeId, Scene};
+use crate::assets::{Image, Light, LightKind};
+use crate::scene::{CameraSettings, EntityKind, NodeId, Scene};
 use crate::units;
 
 /// The cameras, each with its target, and the lights and probes that are shown, oldest first. `every_camera` adds the hidden ones.
@@ -22,7 +22,7 @@ pub(crate) fn views(
         let drawn = scene.drawn(node, blend);
         match scene[node].kind {
             EntityKind::Camera(ref settings) if drawn.visible || every_camera => {
-                let CameraSettings { camera, target } = CameraSettings::clone(settings);
+                let CameraSettings { camera, target, .. } = CameraSettings::clone(settings);
                 cameras.push((posed(scene, node, camera, blend), target));
             }
             EntityKind::Probe(updates) if drawn.visible => {
@@ -57,6 +57,7 @@ fn add_light(lighting: &mut Lighting, light: Light, position: Vec3, direction: V
     spot.outer_angle = half(light.cone.1);
     spot.casts_shadow = shadows;
     let mut local = LocalLight::point(position, light.range);
+    local.inverse_square = light.inverse_square;
     local.color = color;
     local.intensity = intensity;
     local.casts_shadow = shadows;

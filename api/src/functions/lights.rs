@@ -10,10 +10,11 @@ use b3d_render::Ambient;
 use glam::Vec3;
 
 use super::entities::create;
+use crate::assets::{Light, LightKind};
 use crate::engine::call;
 use crate::handle::Entity;
 use crate::limits::{MAX_COORDINATE, MAX_INTENSITY};
-use crate::scene::{EntityKind, Light, LightKind};
+use crate::scene::EntityKind;
 use crate::{check, units};
 
 /// A light whose rays are parallel, like the sun's. Only its rotation matters.
@@ -39,18 +40,7 @@ const HORIZON_CONTRAST: f32 = 0.6;
 pub fn b3d_create_light(kind: i32) -> Entity {
     call("b3d_create_light", |engine| {
         let kind = check::choice("kind", kind, &KINDS, "LIGHT_DIRECTIONAL, LIGHT_POINT or LIGHT_SPOT")?;
-        let shadows = kind == LightKind::Directional;
-        create(
-            engine,
-            EntityKind::Light(Light {
-                kind,
-                color: units::WHITE,
-                intensity: 1.0,
-                range: 20.0,
-                cone: (50.0, 70.0),
-                shadows,
-            }),
-        )
+        create(engine, EntityKind::Light(Light::new(kind)))
     })
 }
 
@@ -93,6 +83,24 @@ pub fn b3d_set_light_range(light: Entity, range: f32) {
 #[track_caller]
 pub fn b3d_get_light_range(light: Entity) -> f32 {
     call("b3d_get_light_range", |engine| Ok(engine.scene.find_light(light)?.range))
+}
+
+/// Sets whether a point or spot light falls with the square of the distance, as a real one and a model file's do. It starts without.
+///
+/// Its intensity is then the one at 1 m, and it still fades to nothing at its range.
+#[doc(alias = "b3dSetLightInverseSquare")]
+#[track_caller]
+pub fn b3d_set_light_inverse_square(light: Entity, on: bool) {
+    call("b3d_set_light_inverse_square", |engine| {
+        engine.scene.find_light(light).map(|light| light.inverse_square = on)
+    })
+}
+
+/// Whether a light falls with the square of the distance.
+#[doc(alias = "b3dIsLightInverseSquare")]
+#[track_caller]
+pub fn b3d_is_light_inverse_square(light: Entity) -> bool {
+    call("b3d_is_light_inverse_square", |engine| Ok(engine.scene.find_light(light)?.inverse_square))
 }
 
 /// Sets the full angles, in degrees, of a spot light's bright core and of its whole cone. They start at 50

@@ -9,6 +9,7 @@ pub mod characters;
 pub mod collisions;
 pub mod contacts;
 pub mod entities;
+pub mod files;
 pub mod frame;
 pub mod gamepads;
 pub mod input;

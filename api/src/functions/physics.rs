@@ -185,6 +185,7 @@ pub fn b3d_step_physics() {
         simulation.require_started()?;
         simulation.clock.count_manual_step();
         scene.animation.advance_step(&mut scene.graph, 1.0 / simulation.clock.hertz);
+        simulation.apply_root_motion(scene, *site);
         simulation.run(scene, FrameSteps::ONE_STEP, *site)
     })
 }

@@ -24,6 +24,7 @@ use std::rc::Rc;
 
 use super::materials;
 use super::textures::{self, image};
+use crate::assets::FileSystem;
 use crate::assets::ShaderAsset;
 use crate::check;
 use crate::engine::{Engine, call};
@@ -69,9 +70,13 @@ fn edit(engine: &mut Engine, shader: Shader, change: impl FnOnce(&ShaderAsset) -
 }
 
 /// Gives the text of a file to `compile`. Either error names the file.
-fn compile_file<T>(path: &Path, compile: impl FnOnce(&str) -> Result<T, b3d_render::Error>) -> Outcome<T> {
-    let compiled =
-        ShaderAsset::read_source(path).and_then(|source| compile(&source).map_err(|error| error.to_string()));
+fn compile_file<T>(
+    files: &FileSystem,
+    path: &Path,
+    compile: impl FnOnce(&str) -> Result<T, b3d_render::Error>,
+) -> Outcome<T> {
+    let compiled = ShaderAsset::read_source(&files.locate(path))
+        .and_then(|source| compile(&source).map_err(|error| error.to_string()));
     compiled.map_err(|cause| Fault::unreadable(path, cause))
 }
 
@@ -94,10 +99,8 @@ pub fn b3d_create_shader(source: &str) -> Shader {
 pub fn b3d_load_shader(path: impl AsRef<Path>) -> Shader {
     let path = path.as_ref();
     call("b3d_load_shader", |engine| {
-        register(
-            engine,
-            ShaderAsset::new(compile_file(path, b3d_render::Shader::compile)?, Some(path.into())),
-        )
+        let shader = compile_file(&engine.assets.files, path, b3d_render::Shader::compile)?;
+        register(engine, ShaderAsset::new(shader, Some(path.into())))
     })
 }
 
@@ -133,11 +136,12 @@ pub fn b3d_get_shader_source(shader: Shader) -> String {
 #[track_caller]
 pub fn b3d_reload_shader(shader: Shader) -> bool {
     call("b3d_reload_shader", |engine| {
+        let files = engine.assets.files.clone();
         let reload = |asset: &ShaderAsset| {
             let path = asset.path.as_ref().ok_or_else(|| {
                 Fault::argument("shader", format!("shader {} is not from a file", shader.0))
             })?;
-            compile_file(path, |source| asset.shader.borrow_mut().recompile(source))
+            compile_file(&files, path, |source| asset.shader.borrow_mut().recompile(source))
         };
         edit(engine, shader, reload).map(|()| true)
     })
@@ -195,6 +199,7 @@ pub fn b3d_get_shader_parameter(shader: Shader, name: &str) -> Vec<f32> {
 pub fn b3d_set_shader_texture(shader: Shader, slot: i32, texture: Texture) {
     call("b3d_set_shader_texture", |engine| {
         let (slot, image) = (check::within("slot", slot, 0..=3)?, image(engine, texture)?);
+        textures::unshare(engine, &image);
         edit(engine, shader, |asset| {
             asset.images.borrow_mut()[slot as usize] = Some(image);
             Ok(())
@@ -238,7 +243,7 @@ pub fn b3d_get_shader_reach(shader: Shader) -> Option<f32> {
 pub fn b3d_set_entity_shader(entity: Entity, shader: Shader) {
     call("b3d_set_entity_shader", |engine| {
         let asset = find_kind(engine, "shader", shader, false)?;
-        materials::edit(engine, entity, |material| material.shader = Some(asset))
+        materials::edit(engine, entity, |material| material.shader = Some(asset.clone()))
     })
 }
 

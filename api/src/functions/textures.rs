@@ -18,12 +18,16 @@ use std::rc::Rc;
 
 use b3d_render::{Filter, Sampler, Wrap};
 
-use crate::assets::{ColorSpace, Image, Pixels};
+use crate::assets::{AlphaSource, Asset, AssetKind, ColorSpace, Image, Pixels, mask_black};
 use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
 use crate::handle::Texture;
 
+/// A flag of [`b3d_load_texture`]: a file that has no alpha takes it from its brightness, as for smoke or a flare on black.
+pub const TEXTURE_ALPHA: i32 = 2;
+/// A flag of [`b3d_load_texture`]: pure black is transparent.
+pub const TEXTURE_MASKED: i32 = 4;
 /// A flag of [`b3d_load_texture`]: the texture does not repeat across.
 pub const TEXTURE_CLAMP_U: i32 = 16;
 /// A flag of [`b3d_load_texture`]: the texture does not repeat down.
@@ -33,17 +37,38 @@ pub const TEXTURE_NEAREST: i32 = 1024;
 /// A flag of [`b3d_load_texture`]: the bytes are numbers and not sRGB colours, for a [shader](crate::b3d_set_shader_texture) that
 /// reads noise, heights or normals. [Maps](crate::b3d_set_entity_map) need no flag.
 pub const TEXTURE_DATA: i32 = 4096;
-/// Blitz3D's flags for colour, alpha and mipmaps, all of which every texture keeps.
-const TEXTURE_ALWAYS: i32 = 1 | 2 | 8;
+/// Blitz3D's flags for colour and mipmaps, both of which every texture has.
+const TEXTURE_ALWAYS: i32 = 1 | 8;
 
-fn sampling(flags: i32) -> Outcome<(ColorSpace, Sampler)> {
-    let known = TEXTURE_ALWAYS | TEXTURE_CLAMP_U | TEXTURE_CLAMP_V | TEXTURE_NEAREST | TEXTURE_DATA;
-    let flags =
-        check::flags(flags, known, "TEXTURE_CLAMP_U, TEXTURE_CLAMP_V, TEXTURE_NEAREST or TEXTURE_DATA")?;
+pub(super) struct TextureFlags {
+    pub alpha: AlphaSource,
+    color_space: ColorSpace,
+    sampler: Sampler,
+}
+
+pub(super) fn texture_flags(flags: i32) -> Outcome<TextureFlags> {
+    let known = TEXTURE_ALWAYS
+        | TEXTURE_ALPHA
+        | TEXTURE_MASKED
+        | TEXTURE_CLAMP_U
+        | TEXTURE_CLAMP_V
+        | TEXTURE_NEAREST
+        | TEXTURE_DATA;
+    let flags = check::flags(
+        flags,
+        known,
+        "TEXTURE_ALPHA, TEXTURE_MASKED, TEXTURE_CLAMP_U, TEXTURE_CLAMP_V, TEXTURE_NEAREST or TEXTURE_DATA",
+    )?;
     let wrap = |clamp| if flags & clamp == 0 { Wrap::Repeat } else { Wrap::Clamp };
     let filter = if flags & TEXTURE_NEAREST == 0 { Filter::Linear } else { Filter::Nearest };
     let color_space = if flags & TEXTURE_DATA == 0 { ColorSpace::Srgb } else { ColorSpace::Linear };
-    Ok((color_space, Sampler::new(wrap(TEXTURE_CLAMP_U), wrap(TEXTURE_CLAMP_V), filter)))
+    let alpha =
+        AlphaSource { brightness: flags & TEXTURE_ALPHA != 0, masks_black: flags & TEXTURE_MASKED != 0 };
+    Ok(TextureFlags {
+        alpha,
+        color_space,
+        sampler: Sampler::new(wrap(TEXTURE_CLAMP_U), wrap(TEXTURE_CLAMP_V), filter),
+    })
 }
 
 fn pixels(width: i32, height: i32, rgba: &[u8]) -> Outcome<Pixels> {
@@ -60,31 +85,35 @@ fn check_length(width: u32, height: u32, rgba: &[u8]) -> Outcome {
     Ok(())
 }
 
-fn register(
-    engine: &mut Engine,
-    pixels: Pixels,
-    (color_space, sampler): (ColorSpace, Sampler),
-) -> Outcome<Texture> {
-    register_image(engine, Image::new(pixels, color_space, sampler))
+fn create(engine: &mut Engine, mut pixels: Pixels, flags: TextureFlags) -> Outcome<Texture> {
+    if flags.alpha.masks_black {
+        mask_black(&mut pixels.rgba);
+    }
+    register_image(engine, Image::new(pixels, flags.color_space, flags.sampler))
 }
 
 fn register_image(engine: &mut Engine, image: Rc<Image>) -> Outcome<Texture> {
     Texture::next().inspect(|&texture| _ = engine.textures.insert(texture, image))
 }
 
-/// Loads a PNG, JPEG, BMP, TGA or Radiance HDR file, with mipmaps. `flags` is 0, or any of `TEXTURE_*` together.
+/// Loads a PNG, JPEG, WebP, KTX2, BMP, TGA or Radiance HDR file, upright and with mipmaps. `flags` is 0, or any of `TEXTURE_*` together.
 ///
 /// An HDR file keeps its full brightness, and has no mipmaps, as a sky, as a light or emissive map and in a shader. Elsewhere it is clipped.
 ///
-/// Blitz3D's flags 1, 2 and 8 are accepted too, and change nothing. It returns a null texture for any other flag, and
+/// Blitz3D's flags 1 and 8 are accepted too, and change nothing. It returns a null texture for any other flag, and
 /// for a file that is missing, damaged or of more than 2²⁶ pixels; [`checked`](Texture::checked) gives the cause.
 #[doc(alias("b3dLoadTexture", "LoadTexture", "LoadImage"))]
 #[track_caller]
 pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
     let path = path.as_ref();
     call("b3d_load_texture", |engine| {
-        let sampling = sampling(flags)?;
-        register(engine, Pixels::load(path).map_err(|cause| Fault::unreadable(path, cause))?, sampling)
+        let TextureFlags { alpha, color_space, sampler } = texture_flags(flags)?;
+        let Asset::Pixels(pixels) = super::files::load(engine, path, AssetKind::Texture(alpha))? else {
+            unreachable!("an asset is of its kind")
+        };
+        let image = Image::new(pixels, color_space, sampler);
+        engine.assets.share(&image);
+        register_image(engine, image)
     })
 }
 
@@ -95,7 +124,7 @@ pub fn b3d_load_texture(path: impl AsRef<Path>, flags: i32) -> Texture {
 #[doc(alias("b3dCreateTexture", "CreateTexture"))]
 #[track_caller]
 pub fn b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture {
-    call("b3d_create_texture", |engine| register(engine, pixels(width, height, rgba)?, sampling(0)?))
+    call("b3d_create_texture", |engine| create(engine, pixels(width, height, rgba)?, texture_flags(0)?))
 }
 
 /// Like [`b3d_create_texture`], with the `flags` of [`b3d_load_texture`].
@@ -103,7 +132,7 @@ pub fn b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture {
 #[track_caller]
 pub fn b3d_create_texture_with_flags(width: i32, height: i32, rgba: &[u8], flags: i32) -> Texture {
     call("b3d_create_texture_with_flags", |engine| {
-        register(engine, pixels(width, height, rgba)?, sampling(flags)?)
+        create(engine, pixels(width, height, rgba)?, texture_flags(flags)?)
     })
 }
 
@@ -164,6 +193,7 @@ pub fn b3d_set_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, heig
         }
         let rows = rows(&image.pixels(), [x, y, width, height])?;
         check_length(width.unsigned_abs(), height.unsigned_abs(), rgba)?;
+        unshare(engine, &image);
         engine.edited_textures.entry(texture).or_insert_with(|| (image.clone(), image.pixels().alpha_mode()));
         image.edit(|bytes| {
             rows.zip(rgba.chunks(4 * width as usize)).for_each(|(row, new)| bytes[row].copy_from_slice(new))
@@ -212,4 +242,11 @@ pub(super) fn image(engine: &Engine, texture: Texture) -> Outcome<Rc<Image>> {
 pub(super) fn handle_of(engine: &Engine, image: Option<&Rc<Image>>) -> Texture {
     let found = image.and_then(|image| engine.textures.iter().find(|(_, other)| Rc::ptr_eq(image, other)));
     found.map_or(Texture::NULL, |(&texture, _)| texture)
+}
+
+/// For an image that is about to be edited, or whose upload is about to be named where an edit would not update it.
+pub(super) fn unshare(engine: &mut Engine, image: &Image) {
+    if image.unshare() {
+        engine.scene.models.restyle_all();
+    }
 }

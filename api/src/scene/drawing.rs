@@ -5,6 +5,15 @@ use glam::{Affine3A, Mat3A, Quat, Vec3};
 use super::body_poses::DrawnTransform;
 use super::{AnimatorId, BodyPoseId, NodeId, Scene, Transform};
 
+/// What a pose does to one mesh.
+#[derive(Default)]
+pub(crate) struct Deformation {
+    /// The skinning matrices, if it has a skin. They lead to the space of the model's root.
+    pub joints: Vec<Affine3A>,
+    /// How far each morph weight is from its default.
+    pub weights: Vec<f32>,
+}
+
 impl Scene {
     /// Records the new poses of the bodies that a step has moved.
     pub fn record_step(&mut self, moved: impl Iterator<Item = (BodyPoseId, Vec3, Quat)>) {
@@ -48,32 +57,54 @@ impl Scene {
         self.body_poses.interpolate(resolved, blend, world_of)
     }
 
-    /// Calls `send` with the joint matrices of each of an animator's skinned meshes for which `target` returns a value.
+    /// Calls `send` with the deformation of each of an animator's meshes for which `target` returns a value.
     /// If any bone is detached it also passes where the root is drawn, since the mesh may not have moved with that.
-    pub fn pose_skins<T>(
+    pub fn pose_meshes<T>(
         &mut self,
         id: AnimatorId,
         blend: f32,
-        joints: &mut Vec<Affine3A>,
+        deformation: &mut Deformation,
         target: impl Fn(NodeId) -> Option<T>,
-        mut send: impl FnMut(T, &[Affine3A], Option<Affine3A>),
+        mut send: impl FnMut(T, &Deformation, Option<Affine3A>),
     ) {
         let rig = self.animation[id].rig().clone();
         let mut root = None;
-        for &bone in &rig.skinned {
-            let target = self.animation[id].node(bone).and_then(&target);
-            let Some((target, skin)) = target.zip(rig.bones[bone].skin) else { continue };
-            let root = *root.get_or_insert_with(|| self.update_bone_matrices(id, blend));
-            joints.clear();
-            joints.extend(rig.skins[skin].matrices(self.animation.bone_matrices()));
-            send(target, joints, root);
+        for &bone in &rig.deformed {
+            let Some(target) = self.animation[id].node(bone).and_then(&target) else { continue };
+            deformation.joints.clear();
+            deformation.weights.clear();
+            deformation.weights.extend(rig.weight_changes(bone, self.animation.pose(id)));
+            let root = rig.bones[bone].skin.and_then(|skin| {
+                let root = *root.get_or_insert_with(|| self.update_bone_matrices(id, blend));
+                deformation.joints.extend(rig.skins[skin].matrices(self.animation.bone_matrices()));
+                root
+            });
+            send(target, deformation, root);
         }
     }
 
-    /// A number that changes with the pose of a skinned mesh. `None` for any other node, and if a bone is detached,
+    /// The present deformation of a mesh that has a skin or morph targets, in an animated model.
+    pub fn deformation(&mut self, node: NodeId) -> Option<Deformation> {
+        let (animator, mut deformation) = (self.animation.deformed_by(node)?, Deformation::default());
+        self.pose_meshes(
+            animator,
+            1.0,
+            &mut deformation,
+            |other| (other == node).then_some(()),
+            |_, _, _| (),
+        );
+        Some(deformation)
+    }
+
+    /// The node in whose space a mesh's vertices are once they are posed: the root of its model if it has a skin.
+    pub fn posed_space(&self, node: NodeId) -> NodeId {
+        self.animation.skinned_by(node).map_or(node, |animator| self.animation[animator].root())
+    }
+
+    /// A number that changes with the pose of a deformed mesh. `None` for any other node, and if a bone is detached,
     /// since any move may then change the pose.
     pub fn skin_revision(&mut self, node: NodeId) -> Option<u64> {
-        let id = self.animation.skinned_by(node)?;
+        let id = self.animation.deformed_by(node)?;
         self.animation.detached_bones(&self.graph, id).is_empty().then(|| self.animation[id].revision)
     }
 

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use b3d_render::Camera;
-use glam::Vec3;
 
 use super::models::Model;
-use crate::assets::Image;
+use crate::assets::{Image, Light};
 use crate::error::Fault;
 use crate::handle::Entity;
 
@@ -46,25 +45,6 @@ pub(crate) struct CameraSettings {
     /// Its position, orientation and target are filled in when it is used.
     pub camera: Camera,
     pub target: Option<Rc<Image>>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum LightKind {
-    Directional,
-    Point,
-    Spot,
-}
-
-/// A light, which shines along its entity's +Z.
-#[derive(Clone, Copy)]
-pub(crate) struct Light {
-    pub kind: LightKind,
-    /// sRGB, 0 to 255.
-    pub color: Vec3,
-    pub intensity: f32,
-    /// In metres.
-    pub range: f32,
-    /// The full angles at which a spot light starts and ends its fade, in degrees.
-    pub cone: (f32, f32),
-    pub shadows: bool,
+    /// A disabled camera neither draws nor listens, though it is shown.
+    pub is_disabled: bool,
 }

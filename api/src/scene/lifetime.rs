@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{EntityKind, MaterialSharing, NodeId, Scene, SyncMode, Transform};
-use crate::assets::Rig;
+use super::{
+    AnimatorId, CameraSettings, EntityKind, MaterialSharing, NodeId, RootMotion, Scene, SyncMode, Transform,
+};
+use crate::assets::{Attachment, Rig};
 use crate::error::Outcome;
 use crate::handle::{Actor, Entity};
 
@@ -17,15 +19,28 @@ impl Scene {
     pub fn add_animated_model(&mut self, rig: Rc<Rig>, sharing: MaterialSharing) -> Outcome<NodeId> {
         self.graph.require_room(1 + rig.bones.len())?;
         let root = self.add(EntityKind::Pivot, Transform::IDENTITY)?;
+        self[root].properties_mut().clone_from(&rig.properties);
         let mut nodes: Vec<NodeId> = Vec::with_capacity(rig.bones.len());
         for (bone, &rest) in rig.bones.iter().zip(&*rig.rest) {
             let added = match &bone.mesh {
                 Some(geometry) => self.models.add(&mut self.graph, geometry.clone(), sharing),
-                None => self.add(EntityKind::Pivot, Transform::IDENTITY),
+                None => {
+                    let kind = match &bone.attachment {
+                        Some(Attachment::Light(light)) => EntityKind::Light(*light),
+                        Some(Attachment::Camera(camera)) => EntityKind::Camera(Box::new(CameraSettings {
+                            camera: **camera,
+                            target: None,
+                            is_disabled: true,
+                        })),
+                        None => EntityKind::Pivot,
+                    };
+                    self.add(kind, Transform::IDENTITY)
+                }
             };
             let node = added.inspect_err(|_| drop(self.remove(root)))?;
             self[node].local = rest.into();
             self[node].set_name(&bone.name);
+            self[node].properties_mut().clone_from(&bone.properties);
             self.graph.hierarchy.set_parent(node, Some(bone.parent.map_or(root, |parent| nodes[parent])));
             nodes.push(node);
         }
@@ -191,6 +206,14 @@ impl Scene {
         self.graph.changes.expedite_kinematics();
         self[node].actor = None;
         self[node].take_teleport();
+    }
+
+    /// Physics may depend on the model's clips from now on, so snapshots hold it.
+    pub fn set_root_motion(&mut self, animator: AnimatorId, root_motion: Option<RootMotion>) {
+        if root_motion.is_some() {
+            self.rollback.log_with_ancestors(&self.graph, self.animation[animator].root());
+        }
+        self.animation.set_root_motion(&mut self.graph, animator, root_motion);
     }
 
     /// For a node that has a new body or a new parent. Physics may now depend on the clips of the models above it.

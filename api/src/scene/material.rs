@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use b3d_render::{Blend, Finish, Glass};
+use b3d_render::{AlphaMode, Blend, Color, Finish, Glass};
 use glam::{Vec2, Vec3};
 
 use crate::assets::{Image, ShaderAsset};
-use crate::units::WHITE;
+use crate::units::{self, WHITE};
 
 #[derive(Clone, Copy)]
 pub(crate) struct BaseColor {
@@ -75,5 +75,31 @@ impl Default for MaterialOverrides {
             glass: None,
             shader: None,
         }
+    }
+}
+
+/// Where the program has given a map or glass and not its factors, they are those that show it as it is.
+impl MaterialOverrides {
+    pub fn effective_finish(&self) -> Option<Finish> {
+        let of_map = self.maps[MapKind::Finish as usize].as_ref().map(|_| Finish::new(1.0, 1.0));
+        self.finish.or(of_map).or(self.glass.map(|_| Finish::new(0.0, 0.0)))
+    }
+
+    pub fn effective_emissive(&self) -> Option<Color> {
+        let given = self
+            .emissive
+            .map(|(color, strength)| units::linear(color) * Color::linear(strength, strength, strength));
+        given.or(self.maps[MapKind::Emissive as usize].as_ref().map(|_| Color::WHITE))
+    }
+
+    /// That of its blend, or else of a texture that has transparency.
+    pub fn alpha_mode(&self) -> Option<AlphaMode> {
+        let of_texture = || {
+            self.image
+                .as_ref()
+                .map(|image| image.pixels().alpha_mode())
+                .filter(|&mode| mode != AlphaMode::Opaque)
+        };
+        self.blend.map(AlphaMode::Blend).or_else(of_texture)
     }
 }

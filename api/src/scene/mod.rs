@@ -1,7 +1,7 @@
 //! Entities: their hierarchy, their transforms and what they show.
 //!
 //! Each field of [`Scene`] is a part that owns its data. `Scene` itself has the look-ups in this file, and the
-//! operations that involve several parts: `lifetime`, `edits`, `drawing`, `camera_casts` and `restore`.
+//! operations that involve several parts: `lifetime`, `edits`, `drawing`, `pieces`, `camera_casts` and `restore`.
 
 // Plain data.
 mod kind;
@@ -23,6 +23,7 @@ mod camera_casts;
 mod drawing;
 mod edits;
 mod lifetime;
+mod pieces;
 mod restore;
 
 use std::ops::{Index, IndexMut};
@@ -30,22 +31,27 @@ use std::ops::{Index, IndexMut};
 use b3d_render::Camera;
 
 use self::animation::Animation;
-pub(crate) use self::animation::{AnimatorId, PlayRequest, Repeat};
+pub(crate) use self::animation::{
+    AnimatorId, ClipBlend, EventMarker, GroundMove, Layer, PlayRequest, Repeat, RootMotion,
+};
 use self::body_poses::BodyPoses;
 pub(crate) use self::body_poses::{BodyPoseId, SyncMode};
 pub(crate) use self::camera_casts::Blends;
 use self::colliders::Colliders;
 pub(crate) use self::colliders::{ColliderSettings, CollisionMethod};
+pub(crate) use self::drawing::Deformation;
 pub(crate) use self::graph::NodeId;
 use self::graph::SceneGraph;
-pub(crate) use self::kind::{CameraSettings, EntityKind, Light, LightKind};
+pub(crate) use self::kind::{CameraSettings, EntityKind};
 pub(crate) use self::material::{BaseColor, Effects, MapKind, MaterialOverrides};
 use self::models::Models;
 pub(crate) use self::models::{DrawGroup, MaterialSharing, Model};
 pub(crate) use self::node::SceneNode;
+pub(crate) use self::pieces::{Piece, PieceFilter, merge_into};
 use self::rollback::Rollback;
 pub(crate) use self::transform::{Transform, WorldTransform};
 use self::world_cache::{ResolvedNode, WorldCache};
+use crate::assets::Light;
 use crate::error::{Fault, Outcome};
 use crate::handle::Entity;
 
@@ -98,9 +104,26 @@ impl Scene {
         if is_wanted(kind) { Ok(node) } else { Err(kind.mismatch(argument, entity, wanted)) }
     }
 
-    /// An entity that has a material: a mesh or a billboard.
+    /// An entity that has a material, which is a mesh or a billboard, or else the first such one below it.
+    #[inline]
     pub fn find_model(&self, entity: Entity) -> Outcome<NodeId> {
-        self.find_kind("entity", entity, "mesh or billboard", |kind| matches!(kind, EntityKind::Model(_)))
+        let node = self.find("entity", entity)?;
+        let found = self.graph.subtree(node).find(|&node| matches!(self[node].kind, EntityKind::Model(_)));
+        found.ok_or_else(|| {
+            self[node].kind.mismatch("entity", entity, "mesh or billboard, and has none below it")
+        })
+    }
+
+    /// Passes an entity that has a material or, for any other, each such one below it.
+    #[inline]
+    pub fn for_each_model(&mut self, entity: Entity, mut edit: impl FnMut(&mut Self, NodeId)) -> Outcome {
+        let first = self.find_model(entity)?;
+        if self[first].handle == entity {
+            edit(self, first);
+        } else {
+            self.find_models_within(entity)?.into_iter().for_each(|node| edit(self, node));
+        }
+        Ok(())
     }
 
     pub fn find_mesh(&self, argument: &'static str, entity: Entity) -> Outcome<NodeId> {

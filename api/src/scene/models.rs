@@ -3,7 +3,7 @@
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
-use b3d_render::Billboard;
+use b3d_render::{Billboard, Color};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use slab::Slab;
@@ -12,7 +12,7 @@ use super::{BaseColor, EntityKind, MaterialOverrides, NodeId, SceneGraph, SceneN
 use crate::assets::MeshData;
 use crate::collections::DirtyList;
 use crate::error::{Fault, Outcome};
-use crate::units::WHITE;
+use crate::units::{self, WHITE};
 
 /// Whether a change to the material of one copy applies to the others.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,6 +72,12 @@ impl Model {
         }
     }
 
+    /// Its colour times its tint, with its alpha.
+    pub fn color(&self) -> Color {
+        let BaseColor { color, alpha } = self.base_color();
+        Color { a: alpha, ..units::linear(color) * units::linear(self.tint) }
+    }
+
     /// Makes its material independent of every other model's.
     pub(super) fn unshare_material(&mut self) {
         if self.sharing == MaterialSharing::Shared {
@@ -93,6 +99,8 @@ pub(crate) struct Models {
     restyled: DirtyList,
     /// Meshes whose users may all have changed in appearance.
     restyled_meshes: DirtyList,
+    /// Meshes in which single vertices have been edited.
+    edited_meshes: DirtyList,
     /// Meshes whose triangles have changed.
     reshaped_meshes: DirtyList,
     groups: Slab<DrawGroup>,
@@ -179,6 +187,30 @@ impl Models {
         self.restyled_meshes.insert(mesh);
         self.reshaped_meshes.insert(mesh);
         Rc::make_mut(&mut self.meshes[mesh as usize].geometry)
+    }
+
+    /// For a model and its shallow copies. The new geometry has the same triangles.
+    pub fn set_geometry(&mut self, graph: &SceneGraph, node: NodeId, geometry: Rc<MeshData>) {
+        let mesh = graph[node].model().mesh;
+        self.restyled_meshes.insert(mesh);
+        self.meshes[mesh as usize].geometry = geometry;
+    }
+
+    /// For edits of single vertices, which the mesh's instances need not hear of.
+    pub fn edit_vertices(&mut self, graph: &SceneGraph, node: NodeId) -> &mut MeshData {
+        let mesh = graph[node].model().mesh;
+        self.edited_meshes.insert(mesh);
+        self.reshaped_meshes.insert(mesh);
+        Rc::make_mut(&mut self.meshes[mesh as usize].geometry)
+    }
+
+    /// Passes each mesh in which single vertices have been edited. Its users are restyled unless `update` returns true.
+    pub fn update_edited(&mut self, mut update: impl FnMut(&MeshData) -> bool) {
+        for mesh in self.edited_meshes.take() {
+            if self.meshes.get(mesh as usize).is_some_and(|mesh| !update(&mesh.geometry)) {
+                self.restyled_meshes.insert(mesh);
+            }
+        }
     }
 
     pub fn edit_material(

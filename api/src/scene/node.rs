@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{BodyPoseId, ColliderSettings, EntityKind, Model, Transform};
+use crate::assets::Properties;
 use crate::handle::{Actor, Body, Character, Entity};
 
 /// The data that every entity has, in 128 bytes. Data that only some have is stored in the scene's other parts.
@@ -26,6 +27,7 @@ pub(crate) struct SceneNode {
 #[derive(Clone, Default)]
 struct SharedProperties {
     name: Option<Rc<str>>,
+    properties: Option<Properties>,
     collider: Option<ColliderSettings>,
 }
 
@@ -61,6 +63,14 @@ impl SceneNode {
 
     pub fn set_name(&mut self, name: &str) {
         self.shared_mut().name = Some(name.into());
+    }
+
+    pub fn properties(&self) -> Option<&Properties> {
+        self.shared.as_ref()?.properties.as_ref()
+    }
+
+    pub fn properties_mut(&mut self) -> &mut Option<Properties> {
+        &mut self.shared_mut().properties
     }
 
     /// `None` if the settings have never been changed.

@@ -19,6 +19,7 @@ mod ragdolls;
 // Operations on several parts.
 mod edits;
 mod lifetime;
+mod root_motion;
 mod snapshots;
 mod step;
 

@@ -1,20 +1,20 @@
 //! Reading sound files with symphonia, whole or as they play.
 
-use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{Cursor, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
 
 use kira::Frame;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
 use symphonia::core::units::{Duration, Timestamp};
 
 use super::{MAX_FRAMES, SAMPLE_RATES};
+use crate::assets::FileRef;
 
 /// The error is the cause, in words. The caller adds the path.
 type Result<T> = std::result::Result<T, String>;
@@ -86,15 +86,13 @@ impl Track {
 }
 
 impl SoundFile {
-    pub fn open(path: &Path) -> Result<Self> {
-        // A pipe or a device might never end.
-        if !fs::metadata(path).map_err(|error| error.to_string())?.is_file() {
-            return Err("it is not a regular file".into());
-        }
-        let stream = MediaSourceStream::new(
-            Box::new(File::open(path).map_err(|error| error.to_string())?),
-            Default::default(),
-        );
+    pub fn open(file: &FileRef) -> Result<Self> {
+        file.size()?;
+        let source: Box<dyn MediaSource> = match &file.mounted {
+            Some(bytes) => Box::new(Cursor::new(bytes.clone())),
+            None => Box::new(File::open(&file.path).map_err(|error| error.to_string())?),
+        };
+        let stream = MediaSourceStream::new(source, Default::default());
         let probe = || {
             symphonia::default::get_probe().probe(
                 &Default::default(),
@@ -229,7 +227,7 @@ pub(super) fn to_stereo(samples: &[f32], channels: usize) -> Result<Vec<Frame>> 
 
 /// A file that one of kira's threads decodes as it plays.
 pub(super) struct Stream {
-    path: PathBuf,
+    source: FileRef,
     /// `None` until it is read, and again after a seek.
     file: Option<SoundFile>,
     /// How many of its frames are still to be passed over.
@@ -240,8 +238,8 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    pub fn new(path: PathBuf, sample_rate: u32, frames: usize, is_mono: bool) -> Self {
-        Self { path, file: None, skip: 0, sample_rate, frames, is_mono }
+    pub fn new(source: FileRef, sample_rate: u32, frames: usize, is_mono: bool) -> Self {
+        Self { source, file: None, skip: 0, sample_rate, frames, is_mono }
     }
 
     fn read(&mut self) -> Result<Vec<Frame>> {
@@ -249,10 +247,10 @@ impl Stream {
             // kira asks again until it has its frames, which a file that has shrunk would never give.
             return file.next_packet()?.map_or(Ok(vec![Frame::ZERO; 1024]), |packet| file.decode(&packet));
         }
-        let (frames, start) = match self.file.insert(SoundFile::open(&self.path)?).seek_before(self.skip) {
+        let (frames, start) = match self.file.insert(SoundFile::open(&self.source)?).seek_before(self.skip) {
             Some(found) => found,
             None => {
-                self.file = Some(SoundFile::open(&self.path)?);
+                self.file = Some(SoundFile::open(&self.source)?);
                 (Vec::new(), 0)
             }
         };
@@ -316,8 +314,8 @@ mod tests {
         ];
         let path = raw.with_extension("encoded");
         let check = |encoder: &str| {
-            let whole = SoundFile::open(&path).unwrap().decode_all().unwrap();
-            let mut stream = Stream::new(path.clone(), 44_100, whole.len(), false);
+            let whole = SoundFile::open(&FileRef::on_disk(path.clone())).unwrap().decode_all().unwrap();
+            let mut stream = Stream::new(FileRef::on_disk(path.clone()), 44_100, whole.len(), false);
             for start in [54_321, 0, 100, 8193, 9000, 97_000] {
                 let mut frames = Vec::new();
                 assert_eq!(stream.seek(start), Ok(start));

@@ -1,6 +1,5 @@
 //! A sound's samples or file, and kira's playing of it.
 
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -11,6 +10,7 @@ use kira::{AudioManager, Decibels, Frame, PlaySoundError, Tween};
 
 use super::decoder::{SoundFile, Stream, to_stereo};
 use super::mixer::ManualBackend;
+use crate::assets::FileRef;
 
 /// A change of volume, pan or pitch is spread over this, so that it does not click.
 const RAMP: Tween = Tween {
@@ -24,7 +24,7 @@ const READ_AHEAD: f64 = 17_000.0;
 
 pub(crate) struct Source {
     /// Only music has one.
-    path: Option<PathBuf>,
+    file: Option<FileRef>,
     sample_rate: u32,
     length: usize,
     /// For music, they are decoded only when they cannot be streamed.
@@ -56,18 +56,18 @@ impl Source {
         Ok(Self::from_frames(to_stereo(samples, channels)?, sample_rate))
     }
 
-    pub fn load(path: &Path) -> Result<Self, String> {
-        let file = SoundFile::open(path)?;
+    pub fn load(source: &FileRef) -> Result<Self, String> {
+        let file = SoundFile::open(source)?;
         let sample_rate = file.sample_rate;
         Ok(Self::from_frames(file.decode_all()?, sample_rate))
     }
 
-    pub fn stream(path: &Path) -> Result<Self, String> {
-        let file = SoundFile::open(path)?;
+    pub fn stream(mut source: FileRef) -> Result<Self, String> {
+        let file = SoundFile::open(&source)?;
         // The program may change its directory before it plays.
-        let path = std::path::absolute(path).map_err(|error| error.to_string())?;
+        source.path = std::path::absolute(source.path).map_err(|error| error.to_string())?;
         Ok(Self {
-            path: Some(path),
+            file: Some(source),
             sample_rate: file.sample_rate,
             length: file.count_frames()?,
             stereo: OnceLock::new(),
@@ -77,7 +77,7 @@ impl Source {
 
     fn from_frames(frames: Vec<Frame>, sample_rate: u32) -> Self {
         Self {
-            path: None,
+            file: None,
             sample_rate,
             length: frames.len(),
             stereo: Ok(frames.into()).into(),
@@ -90,7 +90,7 @@ impl Source {
     }
 
     pub(super) fn is_music(&self) -> bool {
-        self.path.is_some()
+        self.file.is_some()
     }
 
     /// With its two channels mixed, if it is in memory. The first call does the mixing.
@@ -129,9 +129,9 @@ impl Source {
                     .fade_in_tween(fade_in)
             };
         }
-        if let Some(path) = self.path.as_ref().filter(|_| may_stream) {
+        if let Some(file) = self.file.as_ref().filter(|_| may_stream) {
             let data = StreamingSoundData::from_decoder(Stream::new(
-                path.clone(),
+                file.clone(),
                 self.sample_rate,
                 self.length,
                 is_mono,
@@ -142,7 +142,7 @@ impl Source {
             };
         }
         let decode =
-            || Ok(SoundFile::open(self.path.as_deref().unwrap_or(Path::new("")))?.decode_all()?.into());
+            || Ok(SoundFile::open(self.file.as_ref().ok_or("it has no file")?)?.decode_all()?.into());
         let mut frames = self.stereo.get_or_init(decode).as_ref().map_err(|cause| self.describe(cause))?;
         if is_mono {
             frames = self.mono().unwrap_or(frames);
@@ -159,7 +159,7 @@ impl Source {
     pub(super) fn describe(&self, cause: &str) -> String {
         format!(
             "the music \"{}\" has stopped: {cause}",
-            self.path.as_deref().unwrap_or(Path::new("")).display()
+            self.file.as_ref().map(|file| file.path.to_string_lossy()).unwrap_or_default()
         )
     }
 }

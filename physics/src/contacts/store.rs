@@ -127,6 +127,14 @@ impl Contacts {
         }
     }
 
+    /// Like [`invalidate`](Self::invalidate), for a body whose mesh has been deformed.
+    pub fn clear_shape_caches(&mut self, body: u32) {
+        for &index in self.of_body.get(body).into_iter().flatten() {
+            self.all[index].shape_cache = Default::default();
+        }
+        self.invalidate(body);
+    }
+
     /// Clears the warm start of a body's contacts. The forces that supported it at one mass would launch it at another.
     pub fn clear_warm_start(&mut self, body: u32) {
         for &index in self.of_body.get(body).into_iter().flatten() {

@@ -33,6 +33,7 @@ impl FrameRecorder {
         light: &LightPlan,
     ) -> Result<()> {
         let (list, CameraView { camera, view, .. }) = (&prepared.list, camera_view);
+        self.cull.selector = camera_view.selector;
         // The camera's view is number 0.
         let views = 1 + light.cascade_count();
         between_views(queue, |queue| {
@@ -45,7 +46,7 @@ impl FrameRecorder {
         let kind = PassKind::Shaded { light, attachments, wireframe: camera.wireframe };
         let view_set = self.surfaces.stage_view(queue, list, view, prepared.seconds)?;
         let (mut images, mut opaque) = (self.light_images(queue)?, Vec::new());
-        let mut batches = list.candidates(&view.frustum, ViewKind::Camera);
+        let mut batches = list.candidates(&view.frustum, ViewKind::Camera, &camera_view.selector);
         batches.retain(|batch| batch.layers & camera.layers != 0);
         if !batches.is_empty() {
             self.cull.coarse_cull(queue, list, 0, &view.frustum)?;

@@ -44,7 +44,7 @@ impl FrameRecorder {
         let mut outcome = self.update_environment(queue, prepared, cameras);
 
         let scene = prepared.scene_light(queue, &all);
-        self.draw_local_shadows(queue, prepared, &scene.local_shadows)?;
+        self.draw_local_shadows(queue, prepared, &scene.local_shadows, all[0])?;
         for views in for_textures.chunk_by(|one, other| one.camera.target == other.camera.target) {
             let Some(id) = views[0].camera.target else { continue };
             outcome = outcome.and(self.draw_on_texture(queue, id, prepared, views, &scene));
@@ -69,7 +69,7 @@ impl FrameRecorder {
                     .filter_map(|camera| CameraView::new(camera, &desc)),
             );
             let scene = prepared.scene_light(queue, &Vec::from_iter(&views));
-            self.draw_local_shadows(queue, prepared, &scene.local_shadows)?;
+            self.draw_local_shadows(queue, prepared, &scene.local_shadows, &views[0])?;
             let mut framebuffer = self.framebuffers.take(queue, desc)?;
             let outcome = views.iter().enumerate().try_for_each(|(face, view)| {
                 self.draw_camera(

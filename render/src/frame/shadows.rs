@@ -4,19 +4,21 @@ use super::{FrameRecorder, PreparedDraw, between_views};
 use crate::error::Result;
 use crate::gpu::GpuQueue;
 use crate::passes::{LightPass, PassKind};
-use crate::plan::{LightViews, LocalShadowPlan, ViewKind};
+use crate::plan::{CameraView, LightViews, LocalShadowPlan, ViewKind};
 use crate::target::ShadowMaps;
 
 impl FrameRecorder {
-    /// Draws the shadow maps of point and spot lights, for all the views of a draw.
+    /// Draws the shadow maps of point and spot lights, for all the views of a draw, at the levels of detail of the `first`.
     pub(super) fn draw_local_shadows(
         &mut self,
         queue: &mut GpuQueue,
         prepared: &PreparedDraw<'_>,
         plan: &LocalShadowPlan,
+        first: &CameraView,
     ) -> Result<()> {
         let views = plan.lights.iter().map(|light| light.views.len()).sum();
         if views > 0 {
+            self.cull.selector = first.selector;
             self.lights.local_maps.reserve(queue, plan.texels, plan.layers)?;
             between_views(queue, |queue| self.cull.upload_commands(queue, &prepared.list, views))?;
             self.draw_shadow_maps(queue, prepared, |lights| &lights.local_maps, &plan.lights, 0)?;
@@ -41,7 +43,8 @@ impl FrameRecorder {
         for light in lights.iter().filter(|light| !light.views.is_empty()) {
             self.cull.coarse_cull(queue, list, view_index, &light.frustum)?;
             for (layer, view) in &light.views {
-                let (batches, mut calls) = (list.candidates(&view.frustum, ViewKind::Shadow), Vec::new());
+                let (batches, mut calls) =
+                    (list.candidates(&view.frustum, ViewKind::Shadow, &self.cull.selector), Vec::new());
                 if !batches.is_empty() {
                     let culled =
                         self.cull.fine_cull(queue, list, view_index, &view.frustum, ViewKind::Shadow, 0)?;

@@ -92,6 +92,9 @@ impl Adapter {
             return Err(format!("{name} gives shaders too few or too small buffers"));
         }
 
+        if features.draw_indirect_first_instance == vk::FALSE {
+            return Err(format!("{name} cannot offset the instances of an indirect draw"));
+        }
         if features.image_cube_array == vk::FALSE {
             return Err(format!("{name} has no arrays of cube maps"));
         }

@@ -72,6 +72,7 @@ fn create(instance: &ash::Instance, adapter: &Adapter, presents: bool) -> Result
     let features = vk::PhysicalDeviceFeatures::default()
         .sampler_anisotropy(adapter.has_anisotropy)
         .image_cube_array(true)
+        .draw_indirect_first_instance(true)
         .fill_mode_non_solid(adapter.has_wireframe);
     let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default()
         .dynamic_rendering(true)

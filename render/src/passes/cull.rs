@@ -6,7 +6,7 @@
 //! of records, and each has its own indirect commands.
 
 use ash::vk;
-use b3d_shaders::{COARSE_CULL, FINE_CULL};
+use b3d_shaders::{COARSE_CULL, FINE_CULL, PLACE_LEVELS};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 
@@ -18,6 +18,7 @@ use crate::gpu::{
 };
 use crate::gpu_instance::GpuInstance;
 use crate::instance_store::InstanceStore;
+use crate::level::LevelSelector;
 use crate::plan::{DrawList, ViewKind};
 use crate::statistics::{CountReadback, IndirectCommand};
 
@@ -39,6 +40,9 @@ struct CullParams {
     first_command: u32,
     dispatch: u32,
     layers: u32,
+    selector: LevelSelector,
+    first_choice: u32,
+    padding: [u32; 3],
 }
 
 /// `FineDispatch` in `cull.wgsl`, with no candidates.
@@ -57,7 +61,9 @@ struct GpuBatch {
     command_count: u32,
     bounding_radius: f32,
     layers: u32,
-    padding: [u32; 3],
+    next_level: u32,
+    level_error: f32,
+    level_distance: f32,
 }
 
 /// The result of one view's fine cull. It is valid until the next view's.
@@ -73,6 +79,7 @@ type Pipelines = [Owned<vk::Pipeline>; PLANE_COUNTS.len()];
 pub struct CullPass {
     coarse_cull: Pipelines,
     fine_cull: Pipelines,
+    place_levels: Owned<vk::Pipeline>,
     layout: Owned<vk::PipelineLayout>,
     descriptors: DescriptorAllocator,
     batches: ScratchBuffer,
@@ -84,6 +91,8 @@ pub struct CullPass {
     appearances: vk::Buffer,
     /// The index in `dispatches` that the last coarse cull wrote.
     dispatch: usize,
+    /// That of the camera whose views are being culled.
+    pub selector: LevelSelector,
 }
 
 impl CullPass {
@@ -100,6 +109,7 @@ impl CullPass {
         Ok(Self {
             coarse_cull: build(COARSE_CULL)?,
             fine_cull: build(FINE_CULL)?,
+            place_levels: compute_pipeline(&layout, PLACE_LEVELS, 0)?,
             layout,
             descriptors,
             batches: ScratchBuffer::new(queue, Usage::empty())?,
@@ -110,6 +120,7 @@ impl CullPass {
             transforms: vk::Buffer::null(),
             appearances: vk::Buffer::null(),
             dispatch: 0,
+            selector: LevelSelector::default(),
         })
     }
 
@@ -122,28 +133,45 @@ impl CullPass {
     ) -> Result<()> {
         let mut table =
             vec![GpuBatch { bounding_radius: -1.0, ..Zeroable::zeroed() }; instances.batch_count()];
-        for batch in list.batches.iter().filter(|batch| !batch.opaque.is_empty()) {
-            let MeshBounds { center, half_size, radius } = batch.bounds;
+        for levels in list.batches.chunk_by(|one, other| one.number == other.number) {
+            let is_drawn = |&kind: &ViewKind| levels.iter().any(|level| level.is_drawn_in(kind));
             let view_kinds = [ViewKind::Camera, ViewKind::Shadow]
                 .into_iter()
-                .filter(|&view_kind| batch.is_drawn_in(view_kind));
-            table[batch.number] = GpuBatch {
-                center,
-                radius,
-                half_size,
-                view_kinds: view_kinds.map(|view_kind| view_kind as u32).sum(),
-                first_slot: batch.first_slot as u32,
-                first_command: batch.opaque.start as u32,
-                command_count: batch.opaque.len() as u32,
-                bounding_radius: batch.bounds.bounding_sphere().radius,
-                layers: batch.layers,
-                padding: [0; 3],
-            };
+                .filter(is_drawn)
+                .map(|kind| kind as u32)
+                .sum();
+            if view_kinds == 0 {
+                continue;
+            }
+            // The full mesh has the entry that its records name, and the other levels are appended.
+            let mut entry = levels[0].number;
+            for level in levels {
+                let MeshBounds { center, half_size, radius } = level.bounds;
+                let next_level = level.next_threshold.map_or(0, |_| table.len());
+                table[entry] = GpuBatch {
+                    center,
+                    radius,
+                    half_size,
+                    view_kinds,
+                    first_slot: level.first_slot as u32,
+                    first_command: level.opaque.start as u32,
+                    command_count: level.opaque.len() as u32,
+                    bounding_radius: level.bounds.bounding_sphere().radius,
+                    layers: level.layers,
+                    next_level: next_level as u32,
+                    level_error: level.threshold.error,
+                    level_distance: level.threshold.distance,
+                };
+                if next_level != 0 {
+                    table.push(GpuBatch::zeroed());
+                }
+                entry = next_level;
+            }
         }
         self.transforms = instances.transforms().buffer();
         self.appearances = instances.appearances().buffer();
         self.visible.reserve(queue, list.slots * size_of::<GpuInstance>())?;
-        self.candidates.reserve(queue, list.slots * size_of::<u32>())?;
+        self.candidates.reserve(queue, (1 + usize::from(list.has_levels)) * list.slots * size_of::<u32>())?;
         self.batches.fill(queue, &table)
     }
 
@@ -195,6 +223,8 @@ impl CullPass {
             view_kind: view_kind as u32,
             first_command: first_command as u32,
             layers,
+            selector: self.selector,
+            first_choice: list.slots as u32,
             ..self.params(frustum)
         };
         let dispatches = self.dispatches.buffer().raw();
@@ -202,6 +232,18 @@ impl CullPass {
         let commands = self.begin(queue, pipeline_for(&self.fine_cull, frustum), params)?;
         // SAFETY: the indirect dispatch is within the limits, and there is room for every record and command.
         unsafe { commands.device.cmd_dispatch_indirect(commands.raw, dispatches, offset as u64) };
+        if list.has_levels {
+            commands.barrier(Access::COMPUTE, Access::COMPUTE);
+            // SAFETY: this pipeline has the same layout and the same dispatch.
+            unsafe {
+                commands.device.cmd_bind_pipeline(
+                    commands.raw,
+                    vk::PipelineBindPoint::COMPUTE,
+                    *self.place_levels,
+                );
+                commands.device.cmd_dispatch_indirect(commands.raw, dispatches, offset as u64);
+            }
+        }
         // No validation layer sees the atomic writes that indirect draws read: only this barrier orders them.
         commands.barrier(Access::COMPUTE, Access::GEOMETRY.or(Access::COPY_FROM));
         Ok(CullOutput {

@@ -101,7 +101,10 @@ impl OcclusionPass {
     }
 }
 
-fn params(&CameraView { ref camera, viewport, area, ref view }: &CameraView, size: Vec2) -> OcclusionParams {
+fn params(
+    &CameraView { ref camera, viewport, area, ref view, .. }: &CameraView,
+    size: Vec2,
+) -> OcclusionParams {
     let Camera { near, far, occlusion, .. } = *camera;
     let projection = camera.projection(viewport, area);
     let scale = Vec2::new(projection.x_axis.x, projection.y_axis.y);

@@ -46,11 +46,12 @@ pub const VERTEX_LAYOUTS: [VertexLayout; 4] = [
         attributes: &[
             (offset_of!(PackedInfluence, joints), vk::Format::R16G16B16A16_UINT),
             (offset_of!(PackedInfluence, weights), VEC4),
+            (offset_of!(PackedInfluence, first_delta), vk::Format::R32_UINT),
         ],
     },
     VertexLayout {
         binding: 3,
-        location: 14,
+        location: 15,
         stride: size_of::<[f32; 4]>(),
         rate: vk::VertexInputRate::VERTEX,
         attributes: &[(0, VEC4)],

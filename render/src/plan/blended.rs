@@ -52,7 +52,7 @@ pub struct BlendedQueue {
 }
 
 impl BlendedQueue {
-    pub fn new(list: &DrawList<'_>, CameraView { camera, view, .. }: &CameraView) -> Self {
+    pub fn new(list: &DrawList<'_>, CameraView { camera, view, selector, .. }: &CameraView) -> Self {
         let batches = Vec::from_iter(
             list.batches
                 .iter()
@@ -75,6 +75,7 @@ impl BlendedQueue {
                 let transform = list.transforms[member as usize].matrix();
                 if list.appearances[member as usize].color[3] <= 0.0
                     || !view.frustum.intersects_box(&batch.bounds, &transform)
+                    || !batch.is_chosen(selector, &transform, 0.0)
                 {
                     continue;
                 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
 
 use crate::batch::BatchKey;
 use crate::bounds::{Frustum, MeshBounds};
@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::features::*;
 use crate::gpu_instance::{InstanceAppearance, InstanceTransform};
 use crate::instance_store::InstanceStore;
+use crate::level::{LevelSelector, LevelThreshold};
 use crate::material::{MAP_COUNT, NORMAL_MAP};
 use crate::mesh_store::{MeshStore, StoredMesh, StoredPart};
 use crate::shader_store::ShaderStore;
@@ -23,6 +24,8 @@ use crate::{AlphaMode, Billboard, Blend, Glass, Map, Shader};
 /// draw.
 const MAX_CPU_CULLED: usize = 8;
 
+/// The CPU chooses levels with this relative margin, so that it keeps whichever the GPU's rounding gives.
+const LEVEL_MARGIN: f32 = 1e-3;
 /// The radius of what is never culled.
 const UNBOUNDED: f32 = 1e18;
 
@@ -71,7 +74,11 @@ pub struct PartDraw<'a> {
     pub mirrored: bool,
 }
 
+/// A batch at one level of detail. The levels of a batch are neighbours in [`DrawList::batches`], and share their bounds and slots.
 pub struct BatchDraws<'a> {
+    pub threshold: LevelThreshold,
+    /// That of the next level, if there is one.
+    pub next_threshold: Option<LevelThreshold>,
     pub number: usize,
     pub members: &'a [u32],
     pub bounds: MeshBounds,
@@ -100,6 +107,8 @@ pub struct DrawList<'a> {
     pub uniforms: Vec<UniformBlock>,
     /// The capacity that the buffer of visible records needs.
     pub slots: usize,
+    /// Whether any batch has levels of detail.
+    pub has_levels: bool,
 }
 
 impl<'a> DrawList<'a> {
@@ -114,37 +123,28 @@ impl<'a> DrawList<'a> {
         let mut list = Self {
             transforms: instances.transforms().items(),
             appearances: instances.appearances().items(),
-            palettes: instances.palettes(),
+            palettes: instances.palettes.buffer(),
             ..Self::default()
         };
         let mut always_blended = HashMap::new();
         for (key, number, members) in batches {
-            let Some(mesh) = meshes.get(key.mesh).filter(|mesh| !mesh.parts.is_empty()) else { continue };
+            let levels = meshes.levels(key.mesh, key.posed);
+            let Some(bounds) = levels
+                .iter()
+                .filter(|(mesh, _)| !mesh.parts.is_empty())
+                .map(|(mesh, _)| mesh.bounds)
+                .reduce(MeshBounds::merged)
+            else {
+                continue;
+            };
             let shader = key.shader.and_then(|id| shaders.get(id)).map(|shader| {
                 list.uniforms.push(shader.values);
                 (shader, list.uniforms.len() - 1)
             });
-            let first_opaque = list.opaque.len();
-            let mut blended = Vec::new();
-            for (index, part) in mesh.parts.iter().enumerate() {
-                let draw = list.describe(key, mesh, part, shader, textures)?;
-                if draw.blend.is_none() {
-                    list.opaque.push(draw);
-                    continue;
-                }
-                // Fading changes nothing about a part that blends anyway, so both batches share its draw.
-                let mut draw_key = *key;
-                draw_key.faded &= draw.features & MATERIAL_ALPHA == 0;
-                blended.push(*always_blended.entry((draw_key, index)).or_insert_with(|| {
-                    list.blended.push(draw);
-                    list.blended.len() - 1
-                }));
-            }
-            let opaque = first_opaque..list.opaque.len();
             let (mut bounds, parts_move) = match key.billboard {
                 _ if key.posed => (MeshBounds::CUBE, true),
-                Billboard::Fixed => (mesh.bounds, false),
-                _ => (mesh.bounds.bounding_sphere(), true),
+                Billboard::Fixed => (bounds, false),
+                _ => (bounds.bounding_sphere(), true),
             };
             let moving_bounds = parts_move.then_some(bounds);
             if let Some((shader, _)) = shader.filter(|(shader, _)| shader.moves_vertices()) {
@@ -152,20 +152,42 @@ impl<'a> DrawList<'a> {
                 bounds.radius +=
                     shader.reach.filter(|_| !key.posed).map_or(UNBOUNDED, |reach| reach.min(UNBOUNDED));
             }
-            let first_slot = list.slots;
-            let casts_shadow = key.casts_shadow && key.order == 0;
-            list.slots += if opaque.is_empty() { 0 } else { members.len() };
-            list.batches.push(BatchDraws {
-                number,
-                members,
-                bounds,
-                moving_bounds,
-                casts_shadow,
-                layers: key.layers,
-                first_slot,
-                opaque,
-                blended,
-            });
+            let opaque_before = list.opaque.len();
+            for (level, &(mesh, threshold)) in levels.iter().enumerate() {
+                let first_opaque = list.opaque.len();
+                let mut blended = Vec::new();
+                for (index, part) in mesh.parts.iter().enumerate() {
+                    let draw = list.describe(key, mesh, part, shader, textures)?;
+                    if draw.blend.is_none() {
+                        list.opaque.push(draw);
+                        continue;
+                    }
+                    // Fading changes nothing about a part that blends anyway, so both batches share its draw.
+                    let mut draw_key = *key;
+                    draw_key.faded &= draw.features & MATERIAL_ALPHA == 0;
+                    blended.push(*always_blended.entry((draw_key, level, index)).or_insert_with(|| {
+                        list.blended.push(draw);
+                        list.blended.len() - 1
+                    }));
+                }
+                list.batches.push(BatchDraws {
+                    threshold,
+                    next_threshold: levels.get(level + 1).map(|&(_, next)| next),
+                    number,
+                    members,
+                    bounds,
+                    moving_bounds,
+                    casts_shadow: key.casts_shadow && key.order == 0,
+                    layers: key.layers,
+                    first_slot: list.slots,
+                    opaque: first_opaque..list.opaque.len(),
+                    blended,
+                });
+            }
+            if list.opaque.len() > opaque_before {
+                list.slots += members.len();
+                list.has_levels |= levels.len() > 1;
+            }
         }
         Ok(list)
     }
@@ -183,10 +205,17 @@ impl<'a> DrawList<'a> {
     }
 
     /// The batches with opaque parts that a view may see.
-    pub fn candidates(&self, frustum: &Frustum, view_kind: ViewKind) -> Vec<&BatchDraws<'a>> {
+    pub fn candidates(
+        &self,
+        frustum: &Frustum,
+        view_kind: ViewKind,
+        selector: &LevelSelector,
+    ) -> Vec<&BatchDraws<'a>> {
         let may_see = |batch: &&BatchDraws<'_>| {
             let sees = |&member: &u32| {
-                frustum.intersects_box(&batch.bounds, &self.transforms[member as usize].matrix())
+                let transform = self.transforms[member as usize].matrix();
+                frustum.intersects_box(&batch.bounds, &transform)
+                    && batch.is_chosen(selector, &transform, LEVEL_MARGIN)
             };
             batch.is_drawn_in(view_kind)
                 && (batch.members.len() > MAX_CPU_CULLED || batch.members.iter().any(sees))
@@ -302,6 +331,16 @@ impl BatchDraws<'_> {
     /// Whether the GPU culls and draws it for this kind of view.
     pub fn is_drawn_in(&self, view_kind: ViewKind) -> bool {
         !self.opaque.is_empty() && (view_kind == ViewKind::Camera || self.casts_shadow)
+    }
+
+    /// Whether an instance is drawn at this level, or is within a relative `margin` of that.
+    #[inline]
+    pub fn is_chosen(&self, selector: &LevelSelector, transform: &Affine3A, margin: f32) -> bool {
+        let is_unconditional = self.threshold.error == 0.0 && self.threshold.distance == 0.0;
+        (is_unconditional || selector.accepts(self.threshold, &self.bounds, transform, 1.0 + margin))
+            && !self
+                .next_threshold
+                .is_some_and(|next| selector.accepts(next, &self.bounds, transform, 1.0 - margin))
     }
 }
 

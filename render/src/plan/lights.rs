@@ -52,6 +52,7 @@ pub struct LightsUniform {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct GpuLocalLight {
     offset: Vec3,
+    /// Negative for a light that follows the inverse-square law.
     inverse_range_squared: f32,
     color: Vec3,
     shadow: i32,
@@ -226,7 +227,8 @@ impl LightPlan {
             }
             self.local.push(GpuLocalLight {
                 offset: light.position - camera_view.camera.position,
-                inverse_range_squared: light.range.powi(-2).min(f32::MAX),
+                inverse_range_squared: light.range.powi(-2).min(f32::MAX)
+                    * if light.inverse_square { -1.0 } else { 1.0 },
                 color: radiance(light.color, light.intensity),
                 shadow,
                 cone: light.spot.map_or(Vec4::W, cone),

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Mat3, Mat4, Quat, Vec3, Vec4};
 
 use crate::bounds::{Frustum, normalize_plane};
+use crate::level::LevelSelector;
 use crate::target::FramebufferDesc;
 use crate::{Camera, Viewport};
 
@@ -40,6 +41,7 @@ pub struct CameraView {
     /// The part of the viewport that is inside the frame.
     pub area: Viewport,
     pub view: View,
+    pub selector: LevelSelector,
 }
 
 impl CameraView {
@@ -50,7 +52,13 @@ impl CameraView {
             / DVec2::new(output.width.into(), output.height.into());
         let viewport = camera.viewport.unwrap_or(Viewport::whole(output.width, output.height)).scaled(scale);
         let area = viewport.clipped(extent.width, extent.height)?;
-        Some(Self { camera, viewport, area, view: View::new(&camera, viewport, area) })
+        Some(Self {
+            camera,
+            viewport,
+            area,
+            view: View::new(&camera, viewport, area),
+            selector: LevelSelector::new(&camera, viewport.height as f32),
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Renderer;
 use crate::target::download;
-use crate::{Error, Influence, Mesh, MeshId, Screenshot, Texture, TextureId};
+use crate::{Error, Influence, Level, Mesh, MeshId, Screenshot, Texture, TextureId};
 
 /// # Textures and meshes
 impl Renderer {
@@ -50,7 +50,7 @@ impl Renderer {
     /// [`Error::OutOfMemory`] if it does not fit.
     pub fn add_mesh(&mut self, mesh: Mesh<'_>) -> Result<MeshId, Error> {
         self.check_mesh(&mesh)?;
-        self.resources.meshes.add(&mut self.queue, mesh, None)
+        self.resources.meshes.add(&mut self.queue, &mut self.resources.instances.palettes, mesh, None)
     }
 
     /// As [`add_mesh`](Self::add_mesh), with an influence for each vertex, so that its instances can be
@@ -61,11 +61,16 @@ impl Renderer {
     /// or one's weights are negative, all 0 or not finite.
     pub fn add_skinned_mesh(&mut self, mesh: Mesh<'_>, influences: &[Influence]) -> Result<MeshId, Error> {
         self.check_mesh(&mesh)?;
-        self.resources.meshes.add(&mut self.queue, mesh, Some(influences))
+        self.resources.meshes.add(
+            &mut self.queue,
+            &mut self.resources.instances.palettes,
+            mesh,
+            Some(influences),
+        )
     }
 
     /// Gives a mesh new vertices, triangles and materials, which all its instances then show. The mesh loses
-    /// any skin, and its instances lose their joints.
+    /// any skin and levels, and its instances lose their joints.
     ///
     /// # Errors
     /// As [`add_mesh`](Self::add_mesh), and [`Error::Invalid`] if the mesh has been removed. The old one then
@@ -73,11 +78,34 @@ impl Renderer {
     pub fn replace_mesh(&mut self, id: MeshId, mesh: Mesh<'_>) -> Result<(), Error> {
         self.check_mesh(&mesh)?;
         let was_skinned = self.resources.meshes.get(id).is_some_and(|old| old.skin.is_some());
-        self.resources.meshes.replace(&mut self.queue, id, mesh)?;
+        self.resources.meshes.replace(&mut self.queue, &mut self.resources.instances.palettes, id, mesh)?;
         if was_skinned {
             self.resources.instances.remove_palettes_of(id);
         }
         Ok(())
+    }
+
+    /// Sends only the vertices that have `changed`, in a time that depends on their number. `mesh` has the triangles and the parts that
+    /// the mesh was made with.
+    ///
+    /// It returns false, and changes nothing, for a mesh that must be [replaced](Self::replace_mesh) instead: one that has a skin or morph
+    /// targets, or whose tangents would have to be made again.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the mesh has been removed or has other numbers of vertices or indices, or a changed vertex is missing or not finite.
+    pub fn update_vertices(&mut self, id: MeshId, mesh: Mesh<'_>, changed: &[u32]) -> Result<bool, Error> {
+        self.resources.meshes.update_vertices(&mut self.queue, id, mesh, changed)
+    }
+
+    /// Gives a mesh levels of detail, from the finest, in place of any that it had. The GPU chooses one for each instance, and each part of
+    /// each level is one draw.
+    ///
+    /// A level is skipped once its mesh has been removed. A posed instance also skips one that does not have the mesh's skin.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a mesh has been removed, a number is negative or not finite, or there are more than [`MAX_LEVELS`](crate::MAX_LEVELS).
+    pub fn set_mesh_levels(&mut self, id: MeshId, levels: &[Level]) -> Result<(), Error> {
+        self.resources.meshes.set_levels(id, levels)
     }
 
     /// Frees a mesh. Its instances draw nothing, and remain until they are removed or given another mesh.
@@ -85,7 +113,7 @@ impl Renderer {
     /// # Errors
     /// [`Error::Invalid`] if it has been removed already.
     pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<(), Error> {
-        self.resources.meshes.remove(&mut self.queue, mesh)
+        self.resources.meshes.remove(&mut self.queue, &mut self.resources.instances.palettes, mesh)
     }
 
     fn check_mesh(&self, mesh: &Mesh<'_>) -> Result<(), Error> {

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Renderer;
+use crate::error::require;
 use crate::frame::RenderResources;
 use crate::instance::{check_joints, check_placement, check_transform};
 use crate::{Error, Instance, InstanceId};
@@ -72,12 +73,30 @@ impl Renderer {
     /// [`Error::Invalid`] if the instance or its mesh has been removed, the mesh has no skin, a joint is
     /// missing or not finite, or the adapter holds no more joints.
     pub fn set_instance_joints(&mut self, id: InstanceId, joints: &[Affine3A]) -> Result<(), Error> {
+        self.set_instance_pose(id, joints, &[])
+    }
+
+    /// As [`set_instance_joints`](Self::set_instance_joints), with a weight for each of the mesh's [morph targets](crate::MorphDelta),
+    /// which apply before the joints. Missing weights are 0, and a mesh with no skin ignores `joints`.
+    ///
+    /// # Errors
+    /// As that, but a mesh needs only a skin or morph targets. [`Error::Invalid`] if a weight is not finite.
+    pub fn set_instance_pose(
+        &mut self,
+        id: InstanceId,
+        joints: &[Affine3A],
+        weights: &[f32],
+    ) -> Result<(), Error> {
         let RenderResources { meshes, instances, .. } = &mut self.resources;
         let Some(skin) = meshes.get(instances.mesh(id)?).and_then(|mesh| mesh.skin.as_ref()) else {
-            return Err(Error::Invalid("the instance's mesh has no skin, or does not exist".into()));
+            return Err(Error::Invalid(
+                "the instance's mesh has no skin or morph target, or does not exist".into(),
+            ));
         };
+        let joints = if skin.has_joints { joints } else { &[Affine3A::IDENTITY] };
         check_joints(joints, skin.joint_count)?;
-        instances.set_joints(id, skin, joints)
+        require!(weights.iter().all(|weight| weight.is_finite()), "a morph weight is not finite");
+        instances.set_pose(id, skin, joints, weights)
     }
 
     /// Removes an instance.

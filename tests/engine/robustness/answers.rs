@@ -32,6 +32,8 @@ plain!(
     (Joint, Joint),
     (Vec3, Quat, Vec3, Quat),
     (bool, bool),
+    (i32, i32, i32),
+    (Entity, i32),
     (Vec3, f32)
 );
 

@@ -219,6 +219,15 @@ impl Arguments {
         self.entity_for(b3d_get_animated_position)
     }
 
+    pub fn any_bone(&mut self) -> Entity {
+        self.harmless(Self::bone)
+    }
+
+    pub fn blend_points(&mut self) -> &'static [(&'static str, f32)] {
+        let point = |_| (if self.is_unusual() { self.text() } else { "arm" }, self.x());
+        Vec::from_iter((0..2).map(point)).leak()
+    }
+
     /// A number that is usually in `usual`.
     pub fn real(&mut self, usual: RangeInclusive<f32>) -> f32 {
         if !self.is_unusual() {

@@ -140,6 +140,8 @@ impl Round {
         b3d_collisions(1, 1, COLLIDE_POLYGON, RESPONSE_SLIDE);
         let figure = at(b3d_load_anim_mesh(scratch("random_calls/sheet.glb"), 0), -4.0, 3.0, 0.0);
         b3d_animate(figure, "arm", ANIMATE_LOOP, 1.0, 0.0);
+        b3d_create_animation_blend(figure, "\0", &[("arm", 0.0), ("leg", 1.0)]);
+        b3d_mount_file(scratch("random_calls/mounted.png"), &[]);
         b3d_create_ragdoll(figure, 20.0);
         b3d_set_ragdoll_strength(figure, 0.5);
         at(b3d_create_camera(), 0.0, 2.0, -6.0);
@@ -315,6 +317,7 @@ fn no_order_of_calls_with_any_arguments_breaks_the_engine() {
         let mut sheet = Fixture::skinned_square();
         sheet.clip("arm", (2, "rotation"), "LINEAR", &[0.0, 1.0], &[0.0, 0.0, 0.0, 1.0, 0.6, 0.0, 0.0, 0.8]);
         sheet.clip("leg", (1, "translation"), "LINEAR", &[0.0, 1.0], &[0.0, -2.0, 0.0, 1.0, 0.0, 0.0]);
+        sheet.morph_target("arm", [[0.5; 3]; 4]);
         sheet.save_glb("random_calls/sheet.glb");
         write("random_calls/tone.wav", wav(&sine(440.0, 0.1, 8000), 1, 8000));
         write("random_calls/mono.ttf", dejavu::sans_mono::regular());

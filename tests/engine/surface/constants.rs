@@ -100,12 +100,13 @@ constants! {
     }
     skeletons {
         ANIMATE_STOP: i32 = 0; ANIMATE_LOOP: i32 = 1; ANIMATE_PING_PONG: i32 = 2; ANIMATE_ONCE: i32 = 3;
+        ROOT_MOTION_MOVE: i32 = 1; ROOT_MOTION_TURN: i32 = 2;
     }
     sounds {
         GROUP_EFFECTS: i32 = 0; GROUP_MUSIC: i32 = 1;
     }
     textures {
         TEXTURE_CLAMP_U: i32 = 16; TEXTURE_CLAMP_V: i32 = 32; TEXTURE_NEAREST: i32 = 1024;
-        TEXTURE_DATA: i32 = 4096;
+        TEXTURE_DATA: i32 = 4096; TEXTURE_ALPHA: i32 = 2; TEXTURE_MASKED: i32 = 4;
     }
 }

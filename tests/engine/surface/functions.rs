@@ -137,6 +137,7 @@ functions! {
         b3d_get_physics_body_one_way(body: Body) -> Vec3;
         b3d_set_physics_body_combine(body: Body, friction: i32, restitution: i32);
         b3d_get_physics_body_combine(body: Body) -> (i32, i32);
+        b3d_update_physics_body_mesh(body: Body);
     }
     cameras {
         b3d_create_camera() -> Entity;
@@ -165,6 +166,10 @@ functions! {
         b3d_set_camera_wireframe(camera: Entity, on: bool);
         b3d_get_camera_wireframe(camera: Entity) -> bool;
         b3d_get_camera_target(camera: Entity) -> Texture;
+        b3d_set_camera_enabled(camera: Entity, enabled: bool);
+        b3d_is_camera_enabled(camera: Entity) -> bool;
+        b3d_set_camera_level_tolerance(camera: Entity, pixels: f32);
+        b3d_get_camera_level_tolerance(camera: Entity) -> f32;
     }
     characters {
         b3d_create_character_controller(entity: Entity, radius: f32, height: f32) -> Character;
@@ -300,6 +305,21 @@ functions! {
         b3d_set_scale_vec(entity: Entity, scale: U);
         b3d_translate_entity_vec(entity: Entity, offset: U);
         b3d_move_entity_vec(entity: Entity, offset: U);
+        b3d_get_entity_property(entity: Entity, name: &str) -> Option<String>;
+        b3d_get_entity_property_number(entity: Entity, name: &str) -> Option<f32>;
+        b3d_set_entity_property(entity: Entity, name: &str, value: &str);
+        b3d_entity_property_names(entity: Entity) -> Vec<String>;
+        b3d_find_children_with_property(entity: Entity, name: &str) -> Vec<Entity>;
+    }
+    files {
+        b3d_mount_file(path: P, bytes: &[u8]);
+        b3d_unmount_file(path: P);
+        b3d_is_file_mounted(path: P) -> bool;
+        b3d_preload_mesh(path: P);
+        b3d_preload_anim_mesh(path: P);
+        b3d_preload_texture(path: P, flags: i32);
+        b3d_loading_progress() -> f32;
+        b3d_cancel_loading();
     }
     frame {
         b3d_running() -> bool;
@@ -434,6 +454,8 @@ functions! {
         b3d_set_light_intensity(light: Entity, intensity: f32);
         b3d_get_light_intensity(light: Entity) -> f32;
         b3d_set_ambient_light(r: f32, g: f32, b: f32);
+        b3d_set_light_inverse_square(light: Entity, on: bool);
+        b3d_is_light_inverse_square(light: Entity) -> bool;
     }
     materials {
         b3d_set_entity_texture(entity: Entity, texture: Texture);
@@ -484,6 +506,24 @@ functions! {
         b3d_update_normals(mesh: Entity);
         b3d_set_vertex_second_uv(mesh: Entity, index: i32, u: f32, v: f32);
         b3d_get_vertex_second_uv(mesh: Entity, index: i32) -> (f32, f32);
+        b3d_set_vertex_normal(mesh: Entity, index: i32, x: f32, y: f32, z: f32);
+        b3d_get_vertex_normal(mesh: Entity, index: i32) -> Vec3;
+        b3d_set_vertex_uv(mesh: Entity, index: i32, u: f32, v: f32);
+        b3d_get_vertex_uv(mesh: Entity, index: i32) -> (f32, f32);
+        b3d_set_vertex_color(mesh: Entity, index: i32, r: f32, g: f32, b: f32, alpha: f32);
+        b3d_get_vertex_color(mesh: Entity, index: i32) -> (Vec3, f32);
+        b3d_create_plane(segments: i32) -> Entity;
+        b3d_make_mesh_levels(mesh: Entity) -> i32;
+        b3d_add_mesh_level(mesh: Entity, level: Entity, distance: f32);
+        b3d_clear_mesh_levels(mesh: Entity);
+        b3d_count_mesh_levels(mesh: Entity) -> i32;
+        b3d_position_mesh(mesh: Entity, x: f32, y: f32, z: f32);
+        b3d_rotate_mesh(mesh: Entity, pitch: f32, yaw: f32, roll: f32);
+        b3d_scale_mesh(mesh: Entity, x: f32, y: f32, z: f32);
+        b3d_fit_mesh(mesh: Entity, min: U, max: V, uniform: bool);
+        b3d_flip_mesh(mesh: Entity);
+        b3d_merge_mesh(mesh: Entity, source: Entity);
+        b3d_get_triangle(mesh: Entity, index: i32) -> (i32, i32, i32);
     }
     overlay {
         b3d_set_color(r: f32, g: f32, b: f32, alpha: f32);
@@ -632,6 +672,26 @@ functions! {
         b3d_get_ragdoll_strength(entity: Entity) -> f32;
         b3d_get_ragdoll_bodies(entity: Entity) -> Vec<Body>;
         b3d_free_ragdoll(entity: Entity);
+        b3d_create_animation_blend(entity: Entity, name: &str, clips: &[(&str, f32)]);
+        b3d_set_animation_parameter(entity: Entity, name: &str, value: f32);
+        b3d_get_animation_parameter(entity: Entity, name: &str) -> f32;
+        b3d_add_animation_event(entity: Entity, clip: &str, seconds: f32, name: &str);
+        b3d_clear_animation_events(entity: Entity, clip: &str);
+        b3d_animation_events(entity: Entity) -> Vec<String>;
+        b3d_animate_layer(entity: Entity, layer: i32, name: &str, mode: i32, speed: f32, fade_seconds: f32) -> bool;
+        b3d_is_layer_animating(entity: Entity, layer: i32) -> bool;
+        b3d_set_animation_layer_weight(entity: Entity, layer: i32, weight: f32);
+        b3d_get_animation_layer_weight(entity: Entity, layer: i32) -> f32;
+        b3d_set_animation_layer_additive(entity: Entity, layer: i32, additive: bool);
+        b3d_is_animation_layer_additive(entity: Entity, layer: i32) -> bool;
+        b3d_set_animation_layer_mask(entity: Entity, layer: i32, bone: Entity, weight: f32);
+        b3d_get_animation_layer_mask(entity: Entity, layer: i32, bone: Entity) -> f32;
+        b3d_clear_animation_layer_mask(entity: Entity, layer: i32);
+        b3d_morph_names(entity: Entity) -> Vec<String>;
+        b3d_set_morph_weight(entity: Entity, name: &str, weight: f32);
+        b3d_get_morph_weight(entity: Entity, name: &str) -> f32;
+        b3d_set_root_motion(entity: Entity, bone: Entity, flags: i32);
+        b3d_get_root_motion(entity: Entity) -> (Entity, i32);
     }
     sky {
         b3d_set_sky_atmosphere();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 use gltf::json::animation::{self, Sampler};
@@ -13,8 +14,9 @@ use super::accessor;
 use super::document::Document;
 use super::nodes::{MIRRORED_ROTATION, NodeList};
 use crate::assets::builder::{MIRROR, check_count};
+use crate::assets::memory::require_memory;
 use crate::assets::rig::{Channel, Interpolation, Timeline};
-use crate::assets::{Clip, Property, Result};
+use crate::assets::{Bone, Clip, Property, Result};
 use crate::limits::MAX_COORDINATE;
 
 /// The most values in all of a model's clips, counting those of a sampler for each channel that uses it.
@@ -22,20 +24,13 @@ const MAX_VALUES: usize = 1 << 25;
 /// The latest time of a key, in seconds.
 const MAX_TIME: f32 = 1e6;
 
-pub(super) fn clips(
-    document: &Document,
-    nodes: &NodeList<'_>,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Clip>> {
-    let mut reader = AnimationReader { document, nodes, values: 0, has_morphs: false };
+pub(super) fn clips(document: &Document, nodes: &NodeList<'_>, bones: &[Bone]) -> Result<Vec<Clip>> {
+    let mut reader = AnimationReader { document, nodes, bones, values: 0 };
     let mut clips = Vec::new();
     for (animation, name) in document.root.animations.iter().zip(names(&document.root.animations)) {
         let timelines =
             reader.timelines(animation).map_err(|cause| format!("animation {name:?}: {cause}"))?;
         clips.push(Clip::new(name, timelines));
-    }
-    if reader.has_morphs {
-        warnings.push("the animation of morph targets is left out".into());
     }
     Ok(clips)
 }
@@ -62,7 +57,7 @@ struct AnimationReader<'a> {
     nodes: &'a NodeList<'a>,
     /// The number of key values read so far.
     values: u64,
-    has_morphs: bool,
+    bones: &'a [Bone],
 }
 
 impl AnimationReader<'_> {
@@ -83,7 +78,13 @@ impl AnimationReader<'_> {
                 Valid(animation::Property::Rotation) => Property::Rotation,
                 Valid(animation::Property::Scale) => Property::Scale,
                 Valid(animation::Property::MorphTargetWeights) => {
-                    self.has_morphs = true;
+                    let weights = self
+                        .nodes
+                        .index_of(target.node)
+                        .map_or(0..0, |bone| self.bones[bone].weights.clone());
+                    self.weight_channels(sampler, timeline.times.len(), weights)?
+                        .into_iter()
+                        .for_each(|channel| timeline.push(channel));
                     continue;
                 }
                 // The path belongs to an extension.
@@ -98,7 +99,8 @@ impl AnimationReader<'_> {
 
     fn charge(&mut self, values: u64) -> Result<usize> {
         self.values = self.values.saturating_add(values);
-        check_count(self.values, MAX_VALUES, "keys").map(|()| values as usize)
+        check_count(self.values, MAX_VALUES, "keys")?;
+        require_memory(values * 2 * size_of::<Vec4>() as u64).map(|()| values as usize)
     }
 
     fn times(&mut self, index: Index<Accessor>) -> Result<Box<[f32]>> {
@@ -120,12 +122,7 @@ impl AnimationReader<'_> {
         bone: usize,
         property: Property,
     ) -> Result<Channel> {
-        let (interpolation, count) = match sampler.interpolation {
-            Valid(animation::Interpolation::Step) => (Interpolation::Step, keys),
-            Valid(animation::Interpolation::Linear) => (Interpolation::Linear, keys),
-            Valid(animation::Interpolation::CubicSpline) => (Interpolation::Cubic, 3 * keys),
-            Invalid => return Err("a sampler has an unknown interpolation".into()),
-        };
+        let (interpolation, count) = layout(sampler, keys)?;
         let index = sampler.output;
         let count = self.charge(count as u64)?;
         let mut values: Box<[Vec4]> = if property == Property::Rotation {
@@ -152,5 +149,41 @@ impl AnimationReader<'_> {
             }
         }
         Ok(Channel { bone, property, interpolation, values })
+    }
+
+    /// A channel for each of a node's morph `weights`, which the file interleaves.
+    fn weight_channels(
+        &mut self,
+        sampler: &Sampler,
+        keys: usize,
+        weights: Range<usize>,
+    ) -> Result<Vec<Channel>> {
+        if weights.is_empty() {
+            return Ok(Vec::new());
+        }
+        let ((interpolation, count), targets) = (layout(sampler, keys)?, weights.len());
+        let count = self.charge(count as u64 * targets as u64)?;
+        let all = accessor::floats::<1>(self.document, sampler.output, count)?.into_flattened();
+        if all.iter().any(|weight| weight.abs() > MAX_COORDINATE) {
+            return Err(format!(
+                "accessor {} has a key beyond the limit of {MAX_COORDINATE}",
+                sampler.output
+            ));
+        }
+        let channel = |(target, bone)| {
+            let values = all[target..].iter().step_by(targets).map(|&weight| Vec4::X * weight).collect();
+            Channel { bone, property: Property::Position, interpolation, values }
+        };
+        Ok(weights.enumerate().map(channel).collect())
+    }
+}
+
+/// A sampler's interpolation, and how many values it has for one property.
+fn layout(sampler: &Sampler, keys: usize) -> Result<(Interpolation, usize)> {
+    match sampler.interpolation {
+        Valid(animation::Interpolation::Step) => Ok((Interpolation::Step, keys)),
+        Valid(animation::Interpolation::Linear) => Ok((Interpolation::Linear, keys)),
+        Valid(animation::Interpolation::CubicSpline) => Ok((Interpolation::Cubic, 3 * keys)),
+        Invalid => Err("a sampler has an unknown interpolation".into()),
     }
 }

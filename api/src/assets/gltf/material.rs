@@ -1,68 +1,97 @@
 //! A file's materials.
 
-use b3d_render::{AlphaMode, Blend, Color, Finish};
+use std::borrow::Cow;
+
+use b3d_render::{AlphaMode, Blend, Color, Finish, Glass};
 use glam::{Affine2, Vec2};
-use gltf::json::extensions::texture::TextureTransform;
-use gltf::json::texture::Info;
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{self, Index, Value, deserialize};
+use gltf::json::{self, Index};
+use serde_json::Value;
 
 use super::document::Document;
+use super::json::{self as untyped, number};
+use super::specular;
 use super::textures::TextureLoader;
 use crate::assets::{ColorSpace, ModelMaterial, Result, TextureMap};
+use crate::limits::MAX_COORDINATE;
 
+const GLOSSY: &str = "KHR_materials_pbrSpecularGlossiness";
 /// The bound on factors that the format leaves open.
 const MAX_FACTOR: f32 = 1e6;
 
 /// A material, and the primitive's UV sets that its maps use.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct GltfMaterial {
     pub material: ModelMaterial,
     /// Only the first two are used, since a vertex has two UVs.
     pub uv_sets: Vec<u32>,
+    /// What it uses of the supported extensions, and the engine does not.
+    pub left_out: Vec<&'static str>,
+}
+
+impl GltfMaterial {
+    /// For a node that enlarges its mesh. The file has the thickness of glass in the mesh's units, and the renderer takes metres.
+    pub fn scaled(&self, scale: f32) -> Cow<'_, Self> {
+        let mut scaled = Cow::Borrowed(self);
+        if self.material.factors.glass.is_some()
+            && let Some(glass) = &mut scaled.to_mut().material.factors.glass
+        {
+            glass.thickness = (glass.thickness * scale).min(MAX_COORDINATE);
+        }
+        scaled
+    }
 }
 
 /// A material's use of a texture.
-pub(super) struct TextureRef {
+pub(super) struct TextureRef<'a> {
     pub texture: Index<json::Texture>,
     uv_set: u32,
-    transform: Option<TextureTransform>,
+    /// Its `KHR_texture_transform`, which may be null.
+    transform: &'a Value,
 }
 
-impl TextureRef {
-    fn of(info: &Info) -> Self {
-        let transform = info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.clone());
-        Self { texture: info.index, uv_set: info.tex_coord, transform }
+impl<'a> TextureRef<'a> {
+    /// `info` is the untyped part of the same reference.
+    fn new(texture: Index<json::Texture>, uv_set: u32, info: &'a Value) -> Self {
+        let transform = &info["extensions"]["KHR_texture_transform"];
+        Self { texture, uv_set: transform["texCoord"].as_u64().map_or(uv_set, |set| set as u32), transform }
     }
 
-    /// For normal and occlusion maps, whose extensions the `gltf` crate leaves as JSON.
-    fn untyped(texture: Index<json::Texture>, uv_set: u32, transform: Option<&Value>) -> Self {
-        Self {
-            texture,
-            uv_set,
-            transform: transform.and_then(|json| deserialize::from_value(json.clone()).ok()),
-        }
+    fn of_extension(info: &'a Value) -> Option<Self> {
+        Some(Self::new(untyped::index(&info["index"])?, info["texCoord"].as_u64().unwrap_or(0) as u32, info))
     }
 }
 
-/// The colour, metallic-roughness, normal, occlusion and emissive textures.
-pub(super) fn texture_refs(source: &json::Material) -> [Option<TextureRef>; 5] {
-    const TRANSFORM: &str = "KHR_texture_transform";
-    let pbr = &source.pbr_metallic_roughness;
-    let glossy = source.extensions.as_ref().and_then(|all| all.pbr_specular_glossiness.as_ref());
-    let color = glossy.map_or(&pbr.base_color_texture, |glossy| &glossy.diffuse_texture);
+/// The colour, finish, normal, occlusion and emissive textures. The first two may be the diffuse and the specular-glossiness ones.
+pub(super) fn texture_refs(document: &Document, index: Index<json::Material>) -> [Option<TextureRef<'_>>; 5] {
+    let Some(source) = document.root.get(index) else { return Default::default() };
+    let (pbr, untyped) = (&source.pbr_metallic_roughness, &document.untyped["materials"][index.value()]);
+    let plain = |info: &Option<json::texture::Info>, untyped| {
+        info.as_ref().map(|info| TextureRef::new(info.index, info.tex_coord, untyped))
+    };
+    let [color, finish] = match &untyped["extensions"][GLOSSY] {
+        Value::Null => [
+            plain(&pbr.base_color_texture, &untyped["pbrMetallicRoughness"]["baseColorTexture"]),
+            plain(
+                &pbr.metallic_roughness_texture,
+                &untyped["pbrMetallicRoughness"]["metallicRoughnessTexture"],
+            ),
+        ],
+        glossy => ["diffuseTexture", "specularGlossinessTexture"]
+            .map(|name| TextureRef::of_extension(&glossy[name])),
+    };
     [
-        color.as_ref().map(TextureRef::of),
-        pbr.metallic_roughness_texture.as_ref().map(TextureRef::of),
-        source.normal_texture.as_ref().map(|info| {
-            let transform = info.extensions.as_ref().and_then(|all| all.others.get(TRANSFORM));
-            TextureRef::untyped(info.index, info.tex_coord, transform)
-        }),
-        source.occlusion_texture.as_ref().map(|info| {
-            let transform = info.extensions.as_ref().and_then(|all| all.others.get(TRANSFORM));
-            TextureRef::untyped(info.index, info.tex_coord, transform)
-        }),
-        source.emissive_texture.as_ref().map(TextureRef::of),
+        color,
+        finish,
+        source
+            .normal_texture
+            .as_ref()
+            .map(|info| TextureRef::new(info.index, info.tex_coord, &untyped["normalTexture"])),
+        source
+            .occlusion_texture
+            .as_ref()
+            .map(|info| TextureRef::new(info.index, info.tex_coord, &untyped["occlusionTexture"])),
+        plain(&source.emissive_texture, &untyped["emissiveTexture"]),
     ]
 }
 
@@ -76,24 +105,22 @@ pub(super) fn load(
     let Some(index) = index else { return Ok(GltfMaterial::default()) };
     let source = document.get(index, "material")?;
 
+    let extensions = &document.untyped["materials"][index.value()]["extensions"];
     let mut uv_sets = Vec::new();
-    let mut map = |reference: Option<TextureRef>, color_space| -> Result<Option<TextureMap>> {
+    let mut map = |reference: Option<TextureRef<'_>>, color_space| -> Result<Option<TextureMap>> {
         let Some(reference) = reference else { return Ok(None) };
         let Some(image) = textures.image(document, reference.texture, color_space)? else { return Ok(None) };
-        let set = reference
-            .transform
-            .as_ref()
-            .and_then(|transform| transform.tex_coord)
-            .unwrap_or(reference.uv_set);
+        let set = reference.uv_set;
         if !uv_sets.contains(&set) {
             uv_sets.push(set);
         }
-        let transform = reference.transform.map_or(Ok(Affine2::IDENTITY), matrix)?;
+        let transform = matrix(reference.transform)?;
         Ok(Some(TextureMap { image, transform, second_uv: set != uv_sets[0] }))
     };
-    let [color, finish, normal, occlusion, emissive] = texture_refs(source);
+    let [color, finish, normal, occlusion, emissive] = texture_refs(document, index);
     let mut material = ModelMaterial {
-        factors: factors(source),
+        factors: factors(source, extensions),
+        light_map: None,
         color_map: map(color, ColorSpace::Srgb)?,
         finish_map: map(finish, ColorSpace::Linear)?,
         normal_map: map(normal, ColorSpace::Linear)?,
@@ -107,25 +134,49 @@ pub(super) fn load(
     if source.pbr_metallic_roughness.metallic_roughness_texture.is_some() && material.finish_map.is_none() {
         material.factors.finish = Finish::default();
     }
-    Ok(GltfMaterial { material, uv_sets })
+    if !extensions[GLOSSY].is_null() {
+        specular::convert(&mut material, &extensions[GLOSSY], textures)?;
+    }
+    add_glass(&mut material.factors, extensions);
+    let unused = [
+        (!extensions["KHR_materials_transmission"]["transmissionTexture"].is_null(), "transmission textures"),
+        (!extensions["KHR_materials_volume"]["thicknessTexture"].is_null(), "thickness textures"),
+        (uv_sets.len() > 2, "a material's third set of texture coordinates"),
+    ];
+    let left_out = unused.into_iter().filter_map(|(is_used, what)| is_used.then_some(what)).collect();
+    Ok(GltfMaterial { material, uv_sets, left_out })
 }
 
-fn factors(source: &json::Material) -> b3d_render::Material {
+fn add_glass(material: &mut b3d_render::Material, extensions: &Value) {
+    let transmission = number(&extensions["KHR_materials_transmission"]["transmissionFactor"], 0.0, 0.0, 1.0);
+    if transmission == 0.0 {
+        return;
+    }
+    let volume = &extensions["KHR_materials_volume"];
+    let mut glass = Glass::new(
+        number(&extensions["KHR_materials_ior"]["ior"], 1.5, 1.0, 3.0),
+        number(&volume["thicknessFactor"], 0.0, 0.0, MAX_COORDINATE),
+    );
+    glass.transmission = transmission;
+    material.glass = Some(glass);
+    // By Beer's law, over the whole thickness.
+    let lengths =
+        glass.thickness / number(&volume["attenuationDistance"], f32::INFINITY, f32::MIN_POSITIVE, f32::MAX);
+    let [r, g, b] = untyped::factors(&volume["attenuationColor"]).map(|channel| channel.powf(lengths));
+    material.base_color = material.base_color * Color::linear(r, g, b);
+}
+
+fn factors(source: &json::Material, extensions: &Value) -> b3d_render::Material {
     let pbr = &source.pbr_metallic_roughness;
-    let extensions = source.extensions.as_ref();
+
     let unit = |factor: f32| factor.clamp(0.0, 1.0);
-    let (color, metallic, roughness) = match extensions.and_then(|all| all.pbr_specular_glossiness.as_ref()) {
-        Some(glossy) => (glossy.diffuse_factor.0, 0.0, 1.0 - glossy.glossiness_factor.0),
-        None => (pbr.base_color_factor.0, pbr.metallic_factor.0, pbr.roughness_factor.0),
-    };
-    let strength = extensions
-        .and_then(|all| all.emissive_strength.as_ref())
-        .map_or(1.0, |glow| glow.emissive_strength.0);
-    let [r, g, b] = source.emissive_factor.0.map(|channel| unit(channel) * strength.clamp(0.0, MAX_FACTOR));
+    let strength =
+        number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0, 0.0, MAX_FACTOR);
+    let [r, g, b] = source.emissive_factor.0.map(|channel| unit(channel) * strength);
 
     let mut material = b3d_render::Material::default();
-    material.base_color = color.map(unit).into();
-    material.finish = Finish::new(unit(metallic), unit(roughness));
+    material.base_color = pbr.base_color_factor.0.map(unit).into();
+    material.finish = Finish::new(unit(pbr.metallic_factor.0), unit(pbr.roughness_factor.0));
     material.emissive = Color::linear(r, g, b);
     material.normal_scale =
         source.normal_texture.as_ref().map_or(1.0, |map| map.scale.clamp(-MAX_FACTOR, MAX_FACTOR));
@@ -138,14 +189,18 @@ fn factors(source: &json::Material) -> b3d_render::Material {
         _ => AlphaMode::Opaque,
     };
     material.two_sided = source.double_sided;
-    material.unlit = extensions.is_some_and(|all| all.unlit.is_some());
+    material.unlit = !extensions["KHR_materials_unlit"].is_null();
     material
 }
 
-fn matrix(transform: TextureTransform) -> Result<Affine2> {
-    let scale = Vec2::from(transform.scale.0);
-    let offset = Vec2::from(transform.offset.0);
+fn matrix(transform: &Value) -> Result<Affine2> {
+    let any = |json: &Value, default| number(json, default, f32::NEG_INFINITY, f32::INFINITY);
+    let pair = |name: &str, default| Vec2::from([0, 1].map(|axis| any(&transform[name][axis], default)));
     // The angle is anticlockwise as seen, and V runs down.
-    let matrix = Affine2::from_scale_angle_translation(scale, -transform.rotation.0, offset);
+    let matrix = Affine2::from_scale_angle_translation(
+        pair("scale", 1.0),
+        0.0 - any(&transform["rotation"], 0.0),
+        pair("offset", 0.0),
+    );
     if matrix.is_finite() { Ok(matrix) } else { Err("a texture transform is not finite".into()) }
 }

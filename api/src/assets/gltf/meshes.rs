@@ -1,5 +1,6 @@
 //! Loads the meshes that nodes refer to.
 
+use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 
 use glam::Affine3A;
@@ -8,12 +9,13 @@ use gltf::json::{self, Index, Mesh, Node};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::Document;
-use super::material;
+use super::material::{self, GltfMaterial};
 use super::nodes::NodeList;
 use super::primitive::{PrimitiveInstance, SizeBudget, attribute, has_triangles};
 use super::skin::{SkinBinding, WeightRepairs};
 use super::textures::TextureLoader;
 use crate::assets::builder::{MIRROR, MeshBuilder, check_count};
+use crate::assets::warnings::Warnings;
 use crate::assets::{Result, Skin};
 
 /// The most joints in a model, counting those of a skin for each node that has it.
@@ -29,9 +31,12 @@ pub(super) struct MeshInstance<'a> {
     pub skin: Option<usize>,
     /// To the engine's space or, for a skinned mesh, to its mirrored bind pose.
     pub transform: Affine3A,
+    /// How much its node enlarges it, on average.
+    scale: f32,
+    skinning: Skinning,
 }
 
-/// Whether a skin is baked into the vertices or kept for animation.
+/// Whether a node's transform, skin and morph targets are baked into the vertices, or kept for animation.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Skinning {
     /// The vertices are moved to their rest pose.
@@ -50,6 +55,8 @@ pub(super) struct MeshLoader<'a> {
     joints: u64,
     budget: SizeBudget,
     textures: TextureLoader,
+    /// By the index of the material.
+    materials: FxHashMap<Option<usize>, GltfMaterial>,
     repairs: WeightRepairs,
 }
 
@@ -64,6 +71,7 @@ impl<'a> MeshLoader<'a> {
             joints: 0,
             budget: SizeBudget::default(),
             textures: TextureLoader::default(),
+            materials: FxHashMap::default(),
             repairs: WeightRepairs::default(),
         }
     }
@@ -74,13 +82,21 @@ impl<'a> MeshLoader<'a> {
         mesh: Index<Mesh>,
         node: Option<&'a Node>,
         world: Affine3A,
+        skinning: Skinning,
     ) -> Result<MeshInstance<'a>> {
         let number = mesh.value();
         let mesh = self.document.get(mesh, "mesh")?;
         let weights =
             node.and_then(|node| node.weights.as_deref()).or(mesh.weights.as_deref()).unwrap_or_default();
-        let mut instance =
-            MeshInstance { mesh, weights, skin: None, transform: Affine3A::from_scale(MIRROR) };
+        let mut instance = MeshInstance {
+            mesh,
+            weights,
+            skin: None,
+            transform: Affine3A::from_scale(MIRROR),
+            scale: world.matrix3.determinant().abs().cbrt(),
+            skinning,
+        };
+        let world = if skinning == Skinning::Baked { world } else { Affine3A::IDENTITY };
         let has_joints =
             || mesh.primitives.iter().any(|primitive| attribute(primitive, Semantic::Joints(0)).is_some());
         let skin = node.and_then(|node| node.skin);
@@ -118,7 +134,8 @@ impl<'a> MeshLoader<'a> {
     }
 
     /// Decodes the images of all the instances that will be added. A bad index is left for `add` to report.
-    pub fn decode_images(&mut self, instances: &[MeshInstance<'a>]) {
+    pub fn decode_images(&mut self, instances: &[MeshInstance<'a>]) -> Result<()> {
+        self.budget.require_memory()?;
         let document = self.document;
         let mut seen = FxHashSet::default();
         let textures = instances
@@ -127,29 +144,34 @@ impl<'a> MeshLoader<'a> {
             .filter(|primitive| has_triangles(document, primitive))
             .filter_map(|primitive| primitive.material)
             .filter(|material| seen.insert(material.value()))
-            .filter_map(|material| document.root.get(material))
-            .flat_map(|source| material::texture_refs(source).into_iter().flatten())
+            .flat_map(|index| material::texture_refs(document, index).into_iter().flatten())
             .map(|reference| reference.texture);
-        self.textures = TextureLoader::new(document, textures);
+        self.textures = TextureLoader::new(document, textures)?;
+        // The images now have their share.
+        self.budget.require_memory()
     }
 
-    pub fn add(
-        &mut self,
-        builder: &mut MeshBuilder,
-        instance: &MeshInstance<'a>,
-        skinning: Skinning,
-    ) -> Result<()> {
+    pub fn add(&mut self, builder: &mut MeshBuilder, instance: &MeshInstance<'a>) -> Result<()> {
         for part in self.primitives(instance) {
             let first = builder.vertices.len();
-            part.add_to(builder, self.document, || {
-                material::load(self.document, &mut self.textures, part.primitive.material)
-            })?;
+            if !has_triangles(self.document, part.primitive) {
+                builder.skipped += 1;
+                continue;
+            }
+            let index = part.primitive.material;
+            let material = match self.materials.entry(index.map(|index| index.value())) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(entry) => {
+                    entry.insert(material::load(self.document, &mut self.textures, index)?)
+                }
+            };
+            part.add_to(builder, self.document, &material.scaled(instance.scale))?;
             let vertices = &mut builder.vertices[first..];
             let Some(skin) = instance.skin.filter(|_| !vertices.is_empty()) else { continue };
             let binding = &self.bindings[skin];
             let influences =
                 binding.influences(self.document, part.primitive, vertices.len(), &mut self.repairs)?;
-            if skinning == Skinning::Baked {
+            if instance.skinning == Skinning::Baked {
                 binding.bake(vertices, &influences)?;
                 continue;
             }
@@ -169,20 +191,24 @@ impl<'a> MeshLoader<'a> {
         &self,
         instance: &MeshInstance<'a>,
     ) -> impl Iterator<Item = PrimitiveInstance<'a>> + use<'a> {
-        let MeshInstance { mesh, weights, skin, transform } = *instance;
+        let MeshInstance { mesh, weights, skin, transform, skinning, .. } = *instance;
         let is_inside_out = skin.is_some_and(|skin| self.bindings[skin].is_mirror());
         mesh.primitives.iter().map(move |primitive| PrimitiveInstance {
             primitive,
             transform,
             weights,
             is_inside_out,
+            keeps_morphs: skinning == Skinning::Kept,
         })
     }
 
     /// Returns the skins that [`MeshInstance::skin`] indexes.
-    pub fn finish(mut self, warnings: &mut Vec<String>) -> Vec<Skin> {
-        warnings.append(&mut self.textures.warnings);
-        self.repairs.report(warnings);
+    pub fn finish(mut self, warnings: &mut Warnings) -> Vec<Skin> {
+        warnings.faults.append(&mut self.textures.warnings);
+        self.repairs.report(&mut warnings.faults);
+        BTreeSet::from_iter(self.materials.values().flat_map(|material| &material.left_out))
+            .into_iter()
+            .for_each(|&what| warnings.leave_out(what));
         self.bindings.into_iter().map(|binding| binding.skin).collect()
     }
 }

@@ -1,17 +1,35 @@
 //! The tree of a file's nodes, as a list in which each parent comes before its children.
 
 use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3, Vec3A, Vec4};
-use gltf::json::{Index, Node};
+use gltf::json::{Index, Mesh, Node};
 
 use super::document::Document;
-use crate::assets::builder::MIRROR;
+use super::{accessor, json};
+use crate::assets::builder::{MIRROR, check_count};
 use crate::assets::{BoneTransform, Result};
 use crate::limits::MAX_COORDINATE;
 
 /// What mirroring in Z multiplies a quaternion by.
 pub(super) const MIRRORED_ROTATION: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
 
+/// The most instances that `EXT_mesh_gpu_instancing` makes in one model.
+const MAX_INSTANCES: usize = 1 << 20;
+
+/// What a node shows. An entity is only one of these.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    Nothing,
+    Mesh(Index<Mesh>),
+    Light(usize),
+    Camera(usize),
+}
+
+/// A node, or a child that is made for one of its instances or for its second or third content.
+#[derive(Clone, Copy)]
 pub(super) struct FlatNode<'a> {
+    pub content: Content,
+    /// For such a child: its transform in the node's space.
+    pub added: Option<BoneTransform>,
     pub node: &'a Node,
     pub index: Index<Node>,
     /// An index into the list.
@@ -27,6 +45,7 @@ pub(super) struct NodeList<'a> {
     pub list: Vec<FlatNode<'a>>,
     /// For each node, its index in the list.
     list_indices: Vec<Option<usize>>,
+    instances: u64,
 }
 
 impl<'a> NodeList<'a> {
@@ -34,7 +53,7 @@ impl<'a> NodeList<'a> {
     pub fn of(document: &'a Document) -> Result<Self> {
         let root = &document.root;
         let count = document.root.nodes.len();
-        let mut nodes = Self { list: Vec::new(), list_indices: vec![None; count] };
+        let mut nodes = Self { list: Vec::new(), list_indices: vec![None; count], instances: 0 };
         let mut parents = vec![None; count];
         for (parent, node) in (0..).map(Index::new).zip(&root.nodes) {
             for child in node.children.iter().flatten().filter(|child| child.value() < count) {
@@ -100,17 +119,90 @@ impl<'a> NodeList<'a> {
             }
             let transform =
                 parent.map_or(Affine3A::IDENTITY, |parent| self.list[parent].transform) * matrix(node);
-            self.list.push(FlatNode { node, index, parent, transform, is_shown });
+            self.add(
+                document,
+                FlatNode { content: Content::Nothing, added: None, node, index, parent, transform, is_shown },
+            )?;
             waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(list_index))));
         }
         Ok(())
     }
+
+    /// Lists a node, and then any children that its contents need.
+    fn add(&mut self, document: &Document, listed: FlatNode<'a>) -> Result<()> {
+        let FlatNode { node, index, is_shown, .. } = listed;
+        let parent = Some(self.list.len());
+        let child = |content, local: BoneTransform| FlatNode {
+            content,
+            added: Some(local),
+            parent,
+            transform: listed.transform * local.matrix(),
+            ..listed
+        };
+        let light = document.extension("nodes", index, "KHR_lights_punctual")["light"].as_u64();
+        let instances =
+            if is_shown && node.mesh.is_some() { self.read_instances(document, index)? } else { None };
+        let contents = [
+            node.mesh.filter(|_| instances.is_none()).map(Content::Mesh),
+            light.map(|light| Content::Light(light as usize)),
+            node.camera.map(|camera| Content::Camera(camera.value())),
+        ];
+        let mut contents = contents.into_iter().flatten().filter(|_| is_shown);
+        self.list.push(FlatNode { content: contents.next().unwrap_or(Content::Nothing), ..listed });
+        self.list.extend(contents.map(|content| child(content, BoneTransform::IDENTITY)));
+        if let Some((mesh, instances)) = node.mesh.zip(instances) {
+            self.list.extend(instances.into_iter().map(|local| child(Content::Mesh(mesh), local)));
+        }
+        Ok(())
+    }
+
+    /// The transforms of a node's instances, if it has the extension.
+    fn read_instances(
+        &mut self,
+        document: &Document,
+        node: Index<Node>,
+    ) -> Result<Option<Vec<BoneTransform>>> {
+        let attributes = &document.extension("nodes", node, "EXT_mesh_gpu_instancing")["attributes"];
+        // Any attribute gives their number, even one of the application's own.
+        let any =
+            attributes.as_object().and_then(|all| all.values().find_map(json::index::<gltf::json::Accessor>));
+        let Some(any) = any else { return Ok(None) };
+        let count = document.get(any, "accessor")?.count.0;
+        self.instances = self.instances.saturating_add(count);
+        check_count(self.instances, MAX_INSTANCES, "instances")?;
+        let count = count as usize;
+        let mut instances = vec![BoneTransform::IDENTITY; count];
+        let vectors = |name: &str| {
+            json::index(&attributes[name])
+                .map_or(Ok(Vec::new()), |index| accessor::floats(document, index, count))
+        };
+        instances
+            .iter_mut()
+            .zip(vectors("TRANSLATION")?)
+            .for_each(|(it, position)| it.position = position.into());
+        instances.iter_mut().zip(vectors("SCALE")?).for_each(|(it, scale)| it.scale = scale.into());
+        if let Some(index) = json::index(&attributes["ROTATION"]) {
+            for (instance, rotation) in instances.iter_mut().zip(accessor::floats(document, index, count)?) {
+                instance.rotation = Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W));
+            }
+        }
+        Ok(Some(instances))
+    }
 }
 
 impl FlatNode<'_> {
+    pub fn name(&self) -> String {
+        self.node
+            .name
+            .clone()
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(|| format!("node {}", self.index))
+    }
+
     /// Its transform in its parent's space, mirrored.
     pub fn rest(&self) -> Result<BoneTransform> {
         let BoneTransform { position, rotation, scale } = match self.node.matrix {
+            _ if let Some(local) = self.added => local,
             Some(_) => decompose(&matrix(self.node)),
             None => trs(self.node),
         };

@@ -1,7 +1,7 @@
 //! A file's primitives, as vertices and triangles.
 
-use b3d_render::{Color, Vertex};
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4};
+use b3d_render::{Color, MorphDelta, Vertex};
+use glam::{Affine3A, Vec2, Vec3};
 use gltf::json::mesh::{Mode, MorphTarget, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
@@ -9,7 +9,10 @@ use gltf::json::{Accessor, Index};
 use super::accessor;
 use super::document::Document;
 use super::material::GltfMaterial;
-use crate::assets::builder::{MeshBuilder, check_count, check_position};
+use super::morphs::MAX_TARGETS;
+use crate::assets::builder::{MeshBuilder, check_count, check_position, require_mesh_memory};
+use crate::assets::memory::require_memory;
+use crate::assets::mesh_data::{normal_matrix, transform_tangent};
 use crate::assets::{MeshData, Result};
 
 /// The most primitives in a model, counting each once for every node that shows it.
@@ -25,6 +28,8 @@ pub(super) struct PrimitiveInstance<'a> {
     pub weights: &'a [f32],
     /// Whether a skin is going to mirror it.
     pub is_inside_out: bool,
+    /// Whether its morph targets are kept, besides being applied at those weights.
+    pub keeps_morphs: bool,
 }
 
 /// The sizes that a file declares, added up before any memory is allocated.
@@ -37,6 +42,10 @@ pub(super) struct SizeBudget {
 }
 
 impl SizeBudget {
+    pub fn require_memory(&self) -> Result<()> {
+        require_mesh_memory(self.vertices, self.triangles)
+    }
+
     pub fn charge(&mut self, document: &Document, part: &PrimitiveInstance<'_>) -> Result<()> {
         let add = |total: &mut u64, more: u64, limit: usize, noun: &str| {
             *total = total.saturating_add(more);
@@ -46,7 +55,13 @@ impl SizeBudget {
         let Some(layout) = PrimitiveLayout::of(document, part.primitive)? else { return Ok(()) };
         let triangles = if layout.mode == Mode::Triangles { layout.corners / 3 } else { layout.corners };
         add(&mut self.vertices, layout.vertices, MeshData::MAX_VERTICES, "vertices")?;
-        let morphed = (layout.vertices * part.morphs().count() as u64).max(part.weights.len() as u64);
+        let targets = if part.keeps_morphs {
+            part.primitive.targets.as_ref().map_or(0, Vec::len)
+        } else {
+            part.morphs().count()
+        };
+        check_count(targets as u64, MAX_TARGETS, "morph targets in a mesh")?;
+        let morphed = (layout.vertices * targets as u64).max(part.weights.len() as u64);
         add(&mut self.morphed, morphed, MAX_MORPHED, "morphed vertices")?;
         add(&mut self.triangles, triangles, MeshData::MAX_TRIANGLES, "triangles")
     }
@@ -84,22 +99,20 @@ pub(super) fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Ind
 }
 
 impl PrimitiveInstance<'_> {
-    /// Adds a primitive that the [`SizeBudget`] has accepted. `gltf_material` is called only if it has
-    /// triangles.
+    /// Adds a primitive that the [`SizeBudget`] has accepted.
     pub fn add_to(
         &self,
         builder: &mut MeshBuilder,
         document: &Document,
-        gltf_material: impl FnOnce() -> Result<GltfMaterial>,
+        gltf_material: &GltfMaterial,
     ) -> Result<()> {
-        let Some(layout) = PrimitiveLayout::of(document, self.primitive)? else {
-            builder.skipped += 1;
-            return Ok(());
-        };
-        let gltf_material = gltf_material()?;
+        let Some(layout) = PrimitiveLayout::of(document, self.primitive)? else { return Ok(()) };
         let first = builder.vertices.len();
         self.add_positions(&mut builder.vertices, document, &layout)?;
-        self.add_attributes(&mut builder.vertices[first..], document, &gltf_material)?;
+        self.add_attributes(&mut builder.vertices[first..], document, gltf_material)?;
+        if self.keeps_morphs {
+            self.add_morph_deltas(builder, first, document)?;
+        }
 
         let corners = match self.primitive.indices {
             Some(index) => accessor::indices(document, index, layout.corners as usize)?,
@@ -117,6 +130,37 @@ impl PrimitiveInstance<'_> {
         };
         let group = builder.group(&gltf_material.material);
         builder.add_triangles(group, triangles(layout.mode, &corners).map(outward));
+        Ok(())
+    }
+
+    /// For the vertices from `first` on. Those that a target leaves alone get none.
+    fn add_morph_deltas(&self, builder: &mut MeshBuilder, first: usize, document: &Document) -> Result<()> {
+        let count = builder.vertices.len() - first;
+        let has_normals = attribute(self.primitive, Semantic::Normals).is_some();
+        let side = if self.is_inside_out { -1.0 } else { 1.0 };
+        let read = |index: Option<Index<Accessor>>| {
+            index.map_or_else(|| Ok(vec![[0.0; 3]; count]), |index| accessor::floats(document, index, count))
+        };
+        for (number, target) in self.primitive.targets.iter().flatten().enumerate() {
+            if builder.morph_deltas.len() + count > builder.morph_deltas.capacity() {
+                require_memory((2 * (builder.morph_deltas.len() + count) * size_of::<MorphDelta>()) as u64)?;
+            }
+            let shifts =
+                read(target.positions)?.into_iter().zip(read(target.normals.filter(|_| has_normals))?);
+            for (vertex, (position, normal)) in
+                (first as u32..).zip(shifts).filter(|&(_, shift)| shift != ([0.0; 3], [0.0; 3]))
+            {
+                // The transform is only the mirror, which acts on normals as it does on positions.
+                let [position, normal] =
+                    [position, normal].map(|shift| self.transform.transform_vector3(shift.into()));
+                builder.morph_deltas.push(MorphDelta::new(
+                    vertex,
+                    number as u16,
+                    check_position(position)?,
+                    normal * side,
+                ));
+            }
+        }
         Ok(())
     }
 
@@ -204,21 +248,6 @@ impl PrimitiveInstance<'_> {
         vertices.iter_mut().for_each(|vertex| vertex.color = gltf_material.material.bake_color(vertex.color));
         Ok(())
     }
-}
-
-/// The inverse transpose up to a positive factor, which is defined even for a singular matrix.
-pub(super) fn normal_matrix(matrix: Mat3A) -> Mat3A {
-    let [x, y, z]: [Vec3A; 3] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
-    Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * matrix.determinant().signum()
-}
-
-/// A mirror reverses the side of the bitangent. A tangent with no direction becomes zero, which stands for none.
-pub(super) fn transform_tangent(matrix: Mat3A, tangent: Vec4) -> Vec4 {
-    let side = tangent.w.signum() * matrix.determinant().signum();
-    (matrix * tangent.truncate())
-        .try_normalize()
-        .filter(|_| side.is_finite())
-        .map_or(Vec4::ZERO, |along| along.extend(side))
 }
 
 fn triangles(mode: Mode, corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {

@@ -1,15 +1,16 @@
 //! A file's skins, and the joints and weights of its vertices.
 
 use b3d_render::{Influence, Vertex};
-use glam::{Affine3A, Mat3A, Mat4, Vec3A};
+use glam::{Affine3A, Mat4};
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::{self, Index};
 
 use super::accessor;
 use super::document::Document;
 use super::nodes::NodeList;
-use super::primitive::{attribute, normal_matrix, transform_tangent};
+use super::primitive::attribute;
 use crate::assets::builder::{MIRROR, check_count, check_position};
+use crate::assets::mesh_data::skin_vertex;
 use crate::assets::{Result, Skin};
 
 /// A vertex names its joints in 16 bits.
@@ -65,17 +66,9 @@ impl SkinBinding {
 
     /// Skins vertices into the rest pose.
     pub fn bake(&self, vertices: &mut [Vertex], influences: &[Influence]) -> Result<()> {
-        for (vertex, Influence { joints, weights, .. }) in vertices.iter_mut().zip(influences) {
-            let mut axes = Mat3A::ZERO;
-            let mut origin = Vec3A::ZERO;
-            for (&joint, &weight) in joints.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0) {
-                let Affine3A { matrix3, translation } = self.at_rest[usize::from(joint)];
-                axes += matrix3 * weight;
-                origin += translation * weight;
-            }
-            vertex.position = check_position(axes * vertex.position + glam::Vec3::from(origin))?;
-            vertex.normal = (normal_matrix(axes) * vertex.normal).normalize_or_zero();
-            vertex.tangent = transform_tangent(axes, vertex.tangent);
+        for (vertex, influence) in vertices.iter_mut().zip(influences) {
+            skin_vertex(vertex, influence, &self.at_rest);
+            check_position(vertex.position)?;
         }
         Ok(())
     }

@@ -23,12 +23,17 @@ pub(super) struct TextureLoader {
 
 impl TextureLoader {
     /// Decodes the images of `textures`, which are all that will be asked for, in the order of their use.
-    pub fn new(document: &Document, textures: impl Iterator<Item = Index<json::Texture>>) -> Self {
+    pub fn new(document: &Document, textures: impl Iterator<Item = Index<json::Texture>>) -> Result<Self> {
         let mut batch = ImageBatch::default();
         for texture in textures.filter_map(|index| document.root.get(index)) {
             batch.add(texture.source.value(), || read(document, texture.source));
         }
-        Self { pixels: batch.decode(), ..Self::default() }
+        Ok(Self { pixels: batch.decode(&document.folder.progress)?, ..Self::default() })
+    }
+
+    /// Counts an image that is about to be made from others against the limit.
+    pub fn charge(&mut self, pixels: u64) -> Result<()> {
+        self.pixels.budget.charge(pixels)
     }
 
     /// An image that cannot be read is a warning, because the mesh is usable without it.

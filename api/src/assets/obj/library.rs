@@ -9,15 +9,16 @@ use super::maps::MapLoader;
 use super::mtl::{self, MtlMaterial};
 use super::parse::ObjFile;
 use crate::assets::folder::ModelFolder;
-use crate::assets::{ColorSpace, ModelMaterial, Pixels, TextureMap, text};
+use crate::assets::warnings::Warnings;
+use crate::assets::{ColorSpace, ModelMaterial, Pixels, Result, TextureMap, text};
 
 /// The materials, indexed by `ObjFace::material`. One that is not defined is plain white.
 pub(super) fn materials(
     obj: &ObjFile,
     model: &Path,
     folder: &ModelFolder,
-    warnings: &mut Vec<String>,
-) -> Vec<ModelMaterial> {
+    warnings: &mut Warnings,
+) -> Result<Vec<ModelMaterial>> {
     let mut definitions = Vec::new();
     for path in files(obj, model, folder, warnings) {
         let parsed = folder.read(&path).and_then(|bytes| {
@@ -25,33 +26,34 @@ pub(super) fn materials(
                 .map_err(|cause| format!("{path:?}: {cause}"))
         });
         if let Err(cause) = parsed {
-            warnings.push(format!("materials are left out: {cause}"));
+            warnings.faults.push(format!("materials are left out: {cause}"));
         }
     }
     let loose = |name: &str| text::fold_name(&name.split_whitespace().collect::<Vec<_>>().join(" "));
     let exactly: FxHashMap<&str, _> = definitions.iter().map(|found| (&*found.name, found)).collect();
     let loosely: FxHashMap<String, _> = definitions.iter().map(|found| (loose(&found.name), found)).collect();
 
-    let already_warned = definitions.is_empty() && !warnings.is_empty();
+    let already_warned = definitions.is_empty() && !warnings.faults.is_empty();
     let mut used: Vec<Option<&MtlMaterial>> = Vec::new();
     for name in &obj.materials {
         let definition = exactly.get(&**name).or_else(|| loosely.get(&loose(name)));
         if definition.is_none() && !already_warned {
-            warnings.push(format!("material {name:?} is not defined"));
+            warnings.faults.push(format!("material {name:?} is not defined"));
         }
         used.push(definition.copied());
     }
 
-    let mut maps = MapLoader::new(folder, used.iter().flatten().copied());
+    let mut maps = MapLoader::new(folder, used.iter().flatten().copied())?;
     let mut materials = vec![ModelMaterial::default()];
     for definition in &used {
-        materials.push(definition.map(|definition| convert(definition, &mut maps)).unwrap_or_default());
+        materials
+            .push(definition.map(|definition| convert(definition, &mut maps, warnings)).unwrap_or_default());
     }
-    warnings.append(&mut maps.warnings);
-    materials
+    warnings.faults.append(&mut maps.warnings);
+    Ok(materials)
 }
 
-fn files(obj: &ObjFile, model: &Path, folder: &ModelFolder, warnings: &mut Vec<String>) -> Vec<PathBuf> {
+fn files(obj: &ObjFile, model: &Path, folder: &ModelFolder, warnings: &mut Warnings) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     let mut missing = Vec::new();
     for line in &obj.libraries {
@@ -72,17 +74,21 @@ fn files(obj: &ObjFile, model: &Path, folder: &ModelFolder, warnings: &mut Vec<S
     {
         return vec![path];
     }
-    warnings.append(&mut missing);
+    warnings.faults.append(&mut missing);
     let mut seen = FxHashSet::default();
     paths.retain(|path| seen.insert(path.clone()));
     paths
 }
 
-fn convert(definition: &MtlMaterial, maps: &mut MapLoader<'_>) -> ModelMaterial {
+fn convert(definition: &MtlMaterial, maps: &mut MapLoader<'_>, warnings: &mut Warnings) -> ModelMaterial {
+    definition.unused_maps.iter().for_each(|keyword| warnings.leave_out(format!("the maps of `{keyword}`")));
     let emissive = definition.emissive_map.as_ref();
     let normals = definition.normal_map.as_ref();
     let emissive_pixels = maps.pixels(emissive);
-    let normal_pixels = maps.pixels(normals).filter(|pixels| is_normal_map(pixels));
+    let mut normal_pixels = maps.pixels(normals);
+    if normal_pixels.take_if(|pixels| !is_normal_map(pixels)).is_some() {
+        warnings.leave_out("height maps");
+    }
     let mut material = ModelMaterial {
         color_map: color_map(definition, maps),
         normal_map: maps.mapping(normal_pixels, normals, ColorSpace::Linear),
@@ -136,19 +142,16 @@ fn color_map(definition: &MtlMaterial, maps: &mut MapLoader<'_>) -> Option<Textu
 fn set_finish(material: &mut ModelMaterial, definition: &MtlMaterial, maps: &mut MapLoader<'_>) {
     let files = [definition.roughness_map.as_ref(), definition.metallic_map.as_ref()];
     let pixels = files.map(|file| maps.pixels(file));
-    // The roughness whose highlight is as wide as a Phong exponent's.
-    let from_phong = definition.shininess.map(|exponent| (2.0 / (exponent.max(0.0) + 2.0)).sqrt().sqrt());
-    let roughness = definition.roughness.or(definition.is_matte.then_some(1.0)).or(from_phong);
     material.factors.finish = Finish::new(
-        if pixels[1].is_some() { 1.0 } else { definition.metallic.unwrap_or(0.0) },
-        if pixels[0].is_some() { 1.0 } else { roughness.unwrap_or(Finish::default().roughness) },
+        if pixels[1].is_some() { 1.0 } else { definition.metallic() },
+        if pixels[0].is_some() { 1.0 } else { definition.roughness().unwrap_or(Finish::default().roughness) },
     );
     let combined =
         maps.combine(pixels, ColorSpace::Linear, |[rough, ..], [metal, ..]| [0, rough, metal, u8::MAX]);
     material.finish_map = maps.mapping(combined, files[0].or(files[1]), ColorSpace::Linear);
 }
 
-/// `bump` is used both for normal maps, which are bluish, and for height maps, which are grey and are ignored.
+/// `bump` is used both for normal maps, which are bluish, and for height maps, which are grey  and are left out.
 fn is_normal_map(pixels: &Pixels) -> bool {
     let sample = pixels.all().iter().step_by(pixels.all().len() / 997 + 1);
     sample.clone().filter(|&&[r, g, b, _]| b > r.max(g)).count() * 2 > sample.count()

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mtl::{MapFile, MtlMaterial};
 use crate::assets::folder::ModelFolder;
 use crate::assets::image_batch::{DecodedImages, EncodedImage, ImageBatch};
-use crate::assets::{ColorSpace, Image, Pixels, TextureMap};
+use crate::assets::{ColorSpace, Image, Pixels, Result, TextureMap};
 
 /// Makes a pixel from those of two images.
 pub(super) type CombinePixels = fn([u8; 4], [u8; 4]) -> [u8; 4];
@@ -29,7 +29,7 @@ pub(super) struct MapLoader<'a> {
 
 impl<'a> MapLoader<'a> {
     /// Decodes the images of `materials`, which are all that will be converted, in that order.
-    pub fn new(folder: &ModelFolder, materials: impl Iterator<Item = &'a MtlMaterial>) -> Self {
+    pub fn new(folder: &ModelFolder, materials: impl Iterator<Item = &'a MtlMaterial>) -> Result<Self> {
         let mut paths = FxHashMap::default();
         let mut batch = ImageBatch::default();
         let mut reserved = FxHashSet::default();
@@ -53,7 +53,7 @@ impl<'a> MapLoader<'a> {
                 }
             }
         }
-        Self { paths, files: batch.decode(), ..Self::default() }
+        Ok(Self { paths, files: batch.decode(&folder.progress)?, ..Self::default() })
     }
 
     /// An image that cannot be read is a warning, because the mesh is usable without it.
@@ -77,16 +77,7 @@ impl<'a> MapLoader<'a> {
             charged
                 .inspect_err(|cause| self.warnings.push(format!("a texture is left out: {cause}")))
                 .ok()?;
-            let pixel = |x: u32, y: u32| {
-                let nearest = |of: &Rc<Pixels>| {
-                    of.all()[(y * of.height / height * of.width + x * of.width / width) as usize]
-                };
-                let [first, second] =
-                    pair.each_ref().map(|pixels| pixels.as_ref().map_or([u8::MAX; 4], nearest));
-                combine(first, second)
-            };
-            let rgba = (0..height).flat_map(|y| (0..width).flat_map(move |x| pixel(x, y))).collect();
-            Some(Rc::new(Pixels::new(width, height, rgba)))
+            Some(Rc::new(Pixels::combined(pair.each_ref().map(Option::as_deref), (width, height), combine)))
         });
         combined.clone()
     }

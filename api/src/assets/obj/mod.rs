@@ -3,6 +3,7 @@
 //! The parser is our own, because `tobj` rejects much that exporters write, and cannot triangulate concave
 //! polygons.
 
+mod census;
 mod library;
 mod lines;
 mod maps;
@@ -17,28 +18,35 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use self::parse::{FaceVertex, ObjFace, ObjFile};
-use super::builder::{MeshBuilder, check_count};
+use super::builder::{MeshBuilder, check_count, require_mesh_memory};
 use super::folder::ModelFolder;
+use super::progress::{IMAGES, MESHES};
+use super::warnings::Warnings;
 use super::{MeshData, ModelMaterial, Result};
 
 pub(super) fn load(
     text: &str,
     path: &Path,
     folder: &ModelFolder,
-    warnings: &mut Vec<String>,
+    warnings: &mut Warnings,
 ) -> Result<MeshData> {
+    census::check_size(text)?;
     let mut obj = parse::parse(text)?;
+    folder.progress.advance(IMAGES, 0, 1)?;
     let known = obj.positions.len();
     if let Some(corner) = obj.corners.iter().find(|corner| corner.position as usize >= known) {
         return Err(format!("a face uses vertex {}, and it has {known}", u64::from(corner.position) + 1));
     }
     if drop_invalid_attributes(&mut obj) {
-        warnings.push("faces name normals or texture coordinates that it lacks, and do without".into());
+        warnings
+            .faults
+            .push("faces name normals or texture coordinates that it lacks, and do without".into());
     }
     if obj.has_patches {
-        warnings.push("curved patches are left out".into());
+        warnings.leave_out("curved patches");
     }
-    let materials = library::materials(&obj, path, folder, warnings);
+    let materials = library::materials(&obj, path, folder, warnings)?;
+    folder.progress.advance(MESHES, 0, 1)?;
     build(&obj, &materials)?.finish(warnings)
 }
 
@@ -96,6 +104,10 @@ fn build(obj: &ObjFile, materials: &[ModelMaterial]) -> Result<MeshBuilder> {
     for face @ &ObjFace { material, smoothing, .. } in &obj.faces {
         obj.outline(face, &mut corners, &mut positions);
         vertices.clear();
+        // Few positions may still make many vertices, which the census cannot know.
+        if builder.vertices.len() + corners.len() > builder.vertices.capacity() {
+            require_mesh_memory((builder.vertices.len() + corners.len()) as u64, 0)?;
+        }
         for &FaceVertex { position, uv, normal } in &corners {
             let key = (position, uv, normal.ok_or(smoothing), material);
             vertices.push(*numbers.entry(key).or_insert_with(|| {

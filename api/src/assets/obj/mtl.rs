@@ -7,7 +7,9 @@ use super::lines::{self, Statement, number, srgb};
 use super::parse::MAX_MATERIALS;
 use crate::assets::Result;
 use crate::assets::builder::check_count;
-use crate::limits::MAX_COORDINATE;
+use crate::limits::{MAX_COORDINATE, MAX_INTENSITY};
+
+const UNUSED_MAPS: [&str; 7] = ["map_Ks", "map_Ns", "map_Ps", "map_refl", "refl", "disp", "decal"];
 
 /// A `map_` statement.
 pub(super) struct MapFile {
@@ -25,11 +27,18 @@ pub(super) struct MtlMaterial {
     pub emissive: Option<Color>,
     pub opacity: Option<f32>,
     pub transparency: Option<f32>,
+    /// Whether Blender wrote it. That keeps its own settings in the statements of the Phong model.
+    is_blenders: bool,
     /// The exponent of a Phong highlight.
-    pub shininess: Option<f32>,
-    pub is_matte: bool,
-    pub roughness: Option<f32>,
-    pub metallic: Option<f32>,
+    shininess: Option<f32>,
+    is_matte: bool,
+    ambient: Option<f32>,
+    /// Whether its illumination model has reflections.
+    reflects: bool,
+    roughness: Option<f32>,
+    metallic: Option<f32>,
+    /// The keywords of the maps that the engine has no use for.
+    pub unused_maps: Vec<&'static str>,
     pub color_map: Option<MapFile>,
     pub alpha_map: Option<MapFile>,
     pub emissive_map: Option<MapFile>,
@@ -41,7 +50,7 @@ pub(super) struct MtlMaterial {
 /// Adds a file's materials to `definitions`. A value that cannot be read keeps its default.
 pub(super) fn parse(text: &str, definitions: &mut Vec<MtlMaterial>) -> Result<()> {
     // The format does not define a colour space. Blender writes linear colours, and other exporters sRGB.
-    let is_linear = text
+    let is_blenders = text
         .trim_start()
         .lines()
         .next()
@@ -50,9 +59,13 @@ pub(super) fn parse(text: &str, definitions: &mut Vec<MtlMaterial>) -> Result<()
     lines::for_each(text, |statement| {
         if statement.keyword == "newmtl" {
             check_count(definitions.len() as u64 + 1, MAX_MATERIALS, "materials")?;
-            definitions.push(MtlMaterial { name: statement.name().into(), ..MtlMaterial::default() });
+            definitions.push(MtlMaterial {
+                name: statement.name().into(),
+                is_blenders,
+                ..MtlMaterial::default()
+            });
         } else if let Some(definition) = definitions[earlier..].last_mut() {
-            definition.read(&statement, is_linear);
+            definition.read(&statement);
         }
         Ok(())
     })
@@ -76,18 +89,46 @@ impl MtlMaterial {
         color.into_iter().chain([[self.roughness_map.as_ref(), self.metallic_map.as_ref()]])
     }
 
-    fn read(&mut self, statement: &Statement<'_>, is_linear: bool) {
+    pub fn roughness(&self) -> Option<f32> {
+        let exponent = self.shininess.map(|exponent| exponent.max(0.0));
+        self.roughness.or(match exponent {
+            // Blender writes 1000 × (1 - roughness)².
+            Some(exponent) if self.is_blenders => Some(1.0 - (exponent / 1000.0).min(1.0).sqrt()),
+            _ if self.is_matte => Some(1.0),
+            // The roughness whose highlight is as wide as the exponent's.
+            _ => exponent.map(|exponent| (2.0 / (exponent + 2.0)).sqrt().sqrt()),
+        })
+    }
+
+    /// Blender writes it as `Ka`, and turns on reflections unless it is 0.
+    pub fn metallic(&self) -> f32 {
+        self.metallic.or(self.ambient.filter(|_| self.is_blenders && self.reflects)).unwrap_or(0.0)
+    }
+
+    fn read(&mut self, statement: &Statement<'_>) {
         let numbers: Vec<f32> = statement.words().filter_map(number).take(3).collect();
         let first = numbers.first().copied();
         let unit = first.map(|value| value.clamp(0.0, 1.0));
         // One number is a grey.
-        let color = <[f32; 3]>::try_from(&numbers[..]).ok().or(first.map(|grey| [grey; 3])).map(|channels| {
+        let channels = <[f32; 3]>::try_from(&numbers[..]).ok().or(first.map(|grey| [grey; 3]));
+        let to_color = |channels: [f32; 3]| {
             let [r, g, b] = channels.map(|channel| channel.clamp(0.0, 1.0));
-            if is_linear { Color::linear(r, g, b) } else { srgb(channels) }
-        });
+            if self.is_blenders { Color::linear(r, g, b) } else { srgb(channels) }
+        };
+        let color = channels.map(to_color);
         match statement.keyword {
             "kd" => self.color = color,
-            "ke" => self.emissive = color,
+            "ke" => {
+                // Its strength is multiplied in, and may take it above 1.
+                let strength =
+                    numbers.iter().fold(1.0, |most: f32, &channel| most.max(channel)).min(MAX_INTENSITY);
+                self.emissive = channels.map(|channels| {
+                    to_color(channels.map(|channel| channel / strength))
+                        * Color::linear(strength, strength, strength)
+                });
+            }
+            "ka" => self.ambient = unit,
+            "illum" => self.reflects = matches!(first, Some(3.0 | 6.0)),
             "ks" => self.is_matte = color == Some(Color::BLACK),
             "d" => self.opacity = unit,
             "tr" => self.transparency = unit,
@@ -100,7 +141,14 @@ impl MtlMaterial {
             "norm" | "map_kn" | "bump" | "map_bump" => self.normal_map = MapFile::parse(statement.name()),
             "map_pr" => self.roughness_map = MapFile::parse(statement.name()),
             "map_pm" => self.metallic_map = MapFile::parse(statement.name()),
-            _ => {}
+            "map_ns" if self.is_blenders => self.roughness_map = MapFile::parse(statement.name()),
+            "map_refl" | "refl" if self.is_blenders => self.metallic_map = MapFile::parse(statement.name()),
+            other => {
+                let unused = UNUSED_MAPS
+                    .into_iter()
+                    .find(|name| name.eq_ignore_ascii_case(other) && !self.unused_maps.contains(name));
+                self.unused_maps.extend(unused);
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use glam::{DAffine3, Quat, Vec3};
 
 use super::sized_solid;
 use crate::engine::{Engine, call};
-use crate::error::{Blame, Fault, Outcome};
+use crate::error::{Blame, Outcome};
 use crate::handle::{Body, Entity};
 use crate::simulate::{PartShape, PartSource, decompose};
 use crate::{check, units};
@@ -92,9 +92,8 @@ pub fn b3d_add_physics_body_hulls(body: Body, mesh: Entity, max_hulls: i32) -> i
         let max_hulls = check::within("max_hulls", max_hulls, 1..=MAX_HULLS as i32)?;
         let [own, other] = nodes.map(|node| scene.world_transform(node).matrix.as_daffine3());
         let to_own = if nodes[0] == nodes[1] { DAffine3::IDENTITY } else { own.inverse() * other };
-        let no_triangles = || Fault::argument("mesh", format!("entity {} has no triangles", mesh.0));
-        let geometry = scene.models.triangles(&scene[nodes[1]]).ok_or_else(no_triangles)?;
-        let hulls = decompose(geometry, max_hulls as usize).blame("mesh")?;
+        let geometry = scene.collision_geometry("mesh", nodes[1])?;
+        let hulls = decompose(&geometry, max_hulls as usize).blame("mesh")?;
         let moved = |point: &Vec3| to_own.transform_point3(point.as_dvec3()).as_vec3();
         let parts = hulls.iter().map(|points| hull(&points.iter().map(moved).collect::<Vec<_>>()));
         let parts: Vec<_> = parts.collect::<Result<_, _>>().blame("mesh")?;

@@ -11,7 +11,7 @@ use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
 use crate::handle::{Actor, Body, Entity};
-use crate::scene::{NodeId, Scene};
+
 use crate::simulate::{ShapeSource, Solid};
 
 /// A shape of [`b3d_create_physics_body`]: a box.
@@ -45,6 +45,8 @@ pub const BODY_CONE: i32 = 8;
 /// - **Round shapes stay round.** If an uneven scale stretches the entity and not its body, a warning says so. A
 ///   [`BODY_HULL`] takes any scale.
 /// - **Zeros** for all the sizes take the size and the centre from the bounds of the entity's mesh.
+/// - **A pivot**, such as a [level's root](crate::b3d_load_anim_mesh), takes its mesh, its hull or its bounds from all the meshes below it,
+///   hidden ones too. Those that already have a body or a character are left out, with all below them.
 /// - The body starts at the entity's world pose. Setting that pose teleports it, and scaling the
 ///   entity resizes it.
 /// - It starts with a friction of 0.5, no bounce, a damping of 0.05 and CCD on, in layer 1.
@@ -86,13 +88,16 @@ pub fn b3d_create_physics_body(
         let mut scaled = Vec3::ZERO;
         let source = match solid.zip(given) {
             Some((solid, given)) => {
-                let (size, center) =
-                    if given == Vec3::ZERO { bounds(triangles(scene, node)?) } else { (given, Vec3::ZERO) };
+                let (size, center) = if given == Vec3::ZERO {
+                    bounds(&*scene.collision_geometry("entity", node)?)
+                } else {
+                    (given, Vec3::ZERO)
+                };
                 scaled = check_scaled(SIZE_NAMES, solid.extent(size * scene.world_transform(node).scale))?;
                 ShapeSource::Solid { solid, size, center }
             }
-            None if shape == BODY_MESH => ShapeSource::Mesh(Rc::clone(triangles(scene, node)?)),
-            None if shape == BODY_HULL => ShapeSource::Hull(Rc::clone(triangles(scene, node)?)),
+            None if shape == BODY_MESH => ShapeSource::Mesh(scene.collision_geometry("entity", node)?),
+            None if shape == BODY_HULL => ShapeSource::Hull(scene.collision_geometry("entity", node)?),
             None if shape == BODY_COMPOUND => ShapeSource::Compound(Rc::default()),
             None => unreachable!("each shape that is not a solid has an arm"),
         };
@@ -158,17 +163,24 @@ fn check_scaled(names: [&'static str; 3], size: Vec3) -> Outcome<Vec3> {
     }
 }
 
-fn triangles(scene: &Scene, node: NodeId) -> Outcome<&Rc<MeshData>> {
-    scene.models.triangles(&scene[node]).ok_or_else(|| {
-        let entity = scene[node].handle.0;
-        Fault::argument("entity", format!("entity {entity} has no triangles to take a shape or a size from"))
-    })
-}
-
 /// The size and the centre of a geometry.
 fn bounds(geometry: &MeshData) -> (Vec3, Vec3) {
     let (min, max) = geometry.bounds();
     (max - min, min.midpoint(max))
+}
+
+/// Gives a [`BODY_MESH`] or a [`BODY_HULL`] the shape that its entity has now, and wakes what lies where it has changed. It fails for any other body.
+///
+/// If only vertices of a [`BODY_MESH`] have moved, the call costs what they touch, and the body keeps its centre of mass and its inertia. Any other change
+/// builds the shape again. The surface is teleported, and gives no speed to what it touches.
+#[doc(alias = "b3dUpdatePhysicsBodyMesh")]
+#[track_caller]
+pub fn b3d_update_physics_body_mesh(body: Body) {
+    call("b3d_update_physics_body_mesh", |engine| {
+        let node = engine.physics().bodies().node(body)?;
+        let geometry = engine.scene.collision_geometry("body", node)?;
+        engine.simulation.bodies_mut().update_mesh(body, &geometry)
+    })
 }
 
 /// Frees a body and its joints. Its entity stays where it is, and follows its parent again.

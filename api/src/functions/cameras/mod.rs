@@ -141,7 +141,7 @@ pub fn b3d_camera_project(camera: Entity, x: f32, y: f32, z: f32) -> Option<(f32
 }
 
 pub(super) fn view(engine: &mut Engine, camera: Entity) -> Outcome<CameraProjection> {
-    let CameraSettings { camera: settings, target } = engine.scene.find_camera_settings(camera)?.clone();
+    let CameraSettings { camera: settings, target, .. } = engine.scene.find_camera_settings(camera)?.clone();
     let area = match (settings.viewport, target.map(|image| image.pixels())) {
         (Some(viewport), _) => viewport,
         (None, Some(pixels)) => Viewport { x: 0, y: 0, width: pixels.width, height: pixels.height },

@@ -135,3 +135,40 @@ pub fn b3d_set_camera_wireframe(camera: Entity, on: bool) {
 pub fn b3d_get_camera_wireframe(camera: Entity) -> bool {
     call("b3d_get_camera_wireframe", |engine| engine.scene.find_camera(camera).map(|camera| camera.wireframe))
 }
+
+/// Turns a camera on or off, whether or not it is hidden. One that is off neither draws nor is the default listener.
+///
+/// The cameras of a [model file](crate::b3d_load_anim_mesh) start off, and all others on.
+#[doc(alias = "b3dSetCameraEnabled")]
+#[track_caller]
+pub fn b3d_set_camera_enabled(camera: Entity, enabled: bool) {
+    call("b3d_set_camera_enabled", |engine| {
+        engine.scene.find_camera_settings(camera).map(|settings| settings.is_disabled = !enabled)
+    })
+}
+
+/// Whether a camera is [on](b3d_set_camera_enabled).
+#[doc(alias = "b3dIsCameraEnabled")]
+#[track_caller]
+pub fn b3d_is_camera_enabled(camera: Entity) -> bool {
+    call("b3d_is_camera_enabled", |engine| Ok(!engine.scene.find_camera_settings(camera)?.is_disabled))
+}
+
+/// Sets how many pixels a [level of detail](crate::b3d_make_mesh_levels) may depart from its full mesh, from 0 to 1,000. It starts at 1.
+///
+/// More is faster. It does not affect levels that were [given a distance](crate::b3d_add_mesh_level).
+#[doc(alias = "b3dSetCameraLevelTolerance")]
+#[track_caller]
+pub fn b3d_set_camera_level_tolerance(camera: Entity, pixels: f32) {
+    call("b3d_set_camera_level_tolerance", |engine| {
+        engine.scene.find_camera(camera)?.level_tolerance = check::within("pixels", pixels, 0.0..=1000.0)?;
+        Ok(())
+    })
+}
+
+/// What [`b3d_set_camera_level_tolerance`] last set.
+#[doc(alias = "b3dGetCameraLevelTolerance")]
+#[track_caller]
+pub fn b3d_get_camera_level_tolerance(camera: Entity) -> f32 {
+    call("b3d_get_camera_level_tolerance", |engine| Ok(engine.scene.find_camera(camera)?.level_tolerance))
+}

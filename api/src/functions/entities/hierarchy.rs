@@ -38,7 +38,7 @@ pub fn b3d_get_parent(entity: Entity) -> Entity {
     })
 }
 
-fn children(scene: &Scene, entity: Entity) -> Outcome<Vec<NodeId>> {
+pub(super) fn children(scene: &Scene, entity: Entity) -> Outcome<Vec<NodeId>> {
     Ok(scene
         .find_space("entity", entity)?
         .map_or_else(|| scene.graph.roots(), |node| scene.graph.children(node).collect()))

@@ -26,11 +26,13 @@
 
 mod creation;
 mod hierarchy;
+mod properties;
 mod spaces;
 mod transforms;
 
 pub(super) use self::creation::create;
 pub use self::creation::*;
 pub use self::hierarchy::*;
+pub use self::properties::*;
 pub use self::spaces::*;
 pub use self::transforms::*;

@@ -70,7 +70,7 @@ pub fn b3d_get_entity_emissive(entity: Entity) -> (Vec3, f32) {
 pub fn b3d_set_entity_map(entity: Entity, map: i32, texture: Texture) {
     call("b3d_set_entity_map", |engine| {
         let (kind, image) = (map_kind(map)?, image(engine, texture)?);
-        edit(engine, entity, |material| material.maps[kind as usize] = Some(image))
+        edit(engine, entity, |material| material.maps[kind as usize] = Some(image.clone()))
     })
 }
 

@@ -3,8 +3,9 @@
 //! These modify or override what a model's file says. Colours are sRGB, and are clamped to 0 to 255. The copies of a
 //! loaded mesh share all but the tint, unless it was loaded with [`BBR_TEXTURE_UV`](crate::BBR_TEXTURE_UV).
 //!
-//! It is an error to pass a pivot, a camera or a light. The entity of an [animated model](crate::b3d_load_anim_mesh) is a
-//! pivot: its meshes are among its children. Only the order and the view layers apply to all that is below an entity.
+//! Given a pivot, such as the root of a [level or an animated model](crate::b3d_load_anim_mesh), a setter applies to every mesh and billboard
+//! that is now below it, and a getter reads the first. It is an error if there is none. Given a mesh, only the order and the view layers
+//! apply to what is below it.
 //!
 //! ```
 //! use b3d_api::*;
@@ -55,22 +56,16 @@ const BLENDS: [(i32, Option<Blend>); 4] = [
     (BLEND_ADD, Some(Blend::Add)),
 ];
 
-pub(super) fn edit(
-    engine: &mut Engine,
-    entity: Entity,
-    change: impl FnOnce(&mut MaterialOverrides),
-) -> Outcome {
+pub(super) fn edit(engine: &mut Engine, entity: Entity, change: impl Fn(&mut MaterialOverrides)) -> Outcome {
     engine
         .scene
-        .find_model(entity)
-        .map(|node| engine.scene.models.edit_material(&mut engine.scene.graph, node, change))
+        .for_each_model(entity, |scene, node| scene.models.edit_material(&mut scene.graph, node, &change))
 }
 
-fn edit_base_color(engine: &mut Engine, entity: Entity, change: impl FnOnce(&mut BaseColor)) -> Outcome {
+fn edit_base_color(engine: &mut Engine, entity: Entity, change: impl Fn(&mut BaseColor)) -> Outcome {
     engine
         .scene
-        .find_model(entity)
-        .map(|node| engine.scene.models.edit_base_color(&mut engine.scene.graph, node, change))
+        .for_each_model(entity, |scene, node| scene.models.edit_base_color(&mut scene.graph, node, &change))
 }
 
 #[track_caller]
@@ -86,7 +81,7 @@ fn read<T: Default>(function: &'static str, entity: Entity, part: impl FnOnce(&M
 pub fn b3d_set_entity_texture(entity: Entity, texture: Texture) {
     call("b3d_set_entity_texture", |engine| {
         let image = image(engine, texture)?;
-        edit(engine, entity, |material| material.image = Some(image))
+        edit(engine, entity, |material| material.image = Some(image.clone()))
     })
 }
 
@@ -122,9 +117,7 @@ pub fn b3d_get_entity_color(entity: Entity) -> Vec3 {
 pub fn b3d_set_entity_tint(entity: Entity, r: f32, g: f32, b: f32) {
     call("b3d_set_entity_tint", |Engine { scene, .. }| {
         let tint = check::color(r, g, b)?;
-        let node = scene.find_model(entity)?;
-        scene.models.edit(&mut scene.graph, node).tint = tint;
-        Ok(())
+        scene.for_each_model(entity, |scene, node| scene.models.edit(&mut scene.graph, node).tint = tint)
     })
 }
 

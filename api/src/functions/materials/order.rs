@@ -15,7 +15,7 @@ fn edit(
 }
 
 fn read(Engine { scene, .. }: &mut Engine, entity: Entity) -> Outcome<DrawGroup> {
-    let node = scene.find_model(entity).or_else(|_| Outcome::Ok(scene.find_models_within(entity)?[0]))?;
+    let node = scene.find_model(entity)?;
     Ok(scene.models.group(scene[node].model()))
 }
 

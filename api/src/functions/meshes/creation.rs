@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::assets::{Loaded, MeshData, Primitive, load_model};
+use crate::assets::{Asset, AssetKind, MeshData, Primitive};
 use crate::check;
 use crate::engine::{Engine, call};
-use crate::error::{Fault, Outcome, Site};
+use crate::error::Outcome;
+use crate::functions::files::load;
 use crate::handle::Entity;
 use crate::limits::MAX_COORDINATE;
 use crate::scene::MaterialSharing;
@@ -37,6 +38,17 @@ fn checked_segments(segments: i32, fewest: i32) -> Outcome<u32> {
 #[track_caller]
 pub fn b3d_create_cube() -> Entity {
     call("b3d_create_cube", |engine| create_primitive(engine, Primitive::Cube))
+}
+
+/// Makes a level square from -1 to 1 in X and Z that faces up, with 1 to 1024 `segments` along each side.
+///
+/// Its vertices run along X, row by row from Z = 1, so that of a column and a row is `row * (segments + 1) + column`.
+#[doc(alias = "b3dCreatePlane")]
+#[track_caller]
+pub fn b3d_create_plane(segments: i32) -> Entity {
+    call("b3d_create_plane", |engine| {
+        create_primitive(engine, Primitive::Plane(checked_segments(segments, 1)?))
+    })
 }
 
 /// Makes a sphere of radius 1, with 2 to 1024 bands from pole to pole and twice as many around.
@@ -92,24 +104,18 @@ pub fn b3d_create_capsule(radius: f32, height: f32) -> Entity {
 pub fn b3d_load_mesh(path: impl AsRef<Path>, flags: i32) -> Entity {
     let path = path.as_ref();
     call("b3d_load_mesh", |engine| {
-        let (geometry, sharing) = load(engine.site, path, flags, load_model)?;
-        create(engine, Rc::new(geometry), sharing)
+        let sharing = sharing(flags)?;
+        let Asset::Mesh(geometry) = load(engine, path, AssetKind::Mesh)? else {
+            unreachable!("an asset is of its kind")
+        };
+        create(engine, geometry, sharing)
     })
 }
 
-/// Reads a model file, logs its warnings, and returns the material sharing that `flags` select.
-pub(crate) fn load<T>(
-    site: Site,
-    path: &Path,
-    flags: i32,
-    read: fn(&Path) -> Result<Loaded<T>, String>,
-) -> Outcome<(T, MaterialSharing)> {
+/// The material sharing that the `flags` of a load select.
+pub(crate) fn sharing(flags: i32) -> Outcome<MaterialSharing> {
     let own = check::flags(flags, BBR_TEXTURE_UV, "0 or BBR_TEXTURE_UV")? == BBR_TEXTURE_UV;
-    let Loaded { model, warnings } = read(path).map_err(|cause| Fault::unreadable(path, cause))?;
-    for warning in warnings {
-        site.warn(format_args!("\"{}\": {warning}", path.display()));
-    }
-    Ok((model, if own { MaterialSharing::Own } else { MaterialSharing::Shared }))
+    Ok(if own { MaterialSharing::Own } else { MaterialSharing::Shared })
 }
 
 /// Like [`b3d_copy_entity`](crate::b3d_copy_entity), but the copy's vertices and material are its own.

@@ -4,12 +4,21 @@
 //! (5, 0.5, 5) is 10 × 1 × 10 m. Equal primitives and [copies](crate::b3d_copy_entity) share their vertices and
 //! are drawn together.
 //!
+//! An edit applies to the entity and all its shallow copies. Editing a vertex costs what it touches, so a flag or a dent can change in
+//! every frame. Adding vertices or triangles, or transforming the mesh, sends all of it to the GPU again.
+//!
 //! It is an error to pass an entity that is not a mesh, a vertex index that the mesh lacks, or a number of segments
 //! outside its range, and to give a mesh more than 2²⁴ vertices or 2²⁵ triangles.
 
+mod attributes;
 mod creation;
+mod levels;
+mod transforms;
 mod vertices;
 
-pub(super) use self::creation::load;
+pub use self::attributes::*;
+pub(super) use self::creation::sharing;
 pub use self::creation::*;
+pub use self::levels::*;
+pub use self::transforms::*;
 pub use self::vertices::*;

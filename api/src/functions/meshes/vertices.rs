@@ -8,6 +8,7 @@ use crate::check;
 use crate::engine::{Engine, call, try_call};
 use crate::error::{Fault, Outcome};
 use crate::handle::Entity;
+use crate::scene::{Piece, PieceFilter};
 
 fn next_number(count: usize, limit: usize, noun: &str) -> Outcome<i32> {
     if count < limit {
@@ -63,30 +64,76 @@ pub fn b3d_add_triangle(mesh: Entity, a: i32, b: i32, c: i32) -> i32 {
     added.unwrap_or(-1)
 }
 
-/// Moves a vertex, for the entity and all its shallow copies. A body keeps the shape that it was made with.
+/// Moves a vertex, for the entity and all its shallow copies. A body keeps its shape until it is
+/// [updated](crate::b3d_update_physics_body_mesh).
 #[doc(alias("b3dSetVertexPosition", "VertexCoords"))]
 #[track_caller]
 pub fn b3d_set_vertex_position(mesh: Entity, index: i32, x: f32, y: f32, z: f32) {
-    call("b3d_set_vertex_position", |Engine { scene, .. }| {
+    edit_vertex("b3d_set_vertex_position", mesh, index, check::coordinates(x, y, z), |vertex, position| {
+        vertex.position = position
+    })
+}
+
+/// `value` is the outcome of checking the other arguments.
+#[track_caller]
+pub(super) fn edit_vertex<T>(
+    function: &'static str,
+    mesh: Entity,
+    index: i32,
+    value: Outcome<T>,
+    edit: impl FnOnce(&mut Vertex, T),
+) {
+    call(function, |Engine { scene, .. }| {
         let node = scene.find_mesh("mesh", mesh)?;
         let index = vertex_index(scene.models.geometry(&scene[node]), "index", index)?;
-        let position = check::coordinates(x, y, z)?;
-        scene.models.edit_geometry(&scene.graph, node).vertex_mut(index).position = position;
+        let value = value?;
+        scene.models.edit_vertices(&scene.graph, node).edit_vertex(index, |vertex| edit(vertex, value));
         Ok(())
     })
 }
 
 #[track_caller]
-fn read<T: Default>(function: &'static str, mesh: Entity, part: impl FnOnce(&MeshData) -> Outcome<T>) -> T {
+pub(super) fn read<T: Default>(
+    function: &'static str,
+    mesh: Entity,
+    part: impl FnOnce(&MeshData) -> Outcome<T>,
+) -> T {
     call(function, |Engine { scene, .. }| part(scene.models.geometry(&scene[scene.find_mesh("mesh", mesh)?])))
+}
+
+#[track_caller]
+pub(super) fn read_vertex<T: Default>(
+    function: &'static str,
+    mesh: Entity,
+    index: i32,
+    part: impl FnOnce(&Vertex) -> T,
+) -> T {
+    read(function, mesh, |geometry| {
+        Ok(part(&geometry.vertices()[vertex_index(geometry, "index", index)? as usize]))
+    })
 }
 
 /// A vertex's position in the mesh's own space.
 #[doc(alias("b3dGetVertexPosition", "VertexX", "VertexY", "VertexZ"))]
 #[track_caller]
 pub fn b3d_get_vertex_position(mesh: Entity, index: i32) -> Vec3 {
-    read("b3d_get_vertex_position", mesh, |geometry| {
-        Ok(geometry.vertices()[vertex_index(geometry, "index", index)? as usize].position)
+    read_vertex("b3d_get_vertex_position", mesh, index, |vertex| vertex.position)
+}
+
+/// The indices of a triangle's three vertices, in the order that [`b3d_add_triangle`] takes them.
+#[doc(alias = "b3dGetTriangle")]
+#[track_caller]
+pub fn b3d_get_triangle(mesh: Entity, index: i32) -> (i32, i32, i32) {
+    read("b3d_get_triangle", mesh, |geometry| {
+        let triangles = geometry.triangles();
+        let corners = usize::try_from(index).ok().and_then(|index| triangles.get(index));
+        let missing = || {
+            Fault::argument(
+                "index",
+                format!("there is no triangle {index} in a mesh that has {}", triangles.len()),
+            )
+        };
+        Ok(corners.ok_or_else(missing)?.map(u32::cast_signed).into())
     })
 }
 
@@ -105,47 +152,39 @@ pub fn b3d_count_triangles(mesh: Entity) -> i32 {
 }
 
 /// The minimum and maximum corners of a mesh's vertices, unscaled. Both are zero for an empty mesh.
+///
+/// For a pivot, such as a level's root, they are those of all the meshes below it as they are now posed, in its own space.
 #[doc(alias("b3dGetMeshBounds", "MeshWidth", "MeshHeight", "MeshDepth"))]
 #[track_caller]
 pub fn b3d_get_mesh_bounds(mesh: Entity) -> (Vec3, Vec3) {
-    read("b3d_get_mesh_bounds", mesh, |geometry| Ok(geometry.bounds()))
+    call("b3d_get_mesh_bounds", |Engine { scene, .. }| {
+        let node = scene.find("mesh", mesh)?;
+        if !scene[node].kind.is_mesh() {
+            let pieces = scene.pieces(node, PieceFilter::All);
+            let corners = pieces
+                .iter()
+                .flat_map(Piece::positions)
+                .filter(|point| point.is_finite())
+                .map(|point| (point, point));
+            if let Some(bounds) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) {
+                return Ok(bounds);
+            }
+        }
+        Ok(scene.models.geometry(&scene[scene.find_mesh("mesh", mesh)?]).bounds())
+    })
 }
 
 /// Shades a mesh smoothly wherever its triangles share a vertex.
 ///
 /// For a sharp edge in a mesh built in code, give each side its own vertices. In a primitive or a loaded mesh, seams
-/// that were smooth stay so, and edges that were sharp stay sharp.
+/// that were smooth stay so, and edges that were sharp stay sharp. After the first call, it visits only the surroundings of the vertices
+/// that have moved.
 #[doc(alias("b3dUpdateNormals", "UpdateNormals"))]
 #[track_caller]
 pub fn b3d_update_normals(mesh: Entity) {
     call("b3d_update_normals", |Engine { scene, .. }| {
         scene
             .find_mesh("mesh", mesh)
-            .map(|node| scene.models.edit_geometry(&scene.graph, node).update_normals())
-    })
-}
-
-/// Sets the texture coordinates by which a vertex takes a [light map](crate::MAP_LIGHT). They start as its first, or as a glTF file's
-/// second set.
-#[doc(alias("b3dSetVertexSecondUv", "VertexTexCoords"))]
-#[track_caller]
-pub fn b3d_set_vertex_second_uv(mesh: Entity, index: i32, u: f32, v: f32) {
-    call("b3d_set_vertex_second_uv", |Engine { scene, .. }| {
-        let node = scene.find_mesh("mesh", mesh)?;
-        let index = vertex_index(scene.models.geometry(&scene[node]), "index", index)?;
-        let uv = Vec2::new(check::finite("u", u)?, check::finite("v", v)?);
-        scene.models.edit_geometry(&scene.graph, node).vertex_mut(index).second_uv = uv;
-        Ok(())
-    })
-}
-
-/// The texture coordinates by which a vertex takes a light map.
-#[doc(alias = "b3dGetVertexSecondUv")]
-#[track_caller]
-pub fn b3d_get_vertex_second_uv(mesh: Entity, index: i32) -> (f32, f32) {
-    call("b3d_get_vertex_second_uv", |Engine { scene, .. }| {
-        let node = scene.find_mesh("mesh", mesh)?;
-        let geometry = scene.models.geometry(&scene[node]);
-        Ok(geometry.vertices()[vertex_index(geometry, "index", index)? as usize].second_uv.into())
+            .map(|node| scene.models.edit_vertices(&scene.graph, node).update_normals())
     })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use b3d_render::{Align, MAX_LINE_HEIGHT, TextLayout};
 
 use super::{corner, length};
-use crate::assets::file;
+
 use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
@@ -34,7 +34,12 @@ fn lay_out(engine: &mut Engine, text: &str) -> Outcome<TextLayout> {
 pub fn b3d_load_font(path: impl AsRef<Path>) -> Font {
     let path = path.as_ref();
     call("b3d_load_font", |engine| {
-        let bytes = file::read(path, MAX_FONT_BYTES).map_err(|cause| Fault::unreadable(path, cause))?;
+        let bytes = engine
+            .assets
+            .files
+            .locate(path)
+            .read(MAX_FONT_BYTES)
+            .map_err(|cause| Fault::unreadable(path, cause))?;
         let font = Font::next()?;
         let id = engine.fonts.set().add(bytes).map_err(|cause| Fault::unreadable(path, cause))?;
         engine.fonts.ids.insert(font, id);

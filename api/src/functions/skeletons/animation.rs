@@ -1,15 +1,15 @@
 //! Models whose nodes are entities, and the clips that they play.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use glam::{Quat, Vec3};
 
-use crate::assets::load_rig;
+use crate::assets::{Asset, AssetKind};
 use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::{Fault, Outcome};
-use crate::functions::meshes::load;
+use crate::functions::files::load;
+use crate::functions::meshes::sharing;
 use crate::handle::Entity;
 use crate::scene::{AnimatorId, PlayRequest, Repeat, Scene, WorldTransform};
 
@@ -30,10 +30,13 @@ const MODES: [(i32, Option<Repeat>); 4] = [
 ];
 /// The largest multiplier of a clip's speed.
 const MAX_SPEED: f32 = 1e6;
-/// An error lists at most this many of a model's clips.
-const CLIPS_LISTED: usize = 12;
+/// An error lists at most this many names.
+const NAMES_LISTED: usize = 12;
 
 /// Loads a model file as a pivot, with a named entity below it for each of the file's nodes and bones.
+///
+/// This is also how to load a level: its lights and [cameras](crate::b3d_set_camera_enabled) are entities of those kinds, its nodes have their
+/// [custom properties](crate::b3d_get_entity_property), and one [body](crate::b3d_create_physics_body) on the pivot makes all of it solid.
 ///
 /// It starts in its rest pose. `flags` and all else are as for [`b3d_load_mesh`](crate::b3d_load_mesh). A node
 /// with no name is called `node 7`, by its number in the file. Make more of the model with
@@ -55,10 +58,13 @@ const CLIPS_LISTED: usize = 12;
 #[track_caller]
 pub fn b3d_load_anim_mesh(path: impl AsRef<Path>, flags: i32) -> Entity {
     let path = path.as_ref();
-    call("b3d_load_anim_mesh", |Engine { scene, site, .. }| {
-        let (rig, sharing) = load(*site, path, flags, load_rig)?;
-        let root = scene.add_animated_model(Rc::new(rig), sharing)?;
-        Ok(scene[root].handle)
+    call("b3d_load_anim_mesh", |engine| {
+        let sharing = sharing(flags)?;
+        let Asset::Rig(rig) = load(engine, path, AssetKind::Rig)? else {
+            unreachable!("an asset is of its kind")
+        };
+        let root = engine.scene.add_animated_model(rig, sharing)?;
+        Ok(engine.scene[root].handle)
     })
 }
 
@@ -79,24 +85,52 @@ pub fn b3d_animation_names(entity: Entity) -> Vec<String> {
     })
 }
 
-fn find_clip(scene: &Scene, animator: AnimatorId, name: &str) -> Outcome<usize> {
-    let clips = &scene.animation[animator].rig().clips;
-    clips.iter().position(|clip| clip.name == name).ok_or_else(|| {
-        let mut names: Vec<_> =
-            clips.iter().take(CLIPS_LISTED).map(|clip| format!("{:?}", clip.name)).collect();
-        if clips.len() > CLIPS_LISTED {
-            names.push("others".into());
-        }
-        let names = if names.is_empty() { "none".into() } else { names.join(", ") };
-        Fault::argument("name", format!("the model has no clip named {name:?}: it has {names}"))
+/// The number of a clip or a blend.
+pub(super) fn find_motion(scene: &Scene, animator: AnimatorId, name: &str) -> Outcome<usize> {
+    find_named("name", "clip", scene.animation[animator].motions().names(), name)
+}
+
+/// The number of a clip that is not a blend.
+pub(super) fn find_clip(
+    scene: &Scene,
+    animator: AnimatorId,
+    argument: &'static str,
+    name: &str,
+) -> Outcome<usize> {
+    find_named(argument, "clip", scene.animation[animator].rig().clips.iter().map(|clip| &*clip.name), name)
+}
+
+/// The place of a name among those of a model's things. The error lists them.
+pub(super) fn find_named<'a>(
+    argument: &'static str,
+    noun: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+    name: &str,
+) -> Outcome<usize> {
+    names.clone().position(|known| known == name).ok_or_else(|| {
+        let mut listed: Vec<_> = names.take(NAMES_LISTED + 1).map(|name| format!("{name:?}")).collect();
+        listed.get_mut(NAMES_LISTED).into_iter().for_each(|last| *last = "others".into());
+        let listed = if listed.is_empty() { "none".into() } else { listed.join(", ") };
+        Fault::argument(argument, format!("the model has no {noun} named {name:?}: it has {listed}"))
     })
+}
+
+/// Checks the arguments that say how to play. The mode is `None` for a stop.
+pub(super) fn checked_playback(
+    mode: i32,
+    speed: f32,
+    fade_seconds: f32,
+) -> Outcome<(Option<Repeat>, f32, f32)> {
+    let repeat =
+        check::choice("mode", mode, &MODES, "ANIMATE_STOP, ANIMATE_LOOP, ANIMATE_PING_PONG or ANIMATE_ONCE")?;
+    Ok((repeat, checked_speed(speed)?, check::not_negative("fade_seconds", fade_seconds)?))
 }
 
 fn checked_speed(speed: f32) -> Outcome<f32> {
     check::within("speed", speed, -MAX_SPEED..=MAX_SPEED)
 }
 
-/// Plays a clip of a model from [`b3d_load_anim_mesh`], and returns whether it succeeded.
+/// Plays a clip or a [blend](crate::b3d_create_animation_blend) of a model from [`b3d_load_anim_mesh`], and returns whether it succeeded.
 ///
 /// A `speed` of 1 is the clip's own, and a negative one runs it backwards. Over `fade_seconds` it cross-fades
 /// from what was playing, which keeps playing meanwhile, or from the pose that a stopped model was left in.
@@ -116,27 +150,24 @@ fn checked_speed(speed: f32) -> Outcome<f32> {
 pub fn b3d_animate(entity: Entity, name: &str, mode: i32, speed: f32, fade_seconds: f32) -> bool {
     call("b3d_animate", |Engine { scene, .. }| {
         let animator = scene.find_animator(entity)?;
-        let repeat = check::choice(
-            "mode",
-            mode,
-            &MODES,
-            "ANIMATE_STOP, ANIMATE_LOOP, ANIMATE_PING_PONG or ANIMATE_ONCE",
-        )?;
-        let speed = checked_speed(speed)?;
-        let fade = check::not_negative("fade_seconds", fade_seconds)?;
+        let (repeat, speed, fade) = checked_playback(mode, speed, fade_seconds)?;
         if let Some(repeat) = repeat {
-            let clip = find_clip(scene, animator, name)?;
-            scene.animation.play(&mut scene.graph, animator, PlayRequest { clip, repeat, speed, fade });
+            let clip = find_motion(scene, animator, name)?;
+            scene.animation.play(
+                &mut scene.graph,
+                animator,
+                PlayRequest { motion: clip, repeat, speed, fade },
+            );
             return Ok(true);
         }
-        let clip = (!name.is_empty()).then(|| find_clip(scene, animator, name)).transpose()?;
-        let present = scene.animation[animator].player().current().map(|track| track.clip);
+        let clip = (!name.is_empty()).then(|| find_motion(scene, animator, name)).transpose()?;
+        let present = scene.animation[animator].player().current().map(|track| track.motion);
         scene.animation.stop(animator);
         if let Some(clip) = clip.filter(|&clip| Some(clip) != present) {
             scene.animation.play(
                 &mut scene.graph,
                 animator,
-                PlayRequest { clip, repeat: Repeat::Once, speed: speed.abs(), fade: 0.0 },
+                PlayRequest { motion: clip, repeat: Repeat::Once, speed: speed.abs(), fade: 0.0 },
             );
             scene.animation.stop(animator);
         }
@@ -205,18 +236,19 @@ pub fn b3d_get_animation_name(entity: Entity) -> String {
         Ok(scene.animation[animator]
             .player()
             .current()
-            .map_or("", |track| &scene.animation[animator].rig().clips[track.clip].name)
+            .and_then(|track| scene.animation[animator].motions().names().nth(track.motion))
+            .unwrap_or_default()
             .into())
     })
 }
 
-/// The length of one of a model's clips, in seconds.
+/// The length of one of a model's clips, in seconds, from its first key to its last. That of a blend depends on its parameter.
 #[doc(alias("b3dGetAnimationLength", "AnimLength"))]
 #[track_caller]
 pub fn b3d_get_animation_length(entity: Entity, name: &str) -> f32 {
     call("b3d_get_animation_length", |Engine { scene, .. }| {
         let animator = scene.find_animator(entity)?;
-        Ok(scene.animation[animator].rig().clips[find_clip(scene, animator, name)?].length)
+        Ok(scene.animation[animator].motions().length(find_motion(scene, animator, name)?))
     })
 }
 

@@ -27,9 +27,10 @@ fn with<T: Default>(
 pub fn b3d_load_sound(path: impl AsRef<Path>) -> Sound {
     let path = path.as_ref();
     call("b3d_load_sound", |engine| {
+        let file = engine.assets.files.locate(path);
         engine
             .sounds
-            .add(Source::load(path).map_err(|cause| Fault::unreadable(path, cause))?, GROUP_EFFECTS as usize)
+            .add(Source::load(&file).map_err(|cause| Fault::unreadable(path, cause))?, GROUP_EFFECTS as usize)
     })
 }
 
@@ -41,9 +42,10 @@ pub fn b3d_load_sound(path: impl AsRef<Path>) -> Sound {
 pub fn b3d_load_music(path: impl AsRef<Path>) -> Sound {
     let path = path.as_ref();
     call("b3d_load_music", |engine| {
+        let file = engine.assets.files.locate(path);
         engine
             .sounds
-            .add(Source::stream(path).map_err(|cause| Fault::unreadable(path, cause))?, GROUP_MUSIC as usize)
+            .add(Source::stream(file).map_err(|cause| Fault::unreadable(path, cause))?, GROUP_MUSIC as usize)
     })
 }
 

@@ -5,7 +5,11 @@ use std::rc::Rc;
 
 use glam::Vec4;
 
-use super::player::ClipPlayer;
+use super::events::{self, EventMarker};
+use super::layers::{Layer, LayerBuffers};
+use super::motions::{ClipBlend, Motions};
+use super::player::{ClipPlayer, Sampling};
+use super::root_motion::RootMotion;
 use crate::assets::{BoneTransform, Property, Rig};
 use crate::scene::{NodeId, SceneGraph, Transform};
 
@@ -14,13 +18,21 @@ pub(super) type Overrides = BTreeMap<(usize, Property), Vec4>;
 
 /// Everything that a pose depends on. A snapshot holds a clone of it.
 #[derive(Clone)]
-pub(super) struct AnimatorState {
+pub(crate) struct AnimatorState {
     pub player: ClipPlayer,
+    /// By number. Each is applied over those before it.
+    pub layers: BTreeMap<u8, Layer>,
+    pub blends: Vec<ClipBlend>,
+    pub root_motion: Option<RootMotion>,
+    /// In the order of their times.
+    pub markers: Rc<Vec<EventMarker>>,
+    /// Those that the last advance passed.
+    pub events: Vec<Rc<str>>,
     /// The rest pose, with the program's edits to the properties that no clip animates.
     pub base: Rc<[BoneTransform]>,
     /// The program's edits to the properties that clips do animate.
-    pub overrides: Overrides,
-    /// Whether any bone, or any descendant of one, has had a body. From then on, physics depends on the clips.
+    pub(super) overrides: Overrides,
+    /// Whether any bone, or any descendant of one, has had a body, or it has had root motion. From then on, physics depends on the clips.
     pub is_physical: bool,
 }
 
@@ -28,18 +40,69 @@ impl AnimatorState {
     pub fn at_rest(rig: &Rig) -> Self {
         Self {
             player: ClipPlayer::default(),
+            layers: BTreeMap::new(),
+            blends: Vec::new(),
+            root_motion: None,
+            markers: Rc::default(),
+            events: Vec::new(),
             base: rig.rest.clone(),
             overrides: Overrides::new(),
             is_physical: false,
         }
     }
 
-    pub fn sample(&self, rig: &Rig, pose: &mut Vec<BoneTransform>, scratch: &mut Vec<BoneTransform>) {
-        self.player.sample(&rig.clips, &self.base, pose, scratch);
+    pub fn motions<'a>(&'a self, rig: &'a Rig) -> Motions<'a> {
+        Motions { clips: &rig.clips, blends: &self.blends }
+    }
+
+    /// Whether its own clip or any layer is playing.
+    pub fn is_running(&self) -> bool {
+        self.player.is_running() || self.layers.values().any(Layer::is_active)
+    }
+
+    /// Returns whether the pose has changed.
+    pub(super) fn advance(&mut self, rig: &Rig, seconds: f32) -> bool {
+        self.events.clear();
+        if !self.markers.is_empty() {
+            let motions = Motions { clips: &rig.clips, blends: &self.blends };
+            let shown = self
+                .layers
+                .values()
+                .filter(|layer| layer.is_playing() && layer.weight > 0.0)
+                .map(|layer| &layer.player);
+            for player in std::iter::once(&self.player).chain(shown) {
+                events::collect(&self.markers, player, motions, seconds, &mut self.events);
+            }
+        }
+        let mut has_changed = self.player.advance(seconds);
+        for layer in self.layers.values_mut() {
+            has_changed |= layer.advance(seconds);
+        }
+        has_changed
+    }
+
+    pub(super) fn sample(&self, rig: &Rig, pose: &mut Vec<BoneTransform>, scratch: &mut SampleBuffers) {
+        let sampling = Sampling {
+            motions: self.motions(rig),
+            base: &self.base,
+            root_motion: self.root_motion.as_ref(),
+            is_reference: false,
+        };
+        self.player.sample(&sampling, pose, &mut scratch.tracks);
+        for layer in self.layers.values() {
+            layer.apply(&sampling, pose, &mut scratch.layers, &mut scratch.tracks);
+        }
         for (&(bone, property), &value) in &self.overrides {
             pose[bone].set(property, value);
         }
     }
+}
+
+/// The poses that sampling passes through.
+#[derive(Default)]
+pub(super) struct SampleBuffers {
+    tracks: [Vec<BoneTransform>; 2],
+    layers: LayerBuffers,
 }
 
 pub(crate) struct Animator {
@@ -66,8 +129,8 @@ impl Animator {
             rig,
             root,
             nodes,
+            was_physical: state.is_physical,
             state,
-            was_physical: false,
             overridden_in: None,
             is_written: false,
             detached: None,
@@ -81,6 +144,14 @@ impl Animator {
 
     pub fn root(&self) -> NodeId {
         self.root
+    }
+
+    pub fn state(&self) -> &AnimatorState {
+        &self.state
+    }
+
+    pub fn motions(&self) -> Motions<'_> {
+        self.state.motions(&self.rig)
     }
 
     pub fn player(&self) -> &ClipPlayer {
@@ -101,9 +172,9 @@ impl Animator {
     /// The pose that it would have `seconds` from now.
     pub fn pose_after(&self, seconds: f32) -> Vec<BoneTransform> {
         let mut later = self.state.clone();
-        later.player.advance(seconds);
+        later.advance(&self.rig, seconds);
         let mut pose = Vec::new();
-        later.sample(&self.rig, &mut pose, &mut Vec::new());
+        later.sample(&self.rig, &mut pose, &mut SampleBuffers::default());
         pose
     }
 
@@ -124,7 +195,7 @@ impl Animator {
     /// Writes a sampled pose to the nodes of the animated bones.
     pub(super) fn write_pose(&mut self, graph: &mut SceneGraph, pose: &[BoneTransform]) {
         self.is_written = true;
-        for (bone, &local) in pose.iter().enumerate() {
+        for (bone, &local) in pose.iter().enumerate().take(self.nodes.len()) {
             if self.rig.bones[bone].is_animated()
                 && let Some(node) = self.node_in_rig(graph, bone)
             {
@@ -135,7 +206,9 @@ impl Animator {
 
     /// Writes the base pose to the nodes of the bones that no clip animates, which otherwise only edits write to.
     pub(super) fn write_base(&self, graph: &mut SceneGraph) {
-        for (bone, local) in self.state.base.iter().map(|&local| Transform::from(local)).enumerate() {
+        for (bone, local) in
+            self.state.base.iter().map(|&local| Transform::from(local)).enumerate().take(self.nodes.len())
+        {
             if !self.rig.bones[bone].is_animated()
                 && let Some(node) = self.node_in_rig(graph, bone)
                 && std::mem::replace(&mut graph[node].local, local) != local

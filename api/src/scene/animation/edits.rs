@@ -46,7 +46,7 @@ impl Animation {
     ) -> Option<ExpiredOverrides> {
         let animator = &mut self.animators[id.slot()];
         if animator.state.overrides.is_empty()
-            || !animator.state.player.is_running()
+            || !animator.state.is_running()
             || animator.overridden_in == Some(self.frame)
         {
             return None;

@@ -7,8 +7,13 @@
 
 mod animator;
 mod edits;
+mod events;
+mod layers;
+mod motions;
 mod playback;
 mod player;
+mod root_motion;
+mod settings;
 mod snapshot;
 
 use std::cell::LazyCell;
@@ -19,8 +24,12 @@ use glam::Affine3A;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
-use self::animator::{Animator, AnimatorState};
+use self::animator::{Animator, AnimatorState, SampleBuffers};
+pub(crate) use self::events::EventMarker;
+pub(crate) use self::layers::Layer;
+pub(crate) use self::motions::{ClipBlend, Motions};
 pub(crate) use self::player::{PlayRequest, Repeat};
+pub(crate) use self::root_motion::{GroundMove, RootMotion};
 pub(super) use self::snapshot::AnimationSnapshot;
 use super::{Models, NodeId, SceneGraph, WorldTransform};
 use crate::assets::{BoneTransform, Rig};
@@ -49,8 +58,7 @@ struct PoseBuffers {
     /// The animator whose pose is in `pose`.
     sampled: Option<AnimatorId>,
     pose: Vec<BoneTransform>,
-    /// The pose of a clip that is fading in.
-    fading: Vec<BoneTransform>,
+    scratch: SampleBuffers,
     /// By bone, in the space of the model's root.
     bone_matrices: Vec<Affine3A>,
 }
@@ -68,6 +76,8 @@ pub(crate) struct Animation {
     frame: u64,
     /// Whether the clips have been advanced since the last flip.
     has_advanced: bool,
+    /// The root motion that has yet to be applied: each model's root, its move, and the seconds that it took.
+    root_moves: Vec<(NodeId, GroundMove, f32)>,
     buffers: PoseBuffers,
 }
 
@@ -94,7 +104,7 @@ impl Animation {
             let Some(id) = self.animator_of(source) else { continue };
             let Animator { rig, nodes, state, .. } = &self[id];
             let nodes = nodes.iter().map(|node| copies.get(&(*node)?).copied()).collect();
-            let state = AnimatorState { is_physical: false, ..state.clone() };
+            let state = AnimatorState { is_physical: state.root_motion.is_some(), ..state.clone() };
             self.insert(graph, Animator::new(rig.clone(), root, nodes, state));
         }
     }
@@ -126,7 +136,7 @@ impl Animation {
         }
         for survivor in self[id].nodes.clone().into_iter().flatten() {
             self.flush_pose(graph, survivor);
-            if self.skinned_by(survivor).is_some() {
+            if self.deformed_by(survivor).is_some() {
                 models.list_restyled(survivor);
             }
             self.rig_nodes.remove(survivor.index());
@@ -142,7 +152,7 @@ impl Animation {
 
     /// The animator and the bone index of a node that is a bone.
     #[inline]
-    pub(super) fn bone_of(&self, node: NodeId) -> Option<(AnimatorId, usize)> {
+    pub fn bone_of(&self, node: NodeId) -> Option<(AnimatorId, usize)> {
         self.rig_nodes.get(node.index()).and_then(|found| Some((found.animator, found.bone?)))
     }
 
@@ -154,6 +164,13 @@ impl Animation {
     #[inline]
     pub(super) fn is_skin_joint(&self, node: NodeId) -> bool {
         self.bone_of(node).is_some_and(|(id, bone)| self[id].rig.bones[bone].is_joint)
+    }
+
+    /// The animator of a mesh that has a skin or morph targets.
+    #[inline]
+    pub fn deformed_by(&self, node: NodeId) -> Option<AnimatorId> {
+        let (id, bone) = self.bone_of(node)?;
+        self[id].rig.bones[bone].is_deformed().then_some(id)
     }
 
     /// The animator of a skinned mesh, which is drawn in the space of that animator's root.
@@ -168,10 +185,10 @@ impl Animation {
 impl Animation {
     /// An animator's local pose, ignoring any bodies on its bones.
     pub fn pose(&mut self, id: AnimatorId) -> &[BoneTransform] {
-        let PoseBuffers { sampled, pose, fading, .. } = &mut self.buffers;
+        let PoseBuffers { sampled, pose, scratch, .. } = &mut self.buffers;
         if sampled.replace(id) != Some(id) {
             let Animator { rig, state, .. } = &self.animators[id.slot()];
-            state.sample(rig, pose, fading);
+            state.sample(rig, pose, scratch);
         }
         pose
     }

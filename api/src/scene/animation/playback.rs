@@ -1,7 +1,9 @@
 //! Starting, stopping and advancing clips.
 
-use super::{Animation, Animator, AnimatorId, PlayRequest};
-use crate::scene::SceneGraph;
+use super::{
+    Animation, Animator, AnimatorId, AnimatorState, GroundMove, Motions, PlayRequest, SampleBuffers,
+};
+use crate::scene::{NodeId, SceneGraph};
 
 /// The animators that an advance applies to.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,12 +28,22 @@ impl Animation {
         if self[id].player().continues(request) {
             return self.set_speed(id, request.speed);
         }
-        let frozen_pose = self[id].player().needs_frozen_pose(request).then(|| self.pose(id).into());
+        let frozen_pose = self[id].player().needs_frozen_pose(request).then(|| {
+            // The layers go on playing over it.
+            let Animator { rig, state, .. } = &self[id];
+            let mut pose = Vec::new();
+            AnimatorState { layers: Default::default(), ..state.clone() }.sample(
+                rig,
+                &mut pose,
+                &mut SampleBuffers::default(),
+            );
+            pose.into()
+        });
         let Animator { rig, state, .. } = &mut self.animators[id.slot()];
         if !state.player.is_running() {
             state.overrides.clear();
         }
-        state.player.play(&rig.clips, request, frozen_pose);
+        state.player.play(Motions { clips: &rig.clips, blends: &state.blends }, request, frozen_pose);
         self.invalidate_pose(graph, id);
     }
 
@@ -74,6 +86,11 @@ impl Animation {
         self.advance(graph, seconds, AnimatorFilter::Physical);
     }
 
+    /// The root motion of the last advance: each model's root, its move, and the seconds that it took.
+    pub fn take_root_moves(&mut self) -> Vec<(NodeId, GroundMove, f32)> {
+        std::mem::take(&mut self.root_moves)
+    }
+
     pub fn end_frame(&mut self) {
         self.frame += 1;
         self.has_advanced = false;
@@ -91,7 +108,15 @@ impl Animation {
                 // A replay runs many steps in one frame, so overrides must expire with the step.
                 animator.overridden_in = None;
             }
-            if animator.state.player.advance(seconds) {
+            let Animator { rig, root, state, .. } = animator;
+            if let Some(root_motion) = state.root_motion.as_ref().filter(|_| seconds > 0.0) {
+                self.root_moves.push((
+                    *root,
+                    root_motion.travel(&state.player, state.motions(rig), &state.base, seconds),
+                    seconds,
+                ));
+            }
+            if state.advance(rig, seconds) {
                 self.invalidate_pose(graph, id);
             }
         }

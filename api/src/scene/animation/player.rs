@@ -2,10 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::assets::{BoneTransform, Clip, blend};
+use super::motions::{Mix, Motions};
+use super::root_motion::RootMotion;
+use crate::assets::{BoneTransform, blend};
 
 /// The most clips that fade at once. One more freezes them into a single pose.
 const MAX_TRACKS: usize = 8;
+/// Events and root motion count at most this many laps of a clip in one advance.
+const MAX_LAPS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Repeat {
@@ -16,7 +20,8 @@ pub(crate) enum Repeat {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Track {
-    pub clip: usize,
+    /// Its number among the [`Motions`].
+    pub motion: usize,
     pub speed: f32,
     repeat: Repeat,
     /// The clip's length, in seconds.
@@ -26,6 +31,59 @@ pub(crate) struct Track {
     /// The fraction of the fade-in that remains, from 1 to 0.
     fade_left: f32,
     fade_seconds: f32,
+}
+
+/// A stretch of a motion, in seconds. It may run backwards.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub from: f64,
+    pub to: f64,
+    pub includes_end: bool,
+}
+
+impl Span {
+    pub fn contains(&self, time: f64) -> bool {
+        if time == self.to {
+            self.includes_end
+        } else {
+            (self.from.min(self.to)..=self.from.max(self.to)).contains(&time)
+        }
+    }
+}
+
+/// What sampling needs besides the player.
+pub(crate) struct Sampling<'a> {
+    pub motions: Motions<'a>,
+    /// It has the properties that the clips have no keys for.
+    pub base: &'a [BoneTransform],
+    /// The motion that is taken out of each clip.
+    pub root_motion: Option<&'a RootMotion>,
+    /// Whether to sample the reference pose of an additive layer: the first of each clip, or the base for a clip that is one pose.
+    pub is_reference: bool,
+}
+
+impl Sampling<'_> {
+    /// `pose` starts as the base.
+    fn track(&self, track: &Track, pose: &mut [BoneTransform], scratch: &mut Vec<BoneTransform>) {
+        let Mix { clips: [first, second], fraction } = self.motions.mix(track.motion);
+        self.clip(track, first, pose);
+        if fraction > 0.0 {
+            self.base.clone_into(scratch);
+            self.clip(track, second, scratch);
+            blend(pose, scratch, fraction);
+        }
+    }
+
+    fn clip(&self, track: &Track, number: usize, pose: &mut [BoneTransform]) {
+        let clip = &self.motions.clips[number];
+        if !self.is_reference {
+            let time = self.motions.clip_time(track.motion, number, track.time().into()) as f32;
+            clip.sample(time, pose);
+            self.root_motion.inspect(|root_motion| root_motion.remove(clip, time, self.base, pose));
+        } else if clip.length > 0.0 {
+            clip.sample(0.0, pose);
+        }
+    }
 }
 
 impl Track {
@@ -47,6 +105,38 @@ impl Track {
     fn has_ended(&self) -> bool {
         let end = if self.speed < 0.0 { 0.0 } else { self.length };
         self.repeat == Repeat::Once && self.phase == end
+    }
+
+    /// The stretches of the motion that it is about to play in `seconds`, each as its first and last time. They are computed as
+    /// [`advance`](Self::advance) does, so that one call starts exactly where the last ended.
+    pub fn spans(&self, seconds: f32) -> impl Iterator<Item = Span> + use<> {
+        let Self { repeat, length, phase, .. } = *self;
+        let travel = f64::from(seconds) * f64::from(self.speed);
+        let mut after = *self;
+        after.seek(phase + travel);
+        let is_forward = travel > 0.0;
+        let lap_of = |phase: f64| if repeat == Repeat::Once { 0.0 } else { phase.div_euclid(length) };
+        let first_lap = lap_of(phase);
+        let laps = if travel == 0.0 || length == 0.0 {
+            0
+        } else {
+            ((lap_of(phase + travel) - first_lap).abs() as usize).min(MAX_LAPS - 1) + 1
+        };
+        let time = move |phase: f64| phase.min(2.0 * length - phase);
+        (0..laps).map(move |lap| {
+            let is_reversed = repeat == Repeat::PingPong && (first_lap as usize + lap) % 2 == 1;
+            let (entry, exit) = if is_forward != is_reversed { (0.0, length) } else { (length, 0.0) };
+            let is_last = lap + 1 == laps;
+            let (from, to) =
+                (if lap == 0 { time(phase) } else { entry }, if is_last { time(after.phase) } else { exit });
+            // A ping-pong's turn is the start of its next span. Going backwards, a loop wraps only once it has left 0.
+            let includes_end = match repeat {
+                Repeat::Loop => !is_last,
+                Repeat::Once => to == exit && from != to,
+                Repeat::PingPong => false,
+            };
+            Span { from, to, includes_end }
+        })
     }
 
     /// Returns whether anything changed.
@@ -72,7 +162,8 @@ pub(crate) struct ClipPlayer {
 /// What to play.
 #[derive(Clone, Copy)]
 pub(crate) struct PlayRequest {
-    pub clip: usize,
+    /// Its number among the [`Motions`].
+    pub motion: usize,
     pub repeat: Repeat,
     pub speed: f32,
     /// The length of the cross-fade, in seconds.
@@ -100,7 +191,7 @@ impl ClipPlayer {
 
     /// Whether a request only changes the speed of what is playing.
     pub fn continues(&self, request: PlayRequest) -> bool {
-        let is_same = |track: &Track| (track.clip, track.repeat) == (request.clip, request.repeat);
+        let is_same = |track: &Track| (track.motion, track.repeat) == (request.motion, request.repeat);
         self.is_running && request.repeat != Repeat::Once && self.current().is_some_and(is_same)
     }
 
@@ -110,12 +201,17 @@ impl ClipPlayer {
     }
 
     /// `frozen_pose` is the present pose, if that is [needed](Self::needs_frozen_pose).
-    pub fn play(&mut self, clips: &[Clip], request: PlayRequest, frozen_pose: Option<Rc<[BoneTransform]>>) {
-        let PlayRequest { clip, repeat, speed, fade } = request;
-        let length = f64::from(clips[clip].length);
+    pub fn play(
+        &mut self,
+        motions: Motions<'_>,
+        request: PlayRequest,
+        frozen_pose: Option<Rc<[BoneTransform]>>,
+    ) {
+        let PlayRequest { motion, repeat, speed, fade } = request;
+        let length = f64::from(motions.length(motion));
         let fade_left = if fade > 0.0 { 1.0 } else { 0.0 };
-        let mut track = Track { clip, speed, repeat, length, phase: 0.0, fade_left, fade_seconds: fade };
-        match self.tracks.iter().rfind(|old| old.clip == clip && !old.has_ended()) {
+        let mut track = Track { motion, speed, repeat, length, phase: 0.0, fade_left, fade_seconds: fade };
+        match self.tracks.iter().rfind(|old| old.motion == motion && !old.has_ended()) {
             Some(old) if repeat == old.repeat && repeat != Repeat::Once => track.seek(old.phase),
             Some(old) if repeat != Repeat::Once => track.seek(old.time().into()),
             _ if speed < 0.0 => track.seek(length),
@@ -164,23 +260,47 @@ impl ClipPlayer {
         }
     }
 
-    /// Properties that the clips have no keys for are taken from `base`.
     pub fn sample(
         &self,
-        clips: &[Clip],
-        base: &[BoneTransform],
+        sampling: &Sampling<'_>,
         pose: &mut Vec<BoneTransform>,
-        scratch: &mut Vec<BoneTransform>,
+        [fading, mixed]: &mut [Vec<BoneTransform>; 2],
     ) {
-        self.frozen_pose.as_deref().unwrap_or(base).clone_into(pose);
+        self.frozen_pose.as_deref().unwrap_or(sampling.base).clone_into(pose);
         for track in &self.tracks {
             if track.fade_left == 0.0 {
-                clips[track.clip].sample(track.time(), pose);
+                sampling.track(track, pose, mixed);
             } else {
-                base.clone_into(scratch);
-                clips[track.clip].sample(track.time(), scratch);
-                blend(pose, scratch, 1.0 - track.fade_left);
+                sampling.base.clone_into(fading);
+                sampling.track(track, fading, mixed);
+                blend(pose, fading, 1.0 - track.fade_left);
             }
+        }
+    }
+
+    /// Each track that is playing, with its share of the pose, from the newest.
+    pub fn weighted_tracks(&self) -> impl Iterator<Item = (&Track, f32)> {
+        self.tracks.iter().rev().filter(|_| self.is_running).scan(1.0, |left, track| {
+            let weight = *left * (1.0 - track.fade_left);
+            *left *= track.fade_left;
+            Some((track, weight))
+        })
+    }
+
+    /// Gives the tracks of a motion its new length, at the same fraction of it.
+    pub fn resize(&mut self, motion: usize, length: f32) {
+        for track in self.tracks.iter_mut().filter(|track| track.motion == motion) {
+            let fraction = if track.length > 0.0 { track.phase / track.length } else { 0.0 };
+            track.length = length.into();
+            track.seek(fraction * track.length);
+        }
+    }
+
+    /// Makes room for a fade where there is no pose to freeze, by dropping the oldest track.
+    pub fn make_room(&mut self) {
+        if self.tracks.len() == MAX_TRACKS {
+            self.tracks[1].fade_left = 0.0;
+            self.drop_faded_out();
         }
     }
 }

@@ -145,7 +145,10 @@ impl SceneGraph {
 
     /// Oldest first.
     pub fn cameras(&self) -> impl Iterator<Item = NodeId> {
-        self.cameras.values().copied()
+        self.cameras
+            .values()
+            .copied()
+            .filter(|&node| matches!(&self[node].kind, EntityKind::Camera(settings) if !settings.is_disabled))
     }
 
     /// The cameras and then the lights and reflection probes, each oldest first.

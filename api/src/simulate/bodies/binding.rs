@@ -7,6 +7,7 @@ use b3d_physics::{BodyId, PartSettings};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use crate::assets::MeshRevision;
 use crate::error::Outcome;
 use crate::handle::Body;
 use crate::scene::{NodeId, SyncMode};
@@ -21,6 +22,8 @@ pub(super) struct BodyBinding {
     pub id: BodyId,
     pub node: NodeId,
     pub source: ShapeSource,
+    /// The revision of its entity's mesh that its source has the positions of, once it has been deformed.
+    pub mesh_revision: MeshRevision,
     /// The world scale that its shape was made for.
     pub scale: Vec3,
     pub material: i32,
@@ -46,6 +49,7 @@ impl BodyBinding {
             id,
             node,
             source,
+            mesh_revision: MeshRevision::default(),
             scale,
             material: 0,
             unbuilt_settings: BTreeMap::new(),

@@ -3,6 +3,7 @@
 mod binding;
 mod carriers;
 mod compounds;
+mod deformation;
 mod forces;
 mod kinematic;
 mod part_settings;

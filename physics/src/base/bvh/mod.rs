@@ -4,6 +4,7 @@ mod build;
 mod cast;
 mod children;
 mod dynamic;
+mod refit;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ pub(crate) use build::BuildLeaf;
 pub(crate) use cast::BvhCast;
 pub(crate) use children::Child;
 pub(crate) use dynamic::DynamicBvh;
+pub(crate) use refit::LeafSlots;
 
 /// No BVH is deeper, so a traversal needs only a small stack of fixed size.
 const MAX_DEPTH: usize = 42;

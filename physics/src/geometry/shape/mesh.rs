@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::mass::MassProperties;
 use super::slabs::{self, Slabs};
 use crate::base::aabb::Aabb;
-use crate::base::bvh::Bvh;
+use crate::base::bvh::{Bvh, LeafSlots};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_SIZE;
 use crate::base::validate::components_within;
@@ -31,6 +31,7 @@ const MAX_INNER_RADIUS: f32 = 0.08;
 /// A larger mesh is a landscape, whose triangles are large for what lies on it. Slabs would only slow its building.
 const MAX_SLAB_TRIANGLES: usize = 1 << 18;
 
+#[derive(Clone)]
 pub(crate) struct TriangleMesh {
     pub(super) vertices: Vec<Vec3>,
     pub(super) triangles: Vec<[u32; 3]>,
@@ -45,6 +46,8 @@ pub(crate) struct TriangleMesh {
     pub skin: f32,
     /// Most meshes are static, and never need it.
     mass: OnceLock<MassProperties>,
+    /// Present once it has been deformed. Each triangle then has three vertices of its own.
+    pub(super) leaf_slots: Option<LeafSlots>,
 }
 
 /// The distance at which two shapes with these skins rest, which is 0 unless both are meshes (m).
@@ -79,7 +82,17 @@ impl TriangleMesh {
         let bounds = (whole.center(), whole.half_extents());
         let slabs =
             if triangles.len() <= MAX_SLAB_TRIANGLES { slabs::of_mesh(&bvh, corners_of) } else { Vec::new() };
-        Self { vertices, triangles, left_out, bvh, slabs, bounds, skin, mass: OnceLock::new() }
+        Self {
+            vertices,
+            triangles,
+            left_out,
+            bvh,
+            slabs,
+            bounds,
+            skin,
+            mass: OnceLock::new(),
+            leaf_slots: None,
+        }
     }
 
     pub(super) fn inner_radius(&self) -> f32 {
@@ -177,7 +190,7 @@ fn drop_useless(vertices: &[Vec3], triangles: &mut Vec<[u32; 3]>) -> Vec<u32> {
 }
 
 /// Whether the triangle is wide enough for its normal to survive rounding.
-fn has_area([a, b, c]: [Vec3; 3]) -> bool {
+pub(super) fn has_area([a, b, c]: [Vec3; 3]) -> bool {
     let longest = (b - a).length().max((c - b).length()).max((a - c).length());
     let least_width = WELD_DISTANCE.max(longest * 1e-5);
     (b - a).cross(c - a).length() > least_width * longest

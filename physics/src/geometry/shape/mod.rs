@@ -4,6 +4,7 @@ mod center;
 mod compound;
 mod conversion;
 mod decomposition;
+mod deformation;
 mod faces;
 mod flattened_ball;
 mod geometry;

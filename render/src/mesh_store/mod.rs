@@ -1,6 +1,9 @@
 //! The store of meshes.
 
-use std::ops::Range;
+mod edits;
+mod levels;
+
+use std::ops::{Range, RangeInclusive};
 
 use ash::vk;
 
@@ -9,10 +12,13 @@ use slotmap::{DefaultKey, SlotMap};
 use crate::bounds::MeshBounds;
 use crate::error::{Result, require};
 use crate::gpu::{Buffer, GpuQueue};
+use crate::morph::PackedMorphs;
+use crate::packed::PackedInfluence;
 use crate::packed::PackedVertex;
+use crate::palette_store::PaletteStore;
 use crate::skin::SkinBounds;
 use crate::tangents::{WithTangents, wants_tangents};
-use crate::{Influence, Material, Mesh, MeshId, Part, Vertex};
+use crate::{Influence, Level, Material, Mesh, MeshId, Part, Vertex};
 
 pub struct StoredMesh {
     /// The indices, then the vertices, then any influences and tangents. The indices come first because lavapipe ignores the
@@ -26,6 +32,15 @@ pub struct StoredMesh {
     /// None of them is empty.
     pub parts: Vec<StoredPart>,
     pub bounds: MeshBounds,
+    levels: Vec<Level>,
+    /// Its morph deltas among the palettes.
+    deltas: Range<usize>,
+    /// The numbers of vertices and indices that it was given.
+    counts: (usize, usize),
+    /// Whether any of its tangents are MikkTSpace's, which may have split vertices.
+    has_made_tangents: bool,
+    /// How many vertices have been updated since its bounds were exact.
+    updated_vertices: usize,
 }
 
 pub struct StoredPart {
@@ -40,6 +55,8 @@ pub struct StoredPart {
     pub has_flat_triangles: bool,
     /// Whether it encloses a volume, so that its front faces alone cast all of its shadow.
     pub is_closed: bool,
+    /// From the lowest index that it uses to the highest.
+    vertices: RangeInclusive<u32>,
 }
 
 #[derive(Default)]
@@ -66,26 +83,33 @@ impl MeshStore {
     pub fn add(
         &mut self,
         queue: &mut GpuQueue,
+        palettes: &mut PaletteStore,
         mesh: Mesh<'_>,
         influences: Option<&[Influence]>,
     ) -> Result<MeshId> {
-        let stored = self.upload(queue, mesh, influences)?;
+        let stored = self.upload(queue, palettes, mesh, influences)?;
         Ok(MeshId(self.meshes.insert(stored)))
     }
 
     /// The new data gets a new buffer, so frames in flight can still read the old one and nothing waits.
-    pub fn replace(&mut self, queue: &mut GpuQueue, id: MeshId, mesh: Mesh<'_>) -> Result<()> {
+    pub fn replace(
+        &mut self,
+        queue: &mut GpuQueue,
+        palettes: &mut PaletteStore,
+        id: MeshId,
+        mesh: Mesh<'_>,
+    ) -> Result<()> {
         self.check(id)?;
-        let stored = self.upload(queue, mesh, None)?;
+        let stored = self.upload(queue, palettes, mesh, None)?;
         let old = std::mem::replace(&mut self.meshes[id.0], stored);
-        self.defer_delete(queue, old);
+        self.defer_delete(queue, palettes, old);
         Ok(())
     }
 
-    pub fn remove(&mut self, queue: &mut GpuQueue, id: MeshId) -> Result<()> {
+    pub fn remove(&mut self, queue: &mut GpuQueue, palettes: &mut PaletteStore, id: MeshId) -> Result<()> {
         self.check(id)?;
         if let Some(old) = self.meshes.remove(id.0) {
-            self.defer_delete(queue, old);
+            self.defer_delete(queue, palettes, old);
         }
         Ok(())
     }
@@ -93,20 +117,43 @@ impl MeshStore {
     fn upload(
         &mut self,
         queue: &mut GpuQueue,
+        palettes: &mut PaletteStore,
         mesh: Mesh<'_>,
         influences: Option<&[Influence]>,
     ) -> Result<StoredMesh> {
-        let (skin, mut influences) =
-            influences.map(|all| SkinBounds::new(mesh.vertices, all)).transpose()?.unzip();
-        let (split, mut tangents) = (WithTangents::of(&mesh), Vec::new());
-        let mut mesh = mesh;
+        let is_posable = influences.is_some() || !mesh.morph_deltas.is_empty();
+        let (skin, influences) = is_posable.then(|| SkinBounds::new(&mesh, influences)).transpose()?.unzip();
+        let mut influences = influences.unwrap_or_default();
+        let morphs = PackedMorphs::new(mesh.morph_deltas);
+        let deltas = palettes.add_deltas(&morphs.deltas)?;
+        for (vertex, first) in morphs.firsts {
+            influences[vertex as usize].first_delta = (1 + deltas.start + first) as u32;
+        }
+        let stored =
+            StoredMesh::new(queue, mesh, influences).inspect_err(|_| palettes.free(deltas.clone()))?;
+        self.bytes += stored.buffer.size() as u64;
+        Ok(StoredMesh { skin, deltas, ..stored })
+    }
+
+    fn defer_delete(&mut self, queue: &mut GpuQueue, palettes: &mut PaletteStore, mesh: StoredMesh) {
+        self.bytes -= mesh.buffer.size() as u64;
+        queue.defer_delete(mesh.buffer);
+        palettes.free(mesh.deltas);
+    }
+}
+
+impl StoredMesh {
+    fn new(queue: &mut GpuQueue, given: Mesh<'_>, mut influences: Vec<PackedInfluence>) -> Result<Self> {
+        let (split, mut tangents) = (WithTangents::of(&given), Vec::new());
+        let mut mesh = given;
         if let Some(WithTangents { vertices, indices, origins }) = &split {
-            mesh = Mesh { vertices, indices, ..mesh };
-            influences = influences.map(|all| origins.iter().map(|&origin| all[origin as usize]).collect());
+            mesh = Mesh { vertices, indices, ..given };
+            influences =
+                origins.iter().filter_map(|&origin| influences.get(origin as usize).copied()).collect();
             tangents.extend(vertices.iter().map(|vertex| vertex.tangent));
         }
         let tangents: &[u8] = bytemuck::cast_slice(&tangents);
-        let influences: &[u8] = bytemuck::cast_slice(influences.as_deref().unwrap_or_default());
+        let influences: &[u8] = bytemuck::cast_slice(&influences);
         let vertices: Vec<_> = mesh.vertices.iter().map(PackedVertex::new).collect();
         let vertices: &[u8] = bytemuck::cast_slice(&vertices);
         let indices: &[u8] = bytemuck::cast_slice(mesh.indices);
@@ -117,19 +164,23 @@ impl MeshStore {
         let pieces =
             [(0, indices), (indices.len(), vertices), (vertices_end, influences), (influences_end, tangents)];
         queue.record_upload()?.upload(&buffer, &pieces)?;
-        self.bytes += buffer.size() as u64;
+
         let bounds = MeshBounds::from_points(mesh.vertices.iter().map(|vertex| vertex.position));
         let parts = mesh.parts.iter().filter(|part| !part.indices.is_empty());
-        let parts = parts.map(|part| StoredPart::new(&mesh, part, &bounds)).collect();
-        let vertex_offset = indices.len() as u64;
-        let influence_offset = vertices_end as u64;
-        let tangent_offset = if tangents.is_empty() { vertex_offset } else { influences_end as u64 };
-        Ok(StoredMesh { buffer, vertex_offset, influence_offset, tangent_offset, skin, parts, bounds })
-    }
-
-    fn defer_delete(&mut self, queue: &mut GpuQueue, mesh: StoredMesh) {
-        self.bytes -= mesh.buffer.size() as u64;
-        queue.defer_delete(mesh.buffer);
+        Ok(Self {
+            buffer,
+            vertex_offset: indices.len() as u64,
+            influence_offset: vertices_end as u64,
+            tangent_offset: if tangents.is_empty() { indices.len() } else { influences_end } as u64,
+            skin: None,
+            parts: parts.map(|part| StoredPart::new(&mesh, part, &bounds)).collect(),
+            bounds,
+            levels: Vec::new(),
+            deltas: 0..0,
+            counts: (given.vertices.len(), given.indices.len()),
+            has_made_tangents: split.is_some() && mesh.vertices != given.vertices,
+            updated_vertices: 0,
+        })
     }
 }
 
@@ -147,6 +198,7 @@ impl StoredPart {
             has_tangents: wants_tangents(mesh, part),
             has_flat_triangles: mesh.corners(part).any(Vertex::is_flat),
             is_closed: is_closed(mesh, indices, mesh_bounds),
+            vertices: indices.iter().copied().min().unwrap_or(0)..=indices.iter().copied().max().unwrap_or(0),
         }
     }
 }
