@@ -2,6 +2,8 @@
 
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 mod readme {}
+#[doc = include_str!("../docs/assets.md")]
+mod assets {}
 #[doc = include_str!("../docs/bodies.md")]
 mod bodies {}
 #[doc = include_str!("../docs/characters.md")]
@@ -18,6 +20,8 @@ mod first_game {}
 mod input {}
 #[doc = include_str!("../docs/joints.md")]
 mod joints {}
+#[doc = include_str!("../docs/meshes.md")]
+mod meshes {}
 #[doc = include_str!("../docs/rendering.md")]
 mod rendering {}
 #[doc = include_str!("../docs/rollback.md")]

@@ -39,6 +39,9 @@ fn scrubber(
 ) -> impl Fn(f32) -> Entity + use<> {
     let mut file = Fixture::square();
     file.clip("Clip", (0, path), interpolation, times, values);
+    // A clip starts at its first key, so another channel has one at 0.
+    file.clip("Clip", (0, if path == "scale" { "translation" } else { "scale" }), "STEP", &[0.0], &[1.0; 3]);
+    file.join_clips();
     let model = file.load_animated(&format!("keys-{path}-{interpolation}.glb"));
     b3d_animate(model, "Clip", ANIMATE_STOP, 1.0, 0.0);
     move |time| {

@@ -109,7 +109,7 @@ fn lines_and_a_missing_texture_are_warnings_and_the_mesh_loads() {
         assert_no_error();
     });
     let Some(stderr) = stderr else { return };
-    assert!(stderr.contains("lost.png") && stderr.contains("points and lines are left out"), "{stderr}");
+    assert!(stderr.contains("lost.png") && stderr.contains("left out: points and lines"), "{stderr}");
 }
 
 #[test]

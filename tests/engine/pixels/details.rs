@@ -89,6 +89,7 @@ fn made_levels_save_triangles_and_keep_the_picture_at_any_size() {
 fn distant_foliage_covers_as_much_with_fewer_leaves() {
     off_screen(|camera| {
         b3d_set_camera_clear_color(camera, 0.0, 0.0, 0.0);
+        b3d_set_camera_orthographic(camera, 10.0);
         let (bush, leaf, mut random) = (b3d_create_mesh(), b3d_create_plane(1), fastrand::Rng::with_seed(5));
         b3d_set_scale(leaf, 0.03, 0.03, 0.03);
         for _ in 0..4000 {
@@ -108,7 +109,6 @@ fn distant_foliage_covers_as_much_with_fewer_leaves() {
         let (full, all) = draw();
         b3d_make_mesh_levels(bush);
 
-        b3d_set_camera_level_tolerance(camera, 6.0);
         let (thinned, few) = draw();
         assert!(
             few < all / 3 && (thinned / full - 1.0).abs() < 0.15,

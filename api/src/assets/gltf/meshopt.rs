@@ -2,8 +2,7 @@
 
 use gltf::json::Index;
 use gltf::json::buffer::View;
-use meshoptimizer_rs::codec::{Filter, Mode, decode_buffer_view};
-use meshoptimizer_rs::{Limits, Workspace};
+use meshoptimizer_rs::{Error, Limits, Workspace, codec};
 use serde_json::Value;
 
 use super::document::{Document, section};
@@ -29,12 +28,33 @@ pub(super) fn decompress(document: &Document, compression: &Value) -> Result<Vec
         .buffer(json::index(&compression["buffer"]).ok_or("its meshopt compression has no buffer")?)?;
     let source = section(buffer, number("byteOffset").unwrap_or(0), number("byteLength")?);
     let source = source.ok_or("its meshopt data runs past the end of its buffer")?;
-    let decode = || {
-        let mode = Mode::parse(compression["mode"].as_str().unwrap_or_default())?;
-        let filter = Filter::parse(compression["filter"].as_str().unwrap_or("NONE"))?;
-        // The size has been checked against our own limit.
-        let mut workspace = Workspace::new(Limits { max_bytes: usize::MAX, ..Limits::default() });
-        decode_buffer_view(mode, filter, count as usize, stride as usize, source, &mut workspace)
-    };
-    decode().map_err(|error| format!("its meshopt data is damaged: {error}"))
+    let [mode, filter] = ["mode", "filter"].map(|name| compression[name].as_str());
+    decode(source, count as usize, stride as usize, mode, filter)
+        .map_err(|error| format!("its meshopt data is damaged: {error}"))
+}
+
+fn decode(
+    source: &[u8],
+    count: usize,
+    stride: usize,
+    mode: Option<&str>,
+    filter: Option<&str>,
+) -> std::result::Result<Vec<u8>, Error> {
+    // The size has been checked against our own limit.
+    let workspace = &mut Workspace::new(Limits { max_bytes: usize::MAX, ..Limits::default() });
+    let mut bytes = match mode {
+        Some("ATTRIBUTES") => codec::decode_vertex_buffer(count, stride, source, workspace),
+        Some("TRIANGLES") => codec::decode_index_buffer(count, stride, source, workspace),
+        Some("INDICES") => codec::decode_index_sequence(count, stride, source, workspace),
+        _ => Err(Error::InvalidParameter),
+    }?;
+    match filter {
+        None | Some("NONE") => Ok(()),
+        Some("OCTAHEDRAL") => codec::decode_filter_oct(&mut bytes, count, stride, workspace),
+        Some("QUATERNION") => codec::decode_filter_quat(&mut bytes, count, stride, workspace),
+        Some("EXPONENTIAL") => codec::decode_filter_exp(&mut bytes, count, stride, workspace),
+        Some("COLOR") => codec::decode_filter_color(&mut bytes, count, stride, workspace),
+        Some(_) => Err(Error::InvalidParameter),
+    }?;
+    Ok(bytes)
 }
