@@ -11,6 +11,7 @@ use compile::{Failure, SURFACE_INTERFACE, SURFACES, wgsl};
 /// Each source and its entry points. Every combination of the flags is compiled, and numbered with the first flag as its lowest bit.
 const MODULES: &[(&[&str], &[&str], &[&str])] = &[
     (&[wgsl!("cull")], &["coarse_cull", "fine_cull", "place_levels"], &[]),
+    (&[wgsl!("depth_tiles")], &["reduce_depths"], &[]),
     (&[SURFACE_INTERFACE, SURFACES], &["mesh_vertex"], &["TANGENTS", "SKINNED"]),
     (&[SURFACE_INTERFACE, SURFACES], &["depth_vertex"], &["SKINNED"]),
     (&[SURFACE_INTERFACE, SURFACES], &["surface_fragment"], &["TANGENTS", "EXCESS"]),

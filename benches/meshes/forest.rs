@@ -1,12 +1,11 @@
 //! 100,000 trees of about 2,000 triangles, with levels of detail and without.
 
-use std::path::Path;
 use std::time::Instant;
 
 use b3d_api::*;
 use fastrand::Rng;
 
-use crate::{finished_frame, median_ms};
+use crate::{finished_frame, median_ms, picture};
 
 const SIZE: (i32, i32) = (1280, 720);
 const TREES: usize = 100_000;
@@ -76,14 +75,9 @@ pub fn run() {
     let draw = |name: &str, runs| {
         b3d_warm_up();
         let time = median_ms(runs, |_| finished_frame());
-        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("forest-{name}.png"));
-        assert!(b3d_save_screenshot(&path));
         let RenderStats { triangles, draw_calls, .. } = b3d_render_stats();
-        println!(
-            "forest, {name}: {time:.0} ms, {triangles} triangles in view, {draw_calls} draws, saved as {}",
-            path.display()
-        );
-        (time, image::open(path).unwrap().into_rgb8().into_raw())
+        println!("forest, {name}: {time:.0} ms, {triangles} triangles in view, {draw_calls} draws");
+        (time, picture(&format!("forest-{name}")).into_raw())
     };
     let (slow, full) = draw("full", 1);
     let start = Instant::now();

@@ -1,4 +1,4 @@
-//! The costs of editing meshes, and what levels of detail save. Run it with `cargo bench --bench meshes [edits|forest|town]`.
+//! The costs of editing meshes, and what levels of detail and occlusion culling save. Run it with `cargo bench --bench meshes [edits|forest|town]`.
 
 mod edits;
 mod forest;
@@ -35,4 +35,11 @@ fn finished_frame() {
     b3d_render_world();
     b3d_flip();
     b3d_read_pixel(0, 0);
+}
+
+/// Saves the last frame under `target/tmp`, and returns it.
+fn picture(name: &str) -> image::RgbImage {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
+    assert!(b3d_save_screenshot(&path));
+    image::open(path).unwrap().into_rgb8()
 }

@@ -1,10 +1,8 @@
-//! The most that occlusion culling could save in a town, seen from a street.
-//!
-//! A frame is timed as it is, and again with every house that shows no pixel hidden from the camera. Those still cast their shadows.
+//! A town of 3,600 houses with levels of detail, with occlusion culling and without, from a street and from the air.
 
 use b3d_api::*;
 
-use crate::{finished_frame, median_ms};
+use crate::{finished_frame, median_ms, picture};
 
 const SIZE: (i32, i32) = (1280, 720);
 /// Houses along each side of the town.
@@ -35,13 +33,11 @@ fn house() -> Entity {
 pub fn run() {
     b3d_graphics_3d(SIZE.0, SIZE.1, GRAPHICS_OFFSCREEN).unwrap();
     let camera = b3d_create_camera();
-    b3d_set_position(camera, PITCH / 2.0, 1.7, PITCH / 2.0);
-    b3d_set_rotation(camera, 0.0, 15.0, 0.0);
-    b3d_set_camera_view_layers(camera, 1);
+
     b3d_set_rotation(b3d_create_light(LIGHT_DIRECTIONAL), 45.0, 50.0, 0.0);
     b3d_set_scale_vec(b3d_create_plane(1), Vec3::splat(PITCH * SIDE as f32));
     let source = house();
-    let houses = Vec::from_iter((0..SIDE * SIDE).map(|number| {
+    for number in 0..SIDE * SIDE {
         let house = b3d_copy_entity(source);
         b3d_set_position(
             house,
@@ -49,26 +45,23 @@ pub fn run() {
             0.0,
             PITCH * (number / SIDE - SIDE / 2) as f32,
         );
-        b3d_set_entity_collision_mode(house, COLLIDE_POLYGON);
-        house
-    }));
+    }
     b3d_free_entity(source);
-    let pixels = (0..SIZE.0).flat_map(|x| (0..SIZE.1).step_by(4).map(move |y| (x as f32, y as f32)));
-    let seen = std::collections::BTreeSet::from_iter(
-        pixels.filter_map(|(x, y)| Some(b3d_camera_pick(camera, x, y)?.entity)),
-    );
-    let time = || {
-        b3d_warm_up();
-        (median_ms(9, |_| finished_frame()), b3d_render_stats().instances)
-    };
-    let (all, in_view) = time();
-    houses
-        .into_iter()
-        .filter(|house| !seen.contains(house))
-        .for_each(|house| b3d_set_entity_view_layers(house, 2));
-    let (least, visible) = time();
-    println!(
-        "town: {all:.0} ms with {in_view} in view, and {least:.0} ms with only the {visible} that show, {:.0}% less",
-        100.0 * (1.0 - least / all)
-    );
+    for (name, height, pitch) in [("street", 1.7, 0.0), ("air", 120.0, 40.0)] {
+        b3d_set_position(camera, PITCH / 2.0, height, PITCH / 2.0);
+        b3d_set_rotation(camera, pitch, 15.0, 0.0);
+        let [(slow, all, plain), (fast, fewer, culled)] = [false, true].map(|on| {
+            b3d_set_camera_occlusion_culling(camera, on);
+            b3d_warm_up();
+            (
+                median_ms(7, |_| finished_frame()),
+                b3d_render_stats().instances,
+                picture(&format!("town-{name}")),
+            )
+        });
+        let differing = plain.pixels().zip(culled.pixels()).filter(|(plain, culled)| plain != culled).count();
+        println!(
+            "town, {name}: {slow:.0} ms for {all} instances, and with occlusion culling {fast:.0} ms for {fewer}; {differing} pixels differ"
+        );
+    }
 }

@@ -133,6 +133,8 @@ pub struct Camera {
     pub wireframe: bool,
     /// How many pixels a [level of detail](crate::Level) may depart from its full mesh. The default is 1.
     pub level_tolerance: f32,
+    /// Whether it skips the opaque instances that large, near ones hide. That takes one more depth pass, and so is off by default.
+    pub occlusion_culling: bool,
     /// Multiplies the light on lit surfaces, before tone mapping. The default is 1.
     pub exposure: f32,
     /// Its tone mapping, which leaves out the clear colour, fog and unlit surfaces.
@@ -159,6 +161,7 @@ impl Default for Camera {
             clears_depth: true,
             wireframe: false,
             level_tolerance: 1.0,
+            occlusion_culling: false,
             exposure: 1.0,
             tone_map: ToneMap::Neutral,
             occlusion: AmbientOcclusion::default(),

@@ -82,6 +82,7 @@ mod camera;
 mod color;
 mod error;
 mod features;
+mod free_ranges;
 mod gpu_instance;
 mod id;
 mod instance;

@@ -4,7 +4,6 @@
 //! therefore see a plain cube, and need no special case for skins. The instance's own transform is the first
 //! matrix of its palette, and its morph weights come before that. The morph deltas of meshes are in the same buffer.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use ash::vk;
@@ -13,6 +12,7 @@ use slotmap::{DefaultKey, SecondaryMap};
 
 use crate::InstanceId;
 use crate::error::{Result, require};
+use crate::free_ranges::FreeRanges;
 use crate::gpu::{Device, GpuQueue, SyncedBuffer};
 use crate::gpu_instance::{pack, unpack};
 use crate::skin::SkinBounds;
@@ -35,8 +35,7 @@ struct Palette {
 pub struct PaletteStore {
     matrices: SyncedBuffer<PackedMatrix>,
     palettes: SecondaryMap<DefaultKey, Palette>,
-    /// Free lists, by length. A game has few different skeletons, so lengths repeat.
-    free: HashMap<usize, Vec<usize>>,
+    free: FreeRanges,
     /// How many matrices are allocated.
     used: usize,
     limit: usize,
@@ -46,7 +45,7 @@ impl PaletteStore {
     pub fn new(device: &Device) -> Self {
         let limit = device.adapter.limits.max_storage_buffer_range as usize / size_of::<PackedMatrix>();
         let matrices = SyncedBuffer::new(vk::BufferUsageFlags::STORAGE_BUFFER, limit);
-        Self { matrices, palettes: SecondaryMap::new(), free: HashMap::new(), used: 0, limit }
+        Self { matrices, palettes: SecondaryMap::new(), free: FreeRanges::default(), used: 0, limit }
     }
 
     pub fn buffer(&self) -> vk::Buffer {
@@ -78,7 +77,7 @@ impl PaletteStore {
 
     fn allocate(&mut self, len: usize) -> Result<Range<usize>> {
         let end = self.matrices.items().len();
-        let first = self.free.get_mut(&len).and_then(Vec::pop).unwrap_or(end);
+        let first = self.free.take(len).unwrap_or(end);
         require!(
             first + len <= self.limit,
             "this adapter holds at most {} joints and morph deltas in all",
@@ -94,10 +93,10 @@ impl PaletteStore {
             return;
         }
         self.used -= range.len();
-        self.free.entry(range.len()).or_default().push(range.start);
+        self.free.insert(range);
         if self.used == 0 {
             self.matrices.clear();
-            self.free.clear();
+            self.free = FreeRanges::default();
         }
     }
 

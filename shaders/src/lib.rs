@@ -19,6 +19,8 @@ pub static COARSE_CULL: Stage<'_> = stage!("coarse_cull");
 pub static FINE_CULL: Stage<'_> = stage!("fine_cull");
 /// Copies the visible records of batches that have levels of detail.
 pub static PLACE_LEVELS: Stage<'_> = stage!("place_levels");
+/// Finds the farthest depth in each tile of a view, for occlusion culling.
+pub static REDUCE_DEPTHS: Stage<'_> = stage!("reduce_depths");
 /// Transforms the vertices of an instanced mesh, for shading. Add 1 for tangents, and 2 for a skin.
 pub static MESH_VERTEX: [Stage<'_>; 4] = stage!("mesh_vertex", 0, 1, 2, 3);
 /// The same for depth alone. Add 1 for a skin.

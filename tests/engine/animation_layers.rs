@@ -192,3 +192,23 @@ fn events_come_from_layers_and_from_the_stronger_clip_of_a_blend() {
     b3d_clear_animation_events(model, "Run");
     assert_eq!(events_of(model, 10), "");
 }
+
+#[test]
+fn a_pose_in_a_blend_does_not_hurry_the_other_clip() {
+    let (model, [hips, ..]) = figure("blend-pose.glb");
+    b3d_create_animation_blend(model, "Go", &[("Turn", 0.0), ("Walk", 1.0)]);
+    b3d_set_animation_parameter(model, "Go", 0.1);
+    b3d_animate(model, "Go", ANIMATE_LOOP, 1.0, 0.0);
+    frames(5);
+    assert_within(b3d_entity_x(hips), 0.125, 1e-4);
+}
+
+#[test]
+fn a_stopped_model_keeps_its_edits_outside_its_layers() {
+    let (model, bones @ [_, chest, _]) = figure("layer-edits.glb");
+    b3d_set_animation_layer_mask(model, 1, chest, 1.0);
+    b3d_animate_layer(model, 1, "Aim", ANIMATE_LOOP, 1.0, 0.0);
+    bones.into_iter().for_each(|bone| b3d_set_position(bone, 7.0, 0.0, 0.0));
+    frames(3);
+    assert_near(places(bones), [7.0, 100.0, 100.0]);
+}

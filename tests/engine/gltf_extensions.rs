@@ -119,7 +119,8 @@ fn a_transmissive_material_shows_what_is_behind_it_in_its_tint() {
 
         // Two attenuation lengths leave a quarter of the red: 0.578 × 0.96 / 4 is 104 in sRGB.
         file.json["materials"][0]["extensions"]["KHR_materials_volume"] =
-            json!({"thicknessFactor": 0.2, "attenuationDistance": 0.1, "attenuationColor": [0.5, 1, 1]});
+            json!({"thicknessFactor": 0.4, "attenuationDistance": 0.1, "attenuationColor": [0.5, 1, 1]});
+        file.json["nodes"][0]["scale"] = json!([0.5, 0.5, 0.5]);
         file.load("glass.glb");
         frame();
         let [red, green, _] = color_at(0.0, 0.0);

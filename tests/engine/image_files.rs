@@ -133,3 +133,13 @@ fn the_classic_flags_take_alpha_from_brightness_and_from_black() {
     assert_eq!(alphas(b3d_create_texture_with_flags(3, 1, &rgba, TEXTURE_MASKED)), [0, 255, 255]);
     assert_eq!(alphas(load("flare.png", &encoded(rgba, ImageFormat::Png), TEXTURE_ALPHA)), [255; 3]);
 }
+
+#[test]
+fn a_ktx2_header_with_any_field_at_its_largest_never_panics() {
+    let refused = (12..100).step_by(4).filter(|&offset| {
+        let mut bytes = ktx2_of_quarters();
+        bytes[offset..offset + 8].fill(u8::MAX);
+        load("header.ktx2", &bytes, 0).is_null()
+    });
+    assert!(refused.count() >= 20);
+}

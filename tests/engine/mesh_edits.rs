@@ -66,7 +66,10 @@ fn a_transformed_mesh_keeps_facing_outwards_and_a_flipped_one_does_not() {
 
 #[test]
 fn a_mesh_is_fitted_to_a_box_even_if_it_is_flat() {
+    let upright = b3d_create_plane(1);
+    b3d_rotate_mesh(upright, 90.0, 0.0, 0.0);
     for (mesh, uniform, expected) in [
+        (upright, false, [4.0, 2.0, 4.0]),
         (b3d_create_cube(), false, [4.0, 2.0, 8.0]),
         (b3d_create_cube(), true, [3.0, 2.0, 5.0]),
         (b3d_create_plane(1), true, [4.0, 1.0, 6.0]),
@@ -157,6 +160,10 @@ fn a_dent_wakes_only_what_lies_on_it_and_a_snapshot_undoes_it() {
         let floor = b3d_create_plane(8);
         b3d_set_scale(floor, 20.0 * size, size, 20.0 * size);
         let body = b3d_create_physics_body(floor, BODY_MESH, 0.0, 0.0, 0.0, 0.0);
+        // Contacts then use a copy of the mesh that lacks this triangle.
+        if size == 1.0 {
+            b3d_set_physics_part_sensor(body, 0, true);
+        }
         let twin = at(b3d_copy_mesh(floor), 0.0, -5.0 * size, 0.0);
         b3d_create_physics_body(twin, BODY_MESH, 0.0, 0.0, 0.0, 0.0);
         let [(near, _), (_, far)] = [0.0, 15.0].map(|x| block(mass, [size; 3], [x * size, 0.5 * size, 0.0]));

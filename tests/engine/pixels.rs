@@ -7,6 +7,7 @@ mod edits;
 mod maps;
 mod memory;
 mod morphs;
+mod occlusion;
 mod overlay;
 mod settings;
 mod shaders;

@@ -101,3 +101,28 @@ fn root_motion_walks_a_character_into_a_wall_and_replays_after_a_restore() {
     b3d_set_root_motion(model, Entity::NULL, 0);
     assert_eq!(b3d_get_character_wanted_velocity(character), Vec3::ZERO);
 }
+
+#[test]
+fn nothing_jumps_or_walks_on_when_root_motion_ends() {
+    let (model, hips) = walker_model("root-end.glb", ROOT_MOTION_MOVE);
+    b3d_set_frame_time(0.25);
+    b3d_animate(model, "Run", ANIMATE_ONCE, 1.0, 0.0);
+    frames(4);
+    b3d_set_root_motion(model, hips, 0);
+    b3d_animate(model, "Walk", ANIMATE_LOOP, 0.0, 0.5);
+    for _ in 0..3 {
+        assert_near(b3d_get_world_position(hips), [0.0, 1.0, 6.0]);
+        frame();
+    }
+
+    ground();
+    let ((carrier, character), (model, _)) =
+        (walker([0.0; 3]), walker_model("root-end.glb", ROOT_MOTION_MOVE));
+    b3d_set_parent(model, carrier);
+    b3d_animate(model, "Run", ANIMATE_LOOP, 1.0, 0.0);
+    frame();
+    assert_near(b3d_get_character_wanted_velocity(character), [0.0, 0.0, 6.0]);
+    b3d_free_entity(model);
+    frame();
+    assert_eq!(b3d_get_character_wanted_velocity(character), Vec3::ZERO);
+}

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use b3d_render::Color;
-use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb};
 
@@ -16,6 +16,7 @@ use crate::limits::MAX_SIDE;
 const MAX_DECODED: u64 = 1 << 26;
 /// What a decoder may need for a pixel besides the result, in bytes.
 pub(super) const SCRATCH_BYTES: u64 = 12;
+const NOT_BASIS: &str = "it is a KTX2 file that holds neither ETC1S nor UASTC";
 const KTX2_SIGNATURE: &[u8] = b"\xabKTX 20\xbb";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,8 +70,7 @@ pub(super) fn decode(bytes: &[u8], format: Format, options: DecodeOptions) -> Re
     require_memory(pixel_count(bytes, format)? * (4 + SCRATCH_BYTES))?;
     let (mut pixels, has_alpha) = match format {
         Format::Raster(format) => decode_raster(bytes, format, options.upright)?,
-        Format::Ktx2 => decode_ktx2(bytes)
-            .map_err(|error| format!("it is damaged, or is not Basis Universal: {error:?}"))?,
+        Format::Ktx2 => decode_ktx2(bytes)?,
     };
     if options.alpha.brightness && !has_alpha {
         for [r, g, b, alpha] in pixels.rgba.as_chunks_mut().0 {
@@ -146,10 +146,22 @@ fn ktx2_size(bytes: &[u8]) -> Result<(u32, u32)> {
     const HEIGHT: usize = 24;
     const FIRST_LEVEL_UNCOMPRESSED_LENGTH: usize = 96;
     const BLOCK_BYTES: u64 = 16;
+    /// The offsets and lengths of the sections, each with its size: the descriptor, the keys, the global data and the first level.
+    const SECTIONS: [(usize, usize); 4] = [(48, 4), (56, 4), (64, 8), (80, 8)];
+    const SUPERCOMPRESSION: usize = 44;
+    const ZSTANDARD: u64 = 2;
     let field = |offset: usize, size: usize| {
         let field = bytes.get(offset..offset + size).ok_or("it is cut short")?;
         Result::Ok(field.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte)))
     };
+    for (offset, size) in SECTIONS {
+        if field(offset, size)?.saturating_add(field(offset + size, size)?) > bytes.len() as u64 {
+            return Err("it is cut short".into());
+        }
+    }
+    if field(SUPERCOMPRESSION, 4)? > ZSTANDARD {
+        return Err(NOT_BASIS.into());
+    }
     let (width, height) = (field(WIDTH, 4)?, field(HEIGHT, 4)?);
     if field(FIRST_LEVEL_UNCOMPRESSED_LENGTH, 8)? / BLOCK_BYTES > width.div_ceil(4) * height.div_ceil(4) {
         return Err(
@@ -160,9 +172,13 @@ fn ktx2_size(bytes: &[u8]) -> Result<(u32, u32)> {
 }
 
 /// Only the largest level is read, since the renderer makes its own mipmaps.
-fn decode_ktx2(bytes: &[u8]) -> std::result::Result<(Pixels, bool), basisu::Error> {
-    let transcoder = Transcoder::new(bytes)?;
+fn decode_ktx2(bytes: &[u8]) -> Result<(Pixels, bool)> {
+    let damaged = |error| format!("it is damaged, or is not Basis Universal: {error:?}");
+    let transcoder = Transcoder::new(bytes).map_err(damaged)?;
+    if !matches!(transcoder.source_format(), SourceFormat::Etc1s | SourceFormat::UastcLdr) {
+        return Err(NOT_BASIS.into());
+    }
     let (width, height) = transcoder.base_dimensions();
-    let rgba = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE)?;
+    let rgba = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(damaged)?;
     Ok((Pixels::new(width, height, rgba), transcoder.has_alpha()))
 }

@@ -99,14 +99,16 @@ impl<'a, K: Clone + Eq + Hash + Send> ImageBatch<'a, K> {
     }
 
     pub fn decode(mut self, progress: &Progress) -> Result<DecodedImages<K>> {
-        // Each thread may be decoding the largest.
-        let scratch = SCRATCH_BYTES
-            * self.pixel_counts.values().max().unwrap_or(&0)
-            * self.accepted.len().min(cores()) as u64;
-        require_memory(4 * self.images.budget.0 + scratch)?;
         let (done, total) = (AtomicUsize::new(0), self.accepted.len());
         self.images.budget.0 -= self.reserved;
-        let max_threads = (self.images.budget.0 / MIN_PIXELS_PER_THREAD) as usize;
+        // Each thread may be decoding the largest image.
+        let (results, scratch) =
+            (4 * self.images.budget.0, SCRATCH_BYTES * self.pixel_counts.values().max().unwrap_or(&0));
+        require_memory(results + scratch)?;
+        let wanted = ((self.images.budget.0 / MIN_PIXELS_PER_THREAD) as usize).min(total).min(cores());
+        let max_threads = (2..=wanted)
+            .rfind(|&threads| require_memory(results + threads as u64 * scratch).is_ok())
+            .unwrap_or(1);
         // Each file's bytes are freed as soon as it is decoded.
         let decoded = parallel_map(self.accepted, max_threads, |(key, image, format)| {
             let pixels = progress
@@ -206,7 +208,7 @@ mod tests {
             batch.reserve_combined([Some(&key), None]);
         }
         assert_eq!(batch.accepted.len(), 4);
-        let mut budget = batch.decode().budget;
+        let mut budget = batch.decode(&Progress::default()).unwrap().budget;
         assert!(budget.charge(4 << 26).is_ok() && budget.charge(1).is_err());
     }
 

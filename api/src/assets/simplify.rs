@@ -1,13 +1,14 @@
 //! Makes the levels of detail of a mesh.
 //!
-//! The tolerated error doubles from one step to the next, and a step that saves enough becomes a level. Each connected component is
+//! The tolerated error grows by √2 from one step to the next, and a step that saves enough becomes a level. Each connected component is
 //! simplified by itself, by meshoptimizer's quadric edge collapse. Components that are too small for that, such as leaves, are thinned
 //! out, and those that remain are enlarged to cover the same area (Cook, Halstead, Planck and Ryu, "Stochastic simplification of
 //! aggregate detail", 2007).
 
+use std::f32::consts::SQRT_2;
 use std::rc::Rc;
 
-use b3d_render::{MorphDelta, Vertex};
+use b3d_render::{MAX_LEVELS, MorphDelta, Vertex};
 use glam::Vec3;
 use meshoptimizer_rs::{
     Attributes, Limits, Positions, SimplifyOptions, SimplifySettings, VertexFlags, Workspace,
@@ -18,13 +19,13 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{MeshData, MeshLevel, Result, Submesh};
 
-/// The errors of the first step and the last are the mesh's diagonal over 2 to these powers.
-const FINEST: i32 = 11;
-const COARSEST: i32 = 2;
+/// The errors of the first step and the last are the mesh's diagonal over √2 to these powers.
+const FINEST: i32 = 22;
+const COARSEST: i32 = 4;
 /// A level has at most this fraction of the triangles of the one before. Each costs a draw call.
-const MAX_KEPT_FRACTION: f32 = 0.7;
+const MAX_KEPT_FRACTION: f32 = 0.65;
 /// A component is thinned out once it is fewer than this many errors across.
-const MIN_ERRORS_ACROSS: f32 = 2.0;
+const MIN_ERRORS_ACROSS: f32 = 3.0;
 /// A component keeps at least this fraction of its area, so that a trunk or a pole does not collapse into a line.
 const MIN_AREA_FRACTION: f32 = 0.5;
 /// How much a change of the normal and of the colour count, beside a move by the component's size.
@@ -57,7 +58,7 @@ pub(crate) fn make_levels(mesh: &MeshData) -> Result<Vec<MeshLevel>> {
     let mut workspace = Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });
     let (mut levels, mut previous_triangles) = (Vec::new(), mesh.triangles().len());
     for tolerance in
-        (COARSEST..=FINEST).rev().map(|power| min.distance(max) / 2f32.powi(power)).filter(|&it| it > 0.0)
+        (COARSEST..=FINEST).rev().map(|power| min.distance(max) / SQRT_2.powi(power)).filter(|&it| it > 0.0)
     {
         let (mut kept, mut error) = (Vec::new(), 0f32);
         for component in &mut components {
@@ -86,7 +87,8 @@ pub(crate) fn make_levels(mesh: &MeshData) -> Result<Vec<MeshLevel>> {
             });
         }
     }
-    Ok(levels)
+    // The finest save the least.
+    Ok(levels.split_off(levels.len().saturating_sub(MAX_LEVELS)))
 }
 
 fn components(mesh: &MeshData) -> Vec<Component> {

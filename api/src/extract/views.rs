@@ -10,12 +10,10 @@ use crate::assets::{Image, Light, LightKind};
 use crate::scene::{CameraSettings, EntityKind, NodeId, Scene};
 use crate::units;
 
+type CameraAndTarget = (Camera, Option<Rc<Image>>);
+
 /// The cameras, each with its target, and the lights and probes that are shown, oldest first. `every_camera` adds the hidden ones.
-pub(crate) fn views(
-    scene: &mut Scene,
-    blend: f32,
-    every_camera: bool,
-) -> (Vec<(Camera, Option<Rc<Image>>)>, Lighting) {
+pub(crate) fn views(scene: &mut Scene, blend: f32, every_camera: bool) -> (Vec<CameraAndTarget>, Lighting) {
     let mut cameras = Vec::new();
     let mut lighting = Lighting::default();
     for node in scene.graph.cameras_and_lights() {

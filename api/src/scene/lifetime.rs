@@ -39,7 +39,7 @@ impl Scene {
             };
             let node = added.inspect_err(|_| drop(self.remove(root)))?;
             self[node].local = rest.into();
-            self[node].set_name(&bone.name);
+            self[node].set_name(bone.name.clone());
             self[node].properties_mut().clone_from(&bone.properties);
             self.graph.hierarchy.set_parent(node, Some(bone.parent.map_or(root, |parent| nodes[parent])));
             nodes.push(node);

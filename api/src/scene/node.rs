@@ -61,7 +61,7 @@ impl SceneNode {
         self.shared.as_ref()?.name.as_deref()
     }
 
-    pub fn set_name(&mut self, name: &str) {
+    pub fn set_name(&mut self, name: impl Into<Rc<str>>) {
         self.shared_mut().name = Some(name.into());
     }
 

@@ -24,6 +24,7 @@ mod snapshots;
 mod step;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use b3d_physics::{BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, World};
 use glam::Vec3;
@@ -50,6 +51,8 @@ struct SimulationState {
     joints: JointBindings,
     characters: CharacterBindings,
     ragdolls: Ragdolls,
+    /// The characters that root motion has set walking, each with its model.
+    root_driven: BTreeMap<Character, Entity>,
 }
 
 pub(crate) struct Simulation {

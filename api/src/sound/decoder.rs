@@ -285,6 +285,8 @@ impl kira::sound::streaming::Decoder for Stream {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+    use std::path::Path;
     use std::process::Command;
 
     use kira::sound::streaming::Decoder;

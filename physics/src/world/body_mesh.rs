@@ -15,7 +15,7 @@ impl BodyMut<'_> {
     /// Gives new corners to some triangles of its mesh, each by its number, and wakes what lies on them.
     ///
     /// It takes time in proportion to those triangles and to the body's contacts, except that a mesh which another body or a snapshot
-    /// shares is copied first. The mass properties stay as they were, and the triangles give no speed to what they touch.
+    /// shares is copied first, and so is one whose triangles have layers of their own. The mass properties stay as they were, and the triangles give no speed to what they touch.
     ///
     /// It returns false, and changes nothing, if the shape is not a mesh, if a triangle would lose its area, or if one that was left out
     /// has an area. Use [`set_shape`](Self::set_shape) then.
@@ -30,7 +30,11 @@ impl BodyMut<'_> {
         if deformation.region.size().min_element() < 0.0 {
             return Ok(true);
         }
-        body.reshape(|body| body.shape.deform(&deformation));
+        body.reshape(|body| {
+            body.shape.deform(&deformation);
+            // This drops the copies that have only the triangles of some layers.
+            body.replace_shape(body.shape.clone());
+        });
         let pose = body.shape_pose();
         let half_extents =
             rotated_extents(&Mat3A::from_quat(pose.rotation), deformation.region.half_extents());

@@ -8,7 +8,7 @@ use super::{FrameRecorder, PreparedDraw, between_views};
 use crate::error::Result;
 use crate::features::SCREEN_OCCLUSION;
 use crate::gpu::{CommandBuffer, GpuQueue, StagingSlice};
-use crate::passes::{DrawCall, FullScreenCall, LightImages, PassKind};
+use crate::passes::{CullTest, DrawCall, FullScreenCall, LightImages, PassKind};
 use crate::plan::{Backdrop, BlendedQueue, CameraView, LightPlan, ViewKind};
 use crate::target::Framebuffer;
 
@@ -34,10 +34,13 @@ impl FrameRecorder {
     ) -> Result<()> {
         let (list, CameraView { camera, view, .. }) = (&prepared.list, camera_view);
         self.cull.selector = camera_view.selector;
-        // The camera's view is number 0.
+        // The camera's view is number 0. Its occluders come after the cascades, where the statistics do not count them.
+        let culls_occluded = camera.occlusion_culling && !camera.wireframe;
         let views = 1 + light.cascade_count();
         between_views(queue, |queue| {
-            self.cull.upload_commands(queue, list, views).and_then(|()| self.lights.upload(queue, light))
+            self.cull
+                .upload_commands(queue, list, views + usize::from(culls_occluded))
+                .and_then(|()| self.lights.upload(queue, light))
         })?;
         self.lights.sun_maps.reserve(queue, light.cascade_texels, light.cascade_count())?;
         self.draw_shadow_maps(queue, prepared, |lights| &lights.sun_maps, &light.suns, 1)?;
@@ -50,8 +53,19 @@ impl FrameRecorder {
         batches.retain(|batch| batch.layers & camera.layers != 0);
         if !batches.is_empty() {
             self.cull.coarse_cull(queue, list, 0, &view.frustum)?;
-            let culled =
-                self.cull.fine_cull(queue, list, 0, &view.frustum, ViewKind::Camera, camera.layers)?;
+            let mut test = CullTest::Layers(camera.layers);
+            if culls_occluded {
+                let occluders =
+                    self.cull.fine_cull(queue, list, views, view, CullTest::Occluders(camera.layers))?;
+                let calls =
+                    self.surfaces.opaque_calls(queue, list, &batches, &occluders, view, PassKind::Depth)?;
+                let (tiles, draw_calls) = self.depth_tiles.record(queue, camera_view.area, |pass| {
+                    self.surfaces.record(pass, view_set, None, &calls)
+                })?;
+                self.stats.draw_calls += draw_calls;
+                test = CullTest::Unoccluded(camera.layers, tiles);
+            }
+            let culled = self.cull.fine_cull(queue, list, 0, view, test)?;
             opaque = self.surfaces.opaque_calls(queue, list, &batches, &culled, view, kind)?;
             if opaque.iter().any(|call| light.with_light_features(call.draw.features) & SCREEN_OCCLUSION != 0)
             {

@@ -42,6 +42,7 @@ pub struct RenderResources {
 
 pub struct FrameRecorder {
     cull: CullPass,
+    depth_tiles: DepthTilePass,
     lights: LightPass,
     surfaces: SurfacePass,
     lines: LinePass,
@@ -73,6 +74,7 @@ impl FrameRecorder {
         let surfaces = SurfacePass::new(queue, &textures.descriptors, &lights.descriptors)?;
         Ok(Self {
             cull: CullPass::new(queue)?,
+            depth_tiles: DepthTilePass::new(queue)?,
             lines: LinePass::new(queue, &surfaces.views)?,
             overlay: OverlayPass::new(queue)?,
             full_screen: FullScreenPass::new(queue, textures)?,

@@ -3,7 +3,7 @@
 use super::{FrameRecorder, PreparedDraw, between_views};
 use crate::error::Result;
 use crate::gpu::GpuQueue;
-use crate::passes::{LightPass, PassKind};
+use crate::passes::{CullTest, LightPass, PassKind};
 use crate::plan::{CameraView, LightViews, LocalShadowPlan, ViewKind};
 use crate::target::ShadowMaps;
 
@@ -46,8 +46,7 @@ impl FrameRecorder {
                 let (batches, mut calls) =
                     (list.candidates(&view.frustum, ViewKind::Shadow, &self.cull.selector), Vec::new());
                 if !batches.is_empty() {
-                    let culled =
-                        self.cull.fine_cull(queue, list, view_index, &view.frustum, ViewKind::Shadow, 0)?;
+                    let culled = self.cull.fine_cull(queue, list, view_index, view, CullTest::Casters)?;
                     calls = self.surfaces.opaque_calls(
                         queue,
                         list,

@@ -31,6 +31,9 @@ impl Access {
     );
     pub const COMPUTE: Self =
         Self::new(Stage::COMPUTE_SHADER, flags!(Mask: SHADER_READ | SHADER_WRITE), Layout::UNDEFINED);
+    /// A compute shader's reads of an image.
+    pub const COMPUTE_TEXTURE: Self =
+        Self::new(Stage::COMPUTE_SHADER, Mask::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL);
     /// A draw's reads of images and buffers.
     pub const TEXTURE: Self = Self::new(
         flags!(Stage: VERTEX_SHADER | FRAGMENT_SHADER),

@@ -1,4 +1,4 @@
-//! Frustum culling on the GPU, which fills in the indirect draw commands.
+//! Frustum and occlusion culling on the GPU, which fills in the indirect draw commands.
 //!
 //! A coarse cull tests the bounding sphere of every instance, once for the camera and once for each light. A
 //! fine cull then tests the box of each candidate against each view, and compacts the visible records, so that
@@ -8,8 +8,9 @@
 use ash::vk;
 use b3d_shaders::{COARSE_CULL, FINE_CULL, PLACE_LEVELS};
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
+use super::depth_tiles::DepthTiles;
 use crate::bounds::{Frustum, MAX_PLANES, MeshBounds};
 use crate::error::Result;
 use crate::gpu::{
@@ -19,7 +20,7 @@ use crate::gpu::{
 use crate::gpu_instance::GpuInstance;
 use crate::instance_store::InstanceStore;
 use crate::level::LevelSelector;
-use crate::plan::{DrawList, ViewKind};
+use crate::plan::{DrawList, View, ViewKind};
 use crate::statistics::{CountReadback, IndirectCommand};
 
 /// `WORKGROUP` in `cull.wgsl`.
@@ -28,6 +29,24 @@ const WORKGROUP: u32 = 64;
 const MAX_WORKGROUPS: u32 = 65_535;
 /// There is a pipeline for frustums with up to each of these numbers of planes.
 const PLANE_COUNTS: [usize; 2] = [6, MAX_PLANES];
+
+/// The constants of the same names in `cull.wgsl`.
+const OCCLUDABLE: u32 = 4;
+const OCCLUDERS_ONLY: u32 = 16;
+const UNOCCLUDED_ONLY: u32 = 32;
+
+/// Which of the instances in a frustum a fine cull keeps.
+#[derive(Clone, Copy)]
+pub enum CullTest {
+    /// Those that cast shadows.
+    Casters,
+    /// Those in a camera's layers.
+    Layers(u32),
+    /// Of those, the ones that are large on the screen.
+    Occluders(u32),
+    /// Of those, the ones that the occluders do not hide.
+    Unoccluded(u32, DepthTiles),
+}
 
 /// `CullParams` in `cull.wgsl`.
 #[repr(C)]
@@ -43,6 +62,10 @@ struct CullParams {
     selector: LevelSelector,
     first_choice: u32,
     padding: [u32; 3],
+    view_projection: Mat4,
+    view_tiles: Vec2,
+    tile_columns: u32,
+    vertical_scale: f32,
 }
 
 /// `FineDispatch` in `cull.wgsl`, with no candidates.
@@ -79,6 +102,8 @@ type Pipelines = [Owned<vk::Pipeline>; PLANE_COUNTS.len()];
 pub struct CullPass {
     coarse_cull: Pipelines,
     fine_cull: Pipelines,
+    occluder_cull: Owned<vk::Pipeline>,
+    occlusion_cull: Owned<vk::Pipeline>,
     place_levels: Owned<vk::Pipeline>,
     layout: Owned<vk::PipelineLayout>,
     descriptors: DescriptorAllocator,
@@ -99,7 +124,8 @@ impl CullPass {
     pub fn new(queue: &GpuQueue) -> Result<Self> {
         use vk::{BufferUsageFlags as Usage, DescriptorType as Kind};
         const STORAGE: Kind = Kind::STORAGE_BUFFER;
-        let kinds = &[Kind::UNIFORM_BUFFER, STORAGE, STORAGE, STORAGE, STORAGE, STORAGE, STORAGE, STORAGE];
+        let kinds =
+            &[Kind::UNIFORM_BUFFER, STORAGE, STORAGE, STORAGE, STORAGE, STORAGE, STORAGE, STORAGE, STORAGE];
         let descriptors = DescriptorAllocator::new(queue.device(), kinds, vk::ShaderStageFlags::COMPUTE)?;
         let layout = pipeline_layout(queue.device(), &[&descriptors])?;
         let build = |shader| {
@@ -109,6 +135,8 @@ impl CullPass {
         Ok(Self {
             coarse_cull: build(COARSE_CULL)?,
             fine_cull: build(FINE_CULL)?,
+            occluder_cull: compute_pipeline(&layout, FINE_CULL, PLANE_COUNTS[0] as u32 | OCCLUDERS_ONLY)?,
+            occlusion_cull: compute_pipeline(&layout, FINE_CULL, PLANE_COUNTS[0] as u32 | UNOCCLUDED_ONLY)?,
             place_levels: compute_pipeline(&layout, PLACE_LEVELS, 0)?,
             layout,
             descriptors,
@@ -135,7 +163,7 @@ impl CullPass {
             vec![GpuBatch { bounding_radius: -1.0, ..Zeroable::zeroed() }; instances.batch_count()];
         for levels in list.batches.chunk_by(|one, other| one.number == other.number) {
             let is_drawn = |&kind: &ViewKind| levels.iter().any(|level| level.is_drawn_in(kind));
-            let view_kinds = [ViewKind::Camera, ViewKind::Shadow]
+            let view_kinds: u32 = [ViewKind::Camera, ViewKind::Shadow]
                 .into_iter()
                 .filter(is_drawn)
                 .map(|kind| kind as u32)
@@ -152,7 +180,7 @@ impl CullPass {
                     center,
                     radius,
                     half_size,
-                    view_kinds,
+                    view_kinds: view_kinds | if level.order == 0 { OCCLUDABLE } else { 0 },
                     first_slot: level.first_slot as u32,
                     first_command: level.opaque.start as u32,
                     command_count: level.opaque.len() as u32,
@@ -195,7 +223,7 @@ impl CullPass {
         self.dispatch = view;
         let groups = (list.transforms.len() as u32).div_ceil(WORKGROUP);
         let params = CullParams { record_count: list.transforms.len() as u32, ..self.params(frustum) };
-        let commands = self.begin(queue, pipeline_for(&self.coarse_cull, frustum), params)?;
+        let commands = self.begin(queue, pipeline_for(&self.coarse_cull, frustum), params, None)?;
         // SAFETY: the list has room for every instance that is drawn, and the shader skips spare threads.
         unsafe {
             commands.device.cmd_dispatch(
@@ -213,23 +241,36 @@ impl CullPass {
         &mut self,
         queue: &mut GpuQueue,
         list: &DrawList<'_>,
-        view: usize,
-        frustum: &Frustum,
-        view_kind: ViewKind,
-        layers: u32,
+        index: usize,
+        view: &View,
+        test: CullTest,
     ) -> Result<CullOutput> {
-        let first_command = view * list.opaque.len();
+        let (frustum, first_command) = (&view.frustum, index * list.opaque.len());
+        let (pipeline, view_kind, layers, tiles) = match test {
+            CullTest::Casters => (pipeline_for(&self.fine_cull, frustum), ViewKind::Shadow, 0, None),
+            CullTest::Layers(layers) => {
+                (pipeline_for(&self.fine_cull, frustum), ViewKind::Camera, layers, None)
+            }
+            CullTest::Occluders(layers) => (*self.occluder_cull, ViewKind::Camera, layers, None),
+            CullTest::Unoccluded(layers, tiles) => {
+                (*self.occlusion_cull, ViewKind::Camera, layers, Some(tiles))
+            }
+        };
         let params = CullParams {
             view_kind: view_kind as u32,
             first_command: first_command as u32,
             layers,
             selector: self.selector,
             first_choice: list.slots as u32,
+            view_projection: view.view_projection,
+            view_tiles: tiles.map_or(Vec2::ZERO, |tiles| tiles.view_size),
+            tile_columns: tiles.map_or(0, |tiles| tiles.columns),
+            vertical_scale: view.view_projection.row(1).truncate().dot(view.axes.y_axis).abs(),
             ..self.params(frustum)
         };
         let dispatches = self.dispatches.buffer().raw();
         let offset = self.dispatch * size_of_val(&EMPTY_DISPATCH);
-        let commands = self.begin(queue, pipeline_for(&self.fine_cull, frustum), params)?;
+        let commands = self.begin(queue, pipeline, params, tiles)?;
         // SAFETY: the indirect dispatch is within the limits, and there is room for every record and command.
         unsafe { commands.device.cmd_dispatch_indirect(commands.raw, dispatches, offset as u64) };
         if list.has_levels {
@@ -266,6 +307,7 @@ impl CullPass {
         queue: &'a mut GpuQueue,
         pipeline: vk::Pipeline,
         params: CullParams,
+        tiles: Option<DepthTiles>,
     ) -> Result<&'a CommandBuffer> {
         let bindings = [
             DescriptorBinding::staged(queue.stage(&[params])?),
@@ -276,6 +318,10 @@ impl CullPass {
             self.dispatches.binding(),
             self.candidates.binding(),
             DescriptorBinding::buffer(self.appearances, 0, vk::WHOLE_SIZE),
+            // Any buffer will do where no tiles are read.
+            tiles.map_or(self.batches.binding(), |tiles| {
+                DescriptorBinding::buffer(tiles.buffer, 0, vk::WHOLE_SIZE)
+            }),
         ];
         let set = self.descriptors.create_transient(queue, &bindings)?;
         let commands = queue.record()?;

@@ -2,6 +2,7 @@
 //! `full_screen`, and otherwise none calls another.
 
 mod cull;
+mod depth_tiles;
 mod environment;
 mod full_screen;
 mod lights;
@@ -13,7 +14,8 @@ mod surface_pipelines;
 mod surfaces;
 mod vertex_layouts;
 
-pub use self::cull::{CullOutput, CullPass};
+pub use self::cull::{CullOutput, CullPass, CullTest};
+pub use self::depth_tiles::DepthTilePass;
 pub use self::environment::EnvironmentPass;
 pub use self::full_screen::{FullScreenCall, FullScreenDraw, FullScreenPass};
 pub use self::lights::{LightImages, LightPass};

@@ -87,6 +87,7 @@ pub struct BatchDraws<'a> {
     pub moving_bounds: Option<MeshBounds>,
     pub casts_shadow: bool,
     pub layers: u32,
+    pub order: i32,
     /// Where its instances start in the buffer of visible records.
     pub first_slot: usize,
     /// Its indices in [`DrawList::opaque`].
@@ -179,6 +180,7 @@ impl<'a> DrawList<'a> {
                     moving_bounds,
                     casts_shadow: key.casts_shadow && key.order == 0,
                     layers: key.layers,
+                    order: key.order,
                     first_slot: list.slots,
                     opaque: first_opaque..list.opaque.len(),
                     blended,

@@ -3,7 +3,7 @@
 use b3d_api::*;
 use serde_json::json;
 
-use crate::gltf_fixture::Fixture;
+use crate::gltf_fixture::*;
 use crate::support::*;
 
 const WHITE: [u8; 3] = [255; 3];
@@ -41,6 +41,9 @@ fn each_clone_has_its_own_weights_and_is_culled_and_picked_as_it_is_drawn() {
             assert_eq!(b3d_camera_pick(camera, 55.0, 48.0).map(|hit| hit.entity), Some(mesh));
             b3d_set_morph_weight(clone, "Wide", 0.0);
             assert!(b3d_camera_pick(camera, 55.0, 48.0).is_none());
+            let rigid = at(b3d_create_cube(), 50.0, 0.0, 0.0);
+            b3d_add_mesh_level(mesh, rigid, 10.0);
+            assert_blames("level");
             b3d_set_morph_weight(clone, "Smile", 0.0);
             assert_error("no morph target named \"Smile\"");
             [model, clone].into_iter().for_each(b3d_free_entity);
@@ -75,5 +78,35 @@ fn a_clip_plays_weights_from_a_files_defaults() {
         b3d_animate(model, "Still", ANIMATE_LOOP, 1.0, 0.0);
         b3d_set_morph_weight(model, "Tall", 1.0);
         (0..3).for_each(|_| assert_edges(4.0, 4.0));
+    });
+}
+
+#[test]
+fn made_levels_keep_the_skin_and_the_targets() {
+    off_screen(|camera| {
+        // The square's first triangle is a fan of 30, which is flat and so can be simplified.
+        let mut file = Fixture::skinned_square();
+        let corners =
+            Vec::from_iter((0..31).map(|n| [n as f32 / 7.5 - 2.0, -2.0, 0.0]).chain([[2.0, 2.0, 0.0]]));
+        let indices = Vec::from_iter((0..30).flat_map(|n| [n, n + 1, 31]));
+        let attributes = json!({
+            "POSITION": file.accessor(&bytes_of(corners.as_flattened()), FLOAT, "VEC3", 32),
+            "JOINTS_0": file.accessor(&[1, 0, 0, 0].repeat(32), UNSIGNED_BYTE, "VEC4", 32),
+            "WEIGHTS_0": file.accessor(&bytes_of(&[1.0, 0.0, 0.0, 0.0].repeat(32)), FLOAT, "VEC4", 32),
+        });
+        let target =
+            json!({"POSITION": file.accessor(&bytes_of(&[2.0, 0.0, 0.0].repeat(32)), FLOAT, "VEC3", 32)});
+        *file.primitive() = json!({"attributes": attributes, "indices": file.accessor(&indices, UNSIGNED_BYTE, "SCALAR", 90), "material": 0, "targets": [target]});
+        let model = file.load_animated("posed-levels.glb");
+        assert!(b3d_make_mesh_levels(model) > 0);
+        b3d_set_camera_level_tolerance(camera, 2.0);
+        b3d_set_morph_weight(model, "target 0", 1.0);
+        b3d_translate_entity(b3d_find_child(model, "Top"), 0.0, 2.0, 0.0);
+        frames(3);
+        assert!(b3d_render_stats().triangles < 10);
+        assert_eq!(
+            [(3.5, 3.0), (1.0, 0.4), (1.5, -1.0)].map(|(x, y)| color_at(x, y)),
+            [WHITE, WHITE, BACKGROUND]
+        );
     });
 }

@@ -508,6 +508,8 @@ pub const OTHERS: &[Function] = functions! {
     b3d_find_children_with_property(space, text);
     b3d_set_camera_enabled(camera, on);
     b3d_is_camera_enabled(camera);
+    b3d_set_camera_occlusion_culling(camera, on);
+    b3d_is_camera_occlusion_culling(camera);
     b3d_set_camera_level_tolerance(camera, size);
     b3d_get_camera_level_tolerance(camera);
     b3d_set_light_inverse_square(light, on);

@@ -168,6 +168,8 @@ functions! {
         b3d_get_camera_target(camera: Entity) -> Texture;
         b3d_set_camera_enabled(camera: Entity, enabled: bool);
         b3d_is_camera_enabled(camera: Entity) -> bool;
+        b3d_set_camera_occlusion_culling(camera: Entity, on: bool);
+        b3d_is_camera_occlusion_culling(camera: Entity) -> bool;
         b3d_set_camera_level_tolerance(camera: Entity, pixels: f32);
         b3d_get_camera_level_tolerance(camera: Entity) -> f32;
     }

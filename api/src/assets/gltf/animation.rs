@@ -21,11 +21,13 @@ use crate::limits::MAX_COORDINATE;
 
 /// The most values in all of a model's clips, counting those of a sampler for each channel that uses it.
 const MAX_VALUES: usize = 1 << 25;
+/// The most channels of morph weights in all of them, since one of the file's makes one for each target.
+const MAX_WEIGHT_CHANNELS: usize = 1 << 21;
 /// The latest time of a key, in seconds.
 const MAX_TIME: f32 = 1e6;
 
 pub(super) fn clips(document: &Document, nodes: &NodeList<'_>, bones: &[Bone]) -> Result<Vec<Clip>> {
-    let mut reader = AnimationReader { document, nodes, bones, values: 0 };
+    let mut reader = AnimationReader { document, nodes, bones, values: 0, channels: 0 };
     let mut clips = Vec::new();
     for (animation, name) in document.root.animations.iter().zip(names(&document.root.animations)) {
         let timelines =
@@ -57,6 +59,8 @@ struct AnimationReader<'a> {
     nodes: &'a NodeList<'a>,
     /// The number of key values read so far.
     values: u64,
+    /// The number of channels of morph weights so far.
+    channels: u64,
     bones: &'a [Bone],
 }
 
@@ -162,6 +166,8 @@ impl AnimationReader<'_> {
             return Ok(Vec::new());
         }
         let ((interpolation, count), targets) = (layout(sampler, keys)?, weights.len());
+        self.channels += targets as u64;
+        check_count(self.channels, MAX_WEIGHT_CHANNELS, "channels of morph weights")?;
         let count = self.charge(count as u64 * targets as u64)?;
         let all = accessor::floats::<1>(self.document, sampler.output, count)?.into_flattened();
         if all.iter().any(|weight| weight.abs() > MAX_COORDINATE) {

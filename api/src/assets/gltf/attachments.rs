@@ -24,10 +24,23 @@ pub(super) fn lights(document: &Document) -> Vec<Option<Light>> {
         .as_array()
         .map_or(&[][..], Vec::as_slice);
     let intensity = |source: &Value| number(&source["intensity"], 1.0, 0.0, f32::MAX);
-    let is_converted = sources.iter().any(|source| intensity(source) >= MIN_CONVERTED_INTENSITY);
+    let is_converted = is_from_recent_blender(document)
+        || sources.iter().any(|source| intensity(source) >= MIN_CONVERTED_INTENSITY);
     // An irradiance of π shows a diffuse surface in its own colour, which is the engine's intensity of 1.
     let unit = if is_converted { PI * LUMENS_PER_WATT } else { PI };
     sources.iter().map(|source| light(source, (intensity(source) / unit).min(MAX_INTENSITY))).collect()
+}
+
+/// Its exporter converts by default from version 3.4, however dim the lights are.
+fn is_from_recent_blender(document: &Document) -> bool {
+    let version = document
+        .root
+        .asset
+        .generator
+        .as_deref()
+        .and_then(|name| name.strip_prefix("Khronos glTF Blender I/O v"));
+    version
+        .is_some_and(|version| version.split('.').map_while(|number| number.parse::<u32>().ok()).ge([3, 4]))
 }
 
 fn light(source: &Value, intensity: f32) -> Option<Light> {

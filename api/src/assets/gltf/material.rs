@@ -27,18 +27,24 @@ pub(super) struct GltfMaterial {
     pub uv_sets: Vec<u32>,
     /// What it uses of the supported extensions, and the engine does not.
     pub left_out: Vec<&'static str>,
+    /// The colour that white light has after a distance in its glass (m).
+    attenuation: Option<([f32; 3], f32)>,
 }
 
 impl GltfMaterial {
     /// For a node that enlarges its mesh. The file has the thickness of glass in the mesh's units, and the renderer takes metres.
     pub fn scaled(&self, scale: f32) -> Cow<'_, Self> {
-        let mut scaled = Cow::Borrowed(self);
-        if self.material.factors.glass.is_some()
-            && let Some(glass) = &mut scaled.to_mut().material.factors.glass
-        {
-            glass.thickness = (glass.thickness * scale).min(MAX_COORDINATE);
+        let Some(mut glass) = self.material.factors.glass else { return Cow::Borrowed(self) };
+        glass.thickness = (glass.thickness * scale).min(MAX_COORDINATE);
+        let mut scaled = self.clone();
+        let factors = &mut scaled.material.factors;
+        factors.glass = Some(glass);
+        if let Some((color, distance)) = self.attenuation {
+            // By Beer's law, over the whole thickness.
+            let [r, g, b] = color.map(|channel| channel.powf(glass.thickness / distance));
+            factors.base_color = factors.base_color * Color::linear(r, g, b);
         }
-        scaled
+        Cow::Owned(scaled)
     }
 }
 
@@ -135,7 +141,7 @@ pub(super) fn load(
         material.factors.finish = Finish::default();
     }
     if !extensions[GLOSSY].is_null() {
-        specular::convert(&mut material, &extensions[GLOSSY], textures)?;
+        specular::convert(&mut material, &extensions[GLOSSY], textures);
     }
     add_glass(&mut material.factors, extensions);
     let unused = [
@@ -144,7 +150,15 @@ pub(super) fn load(
         (uv_sets.len() > 2, "a material's third set of texture coordinates"),
     ];
     let left_out = unused.into_iter().filter_map(|(is_used, what)| is_used.then_some(what)).collect();
-    Ok(GltfMaterial { material, uv_sets, left_out })
+    let volume = &extensions["KHR_materials_volume"];
+    let distance =
+        volume["attenuationDistance"].as_f64().map(|distance| (distance as f32).max(f32::MIN_POSITIVE));
+    Ok(GltfMaterial {
+        material,
+        uv_sets,
+        left_out,
+        attenuation: distance.map(|distance| (untyped::factors(&volume["attenuationColor"]), distance)),
+    })
 }
 
 fn add_glass(material: &mut b3d_render::Material, extensions: &Value) {
@@ -159,11 +173,6 @@ fn add_glass(material: &mut b3d_render::Material, extensions: &Value) {
     );
     glass.transmission = transmission;
     material.glass = Some(glass);
-    // By Beer's law, over the whole thickness.
-    let lengths =
-        glass.thickness / number(&volume["attenuationDistance"], f32::INFINITY, f32::MIN_POSITIVE, f32::MAX);
-    let [r, g, b] = untyped::factors(&volume["attenuationColor"]).map(|channel| channel.powf(lengths));
-    material.base_color = material.base_color * Color::linear(r, g, b);
 }
 
 fn factors(source: &json::Material, extensions: &Value) -> b3d_render::Material {
@@ -203,4 +212,12 @@ fn matrix(transform: &Value) -> Result<Affine2> {
         pair("offset", 0.0),
     );
     if matrix.is_finite() { Ok(matrix) } else { Err("a texture transform is not finite".into()) }
+}
+
+/// Whether any of a mesh's materials has a thickness, and so depends on its node's scale.
+pub(super) fn has_volume(document: &Document, mesh: &json::Mesh) -> bool {
+    let mut materials = mesh.primitives.iter().filter_map(|primitive| primitive.material);
+    materials.any(|index| {
+        document.extension("materials", index, "KHR_materials_volume")["thicknessFactor"].is_number()
+    })
 }

@@ -32,7 +32,7 @@ pub(super) struct MeshInstance<'a> {
     /// To the engine's space or, for a skinned mesh, to its mirrored bind pose.
     pub transform: Affine3A,
     /// How much its node enlarges it, on average.
-    scale: f32,
+    pub scale: f32,
     skinning: Skinning,
 }
 

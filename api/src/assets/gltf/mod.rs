@@ -30,7 +30,7 @@ use rustc_hash::FxHashMap;
 pub(super) use self::document::Document;
 use self::meshes::{MeshLoader, Skinning};
 use self::nodes::{Content, NodeList};
-use super::builder::{MeshBuilder, check_content};
+use super::builder::{MeshBuilder, check_content, check_count};
 use super::progress::MESHES;
 use super::warnings::Warnings;
 use super::{Attachment, Bone, MeshData, Result, Rig};
@@ -76,14 +76,18 @@ pub(super) fn rig(document: &Document, warnings: &mut Warnings) -> Result<Rig> {
     let mut distinct = Vec::new();
     let mut mesh_indices = FxHashMap::default();
     let mut bone_meshes = Vec::new();
+    let mut volumes = FxHashMap::default();
     for (bone, listed) in nodes.list.iter().enumerate() {
         let Content::Mesh(mesh) = listed.content else { continue };
         let instance = meshes.instantiate(mesh, Some(listed.node), listed.transform, Skinning::Kept)?;
-        // A node with morph weights of its own shares with no other.
+        let has_volume =
+            *volumes.entry(mesh.value()).or_insert_with(|| material::has_volume(document, instance.mesh));
+        // A node with morph weights of its own shares with no other, and thick glass only with that of its size.
         let mesh_index = match mesh_indices.entry((
             mesh.value(),
             instance.skin,
             listed.node.weights.as_ref().map(|_| listed.index.value()),
+            has_volume.then_some(instance.scale.to_bits()),
         )) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
@@ -129,6 +133,7 @@ fn bones(document: &Document, nodes: &NodeList<'_>, warnings: &mut Warnings) -> 
     let mut bones: Vec<Bone> = Vec::with_capacity(nodes.list.len());
     // A mesh's properties are read once, however many nodes have them.
     let mut of_meshes = FxHashMap::default();
+    let mut property_bytes = 0;
     for listed in &nodes.list {
         let mut bone = Bone::new(
             listed
@@ -144,7 +149,10 @@ fn bones(document: &Document, nodes: &NodeList<'_>, warnings: &mut Warnings) -> 
             bone.properties = if own["extras"].is_null() {
                 of_meshes.entry(mesh).or_insert_with(|| properties::of(&[of_mesh])).clone()
             } else {
-                properties::of(&[of_mesh, own])
+                let merged = properties::of(&[of_mesh, own]);
+                property_bytes += merged.as_ref().map_or(0, properties::size);
+                check_count(property_bytes, properties::MAX_BYTES, "bytes of custom properties")?;
+                merged
             };
         }
         match listed.content {

@@ -1,6 +1,9 @@
 //! The weights of a file's morph targets, as entries of a pose.
 
+use std::rc::Rc;
+
 use gltf::json::{Index, Mesh};
+use rustc_hash::FxHashMap;
 
 use super::document::Document;
 use super::nodes::{Content, NodeList};
@@ -12,7 +15,7 @@ pub(super) const MAX_TARGETS: usize = 1 << 16;
 /// The most morph weights in a model.
 const MAX_WEIGHTS: usize = 1 << 20;
 
-pub(super) fn target_count(mesh: &Mesh) -> usize {
+fn target_count(mesh: &Mesh) -> usize {
     mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len)).max().unwrap_or(0)
 }
 
@@ -23,19 +26,23 @@ pub(super) fn weights(
     bones: &mut [Bone],
 ) -> Result<Vec<MorphWeight>> {
     let mut weights = Vec::new();
+    let mut names_by_mesh = FxHashMap::<usize, Vec<Rc<str>>>::default();
     for (bone, listed) in nodes.list.iter().enumerate().filter(|(_, listed)| listed.is_shown) {
         if let (Some(_), Content::Mesh(_), Some(node)) = (listed.added, listed.content, listed.parent) {
             bones[bone].weights = bones[node].weights.clone();
         }
         let Some(index) = listed.node.mesh.filter(|_| listed.added.is_none()) else { continue };
         let mesh = document.get(index, "mesh")?;
-        let count = target_count(mesh);
+        let names = names_by_mesh.entry(index.value()).or_insert_with(|| {
+            (0..target_count(mesh)).map(|target| name(document, index, target).into()).collect()
+        });
+        let count = names.len();
         check_count((weights.len() + count) as u64, MAX_WEIGHTS, "morph weights")?;
         let defaults = listed.node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
         let first = bones.len() + weights.len();
         bones[bone].weights = first..first + count;
-        let weight = |target| MorphWeight {
-            name: name(document, index, target),
+        let weight = |target: usize| MorphWeight {
+            name: Rc::clone(&names[target]),
             default: defaults.get(target).copied().unwrap_or(0.0),
             is_animated: false,
         };

@@ -11,13 +11,17 @@ use rustc_hash::FxHashMap;
 use super::document::Document;
 use crate::assets::folder::ModelFolder;
 use crate::assets::image_batch::{DecodedImages, EncodedImage, ImageBatch};
-use crate::assets::{ColorSpace, Image, Result};
+use crate::assets::{ColorSpace, Image, Pixels, Result};
+
+/// The addresses of two images that the loader keeps alive, and the bits of the factors that they are converted with.
+type ConversionKey = ([Option<*const Pixels>; 2], [u32; 7]);
 
 #[derive(Default)]
 pub(super) struct TextureLoader {
     /// By the index of the image.
     pixels: DecodedImages<usize>,
-    images: FxHashMap<(usize, ColorSpace, Sampler), Rc<Image>>,
+    images: FxHashMap<(*const Pixels, ColorSpace, Sampler), Rc<Image>>,
+    converted: FxHashMap<ConversionKey, Option<[Rc<Pixels>; 2]>>,
     pub warnings: Vec<String>,
 }
 
@@ -31,9 +35,28 @@ impl TextureLoader {
         Ok(Self { pixels: batch.decode(&document.folder.progress)?, ..Self::default() })
     }
 
-    /// Counts an image that is about to be made from others against the limit.
-    pub fn charge(&mut self, pixels: u64) -> Result<()> {
-        self.pixels.budget.charge(pixels)
+    /// Two images, of so many pixels in all, that are made from others once. It warns if they are over the limit.
+    pub fn converted(
+        &mut self,
+        key: ConversionKey,
+        pixels: u64,
+        convert: impl FnOnce() -> [Pixels; 2],
+    ) -> Option<[Rc<Pixels>; 2]> {
+        let converted = self.converted.entry(key).or_insert_with(|| {
+            let charged = self.pixels.budget.charge(pixels);
+            charged
+                .inspect_err(|cause| self.warnings.push(format!("a specular map is left out: {cause}")))
+                .ok()?;
+            Some(convert().map(Rc::new))
+        });
+        converted.clone()
+    }
+
+    pub fn image_of(&mut self, pixels: Rc<Pixels>, color_space: ColorSpace, sampler: Sampler) -> Rc<Image> {
+        self.images
+            .entry((Rc::as_ptr(&pixels), color_space, sampler))
+            .or_insert_with(|| Image::new(pixels, color_space, sampler))
+            .clone()
     }
 
     /// An image that cannot be read is a warning, because the mesh is usable without it.
@@ -49,8 +72,7 @@ impl TextureLoader {
         let sampler = sampler.map(convert_sampler).unwrap_or_default();
         let warn = |cause| self.warnings.push(format!("texture {index} is left out: {cause}"));
         let Some(pixels) = self.pixels.get(&source, warn) else { return Ok(None) };
-        let image = self.images.entry((source, color_space, sampler));
-        Ok(Some(Rc::clone(image.or_insert_with(|| Image::new(pixels, color_space, sampler)))))
+        Ok(Some(self.image_of(pixels, color_space, sampler)))
     }
 }
 

@@ -134,6 +134,16 @@ impl MeshData {
         !self.influences.is_empty() || !self.morph_deltas.is_empty()
     }
 
+    /// Whether a pose of `other` has all that this needs.
+    pub fn can_be_posed_as(&self, other: &Self) -> bool {
+        let last_target = |mesh: &Self| mesh.morph_deltas.iter().map(|delta| delta.target).max();
+        !other.is_deformable()
+            || self.is_deformable()
+                && self.influences.is_empty() == other.influences.is_empty()
+                && self.joint_bounds().len() <= other.joint_bounds().len()
+                && last_target(self) <= last_target(other)
+    }
+
     pub fn levels(&self) -> &[MeshLevel] {
         &self.levels
     }

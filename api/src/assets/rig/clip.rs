@@ -95,6 +95,10 @@ impl Clip {
         }
     }
 
+    pub fn has_keys(&self, entry: usize, property: Property) -> bool {
+        self.channels().any(|channel| (channel.bone, channel.property) == (entry, property))
+    }
+
     /// Like [`sample`](Self::sample), for one bone.
     pub fn sample_bone(&self, time: f32, bone: usize, mut local: BoneTransform) -> BoneTransform {
         for timeline in &self.timelines {

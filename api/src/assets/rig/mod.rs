@@ -31,7 +31,7 @@ pub(crate) enum Attachment {
 /// A pose has an entry for each after those of the bones, with the weight as the X of its position. So clips, fades and layers need no
 /// case for them.
 pub(crate) struct MorphWeight {
-    pub name: String,
+    pub name: Rc<str>,
     /// The mesh's vertices have the target applied at this weight already.
     pub default: f32,
     pub is_animated: bool,

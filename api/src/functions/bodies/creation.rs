@@ -171,7 +171,7 @@ fn bounds(geometry: &MeshData) -> (Vec3, Vec3) {
 
 /// Gives a [`BODY_MESH`] or a [`BODY_HULL`] the shape that its entity has now, and wakes what lies where it has changed. It fails for any other body.
 ///
-/// If only vertices of a [`BODY_MESH`] have moved, the call costs what they touch, and the body keeps its centre of mass and its inertia. Any other change
+/// If only vertices of a [`BODY_MESH`] on a mesh have moved, the call costs what they touch, and the body keeps its centre of mass and its inertia. Any other change
 /// builds the shape again. The surface is teleported, and gives no speed to what it touches.
 #[doc(alias = "b3dUpdatePhysicsBodyMesh")]
 #[track_caller]

@@ -172,3 +172,22 @@ pub fn b3d_set_camera_level_tolerance(camera: Entity, pixels: f32) {
 pub fn b3d_get_camera_level_tolerance(camera: Entity) -> f32 {
     call("b3d_get_camera_level_tolerance", |engine| Ok(engine.scene.find_camera(camera)?.level_tolerance))
 }
+
+/// Sets whether a camera skips the meshes that large, near ones hide, as in a town or a building. It starts without.
+///
+/// The picture stays the same. It takes one more depth pass of the near meshes, so it only slows a scene that is open. Hidden meshes still cast
+/// their shadows, and blended ones are always drawn.
+#[doc(alias = "b3dSetCameraOcclusionCulling")]
+#[track_caller]
+pub fn b3d_set_camera_occlusion_culling(camera: Entity, on: bool) {
+    call("b3d_set_camera_occlusion_culling", |engine| {
+        engine.scene.find_camera(camera).map(|camera| camera.occlusion_culling = on)
+    })
+}
+
+/// What [`b3d_set_camera_occlusion_culling`] last set.
+#[doc(alias = "b3dIsCameraOcclusionCulling")]
+#[track_caller]
+pub fn b3d_is_camera_occlusion_culling(camera: Entity) -> bool {
+    call("b3d_is_camera_occlusion_culling", |engine| Ok(engine.scene.find_camera(camera)?.occlusion_culling))
+}

@@ -75,7 +75,8 @@ pub fn b3d_make_mesh_levels(mesh: Entity) -> i32 {
 /// Makes the copies of a mesh be drawn as the mesh of `level` from a `distance` on, in metres from the camera to their middles.
 ///
 /// The vertices and the file's materials of `level` are taken as they are now, so it may then be freed. An empty one makes the copies vanish. A level
-/// comes after all that the mesh has, so it fails if `distance` is below an earlier one, or there are 15.
+/// comes after all that the mesh has, so it fails if `distance` is below an earlier one, or there are 15. A level of a skinned or morphed
+/// mesh must have the same joints and targets.
 #[doc(alias = "b3dAddMeshLevel")]
 #[track_caller]
 pub fn b3d_add_mesh_level(mesh: Entity, level: Entity, distance: f32) {
@@ -91,6 +92,13 @@ pub fn b3d_add_mesh_level(mesh: Entity, level: Entity, distance: f32) {
             ));
         }
         let mut geometry = scene.models.geometry(&scene[level]).clone();
+        if !geometry.triangles().is_empty() && !geometry.can_be_posed_as(scene.models.geometry(&scene[node]))
+        {
+            return Err(Fault::argument(
+                "level",
+                "it does not have the skin and the morph targets of the mesh",
+            ));
+        }
         if !geometry.levels().is_empty() {
             Rc::make_mut(&mut geometry).set_levels(Vec::new());
         }

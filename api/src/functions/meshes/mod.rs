@@ -5,7 +5,8 @@
 //! are drawn together.
 //!
 //! An edit applies to the entity and all its shallow copies. Editing a vertex costs what it touches, so a flag or a dent can change in
-//! every frame. Adding vertices or triangles, or transforming the mesh, sends all of it to the GPU again.
+//! every frame. Adding vertices or triangles, transforming the mesh, or editing one that has a skin or morph targets
+//! sends all of it to the GPU again.
 //!
 //! It is an error to pass an entity that is not a mesh, a vertex index that the mesh lacks, or a number of segments
 //! outside its range, and to give a mesh more than 2²⁴ vertices or 2²⁵ triangles.

@@ -65,8 +65,10 @@ pub fn b3d_fit_mesh(mesh: Entity, min: impl Into<Vec3>, max: impl Into<Vec3>, un
             return Err(Fault::argument("max", format!("{max} is below {min}")));
         }
         let (low, high) = geometry.bounds();
-        // An axis on which the mesh is flat sets no scale.
-        let ratios = Vec3::select((high - low).cmpgt(Vec3::ZERO), wanted / (high - low), Vec3::INFINITY);
+        // An axis on which the mesh is flat, but for the rounding of a turn, sets no scale.
+        let rounding = 8.0 * f32::EPSILON * low.abs().max(high.abs()).max_element();
+        let ratios =
+            Vec3::select((high - low).cmpgt(Vec3::splat(rounding)), wanted / (high - low), Vec3::INFINITY);
         let scale = if uniform { Vec3::splat(ratios.min_element()) } else { ratios }
             .map(|ratio| if ratio.is_finite() { ratio } else { 1.0 });
         Ok(Affine3A::from_translation(min.midpoint(max) - low.midpoint(high) * scale)

@@ -31,7 +31,7 @@ fn find_named_weights(scene: &Scene, entity: Entity, name: &str) -> Outcome<(Ani
     let (animator, range) = find_weights(scene, entity)?;
     let weights = &scene.animation[animator].rig().weights;
     find_named("name", "morph target", weights[range.clone()].iter().map(|weight| &*weight.name), name)?;
-    Ok((animator, range.filter(|&index| weights[index].name == name).collect()))
+    Ok((animator, range.filter(|&index| &*weights[index].name == name).collect()))
 }
 
 /// The names of the morph targets of a [model](crate::b3d_load_anim_mesh) or of one of its meshes, each once. One with no name is called `target 2`, by its number from 0.
@@ -45,7 +45,7 @@ pub fn b3d_morph_names(entity: Entity) -> Vec<String> {
             .iter()
             .map(|weight| &weight.name)
             .filter(|name| seen.insert(*name))
-            .cloned()
+            .map(|name| name.to_string())
             .collect())
     })
 }

@@ -4,14 +4,15 @@ use super::layers::find_own_bone;
 use crate::check;
 use crate::engine::{Engine, call};
 use crate::handle::Entity;
-use crate::scene::{GroundMove, RootMotion};
+use crate::scene::RootMotion;
 
 /// A flag of [`b3d_set_root_motion`]: the bone's level travel moves the model.
 pub const ROOT_MOTION_MOVE: i32 = 1;
 /// A flag of [`b3d_set_root_motion`]: the bone's turning about Y turns the model. Leave it out for hips that sway in a straight walk.
 pub const ROOT_MOTION_TURN: i32 = 2;
 
-/// Takes the travel of a `bone`, such as the hips, out of a model's clips, and moves the model by it. `flags` are any of `ROOT_MOTION_*`. With 0 it ends, and `bone` is ignored.
+/// Takes the travel of a `bone`, such as the hips, out of a model's clips, and moves the model by it. `flags` are any of `ROOT_MOTION_*`. With 0 it ends, `bone` is ignored, and the clip that is
+/// playing stays in place.
 ///
 /// If the model or an entity above it is a character, that [walks](crate::b3d_move_character) at the clip's velocity, so walls stop it and gravity holds it. Otherwise the
 /// model's own entity moves. The bone keeps its rise and fall. Loops, fades and blends carry on smoothly, and layers add no travel.
@@ -26,19 +27,11 @@ pub fn b3d_set_root_motion(entity: Entity, bone: Entity, flags: i32) {
             check::flags(flags, ROOT_MOTION_MOVE | ROOT_MOTION_TURN, "ROOT_MOTION_MOVE or ROOT_MOTION_TURN")?;
         let bone = (flags != 0).then(|| find_own_bone(scene, animator, bone)).transpose()?;
         let [moves, turns] = [ROOT_MOTION_MOVE, ROOT_MOTION_TURN].map(|flag| flags & flag != 0);
-        if !moves {
-            // A character would walk on at the clip's last velocity.
-            simulation.move_by_root_motion(
-                scene,
-                scene.animation[animator].root(),
-                GroundMove::default(),
-                1.0,
-            )?;
-        }
         scene.set_root_motion(
             animator,
             bone.map(|bone| RootMotion::new(scene.animation[animator].rig(), bone, moves, turns)),
         );
+        simulation.stop_released_characters(scene);
         Ok(())
     })
 }

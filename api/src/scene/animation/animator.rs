@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::events::{self, EventMarker};
 use super::layers::{Layer, LayerBuffers};
@@ -12,6 +12,9 @@ use super::player::{ClipPlayer, Sampling};
 use super::root_motion::RootMotion;
 use crate::assets::{BoneTransform, Property, Rig};
 use crate::scene::{NodeId, SceneGraph, Transform};
+
+/// Older events are dropped.
+const MAX_UNREAD_EVENTS: usize = 256;
 
 /// By bone and property.
 pub(super) type Overrides = BTreeMap<(usize, Property), Vec4>;
@@ -26,7 +29,7 @@ pub(crate) struct AnimatorState {
     pub root_motion: Option<RootMotion>,
     /// In the order of their times.
     pub markers: Rc<Vec<EventMarker>>,
-    /// Those that the last advance passed.
+    /// Those that have been passed and not read, oldest first.
     pub events: Vec<Rc<str>>,
     /// The rest pose, with the program's edits to the properties that no clip animates.
     pub base: Rc<[BoneTransform]>,
@@ -62,7 +65,6 @@ impl AnimatorState {
 
     /// Returns whether the pose has changed.
     pub(super) fn advance(&mut self, rig: &Rig, seconds: f32) -> bool {
-        self.events.clear();
         if !self.markers.is_empty() {
             let motions = Motions { clips: &rig.clips, blends: &self.blends };
             let shown = self
@@ -73,6 +75,7 @@ impl AnimatorState {
             for player in std::iter::once(&self.player).chain(shown) {
                 events::collect(&self.markers, player, motions, seconds, &mut self.events);
             }
+            self.events.drain(..self.events.len().saturating_sub(MAX_UNREAD_EVENTS));
         }
         let mut has_changed = self.player.advance(seconds);
         for layer in self.layers.values_mut() {
@@ -167,6 +170,14 @@ impl Animator {
     pub fn node_in_rig(&self, graph: &SceneGraph, bone: usize) -> Option<NodeId> {
         let parent = self.rig.bones[bone].parent.map_or(Some(self.root), |parent| self.nodes[parent]);
         self.nodes[bone].filter(|&node| parent.is_some() && graph.parent(node) == parent)
+    }
+
+    /// The velocity that its root motion is about to give it over `seconds`, in the space of its root.
+    pub fn root_velocity(&self, seconds: f32) -> Vec3 {
+        let AnimatorState { player, base, root_motion, .. } = &self.state;
+        root_motion
+            .as_ref()
+            .map_or(Vec3::ZERO, |it| it.travel(player, self.motions(), base, seconds).offset / seconds)
     }
 
     /// The pose that it would have `seconds` from now.

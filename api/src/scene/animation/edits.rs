@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::animator::Overrides;
-use super::{Animation, AnimatorId};
+use super::{Animation, Animator, AnimatorId};
 use crate::assets::{BoneTransform, Property};
 use crate::scene::{NodeId, SceneGraph};
 
@@ -38,7 +38,7 @@ impl Animation {
         self.invalidate_pose(graph, id);
     }
 
-    /// Removes the overrides of an earlier frame, if a clip is playing.
+    /// Removes the overrides of an earlier frame, if a clip is playing. If only layers are, it removes those of what they drive.
     pub(super) fn expire_overrides(
         &mut self,
         graph: &mut SceneGraph,
@@ -51,7 +51,18 @@ impl Animation {
         {
             return None;
         }
-        let expired = std::mem::take(&mut animator.state.overrides);
+        let Animator { rig, state, .. } = animator;
+        let expired = std::mem::take(&mut state.overrides);
+        if !state.player.is_running() {
+            let is_driven = |&(entry, property): &(usize, Property)| {
+                state.layers.values().any(|layer| layer.drives(state.motions(rig), entry, property))
+            };
+            state.overrides = expired
+                .iter()
+                .filter(|(key, _)| !is_driven(key))
+                .map(|(&key, &value)| (key, value))
+                .collect();
+        }
         self.invalidate_pose(graph, id);
         Some(ExpiredOverrides(id, expired))
     }

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3A};
 
 use super::motions::Motions;
 use super::player::{ClipPlayer, PlayRequest, Sampling};
-use crate::assets::{BoneTransform, Rig, blend};
+use crate::assets::{BoneTransform, Property, Rig, blend};
 
 #[derive(Clone)]
 pub(crate) struct Layer {
@@ -105,6 +105,14 @@ impl Layer {
                 mask[bone.weights.clone()].fill(weight);
             }
         }
+    }
+
+    /// Whether it now sets a property of an entry of the pose.
+    pub fn drives(&self, motions: Motions<'_>, entry: usize, property: Property) -> bool {
+        let mut clips = self.player.weighted_tracks().flat_map(|(track, _)| motions.mix(track.motion).clips);
+        self.is_active()
+            && self.weight * self.mask_weight(entry) > 0.0
+            && clips.any(|clip| motions.clips[clip].has_keys(entry, property))
     }
 
     pub fn clear_mask(&mut self) {

@@ -104,7 +104,11 @@ impl Animation {
             let Some(id) = self.animator_of(source) else { continue };
             let Animator { rig, nodes, state, .. } = &self[id];
             let nodes = nodes.iter().map(|node| copies.get(&(*node)?).copied()).collect();
-            let state = AnimatorState { is_physical: state.root_motion.is_some(), ..state.clone() };
+            let state = AnimatorState {
+                is_physical: state.root_motion.is_some(),
+                events: Vec::new(),
+                ..state.clone()
+            };
             self.insert(graph, Animator::new(rig.clone(), root, nodes, state));
         }
     }

@@ -58,9 +58,13 @@ impl<'a> Motions<'a> {
         }
     }
 
-    /// In seconds. That of a blend is between those of its clips.
+    /// In seconds. That of a blend is between those of its clips, not counting one that is a single pose.
     pub fn length(self, motion: usize) -> f32 {
-        self.mix(motion).weighted().map(|(clip, weight)| self.clips[clip].length * weight).sum()
+        let Mix { clips, fraction } = self.mix(motion);
+        match clips.map(|clip| self.clips[clip].length) {
+            [0.0, length] | [length, 0.0] => length,
+            [from, to] => from + (to - from) * fraction,
+        }
     }
 
     /// The time in one of a motion's clips, at a time in the motion.

@@ -31,6 +31,8 @@ pub(crate) struct Track {
     /// The fraction of the fade-in that remains, from 1 to 0.
     fade_left: f32,
     fade_seconds: f32,
+    /// Whether it was playing when root motion ended. It stays in place, since the model has made its travel already.
+    stays_in_place: bool,
 }
 
 /// A stretch of a motion, in seconds. It may run backwards.
@@ -157,6 +159,8 @@ pub(crate) struct ClipPlayer {
     /// The pose that the first track fades in from.
     frozen_pose: Option<Rc<[BoneTransform]>>,
     is_running: bool,
+    /// For the tracks that [stay in place](Track::stays_in_place).
+    former_root_motion: Option<RootMotion>,
 }
 
 /// What to play.
@@ -210,7 +214,16 @@ impl ClipPlayer {
         let PlayRequest { motion, repeat, speed, fade } = request;
         let length = f64::from(motions.length(motion));
         let fade_left = if fade > 0.0 { 1.0 } else { 0.0 };
-        let mut track = Track { motion, speed, repeat, length, phase: 0.0, fade_left, fade_seconds: fade };
+        let mut track = Track {
+            motion,
+            speed,
+            repeat,
+            length,
+            phase: 0.0,
+            fade_left,
+            fade_seconds: fade,
+            stays_in_place: false,
+        };
         match self.tracks.iter().rfind(|old| old.motion == motion && !old.has_ended()) {
             Some(old) if repeat == old.repeat && repeat != Repeat::Once => track.seek(old.phase),
             Some(old) if repeat != Repeat::Once => track.seek(old.time().into()),
@@ -268,6 +281,8 @@ impl ClipPlayer {
     ) {
         self.frozen_pose.as_deref().unwrap_or(sampling.base).clone_into(pose);
         for track in &self.tracks {
+            let former = self.former_root_motion.as_ref().filter(|_| track.stays_in_place);
+            let sampling = Sampling { root_motion: sampling.root_motion.or(former), ..*sampling };
             if track.fade_left == 0.0 {
                 sampling.track(track, pose, mixed);
             } else {
@@ -294,6 +309,11 @@ impl ClipPlayer {
             track.length = length.into();
             track.seek(fraction * track.length);
         }
+    }
+
+    pub fn end_root_motion(&mut self, root_motion: RootMotion) {
+        self.tracks.iter_mut().for_each(|track| track.stays_in_place = true);
+        self.former_root_motion = Some(root_motion);
     }
 
     /// Makes room for a fade where there is no pose to freeze, by dropping the oldest track.

@@ -55,6 +55,10 @@ impl Animation {
         self.pose_changed(id);
     }
 
+    pub fn take_events(&mut self, id: AnimatorId) -> Vec<Rc<str>> {
+        std::mem::take(&mut self.animators[id.slot()].state.events)
+    }
+
     pub fn edit_markers(&mut self, id: AnimatorId, edit: impl FnOnce(&mut Vec<EventMarker>)) {
         edit(Rc::make_mut(&mut self.animators[id.slot()].state.markers));
     }
@@ -68,7 +72,9 @@ impl Animation {
         let animator = &mut self.animators[id.slot()];
         animator.state.is_physical |= root_motion.is_some();
         animator.was_physical |= root_motion.is_some();
-        animator.state.root_motion = root_motion;
+        if let Some(former) = std::mem::replace(&mut animator.state.root_motion, root_motion) {
+            animator.state.player.end_root_motion(former);
+        }
         self.invalidate_pose(graph, id);
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::BodiesMut;
-use crate::assets::{MeshData, MeshRevision};
+use crate::assets::MeshData;
 use crate::error::{Fault, Outcome};
 use crate::handle::Body;
 use crate::simulate::ShapeSource;
@@ -11,9 +11,11 @@ use crate::simulate::ShapeSource;
 impl BodiesMut<'_> {
     pub fn update_mesh(&mut self, body: Body, geometry: &Rc<MeshData>) -> Outcome {
         let binding = self.bindings.by_handle.get(body)?;
+        // Sharing the entity's mesh would make its next edit copy it, and lose its upload and its BVH.
+        let own_copy = || Rc::new(MeshData::clone(geometry));
         let source = match &binding.source {
             ShapeSource::Mesh(own) | ShapeSource::Hull(own) if Rc::ptr_eq(own, geometry) => return Ok(()),
-            ShapeSource::Hull(_) => ShapeSource::Hull(geometry.clone()),
+            ShapeSource::Hull(_) => ShapeSource::Hull(own_copy()),
             ShapeSource::Mesh(own) => {
                 let moved =
                     geometry.moved_since(binding.mesh_revision).or_else(|| moved_vertices(own, geometry));
@@ -22,7 +24,7 @@ impl BodiesMut<'_> {
                 {
                     return Ok(());
                 }
-                ShapeSource::Mesh(geometry.clone())
+                ShapeSource::Mesh(own_copy())
             }
             _ => {
                 return Err(Fault::argument(
@@ -34,7 +36,7 @@ impl BodiesMut<'_> {
         let binding = self.bindings.by_handle.get_mut(body)?;
         let shape = self.bindings.shapes.acquire(&source, binding.scale)?;
         self.bindings.shapes.release(&std::mem::replace(&mut binding.source, source), binding.scale);
-        binding.mesh_revision = MeshRevision::default();
+        binding.mesh_revision = geometry.revision();
         self.set_shape(body, shape)
     }
 
@@ -49,7 +51,7 @@ impl BodiesMut<'_> {
         if !self.world.body_mut(binding.id)?.move_triangles(&triangles)? {
             return Ok(false);
         }
-        // The body keeps a mesh of its own, since sharing the entity's would make each edit copy that.
+
         self.bindings.shapes.release(&binding.source, scale);
         if let ShapeSource::Mesh(own) = &mut binding.source {
             Rc::make_mut(own).follow(geometry, moved);

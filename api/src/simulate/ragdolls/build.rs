@@ -118,11 +118,13 @@ impl<'a> RagdollBuilder<'a> {
     /// A limb takes the velocities of its bone's dynamic body, or else those of its clip plus the nearest ancestor
     /// body's.
     fn limb_velocities(&mut self) -> Outcome<Vec<(Vec3, Vec3)>> {
+        let seconds = 1.0 / self.simulation.clock.hertz;
         let inherited = match self.ancestor_bodies()?.first() {
             Some(&ancestor) => self.simulation.world.body(ancestor)?.velocity(),
-            None => Vec3::ZERO,
+            None => root_at_origin(self.scene, self.animator)
+                .matrix
+                .transform_vector3(self.scene.animation[self.animator].root_velocity(seconds)),
         };
-        let seconds = 1.0 / self.simulation.clock.hertz;
         let rig = self.scene.animation[self.animator].rig().clone();
         let root = root_at_origin(self.scene, self.animator);
         let next = bone_transforms(&rig, &root, &self.scene.animation[self.animator].pose_after(seconds));
