@@ -33,15 +33,17 @@ pub const FILMIC: u32 = 1 << 22;
 /// The normal map follows the vertices' tangents, and not derivatives.
 pub const HAS_TANGENTS: u32 = 1 << 23;
 /// The camera is known not to be orthographic, which saves reading uniforms.
-pub const PERSPECTIVE: u32 = 1 << 29;
+pub const PERSPECTIVE: u32 = 1 << 30;
 pub const MULTIPLIES: u32 = 1 << 31;
 /// Code for any lights, whose numbers are read from the uniform.
 pub const ANY_LIGHTS: u32 = LOCAL_LIGHTS | LOCAL_SHADOWS | ANY_SUNS;
-const ANY_SUNS: u32 = 7 << 24;
+const ANY_SUNS: u32 = 63 << 24;
+/// From 0 to 4 suns have shadows.
+const SHADOW_COUNTS: u32 = 5;
 
-/// Code for just so many directional lights, if the bits have room for the numbers.
+/// Code for just so many directional lights. Lavapipe must always get this: Mesa 22.3 crashes on a loop over the uniform's number.
 pub fn suns(count: usize, with_shadows: usize) -> u32 {
-    if count < 7 && with_shadows < 4 { (count as u32) << 24 | (with_shadows as u32) << 27 } else { ANY_SUNS }
+    (count as u32 * SHADOW_COUNTS + with_shadows as u32) << 24
 }
 
 pub fn when(condition: bool, feature: u32) -> u32 {

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use crate::MorphDelta;
-use crate::palette_store::PackedMatrix;
+use crate::packed::PackedMatrix;
 
 /// The deltas of a mesh, grouped by vertex. `morphed` in `skin.wgsl` has the layout.
 pub struct PackedMorphs {

@@ -1,9 +1,12 @@
 //! Vertices and lines as the GPU reads them. The public types have no fixed layout, so these may change.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::{Influence, Line, Vertex};
+
+/// `Joint` in `skin.wgsl`.
+pub type PackedMatrix = [Vec4; 3];
 
 /// `MeshVertex` in `vertex.wgsl`.
 #[repr(C)]

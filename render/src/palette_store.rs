@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use ash::vk;
-use glam::{Affine3A, Vec4};
+use glam::Affine3A;
 use slotmap::{DefaultKey, SecondaryMap};
 
 use crate::InstanceId;
@@ -15,10 +15,8 @@ use crate::error::{Result, require};
 use crate::free_ranges::FreeRanges;
 use crate::gpu::{Device, GpuQueue, SyncedBuffer};
 use crate::gpu_instance::{pack, unpack};
+use crate::packed::PackedMatrix;
 use crate::skin::SkinBounds;
-
-/// `Joint` in `skin.wgsl`.
-pub type PackedMatrix = [Vec4; 3];
 
 const WEIGHTS_PER_MATRIX: usize = 12;
 

@@ -23,24 +23,30 @@ const SCREEN_OCCLUSION = 1u << 20;
 const GLASS = 1u << 21;
 const FILMIC = 1u << 22;
 const HAS_TANGENTS = 1u << 23;
-const PERSPECTIVE = 1u << 29;
+const PERSPECTIVE = 1u << 30;
 const MULTIPLIES = 1u << 31;
-// As the number of suns, it leaves both numbers to the uniform.
-const ANY_SUNS = 7u;
+// Six bits hold the number of suns times this, plus the number that have shadows.
+const SHADOW_COUNTS = 5u;
+// In those bits, it leaves both numbers to the uniform.
+const ANY_SUNS = 63u;
 
 fn has(feature: u32) -> bool {
     return (variant() & feature) != 0u;
 }
 
+fn sun_bits() -> u32 {
+    return (variant() >> 24u) & ANY_SUNS;
+}
+
 fn has_any_suns() -> bool {
-    return ((variant() >> 24u) & 7u) == ANY_SUNS;
+    return sun_bits() == ANY_SUNS;
 }
 
 fn sun_count() -> u32 {
-    return select((variant() >> 24u) & 7u, lights.sun_counts.x, has_any_suns());
+    return select(sun_bits() / SHADOW_COUNTS, lights.sun_counts.x, has_any_suns());
 }
 
 // A sun is a directional light. Those with shadows come first in `lights.suns`.
 fn shadowed_sun_count() -> u32 {
-    return select((variant() >> 27u) & 3u, lights.sun_counts.y, has_any_suns());
+    return select(sun_bits() % SHADOW_COUNTS, lights.sun_counts.y, has_any_suns());
 }

@@ -84,7 +84,7 @@ fn a_clip_plays_weights_from_a_files_defaults() {
 #[test]
 fn made_levels_keep_the_skin_and_the_targets() {
     off_screen(|camera| {
-        // The square's first triangle is a fan of 30, which is flat and so can be simplified.
+        // A triangle as a fan of 30, which is flat and so can be simplified.
         let mut file = Fixture::skinned_square();
         let corners =
             Vec::from_iter((0..31).map(|n| [n as f32 / 7.5 - 2.0, -2.0, 0.0]).chain([[2.0, 2.0, 0.0]]));
@@ -99,7 +99,7 @@ fn made_levels_keep_the_skin_and_the_targets() {
         *file.primitive() = json!({"attributes": attributes, "indices": file.accessor(&indices, UNSIGNED_BYTE, "SCALAR", 90), "material": 0, "targets": [target]});
         let model = file.load_animated("posed-levels.glb");
         assert!(b3d_make_mesh_levels(model) > 0);
-        b3d_set_camera_level_tolerance(camera, 2.0);
+        b3d_set_camera_orthographic(camera, 10.0);
         b3d_set_morph_weight(model, "target 0", 1.0);
         b3d_translate_entity(b3d_find_child(model, "Top"), 0.0, 2.0, 0.0);
         frames(3);
