@@ -72,18 +72,21 @@ pub fn run() {
     }
     kinds.into_iter().for_each(b3d_hide_entity);
 
-    let draw = |name: &str, runs| {
-        b3d_warm_up();
+    let start = Instant::now();
+    let levels = kinds.map(b3d_make_mesh_levels);
+    println!("forest: {levels:?} levels were made in {:.0} ms", 1e3 * start.elapsed().as_secs_f64());
+    b3d_warm_up();
+    // With no tolerance, every tree has its full mesh. The two take turns, so that noise falls on both.
+    let draw = |name: &str, pixels, runs| {
+        b3d_set_camera_level_tolerance(camera, pixels);
         let time = median_ms(runs, |_| finished_frame());
         let RenderStats { triangles, draw_calls, .. } = b3d_render_stats();
         println!("forest, {name}: {time:.0} ms, {triangles} triangles in view, {draw_calls} draws");
         (time, picture(&format!("forest-{name}")).into_raw())
     };
-    let (slow, full) = draw("full", 1);
-    let start = Instant::now();
-    let levels = kinds.map(b3d_make_mesh_levels);
-    println!("forest: {levels:?} levels were made in {:.0} ms", 1e3 * start.elapsed().as_secs_f64());
-    let (fast, simple) = draw("levels", 3);
+    let mut rounds = [(); 3].map(|()| (draw("full", 0.0, 1), draw("levels", 1.0, 3)));
+    rounds.sort_by(|one, other| (one.0.0 / one.1.0).total_cmp(&(other.0.0 / other.1.0)));
+    let [_, ((slow, full), (fast, simple)), _] = rounds;
     let mean = |of: fn(f64) -> f64| {
         full.iter().zip(&simple).map(|(&full, &simple)| of(f64::from(simple) - f64::from(full))).sum::<f64>()
             / full.len() as f64

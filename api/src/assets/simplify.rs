@@ -26,6 +26,9 @@ const COARSEST: i32 = 4;
 const MAX_KEPT_FRACTION: f32 = 0.65;
 /// A component is thinned out once it is fewer than this many errors across.
 const MIN_ERRORS_ACROSS: f32 = 3.0;
+/// Errors add up from one simplification to the next, so each starts from one that used at most this share of its tolerance. Starting
+/// from the full mesh would be several times slower.
+const MAX_INHERITED_ERROR: f32 = 0.2;
 /// A component keeps at least this fraction of its area, so that a trunk or a pole does not collapse into a line.
 const MIN_AREA_FRACTION: f32 = 0.5;
 /// How much a change of the normal and of the colour count, beside a move by the component's size.
@@ -42,6 +45,8 @@ struct Component {
     /// As far as it has been simplified.
     indices: Vec<u32>,
     error: f32,
+    /// The indices and the errors that it had before, oldest first.
+    earlier: Vec<(Vec<u32>, f32)>,
     center: Vec3,
     /// The diagonal of its AABB.
     size: f32,
@@ -176,18 +181,27 @@ impl Component {
         corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum::<f64>() as f32
     }
 
-    /// Goes on from its last simplification, until its error in all is within `tolerance`.
+    /// Simplifies it as far as an error of `tolerance` in all allows.
     fn simplify(&mut self, tolerance: f32, workspace: &mut Workspace) -> Result<()> {
         if self.indices.len() <= 6 || tolerance <= self.error {
             return Ok(());
         }
+        self.earlier.push((self.indices.clone(), self.error));
+        self.earlier.drain(
+            ..self
+                .earlier
+                .iter()
+                .rposition(|&(_, error)| error <= MAX_INHERITED_ERROR * tolerance)
+                .unwrap_or(0),
+        );
+        let (source, inherited) = &self.earlier[0];
         let width = ATTRIBUTE_WEIGHTS.len();
         let options = SimplifyOptions::ERROR_ABSOLUTE | SimplifyOptions::PERMISSIVE;
         // A collapse to nothing is within the tolerance of anything thin, so the triangles are also bounded from below.
         let mut floor = 0;
         while floor < self.indices.len() {
             let settings =
-                SimplifySettings { target_index_count: floor, target_error: tolerance - self.error, options };
+                SimplifySettings { target_index_count: floor, target_error: tolerance - inherited, options };
             let simplified = Attributes::from_interleaved(
                 self.attributes.as_flattened(),
                 self.positions.len(),
@@ -197,7 +211,7 @@ impl Component {
             )
             .and_then(|attributes| {
                 simplify_with_attributes(
-                    &self.indices,
+                    source,
                     Positions::from_packed(&self.positions),
                     attributes,
                     &ATTRIBUTE_WEIGHTS,
@@ -208,8 +222,10 @@ impl Component {
             })
             .map_err(|error| format!("it cannot be simplified: {error}"))?;
             if self.area_of(&simplified.indices) >= MIN_AREA_FRACTION * self.area {
-                self.indices = simplified.indices;
-                self.error += simplified.error;
+                if simplified.indices.len() < self.indices.len() {
+                    self.indices = simplified.indices;
+                    self.error = inherited + simplified.error;
+                }
                 break;
             }
             floor = 2 * floor.max(simplified.indices.len()).max(6);
