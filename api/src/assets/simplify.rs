@@ -25,7 +25,7 @@ const COARSEST: i32 = 4;
 /// A level has at most this fraction of the triangles of the one before. Each costs a draw call.
 const MAX_KEPT_FRACTION: f32 = 0.65;
 /// A component is thinned out once it is fewer than this many errors across.
-const MIN_ERRORS_ACROSS: f32 = 3.0;
+const MIN_ERRORS_ACROSS: f32 = 4.0;
 /// Errors add up from one simplification to the next, so each starts from one that used at most this share of its tolerance. Starting
 /// from the full mesh would be several times slower.
 const MAX_INHERITED_ERROR: f32 = 0.2;
