@@ -59,8 +59,9 @@ fn occlusion_fragment(point: ScreenPoint) -> @location(0) vec2f {
         // Angles are in the plane of the eye and this direction, and are measured from the eye.
         let along = vec3f(direction.x, -direction.y, 0.0);
         let slant = vec2f(dot(normal, towards_eye), dot(normal, normalize(along - towards_eye * dot(along, towards_eye))));
-        let tilt = atan2(slant.y, slant.x);
-        let level = -sin(tilt);
+        // Not by atan2, which SwiftShader gets wrong at -0.
+        let level = -clamp(slant.y / max(length(slant), 1e-6), -1.0, 1.0);
+        let tilt = -asin(level);
         var horizon = level;
         for (var index = 0u; index < STEPS; index++) {
             let share = (f32(index) + jitter) / f32(STEPS);
