@@ -1,6 +1,7 @@
 //! Decodes one image file.
 
 use std::io::Cursor;
+use std::panic::catch_unwind;
 use std::path::Path;
 
 use b3d_render::Color;
@@ -70,7 +71,8 @@ pub(super) fn decode(bytes: &[u8], format: Format, options: DecodeOptions) -> Re
     require_memory(pixel_count(bytes, format)? * (4 + SCRATCH_BYTES))?;
     let (mut pixels, has_alpha) = match format {
         Format::Raster(format) => decode_raster(bytes, format, options.upright)?,
-        Format::Ktx2 => decode_ktx2(bytes)?,
+        // The transcoder can panic on a damaged file.
+        Format::Ktx2 => catch_unwind(|| decode_ktx2(bytes)).map_err(|_| "it is damaged")??,
     };
     if options.alpha.brightness && !has_alpha {
         for [r, g, b, alpha] in pixels.rgba.as_chunks_mut().0 {
