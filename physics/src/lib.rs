@@ -4,7 +4,7 @@
 //!
 //! | Family | Make | Name | Read, change | With |
 //! |---|---|---|---|---|
-//! | Bodies | [`World::add_body`], [`BodyDef`] | [`BodyId`] | [`BodyRef`], [`BodyMut`] | [`Shape`], [`BodyMode`], [`Locks`], [`Target`], [`PartSettings`], [`ContactHook`] |
+//! | Bodies | [`World::add_body`], [`BodyDef`] | [`BodyId`] | [`BodyRef`], [`BodyMut`] | [`Shape`], [`HeightField`], [`BodyMode`], [`Locks`], [`Target`], [`PartSettings`], [`ContactHook`] |
 //! | Joints | [`World::add_joint`], [`JointDef`] | [`JointId`] | [`JointRef`], [`JointMut`] | [`JointKind`], [`JointAxis`], [`JointFrame`], [`Motor`], [`Servo`], [`Spring`] |
 //! | Characters | [`World::add_character`] | [`BodyId`] | [`CharacterRef`], [`CharacterMut`] | [`CharacterShape`], [`CharacterSettings`], [`Ground`] |
 //!
@@ -90,14 +90,14 @@ mod world;
 pub use base::error::{Error, Result};
 pub use base::kinds::{BodyMode, JointKind};
 pub use base::limits::{
-    MAX_ANGULAR_SPEED, MAX_BODIES, MAX_COORDINATE, MAX_EVENTS, MAX_HULLS, MAX_JOINT_POSITION, MAX_JOINTS,
-    MAX_LOAD, MAX_MASS, MAX_PART_FILTERS, MAX_PARTS, MAX_RATIO, MAX_SIZE, MAX_SPEED, MAX_STEP, MAX_THREADS,
-    MAX_TRIANGLES, MAX_VERTICES, MIN_MASS, MIN_SIZE, MIN_STEP,
+    MAX_ANGULAR_SPEED, MAX_BODIES, MAX_COORDINATE, MAX_EVENTS, MAX_FIELD_CELLS, MAX_FIELD_MATERIALS,
+    MAX_HULLS, MAX_JOINT_POSITION, MAX_JOINTS, MAX_LOAD, MAX_MASS, MAX_PART_FILTERS, MAX_PARTS, MAX_RATIO,
+    MAX_SIZE, MAX_SPEED, MAX_STEP, MAX_THREADS, MAX_TRIANGLES, MAX_VERTICES, MIN_MASS, MIN_SIZE, MIN_STEP,
 };
 pub use bodies::{BodyDef, BodyId, Combine, ContactHook, HookBody, HookContact, Locks, PartSettings};
 pub use characters::{CharacterSettings, CharacterShape, Ground};
 pub use contacts::{ContactEvent, ContactPoint};
-pub use geometry::shape::{Shape, ShapeKind};
+pub use geometry::shape::{HeightField, Shape, ShapeKind};
 pub use glam::{self, BVec3, DVec3, Mat3, Quat, Vec3};
 pub use joints::{
     JointAxis, JointBreak, JointDef, JointFrame, JointId, Motor, OvalCone, Servo, Spring, Target,

@@ -87,6 +87,9 @@ pub enum Error {
     /// The call is for a compound, and the body has another shape.
     #[error("the body's shape is not a compound")]
     NotACompound,
+    /// The call is for a height field, and the body has another shape.
+    #[error("the body's shape is not a height field")]
+    NotAHeightField,
     /// A triangle names a vertex that the mesh does not have.
     #[error("triangle {triangle} uses vertex {index}, but the mesh has {vertices} vertices")]
     #[non_exhaustive]
@@ -102,7 +105,7 @@ pub enum Error {
     #[error("a hull needs points that span at least 0.1 mm in every direction, and are not all in one plane")]
     FlatHull,
     /// A part of a compound is not solid.
-    #[error("a triangle mesh cannot be a part of a compound")]
+    #[error("a height field or a triangle mesh cannot be a part of a compound")]
     MeshInCompound,
     /// A mesh has nothing to collide with.
     #[error("the mesh has no triangle with an area")]

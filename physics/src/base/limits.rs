@@ -34,6 +34,12 @@ pub const MAX_JOINTS: usize = 1 << 24;
 pub const MAX_VERTICES: usize = 1 << 24;
 /// The most triangles of a mesh.
 pub const MAX_TRIANGLES: usize = 1 << 25;
+/// The most cells along each side of a height field.
+pub const MAX_FIELD_CELLS: u32 = 1 << 14;
+
+/// How many materials the cells of a height field can have.
+pub const MAX_FIELD_MATERIALS: u8 = 16;
+
 /// The most parts of a compound, counting those of the compounds within it.
 pub const MAX_PARTS: usize = 1 << 17;
 /// The most hulls that a mesh is [decomposed](crate::Shape::decomposed) into.

@@ -230,7 +230,7 @@ impl Body {
     }
 
     /// Recomputes the fields that derive from the shape and the centre of mass.
-    fn update_shape_properties(&mut self) {
+    pub fn update_shape_properties(&mut self) {
         let is_compound = matches!(self.shape.geometry(), Geometry::Compound(_));
         let solid = is_compound.then(|| self.solid_shape()).filter(|solid| solid.geometry().part_count() > 0);
         let solid = solid.unwrap_or(&self.shape);

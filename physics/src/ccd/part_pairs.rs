@@ -6,7 +6,7 @@ use super::time_of_impact::{Segment, closing_bound};
 use crate::bodies::{Body, ShapePair};
 use crate::contacts::{Envelope, TriangleCache};
 use crate::geometry::convex::Triangle;
-use crate::geometry::shape::Geometry;
+
 use crate::geometry::{ConvexPart, PlacedShape, pairs};
 
 /// A shape that strays further than this fraction of its bounding radius would fill its cache with triangles that the next
@@ -25,11 +25,11 @@ pub(super) fn visit(
     let [shape_a, shape_b] = place([a, b], pair, segment);
     let (middle, angular_motion) = (0.5 * segment.translation, segment.rotation.length() * b.angular_bound);
     let margin = middle.length() + angular_motion;
-    if let (Geometry::Mesh(mesh), Some(cache)) = (shape_a.geometry, triangles)
+    if let Some(cache) = triangles
         && margin < MAX_CACHED_MOTION * b.bounding_radius
     {
         let part_b = &shape_b.part(0);
-        cache.visit(mesh, shape_a.origin, Envelope::new(part_b, middle, margin), |cached| {
+        cache.visit(shape_a.geometry, shape_a.origin, Envelope::new(part_b, middle, margin), |cached| {
             let part_a = &ConvexPart::Triangle(cached.triangle);
             let stays_apart = |axis: Vec3A| {
                 part_a.gap_to(part_b, axis) > closing_bound([segment.translation, segment.rotation], b, axis)
@@ -65,7 +65,7 @@ pub(super) fn visit_sample(
 ) {
     let [shape_a, shape_b] = place([a, b], pair, segment);
     let parts = shape_b.geometry.part_count();
-    for index in (0..parts).step_by(parts.div_ceil(count).max(1) as usize) {
+    for index in shape_b.geometry.part_indices().step_by(parts.div_ceil(count).max(1) as usize) {
         visit_near(&shape_a, (&shape_b.part(index), index, b), segment, &mut each);
     }
 }

@@ -118,21 +118,21 @@ impl Contacts {
 
     /// Invalidates the caches of a body's contacts, after an edit to its pose or material.
     pub fn invalidate(&mut self, body: u32) {
-        for &index in self.of_body.get(body).into_iter().flatten() {
-            self.all[index].state = ContactState::Stale;
-            self.cached_axes[index as usize].invalidate();
-            if !self.awake.contains(index) {
-                self.pending.push(index);
-            }
-        }
+        (0..self.of(body).len()).for_each(|nth| self.invalidate_one(self.of(body)[nth]));
     }
 
-    /// Like [`invalidate`](Self::invalidate), for a body whose mesh has been deformed.
-    pub fn clear_shape_caches(&mut self, body: u32) {
-        for &index in self.of_body.get(body).into_iter().flatten() {
-            self.all[index].shape_cache = Default::default();
+    /// Invalidates one contact, and the triangles that it has cached, after an edit to a shape.
+    pub fn clear_shape_cache(&mut self, index: u32) {
+        self.all[index].shape_cache = Default::default();
+        self.invalidate_one(index);
+    }
+
+    fn invalidate_one(&mut self, index: u32) {
+        self.all[index].state = ContactState::Stale;
+        self.cached_axes[index as usize].invalidate();
+        if !self.awake.contains(index) {
+            self.pending.push(index);
         }
-        self.invalidate(body);
     }
 
     /// Clears the warm start of a body's contacts. The forces that supported it at one mass would launch it at another.

@@ -6,7 +6,7 @@
 use glam::{BVec3A, Mat3A, Vec2, Vec3A, Vec3Swizzles};
 use parry3d::shape as parry;
 
-use super::shape::{ConvexHull, Geometry, MAX_SKIN, SupportShape, TriangleMesh, cylinder_extents, pair_skin};
+use super::shape::{ConvexHull, Geometry, MAX_SKIN, SupportShape, cylinder_extents, pair_skin};
 use crate::base::aabb::Aabb;
 use crate::base::math::rotated_extents;
 
@@ -88,7 +88,9 @@ impl<'a> ConvexPart<'a> {
                 Self::SupportMapped(SupportMapped { origin: center, axes, shape })
             }
             Geometry::Hull(shape) => Self::Hull(Hull { origin: center, axes, shape }),
-            Geometry::Compound(_) | Geometry::Mesh(_) => unreachable!("these are taken one part at a time"),
+            Geometry::Compound(_) | Geometry::Mesh(_) | Geometry::HeightField(_) => {
+                unreachable!("these are taken one part at a time")
+            }
         }
     }
 
@@ -331,9 +333,8 @@ impl Cuboid {
 impl Triangle {
     /// In its mesh's own space, where its edges are exact enough to give a normal.
     #[inline]
-    pub fn of(mesh: &TriangleMesh, index: u32) -> Self {
-        let corners @ [a, b, c] = mesh.triangle(index).map(Vec3A::from);
-        Self { corners, normal: (b - a).cross(c - a).normalize_or(Vec3A::Y), skin: mesh.skin }
+    pub fn new(corners @ [a, b, c]: [Vec3A; 3], skin: f32) -> Self {
+        Self { corners, normal: (b - a).cross(c - a).normalize_or(Vec3A::Y), skin }
     }
 
     #[inline]

@@ -1,11 +1,14 @@
-//! The one source of convex parts: a convex shape is its own only part, and a compound or a mesh has a BVH of them.
+//! The one source of convex parts: a convex shape is its own only part, a compound or a mesh has a BVH of them,
+//! and a height field has a grid.
+
+use std::ops::ControlFlow;
 
 use glam::{DVec3, Mat3A, Vec3A};
 
 use super::convex::{ConvexPart, Triangle};
 use super::shape::{CompoundPart, Geometry, Shape};
 use crate::base::aabb::Aabb;
-use crate::base::bvh::Bvh;
+use crate::base::bvh::{Bvh, BvhCast};
 use crate::base::math::{Pose, rotated_extents};
 
 /// A convex part, in the space of the geometry that it belongs to.
@@ -16,7 +19,7 @@ pub(crate) enum LocalPart<'a> {
 }
 
 impl Geometry {
-    /// The BVH of its parts. A convex shape has none.
+    /// The BVH of its parts. A convex shape has none, and nor has a height field.
     #[inline]
     pub fn bvh(&self) -> Option<&Bvh> {
         match self {
@@ -27,19 +30,28 @@ impl Geometry {
             | Self::Capsule(_)
             | Self::Cylinder(_)
             | Self::SupportMapped(_)
-            | Self::Hull(_) => None,
+            | Self::Hull(_)
+            | Self::HeightField(_) => None,
         }
     }
 
     #[inline]
     pub fn is_convex(&self) -> bool {
-        self.bvh().is_none()
+        !matches!(self, Self::Compound(_) | Self::Mesh(_) | Self::HeightField(_))
     }
 
+    /// Whether it is made of triangles, and so has no inside.
+    #[inline]
+    pub fn is_surface(&self) -> bool {
+        matches!(self, Self::Mesh(_) | Self::HeightField(_))
+    }
+
+    /// A height field counts the triangles in its holes too.
     pub fn part_count(&self) -> u32 {
         match self {
             Self::Compound(compound) => compound.parts.len() as u32,
             Self::Mesh(mesh) => mesh.triangle_count() as u32,
+            Self::HeightField(surface) => surface.index_bound(),
             _ => 1,
         }
     }
@@ -48,7 +60,12 @@ impl Geometry {
     pub fn part(&self, index: u32) -> LocalPart<'_> {
         match self {
             Self::Compound(compound) => LocalPart::Child(&compound.parts[index as usize]),
-            Self::Mesh(mesh) => LocalPart::Triangle(Triangle::of(mesh, index)),
+            Self::Mesh(mesh) => {
+                LocalPart::Triangle(Triangle::new(mesh.triangle(index).map(Vec3A::from), mesh.skin))
+            }
+            Self::HeightField(surface) => {
+                LocalPart::Triangle(Triangle::new(surface.triangle(index), surface.skin))
+            }
             convex => LocalPart::Whole(convex),
         }
     }
@@ -58,8 +75,57 @@ impl Geometry {
     pub fn visit_part_indices(&self, region: &Aabb, mut each: impl FnMut(u32)) {
         match self.bvh() {
             Some(bvh) => bvh.visit(region, each),
-            None => each(0),
+            None if self.is_convex() => each(0),
+            None => self.visit_triangles(region, |index, _| each(index)),
         }
+    }
+
+    /// The same for a [surface](Self::is_surface), with the corners of each.
+    #[inline]
+    pub fn visit_triangles(&self, region: &Aabb, mut each: impl FnMut(u32, [Vec3A; 3])) {
+        match self {
+            Self::Mesh(mesh) => {
+                mesh.bvh.visit(region, |index| each(index, mesh.triangle(index).map(Vec3A::from)))
+            }
+            Self::HeightField(surface) => {
+                _ = surface.visit(region, |index, corners| {
+                    each(index, corners);
+                    ControlFlow::Continue(())
+                })
+            }
+            _ => (),
+        }
+    }
+
+    /// Whether it is convex, or the AABB of any of its parts may intersect `region`.
+    #[inline]
+    pub fn may_intersect(&self, region: &Aabb) -> bool {
+        match self {
+            Self::HeightField(surface) => surface.visit(region, |_, _| ControlFlow::Break(())).is_break(),
+            _ => self.bvh().is_none_or(|bvh| bvh.intersects(region)),
+        }
+    }
+
+    /// As [`BvhCast::first`], over the parts of a shape that is not convex.
+    #[inline]
+    pub fn first_part<T>(
+        &self,
+        path: &BvhCast,
+        limit: f32,
+        test: impl Fn(u32, f32) -> Option<(f32, T)>,
+    ) -> Option<(f32, T)> {
+        match self {
+            Self::HeightField(surface) => {
+                path.first_under((&**surface, surface.node_around(&path.aabb())?), limit, test)
+            }
+            _ => path.first(self.bvh()?, limit, test),
+        }
+    }
+
+    /// The indices of its parts, without those in holes.
+    pub fn part_indices(&self) -> impl Iterator<Item = u32> + use<'_> {
+        (0..self.part_count())
+            .filter(move |&index| !matches!(self, Self::HeightField(surface) if !surface.has_triangle(index)))
     }
 }
 
@@ -113,7 +179,7 @@ impl<'a> PlacedShape<'a> {
     }
 
     pub fn parts(&self) -> impl Iterator<Item = ConvexPart<'a>> {
-        (0..self.geometry.part_count()).map(|index| self.part(index))
+        self.geometry.part_indices().map(|index| self.part(index))
     }
 
     /// Gives `each` the parts whose AABBs intersect `region`, with their indices.

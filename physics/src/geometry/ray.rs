@@ -53,15 +53,18 @@ struct Interval {
 impl Ray {
     /// `None` also if it starts inside a solid. Hits beyond the fraction `limit` may be left out.
     pub fn cast(&self, geometry: &Geometry, limit: f32) -> Option<CastHit> {
-        let Some(bvh) = geometry.bvh() else { return self.cast_part(geometry.part(0)) };
-        if contains(geometry, self.origin) {
+        if geometry.is_convex() {
+            return self.cast_part(geometry.part(0));
+        } else if contains(geometry, self.origin) {
             return None;
         }
         let test = |index, _| {
             self.cast_part(geometry.part(index))
                 .map(|hit| (hit.fraction as f32, CastHit { part: index, ..hit }))
         };
-        BvhCast::new(self.origin, Vec3A::ZERO, self.delta).first(bvh, limit, test).map(|(_, hit)| hit)
+        geometry
+            .first_part(&BvhCast::new(self.origin, Vec3A::ZERO, self.delta), limit, test)
+            .map(|(_, hit)| hit)
     }
 
     /// Gives `each` the stretches that are inside the solid parts of a shape, in any order.
@@ -180,7 +183,9 @@ impl Ray {
             Geometry::Hull(hull) => hull.faces.iter().try_fold(Interval::ALL, |interval, face| {
                 self.under(interval, face.normal.as_dvec3(), face.height)
             }),
-            Geometry::Compound(_) | Geometry::Mesh(_) => unreachable!("these are taken one part at a time"),
+            Geometry::Compound(_) | Geometry::Mesh(_) | Geometry::HeightField(_) => {
+                unreachable!("these are taken one part at a time")
+            }
         }
     }
 
@@ -246,7 +251,7 @@ pub(crate) fn contains(geometry: &Geometry, point: DVec3) -> bool {
     let is_in_part =
         |index| Ray { origin: point, delta: DVec3::ZERO }.part_interval(geometry.part(index)).is_some();
     match geometry.bvh() {
-        _ if matches!(geometry, Geometry::Mesh(_)) => false,
+        _ if geometry.is_surface() => false,
         Some(bvh) => BvhCast::new(point, Vec3A::ZERO, DVec3::ZERO).any(bvh, is_in_part),
         None => is_in_part(0),
     }

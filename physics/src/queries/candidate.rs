@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3A, Vec3, Vec3A};
 
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
-use crate::geometry::shape::Shape;
+use crate::geometry::shape::{Geometry, Shape};
 use crate::geometry::{CastHit, PlacedShape, Ray, ray};
 
 #[derive(Clone, Copy)]
@@ -139,6 +139,11 @@ impl Obstacle<'_> {
 
     /// The lowest and the highest corner of its AABB. Unlike [`Self::bounds`], it is exact for a rotated mesh or compound.
     pub fn corners(&self) -> [DVec3; 2] {
+        if let Geometry::HeightField(_) = self.shape.geometry() {
+            // Its triangles are too many to visit.
+            let (center, half) = self.bounds();
+            return [center - half.as_dvec3(), center + half.as_dvec3()];
+        }
         let placed = PlacedShape::new(self.shape, Mat3A::from_quat(self.frame.rotation), Vec3A::ZERO);
         let spans = placed.parts().map(|part| Vec3A::AXES.map(|axis| part.span(axis)));
         let aabb =

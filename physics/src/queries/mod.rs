@@ -38,7 +38,7 @@ pub struct Hit {
     /// How far the ray or the shape had travelled, or how far away the closest point is (m).
     pub distance: f32,
     /// A compound's part or a mesh's triangle, counted from 0 in the order in which they were given. The parts of an inner
-    /// compound each count. It is 0 for any other shape.
+    /// compound each count. For a height field it is the material of the cell. It is 0 for any other shape.
     pub part: u32,
 }
 

@@ -110,7 +110,8 @@ impl<'a, 'b> ShapeCast<'a, 'b> {
         let mut best_rank = limit;
         let mut best = None;
         let movers = PlacedShape::new(self.shape, Mat3A::from_quat(pose.rotation), Vec3A::ZERO);
-        for (index, mover) in (0..).zip(movers.parts()) {
+        for index in movers.geometry.part_indices() {
+            let mover = movers.part(index);
             let found = self.cast_part(body, index, &mover, &ray, best_rank);
             if let Some((rank, hit)) = found.filter(|found| found.0 < best_rank) {
                 best_rank = rank;
@@ -147,10 +148,12 @@ impl<'a, 'b> ShapeCast<'a, 'b> {
             let rank = if hit.fraction > 0.0 { hit.fraction as f32 } else { hit.axis.separation.min(0.0) };
             Some((rank, (part, hit)))
         };
-        let Some(bvh) = body.shape.geometry().bvh() else { return test(0, limit) };
+        if body.shape.geometry().is_convex() {
+            return test(0, limit);
+        }
         let aabb = mover.aabb().loosened(mover.max_skin() + CAST_TOLERANCE * mover.size());
-        BvhCast::new(ray.origin + aabb.center().as_dvec3(), aabb.half_extents(), ray.delta)
-            .first(bvh, limit, test)
+        let path = BvhCast::new(ray.origin + aabb.center().as_dvec3(), aabb.half_extents(), ray.delta);
+        body.shape.geometry().first_part(&path, limit, test)
     }
 
     /// Whether the shape's part `index` is still in the surface under a plane, at a fraction of its path. One that starts

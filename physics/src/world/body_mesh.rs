@@ -9,7 +9,7 @@ use crate::base::math::rotated_extents;
 use crate::solver::sleep;
 
 /// Bodies this near to the triangles that move are woken, which is more than any resting gap (m).
-const WAKE_MARGIN: f32 = 0.02;
+pub(super) const WAKE_MARGIN: f32 = 0.02;
 
 impl BodyMut<'_> {
     /// Gives new corners to some triangles of its mesh, each by its number, and wakes what lies on them.
@@ -45,8 +45,9 @@ impl BodyMut<'_> {
 
         // The contacts keep their warm start, so that a stack elsewhere on the mesh does not notice.
         stores.contacts.promote_where(index, &stores.bodies, |_| true);
-        stores.contacts.clear_shape_caches(index);
+
         for contact in stores.contacts.of(index).to_vec() {
+            stores.contacts.clear_shape_cache(contact);
             let contact = &stores.contacts.all[contact];
             let other = if contact.a == index { contact.b } else { contact.a };
             let body = &stores.bodies.all[other];

@@ -23,7 +23,7 @@ impl BodyRef<'_> {
 }
 
 impl BodyMut<'_> {
-    /// Gives a range of the parts of a compound, or of the triangles of a mesh, settings of their own. Any other shape is its own
+    /// Gives a range of the parts of a compound, of the triangles of a mesh, or of the materials of a height field, settings of their own. Any other shape is its own
     /// part 0. They stay with their numbers if the shape is replaced.
     ///
     /// Where parts have layers or sensor flags of their own, the body keeps a copy of those that others collide with.

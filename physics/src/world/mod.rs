@@ -1,6 +1,7 @@
 //! The world: its stores, and adding and removing bodies.
 
 mod attachments;
+mod body_height_field;
 mod body_mesh;
 mod body_mut;
 mod body_parts;

@@ -16,6 +16,7 @@ mod forces;
 mod friction;
 mod gears;
 mod heaps;
+mod height_fields;
 mod isolation;
 mod joint_edits;
 mod joint_kinds;

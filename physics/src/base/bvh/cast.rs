@@ -1,9 +1,12 @@
 //! Ray and AABB casts through a BVH, by the slab test.
 
+use std::borrow::Borrow;
+
 use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3A, Vec4};
 
-use super::{Bvh, BvhNode, LEAF, STACK_SIZE, lanes_in};
+use super::{Bvh, BvhNode, Child, LEAF, Nodes, STACK_SIZE, lanes_in, search};
+use crate::base::aabb::Aabb;
 
 /// Fractions and extents are scaled by this, so that rounding never culls a node that is hit.
 const ROUNDING_SCALE: f32 = 1.0 + 8.0 * f32::EPSILON;
@@ -45,14 +48,26 @@ impl BvhCast {
         limit: f32,
         test: impl Fn(u32, f32) -> Option<(f32, T)>,
     ) -> Option<(f32, T)> {
+        self.first_under((bvh, Child::ROOT), limit, test)
+    }
+
+    /// The same, within one node of any hierarchy.
+    #[inline]
+    pub fn first_under<T>(
+        &self,
+        (nodes, root): (&impl Nodes, Child),
+        limit: f32,
+        test: impl Fn(u32, f32) -> Option<(f32, T)>,
+    ) -> Option<(f32, T)> {
         let mut limit = limit.min(ROUNDING_SCALE);
         let mut first = None;
         // The children of each node are sorted so that the nearest is popped first.
         let mut stack = ArrayVec::<(f32, u32), STACK_SIZE>::new();
-        let mut next = 0;
+        let mut next = root.index() as u32;
         loop {
             if next & LEAF == 0 {
-                let node = &bvh.nodes[next as usize];
+                let node = nodes.node(Child::of_node(next));
+                let node: &BvhNode = node.borrow();
                 let (entries, hit_mask) = self.entries(node, limit);
                 if hit_mask.is_power_of_two() {
                     next = node.children[hit_mask.trailing_zeros() as usize % 4];
@@ -78,9 +93,18 @@ impl BvhCast {
         }
     }
 
+    /// Holds the whole path.
+    #[inline]
+    pub fn aabb(&self) -> Aabb {
+        let [front, back, inverse_delta] =
+            [self.front, self.back, self.inverse_delta].map(|[x, y, z]| Vec3A::new(x.x, y.x, z.x));
+        Aabb { min: front.min(back), max: front.max(back) }
+            .swept(ROUNDING_SCALE * ROUNDING_SCALE / inverse_delta)
+    }
+
     /// Calls `visitor` for the leaves along the path, until it returns `true`. Returns whether it did.
     pub fn any(&self, bvh: &Bvh, visitor: impl FnMut(u32) -> bool) -> bool {
-        bvh.search(|node| self.entries(node, ROUNDING_SCALE).1, visitor)
+        search(bvh, |node| self.entries(node, ROUNDING_SCALE).1, visitor)
     }
 
     /// The fraction at which it enters each child, or `f32::MIN` if it starts inside; and a bit for

@@ -1,4 +1,6 @@
-//! Reading a BVH one node at a time, for a traversal of two at once.
+//! Reading a BVH one node at a time, whether it is stored or implicit.
+
+use std::borrow::Borrow;
 
 use glam::Vec4;
 
@@ -12,8 +14,44 @@ pub(crate) struct Child(u32);
 /// The up to four children of a node.
 pub(crate) struct Children<'a>(&'a BvhNode);
 
+/// A hierarchy of AABBs with four children to a node.
+pub(crate) trait Nodes {
+    /// `node` must not be a leaf.
+    fn node(&self, node: Child) -> impl Borrow<BvhNode>;
+}
+
+impl Nodes for Bvh {
+    #[inline(always)]
+    fn node(&self, node: Child) -> impl Borrow<BvhNode> {
+        &self.nodes[node.index()]
+    }
+}
+
+impl BvhNode {
+    #[inline]
+    pub fn children(&self) -> Children<'_> {
+        Children(self)
+    }
+
+    #[inline]
+    pub fn set_child(&mut self, lane: usize, child: Child, aabb: Aabb) {
+        self.children[lane] = child.0;
+        self.set_aabb(lane, aabb);
+    }
+}
+
 impl Child {
     pub const ROOT: Self = Self(0);
+
+    #[inline]
+    pub fn of_node(index: u32) -> Self {
+        Self(index)
+    }
+
+    #[inline]
+    pub fn of_leaf(index: u32) -> Self {
+        Self(index | LEAF)
+    }
 
     /// The index of the leaf, if it is one.
     #[inline]

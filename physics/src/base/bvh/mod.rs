@@ -8,13 +8,15 @@ mod refit;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Borrow;
+
 use arrayvec::ArrayVec;
 use glam::{Vec3A, Vec4};
 
 use crate::base::aabb::Aabb;
 pub(crate) use build::BuildLeaf;
 pub(crate) use cast::BvhCast;
-pub(crate) use children::Child;
+pub(crate) use children::{Child, Nodes};
 pub(crate) use dynamic::DynamicBvh;
 pub(crate) use refit::LeafSlots;
 
@@ -33,7 +35,7 @@ pub(crate) struct Bvh {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct BvhNode {
+pub(crate) struct BvhNode {
     /// The minima and the maxima of the children's AABBs, along X, Y and Z. A missing child has an inverted AABB.
     planes: [[Vec4; 3]; 2],
     children: [u32; 4],
@@ -95,25 +97,27 @@ impl Bvh {
     /// Whether the AABB of any leaf intersects `region`.
     #[inline]
     pub fn intersects(&self, region: &Aabb) -> bool {
-        self.search(intersects(region), |_| true)
+        search(self, intersects(region), |_| true)
     }
+}
 
-    /// Descends into the children for which `test` sets a bit, until `stop` is true of a leaf. Returns whether it was.
-    #[inline(always)]
-    fn search(&self, test: impl Fn(&BvhNode) -> u32, mut stop: impl FnMut(u32) -> bool) -> bool {
-        let mut stack = ArrayVec::<u32, STACK_SIZE>::new();
-        let mut node = &self.nodes[0];
-        loop {
-            for lane in lanes_in(test(node)) {
-                match node.children[lane] {
-                    branch if branch & LEAF == 0 => stack.push(branch),
-                    leaf if leaf != NONE && stop(leaf ^ LEAF) => return true,
-                    _ => (),
-                }
+/// Descends into the children for which `test` sets a bit, until `stop` is true of a leaf. Returns whether it was.
+#[inline(always)]
+fn search(nodes: &impl Nodes, test: impl Fn(&BvhNode) -> u32, mut stop: impl FnMut(u32) -> bool) -> bool {
+    let mut stack = ArrayVec::<u32, STACK_SIZE>::new();
+    let mut next = Child::ROOT;
+    loop {
+        let node = nodes.node(next);
+        let node: &BvhNode = node.borrow();
+        for lane in lanes_in(test(node)) {
+            match node.children[lane] {
+                branch if branch & LEAF == 0 => stack.push(branch),
+                leaf if leaf != NONE && stop(leaf ^ LEAF) => return true,
+                _ => (),
             }
-            let Some(next) = stack.pop() else { return false };
-            node = &self.nodes[next as usize];
         }
+        let Some(branch) = stack.pop() else { return false };
+        next = Child::of_node(branch);
     }
 }
 
@@ -139,7 +143,7 @@ fn lanes_in(mut bits: u32) -> impl Iterator<Item = usize> {
 }
 
 impl BvhNode {
-    const EMPTY: Self = Self {
+    pub const EMPTY: Self = Self {
         planes: [[Vec4::MAX; 3], [Vec4::MIN; 3]],
         children: [NONE; 4],
         parent: ChildSlot::NONE,

@@ -151,7 +151,8 @@ fn measure_clearance(contact: &mut Contact, [a, b]: [&Body; 2], pose: &Pose, nee
     };
     if range.is_empty()
         || ![a, b].iter().any(|it| matches!(it.shape.geometry(), Geometry::Compound(_)))
-        || is_recycled()
+        // An edit of a height field does not find every contact that has measured its distance.
+|| matches!(a.shape.geometry(), Geometry::HeightField(_)) || is_recycled()
     {
         return false;
     }
@@ -213,11 +214,11 @@ pub(super) fn store(
     if let ContactState::Separated(separation) = state { Some(separation) } else { None }
 }
 
-/// Whether A has a BVH, and B's bounding sphere comes near none of its leaves in this step.
+/// Whether A has parts, and B's bounding sphere comes near none of them in this step.
 #[inline]
 fn is_clear_of_parts([a, b]: [&Body; 2], pose: &Pose, sweep: Option<&Sweep>, gap: f32) -> bool {
     let center = (pose.position - a.shape_offset.as_dvec3()).as_vec3a();
     let path = sweep.map_or(Aabb::from_center(center, Vec3A::ZERO), |sweep| sweep.path_aabb(center));
     let region = path.loosened(b.bounding_radius + b.shape.skin() + gap);
-    a.shape.geometry().bvh().is_some_and(|bvh| !bvh.intersects(&region))
+    !a.shape.geometry().may_intersect(&region)
 }

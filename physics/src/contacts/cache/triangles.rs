@@ -1,4 +1,4 @@
-//! The triangles of a mesh that are near one convex shape.
+//! The triangles of a mesh or a height field that are near one convex shape.
 //!
 //! They are copies, since in the mesh each is several cache misses away. Reading them is most of their cost, so only the
 //! corners are kept, and the planes are computed four at a time.
@@ -10,7 +10,7 @@ use crate::base::aabb::Aabb;
 use crate::base::simd::prefetch;
 use crate::geometry::Vec3x4;
 use crate::geometry::convex::{Capsule, ConvexPart, Cuboid, Triangle};
-use crate::geometry::shape::TriangleMesh;
+use crate::geometry::shape::Geometry;
 
 /// How much further than needed the triangles are fetched, as a fraction of the shape's size.
 const FETCH_MARGIN: f32 = 0.25;
@@ -21,6 +21,8 @@ const PREFETCHED: usize = 1536;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TriangleCache {
     region: Region,
+    /// That of a height field, when they were fetched.
+    revision: u32,
     count: u32,
     quads: Vec<Quad>,
 }
@@ -67,13 +69,14 @@ impl TriangleCache {
     #[inline(always)]
     pub fn visit(
         &mut self,
-        mesh: &TriangleMesh,
+        mesh: &Geometry,
         origin: Vec3A,
         envelope: Envelope,
         mut each: impl FnMut(CachedTriangle),
     ) {
         let envelope = Envelope { center: envelope.center - origin, ..envelope };
-        if !self.region.contains(&envelope) {
+        let revision = if let Geometry::HeightField(surface) = mesh { surface.revision } else { 0 };
+        if std::mem::replace(&mut self.revision, revision) != revision || !self.region.contains(&envelope) {
             self.fetch(mesh, envelope);
         }
         for (first, quad) in (0..).step_by(4).zip(&self.quads) {
@@ -104,15 +107,15 @@ impl TriangleCache {
         prefetch(self.quads.as_ptr(), size_of_val(&self.quads[..]).min(PREFETCHED));
     }
 
-    fn fetch(&mut self, mesh: &TriangleMesh, Envelope { center, half_axes, radius }: Envelope) {
+    fn fetch(&mut self, mesh: &Geometry, Envelope { center, half_axes, radius }: Envelope) {
         let half = half_axes[0].abs() + half_axes[1].abs() + half_axes[2].abs();
         let radius = radius + FETCH_MARGIN * (half.max_element() + radius);
         let envelope = Envelope { center, half_axes, radius };
         self.region = Region { center: center.into(), half_axes: half_axes.map(Vec3::from), radius };
 
         let mut found = SmallVec::<[([Vec3; 3], u32); 64]>::new();
-        mesh.bvh.visit(&Aabb::from_center(center, half + radius), |index| {
-            found.push((mesh.triangle(index), index))
+        mesh.visit_triangles(&Aabb::from_center(center, half + radius), |index, corners| {
+            found.push((corners.map(Vec3::from), index))
         });
         let mut count = 0;
         for first in (0..found.len()).step_by(4) {
@@ -215,7 +218,7 @@ mod tests {
                 centers.iter().flat_map(|&it| [(); 3].map(|()| scale * (it + next()))).collect();
             let indices: Vec<_> = (0..400).map(|nth| [0, 1, 2].map(|corner| 3 * nth + corner)).collect();
             let soup = Shape::mesh(&corners, &indices).unwrap();
-            let Geometry::Mesh(mesh) = soup.geometry() else { unreachable!("it was made as one") };
+            let mesh = soup.geometry();
 
             let sizes = scale * Vec3::new(0.3, 1.5, 0.8);
             for shape in [

@@ -10,7 +10,7 @@ use crate::bodies::{Bodies, Body, ShapePair};
 use crate::contacts::{Contact, Contacts};
 use crate::geometry::advance::Advancement;
 use crate::geometry::pairs::{self, near};
-use crate::geometry::shape::Geometry;
+
 use crate::geometry::{
     ConvexPart, PlacedShape, SeparatingAxis, SimplexCache, Tolerance, axis, contact_center,
 };
@@ -39,7 +39,7 @@ impl SensedPart {
 
     /// Whether it is of a `part` of the `body` on a `side`. Triangles with equal settings count as one.
     fn is(&self, side: usize, body: &Body, part: u32) -> bool {
-        let (own, is_mesh) = (self.first_parts[side], matches!(body.shape.geometry(), Geometry::Mesh(_)));
+        let (own, is_mesh) = (self.first_parts[side], body.shape.geometry().is_surface());
         self.side == side && (own == part || is_mesh && body.part(own) == body.part(part))
     }
 }

@@ -15,7 +15,7 @@ use crate::contacts::internal_edges::parts::{PartFilter, PartPair};
 use crate::geometry::clip::{self, Clipper};
 use crate::geometry::pairs::near::{self, Tangled};
 use crate::geometry::pairs::{PairSelection, Untangled};
-use crate::geometry::shape::{Geometry, Shape, TriangleMesh};
+use crate::geometry::shape::{Geometry, Shape};
 use crate::geometry::{
     ContactPoint, ConvexPart, Patch, PlacedShape, SeparatingAxis, Tolerance, axis, closest,
 };
@@ -90,7 +90,7 @@ impl PairCollider<'_> {
 }
 
 fn is_mesh(shape: &Shape) -> bool {
-    matches!(shape.geometry(), Geometry::Mesh(_))
+    shape.geometry().is_surface()
 }
 
 /// A point of the unit cube for each body index, from Roberts's R3 low-discrepancy sequence.
@@ -123,11 +123,9 @@ impl Collider {
         let placed @ [a, b] = &PlacedShape::pair(shapes, pose);
         if a.geometry.is_convex() && b.geometry.is_convex() {
             self.collide_convex(&a.part(0), &b.part(0), tolerance, cache);
-        } else if let Geometry::Mesh(mesh) = a.geometry
-            && b.geometry.is_convex()
-        {
+        } else if a.geometry.is_surface() && b.geometry.is_convex() {
             self.collide_mesh(
-                (pair, mesh),
+                (pair, a.geometry),
                 pose.position.as_vec3a(),
                 &b.part(0),
                 tolerance,
@@ -185,7 +183,7 @@ impl Collider {
     /// The commonest pair with parts, so it caches its triangles. `offset` is B's origin in the mesh's space.
     fn collide_mesh(
         &mut self,
-        (pair, mesh): (&ShapePair, &TriangleMesh),
+        (pair, mesh): (&ShapePair, &Geometry),
         offset: Vec3A,
         b: &ConvexPart,
         tolerance: Tolerance,

@@ -19,6 +19,8 @@ mod support;
 mod tests;
 mod untangle;
 
+use std::borrow::Borrow;
+
 use glam::{Quat, Vec3A, Vec4};
 
 pub(crate) use cast::cast;
@@ -26,7 +28,7 @@ pub(crate) use selection::PairSelection;
 pub(crate) use untangle::{Untangled, Untangler};
 
 use super::{ConvexPart, PlacedShape, Vec3x4};
-use crate::base::bvh::Child;
+use crate::base::bvh::{Child, Nodes};
 use crate::geometry::shape::Geometry;
 use boxes::{BoxPairs, Boxes, Slab};
 
@@ -95,7 +97,13 @@ fn split<'a, const SIDE: usize>(
     visitor: &mut impl PairVisitor,
 ) {
     let (shape, other) = (&shapes[SIDE], volumes[1 - SIDE]);
-    let children = shape.geometry.bvh().expect("a node is in a BVH").children(node);
+    let made;
+    let children = if let Geometry::HeightField(surface) = shape.geometry {
+        made = surface.node(node);
+        made.borrow().children()
+    } else {
+        shape.geometry.bvh().expect("a node is in a BVH").children(node)
+    };
     let slabs = if let Geometry::Mesh(mesh) = shape.geometry { mesh.slabs.get(node.index()) } else { None };
     let own = Boxes::of_children(children.planes(), slabs, (SIDE == 1).then_some(&shape.axes), shape.origin);
     let part = if let Content::Part(_, part) = &other.content { Some(part) } else { None };

@@ -7,7 +7,7 @@ use parry3d::math::Pose as ParryPose;
 use parry3d::shape::{self as parry, SharedShape, TypedShape};
 
 use super::support::CoreFeatures;
-use super::{Geometry, Shape, SupportShape, checked_radius};
+use super::{FieldSurface, Geometry, Shape, SupportShape, checked_radius};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_SIZE, MIN_SIZE};
 use crate::base::validate::{components_within, within};
@@ -21,7 +21,8 @@ impl Shape {
     /// | cone, any rounded shape, or a convex shape of your own | itself, colliding through its support map |
     /// | convex polyhedron | a [hull](Self::hull) |
     /// | compound, voxels | a [compound](Self::compound) |
-    /// | triangle mesh, height field, triangle | a [mesh](Self::mesh) |
+    /// | height field | a [height field](Self::height_field), or a mesh if it has zigzag cells or half cells |
+    /// | triangle mesh, triangle | a [mesh](Self::mesh) |
     ///
     /// The volume and inertia of a rounded shape include its border. For those and for your own shapes they are
     /// integrated from the support map, to about 1%.
@@ -61,6 +62,9 @@ impl Shape {
             }
             TypedShape::Triangle(triangle) => {
                 Ok(Self::mesh(triangle.vertices(), &[[0, 1, 2]])?.with_source(shared()))
+            }
+            TypedShape::HeightField(field) if let Some(surface) = FieldSurface::from_parry(field) => {
+                surface.map(Self::of_field)
             }
             TypedShape::HeightField(field) => {
                 let (vertices, triangles) = field.to_trimesh();
@@ -102,7 +106,7 @@ impl Shape {
     /// The same shape as one of [parry's](parry3d). One that came from [`Self::from_parry`] goes back to its own kind.
     ///
     /// parry's shapes have no [offset](Self::with_offset), so a solid that has one becomes a compound, and a mesh
-    /// has its vertices moved.
+    /// has its vertices moved. parry's height field is centred on X and Z, so one that is not becomes a mesh.
     ///
     /// # Errors
     /// For a compound with no parts, which parry does not have, or a hull that parry refuses.
@@ -191,13 +195,19 @@ fn to_parry(geometry: &Geometry, offset: Vec3) -> Result<SharedShape> {
             });
             return Ok(SharedShape::compound(parts.collect::<Result<_>>()?));
         }
-        Geometry::Mesh(mesh) => {
-            let vertices = mesh.vertices.iter().map(|vertex| vertex + offset).collect();
-            return SharedShape::trimesh(vertices, mesh.triangles.clone()).map_err(|_| Error::EmptyMesh);
+        Geometry::HeightField(surface) if let Some(field) = surface.to_parry(offset) => {
+            return Ok(SharedShape::new(field));
         }
+        Geometry::HeightField(surface) => return moved_mesh(surface.to_mesh(), offset),
+        Geometry::Mesh(mesh) => return moved_mesh((mesh.vertices.clone(), mesh.triangles.clone()), offset),
     };
     if offset == Vec3::ZERO {
         return Ok(convex);
     }
     Ok(SharedShape::compound(vec![(ParryPose::from_translation(offset), convex)]))
+}
+
+fn moved_mesh((mut vertices, triangles): (Vec<Vec3>, Vec<[u32; 3]>), offset: Vec3) -> Result<SharedShape> {
+    vertices.iter_mut().for_each(|vertex| *vertex += offset);
+    SharedShape::trimesh(vertices, triangles).map_err(|_| Error::EmptyMesh)
 }

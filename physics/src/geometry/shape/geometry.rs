@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat3A, Quat, Vec3, Vec3A};
 use parry3d::shape as parry;
 
-use super::{Compound, ConvexHull, SupportShape, TriangleMesh};
+use super::{Compound, ConvexHull, FieldSurface, SupportShape, TriangleMesh, mesh};
 use crate::base::math::rotated_extents;
 
 /// The first four are parry's types, and have closed forms here. Any other convex shape of parry's is a
@@ -21,6 +21,7 @@ pub(crate) enum Geometry {
     Hull(Arc<ConvexHull>),
     Compound(Arc<Compound>),
     Mesh(Arc<TriangleMesh>),
+    HeightField(Arc<FieldSurface>),
 }
 
 impl Geometry {
@@ -41,6 +42,7 @@ impl Geometry {
             Self::Hull(hull) => hull.rotated_aabb(&axes()),
             Self::Compound(compound) => rotated(compound.bounds),
             Self::Mesh(mesh) => rotated(mesh.bounds),
+            Self::HeightField(surface) => rotated(surface.bounds),
         }
     }
 
@@ -58,6 +60,7 @@ impl Geometry {
             Self::SupportMapped(shape) => shape.bounding_radius,
             Self::Hull(hull) => hull.vertices.iter().map(|point| point.length()).fold(0.0, f32::max),
             Self::Compound(compound) => compound.bounding_radius(),
+            Self::HeightField(surface) => (surface.bounds.0.abs() + surface.bounds.1).length(),
             Self::Mesh(mesh) => mesh.vertices.iter().map(|point| point.length()).fold(0.0, f32::max),
         }
     }
@@ -67,7 +70,12 @@ impl Geometry {
         match self {
             Self::Sphere(parry::Ball { radius }) | Self::Capsule(parry::Capsule { radius, .. }) => *radius,
             Self::SupportMapped(shape) => shape.convex_radius,
-            Self::Cuboid(_) | Self::Cylinder(_) | Self::Hull(_) | Self::Compound(_) | Self::Mesh(_) => 0.0,
+            Self::Cuboid(_)
+            | Self::Cylinder(_)
+            | Self::Hull(_)
+            | Self::Compound(_)
+            | Self::Mesh(_)
+            | Self::HeightField(_) => 0.0,
         }
     }
 
@@ -78,14 +86,22 @@ impl Geometry {
             | Self::Capsule(parry::Capsule { radius, .. })
             | Self::Cylinder(parry::Cylinder { radius, .. }) => Some(*radius),
             Self::Compound(compound) => compound.parts.get(part as usize)?.geometry.rolling_radius(0),
-            Self::Cuboid(_) | Self::SupportMapped(_) | Self::Hull(_) | Self::Mesh(_) => None,
+            Self::Cuboid(_)
+            | Self::SupportMapped(_)
+            | Self::Hull(_)
+            | Self::Mesh(_)
+            | Self::HeightField(_) => None,
         }
     }
 
     /// The most distance that it keeps from another shape at rest (m).
     #[inline]
     pub fn skin(&self) -> f32 {
-        if let Self::Mesh(mesh) = self { mesh.skin } else { 0.0 }
+        match self {
+            Self::Mesh(mesh) => mesh.skin,
+            Self::HeightField(surface) => surface.skin,
+            _ => 0.0,
+        }
     }
 
     /// The distance from the centre of mass to the nearest surface, for its thinnest convex part (m).
@@ -98,7 +114,8 @@ impl Geometry {
             Self::SupportMapped(shape) => shape.inner_radius,
             Self::Hull(hull) => hull.inner_radius(),
             Self::Compound(compound) => compound.inner_radius(),
-            Self::Mesh(mesh) => mesh.inner_radius(),
+            Self::Mesh(mesh) => mesh::inner_radius_of(mesh.bounds.1),
+            Self::HeightField(surface) => mesh::inner_radius_of(surface.bounds.1),
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::faces::Polyhedron;
 use super::mesh::drop_unused;
-use super::{ConvexHull, Geometry, Shape};
+use super::{ConvexHull, Geometry, HeightField, Shape};
 use crate::base::error::Result;
 
 /// What a [`Shape`] is, from [`Shape::kind`]. Sizes are in metres, and points leave out the shape's [offset](Shape::offset).
@@ -56,6 +56,15 @@ pub enum ShapeKind {
         /// Those that it collides with, in the order in which they were given.
         triangles: Vec<[u32; 3]>,
     },
+    /// See [`Shape::height_field`].
+    HeightField {
+        /// It shares the shape's data.
+        field: HeightField,
+        /// The size of a cell, and the factor on the heights.
+        scale: Vec3,
+        /// Where its first corner is at the height 0. That is zero unless it came from parry's, which is centred.
+        origin: Vec3,
+    },
     /// See [`Shape::compound`].
     Compound {
         /// Each is convex, and has its position and rotation.
@@ -94,6 +103,11 @@ impl Shape {
             Geometry::Mesh(mesh) => {
                 ShapeKind::Mesh { vertices: mesh.vertices.clone(), triangles: mesh.triangles.clone() }
             }
+            Geometry::HeightField(surface) => ShapeKind::HeightField {
+                field: surface.field.clone(),
+                scale: surface.scale.into(),
+                origin: surface.origin.into(),
+            },
             Geometry::Compound(compound) => {
                 let parts = compound.parts.iter();
                 ShapeKind::Compound {

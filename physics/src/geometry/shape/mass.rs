@@ -71,6 +71,7 @@ impl MassProperties {
             Geometry::Hull(hull) => hull.mass,
             Geometry::Compound(compound) => compound.mass,
             Geometry::Mesh(mesh) => mesh.mass(),
+            Geometry::HeightField(surface) => surface.mass,
         }
     }
 

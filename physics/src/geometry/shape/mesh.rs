@@ -56,6 +56,16 @@ pub(crate) fn pair_skin(a: f32, b: f32) -> f32 {
     if a.min(b) > 0.0 { a.min(b).max(LARGER_SKIN_FRACTION * a.max(b)) } else { 0.0 }
 }
 
+/// The skin of a surface of this length (m).
+pub(super) fn skin_of(length: f32) -> f32 {
+    (SKIN_FRACTION * length).clamp(WELD_DISTANCE, MAX_SKIN).max(MIN_SKIN_FRACTION * length)
+}
+
+/// The inner radius of a surface with these half-extents (m).
+pub(super) fn inner_radius_of(half_extents: Vec3A) -> f32 {
+    MAX_INNER_RADIUS.min(INNER_RADIUS_FRACTION * 2.0 * half_extents.max_element())
+}
+
 impl TriangleMesh {
     pub(super) fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         let (vertices, mut triangles) = welded(vertices, triangles)?;
@@ -77,8 +87,7 @@ impl TriangleMesh {
         let corners_of = |index: u32| triangles[index as usize].map(|i| vertices[i as usize]);
         let bvh = Bvh::new(triangles.len() as u32, |index| Aabb::from_points(corners_of(index)));
         let whole = bvh.aabb();
-        let length = whole.size().max_element();
-        let skin = (SKIN_FRACTION * length).clamp(WELD_DISTANCE, MAX_SKIN).max(MIN_SKIN_FRACTION * length);
+        let skin = skin_of(whole.size().max_element());
         let bounds = (whole.center(), whole.half_extents());
         let slabs =
             if triangles.len() <= MAX_SLAB_TRIANGLES { slabs::of_mesh(&bvh, corners_of) } else { Vec::new() };
@@ -93,10 +102,6 @@ impl TriangleMesh {
             mass: OnceLock::new(),
             leaf_slots: None,
         }
-    }
-
-    pub(super) fn inner_radius(&self) -> f32 {
-        MAX_INNER_RADIUS.min(INNER_RADIUS_FRACTION * 2.0 * self.bounds.1.max_element())
     }
 
     /// Along a unit vector (m).

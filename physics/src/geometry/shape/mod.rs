@@ -8,6 +8,7 @@ mod deformation;
 mod faces;
 mod flattened_ball;
 mod geometry;
+mod height_field;
 mod hull;
 mod kind;
 mod mass;
@@ -27,6 +28,8 @@ use parry3d::shape::{self as parry, SharedShape};
 
 pub(crate) use compound::CompoundPart;
 pub(crate) use geometry::{Geometry, cylinder_extents};
+pub(crate) use height_field::FieldSurface;
+pub use height_field::HeightField;
 pub(crate) use hull::ConvexHull;
 pub use kind::ShapeKind;
 pub(crate) use mass::UnitInertia;
@@ -140,7 +143,7 @@ impl Shape {
     /// With no parts it touches nothing.
     ///
     /// # Errors
-    /// If a part is a mesh, a coordinate exceeds [`MAX_SIZE`], a rotation is zero or not finite, or there are
+    /// If a part is a mesh or a height field, a coordinate exceeds [`MAX_SIZE`], a rotation is zero or not finite, or there are
     /// more than [`MAX_PARTS`].
     pub fn compound(parts: impl IntoIterator<Item = (Shape, Vec3, Quat)>) -> Result<Self> {
         let (mut counted, mut count) = (Vec::new(), 0);
@@ -163,6 +166,17 @@ impl Shape {
         at_most(MAX_VERTICES, "vertices of a mesh", vertices.len())?;
         at_most(MAX_TRIANGLES, "triangles of a mesh", triangles.len())?;
         Ok(Self::new(Geometry::Mesh(Arc::new(TriangleMesh::new(vertices, triangles)?))))
+    }
+
+    /// A surface over a grid. The corner at a column and a row is at (column, height, row) × `scale`, which may mirror it.
+    ///
+    /// It collides as a [mesh](Self::mesh) does, and its [parts](crate::Hit::part) are its materials. On a dynamic body it has the
+    /// inertia of the box that holds it.
+    ///
+    /// # Errors
+    /// If a cell is narrower than [`MIN_SIZE`], or a coordinate would exceed [`MAX_SIZE`].
+    pub fn height_field(field: HeightField, scale: impl Into<Vec3>) -> Result<Self> {
+        Ok(Self::of_field(FieldSurface::new(field, scale.into(), Vec3::ZERO)?))
     }
 
     /// The same shape, with its origin at `offset` in the body's space (m), in place of any earlier offset.
@@ -194,6 +208,10 @@ impl Shape {
             Geometry::Mesh(mesh) => mesh.triangle_count(),
             _ => 0,
         }
+    }
+
+    fn of_field(surface: FieldSurface) -> Self {
+        Self::new(Geometry::HeightField(Arc::new(surface)))
     }
 
     fn new(geometry: Geometry) -> Self {
@@ -266,6 +284,7 @@ impl std::fmt::Debug for Shape {
             Geometry::Hull(hull) => write!(formatter, "hull of {} vertices", hull.vertices.len()),
             Geometry::Compound(compound) => write!(formatter, "compound of {} parts", compound.parts.len()),
             Geometry::Mesh(mesh) => write!(formatter, "mesh of {} triangles", mesh.triangle_count()),
+            Geometry::HeightField(surface) => surface.field.fmt(formatter),
         }?;
         write!(formatter, " at {}", self.0.offset)
     }

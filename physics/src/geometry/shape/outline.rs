@@ -13,7 +13,7 @@ const CIRCLE_STEPS: u32 = 24;
 impl Shape {
     /// Gives `line` the ends of each line of a wire model of the shape, in the body's space.
     ///
-    /// These are the edges of a box, a hull or a mesh, each once, and rings and sides for what is round.
+    /// These are the edges of a box, a hull, a mesh or a height field, each once, and rings and sides for what is round.
     ///
     /// ```
     /// let mut length = 0.0;
@@ -57,6 +57,9 @@ impl Outliner<'_> {
                 }
             }
             Geometry::Mesh(mesh) => mesh.edges().for_each(|[start, end]| self.line(start, end)),
+            Geometry::HeightField(surface) => {
+                surface.edges().for_each(|[start, end]| self.line(start.into(), end.into()))
+            }
             Geometry::Compound(compound) => {
                 for part in &compound.parts {
                     let space = self.space * Affine3A::from_mat3_translation(part.axes, part.position);
