@@ -68,6 +68,11 @@ handle! {
     Joint, "joint"
 }
 handle! {
+    /// A body on wheels. It is freed with that body.
+    Vehicle, "vehicle"
+}
+
+handle! {
     /// An image for meshes, billboards and the overlay.
     Texture, "texture"
 }
@@ -96,11 +101,13 @@ handle! {
 
 /// An entity's representation in the physics world. An entity has at most one.
 ///
-/// Their order is the same in every run: bodies, then characters, each oldest first.
+/// Their order is the same in every run: bodies, then characters, then wheels, each oldest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Actor {
     Body(Body),
     Character(Character),
+    /// By its number. It has no body of its own, and takes its pose from its chassis.
+    Wheel(Vehicle, u8),
 }
 
 const WORLD: i32 = -1;

@@ -64,9 +64,10 @@
 //! | [Sky](functions::sky) | a sky that lights the scene; reflection probes | [`b3d_set_sky_atmosphere`] |
 //! | [Shaders](functions::shaders) | surfaces, vertices and full-screen effects in WGSL | [`b3d_load_shader`] |
 //! | [Physics](functions::physics) | gravity, steps, threads, debug lines | [`b3d_init_physics`] |
-//! | [Bodies](functions::bodies) | shapes, motion, forces, filters, targets | [`b3d_create_physics_body`] |
+//! | [Bodies](functions::bodies) | shapes, motion, forces, filters, targets, fluids | [`b3d_create_physics_body`] |
 //! | [Joints](functions::joints) | nine kinds, with limits, motors and springs | [`b3d_create_hinge_joint`] |
 //! | [Characters](functions::characters) | shapes that walk, jump, ride and push | [`b3d_create_character_controller`] |
+//! | [Vehicles](functions::vehicles) | cars, tracked vehicles and motorcycles | [`b3d_create_vehicle`] |
 //! | [Contacts](functions::contacts) | contacts that begin and end, and sensor overlaps | [`b3d_contact_events`] |
 //! | [Queries](functions::queries) | rays, sphere casts, overlaps and picks | [`b3d_ray_cast`], [`b3d_camera_pick`] |
 //! | [Collisions](functions::collisions) | the classic swept spheres, with no bodies | [`b3d_collisions`] |
@@ -157,9 +158,9 @@ pub use self::functions::sounds::*;
 pub use self::functions::{
     billboards::*, bodies::*, cameras::*, characters::*, collisions::*, contacts::*, entities::*, files::*,
     frame::*, gamepads::*, input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*, physics::*,
-    queries::*, screen::*, shaders::*, skeletons::*, sky::*, snapshots::*, textures::*,
+    queries::*, screen::*, shaders::*, skeletons::*, sky::*, snapshots::*, textures::*, vehicles::*,
 };
-pub use self::handle::{Body, Character, Entity, Font, Joint, Shader, Snapshot, Texture};
+pub use self::handle::{Body, Character, Entity, Font, Joint, Shader, Snapshot, Texture, Vehicle};
 #[cfg(feature = "sound")]
 pub use self::handle::{Channel, Sound};
 

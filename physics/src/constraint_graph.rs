@@ -6,6 +6,8 @@
 //!
 //! Here a body is called static if the solver cannot move it, which includes kinematic bodies.
 
+use std::collections::BTreeSet;
+
 use crate::base::arena::{Arena, IndexSet};
 use crate::base::sparse_map::SparseMap;
 
@@ -95,6 +97,46 @@ pub(crate) struct ConstraintGraph {
     pub changed: bool,
     /// Counts the changes to the awake joints, and to the masses and shapes of bodies.
     pub joint_revision: u64,
+    /// The bodies that are vehicles.
+    pub chassis: IndexSet,
+    /// The awake bodies that are in or near a fluid.
+    pub immersed: IndexSet,
+    pub wheels: WheelLinks,
+}
+
+/// The edges from vehicles to the bodies under their wheels. They join islands, and have no colour.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct WheelLinks {
+    /// Each is a chassis and its ground, in that order and in the other.
+    by_chassis: BTreeSet<[u32; 2]>,
+    by_ground: BTreeSet<[u32; 2]>,
+}
+
+impl WheelLinks {
+    pub fn set(&mut self, [chassis, ground]: [u32; 2], is_linked: bool) {
+        for (set, pair) in
+            [(&mut self.by_chassis, [chassis, ground]), (&mut self.by_ground, [ground, chassis])]
+        {
+            _ = if is_linked { set.insert(pair) } else { set.remove(&pair) };
+        }
+    }
+
+    /// Each chassis with a ground.
+    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.by_chassis.iter().copied()
+    }
+
+    /// The vehicles that stand on a body.
+    #[inline]
+    pub fn on(&self, ground: u32) -> impl Iterator<Item = u32> {
+        self.by_ground.range([ground, 0]..=[ground, u32::MAX]).map(|pair| pair[1])
+    }
+
+    /// Those, and the bodies that it stands on.
+    #[inline]
+    pub fn linked(&self, body: u32) -> impl Iterator<Item = u32> {
+        self.on(body).chain(self.by_chassis.range([body, 0]..=[body, u32::MAX]).map(|pair| pair[1]))
+    }
 }
 
 impl ConstraintGraph {
@@ -144,6 +186,20 @@ impl ConstraintGraph {
     /// Whether the body has manifolds with more than one static body.
     pub fn touches_several_static(&self, body: u32) -> bool {
         self.of_body.get(body).is_some_and(|links| links.static_contacts > 1)
+    }
+
+    /// Whether a body has any joint or manifold.
+    #[inline]
+    pub fn has_links(&self, body: u32) -> bool {
+        self.used_colours(body) != [0; 4]
+    }
+
+    /// Whether a wheel or a fluid acts on a body.
+    #[inline]
+    pub fn has_forces(&self, body: u32) -> bool {
+        self.chassis.contains(body)
+            || self.immersed.contains(body)
+            || self.chassis.len() > 0 && self.wheels.on(body).next().is_some()
     }
 
     /// Whether any joint acts on a body.

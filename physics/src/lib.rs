@@ -4,9 +4,10 @@
 //!
 //! | Family | Make | Name | Read, change | With |
 //! |---|---|---|---|---|
-//! | Bodies | [`World::add_body`], [`BodyDef`] | [`BodyId`] | [`BodyRef`], [`BodyMut`] | [`Shape`], [`HeightField`], [`BodyMode`], [`Locks`], [`Target`], [`PartSettings`], [`ContactHook`] |
+//! | Bodies | [`World::add_body`], [`BodyDef`] | [`BodyId`] | [`BodyRef`], [`BodyMut`] | [`Shape`], [`HeightField`], [`BodyMode`], [`Locks`], [`Target`], [`PartSettings`], [`ContactHook`], [`Fluid`] |
 //! | Joints | [`World::add_joint`], [`JointDef`] | [`JointId`] | [`JointRef`], [`JointMut`] | [`JointKind`], [`JointAxis`], [`JointFrame`], [`Motor`], [`Servo`], [`Spring`] |
 //! | Characters | [`World::add_character`] | [`BodyId`] | [`CharacterRef`], [`CharacterMut`] | [`CharacterShape`], [`CharacterSettings`], [`Ground`] |
+//! | Vehicles | [`World::add_vehicle`] | [`VehicleId`] | [`VehicleRef`], [`VehicleMut`] | [`WheelDef`], [`Controls`], [`VehicleSettings`], [`WheelState`] |
 //!
 //! | To | Call | It gives |
 //! |---|---|---|
@@ -77,7 +78,9 @@ mod joints;
 // One layer, since the narrow phase sweeps its fast pairs, and the re-sweep reads their manifolds.
 mod ccd;
 mod contacts;
+mod fluids;
 mod stores;
+mod vehicles;
 
 mod solver;
 
@@ -90,11 +93,12 @@ mod world;
 pub use base::error::{Error, Result};
 pub use base::kinds::{BodyMode, JointKind};
 pub use base::limits::{
-    MAX_ANGULAR_SPEED, MAX_BODIES, MAX_COORDINATE, MAX_EVENTS, MAX_FIELD_CELLS, MAX_FIELD_MATERIALS,
-    MAX_HULLS, MAX_JOINT_POSITION, MAX_JOINTS, MAX_LOAD, MAX_MASS, MAX_PART_FILTERS, MAX_PARTS, MAX_RATIO,
-    MAX_SIZE, MAX_SPEED, MAX_STEP, MAX_THREADS, MAX_TRIANGLES, MAX_VERTICES, MIN_MASS, MIN_SIZE, MIN_STEP,
+    MAX_ANGULAR_SPEED, MAX_BODIES, MAX_COORDINATE, MAX_DENSITY, MAX_EVENTS, MAX_FIELD_CELLS,
+    MAX_FIELD_MATERIALS, MAX_GEARS, MAX_HULLS, MAX_JOINT_POSITION, MAX_JOINTS, MAX_LOAD, MAX_MASS,
+    MAX_PART_FILTERS, MAX_PARTS, MAX_RATIO, MAX_SIZE, MAX_SPEED, MAX_STEP, MAX_THREADS, MAX_TRIANGLES,
+    MAX_VERTICES, MAX_WHEELS, MIN_MASS, MIN_SIZE, MIN_STEP,
 };
-pub use bodies::{BodyDef, BodyId, Combine, ContactHook, HookBody, HookContact, Locks, PartSettings};
+pub use bodies::{BodyDef, BodyId, Combine, ContactHook, Fluid, HookBody, HookContact, Locks, PartSettings};
 pub use characters::{CharacterSettings, CharacterShape, Ground};
 pub use contacts::{ContactEvent, ContactPoint};
 pub use geometry::shape::{HeightField, Shape, ShapeKind};
@@ -104,9 +108,10 @@ pub use joints::{
 };
 pub use parry3d;
 pub use queries::{Hit, QueryProxies, Separation};
+pub use vehicles::{Controls, VehicleId, VehicleKind, VehicleSettings, WheelContact, WheelDef, WheelState};
 pub use world::{
     BodyMut, BodyRef, CharacterMut, CharacterRef, DebugLine, Explosion, JointMut, JointRef, Queries,
-    Snapshot, Stats, World,
+    Snapshot, Stats, VehicleMut, VehicleRef, World,
 };
 
 /// Has the tests run the example.

@@ -6,7 +6,9 @@ use crate::base::arena::IndexSet;
 use crate::bodies::Bodies;
 use crate::constraint_graph::ConstraintGraph;
 use crate::contacts::{BroadPhase, Contacts};
+use crate::fluids::Immersions;
 use crate::joints::Joints;
+use crate::vehicles::Vehicles;
 
 /// Bodies, and all that refers to them by index. A stage that needs several stores takes this.
 #[derive(Default, Educe)]
@@ -17,6 +19,8 @@ pub(crate) struct Stores {
     pub broad_phase: BroadPhase,
     pub contacts: Contacts,
     pub graph: ConstraintGraph,
+    pub vehicles: Vehicles,
+    pub immersions: Immersions,
 }
 
 impl Stores {

@@ -27,6 +27,7 @@ mod events;
 mod fake_pad;
 mod files;
 mod filters;
+mod fluids;
 mod fonts;
 mod forces;
 mod gamepads;
@@ -82,6 +83,7 @@ mod surface;
 mod surfaces;
 mod textures;
 mod vector_forms;
+mod vehicles;
 mod views;
 #[cfg(target_os = "linux")]
 mod window;

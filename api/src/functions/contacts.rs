@@ -96,7 +96,7 @@ pub fn b3d_contact_events() -> Vec<ContactEvent> {
 #[track_caller]
 pub fn b3d_get_contacts(entity: Entity) -> Vec<ContactEvent> {
     call("b3d_get_contacts", |engine| {
-        let Some(actor) = engine.scene[engine.scene.find("entity", entity)?].actor() else {
+        let Some(actor) = engine.scene[engine.scene.find("entity", entity)?].colliding_actor() else {
             return Ok(Vec::new());
         };
         let from_entity = |event: ContactEvent| match event.a == entity {
@@ -122,7 +122,7 @@ pub fn b3d_get_contacts(entity: Entity) -> Vec<ContactEvent> {
 #[track_caller]
 pub fn b3d_get_contact_points(entity: Entity) -> Vec<ContactPoint> {
     call("b3d_get_contact_points", |engine| {
-        let Some(actor) = engine.scene[engine.scene.find("entity", entity)?].actor() else {
+        let Some(actor) = engine.scene[engine.scene.find("entity", entity)?].colliding_actor() else {
             return Ok(Vec::new());
         };
         let convert = |found: b3d_physics::ContactPoint| {

@@ -28,6 +28,7 @@ pub mod snapshots;
 #[cfg(feature = "sound")]
 pub mod sounds;
 pub mod textures;
+pub mod vehicles;
 
 /// The argument name for an error in a vector as a whole.
 const VECTOR: &str = "x, y, z";

@@ -36,6 +36,8 @@ pub struct PhysicsStats {
     pub step_ms: f32,
     /// Milliseconds moving characters.
     pub characters_ms: f32,
+    /// Casting the wheels of vehicles.
+    pub vehicles_ms: f32,
     /// Milliseconds in the broad phase, finding pairs of bodies that are near each other.
     pub broad_phase_ms: f32,
     /// Milliseconds in the narrow phase, finding their contacts.
@@ -207,6 +209,7 @@ pub fn b3d_physics_stats() -> PhysicsStats {
             characters: characters as u64,
             step_ms: ms(stats.step_time),
             characters_ms: ms(stats.character_time),
+            vehicles_ms: ms(stats.vehicle_time),
             broad_phase_ms: ms(stats.broad_phase_time),
             narrow_phase_ms: ms(stats.narrow_phase_time),
             islands_ms: ms(stats.island_time),

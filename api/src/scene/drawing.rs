@@ -29,6 +29,15 @@ impl Scene {
         }
     }
 
+    /// Puts a driven node at a pose with no interpolation, and without that counting as an edit by the program.
+    pub fn place_driven(&mut self, node: NodeId, position: Vec3, rotation: Quat) {
+        if let Some(pose) = self[node].driving_pose {
+            self.body_poses.teleport_position(pose, position);
+            self.body_poses.teleport_rotation(pose, rotation);
+            self.graph.invalidate_stepped(node);
+        }
+    }
+
     /// The nodes whose world transform or visibility has changed. The caller must ask where each model among them is
     /// drawn, or it is not listed again.
     pub fn take_moved(&mut self) -> impl Iterator<Item = NodeId> + use<> {

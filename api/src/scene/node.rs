@@ -104,6 +104,11 @@ impl SceneNode {
         self.actor
     }
 
+    /// Its body or its character, but not its wheel.
+    pub fn colliding_actor(&self) -> Option<Actor> {
+        self.actor.filter(|actor| !matches!(actor, Actor::Wheel(..)))
+    }
+
     pub fn body(&self) -> Option<Body> {
         if let Some(Actor::Body(body)) = self.actor { Some(body) } else { None }
     }

@@ -64,6 +64,19 @@ impl Simulation {
                     let synced = self.state.characters.sync(&mut self.world, scene, character);
                     report("character", character.0, synced);
                 }
+                // The program cannot move a wheel.
+                Actor::Wheel(vehicle, _) => {
+                    let teleport = scene[node].take_teleport();
+                    if teleport.position || teleport.rotation {
+                        report(
+                            "vehicle",
+                            vehicle.0,
+                            self.state.vehicles.place_wheels(&self.world, scene, vehicle),
+                        );
+                    }
+                    // This cleans the node, so that its next edit is listed.
+                    scene.world_transform(node);
+                }
             }
         }
     }
@@ -72,6 +85,15 @@ impl Simulation {
         let carrier = scene.carrier(node).filter(|&carrier| carrier != Actor::Body(body));
         let carrier = carrier.map(|carrier| self.actor(carrier)).transpose()?.map(|carrier| carrier.id());
         self.bodies_mut().sync_carrier(scene, body, carrier)?;
-        self.bodies_mut().sync_pose(scene, body, MoveTiming::OverFrame)
+        let pose = |simulation: &Self| simulation.body(body).map(|body| (body.position(), body.rotation()));
+        let vehicle = self.state.vehicles.of(self.state.bodies.id("body", body)?);
+        let before = vehicle.map(|_| pose(self)).transpose()?;
+        self.bodies_mut().sync_pose(scene, body, MoveTiming::OverFrame)?;
+        match vehicle {
+            Some(vehicle) if before != Some(pose(self)?) => {
+                self.state.vehicles.place_wheels(&self.world, scene, vehicle)
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -1,11 +1,11 @@
-//! Making and freeing bodies, joints, characters and ragdolls, where one may replace or own another.
+//! Making and freeing bodies, joints, characters, vehicles and ragdolls, where one may replace or own another.
 
-use b3d_physics::{BodyId, CharacterShape, JointDef, JointId, World};
+use b3d_physics::{BodyId, CharacterShape, JointDef, JointId, WheelDef, World};
 
 use super::ragdolls::{RagdollBuilder, RagdollPlan};
 use super::{PartSource, ShapeSource, Simulation};
 use crate::error::{Outcome, Site};
-use crate::handle::{Actor, Body, Character, Entity, Joint};
+use crate::handle::{Actor, Body, Character, Entity, Joint, Vehicle};
 use crate::scene::{AnimatorId, NodeId, Scene};
 
 impl Simulation {
@@ -19,7 +19,7 @@ impl Simulation {
     ) -> Outcome<Body> {
         let body = self.bodies_mut().add(scene, node, source, mass)?;
         if let Some(replaced) = scene[node].actor() {
-            self.remove(replaced)?;
+            self.remove(scene, replaced)?;
         }
         self.bodies_mut().attach(scene, body)?;
         Ok(body)
@@ -48,27 +48,35 @@ impl Simulation {
     ) -> Outcome<Character> {
         let character = self.state.characters.add(&mut self.world, scene, node, shape)?;
         if let Some(replaced) = scene[node].actor() {
-            self.remove(replaced)?;
+            self.remove(scene, replaced)?;
         }
         self.state.characters.attach(&mut self.world, scene, character)?;
         Ok(character)
     }
 
-    /// Removes a character, or a body with its joints. The caller must detach it from its node.
-    pub fn remove(&mut self, actor: Actor) -> Outcome {
+    /// Removes a character, or a body with its joints and its vehicle. The caller must detach it from its node.
+    pub fn remove(&mut self, scene: &mut Scene, actor: Actor) -> Outcome {
         match actor {
             Actor::Body(body) => {
-                self.state.joints.forget_joints_of(self.world.body(self.state.bodies.id("body", body)?)?);
+                let id = self.state.bodies.id("body", body)?;
+                self.state.joints.forget_joints_of(self.world.body(id)?);
+                if let Some(vehicle) = self.state.vehicles.of(id) {
+                    self.remove_vehicle(scene, vehicle)?;
+                }
                 self.bodies_mut().remove(body)
             }
             Actor::Character(character) => self.state.characters.remove(&mut self.world, character),
+            Actor::Wheel(vehicle, wheel) => {
+                self.state.vehicles.forget_entity(vehicle, wheel);
+                Ok(())
+            }
         }
     }
 
     /// Removes them oldest first, because the order of a hierarchy is not part of a snapshot.
-    pub fn remove_all(&mut self, mut actors: Vec<Actor>) -> Outcome {
+    pub fn remove_all(&mut self, scene: &mut Scene, mut actors: Vec<Actor>) -> Outcome {
         actors.sort_unstable();
-        actors.into_iter().try_for_each(|actor| self.remove(actor))
+        actors.into_iter().try_for_each(|actor| self.remove(scene, actor))
     }
 
     /// Joins two bodies as `define` says, at the poses of their entities.
@@ -91,6 +99,26 @@ impl Simulation {
 
     pub fn remove_joint(&mut self, joint: Joint) -> Outcome {
         self.state.joints.remove(&mut self.world, joint)
+    }
+
+    pub fn create_vehicle(&mut self, chassis: Body) -> Outcome<Vehicle> {
+        let chassis = self.state.bodies.id("chassis", chassis)?;
+        self.state.vehicles.add(&mut self.world, chassis)
+    }
+
+    /// Adds a wheel where a node is, and returns its number.
+    pub fn add_wheel(
+        &mut self,
+        scene: &mut Scene,
+        vehicle: Vehicle,
+        node: NodeId,
+        def: WheelDef,
+    ) -> Outcome<usize> {
+        self.state.vehicles.add_wheel(&mut self.world, scene, vehicle, node, def)
+    }
+
+    pub fn remove_vehicle(&mut self, scene: &mut Scene, vehicle: Vehicle) -> Outcome {
+        self.state.vehicles.remove(&mut self.world, scene, vehicle)
     }
 
     /// Gives an animated model a limp ragdoll in its present pose, in place of any that it has.
@@ -120,7 +148,7 @@ impl Simulation {
         for body in bodies {
             let Ok(node) = self.bodies().node(body) else { continue };
             scene.detach_actor(node);
-            self.remove(Actor::Body(body))?;
+            self.remove(scene, Actor::Body(body))?;
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ mod clock;
 mod joints;
 mod queries;
 mod ragdolls;
+mod vehicles;
 
 // Operations on several parts.
 mod edits;
@@ -26,7 +27,9 @@ mod step;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use b3d_physics::{BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, World};
+use b3d_physics::{
+    BodyMut, BodyRef, CharacterMut, CharacterRef, JointMut, JointRef, VehicleMut, VehicleRef, World,
+};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -40,8 +43,9 @@ use self::ragdolls::Ragdolls;
 pub(crate) use self::shapes::{PartShape, PartSource, ShapeSource, Solid, decompose};
 use self::snapshots::SimulationSnapshot;
 pub(crate) use self::user_data::{entity_of, joint_of};
+use self::vehicles::VehicleBindings;
 use crate::error::{Fault, Outcome};
-use crate::handle::{Actor, Body, Character, Entity, Joint, Snapshot};
+use crate::handle::{Actor, Body, Character, Entity, Joint, Snapshot, Vehicle};
 use crate::scene::{Blends, Scene};
 
 /// Everything that later steps depend on, apart from the world and the clock. A snapshot holds a clone of it.
@@ -51,6 +55,7 @@ struct SimulationState {
     joints: JointBindings,
     characters: CharacterBindings,
     ragdolls: Ragdolls,
+    vehicles: VehicleBindings,
     /// The characters that root motion has set walking, each with its model.
     root_driven: BTreeMap<Character, Entity>,
 }
@@ -119,6 +124,10 @@ impl Simulation {
         &self.state.characters
     }
 
+    pub fn vehicles(&self) -> &VehicleBindings {
+        &self.state.vehicles
+    }
+
     pub fn ragdolls(&self) -> &Ragdolls {
         &self.state.ragdolls
     }
@@ -157,11 +166,20 @@ impl Simulation {
         Ok(self.world.character_mut(self.state.characters.id(character)?)?)
     }
 
-    /// A body, or the kinematic body of a character.
+    pub fn vehicle(&self, vehicle: Vehicle) -> Outcome<VehicleRef<'_>> {
+        Ok(self.world.vehicle(self.state.vehicles.id(vehicle)?)?)
+    }
+
+    pub fn vehicle_mut(&mut self, vehicle: Vehicle) -> Outcome<VehicleMut<'_>> {
+        Ok(self.world.vehicle_mut(self.state.vehicles.id(vehicle)?)?)
+    }
+
+    /// A body, the kinematic body of a character, or the chassis of a wheel.
     pub fn actor(&self, actor: Actor) -> Outcome<BodyRef<'_>> {
         match actor {
             Actor::Body(body) => self.body(body),
             Actor::Character(character) => Ok(self.character(character)?.body()),
+            Actor::Wheel(vehicle, _) => Ok(self.vehicle(vehicle)?.chassis()),
         }
     }
 

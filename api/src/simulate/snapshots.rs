@@ -18,7 +18,10 @@ impl Simulation {
         self.require_started()?;
         room_for(self.snapshots.len() + 1, MAX_SNAPSHOTS, "snapshots")?;
         let snapshot = Snapshot::next()?;
-        scene.save(snapshot, self.bodies().nodes().chain(self.characters().nodes()));
+        scene.save(
+            snapshot,
+            self.bodies().nodes().chain(self.characters().nodes()).chain(self.vehicles().nodes()),
+        );
         let saved =
             SimulationSnapshot { world: self.world.save(), clock: self.clock, state: self.state.clone() };
         self.snapshots.insert(snapshot, Box::new(saved));
@@ -29,7 +32,8 @@ impl Simulation {
         let saved = self.snapshots.get(&snapshot).ok_or_else(|| snapshot.unknown("snapshot"))?;
         let bodies = self.bodies().nodes_missing_from(&saved.state.bodies);
         let characters = self.characters().nodes_missing_from(&saved.state.characters);
-        scene.restore(snapshot, bodies.chain(characters).collect());
+        let wheels = self.vehicles().nodes_missing_from(&saved.state.vehicles);
+        scene.restore(snapshot, bodies.chain(characters).chain(wheels).collect());
 
         self.world.restore(&saved.world);
         self.clock.restore(&saved.clock);

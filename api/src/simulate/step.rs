@@ -42,7 +42,8 @@ impl Simulation {
         // A static body moves only with its carrier, and has no pose of its own in the scene.
         let has_pose = |body: &BodyRef<'_>| !body.is_character() && body.mode() != BodyMode::Static;
         let bodies = self.world.moved_bodies().filter(has_pose).map(pose);
-        scene.record_step(bodies.chain(characters));
+        let wheels = self.state.vehicles.moved(&self.world, scene);
+        scene.record_step(bodies.chain(characters).chain(wheels));
         Ok(())
     }
 

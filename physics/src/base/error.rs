@@ -90,6 +90,24 @@ pub enum Error {
     /// The call is for a height field, and the body has another shape.
     #[error("the body's shape is not a height field")]
     NotAHeightField,
+    /// Only a sensor with an inside can hold a fluid.
+    #[error("a fluid needs a sensor whose shape is solid, and not a mesh or a height field")]
+    CannotHoldFluid,
+    /// The id names no vehicle of this world.
+    #[error("the vehicle or its chassis has been removed, or it belongs to another world")]
+    UnknownVehicle,
+    /// A body can be the chassis of only one vehicle.
+    #[error("the body is the chassis of a vehicle already")]
+    AlreadyAVehicle,
+    /// A vehicle has no wheel of this number.
+    #[error("there is no wheel {wheel}: the vehicle has {count}, counted from 0")]
+    #[non_exhaustive]
+    UnknownWheel {
+        /// The number that was given.
+        wheel: usize,
+        /// How many there are.
+        count: usize,
+    },
     /// A triangle names a vertex that the mesh does not have.
     #[error("triangle {triangle} uses vertex {index}, but the mesh has {vertices} vertices")]
     #[non_exhaustive]

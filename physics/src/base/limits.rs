@@ -48,6 +48,15 @@ pub const MAX_HULLS: usize = 256;
 pub const MAX_PART_FILTERS: usize = 63;
 /// The largest magnitude of a gear's or a pulley's ratio.
 pub const MAX_RATIO: f32 = 1e6;
+/// The highest density of a fluid, in kilograms a cubic metre.
+pub const MAX_DENSITY: f32 = 1e6;
+
+/// The most wheels of a vehicle.
+pub const MAX_WHEELS: usize = 64;
+
+/// The most forward gears of a vehicle.
+pub const MAX_GEARS: usize = 32;
+
 /// The most threads that a world can use.
 pub const MAX_THREADS: usize = 256;
 

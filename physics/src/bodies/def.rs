@@ -44,8 +44,8 @@ impl BodyDef {
             last_displacement: Vec3::ZERO,
             rest_time: 0.0,
             gravity_scale: 1.0,
-            linear_damping: 0.05,
-            angular_damping: 0.05,
+            linear_damping: DEFAULT_DAMPING,
+            angular_damping: DEFAULT_DAMPING,
             locks: Locks::default(),
             can_sleep: true,
             enabled: true,
@@ -215,3 +215,6 @@ impl BodyDef {
         Ok(body)
     }
 }
+
+/// Of a body's velocity and of its angular velocity (1/s).
+pub(crate) const DEFAULT_DAMPING: f32 = 0.05;

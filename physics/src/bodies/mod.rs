@@ -3,6 +3,7 @@
 pub(crate) mod check;
 mod def;
 mod filter;
+mod fluid;
 mod hook;
 mod jitter;
 mod parts;
@@ -14,7 +15,9 @@ use std::sync::Arc;
 use glam::{BVec3, DMat3, DVec3, Mat3, Quat, Vec3, Vec3A};
 
 pub use def::BodyDef;
+pub(crate) use def::DEFAULT_DAMPING;
 pub(crate) use filter::{Filter, ShapePair};
+pub use fluid::Fluid;
 pub(crate) use hook::hooks_allow;
 pub use hook::{ContactHook, HookBody, HookContact};
 pub use parts::PartSettings;

@@ -34,6 +34,10 @@ pub(crate) struct Bodies {
     pub put_to_sleep: IndexSet,
     pub kinematic: IndexSet,
     pub sensors: IndexSet,
+    /// The sensors that hold a fluid.
+    pub fluids: IndexSet,
+    /// Those that have been changed since the last step, which wake what they then hold.
+    pub changed_fluids: IndexSet,
     /// The static bodies that are attached to a parent. They are stored as kinematic, so that steps move them.
     pub attached_statics: IndexSet,
     /// The static and kinematic bodies with restitution.
@@ -68,6 +72,8 @@ impl Bodies {
             &mut self.awake,
             &mut self.kinematic,
             &mut self.sensors,
+            &mut self.fluids,
+            &mut self.changed_fluids,
             &mut self.elastic_obstacles,
             &mut self.direct,
         ] {
@@ -77,11 +83,12 @@ impl Bodies {
         self.all.remove(index);
     }
 
-    /// Updates a body's membership of [`Self::kinematic`] and [`Self::sensors`].
+    /// Updates a body's membership of the sets that follow from its settings.
     pub fn update_sets(&mut self, index: u32) {
         let body = &self.all[index];
         self.kinematic.set(index, body.mode == BodyMode::Kinematic);
         self.sensors.set(index, body.sensor);
+        self.fluids.set(index, body.fluid().is_some());
         self.elastic_obstacles.set(index, !body.is_dynamic() && body.is_elastic());
     }
 

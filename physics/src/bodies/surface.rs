@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::parts::PartTable;
-use super::{Body, ContactHook};
+use super::{Body, ContactHook, Fluid};
 use crate::geometry::shape::Shape;
 
 /// A one-way surface holds what touches it within 60° of its direction.
@@ -53,6 +53,7 @@ pub(crate) struct SurfaceSettings {
     pub restitution_rule: Option<Combine>,
     pub hook: Option<Arc<dyn ContactHook>>,
     pub parts: Option<Arc<PartTable>>,
+    pub fluid: Option<Fluid>,
 }
 
 static PLAIN: SurfaceSettings = SurfaceSettings {
@@ -63,16 +64,26 @@ static PLAIN: SurfaceSettings = SurfaceSettings {
     restitution_rule: None,
     hook: None,
     parts: None,
+    fluid: None,
 };
 
 impl SurfaceSettings {
     fn is_plain(&self) -> bool {
-        let Self { rolling_resistance, velocity, one_way, friction_rule, restitution_rule, hook, parts } =
-            self;
+        let Self {
+            rolling_resistance,
+            velocity,
+            one_way,
+            friction_rule,
+            restitution_rule,
+            hook,
+            parts,
+            fluid,
+        } = self;
         (*rolling_resistance, *velocity, *one_way) == (0.0, Vec3::ZERO, None)
             && friction_rule.or(*restitution_rule).is_none()
             && hook.is_none()
             && parts.is_none()
+            && fluid.is_none()
     }
 }
 
@@ -103,6 +114,16 @@ impl Body {
             self.change_parts(|table| table.fit(shape.part_count()));
         }
         self.shape = shape;
+    }
+
+    /// What fills it, while it can hold that.
+    #[inline]
+    pub fn fluid(&self) -> Option<&Fluid> {
+        self.surface.as_ref()?.fluid.as_ref().filter(|_| self.can_hold_fluid())
+    }
+
+    pub fn can_hold_fluid(&self) -> bool {
+        self.sensor && !self.shape.geometry().is_surface()
     }
 
     /// Whether a contact may get restitution from it.

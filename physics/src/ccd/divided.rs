@@ -170,7 +170,11 @@ impl Island {
         let mut next = 0;
         while let Some(&index) = self.bodies.get(next) {
             let near = contacts.of(index).iter().map(|&contact| &contacts.all[contact]).filter(connects);
-            for other in near.map(|contact| contact.a ^ contact.b ^ index).chain(joints.linked(index)) {
+            for other in near
+                .map(|contact| contact.a ^ contact.b ^ index)
+                .chain(joints.linked(index))
+                .chain(stores.graph.wheels.linked(index))
+            {
                 if bodies.all[other].is_dynamic()
                     && bodies.awake.contains(other)
                     && !self.members.contains(other)

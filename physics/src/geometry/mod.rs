@@ -8,6 +8,7 @@
 //! | the contact points | [`clip`], [`patch`] | clipping two [`feature`]s, then reducing to four points |
 //! | the pairs of parts of two meshes or compounds | [`pairs`] | descending both BVHs at once |
 //! | the time of impact | [`advance`] | conservative advancement |
+//! | a closed surface of triangles | [`tessellation`] | faces, or a profile that is revolved |
 //! | where a ray hits | [`ray`] | a closed form, or conservative advancement |
 
 pub(crate) mod advance;
@@ -26,6 +27,7 @@ pub(crate) mod ray;
 mod sat;
 pub(crate) mod shape;
 mod simplex;
+pub(crate) mod tessellation;
 #[cfg(test)]
 mod tests;
 mod triangles;

@@ -63,7 +63,7 @@ impl Clusters {
             parents.push(position);
         }
         is_coupled.clear();
-        is_coupled.resize(parents.len(), false);
+        is_coupled.extend(selection.bodies().iter().map(|&body| graph.has_forces(body)));
 
         let position = |body: u32| selection.contains(body).then(|| positions[body as usize]);
         for &Link { a, b, item, part, colour } in graph.awake_links() {

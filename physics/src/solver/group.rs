@@ -13,6 +13,7 @@ use super::batches::ColourBatch;
 use super::body::{self, ExternalForces, InertiaFrame, InitialState, SpatialVector};
 use super::contact::ContactBundle;
 use super::direct::Cluster;
+use super::forces::{ForceList, ForceWorkspace, Source};
 use super::jacobian::{DynamicBody, StaticBody};
 use super::joint::{JointBundles, JointWorkspace};
 use super::passes::{BodyPass, RestitutionFlags, SolverPass};
@@ -24,7 +25,9 @@ use crate::base::simd::{Lanes, Width, prefetch};
 use crate::bodies::Body;
 use crate::ccd::FastBodies;
 use crate::contacts::Contact;
+use crate::fluids::Immersion;
 use crate::joints::Joint;
+use crate::vehicles::Vehicle;
 
 /// The prefetch distance, in bodies.
 const BODIES_AHEAD: usize = 4;
@@ -35,6 +38,9 @@ pub(super) struct SharedStores<'a> {
     pub bodies: DisjointSlice<'a, Option<Body>>,
     pub contacts: DisjointSlice<'a, Option<Contact>>,
     pub joints: DisjointSlice<'a, Option<Joint>>,
+    pub vehicles: DisjointSlice<'a, Option<Vehicle>>,
+    pub immersions: DisjointSlice<'a, Immersion>,
+    pub forces: &'a ForceList,
     pub schedule: &'a Schedule,
     /// The widest instructions that may be used.
     pub width: Width,
@@ -56,6 +62,7 @@ pub(super) struct GroupWorkspace<L: Lanes> {
     restitution: Vec<RestitutionTargets<L>>,
     joints: JointWorkspace<L>,
     clusters: Vec<Cluster<L>>,
+    forces: ForceWorkspace,
 }
 
 impl<L: Lanes> Default for GroupWorkspace<L> {
@@ -71,6 +78,7 @@ impl<L: Lanes> Default for GroupWorkspace<L> {
             restitution: Vec::new(),
             joints: JointWorkspace::default(),
             clusters: Vec::new(),
+            forces: ForceWorkspace::default(),
         }
     }
 }
@@ -87,6 +95,9 @@ pub(super) struct GroupSolver<'a, L: Lanes> {
     pub initial_states: DisjointSlice<'a, InitialState>,
     pub joints: JointBundles<'a, L>,
     pub clusters: DisjointSlice<'a, Cluster<L>>,
+    pub forces: &'a [(u32, Source)],
+    /// It has one element.
+    pub force_memory: DisjointSlice<'a, ForceWorkspace>,
     dynamic_pairs: DisjointSlice<'a, ContactBundle<L, DynamicBody<L>>>,
     static_pairs: DisjointSlice<'a, ContactBundle<L, StaticBody<L>>>,
     pub restitution: DisjointSlice<'a, RestitutionTargets<L>>,
@@ -124,6 +135,8 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
             ),
             joints: memory.joints.borrow(lanes, group.joints),
             clusters: DisjointSlice::new(&mut memory.clusters),
+            forces: stores.forces.of(group.index),
+            force_memory: DisjointSlice::new(std::slice::from_mut(&mut memory.forces)),
             dynamic_pairs: DisjointSlice::at_least(&mut memory.dynamic_pairs, dynamic_pairs, || {
                 ContactBundle::empty(lanes)
             }),
@@ -148,7 +161,7 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
     pub fn batches(&self, pass: SolverPass) -> &'a [ColourBatch] {
         let batches = &self.stores.schedule.batches[self.group.batches.clone()];
         match pass {
-            SolverPass::Bodies(_) | SolverPass::Clusters(_) => &[],
+            SolverPass::Bodies(_) | SolverPass::Clusters(_) | SolverPass::Forces(_) => &[],
             SolverPass::Joints(_) => &batches[..self.group.joint_batches],
             SolverPass::Contacts(_) => &batches[self.group.joint_batches..],
         }

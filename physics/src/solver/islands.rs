@@ -1,4 +1,4 @@
-//! Islands: the sets of awake bodies that touch or are joined, directly or through each other.
+//! Islands: the sets of awake bodies that touch, are joined or stand on wheels on each other, directly or through each other.
 //!
 //! Islands do not affect one another within a step, so each is solved and put to sleep on its own.
 //! They are found by union-find, and only in steps where the awake graph has changed.
@@ -9,18 +9,25 @@ use crate::base::union_find::union;
 use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintGraph, ConstraintKind};
 
+/// A vehicle, or a body in a fluid, is about as much work as this many manifolds.
+const FORCE_SIZE: usize = 6;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Island {
     bodies: Range<usize>,
     pub links: usize,
     /// How many of those are joints.
     pub joints: usize,
+    /// How many of its bodies are vehicles or are in a fluid.
+    pub forces: usize,
+    /// Whether a wheel or a fluid may be holding it up.
+    pub is_borne: bool,
 }
 
 impl Island {
     /// Proportional to the memory that solving it takes.
     pub fn size(&self) -> usize {
-        self.bodies.len() + self.links
+        self.bodies.len() + self.links + FORCE_SIZE * self.forces
     }
 }
 
@@ -42,6 +49,11 @@ impl Islands {
             union(&mut self.label, [link.a, link.b]);
         }
 
+        let is_solved = |body: u32| bodies.awake.contains(body) && !bodies.kinematic.contains(body);
+        for pair in graph.wheels.pairs().filter(|pair| pair.iter().all(|&body| is_solved(body))) {
+            union(&mut self.label, pair);
+        }
+
         // A parent has a lower index than its children, so it is labelled before them.
         self.all.clear();
         for body in bodies.awake_dynamic() {
@@ -57,6 +69,19 @@ impl Islands {
             let island = &mut self.all[self.label[link.b as usize] as usize];
             island.links += 1;
             island.joints += usize::from(link.colour.constraint_kind() == ConstraintKind::Joint);
+        }
+
+        for body in graph.chassis.iter().chain(graph.immersed.iter()).filter(|&body| is_solved(body)) {
+            self.all[self.label[body as usize] as usize].forces += 1;
+        }
+        for body in graph
+            .wheels
+            .pairs()
+            .map(|pair| pair[0])
+            .chain(graph.immersed.iter())
+            .filter(|&body| is_solved(body))
+        {
+            self.all[self.label[body as usize] as usize].is_borne = true;
         }
 
         let mut start = 0;

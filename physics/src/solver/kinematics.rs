@@ -187,7 +187,8 @@ impl Kinematics {
 /// Wakes what touches a body or is joined to it, and lets that go on coming to rest. Otherwise a body that touched both
 /// a child and its parent would keep all three awake.
 fn wake_linked(stores: &mut Stores, index: u32) {
-    let linked = stores.contacts.linked(index).chain(stores.joints.linked(index));
+    let linked =
+        stores.contacts.linked(index).chain(stores.joints.linked(index)).chain(stores.graph.wheels.on(index));
     let asleep: SmallVec<[u32; 16]> = linked.filter(|&other| !stores.bodies.awake.contains(other)).collect();
     for other in asleep {
         sleep::wake_island(stores, other);

@@ -9,6 +9,7 @@
 //! | Integration | [`body`], [`gyroscopic`], [`kinematics`], [`out_of_range`] |
 //! | Contact kernels | [`jacobian`], [`contact`], [`normal`], [`friction`], [`surface`], [`restitution`] |
 //! | The joint kernel, and what servos carry | [`joint`], [`servo_loads`] |
+//! | Wheels, buoyancy and drag | [`forces`] |
 //! | The direct solver | [`direct`] |
 //! | Which solver an island gets, and how many sub-steps | [`selection`] |
 //! | Sub-steps and soft-constraint coefficients | [`timing`], [`softness`] |
@@ -27,6 +28,7 @@ mod contact;
 mod contact_passes;
 mod direct;
 mod direct_passes;
+mod forces;
 mod friction;
 mod gather;
 mod group;
@@ -60,6 +62,7 @@ use crate::base::simd::Width;
 use crate::base::step::StepContext;
 use crate::ccd::FastBodies;
 use crate::stores::Stores;
+use forces::ForceList;
 use group::SharedStores;
 use schedule::Schedule;
 use selection::Selection;
@@ -74,6 +77,7 @@ pub(crate) struct Solver {
     wide: Box<dyn DynSolver>,
     selection: Selection,
     schedule: Schedule,
+    forces: ForceList,
     /// The thread count that the schedule was made for, if it still holds.
     planned_for: Option<usize>,
     validator: ScheduleValidator,
@@ -88,6 +92,7 @@ impl Solver {
             wide: width.dispatch(SolverFactory),
             selection: Selection::default(),
             schedule: Schedule::default(),
+            forces: ForceList::default(),
             planned_for: None,
             validator: ScheduleValidator::default(),
             validated_for: None,
@@ -149,10 +154,14 @@ impl Solver {
             self.validated_for.is_some_and(|lengths| lengths.fit_within(StoreLengths::of(stores))),
             "the schedule was not validated for these stores"
         );
+        self.forces.fill(stores, &self.schedule);
         let stores = SharedStores {
             bodies: DisjointSlice::new(stores.bodies.all.slots_mut()),
             contacts: DisjointSlice::new(stores.contacts.all.slots_mut()),
             joints: DisjointSlice::new(stores.joints.all.slots_mut()),
+            vehicles: DisjointSlice::new(stores.vehicles.all.slots_mut()),
+            immersions: DisjointSlice::new(&mut stores.immersions.0),
+            forces: &self.forces,
             schedule: &self.schedule,
             width: self.width,
             step,

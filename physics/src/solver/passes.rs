@@ -6,9 +6,18 @@ use crate::base::tuning::RESTITUTION_PASSES;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum SolverPass {
     Bodies(BodyPass),
+    Forces(ForcePass),
     Joints(JointPass),
     Contacts(ContactPass),
     Clusters(DirectPass),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum ForcePass {
+    Prepare,
+    Solve,
+    Relax,
+    Store,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,15 +72,17 @@ pub(super) trait RestitutionFlags {
 /// Contacts come after joints, so that a joint stretches rather than drag a body through a wall. Clusters come last,
 /// so that their rows hold exactly.
 pub(super) fn sequence(substeps: u32, flags: &impl RestitutionFlags) -> impl Iterator<Item = SolverPass> {
-    use SolverPass::{Bodies, Clusters, Contacts, Joints};
+    use SolverPass::{Bodies, Clusters, Contacts, Forces, Joints};
     let substep = |done: u32| {
         // `Load` integrates the velocities for the first sub-step.
         let start = if done > 1 { Some(Bodies(BodyPass::IntegrateVelocities)) } else { None };
         start.into_iter().chain([
+            Forces(ForcePass::Solve),
             Joints(JointPass::Solve),
             Contacts(ContactPass::Solve),
             Clusters(DirectPass::Solve(done - 1)),
             Bodies(BodyPass::IntegratePositions(done)),
+            Forces(ForcePass::Relax),
             Joints(JointPass::Relax(done)),
             Contacts(ContactPass::Relax(done)),
             Clusters(DirectPass::Relax(done)),
@@ -81,6 +92,7 @@ pub(super) fn sequence(substeps: u32, flags: &impl RestitutionFlags) -> impl Ite
         .flat_map(|_| [Contacts(ContactPass::Restitution), Joints(JointPass::Restitution)]);
     [
         Bodies(BodyPass::Load),
+        Forces(ForcePass::Prepare),
         Joints(JointPass::Prepare),
         Contacts(ContactPass::Prepare),
         Clusters(DirectPass::Prepare),
@@ -95,6 +107,7 @@ pub(super) fn sequence(substeps: u32, flags: &impl RestitutionFlags) -> impl Ite
             .filter(|_| flags.has_bounced()),
     )
     .chain([
+        Forces(ForcePass::Store),
         Joints(JointPass::Store),
         Contacts(ContactPass::Store),
         Clusters(DirectPass::Store),

@@ -40,6 +40,8 @@ pub(super) struct ConstraintRef {
 /// Whole islands that go through all their sub-steps together.
 #[derive(Clone, Debug, Default)]
 pub(super) struct IslandGroup {
+    /// Its position in [`Schedule::groups`].
+    pub index: usize,
     /// A range of [`Schedule::bodies`].
     pub bodies: Range<usize>,
     /// A range of [`Schedule::batches`].
@@ -108,6 +110,14 @@ impl Schedule {
         debug_assert!(self.has_each_manifold_once());
     }
 
+    /// The group and the local index of a body, if it is solved.
+    #[inline]
+    pub fn place_of(&self, body: u32) -> Option<(u32, u32)> {
+        let place @ &(group, local) = self.local_indices.get(body as usize)?;
+        let members = &self.bodies[self.groups.get(group as usize)?.bodies.clone()];
+        (members.get(local as usize) == Some(&body)).then_some(*place)
+    }
+
     fn pack_islands(&mut self, islands: &Islands, selection: &Selection, threads: usize) {
         let work = |index: usize, island: &Island| match selection.of(index).direct_bodies {
             0 => island.size(),
@@ -137,7 +147,7 @@ impl Schedule {
             let fits = |&group: &usize| shared || self.groups[group].work + work <= max_work;
             let index = slot.map(|slot| open[slot]).filter(fits).unwrap_or(self.groups.len());
             if index == self.groups.len() {
-                self.groups.push(IslandGroup { shared, substeps, ..IslandGroup::default() });
+                self.groups.push(IslandGroup { index, shared, substeps, ..IslandGroup::default() });
                 match slot {
                     Some(slot) => open[slot] = index,
                     None => open.push(index),

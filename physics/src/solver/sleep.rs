@@ -8,6 +8,7 @@ use crate::base::kinds::BodyMode;
 use crate::base::step::StepContext;
 use crate::base::tuning::{DRIFT_SPEED_FRACTION, EMERGING_RATE, SLEEP_TIME};
 use crate::contacts::{BodyMotion, Contact, lifetime, speculative_gap};
+use crate::fluids;
 use crate::geometry::are_within;
 use crate::stores::Stores;
 
@@ -17,7 +18,11 @@ pub(crate) fn wake_island(stores: &mut Stores, index: u32) {
     while let Some(body) = pending.pop() {
         if stores.bodies.all[body].is_dynamic() && wake_one(stores, body) {
             stores.graph.changed = true;
-            let linked = stores.contacts.linked(body).chain(stores.joints.linked(body));
+            let linked = stores
+                .contacts
+                .linked(body)
+                .chain(stores.joints.linked(body))
+                .chain(stores.graph.wheels.linked(body));
             pending.extend(linked.filter(|&other| !stores.bodies.awake.contains(other)));
         }
     }
@@ -27,6 +32,10 @@ pub(crate) fn wake_island(stores: &mut Stores, index: u32) {
 pub(crate) fn wake_with_dependents(stores: &mut Stores, index: u32) {
     stores.bodies.all[index].rest_time = 0.0;
     stores.bodies.jitter.forget(index);
+    if stores.bodies.fluids.contains(index) {
+        stores.bodies.changed_fluids.insert(index);
+        wake_immersed(stores, index);
+    }
     match stores.bodies.all[index].mode {
         BodyMode::Dynamic => return wake_island(stores, index),
         BodyMode::Kinematic => _ = wake_one(stores, index),
@@ -41,9 +50,19 @@ pub(crate) fn wake_with_dependents(stores: &mut Stores, index: u32) {
             wake_island(stores, other);
         }
     }
-    for joined in stores.joints.linked(index).collect::<SmallVec<[u32; 16]>>() {
+    for joined in
+        stores.joints.linked(index).chain(stores.graph.wheels.on(index)).collect::<SmallVec<[u32; 16]>>()
+    {
         stores.bodies.all[joined].rest_time = 0.0;
         wake_island(stores, joined);
+    }
+}
+
+/// Wakes what is in or near a fluid.
+pub(crate) fn wake_immersed(stores: &mut Stores, fluid: u32) {
+    for body in fluids::held_by(fluid, stores).collect::<SmallVec<[u32; 16]>>() {
+        stores.bodies.all[body].rest_time = 0.0;
+        wake_island(stores, body);
     }
 }
 
@@ -62,6 +81,7 @@ pub(crate) fn put_island_to_sleep(stores: &mut Stores, index: u32) {
             stores.contacts.invalidate(index);
             stores.bodies.put_to_sleep.insert(index);
             pending.extend(stores.contacts.linked(index).chain(stores.joints.linked(index)));
+            pending.extend(stores.graph.wheels.linked(index));
         }
     }
 }
@@ -93,7 +113,10 @@ pub(crate) fn wake_one(Stores { bodies, contacts, joints, graph, .. }: &mut Stor
 }
 
 /// Marks one body asleep. The rest of its island must be asleep too, or about to be.
-pub(super) fn sleep_one(Stores { bodies, contacts, joints, graph, .. }: &mut Stores, index: u32) {
+pub(super) fn sleep_one(Stores { bodies, contacts, joints, graph, vehicles, .. }: &mut Stores, index: u32) {
+    if let Some(vehicle) = vehicles.of_mut(index) {
+        vehicle.stop();
+    }
     graph.changed |= bodies.awake.remove(index);
     bodies.all[index].last_displacement = Vec3::ZERO;
     bodies.jitter.forget(index);
@@ -130,6 +153,7 @@ pub(crate) fn sleep_resting_islands(stores: &mut Stores, islands: &Islands, step
         // Nothing but damping stops a body that touches nothing, and no noise in the solver moves it.
         let speed = first.velocity.length() + first.angular_velocity.length() * first.bounding_radius;
         if island.links == 0
+            && !(island.is_borne && acceleration != Vec3::ZERO)
             && (acceleration != Vec3::ZERO || speed > DRIFT_SPEED_FRACTION * first.sleep_speed())
         {
             continue;

@@ -99,6 +99,8 @@ unsafe fn run_whole<'a, L: Lanes>(solve: &GroupSolver<'a, L>, pass: SolverPass, 
         match pass {
             SolverPass::Bodies(pass) => solve.run_bodies(pass, 0..solve.group.bodies.len()),
             SolverPass::Clusters(pass) => solve.run_clusters(pass, 0..solve.group.clusters.len()),
+            SolverPass::Forces(_) if solve.forces.is_empty() => (),
+            SolverPass::Forces(pass) => solve.run_forces(pass),
             _ => batches.iter().for_each(|batch| solve.run_constraints(pass, batch, batch.bundles.clone())),
         }
     }
@@ -115,6 +117,7 @@ fn solve_parallel<L: Lanes>(solve: &GroupSolver<L>, stages: &Stages, worker: usi
         let own_blocks = match pass {
             SolverPass::Bodies(_) => bodies.len().div_ceil(BLOCK_BODIES),
             SolverPass::Clusters(_) => solve.group.clusters.len(),
+            SolverPass::Forces(_) => usize::from(!solve.forces.is_empty()),
             _ => 0,
         };
         let own_stage = (own_blocks > 0).then_some(((pass, &[][..]), own_blocks));

@@ -12,6 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{Pose, rotated_extents};
 use crate::bodies::{Body, ShapePair};
+use crate::contacts::BodyMotion;
 use crate::geometry::shape::{FieldSurface, Geometry, HeightField};
 use crate::queries::cast_shape_at;
 use crate::solver::sleep;
@@ -42,7 +43,9 @@ impl BodyMut<'_> {
         body.replace_shape(shape.with_geometry(Geometry::HeightField(new.clone())));
         body.update_shape_properties();
         let frame = body.shape_pose();
-        if body.enabled && !stores.broad_phase.contains(index, &body.aabb(0.0)) {
+        if body.enabled && stores.broad_phase.contains(index, &body.aabb(0.0)) {
+            stores.broad_phase.set_motion(index, BodyMotion::of(body));
+        } else if body.enabled {
             stores.broad_phase.insert(index, body);
         }
         if body.is_dynamic() {
@@ -50,11 +53,13 @@ impl BodyMut<'_> {
         }
 
         let mut lifts = FxHashMap::default();
+
         for cells in new.field.differences(&old.field) {
             let local = old.aabb_of(&cells).merged(new.aabb_of(&cells));
             let half_extents = rotated_extents(&Mat3A::from_quat(frame.rotation), local.half_extents());
             let region = Aabb::in_world(frame.point(local.center().into()), half_extents);
 
+            wake_vehicles(stores, (index, &new), &local, &mut lifts);
             for other in stores.broad_phase.query(&region).filter(|&other| other != index) {
                 if let Some(contact) = stores.contacts.between(index, other) {
                     stores.contacts.clear_shape_cache(contact);
@@ -123,6 +128,35 @@ fn add_lift(stores: &Stores, lifts: &mut FxHashMap<u32, Vec3>, first: u32, lift:
             if contact.manifolds.iter().any(|manifold| manifold.normal.dot(away) > MIN_BEARING) {
                 pending.push(contact.a ^ contact.b ^ index);
             }
+        }
+    }
+}
+
+/// Wakes the vehicles that have a wheel on a `region` of a field, in its space, and lifts them by the most that it has risen under one.
+fn wake_vehicles(
+    stores: &mut Stores,
+    (ground, surface): (u32, &FieldSurface),
+    region: &Aabb,
+    lifts: &mut FxHashMap<u32, Vec3>,
+) {
+    let body = &stores.bodies.all[ground];
+    let (offset, up) =
+        (Vec3A::from(body.shape_offset), body.pose.rotation * Vec3::Y * surface.scale.y.signum());
+    for chassis in Vec::from_iter(stores.graph.wheels.on(ground)) {
+        let Some(vehicle) = stores.vehicles.of_mut(chassis) else { continue };
+        let rises = vehicle.wheels.iter().filter_map(|wheel| {
+            let point = wheel.ground.filter(|it| it.body == ground)?.point - offset;
+            Aabb::from_center(point, Vec3A::splat(wheel.def.radius))
+                .intersects(region)
+                .then(|| surface.depth_of(point).unwrap_or(0.0))
+        });
+        if let Some(rise) = rises.reduce(f32::max) {
+            // Its dampers must not feel the change as a speed.
+            vehicle.is_placed = true;
+            if rise > vehicle.tuning.droop {
+                add_lift(stores, lifts, chassis, up * rise);
+            }
+            sleep::wake_with_dependents(stores, chassis);
         }
     }
 }

@@ -229,6 +229,9 @@ impl BodyMut<'_> {
     /// `pose` is that of its centre of mass.
     pub(super) fn teleport(&mut self, pose: Pose) {
         self.edit().pose = pose;
+        if let Some(vehicle) = self.world.state.stores.vehicles.of_mut(self.index) {
+            vehicle.is_placed = true;
+        }
         self.world.state.stores.contacts.invalidate(self.index);
         self.world.state.stores.joints.change_all(self.index, Joint::reset_turns);
         self.world.update_broad_phase(self.index);

@@ -3,7 +3,7 @@
 use super::World;
 
 impl World {
-    /// A hash of every body's and character's pose, velocity and sleep state, and of every joint's load. Two worlds
+    /// A hash of every body's and character's pose, velocity and sleep state, of every joint's load, and of every wheel. Two worlds
     /// given the same calls have the same checksum, whatever their thread counts, SIMD widths and user data.
     /// Compare it only between programs built from one version of this crate.
     pub fn checksum(&self) -> u64 {
@@ -34,6 +34,13 @@ impl World {
         for (_, joint) in self.state.stores.joints.all.iter() {
             joint.load.iter().flat_map(glam::Vec3::to_array).for_each(|number| add(number.to_bits().into()));
             add(joint.broken.into());
+        }
+        for (_, vehicle) in self.state.stores.vehicles.all.iter() {
+            let numbers =
+                vehicle.wheels.iter().flat_map(|wheel| [wheel.spin, wheel.angle, wheel.compression]);
+            numbers
+                .chain([vehicle.steering, vehicle.drivetrain.gear as f32])
+                .for_each(|number| add(number.to_bits().into()));
         }
         hash
     }

@@ -86,10 +86,14 @@ impl World {
     ) {
         let count = bodies[0].0;
         let dt = step / count as f32;
-        let Stores { bodies: all, contacts, joints, .. } = &mut self.state.stores;
+        let Stores { bodies: all, contacts, joints, graph, .. } = &mut self.state.stores;
         for &(_, body) in bodies {
             let touched = contacts.of(body).iter().map(|&index| contacts.all[index].a);
-            for other in touched.chain(joints.linked(body)).filter(|&other| all.kinematic.contains(other)) {
+            for other in touched
+                .chain(joints.linked(body))
+                .chain(graph.wheels.linked(body))
+                .filter(|&other| all.kinematic.contains(other))
+            {
                 all.awake.insert(other);
             }
         }

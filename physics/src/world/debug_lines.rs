@@ -1,9 +1,10 @@
 //! The world as lines, for any renderer.
 
-use glam::{DVec3, Mat3};
+use glam::{DVec3, Mat3, Vec3, Vec3Swizzles};
 
-use super::{BodyRef, JointRef, World};
+use super::{BodyRef, JointRef, VehicleRef, World};
 use crate::base::kinds::BodyMode;
+use crate::geometry::shape::Shape;
 
 /// The length of a contact's normal, and the width of the cross at a joint's anchor (m).
 const MARK_SIZE: f64 = 0.2;
@@ -34,6 +35,9 @@ impl World {
     pub fn debug_lines(&self, mut line: impl FnMut(DVec3, DVec3, DebugLine)) {
         let bodies = || self.bodies().filter(BodyRef::is_enabled);
         bodies().for_each(|body| outline(body, &mut line));
+        self.vehicles()
+            .filter(|vehicle| vehicle.chassis().is_enabled())
+            .for_each(|vehicle| outline_wheels(vehicle, &mut line));
         for body in bodies() {
             for contact in body.contacts().filter(|contact| !contact.sensor && contact.a == body.id()) {
                 let half = 0.5 * MARK_SIZE * contact.normal.as_dvec3();
@@ -76,5 +80,24 @@ fn outline(body: BodyRef<'_>, line: &mut impl FnMut(DVec3, DVec3, DebugLine)) {
         shape.outline(|start, end| {
             line(origin + (axes * start).as_dvec3(), origin + (axes * end).as_dvec3(), kind)
         });
+    }
+}
+
+fn outline_wheels(vehicle: VehicleRef<'_>, line: &mut impl FnMut(DVec3, DVec3, DebugLine)) {
+    let chassis = vehicle.chassis();
+    let kind = if chassis.is_sleeping() { DebugLine::Asleep } else { DebugLine::Awake };
+    for (nth, wheel) in vehicle.wheels().enumerate() {
+        let Ok(shape) = vehicle
+            .wheel_def(nth)
+            .and_then(|def| Shape::cylinder(def.radius, def.width.max(0.01 * def.radius)))
+        else {
+            continue;
+        };
+        // A cylinder lies along Y, and a wheel along X.
+        let place = |point: Vec3| {
+            chassis.position()
+                + (chassis.rotation() * (wheel.position + wheel.rotation * point.yxz())).as_dvec3()
+        };
+        shape.outline(|start, end| line(place(start), place(end), kind));
     }
 }

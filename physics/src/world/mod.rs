@@ -15,6 +15,7 @@ mod checksum;
 mod collision_steps;
 mod debug_lines;
 mod explosion;
+mod fluids;
 mod isolation;
 mod joint_frames;
 mod joint_mut;
@@ -30,6 +31,8 @@ mod state;
 mod step;
 #[cfg(test)]
 mod tests;
+mod vehicle_mut;
+mod vehicles;
 
 use glam::Vec3;
 
@@ -44,6 +47,8 @@ pub use joint_ref::JointRef;
 pub use queries::Queries;
 pub use snapshot::Snapshot;
 pub use step::Stats;
+pub use vehicle_mut::VehicleMut;
+pub use vehicles::VehicleRef;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_BODIES;
@@ -116,7 +121,7 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a body or a character with its joints, detaches its children, and wakes what touched it.
+    /// Removes a body or a character with its joints and its vehicle, detaches its children, and wakes what touched it.
     ///
     /// # Errors
     /// If it has been removed already.
@@ -131,6 +136,8 @@ impl World {
         let State { stores, characters, kinematics, .. } = &mut self.state;
         lifetime::remove_all(stores, index);
         characters.remove_body(index, stores);
+        stores.vehicles.remove_body(index, &mut stores.graph);
+        stores.graph.immersed.remove(index);
         stores.broad_phase.remove(index);
         kinematics.cancel(index);
         stores.graph.changed |= stores.bodies.awake.contains(index);

@@ -24,7 +24,7 @@ use crate::base::events::Events;
 pub struct Snapshot(State);
 
 impl World {
-    /// Saves the bodies, characters, joints, contacts, sleep, targets, pending forces, gravity and bounce threshold.
+    /// Saves the bodies, characters, vehicles, joints, contacts, sleep, targets, pending forces, gravity and bounce threshold.
     pub fn save(&self) -> Snapshot {
         let mut state = self.state.clone();
         state.stores.contacts.events = Events::default();

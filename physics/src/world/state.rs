@@ -12,8 +12,10 @@ use crate::ccd::Resweep;
 use crate::characters::{CharacterScratch, Characters};
 use crate::contacts::internal_edges::bodies::BodyFilter;
 use crate::contacts::{BroadPhaseScratch, NarrowPhase, Reporter};
+use crate::fluids::FluidScratch;
 use crate::solver::{Islands, Kinematics, OutOfRangeBodies, ServoLoads};
 use crate::stores::Stores;
+use crate::vehicles::VehicleScratch;
 
 /// Everything that affects a later step. A snapshot is a clone of this.
 ///
@@ -43,6 +45,8 @@ pub(super) struct StepScratch {
     pub broad_phase: BroadPhaseScratch,
     pub narrow_phase: NarrowPhase,
     pub internal_edges: BodyFilter,
+    pub vehicles: VehicleScratch,
+    pub fluids: FluidScratch,
     pub reporter: Reporter,
     pub servo_loads: ServoLoads,
     pub resweep: Resweep,

@@ -9,6 +9,7 @@ use crate::base::parallel::parallel_time;
 use crate::base::validate::within;
 use crate::ccd::{self, Scope};
 use crate::contacts::modify;
+use crate::fluids;
 use crate::solver::sleep;
 use crate::stores::Stores;
 
@@ -36,7 +37,9 @@ pub struct Stats {
     pub character_time: Duration,
     /// Finding new pairs.
     pub broad_phase_time: Duration,
-    /// Updating their manifolds, and sweeping the fast pairs.
+    /// Casting the wheels of vehicles.
+    pub vehicle_time: Duration,
+    /// Updating the manifolds, sweeping the fast pairs, and finding what is in fluids.
     pub narrow_phase_time: Duration,
     /// Finding islands and scheduling the constraints.
     pub island_time: Duration,
@@ -64,7 +67,12 @@ impl World {
 
         stats.character_time = timed(|| self.move_characters(dt));
         stats.broad_phase_time = timed(|| self.find_pairs(dt));
-        stats.narrow_phase_time = timed(|| self.update_pairs(dt));
+        stats.vehicle_time = timed(|| self.update_vehicles(dt));
+        stats.narrow_phase_time = timed(|| {
+            self.wake_in_changed_fluids();
+            self.update_pairs(dt);
+            self.update_fluids(dt);
+        });
         stats.ccd_time = timed(|| self.step_divided_islands(dt));
         stats.island_time = timed(|| self.plan(dt));
         stats.solver_time = timed(|| self.solve(dt, dt));
@@ -113,6 +121,29 @@ impl World {
         for &pair in broad_phase.find_new_pairs(bodies, step.workers, &mut self.scratch.broad_phase) {
             contacts.add_found(pair, bodies);
         }
+    }
+
+    fn update_vehicles(&mut self, dt: f32) {
+        let step = self.state.step_context(dt, &self.workers);
+        self.scratch.vehicles.update(&mut self.state.stores, &step);
+        self.scratch
+            .vehicles
+            .reached
+            .drain(..)
+            .for_each(|body| sleep::wake_island(&mut self.state.stores, body));
+    }
+
+    fn wake_in_changed_fluids(&mut self) {
+        let stores = &mut self.state.stores;
+        while let Some(fluid) = { stores.bodies.changed_fluids.iter().next() } {
+            stores.bodies.changed_fluids.remove(fluid);
+            sleep::wake_immersed(stores, fluid);
+        }
+    }
+
+    fn update_fluids(&mut self, dt: f32) {
+        let step = self.state.step_context(dt, &self.workers);
+        fluids::update(&mut self.state.stores, &step, &mut self.scratch.fluids);
     }
 
     pub(super) fn update_pairs(&mut self, dt: f32) {

@@ -24,10 +24,11 @@ macro_rules! plain {
     )*};
 }
 
-plain!((), bool, u32, u64, f32, String, Vec3, Quat, [u8; 4], PhysicsStats, RenderStats);
+plain!((), bool, u32, u64, f32, String, Vec3, Quat, [u8; 4], PhysicsStats, RenderStats, Wheel);
 plain!((f32, f32), (i32, i32), (u32, u32), (Vec3, Vec3), (Body, Body), (i32, f32, f32));
 plain!(
     (f32, f32, f32),
+    (f32, f32, f32, f32),
     (Vec3, f32, f32),
     (Joint, Joint),
     (Vec3, Quat, Vec3, Quat),
@@ -53,7 +54,7 @@ macro_rules! handles {
     )*};
 }
 
-handles!(Entity => entities, Body => bodies, Joint => joints, Character => characters, Shader => shaders);
+handles!(Entity => entities, Body => bodies, Joint => joints, Character => characters, Shader => shaders, Vehicle => vehicles);
 handles!(Texture => textures, Snapshot => snapshots, Font => fonts, Sound => sounds, Channel => channels);
 
 /// An index is -1 on failure.

@@ -43,6 +43,7 @@ pub struct Handles {
     pub entities: Vec<Entity>,
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
+    pub vehicles: Vec<Vehicle>,
     pub characters: Vec<Character>,
     pub textures: Vec<Texture>,
     pub snapshots: Vec<Snapshot>,
@@ -116,6 +117,14 @@ impl Arguments {
 
     pub fn joint(&mut self) -> Joint {
         self.handle(|live| &live.joints, Joint, |joint| joint.0)
+    }
+
+    pub fn vehicle(&mut self) -> Vehicle {
+        self.handle(|live| &live.vehicles, Vehicle, |vehicle| vehicle.0)
+    }
+
+    pub fn wheel_flags(&mut self) -> u32 {
+        self.int(0..=3).cast_unsigned()
     }
 
     pub fn character(&mut self) -> Character {

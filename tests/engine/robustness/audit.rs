@@ -55,6 +55,9 @@ pub fn audit(live: &mut Handles) -> Reading {
             (body, Character::NULL) => {
                 read_body(body, entity, &mut reading.physics);
                 found.bodies.push(body);
+                found
+                    .vehicles
+                    .extend(Some(b3d_get_physics_body_vehicle(body)).filter(|vehicle| !vehicle.is_null()));
                 found.joints.extend(b3d_get_physics_body_joints(body));
             }
             (Body::NULL, character) => {
@@ -67,6 +70,8 @@ pub fn audit(live: &mut Handles) -> Reading {
     }
     found.bodies.sort_unstable();
     found.characters.sort_unstable();
+    found.vehicles.sort_unstable();
+    found.vehicles.iter().for_each(|&vehicle| read_vehicle(vehicle, &mut reading.physics));
     found.joints.extend(found.joints.clone().into_iter().flat_map(b3d_get_joint_couplings));
     found.joints.sort_unstable();
     found.joints.dedup();
@@ -128,4 +133,15 @@ fn read_joint(joint: Joint, bodies: &[Body], words: &mut Vec<u32>) {
     words.extend([joint.0.cast_unsigned(), b3d_is_joint_broken(joint).into()]);
     finite(words, "force", joint.0, b3d_get_joint_force(joint).as_ref());
     finite(words, "torque", joint.0, b3d_get_joint_torque(joint).as_ref());
+}
+
+fn read_vehicle(vehicle: Vehicle, words: &mut Vec<u32>) {
+    words.extend([vehicle.0, b3d_get_vehicle_gear(vehicle)].map(i32::cast_unsigned));
+    finite(words, "speeds", vehicle.0, &[b3d_get_vehicle_speed(vehicle), b3d_get_vehicle_rpm(vehicle)]);
+    for wheel in (0..b3d_count_vehicle_wheels(vehicle)).map(|wheel| b3d_get_vehicle_wheel(vehicle, wheel)) {
+        finite(words, "wheel", vehicle.0, &[wheel.spin, wheel.compression, wheel.load, wheel.slip]);
+        if !wheel.entity.is_null() {
+            finite(words, "wheel's position", vehicle.0, b3d_get_world_position(wheel.entity).as_ref());
+        }
+    }
 }

@@ -123,6 +123,13 @@ impl Round {
             .map(|shape| b3d_create_physics_body(place(b3d_create_cone(5)), shape, 5.0, 1.0, 1.0, 1.0));
         b3d_create_character_controller(place(b3d_create_cube()), 0.3, 1.8);
         b3d_add_physics_body_shape(d, BODY_CYLINDER, Vec3::ONE, Vec3::ZERO, Vec3::ZERO);
+        let car = b3d_create_vehicle(a);
+        for flags in [WHEEL_STEERED, WHEEL_DRIVEN] {
+            b3d_add_vehicle_wheel(car, place(b3d_create_pivot()), 1.0, flags);
+        }
+        let pond = b3d_create_physics_body(place(b3d_create_pivot()), BODY_BOX, 0.0, 3.0, 2.0, 3.0);
+        b3d_set_physics_body_sensor(pond, true);
+        b3d_set_physics_body_fluid(pond, 20.0, 1.0);
         b3d_create_6dof_joint(a, b, Vec3::ONE);
         b3d_add_physics_body_shape(d, BODY_BOX, Vec3::ONE, Vec3::X, Vec3::ZERO);
         let hinge = b3d_create_hinge_joint(b, c, Vec3::ONE, Vec3::X);

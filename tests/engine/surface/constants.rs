@@ -105,6 +105,12 @@ constants! {
     sounds {
         GROUP_EFFECTS: i32 = 0; GROUP_MUSIC: i32 = 1;
     }
+    vehicles {
+        WHEEL_STEERED: u32 = 1; WHEEL_DRIVEN: u32 = 2;
+        VEHICLE_CAR: i32 = 1; VEHICLE_TRACKED: i32 = 2; VEHICLE_MOTORCYCLE: i32 = 3;
+        GEAR_AUTOMATIC: i32 = -2; GEAR_REVERSE: i32 = -1; GEAR_NEUTRAL: i32 = 0;
+        ASSIST_ANTI_LOCK: i32 = 1; ASSIST_TRACTION: i32 = 2; ASSIST_STABILITY: i32 = 4;
+    }
     textures {
         TEXTURE_CLAMP_U: i32 = 16; TEXTURE_CLAMP_V: i32 = 32; TEXTURE_NEAREST: i32 = 1024;
         TEXTURE_DATA: i32 = 4096; TEXTURE_ALPHA: i32 = 2; TEXTURE_MASKED: i32 = 4;

@@ -133,6 +133,13 @@ functions! {
         b3d_get_physics_body_rolling_resistance(body: Body) -> f32;
         b3d_set_physics_body_surface_velocity(body: Body, x: f32, y: f32, z: f32);
         b3d_get_physics_body_surface_velocity(body: Body) -> Vec3;
+        b3d_set_physics_body_fluid(sensor: Body, density: f32, drag: f32);
+        b3d_get_physics_body_fluid(body: Body) -> (f32, f32);
+        b3d_set_physics_body_current(body: Body, x: f32, y: f32, z: f32);
+        b3d_get_physics_body_current(body: Body) -> Vec3;
+        b3d_get_physics_body_submerged_volume(body: Body) -> f32;
+        b3d_get_character_depth(character: Character) -> f32;
+        b3d_fluid_depth(x: f32, y: f32, z: f32) -> f32;
         b3d_set_physics_body_one_way(body: Body, x: f32, y: f32, z: f32);
         b3d_get_physics_body_one_way(body: Body) -> Vec3;
         b3d_set_physics_body_combine(body: Body, friction: i32, restitution: i32);
@@ -763,6 +770,44 @@ functions! {
         b3d_has_sound_device() -> bool;
         b3d_record_sound(on: bool);
         b3d_take_recorded_sound() -> Vec<f32>;
+    }
+    vehicles {
+        b3d_create_vehicle(chassis: Body) -> Vehicle;
+        b3d_free_vehicle(vehicle: Vehicle);
+        b3d_get_vehicle_chassis(vehicle: Vehicle) -> Body;
+        b3d_get_physics_body_vehicle(body: Body) -> Vehicle;
+        b3d_drive_vehicle(vehicle: Vehicle, throttle: f32, brake: f32, steering: f32, handbrake: f32);
+        b3d_get_vehicle_controls(vehicle: Vehicle) -> (f32, f32, f32, f32);
+        b3d_set_vehicle_gear(vehicle: Vehicle, gear: i32);
+        b3d_get_vehicle_gear(vehicle: Vehicle) -> i32;
+        b3d_get_vehicle_speed(vehicle: Vehicle) -> f32;
+        b3d_get_vehicle_rpm(vehicle: Vehicle) -> f32;
+        b3d_set_vehicle_kind(vehicle: Vehicle, kind: i32);
+        b3d_get_vehicle_kind(vehicle: Vehicle) -> i32;
+        b3d_set_vehicle_grip(vehicle: Vehicle, friction: f32);
+        b3d_get_vehicle_grip(vehicle: Vehicle) -> f32;
+        b3d_set_vehicle_max_steering(vehicle: Vehicle, degrees: f32);
+        b3d_get_vehicle_max_steering(vehicle: Vehicle) -> f32;
+        b3d_set_vehicle_suspension(vehicle: Vehicle, frequency: f32, damping: f32, travel: f32);
+        b3d_get_vehicle_suspension(vehicle: Vehicle) -> (f32, f32, f32);
+        b3d_set_vehicle_anti_roll(vehicle: Vehicle, stiffness: f32);
+        b3d_get_vehicle_anti_roll(vehicle: Vehicle) -> f32;
+        b3d_set_vehicle_engine(vehicle: Vehicle, power: f32, max_rpm: f32);
+        b3d_get_vehicle_engine(vehicle: Vehicle) -> (f32, f32);
+        b3d_set_vehicle_gear_ratios(vehicle: Vehicle, ratios: &[f32]);
+        b3d_get_vehicle_gear_ratios(vehicle: Vehicle) -> Vec<f32>;
+        b3d_set_vehicle_differential(vehicle: Vehicle, lock: f32);
+        b3d_get_vehicle_differential(vehicle: Vehicle) -> f32;
+        b3d_set_vehicle_brakes(vehicle: Vehicle, force: f32);
+        b3d_get_vehicle_brakes(vehicle: Vehicle) -> f32;
+        b3d_set_vehicle_drag(vehicle: Vehicle, area: f32, rolling: f32);
+        b3d_get_vehicle_drag(vehicle: Vehicle) -> (f32, f32);
+        b3d_set_vehicle_assists(vehicle: Vehicle, flags: i32);
+        b3d_get_vehicle_assists(vehicle: Vehicle) -> i32;
+        b3d_add_vehicle_wheel(vehicle: Vehicle, wheel: Entity, radius: f32, flags: u32) -> i32;
+        b3d_set_vehicle_wheel(vehicle: Vehicle, wheel: i32, radius: f32, width: f32, flags: u32);
+        b3d_count_vehicle_wheels(vehicle: Vehicle) -> i32;
+        b3d_get_vehicle_wheel(vehicle: Vehicle, wheel: i32) -> Wheel;
     }
     textures {
         b3d_load_texture(path: P, flags: i32) -> Texture;

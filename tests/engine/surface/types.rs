@@ -17,6 +17,8 @@ pub const TYPES: &[&str] = &[
     "Sound",
     "Channel",
     "Shader",
+    "Vehicle",
+    "Wheel",
     "DisplayInfo",
     "Hit",
     "ContactEvent",
@@ -49,7 +51,7 @@ macro_rules! handles {
     )*};
 }
 
-handles!(Entity, Body, Character, Joint, Texture, Snapshot, Font, Sound, Channel, Shader);
+handles!(Entity, Body, Character, Joint, Texture, Snapshot, Font, Sound, Channel, Shader, Vehicle);
 
 const _: () =
     assert!(matches!((Entity::WORLD, Body::WORLD, Font::BUILT_IN), (Entity(-1), Body(-1), Font(-1))));
@@ -70,11 +72,15 @@ records! {
     ContactPoint {
         other: Entity, part: i32, other_part: i32, point: Vec3, normal: Vec3, separation: f32, impulse: f32,
     }
+    Wheel {
+        entity: Entity, radius: f32, width: f32, flags: u32, steering: f32, spin: f32, compression: f32, ground: Entity,
+        part: i32, material: i32, point: Vec3, normal: Vec3, load: f32, slip: f32, side_slip: f32,
+    }
     JointBreak { joint: Joint, point: Vec3, force: Vec3, torque: Vec3 }
     PhysicsStats {
         bodies: u64, awake_bodies: u64, contacts: u64, joints: u64, characters: u64,
         step_ms: f32, characters_ms: f32, broad_phase_ms: f32, narrow_phase_ms: f32, islands_ms: f32,
-        solver_ms: f32, ccd_ms: f32, finish_ms: f32,
+        solver_ms: f32, ccd_ms: f32, finish_ms: f32, vehicles_ms: f32,
     }
     RenderStats {
         draw_calls: u64, instances: u64, triangles: u64, mesh_bytes: u64, gpu_bytes: u64,

@@ -189,7 +189,7 @@ pub fn b3d_update_physics_body_mesh(body: Body) {
 pub fn b3d_free_physics_body(body: Body) {
     call("b3d_free_physics_body", |Engine { scene, simulation, .. }| {
         scene.detach_actor(simulation.bodies().node(body)?);
-        simulation.remove(Actor::Body(body))
+        simulation.remove(scene, Actor::Body(body))
     })
 }
 

@@ -85,7 +85,7 @@ pub fn b3d_is_collision_ignored(a: Entity, b: Entity) -> bool {
 }
 
 fn body_id(engine: &Engine, argument: &'static str, entity: Entity) -> Outcome<b3d_physics::BodyId> {
-    let actor = engine.scene[engine.scene.find(argument, entity)?].actor();
+    let actor = engine.scene[engine.scene.find(argument, entity)?].colliding_actor();
     let lack = || Fault::argument(argument, format!("entity {} has no body or character", entity.0));
     Ok(engine.simulation.actor(actor.ok_or_else(lack)?)?.id())
 }

@@ -48,7 +48,7 @@ pub fn b3d_create_character_controller(entity: Entity, radius: f32, height: f32)
 pub fn b3d_free_character_controller(character: Character) {
     call("b3d_free_character_controller", |Engine { scene, simulation, .. }| {
         scene.detach_actor(simulation.characters().node(character)?);
-        simulation.remove(Actor::Character(character))
+        simulation.remove(scene, Actor::Character(character))
     })
 }
 

@@ -70,7 +70,8 @@ pub fn b3d_clone_entity(entity: Entity) -> Entity {
 #[track_caller]
 pub fn b3d_free_entity(entity: Entity) {
     call("b3d_free_entity", |Engine { scene, simulation, .. }| {
-        simulation.remove_all(scene.remove(scene.find("entity", entity)?))
+        let actors = scene.remove(scene.find("entity", entity)?);
+        simulation.remove_all(scene, actors)
     })
 }
 

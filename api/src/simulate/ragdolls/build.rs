@@ -94,7 +94,8 @@ impl<'a> RagdollBuilder<'a> {
     /// The bodies and characters of the model's root and its ancestors, nearest first.
     fn ancestor_bodies(&self) -> Outcome<Vec<BodyId>> {
         let root = self.scene.animation[self.animator].root();
-        let actors = self.scene.graph.self_and_ancestors(root).filter_map(|node| self.scene[node].actor());
+        let actors =
+            self.scene.graph.self_and_ancestors(root).filter_map(|node| self.scene[node].colliding_actor());
         actors.map(|actor| Ok(self.simulation.actor(actor)?.id())).collect()
     }
 

@@ -82,4 +82,8 @@ impl<'a, T> DisjointSlice<'a, T> {
         // SAFETY: guaranteed by the caller.
         unsafe { std::slice::from_raw_parts_mut(self.start.add(first), len) }
     }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
 }

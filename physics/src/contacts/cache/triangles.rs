@@ -205,7 +205,7 @@ mod tests {
     use glam::Quat;
 
     use super::*;
-    use crate::geometry::shape::{Geometry, Shape};
+    use crate::geometry::shape::Shape;
     use crate::geometry::{PlacedShape, Tolerance, axis};
 
     #[test]

@@ -74,8 +74,9 @@ impl TriangleMesh {
 
     fn deform(&mut self, moved: &[(u32, [Vec3; 3])]) {
         if self.leaf_slots.is_none() {
-            // The mass is found while the mesh is still welded, and so can be seen to be closed.
+            // These are found while the mesh is still welded, and so can be seen to be closed.
             self.mass();
+            self.rim_center();
             let count = self.triangles.len() as u32;
             self.vertices = (0..count).flat_map(|index| self.triangle(index)).collect();
             self.triangles = (0..count).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();

@@ -46,6 +46,7 @@ pub(crate) struct TriangleMesh {
     pub skin: f32,
     /// Most meshes are static, and never need it.
     mass: OnceLock<MassProperties>,
+    rim_center: OnceLock<Vec3>,
     /// Present once it has been deformed. Each triangle then has three vertices of its own.
     pub(super) leaf_slots: Option<LeafSlots>,
 }
@@ -100,6 +101,7 @@ impl TriangleMesh {
             bounds,
             skin,
             mass: OnceLock::new(),
+            rim_center: OnceLock::new(),
             leaf_slots: None,
         }
     }
@@ -132,20 +134,36 @@ impl TriangleMesh {
         *self.mass.get_or_init(|| {
             let triangles = || (0..self.triangles.len() as u32).map(|index| self.triangle(index));
             let solid = self
-                .is_closed()
+                .open_edges()
+                .next()
+                .is_none()
                 .then(|| MassProperties::of_solid(triangles(), self.bounds.0.into()))
                 .flatten();
             solid.unwrap_or_else(|| MassProperties::of_shell(triangles(), self.bounds.0.into()))
         })
     }
 
-    /// Whether each edge is traversed equally often in both directions.
-    fn is_closed(&self) -> bool {
+    /// The middle of the edges that it is open at, from which a cone would close it. If there are none, that of its AABB.
+    pub fn rim_center(&self) -> Vec3 {
+        *self.rim_center.get_or_init(|| {
+            let (mut sum, mut length) = (Vec3::ZERO, 0.0);
+            for [from, to] in self.open_edges().map(|ends| ends.map(|end| self.vertices[end as usize])) {
+                sum += from.midpoint(to) * from.distance(to);
+                length += from.distance(to);
+            }
+            if length > 0.0 { sum / length } else { self.bounds.0.into() }
+        })
+    }
+
+    /// The edges that are not traversed equally often in both directions, in ascending order.
+    fn open_edges(&self) -> impl Iterator<Item = [u32; 2]> {
         let mut balance = FxHashMap::<_, i32>::default();
         for (from, to) in self.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]) {
-            *balance.entry((from.min(to), from.max(to))).or_default() += if from < to { 1 } else { -1 };
+            *balance.entry([from.min(to), from.max(to)]).or_default() += if from < to { 1 } else { -1 };
         }
-        balance.values().all(|&count| count == 0)
+        let mut open = Vec::from_iter(balance.into_iter().filter(|edge| edge.1 != 0).map(|edge| edge.0));
+        open.sort_unstable();
+        open.into_iter()
     }
 }
 

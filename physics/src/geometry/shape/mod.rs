@@ -202,10 +202,11 @@ impl Shape {
         MassProperties::of(self.geometry()).volume
     }
 
-    /// How many triangles a mesh collides with; 0 for any other shape.
+    /// How many triangles a mesh collides with, or a height field has with those in its holes; 0 for any other shape.
     pub fn triangle_count(&self) -> usize {
         match self.geometry() {
             Geometry::Mesh(mesh) => mesh.triangle_count(),
+            Geometry::HeightField(surface) => surface.index_bound() as usize,
             _ => 0,
         }
     }

@@ -138,6 +138,7 @@ impl LoadPaths {
 /// under any load.
 pub(super) fn is_backed(body: u32, along: Vec3, distance: f32, stores: &Stores) -> bool {
     stores.bodies.all[body].jointed
+        || stores.graph.has_forces(body)
         || pushes(body, stores).any(|(contact, manifold, _, direction)| {
             direction.dot(along) > MIN_ALIGNMENT
                 && (contact.is_close(manifold) || manifold.min_separation() < distance)

@@ -173,8 +173,8 @@ impl Selection {
                 self.list.push(body);
             }
         };
-        let is_resting =
-            island.joints == 0 && bodies.iter().all(|&body| rests(body, &stores.bodies, soft.dt));
+        let is_resting = island.joints + island.forces == 0
+            && bodies.iter().all(|&body| rests(body, &stores.bodies, soft.dt));
         let verdict = survey.verdict(loop_count(pairs.len(), bodies.len()), is_resting);
         let mut substeps = soft.substeps;
         if verdict == Verdict::Whole && is_cheap(&mut self.pattern, bodies, pairs) {
@@ -204,7 +204,7 @@ impl Selection {
         }
         self.list[before..].sort_unstable();
         let direct_bodies = self.list.len() - before;
-        if direct_bodies == bodies.len() {
+        if direct_bodies == bodies.len() && island.forces == 0 {
             // Rigid contacts hold at any length of sub-step, so only motion and joints need several.
             substeps = if is_resting { 1 } else { survey.direct_substeps(bodies, stores, soft) };
         }

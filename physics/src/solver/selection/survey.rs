@@ -178,7 +178,7 @@ impl Survey {
         // The limbs of a ragdoll are unequal too, but they do not rest on each other in stacks.
         let is_unequal =
             if island.joints > 0 { survey.has_outlier } else { max_mass >= survey.min_ratio() * min_mass };
-        survey.may_overload = is_unequal && members.len() > 1 && island.links > 1;
+        survey.may_overload = is_unequal && members.len() > 1 && island.links + island.forces > 1;
         if island.links > 0 {
             let sag = proportions.tower_sag(GROUND_COMPLIANCE, soft);
             survey.sag = if survey.is_large { sag } else { visible_sag(sag, members, bodies) };

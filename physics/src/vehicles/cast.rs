@@ -1,0 +1,192 @@
+//! A wheel as a cylinder that is cast down its strut.
+//!
+//! Against flat faces this has a closed form. The cylinder comes to rest on a face's plane, if it touches that within the face, or else
+//! on an edge. The highest of these over all faces is continuous as the wheel rolls, so internal edges need no care. Faces that are
+//! steep to the strut are walls, and are left to the chassis.
+//!
+//! Wheel space has the axle along X and the strut along Y, from where the hub rests.
+
+use glam::{DVec3, Mat3A, Vec3A};
+use parry3d::shape as parry;
+
+use crate::base::aabb::Aabb;
+use crate::geometry::convex::{Cylinder, Hull};
+use crate::geometry::shape::Geometry;
+use crate::geometry::{ConvexPart, PlacedShape, Ray};
+
+/// A face is a wall if the cosine between its normal and the strut is below this (80°).
+pub(super) const MIN_COSINE: f32 = 0.17;
+
+/// An edge counts as lower by this fraction of the radius, so that rounding never prefers it to a face.
+const EDGE_MARGIN: f32 = 1e-4;
+
+pub(super) struct WheelCast {
+    pub radius: f32,
+    pub half_width: f32,
+    /// The highest that the hub can rise. What would touch the wheel above that is not under it (m).
+    pub travel: f32,
+    /// The height of the hub on the best ground so far. It starts as the lowest that is of interest (m).
+    pub height: f32,
+}
+
+/// Its normal is in wheel space.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WheelHit {
+    pub normal: Vec3A,
+    /// Its index.
+    pub part: u32,
+}
+
+impl WheelCast {
+    /// The hit on a shape, if that is higher than all before and `accepts` its normal. Wheel space has the `axes` in the shape's space,
+    /// and its origin at `base + offset`.
+    #[inline]
+    pub fn against(
+        &mut self,
+        geometry: &Geometry,
+        axes: &Mat3A,
+        (base, offset): (Vec3A, Vec3A),
+        accepts: impl Fn(Vec3A) -> bool,
+    ) -> Option<WheelHit> {
+        let bottom = self.height - self.radius;
+        let half = axes.abs() * Vec3A::new(self.half_width, 0.5 * (self.travel - bottom), self.radius);
+        let region = Aabb::from_center(axes.y_axis * bottom.midpoint(self.travel), half);
+        let mut best = None;
+        let mut keep = |cast: &mut Self, part: u32, found: Option<(f32, Vec3A)>| {
+            if let Some((height, normal)) =
+                found.filter(|&(height, normal)| height > cast.height && accepts(normal))
+            {
+                (cast.height, best) = (height, Some(WheelHit { normal, part }));
+            }
+        };
+        if geometry.is_surface() {
+            geometry.visit_triangles(
+                &region.translated(base + offset).loosened(EDGE_MARGIN * self.radius),
+                |index, corners @ [a, b, c]| {
+                    let normal = (b - a).cross(c - a);
+                    let normal = normal * 1f32.copysign(normal.dot(axes.y_axis));
+                    let found = self.on_face(&corners, |corner| corner - base - offset, normal, axes);
+                    keep(self, index, found);
+                },
+            );
+            return best;
+        }
+        PlacedShape::of(geometry, Mat3A::IDENTITY, -base).visit(&region.translated(offset), |index, part| {
+            match part.translated(-offset) {
+                ConvexPart::Cuboid(cuboid) => {
+                    for axis in 0..3 {
+                        let sign = 1f32.copysign(cuboid.axes.col(axis).dot(axes.y_axis));
+                        let found = self.on_face(
+                            &cuboid.face(axis, sign),
+                            |corner| corner,
+                            cuboid.axes.col(axis) * sign,
+                            axes,
+                        );
+                        keep(self, index, found);
+                    }
+                }
+                ConvexPart::Hull(Hull { origin, axes: own, shape }) => {
+                    for face in &shape.faces {
+                        let found = self.on_face(
+                            shape.corners(face),
+                            |corner| origin + own * corner,
+                            own * face.normal,
+                            axes,
+                        );
+                        keep(self, index, found);
+                    }
+                }
+                curved => {
+                    let found = self.on_curved(&curved.transformed(&axes.transpose(), Vec3A::ZERO));
+                    keep(self, index, found);
+                }
+            }
+        });
+        best
+    }
+
+    /// The height of the hub on a convex polygon, and the normal there, unless that is no higher than the best. `place` takes a corner
+    /// to the shape's axes, from the origin of wheel space. The `normal` is in those axes, and has any length.
+    #[inline(always)]
+    fn on_face(
+        &self,
+        corners: &[Vec3A],
+        place: impl Fn(Vec3A) -> Vec3A,
+        normal: Vec3A,
+        axes: &Mat3A,
+    ) -> Option<(f32, Vec3A)> {
+        let (plane, normal) = (normal.dot(place(corners[0])), axes.mul_transpose_vec3a(normal));
+        let in_wheel_plane = (normal.y * normal.y + normal.z * normal.z).sqrt();
+        let raised = plane + self.radius * in_wheel_plane + self.half_width * normal.x.abs();
+        if raised <= self.height * normal.y
+            || normal.y <= 0.0
+            || normal.y * normal.y < MIN_COSINE * MIN_COSINE * normal.length_squared()
+        {
+            return None;
+        }
+        let local = |corner: &Vec3A| axes.mul_transpose_vec3a(place(*corner));
+        let edges = || {
+            let mut last = local(&corners[corners.len() - 1]);
+            corners.iter().map(local).map(move |next| (std::mem::replace(&mut last, next), next))
+        };
+        let (height, reach) = (raised / normal.y, self.radius / in_wheel_plane);
+        let (x, z) = (self.half_width.copysign(-normal.x), -reach * normal.z);
+        let sides = edges().map(|(from, to)| (to.x - from.x) * (z - from.z) - (to.z - from.z) * (x - from.x));
+        let (least, most) =
+            sides.fold((f32::MAX, f32::MIN), |(least, most), side| (least.min(side), most.max(side)));
+        if least >= 0.0 || most <= 0.0 {
+            return (height - reach * normal.y <= self.travel).then(|| (height, normal.normalize()));
+        }
+        let mut best: Option<(f32, Vec3A, Vec3A)> = None;
+        for (from, to) in edges() {
+            if let Some((height, point)) = self
+                .on_edge(from, to - from)
+                .filter(|found| found.0 > best.map_or(self.height, |best| best.0))
+            {
+                best = Some((height, point, to - from));
+            }
+        }
+        let (height, point, edge) = best.filter(|best| best.1.y <= self.travel)?;
+        // On the rim the normal is square to the edge, but it leans no further than the face's, or a kerb alongside would steer the wheel.
+        let (radial, lean) =
+            (Vec3A::new(0.0, height - point.y, -point.z) / self.radius, normal.x / in_wheel_plane);
+        let across = if edge.x == 0.0 {
+            0.0
+        } else {
+            (-radial.dot(edge) / edge.x).clamp(lean.min(0.0), lean.max(0.0))
+        };
+        Some((height, radial.with_x(across).normalize_or(Vec3A::Y)))
+    }
+
+    /// The height of the hub on a segment, and the point that it touches.
+    #[inline(always)]
+    fn on_edge(&self, from: Vec3A, along: Vec3A) -> Option<(f32, Vec3A)> {
+        // The part that is within the width.
+        let rate = along.x.abs().max(1e-20).copysign(along.x).recip();
+        let (enter, leave) = ((-self.half_width - from.x) * rate, (self.half_width - from.x) * rate);
+        let (start, end) = (enter.min(leave).max(0.0), enter.max(leave).min(1.0));
+        if start > end {
+            return None;
+        }
+        // The height y + √(r² − z²) is concave along it, and is greatest where the circle is tangent.
+        let tangent_at = self.radius * along.y * along.z.signum()
+            / (along.y * along.y + along.z * along.z).sqrt().max(1e-20);
+        let fraction = (tangent_at - from.z) / along.z.abs().max(1e-20).copysign(along.z);
+        let point = from + along * fraction.max(start).min(end);
+        let squared = self.radius * self.radius - point.z * point.z;
+        (squared > 0.0).then(|| (point.y + squared.sqrt() - EDGE_MARGIN * self.radius, point))
+    }
+
+    /// By conservative advancement. The part is in wheel space.
+    fn on_curved(&self, part: &ConvexPart) -> Option<(f32, Vec3A)> {
+        let shape = parry::Cylinder::new(self.half_width.max(0.01 * self.radius), self.radius);
+        let axes = Mat3A::from_cols(Vec3A::Z, Vec3A::X, Vec3A::Y);
+        let wheel = ConvexPart::Cylinder(Cylinder { center: Vec3A::ZERO, axes, shape });
+        let top = self.travel + self.radius;
+        let ray = Ray { origin: DVec3::Y * f64::from(top), delta: DVec3::Y * f64::from(self.height - top) };
+        let hit = ray.advance(|hub| part.translated(-hub.as_vec3a()), &wheel, 0.0, 1.0)?;
+        let (height, normal) = (ray.at(hit.fraction).y as f32, hit.axis.normal);
+        (hit.fraction > 0.0 && normal.y > MIN_COSINE && height - self.radius * normal.y <= self.travel)
+            .then_some((height, normal))
+    }
+}

@@ -1,0 +1,69 @@
+//! Steering: Ackermann geometry, its limit at speed, and a motorcycle's lean.
+
+use glam::{Vec2, Vec3};
+
+use super::tuning::PEAK_SLIP_ANGLES;
+use super::{Vehicle, VehicleKind};
+use crate::bodies::Body;
+
+/// How long the steering takes from straight ahead to full lock, for a car and for a motorcycle (s).
+const LOCK_TIMES: [f32; 2] = [0.2, 0.5];
+
+/// Stability control lets the wheels point this many times their peak slip angle beyond the path that their grip allows.
+const MAX_SLIP: f32 = 1.3;
+
+/// The fraction of its grip that a motorcycle corners with at full lock.
+const CORNERING: f32 = 0.7;
+
+/// A motorcycle is no longer balanced once the sine of its lean or its pitch is over this (70°).
+const FALLEN: f32 = 0.94;
+
+impl Vehicle {
+    /// Points the wheels for a step of `dt`.
+    pub(super) fn steer(&mut self, body: &Body, gravity: Vec3, dt: f32) {
+        let Self { settings, tuning, controls, wheels, speed, .. } = self;
+        let is_motorcycle = tuning.kind == Some(VehicleKind::Motorcycle);
+        let most = dt / (LOCK_TIMES[usize::from(is_motorcycle)] * tuning.time_scale);
+        self.steering = controls.steering.clamp(self.steering - most, self.steering + most);
+
+        let grounded = || wheels.iter().filter(|wheel| wheel.ground.is_some());
+        let friction =
+            grounded().filter_map(|wheel| wheel.ground).map(|ground| ground.friction.y).reduce(f32::max);
+        let weight = gravity.length() * body.gravity_scale.abs();
+        // The tangent of the angle at which the turn would take all the grip.
+        let at_limit =
+            tuning.wheelbase * friction.unwrap_or(1.0) * weight / (*speed * *speed).max(f32::MIN_POSITIVE);
+        let mut tangent =
+            if self.steering == 0.0 { 0.0 } else { libm::tanf(self.steering * settings.max_steering) };
+        self.lean = None;
+        if is_motorcycle {
+            let up = -gravity.normalize_or_zero();
+            let limit = friction.unwrap_or(0.0);
+            let slope =
+                (*speed * body.angular_velocity.dot(up) / weight.max(f32::MIN_POSITIVE)).clamp(-limit, limit);
+            let is_up = (body.pose.rotation * Vec3::Y).dot(up) > (1.0 - FALLEN * FALLEN).sqrt();
+            self.lean = is_up.then(|| libm::atanf(slope));
+            let hardest = CORNERING * (at_limit + PEAK_SLIP_ANGLES[1] - PEAK_SLIP_ANGLES[0]);
+            // A wheel that leans steers further on the ground than on its fork.
+            tangent = tangent.abs().min(hardest * self.steering.abs()).copysign(tangent)
+                / (1.0 + slope * slope).sqrt();
+        } else if settings.stability_control && tangent != 0.0 && *speed > tuning.crawl && friction.is_some()
+        {
+            let fixed = grounded().filter(|wheel| !wheel.tuning.is_steered);
+            // In a slide the wheels must be able to point along it.
+            let slide = fixed.map(|wheel| tangent.signum() * wheel.velocity.y / *speed).fold(0.0, f32::max);
+            tangent = tangent.abs().min(at_limit + MAX_SLIP * PEAK_SLIP_ANGLES[1] + slide).copysign(tangent);
+        }
+
+        for wheel in wheels {
+            let offset = Vec2::new(wheel.def.position.x, wheel.def.position.z) - tuning.pivot;
+            wheel.heading = match wheel.tuning.is_steered && tangent != 0.0 {
+                false => Vec2::Y,
+                true if tuning.wheelbase == 0.0 => Vec2::new(tangent, 1.0).normalize(),
+                true => {
+                    Vec2::new(offset.y * tangent, tuning.wheelbase - offset.x * tangent).normalize_or(Vec2::Y)
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The store of all vehicles, and their stage of a step.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::ground::Surroundings;
+use super::{Controls, Drivetrain, Tuning, Vehicle, VehicleSettings};
+use crate::base::arena::{Arena, IndexSet, set_bits};
+use crate::base::error::{Error, Result};
+use crate::base::parallel::PerThread;
+use crate::base::step::StepContext;
+use crate::constraint_graph::ConstraintGraph;
+use crate::stores::Stores;
+
+/// A vehicle costs about this many items, as [`Workers::threads_for`](crate::base::parallel::Workers::threads_for) counts them.
+const VEHICLE_COST: usize = 8;
+
+/// Identifies a vehicle of one [`World`](crate::World). Once it or its chassis is removed, its id is refused.
+///
+/// Ids sort in the order in which the vehicles were added. See [Ids](crate#ids).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VehicleId {
+    serial: u64,
+    index: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Vehicles {
+    pub all: Arena<Vehicle>,
+    by_chassis: BTreeMap<u32, u32>,
+    created: u64,
+}
+
+/// Working memory.
+#[derive(Default)]
+pub(crate) struct VehicleScratch {
+    awake: IndexSet,
+    threads: PerThread<Outcomes>,
+    relinked: Vec<u32>,
+    /// The bodies that wheels have come onto, which the caller wakes.
+    pub reached: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Outcomes {
+    /// The vehicles that are on other bodies than before.
+    relinked: Vec<u32>,
+    /// The chassis that must stay awake.
+    active: Vec<u32>,
+}
+
+impl Vehicles {
+    pub fn insert(&mut self, chassis: u32, graph: &mut ConstraintGraph) -> Result<u32> {
+        if !graph.chassis.insert(chassis) {
+            return Err(Error::AlreadyAVehicle);
+        }
+        graph.changed = true;
+        self.created += 1;
+        let mut drivetrain = Drivetrain::default();
+        drivetrain.gear = 1;
+        let index = self.all.insert(Vehicle {
+            chassis,
+            serial: self.created,
+            settings: VehicleSettings::default(),
+            controls: Controls::default(),
+            wheels: Vec::new(),
+            tuning: Tuning::default(),
+            drivetrain,
+            steering: 0.0,
+            speed: 0.0,
+            lean: None,
+            balance_torque: 0.0,
+            grounds: SmallVec::new(),
+            is_coupled: false,
+            is_placed: true,
+        });
+        self.by_chassis.insert(chassis, index);
+        Ok(index)
+    }
+
+    pub fn remove(&mut self, index: u32, graph: &mut ConstraintGraph) {
+        let Vehicle { chassis, grounds, .. } = self.all.remove(index);
+        grounds.into_iter().for_each(|ground| graph.wheels.set([chassis, ground], false));
+        graph.chassis.remove(chassis);
+        graph.changed = true;
+        self.by_chassis.remove(&chassis);
+    }
+
+    /// For a body that is being removed: its vehicle goes too, and the wheels on it lose their ground.
+    pub fn remove_body(&mut self, body: u32, graph: &mut ConstraintGraph) {
+        if let Some(index) = self.index_of(body) {
+            self.remove(index, graph);
+        }
+        for chassis in graph.wheels.on(body).collect::<SmallVec<[u32; 8]>>() {
+            let vehicle = &mut self.all[self.by_chassis[&chassis]];
+            for wheel in &mut vehicle.wheels {
+                wheel.ground.take_if(|ground| ground.body == body || ground.support == Some(body));
+            }
+            vehicle.relink(graph);
+        }
+    }
+
+    pub fn id(&self, index: u32) -> VehicleId {
+        VehicleId { serial: self.all[index].serial, index }
+    }
+
+    /// The index of a vehicle that still exists.
+    pub fn find(&self, id: VehicleId) -> Result<u32> {
+        self.all
+            .get(id.index)
+            .filter(|vehicle| vehicle.serial == id.serial)
+            .map(|_| id.index)
+            .ok_or(Error::UnknownVehicle)
+    }
+
+    #[inline]
+    pub fn index_of(&self, chassis: u32) -> Option<u32> {
+        self.by_chassis.get(&chassis).copied()
+    }
+
+    #[inline]
+    pub fn of_mut(&mut self, chassis: u32) -> Option<&mut Vehicle> {
+        self.index_of(chassis).map(|index| &mut self.all[index])
+    }
+
+    /// Each chassis, in ascending order, with the index of its vehicle.
+    pub fn chassis(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.by_chassis.iter().map(|(&chassis, &index)| (chassis, index))
+    }
+}
+
+impl Vehicle {
+    /// Makes its links those of its wheels' ground.
+    pub fn relink(&mut self, graph: &mut ConstraintGraph) {
+        let new = self.bodies_under();
+        self.grounds.iter().for_each(|&ground| graph.wheels.set([self.chassis, ground], false));
+        new.iter().for_each(|&ground| graph.wheels.set([self.chassis, ground], true));
+        self.grounds = new;
+        graph.changed = true;
+    }
+}
+
+impl VehicleScratch {
+    /// Prepares the awake vehicles for a step, in parallel.
+    pub fn update(
+        &mut self,
+        Stores { bodies, broad_phase, contacts, graph, vehicles, .. }: &mut Stores,
+        step: &StepContext,
+    ) {
+        let Self { awake, threads, relinked, reached } = self;
+        awake.clear();
+        for (chassis, index) in vehicles.chassis() {
+            awake.set(index, bodies.awake.contains(chassis) && !bodies.kinematic.contains(chassis));
+        }
+        if awake.len() == 0 {
+            return;
+        }
+        let world = Surroundings { bodies, broad_phase, contacts, graph };
+        let no_side_data = &mut vec![(); vehicles.all.index_bound()];
+        step.workers.visit(
+            &mut vehicles.all,
+            no_side_data,
+            (awake, awake.len() * VEHICLE_COST),
+            threads,
+            |outcomes, chunk| {
+                for slot in set_bits(chunk.members) {
+                    let vehicle = chunk.slots[slot as usize].as_mut().expect("a live index");
+                    if vehicle.prepare(world, step) {
+                        outcomes.active.push(vehicle.chassis);
+                    }
+                    if vehicle.bodies_under() != vehicle.grounds {
+                        outcomes.relinked.push(chunk.first + slot);
+                    }
+                }
+            },
+        );
+        for outcomes in threads.iter_mut() {
+            relinked.append(&mut outcomes.relinked);
+            for chassis in outcomes.active.drain(..) {
+                bodies.all[chassis].rest_time = 0.0;
+                bodies.jitter.forget(chassis);
+            }
+        }
+        relinked.sort_unstable();
+        for index in relinked.drain(..) {
+            vehicles.all[index].relink(graph);
+            reached.extend(&vehicles.all[index].grounds);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Ids, edits, sleep, snapshots and determinism.
+
+use super::*;
+
+/// Cars, crates and floating balls in a bowl with a pond.
+fn rally() -> World {
+    let mut world = World::new();
+    let bowl =
+        HeightField::from_fn(64, 64, |x, z| 0.01 * ((x as f32 - 32.0).powi(2) + (z as f32 - 32.0).powi(2)))
+            .unwrap();
+    world.add(fixed(Shape::height_field(bowl, [2.0, 1.0, 2.0]).unwrap()).position([-64.0, 0.0, -64.0]));
+    let pond = world.add(fixed(cuboid([60.0, 2.0, 60.0])).sensor(true));
+    world.edit(pond).set_fluid(Some(Fluid::WATER)).unwrap();
+    for i in 0..64u8 {
+        let place = Vec3::new(f32::from(i % 8) * 5.0 - 18.0, 2.5, f32::from(i / 8) * 5.0 - 18.0);
+        let (car, _) = add_car(&mut world, SIZES[0], (place, Quat::from_rotation_y(i.into())));
+        let controls =
+            Controls { throttle: 1.0, steering: f32::from(i % 5) * 0.4 - 0.8, ..Controls::default() };
+        world.vehicle_mut(car).unwrap().drive(controls).unwrap();
+        let litter =
+            dynamic(if i % 2 == 0 { sphere(0.2) } else { cuboid([1.0, 0.1, 0.5]) }, 1.0 + 2.0 * f32::from(i));
+        world.add(litter.position(place + 2.5).angular_velocity(Vec3::X * f32::from(i % 4) * 50.0));
+    }
+    world
+}
+
+#[test]
+fn the_bits_do_not_depend_on_threads_lanes_or_a_restore() {
+    let mut world = rally();
+    world.set_threads(1).unwrap();
+    world.run(1.5);
+    let snapshot = world.save();
+    world.run(2.0);
+    let expected = world.checksum();
+    assert!(world.bodies().all(|body| body.velocity().length() < 60.0));
+    for (threads, lanes) in [(2, 4), (5, 8)] {
+        world.set_threads(threads).unwrap();
+        world.set_simd_lanes(lanes);
+        world.restore(&snapshot);
+        world.run(2.0);
+        assert_eq!(world.checksum(), expected);
+    }
+}
+
+#[test]
+fn it_wakes_when_its_ground_changes_and_not_for_the_same_inputs() {
+    let mut field = HeightField::new(16, 16).unwrap();
+    let mut world = World::new();
+    let ground =
+        world.add(fixed(Shape::height_field(field.clone(), Vec3::ONE).unwrap()).position([-8.0, 0.0, -8.0]));
+    let mut drive = Drive::on(world);
+    drive.watch(2.0, |drive| drive.drive(0.0, 1.0, 0.5, 0.0));
+    assert!(drive.body().is_sleeping());
+    for level in [-0.5, 1.0] {
+        (0..17 * 17).for_each(|i| field.set_height(i % 17, i / 17, level).unwrap());
+        drive.world.edit(ground).set_height_field(field.clone()).unwrap();
+        drive.watch(4.0, |drive| assert!(drive.body().velocity().y < 1.5));
+        assert!(drive.body().is_sleeping());
+        assert_near(drive.position().y, level + HEIGHT, 2e-3);
+    }
+    drive.world.remove_body(ground).unwrap();
+    assert!(drive.get().wheels().all(|wheel| wheel.contact.is_none()));
+    drive.run(1.0);
+    assert!(drive.position().y < -3.0);
+}
+
+#[test]
+fn a_held_gear_limits_the_speed_and_neutral_only_revs() {
+    let mut drive = Drive::on(road());
+    drive.set(|settings| (settings.gears, settings.max_engine_speed) = (Some(vec![12.0, 6.0]), 600.0));
+    drive.drive(1.0, 0.0, 0.0, 0.0);
+    for (gear, speed) in [(0, 0.0), (1, 600.0 / 12.0 * RADIUS)] {
+        drive.edit().hold_gear(Some(gear)).unwrap();
+        drive.run(8.0);
+        assert_near(drive.get().speed(), speed, 0.2);
+        assert_relative(drive.get().engine_speed(), 600.0, 0.01);
+    }
+}
+
+#[test]
+fn bad_input_is_refused_and_changes_nothing() {
+    let mut drive = Drive::on(road());
+    let (car, chassis, ground) = (drive.car, drive.chassis, drive.world.bodies().next().unwrap().id());
+    assert_eq!(drive.world.add_vehicle(chassis), Err(Error::AlreadyAVehicle));
+    assert_eq!(drive.world.add_vehicle(ground).unwrap_err().to_string(), "a static body cannot be a vehicle");
+    assert!(drive.edit().drive(Controls { throttle: f32::NAN, ..Controls::default() }).is_err());
+    assert!(
+        drive.edit().add_wheel(WheelDef::new(Vec3::ZERO, 0.0)).is_err()
+            && drive.edit().hold_gear(Some(6)).is_err()
+    );
+    assert_eq!(
+        drive.get().wheel(4).unwrap_err().to_string(),
+        "there is no wheel 4: the vehicle has 4, counted from 0"
+    );
+    for gears in [vec![], vec![3.0, 4.0], vec![0.0]] {
+        let mut settings = VehicleSettings::default();
+        settings.gears = Some(gears);
+        assert!(drive.edit().set_settings(settings).is_err());
+    }
+    assert_eq!(
+        (drive.get().settings(), drive.get().controls()),
+        (&VehicleSettings::default(), Controls::default())
+    );
+
+    drive.world.remove_vehicle(car).unwrap();
+    drive.run(2.0);
+    assert_near(drive.position().y, 0.25, 2e-3);
+    let again = drive.world.add_vehicle(chassis).unwrap();
+    assert_eq!(drive.world.vehicle(car).err(), Some(Error::UnknownVehicle));
+    drive.world.remove_body(chassis).unwrap();
+    assert!(drive.world.vehicle(again).is_err() && drive.world.vehicles().next().is_none());
+}
+
+#[test]
+fn extreme_vehicles_and_fluids_stay_finite() {
+    let rng = &mut fastrand::Rng::with_seed(3);
+    for case in 0..300 {
+        let mut pick = |values: &[f32]| values[rng.usize(0..values.len())];
+        let mut drive = Drive::sized(
+            (pick(&[1e-3, 1.0, 300.0]), pick(&[MIN_MASS, 1.0, MAX_MASS])),
+            pick(&[1.0, 60.0, 1e5]),
+        );
+        drive.world.set_gravity(Vec3::Y * pick(&[-9.81, -9.81, 0.0, -9000.0, 5.0])).unwrap();
+        drive.set(|settings| {
+            (settings.grip, settings.power) = (pick(&[0.0, 1.0, 1e4]), Some(pick(&[0.0, 1e5, MAX_LOAD])));
+            (settings.suspension_frequency, settings.suspension_damping) =
+                (Some(pick(&[1e-3, 2.0, 1e3])), pick(&[0.0, 100.0]));
+            (settings.drag_area, settings.differential_lock) =
+                (Some(pick(&[0.0, 1e10])), pick(&[0.0, 0.999, 1.0]));
+            settings.kind = [None, Some(VehicleKind::Tracked), Some(VehicleKind::Motorcycle)][case % 3];
+        });
+        drive
+            .edit()
+            .add_wheel(WheelDef::new([pick(&[0.0, 1e4]); 3], pick(&[MIN_SIZE, 1.0, 1e3])).steered(true))
+            .unwrap();
+        let locks = Locks { translation: BVec3::splat(case % 7 == 0), rotation: BVec3::splat(case % 5 == 0) };
+        drive.world.edit(drive.chassis).set_locks(locks);
+        let sea = drive.world.add(fixed(cube(pick(&[1.0, 1e3]))).sensor(true));
+        drive
+            .world
+            .edit(sea)
+            .set_fluid(Some(Fluid::new(pick(&[0.0, 1e3, MAX_DENSITY]), pick(&[0.0, 1e4]))))
+            .unwrap();
+        drive.drive(pick(&[-1.0, 0.0, 1.0]), pick(&[0.0, 1.0]), pick(&[0.0, 1.0]), 0.0);
+        drive.run(4.0 / drive.rate);
+        let is_finite = |wheel: WheelState| {
+            wheel.position.is_finite() && wheel.rotation.is_finite() && wheel.spin.is_finite()
+        };
+        assert!(
+            drive.get().wheels().all(is_finite)
+                && (drive.get().engine_speed() + drive.loads().iter().sum::<f32>()).is_finite(),
+            "case {case}"
+        );
+        assert_eq!(
+            drive.world.take_isolated().next(),
+            None,
+            "case {case}: {:?} {:?}",
+            drive.get().settings(),
+            drive.body()
+        );
+    }
+}
