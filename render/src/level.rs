@@ -59,6 +59,15 @@ impl LevelSelector {
         Self { eye: camera.position, error_per_metre, error, padding: [0.0; 3] }
     }
 
+    pub fn eye(&self) -> Vec3 {
+        self.eye
+    }
+
+    /// The error that is tolerated at a distance from the eye (m).
+    pub fn tolerated_error(&self, distance: f32) -> f32 {
+        self.error + self.error_per_metre * distance
+    }
+
     /// The same test as in `cull.wgsl`, with the distance and the tolerance multiplied by `bias`.
     pub fn accepts(
         &self,

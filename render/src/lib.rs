@@ -46,7 +46,8 @@
 //! | Starting | [`Renderer`], [`Options`], [`Error`] |
 //! | Meshes | [`Mesh`], [`Vertex`], [`Part`], [`Influence`], [`MeshId`] |
 //! | Textures | [`Texture`], [`TextureKind`], [`Sampler`], [`Wrap`], [`Filter`], [`TextureId`] |
-//! | Materials | [`Material`], [`Color`], [`Finish`], [`Map`], [`AlphaMode`], [`Blend`], [`Glass`] |
+//! | Materials | [`Material`], [`Color`], [`Finish`], [`Map`], [`AlphaMode`], [`Blend`], [`Glass`], [`Water`] |
+//! | Terrains | [`TerrainLayer`], [`Band`] |
 //! | Shaders | [`Shader`], [`ShaderId`] |
 //! | Instances | [`Instance`], [`Billboard`], [`InstanceId`] |
 //! | Cameras | [`Camera`], [`Viewport`], [`Fog`], [`ToneMap`], [`AmbientOcclusion`] |
@@ -96,13 +97,16 @@ mod morph;
 mod options;
 mod overlay;
 mod packed;
+mod quadtree;
 mod report;
 mod shader;
 mod skin;
 mod sky;
 mod tangents;
+mod terrain;
 mod text;
 mod texture;
+mod water;
 
 // Vulkan.
 #[allow(unsafe_code)]
@@ -151,6 +155,8 @@ pub use renderer::{RENDER_SCALES, Renderer};
 pub use report::{Screenshot, Stats, ValidationLog};
 pub use shader::Shader;
 pub use sky::{MAX_PROBES, Probe, Sky, SkySource};
+pub use terrain::{Band, MAX_TERRAIN_CELLS, MAX_TERRAIN_LAYERS, TerrainLayer};
 pub use text::{Align, FontId, Fonts, MAX_LINE_HEIGHT, TextLayout, TextStyle, measure_text};
 pub use texture::{Filter, Sampler, Texture, TextureKind, Wrap};
+pub use water::Water;
 pub use {glam, raw_window_handle};

@@ -3,7 +3,7 @@
 use glam::Affine2;
 
 use crate::error::{Result, is_amount, require};
-use crate::{Color, TextureId};
+use crate::{Color, TextureId, Water};
 
 /// The material of one [`Part`](crate::Part) of a mesh, in glTF's metallic-roughness model. The default is
 /// white, opaque, one-sided, lit and fogged, with the default [`Finish`] and no maps.
@@ -40,6 +40,8 @@ pub struct Material {
     pub light_map_intensity: f32,
     /// Makes it refract what is behind it. The default is none.
     pub glass: Option<Glass>,
+    /// Makes it a water surface, in place of any glass. A terrain ignores it. The default is none.
+    pub water: Option<Water>,
     /// What its alpha means.
     pub alpha_mode: AlphaMode,
     /// Whether the backs of triangles are drawn too.
@@ -66,6 +68,7 @@ impl Default for Material {
             light_map: None,
             light_map_intensity: 1.0,
             glass: None,
+            water: None,
             alpha_mode: AlphaMode::Opaque,
             two_sided: false,
             unlit: false,
@@ -108,6 +111,10 @@ impl Material {
         require!(
             self.glass.is_none_or(Glass::is_valid),
             "the glass of part {part} has a number out of its range"
+        );
+        require!(
+            self.water.is_none_or(Water::is_valid),
+            "the water of part {part} has a number out of its range"
         );
         require!(self.alpha_mode.is_valid(), "the alpha cut-off of part {part} is not finite");
         require!(

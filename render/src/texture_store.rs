@@ -14,7 +14,9 @@ use crate::gpu::{
     ImageDesc, Owned, VkResultExt,
 };
 use crate::material::MAP_COUNT;
-use crate::{Error, Filter, Sampler, Shader, Texture, TextureId, TextureKind, Wrap, mipmaps};
+use crate::{
+    Error, Filter, MAX_TERRAIN_LAYERS, Sampler, Shader, Texture, TextureId, TextureKind, Wrap, mipmaps,
+};
 
 /// More anisotropy costs time for little visible gain.
 const MAX_ANISOTROPY: f32 = 8.0;
@@ -23,6 +25,27 @@ const SLOTS: usize = MAP_COUNT + TEXTURE_SLOTS;
 
 /// The textures of a material's maps, and then those of a program's own shader. `None` is white.
 type MapTextures = [Option<TextureId>; SLOTS];
+
+/// How many textures a terrain binds besides those.
+pub const TERRAIN_SLOTS: usize = 4 + 2 * MAX_TERRAIN_LAYERS;
+/// Its heights, gradients, holes and splat map, and then the colours and the normal map of each layer.
+pub type TerrainTextures = [Option<TextureId>; TERRAIN_SLOTS];
+
+/// A mesh's set has an image and a sampler for each slot. A terrain's goes on with two samplers and its own images.
+const KINDS: [vk::DescriptorType; 2 * SLOTS + 2 + TERRAIN_SLOTS] = {
+    let mut kinds = [vk::DescriptorType::SAMPLED_IMAGE; _];
+    let mut slot = 0;
+    while slot <= SLOTS {
+        kinds[2 * slot + 1] = vk::DescriptorType::SAMPLER;
+        slot += 1;
+    }
+    kinds[2 * SLOTS] = vk::DescriptorType::SAMPLER;
+    kinds
+};
+/// The images that a terrain's shader binds, with those of the lights.
+const TERRAIN_IMAGES: u32 = (SLOTS + TERRAIN_SLOTS) as u32 + 6;
+// Lavapipe in Mesa 22.3 crashes in a resolve that follows a draw with more.
+const _: () = assert!(TERRAIN_IMAGES <= 32);
 
 /// Its image is ready for shaders to read, except while it is being filled.
 pub struct StoredTexture {
@@ -36,30 +59,31 @@ pub struct StoredTexture {
 pub struct TextureStore {
     /// Group 2, in `material.wgsl`.
     pub descriptors: DescriptorAllocator,
+    /// The same group with `terrain.wgsl`, unless the adapter binds too few images.
+    pub terrain_descriptors: Option<DescriptorAllocator>,
     textures: SlotMap<DefaultKey, StoredTexture>,
     white: DefaultKey,
     samplers: HashMap<Sampler, Owned<vk::Sampler>>,
     sets: HashMap<MapTextures, DescriptorSet>,
+    terrain_sets: HashMap<(MapTextures, TerrainTextures), DescriptorSet>,
     /// Whether some of `sets` may name removed textures.
     has_removed: bool,
 }
 
 impl TextureStore {
     pub fn new(queue: &mut GpuQueue) -> Result<Self> {
-        const KINDS: [[vk::DescriptorType; 2]; SLOTS] =
-            [[vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::SAMPLER]; SLOTS];
-        let descriptors = DescriptorAllocator::new(
-            queue.device(),
-            KINDS.as_flattened(),
-            vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT,
-        )?;
-
+        let stages = vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT;
+        let allocator = |kinds| DescriptorAllocator::new(queue.device(), kinds, stages);
+        let has_terrain =
+            queue.device().adapter.limits.max_per_stage_descriptor_sampled_images >= TERRAIN_IMAGES;
         let mut store = Self {
-            descriptors,
+            descriptors: allocator(&KINDS[..2 * SLOTS])?,
+            terrain_descriptors: has_terrain.then(|| allocator(&KINDS)).transpose()?,
             textures: SlotMap::new(),
             white: DefaultKey::default(),
             samplers: HashMap::new(),
             sets: HashMap::new(),
+            terrain_sets: HashMap::new(),
             has_removed: false,
         };
         let sampler = Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Nearest);
@@ -95,8 +119,7 @@ impl TextureStore {
         maps: [Option<TextureId>; MAP_COUNT],
         shader: Option<&Shader>,
     ) -> Result<vk::DescriptorSet> {
-        let mut all = maps.into_iter().chain(shader.into_iter().flat_map(|shader| shader.textures));
-        let textures: MapTextures = std::array::from_fn(|_| all.next()?.filter(|&id| self.get(id).is_some()));
+        let textures = self.existing(maps, shader);
         if let Some(set) = self.sets.get(&textures) {
             return Ok(set.raw);
         }
@@ -104,12 +127,49 @@ impl TextureStore {
         Ok(self.sets.entry(textures).or_insert(set).raw)
     }
 
+    /// The same with a terrain's textures.
+    pub fn terrain_maps(
+        &mut self,
+        maps: [Option<TextureId>; MAP_COUNT],
+        shader: Option<&Shader>,
+        terrain: TerrainTextures,
+    ) -> Result<vk::DescriptorSet> {
+        let key = (self.existing(maps, shader), terrain.map(|id| id.filter(|&id| self.get(id).is_some())));
+        if let Some(set) = self.terrain_sets.get(&key) {
+            return Ok(set.raw);
+        }
+        let mut bindings = Vec::from_iter(key.0.into_iter().flat_map(|id| self.bindings(id)));
+        let [_, gradients, _, _, first_layer, ..] = key.1;
+        bindings.extend([first_layer, gradients].map(|id| self.bindings(id)).map(|[_, sampler]| sampler));
+        bindings.extend(key.1.map(|id| self.bindings(id)).map(|[image, _]| image));
+        let set = self.require_terrain()?.create(&bindings)?;
+        Ok(self.terrain_sets.entry(key).or_insert(set).raw)
+    }
+
+    /// Fails for an adapter that cannot draw terrain.
+    pub fn require_terrain(&mut self) -> Result<&mut DescriptorAllocator> {
+        let too_few = || {
+            Error::Invalid(format!(
+                "a terrain needs {TERRAIN_IMAGES} textures at once, and this adapter binds fewer"
+            ))
+        };
+        self.terrain_descriptors.as_mut().ok_or_else(too_few)
+    }
+
+    fn existing(&self, maps: [Option<TextureId>; MAP_COUNT], shader: Option<&Shader>) -> MapTextures {
+        let mut all = maps.into_iter().chain(shader.into_iter().flat_map(|shader| shader.textures));
+        std::array::from_fn(|_| all.next()?.filter(|&id| self.get(id).is_some()))
+    }
+
     /// Frees the sets that name removed textures, in one sweep however many were removed.
     pub fn free_stale_sets(&mut self, queue: &mut GpuQueue) {
         if std::mem::take(&mut self.has_removed) {
             let is_stale =
-                |ids: &MapTextures| ids.iter().flatten().any(|&id| !self.textures.contains_key(id.0));
+                |ids: &[Option<TextureId>]| ids.iter().flatten().any(|&id| !self.textures.contains_key(id.0));
             self.sets.extract_if(|ids, _| is_stale(ids)).for_each(|(_, set)| queue.defer_delete(set));
+            self.terrain_sets
+                .extract_if(|(maps, terrain), _| is_stale(maps) || is_stale(terrain))
+                .for_each(|(_, set)| queue.defer_delete(set));
         }
     }
 
@@ -139,6 +199,29 @@ impl TextureStore {
             return Err(error);
         }
         Ok(TextureId(self.textures.insert(texture)))
+    }
+
+    /// Adds a clamped texture of zeros in any format, for the renderer's own use.
+    pub fn add_zeroed(
+        &mut self,
+        queue: &mut GpuQueue,
+        extent: vk::Extent2D,
+        format: vk::Format,
+        levels: u32,
+    ) -> Result<TextureId> {
+        let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+        let image =
+            GpuImage::new(queue.device(), ImageDesc { levels, ..ImageDesc::new(extent, format, usage) })?;
+        let sampler = self.sampler(queue.device(), Sampler::new(Wrap::Clamp, Wrap::Clamp, Filter::Linear))?;
+        let commands = queue.record_upload()?;
+        (0..levels).for_each(|level| commands.clear_image(image.discard(commands, level, Access::COPY_TO)));
+        image.sampled(commands);
+        Ok(TextureId(self.textures.insert(StoredTexture {
+            image,
+            sampler,
+            kind: TextureKind::Data,
+            revision: Cell::new(0),
+        })))
     }
 
     pub fn update(&mut self, queue: &mut GpuQueue, id: TextureId, rgba: &[u8]) -> Result<()> {

@@ -9,9 +9,9 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, Span};
 
-/// What `variant()` returns in WGSL, until it is made a specialisation constant. No shader has another use
-/// for this number.
-const PLACEHOLDER: u32 = 0xB3D0_5BEC;
+/// The functions that are made specialisation constants 0 and 1, and what they return until then. No shader has another use
+/// for these numbers.
+pub const PLACEHOLDERS: [(&str, u32); 2] = [("variant", 0xB3D0_5BEC), ("terrain_variant", 0xB3D0_5BED)];
 
 /// Joins files, because WGSL has no includes.
 macro_rules! wgsl {
@@ -26,6 +26,10 @@ pub const SURFACES: &str = wgsl!(
     "ambient", "fragment"
 );
 
+/// Either may follow [`SURFACES`], the first with the flag `TERRAIN`.
+pub const TERRAIN: &str = wgsl!("terrain");
+pub const WATER: &str = wgsl!("water");
+
 /// Why a source does not compile.
 #[derive(Debug)]
 pub struct Failure {
@@ -34,7 +38,7 @@ pub struct Failure {
     pub spans: Vec<Span>,
 }
 
-/// A source with `variant()`, and without each line that ends in `// if FLAG` for a flag that is not among `flags`, or in
+/// A source with the [`PLACEHOLDERS`], and without each line that ends in `// if FLAG` for a flag that is not among `flags`, or in
 /// `// unless FLAG` for one that is. A specialisation constant cannot change a stage's inputs and outputs.
 pub fn preprocess(source: &str, flags: &[&str]) -> String {
     let is_kept = |line: &&str| {
@@ -42,7 +46,8 @@ pub fn preprocess(source: &str, flags: &[&str]) -> String {
         names("// if ") != Some(false) && names("// unless ") != Some(true)
     };
     let lines = Vec::from_iter(source.lines().filter(is_kept));
-    format!("{}\nfn variant() -> u32 {{ return {PLACEHOLDER}u; }}\n", lines.join("\n"))
+    let functions = PLACEHOLDERS.map(|(name, value)| format!("fn {name}() -> u32 {{ return {value}u; }}\n"));
+    format!("{}\n{}", lines.join("\n"), functions.concat())
 }
 
 pub fn parse(source: &str) -> Result<Module, Failure> {
@@ -91,12 +96,14 @@ pub fn spirv(module: &Module, entry: &str, is_trusted: bool) -> Result<Vec<u32>,
     };
     let words = spv::write_vec(&module, &validate(&module)?, &options, None)
         .map_err(|error| Failure { message: error.to_string(), spans: Vec::new() })?;
-    Ok(specialise(&words).unwrap_or(words))
+    Ok((0..)
+        .zip(PLACEHOLDERS)
+        .fold(words, |words, (id, (_, value))| specialise(&words, id, value).unwrap_or(words)))
 }
 
-/// Turns the placeholder into specialisation constant 0, which naga cannot write. The driver then drops
+/// Turns a placeholder into specialisation constant `id`, which naga cannot write. The driver then drops
 /// the branches that a pipeline does not take, where a software driver would run both sides of each. It is `None` if there is no placeholder.
-fn specialise(module: &[u32]) -> Option<Vec<u32>> {
+fn specialise(module: &[u32], id: u32, placeholder: u32) -> Option<Vec<u32>> {
     const HEADER_WORDS: usize = 5;
     // An instruction's first word has its length above its opcode.
     const CONSTANT: u32 = 4 << 16 | 43;
@@ -109,10 +116,11 @@ fn specialise(module: &[u32]) -> Option<Vec<u32>> {
             |&start: &usize| Some(start + (module[start] >> 16) as usize).filter(|&at| at < module.len());
         std::iter::successors(Some(HEADER_WORDS), next)
     };
-    let constant = starts().find(|&start| matches!(module[start..], [CONSTANT, _, _, PLACEHOLDER, ..]))?;
+    let constant = starts()
+        .find(|&start| matches!(module[start..], [CONSTANT, _, _, value, ..] if value == placeholder))?;
     let decorations = starts().find(|&start| module[start] == DECORATE)?;
     let mut words = module.to_vec();
     (words[constant], words[constant + 3]) = (SPEC_CONSTANT, 0);
-    words.splice(decorations..decorations, [DECORATE, module[constant + 2], SPEC_ID, 0]);
+    words.splice(decorations..decorations, [DECORATE, module[constant + 2], SPEC_ID, id]);
     Some(words)
 }

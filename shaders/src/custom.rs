@@ -5,10 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use naga::{Module, Scalar, TypeInner};
 
-use crate::compile::{Failure, SURFACE_INTERFACE, SURFACES, parse, preprocess, spirv, wgsl};
+use crate::compile::{
+    Failure, PLACEHOLDERS, SURFACE_INTERFACE, SURFACES, TERRAIN, WATER, parse, preprocess, spirv, wgsl,
+};
 
 /// The room in a shader's `Parameters`.
 pub const MAX_PARAMETER_FLOATS: usize = 64;
@@ -29,10 +32,25 @@ const FUNCTIONS: [(&str, &str, &str); 3] = [
 /// A shader that has been compiled.
 #[derive(Debug)]
 pub struct CustomShader {
-    /// Its SPIR-V.
+    /// Its SPIR-V, for a mesh or an effect.
     pub stages: CustomStages,
     /// Where each member of its `Parameters` is, in floats.
     pub parameters: BTreeMap<String, Range<usize>>,
+    source: String,
+    /// Few shaders are used on these, so they are compiled on first use.
+    terrain_stages: OnceLock<Option<CustomStages>>,
+    water_stages: OnceLock<Option<CustomStages>>,
+}
+
+/// Which of the engine's code draws a surface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SurfaceKind {
+    /// Triangles with a material.
+    Mesh,
+    /// Patches of a height field, with layers.
+    Terrain,
+    /// Triangles with waves.
+    Water,
 }
 
 /// The stages of either kind of shader.
@@ -63,7 +81,7 @@ impl CustomShader {
             return Err(format!("the source is over the limit of {MAX_SOURCE_BYTES} bytes"));
         }
         let source = source.trim_start_matches('\u{feff}');
-        Self::build(source).map_err(|Failure { message, spans }| {
+        Self::build(source, SurfaceKind::Mesh).map_err(|Failure { message, spans }| {
             let mut own = spans
                 .into_iter()
                 .filter(|span| span.to_range().is_some_and(|range| range.start < source.len()));
@@ -76,7 +94,17 @@ impl CustomShader {
         })
     }
 
-    fn build(source: &str) -> Result<Self, Failure> {
+    /// Its stages for a kind of surface. `None` if it redefines a built-in function that only this kind's code calls.
+    pub fn stages_for(&self, kind: SurfaceKind) -> Option<&CustomStages> {
+        let stages = match kind {
+            SurfaceKind::Mesh => return Some(&self.stages),
+            SurfaceKind::Terrain => &self.terrain_stages,
+            SurfaceKind::Water => &self.water_stages,
+        };
+        stages.get_or_init(|| Self::build(&self.source, kind).ok().map(|built| built.stages)).as_ref()
+    }
+
+    fn build(source: &str, kind: SurfaceKind) -> Result<Self, Failure> {
         let tokens = tokens(source);
         let declares = |keyword, name| {
             tokens.windows(2).find(|pair| [pair[0].1, pair[1].1] == [keyword, name]).map(|pair| pair[1].0)
@@ -138,11 +166,17 @@ impl CustomShader {
             let fragment = stage(&module, "effect_fragment")?;
             (module, CustomStages::Effect(fragment))
         } else {
-            let engine = [SURFACE_INTERFACE, SURFACES];
-            let (plain, full) = (link(engine, &[])?, link(engine, &["SKINNED", "EXCESS"])?);
+            let (extension, always, skinned, fragment): (_, &[_], &[_], _) = match kind {
+                SurfaceKind::Mesh => ("", &[], &["SKINNED"], "surface_fragment"),
+                SurfaceKind::Terrain => (TERRAIN, &["TERRAIN"], &[], "surface_fragment"),
+                SurfaceKind::Water => (WATER, &[], &["SKINNED"], "water_fragment"),
+            };
+            let private = [SURFACES, extension].concat();
+            let plain = link([SURFACE_INTERFACE, &private], always)?;
+            let full = link([SURFACE_INTERFACE, &private], &[always, skinned, &["EXCESS"]].concat())?;
             let stages = CustomStages::Surface {
                 vertex: [stage(&plain, "mesh_vertex")?, stage(&full, "mesh_vertex")?],
-                fragment: [stage(&plain, "surface_fragment")?, stage(&full, "surface_fragment")?],
+                fragment: [stage(&plain, fragment)?, stage(&full, fragment)?],
                 cutout: stage(&plain, "cutout_fragment")?,
                 moves_vertices: functions[0].is_some(),
                 discards: tokens.iter().any(|&(_, word)| word == "discard"),
@@ -151,7 +185,13 @@ impl CustomShader {
         };
         let parameters = parameters(&module)
             .map_err(|message| fail(declares("struct", "Parameters").unwrap_or(0), &message))?;
-        Ok(Self { stages, parameters })
+        Ok(Self {
+            stages,
+            parameters,
+            source: source.into(),
+            terrain_stages: OnceLock::new(),
+            water_stages: OnceLock::new(),
+        })
     }
 }
 
@@ -211,8 +251,10 @@ fn with_prefixes(public: &str, private: &str, flags: &[&str]) -> String {
         let is_declaration = declaration.is_some() || ["fn", "const", "struct", "alias"].contains(&keyword);
         Some(tokens(rest).first().filter(|_| is_declaration)?.1)
     });
-    let (names, source) =
-        (BTreeSet::from_iter(names.chain(["variant"])), preprocess(&[public, private].concat(), flags));
+    let (names, source) = (
+        BTreeSet::from_iter(names.chain(PLACEHOLDERS.map(|(name, _)| name))),
+        preprocess(&[public, private].concat(), flags),
+    );
     let (mut renamed, mut copied) = (String::new(), 0);
     for (at, _) in tokens(&source).into_iter().filter(|(_, word)| names.contains(word)) {
         renamed.extend([&source[copied..at], PREFIX]);

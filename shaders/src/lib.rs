@@ -3,7 +3,7 @@
 mod compile;
 mod custom;
 
-pub use self::custom::{CustomShader, CustomStages, MAX_PARAMETER_FLOATS, TEXTURE_SLOTS};
+pub use self::custom::{CustomShader, CustomStages, MAX_PARAMETER_FLOATS, SurfaceKind, TEXTURE_SLOTS};
 
 /// The words of a SPIR-V module, whose one entry point is `main`.
 pub type Stage<'a> = &'a [u32];
@@ -29,6 +29,16 @@ pub static DEPTH_VERTEX: [Stage<'_>; 2] = stage!("depth_vertex", 0, 1);
 pub static SURFACE_FRAGMENT: [Stage<'_>; 4] = stage!("surface_fragment", 0, 1, 2, 3);
 /// Alpha-tests a surface, for depth alone.
 pub static CUTOUT_FRAGMENT: Stage<'_> = stage!("cutout_fragment");
+/// Places the vertices of a terrain's patches, for shading.
+pub static TERRAIN_VERTEX: Stage<'_> = stage!("terrain_mesh_vertex");
+/// The same for depth alone.
+pub static TERRAIN_DEPTH_VERTEX: Stage<'_> = stage!("terrain_depth_vertex");
+/// Shades a terrain. Add 1 for a frame that keeps its excess light.
+pub static TERRAIN_FRAGMENT: [Stage<'_>; 2] = stage!("terrain_surface_fragment", 0, 1);
+/// Cuts a terrain's holes, for depth alone.
+pub static TERRAIN_CUTOUT_FRAGMENT: Stage<'_> = stage!("terrain_cutout_fragment");
+/// Shades water. Add 1 for a frame that keeps its excess light.
+pub static WATER_FRAGMENT: [Stage<'_>; 2] = stage!("water_fragment", 0, 1);
 /// Transforms the ends of a line.
 pub static LINE_VERTEX: Stage<'_> = stage!("line_vertex");
 /// Shades a line. Add 1 for a frame that keeps its excess light.

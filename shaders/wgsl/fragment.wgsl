@@ -1,7 +1,9 @@
 // The fragment shaders of meshes. A blended surface outputs premultiplied alpha.
 
 @fragment
-fn surface_fragment(fragment: Varyings, @builtin(front_facing) front: bool) -> FrameOutput {
+fn surface_fragment(interpolated: Varyings, @builtin(front_facing) front: bool) -> FrameOutput {
+    let fragment = interpolated; // unless TERRAIN
+    let fragment = with_terrain_normal(interpolated); // if TERRAIN
     // A program's surface function may discard, after which derivatives are undefined.
     let side = select(-1.0, 1.0, front);
     let receiver = ShadowReceiver(fragment.covered, normalize_or_zero(geometric_normal(fragment, side)) * side, fragment.constants.w);
@@ -27,6 +29,7 @@ fn surface_fragment(fragment: Varyings, @builtin(front_facing) front: bool) -> F
     } else if has(CUTOUT) && given.alpha < material.cutoff {
         discard;
     }
+    if is_terrain_hole(fragment.cell) { discard; } // if TERRAIN
 
     var transmitted = 0.0;
     var behind = vec3f(0.0);
@@ -68,6 +71,7 @@ fn cutout_fragment(fragment: Varyings, @builtin(front_facing) front: bool) {
     if surface_at(fragment, front).alpha < material.cutoff && has(CUTOUT) {
         discard;
     }
+    if is_terrain_hole(fragment.cell) { discard; } // if TERRAIN
 }
 
 // The material and its maps, and then the program's own surface function.
@@ -91,6 +95,9 @@ fn surface_at(fragment: Varyings, front: bool) -> Surface {
         tangent = fragment.tangent; // if TANGENTS
         normal = mapped_normal(geometric_normal(fragment, side), tangent, fragment.offset, fragment.uvs);
     }
+    let painted = blend_terrain_layers(fragment); // if TERRAIN
+    base *= vec4f(painted.color, 1.0); // if TERRAIN
+    normal = normalize_or_zero(normal + painted.tilt); // if TERRAIN
     let towards_eye = normalize_or_zero(-view_ray(fragment.offset));
     var given = Surface(
         base.rgb, base.a, finish.x, finish.y, normal * side, emission,

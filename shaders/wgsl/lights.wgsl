@@ -90,6 +90,8 @@ struct LocalLight {
 // What has been drawn behind glass, with mipmaps.
 @group(3) @binding(8) var backdrop: texture_2d<f32>;
 @group(3) @binding(9) var linear_sampler: sampler;
+// The depth buffer as it was when the backdrop was copied, if there is water in view.
+@group(3) @binding(10) var backdrop_depth: texture_2d<f32>;
 
 fn cluster_at(pixel: vec2f, depth: f32) -> u32 {
     let tile = (pixel - lights.viewport_corner) / lights.viewport_size * vec2f(CLUSTERS.xy);

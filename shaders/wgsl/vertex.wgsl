@@ -23,6 +23,7 @@ struct Instance {
     @location(10) finish: vec2f,
     // Its index in `palettes`, if it is posed.
     @location(11) palette: u32,
+    @location(12) terrain_patch: vec4u, // if TERRAIN
 }
 
 struct Varyings {
@@ -36,6 +37,11 @@ struct Varyings {
     // The offset again. At an edge, the centre of a pixel may lie outside the triangle, and so beyond a wall that shadows it.
     @location(5) @interpolate(perspective, centroid) covered: vec3f,
     @location(6) tangent: vec4f, // if TANGENTS
+    @location(7) local: vec3f, // if TERRAIN
+    @location(8) @interpolate(perspective, centroid) cell: vec2f, // if TERRAIN
+    @location(9) @interpolate(flat) x_axis: vec3f, // if TERRAIN
+    @location(10) @interpolate(flat) y_axis: vec3f, // if TERRAIN
+    @location(11) @interpolate(flat) z_axis: vec3f, // if TERRAIN
 }
 
 @vertex
@@ -57,6 +63,7 @@ fn mesh_vertex(given: MeshVertex, record: Instance) -> Varyings {
     let finish = select(instance.finish, material.finish, instance.finish.x < 0.0);
     output.constants = vec4f(finish, saturate(instance.color.a), billboard_radius);
     output.tangent = transform_tangent(axes, point.tangent, instance.uv_scale_and_offset.xy); // if TANGENTS
+    output = with_terrain_space(output, terrain_vertex(given, record.terrain_patch).position, axes); // if TERRAIN
     return output;
 }
 
@@ -79,6 +86,7 @@ fn placed(record: Instance) -> Instance {
 // After the morph targets, the skin and the program's own vertex function.
 fn deformed(given: MeshVertex, record: Instance, instance: Instance) -> MeshVertex {
     var point = given;
+    point = terrain_vertex(point, record.terrain_patch); // if TERRAIN
     point = morphed(point, record.palette, point.first_delta); // if SKINNED
     point = skinned(point, record.palette, point.joints, point.weights); // if SKINNED
     var own = Vertex(point.position, point.normal, point.uv, point.color, vec3f(instance.x_axis.w, instance.y_axis.w, instance.z_axis.w));

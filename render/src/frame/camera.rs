@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use ash::vk;
+use b3d_shaders::SurfaceKind;
 
 use super::{FrameRecorder, PreparedDraw, between_views};
 use crate::error::Result;
@@ -18,6 +19,7 @@ struct CameraCalls<'a> {
     blended: Vec<DrawCall<'a>>,
     sky: Option<FullScreenCall>,
     lines: Option<StagingSlice>,
+    has_water: bool,
     view_set: vk::DescriptorSet,
     light_set: vk::DescriptorSet,
 }
@@ -80,9 +82,13 @@ impl FrameRecorder {
             }
         }
         let sorted = BlendedQueue::new(list, camera_view);
-        let mut blended = self.surfaces.blended_calls(queue, list, &sorted, kind)?;
+        let mut blended = self.surfaces.blended_calls(queue, list, &sorted, camera_view, kind)?;
         if blended.iter().any(|call| call.backdrop == Backdrop::New) {
             images.backdrop = framebuffer.backdrop(queue)?;
+        }
+        let has_water = blended.iter().any(|call| call.draw.kind == SurfaceKind::Water);
+        if has_water {
+            images.backdrop_depth = framebuffer.backdrop_depth(queue)?;
         }
         if light.is_for_probe {
             // What is drawn in front of the world, such as a gun, is no part of a room.
@@ -99,11 +105,13 @@ impl FrameRecorder {
             light.is_for_probe,
             attachments,
         )?;
+        let patch_triangles: u64 = opaque.iter().chain(&blended).map(DrawCall::patch_triangles).sum();
         let calls = CameraCalls {
             opaque,
             blended,
             sky,
             lines,
+            has_water,
             view_set,
             light_set: self.lights.bind(queue, light, &images)?,
         };
@@ -111,7 +119,7 @@ impl FrameRecorder {
 
         let count = &mut self.statistics.latest;
         count.known.instances += sorted.instances;
-        count.known.triangles += sorted.triangles;
+        count.known.triangles += sorted.triangles + patch_triangles;
         if !list.opaque.is_empty() {
             count.pending.push(self.cull.download(queue, list, views, true)?);
         }
@@ -125,6 +133,7 @@ impl FrameRecorder {
             environments: self.environment.view(queue)?,
             occlusion: white,
             backdrop: white,
+            backdrop_depth: white,
             linear_sampler,
         })
     }
@@ -165,6 +174,9 @@ impl FrameRecorder {
                 if run[0].backdrop == Backdrop::New {
                     draw_calls += pass.finish();
                     framebuffer.copy_backdrop(commands);
+                    if calls.has_water {
+                        framebuffer.copy_backdrop_depth(commands);
+                    }
                     pass = framebuffer.begin_pass(commands, area, None, false);
                 }
                 self.surfaces.record(&mut pass, calls.view_set, Some(calls.light_set), run);

@@ -71,7 +71,7 @@ struct PreparedDraw<'a> {
 impl FrameRecorder {
     pub fn new(queue: &GpuQueue, textures: &mut TextureStore) -> Result<Self> {
         let lights = LightPass::new(queue)?;
-        let surfaces = SurfacePass::new(queue, &textures.descriptors, &lights.descriptors)?;
+        let surfaces = SurfacePass::new(queue, textures, &lights.descriptors)?;
         Ok(Self {
             cull: CullPass::new(queue)?,
             depth_tiles: DepthTilePass::new(queue)?,

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use b3d_shaders::SurfaceKind;
+
 use super::destinations::{framebuffer_for, probe_cameras};
 use super::{FrameRecorder, RenderResources, between_views, with_textures};
 use crate::batch::BatchKey;
@@ -101,6 +103,9 @@ impl FrameRecorder {
         }
         if list.blended.iter().any(|draw| draw.features & GLASS != 0) {
             images.backdrop = framebuffer.backdrop(queue)?;
+        }
+        if list.blended.iter().any(|draw| draw.kind == SurfaceKind::Water) {
+            images.backdrop_depth = framebuffer.backdrop_depth(queue)?;
         }
         let light_set = self.lights.bind(queue, light, &images)?;
         let sky = self.environment.background(

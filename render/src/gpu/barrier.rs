@@ -50,6 +50,12 @@ impl Access {
         flags!(Mask: DEPTH_STENCIL_ATTACHMENT_READ | DEPTH_STENCIL_ATTACHMENT_WRITE),
         Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
     );
+    /// Either image of a depth resolve. Vulkan counts that as an access to colour attachments.
+    pub const DEPTH_RESOLVE: Self = Self::new(
+        flags!(Stage: EARLY_FRAGMENT_TESTS | LATE_FRAGMENT_TESTS | COLOR_ATTACHMENT_OUTPUT),
+        flags!(Mask: DEPTH_STENCIL_ATTACHMENT_READ | DEPTH_STENCIL_ATTACHMENT_WRITE | COLOR_ATTACHMENT_READ | COLOR_ATTACHMENT_WRITE),
+        Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+    );
     pub const HOST_READ: Self = Self::new(Stage::HOST, Mask::HOST_READ, Layout::UNDEFINED);
     pub const PRESENT: Self = Self::new(Stage::ALL_COMMANDS, Mask::NONE, Layout::PRESENT_SRC_KHR);
 

@@ -271,6 +271,38 @@ impl CommandBuffer {
         Ok(())
     }
 
+    /// Fills areas of a mip level, which do not overlap. `pixels` has those of each in turn, tightly packed.
+    pub fn upload_areas(&mut self, pixels: &[u8], areas: &[vk::Rect2D], to: MipLevel) -> Result<()> {
+        let staged = self.staging.write([pixels])?;
+        let (mut regions, mut start) = (Vec::with_capacity(areas.len()), 0);
+        for &vk::Rect2D { offset: vk::Offset2D { x, y }, extent } in areas {
+            assert!(x >= 0 && x as u32 + extent.width <= to.extent.width);
+            assert!(y >= 0 && y as u32 + extent.height <= to.extent.height);
+            let region = to.as_buffer_region().buffer_offset(staged.offset + start as u64);
+            regions.push(region.image_offset(vk::Offset3D { x, y, z: 0 }).image_extent(extent.into()));
+            start += MipLevel { extent, ..to }.bytes();
+        }
+        assert!(start > 0 && start == pixels.len());
+        // SAFETY: each area is within the level, and the staged bytes cover them all and last as long as these commands.
+        unsafe {
+            self.device.cmd_copy_buffer_to_image(self.raw, staged.buffer, to.image, DESTINATION, &regions)
+        };
+        Ok(())
+    }
+
+    /// Fills a level of a colour image with zeros.
+    pub fn clear_image(&self, to: MipLevel) {
+        let range = vk::ImageSubresourceRange::default()
+            .aspect_mask(to.aspect)
+            .base_mip_level(to.index)
+            .level_count(1)
+            .layer_count(to.layer_count);
+        // SAFETY: the range is the level's own.
+        unsafe {
+            self.device.cmd_clear_color_image(self.raw, to.image, DESTINATION, &Default::default(), &[range])
+        };
+    }
+
     /// Copies a level to a buffer of its size.
     pub fn download_image(&self, from: MipLevel, to: &Buffer) {
         assert!(to.size() >= from.bytes());

@@ -16,8 +16,10 @@ const DYNAMIC: [vk::DynamicState; 4] = [
     vk::DynamicState::CULL_MODE,
     vk::DynamicState::FRONT_FACE,
 ];
-const SPECIALISATION_MAP: [vk::SpecializationMapEntry; 1] =
-    [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: size_of::<u32>() }];
+const SPECIALISATION_MAP: [vk::SpecializationMapEntry; 2] = [
+    vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: size_of::<u32>() },
+    vk::SpecializationMapEntry { constant_id: 1, offset: size_of::<u32>() as u32, size: size_of::<u32>() },
+];
 
 /// The formats of a render pass's attachments. `UNDEFINED` stands for none.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,8 +68,9 @@ pub struct PipelineDesc<'a> {
     pub layout: vk::PipelineLayout,
     pub vertex: Stage<'a>,
     pub fragment: Option<Stage<'a>>,
-    /// The shaders' specialisation constant.
+    /// The shaders' specialisation constants.
     pub variant: u32,
+    pub terrain_variant: u32,
     pub vertex_layouts: &'a [VertexLayout],
     pub topology: vk::PrimitiveTopology,
     pub attachments: AttachmentFormats,
@@ -88,6 +91,7 @@ impl<'a> PipelineDesc<'a> {
             vertex,
             fragment: None,
             variant: 0,
+            terrain_variant: 0,
             vertex_layouts: &[],
             topology: vk::PrimitiveTopology::TRIANGLE_LIST,
             attachments,
@@ -100,7 +104,8 @@ impl<'a> PipelineDesc<'a> {
     }
 
     pub fn build(&self, device: &Arc<Device>) -> Result<Owned<vk::Pipeline>> {
-        let variant = specialisation(&self.variant);
+        let constants = [self.variant, self.terrain_variant];
+        let variant = specialisation(&constants);
         let vertex = ShaderStage::new(device, self.vertex, vk::ShaderStageFlags::VERTEX)?;
         let fragment = self.fragment.map(|it| ShaderStage::new(device, it, vk::ShaderStageFlags::FRAGMENT));
         let fragment = fragment.transpose()?;
@@ -202,7 +207,8 @@ pub fn compute_pipeline(
     variant: u32,
 ) -> Result<Owned<vk::Pipeline>> {
     let device = layout.device();
-    let variant = specialisation(&variant);
+    let constants = [variant, 0];
+    let variant = specialisation(&constants);
     let stage = ShaderStage::new(device, shader, vk::ShaderStageFlags::COMPUTE)?;
     let info = vk::ComputePipelineCreateInfo::default().stage(stage.info(&variant)).layout(**layout);
     // SAFETY: all that `info` points to is alive, and the pipeline is new.
@@ -212,8 +218,8 @@ pub fn compute_pipeline(
     }
 }
 
-fn specialisation(variant: &u32) -> vk::SpecializationInfo<'_> {
-    vk::SpecializationInfo::default().map_entries(&SPECIALISATION_MAP).data(bytemuck::bytes_of(variant))
+fn specialisation(constants: &[u32; 2]) -> vk::SpecializationInfo<'_> {
+    vk::SpecializationInfo::default().map_entries(&SPECIALISATION_MAP).data(bytemuck::bytes_of(constants))
 }
 
 struct ShaderStage {

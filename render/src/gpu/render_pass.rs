@@ -88,6 +88,24 @@ impl CommandBuffer {
             draw_calls: 0,
         }
     }
+
+    /// Copies the first sample of each pixel of a depth image to another of its size. Both are in [`Access::DEPTH_RESOLVE`].
+    /// Only a render pass can do that.
+    pub fn resolve_depth(&self, from: vk::ImageView, to: vk::ImageView, extent: vk::Extent2D) {
+        let depth = vk::RenderingAttachmentInfo::default()
+            .image_view(from)
+            .image_layout(Access::DEPTH_RESOLVE.layout)
+            .resolve_mode(vk::ResolveModeFlags::SAMPLE_ZERO)
+            .resolve_image_view(to)
+            .resolve_image_layout(Access::DEPTH_RESOLVE.layout);
+        let info =
+            vk::RenderingInfo::default().render_area(extent.into()).layer_count(1).depth_attachment(&depth);
+        // SAFETY: the images have this size and layout, and every adapter has this mode of resolving.
+        unsafe {
+            self.device.cmd_begin_rendering(self.raw, &info);
+            self.device.cmd_end_rendering(self.raw);
+        }
+    }
 }
 
 impl RenderPass<'_> {

@@ -22,6 +22,7 @@ impl MeshStore {
     ) -> Result<bool> {
         self.check(id)?;
         let stored = &mut self.meshes[id.0];
+        require!(stored.terrain.is_none(), "the mesh is a terrain");
         require!(
             stored.counts == (mesh.vertices.len(), mesh.indices.len()),
             "the mesh was made with other numbers of vertices and indices"

@@ -2,6 +2,8 @@
 
 mod edits;
 mod levels;
+mod terrain;
+mod terrain_texels;
 
 use std::ops::{Range, RangeInclusive};
 
@@ -9,6 +11,7 @@ use ash::vk;
 
 use slotmap::{DefaultKey, SlotMap};
 
+pub use self::terrain::StoredTerrain;
 use crate::bounds::MeshBounds;
 use crate::error::{Result, require};
 use crate::gpu::{Buffer, GpuQueue};
@@ -29,6 +32,8 @@ pub struct StoredMesh {
     /// That of the vertices if it has no tangents, since a program's own shader has them bound and does not use them.
     pub tangent_offset: u64,
     pub skin: Option<SkinBounds>,
+    /// If it has one, its triangles are the grid of one patch, and its bounds are the whole terrain's.
+    pub terrain: Option<Box<StoredTerrain>>,
     /// None of them is empty.
     pub parts: Vec<StoredPart>,
     pub bounds: MeshBounds,
@@ -173,6 +178,7 @@ impl StoredMesh {
             influence_offset: vertices_end as u64,
             tangent_offset: if tangents.is_empty() { indices.len() } else { influences_end } as u64,
             skin: None,
+            terrain: None,
             parts: parts.map(|part| StoredPart::new(&mesh, part, &bounds)).collect(),
             bounds,
             levels: Vec::new(),

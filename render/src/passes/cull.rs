@@ -95,6 +95,8 @@ pub struct CullOutput {
     pub commands: vk::Buffer,
     /// The index of the view's first command. It has one for each opaque draw.
     pub first_command: usize,
+    /// What chose the levels of detail.
+    pub selector: LevelSelector,
 }
 
 type Pipelines = [Owned<vk::Pipeline>; PLANE_COUNTS.len()];
@@ -206,7 +208,7 @@ impl CullPass {
     /// Uploads indirect commands with no instances, for `views` views. The caller adds the barriers.
     pub fn upload_commands(&mut self, queue: &mut GpuQueue, list: &DrawList<'_>, views: usize) -> Result<()> {
         let commands: Vec<_> =
-            list.opaque.iter().map(|draw| IndirectCommand::empty(&draw.part.indices)).collect();
+            list.opaque.iter().map(|draw| IndirectCommand::empty(&draw.instance_indices())).collect();
         self.dispatches.fill(queue, &vec![EMPTY_DISPATCH; views])?;
         self.commands.fill(queue, &commands.repeat(views))
     }
@@ -291,6 +293,7 @@ impl CullPass {
             records: self.visible.buffer().raw(),
             commands: self.commands.buffer().raw(),
             first_command,
+            selector: self.selector,
         })
     }
 

@@ -14,6 +14,7 @@ pub struct LightImages {
     pub environments: vk::ImageView,
     pub occlusion: vk::ImageView,
     pub backdrop: vk::ImageView,
+    pub backdrop_depth: vk::ImageView,
     pub linear_sampler: vk::Sampler,
 }
 
@@ -41,6 +42,7 @@ impl LightPass {
             Kind::SAMPLED_IMAGE,
             Kind::SAMPLED_IMAGE,
             Kind::SAMPLER,
+            Kind::SAMPLED_IMAGE,
         ];
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
@@ -85,6 +87,7 @@ impl LightPass {
             DescriptorBinding::texture(images.occlusion),
             DescriptorBinding::texture(images.backdrop),
             DescriptorBinding::sampler(images.linear_sampler),
+            DescriptorBinding::texture(images.backdrop_depth),
         ];
         self.descriptors.create_transient(queue, &bindings)
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use ash::vk;
+use b3d_shaders::SurfaceKind;
 use bytemuck::Zeroable;
 
 use super::surface_pipelines::{PipelineKey, SurfacePipelines};
@@ -12,8 +13,11 @@ use crate::error::Result;
 use crate::features::{CUTOUT, HAS_TANGENTS, LIT, LOCAL_LIGHTS, LOCAL_SHADOWS, SKINNED};
 use crate::gpu::{CullMode, DescriptorAllocator, DescriptorBinding, GpuQueue, RenderPass, pipeline_layout};
 use crate::gpu_instance::GpuInstance;
-use crate::plan::{Backdrop, BatchDraws, BlendedQueue, DrawList, PartDraw, UniformBlock, View};
+use crate::plan::{
+    Backdrop, BatchDraws, BlendedQueue, CameraView, DrawList, GpuPatch, PartDraw, Patch, UniformBlock, View,
+};
 use crate::statistics::IndirectCommand;
+use crate::texture_store::TextureStore;
 
 /// A draw call whose fallible preparation is done, so that recording it cannot fail.
 #[derive(Clone, Copy)]
@@ -31,6 +35,34 @@ enum InstanceCount {
     Direct(u32),
     /// The buffer and offset of an indirect command.
     Indirect(vk::Buffer, u64),
+    /// The number of a terrain's patches, and the buffer and offset of their placements.
+    Patches(u32, vk::Buffer, u64),
+}
+
+impl DrawCall<'_> {
+    /// The triangles of a terrain's patches. The GPU and the blended queue count all others.
+    pub fn patch_triangles(&self) -> u64 {
+        // A call that culls everything only warms up its pipeline.
+        let (InstanceCount::Patches(count, ..), CullMode::Back | CullMode::None) =
+            (self.count, self.cull_mode)
+        else {
+            return 0;
+        };
+        u64::from(count) * self.draw.part.indices.len() as u64 / 3
+    }
+
+    /// Makes this a call for some patches of a terrain. They go from the nearest if they are opaque, and else from the farthest.
+    fn set_patches(&mut self, queue: &mut GpuQueue, mut patches: Vec<Patch>) -> Result<()> {
+        patches.sort_by(|one, other| one.distance.total_cmp(&other.distance));
+        if self.draw.blend.is_some() {
+            patches.reverse();
+        }
+        let records = queue.stage(&Vec::from_iter(patches.iter().map(|patch| patch.record)))?;
+        let placements = queue.stage(&Vec::from_iter(patches.iter().map(|patch| patch.placement)))?;
+        self.records = (records.buffer, records.offset);
+        self.count = InstanceCount::Patches(patches.len() as u32, placements.buffer, placements.offset);
+        Ok(())
+    }
 }
 
 pub struct SurfacePass {
@@ -44,14 +76,16 @@ pub struct SurfacePass {
 }
 
 impl SurfacePass {
-    pub fn new(queue: &GpuQueue, maps: &DescriptorAllocator, lights: &DescriptorAllocator) -> Result<Self> {
+    pub fn new(queue: &GpuQueue, textures: &TextureStore, lights: &DescriptorAllocator) -> Result<Self> {
         let device = queue.device();
         let stages = vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT;
         let kinds = &[vk::DescriptorType::UNIFORM_BUFFER, vk::DescriptorType::STORAGE_BUFFER];
         let views = DescriptorAllocator::new(device, kinds, stages)?;
         let materials =
-            DescriptorAllocator::new(device, &[vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC; 2], stages)?;
-        let pipelines = SurfacePipelines::new(pipeline_layout(device, &[&views, &materials, maps, lights])?);
+            DescriptorAllocator::new(device, &[vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC; 3], stages)?;
+        let layout = |maps| pipeline_layout(device, &[&views, &materials, maps, lights]);
+        let terrain_layout = textures.terrain_descriptors.as_ref().map(layout).transpose()?;
+        let pipelines = SurfacePipelines::new(layout(&textures.descriptors)?, terrain_layout);
         Ok(Self {
             views,
             pipelines,
@@ -66,7 +100,7 @@ impl SurfacePass {
             let staged = queue.stage(&list.uniforms)?;
             let first =
                 || DescriptorBinding::buffer(staged.buffer, staged.offset, size_of::<UniformBlock>() as u64);
-            self.material_set = self.materials.create_transient(queue, &[first(), first()])?;
+            self.material_set = self.materials.create_transient(queue, &[first(), first(), first()])?;
         }
         Ok(())
     }
@@ -107,7 +141,7 @@ impl SurfacePass {
                     sorted.push((
                         (Reverse(draw.order), key.variant, key.code_id, distance.to_bits(), index),
                         key,
-                        batch.first_slot,
+                        batch,
                     ));
                 }
             }
@@ -118,17 +152,24 @@ impl SurfacePass {
         for neighbours in sorted.chunk_by(|one, other| (one.0.0, one.1) == (other.0.0, other.1)) {
             let ((.., first), key, _) = neighbours[0];
             let pipeline = self.pipeline(queue, key, &list.opaque[first], &mut calls)?;
-            for &((.., index), _, first_slot) in neighbours {
+            for &((.., index), _, batch) in neighbours {
                 let draw = &list.opaque[index];
                 let command = (culled.first_command + index) * size_of::<IndirectCommand>();
-                calls.push(DrawCall {
+                let mut call = DrawCall {
                     draw,
                     backdrop: Backdrop::Last,
                     pipeline,
                     cull_mode: if draws_both_sides(draw, kind) { CullMode::None } else { CullMode::Back },
-                    records: (culled.records, (first_slot * size_of::<GpuInstance>()) as u64),
+                    records: (culled.records, (batch.first_slot * size_of::<GpuInstance>()) as u64),
                     count: InstanceCount::Indirect(culled.commands, command as u64),
-                });
+                };
+                let records = batch.members.iter().map(|&member| list.record(member));
+                let chosen = records
+                    .filter(|record| batch.is_chosen(&culled.selector, &record.transform.matrix(), 0.0));
+                if let Some(patches) = draw.patches(chosen, &view.frustum, &culled.selector) {
+                    call.set_patches(queue, patches)?;
+                }
+                calls.push(call);
             }
         }
         Ok(calls)
@@ -139,6 +180,7 @@ impl SurfacePass {
         queue: &mut GpuQueue,
         list: &'a DrawList<'a>,
         sorted: &BlendedQueue,
+        camera_view: &CameraView,
         kind: PassKind<'_>,
     ) -> Result<Vec<DrawCall<'a>>> {
         let staged = queue.stage(&sorted.records)?;
@@ -158,7 +200,7 @@ impl SurfacePass {
             let records =
                 (staged.buffer, staged.offset + (run.records.start * size_of::<GpuInstance>()) as u64);
             let count = InstanceCount::Direct(run.records.len() as u32);
-            let call = DrawCall {
+            let mut call = DrawCall {
                 draw,
                 backdrop: run.backdrop,
                 pipeline,
@@ -166,6 +208,10 @@ impl SurfacePass {
                 records,
                 count,
             };
+            let members = sorted.records[run.records.clone()].iter().copied();
+            if let Some(patches) = draw.patches(members, &camera_view.view.frustum, &camera_view.selector) {
+                call.set_patches(queue, patches)?;
+            }
             let backdrop = if run.backdrop == Backdrop::New { Backdrop::Last } else { run.backdrop };
             match draw.blend {
                 _ if !draw.two_sided => calls.push(call),
@@ -229,7 +275,13 @@ impl SurfacePass {
         let (pipeline, is_new) = self.pipelines.get(key, draw)?;
         if is_new && self.is_lavapipe {
             let staged = queue.stage(&[GpuInstance::zeroed()])?;
-            let (records, count) = ((staged.buffer, staged.offset), InstanceCount::Direct(1));
+            let records = (staged.buffer, staged.offset);
+            let count = if draw.kind == SurfaceKind::Terrain {
+                let placement = queue.stage(&[GpuPatch::zeroed()])?;
+                InstanceCount::Patches(1, placement.buffer, placement.offset)
+            } else {
+                InstanceCount::Direct(1)
+            };
             calls.push(DrawCall {
                 draw,
                 backdrop: Backdrop::Last,
@@ -250,15 +302,16 @@ impl SurfacePass {
         lights: Option<vk::DescriptorSet>,
         calls: &[DrawCall<'_>],
     ) {
-        let layout = *self.pipelines.layout;
-        pass.bind_set(layout, 0, view, &[]);
-        if let Some(lights) = lights {
-            pass.bind_set(layout, 3, lights, &[]);
-        }
         for DrawCall { draw, backdrop, pipeline, cull_mode, records, count } in calls {
+            if matches!(count, InstanceCount::Patches(0, ..)) {
+                continue;
+            }
+            let layout = self.pipelines.layout(draw.kind);
+            pass.bind_set(layout, 0, view, &[]);
             let uniforms = [
                 draw.material + usize::from(*backdrop == Backdrop::Missing),
                 draw.shader.map_or(0, |(_, parameters)| parameters),
+                draw.settings,
             ];
             let buffer = draw.mesh.buffer.raw();
             pass.bind_pipeline(*pipeline);
@@ -269,11 +322,17 @@ impl SurfacePass {
                 &uniforms.map(|index| (index * size_of::<UniformBlock>()) as u32),
             );
             pass.bind_set(layout, 2, draw.maps, &[]);
+            if let Some(lights) = lights {
+                pass.bind_set(layout, 3, lights, &[]);
+            }
             pass.set_cull_mode(*cull_mode, draw.mirrored);
             pass.bind_vertex_buffer(0, buffer, draw.mesh.vertex_offset);
             pass.bind_vertex_buffer(1, records.0, records.1);
             if draw.features & SKINNED != 0 {
                 pass.bind_vertex_buffer(2, buffer, draw.mesh.influence_offset);
+            }
+            if let InstanceCount::Patches(_, placements, offset) = *count {
+                pass.bind_vertex_buffer(2, placements, offset);
             }
             if draw.features & HAS_TANGENTS != 0 || draw.shader.is_some() {
                 pass.bind_vertex_buffer(3, buffer, draw.mesh.tangent_offset);
@@ -283,7 +342,9 @@ impl SurfacePass {
             // palette that has all the joints of this mesh, except in a warm-up on lavapipe, which checks the bounds of every read.
             unsafe {
                 match *count {
-                    InstanceCount::Direct(instances) => pass.draw_indexed(&draw.part.indices, instances),
+                    InstanceCount::Direct(instances) | InstanceCount::Patches(instances, ..) => {
+                        pass.draw_indexed(&draw.part.indices, instances)
+                    }
                     InstanceCount::Indirect(buffer, offset) => pass.draw_indirect(buffer, offset),
                 }
             }

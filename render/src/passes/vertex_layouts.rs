@@ -7,6 +7,7 @@ use ash::vk;
 use crate::gpu::{VEC2, VEC3, VEC4, VertexLayout};
 use crate::gpu_instance::GpuInstance;
 use crate::packed::{PackedInfluence, PackedVertex};
+use crate::plan::GpuPatch;
 
 /// The vertices, the instances, the influences and the tangents, for `MeshVertex` and `Instance` in `vertex.wgsl`.
 pub const VERTEX_LAYOUTS: [VertexLayout; 4] = [
@@ -57,3 +58,12 @@ pub const VERTEX_LAYOUTS: [VertexLayout; 4] = [
         attributes: &[(0, VEC4)],
     },
 ];
+
+/// What a terrain has in place of the influences.
+pub const PATCH_LAYOUT: VertexLayout = VertexLayout {
+    binding: 2,
+    location: 12,
+    stride: size_of::<GpuPatch>(),
+    rate: vk::VertexInputRate::INSTANCE,
+    attributes: &[(0, vk::Format::R32G32B32A32_UINT)],
+};

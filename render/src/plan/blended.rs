@@ -141,19 +141,13 @@ impl BlendedQueue {
         self.records.reserve(items.len());
         for run in items.chunk_by(|one, other| one.draw == other.draw && other.backdrop != Backdrop::New) {
             let (draw, start) = (run[0].draw as usize, self.records.len());
-            let members = run.iter().map(|item| item.record as usize);
-            self.records.extend(
-                members.map(|it| GpuInstance {
-                    transform: list.transforms[it],
-                    appearance: list.appearances[it],
-                }),
-            );
+            self.records.extend(run.iter().map(|item| list.record(item.record)));
             self.runs.push(BlendedRun {
                 draw,
                 records: start..self.records.len(),
                 backdrop: run[0].backdrop,
             });
-            self.triangles += (list.blended[draw].part.indices.len() / 3 * run.len()) as u64;
+            self.triangles += (list.blended[draw].instance_indices().len() / 3 * run.len()) as u64;
         }
     }
 }

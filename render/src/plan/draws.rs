@@ -4,21 +4,24 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use ash::vk;
+use b3d_shaders::SurfaceKind;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
 
+use super::{Patch, PatchSelector};
 use crate::batch::BatchKey;
 use crate::bounds::{Frustum, MeshBounds};
 use crate::error::Result;
 use crate::features::*;
-use crate::gpu_instance::{InstanceAppearance, InstanceTransform};
+use crate::gpu_instance::{GpuInstance, InstanceAppearance, InstanceTransform};
 use crate::instance_store::InstanceStore;
 use crate::level::{LevelSelector, LevelThreshold};
 use crate::material::{MAP_COUNT, NORMAL_MAP};
 use crate::mesh_store::{MeshStore, StoredMesh, StoredPart};
 use crate::shader_store::ShaderStore;
+use crate::terrain::pack_layers;
 use crate::texture_store::TextureStore;
-use crate::{AlphaMode, Billboard, Blend, Glass, Map, Shader};
+use crate::{AlphaMode, Billboard, Blend, Glass, Map, Shader, Water};
 
 /// A batch of up to this many instances is also culled on the CPU, which costs less than an empty indirect
 /// draw.
@@ -29,7 +32,7 @@ const LEVEL_MARGIN: f32 = 1e-3;
 /// The radius of what is never culled.
 const UNBOUNDED: f32 = 1e18;
 
-/// A material, or the parameters of a shader. Its size is the largest alignment that an adapter asks of uniforms.
+/// A material, the parameters of a shader, or the settings of terrain or water. Its size is the largest alignment that an adapter asks of uniforms.
 pub type UniformBlock = [f32; 64];
 
 /// A kind of view, as a bit.
@@ -64,6 +67,10 @@ pub struct PartDraw<'a> {
     pub material: usize,
     /// With the index of its parameters there.
     pub shader: Option<(&'a Shader, usize)>,
+    pub kind: SurfaceKind,
+    /// The index there of a terrain's layers, or of water's settings.
+    pub settings: usize,
+    pub terrain_variant: u32,
     pub order: i32,
     /// Whether it is unlit or emits light, as the bulb around a lamp does.
     pub glows: bool,
@@ -148,11 +155,8 @@ impl<'a> DrawList<'a> {
                 _ => (bounds.bounding_sphere(), true),
             };
             let moving_bounds = parts_move.then_some(bounds);
-            if let Some((shader, _)) = shader.filter(|(shader, _)| shader.moves_vertices()) {
-                // The bounds of a posed instance are not in its mesh's space.
-                bounds.radius +=
-                    shader.reach.filter(|_| !key.posed).map_or(UNBOUNDED, |reach| reach.min(UNBOUNDED));
-            }
+            // The bounds of a posed instance are not in its mesh's space.
+            bounds.radius += reach(shader, key.posed);
             let opaque_before = list.opaque.len();
             for (level, &(mesh, threshold)) in levels.iter().enumerate() {
                 let first_opaque = list.opaque.len();
@@ -192,6 +196,13 @@ impl<'a> DrawList<'a> {
             }
         }
         Ok(list)
+    }
+
+    pub fn record(&self, member: u32) -> GpuInstance {
+        GpuInstance {
+            transform: self.transforms[member as usize],
+            appearance: self.appearances[member as usize],
+        }
     }
 
     /// The layers in which something is lit and so could receive a shadow, if anything casts one.
@@ -237,6 +248,12 @@ impl<'a> DrawList<'a> {
         }
     }
 
+    /// Returns its index.
+    fn add_uniform(&mut self, floats: &[f32]) -> usize {
+        self.uniforms.push(std::array::from_fn(|index| floats.get(index).copied().unwrap_or(0.0)));
+        self.uniforms.len() - 1
+    }
+
     fn describe(
         &mut self,
         key: &BatchKey,
@@ -275,10 +292,18 @@ impl<'a> DrawList<'a> {
                     | when(blend == Blend::Multiply, MULTIPLIES),
             ),
         };
-        let glass = key.glass().or(material.glass).filter(|_| is_lit && alpha_features & FOG_FADES == 0);
+        let refracts = is_lit && alpha_features & FOG_FADES == 0;
+        let water = material.water.filter(|_| refracts && mesh.terrain.is_none());
+        let glass = water.map(|_| Water::GLASS).or(key.glass()).or(material.glass).filter(|_| refracts);
+        let kind = match (&mesh.terrain, water) {
+            (Some(_), _) => SurfaceKind::Terrain,
+            (None, Some(_)) => SurfaceKind::Water,
+            (None, None) => SurfaceKind::Mesh,
+        };
+        let shader = shader.filter(|(shader, _)| shader.code.stages_for(kind).is_some());
         blend = blend.or(glass.map(|_| Blend::Alpha));
         let features = maps.iter().zip(MAPS).map(|(map, feature)| when(map.is_some(), feature)).sum::<u32>()
-            | when(has_tangents, HAS_TANGENTS)
+            | when(has_tangents && kind == SurfaceKind::Mesh, HAS_TANGENTS)
             | when(glass.is_some(), GLASS)
             | when(is_lit && blend.is_none() && key.order == 0, SCREEN_OCCLUSION)
             | alpha_features
@@ -287,6 +312,7 @@ impl<'a> DrawList<'a> {
             | when(!(material.no_fog || key.no_fog), FOG)
             | match key.billboard {
                 _ if key.posed => SKINNED,
+                _ if kind == SurfaceKind::Terrain => 0,
                 Billboard::Fixed => 0,
                 Billboard::Facing => FACING,
                 Billboard::Upright => UPRIGHT,
@@ -313,19 +339,61 @@ impl<'a> DrawList<'a> {
         if glass.is_some() {
             self.uniforms.push(bytemuck::cast(MaterialUniform { index_of_refraction: 0.0, ..uniform }));
         }
+        let (ids, own_shader) = (maps.map(|map| Some(map?.texture)), shader.map(|(shader, _)| shader));
+        let settings = match (&mesh.terrain, water) {
+            (Some(terrain), _) => self.add_uniform(bytemuck::cast_slice(&pack_layers(&terrain.layers))),
+            (None, Some(water)) => self.add_uniform(&water.packed()),
+            (None, None) => 0,
+        };
+        let (maps, terrain_variant) = match &mesh.terrain {
+            Some(terrain) => {
+                (textures.terrain_maps(ids, own_shader, terrain.textures())?, terrain.variant(textures))
+            }
+            None => (textures.maps(ids, own_shader)?, 0),
+        };
         Ok(PartDraw {
+            kind,
+            settings,
+            terrain_variant,
             mesh,
             part,
             material: first_uniform,
             shader,
             order: key.order,
             glows: !is_lit || uniform.emissive.max_element() > 0.0,
-            maps: textures.maps(maps.map(|map| Some(map?.texture)), shader.map(|(shader, _)| shader))?,
+            maps,
             features,
             blend,
             two_sided: material.two_sided || key.two_sided,
             mirrored: key.mirrored,
         })
+    }
+}
+
+impl PartDraw<'_> {
+    /// If it is a terrain, the patches of these instances that are in a frustum.
+    pub fn patches(
+        &self,
+        records: impl Iterator<Item = GpuInstance>,
+        frustum: &Frustum,
+        levels: &LevelSelector,
+    ) -> Option<Vec<Patch>> {
+        let terrain = self.mesh.terrain.as_ref()?;
+        let selector = PatchSelector {
+            tree: &terrain.tree,
+            tolerance: terrain.tolerance,
+            reach: reach(self.shader, false),
+            frustum,
+            levels,
+        };
+        let mut patches = Vec::new();
+        records.for_each(|record| selector.select(record, &mut patches));
+        Some(patches)
+    }
+
+    /// The indices of each instance. Those of a terrain are counted by its patches instead.
+    pub fn instance_indices(&self) -> Range<u32> {
+        if self.kind == SurfaceKind::Terrain { 0..0 } else { self.part.indices.clone() }
     }
 }
 
@@ -344,6 +412,14 @@ impl BatchDraws<'_> {
                 .next_threshold
                 .is_some_and(|next| selector.accepts(next, &self.bounds, transform, 1.0 - margin))
     }
+}
+
+/// How far a shader may move a vertex.
+fn reach(shader: Option<(&Shader, usize)>, is_unknown: bool) -> f32 {
+    let moving = shader.filter(|(shader, _)| shader.moves_vertices());
+    moving.map_or(0.0, |(shader, _)| {
+        shader.reach.filter(|_| !is_unknown).map_or(UNBOUNDED, |reach| reach.min(UNBOUNDED))
+    })
 }
 
 fn rows(map: Map) -> [Vec4; 2] {

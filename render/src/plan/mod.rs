@@ -7,10 +7,12 @@ mod draws;
 mod lights;
 mod local_shadows;
 mod painter;
+mod patches;
 mod view;
 
 pub use blended::{Backdrop, BlendedQueue};
 pub use draws::{BatchDraws, DrawList, PartDraw, UniformBlock, ViewKind};
 pub use lights::{LOCAL_LIGHT_BYTES, LightPlan, SceneLight};
 pub use local_shadows::{LAYERS_OF_A_CAMERA, LocalShadowPlan};
+pub use patches::{GpuPatch, Patch, PatchSelector};
 pub use view::{CameraView, LightViews, View};

@@ -70,7 +70,7 @@ impl Renderer {
     }
 
     /// Gives a mesh new vertices, triangles and materials, which all its instances then show. The mesh loses
-    /// any skin and levels, and its instances lose their joints.
+    /// any skin, levels and terrain, and its instances lose their joints.
     ///
     /// # Errors
     /// As [`add_mesh`](Self::add_mesh), and [`Error::Invalid`] if the mesh has been removed. The old one then
@@ -78,7 +78,9 @@ impl Renderer {
     pub fn replace_mesh(&mut self, id: MeshId, mesh: Mesh<'_>) -> Result<(), Error> {
         self.check_mesh(&mesh)?;
         let was_skinned = self.resources.meshes.get(id).is_some_and(|old| old.skin.is_some());
+        let terrain_textures = self.terrain_textures(id);
         self.resources.meshes.replace(&mut self.queue, &mut self.resources.instances.palettes, id, mesh)?;
+        self.remove_terrain_textures(terrain_textures)?;
         if was_skinned {
             self.resources.instances.remove_palettes_of(id);
         }
@@ -113,10 +115,12 @@ impl Renderer {
     /// # Errors
     /// [`Error::Invalid`] if it has been removed already.
     pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<(), Error> {
-        self.resources.meshes.remove(&mut self.queue, &mut self.resources.instances.palettes, mesh)
+        let terrain_textures = self.terrain_textures(mesh);
+        self.resources.meshes.remove(&mut self.queue, &mut self.resources.instances.palettes, mesh)?;
+        self.remove_terrain_textures(terrain_textures)
     }
 
-    fn check_mesh(&self, mesh: &Mesh<'_>) -> Result<(), Error> {
+    pub(super) fn check_mesh(&self, mesh: &Mesh<'_>) -> Result<(), Error> {
         mesh.check()?;
         let mut maps = mesh.parts.iter().flat_map(|part| part.material.maps()).flatten();
         maps.try_for_each(|map| self.resources.textures.check(Some(map.texture)))

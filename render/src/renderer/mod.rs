@@ -4,6 +4,8 @@ mod setup;
 
 mod assets;
 
+mod terrain;
+
 mod shaders;
 
 mod instances;

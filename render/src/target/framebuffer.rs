@@ -52,6 +52,7 @@ pub struct Framebuffer {
     pub is_started: bool,
     // These are made when they are first needed.
     backdrop: Option<GpuImage>,
+    backdrop_depth: Option<GpuImage>,
     resolved: Option<ResolvedFrame>,
 }
 
@@ -80,9 +81,10 @@ impl Framebuffer {
             desc,
             color: image(color, drawn)?,
             excess: desc.attachments.has_excess().then(|| image(excess, drawn)).transpose()?,
-            depth: image(depth, Usage::DEPTH_STENCIL_ATTACHMENT)?,
+            depth: image(depth, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC)?,
             is_started: false,
             backdrop: None,
+            backdrop_depth: None,
             resolved: None,
         })
     }
@@ -133,6 +135,35 @@ impl Framebuffer {
             resolve(commands, &self.color, backdrop);
             backdrop.build_mipmaps(commands);
         }
+    }
+
+    /// The view of the image that [`copy_backdrop_depth`](Self::copy_backdrop_depth) fills.
+    pub fn backdrop_depth(&mut self, queue: &mut GpuQueue) -> Result<vk::ImageView> {
+        let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_DST | Usage::SAMPLED;
+        let copy = match self.backdrop_depth.take() {
+            Some(copy) => copy,
+            None => GpuImage::new(
+                queue.device(),
+                ImageDesc::new(self.depth.extent(), self.desc.attachments.depth, usage),
+            )?,
+        };
+        Ok(self.backdrop_depth.insert(copy).sampled(queue.record()?))
+    }
+
+    /// Keeps the depths so far, from which water finds how deep it is.
+    pub fn copy_backdrop_depth(&self, commands: &CommandBuffer) {
+        let Some(copy) = &self.backdrop_depth else { return };
+        if self.desc.attachments.samples == vk::SampleCountFlags::TYPE_1 {
+            commands.copy(
+                self.depth.prepare(commands, 0, Access::COPY_FROM),
+                copy.discard(commands, 0, Access::COPY_TO),
+            );
+        } else {
+            self.depth.prepare(commands, 0, Access::DEPTH_RESOLVE);
+            copy.discard(commands, 0, Access::DEPTH_RESOLVE);
+            commands.resolve_depth(self.depth.view(), copy.view(), copy.extent());
+        }
+        copy.sampled(commands);
     }
 
     /// Resolves the colour into the first level of an image of the same size.

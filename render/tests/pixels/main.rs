@@ -26,5 +26,6 @@ mod shapes;
 mod skinning;
 mod sorting;
 mod tangents;
+mod terrains;
 mod texturing;
 mod views;
