@@ -55,6 +55,8 @@
 //! | [Overlay](functions::overlay) | text in any font, shapes and sprites over the picture; lines in the world | [`b3d_text`] |
 //! | [Entities](functions::entities) | pivots, copies, parents and poses | [`b3d_set_position`], [`b3d_copy_entity`] |
 //! | [Meshes](functions::meshes) | primitives, glTF and OBJ files, triangles from code, levels of detail | [`b3d_create_cube`], [`b3d_load_mesh`] |
+//! | [Terrains](functions::terrains) | ground from heights or a picture, with holes and blended textures | [`b3d_load_terrain`], [`b3d_terrain_y`] |
+//! | [Water](functions::water) | a surface with waves, reflections and refraction | [`b3d_create_water`] |
 //! | [Files](functions::files) | files in memory, and loading in the background | [`b3d_mount_file`], [`b3d_preload_mesh`] |
 //! | [Billboards](functions::billboards) | images that face the camera | [`b3d_create_billboard`] |
 //! | [Materials](functions::materials) | colour, alpha, finish, maps, glass, effects and blends | [`b3d_set_entity_color`] |
@@ -157,7 +159,8 @@ pub use self::functions::sounds::*;
 pub use self::functions::{
     billboards::*, bodies::*, cameras::*, characters::*, collisions::*, contacts::*, entities::*, files::*,
     frame::*, gamepads::*, input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*, physics::*,
-    queries::*, screen::*, shaders::*, skeletons::*, sky::*, snapshots::*, textures::*,
+    queries::*, screen::*, shaders::*, skeletons::*, sky::*, snapshots::*, terrains::*, textures::*,
+    water::*,
 };
 pub use self::handle::{Body, Character, Entity, Font, Joint, Shader, Snapshot, Texture};
 #[cfg(feature = "sound")]

@@ -80,6 +80,7 @@ mod startup;
 mod support;
 mod surface;
 mod surfaces;
+mod terrains;
 mod textures;
 mod vector_forms;
 mod views;

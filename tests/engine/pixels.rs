@@ -15,6 +15,8 @@ mod shapes;
 mod skins;
 mod sky;
 mod sprites;
+mod terrains;
+mod water;
 
 use b3d_api::*;
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use b3d_render::Color;
 use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb};
+use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Luma, Rgb, RgbaImage};
 
 use super::memory::require_memory;
 use super::{Pixels, Result};
@@ -100,8 +100,25 @@ fn raster_decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder
     ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(|error| error.to_string())
 }
 
-/// Also returns whether the file has alpha.
-fn decode_raster(bytes: &[u8], format: ImageFormat, upright: bool) -> Result<(Pixels, bool)> {
+/// The brightness of each pixel of an upright image, in 16 bits whatever the file has. That of a colour is the mean of its channels.
+pub(super) fn decode_brightness(bytes: &[u8], format: Format) -> Result<ImageBuffer<Luma<u16>, Vec<u16>>> {
+    require_memory(pixel_count(bytes, format)? * (8 + SCRATCH_BYTES))?;
+    let decoded = match format {
+        Format::Raster(format) => decode_image(bytes, format, true)?,
+        Format::Ktx2 => {
+            let Pixels { width, height, rgba, .. } = decode(bytes, format, DecodeOptions::default())?;
+            RgbaImage::from_raw(width, height, rgba).ok_or("it is damaged")?.into()
+        }
+    };
+    if !decoded.color().has_color() {
+        return Ok(decoded.into_luma16());
+    }
+    let colors = decoded.into_rgb16();
+    let mean = |x, y| Luma([(colors[(x, y)].0.map(u32::from).iter().sum::<u32>() / 3) as u16]);
+    Ok(ImageBuffer::from_fn(colors.width(), colors.height(), mean))
+}
+
+fn decode_image(bytes: &[u8], format: ImageFormat, upright: bool) -> Result<DynamicImage> {
     if format == ImageFormat::Jpeg && is_cut_short(bytes) {
         return Err("it is cut short".into());
     }
@@ -109,6 +126,12 @@ fn decode_raster(bytes: &[u8], format: ImageFormat, upright: bool) -> Result<(Pi
     let orientation = decoder.orientation().ok().filter(|_| upright).unwrap_or(Orientation::NoTransforms);
     let mut decoded = DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())?;
     decoded.apply_orientation(orientation);
+    Ok(decoded)
+}
+
+/// Also returns whether the file has alpha.
+fn decode_raster(bytes: &[u8], format: ImageFormat, upright: bool) -> Result<(Pixels, bool)> {
+    let decoded = decode_image(bytes, format, upright)?;
     if let DynamicImage::ImageRgb32F(light) = &decoded {
         let colors = || light.pixels().map(|&Rgb([r, g, b])| Color::linear(r, g, b));
         let mut pixels =

@@ -22,8 +22,10 @@ mod progress;
 mod rig;
 mod shader;
 mod simplify;
+mod terrain;
 mod text;
 mod warnings;
+mod water;
 
 pub(crate) use self::cache::AssetCache;
 pub(crate) use self::decode::{AlphaSource, mask_black};
@@ -41,6 +43,8 @@ pub(crate) use self::rig::{
 };
 pub(crate) use self::shader::ShaderAsset;
 pub(crate) use self::simplify::make_levels;
+pub(crate) use self::terrain::{LayerSettings, TerrainData, cell_triangles, load_heights};
+pub(crate) use self::water::water_mesh;
 
 /// The error is the cause, in words. The caller adds the path.
 type Result<T> = std::result::Result<T, String>;

@@ -8,6 +8,7 @@ mod slide;
 mod sweep;
 mod swept_aabb;
 mod target;
+mod terrain;
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
@@ -18,6 +19,7 @@ use self::hits::HitLog;
 pub(crate) use self::slide::Response;
 use self::sweep::{SweepHit, SweptSphere};
 use self::target::CollisionTarget;
+pub(crate) use self::terrain::terrain_y;
 use crate::collections::DirtyList;
 use crate::error::{Fault, Site};
 use crate::handle::Entity;

@@ -6,6 +6,7 @@ use parry3d::bounding_volume::Aabb;
 use super::skin::PosedSkin;
 use super::sweep::{SweepHit, SweptSphere};
 use super::swept_aabb::{RELATIVE_MARGIN, SweptAabb};
+use super::terrain::{Holes, cast_terrain};
 use crate::assets::MeshData;
 use crate::scene::{ColliderSettings, CollisionMethod, NodeId, Scene};
 
@@ -56,6 +57,9 @@ impl CollisionTarget {
         let (middle, half) = match method.or(self.collider.mode)? {
             CollisionMethod::Sphere => (self.center(), DVec3::splat(self.collider.radius.into())),
             CollisionMethod::Box => transformed_bounds(&self.exact_matrix(), self.collider.corners),
+            CollisionMethod::Polygon if let Some(terrain) = scene.models.terrain(&scene[self.node]) => {
+                transformed_bounds(&self.exact_matrix(), terrain.bounds())
+            }
             CollisionMethod::Polygon => {
                 let (matrix, bounds) = self.mesh_space(scene.models.triangles(&scene[self.node])?);
                 transformed_bounds(&matrix, bounds)
@@ -81,6 +85,9 @@ impl CollisionTarget {
                 sweep.cuboid(
                     self.exact_matrix() * DAffine3::from_mat3_translation(DMat3::from_diagonal(half), middle),
                 )
+            }
+            CollisionMethod::Polygon if let Some(terrain) = scene.models.terrain(&scene[self.node]) => {
+                cast_terrain(sweep, &terrain.field, self.exact_matrix(), Holes::Open)
             }
             CollisionMethod::Polygon => {
                 self.cast_triangles(sweep, scene.models.triangles(&scene[self.node])?)

@@ -1,4 +1,4 @@
-//! A mesh or a billboard, as the renderer takes it.
+//! A mesh, a billboard or a terrain, as the renderer takes it.
 
 use b3d_render::{Error, Instance, Renderer};
 use glam::Affine3A;
@@ -16,10 +16,11 @@ pub(super) fn build_instance(
     let model = scene[node].model();
     let material = model.material();
     let has_normal_map = material.maps[MapKind::Normal as usize].is_some();
-    let mut instance = Instance::new(
-        uploads.mesh(scene.models.geometry(&scene[node]), has_normal_map, renderer)?,
-        transform,
-    );
+    let mesh = match scene.models.terrain(&scene[node]) {
+        Some(terrain) => uploads.terrain(terrain, renderer)?,
+        None => uploads.mesh(scene.models.geometry(&scene[node]), has_normal_map, renderer)?,
+    };
+    let mut instance = Instance::new(mesh, transform);
     instance.color = model.color();
     instance.texture = material.image.as_ref().map(|image| uploads.sprite(image, renderer)).transpose()?;
     instance.uv_scale = material.uv_scale;
@@ -34,8 +35,8 @@ pub(super) fn build_instance(
     instance.alpha_mode = material.alpha_mode();
     // A sky dome would shadow the whole scene.
     let is_sky = full_bright && (no_fog || two_sided);
-    instance.billboard = model.facing.unwrap_or_default();
-    instance.casts_shadow = model.facing.is_none() && !no_shadow && !is_sky;
+    instance.billboard = model.facing().unwrap_or_default();
+    instance.casts_shadow = model.facing().is_none() && !no_shadow && !is_sky;
     Ok(instance)
 }
 

@@ -2,6 +2,7 @@
 
 mod debug_lines;
 mod instances;
+mod terrains;
 mod uploads;
 mod views;
 

@@ -16,7 +16,7 @@ use crate::assets::{
 
 #[derive(Default)]
 pub(crate) struct Uploads {
-    meshes: AssetDeletionQueue<MeshId>,
+    pub(super) meshes: AssetDeletionQueue<MeshId>,
     textures: AssetDeletionQueue<TextureId>,
     shaders: AssetDeletionQueue<ShaderId>,
 }

@@ -10,7 +10,7 @@ use crate::check;
 use crate::engine::{Engine, call};
 use crate::error::Outcome;
 use crate::handle::{Entity, Texture};
-use crate::scene::MaterialSharing;
+use crate::scene::{MaterialSharing, ModelKind};
 
 /// A billboard lies parallel to the screen, and keeps its own roll.
 pub const BILLBOARD_FACING: i32 = 1;
@@ -19,13 +19,13 @@ pub const BILLBOARD_FIXED: i32 = 2;
 /// A billboard turns about the world's Y axis only, like a distant tree.
 pub const BILLBOARD_UPRIGHT: i32 = 4;
 
-const MODES: [(i32, Option<Billboard>); 3] = [
-    (BILLBOARD_FACING, Some(Billboard::Facing)),
-    (BILLBOARD_FIXED, Some(Billboard::Fixed)),
-    (BILLBOARD_UPRIGHT, Some(Billboard::Upright)),
+const MODES: [(i32, ModelKind); 3] = [
+    (BILLBOARD_FACING, ModelKind::Billboard(Billboard::Facing)),
+    (BILLBOARD_FIXED, ModelKind::Billboard(Billboard::Fixed)),
+    (BILLBOARD_UPRIGHT, ModelKind::Billboard(Billboard::Upright)),
 ];
 
-fn facing(mode: i32) -> Outcome<Option<Billboard>> {
+fn model_kind(mode: i32) -> Outcome<ModelKind> {
     check::choice("mode", mode, &MODES, "BILLBOARD_FACING, BILLBOARD_FIXED or BILLBOARD_UPRIGHT")
 }
 
@@ -38,14 +38,14 @@ fn facing(mode: i32) -> Outcome<Option<Billboard>> {
 pub fn b3d_create_billboard(texture: Texture, mode: i32) -> Entity {
     call("b3d_create_billboard", |engine| {
         let image = image(engine, texture)?;
-        let facing = facing(mode)?;
+        let kind = model_kind(mode)?;
         let Engine { scene, primitives, .. } = engine;
         let node = scene.models.add(
             &mut scene.graph,
             primitives.geometry(Primitive::Square),
             MaterialSharing::Own,
         )?;
-        scene.models.edit(&mut scene.graph, node).facing = facing;
+        scene.models.edit(&mut scene.graph, node).kind = kind;
         scene.models.edit_material(&mut scene.graph, node, |material| {
             material.image = Some(image);
             material.effects.full_bright = true;
@@ -59,9 +59,9 @@ pub fn b3d_create_billboard(texture: Texture, mode: i32) -> Entity {
 #[track_caller]
 pub fn b3d_set_billboard_mode(billboard: Entity, mode: i32) {
     call("b3d_set_billboard_mode", |Engine { scene, .. }| {
-        let facing = facing(mode)?;
+        let kind = model_kind(mode)?;
         let node = scene.find_billboard(billboard)?;
-        scene.models.edit(&mut scene.graph, node).facing = facing;
+        scene.models.edit(&mut scene.graph, node).kind = kind;
         Ok(())
     })
 }
@@ -71,6 +71,6 @@ pub fn b3d_set_billboard_mode(billboard: Entity, mode: i32) {
 #[track_caller]
 pub fn b3d_get_billboard_mode(billboard: Entity) -> i32 {
     call("b3d_get_billboard_mode", |Engine { scene, .. }| {
-        Ok(check::number_of(scene[scene.find_billboard(billboard)?].model().facing, &MODES))
+        Ok(check::number_of(scene[scene.find_billboard(billboard)?].model().kind, &MODES))
     })
 }

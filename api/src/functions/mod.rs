@@ -27,7 +27,9 @@ pub mod sky;
 pub mod snapshots;
 #[cfg(feature = "sound")]
 pub mod sounds;
+pub mod terrains;
 pub mod textures;
+pub mod water;
 
 /// The argument name for an error in a vector as a whole.
 const VECTOR: &str = "x, y, z";

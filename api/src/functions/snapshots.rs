@@ -8,8 +8,8 @@ use crate::handle::Snapshot;
 /// Saves all that affects later steps, in memory, until [`b3d_free_snapshot`] or [`b3d_end`](crate::b3d_end).
 ///
 /// That is the bodies, characters, joints, contacts, sleep, targets and pending forces; gravity, the bounce
-/// threshold and the step rate; and the poses and parents of their entities and of those entities' ancestors.
-/// Shapes and meshes are shared, not copied. Saving changes no result, and nor does any read.
+/// threshold and the step rate; and the poses and parents of their entities and of those entities' ancestors. It also
+/// has the heights, holes and materials of every terrain. Shapes and meshes are shared, not copied. Saving changes no result, and nor does any read.
 ///
 /// ```
 /// use b3d_api::*;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use b3d_render::Camera;
 
-use super::models::Model;
+use super::models::{Model, ModelKind};
 use crate::assets::{Image, Light};
 use crate::error::Fault;
 use crate::handle::Entity;
@@ -12,7 +12,7 @@ use crate::handle::Entity;
 #[derive(Clone)]
 pub(crate) enum EntityKind {
     Pivot,
-    /// A mesh or a billboard.
+    /// A mesh, a billboard or a terrain.
     Model(Model),
     Camera(Box<CameraSettings>),
     Light(Light),
@@ -22,7 +22,11 @@ pub(crate) enum EntityKind {
 
 impl EntityKind {
     pub fn is_mesh(&self) -> bool {
-        matches!(self, Self::Model(Model { facing: None, .. }))
+        matches!(self, Self::Model(Model { kind: ModelKind::Mesh, .. }))
+    }
+
+    pub fn is_terrain(&self) -> bool {
+        matches!(self, Self::Model(Model { kind: ModelKind::Terrain, .. }))
     }
 
     /// The error for an entity of this kind that was passed where a `wanted` is needed.
@@ -30,8 +34,9 @@ impl EntityKind {
     pub(super) fn mismatch(&self, argument: &'static str, entity: Entity, wanted: &str) -> Fault {
         let noun = match self {
             Self::Pivot => "pivot",
-            Self::Model(Model { facing: None, .. }) => "mesh",
-            Self::Model(_) => "billboard",
+            Self::Model(Model { kind: ModelKind::Mesh, .. }) => "mesh",
+            Self::Model(Model { kind: ModelKind::Billboard(_), .. }) => "billboard",
+            Self::Model(Model { kind: ModelKind::Terrain, .. }) => "terrain",
             Self::Camera(_) => "camera",
             Self::Light(_) => "light",
             Self::Probe(_) => "reflection probe",

@@ -28,7 +28,7 @@ mod restore;
 
 use std::ops::{Index, IndexMut};
 
-use b3d_render::Camera;
+use b3d_render::{Camera, Water};
 
 use self::animation::Animation;
 pub(crate) use self::animation::{
@@ -45,13 +45,13 @@ use self::graph::SceneGraph;
 pub(crate) use self::kind::{CameraSettings, EntityKind};
 pub(crate) use self::material::{BaseColor, Effects, MapKind, MaterialOverrides};
 use self::models::Models;
-pub(crate) use self::models::{DrawGroup, MaterialSharing, Model};
+pub(crate) use self::models::{DrawGroup, MaterialSharing, Model, ModelKind};
 pub(crate) use self::node::SceneNode;
 pub(crate) use self::pieces::{Piece, PieceFilter, merge_into};
 use self::rollback::Rollback;
 pub(crate) use self::transform::{Transform, WorldTransform};
 use self::world_cache::{ResolvedNode, WorldCache};
-use crate::assets::Light;
+use crate::assets::{Light, TerrainData};
 use crate::error::{Fault, Outcome};
 use crate::handle::Entity;
 
@@ -130,9 +130,25 @@ impl Scene {
         self.find_kind(argument, entity, "mesh", EntityKind::is_mesh)
     }
 
+    pub fn find_terrain(&self, entity: Entity) -> Outcome<(NodeId, &TerrainData)> {
+        let node = self.find("terrain", entity)?;
+        let data = self
+            .models
+            .terrain(&self[node])
+            .ok_or_else(|| self[node].kind.mismatch("terrain", entity, "terrain"))?;
+        Ok((node, data))
+    }
+
+    /// A mesh that has a part which is water, with that part's settings.
+    pub fn find_water(&self, entity: Entity) -> Outcome<(NodeId, Water)> {
+        let node = self.find("water", entity)?;
+        let water = self.models.triangles(&self[node]).and_then(|mesh| mesh.water());
+        Ok((node, water.ok_or_else(|| self[node].kind.mismatch("water", entity, "water surface"))?))
+    }
+
     pub fn find_billboard(&self, entity: Entity) -> Outcome<NodeId> {
         self.find_kind("billboard", entity, "billboard", |kind| {
-            matches!(kind, EntityKind::Model(Model { facing: Some(_), .. }))
+            matches!(kind, EntityKind::Model(Model { kind: ModelKind::Billboard(_), .. }))
         })
     }
 

@@ -6,7 +6,7 @@ use b3d_render::{AlphaMode, Blend};
 use glam::{Affine2, Affine3A, Vec3};
 
 use super::{MapKind, Model, NodeId, Scene, WorldTransform};
-use crate::assets::{Image, MeshData, ModelMaterial, Surface, TextureMap};
+use crate::assets::{Image, MeshData, ModelMaterial, Surface, TerrainData, TextureMap};
 use crate::check;
 use crate::error::{Fault, Outcome};
 
@@ -76,6 +76,18 @@ impl Scene {
     pub fn collision_geometry(&mut self, argument: &'static str, node: NodeId) -> Outcome<Rc<MeshData>> {
         if let Some(own) = self.models.triangles(&self[node]) {
             return Ok(own.clone());
+        }
+        if let Some(terrain) = self.models.terrain(&self[node]) {
+            let (entity, most) = (self[node].handle.0, TerrainData::MAX_MESH_CELLS);
+            let too_large = || {
+                Fault::argument(
+                    argument,
+                    format!(
+                        "terrain {entity} has over {most} cells, which is too many for any shape but BODY_TERRAIN or a solid"
+                    ),
+                )
+            };
+            return terrain.to_mesh().map(Rc::new).ok_or_else(too_large);
         }
         let pieces = self.pieces(node, PieceFilter::WithoutActors);
         match &pieces[..] {

@@ -7,7 +7,14 @@ use crate::handle::{Actor, Snapshot};
 impl Scene {
     /// Saves `actors`, which are the nodes that have a body or a character, and their ancestors.
     pub fn save(&mut self, snapshot: Snapshot, actors: impl Iterator<Item = NodeId>) {
-        self.rollback.save(snapshot, &self.graph, &self.body_poses, &self.animation, actors);
+        self.rollback.save(
+            snapshot,
+            &self.graph,
+            &self.body_poses,
+            &self.animation,
+            self.models.save_terrains(),
+            actors,
+        );
     }
 
     /// Frees a snapshot, and the tombstones that only it could have brought back.
@@ -34,6 +41,7 @@ impl Scene {
         self.apply_undo_log(saved.undo_log());
         self.rollback.log_restore(&self.graph, before, saved.undo_log(), &restored.reattached);
         self.animation.restore(&mut self.graph, saved.animation());
+        self.models.restore_terrains(saved.terrains());
         self.remove_new(unsaved_actors, snapshot, &saved);
         for node in restored.moved {
             self.reset_sweeps(node);

@@ -2,7 +2,7 @@
 //!
 //! | Edit | Reaches the world |
 //! |---|---|
-//! | a teleport, a new scale or a new parent | before its call returns |
+//! | a teleport, a new scale, a new parent or an edit of a terrain | before its call returns |
 //! | a kinematic body's destination, or a compound's new part | at the next step, or call that changes the world |
 //!
 //! Queries see the second kind through proxies.

@@ -1,7 +1,7 @@
 //! The bridge between entities and the physics world: edits in, steps, poses out.
 //!
 //! Each field of [`SimulationState`] is a part that owns its data. [`Simulation`] has the settings and look-ups in
-//! this file, and the operations that involve several parts: `lifetime`, `edits`, `step` and `snapshots`.
+//! this file, and the operations that involve several parts: `lifetime`, `edits`, `terrains`, `step` and `snapshots`.
 
 // Plain data.
 mod pose;
@@ -22,6 +22,7 @@ mod lifetime;
 mod root_motion;
 mod snapshots;
 mod step;
+mod terrains;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

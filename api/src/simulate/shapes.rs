@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use b3d_physics::{Error, MIN_SIZE, Shape, ShapeKind};
+use b3d_physics::{Error, HeightField, MAX_FIELD_MATERIALS, MIN_SIZE, Shape, ShapeKind};
 use glam::{BVec3, Quat, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
@@ -147,10 +147,16 @@ impl PartSource {
 /// A body's shape before scaling. Sizes are full sizes, and a geometry is as it was when the body was made.
 #[derive(Clone)]
 pub(crate) enum ShapeSource {
-    Solid { solid: Solid, size: Vec3, center: Vec3 },
+    Solid {
+        solid: Solid,
+        size: Vec3,
+        center: Vec3,
+    },
     Hull(Rc<MeshData>),
     Mesh(Rc<MeshData>),
     Compound(Rc<Vec<PartSource>>),
+    /// Unlike a geometry, it follows its entity's edits.
+    Terrain(HeightField),
 }
 
 impl ShapeSource {
@@ -164,6 +170,11 @@ impl ShapeSource {
                 outcome => outcome,
             },
             Self::Compound(parts) => PartSource::assemble(parts.iter(), scale),
+            // Like a solid, a cell that is scaled to nothing keeps some size.
+            Self::Terrain(field) => Shape::height_field(
+                field.clone(),
+                scale.abs().max(Vec3::new(MIN_SIZE, 0.0, MIN_SIZE)).copysign(scale),
+            ),
         }
     }
 
@@ -172,6 +183,7 @@ impl ShapeSource {
             Self::Solid { .. } | Self::Hull(_) => 1,
             Self::Mesh(geometry) => geometry.triangles().len(),
             Self::Compound(parts) => parts.len(),
+            Self::Terrain(_) => MAX_FIELD_MATERIALS.into(),
         }
     }
 

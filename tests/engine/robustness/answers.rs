@@ -34,7 +34,8 @@ plain!(
     (bool, bool),
     (i32, i32, i32),
     (Entity, i32),
-    (Vec3, f32)
+    (Vec3, f32),
+    (Texture, f32)
 );
 
 macro_rules! handles {

@@ -211,6 +211,14 @@ impl Arguments {
         self.entity_for(b3d_get_billboard_mode)
     }
 
+    pub fn terrain(&mut self) -> Entity {
+        self.entity_for(b3d_get_terrain_size)
+    }
+
+    pub fn water(&mut self) -> Entity {
+        self.entity_for(b3d_get_water_foam)
+    }
+
     pub fn figure(&mut self) -> Entity {
         self.entity_for(b3d_get_animation_time)
     }

@@ -53,6 +53,10 @@ pub const UNDONE: &[Function] = functions! {
     b3d_set_world_position_vec(entity, vector);
     b3d_point_entity_at_vec(entity, vector);
     b3d_solve_two_bone_ik(entity, entity, entity, vector, vector);
+    b3d_set_terrain_height(terrain, int(0..=4), int(0..=4), x);
+    b3d_set_terrain_heights(terrain, int(0..=2), int(0..=2), int(1..=2), samples);
+    b3d_set_terrain_hole(terrain, int(0..=3), int(0..=3), on);
+    b3d_set_terrain_material(terrain, int(0..=3), int(0..=3), int(0..=15));
 
     b3d_set_gravity(x, real(-20.0..=0.0), x);
     b3d_set_physics_rate(real(30.0..=120.0));
@@ -84,7 +88,7 @@ pub const UNDONE: &[Function] = functions! {
     b3d_body_separation(body, body);
     b3d_get_physics_body_bounds(body);
 
-    b3d_create_physics_body(entity, one_of(&[0, 1, 2, 3, 4, 5, 6, 8]), mass, any_size, any_size, any_size);
+    b3d_create_physics_body(entity, int(0..=8), mass, any_size, any_size, any_size);
     b3d_add_physics_body_shape(body, one_of(&[0, 1, 2, 3, 4, 8]), sizes, vector, vector);
     b3d_free_physics_body(body);
     b3d_set_physics_body_mode(body, int(0..=2));
@@ -574,6 +578,40 @@ pub const OTHERS: &[Function] = functions! {
     b3d_create_billboard(texture, int(1..=4));
     b3d_set_billboard_mode(billboard, int(1..=4));
     b3d_get_billboard_mode(billboard);
+
+    b3d_create_terrain(int(1..=40), int(1..=40));
+    b3d_load_terrain(file(&["quarters.png"]));
+    b3d_get_terrain_size(terrain);
+    b3d_set_terrain_tolerance(terrain, size);
+    b3d_get_terrain_tolerance(terrain);
+    b3d_get_terrain_height(terrain, int(0..=4), int(0..=4));
+    b3d_terrain_y(terrain, x, x);
+    b3d_get_terrain_hole(terrain, int(0..=3), int(0..=3));
+    b3d_get_terrain_material(terrain, int(0..=3), int(0..=3));
+    b3d_set_terrain_layer(terrain, int(0..=5), texture, size);
+    b3d_get_terrain_layer(terrain, int(0..=5));
+    b3d_clear_terrain_layer(terrain, int(0..=5));
+    b3d_set_terrain_layer_heights(terrain, int(0..=1), x, x, fraction);
+    b3d_get_terrain_layer_heights(terrain, int(0..=1));
+    b3d_set_terrain_layer_slopes(terrain, int(0..=1), real(0.0..=45.0), real(45.0..=90.0), size);
+    b3d_get_terrain_layer_slopes(terrain, int(0..=1));
+    b3d_set_terrain_layer_splat(terrain, int(0..=1), int(0..=4));
+    b3d_get_terrain_layer_splat(terrain, int(0..=1));
+    b3d_set_terrain_layer_normal_map(terrain, int(0..=1), texture);
+    b3d_get_terrain_layer_normal_map(terrain, int(0..=1));
+    b3d_clear_terrain_layer_normal_map(terrain, int(0..=1));
+    b3d_set_terrain_splat_map(terrain, texture);
+    b3d_get_terrain_splat_map(terrain);
+    b3d_clear_terrain_splat_map(terrain);
+    b3d_create_water(size, size);
+    b3d_set_water_waves(water, fraction, size);
+    b3d_get_water_waves(water);
+    b3d_set_water_flow(water, x, x);
+    b3d_get_water_flow(water);
+    b3d_set_water_clarity(water, size);
+    b3d_get_water_clarity(water);
+    b3d_set_water_foam(water, fraction);
+    b3d_get_water_foam(water);
 
     b3d_create_camera();
     b3d_set_camera_fov(camera, real(10.0..=170.0));

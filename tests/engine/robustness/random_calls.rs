@@ -150,6 +150,11 @@ impl Round {
         let texture = b3d_create_texture(2, 2, &[99; 16]);
         b3d_create_billboard(texture, BILLBOARD_FACING);
         texture.note(&mut self.arguments.live);
+        let terrain = at(b3d_create_terrain(4, 4), 0.0, 0.2, 0.0);
+        b3d_create_physics_body(terrain, BODY_TERRAIN, 0.0, 0.0, 0.0, 0.0);
+        b3d_set_terrain_layer(terrain, 1, texture, 1.0);
+        b3d_set_entity_type(terrain, 1);
+        b3d_create_water(1.0, 1.0);
         b3d_create_render_texture(2, 2).note(&mut self.arguments.live);
         b3d_create_reflection_probe();
         b3d_load_shader(scratch("random_calls/tint.wgsl")).note(&mut self.arguments.live);

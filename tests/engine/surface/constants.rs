@@ -20,6 +20,7 @@ constants! {
     bodies {
         BODY_BOX: i32 = 0; BODY_SPHERE: i32 = 1; BODY_MESH: i32 = 2; BODY_CAPSULE: i32 = 3;
         BODY_CYLINDER: i32 = 4; BODY_HULL: i32 = 5; BODY_COMPOUND: i32 = 6; BODY_CONE: i32 = 8;
+        BODY_TERRAIN: i32 = 7;
         MODE_STATIC: i32 = 0; MODE_KINEMATIC: i32 = 1; MODE_DYNAMIC: i32 = 2;
         LOCK_X: u32 = 1; LOCK_Y: u32 = 2; LOCK_Z: u32 = 4; LOCK_ROTATION_X: u32 = 8;
         LOCK_ROTATION_Y: u32 = 16; LOCK_ROTATION_Z: u32 = 32;
@@ -104,6 +105,9 @@ constants! {
     }
     sounds {
         GROUP_EFFECTS: i32 = 0; GROUP_MUSIC: i32 = 1;
+    }
+    terrains {
+        SPLAT_NONE: i32 = 0; SPLAT_RED: i32 = 1; SPLAT_GREEN: i32 = 2; SPLAT_BLUE: i32 = 3; SPLAT_ALPHA: i32 = 4;
     }
     textures {
         TEXTURE_CLAMP_U: i32 = 16; TEXTURE_CLAMP_V: i32 = 32; TEXTURE_NEAREST: i32 = 1024;

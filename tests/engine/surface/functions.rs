@@ -764,6 +764,36 @@ functions! {
         b3d_record_sound(on: bool);
         b3d_take_recorded_sound() -> Vec<f32>;
     }
+    terrains {
+        b3d_create_terrain(columns: i32, rows: i32) -> Entity;
+        b3d_load_terrain(path: P) -> Entity;
+        b3d_get_terrain_size(terrain: Entity) -> (i32, i32);
+        b3d_set_terrain_tolerance(terrain: Entity, pixels: f32);
+        b3d_get_terrain_tolerance(terrain: Entity) -> f32;
+        b3d_set_terrain_height(terrain: Entity, column: i32, row: i32, height: f32);
+        b3d_set_terrain_heights(terrain: Entity, column: i32, row: i32, width: i32, heights: &[f32]);
+        b3d_get_terrain_height(terrain: Entity, column: i32, row: i32) -> f32;
+        b3d_terrain_y(terrain: Entity, x: f32, z: f32) -> f32;
+        b3d_set_terrain_hole(terrain: Entity, column: i32, row: i32, hole: bool);
+        b3d_get_terrain_hole(terrain: Entity, column: i32, row: i32) -> bool;
+        b3d_set_terrain_material(terrain: Entity, column: i32, row: i32, material: i32);
+        b3d_get_terrain_material(terrain: Entity, column: i32, row: i32) -> i32;
+        b3d_set_terrain_layer(terrain: Entity, layer: i32, texture: Texture, size: f32);
+        b3d_get_terrain_layer(terrain: Entity, layer: i32) -> (Texture, f32);
+        b3d_clear_terrain_layer(terrain: Entity, layer: i32);
+        b3d_set_terrain_layer_heights(terrain: Entity, layer: i32, min: f32, max: f32, fade: f32);
+        b3d_get_terrain_layer_heights(terrain: Entity, layer: i32) -> (f32, f32, f32);
+        b3d_set_terrain_layer_slopes(terrain: Entity, layer: i32, min: f32, max: f32, fade: f32);
+        b3d_get_terrain_layer_slopes(terrain: Entity, layer: i32) -> (f32, f32, f32);
+        b3d_set_terrain_layer_splat(terrain: Entity, layer: i32, channel: i32);
+        b3d_get_terrain_layer_splat(terrain: Entity, layer: i32) -> i32;
+        b3d_set_terrain_layer_normal_map(terrain: Entity, layer: i32, texture: Texture);
+        b3d_get_terrain_layer_normal_map(terrain: Entity, layer: i32) -> Texture;
+        b3d_clear_terrain_layer_normal_map(terrain: Entity, layer: i32);
+        b3d_set_terrain_splat_map(terrain: Entity, texture: Texture);
+        b3d_get_terrain_splat_map(terrain: Entity) -> Texture;
+        b3d_clear_terrain_splat_map(terrain: Entity);
+    }
     textures {
         b3d_load_texture(path: P, flags: i32) -> Texture;
         b3d_create_texture(width: i32, height: i32, rgba: &[u8]) -> Texture;
@@ -773,5 +803,16 @@ functions! {
         b3d_set_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32, rgba: &[u8]);
         b3d_get_texture_pixels(texture: Texture, x: i32, y: i32, width: i32, height: i32) -> Vec<u8>;
         b3d_create_render_texture(width: i32, height: i32) -> Texture;
+    }
+    water {
+        b3d_create_water(width: f32, depth: f32) -> Entity;
+        b3d_set_water_waves(water: Entity, height: f32, length: f32);
+        b3d_get_water_waves(water: Entity) -> (f32, f32);
+        b3d_set_water_flow(water: Entity, x: f32, z: f32);
+        b3d_get_water_flow(water: Entity) -> (f32, f32);
+        b3d_set_water_clarity(water: Entity, depth: f32);
+        b3d_get_water_clarity(water: Entity) -> f32;
+        b3d_set_water_foam(water: Entity, depth: f32);
+        b3d_get_water_foam(water: Entity) -> f32;
     }
 }

@@ -11,7 +11,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use b3d_render::{Influence, MeshId, MorphDelta, Vertex};
+use b3d_render::{Influence, MeshId, MorphDelta, Vertex, Water};
 use glam::Vec3;
 use parry3d::partitioning::Bvh;
 
@@ -175,6 +175,19 @@ impl MeshData {
         let ends =
             self.parts[1..].iter().map(|next| next.first_triangle).chain([self.triangles.len() as u32]);
         self.parts.iter().zip(ends)
+    }
+
+    /// The settings of its first part that is water.
+    pub fn water(&self) -> Option<Water> {
+        self.parts.iter().find_map(|part| part.material.factors.water)
+    }
+
+    /// For every part that is water. It drops any levels of detail, which have materials of their own.
+    pub fn set_water(&mut self, water: Water) {
+        self.set_levels(Vec::new());
+        for part in self.parts.iter_mut().filter(|part| part.material.factors.water.is_some()) {
+            Rc::make_mut(&mut part.material).factors.water = Some(water);
+        }
     }
 
     pub fn uploads(&self) -> &[MeshUpload; 2] {

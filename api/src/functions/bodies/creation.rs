@@ -6,11 +6,11 @@ use b3d_physics::MAX_SIZE;
 use glam::Vec3;
 
 use super::modes::check_mass;
-use crate::assets::MeshData;
 use crate::check;
 use crate::engine::{Engine, call};
-use crate::error::{Fault, Outcome};
+use crate::error::{Blame, Fault, Outcome};
 use crate::handle::{Actor, Body, Entity};
+use crate::scene::{NodeId, Scene};
 
 use crate::simulate::{ShapeSource, Solid};
 
@@ -30,7 +30,10 @@ pub const BODY_CYLINDER: i32 = 4;
 pub const BODY_HULL: i32 = 5;
 /// A shape of [`b3d_create_physics_body`]: parts fixed together, which [`b3d_add_physics_body_shape`](crate::b3d_add_physics_body_shape) adds.
 pub const BODY_COMPOUND: i32 = 6;
-// 7 is reserved for terrain.
+/// A shape of [`b3d_create_physics_body`]: the cells of a [terrain](crate::b3d_create_terrain), solid from both sides. It follows the terrain's edits.
+///
+/// Its parts are the [materials](crate::b3d_set_terrain_material) of its cells. [`BODY_MESH`] on a terrain gives this shape too.
+pub const BODY_TERRAIN: i32 = 7;
 /// A shape of [`b3d_create_physics_body`]: a cone with its tip along +Y, and its origin half-way up. It is truly round.
 pub const BODY_CONE: i32 = 8;
 
@@ -41,12 +44,12 @@ pub const BODY_CONE: i32 = 8;
 ///   does.
 /// - **Sizes** are full sizes in metres, which the entity's world scale multiplies. A sphere's diameter is
 ///   `width` × scale X, and it ignores the other two. A capsule, a cylinder or a cone is `width` × scale X
-///   across and `height` × scale Y tall in all. A mesh, a hull and a compound ignore all three.
+///   across and `height` × scale Y tall in all. A mesh, a hull, a compound and a terrain ignore all three.
 /// - **Round shapes stay round.** If an uneven scale stretches the entity and not its body, a warning says so. A
 ///   [`BODY_HULL`] takes any scale.
 /// - **Zeros** for all the sizes take the size and the centre from the bounds of the entity's mesh.
 /// - **A pivot**, such as a [level's root](crate::b3d_load_anim_mesh), takes its mesh, its hull or its bounds from all the meshes below it,
-///   hidden ones too. Those that already have a body or a character are left out, with all below them.
+///   hidden ones too. Those that already have a body or a character are left out, with all below them. So are terrains, which need bodies of their own.
 /// - The body starts at the entity's world pose. Setting that pose teleports it, and scaling the
 ///   entity resizes it.
 /// - It starts with a friction of 0.5, no bounce, a damping of 0.05 and CCD on, in layer 1.
@@ -79,8 +82,9 @@ pub fn b3d_create_physics_body(
     call("b3d_create_physics_body", |Engine { scene, simulation, site, .. }| {
         simulation.require_started()?;
         let node = scene.find("entity", entity)?;
+        let shape = if shape == BODY_MESH && scene[node].kind.is_terrain() { BODY_TERRAIN } else { shape };
         let solid = match shape {
-            BODY_MESH | BODY_HULL | BODY_COMPOUND => None,
+            BODY_MESH | BODY_HULL | BODY_COMPOUND | BODY_TERRAIN => None,
             _ => Some(solid(shape, "BODY_*")?),
         };
         let given = solid.map(|solid| used_sizes(solid, SIZE_NAMES, [width, height, depth])).transpose()?;
@@ -88,17 +92,17 @@ pub fn b3d_create_physics_body(
         let mut scaled = Vec3::ZERO;
         let source = match solid.zip(given) {
             Some((solid, given)) => {
-                let (size, center) = if given == Vec3::ZERO {
-                    bounds(&*scene.collision_geometry("entity", node)?)
-                } else {
-                    (given, Vec3::ZERO)
-                };
+                let (size, center) =
+                    if given == Vec3::ZERO { bounds(scene, node)? } else { (given, Vec3::ZERO) };
                 scaled = check_scaled(SIZE_NAMES, solid.extent(size * scene.world_transform(node).scale))?;
                 ShapeSource::Solid { solid, size, center }
             }
             None if shape == BODY_MESH => ShapeSource::Mesh(scene.collision_geometry("entity", node)?),
             None if shape == BODY_HULL => ShapeSource::Hull(scene.collision_geometry("entity", node)?),
             None if shape == BODY_COMPOUND => ShapeSource::Compound(Rc::default()),
+            None if shape == BODY_TERRAIN => {
+                ShapeSource::Terrain(scene.find_terrain(entity).blame("entity")?.1.field.clone())
+            }
             None => unreachable!("each shape that is not a solid has an arm"),
         };
 
@@ -163,13 +167,17 @@ fn check_scaled(names: [&'static str; 3], size: Vec3) -> Outcome<Vec3> {
     }
 }
 
-/// The size and the centre of a geometry.
-fn bounds(geometry: &MeshData) -> (Vec3, Vec3) {
-    let (min, max) = geometry.bounds();
-    (max - min, min.midpoint(max))
+/// The size and the centre of a terrain, or of the triangles that a node has.
+fn bounds(scene: &mut Scene, node: NodeId) -> Outcome<(Vec3, Vec3)> {
+    let (min, max) = match scene.models.terrain(&scene[node]) {
+        Some(terrain) => terrain.bounds(),
+        None => scene.collision_geometry("entity", node)?.bounds(),
+    };
+    Ok((max - min, min.midpoint(max)))
 }
 
-/// Gives a [`BODY_MESH`] or a [`BODY_HULL`] the shape that its entity has now, and wakes what lies where it has changed. It fails for any other body.
+/// Gives a [`BODY_MESH`] or a [`BODY_HULL`] the shape that its entity has now, and wakes what lies where it has changed. A [`BODY_TERRAIN`]
+/// has that already, and it fails for any other body.
 ///
 /// If only vertices of a [`BODY_MESH`] on a mesh have moved, the call costs what they touch, and the body keeps its centre of mass and its inertia. Any other change
 /// builds the shape again. The surface is teleported, and gives no speed to what it touches.
@@ -178,6 +186,9 @@ fn bounds(geometry: &MeshData) -> (Vec3, Vec3) {
 pub fn b3d_update_physics_body_mesh(body: Body) {
     call("b3d_update_physics_body_mesh", |engine| {
         let node = engine.physics().bodies().node(body)?;
+        if matches!(engine.simulation.bodies().source(body)?, ShapeSource::Terrain(_)) {
+            return Ok(());
+        }
         let geometry = engine.scene.collision_geometry("body", node)?;
         engine.simulation.bodies_mut().update_mesh(body, &geometry)
     })
@@ -231,6 +242,7 @@ pub fn b3d_get_physics_body_shape(body: Body) -> i32 {
             ShapeSource::Hull(_) => BODY_HULL,
             ShapeSource::Mesh(_) => BODY_MESH,
             ShapeSource::Compound(_) => BODY_COMPOUND,
+            ShapeSource::Terrain(_) => BODY_TERRAIN,
         })
     })
 }

@@ -1,7 +1,7 @@
 //! Pivots, copies, parents and poses: what all entities share.
 //!
-//! An entity is a pivot, a [mesh](super::meshes), a [billboard](super::billboards), a [camera](super::cameras) or a
-//! [light](super::lights). A new one is shown, has no parent, and stands at the origin facing +Z with a scale of 1.
+//! An entity is a pivot, a [mesh](super::meshes), a [terrain](super::terrains), a [billboard](super::billboards), a
+//! [camera](super::cameras) or a [light](super::lights). A new one is shown, has no parent, and stands at the origin facing +Z with a scale of 1.
 //!
 //! | To | In the parent's space | In the world |
 //! |---|---|---|

@@ -118,12 +118,16 @@ pub(crate) fn sharing(flags: i32) -> Outcome<MaterialSharing> {
     Ok(if own { MaterialSharing::Own } else { MaterialSharing::Shared })
 }
 
-/// Like [`b3d_copy_entity`](crate::b3d_copy_entity), but the copy's vertices and material are its own.
+/// Like [`b3d_copy_entity`](crate::b3d_copy_entity), but the copy's vertices and material are its own. So are a terrain's heights and layers.
 #[doc(alias("b3dCopyMesh", "CopyMesh"))]
 #[track_caller]
 pub fn b3d_copy_mesh(entity: Entity) -> Entity {
     call("b3d_copy_mesh", |Engine { scene, .. }| {
-        let copy = scene.copy_mesh(scene.find_mesh("entity", entity)?)?;
+        let source = scene
+            .find_terrain(entity)
+            .map(|(node, _)| node)
+            .or_else(|_| scene.find_mesh("entity", entity))?;
+        let copy = scene.copy_mesh(source)?;
         Ok(scene[copy].handle)
     })
 }

@@ -151,7 +151,7 @@ pub fn b3d_count_triangles(mesh: Entity) -> i32 {
     read("b3d_count_triangles", mesh, |geometry| Ok(geometry.triangles().len() as i32))
 }
 
-/// The minimum and maximum corners of a mesh's vertices, unscaled. Both are zero for an empty mesh.
+/// The minimum and maximum corners of a mesh's vertices or of a terrain, unscaled. Both are zero for an empty mesh.
 ///
 /// For a pivot, such as a level's root, they are those of all the meshes below it as they are now posed, in its own space.
 #[doc(alias("b3dGetMeshBounds", "MeshWidth", "MeshHeight", "MeshDepth"))]
@@ -159,6 +159,9 @@ pub fn b3d_count_triangles(mesh: Entity) -> i32 {
 pub fn b3d_get_mesh_bounds(mesh: Entity) -> (Vec3, Vec3) {
     call("b3d_get_mesh_bounds", |Engine { scene, .. }| {
         let node = scene.find("mesh", mesh)?;
+        if let Some(terrain) = scene.models.terrain(&scene[node]) {
+            return Ok(terrain.bounds());
+        }
         if !scene[node].kind.is_mesh() {
             let pieces = scene.pieces(node, PieceFilter::All);
             let corners = pieces

@@ -24,8 +24,8 @@ pub struct Hit {
     pub distance: f32,
     /// The [tag](crate::b3d_set_physics_body_material) of the entity's body or of that part, or 0 if it has none.
     pub material: i32,
-    /// A compound's part, counted from 0 in the order of adding, or a mesh's triangle as the program numbered it. It is 0 for any
-    /// other shape.
+    /// A compound's part, counted from 0 in the order of adding, a mesh's triangle as the program numbered it, or the material of a
+    /// terrain's cell. It is 0 for any other shape.
     pub part: i32,
 }
 
@@ -168,11 +168,12 @@ pub(super) fn body_hit(engine: &Engine, &(entity, found): &(Entity, b3d_physics:
     Ok(Hit { entity, point: point.as_vec3(), normal, distance, material, part: part as i32 })
 }
 
-/// Of a hit on an entity's own geometry, whose triangles are parts only of a body that is that mesh.
+/// Of a hit on an entity's own geometry, whose triangles are parts only of a body that is that mesh or terrain.
 pub(crate) fn entity_hit(engine: &Engine, hit: EntityHit) -> Outcome<Hit> {
     let EntityHit { entity, point, normal, distance, part } = hit;
-    let material =
-        material_of(engine, entity, |source| matches!(source, ShapeSource::Mesh(_)).then_some(part))?;
+    let material = material_of(engine, entity, |source| {
+        matches!(source, ShapeSource::Mesh(_) | ShapeSource::Terrain(_)).then_some(part)
+    })?;
     Ok(Hit { entity, point, normal, distance, material, part: part as i32 })
 }
 

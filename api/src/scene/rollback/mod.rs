@@ -15,6 +15,7 @@ pub(super) use self::snapshot::SceneSnapshot;
 pub(super) use self::tombstones::Retention;
 use self::tombstones::Tombstones;
 pub(super) use self::undo_log::{UndoEntry, UndoLog};
+use super::models::SavedTerrains;
 use super::{Animation, BodyPoses, NodeId, SceneGraph};
 use crate::handle::Snapshot;
 
@@ -39,10 +40,11 @@ impl Rollback {
         graph: &SceneGraph,
         poses: &BodyPoses,
         animation: &Animation,
+        terrains: SavedTerrains,
         actors: impl Iterator<Item = NodeId>,
     ) {
         let on_saved = |node| self.tombstones.add_reference(node, snapshot);
-        let saved = SceneSnapshot::new(graph, poses, animation, actors, on_saved);
+        let saved = SceneSnapshot::new(graph, poses, animation, terrains, actors, on_saved);
         self.snapshots.insert(snapshot, saved);
     }
 

@@ -1,10 +1,11 @@
-//! The scene's part of one snapshot: the entities that have a body or a character, and their ancestors.
+//! The scene's part of one snapshot: the entities that have a body or a character, and their ancestors; and the heights of terrains.
 
 use rustc_hash::FxHashSet;
 
 use super::UndoLog;
 use crate::handle::{Actor, Entity};
 use crate::scene::animation::AnimationSnapshot;
+use crate::scene::models::SavedTerrains;
 use crate::scene::node::Teleport;
 use crate::scene::{Animation, BodyPoseId, BodyPoses, Colliders, NodeId, SceneGraph, SceneNode, Transform};
 
@@ -36,6 +37,7 @@ pub(in crate::scene) struct SceneSnapshot {
     nodes: Vec<SavedNode>,
     poses: BodyPoses,
     animation: AnimationSnapshot,
+    terrains: SavedTerrains,
     /// The entities with greater handles were made after the save.
     latest: Entity,
     undo_log: UndoLog,
@@ -56,6 +58,7 @@ impl SceneSnapshot {
         graph: &SceneGraph,
         poses: &BodyPoses,
         animation: &Animation,
+        terrains: SavedTerrains,
         actors: impl Iterator<Item = NodeId>,
         mut on_saved: impl FnMut(NodeId),
     ) -> Self {
@@ -75,6 +78,7 @@ impl SceneSnapshot {
             nodes,
             poses: poses.clone(),
             animation: animation.save(graph),
+            terrains,
             latest: Entity::latest(),
             undo_log: UndoLog::default(),
         }
@@ -92,6 +96,10 @@ impl SceneSnapshot {
 
     pub fn animation(&self) -> &AnimationSnapshot {
         &self.animation
+    }
+
+    pub fn terrains(&self) -> &SavedTerrains {
+        &self.terrains
     }
 
     pub fn undo_log(&self) -> &UndoLog {

@@ -1,6 +1,8 @@
-//! Making a body's mesh or hull follow the edits of its entity's mesh.
+//! Making a body's mesh, hull or height field follow the edits of its entity.
 
 use std::rc::Rc;
+
+use b3d_physics::HeightField;
 
 use super::BodiesMut;
 use crate::assets::MeshData;
@@ -38,6 +40,13 @@ impl BodiesMut<'_> {
         self.bindings.shapes.release(&std::mem::replace(&mut binding.source, source), binding.scale);
         binding.mesh_revision = geometry.revision();
         self.set_shape(body, shape)
+    }
+
+    /// For a body whose source is a terrain.
+    pub(in crate::simulate) fn update_terrain(&mut self, body: Body, field: &HeightField) -> Outcome {
+        self.body_mut(body)?.set_height_field(field.clone())?;
+        self.bindings.by_handle.get_mut(body)?.source = ShapeSource::Terrain(field.clone());
+        Ok(())
     }
 
     /// Returns false if the shape must be built again.

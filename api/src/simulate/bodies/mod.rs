@@ -60,6 +60,11 @@ impl BodyBindings {
         Ok(&self.by_handle.get(body)?.source)
     }
 
+    /// The world scale that a body's shape was made for.
+    pub(super) fn scale(&self, body: Body) -> Outcome<Vec3> {
+        Ok(self.by_handle.get(body)?.scale)
+    }
+
     /// The program's own tag.
     pub fn material(&self, body: Body) -> Outcome<i32> {
         Ok(self.by_handle.get(body)?.material)

@@ -22,7 +22,7 @@ impl BodiesMut<'_> {
             (_, Some(part)) => part.stretched_solid(scale),
             (ShapeSource::Solid { solid, .. }, _) => solid.is_stretched_by(scale).then_some(*solid),
             (ShapeSource::Compound(parts), _) => parts.iter().find_map(|part| part.stretched_solid(scale)),
-            (ShapeSource::Hull(_) | ShapeSource::Mesh(_), _) => None,
+            (ShapeSource::Hull(_) | ShapeSource::Mesh(_) | ShapeSource::Terrain(_), _) => None,
         };
         let Some(solid) = stretched else { return Ok(()) };
         site.warn(format_args!(

@@ -1,5 +1,7 @@
 //! The meshes and materials of entities, and how copies share them.
 
+mod terrains;
+
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
@@ -8,6 +10,8 @@ use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use slab::Slab;
 
+pub(super) use self::terrains::SavedTerrains;
+use self::terrains::SharedTerrain;
 use super::{BaseColor, EntityKind, MaterialOverrides, NodeId, SceneGraph, SceneNode, Transform};
 use crate::assets::MeshData;
 use crate::collections::DirtyList;
@@ -19,6 +23,15 @@ use crate::units::{self, WHITE};
 pub(crate) enum MaterialSharing {
     Shared,
     Own,
+}
+
+/// What a model's geometry is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ModelKind {
+    Mesh,
+    Billboard(Billboard),
+    /// Its mesh is empty, and has a [`SharedTerrain`].
+    Terrain,
 }
 
 /// The geometry of an entity and of its shallow copies. It is freed with the last of them.
@@ -41,7 +54,7 @@ impl Default for DrawGroup {
     }
 }
 
-/// The data of a mesh or billboard entity, which is stored in its node.
+/// The data of a mesh, billboard or terrain entity, which is stored in its node.
 #[derive(Clone)]
 pub(crate) struct Model {
     mesh: u32,
@@ -54,8 +67,7 @@ pub(crate) struct Model {
     own_color: BaseColor,
     /// sRGB, 0 to 255.
     pub tint: Vec3,
-    /// Present for a billboard.
-    pub facing: Option<Billboard>,
+    pub kind: ModelKind,
     /// Its place in [`Models::groups`], from 1, or 0 for the default. A node has no room for the group itself.
     group: u16,
 }
@@ -70,6 +82,11 @@ impl Model {
             MaterialSharing::Shared => self.material().shared_color,
             MaterialSharing::Own => self.own_color,
         }
+    }
+
+    /// Present for a billboard.
+    pub fn facing(&self) -> Option<Billboard> {
+        if let ModelKind::Billboard(facing) = self.kind { Some(facing) } else { None }
     }
 
     /// Its colour times its tint, with its alpha.
@@ -95,6 +112,8 @@ impl Model {
 #[derive(Default)]
 pub(crate) struct Models {
     meshes: Slab<SharedMesh>,
+    /// By the index of their mesh.
+    terrains: FxHashMap<u32, Box<SharedTerrain>>,
     /// Nodes whose model is new or freed, or whose appearance has changed.
     restyled: DirtyList,
     /// Meshes whose users may all have changed in appearance.
@@ -122,7 +141,7 @@ impl Models {
             material: Rc::default(),
             own_color: BaseColor::default(),
             tint: WHITE,
-            facing: None,
+            kind: ModelKind::Mesh,
             group: 0,
         };
         let node = graph.insert(EntityKind::Model(model), Transform::IDENTITY)?;
@@ -144,13 +163,16 @@ impl Models {
     /// Removes a node from the users of its mesh, if it has one, and frees a mesh that has none left.
     #[inline]
     pub(super) fn remove_user(&mut self, graph: &mut SceneGraph, node: NodeId) {
-        let EntityKind::Model(Model { mesh, user_index, .. }) = graph[node].kind else { return };
+        let EntityKind::Model(Model { mesh, user_index, kind, .. }) = graph[node].kind else { return };
         let users = &mut self.meshes[mesh as usize].users;
         users.swap_remove(user_index as usize);
         if let Some(&swapped) = users.get(user_index as usize) {
             graph[swapped].model_mut().user_index = user_index;
         } else if users.is_empty() {
             self.meshes.remove(mesh as usize);
+            if kind == ModelKind::Terrain {
+                self.terrains.remove(&mesh);
+            }
         }
         self.list_restyled(node);
     }
@@ -158,9 +180,15 @@ impl Models {
     /// Makes a model's vertices and material independent of every other model's.
     pub(super) fn unshare_mesh(&mut self, graph: &mut SceneGraph, node: NodeId) {
         let mesh = SharedMesh { geometry: Rc::clone(self.geometry(&graph[node])), users: Vec::new() };
+        let creator = graph[node].handle;
+        let terrain =
+            self.terrain(&graph[node]).map(|data| Box::new(SharedTerrain { data: data.clone(), creator }));
         self.remove_user(graph, node);
         let model = graph[node].model_mut();
         model.mesh = self.meshes.insert(mesh) as u32;
+        if let Some(terrain) = terrain {
+            self.terrains.insert(model.mesh, terrain);
+        }
         model.unshare_material();
         self.add_user(graph, node);
     }
@@ -286,7 +314,7 @@ impl Models {
         Ok(number)
     }
 
-    /// Every mesh and billboard.
+    /// Every mesh, billboard and terrain.
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
         self.meshes.iter().flat_map(|(_, mesh)| mesh.users.iter().copied())
     }
