@@ -37,3 +37,5 @@ mod skeletons {}
 mod sound {}
 #[doc = include_str!("../docs/surfaces.md")]
 mod surfaces {}
+#[doc = include_str!("../docs/terrain.md")]
+mod terrain {}

@@ -1,7 +1,8 @@
-//! The costs of editing meshes, and what levels of detail and occlusion culling save. Run it with `cargo bench --bench meshes [edits|forest|town]`.
+//! The costs of editing meshes and terrains, and what levels of detail and occlusion culling save. Run it with `cargo bench --bench meshes [edits|forest|town|terrain]`.
 
 mod edits;
 mod forest;
+mod terrain;
 mod town;
 
 use std::time::Instant;
@@ -10,7 +11,12 @@ use b3d_api::*;
 
 fn main() {
     let wanted = Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with('-')));
-    for (name, run) in [("edits", edits::run as fn()), ("forest", forest::run), ("town", town::run)] {
+    for (name, run) in [
+        ("edits", edits::run as fn()),
+        ("forest", forest::run),
+        ("town", town::run),
+        ("terrain", terrain::run),
+    ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             run();
             assert_eq!(b3d_last_error(), None);
