@@ -61,6 +61,7 @@ fn stages(name: &str) -> String {
     let stats = b3d_physics_stats();
     let stages = [
         ("characters", stats.characters_ms),
+        ("vehicles", stats.vehicles_ms),
         ("broad phase", stats.broad_phase_ms),
         ("narrow phase", stats.narrow_phase_ms),
         ("islands", stats.islands_ms),

@@ -161,6 +161,8 @@ pub fn unit_inertia(shape_def: &ShapeDef) -> Vec3 {
         // The families' only dynamic hulls are boxes.
         ShapeDef::Hull(ref points) => cuboid(points[0].abs()),
         // No family judges the energy of these. A trace prints it without their spin.
-        ShapeDef::Mesh(..) | ShapeDef::Cuboids(_) | ShapeDef::Hulls(_) => Vec3::ZERO,
+        ShapeDef::Mesh(..) | ShapeDef::HeightField(_) | ShapeDef::Cuboids(_) | ShapeDef::Hulls(_) => {
+            Vec3::ZERO
+        }
     }
 }

@@ -23,14 +23,14 @@ pub const ENGINES: &[Entry] = &[
         name: "rapier",
         title: "Rapier",
         build: crate::peers::rapier::build,
-        features: &[Feature::MovingMeshes],
+        features: &[Feature::MovingMeshes, Feature::Vehicles],
     },
     #[cfg(feature = "peers")]
     Entry {
         name: "jolt",
         title: "Jolt",
         build: crate::peers::jolt::build,
-        features: &[Feature::CharacterWeight],
+        features: &[Feature::CharacterWeight, Feature::Vehicles],
     },
 ];
 

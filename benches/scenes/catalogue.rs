@@ -72,8 +72,14 @@ fn drum() -> SceneDef {
 
 /// 4,000 boxes, balls, capsules and hulls on 131,072 triangles.
 fn terrain() -> SceneDef {
-    let (mut scene, mut random) = (SceneDef::new(400), Random::new());
+    let mut scene = SceneDef::new(400);
     hills(&mut scene, 256);
+    scatter(&mut scene);
+    scene
+}
+
+pub(super) fn scatter(scene: &mut SceneDef) {
+    let mut random = Random::new();
     let capsule = ShapeDef::Capsule { half_segment: 0.5, radius: 0.3 };
     let shape_defs = [
         ShapeDef::Cuboid(Vec3::new(0.5, 0.4, 0.6)),
@@ -86,7 +92,6 @@ fn terrain() -> SceneDef {
         let position = cell(3 * (i % 40 - 20), 3 + 2 * (i / 1000), 3 * (i / 40 % 25 - 12));
         scene.body(BodyKind::Dynamic, shape_defs[i as usize % 4], position).spin = random.jitter(1.0);
     }
-    scene
 }
 
 /// 10,000 balls that hang in a net of 19,701 pins.

@@ -1,5 +1,6 @@
 //! What a scene needs of an engine, and b3d's implementation of it.
 
+use b3d_physics::Controls;
 use glam::{Quat, Vec3};
 
 use super::world::Built;
@@ -59,6 +60,13 @@ impl SceneDef {
 
 impl Engine for Built {
     fn advance(&mut self, dt: f32) {
+        for &(id, car) in &self.cars {
+            let mut vehicle = self.world.vehicle_mut(id).expect("a live vehicle");
+            let throttle = car.throttle(vehicle.get().chassis().velocity().length());
+            vehicle
+                .drive(Controls { throttle, steering: car.steering, ..Controls::default() })
+                .expect("valid controls");
+        }
         self.world.step(dt).expect("a valid step");
         // A game reads them, and the peers keep theirs for only a step.
         self.world.take_events().for_each(drop);
@@ -76,7 +84,8 @@ impl Engine for Built {
 
     fn states(&self) -> Vec<State> {
         let states = self.world.bodies().map(|body| State {
-            position: body.position().as_vec3() + body.shape().offset(),
+            position: body.position().as_vec3()
+                + if body.is_character() { body.shape().offset() } else { Vec3::ZERO },
             rotation: body.rotation(),
             velocity: body.velocity(),
             spin: body.angular_velocity(),

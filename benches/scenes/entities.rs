@@ -2,7 +2,7 @@
 
 use b3d_api::*;
 
-use crate::scenes::{self, BodyKind, Joint, JointType, SceneDef, ShapeDef};
+use crate::scenes::{self, BodyKind, Car, Joint, JointType, SceneDef, ShapeDef};
 
 /// Returns an entity for each body. It knows only what the speed scenes use.
 pub fn build(scene: &SceneDef) -> Vec<Entity> {
@@ -14,6 +14,7 @@ pub fn build(scene: &SceneDef) -> Vec<Entity> {
         .map(|body| add(body, (&scene.shape_defs[body.shape_def], models[body.shape_def]), scene.sleep))
         .collect();
     models.into_iter().for_each(b3d_free_entity);
+    scene.cars.iter().for_each(|car| add_wheels(entities[car.body], car));
     for &Joint { bodies, anchor, joint_type } in &scene.joints {
         let [a, b] = bodies.map(|body| b3d_get_entity_body(entities[body]));
         match joint_type {
@@ -34,10 +35,31 @@ pub fn build(scene: &SceneDef) -> Vec<Entity> {
     entities
 }
 
+/// Its throttle is left at what holds it near its speed.
+fn add_wheels(chassis: Entity, car: &Car) {
+    let vehicle = b3d_create_vehicle(b3d_get_entity_body(chassis));
+    b3d_set_vehicle_max_steering(vehicle, Car::MAX_STEERING.to_degrees());
+    for hub in Car::WHEELS {
+        let (wheel, turn) = (b3d_create_cylinder(12), b3d_get_world_orientation(chassis));
+        b3d_set_scale(wheel, Car::WHEEL_RADIUS, 0.3 * Car::WHEEL_RADIUS, Car::WHEEL_RADIUS);
+        b3d_set_position_vec(wheel, b3d_get_world_position(chassis) + turn * hub);
+        b3d_set_world_orientation(wheel, turn * Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
+        b3d_add_vehicle_wheel(
+            vehicle,
+            wheel,
+            Car::WHEEL_RADIUS,
+            if hub.z > 0.0 { WHEEL_STEERED } else { WHEEL_DRIVEN },
+        );
+    }
+    b3d_drive_vehicle(vehicle, car.throttle(car.speed - 0.5), 0.0, car.steering, 0.0);
+}
+
 fn add(body: &scenes::Body, (shape_def, model): (&ShapeDef, Entity), sleep: bool) -> Entity {
     let set = |setter: fn(Body, f32, f32, f32), body: Body, Vec3 { x, y, z }| setter(body, x, y, z);
-    let (entity, Vec3 { x, y, z }) = (b3d_copy_entity(model), body.position);
-    b3d_set_position(entity, x, y, z);
+    let entity = b3d_copy_entity(model);
+    let offset = if let ShapeDef::HeightField(grid) = shape_def { grid.origin() } else { Vec3::ZERO };
+    b3d_set_position_vec(entity, body.position + offset);
+    b3d_set_world_orientation(entity, body.rotation);
     let (shape, [width, height, depth]) = match *shape_def {
         ShapeDef::Capsule { half_segment, radius } if body.kind == BodyKind::Character => {
             let character = b3d_create_character_controller(entity, radius, 2.0 * (half_segment + radius));
@@ -52,6 +74,7 @@ fn add(body: &scenes::Body, (shape_def, model): (&ShapeDef, Entity), sleep: bool
         ShapeDef::Cylinder { .. } => (BODY_CYLINDER, [2.0; 3]),
         ShapeDef::Hull(_) => (BODY_HULL, [0.0; 3]),
         ShapeDef::Mesh(..) => (BODY_MESH, [0.0; 3]),
+        ShapeDef::HeightField(_) => (BODY_TERRAIN, [0.0; 3]),
         ShapeDef::Cuboids(_) => (BODY_COMPOUND, [0.0; 3]),
         ShapeDef::Hulls(_) => unreachable!("only the accuracy scenes have compounds of hulls"),
     };
@@ -95,6 +118,11 @@ fn model(shape_def: &ShapeDef) -> Entity {
         }
         ShapeDef::Hull(ref points) => faceted(hull_faces(points)),
         ShapeDef::Mesh(ref vertices, ref triangles) => mesh(vertices, triangles),
+        ShapeDef::HeightField(ref grid) => {
+            let terrain = b3d_create_terrain(grid.cells as i32, grid.cells as i32);
+            b3d_set_terrain_heights(terrain, 0, 0, grid.cells as i32 + 1, &grid.heights);
+            scaled(terrain, Vec3::new(grid.cell_size, 1.0, grid.cell_size))
+        }
         ShapeDef::Hulls(ref hulls) => faceted(hulls.iter().flat_map(|points| hull_faces(points))),
         // Only the inner faces of a room's walls are drawn, so that the camera can see in.
         ShapeDef::Cuboids(ref boxes) => faceted(boxes.iter().flat_map(|&(half, center)| {

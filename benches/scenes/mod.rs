@@ -7,19 +7,21 @@ pub mod engine;
 pub mod games;
 mod joint;
 pub mod mixed;
+pub mod open_air;
 pub mod random;
 mod rays;
 pub mod world;
 
 use glam::{Quat, Vec3};
 pub use joint::{Joint, JointType, Servo};
+pub use open_air::{Car, Heights};
 
 /// A scene's name, and the function that builds it.
 pub type Entry = (&'static str, fn() -> SceneDef);
 
 /// The standard scenes, and then the others that have no seed.
 pub fn all() -> impl Iterator<Item = &'static Entry> {
-    catalogue::STANDARD.iter().chain(catalogue::SPECIAL).chain(mixed::MIXED)
+    catalogue::STANDARD.iter().chain(catalogue::SPECIAL).chain(mixed::MIXED).chain(open_air::OPEN_AIR)
 }
 
 /// Only a game scene depends on the seed.
@@ -49,6 +51,7 @@ pub enum ShapeDef {
     },
     Hull(Vec<Vec3>),
     Mesh(Vec<Vec3>, Vec<[u32; 3]>),
+    HeightField(Heights),
     /// A compound of boxes, each with its centre.
     Cuboids(Vec<(Vec3, Vec3)>),
     /// A compound of hulls.
@@ -128,6 +131,7 @@ pub struct SceneDef {
     pub joints: Vec<Joint>,
     pub targets: Vec<Target>,
     pub strokes: Vec<Stroke>,
+    pub cars: Vec<Car>,
     /// Whether any of its bodies is a sensor.
     pub has_sensors: bool,
     /// How many rays are cast after each step.
@@ -150,6 +154,7 @@ impl SceneDef {
             joints: Vec::new(),
             targets: Vec::new(),
             strokes: Vec::new(),
+            cars: Vec::new(),
             has_sensors: false,
             rays_per_step: 0,
             removed: None,

@@ -1,17 +1,18 @@
 //! A scene as a b3d world, on the engine's default settings.
 
 use b3d_physics::{
-    BodyDef, BodyId, CharacterShape, JointAxis, JointDef, Motor, Quat, Result, Servo, Shape, Target, Vec3,
-    World,
+    BodyDef, BodyId, CharacterShape, HeightField, JointAxis, JointDef, Motor, Quat, Result, Servo, Shape,
+    Target, Vec3, VehicleId, VehicleSettings, WheelDef, World,
 };
 
-use super::{Body, BodyKind, Joint, JointType, SceneDef, ShapeDef};
+use super::{Body, BodyKind, Car, Joint, JointType, SceneDef, ShapeDef};
 
 /// A world, with the scene's shapes and bodies in their order.
 pub struct Built {
     pub world: World,
     pub shapes: Vec<Shape>,
     pub ids: Vec<BodyId>,
+    pub cars: Vec<(VehicleId, Car)>,
 }
 
 impl SceneDef {
@@ -35,7 +36,12 @@ impl SceneDef {
             let id = self.add_body(&mut world, body, &shapes)?;
             world.remove_body(id)?;
         }
-        Ok(Built { world, shapes, ids })
+        let cars = self
+            .cars
+            .iter()
+            .map(|&car| Ok((add_car(&mut world, ids[car.body])?, car)))
+            .collect::<Result<_>>()?;
+        Ok(Built { world, shapes, ids, cars })
     }
 
     pub(super) fn add_body(&self, world: &mut World, body: &Body, shapes: &[Shape]) -> Result<BodyId> {
@@ -59,6 +65,17 @@ impl SceneDef {
         let def = if body.ghost { def.layers(0, 0) } else { def };
         world.add_body(def.sensor(body.sensor).damping(self.damping, self.damping).can_sleep(self.sleep))
     }
+}
+
+fn add_car(world: &mut World, chassis: BodyId) -> Result<VehicleId> {
+    let id = world.add_vehicle(chassis)?;
+    let (mut car, mut settings) = (world.vehicle_mut(id)?, VehicleSettings::default());
+    settings.max_steering = Car::MAX_STEERING;
+    car.set_settings(settings)?;
+    for hub in Car::WHEELS {
+        car.add_wheel(WheelDef::new(hub, Car::WHEEL_RADIUS).steered(hub.z > 0.0).driven(hub.z < 0.0))?;
+    }
+    Ok(id)
 }
 
 fn add_joint(
@@ -104,6 +121,12 @@ fn to_shape(shape_def: &ShapeDef) -> Result<Shape> {
         ShapeDef::Cylinder { half_height, radius } => Shape::cylinder(*radius, 2.0 * half_height),
         ShapeDef::Hull(points) => Shape::hull(points),
         ShapeDef::Mesh(vertices, triangles) => Shape::mesh(vertices, triangles),
+        ShapeDef::HeightField(grid) => {
+            let field = HeightField::from_fn(grid.cells, grid.cells, |x, z| {
+                grid.heights[(z * (grid.cells + 1) + x) as usize]
+            })?;
+            Shape::height_field(field, [grid.cell_size, 1.0, grid.cell_size])?.with_offset(grid.origin())
+        }
         ShapeDef::Hulls(hulls) => {
             let parts = hulls.iter().map(|points| Ok((Shape::hull(points)?, Vec3::ZERO, Quat::IDENTITY)));
             Shape::compound(parts.collect::<Result<Vec<_>>>()?)

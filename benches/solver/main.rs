@@ -5,6 +5,7 @@ mod details;
 mod edits;
 #[path = "../scenes/entities.rs"]
 mod entities;
+mod open_air;
 mod ratios;
 #[expect(dead_code, reason = "some of the scene description is only for the accuracy families")]
 #[path = "../scenes/mod.rs"]
@@ -23,7 +24,8 @@ use scenes::{DT, SceneDef};
 type Stage = (&'static str, fn(&Stats) -> Duration);
 
 /// Each stage of a step, with a scene that stresses it.
-const STAGES: [(&str, Stage); 7] = [
+const STAGES: [(&str, Stage); 8] = [
+    ("cars", ("vehicles", |stats| stats.vehicle_time)),
     ("crowd", ("characters", |stats| stats.character_time)),
     ("drum", ("broad_phase", |stats| stats.broad_phase_time)),
     ("terrain", ("narrow_phase", |stats| stats.narrow_phase_time)),
@@ -47,6 +49,7 @@ fn main() -> Result<()> {
     let wanted = |name: &str| name.contains(&filter);
     ratios::run(&wanted)?;
     details::run(&wanted)?;
+    open_air::run(&wanted)?;
     crushes::run(&wanted)
 }
 

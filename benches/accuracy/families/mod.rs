@@ -29,10 +29,12 @@ pub enum Feature {
     CharacterWeight,
     /// Triangle meshes on dynamic and kinematic bodies, which collide with every shape.
     MovingMeshes,
+    /// Ready-made vehicles.
+    Vehicles,
 }
 
 impl Feature {
-    pub const ALL: &[Self] = &[Self::Targets, Self::CharacterWeight, Self::MovingMeshes];
+    pub const ALL: &[Self] = &[Self::Targets, Self::CharacterWeight, Self::MovingMeshes, Self::Vehicles];
 }
 
 pub struct Family {

@@ -4,11 +4,16 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::Once;
 
 use glam::{Quat, Vec3};
-use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use rapier3d::control::{
+    CharacterAutostep, CharacterLength, DynamicRayCastVehicleController, KinematicCharacterController,
+    WheelTuning,
+};
+use rapier3d::parry::shape::HeightFieldFlags;
+use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
 
 use crate::scenes::engine::{Engine, State};
-use crate::scenes::{Body, BodyKind, GRAVITY, JointType, SceneDef, Servo, ShapeDef};
+use crate::scenes::{Body, BodyKind, Car, GRAVITY, JointType, SceneDef, Servo, ShapeDef};
 
 /// Its motors close the error in speed at this rate, so a high one makes them rigid up to their force (1/s).
 const MOTOR_GAIN: f32 = 1e5;
@@ -19,6 +24,7 @@ struct Rapier {
     shapes: Vec<SharedShape>,
     /// Each with its velocity.
     walkers: Vec<(RigidBodyHandle, Vec3)>,
+    cars: Vec<(DynamicRayCastVehicleController, Car)>,
 }
 
 /// It has no bounce threshold to set.
@@ -54,6 +60,7 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
     }
     let walkers = scene.bodies.iter().zip(&bodies).filter(|(body, _)| body.kind == BodyKind::Character);
     Box::new(Rapier {
+        cars: scene.cars.iter().map(|&car| (to_vehicle(bodies[car.body]), car)).collect(),
         walkers: walkers.map(|(body, &handle)| (handle, body.velocity)).collect(),
         bodies,
         shapes,
@@ -91,7 +98,48 @@ fn add_body(
     world.insert(builder, collider.friction(body.friction).restitution(body.restitution)).0
 }
 
+/// Its default springs are for a far lighter car, so they are set to b3d's: 1.6 Hz, with a damping ratio of 0.5. Its wheels are rays.
+fn to_vehicle(chassis: RigidBodyHandle) -> DynamicRayCastVehicleController {
+    let (mut vehicle, omega) = (DynamicRayCastVehicleController::new(chassis), TAU * 1.6);
+    vehicle.index_forward_axis = 2;
+    let tuning = WheelTuning {
+        suspension_stiffness: omega * omega / 4.0,
+        suspension_compression: omega / 4.0,
+        suspension_damping: omega / 4.0,
+        max_suspension_force: 30_000.0,
+        friction_slip: 1.0,
+        ..WheelTuning::default()
+    };
+    for hub in Car::WHEELS {
+        vehicle.add_wheel(
+            hub + 0.2 * Vec3::Y,
+            Vec3::NEG_Y,
+            Vec3::NEG_X,
+            0.2 + GRAVITY / (omega * omega),
+            Car::WHEEL_RADIUS,
+            &tuning,
+        );
+    }
+    vehicle
+}
+
 impl Rapier {
+    /// It has no engine, so the throttle is a force.
+    fn drive(&mut self, dt: f32) {
+        let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = &mut self.world;
+        for (vehicle, car) in &mut self.cars {
+            let force = 4000.0 * car.throttle(vehicle.current_vehicle_speed.abs());
+            let (front, rear) = vehicle.wheels_mut().split_at_mut(2);
+            front.iter_mut().for_each(|wheel| wheel.steering = car.steering * Car::MAX_STEERING);
+            rear.iter_mut().for_each(|wheel| wheel.engine_force = force);
+            let others = QueryFilter::default().exclude_rigid_body(vehicle.chassis);
+            vehicle.update_vehicle(
+                dt,
+                broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, others),
+            );
+        }
+    }
+
     /// Uses the padding, slope, step and snap of b3d's characters. Rapier's controller leaves gravity to the caller.
     fn walk(&mut self, dt: f32) {
         let metres = CharacterLength::Absolute;
@@ -175,6 +223,15 @@ pub fn to_shape(shape_def: &ShapeDef) -> SharedShape {
             TriMeshFlags::FIX_INTERNAL_EDGES,
         )
         .expect("a sound mesh"),
+        ShapeDef::HeightField(grid) => {
+            let (side, size) = (grid.cells as usize + 1, grid.cells as f32 * grid.cell_size);
+            let heights = Array2::from_fn(side, side, |z, x| grid.heights[z * side + x]);
+            SharedShape::heightfield_with_flags(
+                heights,
+                Vec3::new(size, 1.0, size),
+                HeightFieldFlags::FIX_INTERNAL_EDGES,
+            )
+        }
         ShapeDef::Hulls(hulls) => {
             let part = |points: &Vec<Vec3>| (Pose::IDENTITY, to_shape(&ShapeDef::Hull(points.clone())));
             SharedShape::compound(hulls.iter().map(part).collect())
@@ -192,6 +249,7 @@ impl Engine for Rapier {
     fn advance(&mut self, dt: f32) {
         self.world.integration_parameters.dt = dt;
         self.walk(dt);
+        self.drive(dt);
         self.world.step();
     }
 

@@ -18,6 +18,7 @@ use figures::Figures;
 use options::{Options, USAGE};
 use report::Race;
 
+use crate::accuracy::Feature;
 use crate::engines::{ENGINES, Entry};
 use crate::markdown::Section;
 use crate::{Result, scenes};
@@ -65,8 +66,11 @@ struct Runner {
 
 fn race(options: &Options, scene: &str, threads: usize, place: &str) -> Result<Race> {
     let (stock, mut runners) = (std::env::current_exe()?, Vec::new());
-    for (engine, Entry { name, .. }) in ENGINES.iter().enumerate() {
-        if options.engines.iter().any(|chosen| chosen.name == *name) {
+    let needs = scenes::named(scene, options.seed)
+        .is_some_and(|scene| !scene.cars.is_empty())
+        .then_some(Feature::Vehicles);
+    for (engine, entry @ Entry { name, .. }) in ENGINES.iter().enumerate() {
+        if entry.has(needs) && options.engines.iter().any(|chosen| chosen.name == *name) {
             let programs = [&stock].into_iter().chain(options.native.iter().filter(|_| engine > 0));
             runners.extend(programs.map(|program| Runner { engine, program: program.clone(), best: None }));
         }

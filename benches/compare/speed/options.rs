@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::report::Set;
 use crate::engines::{ENGINES, Entry};
 use crate::scenes::mixed::MIXED;
+use crate::scenes::open_air::OPEN_AIR;
 use crate::{Result, scenes};
 
 pub const USAGE: &str = "usage: scripts/compare solver [SCENE|standard|games]... [--seed N] [--threads N]... [--rounds N] [--engine NAME]... [--write PAGE]";
@@ -52,7 +53,7 @@ impl Options {
             options.scenes = Set::ALL
                 .into_iter()
                 .flat_map(Set::scenes)
-                .chain(MIXED.iter().map(|scene| scene.0))
+                .chain(MIXED.iter().chain(OPEN_AIR).map(|scene| scene.0))
                 .map(String::from)
                 .collect();
         }

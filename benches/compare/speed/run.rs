@@ -8,7 +8,7 @@ use crate::engines::Entry;
 use crate::scenes::SceneDef;
 
 /// The scenes whose final state has rays cast into it.
-const RAY_SCENES: [&str; 2] = ["terrain", "city"];
+const RAY_SCENES: [&str; 3] = ["terrain", "city", "field"];
 const RAYS: usize = 50_000;
 
 pub fn run(engine: &Entry, (name, scene): (&str, &SceneDef), threads: usize) -> Figures {

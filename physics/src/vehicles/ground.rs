@@ -181,7 +181,11 @@ impl Vehicle {
             let normal = in_world * normal;
             let at_start = cast.height + normal.dot(velocity) * dt / cosine;
             let speed = velocity.dot(in_world.x_axis.cross(normal).normalize_or_zero());
-            (speeds, count) = (speeds + velocity.dot(axes.z_axis), count + 1.0);
+            // That of the centre of mass, which a leaning vehicle carries inside its tyres' path.
+            (speeds, count) = (
+                speeds + (velocity - Vec3A::from(body.angular_velocity).cross(arm)).dot(axes.z_axis),
+                count + 1.0,
+            );
             if wheel.ground.is_none() || self.is_placed {
                 wheel.compression = at_start;
                 wheel.velocity = Vec2::new(speed, 0.0);

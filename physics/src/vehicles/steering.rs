@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::tuning::PEAK_SLIP_ANGLES;
+use super::tuning::{PEAK_SLIP_ANGLES, STEERED_GRIP};
 use super::{Vehicle, VehicleKind};
 use crate::bodies::Body;
 
@@ -15,8 +15,8 @@ const MAX_SLIP: f32 = 1.3;
 /// The fraction of its grip that a motorcycle corners with at full lock.
 const CORNERING: f32 = 0.7;
 
-/// A motorcycle is no longer balanced once the sine of its lean or its pitch is over this (70°).
-const FALLEN: f32 = 0.94;
+/// A motorcycle is no longer balanced once the cosine of its tilt is under this (70°).
+const FALLEN: f32 = 0.34;
 
 impl Vehicle {
     /// Points the wheels for a step of `dt`.
@@ -31,22 +31,24 @@ impl Vehicle {
             grounded().filter_map(|wheel| wheel.ground).map(|ground| ground.friction.y).reduce(f32::max);
         let weight = gravity.length() * body.gravity_scale.abs();
         // The tangent of the angle at which the turn would take all the grip.
-        let at_limit =
-            tuning.wheelbase * friction.unwrap_or(1.0) * weight / (*speed * *speed).max(f32::MIN_POSITIVE);
+        let at_limit = tuning.wheelbase * friction.unwrap_or(1.0) * weight
+            / (*speed * *speed).max(1e-6 * tuning.crawl * tuning.crawl);
         let mut tangent =
             if self.steering == 0.0 { 0.0 } else { libm::tanf(self.steering * settings.max_steering) };
         self.lean = None;
         if is_motorcycle {
             let up = -gravity.normalize_or_zero();
-            let limit = friction.unwrap_or(0.0);
-            let slope =
-                (*speed * body.angular_velocity.dot(up) / weight.max(f32::MIN_POSITIVE)).clamp(-limit, limit);
-            let is_up = (body.pose.rotation * Vec3::Y).dot(up) > (1.0 - FALLEN * FALLEN).sqrt();
+            // In a steady turn with the fraction f of the grip, tan δ = f (at_limit + understeer).
+            let understeer = PEAK_SLIP_ANGLES[1] / STEERED_GRIP - PEAK_SLIP_ANGLES[0];
+            let fraction = (tangent.abs() / (at_limit + understeer))
+                .min(CORNERING * self.steering.abs())
+                .copysign(tangent);
+            // A lean that followed the measured turn would feed a weave.
+            let slope = fraction * friction.unwrap_or(1.0);
+            let is_up = (body.pose.rotation * Vec3::Y).dot(up) > FALLEN;
             self.lean = is_up.then(|| libm::atanf(slope));
-            let hardest = CORNERING * (at_limit + PEAK_SLIP_ANGLES[1] - PEAK_SLIP_ANGLES[0]);
             // A wheel that leans steers further on the ground than on its fork.
-            tangent = tangent.abs().min(hardest * self.steering.abs()).copysign(tangent)
-                / (1.0 + slope * slope).sqrt();
+            tangent = (fraction * (at_limit + understeer)) / (1.0 + slope * slope).sqrt();
         } else if settings.stability_control && tangent != 0.0 && *speed > tuning.crawl && friction.is_some()
         {
             let fixed = grounded().filter(|wheel| !wheel.tuning.is_steered);

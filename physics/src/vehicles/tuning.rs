@@ -53,7 +53,7 @@ const PEAK_SLIP_RATIO: f32 = 0.06;
 pub(super) const PEAK_SLIP_ANGLES: [f32; 2] = [0.05, 0.09];
 
 /// A steered tyre's grip across, over its grip along, so that at the limit a car runs wide and does not spin.
-const STEERED_GRIP: f32 = 0.92;
+pub(super) const STEERED_GRIP: f32 = 0.92;
 
 /// The same for a track, which could not otherwise turn a long vehicle.
 const TRACK_GRIP: f32 = 0.6;

@@ -40,7 +40,9 @@ fn a_raft_settles_at_its_draught_and_sleeps() {
             for rate in [30.0, 144.0] {
                 let (mut world, _) = lake(size, Fluid::WATER);
                 let def = floating(cuboid(Vec3::new(2.0, 0.4, 3.0) * size), density);
-                let raft = world.add(def.position(Vec3::Y * size).rotation(Quat::from_rotation_x(0.2)));
+                let raft = world.add(
+                    def.damping(0.05, 0.05).position(Vec3::Y * size).rotation(Quat::from_rotation_x(0.2)),
+                );
                 (0..(rate * 40.0 * size.sqrt()) as u32).for_each(|_| world.step(1.0 / rate).unwrap());
                 let draught = 0.2 * size - world.at(raft).y as f32;
                 assert_near(draught, 0.4 * size * density / 1000.0, 2e-3 * size);

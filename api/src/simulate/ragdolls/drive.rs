@@ -130,7 +130,7 @@ impl Ragdoll {
             Some(Actor::Character(character)) => {
                 carried(present, bodies.world.body(characters.id(character)?)?, seconds)
             }
-            None => tracker.from.root.lerp(present, progress),
+            Some(Actor::Wheel(..)) | None => tracker.from.root.lerp(present, progress),
         };
         let next = tracker.targets(scene, &self.limbs, root, progress);
         let last = if tracker.last_targets.is_empty() { &next } else { &tracker.last_targets };

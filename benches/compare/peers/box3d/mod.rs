@@ -22,7 +22,12 @@ struct Box3d {
     bodies: Vec<b3BodyId>,
     movers: Vec<Mover>,
     /// The world borrows these.
-    meshes: Vec<*mut b3MeshData>,
+    meshes: Vec<Borrowed>,
+}
+
+enum Borrowed {
+    Mesh(*mut b3MeshData),
+    HeightField(*mut b3HeightFieldData),
 }
 
 fn vector(Vec3 { x, y, z }: Vec3) -> b3Vec3 {
@@ -131,7 +136,7 @@ fn add_joint(world: b3WorldId, scene: &SceneDef, joint: &Joint, ids: &[b3BodyId]
     }
 }
 
-fn add_body(world: b3WorldId, scene: &SceneDef, body: &Body, meshes: &mut Vec<*mut b3MeshData>) -> b3BodyId {
+fn add_body(world: b3WorldId, scene: &SceneDef, body: &Body, meshes: &mut Vec<Borrowed>) -> b3BodyId {
     // SAFETY: the ids are live, and each pointer is to a value that outlives the call that copies it.
     // A `Vec3` is laid out as a `b3Vec3`, all zeros are a valid `b3MeshDef`, and the mesh outlives the world.
     unsafe {
@@ -191,13 +196,29 @@ fn add_body(world: b3WorldId, scene: &SceneDef, body: &Body, meshes: &mut Vec<*m
             }
             ShapeDef::Hull(points) => hull_of(points),
             ShapeDef::Hulls(hulls) => hulls.iter().flat_map(|points| hull_of(points)).collect(),
+            ShapeDef::HeightField(grid) => {
+                let (mut heights, side) = (grid.heights.clone(), grid.cells as i32 + 1);
+                let mut def: b3HeightFieldDef = std::mem::zeroed();
+                (def.countX, def.countZ, def.scale) =
+                    (side, side, vector(Vec3::new(grid.cell_size, 1.0, grid.cell_size)));
+                def.globalMinimumHeight = heights.iter().copied().fold(f32::MAX, f32::min);
+                def.globalMaximumHeight = heights.iter().copied().fold(f32::MIN, f32::max);
+                def.heights = heights.as_mut_ptr();
+                let field = b3CreateHeightField(&def);
+                meshes.push(Borrowed::HeightField(field));
+                // Its field starts at the origin of its body, so it gets one of its own.
+                let mut corner = b3DefaultBodyDef();
+                corner.position = vector(body.position + grid.origin());
+                vec![b3CreateHeightFieldShape(b3CreateBody(world, &corner), &shape, field)]
+            }
             ShapeDef::Mesh(vertices, triangles) => {
                 let (mut vertices, mut triangles) = (vertices.clone(), triangles.clone());
                 let mut def: b3MeshDef = std::mem::zeroed();
                 (def.vertices, def.vertexCount) = (vertices.as_mut_ptr().cast(), vertices.len() as i32);
                 (def.indices, def.triangleCount) = (triangles.as_mut_ptr().cast(), triangles.len() as i32);
                 def.identifyEdges = true;
-                let mesh = *meshes.push_mut(b3CreateMesh(&def, std::ptr::null_mut(), 0));
+                let mesh = b3CreateMesh(&def, std::ptr::null_mut(), 0);
+                meshes.push(Borrowed::Mesh(mesh));
                 assert!(!mesh.is_null(), "Box3D refused a mesh");
                 vec![b3CreateMeshShape(id, &shape, mesh, vector(Vec3::ONE))]
             }
@@ -260,7 +281,12 @@ impl Drop for Box3d {
         // SAFETY: each is live and is destroyed once, the world before the meshes that it borrows.
         unsafe {
             b3DestroyWorld(self.world);
-            self.meshes.iter().for_each(|&mesh| b3DestroyMesh(mesh));
+            for mesh in &self.meshes {
+                match *mesh {
+                    Borrowed::Mesh(mesh) => b3DestroyMesh(mesh),
+                    Borrowed::HeightField(field) => b3DestroyHeightField(field),
+                }
+            }
         }
     }
 }

@@ -81,6 +81,17 @@ impl Shape {
                     );
                     finish(JPH_MeshShapeSettings_CreateShape(settings).cast(), settings.cast())
                 }
+                ShapeDef::HeightField(ref grid) => {
+                    let scale = vector(Vec3::new(grid.cell_size, 1.0, grid.cell_size));
+                    let settings = JPH_HeightFieldShapeSettings_Create(
+                        grid.heights.as_ptr(),
+                        &vector(grid.origin()),
+                        &scale,
+                        grid.cells + 1,
+                        std::ptr::null(),
+                    );
+                    finish(JPH_HeightFieldShapeSettings_CreateShape(settings).cast(), settings.cast())
+                }
                 ShapeDef::Cuboids(ref boxes) => {
                     compound(boxes.iter().map(|&(half, center)| (ShapeDef::Cuboid(half), center)).collect())
                 }
@@ -112,8 +123,11 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(scene: &SceneDef) -> Self {
-        let has_mesh = scene.shape_defs.iter().any(|shape_def| matches!(shape_def, ShapeDef::Mesh(..)));
-        Self { sleep: scene.sleep, damping: scene.damping, sweep_all: has_mesh }
+        let has_mesh = scene
+            .shape_defs
+            .iter()
+            .any(|shape_def| matches!(shape_def, ShapeDef::Mesh(..) | ShapeDef::HeightField(_)));
+        Self { sleep: scene.sleep, damping: scene.damping, sweep_all: has_mesh && scene.cars.is_empty() }
     }
 }
 

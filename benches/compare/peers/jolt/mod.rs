@@ -6,6 +6,7 @@
 mod bodies;
 mod characters;
 mod joints;
+mod vehicles;
 
 use std::mem::MaybeUninit;
 use std::ptr::null;
@@ -36,6 +37,7 @@ struct Jolt {
     members: Vec<Member>,
     /// Apart from the bodies, so that a step does not have to look through those.
     characters: Vec<Character>,
+    vehicles: Vec<vehicles::Vehicle>,
     shapes: Vec<bodies::Shape>,
     rules: bodies::Rules,
 }
@@ -90,6 +92,10 @@ pub fn build(scene: &SceneDef, threads: usize) -> Box<dyn Engine> {
             Member::Character(_) => panic!("a joint on a character"),
         });
         joints::add(jolt.system, joint, ends);
+    }
+    for &car in &scene.cars {
+        let Member::Body(body) = jolt.members[car.body] else { panic!("wheels on a character") };
+        jolt.vehicles.push(vehicles::Vehicle::new(jolt.system, body, car));
     }
     // SAFETY: the system is live, and the removed body's pointer is not kept.
     unsafe {
@@ -167,7 +173,16 @@ impl Jolt {
                 JPH_TempAllocator_Create(SCRATCH_PER_CONTACT * CONTACTS_PER_BODY * moving + (8 << 20));
             let (shapes, rules) =
                 (scene.shape_defs.iter().map(bodies::Shape::new).collect(), bodies::Rules::new(scene));
-            Self { system, scratch, jobs, members: Vec::new(), characters: Vec::new(), shapes, rules }
+            Self {
+                system,
+                scratch,
+                jobs,
+                members: Vec::new(),
+                characters: Vec::new(),
+                vehicles: Vec::new(),
+                shapes,
+                rules,
+            }
         }
     }
 }
@@ -175,6 +190,7 @@ impl Jolt {
 impl Engine for Jolt {
     fn advance(&mut self, dt: f32) {
         self.characters.iter().for_each(|character| character.walk(self.system, dt));
+        self.vehicles.iter().for_each(vehicles::Vehicle::drive);
         // SAFETY: all three are live.
         let error = unsafe { JPH_PhysicsSystem_Update2(self.system, dt, 1, self.scratch, self.jobs) };
         assert_eq!(error, JPH_PhysicsUpdateError_None, "Jolt ran out of room for contacts");

@@ -99,7 +99,8 @@ impl BuoyancyRows {
         rows.measure(immersion, bodies, timing);
         if let Some(law) = &rows.law {
             let drag = spatial(immersion.drag[0].into(), immersion.drag[1].into());
-            rows.apply(law.buoyancy + to_world.tr_mul(&drag) * f64::from(timing.substep), bodies);
+            let impulse = law.buoyancy + to_world.tr_mul(&drag) * f64::from(timing.substep);
+            rows.apply(impulse.cap_magnitude(rows.root_mass * f64::from(MAX_SPEED)), bodies);
         }
         rows
     }
@@ -159,6 +160,7 @@ impl BuoyancyRows {
             let squared_angle = stiffness.trace() * h;
             let buoyancy = self.to_world.tr_mul(&spatial(self.up * sums.mass, sums.moment.cross(self.up)))
                 * (gravity * h);
+            let buoyancy = buoyancy.cap_magnitude(self.root_mass * f64::from(MAX_SPEED));
             Law {
                 buoyancy,
                 stiffness,
@@ -200,7 +202,9 @@ impl BuoyancyRows {
             // The geometric mean is exact for a body with no mass.
             speed = (found * speed.max(0.01 * found)).sqrt();
         }
-        self.apply(velocity - free, bodies);
+        // No body is faster than this, whatever its density, so the other constraints see only what they can hold.
+        let excess = speed_of(&velocity) / f64::from(2.0 * MAX_SPEED);
+        self.apply(if excess > 1.0 { velocity / excess } else { velocity } - free, bodies);
     }
 
     /// Makes λ this.

@@ -21,6 +21,9 @@ const STOP_CORRECTION: f32 = 0.1;
 /// A loose body is pressed as if the wheel came on this much faster, so that one which is held takes the weight (m/s).
 const PRESSING_SPEED: f32 = 0.2;
 
+/// Locks can leave a row nothing to move. Its J M⁻¹ Jᵀ counts as at least this over the mass.
+const MIN_MOBILITY: f32 = 0.01;
+
 /// Keeps a tyre with no load and no speed from dividing 0 by 0 (m/s).
 const MIN_SOFTNESS: f32 = 1e-12;
 
@@ -122,7 +125,7 @@ impl WheelRows {
             directions,
             turned: directions,
             angular,
-            inverse_masses,
+            inverse_masses: inverse_masses.max(Vec3A::splat(MIN_MOBILITY / body.mass)),
             ground_velocity: Vec3A::ZERO,
             bearer: None,
             loose: None,
@@ -157,7 +160,7 @@ impl WheelRows {
         let first_arm = first.pose.rotation * ground.point;
         let mut add = |member: Member, arm: Vec3A| {
             let (angular, inverse_masses) = jacobians(&member, arm);
-            let mass = effective_mass(inverse_masses.z);
+            let mass = inverse_masses.z.max(MIN_MOBILITY / first.mass).recip();
             grounds.push(GroundRows {
                 member,
                 angular,
@@ -276,7 +279,7 @@ impl WheelRows {
 
         let spring = (self.offset - self.gain * free.z) / (1.0 + self.gain * self.inverse_masses.z);
 
-        let mass = effective_mass(self.inverse_masses.z);
+        let mass = self.inverse_masses.z.recip();
         // The spring cannot push the wheel beyond its droop.
         let spring = spring.min(self.max_impulse).min((self.leaving_speed - free.z) * mass).max(0.0);
         let stop = (self.stop_speed - free.z) * mass;
@@ -352,12 +355,6 @@ impl GroundRows {
         velocity.angular += self.angular * along_rows;
         bodies.set_velocity(&self.member, velocity);
     }
-}
-
-/// Locks can leave a row nothing to move.
-#[inline]
-fn effective_mass(inverse: f32) -> f32 {
-    if inverse > 0.0 { inverse.recip() } else { 0.0 }
 }
 
 /// The constants of a wheel's suspension.

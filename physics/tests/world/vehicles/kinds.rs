@@ -92,11 +92,6 @@ fn a_motorcycle_stands_and_leans_as_its_turn_requires() {
                 });
                 let slope = drive.body().velocity().length() * drive.body().angular_velocity().y / G;
                 assert!(slope * steering > 0.15, "{speed}: {slope}");
-                eprintln!(
-                    "{size:?} {rate} {speed} {slope} {:?} {}",
-                    drive.body().angular_velocity(),
-                    drive.slide()
-                );
                 assert_near(-(drive.body().rotation() * Vec3::X).y, slope.atan().sin(), 0.04);
             }
             drive.drive(0.0, 1.0, 0.0, 0.0);

@@ -151,7 +151,6 @@ fn extreme_vehicles_and_fluids_stay_finite() {
                 && (drive.get().engine_speed() + drive.loads().iter().sum::<f32>()).is_finite(),
             "case {case}"
         );
-        let isolated = drive.world.take_isolated().next();
-        assert_eq!(isolated, None, "case {case}: {:?} {:?}", drive.get().settings(), drive.body());
+        assert_eq!(drive.world.take_isolated().next(), None, "case {case}");
     }
 }
