@@ -172,6 +172,18 @@ impl IndexSet {
     pub fn iter(&self) -> impl Iterator<Item = u32> {
         set_bits(self.words())
     }
+
+    /// The members of both, in ascending order.
+    pub fn common<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u32> {
+        let words = self.words().iter().zip(other.words()).map(|(a, b)| a & b);
+        (0..).zip(words).flat_map(|(nth, mut bits)| {
+            std::iter::from_fn(move || {
+                let position = (bits != 0).then(|| 64 * nth + bits.trailing_zeros());
+                bits &= bits.wrapping_sub(1);
+                position
+            })
+        })
+    }
 }
 
 /// The positions of the bits that are set.

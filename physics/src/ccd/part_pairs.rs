@@ -65,7 +65,8 @@ pub(super) fn visit_sample(
 ) {
     let [shape_a, shape_b] = place([a, b], pair, segment);
     let parts = shape_b.geometry.part_count();
-    for index in shape_b.geometry.part_indices().step_by(parts.div_ceil(count).max(1) as usize) {
+    let sample = (0..parts).step_by(parts.div_ceil(count).max(1) as usize);
+    for index in sample.filter(|&index| shape_b.geometry.has_part(index)) {
         visit_near(&shape_a, (&shape_b.part(index), index, b), segment, &mut each);
     }
 }

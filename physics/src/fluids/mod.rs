@@ -51,7 +51,12 @@ pub(crate) fn held_by(fluid: u32, Stores { bodies, contacts, .. }: &Stores) -> i
         let [a, b] = contacts.cached_axes[contact as usize].bodies;
         a ^ b ^ fluid
     });
-    others.filter(|&other| !bodies.sensors.contains(other) && !bodies.kinematic.contains(other))
+    others.filter(|&other| can_float(other, bodies))
+}
+
+#[inline]
+fn can_float(body: u32, bodies: &Bodies) -> bool {
+    !bodies.sensors.contains(body) && !bodies.kinematic.contains(body)
 }
 
 /// Brings [`Stores::immersions`] up to date for a step.
@@ -65,11 +70,15 @@ pub(crate) fn update(
     }
     pairs.clear();
     for fluid in stores.bodies.fluids.iter() {
-        pairs.extend(
-            held_by(fluid, stores)
-                .filter(|&body| stores.bodies.awake.contains(body))
-                .map(|body| (body, fluid)),
-        );
+        let Stores { bodies, contacts, .. } = &*stores;
+        let pair = |body: u32| bodies.passes_filter(fluid, body).then_some((body, fluid));
+        // The shorter list is searched, so that a sea of sleeping bodies costs nothing.
+        if 4 * bodies.awake.len() < contacts.of(fluid).len() {
+            let is_held = |&body: &u32| can_float(body, bodies) && contacts.between(fluid, body).is_some();
+            pairs.extend(bodies.awake.iter().filter(is_held).filter_map(pair));
+        } else {
+            pairs.extend(held_by(fluid, stores).filter(|&body| bodies.awake.contains(body)).filter_map(pair));
+        }
     }
     let Stores { bodies, immersions, graph, .. } = stores;
     let density = |fluid: u32| bodies.all[fluid].fluid().map_or(0.0, |fluid| fluid.density);

@@ -103,12 +103,16 @@ fn clip_from<const N: usize>(
     (mut region, mut plane): (usize, usize),
     each: &mut impl FnMut([Vec3A; N], usize),
 ) {
+    // A cut by one plane is wasted if a later one leaves all of it out.
+    let is_outside = |planes: &[Vec4]| {
+        planes.iter().any(|&cut| heights_over(&simplex, cut).iter().all(|&height| height >= 0.0))
+    };
     while let Some(planes) = regions.get(region) {
         let Some(&cut) = planes.as_ref().get(plane) else { return each(simplex, region) };
-        let heights = simplex.map(|point| point.dot(Vec3A::from_vec4(cut)) - cut.w);
+        let heights = heights_over(&simplex, cut);
         if heights.iter().all(|&height| height <= 0.0) {
             plane += 1;
-        } else if heights.iter().all(|&height| height >= 0.0) {
+        } else if heights.iter().all(|&height| height >= 0.0) || is_outside(&planes.as_ref()[plane + 1..]) {
             (region, plane) = (region + 1, 0);
         } else {
             let mut pieces = ArrayVec::<_, N>::new();
@@ -131,4 +135,13 @@ fn clip_from<const N: usize>(
             return;
         }
     }
+}
+
+/// Those that are within rounding of 0 are 0, so that a piece is not cut again by the same plane of the next region.
+#[inline(always)]
+fn heights_over<const N: usize>(simplex: &[Vec3A; N], plane: Vec4) -> [f32; N] {
+    simplex.map(|point| {
+        let height = point.dot(Vec3A::from_vec4(plane)) - plane.w;
+        if height.abs() > 4.0 * f32::EPSILON * point.abs().max_element() { height } else { 0.0 }
+    })
 }

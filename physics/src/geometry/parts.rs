@@ -124,8 +124,13 @@ impl Geometry {
 
     /// The indices of its parts, without those in holes.
     pub fn part_indices(&self) -> impl Iterator<Item = u32> + use<'_> {
-        (0..self.part_count())
-            .filter(move |&index| !matches!(self, Self::HeightField(surface) if !surface.has_triangle(index)))
+        (0..self.part_count()).filter(move |&index| self.has_part(index))
+    }
+
+    /// Whether an index below [`part_count`](Self::part_count) is outside the holes.
+    #[inline]
+    pub fn has_part(&self, index: u32) -> bool {
+        !matches!(self, Self::HeightField(surface) if !surface.has_triangle(index))
     }
 }
 

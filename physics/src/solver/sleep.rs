@@ -114,9 +114,7 @@ pub(crate) fn wake_one(Stores { bodies, contacts, joints, graph, .. }: &mut Stor
 
 /// Marks one body asleep. The rest of its island must be asleep too, or about to be.
 pub(super) fn sleep_one(Stores { bodies, contacts, joints, graph, vehicles, .. }: &mut Stores, index: u32) {
-    if let Some(vehicle) = vehicles.of_mut(index) {
-        vehicle.stop();
-    }
+    vehicles.sleep(index, bodies);
     graph.changed |= bodies.awake.remove(index);
     bodies.all[index].last_displacement = Vec3::ZERO;
     bodies.jitter.forget(index);

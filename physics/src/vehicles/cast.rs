@@ -23,22 +23,23 @@ const EDGE_MARGIN: f32 = 1e-4;
 pub(super) struct WheelCast {
     pub radius: f32,
     pub half_width: f32,
-    /// The highest that the hub can rise. What would touch the wheel above that is not under it (m).
-    pub travel: f32,
+    /// What would touch the wheel above this is left out (m).
+    pub top: f32,
     /// The height of the hub on the best ground so far. It starts as the lowest that is of interest (m).
     pub height: f32,
 }
 
-/// Its normal is in wheel space.
+/// In wheel space.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WheelHit {
+    /// Of the hub.
+    pub height: f32,
+    pub point: Vec3A,
     pub normal: Vec3A,
-    /// Its index.
-    pub part: u32,
 }
 
 impl WheelCast {
-    /// The hit on a shape, if that is higher than all before and `accepts` its normal. Wheel space has the `axes` in the shape's space,
+    /// The hit on a shape and the index of its part, if that is higher than all before and `accepts` it. Wheel space has the `axes` in the shape's space,
     /// and its origin at `base + offset`.
     #[inline]
     pub fn against(
@@ -46,31 +47,48 @@ impl WheelCast {
         geometry: &Geometry,
         axes: &Mat3A,
         (base, offset): (Vec3A, Vec3A),
-        accepts: impl Fn(Vec3A) -> bool,
-    ) -> Option<WheelHit> {
-        let bottom = self.height - self.radius;
-        let half = axes.abs() * Vec3A::new(self.half_width, 0.5 * (self.travel - bottom), self.radius);
-        let region = Aabb::from_center(axes.y_axis * bottom.midpoint(self.travel), half);
+        mut accepts: impl FnMut(&WheelHit) -> bool,
+    ) -> Option<(WheelHit, u32)> {
         let mut best = None;
-        let mut keep = |cast: &mut Self, part: u32, found: Option<(f32, Vec3A)>| {
-            if let Some((height, normal)) =
-                found.filter(|&(height, normal)| height > cast.height && accepts(normal))
-            {
-                (cast.height, best) = (height, Some(WheelHit { normal, part }));
-            }
+        let mut keep = |cast: &mut Self, part: u32, found: Option<WheelHit>| {
+            let hit =
+                found.filter(|hit| hit.height > cast.height && hit.point.y <= cast.top && accepts(hit))?;
+            (cast.height, best) = (hit.height, Some((hit, part)));
+            Some(hit.normal)
         };
         if geometry.is_surface() {
-            geometry.visit_triangles(
-                &region.translated(base + offset).loosened(EDGE_MARGIN * self.radius),
-                |index, corners @ [a, b, c]| {
-                    let normal = (b - a).cross(c - a);
-                    let normal = normal * 1f32.copysign(normal.dot(axes.y_axis));
-                    let found = self.on_face(&corners, |corner| corner - base - offset, normal, axes);
-                    keep(self, index, found);
-                },
-            );
+            let place = |corner: Vec3A| corner - base - offset;
+            // The wheel is in front of the plane of its best hit, so a triangle that is all behind that cannot raise it.
+            let mut behind = (Vec3A::ZERO, -1.0);
+            let mut test = |cast: &mut Self, behind: &mut (Vec3A, f32), index: u32, corners: [Vec3A; 3]| {
+                let [a, b, c] = corners.map(place);
+                if Mat3A::from_cols(a, b, c).mul_transpose_vec3a(behind.0).cmple(Vec3A::splat(behind.1)).all()
+                {
+                    return;
+                }
+                let normal = (b - a).cross(c - a);
+                let found = cast.on_face(
+                    &[a, b, c],
+                    |corner| corner,
+                    normal * 1f32.copysign(normal.dot(axes.y_axis)),
+                    axes,
+                );
+                if let Some(normal) = keep(cast, index, found) {
+                    let extent = cast.radius * (normal.with_x(0.0).length() - EDGE_MARGIN)
+                        + cast.half_width * normal.x.abs();
+                    *behind = (axes * normal, normal.y * cast.height - extent);
+                }
+            };
+            if let Geometry::HeightField(surface) = geometry
+                && let Some((index, corners)) = surface.triangle_at(base + offset - axes.y_axis * self.radius)
+            {
+                test(self, &mut behind, index, corners);
+            }
+            let region = self.region(axes).translated(base + offset).loosened(EDGE_MARGIN * self.radius);
+            geometry.visit_triangles(&region, |index, corners| test(self, &mut behind, index, corners));
             return best;
         }
+        let region = self.region(axes);
         PlacedShape::of(geometry, Mat3A::IDENTITY, -base).visit(&region.translated(offset), |index, part| {
             match part.translated(-offset) {
                 ConvexPart::Cuboid(cuboid) => {
@@ -105,7 +123,15 @@ impl WheelCast {
         best
     }
 
-    /// The height of the hub on a convex polygon, and the normal there, unless that is no higher than the best. `place` takes a corner
+    /// The AABB of what could still raise it, from the origin of wheel space.
+    #[inline]
+    fn region(&self, axes: &Mat3A) -> Aabb {
+        let bottom = self.height - self.radius;
+        let half = axes.abs() * Vec3A::new(self.half_width, 0.5 * (self.top - bottom), self.radius);
+        Aabb::from_center(axes.y_axis * bottom.midpoint(self.top), half)
+    }
+
+    /// The hit on a convex polygon, unless that is no higher than the best. `place` takes a corner
     /// to the shape's axes, from the origin of wheel space. The `normal` is in those axes, and has any length.
     #[inline(always)]
     fn on_face(
@@ -114,7 +140,7 @@ impl WheelCast {
         place: impl Fn(Vec3A) -> Vec3A,
         normal: Vec3A,
         axes: &Mat3A,
-    ) -> Option<(f32, Vec3A)> {
+    ) -> Option<WheelHit> {
         let (plane, normal) = (normal.dot(place(corners[0])), axes.mul_transpose_vec3a(normal));
         let in_wheel_plane = (normal.y * normal.y + normal.z * normal.z).sqrt();
         let raised = plane + self.radius * in_wheel_plane + self.half_width * normal.x.abs();
@@ -135,7 +161,11 @@ impl WheelCast {
         let (least, most) =
             sides.fold((f32::MAX, f32::MIN), |(least, most), side| (least.min(side), most.max(side)));
         if least >= 0.0 || most <= 0.0 {
-            return (height - reach * normal.y <= self.travel).then(|| (height, normal.normalize()));
+            return Some(WheelHit {
+                height,
+                point: Vec3A::new(x, height - reach * normal.y, z),
+                normal: normal.normalize(),
+            });
         }
         let mut best: Option<(f32, Vec3A, Vec3A)> = None;
         for (from, to) in edges() {
@@ -146,7 +176,7 @@ impl WheelCast {
                 best = Some((height, point, to - from));
             }
         }
-        let (height, point, edge) = best.filter(|best| best.1.y <= self.travel)?;
+        let (height, point, edge) = best?;
         // On the rim the normal is square to the edge, but it leans no further than the face's, or a kerb alongside would steer the wheel.
         let (radial, lean) =
             (Vec3A::new(0.0, height - point.y, -point.z) / self.radius, normal.x / in_wheel_plane);
@@ -155,7 +185,7 @@ impl WheelCast {
         } else {
             (-radial.dot(edge) / edge.x).clamp(lean.min(0.0), lean.max(0.0))
         };
-        Some((height, radial.with_x(across).normalize_or(Vec3A::Y)))
+        Some(WheelHit { height, point, normal: radial.with_x(across).normalize_or(Vec3A::Y) })
     }
 
     /// The height of the hub on a segment, and the point that it touches.
@@ -178,15 +208,15 @@ impl WheelCast {
     }
 
     /// By conservative advancement. The part is in wheel space.
-    fn on_curved(&self, part: &ConvexPart) -> Option<(f32, Vec3A)> {
+    fn on_curved(&self, part: &ConvexPart) -> Option<WheelHit> {
         let shape = parry::Cylinder::new(self.half_width.max(0.01 * self.radius), self.radius);
         let axes = Mat3A::from_cols(Vec3A::Z, Vec3A::X, Vec3A::Y);
         let wheel = ConvexPart::Cylinder(Cylinder { center: Vec3A::ZERO, axes, shape });
-        let top = self.travel + self.radius;
+        let top = self.top + self.radius;
         let ray = Ray { origin: DVec3::Y * f64::from(top), delta: DVec3::Y * f64::from(self.height - top) };
         let hit = ray.advance(|hub| part.translated(-hub.as_vec3a()), &wheel, 0.0, 1.0)?;
         let (height, normal) = (ray.at(hit.fraction).y as f32, hit.axis.normal);
-        (hit.fraction > 0.0 && normal.y > MIN_COSINE && height - self.radius * normal.y <= self.travel)
-            .then_some((height, normal))
+        let point = Vec3A::Y * height - normal.with_x(0.0).normalize_or(Vec3A::Y) * self.radius;
+        (hit.fraction > 0.0 && normal.y > MIN_COSINE).then_some(WheelHit { height, point, normal })
     }
 }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use crate::base::tuning::STANDARD_GRAVITY;
 
 use super::cast::{MIN_COSINE, WheelCast, WheelHit};
+use super::reach::{Obstacle, Reach};
 use super::{Vehicle, VehicleKind, Wheel};
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
@@ -17,7 +18,6 @@ use crate::base::step::StepContext;
 use crate::bodies::{Bodies, Body, Combine, ShapePair};
 use crate::constraint_graph::ConstraintGraph;
 use crate::contacts::{BroadPhase, Contacts};
-use crate::geometry::shape::Shape;
 
 /// A loose body takes at most this many times its own weight from a wheel, which soft contacts can bear. What it lies on takes the rest.
 const MAX_LOOSE_LOAD: f32 = 16.0;
@@ -69,20 +69,6 @@ pub(crate) struct WheelGround {
     pub max_loose_force: f32,
 }
 
-/// A body near the wheels, at the end of the step.
-struct Obstacle<'a> {
-    index: u32,
-    body: &'a Body,
-    shape: &'a Shape,
-    /// Of its centre of mass.
-    pose: Pose,
-    /// The chassis' axes in the shape's space.
-    axes: Mat3A,
-    /// Their sum is the chassis' centre of mass there. The first alone is rounded too coarsely on a large shape.
-    base: Vec3A,
-    remainder: Vec3A,
-}
-
 impl Vehicle {
     /// Sets each wheel's ground for a step.
     pub(super) fn find_ground(&mut self, world: Surroundings, step: &StepContext) {
@@ -93,14 +79,8 @@ impl Vehicle {
         // The prediction leaves out what gravity and the springs do within the step.
         let lowest = -tuning.droop - 2.0 * step.gravity.length() * dt * dt;
 
-        let around = wheels.iter().fold(Aabb::EMPTY, |all, wheel| {
-            let hub = Aabb::from_center(
-                Vec3A::from(wheel.def.position) - center,
-                Vec3A::splat(wheel.def.radius + 0.5 * wheel.def.width),
-            );
-            all.merged(hub.swept(Vec3A::Y * lowest)).merged(hub.swept(Vec3A::Y * tuning.travel))
-        });
-        let region = Aabb::in_world(end.point(around.center().into()), axes.abs() * around.half_extents());
+        // Ground that the wheels would pass right through lies between their two poses.
+        let region = around(wheels, center, [lowest, tuning.travel], &end).swept(-body.velocity * dt);
         let mut obstacles = SmallVec::<[Obstacle; 3]>::new();
         for index in
             world.broad_phase.query(&region).filter(|&index| index != self.chassis && !wheels.is_empty())
@@ -111,6 +91,7 @@ impl Vehicle {
                 let local = end.relative_to(&Pose { position: pose.point(other.shape_offset), ..pose });
                 let (shape, base) = (ShapePair::solids([other, body]).shapes[0], local.position.as_vec3a());
                 let remainder = (local.position - base.as_dvec3()).as_vec3a();
+                let arm = (end.position - pose.position).as_vec3();
                 obstacles.push(Obstacle {
                     index,
                     body: other,
@@ -119,6 +100,10 @@ impl Vehicle {
                     axes: Mat3A::from_quat(local.rotation),
                     base,
                     remainder,
+                    moved: axes.mul_transpose_vec3a(Vec3A::from(body.velocity - other.velocity_at(arm))) * dt,
+                    turned: axes
+                        .mul_transpose_vec3a(Vec3A::from(body.angular_velocity - other.angular_velocity))
+                        * dt,
                 });
             }
         }
@@ -143,12 +128,11 @@ impl Vehicle {
         let (mut speeds, mut count) = (0.0, 0.0);
         for wheel in wheels {
             let (rest, steered) = (Vec3A::from(wheel.def.position) - center, wheel.steered_axes());
-            let mut cast = WheelCast {
-                radius: wheel.def.radius,
-                half_width: 0.5 * wheel.def.width,
-                travel: tuning.travel,
-                height: lowest,
-            };
+            let (radius, travel) = (wheel.def.radius, tuning.travel);
+            let mut cast =
+                WheelCast { radius, half_width: 0.5 * wheel.def.width, top: travel, height: lowest };
+            let reach =
+                Reach { obstacles: &obstacles, rest, axes: steered, radius, hub: wheel.compression, travel };
             let (in_world, mut best) = (axes * steered, None);
             let is_litter = |body: &Body| {
                 body.is_dynamic()
@@ -156,17 +140,30 @@ impl Vehicle {
                     && body.bounding_radius < wheel.def.radius
                     && !body.jointed
             };
-            for obstacle in obstacles.iter().filter(|obstacle| !is_litter(obstacle.body)) {
-                let origin = (obstacle.base, obstacle.remainder + obstacle.axes * rest);
-                let is_solid = |normal: Vec3A| {
-                    obstacle.body.surface.is_none()
-                        || obstacle.body.is_solid_towards((in_world * normal).into())
-                };
-                let hit =
-                    cast.against(obstacle.shape.geometry(), &(obstacle.axes * steered), origin, is_solid);
-                best = hit.map(|hit| (hit, obstacle)).or(best);
+            // If its edge is on what it cannot reach, the middle of the tread decides.
+            for is_middle in [false, true] {
+                let mut is_refused = false;
+                for obstacle in obstacles.iter().filter(|obstacle| !is_litter(obstacle.body)) {
+                    let (origin, moved) =
+                        ((obstacle.base, obstacle.remainder + obstacle.axes * rest), reach.moved(obstacle));
+                    let accepts = |hit: &WheelHit| {
+                        let is_solid = obstacle.body.surface.is_none()
+                            || obstacle.body.is_solid_towards((in_world * hit.normal).into());
+                        let is_reached = is_solid && reach.allows(hit, obstacle, moved, is_middle);
+                        is_refused |= is_solid && !is_reached;
+                        is_reached
+                    };
+                    cast.top = travel + moved.length();
+                    let hit =
+                        cast.against(obstacle.shape.geometry(), &(obstacle.axes * steered), origin, accepts);
+                    best = hit.map(|hit| (hit, obstacle)).or(best);
+                }
+                if !is_refused {
+                    break;
+                }
+                cast.half_width = 0.0;
             }
-            let Some((WheelHit { normal, part }, obstacle)) = best else {
+            let Some(((WheelHit { normal, .. }, part), obstacle)) = best else {
                 (wheel.ground, wheel.force) = (None, Vec3A::ZERO);
                 wheel.compression = -tuning.droop;
                 continue;
@@ -186,7 +183,7 @@ impl Vehicle {
                 speeds + (velocity - Vec3A::from(body.angular_velocity).cross(arm)).dot(axes.z_axis),
                 count + 1.0,
             );
-            if wheel.ground.is_none() || self.is_placed {
+            if wheel.ground.is_none() || self.is_placed || self.is_ground_edited {
                 wheel.compression = at_start;
                 wheel.velocity = Vec2::new(speed, 0.0);
             }
@@ -221,8 +218,29 @@ impl Vehicle {
             });
         }
         self.speed = if count > 0.0 { speeds / count } else { axes.z_axis.dot(body.velocity.into()) };
-        self.is_placed = false;
+        (self.is_placed, self.is_ground_edited) = (false, false);
     }
+
+    /// The AABB of all that its wheels can reach, as it stands.
+    pub fn wheel_aabb(&self, body: &Body) -> Aabb {
+        around(&self.wheels, body.local_center().into(), [-self.tuning.droop, self.tuning.travel], &body.pose)
+    }
+}
+
+/// The AABB of wheels between two `heights` of their hubs. `pose` is that of the chassis' centre of mass, which is at `center` in it.
+#[inline]
+fn around(wheels: &[Wheel], center: Vec3A, heights: [f32; 2], pose: &Pose) -> Aabb {
+    let local = wheels.iter().fold(Aabb::from_center(Vec3A::ZERO, Vec3A::ZERO), |all, wheel| {
+        let hub = Aabb::from_center(
+            Vec3A::from(wheel.def.position) - center,
+            Vec3A::splat(wheel.def.radius + 0.5 * wheel.def.width),
+        );
+        all.merged(hub.swept(Vec3A::Y * heights[0])).merged(hub.swept(Vec3A::Y * heights[1]))
+    });
+    Aabb::in_world(
+        pose.point(local.center().into()),
+        Mat3A::from_quat(pose.rotation).abs() * local.half_extents(),
+    )
 }
 
 /// The pose of a body's centre of mass after a step at its present velocities.

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | the constants that follow from the [`settings`] | [`tuning`] |
 //! | point the wheels | [`steering`] |
-//! | find what is under each | [`ground`], [`cast`] |
+//! | find what is under each | [`ground`], [`cast`], [`reach`] |
 //! | the engine, the gears and the brakes | [`drivetrain`] |
 //!
 //! The solver then solves the suspension and the tyres, in its sub-steps.
@@ -12,6 +12,7 @@
 mod cast;
 mod drivetrain;
 mod ground;
+mod reach;
 mod settings;
 mod steering;
 mod store;
@@ -55,6 +56,8 @@ pub(crate) struct Vehicle {
     pub is_coupled: bool,
     /// Whether it is new or has been teleported, so that its wheels have no history.
     pub is_placed: bool,
+    /// Whether its ground was edited, which its dampers must not feel as a speed.
+    pub is_ground_edited: bool,
 }
 
 impl Vehicle {

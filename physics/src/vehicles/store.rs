@@ -1,16 +1,19 @@
 //! The store of all vehicles, and their stage of a step.
 
-use std::collections::BTreeMap;
-
+use glam::Vec3A;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::ground::Surroundings;
 use super::{Controls, Drivetrain, Tuning, Vehicle, VehicleSettings};
+use crate::base::aabb::Aabb;
 use crate::base::arena::{Arena, IndexSet, set_bits};
 use crate::base::error::{Error, Result};
 use crate::base::parallel::PerThread;
 use crate::base::step::StepContext;
+use crate::bodies::Bodies;
 use crate::constraint_graph::ConstraintGraph;
+use crate::contacts::BroadPhase;
 use crate::stores::Stores;
 
 /// A vehicle costs about this many items, as [`Workers::threads_for`](crate::base::parallel::Workers::threads_for) counts them.
@@ -28,8 +31,10 @@ pub struct VehicleId {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Vehicles {
     pub all: Arena<Vehicle>,
-    by_chassis: BTreeMap<u32, u32>,
+    by_chassis: FxHashMap<u32, u32>,
     created: u64,
+    /// The diagonal of the AABB of the wheels, for the largest vehicle that has slept (m).
+    max_reach: f32,
 }
 
 /// Working memory.
@@ -38,7 +43,7 @@ pub(crate) struct VehicleScratch {
     awake: IndexSet,
     threads: PerThread<Outcomes>,
     relinked: Vec<u32>,
-    /// The bodies that wheels have come onto, which the caller wakes.
+    /// The bodies that wheels have come onto, and the chassis whose wheels something has come under. The caller wakes them.
     pub reached: Vec<u32>,
 }
 
@@ -74,6 +79,7 @@ impl Vehicles {
             grounds: SmallVec::new(),
             is_coupled: false,
             is_placed: true,
+            is_ground_edited: false,
         });
         self.by_chassis.insert(chassis, index);
         Ok(index)
@@ -124,9 +130,54 @@ impl Vehicles {
         self.index_of(chassis).map(|index| &mut self.all[index])
     }
 
-    /// Each chassis, in ascending order, with the index of its vehicle.
-    pub fn chassis(&self) -> impl Iterator<Item = (u32, u32)> {
-        self.by_chassis.iter().map(|(&chassis, &index)| (chassis, index))
+    /// Each chassis that is in a set of bodies, in ascending order, with the index of its vehicle.
+    pub fn among<'a>(
+        &'a self,
+        set: &'a IndexSet,
+        graph: &'a ConstraintGraph,
+    ) -> impl Iterator<Item = (u32, u32)> {
+        graph.chassis.common(set).map(|chassis| (chassis, self.by_chassis[&chassis]))
+    }
+
+    /// Stops the vehicle of a body that is falling asleep, if it has one.
+    #[inline]
+    pub fn sleep(&mut self, chassis: u32, bodies: &Bodies) {
+        if let Some(index) = self.index_of(chassis) {
+            let vehicle = &mut self.all[index];
+            vehicle.stop();
+            self.max_reach = self.max_reach.max(vehicle.wheel_aabb(&bodies.all[chassis]).size().length());
+        }
+    }
+
+    /// The chassis whose wheels are near a region of the world, if they are asleep.
+    pub fn asleep_in<'a>(
+        &'a self,
+        region: &'a Aabb,
+        bodies: &'a Bodies,
+        broad_phase: &'a BroadPhase,
+    ) -> SmallVec<[u32; 8]> {
+        if self.max_reach == 0.0 {
+            return SmallVec::new();
+        }
+        let is_near = |&chassis: &u32| {
+            !bodies.awake.contains(chassis)
+                && self
+                    .index_of(chassis)
+                    .is_some_and(|index| self.all[index].wheel_aabb(&bodies.all[chassis]).intersects(region))
+        };
+        let mut found: SmallVec<[u32; 8]> =
+            broad_phase.query(&region.loosened(self.max_reach)).filter(is_near).collect();
+        found.sort_unstable();
+        found
+    }
+
+    /// For a body that is not simulated now: its wheels leave the ground.
+    pub fn lift_wheels(&mut self, chassis: u32, graph: &mut ConstraintGraph) {
+        if let Some(vehicle) = self.of_mut(chassis) {
+            vehicle.wheels.iter_mut().for_each(|wheel| (wheel.ground, wheel.force) = (None, Vec3A::ZERO));
+            vehicle.is_placed = true;
+            vehicle.relink(graph);
+        }
     }
 }
 
@@ -142,6 +193,37 @@ impl Vehicle {
 }
 
 impl VehicleScratch {
+    /// Attends to the vehicles that are asleep. One that a program has put to sleep finds its ground, so that a change in that wakes it.
+    /// One whose wheels a kinematic body has moved into is [`reached`](Self::reached).
+    pub fn update_sleeping(
+        &mut self,
+        Stores { bodies, broad_phase, contacts, graph, vehicles, .. }: &mut Stores,
+        step: &StepContext,
+    ) {
+        if vehicles.max_reach == 0.0 {
+            return;
+        }
+        for (chassis, index) in Vec::from_iter(vehicles.among(&bodies.put_to_sleep, graph)) {
+            let vehicle = &mut vehicles.all[index];
+            if vehicle.is_placed && !bodies.awake.contains(chassis) {
+                vehicle.tune(&bodies.all[chassis], step.gravity);
+                vehicle.find_ground(Surroundings { bodies, broad_phase, contacts, graph }, step);
+                vehicle.relink(graph);
+                vehicles.sleep(chassis, bodies);
+                let is_moving = |&ground: &u32| bodies.awake.contains(ground);
+                self.reached.extend(vehicles.all[index].grounds.iter().any(is_moving).then_some(chassis));
+            }
+        }
+        for index in bodies.kinematic.common(&bodies.awake) {
+            let body = &bodies.all[index];
+            if !body.sensor && body.character.is_none() {
+                let near =
+                    vehicles.asleep_in(&body.aabb(0.0).swept(body.velocity * step.dt), bodies, broad_phase);
+                self.reached.extend(near.into_iter().filter(|&chassis| bodies.passes_filter(chassis, index)));
+            }
+        }
+    }
+
     /// Prepares the awake vehicles for a step, in parallel.
     pub fn update(
         &mut self,
@@ -150,8 +232,8 @@ impl VehicleScratch {
     ) {
         let Self { awake, threads, relinked, reached } = self;
         awake.clear();
-        for (chassis, index) in vehicles.chassis() {
-            awake.set(index, bodies.awake.contains(chassis) && !bodies.kinematic.contains(chassis));
+        for (chassis, index) in vehicles.among(&bodies.awake, graph) {
+            awake.set(index, !bodies.kinematic.contains(chassis));
         }
         if awake.len() == 0 {
             return;

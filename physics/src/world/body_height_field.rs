@@ -13,7 +13,7 @@ use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{Pose, rotated_extents};
 use crate::bodies::{Body, ShapePair};
 use crate::contacts::BodyMotion;
-use crate::geometry::shape::{FieldSurface, Geometry, HeightField};
+use crate::geometry::shape::{FieldSurface, Geometry, HeightField, Shape};
 use crate::queries::cast_shape_at;
 use crate::solver::sleep;
 use crate::stores::Stores;
@@ -68,7 +68,7 @@ impl BodyMut<'_> {
                 if (body.is_dynamic() || body.character.is_some())
                     && body.aabb(WAKE_MARGIN).intersects(&region)
                 {
-                    if let Some(lift) = lift_out(stores, [index, other], old, &local) {
+                    if let Some(lift) = lift_out(stores, [index, other], &shape, &local) {
                         add_lift(stores, &mut lifts, other, lift);
                     }
                     sleep::wake_with_dependents(stores, other);
@@ -94,26 +94,34 @@ impl BodyMut<'_> {
 fn lift_out(
     Stores { bodies, .. }: &Stores,
     [ground, index]: [u32; 2],
-    old: &FieldSurface,
+    old: &Shape,
     region: &Aabb,
 ) -> Option<Vec3> {
     let pair @ [field, body]: [&Body; 2] = [&bodies.all[ground], &bodies.all[index]];
-    let frame = field.shape_pose();
-    let center = body.pose.relative_to(&frame).position.as_vec3a();
-    let was_under = old.depth_of(center).is_some_and(|depth| depth > 0.0);
-    if was_under || body.sensor || field.sensor || !bodies.passes_filter(ground, index) {
+    let Geometry::HeightField(surface) = old.geometry() else { return None };
+    if body.sensor || field.sensor || !bodies.passes_filter(ground, index) {
         return None;
     }
-    let up = Vec3A::Y * old.scale.y.signum();
+    let frame = field.shape_pose();
+    let center = body.pose.relative_to(&frame).position.as_vec3a();
+    let up = Vec3A::Y * surface.scale.y.signum();
     let clear =
         (region.min - center).dot(up).max((region.max - center).dot(up)) + body.bounding_radius + WAKE_MARGIN;
     let path = frame.rotation * Vec3::from(up) * clear.max(0.0);
     let start = Pose { position: body.shape_pose().position + path.as_dvec3(), ..body.pose };
-    let hit = cast_shape_at(field, ShapePair::solids(pair).shapes, &start, -path.as_dvec3())?;
-    Some(path * (1.0 - hit.fraction) as f32)
+    let [new, mover] = ShapePair::solids(pair).shapes;
+    let height_on = |ground: &Shape| {
+        cast_shape_at(field, [ground, mover], &start, -path.as_dvec3())
+            .map(|hit| (1.0 - hit.fraction) as f32 * clear)
+    };
+    let height = height_on(new)?;
+    // Contacts let a body sink in a little. One that is deeper is in a cave, or in its mouth.
+    let before = height_on(old).unwrap_or(0.0);
+    let was_under = before > body.inner_radius || surface.depth_of(center).is_some_and(|depth| depth > 0.0);
+    (!was_under && height > before).then(|| path * (height / clear))
 }
 
-/// Lifts a body and all that rests on it, unless they are lifted further already.
+/// Lifts a body and all that rests on it or is joined to it, unless they are lifted further already.
 fn add_lift(stores: &Stores, lifts: &mut FxHashMap<u32, Vec3>, first: u32, lift: Vec3) {
     let mut pending = vec![first];
     while let Some(index) = pending.pop() {
@@ -123,6 +131,7 @@ fn add_lift(stores: &Stores, lifts: &mut FxHashMap<u32, Vec3>, first: u32, lift:
             continue;
         }
         lifts.insert(index, lift);
+        pending.extend(stores.graph.wheels.on(index).chain(stores.joints.linked(index)));
         for contact in stores.contacts.of(index).iter().map(|&contact| &stores.contacts.all[contact]) {
             let away = if contact.a == index { lift.normalize() } else { -lift.normalize() };
             if contact.manifolds.iter().any(|manifold| manifold.normal.dot(away) > MIN_BEARING) {
@@ -151,8 +160,7 @@ fn wake_vehicles(
                 .then(|| surface.depth_of(point).unwrap_or(0.0))
         });
         if let Some(rise) = rises.reduce(f32::max) {
-            // Its dampers must not feel the change as a speed.
-            vehicle.is_placed = true;
+            vehicle.is_ground_edited = true;
             if rise > vehicle.tuning.droop {
                 add_lift(stores, lifts, chassis, up * rise);
             }

@@ -55,6 +55,9 @@ impl BodyMut<'_> {
                 sleep::wake_with_dependents(stores, other);
             }
         }
+        for chassis in stores.vehicles.asleep_in(&region, &stores.bodies, &stores.broad_phase) {
+            sleep::wake_with_dependents(stores, chassis);
+        }
         self.world.update_broad_phase(index);
         Ok(true)
     }

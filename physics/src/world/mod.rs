@@ -230,6 +230,9 @@ impl World {
         stores.bodies.update_sets(index);
         stores.graph.changed |= stores.bodies.awake.remove(index);
         stores.bodies.all[index].last_displacement = Vec3::ZERO;
+        if !(stores.bodies.all[index].enabled && stores.bodies.all[index].is_dynamic()) {
+            stores.vehicles.lift_wheels(index, &mut stores.graph);
+        }
 
         lifetime::recreate_all(stores, index);
         self.update_broad_phase(index);

@@ -125,12 +125,11 @@ impl World {
 
     fn update_vehicles(&mut self, dt: f32) {
         let step = self.state.step_context(dt, &self.workers);
-        self.scratch.vehicles.update(&mut self.state.stores, &step);
-        self.scratch
-            .vehicles
-            .reached
-            .drain(..)
-            .for_each(|body| sleep::wake_island(&mut self.state.stores, body));
+        let (stores, vehicles) = (&mut self.state.stores, &mut self.scratch.vehicles);
+        vehicles.update_sleeping(stores, &step);
+        vehicles.reached.drain(..).for_each(|body| sleep::wake_island(stores, body));
+        vehicles.update(stores, &step);
+        vehicles.reached.drain(..).for_each(|body| sleep::wake_island(stores, body));
     }
 
     fn wake_in_changed_fluids(&mut self) {

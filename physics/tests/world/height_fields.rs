@@ -251,3 +251,16 @@ fn a_character_walks_over_hills() {
     });
     assert!(world.at(hero).x > 35.0);
 }
+
+#[test]
+fn an_edit_leaves_a_body_in_the_mouth_of_a_cave() {
+    let mut field = HeightField::new(8, 8).unwrap();
+    cells(2..4, 2..6).for_each(|(x, z)| field.set_hole(x, z, true).unwrap());
+    let (mut world, id) = ground(&field, Vec3::ONE);
+    let body = world.add(dynamic(cube(1.0), 1.0).position([3.9, -0.6, 4.0]).gravity_scale(0.0));
+    field.set_material(4, 4, 1).unwrap();
+    field.set_height(4, 4, -0.09).unwrap();
+    field.set_height(5, 4, 0.2).unwrap();
+    world.edit(id).set_height_field(field).unwrap();
+    assert_near(world.at(body).y, -0.6, 1e-6);
+}

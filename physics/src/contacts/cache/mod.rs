@@ -7,7 +7,7 @@ mod separating_axis;
 mod shapes;
 mod triangles;
 
-use glam::{Vec3, Vec3A};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 
 pub(crate) use separating_axis::{BodyMotion, CachedAxis};
 pub(crate) use shapes::ShapeCache;
@@ -16,7 +16,7 @@ pub(crate) use triangles::{CachedTriangle, Envelope, TriangleCache};
 use super::contact::shape_pose;
 use super::{Contact, ContactUpdate, Manifold};
 use crate::base::aabb::Aabb;
-use crate::base::math::Pose;
+use crate::base::math::{Pose, rotated_extents};
 use crate::base::tuning::{RECYCLE_FRACTION, ROLLING_RECYCLE_FRACTION, SAME_NORMAL};
 use crate::bodies::Body;
 use crate::ccd::Sweep;
@@ -84,6 +84,7 @@ pub(super) fn look_up(
     } else if !contact.convex && contact.manifolds.is_empty() {
         let needed = gap.max(sweep.map_or(0.0, Sweep::motion_bound));
         if contact.clearance(b, pose) > needed
+            || is_over_field([a, b], pose, sweep, gap)
             || is_clear_of_parts([a, b], pose, sweep, gap)
             || measure_clearance(contact, [a, b], pose, needed)
         {
@@ -149,10 +150,11 @@ fn measure_clearance(contact: &mut Contact, [a, b]: [&Body; 2], pose: &Pose, nee
         matches!(contact.state, ContactState::Fixed)
             && translation.length() + chord * b.angular_bound <= RECYCLE_FRACTION * contact.inner_radius
     };
+    // An edit of a height field does not find every contact that has measured its distance.
     if range.is_empty()
         || ![a, b].iter().any(|it| matches!(it.shape.geometry(), Geometry::Compound(_)))
-        // An edit of a height field does not find every contact that has measured its distance.
-|| matches!(a.shape.geometry(), Geometry::HeightField(_)) || is_recycled()
+        || matches!(a.shape.geometry(), Geometry::HeightField(_))
+        || is_recycled()
     {
         return false;
     }
@@ -212,6 +214,21 @@ pub(super) fn store(
     contact.manifolds.clear();
     contact.manifolds.extend_from_slice(manifolds);
     if let ContactState::Separated(separation) = state { Some(separation) } else { None }
+}
+
+/// Whether A is a height field, and stays under the lowest face of B's bounding box in this step, as a road does under a chassis.
+#[inline]
+fn is_over_field([a, b]: [&Body; 2], pose: &Pose, sweep: Option<&Sweep>, gap: f32) -> bool {
+    let (Geometry::HeightField(surface), Some(sweep)) = (a.shape.geometry(), sweep) else { return false };
+    let ((center, half), axes) = (b.shape.rotated_aabb(Quat::IDENTITY), Mat3A::from_quat(pose.rotation));
+    let center = shape_pose([a, b], pose).point(center.into()).as_vec3a();
+    let up = axes.row(1) * surface.scale.y.signum();
+    let axis = up.abs().max_position();
+    let (normal, margin) = (axes.col(axis) * up[axis].signum(), gap + b.shape.skin());
+    let region = Aabb::from_center(Vec3A::ZERO, rotated_extents(&axes, half) + margin + sweep.angular_motion);
+    let path = sweep.path_aabb(center);
+    let region = Aabb { min: path.min + region.min, max: path.max + region.max };
+    surface.is_behind(&region, center - normal * (half[axis] + margin + sweep.closing_bound(normal)), normal)
 }
 
 /// Whether A has parts, and B's bounding sphere comes near none of them in this step.

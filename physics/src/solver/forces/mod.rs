@@ -42,13 +42,13 @@ pub(super) struct ForceWorkspace {
 
 impl ForceList {
     /// Lists each source once. It panics if a wheel is on a body that another group writes.
-    pub fn fill(&mut self, Stores { vehicles, immersions, .. }: &Stores, schedule: &Schedule) {
+    pub fn fill(&mut self, Stores { bodies, graph, vehicles, immersions, .. }: &Stores, schedule: &Schedule) {
         let group_of = |body: u32| schedule.place_of(body).map(|place| place.0);
         self.0.clear();
         for (index, immersion) in (0..).zip(&immersions.0) {
             self.0.extend(group_of(immersion.body).map(|group| (group, Source::Immersion(index))));
         }
-        for (chassis, index) in vehicles.chassis() {
+        for (chassis, index) in vehicles.among(&bodies.awake, graph) {
             if let Some(group) = group_of(chassis) {
                 let mut grounds = vehicles.all[index].grounds.iter();
                 assert!(

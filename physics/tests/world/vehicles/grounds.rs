@@ -191,3 +191,85 @@ fn a_wheel_takes_its_friction_from_the_material_and_is_carried_by_a_belt() {
     drive.run(3.0);
     assert_near(drive.body().velocity().z, 0.03, 1e-3);
 }
+
+#[test]
+fn a_wheel_that_scrapes_a_wall_of_boxes_does_not_climb_its_seams() {
+    for (size, mass) in SIZES {
+        for course in [0.12, 0.3, 0.5, 2.0] {
+            // The tyres stand out from the chassis, and into the wall.
+            let bricks = Vec::from_iter((0..4).map(|layer| {
+                (
+                    cuboid(Vec3::new(1.0, course, 200.0) * size),
+                    Vec3::new(1.401, course * (layer as f32 + 0.5), 0.0) * size,
+                    Quat::IDENTITY,
+                )
+            }));
+            for is_one_body in [false, true] {
+                let mut drive = Drive::sized((size, mass), 60.0);
+                if is_one_body {
+                    drive.world.add(fixed(Shape::compound(bricks.clone()).unwrap()));
+                } else {
+                    bricks
+                        .iter()
+                        .for_each(|(shape, at, _)| _ = drive.world.add(fixed(shape.clone()).position(*at)));
+                }
+                drive.cruise(5.0 * size.sqrt(), 0.0, 2.0 * size.sqrt(), |drive| {
+                    assert!(drive.up().y > 0.998, "{size}, {course}: {:?}", drive.body());
+                    assert!(drive.loads().iter().all(|&load| load > 0.0));
+                });
+            }
+        }
+    }
+}
+
+#[test]
+fn on_its_roof_its_wheels_do_not_find_the_underside_of_the_ground() {
+    let field = Shape::height_field(HeightField::new(20, 20).unwrap(), Vec3::ONE).unwrap();
+    for ground in
+        [flat_mesh(20), field.with_offset([-10.0, 0.0, -10.0]).unwrap(), cuboid([20.0, 0.002, 20.0])]
+    {
+        let mut world = World::new();
+        world.add(fixed(ground));
+        let def = dynamic(cuboid([1.5, 0.2, 3.0]), 400.0).position([0.0, 0.11, 0.0]);
+        let chassis = world.add(def.rotation(Quat::from_rotation_z(std::f32::consts::PI)));
+        let car = world.add_vehicle(chassis).unwrap();
+        for (x, z) in [(-1.0, 1.2), (1.0, 1.2), (-1.0, -1.2), (1.0, -1.2)] {
+            world.vehicle_mut(car).unwrap().add_wheel(WheelDef::new([x, 0.0, z], 0.5)).unwrap();
+        }
+        world.watch(2.0, |world| {
+            assert!(world.vehicle(car).unwrap().wheels().all(|wheel| wheel.contact.is_none()))
+        });
+        assert_near(world.at(chassis).y, 0.1, 0.003);
+    }
+}
+
+#[test]
+fn at_speed_it_keeps_its_wheels_on_a_ramp_and_off_a_sloping_roof() {
+    for (size, speed) in [(SIZES[0], 50.0), (SIZES[1], 11.0), (SIZES[1], 25.0)] {
+        for offset in [0.0, 0.3, 0.6] {
+            let slab = |lift: f32, slope: f32| {
+                let shape = cuboid(Vec3::new(20.0, 0.1, 400.0) * size.0)
+                    .with_offset(Vec3::new(0.0, -0.05, 200.0) * size.0);
+                let foot = Vec3::new(0.0, lift * size.0, 5.0 * size.0 + offset * speed / 30.0);
+                fixed(shape.unwrap()).position(foot).rotation(Quat::from_rotation_x(-slope))
+            };
+            let mut drive = Drive::sized(size, 30.0);
+            let ramp = drive.world.add(slab(0.0, 0.4));
+            // With no overhang the wheels reach the ramp first.
+            drive.world.edit(drive.chassis).set_shape(cuboid(Vec3::new(1.8, 0.2, 2.0) * size.0));
+            drive.launch(speed);
+            let mut first = None;
+            drive.watch(0.3, |drive| {
+                let is_past = drive.position().z + 0.5 * WHEELBASE * size.0 > drive.world.at(ramp).z as f32;
+                let front = drive.get().wheel(0).unwrap().contact.map(|contact| contact.body);
+                first = first.or(is_past.then_some(front));
+            });
+            assert_eq!(first, Some(Some(ramp)), "{size:?} at {speed}");
+
+            let mut drive = Drive::sized(size, 30.0);
+            drive.world.add(slab(1.1, 0.8));
+            drive.launch(speed);
+            drive.watch(0.3, |drive| assert_near(drive.position().y, HEIGHT * size.0, 0.02 * size.0));
+        }
+    }
+}

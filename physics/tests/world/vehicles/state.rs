@@ -154,3 +154,54 @@ fn extreme_vehicles_and_fluids_stay_finite() {
         assert_eq!(drive.world.take_isolated().next(), None, "case {case}");
     }
 }
+
+#[test]
+fn asleep_it_notices_a_mesh_that_sinks_a_lift_that_rises_and_a_road_that_goes() {
+    let corners = [[-9.0, 0.0, -9.0], [0.0, 0.0, 20.0], [9.0, 0.0, -9.0]].map(Vec3::from);
+    let mut world = World::new();
+    let mesh = world.add(fixed(Shape::mesh(&corners, &[[0, 1, 2]]).unwrap()));
+    let mut drive = Drive::on(world);
+    drive.run(2.0);
+    assert!(drive.body().is_sleeping());
+    assert!(drive.world.edit(mesh).move_triangles(&[(0, corners.map(|corner| corner - Vec3::Y))]).unwrap());
+    drive.run(4.0);
+    assert_near(drive.position().y, HEIGHT - 1.0, 2e-3);
+
+    let mut drive = Drive::on(road());
+    let lift = drive.world.add(BodyDef::kinematic(cuboid([4.0, 1.0, 6.0])).position([0.0, -0.6, 0.0]));
+    drive.run(2.0);
+    assert!(drive.body().is_sleeping());
+    drive.world.edit(lift).set_velocity([0.0, 0.1, 0.0]).unwrap();
+    drive.run(3.0);
+    assert_near(drive.position().y, HEIGHT + 0.2, 0.01);
+
+    let mut drive = Drive::on(World::new());
+    drive.world.edit(drive.chassis).sleep().unwrap();
+    let bridge = drive.world.add(fixed(cuboid([9.0, 1.0, 9.0])).position([0.0, -0.5, 0.0]));
+    drive.run(0.5);
+    assert!(drive.body().is_sleeping());
+    drive.world.remove_body(bridge).unwrap();
+    drive.run(1.0);
+    assert!(drive.position().y < -3.0);
+}
+
+#[test]
+fn rising_ground_lifts_it_with_the_plank_that_it_is_on_but_not_while_it_is_disabled() {
+    let mut field = HeightField::new(16, 16).unwrap();
+    let mut world = World::new();
+    let ground =
+        world.add(fixed(Shape::height_field(field.clone(), Vec3::ONE).unwrap()).position([-8.0, -0.1, -8.0]));
+    world.add(dynamic(cuboid([3.0, 0.1, 5.0]), 200.0).position([0.0, -0.05, 0.0]));
+    let mut drive = Drive::on(world);
+    let mut raise = |drive: &mut Drive, level: f32| {
+        (0..17 * 17).for_each(|i| field.set_height(i % 17, i / 17, level).unwrap());
+        drive.world.edit(ground).set_height_field(field.clone()).unwrap();
+    };
+    drive.run(2.0);
+    raise(&mut drive, 2.0);
+    drive.watch(1.0, |drive| assert_near(drive.position().y, 2.0 + HEIGHT, 0.02));
+    drive.world.edit(drive.chassis).set_enabled(false);
+    assert!(drive.get().wheels().all(|wheel| wheel.contact.is_none()));
+    raise(&mut drive, 4.0);
+    assert_near(drive.position().y, 2.0 + HEIGHT, 0.02);
+}

@@ -39,6 +39,9 @@ pub struct HeightField {
     /// Its columns and rows.
     cells: [u32; 2],
     blocks: Arc<Grid<Grid<Tile>>>,
+    /// Whether any cell was ever given a hole, or a material. Looking one up is a cache miss.
+    has_holes: bool,
+    has_materials: bool,
 }
 
 impl HeightField {
@@ -121,6 +124,7 @@ impl HeightField {
     pub fn set_hole(&mut self, column: u32, row: u32, is_hole: bool) -> Result<()> {
         if self.is_hole(column, row)? != is_hole {
             self.edit([column / TILE, row / TILE], |tile| tile.set_hole([column, row], is_hole));
+            self.has_holes = true;
         }
         Ok(())
     }
@@ -141,6 +145,7 @@ impl HeightField {
         within("the material", material.into(), 0.0..=f32::from(MAX_FIELD_MATERIALS - 1))?;
         if self.material(column, row)? != material {
             self.edit([column / TILE, row / TILE], |tile| tile.set_material([column, row], material));
+            self.has_materials = true;
         }
         Ok(())
     }
@@ -204,7 +209,8 @@ impl HeightField {
             within(name, count as f32, 1.0..=MAX_FIELD_CELLS as f32)?;
         }
         let top = cells[0].max(cells[1]).next_power_of_two().ilog2().saturating_sub(BLOCK_LEVEL);
-        let mut field = Self { cells, blocks: Arc::new(Grid::new(top)) };
+        let mut field =
+            Self { cells, blocks: Arc::new(Grid::new(top)), has_holes: false, has_materials: false };
         let empty = Arc::new(Grid::new(BLOCK_LEVEL - TILE_LEVEL));
         for block in each(squares(&field.all(), BLOCK_LEVEL)) {
             Arc::make_mut(&mut field.blocks).insert(block, HeightRange::EMPTY, empty.clone());

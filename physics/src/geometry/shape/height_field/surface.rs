@@ -8,7 +8,7 @@ use parry3d::utils::Array2;
 
 use super::HeightField;
 use super::pyramid::HeightRange;
-use super::tiles::{PATCH_LEVEL, Rectangle, TILE_LEVEL, Tile, each, squares, within as cells_within};
+use super::tiles::{PATCH_LEVEL, Rectangle, TILE, TILE_LEVEL, Tile, each, squares, within as cells_within};
 use crate::base::aabb::Aabb;
 use crate::base::error::Result;
 use crate::base::limits::{MAX_SIZE, MIN_SIZE};
@@ -18,6 +18,9 @@ use crate::geometry::shape::{Geometry, mesh};
 
 /// A region grows by this fraction of its coordinates, so that rounding never culls a cell.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// Testing more against one plane takes longer than finding the triangles that are near.
+const MAX_TESTED_CELLS: usize = 400;
 
 /// Corner (column, row) is at `origin + scale × (column, height, row)`. The index of a triangle is 2 (row × columns + column), plus 1
 /// for the one beyond the diagonal.
@@ -145,6 +148,9 @@ impl FieldSurface {
 
     #[inline]
     pub fn material(&self, index: u32) -> u32 {
+        if !self.field.has_materials {
+            return 0;
+        }
         let cell = self.cell_of(index);
         self.field.tile(cell).material(cell).into()
     }
@@ -210,6 +216,50 @@ impl FieldSurface {
         ControlFlow::Continue(())
     }
 
+    /// The triangle that is over or under a point, with its index.
+    #[inline]
+    pub fn triangle_at(&self, point: Vec3A) -> Option<(u32, [Vec3A; 3])> {
+        let at = (point - self.origin) * self.inverse_scale;
+        let cell @ [x, z] = [at.x as i32 as u32, at.z as i32 as u32];
+        if x >= self.field.cells[0] || z >= self.field.cells[1] {
+            return None;
+        }
+        let (tile, half) = (self.field.tile(cell), at.x + at.z > (x + z + 1) as i32 as f32);
+        self.is_solid(tile, cell).then(|| {
+            (
+                self.first_index(cell) + u32::from(half),
+                self.triangles(cell, tile.corners(cell))[usize::from(half)],
+            )
+        })
+    }
+
+    /// Whether all that is over or under a region lies behind the plane through a point. It is also false if that is too many cells to
+    /// test.
+    #[inline]
+    pub fn is_behind(&self, region: &Aabb, point: Vec3A, normal: Vec3A) -> bool {
+        let Some((cells, _)) = self.cells_in(region) else { return true };
+        if cells[0].len() * cells[1].len() > MAX_TESTED_CELLS {
+            return false;
+        }
+        let slopes = normal * self.scale;
+        each(squares(&cells, TILE_LEVEL)).all(|at| {
+            let [columns, rows] = cells_within(&cells, TILE_LEVEL, at);
+            let first = [columns.start, rows.start];
+            let rounding = ROUNDING * (point.abs() + self.origin.abs()).max_element();
+            let (mut limit, [x, z]) =
+                (normal.dot(point - self.point(first, 0.0)) - rounding, first.map(|it| (it % TILE) as usize));
+            self.field.tile(first).heights[z..=z + rows.len()].iter().all(|row| {
+                let (mut most, mut ramp) = (f32::MIN, 0.0);
+                for &height in &row[x..=x + columns.len()] {
+                    let distance = slopes.y * height + ramp;
+                    (most, ramp) = (if distance > most { distance } else { most }, ramp + slopes.x);
+                }
+                let next = limit - slopes.z;
+                most < std::mem::replace(&mut limit, next)
+            })
+        })
+    }
+
     /// The AABB of some cells.
     pub fn aabb_of(&self, cells @ [columns, rows]: &Rectangle) -> Aabb {
         let [low, high] = self.field.height_range(columns.clone(), rows.clone());
@@ -273,7 +323,8 @@ impl FieldSurface {
 
     #[inline]
     fn is_solid(&self, tile: &Tile, cell: [u32; 2]) -> bool {
-        !tile.is_hole(cell) && (self.hidden == 0 || self.hidden >> tile.material(cell) & 1 == 0)
+        !(self.field.has_holes && tile.is_hole(cell))
+            && (self.hidden == 0 || self.hidden >> tile.material(cell) & 1 == 0)
     }
 
     #[inline]
