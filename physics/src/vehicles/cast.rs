@@ -6,13 +6,13 @@
 //!
 //! Wheel space has the axle along X and the strut along Y, from where the hub rests.
 
-use glam::{DVec3, Mat3A, Vec3A};
+use glam::{DVec3, Mat3A, Mat4, Vec3A, Vec4};
 use parry3d::shape as parry;
 
 use crate::base::aabb::Aabb;
 use crate::geometry::convex::{Cylinder, Hull};
 use crate::geometry::shape::Geometry;
-use crate::geometry::{ConvexPart, PlacedShape, Ray};
+use crate::geometry::{ConvexPart, PlacedShape, Ray, Vec3x4};
 
 /// A face is a wall if the cosine between its normal and the strut is below this (80°).
 pub(super) const MIN_COSINE: f32 = 0.17;
@@ -27,6 +27,8 @@ pub(super) struct WheelCast {
     pub top: f32,
     /// The height of the hub on the best ground so far. It starts as the lowest that is of interest (m).
     pub height: f32,
+    /// Where it is likely to touch. A good first hit rules out most other triangles.
+    pub guess: Vec3A,
 }
 
 /// In wheel space.
@@ -57,35 +59,44 @@ impl WheelCast {
             Some(hit.normal)
         };
         if geometry.is_surface() {
-            let place = |corner: Vec3A| corner - base - offset;
-            // The wheel is in front of the plane of its best hit, so a triangle that is all behind that cannot raise it.
-            let mut behind = (Vec3A::ZERO, -1.0);
-            let mut test = |cast: &mut Self, behind: &mut (Vec3A, f32), index: u32, corners: [Vec3A; 3]| {
-                let [a, b, c] = corners.map(place);
-                if Mat3A::from_cols(a, b, c).mul_transpose_vec3a(behind.0).cmple(Vec3A::splat(behind.1)).all()
-                {
-                    return;
-                }
-                let normal = (b - a).cross(c - a);
-                let found = cast.on_face(
-                    &[a, b, c],
-                    |corner| corner,
-                    normal * 1f32.copysign(normal.dot(axes.y_axis)),
-                    axes,
-                );
-                if let Some(normal) = keep(cast, index, found) {
-                    let extent = cast.radius * (normal.with_x(0.0).length() - EDGE_MARGIN)
-                        + cast.half_width * normal.x.abs();
-                    *behind = (axes * normal, normal.y * cast.height - extent);
-                }
-            };
+            let placed = |corners: [Vec3A; 3]| corners.map(|corner| corner - base - offset);
+            let mut support = Vec3A::Y;
+            let mut test =
+                |cast: &mut Self, support: &mut Vec3A, index: u32, corners @ [a, b, c]: &[Vec3A; 3]| {
+                    let normal = (b - a).cross(c - a);
+                    let found = cast.on_face(
+                        corners,
+                        |corner| corner,
+                        normal * 1f32.copysign(normal.dot(axes.y_axis)),
+                        axes,
+                    );
+                    *support = keep(cast, index, found).unwrap_or(*support);
+                };
             if let Geometry::HeightField(surface) = geometry
-                && let Some((index, corners)) = surface.triangle_at(base + offset - axes.y_axis * self.radius)
+                && let Some((index, corners)) = surface.triangle_at(base + offset + axes * self.guess)
             {
-                test(self, &mut behind, index, corners);
+                test(self, &mut support, index, &placed(corners));
             }
             let region = self.region(axes).translated(base + offset).loosened(EDGE_MARGIN * self.radius);
-            geometry.visit_triangles(&region, |index, corners| test(self, &mut behind, index, corners));
+            let (mut indices, mut batch, mut count) = ([0; 4], [[Vec3A::ZERO; 3]; 4], 0);
+            let mut flush = |indices: &[u32; 4], batch: &[[Vec3A; 3]; 4], count: usize| {
+                let mut lanes = self.may_raise(batch, support, axes) & ((1 << count) - 1);
+                while lanes != 0 {
+                    let lane = lanes.trailing_zeros() as usize % 4;
+                    lanes &= lanes - 1;
+                    test(self, &mut support, indices[lane], &batch[lane]);
+                }
+            };
+            geometry.visit_triangles(&region, |index, corners| {
+                (indices[count % 4], batch[count % 4]) = (index, placed(corners));
+                count += 1;
+                if count % 4 == 0 {
+                    flush(&indices, &batch, 4);
+                }
+            });
+            if count % 4 != 0 {
+                flush(&indices, &batch, count % 4);
+            }
             return best;
         }
         let region = self.region(axes);
@@ -121,6 +132,30 @@ impl WheelCast {
             }
         });
         best
+    }
+
+    /// A bit for each of four triangles that may raise it. One cannot if the wheel is clear of its plane, or if it lies behind the plane that
+    /// touches the wheel with the normal `support`.
+    #[inline]
+    fn may_raise(&self, triangles: &[[Vec3A; 3]; 4], support: Vec3A, axes: &Mat3A) -> u32 {
+        let [a, b, c] = [0, 1, 2].map(|nth| {
+            let lanes = triangles.each_ref().map(|corners| corners[nth].extend(0.0));
+            let rows = Mat4::from_cols(lanes[0], lanes[1], lanes[2], lanes[3]).transpose();
+            Vec3x4::from_fn(|axis| rows.col(axis))
+        });
+        let normal = (b - a).cross(&(c - a));
+        let [x, y, z] = [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| normal.dot(axis));
+        let plane = normal.dot_lanes(&a);
+        let room = self.height * y.abs()
+            - Vec4::select(y.cmplt(Vec4::ZERO), -plane, plane)
+            - self.half_width * x.abs();
+        let meets_plane = (room * room.abs()).cmplt(self.radius * self.radius * (y * y + z * z));
+
+        let extent =
+            self.radius * (support.with_x(0.0).length() - EDGE_MARGIN) + self.half_width * support.x.abs();
+        let (limit, support) = (support.y * self.height - extent, axes * support);
+        (meets_plane & a.dot(support).max(b.dot(support)).max(c.dot(support)).cmpgt(Vec4::splat(limit)))
+            .bitmask()
     }
 
     /// The AABB of what could still raise it, from the origin of wheel space.

@@ -14,10 +14,12 @@ use super::reach::{Obstacle, Reach};
 use super::{Vehicle, VehicleKind, Wheel};
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
+use crate::base::simd::prefetch;
 use crate::base::step::StepContext;
 use crate::bodies::{Bodies, Body, Combine, ShapePair};
 use crate::constraint_graph::ConstraintGraph;
 use crate::contacts::{BroadPhase, Contacts};
+use crate::geometry::shape::Geometry;
 
 /// A loose body takes at most this many times its own weight from a wheel, which soft contacts can bear. What it lies on takes the rest.
 const MAX_LOOSE_LOAD: f32 = 16.0;
@@ -129,11 +131,14 @@ impl Vehicle {
         for wheel in wheels {
             let (rest, steered) = (Vec3A::from(wheel.def.position) - center, wheel.steered_axes());
             let (radius, travel) = (wheel.def.radius, tuning.travel);
-            let mut cast =
-                WheelCast { radius, half_width: 0.5 * wheel.def.width, top: travel, height: lowest };
+            let (in_world, half_width) = (axes * steered, 0.5 * wheel.def.width);
+            let last =
+                wheel.ground.as_ref().map_or(Vec3A::Y, |ground| in_world.mul_transpose_vec3a(ground.normal));
+            let guess = (Vec3A::Y * wheel.compression - last * radius).with_x(half_width.copysign(-last.x));
+            let mut cast = WheelCast { radius, half_width, top: travel, height: lowest, guess };
             let reach =
                 Reach { obstacles: &obstacles, rest, axes: steered, radius, hub: wheel.compression, travel };
-            let (in_world, mut best) = (axes * steered, None);
+            let mut best = None;
             let is_litter = |body: &Body| {
                 body.is_dynamic()
                     && body.mass < LITTER_FRACTION * wheel.tuning.sprung_mass
@@ -219,6 +224,24 @@ impl Vehicle {
         }
         self.speed = if count > 0.0 { speeds / count } else { axes.z_axis.dot(body.velocity.into()) };
         (self.is_placed, self.is_ground_edited) = (false, false);
+    }
+
+    /// Starts to load its wheels.
+    #[inline]
+    pub(super) fn prefetch_wheels(&self, bodies: &Bodies) {
+        prefetch(self.wheels.as_ptr(), size_of_val(&self.wheels[..]));
+        prefetch(bodies.all.address(self.chassis), size_of::<Body>());
+    }
+
+    /// Starts to load the heights that are under its wheels.
+    #[inline]
+    pub(super) fn prefetch_ground(&self, bodies: &Bodies) {
+        for ground in self.wheels.iter().filter_map(|wheel| wheel.ground.as_ref()) {
+            let body = &bodies.all[ground.body];
+            if let Geometry::HeightField(surface) = body.shape.geometry() {
+                surface.prefetch(ground.point - Vec3A::from(body.shape_offset));
+            }
+        }
     }
 
     /// The AABB of all that its wheels can reach, as it stands.

@@ -247,6 +247,11 @@ impl VehicleScratch {
             threads,
             |outcomes, chunk| {
                 for slot in set_bits(chunk.members) {
+                    // The next ones are most often awake too.
+                    let ahead =
+                        |count: u32| chunk.slots.get((slot + count) as usize).and_then(Option::as_ref);
+                    ahead(2).inspect(|vehicle| vehicle.prefetch_wheels(world.bodies));
+                    ahead(1).inspect(|vehicle| vehicle.prefetch_ground(world.bodies));
                     let vehicle = chunk.slots[slot as usize].as_mut().expect("a live index");
                     if vehicle.prepare(world, step) {
                         outcomes.active.push(vehicle.chassis);

@@ -83,7 +83,9 @@ impl<L: Lanes> GroupSolver<'_, L> {
             wheels.clear();
         }
         let first_vehicle = self.forces.partition_point(|entry| matches!(entry.1, Source::Immersion(_)));
-        for (nth, &(_, source)) in self.forces.iter().enumerate() {
+        let count =
+            if let ForcePass::Solve | ForcePass::Relax = pass { first_vehicle } else { self.forces.len() };
+        for (nth, &(_, source)) in self.forces[..count].iter().enumerate() {
             match source {
                 Source::Immersion(index) => {
                     assert!((index as usize) < self.stores.immersions.len());
@@ -99,22 +101,23 @@ impl<L: Lanes> GroupSolver<'_, L> {
                 Source::Vehicle(index) => {
                     assert!((index as usize) < self.stores.vehicles.len());
                     // SAFETY: likewise.
-                    let vehicle = || {
-                        unsafe { self.stores.vehicles.get_mut(index as usize) }
-                            .as_mut()
-                            .expect("a live index")
-                    };
+                    let slot = unsafe { self.stores.vehicles.get_mut(index as usize) };
+                    let vehicle = slot.as_mut().expect("a live index");
                     let nth = nth - first_vehicle;
                     match pass {
                         ForcePass::Prepare => {
-                            vehicles.push(VehicleRows::new(vehicle(), wheels, bodies, timing))
+                            vehicles.push(VehicleRows::new(vehicle, wheels, bodies, timing))
                         }
-                        ForcePass::Solve => vehicles[nth].solve(wheels, bodies, timing),
-                        ForcePass::Relax => vehicles[nth].relax(wheels, bodies),
-                        ForcePass::Store => vehicles[nth].store(vehicle(), wheels, bodies, timing),
+                        ForcePass::Solve | ForcePass::Relax => (),
+                        ForcePass::Store => vehicles[nth].store(vehicle, wheels, bodies, timing),
                     }
                 }
             }
+        }
+        match pass {
+            ForcePass::Solve => VehicleRows::solve_all(vehicles, wheels, bodies, timing),
+            ForcePass::Relax => vehicles.iter_mut().for_each(|vehicle| vehicle.relax(wheels, bodies)),
+            ForcePass::Prepare | ForcePass::Store => (),
         }
     }
 }

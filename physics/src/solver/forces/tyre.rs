@@ -41,7 +41,7 @@ pub(super) struct Tyre {
 
 impl Tyre {
     /// The impulse on the chassis, and the speed of the tread. `guess` is about what that will be.
-    #[inline]
+    #[inline(always)]
     pub fn solve(&self, drive: Drive, guess: f32) -> (Vec2, f32) {
         // Mostly the drive stays at the same limit.
         let is_slow = guess < drive.target;

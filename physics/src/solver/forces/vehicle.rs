@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use glam::{Mat3A, Vec3A};
 
 use super::balance::BalanceRow;
@@ -14,6 +15,9 @@ use crate::vehicles::{Vehicle, Wheel, WheelTorques};
 
 /// Bump stops are rigid, so while any acts the wheels are iterated this many times, and a level landing stays level.
 const STOP_ITERATIONS: u32 = 6;
+
+/// How many vehicles are solved together.
+const INTERLEAVED: usize = 4;
 
 /// Anti-lock brakes and traction control hold the slip at this multiple of the peak, so that the tyre gives all that it has.
 const ASSISTED_SLIP: f32 = 1.25;
@@ -48,6 +52,7 @@ pub(super) struct VehicleRows {
     wheels: Range<usize>,
     /// Whether other constraints act on the chassis, or on its ground.
     is_coupled: bool,
+    has_dynamic_ground: bool,
     /// The sub-steps that have begun.
     substeps: u32,
     /// The air drag over the square of the speed (kg/m), and its impulse.
@@ -148,7 +153,7 @@ impl VehicleRows {
         let (body, chassis) =
             (bodies.get(vehicle.chassis), bodies.member(vehicle.chassis).expect("a body of the group"));
         let (axes, first, h) = (Mat3A::from_quat(body.pose.rotation), memory.rows.len(), timing.substep);
-        let (mut velocity, mut is_coupled) = (bodies.velocity(&chassis), vehicle.is_coupled);
+        let (mut velocity, mut has_dynamic_ground) = (bodies.velocity(&chassis), false);
         for wheel in &vehicle.wheels {
             let rows = memory.rows.push_mut(WheelRows::new(
                 (vehicle, wheel),
@@ -159,7 +164,7 @@ impl VehicleRows {
             if wheel.ground.is_some() {
                 rows.apply(wheel.force * h, (&chassis, &mut velocity), bodies, &memory.grounds);
             }
-            is_coupled |= rows.has_dynamic_ground();
+            has_dynamic_ground |= rows.has_dynamic_ground();
             memory.inputs.push(WheelInputs::new(vehicle, wheel));
         }
         let balance = BalanceRow::new(vehicle, (body, &chassis, &mut velocity), timing);
@@ -167,7 +172,8 @@ impl VehicleRows {
         Self {
             chassis,
             wheels: first..memory.rows.len(),
-            is_coupled,
+            is_coupled: vehicle.is_coupled || has_dynamic_ground,
+            has_dynamic_ground,
             substeps: 0,
             air_drag: vehicle.tuning.air_drag,
             drag_impulse: Vec3A::ZERO,
@@ -179,8 +185,35 @@ impl VehicleRows {
         }
     }
 
-    /// Starts a sub-step, and solves it.
-    pub fn solve(&mut self, memory: &mut WheelWorkspace, bodies: &mut GroupBodies, timing: &Timing) {
+    /// Starts a sub-step of some vehicles, and solves it.
+    ///
+    /// Each wheel waits for the one before it. So the wheels of a few vehicles that write only their own chassis take turns, which the
+    /// processor overlaps.
+    pub fn solve_all(
+        all: &mut [Self],
+        memory: &mut WheelWorkspace,
+        bodies: &mut GroupBodies,
+        timing: &Timing,
+    ) {
+        let runs = all.chunk_by_mut(|a, b| {
+            !a.has_dynamic_ground && !b.has_dynamic_ground && a.wheels.len() == b.wheels.len()
+        });
+        for batch in runs.flat_map(|run| run.chunks_mut(INTERLEAVED)) {
+            let mut velocities: ArrayVec<_, INTERLEAVED> =
+                batch.iter_mut().map(|it| it.begin_substep(memory, bodies, timing)).collect();
+            Self::iterate(batch, &mut velocities, memory, bodies);
+            batch.iter().for_each(|vehicle| vehicle.couple_wheels(memory, timing.substep));
+        }
+    }
+
+    /// It returns the velocity of the chassis.
+    #[inline]
+    fn begin_substep(
+        &mut self,
+        memory: &mut WheelWorkspace,
+        bodies: &GroupBodies,
+        timing: &Timing,
+    ) -> Motion {
         let (h, time) = (timing.substep, self.substeps as f32 * timing.substep);
         self.substeps += 1;
         let (rows, inputs) = (&mut memory.rows[self.wheels.clone()], &memory.inputs[self.wheels.clone()]);
@@ -209,14 +242,14 @@ impl VehicleRows {
         self.drag_impulse = -gain * free / (1.0 + gain * self.chassis.inverse_mass);
         velocity.linear = free + self.drag_impulse * self.chassis.inverse_mass;
         self.balance.iter_mut().for_each(|balance| balance.begin_substep(&displaced));
-        self.iterate(velocity, memory, bodies);
-        self.couple_wheels(memory, h);
+        velocity
     }
 
     /// Solves the same sub-step again, since other constraints have acted.
     pub fn relax(&mut self, memory: &mut WheelWorkspace, bodies: &mut GroupBodies) {
         if self.is_coupled {
-            self.iterate(bodies.velocity(&self.chassis), memory, bodies);
+            let velocity = bodies.velocity(&self.chassis);
+            Self::iterate(std::slice::from_mut(self), &mut [velocity], memory, bodies);
         }
     }
 
@@ -240,22 +273,43 @@ impl VehicleRows {
         vehicle.balance_torque = self.balance.map_or(0.0, |balance| balance.impulse * inverse_substep);
     }
 
-    #[inline]
-    fn iterate(&mut self, mut velocity: Motion, memory: &mut WheelWorkspace, bodies: &mut GroupBodies) {
-        let rows = &mut memory.rows[self.wheels.clone()];
+    /// They have equally many wheels.
+    fn iterate(
+        batch: &mut [Self],
+        velocities: &mut [Motion],
+        memory: &mut WheelWorkspace,
+        bodies: &mut GroupBodies,
+    ) {
+        // A bit for each vehicle that is not done.
+        let mut open = (1u32 << batch.len()) - 1;
         for _ in 0..STOP_ITERATIONS {
-            let mut has_stop = false;
-            self.balance.iter_mut().for_each(|balance| balance.solve(&mut velocity));
-            for rows in &mut *rows {
-                has_stop |= rows.is_at_stop;
-                rows.solve((&self.chassis, &mut velocity), bodies, &mut memory.grounds);
-                has_stop |= rows.is_at_stop;
+            let mut stopped = 0;
+            for (nth, (vehicle, velocity)) in batch.iter_mut().zip(&mut *velocities).enumerate() {
+                vehicle
+                    .balance
+                    .iter_mut()
+                    .filter(|_| open >> nth & 1 == 1)
+                    .for_each(|balance| balance.solve(velocity));
             }
-            if !has_stop {
+            for wheel in 0..batch[0].wheels.len() {
+                for (nth, (vehicle, velocity)) in batch.iter().zip(&mut *velocities).enumerate() {
+                    if open >> nth & 1 == 1 {
+                        let rows = &mut memory.rows[vehicle.wheels.start + wheel];
+                        let was_at_stop = rows.is_at_stop;
+                        rows.solve((&vehicle.chassis, velocity), bodies, &mut memory.grounds);
+                        stopped |= u32::from(was_at_stop | rows.is_at_stop) << nth;
+                    }
+                }
+            }
+            open = stopped;
+            if open == 0 {
                 break;
             }
         }
-        bodies.set_velocity(&self.chassis, velocity);
+        batch
+            .iter()
+            .zip(velocities)
+            .for_each(|(vehicle, velocity)| bodies.set_velocity(&vehicle.chassis, *velocity));
     }
 
     /// The differential: impulses that sum to zero, and bring the driven treads towards one speed, or each to its track's.

@@ -277,7 +277,7 @@ impl WheelRows {
         }
         let free = speeds - self.inverse_masses * self.impulse;
 
-        let spring = (self.offset - self.gain * free.z) / (1.0 + self.gain * self.inverse_masses.z);
+        let spring = (self.offset - self.gain * free.z) * (1.0 + self.gain * self.inverse_masses.z).recip();
 
         let mass = self.inverse_masses.z.recip();
         // The spring cannot push the wheel beyond its droop.

@@ -12,6 +12,7 @@ use super::tiles::{PATCH_LEVEL, Rectangle, TILE, TILE_LEVEL, Tile, each, squares
 use crate::base::aabb::Aabb;
 use crate::base::error::Result;
 use crate::base::limits::{MAX_SIZE, MIN_SIZE};
+use crate::base::simd::prefetch;
 use crate::base::validate::within;
 use crate::geometry::shape::mass::MassProperties;
 use crate::geometry::shape::{Geometry, mesh};
@@ -214,6 +215,18 @@ impl FieldSurface {
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// Starts to load the heights of the cells around a point.
+    #[inline]
+    pub fn prefetch(&self, point: Vec3A) {
+        let at = (point - self.origin) * self.inverse_scale;
+        let cell @ [x, z] = [at.x as i32 as u32, (at.z - 0.5) as i32 as u32];
+        if x < self.field.cells[0] && z < self.field.cells[1] {
+            for row in self.field.tile(cell).heights[(z % TILE) as usize..].iter().take(3) {
+                prefetch(&raw const row[(x % TILE) as usize], 1);
+            }
+        }
     }
 
     /// The triangle that is over or under a point, with its index.
