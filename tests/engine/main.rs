@@ -66,6 +66,7 @@ mod platformer;
 mod proximity;
 mod queries;
 mod ragdolls;
+mod rally;
 mod reads;
 mod refusals;
 mod resaved;
