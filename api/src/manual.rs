@@ -39,3 +39,6 @@ mod sound {}
 mod surfaces {}
 #[doc = include_str!("../docs/terrain.md")]
 mod terrain {}
+
+#[doc = include_str!("../docs/vehicles.md")]
+mod vehicles {}

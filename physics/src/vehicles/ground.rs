@@ -11,7 +11,7 @@ use crate::base::tuning::STANDARD_GRAVITY;
 
 use super::cast::{MIN_COSINE, WheelCast, WheelHit};
 use super::reach::{Obstacle, Reach};
-use super::{Vehicle, VehicleKind, Wheel};
+use super::{Vehicle, Wheel};
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
 use crate::base::simd::prefetch;
@@ -26,10 +26,6 @@ const MAX_LOOSE_LOAD: f32 = 16.0;
 
 /// One that is smaller than a wheel, and has under this fraction of the mass that the wheel carries, would be crushed. It is ignored.
 const LITTER_FRACTION: f32 = 0.003;
-
-/// Stability control takes side grip from the front wheels while the rear ones slide by more than this many times their peak slip angle,
-/// in inverse proportion to the slide, and down to the second figure.
-const SPIN_CONTROL: [f32; 2] = [1.0, 0.3];
 
 /// How many loose bodies may lie on each other.
 const MAX_LOOSE_LAYERS: u32 = 4;
@@ -74,6 +70,7 @@ pub(crate) struct WheelGround {
 impl Vehicle {
     /// Sets each wheel's ground for a step.
     pub(super) fn find_ground(&mut self, world: Surroundings, step: &StepContext) {
+        let front_grip = self.front_grip(&world.bodies.all[self.chassis], step.gravity);
         let Self { wheels, tuning, settings, .. } = self;
         let (body, dt) = (&world.bodies.all[self.chassis], step.dt);
         let end = at_end(body, dt);
@@ -113,19 +110,6 @@ impl Vehicle {
         obstacles.sort_unstable_by_key(|obstacle| obstacle.index);
 
         let is_front = |wheel: &Wheel| wheel.def.position.z > center.z;
-        let front_grip = if settings.stability_control
-            && tuning.kind == Some(VehicleKind::Car)
-            && self.speed > tuning.crawl
-            && self.controls.handbrake == 0.0
-        {
-            let rear = wheels.iter().filter(|wheel| !is_front(wheel) && wheel.ground.is_some());
-            let slide =
-                rear.map(|wheel| wheel.velocity.y.abs() / wheel.tuning.peak_slip.y).fold(0.0, f32::max)
-                    / self.speed;
-            (SPIN_CONTROL[0] / slide).clamp(SPIN_CONTROL[1], 1.0)
-        } else {
-            1.0
-        };
 
         let (mut speeds, mut count) = (0.0, 0.0);
         for wheel in wheels {

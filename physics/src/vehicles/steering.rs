@@ -1,4 +1,4 @@
-//! Steering: Ackermann geometry, its limit at speed, and a motorcycle's lean.
+//! Steering: Ackermann geometry, stability control, and a motorcycle's lean.
 
 use glam::{Vec2, Vec3};
 
@@ -12,6 +12,13 @@ const LOCK_TIMES: [f32; 2] = [0.2, 0.5];
 /// Stability control lets the wheels point this many times their peak slip angle beyond the path that their grip allows.
 const MAX_SLIP: f32 = 1.3;
 
+/// It takes side grip from the front wheels while the rear ones slide beyond their peak slip angle, in inverse proportion to the slide,
+/// and down to this fraction.
+const MIN_FRONT_GRIP: f32 = 0.3;
+
+/// It judges the slide by what that will be after this time, which damps the yaw (s).
+const LOOK_AHEAD: f32 = 0.3;
+
 /// The fraction of its grip that a motorcycle corners with at full lock.
 const CORNERING: f32 = 0.7;
 
@@ -19,6 +26,28 @@ const CORNERING: f32 = 0.7;
 const FALLEN: f32 = 0.34;
 
 impl Vehicle {
+    /// The fraction of their side grip that stability control leaves the front wheels.
+    pub(super) fn front_grip(&self, body: &Body, gravity: Vec3) -> f32 {
+        let Self { settings, tuning, controls, wheels, speed, .. } = self;
+        if !settings.stability_control
+            || tuning.kind != Some(VehicleKind::Car)
+            || *speed <= tuning.crawl
+            || controls.handbrake != 0.0
+        {
+            return 1.0;
+        }
+        let to_chassis = body.pose.rotation.conjugate();
+        let side_force = wheels.iter().map(|wheel| wheel.force.y).sum::<f32>();
+        let sideways = side_force / body.mass + (to_chassis * gravity).x * body.gravity_scale;
+        let growth =
+            (sideways - (to_chassis * body.angular_velocity).y * speed) * LOOK_AHEAD * tuning.time_scale;
+        let center = body.local_center();
+        let rear = wheels.iter().filter(|wheel| wheel.def.position.z <= center.z && wheel.ground.is_some());
+        let slides = rear
+            .map(|wheel| (wheel.velocity.y + growth) * wheel.velocity.y.signum() / wheel.tuning.peak_slip.y);
+        (speed / slides.fold(*speed, f32::max)).max(MIN_FRONT_GRIP)
+    }
+
     /// Points the wheels for a step of `dt`.
     pub(super) fn steer(&mut self, body: &Body, gravity: Vec3, dt: f32) {
         let Self { settings, tuning, controls, wheels, speed, .. } = self;

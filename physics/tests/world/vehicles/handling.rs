@@ -122,3 +122,17 @@ fn a_hard_landing_is_level_and_gains_no_energy() {
         assert!(drive.get().speed() > 15.0 && drive.slide().abs() < 0.01);
     }
 }
+
+#[test]
+fn at_full_lock_its_yaw_settles_without_swinging() {
+    for (grip, speed) in [(1.44, 22.0), (0.25, 22.0), (1.0, 40.0)] {
+        let mut drive = Drive::sized(SIZES[0], 60.0);
+        drive.set(|settings| settings.grip = grip);
+        drive.launch(speed);
+        drive.drive(0.0, 0.0, 1.0, 0.0);
+        drive.run(0.5);
+        let mut rates = Vec::new();
+        drive.watch(1.5, |drive| rates.push(drive.body().angular_velocity().y * drive.get().speed()));
+        rates.iter().for_each(|&rate| assert_relative(rate, rates[rates.len() - 1], 0.15));
+    }
+}
