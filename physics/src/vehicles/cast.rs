@@ -59,7 +59,7 @@ impl WheelCast {
             Some(hit.normal)
         };
         if geometry.is_surface() {
-            let placed = |corners: [Vec3A; 3]| corners.map(|corner| corner - base - offset);
+            let placed = |[a, b, c]: [Vec3A; 3]| [a - base - offset, b - base - offset, c - base - offset];
             let mut support = Vec3A::Y;
             let mut test =
                 |cast: &mut Self, support: &mut Vec3A, index: u32, corners @ [a, b, c]: &[Vec3A; 3]| {
@@ -138,13 +138,14 @@ impl WheelCast {
     /// touches the wheel with the normal `support`.
     #[inline]
     fn may_raise(&self, triangles: &[[Vec3A; 3]; 4], support: Vec3A, axes: &Mat3A) -> u32 {
-        let [a, b, c] = [0, 1, 2].map(|nth| {
-            let lanes = triangles.each_ref().map(|corners| corners[nth].extend(0.0));
-            let rows = Mat4::from_cols(lanes[0], lanes[1], lanes[2], lanes[3]).transpose();
+        let corner = |nth: usize| {
+            let lane = |lane: usize| triangles[lane][nth].extend(0.0);
+            let rows = Mat4::from_cols(lane(0), lane(1), lane(2), lane(3)).transpose();
             Vec3x4::from_fn(|axis| rows.col(axis))
-        });
+        };
+        let [a, b, c] = [corner(0), corner(1), corner(2)];
         let normal = (b - a).cross(&(c - a));
-        let [x, y, z] = [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| normal.dot(axis));
+        let [x, y, z] = [normal.dot(axes.x_axis), normal.dot(axes.y_axis), normal.dot(axes.z_axis)];
         let plane = normal.dot_lanes(&a);
         let room = self.height * y.abs()
             - Vec4::select(y.cmplt(Vec4::ZERO), -plane, plane)

@@ -233,7 +233,7 @@ impl VehicleRows {
         for (nth, inputs) in inputs.iter().enumerate() {
             let other_side = inputs.partner.map(|partner| rows[partner].compression);
             let rows = &mut rows[nth];
-            rows.begin_substep(&inputs.strut, other_side, turn, (time, h));
+            rows.begin_substep(&inputs.strut, other_side, turn, (time, h, h.recip()));
             rows.drive = inputs.drive(rows, spare_spin, self.crawl, h);
         }
 

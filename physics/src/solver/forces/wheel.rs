@@ -49,6 +49,7 @@ pub(super) struct WheelRows {
 
     /// 0 in the air.
     pub cosine: f32,
+    inverse_cosine: f32,
     /// x at the start of the step, and what the drift has yet to add to it (m).
     start: f32,
     lag: f32,
@@ -99,7 +100,7 @@ impl WheelRows {
         h: f32,
     ) -> Self {
         let axle = axes * wheel.axle();
-        let normal = wheel.ground.map_or(axes.y_axis, |ground| ground.normal);
+        let normal = wheel.ground.as_ref().map_or(axes.y_axis, |ground| ground.normal);
         let along = axle.cross(normal).normalize_or(axes.z_axis);
         let directions = Mat3A::from_cols(along, normal.cross(along), normal);
         let jacobians = |member: &Member, arm: Vec3A| {
@@ -132,6 +133,7 @@ impl WheelRows {
             impulse: Vec3A::ZERO,
             applied: Vec3A::ZERO,
             cosine: 0.0,
+            inverse_cosine: 0.0,
             start: wheel.compression,
             lag: 0.0,
             drift: 0.0,
@@ -154,7 +156,8 @@ impl WheelRows {
         let Some(ground) = &wheel.ground else { return rows };
         (rows.cosine, rows.lag, rows.drift) = (ground.cosine, ground.lag, ground.drift);
         (rows.friction, rows.velocity) = (ground.friction, wheel.velocity);
-        rows.max_impulse = h * wheel.tuning.max_force / ground.cosine;
+        rows.inverse_cosine = ground.cosine.recip();
+        rows.max_impulse = h * wheel.tuning.max_force * rows.inverse_cosine;
         rows.ground_velocity = ground.surface_velocity;
         let first = bodies.get(ground.body);
         let first_arm = first.pose.rotation * ground.point;
@@ -204,7 +207,7 @@ impl WheelRows {
                 rise -= self.directions.z_axis.dot(displaced.linear)
                     + ground.angular.z_axis.dot(displaced.angular);
             }
-            self.compression = self.start + self.drift * time - rise / self.cosine;
+            self.compression = self.start + self.drift * time - rise * self.inverse_cosine;
         }
     }
 
@@ -214,14 +217,14 @@ impl WheelRows {
         self.lag - self.drift * time
     }
 
-    /// Starts the sub-step at `time`. In its middle the chassis has turned by the rotation vector `turn`.
+    /// Starts the sub-step at `time`, of length `h`, which is 1 / `rate`. In its middle the chassis has turned by the rotation vector `turn`.
     #[inline]
     pub fn begin_substep(
         &mut self,
         strut: &Strut,
         other_side: Option<f32>,
         turn: Vec3A,
-        (time, h): (f32, f32),
+        (time, h, rate): (f32, f32, f32),
     ) {
         self.last_tread = self.tread;
         if self.cosine == 0.0 {
@@ -235,12 +238,12 @@ impl WheelRows {
         let (bar, twist) =
             other_side.map_or((0.0, 0.0), |other| (strut.anti_roll, x - other.max(-strut.droop)));
         let damping = strut.damping + h * (strut.stiffness + bar);
-        let scale = h / self.cosine;
+        let scale = h * self.inverse_cosine;
         self.offset = scale * (strut.preload + strut.stiffness * x + bar * twist + damping * self.drift);
-        self.gain = scale * damping / self.cosine;
-        self.leaving_speed = ((x + strut.droop) / h + self.drift) * self.cosine;
+        self.gain = scale * damping * self.inverse_cosine;
+        self.leaving_speed = ((x + strut.droop) * rate + self.drift) * self.cosine;
         // Before the crest of a kerb the plane lies below the ground, and behind it above. The stop takes the lower.
-        let overrun = (x + self.lag_at(time).min(0.0) - strut.travel) / scale;
+        let overrun = (x + self.lag_at(time).min(0.0) - strut.travel) * self.cosine * rate;
         self.stop_speed = if overrun > 0.0 {
             (STOP_CORRECTION * overrun).min(strut.max_stop_speed * self.cosine)
         } else {

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec3, Vec3A, Vec4};
 use parry3d::shape::{self as parry, HeightFieldCellStatus};
 use parry3d::utils::Array2;
 
@@ -254,23 +254,32 @@ impl FieldSurface {
         if cells[0].len() * cells[1].len() > MAX_TESTED_CELLS {
             return false;
         }
-        let slopes = normal * self.scale;
-        each(squares(&cells, TILE_LEVEL)).all(|at| {
-            let [columns, rows] = cells_within(&cells, TILE_LEVEL, at);
-            let first = [columns.start, rows.start];
-            let rounding = ROUNDING * (point.abs() + self.origin.abs()).max_element();
-            let (mut limit, [x, z]) =
-                (normal.dot(point - self.point(first, 0.0)) - rounding, first.map(|it| (it % TILE) as usize));
-            self.field.tile(first).heights[z..=z + rows.len()].iter().all(|row| {
-                let (mut most, mut ramp) = (f32::MIN, 0.0);
-                for &height in &row[x..=x + columns.len()] {
-                    let distance = slopes.y * height + ramp;
-                    (most, ramp) = (if distance > most { distance } else { most }, ramp + slopes.x);
+        let (slopes, rounding) =
+            (normal * self.scale, ROUNDING * (point.abs() + self.origin.abs()).max_element());
+        let [tile_columns, tile_rows] = squares(&cells, TILE_LEVEL);
+        let mut most = Vec4::MIN;
+        for tile_z in tile_rows {
+            for tile_x in tile_columns.clone() {
+                let [columns, rows] = cells_within(&cells, TILE_LEVEL, [tile_x, tile_z]);
+                let first = [columns.start, rows.start];
+                let (distance, [x, z]) =
+                    (normal.dot(self.point(first, 0.0) - point), first.map(|it| (it % TILE) as usize));
+                let rows = &self.field.tile(first).heights[z..=z + rows.len()];
+                // Four columns at a time. The last four may repeat some, or take in a few more.
+                for start in (x..=x + columns.len())
+                    .step_by(4)
+                    .map(|start| start.min((x + columns.len()).saturating_sub(3)))
+                {
+                    let mut ramp = distance
+                        + slopes.x * (Vec4::new(0.0, 1.0, 2.0, 3.0) + (start as i32 - x as i32) as f32);
+                    for row in rows {
+                        most = most.max(Vec4::from_slice(&row[start..]) * slopes.y + ramp);
+                        ramp += slopes.z;
+                    }
                 }
-                let next = limit - slopes.z;
-                most < std::mem::replace(&mut limit, next)
-            })
-        })
+            }
+        }
+        most.max_element() < -rounding
     }
 
     /// The AABB of some cells.
