@@ -91,8 +91,9 @@ fn bad_input_is_refused() {
 #[test]
 fn a_field_takes_under_five_bytes_a_cell_and_an_edit_copies_one_tile() {
     let mut made = None;
-    let memory = allocation_counter::measure(|| made = Some(ground(&hills(1024, 1024), Vec3::ONE)));
-    assert!(memory.bytes_current < 5 << 20, "{memory:?}");
+    let rough = || HeightField::from_fn(4096, 4096, |x, z| (x ^ z) as f32).unwrap();
+    let memory = allocation_counter::measure(|| made = Some(ground(&rough(), Vec3::ONE)));
+    assert!(memory.bytes_current < 5 << 24, "{memory:?}");
 
     let mut field = HeightField::new(4096, 4096).unwrap();
     let (mut world, id) = ground(&field, Vec3::ONE);
