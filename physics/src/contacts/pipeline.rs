@@ -111,6 +111,14 @@ fn regenerate(
             !update.manifolds.is_empty() && sweep.motion_bound() > RESWEEP_FRACTION * update.inner_radius;
         let turns_fast =
             bodies.iter().any(|body| body.angular_speed_bound * dt > RESWEEP_FRACTION * update.inner_radius);
+        // It may yet be disabled as an internal edge, and then nothing else would stop the body.
+        let is_run_into = |manifold: &Manifold| {
+            let arm = bodies[1].pose.rotation * manifold.points[0].truncate();
+            manifold.min_separation() <= 0.0
+                && manifold.closing_speed(bodies[0], bodies[1], arm) * dt
+                    > RESWEEP_FRACTION * update.inner_radius
+        };
+        scratch.is_suspect |= !bodies[0].is_dynamic() && update.manifolds.iter().any(is_run_into);
         scratch.is_suspect |= ccd::add_impacts(&mut update, &sweep, &contact.manifolds)
             || is_partial && (!update.convex || turns_fast);
     } else if update.curved {

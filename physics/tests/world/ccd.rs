@@ -336,3 +336,26 @@ fn a_ball_that_has_sunk_into_a_slope_stops_at_the_wall_at_its_foot() {
         assert!(world.at(ball).z < 0.0, "from {gap} m");
     }
 }
+
+#[test]
+fn a_sliding_box_that_ends_a_step_in_the_foot_of_a_rock_is_deflected() {
+    let corners = [Vec3::Y, Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z, Vec3::X - Vec3::Z, Vec3::Z - Vec3::X];
+    for (size, mass) in [(0.05f32, 0.1), (1.0, 1200.0), (5.0, 100_000.0)] {
+        for (width, gap) in
+            [1.0, 8.0].into_iter().flat_map(|width| [-0.004, -0.001, 0.0, 0.003].map(|gap| (width, gap)))
+        {
+            let (mut world, speed) = (World::new(), 60.0 * size);
+            world.add(fixed(cuboid(Vec3::new(100.0, 1.0, 100.0) * size)).position(Vec3::NEG_Y * 0.5 * size));
+            world.add(fixed(Shape::hull(&corners.map(|corner| corner * size)).unwrap()));
+            let start = Vec3::new(0.08 * width, 0.15, -5.0 - 0.5 * width - gap) * size;
+            let def = dynamic(cuboid(Vec3::new(width, 0.3, width) * size), mass).friction(0.0);
+            let body = world.add(def.position(start).velocity(Vec3::Z * speed));
+            world.run(0.12);
+            assert!(
+                world.get(body).velocity().z < 0.9 * speed,
+                "{size}, {width}, {gap}: {:?}",
+                world.get(body)
+            );
+        }
+    }
+}
