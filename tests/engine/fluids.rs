@@ -29,8 +29,6 @@ fn a_raft_floats_drifts_and_sinks_when_the_pond_is_drained() {
             && (b3d_fluid_depth(3.0, 0.25, 0.0) - 0.75).abs() < 1e-4
     );
 
-    // Damping acts against the world, and would hold the raft to 0.9 of the current.
-    b3d_set_physics_body_damping(raft, 0.0, 0.0);
     b3d_set_physics_body_current(water, 1.0, 0.0, 0.0);
     b3d_set_physics_body_fluid(water, 1025.0, 2.0);
     assert_eq!(

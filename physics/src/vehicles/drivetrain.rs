@@ -93,6 +93,13 @@ impl Vehicle {
         let torque = direction * throttle * peak * curve;
         let drag = if throttle == 0.0 { ENGINE_BRAKING * peak * geared.min(1.0) } else { 0.0 };
         drivetrain.max_spin = top / ratio.max(f32::MIN_POSITIVE);
+        // A motorcycle cannot be steered backwards at speed.
+        if drivetrain.gear < 0
+            && tuning.kind == Some(VehicleKind::Motorcycle)
+            && let Some(wheel) = wheels.first()
+        {
+            drivetrain.max_spin = drivetrain.max_spin.min(tuning.crawl / wheel.def.radius);
+        }
 
         let is_tracked = tuning.kind == Some(VehicleKind::Tracked);
         let lock = if is_tracked { 1.0 } else { settings.differential_lock };

@@ -70,7 +70,7 @@ pub(crate) struct WheelGround {
 impl Vehicle {
     /// Sets each wheel's ground for a step.
     pub(super) fn find_ground(&mut self, world: Surroundings, step: &StepContext) {
-        let front_grip = self.front_grip(&world.bodies.all[self.chassis], step.gravity);
+        let leading_grip = self.leading_grip(&world.bodies.all[self.chassis], step.gravity);
         let Self { wheels, tuning, settings, .. } = self;
         let (body, dt) = (&world.bodies.all[self.chassis], step.dt);
         let end = at_end(body, dt);
@@ -109,7 +109,7 @@ impl Vehicle {
         // The order of the broad phase must not decide a tie.
         obstacles.sort_unstable_by_key(|obstacle| obstacle.index);
 
-        let is_front = |wheel: &Wheel| wheel.def.position.z > center.z;
+        let is_leading = |wheel: &Wheel| (wheel.def.position.z - center.z) * self.speed > 0.0;
 
         let (mut speeds, mut count) = (0.0, 0.0);
         for wheel in wheels {
@@ -199,7 +199,9 @@ impl Vehicle {
                 drift: lag / dt,
                 friction: Vec2::new(
                     friction,
-                    side_friction * wheel.tuning.side_grip * if is_front(wheel) { front_grip } else { 1.0 },
+                    side_friction
+                        * wheel.tuning.side_grip
+                        * if is_leading(wheel) { leading_grip } else { 1.0 },
                 ),
                 rolling_resistance: surface.rolling_resistance,
                 support,

@@ -12,26 +12,26 @@ const LOCK_TIMES: [f32; 2] = [0.2, 0.5];
 /// Stability control lets the wheels point this many times their peak slip angle beyond the path that their grip allows.
 const MAX_SLIP: f32 = 1.3;
 
-/// It takes side grip from the front wheels while the rear ones slide beyond their peak slip angle, in inverse proportion to the slide,
+/// It takes side grip from the leading wheels while the trailing ones slide beyond their peak slip angle, in inverse proportion to the slide,
 /// and down to this fraction.
-const MIN_FRONT_GRIP: f32 = 0.3;
+const MIN_LEADING_GRIP: f32 = 0.3;
 
 /// It judges the slide by what that will be after this time, which damps the yaw (s).
 const LOOK_AHEAD: f32 = 0.3;
 
-/// The fraction of its grip that a motorcycle corners with at full lock.
+/// The fraction of its grip that a motorcycle corners with at full lock, and a car in reverse.
 const CORNERING: f32 = 0.7;
 
 /// A motorcycle is no longer balanced once the cosine of its tilt is under this (70°).
 const FALLEN: f32 = 0.34;
 
 impl Vehicle {
-    /// The fraction of their side grip that stability control leaves the front wheels.
-    pub(super) fn front_grip(&self, body: &Body, gravity: Vec3) -> f32 {
+    /// The fraction of their side grip that stability control leaves the leading wheels.
+    pub(super) fn leading_grip(&self, body: &Body, gravity: Vec3) -> f32 {
         let Self { settings, tuning, controls, wheels, speed, .. } = self;
         if !settings.stability_control
             || tuning.kind != Some(VehicleKind::Car)
-            || *speed <= tuning.crawl
+            || speed.abs() <= tuning.crawl
             || controls.handbrake != 0.0
         {
             return 1.0;
@@ -42,10 +42,12 @@ impl Vehicle {
         let growth =
             (sideways - (to_chassis * body.angular_velocity).y * speed) * LOOK_AHEAD * tuning.time_scale;
         let center = body.local_center();
-        let rear = wheels.iter().filter(|wheel| wheel.def.position.z <= center.z && wheel.ground.is_some());
-        let slides = rear
+        let trailing = wheels
+            .iter()
+            .filter(|wheel| (wheel.def.position.z - center.z) * speed <= 0.0 && wheel.ground.is_some());
+        let slides = trailing
             .map(|wheel| (wheel.velocity.y + growth) * wheel.velocity.y.signum() / wheel.tuning.peak_slip.y);
-        (speed / slides.fold(*speed, f32::max)).max(MIN_FRONT_GRIP)
+        (speed.abs() / slides.fold(speed.abs(), f32::max)).max(MIN_LEADING_GRIP)
     }
 
     /// Points the wheels for a step of `dt`.
@@ -78,6 +80,9 @@ impl Vehicle {
             self.lean = is_up.then(|| libm::atanf(slope));
             // A wheel that leans steers further on the ground than on its fork.
             tangent = (fraction * (at_limit + understeer)) / (1.0 + slope * slope).sqrt();
+        } else if settings.stability_control && *speed < -tuning.crawl && friction.is_some() {
+            // Wheels that steer from behind push the tail out, so they must stay within their grip.
+            tangent = tangent.abs().min(CORNERING * at_limit).copysign(tangent);
         } else if settings.stability_control && tangent != 0.0 && *speed > tuning.crawl && friction.is_some()
         {
             let fixed = grounded().filter(|wheel| !wheel.tuning.is_steered);

@@ -249,3 +249,15 @@ fn a_bad_fluid_is_refused() {
         assert_eq!(world.edit(body).set_fluid(Some(Fluid::WATER)), Err(Error::CannotHoldFluid));
     }
 }
+
+#[test]
+fn what_floats_drifts_with_the_current_despite_its_damping() {
+    let mut river = Fluid::WATER;
+    river.current = Vec3::X * 3.0;
+    for (extents, density) in [([2.0, 0.3, 3.0], 300.0), ([20.0, 2.0, 6.0], 600.0), ([0.2, 0.03, 0.2], 5.0)] {
+        let (mut world, _) = lake(3.0, river);
+        let body = world.add(floating(cuboid(extents), density));
+        world.run(100.0);
+        assert_relative(world.get(body).velocity().x, 3.0, 0.02);
+    }
+}

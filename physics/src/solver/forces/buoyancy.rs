@@ -160,13 +160,17 @@ impl BuoyancyRows {
             let squared_angle = stiffness.trace() * h;
             let buoyancy = self.to_world.tr_mul(&spatial(self.up * sums.mass, sums.moment.cross(self.up)))
                 * (gravity * h);
-            let buoyancy = buoyancy.cap_magnitude(self.root_mass * f64::from(MAX_SPEED));
+            // Damping slows a body towards the current, and not towards rest, as far as the fluid carries its weight.
+            let current = self.scaled(Motion { linear: sums.current(), angular: Vec3A::ZERO });
+            let damping = f64::from(body.linear_damping * (sums.mass / body.mass).min(1.0)) * h;
+            let buoyancy = (buoyancy + current * (damping / (1.0 + damping)))
+                .cap_magnitude(self.root_mass * f64::from(MAX_SPEED));
             Law {
                 buoyancy,
                 stiffness,
                 linear: scaled((mixed(LINEAR_DRAG) + radiation) * wave_speed),
                 quadratic: scaled(mixed(QUADRATIC_DRAG)),
-                current: self.scaled(Motion { linear: sums.current(), angular: Vec3A::ZERO }),
+                current,
                 lead: h * squared_angle / (1.0 + squared_angle),
                 explicit: buoyancy,
             }

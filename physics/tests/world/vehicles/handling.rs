@@ -136,3 +136,26 @@ fn at_full_lock_its_yaw_settles_without_swinging() {
         rates.iter().for_each(|&rate| assert_relative(rate, rates[rates.len() - 1], 0.15));
     }
 }
+
+#[test]
+fn it_does_not_spin_in_reverse() {
+    for size in SIZES {
+        for (speed, throttle) in [(5.0, 0.0), (10.0, 0.0), (15.0, -1.0), (0.0, -1.0)] {
+            let mut drive = Drive::sized(size, 60.0);
+            drive.launch(-speed * size.0.sqrt());
+            for steering in [1.0, -1.0, 0.0] {
+                drive.drive(throttle, 0.0, steering, 0.0);
+                drive.watch(2.0 * size.0.sqrt(), |drive| {
+                    // At a crawl, full lock alone puts 19° between its heading and its path.
+                    let angle = drive
+                        .body()
+                        .velocity()
+                        .angle_between(drive.body().rotation() * Vec3::NEG_Z)
+                        .to_degrees();
+                    let is_slow = drive.body().velocity().length() < size.0.sqrt();
+                    assert!(is_slow || angle < 35.0, "{size:?}, {speed}: {angle}°");
+                });
+            }
+        }
+    }
+}
