@@ -100,3 +100,25 @@ fn a_motorcycle_stands_and_leans_as_its_turn_requires() {
         }
     }
 }
+
+#[test]
+fn a_motorcycle_reverses_at_a_crawl_without_spinning() {
+    for size in SIZES {
+        for rate in [30.0, 144.0] {
+            let (mut drive, time) = (
+                build(size, rate, [0.3, 0.5, 1.4], &[(0.0, 0.75, true), (0.0, -0.75, false)]),
+                size.0.sqrt(),
+            );
+            drive.drive(-1.0, 0.0, 1.0, 0.0);
+            drive.run(3.0 * time);
+            drive.watch(5.0 * time, |drive| {
+                let speed = drive.get().speed() / time;
+                assert!(
+                    (-3.0..-0.3).contains(&speed) && drive.up().y > 0.8,
+                    "{size:?}, {rate}: {speed}, {:?}",
+                    drive.body()
+                );
+            });
+        }
+    }
+}
