@@ -6,6 +6,7 @@ use super::convex::{Capsule, ConvexPart, Cuboid, Sphere, Triangle};
 use super::gjk::{MinkowskiDifference, SimplexCache};
 use super::{closest, epa, sat, triangles};
 use crate::base::aabb::Aabb;
+use crate::base::tuning::SAME_NORMAL;
 
 /// A penetration of up to this many slops keeps the local minimum that GJK finds. A deeper one needs EPA.
 const SHALLOW: f32 = 4.0;
@@ -140,6 +141,13 @@ pub(crate) fn triangle_edges(
         ConvexPart::Sphere(sphere) if let Some(axis) = to_sphere(&placed, sphere) => axis,
         ConvexPart::Capsule(capsule) if face.separation > -0.5 * capsule.radius => {
             closest::edges_to_capsule(triangle, capsule)
+        }
+        ConvexPart::Hull(_) => {
+            // As in SAT, the triangle's face wins a tie, so a floor keeps its own normal under a hull that is slightly tilted.
+            let axis = gjk(&placed, shape, tolerance, cache, || face.normal);
+            let is_tie = axis.separation < (face.separation + tolerance.slop).min(0.0)
+                && axis.normal.dot(face.normal) > SAME_NORMAL;
+            if is_tie { face } else { axis }
         }
         _ => gjk(&placed, shape, tolerance, cache, || face.normal),
     }

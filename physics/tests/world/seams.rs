@@ -122,3 +122,39 @@ fn what_comes_up_through_the_floor_is_no_seam() {
     world.run(DT);
     assert!(world.get(ball).velocity().y > 30.0);
 }
+
+/// A slope of at most 45° takes at most half of the energy, and a wall would take it all.
+#[test]
+fn a_wide_slab_slides_up_a_bump_that_it_meets_squarely() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    for (size, mass) in [(0.05f32, 0.2), (1.0, 1200.0), (5.0, 200_000.0)] {
+        for case in 0..216 {
+            let (width, height) = ([2.0, 4.0, 8.0][case % 3], [0.25, 0.5, 1.0][case / 3 % 3]);
+            let speed = [5.0, 15.0, 40.0][case / 9 % 3] * size.sqrt();
+            let extent = Vec3::new(width, 0.3, width) * size;
+            let shape = match case / 27 % 4 {
+                0 => cuboid(extent),
+                1 => Shape::cylinder(0.5 * extent.x, extent.y).unwrap(),
+                _ => Shape::hull(&corners(extent)).unwrap(),
+            };
+            let mut world = World::new();
+            if case < 108 {
+                let field =
+                    HeightField::from_fn(33, 33, |x, z| if (x, z) == (16, 16) { height } else { 0.0 });
+                let ground = Shape::height_field(field.unwrap(), Vec3::splat(size)).unwrap();
+                world.add(fixed(ground).position(Vec3::new(-16.0, 0.0, -16.0) * size));
+            } else {
+                let (points, triangles) = grid(32, |x, z| if (x, z) == (0.0, 0.0) { height } else { 0.0 });
+                let points: Vec<_> = points.iter().map(|&point| point * size).collect();
+                world.add(fixed(Shape::mesh(&points, &triangles).unwrap()));
+            }
+            let start = Vec3::new(0.1 * width * rng.f32(), 0.15, -2.0 - 0.5 * width - rng.f32()) * size;
+            let slab =
+                world.add(dynamic(shape, mass).friction(0.0).position(start).velocity(Vec3::Z * speed));
+            let before = energy(&world);
+            world.run(3.0 * size / speed + 0.02);
+            assert!(energy(&world) > 0.35 * before, "size {size}, case {case}: {:?}", world.get(slab));
+            assert!(world.at(slab).y > f64::from(0.16 * size), "size {size}, case {case} passed through");
+        }
+    }
+}

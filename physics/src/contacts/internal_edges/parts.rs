@@ -34,7 +34,7 @@ pub(crate) struct PartFilter {
 }
 
 /// A part of A and a part of B that may be in contact.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct PartPair {
     pub parts: [u32; 2],
     axis: SeparatingAxis,
@@ -143,7 +143,7 @@ impl PartFilter {
             self.search_uncovered(&parts_of, tolerance);
             self.release_impaled(&parts_of, tolerance);
             self.release_pierced(&parts_of);
-            self.defer_covered(&parts_of, tolerance.slop);
+            self.defer_covered(&parts_of, tolerance);
         }
         self.accept_deepest_first(&parts_of, tolerance);
         if self.is_sorted_by_patch() {
@@ -249,8 +249,12 @@ impl PartFilter {
 
     /// Moves to the back the penetrating pairs that a contact in another direction covers. A sliding shape can
     /// penetrate the flush side of the next part more than the floor, and that side would be accepted first.
-    fn defer_covered<'a>(&mut self, parts_of: impl Fn([u32; 2]) -> [ConvexPart<'a>; 2], slop: f32) {
-        let Self { pairs, covering, .. } = self;
+    fn defer_covered<'a>(
+        &mut self,
+        parts_of: impl Fn([u32; 2]) -> [ConvexPart<'a>; 2],
+        tolerance: Tolerance,
+    ) {
+        let Self { pairs, covering, searched, .. } = self;
         covering.clear();
         for (index, pair) in pairs.iter().enumerate().filter(|(_, pair)| pair.kind != PairKind::Unsearched) {
             // Past the limit, one for each direction is enough.
@@ -259,20 +263,51 @@ impl PartFilter {
                 covering.push(index);
             }
         }
-        for index in 0..pairs.len() {
-            let pair = &pairs[index];
-            let covers = |other: &PartPair| {
-                other.kind != PairKind::Covered
-                    && other.axis.normal.dot(pair.axis.normal) < SIMILAR_NORMAL
-                    && {
-                        let (other, parts) =
-                            (AcceptedPair::new(other, &parts_of(other.parts), 0), parts_of(pair.parts));
-                        other.covers(pair, &parts, slop) || other.covers_feature(pair, &parts, slop)
-                    }
+        // Two pairs may cover each other. The one that is covered as a whole is then the ghost.
+        let count = pairs.len();
+        for (is_whole, index) in
+            [true, false].into_iter().flat_map(|is_whole| (0..count).map(move |index| (is_whole, index)))
+        {
+            let covers = |cover: &AcceptedPair, pair: &PartPair| match is_whole {
+                true => cover.covers(pair, &parts_of(pair.parts), tolerance.slop),
+                false => cover.covers_feature(pair, &parts_of(pair.parts), tolerance.slop),
             };
-            let penetrates = pair.kind != PairKind::Unsearched && pair.axis.separation < 0.0;
-            if penetrates && covering.iter().any(|&other| covers(&pairs[other])) {
-                pairs[index].kind = PairKind::Covered;
+            let pair = &pairs[index];
+            let normal = pair.axis.normal;
+            if matches!(pair.kind, PairKind::Unsearched | PairKind::Covered) || pair.axis.separation >= 0.0 {
+                continue;
+            }
+            let Some(cover) = covering
+                .iter()
+                .map(|&other| &pairs[other])
+                .filter(|other| {
+                    other.kind != PairKind::Covered && other.axis.normal.dot(normal) < SIMILAR_NORMAL
+                })
+                .map(|other| AcceptedPair::new(other, &parts_of(other.parts), 0))
+                .find(|cover| covers(cover, pair))
+            else {
+                continue;
+            };
+            pairs[index].kind = PairKind::Covered;
+
+            // It may have stood for a whole floor, whose plane still holds if a part of that is not covered.
+            let is_on_plane = |other: &PartPair| {
+                other.kind != PairKind::Covered && other.axis.normal.dot(normal) > SIMILAR_NORMAL
+            };
+            if covering.contains(&index) && !covering.iter().any(|&other| is_on_plane(&pairs[other])) {
+                let successor = pairs.iter_mut().position(|other| {
+                    let mut found = *other;
+                    let holds = is_on_plane(other)
+                        && !covers(&cover, other)
+                        && (other.kind != PairKind::Unsearched
+                            || found.search(&parts_of(other.parts), tolerance, searched))
+                        && is_on_plane(&found);
+                    if holds {
+                        *other = found;
+                    }
+                    holds
+                });
+                covering.extend(successor);
             }
         }
     }
@@ -359,7 +394,13 @@ impl PartPair {
         if self.axis.separation >= 0.0 {
             return false;
         }
-        let axis = axis::search(a, b, tolerance, &mut SimplexCache::along(cover.planes[0].normal));
+        let exact = Tolerance { slop: 0.0, ..tolerance };
+        let axis = axis::search(
+            a,
+            b,
+            if axis::uses_sat(a, b) { exact } else { tolerance },
+            &mut SimplexCache::along(cover.planes[0].normal),
+        );
         if axis.separation > self.axis.separation {
             self.axis = axis;
             self.kind = PairKind::Edge;
