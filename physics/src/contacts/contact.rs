@@ -124,7 +124,7 @@ pub(crate) struct Contact {
     pub friction: f32,
     /// The largest of its manifolds'.
     pub restitution: f32,
-    /// `None` unless a body has surface settings.
+    /// `None` unless a body has surface settings, or rides on the other.
     pub(super) extras: Option<Box<ContactExtras>>,
     pub manifolds: SmallVec<[Manifold; 1]>,
     /// Its position in A's and in B's list of contacts.

@@ -1,12 +1,17 @@
 //! Contact modification: the material of a contact, and whether the solver acts on it.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 use smallvec::SmallVec;
 
 use super::cache::ContactState;
 use super::{Contact, Contacts, Manifold, speculative_gap};
 use crate::base::tuning::SIMILAR_NORMAL;
 use crate::bodies::{Body, Combine, HookBody, HookContact, check, hooks_allow};
+
+/// B rides on A while its speed over A is under this fraction of the speed that A's rotation gives it.
+const RIDING_SLIP: f32 = 0.1;
+/// A rider that would creep more slowly than this needs no correction (m/s).
+const MIN_CREEP: f32 = 2e-6;
 
 /// How two surfaces act on each other.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,12 +24,16 @@ pub(crate) struct Material {
     pub surface_velocity: Vec3,
 }
 
-/// What a manifold has besides, if one of its bodies has [surface settings](crate::bodies::SurfaceSettings).
+/// What a manifold has besides, if one of its bodies has [surface settings](crate::bodies::SurfaceSettings) or rides on the other.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ManifoldSurface {
     pub material: Material,
     /// The warm start of rolling resistance: its torque on B over the normal force, in world axes (m).
     pub rolling: Vec3,
+    /// The velocity at which the solver's rows do not slip, at the start of the step (m/s). It is the material's, unless B rides on A.
+    pub velocity: Vec3,
+    /// The rate at which that changes: see [`riding_acceleration`] (m/s²).
+    pub acceleration: Vec3,
     /// In A's axes, by which the next step finds it.
     normal: Vec3,
 }
@@ -128,23 +137,37 @@ pub(crate) fn may_bounce(a: &Body, b: &Body) -> bool {
     a.is_elastic() || b.is_elastic()
 }
 
+/// The centripetal acceleration of B, if it rides on A while that turns (m/s²). Jacobians are constant over a step, so without
+/// it friction would take B along the tangent, and outwards by ½ ω² r dt² in every step.
+#[inline]
+pub(crate) fn riding_acceleration([a, b]: [&Body; 2], dt: f32) -> Option<Vec3> {
+    let spin = Vec3A::from(a.angular_velocity);
+    if 0.5 * dt * spin.length_squared() * (a.bounding_radius + b.bounding_radius) < MIN_CREEP {
+        return None;
+    }
+    let carried = spin.cross((b.pose.position - a.pose.position).as_vec3a());
+    let slip = Vec3A::from(b.velocity - a.velocity) - carried;
+    (slip.length_squared() < RIDING_SLIP * RIDING_SLIP * carried.length_squared())
+        .then(|| spin.cross(carried).into())
+}
+
 /// For a contact whose manifolds have been generated.
 #[inline]
-pub(super) fn combine_materials(contact: &mut Contact, bodies @ [a, b]: [&Body; 2]) {
+pub(super) fn combine_materials(contact: &mut Contact, bodies @ [a, b]: [&Body; 2], dt: f32) {
     Material { friction: contact.friction, restitution: contact.restitution, .. } = Material::plain(bodies);
     if a.surface.is_some() || b.surface.is_some() {
         contact.extras.get_or_insert_default();
-    } else {
+    } else if contact.extras.is_some() && riding_acceleration(bodies, dt).is_none() {
         contact.extras = None;
     }
 }
 
 /// Gives each manifold its material for this step, and drops those that do not act.
 #[cold]
-pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [_, b]: [&Body; 2]) {
-    let Contact { manifolds, extras: Some(extras), .. } = contact else { return };
+pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [a, b]: [&Body; 2], riding: Option<Vec3>) {
+    let (manifolds, extras) = (&mut contact.manifolds, contact.extras.get_or_insert_default());
     let (indices, count) = ([contact.a, contact.b], manifolds.len());
-    let mut surfaces = SmallVec::new();
+    let mut surfaces = SmallVec::<[ManifoldSurface; 8]>::new();
     manifolds.retain(|manifold| {
         let normal = Vec3::from(manifold.local_normal());
         let cosine = |last: &&ManifoldSurface| last.normal.dot(normal);
@@ -153,8 +176,7 @@ pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [_, b]: [&Body; 2])
         let deepest =
             manifold.points().iter().min_by(|x, y| x.w.total_cmp(&y.w)).copied().unwrap_or_default();
         let touch = Touch {
-            point: bodies[0].pose.position
-                + (manifold.offset + b.pose.rotation * deepest.truncate()).as_dvec3(),
+            point: a.pose.position + (manifold.offset + b.pose.rotation * deepest.truncate()).as_dvec3(),
             normal: manifold.normal,
             separation: deepest.w,
             parts: manifold.parts,
@@ -163,11 +185,16 @@ pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [_, b]: [&Body; 2])
         let material = Material::at(indices, bodies, &touch);
         surfaces.extend(material.map(|material| {
             let rolling = last.map_or(Vec3::ZERO, |last| last.rolling.clamp_length_max(material.rolling_arm));
-            ManifoldSurface { material, rolling, normal }
+            // A manifold that was generated later in the step has some of the change in its Jacobian already.
+            let ahead = manifold.offset - (b.pose.position - a.pose.position).as_vec3();
+            let velocity =
+                material.surface_velocity - riding.map_or(Vec3::ZERO, |_| a.angular_velocity.cross(ahead));
+            ManifoldSurface { material, rolling, velocity, acceleration: riding.unwrap_or_default(), normal }
         }));
         material.is_some()
     });
-    extras.surfaces = surfaces;
+    extras.surfaces.clear();
+    extras.surfaces.extend_from_slice(&surfaces);
     contact.restitution = extras.surfaces.iter().fold(0.0, |max, it| max.max(it.material.restitution));
     if manifolds.len() < count {
         contact.state = ContactState::Stale;

@@ -69,8 +69,9 @@ pub(super) fn update(
         Lookup::Hit => None,
         Lookup::Miss => regenerate(contact, bodies, &pose, sweep, dt, gap, scratch),
     };
-    if contact.extras.is_some() {
-        modify::apply_surfaces(contact, bodies);
+    let riding = if contact.manifolds.is_empty() { None } else { modify::riding_acceleration(bodies, dt) };
+    if contact.extras.is_some() || riding.is_some() {
+        modify::apply_surfaces(contact, bodies, riding);
     }
     let is_crushed = |manifold: &Manifold| manifold.min_separation() < -CRUSH_FRACTION * contact.inner_radius;
     scratch.is_suspect |= !a.is_dynamic() && contact.manifolds.iter().any(is_crushed);
@@ -126,6 +127,6 @@ fn regenerate(
     }
     let state = cache::state_after(&update);
     contact.curved = update.curved;
-    modify::combine_materials(contact, bodies);
+    modify::combine_materials(contact, bodies, dt);
     cache::store(contact, pose, state, &scratch.manifolds)
 }

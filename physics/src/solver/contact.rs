@@ -260,6 +260,7 @@ impl<L: Lanes, A: BodyA<L>> ContactBundle<L, A> {
         if self.has_surface
             && let Some(surface) = &mut self.surface
         {
+            surface.advance();
             surface.resist_rolling(pair, normal_impulse);
             surface_speeds = Some(&surface.speeds);
         }

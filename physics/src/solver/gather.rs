@@ -15,7 +15,7 @@ use super::surface::WideSurface;
 use crate::base::parallel::DisjointSlice;
 use crate::base::simd::{Lanes, MAX_LANES, Wide, WideMat3, WideVec3};
 use crate::bodies::Body;
-use crate::contacts::modify::Material;
+
 use crate::contacts::{Contact, Manifold};
 use crate::geometry::MAX_POINTS;
 
@@ -233,21 +233,23 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
         if !self.has_surfaces {
             return None;
         }
-        let mut records = [[Vec4::ZERO; 2]; MAX_LANES];
+        let mut records = [[Vec4::ZERO; 3]; MAX_LANES];
         for (lane, (contact, manifold)) in self.sources[..L::COUNT].iter().enumerate() {
             if let Some(surface) = contact.surface(self.constraint(lane).part as usize) {
-                let Material { surface_velocity, rolling_arm, .. } = surface.material;
-                records[lane] =
-                    [surface_velocity.extend(rolling_arm), (surface.rolling * manifold.force()).extend(0.0)];
+                records[lane] = [
+                    surface.velocity.extend(surface.material.rolling_arm),
+                    (surface.rolling * manifold.force()).extend(0.0),
+                    surface.acceleration.extend(0.0),
+                ];
             }
         }
         let (velocity, rolling_arm) = WideVec3::gather(self.lanes, |lane| records[lane][0]);
         let (rolling_torque, _) = WideVec3::gather(self.lanes, |lane| records[lane][1]);
-        records.iter().any(|record| record[0] != Vec4::ZERO).then_some(WideSurface {
-            velocity,
-            rolling_arm,
-            rolling_torque,
-        })
+        let (acceleration, _) = WideVec3::gather(self.lanes, |lane| records[lane][2]);
+        records
+            .iter()
+            .any(|record| record[0] != Vec4::ZERO || record[2] != Vec4::ZERO)
+            .then_some(WideSurface { velocity, acceleration, rolling_arm, rolling_torque })
     }
 
     /// The manifolds, and the offset from A's centre of mass to B's.

@@ -15,6 +15,7 @@ use crate::base::simd::{Lanes, Wide, WideVec3};
 /// As gathered from the contacts.
 pub(super) struct WideSurface<L: Lanes> {
     pub velocity: WideVec3<L>,
+    pub acceleration: WideVec3<L>,
     pub rolling_arm: Wide<L>,
     /// The torque of the last sub-step (N·m).
     pub rolling_torque: WideVec3<L>,
@@ -22,8 +23,10 @@ pub(super) struct WideSurface<L: Lanes> {
 
 #[derive(Clone, Copy)]
 pub(super) struct SurfaceRows<L: Lanes, A: BodyA<L>> {
-    /// s, along the two tangents (m/s).
+    /// s in the middle of the last sub-step, along the two tangents (m/s).
     pub speeds: [Wide<L>; 2],
+    /// What a sub-step adds to those.
+    increments: [Wide<L>; 2],
     rolling_arm: Wide<L>,
     jacobians: [AngularJacobian<L, A>; 3],
     effective_mass: Wide<L>,
@@ -52,8 +55,13 @@ impl<L: Lanes, A: BodyA<L>> SurfaceRows<L, A> {
             }
             bound = bound.max(sum);
         }
+        let increments = [source.acceleration.dot(u) * h, source.acceleration.dot(v) * h];
         let rows = Self {
-            speeds: [source.velocity.dot(u), source.velocity.dot(v)],
+            speeds: [
+                source.velocity.dot(u) - increments[0] * 0.5,
+                source.velocity.dot(v) - increments[1] * 0.5,
+            ],
+            increments,
             rolling_arm: source.rolling_arm,
             jacobians,
             effective_mass: bound.recip_above(lanes.splat(f32::MIN_POSITIVE)),
@@ -61,6 +69,12 @@ impl<L: Lanes, A: BodyA<L>> SurfaceRows<L, A> {
         };
         rows.apply(pair, rows.impulse);
         rows
+    }
+
+    /// Moves s on by a sub-step.
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        self.speeds = [self.speeds[0] + self.increments[0], self.speeds[1] + self.increments[1]];
     }
 
     #[inline(always)]

@@ -79,3 +79,46 @@ fn a_weighted_ball_left_to_rock_gains_no_height() {
     let ball = world.add(def.position([0.0, 0.2, 0.0]));
     world.watch(20.0, |world| assert!(world.get(ball).rotation().to_scaled_axis().length() < 0.205));
 }
+
+/// A step along the tangent would take it outwards by ½ ω² r dt².
+#[test]
+fn a_crate_does_not_creep_on_a_turntable() {
+    for (size, mass) in [(0.05f32, 0.1), (1.0, 100.0), (5.0, 100_000.0)] {
+        for (rate, spin, support) in [30.0, 60.0, 144.0]
+            .into_iter()
+            .zip([0.4, 0.7, 0.4])
+            .flat_map(|(rate, spin)| (0..3).map(move |it| (rate, spin, it)))
+        {
+            let (mut world, spin) = (World::new(), Vec3::Y * spin / size.sqrt());
+            let disc = if rate == 60.0 {
+                cuboid(Vec3::new(24.0, 1.0, 24.0) * size)
+            } else {
+                Shape::cylinder(12.0 * size, size).unwrap()
+            };
+            let table = match support {
+                0 => BodyDef::kinematic(disc),
+                _ => dynamic(disc, [0.0, 1000.0, 0.5][support] * mass),
+            };
+            let table = world.add(table.position(Vec3::NEG_Y * 0.5 * size).angular_velocity(spin));
+            if support > 0 {
+                world.join(JointDef::hinge(None, table, Vec3::ZERO, Vec3::Y));
+            }
+            let start = Vec3::new(8.0, 0.5, 0.0) * size;
+            let rider = world.add(
+                dynamic(cube(size), mass)
+                    .friction(1.0)
+                    .position(start)
+                    .velocity(spin.cross(start))
+                    .angular_velocity(spin),
+            );
+            let mut place_after = |seconds: f32| {
+                (0..(seconds * rate) as u32).for_each(|_| world.step(1.0 / rate).unwrap());
+                world.get(table).rotation().conjugate() * world.at(rider).as_vec3()
+            };
+            let seconds = 20.0 * size.sqrt();
+            let creep = place_after(1.0).distance(place_after(seconds));
+            let along_tangents = 0.5 * spin.length_squared() * start.x * seconds / rate;
+            assert!(creep < 0.04 * along_tangents, "{creep} m at size {size}, {rate} Hz, support {support}");
+        }
+    }
+}

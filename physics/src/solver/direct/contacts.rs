@@ -44,6 +44,8 @@ pub(super) struct ManifoldRows {
     pub constraint: usize,
     pub normal_rows: Range<usize>,
     tangents: [DVec3; 2],
+    /// What a sub-step adds to the surface velocity (m/s).
+    surface_change: DVec3,
     /// The torque of each unit of force on its rows of rolling resistance (m).
     rolling_lever: f64,
     pub restitution: f64,
@@ -140,11 +142,15 @@ impl ManifoldRows {
         let scalar_rows = start..system.rows.len();
         let first_vector = system.vectors.len();
         let tangents = <[DVec3; 2]>::from(normal.normalize_or(DVec3::Y).any_orthonormal_pair());
+        let (surface_velocity, surface_change) =
+            contact.surface(nth).filter(|_| has_friction).map_or((DVec3::ZERO, DVec3::ZERO), |surface| {
+                (surface.velocity.as_dvec3(), surface.acceleration.as_dvec3() * scale.substep)
+            });
         if has_friction {
             let impulses = tangents.map(|tangent| impulse.truncate().dot(tangent));
             for (tangent, impulse) in tangents.into_iter().zip(impulses) {
                 let (jacobian, static_speed) = pair.row(tangent, centre.cross(tangent));
-                let static_speed = static_speed - material.surface_velocity.as_dvec3().dot(tangent);
+                let static_speed = static_speed - (surface_velocity - 0.5 * surface_change).dot(tangent);
                 system.add_row(jacobian, Row { static_speed, impulse, ..Row::default() });
             }
             system.vectors.push(VectorLimit::new(
@@ -187,6 +193,7 @@ impl ManifoldRows {
             constraint: system.constraints.len() - 1,
             normal_rows,
             tangents,
+            surface_change,
             rolling_lever,
             restitution: material.restitution.into(),
             touch_distance: 0.02 * f64::from(contact.slop()),
@@ -206,6 +213,12 @@ impl ManifoldRows {
             };
             row.bias = bias.max(-self.elastic_speed - OPENING_GROWTH * opening_speed);
             row.offset = self.overlap_gain * (row.bias - bias);
+        }
+        if self.surface_change != DVec3::ZERO {
+            let first = system.constraints[self.constraint].scalar_rows.end;
+            for (row, tangent) in system.rows[first..].iter_mut().zip(self.tangents) {
+                row.static_speed -= self.surface_change.dot(tangent);
+            }
         }
         self.hold_friction(system);
     }
