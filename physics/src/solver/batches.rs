@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::islands::FORCE_SIZE;
 use super::joint::JointCounts;
 use super::schedule::{ConstraintRef, IslandGroup};
 use crate::base::tuning::MAX_NARROW_BUNDLE_RATIO;
@@ -98,7 +99,9 @@ impl IslandGroup {
     /// Chooses the group's SIMD width, of at most `lanes`, and gives each batch its range of bundles.
     pub fn assign_bundles(&mut self, batches: &mut [ColourBatch], lanes: usize) {
         let bundles = |lanes: usize| {
-            batches.iter().map(|batch| batch.constraints.len().div_ceil(lanes)).sum::<usize>() as f32
+            let constraints =
+                batches.iter().map(|batch| batch.constraints.len().div_ceil(lanes)).sum::<usize>();
+            (constraints + FORCE_SIZE * self.forces.div_ceil(lanes)) as f32
         };
         self.narrow =
             lanes > NARROW_LANES && bundles(NARROW_LANES) <= MAX_NARROW_BUNDLE_RATIO * bundles(lanes);

@@ -62,7 +62,7 @@ pub(super) struct GroupWorkspace<L: Lanes> {
     restitution: Vec<RestitutionTargets<L>>,
     joints: JointWorkspace<L>,
     clusters: Vec<Cluster<L>>,
-    forces: ForceWorkspace,
+    forces: ForceWorkspace<L>,
 }
 
 impl<L: Lanes> Default for GroupWorkspace<L> {
@@ -97,7 +97,7 @@ pub(super) struct GroupSolver<'a, L: Lanes> {
     pub clusters: DisjointSlice<'a, Cluster<L>>,
     pub forces: &'a [(u32, Source)],
     /// It has one element.
-    pub force_memory: DisjointSlice<'a, ForceWorkspace>,
+    pub force_memory: DisjointSlice<'a, ForceWorkspace<L>>,
     dynamic_pairs: DisjointSlice<'a, ContactBundle<L, DynamicBody<L>>>,
     static_pairs: DisjointSlice<'a, ContactBundle<L, StaticBody<L>>>,
     pub restitution: DisjointSlice<'a, RestitutionTargets<L>>,

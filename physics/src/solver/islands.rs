@@ -10,7 +10,7 @@ use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintGraph, ConstraintKind};
 
 /// A vehicle, or a body in a fluid, is about as much work as this many manifolds.
-const FORCE_SIZE: usize = 6;
+pub(super) const FORCE_SIZE: usize = 6;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Island {

@@ -59,6 +59,8 @@ pub(super) struct IslandGroup {
     pub clusters: Range<usize>,
     /// Whether it has joints, in batches or in clusters.
     pub has_joints: bool,
+    /// How many vehicles and bodies in fluids it has.
+    pub forces: usize,
     pub substeps: u32,
     work: usize,
 }
@@ -157,6 +159,7 @@ impl Schedule {
             group.work += work;
             group.bodies.end += islands.bodies(island).len();
             group.has_joints |= island.joints > 0;
+            group.forces += island.forces;
             self.group_of_island.push(index as u32);
         }
         let Self { groups, unshared, .. } = self;

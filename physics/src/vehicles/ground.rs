@@ -67,6 +67,14 @@ pub(crate) struct WheelGround {
     pub max_loose_force: f32,
 }
 
+impl WheelGround {
+    /// The body that takes the wheel's weight.
+    #[inline]
+    pub fn bearer(&self) -> u32 {
+        self.support.unwrap_or(self.body)
+    }
+}
+
 impl Vehicle {
     /// Sets each wheel's ground for a step.
     pub(super) fn find_ground(&mut self, world: Surroundings, step: &StepContext) {

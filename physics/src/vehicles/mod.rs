@@ -22,7 +22,7 @@ mod wheel;
 use glam::{Vec2, Vec3A};
 use smallvec::SmallVec;
 
-pub(crate) use drivetrain::WheelTorques;
+pub(crate) use ground::WheelGround;
 pub use settings::{Controls, VehicleKind, VehicleSettings, WheelDef};
 pub use store::VehicleId;
 pub(crate) use store::{VehicleScratch, Vehicles};

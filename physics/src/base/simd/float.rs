@@ -1,6 +1,6 @@
 //! One `f32` for each lane.
 
-use std::ops::{Add, AddAssign, BitAnd, Div, Mul, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub, SubAssign};
 
 use fearless_simd::prelude::*;
 
@@ -74,12 +74,35 @@ impl<L: Lanes> Wide<L> {
     pub fn abs(self) -> Self {
         Self(self.0.abs())
     }
+
+    #[inline(always)]
+    pub fn recip(self) -> Self {
+        self.lanes().splat(1.0) / self
+    }
+
+    #[inline(always)]
+    pub fn is_positive(self) -> Mask<L> {
+        self.above(self.lanes().splat(0.0))
+    }
+
+    /// −1 where it is negative, and otherwise 1.
+    #[inline(always)]
+    pub fn sign(self) -> Self {
+        let lanes = self.lanes();
+        lanes.splat(0.0).above(self).select(lanes.splat(-1.0), lanes.splat(1.0))
+    }
 }
 
 impl<L: Lanes> Mask<L> {
     #[inline(always)]
     pub fn select(self, yes: Wide<L>, no: Wide<L>) -> Wide<L> {
         Wide(self.0.select(yes.0, no.0))
+    }
+
+    /// Zero in the other lanes.
+    #[inline(always)]
+    pub fn keep(self, value: Wide<L>) -> Wide<L> {
+        self.select(value, value.lanes().splat(0.0))
     }
 
     /// Only for skipping work that would change no lane.
@@ -95,6 +118,24 @@ impl<L: Lanes> BitAnd for Mask<L> {
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
+    }
+}
+
+impl<L: Lanes> BitOr for Mask<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl<L: Lanes> Not for Mask<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
     }
 }
 

@@ -15,7 +15,7 @@ mod width;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use float::Wide;
+pub(crate) use float::{Mask, Wide};
 pub(crate) use lanes::{Lanes, X4};
 pub(crate) use memory::{prefetch, reserve_huge};
 pub(crate) use rotation::WideQuat;

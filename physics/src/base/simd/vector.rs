@@ -2,9 +2,9 @@
 
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
-use glam::Vec4;
+use glam::{Vec3A, Vec4};
 
-use super::{Lanes, Wide, compiled_once};
+use super::{Lanes, Mask, Wide, compiled_once};
 
 #[derive(Clone, Copy)]
 pub(crate) struct WideVec3<L: Lanes> {
@@ -20,6 +20,21 @@ impl<L: Lanes> WideVec3<L> {
         Self { x: zero, y: zero, z: zero }
     }
 
+    #[inline(always)]
+    pub fn splat(lanes: L, vector: Vec3A) -> Self {
+        Self { x: lanes.splat(vector.x), y: lanes.splat(vector.y), z: lanes.splat(vector.z) }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vec3A {
+        Vec3A::new(self.x.lane(lane), self.y.lane(lane), self.z.lane(lane))
+    }
+
+    #[inline(always)]
+    pub fn select(mask: Mask<L>, yes: Self, no: Self) -> Self {
+        Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
+    }
+
     /// The unit X, Y and Z axes.
     #[inline(always)]
     pub fn axes(lanes: L) -> [Self; 3] {
@@ -30,7 +45,12 @@ impl<L: Lanes> WideVec3<L> {
     /// Gathers a record for each lane: a vector from its first three numbers, and its fourth number.
     #[inline(always)]
     pub fn gather(lanes: L, record: impl Fn(usize) -> Vec4) -> (Self, Wide<L>) {
-        let [x, y, z, w] = lanes.gather(record);
+        Self::split(lanes.gather(record))
+    }
+
+    /// The inverse of [`Self::extend`].
+    #[inline(always)]
+    pub fn split([x, y, z, w]: [Wide<L>; 4]) -> (Self, Wide<L>) {
         (Self { x, y, z }, w)
     }
 
@@ -87,7 +107,7 @@ impl<L: Lanes> WideVec3<L> {
     pub fn tangents(self) -> [Self; 2] {
         let Self { x, y, z } = self;
         let lanes = x.lanes();
-        let sign = lanes.splat(0.0).above(z).select(lanes.splat(-1.0), lanes.splat(1.0));
+        let sign = z.sign();
         let scale = lanes.splat(-1.0) / (sign + z);
         let mixed = x * y * scale;
         [
@@ -183,5 +203,11 @@ impl<L: Lanes> WideMat3<L> {
     #[inline(always)]
     pub fn times(&self, vector: WideVec3<L>) -> WideVec3<L> {
         WideVec3 { x: self.rows[0].dot(vector), y: self.rows[1].dot(vector), z: self.rows[2].dot(vector) }
+    }
+
+    /// Its transpose times a vector.
+    #[inline(always)]
+    pub fn transpose_times(&self, vector: WideVec3<L>) -> WideVec3<L> {
+        self.rows[0] * vector.x + self.rows[1] * vector.y + self.rows[2] * vector.z
     }
 }

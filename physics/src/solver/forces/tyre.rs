@@ -11,72 +11,74 @@
 //! The wheel is a mass I / r² that moves at the speed of its tread, and its torques are impulses there. Vectors are along the wheel, then
 //! across it.
 
-use glam::Vec2;
+use super::drive::Drive;
+use crate::base::simd::{Lanes, Wide, WideVec3};
 
 /// Keeps the trial of a huge torque on a tiny wheel within the range of an `f32` (m/s).
 const MAX_TREAD_SPEED: f32 = 1e6;
 
-/// What the engine and the brakes do to a wheel in a sub-step: the impulse within the limits that comes nearest to giving it the target speed.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Drive {
-    pub target: f32,
-    pub low: f32,
-    pub high: f32,
-    /// Whether the target is set from the speed over the ground, and so follows a change in that.
-    pub follows_ground: bool,
-}
-
-pub(super) struct Tyre {
+pub(super) struct Tyre<L: Lanes> {
     /// The velocity of the hub over the ground, without this tyre's impulse (m/s).
-    pub velocity: Vec2,
+    pub velocity: [Wide<L>; 2],
     /// μN (N·s).
-    pub limit: Vec2,
+    pub limit: [Wide<L>; 2],
     /// w μN + peak V (m/s).
-    pub softness: Vec2,
+    pub softness: [Wide<L>; 2],
     /// The speed of the tread, without this sub-step's impulses (m/s).
-    pub tread: f32,
-    /// r² / I (1/kg).
-    pub inverse_mass: f32,
+    pub tread: Wide<L>,
+    /// I / r² (kg), and its inverse.
+    pub mass: Wide<L>,
+    pub inverse_mass: Wide<L>,
 }
 
-impl Tyre {
-    /// The impulse on the chassis, and the speed of the tread. `guess` is about what that will be.
+impl<L: Lanes> Tyre<L> {
+    /// The impulse on the chassis along X and Y, and the speed of the tread as Z. `guess` is about what that will be.
     #[inline(always)]
-    pub fn solve(&self, drive: Drive, guess: f32) -> (Vec2, f32) {
+    pub fn solve(&self, drive: &Drive<L>, guess: Wide<L>) -> WideVec3<L> {
         // Mostly the drive stays at the same limit.
-        let is_slow = guess < drive.target;
-        let free @ (_, tread) = self.driven(if is_slow { drive.high } else { drive.low });
-        if is_slow == (tread < drive.target) || drive.low == drive.high {
+        let is_slow = drive.target.above(guess);
+        let free = self.driven(is_slow.select(drive.high, drive.low));
+        let stays_slow = drive.target.above(free.z);
+        let crosses = (is_slow & !stays_slow | !is_slow & stays_slow) & drive.high.above(drive.low);
+        if !crosses.any() {
             return free;
         }
-        let impulse = self.impulse(drive.target, 0.0);
-        match (drive.target - self.tread) / self.inverse_mass + impulse.x {
-            needed if needed < drive.low => self.driven(drive.low),
-            needed if needed > drive.high => self.driven(drive.high),
-            _ => (impulse, drive.target),
+        let [x, y] = self.impulse(drive.target, self.softness);
+        let needed = (drive.target - self.tread) * self.mass + x;
+        let held = WideVec3::select(crosses, WideVec3 { x, y, z: drive.target }, free);
+        let is_limited = crosses & (drive.low.above(needed) | needed.above(drive.high));
+        if !is_limited.any() {
+            return held;
         }
+        WideVec3::select(is_limited, self.driven(needed.clamp(drive.low, drive.high)), held)
     }
 
-    #[inline]
-    fn driven(&self, drive: f32) -> (Vec2, f32) {
-        let tread = (self.tread + drive * self.inverse_mass).clamp(-MAX_TREAD_SPEED, MAX_TREAD_SPEED);
-        let impulse = self.impulse(tread, self.inverse_mass);
-        (impulse, tread - impulse.x * self.inverse_mass)
+    #[inline(always)]
+    fn driven(&self, drive: Wide<L>) -> WideVec3<L> {
+        let limit = drive.lanes().splat(MAX_TREAD_SPEED);
+        let tread = (self.tread + drive * self.inverse_mass).clamp(-limit, limit);
+        let [x, y] =
+            self.impulse(tread, [self.softness[0] + self.inverse_mass * self.limit[0], self.softness[1]]);
+        WideVec3 { x, y, z: tread - x * self.inverse_mass }
     }
 
-    #[inline]
-    fn impulse(&self, tread: f32, inverse_mass: f32) -> Vec2 {
-        let slip = Vec2::new(tread - self.velocity.x, -self.velocity.y);
-        let mut softness = self.softness + Vec2::new(inverse_mass * self.limit.x, 0.0);
-        let mut fraction = slip / softness;
-        if fraction.length_squared() > 1.0 {
+    #[inline(always)]
+    fn impulse(&self, tread: Wide<L>, [along, across]: [Wide<L>; 2]) -> [Wide<L>; 2] {
+        let (zero, one) = (tread.lanes().splat(0.0), tread.lanes().splat(1.0));
+        let slip = [tread - self.velocity[0], -self.velocity[1]];
+        let mut fraction = [slip[0] / along, slip[1] / across];
+        let slides = (fraction[0] * fraction[0] + fraction[1] * fraction[1]).above(one);
+        if slides.any() {
             // From a lower bound on ν, one step of Newton's method on 1 / ‖p‖, which is nearly linear.
-            softness += (slip.abs() - softness).max_element().max(0.0);
-            fraction = slip / softness;
-            let squared = fraction.length_squared();
-            softness += (squared.sqrt() - 1.0).max(0.0) * squared / fraction.dot(fraction / softness);
-            fraction = (slip / softness).normalize_or_zero();
+            let bound = (slip[0].abs() - along).max(slip[1].abs() - across).max(zero);
+            let (along, across) = (along + bound, across + bound);
+            let (x, y) = (slip[0] / along, slip[1] / across);
+            let squared = x * x + y * y;
+            let step = (squared.sqrt() - one).max(zero) * squared / (x * x / along + y * y / across);
+            let (x, y) = (slip[0] / (along + step), slip[1] / (across + step));
+            let scale = (x * x + y * y).sqrt().recip_above(zero);
+            fraction = [slides.select(x * scale, fraction[0]), slides.select(y * scale, fraction[1])];
         }
-        fraction * self.limit
+        [fraction[0] * self.limit[0], fraction[1] * self.limit[1]]
     }
 }

@@ -1,350 +1,316 @@
-//! A vehicle in the solver: its [wheels](super::wheel), the torques on them, its differential and its air drag.
+//! A vehicle in each lane: its [wheels](super::wheel), its differential and its air drag.
 
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use glam::{Mat3A, Vec3A};
 
-use super::balance::BalanceRow;
-use super::bodies::{GroupBodies, Member, Motion};
-use super::tyre::Drive;
-use super::wheel::{GroundRows, Strut, WheelRows};
-use crate::base::limits::MAX_SPEED;
+use super::balance::{BalanceRecord, BalanceRow};
+use super::bodies::{GroupBodies, Members};
+use super::records::{ChassisRecord, WheelRecord, gather};
+use super::wheel::{WheelResults, WheelRows};
+use crate::base::simd::{Lanes, MAX_LANES, Wide, WideMat3, WideVec3};
 use crate::solver::Timing;
-use crate::vehicles::{Vehicle, Wheel, WheelTorques};
+use crate::solver::jacobian::{DynamicBody, InverseMassMatrix};
+use crate::vehicles::Vehicle;
 
 /// Bump stops are rigid, so while any acts the wheels are iterated this many times, and a level landing stays level.
 const STOP_ITERATIONS: u32 = 6;
 
-/// How many vehicles are solved together.
-const INTERLEAVED: usize = 4;
-
-/// Anti-lock brakes and traction control hold the slip at this multiple of the peak, so that the tyre gives all that it has.
-const ASSISTED_SLIP: f32 = 1.25;
-
-/// They leave a wheel that does not steer at least this fraction of that, however fast it slides sideways.
-const MIN_ASSISTED_FRACTION: f32 = 0.25;
-
-/// The wheels of a group's vehicles.
-#[derive(Default)]
-pub(super) struct WheelWorkspace {
-    rows: Vec<WheelRows>,
-    inputs: Vec<WheelInputs>,
-    grounds: Vec<GroundRows>,
-}
-
-/// What stays the same for a wheel through a solve.
-struct WheelInputs {
-    strut: Strut,
-    /// The wheel at the other end of its anti-roll bar.
-    partner: Option<usize>,
-    torques: WheelTorques,
-    radius: f32,
-    tread_mass: f32,
-    peak_slip: [f32; 2],
-    is_steered: bool,
-    is_driven: bool,
-}
-
-pub(super) struct VehicleRows {
-    chassis: Member,
-    /// A range of the workspace's.
-    wheels: Range<usize>,
+/// What the vehicles of a bundle have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::solver) struct VehicleLayout {
+    /// Whether a wheel is on a body of the group. Such a vehicle has a bundle to itself.
+    pub has_dynamic_ground: bool,
     /// Whether other constraints act on the chassis, or on its ground.
     is_coupled: bool,
-    has_dynamic_ground: bool,
+    is_balanced: bool,
+    wheels: usize,
+}
+
+/// What the wheels read of their vehicle.
+pub(super) struct Chassis<L: Lanes> {
+    pub mass: InverseMassMatrix<L>,
+    pub min_inverse_mass: Wide<L>,
+    /// At the start of the step.
+    pub axes: WideMat3<L>,
+    pub start_velocity: WideVec3<L>,
+    /// Its centre of mass, in its own space.
+    pub center: WideVec3<L>,
+    /// How far a wheel can rise and drop from where it rests (m).
+    pub travel: Wide<L>,
+    pub droop: Wide<L>,
+    /// The stiffness of an anti-roll bar, over that of a spring.
+    pub anti_roll: Wide<L>,
+    /// A very low speed for its size (m/s).
+    pub crawl: Wide<L>,
+}
+
+pub(super) struct VehicleBundle<L: Lanes> {
+    /// A range of the group's vehicles, and one of its wheels.
+    pub vehicles: Range<usize>,
+    pub wheels: Range<usize>,
+    is_coupled: bool,
+    members: Members<L>,
+    chassis: Chassis<L>,
     /// The sub-steps that have begun.
     substeps: u32,
     /// The air drag over the square of the speed (kg/m), and its impulse.
-    air_drag: f32,
-    drag_impulse: Vec3A,
+    air_drag: Wide<L>,
+    drag_impulse: WideVec3<L>,
     /// 1 over the number of driven wheels.
-    driven_fraction: f32,
+    driven_fraction: Wide<L>,
     /// The mean spin of those at which the engine cuts out (rad/s).
-    max_spin: f32,
+    max_spin: Wide<L>,
     /// The most force that the differential moves to or from a wheel (N).
-    max_coupling: f32,
-    /// Under this speed, the assists take it for this (m/s).
-    crawl: f32,
-    balance: Option<BalanceRow>,
+    max_coupling: Wide<L>,
+    balance: Option<BalanceRow<L>>,
 }
 
-impl WheelWorkspace {
-    pub fn clear(&mut self) {
-        self.rows.clear();
-        self.inputs.clear();
-        self.grounds.clear();
-    }
-}
-
-impl WheelInputs {
-    fn new(vehicle: &Vehicle, wheel: &Wheel) -> Self {
-        let (tuning, own) = (&vehicle.tuning, &wheel.tuning);
+impl VehicleLayout {
+    pub fn of(vehicle: &Vehicle, has_dynamic_ground: bool) -> Self {
         Self {
-            strut: Strut {
-                preload: own.preload,
-                stiffness: own.stiffness,
-                anti_roll: own.stiffness * vehicle.settings.anti_roll,
-                damping: own.damping,
-                travel: tuning.travel,
-                droop: tuning.droop,
-                max_stop_speed: 0.5 * tuning.crawl,
-            },
-            partner: own.partner.map(usize::from),
-            torques: wheel.torques,
-            radius: wheel.def.radius,
-            tread_mass: own.tread_mass,
-            peak_slip: own.peak_slip.to_array(),
-            is_steered: own.is_steered,
-            is_driven: own.is_driven,
-        }
-    }
-
-    /// For a sub-step `h`. `spare_spin` is how much faster the engine could turn the driven wheels (rad/s).
-    #[inline]
-    fn drive(&self, rows: &WheelRows, spare_spin: f32, crawl: f32, h: f32) -> Drive {
-        let WheelTorques { drive, brake, rolling, has_anti_lock, has_traction_control, .. } = self.torques;
-        let (push, brake) = (drive * h, brake * h + rolling * rows.impulse.z);
-        let speed = rows.velocity.x;
-        let slip = || {
-            // A tyre that slides sideways has less to give lengthways. Taking more from a rear one would spin the car.
-            let sideways = rows.velocity.y / (self.peak_slip[1] * speed.abs().max(crawl));
-            let fraction = if self.is_steered {
-                1.0
-            } else {
-                (1.0 - sideways * sideways).max(MIN_ASSISTED_FRACTION.powi(2)).sqrt()
-            };
-            ASSISTED_SLIP * self.peak_slip[0] * fraction
-        };
-        if push.abs() > brake {
-            let sign = push.signum();
-            let by_engine = (sign * rows.last_tread + spare_spin * self.radius).min(MAX_SPEED);
-            let by_grip =
-                if has_traction_control { sign * speed + slip() * speed.abs().max(crawl) } else { f32::MAX };
-            let net = push - sign * brake;
-            Drive {
-                target: sign * by_engine.min(by_grip),
-                low: net.min(0.0),
-                high: net.max(0.0),
-                follows_ground: by_grip < by_engine,
-            }
-        } else if has_anti_lock && speed.abs() > 0.25 * crawl {
-            let net = push - speed.signum() * brake;
-            Drive {
-                target: speed * (1.0 - slip()),
-                low: net.min(0.0),
-                high: net.max(0.0),
-                follows_ground: true,
-            }
-        } else {
-            Drive { target: 0.0, low: push - brake, high: push + brake, follows_ground: false }
+            has_dynamic_ground,
+            is_coupled: vehicle.is_coupled || has_dynamic_ground,
+            is_balanced: vehicle.lean.is_some(),
+            wheels: vehicle.wheels.len(),
         }
     }
 }
 
-impl VehicleRows {
-    /// Adds its wheels to the workspace, and warm starts.
+/// Whether two vehicles of one layout have their anti-roll bars between the same wheels, as those of a bundle must.
+pub(super) fn have_same_bars(a: &Vehicle, b: &Vehicle) -> bool {
+    a.wheels.iter().zip(&b.wheels).all(|(a, b)| a.tuning.partner == b.tuning.partner)
+}
+
+impl<L: Lanes> VehicleBundle<L> {
+    /// For some `vehicles`, of which the `first` has that place in the group. It adds to the `wheels`, and warm starts.
     pub fn new(
-        vehicle: &Vehicle,
-        memory: &mut WheelWorkspace,
+        lanes: L,
+        (vehicles, first): (&[&Vehicle], usize),
+        layout: VehicleLayout,
+        wheels: &mut Vec<WheelRows<L>>,
         bodies: &mut GroupBodies,
         timing: &Timing,
     ) -> Self {
-        let (body, chassis) =
-            (bodies.get(vehicle.chassis), bodies.member(vehicle.chassis).expect("a body of the group"));
-        let (axes, first, h) = (Mat3A::from_quat(body.pose.rotation), memory.rows.len(), timing.substep);
-        let (mut velocity, mut has_dynamic_ground) = (bodies.velocity(&chassis), false);
-        for wheel in &vehicle.wheels {
-            let rows = memory.rows.push_mut(WheelRows::new(
-                (vehicle, wheel),
-                (body, &chassis, &axes),
-                (bodies, &mut memory.grounds),
-                h,
-            ));
-            if wheel.ground.is_some() {
-                rows.apply(wheel.force * h, (&chassis, &mut velocity), bodies, &memory.grounds);
-            }
-            has_dynamic_ground |= rows.has_dynamic_ground();
-            memory.inputs.push(WheelInputs::new(vehicle, wheel));
-        }
-        let balance = BalanceRow::new(vehicle, (body, &chassis, &mut velocity), timing);
-        bodies.set_velocity(&chassis, velocity);
-        Self {
-            chassis,
-            wheels: first..memory.rows.len(),
-            is_coupled: vehicle.is_coupled || has_dynamic_ground,
-            has_dynamic_ground,
-            substeps: 0,
-            air_drag: vehicle.tuning.air_drag,
-            drag_impulse: Vec3A::ZERO,
-            driven_fraction: vehicle.tuning.driven_fraction,
-            max_spin: vehicle.drivetrain.max_spin,
-            max_coupling: vehicle.drivetrain.max_coupling,
-            crawl: vehicle.tuning.crawl,
-            balance,
-        }
+        let members = bodies.members(vehicles.iter().map(|vehicle| vehicle.chassis));
+        let records: ArrayVec<_, MAX_LANES> =
+            vehicles.iter().map(|vehicle| ChassisRecord::new(vehicle, bodies.get(vehicle.chassis))).collect();
+        let balances: ArrayVec<_, MAX_LANES> =
+            vehicles.iter().filter_map(|vehicle| BalanceRecord::new(vehicle, bodies, timing)).collect();
+        let mut wheel_records = [WheelRecord::default(); MAX_LANES];
+        let h = timing.substep;
+        lanes.run(
+            #[inline(always)]
+            || {
+                let (mass, axes) = bodies.frames(lanes, &members);
+                let (center, min_inverse_mass) = WideVec3::split(gather!(lanes, records, center));
+                let (start_velocity, air_drag) = WideVec3::split(gather!(lanes, records, velocity));
+                let [travel, droop, anti_roll, crawl] = gather!(lanes, records, suspension);
+                let [driven_fraction, max_spin, max_coupling, _] = gather!(lanes, records, drivetrain);
+                let chassis = Chassis {
+                    mass,
+                    min_inverse_mass,
+                    axes,
+                    start_velocity,
+                    center,
+                    travel,
+                    droop,
+                    anti_roll,
+                    crawl,
+                };
+
+                let mut velocity = bodies.velocities(lanes, &members);
+                for (nth, wheel) in vehicles[0].wheels.iter().enumerate() {
+                    for (record, vehicle) in wheel_records.iter_mut().zip(vehicles) {
+                        *record = WheelRecord::new(
+                            &vehicle.wheels[nth],
+                            bodies.get(vehicle.chassis),
+                            bodies,
+                            timing.dt,
+                        );
+                    }
+                    let rows = wheels.push_mut(WheelRows::new(
+                        &wheel_records[..vehicles.len()],
+                        &chassis,
+                        wheel.tuning.partner,
+                        h,
+                    ));
+                    if let Some(ground) = wheel.ground.as_ref().filter(|_| layout.has_dynamic_ground) {
+                        rows.join_ground(ground, bodies, h);
+                    }
+                    rows.warm_start(&chassis, &mut velocity, bodies);
+                }
+                let balance =
+                    if layout.is_balanced { Some(BalanceRow::new(&balances, &mut velocity)) } else { None };
+                bodies.set_velocities(&members, &velocity);
+                Self {
+                    vehicles: first..first + vehicles.len(),
+                    wheels: wheels.len() - layout.wheels..wheels.len(),
+                    is_coupled: layout.is_coupled,
+                    members,
+                    chassis,
+                    substeps: 0,
+                    air_drag,
+                    drag_impulse: WideVec3::zero(lanes),
+                    driven_fraction,
+                    max_spin,
+                    max_coupling,
+                    balance,
+                }
+            },
+        )
     }
 
-    /// Starts a sub-step of some vehicles, and solves it.
-    ///
-    /// Each wheel waits for the one before it. So the wheels of a few vehicles that write only their own chassis take turns, which the
-    /// processor overlaps.
-    pub fn solve_all(
-        all: &mut [Self],
-        memory: &mut WheelWorkspace,
-        bodies: &mut GroupBodies,
-        timing: &Timing,
-    ) {
-        let runs = all.chunk_by_mut(|a, b| {
-            !a.has_dynamic_ground && !b.has_dynamic_ground && a.wheels.len() == b.wheels.len()
-        });
-        for batch in runs.flat_map(|run| run.chunks_mut(INTERLEAVED)) {
-            let mut velocities: ArrayVec<_, INTERLEAVED> =
-                batch.iter_mut().map(|it| it.begin_substep(memory, bodies, timing)).collect();
-            Self::iterate(batch, &mut velocities, memory, bodies);
-            batch.iter().for_each(|vehicle| vehicle.couple_wheels(memory, timing.substep));
-        }
+    /// Starts a sub-step `h`, and solves it.
+    pub fn solve(&mut self, lanes: L, wheels: &mut [WheelRows<L>], bodies: &mut GroupBodies, h: f32) {
+        let velocity = lanes.run(
+            #[inline(always)]
+            || self.begin_substep(wheels, bodies, h),
+        );
+        self.iterate(lanes, Some(velocity), wheels, bodies);
+        lanes.run(
+            #[inline(always)]
+            || self.couple_wheels(wheels, h),
+        );
     }
 
-    /// It returns the velocity of the chassis.
-    #[inline]
-    fn begin_substep(
-        &mut self,
-        memory: &mut WheelWorkspace,
-        bodies: &GroupBodies,
-        timing: &Timing,
-    ) -> Motion {
-        let (h, time) = (timing.substep, self.substeps as f32 * timing.substep);
-        self.substeps += 1;
-        let (rows, inputs) = (&mut memory.rows[self.wheels.clone()], &memory.inputs[self.wheels.clone()]);
-        let (displaced, mut velocity) = (bodies.displacement(&self.chassis), bodies.velocity(&self.chassis));
-        let mut spin = 0.0;
-        for (rows, inputs) in rows.iter_mut().zip(inputs) {
-            rows.advance(&displaced, (bodies, &memory.grounds), time);
-            spin += if inputs.is_driven {
-                rows.tread * inputs.torques.drive.signum() / inputs.radius
-            } else {
-                0.0
-            };
-        }
-        let spare_spin = self.max_spin - spin * self.driven_fraction;
-        let turn =
-            self.chassis.to_solver.mul_transpose_vec3a(displaced.angular + velocity.angular * (0.5 * h));
-        for (nth, inputs) in inputs.iter().enumerate() {
-            let other_side = inputs.partner.map(|partner| rows[partner].compression);
-            let rows = &mut rows[nth];
-            rows.begin_substep(&inputs.strut, other_side, turn, (time, h, h.recip()));
-            rows.drive = inputs.drive(rows, spare_spin, self.crawl, h);
-        }
-
-        let free = velocity.linear - self.drag_impulse * self.chassis.inverse_mass;
-        let gain = self.air_drag * h * velocity.linear.length();
-        self.drag_impulse = -gain * free / (1.0 + gain * self.chassis.inverse_mass);
-        velocity.linear = free + self.drag_impulse * self.chassis.inverse_mass;
-        self.balance.iter_mut().for_each(|balance| balance.begin_substep(&displaced));
-        velocity
-    }
-
-    /// Solves the same sub-step again, since other constraints have acted.
-    pub fn relax(&mut self, memory: &mut WheelWorkspace, bodies: &mut GroupBodies) {
+    /// Solves the same sub-step again, if other constraints have acted.
+    pub fn relax(&mut self, lanes: L, wheels: &mut [WheelRows<L>], bodies: &mut GroupBodies) {
         if self.is_coupled {
-            let velocity = bodies.velocity(&self.chassis);
-            Self::iterate(std::slice::from_mut(self), &mut [velocity], memory, bodies);
+            self.iterate(lanes, None, wheels, bodies);
         }
     }
 
     pub fn store(
         &self,
-        vehicle: &mut Vehicle,
-        memory: &mut WheelWorkspace,
+        lanes: L,
+        vehicles: &mut [&mut Vehicle],
+        wheels: &mut [WheelRows<L>],
         bodies: &GroupBodies,
         timing: &Timing,
     ) {
-        let (displaced, inverse_substep) = (bodies.displacement(&self.chassis), timing.substep.recip());
-        for (wheel, rows) in vehicle.wheels.iter_mut().zip(&mut memory.rows[self.wheels.clone()]) {
-            rows.advance(&displaced, (bodies, &memory.grounds), timing.dt);
-            wheel.compression = rows.compression;
-            wheel.ground.iter_mut().for_each(|ground| ground.lag = rows.lag_at(timing.dt));
-            wheel.force = rows.impulse * inverse_substep;
-            wheel.coupling = rows.coupling * inverse_substep;
-            wheel.velocity = rows.velocity;
-            wheel.turn_at(rows.tread / wheel.def.radius, timing.dt);
-        }
-        vehicle.balance_torque = self.balance.map_or(0.0, |balance| balance.impulse * inverse_substep);
-    }
-
-    /// They have equally many wheels.
-    fn iterate(
-        batch: &mut [Self],
-        velocities: &mut [Motion],
-        memory: &mut WheelWorkspace,
-        bodies: &mut GroupBodies,
-    ) {
-        // A bit for each vehicle that is not done.
-        let mut open = (1u32 << batch.len()) - 1;
-        for _ in 0..STOP_ITERATIONS {
-            let mut stopped = 0;
-            for (nth, (vehicle, velocity)) in batch.iter_mut().zip(&mut *velocities).enumerate() {
-                vehicle
-                    .balance
-                    .iter_mut()
-                    .filter(|_| open >> nth & 1 == 1)
-                    .for_each(|balance| balance.solve(velocity));
-            }
-            for wheel in 0..batch[0].wheels.len() {
-                for (nth, (vehicle, velocity)) in batch.iter().zip(&mut *velocities).enumerate() {
-                    if open >> nth & 1 == 1 {
-                        let rows = &mut memory.rows[vehicle.wheels.start + wheel];
-                        let was_at_stop = rows.is_at_stop;
-                        rows.solve((&vehicle.chassis, velocity), bodies, &mut memory.grounds);
-                        stopped |= u32::from(was_at_stop | rows.is_at_stop) << nth;
+        let mut results = [WheelResults::default(); MAX_LANES];
+        lanes.run(
+            #[inline(always)]
+            || {
+                let displaced = bodies.displacements(lanes, &self.members);
+                for (nth, rows) in wheels.iter_mut().enumerate() {
+                    rows.advance(&displaced, bodies, timing.dt);
+                    rows.results(timing.dt, timing.substep, &mut results);
+                    for (vehicle, results) in vehicles.iter_mut().zip(&results) {
+                        results.store(&mut vehicle.wheels[nth], timing.dt);
                     }
                 }
-            }
-            open = stopped;
-            if open == 0 {
-                break;
-            }
+            },
+        );
+        for (lane, vehicle) in vehicles.iter_mut().enumerate() {
+            vehicle.balance_torque =
+                self.balance.as_ref().map_or(0.0, |balance| balance.impulse.lane(lane) / timing.substep);
         }
-        batch
-            .iter()
-            .zip(velocities)
-            .for_each(|(vehicle, velocity)| bodies.set_velocity(&vehicle.chassis, *velocity));
+    }
+
+    /// It returns the velocity of the chassis.
+    #[inline(always)]
+    fn begin_substep(&mut self, wheels: &mut [WheelRows<L>], bodies: &GroupBodies, h: f32) -> DynamicBody<L> {
+        let (lanes, time) = (self.air_drag.lanes(), self.substeps as f32 * h);
+        self.substeps += 1;
+        let (displaced, mut velocity) =
+            (bodies.displacements(lanes, &self.members), bodies.velocities(lanes, &self.members));
+        let mut spin = lanes.splat(0.0);
+        for rows in &mut *wheels {
+            rows.advance(&displaced, bodies, time);
+            spin += rows.torques.is_driven.keep(rows.tread * rows.torques.drive.sign() / rows.radius);
+        }
+        let spare_spin = self.max_spin - spin * self.driven_fraction;
+        let InverseMassMatrix { inverse_mass, to_solver } = &self.chassis.mass;
+        let turn = to_solver.transpose_times(displaced.angular + velocity.angular * lanes.splat(0.5 * h));
+        for nth in 0..wheels.len() {
+            let other_side = wheels[nth].partner.map(|partner| wheels[usize::from(partner)].compression);
+            wheels[nth].begin_substep(&self.chassis, other_side, (turn, spare_spin), [time, h]);
+        }
+
+        let gain = self.air_drag * h * velocity.linear.length();
+        for axis in 0..3 {
+            let free = velocity.linear.along(axis) - self.drag_impulse.along(axis) * inverse_mass.along(axis);
+            let impulse = -gain * free / (gain * inverse_mass.along(axis) + 1.0);
+            *self.drag_impulse.along_mut(axis) = impulse;
+            *velocity.linear.along_mut(axis) = free + impulse * inverse_mass.along(axis);
+        }
+        if let Some(balance) = &mut self.balance {
+            balance.begin_substep(&displaced);
+        }
+        velocity
+    }
+
+    /// `velocity` is the chassis', if that has been gathered.
+    #[inline(never)]
+    fn iterate(
+        &mut self,
+        lanes: L,
+        velocity: Option<DynamicBody<L>>,
+        wheels: &mut [WheelRows<L>],
+        bodies: &mut GroupBodies,
+    ) {
+        lanes.run(
+            #[inline(always)]
+            || {
+                let mut velocity = if let Some(velocity) = velocity {
+                    velocity
+                } else {
+                    bodies.velocities(lanes, &self.members)
+                };
+                let mut open = lanes.splat(1.0).is_positive();
+                for _ in 0..STOP_ITERATIONS {
+                    if let Some(balance) = &mut self.balance {
+                        balance.solve(open, &mut velocity);
+                    }
+                    let mut stopped = lanes.splat(0.0).is_positive();
+                    for rows in &mut *wheels {
+                        stopped = stopped | rows.solve(open, &self.chassis, &mut velocity, bodies);
+                    }
+                    open = stopped;
+                    if !open.any() {
+                        break;
+                    }
+                }
+                // As for the forces, this makes the sign of a zero the same at any width.
+                velocity.linear += WideVec3::zero(lanes);
+                velocity.angular += WideVec3::zero(lanes);
+                bodies.set_velocities(&self.members, &velocity);
+            },
+        );
     }
 
     /// The differential: impulses that sum to zero, and bring the driven treads towards one speed, or each to its track's.
-    #[inline]
-    fn couple_wheels(&self, memory: &mut WheelWorkspace, h: f32) {
-        let all = memory.rows[self.wheels.clone()].iter_mut().zip(&memory.inputs[self.wheels.clone()]);
-        if self.max_coupling == 0.0 {
-            return all.for_each(|(rows, _)| rows.coupling = 0.0);
+    #[inline(always)]
+    fn couple_wheels(&self, wheels: &mut [WheelRows<L>], h: f32) {
+        let zero = self.max_coupling.lanes().splat(0.0);
+        let (mut momentum, mut mass, mut largest) = (zero, zero, zero);
+        for rows in &*wheels {
+            let own = rows.torques.is_driven.keep(rows.tread_mass);
+            // Without the impulses so far, so that the rounding errors in their sum do not add up to a force.
+            momentum +=
+                (rows.tread - rows.torques.track_speed) * own - rows.torques.is_driven.keep(rows.coupling);
+            mass += own;
         }
-        let driven = || {
-            memory.rows[self.wheels.clone()]
-                .iter()
-                .zip(&memory.inputs[self.wheels.clone()])
-                .filter(|wheel| wheel.1.is_driven)
-        };
-        let excess = |rows: &WheelRows, inputs: &WheelInputs| rows.tread - inputs.torques.track_speed;
-        let (mut momentum, mut mass) = (0.0, 0.0);
-        for (rows, inputs) in driven() {
-            momentum += excess(rows, inputs) * inputs.tread_mass;
-            mass += inputs.tread_mass;
+        let mean = momentum * mass.recip_above(zero);
+        for rows in &*wheels {
+            largest = largest.max(coupling_for(rows, mean).abs());
         }
-        let mean = momentum / mass;
-        let wanted = |rows: &WheelRows, inputs: &WheelInputs| {
-            rows.coupling + (mean - excess(rows, inputs)) * inputs.tread_mass
-        };
-        let largest = driven().fold(0.0, |largest, (rows, inputs)| wanted(rows, inputs).abs().max(largest));
-        let scale = (self.max_coupling * h / largest).min(1.0);
-        for (rows, inputs) in memory.rows[self.wheels.clone()]
-            .iter_mut()
-            .zip(&memory.inputs[self.wheels.clone()])
-            .filter(|wheel| wheel.1.is_driven)
-        {
-            let coupling = wanted(rows, inputs) * scale;
+        let limit = self.max_coupling * h;
+        let scale = largest.above(limit).select(limit / largest, zero + 1.0);
+        for rows in wheels {
+            let coupling = coupling_for(rows, mean) * scale;
             rows.tread +=
                 (coupling - std::mem::replace(&mut rows.coupling, coupling)) * rows.inverse_tread_mass;
         }
     }
+}
+
+/// The impulse from the differential that would give a driven tread the `mean` speed.
+#[inline(always)]
+fn coupling_for<L: Lanes>(rows: &WheelRows<L>, mean: Wide<L>) -> Wide<L> {
+    rows.torques
+        .is_driven
+        .keep(rows.coupling + (mean - (rows.tread - rows.torques.track_speed)) * rows.tread_mass)
 }

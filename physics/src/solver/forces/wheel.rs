@@ -1,4 +1,4 @@
-//! The three rows of a wheel: its suspension along the ground's normal, and its [tyre](super::tyre) along and across it.
+//! The three rows of a wheel in each lane: its suspension along the ground's normal, and its [tyre](super::tyre) along and across it.
 //!
 //! The strut leans from the normal by an angle whose cosine is c. With the separating speed u = J v, the strut's compression changes at
 //! ẋ = drift − u / c. The drift is what the curve of the ground adds. The spring and the damper are implicit, and the bump stop is rigid:
@@ -8,371 +8,368 @@
 //! u + (travel − x) c / h ≥ 0
 //! ```
 
-use glam::{Mat3A, Vec2, Vec3A};
+use glam::{Mat3A, Vec2, Vec3A, Vec4};
 
-use super::bodies::{GroupBodies, Member, Motion};
-use super::tyre::{Drive, Tyre};
-use crate::bodies::Body;
-use crate::vehicles::{Vehicle, Wheel};
+use super::bodies::GroupBodies;
+use super::drive::{Drive, Rolling, Torques};
+use super::ground::DynamicGround;
+use super::records::{WheelRecord, gather};
+use super::tyre::Tyre;
+use super::vehicle::Chassis;
+use crate::base::simd::{Lanes, Mask, Wide, WideMat3, WideVec3};
+use crate::solver::jacobian::DynamicBody;
+use crate::vehicles::{Wheel, WheelGround};
 
 /// The fraction of an overrun of the bump stop that is undone in a sub-step.
 const STOP_CORRECTION: f32 = 0.1;
-
-/// A loose body is pressed as if the wheel came on this much faster, so that one which is held takes the weight (m/s).
-const PRESSING_SPEED: f32 = 0.2;
-
 /// Locks can leave a row nothing to move. Its J M⁻¹ Jᵀ counts as at least this over the mass.
-const MIN_MOBILITY: f32 = 0.01;
-
+pub(super) const MIN_MOBILITY: f32 = 0.01;
 /// Keeps a tyre with no load and no speed from dividing 0 by 0 (m/s).
 const MIN_SOFTNESS: f32 = 1e-12;
 
 /// The parts of a vector are along the wheel, across it, and along the normal.
-#[derive(Clone, Debug)]
-pub(super) struct WheelRows {
-    /// Their directions in the world at the start of the step, as columns.
-    directions: Mat3A,
+pub(super) struct WheelRows<L: Lanes> {
+    /// Their directions in the world at the start of the step, as rows.
+    directions: WideMat3<L>,
     /// The same in this sub-step, when the chassis has turned.
-    turned: Mat3A,
-    /// The angular parts of the chassis' Jacobians, as columns.
-    angular: Mat3A,
+    turned: WideMat3<L>,
+    /// The angular parts of the chassis' Jacobians, as rows.
+    angular: WideMat3<L>,
     /// J M⁻¹ Jᵀ of each.
-    inverse_masses: Vec3A,
-    /// Of the ground, as far as it is not dynamic (m/s).
-    ground_velocity: Vec3A,
-    /// Indices of the group's [`GroundRows`]: the dynamic body that bears it, and a loose one between them.
-    bearer: Option<u32>,
-    loose: Option<u32>,
+    inverse_masses: WideVec3<L>,
+    /// In the world, as far as the group does not move the ground (m/s).
+    ground_velocity: WideVec3<L>,
+    /// Along and across the wheel: the ground's acceleration, and what that has added by the middle of this sub-step.
+    ground_acceleration: [Wide<L>; 2],
+    ground_gain: [Wide<L>; 2],
+    /// Only a bundle of one vehicle has any.
+    dynamic_ground: Option<DynamicGround>,
     /// λ, and the same in world axes as it was applied.
-    pub impulse: Vec3A,
-    applied: Vec3A,
+    impulse: WideVec3<L>,
+    applied: WideVec3<L>,
 
-    /// 0 in the air.
-    pub cosine: f32,
-    inverse_cosine: f32,
+    /// Both are 0 in the air.
+    cosine: Wide<L>,
+    inverse_cosine: Wide<L>,
     /// x at the start of the step, and what the drift has yet to add to it (m).
-    start: f32,
-    lag: f32,
-    drift: f32,
+    start: Wide<L>,
+    lag: Wide<L>,
+    drift: Wide<L>,
     /// x at the start of this sub-step.
-    pub compression: f32,
+    pub compression: Wide<L>,
+    /// In N, N/m and N·s/m.
+    preload: Wide<L>,
+    stiffness: Wide<L>,
+    damping: Wide<L>,
+    /// The wheel at the other end of its anti-roll bar.
+    pub partner: Option<u8>,
     /// In this sub-step the spring gives λ = offset − gain u, and the stop u ≥ its speed. It touches if u is below the last.
-    offset: f32,
-    gain: f32,
-    stop_speed: f32,
-    leaving_speed: f32,
-    max_impulse: f32,
-    pub is_at_stop: bool,
+    offset: Wide<L>,
+    gain: Wide<L>,
+    stop_speed: Wide<L>,
+    leaving_speed: Wide<L>,
+    max_impulse: Wide<L>,
+    is_at_stop: Mask<L>,
 
-    friction: Vec2,
-    peak_slip: Vec2,
+    friction: [Wide<L>; 2],
+    peak_slip: [Wide<L>; 2],
     /// Of the hub over the ground, at the last pass (m/s).
-    pub velocity: Vec2,
-    /// r² / I (1/kg).
-    pub inverse_tread_mass: f32,
+    velocity: [Wide<L>; 2],
+    pub radius: Wide<L>,
+    /// I / r² (kg), and its inverse.
+    pub tread_mass: Wide<L>,
+    pub inverse_tread_mass: Wide<L>,
     /// The speed of the tread at the start of the sub-step, and at its end (m/s).
-    pub last_tread: f32,
-    pub tread: f32,
-    pub drive: Drive,
+    last_tread: Wide<L>,
+    pub tread: Wide<L>,
+    pub torques: Torques<L>,
+    drive: Drive<L>,
     /// The impulse from the differential.
-    pub coupling: f32,
+    pub coupling: Wide<L>,
 }
 
-/// A dynamic body under a wheel.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct GroundRows {
-    member: Member,
+impl<L: Lanes> WheelRows<L> {
+    /// For a sub-step `h`.
+    #[inline(always)]
+    pub fn new(records: &[WheelRecord], chassis: &Chassis<L>, partner: Option<u8>, h: f32) -> Self {
+        let (lanes, axes) = (chassis.travel.lanes(), &chassis.axes);
+        let zero = lanes.splat(0.0);
+        let split = WideVec3::split;
+        let (position, radius) = split(gather!(lanes, records, place));
+        let [heading_x, heading_z, compression, spin] = gather!(lanes, records, state);
+        let (normal, cosine) = split(gather!(lanes, records, normal));
+        let is_grounded = cosine.is_positive();
 
-    /// As the chassis'.
-    angular: Mat3A,
-    /// For a loose body: the effective mass along the normal (kg), the most impulse that it takes, and what it has taken.
-    mass: f32,
-    max_impulse: f32,
-    impulse: f32,
-}
+        let axle = axes.times(WideVec3 { x: heading_z, y: zero, z: -heading_x });
+        let normal = WideVec3::select(is_grounded, normal, axes.column(1));
+        let along = axle.cross(normal);
+        let length = along.length();
+        let along = WideVec3::select(length.is_positive(), along * length.recip(), axes.column(2));
+        let directions = WideMat3 { rows: [along, normal.cross(along), normal] };
+        let hub = WideVec3 { y: position.y + compression.clamp(-chassis.droop, chassis.travel), ..position };
+        let arm = axes.times(hub - chassis.center) - along.cross(axle) * radius;
+        let (mut angular, mut inverse_masses) = (directions, WideVec3::zero(lanes));
+        for (row, direction) in directions.rows.into_iter().enumerate() {
+            angular.rows[row] = chassis.mass.to_solver.times(arm.cross(direction));
+            let linear = direction.scaled(direction).dot(chassis.mass.inverse_mass);
+            *inverse_masses.along_mut(row) =
+                (linear + angular.rows[row].dot(angular.rows[row])).max(chassis.min_inverse_mass);
+        }
 
-impl WheelRows {
-    /// `axes` are the chassis'.
-    pub fn new(
-        (vehicle, wheel): (&Vehicle, &Wheel),
-        (body, member, axes): (&Body, &Member, &Mat3A),
-        (bodies, grounds): (&GroupBodies, &mut Vec<GroundRows>),
-        h: f32,
-    ) -> Self {
-        let axle = axes * wheel.axle();
-        let normal = wheel.ground.as_ref().map_or(axes.y_axis, |ground| ground.normal);
-        let along = axle.cross(normal).normalize_or(axes.z_axis);
-        let directions = Mat3A::from_cols(along, normal.cross(along), normal);
-        let jacobians = |member: &Member, arm: Vec3A| {
-            let angular = member.to_solver
-                * Mat3A::from_cols(arm.cross(along), arm.cross(directions.y_axis), arm.cross(normal));
-            let squared = |matrix: &Mat3A| {
-                Mat3A::from_cols(
-                    matrix.x_axis * matrix.x_axis,
-                    matrix.y_axis * matrix.y_axis,
-                    matrix.z_axis * matrix.z_axis,
-                )
-            };
-            (
-                angular,
-                squared(&directions).mul_transpose_vec3a(member.inverse_mass)
-                    + squared(&angular).mul_transpose_vec3a(Vec3A::ONE),
-            )
-        };
-        let hub = axes * (wheel.hub(&vehicle.tuning) - Vec3A::from(body.local_center()));
-        let (angular, inverse_masses) = jacobians(member, hub - along.cross(axle) * wheel.def.radius);
-        let tread = wheel.spin * wheel.def.radius;
-        let mut rows = Self {
+        let (force, coupling) = split(gather!(lanes, records, forces));
+        let [speed, side_speed, peak_along, peak_across] = gather!(lanes, records, slip);
+        let [preload, stiffness, damping, tread_mass] = gather!(lanes, records, spring);
+        let [drive, brake, rolling, track_speed] = gather!(lanes, records, torques);
+        let [anti_lock, traction_control, steered, driven] = gather!(lanes, records, flags);
+        let [lag, drift, friction_along, friction_across] = gather!(lanes, records, ground);
+        let (ground_velocity, max_force) = split(gather!(lanes, records, ground_velocity));
+        let (acceleration, _) = split(gather!(lanes, records, ground_acceleration));
+        let inverse_cosine = cosine.recip_above(zero);
+        Self {
             directions,
             turned: directions,
             angular,
-            inverse_masses: inverse_masses.max(Vec3A::splat(MIN_MOBILITY / body.mass)),
-            ground_velocity: Vec3A::ZERO,
-            bearer: None,
-            loose: None,
-            impulse: Vec3A::ZERO,
-            applied: Vec3A::ZERO,
-            cosine: 0.0,
-            inverse_cosine: 0.0,
-            start: wheel.compression,
-            lag: 0.0,
-            drift: 0.0,
-            compression: wheel.compression,
-            offset: 0.0,
-            gain: 0.0,
-            stop_speed: 0.0,
-            leaving_speed: 0.0,
-            max_impulse: 0.0,
-            is_at_stop: false,
-            friction: Vec2::ZERO,
-            peak_slip: wheel.tuning.peak_slip,
-            velocity: Vec2::new(along.dot(body.velocity.into()), 0.0),
-            inverse_tread_mass: wheel.tuning.tread_mass.recip(),
-            last_tread: tread,
-            tread,
-            drive: Drive::default(),
-            coupling: wheel.coupling * h,
-        };
-        let Some(ground) = &wheel.ground else { return rows };
-        (rows.cosine, rows.lag, rows.drift) = (ground.cosine, ground.lag, ground.drift);
-        (rows.friction, rows.velocity) = (ground.friction, wheel.velocity);
-        rows.inverse_cosine = ground.cosine.recip();
-        rows.max_impulse = h * wheel.tuning.max_force * rows.inverse_cosine;
-        rows.ground_velocity = ground.surface_velocity;
-        let first = bodies.get(ground.body);
-        let first_arm = first.pose.rotation * ground.point;
-        let mut add = |member: Member, arm: Vec3A| {
-            let (angular, inverse_masses) = jacobians(&member, arm);
-            let mass = inverse_masses.z.max(MIN_MOBILITY / first.mass).recip();
-            grounds.push(GroundRows {
-                member,
-                angular,
-                mass,
-                max_impulse: ground.max_loose_force * h,
-                impulse: 0.0,
-            });
-            (Some(grounds.len() as u32 - 1), inverse_masses)
-        };
-        let index = ground.support.unwrap_or(ground.body);
-        let bearer = bodies.get(index);
-        let arm = first_arm + (first.pose.position - bearer.pose.position).as_vec3a();
-        if let Some(member) = bodies.member(index) {
-            let (added, inverse_masses) = add(member, arm);
-            rows.bearer = added;
-            rows.inverse_masses += inverse_masses;
-        } else {
-            rows.ground_velocity += Vec3A::from(bearer.velocity_at(arm.into()));
+            inverse_masses,
+            ground_velocity,
+            ground_acceleration: [acceleration.dot(along), acceleration.dot(directions.rows[1])],
+            ground_gain: [zero; 2],
+            dynamic_ground: None,
+            impulse: force * is_grounded.keep(lanes.splat(h)),
+            applied: WideVec3::zero(lanes),
+            cosine,
+            inverse_cosine,
+            start: compression,
+            lag,
+            drift,
+            compression,
+            preload,
+            stiffness,
+            damping,
+            partner,
+            offset: zero,
+            gain: zero,
+            stop_speed: zero,
+            leaving_speed: zero,
+            max_impulse: max_force * inverse_cosine * h,
+            is_at_stop: zero.is_positive(),
+            friction: [friction_along, friction_across],
+            peak_slip: [peak_along, peak_across],
+            velocity: [
+                is_grounded.select(speed, along.dot(chassis.start_velocity)),
+                is_grounded.keep(side_speed),
+            ],
+            radius,
+            tread_mass,
+            inverse_tread_mass: tread_mass.recip(),
+            last_tread: spin * radius,
+            tread: spin * radius,
+            torques: Torques {
+                drive: drive * h,
+                brake: brake * h,
+                rolling,
+                track_speed,
+                has_anti_lock: anti_lock.is_positive(),
+                has_traction_control: traction_control.is_positive(),
+                is_steered: steered.is_positive(),
+                is_driven: driven.is_positive(),
+            },
+            drive: Drive::idle(lanes),
+            coupling: coupling * h,
         }
-        rows.loose = ground.support.and_then(|_| add(bodies.member(ground.body)?, first_arm).0);
-        rows
     }
 
-    pub fn has_dynamic_ground(&self) -> bool {
-        self.bearer.or(self.loose).is_some()
+    /// For a bundle of one vehicle, before the warm start.
+    #[inline(always)]
+    pub fn join_ground(&mut self, ground: &WheelGround, bodies: &GroupBodies, h: f32) {
+        self.dynamic_ground = DynamicGround::new(ground, &first_lane(&self.directions), bodies, h);
+        if let Some(ground) = &self.dynamic_ground {
+            self.inverse_masses += WideVec3::splat(self.cosine.lanes(), ground.inverse_masses());
+        }
+    }
+
+    #[inline(always)]
+    pub fn warm_start(
+        &mut self,
+        chassis: &Chassis<L>,
+        velocity: &mut DynamicBody<L>,
+        bodies: &mut GroupBodies,
+    ) {
+        let impulse = std::mem::replace(&mut self.impulse, WideVec3::zero(self.cosine.lanes()));
+        self.apply(impulse, chassis, velocity, bodies);
     }
 
     /// Finds its compression `time` into the step, when the chassis has been `displaced`.
-    #[inline]
-    pub fn advance(
-        &mut self,
-        displaced: &Motion,
-        (bodies, grounds): (&GroupBodies, &[GroundRows]),
-        time: f32,
-    ) {
-        if self.cosine > 0.0 {
-            let mut rise = self.directions.z_axis.dot(displaced.linear - self.ground_velocity * time)
-                + self.angular.z_axis.dot(displaced.angular);
-            if let Some(ground) = self.bearer.map(|index| &grounds[index as usize]) {
-                let displaced = bodies.displacement(&ground.member);
-                rise -= self.directions.z_axis.dot(displaced.linear)
-                    + ground.angular.z_axis.dot(displaced.angular);
-            }
-            self.compression = self.start + self.drift * time - rise * self.inverse_cosine;
+    #[inline(always)]
+    pub fn advance(&mut self, displaced: &DynamicBody<L>, bodies: &GroupBodies, time: f32) {
+        let shift = displaced.linear - self.ground_velocity * self.cosine.lanes().splat(time);
+        let mut rise = self.directions.rows[2].dot(shift) + self.angular.rows[2].dot(displaced.angular);
+        if let Some(ground) = &self.dynamic_ground {
+            rise = rise - ground.rise(bodies);
         }
+        self.compression = self.start + self.drift * time - rise * self.inverse_cosine;
     }
 
-    /// What the drift has yet to add to the compression, `time` into the step (m).
-    #[inline]
-    pub fn lag_at(&self, time: f32) -> f32 {
-        self.lag - self.drift * time
-    }
-
-    /// Starts the sub-step at `time`, of length `h`, which is 1 / `rate`. In its middle the chassis has turned by the rotation vector `turn`.
-    #[inline]
+    /// Starts the sub-step at `time`, of length `h`. In its middle the chassis has turned by the rotation vector `turn`. `other_side` is
+    /// the compression of its partner, and `spare_spin` how much faster the engine could turn the driven wheels (rad/s).
+    #[inline(always)]
     pub fn begin_substep(
         &mut self,
-        strut: &Strut,
-        other_side: Option<f32>,
-        turn: Vec3A,
-        (time, h, rate): (f32, f32, f32),
+        chassis: &Chassis<L>,
+        other_side: Option<Wide<L>>,
+        (turn, spare_spin): (WideVec3<L>, Wide<L>),
+        [time, h]: [f32; 2],
     ) {
-        self.last_tread = self.tread;
-        if self.cosine == 0.0 {
-            return;
-        }
-        let Mat3A { x_axis: along, y_axis: across, z_axis: normal } = self.directions;
-        let yaw = turn.dot(normal).clamp(-0.5, 0.5);
-        self.turned = Mat3A::from_cols(along + across * yaw, across - along * yaw, normal);
+        let (lanes, rate) = (self.cosine.lanes(), h.recip());
+        let zero = lanes.splat(0.0);
+        let [along, across, normal] = self.directions.rows;
+        let yaw = turn.dot(normal).clamp(lanes.splat(-0.5), lanes.splat(0.5));
+        self.turned.rows = [along + across * yaw, across - along * yaw, normal];
+        self.ground_gain =
+            [self.ground_acceleration[0] * (time + 0.5 * h), self.ground_acceleration[1] * (time + 0.5 * h)];
 
         let x = self.compression;
-        let (bar, twist) =
-            other_side.map_or((0.0, 0.0), |other| (strut.anti_roll, x - other.max(-strut.droop)));
-        let damping = strut.damping + h * (strut.stiffness + bar);
-        let scale = h * self.inverse_cosine;
-        self.offset = scale * (strut.preload + strut.stiffness * x + bar * twist + damping * self.drift);
-        self.gain = scale * damping * self.inverse_cosine;
-        self.leaving_speed = ((x + strut.droop) * rate + self.drift) * self.cosine;
-        // Before the crest of a kerb the plane lies below the ground, and behind it above. The stop takes the lower.
-        let overrun = (x + self.lag_at(time).min(0.0) - strut.travel) * self.cosine * rate;
-        self.stop_speed = if overrun > 0.0 {
-            (STOP_CORRECTION * overrun).min(strut.max_stop_speed * self.cosine)
-        } else {
-            overrun
+        let (bar, twist) = match other_side {
+            Some(other) => (self.stiffness * chassis.anti_roll, x - other.max(-chassis.droop)),
+            None => (zero, zero),
         };
+        let (damping, scale) = (self.damping + (self.stiffness + bar) * h, self.inverse_cosine * h);
+        self.offset = scale * (self.preload + self.stiffness * x + bar * twist + damping * self.drift);
+        self.gain = scale * damping * self.inverse_cosine;
+        self.leaving_speed = ((x + chassis.droop) * rate + self.drift) * self.cosine;
+        // Before the crest of a kerb the plane lies below the ground, and behind it above. The stop takes the lower.
+        let overrun = (x + (self.lag - self.drift * time).min(zero) - chassis.travel) * self.cosine * rate;
+        let correction = (overrun * STOP_CORRECTION).min(chassis.crawl * 0.5 * self.cosine);
+        self.stop_speed = overrun.is_positive().select(correction, overrun);
+
+        self.last_tread = self.tread;
+        let rolling = Rolling {
+            velocity: self.velocity,
+            peak_slip: self.peak_slip,
+            load: self.impulse.z,
+            tread: self.tread,
+            spare_speed: spare_spin * self.radius,
+            crawl: chassis.crawl,
+        };
+        self.drive = Drive::new(&self.torques, &rolling);
     }
 
-    /// One iteration of its rows. `velocity` is the chassis'.
-    #[inline]
+    /// One iteration of its rows, in the `open` lanes. Returns those in which the bump stop acts, or has ceased to.
+    #[inline(always)]
     pub fn solve(
         &mut self,
-        (member, velocity): (&Member, &mut Motion),
+        open: Mask<L>,
+        chassis: &Chassis<L>,
+        velocity: &mut DynamicBody<L>,
         bodies: &mut GroupBodies,
-        grounds: &mut [GroundRows],
-    ) {
-        let tread = self.last_tread + self.coupling * self.inverse_tread_mass;
-        if self.cosine == 0.0 {
-            let tyre = Tyre {
-                velocity: Vec2::ZERO,
-                limit: Vec2::ZERO,
-                softness: Vec2::ONE,
-                tread,
-                inverse_mass: self.inverse_tread_mass,
-            };
-            self.tread = tyre.solve(self.drive, self.tread).1;
-            return;
+    ) -> Mask<L> {
+        let lanes = self.cosine.lanes();
+        let mut speeds =
+            self.turned.times(velocity.linear - self.ground_velocity) + self.angular.times(velocity.angular);
+        (speeds.x, speeds.y) = (speeds.x - self.ground_gain[0], speeds.y - self.ground_gain[1]);
+        if let Some(ground) = &self.dynamic_ground {
+            speeds -= WideVec3::splat(lanes, ground.speeds(&first_lane(&self.turned), bodies));
         }
-        let mut speeds = self.turned.mul_transpose_vec3a(velocity.linear - self.ground_velocity)
-            + self.angular.mul_transpose_vec3a(velocity.angular);
-        if let Some(ground) = self.bearer.map(|index| &grounds[index as usize]) {
-            let velocity = bodies.velocity(&ground.member);
-            speeds -= self.turned.mul_transpose_vec3a(velocity.linear)
-                + ground.angular.mul_transpose_vec3a(velocity.angular);
-        }
-        let free = speeds - self.inverse_masses * self.impulse;
+        let free = speeds - self.inverse_masses.scaled(self.impulse);
 
-        let spring = (self.offset - self.gain * free.z) * (1.0 + self.gain * self.inverse_masses.z).recip();
-
-        let mass = self.inverse_masses.z.recip();
+        let (acts, mass) = (open & self.cosine.is_positive(), self.inverse_masses.z.recip());
+        let spring = (self.offset - self.gain * free.z) * (self.gain * self.inverse_masses.z + 1.0).recip();
         // The spring cannot push the wheel beyond its droop.
-        let spring = spring.min(self.max_impulse).min((self.leaving_speed - free.z) * mass).max(0.0);
-        let stop = (self.stop_speed - free.z) * mass;
-        self.is_at_stop = stop > spring;
+        let spring =
+            spring.min(self.max_impulse).min((self.leaving_speed - free.z) * mass).max(lanes.splat(0.0));
+        let stop = acts.keep((self.stop_speed - free.z) * mass);
+        let was_at_stop = self.is_at_stop;
+        self.is_at_stop = stop.above(spring) | !open & was_at_stop;
         let load = spring.max(stop);
 
-        if self.drive.follows_ground {
-            self.drive.target += speeds.x - self.velocity.x;
+        let target = self.drive.target;
+        self.drive.target =
+            (acts & self.drive.follows_ground).select(target + (speeds.x - self.velocity[0]), target);
+        self.velocity = [acts.select(speeds.x, self.velocity[0]), acts.select(speeds.y, self.velocity[1])];
+        let limit = [self.friction[0] * load, self.friction[1] * load];
+        let tyre = Tyre {
+            velocity: [free.x, free.y],
+            limit,
+            softness: [
+                self.inverse_masses.x * limit[0] + self.peak_slip[0] * speeds.x.abs() + MIN_SOFTNESS,
+                self.inverse_masses.y * limit[1] + self.peak_slip[1] * speeds.x.abs() + MIN_SOFTNESS,
+            ],
+            tread: self.last_tread + self.coupling * self.inverse_tread_mass,
+            mass: self.tread_mass,
+            inverse_mass: self.inverse_tread_mass,
+        };
+        let solved = tyre.solve(&self.drive, self.tread);
+        self.tread = open.select(solved.z, self.tread);
+        self.apply(
+            WideVec3::select(acts, WideVec3 { z: load, ..solved }, self.impulse),
+            chassis,
+            velocity,
+            bodies,
+        );
+        if let Some(ground) = &mut self.dynamic_ground {
+            let speed =
+                self.directions.rows[2].dot(velocity.linear) + self.angular.rows[2].dot(velocity.angular);
+            ground.press_loose(speed.lane(0), load.lane(0), bodies);
         }
-        self.velocity = speeds.truncate();
-        let limit = self.friction * load;
-        let softness =
-            self.inverse_masses.truncate() * limit + self.peak_slip * speeds.x.abs() + MIN_SOFTNESS;
-        let tyre =
-            Tyre { velocity: free.truncate(), limit, softness, tread, inverse_mass: self.inverse_tread_mass };
-        let (traction, tread) = tyre.solve(self.drive, self.tread);
-        self.tread = tread;
-        self.apply(traction.extend(load).into(), (member, velocity), bodies, grounds);
-        if let Some(loose) = self.loose {
-            self.press_loose(loose as usize, velocity, bodies, grounds);
+        open & (was_at_stop | self.is_at_stop)
+    }
+
+    /// What [`WheelResults::store`] needs, after [`Self::advance`] to the end of the step `dt`.
+    #[inline(always)]
+    pub fn results(&self, dt: f32, h: f32, results: &mut [WheelResults]) {
+        let (lanes, rate) = (self.cosine.lanes(), self.cosine.lanes().splat(h.recip()));
+        // Adding zero turns −0 into +0. The iterations of other lanes can flip the sign.
+        let forces = (self.impulse * rate + WideVec3::zero(lanes)).extend(self.coupling * rate);
+        lanes.scatter(forces, |lane, record| results[lane].forces = record);
+        let state = [self.velocity[0], self.velocity[1], self.compression, self.lag - self.drift * dt];
+        lanes.scatter(state, |lane, record| results[lane].state = record);
+        let spin = self.tread / self.radius;
+        for lane in 0..L::COUNT {
+            results[lane].spin = spin.lane(lane);
         }
     }
 
     /// Makes λ this.
-    #[inline]
-    pub fn apply(
+    #[inline(always)]
+    fn apply(
         &mut self,
-        impulse: Vec3A,
-        (member, velocity): (&Member, &mut Motion),
+        impulse: WideVec3<L>,
+        chassis: &Chassis<L>,
+        velocity: &mut DynamicBody<L>,
         bodies: &mut GroupBodies,
-        grounds: &[GroundRows],
     ) {
-        let applied = self.turned * impulse;
+        let applied = self.turned.transpose_times(impulse);
         let linear = applied - std::mem::replace(&mut self.applied, applied);
         let change = impulse - std::mem::replace(&mut self.impulse, impulse);
-        velocity.linear += linear * member.inverse_mass;
-        velocity.angular += self.angular * change;
-        if let Some(ground) = self.bearer.map(|index| &grounds[index as usize]) {
-            ground.push(-linear, -change, bodies);
-        }
-    }
-
-    /// Presses a loose body along the normal, until it gives way as fast as the wheel comes on or has all the force that it can bear. That
-    /// much less reaches the bearer directly. `velocity` is the chassis'.
-    #[cold]
-    fn press_loose(
-        &self,
-        loose: usize,
-        velocity: &Motion,
-        bodies: &mut GroupBodies,
-        grounds: &mut [GroundRows],
-    ) {
-        let (normal, ground) = (self.directions.z_axis, &mut grounds[loose]);
-        let own = bodies.velocity(&ground.member);
-        let speed = normal.dot(velocity.linear - own.linear) + self.angular.z_axis.dot(velocity.angular)
-            - ground.angular.z_axis.dot(own.angular);
-        let wanted = ground.impulse + (PRESSING_SPEED - speed) * ground.mass;
-        let impulse = wanted.min(ground.max_impulse).min(self.impulse.z).max(0.0);
-        let change = impulse - std::mem::replace(&mut ground.impulse, impulse);
-        ground.push(normal * -change, Vec3A::Z * -change, bodies);
-        if let Some(bearer) = self.bearer {
-            grounds[bearer as usize].push(normal * change, Vec3A::Z * change, bodies);
+        velocity.linear += linear.scaled(chassis.mass.inverse_mass);
+        velocity.angular += self.angular.transpose_times(change);
+        if let Some(ground) = &self.dynamic_ground {
+            ground.react(linear.lane(0), change.lane(0), bodies);
         }
     }
 }
 
-impl GroundRows {
-    /// Applies an impulse, which is given both in world axes and along the wheel's directions.
+/// One lane of a wheel at the end of a step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct WheelResults {
+    /// Its force, and the differential's.
+    forces: Vec4,
+    /// Its velocity, its compression and its lag.
+    state: Vec4,
+    spin: f32,
+}
+
+impl WheelResults {
     #[inline]
-    fn push(&self, linear: Vec3A, along_rows: Vec3A, bodies: &mut GroupBodies) {
-        let mut velocity = bodies.velocity(&self.member);
-        velocity.linear += linear * self.member.inverse_mass;
-        velocity.angular += self.angular * along_rows;
-        bodies.set_velocity(&self.member, velocity);
+    pub fn store(&self, wheel: &mut Wheel, dt: f32) {
+        (wheel.force, wheel.coupling) = (Vec3A::from_vec4(self.forces), self.forces.w);
+        (wheel.velocity, wheel.compression) = (Vec2::new(self.state.x, self.state.y), self.state.z);
+        wheel.ground.iter_mut().for_each(|ground| ground.lag = self.state.w);
+        wheel.turn_at(self.spin, dt);
     }
 }
 
-/// The constants of a wheel's suspension.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Strut {
-    /// N.
-    pub preload: f32,
-    /// N/m, of the spring and of the anti-roll bar.
-    pub stiffness: f32,
-    pub anti_roll: f32,
-    /// N·s/m.
-    pub damping: f32,
-    /// How far the wheel can rise and drop from where it rests (m).
-    pub travel: f32,
-    pub droop: f32,
-    /// The fastest that the bump stop pushes out (m/s).
-    pub max_stop_speed: f32,
+/// With the rows as columns.
+#[inline(always)]
+fn first_lane<L: Lanes>(matrix: &WideMat3<L>) -> Mat3A {
+    Mat3A::from_cols(matrix.rows[0].lane(0), matrix.rows[1].lane(0), matrix.rows[2].lane(0))
 }

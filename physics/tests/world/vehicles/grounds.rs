@@ -273,3 +273,20 @@ fn at_speed_it_keeps_its_wheels_on_a_ramp_and_off_a_sloping_roof() {
         }
     }
 }
+
+#[test]
+fn braked_on_a_turntable_it_does_not_creep() {
+    for (size @ (length, _), rate) in SIZES.into_iter().zip([30.0, 144.0, 60.0, 60.0]) {
+        let (mut world, spin) = (World::new(), 0.4 / length.sqrt());
+        let table = BodyDef::kinematic(Shape::cylinder(20.0 * length, length).unwrap()).friction(1.0);
+        let table = world.add(table.position(Vec3::NEG_Y * 0.5 * length).angular_velocity(Vec3::Y * spin));
+        let mut drive = Drive { rate, ..Drive::at(world, size, (Vec3::X * 8.0 * length, Quat::IDENTITY)) };
+        drive.drive(0.0, 1.0, 0.0, 0.0);
+        let mut place_after = |seconds: f32| {
+            drive.run(seconds * length.sqrt());
+            drive.world.get(table).rotation().conjugate() * drive.position()
+        };
+        let creep = place_after(5.0).distance(place_after(60.0)) / length;
+        assert!(creep < 0.02, "{creep} m for {size:?}");
+    }
+}

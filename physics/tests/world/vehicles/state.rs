@@ -205,3 +205,29 @@ fn rising_ground_lifts_it_with_the_plank_that_it_is_on_but_not_while_it_is_disab
     raise(&mut drive, 4.0);
     assert_near(drive.position().y, 2.0 + HEIGHT, 0.02);
 }
+
+/// Vehicles are solved in bundles, and one that is unlike its neighbours must not take on their values.
+#[test]
+fn each_of_a_fleet_drives_as_it_does_alone() {
+    let drive = |only: Option<u8>| {
+        let mut world = road();
+        let fleet = (0..40u8).filter(|&nth| only.is_none_or(|only| only == nth)).map(|nth| {
+            let size = [SIZES[0], SIZES[3], (0.3, 20.0)][usize::from(nth % 3)];
+            let place = Vec3::new(300.0 * f32::from(nth), f32::from(nth % 4), 0.0);
+            let (car, chassis) = add_car(&mut world, size, (place, Quat::IDENTITY));
+            let mut car = world.vehicle_mut(car).unwrap();
+            if nth % 7 == 0 {
+                car.add_wheel(WheelDef::new(Vec3::Y * (RADIUS - HEIGHT) * size.0, RADIUS * size.0)).unwrap();
+            }
+            let (throttle, steering) = (f32::from(nth % 5) * 0.5 - 1.0, f32::from(nth % 9) * 0.25 - 1.0);
+            car.drive(Controls { throttle, steering, ..Controls::default() }).unwrap();
+            chassis
+        });
+        let fleet: Vec<_> = fleet.collect();
+        world.run(3.0);
+        Vec::from_iter(fleet.into_iter().map(|chassis| world.at(chassis)))
+    };
+    for (nth, together) in (0..).zip(drive(None)) {
+        assert_eq!(drive(Some(nth)), [together], "car {nth}");
+    }
+}
