@@ -43,7 +43,7 @@ pub(super) struct WheelRecord {
     pub ground: Vec4,
     /// The velocity of the ground, as far as the group does not move it, and the spring's greatest force.
     pub ground_velocity: Vec4,
-    /// The [rate](riding_acceleration) at which that changes.
+    /// The ground's centripetal acceleration, if the chassis [rides](riding_acceleration) on it.
     pub ground_acceleration: Vec4,
 }
 
@@ -79,11 +79,13 @@ impl WheelRecord {
         let Some(ground) = &wheel.ground else { return record };
         let (bearer, mut velocity) = (bodies.get(ground.bearer()), ground.surface_velocity);
         if bearer.mode != BodyMode::Static {
+            let (arm, spin) = (bodies.arm_to(ground, ground.bearer()), Vec3A::from(bearer.angular_velocity));
             if bodies.member(ground.bearer()).is_none() {
-                velocity += Vec3A::from(bearer.velocity_at(bodies.arm_to(ground, ground.bearer()).into()));
+                velocity += Vec3A::from(bearer.velocity_at(arm.into()));
             }
-            record.ground_acceleration =
-                riding_acceleration([bearer, chassis], dt).unwrap_or_default().extend(0.0);
+            if riding_acceleration([bearer, chassis], dt).is_some() {
+                record.ground_acceleration = spin.cross(spin.cross(arm)).extend(0.0);
+            }
         }
         record.normal = ground.normal.extend(ground.cosine);
         record.ground = Vec4::new(ground.lag, ground.drift, ground.friction.x, ground.friction.y);
