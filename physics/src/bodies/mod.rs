@@ -78,11 +78,13 @@ pub(crate) struct Body {
     pub angular_velocity: Vec3,
     pub friction: f32,
     pub restitution: f32,
-    /// How far it moved in the last step, if it is awake.
-    pub last_displacement: Vec3,
-    pub inertia: PrincipalInertia,
+    /// The index of the character that owns it. Every access to the arena reads it, since its tag also marks a free slot.
+    pub character: Option<u32>,
     /// How long it has been below the sleep speed (s).
     pub rest_time: f32,
+    pub inertia: PrincipalInertia,
+    /// How far it moved in the last step, if it is awake.
+    pub last_displacement: Vec3,
     pub gravity_scale: f32,
     pub linear_damping: f32,
     pub angular_damping: f32,
@@ -96,8 +98,7 @@ pub(crate) struct Body {
     /// How many joints it has, acting or not.
     pub joint_count: u16,
     pub layers: u32,
-    /// The index of the character that owns it.
-    pub character: Option<u32>,
+
     /// `None` until a force or a torque is applied, since most bodies never get one.
     pub loads: Option<Box<AppliedLoads>>,
 
@@ -158,7 +159,7 @@ pub(crate) struct Rider {
 
 impl Body {
     /// How many leading bytes the narrow phase reads, for prefetching.
-    pub const NARROW_PHASE_BYTES: usize = std::mem::offset_of!(Self, last_displacement);
+    pub const NARROW_PHASE_BYTES: usize = std::mem::offset_of!(Self, rest_time);
     /// How many the solver reads.
     pub const SOLVED_BYTES: usize = std::mem::offset_of!(Self, mask);
 

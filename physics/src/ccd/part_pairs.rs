@@ -2,7 +2,7 @@
 
 use glam::{Mat3A, Vec3A};
 
-use super::time_of_impact::{Segment, closing_bound};
+use super::time_of_impact::{Segment, SweptPart};
 use crate::bodies::{Body, ShapePair};
 use crate::contacts::{Envelope, TriangleCache};
 use crate::geometry::convex::Triangle;
@@ -15,25 +15,24 @@ const MAX_CACHED_MOTION: f32 = 0.5;
 
 /// Gives `each` every two parts that may touch along `segment`, with their indices in `pair`. They are placed as at its start, relative to
 /// B's centre of mass. `each` returns the fraction of the first impact so far, and pairs that cannot touch by then may be left out.
-/// A pair may be given more than once. `triangles` are those that the pair's contact has cached.
+/// A pair may be given more than once. `triangles` are those that the pair's contact has cached, with a depth that does not count as touching.
 pub(super) fn visit(
     ([a, b], pair): ([&Body; 2], &ShapePair),
     segment: &Segment,
-    triangles: Option<&mut TriangleCache>,
+    triangles: Option<(&mut TriangleCache, f32)>,
     mut each: impl FnMut([u32; 2], &ConvexPart, &ConvexPart) -> f32,
 ) {
     let [shape_a, shape_b] = place([a, b], pair, segment);
     let (middle, angular_motion) = (0.5 * segment.translation, segment.rotation.length() * b.angular_bound);
     let margin = middle.length() + angular_motion;
-    if let Some(cache) = triangles
+    if let Some((cache, depth)) = triangles
         && margin < MAX_CACHED_MOTION * b.bounding_radius
     {
         let part_b = &shape_b.part(0);
+        let swept = SweptPart::new(part_b, segment, angular_motion);
         cache.visit(shape_a.geometry, shape_a.origin, Envelope::new(part_b, middle, margin), |cached| {
             let part_a = &ConvexPart::Triangle(cached.triangle);
-            let stays_apart = |axis: Vec3A| {
-                part_a.gap_to(part_b, axis) > closing_bound([segment.translation, segment.rotation], b, axis)
-            };
+            let stays_apart = |axis: Vec3A| swept.stays_beyond(part_a, axis, -depth);
             let Triangle { normal, corners: [corner, ..], .. } = cached.triangle;
             let face = normal * 1f32.copysign(-normal.dot(corner));
             if !(cached.axis != Vec3A::ZERO && stays_apart(cached.axis) || stays_apart(face)) {

@@ -31,6 +31,33 @@ pub(super) fn closing_bound([translation, rotation]: [Vec3A; 2], b: &Body, norma
     (-translation.dot(normal)).max(0.0) + rotation.cross(normal).length() * b.angular_bound
 }
 
+/// A part of B at both ends of a [`Segment`], which bounds its separation from a plane in between.
+pub(super) struct SweptPart<'a> {
+    start: ConvexPart<'a>,
+    end: ConvexPart<'a>,
+    /// The most that the arc of any of its points leaves the chord (m).
+    sagitta: f32,
+}
+
+impl<'a> SweptPart<'a> {
+    /// `angular_motion` is the furthest that the rotation moves any point of it (m).
+    #[inline]
+    pub fn new(part: &ConvexPart<'a>, segment: &Segment, angular_motion: f32) -> Self {
+        let end = match angular_motion > 0.0 {
+            true => part.transformed(&Mat3A::from_quat(rotation_by(segment.rotation)), segment.translation),
+            false => part.translated(segment.translation),
+        };
+        Self { start: *part, end, sagitta: 0.125 * angular_motion * segment.rotation.length() }
+    }
+
+    /// Whether its separation from `other` along `normal` stays above `least` (m).
+    #[inline]
+    pub fn stays_beyond(&self, other: &ConvexPart, normal: Vec3A, least: f32) -> bool {
+        let plane = other.extent(normal) + other.skin(&self.start) + least + self.sagitta;
+        -self.end.extent(-normal) > plane && -self.start.extent(-normal) > plane
+    }
+}
+
 /// What counts as an impact. The first three fields are those of an [`Advancement`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ImpactRule {
@@ -72,24 +99,30 @@ pub(super) fn first_impact(
     let sweep = PartSweep::new(segment, segment.rotation.length() * b.angular_bound, rule);
     let mut first: Option<Impact> = None;
     let pair = &ShapePair::solids([a, b]);
-    part_pairs::visit(([a, b], pair), segment, triangles, |indices, part_a, part_b| {
-        let limit = first.map_or(1.0, |impact| impact.fraction);
-        if !pair.meet(indices) {
-            return limit;
-        }
-        let (impact, may_pierce, initial_separation) = sweep.impact(part_a, part_b, limit);
-        let counted = impact.filter(|impact| counts([part_a, part_b], impact.normal));
-        let may_pierce = may_pierce || impact.is_some() && counted.is_none();
-        let mut impact = counted;
-        if may_pierce && rule.sweeps_cores && !matches!(part_b, ConvexPart::Triangle(_)) {
-            let limit = impact.map_or(limit, |impact| impact.fraction);
-            impact = sweep.impact_of_core(part_a, part_b, CORE_FRACTION * b.inner_radius, limit).or(impact);
-        }
-        let impact =
-            impact.map(|impact| Impact { parts: pair.numbers(indices), initial_separation, ..impact });
-        first = impact.filter(&is_solid).or(first);
-        first.map_or(1.0, |impact| impact.fraction)
-    });
+    part_pairs::visit(
+        ([a, b], pair),
+        segment,
+        triangles.map(|cache| (cache, 0.8 * rule.depth)),
+        |indices, part_a, part_b| {
+            let limit = first.map_or(1.0, |impact| impact.fraction);
+            if !pair.meet(indices) {
+                return limit;
+            }
+            let (impact, may_pierce, initial_separation) = sweep.impact(part_a, part_b, limit);
+            let counted = impact.filter(|impact| counts([part_a, part_b], impact.normal));
+            let may_pierce = may_pierce || impact.is_some() && counted.is_none();
+            let mut impact = counted;
+            if may_pierce && rule.sweeps_cores && !matches!(part_b, ConvexPart::Triangle(_)) {
+                let limit = impact.map_or(limit, |impact| impact.fraction);
+                impact =
+                    sweep.impact_of_core(part_a, part_b, CORE_FRACTION * b.inner_radius, limit).or(impact);
+            }
+            let impact =
+                impact.map(|impact| Impact { parts: pair.numbers(indices), initial_separation, ..impact });
+            first = impact.filter(&is_solid).or(first);
+            first.map_or(1.0, |impact| impact.fraction)
+        },
+    );
     // Other triangles stop a mesh that has pierced a wall, unless it is flat.
     if rule.sweeps_cores && b.thickness() < b.inner_radius {
         part_pairs::visit_sample(([a, b], pair), segment, SHEET_CORES, |indices, part_a, part_b| {
@@ -142,8 +175,8 @@ impl<'a> PartSweep<'a> {
                 advancement.initial_contact = InitialContact::HitIfDeeper;
             }
         }
-        let (mut initial, mut least, mut searches) = (None, 0f32, 0);
-        let hit = advancement.first_hit(limit, |fraction: f32| {
+        let (mut least, mut searches) = (0f32, 0);
+        let mut axis_at = |fraction: f32| {
             let reachable = Tolerance::within(length * (1.0 - fraction) + self.rule.angular_tolerance);
             let axis = axis::search(
                 &a.translated(-self.segment.translation * fraction),
@@ -151,12 +184,27 @@ impl<'a> PartSweep<'a> {
                 reachable,
                 cache,
             );
-            initial.get_or_insert(axis.separation.min(0.0));
             least = least.min(axis.separation);
             searches += 1;
             axis
-        });
-        let initial = initial.unwrap_or(0.0);
+        };
+        let first = axis_at(0.0);
+        let initial = first.separation.min(0.0);
+        // Advancement bounds a rotation to first order, which is far too much for a part that rolls. A core needs the whole sweep.
+        let clearance =
+            if self.rule.sweeps_cores { 0.0 } else { initial - advancement.depth + advancement.tolerance };
+        if advancement.angular_motion > 0.0
+            && first.separation < length
+            && SweptPart::new(b, self.segment, advancement.angular_motion).stays_beyond(
+                a,
+                first.normal,
+                clearance,
+            )
+        {
+            return (None, false, initial);
+        }
+        let hit = advancement
+            .first_hit(limit, |fraction: f32| if fraction == 0.0 { first } else { axis_at(fraction) });
         let impact = hit.map(|PartHit { fraction, axis }| Impact {
             fraction,
             normal: axis.normal,

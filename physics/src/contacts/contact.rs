@@ -19,6 +19,7 @@ use crate::base::tuning::{
 use crate::bodies::{Bodies, Body};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)] // So it has the most unused values, and marks the free slots of the arena in a cache line that is read anyway.
 pub(crate) enum ContactKind {
     /// It has manifolds and emits events.
     Solid,
@@ -100,37 +101,39 @@ pub(crate) fn speculative_gap(body: &Body, dt: f32) -> f32 {
 }
 
 #[derive(Debug)]
-#[repr(C, align(64))] // The fields that the solver uses are contiguous.
+#[repr(C, align(64))] // What the solver uses is in three cache lines.
 pub(crate) struct Contact {
+    /// Its position in A's and in B's list of contacts.
+    pub(super) list_positions: [u32; 2],
+    /// The parts that its begin event named.
+    pub(super) first_parts: [u32; 2],
+    pub manifolds: SmallVec<[Manifold; 1]>,
+    pub kind: ContactKind,
+    /// `None` unless a body has surface settings, or rides on the other.
+    pub(super) extras: Option<Box<ContactExtras>>,
     /// The body that is not dynamic, or else the larger.
     pub a: u32,
     /// Dynamic, unless one of the two is a sensor or has sensor parts.
     pub b: u32,
     /// The smaller inner radius of its dynamic bodies, which its tolerances scale with (m).
     pub inner_radius: f32,
-    pub kind: ContactKind,
+    /// Of its manifolds, unless it has [`Self::extras`]. See [`Self::material`].
+    pub friction: f32,
+    /// The largest of its manifolds'.
+    pub restitution: f32,
     /// Whether both shapes are convex.
     pub convex: bool,
     /// Whether its manifolds were last generated on a shape with a curved surface.
     pub curved: bool,
     /// Whether it has had a begin event, and no end event since.
     pub touching: bool,
+    /// Whether the last step generated its manifolds, so that the next is likely to.
+    pub(super) was_generated: bool,
+    /// The constraint graph's link for each manifold.
+    pub(super) links: SmallVec<[u32; 2]>,
     /// B's pose in A's space when [`Self::state`] was cached.
     pub(super) cached_pose: Pose,
     pub(super) state: ContactState,
-    /// The constraint graph's link for each manifold.
-    pub(super) links: SmallVec<[u32; 2]>,
-    /// Of its manifolds, unless it has [`Self::extras`]. See [`Self::material`].
-    pub friction: f32,
-    /// The largest of its manifolds'.
-    pub restitution: f32,
-    /// `None` unless a body has surface settings, or rides on the other.
-    pub(super) extras: Option<Box<ContactExtras>>,
-    pub manifolds: SmallVec<[Manifold; 1]>,
-    /// Its position in A's and in B's list of contacts.
-    pub(super) list_positions: [u32; 2],
-    /// The parts that its begin event named.
-    pub(super) first_parts: [u32; 2],
     pub(super) shape_cache: ShapeCache,
 }
 
@@ -164,7 +167,8 @@ impl Clone for Contact {
 
 impl Contact {
     /// The bytes that the solver uses.
-    pub const SOLVED: Range<usize> = offset_of!(Self, friction)..offset_of!(Self, list_positions);
+    pub const SOLVED: Range<usize> =
+        offset_of!(Self, manifolds) + Manifold::SOLVED.start..offset_of!(Self, links);
 
     pub(super) fn new(indices: [u32; 2], [a, b]: [&Body; 2], list_positions: [u32; 2]) -> Self {
         Self {
@@ -175,6 +179,7 @@ impl Contact {
             convex: a.shape.geometry().is_convex() && b.shape.geometry().is_convex(),
             curved: false,
             touching: false,
+            was_generated: false,
             cached_pose: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
             state: ContactState::Stale,
             links: SmallVec::new(),
@@ -228,8 +233,19 @@ impl Contact {
         if self.manifolds.spilled() {
             prefetch(self.manifolds.as_ptr(), size_of_val(&self.manifolds[..]));
         }
-        if self.curved {
+        if self.curved || self.was_generated {
             self.shape_cache.prefetch();
+        }
+    }
+
+    /// Prefetches what the solver uses of a manifold, if that is not in the contact itself.
+    #[inline(always)]
+    pub fn prefetch_manifold(&self, nth: usize) {
+        if self.manifolds.spilled() {
+            prefetch(
+                self.manifolds.as_ptr().wrapping_add(nth).wrapping_byte_add(Manifold::SOLVED.start),
+                Manifold::SOLVED.len() + 48,
+            );
         }
     }
 }

@@ -1,5 +1,8 @@
 //! A contact manifold, stored so that it stays valid while its bodies move a little.
 
+use std::mem::offset_of;
+use std::ops::Range;
+
 use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use crate::base::math::Pose;
@@ -9,10 +12,22 @@ use crate::geometry::{MAX_POINTS, Patch};
 
 /// Up to four points fixed in body B, over a plane fixed in body A.
 ///
-/// The fields that the solver gathers are laid out as sixteen-byte records.
+/// The fields that the solver gathers come last, as sixteen-byte records.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Manifold {
+    /// The part of each separation that is not recomputed from the poses when the manifold is recycled (m).
+    base_separations: [f32; MAX_POINTS],
+    /// The normal in A's axes.
+    local_normal: Vec3,
+    /// For a time-of-impact contact, the fraction of the step before the impact. Otherwise 0.
+    pub impact_fraction: f32,
+    /// How far A's surface lies along the normal from its centre of mass (m).
+    pub(super) plane_offset: f32,
+    /// As in a [`Patch`].
+    pub parts: [u32; 2],
+    /// Aligns the records that follow.
+    records: [Vec4; 0],
     /// From A to B, in world axes.
     pub normal: Vec3,
     /// How many of [`Self::points`] are in use.
@@ -31,19 +46,12 @@ pub(crate) struct Manifold {
     pub forces: Vec4,
     /// The warm start of friction: the force on B in world axes (N), and in `w` the torque about the normal (N·m).
     pub friction: Vec4,
-    /// The part of each separation that is not recomputed from the poses when the manifold is recycled (m).
-    base_separations: [f32; MAX_POINTS],
-    /// The normal in A's axes.
-    local_normal: Vec3,
-    /// For a time-of-impact contact, the fraction of the step before the impact. Otherwise 0.
-    pub impact_fraction: f32,
-    /// How far A's surface lies along the normal from its centre of mass (m).
-    pub(super) plane_offset: f32,
-    /// As in a [`Patch`].
-    pub parts: [u32; 2],
 }
 
 impl Manifold {
+    /// The bytes that the solver uses.
+    pub(super) const SOLVED: Range<usize> = offset_of!(Self, records)..size_of::<Self>();
+
     /// For a patch of two bodies where they are now. `pose` is B's in A's space.
     #[inline]
     pub(super) fn at_poses(patch: &Patch, pose: &Pose, [a, b]: [&Body; 2]) -> Self {

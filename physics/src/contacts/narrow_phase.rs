@@ -162,6 +162,8 @@ impl NarrowPhaseThread {
                 self.distant.push(first + slot as u32);
             }
         }
+        // The branches of one pair of shapes are predicted far better after those of a like pair.
+        candidates.sort_unstable_by_key(|&slot| usize::from(cached_axes[slot].code_path) << 24 | slot);
         for (nth, &slot) in candidates.iter().enumerate() {
             // Prefetching takes two rounds, since the address of a contact's triangles is in the contact.
             if let Some(&later) = candidates.get(nth + 2) {
@@ -196,6 +198,11 @@ impl NarrowPhaseThread {
             let pair = [&bodies.all[contact.a], &bodies.all[contact.b]];
             let gap = speculative_gap(pair[1], dt);
             cached_axis.set(pair, pipeline::update(contact, pair, dt, gap, &mut self.pipeline), gap);
+            cached_axis.code_path = if contact.was_generated {
+                1 + 16 * pair[0].shape.geometry().variant() + pair[1].shape.geometry().variant()
+            } else {
+                0
+            };
             if self.pipeline.is_suspect {
                 self.suspect.push(index);
             }

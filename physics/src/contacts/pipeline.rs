@@ -64,7 +64,9 @@ pub(super) fn update(
     let sweep = Sweep::if_fast(contact, bodies, dt);
     // Any part of a dynamic mesh or compound may be pushed towards B in the solve.
     scratch.is_suspect = !contact.convex && a.is_dynamic();
-    let separation = match cache::look_up(contact, bodies, &pose, sweep.as_ref(), gap) {
+    let lookup = cache::look_up(contact, bodies, &pose, sweep.as_ref(), gap);
+    contact.was_generated = matches!(lookup, Lookup::Miss);
+    let separation = match lookup {
         Lookup::Separated(separation) => return Some(separation),
         Lookup::Hit => None,
         Lookup::Miss => regenerate(contact, bodies, &pose, sweep, dt, gap, scratch),

@@ -154,10 +154,23 @@ impl<'a> ConvexPart<'a> {
         }
     }
 
+    /// The greatest of those alone.
+    #[inline(always)]
+    pub fn extent(&self, axis: Vec3A) -> f32 {
+        match self {
+            Self::Triangle(_) | Self::Cuboid(_) => self.span(axis)[1],
+            Self::Capsule(Capsule { ends: [a, b], radius }) => a.dot(axis).max(b.dot(axis)) + radius,
+            Self::Hull(Hull { origin, axes, shape }) => {
+                origin.dot(axis) + shape.extent(axes.mul_transpose_vec3a(axis))
+            }
+            _ => self.support(axis).dot(axis),
+        }
+    }
+
     /// Its separation from `other` along the unit vector `normal`, which points at that (m).
     #[inline(always)]
     pub fn gap_to(&self, other: &ConvexPart, normal: Vec3A) -> f32 {
-        other.span(normal)[0] - self.span(normal)[1] - self.skin(other)
+        -other.extent(-normal) - self.extent(normal) - self.skin(other)
     }
 
     /// The point of its core that lies furthest along `direction`.

@@ -38,15 +38,27 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
         let targets_index = |index: usize| index + if A::IS_STATIC { self.group.bundles[0] } else { 0 };
         let velocities = self.velocities;
         let displacements = self.displacements;
-        // Contacts are scattered in memory, so the hardware prefetcher cannot predict the next.
+        // Contacts are scattered in memory, so the hardware prefetcher cannot predict the next. It takes two rounds, since the
+        // address of a manifold may be in its contact.
+
+        let end = range.end;
         let prefetch_next = |index: usize| {
-            let next = batch.constraints.start + (index + 1 - batch.bundles.start) * L::COUNT;
-            for constraint in schedule.constraints.iter().skip(next).take(L::COUNT) {
+            let later = batch.constraints.start + (index + 2 - batch.bundles.start) * L::COUNT;
+            for constraint in schedule.constraints.iter().skip(later).take(L::COUNT) {
                 let contact = contacts.address(constraint.item as usize);
                 prefetch(contact.wrapping_byte_add(Contact::SOLVED.start), Contact::SOLVED.len());
             }
+            for constraint in schedule.constraints[..batch.constraints.end]
+                .iter()
+                .skip(later - L::COUNT)
+                .take(if index + 1 < end { L::COUNT } else { 0 })
+            {
+                // SAFETY: the next bundle is in this thread's range too.
+                if let Some(contact) = unsafe { contacts.get(constraint.item as usize) } {
+                    contact.prefetch_manifold(constraint.part as usize);
+                }
+            }
         };
-
         // Each pass gets a function of its own, which keeps its loop tight and an unoptimised stack frame small.
         macro_rules! for_each_bundle {
             (|$index:ident, $bundle:ident| $body:block) => {

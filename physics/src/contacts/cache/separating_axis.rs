@@ -37,6 +37,8 @@ pub(crate) struct CachedAxis {
     valid: bool,
     /// Whether its bodies could be a [near pair](crate::contacts::near_pairs).
     pub may_be_near: bool,
+    /// The same for contacts that are likely to run the same code in the next step.
+    pub code_path: u8,
 }
 
 impl BodyMotion {
@@ -78,6 +80,7 @@ impl CachedAxis {
             gap: 0.0,
             valid: false,
             may_be_near,
+            code_path: 0,
         }
     }
 

@@ -14,6 +14,8 @@ use crate::geometry::shape::Geometry;
 
 /// How much further than needed the triangles are fetched, as a fraction of the shape's size.
 const FETCH_MARGIN: f32 = 0.25;
+/// An impact needs a large region. It is fetched again once it has been twice as large as needed for this many visits.
+const MAX_OVERSIZED_VISITS: u16 = 3;
 /// The most that is prefetched (bytes).
 const PREFETCHED: usize = 1536;
 
@@ -24,6 +26,7 @@ pub(crate) struct TriangleCache {
     /// That of a height field, when they were fetched.
     revision: u32,
     count: u32,
+    oversized_visits: u16,
     quads: Vec<Quad>,
 }
 
@@ -76,7 +79,12 @@ impl TriangleCache {
     ) {
         let envelope = Envelope { center: envelope.center - origin, ..envelope };
         let revision = if let Geometry::HeightField(surface) = mesh { surface.revision } else { 0 };
-        if std::mem::replace(&mut self.revision, revision) != revision || !self.region.contains(&envelope) {
+        self.oversized_visits =
+            if self.region.radius > 2.0 * envelope.fetch_radius() { self.oversized_visits + 1 } else { 0 };
+        if std::mem::replace(&mut self.revision, revision) != revision
+            || self.oversized_visits > MAX_OVERSIZED_VISITS
+            || !self.region.contains(&envelope)
+        {
             self.fetch(mesh, envelope);
         }
         for (first, quad) in (0..).step_by(4).zip(&self.quads) {
@@ -107,10 +115,10 @@ impl TriangleCache {
         prefetch(self.quads.as_ptr(), size_of_val(&self.quads[..]).min(PREFETCHED));
     }
 
-    fn fetch(&mut self, mesh: &Geometry, Envelope { center, half_axes, radius }: Envelope) {
-        let half = half_axes[0].abs() + half_axes[1].abs() + half_axes[2].abs();
-        let radius = radius + FETCH_MARGIN * (half.max_element() + radius);
-        let envelope = Envelope { center, half_axes, radius };
+    fn fetch(&mut self, mesh: &Geometry, needed: Envelope) {
+        let envelope @ Envelope { center, half_axes, radius } =
+            Envelope { radius: needed.fetch_radius(), ..needed };
+        let half = envelope.half_extents();
         self.region = Region { center: center.into(), half_axes: half_axes.map(Vec3::from), radius };
 
         let mut found = SmallVec::<[([Vec3; 3], u32); 64]>::new();
@@ -126,9 +134,18 @@ impl TriangleCache {
             }
         }
         self.count = count as u32;
+        // Their axes would take longer to find again than the triangles do.
+        let axes = self.quads.iter().flat_map(|quad| quad.parts.into_iter().zip(quad.axes));
+        let mut axes: SmallVec<[(u32, Vec3); 32]> = axes.filter(|(_, axis)| *axis != Vec3::ZERO).collect();
+        axes.sort_unstable_by_key(|&(part, _)| part);
         self.quads.clear();
         self.quads.reserve_exact(count.div_ceil(4));
         self.quads.extend(found[..count].chunks(4).map(Quad::new));
+        for (index, (_, part)) in (0..).zip(&found[..count]).take_while(|_| !axes.is_empty()) {
+            if let Ok(nth) = axes.binary_search_by_key(part, |&(part, _)| part) {
+                self.set_axis(index, axes[nth].1.into());
+            }
+        }
     }
 }
 
@@ -197,6 +214,17 @@ impl Envelope {
             _ => Vec3A::AXES.map(|axis| axis * bounds.half_extents()),
         };
         Self { center: bounds.center() + translation, half_axes, radius: shape.radius() + margin }
+    }
+
+    /// Without its radius.
+    #[inline]
+    fn half_extents(&self) -> Vec3A {
+        self.half_axes[0].abs() + self.half_axes[1].abs() + self.half_axes[2].abs()
+    }
+
+    #[inline]
+    fn fetch_radius(&self) -> f32 {
+        self.radius + FETCH_MARGIN * (self.half_extents().max_element() + self.radius)
     }
 }
 

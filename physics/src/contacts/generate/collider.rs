@@ -8,6 +8,7 @@ use glam::{DVec3, Vec3A};
 use smallvec::SmallVec;
 
 use crate::base::math::Pose;
+use crate::base::tuning::SIMILAR_NORMAL;
 use crate::bodies::{Body, ShapePair};
 use crate::contacts::cache::{CachedTriangle, Envelope, Separation, ShapeCache, TriangleCache};
 use crate::contacts::contact::shape_pose;
@@ -193,8 +194,17 @@ impl Collider {
         self.filter.clear();
         cache.visit(mesh, -offset, Envelope::new(b, Vec3A::ZERO, tolerance.max_separation), |cached| {
             let (triangle, axis) = (ConvexPart::Triangle(cached.triangle), cached.axis);
-            if axis == Vec3A::ZERO || triangle.gap_to(b, axis) <= tolerance.max_separation {
-                self.filter.add([triangles.len() as u32, 0], &triangle, b, tolerance);
+            let gap = if axis == Vec3A::ZERO { f32::MIN } else { triangle.gap_to(b, axis) };
+            if gap <= tolerance.max_separation {
+                // A penetration has local minima, so the search starts from it only if it separates them, or is near the face's.
+                let start = if gap > 0.0
+                    || gap > -tolerance.slop && axis.dot(cached.triangle.normal).abs() > SIMILAR_NORMAL
+                {
+                    axis
+                } else {
+                    Vec3A::ZERO
+                };
+                self.filter.add([triangles.len() as u32, 0], [&triangle, b], start, tolerance);
                 triangles.push(cached);
             }
         });
@@ -273,7 +283,7 @@ impl Collider {
             self.selection.select(shapes, lifted, closest, lift).iter().filter(|&&it| pair.meet(it))
         {
             let [a, b] = &parts_of(indices);
-            self.filter.add(indices, a, b, lifted);
+            self.filter.add(indices, [a, b], Vec3A::ZERO, lifted);
         }
         self.clip_filtered(parts_of, (pair, |indices| indices), lifted, |normal, points| {
             if let Some(untangled) = untangled.filter(|_| lift > 0.0) {

@@ -38,6 +38,8 @@ pub(crate) struct PartFilter {
 pub(crate) struct PartPair {
     pub parts: [u32; 2],
     axis: SeparatingAxis,
+    /// Where its search starts, unless that is zero.
+    start: Vec3A,
     kind: PairKind,
     /// Whether the parts penetrate by more than [`DEEP`] in every direction.
     is_deep: bool,
@@ -113,7 +115,7 @@ impl PartFilter {
 
     /// Adds two parts whose AABBs intersect. `parts` are the indices by which they will be asked for again.
     #[inline(always)]
-    pub fn add(&mut self, parts: [u32; 2], a: &ConvexPart, b: &ConvexPart, tolerance: Tolerance) {
+    pub fn add(&mut self, parts: [u32; 2], [a, b]: [&ConvexPart; 2], start: Vec3A, tolerance: Tolerance) {
         let kind = |query: FaceQuery| if query.is_best { PairKind::Face } else { PairKind::Unsearched };
         let (axis, kind) = match (a, b) {
             (ConvexPart::Triangle(triangle), _) => {
@@ -128,7 +130,7 @@ impl PartFilter {
         };
         if axis.separation <= tolerance.max_separation {
             let is_deep = kind != PairKind::Unsearched && axis.separation < -DEEP * tolerance.slop;
-            self.pairs.push(PartPair { parts, axis, kind, is_deep, patch: None });
+            self.pairs.push(PartPair { parts, axis, start, kind, is_deep, patch: None });
         }
     }
 
@@ -415,7 +417,7 @@ impl PartPair {
         tolerance: Tolerance,
         searched: &mut Vec<([u32; 2], Vec3A)>,
     ) -> bool {
-        let cache = &mut SimplexCache::default();
+        let cache = &mut SimplexCache::along(self.start);
         self.kind = PairKind::Edge;
         self.axis = match a {
             ConvexPart::Triangle(triangle) => axis::triangle_edges(triangle, b, self.axis, tolerance, cache),

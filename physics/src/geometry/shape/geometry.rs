@@ -25,6 +25,22 @@ pub(crate) enum Geometry {
 }
 
 impl Geometry {
+    /// A number under 16 for each variant.
+    #[inline]
+    pub fn variant(&self) -> u8 {
+        match self {
+            Self::Sphere(_) => 0,
+            Self::Cuboid(_) => 1,
+            Self::Capsule(_) => 2,
+            Self::Cylinder(_) => 3,
+            Self::SupportMapped(_) => 4,
+            Self::Hull(_) => 5,
+            Self::Compound(_) => 6,
+            Self::Mesh(_) => 7,
+            Self::HeightField(_) => 8,
+        }
+    }
+
     /// The centre and the half-extents of its AABB when it is rotated.
     #[inline]
     pub fn rotated_aabb(&self, rotation: Quat) -> (Vec3A, Vec3A) {

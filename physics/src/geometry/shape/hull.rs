@@ -116,6 +116,16 @@ impl ConvexHull {
         if self.stride == 1 { found } else { self.climb(found * self.stride, direction) }
     }
 
+    /// The greatest coordinate of its vertices along `direction`.
+    #[inline]
+    pub fn extent(&self, direction: Vec3A) -> f32 {
+        if self.stride > 1 {
+            return self.vertices[self.support_vertex(direction)].dot(direction);
+        }
+        let heights = self.lanes.iter().map(|[x, y, z]| x * direction.x + y * direction.y + z * direction.z);
+        heights.fold(Vec4::MIN, Vec4::max).max_element()
+    }
+
     /// The face whose normal is nearest to `direction`, of those that contain the support vertex and edge.
     #[inline]
     pub fn facing(&self, direction: Vec3A) -> &HullFace {
