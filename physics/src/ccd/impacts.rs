@@ -16,6 +16,9 @@ const MAX_IMPACT_DEPTH: f32 = 0.3;
 /// The same between two curved shapes, which have no internal edges.
 const CURVED_IMPACT_DEPTH: f32 = 0.02;
 
+/// An impact leaves no corner faster than about this many times the fastest one before it.
+const SWING: f32 = 2.5;
+
 /// Replaces a fast pair's speculative manifolds with those at its time of impact. Returns whether it found one. If not,
 /// those that it would pass are dropped, or disabled. `last` are those of the last step.
 pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep, last: &[Manifold]) -> bool {
@@ -53,7 +56,10 @@ pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep, last: &[Man
 
     let predicted = sweep.at(fraction);
     // The far corners of a face are included, since an impact on one corner swings the others in.
-    let (reach, travel) = (update.gap + b.angular_bound, 0.5 * sweep.motion_bound());
+    let swing = SWING * sweep.motion_bound() * (update.horizon() / update.dt - fraction);
+    // Among parts, the cost grows with the reach.
+    let reach = update.gap + if update.convex { b.angular_bound } else { swing.min(b.angular_bound) };
+    let travel = 0.5 * sweep.motion_bound();
     let patches = update.collider.patches_in_motion(&predicted.relative_pose(), reach, travel);
     // The planes of the parts that it has not reached would be ghost contacts.
     let max_separation = if update.convex { update.gap } else { update.slop };

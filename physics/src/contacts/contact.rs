@@ -242,10 +242,9 @@ impl Contact {
     #[inline(always)]
     pub fn prefetch_manifold(&self, nth: usize) {
         if self.manifolds.spilled() {
-            prefetch(
-                self.manifolds.as_ptr().wrapping_add(nth).wrapping_byte_add(Manifold::SOLVED.start),
-                Manifold::SOLVED.len() + 48,
-            );
+            let manifold = self.manifolds.as_ptr().wrapping_add(nth);
+            // It need not start a cache line.
+            prefetch(manifold.wrapping_byte_add(Manifold::SOLVED.start), Manifold::SOLVED.len() + 1);
         }
     }
 }

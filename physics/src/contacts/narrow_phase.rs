@@ -95,6 +95,9 @@ impl NarrowPhase {
     ) -> Option<BodyPair> {
         loop {
             let index = self.changed.pop().or_else(|| self.update_next_pending(stores, dt))?;
+            if let Some(&later) = self.changed.iter().nth_back(2) {
+                prefetch(stores.contacts.all.address(later), size_of::<Contact>());
+            }
             let relinked = lifetime::update_links(stores, index);
             let Contact { a, b, ref manifolds, .. } = stores.contacts.all[index];
             if manifolds.is_empty() && !stores.broad_phase.overlap(a, b) {

@@ -193,7 +193,7 @@ pub(crate) fn triangle_face(triangle: &Triangle, shape: &ConvexPart, tolerance: 
     // A triangle may reach round the edge of another and under it, without touching.
     let max_depth = if let ConvexPart::Triangle(_) = shape { 0.0 } else { SHALLOW * tolerance.slop };
     let is_best =
-        height >= -max_depth && separation <= tolerance.max_separation && triangle.is_under(deepest);
+        (height >= -max_depth) & (separation <= tolerance.max_separation) & triangle.is_under(deepest);
     FaceQuery { axis: SeparatingAxis { normal, separation }, is_best }
 }
 

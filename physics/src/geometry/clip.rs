@@ -1,5 +1,7 @@
 //! Contact points for a given normal, by clipping the incident feature against the reference face (Sutherland-Hodgman).
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
@@ -148,12 +150,14 @@ fn clip_segment([from, to]: [Vec3A; 2], outline: &Feature, up: Vec3A, keep: impl
     for [start, end] in outline.sides() {
         let outward = (end - start).cross(up);
         let (before, after) = (outward.dot(from - start), outward.dot(to - start));
-        match (before > 0.0, after > 0.0) {
-            (true, true) => return,
-            (true, false) => first = first.max(before / (before - after)),
-            (false, true) => last = last.min(before / (before - after)),
-            (false, false) => (),
-        }
+        let crossing = before / (before - after);
+        // Both ends outside leave it empty.
+        first = first.max(select_unpredictable(
+            before > 0.0,
+            select_unpredictable(after > 0.0, 2.0, crossing),
+            0.0,
+        ));
+        last = last.min(select_unpredictable(after > 0.0, crossing, 1.0));
     }
     if first <= last {
         [first, last].map(|fraction| from + (to - from) * fraction).into_iter().for_each(keep);
@@ -169,26 +173,27 @@ fn clip_face(
     polygons: &mut [Vec<Vec3A>; 2],
     keep: impl FnMut(Vec3A),
 ) {
+    // Which corners are kept cannot be predicted, so each is written, and only then counted or not.
+    let mut count = face.corners.len();
     let [mut polygon, mut clipped] = polygons.each_mut();
-    polygon.clone_from(&face.corners);
+    polygon.resize(polygon.len().max(count), Vec3A::ZERO);
+    polygon[..count].copy_from_slice(&face.corners);
     for [start, end] in outline.sides() {
         let outward = (end - start).cross(up);
-        let Some(&(mut previous)) = polygon.last() else { return };
+        let Some(&(mut previous)) = polygon[..count].last() else { return };
         let mut previous_excess = outward.dot(previous - start);
-        clipped.clear();
-        for &corner in polygon.iter() {
+        clipped.resize(clipped.len().max(2 * count + 1), Vec3A::ZERO);
+        for &corner in &polygon[..std::mem::take(&mut count)] {
             let excess = outward.dot(corner - start);
-            if (excess > 0.0) != (previous_excess > 0.0) {
-                clipped.push(previous + (corner - previous) * (previous_excess / (previous_excess - excess)));
-            }
-            if excess <= 0.0 {
-                clipped.push(corner);
-            }
+            clipped[count] = previous + (corner - previous) * (previous_excess / (previous_excess - excess));
+            count += usize::from((excess > 0.0) != (previous_excess > 0.0));
+            clipped[count] = corner;
+            count += usize::from(excess <= 0.0);
             (previous, previous_excess) = (corner, excess);
         }
         std::mem::swap(&mut polygon, &mut clipped);
     }
-    polygon.iter().copied().for_each(keep);
+    polygon[..count].iter().copied().for_each(keep);
 }
 
 /// Gives `keep` points around the part of `feature` that lies over the true circle of `cap`, as seen along `up`.

@@ -3,6 +3,8 @@
 //! Each is a core that is inflated by a convex radius. The core of a sphere is a point, and that of a capsule is a
 //! segment. GJK works on the cores, so it seldom needs EPA for rounded shapes.
 
+use std::hint::select_unpredictable;
+
 use glam::{BVec3A, Mat3A, Vec2, Vec3A, Vec3Swizzles};
 use parry3d::shape as parry;
 
@@ -207,7 +209,7 @@ impl<'a> ConvexPart<'a> {
             Self::Triangle(Triangle { corners, .. }) => {
                 let [a, b, c] =
                     [corners[0].dot(direction), corners[1].dot(direction), corners[2].dot(direction)];
-                let corner = if c > a && c > b { 2 } else { usize::from(b > a) };
+                let corner = select_unpredictable((c > a) & (c > b), 2, usize::from(b > a));
                 (corners[corner], corner as u16)
             }
             Self::SupportMapped(SupportMapped { origin, axes, shape }) => {

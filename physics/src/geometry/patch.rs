@@ -1,5 +1,7 @@
 //! Manifold reduction: choosing up to four of the contact points that share a normal.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
@@ -163,11 +165,10 @@ impl Scoring<'_> {
     /// The point with the most `extent` for its separation, and that span, if any has more than `min_extent`.
     #[inline]
     fn widest(&self, min_extent: f32, extent: impl Fn(&ContactPoint) -> f32) -> Option<(ContactPoint, f32)> {
-        let score = |point: &ContactPoint| match extent(point) {
-            extent if extent > min_extent => {
-                extent / (1.0 + (point.separation - self.level).max(0.0) * self.penalty)
-            }
-            _ => 0.0,
+        let score = |point: &ContactPoint| {
+            let extent = extent(point);
+            extent * f32::from(extent > min_extent)
+                / (1.0 + (point.separation - self.level).max(0.0) * self.penalty)
         };
         best(self.candidates, score)
             .filter(|&(_, score)| score > 0.0)
@@ -176,7 +177,13 @@ impl Scoring<'_> {
 }
 
 /// The first point with the highest score, and that score.
+#[inline]
 fn best(points: &[ContactPoint], score: impl Fn(&ContactPoint) -> f32) -> Option<(ContactPoint, f32)> {
-    let scored = points.iter().map(|point| (point, score(point)));
-    scored.reduce(|a, b| if b.1 > a.1 { b } else { a }).map(|(point, score)| (*point, score))
+    let (mut index, mut highest) = (0, score(points.first()?));
+    for (nth, point) in points.iter().enumerate().skip(1) {
+        let score = score(point);
+        index = select_unpredictable(score > highest, nth, index);
+        highest = if score > highest { score } else { highest };
+    }
+    Some((points[index], highest))
 }

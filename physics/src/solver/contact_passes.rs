@@ -48,15 +48,10 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                 let contact = contacts.address(constraint.item as usize);
                 prefetch(contact.wrapping_byte_add(Contact::SOLVED.start), Contact::SOLVED.len());
             }
-            for constraint in schedule.constraints[..batch.constraints.end]
-                .iter()
-                .skip(later - L::COUNT)
-                .take(if index + 1 < end { L::COUNT } else { 0 })
-            {
+            for constraint in if index + 1 < end { lane_constraints(index + 1) } else { &[] } {
                 // SAFETY: the next bundle is in this thread's range too.
-                if let Some(contact) = unsafe { contacts.get(constraint.item as usize) } {
-                    contact.prefetch_manifold(constraint.part as usize);
-                }
+                let contact = unsafe { contacts.get(constraint.item as usize) };
+                contact.iter().for_each(|contact| contact.prefetch_manifold(constraint.part as usize));
             }
         };
         // Each pass gets a function of its own, which keeps its loop tight and an unoptimised stack frame small.

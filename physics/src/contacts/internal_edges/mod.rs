@@ -46,13 +46,13 @@ impl ContactPlane {
     /// The plane with this normal that touches `part`.
     #[inline]
     fn supporting(part: &ConvexPart, normal: Vec3A) -> Self {
-        Self { normal, offset: part.support(normal).dot(normal) }
+        Self { normal, offset: part.extent(normal) }
     }
 
     /// Whether `part` rises above the plane by no more than `tolerance`.
     #[inline]
     fn covers(&self, part: &ConvexPart, tolerance: f32) -> bool {
-        part.support(self.normal).dot(self.normal) <= self.offset + tolerance
+        part.extent(self.normal) <= self.offset + tolerance
     }
 
     /// The same for only the vertex, edge or face of `part` that faces along `normal`. The foot of a ramp is covered in

@@ -143,9 +143,11 @@ impl PartFilter {
     ) {
         if self.pairs.len() > 1 {
             self.search_uncovered(&parts_of, tolerance);
-            self.release_impaled(&parts_of, tolerance);
-            self.release_pierced(&parts_of);
-            self.defer_covered(&parts_of, tolerance);
+            if self.has_unlike_normals() {
+                self.release_impaled(&parts_of, tolerance);
+                self.release_pierced(&parts_of);
+                self.defer_covered(&parts_of, tolerance);
+            }
         }
         self.accept_deepest_first(&parts_of, tolerance);
         if self.is_sorted_by_patch() {
@@ -164,6 +166,17 @@ impl PartFilter {
         let pairs =
             if self.is_sorted_by_patch() { &self.pairs[start(patch)..start(patch + 1)] } else { &self.pairs };
         pairs.iter().filter(move |pair| pair.patch == Some(patch))
+    }
+
+    /// It is `false` only if all the axes that are known are [similar](SIMILAR_NORMAL), as they mostly are on open ground.
+    #[inline]
+    fn has_unlike_normals(&self) -> bool {
+        let mut normals =
+            self.pairs.iter().filter(|pair| pair.kind != PairKind::Unsearched).map(|pair| pair.axis.normal);
+        // By cos 2θ = 2 cos² θ − 1.
+        normals.next().is_some_and(|first| {
+            normals.any(|normal| normal.dot(first) <= (0.5 + 0.5 * SIMILAR_NORMAL).sqrt())
+        })
     }
 
     /// With few patches, scanning all the pairs for each is faster.

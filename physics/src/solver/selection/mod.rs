@@ -23,10 +23,12 @@ use towers::Towers;
 use super::direct::Pattern;
 use crate::base::arena::IndexSet;
 use crate::base::parallel::{Padded, PerThread, Workers};
+use crate::base::simd::prefetch;
 use crate::base::step::StepContext;
 use crate::base::tuning::{CONTACT_STRAIN, MAX_FILL_COST};
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, Body};
 use crate::constraint_graph::{ConstraintKind, Link};
+use crate::contacts::Contact;
 use crate::solver::islands::Islands;
 use crate::stores::Stores;
 
@@ -35,6 +37,8 @@ const THIN_LOOPS: usize = 12;
 /// One with more than this is not worth ordering to find its cost.
 const MAX_LOOPS: usize = 320;
 
+/// The prefetch distance, in links.
+const LINKS_AHEAD: usize = 6;
 /// How many islands a thread surveys at a time.
 const ISLANDS_PER_JOB: usize = 16;
 
@@ -66,6 +70,8 @@ pub(in crate::solver) struct Selection {
     choices: Vec<Choice>,
     /// The bodies that have been counted as grounded.
     grounded: IndexSet,
+    /// The links to inspect, each with the index of its survey.
+    links: Vec<(u32, Link)>,
     /// The close pairs of dynamic bodies, each with its island.
     pairs: Vec<(u32, [u32; 2])>,
     pattern: Pattern,
@@ -257,12 +263,26 @@ impl Selection {
         if !needs_static_links && !self.surveys.iter().any(Survey::needs_links) {
             return;
         }
+        let Self { surveys, survey_indices, links, pairs, .. } = self;
+        links.clear();
         for link in
             stores.graph.awake_links().filter(|link| needs_static_links || !link.colour.has_static_body())
         {
-            let index = islands.of(link.b);
-            let Some(survey) = self.surveys.get_mut(self.survey_indices[index] as usize) else { continue };
-            let is_joint = link.colour.constraint_kind() == ConstraintKind::Joint;
+            let nth = survey_indices[islands.of(link.b)];
+            let is_needed = |survey: &Survey| {
+                if link.colour.has_static_body() { survey.needs_static_links() } else { survey.needs_links() }
+            };
+            links.extend(surveys.get(nth as usize).is_some_and(is_needed).then_some((nth, *link)));
+        }
+        for (place, &(nth, ref link)) in links.iter().enumerate() {
+            if let Some((_, later)) = links.get(place + LINKS_AHEAD) {
+                prefetch(stores.contacts.all.address(later.item), Contact::SOLVED.end);
+                [later.a, later.b]
+                    .into_iter()
+                    .for_each(|body| prefetch(stores.bodies.all.address(body), Body::NARROW_PHASE_BYTES));
+            }
+            let (survey, is_joint) =
+                (&mut surveys[nth as usize], link.colour.constraint_kind() == ConstraintKind::Joint);
             if link.colour.has_static_body() {
                 if !is_joint && survey.needs_static_links() {
                     survey.inspect_manifold(link, stores, soft);
@@ -271,7 +291,7 @@ impl Selection {
                 && (is_joint || survey.inspect_manifold(link, stores, soft))
                 && survey.may_have_many_loops()
             {
-                self.pairs.push((index as u32, [link.a.min(link.b), link.a.max(link.b)]));
+                pairs.push((survey.island as u32, [link.a.min(link.b), link.a.max(link.b)]));
             }
         }
         self.pairs.sort_unstable();
