@@ -5,10 +5,12 @@
 //! | Which bodies are near which fluids | this one |
 //! | A fluid as planes, and clipping by them | [`regions`] |
 //! | The submerged volume, the waterplane and the wetted surface | [`hydrostatics`] |
+//! | A fast body's path through them | [`passage`] |
 //!
 //! The solver turns those into impulses.
 
 mod hydrostatics;
+mod passage;
 mod regions;
 
 use glam::{DVec3, Vec3};
@@ -18,6 +20,7 @@ use crate::base::step::StepContext;
 use crate::bodies::Bodies;
 use crate::geometry::{Ray, ray};
 use crate::stores::Stores;
+pub(crate) use hydrostatics::Hydrostatics;
 use regions::Region;
 
 /// The awake bodies that are in a fluid or may enter one in this step, in ascending order.

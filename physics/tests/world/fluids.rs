@@ -261,3 +261,22 @@ fn what_floats_drifts_with_the_current_despite_its_damping() {
         assert_relative(world.get(body).velocity().x, 3.0, 0.02);
     }
 }
+
+/// With skin friction, a cube has the drag coefficient C = 1.036. A depth x leaves exp(−C ρ A x / 2 m) of its speed.
+#[test]
+fn a_fast_body_is_slowed_by_shallow_water_at_any_rate() {
+    for (size, speed) in [(0.005f32, 100.0), (0.1, 300.0), (0.5, 300.0)] {
+        for (depth, density) in [(0.2, 300.0), (3.0, 8000.0), (12.0, 3000.0)] {
+            for (rate, phase) in [(30.0, 0.1), (30.0, 0.55), (60.0, 0.37), (144.0, 0.8)] {
+                let (mut world, depth) = (weightless(), depth * size);
+                fill(&mut world, cuboid([50.0, depth, 50.0]), Vec3::NEG_Y * 0.5 * depth, Fluid::WATER);
+                let start = Vec3::Y * (size + speed / rate * (1.0 + phase));
+                let shot =
+                    world.add(floating(cube(size), density).position(start).velocity(Vec3::NEG_Y * speed));
+                (0..(0.5 * rate) as u32).for_each(|_| world.step(1.0 / rate).unwrap());
+                let exponent = (speed / -world.get(shot).velocity().y).ln();
+                assert_relative(exponent, 1.036 * 500.0 * depth / (density * size), 0.01);
+            }
+        }
+    }
+}

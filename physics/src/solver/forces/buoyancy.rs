@@ -8,14 +8,19 @@
 //! ```
 //!
 //! C is linear drag and Q quadratic drag. θ is near 0, which conserves energy, unless the sub-step is long for the bobbing.
+//!
+//! For a fast body, s is instead what gives the closed form of its [passage](Immersion::passage): its mean velocity in the solve, and its
+//! final one in the relax pass.
 
 use glam::{Vec3, Vec3A};
 use nalgebra::{Matrix3, Matrix6, Vector6};
 
 use super::bodies::{GroupBodies, Member, Motion};
 use crate::base::limits::MAX_SPEED;
+use crate::base::math::Pose;
 use crate::base::tuning::STANDARD_GRAVITY;
-use crate::fluids::Immersion;
+use crate::bodies::Body;
+use crate::fluids::{Hydrostatics, Immersion};
 use crate::solver::Timing;
 
 /// Q for each unit of ρ × area, by pressure and by skin friction. The first acts on the front and on the back, and gives a cube
@@ -31,6 +36,8 @@ const RADIATION_DAMPING: f64 = 0.3;
 /// The body is measured again when it has risen or tilted by this fraction of its draught, or of its inner radius if that is less.
 const REMEASURE_FRACTION: f32 = 0.1;
 
+/// A body is fast if it moves by its inner radius in a sub-step, and gravity changes its speed by less than this fraction meanwhile.
+const FAST_FALL_FRACTION: f32 = 0.02;
 /// The speed s is iterated until it is right to this fraction.
 const SPEED_TOLERANCE: f64 = 0.05;
 const MAX_SPEED_ITERATIONS: u32 = 6;
@@ -52,10 +59,22 @@ pub(super) struct BuoyancyRows {
     tolerance: f32,
     /// Its displacement when it was last measured.
     measured_at: Motion,
+    /// The region, if it was measured as wholly submerged there and not where it is.
+    submerged_in: Option<usize>,
+    /// Set if it is fast in this sub-step.
+    swept: Option<Swept>,
     /// `None` while it is dry.
     law: Option<Law>,
     /// λ.
     impulse: Vector6<f64>,
+}
+
+#[derive(Clone, Copy)]
+struct Swept {
+    /// s for the solve, and for the relax pass.
+    speeds: [f64; 2],
+    /// The fraction of the sub-step that it is in a fluid.
+    wet_time: f64,
 }
 
 /// Each is scaled, and multiplied by h.
@@ -93,6 +112,8 @@ impl BuoyancyRows {
             arm: 0.5 * f64::from(body.bounding_radius),
             tolerance: REMEASURE_FRACTION * body.inner_radius * (2.0 * body.mass / buoyant_mass).min(1.0),
             measured_at: Motion::default(),
+            submerged_in: None,
+            swept: None,
             law: None,
             impulse: Vector6::zeros(),
         };
@@ -106,12 +127,17 @@ impl BuoyancyRows {
     }
 
     pub fn solve(&mut self, immersion: &Immersion, bodies: &mut GroupBodies, timing: &Timing) {
-        let displacement = bodies.displacement(&self.member);
+        let (was_swept, displacement) = (self.swept.is_some(), bodies.displacement(&self.member));
+        self.swept = self.sweep(immersion, bodies, timing);
+        if let Some(swept) = self.swept {
+            return self.iterate(bodies, Some((swept.speeds[0], swept.wet_time)));
+        }
         let rise = (displacement.linear - self.measured_at.linear).dot(self.up).abs();
         let tilt = (self.member.to_solver.transpose() * (displacement.angular - self.measured_at.angular))
             .cross(self.up);
-        if immersion.is_at_surface()
-            && rise + tilt.length() * bodies.get(immersion.body).angular_bound > self.tolerance
+        if was_swept
+            || immersion.is_at_surface()
+                && rise + tilt.length() * bodies.get(immersion.body).angular_bound > self.tolerance
         {
             self.measure(immersion, bodies, timing);
         }
@@ -119,12 +145,12 @@ impl BuoyancyRows {
         if let Some(law) = &mut self.law {
             law.explicit = law.buoyancy - law.stiffness * moved;
         }
-        self.iterate(bodies);
+        self.iterate(bodies, None);
     }
 
     pub fn relax(&mut self, bodies: &mut GroupBodies) {
-        if self.is_coupled {
-            self.iterate(bodies);
+        if self.is_coupled || self.swept.is_some() {
+            self.iterate(bodies, self.swept.map(|swept| (swept.speeds[1], swept.wet_time)));
         }
     }
 
@@ -140,15 +166,62 @@ impl BuoyancyRows {
             .map(|it| if it.is_finite() { it } else { Vec3::ZERO });
     }
 
+    /// Sets the law for a fast body. `None` if it is not one, or skims along a surface.
+    fn sweep(&mut self, immersion: &Immersion, bodies: &GroupBodies, timing: &Timing) -> Option<Swept> {
+        let (body, h) = (bodies.get(immersion.body), timing.substep);
+        let [impulse, spin_impulse] = halves(&self.impulse);
+        let velocity = bodies.velocity(&self.member);
+        let free = velocity.linear - impulse * self.member.inverse_mass * self.root_mass as f32;
+        if free.distance(immersion.current())
+            <= (body.inner_radius / h).max(self.gravity * h / FAST_FALL_FRACTION)
+        {
+            return None;
+        }
+        let pose = self.pose(body, bodies);
+        let passage = immersion.passage(body, &pose, free * h)?;
+        match passage.region {
+            None => self.law = None,
+            Some(_) if passage.region == self.submerged_in => (),
+            Some(region) => {
+                self.set_law(&immersion.submerged(region, body, &pose, self.up), immersion, body, timing)
+            }
+        }
+        self.submerged_in = passage.region;
+        let Some(law) = &mut self.law else { return Some(Swept { speeds: [0.0; 2], wet_time: 0.0 }) };
+
+        let relative = spatial(free, Vec3A::ZERO) - law.current / self.root_mass;
+        let (speed, direction) = (relative.norm(), relative.try_normalize(0.0).unwrap_or_default());
+        let drag = direction.dot(&(law.quadratic * direction)).max(f64::EPSILON);
+        let slowing = passage.slowing(drag * speed);
+        let spin = self.member.to_solver.transpose() * (velocity.angular - spin_impulse);
+        let turning = self.arm * f64::from(spin.length()) * slowing.wet_time;
+        law.explicit = law.buoyancy * slowing.wet_time;
+        let speeds = [slowing.distance, slowing.speed]
+            .map(|fraction| (fraction.recip() - 1.0).max(0.0) / drag + turning);
+        Some(Swept { speeds, wet_time: slowing.wet_time })
+    }
+
+    /// Where it is now.
+    fn pose(&self, body: &Body, bodies: &GroupBodies) -> Pose {
+        let Motion { linear, angular } = bodies.displacement(&self.member);
+        body.pose.advanced(linear, self.member.to_solver.transpose() * angular)
+    }
+
     fn measure(&mut self, immersion: &Immersion, bodies: &GroupBodies, timing: &Timing) {
-        let (body, h) = (bodies.get(immersion.body), f64::from(timing.substep));
-        self.measured_at = bodies.displacement(&self.member);
-        let pose = body
-            .pose
-            .advanced(self.measured_at.linear, self.member.to_solver.transpose() * self.measured_at.angular);
+        let body = bodies.get(immersion.body);
+        (self.measured_at, self.submerged_in) = (bodies.displacement(&self.member), None);
         // What could fall in within a sub-step has drag already, as a speculative contact would.
         let margin = (self.gravity * timing.substep * timing.substep).min(0.5 * body.inner_radius);
-        let sums = immersion.hydrostatics(body, &pose, self.up, margin);
+        self.set_law(
+            &immersion.hydrostatics(body, &self.pose(body, bodies), self.up, margin),
+            immersion,
+            body,
+            timing,
+        );
+    }
+
+    fn set_law(&mut self, sums: &Hydrostatics, immersion: &Immersion, body: &Body, timing: &Timing) {
+        let h = f64::from(timing.substep);
         self.law = sums.is_wet().then(|| {
             let scaled = |matrix: Matrix6<f64>| self.to_world.tr_mul(&(matrix * self.to_world)) * h;
             let (gravity, waterplane) = (f64::from(self.gravity), sums.stiffness(self.up));
@@ -177,7 +250,8 @@ impl BuoyancyRows {
         });
     }
 
-    fn iterate(&mut self, bodies: &mut GroupBodies) {
+    /// `swept` is a fast body's s, and the fraction of the sub-step that it is wet.
+    fn iterate(&mut self, bodies: &mut GroupBodies, swept: Option<(f64, f64)>) {
         let Some(law) = &self.law else { return self.apply(Vector6::zeros(), bodies) };
         let free = self.scaled(bodies.velocity(&self.member)) - self.impulse;
         let speed_of = |velocity: &Vector6<f64>| {
@@ -186,7 +260,8 @@ impl BuoyancyRows {
         };
         let (mut velocity, mut speed) = (free, speed_of(&(free + self.impulse)).min(MAX_SPEED.into()));
         for _ in 0..MAX_SPEED_ITERATIONS {
-            let drag = law.linear + law.quadratic * speed;
+            let (drag_speed, wet_time) = swept.unwrap_or((speed, 1.0));
+            let drag = law.linear * wet_time + law.quadratic * drag_speed;
             let mut matrix = drag + law.stiffness * law.lead;
             // The terms were summed in `f32`, so a very light body's identity could be lost in their rounding.
             matrix += Matrix6::identity() * (1.0 + 1e-6 * matrix.trace());
@@ -198,8 +273,9 @@ impl BuoyancyRows {
                 - present;
             velocity = present + factors.solve(&residual);
             let found = speed_of(&velocity);
-            if (found - speed).abs() * law.quadratic.trace()
-                <= SPEED_TOLERANCE * (speed * law.quadratic.trace()).max(0.1)
+            if swept.is_some()
+                || (found - speed).abs() * law.quadratic.trace()
+                    <= SPEED_TOLERANCE * (speed * law.quadratic.trace()).max(0.1)
             {
                 break;
             }
