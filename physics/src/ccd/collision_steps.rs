@@ -7,7 +7,8 @@
 //! that runs into a slope would sink into it, and two small concave ones would land on points that do not hold them apart.
 //!
 //! Nor can one step follow the precession of a body that turns by radians in it, or its arc about a joint. And a
-//! limb that CCD stops at a wall is left behind by the rest of its linkage.
+//! limb that CCD stops at a wall is left behind by the rest of its linkage. A wheel has one plane for a step, so in a tight curve of
+//! the ground, such as a loop, a vehicle would lose θ² / 2 of its speed in each.
 
 use glam::Vec4;
 
@@ -23,6 +24,7 @@ use crate::contacts::{Contact, ContactUpdate, Manifold};
 use crate::geometry::Patch;
 use crate::joints::JointDrive;
 use crate::stores::Stores;
+use crate::vehicles::WheelGround;
 
 /// The most that precession may change the angular velocity of a body with joints in a collision step, as a fraction of
 /// it. It is tested only above half of [`MAX_SPIN_ANGLE`].
@@ -30,6 +32,10 @@ const MAX_PRECESSION: f32 = 0.0625;
 
 /// How far an impact may hold back one body of a linkage in a collision step, over its inner radius.
 const LINKAGE_TRAVEL: f32 = 1.0;
+
+/// The most that a vehicle on its wheels pitches or rolls in a collision step (rad), and the most steps that it takes for that.
+pub(super) const MAX_VEHICLE_TILT: f32 = 0.05;
+const MAX_VEHICLE_STEPS: u32 = 16;
 
 /// How many collision steps a contact needs, for any of those reasons.
 pub(super) fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
@@ -80,6 +86,21 @@ pub(super) fn steps_to_spin(body: &Body, dt: f32) -> u32 {
     let for_joints = if body.jointed { body.precession_rate() / MAX_PRECESSION } else { 0.0 };
     let steps = (for_joints.max(body.angular_velocity.length() / MAX_SPIN_ANGLE) * dt).ceil();
     (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
+}
+
+/// How many collision steps keep a chassis within [`MAX_VEHICLE_TILT`] of the ground under its wheels. It is 1 for any other body.
+pub(super) fn steps_to_follow_ground(index: u32, Stores { bodies, vehicles, .. }: &Stores, dt: f32) -> u32 {
+    let (body, wheels) =
+        (&bodies.all[index], vehicles.index_of(index).map_or(&[][..], |it| &vehicles.all[it].wheels));
+    let grounds = wheels.iter().filter_map(|wheel| wheel.ground.as_ref());
+    let rate = |ground: &WheelGround| {
+        // A wheel that is on a rolling barrel does not tilt with it.
+        let spins =
+            [body.angular_velocity, body.angular_velocity - bodies.all[ground.bearer()].angular_velocity];
+        spins.map(|spin| spin.cross(ground.normal.into()).length()).into_iter().fold(f32::MAX, f32::min)
+    };
+    let steps = (grounds.map(rate).fold(0.0, f32::max) * dt / MAX_VEHICLE_TILT).ceil();
+    (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_VEHICLE_STEPS)
 }
 
 /// Marks the supports that a small, fast body leaves within the step.

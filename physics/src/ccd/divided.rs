@@ -5,7 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::collision_steps::{are_concave, interlocks, steps_for, steps_to_spin};
+use super::collision_steps::{
+    MAX_VEHICLE_TILT, are_concave, interlocks, steps_for, steps_to_follow_ground, steps_to_spin,
+};
 use super::path::Path;
 use super::precedence::encloses;
 use crate::base::arena::IndexSet;
@@ -39,7 +41,7 @@ pub(super) struct DividedPath {
 }
 
 impl DividedIslands {
-    /// Finds them from the contacts that were `swept`, and from the bodies that spin fast.
+    /// Finds them from the contacts that were `swept`, and from the bodies that spin fast or drive through a curve.
     pub fn find(&mut self, swept: &[u32], stores: &Stores, dt: f32) {
         self.bodies.clear();
         self.paths.clear();
@@ -80,6 +82,18 @@ impl DividedIslands {
                 self.needs.push((index, if is_lasting { steps_of(index, stores, dt) } else { 1 }));
             }
         }
+        let may_tilt = |&index: &u32| {
+            motions[index as usize].spin_squared * dt * dt > MAX_VEHICLE_TILT * MAX_VEHICLE_TILT
+        };
+        let tilting = stores
+            .graph
+            .chassis
+            .common(&bodies.awake)
+            .filter(may_tilt)
+            .filter(|&index| bodies.all[index].is_dynamic());
+        self.needs.extend(
+            tilting.filter(|&index| steps_to_follow_ground(index, stores, dt) > 1).map(|index| (index, 1)),
+        );
     }
 
     /// Adds the island of a body if that is small, with the steps that anything in it needs.
@@ -136,7 +150,10 @@ fn is_top(index: u32, Stores { bodies, contacts, .. }: &Stores) -> bool {
 fn steps_of(body: u32, stores: &Stores, dt: f32) -> u32 {
     let of_contacts =
         stores.contacts.of(body).iter().map(|&it| steps_for(&stores.contacts.all[it], stores, dt));
-    of_contacts.fold(steps_to_spin(&stores.bodies.all[body], dt), u32::max)
+    of_contacts.fold(
+        steps_to_spin(&stores.bodies.all[body], dt).max(steps_to_follow_ground(body, stores, dt)),
+        u32::max,
+    )
 }
 
 /// The bodies of one island, as a list and as a set.

@@ -25,7 +25,7 @@ use smallvec::SmallVec;
 pub(crate) use ground::WheelGround;
 pub use settings::{Controls, VehicleKind, VehicleSettings, WheelDef};
 pub use store::VehicleId;
-pub(crate) use store::{VehicleScratch, Vehicles};
+pub(crate) use store::{VehicleScratch, Vehicles, find_ground_again};
 pub(crate) use wheel::Wheel;
 pub use wheel::{WheelContact, WheelState};
 

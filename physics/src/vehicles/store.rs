@@ -49,7 +49,7 @@ pub(crate) struct VehicleScratch {
 
 #[derive(Default)]
 struct Outcomes {
-    /// The vehicles that are on other bodies than before.
+    /// The vehicles that are on other bodies than before, or on any that are asleep.
     relinked: Vec<u32>,
     /// The chassis that must stay awake.
     active: Vec<u32>,
@@ -192,6 +192,22 @@ impl Vehicle {
     }
 }
 
+/// Casts the wheels of the vehicles among some bodies, for a collision step. The next step wakes what they come onto.
+pub(crate) fn find_ground_again(
+    Stores { bodies, broad_phase, contacts, graph, vehicles, .. }: &mut Stores,
+    among: impl Iterator<Item = u32>,
+    step: &StepContext,
+) {
+    for chassis in among {
+        if let Some(vehicle) = vehicles.of_mut(chassis) {
+            vehicle.find_ground(Surroundings { bodies, broad_phase, contacts, graph }, step);
+            if vehicle.bodies_under() != vehicle.grounds {
+                vehicle.relink(graph);
+            }
+        }
+    }
+}
+
 impl VehicleScratch {
     /// Attends to the vehicles that are asleep. One that a program has put to sleep finds its ground, so that a change in that wakes it.
     /// One whose wheels a kinematic body has moved into is [`reached`](Self::reached).
@@ -256,7 +272,10 @@ impl VehicleScratch {
                     if vehicle.prepare(world, step) {
                         outcomes.active.push(vehicle.chassis);
                     }
-                    if vehicle.bodies_under() != vehicle.grounds {
+                    let is_asleep = |&ground: &u32| {
+                        world.bodies.all[ground].is_dynamic() && !world.bodies.awake.contains(ground)
+                    };
+                    if vehicle.bodies_under() != vehicle.grounds || vehicle.grounds.iter().any(is_asleep) {
                         outcomes.relinked.push(chunk.first + slot);
                     }
                 }

@@ -13,6 +13,7 @@ use crate::ccd::{DividedIslands, Scope};
 use crate::contacts::BodyMotion;
 use crate::solver::Solver;
 use crate::stores::Stores;
+use crate::vehicles;
 
 /// Working memory.
 #[derive(Default)]
@@ -108,6 +109,8 @@ impl World {
         }));
 
         for done in 1..=count {
+            let step = self.state.step_context(dt, &self.workers);
+            vehicles::find_ground_again(&mut self.state.stores, bodies.iter().map(|&(_, body)| body), &step);
             self.update_contacts(dt);
             self.plan(dt);
             self.solve(dt, dt * (count - done + 1) as f32);

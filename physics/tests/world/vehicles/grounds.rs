@@ -290,3 +290,40 @@ fn braked_on_a_turntable_it_does_not_creep() {
         assert!(creep < 0.02, "{creep} m for {size:?}");
     }
 }
+
+#[test]
+fn it_keeps_its_speed_round_a_loop_at_any_rate() {
+    let speed_at_top = |size @ (length, _): (f32, f32), rate: f32| {
+        let (mut world, radius) = (World::new(), 12.0 * length);
+        let corner = |nth: u32| {
+            let (sine, cosine) = ((nth / 2) as f32 * std::f32::consts::TAU / 128.0).sin_cos();
+            Vec3::new(if nth.is_multiple_of(2) { -2.0 } else { 2.0 }, 1.0 - cosine, sine) * radius
+        };
+        let quad = |first: u32| {
+            [[first, (first + 2) % 256, first + 1], [first + 1, (first + 2) % 256, (first + 3) % 256]]
+        };
+        let triangles = Vec::from_iter((0..256).step_by(2).flat_map(quad));
+        world.add(
+            fixed(Shape::mesh(&Vec::from_iter((0..256).map(corner)), &triangles).unwrap()).friction(1.0),
+        );
+        let mut drive = Drive { rate, ..Drive::at(world, size, (Vec3::Y * 0.07 * length, Quat::IDENTITY)) };
+        let speed = 28.0 * length.sqrt();
+        drive.launch(speed);
+        drive.world.edit(drive.chassis).set_angular_velocity(Vec3::NEG_X * speed / (11.3 * length)).unwrap();
+        drive.drive(1.0, 0.0, 0.0, 0.0);
+        let mut top = (0.0, 0.0);
+        drive.watch(2.5 * length.sqrt(), |drive| {
+            if drive.position().y > top.0 {
+                top = (drive.position().y, drive.body().velocity().length());
+            }
+        });
+        assert!(top.0 > 1.9 * radius, "{size:?} fell off at {rate} Hz");
+        top.1 / length.sqrt()
+    };
+    let expected = speed_at_top(SIZES[0], 480.0);
+    for size in SIZES {
+        [30.0, 60.0, 144.0]
+            .into_iter()
+            .for_each(|rate| assert_relative(speed_at_top(size, rate), expected, 0.1));
+    }
+}
