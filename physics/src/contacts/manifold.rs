@@ -26,7 +26,7 @@ pub(crate) struct Manifold {
     pub(super) plane_offset: f32,
     /// As in a [`Patch`].
     pub parts: [u32; 2],
-    /// Aligns the records that follow.
+    /// Marks the start of the records, and aligns them.
     records: [Vec4; 0],
     /// From A to B, in world axes.
     pub normal: Vec3,

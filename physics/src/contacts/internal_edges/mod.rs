@@ -18,6 +18,7 @@
 
 pub(crate) mod bodies;
 pub(crate) mod casts;
+pub(super) mod part_pair;
 pub(super) mod parts;
 pub(crate) mod rolling;
 

@@ -323,8 +323,8 @@ impl<L: Lanes> WheelRows<L> {
         let state = [self.velocity[0], self.velocity[1], self.compression, self.lag - self.drift * dt];
         lanes.scatter(state, |lane, record| results[lane].state = record);
         let spin = self.tread / self.radius;
-        for lane in 0..L::COUNT {
-            results[lane].spin = spin.lane(lane);
+        for (lane, results) in results[..L::COUNT].iter_mut().enumerate() {
+            results.spin = spin.lane(lane);
         }
     }
 
