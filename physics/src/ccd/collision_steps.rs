@@ -7,8 +7,8 @@
 //! that runs into a slope would sink into it, and two small concave ones would land on points that do not hold them apart.
 //!
 //! Nor can one step follow the precession of a body that turns by radians in it, or its arc about a joint. And a
-//! limb that CCD stops at a wall is left behind by the rest of its linkage. A wheel has one plane for a step, so in a tight curve of
-//! the ground, such as a loop, a vehicle would lose θ² / 2 of its speed in each.
+//! limb that CCD stops at a wall is left behind by the rest of its linkage. The ground under a wheel is one plane, so in a tight curve of
+//! the ground, such as a loop, a vehicle loses θ² / 2 of its speed each time that plane turns.
 
 use glam::Vec4;
 
@@ -88,7 +88,7 @@ pub(super) fn steps_to_spin(body: &Body, dt: f32) -> u32 {
     (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
 }
 
-/// How many collision steps keep a chassis within [`MAX_VEHICLE_TILT`] of the ground under its wheels. It is 1 for any other body.
+/// How many collision steps keep the pitch and roll of a chassis in each within [`MAX_VEHICLE_TILT`]. It is 1 for any other body.
 pub(super) fn steps_to_follow_ground(index: u32, Stores { bodies, vehicles, .. }: &Stores, dt: f32) -> u32 {
     let (body, wheels) =
         (&bodies.all[index], vehicles.index_of(index).map_or(&[][..], |it| &vehicles.all[it].wheels));
@@ -101,6 +101,28 @@ pub(super) fn steps_to_follow_ground(index: u32, Stores { bodies, vehicles, .. }
     };
     let steps = (grounds.map(rate).fold(0.0, f32::max) * dt / MAX_VEHICLE_TILT).ceil();
     (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_VEHICLE_STEPS)
+}
+
+/// How many collision steps keep a body within its radius in each, if it hits something in or near a fluid. A time of impact and a bounce
+/// leave out drag, and a body that has a contact is not swept through a fluid.
+pub(super) fn steps_through_fluid(
+    index: u32,
+    Stores { bodies, contacts, graph, .. }: &Stores,
+    dt: f32,
+) -> u32 {
+    let radius = bodies.all[index].bounding_radius;
+    if !graph.immersed.contains(index) || bodies.all[index].velocity.length() * dt < radius {
+        return 1;
+    }
+    let travels = contacts.of(index).iter().map(|&it| &contacts.all[it]).filter_map(|contact| {
+        let [a, b] = [contact.a, contact.b].map(|body| &bodies.all[body]);
+        let hits = |it: &Manifold| {
+            it.impact_fraction > 0.0
+                || it.closing_speed(a, b, b.pose.rotation * it.points[0].truncate()) * dt > radius
+        };
+        contact.manifolds.iter().any(hits).then(|| a.velocity.distance(b.velocity) * dt)
+    });
+    ((travels.fold(0.0, f32::max) / radius).min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
 }
 
 /// Marks the supports that a small, fast body leaves within the step.

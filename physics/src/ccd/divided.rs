@@ -6,7 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use super::collision_steps::{
-    MAX_VEHICLE_TILT, are_concave, interlocks, steps_for, steps_to_follow_ground, steps_to_spin,
+    MAX_VEHICLE_TILT, are_concave, interlocks, steps_for, steps_through_fluid, steps_to_follow_ground,
+    steps_to_spin,
 };
 use super::path::Path;
 use super::precedence::encloses;
@@ -41,7 +42,7 @@ pub(super) struct DividedPath {
 }
 
 impl DividedIslands {
-    /// Finds them from the contacts that were `swept`, and from the bodies that spin fast or drive through a curve.
+    /// Finds them from the contacts that were `swept`, and from the bodies that spin fast, drive through a curve or are fast in a fluid.
     pub fn find(&mut self, swept: &[u32], stores: &Stores, dt: f32) {
         self.bodies.clear();
         self.paths.clear();
@@ -82,6 +83,8 @@ impl DividedIslands {
                 self.needs.push((index, if is_lasting { steps_of(index, stores, dt) } else { 1 }));
             }
         }
+        let shots = stores.graph.immersed.iter().filter(|&index| steps_through_fluid(index, stores, dt) > 1);
+        self.needs.extend(shots.map(|index| (index, 1)));
         let may_tilt = |&index: &u32| {
             motions[index as usize].spin_squared * dt * dt > MAX_VEHICLE_TILT * MAX_VEHICLE_TILT
         };
@@ -150,10 +153,8 @@ fn is_top(index: u32, Stores { bodies, contacts, .. }: &Stores) -> bool {
 fn steps_of(body: u32, stores: &Stores, dt: f32) -> u32 {
     let of_contacts =
         stores.contacts.of(body).iter().map(|&it| steps_for(&stores.contacts.all[it], stores, dt));
-    of_contacts.fold(
-        steps_to_spin(&stores.bodies.all[body], dt).max(steps_to_follow_ground(body, stores, dt)),
-        u32::max,
-    )
+    let own = [steps_to_follow_ground(body, stores, dt), steps_through_fluid(body, stores, dt)];
+    of_contacts.chain(own).fold(steps_to_spin(&stores.bodies.all[body], dt), u32::max)
 }
 
 /// The bodies of one island, as a list and as a set.

@@ -16,7 +16,7 @@ const MAX_IMPACT_DEPTH: f32 = 0.3;
 /// The same between two curved shapes, which have no internal edges.
 const CURVED_IMPACT_DEPTH: f32 = 0.02;
 
-/// An impact leaves no corner faster than about this many times the fastest one before it.
+/// An impact leaves no corner faster than about this many times the fastest one before it, which bounds the reach of its manifolds.
 const SWING: f32 = 2.5;
 
 /// Replaces a fast pair's speculative manifolds with those at its time of impact. Returns whether it found one. If not,

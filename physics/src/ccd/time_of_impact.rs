@@ -99,30 +99,25 @@ pub(super) fn first_impact(
     let sweep = PartSweep::new(segment, segment.rotation.length() * b.angular_bound, rule);
     let mut first: Option<Impact> = None;
     let pair = &ShapePair::solids([a, b]);
-    part_pairs::visit(
-        ([a, b], pair),
-        segment,
-        triangles.map(|cache| (cache, 0.8 * rule.depth)),
-        |indices, part_a, part_b| {
-            let limit = first.map_or(1.0, |impact| impact.fraction);
-            if !pair.meet(indices) {
-                return limit;
-            }
-            let (impact, may_pierce, initial_separation) = sweep.impact(part_a, part_b, limit);
-            let counted = impact.filter(|impact| counts([part_a, part_b], impact.normal));
-            let may_pierce = may_pierce || impact.is_some() && counted.is_none();
-            let mut impact = counted;
-            if may_pierce && rule.sweeps_cores && !matches!(part_b, ConvexPart::Triangle(_)) {
-                let limit = impact.map_or(limit, |impact| impact.fraction);
-                impact =
-                    sweep.impact_of_core(part_a, part_b, CORE_FRACTION * b.inner_radius, limit).or(impact);
-            }
-            let impact =
-                impact.map(|impact| Impact { parts: pair.numbers(indices), initial_separation, ..impact });
-            first = impact.filter(&is_solid).or(first);
-            first.map_or(1.0, |impact| impact.fraction)
-        },
-    );
+    let triangles = triangles.map(|cache| (cache, rule.depth - sweep.advancement.tolerance));
+    part_pairs::visit(([a, b], pair), segment, triangles, |indices, part_a, part_b| {
+        let limit = first.map_or(1.0, |impact| impact.fraction);
+        if !pair.meet(indices) {
+            return limit;
+        }
+        let (impact, may_pierce, initial_separation) = sweep.impact(part_a, part_b, limit);
+        let counted = impact.filter(|impact| counts([part_a, part_b], impact.normal));
+        let may_pierce = may_pierce || impact.is_some() && counted.is_none();
+        let mut impact = counted;
+        if may_pierce && rule.sweeps_cores && !matches!(part_b, ConvexPart::Triangle(_)) {
+            let limit = impact.map_or(limit, |impact| impact.fraction);
+            impact = sweep.impact_of_core(part_a, part_b, CORE_FRACTION * b.inner_radius, limit).or(impact);
+        }
+        let impact =
+            impact.map(|impact| Impact { parts: pair.numbers(indices), initial_separation, ..impact });
+        first = impact.filter(&is_solid).or(first);
+        first.map_or(1.0, |impact| impact.fraction)
+    });
     // Other triangles stop a mesh that has pierced a wall, unless it is flat.
     if rule.sweeps_cores && b.thickness() < b.inner_radius {
         part_pairs::visit_sample(([a, b], pair), segment, SHEET_CORES, |indices, part_a, part_b| {

@@ -30,12 +30,20 @@ pub(crate) struct ManifoldSurface {
     pub material: Material,
     /// The warm start of rolling resistance: its torque on B over the normal force, in world axes (m).
     pub rolling: Vec3,
-    /// The velocity at which the solver's rows do not slip, at the start of the step (m/s). It is the material's, unless B rides on A.
-    pub velocity: Vec3,
-    /// The rate at which that changes: see [`riding_acceleration`] (m/s²).
-    pub acceleration: Vec3,
+    /// Zero unless B rides on A.
+    pub riding: Riding,
     /// In A's axes, by which the next step finds it.
     normal: Vec3,
+}
+
+/// The motion of B about A, if it rides on A while that turns. Jacobians are constant over a step, so friction would otherwise take B along the
+/// tangent, and outwards by ½ ω² r dt² in every step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Riding {
+    /// ω × r, for the offset r between their centres of mass (m/s).
+    pub velocity: Vec3,
+    /// The centripetal acceleration, at which the target of friction changes (m/s²).
+    pub acceleration: Vec3,
 }
 
 /// Where two bodies touch, in the world.
@@ -137,18 +145,26 @@ pub(crate) fn may_bounce(a: &Body, b: &Body) -> bool {
     a.is_elastic() || b.is_elastic()
 }
 
-/// The centripetal acceleration of B, if it rides on A while that turns (m/s²). Jacobians are constant over a step, so without
-/// it friction would take B along the tangent, and outwards by ½ ω² r dt² in every step.
-#[inline]
-pub(crate) fn riding_acceleration([a, b]: [&Body; 2], dt: f32) -> Option<Vec3> {
-    let spin = Vec3A::from(a.angular_velocity);
-    if 0.5 * dt * spin.length_squared() * (a.bounding_radius + b.bounding_radius) < MIN_CREEP {
-        return None;
+impl Riding {
+    /// `None` unless B rides on A while that turns.
+    #[inline]
+    pub fn of([a, b]: [&Body; 2], dt: f32) -> Option<Self> {
+        let spin = Vec3A::from(a.angular_velocity);
+        if 0.5 * dt * spin.length_squared() * (a.bounding_radius + b.bounding_radius) < MIN_CREEP {
+            return None;
+        }
+        let velocity = spin.cross((b.pose.position - a.pose.position).as_vec3a());
+        let slip = Vec3A::from(b.velocity - a.velocity) - velocity;
+        let rides = slip.length_squared() < RIDING_SLIP * RIDING_SLIP * velocity.length_squared();
+        rides.then(|| Self { velocity: velocity.into(), acceleration: spin.cross(velocity).into() })
     }
-    let carried = spin.cross((b.pose.position - a.pose.position).as_vec3a());
-    let slip = Vec3A::from(b.velocity - a.velocity) - carried;
-    (slip.length_squared() < RIDING_SLIP * RIDING_SLIP * carried.length_squared())
-        .then(|| spin.cross(carried).into())
+
+    /// When A's lever arm is taken, in a step `dt` of sub-steps `h`: the mean time of the impulses. The centripetal force then has no
+    /// torque on A (s).
+    #[inline]
+    pub fn lead_time(dt: f32, h: f32) -> f32 {
+        0.5 * (dt - h)
+    }
 }
 
 /// For a contact whose manifolds have been generated.
@@ -157,14 +173,14 @@ pub(super) fn combine_materials(contact: &mut Contact, bodies @ [a, b]: [&Body; 
     Material { friction: contact.friction, restitution: contact.restitution, .. } = Material::plain(bodies);
     if a.surface.is_some() || b.surface.is_some() {
         contact.extras.get_or_insert_default();
-    } else if contact.extras.is_some() && riding_acceleration(bodies, dt).is_none() {
+    } else if contact.extras.is_some() && Riding::of(bodies, dt).is_none() {
         contact.extras = None;
     }
 }
 
 /// Gives each manifold its material for this step, and drops those that do not act.
 #[cold]
-pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [a, b]: [&Body; 2], riding: Option<Vec3>) {
+pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [a, b]: [&Body; 2], riding: Option<Riding>) {
     let (manifolds, extras) = (&mut contact.manifolds, contact.extras.get_or_insert_default());
     let (indices, count) = ([contact.a, contact.b], manifolds.len());
     let mut surfaces = SmallVec::<[ManifoldSurface; 8]>::new();
@@ -183,13 +199,14 @@ pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [a, b]: [&Body; 2],
             was_held: last.is_some(),
         };
         let material = Material::at(indices, bodies, &touch);
+        let riding = riding.filter(|_| manifold.impact_fraction == 0.0);
+        if riding.is_some() {
+            // That of a rolling contact is from later in the step.
+            manifold.offset = (b.pose.position - a.pose.position).as_vec3();
+        }
         surfaces.extend(material.map(|material| {
             let rolling = last.map_or(Vec3::ZERO, |last| last.rolling.clamp_length_max(material.rolling_arm));
-            // A manifold that was generated later in the step has some of the change in its Jacobian already.
-            let ahead = manifold.offset - (b.pose.position - a.pose.position).as_vec3();
-            let velocity =
-                material.surface_velocity - riding.map_or(Vec3::ZERO, |_| a.angular_velocity.cross(ahead));
-            ManifoldSurface { material, rolling, velocity, acceleration: riding.unwrap_or_default(), normal }
+            ManifoldSurface { material, rolling, riding: riding.unwrap_or_default(), normal }
         }));
         material.is_some()
     });

@@ -71,7 +71,7 @@ pub(super) fn update(
         Lookup::Hit => None,
         Lookup::Miss => regenerate(contact, bodies, &pose, sweep, dt, gap, scratch),
     };
-    let riding = if contact.manifolds.is_empty() { None } else { modify::riding_acceleration(bodies, dt) };
+    let riding = if contact.manifolds.is_empty() { None } else { modify::Riding::of(bodies, dt) };
     if contact.extras.is_some() || riding.is_some() {
         modify::apply_surfaces(contact, bodies, riding);
     }

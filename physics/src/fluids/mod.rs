@@ -36,8 +36,6 @@ pub(crate) struct Immersion {
     regions: SmallVec<[Region; 1]>,
     /// The warm start: the force and the torque besides buoyancy (N, N·m).
     pub drag: [Vec3; 2],
-    /// Whether other constraints act on the body.
-    pub is_coupled: bool,
 }
 
 /// Working memory.
@@ -104,13 +102,7 @@ pub(crate) fn update(
         if !regions.is_empty() {
             let old = last.binary_search_by_key(&index, |old| old.body);
             let drag = old.map_or([Vec3::ZERO; 2], |nth| last[nth].drag);
-            immersions.0.push(Immersion {
-                body: index,
-                origin: body.pose.position,
-                regions,
-                drag,
-                is_coupled: graph.has_links(index),
-            });
+            immersions.0.push(Immersion { body: index, origin: body.pose.position, regions, drag });
             graph.immersed.insert(index);
         }
     }
@@ -126,7 +118,7 @@ impl Immersion {
         {
             Region::add_all(&bodies.all[fluid], body, body.bounding_radius, &mut regions);
         }
-        Self { body: index, origin: body.pose.position, regions, drag: [Vec3::ZERO; 2], is_coupled: false }
+        Self { body: index, origin: body.pose.position, regions, drag: [Vec3::ZERO; 2] }
     }
 }
 

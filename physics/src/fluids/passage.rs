@@ -1,6 +1,6 @@
-//! The passage of a body that moves too far in a sub-step for one sample of the fluid to stand for it.
+//! The passage of a free body that moves too far in a sub-step for one sample of the fluid to stand for it.
 //!
-//! Each point of its surface goes as far through a fluid as its centre does. So it counts as wholly submerged while its centre is.
+//! In crossing a layer of fluid, each point of its surface goes as far through that as its centre does. So it counts as wholly submerged while its centre is.
 //! Quadratic drag then has a closed form: over a distance x the speed falls by the factor exp(−k x).
 
 use glam::Vec3A;
@@ -14,10 +14,10 @@ use crate::bodies::Body;
 
 /// A straight path through the regions of an [`Immersion`].
 pub(crate) struct Passage {
-    /// The first that it is in.
+    /// The one that slows it most.
     pub region: Option<usize>,
-    /// Piece by piece: its fraction of the path, and its drag over that of the first region. That is `None` where it is dry.
-    pieces: SmallVec<[(f64, Option<f64>); 4]>,
+    /// Piece by piece: its fraction of the path, and its drag over that of the region. That is 0 where it is dry.
+    pieces: SmallVec<[(f64, f64); 4]>,
 }
 
 /// What drag makes of a [`Passage`]. Each is a fraction.
@@ -26,7 +26,7 @@ pub(crate) struct Slowing {
     /// Of the path that is covered in the time, and of the speed that is left.
     pub distance: f64,
     pub speed: f64,
-    /// Of the time that is spent in a fluid.
+    /// Of the time that is spent in a fluid, where a thinner one counts for less.
     pub wet_time: f64,
 }
 
@@ -42,7 +42,9 @@ impl Immersion {
                 let normal = Vec3A::from_vec4(*plane);
                 let (depth, rise, extent) =
                     (plane.w - normal.dot(start), normal.dot(translation), normal.abs().dot(half));
-                skims |= rise.abs() < extent && depth.abs().min((depth - rise).abs()) < extent;
+                // At a shallow angle the wet side has more time to turn it.
+                let least_rise = extent * (2.0 - rise.abs() / translation.length());
+                skims |= rise.abs() < least_rise && depth.abs().min((depth - rise).abs()) < extent;
                 is_clear |= depth.max(depth - rise) < -extent;
                 match rise {
                     0.0 if depth < 0.0 => span[1] = 0.0,
@@ -61,16 +63,19 @@ impl Immersion {
             spans.iter().flatten().map(|end| end.clamp(0.0, 1.0)).chain([0.0, 1.0]).collect();
         ends.sort_unstable_by(f32::total_cmp);
         ends.dedup();
-        let resistance = |nth: usize| {
-            f64::from(self.regions[nth].density * self.regions[nth].drag).max(f64::MIN_POSITIVE.sqrt())
+        let pieces = ends.array_windows().map(|&[from, to]| {
+            (f64::from(to - from), spans.iter().position(|span| span[0] <= from && to <= span[1]))
+        });
+        // A fluid with no drag still has buoyancy.
+        let resistance =
+            |nth: usize| f64::from(self.regions[nth].density) * f64::from(self.regions[nth].drag).max(1e-9);
+        let slowings =
+            pieces.clone().filter_map(|(length, inside)| inside.map(|nth| (length * resistance(nth), nth)));
+        let region = slowings.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, nth)| nth);
+        let relative = |inside: Option<usize>| {
+            inside.zip(region).map_or(0.0, |(own, most)| resistance(own) / resistance(most))
         };
-        let mut passage = Passage { region: None, pieces: SmallVec::new() };
-        for &[from, to] in ends.array_windows() {
-            let inside = spans.iter().position(|span| span[0] <= from && to <= span[1]);
-            let drag = inside.map(|nth| resistance(nth) / resistance(*passage.region.get_or_insert(nth)));
-            passage.pieces.push((f64::from(to - from), drag));
-        }
-        Some(passage)
+        Some(Passage { region, pieces: pieces.map(|(length, inside)| (length, relative(inside))).collect() })
     }
 
     /// As [`Self::hydrostatics`], if the fluid of one region were all round the body.
@@ -79,23 +84,23 @@ impl Immersion {
         Self { regions, ..*self }.hydrostatics(body, pose, up, 0.0)
     }
 
-    /// That of the densest fluid (m/s).
+    /// That of the densest fluid that it is near (m/s).
     pub fn current(&self) -> Vec3A {
         self.regions[0].velocity.into()
     }
 }
 
 impl Passage {
-    /// `drag` is k times the length of the path, in the first region.
+    /// `drag` is k times the length of the path, in its region.
     pub fn slowing(&self, drag: f64) -> Slowing {
         let (mut slowing, mut time_left) = (Slowing { distance: 0.0, speed: 1.0, wet_time: 0.0 }, 1.0);
         for &(length, relative) in &self.pieces {
-            let rate = (drag * relative.unwrap_or(0.0)).max(f64::EPSILON);
+            let rate = (drag * relative).max(f64::EPSILON);
             let time = (libm::expm1(rate * length) / (rate * slowing.speed)).min(time_left);
             let loss = rate * slowing.speed * time;
             slowing.distance += libm::log1p(loss) / rate;
             slowing.speed /= 1.0 + loss;
-            slowing.wet_time += relative.map_or(0.0, |_| time);
+            slowing.wet_time += relative.min(1.0) * time;
             time_left -= time;
         }
         slowing

@@ -17,6 +17,7 @@ use super::restitution::StepMotion;
 use crate::base::parallel::DisjointSlice;
 use crate::base::simd::{Lanes, prefetch};
 use crate::contacts::Contact;
+use crate::contacts::modify::Riding;
 
 impl<'a, L: Lanes> GroupSolver<'a, L> {
     /// Runs a pass over some of the bundles of a batch of contacts.
@@ -40,7 +41,6 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
         let displacements = self.displacements;
         // Contacts are scattered in memory, so the hardware prefetcher cannot predict the next. It takes two rounds, since the
         // address of a manifold may be in its contact.
-
         let end = range.end;
         let prefetch_next = |index: usize| {
             let later = batch.constraints.start + (index + 2 - batch.bundles.start) * L::COUNT;
@@ -77,7 +77,8 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                     prefetch_next(index);
                     let sources = gather::ManifoldSources::new(lanes, lane_constraints(index), contacts);
                     sources.indices(&mut bundle.a, &mut bundle.b);
-                    let (manifolds, offset) = sources.manifolds(self.frames, &bundle.b);
+                    let (manifolds, mut offset) = sources.manifolds(self.frames, &bundle.b);
+                    let surface = sources.surface(&mut offset, Riding::lead_time(timing.dt, timing.substep));
                     let a = A::properties(lanes, &bundle.a, self.frames, bodies);
                     let builder = JacobianBuilder {
                         a,
@@ -86,8 +87,8 @@ impl<'a, L: Lanes> GroupSolver<'a, L> {
                     };
                     let mut pair = velocities.gather(bundle, 1.0);
                     bundle.prepare(&manifolds, &builder, &mut pair, timing.substep);
-                    if let Some(surface) = sources.surface() {
-                        bundle.prepare_surface(&surface, &builder, &mut pair, timing.substep);
+                    if let Some(surface) = &surface {
+                        bundle.prepare_surface(surface, &builder, &mut pair, timing.substep);
                     }
                     velocities.scatter(bundle, &pair);
                     if manifolds.restitution.above(lanes.splat(0.0)).any() && !self.has_restitution() {

@@ -15,7 +15,7 @@ use super::surface::WideSurface;
 use crate::base::parallel::DisjointSlice;
 use crate::base::simd::{Lanes, MAX_LANES, Wide, WideMat3, WideVec3};
 use crate::bodies::Body;
-
+use crate::contacts::modify::Riding;
 use crate::contacts::{Contact, Manifold};
 use crate::geometry::MAX_POINTS;
 
@@ -227,19 +227,24 @@ impl<'a, L: Lanes> ManifoldSources<'a, L> {
         [friction, restitution, inner_radius]
     }
 
-    /// `None` unless a lane has a moving surface or rolling resistance.
+    /// `None` unless a lane has a moving surface, a rider or rolling resistance. It moves a rider's `offset` on by the `lead_time`.
     #[inline(always)]
-    pub fn surface(&self) -> Option<WideSurface<L>> {
+    pub fn surface(&self, offset: &mut WideVec3<L>, lead_time: f32) -> Option<WideSurface<L>> {
         if !self.has_surfaces {
             return None;
         }
         let mut records = [[Vec4::ZERO; 3]; MAX_LANES];
         for (lane, (contact, manifold)) in self.sources[..L::COUNT].iter().enumerate() {
             if let Some(surface) = contact.surface(self.constraint(lane).part as usize) {
+                let Riding { velocity, acceleration } = surface.riding;
+                for axis in (0..3).filter(|_| velocity != Vec3::ZERO) {
+                    offset.along_mut(axis).set_lane(lane, manifold.offset[axis] + velocity[axis] * lead_time);
+                }
                 records[lane] = [
-                    surface.velocity.extend(surface.material.rolling_arm),
+                    (surface.material.surface_velocity - acceleration * lead_time)
+                        .extend(surface.material.rolling_arm),
                     (surface.rolling * manifold.force()).extend(0.0),
-                    surface.acceleration.extend(0.0),
+                    acceleration.extend(0.0),
                 ];
             }
         }

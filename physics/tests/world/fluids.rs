@@ -280,3 +280,38 @@ fn a_fast_body_is_slowed_by_shallow_water_at_any_rate() {
         }
     }
 }
+
+#[test]
+fn a_light_body_that_a_joint_holds_in_a_current_has_its_steady_drag() {
+    for (size, density, speed) in [(0.02f32, 50.0, 3.0), (0.2, 50.0, 10.0), (0.2, 500.0, 15.0)] {
+        for rate in [30.0, 60.0, 144.0] {
+            let mut current = Fluid::WATER;
+            current.current = Vec3::X * speed;
+            let (mut world, _) = lake(1.0, current);
+            world.set_gravity(Vec3::ZERO).unwrap();
+            let block = world.add(floating(cube(size), density).position(Vec3::NEG_Y * 5.0));
+            let weld = world.join(JointDef::weld(None, block));
+            (0..rate as u32).for_each(|_| world.step(1.0 / rate).unwrap());
+            assert_relative(world.read(weld).force().length(), 1.036 * 500.0 * (size * speed).powi(2), 0.06);
+        }
+    }
+}
+
+#[test]
+fn a_shot_feels_the_water_before_a_floor_and_not_that_behind_it() {
+    let rebound = |floor_depth: f32, rate: f32, phase: f32| {
+        let (mut world, _) = lake(1.0, Fluid::WATER);
+        world.add(fixed(cuboid([200.0, 0.02, 200.0])).position(Vec3::NEG_Y * (floor_depth + 0.01)));
+        let shot = floating(sphere(0.02), 2000.0).friction(0.0).restitution(0.8);
+        let shot = world.add(shot.position(Vec3::Y * (2.0 + phase)).velocity([60.0, -60.0, 0.0]));
+        (0..(0.2 * rate) as u32).for_each(|_| world.step(1.0 / rate).unwrap());
+        world.get(shot).velocity()
+    };
+    let expected = rebound(0.1, 2000.0, 0.0).length();
+    for (rate, phase) in
+        [30.0, 60.0, 144.0].into_iter().flat_map(|rate| [0.0, 0.13, 0.37, 0.81].map(|phase| (rate, phase)))
+    {
+        assert_relative(rebound(-0.02, rate, phase).x, 60.0, 1e-3);
+        assert_relative(rebound(0.1, rate, phase).length(), expected, 0.25);
+    }
+}

@@ -122,3 +122,22 @@ fn a_crate_does_not_creep_on_a_turntable() {
         }
     }
 }
+
+#[test]
+fn a_rider_neither_drives_nor_brakes_a_free_turntable() {
+    for (size, mass) in [(0.05f32, 0.01), (1.0, 10.0), (5.0, 10_000.0)] {
+        for (ratio, rate) in [(0.2, 30.0), (2.0, 60.0), (20.0, 144.0)] {
+            let (mut world, spin) = (World::new(), Vec3::Y / size.sqrt());
+            let disc = dynamic(Shape::cylinder(3.0 * size, 0.2 * size).unwrap(), ratio * mass);
+            let table = world.add(disc.position(Vec3::NEG_Y * 0.1 * size).angular_velocity(spin));
+            world.join(JointDef::hinge(None, table, Vec3::ZERO, Vec3::Y));
+            let start = Vec3::new(2.0, 0.2, 0.0) * size;
+            let rider = dynamic(cube(0.4 * size), mass).friction(1.0).position(start);
+            world.add(rider.velocity(spin.cross(start)).angular_velocity(spin));
+            (0..(20.0 * size.sqrt() * rate) as u32).for_each(|_| world.step(1.0 / rate).unwrap());
+            // What is left is of third order in the angle of a step, which is up to 0.15 rad.
+            let kept = world.get(table).angular_velocity().y / spin.y;
+            assert!((0.95..1.005).contains(&kept), "{kept} at size {size} and {rate} Hz");
+        }
+    }
+}

@@ -14,7 +14,7 @@ use crate::geometry::shape::Geometry;
 
 /// How much further than needed the triangles are fetched, as a fraction of the shape's size.
 const FETCH_MARGIN: f32 = 0.25;
-/// An impact needs a large region. It is fetched again once it has been twice as large as needed for this many visits.
+/// A region grows for an impact. It shrinks once it has been twice as large as needed for this many visits.
 const MAX_OVERSIZED_VISITS: u16 = 3;
 /// The most that is prefetched (bytes).
 const PREFETCHED: usize = 1536;

@@ -19,6 +19,7 @@ use super::vector_limit::VectorLimit;
 use crate::base::tuning::MAX_DEPENETRATION_SPEED;
 use crate::bodies::Body;
 use crate::contacts::Contact;
+use crate::contacts::modify::Riding;
 use crate::geometry::MAX_POINTS;
 
 /// β h: the fraction of a penetration that a sub-step removes.
@@ -98,7 +99,9 @@ impl ManifoldRows {
         scale: &ClusterScale,
     ) -> Self {
         let (manifold, material) = (&contact.manifolds[nth], contact.material(nth));
-        let pair = Pair { a, b: &bodies[b as usize], bodies, offset: manifold.offset.as_dvec3() };
+        let riding = contact.surface(nth).map_or(Riding::default(), |surface| surface.riding);
+        let offset = (manifold.offset + riding.velocity * scale.lead_time).as_dvec3();
+        let pair = Pair { a, b: &bodies[b as usize], bodies, offset };
         let nodes = [if let Support::Dynamic(a) = a { a } else { b }, b];
         let [first, second] = nodes.map(|node| &bodies[node as usize]);
         let mut law = scale.manifold_law(contact.inner_radius, CORRECTION, first.mass.min(second.mass));
@@ -142,10 +145,9 @@ impl ManifoldRows {
         let scalar_rows = start..system.rows.len();
         let first_vector = system.vectors.len();
         let tangents = <[DVec3; 2]>::from(normal.normalize_or(DVec3::Y).any_orthonormal_pair());
-        let (surface_velocity, surface_change) =
-            contact.surface(nth).filter(|_| has_friction).map_or((DVec3::ZERO, DVec3::ZERO), |surface| {
-                (surface.velocity.as_dvec3(), surface.acceleration.as_dvec3() * scale.substep)
-            });
+        let surface_velocity = (material.surface_velocity - riding.acceleration * scale.lead_time).as_dvec3();
+        let surface_change =
+            if has_friction { riding.acceleration.as_dvec3() * scale.substep } else { DVec3::ZERO };
         if has_friction {
             let impulses = tangents.map(|tangent| impulse.truncate().dot(tangent));
             for (tangent, impulse) in tangents.into_iter().zip(impulses) {

@@ -49,6 +49,7 @@ use crate::base::simd::{Lanes, Width};
 use crate::base::tuning::STANDARD_GRAVITY;
 use crate::bodies::{Body, Rider};
 use crate::contacts::Contact;
+use crate::contacts::modify::Riding;
 use crate::joints::Joint;
 
 /// The most times that a sub-step is solved, when its result changes the joints' drift or their geometric stiffness.
@@ -97,7 +98,11 @@ impl<L: Lanes> Cluster<L> {
     pub fn begin_step(&mut self, width: Width, is_coupled: bool, timing: &Timing) {
         self.width = width;
         self.is_coupled = is_coupled;
-        self.scale = ClusterScale { substep: timing.substep.into(), ..ClusterScale::default() };
+        self.scale = ClusterScale {
+            substep: timing.substep.into(),
+            lead_time: Riding::lead_time(timing.dt, timing.substep),
+            ..ClusterScale::default()
+        };
         self.bodies.clear();
         self.system.clear();
         self.manifolds.clear();

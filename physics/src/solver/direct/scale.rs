@@ -24,6 +24,8 @@ const TOLERANCE: f64 = 1e-6;
 pub(super) struct ClusterScale {
     /// h (s).
     pub substep: f64,
+    /// See [`Riding::lead_time`](crate::contacts::modify::Riding::lead_time).
+    pub lead_time: f32,
     /// Of all its bodies and riders (kg).
     pub mass: f64,
     /// An estimate of the largest force that a row must carry (N).

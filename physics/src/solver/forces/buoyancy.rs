@@ -9,7 +9,7 @@
 //!
 //! C is linear drag and Q quadratic drag. θ is near 0, which conserves energy, unless the sub-step is long for the bobbing.
 //!
-//! For a fast body, s is instead what gives the closed form of its [passage](Immersion::passage): its mean velocity in the solve, and its
+//! For a fast body that nothing else holds, s is instead what gives the closed form of its [passage](Immersion::passage): its mean velocity in the solve, and its
 //! final one in the relax pass.
 
 use glam::{Vec3, Vec3A};
@@ -36,8 +36,8 @@ const RADIATION_DAMPING: f64 = 0.3;
 /// The body is measured again when it has risen or tilted by this fraction of its draught, or of its inner radius if that is less.
 const REMEASURE_FRACTION: f32 = 0.1;
 
-/// A body is fast if it moves by its inner radius in a sub-step, and gravity changes its speed by less than this fraction meanwhile.
-const FAST_FALL_FRACTION: f32 = 0.02;
+/// A body is swept if it moves through the fluid by its inner radius in a sub-step, and all but drag changes its velocity by less than this fraction.
+const MAX_SWEPT_CHANGE: f32 = 0.02;
 /// The speed s is iterated until it is right to this fraction.
 const SPEED_TOLERANCE: f64 = 0.05;
 const MAX_SPEED_ITERATIONS: u32 = 6;
@@ -92,7 +92,7 @@ struct Law {
 }
 
 impl BuoyancyRows {
-    pub fn new(immersion: &Immersion, bodies: &mut GroupBodies, timing: &Timing) -> Self {
+    pub fn new(immersion: &Immersion, is_coupled: bool, bodies: &mut GroupBodies, timing: &Timing) -> Self {
         let (body, member) =
             (bodies.get(immersion.body), bodies.member(immersion.body).expect("a body of the group"));
         let mut to_world = Matrix6::zeros();
@@ -104,7 +104,7 @@ impl BuoyancyRows {
         let buoyant_mass = immersion.density() * body.shape.volume();
         let mut rows = Self {
             member,
-            is_coupled: immersion.is_coupled,
+            is_coupled,
             root_mass: f64::from(body.mass).sqrt(),
             to_world,
             up: -gravity.normalize_or(Vec3A::NEG_Y),
@@ -166,15 +166,18 @@ impl BuoyancyRows {
             .map(|it| if it.is_finite() { it } else { Vec3::ZERO });
     }
 
-    /// Sets the law for a fast body. `None` if it is not one, or skims along a surface.
+    /// Sets the law for a fast, free body. `None` if it is not one, or skims along a surface.
     fn sweep(&mut self, immersion: &Immersion, bodies: &GroupBodies, timing: &Timing) -> Option<Swept> {
         let (body, h) = (bodies.get(immersion.body), timing.substep);
         let [impulse, spin_impulse] = halves(&self.impulse);
         let velocity = bodies.velocity(&self.member);
         let free = velocity.linear - impulse * self.member.inverse_mass * self.root_mass as f32;
-        if free.distance(immersion.current())
-            <= (body.inner_radius / h).max(self.gravity * h / FAST_FALL_FRACTION)
-        {
+        let (relative, is_unlocked) =
+            (free - immersion.current(), self.member.inverse_mass.cmpgt(Vec3A::ZERO));
+        let force = body.loads.as_ref().map_or(0.0, |loads| (loads.force + loads.constant_force).length());
+        let other = (self.gravity + force / body.mass) * h
+            + Vec3A::select(is_unlocked, Vec3A::ZERO, relative).length();
+        if self.is_coupled || relative.length() <= (body.inner_radius / h).max(other / MAX_SWEPT_CHANGE) {
             return None;
         }
         let pose = self.pose(body, bodies);

@@ -34,7 +34,8 @@ pub(super) struct ForceList(Vec<(u32, Source)>);
 /// An index into the immersions or the vehicles. Their order is that of the solve, so it depends on neither the lanes nor the groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Source {
-    Immersion(u32),
+    /// With whether other constraints act on its body.
+    Immersion(u32, bool),
     Vehicle(VehicleLayout, u32),
 }
 
@@ -57,7 +58,10 @@ impl ForceList {
         let group_of = |body: u32| schedule.place_of(body).map(|place| place.0);
         self.0.clear();
         for (index, immersion) in (0..).zip(&immersions.0) {
-            self.0.extend(group_of(immersion.body).map(|group| (group, Source::Immersion(index))));
+            let body = immersion.body;
+            let is_coupled = graph.has_links(body)
+                || graph.chassis.len() > 0 && graph.wheels.linked(body).next().is_some();
+            self.0.extend(group_of(body).map(|group| (group, Source::Immersion(index, is_coupled))));
         }
         for (chassis, index) in vehicles.among(&bodies.awake, graph) {
             if let Some(group) = group_of(chassis) {
@@ -93,12 +97,12 @@ impl<L: Lanes> GroupSolver<'_, L> {
             wheels.clear();
         }
         for (nth, &(_, source)) in self.forces.iter().enumerate() {
-            let Source::Immersion(index) = source else { break };
+            let Source::Immersion(index, is_coupled) = source else { break };
             assert!((index as usize) < self.stores.immersions.len());
             // SAFETY: likewise.
             let immersion = unsafe { self.stores.immersions.get_mut(index as usize) };
             match pass {
-                ForcePass::Prepare => buoyancy.push(BuoyancyRows::new(immersion, bodies, timing)),
+                ForcePass::Prepare => buoyancy.push(BuoyancyRows::new(immersion, is_coupled, bodies, timing)),
                 ForcePass::Solve => buoyancy[nth].solve(immersion, bodies, timing),
                 ForcePass::Relax => buoyancy[nth].relax(bodies),
                 ForcePass::Store => buoyancy[nth].store(immersion, timing),

@@ -6,7 +6,7 @@ use super::bodies::GroupBodies;
 use super::wheel::MIN_MOBILITY;
 use crate::base::kinds::BodyMode;
 use crate::bodies::Body;
-use crate::contacts::modify::riding_acceleration;
+use crate::contacts::modify::Riding;
 use crate::vehicles::{Vehicle, Wheel};
 
 #[derive(Clone, Copy, Default)]
@@ -43,7 +43,7 @@ pub(super) struct WheelRecord {
     pub ground: Vec4,
     /// The velocity of the ground, as far as the group does not move it, and the spring's greatest force.
     pub ground_velocity: Vec4,
-    /// The ground's centripetal acceleration, if the chassis [rides](riding_acceleration) on it.
+    /// The centripetal acceleration of that, if the chassis [rides](Riding) on it.
     pub ground_acceleration: Vec4,
 }
 
@@ -78,12 +78,11 @@ impl WheelRecord {
         };
         let Some(ground) = &wheel.ground else { return record };
         let (bearer, mut velocity) = (bodies.get(ground.bearer()), ground.surface_velocity);
-        if bearer.mode != BodyMode::Static {
+        // The rows of a body that the group moves turn with the chassis already.
+        if bearer.mode != BodyMode::Static && bodies.member(ground.bearer()).is_none() {
             let (arm, spin) = (bodies.arm_to(ground, ground.bearer()), Vec3A::from(bearer.angular_velocity));
-            if bodies.member(ground.bearer()).is_none() {
-                velocity += Vec3A::from(bearer.velocity_at(arm.into()));
-            }
-            if riding_acceleration([bearer, chassis], dt).is_some() {
+            velocity += Vec3A::from(bearer.velocity_at(arm.into()));
+            if Riding::of([bearer, chassis], dt).is_some() {
                 record.ground_acceleration = spin.cross(spin.cross(arm)).extend(0.0);
             }
         }
