@@ -173,6 +173,16 @@ impl Body {
         self.loads.as_ref().map_or(&[], |loads| &loads.riders)
     }
 
+    /// If it is a height field, starts to load the heights under another body.
+    #[inline]
+    pub fn prefetch_under(&self, other: &Self) {
+        if let Geometry::HeightField(surface) = self.shape.geometry() {
+            let center =
+                self.pose.rotation.conjugate() * (other.pose.position - self.pose.position).as_vec3a();
+            surface.prefetch(center - Vec3A::from(self.shape_offset), other.bounding_radius);
+        }
+    }
+
     /// How much it adds to the height of a stack, at least (m). A mesh may be flatter than its inner radius suggests.
     #[inline]
     pub fn thickness(&self) -> f32 {

@@ -227,9 +227,12 @@ impl Contact {
         self.restitution > 0.0 && self.manifolds.iter().any(|it| it.impact_fraction > 0.0 && it.impulse > 0.0)
     }
 
-    /// Prefetches its heap allocations.
+    /// Prefetches its heap allocations, or the heights under a body that is over a height field.
     #[inline]
-    pub(super) fn prefetch(&self) {
+    pub(super) fn prefetch(&self, bodies: &Bodies) {
+        if !self.convex && self.manifolds.is_empty() {
+            bodies.all[self.a].prefetch_under(&bodies.all[self.b]);
+        }
         if self.manifolds.spilled() {
             prefetch(self.manifolds.as_ptr(), size_of_val(&self.manifolds[..]));
         }

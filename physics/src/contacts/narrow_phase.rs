@@ -39,6 +39,8 @@ struct NarrowPhaseThread {
     distant: Vec<u32>,
     /// The contacts of a chunk that their cached axes do not separate.
     candidates: Vec<usize>,
+    /// Those that are likely to be generated again, each after its [`CachedAxis::code_path`].
+    generated: Vec<u64>,
 }
 
 impl NarrowPhase {
@@ -160,13 +162,17 @@ impl NarrowPhaseThread {
             let cached_axis @ &CachedAxis { bodies: [a, b], .. } = &cached_axes[slot];
             debug_assert!([a, b].iter().all(|&body| motions[body as usize].matches(&bodies.all[body])));
             if !(cached_axis.separates(motions, dt, 1.0) && broad_phase.overlap(a, b)) {
-                candidates.push(slot);
+                match cached_axis.code_path {
+                    0 => candidates.push(slot),
+                    path => self.generated.push(u64::from(path) << 32 | slot as u64),
+                }
             } else if cached_axis.may_be_near && cached_axis.separates(motions, dt, DISTANT_MARGIN) {
                 self.distant.push(first + slot as u32);
             }
         }
         // The branches of one pair of shapes are predicted far better after those of a like pair.
-        candidates.sort_unstable_by_key(|&slot| usize::from(cached_axes[slot].code_path) << 24 | slot);
+        self.generated.sort_unstable();
+        candidates.extend(self.generated.drain(..).map(|key| key as u32 as usize));
         for (nth, &slot) in candidates.iter().enumerate() {
             // Prefetching takes two rounds, since the address of a contact's triangles is in the contact.
             if let Some(&later) = candidates.get(nth + 2) {
@@ -176,7 +182,7 @@ impl NarrowPhaseThread {
                 }
             }
             if let Some(next) = candidates.get(nth + 1).and_then(|&next| slots[next].as_ref()) {
-                next.prefetch();
+                next.prefetch(bodies);
             }
             let contact = slots[slot].as_mut().expect("a live index");
             self.update(first + slot as u32, contact, &mut cached_axes[slot], bodies, dt);

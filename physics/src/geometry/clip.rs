@@ -174,16 +174,17 @@ fn clip_face(
     keep: impl FnMut(Vec3A),
 ) {
     // Which corners are kept cannot be predicted, so each is written, and only then counted or not.
-    let mut count = face.corners.len();
+    let mut count = 0;
     let [mut polygon, mut clipped] = polygons.each_mut();
-    polygon.resize(polygon.len().max(count), Vec3A::ZERO);
-    polygon[..count].copy_from_slice(&face.corners);
+    let mut is_first = true;
     for [start, end] in outline.sides() {
+        let corners = if std::mem::take(&mut is_first) { &face.corners } else { &polygon[..count] };
         let outward = (end - start).cross(up);
-        let Some(&(mut previous)) = polygon[..count].last() else { return };
+        let Some(&(mut previous)) = corners.last() else { return };
         let mut previous_excess = outward.dot(previous - start);
-        clipped.resize(clipped.len().max(2 * count + 1), Vec3A::ZERO);
-        for &corner in &polygon[..std::mem::take(&mut count)] {
+        clipped.resize(clipped.len().max(2 * corners.len() + 1), Vec3A::ZERO);
+        count = 0;
+        for &corner in corners {
             let excess = outward.dot(corner - start);
             clipped[count] = previous + (corner - previous) * (previous_excess / (previous_excess - excess));
             count += usize::from((excess > 0.0) != (previous_excess > 0.0));

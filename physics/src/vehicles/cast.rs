@@ -72,18 +72,35 @@ impl WheelCast {
                     );
                     *support = keep(cast, index, found).unwrap_or(*support);
                 };
+            let region = self.region(axes).translated(base + offset).loosened(EDGE_MARGIN * self.radius);
             if let Geometry::HeightField(surface) = geometry
                 && let Some((index, corners)) = surface.triangle_at(base + offset + axes * self.guess)
             {
                 test(self, &mut support, index, &placed(corners));
             }
-            let region = self.region(axes).translated(base + offset).loosened(EDGE_MARGIN * self.radius);
+
+            if let Geometry::HeightField(surface) = geometry {
+                let (base, offset) = (Vec3x4::splat(base), Vec3x4::splat(offset));
+                let is_done = surface.visit_in_fours(&region, |[a, b, c], first, exists| {
+                    let corners @ [a, b, c] = [a - base - offset, b - base - offset, c - base - offset];
+                    for lane in set_lanes(self.may_raise(&corners, support, axes) & exists) {
+                        test(
+                            self,
+                            &mut support,
+                            first + lane as u32,
+                            &[a.lane(lane), b.lane(lane), c.lane(lane)],
+                        );
+                    }
+                });
+                if is_done {
+                    return best;
+                }
+            }
             let (mut indices, mut batch, mut count) = ([0; 4], [[Vec3A::ZERO; 3]; 4], 0);
             let mut flush = |indices: &[u32; 4], batch: &[[Vec3A; 3]; 4], count: usize| {
-                let mut lanes = self.may_raise(batch, support, axes) & ((1 << count) - 1);
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize % 4;
-                    lanes &= lanes - 1;
+                let corner = |nth: usize| transposed(batch.map(|corners| corners[nth]));
+                let may_raise = self.may_raise(&[corner(0), corner(1), corner(2)], support, axes);
+                for lane in set_lanes(may_raise & ((1 << count) - 1)) {
                     test(self, &mut support, indices[lane], &batch[lane]);
                 }
             };
@@ -136,14 +153,8 @@ impl WheelCast {
 
     /// A bit for each of four triangles that may raise it. One cannot if the wheel is clear of its plane, or if it lies behind the plane that
     /// touches the wheel with the normal `support`.
-    #[inline]
-    fn may_raise(&self, triangles: &[[Vec3A; 3]; 4], support: Vec3A, axes: &Mat3A) -> u32 {
-        let corner = |nth: usize| {
-            let lane = |lane: usize| triangles[lane][nth].extend(0.0);
-            let rows = Mat4::from_cols(lane(0), lane(1), lane(2), lane(3)).transpose();
-            Vec3x4::from_fn(|axis| rows.col(axis))
-        };
-        let [a, b, c] = [corner(0), corner(1), corner(2)];
+    #[inline(always)]
+    fn may_raise(&self, &[a, b, c]: &[Vec3x4; 3], support: Vec3A, axes: &Mat3A) -> u32 {
         let normal = (b - a).cross(&(c - a));
         let [x, y, z] = [normal.dot(axes.x_axis), normal.dot(axes.y_axis), normal.dot(axes.z_axis)];
         let plane = normal.dot_lanes(&a);
@@ -186,30 +197,42 @@ impl WheelCast {
         {
             return None;
         }
-        let local = |corner: &Vec3A| axes.mul_transpose_vec3a(place(*corner));
-        let edges = || {
-            let mut last = local(&corners[corners.len() - 1]);
-            corners.iter().map(local).map(move |next| (std::mem::replace(&mut last, next), next))
+        // Four edges at a time, each as its start and its vector. The spare lanes have no length.
+        let edges = |first: usize| {
+            let (count, before) = (corners.len(), if first == 0 { corners.len() } else { first } - 1);
+            let local = |nth: usize| axes.mul_transpose_vec3a(place(corners[nth.min(count - 1)]));
+            let [start, a, b, c, d] =
+                [local(before), local(first), local(first + 1), local(first + 2), local(first + 3)];
+            let is_real = Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((count - first) as f32));
+            let from = transposed([start, a, b, c]);
+            (from, transposed([a, b, c, d]) - from, is_real)
         };
         let (height, reach) = (raised / normal.y, self.radius / in_wheel_plane);
         let (x, z) = (self.half_width.copysign(-normal.x), -reach * normal.z);
-        let sides = edges().map(|(from, to)| (to.x - from.x) * (z - from.z) - (to.z - from.z) * (x - from.x));
-        let (least, most) =
-            sides.fold((f32::MAX, f32::MIN), |(least, most), side| (least.min(side), most.max(side)));
-        if least >= 0.0 || most <= 0.0 {
+        let (mut is_left, mut is_right, first_four) = (false, false, edges(0));
+        let fours =
+            || (0..corners.len()).step_by(4).map(|first| if first == 0 { first_four } else { edges(first) });
+        for (Vec3x4([from_x, _, from_z]), Vec3x4([along_x, _, along_z]), _) in fours() {
+            let sides = along_x * (z - from_z) - along_z * (x - from_x);
+            is_left |= sides.cmpgt(Vec4::ZERO).any();
+            is_right |= sides.cmplt(Vec4::ZERO).any();
+        }
+        if !(is_left & is_right) {
             return Some(WheelHit {
                 height,
                 point: Vec3A::new(x, height - reach * normal.y, z),
                 normal: normal.normalize(),
             });
         }
+
         let mut best: Option<(f32, Vec3A, Vec3A)> = None;
-        for (from, to) in edges() {
-            if let Some((height, point)) = self
-                .on_edge(from, to - from)
-                .filter(|found| found.0 > best.map_or(self.height, |best| best.0))
-            {
-                best = Some((height, point, to - from));
+        for (from, along, is_real) in fours() {
+            let (heights, points) = self.on_edges(&from, &along);
+            let heights = Vec4::select(is_real, heights, Vec4::MIN);
+            let height = heights.max_element();
+            if height > best.map_or(self.height, |best| best.0) {
+                let lane = heights.cmpeq(Vec4::splat(height)).bitmask().trailing_zeros() as usize % 4;
+                best = Some((height, points.lane(lane), along.lane(lane)));
             }
         }
         let (height, point, edge) = best?;
@@ -224,23 +247,27 @@ impl WheelCast {
         Some(WheelHit { height, point, normal: radial.with_x(across).normalize_or(Vec3A::Y) })
     }
 
-    /// The height of the hub on a segment, and the point that it touches.
+    /// The height of the hub on each of four segments, or the least `f32` for a miss, and the points that it touches.
     #[inline(always)]
-    fn on_edge(&self, from: Vec3A, along: Vec3A) -> Option<(f32, Vec3A)> {
+    fn on_edges(
+        &self,
+        Vec3x4([x, y, z]): &Vec3x4,
+        Vec3x4([along_x, along_y, along_z]): &Vec3x4,
+    ) -> (Vec4, Vec3x4) {
+        let tiny = Vec4::splat(1e-20);
         // The part that is within the width.
-        let rate = along.x.abs().max(1e-20).copysign(along.x).recip();
-        let (enter, leave) = ((-self.half_width - from.x) * rate, (self.half_width - from.x) * rate);
-        let (start, end) = (enter.min(leave).max(0.0), enter.max(leave).min(1.0));
-        if start > end {
-            return None;
-        }
+        let rate = along_x.abs().max(tiny).copysign(*along_x).recip();
+        let (enter, leave) = ((-self.half_width - x) * rate, (self.half_width - x) * rate);
+        let (start, end) = (enter.min(leave).max(Vec4::ZERO), enter.max(leave).min(Vec4::ONE));
         // The height y + √(r² − z²) is concave along it, and is greatest where the circle is tangent.
-        let tangent_at = self.radius * along.y * along.z.signum()
-            / (along.y * along.y + along.z * along.z).sqrt().max(1e-20);
-        let fraction = (tangent_at - from.z) / along.z.abs().max(1e-20).copysign(along.z);
-        let point = from + along * fraction.max(start).min(end);
-        let squared = self.radius * self.radius - point.z * point.z;
-        (squared > 0.0).then(|| (point.y + squared.sqrt() - EDGE_MARGIN * self.radius, point))
+        let tangent_at = Vec4::splat(self.radius).copysign(*along_z) * along_y
+            / (along_y * along_y + along_z * along_z).sqrt().max(tiny);
+        let fraction = ((tangent_at - z) / along_z.abs().max(tiny).copysign(*along_z)).max(start).min(end);
+        let points @ Vec3x4([_, y, z]) =
+            Vec3x4([x + along_x * fraction, y + along_y * fraction, z + along_z * fraction]);
+        let squared = self.radius * self.radius - z * z;
+        let heights = y + squared.sqrt() - EDGE_MARGIN * self.radius;
+        (Vec4::select(start.cmple(end) & squared.cmpgt(Vec4::ZERO), heights, Vec4::MIN), points)
     }
 
     /// By conservative advancement. The part is in wheel space.
@@ -255,4 +282,21 @@ impl WheelCast {
         let point = Vec3A::Y * height - normal.with_x(0.0).normalize_or(Vec3A::Y) * self.radius;
         (hit.fraction > 0.0 && normal.y > MIN_COSINE).then_some(WheelHit { height, point, normal })
     }
+}
+
+/// Those of four whose bits are set.
+#[inline(always)]
+fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % 4);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+#[inline(always)]
+fn transposed(vectors: [Vec3A; 4]) -> Vec3x4 {
+    let [a, b, c, d] = vectors.map(|vector| vector.extend(0.0));
+    let rows = Mat4::from_cols(a, b, c, d).transpose();
+    Vec3x4([rows.x_axis, rows.y_axis, rows.z_axis])
 }

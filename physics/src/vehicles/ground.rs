@@ -19,7 +19,6 @@ use crate::base::step::StepContext;
 use crate::bodies::{Bodies, Body, Combine, ShapePair};
 use crate::constraint_graph::ConstraintGraph;
 use crate::contacts::{BroadPhase, Contacts};
-use crate::geometry::shape::Geometry;
 
 /// A loose body takes at most this many times its own weight from a wheel, which soft contacts can bear. What it lies on takes the rest.
 const MAX_LOOSE_LOAD: f32 = 16.0;
@@ -230,12 +229,8 @@ impl Vehicle {
     /// Starts to load the heights that are under its wheels.
     #[inline]
     pub(super) fn prefetch_ground(&self, bodies: &Bodies) {
-        for ground in self.wheels.iter().filter_map(|wheel| wheel.ground.as_ref()) {
-            let body = &bodies.all[ground.body];
-            if let Geometry::HeightField(surface) = body.shape.geometry() {
-                surface.prefetch(ground.point - Vec3A::from(body.shape_offset));
-            }
-        }
+        let Some(ground) = self.wheels.iter().find_map(|wheel| wheel.ground.as_ref()) else { return };
+        bodies.all[ground.body].prefetch_under(&bodies.all[self.chassis]);
     }
 
     /// The AABB of all that its wheels can reach, as it stands.

@@ -212,7 +212,7 @@ pub(super) fn store(
     contact.cached_pose = *pose;
     contact.state = state;
     contact.manifolds.clear();
-    contact.manifolds.extend_from_slice(manifolds);
+    manifolds.iter().for_each(|manifold| contact.manifolds.push(*manifold));
     if let ContactState::Separated(separation) = state { Some(separation) } else { None }
 }
 

@@ -37,7 +37,7 @@ pub(crate) struct CachedAxis {
     valid: bool,
     /// Whether its bodies could be a [near pair](crate::contacts::near_pairs).
     pub may_be_near: bool,
-    /// The same for contacts that are likely to run the same code in the next step.
+    /// The same for contacts that are likely to run the same code in the next step. It is 0 for one that was recycled.
     pub code_path: u8,
 }
 

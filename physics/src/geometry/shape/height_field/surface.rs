@@ -14,12 +14,15 @@ use crate::base::error::Result;
 use crate::base::limits::{MAX_SIZE, MIN_SIZE};
 use crate::base::simd::prefetch;
 use crate::base::validate::within;
+use crate::geometry::Vec3x4;
 use crate::geometry::shape::mass::MassProperties;
 use crate::geometry::shape::{Geometry, mesh};
 
 /// A region grows by this fraction of its coordinates, so that rounding never culls a cell.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
+/// To either side of a point.
+const MAX_PREFETCHED_ROWS: f32 = 4.0;
 /// Testing more against one plane takes longer than finding the triangles that are near.
 const MAX_TESTED_CELLS: usize = 400;
 
@@ -217,13 +220,62 @@ impl FieldSurface {
         ControlFlow::Continue(())
     }
 
-    /// Starts to load the heights of the cells around a point.
+    /// Gives `each` the triangles that are over or under a small region, four at a time: their corners, the index of the first, and a bit for
+    /// each that exists. Returns `false`, and gives none, if the region is large or on several tiles.
+    #[inline(always)]
+    pub fn visit_in_fours(&self, region: &Aabb, mut each: impl FnMut([Vec3x4; 3], u32, u32)) -> bool {
+        let Some(([columns, rows], _)) = self.cells_in(region) else { return true };
+        let (first, last) = ([columns.start, rows.start], [columns.end - 1, rows.end - 1]);
+        if columns.len() * rows.len() > 1 << (2 * PATCH_LEVEL)
+            || (first[0] ^ last[0] | first[1] ^ last[1]) >= TILE
+        {
+            return false;
+        }
+        let (tile, is_whole) = (self.field.tile(first), !self.field.has_holes && self.hidden == 0);
+        for z in rows {
+            let [near, far] = [0, 1].map(|row| &tile.heights[(z % TILE) as usize + row]);
+            for x in columns.clone().step_by(2) {
+                let [left, middle, right] =
+                    [x, x + 1, columns.end.min(x + 2)].map(|column| (column + x % TILE - x) as usize);
+                let corner = |along_x: [f32; 4], heights: [f32; 4], along_z: [f32; 4]| {
+                    let unscaled = [
+                        Vec4::from(along_x) + x as i32 as f32,
+                        heights.into(),
+                        Vec4::from(along_z) + z as i32 as f32,
+                    ];
+                    Vec3x4::from_fn(|axis| unscaled[axis] * self.scale[axis] + self.origin[axis])
+                };
+                let corners = [
+                    corner(
+                        [0.0, 1.0, 1.0, 2.0],
+                        [near[left], near[middle], near[middle], near[right]],
+                        [0.0; 4],
+                    ),
+                    corner([0.0, 0.0, 1.0, 1.0], [far[left], far[left], far[middle], far[middle]], [1.0; 4]),
+                    corner(
+                        [1.0, 1.0, 2.0, 2.0],
+                        [near[middle], far[middle], near[right], far[right]],
+                        [0.0, 1.0, 0.0, 1.0],
+                    ),
+                ];
+                let bits =
+                    |x: u32| 3 * u32::from((x < columns.end) & (is_whole || self.is_solid(tile, [x, z])));
+                each(corners, self.first_index([x, z]), bits(x) | bits(x + 1) << 2);
+            }
+        }
+        true
+    }
+
+    /// Starts to load the heights within a `radius` of a point, or some of them.
     #[inline]
-    pub fn prefetch(&self, point: Vec3A) {
+    pub fn prefetch(&self, point: Vec3A, radius: f32) {
         let at = (point - self.origin) * self.inverse_scale;
-        let cell @ [x, z] = [at.x as i32 as u32, (at.z - 0.5) as i32 as u32];
+        let reach = (radius * self.inverse_scale.z.abs()).min(MAX_PREFETCHED_ROWS);
+        let cell @ [x, z] = [at.x as i32 as u32, (at.z - reach) as i32 as u32];
         if x < self.field.cells[0] && z < self.field.cells[1] {
-            for row in self.field.tile(cell).heights[(z % TILE) as usize..].iter().take(3) {
+            for row in
+                self.field.tile(cell).heights[(z % TILE) as usize..].iter().take((2.0 * reach) as usize + 3)
+            {
                 prefetch(&raw const row[(x % TILE) as usize], 1);
             }
         }
