@@ -10,6 +10,8 @@ use crate::bodies::{Body, Combine, HookBody, HookContact, check, hooks_allow};
 
 /// B rides on A while its speed over A is under this fraction of the speed that A's rotation gives it.
 const RIDING_SLIP: f32 = 0.1;
+/// A dynamic carrier has at least this many times the bounding radius of its rider. Like bodies in a heap turn together only briefly.
+const MIN_CARRIER_SIZE: f32 = 1.5;
 /// A rider that would creep more slowly than this needs no correction (m/s).
 const MIN_CREEP: f32 = 2e-6;
 
@@ -150,7 +152,9 @@ impl Riding {
     #[inline]
     pub fn of([a, b]: [&Body; 2], dt: f32) -> Option<Self> {
         let spin = Vec3A::from(a.angular_velocity);
-        if 0.5 * dt * spin.length_squared() * (a.bounding_radius + b.bounding_radius) < MIN_CREEP {
+        if a.is_dynamic() && a.bounding_radius < MIN_CARRIER_SIZE * b.bounding_radius
+            || 0.5 * dt * spin.length_squared() * (a.bounding_radius + b.bounding_radius) < MIN_CREEP
+        {
             return None;
         }
         let velocity = spin.cross((b.pose.position - a.pose.position).as_vec3a());
