@@ -8,8 +8,12 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::arena::{Arena, IndexSet};
+use crate::base::error::Result;
 use crate::base::sparse_map::SparseMap;
+use crate::base::stored::require;
 
 /// A body with more links of one class than this puts the rest in the class's overflow colour, whose links are
 /// solved in sequence.
@@ -24,7 +28,7 @@ pub(crate) enum ConstraintKind {
 
 /// Colours are solved in ascending order, in four classes: joints between dynamic bodies, joints to a static body,
 /// and the same two for manifolds. Contacts with the floor are thus solved last, and have the least error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Colour(pub u8);
 
 impl Colour {
@@ -50,13 +54,18 @@ impl Colour {
         usize::from(self.0 / (COLOURS_PER_CLASS + 1))
     }
 
+    /// In [`BodyLinks::used_colours`]. An overflow colour has none.
+    fn bit(self) -> u32 {
+        1u32.checked_shl(self.index_in_class().into()).unwrap_or(0)
+    }
+
     fn index_in_class(self) -> u8 {
         self.0 % (COLOURS_PER_CLASS + 1)
     }
 }
 
 /// A joint or a manifold, as an edge between two bodies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Link {
     /// For a joint to a static body, the same as `b`.
     pub a: u32,
@@ -70,6 +79,18 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    /// Whether [`ConstraintGraph::link`] can have made it of these arguments.
+    pub fn is(
+        &self,
+        bodies: (u32, u32),
+        constraint_kind: ConstraintKind,
+        with_static: bool,
+        item: (u32, u32),
+    ) -> bool {
+        let class = 2 * constraint_kind as usize + usize::from(with_static);
+        ((self.a, self.b), self.colour.class(), (self.item, self.part)) == (bodies, class, item)
+    }
+
     fn is_first_with_static(&self) -> bool {
         self.colour.constraint_kind() == ConstraintKind::Manifold
             && self.colour.has_static_body()
@@ -153,9 +174,32 @@ impl ConstraintGraph {
             self.used_colours(b)[class] | if with_static { 0 } else { self.used_colours(a)[class] };
         let colour = Colour(class as u8 * (COLOURS_PER_CLASS + 1) + used_colours.trailing_ones() as u8);
         let link = Link { a, b, item, part, colour };
-        self.toggle_colour(&link);
-        self.of_body.entry(b).static_contacts += u32::from(link.is_first_with_static());
+        self.count_link(&link);
         self.links.insert(link)
+    }
+
+    pub fn links(&self) -> &Arena<Link> {
+        &self.links
+    }
+
+    /// Replaces all links with others, asleep, whose bodies and classes have been checked.
+    pub fn replace_links(&mut self, links: Arena<Link>) -> Result<()> {
+        (self.awake, self.of_body) = Default::default();
+        for (_, link @ &Link { a, b, colour, .. }) in links.iter() {
+            let of_a = if colour.has_static_body() { 0 } else { self.used_colours(a)[colour.class()] };
+            require(
+                (of_a | self.used_colours(b)[colour.class()]) & colour.bit() == 0,
+                "two links of a body have one colour",
+            )?;
+            self.count_link(link);
+        }
+        self.links = links;
+        Ok(())
+    }
+
+    fn count_link(&mut self, link: &Link) {
+        self.toggle_colour(link);
+        self.of_body.entry(link.b).static_contacts += u32::from(link.is_first_with_static());
     }
 
     pub fn unlink(&mut self, index: u32) {
@@ -225,7 +269,7 @@ impl ConstraintGraph {
 
     /// Marks the link's colour as used by its dynamic bodies, or as free again.
     fn toggle_colour(&mut self, &Link { a, b, colour, .. }: &Link) {
-        let bit = 1u32.checked_shl(colour.index_in_class().into()).unwrap_or(0);
+        let bit = colour.bit();
         self.of_body.entry(b).used_colours[colour.class()] ^= bit;
         if !colour.has_static_body() {
             self.of_body.entry(a).used_colours[colour.class()] ^= bit;

@@ -111,7 +111,7 @@ pub use queries::{Hit, QueryProxies, Separation};
 pub use vehicles::{Controls, VehicleId, VehicleKind, VehicleSettings, WheelContact, WheelDef, WheelState};
 pub use world::{
     BodyMut, BodyRef, CharacterMut, CharacterRef, DebugLine, Explosion, JointMut, JointRef, Queries,
-    Snapshot, Stats, VehicleMut, VehicleRef, World,
+    Resolver, Snapshot, Stats, VehicleMut, VehicleRef, World,
 };
 
 /// Has the tests run the example.

@@ -1,8 +1,9 @@
 //! Axis-aligned bounding boxes.
 
 use glam::{DVec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Aabb {
     pub min: Vec3A,
     pub max: Vec3A,

@@ -2,10 +2,14 @@
 
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::Result;
 use crate::base::simd::{prefetch, reserve_huge};
+use crate::base::stored::require;
 
 /// Values with stable indices. Freed indices are reused.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Arena<T> {
     slots: Vec<Option<T>>,
     free: Vec<u32>,
@@ -45,6 +49,31 @@ fn prefetch_after<T>(item: &T) -> &T {
 }
 
 impl<T> Arena<T> {
+    /// The `values` take the indices that are not `free`, in ascending order. The last that is free is reused first.
+    pub fn from_parts(values: impl ExactSizeIterator<Item = Result<T>>, free: &[u32]) -> Result<Self> {
+        let count = values.len() + free.len();
+        let is_free = free_set(free, count)?;
+        let (mut slots, mut values) = (Vec::new(), values);
+        reserve_huge(&mut slots, count);
+        for index in 0..count as u32 {
+            slots.push(if is_free.contains(index) { None } else { values.next().transpose()? });
+        }
+        Ok(Self { slots, free: free.to_vec() })
+    }
+
+    /// For one that was deserialised.
+    pub fn check(&self) -> Result<()> {
+        let is_free = free_set(&self.free, self.slots.len())?;
+        require(
+            (0..).zip(&self.slots).all(|(index, slot)| slot.is_none() == is_free.contains(index)),
+            FREE_LIST,
+        )
+    }
+
+    pub fn free_indices(&self) -> &[u32] {
+        &self.free
+    }
+
     pub fn insert(&mut self, value: T) -> u32 {
         let index = self.free.pop().unwrap_or_else(|| {
             let index = self.slots.len();
@@ -89,6 +118,13 @@ impl<T> Arena<T> {
     }
 }
 
+const FREE_LIST: &str = "a list of free indices is wrong";
+
+fn free_set(free: &[u32], count: usize) -> Result<IndexSet> {
+    let mut set = IndexSet::default();
+    require(free.iter().all(|&index| (index as usize) < count && set.insert(index)), FREE_LIST).map(|()| set)
+}
+
 impl<T> Index<u32> for Arena<T> {
     type Output = T;
 
@@ -116,7 +152,8 @@ pub(crate) struct ArenaChunk<'a, T, C> {
 }
 
 /// A bit set of indices. It iterates in ascending order, which is also the order in memory.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<u64>", into = "Vec<u64>")]
 pub(crate) struct IndexSet {
     words: Vec<u64>,
     len: usize,
@@ -183,6 +220,19 @@ impl IndexSet {
                 position
             })
         })
+    }
+}
+
+impl From<Vec<u64>> for IndexSet {
+    fn from(words: Vec<u64>) -> Self {
+        Self { len: words.iter().map(|word| word.count_ones() as usize).sum(), words }
+    }
+}
+
+impl From<IndexSet> for Vec<u64> {
+    fn from(IndexSet { mut words, .. }: IndexSet) -> Self {
+        words.truncate(words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1));
+        words
     }
 }
 

@@ -135,6 +135,47 @@ pub enum Error {
         /// Why, and what to use in its place.
         reason: &'static str,
     },
+    /// The bytes do not start as those of a saved world do.
+    #[error("the bytes are not a saved world")]
+    NotAWorld,
+    /// A saved world lacks its end.
+    #[error("the saved world is cut short: it has {length} bytes, and needs {needed}")]
+    #[non_exhaustive]
+    TruncatedWorld {
+        /// How many bytes were given.
+        length: u64,
+        /// How many its header says that it has, or how many a header has.
+        needed: u64,
+    },
+    /// A saved world fails its checksum, or holds what no world can.
+    #[error("the saved world is damaged: {reason}")]
+    #[non_exhaustive]
+    DamagedWorld {
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A saved world is from a later release.
+    #[error(
+        "the saved world has format {format}, from a newer version of b3d: this one reads formats up to {latest}"
+    )]
+    #[non_exhaustive]
+    NewerWorld {
+        /// The version of its format.
+        format: u32,
+        /// The latest that this release reads.
+        latest: u32,
+    },
+    /// A saved world had some of the program's own code, and no [`Resolver`](crate::Resolver) gave that back.
+    #[error(
+        "the body with the user data {user_data} was saved with {missing}, which a Resolver must give to World::from_bytes_with"
+    )]
+    #[non_exhaustive]
+    Unresolved {
+        /// That of the body.
+        user_data: u64,
+        /// What it had.
+        missing: &'static str,
+    },
 }
 
 /// The result of a call that can be refused.

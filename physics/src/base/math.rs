@@ -1,11 +1,12 @@
 //! The few mathematical helpers that glam and parry lack.
 
 use glam::{DVec3, Mat3A, Quat, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use crate::base::limits::MAX_LOAD;
 
 /// A rigid transform. Only its position is `f64`: quantities relative to a body are `f32`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pose {
     pub position: DVec3,
     pub rotation: Quat,

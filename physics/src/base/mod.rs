@@ -12,6 +12,7 @@ pub(crate) mod parallel;
 pub(crate) mod simd;
 pub(crate) mod sparse_map;
 pub(crate) mod step;
+pub(crate) mod stored;
 pub(crate) mod tuning;
 pub(crate) mod union_find;
 pub(crate) mod validate;

@@ -26,9 +26,9 @@ const JITTER_SAMPLES: u32 = 16;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Jitter {
     /// Since the last sample (s).
-    time: f32,
+    pub time: f32,
     /// By body index: a pose, and for how many samples the body has stayed near it.
-    anchors: FxHashMap<u32, (Pose, u32)>,
+    pub anchors: FxHashMap<u32, (Pose, u32)>,
 }
 
 impl Jitter {

@@ -106,7 +106,7 @@ pub(crate) struct Body {
     /// In the body's space.
     own_center: Vec3,
     pub user_data: u64,
-    serial: u64,
+    pub serial: u64,
 }
 
 // A world may hold very many bodies, and one more field would add a cache line to each.

@@ -76,6 +76,16 @@ impl PartTable {
         self.runs.range(..=part).next_back().map_or_else(PartSettings::default, |run| *run.1)
     }
 
+    /// The runs of parts that have settings of their own, in ascending order.
+    pub fn runs(&self) -> impl Iterator<Item = (Range<u32>, PartSettings)> {
+        let runs = self
+            .runs
+            .iter()
+            .zip(self.runs.keys().skip(1))
+            .map(|((&start, &settings), &end)| (start..end, settings));
+        runs.filter(|run| run.1 != PartSettings::default())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
     }
@@ -149,8 +159,8 @@ impl PartTable {
     pub fn remove(&mut self, part: u32) {
         let old = std::mem::take(self);
         let shifted = |number: u32| number - u32::from(number > part);
-        for ((&start, &settings), &end) in old.runs.iter().zip(old.runs.keys().skip(1)) {
-            self.set(shifted(start)..shifted(end), settings);
+        for (parts, settings) in old.runs() {
+            self.set(shifted(parts.start)..shifted(parts.end), settings);
         }
     }
 

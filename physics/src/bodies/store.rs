@@ -2,16 +2,18 @@
 
 use educe::Educe;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::jitter::Jitter;
 use super::{Body, BodyMode, hooks_allow};
 use crate::base::arena::{Arena, IndexSet};
 use crate::base::error::{Error, Result};
+use crate::base::stored::damaged;
 
 /// Identifies a body or a character of one [`World`](crate::World). Once that is removed, its id is refused.
 ///
 /// Ids sort in the order in which the bodies were added. See [Ids](crate#ids).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId {
     serial: u64,
     pub(crate) index: u32,
@@ -51,7 +53,7 @@ pub(crate) struct Bodies {
     ignored: FxHashMap<u32, Vec<u32>>,
     /// How many joints disable collision between a pair, the lower index first. A count of 0 has no entry.
     joined: FxHashMap<(u32, u32), u32>,
-    created: u64,
+    pub created: u64,
     created_before_last_step: u64,
 }
 
@@ -111,6 +113,11 @@ impl Bodies {
             .ok_or(Error::UnknownBody)
     }
 
+    /// By an index that was read from bytes.
+    pub fn stored(&self, index: u32) -> Result<&Body> {
+        self.all.get(index).ok_or_else(|| damaged(format_args!("there is no body {index}")))
+    }
+
     /// The bodies that the solver works on.
     pub fn awake_dynamic(&self) -> impl Iterator<Item = u32> {
         self.awake.iter().filter(|&index| !self.kinematic.contains(index))
@@ -146,6 +153,20 @@ impl Bodies {
                 self.ignored.remove(&one);
             }
         }
+    }
+
+    /// Each pair that is ignored, the lower index first, in ascending order.
+    pub fn ignored_pairs(&self) -> Vec<[u32; 2]> {
+        let pairs = self.ignored.iter().flat_map(|(&a, others)| others.iter().map(move |&b| [a, b]));
+        let mut pairs: Vec<_> = pairs.filter(|[a, b]| a < b).collect();
+        pairs.sort_unstable();
+        pairs
+    }
+
+    /// For a pair that is not ignored yet. It takes constant time.
+    pub fn add_ignored(&mut self, a: u32, b: u32) {
+        self.ignored.entry(a).or_default().push(b);
+        self.ignored.entry(b).or_default().push(a);
     }
 
     /// Increments or decrements the count of joints that disable collision between two bodies.

@@ -86,7 +86,7 @@ impl<'a, 'c> Controller<'a, 'c> {
     pub fn run(mut self) {
         self.character.is_placed = false;
         let initial_velocity = self.character.velocity;
-        let MoveResult { jumped_from, carriers, .. } = std::mem::take(&mut self.character.move_result);
+        let MoveResult { jumped_from, .. } = std::mem::take(&mut self.character.move_result);
         let support = self.character.walkable_ground().or(jumped_from);
         let platform = support.and_then(|ground| self.ground_body(&ground));
         if jumped_from.is_some() || self.character.is_grounded() && platform.is_none() {
@@ -107,7 +107,8 @@ impl<'a, 'c> Controller<'a, 'c> {
         } else {
             self.travel(platform_velocity);
         }
-        self.apply_weight(carriers.first().map(|carrier| carrier.0));
+        self.apply_weight(self.character.carrier);
+        self.character.carrier = self.character.move_result.carriers.first().map(|carrier| carrier.0);
         self.record_contacts(initial_velocity);
         self.record_crushers();
         self.finish();

@@ -4,6 +4,7 @@
 //! out at its back, or would fall through a lift. So each part keeps the normal that it entered with.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::cast;
@@ -14,12 +15,12 @@ use crate::bodies::BodyId;
 pub(crate) type Crushers = SmallVec<[Crusher; 1]>;
 
 /// A convex part of a kinematic body that has moved into a character.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Crusher {
     body: BodyId,
     part: u32,
     /// From the part to the character, in the body's axes.
-    pub(super) local_normal: Vec3,
+    pub local_normal: Vec3,
 }
 
 impl Crusher {

@@ -24,6 +24,7 @@ mod up;
 
 use glam::Vec3;
 
+pub(crate) use crushing::Crushers;
 pub use ground::Ground;
 pub(crate) use resize::shape_fits;
 pub use settings::CharacterSettings;
@@ -65,11 +66,13 @@ pub(crate) struct Character {
     pub ground_height: f32,
     /// The upward velocity of its mass, if that rested on a dynamic body in the last step (m/s).
     pub riding_velocity: Option<f32>,
+    /// The first of the dynamic bodies that carried its weight in the last step.
+    pub carrier: Option<u32>,
     /// The dynamic bodies that it pushed in the last step.
     pub pushed: smallvec::SmallVec<[u32; 2]>,
     /// The direction in which it is leaving the obstacles that it was wedged in.
     pub escape: Option<Vec3>,
-    pub crushers: crushing::Crushers,
+    pub crushers: Crushers,
     pub move_result: controller::MoveResult,
 }
 
@@ -93,6 +96,7 @@ impl Character {
             ground: None,
             ground_height: 0.0,
             riding_velocity: None,
+            carrier: None,
             pushed: Default::default(),
             escape: None,
             crushers: Default::default(),

@@ -23,7 +23,7 @@ type TouchingPair = ([u32; 2], ContactInfo, [u32; 2]);
 pub(crate) struct Characters {
     pub all: Arena<Character>,
     /// The touching pairs that include a character, sorted. The narrow phase makes no events for these.
-    touching: Vec<TouchingPair>,
+    pub touching: Vec<TouchingPair>,
 }
 
 /// The touching pairs of the previous step, while they are compared with the new ones.

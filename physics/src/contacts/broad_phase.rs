@@ -28,20 +28,20 @@ pub(crate) type BodyPair = (u32, u32);
 #[derive(Clone, Default)]
 pub(crate) struct BroadPhase {
     /// Static bodies have their own BVH: it seldom changes, and they never pair with each other.
-    statics: BodyBvh,
-    movers: BodyBvh,
+    pub(super) statics: BodyBvh,
+    pub(super) movers: BodyBvh,
     /// By body index.
-    fat_aabbs: Vec<Aabb>,
+    pub(super) fat_aabbs: Vec<Aabb>,
     /// By body index, as of the last check of each body's AABB.
-    motions: Vec<BodyMotion>,
+    pub(super) motions: Vec<BodyMotion>,
     /// The bodies that must search for pairs, mostly because their fat AABBs have changed.
-    moved: IndexSet,
+    pub(super) moved: IndexSet,
     /// The bodies whose velocities were edited since the last step.
-    dirty: IndexSet,
+    pub(super) dirty: IndexSet,
     /// The length of step that the AABBs allow for (s).
-    dt: f32,
+    pub(super) dt: f32,
     /// The pairs that have a contact, or are near pairs.
-    pairs: FxHashSet<BodyPair>,
+    pub(super) pairs: FxHashSet<BodyPair>,
 }
 
 /// Working memory.
@@ -62,10 +62,10 @@ struct FoundPairs {
 }
 
 #[derive(Clone, Default)]
-struct BodyBvh {
-    leaves: DynamicBvh,
+pub(super) struct BodyBvh {
+    pub(super) leaves: DynamicBvh,
     /// Since the last rebuild: the number of insertions, plus the distances that leaves have moved in their own sizes.
-    degradation: f32,
+    pub(super) degradation: f32,
 }
 
 impl BroadPhase {
@@ -83,6 +83,19 @@ impl BroadPhase {
         bvh.leaves.insert(index, &self.fat_aabbs);
         bvh.degradation += 1.0;
         self.moved.insert(index);
+    }
+
+    /// Adds every enabled body to an empty one, faster than [`Self::insert`] would.
+    pub fn fill(&mut self, bodies: &Bodies) {
+        let mut leaves = [IndexSet::default(), IndexSet::default()];
+        for (index, body) in bodies.all.iter().filter(|(_, body)| body.enabled) {
+            self.fat_aabbs.resize(index as usize + 1, fat_aabb(body, self.dt));
+            self.motions.resize(index as usize + 1, BodyMotion::of(body));
+            self.moved.insert(index);
+            leaves[usize::from(body.mode != BodyMode::Static)].insert(index);
+        }
+        [self.statics.leaves, self.movers.leaves] =
+            leaves.map(|leaves| DynamicBvh::of(leaves, &self.fat_aabbs));
     }
 
     pub fn remove(&mut self, index: u32) {
@@ -143,7 +156,21 @@ impl BroadPhase {
 
     /// Has a body's AABB checked against its velocity before the next step.
     pub fn mark_dirty(&mut self, index: u32) {
-        self.dirty.insert(index);
+        if self.movers.leaves.contains(index) {
+            self.dirty.insert(index);
+        }
+    }
+
+    /// Calls `visitor` for each body that is not static and whose fat AABB intersects that of an enabled body.
+    pub fn visit_movers_near(&self, index: u32, visitor: impl FnMut(u32)) {
+        if self.statics.leaves.contains(index) || self.movers.leaves.contains(index) {
+            self.movers.leaves.bvh().visit(&self.fat_aabbs[index as usize], visitor);
+        }
+    }
+
+    /// The bodies that must search for pairs in the next step.
+    pub fn searching(&self) -> impl Iterator<Item = u32> {
+        self.moved.iter()
     }
 
     /// Marks the awake kinematic bodies, whose velocities may follow from their targets.

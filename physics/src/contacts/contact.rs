@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use glam::{DVec3, Quat};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Manifold;
@@ -18,7 +19,7 @@ use crate::base::tuning::{
 };
 use crate::bodies::{Bodies, Body};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[repr(u64)] // So it has the most unused values, and marks the free slots of the arena in a cache line that is read anyway.
 pub(crate) enum ContactKind {
     /// It has manifolds and emits events.
@@ -100,7 +101,7 @@ pub(crate) fn speculative_gap(body: &Body, dt: f32) -> f32 {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 #[repr(C, align(64))] // What the solver uses is in three cache lines.
 pub(crate) struct Contact {
     /// Its position in A's and in B's list of contacts.
@@ -130,7 +131,7 @@ pub(crate) struct Contact {
     /// Whether the last step generated its manifolds, so that the next is likely to.
     pub(super) was_generated: bool,
     /// The constraint graph's link for each manifold.
-    pub(super) links: SmallVec<[u32; 2]>,
+    pub links: SmallVec<[u32; 2]>,
     /// B's pose in A's space when [`Self::state`] was cached.
     pub(super) cached_pose: Pose,
     pub(super) state: ContactState,
@@ -139,7 +140,7 @@ pub(crate) struct Contact {
 
 const _: () = assert!(size_of::<Option<Contact>>() <= 448);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct ContactExtras {
     /// One for each manifold.
     pub surfaces: SmallVec<[ManifoldSurface; 1]>,

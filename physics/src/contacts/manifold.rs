@@ -4,16 +4,19 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
+use serde::{Deserialize, Serialize};
 
 use crate::base::math::Pose;
+use crate::base::stored::{are_finite, is_arm, is_unit};
 use crate::base::tuning::{MIN_FRICTION_WEIGHT, SAME_ROLLING_NORMAL, SIMILAR_NORMAL, SPECULATIVE_GAP};
 use crate::bodies::Body;
+use crate::geometry::shape::Shape;
 use crate::geometry::{MAX_POINTS, Patch};
 
 /// Up to four points fixed in body B, over a plane fixed in body A.
 ///
 /// The fields that the solver gathers come last, as sixteen-byte records.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[repr(C)]
 pub(crate) struct Manifold {
     /// The part of each separation that is not recomputed from the poses when the manifold is recycled (m).
@@ -79,6 +82,33 @@ impl Manifold {
             parts: patch.parts,
             ..Self::default()
         }
+    }
+
+    /// With only a `normal` in world axes and some [points](Self::points), each with its force. It carries a warm start to the manifold that
+    /// replaces it.
+    pub fn from_points(normal: Vec3, points: &[(Vec4, f32)], [a, b]: [&Body; 2]) -> Self {
+        let mut manifold = Self { local_normal: a.pose.rotation.conjugate() * normal, ..Self::default() };
+        for (nth, &(point, force)) in points.iter().enumerate().take(MAX_POINTS) {
+            (manifold.points[nth], manifold.forces[nth]) = (point, force);
+            manifold.count += 1;
+        }
+        manifold.begin_step(normal, [&a.pose, &b.pose]);
+        let first = manifold.points[0];
+        manifold.plane_offset = normal.dot(manifold.offset + b.pose.rotation * first.truncate()) - first.w;
+        manifold
+    }
+
+    /// For one that was read from bytes.
+    pub fn is_valid(&self, shapes: [&Shape; 2]) -> bool {
+        let is_point = |point: &Vec4| is_arm(point.truncate()) && point.w.is_finite();
+        (1..=MAX_POINTS).contains(&self.count.into())
+            && (is_unit(self.normal) && is_unit(self.local_normal) && self.offset.is_finite())
+            && (0.0..=1.0).contains(&self.impact_fraction)
+            && (0..2).all(|side| self.parts[side] < shapes[side].part_count())
+            && (self.points.iter().all(is_point) && are_finite(&self.base_separations))
+            && (self.forces.is_finite()
+                && self.friction.is_finite()
+                && are_finite(&[self.plane_offset, self.impulse]))
     }
 
     /// Recomputes the normal and the separations for new poses. `rotation` is B's relative to A, and

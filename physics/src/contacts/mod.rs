@@ -30,15 +30,17 @@ pub(crate) mod modify;
 mod narrow_phase;
 mod near_pairs;
 mod pipeline;
+mod restore;
 mod store;
 
 pub(crate) use broad_phase::{BroadPhase, BroadPhaseScratch};
 pub(crate) use cache::{BodyMotion, CachedAxis, Envelope, ShapeCache, TriangleCache};
 pub(crate) use contact::{Contact, ContactKind, PairScale, ordered, speculative_gap};
 pub use events::{ContactEvent, ContactPoint};
-pub(crate) use events::{ContactInfo, Reporter, SweptContact};
+pub(crate) use events::{ContactInfo, Reporter, SensedPart, SweptContact};
 pub(crate) use generate::{Collider, PredictedPair};
 pub(crate) use manifold::Manifold;
 pub(crate) use narrow_phase::NarrowPhase;
 pub(crate) use pipeline::ContactUpdate;
+pub(crate) use restore::{BroadPhaseCache, ContactCache, LastingContact};
 pub(crate) use store::Contacts;

@@ -1,6 +1,7 @@
 //! Contact modification: the material of a contact, and whether the solver acts on it.
 
 use glam::{DVec3, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::cache::ContactState;
@@ -16,7 +17,7 @@ const MIN_CARRIER_SIZE: f32 = 1.5;
 const MIN_CREEP: f32 = 2e-6;
 
 /// How two surfaces act on each other.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Material {
     pub friction: f32,
     pub restitution: f32,
@@ -27,7 +28,7 @@ pub(crate) struct Material {
 }
 
 /// What a manifold has besides, if one of its bodies has [surface settings](crate::bodies::SurfaceSettings) or rides on the other.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct ManifoldSurface {
     pub material: Material,
     /// The warm start of rolling resistance: its torque on B over the normal force, in world axes (m).
@@ -35,12 +36,12 @@ pub(crate) struct ManifoldSurface {
     /// Zero unless B rides on A.
     pub riding: Riding,
     /// In A's axes, by which the next step finds it.
-    normal: Vec3,
+    pub(super) normal: Vec3,
 }
 
 /// The motion of B about A, if it rides on A while that turns. Jacobians are constant over a step, so friction would otherwise take B along the
 /// tangent, and outwards by ½ ω² r dt² in every step.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Riding {
     /// ω × r, for the offset r between their centres of mass (m/s).
     pub velocity: Vec3,

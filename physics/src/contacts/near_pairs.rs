@@ -10,8 +10,10 @@ use super::BroadPhase;
 use super::cache::{CachedAxis, Separation};
 use super::contact::{PairScale, shape_pose, speculative_gap};
 use crate::base::arena::{Arena, IndexSet, set_bits};
+use crate::base::error::Result;
 use crate::base::parallel::{PerThread, Workers};
 use crate::base::simd::prefetch;
+use crate::base::stored::require;
 use crate::bodies::{Bodies, Body};
 use crate::ccd::Sweep;
 use crate::geometry::{PlacedShape, SimplexCache, Tolerance, axis};
@@ -34,7 +36,7 @@ pub(crate) struct NearPairs {
     /// Their bodies are ordered as in a contact.
     pub all: Arena<CachedAxis>,
     /// Those with an awake body.
-    awake: IndexSet,
+    pub(super) awake: IndexSet,
     /// By pair, for A and for B.
     nodes: Vec<[ListNode; 2]>,
     /// By body index: the first end of its list.
@@ -61,10 +63,7 @@ impl NearPairs {
 
     /// The pairs of a body.
     pub fn of(&self, body: u32) -> impl Iterator<Item = u32> {
-        let some = |end: u32| (end != NONE).then_some(end);
-        let first = self.heads.get(body as usize).copied().and_then(some);
-        std::iter::successors(first, move |&end| some(self.nodes.as_flattened()[end as usize].next))
-            .map(|end| end / 2)
+        self.ends_of(body).map(|end| end / 2)
     }
 
     pub fn between(&self, a: u32, b: u32) -> Option<u32> {
@@ -76,14 +75,43 @@ impl NearPairs {
         let index = self.all.insert(axis);
         self.awake.insert(index);
         self.nodes.resize(self.all.index_bound(), [ListNode { previous: NONE, next: NONE }; 2]);
-        self.heads.resize(self.heads.len().max(axis.bodies[0].max(axis.bodies[1]) as usize + 1), NONE);
-        let nodes = self.nodes.as_flattened_mut();
-        for (end, body) in (2 * index..).zip(axis.bodies) {
-            let next = std::mem::replace(&mut self.heads[body as usize], end);
-            nodes[end as usize] = ListNode { previous: NONE, next };
-            if let Some(next) = nodes.get_mut(next as usize) {
-                next.previous = end;
-            }
+        (2 * index..).zip(axis.bodies).for_each(|(end, body)| self.push_front(body, end));
+    }
+
+    /// The ends in every body's list, in turn.
+    pub(super) fn ends(&self) -> Vec<u32> {
+        (0..self.heads.len() as u32).flat_map(|body| self.ends_of(body)).collect()
+    }
+
+    /// The pairs must have been checked.
+    pub(super) fn from_parts(all: Arena<CachedAxis>, awake: IndexSet, ends: &[u32]) -> Result<Self> {
+        let nodes = vec![[ListNode { previous: NONE, next: NONE }; 2]; all.index_bound()];
+        let (mut near, mut listed) = (Self { all, awake, nodes, heads: Vec::new() }, IndexSet::default());
+        let is_whole = ends.len() == 2 * near.all.len()
+            && ends.iter().all(|&end| near.all.get(end / 2).is_some() && listed.insert(end));
+        require(
+            is_whole && near.awake.iter().all(|index| near.all.get(index).is_some()),
+            "the near pairs are wrongly listed",
+        )?;
+        ends.iter().rev().for_each(|&end| near.push_front(near.all[end / 2].bodies[end as usize % 2], end));
+        Ok(near)
+    }
+
+    #[inline]
+    fn ends_of(&self, body: u32) -> impl Iterator<Item = u32> {
+        let some = |end: u32| (end != NONE).then_some(end);
+        let first = self.heads.get(body as usize).copied().and_then(some);
+        std::iter::successors(first, move |&end| some(self.nodes.as_flattened()[end as usize].next))
+    }
+
+    #[inline]
+    fn push_front(&mut self, body: u32, end: u32) {
+        self.heads.resize(self.heads.len().max(body as usize + 1), NONE);
+        let (next, nodes) =
+            (std::mem::replace(&mut self.heads[body as usize], end), self.nodes.as_flattened_mut());
+        nodes[end as usize] = ListNode { previous: NONE, next };
+        if let Some(next) = nodes.get_mut(next as usize) {
+            next.previous = end;
         }
     }
 

@@ -26,7 +26,7 @@ pub(crate) struct Contacts {
     /// Contacts to update before the next solve that the pass over `awake` may miss.
     pub(super) pending: Vec<u32>,
     /// By body index.
-    of_body: SparseMap<SmallVec<[u32; 4]>>,
+    pub(super) of_body: SparseMap<SmallVec<[u32; 4]>>,
     /// How many contacts have a manifold.
     pub(super) with_manifolds: usize,
 }

@@ -110,6 +110,11 @@ pub(crate) fn update(
 }
 
 impl Immersion {
+    /// In no fluid. It carries a warm start to the next step.
+    pub fn with_drag(body: u32, drag: [Vec3; 2]) -> Self {
+        Self { body, origin: DVec3::ZERO, regions: SmallVec::new(), drag }
+    }
+
     /// Of any body, with the fluids that it collides with, as it is now.
     pub fn now(index: u32, bodies: &Bodies) -> Self {
         let (body, mut regions) = (&bodies.all[index], SmallVec::new());

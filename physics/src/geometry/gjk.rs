@@ -6,9 +6,11 @@
 //! simplex, that often takes one iteration.
 
 use glam::{DVec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use super::convex::ConvexPart;
 use super::simplex::{Simplex, VertexIds};
+use crate::base::stored::is_unit;
 
 /// A distance is found to this fraction of the smaller shape's size.
 const PRECISION: f64 = 2e-6;
@@ -36,7 +38,7 @@ pub(crate) struct SupportPlane {
 }
 
 /// Where the last search of a pair ended, and so where the next starts. A wrong one only costs time.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SimplexCache {
     /// Zero if there was no search.
     pub normal: Vec3A,
@@ -45,6 +47,11 @@ pub(crate) struct SimplexCache {
 }
 
 impl SimplexCache {
+    /// For one that was deserialised.
+    pub fn is_valid(&self) -> bool {
+        usize::from(self.count) <= self.ids.len() && (self.normal == Vec3A::ZERO || is_unit(self.normal))
+    }
+
     pub fn along(normal: Vec3A) -> Self {
         Self { normal, ..Self::default() }
     }

@@ -3,9 +3,10 @@
 use std::ops::Sub;
 
 use glam::{Mat3A, Vec3A, Vec4};
+use serde::{Deserialize, Serialize};
 
 /// Their X, Y and Z.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Vec3x4(pub [Vec4; 3]);
 
 impl Vec3x4 {

@@ -19,6 +19,7 @@ use std::f32::consts::TAU;
 use std::f64::consts::TAU as TAU_64;
 
 use glam::{DVec3, Quat, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use coupling::{Coupled, Coupling};
 pub use def::JointDef;
@@ -38,7 +39,7 @@ use crate::bodies::{Bodies, Body};
 /// Names a joint of one [`World`](crate::World). Once the joint is removed, its id is refused.
 ///
 /// Ids sort in the order in which the joints were added. See [Ids](crate#ids).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct JointId {
     pub(crate) serial: u64,
     pub(crate) index: u32,
@@ -159,7 +160,7 @@ impl AxisSettings {
 }
 
 /// One coordinate as the last step left it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[repr(C, align(16))]
 pub(crate) struct RowState {
     /// Its force in the last sub-step, which warm-starts the next step (N or N·m).
@@ -206,7 +207,7 @@ impl Joint {
         self.local_anchors[0].w
     }
 
-    fn new(kind: JointKind, ends: [JointEnd; 2], axes: [AxisSettings; 6]) -> Self {
+    pub fn new(kind: JointKind, ends: [JointEnd; 2], axes: [AxisSettings; 6]) -> Self {
         Self {
             layout: JointLayout::default(),
             link: None,

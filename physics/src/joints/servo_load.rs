@@ -1,10 +1,11 @@
 //! The mass that a servo moves, which its stiffness is tuned to. The solver updates it before each step.
 
 use glam::{FloatExt, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{Joint, JointDrive};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ServoLoad {
     /// For a linear axis along gravity, and for one across it, along which the ground does not hold a side (kg).
     pub masses: [f32; 2],

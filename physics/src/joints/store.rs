@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use crate::base::arena::{Arena, IndexSet};
 use crate::base::error::{Error, Result};
 use crate::base::events::Events;
+use crate::base::stored::require;
 use crate::base::tuning::DRIVE_REST_SPEED;
 use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintGraph, ConstraintKind};
@@ -26,7 +27,7 @@ pub(crate) struct Joints {
     pub(super) couplings: IndexSet,
     pub breaks: Events<JointBreak>,
     of_body: FxHashMap<u32, SmallVec<[u32; 4]>>,
-    created: u64,
+    pub created: u64,
 }
 
 impl Joints {
@@ -35,13 +36,52 @@ impl Joints {
         self.created += 1;
         let index = self.all.insert(Joint { serial: self.created, ..joint });
         self.list(index);
+        self.register(index);
+        index
+    }
+
+    /// For joints that were put straight into [`Self::all`]: does for each what [`Self::insert`] and [`Self::refresh`] do, in linear time.
+    pub fn register_all(&mut self, bodies: &mut Bodies, graph: &mut ConstraintGraph) {
+        let mut order: Vec<u32> = self.all.iter().map(|(index, _)| index).collect();
+        order.sort_by_cached_key(|&index| self.all[index].serial);
+        order.iter().for_each(|&index| self.register(index));
+        // They are listed afterwards, since a refresh goes through the lists of its bodies.
+        order.iter().for_each(|&index| self.refresh(index, bodies, graph));
+        for index in order {
+            self.list(index);
+            self.all[index]
+                .non_colliding_pair()
+                .into_iter()
+                .for_each(|(a, b)| bodies.count_joint(a, b, true));
+        }
+        self.of_body.keys().for_each(|&body| self.update_body_flags(body, bodies));
+    }
+
+    /// The lists of joints that are not in the order of their making, since a gear has moved there. Each is with its body.
+    pub fn reordered_lists(&self) -> Vec<(u32, Vec<u32>)> {
+        let lists =
+            self.of_body.iter().filter(|(_, list)| !list.is_sorted_by_key(|&index| self.all[index].serial));
+        let mut lists: Vec<_> = lists.map(|(&body, list)| (body, list.to_vec())).collect();
+        lists.sort_unstable();
+        lists
+    }
+
+    /// Puts the joints of a body in another order.
+    pub fn reorder(&mut self, body: u32, list: &[u32]) -> Result<()> {
+        let [mut old, mut new] = [self.of(body), list].map(<[u32]>::to_vec);
+        [&mut old, &mut new].into_iter().for_each(|list| list.sort_unstable());
+        require(old == new, "the joints are wrongly listed")?;
+        self.of_body.entry(body).and_modify(|old| old.copy_from_slice(list));
+        Ok(())
+    }
+
+    fn register(&mut self, index: u32) {
         self.target_drives.set(index, self.all[index].target_drive.is_some());
         self.couplings.set(index, self.all[index].coupling.is_some());
         for (side, _) in self.all[index].weighted_joints() {
             self.all[side].coupled.get_or_insert_default().couplings.push(index);
             self.all[side].length = None;
         }
-        index
     }
 
     /// It must have no gear or pulley on it.

@@ -5,9 +5,12 @@
 
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::base::arena::IndexSet;
+use crate::base::error::Result;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::stored::{in_range, is_pose};
 use crate::bodies::{Bodies, Body};
 
 /// No body is both a parent and a child.
@@ -38,6 +41,14 @@ struct Parent {
     /// Where a dynamic parent's velocities alone would take it in this step.
     unaccelerated: Option<Pose>,
     /// The translation (m) and the rotation (rad) by which it ended each of its last two steps away from that.
+    residuals: [[Vec3; 2]; 2],
+}
+
+/// What the prediction of one parent goes on from.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ParentCache {
+    is_retargeted: bool,
+    unaccelerated: Option<Pose>,
     residuals: [[Vec3; 2]; 2],
 }
 
@@ -76,6 +87,39 @@ impl Attachments {
             .insert(child, Attachment { parent, local, target: None, list_position: children.len() });
         children.push(child);
         self.parents.insert(parent);
+    }
+
+    /// Each child with its attachment, parent by parent.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Attachment)> {
+        self.parents
+            .iter()
+            .flat_map(|parent| self.children(parent))
+            .map(|&child| (child, &self.by_child[&child]))
+    }
+
+    /// In ascending order of the parents.
+    pub fn caches(&self) -> Vec<ParentCache> {
+        let cache = |index: u32| {
+            let Parent { unaccelerated, residuals, .. } = self.by_parent[&index];
+            ParentCache { is_retargeted: self.retargeted.contains(index), unaccelerated, residuals }
+        };
+        self.parents.iter().map(cache).collect()
+    }
+
+    pub fn restore_caches(&mut self, caches: Vec<ParentCache>) -> Result<()> {
+        for (index, ParentCache { is_retargeted, unaccelerated, residuals }) in
+            self.parents.iter().zip(caches)
+        {
+            let is_finite = residuals.as_flattened().iter().all(|residual| residual.is_finite());
+            in_range(is_finite && unaccelerated.as_ref().is_none_or(is_pose), "the prediction of a parent")?;
+            self.by_parent
+                .entry(index)
+                .and_modify(|it| (it.unaccelerated, it.residuals) = (unaccelerated, residuals));
+            if is_retargeted {
+                self.retargeted.insert(index);
+            }
+        }
+        Ok(())
     }
 
     /// Returns the parent that it had.

@@ -15,7 +15,7 @@ use crate::stores::Stores;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Kinematics {
     /// By body index.
-    targets: FxHashMap<u32, KinematicTarget>,
+    pub targets: FxHashMap<u32, KinematicTarget>,
     /// The kinematic bodies that move in this step. After the solve, also what attachments have woken by moving it.
     moving: Vec<u32>,
     pub attachments: Attachments,
@@ -24,7 +24,7 @@ pub(crate) struct Kinematics {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum KinematicTarget {
+pub(crate) enum KinematicTarget {
     /// The pose that the centre of mass should have at the end of the next step.
     To(Pose),
     /// It reached its target in the last step, and stops unless it is given another.

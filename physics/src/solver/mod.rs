@@ -53,7 +53,7 @@ mod validation;
 mod wide;
 
 pub(crate) use islands::Islands;
-pub(crate) use kinematics::Kinematics;
+pub(crate) use kinematics::{KinematicTarget, Kinematics};
 pub(crate) use out_of_range::OutOfRangeBodies;
 pub(crate) use servo_loads::ServoLoads;
 

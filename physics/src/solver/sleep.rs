@@ -157,7 +157,9 @@ pub(crate) fn sleep_resting_islands(stores: &mut Stores, islands: &Islands, step
             continue;
         }
         for &index in members {
-            stores.bodies.all[index].set_velocities(Vec3::ZERO, Vec3::ZERO);
+            let body = &mut stores.bodies.all[index];
+            body.set_velocities(Vec3::ZERO, Vec3::ZERO);
+            stores.broad_phase.set_motion(index, BodyMotion::of(body));
             sleep_one(stores, index);
         }
     }

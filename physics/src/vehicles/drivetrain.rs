@@ -1,5 +1,7 @@
 //! The engine, the gearbox and the brakes: from the controls to the forces at the treads.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Vehicle, VehicleKind};
 use crate::base::tuning::STANDARD_GRAVITY;
 
@@ -39,7 +41,7 @@ pub(crate) struct Drivetrain {
     /// The one that the program has chosen.
     pub held_gear: Option<i32>,
     /// Until the present change of gear ends (s).
-    shift_time: f32,
+    pub shift_time: f32,
     /// In rad/s.
     pub engine_speed: f32,
     /// The mean spin of the driven wheels at the engine's top speed (rad/s).
@@ -49,7 +51,7 @@ pub(crate) struct Drivetrain {
 }
 
 /// The torques on a wheel in one step, as forces at its tread (N).
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct WheelTorques {
     pub drive: f32,
     pub brake: f32,

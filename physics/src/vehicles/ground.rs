@@ -5,6 +5,7 @@
 //! a kerb lifts a wheel by its height at any speed and step rate.
 
 use glam::{Mat3A, Vec2, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::tuning::STANDARD_GRAVITY;
@@ -42,7 +43,7 @@ pub(super) struct Surroundings<'a> {
 }
 
 /// The ground that a wheel is on, or may reach in this step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct WheelGround {
     /// In the world.
     pub normal: Vec3A,

@@ -22,6 +22,7 @@ mod wheel;
 use glam::{Vec2, Vec3A};
 use smallvec::SmallVec;
 
+pub(crate) use drivetrain::WheelTorques;
 pub(crate) use ground::WheelGround;
 pub use settings::{Controls, VehicleKind, VehicleSettings, WheelDef};
 pub use store::VehicleId;
@@ -37,7 +38,7 @@ use tuning::Tuning;
 #[derive(Clone, Debug)]
 pub(crate) struct Vehicle {
     pub chassis: u32,
-    serial: u64,
+    pub serial: u64,
     pub settings: VehicleSettings,
     pub controls: Controls,
     pub wheels: Vec<Wheel>,
@@ -61,6 +62,27 @@ pub(crate) struct Vehicle {
 }
 
 impl Vehicle {
+    /// With no wheels.
+    pub fn new(chassis: u32, serial: u64) -> Self {
+        Self {
+            chassis,
+            serial,
+            settings: VehicleSettings::default(),
+            controls: Controls::default(),
+            wheels: Vec::new(),
+            tuning: Tuning::default(),
+            drivetrain: Drivetrain { gear: 1, ..Drivetrain::default() },
+            steering: 0.0,
+            speed: 0.0,
+            lean: None,
+            balance_torque: 0.0,
+            grounds: SmallVec::new(),
+            is_coupled: false,
+            is_placed: true,
+            is_ground_edited: false,
+        }
+    }
+
     /// Has its tuning follow a change to its settings or its wheels.
     pub fn forget_tuning(&mut self) {
         self.tuning.basis = None;

@@ -2,10 +2,11 @@
 
 use glam::Vec3A;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::Vehicle;
 use super::ground::Surroundings;
-use super::{Controls, Drivetrain, Tuning, Vehicle, VehicleSettings};
 use crate::base::aabb::Aabb;
 use crate::base::arena::{Arena, IndexSet, set_bits};
 use crate::base::error::{Error, Result};
@@ -22,7 +23,7 @@ const VEHICLE_COST: usize = 8;
 /// Identifies a vehicle of one [`World`](crate::World). Once it or its chassis is removed, its id is refused.
 ///
 /// Ids sort in the order in which the vehicles were added. See [Ids](crate#ids).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct VehicleId {
     serial: u64,
     index: u32,
@@ -32,9 +33,9 @@ pub struct VehicleId {
 pub(crate) struct Vehicles {
     pub all: Arena<Vehicle>,
     by_chassis: FxHashMap<u32, u32>,
-    created: u64,
+    pub created: u64,
     /// The diagonal of the AABB of the wheels, for the largest vehicle that has slept (m).
-    max_reach: f32,
+    pub max_reach: f32,
 }
 
 /// Working memory.
@@ -62,27 +63,22 @@ impl Vehicles {
         }
         graph.changed = true;
         self.created += 1;
-        let mut drivetrain = Drivetrain::default();
-        drivetrain.gear = 1;
-        let index = self.all.insert(Vehicle {
-            chassis,
-            serial: self.created,
-            settings: VehicleSettings::default(),
-            controls: Controls::default(),
-            wheels: Vec::new(),
-            tuning: Tuning::default(),
-            drivetrain,
-            steering: 0.0,
-            speed: 0.0,
-            lean: None,
-            balance_torque: 0.0,
-            grounds: SmallVec::new(),
-            is_coupled: false,
-            is_placed: true,
-            is_ground_edited: false,
-        });
+        let index = self.all.insert(Vehicle::new(chassis, self.created));
         self.by_chassis.insert(chassis, index);
         Ok(index)
+    }
+
+    /// For vehicles that were put straight into [`Self::all`].
+    pub fn register_all(&mut self, graph: &mut ConstraintGraph) -> Result<()> {
+        for (index, slot) in (0..).zip(self.all.slots_mut()) {
+            let Some(vehicle) = slot else { continue };
+            if !graph.chassis.insert(vehicle.chassis) {
+                return Err(Error::AlreadyAVehicle);
+            }
+            self.by_chassis.insert(vehicle.chassis, index);
+            vehicle.relink(graph);
+        }
+        Ok(())
     }
 
     pub fn remove(&mut self, index: u32, graph: &mut ConstraintGraph) {

@@ -152,7 +152,7 @@ impl CharacterMut<'_> {
         let character = self.edit();
         character.lift_off();
         [character.external_velocity, character.velocity, character.pending_impulse] = [Vec3::ZERO; 3];
-        (character.move_result, character.riding_velocity) = Default::default();
+        (character.move_result, character.carrier, character.riding_velocity) = Default::default();
         let index = character.body;
         self.world.state.characters.end_contacts(index, &mut self.world.state.stores);
         self.body().cancel_move();

@@ -25,6 +25,7 @@ mod push_out;
 mod queries;
 #[cfg(test)]
 mod reference;
+mod saved;
 mod settings;
 mod snapshot;
 mod state;
@@ -45,6 +46,7 @@ pub use explosion::Explosion;
 pub use joint_mut::JointMut;
 pub use joint_ref::JointRef;
 pub use queries::Queries;
+pub use saved::Resolver;
 pub use snapshot::Snapshot;
 pub use step::Stats;
 pub use vehicle_mut::VehicleMut;

@@ -11,19 +11,26 @@ use crate::base::arena::IndexSet;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DynamicBvh {
-    bvh: Bvh,
-    leaves: IndexSet,
+    pub(super) bvh: Bvh,
+    pub(super) leaves: IndexSet,
     /// The slot of each leaf.
-    slots: Vec<ChildSlot>,
-    free_nodes: Vec<u32>,
+    pub(super) slots: Vec<ChildSlot>,
+    pub(super) free_nodes: Vec<u32>,
     /// How often the root has been split since the last rebuild.
-    root_splits: usize,
+    pub(super) root_splits: usize,
 }
 
 /// An entry of [`BvhNode::children`], and its AABB.
 type Child = (u32, Aabb);
 
 impl DynamicBvh {
+    /// `aabbs` is indexed by leaf.
+    pub fn of(leaves: IndexSet, aabbs: &[Aabb]) -> Self {
+        let mut bvh = Self { leaves, slots: vec![ChildSlot::NONE; aabbs.len()], ..Self::default() };
+        bvh.rebuild(aabbs, &mut Vec::new());
+        bvh
+    }
+
     pub fn bvh(&self) -> &Bvh {
         &self.bvh
     }

@@ -7,6 +7,7 @@ mod dynamic;
 mod refit;
 #[cfg(test)]
 mod tests;
+mod topology;
 
 use std::borrow::Borrow;
 
@@ -19,6 +20,7 @@ pub(crate) use cast::BvhCast;
 pub(crate) use children::{Child, Nodes};
 pub(crate) use dynamic::DynamicBvh;
 pub(crate) use refit::LeafSlots;
+pub(crate) use topology::Topology;
 
 /// No BVH is deeper, so a traversal needs only a small stack of fixed size.
 const MAX_DEPTH: usize = 42;

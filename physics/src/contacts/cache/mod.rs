@@ -8,6 +8,7 @@ mod shapes;
 mod triangles;
 
 use glam::{Mat3A, Quat, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use separating_axis::{BodyMotion, CachedAxis};
 pub(crate) use shapes::ShapeCache;
@@ -28,7 +29,7 @@ use crate::geometry::shape::Geometry;
 const CLEAR_STEPS: f32 = 4.0;
 
 /// What a contact knows about its pair at its cached pose.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum ContactState {
     /// Nothing that can be reused.
     Stale,
@@ -46,7 +47,7 @@ pub(super) enum ContactState {
 }
 
 /// A separating axis.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Separation {
     /// From A to B, in A's axes.
     pub normal: Vec3,

@@ -4,10 +4,12 @@
 //! pair is skipped without reading its contact or its bodies.
 
 use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::Separation;
 use crate::base::math::Pose;
-use crate::base::tuning::SLEEP_SPEED;
+use crate::base::stored::{are_finite, is_rotation, is_unit};
+
 use crate::bodies::Body;
 
 /// A compact copy of a body's pose and velocity.
@@ -24,7 +26,7 @@ pub(crate) struct BodyMotion {
 }
 
 /// A separating axis of two bodies, fixed in the world.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct CachedAxis {
     /// The direction from A to B. `w` is how far apart along it their centres would be if they touched (m).
@@ -63,11 +65,11 @@ impl BodyMotion {
         self.velocity.truncate()
     }
 
-    /// Whether it is up to date. Falling asleep changes a velocity by too little to matter.
+    /// Whether it is up to date.
     pub fn matches(&self, body: &Body) -> bool {
         let Self { rotation, velocity, position, angular_bound, .. } = Self::of(body);
-        (self.rotation, self.position, self.angular_bound) == (rotation, position, angular_bound)
-            && self.velocity.abs_diff_eq(velocity, SLEEP_SPEED)
+        (self.rotation, self.velocity, self.position, self.angular_bound)
+            == (rotation, velocity, position, angular_bound)
     }
 }
 
@@ -102,6 +104,12 @@ impl CachedAxis {
     #[inline]
     pub fn normal(&self) -> Option<Vec3A> {
         self.valid.then(|| Vec3A::from_vec4(self.plane))
+    }
+
+    /// For one that was deserialised.
+    pub fn is_sound(&self) -> bool {
+        let is_plane = || is_unit(Vec3A::from_vec4(self.plane)) && are_finite(&[self.plane.w, self.gap]);
+        !self.valid || is_plane() && self.rotations.into_iter().all(is_rotation)
     }
 
     pub fn invalidate(&mut self) {

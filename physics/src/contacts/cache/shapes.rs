@@ -1,15 +1,18 @@
 //! What the narrow phase keeps for a pair of shapes: GJK's simplex, the triangles near a convex shape, or the
 //! last contacts of two meshes.
 
+use serde::{Deserialize, Serialize};
+
 use super::TriangleCache;
 use crate::geometry::SimplexCache;
 use crate::geometry::pairs::Untangler;
+use crate::geometry::shape::Geometry;
 
 /// It is valid for one pair of shapes. When either changes, start from the default again.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ShapeCache(Cached);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Cached {
     Simplex(SimplexCache),
     Triangles(TriangleCache),
@@ -23,6 +26,15 @@ impl Default for ShapeCache {
 }
 
 impl ShapeCache {
+    /// For one that was deserialised.
+    pub fn is_valid(&self, [a, b]: [&Geometry; 2]) -> bool {
+        match &self.0 {
+            Cached::Simplex(simplex_cache) => simplex_cache.is_valid(),
+            Cached::Triangles(triangles) => a.is_surface() && b.is_convex() && triangles.is_valid(a),
+            Cached::Meshes(untangler) => a.is_surface() && b.is_surface() && untangler.is_valid(),
+        }
+    }
+
     #[inline]
     pub fn simplex_cache(&mut self) -> &mut SimplexCache {
         let Cached::Simplex(simplex_cache) = &mut self.0 else { unreachable!("a mesh stays a mesh") };

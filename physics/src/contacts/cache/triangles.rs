@@ -4,10 +4,12 @@
 //! corners are kept, and the planes are computed four at a time.
 
 use glam::{Vec3, Vec3A, Vec4};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::aabb::Aabb;
 use crate::base::simd::prefetch;
+use crate::base::stored::{is_arm, is_unit};
 use crate::geometry::Vec3x4;
 use crate::geometry::convex::{Capsule, ConvexPart, Cuboid, Triangle};
 use crate::geometry::shape::Geometry;
@@ -20,7 +22,7 @@ const MAX_OVERSIZED_VISITS: u16 = 3;
 const PREFETCHED: usize = 1536;
 
 /// It is fetched from the BVH again only when the shape leaves its region.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TriangleCache {
     region: Region,
     /// That of a height field, when they were fetched.
@@ -43,7 +45,7 @@ pub(crate) struct CachedTriangle {
 }
 
 /// Four triangles, in the mesh's space.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Quad {
     corners: [Vec3x4; 3],
     axes: [Vec3; 4],
@@ -51,7 +53,7 @@ struct Quad {
 }
 
 /// The [`Envelope`] that triangles were fetched for, without padding.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Region {
     center: Vec3,
     half_axes: [Vec3; 3],
@@ -104,6 +106,20 @@ impl TriangleCache {
                 });
             }
         }
+    }
+
+    /// For one that was deserialised.
+    pub fn is_valid(&self, mesh: &Geometry) -> bool {
+        let Region { center, half_axes, radius } = self.region;
+        let is_sound = |quad: &Quad, lane: usize| {
+            quad.parts[lane] < mesh.part_count()
+                && quad.corners.iter().all(|corner| is_arm(corner.lane(lane)))
+                && (quad.axes[lane] == Vec3::ZERO || is_unit(quad.axes[lane]))
+        };
+        self.quads.len() == self.count.div_ceil(4) as usize
+            && self.oversized_visits <= MAX_OVERSIZED_VISITS + 1
+            && (center.is_finite() && half_axes.into_iter().all(is_arm) && radius.is_finite())
+            && self.quads.iter().all(|quad| (0..4).all(|lane| is_sound(quad, lane)))
     }
 
     pub fn set_axis(&mut self, index: u32, axis: Vec3A) {

@@ -1,14 +1,16 @@
 //! Where and how hard the bodies of a contact touch, as an event reports it.
 
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::base::math::Pose;
+use crate::base::stored::{are_finite, is_point};
 use crate::bodies::{Bodies, Body};
 use crate::contacts::{Collider, Contact, Manifold};
 
 /// The fields of a [`ContactEvent`](super::ContactEvent) that describe the contact. The normal runs from the
 /// first body to the second.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ContactInfo {
     pub point: DVec3,
     pub normal: Vec3,
@@ -18,6 +20,11 @@ pub(crate) struct ContactInfo {
 }
 
 impl ContactInfo {
+    /// For one that was read from bytes.
+    pub fn is_valid(&self) -> bool {
+        is_point(self.point) && self.normal.is_finite() && are_finite(&[self.speed, self.impulse])
+    }
+
     /// From the second body to the first.
     pub fn reversed(self) -> Self {
         Self { normal: Vec3::ZERO - self.normal, parts: [self.parts[1], self.parts[0]], ..self }

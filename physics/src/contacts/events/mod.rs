@@ -10,7 +10,7 @@ use glam::{DVec3, Vec3};
 pub(crate) use info::ContactInfo;
 pub use points::ContactPoint;
 pub(crate) use report::{Reporter, SweptContact};
-pub(super) use sensor_parts::SensedPart;
+pub(crate) use sensor_parts::SensedPart;
 
 use crate::bodies::{Bodies, BodyId};
 

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec3A;
+use serde::{Deserialize, Serialize};
 
 use super::{ContactEvent, ContactInfo};
 use crate::base::math::Pose;
@@ -19,10 +20,10 @@ use crate::geometry::{
 const MIN_SWING_INTERVAL: f32 = 1.0 / 256.0;
 
 /// A sensor part of one body of a contact, which the other body is in.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::contacts) struct SensedPart {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct SensedPart {
     /// 0 if it is A's, and 1 if it is B's.
-    side: usize,
+    pub side: usize,
     /// The parts that its begin event named.
     pub first_parts: [u32; 2],
     /// As of the last step.

@@ -6,10 +6,12 @@
 //! rendering, and needs no winding and no closed surface.
 
 use glam::{Quat, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use super::near::{self, ClosestPair, Tangled};
 use crate::base::aabb::Aabb;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::stored::{is_arm, is_pose, is_unit};
 use crate::base::tuning::SPECULATIVE_GAP;
 use crate::geometry::shape::{Geometry, Shape, pair_skin};
 use crate::geometry::{
@@ -29,7 +31,7 @@ const MAX_SINKING: f32 = 2.0 * SPECULATIVE_GAP;
 const BISECTIONS: usize = 4;
 
 /// What two meshes remember of their last contacts.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Untangler {
     /// B's last pose that was clear of A.
     clear_pose: Option<Pose>,
@@ -38,7 +40,7 @@ pub(crate) struct Untangler {
     points: Vec<KnownPoint>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct KnownPoint {
     /// In B's space.
     position: Vec3,
@@ -81,6 +83,15 @@ struct MeshPair<'a> {
 }
 
 impl Untangler {
+    /// For one that was deserialised.
+    pub fn is_valid(&self) -> bool {
+        let is_known =
+            |it: &KnownPoint| is_arm(it.position) && is_unit(it.normal) && it.separation.is_finite();
+        self.clear_pose.as_ref().is_none_or(is_pose)
+            && self.lift.is_finite()
+            && self.points.iter().all(is_known)
+    }
+
     /// The nearest clear pose that it finds to `pose`, which is B's in A's space.
     pub fn untangle(
         &self,

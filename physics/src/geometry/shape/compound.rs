@@ -80,7 +80,7 @@ impl Compound {
 const POSITION: &str = "the position of a part";
 
 impl CompoundPart {
-    fn new(geometry: &Geometry, position: Vec3, rotation: Quat) -> Result<Self> {
+    pub(super) fn new(geometry: &Geometry, position: Vec3, rotation: Quat) -> Result<Self> {
         let (position, rotation) =
             (components_within(POSITION, position, MAX_SIZE)?, unit_rotation(rotation)?);
         Ok(Self { geometry: geometry.clone(), position, rotation, axes: Mat3::from_quat(rotation) })

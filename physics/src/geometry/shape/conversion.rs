@@ -129,7 +129,7 @@ fn check_core_sizes(half_sizes: &[f32]) -> Result<()> {
         .try_for_each(|&size| within("a half-size of the inner shape", size, 0.0..=0.5 * MAX_SIZE).map(drop))
 }
 
-fn check_points(points: &[Vec3]) -> Result<()> {
+pub(super) fn check_points(points: &[Vec3]) -> Result<()> {
     points.iter().try_for_each(|&point| components_within("a point", point, MAX_SIZE).map(drop))
 }
 

@@ -72,16 +72,21 @@ impl TriangleMesh {
         Some(number - low as u32)
     }
 
+    /// Gives each triangle three vertices of its own.
+    pub(super) fn unweld(&mut self) {
+        let count = self.triangles.len() as u32;
+        self.vertices = (0..count).flat_map(|index| self.triangle(index)).collect();
+        self.triangles = (0..count).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
+        // A slab takes the time of its whole subtree to refit.
+        self.slabs = Vec::new();
+    }
+
     fn deform(&mut self, moved: &[(u32, [Vec3; 3])]) {
         if self.leaf_slots.is_none() {
             // These are found while the mesh is still welded, and so can be seen to be closed.
             self.mass();
             self.rim_center();
-            let count = self.triangles.len() as u32;
-            self.vertices = (0..count).flat_map(|index| self.triangle(index)).collect();
-            self.triangles = (0..count).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
-            // A slab takes the time of its whole subtree to refit.
-            self.slabs = Vec::new();
+            self.unweld();
         }
         let slots = self.leaf_slots.get_or_insert_with(|| self.bvh.leaf_slots(self.triangles.len()));
         for &(index, corners) in moved {

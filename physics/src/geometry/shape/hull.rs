@@ -16,7 +16,12 @@ use crate::base::validate::components_within;
 /// Up to this many vertices are all tried. A larger hull tries a sample, and hill-climbs from the best.
 const MAX_SCANNED: usize = 64;
 
+/// A hull keeps the points that it was built from, unless there are more than this for each of its vertices.
+const MAX_POINTS_PER_VERTEX: usize = 8;
+
 pub(crate) struct ConvexHull {
+    /// Those that it was built from. Building from its vertices alone would round and order them differently.
+    pub points: Vec<Vec3>,
     /// The x, y and z of every `stride`th vertex, four at a time.
     lanes: Vec<[Vec4; 3]>,
     stride: usize,
@@ -54,6 +59,16 @@ struct HalfEdge {
 
 impl ConvexHull {
     pub(super) fn new(points: &[Vec3]) -> Result<Self> {
+        let mut hull = Self::of_all(points)?;
+        if points.len() > MAX_POINTS_PER_VERTEX * hull.vertices.len() {
+            let vertices: Vec<Vec3> = hull.vertices.iter().map(|&vertex| vertex.into()).collect();
+            // The vertices of the thinnest hull may count as flat.
+            hull = Self::of_all(&vertices).unwrap_or(hull);
+        }
+        Ok(hull)
+    }
+
+    pub(super) fn of_all(points: &[Vec3]) -> Result<Self> {
         for &point in points {
             components_within("a point", point, MAX_SIZE)?;
         }
@@ -86,6 +101,7 @@ impl ConvexHull {
         let [vertices, outlines] =
             [vertices, outlines].map(|points| points.into_iter().map(Vec3A::from).collect());
         Ok(Self {
+            points: points.to_vec(),
             lanes,
             stride,
             vertices,

@@ -30,7 +30,7 @@ impl UnitInertia {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct MassProperties {
+pub(crate) struct MassProperties {
     pub volume: f32,
     pub inertia: UnitInertia,
 }

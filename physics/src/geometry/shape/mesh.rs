@@ -33,10 +33,10 @@ const MAX_SLAB_TRIANGLES: usize = 1 << 18;
 
 #[derive(Clone)]
 pub(crate) struct TriangleMesh {
-    pub(super) vertices: Vec<Vec3>,
-    pub(super) triangles: Vec<[u32; 3]>,
+    pub vertices: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
     /// For each triangle that was left out, how many were kept before it.
-    pub(super) left_out: Vec<u32>,
+    pub left_out: Vec<u32>,
     pub bvh: Bvh,
     /// By node of the BVH. Empty for a very large mesh.
     pub slabs: Vec<Slabs>,
@@ -45,8 +45,8 @@ pub(crate) struct TriangleMesh {
     /// The distance that its triangles keep from those of another mesh (m).
     pub skin: f32,
     /// Most meshes are static, and never need it.
-    mass: OnceLock<MassProperties>,
-    rim_center: OnceLock<Vec3>,
+    pub(super) mass: OnceLock<MassProperties>,
+    pub(super) rim_center: OnceLock<Vec3>,
     /// Present once it has been deformed. Each triangle then has three vertices of its own.
     pub(super) leaf_slots: Option<LeafSlots>,
 }
@@ -83,7 +83,11 @@ impl TriangleMesh {
         Self { skin: self.skin, ..Self::of_clean(self.vertices.clone(), triangles, left_out) }
     }
 
-    fn of_clean(mut vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>, left_out: Vec<u32>) -> Self {
+    pub(super) fn of_clean(
+        mut vertices: Vec<Vec3>,
+        mut triangles: Vec<[u32; 3]>,
+        left_out: Vec<u32>,
+    ) -> Self {
         drop_unused(&mut vertices, &mut triangles);
         let corners_of = |index: u32| triangles[index as usize].map(|i| vertices[i as usize]);
         let bvh = Bvh::new(triangles.len() as u32, |index| Aabb::from_points(corners_of(index)));
@@ -130,7 +134,7 @@ impl TriangleMesh {
     }
 
     /// That of the solid inside it or, where there is none, that of its surface.
-    pub(super) fn mass(&self) -> MassProperties {
+    pub fn mass(&self) -> MassProperties {
         *self.mass.get_or_init(|| {
             let triangles = || (0..self.triangles.len() as u32).map(|index| self.triangle(index));
             let solid = self

@@ -15,6 +15,7 @@ mod mass;
 mod mesh;
 mod outline;
 mod quickhull;
+mod restore;
 mod slabs;
 mod subset;
 mod support;
@@ -28,12 +29,13 @@ use parry3d::shape::{self as parry, SharedShape};
 
 pub(crate) use compound::CompoundPart;
 pub(crate) use geometry::{Geometry, cylinder_extents};
-pub(crate) use height_field::FieldSurface;
 pub use height_field::HeightField;
+pub(crate) use height_field::{FieldSurface, SharedTile};
 pub(crate) use hull::ConvexHull;
 pub use kind::ShapeKind;
-pub(crate) use mass::UnitInertia;
+pub(crate) use mass::{MassProperties, UnitInertia};
 pub(crate) use mesh::{MAX_SKIN, TriangleMesh, pair_skin};
+pub(crate) use restore::SurfaceCache;
 pub(crate) use slabs::Slabs;
 pub(crate) use support::{CoreFeatures, SupportShape};
 
@@ -41,7 +43,6 @@ use crate::base::error::Result;
 use crate::base::limits::{MAX_PARTS, MAX_SIZE, MAX_TRIANGLES, MAX_VERTICES, MIN_SIZE};
 use crate::base::validate::{at_most, components_within, within};
 use compound::Compound;
-use mass::MassProperties;
 
 /// The solid form of a body. A clone is cheap, and shares its data with the original.
 ///

@@ -23,7 +23,7 @@ const MASS_PASSES: usize = 3;
 /// A core, inflated by a convex radius.
 pub(crate) struct SupportShape {
     /// It has a support map.
-    pub(super) parry: SharedShape,
+    pub parry: SharedShape,
     pub convex_radius: f32,
     pub features: CoreFeatures,
     pub(super) mass: MassProperties,

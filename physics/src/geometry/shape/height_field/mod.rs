@@ -2,12 +2,14 @@
 
 mod pyramid;
 mod quadtree;
+mod shared_tile;
 mod surface;
 mod tiles;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use shared_tile::SharedTile;
 pub(crate) use surface::FieldSurface;
 
 use crate::base::error::{Error, Result};

@@ -43,7 +43,7 @@ pub(crate) struct FieldSurface {
     /// As a mesh's (m).
     pub skin: f32,
     /// That of the box which held it at first, so that an edit does not move the centre of mass.
-    pub(in crate::geometry::shape) mass: MassProperties,
+    pub mass: MassProperties,
 }
 
 impl FieldSurface {
