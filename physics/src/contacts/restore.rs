@@ -33,6 +33,7 @@ pub(crate) struct LastingContact {
     pub touching: Option<[u32; 2]>,
     /// Each with the warm start of its rolling resistance.
     pub manifolds: SmallVec<[(Manifold, Vec3); 2]>,
+    pub is_curved: bool,
     pub sensed: Vec<SensedPart>,
 }
 
@@ -62,14 +63,18 @@ pub(crate) struct BroadPhaseCache {
 impl Contact {
     /// `None` if a new contact would be as good.
     pub fn lasting(&self) -> Option<LastingContact> {
-        let rolling = |nth: usize| self.surface(nth).map_or(Vec3::ZERO, |surface| surface.rolling);
-        // The force of an impact is no guide to the next step's.
-        let resting =
-            self.manifolds.iter().enumerate().filter(|(_, manifold)| manifold.impact_fraction == 0.0);
+        let manifolds = self.manifolds.iter().enumerate().map(|(nth, &(mut manifold))| {
+            // The force of an impact is no guide to the next step's.
+            if manifold.impact_fraction > 0.0 {
+                manifold.clear_warm_start();
+            }
+            (manifold, self.surface(nth).map_or(Vec3::ZERO, |surface| surface.rolling))
+        });
         let lasting = LastingContact {
             bodies: [self.a, self.b],
             touching: self.touching.then_some(self.first_parts),
-            manifolds: resting.map(|(nth, manifold)| (*manifold, rolling(nth))).collect(),
+            manifolds: manifolds.collect(),
+            is_curved: self.curved,
             sensed: self.sensed().cloned().unwrap_or_default(),
         };
         (self.touching || !lasting.manifolds.is_empty() || !lasting.sensed.is_empty()).then_some(lasting)
@@ -141,6 +146,7 @@ impl LastingContact {
             (self.touching.is_some(), self.touching.unwrap_or_default());
         contact.sensed_mut().into_iter().for_each(|sensed| sensed.append(&mut self.sensed));
         if contact.a == a && !contact.is_sensor() {
+            contact.curved = self.is_curved;
             contact.manifolds.extend(self.manifolds.iter().map(|it| it.0));
             if has_surfaces {
                 let surfaces = self.manifolds.iter().map(|&(manifold, rolling)| ManifoldSurface {

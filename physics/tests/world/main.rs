@@ -40,6 +40,7 @@ mod ragdolls;
 mod rebounds;
 mod resting;
 mod rolling;
+mod saved;
 mod seams;
 mod shapes;
 mod sleep;

@@ -3,10 +3,10 @@
 use crate::kit::*;
 
 /// A joint's bodies, and its anchor in each.
-type Anchors = [(BodyId, Vec3); 2];
+pub type Anchors = [(BodyId, Vec3); 2];
 
 /// A trunk with a head and four limbs of two parts, about 1.8 m tall at a `scale` of 1.
-fn add_ragdoll(
+pub fn add_ragdoll(
     world: &mut World,
     scale: f32,
     position: Vec3,

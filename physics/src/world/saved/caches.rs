@@ -64,7 +64,7 @@ struct JointCache {
     link: Option<u32>,
     rows: [RowState; SLOTS],
     turns: [i32; 3],
-    previous_force: f32,
+
     is_open: bool,
     /// A deformed body keeps those that it had.
     measures: ([Vec4; 2], f32),
@@ -85,8 +85,7 @@ struct CharacterCache {
 /// A vehicle that is woken in the middle of a step is solved with these.
 #[derive(Serialize, Deserialize)]
 struct VehicleCache {
-    /// Each with the force of the differential.
-    wheels: Vec<(Option<WheelGround>, WheelTorques, f32)>,
+    wheels: Vec<(Option<WheelGround>, WheelTorques)>,
     max_spin: f32,
     max_coupling: f32,
     is_coupled: bool,
@@ -238,7 +237,7 @@ impl JointCache {
             link: joint.link,
             rows: joint.rows,
             turns: joint.turns,
-            previous_force: joint.previous_force,
+
             is_open: joint.is_open,
             measures: (joint.local_anchors, joint.size),
             servo_load: (joint.servo_load != ServoLoad::default()).then(|| Box::new(joint.servo_load)),
@@ -256,9 +255,7 @@ impl JointCache {
         let is_valid =
             self.rows.iter().all(|row| are_finite(&[row.force, row.drive_force, row.position, row.speed]))
                 && anchors.iter().all(|anchor| is_point(anchor.truncate().as_dvec3()) && anchor.w >= 0.0)
-                && (size > 0.0
-                    && self.previous_force >= 0.0
-                    && self.reflected_inertia.is_none_or(|it| it >= 0.0))
+                && (size > 0.0 && self.reflected_inertia.is_none_or(|it| it >= 0.0))
                 && (are_finite(&servo_load.masses) && servo_load.inertia.is_finite())
                 && servo_load.carried.is_none_or(|(end, fraction)| end < 2 && fraction.is_finite())
                 && self
@@ -268,7 +265,7 @@ impl JointCache {
         in_range(is_valid, "the cache of a joint")?;
 
         (joint.link, joint.rows, joint.turns) = (self.link, self.rows, self.turns);
-        (joint.previous_force, joint.is_open) = (self.previous_force, self.is_open);
+        joint.is_open = self.is_open;
         (joint.local_anchors, joint.size, joint.servo_load) = (anchors, size, servo_load);
         joint
             .coupled
@@ -304,11 +301,7 @@ impl CharacterCache {
 impl VehicleCache {
     fn of(vehicle: &Vehicle) -> Self {
         Self {
-            wheels: vehicle
-                .wheels
-                .iter()
-                .map(|wheel| (wheel.ground, wheel.torques, wheel.coupling))
-                .collect(),
+            wheels: vehicle.wheels.iter().map(|wheel| (wheel.ground, wheel.torques)).collect(),
             max_spin: vehicle.drivetrain.max_spin,
             max_coupling: vehicle.drivetrain.max_coupling,
             is_coupled: vehicle.is_coupled,
@@ -320,16 +313,14 @@ impl VehicleCache {
         let is_valid =
             self.wheels.len() == vehicle.wheels.len() && self.max_spin >= 0.0 && self.max_coupling >= 0.0;
         in_range(is_valid, "the cache of a vehicle")?;
-        for (wheel, (ground, torques, coupling)) in vehicle.wheels.iter_mut().zip(self.wheels) {
-            let identity = |it: WheelGround| (it.body, it.support, it.point, it.normal);
+        for (wheel, (ground, torques)) in vehicle.wheels.iter_mut().zip(self.wheels) {
+            let identity = |it: WheelGround| (it.body, it.support, it.point, it.normal, it.friction);
             let is_valid = |it: WheelGround| {
                 (f32::MIN_POSITIVE..=1.01).contains(&it.cosine)
                     && (are_finite(&[it.lag, it.drift]) && is_arm(it.surface_velocity))
-                    && [it.friction.x, it.friction.y, it.rolling_resistance, it.max_loose_force]
-                        .iter()
-                        .all(|&it| it >= 0.0)
+                    && (it.rolling_resistance >= 0.0 && it.max_loose_force >= 0.0)
             };
-            let is_finite = are_finite(&[torques.drive, torques.track_speed, coupling])
+            let is_finite = are_finite(&[torques.drive, torques.track_speed])
                 && torques.brake >= 0.0
                 && torques.rolling >= 0.0;
             in_range(
@@ -338,7 +329,7 @@ impl VehicleCache {
                     && is_finite,
                 "the cache of a wheel",
             )?;
-            (wheel.ground, wheel.torques, wheel.coupling) = (ground, torques, coupling);
+            (wheel.ground, wheel.torques) = (ground, torques);
         }
         (vehicle.drivetrain.max_spin, vehicle.drivetrain.max_coupling) = (self.max_spin, self.max_coupling);
         (vehicle.is_coupled, vehicle.is_ground_edited) = (self.is_coupled, self.is_ground_edited);

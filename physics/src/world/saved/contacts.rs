@@ -26,6 +26,7 @@ pub(super) fn save(contacts: &Contacts) -> Vec<format::Contact> {
             bodies: contact.bodies,
             touching: contact.touching,
             patches: patches.collect(),
+            is_curved: contact.is_curved,
             sensed: sensed.collect(),
         }
     });
@@ -49,7 +50,7 @@ fn save_touch(
 
 /// For a world that has no caches.
 pub(super) fn load(saved: &[format::Contact], stores: &mut Stores) -> Result<()> {
-    for &format::Contact { bodies: pair @ [a, b], touching, ref patches, ref sensed } in saved {
+    for &format::Contact { bodies: pair @ [a, b], touching, ref patches, is_curved, ref sensed } in saved {
         let bodies = [stores.bodies.stored(a)?, stores.bodies.stored(b)?];
         let manifolds = patches.iter().map(|patch| {
             in_range(patch.points.len() <= MAX_POINTS, "the number of a contact's points")?;
@@ -67,6 +68,7 @@ pub(super) fn load(saved: &[format::Contact], stores: &mut Stores) -> Result<()>
             bodies: pair,
             touching,
             manifolds: manifolds.collect::<Result<_>>()?,
+            is_curved,
             sensed: sensed.collect(),
         }
         .insert(stores)?;

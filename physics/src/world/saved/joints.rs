@@ -44,6 +44,7 @@ pub(super) fn save(joint: &Joint) -> format::Joint {
         break_limits: joint.break_limits,
         is_broken: joint.broken,
         load: joint.load,
+        previous_force: joint.previous_force,
         forces: loaded
             .map(|(slot, row)| RowForce { slot, force: row.force, drive_force: row.drive_force })
             .collect(),
@@ -218,9 +219,11 @@ fn load_coupling(
 }
 
 fn load_state(saved: &format::Joint, joint: &mut Joint) -> Result<()> {
-    in_range(saved.load.iter().all(|load| load.is_finite()), "the load of a joint")?;
-    joint.load = saved.load;
-    joint.previous_force = saved.load[0].length();
+    in_range(
+        saved.load.iter().all(|load| load.is_finite()) && saved.previous_force >= 0.0,
+        "the load of a joint",
+    )?;
+    (joint.load, joint.previous_force) = (saved.load, saved.previous_force);
     for &RowForce { slot, force, drive_force } in &saved.forces {
         let row = joint.rows.get_mut(usize::from(slot)).filter(|_| are_finite(&[force, drive_force]));
         let row = row.ok_or_else(|| damaged("the force of a joint is out of range"))?;

@@ -17,8 +17,7 @@ mod envelope;
 mod format;
 mod joints;
 mod shapes;
-#[cfg(test)]
-mod tests;
+
 mod vehicles;
 
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! Saving and loading the vehicles.
 
-use glam::{Vec2, Vec3A};
+use glam::Vec3A;
 
 use super::State;
 use super::format::{self, Slots};
@@ -32,11 +32,21 @@ pub(super) fn save(vehicle: &Vehicle) -> format::Vehicle {
 }
 
 fn save_wheel(wheel: &Wheel) -> format::Wheel {
-    let &Wheel { def, heading, compression, spin, angle, velocity, .. } = wheel;
-    let ground = wheel.ground.map(|WheelGround { body, part, support, point, normal, .. }| {
-        format::WheelGround { body, part, support, point: point.into(), normal: normal.into() }
+    let &Wheel { def, heading, compression, spin, angle, velocity, coupling: differential_force, .. } = wheel;
+    let ground = wheel.ground.map(|WheelGround { body, part, support, point, normal, friction, .. }| {
+        format::WheelGround { body, part, support, point: point.into(), normal: normal.into(), friction }
     });
-    format::Wheel { def, heading, compression, spin, angle, velocity, force: wheel.force.into(), ground }
+    format::Wheel {
+        def,
+        heading,
+        compression,
+        spin,
+        angle,
+        velocity,
+        force: wheel.force.into(),
+        differential_force,
+        ground,
+    }
 }
 
 pub(super) fn load(saved: &Slots<format::Vehicle>, state: &mut State) -> Result<()> {
@@ -96,8 +106,19 @@ fn load_vehicle(saved: &format::Vehicle, bodies: &Bodies) -> Result<Vehicle> {
 }
 
 fn load_wheel(saved: &format::Wheel, bodies: &Bodies) -> Result<Wheel> {
-    let &format::Wheel { def, heading, compression, spin, angle, velocity, force, .. } = saved;
-    let is_finite = are_finite(&[compression, spin, angle]) && velocity.is_finite() && force.is_finite();
+    let &format::Wheel {
+        def,
+        heading,
+        compression,
+        spin,
+        angle,
+        velocity,
+        force,
+        differential_force: coupling,
+        ..
+    } = saved;
+    let is_finite =
+        are_finite(&[compression, spin, angle, coupling]) && velocity.is_finite() && force.is_finite();
     in_range(is_finite && is_unit(heading.extend(0.0)), "the state of a wheel")?;
     let ground = saved.ground.as_ref().map(|ground| load_ground(ground, bodies)).transpose()?;
     Ok(Wheel {
@@ -107,6 +128,7 @@ fn load_wheel(saved: &format::Wheel, bodies: &Bodies) -> Result<Wheel> {
         angle,
         velocity,
         force: force.into(),
+        coupling,
         ground,
         ..Wheel::new(def.checked()?)
     })
@@ -114,11 +136,18 @@ fn load_wheel(saved: &format::Wheel, bodies: &Bodies) -> Result<Wheel> {
 
 /// The next step finds the rest.
 fn load_ground(saved: &format::WheelGround, bodies: &Bodies) -> Result<WheelGround> {
-    let &format::WheelGround { body, part, support, point, normal } = saved;
+    let &format::WheelGround { body, part, support, point, normal, friction } = saved;
     bodies.stored(body).and(bodies.stored(support.unwrap_or(body)))?;
-    in_range(is_point(point.as_dvec3()) && is_unit(normal), "the ground of a wheel")?;
+    in_range(
+        is_point(point.as_dvec3())
+            && is_unit(normal)
+            && friction.is_finite()
+            && friction.min_element() >= 0.0,
+        "the ground of a wheel",
+    )?;
     Ok(WheelGround {
         normal: normal.into(),
+        friction,
         point: point.into(),
         surface_velocity: Vec3A::ZERO,
         body,
@@ -126,7 +155,6 @@ fn load_ground(saved: &format::WheelGround, bodies: &Bodies) -> Result<WheelGrou
         cosine: 1.0,
         lag: 0.0,
         drift: 0.0,
-        friction: Vec2::ZERO,
         rolling_resistance: 0.0,
         support,
         max_loose_force: 0.0,

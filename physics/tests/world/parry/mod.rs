@@ -29,6 +29,11 @@ fn custom(half_extents: Vec3, radii: Vec3) -> SharedShape {
     SharedShape::new(Custom { half_extents, radii, has_support_map: true })
 }
 
+/// As a shape of a program's own.
+pub fn ellipsoid(radii: Vec3) -> Shape {
+    Shape::from_parry(&*custom(Vec3::ZERO, radii)).unwrap()
+}
+
 impl SupportMap for Custom {
     fn local_support_point(&self, direction: Vec3) -> Vec3 {
         self.half_extents.copysign(direction) + self.radii * (self.radii * direction).normalize_or_zero()

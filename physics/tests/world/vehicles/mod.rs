@@ -33,7 +33,7 @@ fn road() -> World {
 }
 
 /// With its tyres on the plane y = 0 of a `frame`, and rear-wheel drive.
-fn add_car(world: &mut World, (size, mass): (f32, f32), frame: (Vec3, Quat)) -> (VehicleId, BodyId) {
+pub fn add_car(world: &mut World, (size, mass): (f32, f32), frame: (Vec3, Quat)) -> (VehicleId, BodyId) {
     let def = BodyDef::dynamic(cuboid(Vec3::new(1.8, 0.5, 4.0) * size), mass);
     let chassis = world.add(def.position(frame.0 + frame.1 * Vec3::Y * HEIGHT * size).rotation(frame.1));
     let car = world.add_vehicle(chassis).unwrap();

@@ -16,6 +16,8 @@ pub(crate) struct Joint {
     pub is_broken: bool,
     /// The mean force and torque on its second body in the last step.
     pub load: [Vec3; 2],
+    /// The magnitude of that force in the step before, or 0 if it is not known.
+    pub previous_force: f32,
     /// Those that are not zero. A reader may ignore them, at the cost of a jolt.
     pub forces: Vec<RowForce>,
 }

@@ -143,6 +143,8 @@ pub(super) struct Contact {
     /// The parts that its begin event named, if it has had no end event since.
     pub touching: Option<[u32; 2]>,
     pub patches: Vec<Patch>,
+    /// Whether any of those is on a curved surface, so that it may be rolling.
+    pub is_curved: bool,
     /// The sensor parts that the other body is in. Each is after `true` if it is the second body's.
     pub sensed: Vec<(bool, Touch)>,
 }
@@ -257,6 +259,8 @@ pub(super) struct Wheel {
     pub velocity: Vec2,
     /// Along, across and normal.
     pub force: Vec3,
+    /// That which the differential moves to it from the other wheels.
+    pub differential_force: f32,
     pub ground: Option<WheelGround>,
 }
 
@@ -270,4 +274,6 @@ pub(super) struct WheelGround {
     pub point: Vec3,
     /// In world axes.
     pub normal: Vec3,
+    /// The coefficients along the wheel and across it.
+    pub friction: Vec2,
 }
