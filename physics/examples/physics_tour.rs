@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     let start = world.save();
     play(&mut world, hero, ball)?;
     let hardest = world.take_events().filter(|event| event.began && [event.a, event.b].contains(&ball));
-    let hardest = hardest.map(|event| event.speed).fold(0.0, f32::max);
+    let hardest = hardest.map(|event| event.speed).max_by(f32::total_cmp).unwrap_or(0.0);
     let (fallen_to, angle) = (world.body(top_crate)?.position().y, world.joint(hinge)?.position()?);
     let feet = world.character(hero)?.position();
     println!("The ball struck at {hardest:.1} m/s, and the top crate now lies at {fallen_to:.2} m.");

@@ -62,6 +62,7 @@
 //! | `B3D_SIMD` | Caps the solver's [lanes](World::simd_lanes): `sse2` or `neon` at 4, `avx2` at 8, and `avx512` at 16. It is read when a world is made or its lanes are set. Any other value is ignored, with a warning through the `log` crate. |
 
 #![warn(missing_debug_implementations, clippy::missing_errors_doc)]
+#![cfg_attr(test, allow(clippy::disallowed_methods, reason = "tests compare with std and glam"))]
 
 // The modules in layers: each imports only from its own layer and those above it.
 

@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Vec3A};
 
+use crate::base::portable::MinMax;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Aabb {
     pub min: Vec3A,
@@ -60,7 +62,7 @@ impl Aabb {
 
     #[inline]
     pub fn merged(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self { min: self.min.fmin(other.min), max: self.max.fmax(other.max) }
     }
 
     #[inline]

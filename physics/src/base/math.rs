@@ -3,6 +3,7 @@
 use glam::{DVec3, Mat3A, Quat, Vec3, Vec3A};
 
 use crate::base::limits::MAX_LOAD;
+use crate::base::portable::Rotation;
 
 /// A rigid transform. Only its position is `f64`: quantities relative to a body are `f32`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +19,7 @@ impl Pose {
         let inverse = frame.rotation.conjugate();
         Pose {
             position: inverse.as_dquat() * (self.position - frame.position),
-            rotation: inverse * self.rotation,
+            rotation: inverse.compose(self.rotation),
         }
     }
 
@@ -27,14 +28,14 @@ impl Pose {
     pub fn then(&self, local: &Pose) -> Pose {
         Pose {
             position: self.position + self.rotation.as_dquat() * local.position,
-            rotation: self.rotation * local.rotation,
+            rotation: self.rotation.compose(local.rotation),
         }
     }
 
     /// The world position of a local point.
     #[inline]
     pub fn point(&self, local: Vec3) -> DVec3 {
-        self.position + (self.rotation * local).as_dvec3()
+        self.position + self.rotation.rotate(local).as_dvec3()
     }
 
     /// This pose moved by `translation` and rotated by the rotation vector `scaled_axis`.
@@ -45,7 +46,7 @@ impl Pose {
         let rotation = if scaled_axis == Vec3A::ZERO {
             self.rotation
         } else {
-            (rotation_by(scaled_axis) * self.rotation).normalize()
+            rotation_by(scaled_axis).compose(self.rotation).normalized()
         };
         Pose { position: self.position + translation.as_dvec3(), rotation }
     }

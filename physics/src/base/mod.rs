@@ -3,12 +3,14 @@
 pub(crate) mod aabb;
 pub(crate) mod arena;
 pub(crate) mod bvh;
+pub(crate) mod clock;
 pub(crate) mod error;
 pub(crate) mod events;
 pub(crate) mod kinds;
 pub(crate) mod limits;
 pub(crate) mod math;
 pub(crate) mod parallel;
+pub(crate) mod portable;
 pub(crate) mod simd;
 pub(crate) mod sparse_map;
 pub(crate) mod step;

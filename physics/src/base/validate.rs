@@ -6,6 +6,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_COORDINATE;
+use crate::base::portable::{Lanes4, Rotation};
 
 /// Returns `value` if it lies in `range`.
 pub(crate) fn within(name: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
@@ -50,11 +51,11 @@ pub(crate) fn world_point(name: &'static str, position: DVec3) -> Result<DVec3> 
 
 /// Normalises `rotation`. One that has unit length already is returned bit for bit.
 pub(crate) fn unit_rotation(rotation: Quat) -> Result<Quat> {
-    let squared = rotation.length_squared();
+    let squared = rotation.dot4(rotation);
     if !squared.is_normal() {
         return Err(Error::InvalidRotation);
     }
-    Ok(if (squared - 1.0).abs() <= 4.0 * f32::EPSILON { rotation } else { rotation.normalize() })
+    Ok(if (squared - 1.0).abs() <= 4.0 * f32::EPSILON { rotation } else { rotation.normalized() })
 }
 
 /// Normalises an axis or a direction.

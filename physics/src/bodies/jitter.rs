@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Bodies, Body};
 use crate::base::math::Pose;
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::tuning::SLEEP_SPEED;
 
 /// A heap that is slower than this may only be vibrating, if its bodies are up to 1 m across (m/s).
@@ -62,9 +63,9 @@ impl Bodies {
         for &index in members {
             let body = &self.all[index];
             let (anchor, samples) = self.jitter.anchors.entry(index).or_insert((body.pose, 0));
-            let chord = 2.0 * (body.pose.rotation * anchor.rotation.conjugate()).xyz().length();
+            let chord = 2.0 * body.pose.rotation.compose(anchor.rotation.conjugate()).xyz().length();
             let distance =
-                (chord * body.bounding_radius).max(body.pose.position.distance(anchor.position) as f32);
+                (chord * body.bounding_radius).fmax(body.pose.position.distance(anchor.position) as f32);
             if distance > range(body, members.len()) {
                 (*anchor, *samples) = (body.pose, 0);
             }
@@ -80,7 +81,7 @@ fn range(body: &Body, count: usize) -> f32 {
     // Large bodies rock further against each other. A lone one may be turning back on a slope.
     let rocking = if count > 1 { JITTER_ANGLE * body.bounding_radius } else { 0.0 };
     let time = if count > HEAP_BODIES { HEAP_JITTER_RANGE } else { JITTER_RANGE };
-    rocking.max(time * body.sleep_speed())
+    rocking.fmax(time * body.sleep_speed())
 }
 
 fn is_slow(body: &Body) -> bool {
@@ -89,5 +90,5 @@ fn is_slow(body: &Body) -> bool {
     // Rocking speeds grow with the square root of the size.
     body.can_sleep
         && !is_driven
-        && body.speed_bound() < JITTER_SPEED * (2.0 * body.bounding_radius).max(1.0).sqrt()
+        && body.speed_bound() < JITTER_SPEED * (2.0 * body.bounding_radius).fmax(1.0).sqrt()
 }

@@ -30,6 +30,7 @@ pub(crate) use surface::SurfaceSettings;
 use crate::base::aabb::Aabb;
 use crate::base::kinds::BodyMode;
 use crate::base::math::Pose;
+use crate::base::portable::{MinMax, Reduce, Rotation};
 use crate::base::tuning::{SLEEP_SPEED, SLEEP_SPEED_FRACTION};
 use crate::geometry::shape::{Geometry, Shape, UnitInertia};
 
@@ -178,7 +179,7 @@ impl Body {
     pub fn prefetch_under(&self, other: &Self) {
         if let Geometry::HeightField(surface) = self.shape.geometry() {
             let center =
-                self.pose.rotation.conjugate() * (other.pose.position - self.pose.position).as_vec3a();
+                self.pose.rotation.conjugate().rotate((other.pose.position - self.pose.position).as_vec3a());
             surface.prefetch(center - Vec3A::from(self.shape_offset), other.bounding_radius);
         }
     }
@@ -190,7 +191,7 @@ impl Body {
         if 8.0 * self.inner_radius < self.bounding_radius
             && let Geometry::Mesh(mesh) = self.shape.geometry()
         {
-            return (2.0 * mesh.bounds.1.min_element()).max(mesh.skin);
+            return (2.0 * mesh.bounds.1.fmin_element()).fmax(mesh.skin);
         }
         2.0 * self.inner_radius
     }
@@ -293,21 +294,21 @@ impl Body {
         if self.has_own_center {
             self.angular_velocity
         } else {
-            self.angular_velocity.reject_from_normalized(self.pose.rotation * axis)
+            self.angular_velocity.reject_from_normalized(self.pose.rotation.rotate(axis))
         }
     }
 
     /// How fast the gyroscopic term changes its angular velocity, relative to the size of that (1/s).
     pub fn precession_rate(&self) -> f32 {
-        let spin = (self.pose.rotation * self.inertia.axes).conjugate() * self.angular_velocity;
+        let spin = self.pose.rotation.compose(self.inertia.axes).conjugate().rotate(self.angular_velocity);
         let radii = self.inertia.radii;
-        (spin.cross(spin * radii * radii) / radii).length() / (spin * radii).length().max(f32::MIN_POSITIVE)
+        (spin.cross(spin * radii * radii) / radii).length() / (spin * radii).length().fmax(f32::MIN_POSITIVE)
     }
 
     /// It rests while none of its points is faster than this (m/s).
     #[inline]
     pub fn sleep_speed(&self) -> f32 {
-        SLEEP_SPEED.min(SLEEP_SPEED_FRACTION * self.bounding_radius)
+        SLEEP_SPEED.fmin(SLEEP_SPEED_FRACTION * self.bounding_radius)
     }
 
     /// The velocity of its point at `arm` from the centre of mass.
@@ -320,7 +321,8 @@ impl Body {
     pub fn aabb(&self, margin: f32) -> Aabb {
         let (center, half_extents) = self.shape.rotated_aabb(self.pose.rotation);
         Aabb::in_world(
-            self.pose.position + (center + self.pose.rotation * Vec3A::from(self.shape_offset)).as_dvec3(),
+            self.pose.position
+                + (center + self.pose.rotation.rotate(Vec3A::from(self.shape_offset))).as_dvec3(),
             half_extents + margin,
         )
     }
@@ -328,7 +330,7 @@ impl Body {
     /// The principal axes of inertia in world space, as columns.
     #[inline]
     pub fn principal_axes(&self) -> Mat3 {
-        Mat3::from_quat(self.pose.rotation * self.inertia.axes)
+        Mat3::from_quat(self.pose.rotation.compose(self.inertia.axes))
     }
 
     /// A square root of the inertia about the axes that are not locked: `root * rootᵀ` is that tensor,

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::parts::PartTable;
 use super::{Body, ContactHook, Fluid};
+use crate::base::portable::{MinMax, Rotation};
 use crate::geometry::shape::Shape;
 
 /// A one-way surface holds what touches it within 60° of its direction.
@@ -35,9 +36,9 @@ impl Combine {
         match self {
             Self::GeometricMean => (a * b).sqrt(),
             Self::Average => 0.5 * (a + b),
-            Self::Min => a.min(b),
+            Self::Min => a.fmin(b),
             Self::Multiply => a * b,
-            Self::Max => a.max(b),
+            Self::Max => a.fmax(b),
         }
     }
 }
@@ -138,13 +139,13 @@ impl Body {
     /// In world axes (m/s).
     #[inline]
     pub fn surface_velocity(&self) -> Vec3 {
-        self.surface.as_ref().map_or(Vec3::ZERO, |surface| self.pose.rotation * surface.velocity)
+        self.surface.as_ref().map_or(Vec3::ZERO, |surface| self.pose.rotation.rotate(surface.velocity))
     }
 
     /// The direction that a one-way surface faces, in world axes.
     #[inline]
     pub fn one_way(&self) -> Option<Vec3> {
-        Some(self.pose.rotation * self.surface.as_ref()?.one_way?)
+        Some(self.pose.rotation.rotate(self.surface.as_ref()?.one_way?))
     }
 
     /// Whether it is solid where its surface has this outward `normal`, in world axes.

@@ -15,6 +15,7 @@ use glam::Vec4;
 use super::Sweep;
 use crate::base::kinds::BodyMode;
 use crate::base::limits::MIN_STEP;
+use crate::base::portable::{MinMax, Rotation, Square};
 use crate::base::tuning::{
     FALL_ERROR_FRACTION, INTERLOCK_ERROR_FRACTION, MAX_COLLISION_STEPS, MAX_DEPENETRATION_SPEED,
     MAX_SPIN_ANGLE, ROTATION_ERROR_FRACTION, SAME_NORMAL, STANDARD_GRAVITY,
@@ -57,24 +58,25 @@ pub(super) fn steps_for(contact: &Contact, stores: &Stores, dt: f32) -> u32 {
     }
     let angle = |index: u32, body: &Body| {
         let spin = body.outline_spin().length();
-        dt * if interlocks { spin.max(driven_spin(index, stores, dt)) } else { spin }
+        dt * if interlocks { spin.fmax(driven_spin(index, stores, dt)) } else { spin }
     };
-    let reach_a = a.angular_bound.min(a.pose.position.distance(b.pose.position) as f32 + b.bounding_radius);
-    let error = 0.5 * (reach_a * angle(contact.a, a).powi(2) + b.angular_bound * angle(contact.b, b).powi(2));
+    let reach_a = a.angular_bound.fmin(a.pose.position.distance(b.pose.position) as f32 + b.bounding_radius);
+    let error =
+        0.5 * (reach_a * angle(contact.a, a).squared() + b.angular_bound * angle(contact.b, b).squared());
     let mut steps = if interlocks {
         // The errors must also be undone as fast as they arise.
         (error / (INTERLOCK_ERROR_FRACTION * contact.inner_radius))
             .sqrt()
-            .max(2.0 * error / (MAX_DEPENETRATION_SPEED * dt))
+            .fmax(2.0 * error / (MAX_DEPENETRATION_SPEED * dt))
     } else {
         (error / (ROTATION_ERROR_FRACTION * contact.inner_radius)).sqrt()
     }
     .ceil();
     if changes_support {
-        steps = steps.max(to_fall);
+        steps = steps.fmax(to_fall);
     }
-    steps = steps.max(to_land).max(steps_to_stop_linkage(contact, [a, b], dt));
-    (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
+    steps = steps.fmax(to_land).fmax(steps_to_stop_linkage(contact, [a, b], dt));
+    (steps.fmin(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
 }
 
 /// How many collision steps keep a body's rotation in each within [`MAX_SPIN_ANGLE`], if that matters.
@@ -84,8 +86,8 @@ pub(super) fn steps_to_spin(body: &Body, dt: f32) -> u32 {
         return 1;
     }
     let for_joints = if body.jointed { body.precession_rate() / MAX_PRECESSION } else { 0.0 };
-    let steps = (for_joints.max(body.angular_velocity.length() / MAX_SPIN_ANGLE) * dt).ceil();
-    (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
+    let steps = (for_joints.fmax(body.angular_velocity.length() / MAX_SPIN_ANGLE) * dt).ceil();
+    (steps.fmin(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
 }
 
 /// How many collision steps keep the pitch and roll of a chassis in each within [`MAX_VEHICLE_TILT`]. It is 1 for any other body.
@@ -97,10 +99,10 @@ pub(super) fn steps_to_follow_ground(index: u32, Stores { bodies, vehicles, .. }
         // A wheel that is on a rolling barrel does not tilt with it.
         let spins =
             [body.angular_velocity, body.angular_velocity - bodies.all[ground.bearer()].angular_velocity];
-        spins.map(|spin| spin.cross(ground.normal.into()).length()).into_iter().fold(f32::MAX, f32::min)
+        spins.map(|spin| spin.cross(ground.normal.into()).length()).into_iter().fold(f32::MAX, f32::fmin)
     };
-    let steps = (grounds.map(rate).fold(0.0, f32::max) * dt / MAX_VEHICLE_TILT).ceil();
-    (steps.min(dt / MIN_STEP) as u32).clamp(1, MAX_VEHICLE_STEPS)
+    let steps = (grounds.map(rate).fold(0.0, f32::fmax) * dt / MAX_VEHICLE_TILT).ceil();
+    (steps.fmin(dt / MIN_STEP) as u32).clamp(1, MAX_VEHICLE_STEPS)
 }
 
 /// How many collision steps keep a body within its radius in each, if it hits something in or near a fluid. A time of impact and a bounce
@@ -118,11 +120,11 @@ pub(super) fn steps_through_fluid(
         let [a, b] = [contact.a, contact.b].map(|body| &bodies.all[body]);
         let hits = |it: &Manifold| {
             it.impact_fraction > 0.0
-                || it.closing_speed(a, b, b.pose.rotation * it.points[0].truncate()) * dt > radius
+                || it.closing_speed(a, b, b.pose.rotation.rotate(it.points[0].truncate())) * dt > radius
         };
         contact.manifolds.iter().any(hits).then(|| a.velocity.distance(b.velocity) * dt)
     });
-    ((travels.fold(0.0, f32::max) / radius).min(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
+    ((travels.fold(0.0, f32::fmax) / radius).fmin(dt / MIN_STEP) as u32).clamp(1, MAX_COLLISION_STEPS)
 }
 
 /// Marks the supports that a small, fast body leaves within the step.
@@ -140,7 +142,8 @@ pub(crate) fn mark_left_supports(update: &mut ContactUpdate, sweep: &Sweep) {
     for manifold in update.manifolds.iter_mut().filter(|manifold| is_support(manifold)) {
         let stays = |patch: &Patch| patch.normal.dot(manifold.local_normal()) > SAME_NORMAL;
         let rises = |point: &Vec4| {
-            manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) < -STANDARD_GRAVITY * update.dt
+            manifold.closing_speed(a, b, b.pose.rotation.rotate(point.truncate()))
+                < -STANDARD_GRAVITY * update.dt
         };
         manifold.is_left = !at_end.iter().any(stays) && !manifold.points().iter().all(rises);
     }
@@ -169,7 +172,7 @@ fn steps_to_land(contact: &Contact, [a, b]: [&Body; 2], dt: f32) -> f32 {
     let travel = (a.velocity.distance(b.velocity) + STANDARD_GRAVITY * dt) * dt;
     let lands = contact.manifolds.iter().all(|it| it.force() == 0.0)
         && contact.manifolds.iter().any(|it| it.min_separation() < travel);
-    if lands { (travel / contact.inner_radius).min(steps_to_fall_in_time(b, dt)) } else { 1.0 }
+    if lands { (travel / contact.inner_radius).fmin(steps_to_fall_in_time(b, dt)) } else { 1.0 }
 }
 
 /// How many collision steps keep the impact on a body with joints within [`LINKAGE_TRAVEL`] in each.
@@ -178,7 +181,8 @@ fn steps_to_stop_linkage(contact: &Contact, [a, b]: [&Body; 2], dt: f32) -> f32 
         return 1.0;
     }
     let hits = contact.manifolds.iter().filter(|it| it.is_enabled()).flat_map(|manifold| {
-        let travel = |point: &Vec4| manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * dt;
+        let travel =
+            |point: &Vec4| manifold.closing_speed(a, b, b.pose.rotation.rotate(point.truncate())) * dt;
         manifold.points().iter().filter_map(move |point| Some(travel(point)).filter(|&it| it > point.w))
     });
     // The share of the closing speed by which it changes, over its size.
@@ -187,7 +191,7 @@ fn steps_to_stop_linkage(contact: &Contact, [a, b]: [&Body; 2], dt: f32) -> f32 
         true => body.inner_radius.recip(),
         false => 0.0,
     };
-    (hits.fold(0.0, f32::max) * severity(a, b).max(severity(b, a)) / LINKAGE_TRAVEL).ceil()
+    (hits.fold(0.0, f32::fmax) * severity(a, b).fmax(severity(b, a)) / LINKAGE_TRAVEL).ceil()
 }
 
 /// Whether both are dynamic meshes or compounds. Those can pass into each other so that no contact parts them again.
@@ -206,15 +210,15 @@ pub(super) fn interlocks(contact: &Contact, bodies: &Bodies) -> bool {
 /// The angular speed that a body's motors could give it within a step (rad/s).
 fn driven_spin(index: u32, Stores { bodies, joints, .. }: &Stores, dt: f32) -> f32 {
     let body = &bodies.all[index];
-    let inertia = body.mass * body.inertia.radii.min_element().powi(2);
+    let inertia = body.mass * body.inertia.radii.min_element().squared();
     let axes = joints.of(index).iter().flat_map(|&joint| &joints.all[joint].axes[3..]);
     let spins = axes.map(|axis| match axis.drive {
         Some(JointDrive::Motor(motor)) => {
-            motor.speed.abs().min(body.angular_velocity.length() + motor.max_force / inertia * dt)
+            motor.speed.abs().fmin(body.angular_velocity.length() + motor.max_force / inertia * dt)
         }
         _ => 0.0,
     });
-    spins.fold(0.0, f32::max)
+    spins.fold(0.0, f32::fmax)
 }
 
 fn acts(manifold: &Manifold, contact: &Contact) -> bool {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::rebound::{self, ImpactBody, ImpactPoints, fallen};
+use crate::base::portable::Rotation;
 use crate::base::step::StepContext;
 use crate::bodies::Bodies;
 use crate::contacts::modify::{Material, Touch, may_bounce};
@@ -37,16 +38,16 @@ impl Displaced {
         pair[1].velocity = fallen(b.velocity, gravity, self.push.as_dvec3(), -0.5 * step.dt);
 
         let pose = b.pose.relative_to(&a.pose);
-        let origin = pose.rotation * b.shape_offset;
+        let origin = pose.rotation.rotate(b.shape_offset);
         let (slop, cache) = (PairScale::of([a, b]).slop(), &mut ShapeCache::default());
         for patch in collider.for_pair(self.bodies, [a, b], slop, cache).patches(&pose, slop) {
             let points = ImpactPoints {
-                normal: a.pose.rotation * Vec3::from(patch.normal),
+                normal: a.pose.rotation.rotate(Vec3::from(patch.normal)),
                 offset: (b.pose.position - source.pose.position).as_vec3(),
                 arms: patch
                     .points
                     .iter()
-                    .map(|it| a.pose.rotation * (Vec3::from(it.position) + origin))
+                    .map(|it| a.pose.rotation.rotate(Vec3::from(it.position) + origin))
                     .collect(),
                 parts: patch.parts,
             };

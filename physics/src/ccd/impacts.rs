@@ -4,6 +4,7 @@ use glam::Vec4;
 use smallvec::SmallVec;
 
 use super::Sweep;
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::tuning::{RESWEEP_FRACTION, SAME_NORMAL, SAME_ROLLING_NORMAL, SIMILAR_NORMAL};
 use crate::contacts::{Contact, ContactUpdate, Manifold};
 use crate::geometry::shape::Geometry;
@@ -24,10 +25,10 @@ const SWING: f32 = 2.5;
 pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep, last: &[Manifold]) -> bool {
     let [a, b] = update.bodies;
     let is_smooth = matches!(a.shape.geometry(), Geometry::Sphere(_) | Geometry::Capsule(_));
-    let sunk = -update.manifolds.iter().map(Manifold::min_separation).fold(0.0, f32::min);
+    let sunk = -update.manifolds.iter().map(Manifold::min_separation).fold(0.0, f32::fmin);
     let depth = match is_smooth {
         true => CURVED_IMPACT_DEPTH * update.slop,
-        false => (IMPACT_DEPTH * update.slop + sunk).min(MAX_IMPACT_DEPTH * update.slop),
+        false => (IMPACT_DEPTH * update.slop + sunk).fmin(MAX_IMPACT_DEPTH * update.slop),
     };
     let mut dropped = drop_speculative(update, depth, last);
     let stays_apart =
@@ -58,7 +59,7 @@ pub(crate) fn add_impacts(update: &mut ContactUpdate, sweep: &Sweep, last: &[Man
     // The far corners of a face are included, since an impact on one corner swings the others in.
     let swing = SWING * sweep.motion_bound() * (update.horizon() / update.dt - fraction);
     // Among parts, the cost grows with the reach.
-    let reach = update.gap + if update.convex { b.angular_bound } else { swing.min(b.angular_bound) };
+    let reach = update.gap + if update.convex { b.angular_bound } else { swing.fmin(b.angular_bound) };
     let travel = 0.5 * sweep.motion_bound();
     let patches = update.collider.patches_in_motion(&predicted.relative_pose(), reach, travel);
     // The planes of the parts that it has not reached would be ghost contacts.
@@ -88,12 +89,13 @@ fn drop_speculative(update: &mut ContactUpdate, depth: f32, last: &[Manifold]) -
     let [a, b] = update.bodies;
     let horizon = update.horizon();
     // The sweep leaves two meshes that nearly touch to their contacts.
-    let are_meshes = a.shape.skin().min(b.shape.skin()) > 0.0;
+    let are_meshes = a.shape.skin().fmin(b.shape.skin()) > 0.0;
     let dropped: SmallVec<_> = update
         .manifolds
         .extract_if(.., |manifold| {
             let closes = |point: &Vec4| {
-                manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) * horizon > point.w + depth
+                manifold.closing_speed(a, b, b.pose.rotation.rotate(point.truncate())) * horizon
+                    > point.w + depth
             };
             // The warm start goes to the most similar manifold, so a force proves nothing across a gap, nor of a round
             // shape unless it was on the same plane.
@@ -118,7 +120,7 @@ pub(crate) fn disable_later_impacts(Stores { bodies, contacts, .. }: &mut Stores
             continue;
         };
         let body = &bodies.all[contact.b];
-        let time = contact.manifolds.iter().map(|manifold| manifold.impact_fraction).fold(0.0, f32::max);
+        let time = contact.manifolds.iter().map(|manifold| manifold.impact_fraction).fold(0.0, f32::fmax);
         // The later sweep is exact against what cannot move, so such a contact goes as soon as it is in doubt.
         let is_fixed = !bodies.all[contact.a].is_dynamic();
         let max_depth = if is_fixed { contact.slop() } else { RESWEEP_FRACTION * body.inner_radius };
@@ -126,7 +128,9 @@ pub(crate) fn disable_later_impacts(Stores { bodies, contacts, .. }: &mut Stores
             let obstacle = &bodies.all[other.a];
             let is_passed = |manifold: &Manifold| {
                 let depth = |point: &Vec4| {
-                    manifold.closing_speed(obstacle, body, body.pose.rotation * point.truncate()) * time * dt
+                    manifold.closing_speed(obstacle, body, body.pose.rotation.rotate(point.truncate()))
+                        * time
+                        * dt
                         - point.w
                 };
                 manifold.points().iter().any(|point| depth(point) > max_depth)

@@ -5,6 +5,7 @@ use glam::{Mat3A, Quat, Vec3, Vec3A};
 use super::path::Path;
 use super::time_of_impact::{Impact, ImpactRule, Segment, first_impact};
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::tuning::{RESWEEP_FRACTION, SIMILAR_NORMAL};
 use crate::bodies::Body;
 use crate::contacts::modify::{Material, Touch, may_bounce};
@@ -58,7 +59,7 @@ impl PairPaths<'_> {
         };
         let hit = self.first_hit(from, until, rule, scale)?;
         // A body that has sunk into its support meets the internal edges of that at the same depth.
-        let sunk = (self.penetration)().min(RESWEEP_FRACTION * scale.inner_radius);
+        let sunk = (self.penetration)().fmin(RESWEEP_FRACTION * scale.inner_radius);
         if sunk < 0.1 * rule.depth || hit.impact.is_of_core {
             return Some(hit);
         }
@@ -90,8 +91,8 @@ impl PairPaths<'_> {
         }
         let frame = self.frame_at(time).rotation;
         let touch = Touch {
-            point: self.paths[1].pose_at(time).position + (frame * impact.point).as_dvec3(),
-            normal: (frame * impact.normal).into(),
+            point: self.paths[1].pose_at(time).position + frame.rotate(impact.point).as_dvec3(),
+            normal: frame.rotate(impact.normal).into(),
             separation: impact.initial_separation,
             parts: impact.parts,
             was_held: self.solved_normals().any(|solved| solved.dot(impact.normal) > SIMILAR_NORMAL),
@@ -110,8 +111,11 @@ impl PairPaths<'_> {
             let next = self.segment_end(time, &start, scale);
             let end = self.relative_pose(next);
             let turns = self.bodies[1].angular_bound > 0.0;
-            let rotation =
-                if turns { rotation_vector(end.rotation * start.rotation.conjugate()) } else { Vec3::ZERO };
+            let rotation = if turns {
+                rotation_vector(end.rotation.compose(start.rotation.conjugate()))
+            } else {
+                Vec3::ZERO
+            };
             let translation = (end.position - start.position).as_vec3a();
             let segment = Segment { start, translation, rotation: rotation.into() };
             let counts =
@@ -137,7 +141,7 @@ impl PairPaths<'_> {
     /// The end of the segment that starts at `time`. In a rotating space B's path is a curve, and a segment is a chord
     /// that stays close to it.
     fn segment_end(&self, time: f32, start: &Pose, scale: PairScale) -> f32 {
-        let knot = self.paths[0].next_knot(time).min(self.paths[1].next_knot(time));
+        let knot = self.paths[0].next_knot(time).fmin(self.paths[1].next_knot(time));
         let [a, b] = self.paths.map(|path| path.rates_at(time));
         let spin = |angular: Vec3, body: &Body| if body.angular_bound > 0.0 { angular.length() } else { 0.0 };
         let (spin_a, spin_b) = (spin(a.angular, self.bodies[0]), spin(b.angular, self.bodies[1]));
@@ -146,8 +150,8 @@ impl PairPaths<'_> {
             spin_a * (2.0 * a.linear.distance(b.linear) + spin_a * start.position.length() as f32);
         let duration = (8.0 * MAX_CHORD_ERROR * scale.inner_radius / acceleration)
             .sqrt()
-            .min(MAX_SEGMENT_TURN / (spin_a + spin_b));
-        knot.min(time + duration.max(MIN_SEGMENT_TIME))
+            .fmin(MAX_SEGMENT_TURN / (spin_a + spin_b));
+        knot.fmin(time + duration.fmax(MIN_SEGMENT_TIME))
     }
 
     /// Whether the contact shows that a sweep is needless: the pair moved too little to tunnel or to miss a bounce, or it is convex and
@@ -174,7 +178,7 @@ impl PairPaths<'_> {
     fn is_resolved(&self, [a, b]: [&ConvexPart; 2], normal: Vec3A, start: &Pose, depth: f32) -> bool {
         self.solved_normals().any(|solved| solved.dot(normal) > SIMILAR_NORMAL) && {
             let end = self.relative_pose(1.0);
-            let rotation = Mat3A::from_quat(end.rotation * start.rotation.conjugate());
+            let rotation = Mat3A::from_quat(end.rotation.compose(start.rotation.conjugate()));
             gap([a, &b.transformed(&rotation, (end.position - start.position).as_vec3a())], normal) > -depth
         }
     }
@@ -184,7 +188,7 @@ impl PairPaths<'_> {
         let manifolds = self.solved.into_iter().flat_map(|contact| &contact.manifolds);
         let pushed = manifolds.filter(|manifold| manifold.impulse > 0.0);
         pushed.map(|manifold| {
-            self.frame_at(manifold.impact_fraction).rotation.conjugate() * Vec3A::from(manifold.normal)
+            self.frame_at(manifold.impact_fraction).rotation.conjugate().rotate(Vec3A::from(manifold.normal))
         })
     }
 }
@@ -192,9 +196,9 @@ impl PairPaths<'_> {
 /// Whether B moves too little between two poses in A's space to tunnel, or to miss a bounce.
 #[inline]
 pub(super) fn moves_too_little(contact: &Contact, [a, b]: [&Body; 2], [start, end]: [&Pose; 2]) -> bool {
-    let chord = 2.0 * (end.rotation * start.rotation.conjugate()).xyz().length();
+    let chord = 2.0 * end.rotation.compose(start.rotation.conjugate()).xyz().length();
     let motion = start.position.distance(end.position) as f32 + chord * b.angular_bound;
-    let penetration = contact.manifolds.iter().map(Manifold::min_separation).fold(0.0, f32::min);
+    let penetration = contact.manifolds.iter().map(Manifold::min_separation).fold(0.0, f32::fmin);
     // A sunk mesh has no core to guard, and a sweep would only stop it from coming out.
     let penetration = if b.shape.skin() > 0.0 { 0.0 } else { penetration };
     let is_elastic = may_bounce(a, b);

@@ -3,6 +3,7 @@
 use glam::{Mat3A, Vec3A};
 
 use super::time_of_impact::{Segment, SweptPart};
+use crate::base::portable::MinMax;
 use crate::bodies::{Body, ShapePair};
 use crate::contacts::{Envelope, TriangleCache};
 use crate::geometry::convex::Triangle;
@@ -44,7 +45,7 @@ pub(super) fn visit(
             _ = each(indices, part_a, part_b)
         });
     } else {
-        let inner_radius = a.inner_radius.min(b.inner_radius);
+        let inner_radius = a.inner_radius.fmin(b.inner_radius);
         pairs::cast(
             &[shape_a, shape_b],
             segment.translation,
@@ -87,7 +88,7 @@ fn visit_near(
     segment: &Segment,
     mut each: impl FnMut([u32; 2], &ConvexPart, &ConvexPart),
 ) {
-    let margin = (segment.rotation.length() * b.angular_bound).min(2.0 * b.bounding_radius);
+    let margin = (segment.rotation.length() * b.angular_bound).fmin(2.0 * b.bounding_radius);
     let region = part_b.aabb().loosened(margin).swept(segment.translation);
     shape_a.visit(&region, |of_a, part_a| each([of_a, of_b], part_a, part_b));
 }

@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::base::aabb::Aabb;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::Body;
 use crate::contacts::BodyMotion;
 
@@ -30,8 +31,8 @@ impl Knot {
             Some(spin) => spin,
             None if self.pose.rotation == next.pose.rotation => Vec3::ZERO,
             None => {
-                let rotation = rotation_vector(next.pose.rotation * self.pose.rotation.conjugate());
-                rotation / (next.time - self.time).max(f32::EPSILON)
+                let rotation = rotation_vector(next.pose.rotation.compose(self.pose.rotation.conjugate()));
+                rotation / (next.time - self.time).fmax(f32::EPSILON)
             }
         }
     }
@@ -57,7 +58,7 @@ impl Path {
             // The spin before the impact is not kept, so the rotation is spread over the step.
             let Pose { position, mut rotation } = start.pose();
             if rotation != body.pose.rotation {
-                rotation = rotation.lerp(body.pose.rotation, time);
+                rotation = rotation.nlerp(body.pose.rotation, time);
             }
             path.move_to(
                 time,
@@ -106,7 +107,7 @@ impl Path {
         let mut time = 0.0;
         let mut from = (other.start().position - self.start().position).as_vec3a();
         while time < 1.0 {
-            time = self.next_knot(time).min(other.next_knot(time));
+            time = self.next_knot(time).fmin(other.next_knot(time));
             let to = (other.position_at(time) - self.position_at(time)).as_vec3a();
             if !holds(std::mem::replace(&mut from, to), to) {
                 return false;
@@ -118,7 +119,7 @@ impl Path {
     /// Those that it has just after `time`.
     pub fn rates_at(&self, time: f32) -> Rates {
         let [from, to] = self.piece_at(time);
-        let duration = (to.time - from.time).max(f32::EPSILON);
+        let duration = (to.time - from.time).fmax(f32::EPSILON);
         Rates {
             linear: (to.pose.position - from.pose.position).as_vec3() / duration,
             angular: from.spin_to(to),
@@ -133,7 +134,7 @@ impl Path {
     /// Contains a `body` that follows it.
     pub fn aabb(&self, body: &Body) -> Aabb {
         let reach = if body.angular_bound > 0.0 { self.angular_motion() * body.angular_bound } else { 0.0 };
-        let aabb = body.aabb(reach.min(body.bounding_radius));
+        let aabb = body.aabb(reach.fmin(body.bounding_radius));
         let at = |knot: &Knot| aabb.translated((knot.pose.position - body.pose.position).as_vec3());
         self.knots.iter().map(at).fold(Aabb::EMPTY, Aabb::merged)
     }
@@ -142,7 +143,7 @@ impl Path {
     pub fn angular_motion(&self) -> f32 {
         let of_piece = |[from, to]: &[Knot; 2]| match from.spin {
             Some(spin) => spin.length() * (to.time - from.time),
-            None => 2.0 * (to.pose.rotation * from.pose.rotation.conjugate()).xyz().length(),
+            None => 2.0 * to.pose.rotation.compose(from.pose.rotation.conjugate()).xyz().length(),
         };
         self.knots.array_windows().map(of_piece).sum()
     }

@@ -13,6 +13,7 @@ use super::pair::{PairHit, PairPaths};
 use super::path::Path;
 use crate::base::aabb::Aabb;
 use crate::base::kinds::BodyMode;
+use crate::base::portable::MinMax;
 use crate::base::tuning::RESWEEP_FRACTION;
 use crate::bodies::Body;
 use crate::contacts::{CachedAxis, Contact, Manifold, ordered};
@@ -86,13 +87,13 @@ impl Paths {
         std::mem::swap(&mut self.divided, &mut divided.paths);
         for contact in swept.clone().filter(|contact| !self.divided.contains_key(&contact.b)) {
             let impacts = contact.manifolds.iter().filter(|it| it.impulse > 0.0 && it.impact_fraction > 0.0);
-            let Some(time) = impacts.map(|manifold| manifold.impact_fraction).reduce(f32::min) else {
+            let Some(time) = impacts.map(|manifold| manifold.impact_fraction).reduce(f32::fmin) else {
                 continue;
             };
             for body in
                 [contact.a, contact.b].into_iter().filter(|&body| stores.bodies.all[body].is_dynamic())
             {
-                self.impacts.entry(body).and_modify(|first| *first = first.min(time)).or_insert(time);
+                self.impacts.entry(body).and_modify(|first| *first = first.fmin(time)).or_insert(time);
             }
         }
         // What lies in a box, or on a table, is deflected when that is.
@@ -116,6 +117,7 @@ impl Paths {
         self.changed.insert(index, path);
     }
 
+    #[allow(clippy::disallowed_methods, reason = "its callers sort, or treat each body alone")]
     pub fn changed(&self) -> impl Iterator<Item = (u32, &Path)> {
         self.changed.iter().map(|(&index, path)| (index, path))
     }
@@ -173,7 +175,7 @@ impl Paths {
         let penetration = || {
             let manifolds =
                 stores.contacts.of(b).iter().flat_map(|&index| &stores.contacts.all[index].manifolds);
-            -manifolds.filter(|it| it.is_enabled()).map(Manifold::min_separation).fold(0.0, f32::min)
+            -manifolds.filter(|it| it.is_enabled()).map(Manifold::min_separation).fold(0.0, f32::fmin)
         };
         // Two solids that were made in one place are the solver's to part, and a crowd of them would rebound endlessly.
         let is_overlap = |contact: &Contact| {
@@ -243,7 +245,7 @@ pub(super) fn stay_apart(pair: Pair, paths @ [first, second]: [&Path; 2], stores
     let reach = bodies[0].bounding_radius + bodies[1].bounding_radius;
     let misses_sphere = |from: Vec3A, to: Vec3A| {
         let along = to - from;
-        let nearest = (-from.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let nearest = (-from.dot(along) / along.length_squared().fmax(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
         (from + along * nearest).length_squared() > reach * reach
     };
     first.all_pieces(second, misses_sphere)
@@ -254,7 +256,7 @@ pub(super) fn stay_apart(pair: Pair, paths @ [first, second]: [&Path; 2], stores
             if let Some((normal, reach)) = axis.plane_for(starts) {
                 let normal = if axis.bodies == pair.bodies { normal } else { -normal };
                 let reach = reach + turned();
-                return first.all_pieces(second, |from, to| normal.dot(from).min(normal.dot(to)) > reach);
+                return first.all_pieces(second, |from, to| normal.dot(from).fmin(normal.dot(to)) > reach);
             }
             let contact = pair.contact.map(|index| &stores.contacts.all[index]);
             let Some(contact) = contact.filter(|it| !it.convex && it.manifolds.is_empty()) else {

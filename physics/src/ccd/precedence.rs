@@ -4,6 +4,7 @@ use glam::{DVec3, Quat, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use crate::base::kinds::BodyMode;
+use crate::base::portable::MinMax;
 use crate::stores::Stores;
 
 /// A body gives way to those of higher rank: static over kinematic over dynamic, then the heavier class of mass, then
@@ -45,7 +46,7 @@ impl Precedence {
         let (mode, mass) = match body.mode {
             BodyMode::Static => (2, 0.0),
             BodyMode::Kinematic => (1, 0.0),
-            BodyMode::Dynamic => (0, body.mass.max(contents.unwrap_or(0.0))),
+            BodyMode::Dynamic => (0, body.mass.fmax(contents.unwrap_or(0.0))),
         };
         let radius = if contents.is_some() { body.bounding_radius } else { 0.0 };
         let depth = stores.broad_phase.motions()[index as usize].pose().position.dot(self.down);
@@ -63,7 +64,7 @@ fn largest_mass_within(index: u32, stores: &Stores) -> Option<f32> {
     let Stores { bodies, contacts, .. } = stores;
     let smaller = contacts.of(index).iter().map(|&contact| contacts.all[contact].b);
     let within = smaller.filter(|&other| encloses(index, other, stores));
-    within.map(|other| bodies.all[other].mass).reduce(f32::max)
+    within.map(|other| bodies.all[other].mass).reduce(f32::fmax)
 }
 
 /// Whether `outer` is a mesh or a compound, and a smaller body began the step within its bounds.

@@ -8,6 +8,7 @@ use glam::{DVec3, Mat3, Quat, Vec3};
 
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::base::math::clamp_length;
+use crate::base::portable::{MinMax, Rotation};
 
 use crate::bodies::Body;
 use crate::contacts::modify::Material;
@@ -73,7 +74,7 @@ impl ImpactBody {
                 body.inertia_roots().1.as_mat3().transpose()
             } else {
                 let roots = body.inertia.radii * body.mass.sqrt();
-                Mat3::from_quat(rotation * body.inertia.axes) * Mat3::from_diagonal(roots.recip())
+                Mat3::from_quat(rotation.compose(body.inertia.axes)) * Mat3::from_diagonal(roots.recip())
             };
             (
                 Vec3::select(body.locks.translation, Vec3::ZERO, Vec3::splat(body.mass.recip())),
@@ -117,7 +118,7 @@ pub(super) fn spin_after_turn(body: &Body, spin: Vec3, from: Quat, to: Quat) -> 
     if !body.is_dynamic() || is_isotropic || body.locks.rotation.any() || from == to {
         spin
     } else {
-        clamp_length(to * (from.conjugate() * spin), MAX_ANGULAR_SPEED)
+        clamp_length(to.rotate(from.conjugate().rotate(spin)), MAX_ANGULAR_SPEED)
     }
 }
 
@@ -126,7 +127,7 @@ pub(super) fn spin_after_turn(body: &Body, spin: Vec3, from: Quat, to: Quat) -> 
 pub(super) fn fallen(velocity: Vec3, gravity: Vec3, displacement: DVec3, time: f32) -> Vec3 {
     let down = gravity.normalize_or_zero();
     let (speed, change) = (velocity.dot(down), gravity.length() * time);
-    let by_energy = (speed * speed + 2.0 * gravity.dot(displacement.as_vec3())).max(0.0).sqrt();
+    let by_energy = (speed * speed + 2.0 * gravity.dot(displacement.as_vec3())).fmax(0.0).sqrt();
     let most = 2.0 * change.abs();
     velocity + down * (by_energy.copysign(speed + change) - speed).clamp(-most, most)
 }
@@ -140,7 +141,7 @@ pub(super) fn collide(
 ) -> Blow {
     let normal = points.normal;
     let speed =
-        points.arms.iter().map(|&arm| -points.relative_velocity(pair, arm).dot(normal)).fold(0.0, f32::max);
+        points.arms.iter().map(|&arm| -points.relative_velocity(pair, arm).dot(normal)).fold(0.0, f32::fmax);
     if speed == 0.0 {
         return Blow::default();
     }
@@ -154,7 +155,7 @@ pub(super) fn collide(
     let at_center = compliance(center);
     for _ in 0..ITERATIONS {
         for ((&arm, impulse), mass) in points.arms.iter().zip(&mut impulses).zip(&masses) {
-            let new = (*impulse - mass * points.relative_velocity(pair, arm).dot(normal)).max(0.0);
+            let new = (*impulse - mass * points.relative_velocity(pair, arm).dot(normal)).fmax(0.0);
             points.apply(pair, normal * (new - std::mem::replace(impulse, new)), arm);
         }
         let sliding = (points.relative_velocity(pair, center) - material.surface_velocity)
@@ -180,7 +181,7 @@ pub(super) fn collide(
         let mut elastic = *pair;
         normal_impulses().for_each(|(arm, impulse)| points.apply(&mut elastic, impulse, arm));
         let returned: f32 = normal_impulses().map(|it| work([pair, &elastic], it)).sum();
-        restitution = restitution.min((taken.max(0.0) / returned.max(f32::MIN_POSITIVE)).sqrt());
+        restitution = restitution.fmin((taken.fmax(0.0) / returned.fmax(f32::MIN_POSITIVE)).sqrt());
         normal_impulses().for_each(|(arm, impulse)| points.apply(pair, impulse * restitution, arm));
     }
     Blow { speed, impulse: compression * (1.0 + restitution) }

@@ -16,6 +16,7 @@ use super::trace::Trace;
 use crate::base::aabb::Aabb;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::parallel::PerThread;
+use crate::base::portable::MinMax;
 use crate::base::step::StepContext;
 use crate::base::tuning::{RESWEEP_FRACTION, SPECULATIVE_GAP};
 use crate::bodies::{Bodies, Body};
@@ -38,10 +39,10 @@ impl FastBodies {
     #[inline(always)]
     pub fn add_if_fast(&self, index: u32, body: &Body, predicted: Vec3, dt: f32) {
         let threshold = RESWEEP_FRACTION * body.inner_radius;
-        let distance_squared = body.last_displacement.length_squared().max(predicted.length_squared());
+        let distance_squared = body.last_displacement.length_squared().fmax(predicted.length_squared());
         if body.ccd && distance_squared > threshold * threshold {
             // Contacts follow a rotation only to first order, so a body that spins fast can slip past them too.
-            let deviated = body.last_displacement.distance(predicted) > threshold.min(SPECULATIVE_GAP)
+            let deviated = body.last_displacement.distance(predicted) > threshold.fmin(SPECULATIVE_GAP)
                 || body.angular_speed_bound * dt > threshold;
             let deflected = deviated && body.is_dynamic() && !body.sensor;
             if deflected || self.any_sensors {

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Sweep;
 use super::paths::{Pair, Paths};
 use crate::base::math::Pose;
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::{Bodies, Body};
 use crate::contacts::{Contact, ContactInfo, SweptContact};
 use crate::stores::Stores;
@@ -26,8 +27,8 @@ pub(super) fn find_overlaps(
         found.extend(paths.with_pair(pair, stores, |bodies, pair| {
             let hit = pair.first_overlap()?;
             let frame = pair.frame_at(hit.time);
-            let normal = frame.rotation * Vec3::from(hit.impact.normal);
-            let point = frame.then(&hit.pose).position + (frame.rotation * hit.impact.point).as_dvec3();
+            let normal = frame.rotation.rotate(Vec3::from(hit.impact.normal));
+            let point = frame.then(&hit.pose).position + frame.rotation.rotate(hit.impact.point).as_dvec3();
             let [a, b] = pair.paths.map(|path| path.rates_at(hit.time).linear);
             let info = ContactInfo {
                 point,
@@ -48,7 +49,7 @@ pub(super) fn find_overlaps(
 pub(crate) fn rotation_into_sensor(contact: &Contact, bodies: &Bodies, dt: f32) -> Option<[Pose; 2]> {
     let (a, b) = (&bodies.all[contact.a], &bodies.all[contact.b]);
     let rotates_fast =
-        |body: &Body| body.ccd && body.angular_speed_bound * dt > a.inner_radius.min(b.inner_radius);
+        |body: &Body| body.ccd && body.angular_speed_bound * dt > a.inner_radius.fmin(b.inner_radius);
     if !rotates_fast(a) && !rotates_fast(b) {
         return None;
     }

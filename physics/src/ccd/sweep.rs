@@ -5,6 +5,7 @@ use glam::{Vec3, Vec3A};
 use super::time_of_impact::{ImpactRule, Segment, closing_bound, first_impact};
 use crate::base::aabb::Aabb;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::portable::{Direction, MinMax, Rotation};
 use crate::base::tuning::{MAX_SEGMENTS, RESWEEP_FRACTION, SEGMENT_ANGLE, SWEEP_DISTANCE, SWEEP_FRACTION};
 use crate::bodies::Body;
 use crate::contacts::{Contact, PredictedPair, TriangleCache};
@@ -34,7 +35,7 @@ impl<'a> Sweep<'a> {
         let threshold = if has_flat_manifold {
             RESWEEP_FRACTION * contact.inner_radius
         } else {
-            SWEEP_DISTANCE.min(SWEEP_FRACTION * contact.inner_radius)
+            SWEEP_DISTANCE.fmin(SWEEP_FRACTION * contact.inner_radius)
         };
         let speed_bound =
             Vec3A::from(b.velocity - a.velocity).length() + a.angular_speed_bound + b.angular_speed_bound;
@@ -49,12 +50,12 @@ impl<'a> Sweep<'a> {
         let spin_a = Vec3A::from(a.shape_angular_velocity());
         let angle_a = spin_a.length() * dt;
         let to_a = a.pose.rotation.conjugate();
-        let rotation = to_a * (Vec3A::from(b.outline_spin()) - spin_a) * dt;
+        let rotation = to_a.rotate(Vec3A::from(b.outline_spin()) - spin_a) * dt;
         Self {
             a,
             b,
             dt,
-            translation: to_a * (velocity - spin_a.cross(offset)) * dt,
+            translation: to_a.rotate(velocity - spin_a.crossed(offset)) * dt,
             rotation,
             deviation: angle_a * (velocity.length() * dt + 0.5 * angle_a * offset.length()),
             angular_motion: rotation.length() * b.angular_bound,
@@ -130,7 +131,7 @@ impl<'a> Sweep<'a> {
             // Exact however many revolutions B makes.
             self.rotation.into()
         } else {
-            rotation_vector(end.rotation * start.rotation.conjugate())
+            rotation_vector(end.rotation.compose(start.rotation.conjugate()))
         };
         Segment { start, translation: (end.position - start.position).as_vec3a(), rotation: rotation.into() }
     }

@@ -4,6 +4,7 @@ use glam::{Mat3A, Vec3A};
 
 use super::part_pairs;
 use crate::base::math::{Pose, rotation_by};
+use crate::base::portable::{Direction, MinMax};
 use crate::bodies::{Body, ShapePair};
 use crate::contacts::TriangleCache;
 use crate::geometry::advance::{Advancement, InitialContact, PartHit, SAMPLING_ITERATION};
@@ -28,7 +29,7 @@ pub(super) struct Segment {
 #[inline]
 pub(super) fn closing_bound([translation, rotation]: [Vec3A; 2], b: &Body, normal: Vec3A) -> f32 {
     // Rotation about the normal brings nothing closer.
-    (-translation.dot(normal)).max(0.0) + rotation.cross(normal).length() * b.angular_bound
+    (-translation.dot(normal)).fmax(0.0) + rotation.crossed(normal).length() * b.angular_bound
 }
 
 /// A part of B at both ends of a [`Segment`], which bounds its separation from a plane in between.
@@ -150,7 +151,7 @@ impl<'a> PartSweep<'a> {
             depth: rule.depth,
             initial_contact: rule.initial_contact,
             // A rotation can carry a part past its deepest point between two iterations, and that is still a hit.
-            ..Advancement::linear(segment.translation, (0.1 * rule.depth).max(1e-5), f32::NEG_INFINITY)
+            ..Advancement::linear(segment.translation, (0.1 * rule.depth).fmax(1e-5), f32::NEG_INFINITY)
         };
         Self { segment, rule, advancement }
     }
@@ -164,8 +165,8 @@ impl<'a> PartSweep<'a> {
         // Two triangles penetrate by no more than their skin before they have passed each other, and by then they
         // have no reliable normal.
         if a.skin(b) > 0.0 {
-            advancement.depth = self.rule.depth.min(0.5 * a.skin(b));
-            advancement.tolerance = advancement.tolerance.min(0.2 * advancement.depth).max(1e-5);
+            advancement.depth = self.rule.depth.fmin(0.5 * a.skin(b));
+            advancement.tolerance = advancement.tolerance.fmin(0.2 * advancement.depth).fmax(1e-5);
             if advancement.initial_contact == InitialContact::HitAtDepth {
                 advancement.initial_contact = InitialContact::HitIfDeeper;
             }
@@ -179,12 +180,12 @@ impl<'a> PartSweep<'a> {
                 reachable,
                 cache,
             );
-            least = least.min(axis.separation);
+            least = least.fmin(axis.separation);
             searches += 1;
             axis
         };
         let first = axis_at(0.0);
-        let initial = first.separation.min(0.0);
+        let initial = first.separation.fmin(0.0);
         // Advancement bounds a rotation to first order, which is far too much for a part that rolls. A core needs the whole sweep.
         let clearance =
             if self.rule.sweeps_cores { 0.0 } else { initial - advancement.depth + advancement.tolerance };
@@ -204,7 +205,7 @@ impl<'a> PartSweep<'a> {
             fraction,
             normal: axis.normal,
             point: self.rotated(b, fraction).support(-axis.normal),
-            overshoot: (initial - axis.separation).max(0.0),
+            overshoot: (initial - axis.separation).fmax(0.0),
             is_of_core: false,
             parts: [0; 2],
             initial_separation: initial,
@@ -237,7 +238,7 @@ impl<'a> PartSweep<'a> {
         };
         let mut hit = advancement.first_hit(limit, &mut axis_at)?;
         // The bound on its rotation also stops a core that is turning away, and the part would then never come out.
-        let motion = self.segment.translation + self.segment.rotation.cross(center);
+        let motion = self.segment.translation + self.segment.rotation.crossed(center);
         if hit.fraction == 0.0 && -motion.dot(hit.axis.normal) <= advancement.min_closing {
             advancement.initial_contact = InitialContact::HitIfDeeper;
             advancement.depth = 3.0 * advancement.tolerance;
@@ -249,7 +250,7 @@ impl<'a> PartSweep<'a> {
             fraction,
             normal: axis.normal,
             point,
-            overshoot: (-axis.separation).max(0.0),
+            overshoot: (-axis.separation).fmax(0.0),
             is_of_core: true,
             parts: [0; 2],
             initial_separation: 0.0,

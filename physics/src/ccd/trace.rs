@@ -12,6 +12,7 @@ use super::precedence::{Precedence, encloses};
 use super::rebound::{self, ImpactBody, ImpactPoints, fallen};
 use crate::base::kinds::BodyMode;
 use crate::base::math::Pose;
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::step::StepContext;
 use crate::base::tuning::MAX_REBOUNDS;
 use crate::bodies::Body;
@@ -125,7 +126,7 @@ impl Trace<'_> {
                 .max_by(|x, y| cosine(x).total_cmp(&cosine(y)));
             if let Some(patch) = nearest.filter(|patch| are_meshes || cosine(patch) > OPPOSITE_NORMAL) {
                 normal = patch.normal.into();
-                let origin = hit.pose.rotation * b.shape_offset;
+                let origin = hit.pose.rotation.rotate(b.shape_offset);
                 arms.extend(patch.points.iter().map(|point| Vec3::from(point.position) + origin));
                 separation = Some(patch.points[0].separation);
             }
@@ -144,8 +145,8 @@ impl Trace<'_> {
         {
             poses[1].position = frame.then(&hit.pose).position;
         }
-        normal = frame.rotation * normal;
-        arms.iter_mut().for_each(|arm| *arm = frame.rotation * *arm);
+        normal = frame.rotation.rotate(normal);
+        arms.iter_mut().for_each(|arm| *arm = frame.rotation.rotate(*arm));
         let mut surface = separation.filter(|_| a.mode == BodyMode::Static).map(|separation| Surface {
             body: indices[0],
             point: frame.then(&hit.pose).position + (arms[0] - normal * separation).as_dvec3(),
@@ -233,7 +234,7 @@ fn is_shut_in(a: &Body, hit: &PairHit) -> bool {
 
 /// The part of a velocity that it costs to do some `work` for each kilogram (J/kg).
 fn slowing(velocity: Vec3, work: f32) -> Vec3 {
-    let kept = (velocity.length_squared() - 2.0 * work.max(0.0)).max(0.0).sqrt();
+    let kept = (velocity.length_squared() - 2.0 * work.fmax(0.0)).fmax(0.0).sqrt();
     velocity - velocity.clamp_length_max(kept)
 }
 
@@ -244,8 +245,8 @@ fn clear_of(rates: Rates, obstacle: Rates, collision: &Collision, body: &Body) -
     let closing =
         |&arm: &Vec3| normal.dot(a.linear + a.angular.cross(arm + offset) - b.linear - b.angular.cross(arm));
     let away = if collision.mover == 0 { -normal } else { normal };
-    let parting = collision.overshoot / (1.0 - collision.time).max(f32::EPSILON);
-    let correction = away * (arms.iter().map(closing).fold(0.0, f32::max) + parting);
+    let parting = collision.overshoot / (1.0 - collision.time).fmax(f32::EPSILON);
+    let correction = away * (arms.iter().map(closing).fold(0.0, f32::fmax) + parting);
     Rates { linear: rates.linear + Vec3::select(body.locks.translation, Vec3::ZERO, correction), ..rates }
 }
 
@@ -263,7 +264,7 @@ fn carry(path: &mut Path, mut time: f32, pose: &Pose, carrier_path: &Path, carri
         let frame = frame_at(time);
         let turn = exact(frame.rotation) * exact(start.rotation).conjugate();
         let position = frame.position + turn * (pose.position - start.position);
-        path.move_to(time, Pose { position, rotation: (turn.as_quat() * pose.rotation).normalize() });
+        path.move_to(time, Pose { position, rotation: turn.as_quat().compose(pose.rotation).normalized() });
         if time >= 1.0 {
             return;
         }

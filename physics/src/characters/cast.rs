@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::base::portable::MinMax;
 use crate::base::tuning::CHARACTER_SLOP;
 use crate::geometry::advance::{Advancement, PartHit};
 use crate::geometry::{ConvexPart, SeparatingAxis, SimplexCache, Tolerance, axis};
@@ -47,7 +48,7 @@ pub(super) fn first_hit(
     if let Some((normal, offset)) = triangle_plane(obstacle) {
         let side = 1f32.copysign(normal.dot(shape.interior_point().into()) - offset);
         let separation = side * (normal.dot(shape.support((-normal * side).into()).into()) - offset);
-        if separation + (side * normal.dot(delta)).min(0.0) > padding - CHARACTER_SLOP + tolerance {
+        if separation + (side * normal.dot(delta)).fmin(0.0) > padding - CHARACTER_SLOP + tolerance {
             return None;
         }
     }

@@ -7,6 +7,7 @@ use super::obstacles::{ObstacleHit, Obstacles};
 use super::{Character, Ground, SweptShape, Up};
 use crate::base::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{clamp_length, flush_to_zero};
+use crate::base::portable::MinMax;
 use crate::base::step::StepContext;
 use crate::base::tuning::GROUND_DRAG;
 use crate::bodies::Rider;
@@ -76,7 +77,7 @@ impl<'a, 'c> Controller<'a, 'c> {
             position: Vec3::ZERO,
             ground_height: character.ground_height,
             // Slightly less, so that a slope of exactly that angle is walkable in spite of rounding.
-            cos_max_slope: (libm::cosf(character.settings.max_slope) - 1e-4).max(1e-2),
+            cos_max_slope: (libm::cosf(character.settings.max_slope) - 1e-4).fmax(1e-2),
             hits: SmallVec::new(),
             dt: step.dt,
             character,

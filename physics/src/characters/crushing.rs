@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::cast;
 use super::controller::Controller;
 use super::obstacles::is_immovable;
+use crate::base::portable::Rotation;
 use crate::bodies::BodyId;
 
 pub(crate) type Crushers = SmallVec<[Crusher; 1]>;
@@ -56,7 +57,7 @@ impl Controller<'_, '_> {
                     Crusher {
                         body: id,
                         part: obstacle.number,
-                        local_normal: body.pose.rotation.conjugate() * normal,
+                        local_normal: body.pose.rotation.conjugate().rotate(normal),
                     }
                 })
             }));

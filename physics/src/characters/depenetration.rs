@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::controller::Controller;
 use super::obstacles::{ObstacleContact, is_immovable};
 use super::planes::{ClipPlanes, MAX_PLANES};
+use crate::base::portable::MinMax;
 use crate::base::tuning::{CHARACTER_SLOP, MAX_DEPENETRATION_SPEED};
 
 /// The translation that clears the contact planes of the overlaps, as far as they agree.
@@ -34,7 +35,7 @@ impl Controller<'_, '_> {
             && fraction > 0.0
             && let Some((direction, distance)) = self.find_escape(last_direction)
         {
-            self.position += direction * (distance * fraction).min(MAX_DEPENETRATION_SPEED * self.dt);
+            self.position += direction * (distance * fraction).fmin(MAX_DEPENETRATION_SPEED * self.dt);
             self.character.escape = Some(direction);
             return true;
         }
@@ -53,7 +54,7 @@ impl Controller<'_, '_> {
     fn gentle_speed(&self) -> f32 {
         let crushers = self.obstacles.all.iter().filter(|obstacle| obstacle.crushing_normal.is_some());
         let speeds = crushers.map(|obstacle| self.obstacles.body(obstacle.body).speed_bound());
-        MAX_DEPENETRATION_SPEED + speeds.fold(0.0, f32::max)
+        MAX_DEPENETRATION_SPEED + speeds.fold(0.0, f32::fmax)
     }
 
     fn resolve_overlaps(&mut self) -> Resolution {

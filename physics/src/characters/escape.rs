@@ -10,6 +10,7 @@ use super::Up;
 use super::cast;
 use super::controller::Controller;
 use super::obstacles::is_immovable;
+use crate::base::portable::MinMax;
 use crate::base::tuning::CHARACTER_SLOP;
 use crate::geometry::ConvexPart;
 use crate::geometry::convex::Sphere;
@@ -52,7 +53,7 @@ impl Controller<'_, '_> {
         let padding = self.padding();
         let overlaps = self.overlaps();
         let immovable = overlaps.iter().filter(|contact| is_immovable(self.obstacles.body(contact.body)));
-        let depth = immovable.map(|contact| -contact.separation).fold(0.0, f32::max);
+        let depth = immovable.map(|contact| -contact.separation).fold(0.0, f32::fmax);
         if depth <= padding {
             return None;
         }
@@ -68,7 +69,7 @@ impl Controller<'_, '_> {
         parts.sort_by(|a, b| a.1.total_cmp(&b.1));
         let overlapping = parts.partition_point(|part| part.1 < padding - 2.0 * CHARACTER_SLOP);
         let [bottom, top] = shape.span(self.up.0.into());
-        let inner_radius = (0.5 * (top - bottom)).min(nominal.radius());
+        let inner_radius = (0.5 * (top - bottom)).fmin(nominal.radius());
         let surroundings = Surroundings { up: self.up, shape, padding, inner_radius, parts, overlapping };
 
         let follow = |direction| Some((direction, surroundings.exit(direction, reach, Crossing::Any)?));
@@ -124,7 +125,7 @@ impl Surroundings<'_> {
                 return None;
             }
             let hit = cast::first_hit(part, &end, -direction * limit, self.padding, 1.0)?;
-            distance = distance.max(limit * (1.0 - hit.fraction));
+            distance = distance.fmax(limit * (1.0 - hit.fraction));
         }
 
         let path = direction * distance;

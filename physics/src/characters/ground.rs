@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use super::controller::Controller;
 use super::obstacles::{ObstacleContact, ProbeHit, contact_point};
 use super::planes::ClipPlanes;
+use crate::base::portable::MinMax;
 use crate::base::tuning::{CHARACTER_SLOP, CHARACTER_TOUCH_DISTANCE, MAX_STAIR_BEVEL};
 use crate::bodies::BodyId;
 
@@ -156,7 +157,7 @@ impl Controller<'_, '_> {
 
     /// The highest surface that it may step onto: the step height above its last ground, or above `point` if lower.
     fn max_step_top(&self, point: Vec3) -> f32 {
-        self.ground_height.min(self.up.height(point))
+        self.ground_height.fmin(self.up.height(point))
             + self.character.settings.step_height
             + 4.0 * CHARACTER_SLOP
     }
@@ -165,8 +166,8 @@ impl Controller<'_, '_> {
     /// its last ground.
     fn floor_below(&mut self) -> Option<ProbeHit> {
         let settings = &self.character.settings;
-        let descent = (self.ground_height - self.up.height(self.position)).max(0.0);
-        let depth = settings.step_height.max(settings.floor_snap - descent);
+        let descent = (self.ground_height - self.up.height(self.position)).fmax(0.0);
+        let depth = settings.step_height.fmax(settings.floor_snap - descent);
         self.obstacles.probe_down(self.position + self.up.0 * MAX_STAIR_BEVEL, depth + MAX_STAIR_BEVEL)
     }
 

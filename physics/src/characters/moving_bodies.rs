@@ -7,6 +7,7 @@ use super::controller::Controller;
 use super::obstacles::{PredictedMotions, is_immovable};
 use super::planes::ClipPlanes;
 use super::pushing::{effective_mass, push_point};
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::Body;
 
 /// A body that will hit the character in this step.
@@ -87,8 +88,8 @@ impl Controller<'_, '_> {
         let (center, half_extents) = body.shape.rotated_aabb(Quat::IDENTITY);
         let center = Vec3::from(center) + body.shape_offset;
         let half_extents = Vec3::from(half_extents);
-        let local = body.pose.rotation.conjugate() * self.obstacles.arm(body, self.position);
-        body.pose.rotation * local.clamp(center - half_extents, center + half_extents)
+        let local = body.pose.rotation.conjugate().rotate(self.obstacles.arm(body, self.position));
+        body.pose.rotation.rotate(local.clamp(center - half_extents, center + half_extents))
             - self.obstacles.arm(body, Vec3::ZERO)
     }
 
@@ -150,7 +151,7 @@ impl Controller<'_, '_> {
                 let velocity = self.character.desired_velocity + self.character.external_velocity;
                 (velocity + 0.5 * self.velocity_change()) * self.dt - platform_motion
             };
-            let penetration = penetration - own_motion.dot(normal).max(0.0);
+            let penetration = penetration - own_motion.dot(normal).fmax(0.0);
             if penetration > 0.0 {
                 let distance = penetration + normal.dot(platform_motion);
                 if body.is_dynamic() {
@@ -183,11 +184,11 @@ impl Controller<'_, '_> {
         let grounded = character.is_grounded();
         let resisting_impulse = if grounded { character.settings.strength() * self.dt } else { 0.0 };
         let momentum = body_mass * body_speed + own_mass * own_speed - resisting_impulse;
-        let speed = (momentum / (body_mass + own_mass)).min(body_speed);
+        let speed = (momentum / (body_mass + own_mass)).fmin(body_speed);
         if speed <= 0.0 || grounded && self.up.height(normal) < -0.7 {
             return 0.0;
         }
-        let knockback = normal * (speed - character.external_velocity.dot(normal)).max(0.0);
+        let knockback = normal * (speed - character.external_velocity.dot(normal)).fmax(0.0);
         character.external_velocity += if grounded { self.up.horizontal(knockback) } else { knockback };
         speed
     }

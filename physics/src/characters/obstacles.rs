@@ -9,6 +9,7 @@ use super::crushing::Crushers;
 use super::{Character, CharacterSettings, Up, cast};
 use crate::base::aabb::Aabb;
 use crate::base::math::rotation_by;
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::step::StepContext;
 use crate::base::tuning::CHARACTER_SLOP;
 use crate::bodies::{Body, ShapePair};
@@ -206,7 +207,7 @@ impl<'a> Obstacles<'a> {
                 )
                 && self.up.height(normal) < 0.5
             {
-                padding = padding.max(0.5 * (padding + distance));
+                padding = padding.fmax(0.5 * (padding + distance));
             }
             let crusher =
                 self.crushers.iter().find(|crusher| crusher.is(self.stores.bodies.id(index), number));
@@ -215,7 +216,7 @@ impl<'a> Obstacles<'a> {
                 aabb: part.aabb(),
                 body: index,
                 number,
-                crushing_normal: crusher.map(|crusher| pose.rotation * crusher.local_normal),
+                crushing_normal: crusher.map(|crusher| pose.rotation.rotate(crusher.local_normal)),
                 padding,
             });
         });
@@ -300,7 +301,7 @@ impl<'a> Obstacles<'a> {
     ) -> impl Iterator<Item = (&'s Obstacle<'a>, ObstacleContact)> {
         let aabb = shape.aabb();
         let padding = self.settings.effective_padding();
-        self.gather(&aabb.loosened((padding + max_separation).max(0.0)));
+        self.gather(&aabb.loosened((padding + max_separation).fmax(0.0)));
         let candidates = self.all.iter().filter(move |obstacle| obstacle.intersects(&aabb, max_separation));
         candidates.filter_map(move |obstacle| {
             let (normal, distance) = obstacle.separation(shape, padding + max_separation)?;

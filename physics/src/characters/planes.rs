@@ -3,6 +3,8 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
+use crate::base::portable::MinMax;
+
 /// Also the most iterations of collide and slide. Any motion that remains after those is dropped.
 pub(super) const MAX_PLANES: usize = 8;
 
@@ -22,7 +24,7 @@ impl ClipPlanes {
     /// Returns whether it was merged with a plane of the same normal. If the set is full, the oldest is dropped.
     pub fn add(&mut self, normal: Vec3, offset: f32) -> bool {
         if let Some(duplicate) = self.0.iter_mut().find(|plane| plane.0.dot(normal) > 1.0 - 1e-6) {
-            *duplicate = (normal, duplicate.1.max(offset));
+            *duplicate = (normal, duplicate.1.fmax(offset));
             return true;
         }
         if self.0.is_full() {
@@ -36,7 +38,7 @@ impl ClipPlanes {
     /// planes, so every such combination is tried.
     pub fn clip(&self, desired: Vec3) -> Option<Vec3> {
         let planes = &self.0;
-        let tolerance = 2e-6 * planes.iter().fold(desired.length(), |max, plane| max.max(plane.1.abs()));
+        let tolerance = 2e-6 * planes.iter().fold(desired.length(), |max, plane| max.fmax(plane.1.abs()));
         let mut best: Option<Vec3> = None;
         let mut consider = |motion: Vec3| {
             let allowed = planes.iter().all(|&(normal, offset)| normal.dot(motion) >= offset - tolerance);

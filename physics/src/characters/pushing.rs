@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::controller::{BodyForce, Controller, RecordedHit};
 use super::obstacles::{Obstacles, contact_point};
+use crate::base::portable::{MinMax, Square};
 use crate::base::tuning::{CHARACTER_TOUCH_DISTANCE, LIGHT_BODY_MASS_FRACTION};
 use crate::bodies::{Body, Rider};
 use crate::contacts::ContactInfo;
@@ -113,11 +114,11 @@ impl Controller<'_, '_> {
                 arm,
                 up: self.up.0,
                 mass: self.character.settings.mass / carriers.len() as f32,
-                gravity: (-self.up.height(self.velocity_change()) / self.dt).max(0.0),
+                gravity: (-self.up.height(self.velocity_change()) / self.dt).fmax(0.0),
                 // The move has already stopped its fall.
                 velocity: last_velocity
                     .filter(|_| !self.is_gravel(index))
-                    .unwrap_or(self.up.height(body.velocity_at(arm)).min(0.0)),
+                    .unwrap_or(self.up.height(body.velocity_at(arm)).fmin(0.0)),
             };
             self.character.move_result.carriers.push((index, rider));
         }
@@ -125,7 +126,7 @@ impl Controller<'_, '_> {
 
     /// How many bodies of the size of one would fit under a foot.
     fn count_under_foot(&self, index: u32) -> usize {
-        (FOOT_FRACTION * self.shape.nominal.radius() / self.obstacles.body(index).bounding_radius).powi(2)
+        (FOOT_FRACTION * self.shape.nominal.radius() / self.obstacles.body(index).bounding_radius).squared()
             as usize
     }
 
@@ -188,13 +189,13 @@ impl Controller<'_, '_> {
             let body = self.obstacles.body(index);
             let point = contact_point(&self.shape.at(position, self.rotation), self.up, normal, padding);
             let speed =
-                (body.velocity_at(self.obstacles.arm(body, point)) - initial_velocity).dot(normal).max(0.0);
+                (body.velocity_at(self.obstacles.arm(body, point)) - initial_velocity).dot(normal).fmax(0.0);
             let forces = result.forces.iter().filter(|applied| applied.body == index);
             let push_impulse: f32 = forces.map(|applied| applied.force.length() * self.dt).sum();
             let stop_impulse = (self.character.velocity - initial_velocity).dot(normal).clamp(0.0, speed)
                 * self.character.settings.mass;
             let point = self.obstacles.origin + point.as_dvec3();
-            let impulse = push_impulse.max(stop_impulse);
+            let impulse = push_impulse.fmax(stop_impulse);
             result.contacts.push((index, ContactInfo { point, normal, speed, impulse, parts: [part, 0] }));
             if body.is_dynamic() && self.up.height(normal) > 0.1 {
                 result.underfoot.push(index);

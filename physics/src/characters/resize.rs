@@ -3,6 +3,7 @@
 use super::controller::Controller;
 use super::obstacles::is_immovable;
 use super::{Character, CharacterShape, SweptShape};
+use crate::base::portable::MinMax;
 use crate::base::step::StepContext;
 use crate::stores::Stores;
 
@@ -24,8 +25,8 @@ pub(crate) fn shape_fits(
         .iter()
         .filter(|contact| controller.is_walkable(contact.normal))
         .map(|contact| -contact.separation / controller.up.height(contact.normal))
-        .fold(0.0, f32::max);
-    controller.position = controller.up.0 * lift.min(shape.radius() * 2.0);
+        .fold(0.0, f32::fmax);
+    controller.position = controller.up.0 * lift.fmin(shape.radius() * 2.0);
     controller.is_clear()
 }
 
@@ -59,7 +60,7 @@ impl Controller<'_, '_> {
 
     /// Grows from well inside the `old` shape, depenetrating at each size. Returns whether it reached the `new` one.
     fn try_grow(&mut self, new: CharacterShape, old: CharacterShape) -> bool {
-        let mut radius = 0.7 * old.radius().min(0.5 * old.height());
+        let mut radius = 0.7 * old.radius().fmin(0.5 * old.height());
         let mut height = 2.0 * radius;
         loop {
             let is_full_size = radius >= new.radius() && height >= new.height();

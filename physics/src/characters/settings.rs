@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::base::error::Result;
 use crate::base::limits::{MAX_LOAD, MAX_SETTING};
+use crate::base::portable::MinMax;
 use crate::base::tuning::MIN_PADDING;
 use crate::base::validate::within;
 use crate::bodies::check;
@@ -100,11 +101,11 @@ impl CharacterSettings {
 
     /// The padding, raised to [`MIN_PADDING`] (m).
     pub(crate) fn effective_padding(&self) -> f32 {
-        self.padding.max(MIN_PADDING)
+        self.padding.fmax(MIN_PADDING)
     }
 
     pub(crate) fn strength(&self) -> f32 {
-        self.max_strength.min(MAX_LOAD)
+        self.max_strength.fmin(MAX_LOAD)
     }
 
     /// From the wind and the constant force, without gravity (m/s²).

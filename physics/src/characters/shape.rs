@@ -4,6 +4,7 @@ use glam::{Mat3, Vec3};
 
 use crate::base::error::Result;
 use crate::base::limits::MIN_SIZE;
+use crate::base::portable::MinMax;
 use crate::geometry::ConvexPart;
 use crate::geometry::shape::Shape;
 
@@ -52,7 +53,7 @@ impl CharacterShape {
     /// From its feet to its top (m).
     pub fn height(self) -> f32 {
         match self {
-            Self::Capsule { radius, height } => height.max(2.0 * radius),
+            Self::Capsule { radius, height } => height.fmax(2.0 * radius),
             Self::Cylinder { height, .. } | Self::Cuboid { height, .. } => height,
             Self::Sphere { radius } => 2.0 * radius,
         }
@@ -60,12 +61,12 @@ impl CharacterShape {
 
     /// The same kind of shape, with its radius and height clamped to these.
     pub(crate) fn clamped(self, radius: f32, height: f32) -> Self {
-        let radius = radius.min(self.radius()).max(MIN_SIZE);
-        let height = height.min(self.height()).max(2.0 * MIN_SIZE);
+        let radius = radius.fmin(self.radius()).fmax(MIN_SIZE);
+        let height = height.fmin(self.height()).fmax(2.0 * MIN_SIZE);
         match self {
-            Self::Capsule { .. } => Self::Capsule { radius: radius.min(0.5 * height), height },
+            Self::Capsule { .. } => Self::Capsule { radius: radius.fmin(0.5 * height), height },
             Self::Cylinder { .. } => Self::Cylinder { radius, height },
-            Self::Sphere { .. } => Self::Sphere { radius: radius.min(0.5 * height) },
+            Self::Sphere { .. } => Self::Sphere { radius: radius.fmin(0.5 * height) },
             Self::Cuboid { .. } => Self::Cuboid { radius, height },
         }
     }
@@ -97,7 +98,7 @@ impl SweptShape {
     pub fn new(nominal: CharacterShape, padding: f32) -> Self {
         let is_round = matches!(nominal, CharacterShape::Capsule { .. } | CharacterShape::Sphere { .. });
         let radius = nominal.radius();
-        let height = (nominal.height() - padding).max(0.5 * nominal.height()).max(2.0 * MIN_SIZE);
+        let height = (nominal.height() - padding).fmax(0.5 * nominal.height()).fmax(2.0 * MIN_SIZE);
         let shape = if is_round && height < 2.0 * radius {
             // A ball keeps its width and its top, and so is flattened.
             Shape::flattened_ball(radius, 0.5 * height)

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Ground;
 use super::controller::Controller;
 use super::planes::{ClipPlanes, MAX_PLANES};
+use crate::base::portable::MinMax;
 use crate::base::tuning::{CHARACTER_SLOP, MAX_WALK_SEGMENTS};
 
 /// Only rounding makes a motion hit the same plane twice. It is then pushed off by this fraction of its length.
@@ -171,7 +172,7 @@ impl Controller<'_, '_> {
             if self.up.height(hit.normal) > 0.0 && !self.is_walkable(hit.normal) {
                 // The desired velocity must not slide it up a slope that is too steep to stand on.
                 let outward = self.up.horizontal(hit.normal).normalize_or_zero();
-                let into_slope = outward * outward.dot(desired_velocity).min(0.0);
+                let into_slope = outward * outward.dot(desired_velocity).fmin(0.0);
                 desired_velocity -= into_slope;
                 velocity -= into_slope;
             }

@@ -1,6 +1,8 @@
 //! The direction in which a character stands, and the heights and horizontal vectors that follow from it.
 
-use glam::{DQuat, Quat, Vec3};
+use glam::{Quat, Vec3};
+
+use crate::base::portable::{Rotation, rotation_between};
 
 /// A unit vector.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,11 +31,11 @@ impl Up {
 
     /// The shortest rotation that takes a unit vector to it.
     pub fn turn_from(self, from: Vec3) -> Quat {
-        DQuat::from_rotation_arc(from.as_dvec3().normalize(), self.0.as_dvec3().normalize()).as_quat()
+        rotation_between(from.as_dvec3().normalize(), self.0.as_dvec3().normalize())
     }
 
     /// A horizontal unit vector, which is +X for +Y.
     pub fn side(self) -> Vec3 {
-        self.turn_from(Vec3::Y) * Vec3::X
+        self.turn_from(Vec3::Y).rotate(Vec3::X)
     }
 }

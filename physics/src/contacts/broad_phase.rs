@@ -13,6 +13,7 @@ use crate::base::arena::{Arena, IndexSet, set_bits};
 use crate::base::bvh::{BuildLeaf, Bvh, DynamicBvh};
 use crate::base::kinds::BodyMode;
 use crate::base::parallel::{PerThread, Workers};
+use crate::base::portable::{MinMax, Reduce};
 use crate::base::step::StepContext;
 use crate::base::tuning::{AABB_MARGIN, AABB_MARGIN_FRACTION, SPECULATIVE_GAP};
 use crate::bodies::{Bodies, Body};
@@ -191,7 +192,7 @@ impl BroadPhase {
                 let old = &fat_aabbs[index as usize];
                 let needed = swept_aabb(body, dt);
                 // An AABB that was enlarged for a speed which the body has lost would go on making false pairs.
-                let excess = (old.size() - needed.size()).max_element();
+                let excess = (old.size() - needed.size()).fmax_element();
                 if !old.contains(&needed) || excess > 4.0 * (margin(body) + body.speed_bound() * dt) {
                     new_aabbs.push((index, with_margin(needed, body, dt)));
                 }
@@ -202,8 +203,8 @@ impl BroadPhase {
         let mut degradation = 0;
         for (index, aabb) in new_aabbs.iter_mut().flat_map(|list| list.drain(..)) {
             let old = std::mem::replace(&mut fat_aabbs[index as usize], aabb);
-            degradation += (16.0 * old.center().distance(aabb.center()) / aabb.size().max_element()).min(16.0)
-                as u32
+            degradation += (16.0 * old.center().distance(aabb.center()) / aabb.size().fmax_element())
+                .fmin(16.0) as u32
                 + 1;
             moved.insert(index);
             indices.push(index);
@@ -325,7 +326,7 @@ fn passes_by(a: &Body, b: &Body, dt: f32) -> bool {
     let offset = (b.pose.position - a.pose.position).as_vec3();
     let translation = (b.velocity - a.velocity) * dt;
     let nearest =
-        (-offset.dot(translation) / translation.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (-offset.dot(translation) / translation.length_squared().fmax(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
     let min_distance =
         a.bounding_radius + b.bounding_radius + speculative_gap(a, dt) + speculative_gap(b, dt);
     (offset + translation * nearest).length_squared() > min_distance * min_distance
@@ -336,7 +337,7 @@ fn passes_by(a: &Body, b: &Body, dt: f32) -> bool {
 fn swept_aabb(body: &Body, dt: f32) -> Aabb {
     // Each side is at least the inner radius from the centre, and no rotation takes it past the bounding radius.
     let angular_motion =
-        (body.angular_speed_bound * dt).min((body.bounding_radius - body.inner_radius).abs());
+        (body.angular_speed_bound * dt).fmin((body.bounding_radius - body.inner_radius).abs());
     let gap = if body.is_dynamic() { speculative_gap(body, dt) } else { SPECULATIVE_GAP };
     body.aabb(0.5 * gap + angular_motion).swept(body.velocity * dt)
 }
@@ -356,5 +357,5 @@ fn with_margin(swept: Aabb, body: &Body, dt: f32) -> Aabb {
 
 #[inline]
 fn margin(body: &Body) -> f32 {
-    AABB_MARGIN.min(AABB_MARGIN_FRACTION * body.bounding_radius)
+    AABB_MARGIN.fmin(AABB_MARGIN_FRACTION * body.bounding_radius)
 }

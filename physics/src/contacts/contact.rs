@@ -12,6 +12,7 @@ use super::cache::{ContactState, ShapeCache};
 use super::events::SensedPart;
 use super::modify::ManifoldSurface;
 use crate::base::math::Pose;
+use crate::base::portable::MinMax;
 use crate::base::simd::prefetch;
 use crate::base::tuning::{
     MIN_SPECULATIVE_FRACTION, SLOP, SLOP_FRACTION, SPECULATIVE_FRACTION, SPECULATIVE_GAP, STANDARD_GRAVITY,
@@ -63,14 +64,14 @@ impl PairScale {
     #[inline]
     pub fn of([a, b]: [&Body; 2]) -> Self {
         Self {
-            inner_radius: if a.is_dynamic() { b.inner_radius.min(a.inner_radius) } else { b.inner_radius },
+            inner_radius: if a.is_dynamic() { b.inner_radius.fmin(a.inner_radius) } else { b.inner_radius },
         }
     }
 
     /// The penetration that is too small to matter (m).
     #[inline]
     pub fn slop(self) -> f32 {
-        SLOP.min(SLOP_FRACTION * self.inner_radius)
+        SLOP.fmin(SLOP_FRACTION * self.inner_radius)
     }
 }
 
@@ -91,12 +92,12 @@ pub(super) fn shape_pose([a, b]: [&Body; 2], pose: &Pose) -> Pose {
 /// fall from rest before the next step's contacts act.
 #[inline]
 pub(crate) fn speculative_gap(body: &Body, dt: f32) -> f32 {
-    let gap = (SPECULATIVE_FRACTION * body.bounding_radius).max(0.75 * STANDARD_GRAVITY * dt * dt);
+    let gap = (SPECULATIVE_FRACTION * body.bounding_radius).fmax(0.75 * STANDARD_GRAVITY * dt * dt);
     // A mesh has no thickness in which a late contact could stop it.
     if gap < SPECULATIVE_GAP && body.shape.skin() == 0.0 {
         gap
     } else {
-        SPECULATIVE_GAP.max(MIN_SPECULATIVE_FRACTION * body.inner_radius)
+        SPECULATIVE_GAP.fmax(MIN_SPECULATIVE_FRACTION * body.inner_radius)
     }
 }
 

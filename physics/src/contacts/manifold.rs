@@ -6,6 +6,7 @@ use std::ops::Range;
 use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use crate::base::math::Pose;
+use crate::base::portable::{Lanes4, MinMax, Rotation};
 use crate::base::tuning::{MIN_FRICTION_WEIGHT, SAME_ROLLING_NORMAL, SIMILAR_NORMAL, SPECULATIVE_GAP};
 use crate::bodies::Body;
 use crate::geometry::{MAX_POINTS, Patch};
@@ -55,11 +56,11 @@ impl Manifold {
     /// For a patch of two bodies where they are now. `pose` is B's in A's space.
     #[inline]
     pub(super) fn at_poses(patch: &Patch, pose: &Pose, [a, b]: [&Body; 2]) -> Self {
-        let origin = pose.rotation * Vec3A::from(b.shape_offset);
+        let origin = pose.rotation.rotate(Vec3A::from(b.shape_offset));
         let mut manifold = Self::blank(patch, pose.position + origin.as_dvec3());
         for (i, point) in patch.points.iter().enumerate() {
             let arm = point.position + origin;
-            manifold.points[i] = (pose.rotation.conjugate() * arm).extend(point.separation);
+            manifold.points[i] = pose.rotation.conjugate().rotate(arm).extend(point.separation);
             manifold.base_separations[i] = point.separation - patch.normal.dot(arm);
         }
         manifold.refresh([&a.pose, &b.pose], pose.rotation, Vec3A::ZERO);
@@ -86,8 +87,8 @@ impl Manifold {
     #[inline]
     pub(super) fn refresh(&mut self, poses: [&Pose; 2], rotation: Quat, translation: Vec3A) {
         let normal = Vec3A::from(self.local_normal);
-        self.begin_step((poses[0].rotation * normal).into(), poses);
-        let normal_in_b = rotation.conjugate() * normal;
+        self.begin_step(poses[0].rotation.rotate(normal).into(), poses);
+        let normal_in_b = rotation.conjugate().rotate(normal);
         let normal_translation = normal.dot(translation);
         for (point, base) in self.points.iter_mut().zip(self.base_separations) {
             point.w = base + normal_translation + normal_in_b.dot(Vec3A::from_vec4(*point));
@@ -103,14 +104,14 @@ impl Manifold {
     /// `then` and `now` are B's rotations relative to A at the last refresh and at this one, and `translation`
     /// is its motion between them.
     pub(super) fn refresh_rolling(&mut self, poses: [&Pose; 2], [then, now]: [Quat; 2], translation: Vec3A) {
-        self.begin_step(poses[0].rotation * self.local_normal, poses);
+        self.begin_step(poses[0].rotation.rotate(self.local_normal), poses);
         let normal = Vec3A::from(self.local_normal);
         for (point, separation) in
             self.points.iter_mut().zip(&mut self.base_separations).take(self.count.into())
         {
-            let arm = then * Vec3A::from_vec4(*point);
-            *separation += normal.dot(translation + now * Vec3A::from_vec4(*point) - arm);
-            *point = (now.conjugate() * arm).extend(*separation);
+            let arm = then.rotate(Vec3A::from_vec4(*point));
+            *separation += normal.dot(translation + now.rotate(Vec3A::from_vec4(*point)) - arm);
+            *point = now.conjugate().rotate(arm).extend(*separation);
         }
     }
 
@@ -123,7 +124,7 @@ impl Manifold {
 
     /// Makes it a time-of-impact contact, at a fraction of the step.
     pub fn with_impact_fraction(self, fraction: f32) -> Self {
-        Self { impact_fraction: fraction.max(f32::MIN_POSITIVE), ..self }
+        Self { impact_fraction: fraction.fmax(f32::MIN_POSITIVE), ..self }
     }
 
     /// Has the solver skip it in this step.
@@ -147,13 +148,13 @@ impl Manifold {
     }
 
     pub fn min_separation(&self) -> f32 {
-        self.points().iter().fold(f32::MAX, |min, point| point.w.min(min))
+        self.points().iter().fold(f32::MAX, |min, point| point.w.fmin(min))
     }
 
     /// The sum of its points' normal forces (N).
     #[inline]
     pub fn force(&self) -> f32 {
-        self.forces.element_sum()
+        self.forces.sum_lanes()
     }
 
     /// Each point's share in the centre of friction. A point that was idle while others pushed has none unless it is
@@ -166,7 +167,7 @@ impl Manifold {
                 false => (1.0 - point.w / SPECULATIVE_GAP).clamp(MIN_FRICTION_WEIGHT, 1.0),
             };
         }
-        weights / weights.element_sum().max(f32::MIN_POSITIVE)
+        weights / weights.sum_lanes().fmax(f32::MIN_POSITIVE)
     }
 
     /// The bodies' closing speed along the normal at `arm` from B's centre of mass (m/s).

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::cache::ContactState;
 use super::{Contact, Contacts, Manifold, speculative_gap};
+use crate::base::portable::{Direction, MinMax, Rotation};
 use crate::base::tuning::SIMILAR_NORMAL;
 use crate::bodies::{Body, Combine, HookBody, HookContact, check, hooks_allow};
 
@@ -66,7 +67,7 @@ impl Material {
     #[inline]
     pub fn plain([a, b]: [&Body; 2]) -> Self {
         let friction = Combine::GeometricMean.apply(a.friction, b.friction);
-        Self { friction, restitution: a.restitution.max(b.restitution), ..Self::default() }
+        Self { friction, restitution: a.restitution.fmax(b.restitution), ..Self::default() }
     }
 
     /// `None` if a one-way surface or a hook lets the bodies pass.
@@ -97,7 +98,7 @@ impl Material {
                 parts[0].restitution.unwrap_or(a.restitution),
                 parts[1].restitution.unwrap_or(b.restitution),
             ),
-            rolling_resistance: of_a.rolling_resistance.max(of_b.rolling_resistance),
+            rolling_resistance: of_a.rolling_resistance.fmax(of_b.rolling_resistance),
             surface_velocity: a.surface_velocity() - b.surface_velocity(),
         };
         if of_a.hook.is_some() || of_b.hook.is_some() {
@@ -137,8 +138,8 @@ fn reversed(contact: &HookContact) -> HookContact {
 fn rolling_radius(bodies: [&Body; 2], parts: [u32; 2]) -> f32 {
     let round = (0..2).filter_map(|side| bodies[side].shape.geometry().rolling_radius(parts[side]));
     let dynamic = bodies.into_iter().filter(|body| body.is_dynamic());
-    let bounds = dynamic.map(|body| body.bounding_radius.min(body.solid_shape().bounding_radius()));
-    round.chain(bounds).reduce(f32::min).unwrap_or(0.0)
+    let bounds = dynamic.map(|body| body.bounding_radius.fmin(body.solid_shape().bounding_radius()));
+    round.chain(bounds).reduce(f32::fmin).unwrap_or(0.0)
 }
 
 /// Whether a contact of two bodies may have restitution.
@@ -157,10 +158,10 @@ impl Riding {
         {
             return None;
         }
-        let velocity = spin.cross((b.pose.position - a.pose.position).as_vec3a());
+        let velocity = spin.crossed((b.pose.position - a.pose.position).as_vec3a());
         let slip = Vec3A::from(b.velocity - a.velocity) - velocity;
         let rides = slip.length_squared() < RIDING_SLIP * RIDING_SLIP * velocity.length_squared();
-        rides.then(|| Self { velocity: velocity.into(), acceleration: spin.cross(velocity).into() })
+        rides.then(|| Self { velocity: velocity.into(), acceleration: spin.crossed(velocity).into() })
     }
 
     /// When A's lever arm is taken, in a step `dt` of sub-steps `h`: the mean time of the impulses. The centripetal force then has no
@@ -196,7 +197,8 @@ pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [a, b]: [&Body; 2],
         let deepest =
             manifold.points().iter().min_by(|x, y| x.w.total_cmp(&y.w)).copied().unwrap_or_default();
         let touch = Touch {
-            point: a.pose.position + (manifold.offset + b.pose.rotation * deepest.truncate()).as_dvec3(),
+            point: a.pose.position
+                + (manifold.offset + b.pose.rotation.rotate(deepest.truncate())).as_dvec3(),
             normal: manifold.normal,
             separation: deepest.w,
             parts: manifold.parts,
@@ -216,7 +218,7 @@ pub(super) fn apply_surfaces(contact: &mut Contact, bodies @ [a, b]: [&Body; 2],
     });
     extras.surfaces.clear();
     extras.surfaces.extend_from_slice(&surfaces);
-    contact.restitution = extras.surfaces.iter().fold(0.0, |max, it| max.max(it.material.restitution));
+    contact.restitution = extras.surfaces.iter().fold(0.0, |max, it| max.fmax(it.material.restitution));
     if manifolds.len() < count {
         contact.state = ContactState::Stale;
     }

@@ -11,6 +11,7 @@ use super::cache::{CachedAxis, Separation};
 use super::contact::{PairScale, shape_pose, speculative_gap};
 use crate::base::arena::{Arena, IndexSet, set_bits};
 use crate::base::parallel::{PerThread, Workers};
+use crate::base::portable::{Direction, MinMax, Rotation};
 use crate::base::simd::prefetch;
 use crate::bodies::{Bodies, Body};
 use crate::ccd::Sweep;
@@ -152,16 +153,16 @@ fn find_axis(cached: &mut CachedAxis, bodies @ [a, b]: [&Body; 2], dt: f32) -> b
     let [part_a, part_b] = PlacedShape::pair([&a.shape, &b.shape], &placed).map(|shape| shape.part(0));
     let (gap, sweep) = (speculative_gap(b, dt), Sweep::new(a, b, dt));
     let slop = PairScale::of(bodies).slop();
-    let last = cached.normal().map(|normal| (a.pose.rotation.conjugate() * normal).normalize());
+    let last = cached.normal().map(|normal| a.pose.rotation.conjugate().rotate(normal).normalized());
     let mut holds = |normal: Vec3A, distance: f32| {
-        let holds = distance > gap.max(sweep.closing_bound(normal) - slop);
+        let holds = distance > gap.fmax(sweep.closing_bound(normal) - slop);
         if holds {
             cached.set(bodies, Some(Separation { normal: normal.into(), distance }), gap);
         }
         holds
     };
     last.is_some_and(|normal| holds(normal, part_a.gap_to(&part_b, normal))) || {
-        let enough = Tolerance { max_separation: gap.max(sweep.motion_bound()), slop };
+        let enough = Tolerance { max_separation: gap.fmax(sweep.motion_bound()), slop };
         let axis = axis::search(&part_a, &part_b, enough, &mut SimplexCache::along(last.unwrap_or_default()));
         holds(axis.normal, axis.separation)
     }

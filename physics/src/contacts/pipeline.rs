@@ -7,6 +7,7 @@ use super::generate::{self, Collider, PairCollider};
 use super::internal_edges::rolling;
 use super::{Contact, Manifold, modify};
 use crate::base::math::Pose;
+use crate::base::portable::Rotation;
 use crate::base::tuning::{CRUSH_FRACTION, MIN_SUBSTEPS, RESWEEP_FRACTION};
 use crate::bodies::Body;
 use crate::ccd::{self, Sweep};
@@ -116,7 +117,7 @@ fn regenerate(
             bodies.iter().any(|body| body.angular_speed_bound * dt > RESWEEP_FRACTION * update.inner_radius);
         // It may yet be disabled as an internal edge, and then nothing else would stop the body.
         let is_run_into = |manifold: &Manifold| {
-            let arm = bodies[1].pose.rotation * manifold.points[0].truncate();
+            let arm = bodies[1].pose.rotation.rotate(manifold.points[0].truncate());
             manifold.min_separation() <= 0.0
                 && manifold.closing_speed(bodies[0], bodies[1], arm) * dt
                     > RESWEEP_FRACTION * update.inner_radius

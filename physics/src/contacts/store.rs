@@ -9,6 +9,7 @@ use super::near_pairs::NearPairs;
 use super::{Contact, ContactEvent, ContactInfo, ContactKind, ordered};
 use crate::base::arena::{Arena, IndexSet};
 use crate::base::events::Events;
+use crate::base::portable::MinMax;
 use crate::base::sparse_map::SparseMap;
 use crate::bodies::Bodies;
 use crate::constraint_graph::ConstraintGraph;
@@ -147,7 +148,7 @@ impl Contacts {
         for nth in 0..self.of(body).len() {
             let index = self.of(body)[nth];
             let contact = &mut self.all[index];
-            let max_force = max_force(contact.a).min(max_force(contact.b));
+            let max_force = max_force(contact.a).fmin(max_force(contact.b));
             for manifold in contact.manifolds.iter_mut().filter(|manifold| manifold.force() > max_force) {
                 let fraction = max_force / manifold.force();
                 manifold.forces *= fraction;

@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 use super::Immersion;
 use super::regions::{Region, clip};
 use crate::base::math::Pose;
+use crate::base::portable::{Direction, MinMax, Reduce, Rotation, Square};
 use crate::bodies::Body;
 use crate::geometry::PlacedShape;
 use crate::geometry::shape::Geometry;
@@ -74,7 +75,7 @@ impl Immersion {
     /// For its body, with the centre of mass at `pose`. The surface that is within `margin` above a fluid counts as wetted (m).
     pub fn hydrostatics(&self, body: &Body, pose: &Pose, up: Vec3A, margin: f32) -> Hydrostatics {
         let (shape, shift) = (body.solid_shape(), (pose.position - self.origin).as_vec3a());
-        let origin = pose.rotation * Vec3A::from(body.shape_offset);
+        let origin = pose.rotation.rotate(Vec3A::from(body.shape_offset));
         let (center, half) = shape.rotated_aabb(pose.rotation);
         // Round parts are widened a little when they are tessellated.
         let (center, half) = (center + origin, 1.1 * half + margin);
@@ -91,7 +92,7 @@ impl Immersion {
                 raised.push(
                     planes
                         .iter()
-                        .map(|plane| plane + Vec4::W * margin * Vec3A::from_vec4(*plane).dot(up).max(0.0))
+                        .map(|plane| plane + Vec4::W * margin * Vec3A::from_vec4(*plane).dot(up).fmax(0.0))
                         .collect(),
                 );
                 exact.push(planes);
@@ -105,7 +106,7 @@ impl Immersion {
 
         let placed = PlacedShape::new(shape, Mat3A::from_quat(pose.rotation), origin);
         let lid = if let Geometry::Mesh(mesh) = shape.geometry() {
-            Some(origin + pose.rotation * Vec3A::from(mesh.rim_center()))
+            Some(origin + pose.rotation.rotate(Vec3A::from(mesh.rim_center())))
         } else {
             None
         };
@@ -121,7 +122,7 @@ impl Immersion {
         // This corrects the volume of a curved part, and the sign for a mesh that is wound inwards.
         let scale = match shape.volume() {
             volume if volume > 0.0 && (0.5..2.0).contains(&(whole.abs() / volume)) => volume / whole,
-            _ if whole.abs() > 1e-5 * half.max_element().powi(3) => whole.signum(),
+            _ if whole.abs() > 1e-5 * (half.fmax_element().squared() * half.fmax_element()) => whole.signum(),
             _ => 0.0,
         };
         sums.volume *= scale;
@@ -151,11 +152,11 @@ impl Hydrostatics {
             // The waterplane acts as its area at its centroid, and as a spring against tilting.
             let (centroid, (u, v)) = (first / area, up.any_orthonormal_pair());
             let spread = second - outer(first, centroid);
-            let (along_u, along_v) = (u.dot(spread * u).max(0.0), v.dot(spread * v).max(0.0));
+            let (along_u, along_v) = (u.dot(spread * u).fmax(0.0), v.dot(spread * v).fmax(0.0));
             let limit = (along_u * along_v).sqrt();
             let shared = u.dot(spread * v).clamp(-limit, limit);
-            let (u, v) = (u.cross(up), v.cross(up));
-            blocks.add(area, up, centroid.cross(up));
+            let (u, v) = (u.crossed(up), v.crossed(up));
+            blocks.add(area, up, centroid.crossed(up));
             blocks.angular += outer(u, u * along_u + v * shared) + outer(v, v * along_v + u * shared);
         }
         blocks.to_matrix()
@@ -170,7 +171,7 @@ impl Hydrostatics {
     pub fn skin_friction(&self) -> Matrix6<f64> {
         let Moments { area, first, second } = self.wetted;
         let trace = second.x_axis.x + second.y_axis.y + second.z_axis.z;
-        let [x, y, z] = Vec3A::AXES.map(|axis| axis.cross(first));
+        let [x, y, z] = Vec3A::AXES.map(|axis| axis.crossed(first));
         let blocks = Blocks {
             linear: Mat3A::IDENTITY * area,
             mixed: Mat3A::from_cols(x, y, z),
@@ -189,7 +190,7 @@ impl Hydrostatics {
 
     #[inline]
     fn add_surface(&mut self, [a, b, c]: [Vec3A; 3], region: &Region, up: Vec3A) {
-        let (normal, twice_area) = (b - a).cross(c - a).normalize_and_length();
+        let (normal, twice_area) = (b - a).crossed(c - a).normalize_and_length();
         let (weight, centroid) = (0.5 * twice_area * region.density, (a + b + c) * (1.0 / 3.0));
         // The covariance of a triangle is a twelfth of the sum of its corners' outer products about the centroid.
         let offsets = [a, b, c].map(|corner| corner - centroid);
@@ -199,8 +200,8 @@ impl Hydrostatics {
         self.waterplane.add(-weight * normal.dot(up), centroid, &second);
         let weight = weight * region.drag;
         self.wetted.add(weight, centroid, &second);
-        self.pressure.add(weight, normal, centroid.cross(normal));
-        self.pressure.angular += spread(offsets.map(|offset| offset.cross(normal))) * weight;
+        self.pressure.add(weight, normal, centroid.crossed(normal));
+        self.pressure.angular += spread(offsets.map(|offset| offset.crossed(normal))) * weight;
         self.flow += Vec3A::from(region.velocity) * weight;
     }
 }
@@ -249,7 +250,7 @@ impl Blocks {
 
 #[inline]
 fn signed_volume([apex, a, b, c]: [Vec3A; 4]) -> f32 {
-    (a - apex).dot((b - a).cross(c - a)) * (1.0 / 6.0)
+    (a - apex).dot((b - a).crossed(c - a)) * (1.0 / 6.0)
 }
 
 /// a bᵀ.

@@ -10,6 +10,7 @@ use super::Immersion;
 use super::hydrostatics::Hydrostatics;
 use super::regions::Region;
 use crate::base::math::Pose;
+use crate::base::portable::MinMax;
 use crate::bodies::Body;
 
 /// A straight path through the regions of an [`Immersion`].
@@ -44,13 +45,13 @@ impl Immersion {
                     (plane.w - normal.dot(start), normal.dot(translation), normal.abs().dot(half));
                 // At a shallow angle the wet side has more time to turn it.
                 let least_rise = extent * (2.0 - rise.abs() / translation.length());
-                skims |= rise.abs() < least_rise && depth.abs().min((depth - rise).abs()) < extent;
-                is_clear |= depth.max(depth - rise) < -extent;
+                skims |= rise.abs() < least_rise && depth.abs().fmin((depth - rise).abs()) < extent;
+                is_clear |= depth.fmax(depth - rise) < -extent;
                 match rise {
                     0.0 if depth < 0.0 => span[1] = 0.0,
                     0.0 => (),
-                    ..0.0 => span[0] = span[0].max(depth / rise),
-                    _ => span[1] = span[1].min(depth / rise),
+                    ..0.0 => span[0] = span[0].fmax(depth / rise),
+                    _ => span[1] = span[1].fmin(depth / rise),
                 }
             }
             if skims && !is_clear {
@@ -68,7 +69,7 @@ impl Immersion {
         });
         // A fluid with no drag still has buoyancy.
         let resistance =
-            |nth: usize| f64::from(self.regions[nth].density) * f64::from(self.regions[nth].drag).max(1e-9);
+            |nth: usize| f64::from(self.regions[nth].density) * f64::from(self.regions[nth].drag).fmax(1e-9);
         let slowings =
             pieces.clone().filter_map(|(length, inside)| inside.map(|nth| (length * resistance(nth), nth)));
         let region = slowings.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, nth)| nth);
@@ -95,12 +96,12 @@ impl Passage {
     pub fn slowing(&self, drag: f64) -> Slowing {
         let (mut slowing, mut time_left) = (Slowing { distance: 0.0, speed: 1.0, wet_time: 0.0 }, 1.0);
         for &(length, relative) in &self.pieces {
-            let rate = (drag * relative).max(f64::EPSILON);
-            let time = (libm::expm1(rate * length) / (rate * slowing.speed)).min(time_left);
+            let rate = (drag * relative).fmax(f64::EPSILON);
+            let time = (libm::expm1(rate * length) / (rate * slowing.speed)).fmin(time_left);
             let loss = rate * slowing.speed * time;
             slowing.distance += libm::log1p(loss) / rate;
             slowing.speed /= 1.0 + loss;
-            slowing.wet_time += relative.min(1.0) * time;
+            slowing.wet_time += relative.fmin(1.0) * time;
             time_left -= time;
         }
         slowing

@@ -5,6 +5,7 @@ use glam::{Mat3A, Vec3, Vec3A, Vec4};
 use smallvec::SmallVec;
 
 use crate::base::aabb::Aabb;
+use crate::base::portable::{Direction, Reduce, Rotation};
 use crate::bodies::Body;
 use crate::geometry::convex::{Cuboid, Hull, Sphere};
 use crate::geometry::{ConvexPart, PlacedShape, SimplexCache, Tolerance, axis};
@@ -27,7 +28,7 @@ impl Region {
         let Some(fluid) = sensor.fluid().filter(|fluid| fluid.density > 0.0) else { return };
         let frame = sensor.shape_pose();
         let arm = (body.pose.position - sensor.pose.position).as_vec3();
-        let velocity = sensor.velocity_at(arm) + frame.rotation * fluid.current;
+        let velocity = sensor.velocity_at(arm) + frame.rotation.rotate(fluid.current);
         let shape =
             sensor.shape_where(|filter| filter.layers & body.mask != 0 && filter.mask & body.layers != 0);
         let placed = PlacedShape::new(
@@ -80,7 +81,7 @@ fn bounding_planes(part: &ConvexPart, mut each: impl FnMut(Vec4)) {
         let is_needed = !matches!(part, ConvexPart::Cylinder(_))
             || direction.y == 0.0
             || direction.length_squared() == 1.0;
-        normals.extend(is_needed.then(|| axes * direction.normalize()));
+        normals.extend(is_needed.then(|| axes * direction.normalized()));
     }
     normals.into_iter().for_each(|normal| each(normal.extend(part.support(normal).dot(normal))));
 }
@@ -142,6 +143,6 @@ fn clip_from<const N: usize>(
 fn heights_over<const N: usize>(simplex: &[Vec3A; N], plane: Vec4) -> [f32; N] {
     simplex.map(|point| {
         let height = point.dot(Vec3A::from_vec4(plane)) - plane.w;
-        if height.abs() > 4.0 * f32::EPSILON * point.abs().max_element() { height } else { 0.0 }
+        if height.abs() > 4.0 * f32::EPSILON * point.abs().fmax_element() { height } else { 0.0 }
     })
 }

@@ -8,6 +8,7 @@ use std::ops::{Add, Mul, Sub};
 use glam::Vec3A;
 
 use super::SeparatingAxis;
+use crate::base::portable::{Direction, MinMax};
 
 /// Only a path that grazes a curved surface, or a thin part that spins fast, comes near this.
 const MAX_ITERATIONS: u32 = 48;
@@ -91,7 +92,7 @@ impl Advancement {
         let hit_separation = match self.initial_contact {
             InitialContact::Ignore if axis.separation <= self.margin + self.depth => return None,
             InitialContact::HitIfDeeper | InitialContact::HitAtDepth => {
-                axis.separation.min(self.margin) - self.depth
+                axis.separation.fmin(self.margin) - self.depth
             }
             _ => self.margin - self.depth,
         };
@@ -102,7 +103,7 @@ impl Advancement {
             let linear_closing = -self.translation.dot(axis.normal);
             // Rotation about the normal brings nothing closer.
             let closing =
-                linear_closing + self.angular_motion * self.rotation_axis.cross(axis.normal).length();
+                linear_closing + self.angular_motion * self.rotation_axis.crossed(axis.normal).length();
             if closing <= self.min_closing {
                 return None;
             }

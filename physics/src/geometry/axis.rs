@@ -6,6 +6,7 @@ use super::convex::{Capsule, ConvexPart, Cuboid, Sphere, Triangle};
 use super::gjk::{MinkowskiDifference, SimplexCache};
 use super::{closest, epa, sat, triangles};
 use crate::base::aabb::Aabb;
+use crate::base::portable::MinMax;
 use crate::base::tuning::SAME_NORMAL;
 
 /// A penetration of up to this many slops keeps the local minimum that GJK finds. A deeper one needs EPA.
@@ -145,7 +146,7 @@ pub(crate) fn triangle_edges(
         ConvexPart::Hull(_) => {
             // As in SAT, the triangle's face wins a tie, so a floor keeps its own normal under a hull that is slightly tilted.
             let axis = gjk(&placed, shape, tolerance, cache, || face.normal);
-            let is_tie = axis.separation < (face.separation + tolerance.slop).min(0.0)
+            let is_tie = axis.separation < (face.separation + tolerance.slop).fmin(0.0)
                 && axis.normal.dot(face.normal) > SAME_NORMAL;
             if is_tie { face } else { axis }
         }
@@ -157,10 +158,10 @@ pub(crate) fn triangle_edges(
 #[inline]
 fn cuboid_face_over_triangle(triangle: &Triangle, cuboid: &Cuboid) -> Option<SeparatingAxis> {
     let span = Aabb::from_points(triangle.corners.map(|corner| cuboid.local(corner - cuboid.center)));
-    let (gaps, clearance) = (span.min.max(-span.max) - cuboid.half, cuboid.half - span.max.max(-span.min));
+    let (gaps, clearance) = (span.min.fmax(-span.max) - cuboid.half, cuboid.half - span.max.fmax(-span.min));
     let face = gaps.max_position();
     let normal = cuboid.axes.col(face) * -1f32.copysign(span.center()[face]);
-    let inside = clearance[(face + 1) % 3].min(clearance[(face + 2) % 3]) >= (-gaps[face]).max(0.0);
+    let inside = clearance[(face + 1) % 3].fmin(clearance[(face + 2) % 3]) >= (-gaps[face]).fmax(0.0);
     (inside && gaps[face] > -cuboid.half[face]).then_some(SeparatingAxis { normal, separation: gaps[face] })
 }
 
@@ -206,8 +207,8 @@ fn cuboid_face(cuboid: &Cuboid, shape: &ConvexPart) -> FaceQuery {
     let height = sign * deepest[face] - cuboid.half[face];
     // The point projects onto the face, and is no nearer to any other face.
     let clearance = cuboid.half - deepest.abs();
-    let is_best =
-        clearance[(face + 1) % 3].min(clearance[(face + 2) % 3]).min(cuboid.half[face]) >= (-height).max(0.0);
+    let is_best = clearance[(face + 1) % 3].fmin(clearance[(face + 2) % 3]).fmin(cuboid.half[face])
+        >= (-height).fmax(0.0);
     FaceQuery { axis: SeparatingAxis { normal, separation: height - shape.radius() }, is_best }
 }
 
@@ -222,7 +223,7 @@ fn gjk(
     if cache.normal == Vec3A::ZERO {
         cache.normal = start();
     }
-    let difference = MinkowskiDifference { a, b, size: a.size().min(b.size()).into() };
+    let difference = MinkowskiDifference { a, b, size: a.size().fmin(b.size()).into() };
     let margin = a.radius() + b.radius() + a.skin(b);
     let enough = f64::from(tolerance.max_separation + margin);
     let mut plane = difference.gjk(cache, enough);

@@ -11,6 +11,7 @@ use super::closest::{closest_between_segments, closest_on_segment};
 use super::convex::{Capsule, ConvexPart};
 use super::feature::Feature;
 use super::patch::ContactPoint;
+use crate::base::portable::{Direction, MinMax};
 
 /// A face is edge on, and gives no heights, when the cosine between its normal and the axis is below this.
 const EDGE_ON: f32 = 0.1;
@@ -83,7 +84,7 @@ impl Clipper {
             }
         };
         let (alignment_a, alignment_b) = (a.normal.dot(normal), -b.normal.dot(normal));
-        if alignment_a.max(alignment_b) < EDGE_ON {
+        if alignment_a.fmax(alignment_b) < EDGE_ON {
             if let (&[a0, a1], &[b0, b1]) = (&a.corners[..], &b.corners[..]) {
                 clip_parallel([a0, a1], [b0, b1], normal, tolerance.slop, keep);
             }
@@ -148,16 +149,16 @@ fn clip_parallel(a: [Vec3A; 2], b: [Vec3A; 2], normal: Vec3A, slop: f32, mut kee
 fn clip_segment([from, to]: [Vec3A; 2], outline: &Feature, up: Vec3A, keep: impl FnMut(Vec3A)) {
     let (mut first, mut last) = (0f32, 1f32);
     for [start, end] in outline.sides() {
-        let outward = (end - start).cross(up);
+        let outward = (end - start).crossed(up);
         let (before, after) = (outward.dot(from - start), outward.dot(to - start));
         let crossing = before / (before - after);
         // Both ends outside leave it empty.
-        first = first.max(select_unpredictable(
+        first = first.fmax(select_unpredictable(
             before > 0.0,
             select_unpredictable(after > 0.0, 2.0, crossing),
             0.0,
         ));
-        last = last.min(select_unpredictable(after > 0.0, crossing, 1.0));
+        last = last.fmin(select_unpredictable(after > 0.0, crossing, 1.0));
     }
     if first <= last {
         [first, last].map(|fraction| from + (to - from) * fraction).into_iter().for_each(keep);
@@ -179,7 +180,7 @@ fn clip_face(
     let mut is_first = true;
     for [start, end] in outline.sides() {
         let corners = if std::mem::take(&mut is_first) { &face.corners } else { &polygon[..count] };
-        let outward = (end - start).cross(up);
+        let outward = (end - start).crossed(up);
         let Some(&(mut previous)) = corners.last() else { return };
         let mut previous_excess = outward.dot(previous - start);
         clipped.resize(clipped.len().max(2 * corners.len() + 1), Vec3A::ZERO);
@@ -209,18 +210,18 @@ fn clip_to_disc(
     let flatten = |offset: Vec3A| offset - up * slant.dot(offset);
     for [from, to] in feature.sides() {
         let (start, along) = (flatten(from - center), flatten(to - from));
-        let squared = along.length_squared().max(f32::MIN_POSITIVE);
+        let squared = along.length_squared().fmax(f32::MIN_POSITIVE);
         let middle = -start.dot(along) / squared;
         let spare = radius * radius - (start + along * middle).length_squared();
-        let half = (spare.max(0.0) / squared).sqrt();
-        let (first, last) = ((middle - half).max(0.0), (middle + half).min(1.0));
+        let half = (spare.fmax(0.0) / squared).sqrt();
+        let (first, last) = ((middle - half).fmax(0.0), (middle + half).fmin(1.0));
         if spare >= 0.0 && first <= last {
             [first, last].into_iter().for_each(|fraction| keep(from + (to - from) * fraction));
         }
     }
     if -feature.normal.dot(up) >= EDGE_ON {
         let under =
-            |rim: &&Vec3A| feature.sides().all(|[from, to]| (to - from).cross(up).dot(*rim - from) >= 0.0);
+            |rim: &&Vec3A| feature.sides().all(|[from, to]| (to - from).crossed(up).dot(*rim - from) >= 0.0);
         for rim in cap.corners.iter().filter(under) {
             keep(rim + up * (feature.normal.dot(feature.corners[0] - rim) / feature.normal.dot(up)));
         }

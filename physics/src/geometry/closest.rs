@@ -4,6 +4,7 @@ use glam::{Mat3A, Vec2, Vec3A, Vec3Swizzles};
 
 use super::axis::SeparatingAxis;
 use super::convex::{Capsule, Cuboid, Cylinder, Triangle};
+use crate::base::portable::{Direction, MinMax, Reduce};
 
 pub(crate) fn cuboid_to_point(cuboid: &Cuboid, point: Vec3A) -> SeparatingAxis {
     let local = cuboid.local(point - cuboid.center);
@@ -13,7 +14,7 @@ pub(crate) fn cuboid_to_point(cuboid: &Cuboid, point: Vec3A) -> SeparatingAxis {
     if outside[nearest] <= 0.0 {
         return SeparatingAxis { normal: face_normal, separation: outside[nearest] };
     }
-    SeparatingAxis::along(cuboid.axes * outside.max(Vec3A::ZERO).copysign(local), face_normal)
+    SeparatingAxis::along(cuboid.axes * outside.fmax(Vec3A::ZERO).copysign(local), face_normal)
 }
 
 pub(crate) fn cylinder_to_point(Cylinder { center, axes, shape }: &Cylinder, point: Vec3A) -> SeparatingAxis {
@@ -58,7 +59,7 @@ pub(crate) fn edges_to_capsule(triangle: &Triangle, capsule: &Capsule) -> Separa
         Mat3A::from_cols(y * along.z - z * along.y, z * along.x - x * along.z, x * along.y - y * along.x)
     };
     let fraction = |part: Vec3A, whole: Vec3A| {
-        (part / whole.max(Vec3A::splat(f32::MIN_POSITIVE))).clamp(Vec3A::ZERO, Vec3A::ONE)
+        (part / whole.fmax(Vec3A::splat(f32::MIN_POSITIVE))).fmax(Vec3A::ZERO).fmin(Vec3A::ONE)
     };
     let (square, aligned) = (across(&edges), dot(&edges, &core));
     let on_edge = fraction(dot(&across(&offsets), &square), dot(&square, &square));
@@ -77,18 +78,22 @@ pub(crate) fn capsules(a: &Capsule, b: &Capsule) -> (SeparatingAxis, Vec3A) {
     let (along_a, along_b) = (a.ends[1] - a.ends[0], b.ends[1] - b.ends[0]);
     let distance = on_a.distance(on_b);
     // Where the cores intersect, the offset is only rounding error, and may run along them.
-    let normal = if distance > 1e-6 * (along_a.abs() + along_b.abs()).max_element().max(1e-3) {
+    let normal = if distance > 1e-6 * (along_a.abs() + along_b.abs()).fmax_element().fmax(1e-3) {
         (on_b - on_a) / distance
     } else {
         let (u, v) = (along_a.normalize_or(Vec3A::X), along_b.normalize_or_zero());
-        if u.cross(v).length_squared() > 1e-8 { u.cross(v).normalize() } else { u.any_orthonormal_vector() }
+        if u.crossed(v).length_squared() > 1e-8 {
+            u.crossed(v).normalized()
+        } else {
+            u.any_orthonormal_vector()
+        }
     };
     (SeparatingAxis { normal, separation: distance - a.radius - b.radius }, on_b - normal * b.radius)
 }
 
 #[inline]
 pub(crate) fn closest_on_segment([from, to]: [Vec3A; 2], point: Vec3A) -> Vec3A {
-    let fraction = (point - from).dot(to - from) / (to - from).length_squared().max(f32::MIN_POSITIVE);
+    let fraction = (point - from).dot(to - from) / (to - from).length_squared().fmax(f32::MIN_POSITIVE);
     from + (to - from) * fraction.clamp(0.0, 1.0)
 }
 
@@ -100,8 +105,9 @@ pub(crate) fn closest_between_segments(a: [Vec3A; 2], b: [Vec3A; 2]) -> (Vec3A, 
         return (a[0], b[0]);
     }
     // Cross products stay accurate for segments that are nearly parallel.
-    let square = along_a.cross(along_b);
-    let fraction = (b[0] - a[0]).cross(along_b).dot(square) / square.length_squared().max(f32::MIN_POSITIVE);
+    let square = along_a.crossed(along_b);
+    let fraction =
+        (b[0] - a[0]).crossed(along_b).dot(square) / square.length_squared().fmax(f32::MIN_POSITIVE);
     let on_b = closest_on_segment(b, a[0] + along_a * fraction.clamp(0.0, 1.0));
     (closest_on_segment(a, on_b), on_b)
 }

@@ -11,6 +11,7 @@ use parry3d::shape as parry;
 use super::shape::{ConvexHull, Geometry, MAX_SKIN, SupportShape, cylinder_extents, pair_skin};
 use crate::base::aabb::Aabb;
 use crate::base::math::rotated_extents;
+use crate::base::portable::{Direction, MinMax, Reduce};
 
 #[derive(Clone, Copy)]
 pub(crate) enum ConvexPart<'a> {
@@ -146,7 +147,7 @@ impl<'a> ConvexPart<'a> {
         match self {
             Self::Triangle(Triangle { corners: [a, b, c], .. }) => {
                 let heights = Vec3A::new(a.dot(axis), b.dot(axis), c.dot(axis));
-                [heights.min_element(), heights.max_element()]
+                [heights.fmin_element(), heights.fmax_element()]
             }
             Self::Cuboid(cuboid) => {
                 let (middle, radius) = (cuboid.center.dot(axis), cuboid.local(axis).abs().dot(cuboid.half));
@@ -161,7 +162,7 @@ impl<'a> ConvexPart<'a> {
     pub fn extent(&self, axis: Vec3A) -> f32 {
         match self {
             Self::Triangle(_) | Self::Cuboid(_) => self.span(axis)[1],
-            Self::Capsule(Capsule { ends: [a, b], radius }) => a.dot(axis).max(b.dot(axis)) + radius,
+            Self::Capsule(Capsule { ends: [a, b], radius }) => a.dot(axis).fmax(b.dot(axis)) + radius,
             Self::Hull(Hull { origin, axes, shape }) => {
                 origin.dot(axis) + shape.extent(axes.mul_transpose_vec3a(axis))
             }
@@ -306,11 +307,11 @@ impl<'a> ConvexPart<'a> {
     pub fn size(&self) -> f32 {
         match self {
             Self::Sphere(_) | Self::Capsule(_) => self.radius(),
-            Self::Cylinder(Cylinder { shape, .. }) => shape.radius.max(shape.half_height),
-            Self::Cuboid(cuboid) => cuboid.half.max_element(),
+            Self::Cylinder(Cylinder { shape, .. }) => shape.radius.fmax(shape.half_height),
+            Self::Cuboid(cuboid) => cuboid.half.fmax_element(),
             Self::Hull(hull) => hull.shape.radius,
             Self::SupportMapped(part) => part.shape.size,
-            Self::Triangle(triangle) => triangle.aabb().half_extents().max_element(),
+            Self::Triangle(triangle) => triangle.aabb().half_extents().fmax_element(),
         }
     }
 
@@ -349,7 +350,7 @@ impl Triangle {
     /// In its mesh's own space, where its edges are exact enough to give a normal.
     #[inline]
     pub fn new(corners @ [a, b, c]: [Vec3A; 3], skin: f32) -> Self {
-        Self { corners, normal: (b - a).cross(c - a).normalize_or(Vec3A::Y), skin }
+        Self { corners, normal: (b - a).crossed(c - a).normalize_or(Vec3A::Y), skin }
     }
 
     #[inline]
@@ -361,7 +362,7 @@ impl Triangle {
     /// Whether `point`, seen along the normal, lies outside one of the edges.
     #[inline]
     pub fn is_beyond(&self, (from, to): (Vec3A, Vec3A), point: Vec3A) -> bool {
-        (to - from).cross(self.normal).dot(point - from) > 0.0
+        (to - from).crossed(self.normal).dot(point - from) > 0.0
     }
 
     /// Whether `point` projects onto the face.
@@ -374,6 +375,6 @@ impl Triangle {
     #[inline]
     pub fn aabb(&self) -> Aabb {
         let [a, b, c] = self.corners;
-        Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
+        Aabb { min: a.fmin(b).fmin(c), max: a.fmax(b).fmax(c) }
     }
 }

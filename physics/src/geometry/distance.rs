@@ -11,6 +11,7 @@ use super::pairs::near::{self, ClosestPair};
 use super::shape::{Geometry, Shape};
 use super::{ConvexPart, PlacedShape, SeparatingAxis, SimplexCache, Tolerance, axis};
 use crate::base::math::Pose;
+use crate::base::portable::MinMax;
 
 /// Features are level with each other to within this fraction of a part's size.
 pub(crate) const FLUSH_FRACTION: f32 = 1e-3;
@@ -83,7 +84,7 @@ pub(crate) fn closest_point(shape: &Shape, point: DVec3, max_distance: f32) -> O
 
 /// The mean of the contact points of two parts, on the surface of A.
 pub(crate) fn contact_center(a: &ConvexPart, b: &ConvexPart, axis: SeparatingAxis) -> Vec3A {
-    let slop = FLUSH_FRACTION * a.size().min(b.size());
+    let slop = FLUSH_FRACTION * a.size().fmin(b.size());
     let mut clipper = Clipper::default();
     clipper.add_any_contact(a, b, axis, Tolerance { max_separation: axis.separation + 3.0 * slop, slop });
     let on_a =

@@ -7,6 +7,7 @@ use glam::{Mat3A, Vec2, Vec3A, Vec3Swizzles};
 use super::PlacedShape;
 use super::convex::{Capsule, ConvexPart, Cuboid, Cylinder, Hull, SupportMapped, Triangle};
 use super::shape::CoreFeatures;
+use crate::base::portable::{Direction, MinMax};
 
 /// A cylinder's cap lies flat while the sine of its tilt is below this (1.7°), and its rim dips less than this (m).
 const FLAT_CAP: f32 = 0.03;
@@ -58,7 +59,7 @@ impl Feature {
     #[inline]
     pub fn sag(&self) -> f32 {
         // Between two of its eight corners, a circle bulges by 8% of its radius.
-        self.disc.map_or(0.0, |(_, radius)| 0.08 * FLAT_CAP * radius.min(1.0))
+        self.disc.map_or(0.0, |(_, radius)| 0.08 * FLAT_CAP * radius.fmin(1.0))
     }
 
     /// The closest point of its true disc, if it has one.
@@ -101,7 +102,7 @@ impl Feature {
 
     /// `spoke` is from the centre to the first corner.
     fn of_disc(&mut self, center: Vec3A, radius: f32, normal: Vec3A, spoke: Vec3A) {
-        let (u, v) = (spoke, normal.cross(spoke));
+        let (u, v) = (spoke, normal.crossed(spoke));
         let (between, beyond) = ((u + v) * FRAC_1_SQRT_2, (v - u) * FRAC_1_SQRT_2);
         self.corners.extend([u, between, v, beyond, -u, -between, -v, -beyond].map(|spoke| center + spoke));
         self.normal = normal;
@@ -160,8 +161,8 @@ impl Feature {
         self.corners.push(deepest);
         for side in [p, between, q, beyond, -p, -between, -q, -beyond] {
             let [near, far] =
-                [angle, 2.0 * angle].map(|tilt| shape.core_support((local + side * tilt).normalize()));
-            let is_vertex = near.distance(far) <= same.max(0.25 * near.distance(deepest));
+                [angle, 2.0 * angle].map(|tilt| shape.core_support((local + side * tilt).normalized()));
+            let is_vertex = near.distance(far) <= same.fmax(0.25 * near.distance(deepest));
             // A rounded vertex recedes with the square of the tilt. This extrapolates that away (Richardson).
             let vertex = near + (near - far) / 3.0;
             if is_vertex && self.corners.iter().all(|corner| corner.distance(vertex) > same) {
@@ -170,10 +171,10 @@ impl Feature {
         }
         let centroid = self.corners.iter().sum::<Vec3A>() / self.corners.len() as f32;
         let angle = |corner: &Vec3A| libm::atan2f(v.dot(corner - centroid), u.dot(corner - centroid));
-        self.corners.sort_unstable_by(|a, b| angle(a).total_cmp(&angle(b)));
-        let area: Vec3A = self.sides().map(|[from, to]| (from - deepest).cross(to - deepest)).sum();
+        self.corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+        let area: Vec3A = self.sides().map(|[from, to]| (from - deepest).crossed(to - deepest)).sum();
         if self.corners.len() >= 3 && area.dot(local) > same * shape.size {
-            self.normal = axes * area.normalize();
+            self.normal = axes * area.normalized();
         } else {
             // An edge or a point: the two that are furthest apart.
             let furthest = |from: Vec3A| {
@@ -201,7 +202,7 @@ fn rim_spoke(axes: &Mat3A, radius: f32, direction: Vec3A) -> (Vec3A, Vec3A) {
     // A tilted rim starts at its deepest point. A flat one keeps a fixed start, since its deepest point races round
     // and following that would feed a wobble.
     let tilt = local.xz().length();
-    let Vec2 { x, y: z } = if tilt * radius.max(1.0) > FLAT_CAP { local.xz() / tilt } else { Vec2::X };
+    let Vec2 { x, y: z } = if tilt * radius.fmax(1.0) > FLAT_CAP { local.xz() / tilt } else { Vec2::X };
     (local, axes * Vec3A::new(x, 0.0, z) * radius)
 }
 

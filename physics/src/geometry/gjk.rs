@@ -9,6 +9,7 @@ use glam::{DVec3, Vec3A};
 
 use super::convex::ConvexPart;
 use super::simplex::{Simplex, VertexIds};
+use crate::base::portable::MinMax;
 
 /// A distance is found to this fraction of the smaller shape's size.
 const PRECISION: f64 = 2e-6;
@@ -86,7 +87,7 @@ impl MinkowskiDifference<'_> {
                     (offset + best.normal * target_offset).length_squared() <= 100.0 * precision * precision
                 }
             };
-            if converged || distance.min(target_offset) <= precision {
+            if converged || distance.fmin(target_offset) <= precision {
                 break;
             }
             normal = offset * -distance.recip();
@@ -118,7 +119,7 @@ impl MinkowskiDifference<'_> {
         } else {
             last
         };
-        (normal, simplex.points().iter().map(|point| point.dot(normal)).fold(f64::MIN, f64::max))
+        (normal, simplex.points().iter().map(|point| point.dot(normal)).fold(f64::MIN, f64::fmax))
     }
 
     #[inline(always)]

@@ -5,6 +5,8 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
+use crate::base::portable::{Direction, MinMax, Reduce};
+
 /// Four points support any flat face.
 pub(crate) const MAX_POINTS: usize = 4;
 /// The most patches of a pair of shapes. Six can hold a body still, and the rest are for what it may touch next.
@@ -63,7 +65,7 @@ impl Patch {
             normal,
             candidates,
             slop,
-            (HALF_SCORE_FRACTION * slop).max(MIN_HALF_SCORE).max(travel).recip(),
+            (HALF_SCORE_FRACTION * slop).fmax(MIN_HALF_SCORE).fmax(travel).recip(),
         )
     }
 
@@ -88,7 +90,7 @@ impl Patch {
             best(candidates, |point| if deep(point) { point.position.dot(skew) } else { f32::MIN })?;
         let mut points = ArrayVec::from_iter([first]);
 
-        let scoring = Scoring { candidates, level: deepest.separation.max(0.0), penalty };
+        let scoring = Scoring { candidates, level: deepest.separation.fmax(0.0), penalty };
 
         let from_first =
             |point: &ContactPoint| (point.position - first.position).reject_from_normalized(normal);
@@ -97,7 +99,7 @@ impl Patch {
         };
         points.push(second);
 
-        let across = normal.cross(from_first(&second)) / length;
+        let across = normal.crossed(from_first(&second)) / length;
         let side = |point: &ContactPoint| across.dot(point.position - first.position);
         let Some((third, width)) = scoring.widest(slop, |point| side(point).abs()) else {
             return Some(Self { normal, points, parts: [0; 2] });
@@ -107,9 +109,9 @@ impl Patch {
         // The fourth adds the most area outside the triangle so far.
         let turn = normal * 1f32.copysign(side(&third));
         let sides = [(first, second), (second, third), (third, first)]
-            .map(|(from, to)| (from.position, (to.position - from.position).cross(turn)));
+            .map(|(from, to)| (from.position, (to.position - from.position).crossed(turn)));
         let added = |point: &ContactPoint| Vec3A::from(sides.map(|(on, out)| out.dot(point.position - on)));
-        if let Some((fourth, _)) = scoring.widest(slop * width, |point| added(point).max_element()) {
+        if let Some((fourth, _)) = scoring.widest(slop * width, |point| added(point).fmax_element()) {
             points.insert(added(&fourth).max_position() + 1, fourth);
         }
         Some(Self { normal, points, parts: [0; 2] })
@@ -130,9 +132,9 @@ pub(super) fn keep_distinct<T>(
     };
     let (first, _) = highest(items, &|_, point| -point.separation);
     let (_, deepest) = contact(&items[first]);
-    let extent = highest(items, &|_, point| point.position.distance(deepest.position)).1.max(slop);
+    let extent = highest(items, &|_, point| point.position.distance(deepest.position)).1.fmax(slop);
     let wrench = |normal: Vec3A, point: ContactPoint| {
-        [normal, (point.position - deepest.position).cross(normal) / extent.max(f32::MIN_POSITIVE)]
+        [normal, (point.position - deepest.position).crossed(normal) / extent.fmax(f32::MIN_POSITIVE)]
     };
     let mut kept = ArrayVec::<[Vec3A; 2], MAX_PATCHES>::new();
     let mut next = first;
@@ -145,8 +147,8 @@ pub(super) fn keep_distinct<T>(
             let differences =
                 kept.iter().map(|it| it[0].distance_squared(force) + it[1].distance_squared(torque));
             let height =
-                point.separation - deepest.separation + (HALF_SCORE_FRACTION * slop).max(MIN_HALF_SCORE);
-            differences.fold(f32::MAX, f32::min) / (height * height)
+                point.separation - deepest.separation + (HALF_SCORE_FRACTION * slop).fmax(MIN_HALF_SCORE);
+            differences.fold(f32::MAX, f32::fmin) / (height * height)
         };
         next = place + 1 + highest(&items[place + 1..], &value).0;
     }
@@ -168,7 +170,7 @@ impl Scoring<'_> {
         let score = |point: &ContactPoint| {
             let extent = extent(point);
             extent * f32::from(extent > min_extent)
-                / (1.0 + (point.separation - self.level).max(0.0) * self.penalty)
+                / (1.0 + (point.separation - self.level).fmax(0.0) * self.penalty)
         };
         best(self.candidates, score)
             .filter(|&(_, score)| score > 0.0)

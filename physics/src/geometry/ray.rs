@@ -6,6 +6,7 @@ use super::advance::{Advancement, PartHit};
 use super::convex::Sphere;
 use super::{ConvexPart, LocalPart, SimplexCache, Tolerance, axis};
 use crate::base::bvh::BvhCast;
+use crate::base::portable::MinMax;
 use crate::geometry::shape::{Geometry, Shape};
 
 /// A cast touches when the separation is under this fraction of the moving part's size.
@@ -108,7 +109,7 @@ impl Ray {
             Advancement::linear(translation, CAST_TOLERANCE * size, MIN_CAST_ANGLE * translation.length());
         let cache = &mut SimplexCache::default();
         // A hit at the very end of the ray counts.
-        let limit = limit.min(1.0 + f32::EPSILON);
+        let limit = limit.fmin(1.0 + f32::EPSILON);
         Advancement { margin, ..linear }.first_hit(limit, |fraction| {
             let mut axis = axis::search(&obstacle(self.at(fraction)), mover, Tolerance::EXACT, cache);
             // A long advance stops short, so that its rounding error cannot carry it inside.
@@ -208,7 +209,7 @@ impl Ray {
             return Some(Interval::ALL);
         }
         let PartHit { fraction, axis } = self.advance(shape, &probe, -radius, 1.0 + f32::EPSILON)?;
-        Some(Interval { entry: fraction.min(1.0), normal: axis.normal.as_dvec3(), ..Interval::ALL })
+        Some(Interval { entry: fraction.fmin(1.0), normal: axis.normal.as_dvec3(), ..Interval::ALL })
     }
 
     /// The part of `interval` that is within `half_width` of the origin along `axis`.
@@ -225,7 +226,7 @@ impl Ray {
         if rate == 0.0 {
             return (depth > 0.0).then_some(interval);
         } else if rate > 0.0 {
-            interval.exit = interval.exit.min(fraction);
+            interval.exit = interval.exit.fmin(fraction);
         } else if fraction > interval.entry {
             (interval.entry, interval.normal) = (fraction, normal);
         }
@@ -276,6 +277,6 @@ impl Interval {
     const ALL: Self = Self { entry: f64::MIN, exit: f64::MAX, normal: DVec3::ZERO };
 
     fn joined(self, other: Self) -> Self {
-        Self { exit: self.exit.max(other.exit), ..if other.entry < self.entry { other } else { self } }
+        Self { exit: self.exit.fmax(other.exit), ..if other.entry < self.entry { other } else { self } }
     }
 }

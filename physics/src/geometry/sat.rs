@@ -10,6 +10,7 @@ use glam::{Mat3A, Vec3A, Vec3Swizzles};
 use super::Tolerance;
 use super::axis::SeparatingAxis;
 use super::convex::{Cuboid, Triangle};
+use crate::base::portable::{Direction, MinMax, Reduce};
 
 /// Edges are parallel, and give no axis, when the squared sine of their angle is below this.
 const PARALLEL: f32 = 1e-5;
@@ -89,7 +90,7 @@ fn search_cuboids(
         let separations = (distance.abs() - radius_a - radius_b) / sine_squared.sqrt();
         let separations = Vec3A::select(sine_squared.cmpgt(Vec3A::splat(PARALLEL)), separations, Vec3A::MIN);
         let j = separations.max_position();
-        let normal = || a.axes.col(i).cross(b.axes.col(j)).normalize() * 1f32.copysign(distance[j]);
+        let normal = || a.axes.col(i).crossed(b.axes.col(j)).normalized() * 1f32.copysign(distance[j]);
         search.offer(separations[j], slop, normal)?;
     }
     ControlFlow::Continue(search.best)
@@ -105,9 +106,9 @@ fn search_triangle(
     let mut search = BestAxis::new(max_separation);
     let mut offer = |direction: Vec3A, bias: f32| {
         let heights = to_heights * direction;
-        let (ahead, behind) = (-heights.max_element(), heights.min_element());
+        let (ahead, behind) = (-heights.fmax_element(), heights.fmin_element());
         let normal = || b.axes * if ahead >= behind { direction } else { -direction };
-        search.offer(ahead.max(behind) - direction.abs().dot(b.half), bias, normal)
+        search.offer(ahead.fmax(behind) - direction.abs().dot(b.half), bias, normal)
     };
 
     offer(b.local(a.normal), 0.0)?;
@@ -116,9 +117,9 @@ fn search_triangle(
     }
     for (from, to) in [(0, 1), (1, 2), (2, 0)] {
         let edge = (corners[to] - corners[from]).normalize_or_zero();
-        for direction in Vec3A::AXES.map(|axis| axis.cross(edge)) {
+        for direction in Vec3A::AXES.map(|axis| axis.crossed(edge)) {
             if direction.length_squared() > PARALLEL {
-                offer(direction.normalize(), (1.0 + FACE_BIAS) * slop)?;
+                offer(direction.normalized(), (1.0 + FACE_BIAS) * slop)?;
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+use crate::base::portable::MinMax;
+
 /// The vertex of A and the vertex of B whose difference a point is.
 pub(super) type VertexIds = [u16; 2];
 
@@ -75,7 +77,7 @@ impl SubSimplex {
 
 #[inline(always)]
 fn on_edge((a, of_a): SimplexPoint, (b, of_b): SimplexPoint) -> SubSimplex {
-    let fraction = (a.dot(a - b) / (b - a).length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let fraction = (a.dot(a - b) / (b - a).length_squared().fmax(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
     SubSimplex {
         offset: a + (b - a) * fraction,
         members: of_a * u32::from(fraction < 1.0) + of_b * u32::from(fraction > 0.0),

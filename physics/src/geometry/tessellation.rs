@@ -9,6 +9,7 @@ use glam::{Vec2, Vec3A};
 use super::ConvexPart;
 use super::convex::{Capsule, Cuboid, Cylinder, Hull, Sphere};
 use super::shape::CoreFeatures;
+use crate::base::portable::{Direction, Square};
 
 /// Any number of sides that is used divides this, and so does four times any number of arcs.
 const TURN: usize = 240;
@@ -92,7 +93,7 @@ impl ConvexPart<'_> {
 /// A capsule's, from its lower pole, with so many `arcs` to a quarter of a turn.
 fn rounded(radius: f32, half_length: f32, arcs: usize) -> Profile {
     // The mean distance of a chord from the centre is 1 − θ² / 12.
-    let radius = radius * (1.0 + (FRAC_PI_2 / arcs as f32).powi(2) / 12.0);
+    let radius = radius * (1.0 + (FRAC_PI_2 / arcs as f32).squared() / 12.0);
     let upper = |nth: usize| CIRCLE[nth * TURN / (4 * arcs)] * radius + Vec2::Y * half_length;
     let lower = (usize::from(half_length == 0.0)..=arcs).rev().map(|nth| upper(nth) * Vec2::new(1.0, -1.0));
     let mut profile: Profile = lower.chain((0..=arcs).map(upper)).collect();
@@ -131,7 +132,7 @@ fn stitch(first: &[Vec3A], second: &[Vec3A], each: &mut impl FnMut([Vec3A; 3])) 
 
 /// A unit `axis`, and two more that make it right-handed. The first of those leans towards `up`.
 fn frame(axis: Vec3A, up: Vec3A) -> [Vec3A; 3] {
-    let across = axis.cross(up);
-    let v = if across.length_squared() > 1e-8 { across.normalize() } else { axis.any_orthonormal_vector() };
-    [axis, v.cross(axis), v]
+    let across = axis.crossed(up);
+    let v = if across.length_squared() > 1e-8 { across.normalized() } else { axis.any_orthonormal_vector() };
+    [axis, v.crossed(axis), v]
 }

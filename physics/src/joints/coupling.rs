@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::{AxisSettings, IDENTITY_POSE, Joint, JointEnd, JointKind, Joints};
 use crate::base::kinds::BodyMode;
+use crate::base::portable::Rotation;
 use crate::bodies::Bodies;
 
 /// What only a gear or a pulley has.
@@ -106,7 +107,7 @@ impl Joint {
         let [a, b] = self.ends.map(|end| end.pose(bodies));
         match self.kind {
             JointKind::Distance => (b.position - a.position).normalize_or_zero(),
-            _ => (a.rotation * Vec3::X).into(),
+            _ => a.rotation.rotate(Vec3::X).into(),
         }
     }
 
@@ -114,8 +115,9 @@ impl Joint {
     fn own_inertia(&self, bodies: &Bodies) -> f64 {
         let inverses = self.ends.iter().filter_map(|end| {
             let body = end.body(bodies).filter(|body| body.is_dynamic())?;
-            let axis = end.frame.rotation * Vec3::X;
-            let about_center = (body.inertia.axes.conjugate() * axis * body.inertia.radii).length_squared();
+            let axis = end.frame.rotation.rotate(Vec3::X);
+            let about_center =
+                (body.inertia.axes.conjugate().rotate(axis) * body.inertia.radii).length_squared();
             let squared_radius = about_center + end.frame.position.as_vec3().cross(axis).length_squared();
             Some(
                 1.0 / f64::from(body.mass * if self.kind == JointKind::Hinge { squared_radius } else { 1.0 }),

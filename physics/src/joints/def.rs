@@ -4,6 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::{AxisSettings, Joint, JointEnd, JointFrame, JointKind, TWIST, check};
 use crate::base::error::{Error, Result};
+use crate::base::portable::Rotation;
 
 use crate::base::math::Pose;
 use crate::base::validate::{unit_vector, world_point};
@@ -157,7 +158,7 @@ impl JointDef {
             (None, _) => [b.pose.position; 2],
         };
         let rotation = match self.axis {
-            Some(axis) => Quat::from_mat3(&axes_around(unit_vector(axis)?)).normalize(),
+            Some(axis) => Quat::from_mat3(&axes_around(unit_vector(axis)?)).normalized(),
             None => a.map_or(Quat::IDENTITY, |a| a.pose.rotation),
         };
         let end = |side: usize| {

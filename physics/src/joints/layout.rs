@@ -7,6 +7,7 @@ use std::f32::consts::PI;
 
 use super::{AxisSettings, Joint, JointKind, SWING, TWIST};
 use crate::base::limits::MIN_SIZE;
+use crate::base::portable::MinMax;
 
 pub(crate) const SLOTS: usize = 9;
 /// A cone-twist joint with no swing and a target orientation uses every slot.
@@ -273,7 +274,7 @@ impl JointLayout {
 /// steers about Y.
 fn angles_for(axes: &[AxisSettings]) -> AngularMode {
     let axis = |index: u8| &axes[usize::from(index)];
-    let reach = |index: u8| axis(index).high.max(-axis(index).low);
+    let reach = |index: u8| axis(index).high.fmax(-axis(index).low);
     let range = |index: u8| axis(index).high - axis(index).low;
     let mut order = [1u8, 2, 0];
     order.sort_by(|&a, &b| range(a).total_cmp(&range(b)));

@@ -33,6 +33,7 @@ pub(crate) use target::TargetDrive;
 
 pub(crate) use crate::base::kinds::JointKind;
 use crate::base::math::Pose;
+use crate::base::portable::MinMax;
 use crate::bodies::{Bodies, Body};
 
 /// Names a joint of one [`World`](crate::World). Once the joint is removed, its id is refused.
@@ -348,9 +349,9 @@ impl Joint {
             let body = &bodies.all[index];
             if body.is_dynamic() {
                 let arm = end.frame.position.length() as f32;
-                size = size.min(body.bounding_radius.max(arm));
-                extent = extent.max(body.bounding_radius + arm);
-                max_mass = max_mass.max(body.mass);
+                size = size.fmin(body.bounding_radius.fmax(arm));
+                extent = extent.fmax(body.bounding_radius + arm);
+                max_mass = max_mass.fmax(body.mass);
             }
         }
         self.size = size;

@@ -6,6 +6,7 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::{AngularMode, Joint, JointKind, TWIST};
 use crate::base::math::rotation_vector;
+use crate::base::portable::Rotation;
 use crate::bodies::Bodies;
 
 impl Joint {
@@ -63,7 +64,7 @@ impl Joint {
         });
         (of_b - of_a).dot(match self.kind {
             JointKind::Distance => (b.position - a.position).as_vec3().normalize_or_zero(),
-            _ => a.rotation * Vec3::X,
+            _ => a.rotation.rotate(Vec3::X),
         })
     }
 }
@@ -83,7 +84,7 @@ fn swing_or_twist(rotation: Quat, twist: usize, index: usize) -> f32 {
     if index == twist {
         return 2.0 * libm::atan2f(rotation.xyz()[twist], rotation.w);
     }
-    let (a, b) = (Vec3::AXES[twist], rotation * Vec3::AXES[twist]);
+    let (a, b) = (Vec3::AXES[twist], rotation.rotate(Vec3::AXES[twist]));
     let (pivot, sine) = a.cross(b).normalize_and_length();
     libm::atan2f(sine, a.dot(b)) * pivot[index]
 }

@@ -3,6 +3,7 @@
 use glam::{FloatExt, Mat3, Vec3};
 
 use super::{Joint, JointDrive};
+use crate::base::portable::MinMax;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ServoLoad {
@@ -18,9 +19,9 @@ impl ServoLoad {
     /// For a linear axis along `direction` (kg). `pair` is the effective mass of the joint's own two bodies.
     pub fn mass_along(&self, direction: Vec3, gravity: Vec3, pair: f32) -> f32 {
         let [vertical, lateral] = self.masses;
-        let vertical = if self.carried.is_some() { vertical } else { vertical.max(pair) };
+        let vertical = if self.carried.is_some() { vertical } else { vertical.fmax(pair) };
         let cosine = direction.dot(gravity.normalize_or_zero());
-        lateral.max(pair).lerp(vertical, cosine * cosine)
+        lateral.fmax(pair).lerp(vertical, cosine * cosine)
     }
 }
 

@@ -5,6 +5,7 @@ use glam::Vec3;
 
 use super::Joints;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::step::StepContext;
 use crate::base::tuning::{
     BRAKING_FRACTION, MAX_CARRIED_BODIES, MIN_BRAKING_FRACTION, TARGET_EXTRAPOLATION_TIME,
@@ -44,7 +45,7 @@ impl Joints {
 
             let age = target_drive.age.unwrap_or(-until_end);
             let center_at = |age: f32| {
-                let time = age.min(TARGET_EXTRAPOLATION_TIME);
+                let time = age.fmin(TARGET_EXTRAPOLATION_TIME);
                 let origin = Pose { position: target.position, rotation: target.rotation }
                     .advanced(target.velocity * time, target.angular_velocity * time);
                 let rotation = if target.max_torque > 0.0 { origin.rotation } else { body.pose.rotation };
@@ -62,12 +63,12 @@ impl Joints {
             let force = braking_load(target.max_force, weight, direction);
 
             // The weight's moment changes as the body turns, so it must be able to brake at both ends of the turn.
-            let turn = start.rotation * body.pose.rotation.conjugate();
+            let turn = start.rotation.compose(body.pose.rotation.conjugate());
             let axis = rotation_vector(turn).normalize_or_zero();
-            let [now, then] = [carried_load.first_moment, turn * carried_load.first_moment]
+            let [now, then] = [carried_load.first_moment, turn.rotate(carried_load.first_moment)]
                 .map(|first_moment| braking_load(target.max_torque, first_moment.cross(gravity), axis));
             target_drive.inverse_deceleration =
-                [carried_load.mass / force, carried_load.inertia / now.min(then)];
+                [carried_load.mass / force, carried_load.inertia / now.fmin(then)];
         }
         self.target_drives = target_drives;
     }
@@ -112,7 +113,7 @@ impl Joints {
 /// The force or torque, out of `limit`, to plan on for braking a motion along `direction`. Part of it supports the
 /// `weight`. The weight's help in braking a motion against it is ignored.
 fn braking_load(limit: f32, weight: Vec3, direction: Vec3) -> f32 {
-    let available_squared = (limit * limit - weight.cross(direction).length_squared()).max(0.0);
-    let spare = available_squared.sqrt() - weight.dot(direction).max(0.0);
-    (BRAKING_FRACTION * spare).max(MIN_BRAKING_FRACTION * limit)
+    let available_squared = (limit * limit - weight.cross(direction).length_squared()).fmax(0.0);
+    let spare = available_squared.sqrt() - weight.dot(direction).fmax(0.0);
+    (BRAKING_FRACTION * spare).fmax(MIN_BRAKING_FRACTION * limit)
 }

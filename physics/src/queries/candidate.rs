@@ -4,6 +4,7 @@ use glam::{DVec3, Mat3A, Vec3, Vec3A};
 
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
+use crate::base::portable::{MinMax, Rotation};
 use crate::geometry::shape::{Geometry, Shape};
 use crate::geometry::{CastHit, PlacedShape, Ray, ray};
 
@@ -56,7 +57,7 @@ impl<'a> Candidate<'a> {
         let nudge = self.seam_width();
         // These lie along no face or diagonal of the body's own axes.
         let sides = [[1.0, 0.7, 0.4], [-0.4, 1.0, 0.7], [0.7, -0.4, 1.0], [1.0, 0.4, -0.7]].map(Vec3::from);
-        let offsets = sides.map(|side| (self.frame.rotation * side * nudge).as_dvec3());
+        let offsets = sides.map(|side| (self.frame.rotation.rotate(side) * nudge).as_dvec3());
         let is_surrounded =
             offsets.iter().all(|offset| self.contains(point + offset) && self.contains(point - offset));
         is_surrounded.then(|| point + offsets[0])
@@ -69,7 +70,7 @@ impl<'a> Candidate<'a> {
 
     /// From the origin of a shape to its furthest point, for the largest (m).
     pub fn radius(self) -> f32 {
-        self.shapes().map(|placed| placed.shape.bounding_radius()).fold(0.0, f32::max)
+        self.shapes().map(|placed| placed.shape.bounding_radius()).fold(0.0, f32::fmax)
     }
 
     /// The first hit on any shape, unless one of them contains the `origin`.

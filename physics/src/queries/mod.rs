@@ -17,6 +17,7 @@ pub(crate) use shape_cast::Enclosing;
 use crate::base::aabb::Aabb;
 use crate::base::bvh::{Bvh, BvhCast};
 use crate::base::math::Pose;
+use crate::base::portable::Rotation;
 use crate::bodies::{Body, BodyId, Filter};
 use crate::geometry::shape::Shape;
 use crate::geometry::{self, CastHit};
@@ -247,7 +248,7 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
         Hit {
             body: self.stores.bodies.id(index),
             point: placed.to_world(cast_hit.point),
-            normal: placed.frame.rotation * cast_hit.normal,
+            normal: placed.frame.rotation.rotate(cast_hit.normal),
             distance: (cast_hit.fraction * delta.length()) as f32,
             part: placed.part_number(cast_hit.part),
         }

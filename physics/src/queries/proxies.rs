@@ -111,6 +111,7 @@ impl QueryProxies {
     }
 
     /// Removes every proxy, and keeps the memory.
+    #[allow(clippy::disallowed_methods, reason = "any order leaves the tree empty")]
     pub fn clear(&mut self) {
         for (index, _) in self.by_body.drain() {
             self.leaves.remove(index);

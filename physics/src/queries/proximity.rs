@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3, Vec3A};
 
 use super::{Candidate, Hit, Query};
 use crate::base::aabb::Aabb;
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::BodyId;
 use crate::geometry::{self, CastHit, LocalPart, SurfacePoint};
 
@@ -29,11 +30,11 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
     /// The nearest point of any body within `range`.
     pub fn nearest(&self, point: DVec3, range: f32) -> Option<Hit> {
         // The radius doubles until something is within it, so that a long range does not read the whole world.
-        let mut radius = FIRST_RADIUS.min(range);
+        let mut radius = FIRST_RADIUS.fmin(range);
         loop {
             let mut nearest: Option<Hit> = None;
             self.visit(&Aabb::in_world(point, Vec3A::splat(radius)), |index, candidate| {
-                let limit = nearest.map_or(radius, |hit| hit.distance.max(0.0));
+                let limit = nearest.map_or(radius, |hit| hit.distance.fmax(0.0));
                 let found = self.closest_point_of(index, candidate, point, limit);
                 let hits = nearest.into_iter().chain(found);
                 nearest = hits.min_by(Hit::nearer);
@@ -41,7 +42,7 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
             if nearest.is_some() || radius == range {
                 return nearest;
             }
-            radius = range.min(2.0 * radius);
+            radius = range.fmin(2.0 * radius);
         }
     }
 
@@ -59,7 +60,8 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
         let pairs = self.seen(first)?.shapes().flat_map(|a| second.shapes().map(move |b| (a, b)));
         let separations = pairs.filter_map(|(a, b)| {
             let (pair, points) = geometry::closest_points(a.shape, b.shape, &b.frame.relative_to(&a.frame))?;
-            let (normal, distance) = (Vec3::from(a.frame.rotation * pair.axis.normal), pair.axis.separation);
+            let (normal, distance) =
+                (Vec3::from(a.frame.rotation.rotate(pair.axis.normal)), pair.axis.separation);
             Some(Separation {
                 distance,
                 normal,
@@ -92,7 +94,7 @@ impl<'a, F: Fn(u32) -> bool> Query<'a, F> {
             && let Some(origin) = candidate.inside(point)
             && candidate.inside(hit.point + (hit.normal * margin).as_dvec3()).is_some()
         {
-            let [x, y, z] = Vec3::AXES.map(|axis| placed.frame.rotation * (part.axes * axis));
+            let [x, y, z] = Vec3::AXES.map(|axis| placed.frame.rotation.rotate(part.axes * axis));
             return self.nearest_exit(index, candidate, origin, [hit.normal, x, y, z]).or(Some(hit));
         }
         Some(hit)

@@ -7,6 +7,7 @@ use super::candidate::{Candidate, Obstacle, PlacedHit};
 use crate::base::aabb::Aabb;
 use crate::base::bvh::BvhCast;
 use crate::base::math::Pose;
+use crate::base::portable::MinMax;
 use crate::contacts::internal_edges::casts::{SlidingPlane, SlidingPlanes, TouchedPart, is_resting};
 use crate::geometry::advance::PartHit;
 use crate::geometry::ray::{CAST_TOLERANCE, MIN_CAST_ANGLE};
@@ -145,7 +146,7 @@ impl<'a, 'b> ShapeCast<'a, 'b> {
             if covering.any(|plane| self.is_sunk_in(plane, index, hit.fraction)) {
                 return None;
             }
-            let rank = if hit.fraction > 0.0 { hit.fraction as f32 } else { hit.axis.separation.min(0.0) };
+            let rank = if hit.fraction > 0.0 { hit.fraction as f32 } else { hit.axis.separation.fmin(0.0) };
             Some((rank, (part, hit)))
         };
         if body.shape.geometry().is_convex() {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::arena::IndexSet;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::portable::Rotation;
 use crate::bodies::{Bodies, Body};
 
 /// No body is both a parent and a child.
@@ -51,7 +52,7 @@ pub(crate) fn frame_of(parent: &Body, pose: &Pose) -> Pose {
 /// The pose of the centre of mass of a child whose origin is at `local` in `frame`.
 pub(crate) fn pose_in(frame: &Pose, local: &Pose, child: &Body) -> Pose {
     let origin = frame.then(local);
-    child.pose_from_origin(origin.position, origin.rotation.normalize())
+    child.pose_from_origin(origin.position, origin.rotation.normalized())
 }
 
 impl Attachments {
@@ -145,7 +146,7 @@ impl Attachments {
             let translation = (pose.position - expected.position).as_vec3();
             let rotation = match pose.rotation == expected.rotation {
                 true => Vec3::ZERO,
-                false => rotation_vector(pose.rotation * expected.rotation.conjugate()),
+                false => rotation_vector(pose.rotation.compose(expected.rotation.conjugate())),
             };
             parent.residuals = [[translation, rotation], parent.residuals[0]];
         }

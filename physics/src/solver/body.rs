@@ -10,6 +10,7 @@ use super::Timing;
 use super::gyroscopic::{GyroscopicStep, SolvedSpin, limited};
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{clamp_length, flush_to_zero, rotation_by};
+use crate::base::portable::{MinMax, Reduce, Rotation};
 use crate::base::tuning::{COASTING_SPEED_FRACTION, COASTING_TIME};
 use crate::bodies::Body;
 
@@ -87,7 +88,7 @@ pub(super) fn load(
         let spin = (root.transpose() * body.angular_velocity.as_dvec3()).as_vec3a();
         (Mat3A::from(inverse.as_mat3().transpose()), spin, None)
     } else {
-        let axes = Mat3A::from_quat(body.pose.rotation * body.inertia.axes);
+        let axes = Mat3A::from_quat(body.pose.rotation.compose(body.inertia.axes));
         let radii = Vec3A::from(body.inertia.radii);
         let mut spin = axes.transpose() * Vec3A::from(body.angular_velocity);
         let roots = radii * body.mass.sqrt();
@@ -168,7 +169,7 @@ pub(super) fn integrate_rotation(
 ) {
     if displacement.linear.w > 0.0 {
         let rotation_vector = clamped(frame.angular_to_world(velocity.angular), MAX_ANGULAR_SPEED) * h;
-        frame.rotation = (rotation_by(rotation_vector) * Quat::from_vec4(frame.rotation)).into();
+        frame.rotation = rotation_by(rotation_vector).compose(Quat::from_vec4(frame.rotation)).into();
     }
 }
 
@@ -207,7 +208,7 @@ pub(super) fn store(
     let rotation_vector = clamped(frame.angular_to_world(displacement.angular), MAX_ANGULAR_SPEED * dt);
     let mut pose = body.pose.advanced(translation, if body.jointed { Vec3A::ZERO } else { rotation_vector });
     if body.jointed && frame.rotation != body.pose.rotation.into() {
-        pose.rotation = Quat::from_vec4(frame.rotation).normalize();
+        pose.rotation = Quat::from_vec4(frame.rotation).normalized();
     }
     let angular = clamped(
         final_angular_velocity(body, pose.rotation, velocity.angular, initial, frame),
@@ -237,7 +238,7 @@ pub(super) fn store(
         |linear: Vec3A, angular: Vec3A| linear.length() + angular.length() * body.bounding_radius;
     let speed = || {
         fastest_point(body.velocity.into(), body.angular_velocity.into())
-            .max(fastest_point(translation, rotation_vector) / dt)
+            .fmax(fastest_point(translation, rotation_vector) / dt)
     };
     let is_coasting = || {
         is_steady(before[0], linear, 1.0, body, dt)
@@ -269,24 +270,24 @@ fn final_angular_velocity(
 ) -> Vec3A {
     let in_world = frame.angular_to_world(spin);
     let radii = Vec3A::from(body.inertia.radii);
-    if body.locks.rotation.any() || radii.min_element() == radii.max_element() {
+    if body.locks.rotation.any() || radii.fmin_element() == radii.fmax_element() {
         return in_world;
     }
-    let axes = rotation * body.inertia.axes;
+    let axes = rotation.compose(body.inertia.axes);
     let root = body.mass.sqrt().recip();
     let scaled = [initial.velocity.angular, spin].map(|it| Vec3A::from_vec4(it) * root);
-    let mut solved = SolvedSpin { scaled, midpoint: axes.conjugate() * in_world, axes };
+    let mut solved = SolvedSpin { scaled, midpoint: axes.conjugate().rotate(in_world), axes };
     if initial.gyroscopic.is_none() || body.jointed && !initial.is_work_undone {
         // The solver held the inertia constant, and rotating the tensor could add kinetic energy.
         solved.midpoint = limited(solved.midpoint, radii, scaled[1].length_squared());
     }
-    axes * initial.gyroscopic.map_or(solved.midpoint, |gyroscopic| gyroscopic.finish(&solved, body))
+    axes.rotate(initial.gyroscopic.map_or(solved.midpoint, |gyroscopic| gyroscopic.finish(&solved, body)))
 }
 
 /// The angular velocity of a body with joints before the gyroscopic term changed it, in solver space. `None` if it did not.
 pub(super) fn last_solved_spin(body: &Body, initial: &InitialState) -> Option<Vec3A> {
     (body.jointed && initial.gyroscopic.is_some()).then(|| {
-        let spin = (body.pose.rotation * body.inertia.axes).conjugate() * body.angular_velocity;
+        let spin = body.pose.rotation.compose(body.inertia.axes).conjugate().rotate(body.angular_velocity);
         (spin * body.inertia.radii * body.mass.sqrt()).into()
     })
 }
@@ -301,8 +302,8 @@ pub(super) fn take_work_of_turning(
     if !initial.is_work_undone {
         return 0.0;
     }
-    let axes = Quat::from_vec4(frame.rotation).normalize() * body.inertia.axes;
+    let axes = Quat::from_vec4(frame.rotation).normalized().compose(body.inertia.axes);
     let turned =
-        axes.conjugate() * frame.angular_to_world(velocity.angular) * Vec3A::from(body.inertia.radii);
+        axes.conjugate().rotate(frame.angular_to_world(velocity.angular)) * Vec3A::from(body.inertia.radii);
     body.mass * turned.length_squared() - velocity.angular.truncate().length_squared()
 }

@@ -8,6 +8,7 @@
 
 use glam::{Mat3A, Quat, Vec3A, Vec3Swizzles};
 
+use crate::base::portable::{MinMax, Reduce, Rotation, inverse};
 use crate::base::tuning::MAX_SPIN_ANGLE;
 use crate::bodies::Body;
 
@@ -57,7 +58,7 @@ impl GyroscopicStep {
         let is_fast = angle >= SMALL_ANGLE;
         let half_step = match is_fast {
             false => dt * (0.5 + angle * angle * (1.0 / 24.0 + angle * angle * (1.0 / 240.0))),
-            true => libm::tanf(0.5 * angle.min(MAX_SPIN_ANGLE)) / speed,
+            true => libm::tanf(0.5 * angle.fmin(MAX_SPIN_ANGLE)) / speed,
         };
         let radii = Vec3A::from(body.inertia.radii);
         let coefficients = euler_coefficients(radii) * half_step;
@@ -65,7 +66,7 @@ impl GyroscopicStep {
         let midpoint = implicit_step(start, coefficients, is_fast)?;
         let energy = energy_of(*spin, radii);
         *spin = if body.jointed { limited(midpoint, radii, energy) } else { midpoint };
-        Some(Self { half_step, energy_removed: (energy - energy_of(midpoint, radii)).max(0.0), is_fast })
+        Some(Self { half_step, energy_removed: (energy - energy_of(midpoint, radii)).fmax(0.0), is_fast })
     }
 
     /// The angular velocity that the body keeps. `body` is as at the start of the step.
@@ -99,18 +100,18 @@ impl SolvedSpin {
     /// tensor changes as the body turns.
     fn balance(&self, end: Vec3A, half_step: f32, body: &Body) -> Option<Vec3A> {
         let ([before, after], radii) = (self.scaled, Vec3A::from(body.inertia.radii));
-        let start_axes = body.pose.rotation * body.inertia.axes;
-        let (moments, turn) = (radii * radii, Mat3A::from_quat(self.axes.conjugate() * start_axes));
+        let start_axes = body.pose.rotation.compose(body.inertia.axes);
+        let (moments, turn) = (radii * radii, Mat3A::from_quat(self.axes.conjugate().compose(start_axes)));
         let change =
             |axis: usize| (turn * (moments * turn.row(axis)) / moments - Vec3A::AXES[axis]).length_squared();
         let least = if body.jointed { MIN_JOINTED_TANGENT } else { 0.0 };
         let weight = 1.0
             - (change(0) + change(1) + change(2))
-                * (self.midpoint * half_step).length_squared().max(least * least)
+                * (self.midpoint * half_step).length_squared().fmax(least * least)
                 / (MAX_INERTIA_CHANGE * MAX_INERTIA_CHANGE)
             - after.distance(before) / before.length();
         (weight > 0.0).then(|| {
-            let spin = start_axes.conjugate() * Vec3A::from(body.angular_velocity);
+            let spin = start_axes.conjugate().rotate(Vec3A::from(body.angular_velocity));
             let start =
                 if body.jointed { explicit_step(spin, euler_coefficients(radii) * half_step) } else { spin };
             end.lerp(turn * (start * moments + (after - before) * radii) / moments, weight)
@@ -155,7 +156,7 @@ fn implicit_step(spin: Vec3A, coefficients: Vec3A, is_fast: bool) -> Option<Vec3
             coefficients * Vec3A::new(z, 0.0, x),
             coefficients * Vec3A::new(y, x, 0.0),
         );
-        solution -= (Mat3A::IDENTITY - jacobian).inverse() * residual;
+        solution -= inverse(&(Mat3A::IDENTITY - jacobian)) * residual;
     }
     None
 }
@@ -167,7 +168,7 @@ fn euler_coefficients(radii: Vec3A) -> Vec3A {
     let coefficients = (moments.yzx() - moments.zxy()) / moments;
     // Moments that the program has set may be those of no real body, and precess too fast to follow. Slowing all three
     // alike still conserves the energy.
-    coefficients / (coefficients.abs().max_element() / MAX_COEFFICIENT).max(1.0)
+    coefficients / (coefficients.abs().fmax_element() / MAX_COEFFICIENT).fmax(1.0)
 }
 
 #[inline]

@@ -8,6 +8,7 @@ use super::attachments::{Attachments, frame_of, pose_in};
 use super::{OutOfRangeBodies, sleep};
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::portable::Rotation;
 use crate::bodies::{Bodies, Body};
 use crate::ccd::FastBodies;
 use crate::stores::Stores;
@@ -39,7 +40,7 @@ impl KinematicTarget {
         let turn = if same_rotation {
             Vec3::ZERO
         } else {
-            rotation_vector(target.rotation * body.pose.rotation.conjugate())
+            rotation_vector(target.rotation.compose(body.pose.rotation.conjugate()))
         };
         body.set_velocities(
             (shift / dt).clamp_length_max(MAX_SPEED),

@@ -11,6 +11,7 @@ use std::ops::{Add, Sub};
 use glam::{DMat3, DVec3, Mat3, Vec3};
 use rustc_hash::FxHashMap;
 
+use crate::base::portable::MinMax;
 use crate::base::step::StepContext;
 use crate::bodies::Body;
 use crate::joints::ServoLoad;
@@ -167,7 +168,7 @@ fn rests_on_something(body: u32, Stores { bodies, contacts, .. }: &Stores, step:
         let up = if contact.b == body { up } else { -up };
         contact.manifolds.iter().filter(|manifold| manifold.normal.dot(up) > 0.5).any(|manifold| {
             let speed = manifold.closing_speed(&bodies.all[contact.a], &bodies.all[contact.b], Vec3::ZERO);
-            manifold.force() > 0.0 || manifold.min_separation() < contact.slop() + speed.max(0.0) * step.dt
+            manifold.force() > 0.0 || manifold.min_separation() < contact.slop() + speed.fmax(0.0) * step.dt
         })
     })
 }
@@ -183,13 +184,13 @@ impl ServoLoad {
         let carried = excess(a.supports, whole.supports).map_or(last, |excess| {
             let end = usize::from(excess < 0.0);
             let most = last.filter(|last| last.0 == end).map_or(1.0, |last| last.1 + dt / SHARE_TIME);
-            Some((end, ((excess.abs() / sides[end].mass) as f32).min(most)))
+            Some((end, ((excess.abs() / sides[end].mass) as f32).fmin(most)))
         });
         let (side, share) = carried.map_or((a, 0.0), |(end, share)| (sides[end], f64::from(share)));
         let mass = side.mass * share;
         // A light chassis on heavy wheels is less than the reduced mass. With nothing to carry, that applies again.
         let vertical = if mass > MIN_CARRIED_FRACTION * reduced_mass { mass } else { reduced_mass };
-        let lateral = excess(a.anchors, whole.anchors).map_or(0.0, f64::abs).max(reduced_mass);
+        let lateral = excess(a.anchors, whole.anchors).map_or(0.0, f64::abs).fmax(reduced_mass);
         let inertia = if vertical == mass {
             side.inertia_about(anchor) * share
         } else {

@@ -10,6 +10,7 @@ use glam::{DVec3, Mat3A, Mat4, Vec3A, Vec4};
 use parry3d::shape as parry;
 
 use crate::base::aabb::Aabb;
+use crate::base::portable::{Direction, MinMax, Reduce};
 use crate::geometry::convex::{Cylinder, Hull};
 use crate::geometry::shape::Geometry;
 use crate::geometry::{ConvexPart, PlacedShape, Ray, Vec3x4};
@@ -63,7 +64,7 @@ impl WheelCast {
             let mut support = Vec3A::Y;
             let mut test =
                 |cast: &mut Self, support: &mut Vec3A, index: u32, corners @ [a, b, c]: &[Vec3A; 3]| {
-                    let normal = (b - a).cross(c - a);
+                    let normal = (b - a).crossed(c - a);
                     let found = cast.on_face(
                         corners,
                         |corner| corner,
@@ -166,7 +167,7 @@ impl WheelCast {
         let extent =
             self.radius * (support.with_x(0.0).length() - EDGE_MARGIN) + self.half_width * support.x.abs();
         let (limit, support) = (support.y * self.height - extent, axes * support);
-        (meets_plane & a.dot(support).max(b.dot(support)).max(c.dot(support)).cmpgt(Vec4::splat(limit)))
+        (meets_plane & a.dot(support).fmax(b.dot(support)).fmax(c.dot(support)).cmpgt(Vec4::splat(limit)))
             .bitmask()
     }
 
@@ -221,7 +222,7 @@ impl WheelCast {
             return Some(WheelHit {
                 height,
                 point: Vec3A::new(x, height - reach * normal.y, z),
-                normal: normal.normalize(),
+                normal: normal.normalized(),
             });
         }
 
@@ -229,7 +230,7 @@ impl WheelCast {
         for (from, along, is_real) in fours() {
             let (heights, points) = self.on_edges(&from, &along);
             let heights = Vec4::select(is_real, heights, Vec4::MIN);
-            let height = heights.max_element();
+            let height = heights.fmax_element();
             if height > best.map_or(self.height, |best| best.0) {
                 let lane = heights.cmpeq(Vec4::splat(height)).bitmask().trailing_zeros() as usize % 4;
                 best = Some((height, points.lane(lane), along.lane(lane)));
@@ -242,7 +243,7 @@ impl WheelCast {
         let across = if edge.x == 0.0 {
             0.0
         } else {
-            (-radial.dot(edge) / edge.x).clamp(lean.min(0.0), lean.max(0.0))
+            (-radial.dot(edge) / edge.x).clamp(lean.fmin(0.0), lean.fmax(0.0))
         };
         Some(WheelHit { height, point, normal: radial.with_x(across).normalize_or(Vec3A::Y) })
     }
@@ -256,13 +257,13 @@ impl WheelCast {
     ) -> (Vec4, Vec3x4) {
         let tiny = Vec4::splat(1e-20);
         // The part that is within the width.
-        let rate = along_x.abs().max(tiny).copysign(*along_x).recip();
+        let rate = along_x.abs().fmax(tiny).copysign(*along_x).recip();
         let (enter, leave) = ((-self.half_width - x) * rate, (self.half_width - x) * rate);
-        let (start, end) = (enter.min(leave).max(Vec4::ZERO), enter.max(leave).min(Vec4::ONE));
+        let (start, end) = (enter.fmin(leave).fmax(Vec4::ZERO), enter.fmax(leave).fmin(Vec4::ONE));
         // The height y + √(r² − z²) is concave along it, and is greatest where the circle is tangent.
         let tangent_at = Vec4::splat(self.radius).copysign(*along_z) * along_y
-            / (along_y * along_y + along_z * along_z).sqrt().max(tiny);
-        let fraction = ((tangent_at - z) / along_z.abs().max(tiny).copysign(*along_z)).max(start).min(end);
+            / (along_y * along_y + along_z * along_z).sqrt().fmax(tiny);
+        let fraction = ((tangent_at - z) / along_z.abs().fmax(tiny).copysign(*along_z)).fmax(start).fmin(end);
         let points @ Vec3x4([_, y, z]) =
             Vec3x4([x + along_x * fraction, y + along_y * fraction, z + along_z * fraction]);
         let squared = self.radius * self.radius - z * z;
@@ -272,7 +273,7 @@ impl WheelCast {
 
     /// By conservative advancement. The part is in wheel space.
     fn on_curved(&self, part: &ConvexPart) -> Option<WheelHit> {
-        let shape = parry::Cylinder::new(self.half_width.max(0.01 * self.radius), self.radius);
+        let shape = parry::Cylinder::new(self.half_width.fmax(0.01 * self.radius), self.radius);
         let axes = Mat3A::from_cols(Vec3A::Z, Vec3A::X, Vec3A::Y);
         let wheel = ConvexPart::Cylinder(Cylinder { center: Vec3A::ZERO, axes, shape });
         let top = self.top + self.radius;

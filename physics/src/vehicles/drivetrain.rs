@@ -1,6 +1,7 @@
 //! The engine, the gearbox and the brakes: from the controls to the forces at the treads.
 
 use super::{Vehicle, VehicleKind};
+use crate::base::portable::MinMax;
 use crate::base::tuning::STANDARD_GRAVITY;
 
 /// These are fractions of the engine's top speed: at idle, what full throttle adds while the clutch slips, and where it has all its torque and
@@ -77,9 +78,9 @@ impl Vehicle {
         let ratio =
             drivetrain.gear.unsigned_abs().checked_sub(1).map_or(0.0, |nth| tuning.gears[nth as usize]);
         let direction = drivetrain.gear.signum() as f32;
-        let geared = (direction * spin * ratio / top).max(0.0);
+        let geared = (direction * spin * ratio / top).fmax(0.0);
         let free = IDLE + throttle * if ratio == 0.0 { 1.0 - IDLE } else { LAUNCH };
-        let fraction = geared.max(free).min(1.0);
+        let fraction = geared.fmax(free).fmin(1.0);
         drivetrain.engine_speed += (fraction * top - drivetrain.engine_speed) * dt / (dt + ENGINE_TIME);
 
         let peak = if drivetrain.shift_time > 0.0 {
@@ -88,26 +89,26 @@ impl Vehicle {
             ratio * tuning.power / (FULL_POWER * top) * tuning.driven_fraction
         };
         let curve = (STALL_TORQUE + (1.0 - STALL_TORQUE) * geared / FULL_TORQUE)
-            .min(1.0)
-            .min(FULL_POWER / geared.max(FULL_POWER));
+            .fmin(1.0)
+            .fmin(FULL_POWER / geared.fmax(FULL_POWER));
         let torque = direction * throttle * peak * curve;
-        let drag = if throttle == 0.0 { ENGINE_BRAKING * peak * geared.min(1.0) } else { 0.0 };
-        drivetrain.max_spin = top / ratio.max(f32::MIN_POSITIVE);
+        let drag = if throttle == 0.0 { ENGINE_BRAKING * peak * geared.fmin(1.0) } else { 0.0 };
+        drivetrain.max_spin = top / ratio.fmax(f32::MIN_POSITIVE);
         // A motorcycle cannot be steered backwards at speed.
         if drivetrain.gear < 0
             && tuning.kind == Some(VehicleKind::Motorcycle)
             && let Some(wheel) = wheels.first()
         {
-            drivetrain.max_spin = drivetrain.max_spin.min(tuning.crawl / wheel.def.radius);
+            drivetrain.max_spin = drivetrain.max_spin.fmin(tuning.crawl / wheel.def.radius);
         }
 
         let is_tracked = tuning.kind == Some(VehicleKind::Tracked);
         let lock = if is_tracked { 1.0 } else { settings.differential_lock };
         let side_grip = wheels.iter().find_map(|wheel| wheel.ground).map_or(1.0, |ground| ground.friction.y);
         let turn_rate = (TRACK_TURN_RATE / tuning.time_scale)
-            .min(TRACK_CORNERING * side_grip * STANDARD_GRAVITY / self.speed.abs().max(tuning.crawl));
+            .fmin(TRACK_CORNERING * side_grip * STANDARD_GRAVITY / self.speed.abs().fmax(tuning.crawl));
         let turn_rate = if is_tracked {
-            turn_rate * self.steering * (1.0 - controls.brake.max(controls.handbrake))
+            turn_rate * self.steering * (1.0 - controls.brake.fmax(controls.handbrake))
         } else {
             0.0
         };
@@ -121,8 +122,9 @@ impl Vehicle {
             let drive = torque * share * (1.0 - handbrake);
             let brake =
                 wheel.tuning.brake_force * (controls.brake + HANDBRAKE_FORCE * handbrake) + drag * share;
-            let rolling =
-                settings.rolling_resistance.max(wheel.ground.map_or(0.0, |ground| ground.rolling_resistance));
+            let rolling = settings
+                .rolling_resistance
+                .fmax(wheel.ground.map_or(0.0, |ground| ground.rolling_resistance));
             // The bearings stop a wheel that spins in the air.
             let bearings =
                 if wheel.ground.is_none() { 0.2 * STANDARD_GRAVITY * wheel.tuning.tread_mass } else { 0.0 };
@@ -140,7 +142,7 @@ impl Vehicle {
                 wheel.tuning.max_force * settings.grip.sqrt()
             };
             drivetrain.max_coupling =
-                drivetrain.max_coupling.max(if wheel.tuning.is_driven { coupling } else { 0.0 });
+                drivetrain.max_coupling.fmax(if wheel.tuning.is_driven { coupling } else { 0.0 });
         }
     }
 

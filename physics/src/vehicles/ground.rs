@@ -7,6 +7,7 @@
 use glam::{Mat3A, Vec2, Vec3, Vec3A};
 use smallvec::SmallVec;
 
+use crate::base::portable::{Direction, MinMax, Rotation};
 use crate::base::tuning::STANDARD_GRAVITY;
 
 use super::cast::{MIN_COSINE, WheelCast, WheelHit};
@@ -165,7 +166,7 @@ impl Vehicle {
                 continue;
             };
             let Obstacle { index, body: other, .. } = *obstacle;
-            let (cosine, radial) = (normal.y.max(MIN_COSINE), normal.with_x(0.0).normalize_or(Vec3A::Y));
+            let (cosine, radial) = (normal.y.fmax(MIN_COSINE), normal.with_x(0.0).normalize_or(Vec3A::Y));
             let arm = axes * rest + in_world * (Vec3A::Y * cast.height - radial * wheel.def.radius);
             let other_arm = arm + (end.position - obstacle.pose.position).as_vec3a();
             let surface_velocity = Vec3A::from(other.surface_velocity());
@@ -173,10 +174,10 @@ impl Vehicle {
                 - surface_velocity;
             let normal = in_world * normal;
             let at_start = cast.height + normal.dot(velocity) * dt / cosine;
-            let speed = velocity.dot(in_world.x_axis.cross(normal).normalize_or_zero());
+            let speed = velocity.dot(in_world.x_axis.crossed(normal).normalize_or_zero());
             // That of the centre of mass, which a leaning vehicle carries inside its tyres' path.
             (speeds, count) = (
-                speeds + (velocity - Vec3A::from(body.angular_velocity).cross(arm)).dot(axes.z_axis),
+                speeds + (velocity - Vec3A::from(body.angular_velocity).crossed(arm)).dot(axes.z_axis),
                 count + 1.0,
             );
             if wheel.ground.is_none() || self.is_placed || self.is_ground_edited {
@@ -191,13 +192,13 @@ impl Vehicle {
             let rule = surface.friction_rule.unwrap_or(Combine::GeometricMean);
             let friction = rule.apply(settings.grip, other.part(part).friction.unwrap_or(other.friction));
             let is_fast = velocity.length_squared() > tuning.crawl * tuning.crawl;
-            let side_friction = if is_fast { friction.min(tuning.max_side_friction) } else { friction };
+            let side_friction = if is_fast { friction.fmin(tuning.max_side_friction) } else { friction };
             let support =
                 support_of(index, wheel.tuning.sprung_mass, axes.y_axis.into(), self.chassis, world);
             let lag = at_start - wheel.compression;
             wheel.ground = Some(WheelGround {
                 normal,
-                point: obstacle.pose.rotation.conjugate() * other_arm,
+                point: obstacle.pose.rotation.conjugate().rotate(other_arm),
                 surface_velocity,
                 body: index,
                 part,

@@ -8,6 +8,7 @@ use glam::{Mat3A, Vec3A};
 use super::cast::{MIN_COSINE, WheelHit};
 use crate::base::aabb::Aabb;
 use crate::base::math::Pose;
+use crate::base::portable::{Direction, MinMax};
 use crate::bodies::Body;
 use crate::geometry::convex::Sphere;
 use crate::geometry::shape::Shape;
@@ -49,7 +50,7 @@ impl Reach<'_> {
     /// How far the wheel moves over an obstacle, in wheel space.
     #[inline]
     pub fn moved(&self, obstacle: &Obstacle) -> Vec3A {
-        self.axes.mul_transpose_vec3a(obstacle.moved + obstacle.turned.cross(self.rest))
+        self.axes.mul_transpose_vec3a(obstacle.moved + obstacle.turned.crossed(self.rest))
     }
 
     /// `is_middle` says that the hit is under the middle of the tread. Only then may the wheel be sunk in the ground beyond its hub.
@@ -59,7 +60,7 @@ impl Reach<'_> {
             return false;
         }
         // How much lower the plane was at the start.
-        let approach = (hit.normal.dot(moved) / hit.normal.y.max(MIN_COSINE)).min(0.0);
+        let approach = (hit.normal.dot(moved) / hit.normal.y.fmax(MIN_COSINE)).fmin(0.0);
         if hit.height + approach <= self.hub + STEP * self.radius {
             return true;
         }

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::tuning::{PEAK_SLIP_ANGLES, STEERED_GRIP};
 use super::{Vehicle, VehicleKind};
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::Body;
 
 /// How long the steering takes from straight ahead to full lock, for a car and for a motorcycle (s).
@@ -38,16 +39,16 @@ impl Vehicle {
         }
         let to_chassis = body.pose.rotation.conjugate();
         let side_force = wheels.iter().map(|wheel| wheel.force.y).sum::<f32>();
-        let sideways = side_force / body.mass + (to_chassis * gravity).x * body.gravity_scale;
+        let sideways = side_force / body.mass + to_chassis.rotate(gravity).x * body.gravity_scale;
         let growth =
-            (sideways - (to_chassis * body.angular_velocity).y * speed) * LOOK_AHEAD * tuning.time_scale;
+            (sideways - to_chassis.rotate(body.angular_velocity).y * speed) * LOOK_AHEAD * tuning.time_scale;
         let center = body.local_center();
         let trailing = wheels
             .iter()
             .filter(|wheel| (wheel.def.position.z - center.z) * speed <= 0.0 && wheel.ground.is_some());
         let slides = trailing
             .map(|wheel| (wheel.velocity.y + growth) * wheel.velocity.y.signum() / wheel.tuning.peak_slip.y);
-        (speed.abs() / slides.fold(speed.abs(), f32::max)).max(MIN_LEADING_GRIP)
+        (speed.abs() / slides.fold(speed.abs(), f32::fmax)).fmax(MIN_LEADING_GRIP)
     }
 
     /// Points the wheels for a step of `dt`.
@@ -59,11 +60,11 @@ impl Vehicle {
 
         let grounded = || wheels.iter().filter(|wheel| wheel.ground.is_some());
         let friction =
-            grounded().filter_map(|wheel| wheel.ground).map(|ground| ground.friction.y).reduce(f32::max);
+            grounded().filter_map(|wheel| wheel.ground).map(|ground| ground.friction.y).reduce(f32::fmax);
         let weight = gravity.length() * body.gravity_scale.abs();
         // The tangent of the angle at which the turn would take all the grip.
         let at_limit = tuning.wheelbase * friction.unwrap_or(1.0) * weight
-            / (*speed * *speed).max(1e-6 * tuning.crawl * tuning.crawl);
+            / (*speed * *speed).fmax(1e-6 * tuning.crawl * tuning.crawl);
         let mut tangent =
             if self.steering == 0.0 { 0.0 } else { libm::tanf(self.steering * settings.max_steering) };
         self.lean = None;
@@ -72,23 +73,23 @@ impl Vehicle {
             // In a steady turn with the fraction f of the grip, tan δ = f (at_limit + understeer).
             let understeer = PEAK_SLIP_ANGLES[1] / STEERED_GRIP - PEAK_SLIP_ANGLES[0];
             let fraction = (tangent.abs() / (at_limit + understeer))
-                .min(CORNERING * self.steering.abs())
+                .fmin(CORNERING * self.steering.abs())
                 .copysign(tangent);
             // A lean that followed the measured turn would feed a weave.
             let slope = fraction * friction.unwrap_or(1.0);
-            let is_up = (body.pose.rotation * Vec3::Y).dot(up) > FALLEN;
+            let is_up = body.pose.rotation.rotate(Vec3::Y).dot(up) > FALLEN;
             self.lean = is_up.then(|| libm::atanf(slope));
             // A wheel that leans steers further on the ground than on its fork.
             tangent = (fraction * (at_limit + understeer)) / (1.0 + slope * slope).sqrt();
         } else if settings.stability_control && *speed < -tuning.crawl && friction.is_some() {
             // Wheels that steer from behind push the tail out, so they must stay within their grip.
-            tangent = tangent.abs().min(CORNERING * at_limit).copysign(tangent);
+            tangent = tangent.abs().fmin(CORNERING * at_limit).copysign(tangent);
         } else if settings.stability_control && tangent != 0.0 && *speed > tuning.crawl && friction.is_some()
         {
             let fixed = grounded().filter(|wheel| !wheel.tuning.is_steered);
             // In a slide the wheels must be able to point along it.
-            let slide = fixed.map(|wheel| tangent.signum() * wheel.velocity.y / *speed).fold(0.0, f32::max);
-            tangent = tangent.abs().min(at_limit + MAX_SLIP * PEAK_SLIP_ANGLES[1] + slide).copysign(tangent);
+            let slide = fixed.map(|wheel| tangent.signum() * wheel.velocity.y / *speed).fold(0.0, f32::fmax);
+            tangent = tangent.abs().fmin(at_limit + MAX_SLIP * PEAK_SLIP_ANGLES[1] + slide).copysign(tangent);
         }
 
         for wheel in wheels {

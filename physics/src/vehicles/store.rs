@@ -10,6 +10,7 @@ use crate::base::aabb::Aabb;
 use crate::base::arena::{Arena, IndexSet, set_bits};
 use crate::base::error::{Error, Result};
 use crate::base::parallel::PerThread;
+use crate::base::portable::MinMax;
 use crate::base::step::StepContext;
 use crate::bodies::Bodies;
 use crate::constraint_graph::ConstraintGraph;
@@ -145,7 +146,7 @@ impl Vehicles {
         if let Some(index) = self.index_of(chassis) {
             let vehicle = &mut self.all[index];
             vehicle.stop();
-            self.max_reach = self.max_reach.max(vehicle.wheel_aabb(&bodies.all[chassis]).size().length());
+            self.max_reach = self.max_reach.fmax(vehicle.wheel_aabb(&bodies.all[chassis]).size().length());
         }
     }
 

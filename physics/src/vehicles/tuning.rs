@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Vehicle, VehicleKind, VehicleSettings};
 use crate::base::limits::MAX_SPEED;
+use crate::base::portable::MinMax;
 use crate::base::tuning::STANDARD_GRAVITY;
 use crate::bodies::Body;
 
@@ -159,7 +160,7 @@ impl Vehicle {
         };
         let time_scale = (radius / WHEEL_RADIUS).sqrt();
         let [left, right] = defs().fold([f32::MAX, f32::MIN], |[low, high], def| {
-            [low.min(def.position.x), high.max(def.position.x)]
+            [low.fmin(def.position.x), high.fmax(def.position.x)]
         });
         let is_in_line = self.wheels.len() > 1 && right - left < 0.5 * radius;
         let kind =
@@ -180,13 +181,13 @@ impl Vehicle {
         let friction = settings.grip.sqrt();
         let brake_force = settings
             .brake_force
-            .unwrap_or(1.1 * friction * (1.0 + 0.6 * friction) * mass * gravity.max(STANDARD_GRAVITY));
+            .unwrap_or(1.1 * friction * (1.0 + 0.6 * friction) * mass * gravity.fmax(STANDARD_GRAVITY));
 
         let frequency = settings.suspension_frequency.unwrap_or(SUSPENSION_FREQUENCY / time_scale);
         let (omega, travel) =
             (TAU * frequency, settings.suspension_travel.unwrap_or(TRAVEL_FRACTION * radius));
-        let height =
-            (center.y - defs().map(|def| def.position.y - def.radius).sum::<f32>() / count).max(0.1 * radius);
+        let height = (center.y - defs().map(|def| def.position.y - def.radius).sum::<f32>() / count)
+            .fmax(0.1 * radius);
 
         let fixed = || defs().filter(|def| !def.steered || is_tracked || defs().all(|def| def.steered));
         let pivot = Vec2::new(
@@ -201,9 +202,9 @@ impl Vehicle {
             time_scale,
             crawl: CRAWL * time_scale,
             travel,
-            droop: travel.min(gravity / (omega * omega)),
+            droop: travel.fmin(gravity / (omega * omega)),
             height,
-            balance_frequency: BALANCE_FREQUENCY * (2.0 * WHEEL_RADIUS / height.max(radius)).sqrt(),
+            balance_frequency: BALANCE_FREQUENCY * (2.0 * WHEEL_RADIUS / height.fmax(radius)).sqrt(),
             air_drag,
             driven_fraction: if driven > 0 { (driven as f32).recip() } else { 0.0 },
             frequency,
@@ -214,7 +215,7 @@ impl Vehicle {
             wheelbase: defs()
                 .filter(|def| def.steered)
                 .map(|def| (def.position.z - pivot.y).abs())
-                .fold(0.0, f32::max),
+                .fold(0.0, f32::fmax),
             max_side_friction: if settings.stability_control
                 && kind != VehicleKind::Motorcycle
                 && tipping > 0.0
@@ -281,11 +282,11 @@ fn half_track(wheels: &[super::Wheel], center: Vec3) -> f32 {
     let crossings = offsets().flat_map(|front| {
         let behind = offsets().filter(move |rear| front.y >= 0.0 && rear.y <= 0.0);
         behind.map(move |rear| {
-            rear.x + (front.x - rear.x) * rear.y / (rear.y - front.y).min(-f32::MIN_POSITIVE)
+            rear.x + (front.x - rear.x) * rear.y / (rear.y - front.y).fmin(-f32::MIN_POSITIVE)
         })
     });
-    let [left, right] = crossings.fold([0f32; 2], |[low, high], x| [low.min(x), high.max(x)]);
-    right.min(-left)
+    let [left, right] = crossings.fold([0f32; 2], |[low, high], x| [low.fmin(x), high.fmax(x)]);
+    right.fmin(-left)
 }
 
 /// The fraction of the weight on each wheel: the most even shares that balance about the centre of mass.
@@ -299,7 +300,7 @@ fn load_shares(positions: &[Vec3], center: Vec3) -> SmallVec<[f32; 8]> {
     let damped = spread + DMat2::IDENTITY * (1e-6 * (spread.x_axis.x + spread.y_axis.y) + 1e-30);
     let slope = damped.inverse() * (center.xz().as_dvec2() - middle);
     let shares =
-        || points().map(|point| (count.recip() + slope.dot(point - middle)).max(MIN_LOAD_FRACTION / count));
+        || points().map(|point| (count.recip() + slope.dot(point - middle)).fmax(MIN_LOAD_FRACTION / count));
     let sum: f64 = shares().sum();
     shares().map(|share| (share / sum) as f32).collect()
 }

@@ -10,6 +10,7 @@ use super::ground::WheelGround;
 use super::tuning::{Tuning, WheelTuning};
 use crate::base::limits::MAX_SPEED;
 use crate::base::math::rotation_by;
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::{Bodies, BodyId};
 
 /// A wheel at the end of the last step, from [`VehicleRef::wheel`](crate::VehicleRef::wheel).
@@ -108,7 +109,7 @@ impl Wheel {
     /// In the chassis' space.
     #[inline]
     pub fn hub(&self, tuning: &Tuning) -> Vec3A {
-        Vec3A::from(self.def.position) + Vec3A::Y * self.compression.max(-tuning.droop).min(tuning.travel)
+        Vec3A::from(self.def.position) + Vec3A::Y * self.compression.fmax(-tuning.droop).fmin(tuning.travel)
     }
 
     /// Sets its spin at the end of a step `dt`, and rolls it.
@@ -138,11 +139,11 @@ impl Wheel {
         });
         WheelState {
             position,
-            rotation: rotation_by(Vec3::Y * steering) * rotation_by(Vec3::X * self.angle),
+            rotation: rotation_by(Vec3::Y * steering).compose(rotation_by(Vec3::X * self.angle)),
             steering,
             angle: self.angle,
             spin: self.spin,
-            compression: self.compression.max(-tuning.droop).min(tuning.travel),
+            compression: self.compression.fmax(-tuning.droop).fmin(tuning.travel),
             contact,
         }
     }

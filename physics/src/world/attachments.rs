@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::kinds::BodyMode;
 use crate::base::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{Pose, clamp_length, rotation_vector};
+use crate::base::portable::Rotation;
 use crate::bodies::BodyId;
 use crate::solver::attachments::{frame_of, pose_in};
 use crate::solver::sleep;
@@ -205,7 +206,7 @@ impl State {
         if attachment.target.is_some() {
             let unmoved = pose_in(&frame_of(parent, &parent.pose), &attachment.local, &bodies[child]);
             linear += (pose.position - unmoved.position).as_vec3() / dt;
-            angular += rotation_vector(pose.rotation * unmoved.rotation.conjugate()) / dt;
+            angular += rotation_vector(pose.rotation.compose(unmoved.rotation.conjugate())) / dt;
         }
         let body = &mut bodies[child];
         body.pose = pose;

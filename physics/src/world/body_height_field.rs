@@ -11,6 +11,7 @@ use crate::base::aabb::Aabb;
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{Pose, rotated_extents};
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::{Body, ShapePair};
 use crate::contacts::BodyMotion;
 use crate::geometry::shape::{FieldSurface, Geometry, HeightField, Shape};
@@ -105,9 +106,10 @@ fn lift_out(
     let frame = field.shape_pose();
     let center = body.pose.relative_to(&frame).position.as_vec3a();
     let up = Vec3A::Y * surface.scale.y.signum();
-    let clear =
-        (region.min - center).dot(up).max((region.max - center).dot(up)) + body.bounding_radius + WAKE_MARGIN;
-    let path = frame.rotation * Vec3::from(up) * clear.max(0.0);
+    let clear = (region.min - center).dot(up).fmax((region.max - center).dot(up))
+        + body.bounding_radius
+        + WAKE_MARGIN;
+    let path = frame.rotation.rotate(Vec3::from(up)) * clear.fmax(0.0);
     let start = Pose { position: body.shape_pose().position + path.as_dvec3(), ..body.pose };
     let [new, mover] = ShapePair::solids(pair).shapes;
     let height_on = |ground: &Shape| {
@@ -150,7 +152,7 @@ fn wake_vehicles(
 ) {
     let body = &stores.bodies.all[ground];
     let (offset, up) =
-        (Vec3A::from(body.shape_offset), body.pose.rotation * Vec3::Y * surface.scale.y.signum());
+        (Vec3A::from(body.shape_offset), body.pose.rotation.rotate(Vec3::Y) * surface.scale.y.signum());
     for chassis in Vec::from_iter(stores.graph.wheels.on(ground)) {
         let Some(vehicle) = stores.vehicles.of_mut(chassis) else { continue };
         let rises = vehicle.wheels.iter().filter_map(|wheel| {
@@ -159,7 +161,7 @@ fn wake_vehicles(
                 .intersects(region)
                 .then(|| surface.depth_of(point).unwrap_or(0.0))
         });
-        if let Some(rise) = rises.reduce(f32::max) {
+        if let Some(rise) = rises.reduce(f32::fmax) {
             vehicle.is_ground_edited = true;
             if rise > vehicle.tuning.droop {
                 add_lift(stores, lifts, chassis, up * rise);

@@ -6,6 +6,7 @@ use super::BodyMut;
 use crate::base::aabb::Aabb;
 use crate::base::error::Result;
 use crate::base::math::rotated_extents;
+use crate::base::portable::Reduce;
 use crate::solver::sleep;
 
 /// Bodies this near to the triangles that move are woken, which is more than any resting gap (m).
@@ -27,7 +28,7 @@ impl BodyMut<'_> {
         let stores = &mut self.world.state.stores;
         let body = &mut stores.bodies.all[index];
         let Some(deformation) = body.shape.plan_deformation(moved)? else { return Ok(false) };
-        if deformation.region.size().min_element() < 0.0 {
+        if deformation.region.size().fmin_element() < 0.0 {
             return Ok(true);
         }
         body.reshape(|body| {

@@ -6,6 +6,7 @@ use super::{BodyMut, CharacterRef, World};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_SETTING, MAX_SPEED};
 use crate::base::math::{add_loads, rotation_by};
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::validate::{unit_vector, within};
 use crate::bodies::check;
 use crate::characters::{Character, CharacterSettings, CharacterShape, Ground, SweptShape, Up};
@@ -87,7 +88,7 @@ impl CharacterMut<'_> {
     pub fn set_heading(&mut self, angle: f32) -> Result<()> {
         let turn =
             rotation_by(Vec3::Y * within("the heading in radians", angle, -MAX_SETTING..=MAX_SETTING)?);
-        let rotation = self.edit().up.turn_from(Vec3::Y) * turn;
+        let rotation = self.edit().up.turn_from(Vec3::Y).compose(turn);
         if !rotation.abs_diff_eq(self.get().body().rotation(), 1e-6) {
             self.set_rotation(rotation);
         }
@@ -99,7 +100,7 @@ impl CharacterMut<'_> {
     /// # Errors
     /// If the direction is zero or not finite.
     pub fn face(&mut self, direction: impl Into<Vec3>) -> Result<()> {
-        let local = self.edit().up.turn_from(Vec3::Y).conjugate() * unit_vector(direction.into())?;
+        let local = self.edit().up.turn_from(Vec3::Y).conjugate().rotate(unit_vector(direction.into())?);
         if local.y.abs() < 0.9999 { self.set_heading(libm::atan2f(local.x, local.z)) } else { Ok(()) }
     }
 
@@ -120,7 +121,7 @@ impl CharacterMut<'_> {
         let (radius, height) = (character.shape.radius(), character.shape.height());
         let cosine = old.height(up.0);
         // That of a capsule. The rim of a flat base is left to depenetration, since a lift for it would add up in a jump on a planet.
-        let lift = radius - (radius * cosine).min((height - radius).max(radius) * cosine);
+        let lift = radius - (radius * cosine).fmin((height - radius).fmax(radius) * cosine);
         let lift = if character.is_placed { 0.0 } else { lift };
         let feet = check::position(feet + (old.0 * lift).as_dvec3())?;
         character.has_own_up = true;
@@ -128,19 +129,19 @@ impl CharacterMut<'_> {
             return Ok(());
         }
         if old.height(character.desired_velocity).abs() <= 1e-4 * character.desired_velocity.length() {
-            character.desired_velocity = up.horizontal(turn * character.desired_velocity);
+            character.desired_velocity = up.horizontal(turn.rotate(character.desired_velocity));
         }
-        let min_cosine = libm::cosf(character.settings.max_slope).max(1e-2);
+        let min_cosine = libm::cosf(character.settings.max_slope).fmax(1e-2);
         let stands =
-            |ground: Ground| up.height(ground.normal).min(up.height(ground.walk_normal)) >= min_cosine;
+            |ground: Ground| up.height(ground.normal).fmin(up.height(ground.walk_normal)) >= min_cosine;
         if character.walkable_ground().is_some_and(stands) {
-            character.external_velocity = turn * character.external_velocity;
+            character.external_velocity = turn.rotate(character.external_velocity);
         } else {
             character.external_velocity +=
                 character.walkable_ground().map_or(Vec3::ZERO, |ground| ground.velocity);
             character.ground = None;
         }
-        self.body().set_pose(feet, (up.turn_from(rotation * Vec3::Y) * rotation).normalize())
+        self.body().set_pose(feet, up.turn_from(rotation.rotate(Vec3::Y)).compose(rotation).normalized())
     }
 
     /// Switches it off, as when it gets into a car, or on again. While it is off it does not move, touches nothing, and is missed by

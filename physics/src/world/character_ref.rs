@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use super::{BodyRef, World};
 use crate::base::error::Result;
 use crate::base::math::rotation_vector;
+use crate::base::portable::Rotation;
 use crate::characters::{Character, CharacterSettings, CharacterShape, Ground, shape_fits};
 
 /// Read access to a character, from [`World::character`].
@@ -27,7 +28,7 @@ impl<'a> CharacterRef<'a> {
 
     /// Its rotation about its up direction, from -π to π (rad).
     pub fn heading(&self) -> f32 {
-        rotation_vector(self.character.up.turn_from(Vec3::Y).conjugate() * self.body().rotation()).y
+        rotation_vector(self.character.up.turn_from(Vec3::Y).conjugate().compose(self.body().rotation())).y
     }
 
     /// The unit direction in which it stands.

@@ -4,6 +4,7 @@ use glam::{DVec3, Mat3, Vec3, Vec3Swizzles};
 
 use super::{BodyRef, JointRef, VehicleRef, World};
 use crate::base::kinds::BodyMode;
+use crate::base::portable::{MinMax, Rotation};
 use crate::geometry::shape::Shape;
 
 /// The length of a contact's normal, and the width of the cross at a joint's anchor (m).
@@ -89,14 +90,14 @@ fn outline_wheels(vehicle: VehicleRef<'_>, line: &mut impl FnMut(DVec3, DVec3, D
     for (nth, wheel) in vehicle.wheels().enumerate() {
         let Ok(shape) = vehicle
             .wheel_def(nth)
-            .and_then(|def| Shape::cylinder(def.radius, def.width.max(0.01 * def.radius)))
+            .and_then(|def| Shape::cylinder(def.radius, def.width.fmax(0.01 * def.radius)))
         else {
             continue;
         };
         // A cylinder lies along Y, and a wheel along X.
         let place = |point: Vec3| {
             chassis.position()
-                + (chassis.rotation() * (wheel.position + wheel.rotation * point.yxz())).as_dvec3()
+                + chassis.rotation().rotate(wheel.position + wheel.rotation.rotate(point.yxz())).as_dvec3()
         };
         shape.outline(|start, end| line(place(start), place(end), kind));
     }

@@ -9,6 +9,7 @@ use super::{BodyMut, BodyRef, CharacterMut, World};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_LOAD, MAX_SIZE, MIN_SIZE};
 use crate::base::math::add_loads;
+use crate::base::portable::{MinMax, Rotation, Square};
 use crate::base::validate::{within, world_point};
 use crate::bodies::{Body, BodyId};
 use crate::geometry::shape::Shape;
@@ -80,11 +81,11 @@ impl World {
             walls.nearest_body(center, clearance + rounding(center.length()), |body| !is_pushed(body))?
         {
             clearance += rounding(wall.point.distance(self.body(wall.body)?.position()));
-            explosion.center = wall.point + (wall.normal * clearance.max(wall.distance)).as_dvec3();
+            explosion.center = wall.point + (wall.normal * clearance.fmax(wall.distance)).as_dvec3();
         }
         let is_hidden = |point: DVec3| {
             let path = (point - explosion.center).as_vec3();
-            let path = path.clamp_length_max((path.length() - clearance).max(0.0));
+            let path = path.clamp_length_max((path.length() - clearance).fmax(0.0));
             walls.ray_cast(explosion.center, path, |body| !is_pushed(body)).is_ok_and(|hit| hit.is_some())
         };
         let near = solids.in_layers(explosion.mask).overlap(
@@ -128,7 +129,7 @@ impl Explosion {
         let [columns, rows, depth] = [across, along.cross(across), along].map(|axis| {
             let spans = placed.parts().map(|part| part.span(axis.into()));
             let span =
-                spans.fold([f32::MAX, f32::MIN], |all, part| [all[0].min(part[0]), all[1].max(part[1])]);
+                spans.fold([f32::MAX, f32::MIN], |all, part| [all[0].fmin(part[0]), all[1].fmax(part[1])]);
             let [low, high] = span.map(|end| f64::from(end.clamp(-self.radius, self.radius)));
             (axis.as_dvec3() * low, axis.as_dvec3() * (high - low))
         });
@@ -146,10 +147,10 @@ impl Explosion {
             points.push(closest.point);
         }
 
-        let area = columns.1.length() * rows.1.length() / f64::from(SAMPLES).powi(2);
-        let push = (frame.rotation * along).as_dvec3() * (f64::from(self.impulse) * area);
+        let area = columns.1.length() * rows.1.length() / f64::from(SAMPLES).squared();
+        let push = frame.rotation.rotate(along).as_dvec3() * (f64::from(self.impulse) * area);
         // A face that rests on a wall has sunk into it a little.
-        let inwards = (frame.rotation * along * SIGHT_DEPTH * body.inner_radius).as_dvec3();
+        let inwards = (frame.rotation.rotate(along) * SIGHT_DEPTH * body.inner_radius).as_dvec3();
         points.into_iter().fold([DVec3::ZERO; 2], |[linear, angular], point| {
             let strength = 1.0 - point.distance(center) / f64::from(self.radius);
             let point = frame.position + frame.rotation.as_dquat() * point;

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::{BodyMut, BodyRef, CharacterRef, World};
 use crate::base::error::{Error, Result};
+use crate::base::portable::MinMax;
 use crate::base::validate::world_point;
 use crate::bodies::{BodyId, Fluid};
 use crate::fluids::{self, Immersion};
@@ -55,7 +56,7 @@ impl BodyRef<'_> {
     /// How much of it is in fluids that it collides with (m³).
     pub fn submerged_volume(&self) -> f32 {
         let immersion = Immersion::now(self.index, &self.world.state.stores.bodies);
-        immersion.hydrostatics(self.body, &self.body.pose, self.world.up().into(), 0.0).volume.max(0.0)
+        immersion.hydrostatics(self.body, &self.body.pose, self.world.up().into(), 0.0).volume.fmax(0.0)
     }
 }
 

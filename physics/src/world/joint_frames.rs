@@ -8,6 +8,7 @@ use super::{JointMut, JointRef};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_JOINT_POSITION;
 use crate::base::math::rotation_by;
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::validate::{unit_vector, within};
 use crate::joints::{AxisSettings, JointEnd, JointFrame, JointId, JointKind, OvalCone, SWING, TWIST, check};
 use crate::stores::Stores;
@@ -42,7 +43,7 @@ impl<'a> JointRef<'a> {
     /// For any other kind.
     pub fn oval_cone(&self) -> Result<OvalCone> {
         self.require(&[JointKind::ConeTwist], "cone")?;
-        let direction = self.joint.ends[0].pose(&self.world.state.stores.bodies).rotation * Vec3::Y;
+        let direction = self.joint.ends[0].pose(&self.world.state.stores.bodies).rotation.rotate(Vec3::Y);
         let [swing_across, swing_along] = [SWING, SWING + 1].map(|slot| self.joint.axes[slot].high);
         Ok(OvalCone { direction, swing_along, swing_across })
     }
@@ -130,26 +131,26 @@ impl JointMut<'_> {
         self.get().oval_cone()?;
         let [across, along] = [cone.swing_across, cone.swing_along]
             .map(|swing| check::non_negative("the swing in radians", swing));
-        let (across, along) = (across?.min(PI), along?.min(PI));
+        let (across, along) = (across?.fmin(PI), along?.fmin(PI));
         let frame = self.joint().ends[0].pose(&self.world.state.stores.bodies).rotation;
-        let direction = frame.conjugate() * unit_vector(cone.direction)?;
+        let direction = frame.conjugate().rotate(unit_vector(cone.direction)?);
         if direction.x.abs() > 0.9999 {
             return Err(Error::InvalidAxis);
         }
         let turn = rotation_by(Vec3::X * libm::atan2f(direction.z, direction.y));
         self.world.change_joint(self.index, |joint| {
             for (slot, swing) in [(SWING, across), (SWING + 1, along)] {
-                let swing = if swing > 0.0 { swing.max(MIN_OVAL_RATIO * across.max(along)) } else { 0.0 };
+                let swing = if swing > 0.0 { swing.fmax(MIN_OVAL_RATIO * across.fmax(along)) } else { 0.0 };
                 joint.axes[slot] = AxisSettings::within(-swing, swing);
             }
             joint
                 .ends
                 .iter_mut()
-                .for_each(|end| end.frame.rotation = (end.frame.rotation * turn).normalize());
+                .for_each(|end| end.frame.rotation = end.frame.rotation.compose(turn).normalized());
             joint
                 .orientation_drive
                 .iter_mut()
-                .for_each(|drive| drive.target = turn.conjugate() * drive.target * turn);
+                .for_each(|drive| drive.target = turn.conjugate().compose(drive.target).compose(turn));
         });
         Ok(())
     }

@@ -7,6 +7,7 @@ use glam::Quat;
 use super::{JointRef, World};
 use crate::base::error::Result;
 use crate::base::limits::MAX_JOINT_POSITION;
+use crate::base::portable::Rotation;
 use crate::base::validate::{unit_rotation, within};
 use crate::joints::{
     AxisSettings, Joint, JointAxis, JointDrive, JointKind, Motor, OrientationDrive, Servo, Spring, TWIST,
@@ -145,7 +146,7 @@ impl JointMut<'_> {
     pub fn set_target_orientation(&mut self, target: Quat, servo: Servo) -> Result<()> {
         let frame = self.get().orientation_frame()?;
         let servo = check::servo(servo)?;
-        let target = frame.conjugate() * unit_rotation(target)? * frame;
+        let target = frame.conjugate().compose(unit_rotation(target)?).compose(frame);
         let orientation_drive = servo.is_on().then_some(OrientationDrive { target, servo });
         if self.joint().orientation_drive != orientation_drive {
             self.world.change_joint(self.index, |joint| joint.orientation_drive = orientation_drive);

@@ -6,6 +6,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::World;
 use crate::base::error::{Error, Result};
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::BodyId;
 use crate::joints::{
     Joint, JointAxis, JointDrive, JointId, JointKind, Motor, OrientationDrive, SWING, Servo, Spring, TWIST,
@@ -164,7 +165,7 @@ impl<'a> JointRef<'a> {
     pub fn cone(&self) -> Result<(f32, f32)> {
         self.require(&[JointKind::ConeTwist], "cone")?;
         let [twist, across, along] = [TWIST, SWING, SWING + 1].map(|slot| self.joint.axes[slot]);
-        Ok((across.high.max(along.high), twist.high.max(-twist.low)))
+        Ok((across.high.fmax(along.high), twist.high.fmax(-twist.low)))
     }
 
     /// The orientation that it turns its second body towards, to within rounding, and the servo that does so,
@@ -174,10 +175,9 @@ impl<'a> JointRef<'a> {
     /// Unless it is a pin or a cone-twist joint.
     pub fn target_orientation(&self) -> Result<Option<(Quat, Servo)>> {
         let frame = self.orientation_frame()?;
-        Ok(self
-            .joint
-            .orientation_drive
-            .map(|OrientationDrive { target, servo }| (frame * target * frame.conjugate(), servo)))
+        Ok(self.joint.orientation_drive.map(|OrientationDrive { target, servo }| {
+            (frame.compose(target).compose(frame.conjugate()), servo)
+        }))
     }
 
     /// The mean force that it applied to the second body in the last step, drives and limits included (N).

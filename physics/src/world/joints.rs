@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::{JointMut, JointRef, World};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_JOINTS;
+use crate::base::portable::Rotation;
 use crate::base::validate::at_most;
 use crate::bodies::Body;
 use crate::contacts::lifetime;
@@ -240,8 +241,9 @@ fn weld_anchor(a: &Body, b: &Body) -> DVec3 {
         let outside =
             geometry::closest_point(&body.shape, local, f32::INFINITY).filter(|it| it.axis.separation > 0.0);
         point
-            - outside
-                .map_or(DVec3::ZERO, |it| (frame.rotation * it.axis.normal * it.axis.separation).as_dvec3())
+            - outside.map_or(DVec3::ZERO, |it| {
+                (frame.rotation.rotate(it.axis.normal) * it.axis.separation).as_dvec3()
+            })
     };
     nearest(small, nearest(large, small.pose.position))
 }

@@ -10,6 +10,7 @@ use super::State;
 use crate::base::kinds::BodyMode;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::step::StepContext;
 use crate::bodies::{Body, ShapePair};
 use crate::ccd::Displaced;
@@ -74,7 +75,7 @@ impl PushOut {
     ) {
         let pusher = &stores.bodies.all[index];
         let translation = (pusher.pose.position - before.position).as_vec3();
-        let angle = rotation_vector(pusher.pose.rotation * before.rotation.conjugate()).length();
+        let angle = rotation_vector(pusher.pose.rotation.compose(before.rotation.conjugate())).length();
         let angular_motion = angle * pusher.angular_bound;
         if pusher.sensor || translation.length() + angular_motion < MIN_CORRECTION {
             return;
@@ -111,7 +112,7 @@ impl PushOut {
 /// How far from its position `body` ends, if it slides there from `start` along what it meets of `obstacle`.
 fn displacement(obstacle: &Body, body: &Body, start: DVec3) -> Vec3 {
     let mut delta = body.pose.position - start;
-    if delta.length() < f64::from(CONTACT_FRACTION * obstacle.inner_radius.min(body.inner_radius)) {
+    if delta.length() < f64::from(CONTACT_FRACTION * obstacle.inner_radius.fmin(body.inner_radius)) {
         return Vec3::ZERO;
     }
     let mut pose = body.shape_pose();
@@ -122,14 +123,14 @@ fn displacement(obstacle: &Body, body: &Body, start: DVec3) -> Vec3 {
         else {
             break;
         };
-        let normal = obstacle.pose.rotation * hit.normal;
+        let normal = obstacle.pose.rotation.rotate(hit.normal);
         if !obstacle.is_solid_towards(normal) || !body.is_solid_towards(-normal) {
             break;
         }
         let normal = normal.as_dvec3();
         pose.position += delta * hit.fraction;
         delta *= 1.0 - hit.fraction;
-        let blocked = normal * (-delta.dot(normal)).max(0.0);
+        let blocked = normal * (-delta.dot(normal)).fmax(0.0);
         delta += blocked;
         push += blocked;
     }

@@ -52,6 +52,7 @@ impl World {
     }
 
     /// Sets how many threads a step may use; 0, the default, is one for each core. It changes no result.
+    /// WebAssembly has no threads, so there the count stays 1.
     ///
     /// # Errors
     /// If it is above [`MAX_THREADS`].
@@ -64,7 +65,7 @@ impl World {
         Ok(())
     }
 
-    /// How many constraints the solver works on at once: 4 with SSE2 or NEON, 8 with AVX2, and 16 with AVX-512.
+    /// How many constraints the solver works on at once: 4 with SSE2, NEON or WebAssembly, 8 with AVX2, and 16 with AVX-512.
     /// By default it is the most that the processor and [`B3D_SIMD`](crate#environment) allow.
     pub fn simd_lanes(&self) -> usize {
         self.solver.width() as usize

@@ -1,8 +1,9 @@
 //! A step: the only place that knows the order of the stages.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{State, StepScratch, World};
+use crate::base::clock::Stopwatch;
 use crate::base::error::Result;
 use crate::base::limits::{MAX_STEP, MIN_STEP};
 use crate::base::parallel::parallel_time;
@@ -15,7 +16,8 @@ use crate::stores::Stores;
 
 /// A world's present counts, and the timings of its last step, from [`World::stats`].
 ///
-/// The times are wall-clock times, and are zero before the first step.
+/// The times are wall-clock times, and are zero before the first step. On `wasm32-unknown-unknown`, which has no
+/// clock, they are always zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -61,7 +63,7 @@ impl World {
             return Ok(());
         }
         within("the step", dt, MIN_STEP..=MAX_STEP)?;
-        let (start, shared_before) = (Instant::now(), parallel_time());
+        let (start, shared_before) = (Stopwatch::start(), parallel_time());
         let mut stats = Stats::default();
         self.state.stores.bodies.begin_step();
 
@@ -222,7 +224,7 @@ impl World {
 }
 
 fn timed(stage: impl FnOnce()) -> Duration {
-    let start = Instant::now();
+    let start = Stopwatch::start();
     stage();
     start.elapsed()
 }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::{BodyRef, VehicleMut, World};
 use crate::base::error::{Error, Result};
 use crate::base::kinds::BodyMode;
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::{BodyId, DEFAULT_DAMPING};
 use crate::solver::sleep;
 use crate::vehicles::{Controls, Vehicle, VehicleId, VehicleSettings, Wheel, WheelDef, WheelState};
@@ -139,7 +140,7 @@ impl<'a> VehicleRef<'a> {
             let arm = (chassis.center_of_mass() - body.pose.position).as_vec3();
             (sum + body.velocity_at(arm) + Vec3::from(ground.surface_velocity), count + 1.0)
         });
-        (chassis.velocity() - sum / count.max(1.0)).dot(chassis.rotation() * Vec3::Z)
+        (chassis.velocity() - sum / count.fmax(1.0)).dot(chassis.rotation().rotate(Vec3::Z))
     }
 
     /// The speed of its engine (rad/s).

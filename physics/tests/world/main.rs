@@ -1,5 +1,7 @@
 //! Tests of a whole `World`, through its public API. They are one program, since each costs link time.
 
+#![allow(clippy::disallowed_methods, reason = "these tests compare no bits between platforms")]
+
 mod allocation;
 mod attachments;
 mod bad_input;

@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3A, Vec4};
 
 use super::{Bvh, BvhNode, Child, LEAF, Nodes, STACK_SIZE, lanes_in, search};
 use crate::base::aabb::Aabb;
+use crate::base::portable::MinMax;
 
 /// Fractions and extents are scaled by this, so that rounding never culls a node that is hit.
 const ROUNDING_SCALE: f32 = 1.0 + 8.0 * f32::EPSILON;
@@ -28,7 +29,7 @@ impl BvhCast {
         let start = start.as_vec3a();
         let half_extents = half_extents * ROUNDING_SCALE + start.abs() * (4.0 * f32::EPSILON) + 1e-7;
         // Kept finite, so that a path in the plane of a face gives no NaN.
-        let inverse_delta = delta.as_vec3a().recip().clamp(Vec3A::splat(-1e30), Vec3A::splat(1e30));
+        let inverse_delta = delta.as_vec3a().recip().fmax(Vec3A::splat(-1e30)).fmin(Vec3A::splat(1e30));
         let to_front = half_extents.copysign(inverse_delta);
         let splat = |vector: Vec3A| vector.to_array().map(Vec4::splat);
         Self {
@@ -59,7 +60,7 @@ impl BvhCast {
         limit: f32,
         test: impl Fn(u32, f32) -> Option<(f32, T)>,
     ) -> Option<(f32, T)> {
-        let mut limit = limit.min(ROUNDING_SCALE);
+        let mut limit = limit.fmin(ROUNDING_SCALE);
         let mut first = None;
         // The children of each node are sorted so that the nearest is popped first.
         let mut stack = ArrayVec::<(f32, u32), STACK_SIZE>::new();
@@ -98,7 +99,7 @@ impl BvhCast {
     pub fn aabb(&self) -> Aabb {
         let [front, back, inverse_delta] =
             [self.front, self.back, self.inverse_delta].map(|[x, y, z]| Vec3A::new(x.x, y.x, z.x));
-        Aabb { min: front.min(back), max: front.max(back) }
+        Aabb { min: front.fmin(back), max: front.fmax(back) }
             .swept(ROUNDING_SCALE * ROUNDING_SCALE / inverse_delta)
     }
 
@@ -114,9 +115,9 @@ impl BvhCast {
         let plane = |axis: usize, far: bool| node.planes[usize::from(self.is_negative[axis] != far)][axis];
         let enter = |axis: usize| (plane(axis, false) - self.front[axis]) * self.inverse_delta[axis];
         let leave = |axis: usize| (plane(axis, true) - self.back[axis]) * self.inverse_delta[axis];
-        let entry = enter(0).max(enter(1)).max(enter(2)) * (2.0 - ROUNDING_SCALE);
-        let exit = leave(0).min(leave(1)).min(leave(2));
+        let entry = enter(0).fmax(enter(1)).fmax(enter(2)) * (2.0 - ROUNDING_SCALE);
+        let exit = leave(0).fmin(leave(1)).fmin(leave(2));
         let key = Vec4::select(entry.cmpgt(Vec4::ZERO), entry, Vec4::MIN);
-        (key, (exit.cmpge(entry.max(Vec4::ZERO)) & key.cmplt(Vec4::splat(limit))).bitmask())
+        (key, (exit.cmpge(entry.fmax(Vec4::ZERO)) & key.cmplt(Vec4::splat(limit))).bitmask())
     }
 }

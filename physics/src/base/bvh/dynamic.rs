@@ -8,6 +8,7 @@ use super::build::{BUILT_DEPTH, BuildLeaf};
 use super::{Bvh, BvhNode, ChildSlot, LEAF, MAX_DEPTH, NONE, intersects, lanes_in};
 use crate::base::aabb::Aabb;
 use crate::base::arena::IndexSet;
+use crate::base::portable::MinMax;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DynamicBvh {
@@ -207,9 +208,9 @@ impl BvhNode {
         let [min, max] = &self.planes;
         let area = |[x, y, z]: [Vec4; 3]| x * y + y * z + z * x;
         let grown = |axis: usize| {
-            max[axis].max(Vec4::splat(new.max[axis])) - min[axis].min(Vec4::splat(new.min[axis]))
+            max[axis].fmax(Vec4::splat(new.max[axis])) - min[axis].fmin(Vec4::splat(new.min[axis]))
         };
-        let size = |axis: usize| (max[axis] - min[axis]).max(Vec4::ZERO);
+        let size = |axis: usize| (max[axis] - min[axis]).fmax(Vec4::ZERO);
         let cost =
             area([grown(0), grown(1), grown(2)]) - area([size(0), size(1), size(2)]) * (1.0 - AREA_COST);
         Vec4::select(min[0].cmple(max[0]), cost, Vec4::MAX).min_position()

@@ -14,6 +14,7 @@ use arrayvec::ArrayVec;
 use glam::{Vec3A, Vec4};
 
 use crate::base::aabb::Aabb;
+use crate::base::portable::Reduce;
 pub(crate) use build::BuildLeaf;
 pub(crate) use cast::BvhCast;
 pub(crate) use children::{Child, Nodes};
@@ -173,8 +174,8 @@ impl BvhNode {
     fn merged_aabb(&self) -> Aabb {
         let [[x, y, z], [max_x, max_y, max_z]] = self.planes;
         Aabb {
-            min: Vec3A::new(x.min_element(), y.min_element(), z.min_element()),
-            max: Vec3A::new(max_x.max_element(), max_y.max_element(), max_z.max_element()),
+            min: Vec3A::new(x.fmin_element(), y.fmin_element(), z.fmin_element()),
+            max: Vec3A::new(max_x.fmax_element(), max_y.fmax_element(), max_z.fmax_element()),
         }
     }
 }

@@ -9,12 +9,13 @@ mod stages;
 use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(crate) use disjoint::DisjointSlice;
 pub(crate) use stages::Stages;
 
 use crate::base::arena::{Arena, ArenaChunk, IndexSet};
+use crate::base::clock::Stopwatch;
 use crate::base::limits::MAX_THREADS;
 use crate::base::tuning::ITEMS_PER_THREAD;
 use pool::HelperPool;
@@ -39,8 +40,9 @@ pub(crate) struct Workers {
 }
 
 impl Workers {
-    /// 0 means one for each core.
+    /// 0 means one for each core. WebAssembly cannot start threads, so there the count is always 1.
     pub fn new(count: usize) -> Self {
+        let count = if cfg!(target_family = "wasm") { 1 } else { count };
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
         Self { count: if count == 0 { cores() } else { count }, helpers: Arc::default() }
     }
@@ -62,7 +64,7 @@ impl Workers {
         let task = |worker: usize| job(worker, unsafe { states.get_mut(worker) });
         match (count > 1).then(|| self.helpers.get_or_init(|| HelperPool::new(self.count - 1))) {
             Some(Some(pool)) => {
-                let start = Instant::now();
+                let start = Stopwatch::start();
                 pool.run(count, &task);
                 PARALLEL_TIME.set(PARALLEL_TIME.get() + start.elapsed());
             }

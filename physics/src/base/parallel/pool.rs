@@ -9,11 +9,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Backoff, Padded};
+use crate::base::clock::Stopwatch;
 
 /// Longer than the serial work between two stages, and a small part of a frame.
 const SPIN_TIME: Duration = Duration::from_micros(700);
@@ -85,11 +86,11 @@ impl SharedState {
     /// Runs tasks until there has been none for [`SPIN_TIME`].
     fn poll(&self) {
         let mut backoff = Backoff::default();
-        let mut idle_since = Instant::now();
+        let mut idle_since = Stopwatch::start();
         loop {
             if self.try_run_task() {
                 backoff = Backoff::default();
-                idle_since = Instant::now();
+                idle_since = Stopwatch::start();
             } else if backoff.wait() && idle_since.elapsed() > SPIN_TIME {
                 self.active_helpers.fetch_sub(1, Relaxed);
                 return;

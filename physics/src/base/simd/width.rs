@@ -9,7 +9,7 @@ use super::x86::{X8, X16};
 /// How many constraints the solver works on at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Width {
-    /// SSE2, NEON, or scalar arithmetic where the processor has neither.
+    /// SSE2, NEON, WebAssembly's SIMD, or scalar arithmetic where there is none of those.
     Four = 4,
     /// AVX2.
     Eight = 8,

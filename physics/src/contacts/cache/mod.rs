@@ -17,6 +17,7 @@ use super::contact::shape_pose;
 use super::{Contact, ContactUpdate, Manifold};
 use crate::base::aabb::Aabb;
 use crate::base::math::{Pose, rotated_extents};
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::tuning::{RECYCLE_FRACTION, ROLLING_RECYCLE_FRACTION, SAME_NORMAL};
 use crate::bodies::Body;
 use crate::ccd::Sweep;
@@ -78,11 +79,11 @@ pub(super) fn look_up(
     if let ContactState::Separated(Separation { normal, distance }) = contact.state {
         let closing = sweep.map_or(0.0, |sweep| sweep.closing_bound(normal.into()) - contact.slop());
         let distance = distance + Vec3A::from(normal).dot(translation) - angular_motion;
-        if distance > gap.max(closing) {
+        if distance > gap.fmax(closing) {
             return Lookup::Separated(Separation { normal, distance });
         }
     } else if !contact.convex && contact.manifolds.is_empty() {
-        let needed = gap.max(sweep.map_or(0.0, Sweep::motion_bound));
+        let needed = gap.fmax(sweep.map_or(0.0, Sweep::motion_bound));
         if contact.clearance(b, pose) > needed
             || is_over_field([a, b], pose, sweep, gap)
             || is_clear_of_parts([a, b], pose, sweep, gap)
@@ -97,7 +98,7 @@ pub(super) fn look_up(
         _ if sweep.is_some() => return Lookup::Miss,
         ContactState::Stale | ContactState::Clear(_) => return Lookup::Miss,
         ContactState::Separated(_) | ContactState::Fixed => {
-            if translation.length() + angular_motion > gap.min(RECYCLE_FRACTION * contact.inner_radius) {
+            if translation.length() + angular_motion > gap.fmin(RECYCLE_FRACTION * contact.inner_radius) {
                 return Lookup::Miss;
             }
             contact
@@ -126,7 +127,7 @@ pub(super) fn look_up(
 #[inline]
 fn motion_since_cached(contact: &Contact, pose: &Pose) -> (Vec3A, f32) {
     // The vector part of a quaternion is the sine of half its angle, so twice that is the chord.
-    let chord = 2.0 * (pose.rotation * contact.cached_pose.rotation.conjugate()).xyz().length();
+    let chord = 2.0 * pose.rotation.compose(contact.cached_pose.rotation.conjugate()).xyz().length();
     ((pose.position - contact.cached_pose.position).as_vec3a(), chord)
 }
 
@@ -143,7 +144,7 @@ impl Contact {
 /// Caches the distance of a pair with a compound, and returns `true`, if that is more than is `needed` for this step.
 /// No one axis separates such shapes, so it stands in for one.
 fn measure_clearance(contact: &mut Contact, [a, b]: [&Body; 2], pose: &Pose, needed: f32) -> bool {
-    let range = needed..b.bounding_radius.min(CLEAR_STEPS * needed);
+    let range = needed..b.bounding_radius.fmin(CLEAR_STEPS * needed);
     // After a failure it is left to the manifolds, until they are no longer recycled.
     let is_recycled = || {
         let (translation, chord) = motion_since_cached(contact, pose);

@@ -7,6 +7,7 @@ use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use super::Separation;
 use crate::base::math::Pose;
+use crate::base::portable::{Lanes4, MinMax, Reduce, Rotation};
 use crate::base::tuning::SLEEP_SPEED;
 use crate::bodies::Body;
 
@@ -90,9 +91,9 @@ impl CachedAxis {
         self.gap = gap;
         self.valid = separation.is_some();
         if let Some(Separation { normal, distance }) = separation {
-            let normal = a.pose.rotation * Vec3A::from(normal);
+            let normal = a.pose.rotation.rotate(Vec3A::from(normal));
             let offset = (b.pose.position - a.pose.position).as_vec3a();
-            let rounding = 4.0 * f32::EPSILON * offset.abs().max_element();
+            let rounding = 4.0 * f32::EPSILON * offset.abs().fmax_element();
             self.plane = normal.extend(normal.dot(offset) - distance + rounding);
             self.rotations = [a.pose.rotation, b.pose.rotation];
         }
@@ -118,7 +119,7 @@ impl CachedAxis {
         self.plane_for([a, b]).is_some_and(|(normal, reach)| {
             let distance = normal.dot((b.position - a.position).as_vec3a()) - reach;
             let closing = normal.dot(Vec3A::from_vec4(a.velocity - b.velocity)) + a.velocity.w + b.velocity.w;
-            distance > margin * self.gap.max(closing * dt)
+            distance > margin * self.gap.fmax(closing * dt)
         })
     }
 
@@ -127,7 +128,7 @@ impl CachedAxis {
     pub fn plane_for(&self, [a, b]: [&BodyMotion; 2]) -> Option<(Vec3A, f32)> {
         // A unit vector moves at most twice as far as the unit quaternion that rotates it.
         let angular_motion =
-            |body: &BodyMotion, then: Quat| 2.0 * (body.rotation - then).length() * body.angular_bound;
+            |body: &BodyMotion, then: Quat| 2.0 * (body.rotation - then).norm() * body.angular_bound;
         self.valid.then(|| {
             let turned = angular_motion(a, self.rotations[0]) + angular_motion(b, self.rotations[1]);
             (Vec3A::from_vec4(self.plane), self.plane.w + turned)

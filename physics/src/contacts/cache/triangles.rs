@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3A, Vec4};
 use smallvec::SmallVec;
 
 use crate::base::aabb::Aabb;
+use crate::base::portable::{MinMax, Reduce};
 use crate::base::simd::prefetch;
 use crate::geometry::Vec3x4;
 use crate::geometry::convex::{Capsule, ConvexPart, Cuboid, Triangle};
@@ -173,12 +174,12 @@ impl Quad {
         let spread = |axis: &Vec3x4| axis.dot(*x).abs() + axis.dot(*y).abs() + axis.dot(*z).abs();
 
         let normal = (b - a).cross(&(c - a)).normalize_or(Vec3A::Y);
-        let height = (normal.dot_lanes(&(center - a)).abs() - spread(&normal)).max(Vec4::ZERO);
+        let height = (normal.dot_lanes(&(center - a)).abs() - spread(&normal)).fmax(Vec4::ZERO);
         // The square of the distance beyond an edge that the radius still reaches.
         let reach = radius * radius - height * height;
         let reaches = |from: Vec3x4, to: Vec3x4| {
             let outwards = (to - from).cross(&normal);
-            let gap = (outwards.dot_lanes(&(center - from)) - spread(&outwards)).max(Vec4::ZERO);
+            let gap = (outwards.dot_lanes(&(center - from)) - spread(&outwards)).fmax(Vec4::ZERO);
             (gap * gap).cmple(reach * outwards.dot_lanes(&outwards))
         };
         (normal, (reaches(a, b) & reaches(b, c) & reaches(c, a)).bitmask())
@@ -224,7 +225,7 @@ impl Envelope {
 
     #[inline]
     fn fetch_radius(&self) -> f32 {
-        self.radius + FETCH_MARGIN * (self.half_extents().max_element() + self.radius)
+        self.radius + FETCH_MARGIN * (self.half_extents().fmax_element() + self.radius)
     }
 }
 

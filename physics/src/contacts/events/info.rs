@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::base::math::Pose;
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::{Bodies, Body};
 use crate::contacts::{Collider, Contact, Manifold};
 
@@ -51,12 +52,12 @@ impl ContactInfo {
         let manifold = manifolds.iter().max_by(rank)?;
         let max_separation = manifold.min_separation() + contact.slop();
         let deepest = manifold.points().iter().filter(|point| point.w <= max_separation);
-        let arm = b.pose.rotation * deepest.clone().map(|point| point.truncate()).sum::<Vec3>()
+        let arm = b.pose.rotation.rotate(deepest.clone().map(|point| point.truncate()).sum::<Vec3>())
             / deepest.count() as f32;
         Some(Self {
             point: a.pose.position + (manifold.offset + arm).as_dvec3(),
             normal: manifold.normal,
-            speed: manifold.closing_speed(a, b, arm).max(0.0),
+            speed: manifold.closing_speed(a, b, arm).fmax(0.0),
             impulse: total_impulse(contact),
             parts: manifold.parts,
         })
@@ -86,11 +87,12 @@ impl ContactInfo {
         let mut collider =
             collider.for_pair([contact.a, contact.b], [a, b], contact.slop(), &mut contact.shape_cache);
         let patch = collider.patches(&pose_b.relative_to(&pose_a), max_separation).first()?;
-        let normal = pose_a.rotation * Vec3::from(patch.normal);
-        let point = pose_b.point(b.shape_offset) + (pose_a.rotation * patch.points[0].position).as_dvec3();
+        let normal = pose_a.rotation.rotate(Vec3::from(patch.normal));
+        let point =
+            pose_b.point(b.shape_offset) + pose_a.rotation.rotate(patch.points[0].position).as_dvec3();
         let closing = a.velocity_at((point - pose_a.position).as_vec3())
             - b.velocity_at((point - pose_b.position).as_vec3());
-        Some(Self { point, normal, speed: closing.dot(normal).max(0.0), impulse: 0.0, parts: patch.parts })
+        Some(Self { point, normal, speed: closing.dot(normal).fmax(0.0), impulse: 0.0, parts: patch.parts })
     }
 }
 

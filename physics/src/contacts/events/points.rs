@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::base::portable::{Lanes4, MinMax};
 use crate::bodies::{Bodies, BodyId};
 use crate::contacts::{Collider, Contact, Contacts, Manifold, cache};
 
@@ -63,7 +64,7 @@ impl Contact {
             let mut manifold = *manifold;
             let shares =
                 if manifold.force() > 0.0 { manifold.forces } else { manifold.friction_weights(self.slop()) };
-            manifold.forces = shares * (manifold.impulse / shares.element_sum().max(f32::MIN_POSITIVE));
+            manifold.forces = shares * (manifold.impulse / shares.sum_lanes().fmax(f32::MIN_POSITIVE));
             manifold.impact_fraction = 0.0;
             manifold
         });

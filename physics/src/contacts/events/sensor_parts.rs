@@ -6,6 +6,7 @@ use glam::Vec3A;
 
 use super::{ContactEvent, ContactInfo};
 use crate::base::math::Pose;
+use crate::base::portable::{MinMax, Rotation};
 use crate::bodies::{Bodies, Body, ShapePair};
 use crate::contacts::{Contact, Contacts};
 use crate::geometry::advance::Advancement;
@@ -121,9 +122,12 @@ impl<'a> Search<'a> {
     /// Finds the parts that the other body has passed through within the step, along a straight line.
     fn find_crossings(&mut self, side: usize) {
         let Some((bodies @ [own, other], pair)) = self.pair(side) else { return };
-        let motion =
-            own.pose.rotation.conjugate() * Vec3A::from(other.last_displacement - own.last_displacement);
-        let inner_radius = own.inner_radius.min(other.inner_radius);
+        let motion = own
+            .pose
+            .rotation
+            .conjugate()
+            .rotate(Vec3A::from(other.last_displacement - own.last_displacement));
+        let inner_radius = own.inner_radius.fmin(other.inner_radius);
         if motion.length() < inner_radius || !(own.ccd || other.ccd) {
             return;
         }
@@ -150,7 +154,7 @@ impl<'a> Search<'a> {
     /// separation, or the inner radius.
     fn find_swings(&mut self, side: usize, dt: f32) {
         let Some((bodies @ [own, other], pair)) = self.pair(side) else { return };
-        let inner_radius = own.inner_radius.min(other.inner_radius);
+        let inner_radius = own.inner_radius.fmin(other.inner_radius);
         let angular_motion = (own.angular_speed_bound + other.angular_speed_bound) * dt;
         if angular_motion < inner_radius || !(own.ccd || other.ccd) {
             return;
@@ -180,7 +184,7 @@ impl<'a> Search<'a> {
                     self.found.push(sensed(side, bodies, &pose, (numbers, [a, b]), axis));
                     break;
                 }
-                fraction += (axis.separation.max(inner_radius) / motion).max(MIN_SWING_INTERVAL);
+                fraction += (axis.separation.fmax(inner_radius) / motion).fmax(MIN_SWING_INTERVAL);
             }
             ControlFlow::Continue(())
         });
@@ -201,9 +205,10 @@ fn sensed(
     axis: SeparatingAxis,
 ) -> SensedPart {
     let local = Pose { position: pose.position + contact_center(a, b, axis).as_dvec3(), ..*pose };
-    let (point, normal) = (own.shape_pose().then(&local).position, (own.pose.rotation * axis.normal).into());
+    let (point, normal) =
+        (own.shape_pose().then(&local).position, own.pose.rotation.rotate(axis.normal).into());
     let velocity = |body: &Body| body.velocity_at((point - body.pose.position).as_vec3());
-    let speed = (velocity(own) - velocity(other)).dot(normal).max(0.0);
+    let speed = (velocity(own) - velocity(other)).dot(normal).fmax(0.0);
     let info = ContactInfo { point, normal, speed, impulse: 0.0, parts };
     let info = if side == 0 { info } else { info.reversed() };
     SensedPart { side, first_parts: info.parts, info }

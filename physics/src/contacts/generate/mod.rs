@@ -8,6 +8,7 @@ pub(crate) use predicted::PredictedPair;
 
 use super::{ContactUpdate, Manifold};
 use crate::base::math::Pose;
+use crate::base::portable::MinMax;
 use crate::base::tuning::ROLLING_LEAD;
 use crate::ccd::Sweep;
 
@@ -18,10 +19,10 @@ pub(super) fn manifolds(update: &mut ContactUpdate, pose: &Pose, sweep: Option<&
     update.manifolds.clear();
     // A body that rotates while it touches can bring down corners that are still far away.
     let angular_motion = sweep.filter(|_| had_manifolds).map_or(0.0, |sweep| sweep.angular_motion);
-    let max_separation = update.gap + angular_motion.min(update.bodies[1].bounding_radius);
+    let max_separation = update.gap + angular_motion.fmin(update.bodies[1].bounding_radius);
     // A touching pair that rotates fast but hardly travels is rocking, and cannot pass through anything by mid-step.
     let is_rocking =
-        |sweep: &Sweep| sweep.translation_bound() < update.inner_radius.min(4.0 * angular_motion);
+        |sweep: &Sweep| sweep.translation_bound() < update.inner_radius.fmin(4.0 * angular_motion);
     if update.curved && sweep.is_none_or(is_rocking) {
         at_mid_step(update, max_separation);
     } else {

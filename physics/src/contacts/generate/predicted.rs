@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3A};
 
 use crate::base::math::Pose;
+use crate::base::portable::{Direction, Rotation};
 use crate::bodies::Body;
 use crate::contacts::Manifold;
 use crate::geometry::Patch;
@@ -44,23 +45,23 @@ impl<'a> PredictedPair<'a> {
     pub fn manifold(&self, patch: &Patch) -> Manifold {
         let [a, b] = self.bodies;
         let [pose_a, pose_b] = &self.poses;
-        let normal = pose_a.rotation * patch.normal;
+        let normal = pose_a.rotation.rotate(patch.normal);
         let offset = (pose_b.position - pose_a.position).as_vec3a();
         let (spin_a, spin_b) = (Vec3A::from(a.angular_velocity), Vec3A::from(b.angular_velocity));
         // The closing speed at B's centre of mass, and its gradient with respect to the lever arm.
-        let closing = (Vec3A::from(a.velocity - b.velocity) + spin_a.cross(offset)).dot(normal);
-        let gradient = normal.cross(spin_a - spin_b);
-        let origin = pose_b.rotation * Vec3A::from(b.shape_offset);
+        let closing = (Vec3A::from(a.velocity - b.velocity) + spin_a.crossed(offset)).dot(normal);
+        let gradient = normal.crossed(spin_a - spin_b);
+        let origin = pose_b.rotation.rotate(Vec3A::from(b.shape_offset));
 
         let mut manifold =
-            Manifold::blank(patch, (pose_a.rotation.conjugate() * (offset + origin)).as_dvec3());
+            Manifold::blank(patch, pose_a.rotation.conjugate().rotate(offset + origin).as_dvec3());
         manifold.normal = normal.into();
         manifold.offset = offset.into();
         for (point, found) in manifold.points.iter_mut().zip(&patch.points) {
-            let arm = pose_a.rotation * found.position + origin;
+            let arm = pose_a.rotation.rotate(found.position) + origin;
             let separation = found.separation + (closing + gradient.dot(arm)) * self.time
                 - normal.dot(self.correction.into());
-            *point = (b.pose.rotation.conjugate() * arm).extend(separation);
+            *point = b.pose.rotation.conjugate().rotate(arm).extend(separation);
         }
         manifold
     }

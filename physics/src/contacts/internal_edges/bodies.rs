@@ -12,6 +12,7 @@ use crate::base::aabb::Aabb;
 use crate::base::kinds::BodyMode;
 use crate::base::math::Pose;
 use crate::base::parallel::{PerThread, Workers};
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::tuning::{SAME_NORMAL, SAME_PLANE, SPECULATIVE_GAP};
 use crate::bodies::{Bodies, Body};
 use crate::contacts::cache::ContactState;
@@ -50,7 +51,7 @@ impl BodyFilter {
             let contact = &mut contacts.all[contact];
             if contact.convex && contact.manifolds[manifold].min_separation() < 0.0 {
                 // GJK would stay in the local minimum of the ghost, and never find the face.
-                let start = bodies.all[contact.a].pose.rotation.conjugate() * normal;
+                let start = bodies.all[contact.a].pose.rotation.conjugate().rotate(normal);
                 *contact.shape_cache.simplex_cache() = SimplexCache::along(start.into());
                 contact.state = ContactState::Stale;
             }
@@ -83,7 +84,7 @@ fn find_ghosts(body: u32, contacts: &Contacts, bodies: &Bodies, ghosts: &mut Vec
         manifold.closing_speed(
             &bodies.all[contact.a],
             body,
-            body.pose.rotation * manifold.points[0].truncate(),
+            body.pose.rotation.rotate(manifold.points[0].truncate()),
         )
     };
     kept.sort_by(|x, y| harm(y).total_cmp(&harm(x)));
@@ -120,11 +121,11 @@ fn covers(
     let to_obstacle = obstacle.pose.rotation.conjugate();
     let witnesses = |owner: &Contact, manifold: &Manifold, point: &Vec4| {
         let present_offset = (body.pose.position - bodies.all[owner.a].pose.position).as_vec3();
-        let on_body = body.pose.rotation * point.truncate() + (manifold.offset - present_offset);
+        let on_body = body.pose.rotation.rotate(point.truncate()) + (manifold.offset - present_offset);
         let separation = if manifold.impact_fraction > 0.0 { 0.0 } else { point.w };
-        [on_body, on_body - manifold.normal * separation].map(|witness| to_obstacle * witness)
+        [on_body, on_body - manifold.normal * separation].map(|witness| to_obstacle.rotate(witness))
     };
-    let up = to_obstacle * support.normal;
+    let up = to_obstacle.rotate(support.normal);
     let Some(deepest) = support.points().iter().min_by(|a, b| a.w.total_cmp(&b.w)) else { return false };
     let body_height = witnesses(support_contact, support, deepest)[0].dot(up);
     let from_support =
@@ -133,14 +134,14 @@ fn covers(
 
     // The plane does not constrain a part of the body that hangs below it, like a table's leg on a lower step.
     let points = || manifold.points().iter().map(|point| witnesses(contact, manifold, point));
-    if points().any(|[on_body, _]| on_body.dot(up) < body_height.min(plane_height) - slop) {
+    if points().any(|[on_body, _]| on_body.dot(up) < body_height.fmin(plane_height) - slop) {
         return false;
     }
     let plane = ContactPlane { normal: up.into(), offset: plane_height };
     let on_obstacle = points().map(|[_, on_obstacle]| on_obstacle);
     plane.covers_parts_at(
         on_obstacle,
-        to_obstacle * manifold.normal,
+        to_obstacle.rotate(manifold.normal),
         (obstacle, body.pose.position),
         contact.curved,
         slop,
@@ -173,7 +174,7 @@ impl Surface {
     pub fn covers(&self, other: &Self, obstacle: &Body, is_curved: bool, slop: f32) -> bool {
         let to_obstacle = obstacle.pose.rotation.conjugate();
         let plane = ContactPlane {
-            normal: (to_obstacle * self.normal).into(),
+            normal: to_obstacle.rotate(self.normal).into(),
             offset: (self.point - other.point).as_vec3().dot(self.normal),
         };
         self.body != other.body
@@ -181,7 +182,7 @@ impl Surface {
             && self.normal.dot(other.normal) < SUPPORTING_NORMAL
             && plane.covers_parts_at(
                 [Vec3::ZERO],
-                to_obstacle * other.normal,
+                to_obstacle.rotate(other.normal),
                 (obstacle, other.point),
                 is_curved,
                 slop,

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::part_pair::{AcceptedPair, DEEP, PairKind, PartPair};
+use crate::base::portable::Direction;
 use crate::base::tuning::{SAME_NORMAL, SAME_ROLLING_NORMAL, SIMILAR_NORMAL};
 use crate::geometry::axis::{self, FaceQuery};
 use crate::geometry::convex::Triangle;
@@ -312,7 +313,7 @@ fn are_flush(one: &Triangle, other: &Triangle) -> bool {
     let mut shared = one.corners.iter().filter(|corner| other.corners.contains(corner));
     let (Some(&from), Some(&to)) = (shared.next(), shared.next()) else { return false };
     let side = |it: &Triangle| {
-        (to - from).cross(it.corners.iter().map(|&corner| corner - from).sum()).normalize_or_zero()
+        (to - from).crossed(it.corners.iter().map(|&corner| corner - from).sum()).normalize_or_zero()
     };
     side(one).dot(side(other)) < -SIMILAR_NORMAL
 }

@@ -5,6 +5,7 @@
 
 use glam::Vec3;
 
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::tuning::{EDGE_NORMAL_ERROR, MAX_EDGE_ITERATIONS};
 use crate::bodies::Body;
 use crate::contacts::{ContactUpdate, Manifold, PredictedPair};
@@ -17,12 +18,12 @@ pub(in crate::contacts) fn correct_speculative(update: &mut ContactUpdate) {
     let support = penetrating.min_by(|x, y| x.points[0].w.total_cmp(&y.points[0].w)).copied();
     // The shape is predicted to leave the surface that it penetrates, and to move along it.
     let position_correction = support.map_or(Vec3::ZERO, |it| it.normal * -it.points[0].w);
-    let velocity_correction = support.map_or(Vec3::ZERO, |it| it.normal * closing_speed(&it, a, b).max(0.0));
+    let velocity_correction = support.map_or(Vec3::ZERO, |it| it.normal * closing_speed(&it, a, b).fmax(0.0));
     let time_to_reach = |manifold: &Manifold| {
         let is_support = support.is_some_and(|support| support.is_parallel_to(manifold));
         let separation = manifold.points[0].w + manifold.normal.dot(position_correction);
         let speed = closing_speed(manifold, a, b) - manifold.normal.dot(velocity_correction);
-        (manifold.count == 1 && !is_support && speed > 0.0).then(|| separation.max(0.0) / speed)
+        (manifold.count == 1 && !is_support && speed > 0.0).then(|| separation.fmax(0.0) / speed)
     };
     let mut generated_at = update.lead_time;
     for _ in 0..MAX_EDGE_ITERATIONS {
@@ -57,5 +58,5 @@ pub(in crate::contacts) fn correct_speculative(update: &mut ContactUpdate) {
 
 /// At the manifold's first point (m/s).
 fn closing_speed(manifold: &Manifold, a: &Body, b: &Body) -> f32 {
-    manifold.closing_speed(a, b, b.pose.rotation * manifold.points[0].truncate())
+    manifold.closing_speed(a, b, b.pose.rotation.rotate(manifold.points[0].truncate()))
 }

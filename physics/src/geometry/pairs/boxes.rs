@@ -2,6 +2,7 @@
 
 use glam::{Mat3A, Vec3A, Vec4};
 
+use crate::base::portable::MinMax;
 use crate::geometry::shape::Slabs;
 use crate::geometry::{ConvexPart, Vec3x4};
 
@@ -126,7 +127,7 @@ impl<'a> BoxPairs<'a> {
         let across = |i: usize| (local[i] - cosine * slabs.normal[i]).abs() * boxes.half.0[i];
         let radius = cosine.abs() * slabs.half_thickness + across(0) + across(1) + across(2);
         let middle = boxes.center.dot(axis) + cosine * slabs.offset;
-        [low.max(middle - radius), high.min(middle + radius)]
+        [low.fmax(middle - radius), high.fmin(middle + radius)]
     }
 
     #[inline(always)]
@@ -162,18 +163,18 @@ impl<'a> BoxPairs<'a> {
     pub fn separation(&self) -> Vec4 {
         let in_axes = |projections: &[Projection; 3]| {
             let Vec3x4(gaps @ [x, y, z]) = Vec3x4::from_fn(|axis| projections[axis].gap());
-            Vec3x4::from_fn(|axis| gaps[axis].max(Vec4::ZERO)).length() + x.max(y).max(z).min(Vec4::ZERO)
+            Vec3x4::from_fn(|axis| gaps[axis].fmax(Vec4::ZERO)).length() + x.fmax(y).fmax(z).fmin(Vec4::ZERO)
         };
         let [of_a, of_b] = &self.on_axes();
-        let separation = in_axes(of_a).max(in_axes(of_b));
-        self.on_normal.map_or(separation, |projection| separation.max(projection.gap()))
+        let separation = in_axes(of_a).fmax(in_axes(of_b));
+        self.on_normal.map_or(separation, |projection| separation.fmax(projection.gap()))
     }
 
     /// The longest half-extent of the two boxes (m).
     #[inline(always)]
     pub fn size(&self) -> Vec4 {
         let Vec3x4([x, y, z]) =
-            Vec3x4::from_fn(|axis| self.sides[0].half.0[axis].max(self.sides[1].half.0[axis]));
-        x.max(y).max(z)
+            Vec3x4::from_fn(|axis| self.sides[0].half.0[axis].fmax(self.sides[1].half.0[axis]));
+        x.fmax(y).fmax(z)
     }
 }

@@ -5,6 +5,7 @@ use glam::{Mat3A, Vec3A, Vec4};
 use super::boxes::Projection;
 use super::{BoxPairs, PairVisitor, near, traverse};
 use crate::base::math::rotation_by;
+use crate::base::portable::{Direction, MinMax, Reduce};
 use crate::base::tuning::{MAX_SEGMENTS, SEGMENT_ANGLE, SLOP_FRACTION};
 use crate::geometry::convex::Triangle;
 use crate::geometry::{ConvexPart, PlacedShape, triangles};
@@ -82,7 +83,7 @@ impl<F> PairCast<F> {
     /// Dotted with a point, it gives how far the point's arc leaves its chord along `axis`, to first order.
     #[inline]
     fn bend(&self, axis: Vec3A) -> Vec3A {
-        0.125 * self.spin.cross(axis).cross(self.spin)
+        0.125 * self.spin.crossed(axis).crossed(self.spin)
     }
 
     /// The fraction of this piece at the first impact so far.
@@ -101,13 +102,13 @@ impl<F> PairCast<F> {
             };
             let (start, end) = (heights(start), heights(end));
             let clearance =
-                |end: Vec3A| start.min(end).min_element().max(-start.max(end).max_element()) - bulge;
+                |end: Vec3A| start.fmin(end).fmin_element().fmax(-start.fmax(end).fmax_element()) - bulge;
             clearance(end) > -self.depth
-                || clearance(start.lerp(end, self.end().min(1.0))) > self.margin
-                || start.abs().max_element() < self.depth.max(self.sunk_depth)
+                || clearance(start.lerp(end, self.end().fmin(1.0))) > self.margin
+                || start.abs().fmax_element() < self.depth.fmax(self.sunk_depth)
                 || (-self.sunk_depth..0.0).contains(&(clearance(start) + bulge))
         };
-        let most = |[p, q, r]: [Vec3A; 3], of: &dyn Fn(Vec3A) -> f32| of(p).max(of(q)).max(of(r));
+        let most = |[p, q, r]: [Vec3A; 3], of: &dyn Fn(Vec3A) -> f32| of(p).fmax(of(q)).fmax(of(r));
         let bend = self.bend(a.normal);
         let bulge = most(b.corners, &|it| it.dot(bend).abs() + self.sagitta() * self.angle * it.length());
         if stays_on_one_side(a, b.corners, b.corners.map(|it| self.rotation * it + self.translation), bulge) {
@@ -137,14 +138,14 @@ impl<F: FnMut([u32; 2]) -> f32> PairVisitor for PairCast<F> {
         {
             // The box's shadow moves with its centre, and grows as it turns.
             let speed = motion.dot(axis);
-            let growth = b.half.dot((self.to_b * axis.cross(self.spin)).abs()) + swelling;
+            let growth = b.half.dot((self.to_b * axis.crossed(self.spin)).abs()) + swelling;
             let radius = radius + margin + b.center.dot(self.bend(axis)).abs();
             for (gap, closing) in [(offset, growth - speed), (-offset, growth + speed)] {
                 // Kept finite, so that no motion along an axis gives no NaN.
-                let time = (gap - radius) / closing.abs().max(Vec4::splat(1e-20));
+                let time = (gap - radius) / closing.abs().fmax(Vec4::splat(1e-20));
                 let is_closing = closing.cmpge(Vec4::ZERO);
-                entry = Vec4::select(is_closing, entry.max(time), entry);
-                exit = Vec4::select(is_closing, exit, exit.min(-time));
+                entry = Vec4::select(is_closing, entry.fmax(time), entry);
+                exit = Vec4::select(is_closing, exit, exit.fmin(-time));
             }
         }
         Vec4::select(entry.cmple(exit), entry, Vec4::INFINITY)
@@ -156,7 +157,7 @@ impl<F: FnMut([u32; 2]) -> f32> PairVisitor for PairCast<F> {
 
     fn visit(&mut self, indices: [u32; 2], [a, b]: [&ConvexPart; 2]) {
         let start = b.aabb();
-        let bulge = self.sagitta() * start.min.abs().max(start.max.abs()).length();
+        let bulge = self.sagitta() * start.min.abs().fmax(start.max.abs()).length();
         let swept = start.merged(b.transformed(&self.rotation, self.translation).aabb());
         let may_hit = match (a, b) {
             _ if !swept.loosened(bulge + self.margin).intersects(&a.aabb()) => false,

@@ -29,6 +29,7 @@ pub(crate) use untangle::{Untangled, Untangler};
 
 use super::{ConvexPart, PlacedShape, Vec3x4};
 use crate::base::bvh::{Child, Nodes};
+use crate::base::portable::Reduce;
 use crate::geometry::shape::Geometry;
 use boxes::{BoxPairs, Boxes, Slab};
 
@@ -124,7 +125,7 @@ fn split<'a, const SIDE: usize>(
     let exists = std::array::from_fn(|lane| children.get(lane).is_some());
     let mut bounds = Vec4::select(exists.into(), visitor.bounds(&pairs), Vec4::INFINITY);
     loop {
-        let least = bounds.min_element();
+        let least = bounds.fmin_element();
         let lane = bounds.cmpeq(Vec4::splat(least)).bitmask().trailing_zeros() as usize % 4;
         let Some(child) = children.get(lane).filter(|_| least < visitor.limit()) else { return };
         bounds[lane] = f32::INFINITY;

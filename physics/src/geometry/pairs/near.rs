@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 use glam::Vec4;
 
 use super::{BoxPairs, PairVisitor, traverse};
+use crate::base::portable::MinMax;
 use crate::geometry::shape::pair_skin;
 use crate::geometry::{ConvexPart, PlacedShape, SeparatingAxis, SimplexCache, Tolerance, axis, triangles};
 
@@ -110,7 +111,7 @@ impl PairVisitor for Clearance {
 
     fn visit(&mut self, _: [u32; 2], [a, b]: [&ConvexPart; 2]) {
         let axis = axis::search(a, b, Tolerance::within(self.0.end), &mut SimplexCache::default());
-        self.0.end = self.0.end.min(axis.separation);
+        self.0.end = self.0.end.fmin(axis.separation);
     }
 }
 
@@ -155,7 +156,7 @@ pub(super) fn axis_of([a, b]: [&ConvexPart; 2], tolerance: Tolerance) -> Option<
     };
     let skin = a.skin(b);
     let axis =
-        triangles::distance(first, second, (tolerance.max_separation + skin).max(TANGLED_FRACTION * skin))?;
+        triangles::distance(first, second, (tolerance.max_separation + skin).fmax(TANGLED_FRACTION * skin))?;
     (axis.separation > TANGLED_FRACTION * skin)
         .then_some(SeparatingAxis { separation: axis.separation - skin, ..axis })
 }
@@ -173,7 +174,7 @@ impl PairVisitor for Closest {
     fn bounds(&self, pairs: &BoxPairs) -> Vec4 {
         let separation = pairs.separation();
         match self.found {
-            Ok(Some(best)) => separation.max(pairs.gap_along(best.axis.normal)) - self.skin,
+            Ok(Some(best)) => separation.fmax(pairs.gap_along(best.axis.normal)) - self.skin,
             _ => separation - self.skin,
         }
     }
@@ -193,7 +194,7 @@ impl PairVisitor for Closest {
                 let tie = TIE_FRACTION * self.tolerance.slop;
                 // A tie must not hide a pair that crosses.
                 self.limit = axis.separation
-                    - if self.skin > 0.0 { tie.min(TANGLED_FRACTION * self.skin) } else { tie };
+                    - if self.skin > 0.0 { tie.fmin(TANGLED_FRACTION * self.skin) } else { tie };
             }
             Some(_) => (),
         }

@@ -11,6 +11,7 @@ use glam::{BVec4A, Mat3A, Quat, Vec4};
 use super::near::{self, ClosestPair, TIE_FRACTION};
 use super::support::{RESOLUTION, Support};
 use super::{BoxPairs, PairVisitor, traverse};
+use crate::base::portable::{MinMax, Reduce};
 use crate::base::tuning::{SAME_NORMAL, SIMILAR_NORMAL, SPECULATIVE_GAP};
 use crate::geometry::clip::Clipper;
 use crate::geometry::patch::keep_distinct;
@@ -73,7 +74,7 @@ impl PairSelection {
         self.supports.clear();
         let [size_a, size_b] =
             shapes.map(|shape| 2.0 * shape.geometry.rotated_aabb(Quat::IDENTITY).1.length());
-        let touching = closest.axis.separation.max(0.0) + tolerance.slop;
+        let touching = closest.axis.separation.fmax(0.0) + tolerance.slop;
         let mut search = Search {
             supports: &mut self.supports,
             clipper: &mut self.clipper,
@@ -81,10 +82,10 @@ impl PairSelection {
             tolerance,
             skin: near::skin(shapes),
             tie: TIE_FRACTION * tolerance.slop,
-            resolution: RESOLUTION * size_a.min(size_b),
+            resolution: RESOLUTION * size_a.fmin(size_b),
             touching,
             near: touching + spread,
-            far: tolerance.max_separation.min(SPECULATIVE_GAP + spread),
+            far: tolerance.max_separation.fmin(SPECULATIVE_GAP + spread),
         };
         let [a, b] = [0, 1].map(|side| shapes[side].part(closest.indices[side]));
         search.add_normal(closest, [&a, &b]);
@@ -95,7 +96,7 @@ impl PairSelection {
         }
         if is_realigned {
             search.far = f32::NEG_INFINITY;
-            search.tolerance.max_separation = tolerance.max_separation.min(search.near);
+            search.tolerance.max_separation = tolerance.max_separation.fmin(search.near);
             traverse(shapes, &mut search);
         }
     }
@@ -109,12 +110,15 @@ impl PairSelection {
             if !part.is_curved() || self.pairs[..place].iter().any(|other| other[side] == indices[side]) {
                 continue;
             }
-            shapes[1 - side].visit(&part.aabb().loosened(max_separation.min(SPECULATIVE_GAP)), |other, _| {
-                indices[1 - side] = other;
-                if self.pairs.len() - start <= MAX_NEIGHBOURS {
-                    self.pairs.push(indices);
-                }
-            });
+            shapes[1 - side].visit(
+                &part.aabb().loosened(max_separation.fmin(SPECULATIVE_GAP)),
+                |other, _| {
+                    indices[1 - side] = other;
+                    if self.pairs.len() - start <= MAX_NEIGHBOURS {
+                        self.pairs.push(indices);
+                    }
+                },
+            );
             if self.pairs.len() - start > MAX_NEIGHBOURS {
                 self.pairs.truncate(start);
             }
@@ -187,7 +191,7 @@ impl Search<'_> {
     fn make_room(&mut self) {
         let separation = |support: &Support| support.pair.axis.separation;
         let furthest = separation(&self.supports[MAX_SUPPORTS]);
-        self.far = self.far.min(furthest.max(self.touching));
+        self.far = self.far.fmin(furthest.fmax(self.touching));
         if furthest > self.touching {
             self.supports.pop();
         } else {
@@ -197,7 +201,7 @@ impl Search<'_> {
                     ContactPoint { position: support.position, separation: separation(support) },
                 )
             });
-            self.supports.sort_unstable_by(|a, b| separation(a).total_cmp(&separation(b)));
+            self.supports.sort_by(|a, b| separation(a).total_cmp(&separation(b)));
         }
     }
 
@@ -222,7 +226,7 @@ impl PairVisitor for Search<'_> {
     fn bounds(&self, pairs: &BoxPairs) -> Vec4 {
         let separation = pairs.separation() - self.skin;
         let reach =
-            (pairs.size() * REACH + self.touching).max(Vec4::splat(self.near)).min(Vec4::splat(self.far));
+            (pairs.size() * REACH + self.touching).fmax(Vec4::splat(self.near)).fmin(Vec4::splat(self.far));
         let limit = Vec4::splat(self.limit());
         let (mut open, mut widens) = (separation.cmplt(limit), BVec4A::FALSE);
         let is_reached = separation.cmplt(reach);
@@ -237,12 +241,12 @@ impl PairVisitor for Search<'_> {
                 && let cosine = own.axis.dot(axis.normal)
                 && cosine.abs() > SIMILAR_NORMAL
             {
-                gap = gap.max(own.offset * 1f32.copysign(cosine) - own.radius);
+                gap = gap.fmax(own.offset * 1f32.copysign(cosine) - own.radius);
             }
             let gap = gap - self.skin;
-            let excess = (separation - axis.separation.max(0.0)).max(Vec4::ZERO);
+            let excess = (separation - axis.separation.fmax(0.0)).fmax(Vec4::ZERO);
             let is_covered = open & (gap + excess).cmpge(Vec4::splat(axis.separation - self.tie));
-            let least = gap.max(separation);
+            let least = gap.fmax(separation);
             if is_near && is_covered.any() {
                 widens |=
                     is_covered & least.cmplt(limit) & support.may_gain_from_boxes(pairs, least, self.tie);
@@ -268,14 +272,14 @@ impl PairVisitor for Search<'_> {
                 return;
             }
         }
-        let size = a.aabb().half_extents().max(b.aabb().half_extents()).max_element();
-        let reach = (size * REACH + self.touching).max(self.near).min(self.far.max(self.touching));
+        let size = a.aabb().half_extents().fmax(b.aabb().half_extents()).fmax_element();
+        let reach = (size * REACH + self.touching).fmax(self.near).fmin(self.far.fmax(self.touching));
         if let Some(axis) = near::axis_of(parts, Tolerance { max_separation: reach, ..self.tolerance })
-            && axis.separation <= reach.min(self.tolerance.max_separation)
+            && axis.separation <= reach.fmin(self.tolerance.max_separation)
         {
             let is_beside = |support: &Support| {
                 let known = support.pair.axis;
-                let excess = (axis.separation - known.separation.max(0.0)).max(0.0);
+                let excess = (axis.separation - known.separation.fmax(0.0)).fmax(0.0);
                 known.normal.dot(axis.normal) <= SIMILAR_NORMAL
                     && a.gap_to(b, known.normal) + excess >= known.separation
             };

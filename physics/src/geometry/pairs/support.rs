@@ -10,6 +10,7 @@ use glam::{BVec4A, Vec3A, Vec4};
 
 use super::BoxPairs;
 use super::near::ClosestPair;
+use crate::base::portable::{Direction, MinMax};
 use crate::geometry::{ContactPoint, ConvexPart};
 
 /// The first finds the outline of what touches, and the last what a tumbling body lands on within a step (rad).
@@ -47,7 +48,7 @@ impl Support {
         let normal = pair.axis.normal;
         let u =
             along.reject_from_normalized(normal).try_normalize().unwrap_or(normal.any_orthonormal_vector());
-        let v = normal.cross(u);
+        let v = normal.crossed(u);
         Self {
             pair,
             position,
@@ -69,7 +70,7 @@ impl Support {
             for (way, extents) in [extents, -extents].into_iter().enumerate() {
                 let score = point.separation - extents * tilt;
                 let is_better = score.cmplt(scores[way]).bitmask();
-                scores[way] = scores[way].min(score);
+                scores[way] = scores[way].fmin(score);
                 (0..4)
                     .filter(|lane| is_better >> lane & 1 != 0)
                     .for_each(|lane| extremes[way][lane] = extreme);
@@ -83,7 +84,7 @@ impl Support {
         let (mut overlaps, mut gains) = (BVec4A::TRUE, gap.cmplt(Vec4::splat(self.least_separation() - tie)));
         for (lane, &tangent) in self.tangents.iter().enumerate() {
             let ([low_a, high_a], [low_b, high_b]) = (pairs.span(0, tangent), pairs.span(1, tangent));
-            let (low, high) = (low_a.max(low_b) + self.resolution, high_a.min(high_b) - self.resolution);
+            let (low, high) = (low_a.fmax(low_b) + self.resolution, high_a.fmin(high_b) - self.resolution);
             overlaps &= low.cmple(high + (2.0 * self.resolution + tie));
             for (tilt, [along, against]) in TILTS.into_iter().zip(&self.scores) {
                 gains |= (gap - high * tilt).cmplt(Vec4::splat(along[lane]))
@@ -100,7 +101,7 @@ impl Support {
         for (lane, &tangent) in self.tangents.iter().enumerate() {
             let ([low_a, high_a], [low_b, high_b]) = (a.span(tangent), b.span(tangent));
             (low[lane], high[lane]) =
-                (low_a.max(low_b) + self.resolution, high_a.min(high_b) - self.resolution);
+                (low_a.fmax(low_b) + self.resolution, high_a.fmin(high_b) - self.resolution);
         }
         let gains = |(tilt, [along, against]): (f32, &[Vec4; 2])| {
             ((gap - high * tilt).cmplt(*along) | (gap + low * tilt).cmplt(*against)).any()
@@ -118,7 +119,7 @@ impl Support {
             .filter_map(|(to, from)| Some(to?.point.position - from?.point.position));
         let longest = chords.clone().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         let (direction, length) = longest.unwrap_or_default().normalize_and_length();
-        let width = chords.map(|chord| chord.cross(direction).length()).fold(self.resolution, f32::max);
+        let width = chords.map(|chord| chord.crossed(direction).length()).fold(self.resolution, f32::fmax);
         let is_aligned =
             self.tangents.iter().any(|tangent| tangent.dot(direction).abs() * length < self.resolution);
         if length < THIN * width || is_aligned {

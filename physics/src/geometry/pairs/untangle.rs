@@ -10,6 +10,7 @@ use glam::{Quat, Vec3, Vec3A};
 use super::near::{self, ClosestPair, Tangled};
 use crate::base::aabb::Aabb;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::portable::{Direction, MinMax, Rotation};
 use crate::base::tuning::SPECULATIVE_GAP;
 use crate::geometry::shape::{Geometry, Shape, pair_skin};
 use crate::geometry::{
@@ -62,7 +63,7 @@ pub(crate) struct Untangled {
 impl Untangled {
     /// Carries a point from the clear pose to the true one.
     pub fn carry_back(&self, normal: Vec3A, point: &mut ContactPoint) {
-        let position = self.true_pose.rotation * (self.pose.rotation.conjugate() * point.position);
+        let position = self.true_pose.rotation.rotate(self.pose.rotation.conjugate().rotate(point.position));
         let translation = (self.true_pose.position - self.pose.position).as_vec3a();
         point.separation += normal.dot(translation + position - point.position);
         point.position = position;
@@ -104,7 +105,7 @@ impl Untangler {
             let is_near = drift < 2.0 * pair.radius + self.max_depth();
             let tried = CLEARANCES
                 .into_iter()
-                .filter_map(|share| self.project(&pair, &last, share * drift.min(pair.radius)));
+                .filter_map(|share| self.project(&pair, &last, share * drift.fmin(pair.radius)));
             let wedged =
                 || is_near.then(|| pair.approach(last, self.project(&pair, &last, 0.0).unwrap_or(*pose)))?;
             let is_aligned = |it: &Pose| pair.turn_to(it) < MAX_TURN;
@@ -133,7 +134,7 @@ impl Untangler {
                 separation: points.iter().map(|point| point.separation * share).sum(),
             };
             self.points.extend(points.iter().chain([&middle]).map(|point| {
-                let position = (true_pose.rotation.conjugate() * point.position).into();
+                let position = true_pose.rotation.conjugate().rotate(point.position).into();
                 let lift = normal.dot(motion(position, true_pose, pose));
                 KnownPoint { position, normal: (*normal).into(), separation: point.separation + lift }
             }));
@@ -163,12 +164,13 @@ impl Untangler {
                 if 2 * pass < PROJECTION_PASSES { f32::INFINITY } else { pair.radius * pair.radius };
             for point in &self.points {
                 let normal = Vec3A::from(point.normal);
-                let torque = (pair.pose.rotation * Vec3A::from(point.position - pair.center)).cross(normal);
+                let torque =
+                    pair.pose.rotation.rotate(Vec3A::from(point.position - pair.center)).crossed(normal);
                 // A point that has risen earns no credit: the body may have rolled onto the next.
                 let separation =
-                    point.separation + normal.dot(motion(point.position, last, &pair.pose)).min(0.0);
+                    point.separation + normal.dot(motion(point.position, last, &pair.pose)).fmin(0.0);
                 let shortfall = clearance - separation - normal.dot(translation) - torque.dot(rotation);
-                let push = shortfall.max(0.0) / (1.0 + torque.length_squared() / inertia);
+                let push = shortfall.fmax(0.0) / (1.0 + torque.length_squared() / inertia);
                 translation += normal * push;
                 rotation += torque * (push / inertia);
             }
@@ -182,7 +184,7 @@ impl Untangler {
 /// Of a point of B, between two poses.
 fn motion(point: Vec3, from: &Pose, to: &Pose) -> Vec3A {
     let point = Vec3A::from(point);
-    (to.position - from.position).as_vec3a() + to.rotation * point - from.rotation * point
+    (to.position - from.position).as_vec3a() + to.rotation.rotate(point) - from.rotation.rotate(point)
 }
 
 impl MeshPair<'_> {
@@ -196,7 +198,7 @@ impl MeshPair<'_> {
 
     /// The chord of the angle from the true pose to `pose`, on a unit circle.
     fn turn_to(&self, pose: &Pose) -> f32 {
-        2.0 * (pose.rotation * self.pose.rotation.conjugate()).xyz().length()
+        2.0 * pose.rotation.compose(self.pose.rotation.conjugate()).xyz().length()
     }
 
     fn try_pose(&self, pose: Pose) -> Result<Untangled, Tangled> {
@@ -212,7 +214,7 @@ impl MeshPair<'_> {
 
     /// Whether a point of B has gone through A on a straight path from the pose `last`.
     fn has_pierced(&self, point: Vec3, last: &Pose) -> bool {
-        let end = self.pose.rotation * Vec3A::from(point);
+        let end = self.pose.rotation.rotate(Vec3A::from(point));
         let (path, mut is_pierced) = ([end - motion(point, last, &self.pose), end], false);
         PlacedShape::relative_to(self.shapes[0], self.pose.position).visit(
             &Aabb::from_points(path),
@@ -233,12 +235,12 @@ impl MeshPair<'_> {
         let middle = if b.size() <= a.size() { b.interior_point() } else { a.interior_point() };
         let to_middle = closest::triangle_to_point(triangle, middle);
         let point =
-            (self.pose.rotation.conjugate() * (middle - to_middle.normal * to_middle.separation)).into();
+            self.pose.rotation.conjugate().rotate(middle - to_middle.normal * to_middle.separation).into();
         if motion(point, last, &self.pose).dot(axis.normal) < distance || !self.has_pierced(point, last) {
             return None;
         }
         let Geometry::Mesh(mesh) = shapes[1].geometry else { return None };
-        let depth = distance + mesh.width_along(self.pose.rotation.conjugate() * axis.normal);
+        let depth = distance + mesh.width_along(self.pose.rotation.conjugate().rotate(axis.normal));
         let pose = self.pose.advanced(axis.normal * -(depth + self.skin), Vec3A::ZERO);
         (depth < MAX_SINKING).then(|| self.try_pose(pose).ok())?
     }
@@ -246,14 +248,14 @@ impl MeshPair<'_> {
     /// With the middle of B translated, and B turned about that by a rotation vector.
     fn moved(&self, from: &Pose, translation: Vec3A, rotation: Vec3A) -> Pose {
         let mut pose = from.advanced(translation, rotation);
-        pose.position += (from.rotation * self.center - pose.rotation * self.center).as_dvec3();
+        pose.position += (from.rotation.rotate(self.center) - pose.rotation.rotate(self.center)).as_dvec3();
         pose
     }
 
     /// The last clear pose on the way from a clear one to a tangled one. What has newly sunk in is about to touch there.
     fn approach(&self, clear: Pose, tangled: Pose) -> Option<Untangled> {
         let translation = motion(self.center, &clear, &tangled);
-        let rotation = Vec3A::from(rotation_vector(tangled.rotation * clear.rotation.conjugate()));
+        let rotation = Vec3A::from(rotation_vector(tangled.rotation.compose(clear.rotation.conjugate())));
         let (mut best, mut reached, mut stride) = (None, 0.0, 1.0);
         for _ in 0..BISECTIONS {
             stride *= 0.5;
@@ -272,7 +274,7 @@ impl MeshPair<'_> {
     fn find_way_out(&self, Tangled(indices): Tangled) -> Option<Untangled> {
         let shapes = PlacedShape::pair(self.shapes, &self.pose);
         let center_a = shapes[0].origin + self.shapes[0].rotated_aabb(Quat::IDENTITY).0;
-        let center_b = self.pose.rotation * Vec3A::from(self.center);
+        let center_b = self.pose.rotation.rotate(Vec3A::from(self.center));
         let [a, b] = [0, 1].map(|side| shapes[side].part(indices[side]));
         let of_a = a.flat_normal(center_b - a.interior_point())?;
         let of_b = b.flat_normal(b.interior_point() - center_b)?;
@@ -287,7 +289,7 @@ impl MeshPair<'_> {
             return Some(untangled);
         }
         let distances =
-            std::iter::successors(Some(self.skin.max(-least.separation)), |distance| Some(2.0 * distance));
+            std::iter::successors(Some(self.skin.fmax(-least.separation)), |distance| Some(2.0 * distance));
         let clear = distances
             .take_while(|&distance| distance < 4.0 * self.radius)
             .find_map(|distance| directions.into_iter().find_map(|way| moved(way, distance)))?;

@@ -8,6 +8,7 @@ use crate::base::aabb::Aabb;
 use crate::base::bvh::Bvh;
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_SIZE;
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::validate::{components_within, unit_rotation};
 
 /// A compound with no parts has the measures and the inertia of a ball of this radius (m).
@@ -38,12 +39,16 @@ impl Compound {
         let mut parts = Vec::new();
         for (shape, position, rotation) in shapes {
             let rotation = unit_rotation(rotation)?;
-            let origin = components_within(POSITION, position, MAX_SIZE)? + rotation * shape.offset();
+            let origin = components_within(POSITION, position, MAX_SIZE)? + rotation.rotate(shape.offset());
             match shape.geometry() {
                 Geometry::Compound(inner) => {
                     for part in &inner.parts {
-                        let position = origin + rotation * part.position;
-                        parts.push(CompoundPart::new(&part.geometry, position, rotation * part.rotation)?);
+                        let position = origin + rotation.rotate(part.position);
+                        parts.push(CompoundPart::new(
+                            &part.geometry,
+                            position,
+                            rotation.compose(part.rotation),
+                        )?);
                     }
                 }
                 convex if convex.is_convex() => parts.push(CompoundPart::new(convex, origin, rotation)?),
@@ -69,11 +74,11 @@ impl Compound {
     pub(super) fn bounding_radius(&self) -> f32 {
         let radii = self.parts.iter().map(|part| part.position.length() + part.geometry.bounding_radius());
         let to_corner = (self.bounds.0.abs() + self.bounds.1).length();
-        radii.reduce(f32::max).map_or(EMPTY_RADIUS, |radius| radius.min(to_corner))
+        radii.reduce(f32::fmax).map_or(EMPTY_RADIUS, |radius| radius.fmin(to_corner))
     }
 
     pub(super) fn inner_radius(&self) -> f32 {
-        self.parts.iter().map(|part| part.geometry.inner_radius()).reduce(f32::min).unwrap_or(EMPTY_RADIUS)
+        self.parts.iter().map(|part| part.geometry.inner_radius()).reduce(f32::fmin).unwrap_or(EMPTY_RADIUS)
     }
 }
 

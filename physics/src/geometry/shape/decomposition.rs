@@ -11,6 +11,7 @@ use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 use super::{Geometry, Shape};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_HULLS, MIN_SIZE};
+use crate::base::portable::{MinMax, Reduce};
 use crate::base::validate::within;
 
 /// Pieces are merged even below the limit on their number, if that adds under this fraction to their volume.
@@ -32,12 +33,12 @@ impl Shape {
         let whole = Self::mesh(vertices, triangles)?;
         let Geometry::Mesh(mesh) = whole.geometry() else { unreachable!("it was made as one") };
         // V-HACD's tolerances are absolute.
-        let (center, length) = (Vec3::from(mesh.bounds.0), 2.0 * mesh.bounds.1.max_element());
+        let (center, length) = (Vec3::from(mesh.bounds.0), 2.0 * mesh.bounds.1.fmax_element());
         let scaled: Vec<Vec3> = mesh.vertices.iter().map(|vertex| (vertex - center) / length).collect();
         let pieces = catch_unwind(|| cut(&scaled, &mesh.triangles, max_hulls))
             .map_err(|_| Error::UnsupportedShape { reason: "parry cannot decompose this mesh" })?;
 
-        let thickness = MIN_SIZE.max(SHEET_FRACTION * length);
+        let thickness = MIN_SIZE.fmax(SHEET_FRACTION * length);
         let hulls = pieces.into_iter().filter(|points| !points.is_empty()).map(|points| {
             thick_hull(&points.iter().map(|point| point * length + center).collect::<Vec<_>>(), thickness)
         });

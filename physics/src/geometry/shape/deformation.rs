@@ -9,6 +9,7 @@ use super::{Geometry, Shape, TriangleMesh};
 use crate::base::aabb::Aabb;
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_SIZE;
+use crate::base::portable::MinMax;
 use crate::base::validate::components_within;
 
 /// New corners for triangles, which have been checked against their mesh.
@@ -51,7 +52,7 @@ impl Shape {
         let Geometry::Mesh(mesh) = &mut data.geometry else { return };
         Arc::make_mut(mesh).deform(&deformation.triangles);
         let corners = deformation.triangles.iter().flat_map(|(_, corners)| corners);
-        data.bounding_radius = corners.map(|corner| corner.length()).fold(data.bounding_radius, f32::max);
+        data.bounding_radius = corners.map(|corner| corner.length()).fold(data.bounding_radius, f32::fmax);
         data.source = None;
     }
 }

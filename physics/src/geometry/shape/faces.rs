@@ -7,6 +7,7 @@ use super::mesh::drop_unused;
 use super::quickhull::{self, MAX_SPAN};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MIN_SIZE;
+use crate::base::portable::MinMax;
 
 /// Triangles are one face if they leave its plane by less than this fraction of the hull's extent that way.
 const FLATNESS: f64 = 1e-4;
@@ -65,7 +66,7 @@ fn stretch(points: &[DVec3]) -> Option<DMat3> {
     let extents = local.clone().fold(DVec3::ZERO, DVec3::max) - local.fold(DVec3::ZERO, DVec3::min);
     // The points of a tilted plane are off it by their rounding error.
     let rounding = 4.0 * f64::from(f32::EPSILON) * furthest(&|point| point)?.length();
-    let least = rounding.max(0.999 * f64::from(MIN_SIZE));
+    let least = rounding.fmax(0.999 * f64::from(MIN_SIZE));
     (extents.min_element() >= least).then(|| DMat3::from_diagonal(extents.recip()) * axes)
 }
 

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3A, Quat, Vec3, Vec3A};
+use glam::{DVec3, Mat3A, Quat, Vec3A};
 use parry3d::shape as parry;
 
 use super::{Compound, ConvexHull, FieldSurface, SupportShape, TriangleMesh, mesh};
 use crate::base::math::rotated_extents;
+use crate::base::portable::{MinMax, rotation_between};
 
 /// The first four are parry's types, and have closed forms here. Any other convex shape of parry's is a
 /// [`SupportShape`].
@@ -68,16 +69,16 @@ impl Geometry {
             Self::Sphere(ball) => ball.radius,
             Self::Cuboid(cuboid) => cuboid.half_extents.length(),
             Self::Capsule(capsule) => {
-                capsule.segment.a.length().max(capsule.segment.b.length()) + capsule.radius
+                capsule.segment.a.length().fmax(capsule.segment.b.length()) + capsule.radius
             }
             Self::Cylinder(parry::Cylinder { half_height, radius }) => {
                 (half_height * half_height + radius * radius).sqrt()
             }
             Self::SupportMapped(shape) => shape.bounding_radius,
-            Self::Hull(hull) => hull.vertices.iter().map(|point| point.length()).fold(0.0, f32::max),
+            Self::Hull(hull) => hull.vertices.iter().map(|point| point.length()).fold(0.0, f32::fmax),
             Self::Compound(compound) => compound.bounding_radius(),
             Self::HeightField(surface) => (surface.bounds.0.abs() + surface.bounds.1).length(),
-            Self::Mesh(mesh) => mesh.vertices.iter().map(|point| point.length()).fold(0.0, f32::max),
+            Self::Mesh(mesh) => mesh.vertices.iter().map(|point| point.length()).fold(0.0, f32::fmax),
         }
     }
 
@@ -126,7 +127,7 @@ impl Geometry {
             Self::Sphere(ball) => ball.radius,
             Self::Cuboid(cuboid) => cuboid.half_extents.min_element(),
             Self::Capsule(capsule) => capsule.radius,
-            Self::Cylinder(cylinder) => cylinder.radius.min(cylinder.half_height),
+            Self::Cylinder(cylinder) => cylinder.radius.fmin(cylinder.half_height),
             Self::SupportMapped(shape) => shape.inner_radius,
             Self::Hull(hull) => hull.inner_radius(),
             Self::Compound(compound) => compound.inner_radius(),
@@ -145,6 +146,6 @@ pub(crate) fn cylinder_extents(cylinder: &parry::Cylinder, axis: Vec3A) -> Vec3A
 
 /// The shortest rotation that takes Y to a capsule's axis.
 pub(super) fn capsule_rotation(capsule: &parry::Capsule) -> Quat {
-    let axis = (capsule.segment.b - capsule.segment.a).normalize();
-    Quat::from_rotation_arc(Vec3::Y, axis * 1f32.copysign(axis.y))
+    let axis = (capsule.segment.b - capsule.segment.a).as_dvec3().normalize();
+    rotation_between(DVec3::Y, axis * 1f64.copysign(axis.y))
 }

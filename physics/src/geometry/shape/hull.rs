@@ -11,6 +11,7 @@ use super::faces::Polyhedron;
 use super::mass::MassProperties;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_SIZE, MIN_SIZE};
+use crate::base::portable::{MinMax, Reduce};
 use crate::base::validate::components_within;
 
 /// Up to this many vertices are all tried. A larger hull tries a sample, and hill-climbs from the best.
@@ -63,7 +64,7 @@ impl ConvexHull {
             let start = outlines.len();
             outlines.extend(ring.iter().map(|&corner| vertices[corner as usize]));
             let corners: &[Vec3] = &outlines[start..];
-            let height = corners.iter().map(|corner| corner.dot(normal)).fold(f32::MIN, f32::max);
+            let height = corners.iter().map(|corner| corner.dot(normal)).fold(f32::MIN, f32::fmax);
             faces.push(HullFace {
                 normal: normal.into(),
                 height,
@@ -74,7 +75,7 @@ impl ConvexHull {
         let surface = triangles.iter().map(|corners| corners.map(|corner| vertices[corner as usize]));
         let mass = MassProperties::of_solid(surface, first).ok_or(Error::FlatHull)?;
         let middle = mass.inertia.center;
-        let radius = vertices.iter().map(|vertex| vertex.distance(middle)).fold(0.0, f32::max);
+        let radius = vertices.iter().map(|vertex| vertex.distance(middle)).fold(0.0, f32::fmax);
 
         let stride = vertices.len().div_ceil(MAX_SCANNED);
         let sample: Vec<_> = vertices.iter().copied().step_by(stride).collect();
@@ -108,11 +109,11 @@ impl ConvexHull {
         for [x, y, z] in &self.lanes {
             let height = x * direction.x + y * direction.y + z * direction.z;
             best_index = Vec4::select(height.cmpgt(best), index, best_index);
-            best = best.max(height);
+            best = best.fmax(height);
             index += 4.0;
         }
-        let winners = best.cmpeq(Vec4::splat(best.max_element()));
-        let found = Vec4::select(winners, best_index, index).min_element() as i32 as usize;
+        let winners = best.cmpeq(Vec4::splat(best.fmax_element()));
+        let found = Vec4::select(winners, best_index, index).fmin_element() as i32 as usize;
         if self.stride == 1 { found } else { self.climb(found * self.stride, direction) }
     }
 
@@ -123,7 +124,7 @@ impl ConvexHull {
             return self.vertices[self.support_vertex(direction)].dot(direction);
         }
         let heights = self.lanes.iter().map(|[x, y, z]| x * direction.x + y * direction.y + z * direction.z);
-        heights.fold(Vec4::MIN, Vec4::max).max_element()
+        heights.fold(Vec4::MIN, Vec4::fmax).fmax_element()
     }
 
     /// The face whose normal is nearest to `direction`, of those that contain the support vertex and edge.
@@ -154,8 +155,8 @@ impl ConvexHull {
             let heights =
                 self.lanes.iter().map(|[x, y, z]| x * direction.x + y * direction.y + z * direction.z);
             let (low, high) =
-                heights.fold((Vec4::MAX, Vec4::MIN), |(low, high), h| (low.min(h), high.max(h)));
-            [low.min_element(), high.max_element()]
+                heights.fold((Vec4::MAX, Vec4::MIN), |(low, high), h| (low.fmin(h), high.fmax(h)));
+            [low.fmin_element(), high.fmax_element()]
         };
         let [x, y, z] = [span(axes.row(0)), span(axes.row(1)), span(axes.row(2))];
         let [low, high] = [0, 1].map(|end| Vec3A::new(x[end], y[end], z[end]));
@@ -164,7 +165,7 @@ impl ConvexHull {
 
     pub(super) fn inner_radius(&self) -> f32 {
         let depths = self.faces.iter().map(|face| face.height - face.normal.dot(self.middle));
-        depths.fold(f32::MAX, f32::min).max(0.25 * MIN_SIZE)
+        depths.fold(f32::MAX, f32::fmin).fmax(0.25 * MIN_SIZE)
     }
 
     #[inline(never)]

@@ -8,6 +8,7 @@ use parry3d::shape as parry;
 
 use super::geometry::capsule_rotation;
 use super::{CompoundPart, Geometry, Shape};
+use crate::base::portable::Rotation;
 
 /// The smallest radius of gyration, as a fraction of the largest, so that no moment of inertia is zero.
 const MIN_RADIUS_FRACTION: f64 = 1e-3;
@@ -91,7 +92,7 @@ impl MassProperties {
         for part in parts {
             let Self { volume, inertia } = Self::of(&part.geometry);
             let squared = inertia.radii.as_dvec3() * inertia.radii.as_dvec3();
-            let axes = DMat3::from_quat((part.rotation * inertia.axes).as_dquat().normalize());
+            let axes = DMat3::from_quat(part.rotation.compose(inertia.axes).as_dquat().normalize());
             let covariance =
                 axes * DMat3::from_diagonal(0.5 * squared.element_sum() - squared) * axes.transpose();
             let center =

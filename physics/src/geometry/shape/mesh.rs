@@ -12,6 +12,7 @@ use crate::base::aabb::Aabb;
 use crate::base::bvh::{Bvh, LeafSlots};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_SIZE;
+use crate::base::portable::{MinMax, Reduce};
 use crate::base::validate::components_within;
 
 /// Mesh vertices closer than this are welded (m).
@@ -54,17 +55,17 @@ pub(crate) struct TriangleMesh {
 /// The distance at which two shapes with these skins rest, which is 0 unless both are meshes (m).
 #[inline]
 pub(crate) fn pair_skin(a: f32, b: f32) -> f32 {
-    if a.min(b) > 0.0 { a.min(b).max(LARGER_SKIN_FRACTION * a.max(b)) } else { 0.0 }
+    if a.fmin(b) > 0.0 { a.fmin(b).fmax(LARGER_SKIN_FRACTION * a.fmax(b)) } else { 0.0 }
 }
 
 /// The skin of a surface of this length (m).
 pub(super) fn skin_of(length: f32) -> f32 {
-    (SKIN_FRACTION * length).clamp(WELD_DISTANCE, MAX_SKIN).max(MIN_SKIN_FRACTION * length)
+    (SKIN_FRACTION * length).clamp(WELD_DISTANCE, MAX_SKIN).fmax(MIN_SKIN_FRACTION * length)
 }
 
 /// The inner radius of a surface with these half-extents (m).
 pub(super) fn inner_radius_of(half_extents: Vec3A) -> f32 {
-    MAX_INNER_RADIUS.min(INNER_RADIUS_FRACTION * 2.0 * half_extents.max_element())
+    MAX_INNER_RADIUS.fmin(INNER_RADIUS_FRACTION * 2.0 * half_extents.fmax_element())
 }
 
 impl TriangleMesh {
@@ -88,7 +89,7 @@ impl TriangleMesh {
         let corners_of = |index: u32| triangles[index as usize].map(|i| vertices[i as usize]);
         let bvh = Bvh::new(triangles.len() as u32, |index| Aabb::from_points(corners_of(index)));
         let whole = bvh.aabb();
-        let skin = skin_of(whole.size().max_element());
+        let skin = skin_of(whole.size().fmax_element());
         let bounds = (whole.center(), whole.half_extents());
         let slabs =
             if triangles.len() <= MAX_SLAB_TRIANGLES { slabs::of_mesh(&bvh, corners_of) } else { Vec::new() };
@@ -109,7 +110,7 @@ impl TriangleMesh {
     /// Along a unit vector (m).
     pub fn width_along(&self, axis: Vec3A) -> f32 {
         let heights = self.vertices.iter().map(|&vertex| axis.dot(vertex.into()));
-        heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min)
+        heights.clone().fold(f32::MIN, f32::fmax) - heights.fold(f32::MAX, f32::fmin)
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -214,8 +215,8 @@ fn drop_useless(vertices: &[Vec3], triangles: &mut Vec<[u32; 3]>) -> Vec<u32> {
 
 /// Whether the triangle is wide enough for its normal to survive rounding.
 pub(super) fn has_area([a, b, c]: [Vec3; 3]) -> bool {
-    let longest = (b - a).length().max((c - b).length()).max((a - c).length());
-    let least_width = WELD_DISTANCE.max(longest * 1e-5);
+    let longest = (b - a).length().fmax((c - b).length()).fmax((a - c).length());
+    let least_width = WELD_DISTANCE.fmax(longest * 1e-5);
     (b - a).cross(c - a).length() > least_width * longest
 }
 

@@ -102,7 +102,7 @@ impl Outliner<'_> {
         {
             for tilt in [-1e-4, 1e-4] {
                 let point = |step: u32| {
-                    let (sine, cosine) = (TAU * (step as f32 + 0.5) / CIRCLE_STEPS as f32).sin_cos();
+                    let (sine, cosine) = libm::sincosf(TAU * (step as f32 + 0.5) / CIRCLE_STEPS as f32);
                     shape.support(cosine * u + sine * v + tilt * axis)
                 };
                 let sides = (0..CIRCLE_STEPS).map(|step| (point(step), point((step + 1) % CIRCLE_STEPS)));
@@ -115,7 +115,7 @@ impl Outliner<'_> {
     fn arc(&mut self, center: Vec3, from: Vec3, towards: Vec3, steps: u32) {
         let mut start = center + from;
         for step in 1..=steps {
-            let (sine, cosine) = (TAU * step as f32 / CIRCLE_STEPS as f32).sin_cos();
+            let (sine, cosine) = libm::sincosf(TAU * step as f32 / CIRCLE_STEPS as f32);
             let end = center + cosine * from + sine * towards;
             self.line(std::mem::replace(&mut start, end), end);
         }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A, Vec4};
 
 use crate::base::bvh::{Bvh, Child};
+use crate::base::portable::{Direction, MinMax};
 
 /// A slab grows by this fraction of its coordinates, so that rounding never culls what it holds.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
@@ -45,7 +46,7 @@ impl<F: Fn(u32) -> [Vec3; 3]> Builder<'_, F> {
         if let Some(index) = node.leaf() {
             let corners @ [a, b, c] = (self.triangle)(index).map(Vec3A::from);
             self.corners.extend(corners);
-            return ((b - a).cross(c - a), first..first + 3);
+            return ((b - a).crossed(c - a), first..first + 3);
         }
         let (children, mut sum) = (self.bvh.children(node), Vec3A::ZERO);
         for (lane, child) in (0..4).filter_map(|lane| Some((lane, children.get(lane)?))) {
@@ -54,12 +55,12 @@ impl<F: Fn(u32) -> [Vec3; 3]> Builder<'_, F> {
             let (normal, aabb) = (area.normalize_or(Vec3A::Y), children.aabb(lane));
             let heights = self.corners[corners].iter().map(|corner| normal.dot(corner - aabb.center()));
             let (low, high) =
-                heights.fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it), high.max(it)));
+                heights.fold((f32::MAX, f32::MIN), |(low, high), it| (low.fmin(it), high.fmax(it)));
             let slabs = &mut self.slabs[node.index()];
             (0..3).for_each(|axis| slabs.normal[axis][lane] = normal[axis]);
             slabs.offset[lane] = 0.5 * (low + high);
             slabs.half_thickness[lane] =
-                0.5 * (high - low) + ROUNDING * normal.abs().dot(aabb.max.max(-aabb.min));
+                0.5 * (high - low) + ROUNDING * normal.abs().dot(aabb.max.fmax(-aabb.min));
         }
         (sum, first..self.corners.len())
     }

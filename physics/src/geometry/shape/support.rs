@@ -10,6 +10,7 @@ use super::mass::MassProperties;
 use super::{Geometry, Shape};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_SIZE, MIN_SIZE};
+use crate::base::portable::{MinMax, Reduce, Rotation};
 use crate::base::validate::{components_within, within};
 use crate::geometry::convex::{ConvexPart, Sphere, SupportMapped};
 use crate::geometry::{SimplexCache, Tolerance, axis};
@@ -67,10 +68,10 @@ impl SupportShape {
         };
         let sphere = shape.parry.compute_local_bounding_sphere();
         shape.bounding_radius =
-            (sphere.center.length() + sphere.radius).min((center.abs() + half_extents).length());
-        shape.size = half_extents.max_element();
-        shape.inner_radius = shape.depth_of_center().max(0.25 * MIN_SIZE);
-        if 2.0 * half_extents.min_element() < 0.999 * MIN_SIZE {
+            (sphere.center.length() + sphere.radius).fmin((center.abs() + half_extents).length());
+        shape.size = half_extents.fmax_element();
+        shape.inner_radius = shape.depth_of_center().fmax(0.25 * MIN_SIZE);
+        if 2.0 * half_extents.fmin_element() < 0.999 * MIN_SIZE {
             return Err(NO_VOLUME);
         }
         Ok(Geometry::SupportMapped(Arc::new(shape)))
@@ -112,7 +113,8 @@ impl SupportShape {
     fn sampled_mass(&self, center: Vec3) -> Option<MassProperties> {
         let pass = |axes: Quat| {
             let width = |axis: Vec3| (self.support(axis) - self.support(-axis)).dot(axis);
-            let [x, y, z] = Vec3::AXES.map(|axis| axes * axis / width(axes * axis).max(0.5 * MIN_SIZE));
+            let [x, y, z] =
+                Vec3::AXES.map(|axis| axes.rotate(axis) / width(axes.rotate(axis)).fmax(0.5 * MIN_SIZE));
             self.polyhedron_mass(center, Mat3::from_cols(x, y, z))
         };
         (1..MASS_PASSES).try_fold(pass(Quat::IDENTITY)?, |last, _| pass(last.inertia.axes))

@@ -5,6 +5,7 @@ use glam::{DMat3, DVec3, Quat, Vec3, Vec3A};
 use super::block::Vec6;
 use crate::base::limits::MAX_ANGULAR_SPEED;
 use crate::base::math::{clamp_length, rotation_by};
+use crate::base::portable::{Lanes4, Rotation};
 use crate::bodies::Body;
 use crate::solver::body::{InertiaFrame, SolverBody, SpatialVector, last_solved_spin};
 
@@ -107,7 +108,7 @@ impl ClusterBody {
     /// Its rotation in a sub-step `h` at `velocity`, plus its translation over its bounding radius.
     #[inline]
     pub fn relative_motion(&self, velocity: &Vec6, h: f32) -> f32 {
-        let speed = self.unscaled(velocity).linear.length();
+        let speed = self.unscaled(velocity).linear.norm();
         (self.angular_velocity(velocity).length() + speed / self.bounding_radius) * h
     }
 
@@ -127,7 +128,7 @@ impl ClusterBody {
     /// Its translation and rotation after a sub-step `h` at `velocity`.
     pub fn pose_after(&self, velocity: &Vec6, h: f32) -> (Vec3, Quat) {
         let rotation =
-            rotation_by(self.angular_velocity(velocity) * h) * Quat::from_vec4(self.frame.rotation);
+            rotation_by(self.angular_velocity(velocity) * h).compose(Quat::from_vec4(self.frame.rotation));
         (self.translation + self.unscaled(velocity).linear.truncate() * h, rotation)
     }
 }

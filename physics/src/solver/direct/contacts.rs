@@ -16,6 +16,7 @@ use super::row::Row;
 use super::scale::{ClusterScale, inverse_mass};
 use super::system::{Constraint, Jacobian, System};
 use super::vector_limit::VectorLimit;
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::tuning::MAX_DEPENETRATION_SPEED;
 use crate::bodies::Body;
 use crate::contacts::Contact;
@@ -104,7 +105,7 @@ impl ManifoldRows {
         let pair = Pair { a, b: &bodies[b as usize], bodies, offset };
         let nodes = [if let Support::Dynamic(a) = a { a } else { b }, b];
         let [first, second] = nodes.map(|node| &bodies[node as usize]);
-        let mut law = scale.manifold_law(contact.inner_radius, CORRECTION, first.mass.min(second.mass));
+        let mut law = scale.manifold_law(contact.inner_radius, CORRECTION, first.mass.fmin(second.mass));
         law.stiffen(f64::from(manifold.force()) * scale.substep);
         let gain = law.gain;
         let normal = manifold.normal.as_dvec3();
@@ -114,11 +115,11 @@ impl ManifoldRows {
 
         let mut arms = [DVec3::ZERO; MAX_POINTS];
         for ((point, arm), force) in points.iter().zip(&mut arms).zip(manifold.forces.to_array()) {
-            *arm = (rotation * point.truncate()).as_dvec3();
+            *arm = rotation.rotate(point.truncate()).as_dvec3();
             let (jacobian, static_speed) = pair.row(normal, arm.cross(normal));
             // A row that axis locks all but block would need a huge impulse, which would launch the bodies sideways.
             let is_blocked = pair.b.has_locked_translation()
-                && inverse_mass(&jacobian) * first.mass.max(second.mass) < 3e-4;
+                && inverse_mass(&jacobian) * first.mass.fmax(second.mass) < 3e-4;
             let row = match is_blocked {
                 true => Row::default(),
                 false => Row::unilateral(gain, f64::from(force) * scale.substep),
@@ -138,7 +139,7 @@ impl ManifoldRows {
 
         if has_friction && points.len() > 1 {
             let (jacobian, static_speed) = pair.row(DVec3::ZERO, normal);
-            let radius = law.twist_radii[..law.points].iter().copied().fold(0.0, f64::max);
+            let radius = law.twist_radii[..law.points].iter().copied().fold(0.0, f64::fmax);
             let gain = gain * radius * radius;
             system.add_row(jacobian, Row { static_speed, ..Row::bilateral(gain, impulse.w, twist_limit) });
         }
@@ -200,7 +201,7 @@ impl ManifoldRows {
             restitution: material.restitution.into(),
             touch_distance: 0.02 * f64::from(contact.slop()),
             total_impulse: 0.0,
-            overlap_gain: gain.min(first.mass + second.mass),
+            overlap_gain: gain.fmin(first.mass + second.mass),
             last_positions: manifold.points.map(|point| point.w.into()),
             elastic_speed: MAX_DEFLECTION / law.gain_per_impulse,
         }
@@ -208,12 +209,12 @@ impl ManifoldRows {
 
     pub fn begin_solve(&mut self, system: &mut System, h: f64) {
         for (row, last) in system.rows[self.normal_rows.clone()].iter_mut().zip(&mut self.last_positions) {
-            let opening_speed = (row.position - std::mem::replace(last, row.position)).max(0.0) / h;
+            let opening_speed = (row.position - std::mem::replace(last, row.position)).fmax(0.0) / h;
             let bias = match row.position > 0.0 {
                 true => row.position / h,
-                false => (row.position * (CORRECTION / h)).max((-MAX_DEPENETRATION_SPEED).into()),
+                false => (row.position * (CORRECTION / h)).fmax((-MAX_DEPENETRATION_SPEED).into()),
             };
-            row.bias = bias.max(-self.elastic_speed - OPENING_GROWTH * opening_speed);
+            row.bias = bias.fmax(-self.elastic_speed - OPENING_GROWTH * opening_speed);
             row.offset = self.overlap_gain * (row.bias - bias);
         }
         if self.surface_change != DVec3::ZERO {
@@ -227,8 +228,8 @@ impl ManifoldRows {
 
     pub fn begin_relax(&self, system: &mut System, h: f64) {
         for row in &mut system.rows[self.normal_rows.clone()] {
-            row.offset = row.impulse.min(row.gain * self.elastic_speed);
-            row.bias = row.position.max(0.0) / h;
+            row.offset = row.impulse.fmin(row.gain * self.elastic_speed);
+            row.bias = row.position.fmax(0.0) / h;
         }
         self.hold_friction(system);
     }
@@ -260,7 +261,7 @@ impl ManifoldRows {
 
     pub fn add_impulses(&mut self, system: &System) {
         let impulse: f64 = system.rows[self.normal_rows.clone()].iter().map(|row| row.impulse).sum();
-        self.total_impulse += impulse.max(0.0);
+        self.total_impulse += impulse.fmax(0.0);
     }
 
     /// Writes the last sub-step's forces to the manifold, as the first guess of the next step.
@@ -270,7 +271,7 @@ impl ManifoldRows {
         let finite = |value: Vec4| if value.is_finite() { value } else { Vec4::ZERO };
         let mut forces = Vec4::ZERO;
         for (point, row) in system.rows[self.normal_rows.clone()].iter().enumerate() {
-            forces[point] = (row.impulse.max(0.0) / h) as f32;
+            forces[point] = (row.impulse.fmax(0.0) / h) as f32;
         }
         let twist: f64 =
             system.rows[self.normal_rows.end..constraint.scalar_rows.end].iter().map(|row| row.impulse).sum();
@@ -286,7 +287,8 @@ impl ManifoldRows {
         let law = constraint.manifold.as_ref().expect("a manifold's constraint");
         let [limit, twist_limit] =
             law.load(&system.rows[self.normal_rows.clone()]).map(|load| load * law.friction);
-        let (friction, twist) = (friction.clamp_length_max(limit), twist.max(-twist_limit).min(twist_limit));
+        let (friction, twist) =
+            (friction.clamp_length_max(limit), twist.fmax(-twist_limit).fmin(twist_limit));
         manifold.forces = finite(forces);
         manifold.friction = finite((friction.extend(twist) / h).as_vec4());
         manifold.impulse = finite(Vec4::splat(self.total_impulse as f32)).x;

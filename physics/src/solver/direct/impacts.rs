@@ -11,6 +11,7 @@ use super::newton::Start;
 use super::row::{Row, RowState};
 use super::system::{Constraint, Node};
 use super::vector_limit::VectorLimit;
+use crate::base::portable::MinMax;
 use crate::base::simd::Lanes;
 use crate::solver::Timing;
 
@@ -56,7 +57,7 @@ impl<L: Lanes> Cluster<L> {
         system.update_speeds();
         for manifold in manifolds.iter().filter(|manifold| manifold.restitution > 0.0) {
             let threshold = f64::from(timing.bounce_threshold)
-                .max(system.constraints[manifold.constraint].tolerance.speed);
+                .fmax(system.constraints[manifold.constraint].tolerance.speed);
             for index in manifold.normal_rows.clone() {
                 let row = &mut system.rows[index];
                 if row.gain > 0.0 && row.speed < -threshold && row.base_impulse == 0.0 {
@@ -112,10 +113,10 @@ impl<L: Lanes> Cluster<L> {
     fn next_impact(&self, min_speed: f64) -> Option<f64> {
         let elastic = self.manifolds.iter().filter(|manifold| manifold.restitution > 0.0);
         let times = elastic.flat_map(|manifold| {
-            let min_speed = min_speed.max(self.system.constraints[manifold.constraint].tolerance.speed);
+            let min_speed = min_speed.fmax(self.system.constraints[manifold.constraint].tolerance.speed);
             let rows = self.system.rows[manifold.normal_rows.clone()].iter();
             rows.filter(move |row| row.gain > 0.0 && row.speed < -min_speed)
-                .map(|row| row.position.max(0.0) / -row.speed)
+                .map(|row| row.position.fmax(0.0) / -row.speed)
         });
         times.min_by(f64::total_cmp)
     }
@@ -151,7 +152,7 @@ impl<L: Lanes> Cluster<L> {
             let deferred = impacts.deferred.iter().position(|deferred| deferred.0 == *row);
             let change = deferred.map_or(0.0, |nth| impacts.deferred.swap_remove(nth).1 + *speed);
             let correction = (1.0 + *restitution) * change.clamp(-max_change, max_change) * (time / h - 0.5);
-            *speed = (*restitution * *speed + correction).max(0.0);
+            *speed = (*restitution * *speed + correction).fmax(0.0);
         }
 
         for rebound in [false, true] {
@@ -182,7 +183,7 @@ impl<L: Lanes> Cluster<L> {
         // The rebound has Newton's speed, but no more than Poisson's impulse, since a support may stiffen it.
         for closing in impacts.closing.iter().filter(|_| rebound) {
             let row = &mut system.rows[closing.row];
-            row.high = closing.restitution * row.impulse.max(0.0) * POISSON_MARGIN;
+            row.high = closing.restitution * row.impulse.fmax(0.0) * POISSON_MARGIN;
             row.state = if row.high > 0.0 { RowState::Active } else { RowState::AtLow };
         }
         for row in &mut system.rows {
@@ -192,7 +193,7 @@ impl<L: Lanes> Cluster<L> {
         for manifold in &*manifolds {
             for row in &mut system.rows[manifold.normal_rows.clone()] {
                 row.offset = 0.0;
-                row.bias = (-row.speed).max(row.position.max(0.0) / scale.substep);
+                row.bias = (-row.speed).fmax(row.position.fmax(0.0) / scale.substep);
             }
             manifold.hold_friction(system);
             let saved = impacts.constraints[manifold.constraint].manifold;

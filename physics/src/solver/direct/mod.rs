@@ -45,6 +45,7 @@ use system::{Node, System};
 
 use super::Timing;
 use super::body::{self, SolverBody};
+use crate::base::portable::MinMax;
 use crate::base::simd::{Lanes, Width};
 use crate::base::tuning::STANDARD_GRAVITY;
 use crate::bodies::{Body, Rider};
@@ -118,13 +119,13 @@ impl<L: Lanes> Cluster<L> {
         let centripetal =
             if body.jointed { body.velocity.cross(body.angular_velocity).length() } else { 0.0 };
         scale.add_mass(added.mass, applied + f64::from(centripetal));
-        scale.speed = scale.speed.max(added.speed(&added.last_velocity));
+        scale.speed = scale.speed.fmax(added.speed(&added.last_velocity));
         for rider in body.riders() {
             scale.add_mass(rider.mass.into(), rider.gravity.into());
-            scale.speed = scale.speed.max(rider.velocity.abs().into());
+            scale.speed = scale.speed.fmax(rider.velocity.abs().into());
         }
         let distance = added.position.distance(self.bodies[0].position);
-        scale.radius = scale.radius.max(distance + f64::from(body.bounding_radius));
+        scale.radius = scale.radius.fmax(distance + f64::from(body.bounding_radius));
     }
 
     /// Adds `count` joints. Those of one layout should be next to each other.

@@ -8,6 +8,7 @@
 
 use super::row::RowState;
 use super::system::System;
+use crate::base::portable::MinMax;
 use crate::base::simd::{Lanes, Width, WithLanes};
 
 /// A solve that has not converged by then is continued by the next.
@@ -136,7 +137,7 @@ impl System {
     fn is_step_negligible(&self) -> bool {
         self.constraints.iter().all(|constraint| {
             let rows = &self.rows[constraint.rows()];
-            let speed = rows.iter().fold(0.0, |max: f64, row| max.max(row.speed.abs()));
+            let speed = rows.iter().fold(0.0, |max: f64, row| max.fmax(row.speed.abs()));
             let margin = NEGLIGIBLE_FRACTION * speed + NEGLIGIBLE_TOLERANCES * constraint.tolerance.speed;
             rows.iter().all(|row| row.speed_change.abs() <= margin)
         })

@@ -10,6 +10,7 @@ use super::bodies::ClusterBody;
 use super::row::Row;
 use super::scale::{ClusterScale, conditioned, inverse_mass};
 use super::system::{Constraint, System};
+use crate::base::portable::Square;
 use crate::bodies::Rider;
 
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +54,7 @@ impl RiderRow {
 
     /// At the end of the sub-step, if it fell freely (J).
     pub fn kinetic_energy(&self, system: &System) -> f64 {
-        0.5 * system.rows[self.row].gain * (self.velocity - self.fall).powi(2)
+        0.5 * system.rows[self.row].gain * (self.velocity - self.fall).squared()
     }
 
     /// In an impact it is only inertia.

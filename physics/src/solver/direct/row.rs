@@ -1,5 +1,7 @@
 //! How a row's impulse depends on its speed u = J v: λ(u) = clamp(c − ρ (u + b), low, high).
 
+use crate::base::portable::MinMax;
+
 /// An impulse at its limit is accurate to this fraction of the limit, after the first iteration.
 pub(super) const LIMIT_TOLERANCE: f64 = 0.02;
 /// For friction the fraction doubles with each further iteration, this many times. Friction converges slowly where many contacts slip, and
@@ -141,7 +143,7 @@ impl Row {
     #[inline]
     pub fn cost_derivatives(&self, fraction: f64) -> [f64; 2] {
         let unclamped = self.unclamped(fraction);
-        let impulse = unclamped.max(self.low).min(self.high);
+        let impulse = unclamped.fmax(self.low).fmin(self.high);
         let gain = if self.low < unclamped && unclamped < self.high { self.gain } else { 0.0 };
         [(self.base_impulse - impulse) * self.speed_change, gain * self.speed_change * self.speed_change]
     }
@@ -175,6 +177,6 @@ impl Row {
     pub fn set_limit(&mut self, limit: f64, tolerance: &Tolerance) -> bool {
         self.low = -limit;
         self.high = limit;
-        (self.linearised(0.0).max(-limit).min(limit) - self.impulse).abs() > tolerance.at_limit(limit)
+        (self.linearised(0.0).fmax(-limit).fmin(limit) - self.impulse).abs() > tolerance.at_limit(limit)
     }
 }

@@ -6,6 +6,7 @@
 use super::bodies::ClusterBody;
 use super::row::{LIMIT_TOLERANCE, Tolerance};
 use super::system::{Jacobian, ManifoldLaw};
+use crate::base::portable::MinMax;
 use crate::base::tuning::STANDARD_GRAVITY;
 use crate::base::tuning::{CONTACT_STRAIN, JOINT_STRAIN};
 
@@ -40,7 +41,7 @@ impl ClusterScale {
     /// Counts a mass, with the acceleration that forces give it. A weightless one counts as under standard gravity.
     pub fn add_mass(&mut self, mass: f64, acceleration: f64) {
         self.mass += mass;
-        self.load += mass * acceleration.max(STANDARD_GRAVITY.into());
+        self.load += mass * acceleration.fmax(STANDARD_GRAVITY.into());
     }
 
     /// ρ for a joint's row that removes the fraction `correction` of its error in a sub-step.
@@ -52,7 +53,7 @@ impl ClusterScale {
     pub fn manifold_law(&self, size: f32, correction: f64, mass: f64) -> ManifoldLaw {
         let gain_per_impulse = self.gain_per_impulse(CONTACT_STRAIN, size, correction);
         let max_gain = conditioned(self.rigid_gain(MAX_OVERLOAD * gain_per_impulse), UNLOADED_GAIN / mass);
-        let gain = (UNLOADED_GAIN * mass).min(max_gain);
+        let gain = (UNLOADED_GAIN * mass).fmin(max_gain);
         ManifoldLaw { gain, max_gain, gain_per_impulse, ..ManifoldLaw::default() }
     }
 
@@ -63,7 +64,7 @@ impl ClusterScale {
 
     /// ρ for a row that carries the whole load.
     fn rigid_gain(&self, gain_per_impulse: f64) -> f64 {
-        (self.load * self.substep * gain_per_impulse).max(MIN_GAIN * self.mass)
+        (self.load * self.substep * gain_per_impulse).fmax(MIN_GAIN * self.mass)
     }
 
     /// The factor from the gain of a linear row to that of an angular one (m²).
@@ -73,12 +74,12 @@ impl ClusterScale {
 
     /// For a constraint between two bodies, which may be the same.
     pub fn tolerance(&self, [a, b]: [&ClusterBody; 2]) -> Tolerance {
-        let speed = TOLERANCE * f64::from(a.bounding_radius.min(b.bounding_radius)) / self.substep;
+        let speed = TOLERANCE * f64::from(a.bounding_radius.fmin(b.bounding_radius)) / self.substep;
         // With a very short sub-step, that speed could be more than gravity adds.
         let fall = f64::from(STANDARD_GRAVITY) * self.substep;
         Tolerance {
             speed,
-            impulse: speed.min(1e-3 * fall) * a.mass.min(b.mass),
+            impulse: speed.fmin(1e-3 * fall) * a.mass.fmin(b.mass),
             limit_fraction: LIMIT_TOLERANCE,
         }
     }

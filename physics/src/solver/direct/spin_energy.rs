@@ -10,6 +10,7 @@ use super::Cluster;
 use super::block::Vec6;
 use super::bodies::ClusterBody;
 use super::system::Constraint;
+use crate::base::portable::MinMax;
 use crate::base::simd::Lanes;
 use crate::bodies::Body;
 use crate::solver::body::{self, SolverBody};
@@ -88,7 +89,7 @@ impl<L: Lanes> Cluster<L> {
             let kept = if is_anchored { DVec3::ZERO } else { momentum / mass };
             let kinetic = kinetic - mass * kept.length_squared();
             if work != 0.0 && kinetic > 0.0 {
-                let factor = (1.0 - work / kinetic).max(0.0).sqrt().min(MAX_FACTOR) as f32;
+                let factor = (1.0 - work / kinetic).fmax(0.0).sqrt().fmin(MAX_FACTOR) as f32;
                 let (velocity, kept) = (records(index).velocity, kept.as_vec3().extend(0.0));
                 velocity.linear = kept + (velocity.linear - kept) * factor;
                 velocity.angular *= factor;

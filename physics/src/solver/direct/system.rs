@@ -21,6 +21,7 @@ use super::coupled_row::CoupledRow;
 use super::matrix::BlockMatrix;
 use super::row::{Row, RowState, Tolerance};
 use super::vector_limit::VectorLimit;
+use crate::base::portable::MinMax;
 use crate::geometry::MAX_POINTS;
 
 /// The most rows of a constraint: a joint with two limits and a drive on each axis, and three rows more.
@@ -87,7 +88,7 @@ impl ManifoldLaw {
             impulse += row.impulse;
             moment += row.impulse * radius;
         }
-        [impulse.max(0.0), moment.max(0.0)]
+        [impulse.fmax(0.0), moment.fmax(0.0)]
     }
 
     /// The limit of one of its vectors, over the normal impulse.
@@ -99,7 +100,7 @@ impl ManifoldLaw {
     /// Raises its gain if that is under half of what `impulse` calls for, and returns the factor.
     #[inline(always)]
     pub fn stiffen(&mut self, impulse: f64) -> Option<f64> {
-        let needed = (impulse * self.gain_per_impulse).min(self.max_gain);
+        let needed = (impulse * self.gain_per_impulse).fmin(self.max_gain);
         (needed > 2.0 * self.gain).then(|| needed / std::mem::replace(&mut self.gain, needed))
     }
 }

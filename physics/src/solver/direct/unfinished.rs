@@ -6,6 +6,7 @@ use glam::DVec3;
 use super::Cluster;
 use super::block::Vec6;
 use super::system::{Node, System};
+use crate::base::portable::MinMax;
 use crate::base::simd::Lanes;
 use crate::solver::Timing;
 
@@ -29,9 +30,9 @@ impl System {
             nodes.iter().zip(&*root_masses).map(|(node, &root)| node.velocity.linear() * root).sum();
         let mean = momentum / mass;
         let kept = mean.clamp_length_max(limit / mass.sqrt());
-        let allowed = (limit * limit - mass * kept.length_squared()).max(0.0);
+        let allowed = (limit * limit - mass * kept.length_squared()).fmax(0.0);
         let factor =
-            (allowed / (present - mass * mean.length_squared()).max(f64::MIN_POSITIVE)).sqrt().min(1.0);
+            (allowed / (present - mass * mean.length_squared()).fmax(f64::MIN_POSITIVE)).sqrt().fmin(1.0);
         for (node, &root) in nodes.iter_mut().zip(&*root_masses) {
             node.velocity = node.velocity * factor + Vec6::new((kept - mean * factor) * root, DVec3::ZERO);
         }
@@ -45,7 +46,7 @@ impl System {
     fn fastest_surface(&self) -> f64 {
         let contacts = self.constraints.iter().filter(|constraint| constraint.manifold.is_some());
         let rows = contacts.flat_map(|constraint| &self.rows[constraint.rows()]);
-        rows.fold(0.0, |max, row| max.max(row.static_speed.abs()).max(-row.bias))
+        rows.fold(0.0, |max, row| max.fmax(row.static_speed.abs()).fmax(-row.bias))
     }
 }
 
@@ -59,7 +60,7 @@ impl<L: Lanes> Cluster<L> {
         }
         // Their sum would let the speed climb from step to step.
         let limit =
-            scale.speed.max(system.fastest_surface()) + scale.load / scale.mass * f64::from(timing.dt);
+            scale.speed.fmax(system.fastest_surface()) + scale.load / scale.mass * f64::from(timing.dt);
         for (body, node) in bodies.iter().zip(&mut system.nodes) {
             let speed = body.speed(&node.velocity);
             if speed > limit {

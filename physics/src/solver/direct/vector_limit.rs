@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{DMat3, DVec3};
 
 use super::row::{LIMIT_TOLERANCE, Row, Tolerance};
+use crate::base::portable::MinMax;
 
 /// Two or three rows with one limit on the length of their impulse: friction, or a drive towards a pose.
 #[derive(Clone, Debug)]
@@ -117,7 +118,7 @@ impl VectorLimit {
 
     #[inline(always)]
     fn max_gain(&self) -> f64 {
-        self.gain.x_axis.x.max(self.gain.y_axis.y).max(self.gain.z_axis.z)
+        self.gain.x_axis.x.fmax(self.gain.y_axis.y).fmax(self.gain.z_axis.z)
     }
 
     /// Whether its present impulse is right.

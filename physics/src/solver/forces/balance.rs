@@ -6,6 +6,7 @@ use glam::{Vec3A, Vec4};
 
 use super::bodies::GroupBodies;
 use super::records::gather;
+use crate::base::portable::{Direction, Rotation, Square};
 use crate::base::simd::{Lanes, Mask, Wide, WideVec3};
 use crate::solver::Timing;
 use crate::solver::jacobian::DynamicBody;
@@ -32,12 +33,12 @@ impl BalanceRecord {
     pub fn new(vehicle: &Vehicle, bodies: &GroupBodies, timing: &Timing) -> Option<Self> {
         let (lean, body, h) = (vehicle.lean?, bodies.get(vehicle.chassis), timing.substep);
         let up = -Vec3A::from(timing.gravity).normalize_or_zero();
-        let heading = (body.pose.rotation * Vec3A::Z).reject_from(up).normalize_or_zero();
-        let axle = body.pose.rotation * Vec3A::X;
-        let roll = libm::atan2f(axle.dot(up), axle.dot(up.cross(heading)));
+        let heading = body.pose.rotation.rotate(Vec3A::Z).reject_from(up).normalize_or_zero();
+        let axle = body.pose.rotation.rotate(Vec3A::X);
+        let roll = libm::atan2f(axle.dot(up), axle.dot(up.crossed(heading)));
         let jacobian = bodies.member(vehicle.chassis).expect("a body of the group").to_solver * heading;
         // It rolls about the line of its tyres.
-        let inertia = jacobian.length_squared().recip() + body.mass * vehicle.tuning.height.powi(2);
+        let inertia = jacobian.length_squared().recip() + body.mass * vehicle.tuning.height.squared();
         let frequency = vehicle.tuning.balance_frequency;
         let stiffness = h * inertia * frequency * frequency;
         let gain = h * (2.0 * inertia * frequency + stiffness);

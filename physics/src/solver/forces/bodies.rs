@@ -5,6 +5,7 @@
 use glam::{Mat3A, Vec3A};
 
 use crate::base::parallel::DisjointSlice;
+use crate::base::portable::Rotation;
 use crate::base::simd::{Lanes, WideMat3};
 use crate::bodies::Body;
 use crate::solver::body::{InertiaFrame, SpatialVector};
@@ -62,7 +63,7 @@ impl<'a> GroupBodies<'a> {
     #[inline]
     pub fn arm_to(&self, ground: &WheelGround, index: u32) -> Vec3A {
         let touched = &self.get(ground.body).pose;
-        touched.rotation * ground.point + (touched.position - self.get(index).pose.position).as_vec3a()
+        touched.rotation.rotate(ground.point) + (touched.position - self.get(index).pose.position).as_vec3a()
     }
 
     /// `None` for a body that the group does not move.

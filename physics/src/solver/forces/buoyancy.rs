@@ -18,6 +18,7 @@ use nalgebra::{Matrix3, Matrix6, Vector6};
 use super::bodies::{GroupBodies, Member, Motion};
 use crate::base::limits::MAX_SPEED;
 use crate::base::math::Pose;
+use crate::base::portable::{Direction, MinMax};
 use crate::base::tuning::STANDARD_GRAVITY;
 use crate::bodies::Body;
 use crate::fluids::{Hydrostatics, Immersion};
@@ -110,7 +111,7 @@ impl BuoyancyRows {
             up: -gravity.normalize_or(Vec3A::NEG_Y),
             gravity: gravity.length(),
             arm: 0.5 * f64::from(body.bounding_radius),
-            tolerance: REMEASURE_FRACTION * body.inner_radius * (2.0 * body.mass / buoyant_mass).min(1.0),
+            tolerance: REMEASURE_FRACTION * body.inner_radius * (2.0 * body.mass / buoyant_mass).fmin(1.0),
             measured_at: Motion::default(),
             submerged_in: None,
             swept: None,
@@ -134,7 +135,7 @@ impl BuoyancyRows {
         }
         let rise = (displacement.linear - self.measured_at.linear).dot(self.up).abs();
         let tilt = (self.member.to_solver.transpose() * (displacement.angular - self.measured_at.angular))
-            .cross(self.up);
+            .crossed(self.up);
         if was_swept
             || immersion.is_at_surface()
                 && rise + tilt.length() * bodies.get(immersion.body).angular_bound > self.tolerance
@@ -177,7 +178,7 @@ impl BuoyancyRows {
         let force = body.loads.as_ref().map_or(0.0, |loads| (loads.force + loads.constant_force).length());
         let other = (self.gravity + force / body.mass) * h
             + Vec3A::select(is_unlocked, Vec3A::ZERO, relative).length();
-        if self.is_coupled || relative.length() <= (body.inner_radius / h).max(other / MAX_SWEPT_CHANGE) {
+        if self.is_coupled || relative.length() <= (body.inner_radius / h).fmax(other / MAX_SWEPT_CHANGE) {
             return None;
         }
         let pose = self.pose(body, bodies);
@@ -194,13 +195,13 @@ impl BuoyancyRows {
 
         let relative = spatial(free, Vec3A::ZERO) - law.current / self.root_mass;
         let (speed, direction) = (relative.norm(), relative.try_normalize(0.0).unwrap_or_default());
-        let drag = direction.dot(&(law.quadratic * direction)).max(f64::EPSILON);
+        let drag = direction.dot(&(law.quadratic * direction)).fmax(f64::EPSILON);
         let slowing = passage.slowing(drag * speed);
         let spin = self.member.to_solver.transpose() * (velocity.angular - spin_impulse);
         let turning = self.arm * f64::from(spin.length()) * slowing.wet_time;
         law.explicit = law.buoyancy * slowing.wet_time;
         let speeds = [slowing.distance, slowing.speed]
-            .map(|fraction| (fraction.recip() - 1.0).max(0.0) / drag + turning);
+            .map(|fraction| (fraction.recip() - 1.0).fmax(0.0) / drag + turning);
         Some(Swept { speeds, wet_time: slowing.wet_time })
     }
 
@@ -214,7 +215,7 @@ impl BuoyancyRows {
         let body = bodies.get(immersion.body);
         (self.measured_at, self.submerged_in) = (bodies.displacement(&self.member), None);
         // What could fall in within a sub-step has drag already, as a speculative contact would.
-        let margin = (self.gravity * timing.substep * timing.substep).min(0.5 * body.inner_radius);
+        let margin = (self.gravity * timing.substep * timing.substep).fmin(0.5 * body.inner_radius);
         self.set_law(
             &immersion.hydrostatics(body, &self.pose(body, bodies), self.up, margin),
             immersion,
@@ -234,11 +235,11 @@ impl BuoyancyRows {
             let radiation = waterplane * (RADIATION_DAMPING * f64::from(immersion.drag_coefficient()));
             let stiffness = scaled(waterplane) * gravity;
             let squared_angle = stiffness.trace() * h;
-            let buoyancy = self.to_world.tr_mul(&spatial(self.up * sums.mass, sums.moment.cross(self.up)))
+            let buoyancy = self.to_world.tr_mul(&spatial(self.up * sums.mass, sums.moment.crossed(self.up)))
                 * (gravity * h);
             // Damping slows a body towards the current, and not towards rest, as far as the fluid carries its weight.
             let current = self.scaled(Motion { linear: sums.current(), angular: Vec3A::ZERO });
-            let damping = f64::from(body.linear_damping * (sums.mass / body.mass).min(1.0)) * h;
+            let damping = f64::from(body.linear_damping * (sums.mass / body.mass).fmin(1.0)) * h;
             let buoyancy = (buoyancy + current * (damping / (1.0 + damping)))
                 .cap_magnitude(self.root_mass * f64::from(MAX_SPEED));
             Law {
@@ -261,7 +262,7 @@ impl BuoyancyRows {
             let world = self.to_world * (velocity - law.current);
             world.fixed_rows::<3>(0).norm() + self.arm * world.fixed_rows::<3>(3).norm()
         };
-        let (mut velocity, mut speed) = (free, speed_of(&(free + self.impulse)).min(MAX_SPEED.into()));
+        let (mut velocity, mut speed) = (free, speed_of(&(free + self.impulse)).fmin(MAX_SPEED.into()));
         for _ in 0..MAX_SPEED_ITERATIONS {
             let (drag_speed, wet_time) = swept.unwrap_or((speed, 1.0));
             let drag = law.linear * wet_time + law.quadratic * drag_speed;
@@ -278,12 +279,12 @@ impl BuoyancyRows {
             let found = speed_of(&velocity);
             if swept.is_some()
                 || (found - speed).abs() * law.quadratic.trace()
-                    <= SPEED_TOLERANCE * (speed * law.quadratic.trace()).max(0.1)
+                    <= SPEED_TOLERANCE * (speed * law.quadratic.trace()).fmax(0.1)
             {
                 break;
             }
             // The geometric mean is exact for a body with no mass.
-            speed = (found * speed.max(0.01 * found)).sqrt();
+            speed = (found * speed.fmax(0.01 * found)).sqrt();
         }
         // No body is faster than this, whatever its density, so the other constraints see only what they can hold.
         let excess = speed_of(&velocity) / f64::from(2.0 * MAX_SPEED);

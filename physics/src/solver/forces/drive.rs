@@ -1,6 +1,7 @@
 //! The engine and the brakes at one wheel, with anti-lock and traction control. Torques are forces at the tread.
 
 use crate::base::limits::MAX_SPEED;
+use crate::base::portable::Square;
 use crate::base::simd::{Lanes, Mask, Wide};
 
 /// Anti-lock brakes and traction control hold the slip at this multiple of the peak, so that the tyre gives all that it has.
@@ -59,7 +60,7 @@ impl<L: Lanes> Drive<L> {
 
         // A tyre that slides sideways has less to give lengthways. Taking more from a rear one would spin the car.
         let sideways = wheel.velocity[1] / (wheel.peak_slip[1] * reference);
-        let fraction = (one - sideways * sideways).max(lanes.splat(MIN_ASSISTED_FRACTION.powi(2))).sqrt();
+        let fraction = (one - sideways * sideways).max(lanes.splat(MIN_ASSISTED_FRACTION.squared())).sqrt();
         let slip = wheel.peak_slip[0] * ASSISTED_SLIP * torques.is_steered.select(one, fraction);
 
         let (is_pushed, sign) = (push.abs().above(brake), push.sign());

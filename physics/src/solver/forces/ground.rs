@@ -4,6 +4,7 @@ use glam::{Mat3A, Vec3A};
 
 use super::bodies::{GroupBodies, Member};
 use super::wheel::MIN_MOBILITY;
+use crate::base::portable::{Direction, MinMax};
 use crate::vehicles::WheelGround;
 
 /// A loose body is pressed as if the wheel came on this much faster, so that one which is held takes the weight (m/s).
@@ -33,7 +34,7 @@ impl DynamicGround {
     pub fn new(ground: &WheelGround, directions: &Mat3A, bodies: &GroupBodies, h: f32) -> Option<Self> {
         let rows = |index: u32| {
             let (member, arm) = (bodies.member(index)?, bodies.arm_to(ground, index));
-            let columns = [0, 1, 2].map(|row| member.to_solver * arm.cross(directions.col(row)));
+            let columns = [0, 1, 2].map(|row| member.to_solver * arm.crossed(directions.col(row)));
             let inverse_mass = |row: usize| {
                 directions.col(row).dot(directions.col(row) * member.inverse_mass)
                     + columns[row].length_squared()
@@ -47,7 +48,7 @@ impl DynamicGround {
         };
         let (bearer, mut loose) = (rows(ground.bearer()), ground.support.and_then(|_| rows(ground.body)));
         if let Some(GroundRows { inverse_masses, .. }) = &mut loose {
-            inverse_masses.z = inverse_masses.z.max(MIN_MOBILITY / bodies.get(ground.body).mass);
+            inverse_masses.z = inverse_masses.z.fmax(MIN_MOBILITY / bodies.get(ground.body).mass);
         }
         (bearer.is_some() || loose.is_some()).then_some(Self {
             normal: directions.z_axis,
@@ -92,7 +93,7 @@ impl DynamicGround {
         let own = bodies.velocity(&loose.member);
         let speed = speed - self.normal.dot(own.linear) - loose.angular.z_axis.dot(own.angular);
         let wanted = self.loose_impulse + (PRESSING_SPEED - speed) / loose.inverse_masses.z;
-        let impulse = wanted.min(self.max_loose_impulse).min(load).max(0.0);
+        let impulse = wanted.fmin(self.max_loose_impulse).fmin(load).fmax(0.0);
         let change = impulse - std::mem::replace(&mut self.loose_impulse, impulse);
         loose.push(self.normal * -change, Vec3A::Z * -change, bodies);
         self.react(self.normal * -change, Vec3A::Z * -change, bodies);

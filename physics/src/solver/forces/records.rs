@@ -5,6 +5,7 @@ use glam::{Vec3A, Vec4};
 use super::bodies::GroupBodies;
 use super::wheel::MIN_MOBILITY;
 use crate::base::kinds::BodyMode;
+use crate::base::portable::Direction;
 use crate::bodies::Body;
 use crate::contacts::modify::Riding;
 use crate::vehicles::{Vehicle, Wheel};
@@ -83,7 +84,7 @@ impl WheelRecord {
             let (arm, spin) = (bodies.arm_to(ground, ground.bearer()), Vec3A::from(bearer.angular_velocity));
             velocity += Vec3A::from(bearer.velocity_at(arm.into()));
             if Riding::of([bearer, chassis], dt).is_some() {
-                record.ground_acceleration = spin.cross(spin.cross(arm)).extend(0.0);
+                record.ground_acceleration = spin.crossed(spin.crossed(arm)).extend(0.0);
             }
         }
         record.normal = ground.normal.extend(ground.cosine);

@@ -7,6 +7,7 @@ use glam::{DVec3, Quat, Vec3, Vec4};
 use super::{JointBundle, LimitAndDrive, StaticEnd, uses_frames};
 use crate::base::limits::MAX_LOAD;
 use crate::base::math::rotation_by;
+use crate::base::portable::MinMax;
 use crate::base::simd::{Lanes, MAX_LANES, WideQuat, WideVec3};
 use crate::base::tuning::{MAX_ERROR_FRACTION, TARGET_MASS_SCALE};
 use crate::bodies::Body;
@@ -59,7 +60,7 @@ impl StaticEndInput {
 /// The settings of a [`LimitAndDrive`] that has a drive, in the order of its fields.
 fn drive_settings(joint: &Joint, slot: usize, timing: &Timing) -> [Vec4; 2] {
     let h = timing.substep;
-    let max_impulse = |force: f32| force.min(MAX_LOAD) * h;
+    let max_impulse = |force: f32| force.fmin(MAX_LOAD) * h;
     let servo_settings = |servo: &Servo| {
         let [damping, stiffness] = servo_spring(servo, h, 1.0);
         Vec4::new(damping / (1.0 + damping), stiffness / (1.0 + damping), max_impulse(servo.max_force), 0.0)
@@ -134,7 +135,7 @@ pub(in crate::solver) fn servo_target(joint: &Joint, slot: usize, target: f32) -
 /// 2 over the error at which braking distance starts to limit a target drive's speed. `kind` is 0 for its position,
 /// and 1 for its rotation.
 pub(in crate::solver) fn braking_factor(drive: &TargetDrive, kind: usize, timing: &Timing) -> f32 {
-    (2.0 * drive.inverse_deceleration[kind] / (timing.target_time * timing.target_time)).min(MAX_LOAD)
+    (2.0 * drive.inverse_deceleration[kind] / (timing.target_time * timing.target_time)).fmin(MAX_LOAD)
 }
 
 impl<L: Lanes> JointBundle<'_, L> {

@@ -9,6 +9,7 @@ use std::f32::consts::TAU;
 
 use super::is_cheap;
 use crate::base::arena::IndexSet;
+use crate::base::portable::MinMax;
 use crate::base::tuning::{JOINT_FREQUENCY, MIN_SUBSTEP_RATE, STANDARD_GRAVITY};
 use crate::base::union_find::{root, union};
 use crate::constraint_graph::{ConstraintKind, Link};
@@ -126,7 +127,7 @@ impl Linkages {
             let body = &stores.bodies.all[index];
             let node = &mut nodes[root as usize];
             node.mass += body.mass;
-            node.min_mass = node.min_mass.min(body.mass);
+            node.min_mass = node.min_mass.fmin(body.mass);
             node.radii += body.bounding_radius;
             node.bodies += 1;
             node.is_direct |= is_hub;

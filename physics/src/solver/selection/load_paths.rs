@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::softness::{ExpectedLoad, SoftContacts};
 use super::survey::Survey;
+use crate::base::portable::MinMax;
 use crate::base::tuning::MAX_CLUSTER_BODIES;
 use crate::contacts::{Contact, Manifold};
 use crate::stores::Stores;
@@ -97,8 +98,8 @@ impl LoadPaths {
         let speeds: f32 = pressed.iter().map(|(.., load)| load.impact_speed).sum();
         let mut demand = 0f32;
         for (other, direction, load) in pressed.drain(..) {
-            let mass = load.mass(load.impact_speed / speeds.max(f32::MIN_POSITIVE)).min(max_mass);
-            demand = demand.max(self.add_load(other, direction * mass, stores, soft));
+            let mass = load.mass(load.impact_speed / speeds.fmax(f32::MIN_POSITIVE)).fmin(max_mass);
+            demand = demand.fmax(self.add_load(other, direction * mass, stores, soft));
         }
         self.pressed = pressed;
         if demand > 1.0 {
@@ -118,7 +119,7 @@ impl LoadPaths {
         };
         let total: f32 = supports().map(|(.., alignment)| alignment * alignment).sum();
         for (other, direction, alignment) in supports().filter(|it| stores.bodies.all[it.0].is_dynamic()) {
-            self.add_load(other, direction * (mass * alignment / total.max(1.0)), stores, soft);
+            self.add_load(other, direction * (mass * alignment / total.fmax(1.0)), stores, soft);
         }
     }
 

@@ -23,6 +23,7 @@ use towers::Towers;
 use super::direct::Pattern;
 use crate::base::arena::IndexSet;
 use crate::base::parallel::{Padded, PerThread, Workers};
+use crate::base::portable::MinMax;
 use crate::base::simd::prefetch;
 use crate::base::step::StepContext;
 use crate::base::tuning::{CONTACT_STRAIN, MAX_FILL_COST};
@@ -304,7 +305,7 @@ fn rests(index: u32, bodies: &Bodies, dt: f32) -> bool {
     let body = &bodies.all[index];
     // Depenetration moves a body but leaves it no velocity.
     let travel =
-        || body.last_displacement.length().max((body.velocity.length() + body.angular_speed_bound) * dt);
+        || body.last_displacement.length().fmax((body.velocity.length() + body.angular_speed_bound) * dt);
     bodies.direct.contains(index) && body.loads.is_none() && travel() < RESTING_TRAVEL * body.inner_radius
 }
 

@@ -7,6 +7,7 @@
 use glam::Vec3;
 
 use super::softness::SoftContacts;
+use crate::base::portable::MinMax;
 use crate::base::tuning::MAX_ITERATIVE_SAG;
 use crate::bodies::{Bodies, Body};
 
@@ -57,8 +58,8 @@ impl Proportions {
             let height = body.pose.position.dot(soft.up);
             lowest = if height < lowest { height } else { lowest };
             highest = if height > highest { height } else { highest };
-            min_inner_radius = min_inner_radius.min(body.inner_radius);
-            min_thickness = min_thickness.min(body.thickness());
+            min_inner_radius = min_inner_radius.fmin(body.inner_radius);
+            min_thickness = min_thickness.fmin(body.thickness());
             mass_bits += u64::from(body.mass.to_bits());
             inverse_masses += body.mass.recip();
             radii += body.inner_radius;
@@ -81,7 +82,7 @@ impl Proportions {
     /// The layers if they were one tower of their thinnest.
     #[inline]
     pub fn tower_layers(&self) -> f32 {
-        (1.0 + self.height / self.min_thickness).min(self.parts).min(self.max_layers)
+        (1.0 + self.height / self.min_thickness).fmin(self.parts).fmin(self.max_layers)
     }
 
     /// The sag of that tower, over the most that is accurate and stable. The contact under
@@ -90,7 +91,7 @@ impl Proportions {
     pub fn tower_sag(&self, base_compliance: f32, soft: &SoftContacts) -> f32 {
         let layers = self.tower_layers();
         let sag = soft.sag(layers - 1.0 + base_compliance, self.min_inner_radius);
-        sag * (layers * layers / MAX_SLENDERNESS).max(1.0 / MAX_ITERATIVE_SAG)
+        sag * (layers * layers / MAX_SLENDERNESS).fmax(1.0 / MAX_ITERATIVE_SAG)
     }
 
     /// The layers in the middle of a heap of them, if this many are `grounded`.
@@ -99,7 +100,7 @@ impl Proportions {
         // The height overstates the depth on a slope, and the count does on a dynamic support. The middle of a
         // pyramid is twice as deep as its mean.
         let by_height = 1.0 + self.height / (2.0 * self.mean_inner_radius);
-        by_height.min(2.0 * self.parts / grounded.max(1) as f32).min(self.max_layers)
+        by_height.fmin(2.0 * self.parts / grounded.max(1) as f32).fmin(self.max_layers)
     }
 
     /// The fewest sub-steps with which a heap of them sags by no more than [`MAX_ITERATIVE_SAG`], if this many are
@@ -107,9 +108,9 @@ impl Proportions {
     /// `tolerance` is a factor on that sag.
     #[inline]
     pub fn heap_substeps(&self, grounded: u32, tolerance: f32, soft: &SoftContacts) -> u32 {
-        let layers = self.layers(grounded).min(MAX_HEAP_LAYERS);
+        let layers = self.layers(grounded).fmin(MAX_HEAP_LAYERS);
         // Half a weight more allows for unequal masses. Two spheres touch at one point, which is made stiffer.
-        let weights = (layers - 0.5).min(1.5 * (layers - 1.0)) * (1.0 - 0.7 * self.spheres);
+        let weights = (layers - 0.5).fmin(1.5 * (layers - 1.0)) * (1.0 - 0.7 * self.spheres);
         let excess =
             soft.sag(weights * self.mass_spread, self.mean_inner_radius) / (tolerance * MAX_ITERATIVE_SAG);
         soft.substeps_for(excess, MAX_HEAP_SUBSTEPS)
@@ -120,7 +121,7 @@ impl Proportions {
     pub fn flow_tolerance(&self, members: &[u32], bodies: &Bodies, dt: f32) -> f32 {
         let flows = |[a, b]: &&[u32; 2]| {
             let [a, b] = [*a, *b].map(|body| bodies.all[body].velocity);
-            !is_slow(a - b) && a.length().max(b.length()) * dt < self.mean_inner_radius
+            !is_slow(a - b) && a.length().fmax(b.length()) * dt < self.mean_inner_radius
         };
         if 2 * members.array_windows().filter(flows).count() > members.len() { MOVING_TOLERANCE } else { 1.0 }
     }

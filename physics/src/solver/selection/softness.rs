@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::step::StepContext;
 use crate::base::tuning::{MAX_ITERATIVE_SAG, STANDARD_GRAVITY};
 use crate::bodies::Body;
@@ -36,7 +37,7 @@ pub(super) struct ExpectedLoad {
 impl ExpectedLoad {
     /// The mass of that weight, if the manifold has this `share` in stopping the body (kg).
     pub fn mass(&self, share: f32) -> f32 {
-        self.last_force.max(share * self.stopping_force) / STANDARD_GRAVITY
+        self.last_force.fmax(share * self.stopping_force) / STANDARD_GRAVITY
     }
 }
 
@@ -48,7 +49,7 @@ impl SoftContacts {
             bounce_threshold: step.bounce_threshold,
             up: -step.gravity.normalize_or(Vec3::NEG_Y).as_dvec3(),
             gravity: step.gravity,
-            unit_sag: 2.0 * step.gravity.length().max(STANDARD_GRAVITY) * step.contact_compliance(),
+            unit_sag: 2.0 * step.gravity.length().fmax(STANDARD_GRAVITY) * step.contact_compliance(),
         }
     }
 
@@ -78,7 +79,7 @@ impl SoftContacts {
     #[inline]
     pub fn demand(&self, body: &Body, load: f32) -> f32 {
         let weights = load / body.mass;
-        (self.sag(weights, body.inner_radius) / MAX_ITERATIVE_SAG).max(weights / MAX_SOFT_LOAD)
+        (self.sag(weights, body.inner_radius) / MAX_ITERATIVE_SAG).fmax(weights / MAX_SOFT_LOAD)
     }
 
     #[inline]
@@ -87,13 +88,13 @@ impl SoftContacts {
         let fall = self.gravity.dot(manifold.normal).abs() * self.dt;
         let mut impact_speed = 0f32;
         for point in manifold.points() {
-            let speed = manifold.closing_speed(a, b, b.pose.rotation * point.truncate()) + fall;
+            let speed = manifold.closing_speed(a, b, b.pose.rotation.rotate(point.truncate())) + fall;
             // The solver looks a little past the end of the step.
             if point.w < 2.0 * speed * self.dt {
-                impact_speed = impact_speed.max(speed);
+                impact_speed = impact_speed.fmax(speed);
             }
         }
-        let stopping_force = impact_speed * a.mass.max(b.mass) / self.dt;
+        let stopping_force = impact_speed * a.mass.fmax(b.mass) / self.dt;
         ExpectedLoad { last_force: manifold.force(), stopping_force, impact_speed }
     }
 }
@@ -108,7 +109,7 @@ pub(super) fn limit_warm_starts(
     contacts.limit_warm_start(body, |index| {
         let body = &bodies.all[index];
         STANDARD_GRAVITY
-            * if body.is_dynamic() { island_mass.min(MAX_SOFT_LOAD * body.mass) } else { island_mass }
+            * if body.is_dynamic() { island_mass.fmin(MAX_SOFT_LOAD * body.mass) } else { island_mass }
     });
     joints.change_all(body, |joint| joint.forget_forces());
 }

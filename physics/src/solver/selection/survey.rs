@@ -18,6 +18,7 @@ use super::load_paths::{is_backed, pushes};
 use super::proportions::{Proportions, visible_sag};
 use super::softness::SoftContacts;
 use super::{MAX_LOOPS, THIN_LOOPS, walls};
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::simd::prefetch;
 use crate::base::tuning::{MAX_CLUSTER_BODIES, MAX_ITERATIVE_SAG, STANDARD_GRAVITY};
 use crate::bodies::Body;
@@ -118,7 +119,7 @@ impl Survey {
             let body = read(index);
             // Gauss-Seidel shares an impact evenly among the points of one manifold, but not among those of several.
             lands_on_several = stores.graph.touches_several_static(index)
-                && hops(1.0, -body.velocity.dot(soft.up.as_vec3()).min(0.0), body);
+                && hops(1.0, -body.velocity.dot(soft.up.as_vec3()).fmin(0.0), body);
             let is_inert = !has_restitution && !body.is_elastic() && island.joints == 0 && bodies.riders == 0;
             if is_inert
                 && !lands_on_several
@@ -131,8 +132,8 @@ impl Survey {
         let (mut mass, mut min_mass, mut max_mass, mut has_rider) = (0.0, f32::MAX, 0f32, false);
         let weighed = members.iter().map(|&index| read(index)).inspect(|body| {
             mass += body.mass;
-            min_mass = min_mass.min(body.mass);
-            max_mass = max_mass.max(body.mass);
+            min_mass = min_mass.fmin(body.mass);
+            max_mass = max_mass.fmax(body.mass);
             has_rider |= bodies.riders > 0 && !body.riders().is_empty();
             has_restitution |= body.is_elastic();
         });
@@ -199,7 +200,7 @@ impl Survey {
 
     /// The least mass ratio of an impact that is worth its cost, which grows with the number of bodies.
     fn min_ratio(&self) -> f32 {
-        ((self.bodies + 5) as f32 / 8.0).max(1.0)
+        ((self.bodies + 5) as f32 / 8.0).fmax(1.0)
     }
 
     /// Whether it has enough bodies for more than [`THIN_LOOPS`] loops.
@@ -258,11 +259,11 @@ impl Survey {
             let (index, along) =
                 if a.mass < b.mass { (contact.a, -manifold.normal) } else { (contact.b, manifold.normal) };
             let lighter = &stores.bodies.all[index];
-            let mass = load.mass(1.0).min(self.max_mass);
+            let mass = load.mass(1.0).fmin(self.max_mass);
             let ratio = mass / lighter.mass;
             // Like bodies rebound only from one that is backed by the ground.
             let speed =
-                load.impact_speed * (manifold.normal.dot(soft.up.as_vec3()).abs() + ratio - 1.0).min(1.0);
+                load.impact_speed * (manifold.normal.dot(soft.up.as_vec3()).abs() + ratio - 1.0).fmin(1.0);
             let is_heavy = ratio > 1.0 && soft.demand(lighter, mass) > 1.0
                 || ratio >= self.min_ratio() && hops(ratio, speed, lighter);
             self.has_heavy_load |=
@@ -311,15 +312,15 @@ impl Survey {
         let rate = |&index: &u32| {
             let body = &stores.bodies.all[index];
             // A wheel's spin moves neither its outline nor its anchor.
-            let spin = body.pose.rotation.conjugate() * body.angular_velocity;
+            let spin = body.pose.rotation.conjugate().rotate(body.angular_velocity);
             let ends = stores.joints.of(index).iter().flat_map(|&joint| &stores.joints.all[joint].ends);
             let arms = ends.filter(|end| end.body == Some(index)).map(|end| end.frame.position.as_vec3());
             let of_anchors = arms.map(|arm| spin.cross(arm).length() / body.bounding_radius);
-            let spin = of_anchors.fold(body.outline_spin().length(), f32::max);
+            let spin = of_anchors.fold(body.outline_spin().length(), f32::fmax);
             let speed = body.velocity.distance(first) + STANDARD_GRAVITY * soft.dt;
-            spin.max(speed / (DIRECT_TRAVEL / DIRECT_ANGLE * body.inner_radius).min(body.bounding_radius))
+            spin.fmax(speed / (DIRECT_TRAVEL / DIRECT_ANGLE * body.inner_radius).fmin(body.bounding_radius))
         };
-        let steps = members.iter().map(rate).fold(0.0, f32::max) * soft.dt / DIRECT_ANGLE;
+        let steps = members.iter().map(rate).fold(0.0, f32::fmax) * soft.dt / DIRECT_ANGLE;
         (steps.ceil() as u32).clamp(1, soft.substeps)
     }
 

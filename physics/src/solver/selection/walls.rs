@@ -8,6 +8,7 @@ use glam::{DVec3, Vec3};
 
 use super::proportions::{Proportions, is_slow};
 use super::softness::SoftContacts;
+use crate::base::portable::{MinMax, Rotation, Square};
 use crate::bodies::{Bodies, Body};
 
 /// The bound. A wall in running bond buckles at about 8.
@@ -39,9 +40,9 @@ pub(super) fn substeps(
         return soft.substeps;
     }
     let course = 2.0 * island.mean_inner_radius;
-    let factor = Slab::of(members.clone().map(|body| &bodies.all[body]), course, soft.up)
-        .map_or(0.0, |slab| {
-            slenderness(island, grounded, slab.height, soft) / (slab.thickness / course).max(1.0).powi(2)
+    let factor =
+        Slab::of(members.clone().map(|body| &bodies.all[body]), course, soft.up).map_or(0.0, |slab| {
+            slenderness(island, grounded, slab.height, soft) / (slab.thickness / course).fmax(1.0).squared()
         });
     soft.substeps_for(factor, MAX_WALL_SUBSTEPS)
 }
@@ -51,7 +52,7 @@ pub(super) fn substeps(
 fn slenderness(island: &Proportions, grounded: u32, height: f32, soft: &SoftContacts) -> f32 {
     let widths = height / (2.0 * island.mean_inner_radius);
     // A gable buckles as a wall with a third more than its mean number of courses does.
-    let courses = widths.min(4.0 / 3.0 * island.parts / grounded.max(1) as f32);
+    let courses = widths.fmin(4.0 / 3.0 * island.parts / grounded.max(1) as f32);
     soft.sag(courses * courses * widths, island.mean_inner_radius) / MAX_SLENDERNESS
 }
 
@@ -73,11 +74,11 @@ impl Slab {
             let offset = body.pose.position - *origin.get_or_insert(body.pose.position);
             sum += offset;
             squares += offset.reject_from_normalized(up).length_squared();
-            lowest = lowest.min(offset.dot(up));
+            lowest = lowest.fmin(offset.dot(up));
             // That of the box with the same inertia.
             let radii = body.inertia.radii * body.inertia.radii;
-            volume += (6.0 * (radii.element_sum() - 2.0 * radii)).element_product().max(0.0).sqrt();
-            let axes: Vec3 = body.pose.rotation.conjugate() * up.as_vec3();
+            volume += (6.0 * (radii.element_sum() - 2.0 * radii)).element_product().fmax(0.0).sqrt();
+            let axes: Vec3 = body.pose.rotation.conjugate().rotate(up.as_vec3());
             let is_upright = body.angular_bound > 0.0 && axes.abs().max_element() > MIN_UPRIGHT;
             standing +=
                 usize::from(is_upright && is_slow(body.velocity.project_onto_normalized(up.as_vec3())));
@@ -85,7 +86,7 @@ impl Slab {
         let mean = sum / count as f64;
         let height = 2.0 * (mean.dot(up) - lowest) as f32 + course;
         let variance = squares / count as f64 - mean.reject_from_normalized(up).length_squared();
-        let length = (12.0 * variance.max(0.0)).sqrt() as f32 + course;
+        let length = (12.0 * variance.fmax(0.0)).sqrt() as f32 + course;
         (2 * standing > count).then_some(Self { height, thickness: volume / (height * length) })
     }
 }

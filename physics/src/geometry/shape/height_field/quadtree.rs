@@ -8,6 +8,7 @@ use super::FieldSurface;
 use super::tiles::within;
 use crate::base::aabb::Aabb;
 use crate::base::bvh::{BvhNode, Child, Nodes};
+use crate::base::portable::MinMax;
 
 impl FieldSurface {
     /// The smallest node that has all the cells which are over or under a region.
@@ -42,7 +43,7 @@ impl Nodes for FieldSurface {
             for (lane, [a, b, c]) in
                 (0..).zip(self.triangles([x, z], self.field.tile([x, z]).corners([x, z])))
             {
-                let aabb = Aabb { min: a.min(b).min(c), max: a.max(b).max(c) };
+                let aabb = Aabb { min: a.fmin(b).fmin(c), max: a.fmax(b).fmax(c) };
                 made.set_child(lane as usize, Child::of_leaf(self.first_index([x, z]) + lane), aabb);
             }
         }

@@ -12,6 +12,7 @@ use super::tiles::{PATCH_LEVEL, Rectangle, TILE, TILE_LEVEL, Tile, each, squares
 use crate::base::aabb::Aabb;
 use crate::base::error::Result;
 use crate::base::limits::{MAX_SIZE, MIN_SIZE};
+use crate::base::portable::{MinMax, Reduce};
 use crate::base::simd::prefetch;
 use crate::base::validate::within;
 use crate::geometry::Vec3x4;
@@ -52,7 +53,7 @@ impl FieldSurface {
         within("the depth of a cell", scale.z.abs(), MIN_SIZE..=MAX_SIZE / field.rows() as f32)?;
         within("the scale of the heights", scale.y, -MAX_SIZE..=MAX_SIZE)?;
         // A flat field still has an order to its heights.
-        let scale = Vec3A::from(scale).with_y(scale.y.abs().max(1e-20).copysign(scale.y));
+        let scale = Vec3A::from(scale).with_y(scale.y.abs().fmax(1e-20).copysign(scale.y));
         let unfitted = Self {
             field,
             scale,
@@ -66,7 +67,7 @@ impl FieldSurface {
         };
         let mut surface = unfitted.with_field(unfitted.field.clone())?;
         let (center, half) = surface.bounds;
-        surface.skin = mesh::skin_of(2.0 * half.max_element());
+        surface.skin = mesh::skin_of(2.0 * half.fmax_element());
         surface.mass = MassProperties {
             volume: 0.0,
             ..MassProperties::of(&Geometry::Cuboid(parry::Cuboid::new(half.into())))
@@ -270,7 +271,7 @@ impl FieldSurface {
     #[inline]
     pub fn prefetch(&self, point: Vec3A, radius: f32) {
         let at = (point - self.origin) * self.inverse_scale;
-        let reach = (radius * self.inverse_scale.z.abs()).min(MAX_PREFETCHED_ROWS);
+        let reach = (radius * self.inverse_scale.z.abs()).fmin(MAX_PREFETCHED_ROWS);
         let cell @ [x, z] = [at.x as i32 as u32, (at.z - reach) as i32 as u32];
         if x < self.field.cells[0] && z < self.field.cells[1] {
             for row in
@@ -307,7 +308,7 @@ impl FieldSurface {
             return false;
         }
         let (slopes, rounding) =
-            (normal * self.scale, ROUNDING * (point.abs() + self.origin.abs()).max_element());
+            (normal * self.scale, ROUNDING * (point.abs() + self.origin.abs()).fmax_element());
         let [tile_columns, tile_rows] = squares(&cells, TILE_LEVEL);
         let mut most = Vec4::MIN;
         for tile_z in tile_rows {
@@ -325,13 +326,13 @@ impl FieldSurface {
                     let mut ramp = distance
                         + slopes.x * (Vec4::new(0.0, 1.0, 2.0, 3.0) + (start as i32 - x as i32) as f32);
                     for row in rows {
-                        most = most.max(Vec4::from_slice(&row[start..]) * slopes.y + ramp);
+                        most = most.fmax(Vec4::from_slice(&row[start..]) * slopes.y + ramp);
                         ramp += slopes.z;
                     }
                 }
             }
         }
-        most.max_element() < -rounding
+        most.fmax_element() < -rounding
     }
 
     /// The AABB of some cells.
@@ -352,10 +353,10 @@ impl FieldSurface {
     /// The cells that are over or under a region, and its range of unscaled heights.
     #[inline]
     pub(super) fn cells_in(&self, region: &Aabb) -> Option<(Rectangle, HeightRange)> {
-        let margin = (region.min.abs().max(region.max.abs()) + self.origin.abs()) * ROUNDING;
+        let margin = (region.min.abs().fmax(region.max.abs()) + self.origin.abs()) * ROUNDING;
         let [from, to] = [region.min - margin, region.max + margin]
             .map(|corner| (corner - self.origin) * self.inverse_scale);
-        let (low, high) = (from.min(to), from.max(to));
+        let (low, high) = (from.fmin(to), from.fmax(to));
         let [columns, rows] = self.field.cells;
         let along =
             |low: f32, high: f32, count: u32| -> Range<u32> { low as u32..(high as u32).min(count - 1) + 1 };
@@ -372,7 +373,7 @@ impl FieldSurface {
     pub(super) fn aabb(&self, [columns, rows]: &Rectangle, HeightRange { low, high }: HeightRange) -> Aabb {
         let (from, to) =
             (self.point([columns.start, rows.start], low), self.point([columns.end, rows.end], high));
-        Aabb { min: from.min(to), max: from.max(to) }
+        Aabb { min: from.fmin(to), max: from.fmax(to) }
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use super::ClusterJoints;
 use super::geometry::JointSource;
 use super::rows::Role;
+use crate::base::portable::MinMax;
 use crate::base::simd::Lanes;
 use crate::solver::direct::coupled_row::CoupledRow;
 use crate::solver::direct::scale::conditioned;
@@ -68,7 +69,7 @@ impl<L: Lanes> ClusterJoints<L> {
                     roles[own].role = Role::Coupled { rigid_gain, row, weight };
                     // It is as stiff as either joint's own rows.
                     let gain = if weight == 0.0 { 0.0 } else { rigid_gain / (weight * weight) };
-                    system.rows[row].gain = system.rows[row].gain.max(gain);
+                    system.rows[row].gain = system.rows[row].gain.fmax(gain);
                 }
                 *side = Some(Side {
                     row: own,

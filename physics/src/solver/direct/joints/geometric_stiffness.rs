@@ -15,6 +15,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Quat, Vec3};
 
+use crate::base::portable::{Direction, MinMax, Rotation};
 use crate::base::union_find::union;
 use crate::joints::Joint;
 use crate::solver::direct::block::Vec6;
@@ -77,8 +78,8 @@ impl Tension {
     /// The mass that a distance joint needs across its length, beyond what its bodies have (kg).
     fn transverse_mass(&self, rope: &Rope, bodies: &[ClusterBody], h: f64) -> f64 {
         let [a, b] = self.nodes.map(|node| &bodies[node as usize]);
-        let length = rope.length.max(1e-3 * f64::from(b.bounding_radius));
-        (h * self.impulse.length() / length - 0.5 * a.mass.min(b.mass)).max(0.0)
+        let length = rope.length.fmax(1e-3 * f64::from(b.bounding_radius));
+        (h * self.impulse.length() / length - 0.5 * a.mass.fmin(b.mass)).fmax(0.0)
     }
 }
 
@@ -98,7 +99,7 @@ struct BodyStiffness {
 impl BodyStiffness {
     /// The part of its tension that passes through it from one joint to another.
     fn damping(&self) -> f64 {
-        (2.0 * (self.tension - self.largest)).min(self.tension)
+        (2.0 * (self.tension - self.largest)).fmin(self.tension)
     }
 
     /// The inertia that it needs besides, and the damping, each over its own moment about each principal axis.
@@ -201,20 +202,20 @@ impl GeometricStiffness {
         for Tension { nodes, anchors, impulse, kept_speed, .. } in tensions {
             for (&node, &(anchor, sign)) in nodes.iter().zip(anchors) {
                 let body = &bodies[node as usize];
-                let arm = Quat::from_vec4(body.frame.rotation) * anchor;
+                let arm = Quat::from_vec4(body.frame.rotation).rotate(anchor);
                 // The force that turns a body about its own anchor does not resist its rotation.
                 let travel =
-                    h * f64::from(body.angular_velocity(&body.last_velocity).cross(arm.into()).length());
+                    h * f64::from(body.angular_velocity(&body.last_velocity).crossed(arm.into()).length());
                 let arm = arm.as_dvec3();
-                let tension = (h * sign * arm.dot(*impulse)).max(0.0);
+                let tension = (h * sign * arm.dot(*impulse)).fmax(0.0);
                 let stiffness = &mut self.measured[node as usize];
                 let bound = h * (arm.length_squared() * impulse.length_squared()).sqrt();
-                stiffness.bound += (bound - body.mass * travel * travel).max(0.0);
+                stiffness.bound += (bound - body.mass * travel * travel).fmax(0.0);
                 stiffness.lag_weight += bound;
                 stiffness.lag +=
-                    (1.0 - kept_speed - stiffness.lag) * bound / stiffness.lag_weight.max(f64::MIN_POSITIVE);
+                    (1.0 - kept_speed - stiffness.lag) * bound / stiffness.lag_weight.fmax(f64::MIN_POSITIVE);
                 stiffness.tension += tension;
-                stiffness.largest = stiffness.largest.max(tension);
+                stiffness.largest = stiffness.largest.fmax(tension);
             }
         }
     }

@@ -11,6 +11,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Quat, Vec3};
 
+use crate::base::portable::MinMax;
 use crate::base::simd::Lanes;
 use crate::joints::MAX_ROWS;
 use crate::solver::Timing;
@@ -282,7 +283,7 @@ impl<L: Lanes> ClusterJoints<L> {
         for (constraint, state) in constraints.iter().zip(&self.states) {
             let spin = |node: u32| bodies[node as usize].angular_velocity(&nodes[node as usize].velocity);
             let [a, b] = constraint.nodes.map(spin);
-            let angle = f64::from(a.length_squared().max(b.length_squared()).sqrt()) * h;
+            let angle = f64::from(a.length_squared().fmax(b.length_squared()).sqrt()) * h;
             for index in constraint.scalar_rows.clone() {
                 let gain = rows[index].gain;
                 self.roles[index].begin_solve(&mut rows[index], state.extent, angle, h);

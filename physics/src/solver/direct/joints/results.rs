@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::ClusterJoints;
 use super::rows::{JointRow, Role};
+use crate::base::portable::MinMax;
 use crate::base::simd::Lanes;
 use crate::base::tuning::MAX_ERROR_FRACTION;
 use crate::joints::{Joint, RowState};
@@ -27,7 +28,7 @@ impl<L: Lanes> ClusterJoints<L> {
             (0..2).filter_map(move |kind| {
                 let [before, after] = [state.loads[kind], state.loads[kind] + more[kind]].map(DVec3::length);
                 let limit = state.break_limits[kind];
-                (after > limit).then(|| (index, ((limit - before) / (after - before)).max(0.0)))
+                (after > limit).then(|| (index, ((limit - before) / (after - before)).fmax(0.0)))
             })
         });
         let Some((index, fraction)) = overloads.min_by(|a, b| a.1.total_cmp(&b.1)) else { return false };

@@ -15,6 +15,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DMat3, DVec3};
 
+use crate::base::portable::MinMax;
 use crate::base::tuning::{MAX_ERROR_FRACTION, MAX_JOINT_BIAS_SPEEDS};
 use crate::solver::direct::row::Row;
 use crate::solver::direct::scale::ClusterScale;
@@ -103,7 +104,7 @@ impl JointRow {
     pub fn begin_solve(&self, row: &mut Row, extent: f64, angle: f64, h: f64) {
         // A tilt of a wheel's axle is carried round with the wheel. Beyond half a turn in a sub-step a correction would
         // make it worse, and the drift cannot be predicted well before that.
-        let fade = |limit: f64| if self.is_angular { (1.0 - angle / limit).max(0.0) } else { 1.0 };
+        let fade = |limit: f64| if self.is_angular { (1.0 - angle / limit).fmax(0.0) } else { 1.0 };
         let bias = || {
             let unit = if self.is_angular { 1.0 } else { extent };
             let error = row
@@ -113,7 +114,7 @@ impl JointRow {
             let max_speed = f64::from(MAX_JOINT_BIAS_SPEEDS[usize::from(self.is_angular)]);
             let speed = (small * CORRECTION + (error - small) * LARGE_CORRECTION) / h;
             speed.clamp(-max_speed, max_speed) * fade(PI)
-                + self.drift * fade(FRAC_PI_2).min(((FRAC_PI_2 - angle) / DRIFT_FADE).clamp(0.0, 1.0))
+                + self.drift * fade(FRAC_PI_2).fmin(((FRAC_PI_2 - angle) / DRIFT_FADE).clamp(0.0, 1.0))
         };
         row.offset = match self.role {
             Role::Limit { .. } if row.position > 0.0 => -row.gain * (row.position / h + self.drift),
@@ -147,7 +148,7 @@ impl JointRow {
         row.offset = match self.role {
             Role::Locked => row.impulse,
             Role::Transverse(_) => row.impulse + row.gain * row.speed,
-            Role::Limit { .. } => row.impulse - row.gain * row.position.max(0.0) / h,
+            Role::Limit { .. } => row.impulse - row.gain * row.position.fmax(0.0) / h,
             Role::Motor { speed, range } => {
                 row.impulse + row.gain * motor_speed(speed, range, row.position, h)
             }
@@ -159,7 +160,7 @@ impl JointRow {
     pub fn begin_impact(&self, row: &mut Row, h: f64) {
         match self.role {
             Role::Locked | Role::Transverse(_) => row.offset = row.gain * row.speed,
-            Role::Limit { .. } => row.offset = row.gain * row.speed.min(-row.position.max(0.0) / h),
+            Role::Limit { .. } => row.offset = row.gain * row.speed.fmin(-row.position.fmax(0.0) / h),
             Role::Motor { .. } | Role::Servo { .. } | Role::SoftLimit { .. } => row.switch_off(),
             Role::Vector | Role::Coupled { .. } => (),
         }
@@ -168,7 +169,7 @@ impl JointRow {
 
 #[inline]
 fn motor_speed(speed: f64, [low, high]: [f64; 2], position: f64, h: f64) -> f64 {
-    speed.clamp(((low - position) / h).min(0.0), ((high - position) / h).max(0.0))
+    speed.clamp(((low - position) / h).fmin(0.0), ((high - position) / h).fmax(0.0))
 }
 
 /// The gain of a motor or a target drive, whose gears add the inertia `reflected`.

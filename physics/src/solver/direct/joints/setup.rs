@@ -6,6 +6,7 @@ use glam::{DMat3, DVec3};
 
 use super::rows::{CORRECTION, JointRow, Role, VectorDrive, drive_gain};
 use crate::base::limits::MAX_LOAD;
+use crate::base::portable::MinMax;
 use crate::base::simd::Lanes;
 use crate::joints::{Joint, JointDrive, JointKind, LinearMode, Servo, Slots, Spring};
 use crate::solver::Timing;
@@ -54,7 +55,7 @@ impl<N: Lanes> JointSetup<'_, N> {
                 let impulse = f64::from(state.force - state.drive_force) * h;
                 for (bound, sign) in range(joint, layout, slot).map(f64::from).into_iter().zip([1.0, -1.0]) {
                     if bound.abs() < f64::from(crate::solver::joint::NO_LIMIT) {
-                        let row = Row::unilateral(gain, (impulse * sign).max(0.0));
+                        let row = Row::unilateral(gain, (impulse * sign).fmax(0.0));
                         let spring = joint.limit_spring(slot);
                         if spring.is_on() {
                             let [implicit, damping, stiffness] = self.spring_gains(source, &spring, gain);
@@ -126,13 +127,13 @@ impl<N: Lanes> JointSetup<'_, N> {
                     load.mass_along(force.as_vec3(), self.timing.gravity, effective_mass as f32).into()
                 } else {
                     // The gradient of an Euler angle is longer than its axis.
-                    let axis = torque / torque.length_squared().max(1.0);
-                    effective_mass.max(axis.dot(load.inertia.as_dmat3() * axis))
+                    let axis = torque / torque.length_squared().fmax(1.0);
+                    effective_mass.fmax(axis.dot(load.inertia.as_dmat3() * axis))
                 };
                 let mass = mass + joint.reflected_inertia(slot);
                 let [damping, stiffness] = self.spring(&servo, mass / effective_mass);
                 // No servo is stiffer than a rigid row.
-                let mass = mass.min(rigid_gain / damping);
+                let mass = mass.fmin(rigid_gain / damping);
                 let role = Role::Servo {
                     target: servo_target(joint, slot, target).into(),
                     stiffness: mass * stiffness,
@@ -156,7 +157,7 @@ impl<N: Lanes> JointSetup<'_, N> {
         let impulse = f64::from(self.joint.rows[0].force) * self.scale.substep;
         let (role, row) = match self.joint.kind {
             JointKind::Gear => (Role::Locked, Row::bilateral(0.0, impulse, f64::INFINITY)),
-            _ => (Role::Limit { bound: 0.0, sign: 1.0 }, Row::unilateral(0.0, impulse.max(0.0))),
+            _ => (Role::Limit { bound: 0.0, sign: 1.0 }, Row::unilateral(0.0, impulse.fmax(0.0))),
         };
         self.system.add_row([Vec6::ZERO; 2], row);
         self.roles.push(JointRow { role, source: 0, is_angular: false, drift: 0.0, direction: DVec3::ZERO });
@@ -172,7 +173,7 @@ impl<N: Lanes> JointSetup<'_, N> {
         let stiffness = f64::from(spring.stiffness) * h;
         let implicit = stiffness * h * (stiffness * h / (stiffness * h + mass));
         let damping = implicit + f64::from(spring.damping) * h;
-        [implicit, damping, stiffness].map(|gain| gain * (rigid_gain / damping).min(1.0))
+        [implicit, damping, stiffness].map(|gain| gain * (rigid_gain / damping).fmin(1.0))
     }
 
     /// r and k of a servo that is tuned to `mass_ratio` times the effective mass of its own two bodies. It must stay
@@ -216,7 +217,7 @@ impl<N: Lanes> JointSetup<'_, N> {
     }
 
     fn max_impulse(&self, force: f32) -> f64 {
-        f64::from(force.min(MAX_LOAD)) * self.scale.substep
+        f64::from(force.fmin(MAX_LOAD)) * self.scale.substep
     }
 }
 
