@@ -8,7 +8,7 @@
 //! | `normalize` | [`Direction::normalized`], [`Rotation::normalized`] | some back ends divide, and others multiply by a reciprocal |
 //! | `powi`, `sin` and the like | [`Square`], `libm` | they call the system's library |
 //!
-//! `clippy.toml` refuses the methods. It cannot see the two operators, so `scripts/test-platforms` looks for them
+//! `clippy.toml` refuses the methods. It cannot see the two operators, so `scripts/check-operators` looks for them
 //! in the compiler's MIR. glam's `Vec2`, `Vec3`, `Mat3` and `f64` types are scalar code, and need none of this.
 
 use glam::{DQuat, DVec3, Mat3A, Quat, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};

@@ -92,6 +92,21 @@ impl Width {
 mod tests {
     use super::*;
 
+    /// Scalar arithmetic gives the same bits, so no other test would notice a fall back to it.
+    #[test]
+    #[cfg(target_arch = "aarch64")]
+    fn arm_runs_on_neon() {
+        struct IsNeon;
+        impl WithLanes for IsNeon {
+            type Output = bool;
+
+            fn with<L: Lanes>(self, lanes: L) -> bool {
+                fearless_simd::Simd::level(lanes.simd()).as_neon().is_some()
+            }
+        }
+        assert!(Width::detect().dispatch(IsNeon));
+    }
+
     #[test]
     fn names_and_counts_choose_a_width_on_any_processor() {
         let named =

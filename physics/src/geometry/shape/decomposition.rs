@@ -25,6 +25,9 @@ impl Shape {
     /// It is solid where the mesh is closed, and is faster to collide than a mesh on a dynamic body. It resolves features of about
     /// a sixty-fourth of the mesh's length, and takes about a second to make, so make it once and clone it.
     ///
+    /// parry chooses the cuts with the system's cosine, so another platform may choose others. Peers that must agree
+    /// should share the hulls. On WebAssembly, a mesh that makes parry panic ends the program.
+    ///
     /// # Errors
     /// As for [`Self::mesh`], or if `max_hulls` is not from 1 to [`MAX_HULLS`].
     #[doc(alias = "vhacd", alias = "convex_decomposition")]
