@@ -238,6 +238,26 @@ fn a_decomposed_mesh_keeps_its_hollow_and_its_volume() {
     assert!([0, MAX_HULLS + 1].iter().all(|&hulls| Shape::decomposed(&vertices, &triangles, hulls).is_err()));
 }
 
+/// No single cut shrinks the hull of either, so a purely greedy search would slice them like a loaf.
+#[test]
+fn a_ring_and_a_pipe_are_cut_across_their_hollows() {
+    for length in [0.3, 6.0] {
+        let outline = [(1.0, 0.0), (1.0, length), (0.7, length), (0.7, 0.0)];
+        let vertex = |index: u32| {
+            let (radius, y) = outline[index as usize % 4];
+            Quat::from_rotation_y((index / 4) as f32 * 15f32.to_radians()) * Vec3::new(radius, y, 0.0)
+        };
+        let sides = (0..96).map(|a| [a, a / 4 * 4 + (a + 1) % 4]);
+        let triangles = sides.flat_map(|[a, b]| [[a, (a + 4) % 96, b], [b, (a + 4) % 96, (b + 4) % 96]]);
+        let (vertices, triangles) = (Vec::from_iter((0..96).map(vertex)), Vec::from_iter(triangles));
+        let shape = Shape::decomposed(&vertices, &triangles, 8).unwrap();
+        assert_relative(shape.volume(), Shape::mesh(&vertices, &triangles).unwrap().volume(), 0.2);
+        let mut world = World::new();
+        world.add(fixed(shape));
+        assert!(world.ray_cast([0.0, 9.0, 0.0], [0.0, -10.0, 0.0], |_| true).unwrap().is_none());
+    }
+}
+
 #[test]
 fn a_shape_that_is_read_back_can_be_made_again() {
     fn remade(shape: &Shape) -> Shape {

@@ -1,13 +1,13 @@
 //! Approximating a concave mesh by convex hulls.
 //!
-//! parry's V-HACD (Mamou 2016) cuts a voxel model of the mesh along planes. It does not keep to a number of pieces, so they are
-//! then merged, starting with the pair whose hull adds the least volume.
+//! The mesh is cut into up to twice as many pieces as are wanted. They are then merged, starting with the pair whose
+//! hull adds the least volume.
 
 use std::panic::catch_unwind;
 
 use glam::{Quat, Vec3};
-use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 
+use super::cuts::cut;
 use super::{Geometry, Shape};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_HULLS, MIN_SIZE};
@@ -25,9 +25,6 @@ impl Shape {
     /// It is solid where the mesh is closed, and is faster to collide than a mesh on a dynamic body. It resolves features of about
     /// a sixty-fourth of the mesh's length, and takes about a second to make, so make it once and clone it.
     ///
-    /// parry chooses the cuts with the system's cosine, so another platform may choose others. Peers that must agree
-    /// should share the hulls. On WebAssembly, a mesh that makes parry panic ends the program.
-    ///
     /// # Errors
     /// As for [`Self::mesh`], or if `max_hulls` is not from 1 to [`MAX_HULLS`].
     #[doc(alias = "vhacd", alias = "convex_decomposition")]
@@ -35,11 +32,14 @@ impl Shape {
         within("the number of hulls", max_hulls as f32, 1.0..=MAX_HULLS as f32)?;
         let whole = Self::mesh(vertices, triangles)?;
         let Geometry::Mesh(mesh) = whole.geometry() else { unreachable!("it was made as one") };
-        // V-HACD's tolerances are absolute.
+        // The tolerances of parry's voxeliser are absolute.
         let (center, length) = (Vec3::from(mesh.bounds.0), 2.0 * mesh.bounds.1.fmax_element());
         let scaled: Vec<Vec3> = mesh.vertices.iter().map(|vertex| (vertex - center) / length).collect();
-        let pieces = catch_unwind(|| cut(&scaled, &mesh.triangles, max_hulls))
-            .map_err(|_| Error::UnsupportedShape { reason: "parry cannot decompose this mesh" })?;
+        let pieces = match max_hulls {
+            1 => vec![scaled],
+            _ => catch_unwind(|| cut(&scaled, &mesh.triangles, 2 * max_hulls))
+                .map_err(|_| Error::UnsupportedShape { reason: "parry cannot voxelise this mesh" })?,
+        };
 
         let thickness = MIN_SIZE.fmax(SHEET_FRACTION * length);
         let hulls = pieces.into_iter().filter(|points| !points.is_empty()).map(|points| {
@@ -48,21 +48,6 @@ impl Shape {
         let hulls = merged(hulls.collect::<Result<_>>()?, max_hulls)?;
         Self::compound(hulls.into_iter().map(|hull| (hull, Vec3::ZERO, Quat::IDENTITY)))
     }
-}
-
-/// The points of each piece: its part of the surface, and the voxels within.
-fn cut(vertices: &[Vec3], triangles: &[[u32; 3]], max_hulls: usize) -> Vec<Vec<Vec3>> {
-    if max_hulls == 1 {
-        return vec![vertices.to_vec()];
-    }
-    let parameters = VHACDParameters { max_convex_hulls: max_hulls as u32, ..VHACDParameters::default() };
-    let vhacd = VHACD::decompose(&parameters, vertices, triangles, true);
-    let mut pieces = vhacd.compute_primitive_intersections(vertices, triangles);
-    for (points, part) in pieces.iter_mut().zip(vhacd.voxel_parts()) {
-        let inner = part.voxels().iter().filter(|voxel| !voxel.is_on_surface);
-        points.extend(inner.map(|voxel| part.get_voxel_point(voxel)));
-    }
-    pieces
 }
 
 fn thick_hull(points: &[Vec3], thickness: f32) -> Result<Shape> {

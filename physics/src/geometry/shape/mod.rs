@@ -3,6 +3,7 @@
 mod center;
 mod compound;
 mod conversion;
+mod cuts;
 mod decomposition;
 mod deformation;
 mod faces;
