@@ -7,6 +7,7 @@ use glam::{DVec3, Quat, Vec3A};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_COORDINATE, MAX_SIZE};
 use crate::base::math::Pose;
+use crate::base::portable::Lanes4;
 
 /// How far the squared length of a unit vector or a rotation may be from 1.
 const UNIT_TOLERANCE: f32 = 1e-2;
@@ -34,7 +35,7 @@ pub(crate) fn is_unit(vector: impl Into<Vec3A>) -> bool {
 }
 
 pub(crate) fn is_rotation(rotation: Quat) -> bool {
-    (rotation.length_squared() - 1.0).abs() <= UNIT_TOLERANCE
+    (rotation.dot4(rotation) - 1.0).abs() <= UNIT_TOLERANCE
 }
 
 /// Whether it can be from one point of a body to another.

@@ -156,6 +156,7 @@ impl Bodies {
     }
 
     /// Each pair that is ignored, the lower index first, in ascending order.
+    #[allow(clippy::disallowed_methods, reason = "they are sorted")]
     pub fn ignored_pairs(&self) -> Vec<[u32; 2]> {
         let pairs = self.ignored.iter().flat_map(|(&a, others)| others.iter().map(move |&b| [a, b]));
         let mut pairs: Vec<_> = pairs.filter(|[a, b]| a < b).collect();

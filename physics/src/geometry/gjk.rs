@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::convex::ConvexPart;
 use super::simplex::{Simplex, VertexIds};
+use crate::base::portable::MinMax;
 use crate::base::stored::is_unit;
 
 /// A distance is found to this fraction of the smaller shape's size.
@@ -93,7 +94,7 @@ impl MinkowskiDifference<'_> {
                     (offset + best.normal * target_offset).length_squared() <= 100.0 * precision * precision
                 }
             };
-            if converged || distance.min(target_offset) <= precision {
+            if converged || distance.fmin(target_offset) <= precision {
                 break;
             }
             normal = offset * -distance.recip();
@@ -125,7 +126,7 @@ impl MinkowskiDifference<'_> {
         } else {
             last
         };
-        (normal, simplex.points().iter().map(|point| point.dot(normal)).fold(f64::MIN, f64::max))
+        (normal, simplex.points().iter().map(|point| point.dot(normal)).fold(f64::MIN, f64::fmax))
     }
 
     #[inline(always)]

@@ -54,10 +54,12 @@ impl Joints {
                 .into_iter()
                 .for_each(|(a, b)| bodies.count_joint(a, b, true));
         }
+        #[allow(clippy::disallowed_methods, reason = "each body is updated alone")]
         self.of_body.keys().for_each(|&body| self.update_body_flags(body, bodies));
     }
 
     /// The lists of joints that are not in the order of their making, since a gear has moved there. Each is with its body.
+    #[allow(clippy::disallowed_methods, reason = "they are sorted")]
     pub fn reordered_lists(&self) -> Vec<(u32, Vec<u32>)> {
         let lists =
             self.of_body.iter().filter(|(_, list)| !list.is_sorted_by_key(|&index| self.all[index].serial));

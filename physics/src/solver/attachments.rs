@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::arena::IndexSet;
 use crate::base::error::Result;
 use crate::base::math::{Pose, rotation_vector};
+use crate::base::portable::Rotation;
 use crate::base::stored::{in_range, is_pose};
 use crate::bodies::{Bodies, Body};
 
@@ -62,7 +63,7 @@ pub(crate) fn frame_of(parent: &Body, pose: &Pose) -> Pose {
 /// The pose of the centre of mass of a child whose origin is at `local` in `frame`.
 pub(crate) fn pose_in(frame: &Pose, local: &Pose, child: &Body) -> Pose {
     let origin = frame.then(local);
-    child.pose_from_origin(origin.position, origin.rotation.normalize())
+    child.pose_from_origin(origin.position, origin.rotation.normalized())
 }
 
 impl Attachments {
@@ -189,7 +190,7 @@ impl Attachments {
             let translation = (pose.position - expected.position).as_vec3();
             let rotation = match pose.rotation == expected.rotation {
                 true => Vec3::ZERO,
-                false => rotation_vector(pose.rotation * expected.rotation.conjugate()),
+                false => rotation_vector(pose.rotation.compose(expected.rotation.conjugate())),
             };
             parent.residuals = [[translation, rotation], parent.residuals[0]];
         }

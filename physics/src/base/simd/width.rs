@@ -9,7 +9,7 @@ use super::x86::{X8, X16};
 /// How many constraints the solver works on at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Width {
-    /// SSE2, NEON, or scalar arithmetic where the processor has neither.
+    /// SSE2, NEON, WebAssembly's SIMD, or scalar arithmetic where there is none of those.
     Four = 4,
     /// AVX2.
     Eight = 8,
@@ -91,6 +91,21 @@ impl Width {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Scalar arithmetic gives the same bits, so no other test would notice a fall back to it.
+    #[test]
+    #[cfg(target_arch = "aarch64")]
+    fn arm_runs_on_neon() {
+        struct IsNeon;
+        impl WithLanes for IsNeon {
+            type Output = bool;
+
+            fn with<L: Lanes>(self, lanes: L) -> bool {
+                fearless_simd::Simd::level(lanes.simd()).as_neon().is_some()
+            }
+        }
+        assert!(Width::detect().dispatch(IsNeon));
+    }
 
     #[test]
     fn names_and_counts_choose_a_width_on_any_processor() {

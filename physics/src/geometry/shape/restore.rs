@@ -18,6 +18,7 @@ use crate::base::aabb::Aabb;
 use crate::base::bvh::{Bvh, Topology};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_PARTS, MAX_SIZE, MAX_TRIANGLES, MAX_VERTICES};
+use crate::base::portable::MinMax;
 use crate::base::stored::{damaged, in_range, is_arm, is_rotation, require};
 use crate::base::validate::at_most;
 
@@ -109,7 +110,7 @@ impl Shape {
         let mut shape = Self::new(Geometry::Mesh(Arc::new(mesh)));
         if let Some(&SurfaceCache::Mesh { bounding_radius, inner_radius, .. }) = cache {
             let data = Arc::make_mut(&mut shape.0);
-            data.bounding_radius = checked_measure(bounding_radius)?.max(data.bounding_radius);
+            data.bounding_radius = checked_measure(bounding_radius)?.fmax(data.bounding_radius);
             data.inner_radius = checked_measure(inner_radius)?;
         }
         Ok(shape)

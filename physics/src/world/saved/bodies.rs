@@ -224,6 +224,7 @@ fn load_surface(saved: &format::Surface, shape: &Shape) -> Result<SurfaceSetting
 }
 
 /// It also checks that no other static body moves.
+#[allow(clippy::disallowed_methods, reason = "the order of the checks does not matter")]
 pub(super) fn load_attachments(saved: &[format::Attachment], state: &mut State) -> Result<()> {
     let (bodies, kinematics) = (&mut state.stores.bodies, &mut state.kinematics);
     for &format::Attachment { child, parent, pose, target } in saved {

@@ -198,6 +198,7 @@ fn for_each<T, C>(
 }
 
 impl BodyCaches {
+    #[allow(clippy::disallowed_methods, reason = "the anchors are sorted")]
     fn of(bodies: &Bodies) -> Self {
         Self {
             displacements: bodies.all.iter().map(|(_, body)| body.last_displacement).collect(),

@@ -8,8 +8,9 @@ use crate::kit::*;
 fn play(world: &mut World, step: u32) -> String {
     let from = DVec3::new(f64::from(step % 13), 6.0, f64::from(5 * (step % 10)));
     let near = world.overlap(&cube(4.0), from.with_y(2.1), Quat::IDENTITY, |body| body.is_dynamic()).unwrap();
-    let added =
-        (step % 3 == 0).then(|| world.add(dynamic(cube(0.4), 3.0).position(from).velocity([0.0, -8.0, 0.0])));
+    let added = step
+        .is_multiple_of(3)
+        .then(|| world.add(dynamic(cube(0.4), 3.0).position(from).velocity([0.0, -8.0, 0.0])));
     let joined = match (step % 7, near.first(), added) {
         (0, Some(&body), _) => world.remove_body(body).map(|()| None),
         (1, ..) => world.explode(Explosion::new(from.with_y(0.0), 3.0, 5.0)).map(|_| None),
