@@ -26,6 +26,8 @@ mod meshes {}
 mod rendering {}
 #[doc = include_str!("../docs/rollback.md")]
 mod rollback {}
+#[doc = include_str!("../docs/saved-worlds.md")]
+mod saved_worlds {}
 #[doc = include_str!("../docs/shaders.md")]
 mod shaders {}
 #[doc = include_str!("../docs/shapes.md")]
