@@ -30,6 +30,11 @@ pub(crate) fn are_finite(numbers: &[f32]) -> bool {
     numbers.iter().all(|number| number.is_finite())
 }
 
+/// For a force or a rate that a step finds again. A body that was isolated may have left it as NaN, which must not cost the whole world.
+pub(crate) fn finite_or_zero(number: f32) -> f32 {
+    if number.is_finite() { number } else { 0.0 }
+}
+
 pub(crate) fn is_unit(vector: impl Into<Vec3A>) -> bool {
     (vector.into().length_squared() - 1.0).abs() <= UNIT_TOLERANCE
 }

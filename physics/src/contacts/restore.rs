@@ -126,10 +126,11 @@ impl LastingContact {
     pub fn insert(mut self, stores: &mut Stores) -> Result<()> {
         let [a, b] = self.bodies;
         let pair = enabled_pair(self.bodies, &stores.bodies)?;
-        let is_valid = |(manifold, rolling): &(Manifold, Vec3)| {
+        in_range(self.sensed.iter().all(is_valid_part), "the overlap of a sensor part")?;
+        // They only carry a warm start.
+        self.manifolds.retain(|(manifold, rolling)| {
             manifold.is_valid(pair.map(|body| &body.shape)) && rolling.is_finite()
-        };
-        in_range(self.manifolds.iter().all(is_valid) && self.sensed.iter().all(is_valid_part), "a contact")?;
+        });
         let has_surfaces = pair.iter().any(|body| body.surface.is_some());
         if !stores.bodies.may_collide(a, b) {
             return Ok(());

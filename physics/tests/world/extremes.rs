@@ -135,6 +135,17 @@ fn assert_sound(world: &mut World) {
     }
 }
 
+fn assert_loads(world: &World, dt: f32) {
+    let [exact, durable] =
+        [world.to_bytes(), world.to_durable_bytes()].map(|bytes| World::from_bytes(&bytes).unwrap());
+    let [original, exact, _] = [world.clone(), exact, durable].map(|mut world| {
+        world.step(dt).unwrap();
+        assert_sound(&mut world);
+        world.checksum()
+    });
+    assert_eq!(exact, original);
+}
+
 fn play(seed: u64) {
     let mut draw = Draw { random: Rng::with_seed(seed), middle: DVec3::ZERO, scale: 1.0 };
     (draw.middle, draw.scale) = (draw.up_to(2e7).as_dvec3(), draw.between(1e-3, 1e4));
@@ -153,6 +164,7 @@ fn play(seed: u64) {
         world.step(dt).unwrap();
         assert_sound(&mut world);
     }
+    assert_loads(&world, dt);
     let bystander = world.add(bystander);
     for _ in 0..8 {
         [&mut world, &mut alone].into_iter().for_each(|world| world.step(dt).unwrap());

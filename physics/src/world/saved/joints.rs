@@ -7,7 +7,7 @@ use super::format::{self, Axis, Constraint, Drive, End, Motion, Orientation, Row
 use super::{load_pose, save_pose};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_BODIES, MAX_COORDINATE, MAX_JOINTS};
-use crate::base::stored::{are_finite, damaged, in_range, is_arm, is_rotation, require};
+use crate::base::stored::{damaged, finite_or_zero, in_range, is_arm, is_rotation, require};
 use crate::bodies::Bodies;
 use crate::joints::{
     AxisSettings, Joint, JointDrive, JointEnd, JointKind, Joints, OrientationDrive, SWING, Spring, TWIST,
@@ -219,22 +219,17 @@ fn load_coupling(
 }
 
 fn load_state(saved: &format::Joint, joint: &mut Joint) -> Result<()> {
-    in_range(
-        saved.load.iter().all(|load| load.is_finite()) && saved.previous_force >= 0.0,
-        "the load of a joint",
-    )?;
-    (joint.load, joint.previous_force) = (saved.load, saved.previous_force);
+    joint.load = saved.load.map(|load| load.map(finite_or_zero));
+    joint.previous_force = finite_or_zero(saved.previous_force).abs();
     for &RowForce { slot, force, drive_force } in &saved.forces {
-        let row = joint.rows.get_mut(usize::from(slot)).filter(|_| are_finite(&[force, drive_force]));
-        let row = row.ok_or_else(|| damaged("the force of a joint is out of range"))?;
-        (row.force, row.drive_force) = (force, drive_force);
+        let row = joint.rows.get_mut(usize::from(slot)).ok_or_else(|| damaged("a joint has no such row"))?;
+        [row.force, row.drive_force] = [force, drive_force].map(finite_or_zero);
     }
     match saved.constraint {
         Constraint::Frames { angles, .. } => {
             for (nth, angle) in angles.into_iter().enumerate() {
-                in_range(angle.abs() <= TAU * f64::from(u32::MAX), "the angle of a joint")?;
                 joint.turns[nth] = (angle / TAU) as i32;
-                joint.rows[TWIST + nth].position = (angle % TAU) as f32;
+                joint.rows[TWIST + nth].position = finite_or_zero((angle % TAU) as f32);
             }
         }
         Constraint::Coupling { constant, .. } => {

@@ -1,12 +1,12 @@
 //! Saving and loading the vehicles.
 
-use glam::Vec3A;
+use glam::{Vec2, Vec3A};
 
 use super::State;
 use super::format::{self, Slots};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_BODIES, MAX_GEARS, MAX_WHEELS};
-use crate::base::stored::{are_finite, in_range, is_point, is_unit, require};
+use crate::base::stored::{finite_or_zero, in_range, is_point, is_unit, require};
 use crate::base::validate::at_most;
 use crate::bodies::Bodies;
 use crate::stores::Stores;
@@ -62,17 +62,9 @@ pub(super) fn load(saved: &Slots<format::Vehicle>, state: &mut State) -> Result<
 }
 
 fn load_vehicle(saved: &format::Vehicle, bodies: &Bodies) -> Result<Vehicle> {
-    let &format::Vehicle {
-        gear,
-        held_gear,
-        shift_time,
-        engine_speed,
-        steering,
-        speed,
-        lean,
-        balance_torque,
-        ..
-    } = saved;
+    let &format::Vehicle { gear, held_gear, steering, .. } = saved;
+    let [shift_time, engine_speed, speed, balance_torque] =
+        [saved.shift_time, saved.engine_speed, saved.speed, saved.balance_torque].map(finite_or_zero);
     let chassis = bodies.stored(saved.chassis)?;
     require(chassis.character.is_none(), "a character is a chassis")?;
     at_most(MAX_WHEELS, "wheels on a vehicle", saved.wheels.len())?;
@@ -86,15 +78,14 @@ fn load_vehicle(saved: &format::Vehicle, bodies: &Bodies) -> Result<Vehicle> {
     )?;
 
     let has_gears = [gear].iter().chain(&held_gear).all(|gear| (-1..=MAX_GEARS as i32).contains(gear));
-    let is_finite = are_finite(&[shift_time, engine_speed, speed, lean.unwrap_or(0.0), balance_torque]);
-    in_range(has_gears && is_finite && steering.abs() <= 1.01, "the state of a vehicle")?;
+    in_range(has_gears && steering.abs() <= 1.01, "the state of a vehicle")?;
     let mut vehicle = Vehicle {
         settings: saved.settings.clone().checked()?,
         controls: saved.controls.checked()?,
         wheels: saved.wheels.iter().map(|wheel| load_wheel(wheel, bodies)).collect::<Result<_>>()?,
         steering,
         speed,
-        lean,
+        lean: saved.lean.map(finite_or_zero),
         balance_torque,
         is_placed: saved.is_placed,
         ..Vehicle::new(saved.chassis, saved.serial)
@@ -106,46 +97,30 @@ fn load_vehicle(saved: &format::Vehicle, bodies: &Bodies) -> Result<Vehicle> {
 }
 
 fn load_wheel(saved: &format::Wheel, bodies: &Bodies) -> Result<Wheel> {
-    let &format::Wheel {
-        def,
-        heading,
-        compression,
-        spin,
-        angle,
-        velocity,
-        force,
-        differential_force: coupling,
-        ..
-    } = saved;
-    let is_finite =
-        are_finite(&[compression, spin, angle, coupling]) && velocity.is_finite() && force.is_finite();
-    in_range(is_finite && is_unit(heading.extend(0.0)), "the state of a wheel")?;
-    let ground = saved.ground.as_ref().map(|ground| load_ground(ground, bodies)).transpose()?;
+    let [compression, spin, angle, coupling] =
+        [saved.compression, saved.spin, saved.angle, saved.differential_force].map(finite_or_zero);
     Ok(Wheel {
-        heading,
+        heading: if is_unit(saved.heading.extend(0.0)) { saved.heading } else { Vec2::Y },
         compression,
         spin,
         angle,
-        velocity,
-        force: force.into(),
+        velocity: saved.velocity.map(finite_or_zero),
+        force: saved.force.map(finite_or_zero).into(),
         coupling,
-        ground,
-        ..Wheel::new(def.checked()?)
+        ground: saved.ground.as_ref().map_or(Ok(None), |ground| load_ground(ground, bodies))?,
+        ..Wheel::new(saved.def.checked()?)
     })
 }
 
-/// The next step finds the rest.
-fn load_ground(saved: &format::WheelGround, bodies: &Bodies) -> Result<WheelGround> {
+/// The next step finds the rest, and all of it if its numbers are of no use.
+fn load_ground(saved: &format::WheelGround, bodies: &Bodies) -> Result<Option<WheelGround>> {
     let &format::WheelGround { body, part, support, point, normal, friction } = saved;
     bodies.stored(body).and(bodies.stored(support.unwrap_or(body)))?;
-    in_range(
-        is_point(point.as_dvec3())
-            && is_unit(normal)
-            && friction.is_finite()
-            && friction.min_element() >= 0.0,
-        "the ground of a wheel",
-    )?;
-    Ok(WheelGround {
+    let is_valid = is_point(point.as_dvec3())
+        && is_unit(normal)
+        && friction.is_finite()
+        && friction.min_element() >= 0.0;
+    Ok(is_valid.then_some(WheelGround {
         normal: normal.into(),
         friction,
         point: point.into(),
@@ -158,5 +133,5 @@ fn load_ground(saved: &format::WheelGround, bodies: &Bodies) -> Result<WheelGrou
         rolling_resistance: 0.0,
         support,
         max_loose_force: 0.0,
-    })
+    }))
 }
