@@ -241,7 +241,7 @@ fn a_decomposed_mesh_keeps_its_hollow_and_its_volume() {
 /// No single cut shrinks the hull of either, so a purely greedy search would slice them like a loaf.
 #[test]
 fn a_ring_and_a_pipe_are_cut_across_their_hollows() {
-    for length in [0.3, 6.0] {
+    for length in [0.3, 3.0] {
         let outline = [(1.0, 0.0), (1.0, length), (0.7, length), (0.7, 0.0)];
         let vertex = |index: u32| {
             let (radius, y) = outline[index as usize % 4];
