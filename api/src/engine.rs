@@ -54,8 +54,13 @@ struct Slot(RefCell<Option<Engine>>);
 impl Drop for Slot {
     fn drop(&mut self) {
         // Windows runs this under its loader lock. There, destroying Vulkan hangs some drivers, and no thread can be joined.
-        if cfg!(windows) {
-            std::mem::forget(self.0.take());
+        if cfg!(windows)
+            && let Some(mut engine) = self.0.take()
+        {
+            if let Some(graphics) = &mut engine.graphics {
+                graphics.save_last_frame(engine.site);
+            }
+            std::mem::forget(engine);
         }
     }
 }

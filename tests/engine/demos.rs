@@ -27,8 +27,12 @@ fn names() -> Vec<String> {
 }
 
 /// Each demo's program. `cargo test --test engine` builds no examples, so this does; after a whole
-/// `cargo test`, cargo finds them fresh.
+/// `cargo test`, cargo finds them fresh. Under an emulator there is no cargo, so `B3D_TEST_DEMOS` names their folder.
 static PROGRAMS: LazyLock<BTreeMap<String, PathBuf>> = LazyLock::new(|| {
+    if let Some(folder) = std::env::var_os("B3D_TEST_DEMOS") {
+        let program = |name: String| (name.clone(), Path::new(&folder).join(name));
+        return names().into_iter().map(program).collect();
+    }
     let mut cargo = Command::new(env!("CARGO"));
     // With the whole workspace, dependencies have the features that `scripts/test` built them with.
     cargo.current_dir(ROOT).args(["build", "--workspace", "--message-format=json-render-diagnostics"]);

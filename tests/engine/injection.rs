@@ -78,6 +78,8 @@ fn an_off_screen_picture_can_be_resized_and_counts_as_a_window_in_front() {
         frame();
         assert_eq!((b3d_graphics_width(), &b3d_read_pixel(39, 29)[..3]), (40, &BACKGROUND[..]));
         assert!(b3d_window_focused() && !b3d_window_minimized() && !b3d_get_fullscreen());
-        assert_eq!((b3d_window_scale(), b3d_displays()), (1.0, Vec::new()));
+        assert_eq!(b3d_window_scale(), 1.0);
+        // Only Linux can keep a process from its desktop.
+        assert_eq!(b3d_displays().is_empty(), cfg!(target_os = "linux"));
     });
 }

@@ -199,6 +199,10 @@ impl Graphics {
         if let Some(blitter) = self.blitter.as_ref().filter(|_| self.is_shown) {
             blitter.show(self.renderer.screenshot()?);
         }
+        // Windows allows no Vulkan call as a thread exits, so each frame that may be the last is read back now.
+        if cfg!(windows) && self.last_frame_file.is_some() {
+            self.renderer.screenshot()?;
+        }
         Ok(())
     }
 

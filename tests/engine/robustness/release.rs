@@ -52,7 +52,14 @@ fn ending_and_leaving_a_thread_release_all_memory_threads_and_files() {
             use_everything();
             b3d_end();
         };
-        let leave = || std::thread::spawn(use_everything).join().unwrap();
+        // On Windows a thread must end its engine itself.
+        let leave = || {
+            let use_and_leave = || {
+                use_everything();
+                cfg!(windows).then(b3d_end);
+            };
+            std::thread::spawn(use_and_leave).join().unwrap();
+        };
         // The Vulkan loader and the like are set up once for a process.
         end();
         let before = (HEAP.current_usage(), threads_and_files());
