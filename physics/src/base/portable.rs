@@ -201,9 +201,11 @@ pub(crate) fn inverse(&Mat3A { x_axis: x, y_axis: y, z_axis: z }: &Mat3A) -> Mat
 /// The shortest rotation from one unit vector to another.
 pub(crate) fn rotation_between(from: DVec3, to: DVec3) -> Quat {
     const PARALLEL: f64 = 1.0 - 2.0 * f64::EPSILON;
+    // The dot product of exact opposites can round to several units above −1, and their cross product is zero.
+    const OPPOSITE: f64 = 16.0 * f64::EPSILON - 1.0;
     let (axis, w) = match from.dot(to) {
         cosine if cosine > PARALLEL => return Quat::IDENTITY,
-        cosine if cosine < -PARALLEL => (from.any_orthonormal_vector(), 0.0),
+        cosine if cosine < OPPOSITE => (from.any_orthonormal_vector(), 0.0),
         cosine => (from.cross(to), 1.0 + cosine),
     };
     DQuat::from_vec4(axis.extend(w)).normalize().as_quat()
