@@ -14,6 +14,9 @@ die() { say "$@"; exit 1; }
 has_command() { command -v "$1" >/dev/null; }
 is_linux() { [[ $(uname -s) == Linux ]]; }
 
+# first_block LANGUAGE PAGE
+first_block() { awk -v fence="\`\`\`$1" '/^```$/ && inside { exit } inside; index($0, fence) == 1 { inside = 1 }' "$2"; }
+
 # Only Linux can lack a display.
 has_display() { ! is_linux || [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; }
 
@@ -140,3 +143,73 @@ install_validation_layer() {
     # Only the layer and its C++ runtime go on the library path, so that X11 stays the system's.
     mkdir "$prefix/runtime" && ln -s ../lib/{"$layer",libstdc++.so.6,libgcc_s.so.1} "$prefix/runtime"
 }
+
+rust_version() { rustc --version | cut -d' ' -f2; }
+has_std() { compgen -G "$("${RUSTC:-rustc}" --print target-libdir --target "$1")/libstd-*.rlib" >/dev/null; }
+
+# Readies cargo for a target, with the first standard library that can be had: the installed one, rustup's,
+# conda-forge's, or one built from conda-forge's source. It may export RUSTC, so call it in a subshell.
+use_std() {
+    has_std "$1" && return
+    has_command rustup && timeout 120 rustup target add "$1" >/dev/null 2>&1 && return
+    has_command micromamba ||
+        die "Rust's standard library for $1 is missing. Add it with rustup, or put micromamba on the PATH."
+    use_private_toolchain
+    has_std "$1" || { [[ $1 == *-msvc ]] && add_from_conda_forge "rust-std-$1" "$1"; } || build_std "$1"
+}
+
+# A copy of the compiler, which can take more targets without changing the user's own.
+use_private_toolchain() {
+    local own part folder
+    own=$(rustc --print sysroot) toolchain=$build_dir/toolchain-$(rust_version)
+    export RUSTC=$toolchain/bin/rustc
+    [[ ! -d $toolchain ]] || return 0
+    rm -rf -- "$toolchain.new"
+    mkdir -p "$toolchain.new"/{bin,lib/rustlib}
+    # rustc finds its sysroot from the real path of its library, so symbolic links would not do.
+    for part in "$own"/bin/rustc "$own"/lib/lib* "$own/lib/rustlib/$(rustc --print host-tuple)"; do
+        folder=$toolchain.new/$(dirname -- "${part#"$own"/}")
+        cp -al -- "$part" "$folder" 2>/dev/null || cp -af -- "$part" "$folder"
+    done
+    mv -- "$toolchain.new" "$toolchain"
+}
+
+# add_from_conda_forge PACKAGE FOLDER: adds lib/rustlib/FOLDER to the private toolchain.
+add_from_conda_forge() {
+    local prefix=$toolchain/download
+    say "Installing conda-forge's $1 in $toolchain"
+    rm -rf -- "$prefix" "$toolchain/lib/rustlib/$2"
+    timeout 300 micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        --no-deps "$1=$(rust_version)" >&2 && mv -- "$prefix/lib/rustlib/$2" "$toolchain/lib/rustlib/" &&
+        rm -rf -- "$prefix"
+}
+
+# Builds a target's standard library, as that of an empty crate, and adds it to the private toolchain.
+build_std() (
+    local source=$toolchain/lib/rustlib/src crate=$toolchain/build crates=std,test name
+    local built=$crate/target/$1/release/deps
+    [[ -d $source ]] || add_from_conda_forge rust-src src || die "Rust's source could not be installed."
+    say "Building Rust's standard library for $1"
+    mkdir -p "$crate/src"
+    touch "$crate/src/lib.rs"
+    printf '[package]\nname = "empty"\nedition = "2024"\n[workspace]\n' >"$crate/Cargo.toml"
+    [[ $1 != wasm32-* ]] || crates=std,panic_abort
+    export RUSTC_BOOTSTRAP=1
+    # With bitcode, as in a released library, it can take part in link-time optimisation.
+    RUSTFLAGS=-Cembed-bitcode=yes cargo build --quiet --release "-Zbuild-std=$crates" --target "$1" \
+        --manifest-path "$crate/Cargo.toml" --target-dir "$crate/target" || exit
+    if [[ $1 == *-windows-gnu ]]; then
+        for name in rsbegin rsend; do
+            "$RUSTC" --target "$1" --emit "obj=$built/$name.o" "$source/rust/library/rtstartup/$name.rs" || exit
+        done
+    fi
+    mkdir -p "$toolchain/lib/rustlib/$1"
+    mv -- "$built" "$toolchain/lib/rustlib/$1/lib"
+    rm -rf -- "$crate"
+)
+
+# `cargo check` of everything for a target, with warnings denied. It needs no linker.
+check_target() (
+    use_std "$1"
+    RUSTFLAGS="-D warnings" cargo check --manifest-path "$root/Cargo.toml" --workspace --all-targets --target "$1"
+)
