@@ -17,6 +17,7 @@
 //! | set off a blast | [`World::explode`] | |
 //! | draw it | [`World::debug_lines`], [`Shape::kind`] | [`DebugLine`], [`ShapeKind`] |
 //! | roll back | [`World::save`], [`World::restore`], [`World::checksum`] | [`Snapshot`] |
+//! | save a game, or send the world to a peer | [`World::to_bytes`], [`World::from_bytes`], with a [`Resolver`] if it has hooks | bytes |
 //! | tune and measure | [`World::set_gravity`], [`World::set_threads`], [`World::set_simd_lanes`], [`World::stats`] | [`Stats`] |
 //!
 //! # Conventions
@@ -40,15 +41,15 @@
 //! ## Ids
 //!
 //! An id is a small value that stays valid until its body or joint is removed. It is then refused, and is
-//! never reused. It also holds in a clone of its world, and in a world restored from a snapshot that had it.
+//! never reused. It also holds in a clone of its world, and in a world restored from a snapshot or loaded from bytes that had it. It implements serde's traits, so that a game can save it.
 //!
 //! An id does not record which world it came from. In an unrelated world, or after a restore to before it was
 //! given out, it is either refused or names whatever was made in its place.
 //!
 //! ## Determinism
 //!
-//! The same calls give the same bits, whatever the thread count or SIMD width. That holds within one version of
-//! this crate, and is tested on x86-64 Linux. [`World::checksum`] tells whether two runs agree.
+//! The same calls give the same bits, whatever the platform, the thread count or the SIMD width. That holds within one version of
+//! this crate. It is tested on x86-64 Linux, on Windows under Wine, on Arm under qemu, and as WebAssembly. [`World::checksum`] tells whether two runs agree.
 //!
 //! ## Threads
 //!

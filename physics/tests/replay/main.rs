@@ -8,7 +8,7 @@ use b3d_physics::{Result, World};
 use script::STEPS;
 
 /// The hash of the whole replay. Only a change that is meant to alter results may alter this.
-const PINNED: u64 = 0x6ff1_b95e_6363_bca0;
+const PINNED: u64 = 0xfb6b_8fed_9ea4_0695;
 
 fn assert_pinned(lanes: usize, threads: usize) -> Result<()> {
     let (mut world, cast) = scene::build()?;
