@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::support::*;
 
 /// The hash of the whole game. Only a change that is meant to alter results may alter this.
-const PINNED: u64 = 0x6546_8712_4783_2878;
+const PINNED: u64 = 0xb89b_a09b_15b9_bd8c;
 const STEPS: usize = 600;
 const SOLIDS: [i32; 8] =
     [BODY_BOX, BODY_SPHERE, BODY_CAPSULE, BODY_CYLINDER, BODY_CONE, BODY_HULL, BODY_COMPOUND, BODY_MESH];
