@@ -7,6 +7,7 @@ use super::format::{self, Axis, Constraint, Drive, End, Motion, Orientation, Row
 use super::{load_pose, save_pose};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_BODIES, MAX_COORDINATE, MAX_JOINTS};
+use crate::base::portable::MinMax;
 use crate::base::stored::{damaged, finite_or_zero, in_range, is_arm, is_rotation, require};
 use crate::bodies::Bodies;
 use crate::joints::{
@@ -220,7 +221,8 @@ fn load_coupling(
 
 fn load_state(saved: &format::Joint, joint: &mut Joint) -> Result<()> {
     joint.load = saved.load.map(|load| load.map(finite_or_zero));
-    joint.previous_force = finite_or_zero(saved.previous_force).abs();
+    // The length of a finite force may be infinite.
+    joint.previous_force = saved.previous_force.fmax(0.0);
     for &RowForce { slot, force, drive_force } in &saved.forces {
         let row = joint.rows.get_mut(usize::from(slot)).ok_or_else(|| damaged("a joint has no such row"))?;
         [row.force, row.drive_force] = [force, drive_force].map(finite_or_zero);
