@@ -1,6 +1,7 @@
 // Runs the Linux program of the same name, such as `lame` for lame.exe. A Windows program under Wine can start one,
 // but can neither wait for it nor read its output, so a shell leaves both in files.
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <io.h>
 #include <process.h>
@@ -10,9 +11,11 @@
 static void write_quoted(FILE *script, const wchar_t *word) {
     char text[4096];
     WideCharToMultiByte(CP_UTF8, 0, word, -1, text, sizeof text, NULL, NULL);
-    fputs(" '", script);
-    // Drive Z is Linux's root.
-    for (const char *letter = text + (strncmp(text, "Z:", 2) == 0 ? 2 : 0); *letter; letter++) {
+    // The prefix has a link for each drive, named in lower case.
+    int has_drive = text[0] && text[1] == ':';
+    if (has_drive) text[0] = (char)tolower(text[0]);
+    fputs(has_drive ? " \"$WINEPREFIX\"/dosdevices/'" : " '", script);
+    for (const char *letter = text; *letter; letter++) {
         if (*letter == '\'') fputs("'\\''", script);
         else fputc(*letter == '\\' ? '/' : *letter, script);
     }
