@@ -208,8 +208,8 @@ build_std() (
     rm -rf -- "$crate"
 )
 
-# `cargo check` of everything for a target, with warnings denied. It needs no linker.
+# check_target TARGET ARGS...: `cargo check` for a target, with warnings denied. It needs no linker.
 check_target() (
     use_std "$1"
-    RUSTFLAGS="-D warnings" cargo check --manifest-path "$root/Cargo.toml" --workspace --all-targets --target "$1"
+    RUSTFLAGS="-D warnings" cargo check --manifest-path "$root/Cargo.toml" --target "$@"
 )
