@@ -241,7 +241,7 @@ fn a_decomposed_mesh_keeps_its_hollow_and_its_volume() {
 /// No single cut shrinks the hull of either, so a purely greedy search would slice them like a loaf.
 #[test]
 fn a_ring_and_a_pipe_are_cut_across_their_hollows() {
-    for length in [0.3, 3.0] {
+    for length in [0.1, 0.3, 3.0, 6.0, 12.0, 40.0] {
         let outline = [(1.0, 0.0), (1.0, length), (0.7, length), (0.7, 0.0)];
         let vertex = |index: u32| {
             let (radius, y) = outline[index as usize % 4];
@@ -254,7 +254,7 @@ fn a_ring_and_a_pipe_are_cut_across_their_hollows() {
         assert_relative(shape.volume(), Shape::mesh(&vertices, &triangles).unwrap().volume(), 0.2);
         let mut world = World::new();
         world.add(fixed(shape));
-        assert!(world.ray_cast([0.0, 9.0, 0.0], [0.0, -10.0, 0.0], |_| true).unwrap().is_none());
+        assert!(world.ray_cast([0.0, 49.0, 0.0], [0.0, -50.0, 0.0], |_| true).unwrap().is_none());
     }
 }
 

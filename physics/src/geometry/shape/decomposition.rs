@@ -18,12 +18,16 @@ use crate::base::validate::within;
 const FREE_MERGE_FRACTION: f32 = 0.01;
 /// A flat piece is made this thick, as a fraction of the mesh's length.
 const SHEET_FRACTION: f32 = 1e-3;
+/// A narrow side of the mesh is stretched to this fraction of its length, so that the voxels resolve it. Convexity does not change with scale.
+const MIN_ASPECT: f32 = 2.0 / 3.0;
+/// The most that it is stretched, since a sheet has no thickness to resolve.
+const MAX_STRETCH: f32 = 16.0;
 
 impl Shape {
     /// A compound of at most `max_hulls` convex hulls that follows a mesh, hollows and all.
     ///
     /// It is solid where the mesh is closed, and is faster to collide than a mesh on a dynamic body. It resolves features of about
-    /// a sixty-fourth of the mesh's length, and takes about a second to make, so make it once and clone it.
+    /// a fiftieth of the mesh's size along each axis, and takes about a second to make, so make it once and clone it.
     ///
     /// # Errors
     /// As for [`Self::mesh`], or if `max_hulls` is not from 1 to [`MAX_HULLS`].
@@ -34,7 +38,8 @@ impl Shape {
         let Geometry::Mesh(mesh) = whole.geometry() else { unreachable!("it was made as one") };
         // The tolerances of parry's voxeliser are absolute.
         let (center, length) = (Vec3::from(mesh.bounds.0), 2.0 * mesh.bounds.1.fmax_element());
-        let scaled: Vec<Vec3> = mesh.vertices.iter().map(|vertex| (vertex - center) / length).collect();
+        let unit = Vec3::from(mesh.bounds.1).map(|half| (2.0 * half / MIN_ASPECT).clamp(length / MAX_STRETCH, length));
+let scaled: Vec<Vec3> = mesh.vertices.iter().map(|vertex| (vertex - center) / unit).collect();
         let pieces = match max_hulls {
             1 => vec![scaled],
             _ => catch_unwind(|| cut(&scaled, &mesh.triangles, 2 * max_hulls))
@@ -43,7 +48,7 @@ impl Shape {
 
         let thickness = MIN_SIZE.fmax(SHEET_FRACTION * length);
         let hulls = pieces.into_iter().filter(|points| !points.is_empty()).map(|points| {
-            thick_hull(&points.iter().map(|point| point * length + center).collect::<Vec<_>>(), thickness)
+            thick_hull(&points.iter().map(|point| point * unit + center).collect::<Vec<_>>(), thickness)
         });
         let hulls = merged(hulls.collect::<Result<_>>()?, max_hulls)?;
         Self::compound(hulls.into_iter().map(|hull| (hull, Vec3::ZERO, Quat::IDENTITY)))
