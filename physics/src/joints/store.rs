@@ -11,7 +11,7 @@ use crate::base::stored::require;
 use crate::base::tuning::DRIVE_REST_SPEED;
 use crate::bodies::Bodies;
 use crate::constraint_graph::{ConstraintGraph, ConstraintKind};
-use crate::joints::{Joint, JointBreak, JointDrive, JointId, JointKind, JointLayout, Slots};
+use crate::joints::{Joint, JointBreak, JointDrive, JointId, JointKind, JointLayout, Release, Slots};
 
 #[derive(Debug, Default, Educe)]
 #[educe(Clone)]
@@ -26,6 +26,8 @@ pub(crate) struct Joints {
     /// The gears and the pulleys.
     pub(super) couplings: IndexSet,
     pub breaks: Events<JointBreak>,
+    /// Each counts as a joint that keeps its bodies from colliding.
+    pub releases: Vec<Release>,
     of_body: FxHashMap<u32, SmallVec<[u32; 4]>>,
     pub created: u64,
 }

@@ -12,6 +12,9 @@ use crate::bodies;
 ///
 /// The body approaches the pose as fast as it can while still able to brake in time, allowing for the bodies joined
 /// to it. It stops at walls, and a larger force pulls it away.
+///
+/// Bodies that are welded together, such as two hands on one bar, follow the one rigid motion that best fits their targets, so
+/// they spend no force on each other. They do pull on a weld that they could break.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Target {

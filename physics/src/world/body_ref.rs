@@ -208,8 +208,7 @@ impl<'a> BodyRef<'a> {
 
     /// The target that it is driven towards, as last set.
     pub fn target(&self) -> Option<Target> {
-        let joints = &self.world.state.stores.joints;
-        Some(joints.all[joints.target_drive_of(self.index)?].target_drive.as_ref()?.target)
+        self.world.state.stores.joints.target_of(self.index).copied()
     }
 
     /// Whether steps skip it. That is also true of a static or disabled body, and of a kinematic one at rest.

@@ -6,12 +6,12 @@ use smallvec::SmallVec;
 use super::{JointMut, JointRef, World};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_JOINTS;
-use crate::base::portable::Rotation;
+use crate::base::portable::{MinMax, Rotation};
 use crate::base::validate::at_most;
 use crate::bodies::Body;
 use crate::contacts::lifetime;
 use crate::geometry;
-use crate::joints::{Joint, JointBreak, JointDef, JointId, JointKind, check};
+use crate::joints::{Joint, JointBreak, JointDef, JointId, JointKind, Release, check};
 use crate::solver::sleep;
 use crate::stores::Stores;
 
@@ -105,10 +105,19 @@ impl World {
 
     /// Removes a joint with its gears and pulleys, and wakes its bodies.
     ///
+    /// If it is a weld by which a body with a [target](crate::Target) holds a dynamic one, that is a hand which lets go. What it throws passes through it for a quarter
+    /// of a second, and what overlaps it does until they have parted.
+    ///
     /// # Errors
     /// If it has been removed already.
     pub fn remove_joint(&mut self, id: JointId) -> Result<()> {
-        self.remove_joint_at(self.state.stores.joints.find(id)?);
+        let Stores { joints, bodies, .. } = &self.state.stores;
+        let index = joints.find(id)?;
+        if let Some(release) = joints.release_of(&joints.all[index], bodies, |pair| self.distance_of(pair)) {
+            self.state.stores.bodies.count_joint(release.bodies[0], release.bodies[1], true);
+            self.state.stores.joints.releases.push(release);
+        }
+        self.remove_joint_at(index);
         Ok(())
     }
 
@@ -170,6 +179,35 @@ impl World {
         for joint in SmallVec::<[u32; 8]>::from_slice(self.state.stores.joints.of(body)) {
             self.refresh_joint(joint);
         }
+    }
+
+    /// Lets hands collide again with what they have let go of, once they have parted.
+    pub(super) fn update_releases(&mut self, dt: f32) {
+        self.state
+            .stores
+            .joints
+            .releases
+            .iter_mut()
+            .for_each(|release| release.remaining = (release.remaining - dt).fmax(0.0));
+        self.end_releases(|world, release| {
+            release.remaining == 0.0 && world.distance_of(release.bodies) > 0.0
+        });
+    }
+
+    pub(super) fn end_releases(&mut self, has_ended: impl Fn(&Self, &Release) -> bool) {
+        let mut releases = std::mem::take(&mut self.state.stores.joints.releases);
+        releases.retain(|release| {
+            let has_ended = has_ended(self, release);
+            self.count_non_colliding(has_ended.then_some(release.bodies.into()), false);
+            !has_ended
+        });
+        self.state.stores.joints.releases = releases;
+    }
+
+    /// Between the surfaces of two bodies. It is negative if they overlap.
+    fn distance_of(&self, pair: [u32; 2]) -> f32 {
+        let [a, b] = pair.map(|body| self.state.stores.bodies.id(body));
+        self.queries().separation(a, b).ok().flatten().map_or(f32::INFINITY, |separation| separation.distance)
     }
 
     /// Keeps driven bodies awake, and deactivates the joints that broke in this step.

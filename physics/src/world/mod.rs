@@ -134,6 +134,7 @@ impl World {
         while let Some(&joint) = self.state.stores.joints.of(index).last() {
             self.remove_joint_at(joint);
         }
+        self.end_releases(|_, release| release.bodies.contains(&index));
 
         let State { stores, characters, kinematics, .. } = &mut self.state;
         lifetime::remove_all(stores, index);

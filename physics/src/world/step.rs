@@ -66,6 +66,7 @@ impl World {
         let (start, shared_before) = (Stopwatch::start(), parallel_time());
         let mut stats = Stats::default();
         self.state.stores.bodies.begin_step();
+        self.update_releases(dt);
 
         stats.character_time = timed(|| self.move_characters(dt));
         stats.broad_phase_time = timed(|| self.find_pairs(dt));

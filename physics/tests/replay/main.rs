@@ -8,7 +8,7 @@ use b3d_physics::{Result, World};
 use script::STEPS;
 
 /// The hash of the whole replay. Only a change that is meant to alter results may alter this.
-const PINNED: u64 = 0xfb6b_8fed_9ea4_0695;
+const PINNED: u64 = 0x18e8_c1cd_768f_2336;
 
 fn assert_pinned(lanes: usize, threads: usize) -> Result<()> {
     let (mut world, cast) = scene::build()?;

@@ -23,7 +23,9 @@ pub struct Cast {
     pub shapes: Vec<Shape>,
     pub paddle: BodyId,
     pub lift: BodyId,
-    pub hand: BodyId,
+    /// They hold one bar, and the second lets go of it by its `grip`.
+    pub hands: [BodyId; 2],
+    pub grip: JointId,
     pub hills: BodyId,
     pub servo: JointId,
     pub shoulder: JointId,
@@ -41,12 +43,17 @@ pub fn build() -> Result<(World, Cast)> {
     add_ragdoll(&mut world, PIT + Vec3::Y * 9.0)?;
     let shoulder = add_ragdoll(&mut world, YARD + Vec3::new(6.0, 3.0, 0.0))?;
     let servo = add_machines(&mut world)?;
-    let hand = world.add_body(BodyDef::dynamic(shapes[0].clone(), 1.0).position(PIT + Vec3::Y * 5.5))?;
+    let [left, bar, right] = [(0, -0.5), (3, 0.0), (1, 0.5)].map(|(shape, x)| {
+        world.add_body(BodyDef::dynamic(shapes[shape].clone(), 1.0).position(PIT + Vec3::new(x, 5.5, 0.0)))
+    });
+    let (hands, bar) = ([left?, right?], bar?);
+    world.add_joint(JointDef::weld(hands[0], bar))?;
+    let grip = world.add_joint(JointDef::weld(hands[1], bar))?;
     let (lift, characters) = add_yard(&mut world)?;
     let hills =
         world.add_body(BodyDef::fixed(Shape::height_field(hills(0.0)?, [2.0, 1.0, 2.0])?).position(HILLS))?;
     let vehicles = add_vehicles(&mut world, &shapes)?;
-    Ok((world, Cast { shapes, paddle, lift, hand, hills, servo, shoulder, characters, vehicles }))
+    Ok((world, Cast { shapes, paddle, lift, hands, grip, hills, servo, shoulder, characters, vehicles }))
 }
 
 fn shapes() -> Result<Vec<Shape>> {

@@ -40,7 +40,13 @@ fn steer(world: &mut World, cast: &Cast, step: u32) -> Result<()> {
     let lift_at = YARD + Vec3::new(5.0, 0.6 - 0.5 * cosine, 0.0);
     world.body_mut(cast.lift)?.move_to(lift_at, turn(Vec3::Y, 0.5 * time))?;
     let grasp = PIT + Vec3::new(2.0 * sine, 3.0 + 2.5 * cosine, 0.0);
-    world.body_mut(cast.hand)?.set_target(Target::new(grasp, turn(Vec3::X, time), 400.0, 40.0))?;
+    for (hand, side) in cast.hands.into_iter().zip([-0.7, 0.7]) {
+        let position = grasp + side * Vec3::new(1.0, 0.3 * sine, 0.0);
+        world.body_mut(hand)?.set_target(Target::new(position, turn(Vec3::X, time), 400.0, 40.0))?;
+    }
+    if step == STEPS / 2 - 5 {
+        world.remove_joint(cast.grip)?;
+    }
     world.joint_mut(cast.servo)?.set_servo((step / 100 * 2) as f32, Servo::new(3.0, 1.0, 400.0))?;
     world
         .joint_mut(cast.shoulder)?

@@ -207,3 +207,151 @@ fn a_hand_with_no_limit_to_its_force_is_steady_too() {
     world.run(5.0);
     assert!(world.at(hand).distance(DVec3::X) < 0.01 && world.get(hand).is_sleeping(), "{}", world.at(hand));
 }
+
+/// Two hands on a level bar of `weight` times the force of one, with the grips five of their sizes apart.
+fn two_hands(size: f32, mass: f32, weight: f32) -> (World, [BodyId; 2], BodyId, [JointId; 2], f32) {
+    let (mut world, force) = (World::new(), 225.0 * mass);
+    let bar = world.add(dynamic(cuboid(size * Vec3::new(10.0, 0.4, 0.4)), weight * force / G));
+    let hands = [-2.5, 2.5]
+        .map(|x| world.add(dynamic(cube(size), mass).position(Vec3::X * x * size).gravity_scale(0.0)));
+    let welds = hands.map(|hand| world.join(JointDef::weld(hand, bar)));
+    (world, hands, bar, welds, force)
+}
+
+/// The sizes (m) and masses (kg) of hands.
+const HANDS: [(f32, f32); 4] = [(0.1, 0.4), (0.02, 0.004), (2.0, 400.0), (0.1, 40.0)];
+
+#[test]
+fn two_hands_spend_no_strength_on_each_other() {
+    for (size, mass) in HANDS {
+        // Wide and narrow of the grips, with the wrists straight and bent against each other.
+        for (reach, wrist) in [(3.5, 0.0), (1.5, 0.0), (8.0, 0.0), (3.5, 0.6)] {
+            let (mut world, hands, bar, _, force) = two_hands(size, mass, 1.635);
+            for (hand, side) in hands.into_iter().zip([-1.0, 1.0]) {
+                let (position, rotation) =
+                    (Vec3::X * side * reach * size, Quat::from_rotation_y(side * wrist));
+                world.edit(hand).set_target(Target::new(position, rotation, force, force * size)).unwrap();
+            }
+            ticks(&mut world, 3.0, |world| {
+                assert!(world.at(bar).length() < 0.003, "{size} {reach}: {}", world.at(bar))
+            });
+            assert!(
+                world.get(bar).is_sleeping()
+                    && world.get(bar).rotation().angle_between(Quat::IDENTITY) < 0.01
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bar_points_from_one_hand_to_the_other_and_rolls_with_their_wrists() {
+    for (size, mass) in HANDS {
+        let (mut world, hands, bar, _, force) = two_hands(size, mass, 1.0);
+        // A larger arm is slower.
+        let rate = (0.1 / size).sqrt();
+        let turn =
+            |time: f32| Quat::from_rotation_z(0.5 * rate * time) * Quat::from_rotation_y(0.8 * rate * time);
+        let place = |side: f32, time: f32| size * (Vec3::Y * rate * time + turn(time) * Vec3::X * 3.5 * side);
+        for tick in 1..=180 {
+            let time = tick as f32 * TICK;
+            let rotation = turn(time) * Quat::from_rotation_x(0.4 * time);
+            let spin = (rotation
+                * (turn(time - TICK) * Quat::from_rotation_x(0.4 * (time - TICK))).inverse())
+            .to_scaled_axis()
+                / TICK;
+            for (hand, side) in hands.into_iter().zip([-1.0, 1.0]) {
+                let velocity = (place(side, time) - place(side, time - TICK)) / TICK;
+                world
+                    .edit(hand)
+                    .set_target(
+                        Target::new(place(side, time), rotation, force, force * size).moving(velocity, spin),
+                    )
+                    .unwrap();
+            }
+            world.step(TICK).unwrap();
+            if tick > 90 {
+                assert!(world.get(bar).rotation().angle_between(rotation) < 0.02, "{size} at {time}");
+                assert!(
+                    world.at(bar).as_vec3().distance(size * Vec3::Y * rate * time) < 0.003,
+                    "{size} at {time}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_stronger_hand_wins_a_tug_and_a_weak_grip_tears() {
+    for grip in [f32::INFINITY, 60.0] {
+        let (mut world, hands, _, welds, force) = two_hands(0.1, 0.4, 0.2);
+        world.tune(welds[0]).set_break_limits(grip, f32::INFINITY).unwrap();
+        for (hand, (x, force)) in hands.into_iter().zip([(-0.6, force), (0.6, 1.25 * force)]) {
+            world.edit(hand).set_target(Target::new([x, 0.0, 0.0], Quat::IDENTITY, force, 10.0)).unwrap();
+        }
+        ticks(&mut world, 3.0, |_| ());
+        assert_near(world.at(hands[1]).x, 0.6, 0.003);
+        assert_near(world.at(hands[0]).x, if grip.is_finite() { -0.6 } else { 0.1 }, 0.003);
+    }
+}
+
+/// A hand that holds a ball, whose centre is `offset` of its sizes ahead, and moves at `speed` of them a second.
+fn throwing(size: f32, mass: f32, offset: f32, speed: f32) -> (World, BodyId, BodyId) {
+    let (mut world, velocity) = (weightless(), Vec3::Z * speed * size);
+    let hand = world.add(dynamic(cube(size), mass).velocity(velocity));
+    let ball =
+        world.add(dynamic(sphere(0.35 * size), mass).position(Vec3::Z * offset * size).velocity(velocity));
+    let weld = world.join(JointDef::weld(hand, ball));
+    world
+        .edit(hand)
+        .set_target(
+            Target::new(velocity * TICK, Quat::IDENTITY, 5000.0 * mass * size, f32::INFINITY)
+                .moving(velocity, Vec3::ZERO),
+        )
+        .unwrap();
+    world.step(TICK).unwrap();
+    world.remove_joint(weld).unwrap();
+    (world, hand, ball)
+}
+
+#[test]
+fn a_hand_does_not_strike_what_it_throws_and_meets_it_afterwards() {
+    for (size, mass) in HANDS {
+        // In the palm, before it as it speeds up, and behind it as it stops.
+        for (offset, reach) in [(0.6, 0.0), (0.9, 12.0), (-0.9, 0.0)] {
+            let (mut world, hand, ball) = throwing(size, mass, offset, 30.0);
+            let target =
+                |z: f32| Target::new(Vec3::Z * z, Quat::IDENTITY, 5000.0 * mass * size, f32::INFINITY);
+            world.edit(hand).set_target(target(reach * size)).unwrap();
+            let mut loaded = World::from_bytes(&world.to_bytes()).unwrap();
+            for world in [&mut world, &mut loaded] {
+                ticks(world, 0.24, |world| assert_relative(world.get(ball).velocity().z, 30.0 * size, 1e-3));
+                world.edit(hand).set_target(target(0.0)).unwrap();
+                world.edit(ball).set_position(Vec3::X * 50.0 * size).unwrap();
+                ticks(world, 1.0, |_| ());
+                world.edit(ball).set_position(Vec3::X * 2.0 * size).unwrap();
+                world.edit(ball).set_velocity(Vec3::X * -4.0 * size).unwrap();
+                ticks(world, 1.0, |world| assert!(world.at(ball).x > 0.8 * f64::from(size)));
+            }
+            assert_eq!(world.checksum(), loaded.checksum());
+        }
+    }
+}
+
+#[test]
+fn what_is_let_go_at_rest_falls_out_of_a_grip_and_stays_on_a_palm() {
+    for (offset, stays) in [(0.6, false), (0.85, true)] {
+        let (mut world, _, ball) = throwing(0.1, 0.4, offset, 0.0);
+        world.set_gravity(Vec3::Z * -G).unwrap();
+        ticks(&mut world, 0.5, |_| ());
+        assert_near(world.get(ball).velocity().z, if stays { 0.0 } else { -0.5 * G }, 0.02);
+    }
+}
+
+#[test]
+fn a_body_that_takes_the_place_of_a_thrown_one_meets_the_hand() {
+    let (mut world, hand, ball) = throwing(0.1, 0.4, 0.6, 30.0);
+    world.remove_body(ball).unwrap();
+    let wall = world.add(fixed(cuboid([1.0, 1.0, 0.1])).position([0.0, 0.0, 0.2]));
+    ticks(&mut world, 0.2, |_| ());
+    assert!(world.at(hand).z < 0.11 && world.get(wall).contacts().count() == 1);
+}

@@ -38,8 +38,9 @@ impl Shape {
         let Geometry::Mesh(mesh) = whole.geometry() else { unreachable!("it was made as one") };
         // The tolerances of parry's voxeliser are absolute.
         let (center, length) = (Vec3::from(mesh.bounds.0), 2.0 * mesh.bounds.1.fmax_element());
-        let unit = Vec3::from(mesh.bounds.1).map(|half| (2.0 * half / MIN_ASPECT).clamp(length / MAX_STRETCH, length));
-let scaled: Vec<Vec3> = mesh.vertices.iter().map(|vertex| (vertex - center) / unit).collect();
+        let unit = Vec3::from(mesh.bounds.1)
+            .map(|half| (2.0 * half / MIN_ASPECT).clamp(length / MAX_STRETCH, length));
+        let scaled: Vec<Vec3> = mesh.vertices.iter().map(|vertex| (vertex - center) / unit).collect();
         let pieces = match max_hulls {
             1 => vec![scaled],
             _ => catch_unwind(|| cut(&scaled, &mesh.triangles, 2 * max_hulls))

@@ -20,13 +20,13 @@ use crate::constraint_graph::{ConstraintKind, Link};
 use crate::contacts::{BroadPhaseCache, ContactCache};
 use crate::fluids::Immersion;
 use crate::geometry::shape::SurfaceCache;
-use crate::joints::{Joint, RowState, SLOTS, ServoLoad};
+use crate::joints::{Joint, Release, RowState, SLOTS, ServoLoad};
 use crate::solver::attachments::ParentCache;
 use crate::stores::Stores;
 use crate::vehicles::{Vehicle, WheelGround, WheelTorques};
 
 /// It starts the part. Caches that have another are skipped.
-pub(super) const SOLVER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");
+pub(super) const SOLVER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+2");
 
 /// By the index of a geometry in the durable part.
 pub(super) type Surfaces = BTreeMap<u32, SurfaceCache>;
@@ -40,6 +40,7 @@ pub(super) struct Caches<'a> {
     contacts: ContactCache<'a>,
     joints: Vec<JointCache>,
     joint_lists: Vec<(u32, Vec<u32>)>,
+    releases: Vec<Release>,
     links: Cow<'a, Arena<Link>>,
     characters: Vec<CharacterCache>,
     vehicles: Vec<VehicleCache>,
@@ -101,6 +102,7 @@ impl<'a> Caches<'a> {
             contacts: ContactCache::of(&stores.contacts),
             joints: stores.joints.all.iter().map(|(_, joint)| JointCache::of(joint)).collect(),
             joint_lists: stores.joints.reordered_lists(),
+            releases: stores.joints.releases.clone(),
             links: Cow::Borrowed(stores.graph.links()),
             characters: characters.all.iter().map(|(_, character)| CharacterCache::of(character)).collect(),
             vehicles: stores.vehicles.all.iter().map(|(_, vehicle)| VehicleCache::of(vehicle)).collect(),
@@ -127,6 +129,12 @@ impl<'a> Caches<'a> {
     /// The `state` has all of the durable part but its contacts.
     pub fn restore(self, State { stores, characters, kinematics, .. }: &mut State) -> Result<()> {
         self.bodies.restore(&mut stores.bodies)?;
+        for &Release { bodies: [a, b], remaining } in &self.releases {
+            stores.bodies.stored(a).and(stores.bodies.stored(b))?;
+            in_range(a != b && (0.0..=1.0).contains(&remaining), "a body that was let go")?;
+            stores.bodies.count_joint(a, b, true);
+        }
+        stores.joints.releases = self.releases;
         stores.broad_phase = self.broad_phase.restore(&stores.bodies)?;
         stores.contacts = self.contacts.restore(&stores.bodies, &mut stores.broad_phase)?;
         restore_links(self.links.into_owned(), &self.joints, stores)?;

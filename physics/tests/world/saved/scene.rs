@@ -9,8 +9,8 @@ use b3d_physics::parry3d::shape::SharedShape;
 use crate::kit::*;
 use crate::parry::ellipsoid;
 
-pub const GROUPS: [fn(&mut World); 9] =
-    [solids, rounded, surfaces, settings, kinematic, joints, machines, characters, vehicles];
+pub const GROUPS: [fn(&mut World); 10] =
+    [solids, rounded, surfaces, settings, kinematic, joints, machines, characters, vehicles, hands];
 
 /// The user data of some of the bodies and joints.
 pub const FALLING: u64 = 1;
@@ -370,4 +370,21 @@ fn vehicles(world: &mut World) {
             .unwrap();
     }
     world.vehicle_mut(parked).unwrap().drive(Controls { handbrake: 1.0, ..Controls::default() }).unwrap();
+}
+
+/// Two hands hold a bar, and one has let go of a ball that floats in it.
+fn hands(world: &mut World) {
+    let mut add = |shape, x: f64| world.add(dynamic(shape, 0.4).position([x, 3.0, 0.0]).gravity_scale(0.0));
+    let [left, right, bar, ball] = [
+        add(cube(0.1), -20.3),
+        add(cube(0.1), -19.7),
+        add(cuboid([0.4, 0.04, 0.04]), -20.0),
+        add(sphere(0.03), -20.33),
+    ];
+    for (hand, x) in [(left, -20.4), (right, -19.6)] {
+        world.edit(hand).set_target(Target::new([x, 3.0, 0.0], Quat::IDENTITY, 90.0, 10.0)).unwrap();
+        world.join(JointDef::weld(hand, bar));
+    }
+    let grip = world.join(JointDef::weld(left, ball));
+    world.remove_joint(grip).unwrap();
 }
