@@ -135,6 +135,52 @@ fn effects() {
     benchmark.measure("and bloom", |_| {});
 }
 
+/// The CPU's time for two eyes over that for one camera with the same field of view, in alternate frames of small pictures.
+fn stereo() {
+    const PAIRS: usize = 60;
+    let tangents = glam::Vec2::ONE;
+    let eyes = [-0.032, 0.032].map(|x| Eye::new(Vec3::X * x, -tangents, tangents));
+    for (name, meshes, bloom) in [
+        ("1 mesh", 1, 0.0),
+        ("1 mesh and bloom", 1, 0.3),
+        ("300 meshes", 300, 0.0),
+        ("300 meshes and bloom", 300, 0.3),
+    ] {
+        let mut benchmarks = [None, Some(eyes)].map(|eyes| {
+            let mut benchmark = Benchmark::field(&cube(), 400, true, true);
+            let Benchmark { renderer, camera, lighting, instances } = &mut benchmark;
+            for &(id, position) in &instances[1..meshes] {
+                let mesh = cube().add_to(renderer, Material::default());
+                renderer
+                    .set_instance(id, &Instance::new(mesh, Affine3A::from_translation(position)))
+                    .unwrap();
+            }
+            renderer
+                .resize(256, 256)
+                .and(renderer.set_stereo(eyes.map(|_| (256, 256))))
+                .and(renderer.set_bloom(bloom))
+                .unwrap();
+            (camera.eyes, camera.vertical_fov, camera.occlusion) =
+                (eyes, 90f32.to_radians(), AmbientOcclusion::default());
+            lighting.sky = Some(Sky::new(SkySource::Atmosphere));
+            benchmark
+        });
+        let mut times = [Vec::new(), Vec::new()];
+        for side in (0..2 * PAIRS).map(|frame| frame % 2) {
+            let Benchmark { renderer, camera, lighting, .. } = &mut benchmarks[side];
+            renderer.draw(&[*camera], lighting).and(renderer.present()).unwrap();
+            renderer.screenshot().unwrap();
+            times[side].push(renderer.stats().cpu_ms);
+        }
+        let [plain, stereo] =
+            times.map(|mut times| *times.select_nth_unstable_by(PAIRS / 2, f32::total_cmp).1);
+        println!(
+            "{name:<36} CPU {plain:6.3} ms, in stereo {stereo:6.3} ms, which is {:.2} times",
+            stereo / plain
+        );
+    }
+}
+
 /// The frames in which a kind of light first appears. A driver's own shader cache hides the cost: Mesa's is off with
 /// `MESA_SHADER_CACHE_DISABLE=true`.
 fn hitches() {
@@ -172,6 +218,7 @@ fn main() {
         ("moving", moving),
         ("lights", lights),
         ("effects", effects),
+        ("stereo", stereo),
         ("hitches", hitches),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

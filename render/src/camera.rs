@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_3, PI};
 use glam::{DVec2, Mat4, Quat, Vec3, Vec4};
 
 use crate::error::{Result, is_amount, require};
-use crate::{Color, TextureId};
+use crate::{Color, Eye, TextureId};
 
 /// A rectangle of the frame, in pixels from its top left corner. It may reach past the frame's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,6 +141,9 @@ pub struct Camera {
     pub tone_map: ToneMap,
     /// Its ambient occlusion.
     pub occlusion: AmbientOcclusion,
+    /// The left and the right eye, for a [stereo frame](crate::Renderer::set_stereo). They take the place of its field of view. It may then have no
+    /// viewport, target or orthographic height, and has no occlusion culling. The default is none.
+    pub eyes: Option<[Eye; 2]>,
 }
 
 impl Default for Camera {
@@ -165,6 +168,7 @@ impl Default for Camera {
             exposure: 1.0,
             tone_map: ToneMap::Neutral,
             occlusion: AmbientOcclusion::default(),
+            eyes: None,
         }
     }
 }
@@ -197,6 +201,13 @@ impl Camera {
             is_amount(self.occlusion.strength) && is_length(self.occlusion.radius),
             "the camera's ambient occlusion has a number out of its range"
         );
+        if let Some(eyes) = &self.eyes {
+            require!(
+                self.viewport.is_none() && self.target.is_none() && self.orthographic_height.is_none(),
+                "a camera with eyes has a viewport, a target or an orthographic height"
+            );
+            eyes.iter().try_for_each(Eye::check)?;
+        }
         if let Some(Fog { near, far, color }) = self.fog {
             require!(
                 near.is_finite() && near <= far && far.is_finite(),

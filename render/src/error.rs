@@ -28,6 +28,9 @@ pub enum Error {
     /// The window cannot be drawn to.
     #[error("cannot draw to the window: {0}")]
     Window(String),
+    /// There is no headset to draw to, or it has been lost. The text says what to install or plug in.
+    #[error("{0}")]
+    Headset(String),
     /// An argument was rejected, and nothing changed. The text names it and the cause.
     #[error("{0}")]
     Invalid(String),

@@ -51,6 +51,7 @@
 //! | Shaders | [`Shader`], [`ShaderId`] |
 //! | Instances | [`Instance`], [`Billboard`], [`InstanceId`] |
 //! | Cameras | [`Camera`], [`Viewport`], [`Fog`], [`ToneMap`], [`AmbientOcclusion`] |
+//! | Stereo | [`Eye`], [`Mirror`]; with the cargo feature `vr`, `Headset` and `Tracking` |
 //! | Light | [`Lighting`], [`Ambient`], [`DirectionalLight`], [`LocalLight`], [`Spot`], [`Shadows`], [`Sky`], [`SkySource`], [`Probe`] |
 //! | Lines and figures | [`Line`], [`Figure`], [`Outline`] |
 //! | Text | [`Fonts`], [`FontId`], [`TextStyle`], [`Align`], [`TextLayout`], [`measure_text`] |
@@ -102,6 +103,7 @@ mod report;
 mod shader;
 mod skin;
 mod sky;
+mod stereo;
 mod tangents;
 mod terrain;
 mod text;
@@ -111,6 +113,9 @@ mod water;
 // Vulkan.
 #[allow(unsafe_code)]
 mod gpu;
+#[cfg(feature = "vr")]
+#[allow(unsafe_code)]
+mod headset;
 #[allow(unsafe_code)]
 mod target;
 
@@ -139,6 +144,8 @@ mod renderer;
 pub use camera::{AmbientOcclusion, Camera, Fog, ToneMap, Viewport};
 pub use color::Color;
 pub use error::Error;
+#[cfg(feature = "vr")]
+pub use headset::{Controller, Headset, HeadsetState, Panel, TrackedPose, Tracking};
 pub use id::{InstanceId, MeshId, ShaderId, TextureId};
 pub use instance::{Billboard, Instance};
 pub use level::{Level, MAX_LEVELS};
@@ -155,6 +162,7 @@ pub use renderer::{RENDER_SCALES, Renderer};
 pub use report::{Screenshot, Stats, ValidationLog};
 pub use shader::Shader;
 pub use sky::{MAX_PROBES, Probe, Sky, SkySource};
+pub use stereo::{Eye, Mirror};
 pub use terrain::{Band, MAX_TERRAIN_CELLS, MAX_TERRAIN_LAYERS, TerrainLayer};
 pub use text::{Align, FontId, Fonts, MAX_LINE_HEIGHT, TextLayout, TextStyle, measure_text};
 pub use texture::{Filter, Sampler, Texture, TextureKind, Wrap};

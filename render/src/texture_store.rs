@@ -103,8 +103,8 @@ impl TextureStore {
     }
 
     /// For a binding that has no use.
-    pub fn white(&self) -> vk::ImageView {
-        self.textures[self.white].image.view()
+    pub fn white(&self) -> &GpuImage {
+        &self.textures[self.white].image
     }
 
     /// A texture's image and sampler, or white ones if it is absent or has been removed.

@@ -9,9 +9,10 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, Span};
 
-/// The functions that are made specialisation constants 0 and 1, and what they return until then. No shader has another use
+/// The functions that are made specialisation constants 0 to 2, and what they return until then. No shader has another use
 /// for these numbers.
-pub const PLACEHOLDERS: [(&str, u32); 2] = [("variant", 0xB3D0_5BEC), ("terrain_variant", 0xB3D0_5BED)];
+pub const PLACEHOLDERS: [(&str, u32); 3] =
+    [("variant", 0xB3D0_5BEC), ("terrain_variant", 0xB3D0_5BED), ("view_count", 0xB3D0_5BEE)];
 
 /// Joins files, because WGSL has no includes.
 macro_rules! wgsl {
@@ -22,8 +23,8 @@ pub(crate) use wgsl;
 /// What a program's own shader may name.
 pub const SURFACE_INTERFACE: &str = wgsl!("surface_interface");
 pub const SURFACES: &str = wgsl!(
-    "features", "view", "cube", "tone_map", "material", "vertex", "skin", "lights", "shadows", "lighting",
-    "ambient", "fragment"
+    "features", "stereo", "view", "cube", "tone_map", "material", "vertex", "skin", "lights", "shadows",
+    "lighting", "ambient", "fragment"
 );
 
 /// Either may follow [`SURFACES`], the first with the flag `TERRAIN`.
@@ -59,16 +60,16 @@ pub fn parse(source: &str) -> Result<Module, Failure> {
 }
 
 fn validate(module: &Module) -> Result<ModuleInfo, Failure> {
-    Validator::new(ValidationFlags::all(), Capabilities::CUBE_ARRAY_TEXTURES).validate(module).map_err(
-        |error| {
+    Validator::new(ValidationFlags::all(), Capabilities::CUBE_ARRAY_TEXTURES | Capabilities::MULTIVIEW)
+        .validate(module)
+        .map_err(|error| {
             let mut message = error.to_string();
             std::iter::successors(error.source(), |&cause| cause.source())
                 .for_each(|cause| _ = write!(message, ": {cause}"));
             let mut spans = Vec::from_iter(error.spans().map(|(span, _)| *span));
             spans.reverse();
             Failure { message, spans }
-        },
-    )
+        })
 }
 
 /// One entry point, as a module of its own in which it is `main`. Some drivers have mishandled modules with several. Unless it

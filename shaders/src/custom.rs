@@ -248,7 +248,8 @@ fn with_prefixes(public: &str, private: &str, flags: &[&str]) -> String {
             .filter(|_| line.starts_with("@group"))
             .map(|(_, rest)| rest.split_once(' '));
         let (keyword, rest) = declaration.unwrap_or(line.split_once(' '))?;
-        let is_declaration = declaration.is_some() || ["fn", "const", "struct", "alias"].contains(&keyword);
+        let is_declaration =
+            declaration.is_some() || ["fn", "const", "struct", "alias", "var<private>"].contains(&keyword);
         Some(tokens(rest).first().filter(|_| is_declaration)?.1)
     });
     let (names, source) = (

@@ -59,6 +59,8 @@ pub static DOWNSAMPLE_FRAGMENT: Stage<'_> = stage!("downsample_fragment");
 pub static UPSAMPLE_FRAGMENT: Stage<'_> = stage!("upsample_fragment");
 /// Copies a texture to a framebuffer. Add 1 for a frame that keeps its excess light.
 pub static RESTORE_FRAGMENT: [Stage<'_>; 2] = stage!("restore_fragment", 0, 1);
+/// Converts the overlay for the compositor of a headset.
+pub static PANEL_FRAGMENT: Stage<'_> = stage!("panel_fragment");
 /// Draws the sky behind a scene. Add 1 for a frame that keeps its excess light.
 pub static BACKGROUND_FRAGMENT: [Stage<'_>; 2] = stage!("background_fragment", 0, 1);
 /// Draws the sky on a face of a cube map.

@@ -84,7 +84,7 @@ fn screen_occlusion_at(pixel: vec2f, depth: f32) -> f32 {
     var sum = vec2f(1e-5);
     for (var corner = 0u; corner < 4u; corner++) {
         let at = min(floor(position) + vec2f(vec2(corner & 1u, corner >> 1u)), size - 1.0);
-        let texel = textureLoad(screen_occlusion, vec2u(at), 0).xy;
+        let texel = textureLoad(screen_occlusion, vec2u(at), eye_index(), 0).xy;
         let nearness = 1.01 - abs(at - position);
         let gap = 50.0 * (texel.y / depth - 1.0);
         sum += vec2f(texel.x, 1.0) * (nearness.x * nearness.y / (1.0 + gap * gap * gap * gap));
@@ -95,11 +95,11 @@ fn screen_occlusion_at(pixel: vec2f, depth: f32) -> f32 {
 // What is seen where a ray comes out again, once it has been refracted through the material's thickness.
 fn refracted_backdrop(given: Surface, offset: vec3f) -> vec3f {
     let ray = refract(-given.towards_eye, given.normal, 1.0 / material.index_of_refraction);
-    let clip = view.view_projection * vec4f(offset + ray * material.thickness, 1.0);
+    let clip = clip_of(vec4f(offset + ray * material.thickness, 1.0));
     let within = (0.5 + 0.5 * clip.xy / max(clip.w, 1e-9)) * lights.viewport_size;
     let pixel = lights.viewport_corner + clamp(within, vec2f(0.5), lights.viewport_size - 0.5);
     // The blur is as wide as the GGX lobe, which does not bend at an index of 1.
     let spread = given.roughness * given.roughness * saturate(2.0 * material.index_of_refraction - 2.0);
     let level = log2(max(0.3 * spread * lights.viewport_size.y, 1.0));
-    return textureSampleLevel(backdrop, linear_sampler, pixel / vec2f(textureDimensions(backdrop)), level).rgb;
+    return textureSampleLevel(backdrop, linear_sampler, pixel / vec2f(textureDimensions(backdrop)), eye_index(), level).rgb;
 }

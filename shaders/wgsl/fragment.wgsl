@@ -1,7 +1,8 @@
 // The fragment shaders of meshes. A blended surface outputs premultiplied alpha.
 
 @fragment
-fn surface_fragment(interpolated: Varyings, @builtin(front_facing) front: bool) -> FrameOutput {
+fn surface_fragment(interpolated: Varyings, @builtin(front_facing) front: bool, @builtin(view_index) number: u32) -> FrameOutput {
+    current_view = number;
     let fragment = interpolated; // unless TERRAIN
     let fragment = with_terrain_normal(interpolated); // if TERRAIN
     // A program's surface function may discard, after which derivatives are undefined.
@@ -67,7 +68,8 @@ fn surface_fragment(interpolated: Varyings, @builtin(front_facing) front: bool) 
 
 // Alpha-tests a surface, for depth alone.
 @fragment
-fn cutout_fragment(fragment: Varyings, @builtin(front_facing) front: bool) {
+fn cutout_fragment(fragment: Varyings, @builtin(front_facing) front: bool, @builtin(view_index) number: u32) {
+    current_view = number;
     if surface_at(fragment, front).alpha < material.cutoff && has(CUTOUT) {
         discard;
     }
@@ -125,7 +127,7 @@ fn baked_light(uvs: vec4f) -> vec4f {
 }
 
 fn shade(fragment: Varyings, receiver: ShadowReceiver, baked: vec4f, given: Surface) -> vec3f {
-    let depth = select(dot(fragment.offset, view.forward), 1.0 / fragment.clip.w, has(PERSPECTIVE));
+    var depth = select(depth_of(fragment.offset), 1.0 / fragment.clip.w, has(PERSPECTIVE));
     let opacity = select(1.0, 1.0 - material.transmission, has(GLASS));
 
     var around = surroundings(given, receiver);
@@ -137,10 +139,17 @@ fn shade(fragment: Varyings, receiver: ShadowReceiver, baked: vec4f, given: Surf
         light *= screen_occlusion_at(fragment.clip.xy, depth);
     }
 
+    // Two eyes share the cascades and the clusters of the view that encloses them.
+    var pixel = fragment.clip.xy;
+    if is_stereo() {
+        let clip = view.view_projection * vec4f(fragment.offset, 1.0);
+        pixel = (0.5 + 0.5 * clip.xy / clip.w) * lights.viewport_size;
+        depth = clip.w;
+    }
     let inputs = brdf_inputs(given, opacity);
     light += directional_lighting(inputs, receiver, depth);
     if has(LOCAL_LIGHTS) {
-        light += local_lighting(inputs, fragment.offset, receiver, cluster_at(fragment.clip.xy, depth));
+        light += local_lighting(inputs, fragment.offset, receiver, cluster_at(pixel, depth));
     }
     return light;
 }
@@ -156,5 +165,5 @@ fn geometric_normal(fragment: Varyings, side: f32) -> vec3f {
 }
 
 fn view_ray(offset: vec3f) -> vec3f {
-    return select(ray_to(offset), offset, has(PERSPECTIVE));
+    return select(ray_to(offset), offset - eye_offset(), has(PERSPECTIVE));
 }

@@ -85,13 +85,13 @@ struct LocalLight {
 @group(3) @binding(5) var shadow_sampler: sampler_comparison;
 // Each level is blurred for a roughness that is greater by the same amount.
 @group(3) @binding(6) var environments: texture_cube_array<f32>;
-// At half the size of the viewport: the share of ambient light that arrives, and the view-space depth.
-@group(3) @binding(7) var screen_occlusion: texture_2d<f32>;
+// This and the backdrops have a layer for each eye. At half the size of the viewport: the share of ambient light that arrives, and the view-space depth.
+@group(3) @binding(7) var screen_occlusion: texture_2d_array<f32>;
 // What has been drawn behind glass, with mipmaps.
-@group(3) @binding(8) var backdrop: texture_2d<f32>;
+@group(3) @binding(8) var backdrop: texture_2d_array<f32>;
 @group(3) @binding(9) var linear_sampler: sampler;
 // The depth buffer as it was when the backdrop was copied, if there is water in view.
-@group(3) @binding(10) var backdrop_depth: texture_2d<f32>;
+@group(3) @binding(10) var backdrop_depth: texture_2d_array<f32>;
 
 fn cluster_at(pixel: vec2f, depth: f32) -> u32 {
     let tile = (pixel - lights.viewport_corner) / lights.viewport_size * vec2f(CLUSTERS.xy);

@@ -14,14 +14,16 @@ struct LineVaryings {
 @vertex
 fn line_vertex(
     @builtin(vertex_index) index: u32,
+    @builtin(view_index) number: u32,
     @location(0) start: vec3f,
     @location(1) end: vec3f,
     @location(2) color: vec4f,
 ) -> LineVaryings {
+    current_view = number;
     let point = select(start, end, index == 1u) - view.eye;
     let offset = point - DEPTH_BIAS * ray_to(point);
     let alpha = saturate(color.a) * select(1.0, HIDDEN_ALPHA, variant() == 1u);
-    return LineVaryings(view.view_projection * vec4f(offset, 1.0), vec4f(saturate(color.rgb) * alpha, alpha));
+    return LineVaryings(clip_of(vec4f(offset, 1.0)), vec4f(saturate(color.rgb) * alpha, alpha));
 }
 
 struct LineOutput {

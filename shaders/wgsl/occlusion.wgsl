@@ -7,8 +7,8 @@ const STEPS = 4u;
 const MIN_SINE = 0.1;
 
 struct OcclusionParams {
-    // From a texel to view-space X and Y: a scale and a shift, at a depth of 1 unless the camera is orthographic.
-    to_view: vec4f,
+    // For each eye, from a texel to view-space X and Y: a scale and a shift, at a depth of 1 unless the camera is orthographic.
+    to_view: array<vec4f, 2>,
     // View-space depth is (x + y d) / (z + w d) for a depth d in the buffer.
     to_depth: vec4f,
     size: vec2f,
@@ -19,13 +19,13 @@ struct OcclusionParams {
 }
 
 @group(0) @binding(0) var<uniform> params: OcclusionParams;
-@group(0) @binding(1) var depths: texture_depth_2d;
-@group(0) @binding(2) var noisy: texture_2d<f32>;
+@group(0) @binding(1) var depths: texture_depth_2d_array;
+@group(0) @binding(2) var noisy: texture_2d_array<f32>;
 
 fn view_position(texel: vec2f) -> vec3f {
-    let stored = textureLoad(depths, vec2u(clamp(texel, vec2f(0.0), params.size - 1.0)), 0);
+    let stored = textureLoad(depths, vec2u(clamp(texel, vec2f(0.0), params.size - 1.0)), eye_index(), 0);
     let depth = (params.to_depth.x + params.to_depth.y * stored) / (params.to_depth.z + params.to_depth.w * stored);
-    return vec3f(((texel + 0.5) * params.to_view.xy + params.to_view.zw) * select(depth, 1.0, params.orthographic > 0.0), depth);
+    return vec3f(((texel + 0.5) * params.to_view[eye_index()].xy + params.to_view[eye_index()].zw) * select(depth, 1.0, params.orthographic > 0.0), depth);
 }
 
 fn is_inside(texel: vec2f) -> bool {
@@ -40,10 +40,11 @@ fn slope(texel: vec2f, center: vec3f, along: vec2f) -> vec3f {
 }
 
 @fragment
-fn occlusion_fragment(point: ScreenPoint) -> @location(0) vec2f {
+fn occlusion_fragment(point: ScreenPoint, @builtin(view_index) number: u32) -> @location(0) vec2f {
+    current_view = number;
     let texel = floor(point.clip.xy);
     let center = view_position(texel);
-    let texel_width = params.to_view.x * select(center.z, 1.0, params.orthographic > 0.0);
+    let texel_width = params.to_view[eye_index()].x * select(center.z, 1.0, params.orthographic > 0.0);
     let normal = normalize(cross(slope(texel, center, vec2f(1.0, 0.0)) / texel_width, slope(texel, center, vec2f(0.0, 1.0)) / texel_width));
     let reach = min(select(params.radius.y, params.radius.x / texel_width, params.radius.x > 0.0), params.size.y);
 
@@ -80,15 +81,16 @@ fn occlusion_fragment(point: ScreenPoint) -> @location(0) vec2f {
 
 // Variant 0 blurs across, and 1 down. The kernel is a tent of 7 texels, which cancels a pattern that repeats every 4 even on a gradient.
 @fragment
-fn blur_fragment(point: ScreenPoint) -> @location(0) vec2f {
+fn blur_fragment(point: ScreenPoint, @builtin(view_index) number: u32) -> @location(0) vec2f {
+    current_view = number;
     let texel = floor(point.clip.xy);
-    let depth = textureLoad(noisy, vec2u(texel), 0).y;
+    let depth = textureLoad(noisy, vec2u(texel), eye_index(), 0).y;
     // Three texels of a slope of 80° still count in full.
-    let tolerance = 17.0 * params.to_view.x * select(depth, 1.0, params.orthographic > 0.0);
+    let tolerance = 17.0 * params.to_view[eye_index()].x * select(depth, 1.0, params.orthographic > 0.0);
     let along = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), variant() == 1u);
     var sum = vec2f(0.0);
     for (var step = -3.0; step <= 3.0; step += 1.0) {
-        let other = textureLoad(noisy, vec2u(clamp(texel + step * along, vec2f(0.0), params.size - 1.0)), 0).xy;
+        let other = textureLoad(noisy, vec2u(clamp(texel + step * along, vec2f(0.0), params.size - 1.0)), eye_index(), 0).xy;
         sum += vec2f(other.x, 1.0) * (4.0 - abs(step)) * saturate(2.0 - abs(other.y - depth) / tolerance);
     }
     return vec2f(pow(max(sum.x / sum.y, 1e-6), select(1.0, params.strength, variant() == 1u)), depth);

@@ -11,8 +11,8 @@ const SUN_COSINE = 0.99995;
 const SUN_BRIGHTNESS = 60.0;
 
 struct SkyParams {
-    // The right and up of the image's edges, and forward.
-    axes: mat3x3f,
+    // For each eye: the right and up of the image's edges, and forward.
+    axes: array<mat3x3f, 2>,
     // For an atmosphere, the first two are the direction towards the sun and its colour.
     zenith: vec3f,
     exposure: f32,
@@ -46,8 +46,9 @@ fn sky_light(direction: vec3f) -> vec3f {
 }
 
 @fragment
-fn background_fragment(point: ScreenPoint) -> FrameOutput {
-    let direction = direction_through(point.uv, sky.axes);
+fn background_fragment(point: ScreenPoint, @builtin(view_index) number: u32) -> FrameOutput {
+    current_view = number;
+    let direction = direction_through(point.uv, sky.axes[eye_index()]);
     var light: vec3f;
     if (variant() & 3u) == ATMOSPHERE {
         let disc = smoothstep(0.0, 0.4, (dot(direction, sky.zenith) - SUN_COSINE) / (1.0 - SUN_COSINE)) * smoothstep(0.0, 0.005, direction.y);
@@ -72,7 +73,7 @@ fn sky_face_fragment(point: ScreenPoint) -> @location(0) vec4f {
     var sum = vec3f(0.0);
     for (var index = 0u; index < sky.taps * sky.taps; index++) {
         let within = (vec2f(vec2(index % sky.taps, index / sky.taps)) + 0.5) / f32(sky.taps) - 0.5;
-        sum += sky_light(direction_through(point.uv + within * texel, sky.axes));
+        sum += sky_light(direction_through(point.uv + within * texel, sky.axes[0]));
     }
     return vec4f(clamp(sum / f32(sky.taps * sky.taps), vec3f(0.0), vec3f(65000.0)), 1.0);
 }

@@ -45,14 +45,15 @@ struct Varyings {
 }
 
 @vertex
-fn mesh_vertex(given: MeshVertex, record: Instance) -> Varyings {
+fn mesh_vertex(given: MeshVertex, record: Instance, @builtin(view_index) number: u32) -> Varyings {
+    current_view = number;
     let instance = placed(record);
     let point = deformed(given, record, instance);
     let axes = instance_axes(instance);
     var output: Varyings;
     output.offset = instance_origin(instance) + axes * point.position;
     output.covered = output.offset;
-    output.clip = view.view_projection * vec4f(output.offset, 1.0);
+    output.clip = clip_of(vec4f(output.offset, 1.0));
     output.normal = transform_normal(axes, point.normal);
     output.uvs = vec4f(point.uv * instance.uv_scale_and_offset.xy + instance.uv_scale_and_offset.zw, point.second_uv);
     output.color = point.color * material.base_color * vec4f(instance.color.rgb, 1.0);
@@ -68,10 +69,11 @@ fn mesh_vertex(given: MeshVertex, record: Instance) -> Varyings {
 }
 
 @vertex
-fn depth_vertex(given: MeshVertex, record: Instance) -> @builtin(position) vec4f {
+fn depth_vertex(given: MeshVertex, record: Instance, @builtin(view_index) number: u32) -> @builtin(position) vec4f {
+    current_view = number;
     let instance = placed(record);
     let offset = instance_origin(instance) + instance_axes(instance) * deformed(given, record, instance).position;
-    return view.view_projection * vec4f(offset, 1.0);
+    return clip_of(vec4f(offset, 1.0));
 }
 
 // A posed record holds the transform of the pose's AABB, for culling. The instance's own is first in its palette.

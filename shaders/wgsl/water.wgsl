@@ -108,15 +108,15 @@ fn within_viewport(pixel: vec2f) -> vec2f {
 }
 
 fn pixel_of(offset: vec3f) -> vec2f {
-    let clip = view.view_projection * vec4f(offset, 1.0);
+    let clip = clip_of(vec4f(offset, 1.0));
     return lights.viewport_corner + (0.5 + 0.5 * clip.xy / max(clip.w, 1e-9)) * lights.viewport_size;
 }
 
 // The view-space depth of the backdrop.
 fn backdrop_depth_at(pixel: vec2f) -> f32 {
-    let stored = textureLoad(backdrop_depth, vec2u(within_viewport(pixel)), 0).r;
-    let slope = (view.view_projection * vec4f(view.forward, 0.0)).zw;
-    let intercept = view.view_projection[3].zw;
+    let stored = textureLoad(backdrop_depth, vec2u(within_viewport(pixel)), eye_index(), 0).r;
+    let slope = clip_of(vec4f(eye_forward(), 0.0)).zw;
+    let intercept = clip_of(vec4f(eye_offset(), 1.0)).zw;
     return (intercept.x - stored * intercept.y) / (stored * slope.y - slope.x);
 }
 
@@ -131,7 +131,7 @@ struct Seabed {
 // `tilt` is what the waves add to the surface's normal.
 fn seabed_behind(fragment: Varyings, normal: vec3f, tilt: vec3f) -> Seabed {
     let pixel = fragment.clip.xy;
-    let own = dot(fragment.offset, view.forward);
+    let own = depth_of(fragment.offset);
     let depth_per_metre = abs(dot(view_ray(fragment.offset), normal)) / own;
     var behind = backdrop_depth_at(pixel);
     // The copy has one sample of each pixel. On the outline of something in front, a neighbour has what the others see.
@@ -150,18 +150,18 @@ fn seabed_behind(fragment: Varyings, normal: vec3f, tilt: vec3f) -> Seabed {
     // What is in front of the water must not show in it.
     let is_behind = refracted_depth > 0.0;
     let uv = select(pixel, refracted, is_behind) / vec2f(textureDimensions(backdrop));
-    return Seabed(textureSampleLevel(backdrop, linear_sampler, uv, 0.0).rgb, depth, select(depth, refracted_depth, is_behind));
+    return Seabed(textureSampleLevel(backdrop, linear_sampler, uv, eye_index(), 0.0).rgb, depth, select(depth, refracted_depth, is_behind));
 }
 
 // How far a point is behind the backdrop.
 fn depth_behind_backdrop(offset: vec3f) -> f32 {
-    return dot(offset, view.forward) - backdrop_depth_at(pixel_of(offset));
+    return depth_of(offset) - backdrop_depth_at(pixel_of(offset));
 }
 
 // A screen-space reflection: the colour that a ray meets in the backdrop, and how far that is to be trusted over the sky.
 fn reflected_backdrop(start: vec3f, ray: vec3f) -> vec4f {
     var before = 0.0;
-    var after = FIRST_STEP * dot(start, view.forward);
+    var after = FIRST_STEP * depth_of(start);
     var has_hit = false;
     for (var index = 0u; index < MARCH_STEPS && !has_hit; index++) {
         let behind = depth_behind_backdrop(start + ray * after);
@@ -182,9 +182,9 @@ fn reflected_backdrop(start: vec3f, ray: vec3f) -> vec4f {
     // Just beyond the sides, the edge of the picture is a better guess than the sky.
     let in_view = saturate((vec2f(1.5, 1.0) - from_middle) * vec2f(3.0, 6.0));
     // With no sky, the camera's clear colour stands in for one.
-    has_hit |= lights.sky_intensity < 0.0 && textureLoad(backdrop_depth, vec2u(within_viewport(pixel)), 0).r == 0.0;
-    let color = textureSampleLevel(backdrop, linear_sampler, within_viewport(pixel) / vec2f(textureDimensions(backdrop)), 0.0).rgb;
-    return vec4f(color, select(0.0, in_view.x * in_view.y, has_hit && dot(end, view.forward) > 0.0));
+    has_hit |= lights.sky_intensity < 0.0 && textureLoad(backdrop_depth, vec2u(within_viewport(pixel)), eye_index(), 0).r == 0.0;
+    let color = textureSampleLevel(backdrop, linear_sampler, within_viewport(pixel) / vec2f(textureDimensions(backdrop)), eye_index(), 0.0).rgb;
+    return vec4f(color, select(0.0, in_view.x * in_view.y, has_hit && depth_of(end) > 0.0));
 }
 
 // Beer-Lambert absorption, which is least in the water's own colour.
@@ -194,7 +194,8 @@ fn water_transmittance(color: vec3f, path: f32) -> vec3f {
 }
 
 @fragment
-fn water_fragment(interpolated: Varyings, @builtin(front_facing) front: bool) -> FrameOutput {
+fn water_fragment(interpolated: Varyings, @builtin(front_facing) front: bool, @builtin(view_index) number: u32) -> FrameOutput {
+    current_view = number;
     let side = select(-1.0, 1.0, front);
     let level = normalize_or_zero(geometric_normal(interpolated, side));
     let point = (view.eye.xz - water.origin - water.flow * view.seconds) + interpolated.offset.xz;

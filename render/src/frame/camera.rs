@@ -8,7 +8,7 @@ use b3d_shaders::SurfaceKind;
 use super::{FrameRecorder, PreparedDraw, between_views};
 use crate::error::Result;
 use crate::features::SCREEN_OCCLUSION;
-use crate::gpu::{CommandBuffer, GpuQueue, StagingSlice};
+use crate::gpu::{CommandBuffer, GpuQueue, StagingSlice, Views};
 use crate::passes::{CullTest, DrawCall, FullScreenCall, LightImages, PassKind};
 use crate::plan::{Backdrop, BlendedQueue, CameraView, LightPlan, ViewKind};
 use crate::target::Framebuffer;
@@ -37,7 +37,8 @@ impl FrameRecorder {
         let (list, CameraView { camera, view, .. }) = (&prepared.list, camera_view);
         self.cull.selector = camera_view.selector;
         // The camera's view is number 0. Its occluders come after the cascades, where the statistics do not count them.
-        let culls_occluded = camera.occlusion_culling && !camera.wireframe;
+        // What is hidden from between two eyes may be seen by either.
+        let culls_occluded = camera.occlusion_culling && !camera.wireframe && camera.eyes.is_none();
         let views = 1 + light.cascade_count();
         between_views(queue, |queue| {
             self.cull
@@ -59,8 +60,14 @@ impl FrameRecorder {
             if culls_occluded {
                 let occluders =
                     self.cull.fine_cull(queue, list, views, view, CullTest::Occluders(camera.layers))?;
-                let calls =
-                    self.surfaces.opaque_calls(queue, list, &batches, &occluders, view, PassKind::Depth)?;
+                let calls = self.surfaces.opaque_calls(
+                    queue,
+                    list,
+                    &batches,
+                    &occluders,
+                    view,
+                    PassKind::Depth(Views::Mono),
+                )?;
                 let (tiles, draw_calls) = self.depth_tiles.record(queue, camera_view.area, |pass| {
                     self.surfaces.record(pass, view_set, None, &calls)
                 })?;
@@ -71,8 +78,14 @@ impl FrameRecorder {
             opaque = self.surfaces.opaque_calls(queue, list, &batches, &culled, view, kind)?;
             if opaque.iter().any(|call| light.with_light_features(call.draw.features) & SCREEN_OCCLUSION != 0)
             {
-                let calls =
-                    self.surfaces.opaque_calls(queue, list, &batches, &culled, view, PassKind::Depth)?;
+                let calls = self.surfaces.opaque_calls(
+                    queue,
+                    list,
+                    &batches,
+                    &culled,
+                    view,
+                    PassKind::Depth(attachments.views),
+                )?;
                 let (occlusion, draw_calls) =
                     self.occlusion.record(queue, &mut self.full_screen, camera_view, |pass| {
                         self.surfaces.record(pass, view_set, None, &calls)
@@ -128,7 +141,7 @@ impl FrameRecorder {
 
     /// For a view with neither ambient occlusion nor glass.
     pub(super) fn light_images(&self, queue: &mut GpuQueue) -> Result<LightImages> {
-        let (white, linear_sampler) = (self.full_screen.white, self.full_screen.linear_sampler);
+        let (white, linear_sampler) = (*self.full_screen.white_array, self.full_screen.linear_sampler);
         Ok(LightImages {
             environments: self.environment.view(queue)?,
             occlusion: white,

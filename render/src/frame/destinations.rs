@@ -5,7 +5,7 @@ use glam::{Quat, Vec3, Vec4};
 
 use super::{FrameRecorder, PreparedDraw};
 use crate::error::Result;
-use crate::gpu::GpuQueue;
+use crate::gpu::{AttachmentFormats, GpuQueue, Views};
 use crate::passes::{EnvironmentPass, FullScreenDraw, PostSettings, compose};
 use crate::plan::{CameraView, LAYERS_OF_A_CAMERA, LightPlan, SceneLight};
 use crate::sky::CUBE_FACES;
@@ -122,7 +122,7 @@ impl FrameRecorder {
             }
             self.draw_lit(queue, &mut framebuffer, prepared, views, scene)?;
             let settings = PostSettings { bloom: prepared.bloom, effects: &[], seconds: prepared.seconds };
-            compose(queue, &mut self.full_screen, &mut framebuffer, &texture.image, settings)
+            compose(queue, &mut self.full_screen, (&mut framebuffer, 0), &texture.image, settings)
         };
         let outcome = draw();
         self.framebuffers.give_back(framebuffer);
@@ -164,7 +164,10 @@ pub(super) fn framebuffer_for(
     id: TextureId,
     screen: FramebufferDesc,
 ) -> Result<FramebufferDesc> {
-    Ok(FramebufferDesc::unscaled(textures.find(id)?.image.extent(), screen.attachments))
+    Ok(FramebufferDesc::unscaled(
+        textures.find(id)?.image.extent(),
+        AttachmentFormats { views: Views::Mono, ..screen.attachments },
+    ))
 }
 
 /// A probe sees all that the screen's cameras do, or else all that the others do.

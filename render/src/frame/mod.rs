@@ -2,6 +2,7 @@
 
 mod camera;
 mod destinations;
+mod present;
 mod shadows;
 mod warm_up;
 
@@ -122,37 +123,6 @@ impl FrameRecorder {
             let drawn = frame.draw_views(queue, screen, &prepared, cameras);
             queue.submit(SubmissionKind::Draw).and(drawn)
         })
-    }
-
-    pub fn present(
-        &mut self,
-        queue: &mut GpuQueue,
-        target: &mut RenderTarget,
-        resources: &mut RenderResources,
-    ) -> Result<()> {
-        let items = std::mem::take(&mut resources.overlay);
-        let outcome = self.timed(queue, |frame, queue| {
-            frame.free_unused(queue, resources);
-            frame.framebuffers.end_frame(queue);
-            frame.environment.end_frame(queue)?;
-            let RenderResources { textures, shaders, effects, bloom, seconds, .. } = resources;
-            let effects = with_textures(effects, shaders, textures)?;
-            let mut finished = Ok(0);
-            if let Some((framebuffer, image)) = target.finish(queue)? {
-                let settings = PostSettings { bloom: *bloom, effects: &effects, seconds: *seconds };
-                let composed = compose(queue, &mut frame.full_screen, framebuffer, image, settings);
-                framebuffer.is_started = false;
-                composed?;
-                if !items.is_empty() {
-                    finished = frame.overlay.record(queue, textures, image, &items);
-                }
-            }
-            // A frame whose overlay ran out of memory is still shown.
-            target.present(queue)?;
-            finished.map(|draw_calls| frame.stats.draw_calls += draw_calls)
-        });
-        self.in_frame = false;
-        outcome
     }
 
     fn upload_instances(&mut self, queue: &mut GpuQueue, resources: &mut RenderResources) -> Result<()> {

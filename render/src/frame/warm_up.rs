@@ -9,7 +9,7 @@ use super::{FrameRecorder, RenderResources, between_views, with_textures};
 use crate::batch::BatchKey;
 use crate::error::Result;
 use crate::features::GLASS;
-use crate::gpu::{GpuImage, GpuQueue};
+use crate::gpu::{GpuImage, GpuQueue, Views};
 use crate::passes::{EnvironmentPass, PassKind, PostSettings, compose};
 use crate::plan::{CameraView, DrawList, LightPlan, SceneLight};
 use crate::target::{Framebuffer, FramebufferDesc, ShadowMaps, filtered};
@@ -64,7 +64,9 @@ impl FrameRecorder {
             let settings = PostSettings { bloom: 0.0, effects: &effects, seconds: 0.0 };
             let outcome = self
                 .warm_up_view(queue, &mut targets, &list, &view, &LightPlan::new(&view, &scene, probes))
-                .and_then(|()| compose(queue, &mut self.full_screen, &mut targets.0, &picture, settings));
+                .and_then(|()| {
+                    compose(queue, &mut self.full_screen, (&mut targets.0, 0), &picture, settings)
+                });
             queue.defer_delete((targets, picture));
             outcome?;
         }
@@ -81,7 +83,8 @@ impl FrameRecorder {
     ) -> Result<()> {
         between_views(queue, |queue| self.lights.upload(queue, light))?;
         let view_set = self.surfaces.stage_view(queue, list, &camera_view.view, 0.0)?;
-        let mut calls = self.surfaces.warm_up_calls(queue, list.opaque.iter(), PassKind::Depth)?;
+        let mut calls =
+            self.surfaces.warm_up_calls(queue, list.opaque.iter(), PassKind::Depth(Views::Mono))?;
         calls.extend(self.surfaces.warm_up_calls(
             queue,
             list.opaque.iter(),
@@ -98,8 +101,15 @@ impl FrameRecorder {
         let calls = self.surfaces.warm_up_calls(queue, list.opaque.iter().chain(&list.blended), kind)?;
         let mut images = self.light_images(queue)?;
         if camera_view.camera.occlusion.strength > 0.0 {
+            let calls = self.surfaces.warm_up_calls(
+                queue,
+                list.opaque.iter(),
+                PassKind::Depth(camera_view.views()),
+            )?;
             (images.occlusion, _) =
-                self.occlusion.record(queue, &mut self.full_screen, camera_view, |_| {})?;
+                self.occlusion.record(queue, &mut self.full_screen, camera_view, |pass| {
+                    self.surfaces.record(pass, view_set, None, &calls)
+                })?;
         }
         if list.blended.iter().any(|draw| draw.features & GLASS != 0) {
             images.backdrop = framebuffer.backdrop(queue)?;

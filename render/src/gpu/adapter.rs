@@ -27,6 +27,8 @@ pub struct Adapter {
     /// Lavapipe runs both sides of every branch of a shader, and compiles one only when it first draws.
     pub is_lavapipe: bool,
     pub has_wireframe: bool,
+    /// Lavapipe in Mesa 22.3 draws the clipped triangles of both eyes on one layer. That in Mesa 25, which has Vulkan 1.4, does not.
+    pub has_stereo: bool,
     local_bytes: u64,
 }
 
@@ -65,7 +67,7 @@ impl Adapter {
     }
 
     /// Describes an adapter, or says why it is unsuitable.
-    fn describe(
+    pub fn describe(
         instance: &ash::Instance,
         raw: vk::PhysicalDevice,
         surface: Option<&WindowSurface>,
@@ -121,9 +123,11 @@ impl Adapter {
         let heaps = memory.memory_heaps_as_slice().iter();
         let local_heaps = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
 
+        let is_lavapipe = name.starts_with("llvmpipe");
         Ok(Self {
             raw,
-            is_lavapipe: name.starts_with("llvmpipe"),
+            is_lavapipe,
+            has_stereo: !is_lavapipe || vk::api_version_minor(version) >= 4,
             has_wireframe: features.fill_mode_non_solid == vk::TRUE,
             name,
             kind: properties.device_type,

@@ -57,6 +57,13 @@ impl Access {
         Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
     );
     pub const HOST_READ: Self = Self::new(Stage::HOST, Mask::HOST_READ, Layout::UNDEFINED);
+    /// Whatever a headset's runtime does with one of its images.
+    #[cfg(feature = "vr")]
+    pub const EXTERNAL: Self = Self::new(
+        Stage::ALL_COMMANDS,
+        flags!(Mask: MEMORY_READ | MEMORY_WRITE),
+        Layout::COLOR_ATTACHMENT_OPTIMAL,
+    );
     pub const PRESENT: Self = Self::new(Stage::ALL_COMMANDS, Mask::NONE, Layout::PRESENT_SRC_KHR);
 
     const fn new(stages: Stage, mask: Mask, layout: Layout) -> Self {

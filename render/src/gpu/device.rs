@@ -8,9 +8,9 @@ use super::adapter::Adapter;
 use super::instance::loader_lock;
 use super::memory::GpuAllocator;
 use super::pipeline_cache::PipelineCache;
-use super::{VkResultExt, VulkanInstance, WindowSurface};
-use crate::Options;
+use super::{VkResultExt, VulkanHost, VulkanInstance, WindowSurface};
 use crate::error::Result;
+use crate::{Error, Options};
 
 /// Dereferences to ash's device, for Vulkan calls.
 pub struct Device {
@@ -31,9 +31,14 @@ impl Device {
         instance: Arc<VulkanInstance>,
         surface: Option<&WindowSurface>,
         options: &Options,
+        host: Option<&dyn VulkanHost>,
     ) -> Result<Arc<Self>> {
-        let adapter = Adapter::choose(&instance, surface, options.adapter.as_deref())?;
-        let raw = create(&instance.raw, &adapter, surface.is_some())?;
+        let adapter = match host {
+            Some(host) => Adapter::describe(&instance.raw, host.adapter(&instance)?, surface)
+                .map_err(Error::NoDriver)?,
+            None => Adapter::choose(&instance, surface, options.adapter.as_deref())?,
+        };
+        let raw = create(&instance, &adapter, surface.is_some(), host)?;
         let allocator =
             GpuAllocator::new(&instance.raw, &raw.0, adapter.raw, options.memory_limit.unwrap_or(u64::MAX))?;
         // SAFETY: the device was made with this queue.
@@ -65,7 +70,12 @@ impl Drop for RawDevice {
     }
 }
 
-fn create(instance: &ash::Instance, adapter: &Adapter, presents: bool) -> Result<RawDevice> {
+fn create(
+    instance: &VulkanInstance,
+    adapter: &Adapter,
+    presents: bool,
+    host: Option<&dyn VulkanHost>,
+) -> Result<RawDevice> {
     let queues = [vk::DeviceQueueCreateInfo::default()
         .queue_family_index(adapter.queue_family)
         .queue_priorities(&[1.0])];
@@ -74,6 +84,7 @@ fn create(instance: &ash::Instance, adapter: &Adapter, presents: bool) -> Result
         .image_cube_array(true)
         .draw_indirect_first_instance(true)
         .fill_mode_non_solid(adapter.has_wireframe);
+    let mut features_1_1 = vk::PhysicalDeviceVulkan11Features::default().multiview(true);
     let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default()
         .dynamic_rendering(true)
         .synchronization2(true)
@@ -81,6 +92,7 @@ fn create(instance: &ash::Instance, adapter: &Adapter, presents: bool) -> Result
     let mut info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_features(&features)
+        .push_next(&mut features_1_1)
         .push_next(&mut features_1_3);
 
     let mut extensions = Vec::new();
@@ -93,17 +105,21 @@ fn create(instance: &ash::Instance, adapter: &Adapter, presents: bool) -> Result
     if adapter.is_portability_subset {
         let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut portability);
         // SAFETY: the adapter lists the extension that defines this structure.
-        unsafe { instance.get_physical_device_features2(adapter.raw, &mut query) };
+        unsafe { instance.raw.get_physical_device_features2(adapter.raw, &mut query) };
         extensions.push(khr::portability_subset::NAME.as_ptr());
         info = info.push_next(&mut portability);
     }
 
+    let info = info.enabled_extension_names(&extensions);
     let _lock = loader_lock();
     // SAFETY: the adapter has these features and extensions, and all that `info` points to is alive.
-    Ok(RawDevice(
-        unsafe { instance.create_device(adapter.raw, &info.enabled_extension_names(&extensions), None) }
-            .checked()?,
-    ))
+    let made = unsafe {
+        match host {
+            Some(host) => host.create_device(instance, adapter.raw, &info)?,
+            None => instance.raw.create_device(adapter.raw, &info, None),
+        }
+    };
+    made.checked().map(RawDevice)
 }
 
 #[cfg(test)]
@@ -119,7 +135,8 @@ mod tests {
     #[test]
     fn a_lost_device_is_an_error_from_then_on_and_nothing_waits_for_it() {
         let mut device =
-            Device::new(VulkanInstance::new(&[], false).unwrap(), None, &Options::default()).unwrap();
+            Device::new(VulkanInstance::new(&[], false, None).unwrap(), None, &Options::default(), None)
+                .unwrap();
         let raw = &mut Arc::get_mut(&mut device).unwrap().raw.0;
         let failing = ash::DeviceFnV1_3 { queue_submit2: lose, ..raw.fp_v1_3().clone() };
         let (v1_0, v1_1, v1_2) = (raw.fp_v1_0().clone(), raw.fp_v1_1().clone(), raw.fp_v1_2().clone());

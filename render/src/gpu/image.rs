@@ -41,6 +41,7 @@ pub struct MipLevel {
     pub image: vk::Image,
     pub aspect: vk::ImageAspectFlags,
     pub index: u32,
+    pub first_layer: u32,
     pub layer_count: u32,
     pub extent: vk::Extent2D,
     pub format: vk::Format,
@@ -93,7 +94,7 @@ impl ImageDesc {
         Ok(unsafe { Owned::new(raw.device(), raw.device().create_image_view(&info, None).checked()?) })
     }
 
-    fn check(&self, device: &Device) -> Result<()> {
+    pub fn check(&self, device: &Device) -> Result<()> {
         let vk::Extent2D { width, height } = self.extent;
         let limits = &device.adapter.limits;
         let limit = limits
@@ -162,6 +163,11 @@ impl GpuImage {
         *self.view
     }
 
+    /// A new view of it as an array.
+    pub fn array_view(&self) -> Result<Owned<vk::ImageView>> {
+        self.desc.view(&self.raw, vk::ImageViewType::TYPE_2D_ARRAY, 0..1, 0..1)
+    }
+
     /// A new view of one level of one layer, to draw on.
     pub fn layer_view(&self, level: u32, layer: u32) -> Result<Owned<vk::ImageView>> {
         self.desc.view(&self.raw, vk::ImageViewType::TYPE_2D, level..level + 1, layer..layer + 1)
@@ -214,6 +220,7 @@ impl GpuImage {
             image: *self.raw,
             aspect: self.desc.aspect(),
             index,
+            first_layer: 0,
             layer_count: self.desc.layers.unwrap_or(1),
             extent,
             format: self.desc.format,
@@ -222,18 +229,30 @@ impl GpuImage {
 }
 
 impl MipLevel {
+    /// All of an image that has one level and one layer of colour, and that another library owns.
+    pub fn external(image: vk::Image, extent: vk::Extent2D, format: vk::Format) -> Self {
+        Self {
+            image,
+            aspect: vk::ImageAspectFlags::COLOR,
+            index: 0,
+            first_layer: 0,
+            layer_count: 1,
+            extent,
+            format,
+        }
+    }
+
+    /// One of its layers.
+    pub fn layer(self, layer: u32) -> Self {
+        Self { first_layer: layer, layer_count: 1, ..self }
+    }
+
     fn layers(self) -> vk::ImageSubresourceLayers {
         vk::ImageSubresourceLayers::default()
             .aspect_mask(self.aspect)
             .mip_level(self.index)
+            .base_array_layer(self.first_layer)
             .layer_count(self.layer_count)
-    }
-
-    fn corners(self) -> [vk::Offset3D; 2] {
-        [
-            vk::Offset3D::default(),
-            vk::Offset3D { x: self.extent.width as i32, y: self.extent.height as i32, z: 1 },
-        ]
     }
 
     /// The size of its texels, tightly packed.
@@ -323,14 +342,31 @@ impl CommandBuffer {
 
     /// Scales one mip level onto another, filtering in linear light.
     pub fn blit(&self, from: MipLevel, to: MipLevel) {
+        self.blit_area((from, from.extent.into()), (to, to.extent.into()));
+    }
+
+    /// The same for an area of each, which must lie within it.
+    pub fn blit_area(
+        &self,
+        (from, source): (MipLevel, vk::Rect2D),
+        (to, destination): (MipLevel, vk::Rect2D),
+    ) {
+        let corners = |level: MipLevel, vk::Rect2D { offset: vk::Offset2D { x, y }, extent }| {
+            let (right, bottom) = (x + extent.width as i32, y + extent.height as i32);
+            assert!(
+                x.min(y) >= 0 && right as u32 <= level.extent.width && bottom as u32 <= level.extent.height
+            );
+            [vk::Offset3D { x, y, z: 0 }, vk::Offset3D { x: right, y: bottom, z: 1 }]
+        };
         let regions = [vk::ImageBlit {
             src_subresource: from.layers(),
-            src_offsets: from.corners(),
+            src_offsets: corners(from, source),
             dst_subresource: to.layers(),
-            dst_offsets: to.corners(),
+            dst_offsets: corners(to, destination),
         }];
-        let filter = if from.extent == to.extent { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
-        // SAFETY: each region is its whole level, and Vulkan requires that the formats in use can be blitted.
+        let filter =
+            if source.extent == destination.extent { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
+        // SAFETY: each area is within its level, and Vulkan requires that the formats in use can be blitted.
         unsafe {
             self.device.cmd_blit_image(self.raw, from.image, SOURCE, to.image, DESTINATION, &regions, filter)
         };

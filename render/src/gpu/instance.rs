@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use ash::{ext, khr, vk};
 
-use super::{VkResultExt, from_vk_result};
+use super::{VkResultExt, VulkanHost, from_vk_result};
 use crate::error::Result;
 use crate::{Error, ValidationLog};
 
@@ -34,10 +34,14 @@ pub struct VulkanInstance {
 }
 
 impl VulkanInstance {
-    pub fn new(window_extensions: &[*const c_char], validation: bool) -> Result<Arc<Self>> {
+    pub fn new(
+        window_extensions: &[*const c_char],
+        validation: bool,
+        host: Option<&dyn VulkanHost>,
+    ) -> Result<Arc<Self>> {
         let log = Arc::<ValidationLog>::default();
         let entry = load()?;
-        let raw = create(entry, window_extensions, validation.then_some(&log))?;
+        let raw = create(entry, window_extensions, validation.then_some(&log), host)?;
         let mut instance = Self { entry, raw, messenger: vk::DebugUtilsMessengerEXT::null(), log };
         if validation {
             let debug = ext::debug_utils::Instance::new(entry, &instance.raw);
@@ -84,6 +88,7 @@ fn create(
     entry: &ash::Entry,
     window_extensions: &[*const c_char],
     log: Option<&ValidationLog>,
+    host: Option<&dyn VulkanHost>,
 ) -> Result<ash::Instance> {
     let _lock = loader_lock();
     let application = vk::ApplicationInfo::default().engine_name(c"b3d").api_version(vk::API_VERSION_1_3);
@@ -107,15 +112,20 @@ fn create(
         info = info.enabled_layer_names(&layers).push_next(&mut features).push_next(messenger);
     }
 
+    let info = info.enabled_extension_names(&extensions);
     // SAFETY: all that `info` points to is alive, and the log outlives the instance.
-    unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }.map_err(|result| {
-        match result {
-            vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
-            vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDriver("the loader found no driver".into()),
-            vk::Result::ERROR_EXTENSION_NOT_PRESENT => Error::NoDriver("none supports this display".into()),
-            vk::Result::ERROR_INITIALIZATION_FAILED => Error::NoDriver("none could start".into()),
-            other => from_vk_result(other),
+    let made = unsafe {
+        match host {
+            Some(host) => host.create_instance(entry, &info)?,
+            None => entry.create_instance(&info, None),
         }
+    };
+    made.map_err(|result| match result {
+        vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
+        vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDriver("the loader found no driver".into()),
+        vk::Result::ERROR_EXTENSION_NOT_PRESENT => Error::NoDriver("none supports this display".into()),
+        vk::Result::ERROR_INITIALIZATION_FAILED => Error::NoDriver("none could start".into()),
+        other => from_vk_result(other),
     })
 }
 

@@ -9,6 +9,7 @@ mod buffer;
 mod command_buffer;
 mod descriptor;
 mod device;
+mod host;
 mod image;
 mod instance;
 mod memory;
@@ -31,6 +32,7 @@ pub use buffer::Buffer;
 pub use command_buffer::CommandBuffer;
 pub use descriptor::{DescriptorAllocator, DescriptorBinding, DescriptorSet};
 pub use device::Device;
+pub use host::VulkanHost;
 pub use image::{GpuImage, ImageDesc, MipLevel};
 pub use instance::VulkanInstance;
 pub use owned::Owned;
@@ -38,7 +40,7 @@ pub use pipeline::{
     AttachmentFormats, PipelineDesc, VEC2, VEC3, VEC4, VertexLayout, compute_pipeline, pipeline_layout,
 };
 pub use queue::{GpuQueue, SUBMISSIONS_IN_FLIGHT, SubmissionKind};
-pub use render_pass::{CullMode, RenderPass, RenderPassDesc};
+pub use render_pass::{CullMode, RenderPass, RenderPassDesc, Views};
 pub use scratch_buffer::ScratchBuffer;
 pub use staging::StagingSlice;
 pub use status::{VkResultExt, from_vk_result};

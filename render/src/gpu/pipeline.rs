@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 use b3d_shaders::Stage;
 
-use super::{DescriptorAllocator, Device, Owned, VkResultExt};
+use super::{DescriptorAllocator, Device, Owned, Views, VkResultExt};
 use crate::Blend;
 use crate::error::Result;
 
@@ -16,10 +16,15 @@ const DYNAMIC: [vk::DynamicState; 4] = [
     vk::DynamicState::CULL_MODE,
     vk::DynamicState::FRONT_FACE,
 ];
-const SPECIALISATION_MAP: [vk::SpecializationMapEntry; 2] = [
-    vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: size_of::<u32>() },
-    vk::SpecializationMapEntry { constant_id: 1, offset: size_of::<u32>() as u32, size: size_of::<u32>() },
-];
+const SPECIALISATION_MAP: [vk::SpecializationMapEntry; 3] = [constant(0), constant(1), constant(2)];
+
+const fn constant(constant_id: u32) -> vk::SpecializationMapEntry {
+    vk::SpecializationMapEntry {
+        constant_id,
+        offset: constant_id * size_of::<u32>() as u32,
+        size: size_of::<u32>(),
+    }
+}
 
 /// The formats of a render pass's attachments. `UNDEFINED` stands for none.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +34,7 @@ pub struct AttachmentFormats {
     pub excess: vk::Format,
     pub depth: vk::Format,
     pub samples: vk::SampleCountFlags,
+    pub views: Views,
 }
 
 impl AttachmentFormats {
@@ -39,6 +45,7 @@ impl AttachmentFormats {
             excess: vk::Format::UNDEFINED,
             depth: vk::Format::UNDEFINED,
             samples: vk::SampleCountFlags::TYPE_1,
+            views: Views::Mono,
         }
     }
 
@@ -79,6 +86,8 @@ pub struct PipelineDesc<'a> {
     pub slope_bias: f32,
     /// Expects premultiplied alpha. A pipeline that blends writes no depth.
     pub blend: Option<Blend>,
+    /// Whether the attachment's alpha is blended too, and not kept.
+    pub blends_alpha: bool,
     pub alpha_to_coverage: bool,
     pub wireframe: bool,
 }
@@ -98,13 +107,14 @@ impl<'a> PipelineDesc<'a> {
             depth_test: vk::CompareOp::GREATER_OR_EQUAL,
             slope_bias: 0.0,
             blend: None,
+            blends_alpha: false,
             alpha_to_coverage: false,
             wireframe: false,
         }
     }
 
     pub fn build(&self, device: &Arc<Device>) -> Result<Owned<vk::Pipeline>> {
-        let constants = [self.variant, self.terrain_variant];
+        let constants = [self.variant, self.terrain_variant, self.attachments.views.count()];
         let variant = specialisation(&constants);
         let vertex = ShaderStage::new(device, self.vertex, vk::ShaderStageFlags::VERTEX)?;
         let fragment = self.fragment.map(|it| ShaderStage::new(device, it, vk::ShaderStageFlags::FRAGMENT));
@@ -135,6 +145,7 @@ impl<'a> PipelineDesc<'a> {
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&writes[..colors]);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&DYNAMIC);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
+            .view_mask(self.attachments.views.mask())
             .color_attachment_formats(&color_formats[..colors])
             .depth_attachment_format(self.attachments.depth);
         let info = vk::GraphicsPipelineCreateInfo::default()
@@ -186,7 +197,8 @@ impl<'a> PipelineDesc<'a> {
             .blend_enable(self.blend.is_some())
             .src_color_blend_factor(source_factor)
             .dst_color_blend_factor(destination_factor)
-            .dst_alpha_blend_factor(Factor::ONE)
+            .src_alpha_blend_factor(if self.blends_alpha { source_factor } else { Factor::ZERO })
+            .dst_alpha_blend_factor(if self.blends_alpha { destination_factor } else { Factor::ONE })
     }
 }
 
@@ -207,7 +219,7 @@ pub fn compute_pipeline(
     variant: u32,
 ) -> Result<Owned<vk::Pipeline>> {
     let device = layout.device();
-    let constants = [variant, 0];
+    let constants = [variant, 0, 1];
     let variant = specialisation(&constants);
     let stage = ShaderStage::new(device, shader, vk::ShaderStageFlags::COMPUTE)?;
     let info = vk::ComputePipelineCreateInfo::default().stage(stage.info(&variant)).layout(**layout);
@@ -218,7 +230,7 @@ pub fn compute_pipeline(
     }
 }
 
-fn specialisation(constants: &[u32; 2]) -> vk::SpecializationInfo<'_> {
+fn specialisation(constants: &[u32; 3]) -> vk::SpecializationInfo<'_> {
     vk::SpecializationInfo::default().map_entries(&SPECIALISATION_MAP).data(bytemuck::bytes_of(constants))
 }
 

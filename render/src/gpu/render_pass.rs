@@ -10,6 +10,29 @@ const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
 /// A colour attachment and its clear colour. Without one, its contents are loaded.
 pub type ColorAttachment = (vk::ImageView, Option<[f32; 4]>);
 
+/// What a pass draws at once. With multiview, each eye has a layer of the attachments.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Views {
+    Mono,
+    Stereo,
+}
+
+impl Views {
+    pub fn count(self) -> u32 {
+        match self {
+            Self::Mono => 1,
+            Self::Stereo => 2,
+        }
+    }
+
+    pub fn mask(self) -> u32 {
+        match self {
+            Self::Mono => 0,
+            Self::Stereo => 0b11,
+        }
+    }
+}
+
 /// The attachments of a render pass, in [`Access::COLOR_TARGET`] and [`Access::DEPTH_TARGET`].
 pub struct RenderPassDesc<'a> {
     /// Must lie within the attachments.
@@ -17,6 +40,7 @@ pub struct RenderPassDesc<'a> {
     pub colors: &'a [ColorAttachment],
     /// The depth attachment, and whether it is cleared to the far plane.
     pub depth: Option<(vk::ImageView, bool)>,
+    pub views: Views,
 }
 
 const FARTHEST: vk::ClearValue =
@@ -68,8 +92,11 @@ impl CommandBuffer {
         let rectangle = vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width, height } };
         let (x, y, width, height) = (x as f32, y as f32, width as f32, height as f32);
         let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
-        let mut info =
-            vk::RenderingInfo::default().render_area(rectangle).layer_count(1).color_attachments(&colors);
+        let mut info = vk::RenderingInfo::default()
+            .render_area(rectangle)
+            .layer_count(1)
+            .view_mask(desc.views.mask())
+            .color_attachments(&colors);
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
         }
@@ -91,15 +118,18 @@ impl CommandBuffer {
 
     /// Copies the first sample of each pixel of a depth image to another of its size. Both are in [`Access::DEPTH_RESOLVE`].
     /// Only a render pass can do that.
-    pub fn resolve_depth(&self, from: vk::ImageView, to: vk::ImageView, extent: vk::Extent2D) {
+    pub fn resolve_depth(&self, from: vk::ImageView, to: vk::ImageView, extent: vk::Extent2D, views: Views) {
         let depth = vk::RenderingAttachmentInfo::default()
             .image_view(from)
             .image_layout(Access::DEPTH_RESOLVE.layout)
             .resolve_mode(vk::ResolveModeFlags::SAMPLE_ZERO)
             .resolve_image_view(to)
             .resolve_image_layout(Access::DEPTH_RESOLVE.layout);
-        let info =
-            vk::RenderingInfo::default().render_area(extent.into()).layer_count(1).depth_attachment(&depth);
+        let info = vk::RenderingInfo::default()
+            .render_area(extent.into())
+            .layer_count(1)
+            .view_mask(views.mask())
+            .depth_attachment(&depth);
         // SAFETY: the images have this size and layout, and every adapter has this mode of resolving.
         unsafe {
             self.device.cmd_begin_rendering(self.raw, &info);

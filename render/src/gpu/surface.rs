@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::{khr, vk};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use super::VulkanInstance;
+use super::{VulkanHost, VulkanInstance};
 use crate::Error;
 use crate::error::Result;
 
@@ -19,7 +19,7 @@ pub struct WindowSurface {
 
 impl WindowSurface {
     /// Makes the surface, on a new instance that has the extensions for its kind of window.
-    pub fn new<W>(window: Arc<W>, validation: bool) -> Result<Self>
+    pub fn new<W>(window: Arc<W>, validation: bool, host: Option<&dyn VulkanHost>) -> Result<Self>
     where
         W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
     {
@@ -27,7 +27,7 @@ impl WindowSurface {
         let handle = window.window_handle().map_err(window_error)?.as_raw();
         let extensions = ash_window::enumerate_required_extensions(display)
             .map_err(|_| window_error("Vulkan does not support its window system"))?;
-        let instance = VulkanInstance::new(extensions, validation)?;
+        let instance = VulkanInstance::new(extensions, validation, host)?;
         // SAFETY: the extensions are enabled, and the surface keeps the window and the instance alive.
         let raw = unsafe { ash_window::create_surface(instance.entry, &instance.raw, display, handle, None) }
             .map_err(window_error)?;

@@ -4,10 +4,10 @@ use super::*;
 
 /// The validation messages for two copies to the same bytes.
 fn messages_from_two_writes(with_barrier: bool) -> Vec<String> {
-    let instance = VulkanInstance::new(&[], true).unwrap_or_else(|error| panic!("{error}"));
+    let instance = VulkanInstance::new(&[], true, None).unwrap_or_else(|error| panic!("{error}"));
     let log = instance.log.clone();
     {
-        let device = Device::new(instance, None, &crate::Options::default()).unwrap();
+        let device = Device::new(instance, None, &crate::Options::default(), None).unwrap();
         let buffer = Buffer::on_device(&device, 4, ash::vk::BufferUsageFlags::VERTEX_BUFFER).unwrap();
         let mut queue = GpuQueue::new(&device).unwrap();
         let commands = queue.record().unwrap();

@@ -20,7 +20,8 @@ impl GpuTimer {
         if device.adapter.timestamp_bits == 0 {
             return Ok(None);
         }
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
+        // One is spare. After a stereo pass has ended, lavapipe in Mesa 25.0 still writes a timestamp for each eye.
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(3);
         // SAFETY: the pool is new.
         let pool = unsafe { Owned::new(device, device.create_query_pool(&info, None).checked()?) };
         Ok(Some(Self { pool, timestamps: Buffer::for_download(device, size_of::<[u64; 2]>())? }))

@@ -11,7 +11,7 @@ use crate::Viewport;
 use crate::error::Result;
 use crate::gpu::{
     Access, DescriptorAllocator, DescriptorBinding, GpuImage, GpuQueue, ImageDesc, Owned, RenderPass,
-    RenderPassDesc, ScratchBuffer, compute_pipeline, pipeline_layout,
+    RenderPassDesc, ScratchBuffer, Views, compute_pipeline, pipeline_layout,
 };
 use crate::target::ShadowMaps;
 
@@ -106,6 +106,7 @@ impl DepthTilePass {
             area: Viewport::whole(pixels.x, pixels.y),
             colors: &[],
             depth: Some((depths.view(), true)),
+            views: Views::Mono,
         });
         draw_depth(&mut pass);
         let draw_calls = pass.finish();

@@ -10,7 +10,7 @@ use super::{FullScreenCall, FullScreenPass};
 use crate::error::Result;
 use crate::features::when;
 use crate::gpu::{Access, AttachmentFormats, GpuImage, GpuQueue, ImageDesc};
-use crate::plan::CameraView;
+use crate::plan::{CameraView, EyeView};
 use crate::sky::CUBE_FACES;
 use crate::target::{Framebuffer, FramebufferDesc, filtered};
 use crate::texture_store::TextureStore;
@@ -32,7 +32,7 @@ const FILMIC: u32 = 8;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct SkyParams {
-    axes: [Vec4; 3],
+    axes: [[Vec4; 3]; 2],
     zenith: Vec3,
     exposure: f32,
     horizon: Vec3,
@@ -118,7 +118,7 @@ impl EnvironmentPass {
         if let Some(sky) = self.background.filter(|sky| self.sky.is_none_or(|old| !sky.looks_like(old))) {
             self.sky = None;
             for (face, axes) in (0..).zip(CUBE_FACES) {
-                let params = SkyParams { axes: columns(sky.rotation * axes), ..sky.params };
+                let params = SkyParams { axes: [columns(sky.rotation * axes); 2], ..sky.params };
                 self.draw_source(queue, pass, face, sky.draw(SKY_FACE_FRAGMENT, &params, None))?;
             }
             self.prefilter(queue, pass, 0)?;
@@ -160,7 +160,7 @@ impl EnvironmentPass {
         (cube, probe): (usize, Probe),
         face: usize,
     ) -> Result<()> {
-        let resolved = framebuffer.resolve(queue)?;
+        let resolved = framebuffer.resolve(queue, 0)?;
         let commands = queue.record()?;
         let images = [&resolved.colors[0], &resolved.pyramid[0]].map(|image| Some(image.sampled(commands)));
         self.draw_source(
@@ -188,13 +188,15 @@ impl EnvironmentPass {
         let camera = camera_view.camera;
         let Some(sky) = self.background.filter(|_| camera.clears_color) else { return Ok(None) };
         // Parallel rays would all see one colour.
-        let projection =
-            Camera { orthographic_height: None, ..camera }.projection(camera_view.viewport, camera_view.area);
-        let (right, up) = (Vec3::X / projection.x_axis.x, Vec3::NEG_Y / projection.y_axis.y);
-        let edges =
-            Mat3::from_cols(right, up, Vec3::Z - right * projection.z_axis.x + up * projection.z_axis.y);
+        let eyes = camera_view.eyes_of(&Camera { orthographic_height: None, ..camera });
+        let axes = eyes.map(|EyeView { projection, axes, .. }| {
+            let (right, up) = (Vec3::X / projection.x_axis.x, Vec3::NEG_Y / projection.y_axis.y);
+            let edges =
+                Mat3::from_cols(right, up, Vec3::Z - right * projection.z_axis.x + up * projection.z_axis.y);
+            columns(sky.rotation * axes * edges)
+        });
         let params = SkyParams {
-            axes: columns(sky.rotation * camera_view.view.axes * edges),
+            axes,
             exposure: if is_for_probe { sky.intensity } else { camera.exposure },
             ..sky.params
         };

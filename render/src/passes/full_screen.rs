@@ -9,7 +9,7 @@ use b3d_shaders::{FULL_SCREEN_VERTEX, Stage};
 use crate::error::Result;
 use crate::gpu::{
     Access, AttachmentFormats, CullMode, DescriptorAllocator, DescriptorBinding, GpuImage, GpuQueue, Owned,
-    PipelineDesc, RenderPass, RenderPassDesc, pipeline_layout,
+    PipelineDesc, RenderPass, RenderPassDesc, Views, pipeline_layout,
 };
 use crate::texture_store::TextureStore;
 use crate::{Blend, Filter, Sampler, Shader, Viewport, Wrap};
@@ -24,6 +24,8 @@ pub struct FullScreenDraw<'a> {
     pub blend: Option<Blend>,
     /// Whether the images repeat along U, as a panorama does.
     pub wraps: bool,
+    /// For [`FullScreenPass::draw`].
+    pub views: Views,
     /// The program's own shader that `fragment` is from, and the set of its textures.
     pub effect: Option<(&'a Shader, vk::DescriptorSet)>,
 }
@@ -41,6 +43,7 @@ impl<'a> FullScreenDraw<'a> {
             images,
             blend: None,
             wraps: false,
+            views: Views::Mono,
             effect: None,
         }
     }
@@ -69,7 +72,8 @@ pub struct FullScreenPass {
     pub linear_sampler: vk::Sampler,
     wrapping_sampler: vk::Sampler,
     /// For a binding that has no use.
-    pub white: vk::ImageView,
+    white: vk::ImageView,
+    pub white_array: Owned<vk::ImageView>,
 }
 
 impl FullScreenPass {
@@ -91,7 +95,8 @@ impl FullScreenPass {
             pipelines: HashMap::new(),
             layout: pipeline_layout(queue.device(), &[&descriptors, &textures.descriptors])?,
             descriptors,
-            white: textures.white(),
+            white: textures.white().view(),
+            white_array: textures.white().array_view()?,
         })
     }
 
@@ -123,11 +128,16 @@ impl FullScreenPass {
         format: vk::Format,
         size: vk::Extent2D,
     ) -> Result<()> {
-        let call = self.prepare(queue, draw, AttachmentFormats::color(format))?;
+        let call = self.prepare(
+            queue,
+            draw,
+            AttachmentFormats { views: draw.views, ..AttachmentFormats::color(format) },
+        )?;
         let desc = RenderPassDesc {
             area: Viewport::whole(size.width, size.height),
             colors: &[(view, None)],
             depth: None,
+            views: draw.views,
         };
         self.record(&mut queue.record()?.begin_pass(&desc), &call);
         Ok(())

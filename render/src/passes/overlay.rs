@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::glyph_atlas::GlyphAtlas;
 use crate::gpu::{
     Access, AttachmentFormats, CullMode, DescriptorAllocator, DescriptorBinding, GpuImage, GpuQueue, Owned,
-    PipelineDesc, RenderPassDesc, VEC4, VertexLayout, pipeline_layout,
+    PipelineDesc, RenderPassDesc, VEC4, VertexLayout, Views, pipeline_layout,
 };
 use crate::overlay::OverlayItem;
 use crate::overlay_quads::{Quad, Quads};
@@ -58,17 +58,19 @@ impl OverlayPass {
             vertex_layouts: &VERTEX_LAYOUTS,
             topology: vk::PrimitiveTopology::TRIANGLE_STRIP,
             blend: Some(Blend::Alpha),
+            blends_alpha: true,
             ..PipelineDesc::new(*layout, QUAD_VERTEX, frame)
         };
         Ok(Self { pipeline: desc.build(queue.device())?, layout, descriptors, glyphs: GlyphAtlas::default() })
     }
 
-    /// Returns the number of draw calls.
+    /// Draws on the `frame`, and on a cleared image of the same size if there is one for the overlay `alone`. Returns the number of draw calls.
     pub fn record(
         &mut self,
         queue: &mut GpuQueue,
         textures: &TextureStore,
         frame: &GpuImage,
+        alone: Option<&GpuImage>,
         items: &[OverlayItem],
     ) -> Result<u64> {
         let vk::Extent2D { width, height } = frame.extent();
@@ -87,23 +89,28 @@ impl OverlayPass {
         }
 
         let commands = queue.record()?;
-        frame.prepare(commands, 0, Access::COLOR_TARGET);
-        let desc = RenderPassDesc {
-            area: Viewport::whole(width, height),
-            colors: &[(frame.view(), None)],
-            depth: None,
-        };
-        let mut pass = commands.begin_pass(&desc);
-        let mut offset = staged.offset;
-        pass.set_cull_mode(CullMode::None, false);
-        pass.bind_pipeline(*self.pipeline);
-        for &(set, count) in &runs {
-            pass.bind_set(*self.layout, 0, set, &[]);
-            pass.bind_vertex_buffer(0, staged.buffer, offset);
-            // SAFETY: the texture and this many quads are bound.
-            unsafe { pass.draw(4, count as u32) };
-            offset += (count * size_of::<Quad>()) as u64;
+        let mut draw_calls = 0;
+        for (image, clear) in [(frame, None)].into_iter().chain(alone.map(|image| (image, Some([0.0; 4])))) {
+            image.prepare(commands, 0, Access::COLOR_TARGET);
+            let desc = RenderPassDesc {
+                area: Viewport::whole(width, height),
+                colors: &[(image.view(), clear)],
+                depth: None,
+                views: Views::Mono,
+            };
+            let mut pass = commands.begin_pass(&desc);
+            let mut offset = staged.offset;
+            pass.set_cull_mode(CullMode::None, false);
+            pass.bind_pipeline(*self.pipeline);
+            for &(set, count) in &runs {
+                pass.bind_set(*self.layout, 0, set, &[]);
+                pass.bind_vertex_buffer(0, staged.buffer, offset);
+                // SAFETY: the texture and this many quads are bound.
+                unsafe { pass.draw(4, count as u32) };
+                offset += (count * size_of::<Quad>()) as u64;
+            }
+            draw_calls += pass.finish();
         }
-        Ok(pass.finish())
+        Ok(draw_calls)
     }
 }

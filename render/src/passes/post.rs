@@ -21,11 +21,11 @@ pub struct PostSettings<'a> {
     pub seconds: f32,
 }
 
-/// Fills the first level of `to`.
+/// Fills the first level of `to`, from the layer of an `eye`.
 pub fn compose(
     queue: &mut GpuQueue,
     pass: &mut FullScreenPass,
-    framebuffer: &mut Framebuffer,
+    (framebuffer, eye): (&mut Framebuffer, u32),
     to: &GpuImage,
     settings: PostSettings<'_>,
 ) -> Result<()> {
@@ -33,10 +33,10 @@ pub fn compose(
         && settings.effects.is_empty()
         && framebuffer.desc.extent() == to.extent()
     {
-        framebuffer.resolve_into(queue.record()?, to);
+        framebuffer.resolve_into(queue.record()?, eye, to);
         return Ok(());
     }
-    let resolved = framebuffer.resolve(queue)?;
+    let resolved = framebuffer.resolve(queue, eye)?;
     let [mut frame, mut spare] = resolved.colors.each_ref();
     add_bloom(queue, pass, &resolved.pyramid, frame, settings.bloom)?;
     for &(shader, textures) in settings.effects {

@@ -14,7 +14,7 @@ use super::vertex_layouts::{PATCH_LAYOUT, VERTEX_LAYOUTS};
 use crate::Blend;
 use crate::error::Result;
 use crate::features::*;
-use crate::gpu::{AttachmentFormats, GpuQueue, Owned, PipelineDesc};
+use crate::gpu::{AttachmentFormats, GpuQueue, Owned, PipelineDesc, Views};
 use crate::plan::{LightPlan, PartDraw};
 use crate::target::ShadowMaps;
 use crate::terrain::TERRAIN_HOLES;
@@ -31,7 +31,7 @@ pub enum PassKind<'a> {
         wireframe: bool,
     },
     /// The depth of a camera's view, for ambient occlusion.
-    Depth,
+    Depth(Views),
     Shadow {
         of_point_light: bool,
     },
@@ -79,13 +79,14 @@ impl PipelineKey {
             | SKINNED
             | when(is_cutout, CUTOUT | COLOR_MAP)
             | when(code_id.is_some(), u32::MAX);
+        let views = if let PassKind::Depth(views) = kind { views } else { Views::Mono };
         let is_biased = matches!(kind, PassKind::Shadow { .. });
         Self {
             variant: draw.features & kept,
             code_id,
             surface: draw.kind,
             terrain_variant: draw.terrain_variant & (TERRAIN_HOLES | when(code_id.is_some(), u32::MAX)),
-            attachments: ShadowMaps::ATTACHMENTS,
+            attachments: AttachmentFormats { views, ..ShadowMaps::ATTACHMENTS },
             blend: None,
             wireframe: false,
             is_biased,
@@ -93,7 +94,7 @@ impl PipelineKey {
     }
 
     pub fn is_shaded(&self) -> bool {
-        self.attachments != ShadowMaps::ATTACHMENTS
+        self.attachments.color != vk::Format::UNDEFINED
     }
 
     pub fn with_variant(self, variant: u32) -> Self {

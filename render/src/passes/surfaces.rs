@@ -137,7 +137,7 @@ impl SurfacePass {
             };
             for index in batch.opaque.clone() {
                 let (draw, key) = (&list.opaque[index], PipelineKey::new(&list.opaque[index], kind));
-                if draw.order == 0 || !matches!(kind, PassKind::Depth) {
+                if draw.order == 0 || !matches!(kind, PassKind::Depth(_)) {
                     sorted.push((
                         (Reverse(draw.order), key.variant, key.code_id, distance.to_bits(), index),
                         key,

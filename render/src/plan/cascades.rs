@@ -97,7 +97,13 @@ pub fn fit(
         let view_projection = Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose();
         views.push((
             first_layer + views.len(),
-            View { view_projection, axes, frustum: caster_frustum(near, far, texel), is_orthographic: true },
+            View {
+                view_projection,
+                axes,
+                frustum: caster_frustum(near, far, texel),
+                is_orthographic: true,
+                eyes: None,
+            },
         ));
         near = far * (1.0 - OVERLAP);
         coarsest = texel;

@@ -8,6 +8,7 @@ mod lights;
 mod local_shadows;
 mod painter;
 mod patches;
+mod stereo;
 mod view;
 
 pub use blended::{Backdrop, BlendedQueue};
@@ -15,4 +16,4 @@ pub use draws::{BatchDraws, DrawList, PartDraw, UniformBlock, ViewKind};
 pub use lights::{LOCAL_LIGHT_BYTES, LightPlan, SceneLight};
 pub use local_shadows::{LAYERS_OF_A_CAMERA, LocalShadowPlan};
 pub use patches::{GpuPatch, Patch, PatchSelector};
-pub use view::{CameraView, LightViews, View};
+pub use view::{CameraView, EyeView, LightViews, View};

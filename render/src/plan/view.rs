@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Mat3, Mat4, Quat, Vec3, Vec4};
 
 use crate::bounds::{Frustum, normalize_plane};
+use crate::gpu::Views;
 use crate::level::LevelSelector;
 use crate::target::FramebufferDesc;
 use crate::{Camera, Viewport};
@@ -15,6 +16,8 @@ pub struct ViewUniform {
     view_projection: Mat4,
     /// The eye, right, up, forward and horizontal right. The first two are followed by whether it is orthographic, and the time.
     vectors: [Vec4; 5],
+    /// For each eye of a stereo view: the columns of its matrix, its offset and its forward.
+    eyes: [[Vec4; 6]; 2],
 }
 
 pub struct View {
@@ -23,6 +26,17 @@ pub struct View {
     pub axes: Mat3,
     pub frustum: Frustum,
     pub is_orthographic: bool,
+    /// With these, the rest is of a view that encloses them.
+    pub eyes: Option<[EyeView; 2]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct EyeView {
+    pub projection: Mat4,
+    /// Right, up and forward.
+    pub axes: Mat3,
+    /// From the view's own eye.
+    pub offset: Vec3,
 }
 
 /// The views of one light, and a frustum that contains them all.
@@ -48,6 +62,9 @@ impl CameraView {
     /// `None` if no part of the camera's viewport is inside `frame`.
     pub fn new(camera: Camera, frame: &FramebufferDesc) -> Option<Self> {
         let (extent, output) = (frame.extent(), frame.output);
+        if let Some(eyes) = camera.eyes {
+            return Some(Self::stereo(camera, eyes, Viewport::whole(extent.width, extent.height)));
+        }
         let scale = DVec2::new(extent.width.into(), extent.height.into())
             / DVec2::new(output.width.into(), output.height.into());
         let viewport = camera.viewport.unwrap_or(Viewport::whole(output.width, output.height)).scaled(scale);
@@ -59,6 +76,16 @@ impl CameraView {
             view: View::new(&camera, viewport, area),
             selector: LevelSelector::new(&camera, viewport.height as f32),
         })
+    }
+
+    pub fn views(&self) -> Views {
+        self.view.eyes.map_or(Views::Mono, |_| Views::Stereo)
+    }
+
+    /// Its two eyes or, if it has none, its one view twice, with the projection of a `camera`.
+    pub fn eyes_of(&self, camera: &Camera) -> [EyeView; 2] {
+        let projection = camera.projection(self.viewport, self.area);
+        self.view.eyes.unwrap_or([EyeView { projection, axes: self.view.axes, offset: Vec3::ZERO }; 2])
     }
 }
 
@@ -76,6 +103,7 @@ impl View {
             axes,
             frustum: Frustum { eye: camera.position, planes },
             is_orthographic: camera.orthographic_height.is_some(),
+            eyes: None,
         }
     }
 
@@ -84,7 +112,16 @@ impl View {
         let vectors = [self.frustum.eye, right, up, forward, horizontal_right(forward, right)];
         let mut vectors = vectors.map(|it| it.extend(0.0));
         (vectors[0].w, vectors[1].w) = (self.is_orthographic.into(), seconds);
-        ViewUniform { view_projection: self.view_projection, vectors }
+        let pack = |EyeView { projection, axes, offset }| {
+            let Mat4 { x_axis, y_axis, z_axis, w_axis } =
+                projection * Mat4::from_mat3(axes.transpose()) * Mat4::from_translation(-offset);
+            [x_axis, y_axis, z_axis, w_axis, offset.extend(0.0), axes.z_axis.extend(0.0)]
+        };
+        ViewUniform {
+            view_projection: self.view_projection,
+            vectors,
+            eyes: self.eyes.map(|eyes| eyes.map(pack)).unwrap_or_default(),
+        }
     }
 }
 

@@ -21,7 +21,7 @@ impl Renderer {
     ///
     /// # Errors
     /// [`Error::Invalid`] if a camera or light has a number that is not finite or is out of its range, there
-    /// are too many directional lights or probes, or the texture of a camera or of the sky is gone. [`Error::OutOfMemory`]
+    /// are too many directional lights or probes, the texture of a camera or of the sky is gone, or a camera's [eyes](Camera::eyes) do not suit the frame. [`Error::OutOfMemory`]
     /// if the instances or shadow maps do not fit, in which case the frame may be partly drawn.
     pub fn draw(&mut self, cameras: &[Camera], lighting: &Lighting) -> Result<(), Error> {
         self.check_views(cameras, lighting)?;
@@ -59,6 +59,10 @@ impl Renderer {
         for camera in cameras {
             camera.check()?;
             require!(
+                camera.target.is_some() || camera.eyes.is_some() == self.target.is_stereo(),
+                "a camera for the frame must have eyes if that is stereo, and only then"
+            );
+            require!(
                 !camera.wireframe || self.queue.device().adapter.has_wireframe,
                 "this adapter cannot draw wireframes"
             );
@@ -95,7 +99,11 @@ impl Renderer {
     /// [`Error::Window`] if the window has gone. [`Error::OutOfMemory`] if there is no room for the finished
     /// frame or its overlay.
     pub fn present(&mut self) -> Result<(), Error> {
-        self.frame.present(&mut self.queue, &mut self.target, &mut self.resources)
+        #[cfg(feature = "vr")]
+        if self.headset.is_some() {
+            return self.present_to_headset();
+        }
+        self.frame.present(&mut self.queue, &mut self.target, &mut self.resources, None)
     }
 
     /// The last presented frame, whatever has been drawn since.

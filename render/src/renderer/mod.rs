@@ -12,6 +12,9 @@ mod instances;
 
 mod drawing;
 
+#[cfg(feature = "vr")]
+mod headset;
+
 use std::fmt;
 
 pub use self::setup::RENDER_SCALES;
@@ -35,6 +38,8 @@ pub struct Renderer {
     frame: FrameRecorder,
     resources: RenderResources,
     target: RenderTarget,
+    #[cfg(feature = "vr")]
+    headset: Option<Box<crate::headset::HeadsetSession>>,
 }
 
 impl fmt::Debug for Renderer {

@@ -15,7 +15,7 @@ use crate::mesh_store::MeshStore;
 use crate::shader_store::ShaderStore;
 use crate::target::{Framebuffer, FramebufferDesc, RenderTarget};
 use crate::texture_store::TextureStore;
-use crate::{Error, Options, ValidationLog};
+use crate::{Error, Mirror, Options, ValidationLog};
 
 /// What [`Renderer::set_render_scale`] takes. Another version may allow more.
 pub const RENDER_SCALES: RangeInclusive<f32> = 0.25..=2.0;
@@ -32,7 +32,7 @@ impl Renderer {
     /// - [`Error::OutOfMemory`] if there is no room for frames of this size.
     pub fn offscreen(width: u32, height: u32, options: &Options) -> Result<Self, Error> {
         require!(width > 0 && height > 0, "the size {width}×{height} is empty");
-        let device = Device::new(VulkanInstance::new(&[], options.validation)?, None, options)?;
+        let device = Device::new(VulkanInstance::new(&[], options.validation, None)?, None, options, None)?;
         Self::new(&device, None, Extent2D { width, height }, options)
     }
 
@@ -47,12 +47,12 @@ impl Renderer {
     where
         W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
     {
-        let surface = WindowSurface::new(window, options.validation)?;
-        let device = Device::new(surface.instance.clone(), Some(&surface), options)?;
+        let surface = WindowSurface::new(window, options.validation, None)?;
+        let device = Device::new(surface.instance.clone(), Some(&surface), options, None)?;
         Self::new(&device, Some(surface), Extent2D { width, height }, options)
     }
 
-    fn new(
+    pub(super) fn new(
         device: &Arc<Device>,
         surface: Option<WindowSurface>,
         size: Extent2D,
@@ -72,7 +72,14 @@ impl Renderer {
             seconds: 0.0,
         };
         let frame = FrameRecorder::new(&queue, &mut resources.textures)?;
-        Ok(Self { queue, frame, resources, target })
+        Ok(Self {
+            queue,
+            frame,
+            resources,
+            target,
+            #[cfg(feature = "vr")]
+            headset: None,
+        })
     }
 
     /// The name of the GPU or software driver in use.
@@ -92,7 +99,7 @@ impl Renderer {
 
     /// The width and height of frames, in pixels, as last set.
     pub fn size(&self) -> (u32, u32) {
-        let Extent2D { width, height } = self.target.desc().output;
+        let Extent2D { width, height } = self.target.size();
         (width, height)
     }
 
@@ -105,10 +112,27 @@ impl Renderer {
     /// [`Error::Invalid`] if a side is past the adapter's limit, and [`Error::OutOfMemory`] if there is no
     /// room for such frames. The size then stays as it was.
     pub fn resize(&mut self, width: u32, height: u32) -> Result<(), Error> {
-        self.target.configure(
-            &self.queue,
-            FramebufferDesc { output: Extent2D { width, height }, ..self.target.desc() },
-        )
+        self.target.resize(&self.queue, Extent2D { width, height })
+    }
+
+    /// Draws frames for two eyes, each of this width and height, or for one again with `None`. What this frame has drawn so far is dropped.
+    ///
+    /// Each camera for the frame must then have [eyes](crate::Camera::eyes). Both are drawn in one pass, and share their culling and
+    /// their shadows. A window or a screenshot keeps its size, and shows the [mirror](Self::set_mirror) under the overlay.
+    ///
+    /// # Errors
+    /// As [`resize`](Self::resize), and [`Error::Invalid`] if a side is 0, or the adapter is a lavapipe older than Mesa 25.
+    pub fn set_stereo(&mut self, eye_size: Option<(u32, u32)>) -> Result<(), Error> {
+        require!(
+            eye_size.is_none() || self.queue.device().adapter.has_stereo,
+            "this software driver cannot draw in stereo: use a GPU, or Mesa 25"
+        );
+        self.target.set_stereo(&mut self.queue, eye_size.map(|(width, height)| Extent2D { width, height }))
+    }
+
+    /// Chooses what a window or a screenshot shows of a stereo frame.
+    pub fn set_mirror(&mut self, mirror: Mirror) {
+        self.target.mirror = mirror;
     }
 
     /// Says whether the window is out of sight. Drawing and presenting then show nothing and do not wait, and the size stays.
@@ -127,14 +151,9 @@ impl Renderer {
     /// [`Error::OutOfMemory`] if there is no room for the new frames, and [`Error::Invalid`] if they are more
     /// than the adapter gives one image. The setting then stays as it was.
     pub fn set_multisampling(&mut self, on: bool) -> Result<(), Error> {
-        let desc = self.target.desc();
-        self.target.configure(
-            &self.queue,
-            FramebufferDesc {
-                attachments: Framebuffer::attachments(on, desc.attachments.has_excess()),
-                ..desc
-            },
-        )
+        let mut desc = self.target.desc();
+        desc.attachments.samples = Framebuffer::attachments(on, false).samples;
+        self.target.configure(&self.queue, desc)
     }
 
     /// Makes light that is too bright for the screen glow around its source. `strength` is the share of it that does, from 0, where

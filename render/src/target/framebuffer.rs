@@ -6,8 +6,8 @@ use ash::vk::{self, ImageUsageFlags as Usage};
 
 use crate::error::Result;
 use crate::gpu::{
-    Access, AttachmentFormats, CommandBuffer, Device, GpuImage, GpuQueue, ImageDesc, RenderPass,
-    RenderPassDesc,
+    Access, AttachmentFormats, CommandBuffer, Device, GpuImage, GpuQueue, ImageDesc, Owned, RenderPass,
+    RenderPassDesc, Views,
 };
 use crate::{Color, Viewport};
 
@@ -43,6 +43,13 @@ pub struct ResolvedFrame {
     pub pyramid: Vec<GpuImage>,
 }
 
+struct DepthCopy {
+    /// For each eye, its layer of the depth buffer and of the copy. SwiftShader resolves only one layer at a time, and lavapipe,
+    /// which has none of these, only all together.
+    layers: Vec<[Owned<vk::ImageView>; 2]>,
+    image: GpuImage,
+}
+
 pub struct Framebuffer {
     pub desc: FramebufferDesc,
     color: GpuImage,
@@ -52,7 +59,7 @@ pub struct Framebuffer {
     pub is_started: bool,
     // These are made when they are first needed.
     backdrop: Option<GpuImage>,
-    backdrop_depth: Option<GpuImage>,
+    backdrop_depth: Option<DepthCopy>,
     resolved: Option<ResolvedFrame>,
 }
 
@@ -68,13 +75,23 @@ impl Framebuffer {
         let samples = if multisampling { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 };
         let excess = if keeps_excess { Self::HDR_FORMAT } else { vk::Format::UNDEFINED };
         // Reversed depth gains its precision only with floats.
-        AttachmentFormats { color: Self::COLOR_FORMAT, excess, depth: vk::Format::D32_SFLOAT, samples }
+        AttachmentFormats {
+            color: Self::COLOR_FORMAT,
+            excess,
+            depth: vk::Format::D32_SFLOAT,
+            samples,
+            views: Views::Mono,
+        }
     }
 
     pub fn new(device: &Arc<Device>, desc: FramebufferDesc) -> Result<Self> {
-        let AttachmentFormats { color, excess, depth, samples } = desc.attachments;
+        let AttachmentFormats { color, excess, depth, samples, views } = desc.attachments;
+        let layers = (views == Views::Stereo).then_some(views.count());
         let image = |format, usage| {
-            GpuImage::new(device, ImageDesc { samples, ..ImageDesc::new(desc.extent(), format, usage) })
+            GpuImage::new(
+                device,
+                ImageDesc { samples, layers, ..ImageDesc::new(desc.extent(), format, usage) },
+            )
         };
         let drawn = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC;
         Ok(Self {
@@ -114,6 +131,7 @@ impl Framebuffer {
             area,
             colors: &colors,
             depth: Some((self.depth.view(), clears_depth)),
+            views: self.desc.attachments.views,
         })
     }
 
@@ -123,7 +141,7 @@ impl Framebuffer {
             Some(backdrop) => backdrop,
             None => GpuImage::new(
                 queue.device(),
-                filtered(self.color.extent(), Self::COLOR_FORMAT).with_mipmaps(),
+                self.layered(filtered(self.color.extent(), Self::COLOR_FORMAT).with_mipmaps()),
             )?,
         };
         Ok(self.backdrop.insert(backdrop).sampled(queue.record()?))
@@ -132,7 +150,7 @@ impl Framebuffer {
     /// Keeps what has been drawn so far, for glass to refract.
     pub fn copy_backdrop(&self, commands: &CommandBuffer) {
         if let Some(backdrop) = &self.backdrop {
-            resolve(commands, &self.color, backdrop);
+            resolve(commands, &self.color, None, backdrop);
             backdrop.build_mipmaps(commands);
         }
     }
@@ -142,17 +160,23 @@ impl Framebuffer {
         let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_DST | Usage::SAMPLED;
         let copy = match self.backdrop_depth.take() {
             Some(copy) => copy,
-            None => GpuImage::new(
-                queue.device(),
-                ImageDesc::new(self.depth.extent(), self.desc.attachments.depth, usage),
-            )?,
+            None => {
+                let image = GpuImage::new(
+                    queue.device(),
+                    self.layered(ImageDesc::new(self.depth.extent(), self.desc.attachments.depth, usage)),
+                )?;
+                let views = |eye| Ok([self.depth.layer_view(0, eye)?, image.layer_view(0, eye)?]);
+                let count =
+                    if queue.device().adapter.is_lavapipe { 0 } else { self.desc.attachments.views.count() };
+                DepthCopy { layers: (0..count).map(views).collect::<Result<_>>()?, image }
+            }
         };
-        Ok(self.backdrop_depth.insert(copy).sampled(queue.record()?))
+        Ok(self.backdrop_depth.insert(copy).image.sampled(queue.record()?))
     }
 
     /// Keeps the depths so far, from which water finds how deep it is.
     pub fn copy_backdrop_depth(&self, commands: &CommandBuffer) {
-        let Some(copy) = &self.backdrop_depth else { return };
+        let Some(DepthCopy { layers, image: copy }) = &self.backdrop_depth else { return };
         if self.desc.attachments.samples == vk::SampleCountFlags::TYPE_1 {
             commands.copy(
                 self.depth.prepare(commands, 0, Access::COPY_FROM),
@@ -161,26 +185,44 @@ impl Framebuffer {
         } else {
             self.depth.prepare(commands, 0, Access::DEPTH_RESOLVE);
             copy.discard(commands, 0, Access::DEPTH_RESOLVE);
-            commands.resolve_depth(self.depth.view(), copy.view(), copy.extent());
+            if layers.is_empty() {
+                commands.resolve_depth(
+                    self.depth.view(),
+                    copy.view(),
+                    copy.extent(),
+                    self.desc.attachments.views,
+                );
+            }
+            layers
+                .iter()
+                .for_each(|[from, to]| commands.resolve_depth(**from, **to, copy.extent(), Views::Mono));
         }
         copy.sampled(commands);
     }
 
-    /// Resolves the colour into the first level of an image of the same size.
-    pub fn resolve_into(&mut self, commands: &CommandBuffer, to: &GpuImage) {
-        self.start(commands);
-        resolve(commands, &self.color, to);
+    /// With a layer for each eye.
+    fn layered(&self, desc: ImageDesc) -> ImageDesc {
+        ImageDesc { layers: Some(self.desc.attachments.views.count()), ..desc }
     }
 
-    pub fn resolve(&mut self, queue: &mut GpuQueue) -> Result<&ResolvedFrame> {
+    /// Resolves the colour of an eye into the first level of an image of the same size.
+    pub fn resolve_into(&mut self, commands: &CommandBuffer, eye: u32, to: &GpuImage) {
+        self.start(commands);
+        resolve(commands, &self.color, Some(eye), to);
+    }
+
+    pub fn resolve(&mut self, queue: &mut GpuQueue, eye: u32) -> Result<&ResolvedFrame> {
         self.start(queue.record()?);
         let resolved = match self.resolved.take() {
             Some(resolved) => resolved,
             None => ResolvedFrame::new(queue.device(), self.color.extent(), self.excess.is_some())?,
         };
         let (resolved, commands) = (self.resolved.insert(resolved), queue.record()?);
-        resolve(commands, &self.color, &resolved.colors[0]);
-        self.excess.iter().zip(&resolved.pyramid).for_each(|(excess, to)| resolve(commands, excess, to));
+        resolve(commands, &self.color, Some(eye), &resolved.colors[0]);
+        self.excess
+            .iter()
+            .zip(&resolved.pyramid)
+            .for_each(|(excess, to)| resolve(commands, excess, Some(eye), to));
         Ok(resolved)
     }
 
@@ -220,15 +262,17 @@ pub fn filtered(extent: vk::Extent2D, format: vk::Format) -> ImageDesc {
     )
 }
 
-fn resolve(commands: &CommandBuffer, from: &GpuImage, to: &GpuImage) {
+/// One `layer`, or all.
+fn resolve(commands: &CommandBuffer, from: &GpuImage, layer: Option<u32>, to: &GpuImage) {
     let transfer = if from.desc().samples == vk::SampleCountFlags::TYPE_1 {
         CommandBuffer::blit
     } else {
         CommandBuffer::resolve
     };
+    let from = from.prepare(commands, 0, Access::COPY_FROM);
     transfer(
         commands,
-        from.prepare(commands, 0, Access::COPY_FROM),
+        layer.map_or(from, |layer| from.layer(layer)),
         to.discard(commands, 0, Access::COPY_TO),
     );
 }

@@ -8,7 +8,7 @@ use crate::Viewport;
 use crate::error::Result;
 use crate::gpu::{
     Access, AttachmentFormats, CommandBuffer, Device, GpuImage, GpuQueue, ImageDesc, Owned, RenderPass,
-    RenderPassDesc,
+    RenderPassDesc, Views,
 };
 
 pub struct ShadowMaps {
@@ -65,7 +65,12 @@ impl ShadowMaps {
     pub fn begin_pass<'a>(&self, commands: &'a CommandBuffer, layer: usize) -> RenderPass<'a> {
         let vk::Extent2D { width, height } = self.image.extent();
         let depth = Some((*self.layers[layer], true));
-        commands.begin_pass(&RenderPassDesc { area: Viewport::whole(width, height), colors: &[], depth })
+        commands.begin_pass(&RenderPassDesc {
+            area: Viewport::whole(width, height),
+            colors: &[],
+            depth,
+            views: Views::Mono,
+        })
     }
 
     /// Transitions the layers for shaders to read, and returns their view.

@@ -209,14 +209,7 @@ impl Swapchain {
             self.functions.get_swapchain_images(self.raw).checked()?
         };
         let format = self.format.format;
-        let level = |image| MipLevel {
-            image,
-            aspect: vk::ImageAspectFlags::COLOR,
-            index: 0,
-            layer_count: 1,
-            extent,
-            format,
-        };
+        let level = |image| MipLevel::external(image, extent, format);
         self.images = images
             .into_iter()
             .map(|image| Ok((level(image), semaphore(&self.device)?)))

@@ -25,6 +25,7 @@ mod shadows;
 mod shapes;
 mod skinning;
 mod sorting;
+mod stereo;
 mod tangents;
 mod terrains;
 mod texturing;
