@@ -6,12 +6,12 @@ use std::time::Instant;
 const NOMINAL_FRAME: f32 = 1.0 / 60.0;
 /// A longer frame, in seconds, is caused by a debugger or a loading screen, and is clamped so that the game does not
 /// jump ahead.
-const LONGEST_FRAME: f32 = 0.25;
+pub(crate) const LONGEST_FRAME: f32 = 0.25;
 
 #[derive(Default)]
 pub(crate) struct FrameClock {
     pub fixed: Option<f32>,
-    measured: Option<f32>,
+    pub measured: Option<f32>,
     last_flip: Option<Instant>,
     /// Frames flipped so far.
     pub frames: u64,

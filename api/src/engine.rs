@@ -20,6 +20,8 @@ use crate::scene::{Blends, Scene};
 use crate::simulate::{Simulation, SpatialQueries};
 #[cfg(feature = "sound")]
 use crate::sound::Sounds;
+#[cfg(feature = "vr")]
+use crate::vr::Vr;
 use crate::window::Window;
 
 pub(crate) struct Engine {
@@ -45,6 +47,8 @@ pub(crate) struct Engine {
     /// Whether the world has been advanced in this frame.
     pub advanced: bool,
     pub graphics: Option<Graphics>,
+    #[cfg(feature = "vr")]
+    pub vr: Vr,
     pub title: String,
     pub input: Input,
 }
@@ -143,6 +147,8 @@ fn start(slot: &mut Option<Engine>, site: Site) -> &mut Engine {
         clock: FrameClock::default(),
         advanced: false,
         graphics: None,
+        #[cfg(feature = "vr")]
+        vr: Vr::default(),
         title: program.unwrap_or_else(|| "b3d".into()),
         input: Input::default(),
         environment,
@@ -262,6 +268,8 @@ impl Engine {
         self.update_assets();
         let blend = self.blend();
         if let Some(graphics) = &mut self.graphics {
+            #[cfg(feature = "vr")]
+            self.vr.prepare_draw(graphics, &mut self.scene, blend, self.site);
             let world = self.settings.physics_debug_draw.then(|| self.simulation.built_world());
             graphics.draw(&mut self.scene, world.as_deref(), &self.settings, blend, self.site);
         }
@@ -271,10 +279,28 @@ impl Engine {
         self.require_graphics()?;
         self.update_assets();
         let blend = self.blend();
-        self.graphics
-            .iter_mut()
-            .for_each(|graphics| graphics.warm_up(&mut self.scene, &self.settings, blend, self.site));
+        if let Some(graphics) = &mut self.graphics {
+            #[cfg(feature = "vr")]
+            self.vr.prepare_draw(graphics, &mut self.scene, blend, self.site);
+            graphics.warm_up(&mut self.scene, &self.settings, blend, self.site);
+        }
         Ok(())
+    }
+
+    /// Waits for the headset, if there is one, and takes the frame's length, the poses and the buttons from it.
+    #[cfg(feature = "vr")]
+    pub fn begin_vr_frame(&mut self) {
+        let Self { vr, graphics: Some(graphics), scene, input, .. } = self else { return };
+        let timing = vr.begin_frame(graphics, scene, &mut input.next, &self.settings, self.site);
+        self.clock.measured = timing.map(|timing| timing.seconds).or(self.clock.measured);
+        match timing.filter(|_| self.clock.fixed.is_none()) {
+            Some(timing) => self.simulation.clock.follow_display(timing.step_rate),
+            None => self.simulation.clock.is_in_phase = false,
+        }
+        #[cfg(feature = "sound")]
+        {
+            self.sounds.space.head = vr.listener();
+        }
     }
 
     pub fn flip(&mut self) {
@@ -284,8 +310,12 @@ impl Engine {
             let blend = self.blend();
             self.sounds.flip(&mut self.scene, blend, self.clock.delta(), self.site);
         }
+        #[cfg(feature = "vr")]
+        let blend = self.blend();
         let mut now = None;
         if let Some(graphics) = &mut self.graphics {
+            #[cfg(feature = "vr")]
+            self.vr.place_panel(graphics, &mut self.scene, blend, self.site);
             graphics.flip(&mut self.input, &self.settings, self.site);
             now = graphics.window.is_some().then(Instant::now);
             // Saved at once, because a program need not end in a way that drops the engine.
@@ -293,11 +323,13 @@ impl Engine {
                 graphics.save_last_frame(self.site);
             }
         }
-        self.input.flip();
         self.settings.overlay_style.clip = None;
         self.simulation.clock.end_frame(self.delta());
         self.clock.elapsed += f64::from(self.delta());
         self.clock.flip(now);
+        #[cfg(feature = "vr")]
+        self.begin_vr_frame();
+        self.input.flip();
         self.scene.animation.end_frame();
         self.advanced = false;
     }

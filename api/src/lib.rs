@@ -51,6 +51,7 @@
 //! | [Frame](functions::frame) | the main loop, its clock, the latest error | [`b3d_render_world`], [`b3d_flip`] |
 //! | [Input](functions::input) | keys, typed text and the mouse; injected input | [`b3d_key_down`] |
 //! | [Gamepads](functions::gamepads) | buttons, sticks, triggers and rumble | [`b3d_pad_axis`] |
+//! | VR | a headset and its controllers, with the cargo feature `vr` | `b3d_graphics_vr` |
 //! | [Sounds](functions::sounds) | effects, music, and sounds on entities | [`b3d_play_sound`], [`b3d_emit_sound`] |
 //! | [Overlay](functions::overlay) | text in any font, shapes and sprites over the picture; lines in the world | [`b3d_text`] |
 //! | [Entities](functions::entities) | pivots, copies, parents and poses | [`b3d_set_position`], [`b3d_copy_entity`] |
@@ -68,6 +69,7 @@
 //! | [Physics](functions::physics) | gravity, steps, threads, debug lines | [`b3d_init_physics`] |
 //! | [Bodies](functions::bodies) | shapes, motion, forces, filters, targets, fluids | [`b3d_create_physics_body`] |
 //! | [Joints](functions::joints) | nine kinds, with limits, motors and springs | [`b3d_create_hinge_joint`] |
+//! | [Hands](functions::hands) | grabbing, throwing and climbing, by bodies that have targets | [`b3d_grab`] |
 //! | [Characters](functions::characters) | shapes that walk, jump, ride and push | [`b3d_create_character_controller`] |
 //! | [Vehicles](functions::vehicles) | cars, tracked vehicles and motorcycles | [`b3d_create_vehicle`] |
 //! | [Contacts](functions::contacts) | contacts that begin and end, and sensor overlaps | [`b3d_contact_events`] |
@@ -98,12 +100,13 @@
 //!
 //! # Cargo features
 //!
-//! Both are on by default, and a server can leave them out with `default-features = false`.
+//! The first two are on by default, and a server can leave them out with `default-features = false`.
 //!
 //! | Feature | Without it |
 //! |---|---|
 //! | `sound` | there are no sound functions |
 //! | `gamepads` | only injected gamepads are found |
+//! | `vr` | there are no functions for headsets |
 //!
 //! # Environment
 //!
@@ -126,6 +129,7 @@ mod error;
 mod handle;
 mod limits;
 mod logging;
+mod motion;
 mod units;
 
 // Data.
@@ -142,6 +146,8 @@ mod extract;
 mod graphics;
 mod ik;
 mod simulate;
+#[cfg(feature = "vr")]
+mod vr;
 
 // State.
 mod engine;
@@ -156,12 +162,15 @@ pub use self::error::Error;
 #[cfg(feature = "sound")]
 #[doc(no_inline)]
 pub use self::functions::sounds::*;
+#[cfg(feature = "vr")]
+#[doc(no_inline)]
+pub use self::functions::vr::*;
 #[doc(no_inline)]
 pub use self::functions::{
     billboards::*, bodies::*, cameras::*, characters::*, collisions::*, contacts::*, entities::*, files::*,
-    frame::*, gamepads::*, input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*, physics::*,
-    queries::*, screen::*, shaders::*, skeletons::*, sky::*, snapshots::*, terrains::*, textures::*,
-    vehicles::*, water::*,
+    frame::*, gamepads::*, hands::*, input::*, joints::*, lights::*, materials::*, meshes::*, overlay::*,
+    physics::*, queries::*, screen::*, shaders::*, skeletons::*, sky::*, snapshots::*, terrains::*,
+    textures::*, vehicles::*, water::*,
 };
 pub use self::handle::{Body, Character, Entity, Font, Joint, Shader, Snapshot, Texture, Vehicle};
 #[cfg(feature = "sound")]

@@ -23,8 +23,16 @@ pub struct Pose {
     pub orientation: Quat,
 }
 
+impl Pose {
+    pub fn of(entity: Entity) -> Self {
+        Self { position: b3d_get_world_position(entity), orientation: b3d_get_world_orientation(entity) }
+    }
+}
+
 pub struct Figure {
     pub torso: Entity,
+    /// It is hidden from a player who looks out of it.
+    pub head: Entity,
     /// Left and right.
     pub arms: [Arm; 2],
 }
@@ -33,6 +41,7 @@ impl Figure {
     pub fn new(head: Pose, color: Color) -> Self {
         // It is built at the origin, facing +Z, and then moved as a whole.
         let torso = weightless([0.36, 0.46, 0.2], color, 30.0);
+        let skull = upright_child(torso);
         for (size, position, color) in [
             ([0.08, 0.08, 0.08], [0.0, 0.26, -0.03], SLATE),
             ([0.2, 0.22, 0.18], [0.0, NECK, -0.04], STONE),
@@ -40,11 +49,14 @@ impl Figure {
             ([0.28, 0.1, 0.16], [0.0, -0.29, 0.0], SLATE),
             ([0.18, 0.08, 0.12], [0.0, -0.4, 0.0], color),
         ] {
-            b3d_set_parent(dress(rounded_cube(), size, position, color), torso);
+            b3d_set_parent(
+                dress(rounded_cube(), size, position, color),
+                if position[1] > 0.0 { skull } else { torso },
+            );
         }
         let origin = Pose { position: head.position - NECK * Vec3::Y, ..head };
         put(torso, origin);
-        Self { torso, arms: [-1.0, 1.0].map(|side| Arm::new(torso, side, color)) }
+        Self { torso, head: skull, arms: [-1.0, 1.0].map(|side| Arm::new(torso, side, color)) }
     }
 
     /// Drives the torso towards a headset, and the wrists towards two points with `torque` at each hinge (N·m).
@@ -141,9 +153,7 @@ fn put(entity: Entity, pose: Pose) -> Entity {
 
 /// A pivot that moves with `parent`, and cancels its scale.
 fn upright_child(parent: Entity) -> Entity {
-    let pose =
-        Pose { position: b3d_get_world_position(parent), orientation: b3d_get_world_orientation(parent) };
-    let pivot = put(b3d_create_pivot(), pose);
+    let pivot = put(b3d_create_pivot(), Pose::of(parent));
     b3d_set_parent(pivot, parent);
     pivot
 }

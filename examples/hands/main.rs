@@ -1,12 +1,14 @@
-//! A VR player's body at 90 Hz: hands and a torso that follow the controllers and the headset with limited
-//! force, and arms of hinge motors. It presses a wall, lifts what it can, and hugs a friend.
+//! A VR player's body: hands and a torso that follow the controllers and the headset with limited force, and arms of hinge motors.
 //!
-//! The blue boxes are the controllers. Move the mouse to take the right one: the wheel pushes it away, and
-//! the left button grabs. Space gives it back to the script.
+//! In a headset it is yours: the grips grab the weights or climb the wall, the left stick walks, and the right one turns.
+//!
+//! Without one, a script presses the wall, lifts what it can, and hugs a friend. The blue boxes are the controllers. Move the mouse to take the
+//! right one: the wheel pushes it away, and the left button grabs. Space gives it back to the script.
 
 mod art;
 mod figure;
 mod hand;
+mod headset;
 mod script;
 
 use b3d_api::*;
@@ -14,8 +16,10 @@ use common::props::*;
 
 use crate::figure::{Figure, GRABBABLE, Pose};
 use crate::hand::Hand;
-use crate::script::Act;
+use crate::headset::Headset;
+use crate::script::{Act, Moment};
 
+/// Without a headset (Hz).
 const RATE: f32 = 90.0;
 /// How far the mouse can take a controller from the headset (m).
 const REACH: f32 = 0.95;
@@ -24,21 +28,60 @@ const WEIGHT_SIZE: f32 = 0.16;
 
 fn main() -> Result<(), Error> {
     b3d_set_window_title("Hands");
-    b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
+    let is_vr = b3d_vr_available();
+    if is_vr {
+        b3d_graphics_vr(1280, 720, GRAPHICS_WINDOWED)?;
+    } else {
+        b3d_graphics_3d(1280, 720, GRAPHICS_WINDOWED)?;
+        b3d_set_physics_rate(RATE);
+    }
     b3d_init_physics();
-    b3d_set_physics_rate(RATE);
     b3d_set_physics_auto_step(false);
 
     let camera = outdoors(5.0, 0.0, [150.0, 176.0, 190.0]);
+    // The figures then lie within the third of the four shadow maps, which is sharper than the last.
+    b3d_set_shadow_distance(16.0);
+    art::furnish();
+    if is_vr {
+        play_in_headset(camera)
+    } else {
+        play_on_screen(camera)
+    }
+    b3d_end();
+    Ok(())
+}
+
+fn play_in_headset(camera: Entity) {
+    let mut headset = Headset::new(camera);
+    let room = Room::new(headset.controls(1.0).head);
+    b3d_hide_entity(room.player.head);
+    let mut time = 0.0;
+    while b3d_running() && !b3d_key_hit(KEY_ESCAPE) {
+        headset.begin_frame();
+        let steps = b3d_physics_steps_due();
+        for step in 1..=steps {
+            room.step(headset.controls(step as f32 / steps as f32), &mut time);
+        }
+        headset.end_frame(&room);
+        if time < 10.0 {
+            label(
+                (b3d_graphics_width() as f32 / 2.0, 90.0),
+                36.0,
+                "Grip: grab or climb. Sticks: walk and turn",
+            );
+        }
+        b3d_render_world();
+        b3d_flip();
+    }
+}
+
+fn play_on_screen(camera: Entity) {
     place(camera, [0.6, 1.9, -3.0]);
     b3d_set_rotation(camera, 14.0, 8.0, 0.0);
     b3d_set_camera_fov(camera, 36.0);
     let mut hud =
         common::Hud::new(&["Mouse and wheel: right hand", "Click: grab", "Space: back to the script"]);
-    // The figures then lie within the third of the four shadow maps, which is sharper than the last.
-    b3d_set_shadow_distance(16.0);
-    art::furnish();
-    let mut room = Room::new();
+    let room = Room::new(script::at(0.0).player.head);
     let mut time = 0.0;
     // How far the right controller is from the camera, while the mouse has it.
     let mut depth: Option<f32> = None;
@@ -51,10 +94,11 @@ fn main() -> Result<(), Error> {
             depth = Some((now + 0.05 * b3d_mouse_z_speed()).clamp(1.5, 4.5));
         }
         for _ in 0..b3d_physics_steps_due() {
-            room.steer(time, depth.map(|depth| common::pointed_at(camera, depth)));
-            b3d_step_physics();
-            let act = script::at(time).act;
-            time += 1.0 / RATE;
+            let moment @ Moment { act, .. } = script::at(time);
+            room.step(
+                Controls::scripted(moment, depth.map(|depth| common::pointed_at(camera, depth))),
+                &mut time,
+            );
             if act != Act::Move && act != script::at(time).act {
                 println!("{}", room.caption(act));
             }
@@ -74,8 +118,28 @@ fn main() -> Result<(), Error> {
         }
         hud.finish_frame();
     }
-    b3d_end();
-    Ok(())
+}
+
+/// What a headset and two controllers report, left and right.
+#[derive(Clone, Copy)]
+struct Controls {
+    head: Pose,
+    hands: [Pose; 2],
+    grips: [bool; 2],
+}
+
+impl Controls {
+    /// `mouse` takes the place of the right controller.
+    fn scripted(Moment { player, grips, .. }: Moment, mouse: Option<Vec3>) -> Self {
+        let head = player.head;
+        let mut controls =
+            Self { head, hands: player.hands.map(|position| Pose { position, ..head }), grips: [grips; 2] };
+        if let Some(point) = mouse {
+            controls.hands[1].position = head.position + (point - head.position).clamp_length_max(REACH);
+            controls.grips[1] = b3d_mouse_down(MOUSE_LEFT);
+        }
+        controls
+    }
 }
 
 struct Room {
@@ -87,9 +151,10 @@ struct Room {
 }
 
 impl Room {
-    fn new() -> Self {
+    fn new(head: Pose) -> Self {
         let wall = block([0.2, 1.9, 1.1], [-1.05, 0.95, 0.1], STONE, 0.0);
         art::lay_bricks(wall, 1.0, 2.5);
+        b3d_set_physics_body_layers(b3d_get_entity_body(wall), 1 | GRABBABLE, u32::MAX);
         block([1.0, 0.05, 0.4], [0.0, BENCH_HEIGHT - 0.025, -0.5], WOOD, 0.0);
         for x in [-0.44, 0.44] {
             block([0.05, BENCH_HEIGHT - 0.05, 0.32], [x, BENCH_HEIGHT / 2.0 - 0.025, -0.5], SLATE, 0.0);
@@ -100,33 +165,23 @@ impl Room {
             weight
         });
 
-        let start = script::at(0.0);
-        let (player, friend) = (Figure::new(start.player.head, TEAL), Figure::new(start.friend.head, CORAL));
+        let (player, friend) = (Figure::new(head, TEAL), Figure::new(script::at(0.0).friend.head, CORAL));
         for arm in &friend.arms {
             b3d_create_weld_joint(b3d_get_entity_body(arm.forearm), b3d_get_entity_body(arm.palm));
         }
-        let hands = player.arms.each_ref().map(Hand::new);
+        let hands = player.arms.each_ref().map(|arm| Hand::new(arm, player.torso));
         Self { wall, weights, player, hands, friend }
     }
 
-    /// Gives every drive its target for the next step. `mouse` takes the place of the right controller.
-    fn steer(&mut self, time: f32, mouse: Option<Vec3>) {
-        let script::Moment { player, friend, grips, .. } = script::at(time);
-        let mut controllers = player.hands.map(|position| (position, grips));
-        if let Some(point) = mouse {
-            let head = player.head.position;
-            controllers[1] = (head + (point - head).clamp_length_max(REACH), b3d_mouse_down(MOUSE_LEFT));
-        }
-        for (hand, (position, grips)) in self.hands.iter_mut().zip(controllers) {
-            hand.chase(Pose { position, ..player.head }, grips);
-        }
+    /// Gives every drive its target, and runs a step. The friend always follows the script.
+    fn step(&self, Controls { head, hands, grips }: Controls, time: &mut f32) {
+        let friend = script::at(*time).friend;
+        (0..2).for_each(|side| self.hands[side].chase(hands[side], grips[side]));
         // The player's arms follow the hands and not the controllers, so they add nothing to the hands' strength.
-        self.player.steer(
-            player.head,
-            self.hands.each_ref().map(|hand| b3d_get_world_position(hand.palm)),
-            2.0,
-        );
+        self.player.steer(head, self.hands.each_ref().map(|hand| b3d_get_world_position(hand.palm)), 2.0);
         self.friend.steer(friend.head, friend.hands, 12.0);
+        b3d_step_physics();
+        *time += 1.0 / b3d_get_physics_rate();
     }
 
     fn caption(&self, act: Act) -> String {

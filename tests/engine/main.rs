@@ -88,6 +88,7 @@ mod vector_forms;
 mod vehicles;
 mod views;
 #[cfg(target_os = "linux")]
+mod vr;
 mod window;
 #[cfg(target_os = "linux")]
 mod x11;

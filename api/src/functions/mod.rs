@@ -12,6 +12,7 @@ pub mod entities;
 pub mod files;
 pub mod frame;
 pub mod gamepads;
+pub mod hands;
 pub mod input;
 pub mod joints;
 pub mod lights;
@@ -30,6 +31,8 @@ pub mod sounds;
 pub mod terrains;
 pub mod textures;
 pub mod vehicles;
+#[cfg(feature = "vr")]
+pub mod vr;
 pub mod water;
 
 /// The argument name for an error in a vector as a whole.

@@ -91,12 +91,13 @@ pub fn b3d_get_gravity() -> Vec3 {
     call("b3d_get_gravity", |engine| Ok(engine.simulation.world.gravity()))
 }
 
-/// Sets the number of steps in a second, from 1 to 10,000. It starts at 60.
+/// Sets the number of steps in a second, from 1 to 10,000. It starts at 60, and follows a headset until it is set.
 #[doc(alias = "b3dSetPhysicsRate")]
 #[track_caller]
 pub fn b3d_set_physics_rate(hertz: f32) {
     call("b3d_set_physics_rate", |engine| {
         engine.simulation.clock.hertz = check::within("hertz", hertz, 1.0..=10_000.0)?;
+        engine.simulation.clock.is_rate_chosen = true;
         Ok(())
     })
 }

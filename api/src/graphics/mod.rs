@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use b3d_render::{Error, Figure, Line, Options, Renderer, Screenshot, ValidationLog};
+use b3d_render::{Camera, Error, Figure, Line, Options, Renderer, Screenshot, ValidationLog};
 
 pub(crate) use self::settings::{Settings, SkySettings};
 use crate::assets::{Image, ShaderAsset};
@@ -30,6 +30,25 @@ pub(crate) enum Output {
     Offscreen(Option<PathBuf>),
 }
 
+/// Makes a renderer of a size, for a window or off screen.
+pub(crate) trait StartRenderer:
+    FnMut(Option<&Window>, [u32; 2], &Options) -> Result<Renderer, Error>
+{
+}
+
+impl<F: FnMut(Option<&Window>, [u32; 2], &Options) -> Result<Renderer, Error>> StartRenderer for F {}
+
+pub(crate) fn plain_renderer(
+    window: Option<&Window>,
+    [width, height]: [u32; 2],
+    options: &Options,
+) -> Result<Renderer, Error> {
+    match window {
+        Some(window) => Renderer::for_window(window.native(), width, height, options),
+        None => Renderer::offscreen(width, height, options),
+    }
+}
+
 pub(crate) struct Graphics {
     pub renderer: Renderer,
     pub window: Option<Window>,
@@ -37,16 +56,19 @@ pub(crate) struct Graphics {
     blitter: Option<Blitter>,
     /// The program's lines, for the next draw of the world.
     pub lines: Vec<Line>,
+    /// What draws on the screen in place of the scene's own cameras for that.
+    pub screen_cameras: Option<Vec<Camera>>,
     extractor: Extractor,
     /// The images in this frame's overlay, which the program may free before it flips.
     overlay_images: Vec<Rc<Image>>,
     /// Whether the world has been drawn since the last flip.
-    has_drawn: bool,
+    pub has_drawn: bool,
     validation: ValidationLog,
     last_frame_file: Option<PathBuf>,
     /// Whether a frame has been presented since that file was written.
     last_frame_unsaved: bool,
-    device_lost: bool,
+    /// Whether the device is lost, or the player has quit from a headset.
+    pub is_over: bool,
     memory_limit: Option<u64>,
     pipeline_cache: Option<PathBuf>,
     /// Whether this frame will be shown.
@@ -67,6 +89,7 @@ impl Graphics {
         output: Output,
         environment: &Environment,
         settings: &Settings,
+        mut start: impl StartRenderer,
     ) -> Outcome<Self> {
         let mut options = Options::default();
         options.validation = environment.validate;
@@ -75,10 +98,10 @@ impl Graphics {
         options.memory_limit = settings.memory_limit;
         options.pipeline_cache.clone_from(&settings.pipeline_cache);
         let ((renderer, blitter), window, last_frame_file) = match output {
-            Output::Offscreen(file) => ((Renderer::offscreen(size[0], size[1], &options)?, None), None, file),
+            Output::Offscreen(file) => ((start(None, size, &options)?, None), None, file),
             Output::Window { fullscreen } => {
                 let window = Window::open(title, size, fullscreen.then_some(settings.display))?;
-                match renderer_for(&window, &options) {
+                match renderer_for(&window, &options, start) {
                     Ok(renderer) => (renderer, Some(window), None),
                     Err(error) => {
                         window.close();
@@ -94,13 +117,14 @@ impl Graphics {
             window,
             blitter,
             lines: Vec::new(),
+            screen_cameras: None,
             extractor,
             overlay_images: Vec::new(),
             has_drawn: false,
             validation,
             last_frame_file,
             last_frame_unsaved: false,
-            device_lost: false,
+            is_over: false,
             memory_limit: settings.memory_limit,
             pipeline_cache: settings.pipeline_cache.clone(),
             is_shown: true,
@@ -110,12 +134,22 @@ impl Graphics {
 
     /// Whether nothing more can be shown.
     pub fn has_ended(&self) -> bool {
-        self.device_lost || self.window.as_ref().is_some_and(|window| window.closed)
+        self.is_over || self.window.as_ref().is_some_and(|window| window.closed)
+    }
+
+    /// A headset sets the frame rate, so the window must not.
+    pub fn has_headset(&self) -> bool {
+        #[cfg(feature = "vr")]
+        if self.renderer.tracking().is_some() {
+            return true;
+        }
+        false
     }
 
     /// The window, if new graphics could keep it and its renderer.
     pub fn reusable_window(&mut self, settings: &Settings) -> Option<&mut Window> {
         let is_reusable = !self.has_ended()
+            && !self.has_headset()
             && self.memory_limit == settings.memory_limit
             && self.pipeline_cache == settings.pipeline_cache;
         self.window.as_mut().filter(|_| is_reusable)
@@ -162,9 +196,10 @@ impl Graphics {
 
     /// Presents the frame, and gathers the input for the next.
     pub fn flip(&mut self, input: &mut Input, settings: &Settings, site: Site) {
+        let (has_headset, vsync) = (self.has_headset(), settings.vsync && !self.has_headset());
         if let Some(window) = self.window.as_mut().filter(|_| self.is_shown) {
-            self.renderer.set_vsync(settings.vsync && !window.paces_frames());
-            window.before_present(settings.vsync, input);
+            self.renderer.set_vsync(vsync && !window.paces_frames());
+            window.before_present(vsync, input);
             // Its scale may have changed during that wait.
             let resized = self.fit_window();
             self.report(resized, site);
@@ -186,7 +221,7 @@ impl Graphics {
         window.closed |= input.next.close_requested && settings.auto_close;
         self.is_shown = window.takes_frame();
         self.renderer.set_hidden(!self.is_shown);
-        if !self.is_shown || self.blitter.is_some() && settings.vsync {
+        if !self.is_shown && !has_headset || self.blitter.is_some() && vsync {
             std::thread::sleep(UNSYNCED_FRAME.saturating_sub(self.flipped_at.elapsed()));
         }
         self.flipped_at = Instant::now();
@@ -211,10 +246,10 @@ impl Graphics {
         Ok(self.extractor.clear(&mut self.renderer)?)
     }
 
-    fn report(&mut self, outcome: Result<(), Error>, site: Site) {
+    pub fn report(&mut self, outcome: Result<(), Error>, site: Site) {
         report_validation(&self.validation, site);
         if let Err(error) = outcome {
-            self.device_lost |= error == Error::DeviceLost;
+            self.is_over |= error == Error::DeviceLost;
             site.report(error.into());
         }
     }
@@ -229,13 +264,16 @@ impl Graphics {
 }
 
 /// A blitter is slower than a GPU's swapchain, and does what a software driver's would.
-fn renderer_for(window: &Window, options: &Options) -> Result<(Renderer, Option<Blitter>), Error> {
-    let [width, height] = window.size();
-    let renderer = Renderer::for_window(window.native(), width, height, options);
+fn renderer_for(
+    window: &Window,
+    options: &Options,
+    mut start: impl StartRenderer,
+) -> Result<(Renderer, Option<Blitter>), Error> {
+    let renderer = start(Some(window), window.size(), options);
     match renderer.as_ref().map_or(true, Renderer::is_software).then(|| window.blitter()).flatten() {
         Some(blitter) => {
             drop(renderer);
-            Ok((Renderer::offscreen(width, height, options)?, Some(blitter)))
+            Ok((start(None, window.size(), options)?, Some(blitter)))
         }
         None => Ok((renderer?, None)),
     }

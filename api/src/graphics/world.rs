@@ -32,7 +32,7 @@ impl Graphics {
     /// Builds the pipelines of all models and cameras, hidden ones too.
     pub fn warm_up(&mut self, scene: &mut Scene, settings: &Settings, blend: f32, site: Site) {
         let (mut cameras, lighting) = self.update(scene, settings, (blend, true), site);
-        cameras.extend(cameras.is_empty().then(Camera::default));
+        cameras.extend((cameras.is_empty() && !self.has_headset()).then(Camera::default));
         self.update_effects(settings, site);
         let hidden = self.extractor.hidden_instances(scene, &mut self.renderer);
         let warmed = hidden.and_then(|hidden| self.renderer.warm_up(&hidden, &cameras, &lighting));
@@ -69,6 +69,10 @@ impl Graphics {
                 cameras.push(camera);
             });
             self.report(added, site);
+        }
+        if let Some(screen_cameras) = &self.screen_cameras {
+            cameras.retain(|camera| camera.target.is_some());
+            cameras.extend(screen_cameras);
         }
         let sky = self.sky(settings).map(|sky| lighting.sky = sky);
         self.report(sky, site);

@@ -35,6 +35,8 @@ pub(crate) struct InputState {
     pub typed: String,
     pub close_requested: bool,
     pub pads: Pads,
+    /// A headset's left and right controllers, each as the left half of a pad, with its grip as the right trigger.
+    pub controllers: [Pad; 2],
 }
 
 impl InputState {
@@ -73,6 +75,7 @@ impl Input {
         next.keys.start_frame();
         next.buttons.start_frame();
         next.pads.start_frame();
+        next.controllers.iter_mut().for_each(Pad::start_frame);
         next.typed.clear();
         (next.travel, next.wheel, next.close_requested) = Default::default();
     }

@@ -40,6 +40,11 @@ impl Pad {
         self.axes = [0.0; 6];
     }
 
+    pub(super) fn start_frame(&mut self) {
+        (self.was_plugged, self.was_unplugged) = (false, false);
+        self.buttons.start_frame();
+    }
+
     pub fn set_button(&mut self, button: i32, down: bool) {
         self.buttons.0[button as usize].set(down);
     }
@@ -73,10 +78,7 @@ pub(crate) struct Pads(pub [Pad; MAX_PADS]);
 
 impl Pads {
     pub(super) fn start_frame(&mut self) {
-        for pad in &mut self.0 {
-            (pad.was_plugged, pad.was_unplugged) = (false, false);
-            pad.buttons.start_frame();
-        }
+        self.0.iter_mut().for_each(Pad::start_frame);
     }
 
     /// Shows the real pads of the `next` frame as connected already.

@@ -7,6 +7,9 @@ use slab::Slab;
 
 use super::{NodeId, ResolvedNode, SceneGraph, WorldTransform};
 
+/// A body that is no longer drawn ahead falls back over this many steps, so that what is thrown does not seem to pause.
+const LEAD_STEPS: u8 = 16;
+
 /// How a body and its entity are kept in sync.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SyncMode {
@@ -47,6 +50,8 @@ struct BodyPose {
     step: u32,
     node: NodeId,
     mode: SyncMode,
+    /// How far ahead of the others it is drawn, where [`LEAD_STEPS`] is a whole step.
+    lead: u8,
 }
 
 /// A node's world transform as it is drawn.
@@ -75,6 +80,7 @@ impl BodyPoses {
             step: self.step.wrapping_sub(1),
             node,
             mode,
+            lead: 0,
         };
         BodyPoseId::new(self.poses.insert(pose) as u32)
     }
@@ -118,8 +124,14 @@ impl BodyPoses {
             pose.previous_position = std::mem::replace(&mut pose.position, position);
             pose.previous_rotation = std::mem::replace(&mut pose.rotation, rotation);
             pose.step = step;
+            pose.lead = pose.lead.saturating_sub(1);
             graph.invalidate_stepped(pose.node);
         });
+    }
+
+    /// Extrapolates a pose from the step that has been recorded.
+    pub fn draw_ahead(&mut self, id: BodyPoseId) {
+        self.poses[id.slot()].lead = LEAD_STEPS;
     }
 
     /// Where a node is drawn, at the fraction `blend` from the step before the last to the last. `world_of` gives the
@@ -138,6 +150,7 @@ impl BodyPoses {
         let in_motion = pose.is_some_and(|pose| pose.step == self.step);
         let blend = if in_motion { blend } else { 1.0 };
         if let Some(pose) = pose.filter(|pose| blend < 1.0 || pose.mode == SyncMode::Kinematic) {
+            let blend = if blend < 1.0 { blend + f32::from(pose.lead) / f32::from(LEAD_STEPS) } else { 1.0 };
             // The descendants of the body's entity move with it as one rigid piece.
             let owner = world_of(pose.node);
             let turn = pose.previous_rotation.lerp(pose.rotation, blend) * owner.rotation.conjugate();

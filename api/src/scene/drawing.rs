@@ -20,6 +20,11 @@ impl Scene {
         self.body_poses.record_step(&mut self.graph, moved);
     }
 
+    /// Has a driven node drawn at the frame's own time, for the step that has been recorded.
+    pub fn draw_ahead(&mut self, node: NodeId) {
+        self[node].driving_pose.into_iter().for_each(|pose| self.body_poses.draw_ahead(pose));
+    }
+
     /// Records that a node's kinematic body, if it has one, has been teleported.
     pub fn record_kinematic_teleport(&mut self, node: NodeId, position: Vec3, rotation: Quat) {
         if let Some(pose) = self[node].kinematic_pose {

@@ -28,9 +28,14 @@ impl FrameSteps {
         (if step == 0 { end - self.before } else { end }) as f32
     }
 
+    /// The length of the frame, in steps.
+    pub fn length(self) -> f64 {
+        f64::from(self.count) - self.before + self.after
+    }
+
     /// The fraction of the frame that has passed at the end of a step, up to 1.
     pub fn progress(self, step: u32) -> f64 {
-        (f64::from(step + 1) - self.before) / (f64::from(self.count) - self.before + self.after)
+        (f64::from(step + 1) - self.before) / self.length()
     }
 }
 
@@ -49,6 +54,8 @@ struct FrameActivity {
 #[derive(Clone, Copy)]
 pub(crate) struct StepClock {
     pub hertz: f32,
+    /// Whether the program has set that, and so a headset does not.
+    pub is_rate_chosen: bool,
     pub automatic: bool,
     /// The seconds of the game in each real one.
     pub time_scale: f32,
@@ -56,6 +63,8 @@ pub(crate) struct StepClock {
     accumulator: f64,
     /// Whether the latest steps were the ones due. If not, `accumulator` says nothing about what to draw.
     is_real_time: bool,
+    /// Whether each frame ends with a step, so that nothing need be interpolated.
+    pub is_in_phase: bool,
     frame: FrameActivity,
 }
 
@@ -64,6 +73,8 @@ impl Default for StepClock {
         Self {
             hertz: 60.0,
             automatic: true,
+            is_rate_chosen: false,
+            is_in_phase: false,
             time_scale: 1.0,
             accumulator: 0.0,
             is_real_time: false,
@@ -75,7 +86,14 @@ impl Default for StepClock {
 impl StepClock {
     /// A clock with the same settings, on which no time has passed.
     pub fn restarted(self) -> Self {
-        Self { hertz: self.hertz, automatic: self.automatic, time_scale: self.time_scale, ..Self::default() }
+        Self {
+            hertz: self.hertz,
+            is_rate_chosen: self.is_rate_chosen,
+            is_in_phase: self.is_in_phase,
+            automatic: self.automatic,
+            time_scale: self.time_scale,
+            ..Self::default()
+        }
     }
 
     /// Restores the rate of a saved clock and, under auto-step, its time scale and accumulator. A program
@@ -142,22 +160,38 @@ impl StepClock {
     /// The interpolation fraction for drawing bodies, from the step before the last (0) to the last (1).
     pub fn blend(&self, delta: f32) -> f32 {
         let (accumulator, is_real_time) = self.at_frame_end(delta);
-        blend_of(accumulator, is_real_time)
+        self.blend_of(accumulator, is_real_time)
     }
 
     /// The fraction that was last drawn, until this frame's steps are run. From then on it is [`Self::blend`] or 1.
     pub fn last_blend(&self) -> f32 {
-        blend_of(self.accumulator, self.is_real_time)
+        self.blend_of(self.accumulator, self.is_real_time)
+    }
+
+    fn blend_of(&self, accumulator: f64, is_real_time: bool) -> f32 {
+        if is_real_time && !(self.is_in_phase && accumulator < ROUNDING) {
+            accumulator.clamp(0.0, 1.0) as f32
+        } else {
+            1.0
+        }
+    }
+
+    /// For a frame that lasts a whole number of steps at this rate.
+    #[cfg(feature = "vr")]
+    pub fn follow_display(&mut self, hertz: f32) {
+        if !self.is_rate_chosen {
+            self.hertz = hertz;
+        }
+        self.is_in_phase = self.hertz == hertz && self.time_scale.fract() == 0.0;
+        if self.is_in_phase {
+            self.accumulator = 0.0;
+        }
     }
 
     pub fn end_frame(&mut self, delta: f32) {
         (self.accumulator, self.is_real_time) = self.at_frame_end(delta);
         self.frame = FrameActivity::default();
     }
-}
-
-fn blend_of(accumulator: f64, is_real_time: bool) -> f32 {
-    if is_real_time { accumulator.clamp(0.0, 1.0) as f32 } else { 1.0 }
 }
 
 #[cfg(test)]

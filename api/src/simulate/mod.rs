@@ -1,7 +1,7 @@
 //! The bridge between entities and the physics world: edits in, steps, poses out.
 //!
 //! Each field of [`SimulationState`] is a part that owns its data. [`Simulation`] has the settings and look-ups in
-//! this file, and the operations that involve several parts: `lifetime`, `edits`, `terrains`, `step` and `snapshots`.
+//! this file, and the operations that involve several parts: `lifetime`, `edits`, `hands`, `terrains`, `step` and `snapshots`.
 
 // Plain data.
 mod pose;
@@ -19,6 +19,7 @@ mod vehicles;
 
 // Operations on several parts.
 mod edits;
+mod hands;
 mod lifetime;
 mod root_motion;
 mod snapshots;
@@ -59,6 +60,8 @@ struct SimulationState {
     vehicles: VehicleBindings,
     /// The characters that root motion has set walking, each with its model.
     root_driven: BTreeMap<Character, Entity>,
+    /// The weld of each hand that has grabbed. It may have been freed since.
+    grips: BTreeMap<Body, Joint>,
 }
 
 pub(crate) struct Simulation {

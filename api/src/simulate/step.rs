@@ -13,6 +13,8 @@ impl Simulation {
         let seconds = 1.0 / self.clock.hertz;
         self.flush_edits(scene, site);
         self.state.ragdolls.begin_frame(scene);
+        let frame_seconds = steps.length() as f32 * seconds;
+        self.bodies_mut().begin_frame(frame_seconds)?;
         for step in 0..steps.count {
             let progress = steps.progress(step);
             self.proxies.invalidate();
@@ -25,9 +27,10 @@ impl Simulation {
                 progress,
                 seconds,
             )?;
-            bodies.begin_step(progress, steps.fraction_in_frame(step))?;
+            bodies.begin_step(progress, frame_seconds, steps.fraction_in_frame(step))?;
             self.world.step(seconds)?;
             self.write_poses(scene)?;
+            self.draw_ahead(scene);
             self.report_isolated(site);
             self.apply_edits(scene, site);
         }

@@ -129,6 +129,12 @@ impl VehicleBindings {
         Ok(())
     }
 
+    /// Those of the wheels of a body, if it is a chassis.
+    pub(super) fn nodes_on(&self, chassis: BodyId) -> impl Iterator<Item = NodeId> {
+        let binding = self.of(chassis).and_then(|vehicle| self.by_handle.get(&vehicle));
+        binding.into_iter().flat_map(|binding| binding.wheels.iter().flatten().map(|wheel| wheel.node))
+    }
+
     pub(super) fn nodes(&self) -> impl Iterator<Item = NodeId> {
         self.by_handle.values().flat_map(|binding| binding.wheels.iter().flatten().map(|wheel| wheel.node))
     }

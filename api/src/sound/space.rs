@@ -54,6 +54,8 @@ struct Emitter {
 pub(crate) struct Space {
     /// `None`, or one that has been freed, stands for the oldest camera.
     pub listener: Option<Entity>,
+    /// The player's, in a headset. It comes before the cameras.
+    pub head: Option<Entity>,
     pub doppler_factor: f32,
     emitters: BTreeMap<Channel, Emitter>,
     /// It is followed only while there are emitters.
@@ -62,14 +64,15 @@ pub(crate) struct Space {
 
 impl Default for Space {
     fn default() -> Self {
-        Self { listener: None, doppler_factor: 1.0, emitters: BTreeMap::new(), ear: None }
+        Self { listener: None, head: None, doppler_factor: 1.0, emitters: BTreeMap::new(), ear: None }
     }
 }
 
 impl Space {
     /// `None` if there is no camera either.
     pub fn listening_entity(&self, scene: &Scene) -> Option<Entity> {
-        let chosen = self.listener.filter(|&entity| scene.graph.node_of(entity).is_some());
+        let chosen =
+            self.listener.into_iter().chain(self.head).find(|&entity| scene.graph.node_of(entity).is_some());
         chosen.or_else(|| scene.graph.cameras().next().map(|node| scene[node].handle))
     }
 

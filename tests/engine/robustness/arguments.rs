@@ -173,6 +173,11 @@ impl Arguments {
         self.int(PAD_ANY..=2)
     }
 
+    pub fn no_size(&mut self) -> i32 {
+        self.must_be_refused = true;
+        0
+    }
+
     pub fn any_entity(&mut self) -> Entity {
         self.harmless(Self::entity)
     }

@@ -41,6 +41,11 @@ constants! {
     frame {
         LOG_NOTHING: i32 = 0; LOG_ERRORS: i32 = 1; LOG_WARNINGS: i32 = 2; LOG_ALL: i32 = 3;
     }
+    vr {
+        VR_LEFT: i32 = 0; VR_RIGHT: i32 = 1; VR_TRIGGER: i32 = 0; VR_GRIP: i32 = 1; VR_A: i32 = 2; VR_B: i32 = 3;
+        VR_STICK: i32 = 4; VR_MENU: i32 = 5; VR_AXIS_X: i32 = 0; VR_AXIS_Y: i32 = 1; VR_AXIS_TRIGGER: i32 = 2;
+        VR_AXIS_GRIP: i32 = 3; VR_MIRROR_LEFT: i32 = 0; VR_MIRROR_RIGHT: i32 = 1; VR_MIRROR_BOTH: i32 = 2;
+    }
     gamepads {
         PAD_ANY: i32 = -1; PAD_A: i32 = 0; PAD_B: i32 = 1; PAD_X: i32 = 2; PAD_Y: i32 = 3;
         PAD_LEFT_SHOULDER: i32 = 4; PAD_RIGHT_SHOULDER: i32 = 5; PAD_LEFT_TRIGGER: i32 = 6;

@@ -347,6 +347,39 @@ functions! {
         b3d_set_log_level(level: i32);
         b3d_get_log_level() -> i32;
     }
+    hands {
+        b3d_grab(hand: Body, thing: Body) -> Joint;
+        b3d_grab_at(hand: Body, thing: Body, position: U, orientation: Q) -> Joint;
+        b3d_let_go(hand: Body);
+        b3d_get_grabbed(hand: Body) -> Body;
+        b3d_set_hand_torso(hand: Body, torso: Body);
+        b3d_clear_hand_torso(hand: Body);
+        b3d_get_hand_torso(hand: Body) -> Body;
+        b3d_is_climbing(body: Body) -> bool;
+    }
+    vr {
+        b3d_graphics_vr(width: i32, height: i32, mode: i32) -> Result<(), Error>;
+        b3d_vr_available() -> bool;
+        b3d_vr_active() -> bool;
+        b3d_vr_focused() -> bool;
+        b3d_vr_name() -> Option<String>;
+        b3d_set_vr_mirror(mode: i32);
+        b3d_get_vr_mirror() -> i32;
+        b3d_vr_down(hand: i32, button: i32) -> bool;
+        b3d_vr_hit(hand: i32, button: i32) -> bool;
+        b3d_vr_released(hand: i32, button: i32) -> bool;
+        b3d_vr_axis(hand: i32, axis: i32) -> f32;
+        b3d_vr_vibrate(hand: i32, strength: f32, seconds: f32) -> bool;
+        b3d_vr_rig() -> Entity;
+        b3d_vr_head() -> Entity;
+        b3d_vr_hand(hand: i32) -> Entity;
+        b3d_vr_aim(hand: i32) -> Entity;
+        b3d_vr_tracked(entity: Entity) -> bool;
+        b3d_vr_velocity(entity: Entity) -> Vec3;
+        b3d_vr_angular_velocity(entity: Entity) -> Vec3;
+        b3d_vr_panel() -> Entity;
+        b3d_vr_pointer(hand: i32) -> Option<(f32, f32)>;
+    }
     gamepads {
         b3d_pads() -> Vec<i32>;
         b3d_pad_name(pad: i32) -> Option<String>;

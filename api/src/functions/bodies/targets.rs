@@ -3,7 +3,6 @@
 use b3d_physics::{MAX_ANGULAR_SPEED, MAX_SPEED, Target};
 use glam::{Quat, Vec3};
 
-use super::access::read;
 use crate::check;
 use crate::engine::call;
 use crate::handle::Body;
@@ -14,6 +13,9 @@ use crate::handle::Body;
 /// walls, and sags under what is too heavy. Either limit may be infinite, and 0 leaves the position or the rotation
 /// free. The target lasts until it is set again or [cleared](b3d_clear_physics_body_target). It fails for a body that
 /// is not dynamic.
+///
+/// The pose is for the end of this frame, or of the next [manual step](crate::b3d_step_physics). Set it in each, and the body keeps up
+/// and is drawn with no delay. [Hands](crate::functions::hands) are such bodies.
 ///
 /// ```
 /// use b3d_api::*;
@@ -51,13 +53,14 @@ pub fn b3d_set_physics_body_target(
 #[doc(alias = "b3dGetPhysicsBodyTarget")]
 #[track_caller]
 pub fn b3d_get_physics_body_target(body: Body) -> Option<(Vec3, Quat, f32, f32)> {
-    read("b3d_get_physics_body_target", body, |body| {
-        let target = body.target()?;
-        Some((target.position.as_vec3(), target.rotation, target.max_force, target.max_torque))
+    call("b3d_get_physics_body_target", |engine| {
+        let target = engine.simulation.bodies().target(&engine.simulation.world, body)?;
+        Ok(target
+            .map(|target| (target.position.as_vec3(), target.rotation, target.max_force, target.max_torque)))
     })
 }
 
-/// Sets how fast a body's target moves (m/s) and turns (degrees a second), so that the body does not lag.
+/// Sets how fast a body's target moves (m/s) and turns (degrees a second). Until this is called, both are estimated from the targets.
 ///
 /// It may come before or after [`b3d_set_physics_body_target`], and holds for every target until it is set
 /// again or the target is cleared. A target that is not set again keeps moving for a tenth of a second, and stops.
@@ -72,7 +75,7 @@ pub fn b3d_set_physics_body_target_velocity(body: Body, linear: impl Into<Vec3>,
     })
 }
 
-/// How fast a body's target moves (m/s) and turns (degrees a second).
+/// How fast a body's target has been set to move (m/s) and turn (degrees a second).
 #[doc(alias = "b3dGetPhysicsBodyTargetVelocity")]
 #[track_caller]
 pub fn b3d_get_physics_body_target_velocity(body: Body) -> (Vec3, Vec3) {

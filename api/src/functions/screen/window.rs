@@ -3,8 +3,8 @@
 use super::modes::chosen_display;
 use crate::check;
 use crate::engine::{Engine, call, try_call};
-use crate::error::{Error, Fault};
-use crate::graphics::{Graphics, Output};
+use crate::error::{Error, Fault, Outcome};
+use crate::graphics::{Graphics, Output, plain_renderer};
 
 /// A mode of [`b3d_graphics_3d`]: a window that can be resized.
 pub const GRAPHICS_WINDOWED: i32 = 0;
@@ -28,12 +28,7 @@ pub const GRAPHICS_OFFSCREEN: i32 = 2;
 pub fn b3d_graphics_3d(width: i32, height: i32, mode: i32) -> Result<(), Error> {
     try_call("b3d_graphics_3d", |engine| {
         let size = check::sides(width, height)?;
-        let screenshot = engine.environment.screenshot.clone();
-        let output = match check::within("mode", mode, GRAPHICS_WINDOWED..=GRAPHICS_OFFSCREEN)? {
-            GRAPHICS_WINDOWED if screenshot.is_none() => Output::Window { fullscreen: false },
-            GRAPHICS_FULLSCREEN if screenshot.is_none() => Output::Window { fullscreen: true },
-            _ => Output::Offscreen(screenshot),
-        };
+        let output = output(engine, mode)?;
         let Engine { graphics, settings, input, .. } = engine;
         if let Output::Window { fullscreen } = output
             && let Some(graphics) = graphics
@@ -47,9 +42,25 @@ pub fn b3d_graphics_3d(width: i32, height: i32, mode: i32) -> Result<(), Error> 
             }
             return Ok(graphics.fit_window()?);
         }
-        let graphics = Graphics::open(&engine.title, size, output, &engine.environment, &engine.settings)?;
+        let graphics = Graphics::open(
+            &engine.title,
+            size,
+            output,
+            &engine.environment,
+            &engine.settings,
+            plain_renderer,
+        )?;
         engine.set_graphics(graphics);
         Ok(())
+    })
+}
+
+pub(in crate::functions) fn output(engine: &Engine, mode: i32) -> Outcome<Output> {
+    let screenshot = engine.environment.screenshot.clone();
+    Ok(match check::within("mode", mode, GRAPHICS_WINDOWED..=GRAPHICS_OFFSCREEN)? {
+        GRAPHICS_WINDOWED if screenshot.is_none() => Output::Window { fullscreen: false },
+        GRAPHICS_FULLSCREEN if screenshot.is_none() => Output::Window { fullscreen: true },
+        _ => Output::Offscreen(screenshot),
     })
 }
 

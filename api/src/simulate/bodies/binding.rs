@@ -29,8 +29,6 @@ pub(super) struct BodyBinding {
     pub material: i32,
     /// The settings of parts that its shape lacks for now: new ones, or those of a mesh that is scaled to nothing.
     pub unbuilt_settings: BTreeMap<u32, PartSettings>,
-    /// The linear and angular velocities of its target, which may be set before it has one.
-    pub target_velocities: (Vec3, Vec3),
     pub mode: SyncMode,
     /// The body or character that it is attached to.
     pub carrier: Option<BodyId>,
@@ -53,7 +51,7 @@ impl BodyBinding {
             scale,
             material: 0,
             unbuilt_settings: BTreeMap::new(),
-            target_velocities: Default::default(),
+
             mode: SyncMode::Static,
             carrier: None,
             synced_pose: RigidPose::default(),

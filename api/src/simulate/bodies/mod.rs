@@ -2,10 +2,12 @@
 
 mod binding;
 mod carriers;
+mod climbing;
 mod compounds;
 mod deformation;
 mod forces;
 mod kinematic;
+mod moving_target;
 mod part_settings;
 mod proxies;
 mod roundness;
@@ -22,6 +24,7 @@ pub(crate) use self::forces::ForceAndTorque;
 use self::forces::FrameForces;
 pub(super) use self::kinematic::{KinematicMoves, MoveTiming};
 pub(super) use self::proxies::ProxyCache;
+use self::targets::Drives;
 use super::shapes::{ShapeSource, SharedShapes};
 use crate::error::{Blame, Fault, Outcome};
 use crate::handle::Body;
@@ -35,6 +38,7 @@ pub(crate) struct BodyBindings {
     built_parts: BTreeMap<Body, usize>,
     moves: KinematicMoves,
     forces: FrameForces,
+    drives: Drives,
 }
 
 impl BodyBindings {
@@ -68,11 +72,6 @@ impl BodyBindings {
     /// The program's own tag.
     pub fn material(&self, body: Body) -> Outcome<i32> {
         Ok(self.by_handle.get(body)?.material)
-    }
-
-    /// The linear and angular velocities of a body's target.
-    pub fn target_velocities(&self, body: Body) -> Outcome<(Vec3, Vec3)> {
-        Ok(self.by_handle.get(body)?.target_velocities)
     }
 
     pub(super) fn kinematic_moves(&self) -> &KinematicMoves {
@@ -149,6 +148,7 @@ impl<'a> BodiesMut<'a> {
         self.bindings.built_parts.remove(&body);
         self.bindings.moves.cancel(binding.id);
         self.bindings.forces.cancel(binding.id);
+        self.bindings.drives.remove(binding.id);
         Ok(self.world.remove_body(binding.id)?)
     }
 
@@ -177,10 +177,11 @@ impl<'a> BodiesMut<'a> {
         Ok(())
     }
 
-    /// Sets the kinematic targets and the forces for a step. It ends at the fraction `progress` of the frame, and
+    /// Sets the targets and the forces for a step. It ends at the fraction `progress` of a frame that lasts `seconds`, and
     /// `fraction_in_frame` of it lies within the frame.
-    pub(super) fn begin_step(&mut self, progress: f64, fraction_in_frame: f32) -> Outcome {
+    pub(super) fn begin_step(&mut self, progress: f64, seconds: f32, fraction_in_frame: f32) -> Outcome {
         self.bindings.moves.apply(self.world, progress)?;
+        self.bindings.drives.apply(self.world, (1.0 - progress) as f32 * seconds)?;
         Ok(self.bindings.forces.apply(self.world, fraction_in_frame)?)
     }
 }

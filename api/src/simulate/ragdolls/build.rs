@@ -10,6 +10,7 @@ use super::plan::{LimbPlan, RagdollPlan, root_at_origin};
 use super::{ParentJoint, Ragdoll, RagdollLimb};
 use crate::error::Outcome;
 use crate::handle::Body;
+
 use crate::scene::{AnimatorId, Scene};
 use crate::simulate::pose::RigidPose;
 use crate::simulate::{ShapeSource, Simulation};

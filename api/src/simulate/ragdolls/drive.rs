@@ -8,13 +8,13 @@ use std::f32::consts::TAU;
 
 use b3d_physics::{BodyRef, Servo, Target};
 use glam::{Quat, Vec3};
-use libm::atan2f;
 
 use super::limbs::bone_transforms;
 use super::{Ragdoll, RagdollLimb};
 use crate::error::Outcome;
 use crate::handle::Actor;
 use crate::limits::MAX_COORDINATE;
+use crate::motion;
 use crate::scene::{AnimatorId, NodeId, Scene, Transform, WorldTransform};
 use crate::simulate::pose::RigidPose;
 use crate::simulate::{BodiesMut, CharacterBindings, JointBindings};
@@ -52,13 +52,11 @@ pub(super) fn velocities(from: RigidPose, to: RigidPose, seconds: f32) -> (Vec3,
 }
 
 fn angular_velocity(from: Quat, to: Quat, seconds: f32) -> Vec3 {
-    let turn = to * from.conjugate();
-    let angle = if from == to { 0.0 } else { 2.0 * atan2f(turn.xyz().length(), turn.w.abs()) };
-    clamp_speed(turn.xyz().normalize_or_zero() * angle.copysign(turn.w) / seconds)
+    clamp_speed(motion::angular_velocity(from, to, seconds))
 }
 
 pub(super) fn clamp_speed(velocity: Vec3) -> Vec3 {
-    if velocity.length().is_finite() { velocity.clamp_length_max(MAX_SPEED) } else { Vec3::ZERO }
+    motion::limited(velocity, MAX_SPEED)
 }
 
 /// Where the velocities of a carrier take a pose in `seconds`.
