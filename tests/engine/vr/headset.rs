@@ -13,6 +13,8 @@ use crate::support::*;
 /// Of the remote driver's headset: the distance between its eyes (m), and each one's horizontal field of view (degrees).
 const EYE_DISTANCE: f32 = 0.063;
 const FIELD_OF_VIEW: f32 = 85.0;
+/// The width of a pixel over its height. Its display of 1920 × 1080 measures 13 × 7 cm.
+const PIXEL_ASPECT: f32 = (13.0 / 1920.0) / (7.0 / 1080.0);
 
 /// Validation messages are errors, and some come only as the renderer is dropped.
 fn finish() {
@@ -45,7 +47,9 @@ fn find(picture: &RgbImage, color: [u8; 3]) -> [Vec2; 2] {
 /// Where each eye of a head at the origin sees a point, in those units.
 fn projected([x, y, z]: [f32; 3]) -> [Vec2; 2] {
     [-0.5, 0.5].map(|side| {
-        Vec2::new(x - side * EYE_DISTANCE, -y) / z / (2.0 * (0.5 * FIELD_OF_VIEW).to_radians().tan())
+        Vec2::new(x - side * EYE_DISTANCE, -y * PIXEL_ASPECT)
+            / z
+            / (2.0 * (0.5 * FIELD_OF_VIEW).to_radians().tan())
     })
 }
 
@@ -198,7 +202,7 @@ fn the_eyes_have_the_disparity_of_the_geometry_in_the_mirror_and_in_the_composit
 #[test]
 #[ignore = "needs Monado"]
 fn a_game_with_its_own_camera_is_seen_from_there_and_in_its_window() {
-    let mut monado = Monado::start(false);
+    let mut monado = Monado::start(true);
     let camera = at(b3d_create_camera(), 100.0, 20.0, 0.0);
     b3d_set_rotation(camera, 30.0, -90.0, 0.0);
     b3d_set_camera_clear_color(camera, 0.0, 0.0, 255.0);
@@ -270,7 +274,7 @@ fn a_hand_grabs_lifts_throws_and_stops_at_a_wall() {
 #[test]
 #[ignore = "needs Monado"]
 fn every_body_is_drawn_at_its_latest_step_and_none_moves_the_view() {
-    let mut monado = Monado::start(false);
+    let mut monado = Monado::start(true);
     monado.enter(960, 540, GRAPHICS_OFFSCREEN);
     let (stone, _) = block(1.0, [0.1; 3], [0.0, 0.0, -5.0]);
     b3d_create_physics_body(b3d_vr_head(), BODY_SPHERE, 5.0, 0.2, 0.0, 0.0);

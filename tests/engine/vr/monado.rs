@@ -53,23 +53,22 @@ pub struct Monado {
 impl Monado {
     /// With a compositor that shows both eyes on the X display, or else one that shows nothing.
     pub fn start(is_shown: bool) -> Self {
-        _ = std::fs::remove_file(setting("XDG_RUNTIME_DIR").join("monado_comp_ipc"));
+        let socket = setting("XDG_RUNTIME_DIR").join("monado_comp_ipc");
+        _ = std::fs::remove_file(&socket);
         let mut service = with_libraries(&setting("B3D_MONADO").join("usr/bin/monado-service"));
         service.env(if is_shown { "XRT_COMPOSITOR_FORCE_XCB" } else { "XRT_COMPOSITOR_NULL" }, "1");
         let log = std::fs::File::create(scratch("monado.log")).unwrap();
         let mut service = Process(service.stdout(Stdio::null()).stderr(log).spawn().unwrap());
         let deadline = Instant::now() + Duration::from_secs(60);
-        let mut driver = loop {
-            match TcpStream::connect("127.0.0.1:4242") {
-                Ok(driver) if setting("XDG_RUNTIME_DIR").join("monado_comp_ipc").exists() => break driver,
-                _ => assert!(
-                    Instant::now() < deadline && service.0.try_wait().unwrap().is_none(),
-                    "Monado did not start: see {:?}",
-                    scratch("monado.log")
-                ),
-            }
+        while !socket.exists() {
+            assert!(
+                Instant::now() < deadline && service.0.try_wait().unwrap().is_none(),
+                "Monado did not start: see {:?}",
+                scratch("monado.log")
+            );
             std::thread::sleep(Duration::from_millis(50));
-        };
+        }
+        let mut driver = TcpStream::connect("127.0.0.1:4242").unwrap();
         driver.set_nodelay(true).unwrap();
         let mut packet = [0; 376];
         (0..2).for_each(|_| driver.read_exact(&mut packet).unwrap());
