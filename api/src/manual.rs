@@ -16,6 +16,8 @@ mod conventions {}
 mod entities {}
 #[doc = include_str!("../docs/first-game.md")]
 mod first_game {}
+#[doc = include_str!("../docs/hands.md")]
+mod hands {}
 #[doc = include_str!("../docs/input.md")]
 mod input {}
 #[doc = include_str!("../docs/joints.md")]
@@ -44,3 +46,7 @@ mod terrain {}
 
 #[doc = include_str!("../docs/vehicles.md")]
 mod vehicles {}
+
+#[cfg(feature = "vr")]
+#[doc = include_str!("../docs/vr.md")]
+mod vr {}

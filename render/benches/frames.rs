@@ -138,6 +138,9 @@ fn effects() {
 /// The CPU's time for two eyes over that for one camera with the same field of view, in alternate frames of small pictures.
 fn stereo() {
     const PAIRS: usize = 60;
+    if let Err(error) = Benchmark::field(&cube(), 1, false, false).renderer.set_stereo(Some((1, 1))) {
+        return println!("stereo: {error}");
+    }
     let tangents = glam::Vec2::ONE;
     let eyes = [-0.032, 0.032].map(|x| Eye::new(Vec3::X * x, -tangents, tangents));
     for (name, meshes, bloom) in [

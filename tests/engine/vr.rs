@@ -43,10 +43,16 @@ fn with_no_headset_the_player_stands_still_on_a_rig_that_outlasts_the_world() {
                     (false, Vec3::ZERO, Vec3::ZERO)
                 );
             }
-            assert!(
-                !b3d_vr_down(hand, VR_TRIGGER) && !b3d_vr_hit(hand, VR_A) && !b3d_vr_released(hand, VR_MENU)
+            for button in [VR_TRIGGER, VR_GRIP, VR_A, VR_B, VR_STICK, VR_MENU] {
+                assert!(
+                    !b3d_vr_down(hand, button) && !b3d_vr_hit(hand, button) && !b3d_vr_released(hand, button)
+                );
+            }
+            assert_eq!(
+                [VR_AXIS_X, VR_AXIS_Y, VR_AXIS_TRIGGER, VR_AXIS_GRIP].map(|axis| b3d_vr_axis(hand, axis)),
+                [0.0; 4]
             );
-            assert_eq!((b3d_vr_axis(hand, VR_AXIS_X), b3d_vr_vibrate(hand, 1.0, 0.1)), (0.0, false));
+            assert!(!b3d_vr_vibrate(hand, 1.0, 0.1));
         }
         b3d_clear_world();
     }
@@ -91,4 +97,15 @@ fn a_hand_points_at_a_pixel_of_the_panel() {
             assert_eq!(b3d_vr_pointer(VR_RIGHT), None);
         }
     });
+}
+
+#[test]
+fn the_mirror_can_be_chosen_before_there_is_a_headset() {
+    assert_eq!(b3d_get_vr_mirror(), VR_MIRROR_LEFT);
+    for mode in [VR_MIRROR_RIGHT, VR_MIRROR_BOTH] {
+        b3d_set_vr_mirror(mode);
+        b3d_set_vr_mirror(3);
+        assert_blames("mode");
+        assert_eq!(b3d_get_vr_mirror(), mode);
+    }
 }

@@ -82,21 +82,23 @@ impl Vr {
             return None;
         }
         self.tracking = tracking.unwrap_or_default();
+        let last_seconds = self.timing.seconds;
         self.timing = self.timing.next(self.tracking.period, self.tracking.elapsed);
         input
             .controllers
             .iter_mut()
             .zip(&self.tracking.controllers)
             .for_each(|(pad, controller)| read(pad, controller));
-        _ = self.pose_entities(scene).map_err(|fault| site.report(fault));
+        _ = self.pose_entities(scene, last_seconds).map_err(|fault| site.report(fault));
         self.is_active.then_some(self.timing)
     }
 
-    fn pose_entities(&mut self, scene: &mut Scene) -> Outcome {
+    /// The game has moved the rig by the length of the last frame, and the poses are ahead by that of this one.
+    fn pose_entities(&mut self, scene: &mut Scene, last_seconds: f32) -> Outcome {
         self.rig.pose(scene, &Part::TRACKED, &self.tracking)?;
         let rig = self.node(scene, Part::Rig)?;
         let rig = scene.world_transform(rig);
-        self.estimates[Part::Rig as usize].update(rig.position(), rig.rotation, self.timing.seconds);
+        self.estimates[Part::Rig as usize].update(rig.position(), rig.rotation, last_seconds);
         for (part, pose) in
             Part::TRACKED.into_iter().filter_map(|part| Some((part, part.pose(&self.tracking)?)))
         {

@@ -5,6 +5,7 @@ use b3d_physics::Controls;
 use super::access::{read, write};
 use super::settings::RADIANS_PER_RPM;
 use crate::check;
+use crate::engine::call;
 use crate::error::Blame;
 use crate::handle::Vehicle;
 
@@ -62,7 +63,10 @@ pub fn b3d_get_vehicle_gear(vehicle: Vehicle) -> i32 {
 #[doc(alias = "b3dGetVehicleSpeed")]
 #[track_caller]
 pub fn b3d_get_vehicle_speed(vehicle: Vehicle) -> f32 {
-    read("b3d_get_vehicle_speed", vehicle, |vehicle| vehicle.speed())
+    call("b3d_get_vehicle_speed", |engine| {
+        // A new part moves the centre of mass, whose speed this is.
+        Ok(engine.simulation.built_world().vehicle(engine.simulation.vehicles().id(vehicle)?)?.speed())
+    })
 }
 
 /// The speed of a vehicle's engine, in turns a minute.
