@@ -155,7 +155,7 @@ impl HeadsetSession {
             self.last_time.replace(time).and_then(|last| seconds(time - last)).unwrap_or(tracking.period);
         self.controllers.read(&self.session, &self.floor, time, &mut tracking.controllers)?;
         tracking.rest.update(&self.rest, &self.floor, time)?;
-        self.track_head()
+        tracking.head.update(&self.head, &self.floor, time)
     }
 
     /// Nothing paces the frames of a session that is not running, and nothing is tracked.
@@ -171,7 +171,7 @@ impl HeadsetSession {
         std::thread::sleep(Duration::from_secs_f32(*period));
     }
 
-    /// Predicts the head again for the same time. The later that is asked, the better it is.
+    /// Predicts the head again for the same time, and finds the eyes. The later that is asked, the better it is.
     pub fn track_head(&mut self) -> Result<()> {
         let Some(xr::FrameState { predicted_display_time: time, .. }) = self.frame else { return Ok(()) };
         self.tracking.head.update(&self.head, &self.floor, time)?;

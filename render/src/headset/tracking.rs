@@ -17,7 +17,7 @@ const EYE_OFFSET: f32 = 0.0315;
 pub struct Tracking {
     /// The point between the eyes, which looks along its +Z.
     pub head: TrackedPose,
-    /// Left and right, in the head's space.
+    /// Left and right, in the head's space, as of the last [`track_head`](crate::Renderer::track_head).
     pub eyes: [Eye; 2],
     /// Where the head was when the player last recentred the view. It is level.
     pub rest: TrackedPose,

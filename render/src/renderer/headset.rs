@@ -1,6 +1,7 @@
 //! Drawing to a headset.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use ash::vk::Extent2D;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
@@ -90,7 +91,7 @@ impl Renderer {
         Ok(state)
     }
 
-    /// Predicts the head and the eyes again. Call it just before the frame's first draw, and not after it.
+    /// Predicts the head again, and finds the eyes. Call it just before the frame's first draw, and not after it.
     ///
     /// # Errors
     /// As [`wait_for_headset`](Self::wait_for_headset).
@@ -133,7 +134,12 @@ impl Renderer {
             target,
             resources,
             Some(&mut |queue, eyes, overlay| {
-                headset.as_mut().map_or(Ok(()), |headset| headset.end_frame(queue, eyes, overlay))
+                // The runtime may wait for the GPU.
+                let (waited, start) = (queue.waited, Instant::now());
+                let outcome =
+                    headset.as_mut().map_or(Ok(()), |headset| headset.end_frame(queue, eyes, overlay));
+                queue.waited = waited + start.elapsed();
+                outcome
             }),
         );
         self.survive(outcome)
