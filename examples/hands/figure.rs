@@ -107,7 +107,8 @@ impl Arm {
                 ([link, link + 1].map(|at| b3d_get_entity_body(chain[at])), axes[link]);
             b3d_create_hinge_joint(a, b, along(distance).position, orientation * axis)
         });
-        b3d_set_joint_limits(hinges[3], 5.0, 155.0);
+        // A straighter elbow would lock, and hold the hand out against its strength.
+        b3d_set_joint_limits(hinges[3], 20.0, 155.0);
         let palm = weightless(PALM_SIZE.into(), [255.0; 3], 0.4);
         put(palm, Pose { orientation: facing, ..along(2.0 * BONE) });
 
