@@ -1,5 +1,6 @@
 //! A hand and what it has let go of, which do not collide until they have parted.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Joint, JointKind, Joints};
@@ -27,12 +28,16 @@ impl Joints {
         &self,
         joint: &Joint,
         bodies: &Bodies,
+        gravity: Vec3,
         distance: impl FnOnce([u32; 2]) -> f32,
     ) -> Option<Release> {
         let (a, b) = joint.non_colliding_pair().filter(|_| joint.kind == JointKind::Weld)?;
-        let pair = [[a, b], [b, a]].into_iter().find(|&[hand, _]| self.target_of(hand).is_some())?;
+        let (pair, target) =
+            [[a, b], [b, a]].into_iter().find_map(|pair| Some((pair, self.target_of(pair[0])?)))?;
         let [hand, held] = pair.map(|body| &bodies.all[body]);
-        let is_thrown = held.velocity.length() * FOLLOW_THROUGH > THROWN_FRACTION * hand.bounding_radius;
+        // What is too heavy to lift has been pushed, and must still stop the hand.
+        let is_thrown = held.mass * gravity.length() <= target.max_force
+            && held.velocity.length() * FOLLOW_THROUGH > THROWN_FRACTION * hand.bounding_radius;
         let is_free = hand.is_dynamic() && held.is_dynamic();
         (is_free && (is_thrown || distance(pair) < -GRIPPED_FRACTION * hand.bounding_radius))
             .then_some(Release { bodies: pair, remaining: if is_thrown { FOLLOW_THROUGH } else { 0.0 } })

@@ -67,15 +67,29 @@ impl<'a> TargetFit<'a> {
         motion.then(&Pose { position: grip.pose.position - self.pivot, ..grip.pose })
     }
 
+    /// How far the direction from the targets' `pivot` to a grip's target can be trusted, from 0 to 1.
+    ///
+    /// Its variance under tracking noise grows with the inverse square of that distance. And opposite to where the grip's
+    /// own rotation would put it, as with crossed hands, it leaves the axis of the half turn to chance.
+    fn confidence(&self, grip: &Grip, target: &Pose, pivot: DVec3) -> f64 {
+        let (arm, wanted) = (grip.pose.position - self.pivot, target.position - pivot);
+        let (length, distance) = (arm.length_squared(), wanted.length_squared());
+        let separation = if distance < length { distance / length } else { 1.0 };
+        let turned = turn_to(grip, target).as_dquat() * arm;
+        let cosine = turned.normalize_or_zero().dot(wanted.normalize_or_zero());
+        if cosine < 0.0 && grip.max_torque > 0.0 { separation * (1.0 + cosine) } else { separation }
+    }
+
     /// An iteration on Wahba's problem, with the grips' own rotations as further terms.
     fn improved(&self, turn: Quat, pivot: DVec3, targets: &[Pose]) -> Quat {
         let (mut hessian, mut gradient) = (DMat3::ZERO, DVec3::ZERO);
         for (grip, target) in self.grips.iter().zip(targets) {
             let arm = turn.as_dquat() * (grip.pose.position - self.pivot);
             let direction = (target.position - pivot).normalize_or_zero();
+            let weight = grip.max_force * self.confidence(grip, target, pivot);
             let outer = DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-            hessian += (DMat3::IDENTITY * arm.length_squared() - outer) * grip.max_force;
-            gradient += arm.cross(direction) * (arm.length() * grip.max_force);
+            hessian += (DMat3::IDENTITY * arm.length_squared() - outer) * weight;
+            gradient += arm.cross(direction) * (arm.length() * weight);
 
             if grip.max_torque > 0.0 {
                 let lever = ROTATION_LEVER * grip.radius;

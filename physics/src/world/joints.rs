@@ -113,7 +113,9 @@ impl World {
     pub fn remove_joint(&mut self, id: JointId) -> Result<()> {
         let Stores { joints, bodies, .. } = &self.state.stores;
         let index = joints.find(id)?;
-        if let Some(release) = joints.release_of(&joints.all[index], bodies, |pair| self.distance_of(pair)) {
+        if let Some(release) =
+            joints.release_of(&joints.all[index], bodies, self.state.gravity, |pair| self.distance_of(pair))
+        {
             self.state.stores.bodies.count_joint(release.bodies[0], release.bodies[1], true);
             self.state.stores.joints.releases.push(release);
         }

@@ -244,6 +244,32 @@ fn two_hands_spend_no_strength_on_each_other() {
 }
 
 #[test]
+fn a_bar_follows_the_wrists_of_hands_that_coincide_or_cross() {
+    for (size, mass) in HANDS {
+        for reach in [0.0, 0.1, -0.1, -1.0, -3.5] {
+            let (mut world, hands, bar, _, force) = two_hands(size, mass, 1.0);
+            for tick in 0..270 {
+                for (hand, side) in hands.into_iter().zip([-1.0, 1.0]) {
+                    let phase = tick as f32 * (2.0 + side * 0.7);
+                    let noise = 0.005 * Vec3::new(phase.sin(), (1.3 * phase).cos(), (2.1 * phase).sin());
+                    let position = size * (Vec3::X * side * reach + noise);
+                    world
+                        .edit(hand)
+                        .set_target(Target::new(position, Quat::IDENTITY, force, force * size))
+                        .unwrap();
+                }
+                world.step(TICK).unwrap();
+                let (offset, angle) = (
+                    world.at(bar).as_vec3().length(),
+                    world.get(bar).rotation().angle_between(Quat::IDENTITY),
+                );
+                assert!(offset < 0.05 * size && angle < 0.05, "{size} {reach}: {offset} m, {angle} rad");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_bar_points_from_one_hand_to_the_other_and_rolls_with_their_wrists() {
     for (size, mass) in HANDS {
         let (mut world, hands, bar, _, force) = two_hands(size, mass, 1.0);
@@ -354,4 +380,16 @@ fn a_body_that_takes_the_place_of_a_thrown_one_meets_the_hand() {
     let wall = world.add(fixed(cuboid([1.0, 1.0, 0.1])).position([0.0, 0.0, 0.2]));
     ticks(&mut world, 0.2, |_| ());
     assert!(world.at(hand).z < 0.11 && world.get(wall).contacts().count() == 1);
+}
+
+#[test]
+fn a_hand_that_lets_go_of_a_heavy_cart_goes_on_pushing_it() {
+    let mut world = World::new();
+    let (hand, cart) =
+        (hand(&mut world), world.add(dynamic(cube(1.0), 50.0).position([0.55, 0.0, 0.0]).gravity_scale(0.0)));
+    let weld = world.join(JointDef::weld(hand, cart));
+    reach(&mut world, hand, [9.0, 0.0, 0.0]);
+    ticks(&mut world, 0.5, |_| ());
+    world.remove_joint(weld).unwrap();
+    ticks(&mut world, 0.5, |world| assert_near(world.at(cart).x - world.at(hand).x, 0.55, 0.005));
 }
