@@ -370,6 +370,22 @@ fn two_hands_that_are_wide_of_their_grips_hold_up_a_heavy_bar() {
 }
 
 #[test]
+fn a_thing_comes_to_its_grip_pose_without_jerking_the_hand() {
+    for (mass, length, distance) in [(0.005, 0.1, 0.1), (0.2, 1.0, 0.1), (1.2, 1.0, 0.15), (5.0, 0.3, 0.1)] {
+        let (hand, (entity, thing)) =
+            (hand(), block(mass, [0.04, length, 0.01], [distance, 0.4 * length, 0.0]));
+        b3d_set_physics_body_gravity_scale(thing, 0.0);
+        let (hilt, turn) = (Vec3::Y * -0.4 * length, Quat::from_rotation_z(1.0));
+        b3d_grab_at(hand, thing, hilt, turn);
+        let furthest = chase(built_in, hand, Vec3::ZERO, 1).into_iter().map(Vec3::length).fold(0.0, f32::max);
+        assert!(furthest < 0.01, "{mass} kg moved the hand by {furthest} m");
+        assert!(place(thing).distance(turn.inverse() * -hilt) < 0.005, "{mass} kg is at {}", place(thing));
+        b3d_free_entity(entity);
+        b3d_free_physics_body(hand);
+    }
+}
+
+#[test]
 fn a_hand_holds_one_thing_at_a_time_by_any_grip() {
     let (hand, (sword_entity, sword), (_, stone)) =
         (hand(), block(1.2, [0.04, 1.0, 0.01], [0.2, 0.3, 0.1]), block(1.0, [0.1; 3], [0.0, -0.1, 0.0]));

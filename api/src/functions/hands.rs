@@ -38,7 +38,7 @@ pub fn b3d_grab(hand: Body, thing: Body) -> Joint {
     })
 }
 
-/// Like [`b3d_grab`], and draws the two together within a few steps, until the hand has this pose in the thing's own space.
+/// Like [`b3d_grab`], and draws the two together over 0.3 s, until the hand has this pose in the thing's own space.
 ///
 /// The position is in metres from the thing's origin, which its entity's scale does not multiply.
 #[doc(alias = "b3dGrabAt")]

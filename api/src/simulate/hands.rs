@@ -11,6 +11,16 @@ use crate::scene::Scene;
 
 /// The most bodies that are drawn with no delay because of another's target. It bounds the cost of a hand in a heap.
 const MAX_FOLLOWERS: usize = 256;
+/// How long a thing takes to reach a grip pose (s). At once, it would jerk the hand most of the way to itself.
+const CLOSING_TIME: f32 = 0.3;
+
+#[derive(Clone, Copy)]
+pub(super) struct ClosingGrip {
+    /// The weld's last frame on the thing.
+    grip: JointFrame,
+    /// From 0 to 1.
+    progress: f32,
+}
 
 impl Simulation {
     /// Welds a hand to a thing, in place of what it held. `grip` is in the thing's space.
@@ -36,7 +46,37 @@ impl Simulation {
         self.let_go(hand)?;
         self.state.grips.retain(|_, &mut joint| self.state.joints.contains(joint));
         self.state.grips.insert(hand, joint);
+        self.state.closing_grips.extend(grip.map(|grip| (joint, ClosingGrip { grip, progress: 0.0 })));
         Ok(joint)
+    }
+
+    /// Eases the frame of each new weld on its thing, from where the hand is to the grip pose.
+    pub(super) fn close_grips(&mut self, seconds: f32) -> Outcome {
+        let smoothstep = |x: f32| x * x * (3.0 - 2.0 * x);
+        for (joint, ClosingGrip { grip, progress }) in std::mem::take(&mut self.state.closing_grips) {
+            let Some(weld) = self.joint(joint).ok().filter(|weld| !weld.is_broken()) else { continue };
+            let [on_thing, on_hand] = weld.frames()?;
+            let from = if progress > 0.0 { on_thing } else { self.pose_in_thing(weld.bodies())? };
+            let next = progress + seconds / CLOSING_TIME;
+            // The smoothstep is symmetric, so this is the share of the remaining way that will still remain.
+            let remains = smoothstep((1.0 - next).max(0.0)) / smoothstep(1.0 - progress);
+            let frame = JointFrame::new(
+                grip.position.lerp(from.position, remains.into()),
+                grip.rotation.slerp(from.rotation, remains),
+            );
+            // A hand that is too far for an anchor keeps the frames that it was given.
+            if self.joint_mut(joint)?.set_frames(frame, on_hand).is_ok() && next < 1.0 {
+                self.state.closing_grips.insert(joint, ClosingGrip { grip, progress: next });
+            }
+        }
+        Ok(())
+    }
+
+    fn pose_in_thing(&self, (thing, hand): (Option<BodyId>, BodyId)) -> Outcome<JointFrame> {
+        let pose = |id| self.world.body(id).map(|body| JointFrame::new(body.position(), body.rotation()));
+        let (thing, hand) = (thing.map(pose).transpose()?.unwrap_or_default(), pose(hand)?);
+        let inverse = thing.rotation.conjugate();
+        Ok(JointFrame::new(inverse.as_dquat() * (hand.position - thing.position), inverse * hand.rotation))
     }
 
     pub fn let_go(&mut self, hand: Body) -> Outcome {

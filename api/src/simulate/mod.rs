@@ -62,6 +62,8 @@ struct SimulationState {
     root_driven: BTreeMap<Character, Entity>,
     /// The weld of each hand that has grabbed. It may have been freed since.
     grips: BTreeMap<Body, Joint>,
+    /// The welds that are still moving to their grip poses.
+    closing_grips: BTreeMap<Joint, hands::ClosingGrip>,
 }
 
 pub(crate) struct Simulation {

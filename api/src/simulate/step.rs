@@ -28,6 +28,7 @@ impl Simulation {
                 seconds,
             )?;
             bodies.begin_step(progress, frame_seconds, steps.fraction_in_frame(step))?;
+            self.close_grips(seconds)?;
             self.world.step(seconds)?;
             self.write_poses(scene)?;
             self.draw_ahead(scene);
