@@ -346,6 +346,8 @@ fn no_order_of_calls_with_any_arguments_breaks_the_engine() {
             }
         }
         assert_eq!(failed, [0; 0], "the seeds that failed");
+        // It is given only bad sizes, or it would take over the machine's headset. scripts/test-xr has it accepted.
+        accepted.insert("b3d_graphics_vr");
         let unproven = functions::all().filter(|function| !accepted.contains(function.name)).collect();
         assert!(in_a_thread(first, |round| round.retry_refused(unproven)).is_some());
     });
