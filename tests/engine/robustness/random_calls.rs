@@ -278,6 +278,7 @@ impl Round {
             b3d_clear_world();
             self.populate();
             self.call_and_audit(named("b3d_save_physics"));
+            self.arguments.live.entities.push(b3d_vr_hand(VR_RIGHT));
             b3d_flip();
             let is_taken = (0..20_000).any(|_| self.call(function).is_some());
             assert!(is_taken, "{} never took its arguments", function.name);
